@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Terracast VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/Compilers.cmake)
+include(GNUInstallDirs)
+
+option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ON)
+option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
+
+add_subdirectory(kernels)
+add_subdirectory(resources)
+add_subdirectory(engine)
+
+if(TERRACAST_PYTHON)
+#    add_subdirectory(python_bindings)
+#    add_subdirectory(plugin)
+endif()
+
+if(TERRACAST_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,190 @@
+#include "engine/catalogue/bindings.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/catalogue/parse.hpp"
+#include "engine/geodesy/georeference.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::bind {
+
+namespace {
+
+const std::string& text_of(const Argument& argument) {
+    if (const auto* const text = std::get_if<std::string>(&argument)) return *text;
+    throw InputError("cannot be a raster");
+}
+
+Value unless_empty(std::string text) { return text.empty() ? Value() : Value(std::move(text)); }
+
+template <class Number>
+Value value_of(const std::optional<Number>& number) {
+    return number ? Value(static_cast<double>(*number)) : Value();
+}
+
+template <class Member, class Parse>
+Binding numeric(Kind kind, Member& member, Parse parse, const std::string& unit, Range range) {
+    const auto get = [&member] { return value_of(std::optional(member)); };
+    return {.kind = kind,
+            .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
+            .get = get,
+            .check =
+                [=] {
+                    const double value = std::get<double>(get());
+                    if (value >= range.min && value <= range.max) return;
+                    throw InputError("must be from {} to {}{}{}, not {}", range.min, range.max,
+                                     unit.empty() ? "" : " ", unit, value);
+                },
+            .unit = unit,
+            .range = range};
+}
+
+template <class Shape, class Parse, class Check>
+Binding on_map(Kind kind, std::optional<Shape>& member, Parse parse, Check check) {
+    return {.kind = kind,
+            .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
+            .get = [&member] { return member ? Value(to_text(*member)) : Value(); },
+            .check = [&member, check] { if (member) check(*member); }};
+}
+
+}  // namespace
+
+Binding flag(bool& member) {
+    return {.kind = Kind::flag,
+            .set = [&](const Argument& given) { member = parse::flag(text_of(given)); },
+            .get = [&] { return member; }};
+}
+
+Binding number(double& member, const std::string& unit, Range range) {
+    return numeric(Kind::number, member, parse::number, unit, range);
+}
+
+Binding number(std::optional<double>& member, const std::string& unit, Range range) {
+    return numeric(Kind::number, member, parse::number, unit, range);
+}
+
+Binding distance(double& member, Range range) {
+    return numeric(Kind::distance, member, parse::number, "m", range);
+}
+
+Binding distance(std::optional<double>& member, Range range) {
+    return numeric(Kind::distance, member, parse::number, "m", range);
+}
+
+Binding integer(std::optional<int>& member, const std::string& unit, Range range) {
+    return numeric(Kind::integer, member, parse::integer, unit, range);
+}
+
+Binding band(int& member) { return numeric(Kind::band, member, parse::integer, "", {1, 65535}); }
+
+Binding text(std::string& member, std::vector<std::string> suggestions) {
+    return {.set = [&](const Argument& given) { member = trimmed(text_of(given)); },
+            .get = [&] { return unless_empty(member); },
+            .choices = std::move(suggestions)};
+}
+
+Binding text_list(std::vector<std::string>& member) {
+    return {.set =
+                [&](const Argument& given) {
+                    const std::vector<std::string_view> items = split_list(text_of(given));
+                    member.assign(items.begin(), items.end());
+                    std::erase(member, "");
+                },
+            .get = [&] { return unless_empty(fmt::format("{}", fmt::join(member, ","))); }};
+}
+
+Binding value_ranges(std::vector<ValueRange>& member) {
+    return {.set =
+                [&](const Argument& given) {
+                    std::ranges::copy(parse::value_ranges(text_of(given)), std::back_inserter(member));
+                    std::erase_if(member, [](ValueRange range) {
+                        return std::isnan(range.low) && std::isnan(range.high);  // Nodata anyway.
+                    });
+                },
+            .get =
+                [&] {
+                    std::vector<std::string> items;
+                    for (const auto [low, high] : member) {
+                        items.push_back(low == high ? fmt::format("{}", low)
+                                                    : fmt::format("{}:{}", low, high));
+                    }
+                    return unless_empty(fmt::format("{}", fmt::join(items, ",")));
+                },
+            .check =
+                [&] {
+                    for (const auto [low, high] : member) {
+                        if (!(low <= high)) throw InputError("has the empty range {}:{}", low, high);
+                    }
+                }};
+}
+
+Binding point(std::optional<Point>& member) {
+    return on_map(Kind::point, member, parse::point, [](const Point& point) {
+        if (std::isfinite(point.at.x) && std::isfinite(point.at.y)) return;
+        throw InputError("must have finite coordinates, not {:.120}", to_text(point));
+    });
+}
+
+Binding extent(std::optional<Extent>& member) {
+    return on_map(Kind::extent, member, parse::extent, [](const Extent& extent) {
+        const double width = extent.bounds.x_max - extent.bounds.x_min;
+        const double height = extent.bounds.y_max - extent.bounds.y_min;
+        if (width > 0 && height > 0 && std::isfinite(width * height)) return;
+        throw InputError("must be xmin,xmax,ymin,ymax, finite and with each min below its max, not {:.160}",
+                         to_text(extent));
+    });
+}
+
+Binding crs(std::string& member) {
+    Binding binding = text(member, {});
+    binding.kind = Kind::crs;
+    return binding;
+}
+
+Binding raster_input(RasterInput& member) {
+    return {.kind = Kind::raster_input,
+            .set =
+                [&](const Argument& given) {
+                    const auto* const input = std::get_if<RasterInput>(&given);
+                    member = input != nullptr ? *input : RasterInput{.path = text_of(given)};
+                },
+            .get = [&] { return unless_empty(member.raster ? "(in memory)" : member.path); }};
+}
+
+Binding raster_output(RasterOutput& member, std::string unit, std::string_view style) {
+    return {.kind = Kind::raster_output,
+            .set =
+                [&](const Argument& given) {
+                    const auto* const output = std::get_if<RasterOutput>(&given);
+                    member = output != nullptr ? *output : RasterOutput{.path = text_of(given)};
+                },
+            .get = [&] { return unless_empty(member.in_memory ? "(in memory)" : member.path); },
+            .unit = std::move(unit),
+            .output = &member,
+            .style = style};
+}
+
+Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,
+               std::function<std::optional<std::size_t>()> get) {
+    return {.kind = Kind::choice,
+            .set =
+                [names, set = std::move(set)](const Argument& given) {
+                    const auto found = std::ranges::find(names, lower_case(trimmed(text_of(given))));
+                    if (found == names.end()) {
+                        throw InputError("must be one of {}, not '{:.80}'", fmt::join(names, ", "),
+                                         text_of(given));
+                    }
+                    set(static_cast<std::size_t>(found - names.begin()));
+                },
+            .get =
+                [names, get = std::move(get)] {
+                    const std::optional<std::size_t> index = get();
+                    return index ? Value(names.at(*index)) : Value();
+                },
+            .choices = std::move(names)};
+}
+
+}  // namespace terracast::bind

@@ -1,0 +1,47 @@
+// Binds each kind of parameter to a member. The member's initial value is the default, and the
+// member must outlive the binding.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/catalogue/parameter.hpp"
+
+namespace terracast::bind {
+
+Binding flag(bool& member);
+Binding number(double& member, const std::string& unit, Range range);
+Binding number(std::optional<double>& member, const std::string& unit, Range range);
+Binding distance(double& member, Range range);
+Binding distance(std::optional<double>& member, Range range);
+Binding integer(std::optional<int>& member, const std::string& unit, Range range);
+Binding band(int& member);
+Binding text(std::string& member, std::vector<std::string> suggestions);
+Binding text_list(std::vector<std::string>& member);
+Binding value_ranges(std::vector<ValueRange>& member);
+Binding point(std::optional<Point>& member);
+Binding extent(std::optional<Extent>& member);
+Binding crs(std::string& member);
+Binding raster_input(RasterInput& member);
+Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
+
+/// `names` spells an enumeration's values in their order.
+Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,
+               std::function<std::optional<std::size_t>()> get);
+
+template <class Enum>
+Binding choice(Enum& member, std::vector<std::string> names) {
+    return choice(
+        std::move(names), [&](std::size_t index) { member = static_cast<Enum>(index); },
+        [&] { return static_cast<std::size_t>(member); });
+}
+
+template <class Enum>
+Binding choice(std::optional<Enum>& member, std::vector<std::string> names) {
+    return choice(
+        std::move(names), [&](std::size_t index) { member = static_cast<Enum>(index); },
+        [&] { return member ? std::optional(static_cast<std::size_t>(*member)) : std::nullopt; });
+}
+
+}  // namespace terracast::bind

@@ -1,0 +1,50 @@
+#include "engine/catalogue/catalogue.hpp"
+
+#include <algorithm>
+
+#include "engine/viewshed/viewshed.hpp"
+
+namespace terracast {
+
+namespace {
+
+void assign_all(const Declaration& tool, const Arguments& arguments) {
+    for (const auto& [key, argument] : arguments) {
+        if (std::ranges::count(tool.parameters, key, &Parameter::key) == 0) {
+            throw InputError("{} has no parameter `{}`.", tool.name, key);
+        }
+    }
+    for (const Parameter& parameter : tool.parameters) {
+        const auto given = arguments.find(parameter.key);
+        if (given != arguments.end()) parameter.assign(given->second);
+    }
+}
+
+/// Finds the tool's declare() by the type of its options.
+template <class Options>
+Tool listed(Summary (*run)(Options, const Feedback&)) {
+    const auto defaults = std::make_shared<Options>();
+    return {declare(*defaults), defaults, [run](const Arguments& arguments, const Feedback& feedback) {
+                Options options;
+                assign_all(declare(options), arguments);
+                return run(std::move(options), feedback);
+            }};
+}
+
+}  // namespace
+
+const std::vector<Tool>& catalogue() {
+    static const std::vector<Tool> tools{
+        listed(viewshed),
+    };
+    return tools;
+}
+
+const Tool& find_tool(std::string_view name) {
+    for (const Tool& tool : catalogue()) {
+        if (tool.declaration.name == name) return tool;
+    }
+    throw InputError("There is no tool named '{}'.", name);
+}
+
+}  // namespace terracast

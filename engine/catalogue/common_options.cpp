@@ -1,0 +1,73 @@
+#include "engine/catalogue/common_options.hpp"
+
+#include <algorithm>
+
+#include "engine/catalogue/bindings.hpp"
+
+namespace terracast {
+
+namespace {
+
+constexpr Presence advanced = Presence::advanced;
+
+std::vector<Parameter> dem_details(DemOptions& options) {
+    return {
+        {"extent", "Extent",
+         "The area that the results cover, as xmin,xmax,ymin,ymax with an optional [CRS]. Ground "
+         "outside it still counts. By default, the whole DEM.",
+         bind::extent(options.extent), advanced},
+        {"band", "Band", "The DEM's band that holds the heights.", bind::band(options.input.band),
+         advanced},
+        {"z_unit", "Unit of the DEM's heights",
+         "Needed when x and y are in feet and the DEM does not declare it. It overrides what the "
+         "DEM declares.",
+         bind_height_unit(options.input.z_unit), advanced},
+        {"crs", "Assign a CRS",
+         "The DEM's CRS, where it has none or a wrong one: a code such as EPSG:32611, WKT, a PROJ "
+         "string, or 'local' for plain metres. Nothing is warped.",
+         bind::crs(options.input.crs), advanced},
+        {"nodata", "Further nodata values",
+         "Stored values that mark voids in the DEM but are not declared, such as -9999. Separate "
+         "several by commas; low:high is a range.",
+         bind::value_ranges(options.input.nodata), advanced},
+    };
+}
+
+std::vector<Parameter> run_parameters(RunOptions& options) {
+    return {
+        {"device", "Device",
+         "auto, cpu, cuda or cuda:N. auto takes a GPU when there is one and the job is large "
+         "enough to gain by it.",
+         bind::text(options.device, {"auto", "cpu", "cuda"}), advanced},
+        {"threads", "Threads", "The most CPU threads to use. By default, one for each core.",
+         bind::integer(options.threads, "", {1, 4096}), advanced},
+        {"memory_limit", "Memory limit",
+         "A job that needs more is refused before it starts. By default, three quarters of the "
+         "machine's memory.",
+         bind::integer(options.memory_limit, "MB", {1, 1e9}), advanced},
+        {"creation_options", "Creation options",
+         "GDAL's options for the output format, separated by commas, such as COMPRESS=ZSTD. "
+         "GeoTIFFs are tiled and compressed by default.",
+         bind::text_list(options.creation_options), advanced},
+        {"overwrite", "Overwrite", "Replace outputs that exist already.",
+         bind::flag(options.overwrite), advanced},
+    };
+}
+
+}  // namespace
+
+Binding bind_height_unit(std::optional<HeightUnit>& member) {
+    return bind::choice(member, {"metre", "foot", "us_foot"});
+}
+
+std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own) {
+    std::vector<Parameter> all{{"input", "Elevation model",
+                                "A raster of heights, in any format that GDAL reads and any CRS.",
+                                bind::raster_input(options.input), Presence::required}};
+    for (auto part : {std::move(own), dem_details(options), run_parameters(options)}) {
+        std::ranges::move(part, std::back_inserter(all));
+    }
+    return all;
+}
+
+}  // namespace terracast

@@ -1,0 +1,32 @@
+// The options that tools share, and their parameters.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/catalogue/parameter.hpp"
+
+namespace terracast {
+
+/// Of every tool.
+struct RunOptions {
+    std::string device = "auto";      ///< Or "cpu", "cuda" or "cuda:N".
+    std::optional<int> threads;       ///< All cores if not set.
+    std::optional<int> memory_limit;  ///< MB; three quarters of the machine's if not set.
+    std::vector<std::string> creation_options;
+    bool overwrite = false;
+};
+
+/// Of every tool on a DEM.
+struct DemOptions : RunOptions {
+    RasterInput input;
+    std::optional<Extent> extent;
+};
+
+/// The DEM, then the tool's own parameters, then the shared advanced ones.
+std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own);
+
+Binding bind_height_unit(std::optional<HeightUnit>& member);
+
+}  // namespace terracast

@@ -1,0 +1,41 @@
+// Turns the `device` parameter into a back end that works.
+#pragma once
+
+#include <cstddef>
+#include <future>
+#include <string>
+
+#include "engine/errors.hpp"
+#include "kernels/common/device.hpp"
+
+namespace terracast {
+
+struct Workload {
+    std::size_t kernel_bytes = 0;  ///< On the host, and as many again on a card.
+    double cpu_seconds = 0;        ///< Roughly, on one thread.
+};
+
+class DeviceChoice {
+public:
+    /// Refuses text that names no device.
+    explicit DeviceChoice(const std::string& request);
+
+    /// Starts a card in the background if one is wanted, so that it comes up during the reading.
+    void prepare(const Workload& work, int threads);
+
+    /// Waits for the card. One that was asked for by name and cannot do the job is an InputError.
+    Device settle(const Warn& warn);
+
+    bool may_fall_back() const { return automatic_; }
+
+private:
+    bool automatic_ = false;
+    Device device_;
+    std::size_t needed_bytes_ = 0;
+    std::future<std::size_t> free_bytes_;
+};
+
+/// Rounded up.
+constexpr std::size_t megabytes(std::size_t bytes) { return (bytes + 999'999) / 1'000'000; }
+
+}  // namespace terracast

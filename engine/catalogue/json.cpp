@@ -1,0 +1,122 @@
+#include "engine/catalogue/json.hpp"
+
+#include <tbb/info.h>
+
+#include <nlohmann/json.hpp>
+
+#include "engine/catalogue/catalogue.hpp"
+#include "kernels/common/device.hpp"
+
+namespace terracast {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
+                                    {Kind::number, "number"},
+                                    {Kind::integer, "integer"},
+                                    {Kind::distance, "distance"},
+                                    {Kind::choice, "choice"},
+                                    {Kind::text, "text"},
+                                    {Kind::band, "band"},
+                                    {Kind::point, "point"},
+                                    {Kind::extent, "extent"},
+                                    {Kind::crs, "crs"},
+                                    {Kind::raster_input, "raster_input"},
+                                    {Kind::raster_output, "raster_output"}})
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// A file name need not be valid UTF-8.
+std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+
+Json describe(const Parameter& parameter) {
+    const Binding& value = parameter.value;
+    const auto number = [&](double amount) {
+        const bool whole = value.kind == Kind::integer || value.kind == Kind::band;
+        return whole ? Json(static_cast<std::int64_t>(amount)) : Json(amount);
+    };
+    const Json initial = std::visit(
+        [&]<class T>(const T& held) -> Json {
+            if constexpr (std::is_same_v<T, std::monostate>) {
+                return nullptr;
+            } else if constexpr (std::is_same_v<T, double>) {
+                return number(held);
+            } else {
+                return held;
+            }
+        },
+        value.get());
+    return {{"key", parameter.key},
+            {"label", parameter.label},
+            {"help", parameter.help},
+            {"kind", value.kind},
+            {"required", parameter.presence == Presence::required},
+            {"advanced", parameter.presence == Presence::advanced},
+            {"default", initial},
+            {"unit", value.unit},
+            {"minimum", value.range ? number(value.range->min) : Json()},
+            {"maximum", value.range ? number(value.range->max) : Json()},
+            {"choices", value.choices},
+            {"style", value.style}};
+}
+
+Json describe(const Declaration& tool) {
+    Json parameters = Json::array();
+    for (const Parameter& parameter : tool.parameters) parameters.push_back(describe(parameter));
+    Json figures = Json::array();
+    for (const Figure& figure : tool.figures) {
+        figures.push_back({{"key", figure.key}, {"label", figure.label}, {"is_count", figure.is_count}});
+    }
+    Json example = Json::object();
+    for (const auto& [key, text] : tool.example) example[key] = text;
+    return {{"name", tool.name},       {"label", tool.label},      {"group", tool.group},
+            {"summary", tool.summary}, {"help", tool.help},        {"tags", tool.tags},
+            {"example", example},      {"parameters", parameters}, {"figures", figures}};
+}
+
+}  // namespace
+
+std::string catalogue_json() {
+    Json tools = Json::array();
+    for (const Tool& tool : catalogue()) tools.push_back(describe(tool.declaration));
+    return dumped(tools);
+}
+
+std::string devices_json() {
+    const auto device = [](const std::string& name, bool usable, const std::string& description) {
+        return Json{{"device", name}, {"usable", usable}, {"description", description}};
+    };
+    Json devices = Json::array();
+    devices.push_back(device("cpu", true, fmt::format("{} threads, {}", tbb::info::default_concurrency(),
+                                                      cpu_instruction_set())));
+    try {
+        for (const Card& card : cuda_cards()) {
+            devices.push_back(device(Device{card.index}.name(), true,
+                                     fmt::format("{}, {:.1f} GB, compute capability {:.1f}", card.name,
+                                                 static_cast<double>(card.memory_bytes) / 1e9,
+                                                 card.compute_capability / 10.0)));
+        }
+    } catch (const CudaError& error) {
+        devices.push_back(device("cuda", false, fmt::format("not usable: {}", error.what())));
+    }
+    return dumped(devices);
+}
+
+std::string summary_json(const Declaration& tool, const Summary& summary) {
+    Json json{{"tool", tool.name}};
+    for (const auto& [key, output] : summary.outputs) {
+        if (const auto* const path = std::get_if<std::string>(&output)) json[key] = *path;
+    }
+    for (const Figure& figure : tool.figures) {
+        const double value = summary.figures.at(figure.key);
+        json[figure.key] = figure.is_count ? Json(static_cast<std::int64_t>(value)) : Json(value);
+    }
+    json["device"] = summary.device;
+    json["seconds"] = {{"read", summary.seconds.read},
+                       {"compute", summary.seconds.compute},
+                       {"write", summary.seconds.write}};
+    json["warnings"] = summary.warnings;
+    return dumped(json);
+}
+
+}  // namespace terracast

@@ -1,0 +1,16 @@
+// The catalogue, the devices and a run's summary as JSON, which the front ends are built on.
+#pragma once
+
+#include <string>
+
+#include "engine/catalogue/tool.hpp"
+
+namespace terracast {
+
+std::string catalogue_json();
+std::string devices_json();
+
+/// Outputs and figures stand under their keys. A raster in memory is left out.
+std::string summary_json(const Declaration& tool, const Summary& summary);
+
+}  // namespace terracast

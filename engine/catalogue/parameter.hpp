@@ -1,0 +1,73 @@
+// A tool's parameter: its words, and its binding to a member of the tool's options.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/io/raster.hpp"
+
+namespace terracast {
+
+/// What a front end must know to choose a widget or a type.
+enum class Kind : std::uint8_t {
+    flag,
+    number,
+    integer,
+    distance,  ///< A number of ground metres along the map.
+    choice,
+    text,
+    band,
+    point,
+    extent,
+    crs,
+    raster_input,
+    raster_output,
+};
+
+/// A value from a front end. Everything but rasters travels as the text that a shell user types,
+/// so there is one parser and one set of messages.
+using Argument = std::variant<std::string, RasterInput, RasterOutput>;
+
+/// A member's value, for help and provenance. The first alternative is "not set".
+using Value = std::variant<std::monostate, bool, double, std::string>;
+
+struct Range {
+    double min = 0;
+    double max = 0;
+};
+
+/// Made by the functions of bindings.hpp. Its errors leave out the key, which the caller adds.
+struct Binding {
+    Kind kind = Kind::text;
+    std::function<void(const Argument&)> set;
+    std::function<Value()> get;
+    std::function<void()> check;  ///< C++ callers fill members themselves, so set() does not.
+    std::string unit;
+    std::optional<Range> range;
+    std::vector<std::string> choices;  ///< For text, only suggestions.
+    const RasterOutput* output = nullptr;
+    std::string_view style;  ///< An output's QGIS style, as QML.
+};
+
+enum class Presence : std::uint8_t { required, usual, advanced };
+
+struct Parameter {
+    std::string key;
+    std::string label;
+    std::string help;
+    Binding value;
+    Presence presence = Presence::usual;
+
+    /// Both throw an InputError that names the key.
+    void assign(const Argument& argument) const;
+    void validate() const;
+};
+
+/// As a shell user would type it.
+std::string to_text(const Value& value);
+
+}  // namespace terracast

@@ -1,0 +1,24 @@
+// The text forms of parameters. An InputError from here reads on from the parameter's name.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "engine/geodesy/coordinates.hpp"
+#include "engine/io/raster.hpp"
+
+namespace terracast::parse {
+
+/// NaN and infinity pass, for the range check to refuse.
+double number(std::string_view text);
+int integer(std::string_view text);
+bool flag(std::string_view text);
+
+/// "x,y" and "xmin,xmax,ymin,ymax", each with an optional " [CRS]", as QGIS writes them.
+Point point(std::string_view text);
+Extent extent(std::string_view text);
+
+/// "-9999,-50:0" is one value and one range.
+std::vector<ValueRange> value_ranges(std::string_view text);
+
+}  // namespace terracast::parse

@@ -1,0 +1,41 @@
+#include "engine/catalogue/provenance.hpp"
+
+#include <regex>
+
+#include "engine/text.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// Results are passed on, and a data source's name may hold a password or a signed query.
+std::string without_secrets(const std::string& source) {
+    static const std::regex login("://[^/@]*@");
+    static const std::regex query(R"((://[^?]*)\?.*)");
+    static const std::regex password("password=('[^']*'|[^ ]*)", std::regex::icase);
+    std::string text = std::regex_replace(source, login, "://");
+    text = std::regex_replace(text, query, "$1");
+    return std::regex_replace(text, password, "password=");
+}
+
+}  // namespace
+
+std::string_view version() { return TERRACAST_VERSION; }
+
+std::vector<std::pair<std::string, std::string>> provenance(const Declaration& tool,
+                                                            const std::string& device) {
+    std::vector<std::pair<std::string, std::string>> items{
+        {"TERRACAST_METADATA_VERSION", "1"},
+        {"TERRACAST_VERSION", std::string(version())},
+        {"TERRACAST_TOOL", tool.name},
+        {"TERRACAST_RAN_ON", device},
+    };
+    for (const Parameter& parameter : tool.parameters) {
+        std::string value = to_text(parameter.value.get());
+        if (parameter.value.kind == Kind::raster_input) value = without_secrets(value);
+        if (!value.empty()) items.emplace_back("TERRACAST_" + upper_case(parameter.key), value);
+    }
+    return items;
+}
+
+}  // namespace terracast

@@ -1,0 +1,58 @@
+// One run of a tool, in the steps that all tools share: plan, read, compute, write.
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <functional>
+#include <optional>
+
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/device_choice.hpp"
+#include "engine/catalogue/outputs.hpp"
+#include "engine/catalogue/tool.hpp"
+
+namespace terracast {
+
+/// What a tool will touch, as it knows once it has read the headers.
+struct Plan {
+    std::vector<std::string> input_files;
+    Window reach;  ///< The cells that it must hold to compute its results.
+    Window results;
+    std::size_t returned_bytes = 0;  ///< For results in memory, beyond the kernel's own.
+    Workload work;
+    std::string to_shrink;  ///< How a user can make the job smaller.
+};
+
+class Run {
+public:
+    /// Validates every parameter. `options` are those that `tool` is bound to.
+    Run(Declaration tool, const RunOptions& options, Feedback feedback);
+
+    /// Passes each different warning on once, and keeps it for the summary.
+    const Warn& warn() const { return warn_; }
+
+    /// Refuses a job that is too large or cannot be written, before anything is allocated.
+    void plan(const Plan& plan);
+
+    void read(const std::function<void(Progress&)>& step);
+
+    /// With `auto`, a step that fails on a card is run again on the CPU.
+    void compute(const std::function<void(Device, Progress&)>& step);
+
+    Summary finish(const std::vector<Result>& results, std::map<std::string, double> figures);
+
+private:
+    double timed(double from, double to, const std::function<void()>& step);
+
+    Declaration tool_;
+    const RunOptions* options_;
+    DeviceChoice device_;
+    int threads_ = 1;
+    tbb::task_arena arena_;
+    Progress progress_;
+    Warn warn_;
+    std::optional<Outputs> outputs_;
+    Summary summary_;
+};
+
+}  // namespace terracast

@@ -1,0 +1,55 @@
+// What every tool is made of: typed options, a declaration that binds them, and a function that
+// runs them and gives a summary. The shell, Python and QGIS know no more of a tool than this.
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/catalogue/parameter.hpp"
+#include "engine/errors.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast {
+
+/// A number that a run reports.
+struct Figure {
+    std::string key;
+    std::string label;
+    bool is_count = false;
+};
+
+struct Declaration {
+    std::string name;
+    std::string label;
+    std::string group;
+    std::string summary;  ///< One line.
+    std::string help;
+    std::vector<std::string> tags;  ///< Other words that users may search for.
+    std::vector<std::pair<std::string, std::string>> example;
+    std::vector<Parameter> parameters;  ///< A raster stands before the parameters that adjust it.
+    std::vector<Figure> figures;
+};
+
+/// Both are called only on the thread that runs the tool, and either may be empty.
+struct Feedback {
+    Progress::Report progress;
+    Warn warn;
+};
+
+struct Summary {
+    struct Seconds {
+        double read = 0;
+        double compute = 0;
+        double write = 0;
+    };
+
+    std::string device;
+    Seconds seconds;
+    std::map<std::string, std::variant<std::string, Raster>> outputs;  ///< Paths, or rasters.
+    std::map<std::string, double> figures;
+    std::vector<std::string> warnings;
+};
+
+}  // namespace terracast

@@ -1,0 +1,94 @@
+#include "engine/cli/tool_command.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace terracast::cli {
+
+namespace {
+
+std::string dashed(std::string key) {
+    std::ranges::replace(key, '_', '-');
+    return key;
+}
+
+std::string placeholder(const Binding& value) {
+    switch (value.kind) {
+        case Kind::raster_input:
+        case Kind::raster_output:
+            return "FILE";
+        case Kind::point:
+            return "X,Y";
+        case Kind::extent:
+            return "EXTENT";
+        case Kind::crs:
+            return "CRS";
+        case Kind::choice:
+            return fmt::format("{}", fmt::join(value.choices, "|"));
+        case Kind::text:
+            return "TEXT";
+        default:
+            return "N";
+    }
+}
+
+std::string help_for(const Parameter& parameter) {
+    const Binding& value = parameter.value;
+    std::vector<std::string> notes;
+    if (!value.unit.empty()) notes.push_back(value.unit);
+    const Value initial = value.get();
+    if (const auto* const number = std::get_if<double>(&initial)) {
+        notes.push_back(fmt::format("default {:.4g}", *number));
+    } else if (const auto* const on = std::get_if<bool>(&initial)) {
+        notes.emplace_back(*on ? "default on" : "default off");
+    } else if (const auto* const text = std::get_if<std::string>(&initial)) {
+        notes.push_back("default " + *text);
+    }
+    return notes.empty() ? parameter.help
+                         : fmt::format("{} ({})", parameter.help, fmt::join(notes, ", "));
+}
+
+std::string example_for(const Declaration& tool) {
+    std::string line = "Example:\n  terracast " + dashed(tool.name);
+    for (const auto& [key, text] : tool.example) {
+        const std::string_view quote = text.find(' ') == std::string::npos ? "" : "'";
+        line += fmt::format(" --{0} {1}{2}{1}", dashed(key), quote, text);
+    }
+    return line;
+}
+
+}  // namespace
+
+ToolCommand::ToolCommand(CLI::App& app, const Tool& tool)
+    : tool_(&tool),
+      command_(app.add_subcommand(dashed(tool.declaration.name), tool.declaration.summary)) {
+    command_->group(tool.declaration.group);
+    command_->footer(example_for(tool.declaration));
+    command_->preparse_callback([this](std::size_t) {
+        command_->description(tool_->declaration.summary + " " + tool_->declaration.help);
+    });
+
+    for (const Parameter& parameter : tool.declaration.parameters) {
+        const std::string name = dashed(parameter.key);
+        CLI::Option* const option =
+            parameter.value.kind == Kind::flag
+                ? command_->add_flag(fmt::format("--{0},!--no-{0}", name))->take_last()
+                : command_->add_option("--" + name)->type_name(placeholder(parameter.value));
+        option->description(help_for(parameter));
+        option->required(parameter.presence == Presence::required);
+        if (parameter.presence == Presence::advanced) option->group("Advanced");
+        options_[parameter.key] = option;
+    }
+    command_->add_flag("--json", "Print the summary as JSON.");
+}
+
+Arguments ToolCommand::arguments() const {
+    Arguments given;
+    for (const auto& [key, option] : options_) {
+        if (option->count() > 0) given[key] = option->as<std::string>();
+    }
+    return given;
+}
+
+}  // namespace terracast::cli

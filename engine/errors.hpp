@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+namespace terracast {
+
+/// The user can mend it: a parameter, a file, or a job too large. Parameters are named in
+/// backticks, by their keys.
+class InputError : public std::invalid_argument {
+public:
+    template <class... Values>
+    explicit InputError(fmt::format_string<Values...> message, Values&&... values)
+        : std::invalid_argument(fmt::format(message, std::forward<Values>(values)...)) {}
+};
+
+/// Tells the user of something that may make the result other than they expect.
+using Warn = std::function<void(const std::string&)>;
+
+}  // namespace terracast

@@ -1,0 +1,60 @@
+// Places and rectangles on the map. x is the easting or longitude, whatever a CRS's axis order.
+#pragma once
+
+#include <string>
+
+#include "kernels/common/grid.hpp"
+
+namespace terracast {
+
+struct Coordinates {
+    double x = 0;
+    double y = 0;
+};
+
+struct Bounds {
+    double x_min = 0;
+    double x_max = 0;
+    double y_min = 0;
+    double y_max = 0;
+};
+
+/// As users give them: with no CRS, they are in the input's.
+struct Point {
+    Coordinates at;
+    std::string crs;
+};
+
+struct Extent {
+    Bounds bounds;
+    std::string crs;
+};
+
+/// From columns and rows, counted from the first cell's outer corner, to the map. In GDAL's order.
+struct GeoTransform {
+    double x = 0;
+    double x_per_col = 1;
+    double x_per_row = 0;
+    double y = 0;
+    double y_per_col = 0;
+    double y_per_row = 1;
+
+    double determinant() const { return x_per_col * y_per_row - x_per_row * y_per_col; }
+
+    Coordinates to_map(double col, double row) const {
+        return {x + col * x_per_col + row * x_per_row, y + col * y_per_col + row * y_per_row};
+    }
+
+    /// Fractional columns in x, and rows in y.
+    Coordinates to_grid(Coordinates at) const {
+        return {((at.x - x) * y_per_row - (at.y - y) * x_per_row) / determinant(),
+                ((at.y - y) * x_per_col - (at.x - x) * y_per_col) / determinant()};
+    }
+
+    GeoTransform starting_at(Window window) const {
+        const Coordinates corner = to_map(window.col, window.row);
+        return {corner.x, x_per_col, x_per_row, corner.y, y_per_col, y_per_row};
+    }
+};
+
+}  // namespace terracast

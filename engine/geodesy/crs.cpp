@@ -1,0 +1,155 @@
+#include "engine/geodesy/crs.hpp"
+
+#include <proj.h>
+#include <proj_experimental.h>
+
+#include <cmath>
+
+#include "engine/errors.hpp"
+#include "engine/text.hpp"
+
+namespace terracast {
+
+namespace {
+
+std::string definition_for(const std::string& text) {
+    if (lower_case(text) == "local") return R"(LOCAL_CS["Local metres",UNIT["metre",1]])";
+    // PROJ would take any other bare word for the CRS whose name is most like it.
+    if (text.find_first_of(":[=") == std::string::npos) return {};
+    return text.starts_with('+') ? text + " +type=crs" : text;
+}
+
+}  // namespace
+
+Crs Crs::parse(const std::string& text, std::string_view parameter) {
+    if (text.empty()) return {};
+    const std::shared_ptr<PJ_CONTEXT> context(proj_context_create(), proj_context_destroy);
+    proj_log_level(context.get(), PJ_LOG_NONE);
+    const Crs crs(context, proj_create(context.get(), definition_for(text).c_str()));
+    const PJ_TYPE type = crs ? proj_get_type(crs.unbound(crs.horizontal_).get()) : PJ_TYPE_UNKNOWN;
+    if (!crs || proj_is_crs(crs.whole_.get()) == 0 || type == PJ_TYPE_VERTICAL_CRS ||
+        type == PJ_TYPE_GEOCENTRIC_CRS) {
+        throw InputError(
+            "`{}`: '{:.80}' is not the CRS of a map. Give a code such as EPSG:32611, WKT or a PROJ "
+            "string.",
+            parameter, text);
+    }
+    return crs;
+}
+
+Crs::Crs(std::shared_ptr<PJ_CONTEXT> context, PJ* whole)
+    : context_(std::move(context)), whole_(own(whole)), horizontal_(whole_) {
+    if (!whole_) return;
+    const Object bare = unbound(whole_);
+    if (proj_get_type(bare.get()) == PJ_TYPE_COMPOUND_CRS) {
+        horizontal_ = own(proj_crs_get_sub_crs(context_.get(), bare.get(), 0));
+    }
+}
+
+Crs::Object Crs::own(PJ* object) const {
+    if (object == nullptr) return {};
+    return {object, [context = context_](PJ* owned) { proj_destroy(owned); }};
+}
+
+Crs::Object Crs::unbound(const Object& crs) const {
+    if (proj_get_type(crs.get()) != PJ_TYPE_BOUND_CRS) return crs;
+    return own(proj_get_source_crs(context_.get(), crs.get()));
+}
+
+std::string Crs::name() const { return *this ? proj_get_name(whole_.get()) : "no CRS"; }
+
+std::string Crs::wkt() const {
+    return *this ? proj_as_wkt(context_.get(), whole_.get(), PJ_WKT2_2019, nullptr) : "";
+}
+
+bool Crs::is_on_globe() const {
+    return *this && own(proj_get_ellipsoid(context_.get(), horizontal_.get())) != nullptr;
+}
+
+bool Crs::is_geographic() const {
+    if (!*this) return false;
+    const Object axes =
+        own(proj_crs_get_coordinate_system(context_.get(), unbound(horizontal_).get()));
+    return proj_cs_get_type(context_.get(), axes.get()) == PJ_CS_TYPE_ELLIPSOIDAL;
+}
+
+bool Crs::same_plane_as(const Crs& other) const {
+    if (!*this || !other) return !*this && !other;
+    return proj_is_equivalent_to_with_ctx(context_.get(), horizontal_.get(), other.horizontal_.get(),
+                                          PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS) != 0;
+}
+
+LengthUnit Crs::axis_unit(const Object& crs, int axis) const {
+    const Object axes = own(proj_crs_get_coordinate_system(context_.get(), unbound(crs).get()));
+    const char* direction = "";
+    const char* unit = "metre";
+    double metres = 1;
+    proj_cs_get_axis_info(context_.get(), axes.get(), axis, nullptr, nullptr, &direction, &metres,
+                          &unit, nullptr, nullptr);
+    return {unit, std::string_view(direction) == "down" ? -metres : metres};
+}
+
+LengthUnit Crs::horizontal_unit() const {
+    return *this && !is_geographic() ? axis_unit(horizontal_, 0) : LengthUnit{"metre", 1};
+}
+
+std::optional<LengthUnit> Crs::vertical_unit() const {
+    if (horizontal_ == whole_) return std::nullopt;
+    return axis_unit(own(proj_crs_get_sub_crs(context_.get(), unbound(whole_).get(), 1)), 0);
+}
+
+Ellipsoid Crs::ellipsoid() const {
+    double major = 0;
+    double minor = 0;
+    proj_ellipsoid_get_parameters(context_.get(),
+                                  own(proj_get_ellipsoid(context_.get(), horizontal_.get())).get(),
+                                  &major, &minor, nullptr, nullptr);
+    return {major, 1 - minor / major};
+}
+
+Crs Crs::longitude_latitude() const {
+    PJ_CONTEXT* const context = context_.get();
+    // Made anew from the datum, because the CRS's own base may count in grads or have a moved pole.
+    const Object base = own(proj_crs_get_geodetic_crs(context, horizontal_.get()));
+    const Object datum = own(proj_crs_get_datum_forced(context, base.get()));
+    const Object degrees =
+        own(proj_create_ellipsoidal_2D_cs(context, PJ_ELLPS2D_LONGITUDE_LATITUDE, nullptr, 0));
+    return {context_, proj_create_geographic_crs_from_datum(context, "Longitude and latitude",
+                                                            datum.get(), degrees.get())};
+}
+
+Transformation::Transformation(const Crs& from, const Crs& to) : context_(to.context_) {
+    const Crs::Object operation =
+        from && to ? to.own(proj_create_crs_to_crs_from_pj(context_.get(), from.horizontal_.get(),
+                                                           to.horizontal_.get(), nullptr, nullptr))
+                   : nullptr;
+    if (operation) {
+        operation_ = to.own(proj_normalize_for_visualization(context_.get(), operation.get()));
+    }
+    if (!operation_) {
+        throw InputError(
+            "Coordinates in {} cannot be transformed to the raster's, which has {}. Give them with "
+            "no CRS, or assign the raster one with `crs`.",
+            from.name(), to.name());
+    }
+}
+
+std::optional<Coordinates> Transformation::operator()(Coordinates at) const {
+    const PJ_XY result = proj_trans(operation_.get(), PJ_FWD, proj_coord(at.x, at.y, 0, HUGE_VAL)).xy;
+    if (!std::isfinite(result.x) || !std::isfinite(result.y)) return std::nullopt;
+    return Coordinates{result.x, result.y};
+}
+
+std::optional<Bounds> Transformation::operator()(const Bounds& bounds) const {
+    constexpr int points_per_edge = 21;
+    Bounds result;
+    const int done = proj_trans_bounds(context_.get(), operation_.get(), PJ_FWD, bounds.x_min,
+                                       bounds.y_min, bounds.x_max, bounds.y_max, &result.x_min,
+                                       &result.y_min, &result.x_max, &result.y_max, points_per_edge);
+    if (done == 0 || !std::isfinite(result.x_max - result.x_min + result.y_max - result.y_min)) {
+        return std::nullopt;
+    }
+    return result;
+}
+
+}  // namespace terracast

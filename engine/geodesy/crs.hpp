@@ -1,0 +1,81 @@
+// Coordinate reference systems, through PROJ.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/geodesy/coordinates.hpp"
+
+struct PJconsts;
+struct pj_ctx;
+
+namespace terracast {
+
+struct LengthUnit {
+    std::string name;
+    double metres = 1;
+};
+
+struct Ellipsoid {
+    double equatorial_radius = 0;
+    double flattening = 0;
+};
+
+/// Copies share one PROJ context, so keep a Crs and its copies on one thread at a time.
+class Crs {
+public:
+    /// No CRS: plain metres, at no known place.
+    Crs() = default;
+
+    /// From "EPSG:32611", WKT, a PROJ string, or "local" for plain metres. Empty text gives no CRS.
+    /// `parameter` is named in the error.
+    static Crs parse(const std::string& text, std::string_view parameter);
+
+    explicit operator bool() const { return whole_ != nullptr; }
+
+    std::string name() const;
+    std::string wkt() const;
+
+    /// Whether it is tied to an ellipsoid, and so knows latitude and true north.
+    bool is_on_globe() const;
+    bool is_geographic() const;
+    bool same_plane_as(const Crs& other) const;
+
+    /// Of x and y, unless they are angles.
+    LengthUnit horizontal_unit() const;
+    /// Of heights, if it declares them. Negative where they count downwards.
+    std::optional<LengthUnit> vertical_unit() const;
+
+    /// These two need is_on_globe().
+    Ellipsoid ellipsoid() const;
+    Crs longitude_latitude() const;
+
+private:
+    friend class Transformation;
+    using Object = std::shared_ptr<PJconsts>;
+
+    Crs(std::shared_ptr<pj_ctx> context, PJconsts* whole);
+    Object own(PJconsts* object) const;
+    Object unbound(const Object& crs) const;
+    LengthUnit axis_unit(const Object& crs, int axis) const;
+
+    std::shared_ptr<pj_ctx> context_;
+    Object whole_;
+    Object horizontal_;  ///< With its way to WGS 84, if it names one.
+};
+
+class Transformation {
+public:
+    Transformation(const Crs& from, const Crs& to);
+
+    /// Nothing for a place outside the domain of either.
+    std::optional<Coordinates> operator()(Coordinates at) const;
+    std::optional<Bounds> operator()(const Bounds& bounds) const;
+
+private:
+    std::shared_ptr<pj_ctx> context_;
+    Crs::Object operation_;
+};
+
+}  // namespace terracast

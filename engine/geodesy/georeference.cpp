@@ -1,0 +1,129 @@
+#include "engine/geodesy/georeference.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace terracast {
+
+namespace {
+
+/// In cells. A place typed as a cell's edge must not fall on either side by a rounding.
+constexpr double edge_slack = 1e-6;
+
+template <class Map>
+Bounds bounds_of_corners(const Bounds& area, Map map) {
+    const Coordinates a = map(area.x_min, area.y_min);
+    const Coordinates b = map(area.x_max, area.y_min);
+    const Coordinates c = map(area.x_min, area.y_max);
+    const Coordinates d = map(area.x_max, area.y_max);
+    return {std::min({a.x, b.x, c.x, d.x}), std::max({a.x, b.x, c.x, d.x}),
+            std::min({a.y, b.y, c.y, d.y}), std::max({a.y, b.y, c.y, d.y})};
+}
+
+/// Whole turns that bring a longitude nearest to the raster, which may count from 0 to 360.
+double longitude_shift(const Georeference& raster, double x) {
+    if (!raster.crs.is_geographic()) return 0;
+    const Bounds all = raster.bounds(raster.window());
+    if (std::abs(x) > 360 || (x >= all.x_min && x <= all.x_max)) return 0;
+    return 360 * std::round(((all.x_min + all.x_max) / 2 - x) / 360);
+}
+
+/// Fractional columns in x, and rows in y.
+Bounds in_cells(const Georeference& raster, Bounds area) {
+    if (area.x_max < area.x_min) area.x_max += 360;  // PROJ's form for crossing the antimeridian.
+    const double shift = longitude_shift(raster, (area.x_min + area.x_max) / 2);
+    return bounds_of_corners(
+        area, [&](double x, double y) { return raster.transform.to_grid({x + shift, y}); });
+}
+
+template <class Shape>
+std::optional<Shape> in_crs_of(const Georeference& raster, const Shape& shape,
+                               const std::string& crs_text, std::string_view parameter) {
+    const Crs crs = Crs::parse(crs_text, parameter);
+    if (!crs || crs.same_plane_as(raster.crs)) return shape;
+    return Transformation(crs, raster.crs)(shape);
+}
+
+std::string with_crs(const std::string& numbers, const std::string& crs) {
+    return crs.empty() ? numbers : fmt::format("{} [{}]", numbers, crs);
+}
+
+}  // namespace
+
+Bounds Georeference::bounds(Window part) const {
+    const Bounds cells{static_cast<double>(part.col), static_cast<double>(part.end_col()),
+                       static_cast<double>(part.row), static_cast<double>(part.end_row())};
+    return bounds_of_corners(cells, [&](double col, double row) { return transform.to_map(col, row); });
+}
+
+Georeference Georeference::part(Window window) const {
+    return {window.cols, window.rows, transform.starting_at(window), crs};
+}
+
+Cell Georeference::cell_at(const Point& point, std::string_view parameter) const {
+    if (const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter)) {
+        const auto [col, row] = transform.to_grid({at->x + longitude_shift(*this, at->x), at->y});
+        if (col >= -edge_slack && col <= cols + edge_slack && row >= -edge_slack &&
+            row <= rows + edge_slack) {
+            return {std::min(static_cast<int>(col + edge_slack), cols - 1),
+                    std::min(static_cast<int>(row + edge_slack), rows - 1)};
+        }
+    }
+    throw InputError(
+        "`{}` {:.120} is outside the DEM, which covers {}. Give x before y{}.", parameter,
+        to_text(point), describe(),
+        point.crs.empty() && crs ? ", and name any other CRS as in '7.1,43.7 [EPSG:4326]'" : "");
+}
+
+Window Georeference::window_touching(Bounds area) const {
+    const Bounds cells = in_cells(*this, area);
+    const auto first = [](double place, int count) {
+        return static_cast<int>(std::clamp<double>(std::floor(place + edge_slack), 0, count));
+    };
+    const auto end = [](double place, int count) {
+        return static_cast<int>(std::clamp<double>(std::ceil(place - edge_slack), 0, count));
+    };
+    const Cell corner{first(cells.x_min, cols), first(cells.y_min, rows)};
+    return {corner.col, corner.row, end(cells.x_max, cols) - corner.col,
+            end(cells.y_max, rows) - corner.row};
+}
+
+Window Georeference::window_of(const Extent& extent, std::string_view parameter,
+                               const Warn& warn) const {
+    const std::optional<Bounds> area = in_crs_of(*this, extent.bounds, extent.crs, parameter);
+    const Window touched = area ? window_touching(*area) : Window{};
+    if (!area || touched.empty()) {
+        throw InputError("`{}` {:.160} (xmin,xmax,ymin,ymax) is outside the DEM, which covers {}.",
+                         parameter, to_text(extent), describe());
+    }
+    const Bounds cells = in_cells(*this, *area);
+    if (std::min({cells.x_min, cells.y_min, cols - cells.x_max, rows - cells.y_max}) < -1) {
+        warn(fmt::format("`{}` (xmin,xmax,ymin,ymax) reaches beyond the DEM, and was cut to {}.",
+                         parameter, part(touched).describe()));
+    }
+    return touched;
+}
+
+bool Georeference::looks_like_degrees() const {
+    const Bounds all = bounds(window());
+    return std::abs(transform.determinant()) < 0.3 * 0.3 && all.x_min >= -181 && all.x_max <= 361 &&
+           all.y_min >= -91 && all.y_max <= 91;
+}
+
+std::string Georeference::describe() const {
+    const Bounds all = bounds(window());
+    return fmt::format("x {:.9g} to {:.9g}, y {:.9g} to {:.9g} ({})", all.x_min, all.x_max,
+                       all.y_min, all.y_max, crs.name());
+}
+
+std::string to_text(const Point& point) {
+    return with_crs(fmt::format("{},{}", point.at.x, point.at.y), point.crs);
+}
+
+std::string to_text(const Extent& extent) {
+    const Bounds& area = extent.bounds;
+    return with_crs(fmt::format("{},{},{},{}", area.x_min, area.x_max, area.y_min, area.y_max),
+                    extent.crs);
+}
+
+}  // namespace terracast

@@ -1,0 +1,43 @@
+// Where a raster's cells lie on the map.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/errors.hpp"
+#include "engine/geodesy/coordinates.hpp"
+#include "engine/geodesy/crs.hpp"
+
+namespace terracast {
+
+struct Georeference {
+    int cols = 0;
+    int rows = 0;
+    GeoTransform transform;
+    Crs crs;
+
+    Window window() const { return {0, 0, cols, rows}; }
+    Bounds bounds(Window part) const;
+    Georeference part(Window window) const;
+
+    /// The cell under a point, or an InputError that names `parameter`, the point and the extent.
+    Cell cell_at(const Point& point, std::string_view parameter) const;
+
+    /// The cells that an extent touches. None is an InputError.
+    Window window_of(const Extent& extent, std::string_view parameter, const Warn& warn) const;
+
+    /// The cells that a rectangle in this CRS touches, which may be none.
+    Window window_touching(Bounds area) const;
+
+    /// True of most rasters in degrees, and of few in metres.
+    bool looks_like_degrees() const;
+
+    /// For messages: "x 376314 to 412224, y 3788628 to 3807918 (WGS 84 / UTM zone 11N)".
+    std::string describe() const;
+};
+
+/// In the form that users type.
+std::string to_text(const Point& point);
+std::string to_text(const Extent& extent);
+
+}  // namespace terracast

@@ -1,0 +1,106 @@
+#include "engine/geodesy/ground_frame.hpp"
+
+#include <GeographicLib/AzimuthalEquidistant.hpp>
+#include <GeographicLib/Ellipsoid.hpp>
+#include <algorithm>
+#include <cmath>
+
+namespace terracast {
+
+GroundFrame::GroundFrame(const Georeference& raster, Cell centre)
+    : raster_(raster), centre_(centre) {
+    if (!raster.crs.is_on_globe()) {
+        const double unit = raster.crs.horizontal_unit().metres;
+        const GeoTransform& map = raster.transform;
+        metric_ = {{unit * map.x_per_col, unit * map.y_per_col},
+                   {unit * map.x_per_row, unit * map.y_per_row}};
+        return;
+    }
+
+    const auto off_globe = [&] {
+        return InputError(
+            "The raster's coordinates, {}, do not fit its CRS or lie on a pole. Assign the right "
+            "CRS with `crs`, or warp the raster to a local projection.",
+            raster.describe());
+    };
+    to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
+    ellipsoid_ = raster.crs.ellipsoid();
+    const std::optional<Coordinates> degrees = longitude_latitude(0, 0);
+    if (!degrees) throw off_globe();
+    centre_degrees_ = *degrees;
+
+    const auto across_centre = [&](double cols, double rows) {
+        const std::optional<GroundOffset> ahead = true_offset(cols / 4, rows / 4);
+        const std::optional<GroundOffset> behind = true_offset(-cols / 4, -rows / 4);
+        if (!ahead || !behind) throw off_globe();
+        return GroundOffset{2 * (ahead->east - behind->east), 2 * (ahead->north - behind->north)};
+    };
+    metric_ = {across_centre(1, 0), across_centre(0, 1)};
+    if (!(metric_.cell_area() > 0)) throw off_globe();
+
+    const GeographicLib::Ellipsoid figure(ellipsoid_.equatorial_radius, ellipsoid_.flattening);
+    earth_radius_ = std::sqrt(figure.MeridionalCurvatureRadius(degrees->y) *
+                              figure.TransverseCurvatureRadius(degrees->y));
+}
+
+std::optional<Coordinates> GroundFrame::longitude_latitude(double cols, double rows) const {
+    if (!to_degrees_) return std::nullopt;
+    const std::optional<Coordinates> degrees =
+        (*to_degrees_)(raster_.transform.to_map(centre_.col + 0.5 + cols, centre_.row + 0.5 + rows));
+    return degrees && std::abs(degrees->y) <= 90 ? degrees : std::nullopt;
+}
+
+std::optional<GroundOffset> GroundFrame::true_offset(double cols, double rows) const {
+    const std::optional<Coordinates> degrees = longitude_latitude(cols, rows);
+    if (!degrees) return std::nullopt;
+    const GeographicLib::Geodesic geodesic(ellipsoid_.equatorial_radius, ellipsoid_.flattening);
+    GroundOffset offset;
+    GeographicLib::AzimuthalEquidistant(geodesic).Forward(
+        centre_degrees_.y, centre_degrees_.x, degrees->y, degrees->x, offset.east, offset.north);
+    return offset;
+}
+
+Window GroundFrame::window_within(double metres) const {
+    const auto reach = [](double cells, int most) {
+        return static_cast<int>(std::min<double>(cells * (1 + 1e-6), most));
+    };
+    const int cols = reach(metric_.cols_within(metres), raster_.cols);
+    const int rows = reach(metric_.rows_within(metres), raster_.rows);
+    return overlap({centre_.col - cols, centre_.row - rows, 2 * cols + 1, 2 * rows + 1},
+                   raster_.window());
+}
+
+void GroundFrame::check_straight_lines(Window window, double metres, const Warn& warn) const {
+    const double cell = std::min(metric_.per_col.length(), metric_.per_row.length());
+    double aside = 0;
+    double length_error = 0;  // as a share
+    const auto try_line = [&](double cols, double rows) {
+        const double assumed = std::min(metric_.offset(cols, rows).length(), metres);
+        if (assumed < cell) return;
+        const double share = assumed / metric_.offset(cols, rows).length();
+        const std::optional<GroundOffset> end = true_offset(share * cols, share * rows);
+        const std::optional<GroundOffset> middle = true_offset(share * cols / 2, share * rows / 2);
+        if (!end || !middle) return;
+        // Geodesics from the centre are straight in this frame.
+        aside = std::max(aside, std::abs(middle->east * end->north - middle->north * end->east) /
+                                    end->length());
+        const double error = std::abs(assumed - end->length());
+        if (error > cell) length_error = std::max(length_error, error / end->length());
+    };
+
+    constexpr int samples = 8;
+    for (int i = 0; i <= samples; ++i) {
+        for (int j = 0; j <= samples; ++j) {
+            try_line(window.col - centre_.col + (window.cols - 1.0) * i / samples,
+                     window.row - centre_.row + (window.rows - 1.0) * j / samples);
+        }
+    }
+    if (aside <= cell && length_error <= 0.01) return;
+    warn(fmt::format(
+        "Over this range, straight lines on the grid stray up to {:.0f} m ({:.1f} cells) from the "
+        "true sight lines, and their lengths are off by up to {:.1f}%. Set a shorter "
+        "`max_distance`, or warp the DEM to a local projection such as UTM.",
+        aside, aside / cell, 100 * length_error));
+}
+
+}  // namespace terracast

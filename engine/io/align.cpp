@@ -1,0 +1,116 @@
+#include "engine/io/align.hpp"
+
+#include <gdalwarper.h>
+
+#include <cmath>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+class Aligner {
+public:
+    Aligner(HeightReader& reader, const Georeference& onto, Progress& progress)
+        : reader_(reader), from_(reader.georeference()), onto_(onto), progress_(progress) {
+        if (onto.crs && !onto.crs.same_plane_as(from_.crs)) to_source_.emplace(onto.crs, from_.crs);
+        if (!to_source_) shift_ = whole_cell_shift();
+    }
+
+    /// Halves the part until it and its source are small, however much finer that is.
+    void fill(Window part, GridView<float> result) {
+        constexpr std::int64_t most_cells = 1 << 22;
+        const Window source = source_of(part);
+        if (source.empty()) return;
+        if (part.size() > 1 && std::max(part.size(), source.size()) > most_cells) {
+            Window half = part;
+            (part.cols > part.rows ? half.cols : half.rows) /= 2;
+            fill(half, result);
+            fill(part.cols > part.rows
+                     ? Window{half.end_col(), part.row, part.cols - half.cols, part.rows}
+                     : Window{part.col, half.end_row(), part.cols, part.rows - half.rows},
+                 result);
+            return;
+        }
+
+        Grid<float> cells(source.cols, source.rows);
+        Progress uncounted([&](double) { return progress_.poll(), true; });
+        reader_.read({source.col, source.row}, cells.view(), uncounted);
+        if (shift_) {
+            paste(cells, shift_->local(Cell{source.col, source.row}), result);
+        } else {
+            paste(warped(cells, source, part), {part.col, part.row}, result);
+        }
+        progress_.advance(part.size());
+    }
+
+private:
+    /// Where the whole grid lies among the source's cells, if they line up.
+    std::optional<Window> whole_cell_shift() const {
+        const auto in_source = [&](int col, int row) {
+            return from_.transform.to_grid(onto_.transform.to_map(col, row));
+        };
+        const Coordinates corner{std::round(in_source(0, 0).x), std::round(in_source(0, 0).y)};
+        if (std::max(std::abs(corner.x), std::abs(corner.y)) > 1e9) return std::nullopt;
+        for (const Cell cell : {Cell{0, 0}, Cell{onto_.cols, 0}, Cell{0, onto_.rows}}) {
+            const Coordinates at = in_source(cell.col, cell.row);
+            if (std::hypot(at.x - corner.x - cell.col, at.y - corner.y - cell.row) > 1e-3) {
+                return std::nullopt;
+            }
+        }
+        return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), onto_.cols, onto_.rows};
+    }
+
+    Window source_of(Window part) const {
+        if (shift_) {
+            return overlap({shift_->col + part.col, shift_->row + part.row, part.cols, part.rows},
+                           from_.window());
+        }
+        // The interpolation reaches one cell of whichever grid is coarser.
+        std::optional<Bounds> area = onto_.bounds(part.grown(1));
+        if (to_source_) area = (*to_source_)(*area);
+        const Window touched = area ? from_.window_touching(*area) : Window{};
+        return touched.empty() ? touched : overlap(touched.grown(1), from_.window());
+    }
+
+    Grid<float> warped(const Grid<float>& cells, Window source, Window part) const {
+        const GdalScope gdal;
+        const auto dataset = [&](const Grid<float>& grid, const Georeference& place, Window window) {
+            return dataset_on({.cells = grid.view(),
+                               .transform = place.transform.starting_at(window),
+                               .crs = to_source_ ? place.crs.wkt() : "",
+                               .nodata = nodata});
+        };
+        Grid<float> result(part.cols, part.rows, nodata);
+        if (GDALReprojectImage(dataset(cells, from_, source).get(), nullptr,
+                               dataset(result, onto_, part).get(), nullptr, GRA_Bilinear, 0,
+                               /*dfMaxError=*/0.01, nullptr, nullptr, nullptr) != CE_None) {
+            throw InputError("{} cannot be aligned with the DEM: {}", reader_.name(), gdal.error());
+        }
+        return result;
+    }
+
+    static void paste(const Grid<float>& piece, Cell corner, GridView<float> result) {
+        for (int row = 0; row < piece.rows(); ++row) {
+            std::copy_n(piece.view().row(row), piece.cols(), &result[{corner.col, corner.row + row}]);
+        }
+    }
+
+    HeightReader& reader_;
+    const Georeference& from_;
+    const Georeference& onto_;
+    Progress& progress_;
+    std::optional<Transformation> to_source_;
+    std::optional<Window> shift_;
+};
+
+}  // namespace
+
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Progress& progress) {
+    Grid<float> result(onto.cols, onto.rows, nodata);
+    Aligner(reader, onto, progress).fill(onto.window(), result.view());
+    return result;
+}
+
+}  // namespace terracast::io

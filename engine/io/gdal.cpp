@@ -1,0 +1,56 @@
+#include "engine/io/gdal.hpp"
+
+#include <array>
+#include <mutex>
+
+namespace terracast::io {
+
+GdalScope::GdalScope() : handler_(keep, this) {
+    // A host such as QGIS has registered the drivers already, and may have switched some off.
+    static std::once_flag registered;
+    std::call_once(registered, [] {
+        if (GDALGetDriverCount() == 0) GDALAllRegister();
+    });
+    first_error_.clear();
+}
+
+void GdalScope::keep(CPLErr level, CPLErrorNum /*number*/, const char* message) {
+    auto& scope = *static_cast<GdalScope*>(CPLGetErrorHandlerUserData());
+    std::string& first = level >= CE_Failure ? scope.first_error_ : scope.first_warning_;
+    if (level >= CE_Warning && first.empty()) first = message;
+}
+
+GDALDriver& driver_named(const char* name) {
+    GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName(name);
+    if (driver == nullptr) throw std::runtime_error(fmt::format("GDAL has no {} driver.", name));
+    return *driver;
+}
+
+GDALDataType data_type_of(const Raster& raster) {
+    return std::holds_alternative<GridView<const float>>(raster.cells) ? GDT_Float32 : GDT_Byte;
+}
+
+GDALDatasetUniquePtr dataset_on(const Raster& raster) {
+    const Window all = raster.window();
+    GDALDatasetUniquePtr dataset(
+        driver_named("MEM").Create("", all.cols, all.rows, 0, GDT_Unknown, nullptr));
+    if (!dataset) throw InputError("A raster of {} x {} cells is empty.", all.cols, all.rows);
+    const void* cells = std::visit([](auto grid) -> const void* { return grid.data; }, raster.cells);
+    CPLStringList options;
+    options.SetNameValue("DATAPOINTER", fmt::format("{}", cells).c_str());
+    dataset->AddBand(data_type_of(raster), options.List());
+    describe_like(*dataset, raster, raster.transform);
+    return dataset;
+}
+
+void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform) {
+    std::array numbers{transform.x, transform.x_per_col, transform.x_per_row,
+                       transform.y, transform.y_per_col, transform.y_per_row};
+    GDALSetGeoTransform(&dataset, numbers.data());
+    dataset.SetProjection(Crs::parse(raster.crs, "crs").wkt().c_str());
+    GDALRasterBand& band = *dataset.GetRasterBand(1);
+    if (raster.nodata) band.SetNoDataValue(*raster.nodata);
+    band.SetUnitType(raster.unit.c_str());
+}
+
+}  // namespace terracast::io

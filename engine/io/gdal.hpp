@@ -1,0 +1,50 @@
+// What the rest of engine/io needs from GDAL. No header outside this folder includes it.
+#pragma once
+
+#include <gdal_priv.h>
+
+#include <string>
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/raster.hpp"
+
+namespace terracast::io {
+
+/// While it lives, this thread's GDAL errors are kept here, and neither printed nor sent to QGIS.
+/// Every use of GDAL stands inside one.
+class GdalScope {
+public:
+    GdalScope();
+
+    /// Some drivers report a fault, then return zeros and success.
+    bool failed() const { return !first_error_.empty(); }
+    std::string error() const { return failed() ? first_error_ : "GDAL gave no reason"; }
+    const std::string& warning() const { return first_warning_; }
+
+private:
+    static void keep(CPLErr level, CPLErrorNum number, const char* message);
+
+    std::string first_error_;
+    std::string first_warning_;
+    CPLErrorHandlerPusher handler_;
+};
+
+GDALDriver& driver_named(const char* name);
+
+GDALDataType data_type_of(const Raster& raster);
+
+/// A dataset on the raster's own cells, which must outlive it.
+GDALDatasetUniquePtr dataset_on(const Raster& raster);
+
+/// Gives a dataset the raster's CRS, nodata and unit, and that transform.
+void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
+
+/// Reads a window of a band into the cells that start at `first`, `stride` cells a row.
+template <class T>
+CPLErr read_window(GDALRasterBand& band, Window window, T* first, int stride) {
+    return band.RasterIO(GF_Read, window.col, window.row, window.cols, window.rows, first,
+                         window.cols, window.rows, sizeof(T) == 1 ? GDT_Byte : GDT_Float32,
+                         sizeof(T), static_cast<GSpacing>(sizeof(T)) * stride);
+}
+
+}  // namespace terracast::io

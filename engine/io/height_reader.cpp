@@ -1,0 +1,160 @@
+#include "engine/io/height_reader.hpp"
+
+#include <tbb/combinable.h>
+#include <tbb/parallel_for_each.h>
+
+#include <cmath>
+
+#include "engine/io/open_raster.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+StoredValues stored_values_of(GDALRasterBand& band, const RasterInput& input, double unit) {
+    StoredValues values{input.nodata, band.GetScale() * unit, band.GetOffset() * unit};
+    int has_tag = 0;
+    const double tag = band.GetNoDataValue(&has_tag);
+    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) values.nodata.push_back({tag, tag});
+    return values;
+}
+
+/// Cuts a window into pieces of whole blocks. GDAL's cache is emptied after each, so reading takes
+/// little memory beside the result.
+std::vector<Window> chunks_of(Window window, GDALRasterBand& band, bool blocks_are_real) {
+    int block_cols = 0;
+    int block_rows = 0;
+    band.GetBlockSize(&block_cols, &block_rows);
+    const auto whole = [](int cells, int block) { return divide_up(cells, block) * block; };
+    // A virtual raster hides its sources' blocks. Full rows suit strips, and 256 of them tiles.
+    const int cols = blocks_are_real ? whole(1024, block_cols) : band.GetXSize();
+    const int rows = whole(blocks_are_real ? divide_up(1 << 18, cols) : 256, block_rows);
+
+    std::vector<Window> chunks;
+    for (int row = window.row / rows * rows; row < window.end_row(); row += rows) {
+        for (int col = window.col / cols * cols; col < window.end_col(); col += cols) {
+            chunks.push_back(overlap({col, row, cols, rows}, window));
+        }
+    }
+    return chunks;
+}
+
+}  // namespace
+
+HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, const HeightReader* main)
+    : input_(std::move(input)),
+      keys_(std::move(keys)),
+      warn_(std::move(warn)),
+      name_(name_of(input_, keys_.raster)),
+      dataset_(open_raster(input_, name_)) {
+    const GdalScope gdal;
+    GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
+    check_whole(band, name_);
+    georeference_ = georeference_of(*dataset_, input_, name_);
+    settle_crs(main);
+
+    const std::string band_unit = band.GetUnitType();
+    std::optional<HeightUnit> given = input_.z_unit;
+    if (!given && main != nullptr && band_unit.empty() && !georeference_.crs.vertical_unit()) {
+        given = main->input_.z_unit;
+    }
+    const double unit =
+        metres_per_height_unit({given, band_unit, georeference_.crs, name_, keys_.z_unit});
+    values_ = stored_values_of(band, input_, unit);
+    if (!std::isnormal(values_.metres_per_unit) || !std::isfinite(values_.metres_at_zero)) {
+        throw InputError("{} has the scale {} and the offset {}, which give no heights.", name_,
+                         band.GetScale(), band.GetOffset());
+    }
+
+    const GDALColorInterp colour = band.GetColorInterpretation();
+    if (colour >= GCI_PaletteIndex && colour <= GCI_AlphaBand) {
+        warn_(fmt::format("{} looks like a picture. Its colours are taken as heights.", name_));
+    }
+}
+
+void HeightReader::settle_crs(const HeightReader* main) {
+    if (main != nullptr) {
+        if (georeference_.crs && main->georeference_.crs) return;
+        if (georeference_.crs || main->georeference_.crs) {
+            warn_(fmt::format("Only one of {} and {} has a CRS. Their coordinates are taken to match.",
+                              main->name_, name_));
+        }
+        if (!georeference_.crs) georeference_.crs = main->georeference_.crs;
+        return;
+    }
+    if (georeference_.crs) return;
+    if (georeference_.looks_like_degrees()) {
+        throw InputError(
+            "{} has no CRS, and its coordinates look like degrees: {}. Assign one with `crs`, such "
+            "as EPSG:4326, or 'local' if they are metres.",
+            name_, georeference_.describe());
+    }
+    warn_(fmt::format(
+        "{} has no CRS, so its coordinates are taken as metres and its y axis as north. Assign one "
+        "with `crs` if they are not.",
+        name_));
+}
+
+std::vector<std::string> HeightReader::files() const {
+    const GdalScope gdal;
+    std::vector<std::string> files = CPLStringList(dataset_->GetFileList());
+    files.push_back(input_.path);
+    return files;
+}
+
+Extremes HeightReader::read_chunk(GDALDataset& dataset, Window chunk, float* first,
+                                  int stride) const {
+    const GdalScope gdal;
+    GDALRasterBand& band = *dataset.GetRasterBand(input_.band);
+    bool whole = read_window(band, chunk, first, stride) == CE_None;
+
+    Grid<std::uint8_t> mask;
+    if (whole && (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) {
+        mask = {chunk.cols, chunk.rows};
+        whole = read_window(*band.GetMaskBand(), chunk, mask.view().data, chunk.cols) == CE_None;
+    }
+    if (!whole || gdal.failed()) throw unreadable(name_, gdal.error());
+    dataset.FlushCache(false);
+
+    Extremes extremes;
+    for (int row = 0; row < chunk.rows; ++row) {
+        float* const cells = first + std::ptrdiff_t{row} * stride;
+        for (int col = 0; col < mask.cols(); ++col) {
+            if (mask[{col, row}] == 0) cells[col] = nodata;
+        }
+        extremes.include(values_.to_metres({cells, cells + chunk.cols}));
+    }
+    return extremes;
+}
+
+void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress) {
+    const Window window{corner.col, corner.row, heights.cols, heights.rows};
+    // Other formats, and files in archives, may decode only from their start.
+    const bool is_geotiff = std::string_view(dataset_->GetDriverName()) == "GTiff";
+    const bool in_parallel = is_geotiff && !input_.path.starts_with("/vsi");
+    const std::vector<Window> chunks =
+        chunks_of(window, *dataset_->GetRasterBand(input_.band), is_geotiff);
+
+    tbb::combinable<Extremes> found;
+    const auto read_from = [&](GDALDataset& dataset, Window chunk) {
+        float* const first = &heights[window.local(Cell{chunk.col, chunk.row})];
+        found.local().include(read_chunk(dataset, chunk, first, heights.cols));
+        progress.advance(chunk.size());
+    };
+    if (in_parallel && chunks.size() > 1) {
+        tbb::combinable<GDALDatasetUniquePtr> datasets([&] { return open_raster(input_, name_); });
+        tbb::parallel_for_each(chunks, [&](Window chunk) { read_from(*datasets.local(), chunk); });
+    } else {
+        for (const Window chunk : chunks) read_from(*dataset_, chunk);
+    }
+
+    Extremes extremes;
+    found.combine_each([&](Extremes part) { extremes.include(part); });
+    if (const std::optional<float> value = values_.undeclared_nodata(extremes)) {
+        warn_(fmt::format(
+            "{0} holds the value {1}, which is taken as a height. If it marks voids, set `{2}` to {1}.",
+            name_, *value, keys_.nodata));
+    }
+}
+
+}  // namespace terracast::io

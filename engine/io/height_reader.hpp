@@ -1,0 +1,54 @@
+// Reads any raster of heights as metres, with NaN for nodata. docs/inputs.md has the rules.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/errors.hpp"
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/raster.hpp"
+#include "engine/io/stored_values.hpp"
+#include "kernels/common/progress.hpp"
+
+class GDALDataset;
+
+namespace terracast::io {
+
+/// The parameters that messages about a raster name.
+struct RasterKeys {
+    std::string raster = "input";
+    std::string z_unit = "z_unit";
+    std::string nodata = "nodata";
+};
+
+class HeightReader {
+public:
+    /// Reads the header, and refuses what cannot be turned into ground metres. A second raster of
+    /// a job names the first as `main`, whose CRS it takes if it has none.
+    HeightReader(RasterInput input, RasterKeys keys, Warn warn, const HeightReader* main = nullptr);
+
+    const std::string& name() const { return name_; }
+    const Georeference& georeference() const { return georeference_; }
+
+    /// Every file that it reads, so that no output replaces one.
+    std::vector<std::string> files() const;
+
+    /// Fills `heights` from the window of its shape at `corner`, in the caller's oneTBB arena.
+    /// Advances `progress` by the number of cells.
+    void read(Cell corner, GridView<float> heights, Progress& progress);
+
+private:
+    Extremes read_chunk(GDALDataset& dataset, Window chunk, float* first, int stride) const;
+    void settle_crs(const HeightReader* main);
+
+    RasterInput input_;
+    RasterKeys keys_;
+    Warn warn_;
+    std::string name_;
+    std::shared_ptr<GDALDataset> dataset_;
+    Georeference georeference_;
+    StoredValues values_;
+};
+
+}  // namespace terracast::io

@@ -1,0 +1,112 @@
+#include "engine/io/open_raster.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace terracast::io {
+
+namespace {
+
+void check_band(GDALDataset& dataset, int band, const std::string& name) {
+    const int bands = dataset.GetRasterCount();
+    const char* const part = dataset.GetMetadataItem("SUBDATASET_1_NAME", "SUBDATASETS");
+    if (bands == 0 && part != nullptr) {
+        throw InputError("{} holds several rasters. Name one, such as {}", name, part);
+    }
+    if (band > bands) throw InputError("`band` is {}, but {} has {}.", band, name, bands);
+    if (GDALDataTypeIsComplex(dataset.GetRasterBand(band)->GetRasterDataType()) != 0) {
+        throw InputError("{} holds complex numbers, not heights.", name);
+    }
+}
+
+/// The least size of a file in a format whose driver fills a missing end with zeros, or else 0.
+vsi_l_offset least_file_size(GDALRasterBand& band) {
+    GDALDataset& dataset = *band.GetDataset();
+    const vsi_l_offset values = static_cast<vsi_l_offset>(band.GetXSize()) * band.GetYSize() *
+                                dataset.GetRasterCount() *
+                                GDALGetDataTypeSizeBytes(band.GetRasterDataType());
+    const std::string_view format = dataset.GetDriverName();
+    if (format == "ENVI" && dataset.GetMetadataItem("file_compression", "ENVI") == nullptr) {
+        GDALDataset::RawBinaryLayout layout;
+        return dataset.GetRawBinaryLayout(layout) ? layout.nImageOffset + values : 0;
+    }
+    if (format != "netCDF") return 0;
+    // The classic kind, which is never compressed.
+    const GDALOpenInfo file(CPLStringList(dataset.GetFileList())[0], GA_ReadOnly);
+    return file.nHeaderBytes > 3 && std::memcmp(file.pabyHeader, "CDF", 3) == 0 ? values : 0;
+}
+
+}  // namespace
+
+std::string name_of(const RasterInput& input, std::string_view parameter) {
+    return input.raster ? fmt::format("The raster given as `{}`", parameter)
+                        : fmt::format("'{}'", input.path);
+}
+
+InputError unreadable(const std::string& name, const std::string& reason) {
+    return InputError("{} cannot be read, and may be cut off or damaged: {}", name, reason);
+}
+
+GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& name) {
+    const GdalScope gdal;
+    // Uncompressed GeoTIFFs then go straight to our grid, not through GDAL's block cache.
+    const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
+    GDALDatasetUniquePtr dataset(
+        input.raster ? dataset_on(*input.raster).release()
+                     : GDALDataset::Open(input.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
+    if (!dataset) {
+        VSIStatBufL status;
+        if (VSIStatL(input.path.c_str(), &status) != 0) {
+            throw InputError("{} cannot be opened: {}", name, gdal.error());
+        }
+        throw InputError("{} is no raster, or is cut off or damaged: {}", name, gdal.error());
+    }
+    check_band(*dataset, input.band, name);
+    return dataset;
+}
+
+void check_whole(GDALRasterBand& band, const std::string& name) {
+    const GdalScope gdal;
+    GDALDataset& dataset = *band.GetDataset();
+    // A mosaic's other tiles are other files.
+    if (const std::string_view format = dataset.GetDriverName(); format == "VRT" || format == "GTI") {
+        return;
+    }
+    float last = 0;
+    const Window corner = Window::of({band.GetXSize() - 1, band.GetYSize() - 1});
+    if (read_window(band, corner, &last, 1) != CE_None || gdal.failed()) {
+        throw unreadable(name, gdal.error());
+    }
+
+    const vsi_l_offset needed = least_file_size(band);
+    VSIStatBufL file;
+    if (needed > 0 && VSIStatL(CPLStringList(dataset.GetFileList())[0], &file) == 0 &&
+        static_cast<vsi_l_offset>(file.st_size) < needed) {
+        throw unreadable(name, fmt::format("it has {} bytes and needs {}.", file.st_size, needed));
+    }
+}
+
+Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
+                             const std::string& name) {
+    const GdalScope gdal;
+    std::array<double, 6> numbers{};
+    const bool placed = GDALGetGeoTransform(&dataset, numbers.data()) == CE_None;
+    const GeoTransform transform{numbers[0], numbers[1], numbers[2],
+                                 numbers[3], numbers[4], numbers[5]};
+    if (!placed || !std::isnormal(transform.determinant()) ||
+        !std::isfinite(transform.x + transform.y)) {
+        throw InputError(
+            "{} has no valid position and cell size. Georeference it, or if it has control points, "
+            "warp it to a grid.",
+            name);
+    }
+
+    std::string crs = input.crs;
+    if (const OGRSpatialReference* const own = dataset.GetSpatialRef(); own != nullptr && crs.empty()) {
+        const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
+        crs = own->exportToWkt(options.data());
+    }
+    return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), transform, Crs::parse(crs, "crs")};
+}
+
+}  // namespace terracast::io

@@ -1,0 +1,23 @@
+// Opens a user's raster, and refuses one that would give wrong values or places.
+#pragma once
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+/// How messages refer to it: its quoted path, or else its parameter.
+std::string name_of(const RasterInput& input, std::string_view parameter);
+
+/// The input's band is there and holds real numbers. Each thread needs a dataset of its own.
+GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& name);
+
+/// Refuses a file that is cut off, even if the cells that a job needs are there.
+void check_whole(GDALRasterBand& band, const std::string& name);
+
+/// With the input's CRS, if it gives one. It may have no CRS.
+Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
+                             const std::string& name);
+
+InputError unreadable(const std::string& name, const std::string& reason);
+
+}  // namespace terracast::io

@@ -1,0 +1,56 @@
+// Rasters as tools take and give them: by name, or in memory.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/geodesy/coordinates.hpp"
+#include "engine/geodesy/height_unit.hpp"
+#include "kernels/common/grid.hpp"
+
+namespace terracast {
+
+/// One band in memory. Copies share the cells.
+struct Raster {
+    std::variant<GridView<const float>, GridView<const std::uint8_t>> cells;
+    std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
+    GeoTransform transform;
+    std::string crs;
+    std::optional<double> nodata;  ///< Besides NaN.
+    std::string unit;
+
+    Window window() const {
+        return std::visit([](auto grid) { return grid.window(); }, cells);
+    }
+};
+
+/// Stored values from `low` to `high`, before any scale and offset.
+struct ValueRange {
+    double low = 0;
+    double high = 0;
+};
+
+struct RasterInput {
+    std::string path;              ///< Anything that GDAL opens, in UTF-8;
+    std::optional<Raster> raster;  ///< or this.
+    int band = 1;
+    std::string crs;  ///< Replaces the raster's own.
+    std::optional<HeightUnit> z_unit;
+    std::vector<ValueRange> nodata;  ///< Besides the raster's own,
+    bool use_nodata_tag = true;      ///< which QGIS lets users switch off.
+
+    explicit operator bool() const { return raster || !path.empty(); }
+};
+
+struct RasterOutput {
+    std::string path;        ///< Its extension gives the format.
+    bool in_memory = false;  ///< Comes back in the summary, and no file is written.
+
+    explicit operator bool() const { return in_memory || !path.empty(); }
+};
+
+}  // namespace terracast

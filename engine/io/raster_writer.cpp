@@ -1,0 +1,169 @@
+#include "engine/io/raster_writer.hpp"
+
+#include <gdal_alg.h>
+#include <gdal_vrt.h>
+
+#include <array>
+#include <cmath>
+#include <exception>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+/// The computed cells in their place on the whole grid, with no copy.
+struct Canvas {
+    explicit Canvas(const PartialRaster& raster) : computed(dataset_on(raster.computed)) {
+        const Window part = raster.computed.window();
+        if (part == raster.whole) return;
+        padded.reset(GDALDataset::FromHandle(VRTCreate(raster.whole.cols, raster.whole.rows)));
+        padded->AddBand(data_type_of(raster.computed), nullptr);
+        describe_like(*padded, raster.computed, raster.computed.transform);
+        VRTAddSimpleSource(padded->GetRasterBand(1), computed->GetRasterBand(1), 0, 0, part.cols,
+                           part.rows, -raster.whole.col, -raster.whole.row, part.cols, part.rows,
+                           nullptr, VRT_NODATA_UNSET);
+    }
+
+    GDALDataset& dataset() const { return padded ? *padded : *computed; }
+
+    GDALDatasetUniquePtr computed;
+    GDALDatasetUniquePtr padded;
+};
+
+CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
+                            int threads) {
+    CPLStringList options(given);
+    if (format != "GTiff") return options;
+    const auto by_default = [&](const char* name, const std::string& value) {
+        if (options.FetchNameValue(name) == nullptr) options.SetNameValue(name, value.c_str());
+    };
+    // Higher levels take several times as long, for files about a fifth smaller.
+    if (options.FetchNameValue("COMPRESS") == nullptr) by_default("ZLEVEL", "1");
+    by_default("COMPRESS", "DEFLATE");
+    by_default("TILED", "YES");
+    by_default("BIGTIFF", "IF_SAFER");
+    by_default("NUM_THREADS", std::to_string(threads));
+    return options;
+}
+
+/// Carries progress through GDAL's C callback, and a cancel back out.
+struct ProgressRelay {
+    Progress& progress;
+    std::int64_t cells;
+    std::int64_t counted = 0;
+    std::exception_ptr stopped_by;
+
+    static int report(double share, const char* /*message*/, void* self) {
+        auto& relay = *static_cast<ProgressRelay*>(self);
+        const auto done = static_cast<std::int64_t>(share * static_cast<double>(relay.cells));
+        try {
+            relay.progress.advance(done - std::exchange(relay.counted, done));
+        } catch (...) {
+            relay.stopped_by = std::current_exception();
+        }
+        return relay.stopped_by ? FALSE : TRUE;
+    }
+};
+
+int checksum(GDALDataset& dataset) {
+    return GDALChecksumImage(dataset.GetRasterBand(1), 0, 0, dataset.GetRasterXSize(),
+                             dataset.GetRasterYSize());
+}
+
+bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
+    const auto corners = [](GDALDataset& dataset) {
+        std::array<double, 6> n{};
+        GDALGetGeoTransform(&dataset, n.data());
+        return GeoTransform{n[0], n[1], n[2], n[3], n[4], n[5]};
+    };
+    return std::ranges::all_of(std::array{Cell{0, 0}, Cell{a.GetRasterXSize(), a.GetRasterYSize()}},
+                               [&](Cell cell) {
+                                   const auto [col, row] =
+                                       corners(b).to_grid(corners(a).to_map(cell.col, cell.row));
+                                   return std::hypot(col - cell.col, row - cell.row) < 0.01;
+                               });
+}
+
+/// Formats differ in what they can hold, and some drop the rest without a word.
+void check_kept(GDALDataset& source, const std::string& path, const std::string& destination,
+                const Warn& warn) {
+    const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+    if (!written || written->GetRasterCount() == 0 || !lies_in_same_place(source, *written) ||
+        checksum(*written) != checksum(source)) {
+        throw InputError(
+            "The format or `creation_options` of '{}' would change the result's values or place. "
+            "Use a GeoTIFF (.tif) with lossless compression.",
+            destination);
+    }
+    int has_nodata = 0;
+    written->GetRasterBand(1)->GetNoDataValue(&has_nodata);
+    if (has_nodata == 0) {
+        warn(fmt::format("The format of '{}' does not record that {} is nodata.", destination,
+                         source.GetRasterBand(1)->GetNoDataValue()));
+    }
+}
+
+}  // namespace
+
+Raster PartialRaster::filled_out() const {
+    if (computed.window() == whole) return computed;
+    Raster result = computed;
+    std::visit(
+        [&]<class T>(GridView<const T> part) {
+            Grid<T> grid(whole.cols, whole.rows, static_cast<T>(computed.nodata.value_or(0)));
+            for (int row = 0; row < part.rows; ++row) {
+                std::copy_n(part.row(row), part.cols, &grid[whole.local(Cell{0, row})]);
+            }
+            result.cells = std::as_const(grid).view();
+            result.owner = grid.storage();
+        },
+        computed.cells);
+    return result;
+}
+
+RasterWriter::RasterWriter(std::string destination, std::string_view parameter,
+                           const std::vector<std::string>& creation_options, int threads)
+    : destination_(std::move(destination)), creation_options_(creation_options), threads_(threads) {
+    const GdalScope gdal;
+    const CPLStringList formats(
+        GDALGetOutputDriversForDatasetName(destination_.c_str(), GDAL_OF_RASTER, true, false));
+    if (!formats.empty()) format_ = formats[0];
+    // A VRT would point at our memory.
+    if (format_.empty() || format_ == "VRT" || CPLGetExtensionSafe(destination_.c_str()).empty()) {
+        throw InputError("`{}` '{}' does not end in a raster format that can be written. Try .tif.",
+                         parameter, destination_);
+    }
+    if (GDALValidateCreationOptions(&driver_named(format_.c_str()),
+                                    CPLStringList(creation_options).List()) == 0) {
+        throw InputError("`creation_options` do not suit '{}': {}", destination_, gdal.warning());
+    }
+}
+
+void RasterWriter::write(const std::string& path, const PartialRaster& raster,
+                         const RasterLabels& labels, Progress& progress, const Warn& warn) const {
+    const GdalScope gdal;
+    const Canvas canvas(raster);
+    GDALDataset& source = canvas.dataset();
+    source.GetRasterBand(1)->SetDescription(labels.description.c_str());
+    for (const auto& [key, value] : labels.metadata) {
+        source.SetMetadataItem(key.c_str(), value.c_str());
+    }
+
+    ProgressRelay relay{progress, raster.whole.size()};
+    GDALDatasetUniquePtr copy(driver_named(format_.c_str())
+                                  .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
+                                              with_defaults(creation_options_, format_, threads_).List(),
+                                              ProgressRelay::report, &relay));
+    const bool created = copy != nullptr;
+    copy.reset();  // A full disk may show only now.
+    if (relay.stopped_by) std::rethrow_exception(relay.stopped_by);
+    if (!created || gdal.failed()) {
+        throw std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
+    }
+    const bool lossless_geotiff = format_ == "GTiff" && creation_options_.empty();
+    if (!lossless_geotiff) check_kept(source, path, destination_, warn);
+}
+
+}  // namespace terracast::io

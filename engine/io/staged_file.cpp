@@ -1,0 +1,158 @@
+#include "engine/io/staged_file.hpp"
+
+#include <cpl_vsi_virtual.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+std::string system_reason() { return std::generic_category().message(errno); }
+
+std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
+
+std::string joined(const std::string& folder, const std::string& name) {
+    return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
+}
+
+bool exists(const std::string& path) {
+    VSIStatBufL status;
+    return VSIStatL(path.c_str(), &status) == 0;
+}
+
+bool is_folder(const std::string& path) {
+    VSIStatBufL status;
+    return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+}
+
+bool is_input(const std::string& path, const WriteRules& rules) {
+    return std::ranges::any_of(rules.inputs,
+                               [&](const std::string& input) { return is_same_file(path, input); });
+}
+
+/// Whether it is a container, such as a GeoPackage, with more in it than one result.
+bool holds_other_layers(const std::string& path) {
+    const GDALDatasetUniquePtr old(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+    return old && (old->GetLayerCount() > 0 ||
+                   old->GetMetadataItem("SUBDATASET_2_NAME", "SUBDATASETS") != nullptr);
+}
+
+std::string content_of(const std::string& path) {
+    GByte* bytes = nullptr;
+    vsi_l_offset size = 0;
+    if (VSIIngestFile(nullptr, path.c_str(), &bytes, &size, -1) == 0) return {};
+    const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
+    return {bytes, bytes + size};
+}
+
+}  // namespace
+
+bool is_same_file(const std::string& a, const std::string& b) {
+    std::error_code unknown;
+    const auto resolved = [&](const std::string& utf8) {
+        const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    };
+    if (a.empty() || b.empty()) return false;
+    return a == b || (resolved(a) == resolved(b) && !unknown) ||
+           std::filesystem::equivalent(resolved(a), resolved(b), unknown);
+}
+
+void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules) {
+    const GdalScope gdal;
+    const auto refusal = [&](std::string_view why) {
+        return InputError("`{}` '{}' {}.", parameter, path, why);
+    };
+    if (is_input(path, rules)) throw refusal("is also an input. Choose another name");
+    if (is_folder(path)) throw refusal("is a folder. Give the name of a file");
+    if (exists(path)) {
+        if (!rules.overwrite) throw refusal("exists. Set `overwrite` to replace it");
+        if (holds_other_layers(path)) {
+            throw refusal("holds other layers, which would be lost. Choose another name");
+        }
+    }
+    if (!path.starts_with("/vsi") && !is_folder(folder_of(path))) {
+        throw refusal("is in a folder that does not exist");
+    }
+    const StagedFile trial(path);
+    if (!VSIVirtualHandleUniquePtr(VSIFOpenL(trial.path().c_str(), "wb"))) {
+        throw refusal("cannot be written: " + system_reason());
+    }
+}
+
+StagedFile::StagedFile(std::string destination)
+    : destination_(std::move(destination)),
+      folder_(joined(folder_of(destination_),
+                     fmt::format(".terracast-{:08x}", std::random_device{}()))) {
+    if (VSIMkdir(folder_.c_str(), 0777) != 0) {
+        throw InputError("'{}' cannot be written: {}.", destination_, system_reason());
+    }
+}
+
+StagedFile::~StagedFile() {
+    const GdalScope gdal;
+    VSIRmdirRecursive(folder_.c_str());
+}
+
+std::string StagedFile::path() const {
+    return joined(folder_, CPLGetFilename(destination_.c_str()));
+}
+
+void StagedFile::add_companion(const char* extension, std::string_view text) const {
+    const std::string name = CPLResetExtensionSafe(path().c_str(), extension);
+    const VSIVirtualHandleUniquePtr file(VSIFOpenL(name.c_str(), "wb"));
+    if (!file || file->Write(text.data(), 1, text.size()) != text.size() || file->Close() != 0) {
+        throw std::runtime_error(
+            fmt::format("Writing beside '{}' failed: {}.", destination_, system_reason()));
+    }
+}
+
+std::vector<std::string> StagedFile::companions() const {
+    std::vector<std::string> names = CPLStringList(VSIReadDir(folder_.c_str()));
+    std::erase_if(names, [&](const std::string& name) {
+        return name == "." || name == ".." || name == CPLGetFilename(destination_.c_str());
+    });
+    return names;
+}
+
+void StagedFile::check_companions(const WriteRules& rules, const Warn& warn) const {
+    const GdalScope gdal;
+    for (const std::string& name : companions()) {
+        const std::string staged = joined(folder_, name);
+        const std::string place = joined(folder_of(destination_), name);
+        const bool is_ours = exists(destination_) || place.ends_with(".aux.xml");
+        if (!exists(place) || (is_ours && !is_input(place, rules)) ||
+            content_of(place) == content_of(staged)) {
+            continue;
+        }
+        if (!name.ends_with(".qml")) {
+            throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
+                             place);
+        }
+        warn(fmt::format("'{}' is another layer's style, and was left as it is.", place));
+        VSIUnlink(staged.c_str());
+    }
+}
+
+void StagedFile::commit() const {
+    const GdalScope gdal;
+    const auto move = [&](const std::string& from, const std::string& to) {
+        if (VSIRename(from.c_str(), to.c_str()) == 0) return;
+        throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, system_reason()));
+    };
+    // An older file's statistics, overviews and mask would be shown for the new one.
+    for (const char* stale : {".aux.xml", ".ovr", ".msk"}) VSIUnlink((destination_ + stale).c_str());
+    for (const std::string& name : companions()) {
+        move(joined(folder_, name), joined(folder_of(destination_), name));
+    }
+    move(path(), destination_);
+}
+
+}  // namespace terracast::io

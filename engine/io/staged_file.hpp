@@ -1,0 +1,52 @@
+// Outputs appear whole or not at all.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/errors.hpp"
+
+namespace terracast::io {
+
+struct WriteRules {
+    bool overwrite = false;
+    std::vector<std::string> inputs;  ///< Files that must survive.
+};
+
+bool is_same_file(const std::string& a, const std::string& b);
+
+/// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
+void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules);
+
+/// A file written in a hidden folder beside its place, with whatever companions its format has.
+/// Unless it is committed, nothing stays, and an older file is untouched.
+class StagedFile {
+public:
+    explicit StagedFile(std::string destination);
+    ~StagedFile();
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+    StagedFile(StagedFile&&) = delete;
+    StagedFile& operator=(StagedFile&&) = delete;
+
+    /// Where to write. It has the final name, since some formats record it.
+    std::string path() const;
+
+    /// Adds a file of the same stem, such as a style.
+    void add_companion(const char* extension, std::string_view text) const;
+
+    /// Refuses if a companion would replace one of another file. A style just gives way.
+    void check_companions(const WriteRules& rules, const Warn& warn) const;
+
+    /// Moves the files into place, the main one last.
+    void commit() const;
+
+private:
+    std::vector<std::string> companions() const;
+
+    std::string destination_;
+    std::string folder_;
+};
+
+}  // namespace terracast::io

@@ -1,0 +1,17 @@
+// Small helpers for what users type. None depends on the locale.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace terracast {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+/// The trimmed items between commas.
+std::vector<std::string_view> split_list(std::string_view text);
+
+}  // namespace terracast

@@ -1,0 +1,38 @@
+find_package(hwy 1.2 CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+
+add_library(terracast_kernels STATIC
+    common/device_cpu.cpp
+    common/grid.cpp
+    common/maxima_cpu.cpp
+    common/progress.cpp
+    viewshed/r2_cpu.cpp
+    viewshed/r3_cpu.cpp
+    viewshed/scene.cpp
+    viewshed/viewshed.cpp
+)
+target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(terracast_kernels PUBLIC hwy::hwy TBB::tbb)
+
+# Left out: variants that add nothing for floats, and vectors of a size unknown when compiling,
+# which cannot be members of a struct.
+target_compile_definitions(terracast_kernels PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
+
+# The formulas say where to fuse a multiply and an add, so that the back ends give the same bits.
+target_compile_options(terracast_kernels PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
+    $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -lineinfo>
+)
+
+if(TERRACAST_CUDA)
+    target_sources(terracast_kernels PRIVATE
+        common/device_cuda.cu
+        common/maxima_cuda.cu
+        viewshed/cuda.cu
+        viewshed/r2_cuda.cu
+        viewshed/r3_cuda.cu
+    )
+else()
+    target_sources(terracast_kernels PRIVATE no_cuda.cpp)
+endif()

@@ -1,0 +1,86 @@
+// Checked CUDA calls, and owners for streams and grids on the card.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "kernels/common/device.hpp"
+#include "kernels/common/grid.hpp"
+
+namespace terracast::cuda {
+
+inline void check(cudaError_t status, const char* doing) {
+    if (status == cudaSuccess) return;
+    cudaGetLastError();  // Clears it, so that the next run in this process starts clean.
+    throw CudaError(std::string(cudaGetErrorString(status)) + " while " + doing);
+}
+
+inline void check_launch() { check(cudaGetLastError(), "launching a kernel"); }
+
+class Stream {
+public:
+    Stream() {
+        cudaStream_t stream = nullptr;
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+        stream_.reset(stream);
+    }
+
+    operator cudaStream_t() const { return stream_.get(); }
+    void wait() const { check(cudaStreamSynchronize(*this), "running a kernel"); }
+
+private:
+    struct Destroy {
+        void operator()(cudaStream_t stream) const {
+            // After a cancel, work in flight must end before its grids are freed.
+            cudaStreamSynchronize(stream);
+            cudaStreamDestroy(stream);
+        }
+    };
+
+    std::unique_ptr<CUstream_st, Destroy> stream_;
+};
+
+template <class T>
+class DeviceGrid {
+public:
+    DeviceGrid() = default;
+    DeviceGrid(int cols, int rows) : view_{nullptr, cols, rows} {
+        if (view_.size() == 0) return;
+        check(cudaMalloc(&view_.data, bytes()), "allocating memory on the card");
+        storage_.reset(view_.data);
+    }
+
+    /// Uninitialised, of the shape of `host`: no grid for no grid.
+    explicit DeviceGrid(GridView<const T> host) : DeviceGrid(host.cols, host.rows) {}
+
+    GridView<T> view() const { return view_; }
+
+    void upload(GridView<const T> host, const Stream& stream) {
+        copy(view_.data, host.data, cudaMemcpyHostToDevice, stream);
+    }
+
+    void download(GridView<T> host, const Stream& stream) const {
+        copy(host.data, view_.data, cudaMemcpyDeviceToHost, stream);
+    }
+
+private:
+    struct Free {
+        void operator()(T* cells) const { cudaFree(cells); }
+    };
+
+    std::size_t bytes() const { return view_.size() * sizeof(T); }
+
+    void copy(T* to, const T* from, cudaMemcpyKind direction, const Stream& stream) const {
+        if (!view_) return;
+        check(cudaMemcpyAsync(to, from, bytes(), direction, stream), "copying over the bus");
+        stream.wait();
+    }
+
+    GridView<T> view_;
+    std::unique_ptr<T, Free> storage_;
+};
+
+}  // namespace terracast::cuda

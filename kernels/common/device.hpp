@@ -1,0 +1,40 @@
+// The back ends that this machine has.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace terracast {
+
+/// Where a kernel runs: on a CUDA card, or else on the CPU in the caller's oneTBB arena.
+struct Device {
+    std::optional<int> card;
+
+    std::string name() const { return card ? "cuda:" + std::to_string(*card) : "cpu"; }
+};
+
+class CudaError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Card {
+    int index = 0;
+    std::string name;
+    int compute_capability = 0;  ///< 90 for 9.0
+    std::size_t memory_bytes = 0;
+};
+
+/// At least one card, or a CudaError that says why there is none.
+std::vector<Card> cuda_cards();
+
+/// Starts the card's context, which takes about 0.3 s the first time, and gives its free bytes.
+std::size_t start_card(int index);
+
+/// The SIMD instruction set that the CPU kernels will use, such as "AVX2".
+std::string cpu_instruction_set();
+
+}  // namespace terracast

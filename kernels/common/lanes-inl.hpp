@@ -1,0 +1,47 @@
+// Formulas are written once, on the types Float, Int and Mask. On CUDA these are one thread's
+// float, int and bool. On the CPU they are SIMD vectors, one cell or line to a lane.
+//
+// A file of formulas is named *-inl.hpp, has a toggling guard like this one's (Highway compiles it
+// again for each instruction set), and puts its code in the namespace TERRACAST_LANES.
+// Every operation is correctly rounded and the compilers fuse none of their
+// own, so CUDA and any CPU with FMA give the same bits.
+#if defined(TERRACAST_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_LANES_INL
+#undef TERRACAST_LANES_INL
+#else
+#define TERRACAST_LANES_INL
+#endif
+
+#ifdef __CUDACC__
+#include "kernels/common/lanes_cuda.cuh"
+#else
+#include "kernels/common/lanes_cpu-inl.hpp"
+#endif
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+TERRACAST_LANE_FN Mask is_known(Float value) { return !is_nodata(value); }
+
+/// The larger of the two; `best` where `candidate` is nodata.
+TERRACAST_LANE_FN Float raised(Float best, Float candidate) {
+    return select(candidate > best, candidate, best);
+}
+
+TERRACAST_LANE_FN Int sign(Int value) { return max(min(value, Int(1)), Int(-1)); }
+
+/// A cell, or a step between cells, in each lane.
+struct Cells {
+    Int col;
+    Int row;
+};
+
+TERRACAST_LANE_FN Cells in_every_lane(Cell cell) { return {cell.col, cell.row}; }
+TERRACAST_LANE_FN Cells operator-(Cells a, Cells b) { return {a.col - b.col, a.row - b.row}; }
+TERRACAST_LANE_FN Int index_in(GridView<const float> grid, Cells cells) {
+    return cells.row * grid.cols + cells.col;
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,73 @@
+// Block maxima of the terrain, by which a sight line passes over stretches that cannot block it.
+//
+// Each level serves stretches of one length. It holds, for each block of cells, the greatest height
+// in the block widened by half a stretch on every side. So the block under the middle of a stretch
+// covers all of it, whatever its direction.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "kernels/common/grid.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast::kernels {
+
+#ifndef LV
+#define LV 3
+#define SH 3
+#endif
+inline constexpr int maxima_levels = LV;
+
+/// 8, 64 and 512 steps.
+constexpr int stretch_steps(int level) { return 8 << (SH * level); }
+
+/// Blocks are 4, 16 and 64 cells wide. Blocks much smaller than the stretch keep the bound tight.
+inline constexpr int blocks_per_parent = 4;
+constexpr int block_shift(int level) { return 2 * (level + 1); }
+constexpr int blocks_along(int cells, int level) {
+    return divide_up(cells, 1 << block_shift(level));
+}
+
+/// A level is made from the one below, and level 0 from the heights. This is how many entries of
+/// that source widen a block on each side.
+constexpr int widening(int level) {
+    if (level == 0) return stretch_steps(0) / 2;
+    return (stretch_steps(level) - stretch_steps(level - 1)) / 2 >> block_shift(level - 1);
+}
+
+/// The entries of the source that make up one block.
+constexpr Window source_of_block(Cell block, int level, Window source) {
+    const Window own{block.col * blocks_per_parent, block.row * blocks_per_parent,
+                     blocks_per_parent, blocks_per_parent};
+    return overlap(own.grown(widening(level)), source);
+}
+
+constexpr std::size_t maxima_bytes(Window terrain) {
+    std::size_t entries = 0;
+    for (int level = 0; level < maxima_levels; ++level) {
+        entries += static_cast<std::size_t>(blocks_along(terrain.cols, level)) *
+                   static_cast<std::size_t>(blocks_along(terrain.rows, level));
+    }
+    return entries * sizeof(float);
+}
+
+/// What a sight line reads. A block of nothing but nodata holds minus infinity.
+struct Terrain {
+    GridView<const float> heights;
+    std::array<GridView<const float>, maxima_levels> maxima;
+};
+
+/// The maxima of heights on the host, which must outlive it.
+class HostMaxima {
+public:
+    HostMaxima(GridView<const float> heights, Progress& progress);
+
+    const Terrain& terrain() const { return terrain_; }
+
+private:
+    std::array<Grid<float>, maxima_levels> levels_;
+    Terrain terrain_;
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,47 @@
+// A viewshed job in the form that the inner loops want: single precision, and no angles.
+#pragma once
+
+#include "kernels/viewshed/viewshed.hpp"
+
+namespace terracast::kernels {
+
+/// The sine and cosine of an azimuth or a pitch.
+struct Direction {
+    float sin = 0;
+    float cos = 1;
+};
+
+struct FieldOfView {
+    float min_distance_squared = 0;
+    float max_distance_squared = infinity;
+    bool has_angles = false;   ///< Whether any of the following narrows the view.
+    bool wide_sector = true;   ///< More than half the circle.
+    Direction azimuth_start;
+    Direction azimuth_end;
+    Direction min_pitch;
+    Direction max_pitch;
+};
+
+struct Scene {
+    GridView<const float> ground;
+    GridView<const float> surface;  ///< What blocks: the ground itself, or the screening.
+    Window targets;
+    Cell observer;
+    float observer_ground = 0;
+    float eye_height = 0;
+    float target_height = 0;
+    float drop_per_square_metre = 0;
+    float east_per_col = 0;
+    float east_per_row = 0;
+    float north_per_col = 0;
+    float north_per_row = 0;
+    FieldOfView view;
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+    int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
+
+    constexpr bool screened() const { return surface.data != ground.data; }
+};
+
+Scene make_scene(const ViewshedJob& job);
+
+}  // namespace terracast::kernels

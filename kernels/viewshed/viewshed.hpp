@@ -1,0 +1,86 @@
+// One observer's viewshed, after Franklin, Ray and Mehta 1994. docs/viewshed.md has the method.
+//
+// R3 follows a line to every cell, and is exact on the surface of sight_line-inl.hpp. R2 follows
+// lines to the border only, and gives each cell the value of the line that passes closest.
+// Lengths are ground metres and angles degrees. The caller validates: nothing is checked here.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "kernels/common/device.hpp"
+#include "kernels/common/grid.hpp"
+#include "kernels/common/ground_metric.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast::kernels {
+
+enum class ViewshedAlgorithm : std::uint8_t { r3, r2 };
+
+namespace verdict {
+inline constexpr std::uint8_t hidden = 0;
+inline constexpr std::uint8_t seen = 1;
+inline constexpr std::uint8_t unknown = 255;  ///< Nodata, or outside the limits.
+}  // namespace verdict
+
+/// Which cells are judged, by their centres. Every limit is inclusive, and none stops the ground
+/// outside it from blocking.
+struct ViewLimits {
+    double min_distance = 0;
+    double max_distance = std::numeric_limits<double>::infinity();
+    double azimuth_start = 0;  ///< The sector runs clockwise from here, and may pass north.
+    double azimuth_end = 360;  ///< The same direction as the start means all round.
+    double min_pitch = -90;    ///< Of the line from the eye to the target's top.
+    double max_pitch = 90;
+};
+
+struct ViewshedJob {
+    GridView<const float> ground;
+    /// What blocks, if not the ground: of the same shape, and nowhere below it.
+    GridView<const float> screening;
+    GroundMetric metric;
+    Window targets;  ///< The cells of `ground` that the results cover.
+    Cell observer;   ///< Not on nodata.
+    double eye_height = 0;
+    double target_height = 0;
+    /// Ground at the distance d is lowered by this times d^2: (1 - refraction) / 2R, at least 0.
+    double drop_per_square_metre = 0;
+    ViewLimits limits;
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+    /// R2 aims at the border of the square that reaches this many cells from the observer, or
+    /// farther if `targets` does. Fix it, and a cell's value does not depend on `targets`.
+    int r2_reach = 0;
+};
+
+/// Each of the shape of the job's `targets`. Leave out the heights that are not wanted.
+struct ViewshedGrids {
+    GridView<std::uint8_t> verdicts;
+    /// The least height above each cell that the observer sees.
+    GridView<float> required_height;
+    /// The least height above the observer's ground that a target on each cell sees. Always by
+    /// exact lines: R2's running horizon serves only one end of a line.
+    GridView<float> source_height;
+};
+
+/// What a viewshed takes, before any of it is allocated.
+struct ViewshedShape {
+    Window ground;
+    Window targets;
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+    bool screening = false;
+    bool required_height = false;
+    bool source_height = false;
+};
+
+/// Bytes of inputs, results and working memory: on the host, and as many again on a card.
+std::size_t viewshed_bytes(const ViewshedShape& shape);
+
+/// A rough figure for one CPU thread on hilly ground, to choose a back end by.
+double viewshed_cpu_seconds(const ViewshedShape& shape);
+
+/// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a card.
+double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
+                Progress& progress);
+
+}  // namespace terracast::kernels

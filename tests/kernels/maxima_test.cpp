@@ -1,0 +1,39 @@
+#include "kernels/common/maxima.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "tests/support/terrains.hpp"
+
+namespace terracast::test {
+namespace {
+
+TEST(Maxima, EachBlockHoldsTheTopWithinHalfAStretch) {
+    Grid<float> heights = hills(701, 333, 1);
+    punch_voids(heights, 1);
+    Progress unwatched;
+    const kernels::HostMaxima maxima(heights.view(), unwatched);
+
+    Dice dice(2);
+    for (int level = 0; level < kernels::maxima_levels; ++level) {
+        const GridView<const float> blocks = maxima.terrain().maxima[level];
+        const int side = 1 << kernels::block_shift(level);
+        for (int sample = 0; sample < 200; ++sample) {
+            const Cell block = dice.cell_in(blocks.window());
+            const Window own{block.col * side, block.row * side, side, side};
+            const Window cells =
+                overlap(own.grown(kernels::stretch_steps(level) / 2), heights.view().window());
+            float top = -infinity;
+            for (int row = cells.row; row < cells.end_row(); ++row) {
+                for (int col = cells.col; col < cells.end_col(); ++col) {
+                    top = std::fmax(top, heights[{col, row}]);
+                }
+            }
+            ASSERT_EQ(blocks[block], top) << "level " << level;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace terracast::test

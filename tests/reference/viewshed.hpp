@@ -1,0 +1,51 @@
+// The viewshed as docs/viewshed.md defines it: double precision, every crossing, no shortcuts.
+// It shares no code with the kernels.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+namespace terracast::reference {
+
+struct Heights {
+    int cols = 0;
+    int rows = 0;
+    std::vector<double> values;
+
+    /// NaN for nodata, and off the grid.
+    double at(int col, int row) const;
+};
+
+struct Viewshed {
+    Heights ground;
+    Heights surface;  ///< What blocks.
+    int observer_col = 0;
+    int observer_row = 0;
+    double east_per_col = 1;
+    double north_per_col = 0;
+    double east_per_row = 0;
+    double north_per_row = -1;
+    double eye_height = 0;
+    double target_height = 0;
+    double drop_per_square_metre = 0;
+    double min_distance = 0;
+    double max_distance = std::numeric_limits<double>::infinity();
+    double azimuth_start = 0;
+    double azimuth_end = 360;
+    double min_pitch = -90;
+    double max_pitch = 90;
+
+    bool in_view(int col, int row) const;
+
+    /// Margins are not cut off at zero: the lower, the more clearly a cell is seen.
+    double r3_margin(int col, int row) const;
+    double r2_margin(int col, int row, int reach) const;
+    double source_margin(int col, int row) const;
+
+private:
+    double distance(double cols, double rows) const;
+    double drop(double distance) const;
+    double eye() const;
+};
+
+}  // namespace terracast::reference

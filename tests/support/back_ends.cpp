@@ -1,0 +1,37 @@
+#include "tests/support/back_ends.hpp"
+
+#include <hwy/targets.h>
+
+namespace terracast::test {
+
+std::vector<BackEnd> all_back_ends() {
+    constexpr std::int64_t without_fma = HWY_SSE2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR;
+    std::vector<BackEnd> back_ends{{.name = "CUDA", .device = {.card = 0}}};
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        back_ends.push_back({.name = hwy::TargetName(target),
+                             .instruction_set = target,
+                             .fuses_multiply_add = (target & without_fma) == 0});
+    }
+    return back_ends;
+}
+
+std::string reason_to_skip_cuda() {
+    try {
+        start_card(0);
+        return {};
+    } catch (const CudaError& error) {
+        return std::string("CUDA cannot run here: ") + error.what();
+    }
+}
+
+void OnEveryBackEnd::SetUp() {
+    if (device().card) {
+        static const std::string reason = reason_to_skip_cuda();
+        if (!reason.empty()) GTEST_SKIP() << reason;
+    }
+    hwy::SetSupportedTargetsForTest(GetParam().instruction_set);
+}
+
+void OnEveryBackEnd::TearDown() { hwy::SetSupportedTargetsForTest(0); }
+
+}  // namespace terracast::test

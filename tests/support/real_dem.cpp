@@ -1,0 +1,27 @@
+#include "tests/support/real_dem.hpp"
+
+#include "engine/io/height_reader.hpp"
+#include "tests/support/terrains.hpp"
+
+namespace terracast::test {
+
+Dem read_dem(const std::string& path) {
+    io::HeightReader reader({.path = path}, {}, [](const std::string&) {});
+    Dem dem{reader.georeference(), {reader.georeference().cols, reader.georeference().rows}};
+    Progress unwatched;
+    reader.read({}, dem.heights.view(), unwatched);
+    return dem;
+}
+
+Grid<float> mirrored_outward(const Grid<float>& heights, int side) {
+    const auto folded = [side](int index, int count) {
+        const int period = 2 * count;
+        const int place = ((index - side / 2 + count / 2) % period + period) % period;
+        return place < count ? place : period - 1 - place;
+    };
+    return terrain_from(side, side, [&](int col, int row) {
+        return heights[{folded(col, heights.cols()), folded(row, heights.rows())}];
+    });
+}
+
+}  // namespace terracast::test

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "engine/geodesy/georeference.hpp"
+
+namespace terracast::test {
+
+struct Dem {
+    Georeference georeference;
+    Grid<float> heights;
+};
+
+Dem read_dem(const std::string& path);
+
+/// `heights` in the middle, and its mirror images around it out to `side` cells square.
+Grid<float> mirrored_outward(const Grid<float>& heights, int side);
+
+}  // namespace terracast::test

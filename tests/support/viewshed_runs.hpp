@@ -1,0 +1,54 @@
+// Runs a viewshed job on a back end or on the reference, and compares the two.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include "kernels/viewshed/viewshed.hpp"
+#include "tests/reference/viewshed.hpp"
+
+namespace terracast::test {
+
+/// With the Earth's mean radius and a refraction of 1/7.
+inline constexpr double standard_drop = (1 - 1.0 / 7) / (2 * 6'371'008.8);
+
+/// Every cell as a target, on north-up cells of 30 m, with a 2 m eye and no curvature.
+kernels::ViewshedJob plain_job(const Grid<float>& ground, Cell observer);
+
+struct ViewshedMaps {
+    Grid<std::uint8_t> verdicts;
+    Grid<float> required_height;
+    Grid<float> source_height;
+
+    kernels::ViewshedGrids views() {
+        return {verdicts.view(), required_height.view(), source_height.view()};
+    }
+
+    std::int64_t count(std::uint8_t verdict) const {
+        return std::ranges::count(verdicts.view().cells(), verdict);
+    }
+};
+
+enum class Wanted : std::uint8_t { verdicts, everything };
+
+/// The maps start out as impossible values, so a cell that is never written shows.
+ViewshedMaps run(const kernels::ViewshedJob& job, Device device,
+                 Wanted wanted = Wanted::everything);
+
+reference::Viewshed reference_for(const kernels::ViewshedJob& job);
+ViewshedMaps run_reference(const kernels::ViewshedJob& job);
+
+struct Agreement {
+    testing::AssertionResult holds = testing::AssertionSuccess();
+    double worst_metres = 0;
+};
+
+/// Heights must be within 5 cm plus 0.01% of the reference. Verdicts must be equal, unless the
+/// reference's line grazes to within that. Looks at every `stride`th cell.
+Agreement compare_with_reference(const kernels::ViewshedJob& job, const ViewshedMaps& maps,
+                                 int stride = 1);
+
+testing::AssertionResult same_bits(const ViewshedMaps& a, const ViewshedMaps& b);
+
+}  // namespace terracast::test
