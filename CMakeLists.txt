@@ -7,13 +7,15 @@ include(GNUInstallDirs)
 option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ON)
 option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 add_subdirectory(kernels)
 add_subdirectory(resources)
 add_subdirectory(engine)
 
 if(TERRACAST_PYTHON)
-#    add_subdirectory(python_bindings)
-#    add_subdirectory(plugin)
+    add_subdirectory(python_bindings)
+    add_subdirectory(plugin)
 endif()
 
 if(TERRACAST_TESTS)

@@ -6,33 +6,32 @@ dependencies:
   # Run time
   - qgis=3.44
   - python=3.12
-  - numpy
+  - numpy=2
   - libgdal-core=3.12
-  - proj
+  - proj=9
   - geographiclib-cpp=2.7
   - libhwy=1.4
-  - tbb-devel
-  - fmt
+  - tbb-devel=2023
+  - fmt=12
   # Build
-  - cli11
-  - nlohmann_json
-  - nanobind
-  - scikit-build-core
-  - pip
+  - cli11=2.7
+  - nlohmann_json=3.12
+  - nanobind=2.12
+  - scikit-build-core=1
   - cuda-version=12.9
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cccl
   - gxx_linux-64=14
-  - cmake
-  - ninja
-  - ccache
+  - cmake=4
+  - ninja=1
+  - ccache=4
   # Tests, checks and the demo
-  - gtest
-  - gmock
-  - pytest
-  - ruff
-  - mypy
-  - clang-tools
-  - matplotlib-base
+  - gtest=1.17
+  - gmock=1.17
+  - pytest=9
+  - ruff=0.16
+  - mypy=1.20
+  - clang-tools=22.1
+  - matplotlib-base=3

@@ -87,7 +87,8 @@ Binding text(std::string& member, std::vector<std::string> suggestions) {
 }
 
 Binding text_list(std::vector<std::string>& member) {
-    return {.set =
+    return {.kind = Kind::list,
+ .set =
                 [&](const Argument& given) {
                     const std::vector<std::string_view> items = split_list(text_of(given));
                     member.assign(items.begin(), items.end());
@@ -97,7 +98,8 @@ Binding text_list(std::vector<std::string>& member) {
 }
 
 Binding value_ranges(std::vector<ValueRange>& member) {
-    return {.set =
+    return {.kind = Kind::list,
+ .set =
                 [&](const Argument& given) {
                     std::ranges::copy(parse::value_ranges(text_of(given)), std::back_inserter(member));
                     std::erase_if(member, [](ValueRange range) {

@@ -20,6 +20,7 @@ enum class Kind : std::uint8_t {
     distance,  ///< A number of ground metres along the map.
     choice,
     text,
+    list,  ///< Text, with commas between its items.
     band,
     point,
     extent,

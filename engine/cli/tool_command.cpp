@@ -28,6 +28,8 @@ std::string placeholder(const Binding& value) {
             return fmt::format("{}", fmt::join(value.choices, "|"));
         case Kind::text:
             return "TEXT";
+        case Kind::list:
+            return "LIST";
         default:
             return "N";
     }

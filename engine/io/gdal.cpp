@@ -43,10 +43,14 @@ GDALDatasetUniquePtr dataset_on(const Raster& raster) {
     return dataset;
 }
 
+std::optional<GeoTransform> transform_of(GDALDataset& dataset) {
+    std::array<double, 6> numbers{};
+    if (GDALGetGeoTransform(&dataset, numbers.data()) != CE_None) return std::nullopt;
+    return GeoTransform::from_gdal(numbers);
+}
+
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform) {
-    std::array numbers{transform.x, transform.x_per_col, transform.x_per_row,
-                       transform.y, transform.y_per_col, transform.y_per_row};
-    GDALSetGeoTransform(&dataset, numbers.data());
+    GDALSetGeoTransform(&dataset, transform.to_gdal().data());
     dataset.SetProjection(Crs::parse(raster.crs, "crs").wkt().c_str());
     GDALRasterBand& band = *dataset.GetRasterBand(1);
     if (raster.nodata) band.SetNoDataValue(*raster.nodata);

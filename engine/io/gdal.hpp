@@ -36,6 +36,8 @@ GDALDataType data_type_of(const Raster& raster);
 /// A dataset on the raster's own cells, which must outlive it.
 GDALDatasetUniquePtr dataset_on(const Raster& raster);
 
+std::optional<GeoTransform> transform_of(GDALDataset& dataset);
+
 /// Gives a dataset the raster's CRS, nodata and unit, and that transform.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
 

@@ -89,12 +89,9 @@ void check_whole(GDALRasterBand& band, const std::string& name) {
 Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
                              const std::string& name) {
     const GdalScope gdal;
-    std::array<double, 6> numbers{};
-    const bool placed = GDALGetGeoTransform(&dataset, numbers.data()) == CE_None;
-    const GeoTransform transform{numbers[0], numbers[1], numbers[2],
-                                 numbers[3], numbers[4], numbers[5]};
-    if (!placed || !std::isnormal(transform.determinant()) ||
-        !std::isfinite(transform.x + transform.y)) {
+    const std::optional<GeoTransform> transform = transform_of(dataset);
+    if (!transform || !std::isnormal(transform->determinant()) ||
+        !std::isfinite(transform->x + transform->y)) {
         throw InputError(
             "{} has no valid position and cell size. Georeference it, or if it has control points, "
             "warp it to a grid.",
@@ -106,7 +103,7 @@ Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
         const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
         crs = own->exportToWkt(options.data());
     }
-    return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), transform, Crs::parse(crs, "crs")};
+    return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), *transform, Crs::parse(crs, "crs")};
 }
 
 }  // namespace terracast::io

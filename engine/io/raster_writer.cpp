@@ -3,9 +3,10 @@
 #include <gdal_alg.h>
 #include <gdal_vrt.h>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <exception>
+#include <regex>
 
 #include "engine/io/gdal.hpp"
 
@@ -39,13 +40,22 @@ CPLStringList with_defaults(const std::vector<std::string>& given, const std::st
     const auto by_default = [&](const char* name, const std::string& value) {
         if (options.FetchNameValue(name) == nullptr) options.SetNameValue(name, value.c_str());
     };
-    // Higher levels take several times as long, for files about a fifth smaller.
+    // The fastest level: writing is a large part of a run.
     if (options.FetchNameValue("COMPRESS") == nullptr) by_default("ZLEVEL", "1");
     by_default("COMPRESS", "DEFLATE");
     by_default("TILED", "YES");
     by_default("BIGTIFF", "IF_SAFER");
     by_default("NUM_THREADS", std::to_string(threads));
     return options;
+}
+
+/// Of the usual GeoTIFF options. With others, the file is read back and checked.
+bool loses_nothing(const std::string& option) {
+    static const std::regex harmless(
+        "COMPRESS=(NONE|DEFLATE|LZW|ZSTD|LZMA|PACKBITS)|"
+        "(TILED|BLOCK[XY]SIZE|BIGTIFF|NUM_THREADS|PREDICTOR|ZLEVEL|ZSTD_LEVEL|SPARSE_OK)=.*",
+        std::regex::icase);
+    return std::regex_match(option, harmless);
 }
 
 /// Carries progress through GDAL's C callback, and a cancel back out.
@@ -73,17 +83,14 @@ int checksum(GDALDataset& dataset) {
 }
 
 bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
-    const auto corners = [](GDALDataset& dataset) {
-        std::array<double, 6> n{};
-        GDALGetGeoTransform(&dataset, n.data());
-        return GeoTransform{n[0], n[1], n[2], n[3], n[4], n[5]};
+    const std::optional<GeoTransform> from = transform_of(a);
+    const std::optional<GeoTransform> to = transform_of(b);
+    if (!from || !to) return false;
+    const auto stays = [from = *from, to = *to](int col, int row) {
+        const Coordinates at = to.to_grid(from.to_map(col, row));
+        return std::hypot(at.x - col, at.y - row) < 0.01;
     };
-    return std::ranges::all_of(std::array{Cell{0, 0}, Cell{a.GetRasterXSize(), a.GetRasterYSize()}},
-                               [&](Cell cell) {
-                                   const auto [col, row] =
-                                       corners(b).to_grid(corners(a).to_map(cell.col, cell.row));
-                                   return std::hypot(col - cell.col, row - cell.row) < 0.01;
-                               });
+    return stays(0, 0) && stays(a.GetRasterXSize(), 0) && stays(0, a.GetRasterYSize());
 }
 
 /// Formats differ in what they can hold, and some drop the rest without a word.
@@ -162,8 +169,8 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
     if (!created || gdal.failed()) {
         throw std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
     }
-    const bool lossless_geotiff = format_ == "GTiff" && creation_options_.empty();
-    if (!lossless_geotiff) check_kept(source, path, destination_, warn);
+    const bool known_whole = format_ == "GTiff" && std::ranges::all_of(creation_options_, loses_nothing);
+    if (!known_whole) check_kept(source, path, destination_, warn);
 }
 
 }  // namespace terracast::io

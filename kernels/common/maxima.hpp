@@ -13,18 +13,12 @@
 
 namespace terracast::kernels {
 
-#ifndef LV
-#define LV 3
-#define SH 3
-#endif
-inline constexpr int maxima_levels = LV;
+inline constexpr int maxima_levels = 4;
 
-/// 8, 64 and 512 steps.
-constexpr int stretch_steps(int level) { return 8 << (SH * level); }
-
-/// Blocks are 4, 16 and 64 cells wide. Blocks much smaller than the stretch keep the bound tight.
+/// Stretches are 8, 32, 128 and 512 steps long, and their blocks half as wide.
 inline constexpr int blocks_per_parent = 4;
 constexpr int block_shift(int level) { return 2 * (level + 1); }
+constexpr int stretch_steps(int level) { return 2 << block_shift(level); }
 constexpr int blocks_along(int cells, int level) {
     return divide_up(cells, 1 << block_shift(level));
 }

@@ -21,9 +21,6 @@
 
 #include "kernels/common/maxima.hpp"
 #include "kernels/common/ray-inl.hpp"
-#ifndef COUNT
-#define COUNT(x)
-#endif
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -44,9 +41,7 @@ public:
           blocker_(to_float(blocker)) {}
 
     TERRACAST_LANE_FN Int run() {
-#ifndef NOHINT
         walk<1>(max(min(truncated(blocker_), last_step_), Int(1)));
-#endif
         TERRACAST_DO_NOT_UNROLL
         for (int first = 1; any(first <= last_step_); first += stretch_steps(maxima_levels - 1)) {
             cross<maxima_levels - 1>(first);
@@ -58,10 +53,8 @@ private:
     /// Passes over the stretch that starts at step `first`, or else goes through it in parts.
     template <int level>
     TERRACAST_LANE_FN void cross(int first) {
-        COUNT(level);
         if (!any(may_matter<level>(first))) return;
         if constexpr (level == 0) {
-            COUNT(7);
             walk<stretch_steps(0)>(first);
         } else {
             const int end = first + stretch_steps(level);

@@ -39,11 +39,6 @@ struct Octant {
 
     constexpr bool steps_along_row() const { return along.row == 0; }
 
-    constexpr Cell cell(Cell origin, int step, int offset) const {
-        return {origin.col + step * along.col + offset * across.col,
-                origin.row + step * along.row + offset * across.row};
-    }
-
     /// The offsets that this octant answers for. An axis or a diagonal goes to one of the two that
     /// share it, and the observer's cell to one of all eight.
     constexpr Span offsets_at(int step) const {
@@ -59,6 +54,33 @@ constexpr Span span_towards(Cell unit, Cell origin, Window window) {
                                     : Span{window.row - origin.row, window.end_row() - origin.row};
     return unit.col + unit.row > 0 ? span : Span{1 - span.end, 1 - span.first};
 }
+
+/// A grid as an octant sees it from the observer, who may stand outside it.
+template <class T>
+struct OctantView {
+    constexpr OctantView(GridView<T> grid, Cell observer, Octant octant)
+        : cells(grid.data),
+          origin(observer.row * grid.cols + observer.col),
+          along(octant.along.row * grid.cols + octant.along.col),
+          across(octant.across.row * grid.cols + octant.across.col),
+          steps(span_towards(octant.along, observer, grid.window())),
+          offsets(span_towards(octant.across, observer, grid.window())) {}
+
+    constexpr bool contains(int step, int offset) const {
+        return steps.contains(step) && offsets.contains(offset);
+    }
+
+    constexpr T& operator()(int step, int offset) const {
+        return cells[origin + step * along + offset * across];
+    }
+
+    T* cells;
+    int origin;
+    int along;
+    int across;
+    Span steps;
+    Span offsets;
+};
 
 /// Neighbouring lines of one octant, which one thread block or one task follows to their end.
 class Bundle {

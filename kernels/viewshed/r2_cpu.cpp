@@ -41,9 +41,9 @@ public:
     /// Gives the number of targets that it wrote.
     int sweep_tile(int first_step) {
         const Span offsets = bundle_.tile_offsets(first_step);
-        surface_.read(scene_.surface, scene_.observer, bundle_.octant(), first_step, offsets);
+        surface_.read({scene_.surface, scene_.observer, bundle_.octant()}, first_step, offsets);
         if (scene_.screened()) {
-            ground_.read(scene_.ground, scene_.observer, bundle_.octant(), first_step, offsets);
+            ground_.read({scene_.ground, scene_.observer, bundle_.octant()}, first_step, offsets);
         }
         const R2Tile& ground = scene_.screened() ? ground_ : surface_;
 
@@ -88,10 +88,10 @@ private:
             store_first(lane_count, verdict_on(scene, height), verdicts_.data() + i);
         }
 
-        const Cell first = scene.targets.local(octant.cell(scene.observer, step, targets.first));
-        scatter(verdicts_.data(), targets.size(), grids_.verdicts, first, octant.across);
+        const Cell observer = scene.targets.local(scene.observer);
+        scatter(verdicts_.data(), {grids_.verdicts, observer, octant}, step, targets);
         if (grids_.required_height) {
-            scatter(heights, targets.size(), grids_.required_height, first, octant.across);
+            scatter(heights, {grids_.required_height, observer, octant}, step, targets);
         }
         return targets.size();
     }

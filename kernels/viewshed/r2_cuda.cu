@@ -1,16 +1,15 @@
+#include <cuda_pipeline_primitives.h>
+
 #include "kernels/viewshed/launches.cuh"
 #include "kernels/viewshed/r2-inl.hpp"
 
-#ifndef RL
-#define RL 128
-#endif
 namespace terracast::kernels {
 
 namespace {
 
 // A block follows one bundle, a thread to a line. Heights and results pass through tiles in shared
 // memory, so that the octants whose lines lie down a column read and write whole rows too.
-constexpr int lines = RL;
+constexpr int lines = 128;
 constexpr int warp_size = 32;
 constexpr int warps = lines / warp_size;
 constexpr int tile_steps = Bundle::tile_steps;
@@ -37,40 +36,65 @@ struct TileRow {
 };
 
 struct GridRow {
-    GridView<const float> grid;
-    Cell observer;
-    Octant octant;
+    const OctantView<const float>& grid;
     int step;
 
     __device__ float operator()(int offset, int shift) const {
-        const Cell cell = octant.cell(observer, step, offset + shift);
-        return grid.window().contains(cell) ? __ldg(&grid[cell]) : nodata;
+        return grid.contains(step, offset + shift) ? grid(step, offset + shift) : nodata;
     }
 };
 
-/// Calls `visit(row, col)` for the first `width` columns of a tile, with each warp's threads side
-/// by side in a row of the grid.
-template <class Visit>
-__device__ void for_each_cell(Octant octant, int width, Visit visit) {
+/// Calls `visit(row, offset)` for the cells of a tile that lie in `span_of(row)`, with each warp's
+/// threads side by side in a row of the grid.
+template <class SpanOf, class Visit>
+__device__ void for_each_cell(Octant octant, Span offsets, SpanOf span_of, Visit visit) {
     const int lane = static_cast<int>(threadIdx.x) % warp_size;
     const int warp = static_cast<int>(threadIdx.x) / warp_size;
-    constexpr int batch = warp_size / warps;
-    for (int first = 0; first < width; first += warp_size) {
-#pragma unroll
-        for (int i = warp * batch; i < (warp + 1) * batch; ++i) {
-            const int col = first + (octant.steps_along_row() ? i : lane);
-            if (col < width) visit(octant.steps_along_row() ? lane : i, col);
+    if (octant.steps_along_row()) {
+        const Span span = span_of(lane);
+#pragma unroll 4
+        for (int offset = offsets.first + warp; offset < offsets.end; offset += warps) {
+            if (span.contains(offset)) visit(lane, offset);
+        }
+    } else {
+        for (int row = warp; row < tile_steps; row += warps) {
+            const Span span = span_of(row);
+#pragma unroll 1
+            for (int offset = span.first + lane; offset < span.end; offset += warp_size) {
+                visit(row, offset);
+            }
         }
     }
 }
 
+/// There are too few lines to hide a load's latency behind other warps, so all of a tile's loads
+/// are put in flight at once.
+__device__ void read_tile(const OctantView<const float>& surface, Octant octant, int first_step,
+                          Span offsets, Tile& tile) {
+    for_each_cell(
+        octant, offsets, [&](int) { return offsets; },
+        [&](int row, int offset) {
+            float& cell = tile.surface[row][offset - offsets.first];
+            if (surface.contains(first_step + row, offset)) {
+                __pipeline_memcpy_async(&cell, &surface(first_step + row, offset), sizeof(float));
+            } else {
+                cell = nodata;
+            }
+        });
+    __pipeline_commit();
+}
+
 template <bool screened>
-__global__ void __launch_bounds__(lines, 512 / lines)
+__global__ void __launch_bounds__(lines, 4)
     sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
     __shared__ Tile tile;
     const int thread = static_cast<int>(threadIdx.x);
     const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
     const Octant octant = bundle.octant();
+    const OctantView surface(scene.surface, scene.observer, octant);
+    const OctantView ground(scene.ground, scene.observer, octant);
+    const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
+    const OctantView heights(grids.required_height, scene.targets.local(scene.observer), octant);
     const bool has_line = thread < bundle.lines().size();
     on_cuda::RadialLine line(scene, octant, bundle.lines().first + thread);
 
@@ -79,17 +103,15 @@ __global__ void __launch_bounds__(lines, 512 / lines)
         const auto surface_row = [&](int row) { return TileRow{tile.surface[row], offsets.first}; };
         const auto ground_row = [&](int row) {
             if constexpr (screened) {
-                return GridRow{scene.ground, scene.observer, octant, first_step + row};
+                return GridRow{ground, first_step + row};
             } else {
                 return surface_row(row);
             }
         };
 
-        for_each_cell(octant, offsets.size(), [&](int row, int col) {
-            const GridRow surface{scene.surface, scene.observer, octant, first_step + row};
-            tile.surface[row][col] = surface(offsets.first, col);
-        });
+        read_tile(surface, octant, first_step, offsets, tile);
         if (thread < tile_steps) tile.targets[thread] = bundle.targets_at(first_step + thread);
+        __pipeline_wait_prior(0);
         __syncthreads();
 
 #pragma unroll 8
@@ -97,23 +119,22 @@ __global__ void __launch_bounds__(lines, 512 / lines)
             const auto step = static_cast<float>(first_step + row);
             line.advance();
             const float height = line.cross<screened>(scene, step, surface_row(row), ground_row(row));
-            if (has_line && line.owns_nearest(step)) {
-                tile.heights[row][line.nearest() - offsets.first] = height;
-            }
+            float& nearest = tile.heights[row][line.nearest() - offsets.first];
+            if (line.owns_nearest(step) & has_line) nearest = height;
         }
         __syncthreads();
 
-        for_each_cell(octant, offsets.size(), [&](int row, int col) {
-            const int step = first_step + row;
-            const int offset = offsets.first + col;
-            if (!tile.targets[row].contains(offset)) return;
-            const float height = on_cuda::if_in_view(
-                scene, on_cuda::cells_from_observer(octant, step, offset),
-                ground_row(row)(offset, 0), step > 0 ? tile.heights[row][col] : 0.0F);
-            const Cell cell = scene.targets.local(octant.cell(scene.observer, step, offset));
-            grids.verdicts[cell] = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
-            if (grids.required_height) grids.required_height[cell] = height;
-        });
+        for_each_cell(
+            octant, offsets, [&](int row) { return tile.targets[row]; },
+            [&](int row, int offset) {
+                const int step = first_step + row;
+                const float height = on_cuda::if_in_view(
+                    scene, on_cuda::cells_from_observer(octant, step, offset),
+                    ground_row(row)(offset, 0),
+                    step > 0 ? tile.heights[row][offset - offsets.first] : 0.0F);
+                verdicts(step, offset) = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
+                if (grids.required_height) heights(step, offset) = height;
+            });
         __syncthreads();
     }
 }

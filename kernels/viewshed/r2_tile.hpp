@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
+#include <cstdlib>
 
 #include "kernels/viewshed/r2.hpp"
 
@@ -17,32 +17,23 @@ public:
 
     const float* row(int index) const { return cells_.view().row(index); }
 
-    void read(GridView<const float> grid, Cell origin, Octant octant, int first_step,
-              Span offsets) {
-        const Span all_steps{first_step, first_step + Bundle::tile_steps};
-        const Span steps = overlap(all_steps, span_towards(octant.along, origin, grid.window()));
-        const Span inside = overlap(offsets, span_towards(octant.across, origin, grid.window()));
-        if (steps.size() < all_steps.size() || inside.size() < offsets.size()) {
+    void read(const OctantView<const float>& grid, int first_step, Span offsets) {
+        const Span steps = overlap(Span{first_step, first_step + Bundle::tile_steps}, grid.steps);
+        const Span inside = overlap(offsets, grid.offsets);
+        if (steps.size() < Bundle::tile_steps || inside.size() < offsets.size()) {
             std::ranges::fill(cells_.view().cells(), nodata);
         }
-        if (steps.size() <= 0 || inside.size() <= 0) return;
-
-        const float* const from = &grid[octant.cell(origin, steps.first, inside.first)];
-        float* const to = &cells_[{inside.first - offsets.first, steps.first - first_step}];
-        const std::ptrdiff_t along = octant.along.col + octant.along.row * grid.cols;
-        const std::ptrdiff_t across = octant.across.col + octant.across.row * grid.cols;
+        const auto copy = [&, tile = cells_.view().data](int step, int offset) {
+            tile[(step - first_step) * width + (offset - offsets.first)] = grid(step, offset);
+        };
         // The inner loop follows the grid's rows, which are far apart in memory.
-        if (octant.steps_along_row()) {
-            for (std::ptrdiff_t j = 0; j < inside.size(); ++j) {
-                for (std::ptrdiff_t i = 0; i < steps.size(); ++i) {
-                    to[i * width + j] = from[i * along + j * across];
-                }
+        if (std::abs(grid.along) == 1) {
+            for (int offset = inside.first; offset < inside.end; ++offset) {
+                for (int step = steps.first; step < steps.end; ++step) copy(step, offset);
             }
         } else {
-            for (std::ptrdiff_t i = 0; i < steps.size(); ++i) {
-                for (std::ptrdiff_t j = 0; j < inside.size(); ++j) {
-                    to[i * width + j] = from[i * along + j * across];
-                }
+            for (int step = steps.first; step < steps.end; ++step) {
+                for (int offset = inside.first; offset < inside.end; ++offset) copy(step, offset);
             }
         }
     }
@@ -51,12 +42,10 @@ private:
     Grid<float> cells_{width, Bundle::tile_steps, nodata};
 };
 
-/// Writes `count` values to the grid, from `first` in the direction of the unit step.
+/// Writes one value for each of the cells across a step.
 template <class T>
-void scatter(const T* values, int count, GridView<T> grid, Cell first, Cell unit) {
-    T* const to = &grid[first];
-    const std::ptrdiff_t stride = unit.col + unit.row * grid.cols;
-    for (std::ptrdiff_t i = 0; i < count; ++i) to[i * stride] = values[i];
+void scatter(const T* values, OctantView<T> grid, int step, Span offsets) {
+    for (int i = 0; i < offsets.size(); ++i) grid(step, offsets.first + i) = values[i];
 }
 
 }  // namespace terracast::kernels

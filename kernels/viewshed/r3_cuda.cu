@@ -1,33 +1,24 @@
 #include "kernels/viewshed/launches.cuh"
 #include "kernels/viewshed/r3-inl.hpp"
 
-#ifndef WC
-#define WC 8
-#endif
-#ifndef PT
-#define PT 16
-#endif
-#ifndef MB
-#define MB 8
-#endif
 namespace terracast::kernels {
 
 namespace {
 
 // A warp takes 8 x 4 cells, whose lines stay close and so skip the same stretches. It moves down
 // its block's patch, so that each line follows on a neighbour's.
-constexpr int warp_cols = WC;
-constexpr int warp_rows = 32 / WC;
+constexpr int warp_cols = 8;
+constexpr int warp_rows = 4;
 constexpr int warps = 4;
 constexpr int threads = warps * warp_cols * warp_rows;
 constexpr int patch_cols = warps * warp_cols;
-constexpr int patch_rows = PT * warp_rows;
+constexpr int patch_rows = 16 * warp_rows;
 
 /// Steps in one launch if nothing can be skipped: under a second on the oldest cards.
 constexpr std::int64_t steps_per_launch = 16'000'000'000;
 
 template <Question question>
-__global__ void __launch_bounds__(threads, MB)
+__global__ void __launch_bounds__(threads, 8)
     answer_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
     const int patch = first_patch + static_cast<int>(blockIdx.x);
     const int patches_per_row = divide_up(scene.targets.cols, patch_cols);

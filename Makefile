@@ -1,0 +1,63 @@
+# Each target first makes the environment in .conda/ and builds what it needs.
+
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) no-conda)
+PRESET ?= release
+
+IN = $(CONDA) run $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output) -p "$(CURDIR)/$(1)"
+RUN = $(call IN,.conda)
+BUILD = build/$(PRESET)
+PROFILE = build/qgis/profiles/default/QGIS/QGIS3.ini
+IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
+CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+
+.PHONY: build install demo test qgis lint format bench clean
+
+build: $(BUILD)/build.ninja
+	$(RUN) cmake --build --preset $(PRESET)
+
+install: build
+	$(RUN) cmake --install $(BUILD)
+
+demo: install $(PROFILE)
+	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/make_demo.py demo
+
+test: install
+	$(RUN) ctest --preset $(PRESET)
+	$(RUN) pytest
+
+qgis: install $(PROFILE)
+	$(IN_PROFILE) qgis $(wildcard demo/demo.qgz)
+
+lint: $(BUILD)/build.ninja
+	$(RUN) clang-format --dry-run --Werror $(CPP_FILES)
+	$(RUN) ruff format --check
+	$(RUN) ruff check
+	$(RUN) mypy
+	$(RUN) python cmake/clang_tidy.py $(BUILD)
+
+format: .conda/.made
+	$(RUN) clang-format -i $(CPP_FILES)
+	$(RUN) ruff format
+
+# make bench DEM=path/to/dem.tif
+bench: build .conda-peers/.made
+	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --grass .conda-peers/bin/grass $(if $(DEM),--dem "$(DEM)")
+
+clean:
+	rm -rf build demo
+
+$(BUILD)/build.ninja: .conda/.made CMakePresets.json
+	$(RUN) cmake --preset $(PRESET)
+	@touch $@
+
+$(PROFILE):
+	mkdir -p $(@D)
+	cp resources/qgis_profile/QGIS3.ini $@
+
+.conda/.made: environment.yml
+.conda-peers/.made: tests/benchmarks/peers.yml
+.conda/.made .conda-peers/.made:
+	$(if $(filter no-conda,$(CONDA)),$(error Terracast needs micromamba, mamba or conda on the PATH))
+	rm -rf $(@D)
+	$(CONDA) env create --yes --quiet -p "$(CURDIR)/$(@D)" -f $<
+	@touch $@

@@ -1,0 +1,157 @@
+"""Any tool of the catalogue as a Processing algorithm."""
+
+import difflib
+import html
+import re
+from typing import Any
+
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
+    QgsProcessingOutputVariant,
+)
+from qgis.PyQt.QtCore import QCoreApplication
+from qgis.PyQt.QtGui import QIcon
+
+import terracast
+
+from .arguments import ArgumentReader, is_unset
+from .definitions import definition_for
+from .layers import LayerExport
+from .provider import FOLDER
+from .styling import style_when_loaded
+
+
+class Algorithm(QgsProcessingAlgorithm):
+    def __init__(self, tool: terracast.Tool) -> None:
+        super().__init__()
+        self._tool = tool
+        self._arguments: dict[str, object] = {}
+        self._summary: dict[str, Any] = {}
+
+    def createInstance(self) -> "Algorithm":
+        return Algorithm(self._tool)
+
+    def name(self) -> str:
+        return self._tool.name
+
+    def displayName(self) -> str:
+        return self._tool.label
+
+    def group(self) -> str:
+        return self._tool.group
+
+    def groupId(self) -> str:
+        return self._tool.group.lower().replace(" ", "_")
+
+    def tags(self) -> list[str]:
+        return self._tool.tags
+
+    def svgIconPath(self) -> str:
+        return str(FOLDER / "terracast.svg")
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def shortDescription(self) -> str:
+        return self._tool.summary
+
+    def shortHelpString(self) -> str:
+        """QGIS makes a paragraph of each line."""
+        lines = [html.escape(text, quote=False) for text in (self._tool.summary, self._tool.help)]
+        for parameter in self._tool.parameters.values():
+            if not parameter.advanced:
+                lines.append(f"<b>{parameter.label}</b>: {html.escape(parameter.help, quote=False)}")
+        lines.append("Point at an advanced parameter to see its help.")
+        return "\n".join(lines)
+
+    def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
+        for parameter in self._tool.parameters.values():
+            self.addParameter(definition_for(parameter))
+        for figure in self._tool.figures:
+            self.addOutput(QgsProcessingOutputNumber(figure.key.upper(), figure.label))
+        self.addOutput(QgsProcessingOutputString("DEVICE", "Device used"))
+        self.addOutput(QgsProcessingOutputVariant("SECONDS", "Seconds to read, compute and write"))
+
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        """Values are left to the engine, whose messages give the cause and the valid range."""
+        known = [key.upper() for key in self._tool.parameters]
+        if unknown := parameters.keys() - set(known):
+            name = min(unknown)
+            close = difflib.get_close_matches(name.upper(), known, n=1)
+            return False, f"There is no parameter {name}." + (
+                f" Did you mean {close[0]}?" if close else ""
+            )
+        for key, parameter in self._tool.parameters.items():
+            if parameter.required and is_unset(parameters.get(key.upper())):
+                return False, self._in_qgis_terms(f"`{key}` is required.")
+        return True, ""
+
+    def prepareAlgorithm(
+        self,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback,
+    ) -> bool:
+        """Layers may be touched only here, on the main thread."""
+        reader = ArgumentReader(self, parameters, context)
+        self._arguments = {key: reader.read(each) for key, each in self._tool.parameters.items()}
+        return True
+
+    def processAlgorithm(
+        self,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback,
+    ) -> dict[str, Any]:
+        headless = QgsApplication.platform() == "qgis_process"
+
+        def progress(share: float) -> bool:
+            feedback.setProgress(100 * share)
+            if headless:  # Ctrl-C arrives as an event, and no loop is running.
+                QCoreApplication.processEvents()
+            return not feedback.isCanceled()
+
+        arguments = {
+            key: value.write(feedback) if isinstance(value, LayerExport) else value
+            for key, value in self._arguments.items()
+        }
+        try:
+            self._summary = summary = terracast.run(
+                self._tool.name,
+                arguments,
+                progress=progress,
+                warn=lambda message: feedback.pushWarning(self._in_qgis_terms(message)),
+            )
+        except (terracast.InputError, terracast.Cancelled, RuntimeError, MemoryError) as error:
+            failure = self._in_qgis_terms(str(error))
+        else:
+            times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
+            feedback.pushInfo(f"Ran on {summary['device']}: {times}")
+            keys = [output.name() for output in self.outputDefinitions()]
+            return {key: summary[key.lower()] for key in keys if key.lower() in summary}
+        raise QgsProcessingException(failure)
+
+    def postProcessAlgorithm(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        for key, parameter in self._tool.parameters.items():
+            if parameter.style and key in self._summary:
+                style_when_loaded(context, self._summary[key], parameter.style)
+        return {}
+
+    def _in_qgis_terms(self, message: str) -> str:
+        """The engine names parameters by their keys in backticks."""
+
+        def named(match: re.Match[str]) -> str:
+            parameter = self._tool.parameters.get(match[1])
+            return f'"{parameter.label}" ({match[1].upper()})' if parameter else match[0]
+
+        return re.sub(r"`(\w+)`", named, message)

@@ -1,0 +1,115 @@
+"""From Processing's values to the engine's.
+
+QGIS turns a value that it cannot read into a default, and reads coordinates with no CRS in the
+project's. So typed text goes to the engine as it is, to be understood or refused.
+"""
+
+import re
+from typing import Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsGeometry,
+    QgsMapLayer,
+    QgsPointXY,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingUtils,
+    QgsProperty,
+    QgsRectangle,
+    QgsReferencedGeometryBase,
+    QgsVariantUtils,
+)
+
+import terracast
+
+from .layers import crs_text, raster_argument
+
+
+def is_unset(value: object) -> bool:
+    return bool(QgsVariantUtils.isNull(value)) or (isinstance(value, str) and not value.strip())
+
+
+class ArgumentReader:
+    def __init__(
+        self,
+        algorithm: QgsProcessingAlgorithm,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+    ) -> None:
+        self._algorithm = algorithm
+        self._parameters = parameters
+        self._context = context
+
+    def read(self, parameter: terracast.Parameter) -> object:
+        name = parameter.key.upper()
+        value = self._parameters.get(name)
+        if isinstance(value, QgsProperty):
+            value, _ = value.value(self._context.expressionContext())
+        if is_unset(value):
+            if parameter.required:
+                raise QgsProcessingException(f"{name} is required.")
+            return self._algorithm.parameterDefinition(name).defaultValue()
+
+        resolved = (self._parameters, name, self._context)
+        match parameter.kind:
+            case "raster_output":
+                return self._algorithm.parameterAsOutputLayer(*resolved)
+            case "raster_input":
+                layer = self._algorithm.parameterAsRasterLayer(*resolved)
+                # The engine says what is wrong with a file that QGIS could not load.
+                return raster_argument(layer, self._context, self._band(name)) if layer else value
+            case "crs":
+                crs = self._algorithm.parameterAsCrs(*resolved)
+                return crs_text(crs) or (value if isinstance(value, str) else None)
+            case "point":
+                return self._point(value)
+            case "extent":
+                return self._extent(value)
+        return value
+
+    def _band(self, raster: str) -> int:
+        """Only the main input has a choice of band."""
+        if raster != "INPUT":
+            return 1
+        return int(self._algorithm.parameterAsInt(self._parameters, "BAND", self._context))
+
+    def _point(self, value: object) -> object:
+        if isinstance(value, str) and not (geometry := QgsGeometry.fromWkt(value)).isNull():
+            value = geometry
+        crs = _crs_of(value)
+        if isinstance(value, QgsGeometry) and not value.isEmpty():
+            value = value.centroid().asPoint()
+        if isinstance(value, QgsPointXY):
+            return None if value.isEmpty() else f"{value.x()},{value.y()} [{crs}]"
+        return self._with_portable_crs(value)
+
+    def _extent(self, value: object) -> object:
+        if isinstance(value, str) and value.count(",") < 3:
+            value = QgsProcessingUtils.mapLayerFromString(value, self._context) or value
+        crs = _crs_of(value)
+        if isinstance(value, QgsMapLayer):
+            value = value.extent()
+        if isinstance(value, QgsGeometry):
+            value = value.boundingBox()
+        if isinstance(value, QgsRectangle):
+            sides = f"{value.xMinimum()},{value.xMaximum()},{value.yMinimum()},{value.yMaximum()}"
+            return None if value.isNull() else f"{sides} [{crs}]"
+        return self._with_portable_crs(value)
+
+    def _with_portable_crs(self, value: object) -> object:
+        """The map tools write [] for a project's CRS that has no code, or a code such as USER:1."""
+        found = re.fullmatch(r"([^[]*)\[(.*)\]\s*", value) if isinstance(value, str) else None
+        if not found:
+            return value
+        numbers, name = found.groups()
+        project = self._context.project()
+        crs = project.crs() if project and not name else QgsCoordinateReferenceSystem(name)
+        return f"{numbers}[{crs_text(crs) or name}]"
+
+
+def _crs_of(value: object) -> str:
+    if isinstance(value, QgsReferencedGeometryBase | QgsMapLayer):
+        return crs_text(value.crs())
+    return ""

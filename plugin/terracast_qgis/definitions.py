@@ -1,0 +1,78 @@
+"""From the catalogue's parameters to Processing's."""
+
+from qgis.core import (
+    Qgis,
+    QgsProcessingParameterBand,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterCrs,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterDistance,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterExtent,
+    QgsProcessingParameterNumber,
+    QgsProcessingParameterPoint,
+    QgsProcessingParameterRasterDestination,
+    QgsProcessingParameterRasterLayer,
+    QgsProcessingParameterString,
+)
+
+import terracast
+
+PLAIN_KINDS = {
+    "flag": QgsProcessingParameterBoolean,
+    "point": QgsProcessingParameterPoint,
+    "extent": QgsProcessingParameterExtent,
+    "crs": QgsProcessingParameterCrs,
+    "list": QgsProcessingParameterString,
+    "raster_input": QgsProcessingParameterRasterLayer,
+}
+
+
+def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
+    definition = _of_kind(parameter)
+    # QGIS's file dialogs have asked before they give the name of an existing file.
+    definition.setDefaultValue(True if parameter.key == "overwrite" else parameter.default)
+    definition.setHelp(parameter.help)
+    flags = definition.flags()
+    if parameter.advanced:
+        flags |= Qgis.ProcessingParameterFlag.Advanced
+    if parameter.default is None and not parameter.required:
+        flags |= Qgis.ProcessingParameterFlag.Optional
+    definition.setFlags(flags)
+    return definition
+
+
+def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
+    name, label = parameter.key.upper(), parameter.label
+    match parameter.kind:
+        case "number" | "integer":
+            types = Qgis.ProcessingNumberParameterType
+            return QgsProcessingParameterNumber(
+                name,
+                f"{label} ({parameter.unit})" if parameter.unit else label,
+                types.Integer if parameter.kind == "integer" else types.Double,
+                minValue=parameter.minimum,
+                maxValue=parameter.maximum,
+            )
+        case "distance":
+            # With a parent layer it would arrive in that layer's feet or degrees.
+            distance = QgsProcessingParameterDistance(
+                name, label, minValue=parameter.minimum, maxValue=parameter.maximum
+            )
+            distance.setDefaultUnit(Qgis.DistanceUnit.Meters)
+            return distance
+        case "choice":
+            # Saved models then hold names, which stay right when choices are added.
+            return QgsProcessingParameterEnum(name, label, parameter.choices, usesStaticStrings=True)
+        case "text":
+            text = QgsProcessingParameterString(name, label)
+            if parameter.choices:
+                text.setMetadata({"widget_wrapper": {"value_hints": parameter.choices}})
+            return text
+        case "band":
+            return QgsProcessingParameterBand(name, label, parentLayerParameterName="INPUT")
+        case "raster_output":
+            return QgsProcessingParameterRasterDestination(
+                name, label, createByDefault=parameter.required
+            )
+    return PLAIN_KINDS[parameter.kind](name, label)

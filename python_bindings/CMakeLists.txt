@@ -1,0 +1,33 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+    OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# The package is put together in the build folder, so that it can be imported to write its stubs.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/terracast)
+file(GLOB sources CONFIGURE_DEPENDS terracast/*.py terracast/*.pyi terracast/py.typed)
+
+nanobind_add_module(_engine NB_SUPPRESS_WARNINGS engine_module.cpp)
+target_link_libraries(_engine PRIVATE terracast_engine)
+set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+set_target_properties(nanobind-static PROPERTIES COMPILE_WARNING_AS_ERROR OFF EXPORT_COMPILE_COMMANDS OFF)
+
+add_custom_command(
+    OUTPUT ${package}/_functions.pyi ${package}/__init__.pyi
+    COMMAND ${CMAKE_COMMAND} -E copy ${sources} ${package}
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}
+            ${Python_EXECUTABLE} -B -P ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package}
+    DEPENDS _engine ${sources} write_stubs.py
+    COMMENT "Writing the Python stubs"
+)
+add_custom_target(python_package ALL DEPENDS ${package}/_functions.pyi)
+
+if(SKBUILD)
+    set(destination terracast)
+else()
+    file(RELATIVE_PATH site_packages ${Python_EXECUTABLE}/../.. ${Python_SITEARCH})
+    set(destination ${site_packages}/terracast)
+endif()
+install(TARGETS _engine DESTINATION ${destination} COMPONENT python)
+install(FILES ${sources} ${package}/_functions.pyi ${package}/__init__.pyi
+    DESTINATION ${destination} COMPONENT python)

@@ -1,0 +1,133 @@
+// terracast._engine: the catalogue, and one function that runs any tool in it.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <exception>
+
+#include "engine/catalogue/catalogue.hpp"
+#include "engine/catalogue/json.hpp"
+#include "engine/catalogue/provenance.hpp"
+
+namespace nb = nanobind;
+
+namespace terracast {
+namespace {
+
+using Heights = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+
+RasterInput file_input(std::string path, std::string crs,
+                       const std::vector<std::pair<double, double>>& nodata_ranges, bool use_nodata_tag) {
+    RasterInput input{.path = std::move(path), .crs = std::move(crs), .use_nodata_tag = use_nodata_tag};
+    for (const auto& [low, high] : nodata_ranges) input.nodata.push_back({low, high});
+    return input;
+}
+
+RasterInput array_input(const Heights& heights, const std::array<double, 6>& numbers, std::string crs,
+                        std::optional<double> void_value, std::string unit) {
+    if (std::max(heights.shape(0), heights.shape(1)) > max_grid_side) {
+        throw InputError("An array may have at most {} cells a side.", max_grid_side);
+    }
+    return {.raster = Raster{.cells = GridView<const float>{heights.data(),
+                                                            static_cast<int>(heights.shape(1)),
+                                                            static_cast<int>(heights.shape(0))},
+                             .owner = std::make_shared<Heights>(heights),
+                             .transform = GeoTransform::from_gdal(numbers),
+                             .crs = std::move(crs),
+                             .nodata = void_value,
+                             .unit = std::move(unit)}};
+}
+
+/// The arguments of terracast.Raster. The array takes over the cells, with no copy.
+nb::object to_python(const Raster& raster) {
+    using Owner = std::shared_ptr<const void>;
+    const nb::capsule owner(std::make_unique<Owner>(raster.owner).release(), [](void* held) noexcept {
+        const std::unique_ptr<Owner> released(static_cast<Owner*>(held));
+    });
+    const nb::object array = std::visit(
+        [&]<class T>(GridView<const T> cells) -> nb::object {
+            // NOLINTNEXTLINE(*-const-cast): the engine has let go of a result's cells.
+            T* const data = const_cast<T*>(cells.data);
+            return nb::ndarray<nb::numpy, T>(
+                       data, {static_cast<std::size_t>(cells.rows), static_cast<std::size_t>(cells.cols)}, owner)
+                .cast();
+        },
+        raster.cells);
+    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata, raster.unit);
+}
+
+std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arguments,
+                                     const nb::callable& progress, const nb::callable& warn) {
+    const Tool& tool = find_tool(name);
+    // KeyboardInterrupt, or an error in the callback, waits here while the engine winds down.
+    std::exception_ptr raised;
+    const Feedback feedback{.progress =
+                                [&](double share) {
+                                    const nb::gil_scoped_acquire python;
+                                    try {
+                                        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+                                        return nb::cast<bool>(progress(share));
+                                    } catch (const nb::python_error&) {
+                                        raised = std::current_exception();
+                                        return false;
+                                    }
+                                },
+                            .warn =
+                                [&](const std::string& message) {
+                                    const nb::gil_scoped_acquire python;
+                                    warn(message);
+                                }};
+    Summary summary;
+    try {
+        const nb::gil_scoped_release other_threads_may_run;
+        summary = tool.run(arguments, feedback);
+    } catch (const Cancelled&) {
+        if (raised) std::rethrow_exception(raised);
+        throw;
+    }
+
+    const nb::dict rasters;
+    for (const auto& [key, output] : summary.outputs) {
+        if (const auto* const raster = std::get_if<Raster>(&output)) rasters[key.c_str()] = to_python(*raster);
+    }
+    return {summary_json(tool.declaration, summary), rasters};
+}
+
+template <class Error>
+void add_exception(nb::module_& module, const char* name, PyObject* base, const char* doc) {
+    const nb::exception<Error> type(module, name, base);
+    type.attr("__module__") = "terracast";
+    type.attr("__doc__") = doc;
+}
+
+}  // namespace
+}  // namespace terracast
+
+NB_MODULE(_engine, module) {
+    using namespace terracast;
+    // QGIS ends without finalising its plugins' objects, which is no leak of ours.
+    nb::set_leak_warnings(false);
+    add_exception<InputError>(module, "InputError", PyExc_ValueError,
+                              "A parameter or a file is bad, or the job is too large.");
+    add_exception<Cancelled>(module, "Cancelled", PyExc_Exception,
+                             "The progress callback asked to stop.");
+
+    nb::class_<RasterInput>(module, "Input")
+        .def_static("file", file_input)
+        .def_static("array", array_input, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+    nb::class_<RasterOutput>(module, "Output").def_static("in_memory", [] {
+        return RasterOutput{.in_memory = true};
+    });
+
+    module.def("version", version);
+    module.def("catalogue", catalogue_json);
+    module.def("devices", devices_json, nb::call_guard<nb::gil_scoped_release>());
+    module.def("run", run);
+}

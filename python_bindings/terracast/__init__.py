@@ -1,0 +1,30 @@
+"""Exact terrain analysis on the GPU and the CPU.
+
+Each tool is a function, such as `viewshed`, and returns a summary as a dict.
+"""
+
+from ._catalogue import Device, Figure, Parameter, Tool, devices, tools
+from ._engine import Cancelled, InputError
+from ._engine import version as _version
+from ._functions import *  # noqa: F403 (one function for each tool of the catalogue)
+from ._functions import __all__ as _tool_names
+from ._raster import Raster, RasterFile
+from ._run import InputWarning, run
+
+__version__ = _version()
+
+__all__ = [
+    "Cancelled",
+    "Device",
+    "Figure",
+    "InputError",
+    "InputWarning",
+    "Parameter",
+    "Raster",
+    "RasterFile",
+    "Tool",
+    "devices",
+    "run",
+    "tools",
+]
+__all__ += _tool_names

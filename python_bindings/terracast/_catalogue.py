@@ -1,0 +1,71 @@
+"""What the engine says of its tools and of this machine."""
+
+import functools
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from . import _engine
+
+
+@dataclass(frozen=True)
+class Parameter:
+    key: str
+    label: str
+    help: str
+    kind: str
+    required: bool
+    advanced: bool
+    default: bool | float | str | None
+    unit: str
+    minimum: float | None
+    maximum: float | None
+    choices: list[str]
+    style: str
+    """An output's QGIS style, as QML."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number that a run reports."""
+
+    key: str
+    label: str
+    is_count: bool
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    label: str
+    group: str
+    summary: str
+    help: str
+    tags: list[str]
+    example: dict[str, str]
+    parameters: Mapping[str, Parameter]
+    figures: list[Figure]
+
+
+@dataclass(frozen=True)
+class Device:
+    device: str
+    """What to give as a tool's `device`."""
+    usable: bool
+    description: str
+
+
+@functools.cache
+def tools() -> Mapping[str, Tool]:
+    """Every tool's declaration, by its name."""
+    found = {}
+    for entry in json.loads(_engine.catalogue()):
+        entry["parameters"] = {each["key"]: Parameter(**each) for each in entry["parameters"]}
+        entry["figures"] = [Figure(**each) for each in entry["figures"]]
+        found[entry["name"]] = Tool(**entry)
+    return found
+
+
+def devices() -> list[Device]:
+    """The CPU, then each GPU or the reason that there is none."""
+    return [Device(**entry) for entry in json.loads(_engine.devices())]

@@ -1,0 +1,75 @@
+"""One function for each tool of the catalogue. The build writes their stubs."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+from ._catalogue import Parameter, Tool, tools
+from ._run import run
+
+
+def _signature_of(tool: Tool) -> inspect.Signature:
+    """The required inputs may be given by position."""
+    positional = []
+    named = []
+    for parameter in tool.parameters.values():
+        if parameter.required and parameter.kind != "raster_output":
+            positional.append(
+                inspect.Parameter(parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+            )
+        else:
+            named.append(_keyword(parameter.key, parameter.default))
+    return inspect.Signature([*positional, *named, _keyword("progress", None)])
+
+
+def _keyword(name: str, default: object) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
+
+
+def _entry(name: str, text: str) -> str:
+    return f"{name}\n{textwrap.fill(text, 88, initial_indent='    ', subsequent_indent='    ')}"
+
+
+def _help_for(parameter: Parameter) -> str:
+    text = parameter.help
+    if parameter.kind == "raster_output":
+        text += " A path, or True for a Raster."
+        text += " A Raster by default." if parameter.required else ""
+    return _entry(parameter.key + (f" ({parameter.unit})" if parameter.unit else ""), text)
+
+
+def _docstring_of(tool: Tool) -> str:
+    figures = ", ".join(f"`{figure.key}`" for figure in tool.figures)
+    example = ", ".join(f"{key}={text!r}" for key, text in tool.example.items())
+    parameters = [_help_for(parameter) for parameter in tool.parameters.values()]
+    parameters.append(_entry("progress", "Takes the share done, and cancels by returning False."))
+    return "\n\n".join(
+        [
+            tool.summary,
+            textwrap.fill(tool.help, 88),
+            "Parameters\n----------\n" + "\n".join(parameters),
+            "Returns\n-------\n"
+            + _entry("dict", f"Each output by its key, {figures}, `device`, `seconds`, `warnings`."),
+            f"Examples\n--------\nterracast.{tool.name}({example})",
+        ]
+    )
+
+
+def _function_for(tool: Tool) -> Callable[..., dict[str, Any]]:
+    signature = _signature_of(tool)
+
+    def function(*positional: object, **named: object) -> dict[str, Any]:
+        arguments = signature.bind(*positional, **named).arguments
+        progress = arguments.pop("progress", None)
+        return run(tool.name, arguments, progress=progress)
+
+    function.__name__ = function.__qualname__ = tool.name
+    function.__module__ = "terracast"
+    function.__doc__ = _docstring_of(tool)
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function
+
+
+__all__ = list(tools())
+globals().update({name: _function_for(tool) for name, tool in tools().items()})

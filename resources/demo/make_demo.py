@@ -1,0 +1,102 @@
+"""Runs the tools through qgis_process and makes a QGIS project of the results: make_demo.py FOLDER"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from matplotlib import cbook
+from osgeo import gdal, gdal_array
+from qgis.core import (
+    QgsApplication,
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsHillshadeRenderer,
+    QgsMarkerSymbol,
+    QgsProject,
+    QgsRasterLayer,
+    QgsReferencedRectangle,
+    QgsVectorLayer,
+)
+
+OBSERVER = (-84.2658, 36.5858)
+METRES_PER_DEGREE = 100_000  # Near enough for a hillshade.
+
+
+def write_dem(path: Path) -> None:
+    """The Jacksboro fault in Tennessee, from matplotlib's sample data. It is in degrees."""
+    sample: Any = cbook.get_sample_data("jacksboro_fault_dem.npz")
+    top = max(sample["ymin"], sample["ymax"])
+    dem = gdal_array.OpenArray(sample["elevation"])
+    dem.SetGeoTransform([float(sample["xmin"]), float(sample["dx"]), 0, top, 0, -float(sample["dy"])])
+    gdal.Translate(str(path), dem, outputSRS="EPSG:4326")
+
+
+def write_observer(path: Path) -> None:
+    path.write_text(json.dumps({"type": "Point", "coordinates": OBSERVER}))
+
+
+def run_tool(name: str, **parameters: object) -> dict[str, Any]:
+    command = ["qgis_process", "--json", "run", f"terracast:{name}", "--"]
+    command += [f"{key.upper()}={value}" for key, value in parameters.items()]
+    print(" ".join(command), flush=True)
+    answer = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
+    results: dict[str, Any] = json.loads(answer.stdout)["results"]
+    return results
+
+
+def write_project(folder: Path) -> None:
+    project = QgsProject()
+    project.setCrs(QgsCoordinateReferenceSystem("EPSG:32616"))
+
+    terrain = QgsRasterLayer(str(folder / "dem.tif"), "Terrain")
+    hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
+    hillshade.setZFactor(1 / METRES_PER_DEGREE)
+    terrain.setRenderer(hillshade)
+    observer = QgsVectorLayer(str(folder / "observer.geojson"), "Observer")
+    observer.renderer().setSymbol(QgsMarkerSymbol.createSimple({"color": "red", "size": "3"}))
+
+    # Each result takes its style from the .qml beside it. Later layers lie on top.
+    for layer, shown in [
+        (terrain, True),
+        (QgsRasterLayer(str(folder / "source_height.tif"), "Source height"), False),
+        (QgsRasterLayer(str(folder / "required_height.tif"), "Required height"), False),
+        (QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True),
+        (observer, True),
+    ]:
+        project.addMapLayer(layer, addToLegend=False)
+        project.layerTreeRoot().insertLayer(0, layer).setItemVisibilityChecked(shown)
+
+    to_map = QgsCoordinateTransform(terrain.crs(), project.crs(), project)
+    view = QgsReferencedRectangle(to_map.transformBoundingBox(terrain.extent()), project.crs())
+    project.viewSettings().setDefaultViewExtent(view)
+    if not project.write(str(folder / "demo.qgz")):
+        sys.exit(project.error())
+
+
+def main(folder: Path) -> None:
+    gdal.UseExceptions()
+    folder.mkdir(exist_ok=True)
+    write_dem(folder / "dem.tif")
+    write_observer(folder / "observer.geojson")
+    results = run_tool(
+        "viewshed",
+        input=folder / "dem.tif",
+        observer="{},{}".format(*OBSERVER),
+        observer_height=30,
+        output=folder / "viewshed.tif",
+        required_height=folder / "required_height.tif",
+        source_height=folder / "source_height.tif",
+    )
+    print(f"A 30 m tower sees {results['SEEN_KM2']:.0f} km2 (computed on {results['DEVICE']}).")
+
+    application = QgsApplication([], False)
+    application.initQgis()
+    write_project(folder.resolve())
+    application.exitQgis()
+    print(f"Wrote {folder / 'demo.qgz'}. Open it with `make qgis`.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

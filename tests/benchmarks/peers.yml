@@ -1,0 +1,6 @@
+name: terracast-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - grass=8.4
