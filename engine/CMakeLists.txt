@@ -26,6 +26,7 @@ add_library(terracast_engine STATIC
     io/memory.cpp
     io/open_raster.cpp
     io/raster_writer.cpp
+    io/read_back.cpp
     io/staged_file.cpp
     io/stored_values.cpp
     text.cpp

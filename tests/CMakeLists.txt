@@ -16,10 +16,21 @@ add_executable(kernel_tests
     kernels/viewshed_reference_test.cpp
     reference/viewshed_test.cpp
 )
-target_link_libraries(kernel_tests PRIVATE terracast_test_support GTest::gtest_main)
+
+add_executable(engine_tests
+    engine/catalogue_test.cpp
+    engine/geodesy_test.cpp
+    engine/viewshed_level_ground_test.cpp
+    engine/viewshed_real_dems_test.cpp
+)
+target_compile_definitions(engine_tests PRIVATE
+    TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+
+include(GoogleTest)
+foreach(tests kernel_tests engine_tests)
+    target_link_libraries(${tests} PRIVATE terracast_test_support GTest::gtest_main)
+    gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endforeach()
 
 add_executable(viewshed_bench benchmarks/viewshed_bench.cpp)
 target_link_libraries(viewshed_bench PRIVATE terracast_test_support)
-
-include(GoogleTest)
-gtest_discover_tests(kernel_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -31,6 +31,9 @@ public:
     /// Passes each different warning on once, and keeps it for the summary.
     const Warn& warn() const { return warn_; }
 
+    /// For noticing a cancel between the steps.
+    Progress& progress() { return progress_; }
+
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 

@@ -14,8 +14,9 @@ GdalScope::GdalScope() : handler_(keep, this) {
     first_error_.clear();
 }
 
-void GdalScope::keep(CPLErr level, CPLErrorNum /*number*/, const char* message) {
+void GdalScope::keep(CPLErr level, CPLErrorNum number, const char* message) {
     auto& scope = *static_cast<GdalScope*>(CPLGetErrorHandlerUserData());
+    if (level >= CE_Failure && !scope.failed()) scope.first_number_ = number;
     std::string& first = level >= CE_Failure ? scope.first_error_ : scope.first_warning_;
     if (level >= CE_Warning && first.empty()) first = message;
 }

@@ -19,12 +19,14 @@ public:
     /// Some drivers report a fault, then return zeros and success.
     bool failed() const { return !first_error_.empty(); }
     std::string error() const { return failed() ? first_error_ : "GDAL gave no reason"; }
+    bool unsupported() const { return first_number_ == CPLE_NotSupported; }
     const std::string& warning() const { return first_warning_; }
 
 private:
     static void keep(CPLErr level, CPLErrorNum number, const char* message);
 
     std::string first_error_;
+    CPLErrorNum first_number_ = CPLE_None;
     std::string first_warning_;
     CPLErrorHandlerPusher handler_;
 };

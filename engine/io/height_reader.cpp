@@ -41,7 +41,7 @@ std::vector<Window> chunks_of(Window window, GDALRasterBand& band, bool blocks_a
 
 }  // namespace
 
-HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, const HeightReader* main)
+HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress, const HeightReader* main)
     : input_(std::move(input)),
       keys_(std::move(keys)),
       warn_(std::move(warn)),
@@ -49,7 +49,7 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, const 
       dataset_(open_raster(input_, name_)) {
     const GdalScope gdal;
     GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
-    check_whole(band, name_);
+    check_whole(band, name_, progress);
     georeference_ = georeference_of(*dataset_, input_, name_);
     settle_crs(main);
 
@@ -96,8 +96,7 @@ void HeightReader::settle_crs(const HeightReader* main) {
 }
 
 std::vector<std::string> HeightReader::files() const {
-    const GdalScope gdal;
-    std::vector<std::string> files = CPLStringList(dataset_->GetFileList());
+    std::vector<std::string> files = files_of(*dataset_);
     files.push_back(input_.path);
     return files;
 }

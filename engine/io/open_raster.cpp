@@ -1,7 +1,10 @@
 #include "engine/io/open_raster.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -9,7 +12,7 @@ namespace {
 
 void check_band(GDALDataset& dataset, int band, const std::string& name) {
     const int bands = dataset.GetRasterCount();
-    const char* const part = dataset.GetMetadataItem("SUBDATASET_1_NAME", "SUBDATASETS");
+    const char* const part = CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
     if (bands == 0 && part != nullptr) {
         throw InputError("{} holds several rasters. Name one, such as {}", name, part);
     }
@@ -65,17 +68,24 @@ GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& na
     return dataset;
 }
 
-void check_whole(GDALRasterBand& band, const std::string& name) {
+void check_whole(GDALRasterBand& band, const std::string& name, Progress& progress) {
     const GdalScope gdal;
     GDALDataset& dataset = *band.GetDataset();
     // A mosaic's other tiles are other files.
-    if (const std::string_view format = dataset.GetDriverName(); format == "VRT" || format == "GTI") {
-        return;
-    }
-    float last = 0;
-    const Window corner = Window::of({band.GetXSize() - 1, band.GetYSize() - 1});
-    if (read_window(band, corner, &last, 1) != CE_None || gdal.failed()) {
-        throw unreadable(name, gdal.error());
+    const std::string_view format = dataset.GetDriverName();
+    if (format == "VRT" || format == "GTI") return;
+
+    // In a grid of text that is cut off, GDAL's search for a missing row takes exponential time
+    // unless the rows are read in order.
+    const bool is_text = format == "AAIGrid" || format == "GRASSASCIIGrid" || format == "ISG";
+    for (int row = is_text ? 0 : band.GetYSize() - 1; row < band.GetYSize(); ++row) {
+        float last = 0;
+        if (read_window(band, Window::of({band.GetXSize() - 1, row}), &last, 1) != CE_None ||
+            gdal.failed()) {
+            throw unreadable(name, gdal.error());
+        }
+        band.DropCache();
+        progress.poll();
     }
 
     const vsi_l_offset needed = least_file_size(band);
@@ -84,6 +94,20 @@ void check_whole(GDALRasterBand& band, const std::string& name) {
         static_cast<vsi_l_offset>(file.st_size) < needed) {
         throw unreadable(name, fmt::format("it has {} bytes and needs {}.", file.st_size, needed));
     }
+}
+
+std::vector<std::string> files_of(GDALDataset& dataset) {
+    const GdalScope gdal;
+    std::vector<std::string> files = CPLStringList(dataset.GetFileList());
+    // A mosaic lists its sources, but not theirs.
+    for (std::size_t i = 1; i < files.size(); ++i) {
+        if (!lower_case(files[i]).ends_with(".vrt")) continue;
+        const GDALDatasetUniquePtr inner(GDALDataset::Open(files[i].c_str(), GDAL_OF_RASTER));
+        for (const char* file : CPLStringList(inner ? inner->GetFileList() : nullptr)) {
+            if (std::ranges::count(files, file) == 0) files.emplace_back(file);
+        }
+    }
+    return files;
 }
 
 Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,

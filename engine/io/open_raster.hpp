@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/io/gdal.hpp"
+#include "kernels/common/progress.hpp"
 
 namespace terracast::io {
 
@@ -12,7 +13,9 @@ std::string name_of(const RasterInput& input, std::string_view parameter);
 GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& name);
 
 /// Refuses a file that is cut off, even if the cells that a job needs are there.
-void check_whole(GDALRasterBand& band, const std::string& name);
+void check_whole(GDALRasterBand& band, const std::string& name, Progress& progress);
+
+std::vector<std::string> files_of(GDALDataset& dataset);
 
 /// With the input's CRS, if it gives one. It may have no CRS.
 Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,

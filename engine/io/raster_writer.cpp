@@ -1,14 +1,12 @@
 #include "engine/io/raster_writer.hpp"
 
-#include <gdal_alg.h>
 #include <gdal_vrt.h>
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
-#include <regex>
 
 #include "engine/io/gdal.hpp"
+#include "engine/io/read_back.hpp"
 
 namespace terracast::io {
 
@@ -49,15 +47,6 @@ CPLStringList with_defaults(const std::vector<std::string>& given, const std::st
     return options;
 }
 
-/// Of the usual GeoTIFF options. With others, the file is read back and checked.
-bool loses_nothing(const std::string& option) {
-    static const std::regex harmless(
-        "COMPRESS=(NONE|DEFLATE|LZW|ZSTD|LZMA|PACKBITS)|"
-        "(TILED|BLOCK[XY]SIZE|BIGTIFF|NUM_THREADS|PREDICTOR|ZLEVEL|ZSTD_LEVEL|SPARSE_OK)=.*",
-        std::regex::icase);
-    return std::regex_match(option, harmless);
-}
-
 /// Carries progress through GDAL's C callback, and a cancel back out.
 struct ProgressRelay {
     Progress& progress;
@@ -76,41 +65,6 @@ struct ProgressRelay {
         return relay.stopped_by ? FALSE : TRUE;
     }
 };
-
-int checksum(GDALDataset& dataset) {
-    return GDALChecksumImage(dataset.GetRasterBand(1), 0, 0, dataset.GetRasterXSize(),
-                             dataset.GetRasterYSize());
-}
-
-bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
-    const std::optional<GeoTransform> from = transform_of(a);
-    const std::optional<GeoTransform> to = transform_of(b);
-    if (!from || !to) return false;
-    const auto stays = [from = *from, to = *to](int col, int row) {
-        const Coordinates at = to.to_grid(from.to_map(col, row));
-        return std::hypot(at.x - col, at.y - row) < 0.01;
-    };
-    return stays(0, 0) && stays(a.GetRasterXSize(), 0) && stays(0, a.GetRasterYSize());
-}
-
-/// Formats differ in what they can hold, and some drop the rest without a word.
-void check_kept(GDALDataset& source, const std::string& path, const std::string& destination,
-                const Warn& warn) {
-    const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-    if (!written || written->GetRasterCount() == 0 || !lies_in_same_place(source, *written) ||
-        checksum(*written) != checksum(source)) {
-        throw InputError(
-            "The format or `creation_options` of '{}' would change the result's values or place. "
-            "Use a GeoTIFF (.tif) with lossless compression.",
-            destination);
-    }
-    int has_nodata = 0;
-    written->GetRasterBand(1)->GetNoDataValue(&has_nodata);
-    if (has_nodata == 0) {
-        warn(fmt::format("The format of '{}' does not record that {} is nodata.", destination,
-                         source.GetRasterBand(1)->GetNoDataValue()));
-    }
-}
 
 }  // namespace
 
@@ -166,11 +120,13 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
     const bool created = copy != nullptr;
     copy.reset();  // A full disk may show only now.
     if (relay.stopped_by) std::rethrow_exception(relay.stopped_by);
+    if (!created && gdal.unsupported()) {
+        throw InputError("The format of '{}' cannot hold this result: {}", destination_, gdal.error());
+    }
     if (!created || gdal.failed()) {
         throw std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
     }
-    const bool known_whole = format_ == "GTiff" && std::ranges::all_of(creation_options_, loses_nothing);
-    if (!known_whole) check_kept(source, path, destination_, warn);
+    check_written(source, path, destination_, creation_options_, warn);
 }
 
 }  // namespace terracast::io

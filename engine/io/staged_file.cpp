@@ -14,6 +14,9 @@ namespace terracast::io {
 
 namespace {
 
+/// Stands in each style of ours. QGIS drops it when a user saves their own over one.
+constexpr std::string_view style_mark = "<!-- Written by Terracast -->";
+
 std::string system_reason() { return std::generic_category().message(errno); }
 
 std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
@@ -41,7 +44,7 @@ bool is_input(const std::string& path, const WriteRules& rules) {
 bool holds_other_layers(const std::string& path) {
     const GDALDatasetUniquePtr old(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
     return old && (old->GetLayerCount() > 0 ||
-                   old->GetMetadataItem("SUBDATASET_2_NAME", "SUBDATASETS") != nullptr);
+                   CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr);
 }
 
 std::string content_of(const std::string& path) {
@@ -127,16 +130,16 @@ void StagedFile::check_companions(const WriteRules& rules, const Warn& warn) con
     for (const std::string& name : companions()) {
         const std::string staged = joined(folder_, name);
         const std::string place = joined(folder_of(destination_), name);
-        const bool is_ours = exists(destination_) || place.ends_with(".aux.xml");
-        if (!exists(place) || (is_ours && !is_input(place, rules)) ||
-            content_of(place) == content_of(staged)) {
-            continue;
-        }
-        if (!name.ends_with(".qml")) {
+        if (!exists(place)) continue;
+        const bool is_style = name.ends_with(".qml");
+        const bool is_ours = is_style ? content_of(place).find(style_mark) != std::string::npos
+                                      : !is_input(place, rules) && (exists(destination_) || name.ends_with(".aux.xml"));
+        if (is_ours || content_of(place) == content_of(staged)) continue;
+        if (!is_style) {
             throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
                              place);
         }
-        warn(fmt::format("'{}' is another layer's style, and was left as it is.", place));
+        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.", place));
         VSIUnlink(staged.c_str());
     }
 }

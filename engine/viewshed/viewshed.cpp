@@ -112,12 +112,12 @@ Summary viewshed(ViewshedOptions options, const Feedback& feedback) {
     const kernels::ViewLimits limits = limits_of(options);
     const Point observer = options.observer.value_or(Point{});  // It is required.
 
-    io::HeightReader dem(options.input, {}, run.warn());
+    io::HeightReader dem(options.input, {}, run.warn(), run.progress());
     std::optional<io::HeightReader> screening;
     if (options.screening) {
         screening.emplace(options.screening,
                           io::RasterKeys{"screening", "screening_z_unit", "screening_nodata"},
-                          run.warn(), &dem);
+                          run.warn(), run.progress(), &dem);
     }
 
     const Georeference& grid = dem.georeference();

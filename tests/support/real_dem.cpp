@@ -6,9 +6,9 @@
 namespace terracast::test {
 
 Dem read_dem(const std::string& path) {
-    io::HeightReader reader({.path = path}, {}, [](const std::string&) {});
-    Dem dem{reader.georeference(), {reader.georeference().cols, reader.georeference().rows}};
     Progress unwatched;
+    io::HeightReader reader({.path = path}, {}, [](const std::string&) {}, unwatched);
+    Dem dem{reader.georeference(), {reader.georeference().cols, reader.georeference().rows}};
     reader.read({}, dem.heights.view(), unwatched);
     return dem;
 }

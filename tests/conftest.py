@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import dems
+
+os.environ["PROJ_NETWORK"] = "OFF"
+
+
+@pytest.fixture(scope="session")
+def real_dems():
+    default = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("TERRACAST_TEST_DATA", default)) / "dem"
+    if not folder.is_dir():
+        dems.skip_unless_ci(f"{folder} is absent. Set TERRACAST_TEST_DATA.")
+    return folder
+
+
+@pytest.fixture
+def dem(tmp_path):
+    """The plain hills as a GeoTIFF, alone in its folder."""
+    return dems.write(tmp_path / "dem.tif", dems.HILLS)
+
+
+@pytest.fixture
+def out(tmp_path):
+    """An empty folder for results."""
+    (tmp_path / "out").mkdir()
+    return tmp_path / "out"
+
+
+@pytest.fixture(scope="session")
+def slow_job(tmp_path_factory):
+    """Arguments for minutes of work: from level ground itself, no stretch can be skipped."""
+    path = dems.write(tmp_path_factory.mktemp("slow") / "level.tif", dems.level(6000))
+    return {
+        "input": str(path),
+        "observer": "{},{}".format(*dems.centre_of(0, 0)),
+        "observer_height": 0,
+        "curvature": False,
+        "device": "cpu",
+    }

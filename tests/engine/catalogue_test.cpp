@@ -1,0 +1,104 @@
+#include "engine/catalogue/catalogue.hpp"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "engine/catalogue/device_choice.hpp"
+#include "engine/catalogue/parse.hpp"
+#include "engine/catalogue/provenance.hpp"
+#include "engine/viewshed/viewshed.hpp"
+#include "tests/support/back_ends.hpp"
+
+namespace terracast::test {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::Pair;
+using testing::ThrowsMessage;
+
+TEST(Catalogue, EveryToolHasTheSharedParametersAndValidDefaults) {
+    for (const Tool& tool : catalogue()) {
+        std::set<std::string> keys;
+        for (const Parameter& parameter : tool.declaration.parameters) {
+            SCOPED_TRACE(parameter.key);
+            EXPECT_TRUE(keys.insert(parameter.key).second);
+            EXPECT_TRUE(parameter.help.ends_with('.'));
+            EXPECT_EQ(parameter.value.style.empty(), parameter.value.output == nullptr);
+            if (parameter.presence != Presence::required) {
+                EXPECT_NO_THROW(parameter.validate());
+            }
+        }
+        EXPECT_THAT(keys, testing::IsSupersetOf({"output", "device", "threads", "memory_limit",
+                                                 "creation_options", "overwrite"}));
+    }
+}
+
+TEST(Catalogue, NamesAnUnknownOrMissingParameter) {
+    const Tool& tool = find_tool("viewshed");
+    EXPECT_THAT([&] { tool.run({{"hieght", "2"}}, {}); }, ThrowsMessage<InputError>(HasSubstr("`hieght`")));
+    EXPECT_THAT([&] { tool.run({}, {}); }, ThrowsMessage<InputError>(HasSubstr("`input` is required")));
+}
+
+TEST(Catalogue, ChecksTheTypedOptionsOfCppCallersToo) {
+    ViewshedOptions options;
+    options.input.path = "dem.tif";
+    options.observer = Point{};
+    options.observer_height = nodata;
+    EXPECT_THAT([&] { viewshed(options); },
+                ThrowsMessage<InputError>(HasSubstr("`observer_height` must be from 0 to")));
+}
+
+TEST(Parse, ReadsPointsAsQgisWritesThem) {
+    const Point point = parse::point(" -7.1 , +4.37e1 [EPSG:4326] ");
+    EXPECT_EQ(point.at.x, -7.1);
+    EXPECT_EQ(point.at.y, 43.7);
+    EXPECT_EQ(point.crs, "EPSG:4326");
+    EXPECT_EQ(parse::point(R"(1,2[LOCAL_CS["a",UNIT["m",1]]])").crs, R"(LOCAL_CS["a",UNIT["m",1]])");
+}
+
+TEST(Parse, RefusesWhatCouldBeMisread) {
+    for (const char* text : {"", "1", "1,2,3", "7,1,43,7", "1;2", "1 2", "1,2 EPSG:4326", "1,2 [a", "1,"}) {
+        EXPECT_THROW(parse::point(text), InputError) << text;
+    }
+    for (const char* text : {"", "1,7", "5km", "0x10", "1 000", "+-1", "true"}) {
+        EXPECT_THROW(parse::number(text), InputError) << text;
+    }
+    EXPECT_THROW(parse::integer("1.5"), InputError);
+    EXPECT_THROW(parse::flag("maybe"), InputError);
+}
+
+TEST(Provenance, LeavesOutPasswordsAndSignatures) {
+    ViewshedOptions options;
+    options.input.path = "/vsicurl/https://me:secret@example.org/dem.tif?signature=abc";
+    options.screening.path = "PG:dbname=gis password='a b' table=woods";
+    const auto items = provenance(declare(options), "cpu");
+    EXPECT_THAT(items, Contains(Pair("TERRACAST_INPUT", "/vsicurl/https://example.org/dem.tif")));
+    EXPECT_THAT(items, Contains(Pair("TERRACAST_SCREENING", "PG:dbname=gis password= table=woods")));
+}
+
+Device chosen(const char* request, Workload work, std::string* warning = nullptr) {
+    DeviceChoice choice(request);
+    choice.prepare(work, 4);
+    return choice.settle([&](const std::string& message) { *warning = message; });
+}
+
+TEST(DeviceChoice, AutoTakesACardOnlyForALargeJobAndOnlyIfThereIsOne) {
+    EXPECT_EQ(chosen("auto", {1000, 0.001}).name(), "cpu");
+    EXPECT_EQ(chosen("cpu", {1000, 100}).name(), "cpu");
+    EXPECT_EQ(chosen("auto", {1000, 100}).name(), reason_to_skip_cuda().empty() ? "cuda:0" : "cpu");
+    EXPECT_THAT([] { chosen("cuda:99", {}); }, ThrowsMessage<InputError>(HasSubstr("cannot be used")));
+}
+
+TEST(DeviceChoice, AJobTooLargeForTheCardIsRefusedOrMovedToTheCpu) {
+    if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) GTEST_SKIP() << reason;
+    const Workload terabyte{std::size_t{1} << 40, 1e6};
+    std::string warning;
+    EXPECT_EQ(chosen("auto", terabyte, &warning).name(), "cpu");
+    EXPECT_THAT(warning, HasSubstr("so it runs on the CPU"));
+    EXPECT_THAT([&] { chosen("cuda", terabyte); }, ThrowsMessage<InputError>(HasSubstr("MB free")));
+}
+
+}  // namespace
+}  // namespace terracast::test

@@ -1,0 +1,185 @@
+"""What is written, and that nothing is left or lost when a run fails."""
+
+import resource
+import signal
+import subprocess
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+from osgeo import gdal, ogr
+
+import terracast
+from dems import (
+    HILLS,
+    OBSERVER,
+    OBSERVER_TEXT,
+    TRANSFORM,
+    assert_same,
+    plain_heights,
+    plain_verdicts,
+    read,
+    write,
+)
+from terracast import InputError, InputWarning
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.mark.parametrize("max_distance", [None, 500])
+def test_a_result_describes_itself(dem, out, max_distance):
+    outputs = {"output": out / "seen.tif", "required_height": out / "need.tif"}
+    terracast.viewshed(dem, OBSERVER, target_height=3, max_distance=max_distance, **outputs)
+    assert names_in(out) == ["need.qml", "need.tif", "seen.qml", "seen.tif"]
+    assert ET.parse(out / "seen.qml").find(".//rasterrenderer").get("type") == "paletted"
+
+    with gdal.Open(str(dem)) as source, gdal.Open(str(out / "need.tif")) as result:
+        band = result.GetRasterBand(1)
+        assert result.GetGeoTransform() == source.GetGeoTransform()
+        assert result.GetProjection() == source.GetProjection()
+        assert (band.GetUnitType(), band.GetDescription()) == ("m", "Required height")
+        assert np.isnan(band.GetNoDataValue())
+        assert band.GetBlockSize() == [256, 256]
+        assert result.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == "DEFLATE"
+        metadata = result.GetMetadata()
+    assert metadata["TERRACAST_VERSION"] == terracast.__version__
+    assert metadata["TERRACAST_METADATA_VERSION"] == "1"
+    assert metadata["TERRACAST_TOOL"] == "viewshed"
+    assert metadata["TERRACAST_TARGET_HEIGHT"] == "3"
+    assert_same(read(out / "need.tif"), plain_heights(max_distance=max_distance))
+
+
+def test_the_metadata_is_enough_to_run_it_again(dem, out):
+    settings = {"azimuth_end": 200, "curvature": False, "algorithm": "r2", "nodata": "-5:0"}
+    terracast.viewshed(dem, OBSERVER, output=out / "first.tif", **settings)
+    metadata = gdal.Info(str(out / "first.tif"), format="json")["metadata"][""]
+    keys = terracast.tools()["viewshed"].parameters
+    arguments = {key: metadata.get(f"TERRACAST_{key.upper()}") for key in keys}
+    again = terracast.run("viewshed", arguments | {"output": True})["output"]
+    assert_same(again.array, read(out / "first.tif"))
+
+
+@pytest.mark.parametrize(
+    ("name", "format_name"),
+    [("a.asc", "AAIGrid"), ("a.img", "HFA"), ("a.nc", "netCDF"), ("a.png", "PNG"), ("é 山.TIF", "GTiff")],
+)
+def test_the_format_follows_the_name(dem, out, name, format_name):
+    terracast.viewshed(dem, OBSERVER, max_distance=900, output=out / name)
+    assert gdal.Info(str(out / name), format="json")["driverShortName"] == format_name
+    assert_same(read(out / name), plain_verdicts(max_distance=900))
+    assert not [name for name in names_in(out) if name.startswith(".")]
+
+
+def test_creation_options(dem, out):
+    terracast.viewshed(dem, OBSERVER, output=out / "a.tif", creation_options={"COMPRESS": "LZW"})
+    assert "COMPRESSION=LZW" in gdal.Info(str(out / "a.tif"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"output": "seen.jpg"}, "would change the result's values"),
+        ({"output": "seen.tif", "creation_options": "COMPRESS=JPEG"}, "would change"),
+        ({"output": "seen.tif", "creation_options": "COMPRES=LZW"}, "`creation_options`.*COMPRES"),
+        ({"output": "seen.tif", "required_height": "need.png"}, "need.png.*Float32"),
+        ({"output": "seen.vrt"}, "raster format"),
+        ({"output": "seen.shp"}, "raster format"),
+        ({"output": "seen"}, "raster format"),
+        ({"output": "nowhere/seen.tif"}, "folder that does not exist"),
+        ({"output": "."}, "is a folder"),
+        ({"output": "/proc/seen.tif"}, "cannot be written"),
+        ({"output": "a.tif", "source_height": "./a.tif"}, "the same file"),
+        ({"output": "../dem.tif", "overwrite": True}, "also an input"),
+    ],
+)
+def test_bad_outputs_are_refused(dem, out, monkeypatch, arguments, message):
+    monkeypatch.chdir(out)
+    with pytest.raises(InputError, match=message):
+        terracast.viewshed(dem, OBSERVER, **arguments)
+    assert names_in(out) == []
+    assert_same(read(dem), HILLS)
+
+
+def test_an_input_is_known_behind_a_link_or_a_mosaic(dem, tmp_path):
+    (tmp_path / "link.tif").symlink_to(dem)
+    gdal.BuildVRT(str(tmp_path / "inner.vrt"), [str(dem)]).Close()
+    gdal.BuildVRT(str(tmp_path / "outer.vrt"), [str(tmp_path / "inner.vrt")]).Close()
+    for source in ["link.tif", "inner.vrt", "outer.vrt"]:
+        with pytest.raises(InputError, match="also an input"):
+            terracast.viewshed(tmp_path / source, OBSERVER, output=dem, overwrite=True)
+
+
+def test_an_older_file_is_replaced_only_when_asked(dem, out):
+    path = write(out / "seen.tif", HILLS)
+    gdal.Info(str(path), stats=True)
+    with pytest.raises(InputError, match=r"exists.*`overwrite`"):
+        terracast.viewshed(dem, OBSERVER, output=path)
+    assert names_in(out) == ["seen.tif", "seen.tif.aux.xml"]
+    terracast.viewshed(dem, OBSERVER, output=path, overwrite=True)
+    assert names_in(out) == ["seen.qml", "seen.tif"]
+    assert_same(read(path), plain_verdicts())
+
+
+def test_a_geopackage_with_other_layers_is_not_replaced(dem, out):
+    with ogr.GetDriverByName("GPKG").CreateDataSource(str(out / "project.gpkg")) as package:
+        package.CreateLayer("roads")
+    with pytest.raises(InputError, match="other layers"):
+        terracast.viewshed(dem, OBSERVER, output=out / "project.gpkg", overwrite=True)
+
+
+def test_another_files_companions_survive(out):
+    source = write(out / "site.bil", HILLS, format="EHdr")
+    (out / "site.qml").write_text("the DEM's style")
+    with pytest.warns(InputWarning, match="did not write"):
+        terracast.viewshed(source, OBSERVER, output=out / "site.tif")
+    with pytest.warns(InputWarning, match="did not write"):
+        terracast.viewshed(source, OBSERVER, output=out / "site.tif", overwrite=True)
+    assert (out / "site.qml").read_text() == "the DEM's style"
+    (out / "site.qml").unlink()
+    with pytest.raises(InputError, match=r"would replace .*site\.prj"):
+        terracast.viewshed(source, OBSERVER, output=out / "site.asc", crs="EPSG:25833")
+
+
+def test_a_cancel_at_any_report_leaves_the_older_files(dem, out):
+    outputs = {"output": out / "a.tif", "required_height": out / "b.tif", "overwrite": True}
+    shares = []
+    terracast.viewshed(dem, OBSERVER, progress=shares.append, **outputs)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, 1)
+
+    for limit in (0, 0.2, 0.8, 1):
+        with pytest.raises(terracast.Cancelled):
+            terracast.viewshed(
+                dem, OBSERVER, observer_height=50, progress=lambda share, at=limit: share < at, **outputs
+            )
+        assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+@pytest.mark.parametrize("room", [5_000, 10_000, 40_000])
+def test_a_full_disk_leaves_no_file_and_harms_none(dem, out, room, threads):
+    def small_files_only():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    (out / "need.tif").write_text("older")
+    command = ["terracast", "viewshed", "--input", dem, "--observer", OBSERVER_TEXT, "--overwrite"]
+    command += ["--output", out / "seen.tif", "--required-height", out / "need.tif"]
+    command += ["--threads", threads]
+    answer = subprocess.run(
+        command, preexec_fn=small_files_only, restore_signals=False, capture_output=True, text=True
+    )
+    assert answer.returncode == 1
+    assert "need.tif' failed" in answer.stderr
+    assert names_in(out) == ["need.tif"]
+    assert (out / "need.tif").read_text() == "older"
+
+
+def test_crop_cuts_to_the_range_on_the_same_cells(dem):
+    cropped = terracast.viewshed(dem, OBSERVER, max_distance=310, crop=True)["output"]
+    assert cropped.transform == (TRANSFORM[0] + 74 * 30, 30, 0, TRANSFORM[3] - 42 * 30, 0, -30)
+    assert_same(cropped.array, plain_verdicts(max_distance=310)[42:63, 74:95])
+    assert (cropped.array != 255).sum() == (plain_verdicts(max_distance=310) != 255).sum()

@@ -1,0 +1,129 @@
+"""The terracast program."""
+
+import json
+import os
+import pty
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+import terracast
+from dems import (
+    HILLS,
+    OBSERVER_TEXT,
+    assert_same,
+    centre_of,
+    cut_off,
+    plain_verdicts,
+    read,
+    with_void,
+    write,
+)
+
+
+def terracast_says(*words, **options):
+    return subprocess.run(["terracast", *map(str, words)], capture_output=True, text=True, **options)
+
+
+def viewshed(dem, out, *words, **options):
+    observer = [] if "--observer" in words else ["--observer", OBSERVER_TEXT]
+    return terracast_says(
+        "viewshed", "--input", dem, "--output", out / "seen.tif", *observer, *words, **options
+    )
+
+
+def test_version_help_and_devices():
+    assert terracast_says("--version").stdout == f"terracast {terracast.__version__}\n"
+    assert "viewshed" in terracast_says("--help").stdout
+    assert terracast_says("devices").stdout.startswith("cpu ")
+    assert json.loads(terracast_says("devices", "--json").stdout)[0]["device"] == "cpu"
+    assert terracast_says().returncode == 2
+    assert terracast_says("viewshred").returncode == 2
+
+
+@pytest.mark.parametrize("tool", terracast.tools().values(), ids=lambda tool: tool.name)
+def test_a_tools_help_has_every_option(tool):
+    text = terracast_says(tool.name, "--help").stdout
+    for key in tool.parameters:
+        assert f"--{key.replace('_', '-')}" in text
+    assert "{false}" not in text
+
+
+def test_the_example_in_the_help_runs(real_dems, tmp_path):
+    (tmp_path / "dem.tif").symlink_to(real_dems / "bigtujunga_srtm30m_utm11.tif")
+    example = terracast_says("viewshed", "--help").stdout.strip().splitlines()[-1]
+    answer = terracast_says(*shlex.split(example)[1:], cwd=tmp_path)
+    assert (answer.returncode, answer.stderr) == (0, "")
+    assert f"Cells seen: {(read(tmp_path / 'seen.tif') == 1).sum()}\n" in answer.stdout
+
+
+def test_options_reach_the_tool(dem, out):
+    words = ["--no-curvature", "--min-pitch", "-3", "--observer_height=25", "--algorithm", "R2"]
+    assert viewshed(dem, out, *words).returncode == 0
+    expected = plain_verdicts(curvature=False, min_pitch=-3, observer_height=25, algorithm="r2")
+    assert_same(read(out / "seen.tif"), expected)
+
+
+def test_json_is_alone_on_standard_output(tmp_path, out):
+    answer = viewshed(write(tmp_path / "dem.tif", HILLS, crs=None), out, "--json")
+    summary = json.loads(answer.stdout)
+    assert summary["output"] == str(out / "seen.tif")
+    assert summary["device"] == "cpu"
+    assert summary["seconds"].keys() == {"read", "compute", "write"}
+    assert answer.stderr == f"Warning: {summary['warnings'][0]}\n"
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_paths_in_any_script_under_any_locale(tmp_path, locale):
+    folder = tmp_path / "Höhen 地形"
+    folder.mkdir()
+    dem = write(folder / "карта.tif", HILLS)
+    assert viewshed(dem, folder, env=os.environ | {"LC_ALL": locale}).returncode == 0
+    assert_same(read(folder / "seen.tif"), plain_verdicts())
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--observer", "-5,-5"], "outside the DEM"),
+        (["--observer", "{},{}".format(*centre_of(72, 50))], "on nodata"),
+        (["--observer-height", "nan"], "`observer_height` must be from 0"),
+        (["--device", "cuda"], "GPU cannot be used: "),
+        (["--hieght", "2"], "--hieght"),
+    ],
+)
+def test_bad_input_exits_with_2_and_leaves_nothing(tmp_path, out, words, message):
+    dem = write(tmp_path / "dem.tif", with_void(-1), nodata=-1)
+    answer = viewshed(dem, out, *words, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""})
+    assert (answer.returncode, answer.stdout) == (2, "")
+    assert message in answer.stderr
+    assert list(out.iterdir()) == []
+
+
+def test_a_cut_off_file_exits_with_2(dem, out):
+    answer = viewshed(cut_off(dem), out)
+    assert answer.returncode == 2
+    assert answer.stderr.startswith(f"Error: '{dem}' cannot be read, and may be cut off")
+    assert list(out.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("signal_sent", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -signal.SIGKILL)],
+)
+def test_a_terminal_gets_a_progress_bar_and_a_signal_leaves_nothing(slow_job, out, signal_sent, status):
+    words = [f"--{key}={value}" for key, value in slow_job.items()]
+    terminal, its_other_end = pty.openpty()
+    with subprocess.Popen(
+        ["terracast", "viewshed", *words, "--output", out / "seen.tif"], stderr=its_other_end
+    ) as process:
+        os.close(its_other_end)
+        shown = b""
+        while b"[########" not in shown:
+            shown += os.read(terminal, 1000)
+        process.send_signal(signal_sent)
+    os.close(terminal)
+    assert process.returncode == status
+    assert list(out.iterdir()) == []

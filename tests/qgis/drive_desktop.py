@@ -1,0 +1,77 @@
+"""Runs inside the QGIS desktop: fills in the viewshed dialog as a user would, and reports."""
+
+import json
+import os
+import traceback
+from pathlib import Path
+
+import processing
+from qgis.core import QgsApplication, QgsHillshadeRenderer, QgsProject, QgsRasterLayer
+from qgis.gui import QgsCollapsibleGroupBox
+from qgis.PyQt.QtCore import QEventLoop, QTimer
+from qgis.PyQt.QtWidgets import QScrollArea, QTabWidget
+from qgis.utils import iface
+
+JOB = json.loads(os.environ["TERRACAST_DESKTOP_JOB"])
+FOLDER = Path(JOB["folder"])
+
+
+def wait(milliseconds, signal=None):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    if signal:
+        signal.connect(loop.quit)
+    loop.exec()
+
+
+def photograph(name):
+    wait(1000)
+    QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / name))
+
+
+def drive():
+    iface.mainWindow().setGeometry(0, 0, 1600, 1000)
+    terrain = QgsRasterLayer(JOB["dem"], "Terrain")
+    terrain.setRenderer(QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45))
+    QgsProject.instance().addMapLayer(terrain)
+    wait(500)
+
+    dialog = processing.createAlgorithmDialog("terracast:viewshed")
+    dialog.setGeometry(650, 60, 930, 900)
+    dialog.show()
+    dialog.setParameters(JOB["parameters"])
+    photograph("dialog.png")
+    dialog.findChild(QgsCollapsibleGroupBox, "grpAdvanced").setCollapsed(False)
+    wait(300)
+    dialog.mainWidget().findChild(QScrollArea).verticalScrollBar().setValue(250)
+    photograph("advanced.png")
+
+    QTimer.singleShot(0, dialog.runButton().click)
+    wait(120_000, dialog.algorithmFinished)
+    assert dialog.findChild(QTabWidget).currentIndex() == 1, "the log is not shown"
+    photograph("log.png")
+    dialog.close()
+    iface.mapCanvas().zoomToFullExtent()
+    photograph("result.png")
+
+    return {
+        layer.name(): {
+            "source": layer.source(),
+            "renderer": layer.renderer().type(),
+            "legend": [label for label, _ in layer.legendSymbologyItems()],
+        }
+        for layer in QgsProject.instance().mapLayers().values()
+    }
+
+
+def main():
+    try:
+        report = {"layers": drive()}
+    except Exception:
+        report = {"error": traceback.format_exc()}
+    (FOLDER / "report.json").write_text(json.dumps(report))
+    QgsProject.instance().clear()  # Or a prompt to save it would wait for ever.
+    iface.actionExit().trigger()
+
+
+QTimer.singleShot(1000, main)
