@@ -24,43 +24,49 @@ namespace {
 using Heights = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 RasterInput file_input(std::string path, std::string crs,
-                       const std::vector<std::pair<double, double>>& nodata_ranges, bool use_nodata_tag) {
-    RasterInput input{.path = std::move(path), .crs = std::move(crs), .use_nodata_tag = use_nodata_tag};
+                       const std::vector<std::pair<double, double>>& nodata_ranges,
+                       bool use_nodata_tag) {
+    RasterInput input{
+        .path = std::move(path), .crs = std::move(crs), .use_nodata_tag = use_nodata_tag};
     for (const auto& [low, high] : nodata_ranges) input.nodata.push_back({low, high});
     return input;
 }
 
-RasterInput array_input(const Heights& heights, const std::array<double, 6>& numbers, std::string crs,
-                        std::optional<double> void_value, std::string unit) {
+RasterInput array_input(const Heights& heights, const std::array<double, 6>& numbers,
+                        std::string crs, std::optional<double> void_value, std::string unit) {
     if (std::max(heights.shape(0), heights.shape(1)) > max_grid_side) {
         throw InputError("An array may have at most {} cells a side.", max_grid_side);
     }
-    return {.raster = Raster{.cells = GridView<const float>{heights.data(),
-                                                            static_cast<int>(heights.shape(1)),
-                                                            static_cast<int>(heights.shape(0))},
-                             .owner = std::make_shared<Heights>(heights),
-                             .transform = GeoTransform::from_gdal(numbers),
-                             .crs = std::move(crs),
-                             .nodata = void_value,
-                             .unit = std::move(unit)}};
+    return {.raster = Raster{
+                .cells = GridView<const float>{heights.data(), static_cast<int>(heights.shape(1)),
+                                               static_cast<int>(heights.shape(0))},
+                .owner = std::make_shared<Heights>(heights),
+                .transform = GeoTransform::from_gdal(numbers),
+                .crs = std::move(crs),
+                .nodata = void_value,
+                .unit = std::move(unit)}};
 }
 
 /// The arguments of terracast.Raster. The array takes over the cells, with no copy.
 nb::object to_python(const Raster& raster) {
     using Owner = std::shared_ptr<const void>;
-    const nb::capsule owner(std::make_unique<Owner>(raster.owner).release(), [](void* held) noexcept {
-        const std::unique_ptr<Owner> released(static_cast<Owner*>(held));
-    });
+    const nb::capsule owner(std::make_unique<Owner>(raster.owner).release(),
+                            [](void* held) noexcept {
+                                const std::unique_ptr<Owner> released(static_cast<Owner*>(held));
+                            });
     const nb::object array = std::visit(
         [&]<class T>(GridView<const T> cells) -> nb::object {
             // NOLINTNEXTLINE(*-const-cast): the engine has let go of a result's cells.
             T* const data = const_cast<T*>(cells.data);
             return nb::ndarray<nb::numpy, T>(
-                       data, {static_cast<std::size_t>(cells.rows), static_cast<std::size_t>(cells.cols)}, owner)
+                       data,
+                       {static_cast<std::size_t>(cells.rows), static_cast<std::size_t>(cells.cols)},
+                       owner)
                 .cast();
         },
         raster.cells);
-    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata, raster.unit);
+    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata,
+                          raster.unit);
 }
 
 std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arguments,
@@ -95,7 +101,8 @@ std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arg
 
     const nb::dict rasters;
     for (const auto& [key, output] : summary.outputs) {
-        if (const auto* const raster = std::get_if<Raster>(&output)) rasters[key.c_str()] = to_python(*raster);
+        if (const auto* const raster = std::get_if<Raster>(&output))
+            rasters[key.c_str()] = to_python(*raster);
     }
     return {summary_json(tool.declaration, summary), rasters};
 }
@@ -121,7 +128,8 @@ NB_MODULE(_engine, module) {
 
     nb::class_<RasterInput>(module, "Input")
         .def_static("file", file_input)
-        .def_static("array", array_input, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+        .def_static("array", array_input, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+                    nb::arg());
     nb::class_<RasterOutput>(module, "Output").def_static("in_memory", [] {
         return RasterOutput{.in_memory = true};
     });

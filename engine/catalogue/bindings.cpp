@@ -47,7 +47,10 @@ Binding on_map(Kind kind, std::optional<Shape>& member, Parse parse, Check check
     return {.kind = kind,
             .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
             .get = [&member] { return member ? Value(to_text(*member)) : Value(); },
-            .check = [&member, check] { if (member) check(*member); }};
+            .check =
+                [&member, check] {
+                    if (member) check(*member);
+                }};
 }
 
 }  // namespace
@@ -88,7 +91,7 @@ Binding text(std::string& member, std::vector<std::string> suggestions) {
 
 Binding text_list(std::vector<std::string>& member) {
     return {.kind = Kind::list,
- .set =
+            .set =
                 [&](const Argument& given) {
                     const std::vector<std::string_view> items = split_list(text_of(given));
                     member.assign(items.begin(), items.end());
@@ -99,9 +102,10 @@ Binding text_list(std::vector<std::string>& member) {
 
 Binding value_ranges(std::vector<ValueRange>& member) {
     return {.kind = Kind::list,
- .set =
+            .set =
                 [&](const Argument& given) {
-                    std::ranges::copy(parse::value_ranges(text_of(given)), std::back_inserter(member));
+                    std::ranges::copy(parse::value_ranges(text_of(given)),
+                                      std::back_inserter(member));
                     std::erase_if(member, [](ValueRange range) {
                         return std::isnan(range.low) && std::isnan(range.high);  // Nodata anyway.
                     });
@@ -118,7 +122,8 @@ Binding value_ranges(std::vector<ValueRange>& member) {
             .check =
                 [&] {
                     for (const auto [low, high] : member) {
-                        if (!(low <= high)) throw InputError("has the empty range {}:{}", low, high);
+                        if (!(low <= high))
+                            throw InputError("has the empty range {}:{}", low, high);
                     }
                 }};
 }
@@ -135,8 +140,9 @@ Binding extent(std::optional<Extent>& member) {
         const double width = extent.bounds.x_max - extent.bounds.x_min;
         const double height = extent.bounds.y_max - extent.bounds.y_min;
         if (width > 0 && height > 0 && std::isfinite(width * height)) return;
-        throw InputError("must be xmin,xmax,ymin,ymax, finite and with each min below its max, not {:.160}",
-                         to_text(extent));
+        throw InputError(
+            "must be xmin,xmax,ymin,ymax, finite and with each min below its max, not {:.160}",
+            to_text(extent));
     });
 }
 
@@ -174,7 +180,8 @@ Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> 
     return {.kind = Kind::choice,
             .set =
                 [names, set = std::move(set)](const Argument& given) {
-                    const auto found = std::ranges::find(names, lower_case(trimmed(text_of(given))));
+                    const auto found =
+                        std::ranges::find(names, lower_case(trimmed(text_of(given))));
                     if (found == names.end()) {
                         throw InputError("must be one of {}, not '{:.80}'", fmt::join(names, ", "),
                                          text_of(given));

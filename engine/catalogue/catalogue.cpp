@@ -24,7 +24,8 @@ void assign_all(const Declaration& tool, const Arguments& arguments) {
 template <class Options>
 Tool listed(Summary (*run)(Options, const Feedback&)) {
     const auto defaults = std::make_shared<Options>();
-    return {declare(*defaults), defaults, [run](const Arguments& arguments, const Feedback& feedback) {
+    return {declare(*defaults), defaults,
+            [run](const Arguments& arguments, const Feedback& feedback) {
                 Options options;
                 assign_all(declare(options), arguments);
                 return run(std::move(options), feedback);

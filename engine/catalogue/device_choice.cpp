@@ -58,9 +58,9 @@ Device DeviceChoice::settle(const Warn& warn) {
     context_is_up() = true;
     if (needed_bytes_ <= free_bytes) return device_;
 
-    const std::string shortage = fmt::format("The job needs {} MB on {}, which has {} MB free",
-                                             megabytes(needed_bytes_), device_.name(),
-                                             megabytes(free_bytes));
+    const std::string shortage =
+        fmt::format("The job needs {} MB on {}, which has {} MB free", megabytes(needed_bytes_),
+                    device_.name(), megabytes(free_bytes));
     if (!automatic_) throw InputError("{}. Set `device` to cpu or auto.", shortage);
     warn(shortage + ", so it runs on the CPU.");
     return {};

@@ -15,7 +15,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
                                     {Kind::distance, "distance"},
                                     {Kind::choice, "choice"},
                                     {Kind::text, "text"},
-{Kind::list, "list"},
+                                    {Kind::list, "list"},
                                     {Kind::band, "band"},
                                     {Kind::point, "point"},
                                     {Kind::extent, "extent"},
@@ -28,7 +28,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// A file name need not be valid UTF-8.
-std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+std::string dumped(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
 
 Json describe(const Parameter& parameter) {
     const Binding& value = parameter.value;
@@ -66,7 +68,8 @@ Json describe(const Declaration& tool) {
     for (const Parameter& parameter : tool.parameters) parameters.push_back(describe(parameter));
     Json figures = Json::array();
     for (const Figure& figure : tool.figures) {
-        figures.push_back({{"key", figure.key}, {"label", figure.label}, {"is_count", figure.is_count}});
+        figures.push_back(
+            {{"key", figure.key}, {"label", figure.label}, {"is_count", figure.is_count}});
     }
     Json example = Json::object();
     for (const auto& [key, text] : tool.example) example[key] = text;
@@ -88,14 +91,16 @@ std::string devices_json() {
         return Json{{"device", name}, {"usable", usable}, {"description", description}};
     };
     Json devices = Json::array();
-    devices.push_back(device("cpu", true, fmt::format("{} threads, {}", tbb::info::default_concurrency(),
-                                                      cpu_instruction_set())));
+    devices.push_back(device(
+        "cpu", true,
+        fmt::format("{} threads, {}", tbb::info::default_concurrency(), cpu_instruction_set())));
     try {
         for (const Card& card : cuda_cards()) {
-            devices.push_back(device(Device{card.index}.name(), true,
-                                     fmt::format("{}, {:.1f} GB, compute capability {:.1f}", card.name,
-                                                 static_cast<double>(card.memory_bytes) / 1e9,
-                                                 card.compute_capability / 10.0)));
+            devices.push_back(
+                device(Device{card.index}.name(), true,
+                       fmt::format("{}, {:.1f} GB, compute capability {:.1f}", card.name,
+                                   static_cast<double>(card.memory_bytes) / 1e9,
+                                   card.compute_capability / 10.0)));
         }
     } catch (const CudaError& error) {
         devices.push_back(device("cuda", false, fmt::format("not usable: {}", error.what())));

@@ -38,7 +38,8 @@ void Outputs::deliver(const std::vector<Result>& results, Progress& progress, co
         return raster;
     };
     std::int64_t cells = 0;
-    for (const Wanted& wanted : wanted_) cells += wanted.writer ? raster_for(wanted).whole.size() : 0;
+    for (const Wanted& wanted : wanted_)
+        cells += wanted.writer ? raster_for(wanted).whole.size() : 0;
     progress.expect(cells);
 
     std::list<io::StagedFile> staged;

@@ -20,8 +20,8 @@ struct Result {
 class Outputs {
 public:
     /// Refuses any that could not be written, or would harm `input_files`.
-    Outputs(const Declaration& tool, const RunOptions& options, std::vector<std::string> input_files,
-            int threads);
+    Outputs(const Declaration& tool, const RunOptions& options,
+            std::vector<std::string> input_files, int threads);
 
     /// Writes the results that were asked for, and lists them in the summary.
     void deliver(const std::vector<Result>& results, Progress& progress, const Warn& warn,

@@ -72,7 +72,8 @@ Point point(std::string_view text) {
 }
 
 Extent extent(std::string_view text) {
-    const auto [numbers, crs] = numbers_in_crs(text, 4, "xmin,xmax,ymin,ymax with an optional [CRS]");
+    const auto [numbers, crs] =
+        numbers_in_crs(text, 4, "xmin,xmax,ymin,ymax with an optional [CRS]");
     return {{numbers[0], numbers[1], numbers[2], numbers[3]}, crs};
 }
 
@@ -81,7 +82,8 @@ std::vector<ValueRange> value_ranges(std::string_view text) {
     for (const std::string_view item : split_list(text)) {
         const std::size_t colon = item.find(':');
         const double low = number(item.substr(0, colon));
-        ranges.push_back({low, colon == std::string_view::npos ? low : number(item.substr(colon + 1))});
+        ranges.push_back(
+            {low, colon == std::string_view::npos ? low : number(item.substr(colon + 1))});
     }
     return ranges;
 }

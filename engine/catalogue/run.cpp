@@ -23,13 +23,15 @@ void check_size(const Plan& plan, const std::optional<int>& memory_limit) {
     const std::size_t limit = memory_limit ? static_cast<std::size_t>(*memory_limit)
                                            : megabytes(io::usable_memory() / 4 * 3);
     if (needed > limit) {
-        throw InputError("The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.",
-                         needed, limit, plan.to_shrink);
+        throw InputError(
+            "The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.", needed,
+            limit, plan.to_shrink);
     }
-    if (plan.reach.size() > max_grid_cells || std::max(plan.reach.cols, plan.reach.rows) > max_grid_side) {
-        throw InputError("The job spans {} x {} cells. The limit is {} in all and {} a side, so {}.",
-                         plan.reach.cols, plan.reach.rows, max_grid_cells, max_grid_side,
-                         plan.to_shrink);
+    if (plan.reach.size() > max_grid_cells ||
+        std::max(plan.reach.cols, plan.reach.rows) > max_grid_side) {
+        throw InputError(
+            "The job spans {} x {} cells. The limit is {} in all and {} a side, so {}.",
+            plan.reach.cols, plan.reach.rows, max_grid_cells, max_grid_side, plan.to_shrink);
     }
     if (plan.results.size() > max_result_cells) {
         throw InputError("The result would have {} x {} cells. The limit is {} in all, so {}.",

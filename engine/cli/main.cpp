@@ -93,8 +93,9 @@ int run(int count, char** words) {
     app.get_formatter()->label("SUBCOMMAND", "TOOL");
     app.get_formatter()->enable_footer_formatting(false);
     app.get_formatter()->enable_default_flag_values(false);
-    app.footer("Run 'terracast TOOL --help' for a tool's options.\n"
-               "Exit status: 0 done, 2 bad input, 1 any other failure, 130 cancelled.");
+    app.footer(
+        "Run 'terracast TOOL --help' for a tool's options.\n"
+        "Exit status: 0 done, 2 bad input, 1 any other failure, 130 cancelled.");
 
     std::list<ToolCommand> commands;
     for (const Tool& tool : catalogue()) commands.emplace_back(app, tool);

@@ -40,8 +40,12 @@ struct GeoTransform {
     double y_per_col = 0;
     double y_per_row = 1;
 
-    static GeoTransform from_gdal(const std::array<double, 6>& n) { return {n[0], n[1], n[2], n[3], n[4], n[5]}; }
-    std::array<double, 6> to_gdal() const { return {x, x_per_col, x_per_row, y, y_per_col, y_per_row}; }
+    static GeoTransform from_gdal(const std::array<double, 6>& n) {
+        return {n[0], n[1], n[2], n[3], n[4], n[5]};
+    }
+    std::array<double, 6> to_gdal() const {
+        return {x, x_per_col, x_per_row, y, y_per_col, y_per_row};
+    }
 
     double determinant() const { return x_per_col * y_per_row - x_per_row * y_per_col; }
 

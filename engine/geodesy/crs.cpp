@@ -75,7 +75,8 @@ bool Crs::is_geographic() const {
 
 bool Crs::same_plane_as(const Crs& other) const {
     if (!*this || !other) return !*this && !other;
-    return proj_is_equivalent_to_with_ctx(context_.get(), horizontal_.get(), other.horizontal_.get(),
+    return proj_is_equivalent_to_with_ctx(context_.get(), horizontal_.get(),
+                                          other.horizontal_.get(),
                                           PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS) != 0;
 }
 
@@ -135,7 +136,8 @@ Transformation::Transformation(const Crs& from, const Crs& to) : context_(to.con
 }
 
 std::optional<Coordinates> Transformation::operator()(Coordinates at) const {
-    const PJ_XY result = proj_trans(operation_.get(), PJ_FWD, proj_coord(at.x, at.y, 0, HUGE_VAL)).xy;
+    const PJ_XY result =
+        proj_trans(operation_.get(), PJ_FWD, proj_coord(at.x, at.y, 0, HUGE_VAL)).xy;
     if (!std::isfinite(result.x) || !std::isfinite(result.y)) return std::nullopt;
     return Coordinates{result.x, result.y};
 }
@@ -143,9 +145,9 @@ std::optional<Coordinates> Transformation::operator()(Coordinates at) const {
 std::optional<Bounds> Transformation::operator()(const Bounds& bounds) const {
     constexpr int points_per_edge = 21;
     Bounds result;
-    const int done = proj_trans_bounds(context_.get(), operation_.get(), PJ_FWD, bounds.x_min,
-                                       bounds.y_min, bounds.x_max, bounds.y_max, &result.x_min,
-                                       &result.y_min, &result.x_max, &result.y_max, points_per_edge);
+    const int done = proj_trans_bounds(
+        context_.get(), operation_.get(), PJ_FWD, bounds.x_min, bounds.y_min, bounds.x_max,
+        bounds.y_max, &result.x_min, &result.y_min, &result.x_max, &result.y_max, points_per_edge);
     if (done == 0 || !std::isfinite(result.x_max - result.x_min + result.y_max - result.y_min)) {
         return std::nullopt;
     }

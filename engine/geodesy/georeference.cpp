@@ -53,7 +53,8 @@ std::string with_crs(const std::string& numbers, const std::string& crs) {
 Bounds Georeference::bounds(Window part) const {
     const Bounds cells{static_cast<double>(part.col), static_cast<double>(part.end_col()),
                        static_cast<double>(part.row), static_cast<double>(part.end_row())};
-    return bounds_of_corners(cells, [&](double col, double row) { return transform.to_map(col, row); });
+    return bounds_of_corners(cells,
+                             [&](double col, double row) { return transform.to_map(col, row); });
 }
 
 Georeference Georeference::part(Window window) const {

@@ -45,8 +45,8 @@ GroundFrame::GroundFrame(const Georeference& raster, Cell centre)
 
 std::optional<Coordinates> GroundFrame::longitude_latitude(double cols, double rows) const {
     if (!to_degrees_) return std::nullopt;
-    const std::optional<Coordinates> degrees =
-        (*to_degrees_)(raster_.transform.to_map(centre_.col + 0.5 + cols, centre_.row + 0.5 + rows));
+    const std::optional<Coordinates> degrees = (*to_degrees_)(
+        raster_.transform.to_map(centre_.col + 0.5 + cols, centre_.row + 0.5 + rows));
     return degrees && std::abs(degrees->y) <= 90 ? degrees : std::nullopt;
 }
 
@@ -82,8 +82,8 @@ void GroundFrame::check_straight_lines(Window window, double metres, const Warn&
         const std::optional<GroundOffset> middle = true_offset(share * cols / 2, share * rows / 2);
         if (!end || !middle) return;
         // Geodesics from the centre are straight in this frame.
-        aside = std::max(aside, std::abs(middle->east * end->north - middle->north * end->east) /
-                                    end->length());
+        aside = std::max(
+            aside, std::abs(middle->east * end->north - middle->north * end->east) / end->length());
         const double error = std::abs(assumed - end->length());
         if (error > cell) length_error = std::max(length_error, error / end->length());
     };

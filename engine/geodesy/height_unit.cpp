@@ -22,7 +22,8 @@ struct Spellings {
 constexpr std::array known_units{
     Spellings{1, "m, metre, metres, meter, meters"},
     Spellings{foot, "ft, foot, feet, international foot, international feet"},
-    Spellings{us_foot, "us survey foot, us survey feet, us_survey_foot, us-ft, ftus, foot_us, us_foot"},
+    Spellings{us_foot,
+              "us survey foot, us survey feet, us_survey_foot, us-ft, ftus, foot_us, us_foot"},
     Spellings{0.1, "dm, decimetre, decimetres, decimeter, decimeters"},
     Spellings{0.01, "cm, centimetre, centimetres, centimeter, centimeters"},
     Spellings{0.001, "mm, millimetre, millimetres, millimeter, millimeters"},
@@ -45,7 +46,8 @@ std::optional<double> metres_in(std::string_view name) {
 double metres_per_height_unit(const HeightClues& clues) {
     const std::optional<LengthUnit> vertical = clues.crs.vertical_unit();
     if (clues.given) {
-        const double metres = std::array{1.0, foot, us_foot}.at(static_cast<std::size_t>(*clues.given));
+        const double metres =
+            std::array{1.0, foot, us_foot}.at(static_cast<std::size_t>(*clues.given));
         return vertical ? std::copysign(metres, vertical->metres) : metres;
     }
     const auto unclear = [&](const std::string& why) {
@@ -60,9 +62,10 @@ double metres_per_height_unit(const HeightClues& clues) {
     if (band_is_silent) {
         const LengthUnit horizontal = clues.crs.horizontal_unit();
         if (horizontal.metres == 1) return 1;
-        throw unclear(fmt::format(
-            "has x and y in {} and does not say what its heights are in; both feet and metres occur",
-            horizontal.name));
+        throw unclear(
+            fmt::format("has x and y in {} and does not say what its heights are in; both feet and "
+                        "metres occur",
+                        horizontal.name));
     }
 
     const std::optional<double> metres = metres_in(name);

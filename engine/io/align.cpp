@@ -59,7 +59,8 @@ private:
                 return std::nullopt;
             }
         }
-        return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), onto_.cols, onto_.rows};
+        return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), onto_.cols,
+                      onto_.rows};
     }
 
     Window source_of(Window part) const {
@@ -76,7 +77,8 @@ private:
 
     Grid<float> warped(const Grid<float>& cells, Window source, Window part) const {
         const GdalScope gdal;
-        const auto dataset = [&](const Grid<float>& grid, const Georeference& place, Window window) {
+        const auto dataset = [&](const Grid<float>& grid, const Georeference& place,
+                                 Window window) {
             return dataset_on({.cells = grid.view(),
                                .transform = place.transform.starting_at(window),
                                .crs = to_source_ ? place.crs.wkt() : "",
@@ -93,7 +95,8 @@ private:
 
     static void paste(const Grid<float>& piece, Cell corner, GridView<float> result) {
         for (int row = 0; row < piece.rows(); ++row) {
-            std::copy_n(piece.view().row(row), piece.cols(), &result[{corner.col, corner.row + row}]);
+            std::copy_n(piece.view().row(row), piece.cols(),
+                        &result[{corner.col, corner.row + row}]);
         }
     }
 

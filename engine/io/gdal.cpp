@@ -36,7 +36,8 @@ GDALDatasetUniquePtr dataset_on(const Raster& raster) {
     GDALDatasetUniquePtr dataset(
         driver_named("MEM").Create("", all.cols, all.rows, 0, GDT_Unknown, nullptr));
     if (!dataset) throw InputError("A raster of {} x {} cells is empty.", all.cols, all.rows);
-    const void* cells = std::visit([](auto grid) -> const void* { return grid.data; }, raster.cells);
+    const void* cells =
+        std::visit([](auto grid) -> const void* { return grid.data; }, raster.cells);
     CPLStringList options;
     options.SetNameValue("DATAPOINTER", fmt::format("{}", cells).c_str());
     dataset->AddBand(data_type_of(raster), options.List());

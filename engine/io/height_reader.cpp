@@ -15,7 +15,8 @@ StoredValues stored_values_of(GDALRasterBand& band, const RasterInput& input, do
     StoredValues values{input.nodata, band.GetScale() * unit, band.GetOffset() * unit};
     int has_tag = 0;
     const double tag = band.GetNoDataValue(&has_tag);
-    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) values.nodata.push_back({tag, tag});
+    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag))
+        values.nodata.push_back({tag, tag});
     return values;
 }
 
@@ -41,7 +42,8 @@ std::vector<Window> chunks_of(Window window, GDALRasterBand& band, bool blocks_a
 
 }  // namespace
 
-HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress, const HeightReader* main)
+HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
+                           const HeightReader* main)
     : input_(std::move(input)),
       keys_(std::move(keys)),
       warn_(std::move(warn)),
@@ -76,8 +78,9 @@ void HeightReader::settle_crs(const HeightReader* main) {
     if (main != nullptr) {
         if (georeference_.crs && main->georeference_.crs) return;
         if (georeference_.crs || main->georeference_.crs) {
-            warn_(fmt::format("Only one of {} and {} has a CRS. Their coordinates are taken to match.",
-                              main->name_, name_));
+            warn_(fmt::format(
+                "Only one of {} and {} has a CRS. Their coordinates are taken to match.",
+                main->name_, name_));
         }
         if (!georeference_.crs) georeference_.crs = main->georeference_.crs;
         return;
@@ -150,9 +153,10 @@ void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress
     Extremes extremes;
     found.combine_each([&](Extremes part) { extremes.include(part); });
     if (const std::optional<float> value = values_.undeclared_nodata(extremes)) {
-        warn_(fmt::format(
-            "{0} holds the value {1}, which is taken as a height. If it marks voids, set `{2}` to {1}.",
-            name_, *value, keys_.nodata));
+        warn_(
+            fmt::format("{0} holds the value {1}, which is taken as a height. If it marks voids, "
+                        "set `{2}` to {1}.",
+                        name_, *value, keys_.nodata));
     }
 }
 

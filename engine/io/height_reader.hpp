@@ -26,7 +26,8 @@ class HeightReader {
 public:
     /// Reads the header, and refuses what cannot be turned into ground metres. A second raster of
     /// a job names the first as `main`, whose CRS it takes if it has none.
-    HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress, const HeightReader* main = nullptr);
+    HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
+                 const HeightReader* main = nullptr);
 
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }

@@ -12,7 +12,8 @@ namespace {
 
 void check_band(GDALDataset& dataset, int band, const std::string& name) {
     const int bands = dataset.GetRasterCount();
-    const char* const part = CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
+    const char* const part =
+        CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
     if (bands == 0 && part != nullptr) {
         throw InputError("{} holds several rasters. Name one, such as {}", name, part);
     }
@@ -55,8 +56,9 @@ GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& na
     // Uncompressed GeoTIFFs then go straight to our grid, not through GDAL's block cache.
     const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
     GDALDatasetUniquePtr dataset(
-        input.raster ? dataset_on(*input.raster).release()
-                     : GDALDataset::Open(input.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
+        input.raster
+            ? dataset_on(*input.raster).release()
+            : GDALDataset::Open(input.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
     if (!dataset) {
         VSIStatBufL status;
         if (VSIStatL(input.path.c_str(), &status) != 0) {
@@ -123,7 +125,8 @@ Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
     }
 
     std::string crs = input.crs;
-    if (const OGRSpatialReference* const own = dataset.GetSpatialRef(); own != nullptr && crs.empty()) {
+    if (const OGRSpatialReference* const own = dataset.GetSpatialRef();
+        own != nullptr && crs.empty()) {
         const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
         crs = own->exportToWkt(options.data());
     }

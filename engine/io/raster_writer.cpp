@@ -113,18 +113,21 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
     }
 
     ProgressRelay relay{progress, raster.whole.size()};
-    GDALDatasetUniquePtr copy(driver_named(format_.c_str())
-                                  .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
-                                              with_defaults(creation_options_, format_, threads_).List(),
-                                              ProgressRelay::report, &relay));
+    GDALDatasetUniquePtr copy(
+        driver_named(format_.c_str())
+            .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
+                        with_defaults(creation_options_, format_, threads_).List(),
+                        ProgressRelay::report, &relay));
     const bool created = copy != nullptr;
     copy.reset();  // A full disk may show only now.
     if (relay.stopped_by) std::rethrow_exception(relay.stopped_by);
     if (!created && gdal.unsupported()) {
-        throw InputError("The format of '{}' cannot hold this result: {}", destination_, gdal.error());
+        throw InputError("The format of '{}' cannot hold this result: {}", destination_,
+                         gdal.error());
     }
     if (!created || gdal.failed()) {
-        throw std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
+        throw std::runtime_error(
+            fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
     }
     check_written(source, path, destination_, creation_options_, warn);
 }

@@ -65,8 +65,9 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
                    const std::vector<std::string>& creation_options, const Warn& warn) {
     const GdalScope gdal;
     const auto incomplete = [&] {
-        return std::runtime_error(fmt::format(
-            "Writing '{}' failed: not all of it reached the disk, which may be full.", destination));
+        return std::runtime_error(
+            fmt::format("Writing '{}' failed: not all of it reached the disk, which may be full.",
+                        destination));
     };
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
     if (!written || written->GetRasterCount() == 0) throw incomplete();

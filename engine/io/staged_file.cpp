@@ -42,9 +42,10 @@ bool is_input(const std::string& path, const WriteRules& rules) {
 
 /// Whether it is a container, such as a GeoPackage, with more in it than one result.
 bool holds_other_layers(const std::string& path) {
-    const GDALDatasetUniquePtr old(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
-    return old && (old->GetLayerCount() > 0 ||
-                   CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr);
+    const GDALDatasetUniquePtr old(
+        GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+    return old && (old->GetLayerCount() > 0 || CSLFetchNameValue(old->GetMetadata("SUBDATASETS"),
+                                                                 "SUBDATASET_2_NAME") != nullptr);
 }
 
 std::string content_of(const std::string& path) {
@@ -133,13 +134,15 @@ void StagedFile::check_companions(const WriteRules& rules, const Warn& warn) con
         if (!exists(place)) continue;
         const bool is_style = name.ends_with(".qml");
         const bool is_ours = is_style ? content_of(place).find(style_mark) != std::string::npos
-                                      : !is_input(place, rules) && (exists(destination_) || name.ends_with(".aux.xml"));
+                                      : !is_input(place, rules) &&
+                                            (exists(destination_) || name.ends_with(".aux.xml"));
         if (is_ours || content_of(place) == content_of(staged)) continue;
         if (!is_style) {
             throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
                              place);
         }
-        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.", place));
+        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.",
+                         place));
         VSIUnlink(staged.c_str());
     }
 }
@@ -151,7 +154,8 @@ void StagedFile::commit() const {
         throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, system_reason()));
     };
     // An older file's statistics, overviews and mask would be shown for the new one.
-    for (const char* stale : {".aux.xml", ".ovr", ".msk"}) VSIUnlink((destination_ + stale).c_str());
+    for (const char* stale : {".aux.xml", ".ovr", ".msk"})
+        VSIUnlink((destination_ + stale).c_str());
     for (const std::string& name : companions()) {
         move(joined(folder_, name), joined(folder_of(destination_), name));
     }

@@ -27,7 +27,8 @@ std::vector<Parameter> parameters(ViewshedOptions& options) {
          "Cells farther away are left out. By default there is no limit.",
          bind::distance(options.max_distance, {0.001, equator})},
 
-        {"output", "Viewshed", "1 where the target is seen, 0 where it is hidden, and 255 for "
+        {"output", "Viewshed",
+         "1 where the target is seen, 0 where it is hidden, and 255 for "
          "nodata and for cells that the limits leave out.",
          bind::raster_output(options.output, "", styles::viewshed), Presence::required},
         {"required_height", "Required height",
@@ -43,7 +44,8 @@ std::vector<Parameter> parameters(ViewshedOptions& options) {
          "r3 is exact. r2 is faster on large DEMs, and differs on about 2% of the seen cells.",
          bind::choice(options.algorithm, {"r3", "r2"}), advanced},
         {"observer_altitude", "Observer altitude",
-         "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer height.",
+         "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer "
+         "height.",
          bind::number(options.observer_altitude, "m", {-12'000, heights.max}), advanced},
         {"min_distance", "Minimum distance", "Nearer cells are left out, but still block the view.",
          bind::distance(options.min_distance, {0, equator}), advanced},
@@ -51,7 +53,8 @@ std::vector<Parameter> parameters(ViewshedOptions& options) {
          "Where the sector of view begins, clockwise from true north.",
          bind::number(options.azimuth_start, "degrees", azimuths), advanced},
         {"azimuth_end", "End azimuth",
-         "Where the sector ends. It may pass north, as from 315 to 45. Equal azimuths mean all round.",
+         "Where the sector ends. It may pass north, as from 315 to 45. Equal azimuths mean all "
+         "round.",
          bind::number(options.azimuth_end, "degrees", azimuths), advanced},
         {"min_pitch", "Lowest pitch",
          "Targets below this angle from the eye are left out. 0 is level, and -90 straight down.",
@@ -92,9 +95,10 @@ Declaration declare(ViewshedOptions& options) {
         .label = "Viewshed",
         .group = "Visibility",
         .summary = "Maps what an observer sees, and how high the rest must be to be seen.",
-        .help = "A sight line runs from the observer's eye to every cell, and is tested against the "
-                "ground at each row and column that it crosses. Lengths are metres on the ground in "
-                "any CRS, degrees and feet included. Nodata blocks nothing.",
+        .help =
+            "A sight line runs from the observer's eye to every cell, and is tested against the "
+            "ground at each row and column that it crosses. Lengths are metres on the ground in "
+            "any CRS, degrees and feet included. Nodata blocks nothing.",
         .tags = {"visibility", "line of sight", "zone of theoretical visibility", "ztv", "dem"},
         .example = {{"input", "dem.tif"},
                     {"observer", "-118.15,34.32 [EPSG:4326]"},

@@ -35,11 +35,13 @@ void stand_on_ground(GridView<float> screening, GridView<const float> ground,
         warn("`screening` has no value within the range, so only the ground blocks the view.");
     } else if (2 * implausible > known) {
         warn(fmt::format(
-            relative ? fmt::runtime("`screening` is as high as the ground's altitude on {}% of its "
-                                    "cells. If it is a surface model, set `screening_heights` to absolute.")
-                     : fmt::runtime("`screening` lies below the ground on {}% of its cells, and blocks "
-                                    "nothing there. If it holds heights of trees or buildings, set "
-                                    "`screening_heights` to above_ground; else check its unit."),
+            relative
+                ? fmt::runtime(
+                      "`screening` is as high as the ground's altitude on {}% of its "
+                      "cells. If it is a surface model, set `screening_heights` to absolute.")
+                : fmt::runtime("`screening` lies below the ground on {}% of its cells, and blocks "
+                               "nothing there. If it holds heights of trees or buildings, set "
+                               "`screening_heights` to above_ground; else check its unit."),
             100 * implausible / known));
     }
 }

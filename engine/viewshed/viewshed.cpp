@@ -45,7 +45,8 @@ kernels::ViewLimits limits_of(const ViewshedOptions& options) {
 
 Layout lay_out(const ViewshedOptions& options, const Georeference& dem, Cell observer, Window range,
                const Warn& warn) {
-    const Window extent = options.extent ? dem.window_of(*options.extent, "extent", warn) : dem.window();
+    const Window extent =
+        options.extent ? dem.window_of(*options.extent, "extent", warn) : dem.window();
     const Window targets = overlap(extent, range);
     if (targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");
     // R2's lines pass beside the targets, and are interpolated from one cell farther.
@@ -54,22 +55,24 @@ Layout lay_out(const ViewshedOptions& options, const Georeference& dem, Cell obs
 }
 
 Plan plan_for(const ViewshedOptions& options, const Layout& layout) {
-    const kernels::ViewshedShape shape{.ground = layout.ground,
-                                       .targets = layout.targets,
-                                       .algorithm = options.algorithm,
-                                       .screening = static_cast<bool>(options.screening),
-                                       .required_height = static_cast<bool>(options.required_height),
-                                       .source_height = static_cast<bool>(options.source_height)};
+    const kernels::ViewshedShape shape{
+        .ground = layout.ground,
+        .targets = layout.targets,
+        .algorithm = options.algorithm,
+        .screening = static_cast<bool>(options.screening),
+        .required_height = static_cast<bool>(options.required_height),
+        .source_height = static_cast<bool>(options.source_height)};
     const std::size_t returned_per_cell = (options.output.in_memory ? 1 : 0) +
                                           (options.required_height.in_memory ? sizeof(float) : 0) +
                                           (options.source_height.in_memory ? sizeof(float) : 0);
-    return {.reach = layout.ground,
-            .results = layout.results,
-            .returned_bytes = layout.results == layout.targets
-                                  ? 0
-                                  : returned_per_cell * static_cast<std::size_t>(layout.results.size()),
-            .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
-            .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
+    return {
+        .reach = layout.ground,
+        .results = layout.results,
+        .returned_bytes = layout.results == layout.targets
+                              ? 0
+                              : returned_per_cell * static_cast<std::size_t>(layout.results.size()),
+        .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
+        .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
 }
 
 /// Above the observer's ground, which must be known.

@@ -18,7 +18,9 @@ inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr std::int64_t max_grid_cells = std::numeric_limits<std::int32_t>::max();
 inline constexpr int max_grid_side = 4'000'000;
 
-constexpr int divide_up(int count, int group) { return count / group + (count % group > 0 ? 1 : 0); }
+constexpr int divide_up(int count, int group) {
+    return count / group + (count % group > 0 ? 1 : 0);
+}
 
 struct Cell {
     int col = 0;

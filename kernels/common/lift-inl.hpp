@@ -44,8 +44,8 @@ public:
 
     TERRACAST_LANE_FN Mask meet(const Crossing& at) {
         const Float to_go = at.span - at.index;
-        const Float above_eye_line =
-            mul_add(at.base - datum_, at.span, mul_add(at.weight, at.beside - at.base, -eye_ * to_go));
+        const Float above_eye_line = mul_add(
+            at.base - datum_, at.span, mul_add(at.weight, at.beside - at.base, -eye_ * to_go));
         const Float arrival =
             mul_add(above_eye_line, reciprocal(at.index), drop_ * at.inverse_span * to_go);
         const Mask higher = arrival > arrival_;

@@ -53,7 +53,8 @@ struct Drift {
 TERRACAST_LANE_FN Drift drift_at(const Ray& ray, Int step) {
     // The estimate is off by one at most, so the remainder is small even where its terms wrap.
     const Int cells = truncated(to_float(step) * (to_float(ray.rise) / to_float(ray.run)));
-    const Int remainder = wrapping_difference(wrapping_product(step, ray.rise), wrapping_product(cells, ray.run));
+    const Int remainder =
+        wrapping_difference(wrapping_product(step, ray.rise), wrapping_product(cells, ray.run));
     const Int error = select(remainder < 0, Int(-1), select(remainder >= ray.run, Int(1), Int(0)));
     return {cells + error, remainder - error * ray.run};
 }

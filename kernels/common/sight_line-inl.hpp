@@ -110,7 +110,9 @@ private:
             const Mask moved_across = live && remainder >= run_;
             remainder = select(moved_across, remainder - run_, remainder);
             across = select(moved_across, across + 1.0F, across);
-            index = select(live, index + select(moved_across, stride_along + stride_across, stride_along), index);
+            index = select(live,
+                           index + select(moved_across, stride_along + stride_across, stride_along),
+                           index);
 
             const Float behind = select(moved_across, beside, nodata);
             const Float base = gather(live, heights, index);

@@ -99,7 +99,8 @@ private:
 /// The height that a line found for a cell, or nodata if the cell is out of view.
 TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells from_observer, Float ground,
                                    Float required_height) {
-    return select(in_view(scene, bearing_of(scene, from_observer), ground), required_height, nodata);
+    return select(in_view(scene, bearing_of(scene, from_observer), ground), required_height,
+                  nodata);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

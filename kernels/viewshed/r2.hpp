@@ -2,7 +2,8 @@
 //
 // In an octant, the cell (step, offset) lies `step` cells along the major axis and `offset` across,
 // with 0 <= offset <= step. Line number n aims at (reach, n). A cell belongs to the line that
-// passes closest to its centre, the outer one in a tie, so neighbouring lines own neighbouring cells.
+// passes closest to its centre, the outer one in a tie, so neighbouring lines own neighbouring
+// cells.
 #pragma once
 
 #include <algorithm>
@@ -110,7 +111,8 @@ public:
         return step >= target_steps_.end || first_owned(lines_.first, step) >= target_offsets_.end;
     }
 
-    /// The cells across that the tile from `first_step` reads: those beside its lines, and one more.
+    /// The cells across that the tile from `first_step` reads: those beside its lines, and one
+    /// more.
     constexpr Span tile_offsets(int first_step) const {
         return {drift(lines_.first, first_step) - 1,
                 drift(lines_.end - 1, first_step + tile_steps - 1) + 3};

@@ -118,7 +118,8 @@ __global__ void __launch_bounds__(lines, 4)
         for (int row = first_step == 0 ? 1 : 0; row < tile_steps; ++row) {
             const auto step = static_cast<float>(first_step + row);
             line.advance();
-            const float height = line.cross<screened>(scene, step, surface_row(row), ground_row(row));
+            const float height =
+                line.cross<screened>(scene, step, surface_row(row), ground_row(row));
             float& nearest = tile.heights[row][line.nearest() - offsets.first];
             if (line.owns_nearest(step) & has_line) nearest = height;
         }
@@ -132,7 +133,8 @@ __global__ void __launch_bounds__(lines, 4)
                     scene, on_cuda::cells_from_observer(octant, step, offset),
                     ground_row(row)(offset, 0),
                     step > 0 ? tile.heights[row][offset - offsets.first] : 0.0F);
-                verdicts(step, offset) = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
+                verdicts(step, offset) =
+                    static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
                 if (grids.required_height) heights(step, offset) = height;
             });
         __syncthreads();

@@ -54,7 +54,8 @@ void launch_r3(const Scene& scene, const Terrain& terrain, Question question,
     const int patches =
         divide_up(scene.targets.cols, patch_cols) * divide_up(scene.targets.rows, patch_rows);
     const std::int64_t steps_per_patch = std::int64_t{patch_cols} * patch_rows * scene.reach;
-    const auto batch = static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
+    const auto batch =
+        static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
     queue.submit_in_batches(
         patches, batch, scene.targets.size(), [&](int first, int count, cudaStream_t stream) {
             kernel_for(question)<<<count, dim3(warp_cols, warp_rows, warps), 0, stream>>>(

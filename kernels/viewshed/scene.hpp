@@ -14,8 +14,8 @@ struct Direction {
 struct FieldOfView {
     float min_distance_squared = 0;
     float max_distance_squared = infinity;
-    bool has_angles = false;   ///< Whether any of the following narrows the view.
-    bool wide_sector = true;   ///< More than half the circle.
+    bool has_angles = false;  ///< Whether any of the following narrows the view.
+    bool wide_sector = true;  ///< More than half the circle.
     Direction azimuth_start;
     Direction azimuth_end;
     Direction min_pitch;

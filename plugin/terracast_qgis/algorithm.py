@@ -32,6 +32,7 @@ class Algorithm(QgsProcessingAlgorithm):
         super().__init__()
         self._tool = tool
         self._arguments: dict[str, object] = {}
+        self._refusal: Exception | None = None
         self._summary: dict[str, Any] = {}
 
     def createInstance(self) -> "Algorithm":
@@ -66,7 +67,9 @@ class Algorithm(QgsProcessingAlgorithm):
         lines = [html.escape(text, quote=False) for text in (self._tool.summary, self._tool.help)]
         for parameter in self._tool.parameters.values():
             if not parameter.advanced:
-                lines.append(f"<b>{parameter.label}</b>: {html.escape(parameter.help, quote=False)}")
+                lines.append(
+                    f"<b>{parameter.label}</b>: {html.escape(parameter.help, quote=False)}"
+                )
         lines.append("Point at an advanced parameter to see its help.")
         return "\n".join(lines)
 
@@ -102,7 +105,14 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Layers may be touched only here, on the main thread."""
         reader = ArgumentReader(self, parameters, context)
-        self._arguments = {key: reader.read(each) for key, each in self._tool.parameters.items()}
+        try:
+            self._arguments = {
+                key: reader.read(parameter)
+                for key, parameter in self._tool.parameters.items()
+                if parameter.kind != "raster_output"
+            }
+        except QgsProcessingException as error:
+            self._refusal = error  # Raised here, its message would not reach a script.
         return True
 
     def processAlgorithm(
@@ -111,6 +121,8 @@ class Algorithm(QgsProcessingAlgorithm):
         context: QgsProcessingContext,
         feedback: QgsProcessingFeedback,
     ) -> dict[str, Any]:
+        if self._refusal:
+            raise self._refusal
         headless = QgsApplication.platform() == "qgis_process"
 
         def progress(share: float) -> bool:
@@ -123,6 +135,10 @@ class Algorithm(QgsProcessingAlgorithm):
             key: value.write(feedback) if isinstance(value, LayerExport) else value
             for key, value in self._arguments.items()
         }
+        # Only an output that is resolved in the worker's context gets loaded afterwards.
+        reader = ArgumentReader(self, parameters, context)
+        for key in self._tool.parameters.keys() - arguments.keys():
+            arguments[key] = reader.read(self._tool.parameters[key])
         try:
             self._summary = summary = terracast.run(
                 self._tool.name,

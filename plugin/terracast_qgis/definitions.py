@@ -63,7 +63,9 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return distance
         case "choice":
             # Saved models then hold names, which stay right when choices are added.
-            return QgsProcessingParameterEnum(name, label, parameter.choices, usesStaticStrings=True)
+            return QgsProcessingParameterEnum(
+                name, label, parameter.choices, usesStaticStrings=True
+            )
         case "text":
             text = QgsProcessingParameterString(name, label)
             if parameter.choices:

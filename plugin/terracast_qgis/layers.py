@@ -1,20 +1,21 @@
 """From a raster layer to something that the engine reads."""
 
 import math
-from dataclasses import replace
 
+from osgeo import gdal
 from qgis.core import (
+    Qgis,
     QgsCoordinateReferenceSystem,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingUtils,
     QgsRasterBlockFeedback,
+    QgsRasterDataProvider,
     QgsRasterFileWriter,
     QgsRasterLayer,
     QgsRasterPipe,
     QgsRasterRange,
-    Qgis,
 )
 from qgis.PyQt.QtCore import Qt, QThread
 
@@ -32,10 +33,11 @@ class LayerExport:
     """A layer that GDAL cannot open. It is copied on the main thread and written on the worker."""
 
     def __init__(
-        self, layer: QgsRasterLayer, file: terracast.RasterFile, context: QgsProcessingContext
+        self, layer: QgsRasterLayer, crs: str | None, context: QgsProcessingContext
     ) -> None:
         self._name = layer.name()
-        self._file = replace(file, path=QgsProcessingUtils.generateTempFilename("layer.tif", context))
+        path = QgsProcessingUtils.generateTempFilename("layer.tif", context)
+        self._file = terracast.RasterFile(path, crs)
         self._transform_context = context.transformContext()
         self._pipe = QgsRasterPipe()
         self._pipe.set(layer.dataProvider().clone())
@@ -72,19 +74,29 @@ def raster_argument(
         raise QgsProcessingException(
             f"The layer '{layer.name()}' is a map service, not a grid of heights. Download a DEM."
         )
-    file = terracast.RasterFile(
-        layer.source(),
-        crs=crs_text(layer.crs()) if layer.crs() != source.crs() else None,
-        nodata=[_ends(each) for each in source.userNoDataValues(band)],
+    crs = crs_text(layer.crs()) if layer.crs() != source.crs() else None
+    if layer.providerType() != "gdal" or "|option:" in layer.source():
+        return LayerExport(layer, crs, context)
+    return terracast.RasterFile(
+        _path_of(layer),
+        crs,
+        nodata=[_stored(each, source, band) for each in source.userNoDataValues(band)],
         use_nodata_tag=source.useSourceNoDataValue(band) or not source.sourceHasNoDataValue(band),
     )
-    if layer.providerType() == "gdal" and "|option:" not in layer.source():
-        return file
-    return LayerExport(layer, file, context)
 
 
-def _ends(values: QgsRasterRange) -> tuple[float, float]:
-    """QGIS's ranges are open where they are NaN."""
-    low = -math.inf if math.isnan(values.min()) else values.min()
-    high = math.inf if math.isnan(values.max()) else values.max()
+def _path_of(layer: QgsRasterLayer) -> str:
+    """QGIS marks every .zip as an archive, but GDAL opens some, such as .hgt.zip, only unmarked."""
+    source: str = layer.source()
+    bare = source.removeprefix("/vsizip/")
+    return bare if bare != source and gdal.IdentifyDriverEx(bare, gdal.OF_RASTER) else source
+
+
+def _stored(shown: QgsRasterRange, source: QgsRasterDataProvider, band: int) -> tuple[float, float]:
+    """QGIS's ranges are of scaled values, and open where they are NaN."""
+    ends = (
+        -math.inf if math.isnan(shown.min()) else shown.min(),
+        math.inf if math.isnan(shown.max()) else shown.max(),
+    )
+    low, high = sorted((end - source.bandOffset(band)) / source.bandScale(band) for end in ends)
     return low, high

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 class InputError(ValueError): ...
-class Cancelled(Exception): ...  # noqa: N818
+class Cancelled(Exception): ...
 
 class Input:
     @staticmethod

@@ -50,7 +50,9 @@ def _docstring_of(tool: Tool) -> str:
             textwrap.fill(tool.help, 88),
             "Parameters\n----------\n" + "\n".join(parameters),
             "Returns\n-------\n"
-            + _entry("dict", f"Each output by its key, {figures}, `device`, `seconds`, `warnings`."),
+            + _entry(
+                "dict", f"Each output by its key, {figures}, `device`, `seconds`, `warnings`."
+            ),
             f"Examples\n--------\nterracast.{tool.name}({example})",
         ]
     )

@@ -29,7 +29,9 @@ def write_dem(path: Path) -> None:
     sample: Any = cbook.get_sample_data("jacksboro_fault_dem.npz")
     top = max(sample["ymin"], sample["ymax"])
     dem = gdal_array.OpenArray(sample["elevation"])
-    dem.SetGeoTransform([float(sample["xmin"]), float(sample["dx"]), 0, top, 0, -float(sample["dy"])])
+    dem.SetGeoTransform(
+        [float(sample["xmin"]), float(sample["dx"]), 0, top, 0, -float(sample["dy"])]
+    )
     gdal.Translate(str(path), dem, outputSRS="EPSG:4326")
 
 

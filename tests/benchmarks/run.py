@@ -118,7 +118,9 @@ def time_files(device, dem, grass, folder):
         command += ["--algorithm", algorithm, "--device", device]
         our, their = in_turn(
             command,
-            r_viewshed(grass, terrain, theirs) if peer == "r.viewshed" else gdal_viewshed(terrain, theirs),
+            r_viewshed(grass, terrain, theirs)
+            if peer == "r.viewshed"
+            else gdal_viewshed(terrain, theirs),
         )
         cells = ask("viewshed_bench", "compare", ours, theirs)
         if cells["different"] > 0.25 * cells["seen"]:

@@ -27,7 +27,8 @@ void time_kernel(const Words& words) {
                                    : mirrored_outward(read_dem(words.at(1)).heights, side);
     const Device device = words.at(3) == "cuda" ? Device{0} : Device{};
     kernels::ViewshedJob job = plain_job(ground, {side / 2, side / 2});
-    job.algorithm = words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
+    job.algorithm =
+        words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
     job.eye_height = std::stod(words.at(6));
     job.metric = GroundMetric::north_up(std::stod(words.at(7)));
     job.drop_per_square_metre = standard_drop;
@@ -54,12 +55,15 @@ void write_terrain(const Words& words) {
     const int side = std::stoi(words.at(2));
     const Grid<float> heights = mirrored_outward(read_dem(words.at(1)).heights, side);
     // The middle cell's centre is 500000,3800000, on the zone's meridian.
-    const Georeference place{side, side, {500'000 - 15.0 * side, 30, 0, 3'800'000 + 15.0 * side, 0, -30},
+    const Georeference place{side,
+                             side,
+                             {500'000 - 15.0 * side, 30, 0, 3'800'000 + 15.0 * side, 0, -30},
                              Crs::parse("EPSG:32611", "crs")};
     Progress unwatched;
     io::RasterWriter(words.at(3), "output", {"COMPRESS=NONE", "TILED=NO"}, 1)
-        .write(words.at(3), io::PartialRaster::of(heights, -9999, place, place.window(), place.window()),
-               {}, unwatched, {});
+        .write(words.at(3),
+               io::PartialRaster::of(heights, -9999, place, place.window(), place.window()), {},
+               unwatched, {});
     fmt::println(R"({{"x": 500000, "y": 3800000}})");
 }
 

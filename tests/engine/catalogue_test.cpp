@@ -37,8 +37,10 @@ TEST(Catalogue, EveryToolHasTheSharedParametersAndValidDefaults) {
 
 TEST(Catalogue, NamesAnUnknownOrMissingParameter) {
     const Tool& tool = find_tool("viewshed");
-    EXPECT_THAT([&] { tool.run({{"hieght", "2"}}, {}); }, ThrowsMessage<InputError>(HasSubstr("`hieght`")));
-    EXPECT_THAT([&] { tool.run({}, {}); }, ThrowsMessage<InputError>(HasSubstr("`input` is required")));
+    EXPECT_THAT([&] { tool.run({{"hieght", "2"}}, {}); },
+                ThrowsMessage<InputError>(HasSubstr("`hieght`")));
+    EXPECT_THAT([&] { tool.run({}, {}); },
+                ThrowsMessage<InputError>(HasSubstr("`input` is required")));
 }
 
 TEST(Catalogue, ChecksTheTypedOptionsOfCppCallersToo) {
@@ -55,11 +57,13 @@ TEST(Parse, ReadsPointsAsQgisWritesThem) {
     EXPECT_EQ(point.at.x, -7.1);
     EXPECT_EQ(point.at.y, 43.7);
     EXPECT_EQ(point.crs, "EPSG:4326");
-    EXPECT_EQ(parse::point(R"(1,2[LOCAL_CS["a",UNIT["m",1]]])").crs, R"(LOCAL_CS["a",UNIT["m",1]])");
+    EXPECT_EQ(parse::point(R"(1,2[LOCAL_CS["a",UNIT["m",1]]])").crs,
+              R"(LOCAL_CS["a",UNIT["m",1]])");
 }
 
 TEST(Parse, RefusesWhatCouldBeMisread) {
-    for (const char* text : {"", "1", "1,2,3", "7,1,43,7", "1;2", "1 2", "1,2 EPSG:4326", "1,2 [a", "1,"}) {
+    for (const char* text :
+         {"", "1", "1,2,3", "7,1,43,7", "1;2", "1 2", "1,2 EPSG:4326", "1,2 [a", "1,"}) {
         EXPECT_THROW(parse::point(text), InputError) << text;
     }
     for (const char* text : {"", "1,7", "5km", "0x10", "1 000", "+-1", "true"}) {
@@ -75,7 +79,8 @@ TEST(Provenance, LeavesOutPasswordsAndSignatures) {
     options.screening.path = "PG:dbname=gis password='a b' table=woods";
     const auto items = provenance(declare(options), "cpu");
     EXPECT_THAT(items, Contains(Pair("TERRACAST_INPUT", "/vsicurl/https://example.org/dem.tif")));
-    EXPECT_THAT(items, Contains(Pair("TERRACAST_SCREENING", "PG:dbname=gis password= table=woods")));
+    EXPECT_THAT(items,
+                Contains(Pair("TERRACAST_SCREENING", "PG:dbname=gis password= table=woods")));
 }
 
 Device chosen(const char* request, Workload work, std::string* warning = nullptr) {
@@ -88,7 +93,8 @@ TEST(DeviceChoice, AutoTakesACardOnlyForALargeJobAndOnlyIfThereIsOne) {
     EXPECT_EQ(chosen("auto", {1000, 0.001}).name(), "cpu");
     EXPECT_EQ(chosen("cpu", {1000, 100}).name(), "cpu");
     EXPECT_EQ(chosen("auto", {1000, 100}).name(), reason_to_skip_cuda().empty() ? "cuda:0" : "cpu");
-    EXPECT_THAT([] { chosen("cuda:99", {}); }, ThrowsMessage<InputError>(HasSubstr("cannot be used")));
+    EXPECT_THAT([] { chosen("cuda:99", {}); },
+                ThrowsMessage<InputError>(HasSubstr("cannot be used")));
 }
 
 TEST(DeviceChoice, AJobTooLargeForTheCardIsRefusedOrMovedToTheCpu) {

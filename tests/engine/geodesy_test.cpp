@@ -14,7 +14,9 @@ using testing::ThrowsMessage;
 
 /// 1001 cells square, with the middle cell's centre there.
 Georeference grid_around(const char* crs, Coordinates centre, double cell) {
-    return {1001, 1001, {centre.x - 500.5 * cell, cell, 0, centre.y + 500.5 * cell, 0, -cell},
+    return {1001,
+            1001,
+            {centre.x - 500.5 * cell, cell, 0, centre.y + 500.5 * cell, 0, -cell},
             Crs::parse(crs, "crs")};
 }
 
@@ -25,7 +27,8 @@ double azimuth(GroundOffset offset) {
 }
 
 TEST(GroundFrame, UtmIsShrunkOnItsMeridian) {
-    const GroundMetric metric = GroundFrame(grid_around("EPSG:32611", {500e3, 3800e3}, 30), middle).metric();
+    const GroundMetric metric =
+        GroundFrame(grid_around("EPSG:32611", {500e3, 3800e3}, 30), middle).metric();
     EXPECT_NEAR(metric.per_col.east, 30 / 0.9996, 1e-6);
     EXPECT_NEAR(metric.per_row.north, -30 / 0.9996, 1e-6);
     EXPECT_NEAR(metric.per_col.north, 0, 1e-6);
@@ -56,7 +59,8 @@ TEST(GroundFrame, AnotherPlanetHasItsOwnRadius) {
 }
 
 TEST(GroundFrame, ALocalCrsKeepsItsUnit) {
-    const GroundFrame frame(grid_around(R"(LOCAL_CS["site",UNIT["foot",0.3048]])", {0, 0}, 10), middle);
+    const GroundFrame frame(grid_around(R"(LOCAL_CS["site",UNIT["foot",0.3048]])", {0, 0}, 10),
+                            middle);
     EXPECT_DOUBLE_EQ(frame.metric().per_col.east, 3.048);
 }
 
@@ -82,7 +86,8 @@ TEST(Georeference, FindsALongitudeOnAGridThatCountsTo360) {
 }
 
 TEST(Georeference, TakesLongitudeFirstWhateverTheAxisOrder) {
-    EXPECT_EQ(grid_around("EPSG:32631", {500e3, 0}, 30).cell_at({{3, 0}, "EPSG:4326"}, "observer"), middle);
+    EXPECT_EQ(grid_around("EPSG:32631", {500e3, 0}, 30).cell_at({{3, 0}, "EPSG:4326"}, "observer"),
+              middle);
 }
 
 TEST(Georeference, ItsOuterEdgesBelongToIt) {
@@ -93,7 +98,8 @@ TEST(Georeference, ItsOuterEdgesBelongToIt) {
 }
 
 TEST(Crs, RefusesWhatIsNoMap) {
-    for (const char* text : {"foo", "WGS", "4326", "EPSG:999999", "EPSG:5703", "EPSG:4978", "a:b["}) {
+    for (const char* text :
+         {"foo", "WGS", "4326", "EPSG:999999", "EPSG:5703", "EPSG:4978", "a:b["}) {
         EXPECT_THROW(Crs::parse(text, "crs"), InputError) << text;
     }
 }

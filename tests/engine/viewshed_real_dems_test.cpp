@@ -30,7 +30,8 @@ protected:
     static ViewshedOptions options_for(const std::string& file, const Dem& dem, Cell observer) {
         ViewshedOptions options;
         options.input.path = data_file(file);
-        options.observer = {dem.georeference.transform.to_map(observer.col + 0.5, observer.row + 0.5)};
+        options.observer = {
+            dem.georeference.transform.to_map(observer.col + 0.5, observer.row + 0.5)};
         options.observer_height = 2;
         options.device = device().name();
         options.output.in_memory = true;
@@ -100,7 +101,8 @@ TEST_P(RealDem, R2DiffersFromR3OnFewOfTheSeenCells) {
     double seen = 0;
     double different = 0;
     for (int observer = 0; observer < 20; ++observer) {
-        ViewshedOptions options = options_for(big_tujunga, dem, dice.cell_in(dem.georeference.window()));
+        ViewshedOptions options =
+            options_for(big_tujunga, dem, dice.cell_in(dem.georeference.window()));
         const auto exact = copy_of<std::uint8_t>(viewshed(options), "output");
         options.algorithm = ViewshedAlgorithm::r2;
         const auto quick = copy_of<std::uint8_t>(viewshed(options), "output");

@@ -209,7 +209,8 @@ TEST_P(KnownAnswer, PitchLimitsCutOffTheNearAndTheFar) {
     ViewshedJob job = plain_job(ground, {0, 0});
     job.eye_height = 60;
     job.limits = {.min_pitch = -45, .max_pitch = -20};  // 60 m to 165 m away
-    with_r3_and_r2(job, [](const auto& maps) { EXPECT_THAT(picture(maps), ElementsAre("  ####  ")); });
+    with_r3_and_r2(job,
+                   [](const auto& maps) { EXPECT_THAT(picture(maps), ElementsAre("  ####  ")); });
 }
 
 TEST_P(KnownAnswer, ScreeningBlocksWhileBothEndsStandOnTheGround) {

@@ -55,7 +55,8 @@ TEST_P(ViewshedProperty, RaisingEitherEndHidesNothing) {
     for (const auto algorithm : algorithms) {
         job.algorithm = algorithm;
         const ViewshedMaps before = run(job, device(), Wanted::verdicts);
-        for (double ViewshedJob::* const height : {&ViewshedJob::eye_height, &ViewshedJob::target_height}) {
+        for (double ViewshedJob::* const height :
+             {&ViewshedJob::eye_height, &ViewshedJob::target_height}) {
             ViewshedJob raised = job;
             raised.*height += 3;
             const ViewshedMaps after = run(raised, device(), Wanted::verdicts);
@@ -81,7 +82,8 @@ TEST_P(ViewshedProperty, TurningOrMirroringTheGroundDoesTheSameToTheResult) {
                 Grid<T> to = transposed ? Grid<T>(from.rows(), from.cols())
                                         : Grid<T>(from.cols(), from.rows());
                 for (int row = 0; row < from.rows(); ++row) {
-                    for (int col = 0; col < from.cols(); ++col) to[image({col, row})] = from[{col, row}];
+                    for (int col = 0; col < from.cols(); ++col)
+                        to[image({col, row})] = from[{col, row}];
                 }
                 return to;
             };
@@ -90,8 +92,9 @@ TEST_P(ViewshedProperty, TurningOrMirroringTheGroundDoesTheSameToTheResult) {
             moved.ground = moved_ground.view();
             moved.targets = moved.ground.window();
             moved.observer = image(job.observer);
-            EXPECT_TRUE(same_bits(run(moved, device()), {move(plain.verdicts), move(plain.required_height),
-                                                         move(plain.source_height)}))
+            EXPECT_TRUE(same_bits(
+                run(moved, device()),
+                {move(plain.verdicts), move(plain.required_height), move(plain.source_height)}))
                 << "symmetry " << symmetry;
         }
     }
@@ -107,7 +110,8 @@ TEST_P(ViewshedProperty, AWindowOfTargetsGetsTheValuesOfTheWhole) {
         const auto cut = [&]<class T>(const Grid<T>& from) {
             Grid<T> to(part.targets.cols, part.targets.rows);
             for (int row = 0; row < to.rows(); ++row) {
-                std::copy_n(&from[{part.targets.col, part.targets.row + row}], to.cols(), &to[{0, row}]);
+                std::copy_n(&from[{part.targets.col, part.targets.row + row}], to.cols(),
+                            &to[{0, row}]);
             }
             return to;
         };
@@ -122,7 +126,8 @@ TEST_P(ViewshedProperty, OneCpuThreadGivesTheSameBits) {
         const ViewshedMaps here = run(job, device());
         // With FMA, that holds across back ends too.
         if (GetParam().fuses_multiply_add) hwy::SetSupportedTargetsForTest(0);
-        EXPECT_TRUE(same_bits(here, tbb::task_arena(1).execute([&] { return run(job, Device{}); })));
+        EXPECT_TRUE(
+            same_bits(here, tbb::task_arena(1).execute([&] { return run(job, Device{}); })));
         hwy::SetSupportedTargetsForTest(GetParam().instruction_set);
     }
 }

@@ -19,8 +19,9 @@ protected:
             job.algorithm = algorithm;
             const ViewshedMaps maps = run(job, device());
             EXPECT_TRUE(compare_with_reference(job, maps, stride).holds);
-            EXPECT_TRUE(std::ranges::equal(run(job, device(), Wanted::verdicts).verdicts.view().cells(),
-                                           maps.verdicts.view().cells()))
+            EXPECT_TRUE(
+                std::ranges::equal(run(job, device(), Wanted::verdicts).verdicts.view().cells(),
+                                   maps.verdicts.view().cells()))
                 << "stopping at the first blocker changed a verdict";
         }
     }
@@ -35,9 +36,11 @@ TERRACAST_ON_EVERY_BACK_END(AgainstReference);
 
 TEST_P(AgainstReference, HillsOfAwkwardSizes) {
     Dice dice(1);
-    for (const Cell size : {Cell{1, 77}, {77, 1}, {2, 2}, {7, 9}, {33, 65}, {129, 63}, {257, 131}}) {
+    for (const Cell size :
+         {Cell{1, 77}, {77, 1}, {2, 2}, {7, 9}, {33, 65}, {129, 63}, {257, 131}}) {
         const Grid<float> ground = hills(size.col, size.row, size.col);
-        for (const Cell observer : {Cell{0, 0}, Cell{size.col - 1, size.row - 1}, valid_cell(ground, dice)}) {
+        for (const Cell observer :
+             {Cell{0, 0}, Cell{size.col - 1, size.row - 1}, valid_cell(ground, dice)}) {
             ViewshedJob job = plain_job(ground, observer);
             job.drop_per_square_metre = standard_drop;
             expect_agreement(job);

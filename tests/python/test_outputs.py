@@ -63,7 +63,13 @@ def test_the_metadata_is_enough_to_run_it_again(dem, out):
 
 @pytest.mark.parametrize(
     ("name", "format_name"),
-    [("a.asc", "AAIGrid"), ("a.img", "HFA"), ("a.nc", "netCDF"), ("a.png", "PNG"), ("é 山.TIF", "GTiff")],
+    [
+        ("a.asc", "AAIGrid"),
+        ("a.img", "HFA"),
+        ("a.nc", "netCDF"),
+        ("a.png", "PNG"),
+        ("é 山.TIF", "GTiff"),
+    ],
 )
 def test_the_format_follows_the_name(dem, out, name, format_name):
     terracast.viewshed(dem, OBSERVER, max_distance=900, output=out / name)
@@ -153,7 +159,11 @@ def test_a_cancel_at_any_report_leaves_the_older_files(dem, out):
     for limit in (0, 0.2, 0.8, 1):
         with pytest.raises(terracast.Cancelled):
             terracast.viewshed(
-                dem, OBSERVER, observer_height=50, progress=lambda share, at=limit: share < at, **outputs
+                dem,
+                OBSERVER,
+                observer_height=50,
+                progress=lambda share, at=limit: share < at,
+                **outputs,
             )
         assert {path: path.read_bytes() for path in out.iterdir()} == before
 

@@ -59,7 +59,9 @@ def test_results_come_back_as_rasters_and_no_file_is_written(dem, monkeypatch, o
 )
 def test_arrays_of_any_kind(array, nodata):
     before = array.copy()
-    assert_same(heights_from(Raster(array, TRANSFORM, 32633, nodata)), plain_heights(with_void(np.nan)))
+    assert_same(
+        heights_from(Raster(array, TRANSFORM, 32633, nodata)), plain_heights(with_void(np.nan))
+    )
     assert_same(array, before)
 
 

@@ -24,7 +24,9 @@ from dems import (
 
 
 def terracast_says(*words, **options):
-    return subprocess.run(["terracast", *map(str, words)], capture_output=True, text=True, **options)
+    return subprocess.run(
+        ["terracast", *map(str, words)], capture_output=True, text=True, **options
+    )
 
 
 def viewshed(dem, out, *words, **options):
@@ -113,7 +115,9 @@ def test_a_cut_off_file_exits_with_2(dem, out):
     ("signal_sent", "status"),
     [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -signal.SIGKILL)],
 )
-def test_a_terminal_gets_a_progress_bar_and_a_signal_leaves_nothing(slow_job, out, signal_sent, status):
+def test_a_terminal_gets_a_progress_bar_and_a_signal_leaves_nothing(
+    slow_job, out, signal_sent, status
+):
     words = [f"--{key}={value}" for key, value in slow_job.items()]
     terminal, its_other_end = pty.openpty()
     with subprocess.Popen(

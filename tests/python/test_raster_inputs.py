@@ -83,7 +83,10 @@ def test_scale_and_offset(tmp_path):
     stored = ((HILLS - 300) * 10).astype(np.int16)
     stored[np.isnan(with_void(np.nan))] = -1
     path = write(tmp_path / "dem.tif", stored, scale=(0.1, 300), nodata=-1)
-    assert_same(heights_from(path, observer_altitude=520), plain_heights(with_void(np.nan), observer_altitude=520))
+    assert_same(
+        heights_from(path, observer_altitude=520),
+        plain_heights(with_void(np.nan), observer_altitude=520),
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +111,9 @@ def test_a_map_in_feet_must_say_what_its_heights_are_in(tmp_path):
     with pytest.raises(InputError, match=r"US survey foot.*`z_unit`"):
         heights_from(path, observer)
     options = {"max_distance": 1000}
-    assert_same(heights_from(path, observer, z_unit="metre", **options), plain_heights(**options), 1e-3)
+    assert_same(
+        heights_from(path, observer, z_unit="metre", **options), plain_heights(**options), 1e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +129,9 @@ def test_a_map_in_feet_must_say_what_its_heights_are_in(tmp_path):
     ],
 )
 def test_tagged_nodata(tmp_path, value, dtype):
-    heights = heights_from(write(tmp_path / "dem.tif", with_void(value, dtype), nodata=float(value)))
+    heights = heights_from(
+        write(tmp_path / "dem.tif", with_void(value, dtype), nodata=float(value))
+    )
     assert_same(heights, plain_heights(with_void(np.nan)))
     assert np.isnan(heights).sum() == 15 * 6
 
@@ -136,7 +143,10 @@ def test_a_tag_with_too_few_digits(tmp_path):
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
 def test_what_is_no_number_is_nodata(tmp_path, value):
-    assert_same(heights_from(write(tmp_path / "dem.tif", with_void(value))), plain_heights(with_void(np.nan)))
+    assert_same(
+        heights_from(write(tmp_path / "dem.tif", with_void(value))),
+        plain_heights(with_void(np.nan)),
+    )
 
 
 def test_a_mask(tmp_path):
@@ -232,7 +242,9 @@ def test_a_raster_with_no_position_is_refused(tmp_path):
 
 
 def test_a_long_range_in_degrees_warns_with_the_size(tmp_path):
-    path = write(tmp_path / "dem.tif", level(801), crs="EPSG:4326", transform=(10, 0.003, 0, 71, 0, -0.003))
+    path = write(
+        tmp_path / "dem.tif", level(801), crs="EPSG:4326", transform=(10, 0.003, 0, 71, 0, -0.003)
+    )
     with pytest.warns(InputWarning, match=r"stray up to \d+ m"):
         terracast.viewshed(path, (11, 70))
     assert terracast.viewshed(path, (11, 70), max_distance=20_000)["warnings"] == []

@@ -26,7 +26,9 @@ WOODS[30:70, 60:70] = 25
 
 
 def test_an_altitude_replaces_the_height():
-    assert_same(plain_heights(observer_altitude=HILLS[52, 84] + 40), plain_heights(observer_height=40))
+    assert_same(
+        plain_heights(observer_altitude=HILLS[52, 84] + 40), plain_heights(observer_height=40)
+    )
 
 
 def test_the_verdict_follows_from_either_height():
@@ -47,7 +49,12 @@ def test_the_verdict_follows_from_either_height():
 
 @pytest.mark.parametrize(
     ("settings", "kilometres"),
-    [({}, 5.456), ({"refraction": 0}, 5.051), ({"refraction": 0.25}, 5.833), ({"curvature": False}, 9)],
+    [
+        ({}, 5.456),
+        ({"refraction": 0}, 5.051),
+        ({"refraction": 0.25}, 5.833),
+        ({"curvature": False}, 9),
+    ],
 )
 def test_curvature_and_refraction(settings, kilometres):
     strip = Raster(level(301)[:1], TRANSFORM, UTM)
@@ -63,7 +70,9 @@ def test_an_observer_in_another_crs():
 def test_an_extent_cuts_the_result_and_changes_no_value(dem, algorithm):
     x, _, _, y, _, _ = TRANSFORM
     extent = (x + 300, x + 1195, y - 2700, y - 1805)  # Well away from the observer.
-    part = terracast.viewshed(dem, OBSERVER, extent=extent, algorithm=algorithm, required_height=True)
+    part = terracast.viewshed(
+        dem, OBSERVER, extent=extent, algorithm=algorithm, required_height=True
+    )
     assert part["output"].transform == (x + 300, 30, 0, y - 1800, 0, -30)
     assert_same(part["required_height"].array, plain_heights(algorithm=algorithm)[60:90, 10:40])
 
@@ -128,7 +137,10 @@ def test_limits_that_leave_nothing_are_warned_of():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"observer": (0, 0)}, "`observer` 0,0 is outside the DEM, which covers x 498000 to 501990"),
+        (
+            {"observer": (0, 0)},
+            "`observer` 0,0 is outside the DEM, which covers x 498000 to 501990",
+        ),
         ({"observer": "45,15 [EPSG:4326]"}, "outside the DEM"),
         ({"observer": "15,95 [EPSG:4326]"}, "outside the DEM"),
         ({"observer": centre_of(72, 50)}, "`observer` 500175,4999985 stands on nodata"),

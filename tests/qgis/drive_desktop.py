@@ -7,9 +7,8 @@ from pathlib import Path
 
 import processing
 from qgis.core import QgsApplication, QgsHillshadeRenderer, QgsProject, QgsRasterLayer
-from qgis.gui import QgsCollapsibleGroupBox
 from qgis.PyQt.QtCore import QEventLoop, QTimer
-from qgis.PyQt.QtWidgets import QScrollArea, QTabWidget
+from qgis.PyQt.QtWidgets import QGroupBox, QScrollArea, QTabWidget
 from qgis.utils import iface
 
 JOB = json.loads(os.environ["TERRACAST_DESKTOP_JOB"])
@@ -30,18 +29,19 @@ def photograph(name):
 
 
 def drive():
-    iface.mainWindow().setGeometry(0, 0, 1600, 1000)
+    iface.mainWindow().setGeometry(0, 0, 1530, 950)
     terrain = QgsRasterLayer(JOB["dem"], "Terrain")
     terrain.setRenderer(QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45))
     QgsProject.instance().addMapLayer(terrain)
     wait(500)
 
     dialog = processing.createAlgorithmDialog("terracast:viewshed")
-    dialog.setGeometry(650, 60, 930, 900)
+    dialog.setGeometry(560, 40, 930, 880)
     dialog.show()
     dialog.setParameters(JOB["parameters"])
     photograph("dialog.png")
-    dialog.findChild(QgsCollapsibleGroupBox, "grpAdvanced").setCollapsed(False)
+    [advanced] = [box for box in dialog.findChildren(QGroupBox) if "Advanced" in box.title()]
+    advanced.setProperty("collapsed", False)
     wait(300)
     dialog.mainWidget().findChild(QScrollArea).verticalScrollBar().setValue(250)
     photograph("advanced.png")

@@ -24,7 +24,15 @@ def test_the_dialog_runs_and_loads_styled_layers(qgis_environment, real_dems, tm
         "OUTPUT": str(tmp_path / "seen.tif"),
     }
     job = {"dem": dem, "parameters": parameters, "folder": str(tmp_path)}
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", "qgis", "--nologo", "--noversioncheck"]
+    command = [
+        "xvfb-run",
+        "-a",
+        "-s",
+        "-screen 0 1600x1000x24",
+        "qgis",
+        "--nologo",
+        "--noversioncheck",
+    ]
     command += ["--code", Path(__file__).with_name("drive_desktop.py")]
     environment = {"QT_QPA_PLATFORM": "xcb", "TERRACAST_DESKTOP_JOB": json.dumps(job)}
     subprocess.run(command, env=qgis_environment | environment, timeout=300, check=True)

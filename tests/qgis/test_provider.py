@@ -56,7 +56,9 @@ def run(dem, feedback=None, project_crs="EPSG:4326", **parameters):
     context.setProject(project)
     source = dem if isinstance(dem, QgsRasterLayer) else str(dem)
     defaults = {"INPUT": source, "OBSERVER": OBSERVER_TEXT, "OUTPUT": "TEMPORARY_OUTPUT"}
-    return processing.run("terracast:viewshed", defaults | parameters, feedback=feedback, context=context)
+    return processing.run(
+        "terracast:viewshed", defaults | parameters, feedback=feedback, context=context
+    )
 
 
 def verdicts(dem, **parameters):
@@ -71,7 +73,9 @@ def test_the_algorithm_mirrors_the_catalogue():
     for key, parameter in tool.parameters.items():
         definition = definitions[key.upper()]
         assert definition.help() == parameter.help
-        assert bool(definition.flags() & Qgis.ProcessingParameterFlag.Advanced) == parameter.advanced
+        assert (
+            bool(definition.flags() & Qgis.ProcessingParameterFlag.Advanced) == parameter.advanced
+        )
     assert definitions["OVERWRITE"].defaultValue() is True
     assert definitions["MAX_DISTANCE"].defaultUnit() == Qgis.DistanceUnit.Meters
     assert not definitions["REQUIRED_HEIGHT"].createByDefault()
@@ -90,7 +94,9 @@ def test_parameters_and_results(dem, out):
         CURVATURE=False,
         OUTPUT=str(out / "seen.tif"),
     )
-    expected = plain_verdicts(observer_height=20, max_distance=1200, algorithm="r2", curvature=False)
+    expected = plain_verdicts(
+        observer_height=20, max_distance=1200, algorithm="r2", curvature=False
+    )
     assert_same(read(out / "seen.tif"), expected)
     assert results["SEEN_CELLS"] == (expected == 1).sum()
     assert results["DEVICE"] == "cpu"
@@ -131,9 +137,8 @@ def test_a_layers_own_crs_and_nodata_are_passed_on(tmp_path):
 def test_a_layers_nodata_is_in_the_scaled_values_that_qgis_shows(tmp_path):
     layer = QgsRasterLayer(str(write(tmp_path / "dem.tif", with_void(900) * 2, scale=(0.5, 0))))
     layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(900, 900)])
-    shown = layer.dataProvider().block(1, layer.extent(), 133, 101)
-    expected = with_void(np.nan if shown.isNoData(50, 72) else 900)
-    assert_same(verdicts(layer), plain_verdicts(expected))
+    assert layer.dataProvider().block(1, layer.extent(), 133, 101).isNoData(50, 72)
+    assert_same(verdicts(layer), plain_verdicts(with_void(np.nan)))
 
 
 def test_a_nodata_tag_that_is_switched_off(tmp_path):
@@ -152,10 +157,11 @@ def test_a_layer_that_gdal_cannot_open(dem):
 
 
 def test_map_tiles_are_refused(tmp_path):
-    tiles = QgsRasterLayer(f"type=xyz&url=file://{tmp_path}/{{z}}/{{x}}/{{y}}.png", "Streets", "wms")
-    log = Log()
+    tiles = QgsRasterLayer(
+        f"type=xyz&url=file://{tmp_path}/{{z}}/{{x}}/{{y}}.png", "Streets", "wms"
+    )
     with pytest.raises(QgsProcessingException, match="'Streets' is a map service"):
-        run(tiles, feedback=log)
+        run(tiles)
 
 
 def test_warnings_name_the_dialogs_fields(tmp_path):

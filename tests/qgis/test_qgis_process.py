@@ -1,6 +1,7 @@
 """The provider in the headless program, and the demo that uses it."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -22,7 +23,8 @@ def qgis_process(environment, **parameters):
 
 
 def test_a_real_dem_goes_through(qgis_environment, real_dems, out):
-    dem, observer = real_dems / "N42E001.hgt.zip", "1.3975,42.6667"
+    dem = shutil.copy(real_dems / "N42E001.hgt.zip", out)  # QGIS writes statistics beside it.
+    observer = "1.3975,42.6667"
     answer = qgis_process(
         qgis_environment,
         INPUT=dem,
@@ -50,7 +52,9 @@ def test_a_failure_exits_with_its_message(qgis_environment, dem, out):
 def test_ctrl_c(qgis_environment, slow_job, out):
     words = [f"{key.upper()}={value}" for key, value in slow_job.items()]
     command = ["qgis_process", *RUN, *words, f"OUTPUT={out / 'seen.tif'}"]
-    with subprocess.Popen(command, env=qgis_environment, stdout=subprocess.PIPE, bufsize=0) as process:
+    with subprocess.Popen(
+        command, env=qgis_environment, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
         shown = b""
         while b"..20" not in shown and process.poll() is None:
             shown += process.stdout.read(1000)

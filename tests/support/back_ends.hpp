@@ -36,7 +36,7 @@ protected:
     static Device device() { return GetParam().device; }
 };
 
-#define TERRACAST_ON_EVERY_BACK_END(Suite)                                                  \
+#define TERRACAST_ON_EVERY_BACK_END(Suite)                                                 \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::all_back_ends()), \
                              testing::PrintToStringParamName())
 

@@ -53,9 +53,8 @@ double error_in(const Grid<float>& heights, Cell cell, double margin) {
 
 template <class T>
 bool same_cells(const Grid<T>& a, const Grid<T>& b) {
-    return std::ranges::equal(a.view().cells(), b.view().cells(), [](T x, T y) {
-        return x == y || (std::isnan(x) && std::isnan(y));
-    });
+    return std::ranges::equal(a.view().cells(), b.view().cells(),
+                              [](T x, T y) { return x == y || (std::isnan(x) && std::isnan(y)); });
 }
 
 }  // namespace
@@ -140,8 +139,8 @@ Agreement compare_with_reference(const kernels::ViewshedJob& job, const Viewshed
         agreement.holds = testing::AssertionFailure()
                           << "column " << cell.col << ", row " << cell.row << ": verdict "
                           << int{maps.verdicts[cell]} << ", margin " << margins.required
-                          << " missed by " << required_error << ", source margin "
-                          << margins.source << " missed by " << source_error;
+                          << " missed by " << required_error << ", source margin " << margins.source
+                          << " missed by " << source_error;
     });
     return agreement;
 }

@@ -1,0 +1,39 @@
+"""The manual's examples run, and its tables name every parameter."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import terracast
+from dems import HILLS, write
+
+ROOT = Path(__file__).parents[2]
+PAGES = [path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
+MANUAL = "\n".join(PAGES)
+
+
+@pytest.fixture(autouse=True)
+def beside_a_demo_dem(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("demo").mkdir()
+    write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
+
+
+@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
+def test_python_examples(code):
+    names = {}
+    exec(code, names)
+    assert names["summary"]["seen_cells"] > 0
+
+
+@pytest.mark.parametrize("line", re.findall(r"^terracast .*", MANUAL, re.MULTILINE))
+def test_shell_examples(line):
+    assert "Cells seen" in subprocess.check_output(shlex.split(line), text=True)
+
+
+def test_every_parameter_is_in_the_manual():
+    for tool in terracast.tools().values():
+        assert [key for key in tool.parameters if f"`{key}`" not in MANUAL] == []
