@@ -34,4 +34,5 @@ dependencies:
   - ruff=0.16
   - mypy=1.20
   - clang-tools=22.1
+  - clang-22=22.1  # The headers that clang-tidy needs
   - matplotlib-base=3

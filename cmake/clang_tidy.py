@@ -36,6 +36,7 @@ def flags_for(entry: dict[str, str]) -> list[str]:
         toolkit = prefix / "targets" / "x86_64-linux"
         flags += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
         flags += ["-Wno-unknown-cuda-version", "-isystem", str(toolkit / "include")]
+        flags += ["-isystem", str(Path(entry["directory"]) / "tidy")]
     return flags
 
 
@@ -49,6 +50,9 @@ def passes(entry: dict[str, str]) -> bool:
 
 def main(build: Path, names: list[str]) -> int:
     entries = json.loads((build / "compile_commands.json").read_text())
+    # clang's CUDA mode includes this header of cuRAND's, which the project has no use for.
+    (build / "tidy").mkdir(exist_ok=True)
+    (build / "tidy" / "curand_mtgp32_kernel.h").touch()
     chosen = [each for each in entries if not names or any(name in each["file"] for name in names)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(passes, chosen))

@@ -25,6 +25,10 @@ target_compile_options(terracast_kernels PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -lineinfo>
 )
 
+# Compiled in every build, so that it keeps up with the CUDA back end.
+add_library(terracast_no_cuda OBJECT no_cuda.cpp)
+target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
         common/device_cuda.cu
@@ -34,5 +38,5 @@ if(TERRACAST_CUDA)
         viewshed/r3_cuda.cu
     )
 else()
-    target_sources(terracast_kernels PRIVATE no_cuda.cpp)
+    target_sources(terracast_kernels PRIVATE $<TARGET_OBJECTS:terracast_no_cuda>)
 endif()

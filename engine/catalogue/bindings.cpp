@@ -113,6 +113,7 @@ Binding value_ranges(std::vector<ValueRange>& member) {
             .get =
                 [&] {
                     std::vector<std::string> items;
+                    items.reserve(member.size());
                     for (const auto [low, high] : member) {
                         items.push_back(low == high ? fmt::format("{}", low)
                                                     : fmt::format("{}:{}", low, high));

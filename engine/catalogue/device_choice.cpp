@@ -9,9 +9,9 @@ namespace terracast {
 
 namespace {
 
-// Measured on an H100 (docs/performance.md).
+// Rounded from whole runs on a Hopper card, with the context's start and end.
 constexpr double context_seconds = 0.4;
-constexpr double bus_bytes_per_second = 8e9;
+constexpr double bus_bytes_per_second = 5e9;
 
 /// Later runs in one process, as in QGIS, do not pay for the context again.
 std::atomic<bool>& context_is_up() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "engine/text.hpp"
 
@@ -93,7 +94,7 @@ void check_whole(GDALRasterBand& band, const std::string& name, Progress& progre
     const vsi_l_offset needed = least_file_size(band);
     VSIStatBufL file;
     if (needed > 0 && VSIStatL(CPLStringList(dataset.GetFileList())[0], &file) == 0 &&
-        static_cast<vsi_l_offset>(file.st_size) < needed) {
+        std::cmp_less(file.st_size, needed)) {
         throw unreadable(name, fmt::format("it has {} bytes and needs {}.", file.st_size, needed));
     }
 }

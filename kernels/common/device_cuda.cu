@@ -37,9 +37,9 @@ std::vector<Card> cuda_cards() {
 }
 
 std::size_t start_card(int index) {
-    const std::size_t count = cuda_cards().size();
-    if (static_cast<std::size_t>(index) >= count) {
-        throw CudaError("the last card is cuda:" + std::to_string(count - 1));
+    const int last = cuda_cards().back().index;
+    if (index > last) {
+        throw CudaError("the last card is cuda:" + std::to_string(last));
     }
     cuda::check(cudaSetDevice(index), "starting the card");
     cudaFuncAttributes attributes{};

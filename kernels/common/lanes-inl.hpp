@@ -28,7 +28,7 @@ TERRACAST_LANE_FN Float raised(Float best, Float candidate) {
     return select(candidate > best, candidate, best);
 }
 
-TERRACAST_LANE_FN Int sign(Int value) { return max(min(value, Int(1)), Int(-1)); }
+TERRACAST_LANE_FN Int sign(Int value) { return max(min(value, Int{1}), Int{-1}); }
 
 /// A cell, or a step between cells, in each lane.
 struct Cells {

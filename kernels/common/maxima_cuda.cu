@@ -14,7 +14,7 @@ constexpr int blocks_per_group(int level) {
 /// Down the columns first, so that loads coalesce, then along the row in shared memory.
 __global__ void __launch_bounds__(threads)
     fill_level(GridView<const float> source, int level, GridView<float> out) {
-    __shared__ float column_tops[threads];
+    __shared__ std::array<float, threads> column_tops;
     const int thread = static_cast<int>(threadIdx.x);
     const int groups_per_row = divide_up(out.cols, blocks_per_group(level));
     const int group = static_cast<int>(blockIdx.x);

@@ -4,10 +4,6 @@
 
 namespace terracast {
 
-namespace {
-constexpr std::chrono::milliseconds report_interval{50};
-}
-
 void Progress::enter_stage(double from, double to) {
     from_ = from;
     to_ = to;
@@ -32,7 +28,7 @@ void Progress::advance(std::int64_t units) {
 void Progress::report() {
     const double share = static_cast<double>(done_) / static_cast<double>(expected_);
     if (!report_(from_ + (to_ - from_) * std::min(share, 1.0))) cancelled_ = true;
-    next_report_ = Clock::now() + report_interval;
+    next_report_ = Clock::now() + interval_;
 }
 
 }  // namespace terracast

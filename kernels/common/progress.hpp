@@ -23,7 +23,9 @@ public:
     using Report = std::function<bool(double)>;
 
     Progress() = default;
-    explicit Progress(Report report) : report_(std::move(report)) {}
+    explicit Progress(Report report,
+                      std::chrono::milliseconds interval = std::chrono::milliseconds(50))
+        : report_(std::move(report)), interval_(interval) {}
 
     /// Gives the work that follows the part of the bar from `from` to `to`.
     void enter_stage(double from, double to);
@@ -43,6 +45,7 @@ private:
     void report();
 
     Report report_;
+    std::chrono::milliseconds interval_{};
     std::thread::id reporter_ = std::this_thread::get_id();
     Clock::time_point next_report_;
     double from_ = 0;

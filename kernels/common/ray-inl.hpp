@@ -30,7 +30,7 @@ TERRACAST_LANE_FN Ray ray_between(Cells from, Cells to, Mask wanted) {
     const Int cols = abs(offset.col);
     const Int rows = abs(offset.row);
     const Mask by_row = rows > cols;
-    const Int run = max(max(cols, rows), Int(1));
+    const Int run = max(max(cols, rows), Int{1});
     return {.origin = from,
             .along = {select(by_row, 0, sign(offset.col)), select(by_row, sign(offset.row), 0)},
             .across = {select(by_row, sign(offset.col), 0), select(by_row, 0, sign(offset.row))},
@@ -55,7 +55,7 @@ TERRACAST_LANE_FN Drift drift_at(const Ray& ray, Int step) {
     const Int cells = truncated(to_float(step) * (to_float(ray.rise) / to_float(ray.run)));
     const Int remainder =
         wrapping_difference(wrapping_product(step, ray.rise), wrapping_product(cells, ray.run));
-    const Int error = select(remainder < 0, Int(-1), select(remainder >= ray.run, Int(1), Int(0)));
+    const Int error = select(remainder < 0, Int{-1}, select(remainder >= ray.run, Int{1}, Int{0}));
     return {cells + error, remainder - error * ray.run};
 }
 

@@ -41,7 +41,7 @@ public:
           blocker_(to_float(blocker)) {}
 
     TERRACAST_LANE_FN Int run() {
-        walk<1>(max(min(truncated(blocker_), last_step_), Int(1)));
+        walk<1>(max(min(truncated(blocker_), last_step_), Int{1}));
         TERRACAST_DO_NOT_UNROLL
         for (int first = 1; any(first <= last_step_); first += stretch_steps(maxima_levels - 1)) {
             cross<maxima_levels - 1>(first);
@@ -74,7 +74,7 @@ private:
 
         // The drift rounded up, found as the lag behind the diagonal. A stretch fills its widened
         // block only near the diagonal, and there this form has no rounding error to speak of.
-        const Int along = min(Int(middle), last_step_);
+        const Int along = min(Int{middle}, last_step_);
         const Int across = min(along - truncated(to_float(along) * lag_per_step_), ray_.rise);
         const Cells cell = cell_at(ray_, along, across);
         const Cells block{cell.col >> block_shift(level), cell.row >> block_shift(level)};

@@ -24,7 +24,7 @@ public:
     TERRACAST_LANE_FN RadialLine(const Scene& scene, Octant octant, Int line)
         : reach_(static_cast<float>(scene.reach)),
           inverse_reach_(1 / reach_),
-          line_(to_float(min(line, Int(scene.reach)))),
+          line_(to_float(min(line, Int{scene.reach}))),
           drop_per_square_step_(
               drop_at(scene, bearing_of(scene, cells_from_observer(octant, scene.reach, line))) *
               (inverse_reach_ * inverse_reach_)) {}

@@ -1,5 +1,7 @@
 #include <cuda_pipeline_primitives.h>
 
+#include <array>
+
 #include "kernels/viewshed/launches.cuh"
 #include "kernels/viewshed/r2-inl.hpp"
 
@@ -21,9 +23,11 @@ static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 diff
 constexpr std::int64_t steps_per_launch = 2'000'000'000;
 
 struct Tile {
-    float surface[tile_steps][tile_width];
-    float heights[tile_steps][tile_width];
-    Span targets[tile_steps];
+    using Row = std::array<float, tile_width>;
+
+    std::array<Row, tile_steps> surface;
+    std::array<Row, tile_steps> heights;
+    std::array<Span, tile_steps> targets;
 };
 
 struct TileRow {
@@ -100,7 +104,9 @@ __global__ void __launch_bounds__(lines, 4)
 
     for (int first_step = 0; !bundle.ends_before(first_step); first_step += tile_steps) {
         const Span offsets = bundle.tile_offsets(first_step);
-        const auto surface_row = [&](int row) { return TileRow{tile.surface[row], offsets.first}; };
+        const auto surface_row = [&](int row) {
+            return TileRow{tile.surface[row].data(), offsets.first};
+        };
         const auto ground_row = [&](int row) {
             if constexpr (screened) {
                 return GridRow{ground, first_step + row};

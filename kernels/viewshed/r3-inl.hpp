@@ -19,7 +19,7 @@ template <Question question>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker) {
     const Cells observer = in_every_lane(scene.observer);
-    const Cells target{min(cell.col, Int(scene.targets.cols - 1)) + scene.targets.col,
+    const Cells target{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
                        cell.row + scene.targets.row};
     const Float ground =
         gather(cell.col < scene.targets.cols, scene.ground.data, index_in(scene.ground, target));

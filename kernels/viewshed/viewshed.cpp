@@ -36,10 +36,10 @@ std::size_t viewshed_bytes(const ViewshedShape& shape) {
 }
 
 double viewshed_cpu_seconds(const ViewshedShape& shape) {
-    // Nanoseconds a target, from the CPU kernel times in docs/performance.md.
-    double cost = 4;
-    if (shape.algorithm == ViewshedAlgorithm::r3) cost = shape.required_height ? 100 : 20;
-    if (shape.source_height) cost += 100;
+    // Nanoseconds a target, rounded from the CPU kernel times in docs/performance.md.
+    double cost = 6;
+    if (shape.algorithm == ViewshedAlgorithm::r3) cost = shape.required_height ? 150 : 20;
+    if (shape.source_height) cost += 150;
     return cost * 1e-9 * static_cast<double>(shape.targets.size());
 }
 
@@ -48,8 +48,10 @@ double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device devic
     const Scene scene = make_scene(job);
     progress.expect(job.targets.size() * (grids.source_height ? 2 : 1));
     if (job.targets.empty()) return 0;
-    return device.card ? viewshed_on_cuda(scene, grids, *device.card, progress)
-                       : viewshed_on_cpu(scene, grids, progress);
+    const double seconds = device.card ? viewshed_on_cuda(scene, grids, *device.card, progress)
+                                       : viewshed_on_cpu(scene, grids, progress);
+    progress.poll();  // The workers may have done it all, and they do not report.
+    return seconds;
 }
 
 }  // namespace terracast::kernels

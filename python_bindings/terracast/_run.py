@@ -81,6 +81,7 @@ def _text(value: object) -> str:
     """As a shell user would type it, since the engine parses and checks all front ends' values."""
     if isinstance(value, Mapping):
         return ",".join(f"{key}={item}" for key, item in value.items())
-    if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1):
+    is_scalar = isinstance(value, str) or getattr(value, "ndim", None) == 0
+    if isinstance(value, Iterable) and not is_scalar:
         return ",".join(str(item) for item in value)
     return str(value)

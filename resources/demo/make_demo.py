@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process and makes a QGIS project of the results: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves a QGIS project: make_demo.py FOLDER"""
 
 import json
 import subprocess

@@ -132,20 +132,21 @@ TEST_P(ViewshedProperty, OneCpuThreadGivesTheSameBits) {
     }
 }
 
-TEST_P(ViewshedProperty, ProgressComesOnTheCallingThreadAndCanCancel) {
-    Grid<std::uint8_t> verdicts(ground.cols(), ground.rows());
+TEST_P(ViewshedProperty, ProgressComesOnTheCallingThreadAndCanCancelMidway) {
+    const Grid<float> level(3001, 2001, 0);  // More than one launch of R3 on a card.
+    Grid<std::uint8_t> verdicts(level.cols(), level.rows());
+    const std::thread::id caller = std::this_thread::get_id();
+    const auto until_something_is_done = [&](double share) {
+        EXPECT_EQ(std::this_thread::get_id(), caller);
+        return share == 0;
+    };
     for (const auto algorithm : algorithms) {
-        job.algorithm = algorithm;
-        int reports = 0;
-        const std::thread::id caller = std::this_thread::get_id();
-        Progress progress([&](double) {
-            EXPECT_EQ(std::this_thread::get_id(), caller);
-            ++reports;
-            return false;
-        });
-        EXPECT_THROW(kernels::viewshed(job, {verdicts.view()}, device(), progress), Cancelled);
-        EXPECT_EQ(reports, 1);
+        ViewshedJob long_job = plain_job(level, {0, 0});
+        long_job.algorithm = algorithm;
+        Progress progress(until_something_is_done, std::chrono::milliseconds(0));
+        EXPECT_THROW(kernels::viewshed(long_job, {verdicts.view()}, device(), progress), Cancelled);
     }
+    EXPECT_TRUE(compare_with_reference(job, run(job, device()), 101).holds);
 }
 
 }  // namespace

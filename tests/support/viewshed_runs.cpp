@@ -48,7 +48,7 @@ double tolerance(double metres) { return 0.05 + 1e-4 * metres; }
 double error_in(const Grid<float>& heights, Cell cell, double margin) {
     if (!heights.view() || (std::isnan(heights[cell]) && std::isnan(margin))) return 0;
     const double error = std::abs(heights[cell] - height_for(margin));
-    return std::isnan(error) ? infinity : error;
+    return std::isnan(error) ? HUGE_VAL : error;
 }
 
 template <class T>
