@@ -101,8 +101,9 @@ std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arg
 
     const nb::dict rasters;
     for (const auto& [key, output] : summary.outputs) {
-        if (const auto* const raster = std::get_if<Raster>(&output))
+        if (const auto* const raster = std::get_if<Raster>(&output)) {
             rasters[key.c_str()] = to_python(*raster);
+        }
     }
     return {summary_json(tool.declaration, summary), rasters};
 }

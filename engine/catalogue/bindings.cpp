@@ -123,8 +123,9 @@ Binding value_ranges(std::vector<ValueRange>& member) {
             .check =
                 [&] {
                     for (const auto [low, high] : member) {
-                        if (!(low <= high))
+                        if (!(low <= high)) {
                             throw InputError("has the empty range {}:{}", low, high);
+                        }
                     }
                 }};
 }

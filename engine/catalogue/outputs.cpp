@@ -16,9 +16,11 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
         Wanted wanted{&parameter, std::nullopt};
         if (!output->in_memory) {
             for (const Wanted& other : wanted_) {
-                if (!io::is_same_file(other.parameter->value.output->path, output->path)) continue;
-                throw InputError("`{}` and `{}` are the same file, '{}'.", other.parameter->key,
-                                 parameter.key, output->path);
+                if (!io::share_a_style(other.parameter->value.output->path, output->path)) continue;
+                throw InputError(
+                    "`{}` and `{}` would be the same file or share one style, as '{}'. Give them "
+                    "different names.",
+                    other.parameter->key, parameter.key, output->path);
             }
             io::check_writable(output->path, parameter.key, rules_);
             wanted.writer.emplace(output->path, parameter.key, options.creation_options, threads);
@@ -38,8 +40,9 @@ void Outputs::deliver(const std::vector<Result>& results, Progress& progress, co
         return raster;
     };
     std::int64_t cells = 0;
-    for (const Wanted& wanted : wanted_)
+    for (const Wanted& wanted : wanted_) {
         cells += wanted.writer ? raster_for(wanted).whole.size() : 0;
+    }
     progress.expect(cells);
 
     std::list<io::StagedFile> staged;
@@ -52,8 +55,8 @@ void Outputs::deliver(const std::vector<Result>& results, Progress& progress, co
         const io::StagedFile& file = staged.emplace_back(parameter.value.output->path);
         wanted.writer->write(file.path(), raster_for(wanted),
                              {parameter.label, provenance(*tool_, summary.device)}, progress, warn);
-        file.add_companion("qml", parameter.value.style);
-        file.check_companions(rules_, warn);
+        file.check_companions(rules_);
+        file.add_style(parameter.value.style, rules_, warn);
         summary.outputs[parameter.key] = parameter.value.output->path;
     }
 

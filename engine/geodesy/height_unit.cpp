@@ -41,7 +41,16 @@ std::optional<double> metres_in(std::string_view name) {
     return std::nullopt;
 }
 
+bool is_silent(std::string_view band_unit) {
+    const std::string name = lower_case(trimmed(band_unit));
+    return name.empty() || is_among(name, "unknown, unspecified, none");
+}
+
 }  // namespace
+
+bool HeightClues::say_nothing() const {
+    return !given && is_silent(band_unit) && !crs.vertical_unit();
+}
 
 double metres_per_height_unit(const HeightClues& clues) {
     const std::optional<LengthUnit> vertical = clues.crs.vertical_unit();
@@ -56,7 +65,7 @@ double metres_per_height_unit(const HeightClues& clues) {
     };
 
     const std::string name = lower_case(trimmed(clues.band_unit));
-    const bool band_is_silent = name.empty() || is_among(name, "unknown, unspecified, none");
+    const bool band_is_silent = is_silent(name);
     if (vertical && (band_is_silent || name == lower_case(vertical->name))) return vertical->metres;
 
     if (band_is_silent) {

@@ -16,6 +16,8 @@ struct HeightClues {
     const Crs& crs;
     std::string_view raster;     ///< For messages: its name,
     std::string_view parameter;  ///< and the parameter that gives the unit.
+
+    bool say_nothing() const;
 };
 
 /// Metres in one unit of a raster's heights. It never guesses: where the clues disagree, or x and

@@ -2,7 +2,9 @@
 
 #include <gdalwarper.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "engine/io/gdal.hpp"
 
@@ -12,10 +14,35 @@ namespace {
 
 class Aligner {
 public:
-    Aligner(HeightReader& reader, const Georeference& onto, Progress& progress)
-        : reader_(reader), from_(reader.georeference()), onto_(onto), progress_(progress) {
+    Aligner(HeightReader& reader, const Georeference& onto, GridView<const float> under_voids,
+            Progress& progress)
+        : reader_(reader),
+          from_(reader.georeference()),
+          onto_(onto),
+          under_voids_(under_voids),
+          progress_(progress) {
+        if (onto.crs.is_geographic() && from_.crs.is_geographic()) {
+            // One may count longitudes from 0 to 360.
+            const auto middle = [](const Georeference& grid) {
+                return grid.transform.to_map(grid.cols / 2.0, grid.rows / 2.0).x;
+            };
+            from_.transform.x += 360 * std::round((middle(onto) - middle(from_)) / 360);
+        }
         if (onto.crs && !onto.crs.same_plane_as(from_.crs)) to_source_.emplace(onto.crs, from_.crs);
         if (!to_source_) shift_ = whole_cell_shift();
+    }
+
+    /// How many of the source's cells, along one side, go into the middle cell.
+    double coarsening() const {
+        const auto in_source = [&](double cols, double rows) {
+            std::optional<Coordinates> at =
+                onto_.transform.to_map(onto_.cols / 2.0 + cols, onto_.rows / 2.0 + rows);
+            if (to_source_) at = (*to_source_)(*at);
+            return from_.transform.to_grid(at.value_or(Coordinates{}));
+        };
+        const Coordinates corner = in_source(0, 0);
+        const Coordinates opposite = in_source(1, 1);
+        return std::hypot(opposite.x - corner.x, opposite.y - corner.y) / std::numbers::sqrt2;
     }
 
     /// Halves the part until it and its source are small, however much finer that is.
@@ -40,7 +67,7 @@ public:
         if (shift_) {
             paste(cells, shift_->local(Cell{source.col, source.row}), result);
         } else {
-            paste(warped(cells, source, part), {part.col, part.row}, result);
+            paste(resampled(cells, source, part), {part.col, part.row}, result);
         }
         progress_.advance(part.size());
     }
@@ -75,16 +102,42 @@ private:
         return touched.empty() ? touched : overlap(touched.grown(1), from_.window());
     }
 
+    /// GDAL would give a cell the mean of its known parts alone, or nothing if its centre is void.
+    /// So the known share is warped too, and the rest counts as what lies under the voids.
+    Grid<float> resampled(Grid<float>& cells, Window source, Window part) const {
+        Grid<float> known(source.cols, source.rows);
+        std::ranges::transform(cells.view().cells(), known.view().data,
+                               [](float value) { return std::isnan(value) ? 0.0F : 1.0F; });
+        std::ranges::replace_if(
+            cells.view().cells(), [](float value) { return std::isnan(value); }, 0.0F);
+        const Grid<float> shares = warped(known, source, part);
+        Grid<float> result = warped(cells, source, part);
+
+        for (int row = 0; row < part.rows; ++row) {
+            for (int col = 0; col < part.cols; ++col) {
+                const float share = shares[{col, row}];
+                const float under =
+                    under_voids_ ? under_voids_[{part.col + col, part.row + row}] : 0;
+                float& value = result[{col, row}];
+                if (share < 1e-6F) {
+                    value = nodata;
+                } else {
+                    value = std::isnan(under) ? value / share : value + (1 - share) * under;
+                }
+            }
+        }
+        return result;
+    }
+
     Grid<float> warped(const Grid<float>& cells, Window source, Window part) const {
         const GdalScope gdal;
         const auto dataset = [&](const Grid<float>& grid, const Georeference& place,
                                  Window window) {
             return dataset_on({.cells = grid.view(),
                                .transform = place.transform.starting_at(window),
-                               .crs = to_source_ ? place.crs.wkt() : "",
-                               .nodata = nodata});
+                               .crs = to_source_ ? place.crs.wkt() : ""});
         };
-        Grid<float> result(part.cols, part.rows, nodata);
+        Grid<float> result(part.cols, part.rows, 0);
         if (GDALReprojectImage(dataset(cells, from_, source).get(), nullptr,
                                dataset(result, onto_, part).get(), nullptr, GRA_Bilinear, 0,
                                /*dfMaxError=*/0.01, nullptr, nullptr, nullptr) != CE_None) {
@@ -101,8 +154,9 @@ private:
     }
 
     HeightReader& reader_;
-    const Georeference& from_;
+    Georeference from_;
     const Georeference& onto_;
+    GridView<const float> under_voids_;
     Progress& progress_;
     std::optional<Transformation> to_source_;
     std::optional<Window> shift_;
@@ -110,9 +164,18 @@ private:
 
 }  // namespace
 
-Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Progress& progress) {
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto,
+                         GridView<const float> under_voids, Progress& progress, const Warn& warn) {
     Grid<float> result(onto.cols, onto.rows, nodata);
-    Aligner(reader, onto, progress).fill(onto.window(), result.view());
+    Aligner aligner(reader, onto, under_voids, progress);
+    aligner.fill(onto.window(), result.view());
+    if (aligner.coarsening() > 2.5) {
+        warn(
+            fmt::format("{} is {:.0f} times finer than the DEM and was averaged, which lowers "
+                        "anything narrower "
+                        "than the DEM's cells. To keep it, resample the DEM to the finer grid.",
+                        reader.name(), aligner.coarsening()));
+    }
     return result;
 }
 

@@ -18,7 +18,10 @@ public:
 
     /// Some drivers report a fault, then return zeros and success.
     bool failed() const { return !first_error_.empty(); }
-    std::string error() const { return failed() ? first_error_ : "GDAL gave no reason"; }
+    std::string error() const {
+        if (failed()) return first_error_;
+        return first_warning_.empty() ? "GDAL gave no reason" : first_warning_;
+    }
     bool unsupported() const { return first_number_ == CPLE_NotSupported; }
     const std::string& warning() const { return first_warning_; }
 

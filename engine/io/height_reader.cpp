@@ -15,8 +15,9 @@ StoredValues stored_values_of(GDALRasterBand& band, const RasterInput& input, do
     StoredValues values{input.nodata, band.GetScale() * unit, band.GetOffset() * unit};
     int has_tag = 0;
     const double tag = band.GetNoDataValue(&has_tag);
-    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag))
+    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) {
         values.nodata.push_back({tag, tag});
+    }
     return values;
 }
 
@@ -55,14 +56,8 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     georeference_ = georeference_of(*dataset_, input_, name_);
     settle_crs(main);
 
-    const std::string band_unit = band.GetUnitType();
-    std::optional<HeightUnit> given = input_.z_unit;
-    if (!given && main != nullptr && band_unit.empty() && !georeference_.crs.vertical_unit()) {
-        given = main->input_.z_unit;
-    }
-    const double unit =
-        metres_per_height_unit({given, band_unit, georeference_.crs, name_, keys_.z_unit});
-    values_ = stored_values_of(band, input_, unit);
+    settle_unit(band.GetUnitType(), main);
+    values_ = stored_values_of(band, input_, metres_per_unit_);
     if (!std::isnormal(values_.metres_per_unit) || !std::isfinite(values_.metres_at_zero)) {
         throw InputError("{} has the scale {} and the offset {}, which give no heights.", name_,
                          band.GetScale(), band.GetOffset());
@@ -72,6 +67,24 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     if (colour >= GCI_PaletteIndex && colour <= GCI_AlphaBand) {
         warn_(fmt::format("{} looks like a picture. Its colours are taken as heights.", name_));
     }
+}
+
+void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* main) {
+    const HeightClues clues{input_.z_unit, band_unit, georeference_.crs, name_, keys_.z_unit};
+    if (main != nullptr && clues.say_nothing()) {
+        if (georeference_.crs.same_plane_as(main->georeference_.crs)) {
+            metres_per_unit_ = std::abs(main->metres_per_unit_);
+            return;
+        }
+        if (std::abs(main->metres_per_unit_) != 1) {
+            throw InputError(
+                "{} does not say what its heights are in, and the DEM's are not metres. Set `{}` "
+                "to "
+                "metre, foot or us_foot.",
+                name_, keys_.z_unit);
+        }
+    }
+    metres_per_unit_ = metres_per_height_unit(clues);
 }
 
 void HeightReader::settle_crs(const HeightReader* main) {
@@ -85,7 +98,16 @@ void HeightReader::settle_crs(const HeightReader* main) {
         if (!georeference_.crs) georeference_.crs = main->georeference_.crs;
         return;
     }
-    if (georeference_.crs) return;
+    if (const Crs& crs = georeference_.crs) {
+        if (crs.is_on_globe() && !crs.is_geographic() && georeference_.looks_like_degrees()) {
+            warn_(
+                fmt::format("The coordinates of {} look like degrees, but its CRS is projected: "
+                            "{}. If they are "
+                            "degrees, assign the right one with `crs`.",
+                            name_, georeference_.describe()));
+        }
+        return;
+    }
     if (georeference_.looks_like_degrees()) {
         throw InputError(
             "{} has no CRS, and its coordinates look like degrees: {}. Assign one with `crs`, such "

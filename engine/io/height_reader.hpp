@@ -25,7 +25,7 @@ struct RasterKeys {
 class HeightReader {
 public:
     /// Reads the header, and refuses what cannot be turned into ground metres. A second raster of
-    /// a job names the first as `main`, whose CRS it takes if it has none.
+    /// a job names the first as `main`, whose CRS and height unit it takes if it has none.
     HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
                  const HeightReader* main = nullptr);
 
@@ -42,6 +42,7 @@ public:
 private:
     Extremes read_chunk(GDALDataset& dataset, Window chunk, float* first, int stride) const;
     void settle_crs(const HeightReader* main);
+    void settle_unit(std::string_view band_unit, const HeightReader* main);
 
     RasterInput input_;
     RasterKeys keys_;
@@ -49,6 +50,7 @@ private:
     std::string name_;
     std::shared_ptr<GDALDataset> dataset_;
     Georeference georeference_;
+    double metres_per_unit_ = 1;
     StoredValues values_;
 };
 

@@ -1,5 +1,7 @@
 #include "engine/io/open_raster.hpp"
 
+#include <ogrsf_frmts.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -39,6 +41,21 @@ vsi_l_offset least_file_size(GDALRasterBand& band) {
     // The classic kind, which is never compressed.
     const GDALOpenInfo file(CPLStringList(dataset.GetFileList())[0], GA_ReadOnly);
     return file.nHeaderBytes > 3 && std::memcmp(file.pabyHeader, "CDF", 3) == 0 ? values : 0;
+}
+
+/// The tiles of a tile index, which GDAL does not count among its files.
+void add_indexed_tiles(std::string index, std::vector<std::string>& files) {
+    if (index.starts_with("GTI:")) index.erase(0, 4);
+    const GDALDatasetUniquePtr tiles(GDALDataset::Open(index.c_str(), GDAL_OF_VECTOR));
+    if (!tiles || tiles->GetLayerCount() == 0) return;
+    const std::string folder = CPLGetDirnameSafe(index.c_str());
+    for (const auto& tile : *tiles->GetLayer(0)) {
+        for (const auto& field : *tile) {
+            if (field.GetType() != OFTString) continue;
+            files.emplace_back(field.GetAsString());
+            files.push_back(CPLProjectRelativeFilenameSafe(folder.c_str(), field.GetAsString()));
+        }
+    }
 }
 
 }  // namespace
@@ -102,6 +119,9 @@ void check_whole(GDALRasterBand& band, const std::string& name, Progress& progre
 std::vector<std::string> files_of(GDALDataset& dataset) {
     const GdalScope gdal;
     std::vector<std::string> files = CPLStringList(dataset.GetFileList());
+    if (std::string_view(dataset.GetDriverName()) == "GTI") {
+        add_indexed_tiles(dataset.GetDescription(), files);
+    }
     // A mosaic lists its sources, but not theirs.
     for (std::size_t i = 1; i < files.size(); ++i) {
         if (!lower_case(files[i]).ends_with(".vrt")) continue;

@@ -14,15 +14,28 @@ namespace {
 
 /// The computed cells in their place on the whole grid, with no copy.
 struct Canvas {
-    explicit Canvas(const PartialRaster& raster) : computed(dataset_on(raster.computed)) {
+    /// Some formats, and many programs that read them, take no NaN.
+    static constexpr double plain_nodata = -9999;
+
+    Canvas(const PartialRaster& raster, bool may_hold_nan) : computed(dataset_on(raster.computed)) {
         const Window part = raster.computed.window();
-        if (part == raster.whole) return;
+        const bool replace_nan = !may_hold_nan && data_type_of(raster.computed) == GDT_Float32;
+        if (part == raster.whole && !replace_nan) return;
         padded.reset(GDALDataset::FromHandle(VRTCreate(raster.whole.cols, raster.whole.rows)));
         padded->AddBand(data_type_of(raster.computed), nullptr);
         describe_like(*padded, raster.computed, raster.computed.transform);
-        VRTAddSimpleSource(padded->GetRasterBand(1), computed->GetRasterBand(1), 0, 0, part.cols,
-                           part.rows, -raster.whole.col, -raster.whole.row, part.cols, part.rows,
-                           nullptr, VRT_NODATA_UNSET);
+
+        GDALRasterBand* const band = padded->GetRasterBand(1);
+        const Cell corner = raster.whole.local(Cell{});
+        if (replace_nan) {
+            band->SetNoDataValue(plain_nodata);
+            VRTAddComplexSource(band, computed->GetRasterBand(1), 0, 0, part.cols, part.rows,
+                                corner.col, corner.row, part.cols, part.rows, 0, 1, nodata);
+        } else {
+            VRTAddSimpleSource(band, computed->GetRasterBand(1), 0, 0, part.cols, part.rows,
+                               corner.col, corner.row, part.cols, part.rows, nullptr,
+                               VRT_NODATA_UNSET);
+        }
     }
 
     GDALDataset& dataset() const { return padded ? *padded : *computed; }
@@ -105,7 +118,7 @@ RasterWriter::RasterWriter(std::string destination, std::string_view parameter,
 void RasterWriter::write(const std::string& path, const PartialRaster& raster,
                          const RasterLabels& labels, Progress& progress, const Warn& warn) const {
     const GdalScope gdal;
-    const Canvas canvas(raster);
+    const Canvas canvas(raster, /*may_hold_nan=*/format_ == "GTiff");
     GDALDataset& source = canvas.dataset();
     source.GetRasterBand(1)->SetDescription(labels.description.c_str());
     for (const auto& [key, value] : labels.metadata) {
@@ -129,7 +142,7 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
         throw std::runtime_error(
             fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
     }
-    check_written(source, path, destination_, creation_options_, warn);
+    check_written(source, path, destination_, format_, creation_options_, warn);
 }
 
 }  // namespace terracast::io

@@ -62,29 +62,24 @@ bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
 }  // namespace
 
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
-                   const std::vector<std::string>& creation_options, const Warn& warn) {
+                   std::string_view format, const std::vector<std::string>& creation_options,
+                   const Warn& warn) {
     const GdalScope gdal;
-    const auto incomplete = [&] {
-        return std::runtime_error(
+    const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+    if (format == "GTiff" && std::ranges::all_of(creation_options, loses_nothing)) {
+        if (written && has_every_block(*written, path)) return;
+        throw std::runtime_error(
             fmt::format("Writing '{}' failed: not all of it reached the disk, which may be full.",
                         destination));
-    };
-    const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-    if (!written || written->GetRasterCount() == 0) throw incomplete();
-    if (std::string_view(written->GetDriverName()) == "GTiff" &&
-        std::ranges::all_of(creation_options, loses_nothing)) {
-        if (!has_every_block(*written, path)) throw incomplete();
-        return;
     }
 
     // Formats differ in what they can hold, and some drop the rest without a word.
-    const bool same_values = checksum(*written) == checksum(source);
-    if (gdal.failed()) throw incomplete();
-    if (!same_values || !lies_in_same_place(source, *written)) {
+    if (!written || written->GetRasterCount() == 0 || checksum(*written) != checksum(source) ||
+        !lies_in_same_place(source, *written) || gdal.failed()) {
         throw InputError(
-            "The format or `creation_options` of '{}' would change the result's values or place. "
+            "The format or `creation_options` of '{}' would change the result's values or place{}. "
             "Use a GeoTIFF (.tif) with lossless compression.",
-            destination);
+            destination, !written || gdal.failed() ? ", or else the disk is full" : "");
     }
     int has_nodata = 0;
     written->GetRasterBand(1)->GetNoDataValue(&has_nodata);

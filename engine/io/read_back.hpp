@@ -10,6 +10,7 @@ namespace terracast::io {
 
 /// Throws unless the file at `path` holds all of `source`. Messages call it `destination`.
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
-                   const std::vector<std::string>& creation_options, const Warn& warn);
+                   std::string_view format, const std::vector<std::string>& creation_options,
+                   const Warn& warn);
 
 }  // namespace terracast::io

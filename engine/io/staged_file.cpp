@@ -36,8 +36,9 @@ bool is_folder(const std::string& path) {
 }
 
 bool is_input(const std::string& path, const WriteRules& rules) {
-    return std::ranges::any_of(rules.inputs,
-                               [&](const std::string& input) { return is_same_file(path, input); });
+    return exists(path) && std::ranges::any_of(rules.inputs, [&](const std::string& input) {
+               return is_same_file(path, input);
+           });
 }
 
 /// Whether it is a container, such as a GeoPackage, with more in it than one result.
@@ -46,6 +47,18 @@ bool holds_other_layers(const std::string& path) {
         GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
     return old && (old->GetLayerCount() > 0 || CSLFetchNameValue(old->GetMetadata("SUBDATASETS"),
                                                                  "SUBDATASET_2_NAME") != nullptr);
+}
+
+/// Whether another raster or vector layer beside `path` has its stem, and so its .prj or .hdr.
+bool has_namesake(const std::string& path, const std::vector<std::string>& own_companions) {
+    const std::vector<std::string> names = CPLStringList(VSIReadDir(folder_of(path).c_str()));
+    return std::ranges::any_of(names, [&](const std::string& name) {
+        const std::string other = joined(folder_of(path), name);
+        return name != CPLGetFilename(path.c_str()) &&
+               std::ranges::count(own_companions, name) == 0 &&
+               CPLGetBasenameSafe(name.c_str()) == CPLGetBasenameSafe(path.c_str()) &&
+               GDALIdentifyDriver(other.c_str(), nullptr) != nullptr;
+    });
 }
 
 std::string content_of(const std::string& path) {
@@ -67,6 +80,12 @@ bool is_same_file(const std::string& a, const std::string& b) {
     if (a.empty() || b.empty()) return false;
     return a == b || (resolved(a) == resolved(b) && !unknown) ||
            std::filesystem::equivalent(resolved(a), resolved(b), unknown);
+}
+
+bool share_a_style(const std::string& a, const std::string& b) {
+    return !a.empty() && !b.empty() &&
+           is_same_file(CPLResetExtensionSafe(a.c_str(), "qml"),
+                        CPLResetExtensionSafe(b.c_str(), "qml"));
 }
 
 void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules) {
@@ -109,8 +128,23 @@ std::string StagedFile::path() const {
     return joined(folder_, CPLGetFilename(destination_.c_str()));
 }
 
-void StagedFile::add_companion(const char* extension, std::string_view text) const {
-    const std::string name = CPLResetExtensionSafe(path().c_str(), extension);
+void StagedFile::add_style(std::string_view text, const WriteRules& rules, const Warn& warn) const {
+    const GdalScope gdal;
+    const std::string place = CPLResetExtensionSafe(destination_.c_str(), "qml");
+    if (exists(place) && content_of(place).find(style_mark) == std::string::npos) {
+        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.",
+                         place));
+        return;
+    }
+    const std::string stem = CPLGetBasenameSafe(destination_.c_str());
+    for (const std::string& input : rules.inputs) {
+        if (input.find(stem) == std::string::npos || !share_a_style(input, destination_)) continue;
+        warn(fmt::format("'{}' has no style beside it, since QGIS would give it to '{}' too.",
+                         destination_, input));
+        return;
+    }
+
+    const std::string name = CPLResetExtensionSafe(path().c_str(), "qml");
     const VSIVirtualHandleUniquePtr file(VSIFOpenL(name.c_str(), "wb"));
     if (!file || file->Write(text.data(), 1, text.size()) != text.size() || file->Close() != 0) {
         throw std::runtime_error(
@@ -126,24 +160,19 @@ std::vector<std::string> StagedFile::companions() const {
     return names;
 }
 
-void StagedFile::check_companions(const WriteRules& rules, const Warn& warn) const {
+void StagedFile::check_companions(const WriteRules& rules) const {
     const GdalScope gdal;
-    for (const std::string& name : companions()) {
-        const std::string staged = joined(folder_, name);
+    const std::vector<std::string> names = companions();
+    for (const std::string& name : names) {
         const std::string place = joined(folder_of(destination_), name);
-        if (!exists(place)) continue;
-        const bool is_style = name.ends_with(".qml");
-        const bool is_ours = is_style ? content_of(place).find(style_mark) != std::string::npos
-                                      : !is_input(place, rules) &&
-                                            (exists(destination_) || name.ends_with(".aux.xml"));
-        if (is_ours || content_of(place) == content_of(staged)) continue;
-        if (!is_style) {
+        if (!exists(place) || name.ends_with(".aux.xml") ||
+            content_of(place) == content_of(joined(folder_, name))) {
+            continue;
+        }
+        if (!exists(destination_) || is_input(place, rules) || has_namesake(destination_, names)) {
             throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
                              place);
         }
-        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.",
-                         place));
-        VSIUnlink(staged.c_str());
     }
 }
 
@@ -154,8 +183,9 @@ void StagedFile::commit() const {
         throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, system_reason()));
     };
     // An older file's statistics, overviews and mask would be shown for the new one.
-    for (const char* stale : {".aux.xml", ".ovr", ".msk"})
+    for (const char* stale : {".aux.xml", ".ovr", ".msk"}) {
         VSIUnlink((destination_ + stale).c_str());
+    }
     for (const std::string& name : companions()) {
         move(joined(folder_, name), joined(folder_of(destination_), name));
     }

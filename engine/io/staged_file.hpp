@@ -16,6 +16,9 @@ struct WriteRules {
 
 bool is_same_file(const std::string& a, const std::string& b);
 
+/// Whether they differ at most in their extension, so that QGIS gives both the same .qml.
+bool share_a_style(const std::string& a, const std::string& b);
+
 /// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
 void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules);
 
@@ -33,11 +36,11 @@ public:
     /// Where to write. It has the final name, since some formats record it.
     std::string path() const;
 
-    /// Adds a file of the same stem, such as a style.
-    void add_companion(const char* extension, std::string_view text) const;
+    /// Refuses if a companion that was written, such as a .prj, would replace another file's.
+    void check_companions(const WriteRules& rules) const;
 
-    /// Refuses if a companion would replace one of another file. A style just gives way.
-    void check_companions(const WriteRules& rules, const Warn& warn) const;
+    /// Adds the .qml, unless that would replace a user's own or restyle an input.
+    void add_style(std::string_view text, const WriteRules& rules, const Warn& warn) const;
 
     /// Moves the files into place, the main one last.
     void commit() const;

@@ -21,8 +21,9 @@ float as_stored(double value) {
 void blank_out(std::span<float> values, ValueRange range) {
     const float low = std::min(as_stored(range.low), 3.39e38F);
     const float high = std::max(as_stored(range.high), -3.39e38F);
-    for (float& value : values)
+    for (float& value : values) {
         value = std::max(low, std::min(value, high)) == value ? nodata : value;
+    }
 }
 
 /// One pass that vectorises, so that ordinary rows are spared the search for extremes.
@@ -52,8 +53,9 @@ Extremes StoredValues::to_metres(std::span<float> values) const {
         }
     }
     if (metres_per_unit != 1 || metres_at_zero != 0) {
-        for (float& value : values)
+        for (float& value : values) {
             value = static_cast<float>(value * metres_per_unit + metres_at_zero);
+        }
     }
     return extremes;
 }

@@ -41,7 +41,8 @@ std::vector<Parameter> parameters(ViewshedOptions& options) {
          bind::raster_output(options.source_height, "m", styles::source_height)},
 
         {"algorithm", "Algorithm",
-         "r3 is exact. r2 is faster on large DEMs, and differs on about 2% of the seen cells.",
+         "r3 is exact. r2 is faster on large DEMs, and differs on 1 to 5% of the seen cells, most "
+         "in towns.",
          bind::choice(options.algorithm, {"r3", "r2"}), advanced},
         {"observer_altitude", "Observer altitude",
          "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer "
@@ -76,7 +77,7 @@ std::vector<Parameter> parameters(ViewshedOptions& options) {
          "absolute for a surface model, and above_ground for heights of trees and buildings.",
          bind::choice(options.screening_heights, {"absolute", "above_ground"}), advanced},
         {"screening_z_unit", "Unit of the screening's heights",
-         "Needed where it is declared neither by the screening nor as the DEM's.",
+         "By default the unit that it declares, or else the DEM's if they share a CRS.",
          bind_height_unit(options.screening.z_unit), advanced},
         {"screening_nodata", "Further nodata values of the screening",
          "Stored values that mark voids in the screening but are not declared.",

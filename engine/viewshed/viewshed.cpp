@@ -141,7 +141,10 @@ Summary viewshed(ViewshedOptions options, const Feedback& feedback) {
         progress.expect(layout.ground.size() * (screening ? 2 : 1));
         dem.read({layout.ground.col, layout.ground.row}, ground.view(), progress);
         if (!screening) return;
-        surface = io::read_aligned(*screening, grid.part(layout.ground), progress);
+        const bool absolute = options.screening_heights == ScreeningHeights::absolute;
+        surface =
+            io::read_aligned(*screening, grid.part(layout.ground),
+                             absolute ? ground.view() : GridView<float>{}, progress, run.warn());
         stand_on_ground(surface.view(), ground.view(), options.screening_heights, run.warn());
     });
 

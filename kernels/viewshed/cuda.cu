@@ -35,8 +35,9 @@ double viewshed_on_cuda(const Scene& scene, const ViewshedGrids& grids, int card
     if (scene.algorithm == ViewshedAlgorithm::r2) launch_r2(on_card, results, queue);
     if (maxima) {
         const Terrain terrain = maxima->build(stream);
-        for (const Question question : passes)
+        for (const Question question : passes) {
             launch_r3(on_card, terrain, question, results, queue);
+        }
     }
     queue.finish();
     const double seconds = kernels.seconds();

@@ -46,7 +46,10 @@ class ArgumentReader:
         name = parameter.key.upper()
         value = self._parameters.get(name)
         if isinstance(value, QgsProperty):
-            value, _ = value.value(self._context.expressionContext())
+            expression = value.asExpression()
+            value, evaluated = value.value(self._context.expressionContext())
+            if not evaluated:
+                raise QgsProcessingException(f"{name}: the expression {expression} has no value.")
         if is_unset(value):
             if parameter.required:
                 raise QgsProcessingException(f"{name} is required.")
@@ -63,6 +66,11 @@ class ArgumentReader:
             case "crs":
                 crs = self._algorithm.parameterAsCrs(*resolved)
                 return crs_text(crs) or (value if isinstance(value, str) else None)
+            case "choice":  # qgis_process's help offers their numbers too.
+                by_number = {str(number): each for number, each in enumerate(parameter.choices)}
+                return by_number.get(str(value), value)
+            case "list" if isinstance(value, str):  # QGIS's own tools separate options by bars.
+                return value.replace("|", ",")
             case "point":
                 return self._point(value)
             case "extent":
@@ -80,7 +88,10 @@ class ArgumentReader:
             value = geometry
         crs = _crs_of(value)
         if isinstance(value, QgsGeometry) and not value.isEmpty():
-            value = value.centroid().asPoint()
+            vertices = list(value.vertices())
+            if len(vertices) > 1:
+                return value.asWkt()  # For the engine to refuse.
+            value = QgsPointXY(vertices[0])
         if isinstance(value, QgsPointXY):
             return None if value.isEmpty() else f"{value.x()},{value.y()} [{crs}]"
         return self._with_portable_crs(value)

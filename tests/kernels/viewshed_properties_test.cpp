@@ -82,8 +82,9 @@ TEST_P(ViewshedProperty, TurningOrMirroringTheGroundDoesTheSameToTheResult) {
                 Grid<T> to = transposed ? Grid<T>(from.rows(), from.cols())
                                         : Grid<T>(from.cols(), from.rows());
                 for (int row = 0; row < from.rows(); ++row) {
-                    for (int col = 0; col < from.cols(); ++col)
+                    for (int col = 0; col < from.cols(); ++col) {
                         to[image({col, row})] = from[{col, row}];
+                    }
                 }
                 return to;
             };

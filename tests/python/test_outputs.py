@@ -78,6 +78,30 @@ def test_the_format_follows_the_name(dem, out, name, format_name):
     assert not [name for name in names_in(out) if name.startswith(".")]
 
 
+@pytest.mark.parametrize("name", ["need.gpkg", "need.asc", "need.img", "need.nc"])
+def test_heights_in_other_formats_have_a_plain_nodata_value(dem, out, name):
+    terracast.viewshed(dem, OBSERVER, max_distance=900, required_height=out / name)
+    assert gdal.Info(str(out / name), format="json")["bands"][0]["noDataValue"] == -9999
+    assert_same(read(out / name), np.nan_to_num(plain_heights(max_distance=900), nan=-9999))
+
+
+def test_an_input_of_the_same_stem_is_not_restyled(dem, tmp_path):
+    with pytest.warns(InputWarning, match="no style beside it"):
+        terracast.viewshed(dem, OBSERVER, output=tmp_path / "dem.img")
+    assert not (tmp_path / "dem.qml").exists()
+
+
+def test_a_prj_is_replaced_only_if_no_other_layer_shares_it(dem, out):
+    options = {"output": out / "site.asc", "overwrite": True}
+    terracast.viewshed(dem, OBSERVER, **options)
+    terracast.viewshed(dem, OBSERVER, crs="EPSG:25833", **options)
+    with ogr.GetDriverByName("ESRI Shapefile").CreateDataSource(str(out / "site.shp")) as shapes:
+        shapes.CreateLayer("site")
+    with pytest.raises(InputError, match=r"would replace .*site\.prj"):
+        terracast.viewshed(dem, OBSERVER, **options)
+    assert "ETRS" in (out / "site.prj").read_text()
+
+
 def test_creation_options(dem, out):
     terracast.viewshed(dem, OBSERVER, output=out / "a.tif", creation_options={"COMPRESS": "LZW"})
     assert "COMPRESSION=LZW" in gdal.Info(str(out / "a.tif"))
@@ -97,6 +121,8 @@ def test_creation_options(dem, out):
         ({"output": "."}, "is a folder"),
         ({"output": "/proc/seen.tif"}, "cannot be written"),
         ({"output": "a.tif", "source_height": "./a.tif"}, "the same file"),
+        ({"output": "a.tif", "source_height": "a.img"}, "share one style"),
+        ({"output": "a.tif", "source_height": "b.kmz"}, "b.kmz"),
         ({"output": "../dem.tif", "overwrite": True}, "also an input"),
     ],
 )
@@ -112,7 +138,8 @@ def test_an_input_is_known_behind_a_link_or_a_mosaic(dem, tmp_path):
     (tmp_path / "link.tif").symlink_to(dem)
     gdal.BuildVRT(str(tmp_path / "inner.vrt"), [str(dem)]).Close()
     gdal.BuildVRT(str(tmp_path / "outer.vrt"), [str(tmp_path / "inner.vrt")]).Close()
-    for source in ["link.tif", "inner.vrt", "outer.vrt"]:
+    gdal.TileIndex(str(tmp_path / "tiles.gti.gpkg"), [str(dem)]).Close()
+    for source in ["link.tif", "inner.vrt", "outer.vrt", "tiles.gti.gpkg"]:
         with pytest.raises(InputError, match="also an input"):
             terracast.viewshed(tmp_path / source, OBSERVER, output=dem, overwrite=True)
 

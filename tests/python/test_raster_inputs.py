@@ -236,6 +236,12 @@ def test_degrees_with_no_crs_are_refused(tmp_path):
     assert np.nanmax(heights_from(path, (7.05, 43.95), crs="EPSG:4326")) > 0
 
 
+def test_degrees_under_a_projected_crs_are_warned_of(tmp_path):
+    path = write(tmp_path / "dem.tif", HILLS, transform=(7, 0.001, 0, 44, 0, -0.001))
+    with pytest.warns(InputWarning, match="look like degrees, but its CRS is projected"):
+        heights_from(path, (7.05, 43.95))
+
+
 def test_a_raster_with_no_position_is_refused(tmp_path):
     with pytest.raises(InputError, match="no valid position and cell size"):
         heights_from(write(tmp_path / "dem.tif", HILLS, crs=None, transform=None), (5, 5))

@@ -107,15 +107,55 @@ def test_screening_spelt_in_other_ways(tmp_path):
     assert_same(screened(in_feet, screening_z_unit="foot"), expected, 0.01)
 
 
-@pytest.mark.parametrize("warp", [{"xRes": 7, "yRes": 7}, {"dstSRS": "EPSG:4326", "width": 900}])
+@pytest.mark.parametrize("warp", [{"xRes": 17, "yRes": 17}, {"dstSRS": "EPSG:4326", "width": 250}])
 def test_screening_on_another_grid_is_aligned(tmp_path, warp):
     gdal.Warp(str(tmp_path / "other.tif"), write(tmp_path / "woods.tif", WOODS), **warp).Close()
     ground = Raster(level(133)[:101], TRANSFORM, UTM)
     heights = heights_from(ground, screening=tmp_path / "other.tif", curvature=False)
     # Averaging rounds the edge off, so the first or second cell of the woods casts the shadow.
     first, second = (1.7 + (25 - 1.7) * 84 / distance for distance in (15, 16))
-    assert second - 0.01 <= heights[52, 0] <= first
+    assert second - 0.01 <= heights[52, 0] <= first + 0.01
     assert (heights[:, 72:] == 0).all()
+
+
+def test_in_a_finer_screening_nodata_counts_as_bare_ground():
+    ground = Raster(np.full((101, 133), 100), TRANSFORM, UTM)
+    fine = (TRANSFORM[0], 3, 0, TRANSFORM[3], 0, -3)
+    hedge = np.zeros((1010, 1330))
+    hedge[:, 700:704] = 20  # It misses the centres of the DEM's cells.
+    only_hedge = np.where(hedge > 0, hedge, np.nan)
+
+    def behind(screening, kind):
+        with pytest.warns(InputWarning, match="10 times finer.*averaged"):
+            return heights_from(
+                ground, screening=Raster(screening, fine, UTM), screening_heights=kind
+            )
+
+    expected = behind(hedge, "above_ground")
+    assert (expected[:, :65] > 5).all()
+    assert_same(behind(only_hedge, "above_ground"), expected)
+    assert_same(behind(100 + only_hedge, "absolute"), expected, 0.01)
+
+
+def test_screening_that_counts_longitudes_to_360():
+    def in_degrees(heights, west):
+        return Raster(heights, (west, 0.0004, 0, 40, 0, -0.0003), "EPSG:4326")
+
+    dem, observer = in_degrees(HILLS, -100), (-99.966, 39.984)
+    shifted, plain = (
+        heights_from(dem, observer, screening=in_degrees(HILLS + WOODS, west))
+        for west in (260, -100)
+    )
+    assert_same(shifted, plain)
+
+
+def test_screening_with_no_unit_takes_the_dems_only_in_the_same_crs():
+    dem = Raster(HILLS / 0.3048, TRANSFORM, UTM, unit="ft")
+    tops = (HILLS + WOODS) / 0.3048
+    expected = screened(Raster(HILLS + WOODS, TRANSFORM, UTM))
+    assert_same(heights_from(dem, screening=Raster(tops, TRANSFORM, UTM)), expected, 0.01)
+    with pytest.raises(InputError, match="`screening_z_unit`"):
+        heights_from(dem, screening=Raster(tops, TRANSFORM, "EPSG:25833"))
 
 
 def test_screening_of_the_wrong_kind_or_place_is_warned_of():

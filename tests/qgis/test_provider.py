@@ -104,6 +104,11 @@ def test_parameters_and_results(dem, out):
     assert "REQUIRED_HEIGHT" not in results
 
 
+def test_values_in_the_forms_of_qgis_own_tools(dem):
+    seen = verdicts(dem, ALGORITHM=1, CREATION_OPTIONS="COMPRESS=LZW|TILED=NO")
+    assert_same(seen, plain_verdicts(algorithm="r2"))
+
+
 def test_every_way_to_give_a_point(dem):
     degrees = QgsCoordinateReferenceSystem("EPSG:4326")
     for point in [
@@ -180,6 +185,9 @@ def test_warnings_name_the_dialogs_fields(tmp_path):
         ({"OBSERVER_HEIGHT": float("nan")}, r"\(OBSERVER_HEIGHT\) must be from 0"),
         ({"OBSERVER_HEIGHT": "tall"}, "must be a number"),
         ({"OBSERVER_HIEGHT": 2}, "Did you mean OBSERVER_HEIGHT"),
+        ({"MAX_DISTANCE": QgsProperty.fromExpression("5 +*")}, "MAX_DISTANCE: the expression"),
+        ({"OBSERVER_HEIGHT": QgsProperty.fromField("mast")}, "mast.* has no value"),
+        ({"OBSERVER": "MULTIPOINT((499000 5000000),(501000 5000000))"}, "must be x,y"),
         ({"CURVATURE": "off"}, "true or false"),
         ({"DEVICE": "cuda:77"}, "GPU cannot be used"),
     ],

@@ -30,8 +30,9 @@ template <class Height>
 Grid<float> terrain_from(int cols, int rows, Height height) {
     Grid<float> grid(cols, rows);
     for (int row = 0; row < rows; ++row) {
-        for (int col = 0; col < cols; ++col)
+        for (int col = 0; col < cols; ++col) {
             grid[{col, row}] = static_cast<float>(height(col, row));
+        }
     }
     return grid;
 }
