@@ -4,7 +4,7 @@ project(Terracast VERSION 0.1.0 LANGUAGES CXX)
 include(cmake/Compilers.cmake)
 include(GNUInstallDirs)
 
-option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ON)
+option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ${PROJECT_IS_TOP_LEVEL})
 option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

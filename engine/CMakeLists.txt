@@ -25,6 +25,7 @@ add_library(terracast_engine STATIC
     io/height_reader.cpp
     io/memory.cpp
     io/open_raster.cpp
+    io/paths.cpp
     io/raster_writer.cpp
     io/read_back.cpp
     io/staged_file.cpp

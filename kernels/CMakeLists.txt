@@ -12,6 +12,7 @@ add_library(terracast_kernels STATIC
     viewshed/viewshed.cpp
 )
 target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(terracast_kernels PUBLIC cxx_std_20)
 target_link_libraries(terracast_kernels PUBLIC hwy::hwy TBB::tbb)
 
 # Left out: variants that add nothing for floats, and vectors of a size unknown when compiling,

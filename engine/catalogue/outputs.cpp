@@ -4,6 +4,7 @@
 #include <list>
 
 #include "engine/catalogue/provenance.hpp"
+#include "engine/io/paths.hpp"
 
 namespace terracast {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 #include <random>
 #include <system_error>
 
 #include "engine/io/gdal.hpp"
+#include "engine/io/paths.hpp"
 
 namespace terracast::io {
 
@@ -18,22 +18,6 @@ namespace {
 constexpr std::string_view style_mark = "<!-- Written by Terracast -->";
 
 std::string system_reason() { return std::generic_category().message(errno); }
-
-std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
-
-std::string joined(const std::string& folder, const std::string& name) {
-    return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
-}
-
-bool exists(const std::string& path) {
-    VSIStatBufL status;
-    return VSIStatL(path.c_str(), &status) == 0;
-}
-
-bool is_folder(const std::string& path) {
-    VSIStatBufL status;
-    return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
-}
 
 bool is_input(const std::string& path, const WriteRules& rules) {
     return exists(path) && std::ranges::any_of(rules.inputs, [&](const std::string& input) {
@@ -61,32 +45,7 @@ bool has_namesake(const std::string& path, const std::vector<std::string>& own_c
     });
 }
 
-std::string content_of(const std::string& path) {
-    GByte* bytes = nullptr;
-    vsi_l_offset size = 0;
-    if (VSIIngestFile(nullptr, path.c_str(), &bytes, &size, -1) == 0) return {};
-    const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
-    return {bytes, bytes + size};
-}
-
 }  // namespace
-
-bool is_same_file(const std::string& a, const std::string& b) {
-    std::error_code unknown;
-    const auto resolved = [&](const std::string& utf8) {
-        const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-    };
-    if (a.empty() || b.empty()) return false;
-    return a == b || (resolved(a) == resolved(b) && !unknown) ||
-           std::filesystem::equivalent(resolved(a), resolved(b), unknown);
-}
-
-bool share_a_style(const std::string& a, const std::string& b) {
-    return !a.empty() && !b.empty() &&
-           is_same_file(CPLResetExtensionSafe(a.c_str(), "qml"),
-                        CPLResetExtensionSafe(b.c_str(), "qml"));
-}
 
 void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules) {
     const GdalScope gdal;

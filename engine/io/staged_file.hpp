@@ -14,11 +14,6 @@ struct WriteRules {
     std::vector<std::string> inputs;  ///< Files that must survive.
 };
 
-bool is_same_file(const std::string& a, const std::string& b);
-
-/// Whether they differ at most in their extension, so that QGIS gives both the same .qml.
-bool share_a_style(const std::string& a, const std::string& b);
-
 /// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
 void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules);
 

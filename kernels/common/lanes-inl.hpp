@@ -3,8 +3,9 @@
 //
 // A file of formulas is named *-inl.hpp, has a toggling guard like this one's (Highway compiles it
 // again for each instruction set), and puts its code in the namespace TERRACAST_LANES.
-// Every operation is correctly rounded and the compilers fuse none of their
-// own, so CUDA and any CPU with FMA give the same bits.
+//
+// Every operation is correctly rounded and the compilers fuse none of their own, so
+// CUDA and any CPU with FMA give the same bits.
 #if defined(TERRACAST_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_LANES_INL
 #undef TERRACAST_LANES_INL

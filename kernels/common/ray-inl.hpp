@@ -17,11 +17,12 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 struct Ray {
     Cells origin;
-    Cells along;    ///< One cell along the major axis.
-    Cells across;   ///< One cell along the minor axis, to the side that the ray drifts to.
-    Int run;        ///< The ray aims at the cell `run` along and `rise` across;
-    Int rise;       ///< 0 <= rise <= run.
-    Int last_step;  ///< Where it ends. Up to there, the cells beside it must be in the grid.
+    Cells along;      ///< One cell along the major axis.
+    Cells across;     ///< One cell along the minor axis, to the side that the ray drifts to.
+    Int run;          ///< The ray aims at the cell `run` along and `rise` across;
+    Int rise;         ///< 0 <= rise <= run.
+    Int last_step;    ///< Where it ends, which may be short of its aim,
+    Int last_offset;  ///< and the farthest cell across that it needs. Both must be in the grid.
 };
 
 /// The ray over the ground strictly between two cells, or an empty one where not wanted.
@@ -36,7 +37,8 @@ TERRACAST_LANE_FN Ray ray_between(Cells from, Cells to, Mask wanted) {
             .across = {select(by_row, sign(offset.col), 0), select(by_row, 0, sign(offset.row))},
             .run = run,
             .rise = min(cols, rows),
-            .last_step = select(wanted, run - 1, 0)};
+            .last_step = select(wanted, run - 1, 0),
+            .last_offset = min(cols, rows)};
 }
 
 TERRACAST_LANE_FN Cells cell_at(const Ray& ray, Int along, Int across) {

@@ -75,7 +75,8 @@ private:
         // The drift rounded up, found as the lag behind the diagonal. A stretch fills its widened
         // block only near the diagonal, and there this form has no rounding error to speak of.
         const Int along = min(Int{middle}, last_step_);
-        const Int across = min(along - truncated(to_float(along) * lag_per_step_), ray_.rise);
+        const Int across =
+            min(along - truncated(to_float(along) * lag_per_step_), ray_.last_offset);
         const Cells cell = cell_at(ray_, along, across);
         const Cells block{cell.col >> block_shift(level), cell.row >> block_shift(level)};
 

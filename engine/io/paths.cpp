@@ -1,0 +1,53 @@
+#include "engine/io/paths.hpp"
+
+#include <cpl_conv.h>
+#include <cpl_vsi.h>
+
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+namespace terracast::io {
+
+std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
+
+std::string joined(const std::string& folder, const std::string& name) {
+    return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
+}
+
+bool exists(const std::string& path) {
+    VSIStatBufL status;
+    return VSIStatL(path.c_str(), &status) == 0;
+}
+
+bool is_folder(const std::string& path) {
+    VSIStatBufL status;
+    return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+}
+
+std::string content_of(const std::string& path) {
+    GByte* bytes = nullptr;
+    vsi_l_offset size = 0;
+    if (VSIIngestFile(nullptr, path.c_str(), &bytes, &size, -1) == 0) return {};
+    const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
+    return {bytes, bytes + size};
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+    std::error_code unknown;
+    const auto resolved = [&](const std::string& utf8) {
+        const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    };
+    if (a.empty() || b.empty()) return false;
+    return a == b || (resolved(a) == resolved(b) && !unknown) ||
+           std::filesystem::equivalent(resolved(a), resolved(b), unknown);
+}
+
+bool share_a_style(const std::string& a, const std::string& b) {
+    return !a.empty() && !b.empty() &&
+           is_same_file(CPLResetExtensionSafe(a.c_str(), "qml"),
+                        CPLResetExtensionSafe(b.c_str(), "qml"));
+}
+
+}  // namespace terracast::io

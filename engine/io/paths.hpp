@@ -1,0 +1,23 @@
+// UTF-8 paths, on disk or in GDAL's virtual file systems such as /vsimem/.
+#pragma once
+
+#include <string>
+
+namespace terracast::io {
+
+std::string folder_of(const std::string& path);
+std::string joined(const std::string& folder, const std::string& name);
+
+bool exists(const std::string& path);
+bool is_folder(const std::string& path);
+
+/// Empty if it cannot be read.
+std::string content_of(const std::string& path);
+
+/// Also through links, and for files that do not exist yet.
+bool is_same_file(const std::string& a, const std::string& b);
+
+/// Whether they differ at most in their extension, so that QGIS gives both the same .qml.
+bool share_a_style(const std::string& a, const std::string& b);
+
+}  // namespace terracast::io
