@@ -6,6 +6,11 @@ add_library(terracast_kernels STATIC
     common/grid.cpp
     common/maxima_cpu.cpp
     common/progress.cpp
+    horizon/cpu.cpp
+    horizon/horizon.cpp
+    horizon/survey.cpp
+    solar/cpu.cpp
+    solar/sunlight.cpp
     viewshed/r2_cpu.cpp
     viewshed/r3_cpu.cpp
     viewshed/scene.cpp
@@ -32,8 +37,11 @@ target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
+        common/card_memory_cuda.cu
         common/device_cuda.cu
         common/maxima_cuda.cu
+        horizon/cuda.cu
+        solar/cuda.cu
         viewshed/cuda.cu
         viewshed/r2_cuda.cu
         viewshed/r3_cuda.cu

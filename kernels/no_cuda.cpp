@@ -1,5 +1,8 @@
 // The whole CUDA back end of a build made without the CUDA toolkit.
+#include "kernels/common/card_memory.hpp"
 #include "kernels/common/device.hpp"
+#include "kernels/horizon/tasks.hpp"
+#include "kernels/solar/tasks.hpp"
 #include "kernels/viewshed/cuda.hpp"
 
 namespace terracast {
@@ -16,5 +19,29 @@ double kernels::viewshed_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*
                                  int /*card*/, Progress& /*progress*/) {
     refuse();
 }
+
+std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refuse(); }
+
+void cuda::copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { refuse(); }
+
+std::shared_ptr<const kernels::Terrain> cuda::terrain_of(GridView<const float> /*heights*/) {
+    refuse();
+}
+
+namespace kernels {
+
+template <class Task>
+void fill_on_cuda(const Task& /*task*/, const Fill& /*fill*/, Progress& /*progress*/) {
+    refuse();
+}
+
+template void fill_on_cuda(const SlopeTask&, const Fill&, Progress&);
+template void fill_on_cuda(const HorizonTask<false>&, const Fill&, Progress&);
+template void fill_on_cuda(const HorizonTask<true>&, const Fill&, Progress&);
+template void fill_on_cuda(const SkyViewTask&, const Fill&, Progress&);
+template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
+template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
+
+}  // namespace kernels
 
 }  // namespace terracast

@@ -20,6 +20,15 @@ inline void check(cudaError_t status, const char* doing) {
 
 inline void check_launch() { check(cudaGetLastError(), "launching a kernel"); }
 
+/// Of the card that this thread uses.
+inline int multiprocessors() {
+    int card = 0;
+    int count = 0;
+    check(cudaGetDevice(&card), "asking for the card");
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, card), "asking the card");
+    return count;
+}
+
 class Stream {
 public:
     Stream() {

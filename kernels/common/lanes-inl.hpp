@@ -29,6 +29,20 @@ TERRACAST_LANE_FN Float raised(Float best, Float candidate) {
     return select(candidate > best, candidate, best);
 }
 
+/// The smaller of the two; `best` where `candidate` is nodata.
+TERRACAST_LANE_FN Float lowered(Float best, Float candidate) {
+    return select(candidate < best, candidate, best);
+}
+
+/// `low` for nodata.
+TERRACAST_LANE_FN Float clamped(Float value, float low, float high) {
+    return lowered(high, raised(low, value));
+}
+
+TERRACAST_LANE_FN Float between(Float from, Float to, Float share) {
+    return mul_add(share, to - from, from);
+}
+
 TERRACAST_LANE_FN Int sign(Int value) { return max(min(value, Int{1}), Int{-1}); }
 
 /// A cell, or a step between cells, in each lane.
@@ -38,9 +52,15 @@ struct Cells {
 };
 
 TERRACAST_LANE_FN Cells in_every_lane(Cell cell) { return {cell.col, cell.row}; }
+TERRACAST_LANE_FN Cells operator+(Cells a, Cells b) { return {a.col + b.col, a.row + b.row}; }
 TERRACAST_LANE_FN Cells operator-(Cells a, Cells b) { return {a.col - b.col, a.row - b.row}; }
 TERRACAST_LANE_FN Int index_in(GridView<const float> grid, Cells cells) {
     return cells.row * grid.cols + cells.col;
+}
+
+TERRACAST_LANE_FN Cells nearest_in(Window window, Cells cells) {
+    return {max(min(cells.col, Int{window.end_col() - 1}), Int{window.col}),
+            max(min(cells.row, Int{window.end_row() - 1}), Int{window.row})};
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

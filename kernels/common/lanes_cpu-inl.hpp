@@ -71,6 +71,7 @@ HWY_INLINE Int operator-(Int a, Int b) { return hn::Sub(a.v, b.v); }
 HWY_INLINE Int operator*(Int a, Int b) { return hn::Mul(a.v, b.v); }
 HWY_INLINE Int operator>>(Int a, int bits) { return hn::ShiftRightSame(a.v, bits); }
 HWY_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(floats, hn::Lt(a.v, b.v))}; }
+HWY_INLINE Mask operator!=(Int a, Int b) { return {hn::RebindMask(floats, hn::Ne(a.v, b.v))}; }
 HWY_INLINE Mask operator>(Int a, Int b) { return b < a; }
 HWY_INLINE Mask operator<=(Int a, Int b) { return !(b < a); }
 HWY_INLINE Mask operator>=(Int a, Int b) { return !(a < b); }
@@ -93,9 +94,36 @@ HWY_INLINE Float gather(Mask wanted, const float* values, Int index) {
     return hn::MaskedGatherIndexOr(Float(nodata).v, wanted.m, floats, values, index.v);
 }
 
+HWY_INLINE Float gather(const float* values, Int index) {
+    return hn::GatherIndex(floats, values, index.v);
+}
+
+/// The cells that the lanes work on: `count` of them along a row, and at most one to a lane.
+struct Strip {
+    Cell first;
+    int count = 0;
+};
+
+/// It goes on counting in the lanes that have no cell.
+HWY_INLINE Int cols_of(Strip strip) { return hn::Iota(ints, strip.first.col); }
+
+/// Nodata in the lanes that have no cell.
+HWY_INLINE Float get(Strip strip, GridView<const float> grid) {
+    return hn::LoadNOr(Float(nodata).v, floats, &grid[strip.first],
+                       static_cast<std::size_t>(strip.count));
+}
+
+HWY_INLINE void put(Strip strip, GridView<float> grid, Float lanes) {
+    hn::StoreN(lanes.v, floats, &grid[strip.first], static_cast<std::size_t>(strip.count));
+}
+
 // What follows is for the CPU's own loops, and has no twin on CUDA.
 
 HWY_INLINE Int counting_from(int first) { return hn::Iota(ints, first); }
+HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
+HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
+HWY_INLINE int least_of(Int lanes) { return hn::ReduceMin(ints, lanes.v); }
+HWY_INLINE int greatest_of(Int lanes) { return hn::ReduceMax(ints, lanes.v); }
 HWY_INLINE Float load(const float* values) { return hn::LoadU(floats, values); }
 HWY_INLINE void store(Float lanes, float* values) { hn::StoreU(lanes.v, floats, values); }
 

@@ -46,6 +46,17 @@ TERRACAST_LANE_FN Float reciprocal(Float count) {
 TERRACAST_LANE_FN Float gather(Mask wanted, const float* values, Int index) {
     return wanted ? __ldg(values + index) : nodata;
 }
+TERRACAST_LANE_FN Float gather(const float* values, Int index) { return __ldg(values + index); }
+
+struct Strip {
+    Cell first;
+};
+
+TERRACAST_LANE_FN Int cols_of(Strip strip) { return strip.first.col; }
+TERRACAST_LANE_FN Float get(Strip strip, GridView<const float> grid) { return grid[strip.first]; }
+TERRACAST_LANE_FN void put(Strip strip, GridView<float> grid, Float value) {
+    grid[strip.first] = value;
+}
 
 }  // namespace terracast::kernels::TERRACAST_LANES
 TERRACAST_AFTER_LANES();

@@ -25,6 +25,33 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
+/// Passes over the stretch that starts at step `first`, or else goes through it in parts.
+template <int level, class Marcher>
+TERRACAST_LANE_FN void cross(Marcher& marcher, int first) {
+    if (!any(marcher.template may_matter<level>(first))) return;
+    if constexpr (level == 0) {
+        marcher.walk_stretch(first);
+    } else {
+        const int end = first + stretch_steps(level);
+        TERRACAST_DO_NOT_UNROLL
+        for (int part = first; part < end && marcher.reaches(part);
+             part += stretch_steps(level - 1)) {
+            cross<level - 1>(marcher, part);
+        }
+    }
+}
+
+template <class Marcher>
+TERRACAST_LANE_FN Int run_march(Marcher marcher) {
+    marcher.walk_likely_blocker();
+    TERRACAST_DO_NOT_UNROLL
+    for (int first = 1; marcher.reaches(first); first += stretch_steps(maxima_levels - 1)) {
+        cross<maxima_levels - 1>(marcher, first);
+    }
+    return marcher.blocker();
+}
+
+/// Reads the ground for each lane on its own, so the lanes' rays may lie anyhow.
 template <class Sight>
 class March {
 public:
@@ -40,49 +67,40 @@ public:
           last_step_(ray.last_step),
           blocker_(to_float(blocker)) {}
 
-    TERRACAST_LANE_FN Int run() {
-        walk<1>(max(min(truncated(blocker_), last_step_), Int{1}));
-        TERRACAST_DO_NOT_UNROLL
-        for (int first = 1; any(first <= last_step_); first += stretch_steps(maxima_levels - 1)) {
-            cross<maxima_levels - 1>(first);
-        }
-        return truncated(blocker_);
-    }
+    TERRACAST_LANE_FN bool reaches(int step) const { return any(step <= last_step_); }
+    TERRACAST_LANE_FN Int blocker() const { return truncated(blocker_); }
 
-private:
-    /// Passes over the stretch that starts at step `first`, or else goes through it in parts.
-    template <int level>
-    TERRACAST_LANE_FN void cross(int first) {
-        if (!any(may_matter<level>(first))) return;
-        if constexpr (level == 0) {
-            walk<stretch_steps(0)>(first);
-        } else {
-            const int end = first + stretch_steps(level);
-            TERRACAST_DO_NOT_UNROLL
-            for (int part = first; part < end && any(part <= last_step_);
-                 part += stretch_steps(level - 1)) {
-                cross<level - 1>(part);
-            }
-        }
+    TERRACAST_LANE_FN void walk_likely_blocker() {
+        walk<1>(max(min(blocker(), last_step_), Int{1}));
     }
+    TERRACAST_LANE_FN void walk_stretch(int first) { walk<stretch_steps(0)>(first); }
 
     template <int level>
     TERRACAST_LANE_FN Mask may_matter(int first) const {
-        // The first step's crossings begin just after the step before it.
-        constexpr int half = stretch_steps(level) / 2;
-        const int middle = first - 1 + half;
-
         // The drift rounded up, found as the lag behind the diagonal. A stretch fills its widened
         // block only near the diagonal, and there this form has no rounding error to speak of.
-        const Int along = min(Int{middle}, last_step_);
+        const Int along = min(Int{middle_of<level>(first)}, last_step_);
         const Int across =
             min(along - truncated(to_float(along) * lag_per_step_), ray_.last_offset);
         const Cells cell = cell_at(ray_, along, across);
         const Cells block{cell.col >> block_shift(level), cell.row >> block_shift(level)};
 
         const GridView<const float> maxima = terrain_.maxima[level];
-        const Float top = gather(first <= last_step_, maxima.data, index_in(maxima, block));
-        return sight_.may_rise(top, static_cast<float>(middle) * inverse_run_,
+        return may_rise<level>(first,
+                               gather(first <= last_step_, maxima.data, index_in(maxima, block)));
+    }
+
+protected:
+    /// The first step's crossings begin just after the step before it.
+    template <int level>
+    TERRACAST_LANE_FN static int middle_of(int first) {
+        return first - 1 + stretch_steps(level) / 2;
+    }
+
+    template <int level>
+    TERRACAST_LANE_FN Mask may_rise(int first, Float top) const {
+        constexpr int half = stretch_steps(level) / 2;
+        return sight_.may_rise(top, static_cast<float>(middle_of<level>(first)) * inverse_run_,
                                static_cast<float>(half) * inverse_run_);
     }
 
@@ -146,7 +164,7 @@ private:
 template <class Sight>
 TERRACAST_LANE_FN Int march(const Terrain& terrain, const Ray& ray, Sight& sight,
                             Int likely_blocker) {
-    return March<Sight>(terrain, ray, sight, likely_blocker).run();
+    return run_march(March<Sight>(terrain, ray, sight, likely_blocker));
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

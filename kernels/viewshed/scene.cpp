@@ -12,7 +12,7 @@ namespace {
 constexpr double distance_slack = 2e-7;
 constexpr double angle_slack = 2e-5;  // degrees
 
-Direction direction(double degrees) {
+GridDirection direction(double degrees) {
     const double radians = degrees * std::numbers::pi / 180;
     return {static_cast<float>(std::sin(radians)), static_cast<float>(std::cos(radians))};
 }
@@ -31,9 +31,9 @@ FieldOfView field_of_view(const ViewLimits& limits) {
             .azimuth_start = direction(limits.azimuth_start - angle_slack),
             .azimuth_end = direction(limits.azimuth_end + angle_slack),
             .min_pitch = limits.min_pitch > -90 ? direction(limits.min_pitch - angle_slack)
-                                                : Direction{-1, 0},
+                                                : GridDirection{-1, 0},
             .max_pitch = limits.max_pitch < 90 ? direction(limits.max_pitch + angle_slack)
-                                               : Direction{1, 0}};
+                                               : GridDirection{1, 0}};
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace terracast::kernels {
 
 /// The sine and cosine of an azimuth or a pitch.
-struct Direction {
+struct GridDirection {
     float sin = 0;
     float cos = 1;
 };
@@ -16,10 +16,10 @@ struct FieldOfView {
     float max_distance_squared = infinity;
     bool has_angles = false;  ///< Whether any of the following narrows the view.
     bool wide_sector = true;  ///< More than half the circle.
-    Direction azimuth_start;
-    Direction azimuth_end;
-    Direction min_pitch;
-    Direction max_pitch;
+    GridDirection azimuth_start;
+    GridDirection azimuth_end;
+    GridDirection min_pitch;
+    GridDirection max_pitch;
 };
 
 struct Scene {

@@ -32,7 +32,7 @@ TERRACAST_LANE_FN Float drop_at(const Scene& scene, const Bearing& bearing) {
 }
 
 /// Positive where the angle of (sin_side, cos_side) lies up to 180 degrees beyond `limit`.
-TERRACAST_LANE_FN Float beyond(Direction limit, Float sin_side, Float cos_side) {
+TERRACAST_LANE_FN Float beyond(GridDirection limit, Float sin_side, Float cos_side) {
     return sin_side * limit.cos - cos_side * limit.sin;
 }
 

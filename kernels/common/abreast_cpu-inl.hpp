@@ -1,0 +1,149 @@
+// The march on the CPU for headings that start side by side and are all but parallel.
+//
+// Such rays pass through cells that lie side by side too, so one load serves all lanes in place
+// of a gather. Each lane keeps its own direction. Wherever they part by a cell, the plain March
+// takes over for that stretch, so the Sight meets the very same crossings.
+#if defined(TERRACAST_ABREAST_CPU_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_ABREAST_CPU_INL
+#undef TERRACAST_ABREAST_CPU_INL
+#else
+#define TERRACAST_ABREAST_CPU_INL
+#endif
+
+#include <algorithm>
+#include <cstdint>
+
+#include "kernels/common/heading-inl.hpp"
+#include "kernels/common/sight_line-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+HWY_INLINE bool are_abreast(GridView<const float> heights, const Ray& ray) {
+    const Int start = index_in(heights, ray.origin) - counting_from(0);
+    const Int along = index_in(heights, ray.along);
+    const Int across = index_in(heights, ray.across);
+    return heights.cols > lane_count &&
+           !any(start != first_everywhere(start) || along != first_everywhere(along) ||
+                across != first_everywhere(across) ||
+                ray.origin.row != first_everywhere(ray.origin.row));
+}
+
+template <class Sight>
+class AbreastMarch : public March<Sight> {
+public:
+    HWY_INLINE AbreastMarch(const Terrain& terrain, const Ray& ray, Sight& sight, Int blocker)
+        : March<Sight>(terrain, ray, sight, blocker),
+          origin_(first_cell(ray.origin)),
+          along_(first_cell(ray.along)),
+          across_(first_cell(ray.across)),
+          least_rise_(least_of(ray.rise)),
+          greatest_rise_(greatest_of(ray.rise)),
+          longest_(greatest_of(ray.last_step)) {}
+
+    template <int level>
+    HWY_INLINE Mask may_matter(int first) const {
+        const int middle = std::min(this->template middle_of<level>(first), longest_);
+        const int across = drift_rounded_up(middle, least_rise_);
+        if (across != drift_rounded_up(middle, greatest_rise_)) {
+            return March<Sight>::template may_matter<level>(first);
+        }
+        // A lane that has left the grid by the middle is covered by the block at the edge.
+        const GridView<const float> maxima = this->terrain_.maxima[level];
+        const Cell cell = cell_after(middle, across);
+        const auto block = [](int place, int blocks) {
+            return std::clamp(place >> block_shift(level), 0, blocks - 1);
+        };
+        const float* const tops = maxima.row(block(cell.row, maxima.rows));
+        float top = tops[block(cell.col + lane_count - 1, maxima.cols)];
+        for (int lane = 0; lane < lane_count - 1; lane += 1 << block_shift(level)) {
+            top = std::max(top, tops[block(cell.col + lane, maxima.cols)]);
+        }
+        return first <= this->last_step_ && this->template may_rise<level>(first, top);
+    }
+
+    HWY_INLINE void walk_stretch(int first) {
+        if (!walk_abreast(first)) March<Sight>::walk_stretch(first);
+    }
+
+private:
+    HWY_INLINE static Cell first_cell(Cells cells) {
+        return {first_of(cells.col), first_of(cells.row)};
+    }
+
+    HWY_INLINE static int drift(int step, std::int64_t rise) {
+        return static_cast<int>(step * rise >> heading_shift);
+    }
+
+    HWY_INLINE static int drift_rounded_up(int step, std::int64_t rise) {
+        return -drift(-step, rise);
+    }
+
+    HWY_INLINE Cell cell_after(int along, int across) const {
+        return {origin_.col + along * along_.col + across * across_.col,
+                origin_.row + along * along_.row + across * across_.row};
+    }
+
+    /// False, with the stretch unfinished, if the lanes part or a load would leave the grid.
+    HWY_INLINE bool walk_abreast(int first) {
+        const GridView<const float> heights = this->terrain_.heights;
+        const auto offset_of = [&](Cell cell) {
+            return std::int64_t{cell.row} * heights.cols + cell.col;
+        };
+        const auto can_load = [&](std::int64_t offset) {
+            return static_cast<std::uint64_t>(offset) <= heights.size() - lane_count;
+        };
+        const std::int64_t stride_along = offset_of(along_);
+        const std::int64_t stride_across = offset_of(across_);
+
+        int across = drift(first - 1, least_rise_);
+        std::int64_t offset = offset_of(cell_after(first - 1, across));
+        if (across != drift(first - 1, greatest_rise_) || !can_load(offset + stride_across)) {
+            return false;
+        }
+        const Float last_step = to_float(this->last_step_);
+        Float step = static_cast<float>(first - 1);
+        Float remainder = to_float(wrapping_difference(wrapping_product(first - 1, this->ray_.rise),
+                                                       wrapping_product(across, heading_run)));
+        Float beside =
+            select(remainder > 0.0F, load(heights.data + offset + stride_across), nodata);
+
+        const int last = std::min(first - 1 + stretch_steps(0), longest_);
+        for (int at = first; at <= last; ++at) {
+            const int was_across = std::exchange(across, drift(at, least_rise_));
+            offset += stride_along + (across - was_across) * stride_across;
+            if (across != drift(at, greatest_rise_) || !can_load(offset) ||
+                !can_load(offset + stride_across)) {
+                return false;
+            }
+            step = step + 1.0F;
+            remainder = remainder + this->rise_;
+            const Float base = select(step <= last_step, load(heights.data + offset), nodata);
+            if (across != was_across) {
+                remainder = remainder - this->run_;
+                meet({base, beside, remainder, static_cast<float>(across), this->rise_,
+                      this->inverse_rise_},
+                     step);
+            }
+            beside = select(remainder > 0.0F, load(heights.data + offset + stride_across), base);
+            meet({base, beside, remainder, step, this->run_, this->inverse_run_}, step);
+        }
+        this->last_step_ = select(this->sight_.settled(), 0, this->last_step_);
+        return true;
+    }
+
+    HWY_INLINE void meet(const Crossing& crossing, Float step) {
+        this->blocker_ = select(this->sight_.meet(crossing), step, this->blocker_);
+    }
+
+    Cell origin_;  ///< The first lane's.
+    Cell along_;
+    Cell across_;
+    std::int64_t least_rise_;
+    std::int64_t greatest_rise_;
+    int longest_;
+};
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

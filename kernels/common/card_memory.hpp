@@ -1,0 +1,20 @@
+// A card's memory, for code that is not compiled as CUDA. Every call waits for its end.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "kernels/common/maxima.hpp"
+
+namespace terracast::cuda {
+
+/// Makes it the card that this thread uses, and allocates there.
+std::shared_ptr<void> allocate(int card, std::size_t bytes);
+
+/// Either way between the host and the card.
+void copy(void* to, const void* from, std::size_t bytes);
+
+/// The maxima of heights that are on the card, and must outlive them.
+std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights);
+
+}  // namespace terracast::cuda

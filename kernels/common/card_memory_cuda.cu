@@ -1,0 +1,29 @@
+#include "kernels/common/card_memory.hpp"
+#include "kernels/common/maxima_cuda.cuh"
+
+namespace terracast::cuda {
+
+std::shared_ptr<void> allocate(int card, std::size_t bytes) {
+    check(cudaSetDevice(card), "choosing the card");
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocating memory on the card");
+    return {memory, cudaFree};
+}
+
+void copy(void* to, const void* from, std::size_t bytes) {
+    const Stream stream;
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copying over the bus");
+    stream.wait();
+}
+
+std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights) {
+    struct Owner {
+        kernels::DeviceMaxima maxima;
+        kernels::Terrain terrain;
+    };
+    const auto owner = std::make_shared<Owner>(Owner{kernels::DeviceMaxima(heights), {}});
+    owner->terrain = owner->maxima.build(Stream());
+    return {owner, &owner->terrain};
+}
+
+}  // namespace terracast::cuda

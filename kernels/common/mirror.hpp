@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include "kernels/common/card_memory.hpp"
+#include "kernels/common/device.hpp"
+#include "kernels/common/grid.hpp"
+
+namespace terracast::kernels {
+
+/// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a
+/// copy. One of const cells is an input, and is copied at once. No grid stays no grid.
+template <class T>
+class Mirror {
+public:
+    Mirror(Device device, GridView<T> host) : host_(host), view_(host) {
+        if (!device.card || !host) return;
+        storage_ = cuda::allocate(*device.card, bytes());
+        view_.data = static_cast<T*>(storage_.get());
+        if constexpr (std::is_const_v<T>) cuda::copy(storage_.get(), host.data, bytes());
+    }
+
+    GridView<T> view() const { return view_; }
+
+    /// Brings the host's grid up to date.
+    void fetch() const {
+        if (storage_) cuda::copy(host_.data, view_.data, bytes());
+    }
+
+private:
+    std::size_t bytes() const { return host_.size() * sizeof(T); }
+
+    GridView<T> host_;
+    GridView<T> view_;
+    std::shared_ptr<void> storage_;
+};
+
+}  // namespace terracast::kernels

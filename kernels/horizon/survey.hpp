@@ -1,0 +1,79 @@
+// A DEM made ready on one device, for looking out from many of its cells.
+//
+// Lengths are ground metres. The caller validates: nothing is checked here.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "kernels/common/fill.hpp"
+#include "kernels/common/maxima.hpp"
+#include "kernels/common/mirror.hpp"
+#include "kernels/common/sites.hpp"
+#include "kernels/common/stopwatch.hpp"
+
+namespace terracast::kernels {
+
+/// The most directions or times that a cell takes in one launch. Sums are added up in such groups,
+/// so it must not depend on the device or the grid.
+inline constexpr int rays_per_pass = 96;
+
+struct Land {
+    GridView<const float> heights;
+    SiteLattice sites;  ///< It covers `targets`, and has a node beyond each of them.
+    Window targets;     ///< The cells of `heights` that the results cover.
+    /// Or else single cells among the targets: their columns in one row, and their rows in the
+    /// next. The results then have one row.
+    GridView<const float> listed;
+    float max_distance = infinity;
+    /// Ground at the distance d is lowered by this times d^2 / 2R: 1 less the refraction, or 0.
+    float curvature = 0;
+    float receiver_height = 0;
+
+    constexpr Window results() const {
+        return listed ? Window{0, 0, listed.cols, 1} : Window{0, 0, targets.cols, targets.rows};
+    }
+};
+
+/// The land as the formulas get it, with every grid on the device.
+struct Outlook {
+    Land land;
+    Terrain terrain;
+};
+
+class Survey {
+public:
+    /// The land's grids and `progress` must outlive it.
+    Survey(const Land& land, Device device, Progress& progress);
+
+    Device device() const { return device_; }
+    const Outlook& outlook() const { return outlook_; }
+    Window results() const { return outlook_.land.results(); }
+
+    /// Spent in kernels so far, without the copies to and from a card.
+    double seconds() const { return seconds_; }
+
+    /// Answers the task for every target, with that many rays from each. Each target advances the
+    /// progress by `units`.
+    template <class Task>
+    void run(const Task& task, int rays, int units) {
+        const GridView<const float> heights = outlook_.land.heights;
+        const Fill fill{results(), 1 + std::int64_t{rays} * std::max(heights.cols, heights.rows),
+                        units};
+        const Stopwatch kernels;
+        device_.card ? fill_on_cuda(task, fill, *progress_) : fill_on_cpu(task, fill, *progress_);
+        seconds_ += kernels.seconds();
+    }
+
+private:
+    Device device_;
+    Progress* progress_;
+    Mirror<const float> heights_;
+    Mirror<const SiteNode> nodes_;
+    Mirror<const float> listed_;
+    std::shared_ptr<const Terrain> maxima_;
+    Outlook outlook_;
+    double seconds_ = 0;
+};
+
+}  // namespace terracast::kernels

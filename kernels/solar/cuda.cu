@@ -1,0 +1,9 @@
+#include "kernels/common/fill_cuda.cuh"
+#include "kernels/solar/tasks-inl.hpp"
+
+namespace terracast::kernels {
+
+template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
+template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
+
+}  // namespace terracast::kernels

@@ -1,0 +1,110 @@
+// The Sun as one cell sees it: through its own air, and over its own horizon.
+#if defined(TERRACAST_SOLAR_SUN_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_SOLAR_SUN_INL
+#undef TERRACAST_SOLAR_SUN_INL
+#else
+#define TERRACAST_SOLAR_SUN_INL
+#endif
+
+#include "kernels/common/angles-inl.hpp"
+#include "kernels/horizon/skyline-inl.hpp"
+#include "kernels/solar/sunlight.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A place between two entries of a table.
+struct Between {
+    Int entry;
+    Float share;
+};
+
+/// `place` counts from `first`, and is kept within the table.
+TERRACAST_LANE_FN Between between_entries(Float place, int first, int count) {
+    const Float inside =
+        clamped(place, static_cast<float>(first), static_cast<float>(first + count - 1));
+    const Int entry = min(truncated(inside), Int{first + count - 2});
+    return {entry - first, inside - to_float(entry)};
+}
+
+struct LocalAir {
+    Float height;  ///< Geopotential metres.
+    Between level;
+    Float density;
+};
+
+TERRACAST_LANE_FN LocalAir air_at(const Air& air, const Land& land, const Target& target,
+                                  Strip strip) {
+    Float altitude = target.ground + land.receiver_height;
+    if (air.undulation) altitude = altitude - get(strip, air.undulation);
+    altitude = clamped(altitude, 2 * AirLevels::bottom, 2 * AirLevels::top);
+    // Gravity falls with the square of the distance from the Earth's centre.
+    const Float radius = target.site.earth_radius;
+    const Float height = clamped(target.site.gravity * altitude * radius / (radius + altitude),
+                                 AirLevels::bottom, AirLevels::top);
+    const Between level = between_entries((height - AirLevels::bottom) / air.levels.spacing,
+                                          air.levels.first, air.levels.count);
+    return {height, level,
+            between(gather(air.density.data, level.entry),
+                    gather(air.density.data + 1, level.entry), level.share)};
+}
+
+struct SeenSun {
+    Level bearing;  ///< A unit vector.
+    Float sine;     ///< Of the apparent elevation.
+    Float cosine;
+};
+
+TERRACAST_LANE_FN SeenSun seen_towards(const Directions& direction) {
+    const Float length = sqrt(dot(direction.level, direction.level));
+    const Mask off_zenith = length > 1e-9F;
+    const Float to_unit = 1.0F / length;
+    return {{select(off_zenith, direction.level.east * to_unit, 0.0F),
+             select(off_zenith, direction.level.north * to_unit, 1.0F)},
+            direction.up,
+            raised(1e-9F, length)};
+}
+
+/// For the few degrees of refraction.
+TERRACAST_LANE_FN Float small_tangent(Float degrees) {
+    const Float radians = degrees * (1 / degrees_per_radian);
+    return mul_add(radians * radians, radians * (1.0F / 3), radians);
+}
+
+/// With the parallax and the refraction of Reda and Andreas (2004).
+TERRACAST_LANE_FN SeenSun seen_from(const Site& site, const Sun& sun, Float density) {
+    const Vector to_sun{sun.direction[0], sun.direction[1], sun.direction[2]};
+    const SeenSun real = seen_towards(
+        {{dot(to_sun, site.east), dot(to_sun, site.north)}, dot(to_sun, site.up) - sun.parallax});
+    const Float elevation = degrees_per_radian * elevation_of(real.sine, real.cosine);
+    const Float shift = small_tangent(10.3F / (elevation + 5.11F));
+    const Float cotangent =
+        mul_add(-shift, real.sine, real.cosine) / mul_add(shift, real.cosine, real.sine);
+    const Float lift =
+        select(elevation >= -0.8334F, small_tangent(density * (1.02F / 60) * cotangent), 0.0F);
+
+    const Float up = mul_add(lift, real.cosine, real.sine);
+    const Float level = mul_add(-lift, real.sine, real.cosine);
+    const Float to_unit = 1.0F / sqrt(mul_add(up, up, level * level));
+    return {real.bearing, up * to_unit, level * to_unit};
+}
+
+TERRACAST_LANE_FN Float incidence_on(const Directions& normal, const SeenSun& sun) {
+    return mul_add(dot(normal.level, sun.bearing), sun.cosine, normal.up * sun.sine);
+}
+
+/// Whether the Sun's centre is up and clears the terrain. If it only grazes, it does.
+TERRACAST_LANE_FN Mask is_lit(const Outlook& outlook, const Target& target, const SeenSun& sun,
+                              Mask wanted, Int& blocker) {
+    constexpr float grazing = 0x1p-20F;
+    const Mask is_up = wanted && sun.sine > 0.0F;
+    if (!any(is_up)) return is_up;
+    const Float tangent = (1 + grazing) * sun.sine / sun.cosine;
+    return is_up && !skyline_towards<Seek::any_blocker>(outlook, target, sun.bearing, tangent,
+                                                        is_up, blocker)
+                         .is_above_floor();
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

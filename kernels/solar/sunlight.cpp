@@ -1,0 +1,69 @@
+#include "kernels/solar/sunlight.hpp"
+
+#include "kernels/solar/tasks.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+template <class T, std::same_as<GridView<T>>... Grids>
+std::array<Mirror<T>, sizeof...(Grids)> mirrors_of(const Survey& survey, Grids... grids) {
+    return {Mirror<T>(survey.device(), grids)...};
+}
+
+}  // namespace
+
+void shadow(Survey& survey, const ShadowJob& job, const ShadowGrids& grids) {
+    const auto [density, undulation] =
+        mirrors_of<const float>(survey, job.air.density, job.air.undulation);
+    const auto results = mirrors_of<float>(survey, grids.lit, grids.azimuth, grids.elevation,
+                                           grids.incidence, grids.air_height);
+    const auto& [lit, azimuth, elevation, incidence, air_height] = results;
+    ShadowTask task{
+        survey.outlook(),
+        job,
+        {lit.view(), azimuth.view(), elevation.view(), incidence.view(), air_height.view()}};
+    task.job.air = {job.air.levels, density.view(), undulation.view()};
+    survey.run(task, 1, 1);
+    for (const Mirror<float>& result : results) result.fetch();
+}
+
+LightSum::LightSum(Survey& survey, const LightJob& job, const LightGrids& grids)
+    : survey_(&survey),
+      job_(job),
+      inputs_(mirrors_of<const float>(survey, job.air.density, job.air.undulation, job.sky_view,
+                                      job.albedos)),
+      sums_(mirrors_of<float>(survey, grids.global, grids.direct, grids.diffuse, grids.reflected,
+                              grids.sun_hours)) {
+    const auto& [density, undulation, sky_view, albedos] = inputs_;
+    job_.air = {job.air.levels, density.view(), undulation.view()};
+    job_.sky_view = sky_view.view();
+    job_.albedos = albedos.view();
+}
+
+void LightSum::use(const ClearSky& sky) {
+    table_ = {survey_->device(), sky.table};
+    albedos_ = sky.albedos;
+}
+
+void LightSum::add(std::span<const Moment> moments, float even_light, int units) {
+    const auto& [global, direct, diffuse, reflected, sun_hours] = sums_;
+    LightTask task{
+        .outlook = survey_->outlook(),
+        .job = job_,
+        .sky = {table_.view(), albedos_},
+        .grids = {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()},
+        .is_first = is_empty_,
+        .even_light = even_light,
+        .count = static_cast<int>(moments.size())};
+    std::ranges::copy(moments, task.moments.begin());
+    survey_->run(task, task.count, units);
+    is_empty_ = false;
+}
+
+void LightSum::fetch() {
+    for (const Mirror<float>& sum : sums_) sum.fetch();
+    is_empty_ = true;
+}
+
+}  // namespace terracast::kernels

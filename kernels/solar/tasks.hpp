@@ -1,0 +1,26 @@
+// What sunlight.cpp hands to fill(). tasks-inl.hpp answers them.
+#pragma once
+
+#include "kernels/solar/sunlight.hpp"
+
+namespace terracast::kernels {
+
+struct ShadowTask {
+    Outlook outlook;
+    ShadowJob job;
+    ShadowGrids grids;
+};
+
+/// It must stay under the 4 kB that a CUDA kernel's arguments may take.
+struct LightTask {
+    Outlook outlook;
+    LightJob job;
+    ClearSky sky;
+    LightGrids grids;
+    bool is_first = true;  ///< Otherwise it adds to what the grids hold.
+    float even_light = 0;
+    int count = 0;
+    std::array<Moment, rays_per_pass> moments;
+};
+
+}  // namespace terracast::kernels
