@@ -36,3 +36,4 @@ dependencies:
   - clang-tools=22.1
   - clang-22=22.1  # The headers that clang-tidy needs
   - matplotlib-base=3
+  - pvlib=0.16

@@ -6,10 +6,12 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
 
 add_library(terracast_engine STATIC
+    calendar.cpp
     catalogue/bindings.cpp
     catalogue/catalogue.cpp
     catalogue/common_options.cpp
     catalogue/device_choice.cpp
+    catalogue/file_bindings.cpp
     catalogue/json.cpp
     catalogue/outputs.cpp
     catalogue/parameter.cpp
@@ -18,18 +20,51 @@ add_library(terracast_engine STATIC
     catalogue/run.cpp
     geodesy/crs.cpp
     geodesy/georeference.cpp
+    geodesy/globe.cpp
     geodesy/ground_frame.cpp
     geodesy/height_unit.cpp
     io/align.cpp
+    io/band_stack.cpp
     io/gdal.cpp
     io/height_reader.cpp
+    io/mask.cpp
     io/memory.cpp
+    io/open_layer.cpp
     io/open_raster.cpp
     io/paths.cpp
+    io/plot.cpp
+    io/points.cpp
     io/raster_writer.cpp
     io/read_back.cpp
+    io/sheet.cpp
     io/staged_file.cpp
     io/stored_values.cpp
+    io/style.cpp
+    io/table.cpp
+    solar/atmosphere.cpp
+    solar/clear_sky.cpp
+    solar/clouds.cpp
+    solar/epw.cpp
+    solar/horizon.cpp
+    solar/horizon_profiles.cpp
+    solar/irradiance.cpp
+    solar/irradiation.cpp
+    solar/landscape.cpp
+    solar/light_maps.cpp
+    solar/options.cpp
+    solar/point_results.cpp
+    solar/point_spectra.cpp
+    solar/shadow.cpp
+    solar/sky_view.cpp
+    solar/slope_aspect.cpp
+    solar/spa.cpp
+    solar/spectrl2.cpp
+    solar/spectrum.cpp
+    solar/station.cpp
+    solar/surroundings.cpp
+    solar/wavelengths.cpp
+    solar/weather.cpp
+    solar/weather_table.cpp
     text.cpp
     viewshed/declaration.cpp
     viewshed/screening.cpp
@@ -37,7 +72,7 @@ add_library(terracast_engine STATIC
 )
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
-    PRIVATE terracast_styles GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
+    PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
             nlohmann_json::nlohmann_json
 )
 set_source_files_properties(catalogue/provenance.cpp PROPERTIES

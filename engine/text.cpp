@@ -1,6 +1,8 @@
 #include "engine/text.hpp"
 
+#include <charconv>
 #include <locale>
+#include <memory>
 #include <ranges>
 
 namespace terracast {
@@ -24,9 +26,19 @@ std::string upper_case(std::string_view text) {
     return result;
 }
 
-std::vector<std::string_view> split_list(std::string_view text) {
+std::optional<double> to_number(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    double value = 0;
+    const char* const end = std::to_address(text.end());
+    const auto result = std::from_chars(std::to_address(text.begin()), end, value);
+    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+    return value;
+}
+
+std::vector<std::string_view> split_list(std::string_view text, char separator) {
     std::vector<std::string_view> items;
-    for (const auto item : std::views::split(text, ',')) {
+    for (const auto item : std::views::split(text, separator)) {
         items.push_back(trimmed({item.begin(), item.end()}));
     }
     return items;

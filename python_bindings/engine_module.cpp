@@ -65,12 +65,19 @@ nb::object to_python(const Raster& raster) {
                 .cast();
         },
         raster.cells);
-    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata,
-                          raster.unit);
+    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata, raster.unit,
+                          raster.bands);
 }
 
-std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arguments,
-                                     const nb::callable& progress, const nb::callable& warn) {
+nb::dict to_python(const Table& table) {
+    nb::dict columns;
+    for (const Column& column : table) columns[column.name.c_str()] = column.values;
+    return columns;
+}
+
+/// Gives the summary as JSON, and by their keys the rasters and tables in memory and the styles.
+nb::tuple run(std::string_view name, const Arguments& arguments, const nb::callable& progress,
+              const nb::callable& warn) {
     const Tool& tool = find_tool(name);
     // KeyboardInterrupt, or an error in the callback, waits here while the engine winds down.
     std::exception_ptr raised;
@@ -100,12 +107,15 @@ std::pair<std::string, nb::dict> run(std::string_view name, const Arguments& arg
     }
 
     const nb::dict rasters;
+    const nb::dict tables;
     for (const auto& [key, output] : summary.outputs) {
         if (const auto* const raster = std::get_if<Raster>(&output)) {
             rasters[key.c_str()] = to_python(*raster);
+        } else if (const auto* const table = std::get_if<Table>(&output)) {
+            tables[key.c_str()] = to_python(*table);
         }
     }
-    return {summary_json(tool.declaration, summary), rasters};
+    return nb::make_tuple(summary_json(tool.declaration, summary), rasters, tables, summary.styles);
 }
 
 template <class Error>
@@ -131,8 +141,8 @@ NB_MODULE(_engine, module) {
         .def_static("file", file_input)
         .def_static("array", array_input, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                     nb::arg());
-    nb::class_<RasterOutput>(module, "Output").def_static("in_memory", [] {
-        return RasterOutput{.in_memory = true};
+    nb::class_<Destination>(module, "Output").def_static("in_memory", [] {
+        return Destination{.in_memory = true};
     });
 
     module.def("version", version);

@@ -9,6 +9,7 @@ import terracast
 
 HEADER = """\
 # Written by the build from the tool catalogue.
+import datetime
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
@@ -28,14 +29,17 @@ TYPES = {
     "extent": "Sequence[float] | str",
     "crs": "str | int | Crs",
     "raster_input": "str | os.PathLike[str] | Raster | RasterFile",
-    "raster_output": "str | os.PathLike[str] | bool",
+    "mask_input": "str | os.PathLike[str] | Raster | RasterFile",
+    "points_input": "str | os.PathLike[str] | Sequence[float] | Sequence[Sequence[float]]",
+    "table_input": "str | os.PathLike[str]",
+    "time": "str | datetime.date",
 }
 
 
 def annotation(parameter: terracast.Parameter) -> str:
     if parameter.kind == "choice":
         return f"Literal[{', '.join(map(repr, parameter.choices))}]"
-    return TYPES[parameter.kind]
+    return "str | os.PathLike[str] | bool" if parameter.is_output else TYPES[parameter.kind]
 
 
 def stub(tool: terracast.Tool) -> str:

@@ -16,5 +16,18 @@ namespace terracast::styles {
 @constants@}
 ]])
 
-add_library(terracast_styles INTERFACE)
-target_include_directories(terracast_styles SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+add_library(terracast_resources INTERFACE)
+target_include_directories(terracast_resources SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+
+# Turns the rows of each solar/NAME.csv into resources/NAME.inc, to initialise an array.
+file(GLOB table_files CONFIGURE_DEPENDS solar/*.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table_files})
+foreach(table_file IN LISTS table_files)
+    cmake_path(GET table_file STEM name)
+    file(STRINGS ${table_file} rows REGEX "^[-0-9]")
+    list(JOIN rows "},\n{" rows)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/resources/${name}.inc CONTENT "{${rows}},\n")
+endforeach()
+
+# NREL asks for its notice to go with every copy of the SPECTRL2 coefficients.
+install(FILES solar/NREL_NOTICE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)

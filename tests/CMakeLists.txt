@@ -1,9 +1,13 @@
 find_package(GTest CONFIG REQUIRED)
 
 add_library(terracast_test_support STATIC
+    reference/horizon.cpp
+    reference/sunlight.cpp
     reference/viewshed.cpp
     support/back_ends.cpp
+    support/field.cpp
     support/real_dem.cpp
+    support/sunlight_runs.cpp
     support/terrains.cpp
     support/viewshed_runs.cpp
 )
@@ -32,5 +36,7 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-add_executable(viewshed_bench benchmarks/viewshed_bench.cpp)
-target_link_libraries(viewshed_bench PRIVATE terracast_test_support)
+foreach(bench solar_bench viewshed_bench)
+    add_executable(${bench} benchmarks/${bench}.cpp)
+    target_link_libraries(${bench} PRIVATE terracast_test_support)
+endforeach()

@@ -13,16 +13,15 @@ namespace terracast::bind {
 
 namespace {
 
-const std::string& text_of(const Argument& argument) {
-    if (const auto* const text = std::get_if<std::string>(&argument)) return *text;
-    throw InputError("cannot be a raster");
-}
-
-Value unless_empty(std::string text) { return text.empty() ? Value() : Value(std::move(text)); }
-
 template <class Number>
 Value value_of(const std::optional<Number>& number) {
     return number ? Value(static_cast<double>(*number)) : Value();
+}
+
+void check_within(Range range, double value, const std::string& unit) {
+    if (value >= range.min && value <= range.max) return;
+    throw InputError("must be from {} to {}{}{}, not {}", range.min, range.max,
+                     unit.empty() ? "" : " ", unit, value);
 }
 
 template <class Member, class Parse>
@@ -31,19 +30,13 @@ Binding numeric(Kind kind, Member& member, Parse parse, const std::string& unit,
     return {.kind = kind,
             .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
             .get = get,
-            .check =
-                [=] {
-                    const double value = std::get<double>(get());
-                    if (value >= range.min && value <= range.max) return;
-                    throw InputError("must be from {} to {}{}{}, not {}", range.min, range.max,
-                                     unit.empty() ? "" : " ", unit, value);
-                },
+            .check = [=] { check_within(range, std::get<double>(get()), unit); },
             .unit = unit,
             .range = range};
 }
 
 template <class Shape, class Parse, class Check>
-Binding on_map(Kind kind, std::optional<Shape>& member, Parse parse, Check check) {
+Binding structured(Kind kind, std::optional<Shape>& member, Parse parse, Check check) {
     return {.kind = kind,
             .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
             .get = [&member] { return member ? Value(to_text(*member)) : Value(); },
@@ -77,6 +70,10 @@ Binding distance(std::optional<double>& member, Range range) {
     return numeric(Kind::distance, member, parse::number, "m", range);
 }
 
+Binding integer(int& member, const std::string& unit, Range range) {
+    return numeric(Kind::integer, member, parse::integer, unit, range);
+}
+
 Binding integer(std::optional<int>& member, const std::string& unit, Range range) {
     return numeric(Kind::integer, member, parse::integer, unit, range);
 }
@@ -98,6 +95,21 @@ Binding text_list(std::vector<std::string>& member) {
                     std::erase(member, "");
                 },
             .get = [&] { return unless_empty(fmt::format("{}", fmt::join(member, ","))); }};
+}
+
+Binding numbers(std::vector<double>& member, Range range) {
+    return {.kind = Kind::list,
+            .set =
+                [&](const Argument& given) {
+                    member.clear();
+                    std::ranges::transform(split_list(text_of(given)), std::back_inserter(member),
+                                           parse::number);
+                },
+            .get = [&] { return unless_empty(fmt::format("{}", fmt::join(member, ","))); },
+            .check =
+                [&member, range] {
+                    for (const double value : member) check_within(range, value, "");
+                }};
 }
 
 Binding value_ranges(std::vector<ValueRange>& member) {
@@ -131,14 +143,14 @@ Binding value_ranges(std::vector<ValueRange>& member) {
 }
 
 Binding point(std::optional<Point>& member) {
-    return on_map(Kind::point, member, parse::point, [](const Point& point) {
+    return structured(Kind::point, member, parse::point, [](const Point& point) {
         if (std::isfinite(point.at.x) && std::isfinite(point.at.y)) return;
         throw InputError("must have finite coordinates, not {:.120}", to_text(point));
     });
 }
 
 Binding extent(std::optional<Extent>& member) {
-    return on_map(Kind::extent, member, parse::extent, [](const Extent& extent) {
+    return structured(Kind::extent, member, parse::extent, [](const Extent& extent) {
         const double width = extent.bounds.x_max - extent.bounds.x_min;
         const double height = extent.bounds.y_max - extent.bounds.y_min;
         if (width > 0 && height > 0 && std::isfinite(width * height)) return;
@@ -154,27 +166,23 @@ Binding crs(std::string& member) {
     return binding;
 }
 
-Binding raster_input(RasterInput& member) {
-    return {.kind = Kind::raster_input,
-            .set =
-                [&](const Argument& given) {
-                    const auto* const input = std::get_if<RasterInput>(&given);
-                    member = input != nullptr ? *input : RasterInput{.path = text_of(given)};
-                },
-            .get = [&] { return unless_empty(member.raster ? "(in memory)" : member.path); }};
+Binding time(std::optional<Time>& member) {
+    return structured(Kind::time, member, parse::time, [](const Time& time) {
+        if (!std::isfinite(time.clock + time.offset.value_or(0)))
+            throw InputError("must be finite");
+        parse::time(to_text(time));
+    });
 }
 
-Binding raster_output(RasterOutput& member, std::string unit, std::string_view style) {
-    return {.kind = Kind::raster_output,
-            .set =
-                [&](const Argument& given) {
-                    const auto* const output = std::get_if<RasterOutput>(&given);
-                    member = output != nullptr ? *output : RasterOutput{.path = text_of(given)};
-                },
-            .get = [&] { return unless_empty(member.in_memory ? "(in memory)" : member.path); },
-            .unit = std::move(unit),
-            .output = &member,
-            .style = style};
+Binding utc_offset(std::optional<double>& hours) {
+    Binding binding = numeric(Kind::number, hours, parse::utc_offset, "hours", {-12, 14});
+    binding.check = [&hours, within_range = binding.check] {
+        within_range();
+        if (std::fmod(hours.value_or(0), 0.25) == 0) return;
+        throw InputError("must be whole quarters of an hour, such as 5.5 for +05:30, not {}",
+                         hours.value_or(0));
+    };
+    return binding;
 }
 
 Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/calendar.hpp"
 #include "engine/catalogue/parameter.hpp"
+#include "engine/io/points.hpp"
 
 namespace terracast::bind {
 
@@ -15,16 +17,25 @@ Binding number(double& member, const std::string& unit, Range range);
 Binding number(std::optional<double>& member, const std::string& unit, Range range);
 Binding distance(double& member, Range range);
 Binding distance(std::optional<double>& member, Range range);
+Binding integer(int& member, const std::string& unit, Range range);
 Binding integer(std::optional<int>& member, const std::string& unit, Range range);
 Binding band(int& member);
 Binding text(std::string& member, std::vector<std::string> suggestions);
 Binding text_list(std::vector<std::string>& member);
+Binding numbers(std::vector<double>& member, Range range);
 Binding value_ranges(std::vector<ValueRange>& member);
 Binding point(std::optional<Point>& member);
 Binding extent(std::optional<Extent>& member);
 Binding crs(std::string& member);
+Binding time(std::optional<Time>& member);
+Binding utc_offset(std::optional<double>& hours);
+Binding mask_input(RasterInput& member);
+Binding points_input(PointsInput& member);
+Binding table_input(std::string& source);
 Binding raster_input(RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
+Binding table_output(Destination& member);
+Binding plot_output(Destination& member);
 
 /// `names` spells an enumeration's values in their order.
 Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,

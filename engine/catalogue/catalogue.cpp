@@ -2,6 +2,13 @@
 
 #include <algorithm>
 
+#include "engine/solar/horizon.hpp"
+#include "engine/solar/irradiance.hpp"
+#include "engine/solar/irradiation.hpp"
+#include "engine/solar/shadow.hpp"
+#include "engine/solar/sky_view.hpp"
+#include "engine/solar/slope_aspect.hpp"
+#include "engine/solar/spectrum.hpp"
 #include "engine/viewshed/viewshed.hpp"
 
 namespace terracast {
@@ -36,7 +43,8 @@ Tool listed(Summary (*run)(Options, const Feedback&)) {
 
 const std::vector<Tool>& catalogue() {
     static const std::vector<Tool> tools{
-        listed(viewshed),
+        listed(viewshed), listed(slope_aspect), listed(horizon),     listed(sky_view),
+        listed(shadow),   listed(irradiance),   listed(irradiation), listed(spectrum),
     };
     return tools;
 }

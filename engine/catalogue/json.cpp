@@ -20,8 +20,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
                                     {Kind::point, "point"},
                                     {Kind::extent, "extent"},
                                     {Kind::crs, "crs"},
+                                    {Kind::time, "time"},
                                     {Kind::raster_input, "raster_input"},
-                                    {Kind::raster_output, "raster_output"}})
+                                    {Kind::mask_input, "mask_input"},
+                                    {Kind::points_input, "points_input"},
+                                    {Kind::table_input, "table_input"},
+                                    {Kind::raster_output, "raster_output"},
+                                    {Kind::table_output, "table_output"},
+                                    {Kind::plot_output, "plot_output"}})
 
 namespace {
 
@@ -59,8 +65,7 @@ Json describe(const Parameter& parameter) {
             {"unit", value.unit},
             {"minimum", value.range ? number(value.range->min) : Json()},
             {"maximum", value.range ? number(value.range->max) : Json()},
-            {"choices", value.choices},
-            {"style", value.style}};
+            {"choices", value.choices}};
 }
 
 Json describe(const Declaration& tool) {

@@ -1,68 +1,151 @@
 #include "engine/catalogue/outputs.hpp"
 
 #include <algorithm>
-#include <list>
 
 #include "engine/catalogue/provenance.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/style.hpp"
 
 namespace terracast {
+
+namespace {
+
+const Result* result_for(const Destination& output, const std::vector<Result>& results) {
+    const auto found =
+        std::ranges::find(results, &output, [](const Result& each) { return &each.output; });
+    return found != results.end() ? &*found : nullptr;
+}
+
+template <class Content>
+const Content* content_of(const Result* result) {
+    return result != nullptr ? std::get_if<Content>(&result->content) : nullptr;
+}
+
+}  // namespace
 
 Outputs::Outputs(const Declaration& tool, const RunOptions& options,
                  std::vector<std::string> input_files, int threads)
     : tool_(&tool), rules_{options.overwrite, std::move(input_files)} {
     for (const Parameter& parameter : tool.parameters) {
-        const RasterOutput* const output = parameter.value.output;
+        const Destination* const output = parameter.value.output;
         if (output == nullptr || !*output) continue;
-        Wanted wanted{&parameter, std::nullopt};
-        if (!output->in_memory) {
-            for (const Wanted& other : wanted_) {
-                if (!io::share_a_style(other.parameter->value.output->path, output->path)) continue;
-                throw InputError(
-                    "`{}` and `{}` would be the same file or share one style, as '{}'. Give them "
-                    "different names.",
-                    other.parameter->key, parameter.key, output->path);
-            }
-            io::check_writable(output->path, parameter.key, rules_);
+        check_distinct(parameter);
+        Wanted& wanted = wanted_.emplace_back();
+        wanted.parameter = &parameter;
+        if (output->in_memory) continue;
+
+        const Kind kind = parameter.value.kind;
+        io::check_writable(output->path, parameter.key, rules_,
+                           kind == Kind::table_output ? tool.name : "");
+        if (kind == Kind::table_output) {
+            io::check_table_format(output->path, parameter.key);
+        } else if (kind == Kind::plot_output) {
+            io::check_plot_format(output->path, parameter.key);
+        } else {
             wanted.writer.emplace(output->path, parameter.key, options.creation_options, threads);
         }
-        wanted_.push_back(std::move(wanted));
     }
 }
 
-void Outputs::deliver(const std::vector<Result>& results, Progress& progress, const Warn& warn,
-                      Summary& summary) const {
-    const auto raster_for = [&](const Wanted& wanted) {
-        const auto result = std::ranges::find(results, wanted.parameter->value.output,
-                                              [](const Result& each) { return &each.output; });
-        if (result == results.end()) throw std::logic_error("The tool left out an output.");
-        io::PartialRaster raster = result->raster;
-        raster.computed.unit = wanted.parameter->value.unit;
-        return raster;
-    };
-    std::int64_t cells = 0;
-    for (const Wanted& wanted : wanted_) {
-        cells += wanted.writer ? raster_for(wanted).whole.size() : 0;
-    }
-    progress.expect(cells);
-
-    std::list<io::StagedFile> staged;
-    for (const Wanted& wanted : wanted_) {
-        const Parameter& parameter = *wanted.parameter;
-        if (!wanted.writer) {
-            summary.outputs[parameter.key] = raster_for(wanted).filled_out();
+void Outputs::check_distinct(const Parameter& parameter) const {
+    const std::string& path = parameter.value.output->path;
+    for (const Wanted& other : wanted_) {
+        const bool both_styled = other.writer && parameter.value.kind == Kind::raster_output;
+        if (!(both_styled ? io::share_a_style : io::is_same_file)(other.destination().path, path)) {
             continue;
         }
-        const io::StagedFile& file = staged.emplace_back(parameter.value.output->path);
-        wanted.writer->write(file.path(), raster_for(wanted),
-                             {parameter.label, provenance(*tool_, summary.device)}, progress, warn);
-        file.check_companions(rules_);
-        file.add_style(parameter.value.style, rules_, warn);
-        summary.outputs[parameter.key] = parameter.value.output->path;
+        throw InputError(
+            "`{}` and `{}` would be the same file or share one style, as '{}'. Give them "
+            "different names.",
+            other.parameter->key, parameter.key, path);
+    }
+}
+
+const io::StagedFile& Outputs::Wanted::staged() {
+    return file ? *file : file.emplace(destination().path);
+}
+
+io::BandStack* Outputs::begin(const RasterOutput& output, const Georeference& grid,
+                              std::vector<io::BandLabel> labels) {
+    for (Wanted& wanted : wanted_) {
+        if (&wanted.destination() != &output) continue;
+        if (labels.empty()) labels.push_back({wanted.parameter->label});
+        const std::string& unit = wanted.parameter->value.unit;
+        return wanted.writer ? &wanted.stack.emplace(grid, std::move(labels), unit, *wanted.writer,
+                                                     wanted.staged().path())
+                             : &wanted.stack.emplace(grid, std::move(labels), unit);
+    }
+    return nullptr;
+}
+
+double Outputs::seconds() const {
+    double sum = 0;
+    for (const Wanted& wanted : wanted_) sum += wanted.stack ? wanted.stack->seconds() : 0;
+    return sum;
+}
+
+void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, const Warn& warn,
+                      Summary& summary) {
+    const Parameter& parameter = *wanted.parameter;
+    const Destination& destination = wanted.destination();
+    const io::Metadata metadata = provenance(*tool_, summary.device);
+    std::string style(parameter.value.style);
+    auto& listed = summary.outputs[parameter.key] = destination.path;
+
+    if (wanted.stack) {
+        style = io::fitted_style(style, *wanted.stack, parameter.value.unit);
+        if (auto raster = wanted.stack->finish(metadata, progress, warn))
+            listed = std::move(*raster);
+    } else if (const auto* const part = content_of<io::PartialRaster>(result)) {
+        io::PartialRaster raster = *part;
+        raster.computed.unit = parameter.value.unit;
+        if (wanted.writer) {
+            wanted.writer->write(wanted.staged().path(), raster, {parameter.label, metadata},
+                                 progress, warn);
+        } else {
+            listed = raster.filled_out();
+        }
+    } else if (const auto* const table = content_of<Table>(result)) {
+        if (destination.in_memory) {
+            listed = *table;
+        } else {
+            io::write_table(wanted.staged().path(), destination.path, tool_->name, *table,
+                            progress);
+        }
+    } else if (const auto* const plot = content_of<Plot>(result)) {
+        if (destination.in_memory) {
+            listed = io::drawn(*plot, {});
+        } else {
+            wanted.staged().write(io::drawn(*plot, destination.path));
+        }
+    } else {
+        throw std::logic_error("The tool left out an output.");
+    }
+
+    if (!wanted.file) return;
+    wanted.file->check_companions(rules_);
+    if (style.empty()) return;
+    wanted.file->add_style(style, rules_, warn);
+    summary.styles[parameter.key] = std::move(style);
+}
+
+void Outputs::deliver(const std::vector<Result>& results, Progress& progress, const Warn& warn,
+                      Summary& summary) {
+    std::int64_t cells = 0;
+    for (const Wanted& wanted : wanted_) {
+        const auto* const raster =
+            content_of<io::PartialRaster>(result_for(wanted.destination(), results));
+        cells += wanted.writer && raster != nullptr ? raster->whole.size() : 0;
+    }
+    progress.expect(cells);
+    for (Wanted& wanted : wanted_) {
+        deliver(wanted, result_for(wanted.destination(), results), progress, warn, summary);
     }
 
     progress.enter_stage(1, 1);  // The last chance to cancel.
-    for (const io::StagedFile& file : staged) file.commit();
+    for (const Wanted& wanted : wanted_) {
+        if (wanted.file) wanted.file->commit();
+    }
 }
 
 }  // namespace terracast

@@ -1,20 +1,22 @@
 // A run's outputs: checked before the work, then written all or none.
 #pragma once
 
+#include <list>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
-#include "engine/io/raster_writer.hpp"
-#include "engine/io/staged_file.hpp"
+#include "engine/io/band_stack.hpp"
+#include "engine/io/plot.hpp"
 
 namespace terracast {
 
-/// What a tool hands over for one of its outputs.
+/// What a tool hands over at its end, for one of its outputs.
 struct Result {
-    const RasterOutput& output;
-    io::PartialRaster raster;
+    const Destination& output;
+    std::variant<io::PartialRaster, Table, Plot> content;
 };
 
 class Outputs {
@@ -23,19 +25,36 @@ public:
     Outputs(const Declaration& tool, const RunOptions& options,
             std::vector<std::string> input_files, int threads);
 
+    /// Begins a raster that the tool fills as it works, in place of a Result. Null if not wanted.
+    /// With no labels, it has one band.
+    io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
+                         std::vector<io::BandLabel> labels);
+
+    /// Spent on those so far.
+    double seconds() const;
+
     /// Writes the results that were asked for, and lists them in the summary.
     void deliver(const std::vector<Result>& results, Progress& progress, const Warn& warn,
-                 Summary& summary) const;
+                 Summary& summary);
 
 private:
     struct Wanted {
-        const Parameter* parameter;
-        std::optional<io::RasterWriter> writer;  ///< None for a result in memory.
+        const Parameter* parameter = nullptr;
+        std::optional<io::RasterWriter> writer;  ///< For a raster in a file.
+        std::optional<io::StagedFile> file;
+        std::optional<io::BandStack> stack;
+
+        const Destination& destination() const { return *parameter->value.output; }
+        const io::StagedFile& staged();
     };
+
+    void check_distinct(const Parameter& parameter) const;
+    void deliver(Wanted& wanted, const Result* result, Progress& progress, const Warn& warn,
+                 Summary& summary);
 
     const Declaration* tool_;
     io::WriteRules rules_;
-    std::vector<Wanted> wanted_;
+    std::list<Wanted> wanted_;
 };
 
 }  // namespace terracast

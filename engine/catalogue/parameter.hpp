@@ -25,13 +25,19 @@ enum class Kind : std::uint8_t {
     point,
     extent,
     crs,
+    time,
     raster_input,
+    mask_input,  ///< A raster, or a layer of polygons.
+    points_input,
+    table_input,
     raster_output,
+    table_output,
+    plot_output,
 };
 
 /// A value from a front end. Everything but rasters travels as the text that a shell user types,
 /// so there is one parser and one set of messages.
-using Argument = std::variant<std::string, RasterInput, RasterOutput>;
+using Argument = std::variant<std::string, RasterInput, Destination>;
 
 /// A member's value, for help and provenance. The first alternative is "not set".
 using Value = std::variant<std::monostate, bool, double, std::string>;
@@ -50,8 +56,8 @@ struct Binding {
     std::string unit;
     std::optional<Range> range;
     std::vector<std::string> choices;  ///< For text, only suggestions.
-    const RasterOutput* output = nullptr;
-    std::string_view style;  ///< An output's QGIS style, as QML.
+    const Destination* output = nullptr;
+    std::string_view style;  ///< A raster's QGIS style, as QML with the blanks of io/style.hpp.
 };
 
 enum class Presence : std::uint8_t { required, usual, advanced };
@@ -67,6 +73,12 @@ struct Parameter {
     void assign(const Argument& argument) const;
     void validate() const;
 };
+
+/// Refuses an argument that is not text.
+const std::string& text_of(const Argument& argument);
+
+/// Empty text is "not set".
+Value unless_empty(std::string text);
 
 /// As a shell user would type it.
 std::string to_text(const Value& value);

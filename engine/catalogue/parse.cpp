@@ -1,8 +1,6 @@
 #include "engine/catalogue/parse.hpp"
 
-#include <charconv>
 #include <cmath>
-#include <memory>
 #include <optional>
 
 #include "engine/errors.hpp"
@@ -11,16 +9,6 @@
 namespace terracast::parse {
 
 namespace {
-
-std::optional<double> to_number(std::string_view text) {
-    text = trimmed(text);
-    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    double value = 0;
-    const char* const end = std::to_address(text.end());
-    const auto result = std::from_chars(std::to_address(text.begin()), end, value);
-    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-    return value;
-}
 
 struct NumbersInCrs {
     std::vector<double> numbers;
@@ -76,6 +64,31 @@ Extent extent(std::string_view text) {
     const auto [numbers, crs] =
         numbers_in_crs(text, 4, "xmin,xmax,ymin,ymax with an optional [CRS]");
     return {{numbers[0], numbers[1], numbers[2], numbers[3]}, crs};
+}
+
+std::vector<Point> points(std::string_view text) {
+    const std::size_t open = std::min(text.find('['), text.size());
+    std::vector<Point> found;
+    for (const std::string_view item : split_list(text.substr(0, open), ';')) {
+        found.push_back(point(fmt::format("{} {}", item, text.substr(open))));
+    }
+    return found;
+}
+
+Time time(std::string_view text) {
+    if (const std::optional<Time> time = Time::parse(text)) return *time;
+    throw InputError(
+        "must be a date and time in the years 1 to 3000, written as in 2024-06-21T12:00+02:00, not "
+        "'{:.80}'",
+        text);
+}
+
+double utc_offset(std::string_view text) {
+    if (const std::optional<double> seconds = parse_utc_offset(text)) {
+        return *seconds / seconds_per_hour;
+    }
+    if (const std::optional<double> hours = to_number(text)) return *hours;
+    throw InputError("must be hours such as 2, -3.5 or +05:45, not '{:.80}'", text);
 }
 
 std::vector<ValueRange> value_ranges(std::string_view text) {

@@ -32,7 +32,7 @@ std::vector<std::pair<std::string, std::string>> provenance(const Declaration& t
     };
     for (const Parameter& parameter : tool.parameters) {
         std::string value = to_text(parameter.value.get());
-        if (parameter.value.kind == Kind::raster_input) value = without_secrets(value);
+        if (parameter.value.output == nullptr) value = without_secrets(value);
         if (!value.empty()) items.emplace_back("TERRACAST_" + upper_case(parameter.key), value);
     }
     return items;

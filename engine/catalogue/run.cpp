@@ -33,9 +33,15 @@ void check_size(const Plan& plan, const std::optional<int>& memory_limit) {
             "The job spans {} x {} cells. The limit is {} in all and {} a side, so {}.",
             plan.reach.cols, plan.reach.rows, max_grid_cells, max_grid_side, plan.to_shrink);
     }
-    if (plan.results.size() > max_result_cells) {
-        throw InputError("The result would have {} x {} cells. The limit is {} in all, so {}.",
-                         plan.results.cols, plan.results.rows, max_result_cells, plan.to_shrink);
+    if (plan.bands > io::max_bands) {
+        throw InputError("The result would have {} bands. The limit is {}, so {}.", plan.bands,
+                         io::max_bands, plan.to_shrink);
+    }
+    if (plan.results.size() > max_result_cells / plan.bands) {
+        throw InputError("The result would have {} x {} cells{}. The limit is {} in all, so {}.",
+                         plan.results.cols, plan.results.rows,
+                         plan.bands > 1 ? fmt::format(" in each of {} bands", plan.bands) : "",
+                         max_result_cells, plan.to_shrink);
     }
 }
 
@@ -74,6 +80,16 @@ void Run::read(const std::function<void(Progress&)>& step) {
     summary_.seconds.read = timed(0, read_by, [&] { step(progress_); });
 }
 
+Outputs& Run::outputs() {
+    if (!outputs_) throw std::logic_error("The tool made no plan.");
+    return *outputs_;
+}
+
+io::BandStack* Run::begin(const RasterOutput& output, const Georeference& grid,
+                          std::vector<io::BandLabel> labels) {
+    return outputs().begin(output, grid, std::move(labels));
+}
+
 void Run::compute(const std::function<void(Device, Progress&)>& step) {
     summary_.seconds.compute = timed(read_by, computed_by, [&] {
         Device device = device_.settle(warn_);
@@ -91,10 +107,10 @@ void Run::compute(const std::function<void(Device, Progress&)>& step) {
 }
 
 Summary Run::finish(const std::vector<Result>& results, std::map<std::string, double> figures) {
-    if (!outputs_) throw std::logic_error("The tool made no plan.");
-    const Outputs& outputs = *outputs_;
-    summary_.seconds.write =
-        timed(computed_by, 1, [&] { outputs.deliver(results, progress_, warn_, summary_); });
+    summary_.seconds.compute -= outputs().seconds();
+    summary_.seconds.write = outputs().seconds() + timed(computed_by, 1, [&] {
+                                 outputs().deliver(results, progress_, warn_, summary_);
+                             });
     summary_.figures = std::move(figures);
     return std::move(summary_);
 }

@@ -18,6 +18,7 @@ struct Plan {
     std::vector<std::string> input_files;
     Window reach;  ///< The cells that it must hold to compute its results.
     Window results;
+    std::int64_t bands = 1;
     std::size_t returned_bytes = 0;  ///< For results in memory, beyond the kernel's own.
     Workload work;
     std::string to_shrink;  ///< How a user can make the job smaller.
@@ -39,12 +40,17 @@ public:
 
     void read(const std::function<void(Progress&)>& step);
 
+    /// Begins a raster that is filled during compute(). See Outputs::begin().
+    io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
+                         std::vector<io::BandLabel> labels = {});
+
     /// With `auto`, a step that fails on a card is run again on the CPU.
     void compute(const std::function<void(Device, Progress&)>& step);
 
     Summary finish(const std::vector<Result>& results, std::map<std::string, double> figures);
 
 private:
+    Outputs& outputs();
     double timed(double from, double to, const std::function<void()>& step);
 
     Declaration tool_;

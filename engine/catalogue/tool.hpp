@@ -9,6 +9,7 @@
 
 #include "engine/catalogue/parameter.hpp"
 #include "engine/errors.hpp"
+#include "engine/io/table.hpp"
 #include "kernels/common/progress.hpp"
 
 namespace terracast {
@@ -47,7 +48,9 @@ struct Summary {
 
     std::string device;
     Seconds seconds;
-    std::map<std::string, std::variant<std::string, Raster>> outputs;  ///< Paths, or rasters.
+    /// Paths, or the results that were wanted in memory. Such a plot is its SVG.
+    std::map<std::string, std::variant<std::string, Raster, Table>> outputs;
+    std::map<std::string, std::string> styles;  ///< The QML of each raster that was written.
     std::map<std::string, double> figures;
     std::vector<std::string> warnings;
 };

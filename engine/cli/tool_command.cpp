@@ -16,8 +16,16 @@ std::string dashed(std::string key) {
 std::string placeholder(const Binding& value) {
     switch (value.kind) {
         case Kind::raster_input:
+        case Kind::mask_input:
+        case Kind::table_input:
         case Kind::raster_output:
+        case Kind::table_output:
+        case Kind::plot_output:
             return "FILE";
+        case Kind::points_input:
+            return "FILE|X,Y";
+        case Kind::time:
+            return "TIME";
         case Kind::point:
             return "X,Y";
         case Kind::extent:
@@ -41,7 +49,7 @@ std::string help_for(const Parameter& parameter) {
     if (!value.unit.empty()) notes.push_back(value.unit);
     const Value initial = value.get();
     if (const auto* const number = std::get_if<double>(&initial)) {
-        notes.push_back(fmt::format("default {:.4g}", *number));
+        notes.push_back(fmt::format("default {:.6g}", *number));
     } else if (const auto* const on = std::get_if<bool>(&initial)) {
         notes.emplace_back(*on ? "default on" : "default off");
     } else if (const auto* const text = std::get_if<std::string>(&initial)) {

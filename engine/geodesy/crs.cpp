@@ -108,6 +108,17 @@ Ellipsoid Crs::ellipsoid() const {
     return {major, 1 - minor / major};
 }
 
+double Crs::prime_meridian() const {
+    PJ_CONTEXT* const context = context_.get();
+    const Object base = own(proj_crs_get_geodetic_crs(context, horizontal_.get()));
+    double longitude = 0;
+    double radians = 0;
+    proj_prime_meridian_get_parameters(context,
+                                       own(proj_get_prime_meridian(context, base.get())).get(),
+                                       &longitude, &radians, nullptr);
+    return proj_todeg(longitude * radians);
+}
+
 Crs Crs::longitude_latitude() const {
     PJ_CONTEXT* const context = context_.get();
     // Made anew from the datum, because the CRS's own base may count in grads or have a moved pole.

@@ -47,9 +47,11 @@ public:
     /// Of heights, if it declares them. Negative where they count downwards.
     std::optional<LengthUnit> vertical_unit() const;
 
-    /// These two need is_on_globe().
+    /// These three need is_on_globe().
     Ellipsoid ellipsoid() const;
     Crs longitude_latitude() const;
+    /// Degrees east of Greenwich, from which those longitudes count.
+    double prime_meridian() const;
 
 private:
     friend class Transformation;

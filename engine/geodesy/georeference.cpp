@@ -61,15 +61,19 @@ Georeference Georeference::part(Window window) const {
     return {window.cols, window.rows, transform.starting_at(window), crs};
 }
 
-Cell Georeference::cell_at(const Point& point, std::string_view parameter) const {
-    if (const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter)) {
-        const auto [col, row] = transform.to_grid({at->x + longitude_shift(*this, at->x), at->y});
-        if (col >= -edge_slack && col <= cols + edge_slack && row >= -edge_slack &&
-            row <= rows + edge_slack) {
-            return {std::min(static_cast<int>(col + edge_slack), cols - 1),
+std::optional<Cell> Georeference::cell_under(Coordinates at) const {
+    const auto [col, row] = transform.to_grid({at.x + longitude_shift(*this, at.x), at.y});
+    if (col >= -edge_slack && col <= cols + edge_slack && row >= -edge_slack &&
+        row <= rows + edge_slack) {
+        return Cell{std::min(static_cast<int>(col + edge_slack), cols - 1),
                     std::min(static_cast<int>(row + edge_slack), rows - 1)};
-        }
     }
+    return std::nullopt;
+}
+
+Cell Georeference::cell_at(const Point& point, std::string_view parameter) const {
+    const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter);
+    if (const std::optional<Cell> cell = at ? cell_under(*at) : std::nullopt) return *cell;
     throw InputError(
         "`{}` {:.120} is outside the DEM, which covers {}. Give x before y{}.", parameter,
         to_text(point), describe(),

@@ -20,6 +20,12 @@ struct Georeference {
     Bounds bounds(Window part) const;
     Georeference part(Window window) const;
 
+    /// For coordinates in this CRS.
+    std::optional<Cell> cell_under(Coordinates at) const;
+    Coordinates centre_of(Cell cell) const {
+        return transform.to_map(cell.col + 0.5, cell.row + 0.5);
+    }
+
     /// The cell under a point, or an InputError that names `parameter`, the point and the extent.
     Cell cell_at(const Point& point, std::string_view parameter) const;
 

@@ -14,7 +14,7 @@ namespace {
 
 class Aligner {
 public:
-    Aligner(HeightReader& reader, const Georeference& onto, GridView<const float> under_voids,
+    Aligner(HeightReader& reader, const Georeference& onto, UnderVoids under_voids,
             Progress& progress)
         : reader_(reader),
           from_(reader.georeference()),
@@ -116,8 +116,9 @@ private:
         for (int row = 0; row < part.rows; ++row) {
             for (int col = 0; col < part.cols; ++col) {
                 const float share = shares[{col, row}];
-                const float under =
-                    under_voids_ ? under_voids_[{part.col + col, part.row + row}] : 0;
+                const float under = under_voids_.grid
+                                        ? under_voids_.grid[{part.col + col, part.row + row}]
+                                        : under_voids_.value;
                 float& value = result[{col, row}];
                 if (share < 1e-6F) {
                     value = nodata;
@@ -156,7 +157,7 @@ private:
     HeightReader& reader_;
     Georeference from_;
     const Georeference& onto_;
-    GridView<const float> under_voids_;
+    UnderVoids under_voids_;
     Progress& progress_;
     std::optional<Transformation> to_source_;
     std::optional<Window> shift_;
@@ -164,8 +165,8 @@ private:
 
 }  // namespace
 
-Grid<float> read_aligned(HeightReader& reader, const Georeference& onto,
-                         GridView<const float> under_voids, Progress& progress, const Warn& warn) {
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVoids under_voids,
+                         Progress& progress, const Warn& warn) {
     Grid<float> result(onto.cols, onto.rows, nodata);
     Aligner aligner(reader, onto, under_voids, progress);
     aligner.fill(onto.window(), result.view());

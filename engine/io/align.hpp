@@ -4,10 +4,16 @@
 
 namespace terracast::io {
 
+/// What the void part of a cell counts as: the grid's value there if there is a grid, or else the
+/// plain value. NaN gives the cell the mean of its known parts.
+struct UnderVoids {
+    GridView<const float> grid;
+    float value = 0;
+};
+
 /// Reads a raster onto another grid, with nodata where it does not reach. Cells that line up are
 /// copied; otherwise they are interpolated, and finer ones averaged.
-/// A cell that is partly void counts that part as `under_voids`, or as 0 if that is no grid.
-Grid<float> read_aligned(HeightReader& reader, const Georeference& onto,
-                         GridView<const float> under_voids, Progress& progress, const Warn& warn);
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVoids under_voids,
+                         Progress& progress, const Warn& warn);
 
 }  // namespace terracast::io

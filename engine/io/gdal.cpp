@@ -51,12 +51,18 @@ std::optional<GeoTransform> transform_of(GDALDataset& dataset) {
     return GeoTransform::from_gdal(numbers);
 }
 
+std::string wkt_of(const OGRSpatialReference* crs) {
+    const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
+    return crs != nullptr ? crs->exportToWkt(options.data()) : "";
+}
+
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform) {
     GDALSetGeoTransform(&dataset, transform.to_gdal().data());
     dataset.SetProjection(Crs::parse(raster.crs, "crs").wkt().c_str());
-    GDALRasterBand& band = *dataset.GetRasterBand(1);
-    if (raster.nodata) band.SetNoDataValue(*raster.nodata);
-    band.SetUnitType(raster.unit.c_str());
+    for (GDALRasterBand* const band : dataset.GetBands()) {
+        if (raster.nodata) band->SetNoDataValue(*raster.nodata);
+        band->SetUnitType(raster.unit.c_str());
+    }
 }
 
 }  // namespace terracast::io

@@ -43,6 +43,9 @@ GDALDatasetUniquePtr dataset_on(const Raster& raster);
 
 std::optional<GeoTransform> transform_of(GDALDataset& dataset);
 
+/// Empty for none.
+std::string wkt_of(const OGRSpatialReference* crs);
+
 /// Gives a dataset the raster's CRS, nodata and unit, and that transform.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
 

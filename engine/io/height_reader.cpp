@@ -64,9 +64,21 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     }
 
     const GDALColorInterp colour = band.GetColorInterpretation();
-    if (colour >= GCI_PaletteIndex && colour <= GCI_AlphaBand) {
+    if (!keys_.z_unit.empty() && colour >= GCI_PaletteIndex && colour <= GCI_AlphaBand) {
         warn_(fmt::format("{} looks like a picture. Its colours are taken as heights.", name_));
     }
+}
+
+HeightReader HeightReader::of_plain_values(RasterInput input, std::string parameter, Warn warn,
+                                           Progress& progress, const HeightReader& main) {
+    input.z_unit = HeightUnit::metre;
+    return {std::move(input), {std::move(parameter), "", ""}, std::move(warn), progress, &main};
+}
+
+std::string HeightReader::metadata(const std::string& key) const {
+    const GdalScope gdal;
+    const char* const value = dataset_->GetMetadataItem(key.c_str());
+    return value != nullptr ? value : "";
 }
 
 void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* main) {
@@ -147,6 +159,10 @@ Extremes HeightReader::read_chunk(GDALDataset& dataset, Window chunk, float* fir
             if (mask[{col, row}] == 0) cells[col] = nodata;
         }
         extremes.include(values_.to_metres({cells, cells + chunk.cols}));
+        if (as_marks_) {
+            std::replace_if(
+                cells, cells + chunk.cols, [](float value) { return std::abs(value) > 0; }, 1.0F);
+        }
     }
     return extremes;
 }
@@ -174,7 +190,8 @@ void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress
 
     Extremes extremes;
     found.combine_each([&](Extremes part) { extremes.include(part); });
-    if (const std::optional<float> value = values_.undeclared_nodata(extremes)) {
+    const std::optional<float> value = values_.undeclared_nodata(extremes);
+    if (value && !keys_.nodata.empty()) {
         warn_(
             fmt::format("{0} holds the value {1}, which is taken as a height. If it marks voids, "
                         "set `{2}` to {1}.",

@@ -15,7 +15,7 @@ class GDALDataset;
 
 namespace terracast::io {
 
-/// The parameters that messages about a raster name.
+/// The parameters that messages about a raster name. Only one of heights has the last two.
 struct RasterKeys {
     std::string raster = "input";
     std::string z_unit = "z_unit";
@@ -28,6 +28,16 @@ public:
     /// a job names the first as `main`, whose CRS and height unit it takes if it has none.
     HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
                  const HeightReader* main = nullptr);
+
+    /// For a second raster that holds no heights, and so takes no unit.
+    static HeightReader of_plain_values(RasterInput input, std::string parameter, Warn warn,
+                                        Progress& progress, const HeightReader& main);
+
+    /// From now on, any value but 0 is read as 1.
+    void read_as_marks() { as_marks_ = true; }
+
+    /// Empty if it has no such item.
+    std::string metadata(const std::string& key) const;
 
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
@@ -52,6 +62,7 @@ private:
     Georeference georeference_;
     double metres_per_unit_ = 1;
     StoredValues values_;
+    bool as_marks_ = false;
 };
 
 }  // namespace terracast::io

@@ -3,7 +3,6 @@
 #include <ogrsf_frmts.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -145,12 +144,7 @@ Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
             name);
     }
 
-    std::string crs = input.crs;
-    if (const OGRSpatialReference* const own = dataset.GetSpatialRef();
-        own != nullptr && crs.empty()) {
-        const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
-        crs = own->exportToWkt(options.data());
-    }
+    const std::string crs = input.crs.empty() ? wkt_of(dataset.GetSpatialRef()) : input.crs;
     return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), *transform, Crs::parse(crs, "crs")};
 }
 

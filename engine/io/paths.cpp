@@ -1,11 +1,13 @@
 #include "engine/io/paths.hpp"
 
 #include <cpl_conv.h>
-#include <cpl_vsi.h>
+#include <cpl_vsi_virtual.h>
 
 #include <filesystem>
 #include <memory>
 #include <system_error>
+
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -13,6 +15,10 @@ std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c
 
 std::string joined(const std::string& folder, const std::string& name) {
     return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
+}
+
+std::string extension_of(const std::string& path) {
+    return lower_case(CPLGetExtensionSafe(path.c_str()));
 }
 
 bool exists(const std::string& path) {
@@ -31,6 +37,11 @@ std::string content_of(const std::string& path) {
     if (VSIIngestFile(nullptr, path.c_str(), &bytes, &size, -1) == 0) return {};
     const std::unique_ptr<GByte, decltype(&VSIFree)> owner(bytes, VSIFree);
     return {bytes, bytes + size};
+}
+
+bool write_text(const std::string& path, std::string_view text) {
+    const VSIVirtualHandleUniquePtr file(VSIFOpenL(path.c_str(), "wb"));
+    return file && file->Write(text.data(), 1, text.size()) == text.size() && file->Close() == 0;
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {

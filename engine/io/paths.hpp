@@ -2,17 +2,23 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace terracast::io {
 
 std::string folder_of(const std::string& path);
 std::string joined(const std::string& folder, const std::string& name);
+/// In lower case, with no dot.
+std::string extension_of(const std::string& path);
 
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 
 /// Empty if it cannot be read.
 std::string content_of(const std::string& path);
+
+/// False if not all of it was written.
+bool write_text(const std::string& path, std::string_view text);
 
 /// Also through links, and for files that do not exist yet.
 bool is_same_file(const std::string& a, const std::string& b);

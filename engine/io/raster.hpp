@@ -10,11 +10,12 @@
 
 #include "engine/geodesy/coordinates.hpp"
 #include "engine/geodesy/height_unit.hpp"
+#include "engine/io/destination.hpp"
 #include "kernels/common/grid.hpp"
 
 namespace terracast {
 
-/// One band in memory. Copies share the cells.
+/// In memory. Copies share the cells.
 struct Raster {
     std::variant<GridView<const float>, GridView<const std::uint8_t>> cells;
     std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
@@ -22,6 +23,9 @@ struct Raster {
     std::string crs;
     std::optional<double> nodata;  ///< Besides NaN.
     std::string unit;
+    /// The descriptions of a result's bands, each of which lies below the one before in `cells`.
+    /// An input has one band, and none of these.
+    std::vector<std::string> bands;
 
     Window window() const {
         return std::visit([](auto grid) { return grid.window(); }, cells);
@@ -46,11 +50,6 @@ struct RasterInput {
     explicit operator bool() const { return raster || !path.empty(); }
 };
 
-struct RasterOutput {
-    std::string path;        ///< Its extension gives the format.
-    bool in_memory = false;  ///< Comes back in the summary, and no file is written.
-
-    explicit operator bool() const { return in_memory || !path.empty(); }
-};
+using RasterOutput = Destination;
 
 }  // namespace terracast

@@ -12,11 +12,11 @@ namespace terracast::io {
 
 namespace {
 
+/// Some formats, and many programs that read them, take no NaN.
+constexpr float plain_nodata = -9999;
+
 /// The computed cells in their place on the whole grid, with no copy.
 struct Canvas {
-    /// Some formats, and many programs that read them, take no NaN.
-    static constexpr double plain_nodata = -9999;
-
     Canvas(const PartialRaster& raster, bool may_hold_nan) : computed(dataset_on(raster.computed)) {
         const Window part = raster.computed.window();
         const bool replace_nan = !may_hold_nan && data_type_of(raster.computed) == GDT_Float32;
@@ -125,23 +125,65 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
         source.SetMetadataItem(key.c_str(), value.c_str());
     }
 
-    ProgressRelay relay{progress, raster.whole.size()};
-    GDALDatasetUniquePtr copy(
+    copy(source, path, raster.whole.size(), progress, warn);
+}
+
+float RasterWriter::void_value() const { return format_ == "GTiff" ? nodata : plain_nodata; }
+
+std::runtime_error RasterWriter::failure(const std::string& reason) const {
+    return std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, reason));
+}
+
+std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
+                                                       const std::string& draft_path, Window size,
+                                                       int bands) const {
+    const GdalScope gdal;
+    const bool direct = is_plain_geotiff(format_, creation_options_);
+    CPLStringList options =
+        with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
+    options.SetNameValue("INTERLEAVE", "BAND");
+    // Or else a cancel would wait while GDAL fills the bands that were not reached.
+    options.SetNameValue("SPARSE_OK", "YES");
+    options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
+    GDALDataset* const dataset =
+        driver_named("GTiff").Create((direct ? path : draft_path).c_str(), size.cols, size.rows,
+                                     bands, GDT_Float32, options.List());
+    if (dataset == nullptr) throw failure(gdal.error());
+    return {dataset, [](GDALDataset* open) {
+                const GdalScope quiet;
+                GDALClose(open);
+            }};
+}
+
+void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::string& path,
+                                Progress& progress, const Warn& warn) const {
+    const GdalScope gdal;
+    const std::string written = bands->GetDescription();
+    if (bands->Close() != CE_None || gdal.failed()) throw failure(gdal.error());
+    bands.reset();
+    check_every_block(written, destination_);
+    if (written == path) return;
+    const GDALDatasetUniquePtr draft(GDALDataset::Open(written.c_str(), GDAL_OF_RASTER));
+    copy(*draft, path, 0, progress, warn);
+}
+
+void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64_t units,
+                        Progress& progress, const Warn& warn) const {
+    const GdalScope gdal;
+    ProgressRelay relay{progress, units};
+    GDALDatasetUniquePtr made(
         driver_named(format_.c_str())
             .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
                         with_defaults(creation_options_, format_, threads_).List(),
                         ProgressRelay::report, &relay));
-    const bool created = copy != nullptr;
-    copy.reset();  // A full disk may show only now.
+    const bool created = made != nullptr;
+    made.reset();  // A full disk may show only now.
     if (relay.stopped_by) std::rethrow_exception(relay.stopped_by);
     if (!created && gdal.unsupported()) {
         throw InputError("The format of '{}' cannot hold this result: {}", destination_,
                          gdal.error());
     }
-    if (!created || gdal.failed()) {
-        throw std::runtime_error(
-            fmt::format("Writing '{}' failed: {}", destination_, gdal.error()));
-    }
+    if (!created || gdal.failed()) throw failure(gdal.error());
     check_written(source, path, destination_, format_, creation_options_, warn);
 }
 

@@ -11,6 +11,8 @@
 #include "engine/io/raster.hpp"
 #include "kernels/common/progress.hpp"
 
+class GDALDataset;
+
 namespace terracast::io {
 
 /// A result that was computed for part of its grid. The rest is nodata, and takes no memory.
@@ -34,9 +36,11 @@ struct PartialRaster {
     Raster filled_out() const;
 };
 
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
 struct RasterLabels {
     std::string description;
-    std::vector<std::pair<std::string, std::string>> metadata;
+    Metadata metadata;
 };
 
 class RasterWriter {
@@ -49,7 +53,24 @@ public:
     void write(const std::string& path, const PartialRaster& raster, const RasterLabels& labels,
                Progress& progress, const Warn& warn) const;
 
+    /// Makes a GeoTIFF of floats that takes its bands one by one. Formats that cannot be written
+    /// so get a draft at `draft_path` first.
+    std::shared_ptr<GDALDataset> begin_bands(const std::string& path, const std::string& draft_path,
+                                             Window size, int bands) const;
+
+    /// Closes that dataset, and makes sure that `path` holds all of it.
+    void finish_bands(std::shared_ptr<GDALDataset> bands, const std::string& path,
+                      Progress& progress, const Warn& warn) const;
+
+    /// What stands for nodata among floats.
+    float void_value() const;
+
+    std::runtime_error failure(const std::string& reason) const;
+
 private:
+    void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
+              const Warn& warn) const;
+
     std::string destination_;
     std::string format_;
     std::vector<std::string> creation_options_;

@@ -20,14 +20,11 @@ bool loses_nothing(const std::string& option) {
 }
 
 /// When GDAL compresses on several threads, it does not report a write that a full disk refused.
-bool has_every_block(GDALDataset& geotiff, const std::string& path) {
-    VSIStatBufL file;
-    if (VSIStatL(path.c_str(), &file) != 0) return false;
-    GDALRasterBand& band = *geotiff.GetRasterBand(1);
+/// `total` counts the bytes of the blocks so far.
+bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
     Cell block_size;
     band.GetBlockSize(&block_size.col, &block_size.row);
 
-    GIntBig total = 0;
     for (int row = 0; row < divide_up(band.GetYSize(), block_size.row); ++row) {
         for (int col = 0; col < divide_up(band.GetXSize(), block_size.col); ++col) {
             const auto number = [&](const char* name) {
@@ -36,16 +33,20 @@ bool has_every_block(GDALDataset& geotiff, const std::string& path) {
                 return text != nullptr ? CPLAtoGIntBig(text) : 0;
             };
             const GIntBig size = number("SIZE");
-            if (size == 0 || number("OFFSET") + size > file.st_size) return false;
+            if (size == 0 || number("OFFSET") + size > file_size) return false;
             total += size;
         }
     }
-    return total < file.st_size;
+    return total < file_size;
 }
 
-int checksum(GDALDataset& dataset) {
-    return GDALChecksumImage(dataset.GetRasterBand(1), 0, 0, dataset.GetRasterXSize(),
-                             dataset.GetRasterYSize());
+std::vector<int> checksums(GDALDataset& dataset) {
+    std::vector<int> sums;
+    for (GDALRasterBand* const band : dataset.GetBands()) {
+        sums.push_back(GDALChecksumImage(band, 0, 0, band->GetXSize(), band->GetYSize()));
+        band->DropCache();
+    }
+    return sums;
 }
 
 bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
@@ -61,20 +62,36 @@ bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
 
 }  // namespace
 
+bool is_plain_geotiff(std::string_view format, const std::vector<std::string>& creation_options) {
+    return format == "GTiff" && std::ranges::all_of(creation_options, loses_nothing);
+}
+
+void check_every_block(const std::string& path, const std::string& destination) {
+    const GdalScope gdal;
+    const GDALDatasetUniquePtr geotiff(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+    VSIStatBufL file;
+    bool whole = geotiff && VSIStatL(path.c_str(), &file) == 0;
+    GIntBig total = 0;
+    for (int band = 1; whole && band <= geotiff->GetRasterCount(); ++band) {
+        whole = has_every_block(*geotiff->GetRasterBand(band), file.st_size, total);
+    }
+    if (whole) return;
+    throw std::runtime_error(fmt::format(
+        "Writing '{}' failed: not all of it reached the disk, which may be full.", destination));
+}
+
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
                    std::string_view format, const std::vector<std::string>& creation_options,
                    const Warn& warn) {
+    if (is_plain_geotiff(format, creation_options)) {
+        check_every_block(path, destination);
+        return;
+    }
     const GdalScope gdal;
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-    if (format == "GTiff" && std::ranges::all_of(creation_options, loses_nothing)) {
-        if (written && has_every_block(*written, path)) return;
-        throw std::runtime_error(
-            fmt::format("Writing '{}' failed: not all of it reached the disk, which may be full.",
-                        destination));
-    }
 
     // Formats differ in what they can hold, and some drop the rest without a word.
-    if (!written || written->GetRasterCount() == 0 || checksum(*written) != checksum(source) ||
+    if (!written || checksums(*written) != checksums(source) ||
         !lies_in_same_place(source, *written) || gdal.failed()) {
         throw InputError(
             "The format or `creation_options` of '{}' would change the result's values or place{}. "

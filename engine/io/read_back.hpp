@@ -8,7 +8,13 @@
 
 namespace terracast::io {
 
-/// Throws unless the file at `path` holds all of `source`. Messages call it `destination`.
+/// Whether it is a GeoTIFF with options that are known to keep every value.
+bool is_plain_geotiff(std::string_view format, const std::vector<std::string>& creation_options);
+
+/// Throws unless every block of such a file is on the disk. Messages call it `destination`.
+void check_every_block(const std::string& path, const std::string& destination);
+
+/// Throws unless the file at `path` holds all of `source`.
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
                    std::string_view format, const std::vector<std::string>& creation_options,
                    const Warn& warn);

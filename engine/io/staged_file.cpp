@@ -26,11 +26,16 @@ bool is_input(const std::string& path, const WriteRules& rules) {
 }
 
 /// Whether it is a container, such as a GeoPackage, with more in it than one result.
-bool holds_other_layers(const std::string& path) {
+bool holds_other_layers(const std::string& path, const std::string& own_table) {
     const GDALDatasetUniquePtr old(
         GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
-    return old && (old->GetLayerCount() > 0 || CSLFetchNameValue(old->GetMetadata("SUBDATASETS"),
-                                                                 "SUBDATASET_2_NAME") != nullptr);
+    if (!old || extension_of(path) == "csv" || extension_of(path) == "svg") return false;
+    if (CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr) {
+        return true;
+    }
+    if (own_table.empty()) return old->GetLayerCount() > 0;
+    const int own = old->GetLayerByName(own_table.c_str()) != nullptr ? 1 : 0;
+    return old->GetLayerCount() > own || old->GetRasterCount() > 0;
 }
 
 /// Whether another raster or vector layer beside `path` has its stem, and so its .prj or .hdr.
@@ -47,7 +52,8 @@ bool has_namesake(const std::string& path, const std::vector<std::string>& own_c
 
 }  // namespace
 
-void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules) {
+void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules,
+                    const std::string& table) {
     const GdalScope gdal;
     const auto refusal = [&](std::string_view why) {
         return InputError("`{}` '{}' {}.", parameter, path, why);
@@ -56,7 +62,7 @@ void check_writable(const std::string& path, std::string_view parameter, const W
     if (is_folder(path)) throw refusal("is a folder. Give the name of a file");
     if (exists(path)) {
         if (!rules.overwrite) throw refusal("exists. Set `overwrite` to replace it");
-        if (holds_other_layers(path)) {
+        if (holds_other_layers(path, table)) {
             throw refusal("holds other layers, which would be lost. Choose another name");
         }
     }
@@ -87,6 +93,12 @@ std::string StagedFile::path() const {
     return joined(folder_, CPLGetFilename(destination_.c_str()));
 }
 
+void StagedFile::write(std::string_view text) const {
+    if (write_text(path(), text)) return;
+    throw std::runtime_error(
+        fmt::format("Writing '{}' failed: {}.", destination_, system_reason()));
+}
+
 void StagedFile::add_style(std::string_view text, const WriteRules& rules, const Warn& warn) const {
     const GdalScope gdal;
     const std::string place = CPLResetExtensionSafe(destination_.c_str(), "qml");
@@ -103,9 +115,7 @@ void StagedFile::add_style(std::string_view text, const WriteRules& rules, const
         return;
     }
 
-    const std::string name = CPLResetExtensionSafe(path().c_str(), "qml");
-    const VSIVirtualHandleUniquePtr file(VSIFOpenL(name.c_str(), "wb"));
-    if (!file || file->Write(text.data(), 1, text.size()) != text.size() || file->Close() != 0) {
+    if (!write_text(CPLResetExtensionSafe(path().c_str(), "qml"), text)) {
         throw std::runtime_error(
             fmt::format("Writing beside '{}' failed: {}.", destination_, system_reason()));
     }

@@ -15,7 +15,9 @@ struct WriteRules {
 };
 
 /// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
-void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules);
+/// `table` is the name of its layer, if it is to hold one.
+void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules,
+                    const std::string& table);
 
 /// A file written in a hidden folder beside its place, with whatever companions its format has.
 /// Unless it is committed, nothing stays, and an older file is untouched.
@@ -30,6 +32,9 @@ public:
 
     /// Where to write. It has the final name, since some formats record it.
     std::string path() const;
+
+    /// For a file that is only text.
+    void write(std::string_view text) const;
 
     /// Refuses if a companion that was written, such as a .prj, would replace another file's.
     void check_companions(const WriteRules& rules) const;

@@ -144,7 +144,7 @@ Summary viewshed(ViewshedOptions options, const Feedback& feedback) {
         const bool absolute = options.screening_heights == ScreeningHeights::absolute;
         surface =
             io::read_aligned(*screening, grid.part(layout.ground),
-                             absolute ? ground.view() : GridView<float>{}, progress, run.warn());
+                             {absolute ? ground.view() : GridView<float>{}}, progress, run.warn());
         stand_on_ground(surface.view(), ground.view(), options.screening_heights, run.warn());
     });
 

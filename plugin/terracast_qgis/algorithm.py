@@ -33,7 +33,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self._tool = tool
         self._arguments: dict[str, object] = {}
         self._refusal: Exception | None = None
-        self._summary: dict[str, Any] = {}
+        self._styles: dict[str, str] = {}
 
     def createInstance(self) -> "Algorithm":
         return Algorithm(self._tool)
@@ -109,7 +109,7 @@ class Algorithm(QgsProcessingAlgorithm):
             self._arguments = {
                 key: reader.read(parameter)
                 for key, parameter in self._tool.parameters.items()
-                if parameter.kind != "raster_output"
+                if not parameter.is_output
             }
         except QgsProcessingException as error:
             self._refusal = error  # Raised here, its message would not reach a script.
@@ -140,11 +140,12 @@ class Algorithm(QgsProcessingAlgorithm):
         for key in self._tool.parameters.keys() - arguments.keys():
             arguments[key] = reader.read(self._tool.parameters[key])
         try:
-            self._summary = summary = terracast.run(
+            summary = terracast.run(
                 self._tool.name,
                 arguments,
                 progress=progress,
                 warn=lambda message: feedback.pushWarning(self._in_qgis_terms(message)),
+                style=self._styles.__setitem__,
             )
         except (terracast.InputError, terracast.Cancelled, RuntimeError, MemoryError) as error:
             failure = self._in_qgis_terms(str(error))
@@ -158,9 +159,8 @@ class Algorithm(QgsProcessingAlgorithm):
     def postProcessAlgorithm(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
-        for key, parameter in self._tool.parameters.items():
-            if parameter.style and key in self._summary:
-                style_when_loaded(context, self._summary[key], parameter.style)
+        for path, style in self._styles.items():
+            style_when_loaded(context, path, style)
         return {}
 
     def _in_qgis_terms(self, message: str) -> str:

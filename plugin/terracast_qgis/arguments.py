@@ -4,6 +4,7 @@ QGIS turns a value that it cannot read into a default, and reads coordinates wit
 project's. So typed text goes to the engine as it is, to be understood or refused.
 """
 
+import os
 import re
 from typing import Any
 
@@ -17,13 +18,17 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingUtils,
     QgsProperty,
+    QgsRasterLayer,
     QgsRectangle,
     QgsReferencedGeometryBase,
     QgsVariantUtils,
+    QgsVectorLayer,
 )
+from qgis.PyQt.QtCore import QDate, QDateTime, Qt
 
 import terracast
 
+from .features import exported
 from .layers import crs_text, raster_argument
 
 
@@ -57,12 +62,20 @@ class ArgumentReader:
 
         resolved = (self._parameters, name, self._context)
         match parameter.kind:
-            case "raster_output":
+            case "raster_output" | "table_output":
                 return self._algorithm.parameterAsOutputLayer(*resolved)
+            case "plot_output":
+                return self._algorithm.parameterAsFileOutput(*resolved)
             case "raster_input":
                 layer = self._algorithm.parameterAsRasterLayer(*resolved)
-                # The engine says what is wrong with a file that QGIS could not load.
-                return raster_argument(layer, self._context, self._band(name)) if layer else value
+                return self._layer(layer, name, value)
+            case "mask_input":
+                return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
+            case "points_input" | "table_input" if not _is_for_the_engine(value):
+                source = self._algorithm.parameterAsSource(*resolved)
+                return exported(source, name, self._context) if source is not None else value
+            case "time":
+                return _time(value)
             case "crs":
                 crs = self._algorithm.parameterAsCrs(*resolved)
                 return crs_text(crs) or (value if isinstance(value, str) else None)
@@ -76,6 +89,13 @@ class ArgumentReader:
             case "extent":
                 return self._extent(value)
         return value
+
+    def _layer(self, layer: QgsMapLayer | None, name: str, given: object) -> object:
+        if isinstance(layer, QgsRasterLayer):
+            return raster_argument(layer, self._context, self._band(name))
+        if isinstance(layer, QgsVectorLayer):
+            return exported(layer, name, self._context)
+        return given  # The engine says what is wrong with a file that QGIS could not load.
 
     def _band(self, raster: str) -> int:
         """Only the main input has a choice of band."""
@@ -118,6 +138,18 @@ class ArgumentReader:
         project = self._context.project()
         crs = project.crs() if project and not name else QgsCoordinateReferenceSystem(name)
         return f"{numbers}[{crs_text(crs) or name}]"
+
+
+def _is_for_the_engine(value: object) -> bool:
+    """A file by its name, since the engine finds a table's header and coordinates itself."""
+    return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113 (it may be no path)
+
+
+def _time(value: object) -> object:
+    """The date widget takes the computer's zone, so only its wall clock is passed on."""
+    if isinstance(value, QDateTime) and value.timeSpec() == Qt.TimeSpec.LocalTime:
+        return value.toString("yyyy-MM-ddTHH:mm:ss")
+    return value.toString(Qt.DateFormat.ISODate) if isinstance(value, QDate | QDateTime) else value
 
 
 def _crs_of(value: object) -> str:

@@ -5,18 +5,26 @@ from qgis.core import (
     QgsProcessingParameterBand,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
+    QgsProcessingParameterDateTime,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterDistance,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterMapLayer,
     QgsProcessingParameterNumber,
     QgsProcessingParameterPoint,
     QgsProcessingParameterRasterDestination,
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
+    QgsProcessingParameterVectorDestination,
 )
 
 import terracast
+
+SOURCES = Qgis.ProcessingSourceType
 
 PLAIN_KINDS = {
     "flag": QgsProcessingParameterBoolean,
@@ -24,6 +32,7 @@ PLAIN_KINDS = {
     "extent": QgsProcessingParameterExtent,
     "crs": QgsProcessingParameterCrs,
     "list": QgsProcessingParameterString,
+    "time": QgsProcessingParameterDateTime,
     "raster_input": QgsProcessingParameterRasterLayer,
 }
 
@@ -44,6 +53,7 @@ def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefi
 
 def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
     name, label = parameter.key.upper(), parameter.label
+    is_main = parameter.key == "output"
     match parameter.kind:
         case "number" | "integer":
             types = Qgis.ProcessingNumberParameterType
@@ -73,8 +83,22 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return text
         case "band":
             return QgsProcessingParameterBand(name, label, parentLayerParameterName="INPUT")
+        case "mask_input":
+            return QgsProcessingParameterMapLayer(
+                name, label, types=[SOURCES.Raster, SOURCES.VectorPolygon]
+            )
+        case "points_input":
+            return QgsProcessingParameterFeatureSource(name, label, [SOURCES.VectorPoint])
+        case "table_input":
+            return QgsProcessingParameterFile(name, label, fileFilter="All files (*.*)")
         case "raster_output":
-            return QgsProcessingParameterRasterDestination(
-                name, label, createByDefault=parameter.required
+            return QgsProcessingParameterRasterDestination(name, label, createByDefault=is_main)
+        case "table_output":
+            return QgsProcessingParameterVectorDestination(
+                name, label, SOURCES.Vector, createByDefault=is_main
+            )
+        case "plot_output":  # QGIS lists a page in its results viewer.
+            return QgsProcessingParameterFileDestination(
+                name, label, "HTML files (*.html);;SVG files (*.svg)", createByDefault=is_main
             )
     return PLAIN_KINDS[parameter.kind](name, label)

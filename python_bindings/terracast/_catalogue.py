@@ -21,8 +21,10 @@ class Parameter:
     minimum: float | None
     maximum: float | None
     choices: list[str]
-    style: str
-    """An output's QGIS style, as QML."""
+
+    @property
+    def is_output(self) -> bool:
+        return self.kind.endswith("_output")
 
 
 @dataclass(frozen=True)

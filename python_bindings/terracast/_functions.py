@@ -8,13 +8,19 @@ from typing import Any
 from ._catalogue import Parameter, Tool, tools
 from ._run import run
 
+_IN_MEMORY = {
+    "raster_output": "a Raster",
+    "table_output": "a dict of columns",
+    "plot_output": "the text of an SVG",
+}
+
 
 def _signature_of(tool: Tool) -> inspect.Signature:
     """The required inputs may be given by position."""
     positional = []
     named = []
     for parameter in tool.parameters.values():
-        if parameter.required and parameter.kind != "raster_output":
+        if parameter.required and not parameter.is_output:
             positional.append(
                 inspect.Parameter(parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD)
             )
@@ -33,9 +39,9 @@ def _entry(name: str, text: str) -> str:
 
 def _help_for(parameter: Parameter) -> str:
     text = parameter.help
-    if parameter.kind == "raster_output":
-        text += " A path, or True for a Raster."
-        text += " A Raster by default." if parameter.required else ""
+    if parameter.is_output:
+        text += f" A path, or True for {_IN_MEMORY[parameter.kind]}."
+        text += " True by default." if parameter.key == "output" else ""
     return _entry(parameter.key + (f" ({parameter.unit})" if parameter.unit else ""), text)
 
 

@@ -36,11 +36,13 @@ def crs_text(crs: object) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    """One band in memory.
+    """A raster in memory.
 
     `array` has rows and columns. Its NaN and masked cells are nodata, as are those equal to
     `nodata`. `transform` is GDAL's six numbers (x of the corner, cell width, 0, y of the corner, 0,
     cell height) or an `affine.Affine`. `unit` is that of the values, such as "m" or "ft".
+
+    A result of several bands has them as the array's first axis. `bands` describes each.
     """
 
     array: NDArray[Any]
@@ -48,6 +50,7 @@ class Raster:
     crs: str | int | Crs | None = None
     nodata: float | None = None
     unit: str = ""
+    bands: Sequence[str] = ()
 
     def _as_input(self) -> _engine.Input:
         array = np.asanyarray(self.array)

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from . import _engine
 from ._catalogue import Parameter, tools
 from ._engine import InputError
@@ -22,17 +24,25 @@ def run(
     *,
     progress: Callable[[float], bool | None] | None = None,
     warn: Callable[[str], object] | None = None,
+    style: Callable[[str, str], object] | None = None,
 ) -> dict[str, Any]:
     """Runs a tool and gives its summary. The tools' own functions come here.
 
     `progress` takes the share done, from 0 to 1, and cancels by returning False. `warn` takes the
-    warnings, which are otherwise issued as InputWarning. Both are called on the calling thread.
+    warnings, which are otherwise issued as InputWarning. `style` takes the path and the QML of each
+    raster that was written. All are called on the calling thread.
     """
     if name not in tools():
         raise InputError(f"There is no tool named {name!r}. There are: {', '.join(tools())}.")
     parameters = tools()[name].parameters
     if unknown := arguments.keys() - parameters.keys():
         raise InputError(f"{name} has no parameter `{min(unknown)}`.")
+
+    if arguments.get("output") is None and (
+        parameters["output"].required
+        or not any(value for key, value in arguments.items() if parameters[key].is_output)
+    ):
+        arguments = {**arguments, "output": True}
 
     given = {}
     for key, parameter in parameters.items():
@@ -44,10 +54,16 @@ def run(
         answer = progress(share) if progress else None
         return answer is None or bool(answer)
 
-    text, rasters = _engine.run(name, given, goes_on, warn or _issue_warning)
+    text, rasters, tables, styles = _engine.run(name, given, goes_on, warn or _issue_warning)
     summary: dict[str, Any] = json.loads(text)
-    for key, (array, transform, crs, nodata, unit) in rasters.items():
-        summary[key] = Raster(array, tuple(transform), crs or None, nodata, unit)
+    for key, (array, transform, crs, nodata, unit, bands) in rasters.items():
+        cells = array.reshape(len(bands), -1, array.shape[1]) if len(bands) > 1 else array
+        summary[key] = Raster(cells, tuple(transform), crs or None, nodata, unit, tuple(bands))
+    for key, columns in tables.items():
+        summary[key] = {column: np.array(values) for column, values in columns.items()}
+    if style:
+        for key, qml in styles.items():
+            style(summary[key], qml)
     return summary
 
 
@@ -56,16 +72,19 @@ def _issue_warning(message: str) -> None:
 
 
 def _argument(parameter: Parameter, value: object) -> str | _engine.Input | _engine.Output | None:
-    if parameter.kind == "raster_output":
-        if value is True or (value is None and parameter.required):
+    if parameter.is_output:
+        if value is True:
             return _engine.Output.in_memory()
         return None if value in (None, False) else _path(parameter, value, "True")
     if value is None:
         return None
-    if parameter.kind == "raster_input":
+    if parameter.kind in ("raster_input", "mask_input"):
         if isinstance(value, Raster | RasterFile):
             return value._as_input()
         return _path(parameter, value, "a terracast.Raster")
+    if parameter.kind == "points_input" and isinstance(value, Iterable) and not _is_scalar(value):
+        items = list(value)
+        return _text(items) if all(map(_is_scalar, items)) else ";".join(map(_text, items))
     return crs_text(value) if parameter.kind == "crs" else _text(value)
 
 
@@ -81,7 +100,11 @@ def _text(value: object) -> str:
     """As a shell user would type it, since the engine parses and checks all front ends' values."""
     if isinstance(value, Mapping):
         return ",".join(f"{key}={item}" for key, item in value.items())
-    is_scalar = isinstance(value, str) or getattr(value, "ndim", None) == 0
-    if isinstance(value, Iterable) and not is_scalar:
+    if isinstance(value, Iterable) and not _is_scalar(value):
         return ",".join(str(item) for item in value)
     return str(value)
+
+
+def _is_scalar(value: object) -> bool:
+    is_many = isinstance(value, Iterable) and getattr(value, "ndim", None) != 0
+    return isinstance(value, str) or not is_many

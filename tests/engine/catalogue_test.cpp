@@ -25,7 +25,7 @@ TEST(Catalogue, EveryToolHasTheSharedParametersAndValidDefaults) {
             SCOPED_TRACE(parameter.key);
             EXPECT_TRUE(keys.insert(parameter.key).second);
             EXPECT_TRUE(parameter.help.ends_with('.'));
-            EXPECT_EQ(parameter.value.style.empty(), parameter.value.output == nullptr);
+            EXPECT_EQ(parameter.value.style.empty(), parameter.value.kind != Kind::raster_output);
             if (parameter.presence != Presence::required) {
                 EXPECT_NO_THROW(parameter.validate());
             }

@@ -13,14 +13,6 @@ constexpr double lowest = -std::numeric_limits<double>::infinity();
 
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
-/// The height on a column of centres (or on a row) at a fractional place along it.
-double height_on(const Heights& heights, bool column, int index, double place) {
-    const auto at = [&](int i) { return column ? heights.at(index, i) : heights.at(i, index); };
-    const int before = static_cast<int>(std::floor(place));
-    const double share = place - before;
-    return share == 0 ? at(before) : (1 - share) * at(before) + share * at(before + 1);
-}
-
 /// Calls `visit(share of the way, height)` at every known crossing strictly between two cells.
 template <class Visit>
 void for_each_crossing(const Heights& heights, int col, int row, int cols, int rows, Visit visit) {
@@ -30,18 +22,13 @@ void for_each_crossing(const Heights& heights, int col, int row, int cols, int r
         for (int i = 1; i < std::abs(count); ++i) {
             const int index = (column ? col : row) + (count > 0 ? i : -i);
             const double place = (column ? row : col) + i * sideways / std::abs(count);
-            const double height = height_on(heights, column, index, place);
+            const double height = heights.on_line(column, index, place);
             if (!std::isnan(height)) visit(static_cast<double>(i) / std::abs(count), height);
         }
     }
 }
 
 }  // namespace
-
-double Heights::at(int col, int row) const {
-    if (col < 0 || col >= cols || row < 0 || row >= rows) return std::nan("");
-    return values[static_cast<std::size_t>(row) * cols + col];
-}
 
 double Viewshed::distance(double cols, double rows) const {
     return std::hypot(cols * east_per_col + rows * east_per_row,
@@ -115,16 +102,16 @@ double Viewshed::r2_margin(int col, int row, int reach) const {
 
     double slope = lowest;
     for (int step = 1; step < steps; ++step) {
-        const double z = height_on(surface, column, index(step), place(step));
+        const double z = surface.on_line(column, index(step), place(step));
         const double length = step * step_length;
         if (!std::isnan(z)) slope = std::max(slope, (z - drop(length) - eye()) / length);
     }
 
-    double z = height_on(ground, column, index(steps), place(steps));
+    double z = ground.on_line(column, index(steps), place(steps));
     if (std::isnan(z)) {
         const int own = column ? row : col;
         const double miss = place(steps) - own;
-        const double behind = height_on(ground, column, index(steps), own - std::copysign(1, miss));
+        const double behind = ground.on_line(column, index(steps), own - std::copysign(1, miss));
         z = ground.at(col, row);
         if (!std::isnan(behind)) z += std::abs(miss) * (z - behind);
     }

@@ -3,18 +3,10 @@
 #pragma once
 
 #include <limits>
-#include <vector>
+
+#include "tests/reference/heights.hpp"
 
 namespace terracast::reference {
-
-struct Heights {
-    int cols = 0;
-    int rows = 0;
-    std::vector<double> values;
-
-    /// NaN for nodata, and off the grid.
-    double at(int col, int row) const;
-};
 
 struct Viewshed {
     Heights ground;

@@ -1,0 +1,48 @@
+// Where all of a raster's cells lie on the globe, as the lattice of kernels/common/sites.hpp.
+#pragma once
+
+#include <optional>
+
+#include "engine/geodesy/georeference.hpp"
+#include "kernels/common/progress.hpp"
+#include "kernels/common/sites.hpp"
+
+namespace terracast {
+
+/// Along the ground, between two longitudes and latitudes on WGS 84.
+double metres_between(Coordinates a, Coordinates b);
+
+class Globe {
+public:
+    /// A raster that is not on the globe is laid flat, with its y axis to the north.
+    explicit Globe(const Georeference& raster);
+
+    /// Degrees east of Greenwich in x, and north in y, for fractional columns and rows that count
+    /// from the first cell's centre.
+    std::optional<Coordinates> degrees_at(double col, double row) const;
+
+    /// The cells that lie within that many ground metres of `cells`, and a few more.
+    Window window_around(Window cells, double metres) const;
+
+    /// The nodes that serve `cells`, counted in nodes.
+    Window nodes_for(Window cells) const;
+
+    /// Off the globe, as in the corners of a world map, a node is NaN.
+    Grid<kernels::SiteNode> nodes(Window which, Progress& progress) const;
+
+    /// For a kernel whose grid is the window `ground`.
+    kernels::SiteLattice lattice(GridView<const kernels::SiteNode> nodes, Window which,
+                                 Window ground) const;
+
+private:
+    kernels::SiteNode node_at(Cell cell) const;
+    int widest_shift() const;
+
+    Georeference raster_;
+    std::optional<Transformation> to_degrees_;
+    Ellipsoid ellipsoid_;
+    double prime_meridian_ = 0;
+    int shift_ = 0;
+};
+
+}  // namespace terracast

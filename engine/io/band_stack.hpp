@@ -1,0 +1,75 @@
+// A raster of floats that is handed over band by band, so that a file of any number of bands takes
+// the memory of one.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/io/raster_writer.hpp"
+#include "engine/io/staged_file.hpp"
+
+namespace terracast::io {
+
+/// The most that a GeoTIFF holds.
+inline constexpr int max_bands = 65'535;
+
+struct BandLabel {
+    std::string description;
+    std::string begins;  ///< ISO times, for a band of a series.
+    std::string ends;
+};
+
+/// Of the cells that are not nodata.
+struct Statistics {
+    float lowest = infinity;
+    float highest = -infinity;
+    double sum = 0;
+    std::int64_t count = 0;
+
+    static Statistics of(GridView<const float> cells, Window part);
+    static Statistics of(GridView<const float> cells) { return of(cells, cells.window()); }
+    void include(const Statistics& other);
+    double mean() const { return sum / static_cast<double>(count); }
+};
+
+class BandStack {
+public:
+    /// In memory.
+    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit);
+
+    /// In a file. The writer must outlive it.
+    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+              const RasterWriter& writer, std::string path);
+
+    /// Bands count from 0. Putting one again replaces it.
+    void put(int band, GridView<const float> cells, Progress& progress);
+
+    /// Ends a file, or else gives the raster.
+    std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);
+
+    const std::vector<BandLabel>& labels() const { return labels_; }
+    const std::vector<Statistics>& statistics() const { return statistics_; }
+    Statistics overall() const;
+
+    /// Spent in put() so far.
+    double seconds() const { return seconds_; }
+
+private:
+    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+              float void_value);
+    void write(int band, GridView<const float> cells, Progress& progress);
+
+    std::vector<BandLabel> labels_;
+    std::vector<Statistics> statistics_;
+    Raster description_;
+    Grid<float> in_memory_;
+    const RasterWriter* writer_ = nullptr;
+    std::string path_;
+    std::unique_ptr<StagedFile> draft_;
+    std::shared_ptr<GDALDataset> file_;
+    double seconds_ = 0;
+};
+
+}  // namespace terracast::io

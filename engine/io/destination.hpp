@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace terracast {
+
+/// Where a result goes: a raster, a table or a plot.
+struct Destination {
+    std::string path;        ///< Its extension gives the format.
+    bool in_memory = false;  ///< Comes back in the summary, and no file is written.
+
+    explicit operator bool() const { return in_memory || !path.empty(); }
+};
+
+}  // namespace terracast

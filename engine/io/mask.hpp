@@ -1,0 +1,31 @@
+// Which cells of a DEM to compute: from a raster, or from polygons.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/io/height_reader.hpp"
+
+namespace terracast::io {
+
+struct Layer;
+
+class MaskReader {
+public:
+    /// A path that is no raster is taken for a layer of polygons.
+    MaskReader(const RasterInput& input, const std::string& parameter, const HeightReader& dem,
+               const Warn& warn, Progress& progress);
+
+    std::vector<std::string> files() const;
+
+    /// 1 on the cells that are mostly marked, or whose centres lie in a polygon, and 0 elsewhere.
+    /// Marking none is an InputError.
+    Grid<float> read(const Georeference& onto, Progress& progress);
+
+private:
+    std::string parameter_;
+    std::optional<HeightReader> raster_;
+    std::shared_ptr<Layer> polygons_;
+};
+
+}  // namespace terracast::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/io/band_stack.hpp"
+
+namespace terracast::io {
+
+/// Fills in a style's blanks for one result:
+///
+///   {stop0} to {stop4}   five even steps over its values
+///   {unit}
+///   {band}               the one to show, which has the greatest mean
+///   {times}              the periods by which a series plays in QGIS's temporal controller
+std::string fitted_style(std::string_view qml, const BandStack& result, std::string_view unit);
+
+}  // namespace terracast::io

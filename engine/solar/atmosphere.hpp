@@ -1,0 +1,34 @@
+// Air that thins with height. Heights here are geopotential metres above sea level.
+#pragma once
+
+namespace terracast::solar {
+
+/// A cloudless sky, as it is above one place.
+struct AirColumn {
+    double pressure = 101'325;  ///< Pa
+    double water = 1.42;        ///< Precipitable, in cm.
+    double ozone = 0.344;       ///< atm-cm
+    double aod500 = 0.1;        ///< The aerosol's optical depth at 500 nm,
+    double angstrom = 1.14;     ///< its Angstrom exponent,
+    double ssa = 0.945;         ///< its single-scattering albedo at 400 nm,
+    double asymmetry = 0.65;    ///< and the mean cosine of its scattering angle.
+};
+
+/// The column above sea level, and how it thins.
+struct Atmosphere : AirColumn {
+    double water_scale_height = 2000;  ///< Metres over which it falls to 1 / e.
+    double aerosol_scale_height = 2000;
+
+    AirColumn above(double height) const;
+
+    /// By the standard atmosphere's temperature.
+    double density_at(double height) const;
+};
+
+/// Relative to 1010 hPa and 10 C, where the formula for refraction holds as it stands.
+double air_density(double pascals, double celsius);
+
+/// For metres above sea level, by normal gravity at that latitude, and within the troposphere.
+double geopotential_height(double altitude, double latitude);
+
+}  // namespace terracast::solar

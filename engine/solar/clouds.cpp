@@ -1,0 +1,182 @@
+#include "engine/solar/clouds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace terracast::solar {
+
+namespace {
+
+constexpr double solar_constant = 1361;  // W/m2
+constexpr double slice_seconds = 120;
+
+// With the Sun very low, a clear sky has little light to scale, and cells nearby have many times
+// more. So the factors stop here, and the rest of the light comes evenly from the sky.
+constexpr double most_direct = 3;
+constexpr double most_diffuse = 6;
+
+/// Under a Sun this low, a missing reading loses next to nothing. The sine of 1 degree.
+constexpr double dusk = 0.01745;
+
+double ratio(double part, double whole, double otherwise) {
+    return whole > 0 ? part / whole : otherwise;
+}
+
+}  // namespace
+
+Clouds::Light Clouds::Light::plus(const Light& other, double times) const {
+    return {direct + times * other.direct, diffuse + times * other.diffuse,
+            direct_normal + times * other.direct_normal, in_space + times * other.in_space};
+}
+
+Clouds::Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
+               Progress& progress)
+    : weather_(std::move(weather)),
+      place_(station.place),
+      height_(geopotential_height(station.height, station.place.y)),
+      density_(atmosphere.density_at(height_)),
+      table_(atmosphere, kernels::AirLevels::only(height_), {}, albedo, progress) {}
+
+double Clouds::zenith_cosine(const SunPosition& sun) const {
+    return std::max(0.0,
+                    std::sin(sun.seen_from(place_, density_).elevation * std::numbers::pi / 180));
+}
+
+Clouds::Light Clouds::clear_light(const SunPosition& sun) const {
+    const double cosine = zenith_cosine(sun);
+    if (cosine == 0) return {};
+    const kernels::ClearLight clear = table_.at(cosine);
+    return Light{}.plus(
+        {clear.direct_normal * cosine, (clear.circumsolar + clear.isotropic) * cosine,
+         clear.direct_normal, solar_constant * cosine},
+        sun.brightness());
+}
+
+const Clouds::Spread& Clouds::spread_at(double instant) {
+    if (instant >= spread_.reading.start && instant < spread_.reading.end) return spread_;
+    Reading reading = weather_.at(instant);
+    if (reading.is_gap()) {  // It may be infinite, so it is taken an hour at a time.
+        const double hour = seconds_per_hour * std::floor(instant / seconds_per_hour);
+        reading.start = std::max(reading.start, hour);
+        reading.end = std::min(reading.end, hour + seconds_per_hour);
+    }
+
+    const double length = reading.end - reading.start;
+    const int slices = static_cast<int>(std::ceil(length / slice_seconds));
+    const SunPosition middle = sun_at(reading.start + length / 2);
+    spread_ = {reading, {Light{}}};
+    for (int slice = 0; slice < slices; ++slice) {
+        const Light clear = clear_light(middle.after(length * ((slice + 0.5) / slices - 0.5)));
+        spread_.clear_so_far.push_back(spread_.clear_so_far.back().plus(clear, length / slices));
+    }
+    return spread_;
+}
+
+Clouds::Light Clouds::Spread::clear_by(double instant) const {
+    const std::size_t slices = clear_so_far.size() - 1;
+    const double place =
+        static_cast<double>(slices) * (instant - reading.start) / (reading.end - reading.start);
+    const std::size_t slice = std::min(static_cast<std::size_t>(place), slices - 1);
+    const double share = place - static_cast<double>(slice);
+    return Light{}.plus(clear_so_far[slice], 1 - share).plus(clear_so_far[slice + 1], share);
+}
+
+Clouds::Light Clouds::Spread::measured_by(double instant) const {
+    if (reading.is_gap() || reading.global == 0) return {};
+    const Light& all = clear_so_far.back();
+    const double direct =
+        std::clamp(std::isnan(reading.diffuse)
+                       ? reading.direct_normal * ratio(all.direct, all.direct_normal, 0)
+                       : reading.global - reading.diffuse,
+                   0.0, reading.global);
+
+    // Twilight is spread evenly.
+    const double length = reading.end - reading.start;
+    const double passed = (instant - reading.start) / length;
+    const Light clear = clear_by(instant);
+    return {direct * length * ratio(clear.direct, all.direct, passed),
+            (reading.global - direct) * length * ratio(clear.diffuse, all.diffuse, passed)};
+}
+
+Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
+    Light measured;
+    for (double from = start; from < end; from = spread_.reading.end) {
+        const Spread& spread = spread_at(from);
+        measured =
+            measured.plus(spread.measured_by(std::min(end, spread.reading.end)), 1 / (end - start))
+                .plus(spread.measured_by(from), -1 / (end - start));
+    }
+    const Light clear = clear_light(sun);
+    const double global = measured.direct + measured.diffuse;
+    Cloudiness sky;
+    sky.direct = std::min({ratio(measured.direct, clear.direct, 0),
+                           ratio(clear.in_space, clear.direct, 0), most_direct});
+    const double diffuse = global - sky.direct * clear.direct;
+
+    // The sky is bright around the Sun only as far as its beam gets through. The kernel spreads
+    // that light wider for a very low Sun, and level ground then gets less.
+    const double near_sun = std::min(sky.direct, 1.0);
+    const double cosine = zenith_cosine(sun);
+    const double lost = near_sun * sun.brightness() * table_.at(cosine).circumsolar * cosine *
+                        std::fdim(1.0, cosine / kernels::least_zenith_cosine);
+    sky.diffuse = std::min(ratio(diffuse, clear.diffuse - lost, 0), most_diffuse);
+    sky.circumsolar = near_sun * sky.diffuse;
+    sky.even_light = std::fdim(diffuse, sky.diffuse * (clear.diffuse - lost));
+    return sky;
+}
+
+InputError Clouds::gap_error(double instant, const Period& period) const {
+    double start = weather_.at(instant).start;
+    while (start > period.start && weather_.at(start - 1e-3).is_gap())
+        start = weather_.at(start - 1e-3).start;
+    double end = instant;
+    while (end < period.end && weather_.at(end).is_gap()) end = weather_.at(end).end;
+    return InputError(
+        "{} has a gap from {} to {}, with the Sun up. Fill in its global light and its diffuse or "
+        "direct light, or set `start` and `end` to a period that it covers.",
+        weather_.name, period.zone.text_at(std::max(start, period.start)),
+        period.zone.text_at(std::min(end, period.end)));
+}
+
+void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
+    constexpr double twilight = 10;  // W/m2
+    double measured = 0;
+    double clear = 0;
+    double impossible = 0;
+    for (double from = period.start; from < period.end; from = spread_.reading.end) {
+        const Spread& spread = spread_at(from);
+        const Reading& reading = spread.reading;
+        const double length = reading.end - reading.start;
+        const Light& all = spread.clear_so_far.back();
+        progress.poll();
+        if (!reading.is_gap()) {
+            measured += reading.global * length;
+            clear += all.direct + all.diffuse;
+            impossible += std::fdim((reading.global - twilight) * length, all.in_space);
+            continue;
+        }
+        const double to = std::min(reading.end, period.end);
+        if (spread.clear_by(to).in_space - spread.clear_by(from).in_space >
+            dusk * solar_constant * std::min(to - from, 600.0)) {
+            throw gap_error(from, period);
+        }
+        const Reading gap = weather_.at(from);
+        if (std::isfinite(gap.end - gap.start)) {
+            warn(fmt::format("{} has gaps at night, which count as dark.", weather_.name));
+        }
+    }
+
+    if (impossible > 0.005 * measured) {
+        warn(fmt::format(
+            "{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
+            "`utc_offset`, "
+            "`weather_stamp` and `station`: shadows and slopes depend on the right times.",
+            100 * impossible / measured, weather_.name));
+    } else if (measured < 0.02 * clear) {
+        warn(fmt::format("{} has only {:.1f}% of a clear sky's light. Its values must be W/m2.",
+                         weather_.name, 100 * measured / clear));
+    }
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,23 @@
+// The horizon tool. docs/terrain.md has the method.
+#pragma once
+
+#include "engine/io/points.hpp"
+#include "engine/solar/options.hpp"
+
+namespace terracast {
+
+struct HorizonOptions : OutlookOptions {
+    std::optional<int> directions;  ///< By default 36 for the raster, and 360 at points.
+    PointsInput points;
+
+    RasterOutput output;
+    Destination profile;
+    Destination plot;
+};
+
+Declaration declare(HorizonOptions& options);
+
+/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
+Summary horizon(HorizonOptions options, const Feedback& feedback = {});
+
+}  // namespace terracast

@@ -1,0 +1,31 @@
+// The horizons of single points, as a table and as charts with the Sun's paths.
+#pragma once
+
+#include "engine/solar/landscape.hpp"
+
+namespace terracast::solar {
+
+class HorizonProfiles {
+public:
+    /// Of the table and its copies.
+    static constexpr std::size_t bytes_per_row = 250;
+
+    /// Computes them. The landscape and the points must outlive it.
+    HorizonProfiles(Landscape& landscape, io::PlacedPoints& points, int directions, Device device,
+                    Progress& progress);
+
+    io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
+    Table table() const;
+    Plot plot(const Warn& warn) const;
+
+private:
+    double azimuth_of(int direction) const { return 360.0 * direction / angles_.cols(); }
+    Chart chart_of(int index) const;
+
+    const Landscape* landscape_;
+    const io::PlacedPoints* points_;
+    Grid<float> angles_;  ///< A row for each point.
+    Grid<float> metres_;
+};
+
+}  // namespace terracast::solar

@@ -1,0 +1,174 @@
+#include "engine/solar/irradiation.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/solar/clouds.hpp"
+#include "engine/solar/light_maps.hpp"
+#include "engine/solar/station.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+namespace chrono = std::chrono;
+constexpr Presence advanced = Presence::advanced;
+
+solar::Parameters own_parameters(IrradiationOptions& options) {
+    return {
+        {"start", "Start",
+         "As in 2024-01-01T00:00+01:00. A date alone is the midnight that begins it.",
+         bind::time(options.start), Presence::required},
+        {"end", "End", "The sum stops here, so all of 2024 ends at 2025-01-01.",
+         bind::time(options.end), Presence::required},
+        solar::utc_offset_parameter(options.utc_offset),
+        {"interval", "Interval", "One band in total, or one for each month or day.",
+         bind::choice(options.interval, {"total", "month", "day"})},
+        {"step", "Step", "The light is found in the middle of each step.",
+         bind::number(options.step, "minutes", {0.1, 180})},
+        {"weather", "Weather",
+         "Measured light, for clouds: an EPW file, or a table with the columns time, ghi, and dhi "
+         "or "
+         "dni in W/m2. Without it the sky is clear.",
+         bind::table_input(options.weather)},
+        {"weather_stamp", "Times in the weather table",
+         "Which moment of its interval each row's time names.",
+         bind::choice(options.weather_stamp, {"end", "middle", "start"}), advanced},
+        {"station", "Weather station",
+         "Where the weather was measured: x,y with an optional [CRS]. By default as an EPW file "
+         "says, or else the DEM's middle.",
+         bind::point(options.station), advanced},
+        {"station_height", "Station height",
+         "Above sea level. By default as an EPW file says, or else the DEM's height at the "
+         "station, or its mean height.",
+         bind::number(options.station_height, "m", {-500, 9000}), advanced},
+        {"clear_sky_index", "Monthly clear-sky indices",
+         "In place of weather: twelve numbers from January on, each the real light as a share of a "
+         "clear sky's.",
+         bind::numbers(options.clear_sky_index, {0, 1.5}), advanced},
+    };
+}
+
+solar::Period checked_period(const IrradiationOptions& options, const Warn& warn) {
+    // Both are required.
+    const solar::Period period = solar::period_of(options.start.value_or(Time{}),
+                                                  options.end.value_or(Time{}), options.utc_offset);
+    const auto& [start, end, zone] = period;
+    if (end == start) {
+        throw InputError("`end` is the same as `start`. To sum one day, end on the next: {}.",
+                         zone.text_at(start + seconds_per_day));
+    }
+    const auto begins_a_month = [&](double instant) {
+        const chrono::year_month_day date = zone.date_at(instant);
+        return date.day() == chrono::day(1) && instant == zone.midnight_of(date);
+    };
+    if (begins_a_month(start) && begins_a_month(end + seconds_per_day)) {
+        warn(fmt::format("The period ends as {} begins. To include that day, set `end` to {}.",
+                         to_text(zone.date_at(end)), to_text(zone.date_at(end + seconds_per_day))));
+    }
+    if (options.step > 60)
+        warn("With a `step` of over 60 minutes, sums can be several percent off.");
+    return period;
+}
+
+std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval interval) {
+    const Zone zone = period.zone;
+    if (interval == Interval::total) {
+        return {{period.start,
+                 period.end,
+                 {zone.text_at(period.start) + "/" + zone.text_at(period.end)}}};
+    }
+    std::vector<solar::Stretch> stretches;
+    for (double start = period.start; start < period.end; start = stretches.back().end) {
+        const chrono::year_month_day date = zone.date_at(start);
+        const chrono::year_month_day next =
+            interval == Interval::day
+                ? chrono::year_month_day(chrono::sys_days(date) + chrono::days(1))
+                : date.year() / date.month() / 1 + chrono::months(1);
+        const double end = std::min(zone.midnight_of(next), period.end);
+        const std::string name = to_text(date).substr(0, interval == Interval::day ? 10 : 7);
+        stretches.push_back({start, end, {name, zone.text_at(start), zone.text_at(end)}});
+    }
+    return stretches;
+}
+
+solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
+    const std::vector<double>& indices = options.clear_sky_index;
+    if (indices.empty()) return {};
+    if (!options.weather.empty())
+        throw InputError("Give `weather` or `clear_sky_index`, not both.");
+    if (indices.size() != 12) {
+        throw InputError("`clear_sky_index` needs 12 numbers, one for each month, and has {}.",
+                         indices.size());
+    }
+    return [&indices, zone](double start, double end, const solar::SunPosition& /*sun*/) {
+        const double index =
+            indices.at(static_cast<unsigned>(zone.date_at((start + end) / 2).month()) - 1);
+        return solar::Cloudiness{index, index, index};
+    };
+}
+
+}  // namespace
+
+Declaration declare(IrradiationOptions& options) {
+    const Parameter sun_hours{"sun_hours", "Sun hours",
+                              "How long the Sun can shine on the receiver, whatever the clouds.",
+                              bind::raster_output(options.sun_hours, "h", styles::sun_hours)};
+    return {
+        .name = "irradiation",
+        .label = "Irradiation",
+        .group = std::string(solar::sunlight_group),
+        .summary = "Sums sunlight in kWh/m2, and hours of sun, over any period.",
+        .help =
+            "Each step has cast shadows, and each cell its own Sun, sky view and air. The sky is "
+            "clear unless weather or monthly indices are given, and real sums are then much lower.",
+        .tags = {"solar radiation", "insolation", "rooftop", "photovoltaic", "sunshine", "r.sun",
+                 "dsm"},
+        .example = {{"input", "dem.tif"},
+                    {"start", "2024-01-01"},
+                    {"end", "2025-01-01"},
+                    {"utc_offset", "-8"},
+                    {"interval", "month"},
+                    {"output", "months.tif"}},
+        .parameters =
+            solar::joined(options, {own_parameters(options),
+                                    solar::receiver_parameters(options, Presence::usual),
+                                    solar::light_map_parameters(options, "irradiation", "kWh/m2"),
+                                    {sun_hours},
+                                    solar::outlook_parameters(options),
+                                    solar::sky_parameters(options)}),
+        .figures = {{"mean_kwh_m2", "Mean global irradiation in the period (kWh/m2)"},
+                    {"days", "Days summed"}},
+    };
+}
+
+Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const solar::Period period = checked_period(options, run.warn());
+    solar::Schedule schedule{stretches_of(period, options.interval),
+                             options.step * seconds_per_minute,
+                             monthly_clouds(options, period.zone)};
+    solar::LightMaps maps(run, options, options.sun_hours);
+    std::optional<solar::Weather> weather;
+    if (!options.weather.empty()) {
+        weather = solar::read_weather(options.weather, options.weather_stamp, options.utc_offset,
+                                      run.progress());
+    }
+    maps.prepare(schedule, weather ? weather->files : std::vector<std::string>{},
+                 options.interval == Interval::total ? "" : "take a longer `interval`, or ");
+
+    if (weather) {
+        const solar::Station station = solar::station_for(
+            *weather, options.station, options.station_height, maps.landscape(), run.warn());
+        const auto clouds = std::make_shared<solar::Clouds>(
+            std::move(*weather), station, options.atmosphere, maps.mean_albedo(), run.progress());
+        clouds->check(period, run.warn(), run.progress());
+        schedule.clouds = std::bind_front(&solar::Clouds::during, clouds);
+    }
+
+    double mean = 0;
+    for (const io::Statistics& stretch : maps.compute(schedule)) mean += stretch.mean();
+    return run.finish(
+        {}, {{"mean_kwh_m2", mean}, {"days", (period.end - period.start) / seconds_per_day}});
+}
+
+}  // namespace terracast

@@ -1,0 +1,30 @@
+// The irradiation tool. docs/sunlight.md has the method.
+#pragma once
+
+#include "engine/solar/options.hpp"
+#include "engine/solar/weather.hpp"
+
+namespace terracast {
+
+using solar::WeatherStamp;
+
+enum class Interval : std::uint8_t { total, month, day };
+
+struct IrradiationOptions : LightMapOptions {
+    double step = 30;  ///< Minutes.
+    Interval interval = Interval::total;
+    std::string weather;
+    WeatherStamp weather_stamp = WeatherStamp::end;
+    std::optional<Point> station;
+    std::optional<double> station_height;
+    std::vector<double> clear_sky_index;  ///< For each month.
+
+    RasterOutput sun_hours;
+};
+
+Declaration declare(IrradiationOptions& options);
+
+/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
+Summary irradiation(IrradiationOptions options, const Feedback& feedback = {});
+
+}  // namespace terracast

@@ -1,0 +1,160 @@
+#include "engine/solar/options.hpp"
+
+#include <algorithm>
+
+#include "engine/catalogue/bindings.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+kernels::Receiver ReceiverOptions::plane() const {
+    if (receiver != ReceiverKind::panel) {
+        if (!panel_tilt && !panel_azimuth) return {receiver == ReceiverKind::ground, {}};
+        throw InputError("`panel_tilt` and `panel_azimuth` need `receiver` to be panel.");
+    }
+    if (!panel_tilt || !panel_azimuth) {
+        throw InputError("A panel needs both `panel_tilt` and `panel_azimuth`.");
+    }
+    return {false, kernels::Direction::towards(*panel_azimuth, 90 - *panel_tilt)};
+}
+
+namespace solar {
+
+namespace {
+constexpr Presence advanced = Presence::advanced;
+}  // namespace
+
+std::vector<std::string> receiver_names() { return {"ground", "horizontal", "panel"}; }
+
+Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) {
+    Parameters own;
+    for (const Parameters& part : parts) std::ranges::copy(part, std::back_inserter(own));
+    return with_dem_parameters(options, std::move(own));
+}
+
+Parameter utc_offset_parameter(std::optional<double>& hours) {
+    return {"utc_offset", "Offset from UTC",
+            "The zone of times that name none: 2 for Central European Summer Time, or -5 for "
+            "Eastern Standard Time. The computer's zone is never used.",
+            bind::utc_offset(hours)};
+}
+
+Parameters outlook_parameters(OutlookOptions& options) {
+    return {
+        {"max_distance", "Maximum distance",
+         "Ground farther away blocks nothing. By default there is no limit.",
+         bind::distance(options.max_distance, {0.001, 4e7})},
+        {"receiver_height", "Receiver height",
+         "How high above each cell the sky is seen from, such as 1.1 for a person's middle.",
+         bind::number(options.receiver_height, "m", {0, 10'000}), advanced},
+        {"curvature", "Allow for the Earth's curvature",
+         "Lower distant ground by the Earth's curvature, less refraction.",
+         bind::flag(options.curvature), advanced},
+        {"refraction", "Refraction coefficient",
+         "How much the air bends lines to the ground, as a share of the Earth's curvature.",
+         bind::number(options.refraction, "", {-4, 1}), advanced},
+    };
+}
+
+Parameters receiver_parameters(ReceiverOptions& options, Presence presence) {
+    return {
+        {"receiver", "Receiver",
+         "What takes the light on each cell: the sloping ground, a horizontal plane, or a panel.",
+         bind::choice(options.receiver, receiver_names()), presence},
+        {"panel_tilt", "Panel tilt", "For a panel: 0 lies flat, and 90 stands upright.",
+         bind::number(options.panel_tilt, "degrees", {0, 90}), presence},
+        {"panel_azimuth", "Panel azimuth",
+         "For a panel: the way it faces, clockwise from true north. 180 is south.",
+         bind::number(options.panel_azimuth, "degrees", {0, 360}), presence},
+    };
+}
+
+Parameters sky_parameters(SunlightOptions& options) {
+    Atmosphere& air = options.atmosphere;
+    constexpr Range scale_heights{500, 1e9};
+    return {
+        {"albedo", "Albedo",
+         "The share of light that the ground reflects: about 0.2 for grass, and 0.8 for snow.",
+         bind::number(options.albedo, "", {0, 1}), advanced},
+        {"albedo_raster", "Albedo raster",
+         "An albedo for each cell, on any grid. Where it has no value, the plain albedo holds.",
+         bind::raster_input(options.albedo_raster), advanced},
+        {"pressure", "Pressure at sea level",
+         "As in a weather report, not as measured on the spot. It falls with height.",
+         bind::number(air.pressure, "Pa", {50'000, 120'000}), advanced},
+        {"water", "Precipitable water", "The vapour in the air above sea level.",
+         bind::number(air.water, "cm", {0, 15}), advanced},
+        {"ozone", "Ozone", "Its whole column. 0.3 atm-cm is 300 Dobson units.",
+         bind::number(air.ozone, "atm-cm", {0, 1}), advanced},
+        {"aod500", "Aerosol optical depth",
+         "At 500 nm, above sea level: 0.05 is very clear, and 0.5 hazy.",
+         bind::number(air.aod500, "", {0, 5}), advanced},
+        {"angstrom", "Angstrom exponent", "About 0.3 for dust, and 2 for smoke.",
+         bind::number(air.angstrom, "", {-1, 4}), advanced},
+        {"ssa", "Single-scattering albedo", "The aerosol's, at 400 nm.",
+         bind::number(air.ssa, "", {0, 1}), advanced},
+        {"asymmetry", "Aerosol asymmetry", "How much of its scattering goes forwards.",
+         bind::number(air.asymmetry, "", {0, 0.95}), advanced},
+        {"water_scale_height", "Scale height of water",
+         "The rise over which the vapour above falls to 37%. 1e9 keeps it the same everywhere.",
+         bind::number(air.water_scale_height, "m", scale_heights), advanced},
+        {"aerosol_scale_height", "Scale height of aerosol", "The same, for the aerosol.",
+         bind::number(air.aerosol_scale_height, "m", scale_heights), advanced},
+        {"geoid", "Geoid",
+         "Only for a DEM of heights above the ellipsoid: a grid of the geoid's own heights in "
+         "metres, such as egm96_15.gtx.",
+         bind::raster_input(options.geoid), advanced},
+        {"directions", "Directions", "The number of azimuths from which the sky view is found.",
+         bind::integer(options.directions, "", direction_counts), advanced},
+    };
+}
+
+Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
+                                const std::string& unit) {
+    return {
+        {"mask", "Mask",
+         "Polygons such as roofs, or a raster that is not 0 there. Only those cells are computed, "
+         "and all others still cast shadows.",
+         bind::mask_input(options.mask)},
+        {"output", "Global " + quantity, "The direct, diffuse and reflected light together.",
+         bind::raster_output(options.output, unit, styles::light), Presence::required},
+        {"direct", "Direct " + quantity, "The light straight from the Sun.",
+         bind::raster_output(options.direct, unit, styles::light)},
+        {"diffuse", "Diffuse " + quantity, "The light from the part of the sky that is seen.",
+         bind::raster_output(options.diffuse, unit, styles::light)},
+        {"reflected", "Reflected " + quantity,
+         "The light from the ground around. It is too high in shaded valleys.",
+         bind::raster_output(options.reflected, unit, styles::light)},
+        {"wavelengths", "Wavelengths",
+         "Parts of the spectrum, each of which gets its own bands: uv, uvb, uva, par, visible, "
+         "nir, "
+         "all, or nanometres such as 400-700. Separate several by commas.",
+         bind::text_list(options.wavelengths), advanced},
+        {"sky_view", "Sky view",
+         "A result of the sky view tool for the same receiver, to save computing it again.",
+         bind::raster_input(options.sky_view), advanced},
+    };
+}
+
+double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset) {
+    if (time.offset) return time.clock - *time.offset;
+    if (utc_offset) return time.clock - *utc_offset * seconds_per_hour;
+    throw InputError(
+        "`{0}` {1} names no time zone. Set `utc_offset` to its hours ahead of UTC, or write the "
+        "offset as in {1}+02:00, or {1}Z for UTC.",
+        parameter, to_text(time));
+}
+
+Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset) {
+    const Period period{instant_of(start, "start", utc_offset),
+                        instant_of(end, "end", utc_offset),
+                        {utc_offset ? *utc_offset * seconds_per_hour : start.offset.value_or(0)}};
+    if (period.end >= period.start) return period;
+    throw InputError(
+        "`end` ({}) is before `start` ({}). Swap them, or check their dates and zones.",
+        period.zone.text_at(period.end), period.zone.text_at(period.start));
+}
+
+}  // namespace solar
+
+}  // namespace terracast

@@ -1,0 +1,95 @@
+// The options that the terrain and sunlight tools share, and their parameters.
+// Lengths are ground metres, and angles degrees.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/calendar.hpp"
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
+#include "engine/solar/atmosphere.hpp"
+#include "kernels/horizon/horizon.hpp"
+
+namespace terracast {
+
+/// Of every tool that looks out from its cells.
+struct OutlookOptions : DemOptions {
+    std::optional<double> max_distance;
+    double receiver_height = 0;
+    bool curvature = true;
+    double refraction = 1.0 / 7;
+};
+
+enum class ReceiverKind : std::uint8_t { ground, horizontal, panel };
+
+struct ReceiverOptions {
+    ReceiverKind receiver = ReceiverKind::ground;
+    std::optional<double> panel_tilt;
+    std::optional<double> panel_azimuth;
+
+    /// Refuses a panel without its angles, and angles without a panel.
+    kernels::Receiver plane() const;
+};
+
+/// Of every tool that gives light.
+struct SunlightOptions : OutlookOptions, ReceiverOptions {
+    std::optional<double> utc_offset;  ///< Hours.
+    solar::Atmosphere atmosphere;
+    double albedo = 0.2;
+    RasterInput albedo_raster;
+    RasterInput geoid;
+    int directions = 72;
+};
+
+/// Of those that map it.
+struct LightMapOptions : SunlightOptions {
+    std::optional<Time> start;
+    std::optional<Time> end;
+    std::vector<std::string> wavelengths;
+    RasterInput sky_view;
+    RasterInput mask;
+
+    RasterOutput output;
+    RasterOutput direct;
+    RasterOutput diffuse;
+    RasterOutput reflected;
+};
+
+namespace solar {
+
+using Parameters = std::vector<Parameter>;
+
+inline constexpr Range direction_counts{1, 3600};
+inline constexpr std::string_view terrain_group = "Terrain and sky";
+inline constexpr std::string_view sunlight_group = "Sunlight";
+
+/// In the order of ReceiverKind.
+std::vector<std::string> receiver_names();
+
+/// with_dem_parameters(), for a tool's own in several parts.
+Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
+
+Parameter utc_offset_parameter(std::optional<double>& hours);
+Parameters outlook_parameters(OutlookOptions& options);
+Parameters receiver_parameters(ReceiverOptions& options, Presence presence);
+Parameters sky_parameters(SunlightOptions& options);
+Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
+                                const std::string& unit);
+
+/// Refuses a time with no offset, unless `utc_offset` gives one.
+double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset);
+
+/// From `start` to `end`, and the zone whose clocks and calendar describe it.
+struct Period {
+    double start = 0;
+    double end = 0;
+    Zone zone;
+};
+
+/// Refuses an end before the start.
+Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset);
+
+}  // namespace solar
+
+}  // namespace terracast

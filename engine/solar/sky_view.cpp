@@ -1,0 +1,71 @@
+#include "engine/solar/sky_view.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/solar/landscape.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+Declaration declare(SkyViewOptions& options) {
+    const solar::Parameters own{
+        {"directions", "Directions", "The number of azimuths in which the horizon is found.",
+         bind::integer(options.directions, "", solar::direction_counts)},
+        {"definition", "Definition",
+         "tilted is the share of an even sky's light that reaches the sloping ground, and is the "
+         "one for radiation. horizontal is that for a level plane. solid_angle is the share of the "
+         "sky's area, as in RVT and r.skyview.",
+         bind::choice(options.definition, {"tilted", "horizontal", "solid_angle"})},
+        {"output", "Sky view", "From 0 for no sky, to 1 for all of it.",
+         bind::raster_output(options.output, "", styles::sky_view), Presence::required},
+        {"openness", "Openness",
+         "The mean angle from the zenith to the horizon: 90 on a plain, more on ridges and less in "
+         "valleys.",
+         bind::raster_output(options.openness, "degrees", styles::sky_view)},
+    };
+    return {
+        .name = "sky_view",
+        .label = "Sky view",
+        .group = std::string(solar::terrain_group),
+        .summary = "Maps how much of the sky each cell sees.",
+        .help =
+            "The horizon is found along each cell's own ray in every direction, and is exact. "
+            "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest.",
+        .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
+        .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
+        .parameters =
+            solar::joined(options, {own, solar::outlook_parameters(options),
+                                    solar::receiver_parameters(options, Presence::advanced)}),
+        .figures = {{"mean_sky_view", "Mean sky view"}},
+    };
+}
+
+Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const kernels::SkyViewJob job{options.directions, options.definition, options.plane()};
+    if (options.receiver != ReceiverKind::ground &&
+        options.definition != SkyViewDefinition::tilted) {
+        throw InputError("`receiver` applies only when `definition` is tilted.");
+    }
+    solar::Landscape landscape(run, options);
+    const Window targets = landscape.targets();
+    const std::int64_t rays = targets.size() * options.directions;
+    landscape.plan({.grids = options.openness ? 2 : 1,
+                    .rays = static_cast<double>(rays),
+                    .rasters = {&options.output, &options.openness}});
+    run.read([&](Progress& progress) { landscape.read(progress); });
+
+    io::BandStack* const sky = run.begin(options.output, landscape.results());
+    io::BandStack* const open = run.begin(options.openness, landscape.results());
+    run.compute([&](Device device, Progress& progress) {
+        Grid<float> shares = solar::grid_for(options.output, targets);
+        Grid<float> openness = solar::grid_for(options.openness, targets);
+        progress.expect(rays);
+        kernels::Survey survey(landscape.land(), device, progress);
+        kernels::sky_view(survey, job, shares.view(), openness.view());
+        sky->put(0, shares.view(), progress);
+        if (open != nullptr) open->put(0, openness.view(), progress);
+    });
+    return run.finish({}, {{"mean_sky_view", sky->overall().mean()}});
+}
+
+}  // namespace terracast

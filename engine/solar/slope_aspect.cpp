@@ -1,0 +1,55 @@
+#include "engine/solar/slope_aspect.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/solar/landscape.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+Declaration declare(SlopeAspectOptions& options) {
+    return {
+        .name = "slope_aspect",
+        .label = "Slope and aspect",
+        .group = std::string(solar::terrain_group),
+        .summary = "Maps how steep the ground is, and which way it faces.",
+        .help =
+            "Horn's method, in ground metres and from true north in any CRS, degrees and polar "
+            "grids included. Cells at an edge or beside nodata use the neighbours that they have.",
+        .tags = {"gradient", "steepness", "exposure", "orientation", "dem"},
+        .example = {{"input", "dem.tif"}, {"output", "slope.tif"}, {"aspect", "aspect.tif"}},
+        .parameters = with_dem_parameters(
+            options,
+            {{"output", "Slope", "0 is level, and 90 vertical.",
+              bind::raster_output(options.output, "degrees", styles::slope), Presence::required},
+             {"aspect", "Aspect",
+              "The way downhill, clockwise from true north. Level cells are nodata.",
+              bind::raster_output(options.aspect, "degrees", styles::aspect)}}),
+        .figures = {{"mean_slope", "Mean slope (degrees)"}},
+    };
+}
+
+Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    solar::Landscape landscape(run, options);
+    const Window targets = landscape.targets();
+    // A slope costs about a tenth of a ray.
+    landscape.plan({.grids = options.aspect ? 2 : 1,
+                    .rays = 0.1 * static_cast<double>(targets.size()),
+                    .rasters = {&options.output, &options.aspect}});
+    run.read([&](Progress& progress) { landscape.read(progress); });
+
+    io::BandStack* const slopes = run.begin(options.output, landscape.results());
+    io::BandStack* const aspects = run.begin(options.aspect, landscape.results());
+    run.compute([&](Device device, Progress& progress) {
+        Grid<float> slope = solar::grid_for(options.output, targets);
+        Grid<float> aspect = solar::grid_for(options.aspect, targets);
+        progress.expect(targets.size());
+        kernels::Survey survey(landscape.land(), device, progress);
+        kernels::slope_aspect(survey, slope.view(), aspect.view());
+        slopes->put(0, slope.view(), progress);
+        if (aspects != nullptr) aspects->put(0, aspect.view(), progress);
+    });
+    return run.finish({}, {{"mean_slope", slopes->overall().mean()}});
+}
+
+}  // namespace terracast

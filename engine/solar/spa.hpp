@@ -1,0 +1,43 @@
+// The Sun's position, by NREL's Solar Position Algorithm (Reda and Andreas 2004).
+//
+// It is good to 0.0003 degrees. Instants are seconds from 1970 in UTC, which is taken for UT1; that
+// can turn the Earth by up to 0.004 degrees.
+#pragma once
+
+#include <array>
+
+#include "engine/geodesy/coordinates.hpp"
+#include "kernels/solar/sunlight.hpp"
+
+namespace terracast::solar {
+
+/// Degrees. The azimuth runs clockwise from true north.
+struct SkyPlace {
+    double azimuth = 0;
+    double elevation = 0;
+};
+
+struct SunPosition {
+    Coordinates overhead;  ///< The longitude and latitude, in degrees, where it is in the zenith.
+    double distance = 1;   ///< AU
+
+    /// That many seconds later, by the Earth's turning alone.
+    SunPosition after(double seconds) const;
+
+    /// As it appears from a longitude and latitude, through air of that density (see Air).
+    SkyPlace seen_from(Coordinates place, double density) const;
+
+    /// The light that arrives, as a share of that at 1 AU.
+    double brightness() const { return 1 / (distance * distance); }
+
+    kernels::Sun for_kernels() const;
+};
+
+/// Seconds by which Terrestrial Time is ahead of UT1. A minute's error moves the Sun 0.0007
+/// degrees.
+double delta_t_at(double instant);
+
+SunPosition sun_at(double instant, double delta_t);
+inline SunPosition sun_at(double instant) { return sun_at(instant, delta_t_at(instant)); }
+
+}  // namespace terracast::solar

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/solar/landscape.hpp"
+#include "engine/solar/weather.hpp"
+
+namespace terracast::solar {
+
+/// Where the weather was measured: as the user says, or else the file, or else as the DEM suggests.
+/// The landscape must have been read.
+Station station_for(const Weather& weather, const std::optional<Point>& point,
+                    std::optional<double> height, const Landscape& landscape, const Warn& warn);
+
+}  // namespace terracast::solar

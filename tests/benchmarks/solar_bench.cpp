@@ -1,0 +1,106 @@
+// Times the terrain and sunlight kernels for run.py, checks a sample of cells, and prints JSON.
+//
+//   solar_bench DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT
+//
+// DEM is mirrored outward to SIDE cells square, and may be "level". COUNT is of directions, or of
+// hours from the start of 2023.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/support/real_dem.hpp"
+#include "tests/support/sunlight_runs.hpp"
+
+namespace terracast::test {
+namespace {
+
+constexpr double start_of_2023 = 1'672'531'200;
+
+struct Trial {
+    double seconds = 0;
+    double worst = 0;  ///< Degrees, a share of the sky, or a share of the light.
+};
+
+void require(bool holds, double worst) {
+    if (!holds) throw std::runtime_error(fmt::format("The result is off by {}.", worst));
+}
+
+Trial time_horizons(Field& field, Device device, int directions, int stride) {
+    kernels::Survey survey = field.survey(device);
+    kernels::horizons(survey, directions, false, [](int, auto, auto) {});
+    const HorizonAgreement check =
+        compare_horizons(field, field.horizons(directions, device), stride, 0.005);
+    require(check.holds, check.worst_degrees);
+    return {survey.seconds(), check.worst_degrees};
+}
+
+Trial time_sky_view(Field& field, Device device, int directions, int stride) {
+    Grid<float> shares = field.blank();
+    kernels::Survey survey = field.survey(device);
+    kernels::sky_view(survey, {.directions = directions}, shares.view(), {});
+    double worst = 0;
+    for (const Cell cell : field.sample(stride)) {
+        const reference::Lookout lookout = field.lookout(cell);
+        worst = std::max(
+            worst, std::abs(shares[cell] - lookout.sky_view(directions, lookout.slope()).tilted));
+    }
+    require(worst < 1e-4, worst);
+    return {survey.seconds(), worst};
+}
+
+Trial time_light(Field& field, Device device, const std::vector<double>& instants, int stride) {
+    const LightRun run = light_of(field, {.instants = instants}, device);
+    double worst = 0;
+    for (const Cell cell : field.sample(stride)) {
+        const double expected = reference_light(field, {.instants = instants}, cell).light.global();
+        worst = std::max(worst, std::abs(run.global[cell] / expected - 1));
+    }
+    require(worst < 1e-3, worst);
+    return {run.seconds, worst};
+}
+
+void time_kernel(const std::vector<std::string>& words) {
+    const int side = std::stoi(words.at(1));
+    const double size = std::stod(words.at(2));
+    Field field(words.at(0) == "level" ? Grid<float>(side, side, 100)
+                                       : mirrored_outward(read_dem(words.at(0)).heights, side),
+                {500'000 - size * side / 2, size, 0, 3'800'000 + size * side / 2, 0, -size},
+                "EPSG:32611");
+    field.land.curvature = 6.0F / 7;
+    const Device device = words.at(3) == "cuda" ? Device{0} : Device{};
+    const std::string& kind = words.at(4);
+    const int count = std::stoi(words.at(5));
+
+    std::vector<double> instants;
+    instants.reserve(static_cast<std::size_t>(count));
+    for (int hour = 0; hour < count; ++hour)
+        instants.push_back(start_of_2023 + 3600 * (hour + 0.5));
+    // A winter morning, with long shadows.
+    if (kind == "instant") instants = {start_of_2023 + 3600 * 16.3};
+
+    std::vector<Trial> trials;
+    for (int repeat = 0; repeat <= 3; ++repeat) {
+        const int stride =
+            side * side / (repeat > 0 ? 1 : std::max(5, 20'000 / std::max(count, 72))) | 1;
+        trials.push_back(kind == "horizon"    ? time_horizons(field, device, count, stride)
+                         : kind == "sky_view" ? time_sky_view(field, device, count, stride)
+                                              : time_light(field, device, instants, stride));
+    }
+    // The first is the warm-up, and has the check.
+    std::ranges::sort(trials.begin() + 1, trials.end(), {}, &Trial::seconds);
+    fmt::println(R"({{"seconds": {}, "worst": {}}})", trials[2].seconds, trials[0].worst);
+}
+
+}  // namespace
+}  // namespace terracast::test
+
+int main(int count, char** arguments) try {
+    terracast::test::time_kernel({arguments + 1, arguments + count});
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "solar_bench: %s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,96 @@
+#include "tests/reference/horizon.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace terracast::reference {
+
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr double degree = pi / 180;
+
+/// The rise for each column, or for each row.
+double horn(const Lookout& from, bool along_rows) {
+    double sum = 0;
+    double weights = 0;
+    for (const int side : {-1, 0, 1}) {
+        const auto at = [&](int step) {
+            return along_rows ? from.heights->at(from.col + step, from.row + side)
+                              : from.heights->at(from.col + side, from.row + step);
+        };
+        for (const double rise : {(at(1) - at(-1)) / 2, at(1) - at(0), at(0) - at(-1)}) {
+            if (std::isnan(rise)) continue;
+            sum += (2 - std::abs(side)) * rise;
+            weights += 2 - std::abs(side);
+            break;
+        }
+    }
+    return weights > 0 ? sum / weights : 0;
+}
+
+}  // namespace
+
+Plane Lookout::slope() const {
+    const double area = east_per_col * north_per_row - north_per_col * east_per_row;
+    const double per_col = horn(*this, true);
+    const double per_row = horn(*this, false);
+    const double east = (per_col * north_per_row - per_row * north_per_col) / area;
+    const double north = (per_row * east_per_col - per_col * east_per_row) / area;
+    return {std::atan(std::hypot(east, north)) / degree,
+            std::fmod(std::atan2(-east, -north) / degree + 360, 360)};
+}
+
+Horizon Lookout::horizon(double azimuth) const {
+    const double area = east_per_col * north_per_row - north_per_col * east_per_row;
+    const double east = std::sin(azimuth * degree);
+    const double north = std::cos(azimuth * degree);
+    const double cols_per_metre = (east * north_per_row - north * east_per_row) / area;
+    const double rows_per_metre = (north * east_per_col - east * north_per_col) / area;
+    const double eye = heights->at(col, row) + receiver_height;
+
+    double steepest = -std::numeric_limits<double>::infinity();
+    Horizon highest;
+    for (const bool column : {true, false}) {
+        const double onwards = column ? cols_per_metre : rows_per_metre;
+        const double sideways = column ? rows_per_metre : cols_per_metre;
+        if (std::abs(onwards) < 1e-9 * std::abs(sideways)) continue;
+        for (int i = 1; i < (column ? heights->cols : heights->rows); ++i) {
+            const double distance = i / std::abs(onwards);
+            double place = (column ? row : col) + distance * sideways;
+            if (distance > max_distance * (1 + 1e-9) || std::abs(place) > 1e7) break;
+            // The sine and cosine of a whole azimuth have rounding errors of their own.
+            if (std::abs(place - std::round(place)) < 1e-9) place = std::round(place);
+            const double ground =
+                heights->on_line(column, (column ? col : row) + (onwards > 0 ? i : -i), place);
+            const double tangent =
+                (ground - drop_per_square_metre * distance * distance - eye) / distance;
+            if (tangent > steepest) {
+                steepest = tangent;
+                highest = {std::atan(tangent) / degree, distance};
+            }
+        }
+    }
+    return highest;
+}
+
+SkyView Lookout::sky_view(int directions, Plane receiver) const {
+    const double tilt = receiver.tilt * degree;
+    SkyView sum;
+    for (int i = 0; i < directions; ++i) {
+        const double azimuth = 360.0 * i / directions;
+        const Horizon found = horizon(azimuth);
+        const double facing = std::cos((azimuth - receiver.azimuth) * degree);
+        const double above_level = std::max(found.angle * degree, 0.0);
+        const double h = std::max(above_level, std::atan(-std::tan(tilt) * facing));
+        sum.tilted += std::cos(tilt) * std::pow(std::cos(h), 2) +
+                      std::sin(tilt) * facing * (pi / 2 - h - std::sin(h) * std::cos(h));
+        sum.horizontal += std::pow(std::cos(above_level), 2);
+        sum.solid_angle += 1 - std::sin(above_level);
+        sum.openness += 90 - (std::isnan(found.distance) ? 0 : found.angle);
+    }
+    return {std::clamp(sum.tilted / directions, 0.0, 1.0), sum.horizontal / directions,
+            sum.solid_angle / directions, sum.openness / directions};
+}
+
+}  // namespace terracast::reference

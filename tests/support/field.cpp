@@ -1,0 +1,110 @@
+#include "tests/support/field.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/geodesy/ground_frame.hpp"
+
+namespace terracast::test {
+
+Field::Field(Grid<float> heights, double cell_size)
+    : Field(std::move(heights), {0, cell_size, 0, 0, 0, -cell_size}, "") {}
+
+Field::Field(Grid<float> heights, const GeoTransform& transform, const std::string& crs)
+    : heights_(std::move(heights)),
+      copy_{heights_.cols(),
+            heights_.rows(),
+            {heights_.view().cells().begin(), heights_.view().cells().end()}},
+      georeference_{heights_.cols(), heights_.rows(), transform, Crs::parse(crs, "crs")},
+      globe_(georeference_) {
+    const Window all = georeference_.window();
+    nodes_ = globe_.nodes(globe_.nodes_for(all), unwatched_);
+    land = {.heights = heights_.view(),
+            .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(all), all),
+            .targets = all};
+}
+
+reference::Lookout Field::lookout(Cell cell) const {
+    const GroundFrame frame(georeference_, cell);
+    const auto& [per_col, per_row] = frame.metric();
+    return {&copy_,
+            cell.col,
+            cell.row,
+            per_col.east,
+            per_col.north,
+            per_row.east,
+            per_row.north,
+            land.receiver_height,
+            land.curvature / (2 * frame.earth_radius()),
+            land.max_distance};
+}
+
+reference::Place Field::place(Cell cell) const {
+    const Coordinates degrees = globe_.degrees_at(cell.col, cell.row).value_or(Coordinates{});
+    return {degrees.x, degrees.y, heights_[cell] + land.receiver_height};
+}
+
+std::vector<Cell> Field::sample(int stride) const {
+    std::vector<Cell> cells;
+    for (int index = 0; index < georeference_.window().size(); index += stride) {
+        const Cell cell{index % heights_.cols(), index / heights_.cols()};
+        if (!std::isnan(heights_[cell])) cells.push_back(cell);
+    }
+    return cells;
+}
+
+std::vector<Grid<float>> Field::horizons(int directions, Device device) {
+    std::vector<Grid<float>> bands;
+    kernels::Survey ready = survey(device);
+    kernels::horizons(
+        ready, directions, false, [&](int /*direction*/, auto angles, auto /*metres*/) {
+            std::ranges::copy(angles.cells(), bands.emplace_back(blank()).view().data);
+        });
+    return bands;
+}
+
+Grid<float> Field::sky_view(const kernels::SkyViewJob& job, Device device) {
+    Grid<float> shares = blank();
+    kernels::Survey ready = survey(device);
+    kernels::sky_view(ready, job, shares.view(), {});
+    return shares;
+}
+
+HorizonAgreement compare_horizons(const Field& field, const std::vector<Grid<float>>& bands,
+                                  int stride, double degrees) {
+    constexpr double slack = 1.2e-4;  // degrees
+    HorizonAgreement result;
+    for (const Cell cell : field.sample(stride)) {
+        const reference::Lookout lookout = field.lookout(cell);
+        for (std::size_t band = 0; band < bands.size(); ++band) {
+            const double azimuth =
+                360.0 * static_cast<double>(band) / static_cast<double>(bands.size());
+            const double found = bands[band][cell];
+            double error = std::abs(found - lookout.horizon(azimuth).angle);
+            for (const double turn : {-slack, slack, -slack / 8, slack / 8}) {
+                if (error > degrees)
+                    error =
+                        std::min(error, std::abs(found - lookout.horizon(azimuth + turn).angle));
+            }
+            result.worst_degrees = std::max(result.worst_degrees, error);
+            if (error <= degrees) continue;
+            result.holds = testing::AssertionFailure()
+                           << "Cell " << cell.col << ", " << cell.row << " has " << found
+                           << " at azimuth " << azimuth << ", and the reference "
+                           << lookout.horizon(azimuth).angle;
+            return result;
+        }
+    }
+    return result;
+}
+
+testing::AssertionResult same_cells(const Grid<float>& a, const Grid<float>& b) {
+    const auto [left, right] = std::ranges::mismatch(
+        a.view().cells(), b.view().cells(),
+        [](float x, float y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+    if (left == a.view().cells().end()) return testing::AssertionSuccess();
+    return testing::AssertionFailure()
+           << "Cell " << left - a.view().cells().begin() << " has " << *left << " and " << *right;
+}
+
+}  // namespace terracast::test
