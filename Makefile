@@ -41,7 +41,7 @@ format: .conda/.made
 
 # make bench DEM=path/to/dem.tif
 bench: build .conda-peers/.made
-	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --grass .conda-peers/bin/grass $(if $(DEM),--dem "$(DEM)")
+	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)")
 
 clean:
 	rm -rf build demo

@@ -37,3 +37,4 @@ dependencies:
   - clang-22=22.1  # The headers that clang-tidy needs
   - matplotlib-base=3
   - pvlib=0.16
+  - pyproj=3

@@ -29,6 +29,7 @@ add_library(terracast_engine STATIC
     io/height_reader.cpp
     io/mask.cpp
     io/memory.cpp
+    io/number_columns.cpp
     io/open_layer.cpp
     io/open_raster.cpp
     io/paths.cpp

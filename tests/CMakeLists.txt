@@ -1,3 +1,4 @@
+find_package(GeographicLib CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 
 add_library(terracast_test_support STATIC
@@ -11,10 +12,14 @@ add_library(terracast_test_support STATIC
     support/terrains.cpp
     support/viewshed_runs.cpp
 )
-target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock)
+target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock
+    PRIVATE GeographicLib::GeographicLib)
 
 add_executable(kernel_tests
+    kernels/horizon_known_answers_test.cpp
+    kernels/horizon_reference_test.cpp
     kernels/maxima_test.cpp
+    kernels/sunlight_test.cpp
     kernels/viewshed_known_answers_test.cpp
     kernels/viewshed_properties_test.cpp
     kernels/viewshed_reference_test.cpp
@@ -22,8 +27,11 @@ add_executable(kernel_tests
 )
 
 add_executable(engine_tests
+    engine/calendar_test.cpp
     engine/catalogue_test.cpp
     engine/geodesy_test.cpp
+    engine/horizon_real_dems_test.cpp
+    engine/solar_models_test.cpp
     engine/viewshed_level_ground_test.cpp
     engine/viewshed_real_dems_test.cpp
 )

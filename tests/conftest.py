@@ -9,12 +9,17 @@ os.environ["PROJ_NETWORK"] = "OFF"
 
 
 @pytest.fixture(scope="session")
-def real_dems():
+def real_data():
     default = Path(__file__).parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("TERRACAST_TEST_DATA", default)) / "dem"
+    folder = Path(os.environ.get("TERRACAST_TEST_DATA", default))
     if not folder.is_dir():
         dems.skip_unless_ci(f"{folder} is absent. Set TERRACAST_TEST_DATA.")
     return folder
+
+
+@pytest.fixture(scope="session")
+def real_dems(real_data):
+    return real_data / "dem"
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
 #include "engine/io/sheet.hpp"
 
+#include <cpl_csv.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <regex>
 
 #include "engine/io/open_layer.hpp"
 #include "engine/io/open_raster.hpp"
+#include "engine/io/paths.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
@@ -21,11 +21,95 @@ std::string plain(std::string_view text) {
     return std::string(trimmed(ascii.get()));
 }
 
-bool is_empty(const Row& row) { return std::ranges::all_of(row.cells, &std::string::empty); }
+std::vector<std::string> cells_of(const char* line, char separator) {
+    std::vector<std::string> cells;
+    for (const char* const cell :
+         CPLStringList(CSLTokenizeString2(line, std::string(1, separator).c_str(),
+                                          CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS))) {
+        cells.push_back(plain(cell));
+    }
+    return cells;
+}
 
-/// As in "1,050" and "1.050".
-bool could_be_thousands(std::string_view text) {
-    return text.size() == 5 && text[0] != '0' && text.find_first_of(".,") == 1;
+std::vector<std::string> lines_of(const std::string& path, std::string_view parameter) {
+    const GdalScope gdal;
+    std::vector<std::string> lines = CPLStringList(CSLLoad2(path.c_str(), -1, -1, nullptr));
+    if (gdal.failed()) {
+        throw InputError("`{}` '{}' cannot be opened: {}", parameter, path, gdal.error());
+    }
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (!lines.empty() && lines.front().starts_with(byte_order_mark)) {
+        lines.front().erase(0, byte_order_mark.size());
+    }
+    return lines;
+}
+
+/// Takes a table's rows in turn, and keeps those from its header on.
+class Collector {
+public:
+    Collector(Sheet& sheet, const HeaderTest& is_header, Progress& progress)
+        : sheet_(sheet), is_header_(is_header), progress_(progress) {}
+
+    bool has_header() const { return !sheet_.header.cells.empty(); }
+
+    void take(Row row) {
+        progress_.poll();
+        while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+        if (row.cells.empty()) return;
+        if (!has_header()) {
+            if (first_.empty() && row.number > 0)
+                first_ = fmt::format("{}", fmt::join(row.cells, ", "));
+            if (is_header_(row)) sheet_.header = std::move(row);
+            return;
+        }
+        if (row.cells.size() > sheet_.header.cells.size()) {
+            throw InputError(
+                "{}, row {}, has {} cells and its header {}. Decimal commas need semicolons "
+                "between "
+                "the cells.",
+                sheet_.name, row.number, row.cells.size(), sheet_.header.cells.size());
+        }
+        row.cells.resize(sheet_.header.cells.size());
+        sheet_.rows.push_back(std::move(row));
+    }
+
+    void require_header(std::string_view wanted_columns) const {
+        if (has_header()) return;
+        throw InputError(
+            "{} needs a header with {}, and text must be UTF-8. Its first row is '{:.100}'.",
+            sheet_.name, wanted_columns, first_);
+    }
+
+private:
+    Sheet& sheet_;
+    const HeaderTest& is_header_;
+    Progress& progress_;
+    std::string first_;
+};
+
+/// GDAL's CSV driver drops, without a word, the cells that lie beyond those of the first line.
+void collect_text(const std::string& path, std::string_view parameter, Collector& rows) {
+    char separator = ',';
+    for (int number = 0; const std::string& line : lines_of(path, parameter)) {
+        if (!rows.has_header()) separator = CSVDetectSeperator(line.c_str());
+        rows.take({++number, cells_of(line.c_str(), separator)});
+    }
+}
+
+void collect_layer(const Layer& layer, Collector& rows) {
+    const GdalScope gdal;
+    // A database has its header in the names of its fields.
+    Row names;
+    for (const OGRFieldDefn* const field : layer.features->GetLayerDefn()->GetFields()) {
+        names.cells.push_back(plain(field->GetNameRef()));
+    }
+    rows.take(std::move(names));
+    for (const auto& feature : *layer.features) {
+        Row row{static_cast<int>(feature->GetFID()), {}};
+        for (const auto& field : *feature) row.cells.push_back(plain(field.GetAsString()));
+        rows.take(std::move(row));
+    }
+    if (gdal.failed()) throw unreadable(layer.name, gdal.error());
 }
 
 }  // namespace
@@ -35,101 +119,26 @@ InputError Sheet::bad_cell(const Row& row, std::size_t column, std::string_view 
                       header.cells.at(column), row.cells.at(column), why);
 }
 
-Sheet read_sheet(const std::string& source, std::string_view parameter,
-                 const std::function<bool(const Row&)>& is_header, std::string_view wanted_columns,
-                 Progress& progress) {
-    const Layer layer = open_layer(source, parameter, {"HEADERS=NO"});
-    const GdalScope gdal;
-    Sheet sheet{.name = layer.name, .files = files_of(*layer.dataset)};
-    sheet.files.push_back(file_of_layer(source));
-
-    // A database has its header in the names of its fields.
-    Row names;
-    for (const OGRFieldDefn* const field : layer.features->GetLayerDefn()->GetFields()) {
-        names.cells.push_back(plain(field->GetNameRef()));
+Sheet read_sheet(const std::string& source, std::string_view parameter, const HeaderTest& is_header,
+                 std::string_view wanted_columns, Progress& progress) {
+    Sheet sheet{.name = fmt::format("`{}` '{}'", parameter, source),
+                .files = {file_of_layer(source)}};
+    Collector rows(sheet, is_header, progress);
+    const std::string extension = extension_of(source);
+    if (extension == "csv" || extension == "tsv" || extension == "txt") {
+        collect_text(source, parameter, rows);
+    } else {
+        collect_layer(open_layer(source, parameter, {"HEADERS=DISABLE"}), rows);
     }
-    if (is_header(names)) sheet.header = names;
-
-    const bool is_spreadsheet =
-        std::string_view("XLSX ODS").find(layer.dataset->GetDriverName()) != std::string_view::npos;
-    Row first;
-    for (const auto& feature : *layer.features) {
-        Row row{static_cast<int>(feature->GetFID()), {}};
-        for (const auto& field : *feature) row.cells.push_back(plain(field.GetAsString()));
-        progress.poll();
-        if (is_empty(row)) continue;
-        if (first.cells.empty()) first = row;
-        if (!sheet.header.cells.empty()) {
-            sheet.rows.push_back(std::move(row));
-        } else if (is_header(row)) {
-            sheet.header = std::move(row);
-        }
-    }
-    if (gdal.failed()) throw unreadable(sheet.name, gdal.error());
-    if (sheet.header.cells.empty()) {
-        throw InputError(
-            "{} needs a header with {}. Its first row is '{:.100}'.{}", sheet.name, wanted_columns,
-            fmt::format("{}", fmt::join(first.cells, ", ")),
-            is_spreadsheet ? "" : " Delete any lines above the header, and save it as UTF-8.");
-    }
-    // GDAL only warns when it drops what lies beyond the first row's last column.
-    if (gdal.warning().find("more columns") != std::string::npos) {
-        throw InputError("{} has a row with more cells than its first: {}", sheet.name,
-                         gdal.warning());
-    }
+    rows.require_header(wanted_columns);
     return sheet;
 }
 
-NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>& columns)
-    : sheet_(&sheet) {
-    const Row* marked = nullptr;
-    std::size_t marked_column = 0;
-    bool is_decimal = false;
-    for (const Row& row : sheet.rows) {
-        for (const std::size_t column : columns) {
-            const std::string& text = row.cells[column];
-            const std::size_t mark = text.find_first_of(".,");
-            if (mark == std::string::npos) continue;
-            if (marked == nullptr) std::tie(marked, marked_column) = std::pair(&row, column);
-            if (marked->cells[marked_column].find(text[mark]) == std::string::npos) {
-                throw sheet.bad_cell(row, column,
-                                     fmt::format("has another decimal mark than row {}. Use one "
-                                                 "kind, and no separator of thousands",
-                                                 marked->number));
-            }
-            is_decimal = is_decimal || !could_be_thousands(text);
-        }
-    }
-    if (marked != nullptr && !is_decimal) {
-        throw sheet.bad_cell(*marked, marked_column,
-                             "may have a separator of thousands. Save the numbers without one");
-    }
-}
-
-double NumberColumns::at(const Row& row, std::size_t column) const {
-    static const std::regex nothing("|-+|na|n/a|#n/a|null|none", std::regex::icase);
-    std::string text = row.cells[column];
-    std::ranges::replace(text, ',', '.');
-    if (const std::optional<double> number = to_number(text)) return *number;
-    if (text.size() < 10 && std::regex_match(text, nothing)) return std::nan("");
-    throw sheet_->bad_cell(row, column, "is not a number");
-}
-
 std::vector<Row> read_lines(const std::string& path, std::string_view parameter) {
-    const GdalScope gdal;
-    constexpr int most_lines = 1'000'000;
-    const CPLStringList lines(CSLLoad2(path.c_str(), most_lines, -1, nullptr));
-    if (gdal.failed()) {
-        throw InputError("`{}` '{}' cannot be opened: {}", parameter, path, gdal.error());
-    }
     std::vector<Row> rows;
-    for (int index = 0; index < lines.size(); ++index) {
-        Row row{index + 1, {}};
-        for (const char* const cell : CPLStringList(CSLTokenizeString2(
-                 lines[index], ",", CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS))) {
-            row.cells.push_back(plain(cell));
-        }
-        if (!is_empty(row)) rows.push_back(std::move(row));
+    for (int number = 0; const std::string& line : lines_of(path, parameter)) {
+        Row row{++number, cells_of(line.c_str(), ',')};
+        if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(std::move(row));
     }
     return rows;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@
 namespace terracast::io {
 
 struct Row {
-    int number = 0;                  ///< From 1. GDAL does not count a CSV file's blank lines.
+    int number = 0;                  ///< From 1.
     std::vector<std::string> cells;  ///< Trimmed, and with letters outside ASCII as '?'.
 };
 
@@ -26,24 +25,12 @@ struct Sheet {
     InputError bad_cell(const Row& row, std::size_t column, std::string_view why) const;
 };
 
+using HeaderTest = std::function<bool(const Row&)>;
+
 /// The header is the first row that `is_header` accepts, so a title may stand above it. If there
 /// is none, the error says that the table needs `wanted_columns`.
-Sheet read_sheet(const std::string& source, std::string_view parameter,
-                 const std::function<bool(const Row&)>& is_header, std::string_view wanted_columns,
-                 Progress& progress);
-
-/// Reads the numbers of some columns, which all have a decimal point or all a decimal comma.
-class NumberColumns {
-public:
-    /// Refuses a mixture, and marks that could all be separators of thousands.
-    NumberColumns(const Sheet& sheet, const std::vector<std::size_t>& columns);
-
-    /// NaN for a cell that is empty, or says that it is.
-    double at(const Row& row, std::size_t column) const;
-
-private:
-    const Sheet* sheet_;
-};
+Sheet read_sheet(const std::string& source, std::string_view parameter, const HeaderTest& is_header,
+                 std::string_view wanted_columns, Progress& progress);
 
 /// The comma-separated fields of each line, for files whose lines differ in length.
 std::vector<Row> read_lines(const std::string& path, std::string_view parameter);

@@ -83,7 +83,8 @@ void write_table(const std::string& path, const std::string& destination, const 
         progress.poll();
     }
     if (in_transaction) file->CommitTransaction();
-    if (file->Close() != CE_None || gdal.failed()) throw failure();
+    file.reset();
+    if (gdal.failed()) throw failure();
 
     // The CSV driver does not report a last write that a full disk refused.
     file.reset(GDALDataset::Open(path.c_str(), GDAL_OF_VECTOR));

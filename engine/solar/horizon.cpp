@@ -90,7 +90,7 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
                     .bands = std::max(bands, 1),
                     .rasters = {&options.output},
                     .to_shrink = "take fewer `directions`, or "});
-    run.read([&](Progress& progress) { landscape.read(progress); });
+    run.read([&](Progress& progress) { landscape.read(progress, 0, points ? &*points : nullptr); });
 
     io::BandStack* const raster = run.begin(options.output, landscape.results(), labels_for(bands));
     std::optional<solar::HorizonProfiles> profiles;

@@ -50,8 +50,8 @@ void add_sun_path(Chart& chart, const SunPath& path, double latitude) {
 
 }  // namespace
 
-HorizonProfiles::HorizonProfiles(Landscape& landscape, io::PlacedPoints& points, int directions,
-                                 Device device, Progress& progress)
+HorizonProfiles::HorizonProfiles(Landscape& landscape, const io::PlacedPoints& points,
+                                 int directions, Device device, Progress& progress)
     : landscape_(&landscape), points_(&points) {
     kernels::Survey survey(landscape.land_at(points), device, progress);
     angles_ = {directions, survey.results().cols};

@@ -11,8 +11,8 @@ public:
     static constexpr std::size_t bytes_per_row = 250;
 
     /// Computes them. The landscape and the points must outlive it.
-    HorizonProfiles(Landscape& landscape, io::PlacedPoints& points, int directions, Device device,
-                    Progress& progress);
+    HorizonProfiles(Landscape& landscape, const io::PlacedPoints& points, int directions,
+                    Device device, Progress& progress);
 
     io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
     Table table() const;

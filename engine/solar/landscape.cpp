@@ -74,10 +74,11 @@ void Landscape::plan(Demand demand) {
     frame.check_straight_lines(ground_, reach, run_->warn());
 }
 
-void Landscape::read(Progress& progress, std::int64_t more_units) {
+void Landscape::read(Progress& progress, std::int64_t more_units, io::PlacedPoints* points) {
     progress.expect(ground_.size() + more_units);
     heights_ = {ground_.cols, ground_.rows};
     dem_.read({ground_.col, ground_.row}, heights_.view(), progress);
+    if (points != nullptr) points->keep_on_ground(heights_.view(), ground_);
     statistics_ = io::Statistics::of(heights_.view(), ground_.local(targets_));
     if (statistics_.count == 0) {
         throw InputError("{} has only nodata within {}.", dem_.name(), results().describe());
@@ -107,8 +108,7 @@ kernels::Land Landscape::land() const {
     return land;
 }
 
-kernels::Land Landscape::land_at(io::PlacedPoints& points) {
-    points.keep_on_ground(heights_.view(), ground_);
+kernels::Land Landscape::land_at(const io::PlacedPoints& points) {
     listed_ = {static_cast<int>(points.all().size()), 2};
     for (int index = 0; const io::PlacedPoint& point : points.all()) {
         const Cell cell = ground_.local(point.cell);

@@ -49,8 +49,9 @@ public:
     /// Makes the run's plan, after which the targets are fixed.
     void plan(Demand demand);
 
-    /// `more_units` of progress are left for the caller's other inputs.
-    void read(Progress& progress, std::int64_t more_units = 0);
+    /// `more_units` of progress are left for the caller's other inputs. Any `points` lose those
+    /// that are on nodata.
+    void read(Progress& progress, std::int64_t more_units = 0, io::PlacedPoints* points = nullptr);
 
     /// Nodata for a cell that was not read.
     float height_at(Cell cell) const;
@@ -59,9 +60,8 @@ public:
 
     kernels::Land land() const;
 
-    /// The land with only these as its targets, less those on nodata. It serves until the next
-    /// call.
-    kernels::Land land_at(io::PlacedPoints& points);
+    /// The land with only these as its targets. It serves until the next call.
+    kernels::Land land_at(const io::PlacedPoints& points);
 
 private:
     Run* run_;

@@ -9,16 +9,6 @@
 
 namespace terracast::solar {
 
-namespace {
-
-struct Exposure {
-    double zenith_cosine = 0;
-    double incidence = 0;  ///< Its cosine, or 0 in the shade.
-    double sky_view = 1;
-    double albedo = 0;
-    double brightness = 1;
-};
-
 Spectrum spectrum_of(const AirColumn& air, const Exposure& at) {
     const Spectrl2 model(air);
     const double cosine = std::max(at.zenith_cosine, 0.0);
@@ -46,9 +36,15 @@ Spectrum spectrum_of(const AirColumn& air, const Exposure& at) {
     return spectrum;
 }
 
-}  // namespace
+double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
+    const auto weights = Wavelengths{}.weights();
+    double sum = 0;
+    for (std::size_t band = 0; band < band_count; ++band)
+        sum += weights[band] * (spectrum[band].*part);
+    return sum;
+}
 
-std::vector<Spectrum> spectra_at(io::PlacedPoints& points, const SpectrumScene& scene,
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
                                  Device device, Progress& progress) {
     const SunlightOptions& options = scene.options;
     const kernels::Land land = scene.landscape.land_at(points);

@@ -22,6 +22,19 @@ struct SpectralLight {
 
 using Spectrum = std::array<SpectralLight, band_count>;
 
+struct Exposure {
+    double zenith_cosine = 0;
+    double incidence = 0;  ///< Its cosine, or 0 in the shade.
+    double sky_view = 1;
+    double albedo = 0;
+    double brightness = 1;
+};
+
+Spectrum spectrum_of(const AirColumn& air, const Exposure& at);
+
+/// W/m2.
+double broadband(const Spectrum& spectrum, double SpectralLight::* part = &SpectralLight::global);
+
 /// All of it has been read.
 struct SpectrumScene {
     Landscape& landscape;
@@ -31,8 +44,7 @@ struct SpectrumScene {
     SunPosition sun;
 };
 
-/// Points on nodata are taken out of `points`.
-std::vector<Spectrum> spectra_at(io::PlacedPoints& points, const SpectrumScene& scene,
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
                                  Device device, Progress& progress);
 
 }  // namespace terracast::solar

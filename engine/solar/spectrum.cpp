@@ -27,14 +27,6 @@ constexpr auto parts = std::to_array<Part>({
     {"extraterrestrial", "Above the air", "#aaaaaa", &SpectralLight::extraterrestrial},
 });
 
-double broadband(const solar::Spectrum& spectrum) {
-    const auto weights = solar::Wavelengths{}.weights();
-    double sum = 0;
-    for (std::size_t band = 0; band < solar::band_count; ++band)
-        sum += weights[band] * spectrum[band].global;
-    return sum;
-}
-
 Table table_of(const std::vector<solar::Spectrum>& spectra, const io::PlacedPoints& points,
                const Georeference& dem) {
     Table table = solar::point_columns(points.all(), dem, solar::band_count);
@@ -124,7 +116,7 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
                     .rays = static_cast<double>(points.all().size()) * options.directions,
                     .to_shrink = "take fewer `points`, or "});
     run.read([&](Progress& progress) {
-        landscape.read(progress, landscape.targets().size() * surroundings.grids());
+        landscape.read(progress, landscape.targets().size() * surroundings.grids(), &points);
         surroundings.read(progress);
     });
 

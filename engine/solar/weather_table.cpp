@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "engine/calendar.hpp"
-#include "engine/io/sheet.hpp"
+#include "engine/io/number_columns.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::solar {

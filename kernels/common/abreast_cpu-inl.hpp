@@ -23,7 +23,7 @@ HWY_INLINE bool are_abreast(GridView<const float> heights, const Ray& ray) {
     const Int start = index_in(heights, ray.origin) - counting_from(0);
     const Int along = index_in(heights, ray.along);
     const Int across = index_in(heights, ray.across);
-    return heights.cols > lane_count &&
+    return heights.cols > 2 * lane_count &&
            !any(start != first_everywhere(start) || along != first_everywhere(along) ||
                 across != first_everywhere(across) ||
                 ray.origin.row != first_everywhere(ray.origin.row));
@@ -84,48 +84,56 @@ private:
                 origin_.row + along * along_.row + across * across_.row};
     }
 
-    /// False, with the stretch unfinished, if the lanes part or a load would leave the grid.
+    /// Whether the lanes' cells and their neighbours lie within the grid's memory. Columns beyond
+    /// an edge are those of the next row, and are loaded only by lanes that have ended.
+    HWY_INLINE bool can_load_around(Cell cell) const {
+        const GridView<const float> heights = this->terrain_.heights;
+        return cell.row >= 2 && cell.row < heights.rows - 2;
+    }
+
+    /// False, with the stretch unfinished, if the lanes part or a load could leave the grid.
     HWY_INLINE bool walk_abreast(int first) {
         const GridView<const float> heights = this->terrain_.heights;
-        const auto offset_of = [&](Cell cell) {
-            return std::int64_t{cell.row} * heights.cols + cell.col;
-        };
-        const auto can_load = [&](std::int64_t offset) {
-            return static_cast<std::uint64_t>(offset) <= heights.size() - lane_count;
-        };
-        const std::int64_t stride_along = offset_of(along_);
-        const std::int64_t stride_across = offset_of(across_);
-
-        int across = drift(first - 1, least_rise_);
-        std::int64_t offset = offset_of(cell_after(first - 1, across));
-        if (across != drift(first - 1, greatest_rise_) || !can_load(offset + stride_across)) {
+        const int start = first - 1;
+        const int end = std::min(start + stretch_steps(0), longest_);
+        int across = drift(start, least_rise_);
+        const Cell from = cell_after(start, across);
+        if (!can_load_around(from) || !can_load_around(cell_after(end, drift(end, least_rise_)))) {
             return false;
         }
-        const Float last_step = to_float(this->last_step_);
-        Float step = static_cast<float>(first - 1);
-        Float remainder = to_float(wrapping_difference(wrapping_product(first - 1, this->ray_.rise),
-                                                       wrapping_product(across, heading_run)));
-        Float beside =
-            select(remainder > 0.0F, load(heights.data + offset + stride_across), nodata);
 
-        const int last = std::min(first - 1 + stretch_steps(0), longest_);
-        for (int at = first; at <= last; ++at) {
-            const int was_across = std::exchange(across, drift(at, least_rise_));
-            offset += stride_along + (across - was_across) * stride_across;
-            if (across != drift(at, greatest_rise_) || !can_load(offset) ||
-                !can_load(offset + stride_across)) {
-                return false;
-            }
+        const std::ptrdiff_t stride_along = along_.row * heights.cols + along_.col;
+        const std::ptrdiff_t stride_across = across_.row * heights.cols + across_.col;
+        const float* cells = &heights[from];
+        std::int64_t least_remainder =
+            start * least_rise_ - (std::int64_t{across} << heading_shift);
+        std::int64_t greatest_remainder = least_remainder + start * (greatest_rise_ - least_rise_);
+        if (greatest_remainder >= heading_run) return false;
+
+        const Float last_step = to_float(this->last_step_);
+        Float step = static_cast<float>(start);
+        Float remainder = to_float(wrapping_difference(wrapping_product(start, this->ray_.rise),
+                                                       wrapping_product(across, heading_run)));
+        Float beside = select(remainder > 0.0F, load(cells + stride_across), nodata);
+        for (int taken = start; taken < end; ++taken) {
+            cells += stride_along;
             step = step + 1.0F;
             remainder = remainder + this->rise_;
-            const Float base = select(step <= last_step, load(heights.data + offset), nodata);
-            if (across != was_across) {
+            least_remainder += least_rise_;
+            greatest_remainder += greatest_rise_;
+            const Mask live = step <= last_step;
+            if (greatest_remainder >= heading_run) {
+                least_remainder -= heading_run;
+                greatest_remainder -= heading_run;
+                if (least_remainder < 0) return false;
+                cells += stride_across;
                 remainder = remainder - this->run_;
-                meet({base, beside, remainder, static_cast<float>(across), this->rise_,
-                      this->inverse_rise_},
+                meet({select(live, load(cells), nodata), beside, remainder,
+                      static_cast<float>(++across), this->rise_, this->inverse_rise_},
                      step);
             }
-            beside = select(remainder > 0.0F, load(heights.data + offset + stride_across), base);
+            const Float base = select(live, load(cells), nodata);
+            beside = select(remainder > 0.0F, load(cells + stride_across), base);
             meet({base, beside, remainder, step, this->run_, this->inverse_run_}, step);
         }
         this->last_step_ = select(this->sight_.settled(), 0, this->last_step_);

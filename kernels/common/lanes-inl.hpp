@@ -24,11 +24,6 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 TERRACAST_LANE_FN Mask is_known(Float value) { return !is_nodata(value); }
 
-/// The larger of the two; `best` where `candidate` is nodata.
-TERRACAST_LANE_FN Float raised(Float best, Float candidate) {
-    return select(candidate > best, candidate, best);
-}
-
 /// The smaller of the two; `best` where `candidate` is nodata.
 TERRACAST_LANE_FN Float lowered(Float best, Float candidate) {
     return select(candidate < best, candidate, best);

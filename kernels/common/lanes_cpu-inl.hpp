@@ -63,6 +63,13 @@ HWY_INLINE Float select(Mask mask, Float yes, Float no) {
     return hn::IfThenElse(mask.m, yes.v, no.v);
 }
 
+/// The larger of the two; `best` where `candidate` is nodata.
+HWY_INLINE Float raised(Float best, Float candidate) {
+    // On x86 that is just what Max does, in a third of the instructions.
+    if constexpr (HWY_ARCH_X86) return hn::Max(candidate.v, best.v);
+    return select(candidate > best, candidate, best);
+}
+
 /// 1 / count, for a whole number of at least 1.
 HWY_INLINE Float reciprocal(Float count) { return 1.0F / count; }
 

@@ -96,9 +96,9 @@ TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell) {
     const Float to_unit = 1.0F / sqrt(dot(chord, chord));
     const Vector up{chord.x * to_unit, chord.y * to_unit, chord.z * to_unit};
 
-    // On a pole itself, the directions are those of longitude 0.
+    // Within a centimetre of a pole, the directions are those of longitude 0.
     const Float from_axis = sqrt(mul_add(up.x, up.x, up.y * up.y));
-    const Mask off_pole = from_axis > 1e-12F;
+    const Mask off_pole = from_axis > 1.5e-9F;
     const Vector east{select(off_pole, -up.y / from_axis, 0.0F),
                       select(off_pole, up.x / from_axis, 1.0F), 0.0F};
     const Vector north{-up.z * east.y, up.z * east.x, from_axis};

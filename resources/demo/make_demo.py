@@ -1,5 +1,6 @@
 """Runs the tools through qgis_process, and leaves a QGIS project: make_demo.py FOLDER"""
 
+import functools
 import json
 import subprocess
 import sys
@@ -22,6 +23,18 @@ from qgis.core import (
 
 OBSERVER = (-84.2658, 36.5858)
 METRES_PER_DEGREE = 100_000  # Near enough for a hillshade.
+MORNING = "2024-12-21T09:00-05:00"
+LAYERS = [
+    ("slope", "Slope"),
+    ("aspect", "Aspect"),
+    ("horizon", "Horizon to the north"),
+    ("sky_view", "Sky view"),
+    ("shadow", "Shadow at 09:00"),
+    ("irradiance", "Irradiance, hour by hour"),
+    ("sun_hours", "Sun hours"),
+    ("source_height", "Source height"),
+    ("required_height", "Required height"),
+]
 
 
 def write_dem(path: Path) -> None:
@@ -48,6 +61,55 @@ def run_tool(name: str, **parameters: object) -> dict[str, Any]:
     return results
 
 
+def run_viewshed(folder: Path) -> None:
+    results = run_tool(
+        "viewshed",
+        input=folder / "dem.tif",
+        observer="{},{}".format(*OBSERVER),
+        observer_height=30,
+        output=folder / "viewshed.tif",
+        required_height=folder / "required_height.tif",
+        source_height=folder / "source_height.tif",
+    )
+    print(f"A 30 m tower sees {results['SEEN_KM2']:.0f} km2 (computed on {results['DEVICE']}).")
+
+
+def run_sunlight(folder: Path) -> None:
+    run = functools.partial(run_tool, input=folder / "dem.tif")
+    points = folder / "observer.geojson"
+    sky = folder / "sky_view.tif"
+    run("slope_aspect", output=folder / "slope.tif", aspect=folder / "aspect.tif")
+    run("sky_view", output=sky)
+    run("shadow", time=MORNING, output=folder / "shadow.tif")
+    run("horizon", points=points, output=folder / "horizon.tif", plot=folder / "horizon.svg")
+    run(
+        "spectrum",
+        points=points,
+        time=MORNING,
+        output=folder / "spectrum.csv",
+        plot=folder / "spectrum.svg",
+    )
+    run(
+        "irradiance",
+        start="2024-12-21T08:00",
+        end="2024-12-21T17:00",
+        utc_offset=-5,
+        sky_view=sky,
+        output=folder / "irradiance.tif",
+    )
+    results = run(
+        "irradiation",
+        start="2024-12-21",
+        end="2024-12-22",
+        utc_offset=-5,
+        step=10,
+        sky_view=sky,
+        output=folder / "irradiation.tif",
+        sun_hours=folder / "sun_hours.tif",
+    )
+    print(f"A clear 21 December brings {results['MEAN_KWH_M2']:.1f} kWh/m2 on average.")
+
+
 def write_project(folder: Path) -> None:
     project = QgsProject()
     project.setCrs(QgsCoordinateReferenceSystem("EPSG:32616"))
@@ -62,11 +124,13 @@ def write_project(folder: Path) -> None:
     # Each result takes its style from the .qml beside it. Later layers lie on top.
     for layer, shown in [
         (terrain, True),
-        (QgsRasterLayer(str(folder / "source_height.tif"), "Source height"), False),
-        (QgsRasterLayer(str(folder / "required_height.tif"), "Required height"), False),
+        *((QgsRasterLayer(str(folder / f"{file}.tif"), name), False) for file, name in LAYERS),
+        (QgsRasterLayer(str(folder / "irradiation.tif"), "Irradiation on 21 December"), True),
         (QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True),
         (observer, True),
     ]:
+        if layer.name().startswith("Irradiance"):
+            layer.temporalProperties().setIsActive(True)
         project.addMapLayer(layer, addToLegend=False)
         project.layerTreeRoot().insertLayer(0, layer).setItemVisibilityChecked(shown)
 
@@ -82,16 +146,8 @@ def main(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     write_dem(folder / "dem.tif")
     write_observer(folder / "observer.geojson")
-    results = run_tool(
-        "viewshed",
-        input=folder / "dem.tif",
-        observer="{},{}".format(*OBSERVER),
-        observer_height=30,
-        output=folder / "viewshed.tif",
-        required_height=folder / "required_height.tif",
-        source_height=folder / "source_height.tif",
-    )
-    print(f"A 30 m tower sees {results['SEEN_KM2']:.0f} km2 (computed on {results['DEVICE']}).")
+    run_viewshed(folder)
+    run_sunlight(folder)
 
     application = QgsApplication([], False)
     application.initQgis()

@@ -4,3 +4,4 @@ channels:
   - nodefaults
 dependencies:
   - grass=8.4
+  - whitebox_tools=2.4

@@ -1,13 +1,14 @@
 // Times the terrain and sunlight kernels for run.py, checks a sample of cells, and prints JSON.
 //
-//   solar_bench DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT
+//   solar_bench kernel DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT
+//   solar_bench compare OURS BAND THEIRS SCALE
 //
 // DEM is mirrored outward to SIDE cells square, and may be "level". COUNT is of directions, or of
 // hours from the start of 2023.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -94,11 +95,26 @@ void time_kernel(const std::vector<std::string>& words) {
     fmt::println(R"({{"seconds": {}, "worst": {}}})", trials[2].seconds, trials[0].worst);
 }
 
+void compare_with_peer(const std::vector<std::string>& words) {
+    const Dem ours = read_dem(words.at(0), std::stoi(words.at(1)));
+    const Dem theirs = read_dem(words.at(2));
+    const double scale = std::stod(words.at(3));
+    std::vector<double> apart(theirs.heights.view().size());
+    std::ranges::transform(
+        ours.heights.view().cells(), theirs.heights.view().cells(), apart.begin(),
+        [&](float our, float their) { return std::fmin(std::abs(our - scale * their), 1e9); });
+    std::ranges::sort(apart);
+    fmt::println(R"({{"median": {}}})", apart[apart.size() / 2]);
+}
+
 }  // namespace
 }  // namespace terracast::test
 
 int main(int count, char** arguments) try {
-    terracast::test::time_kernel({arguments + 1, arguments + count});
+    const std::vector<std::string> words(arguments + 1, arguments + count);
+    const auto command =
+        words.at(0) == "kernel" ? terracast::test::time_kernel : terracast::test::compare_with_peer;
+    command({words.begin() + 1, words.end()});
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "solar_bench: %s\n", error.what());

@@ -47,7 +47,7 @@ def test_version_help_and_devices():
 
 @pytest.mark.parametrize("tool", terracast.tools().values(), ids=lambda tool: tool.name)
 def test_a_tools_help_has_every_option(tool):
-    text = terracast_says(tool.name, "--help").stdout
+    text = terracast_says(tool.name.replace("_", "-"), "--help").stdout
     for key in tool.parameters:
         assert f"--{key.replace('_', '-')}" in text
     assert "{false}" not in text

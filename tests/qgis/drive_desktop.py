@@ -1,4 +1,4 @@
-"""Runs inside the QGIS desktop: fills in the viewshed dialog as a user would, and reports."""
+"""Runs inside the QGIS desktop: fills in a tool's dialog as a user would, and reports."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def wait(milliseconds, signal=None):
 
 def photograph(name):
     wait(1000)
-    QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / name))
+    QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / f"{JOB['tool']}_{name}"))
 
 
 def drive():
@@ -35,7 +35,7 @@ def drive():
     QgsProject.instance().addMapLayer(terrain)
     wait(500)
 
-    dialog = processing.createAlgorithmDialog("terracast:viewshed")
+    dialog = processing.createAlgorithmDialog(f"terracast:{JOB['tool']}")
     dialog.setGeometry(560, 40, 930, 880)
     dialog.show()
     dialog.setParameters(JOB["parameters"])
@@ -58,6 +58,7 @@ def drive():
         layer.name(): {
             "source": layer.source(),
             "renderer": layer.renderer().type(),
+            "plays": layer.temporalProperties().isActive(),
             "legend": [label for label, _ in layer.legendSymbologyItems()],
         }
         for layer in QgsProject.instance().mapLayers().values()

@@ -1,9 +1,12 @@
 """The real desktop under Xvfb, where the tool runs on a worker thread."""
 
+import functools
 import json
 import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 import terracast
 from dems import assert_same, read, skip_unless_ci
@@ -11,19 +14,16 @@ from dems import assert_same, read, skip_unless_ci
 SCREENSHOTS = Path(__file__).parents[2] / "build" / "screenshots"
 
 
-def test_the_dialog_runs_and_loads_styled_layers(qgis_environment, real_dems, tmp_path):
+@pytest.fixture
+def on_the_desktop(qgis_environment, tmp_path):
+    """Runs a tool from its dialog, and gives the project's layers by their files' names."""
     if not shutil.which("xvfb-run"):
         skip_unless_ci("xvfb-run is not installed.")
-    dem = shutil.copy(real_dems / "bigtujunga_srtm30m_utm11.tif", tmp_path)
-    observer = "-118.15,34.32 [EPSG:4326]"
-    parameters = {
-        "OBSERVER": observer,
-        "OBSERVER_HEIGHT": 100,
-        "MAX_DISTANCE": 12000,
-        "REQUIRED_HEIGHT": "TEMPORARY_OUTPUT",
-        "OUTPUT": str(tmp_path / "seen.tif"),
-    }
-    job = {"dem": dem, "parameters": parameters, "folder": str(tmp_path)}
+    return functools.partial(drive, qgis_environment, tmp_path)
+
+
+def drive(qgis_environment, tmp_path, tool, dem, parameters):
+    job = {"tool": tool, "dem": dem, "parameters": parameters, "folder": str(tmp_path)}
     command = [
         "xvfb-run",
         "-a",
@@ -42,10 +42,35 @@ def test_the_dialog_runs_and_loads_styled_layers(qgis_environment, real_dems, tm
         shutil.copy(picture, SCREENSHOTS)
     report = json.loads((tmp_path / "report.json").read_text())
     assert "error" not in report, report["error"]
-    layers = {Path(layer["source"]).stem.lower(): layer for layer in report["layers"].values()}
+    return {Path(layer["source"]).stem.lower(): layer for layer in report["layers"].values()}
+
+
+def test_the_dialog_runs_and_loads_styled_layers(on_the_desktop, real_dems, tmp_path):
+    dem = shutil.copy(real_dems / "bigtujunga_srtm30m_utm11.tif", tmp_path)
+    observer = "-118.15,34.32 [EPSG:4326]"
+    parameters = {
+        "OBSERVER": observer,
+        "OBSERVER_HEIGHT": 100,
+        "MAX_DISTANCE": 12000,
+        "REQUIRED_HEIGHT": "TEMPORARY_OUTPUT",
+        "OUTPUT": str(tmp_path / "seen.tif"),
+    }
+    layers = on_the_desktop("viewshed", dem, parameters)
     assert layers["seen"]["legend"] == ["Seen", "Hidden"]
     # Layers that Processing loads ignore the style beside them.
     assert layers["required_height"]["renderer"] == "singlebandpseudocolor"
     assert "0 m: the ground is seen" in layers["required_height"]["legend"]
     expected = terracast.viewshed(dem, observer, observer_height=100, max_distance=12000)
     assert_same(read(tmp_path / "seen.tif"), expected["output"].array)
+
+
+def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_path):
+    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
+    year = {"start": "2024-01-01T00:00:00", "end": "2025-01-01T00:00:00", "utc_offset": 1}
+    year |= {"interval": "month", "step": 60}
+    outputs = {"OUTPUT": str(tmp_path / "months.tif"), "SUN_HOURS": "TEMPORARY_OUTPUT"}
+    parameters = {key.upper(): value for key, value in year.items()} | outputs
+    layers = on_the_desktop("irradiation", dem, parameters)
+    for name in ("months", "sun_hours"):
+        assert (layers[name]["renderer"], layers[name]["plays"]) == ("singlebandpseudocolor", True)
+    assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)

@@ -1,9 +1,11 @@
 #include "tests/support/field.hpp"
 
+#include <GeographicLib/AzimuthalEquidistant.hpp>
+#include <GeographicLib/Ellipsoid.hpp>
 #include <algorithm>
 #include <cmath>
 
-#include "engine/geodesy/ground_frame.hpp"
+#include "kernels/common/ground_metric.hpp"
 
 namespace terracast::test {
 
@@ -18,15 +20,36 @@ Field::Field(Grid<float> heights, const GeoTransform& transform, const std::stri
       georeference_{heights_.cols(), heights_.rows(), transform, Crs::parse(crs, "crs")},
       globe_(georeference_) {
     const Window all = georeference_.window();
-    nodes_ = globe_.nodes(globe_.nodes_for(all), unwatched_);
+    nodes_ = globe_.nodes(globe_.nodes_for(all), *unwatched_);
     land = {.heights = heights_.view(),
             .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(all), all),
             .targets = all};
 }
 
 reference::Lookout Field::lookout(Cell cell) const {
-    const GroundFrame frame(georeference_, cell);
-    const auto& [per_col, per_row] = frame.metric();
+    const GeoTransform& map = georeference_.transform;
+    GroundMetric metric{{map.x_per_col, map.y_per_col}, {map.x_per_row, map.y_per_row}};
+    double radius = 6'371'008.8;
+    if (const std::optional<Coordinates> centre = globe_.degrees_at(cell.col, cell.row)) {
+        const auto offset = [&](double cols, double rows) {
+            const Coordinates to =
+                globe_.degrees_at(cell.col + cols, cell.row + rows).value_or(*centre);
+            GroundOffset metres;
+            GeographicLib::AzimuthalEquidistant().Forward(centre->y, centre->x, to.y, to.x,
+                                                          metres.east, metres.north);
+            return metres;
+        };
+        const auto step = [&](double cols, double rows) {
+            const GroundOffset ahead = offset(cols / 4, rows / 4);
+            const GroundOffset behind = offset(-cols / 4, -rows / 4);
+            return GroundOffset{2 * (ahead.east - behind.east), 2 * (ahead.north - behind.north)};
+        };
+        metric = {step(1, 0), step(0, 1)};
+        const auto& earth = GeographicLib::Ellipsoid::WGS84();
+        radius = std::sqrt(earth.MeridionalCurvatureRadius(centre->y) *
+                           earth.TransverseCurvatureRadius(centre->y));
+    }
+    const auto& [per_col, per_row] = metric;
     return {&copy_,
             cell.col,
             cell.row,
@@ -35,7 +58,7 @@ reference::Lookout Field::lookout(Cell cell) const {
             per_row.east,
             per_row.north,
             land.receiver_height,
-            land.curvature / (2 * frame.earth_radius()),
+            land.curvature / (2 * radius),
             land.max_distance};
 }
 

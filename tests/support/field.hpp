@@ -19,7 +19,7 @@ public:
     kernels::Land land;
 
     /// It must not outlive the field.
-    kernels::Survey survey(Device device) { return {land, device, unwatched_}; }
+    kernels::Survey survey(Device device) { return {land, device, *unwatched_}; }
 
     /// Of the shape of the results.
     Grid<float> blank() const { return {land.results().cols, land.results().rows}; }
@@ -35,7 +35,7 @@ public:
     Grid<float> sky_view(const kernels::SkyViewJob& job, Device device);
 
 private:
-    Progress unwatched_;
+    std::unique_ptr<Progress> unwatched_ = std::make_unique<Progress>();
     Grid<float> heights_;
     reference::Heights copy_;
     Georeference georeference_;

@@ -5,9 +5,9 @@
 
 namespace terracast::test {
 
-Dem read_dem(const std::string& path) {
+Dem read_dem(const std::string& path, int band) {
     Progress unwatched;
-    io::HeightReader reader({.path = path}, {}, [](const std::string&) {}, unwatched);
+    io::HeightReader reader({.path = path, .band = band}, {}, [](const std::string&) {}, unwatched);
     Dem dem{reader.georeference(), {reader.georeference().cols, reader.georeference().rows}};
     reader.read({}, dem.heights.view(), unwatched);
     return dem;

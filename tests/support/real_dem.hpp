@@ -11,7 +11,7 @@ struct Dem {
     Grid<float> heights;
 };
 
-Dem read_dem(const std::string& path);
+Dem read_dem(const std::string& path, int band = 1);
 
 /// `heights` in the middle, and its mirror images around it out to `side` cells square.
 Grid<float> mirrored_outward(const Grid<float>& heights, int side);
