@@ -93,7 +93,7 @@ Chart HorizonProfiles::chart_of(int index) const {
         for (const SunPath& path : sun_paths) add_sun_path(chart, path, place->y);
     }
 
-    Curve skyline{.label = "Terrain", .colour = "#4d4d4d", .filled = true};
+    Curve skyline{.label = "Terrain", .colour = "#9a948c", .filled = true};
     const int directions = angles_.cols();
     const int first = left > 0 ? directions / 2 : 0;
     for (int direction = first; direction <= first + directions + 1; ++direction) {

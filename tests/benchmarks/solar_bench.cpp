@@ -96,12 +96,12 @@ void time_kernel(const std::vector<std::string>& words) {
 }
 
 void compare_with_peer(const std::vector<std::string>& words) {
-    const Dem ours = read_dem(words.at(0), std::stoi(words.at(1)));
-    const Dem theirs = read_dem(words.at(2));
+    const Grid<float> ours = read_values(words.at(0), std::stoi(words.at(1)));
+    const Grid<float> theirs = read_values(words.at(2));
     const double scale = std::stod(words.at(3));
-    std::vector<double> apart(theirs.heights.view().size());
+    std::vector<double> apart(theirs.view().size());
     std::ranges::transform(
-        ours.heights.view().cells(), theirs.heights.view().cells(), apart.begin(),
+        ours.view().cells(), theirs.view().cells(), apart.begin(),
         [&](float our, float their) { return std::fmin(std::abs(our - scale * their), 1e9); });
     std::ranges::sort(apart);
     fmt::println(R"({{"median": {}}})", apart[apart.size() / 2]);

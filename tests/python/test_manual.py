@@ -26,12 +26,15 @@ def beside_a_demo_dem(tmp_path, monkeypatch):
 def test_python_examples(code):
     names = {}
     exec(code, names)
-    assert names["summary"]["seen_cells"] > 0
+    summary = names["summary"]
+    assert any(summary.get(figure) for figure in ("seen_cells", "mean_kwh_m2"))
 
 
 @pytest.mark.parametrize("line", re.findall(r"^terracast .*", MANUAL, re.MULTILINE))
 def test_shell_examples(line):
-    assert "Cells seen" in subprocess.check_output(shlex.split(line), text=True)
+    words = shlex.split(line)
+    printed = subprocess.check_output(words, text=True)
+    assert terracast.tools()[words[1].replace("-", "_")].figures[0].label in printed
 
 
 def test_every_parameter_is_in_the_manual():

@@ -88,7 +88,6 @@ def test_the_measured_alamosa_day(real_data):
         ozone=0.3,
         albedo=0.186,
     )
-    print("Alamosa:", middle(summary) / (measured["ghi"].sum() / 60_000))
     assert middle(summary) == pytest.approx(measured["ghi"].sum() / 60_000, rel=0.05)
     assert middle(summary) == pytest.approx(measured["pvlib_ghi"].sum() / 60_000, rel=0.005)
 
@@ -98,7 +97,6 @@ def test_one_slope_gets_the_same_energy_in_every_grid(aspect):
     grids = [{}, {"crs": "EPSG:32745", "cell": 10}, {"crs": "EPSG:3031", "cell": 10}]
     dems = [plane(90, -75, slope=30, aspect=aspect, **grid) for grid in grids]
     energy = [middle(day(dem, "2024-03-01", 6)) for dem in dems]
-    print("Spread:", np.ptp(energy) / energy[0])
     assert np.ptp(energy) < 0.005 * energy[0]
 
 

@@ -52,7 +52,6 @@ def test_level_ground_receives_an_epw_files_year(tmp_path, year, step):
     summary = terracast.irradiation(
         LEVEL, "2023-01-01T00:00-05", "2024-01-01T00:00-05", step=step, weather=epw, **PARTS
     )
-    print(middle(summary) / year["ghi"].sum(), middle(summary, "diffuse") / year["dhi"].sum())
     assert middle(summary) == pytest.approx(year["ghi"].sum() / 1000, rel=1e-4)
     assert middle(summary, "diffuse") == pytest.approx(year["dhi"].sum() / 1000, rel=0.005)
 
@@ -79,7 +78,6 @@ def test_a_panel_under_clouds_agrees_with_pvlibs_transposition(tmp_path, year):
         )["poa_global"].sum()
         panel = {"receiver": "panel", "panel_tilt": tilt, "panel_azimuth": azimuth}
         ours = energy(epw, start="2023-01-01", end="2024-01-01", **panel)
-        print(tilt, azimuth, 1000 * ours / theirs)
         assert ours == pytest.approx(theirs / 1000, rel=0.02)
 
 

@@ -5,12 +5,22 @@
 
 namespace terracast::test {
 
-Dem read_dem(const std::string& path, int band) {
+namespace {
+
+Dem read(const RasterInput& input) {
     Progress unwatched;
-    io::HeightReader reader({.path = path, .band = band}, {}, [](const std::string&) {}, unwatched);
+    io::HeightReader reader(input, {}, [](const std::string&) {}, unwatched);
     Dem dem{reader.georeference(), {reader.georeference().cols, reader.georeference().rows}};
     reader.read({}, dem.heights.view(), unwatched);
     return dem;
+}
+
+}  // namespace
+
+Dem read_dem(const std::string& path) { return read({.path = path}); }
+
+Grid<float> read_values(const std::string& path, int band) {
+    return read({.path = path, .band = band, .z_unit = HeightUnit::metre}).heights;
 }
 
 Grid<float> mirrored_outward(const Grid<float>& heights, int side) {
