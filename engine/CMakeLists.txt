@@ -42,6 +42,7 @@ add_library(terracast_engine STATIC
     io/stored_values.cpp
     io/style.cpp
     io/table.cpp
+    io/time_columns.cpp
     solar/atmosphere.cpp
     solar/clear_sky.cpp
     solar/clouds.cpp
@@ -55,8 +56,10 @@ add_library(terracast_engine STATIC
     solar/options.cpp
     solar/point_results.cpp
     solar/point_spectra.cpp
+    solar/schedule.cpp
     solar/shadow.cpp
     solar/sky_view.cpp
+    solar/sky_view_check.cpp
     solar/slope_aspect.cpp
     solar/spa.cpp
     solar/spectrl2.cpp

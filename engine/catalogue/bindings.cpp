@@ -168,8 +168,9 @@ Binding crs(std::string& member) {
 
 Binding time(std::optional<Time>& member) {
     return structured(Kind::time, member, parse::time, [](const Time& time) {
-        if (!std::isfinite(time.clock + time.offset.value_or(0)))
+        if (!std::isfinite(time.clock + time.offset.value_or(0))) {
             throw InputError("must be finite");
+        }
         parse::time(to_text(time));
     });
 }

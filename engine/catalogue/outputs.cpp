@@ -94,8 +94,9 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
 
     if (wanted.stack) {
         style = io::fitted_style(style, *wanted.stack, parameter.value.unit);
-        if (auto raster = wanted.stack->finish(metadata, progress, warn))
+        if (auto raster = wanted.stack->finish(metadata, progress, warn)) {
             listed = std::move(*raster);
+        }
     } else if (const auto* const part = content_of<io::PartialRaster>(result)) {
         io::PartialRaster raster = *part;
         raster.computed.unit = parameter.value.unit;

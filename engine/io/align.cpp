@@ -28,8 +28,12 @@ public:
             };
             from_.transform.x += 360 * std::round((middle(onto) - middle(from_)) / 360);
         }
-        if (onto.crs && !onto.crs.same_plane_as(from_.crs)) to_source_.emplace(onto.crs, from_.crs);
-        if (!to_source_) shift_ = whole_cell_shift();
+        const bool same_plane = !onto.crs || onto.crs.same_plane_as(from_.crs);
+        if (same_plane) shift_ = whole_cell_shift();
+        // With the CRSs, GDAL takes longitudes around the world.
+        if (!same_plane || (circles_the_globe() && !shift_)) {
+            to_source_.emplace(onto.crs, from_.crs);
+        }
     }
 
     /// How many of the source's cells, along one side, go into the middle cell.
@@ -73,6 +77,11 @@ public:
     }
 
 private:
+    bool circles_the_globe() const {
+        const Bounds all = from_.bounds(from_.window());
+        return onto_.crs && from_.crs.is_geographic() && all.x_max - all.x_min > 359.999;
+    }
+
     /// Where the whole grid lies among the source's cells, if they line up.
     std::optional<Window> whole_cell_shift() const {
         const auto in_source = [&](int col, int row) {
@@ -99,7 +108,11 @@ private:
         std::optional<Bounds> area = onto_.bounds(part.grown(1));
         if (to_source_) area = (*to_source_)(*area);
         const Window touched = area ? from_.window_touching(*area) : Window{};
-        return touched.empty() ? touched : overlap(touched.grown(1), from_.window());
+        if (touched.empty()) return touched;
+        const Window source = overlap(touched.grown(1), from_.window());
+        const bool at_seam =
+            circles_the_globe() && (source.col == 0 || source.end_col() == from_.cols);
+        return at_seam ? Window{0, source.row, from_.cols, source.rows} : source;
     }
 
     /// GDAL would give a cell the mean of its known parts alone, or nothing if its centre is void.
@@ -138,9 +151,15 @@ private:
                                .transform = place.transform.starting_at(window),
                                .crs = to_source_ ? place.crs.wkt() : ""});
         };
+        // GDAL leaves out a centre that lies exactly on the seam, so all move by a hair.
+        Georeference target = onto_;
+        if (circles_the_globe()) {
+            const Coordinates corner = onto_.transform.to_map(1e-4, 3e-5);
+            std::tie(target.transform.x, target.transform.y) = std::pair(corner.x, corner.y);
+        }
         Grid<float> result(part.cols, part.rows, 0);
         if (GDALReprojectImage(dataset(cells, from_, source).get(), nullptr,
-                               dataset(result, onto_, part).get(), nullptr, GRA_Bilinear, 0,
+                               dataset(result, target, part).get(), nullptr, GRA_Bilinear, 0,
                                /*dfMaxError=*/0.01, nullptr, nullptr, nullptr) != CE_None) {
             throw InputError("{} cannot be aligned with the DEM: {}", reader_.name(), gdal.error());
         }
@@ -171,11 +190,10 @@ Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVo
     Aligner aligner(reader, onto, under_voids, progress);
     aligner.fill(onto.window(), result.view());
     if (aligner.coarsening() > 2.5) {
-        warn(
-            fmt::format("{} is {:.0f} times finer than the DEM and was averaged, which lowers "
-                        "anything narrower "
-                        "than the DEM's cells. To keep it, resample the DEM to the finer grid.",
-                        reader.name(), aligner.coarsening()));
+        warn(fmt::format(
+            "{} is {:.0f} times finer than the DEM and was averaged, which lowers anything "
+            "narrower than the DEM's cells. To keep it, resample the DEM to the finer grid.",
+            reader.name(), aligner.coarsening()));
     }
     return result;
 }

@@ -75,12 +75,6 @@ HeightReader HeightReader::of_plain_values(RasterInput input, std::string parame
     return {std::move(input), {std::move(parameter), "", ""}, std::move(warn), progress, &main};
 }
 
-std::string HeightReader::metadata(const std::string& key) const {
-    const GdalScope gdal;
-    const char* const value = dataset_->GetMetadataItem(key.c_str());
-    return value != nullptr ? value : "";
-}
-
 void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* main) {
     const HeightClues clues{input_.z_unit, band_unit, georeference_.crs, name_, keys_.z_unit};
     if (main != nullptr && clues.say_nothing()) {
@@ -91,8 +85,7 @@ void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* m
         if (std::abs(main->metres_per_unit_) != 1) {
             throw InputError(
                 "{} does not say what its heights are in, and the DEM's are not metres. Set `{}` "
-                "to "
-                "metre, foot or us_foot.",
+                "to metre, foot or us_foot.",
                 name_, keys_.z_unit);
         }
     }
@@ -114,8 +107,7 @@ void HeightReader::settle_crs(const HeightReader* main) {
         if (crs.is_on_globe() && !crs.is_geographic() && georeference_.looks_like_degrees()) {
             warn_(
                 fmt::format("The coordinates of {} look like degrees, but its CRS is projected: "
-                            "{}. If they are "
-                            "degrees, assign the right one with `crs`.",
+                            "{}. If they are degrees, assign the right one with `crs`.",
                             name_, georeference_.describe()));
         }
         return;

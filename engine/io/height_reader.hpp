@@ -36,9 +36,6 @@ public:
     /// From now on, any value but 0 is read as 1.
     void read_as_marks() { as_marks_ = true; }
 
-    /// Empty if it has no such item.
-    std::string metadata(const std::string& key) const;
-
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
 

@@ -7,6 +7,7 @@
 #include "engine/io/align.hpp"
 #include "engine/io/open_layer.hpp"
 #include "engine/io/open_raster.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -20,16 +21,46 @@ bool is_vector(const RasterInput& input) {
     return file && file->GetLayerCount() > 0;
 }
 
+/// In that CRS, with arcs as short lines: GDAL passes over curved polygons without a word.
+std::vector<std::unique_ptr<OGRGeometry>> polygons_of(const Layer& layer,
+                                                      const OGRSpatialReference* crs) {
+    const OGRSpatialReference* const own = layer.features->GetSpatialRef();
+    const bool is_elsewhere = own != nullptr && own->IsLocal() == 0 && crs != nullptr;
+    const std::unique_ptr<OGRCoordinateTransformation> to_dem(
+        is_elsewhere ? OGRCreateCoordinateTransformation(own, crs) : nullptr);
+
+    std::vector<std::unique_ptr<OGRGeometry>> polygons;
+    for (const auto& feature : *layer.features) {
+        const OGRGeometry* const shape = feature->GetGeometryRef();
+        if (shape == nullptr || shape->IsEmpty() != 0) continue;
+        if (shape->getDimension() != 2) {
+            throw InputError("{} holds a {}, and must hold polygons. Buffer or close its shapes.",
+                             layer.name, lower_case(shape->getGeometryName()));
+        }
+        std::unique_ptr<OGRGeometry> polygon(shape->getLinearGeometry());
+        // One that cannot be transformed lies far from the DEM.
+        if (!to_dem || polygon->transform(to_dem.get()) == OGRERR_NONE) {
+            polygons.push_back(std::move(polygon));
+        }
+    }
+    return polygons;
+}
+
 Grid<float> burnt(const Layer& layer, const Georeference& onto) {
-    const GdalScope gdal;
     Grid<float> marks(onto.cols, onto.rows, 0);
+    const GdalScope gdal;
     const GDALDatasetUniquePtr canvas = dataset_on(
         {.cells = std::as_const(marks).view(), .transform = onto.transform, .crs = onto.crs.wkt()});
-    int band = 1;
-    double mark = 1;
-    OGRLayerH features = OGRLayer::ToHandle(layer.features);
-    if (GDALRasterizeLayers(canvas.get(), 1, &band, 1, &features, nullptr, nullptr, &mark, nullptr,
-                            nullptr, nullptr) != CE_None ||
+    const auto polygons = polygons_of(layer, canvas->GetSpatialRef());
+    std::vector<OGRGeometryH> handles;
+    std::ranges::transform(polygons, std::back_inserter(handles), [](const auto& polygon) {
+        return OGRGeometry::ToHandle(polygon.get());
+    });
+    const std::vector<double> ones(handles.size(), 1);
+    const int band = 1;
+    if (GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()),
+                                handles.data(), nullptr, nullptr, ones.data(), nullptr, nullptr,
+                                nullptr) != CE_None ||
         canvas->FlushCache(false) != CE_None) {
         throw InputError("{} cannot be aligned with the DEM: {}", layer.name, gdal.error());
     }

@@ -107,8 +107,9 @@ private:
         std::string path;
         bool drawing = false;
         for (const auto [x, y] : curve.points) {
-            if (!std::isnan(y))
+            if (!std::isnan(y)) {
                 path += fmt::format("{}{:.1f} {:.1f}", drawing ? 'L' : 'M', x_of(x), y_of(y));
+            }
             drawing = !std::isnan(y);
         }
         if (path.empty()) return {};

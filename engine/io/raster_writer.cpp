@@ -7,6 +7,7 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/read_back.hpp"
+#include "engine/io/staged_file.hpp"
 
 namespace terracast::io {
 
@@ -131,7 +132,26 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
 float RasterWriter::void_value() const { return format_ == "GTiff" ? nodata : plain_nodata; }
 
 std::runtime_error RasterWriter::failure(const std::string& reason) const {
-    return std::runtime_error(fmt::format("Writing '{}' failed: {}", destination_, reason));
+    return std::runtime_error(
+        fmt::format("Writing '{}' failed, and the disk may be full: {}", destination_, reason));
+}
+
+void RasterWriter::check_holds(int bands, const std::string& path) const {
+    const GdalScope gdal;
+    constexpr int side = 16;
+    const int tried = std::min(bands, 5);  // No format stops between this and a GeoTIFF's limit.
+    const GDALDatasetUniquePtr sample(
+        driver_named("MEM").Create("", side, side, tried, GDT_Float32, nullptr));
+    describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
+    const StagedFile trial(path);
+    GDALDatasetUniquePtr made(driver_named(format_.c_str())
+                                  .CreateCopy(trial.path().c_str(), sample.get(), /*bStrict=*/TRUE,
+                                              nullptr, nullptr, nullptr));
+    made.reset();
+    made.reset(GDALDataset::Open(trial.path().c_str(), GDAL_OF_RASTER));
+    if (made && made->GetRasterCount() == tried) return;
+    throw InputError("The format of '{}' cannot hold {} bands of floats as one raster. Use .tif.",
+                     destination_, bands);
 }
 
 std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
@@ -139,6 +159,7 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
                                                        int bands) const {
     const GdalScope gdal;
     const bool direct = is_plain_geotiff(format_, creation_options_);
+    if (!direct && bands > 1) check_holds(bands, path);
     CPLStringList options =
         with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
     options.SetNameValue("INTERLEAVE", "BAND");

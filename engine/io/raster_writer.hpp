@@ -68,6 +68,8 @@ public:
     std::runtime_error failure(const std::string& reason) const;
 
 private:
+    /// Tries it on a small raster beside `path`.
+    void check_holds(int bands, const std::string& path) const;
     void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
               const Warn& warn) const;
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "engine/io/open_layer.hpp"
 #include "engine/io/open_raster.hpp"
@@ -57,16 +58,16 @@ public:
         while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
         if (row.cells.empty()) return;
         if (!has_header()) {
-            if (first_.empty() && row.number > 0)
+            if (first_.empty() && row.number > 0) {
                 first_ = fmt::format("{}", fmt::join(row.cells, ", "));
+            }
             if (is_header_(row)) sheet_.header = std::move(row);
             return;
         }
         if (row.cells.size() > sheet_.header.cells.size()) {
             throw InputError(
                 "{}, row {}, has {} cells and its header {}. Decimal commas need semicolons "
-                "between "
-                "the cells.",
+                "between the cells.",
                 sheet_.name, row.number, row.cells.size(), sheet_.header.cells.size());
         }
         row.cells.resize(sheet_.header.cells.size());
@@ -113,6 +114,28 @@ void collect_layer(const Layer& layer, Collector& rows) {
 }
 
 }  // namespace
+
+std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern) {
+    static const std::regex between_words("[ _-]+");
+    const std::regex name("(" + pattern + R"()_?([(\[].*)?)");
+    std::vector<std::size_t> found;
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+        const std::string text = lower_case(header.cells[column].substr(0, 100));
+        if (std::regex_match(std::regex_replace(text, between_words, "_"), name)) {
+            found.push_back(column);
+        }
+    }
+    return found;
+}
+
+std::optional<std::size_t> Sheet::column(const std::string& pattern) const {
+    const std::vector<std::size_t> found = columns_named(header, pattern);
+    if (found.size() > 1) {
+        throw InputError("{} has both '{}' and '{}'. Rename the one that is not to be used.", name,
+                         header.cells[found[0]], header.cells[found[1]]);
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
 
 InputError Sheet::bad_cell(const Row& row, std::size_t column, std::string_view why) const {
     return InputError("{}, row {}, column '{}': '{:.60}' {}.", name, row.number,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,18 @@ struct Row {
     std::vector<std::string> cells;  ///< Trimmed, and with letters outside ASCII as '?'.
 };
 
+/// Those whose name fits the pattern, in lower case and with "_" between words. A unit in brackets
+/// may follow.
+std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern);
+
 struct Sheet {
     std::string name;  ///< For messages.
     std::vector<std::string> files;
     Row header;
     std::vector<Row> rows;  ///< Each as long as the header. Empty ones are left out.
+
+    /// The one of columns_named(), if any. Several are an error.
+    std::optional<std::size_t> column(const std::string& pattern) const;
 
     /// An error that gives the file, the row, the column and its text. `why` reads on from that.
     InputError bad_cell(const Row& row, std::size_t column, std::string_view why) const;

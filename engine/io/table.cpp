@@ -50,8 +50,8 @@ void write_table(const std::string& path, const std::string& destination, const 
                  const Table& table, Progress& progress) {
     const GdalScope gdal;
     const auto failure = [&] {
-        return std::runtime_error(
-            fmt::format("Writing '{}' failed: {}", destination, gdal.error()));
+        return std::runtime_error(fmt::format("Writing '{}' failed, and the disk may be full: {}",
+                                              destination, gdal.error()));
     };
     const std::string extension = extension_of(path);
     const std::size_t rows =

@@ -11,10 +11,9 @@ namespace {
 constexpr double solar_constant = 1361;  // W/m2
 constexpr double slice_seconds = 120;
 
-// With the Sun very low, a clear sky has little light to scale, and cells nearby have many times
-// more. So the factors stop here, and the rest of the light comes evenly from the sky.
-constexpr double most_direct = 3;
-constexpr double most_diffuse = 6;
+/// With the Sun very low, a clear sky has little light to scale, and cells nearby have many times
+/// more. So the factors stop here, and the rest of the light comes evenly from the sky.
+constexpr double greatest_factor = 3;
 
 /// Under a Sun this low, a missing reading loses next to nothing. The sine of 1 degree.
 constexpr double dusk = 0.01745;
@@ -99,44 +98,58 @@ Clouds::Light Clouds::Spread::measured_by(double instant) const {
             (reading.global - direct) * length * ratio(clear.diffuse, all.diffuse, passed)};
 }
 
-Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
-    Light measured;
-    for (double from = start; from < end; from = spread_.reading.end) {
+Clouds::Light Clouds::mean_measured(double start, double end) {
+    Light sum;
+    double from = start;
+    while (from < end) {
         const Spread& spread = spread_at(from);
-        measured =
-            measured.plus(spread.measured_by(std::min(end, spread.reading.end)), 1 / (end - start))
-                .plus(spread.measured_by(from), -1 / (end - start));
+        const double to = std::min(end, spread.reading.end);
+        sum = sum.plus(spread.measured_by(to), 1).plus(spread.measured_by(from), -1);
+        from = to;
     }
+    return Light{}.plus(sum, 1 / (end - start));
+}
+
+Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
+    const Light measured = mean_measured(start, end);
     const Light clear = clear_light(sun);
-    const double global = measured.direct + measured.diffuse;
     Cloudiness sky;
     sky.direct = std::min({ratio(measured.direct, clear.direct, 0),
-                           ratio(clear.in_space, clear.direct, 0), most_direct});
-    const double diffuse = global - sky.direct * clear.direct;
+                           ratio(clear.in_space, clear.direct, 0), greatest_factor});
+    // The sky is blue, and bright around the Sun, only as far as the beam gets through.
+    const double open_sky = sky.halo = std::min(sky.direct, 1.0);
 
-    // The sky is bright around the Sun only as far as its beam gets through. The kernel spreads
-    // that light wider for a very low Sun, and level ground then gets less.
-    const double near_sun = std::min(sky.direct, 1.0);
+    // Under a very low Sun, level ground misses some of the light from around it.
     const double cosine = zenith_cosine(sun);
-    const double lost = near_sun * sun.brightness() * table_.at(cosine).circumsolar * cosine *
-                        std::fdim(1.0, cosine / kernels::least_zenith_cosine);
-    sky.diffuse = std::min(ratio(diffuse, clear.diffuse - lost, 0), most_diffuse);
-    sky.circumsolar = near_sun * sky.diffuse;
-    sky.even_light = std::fdim(diffuse, sky.diffuse * (clear.diffuse - lost));
+    const kernels::ClearLight parts = table_.at(cosine);
+    const double kept = 1 - sky.halo *
+                                ratio(parts.circumsolar, parts.circumsolar + parts.isotropic, 0) *
+                                std::fdim(1.0, cosine / kernels::least_zenith_cosine);
+
+    double rest = measured.direct + measured.diffuse - sky.direct * clear.direct;
+    const auto factor_for = [&](double light, double most) {
+        const double factor = std::clamp(ratio(rest, kept * light, 0), 0.0, most);
+        rest -= factor * kept * light;
+        return factor;
+    };
+    sky.diffuse = factor_for(clear.diffuse, open_sky);
+    sky.cloud = factor_for(clear.direct + clear.diffuse, greatest_factor);
+    sky.even_light = std::max(rest, 0.0);
     return sky;
 }
 
 InputError Clouds::gap_error(double instant, const Period& period) const {
     double start = weather_.at(instant).start;
-    while (start > period.start && weather_.at(start - 1e-3).is_gap())
+    while (start > period.start && weather_.at(start - 1e-3).is_gap()) {
         start = weather_.at(start - 1e-3).start;
+    }
     double end = instant;
     while (end < period.end && weather_.at(end).is_gap()) end = weather_.at(end).end;
     return InputError(
         "{} has a gap from {} to {}, with the Sun up. Fill in its global light and its diffuse or "
-        "direct light, or set `start` and `end` to a period that it covers.",
+        "direct light, or set `start` and `end` to a period that it covers.{}",
         weather_.name, period.zone.text_at(std::max(start, period.start)),
-        period.zone.text_at(std::min(end, period.end)));
+        period.zone.text_at(std::min(end, period.end)), weather_.coverage);
 }
 
 void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
@@ -144,9 +157,11 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
     double measured = 0;
     double clear = 0;
     double impossible = 0;
-    for (double from = period.start; from < period.end; from = spread_.reading.end) {
-        const Spread& spread = spread_at(from);
+    double next = period.start;
+    while (next < period.end) {
+        const Spread& spread = spread_at(next);
         const Reading& reading = spread.reading;
+        const double from = std::exchange(next, reading.end);
         const double length = reading.end - reading.start;
         const Light& all = spread.clear_so_far.back();
         progress.poll();
@@ -168,11 +183,11 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
     }
 
     if (impossible > 0.005 * measured) {
-        warn(fmt::format(
-            "{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
-            "`utc_offset`, "
-            "`weather_stamp` and `station`: shadows and slopes depend on the right times.",
-            100 * impossible / measured, weather_.name));
+        warn(
+            fmt::format("{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
+                        "`utc_offset`, `weather_stamp` and `station`: shadows and slopes depend on "
+                        "the right times.",
+                        100 * impossible / measured, weather_.name));
     } else if (measured < 0.02 * clear) {
         warn(fmt::format("{} has only {:.1f}% of a clear sky's light. Its values must be W/m2.",
                          weather_.name, 100 * measured / clear));

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "engine/solar/clear_sky.hpp"
-#include "engine/solar/light_maps.hpp"
+#include "engine/solar/schedule.hpp"
 #include "engine/solar/weather.hpp"
 
 namespace terracast::solar {
@@ -45,6 +45,7 @@ private:
     double zenith_cosine(const SunPosition& sun) const;
     Light clear_light(const SunPosition& sun) const;
     const Spread& spread_at(double instant);
+    Light mean_measured(double start, double end);
     InputError gap_error(double instant, const Period& period) const;
 
     Weather weather_;

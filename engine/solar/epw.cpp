@@ -114,8 +114,7 @@ Weather read_epw(const std::string& path) {
         if (!hours.emplace(line.when(), reading).second) {
             throw InputError(
                 "{}, line {}, repeats an hour of the year. Give several years, or steps of under "
-                "an "
-                "hour, as a table.",
+                "an hour, as a table.",
                 weather.name, row.number);
         }
     }

@@ -37,8 +37,9 @@ void add_sun_path(Chart& chart, const SunPath& path, double latitude) {
         const SkyPlace sun =
             at_noon.after((hour - 12) * seconds_per_hour).seen_from({0, latitude}, 1);
         const Coordinates at{along(chart.x, sun.azimuth), sun.elevation};
-        if (std::abs(at.x - std::exchange(last_x, at.x)) > 180)
+        if (std::abs(at.x - std::exchange(last_x, at.x)) > 180) {
             curve.points.push_back({at.x, nodata});
+        }
         curve.points.push_back({at.x, sun.elevation >= 0 ? at.y : nodata});
         const bool is_solstice = &path == &sun_paths.front() || &path == &sun_paths.back();
         if (is_solstice && step % steps_per_hour == 0 && sun.elevation > 0 && hour < 24) {

@@ -31,9 +31,9 @@ solar::Schedule schedule_of(const IrradianceOptions& options) {
     solar::Schedule schedule{.step = step};
     for (int index = 0; index < count; ++index) {
         const double instant = start + index * step;
-        const std::string text = zone.text_at(instant);
         schedule.stretches.push_back(
-            {instant, instant, {text, text, zone.text_at(instant + step)}});
+            {instant, instant,
+             solar::playing(zone.text_at(instant), zone, instant, instant + step)});
     }
     return schedule;
 }

@@ -27,11 +27,11 @@ solar::Parameters own_parameters(IrradiationOptions& options) {
          bind::number(options.step, "minutes", {0.1, 180})},
         {"weather", "Weather",
          "Measured light, for clouds: an EPW file, or a table with the columns time, ghi, and dhi "
-         "or "
-         "dni in W/m2. Without it the sky is clear.",
+         "or dni in W/m2. Without it the sky is clear.",
          bind::table_input(options.weather)},
         {"weather_stamp", "Times in the weather table",
-         "Which moment of its interval each row's time names.",
+         "Which moment of its interval each row's time names. By default the end, unless the "
+         "column's name says otherwise or it holds only dates.",
          bind::choice(options.weather_stamp, {"end", "middle", "start"}), advanced},
         {"station", "Weather station",
          "Where the weather was measured: x,y with an optional [CRS]. By default as an EPW file "
@@ -65,8 +65,9 @@ solar::Period checked_period(const IrradiationOptions& options, const Warn& warn
         warn(fmt::format("The period ends as {} begins. To include that day, set `end` to {}.",
                          to_text(zone.date_at(end)), to_text(zone.date_at(end + seconds_per_day))));
     }
-    if (options.step > 60)
-        warn("With a `step` of over 60 minutes, sums can be several percent off.");
+    if (options.step > 60) {
+        warn("With a `step` of over 60 minutes, sums on steep slopes can be over 10% off.");
+    }
     return period;
 }
 
@@ -78,7 +79,8 @@ std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval i
                  {zone.text_at(period.start) + "/" + zone.text_at(period.end)}}};
     }
     std::vector<solar::Stretch> stretches;
-    for (double start = period.start; start < period.end; start = stretches.back().end) {
+    double start = period.start;
+    while (start < period.end) {
         const chrono::year_month_day date = zone.date_at(start);
         const chrono::year_month_day next =
             interval == Interval::day
@@ -86,7 +88,8 @@ std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval i
                 : date.year() / date.month() / 1 + chrono::months(1);
         const double end = std::min(zone.midnight_of(next), period.end);
         const std::string name = to_text(date).substr(0, interval == Interval::day ? 10 : 7);
-        stretches.push_back({start, end, {name, zone.text_at(start), zone.text_at(end)}});
+        stretches.push_back({start, end, solar::playing(name, zone, start, end)});
+        start = end;
     }
     return stretches;
 }
@@ -94,8 +97,9 @@ std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval i
 solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
     const std::vector<double>& indices = options.clear_sky_index;
     if (indices.empty()) return {};
-    if (!options.weather.empty())
+    if (!options.weather.empty()) {
         throw InputError("Give `weather` or `clear_sky_index`, not both.");
+    }
     if (indices.size() != 12) {
         throw InputError("`clear_sky_index` needs 12 numbers, one for each month, and has {}.",
                          indices.size());
@@ -103,7 +107,7 @@ solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
     return [&indices, zone](double start, double end, const solar::SunPosition& /*sun*/) {
         const double index =
             indices.at(static_cast<unsigned>(zone.date_at((start + end) / 2).month()) - 1);
-        return solar::Cloudiness{index, index, index};
+        return solar::Cloudiness{index, index};
     };
 }
 

@@ -14,7 +14,7 @@ struct IrradiationOptions : LightMapOptions {
     double step = 30;  ///< Minutes.
     Interval interval = Interval::total;
     std::string weather;
-    WeatherStamp weather_stamp = WeatherStamp::end;
+    std::optional<WeatherStamp> weather_stamp;
     std::optional<Point> station;
     std::optional<double> station_height;
     std::vector<double> clear_sky_index;  ///< For each month.

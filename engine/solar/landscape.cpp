@@ -40,8 +40,9 @@ void Landscape::require_place() const {
 }
 
 Coordinates Landscape::place_of(Cell cell) const {
-    if (const std::optional<Coordinates> place = globe_.degrees_at(cell.col, cell.row))
+    if (const std::optional<Coordinates> place = globe_.degrees_at(cell.col, cell.row)) {
         return *place;
+    }
     throw InputError(
         "The raster's coordinates, {}, do not fit its CRS. Assign the right one with `crs`.",
         grid().describe());
@@ -109,12 +110,10 @@ kernels::Land Landscape::land() const {
 }
 
 kernels::Land Landscape::land_at(const io::PlacedPoints& points) {
-    listed_ = {static_cast<int>(points.all().size()), 2};
-    for (int index = 0; const io::PlacedPoint& point : points.all()) {
-        const Cell cell = ground_.local(point.cell);
-        listed_[{index, 0}] = static_cast<float>(cell.col);
-        listed_[{index++, 1}] = static_cast<float>(cell.row);
-    }
+    std::vector<Cell> cells;
+    std::ranges::transform(points.all(), std::back_inserter(cells),
+                           [&](const io::PlacedPoint& point) { return ground_.local(point.cell); });
+    listed_ = kernels::listed(cells);
     kernels::Land only_there = land();
     only_there.listed = listed_.view();
     return only_there;

@@ -6,12 +6,13 @@
 #include <numeric>
 
 #include "engine/solar/clear_sky.hpp"
+#include "engine/solar/sky_view_check.hpp"
 
 namespace terracast::solar {
 
 namespace {
 
-/// 19 years by the minute. Sums of floats stay within 0.1% up to here.
+/// 19 years by the minute.
 constexpr std::int64_t max_steps = 10'000'000;
 
 /// Tells when it is night on all of an area, so that such times cost nothing.
@@ -22,8 +23,9 @@ public:
         // More than refraction lifts the Sun by, and than the rounding of a cosine near 1 hides.
         constexpr double margin = 0.03;
         double radius = 0;
-        for (const kernels::SiteNode& node : nodes.cells())
+        for (const kernels::SiteNode& node : nodes.cells()) {
             radius = std::max(radius, angle_to(node.up));
+        }
         farthest_sun_ = std::numbers::pi / 2 + radius + margin;
     }
 
@@ -39,6 +41,35 @@ private:
 
     std::array<float, 3> middle_;
     double farthest_sun_ = 0;
+};
+
+/// Each range has a band for each stretch.
+std::vector<io::BandLabel> labels_for(const Schedule& schedule,
+                                      const std::vector<Wavelengths>& ranges) {
+    std::vector<io::BandLabel> labels;
+    for (const Wavelengths& range : ranges) {
+        for (const Stretch& stretch : schedule.stretches) {
+            // QGIS plays one band for each time.
+            io::BandLabel label = &range == &ranges.front()
+                                      ? stretch.label
+                                      : io::BandLabel{stretch.label.description};
+            if (!range.label.empty()) label.description += " " + range.label;
+            labels.push_back(std::move(label));
+        }
+    }
+    return labels;
+}
+
+/// One output, if it is wanted, and the grid that each of its bands is summed in.
+struct Map {
+    io::BandStack* bands = nullptr;
+    Grid<float> sum;
+
+    void put(std::size_t band, Progress& progress) const {
+        if (bands != nullptr && band < bands->labels().size()) {
+            bands->put(static_cast<int>(band), sum.view(), progress);
+        }
+    }
 };
 
 void add_stretch(kernels::LightSum& sum, const Schedule& schedule, const Stretch& stretch,
@@ -62,8 +93,9 @@ void add_stretch(kernels::LightSum& sum, const Schedule& schedule, const Stretch
             const auto scaled = [&](double share) {
                 return static_cast<float>(weight * sun.brightness() * share);
             };
-            const kernels::Moment moment{sun.for_kernels(), scaled(sky.direct), scaled(sky.diffuse),
-                                         scaled(sky.circumsolar), static_cast<float>(hours)};
+            const kernels::Moment moment{
+                sun.for_kernels(), scaled(sky.direct),           scaled(sky.diffuse),
+                scaled(sky.cloud), static_cast<float>(sky.halo), static_cast<float>(hours)};
             if (!night.holds_for(moment.sun)) moments.push_back(moment);
         }
         sum.add(moments, static_cast<float>(even_light), static_cast<int>(end_step - first));
@@ -72,22 +104,10 @@ void add_stretch(kernels::LightSum& sum, const Schedule& schedule, const Stretch
 
 }  // namespace
 
-std::int64_t Schedule::steps_in(const Stretch& stretch) const {
-    constexpr double rounding = 1e-6;
-    return std::max<std::int64_t>(
-        1, std::llround(std::ceil((stretch.end - stretch.start) / step - rounding)));
-}
-
-std::int64_t Schedule::steps() const {
-    std::int64_t sum = 0;
-    for (const Stretch& stretch : stretches) sum += steps_in(stretch);
-    return sum;
-}
-
 LightMaps::LightMaps(Run& run, const LightMapOptions& options, const RasterOutput& sun_hours)
     : run_(&run),
       options_(&options),
-      outputs_{&options.output, &options.direct, &options.diffuse, &options.reflected, &sun_hours},
+      sun_hours_(&sun_hours),
       receiver_(options.plane()),
       ranges_(parse_wavelengths(options.wavelengths)),
       landscape_(run, options),
@@ -104,42 +124,33 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     }
     std::ranges::copy(surroundings_.files(), std::back_inserter(files));
     const std::int64_t cells = landscape_.targets().size();
+    const std::vector outputs{&options_->output, &options_->direct, &options_->diffuse,
+                              &options_->reflected, sun_hours_};
     const auto sums =
-        std::ranges::count_if(outputs_, [](const RasterOutput* each) { return !!*each; });
+        std::ranges::count_if(outputs, [](const RasterOutput* each) { return !!*each; });
     // Half of the times are at night.
-    const double rays = (options_->sky_view ? 0 : options_->directions) +
-                        0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
+    const double rays =
+        sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
     landscape_.plan(
         {.files = std::move(files),
          .grids = surroundings_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
          .rays = rays * static_cast<double>(cells),
          .bands = std::ssize(schedule.stretches) * std::ssize(ranges_),
-         .rasters = {outputs_.begin(), outputs_.end()},
+         .rasters = outputs,
          .to_shrink = std::move(to_shrink)});
     run_->read([&](Progress& progress) {
         landscape_.read(progress, cells * surroundings_.grids());
         surroundings_.read(progress);
+        if (!options_->sky_view) return;
+        check_sky_view(surroundings_.sky_view(), landscape_.land(),
+                       {.directions = options_->directions, .receiver = receiver_}, progress,
+                       run_->warn());
     });
 }
 
 double LightMaps::mean_albedo() const {
     const GridView<const float> albedos = surroundings_.albedos();
     return albedos ? io::Statistics::of(albedos).mean() : options_->albedo;
-}
-
-std::vector<io::BandLabel> LightMaps::labels_for(const Schedule& schedule) const {
-    std::vector<io::BandLabel> labels;
-    for (const Wavelengths& range : ranges_) {
-        for (const Stretch& stretch : schedule.stretches) {
-            // QGIS plays one band for each time.
-            io::BandLabel label = &range == &ranges_.front()
-                                      ? stretch.label
-                                      : io::BandLabel{stretch.label.description};
-            if (!range.label.empty()) label.description += " " + range.label;
-            labels.push_back(std::move(label));
-        }
-    }
-    return labels;
 }
 
 double LightMaps::even_share(const Wavelengths& range, Progress& progress) const {
@@ -154,53 +165,44 @@ double LightMaps::even_share(const Wavelengths& range, Progress& progress) const
     return diffuse_in(range) / diffuse_in({});
 }
 
+Grid<float> LightMaps::sky_view_unless_given(kernels::Survey& survey) const {
+    if (options_->sky_view) return {};
+    Grid<float> shares(survey.results().cols, survey.results().rows);
+    kernels::sky_view(
+        survey,
+        {.directions = options_->directions, .receiver = receiver_, .mask = surroundings_.mask()},
+        shares.view(), {});
+    return shares;
+}
+
 std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     const Window targets = landscape_.targets();
-    const std::size_t stretches = schedule.stretches.size();
-    std::array<io::BandStack*, 5> stacks{};
-    std::array<Grid<float>, 5> sums;
-    for (std::size_t index = 0; index < outputs_.size(); ++index) {
-        std::vector<io::BandLabel> labels = labels_for(schedule);
-        if (outputs_.at(index) == outputs_.back()) {  // Hours of sun have no wavelength.
-            labels.resize(stretches);
-            std::ranges::transform(schedule.stretches, labels.begin(), &Stretch::label);
-        }
-        stacks.at(index) =
-            run_->begin(*outputs_.at(index), landscape_.results(), std::move(labels));
-        sums.at(index) = grid_for(*outputs_.at(index), targets);
-    }
-    const auto put = [&](std::size_t band, Progress& progress) {
-        for (std::size_t index = 0; io::BandStack* const stack : stacks) {
-            const Grid<float>& cells = sums.at(index++);
-            if (stack == nullptr || band >= stack->labels().size()) continue;
-            stack->put(static_cast<int>(band), cells.view(), progress);
-        }
+    const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
+        return Map{run_->begin(output, landscape_.results(), labels_for(schedule, ranges)),
+                   grid_for(output, targets)};
     };
+    Map global = begin(options_->output, ranges_);
+    Map direct = begin(options_->direct, ranges_);
+    Map diffuse = begin(options_->diffuse, ranges_);
+    Map reflected = begin(options_->reflected, ranges_);
+    Map sun_hours = begin(*sun_hours_, {Wavelengths{}});
 
     const auto [lowest, highest] = surroundings_.altitudes();
     const AirTable air(options_->atmosphere, lowest, highest);
     const Night night(landscape_.land().sites.nodes);
     run_->compute([&](Device device, Progress& progress) {
-        kernels::LightJob job{air.air(surroundings_.undulation()), receiver_,
-                              surroundings_.sky_view(), static_cast<float>(options_->albedo),
-                              surroundings_.albedos()};
-        progress.expect(targets.size() * ((job.sky_view ? 0 : options_->directions) +
-                                          schedule.steps() * std::ssize(ranges_)));
+        progress.expect(targets.size() *
+                        (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
         kernels::Survey survey(landscape_.land(), device, progress);
-        Grid<float> sky_view;
-        if (!job.sky_view) {
-            sky_view = {targets.cols, targets.rows};
-            kernels::sky_view(survey,
-                              {.directions = options_->directions,
-                               .receiver = receiver_,
-                               .mask = surroundings_.mask()},
-                              sky_view.view(), {});
-            job.sky_view = sky_view.view();
-        }
+        const Grid<float> own_sky_view = sky_view_unless_given(survey);
+        const kernels::LightJob job{
+            air.air(surroundings_.undulation()), receiver_,
+            options_->sky_view ? surroundings_.sky_view() : own_sky_view.view(),
+            static_cast<float>(options_->albedo), surroundings_.albedos()};
+        kernels::LightSum sum(survey, job,
+                              {global.sum.view(), direct.sum.view(), diffuse.sum.view(),
+                               reflected.sum.view(), sun_hours.sum.view()});
 
-        kernels::LightSum sum(
-            survey, job,
-            {sums[0].view(), sums[1].view(), sums[2].view(), sums[3].view(), sums[4].view()});
         for (std::size_t band = 0; const Wavelengths& range : ranges_) {
             const ClearSkyTable sky(options_->atmosphere, air.levels(), range,
                                     job.albedos ? std::nullopt : std::optional(options_->albedo),
@@ -210,17 +212,20 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
             for (const Stretch& stretch : schedule.stretches) {
                 add_stretch(sum, schedule, stretch, night, share);
                 sum.fetch();
-                put(band++, progress);
+                for (const Map* map : {&global, &direct, &diffuse, &reflected, &sun_hours}) {
+                    map->put(band, progress);
+                }
+                ++band;
             }
         }
     });
 
-    std::vector<io::Statistics> global = stacks.front()->statistics();
-    global.resize(stretches);
-    if (global.front().count == 0) {
+    std::vector<io::Statistics> first_range = global.bands->statistics();
+    first_range.resize(schedule.stretches.size());
+    if (first_range.front().count == 0) {
         run_->warn()("No cell has a height, a mark in `mask` and a sky view, so all are nodata.");
     }
-    return global;
+    return first_range;
 }
 
 }  // namespace terracast::solar

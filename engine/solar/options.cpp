@@ -24,8 +24,6 @@ namespace {
 constexpr Presence advanced = Presence::advanced;
 }  // namespace
 
-std::vector<std::string> receiver_names() { return {"ground", "horizontal", "panel"}; }
-
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) {
     Parameters own;
     for (const Parameters& part : parts) std::ranges::copy(part, std::back_inserter(own));
@@ -34,8 +32,8 @@ Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) 
 
 Parameter utc_offset_parameter(std::optional<double>& hours) {
     return {"utc_offset", "Offset from UTC",
-            "The zone of times that name none: 2 for Central European Summer Time, or -5 for "
-            "Eastern Standard Time. The computer's zone is never used.",
+            "The zone of times that name none, which those in QGIS's date fields never do: 2 for "
+            "Central European Summer Time, or -5 for Eastern Standard Time.",
             bind::utc_offset(hours)};
 }
 
@@ -60,7 +58,7 @@ Parameters receiver_parameters(ReceiverOptions& options, Presence presence) {
     return {
         {"receiver", "Receiver",
          "What takes the light on each cell: the sloping ground, a horizontal plane, or a panel.",
-         bind::choice(options.receiver, receiver_names()), presence},
+         bind::choice(options.receiver, {"ground", "horizontal", "panel"}), presence},
         {"panel_tilt", "Panel tilt", "For a panel: 0 lies flat, and 90 stands upright.",
          bind::number(options.panel_tilt, "degrees", {0, 90}), presence},
         {"panel_azimuth", "Panel azimuth",
@@ -126,33 +124,13 @@ Parameters light_map_parameters(LightMapOptions& options, const std::string& qua
          "The light from the ground around. It is too high in shaded valleys.",
          bind::raster_output(options.reflected, unit, styles::light)},
         {"wavelengths", "Wavelengths",
-         "Parts of the spectrum, each of which gets its own bands: uv, uvb, uva, par, visible, "
-         "nir, "
-         "all, or nanometres such as 400-700. Separate several by commas.",
+         "Parts of the spectrum, each with its own bands: uv, uvb, uva, par, visible, nir, all, or "
+         "nanometres such as 400-700. Separate several by commas.",
          bind::text_list(options.wavelengths), advanced},
         {"sky_view", "Sky view",
          "A result of the sky view tool for the same receiver, to save computing it again.",
          bind::raster_input(options.sky_view), advanced},
     };
-}
-
-double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset) {
-    if (time.offset) return time.clock - *time.offset;
-    if (utc_offset) return time.clock - *utc_offset * seconds_per_hour;
-    throw InputError(
-        "`{0}` {1} names no time zone. Set `utc_offset` to its hours ahead of UTC, or write the "
-        "offset as in {1}+02:00, or {1}Z for UTC.",
-        parameter, to_text(time));
-}
-
-Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset) {
-    const Period period{instant_of(start, "start", utc_offset),
-                        instant_of(end, "end", utc_offset),
-                        {utc_offset ? *utc_offset * seconds_per_hour : start.offset.value_or(0)}};
-    if (period.end >= period.start) return period;
-    throw InputError(
-        "`end` ({}) is before `start` ({}). Swap them, or check their dates and zones.",
-        period.zone.text_at(period.end), period.zone.text_at(period.start));
 }
 
 }  // namespace solar

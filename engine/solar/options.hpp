@@ -64,9 +64,6 @@ inline constexpr Range direction_counts{1, 3600};
 inline constexpr std::string_view terrain_group = "Terrain and sky";
 inline constexpr std::string_view sunlight_group = "Sunlight";
 
-/// In the order of ReceiverKind.
-std::vector<std::string> receiver_names();
-
 /// with_dem_parameters(), for a tool's own in several parts.
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
 
@@ -76,19 +73,6 @@ Parameters receiver_parameters(ReceiverOptions& options, Presence presence);
 Parameters sky_parameters(SunlightOptions& options);
 Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
                                 const std::string& unit);
-
-/// Refuses a time with no offset, unless `utc_offset` gives one.
-double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset);
-
-/// From `start` to `end`, and the zone whose clocks and calendar describe it.
-struct Period {
-    double start = 0;
-    double end = 0;
-    Zone zone;
-};
-
-/// Refuses an end before the start.
-Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset);
 
 }  // namespace solar
 

@@ -39,8 +39,9 @@ Spectrum spectrum_of(const AirColumn& air, const Exposure& at) {
 double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
     const auto weights = Wavelengths{}.weights();
     double sum = 0;
-    for (std::size_t band = 0; band < band_count; ++band)
+    for (std::size_t band = 0; band < band_count; ++band) {
         sum += weights[band] * (spectrum[band].*part);
+    }
     return sum;
 }
 

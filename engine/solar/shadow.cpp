@@ -6,7 +6,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/solar/clear_sky.hpp"
 #include "engine/solar/landscape.hpp"
-#include "engine/solar/spa.hpp"
+#include "engine/solar/schedule.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {

@@ -3,6 +3,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/solar/point_results.hpp"
 #include "engine/solar/point_spectra.hpp"
+#include "engine/solar/schedule.hpp"
 
 namespace terracast {
 

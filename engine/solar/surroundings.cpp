@@ -4,26 +4,8 @@
 #include <cmath>
 
 #include "engine/io/align.hpp"
-#include "engine/text.hpp"
 
 namespace terracast::solar {
-
-namespace {
-
-/// A sky view of ours records what it was made for.
-bool suits(const io::HeightReader& sky_view, const SunlightOptions& options) {
-    if (sky_view.metadata("TERRACAST_TOOL").empty()) return true;
-    const auto number = [&](const char* key) { return to_number(sky_view.metadata(key)); };
-    const std::string definition = sky_view.metadata("TERRACAST_DEFINITION");
-    const std::string receiver =
-        definition == "tilted" ? sky_view.metadata("TERRACAST_RECEIVER") : definition;
-    return receiver == receiver_names().at(static_cast<std::size_t>(options.receiver)) &&
-           number("TERRACAST_PANEL_TILT") == options.panel_tilt &&
-           number("TERRACAST_PANEL_AZIMUTH") == options.panel_azimuth &&
-           number("TERRACAST_RECEIVER_HEIGHT") == options.receiver_height;
-}
-
-}  // namespace
 
 Surroundings::Surroundings(Run& run, const Landscape& landscape, const SunlightOptions& options)
     : run_(&run), landscape_(&landscape), options_(&options) {
@@ -34,14 +16,9 @@ Surroundings::Surroundings(Run& run, const Landscape& landscape, const SunlightO
 Surroundings::Surroundings(Run& run, const Landscape& landscape, const LightMapOptions& options)
     : Surroundings(run, landscape, static_cast<const SunlightOptions&>(options)) {
     open(sky_view_, options.sky_view, "sky_view");
-    if (sky_view_.reader && !suits(*sky_view_.reader, options)) {
-        throw InputError(
-            "`sky_view` {} was not made for this receiver. Make it with the definition tilted and "
-            "the same `receiver`, panel and `receiver_height`, or leave it out.",
-            sky_view_.reader->name());
-    }
-    if (options.mask)
+    if (options.mask) {
         mask_.emplace(options.mask, "mask", landscape.dem(), run.warn(), run.progress());
+    }
 }
 
 void Surroundings::open(Input& input, const RasterInput& raster, const std::string& parameter) {
@@ -73,15 +50,15 @@ std::int64_t Surroundings::read(Input& input, std::string_view parameter, Range 
                                    progress, [](const std::string&) {});
     const io::Statistics values = io::Statistics::of(input.cells.view());
     if (values.count == 0) {
-        throw InputError("`{}` {} has no value within {}.", parameter, input.reader->name(),
+        throw InputError("`{}` has no value within {}.", parameter,
                          landscape_->results().describe());
     }
     constexpr double rounding = 1e-4;
     if (values.lowest < range.min - rounding || values.highest > range.max + rounding) {
         throw InputError(
-            "`{}` {} holds values from {:g} to {:g}, and they must be from {} to {}. Scale it, or "
+            "`{}` holds values from {:g} to {:g}, and they must be from {} to {}. Scale it, or "
             "declare its nodata.",
-            parameter, input.reader->name(), values.lowest, values.highest, range.min, range.max);
+            parameter, values.lowest, values.highest, range.min, range.max);
     }
 
     const Window targets = landscape_->targets();

@@ -20,7 +20,7 @@ std::optional<double> as_irradiance(double value) {
     return std::nullopt;
 }
 
-Weather read_weather(const std::string& source, WeatherStamp stamp,
+Weather read_weather(const std::string& source, std::optional<WeatherStamp> stamp,
                      std::optional<double> utc_offset, Progress& progress) {
     return io::extension_of(source) == "epw"
                ? read_epw(source)

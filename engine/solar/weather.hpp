@@ -36,10 +36,11 @@ struct Weather {
     std::optional<Station> station;
     /// The reading or the gap that an instant falls in. A gap beyond the data is infinite.
     std::function<Reading(double instant)> at;
+    std::string coverage;  ///< A further sentence for the message about a gap.
 };
 
 /// `utc_offset` is in hours, for a table's times that have none.
-Weather read_weather(const std::string& source, WeatherStamp stamp,
+Weather read_weather(const std::string& source, std::optional<WeatherStamp> stamp,
                      std::optional<double> utc_offset, Progress& progress);
 
 Weather read_epw(const std::string& path);

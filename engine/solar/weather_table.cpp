@@ -8,7 +8,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/io/number_columns.hpp"
-#include "engine/text.hpp"
+#include "engine/io/time_columns.hpp"
 
 namespace terracast::solar {
 
@@ -17,57 +17,41 @@ namespace {
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 constexpr double for_ever = std::numeric_limits<double>::infinity();
 
-/// Those whose name fits the pattern, in lower case and with "_" between words. A unit in brackets
-/// may follow.
-std::vector<std::size_t> columns_named(const io::Row& header, const std::string& pattern) {
-    static const std::regex between_words("[ _-]+");
-    const std::regex name("(" + pattern + R"()_?([(\[].*)?)");
-    std::vector<std::size_t> found;
-    for (std::size_t column = 0; column < header.cells.size(); ++column) {
-        const std::string text = lower_case(header.cells[column].substr(0, 100));
-        if (std::regex_match(std::regex_replace(text, between_words, "_"), name))
-            found.push_back(column);
-    }
-    return found;
-}
-
 std::string light_named(const std::string& names) {
     return "(" + names + ")(_irradiance|_radiation)?(_w/?m2|_w_m2)?";
 }
 
-const std::string time_names = "(time|timestamp|date_?time|period)(_.*)?";
-const std::string date_names = "date(_(?!time).*)?";
-const std::string global_names = light_named("ghi|global|global_horizontal");
+const std::string global_names = light_named("ghi|global|global_horizontal|shortwave");
 
 bool is_header(const io::Row& row) {
-    return !columns_named(row, global_names).empty() &&
-           !columns_named(row, time_names + "|" + date_names).empty();
+    return !io::columns_named(row, global_names).empty() && io::TimeColumns::are_in(row);
 }
 
-class Columns {
+WeatherStamp stamp_of(const io::TimeColumns& times) {
+    static const std::regex start("start|begin");
+    static const std::regex middle("mid|cent(er|re)");
+    if (std::regex_search(times.names(), start) || times.hold_only_dates()) {
+        return WeatherStamp::start;
+    }
+    return std::regex_search(times.names(), middle) ? WeatherStamp::middle : WeatherStamp::end;
+}
+
+class LightColumns {
 public:
-    Columns(const io::Sheet& sheet, std::optional<double> utc_offset)
+    explicit LightColumns(const io::Sheet& sheet)
         : sheet_(sheet),
-          date_(only(date_names)),
-          time_(only(time_names)),
           global_(light(global_names)),
           diffuse_(light(light_named("dhi|diffuse|diffuse_horizontal"))),
           direct_(light(light_named("bhi|direct|direct_horizontal"))),
           direct_normal_(light(light_named("dni|direct_normal"))),
-          numbers_(sheet, lights_),
-          offset_(offset_in_header()) {
-        if (!offset_ && utc_offset) offset_ = *utc_offset * seconds_per_hour;
+          numbers_(sheet, lights_) {
         if (diffuse_ || direct_ || direct_normal_) return;
         throw InputError("{} needs a column dhi (diffuse) or dni (direct normal) beside ghi.",
                          sheet.name);
     }
 
-    std::size_t when() const { return date_.value_or(time_.value_or(0)); }
-
-    /// With the row's time as its end.
     Reading reading_in(const io::Row& row) const {
-        Reading reading{.end = instant_in(row),
-                        .global = value_in(row, global_),
+        Reading reading{.global = value_in(row, global_),
                         .diffuse = value_in(row, diffuse_),
                         .direct_normal = value_in(row, direct_normal_)};
         // Two sensors can disagree by a little.
@@ -88,20 +72,10 @@ public:
     }
 
 private:
-    std::optional<std::size_t> only(const std::string& pattern) const {
-        const std::vector<std::size_t> found = columns_named(sheet_.header, pattern);
-        if (found.size() > 1) {
-            throw InputError("{} has both '{}' and '{}'. Rename the one that is not to be used.",
-                             sheet_.name, sheet_.header.cells[found[0]],
-                             sheet_.header.cells[found[1]]);
-        }
-        return found.empty() ? std::nullopt : std::optional(found.front());
-    }
-
     std::optional<std::size_t> light(const std::string& pattern) {
         static const std::regex other_unit(R"([^(\[]*[(\[](?! *w(atts?)? ?[/ .*]? ?m).*)",
                                            std::regex::icase);
-        const std::optional<std::size_t> column = only(pattern);
+        const std::optional<std::size_t> column = sheet_.column(pattern);
         if (!column) return column;
         if (std::regex_match(sheet_.header.cells[*column].substr(0, 100), other_unit)) {
             throw InputError(
@@ -112,63 +86,36 @@ private:
         return column;
     }
 
-    /// As in "time_utc" or "Time (UTC+1)".
-    std::optional<double> offset_in_header() const {
-        static const std::regex zone("(?:UTC|GMT) ?([+-][0-9:]+)?");
-        for (const std::optional<std::size_t>& column : {time_, date_}) {
-            const std::string name = column ? upper_case(sheet_.header.cells[*column]) : "";
-            std::smatch parts;
-            if (std::regex_search(name, parts, zone)) {
-                return parts[1].matched ? parse_utc_offset(parts[1].str()) : 0;
-            }
-        }
-        return std::nullopt;
-    }
-
-    double instant_in(const io::Row& row) const {
-        std::optional<Time> time = time_ ? Time::parse(row.cells[*time_]) : std::nullopt;
-        if (!time && date_)
-            time = Time::parse(row.cells[*date_] + (time_ ? " " + row.cells[*time_] : ""));
-        if (!time) {
-            throw sheet_.bad_cell(
-                row, when(), "gives no time with the year first, as in 2024-06-21T13:00+02:00");
-        }
-        if (const std::optional<double> offset = time->offset ? time->offset : offset_) {
-            return time->clock - *offset;
-        }
-        throw sheet_.bad_cell(row, when(),
-                              "names no time zone. Set `utc_offset` to its hours ahead of UTC");
-    }
-
     double value_in(const io::Row& row, std::optional<std::size_t> column) const {
         if (!column) return unknown;
-        if (const std::optional<double> value = as_irradiance(numbers_.at(row, *column)))
+        if (const std::optional<double> value = as_irradiance(numbers_.at(row, *column))) {
             return *value;
+        }
         throw sheet_.bad_cell(row, *column,
                               "must be from 0 to 2000 W/m2, or empty where it is missing");
     }
 
     const io::Sheet& sheet_;
     std::vector<std::size_t> lights_;
-    std::optional<std::size_t> date_;
-    std::optional<std::size_t> time_;
     std::optional<std::size_t> global_;
     std::optional<std::size_t> diffuse_;
     std::optional<std::size_t> direct_;
     std::optional<std::size_t> direct_normal_;
     io::NumberColumns numbers_;
-    std::optional<double> offset_;
 };
 
-/// In order of time, each with only its end.
-std::vector<Reading> readings_in(const io::Sheet& sheet, const Columns& columns,
+/// In order of time, each with its row's time as its end.
+std::vector<Reading> readings_in(const io::Sheet& sheet, const io::TimeColumns& times,
                                  Progress& progress) {
+    const LightColumns columns(sheet);
     std::map<double, Reading> by_time;
     for (const io::Row& row : sheet.rows) {
-        const Reading reading = columns.reading_in(row);
+        const double instant = times.instant_in(row);
+        Reading reading = columns.reading_in(row);
+        reading.end = instant;
         if (!by_time.emplace(reading.end, reading).second) {
             throw sheet.bad_cell(
-                row, columns.when(),
+                row, times.column(),
                 "is there twice. If the clocks went back, write each time's offset");
         }
         progress.poll();
@@ -178,10 +125,13 @@ std::vector<Reading> readings_in(const io::Sheet& sheet, const Columns& columns,
 }
 
 /// Gives each the usual interval between rows, or its own where a logger's clock wavered.
-void settle_intervals(std::vector<Reading>& readings, WeatherStamp stamp, const std::string& name) {
+/// Returns the usual one.
+double settle_intervals(std::vector<Reading>& readings, WeatherStamp stamp,
+                        const std::string& name) {
     std::vector<double> spacings;
-    for (std::size_t i = 1; i < readings.size(); ++i)
+    for (std::size_t i = 1; i < readings.size(); ++i) {
         spacings.push_back(readings[i].end - readings[i - 1].end);
+    }
     std::ranges::sort(spacings);
     const double usual = spacings.empty() ? for_ever : spacings[(spacings.size() - 1) / 2];
     if (usual > seconds_per_day) {
@@ -199,6 +149,7 @@ void settle_intervals(std::vector<Reading>& readings, WeatherStamp stamp, const 
         reading.start = reading.end - last_end < 1.5 * usual ? last_end : reading.end - usual;
         last_end = reading.end;
     }
+    return usual;
 }
 
 Reading reading_at(double instant, const std::vector<Reading>& readings) {
@@ -210,15 +161,21 @@ Reading reading_at(double instant, const std::vector<Reading>& readings) {
 
 }  // namespace
 
-Weather read_weather_table(const std::string& source, WeatherStamp stamp,
+Weather read_weather_table(const std::string& source, std::optional<WeatherStamp> stamp,
                            std::optional<double> utc_offset, Progress& progress) {
     const io::Sheet sheet = io::read_sheet(source, "weather", is_header,
                                            "the columns time, ghi, and dhi or dni", progress);
-    std::vector<Reading> readings = readings_in(sheet, Columns(sheet, utc_offset), progress);
-    settle_intervals(readings, stamp, sheet.name);
+    const io::TimeColumns times(sheet, utc_offset);
+    std::vector<Reading> readings = readings_in(sheet, times, progress);
+    const double interval = settle_intervals(readings, stamp.value_or(stamp_of(times)), sheet.name);
+    const Zone zone{utc_offset.value_or(0) * seconds_per_hour};
+    std::string coverage = fmt::format(
+        " Its rows count for {:g} minutes each, from {} to {}.", interval / seconds_per_minute,
+        zone.text_at(readings.front().start), zone.text_at(readings.back().end));
     return {
         sheet.name, sheet.files, std::nullopt,
-        [readings = std::move(readings)](double instant) { return reading_at(instant, readings); }};
+        [readings = std::move(readings)](double instant) { return reading_at(instant, readings); },
+        std::move(coverage)};
 }
 
 }  // namespace terracast::solar

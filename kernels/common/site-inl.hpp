@@ -57,7 +57,8 @@ public:
 
     /// The float that lies `offset` bytes into a node.
     TERRACAST_LANE_FN Float value(std::size_t offset) const {
-        const float* const left = values_ + offset / sizeof(float);
+        const std::size_t floats_before = offset / sizeof(float);
+        const float* const left = values_ + floats_before;
         const float* const right = left + floats_per_node;
         return between(between(gather(left, above_), gather(right, above_), col_.share),
                        between(gather(left, below_), gather(right, below_), col_.share),

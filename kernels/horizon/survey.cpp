@@ -2,6 +2,15 @@
 
 namespace terracast::kernels {
 
+Grid<float> listed(std::span<const Cell> cells) {
+    Grid<float> list(static_cast<int>(cells.size()), 2);
+    for (int index = 0; const Cell cell : cells) {
+        list[{index, 0}] = static_cast<float>(cell.col);
+        list[{index++, 1}] = static_cast<float>(cell.row);
+    }
+    return list;
+}
+
 Survey::Survey(const Land& land, Device device, Progress& progress)
     : device_(device),
       progress_(&progress),

@@ -35,6 +35,9 @@ struct Land {
     }
 };
 
+/// In the form of Land::listed.
+Grid<float> listed(std::span<const Cell> cells);
+
 /// The land as the formulas get it, with every grid on the device.
 struct Outlook {
     Land land;

@@ -69,7 +69,8 @@ struct Moment {
     Sun sun;
     float direct = 1;
     float diffuse = 1;
-    float circumsolar = 1;  ///< Less than `diffuse` under clouds: the rest is spread evenly.
+    float cloud = 0;  ///< The direct and the diffuse light together, sent on as diffuse by clouds.
+    float halo = 1;   ///< How much of a clear sky's share of the diffuse light is around the Sun.
     float hours = 0;
 };
 

@@ -52,8 +52,10 @@ struct Gathered {
     TERRACAST_LANE_FN void add(const Moment& moment, const ClearLights& clear, Float zenith_cosine,
                                Float incidence) {
         const Float beam = clear.direct_normal * moment.direct;
-        const Float sky = (clear.circumsolar + clear.isotropic) * zenith_cosine * moment.diffuse;
-        const Float near_sun = clear.circumsolar * zenith_cosine * moment.circumsolar;
+        const Float blue = clear.circumsolar + clear.isotropic;
+        const Float sky = zenith_cosine *
+                          mul_add(blue + clear.direct_normal, moment.cloud, blue * moment.diffuse);
+        const Float near_sun = sky * moment.halo * (clear.circumsolar / raised(1e-30F, blue));
         direct = mul_add(beam, incidence, direct);
         circumsolar =
             mul_add(near_sun, incidence / raised(least_zenith_cosine, zenith_cosine), circumsolar);

@@ -11,7 +11,6 @@ struct ShadowTask {
     ShadowGrids grids;
 };
 
-/// It must stay under the 4 kB that a CUDA kernel's arguments may take.
 struct LightTask {
     Outlook outlook;
     LightJob job;
@@ -22,5 +21,7 @@ struct LightTask {
     int count = 0;
     std::array<Moment, rays_per_pass> moments;
 };
+
+static_assert(sizeof(LightTask) <= 4000, "A CUDA kernel's arguments may take 4 kB in all.");
 
 }  // namespace terracast::kernels

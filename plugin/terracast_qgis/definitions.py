@@ -21,6 +21,7 @@ from qgis.core import (
     QgsProcessingParameterString,
     QgsProcessingParameterVectorDestination,
 )
+from qgis.PyQt.QtCore import QDate, QDateTime, QTime
 
 import terracast
 
@@ -32,7 +33,6 @@ PLAIN_KINDS = {
     "extent": QgsProcessingParameterExtent,
     "crs": QgsProcessingParameterCrs,
     "list": QgsProcessingParameterString,
-    "time": QgsProcessingParameterDateTime,
     "raster_input": QgsProcessingParameterRasterLayer,
 }
 
@@ -83,6 +83,11 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return text
         case "band":
             return QgsProcessingParameterBand(name, label, parentLayerParameterName="INPUT")
+        case "time":
+            time = QgsProcessingParameterDateTime(name, label)
+            if parameter.required:  # Or else the dialog would offer the present second.
+                time.setGuiDefaultValueOverride(_first_offer(parameter.key))
+            return time
         case "mask_input":
             return QgsProcessingParameterMapLayer(
                 name, label, types=[SOURCES.Raster, SOURCES.VectorPolygon]
@@ -102,3 +107,10 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
                 name, label, "HTML files (*.html);;SVG files (*.svg)", createByDefault=is_main
             )
     return PLAIN_KINDS[parameter.kind](name, label)
+
+
+def _first_offer(key: str) -> QDateTime:
+    """This year, or today at noon."""
+    today = QDate.currentDate()
+    new_year = QDateTime(QDate(today.year(), 1, 1), QTime(0, 0))
+    return {"start": new_year, "end": new_year.addYears(1)}.get(key, QDateTime(today, QTime(12, 0)))

@@ -77,8 +77,9 @@ void time_kernel(const std::vector<std::string>& words) {
 
     std::vector<double> instants;
     instants.reserve(static_cast<std::size_t>(count));
-    for (int hour = 0; hour < count; ++hour)
+    for (int hour = 0; hour < count; ++hour) {
         instants.push_back(start_of_2023 + 3600 * (hour + 0.5));
+    }
     // A winter morning, with long shadows.
     if (kind == "instant") instants = {start_of_2023 + 3600 * 16.3};
 

@@ -101,9 +101,7 @@ TEST_P(HorizonAgainstReference, ListedCellsGetTheirDistancesToo) {
     Field field = rough_field(placings[2], 150, 90, 12);
     const std::vector<Grid<float>> everywhere = field.horizons(7, device());
     const std::vector<Cell> cells = field.sample(331);
-    const Grid<float> listed = terrain_from(
-        static_cast<int>(cells.size()), 2,
-        [&](int index, int row) { return row == 0 ? cells[index].col : cells[index].row; });
+    const Grid<float> listed = kernels::listed(cells);
     field.land.listed = listed.view();
     kernels::Survey survey = field.survey(device());
     kernels::horizons(survey, 7, true, [&](int direction, auto angles, auto metres) {

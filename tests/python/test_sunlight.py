@@ -221,8 +221,10 @@ def test_a_sky_view_made_earlier(out):
     panel = {"receiver": "panel", "panel_tilt": 30, "panel_azimuth": 170}
     terracast.sky_view(DEM, **panel, output=out / "sky.tif")
     assert_same(light(**panel, sky_view=out / "sky.tif"), light(**panel))
-    with pytest.raises(terracast.InputError, match="was not made for this receiver"):
-        light(sky_view=out / "sky.tif")
+    light(sky_view=terracast.sky_view(DEM, directions=16)["output"])
+    for other in [panel, {"definition": "solid_angle"}, {"max_distance": 30}]:
+        with pytest.warns(terracast.InputWarning, match="differs from this DEM's own"):
+            light(sky_view=terracast.sky_view(DEM, **other)["output"])
     with pytest.raises(terracast.InputError, match="must be from 0 to 1"):
         light(sky_view=DEM)
 
@@ -242,7 +244,11 @@ def test_an_albedo_raster(tmp_path):
 @pytest.mark.parametrize("west", [-180.5, -0.5])
 @pytest.mark.parametrize(
     ("lon", "grid"),
-    [(-70, {}), (0, {}), (179.9999, {}), (179.9999, {"crs": "EPSG:32760", "cell": 10})],
+    [
+        (lon, grid)
+        for lon in (-70, -0.5, 179.5, 180)
+        for grid in ({}, {"crs": "EPSG:3031", "cell": 10})
+    ],
 )
 def test_a_geoid_turns_ellipsoidal_heights_into_altitudes(tmp_path, lon, grid, west):
     world = (west, 1, 0, 90.5, 0, -1)
@@ -273,6 +279,13 @@ def test_a_mask_as_a_raster_or_as_polygons(tmp_path):
     for mask in [terracast.Raster(roofs, TRANSFORM, UTM), layer]:
         assert_same(light(mask=mask), expected)
         assert_same(light(mask=mask, sky_view=sky), expected)
+    (tmp_path / "curved.csv").write_text(
+        'WKT,id\n"CURVEPOLYGON(CIRCULARSTRING(499000 5000000,499600 5000000,499000 5000000))",1\n'
+    )
+    assert np.isfinite(light(mask=tmp_path / "curved.csv")).sum() == pytest.approx(314, abs=5)
+    (tmp_path / "line.csv").write_text('WKT,id\n"LINESTRING(499000 5000000,499600 5000000)",1\n')
+    with pytest.raises(terracast.InputError, match="must hold polygons"):
+        light(mask=tmp_path / "line.csv")
     with pytest.raises(terracast.InputError, match="`mask` marks no cell"):
         light(mask=terracast.Raster(0 * roofs, TRANSFORM, UTM))
 
@@ -312,7 +325,7 @@ def test_only_the_real_sun_needs_a_crs():
     nowhere = terracast.Raster(HILLS, TRANSFORM)
     assert terracast.shadow(nowhere, sun_azimuth=90, sun_elevation=10)["shaded_cells"] > 0
     for tool, options in [("shadow", NOON), ("irradiance", NOON), ("irradiation", JUNE)]:
-        with pytest.raises(terracast.InputError, match="has no CRS. Assign its CRS with `crs`"):
+        with pytest.raises(terracast.InputError, match=r"has no CRS\. Assign its CRS with `crs`"):
             terracast.run(tool, {"input": nowhere, **options})
 
 

@@ -96,8 +96,11 @@ def test_bands_in_other_formats(out):
     assert_same(read(out / "a.img"), np.nan_to_num(expected, nan=-9999))
     terracast.horizon(dem, directions=3, output=out / "b.tif", creation_options="INTERLEAVE=PIXEL")
     assert_same(read(out / "b.tif"), expected)
-    with pytest.raises(terracast.InputError, match=r"c\.asc"):
-        terracast.horizon(dem, directions=3, output=out / "c.asc")
+    for name in ["c.asc", "c.nc", "c.gpkg"]:
+        with pytest.raises(terracast.InputError, match="cannot hold 3 bands"):
+            terracast.horizon(
+                dem, directions=3, output=out / name, progress=lambda share: share < 0.3
+            )
     assert {path.stem for path in out.iterdir()} <= {"a", "a.img.aux", "b"}
 
 

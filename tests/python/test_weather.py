@@ -112,6 +112,9 @@ def test_a_table_in_every_form(tmp_path, week):
         apart.to_csv(index=False),
         named[::-1].to_csv(sep="\t"),
         week.tz_convert("UTC").tz_localize(None).to_csv(index_label="Time (UTC)"),
+        *(local.to_csv(index_label=f"time {zone}") for zone in ["(UTC - 5)", "UTC\N{MINUS SIGN}5"]),
+        week.tz_convert("+03:00").tz_localize(None).to_csv(index_label="time_utc_+3"),
+        week.shift(-1, freq="h").to_csv(index_label="period_start"),
         week[["ghi"]].assign(direct=week["ghi"] - week["dhi"]).to_csv(),
         week.replace(0, -2).to_csv(),
     ]:
@@ -130,9 +133,21 @@ def test_a_table_in_every_form(tmp_path, week):
     assert energy(normal, slope) == pytest.approx(expected, rel=0.01)
 
 
-def test_daily_means(tmp_path, week):
-    daily = week.resample("D", closed="right", label="right").mean()
-    assert energy(saved(tmp_path, daily.to_csv())) == pytest.approx(week["ghi"].sum() / 1000, 1e-4)
+def test_a_plain_date_stands_for_its_own_day(tmp_path, week):
+    daily = week.groupby(week.shift(-1, freq="h").index.date).mean()
+    days = energy(saved(tmp_path, daily.to_csv(index_label="date")), interval="day")
+    assert list(days) == pytest.approx(list(daily["ghi"] * 24 / 1000), rel=1e-4)
+
+
+def test_clouds_are_grey(tmp_path, week):
+    """They send on the Sun's light, and not only the blue sky's."""
+    parts = {"wavelengths": "uv,par,nir,all"}
+    clear = energy(None, **parts)
+    overcast = energy(saved(tmp_path, week.assign(dhi=week["ghi"]).to_csv()), **parts)
+    assert overcast / overcast[-1] == pytest.approx(clear / clear[-1], rel=0.02)
+    broken = energy(saved(tmp_path, week.to_csv()), **parts)
+    assert (broken < clear).all()
+    assert broken[:3].sum() == pytest.approx(broken[-1], rel=0.002)
 
 
 def test_a_station_lower_than_the_ground(tmp_path, week):
@@ -159,7 +174,9 @@ def test_a_gap_in_daylight_is_refused_with_its_times(tmp_path, week):
     ]:
         with pytest.raises(terracast.InputError, match=message):
             energy(saved(tmp_path, text, name))
-    with pytest.raises(terracast.InputError, match="gap from 2023-03-12T00.* to 2023-03-20T00"):
+    with pytest.raises(
+        terracast.InputError, match=r"from 2023-03-12.* to 2023-03-20.* 60 minutes each"
+    ):
         energy(saved(tmp_path, week.to_csv()), end="2023-03-20")
 
 
@@ -170,7 +187,9 @@ def test_a_gap_at_night_is_dark(tmp_path, week):
 
 
 def test_light_that_does_not_fit_the_sun(tmp_path, week):
-    with pytest.warns(terracast.InputWarning, match="more than the Sun gives.* Check `utc_offset`"):
+    with pytest.warns(
+        terracast.InputWarning, match=r"more than the Sun gives.* Check `utc_offset`"
+    ):
         energy(saved(tmp_path, week.shift(1, freq="h").to_csv()))
     with pytest.warns(terracast.InputWarning, match="must be W/m2"):
         energy(saved(tmp_path, (week / 1000).to_csv()))
@@ -202,7 +221,7 @@ def test_tables_that_are_refused(tmp_path, text, message):
 
 def test_a_table_with_no_zone_needs_one(tmp_path, week):
     table = saved(tmp_path, week.tz_localize(None).to_csv())
-    with pytest.raises(terracast.InputError, match="row 2, .* Set `utc_offset`"):
+    with pytest.raises(terracast.InputError, match=r"row 2, .* Set `utc_offset`"):
         terracast.irradiation(LEVEL, "2023-03-06T00:00Z", "2023-03-07T00:00Z", weather=table)
 
 

@@ -6,9 +6,16 @@ import traceback
 from pathlib import Path
 
 import processing
-from qgis.core import QgsApplication, QgsHillshadeRenderer, QgsProject, QgsRasterLayer
+from qgis.core import (
+    Qgis,
+    QgsApplication,
+    QgsHillshadeRenderer,
+    QgsInterval,
+    QgsProject,
+    QgsRasterLayer,
+)
 from qgis.PyQt.QtCore import QEventLoop, QTimer
-from qgis.PyQt.QtWidgets import QGroupBox, QScrollArea, QTabWidget
+from qgis.PyQt.QtWidgets import QAbstractButton, QDockWidget, QGroupBox, QScrollArea, QTabWidget
 from qgis.utils import iface
 
 JOB = json.loads(os.environ["TERRACAST_DESKTOP_JOB"])
@@ -26,6 +33,20 @@ def wait(milliseconds, signal=None):
 def photograph(name):
     wait(1000)
     QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / f"{JOB['tool']}_{name}"))
+
+
+def months_played(layer):
+    """The bands of the temporal controller's first frames, after "Set to Full Range"."""
+    if not layer.temporalProperties().isActive():
+        return []
+    dock = iface.mainWindow().findChild(QDockWidget, "Temporal Controller")
+    buttons = {button.toolTip().lower(): button for button in dock.findChildren(QAbstractButton)}
+    for words in ("animated", "full range"):
+        next(button for tip, button in buttons.items() if words in tip).click()
+    controller = iface.mapCanvas().temporalController()
+    controller.setFrameDuration(QgsInterval(1, Qgis.TemporalUnit.Months))
+    frames = [controller.dateTimeRangeForFrameNumber(frame) for frame in range(3)]
+    return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
 
 
 def drive():
@@ -58,7 +79,7 @@ def drive():
         layer.name(): {
             "source": layer.source(),
             "renderer": layer.renderer().type(),
-            "plays": layer.temporalProperties().isActive(),
+            "plays": months_played(layer),
             "legend": [label for label, _ in layer.legendSymbologyItems()],
         }
         for layer in QgsProject.instance().mapLayers().values()

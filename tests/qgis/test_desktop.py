@@ -72,5 +72,6 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
     parameters = {key.upper(): value for key, value in year.items()} | outputs
     layers = on_the_desktop("irradiation", dem, parameters)
     for name in ("months", "sun_hours"):
-        assert (layers[name]["renderer"], layers[name]["plays"]) == ("singlebandpseudocolor", True)
+        assert layers[name]["renderer"] == "singlebandpseudocolor"
+        assert layers[name]["plays"] == [1, 2, 3]
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)

@@ -105,9 +105,10 @@ HorizonAgreement compare_horizons(const Field& field, const std::vector<Grid<flo
             const double found = bands[band][cell];
             double error = std::abs(found - lookout.horizon(azimuth).angle);
             for (const double turn : {-slack, slack, -slack / 8, slack / 8}) {
-                if (error > degrees)
+                if (error > degrees) {
                     error =
                         std::min(error, std::abs(found - lookout.horizon(azimuth + turn).angle));
+                }
             }
             result.worst_degrees = std::max(result.worst_degrees, error);
             if (error <= degrees) continue;

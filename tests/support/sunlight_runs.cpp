@@ -38,12 +38,13 @@ LightRun light_of(Field& field, const LightCase& given, Device device) {
         field.place({field.land.heights.cols / 2, field.land.heights.rows / 2});
     std::vector<kernels::Moment> moments;
     for (std::size_t index = 0; const double instant : given.instants) {
+        ++index;
         const solar::SunPosition sun = solar::sun_at(instant);
         const auto weight = static_cast<float>(sun.brightness());
         if (sun.seen_from({middle.longitude, middle.latitude}, 1).elevation > -3) {
-            moments.push_back({sun.for_kernels(), weight, weight, weight, 1});
+            moments.push_back({sun.for_kernels(), weight, weight, 0, 1, 1});
         }
-        if (++index % kernels::rays_per_pass != 0 && index < given.instants.size()) continue;
+        if (index % kernels::rays_per_pass != 0 && index < given.instants.size()) continue;
         sum.add(moments, 0, 1);
         moments.clear();
     }
