@@ -110,8 +110,7 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         if (destination.in_memory) {
             listed = *table;
         } else {
-            io::write_table(wanted.staged().path(), destination.path, tool_->name, *table,
-                            progress);
+            wanted.staged().write(io::encoded(*table, destination.path, tool_->name, progress));
         }
     } else if (const auto* const plot = content_of<Plot>(result)) {
         if (destination.in_memory) {

@@ -33,7 +33,7 @@ public:
     /// Where to write. It has the final name, since some formats record it.
     std::string path() const;
 
-    /// For a file that is only text.
+    /// For a file that was made in memory.
     void write(std::string_view text) const;
 
     /// Refuses if a companion that was written, such as a .prj, would replace another file's.

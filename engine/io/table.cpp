@@ -7,6 +7,7 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/staged_file.hpp"
 
 namespace terracast::io {
 
@@ -46,14 +47,14 @@ void check_table_format(const std::string& destination, std::string_view paramet
                      parameter, destination);
 }
 
-void write_table(const std::string& path, const std::string& destination, const std::string& layer,
-                 const Table& table, Progress& progress) {
+std::string encoded(const Table& table, const std::string& destination, const std::string& layer,
+                    Progress& progress) {
     const GdalScope gdal;
     const auto failure = [&] {
-        return std::runtime_error(fmt::format("Writing '{}' failed, and the disk may be full: {}",
-                                              destination, gdal.error()));
+        return std::runtime_error(
+            fmt::format("Writing '{}' failed: {}", destination, gdal.error()));
     };
-    const std::string extension = extension_of(path);
+    const std::string extension = extension_of(destination);
     const std::size_t rows =
         std::visit([](const auto& values) { return values.size(); }, table.front().values);
     constexpr std::size_t rows_in_a_sheet = 1 << 20;
@@ -61,6 +62,8 @@ void write_table(const std::string& path, const std::string& destination, const 
         throw InputError("'{}' cannot hold {} rows. Use .csv or .gpkg.", destination, rows);
     }
 
+    const StagedFile scratch("/vsimem/table." + extension);
+    const std::string path = scratch.path();
     GDALDatasetUniquePtr file(
         driver_named(formats.at(extension)).Create(path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
     OGRLayer* const sheet = file ? file->CreateLayer(layer.c_str(), nullptr, wkbNone) : nullptr;
@@ -85,13 +88,7 @@ void write_table(const std::string& path, const std::string& destination, const 
     if (in_transaction) file->CommitTransaction();
     file.reset();
     if (gdal.failed()) throw failure();
-
-    // The CSV driver does not report a last write that a full disk refused.
-    file.reset(GDALDataset::Open(path.c_str(), GDAL_OF_VECTOR));
-    if (!file || file->GetLayerCount() == 0 ||
-        std::cmp_less(file->GetLayer(0)->GetFeatureCount(), rows)) {
-        throw failure();
-    }
+    return content_of(path);
 }
 
 }  // namespace terracast::io

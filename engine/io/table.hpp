@@ -26,9 +26,10 @@ namespace io {
 /// Refuses a name whose format cannot hold a table.
 void check_table_format(const std::string& destination, std::string_view parameter);
 
-/// Writes to `path`, a stand-in for the destination.
-void write_table(const std::string& path, const std::string& destination, const std::string& layer,
-                 const Table& table, Progress& progress);
+/// The bytes of its file. They are made in memory, since GDAL does not report every write that a
+/// full disk refuses.
+std::string encoded(const Table& table, const std::string& destination, const std::string& layer,
+                    Progress& progress);
 
 }  // namespace io
 

@@ -39,27 +39,25 @@ public:
           across_(first_cell(ray.across)),
           least_rise_(least_of(ray.rise)),
           greatest_rise_(greatest_of(ray.rise)),
-          longest_(greatest_of(ray.last_step)) {}
+          longest_(greatest_of(ray.last_step)),
+          strip_starts_{0, 0, terrain.heights.cols - lane_count + 1, terrain.heights.rows} {}
 
     template <int level>
     HWY_INLINE Mask may_matter(int first) const {
         const int middle = std::min(this->template middle_of<level>(first), longest_);
         const int across = drift_rounded_up(middle, least_rise_);
-        if (across != drift_rounded_up(middle, greatest_rise_)) {
+        const Cell cell = cell_after(middle, across);
+        const GridView<const float> maxima = this->terrain_.maxima[level];
+        const int block =
+            (cell.row >> block_shift(level)) * maxima.cols + (cell.col >> block_shift(level));
+        if (across != drift_rounded_up(middle, greatest_rise_) || !strip_starts_.contains(cell) ||
+            block + lane_count > maxima.cols * maxima.rows) {
             return March<Sight>::template may_matter<level>(first);
         }
-        // A lane that has left the grid by the middle is covered by the block at the edge.
-        const GridView<const float> maxima = this->terrain_.maxima[level];
-        const Cell cell = cell_after(middle, across);
-        const auto block = [](int place, int blocks) {
-            return std::clamp(place >> block_shift(level), 0, blocks - 1);
-        };
-        const float* const tops = maxima.row(block(cell.row, maxima.rows));
-        float top = tops[block(cell.col + lane_count - 1, maxima.cols)];
-        for (int lane = 0; lane < lane_count - 1; lane += 1 << block_shift(level)) {
-            top = std::max(top, tops[block(cell.col + lane, maxima.cols)]);
-        }
-        return first <= this->last_step_ && this->template may_rise<level>(first, top);
+        const Int blocks_on =
+            counting_from(cell.col % (1 << block_shift(level))) >> block_shift(level);
+        return first <= this->last_step_ &&
+               this->template may_rise<level>(first, picked(load(maxima.data + block), blocks_on));
     }
 
     HWY_INLINE void walk_stretch(int first) {
@@ -150,6 +148,7 @@ private:
     std::int64_t least_rise_;
     std::int64_t greatest_rise_;
     int longest_;
+    Window strip_starts_;  ///< Where the first lane's cell leaves all the others in the grid.
 };
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -128,6 +128,9 @@ HWY_INLINE void put(Strip strip, GridView<float> grid, Float lanes) {
 
 HWY_INLINE Int counting_from(int first) { return hn::Iota(ints, first); }
 HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
+HWY_INLINE Float picked(Float lanes, Int which) {
+    return hn::TableLookupLanes(lanes.v, hn::IndicesFromVec(floats, which.v));
+}
 HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
 HWY_INLINE int least_of(Int lanes) { return hn::ReduceMin(ints, lanes.v); }
 HWY_INLINE int greatest_of(Int lanes) { return hn::ReduceMax(ints, lanes.v); }

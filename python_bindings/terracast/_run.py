@@ -78,9 +78,9 @@ def _argument(parameter: Parameter, value: object) -> str | _engine.Input | _eng
         return None if value in (None, False) else _path(parameter, value, "True")
     if value is None:
         return None
+    if isinstance(value, Raster | RasterFile):
+        return value._as_input()
     if parameter.kind in ("raster_input", "mask_input"):
-        if isinstance(value, Raster | RasterFile):
-            return value._as_input()
         return _path(parameter, value, "a terracast.Raster")
     if parameter.kind == "points_input" and isinstance(value, Iterable) and not _is_scalar(value):
         items = list(value)

@@ -195,24 +195,49 @@ def test_a_cancel_at_any_report_leaves_the_older_files(dem, out):
         assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 
-@pytest.mark.parametrize("threads", ["1", "2"])
-@pytest.mark.parametrize("room", [5_000, 10_000, 40_000])
-def test_a_full_disk_leaves_no_file_and_harms_none(dem, out, room, threads):
+def run_with_room(room, command):
     def small_files_only():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
+    return subprocess.run(
+        command, preexec_fn=small_files_only, restore_signals=False, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+@pytest.mark.parametrize("room", [5_000, 10_000, 40_000])
+def test_a_full_disk_leaves_no_file_and_harms_none(dem, out, room, threads):
     (out / "need.tif").write_text("older")
     command = ["terracast", "viewshed", "--input", dem, "--observer", OBSERVER_TEXT, "--overwrite"]
     command += ["--output", out / "seen.tif", "--required-height", out / "need.tif"]
     command += ["--threads", threads]
-    answer = subprocess.run(
-        command, preexec_fn=small_files_only, restore_signals=False, capture_output=True, text=True
-    )
+    answer = run_with_room(room, command)
     assert answer.returncode == 1
     assert "need.tif' failed" in answer.stderr
     assert names_in(out) == ["need.tif"]
     assert (out / "need.tif").read_text() == "older"
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [
+        ("output", "h.tif"),
+        ("plot", "h.svg"),
+        *(("profile", f"h.{x}") for x in ("csv", "gpkg", "xlsx", "ods")),
+    ],
+)
+def test_a_disk_that_fills_among_bands_or_rows_or_at_their_end(dem, out, key, name):
+    command = ["terracast", "horizon", "--input", dem, f"--{key}", out / name, "--overwrite"]
+    command += [] if key == "output" else ["--points", OBSERVER_TEXT]
+    subprocess.run(command, check=True, capture_output=True)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    size = len(before[out / name])
+    for room in (size // 2, size - 8):
+        answer = run_with_room(room, command)
+        assert answer.returncode == 1, room
+        assert f"{name}' failed" in answer.stderr
+        assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 
 def test_crop_cuts_to_the_range_on_the_same_cells(dem):

@@ -61,6 +61,15 @@ def test_the_example_in_the_help_runs(real_dems, tmp_path):
     assert f"Cells seen: {(read(tmp_path / 'seen.tif') == 1).sum()}\n" in answer.stdout
 
 
+@pytest.mark.parametrize("name", sorted(terracast.tools().keys() - {"viewshed"}))
+def test_the_other_examples_in_the_help_run(name, tmp_path):
+    write(tmp_path / "dem.tif", HILLS, crs="EPSG:4326", transform=(-118.2, 1e-3, 0, 34.4, 0, -1e-3))
+    example = terracast_says(name, "--help").stdout.strip().splitlines()[-1]
+    answer = terracast_says(*shlex.split(example)[1:], cwd=tmp_path)
+    assert (answer.returncode, answer.stderr) == (0, "")
+    assert terracast.tools()[name].figures[0].label in answer.stdout
+
+
 def test_options_reach_the_tool(dem, out):
     words = ["--no-curvature", "--min-pitch", "-3", "--observer_height=25", "--algorithm", "R2"]
     assert viewshed(dem, out, *words).returncode == 0

@@ -233,6 +233,7 @@ def test_an_albedo_raster(tmp_path):
     snow = np.where(HILLS > 400, 0.85, 0.1)
     mapped = light(albedo_raster=terracast.Raster(snow, TRANSFORM, UTM))
     assert_same(mapped, np.where(HILLS > 400, light(albedo=0.85), light(albedo=0.1)), 0.1)
+    assert_same(light(albedo=write(tmp_path / "snow.tif", snow)), mapped)
 
     west = terracast.Raster(np.full((4, 2), 0.6), (498_000, 900, 0, 5_001_500, 0, -900), UTM)
     with pytest.warns(terracast.InputWarning, match="which take `albedo`"):
@@ -304,6 +305,7 @@ JUNE = {"start": "2024-06-01T00:00Z", "end": "2024-07-01T00:00Z"}
         ("shadow", {**NOON, "utc_offset": 5.3}, "quarters of an hour"),
         ("shadow", {**NOON, "crs": "local"}, "only a local CRS. Assign"),
         ("irradiance", {}, "Give either `time`, or both `start` and `end`"),
+        ("irradiance", {**NOON, "albedo": "0,8"}, "`albedo` must be a number"),
         ("irradiance", {**NOON, "pressure": 1013}, "`pressure` must be from 50000 to 120000 Pa"),
         ("irradiance", {**NOON, "wavelengths": "0.4-0.7"}, "such as 400-700"),
         ("irradiance", {**JUNE, "step": 0.1}, "Take a longer `step`"),
