@@ -30,4 +30,5 @@ else()
 endif()
 install(TARGETS _engine DESTINATION ${destination} COMPONENT python)
 install(FILES ${sources} ${package}/_functions.pyi ${package}/__init__.pyi
+    ${PROJECT_SOURCE_DIR}/resources/solar/NREL_NOTICE.txt
     DESTINATION ${destination} COMPONENT python)

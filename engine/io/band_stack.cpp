@@ -56,6 +56,9 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
     draft_ = std::make_unique<StagedFile>(path_ + ".tif");
     file_ =
         writer.begin_bands(path_, draft_->path(), grid.window(), static_cast<int>(labels_.size()));
+    Cell block;
+    file_->GetRasterBand(1)->GetBlockSize(&block.col, &block.row);
+    block_ = {block.col, block.row};
     describe_like(*file_, description_, grid.transform);
     for (int band = 0; const BandLabel& label : labels_) {
         file_->GetRasterBand(++band)->SetDescription(label.description.c_str());
@@ -77,23 +80,21 @@ void BandStack::put(int band, GridView<const float> cells, Progress& progress) {
 void BandStack::write(int band, GridView<const float> cells, Progress& progress) {
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
-    Cell size;
-    target.GetBlockSize(&size.col, &size.row);
+    const Cell size{block_.cols(), block_.rows()};
     const float void_value = writer_->void_value();
-    Grid<float> block(size.col, size.row);
 
     for (int row = 0; row < cells.rows; row += size.row) {
         for (int col = 0; col < cells.cols; col += size.col) {
             const Window part = overlap({col, row, size.col, size.row}, cells.window());
-            if (part.size() < block.view().window().size()) {
-                std::ranges::fill(block.view().cells(), void_value);
+            if (part.size() < block_.view().window().size()) {
+                std::ranges::fill(block_.view().cells(), void_value);
             }
             for (int line = 0; line < part.rows; ++line) {
                 std::ranges::transform(
-                    std::span(&cells[{col, row + line}], part.cols), block.view().row(line),
+                    std::span(&cells[{col, row + line}], part.cols), block_.view().row(line),
                     [&](float value) { return std::isnan(value) ? void_value : value; });
             }
-            if (target.WriteBlock(col / size.col, row / size.row, block.view().data) != CE_None ||
+            if (target.WriteBlock(col / size.col, row / size.row, block_.view().data) != CE_None ||
                 gdal.failed()) {
                 throw writer_->failure(gdal.error());
             }

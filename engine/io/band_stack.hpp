@@ -69,6 +69,7 @@ private:
     std::string path_;
     std::unique_ptr<StagedFile> draft_;
     std::shared_ptr<GDALDataset> file_;
+    Grid<float> block_;  ///< Kept, since a new one for each band leaves holes in the heap.
     double seconds_ = 0;
 };
 
