@@ -31,6 +31,7 @@ LAYERS = [
     ("sky_view", "Sky view"),
     ("shadow", "Shadow at 09:00"),
     ("irradiance", "Irradiance, hour by hour"),
+    ("irradiation", "Irradiation on 21 December"),
     ("sun_hours", "Sun hours"),
     ("source_height", "Source height"),
     ("required_height", "Required height"),
@@ -125,7 +126,6 @@ def write_project(folder: Path) -> None:
     for layer, shown in [
         (terrain, True),
         *((QgsRasterLayer(str(folder / f"{file}.tif"), name), False) for file, name in LAYERS),
-        (QgsRasterLayer(str(folder / "irradiation.tif"), "Irradiation on 21 December"), True),
         (QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True),
         (observer, True),
     ]:
