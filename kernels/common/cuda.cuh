@@ -52,6 +52,7 @@ private:
     std::unique_ptr<CUstream_st, Destroy> stream_;
 };
 
+/// Working memory that never crosses the bus. Inputs and results go through a Mirror.
 template <class T>
 class DeviceGrid {
 public:
@@ -62,18 +63,7 @@ public:
         storage_.reset(view_.data);
     }
 
-    /// Uninitialised, of the shape of `host`: no grid for no grid.
-    explicit DeviceGrid(GridView<const T> host) : DeviceGrid(host.cols, host.rows) {}
-
     GridView<T> view() const { return view_; }
-
-    void upload(GridView<const T> host, const Stream& stream) {
-        copy(view_.data, host.data, cudaMemcpyHostToDevice, stream);
-    }
-
-    void download(GridView<T> host, const Stream& stream) const {
-        copy(host.data, view_.data, cudaMemcpyDeviceToHost, stream);
-    }
 
 private:
     struct Free {
@@ -81,12 +71,6 @@ private:
     };
 
     std::size_t bytes() const { return view_.size() * sizeof(T); }
-
-    void copy(T* to, const T* from, cudaMemcpyKind direction, const Stream& stream) const {
-        if (!view_) return;
-        check(cudaMemcpyAsync(to, from, bytes(), direction, stream), "copying over the bus");
-        stream.wait();
-    }
 
     GridView<T> view_;
     std::unique_ptr<T, Free> storage_;

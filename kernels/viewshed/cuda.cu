@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kernels/common/maxima_cuda.cuh"
+#include "kernels/common/mirror.hpp"
 #include "kernels/common/stopwatch.hpp"
 #include "kernels/viewshed/launches.cuh"
 
@@ -10,12 +11,13 @@ namespace terracast::kernels {
 
 double viewshed_on_cuda(const Scene& scene, const ViewshedGrids& grids, int card,
                         Progress& progress) {
-    cuda::check(cudaSetDevice(card), "choosing the card");
-    cuda::DeviceGrid<float> ground(scene.ground);
-    cuda::DeviceGrid<float> screening(scene.screened() ? scene.surface : GridView<const float>{});
-    const cuda::DeviceGrid<std::uint8_t> verdicts(grids.verdicts);
-    const cuda::DeviceGrid<float> required_height(grids.required_height);
-    const cuda::DeviceGrid<float> source_height(grids.source_height);
+    const Device device{card};
+    const Mirror<std::uint8_t> verdicts(device, grids.verdicts);
+    const Mirror<float> required_height(device, grids.required_height);
+    const Mirror<float> source_height(device, grids.source_height);
+    const Mirror<const float> ground(device, scene.ground);
+    const Mirror<const float> screening(device,
+                                        scene.screened() ? scene.surface : GridView<const float>{});
     const ViewshedGrids results{verdicts.view(), required_height.view(), source_height.view()};
 
     Scene on_card = scene;
@@ -28,8 +30,6 @@ double viewshed_on_cuda(const Scene& scene, const ViewshedGrids& grids, int card
 
     const cuda::Stream stream;
     cuda::LaunchQueue queue(progress);
-    ground.upload(scene.ground, stream);
-    screening.upload(scene.surface, stream);
 
     const Stopwatch kernels;
     if (scene.algorithm == ViewshedAlgorithm::r2) launch_r2(on_card, results, queue);
@@ -42,9 +42,9 @@ double viewshed_on_cuda(const Scene& scene, const ViewshedGrids& grids, int card
     queue.finish();
     const double seconds = kernels.seconds();
 
-    verdicts.download(grids.verdicts, stream);
-    required_height.download(grids.required_height, stream);
-    source_height.download(grids.source_height, stream);
+    verdicts.fetch();
+    required_height.fetch();
+    source_height.fetch();
     return seconds;
 }
 
