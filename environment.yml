@@ -13,6 +13,7 @@ dependencies:
   - libhwy=1.4
   - tbb-devel=2023
   - fmt=12
+  - tomlplusplus=3
   # Build
   - cli11=2.7
   - nlohmann_json=3.12

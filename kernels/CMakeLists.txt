@@ -5,10 +5,21 @@ add_library(terracast_kernels STATIC
     common/device_cpu.cpp
     common/grid.cpp
     common/maxima_cpu.cpp
+    common/mirror.cpp
     common/progress.cpp
     horizon/cpu.cpp
     horizon/horizon.cpp
     horizon/survey.cpp
+    risk/batch.cpp
+    risk/binomial.cpp
+    risk/cpu.cpp
+    risk/crash_planes.cpp
+    risk/deposit_cpu.cpp
+    risk/individual.cpp
+    risk/law.cpp
+    risk/pieces.cpp
+    risk/rings.cpp
+    risk/societal.cpp
     solar/cpu.cpp
     solar/sunlight.cpp
     viewshed/r2_cpu.cpp
@@ -41,6 +52,8 @@ if(TERRACAST_CUDA)
         common/device_cuda.cu
         common/maxima_cuda.cu
         horizon/cuda.cu
+        risk/cuda.cu
+        risk/deposit_cuda.cu
         solar/cuda.cu
         viewshed/cuda.cu
         viewshed/r2_cuda.cu

@@ -2,6 +2,7 @@
 #include "kernels/common/card_memory.hpp"
 #include "kernels/common/device.hpp"
 #include "kernels/horizon/tasks.hpp"
+#include "kernels/risk/tasks.hpp"
 #include "kernels/solar/tasks.hpp"
 #include "kernels/viewshed/cuda.hpp"
 
@@ -24,6 +25,8 @@ std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refu
 
 void cuda::copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { refuse(); }
 
+void cuda::clear(void* /*memory*/, std::size_t /*bytes*/) { refuse(); }
+
 std::shared_ptr<const kernels::Terrain> cuda::terrain_of(GridView<const float> /*heights*/) {
     refuse();
 }
@@ -41,6 +44,12 @@ template void fill_on_cuda(const HorizonTask<true>&, const Fill&, Progress&);
 template void fill_on_cuda(const SkyViewTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
 template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
+template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
+template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
+template void fill_on_cuda(const TollTask&, const Fill&, Progress&);
+template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
+
+void deposit_on_cuda(const DepositTask& /*task*/, Progress& /*progress*/) { refuse(); }
 
 }  // namespace kernels
 

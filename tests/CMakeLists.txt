@@ -2,12 +2,15 @@ find_package(GeographicLib CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 
 add_library(terracast_test_support STATIC
+    reference/crash_location.cpp
     reference/horizon.cpp
+    reference/risk.cpp
     reference/sunlight.cpp
     reference/viewshed.cpp
     support/back_ends.cpp
     support/field.cpp
     support/real_dem.cpp
+    support/risk_runs.cpp
     support/sunlight_runs.cpp
     support/terrains.cpp
     support/viewshed_runs.cpp
@@ -19,6 +22,8 @@ add_executable(kernel_tests
     kernels/horizon_known_answers_test.cpp
     kernels/horizon_reference_test.cpp
     kernels/maxima_test.cpp
+    kernels/risk_known_answers_test.cpp
+    kernels/risk_reference_test.cpp
     kernels/sunlight_test.cpp
     kernels/viewshed_known_answers_test.cpp
     kernels/viewshed_properties_test.cpp

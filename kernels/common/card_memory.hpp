@@ -14,6 +14,8 @@ std::shared_ptr<void> allocate(int card, std::size_t bytes);
 /// Either way between the host and the card.
 void copy(void* to, const void* from, std::size_t bytes);
 
+void clear(void* memory, std::size_t bytes);
+
 /// The maxima of heights that are on the card, and must outlive them.
 std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights);
 

@@ -16,6 +16,12 @@ void copy(void* to, const void* from, std::size_t bytes) {
     stream.wait();
 }
 
+void clear(void* memory, std::size_t bytes) {
+    const Stream stream;
+    check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory on the card");
+    stream.wait();
+}
+
 std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights) {
     struct Owner {
         kernels::DeviceMaxima maxima;

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "kernels/common/device.hpp"
 #include "kernels/common/grid.hpp"
 #include "kernels/common/progress.hpp"
 
@@ -17,11 +18,19 @@ struct Fill {
     std::int64_t units_per_cell = 1;  ///< Of progress.
 };
 
+/// A task that derives from this gets strips of as many cells as there are lanes of doubles.
+struct InDoubles {};
+
 template <class Task>
 void fill_on_cpu(const Task& task, const Fill& fill, Progress& progress);
 
 /// On the card that this thread uses. It waits for the end.
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress);
+
+template <class Task>
+void fill_on(Device device, const Task& task, const Fill& fill, Progress& progress) {
+    (device.card ? fill_on_cuda<Task> : fill_on_cpu<Task>)(task, fill, progress);
+}
 
 }  // namespace terracast::kernels

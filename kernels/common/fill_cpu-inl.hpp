@@ -18,9 +18,10 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 template <class Task>
 void fill_patch(const Task& task, Window patch) {
-    for (int col = patch.col; col < patch.end_col(); col += lane_count) {
+    constexpr int width = std::derived_from<Task, InDoubles> ? lane_count / 2 : lane_count;
+    for (int col = patch.col; col < patch.end_col(); col += width) {
         for (int row = patch.row; row < patch.end_row(); ++row) {
-            answer(task, Strip{{col, row}, std::min(lane_count, patch.end_col() - col)});
+            answer(task, Strip{{col, row}, std::min(width, patch.end_col() - col)});
         }
     }
 }
@@ -32,13 +33,9 @@ TERRACAST_AFTER_LANES();
 template <class Task>
 void terracast::kernels::fill_on_cpu(const Task& task, const Fill& fill, Progress& progress) {
     // Small enough that a cancel is soon noticed, even where nothing can be skipped.
-    constexpr int cols = 32;
-    constexpr int rows = 8;
-    const int patches_per_row = divide_up(fill.cells.cols, cols);
-    tbb::parallel_for(0, patches_per_row * divide_up(fill.cells.rows, rows), [&](int index) {
-        const Window patch =
-            overlap({index % patches_per_row * cols, index / patches_per_row * rows, cols, rows},
-                    fill.cells);
+    const Tiling patches{fill.cells, 32, 8};
+    tbb::parallel_for(0, patches.size(), [&](int index) {
+        const Window patch = patches[index];
         HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(fill_patch<Task>)(task, patch);
         progress.advance(patch.size() * fill.units_per_cell);
     });

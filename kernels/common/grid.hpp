@@ -74,6 +74,21 @@ constexpr Window enclosing(Window a, Window b) {
             std::max(a.end_row(), b.end_row()) - row};
 }
 
+/// The pieces of a window that is cut into tiles of one size, row by row.
+struct Tiling {
+    Window whole;
+    int cols = 1;
+    int rows = 1;
+
+    constexpr int per_row() const { return divide_up(whole.cols, cols); }
+    constexpr int size() const { return per_row() * divide_up(whole.rows, rows); }
+    constexpr Window operator[](int index) const {
+        return overlap({whole.col + index % per_row() * cols, whole.row + index / per_row() * rows,
+                        cols, rows},
+                       whole);
+    }
+};
+
 /// The most columns or rows between `cell` and any cell of `window`.
 constexpr int farthest_step(Cell cell, Window window) {
     return std::max({cell.col - window.col, window.end_col() - 1 - cell.col, cell.row - window.row,

@@ -3,6 +3,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <concepts>
 
 #include "kernels/common/grid.hpp"
@@ -88,6 +89,9 @@ HWY_INLINE Int max(Int a, Int b) { return hn::Max(a.v, b.v); }
 HWY_INLINE Int select(Mask mask, Int yes, Int no) {
     return hn::IfThenElse(hn::RebindMask(ints, mask.m), yes.v, no.v);
 }
+
+/// Of a set that is not empty.
+HWY_INLINE int lowest_bit(std::uint32_t bits) { return std::countr_zero(bits); }
 
 /// Modulo 2^32, where the plain operators must not overflow.
 HWY_INLINE Int wrapping_product(Int a, Int b) { return a * b; }

@@ -32,6 +32,8 @@ TERRACAST_LANE_FN Int truncated(Float value) { return static_cast<int>(value); }
 TERRACAST_LANE_FN Mask is_nodata(Float value) { return isnan(value); }
 TERRACAST_LANE_FN Float mul_add(Float a, Float b, Float c) { return fmaf(a, b, c); }
 
+TERRACAST_LANE_FN int lowest_bit(std::uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
+
 TERRACAST_LANE_FN Int wrapping_product(Int a, Int b) {
     return static_cast<int>(static_cast<unsigned>(a) * static_cast<unsigned>(b));
 }

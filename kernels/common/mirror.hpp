@@ -9,19 +9,33 @@
 
 namespace terracast::kernels {
 
+/// Uninitialised working memory, which never crosses the bus.
+std::shared_ptr<void> allocate_on(Device device, std::size_t bytes);
+
+void clear_on(Device device, void* memory, std::size_t bytes);
+void copy_from(Device device, const void* memory, void* host, std::size_t bytes);
+
 /// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a
 /// copy. One of const cells is an input, and is copied at once. No grid stays no grid.
 template <class T>
 class Mirror {
 public:
-    Mirror(Device device, GridView<T> host) : host_(host), view_(host) {
+    Mirror(Device device, GridView<T> host) : device_(device), host_(host), view_(host) {
         if (!device.card || !host) return;
         storage_ = cuda::allocate(*device.card, bytes());
         view_.data = static_cast<T*>(storage_.get());
         if constexpr (std::is_const_v<T>) cuda::copy(storage_.get(), host.data, bytes());
     }
 
+    /// A list is a grid of one row.
+    Mirror(Device device, std::span<T> list)
+        : Mirror(device, GridView<T>{list.empty() ? nullptr : list.data(),
+                                     static_cast<int>(list.size()), 1}) {}
+
     GridView<T> view() const { return view_; }
+
+    /// For a result that is added to.
+    void clear() const { clear_on(device_, view_.data, bytes()); }
 
     /// Brings the host's grid up to date.
     void fetch() const {
@@ -31,6 +45,7 @@ public:
 private:
     std::size_t bytes() const { return host_.size() * sizeof(T); }
 
+    Device device_;
     GridView<T> host_;
     GridView<T> view_;
     std::shared_ptr<void> storage_;

@@ -64,7 +64,7 @@ public:
         const Fill fill{results(), 1 + std::int64_t{rays} * std::max(heights.cols, heights.rows),
                         units};
         const Stopwatch kernels;
-        device_.card ? fill_on_cuda(task, fill, *progress_) : fill_on_cpu(task, fill, *progress_);
+        fill_on(device_, task, fill, *progress_);
         seconds_ += kernels.seconds();
     }
 

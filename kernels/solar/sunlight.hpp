@@ -130,7 +130,7 @@ private:
     std::array<Mirror<const float>, 4> inputs_;
     std::array<Mirror<float>, 5> sums_;
     int albedos_ = 1;
-    Mirror<const ClearLight> table_{{}, {}};
+    Mirror<const ClearLight> table_{{}, GridView<const ClearLight>{}};
     bool is_empty_ = true;
 };
 

@@ -1,0 +1,94 @@
+// Lanes of doubles on the CPU. Include doubles-inl.hpp, which guards this file.
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include <array>
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+inline constexpr hn::ScalableTag<double> doubles;
+inline constexpr hn::ScalableTag<std::int64_t> indices;
+inline constexpr int double_count = static_cast<int>(hn::MaxLanes(doubles));
+
+struct Double {
+    hn::VFromD<decltype(doubles)> v;
+
+    HWY_INLINE Double() : Double(0.0) {}
+    HWY_INLINE Double(decltype(v) lanes) : v(lanes) {}
+    HWY_INLINE Double(std::same_as<double> auto value) : v(hn::Set(doubles, value)) {}
+};
+
+struct Index {
+    hn::VFromD<decltype(indices)> v;
+};
+
+struct DoubleMask {
+    hn::Mask<decltype(doubles)> m = hn::MaskFalse(doubles);
+};
+
+HWY_INLINE DoubleMask operator&&(DoubleMask a, DoubleMask b) { return {hn::And(a.m, b.m)}; }
+HWY_INLINE DoubleMask operator||(DoubleMask a, DoubleMask b) { return {hn::Or(a.m, b.m)}; }
+HWY_INLINE bool any(DoubleMask mask) { return !hn::AllFalse(doubles, mask.m); }
+
+HWY_INLINE Double operator+(Double a, Double b) { return hn::Add(a.v, b.v); }
+HWY_INLINE Double operator-(Double a, Double b) { return hn::Sub(a.v, b.v); }
+HWY_INLINE Double operator*(Double a, Double b) { return hn::Mul(a.v, b.v); }
+HWY_INLINE Double operator/(Double a, Double b) { return hn::Div(a.v, b.v); }
+HWY_INLINE DoubleMask operator<(Double a, Double b) { return {hn::Lt(a.v, b.v)}; }
+HWY_INLINE DoubleMask operator>=(Double a, Double b) { return {hn::Ge(a.v, b.v)}; }
+HWY_INLINE DoubleMask operator>(Double a, Double b) { return b < a; }
+HWY_INLINE Double abs(Double a) { return hn::Abs(a.v); }
+HWY_INLINE Double min(Double a, Double b) { return hn::Min(a.v, b.v); }
+HWY_INLINE Double max(Double a, Double b) { return hn::Max(a.v, b.v); }
+HWY_INLINE Double floor(Double a) { return hn::Floor(a.v); }
+HWY_INLINE Double sqrt(Double a) { return hn::Sqrt(a.v); }
+HWY_INLINE Double exp(Double a) { return hn::Exp(doubles, a.v); }
+HWY_INLINE Double log(Double a) { return hn::Log(doubles, a.v); }
+HWY_INLINE Double atan2(Double y, Double x) { return hn::Atan2(doubles, y.v, x.v); }
+HWY_INLINE Double mul_add(Double a, Double b, Double c) { return hn::MulAdd(a.v, b.v, c.v); }
+HWY_INLINE Double select(DoubleMask mask, Double yes, Double no) {
+    return hn::IfThenElse(mask.m, yes.v, no.v);
+}
+
+HWY_INLINE Index to_index(Double whole) { return {hn::ConvertInRangeTo(indices, whole.v)}; }
+HWY_INLINE Double gather(const double* values, Index index) {
+    return hn::GatherIndex(doubles, values, index.v);
+}
+
+/// 0 in the lanes that have no cell.
+HWY_INLINE Double get(Strip strip, GridView<const double> grid) {
+    return hn::LoadN(doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
+}
+
+HWY_INLINE Index get(Strip strip, GridView<const std::uint8_t> grid) {
+    const hn::Rebind<std::uint8_t, decltype(indices)> bytes;
+    return {hn::PromoteTo(
+        indices, hn::LoadN(bytes, &grid[strip.first], static_cast<std::size_t>(strip.count)))};
+}
+
+/// 0 for cells that are off the grid.
+HWY_INLINE Double get_or_zero(Strip strip, GridView<const double> grid) {
+    const auto [col, row] = strip.first;
+    if (row < 0 || row >= grid.rows) return 0.0;
+    if (col >= 0 && col + double_count <= grid.cols) return hn::LoadU(doubles, &grid[strip.first]);
+    std::array<double, double_count> values{};
+    for (int lane = std::max(0, -col); lane < std::min(double_count, grid.cols - col); ++lane) {
+        values[lane] = grid[{col + lane, row}];
+    }
+    return hn::LoadU(doubles, values.data());
+}
+
+HWY_INLINE void put(Strip strip, GridView<double> grid, Double lanes) {
+    hn::StoreN(lanes.v, doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
+}
+
+// What follows is for the CPU's own loops, and has no twin on CUDA.
+
+HWY_INLINE Double counting_from(double first) { return hn::Iota(doubles, first); }
+HWY_INLINE double sum_of(Double lanes) { return hn::ReduceSum(doubles, lanes.v); }
+HWY_INLINE Double load(const double* values) { return hn::LoadU(doubles, values); }
+HWY_INLINE void store(Double lanes, double* values) { hn::StoreU(lanes.v, doubles, values); }
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();

@@ -1,0 +1,29 @@
+// Lanes of doubles on CUDA. See doubles_cpu-inl.hpp for the meanings.
+#pragma once
+
+#include "kernels/common/lanes_cuda.cuh"
+
+namespace terracast::kernels::TERRACAST_LANES {
+
+using Double = double;
+using Index = int;
+using DoubleMask = bool;
+
+TERRACAST_LANE_FN Double select(DoubleMask mask, Double yes, Double no) { return mask ? yes : no; }
+TERRACAST_LANE_FN Double mul_add(Double a, Double b, Double c) { return fma(a, b, c); }
+
+TERRACAST_LANE_FN Index to_index(Double whole) { return static_cast<int>(whole); }
+TERRACAST_LANE_FN Double gather(const double* values, Index index) { return __ldg(values + index); }
+
+TERRACAST_LANE_FN Double get(Strip strip, GridView<const double> grid) { return grid[strip.first]; }
+TERRACAST_LANE_FN Index get(Strip strip, GridView<const std::uint8_t> grid) {
+    return grid[strip.first];
+}
+TERRACAST_LANE_FN Double get_or_zero(Strip strip, GridView<const double> grid) {
+    return grid.window().contains(strip.first) ? grid[strip.first] : 0.0;
+}
+TERRACAST_LANE_FN void put(Strip strip, GridView<double> grid, Double value) {
+    grid[strip.first] = value;
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES

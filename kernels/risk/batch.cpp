@@ -1,0 +1,64 @@
+#include "kernels/risk/batch.hpp"
+
+#include <algorithm>
+
+namespace terracast::kernels {
+
+namespace {
+
+constexpr std::size_t most_sources = 256;
+constexpr std::size_t most_pieces = 1 << 16;
+
+Stretch stretch_of(Slice slice, const Piece* pieces, const Law& law) {
+    const Piece& first = slice.of(pieces).front();
+    const Piece& last = slice.of(pieces).back();
+    const double last_s = last.start + last.length;
+    const double reach = law.reach + law.reach_growth * std::max(last_s, 0.0);
+    // No point of a line is farther than half its length from the middle of its ends.
+    return {slice, 0.5 * (first.entry.at + last.exit.at),
+            (last_s - first.start) / 2 + std::max(reach, refined_across)};
+}
+
+}  // namespace
+
+Batch::Lists Batch::lists_of(const RiskJob& job, std::span<const std::span<const Crashes>> waiting,
+                             const Weigh& weigh) {
+    Lists lists;
+    for (const std::span<const Crashes> crashes : waiting) {
+        if (lists.sources.size() == most_sources || lists.pieces.size() >= most_pieces) break;
+        const Density& density = job.densities[crashes.front().density];
+        const Law law = Law::of(density);
+        int piece = static_cast<int>(lists.pieces.size());
+        add_pieces(density, law, job.cell_size, lists.pieces);
+
+        std::vector<Stretch> stretches;
+        for (const int end = static_cast<int>(lists.pieces.size()); piece < end;
+             piece += pieces_per_stretch) {
+            const Slice slice{piece, std::min(pieces_per_stretch, end - piece)};
+            stretches.push_back(stretch_of(slice, lists.pieces.data(), law));
+        }
+        lists.sources.push_back({law, appended(lists.stretches, stretches),
+                                 appended(lists.pivots, pivots_of(density, job.cell_size)),
+                                 appended(lists.deposits, weigh(crashes))});
+    }
+    return lists;
+}
+
+Batch::Batch(const RiskJob& job, std::span<const std::span<const Crashes>> waiting,
+             const Weigh& weigh, Device device)
+    : lists_(lists_of(job, waiting, weigh)),
+      sources_(device, lists_.sources),
+      stretches_(device, lists_.stretches),
+      pieces_(device, lists_.pieces),
+      pivots_(device, lists_.pivots),
+      deposits_(device, lists_.deposits) {}
+
+DepositTask Batch::task() const {
+    return {.sources = sources_.view().cells(),
+            .stretches = stretches_.view().data,
+            .pieces = pieces_.view().data,
+            .pivots = pivots_.view().data,
+            .deposits = deposits_.view().data};
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,11 @@
+#include "kernels/common/fill_cuda.cuh"
+#include "kernels/risk/tasks-inl.hpp"
+
+namespace terracast::kernels {
+
+template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
+template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
+template void fill_on_cuda(const TollTask&, const Fill&, Progress&);
+template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
+
+}  // namespace terracast::kernels

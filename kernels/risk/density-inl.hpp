@@ -1,0 +1,191 @@
+// A density at a point, and which of its pieces can matter to a tile of cells.
+#if defined(TERRACAST_RISK_DENSITY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_RISK_DENSITY_INL
+#undef TERRACAST_RISK_DENSITY_INL
+#else
+#define TERRACAST_RISK_DENSITY_INL
+#endif
+
+#include <cmath>
+
+#include "kernels/common/doubles-inl.hpp"
+#include "kernels/risk/tasks.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+struct Places {
+    Double x;
+    Double y;
+};
+
+TERRACAST_LANE_FN Double ahead_of(Place origin, Place heading, Places at) {
+    return mul_add(at.x - origin.x, heading.x, (at.y - origin.y) * heading.y);
+}
+
+TERRACAST_LANE_FN Double length_of(Double x, Double y) { return sqrt(mul_add(x, x, y * y)); }
+
+TERRACAST_LANE_FN DoubleMask holds(const Piece& piece, Places at) {
+    return ahead_of(piece.entry.at, piece.entry.heading, at) >= 0.0 &&
+           ahead_of(piece.exit.at, piece.exit.heading, at) < 0.0;
+}
+
+struct Foot {
+    Double s;
+    Double t;       ///< Without its sign.
+    Double factor;  ///< Area in (s, t) over area on the ground.
+};
+
+TERRACAST_LANE_FN Foot foot_on(const Piece& piece, Places at, double cell_size) {
+    const Double ahead = ahead_of(piece.entry.at, piece.heading, at);
+    const Double left = ahead_of(piece.entry.at, left_of(piece.heading), at);
+    if (piece.kind == Piece::Kind::straight) return {piece.start + ahead, abs(left), 1.0};
+    if (piece.kind == Piece::Kind::arc) {
+        const double radius = std::abs(piece.radius);
+        const Double outward = piece.radius > 0 ? radius - left : radius + left;
+        const Double r = length_of(ahead, outward);
+        // Only in a pivot, which counts as the neighbour of another, can a point be nearer.
+        const double nearest = 0.49 * cell_size / sub_cells;
+        return {mul_add(radius, atan2(ahead, outward), piece.start), abs(r - radius),
+                radius / max(r, nearest)};
+    }
+    if (piece.kind == Piece::Kind::core) {
+        const DoubleMask is_within = length_of(ahead - piece.radius, left) < piece.radius;
+        return {select(is_within, piece.radius, 0.0), 0.0, piece.core_factor};
+    }
+    const Double r = length_of(ahead, left);
+    if (piece.kind == Piece::Kind::kink) return {piece.start, r, 1.0};
+    return {r, 0.0, select(r < piece.radius, 0.0, 1.0 / r)};
+}
+
+TERRACAST_LANE_FN Double log_along(const Law& law, Double s) {
+    const Double log_s = log(s);
+    const Double rise = mul_add(law.log_power, log_s, law.constant);
+    const auto [form, shape, scale] = law.along;
+    if (form == Along::Form::lognormal) {
+        const Double z = (log_s - law.log_scale) / shape;
+        return rise - 0.5 * z * z;
+    }
+    if (form == Along::Form::gamma || shape == 1) return rise - s / scale;
+    return rise - exp(shape * (log_s - law.log_scale));
+}
+
+TERRACAST_LANE_FN Double decay_across(const Term& term, Double x) {
+    if (term.power == 0) return 0.0;
+    if (term.power == 1) return x;
+    if (term.power == 2) return x * x;
+    return exp(term.power * log(max(x, 1e-300)));
+}
+
+/// Per m2.
+TERRACAST_LANE_FN Double density_at(const Law& law, Foot foot) {
+    const DoubleMask is_ahead = foot.s > least_s && foot.s < law.length;
+    if (!any(is_ahead)) return 0.0;
+    const Double s = max(foot.s, least_s);
+    const Double along = log_along(law, s);
+    Double sum = 0.0;
+    for (int index = 0; index < law.term_count; ++index) {
+        const Term& term = law.terms[index];
+        const Double inverse = 1.0 / mul_add(term.growth, s, term.scale);
+        const Double x = foot.t * inverse;
+        const DoubleMask counts = is_ahead && x < term.cut;
+        if (!any(counts)) continue;
+        const Double exponent = along - decay_across(term, min(x, term.cut));
+        sum = sum + select(counts, term.factor * inverse * exp(exponent), 0.0);
+    }
+    return sum * foot.factor;
+}
+
+struct Sample {
+    Double density{};
+    DoubleMask needs_refining{};
+};
+
+/// Adds the feet on some pieces. Each lane first looks for a foot of its own, so that lanes on
+/// different pieces share the costly part.
+TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet set, Places at,
+                                double cell_size, Sample& sample) {
+    while (set != 0) {
+        Foot foot{-refined_along, 0.0, 0.0};
+        DoubleMask found{};
+        for (; set != 0; set &= set - 1) {
+            const Piece& piece = pieces[lowest_bit(set)];
+            const DoubleMask here = holds(piece, at);
+            if (!any(here)) continue;
+            if (any(here && found)) break;
+            const Foot next = foot_on(piece, at, cell_size);
+            foot = {select(here, next.s, foot.s), select(here, next.t, foot.t),
+                    select(here, next.factor, foot.factor)};
+            found = found || here;
+        }
+        sample.density = sample.density + density_at(law, foot);
+        if (law.is_about_pad) continue;
+        sample.needs_refining =
+            sample.needs_refining ||
+            (foot.s > -cell_size && foot.s < refined_along && foot.t < refined_across);
+    }
+}
+
+/// Before any foot is added. A sector's edge may cut a cell whose centre has no foot.
+TERRACAST_LANE_FN Sample first_sample(const Law& law, Places at) {
+    if (!law.is_about_pad) return {};
+    return {0.0, length_of(at.x - law.pad.x, at.y - law.pad.y) < refined_about_pad};
+}
+
+/// Of the cell with that centre, along a side.
+TERRACAST_LANE_FN int sub_cells_at(Place centre, const Law& law, double cell_size) {
+    const Place gap = 1 / cell_size * (centre - law.pad);
+    return law.is_about_pad && dot(gap, gap) < 2.5 * 2.5 ? sub_cells_at_pad : sub_cells;
+}
+
+/// The centres of the sub-cells of that cell, which are counted row by row.
+TERRACAST_LANE_FN Places sub_cell(Double index, int side, Place centre, double cell_size) {
+    const Double row = floor((index + 0.5) * (1.0 / side));
+    const Double col = mul_add(row, -1.0 * side, index);
+    const double middle = (side - 1) / 2.0;
+    const double step = cell_size / side;
+    return {centre.x + (col - middle) * step, centre.y + (row - middle) * step};
+}
+
+/// Around some cells.
+struct Circle {
+    Place centre;
+    double radius = 0;
+};
+
+TERRACAST_LANE_FN Circle circle_around(Window cells, double cell_size) {
+    const double squared = cells.cols * cells.cols + cells.rows * cells.rows;
+    return {centre_of(cells, cell_size), std::sqrt(squared) * cell_size / 2};
+}
+
+TERRACAST_LANE_FN bool may_matter(const Stretch& stretch, Circle tile) {
+    const Place gap = tile.centre - stretch.centre;
+    return dot(gap, gap) <= (stretch.radius + tile.radius) * (stretch.radius + tile.radius);
+}
+
+/// False if no point of the tile has a foot on the piece that is within the law's reach, or within
+/// `least_reach`.
+TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Law& law, Circle tile,
+                                  double least_reach) {
+    const Place step = tile.centre - piece.entry.at;
+    if (dot(step, piece.entry.heading) < -tile.radius ||
+        dot(tile.centre - piece.exit.at, piece.exit.heading) > tile.radius) {
+        return false;
+    }
+    double last_s = piece.start + piece.length;
+    double t = 0;
+    if (piece.kind == Piece::Kind::straight) {
+        last_s = std::min(last_s, piece.start + dot(step, piece.heading) + tile.radius);
+        t = dot(step, left_of(piece.heading));
+    } else {
+        const double radius = piece.kind == Piece::Kind::arc ? piece.radius : 0;
+        const Place from_centre = step - radius * left_of(piece.heading);
+        t = std::sqrt(dot(from_centre, from_centre)) - std::abs(radius);
+    }
+    const double reach = law.reach + law.reach_growth * std::max(last_s, 0.0);
+    return std::abs(t) - tile.radius < std::max(reach, least_reach);
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,117 @@
+// Densities on CUDA. A warp takes a tile of cells, and its lanes vote on which pieces matter.
+#include "kernels/common/launch_queue.cuh"
+#include "kernels/risk/density-inl.hpp"
+#include "kernels/risk/tasks-inl.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+using namespace on_cuda;
+
+constexpr int tile_cols = 8;
+constexpr int tile_rows = 4;
+constexpr int warp_size = tile_cols * tile_rows;
+constexpr int warps = 4;
+constexpr unsigned whole_warp = ~0U;
+static_assert(warp_size == pieces_per_stretch);
+
+__device__ int lane() { return static_cast<int>(threadIdx.x); }
+
+__device__ Cell own_cell(Cell corner) {
+    return {corner.col + lane() % tile_cols, corner.row + lane() / tile_cols};
+}
+
+__device__ double warp_sum(double value) {
+    for (int gap = warp_size / 2; gap > 0; gap /= 2)
+        value += __shfl_xor_sync(whole_warp, value, gap);
+    return value;
+}
+
+/// Calls `use(pieces, set)` for each stretch that may matter to the tile.
+template <class Use>
+__device__ void for_pieces_near(const DepositTask& task, const Source& source, Circle tile,
+                                double least_reach, Use use) {
+    for (const Stretch& stretch : source.stretches.of(task.stretches)) {
+        if (!may_matter(stretch, tile)) continue;
+        const Piece* const pieces = task.pieces + stretch.pieces.first;
+        const PieceSet set = __ballot_sync(
+            whole_warp, lane() < stretch.pieces.count &&
+                            may_matter(pieces[lane()], source.law, tile, least_reach));
+        if (set != 0) use(pieces, set);
+    }
+}
+
+/// Of this lane's cell, in the tile at `corner`. The whole warp must call it.
+__device__ double density_in_tile(const DepositTask& task, const Source& source, Cell corner) {
+    const double size = task.cell_size;
+    const Circle tile = circle_around({corner.col, corner.row, tile_cols, tile_rows}, size);
+    const Place centre = centre_of(Window::of(own_cell(corner)), size);
+
+    Sample whole = first_sample(source.law, {centre.x, centre.y});
+    for_pieces_near(task, source, tile, refined_across, [&](const Piece* pieces, PieceSet set) {
+        add_feet(source.law, pieces, set, {centre.x, centre.y}, size, whole);
+    });
+    if (__any_sync(whole_warp, whole.needs_refining) == 0) return whole.density;
+
+    const int side = sub_cells_at(centre, source.law, size);
+    const int count = whole.needs_refining ? side * side : 0;
+    Sample parts;
+    for_pieces_near(task, source, tile, 0, [&](const Piece* pieces, PieceSet set) {
+        for (int index = 0; index < count; ++index) {
+            add_feet(source.law, pieces, set, sub_cell(index, side, centre, size), size, parts);
+        }
+    });
+    return count > 0 ? parts.density / count : whole.density;
+}
+
+__device__ double mean_around(const DepositTask& task, const Source& source, Cell pivot) {
+    const Window around = Window::of(pivot).grown(1);
+    const Cell cell = own_cell({around.col, around.row});
+    const double density = density_in_tile(task, source, {around.col, around.row});
+    return warp_sum(around.contains(cell) && cell != pivot ? density : 0) / 8;
+}
+
+__global__ void __launch_bounds__(warps* warp_size, 4)
+    deposit_tiles(const DepositTask task, const Tiling tiles, int first_block) {
+    const int tile_index =
+        (first_block + static_cast<int>(blockIdx.x)) * warps + static_cast<int>(threadIdx.y);
+    if (tile_index >= tiles.size()) return;
+    const Window tile = tiles[tile_index];
+    const Cell cell = own_cell({tile.col, tile.row});
+
+    for (std::size_t index = 0; index < task.sources.size(); ++index) {
+        const Source& source = task.sources[index];
+        double density = density_in_tile(task, source, {tile.col, tile.row});
+        for (const Cell pivot : source.pivots.of(task.pivots)) {
+            if (!tile.contains(pivot)) continue;
+            const double mean = mean_around(task, source, pivot);
+            if (cell == pivot) density = mean;
+        }
+        if (!tile.contains(cell)) density = 0;
+        if (__any_sync(whole_warp, density > 0) == 0) continue;
+
+        deposit(task, source, {task.planes.block.local(cell)}, density);
+        const Share share =
+            to_share(warp_sum(task.counted.contains(cell) ? density : 0), task.cell_size);
+        if (lane() == 0 && share > 0) atomicAdd(task.shares + index, share);
+    }
+}
+
+}  // namespace
+
+void deposit_on_cuda(const DepositTask& task, Progress& progress) {
+    const Tiling tiles{task.planes.block, tile_cols, tile_rows};
+    // About a second on a card with slow doubles, if every cell is refined for every source.
+    const int batch =
+        cuda::multiprocessors() * divide_up(1024, static_cast<int>(task.sources.size()));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(
+        divide_up(tiles.size(), warps), batch, tiles.whole.size() * std::ssize(task.sources),
+        [&](int first, int count, cudaStream_t stream) {
+            deposit_tiles<<<count, dim3(warp_size, warps), 0, stream>>>(task, tiles, first);
+        });
+    queue.finish();
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,56 @@
+// A density's distributions, brought to one form that takes few exponentials.
+#pragma once
+
+#include <array>
+
+#include "kernels/risk/location.hpp"
+
+namespace terracast::kernels {
+
+/// A cell is the mean of this many sub-cells a side, where its centre is within these metres along
+/// and across a path, or of a pad.
+inline constexpr int sub_cells = 10;
+inline constexpr double refined_along = 10'000;
+inline constexpr double refined_across = 1'000;
+inline constexpr double refined_about_pad = 3'000;
+
+/// The density about a pad is steep, so cells within 2.5 cells of it take this many. It is infinite
+/// on the pad, so the probability within this many cells is spread evenly in all directions.
+inline constexpr int sub_cells_at_pad = 40;
+inline constexpr double core_of_pad = 0.25;
+
+/// A smaller s is a rounded 0, at which a Weibull density may be infinite.
+inline constexpr double least_s = 1e-6;
+
+/// factor / a * exp(-(t / a)^power) where t / a < cut, with a = scale + growth * s.
+struct Term {
+    double factor = 1;
+    double scale = 1;
+    double growth = 0;
+    double power = 0;  ///< 0 for a box, which has no exponential.
+    double cut = 1;
+};
+
+/// Along the path, ln f = constant + log_power * ln s - decay(s).
+struct Law {
+    Along along;
+    double log_scale = 0;
+    double constant = 0;
+    double log_power = 0;
+
+    int term_count = 0;
+    std::array<Term, max_across> terms;
+
+    /// The density counts as 0 beyond s = `length`, and beyond t = reach + reach_growth * s. There
+    /// its exponent is below -64, which leaves under 2e-28 of its peak.
+    double length = 0;
+    double reach = 0;
+    double reach_growth = 0;
+
+    bool is_about_pad = false;
+    Place pad;
+
+    static Law of(const Density& density);
+};
+
+}  // namespace terracast::kernels

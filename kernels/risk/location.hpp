@@ -1,0 +1,101 @@
+// Where an aircraft comes down: probability densities about a flight path or a helipad.
+//
+// A density is (a distribution along the path) x (a mix across it), as in the NLR model (Erkamp
+// 2013, appendix A). s runs along the path from the density's origin, and t across it, in metres.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+namespace terracast::kernels {
+
+/// A place or a direction: metres east and north.
+struct Place {
+    double x = 0;
+    double y = 0;
+};
+
+constexpr Place operator+(Place a, Place b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Place operator-(Place a, Place b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Place operator*(double times, Place a) { return {times * a.x, times * a.y}; }
+constexpr double dot(Place a, Place b) { return a.x * b.x + a.y * b.y; }
+constexpr Place left_of(Place heading) { return {-heading.y, heading.x}; }
+inline double length_of(Place step) { return std::hypot(step.x, step.y); }
+
+/// Anticlockwise, in radians.
+inline Place turned(Place step, double angle) {
+    return std::cos(angle) * step + std::sin(angle) * left_of(step);
+}
+
+/// From -pi to pi, anticlockwise.
+inline double angle_between(Place from, Place to) {
+    return std::atan2(dot(left_of(from), to), dot(from, to));
+}
+
+/// A straight piece or a circular arc, between two different places.
+struct Leg {
+    Place from;
+    Place to;
+    double turn = 0;  ///< Radians to the left, under a whole circle.
+
+    double chord() const { return length_of(to - from); }
+    /// Of an arc. Negative for a turn to the right.
+    double radius() const { return chord() / (2 * std::sin(std::abs(turn) / 2)) * sense(); }
+    double length() const { return turn == 0 ? chord() : radius() * turn; }
+
+    /// After that share of its length.
+    Place heading(double share) const {
+        return turned(1 / chord() * (to - from), (share - 0.5) * turn);
+    }
+    Place at(double share) const {
+        if (share == 1) return to;
+        const double part = turn == 0 ? share : std::sin(share * turn / 2) / std::sin(turn / 2);
+        return from + part * turned(to - from, (share - 1) * turn / 2);
+    }
+
+private:
+    double sense() const { return turn < 0 ? -1 : 1; }
+};
+
+/// Each leg begins where the one before ends. The path goes on straight past both its ends.
+struct Path {
+    std::vector<Leg> legs;
+    double start = 0;  ///< The s of its first point.
+};
+
+/// The directions in which helicopters leave a pad or come to it. s is the distance from the pad.
+struct Sector {
+    Place pad;
+    double from = 0;   ///< Radians anticlockwise from east.
+    double width = 0;  ///< Above 0, and at most 2 pi.
+};
+
+struct Along {
+    enum class Form : std::uint8_t { weibull, lognormal, gamma };
+
+    Form form = Form::weibull;
+    double shape = 1;  ///< Weibull's beta, the lognormal's sigma, or the gamma's shape.
+    double scale = 1;  ///< Weibull's eta, exp(mu), or the gamma's scale.
+};
+
+struct Across {
+    enum class Form : std::uint8_t { gauss, laplace, box };
+
+    Form form = Form::gauss;
+    double weight = 1;
+    double scale = 1;   ///< At s = 0: Gauss's sigma, Laplace's a, or the box's whole width.
+    double growth = 0;  ///< Of the scale, for each metre of s.
+    double shape = 1;   ///< The generalised Laplace's b.
+};
+
+inline constexpr int max_across = 3;
+
+struct Density {
+    std::variant<Path, Sector> frame;
+    Along along;                 ///< Weibull, about a pad.
+    std::vector<Across> across;  ///< None about a pad.
+};
+
+}  // namespace terracast::kernels
