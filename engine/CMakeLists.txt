@@ -4,6 +4,7 @@ find_package(GDAL 3.11 CONFIG REQUIRED)
 find_package(GeographicLib CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
 
 add_library(terracast_engine STATIC
     calendar.cpp
@@ -23,26 +24,61 @@ add_library(terracast_engine STATIC
     geodesy/globe.cpp
     geodesy/ground_frame.cpp
     geodesy/height_unit.cpp
+    geodesy/metric_crs.cpp
     io/align.cpp
     io/band_stack.cpp
+    io/burn.cpp
+    io/contour.cpp
+    io/counts.cpp
+    io/coverage.cpp
+    io/features.cpp
     io/gdal.cpp
     io/height_reader.cpp
+    io/map_drawing.cpp
+    io/markup.cpp
     io/mask.cpp
     io/memory.cpp
     io/number_columns.cpp
     io/open_layer.cpp
     io/open_raster.cpp
+    io/page.cpp
     io/paths.cpp
     io/plot.cpp
     io/points.cpp
     io/raster_writer.cpp
     io/read_back.cpp
+    io/shape.cpp
     io/sheet.cpp
     io/staged_file.cpp
     io/stored_values.cpp
     io/style.cpp
     io/table.cpp
     io/time_columns.cpp
+    io/value_reader.cpp
+    risk/aircraft_types.cpp
+    risk/airport.cpp
+    risk/flight_path.cpp
+    risk/fn_curves.cpp
+    risk/individual_risk.cpp
+    risk/location_entry.cpp
+    risk/model.cpp
+    risk/model_entry.cpp
+    risk/model_file.cpp
+    risk/options.cpp
+    risk/population.cpp
+    risk/report.cpp
+    risk/report_map.cpp
+    risk/risk_contours.cpp
+    risk/routes.cpp
+    risk/runway_table.cpp
+    risk/scenario.cpp
+    risk/societal_risk.cpp
+    risk/split.cpp
+    risk/study.cpp
+    risk/terrain.cpp
+    risk/traffic.cpp
+    risk/vocabulary.cpp
+    risk/zones.cpp
     solar/atmosphere.cpp
     solar/clear_sky.cpp
     solar/clouds.cpp
@@ -77,7 +113,7 @@ add_library(terracast_engine STATIC
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
     PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
-            nlohmann_json::nlohmann_json
+            nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
 )
 set_source_files_properties(catalogue/provenance.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")

@@ -21,7 +21,8 @@ namespace nb = nanobind;
 namespace terracast {
 namespace {
 
-using Heights = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+template <class T>
+using Array = nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 RasterInput file_input(std::string path, std::string crs,
                        const std::vector<std::pair<double, double>>& nodata_ranges,
@@ -32,19 +33,22 @@ RasterInput file_input(std::string path, std::string crs,
     return input;
 }
 
-RasterInput array_input(const Heights& heights, const std::array<double, 6>& numbers,
-                        std::string crs, std::optional<double> void_value, std::string unit) {
-    if (std::max(heights.shape(0), heights.shape(1)) > max_grid_side) {
+template <class T>
+RasterInput array_input(const Array<T>& values, const std::array<double, 6>& numbers,
+                        std::string crs, std::optional<double> void_value, std::string unit,
+                        std::string description) {
+    if (std::max(values.shape(0), values.shape(1)) > max_grid_side) {
         throw InputError("An array may have at most {} cells a side.", max_grid_side);
     }
-    return {.raster = Raster{
-                .cells = GridView<const float>{heights.data(), static_cast<int>(heights.shape(1)),
-                                               static_cast<int>(heights.shape(0))},
-                .owner = std::make_shared<Heights>(heights),
-                .transform = GeoTransform::from_gdal(numbers),
-                .crs = std::move(crs),
-                .nodata = void_value,
-                .unit = std::move(unit)}};
+    return {.raster =
+                Raster{.cells = GridView<const T>{values.data(), static_cast<int>(values.shape(1)),
+                                                  static_cast<int>(values.shape(0))},
+                       .owner = std::make_shared<Array<T>>(values),
+                       .transform = GeoTransform::from_gdal(numbers),
+                       .crs = std::move(crs),
+                       .nodata = void_value,
+                       .unit = std::move(unit),
+                       .bands = {std::move(description)}}};
 }
 
 /// The arguments of terracast.Raster. The array takes over the cells, with no copy.
@@ -139,8 +143,10 @@ NB_MODULE(_engine, module) {
 
     nb::class_<RasterInput>(module, "Input")
         .def_static("file", file_input)
-        .def_static("array", array_input, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-                    nb::arg());
+        .def_static("array", array_input<float>, nb::arg().noconvert(), nb::arg(), nb::arg(),
+                    nb::arg().none(), nb::arg(), nb::arg())
+        .def_static("array", array_input<double>, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+                    nb::arg(), nb::arg());
     nb::class_<Destination>(module, "Output").def_static("in_memory", [] {
         return Destination{.in_memory = true};
     });

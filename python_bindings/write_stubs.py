@@ -32,6 +32,9 @@ TYPES = {
     "mask_input": "str | os.PathLike[str] | Raster | RasterFile",
     "points_input": "str | os.PathLike[str] | Sequence[float] | Sequence[Sequence[float]]",
     "table_input": "str | os.PathLike[str]",
+    "layer_input": "str | os.PathLike[str]",
+    "tables_input": "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]",
+    "models_input": "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]",
     "time": "str | datetime.date",
 }
 

@@ -1,20 +1,24 @@
-# Compiles each styles/NAME.qml in as terracast::styles::NAME, so the program needs no data folder.
-file(GLOB style_files CONFIGURE_DEPENDS styles/*.qml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${style_files})
-
-set(constants "")
-foreach(style_file IN LISTS style_files)
-    cmake_path(GET style_file STEM name)
-    file(READ ${style_file} qml)
-    string(APPEND constants "inline constexpr std::string_view ${name} = R\"qml(${qml})qml\";\n")
-endforeach()
-
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/resources/styles.hpp @ONLY CONTENT [[
+# Compiles each FOLDER/NAME.EXTENSION in as terracast::SPACE::NAME, in resources/SPACE.hpp, so that
+# the program needs no data folder.
+function(embed_texts space pattern)
+    file(GLOB files CONFIGURE_DEPENDS ${pattern})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    set(constants "")
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM name)
+        file(READ ${file} text)
+        string(APPEND constants "inline constexpr std::string_view ${name} = R\"text(${text})text\";\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/resources/${space}.hpp @ONLY CONTENT [[
 #pragma once
 #include <string_view>
-namespace terracast::styles {
+namespace terracast::@space@ {
 @constants@}
 ]])
+endfunction()
+
+embed_texts(styles styles/*.qml)
+embed_texts(risk_models risk/*.toml)
 
 add_library(terracast_resources INTERFACE)
 target_include_directories(terracast_resources SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
@@ -31,3 +35,6 @@ endforeach()
 
 # NREL asks for its notice to go with every copy of the SPECTRL2 coefficients.
 install(FILES solar/NREL_NOTICE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)
+
+# For users to read and copy.
+install(DIRECTORY risk DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)

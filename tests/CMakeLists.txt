@@ -9,6 +9,7 @@ add_library(terracast_test_support STATIC
     reference/viewshed.cpp
     support/back_ends.cpp
     support/field.cpp
+    support/large_airport.cpp
     support/real_dem.cpp
     support/risk_runs.cpp
     support/sunlight_runs.cpp
@@ -49,7 +50,7 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-foreach(bench solar_bench viewshed_bench)
+foreach(bench risk_bench solar_bench viewshed_bench)
     add_executable(${bench} benchmarks/${bench}.cpp)
     target_link_libraries(${bench} PRIVATE terracast_test_support)
 endforeach()

@@ -29,13 +29,19 @@ Binding extent(std::optional<Extent>& member);
 Binding crs(std::string& member);
 Binding time(std::optional<Time>& member);
 Binding utc_offset(std::optional<double>& hours);
-Binding mask_input(RasterInput& member);
+Binding mask_input(RasterInput& member, std::vector<std::string> geometries = {"polygon"});
+/// `geometries` are among "point", "line", "polygon" and "table".
+Binding layer_input(std::string& source, std::vector<std::string> geometries);
 Binding points_input(PointsInput& member);
 Binding table_input(std::string& source);
+Binding tables_input(std::vector<std::string>& sources);
+Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
 Binding raster_input(RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
 Binding table_output(Destination& member);
+Binding polygons_output(Destination& member, std::string_view style);
 Binding plot_output(Destination& member);
+Binding page_output(Destination& member);
 
 /// `names` spells an enumeration's values in their order.
 Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/risk/individual_risk.hpp"
+#include "engine/risk/risk_contours.hpp"
+#include "engine/risk/societal_risk.hpp"
 #include "engine/solar/horizon.hpp"
 #include "engine/solar/irradiance.hpp"
 #include "engine/solar/irradiation.hpp"
@@ -43,8 +46,9 @@ Tool listed(Summary (*run)(Options, const Feedback&)) {
 
 const std::vector<Tool>& catalogue() {
     static const std::vector<Tool> tools{
-        listed(viewshed), listed(slope_aspect), listed(horizon),     listed(sky_view),
-        listed(shadow),   listed(irradiance),   listed(irradiation), listed(spectrum),
+        listed(viewshed),        listed(slope_aspect),  listed(horizon),       listed(sky_view),
+        listed(shadow),          listed(irradiance),    listed(irradiation),   listed(spectrum),
+        listed(individual_risk), listed(societal_risk), listed(risk_contours),
     };
     return tools;
 }

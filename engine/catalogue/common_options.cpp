@@ -60,14 +60,19 @@ Binding bind_height_unit(std::optional<HeightUnit>& member) {
     return bind::choice(member, {"metre", "foot", "us_foot"});
 }
 
+std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Parameter> own) {
+    std::ranges::move(run_parameters(options), std::back_inserter(own));
+    return own;
+}
+
 std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own) {
     std::vector<Parameter> all{{"input", "Elevation model",
                                 "A raster of heights, in any format that GDAL reads and any CRS.",
                                 bind::raster_input(options.input), Presence::required}};
-    for (auto part : {std::move(own), dem_details(options), run_parameters(options)}) {
+    for (auto part : {std::move(own), dem_details(options)}) {
         std::ranges::move(part, std::back_inserter(all));
     }
-    return all;
+    return with_run_parameters(options, std::move(all));
 }
 
 }  // namespace terracast

@@ -24,6 +24,9 @@ struct DemOptions : RunOptions {
     std::optional<Extent> extent;
 };
 
+/// The tool's own parameters, then those of every tool.
+std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Parameter> own);
+
 /// The DEM, then the tool's own parameters, then the shared advanced ones.
 std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own);
 

@@ -41,7 +41,7 @@ DeviceChoice::DeviceChoice(const std::string& request) {
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
     if (automatic_ && card_pays(work, threads)) device_.card = 0;
-    needed_bytes_ = work.kernel_bytes;
+    needed_bytes_ = work.kernel_bytes + work.more_on_card;
     if (device_.card) free_bytes_ = std::async(std::launch::async, start_card, *device_.card);
 }
 

@@ -13,6 +13,7 @@ namespace terracast {
 struct Workload {
     std::size_t kernel_bytes = 0;  ///< On the host, and as many again on a card.
     double cpu_seconds = 0;        ///< Roughly, on one thread.
+    std::size_t more_on_card = 0;  ///< Bytes.
 };
 
 class DeviceChoice {

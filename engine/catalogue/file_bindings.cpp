@@ -3,6 +3,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/catalogue/parse.hpp"
+#include "engine/io/paths.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::bind {
@@ -42,9 +43,10 @@ Binding raster_input(RasterInput& member) {
             .get = [&] { return unless_empty(member.raster ? "(in memory)" : member.path); }};
 }
 
-Binding mask_input(RasterInput& member) {
+Binding mask_input(RasterInput& member, std::vector<std::string> geometries) {
     Binding binding = raster_input(member);
     binding.kind = Kind::mask_input;
+    binding.choices = std::move(geometries);
     return binding;
 }
 
@@ -66,6 +68,35 @@ Binding table_input(std::string& source) {
             .get = [&] { return unless_empty(source); }};
 }
 
+Binding layer_input(std::string& source, std::vector<std::string> geometries) {
+    Binding binding = table_input(source);
+    binding.kind = Kind::layer_input;
+    binding.choices = std::move(geometries);
+    return binding;
+}
+
+Binding tables_input(std::vector<std::string>& sources) {
+    Binding binding = text_list(sources);
+    binding.kind = Kind::tables_input;
+    // A name may hold a comma, so a list from Python or QGIS has a line for each.
+    binding.set = [&](const Argument& given) {
+        const std::string& text = text_of(given);
+        const bool by_lines =
+            text.find('\n') != std::string::npos || io::exists(io::file_of_layer(text));
+        const std::vector<std::string_view> items = split_list(text, by_lines ? '\n' : ',');
+        sources.assign(items.begin(), items.end());
+        std::erase(sources, "");
+    };
+    return binding;
+}
+
+Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in) {
+    Binding binding = tables_input(sources);
+    binding.kind = Kind::models_input;
+    binding.choices = std::move(built_in);
+    return binding;
+}
+
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style) {
     Binding binding = output(Kind::raster_output, member);
     binding.unit = std::move(unit);
@@ -75,6 +106,14 @@ Binding raster_output(RasterOutput& member, std::string unit, std::string_view s
 
 Binding table_output(Destination& member) { return output(Kind::table_output, member); }
 
+Binding polygons_output(Destination& member, std::string_view style) {
+    Binding binding = output(Kind::polygons_output, member);
+    binding.style = style;
+    return binding;
+}
+
 Binding plot_output(Destination& member) { return output(Kind::plot_output, member); }
+
+Binding page_output(Destination& member) { return output(Kind::page_output, member); }
 
 }  // namespace terracast::bind

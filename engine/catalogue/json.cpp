@@ -24,10 +24,15 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
                                     {Kind::raster_input, "raster_input"},
                                     {Kind::mask_input, "mask_input"},
                                     {Kind::points_input, "points_input"},
+                                    {Kind::layer_input, "layer_input"},
                                     {Kind::table_input, "table_input"},
+                                    {Kind::tables_input, "tables_input"},
+                                    {Kind::models_input, "models_input"},
                                     {Kind::raster_output, "raster_output"},
                                     {Kind::table_output, "table_output"},
-                                    {Kind::plot_output, "plot_output"}})
+                                    {Kind::polygons_output, "polygons_output"},
+                                    {Kind::plot_output, "plot_output"},
+                                    {Kind::page_output, "page_output"}})
 
 namespace {
 
@@ -122,6 +127,7 @@ std::string summary_json(const Declaration& tool, const Summary& summary) {
         const double value = summary.figures.at(figure.key);
         json[figure.key] = figure.is_count ? Json(static_cast<std::int64_t>(value)) : Json(value);
     }
+    if (summary.caveat) json["caveat"] = summary.caveat->word;
     json["device"] = summary.device;
     json["seconds"] = {{"read", summary.seconds.read},
                        {"compute", summary.seconds.compute},

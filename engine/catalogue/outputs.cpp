@@ -21,6 +21,14 @@ const Content* content_of(const Result* result) {
     return result != nullptr ? std::get_if<Content>(&result->content) : nullptr;
 }
 
+Table with_wkt(const Polygons& polygons) {
+    std::vector<std::string> texts(polygons.shapes.size());
+    std::ranges::transform(polygons.shapes, texts.begin(), &io::Shape::wkt);
+    Table table = polygons.table;
+    table.push_back({"wkt", std::move(texts)});
+    return table;
+}
+
 }  // namespace
 
 Outputs::Outputs(const Declaration& tool, const RunOptions& options,
@@ -35,10 +43,14 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
         if (output->in_memory) continue;
 
         const Kind kind = parameter.value.kind;
-        io::check_writable(output->path, parameter.key, rules_,
-                           kind == Kind::table_output ? tool.name : "");
+        const bool is_layer = kind == Kind::table_output || kind == Kind::polygons_output;
+        io::check_writable(output->path, parameter.key, rules_, is_layer ? tool.name : "");
         if (kind == Kind::table_output) {
             io::check_table_format(output->path, parameter.key);
+        } else if (kind == Kind::polygons_output) {
+            io::check_polygons_format(output->path, parameter.key);
+        } else if (kind == Kind::page_output) {
+            io::check_page_format(output->path, parameter.key);
         } else if (kind == Kind::plot_output) {
             io::check_plot_format(output->path, parameter.key);
         } else {
@@ -66,14 +78,18 @@ const io::StagedFile& Outputs::Wanted::staged() {
 }
 
 io::BandStack* Outputs::begin(const RasterOutput& output, const Georeference& grid,
-                              std::vector<io::BandLabel> labels) {
+                              std::vector<io::BandLabel> labels, io::Precision precision,
+                              const std::optional<Caveat>& caveat) {
     for (Wanted& wanted : wanted_) {
         if (&wanted.destination() != &output) continue;
         if (labels.empty()) labels.push_back({wanted.parameter->label});
+        for (io::BandLabel& label : labels) {
+            if (caveat) label.description += " (" + caveat->word + ")";
+        }
         const std::string& unit = wanted.parameter->value.unit;
-        return wanted.writer ? &wanted.stack.emplace(grid, std::move(labels), unit, *wanted.writer,
-                                                     wanted.staged().path())
-                             : &wanted.stack.emplace(grid, std::move(labels), unit);
+        return wanted.writer ? &wanted.stack.emplace(grid, std::move(labels), unit, precision,
+                                                     *wanted.writer, wanted.staged().path())
+                             : &wanted.stack.emplace(grid, std::move(labels), unit, precision);
     }
     return nullptr;
 }
@@ -84,11 +100,30 @@ double Outputs::seconds() const {
     return sum;
 }
 
+/// Polygons that are named like a raster leave the .qml to it.
+bool Outputs::has_style_of_its_own(const Wanted& wanted, const Warn& warn) const {
+    const std::string& path = wanted.destination().path;
+    for (const Wanted& other : wanted_) {
+        if (wanted.writer || !other.writer || !io::share_a_style(other.destination().path, path)) {
+            continue;
+        }
+        warn(fmt::format("'{}' has no style beside it, since '{}' takes that name.", path,
+                         other.destination().path));
+        return false;
+    }
+    return true;
+}
+
 void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, const Warn& warn,
                       Summary& summary) {
     const Parameter& parameter = *wanted.parameter;
     const Destination& destination = wanted.destination();
-    const io::Metadata metadata = provenance(*tool_, summary.device);
+    io::Metadata metadata = provenance(*tool_, summary.device);
+    std::string layer = tool_->name;
+    if (summary.caveat) {
+        metadata.emplace_back("TERRACAST_CAVEAT", summary.caveat->text);
+        layer += "_" + summary.caveat->word;
+    }
     std::string style(parameter.value.style);
     auto& listed = summary.outputs[parameter.key] = destination.path;
 
@@ -110,7 +145,19 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         if (destination.in_memory) {
             listed = *table;
         } else {
-            wanted.staged().write(io::encoded(*table, destination.path, tool_->name, progress));
+            io::write(*table, {layer, metadata}, wanted.staged(), progress);
+        }
+    } else if (const auto* const polygons = content_of<Polygons>(result)) {
+        if (destination.in_memory) {
+            listed = with_wkt(*polygons);
+        } else {
+            io::write(*polygons, {layer, metadata}, wanted.staged(), progress);
+        }
+    } else if (const auto* const page = content_of<Page>(result)) {
+        if (destination.in_memory) {
+            listed = page->html();
+        } else {
+            wanted.staged().write(page->html());
         }
     } else if (const auto* const plot = content_of<Plot>(result)) {
         if (destination.in_memory) {
@@ -125,7 +172,7 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
     if (!wanted.file) return;
     wanted.file->check_companions(rules_);
     if (style.empty()) return;
-    wanted.file->add_style(style, rules_, warn);
+    if (has_style_of_its_own(wanted, warn)) wanted.file->add_style(style, rules_, warn);
     summary.styles[parameter.key] = std::move(style);
 }
 

@@ -9,6 +9,7 @@
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/io/band_stack.hpp"
+#include "engine/io/page.hpp"
 #include "engine/io/plot.hpp"
 
 namespace terracast {
@@ -16,7 +17,7 @@ namespace terracast {
 /// What a tool hands over at its end, for one of its outputs.
 struct Result {
     const Destination& output;
-    std::variant<io::PartialRaster, Table, Plot> content;
+    std::variant<io::PartialRaster, Table, Polygons, Plot, Page> content;
 };
 
 class Outputs {
@@ -28,7 +29,8 @@ public:
     /// Begins a raster that the tool fills as it works, in place of a Result. Null if not wanted.
     /// With no labels, it has one band.
     io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
-                         std::vector<io::BandLabel> labels);
+                         std::vector<io::BandLabel> labels, io::Precision precision,
+                         const std::optional<Caveat>& caveat);
 
     /// Spent on those so far.
     double seconds() const;
@@ -49,6 +51,7 @@ private:
     };
 
     void check_distinct(const Parameter& parameter) const;
+    bool has_style_of_its_own(const Wanted& wanted, const Warn& warn) const;
     void deliver(Wanted& wanted, const Result* result, Progress& progress, const Warn& warn,
                  Summary& summary);
 

@@ -27,12 +27,17 @@ enum class Kind : std::uint8_t {
     crs,
     time,
     raster_input,
-    mask_input,  ///< A raster, or a layer of polygons.
+    mask_input,   ///< A raster, or a layer with the geometries among its choices.
+    layer_input,  ///< A layer with the geometries among its choices.
     points_input,
     table_input,
+    tables_input,  ///< One or more.
+    models_input,  ///< One or more, each a TOML file or one of its choices.
     raster_output,
     table_output,
+    polygons_output,
     plot_output,
+    page_output,
 };
 
 /// A value from a front end. Everything but rasters travels as the text that a shell user types,
@@ -57,7 +62,7 @@ struct Binding {
     std::optional<Range> range;
     std::vector<std::string> choices;  ///< For text, only suggestions.
     const Destination* output = nullptr;
-    std::string_view style;  ///< A raster's QGIS style, as QML with the blanks of io/style.hpp.
+    std::string_view style;  ///< As QML. A raster's has the blanks of io/style.hpp.
 };
 
 enum class Presence : std::uint8_t { required, usual, advanced };

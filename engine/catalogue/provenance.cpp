@@ -22,6 +22,11 @@ std::string without_secrets(const std::string& source) {
 
 std::string_view version() { return TERRACAST_VERSION; }
 
+std::string recorded_value(const Parameter& parameter) {
+    const std::string value = to_text(parameter.value.get());
+    return parameter.value.output == nullptr ? without_secrets(value) : value;
+}
+
 std::vector<std::pair<std::string, std::string>> provenance(const Declaration& tool,
                                                             const std::string& device) {
     std::vector<std::pair<std::string, std::string>> items{
@@ -31,8 +36,7 @@ std::vector<std::pair<std::string, std::string>> provenance(const Declaration& t
         {"TERRACAST_RAN_ON", device},
     };
     for (const Parameter& parameter : tool.parameters) {
-        std::string value = to_text(parameter.value.get());
-        if (parameter.value.output == nullptr) value = without_secrets(value);
+        const std::string value = recorded_value(parameter);
         if (!value.empty()) items.emplace_back("TERRACAST_" + upper_case(parameter.key), value);
     }
     return items;

@@ -63,6 +63,11 @@ Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
     arena_.initialize(threads_);
 }
 
+void Run::mark(const Caveat& caveat) {
+    summary_.caveat = caveat;
+    warn_(caveat.text);
+}
+
 void Run::plan(const Plan& plan) {
     check_size(plan, options_->memory_limit);
     outputs_.emplace(tool_, *options_, plan.input_files, threads_);
@@ -77,7 +82,7 @@ double Run::timed(double from, double to, const std::function<void()>& step) {
 }
 
 void Run::read(const std::function<void(Progress&)>& step) {
-    summary_.seconds.read = timed(0, read_by, [&] { step(progress_); });
+    summary_.seconds.read += timed(0, read_by, [&] { step(progress_); });
 }
 
 Outputs& Run::outputs() {
@@ -86,8 +91,8 @@ Outputs& Run::outputs() {
 }
 
 io::BandStack* Run::begin(const RasterOutput& output, const Georeference& grid,
-                          std::vector<io::BandLabel> labels) {
-    return outputs().begin(output, grid, std::move(labels));
+                          std::vector<io::BandLabel> labels, io::Precision precision) {
+    return outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
 }
 
 void Run::compute(const std::function<void(Device, Progress&)>& step) {
@@ -104,6 +109,11 @@ void Run::compute(const std::function<void(Device, Progress&)>& step) {
         }
         summary_.device = device.name();
     });
+}
+
+void Run::compute_on_cpu(const std::function<void(Progress&)>& step) {
+    summary_.seconds.compute = timed(read_by, computed_by, [&] { step(progress_); });
+    summary_.device = Device{}.name();
 }
 
 Summary Run::finish(const std::vector<Result>& results, std::map<std::string, double> figures) {

@@ -32,20 +32,32 @@ public:
     /// Passes each different warning on once, and keeps it for the summary.
     const Warn& warn() const { return warn_; }
 
+    const std::vector<std::string>& warnings() const { return summary_.warnings; }
+
+    /// Warns of it, and marks every output that is begun or written afterwards.
+    void mark(const Caveat& caveat);
+
+    const Declaration& tool() const { return tool_; }
+
     /// For noticing a cancel between the steps.
     Progress& progress() { return progress_; }
 
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 
+    /// Small inputs that the plan depends on may be read before it.
     void read(const std::function<void(Progress&)>& step);
 
     /// Begins a raster that is filled during compute(). See Outputs::begin().
     io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
-                         std::vector<io::BandLabel> labels = {});
+                         std::vector<io::BandLabel> labels = {},
+                         io::Precision precision = io::Precision::single);
 
     /// With `auto`, a step that fails on a card is run again on the CPU.
     void compute(const std::function<void(Device, Progress&)>& step);
+
+    /// For a tool that has no kernel.
+    void compute_on_cpu(const std::function<void(Progress&)>& step);
 
     Summary finish(const std::vector<Result>& results, std::map<std::string, double> figures);
 

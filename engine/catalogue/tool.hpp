@@ -39,6 +39,12 @@ struct Feedback {
     Warn warn;
 };
 
+/// Something that nobody who is handed a result may miss.
+struct Caveat {
+    std::string word;  ///< For the names of layers and bands.
+    std::string text;  ///< For metadata, and as a warning.
+};
+
 struct Summary {
     struct Seconds {
         double read = 0;
@@ -48,11 +54,13 @@ struct Summary {
 
     std::string device;
     Seconds seconds;
-    /// Paths, or the results that were wanted in memory. Such a plot is its SVG.
+    /// Paths, or the results that were wanted in memory. Such a plot is its SVG, a page its
+    /// HTML, and polygons a table with the column `wkt`.
     std::map<std::string, std::variant<std::string, Raster, Table>> outputs;
-    std::map<std::string, std::string> styles;  ///< The QML of each raster that was written.
+    std::map<std::string, std::string> styles;  ///< The QML of each layer that was written.
     std::map<std::string, double> figures;
     std::vector<std::string> warnings;
+    std::optional<Caveat> caveat;
 };
 
 }  // namespace terracast

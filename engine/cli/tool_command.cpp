@@ -17,11 +17,18 @@ std::string placeholder(const Binding& value) {
     switch (value.kind) {
         case Kind::raster_input:
         case Kind::mask_input:
+        case Kind::layer_input:
         case Kind::table_input:
         case Kind::raster_output:
         case Kind::table_output:
+        case Kind::polygons_output:
         case Kind::plot_output:
+        case Kind::page_output:
             return "FILE";
+        case Kind::tables_input:
+            return "FILES";
+        case Kind::models_input:
+            return "NAME|FILE";
         case Kind::points_input:
             return "FILE|X,Y";
         case Kind::time:

@@ -20,6 +20,11 @@ struct Bounds {
     double y_max = 0;
 };
 
+constexpr Bounds enclosing(Bounds a, Bounds b) {
+    return {std::min(a.x_min, b.x_min), std::max(a.x_max, b.x_max), std::min(a.y_min, b.y_min),
+            std::max(a.y_max, b.y_max)};
+}
+
 /// As users give them: with no CRS, they are in the input's.
 struct Point {
     Coordinates at;

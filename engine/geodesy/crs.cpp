@@ -130,6 +130,11 @@ Crs Crs::longitude_latitude() const {
                                                             datum.get(), degrees.get())};
 }
 
+std::string taken_to_match(const std::string& layer, const Crs& own, const Crs& grid) {
+    return fmt::format("{} has {}, and the grid has {}. Their coordinates are taken to match.",
+                       layer, own.name(), grid.name());
+}
+
 Transformation::Transformation(const Crs& from, const Crs& to) : context_(to.context_) {
     const Crs::Object operation =
         from && to ? to.own(proj_create_crs_to_crs_from_pj(context_.get(), from.horizontal_.get(),

@@ -67,6 +67,9 @@ private:
     Object horizontal_;  ///< With its way to WGS 84, if it names one.
 };
 
+/// The warning for a layer and a job's grid of which only one is on the globe.
+std::string taken_to_match(const std::string& layer, const Crs& own, const Crs& grid);
+
 class Transformation {
 public:
     Transformation(const Crs& from, const Crs& to);

@@ -109,6 +109,21 @@ Window Georeference::window_of(const Extent& extent, std::string_view parameter,
     return touched;
 }
 
+std::optional<Window> Georeference::place_of(const Georeference& other) const {
+    const auto here = [&](Cell cell) {
+        return transform.to_grid(other.transform.to_map(cell.col, cell.row));
+    };
+    const Coordinates corner{std::round(here({}).x), std::round(here({}).y)};
+    if (std::max(std::abs(corner.x), std::abs(corner.y)) > 1e9) return std::nullopt;
+    for (const Cell cell : {Cell{0, 0}, Cell{other.cols, 0}, Cell{0, other.rows}}) {
+        const Coordinates at = here(cell);
+        if (std::hypot(at.x - corner.x - cell.col, at.y - corner.y - cell.row) > 1e-3) {
+            return std::nullopt;
+        }
+    }
+    return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), other.cols, other.rows};
+}
+
 bool Georeference::looks_like_degrees() const {
     const Bounds all = bounds(window());
     return std::abs(transform.determinant()) < 0.3 * 0.3 && all.x_min >= -181 && all.x_max <= 361 &&

@@ -35,6 +35,9 @@ struct Georeference {
     /// The cells that a rectangle in this CRS touches, which may be none.
     Window window_touching(Bounds area) const;
 
+    /// Where the whole of another grid in this CRS lies among these cells, if they line up.
+    std::optional<Window> place_of(const Georeference& other) const;
+
     /// True of most rasters in degrees, and of few in metres.
     bool looks_like_degrees() const;
 

@@ -29,7 +29,7 @@ public:
             from_.transform.x += 360 * std::round((middle(onto) - middle(from_)) / 360);
         }
         const bool same_plane = !onto.crs || onto.crs.same_plane_as(from_.crs);
-        if (same_plane) shift_ = whole_cell_shift();
+        if (same_plane) shift_ = from_.place_of(onto);
         // With the CRSs, GDAL takes longitudes around the world.
         if (!same_plane || (circles_the_globe() && !shift_)) {
             to_source_.emplace(onto.crs, from_.crs);
@@ -80,23 +80,6 @@ private:
     bool circles_the_globe() const {
         const Bounds all = from_.bounds(from_.window());
         return onto_.crs && from_.crs.is_geographic() && all.x_max - all.x_min > 359.999;
-    }
-
-    /// Where the whole grid lies among the source's cells, if they line up.
-    std::optional<Window> whole_cell_shift() const {
-        const auto in_source = [&](int col, int row) {
-            return from_.transform.to_grid(onto_.transform.to_map(col, row));
-        };
-        const Coordinates corner{std::round(in_source(0, 0).x), std::round(in_source(0, 0).y)};
-        if (std::max(std::abs(corner.x), std::abs(corner.y)) > 1e9) return std::nullopt;
-        for (const Cell cell : {Cell{0, 0}, Cell{onto_.cols, 0}, Cell{0, onto_.rows}}) {
-            const Coordinates at = in_source(cell.col, cell.row);
-            if (std::hypot(at.x - corner.x - cell.col, at.y - corner.y - cell.row) > 1e-3) {
-                return std::nullopt;
-            }
-        }
-        return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), onto_.cols,
-                      onto_.rows};
     }
 
     Window source_of(Window part) const {

@@ -10,18 +10,32 @@
 
 namespace terracast::io {
 
-Statistics Statistics::of(GridView<const float> cells, Window part) {
+namespace {
+
+template <class T>
+Statistics statistics_of(GridView<const T> cells, Window part) {
     std::vector<Statistics> rows(static_cast<std::size_t>(part.rows));
     tbb::parallel_for(0, part.rows, [&](int row) {
         Statistics here;
-        for (const float value : std::span(&cells[{part.col, part.row + row}], part.cols)) {
-            if (!std::isnan(value)) here.include({value, value, value, 1});
+        for (const T value : std::span(&cells[{part.col, part.row + row}], part.cols)) {
+            const auto rounded = static_cast<float>(value);
+            if (!std::isnan(value)) here.include({rounded, rounded, value, 1});
         }
         rows[row] = here;
     });
     Statistics all;
     for (const Statistics& row : rows) all.include(row);
     return all;
+}
+
+}  // namespace
+
+Statistics Statistics::of(GridView<const float> cells, Window part) {
+    return statistics_of(cells, part);
+}
+
+Statistics Statistics::of(GridView<const double> cells) {
+    return statistics_of(cells, cells.window());
 }
 
 void Statistics::include(const Statistics& other) {
@@ -40,61 +54,81 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
                    .nodata = void_value,
                    .unit = std::move(unit)} {}
 
-BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit)
+BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                     Precision precision)
     : BandStack(grid, std::move(labels), std::move(unit), nodata) {
     const std::int64_t rows = grid.rows * std::ssize(labels_);
     if (rows > max_grid_cells) throw InputError("The result has too many bands for an array.");
-    in_memory_ = {grid.cols, static_cast<int>(rows)};
+    allocate(precision, grid.cols, static_cast<int>(rows));
 }
 
 BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                     const RasterWriter& writer, std::string path)
+                     Precision precision, const RasterWriter& writer, std::string path)
     : BandStack(grid, std::move(labels), std::move(unit), writer.void_value()) {
     const GdalScope gdal;
     writer_ = &writer;
     path_ = std::move(path);
     draft_ = std::make_unique<StagedFile>(path_ + ".tif");
-    file_ =
-        writer.begin_bands(path_, draft_->path(), grid.window(), static_cast<int>(labels_.size()));
+    file_ = writer.begin_bands(path_, draft_->path(), grid.window(),
+                               static_cast<int>(labels_.size()), precision);
     Cell block;
     file_->GetRasterBand(1)->GetBlockSize(&block.col, &block.row);
-    block_ = {block.col, block.row};
+    allocate(precision, block.col, block.row);
     describe_like(*file_, description_, grid.transform);
     for (int band = 0; const BandLabel& label : labels_) {
         file_->GetRasterBand(++band)->SetDescription(label.description.c_str());
     }
 }
 
+void BandStack::allocate(Precision precision, int cols, int rows) {
+    if (precision == Precision::single) {
+        cells_ = Grid<float>(cols, rows);
+    } else {
+        cells_ = Grid<double>(cols, rows);
+    }
+}
+
 void BandStack::put(int band, GridView<const float> cells, Progress& progress) {
+    take(band, cells, progress);
+}
+
+void BandStack::put(int band, GridView<const double> cells, Progress& progress) {
+    take(band, cells, progress);
+}
+
+template <class T>
+void BandStack::take(int band, GridView<const T> cells, Progress& progress) {
     const Stopwatch stopwatch;
     statistics_.at(band) = Statistics::of(cells);
     if (file_) {
         write(band, cells, progress);
     } else {
-        std::ranges::copy(cells.cells(), in_memory_.view().row(band * cells.rows));
+        std::ranges::copy(cells.cells(), std::get<Grid<T>>(cells_).view().row(band * cells.rows));
     }
     seconds_ += stopwatch.seconds();
 }
 
 /// Block by block, which passes GDAL's cache by.
-void BandStack::write(int band, GridView<const float> cells, Progress& progress) {
+template <class T>
+void BandStack::write(int band, GridView<const T> cells, Progress& progress) {
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
-    const Cell size{block_.cols(), block_.rows()};
-    const float void_value = writer_->void_value();
+    const GridView<T> block = std::get<Grid<T>>(cells_).view();
+    const Cell size{block.cols, block.rows};
+    const T void_value = writer_->void_value();
 
     for (int row = 0; row < cells.rows; row += size.row) {
         for (int col = 0; col < cells.cols; col += size.col) {
             const Window part = overlap({col, row, size.col, size.row}, cells.window());
-            if (part.size() < block_.view().window().size()) {
-                std::ranges::fill(block_.view().cells(), void_value);
+            if (part.size() < block.window().size()) {
+                std::ranges::fill(block.cells(), void_value);
             }
             for (int line = 0; line < part.rows; ++line) {
                 std::ranges::transform(
-                    std::span(&cells[{col, row + line}], part.cols), block_.view().row(line),
-                    [&](float value) { return std::isnan(value) ? void_value : value; });
+                    std::span(&cells[{col, row + line}], part.cols), block.row(line),
+                    [&](T value) { return std::isnan(value) ? void_value : value; });
             }
-            if (target.WriteBlock(col / size.col, row / size.row, block_.view().data) != CE_None ||
+            if (target.WriteBlock(col / size.col, row / size.row, block.data) != CE_None ||
                 gdal.failed()) {
                 throw writer_->failure(gdal.error());
             }
@@ -107,8 +141,12 @@ std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& prog
                                         const Warn& warn) {
     if (!file_) {
         Raster raster = description_;
-        raster.cells = std::as_const(in_memory_).view();
-        raster.owner = in_memory_.storage();
+        std::visit(
+            [&](const auto& grid) {
+                raster.cells = grid.view();
+                raster.owner = grid.storage();
+            },
+            std::as_const(cells_));
         for (const BandLabel& label : labels_) raster.bands.push_back(label.description);
         return raster;
     }

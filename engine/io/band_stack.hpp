@@ -29,6 +29,7 @@ struct Statistics {
     std::int64_t count = 0;
 
     static Statistics of(GridView<const float> cells, Window part);
+    static Statistics of(GridView<const double> cells);
     static Statistics of(GridView<const float> cells) { return of(cells, cells.window()); }
     void include(const Statistics& other);
     double mean() const { return sum / static_cast<double>(count); }
@@ -37,14 +38,16 @@ struct Statistics {
 class BandStack {
 public:
     /// In memory.
-    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit);
+    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+              Precision precision);
 
     /// In a file. The writer must outlive it.
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-              const RasterWriter& writer, std::string path);
+              Precision precision, const RasterWriter& writer, std::string path);
 
-    /// Bands count from 0. Putting one again replaces it.
+    /// Bands count from 0. Putting one again replaces it. The cells have the stack's precision.
     void put(int band, GridView<const float> cells, Progress& progress);
+    void put(int band, GridView<const double> cells, Progress& progress);
 
     /// Ends a file, or else gives the raster.
     std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);
@@ -59,17 +62,21 @@ public:
 private:
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
               float void_value);
-    void write(int band, GridView<const float> cells, Progress& progress);
+    void allocate(Precision precision, int cols, int rows);
+    template <class T>
+    void take(int band, GridView<const T> cells, Progress& progress);
+    template <class T>
+    void write(int band, GridView<const T> cells, Progress& progress);
 
     std::vector<BandLabel> labels_;
     std::vector<Statistics> statistics_;
     Raster description_;
-    Grid<float> in_memory_;
+    /// Every band, or for a file one block: a new one for each band would leave holes in the heap.
+    std::variant<Grid<float>, Grid<double>> cells_;
     const RasterWriter* writer_ = nullptr;
     std::string path_;
     std::unique_ptr<StagedFile> draft_;
     std::shared_ptr<GDALDataset> file_;
-    Grid<float> block_;  ///< Kept, since a new one for each band leaves holes in the heap.
     double seconds_ = 0;
 };
 

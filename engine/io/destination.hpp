@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace terracast {
 
@@ -11,5 +13,9 @@ struct Destination {
 
     explicit operator bool() const { return in_memory || !path.empty(); }
 };
+
+namespace io {
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+}
 
 }  // namespace terracast

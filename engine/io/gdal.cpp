@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <utility>
 
 namespace terracast::io {
 
@@ -21,6 +22,17 @@ void GdalScope::keep(CPLErr level, CPLErrorNum number, const char* message) {
     if (level >= CE_Warning && first.empty()) first = message;
 }
 
+int ProgressRelay::report(double share, const char* /*message*/, void* self) {
+    auto& relay = *static_cast<ProgressRelay*>(self);
+    const auto done = static_cast<std::int64_t>(share * static_cast<double>(relay.cells));
+    try {
+        relay.progress.advance(done - std::exchange(relay.counted, done));
+    } catch (...) {
+        relay.stopped_by = std::current_exception();
+    }
+    return relay.stopped_by ? FALSE : TRUE;
+}
+
 GDALDriver& driver_named(const char* name) {
     GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName(name);
     if (driver == nullptr) throw std::runtime_error(fmt::format("GDAL has no {} driver.", name));
@@ -28,7 +40,7 @@ GDALDriver& driver_named(const char* name) {
 }
 
 GDALDataType data_type_of(const Raster& raster) {
-    return std::holds_alternative<GridView<const float>>(raster.cells) ? GDT_Float32 : GDT_Byte;
+    return std::visit([]<class T>(GridView<const T>) { return data_type<T>; }, raster.cells);
 }
 
 GDALDatasetUniquePtr dataset_on(const Raster& raster) {
@@ -42,6 +54,7 @@ GDALDatasetUniquePtr dataset_on(const Raster& raster) {
     options.SetNameValue("DATAPOINTER", fmt::format("{}", cells).c_str());
     dataset->AddBand(data_type_of(raster), options.List());
     describe_like(*dataset, raster, raster.transform);
+    if (!raster.bands.empty()) dataset->GetRasterBand(1)->SetDescription(raster.bands[0].c_str());
     return dataset;
 }
 
@@ -54,6 +67,12 @@ std::optional<GeoTransform> transform_of(GDALDataset& dataset) {
 std::string wkt_of(const OGRSpatialReference* crs) {
     const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
     return crs != nullptr ? crs->exportToWkt(options.data()) : "";
+}
+
+OGRSpatialReference spatial_reference_of(const std::string& wkt) {
+    OGRSpatialReference system(wkt.c_str());
+    system.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+    return system;
 }
 
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform) {

@@ -3,10 +3,12 @@
 
 #include <gdal_priv.h>
 
+#include <exception>
 #include <string>
 
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster.hpp"
+#include "kernels/common/progress.hpp"
 
 namespace terracast::io {
 
@@ -34,7 +36,25 @@ private:
     CPLErrorHandlerPusher handler_;
 };
 
+/// Carries progress through GDAL's C callback, and a cancel back out.
+struct ProgressRelay {
+    Progress& progress;
+    std::int64_t cells = 0;
+    std::int64_t counted = 0;
+    std::exception_ptr stopped_by;
+
+    static int report(double share, const char* message, void* self);
+
+    void rethrow() const {
+        if (stopped_by) std::rethrow_exception(stopped_by);
+    }
+};
+
 GDALDriver& driver_named(const char* name);
+
+template <class T>
+inline constexpr GDALDataType data_type =
+    sizeof(T) == 1 ? GDT_Byte : (sizeof(T) == sizeof(float) ? GDT_Float32 : GDT_Float64);
 
 GDALDataType data_type_of(const Raster& raster);
 
@@ -46,6 +66,9 @@ std::optional<GeoTransform> transform_of(GDALDataset& dataset);
 /// Empty for none.
 std::string wkt_of(const OGRSpatialReference* crs);
 
+/// With x before y, whatever the CRS's own order.
+OGRSpatialReference spatial_reference_of(const std::string& wkt);
+
 /// Gives a dataset the raster's CRS, nodata and unit, and that transform.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
 
@@ -53,8 +76,8 @@ void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransfor
 template <class T>
 CPLErr read_window(GDALRasterBand& band, Window window, T* first, int stride) {
     return band.RasterIO(GF_Read, window.col, window.row, window.cols, window.rows, first,
-                         window.cols, window.rows, sizeof(T) == 1 ? GDT_Byte : GDT_Float32,
-                         sizeof(T), static_cast<GSpacing>(sizeof(T)) * stride);
+                         window.cols, window.rows, data_type<T>, sizeof(T),
+                         static_cast<GSpacing>(sizeof(T)) * stride);
 }
 
 }  // namespace terracast::io

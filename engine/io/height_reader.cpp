@@ -11,16 +11,6 @@ namespace terracast::io {
 
 namespace {
 
-StoredValues stored_values_of(GDALRasterBand& band, const RasterInput& input, double unit) {
-    StoredValues values{input.nodata, band.GetScale() * unit, band.GetOffset() * unit};
-    int has_tag = 0;
-    const double tag = band.GetNoDataValue(&has_tag);
-    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) {
-        values.nodata.push_back({tag, tag});
-    }
-    return values;
-}
-
 /// Cuts a window into pieces of whole blocks. GDAL's cache is emptied after each, so reading takes
 /// little memory beside the result.
 std::vector<Window> chunks_of(Window window, GDALRasterBand& band, bool blocks_are_real) {
@@ -57,7 +47,8 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     settle_crs(main);
 
     settle_unit(band.GetUnitType(), main);
-    values_ = stored_values_of(band, input_, metres_per_unit_);
+    values_ = {nodata_of(band, input_), band.GetScale() * metres_per_unit_,
+               band.GetOffset() * metres_per_unit_};
     if (!std::isnormal(values_.metres_per_unit) || !std::isfinite(values_.metres_at_zero)) {
         throw InputError("{} has the scale {} and the offset {}, which give no heights.", name_,
                          band.GetScale(), band.GetOffset());
@@ -103,25 +94,7 @@ void HeightReader::settle_crs(const HeightReader* main) {
         if (!georeference_.crs) georeference_.crs = main->georeference_.crs;
         return;
     }
-    if (const Crs& crs = georeference_.crs) {
-        if (crs.is_on_globe() && !crs.is_geographic() && georeference_.looks_like_degrees()) {
-            warn_(
-                fmt::format("The coordinates of {} look like degrees, but its CRS is projected: "
-                            "{}. If they are degrees, assign the right one with `crs`.",
-                            name_, georeference_.describe()));
-        }
-        return;
-    }
-    if (georeference_.looks_like_degrees()) {
-        throw InputError(
-            "{} has no CRS, and its coordinates look like degrees: {}. Assign one with `crs`, such "
-            "as EPSG:4326, or 'local' if they are metres.",
-            name_, georeference_.describe());
-    }
-    warn_(fmt::format(
-        "{} has no CRS, so its coordinates are taken as metres and its y axis as north. Assign one "
-        "with `crs` if they are not.",
-        name_));
+    check_crs(georeference_, name_, warn_);
 }
 
 std::vector<std::string> HeightReader::files() const {

@@ -1,14 +1,12 @@
 // Which cells of a DEM to compute: from a raster, or from polygons.
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "engine/io/height_reader.hpp"
+#include "engine/io/sheet.hpp"
 
 namespace terracast::io {
-
-struct Layer;
 
 class MaskReader {
 public:
@@ -25,7 +23,7 @@ public:
 private:
     std::string parameter_;
     std::optional<HeightReader> raster_;
-    std::shared_ptr<Layer> polygons_;
+    Sheet polygons_;
 };
 
 }  // namespace terracast::io

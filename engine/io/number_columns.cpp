@@ -10,9 +10,10 @@ namespace terracast::io {
 
 namespace {
 
-/// As in "1,050" and "1.050".
+/// As in "1,050" and "12.500".
 bool could_be_thousands(std::string_view text) {
-    return text.size() == 5 && text[0] != '0' && text.find_first_of(".,") == 1;
+    return text.size() >= 5 && text.size() <= 7 && text[0] != '0' &&
+           text.find_first_not_of("0123456789") == text.size() - 4;
 }
 
 }  // namespace
@@ -34,7 +35,7 @@ NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>&
                                                  "kind, and no separator of thousands",
                                                  marked->number));
             }
-            is_decimal = is_decimal || !could_be_thousands(text);
+            is_decimal = is_decimal || sheet.holds_numbers[column] || !could_be_thousands(text);
         }
     }
     if (marked != nullptr && !is_decimal) {

@@ -6,17 +6,7 @@
 
 namespace terracast::io {
 
-namespace {
-
-constexpr std::string_view layer_mark = "|layername=";
-
-}  // namespace
-
 std::string Layer::crs() const { return wkt_of(features->GetSpatialRef()); }
-
-std::string file_of_layer(const std::string& source) {
-    return source.substr(0, source.find(layer_mark));
-}
 
 Layer open_layer(const std::string& source, std::string_view parameter,
                  const std::vector<std::string>& open_options) {

@@ -16,9 +16,6 @@ struct Layer {
     std::string crs() const;
 };
 
-/// The file that a source names. As in QGIS, "file.gpkg|layername=roofs" picks one of its layers.
-std::string file_of_layer(const std::string& source);
-
 /// Refuses a file of several layers unless one is picked. Drivers ignore the `open_options` that
 /// they do not have.
 Layer open_layer(const std::string& source, std::string_view parameter,

@@ -132,6 +132,36 @@ std::vector<std::string> files_of(GDALDataset& dataset) {
     return files;
 }
 
+std::vector<ValueRange> nodata_of(GDALRasterBand& band, const RasterInput& input) {
+    std::vector<ValueRange> ranges = input.nodata;
+    int has_tag = 0;
+    const double tag = band.GetNoDataValue(&has_tag);
+    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) ranges.push_back({tag, tag});
+    return ranges;
+}
+
+void check_crs(const Georeference& grid, const std::string& name, const Warn& warn) {
+    if (const Crs& crs = grid.crs) {
+        if (crs.is_on_globe() && !crs.is_geographic() && grid.looks_like_degrees()) {
+            warn(
+                fmt::format("The coordinates of {} look like degrees, but its CRS is projected: "
+                            "{}. If they are degrees, assign the right one with `crs`.",
+                            name, grid.describe()));
+        }
+        return;
+    }
+    if (grid.looks_like_degrees()) {
+        throw InputError(
+            "{} has no CRS, and its coordinates look like degrees: {}. Assign one with `crs`, such "
+            "as EPSG:4326, or 'local' if they are metres.",
+            name, grid.describe());
+    }
+    warn(fmt::format(
+        "{} has no CRS, so its coordinates are taken as metres and its y axis as north. Assign one "
+        "with `crs` if they are not.",
+        name));
+}
+
 Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
                              const std::string& name) {
     const GdalScope gdal;

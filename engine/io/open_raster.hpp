@@ -21,6 +21,12 @@ std::vector<std::string> files_of(GDALDataset& dataset);
 Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
                              const std::string& name);
 
+/// The input's further nodata values, and the band's own.
+std::vector<ValueRange> nodata_of(GDALRasterBand& band, const RasterInput& input);
+
+/// For a job's main raster. Refuses degrees with no CRS, and warns of other doubts.
+void check_crs(const Georeference& grid, const std::string& name, const Warn& warn);
+
 InputError unreadable(const std::string& name, const std::string& reason);
 
 }  // namespace terracast::io

@@ -21,6 +21,15 @@ std::string extension_of(const std::string& path) {
     return lower_case(CPLGetExtensionSafe(path.c_str()));
 }
 
+std::string file_of_layer(const std::string& source) {
+    return source.substr(0, source.find(layer_mark));
+}
+
+bool is_text_table(const std::string& path) {
+    const std::string extension = extension_of(path);
+    return extension == "csv" || extension == "tsv" || extension == "txt";
+}
+
 bool exists(const std::string& path) {
     VSIStatBufL status;
     return VSIStatL(path.c_str(), &status) == 0;

@@ -11,6 +11,13 @@ std::string joined(const std::string& folder, const std::string& name);
 /// In lower case, with no dot.
 std::string extension_of(const std::string& path);
 
+/// As in QGIS, "file.gpkg|layername=roofs" picks one layer of a file.
+inline constexpr std::string_view layer_mark = "|layername=";
+std::string file_of_layer(const std::string& source);
+
+/// A CSV file, or the like.
+bool is_text_table(const std::string& path);
+
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 

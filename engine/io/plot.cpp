@@ -1,11 +1,10 @@
 #include "engine/io/plot.hpp"
 
-#include <cpl_string.h>
-
+#include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "engine/errors.hpp"
+#include "engine/io/markup.hpp"
 #include "engine/io/paths.hpp"
 
 namespace terracast {
@@ -15,6 +14,14 @@ Axis Axis::up_to(std::string label, double highest) {
     const double decade = std::pow(10, std::floor(std::log10(rough)));
     const double tick = decade * (rough <= 2 * decade ? 2 : (rough <= 5 * decade ? 5 : 10));
     return {std::move(label), 0, tick * std::ceil(5 * rough / tick), tick};
+}
+
+Axis Axis::decades(std::string label, double lowest, double highest) {
+    const double low = std::floor(std::log10(lowest));
+    return {.label = std::move(label),
+            .low = low,
+            .high = std::max(std::ceil(std::log10(highest)), low + 1),
+            .is_logarithmic = true};
 }
 
 namespace io {
@@ -29,38 +36,23 @@ constexpr int right = 760;
 constexpr int top = 40;
 constexpr int bottom = 365;
 
-std::string escaped(const std::string& text) {
-    const std::unique_ptr<char, decltype(&VSIFree)> safe(
-        CPLEscapeString(text.c_str(), -1, CPLES_XML), VSIFree);
-    return safe.get();
-}
-
-std::string text_at(double x, double y, std::string_view anchor, const std::string& text,
-                    std::string_view more = "") {
-    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" {}>{}</text>)"
-                       "\n",
-                       x, y, anchor, more, escaped(text));
-}
-
 class Drawing {
 public:
     explicit Drawing(const Chart& chart) : chart_(chart) {}
 
     std::string svg() const {
         std::string svg =
-            text_at(left, top - 14, "start", chart_.title, R"(font-size="16" font-weight="bold")");
+            svg_text(left, top - 14, "start", chart_.title, R"(font-size="16" font-weight="bold")");
         svg += grid();
         int legend_y = top + 10;
         for (const Curve& curve : chart_.curves) {
             svg += path_of(curve);
             if (curve.label.empty()) continue;
-            svg += fmt::format(R"(<path d="M{} {}h22" stroke="{}" stroke-width="{}"/>)", right + 14,
-                               legend_y - 4, curve.colour, curve.filled ? 10 : 2);
-            svg += text_at(right + 42, legend_y, "start", curve.label);
+            svg += svg_key(right + 14, legend_y, curve.colour, curve.filled ? 10 : 2, curve.label);
             legend_y += 20;
         }
         for (const auto& [at, text] : chart_.notes) {
-            svg += text_at(x_of(at.x), y_of(at.y) - 4, "middle", text, R"(font-size="11")");
+            svg += svg_text(x_of(at.x), y_of(at.y) - 4, "middle", text, R"(font-size="11")");
         }
         return svg + fmt::format(R"(<path d="M{} {}V{}H{}" fill="none" stroke="#333"/>)", left, top,
                                  bottom, right);
@@ -68,6 +60,7 @@ public:
 
 private:
     static double share_of(const Axis& axis, double value) {
+        if (axis.is_logarithmic) value = std::log10(value);
         return std::clamp((value - axis.low) / (axis.high - axis.low), 0.0, 1.0);
     }
     double x_of(double value) const { return std::lerp(left, right, share_of(chart_.x, value)); }
@@ -77,12 +70,14 @@ private:
         std::vector<double> ticks;
         for (auto i = std::lround(std::ceil(axis.low / axis.tick));
              static_cast<double>(i) <= axis.high / axis.tick + 1e-6; ++i) {
-            ticks.push_back(static_cast<double>(i) * axis.tick);
+            const double tick = static_cast<double>(i) * axis.tick;
+            ticks.push_back(axis.is_logarithmic ? std::pow(10, tick) : tick);
         }
         return ticks;
     }
 
     static std::string number_at(const Axis& axis, double tick) {
+        if (axis.is_logarithmic && tick < 1) return fmt::format("1e{:.0f}", std::log10(tick));
         return fmt::format("{:g}", axis.period ? std::fmod(tick, *axis.period) : tick);
     }
 
@@ -91,16 +86,16 @@ private:
         std::string labels;
         for (const double x : ticks_of(chart_.x)) {
             lines += fmt::format("M{:.1f} {}V{}", x_of(x), top, bottom);
-            labels += text_at(x_of(x), bottom + 18, "middle", number_at(chart_.x, x));
+            labels += svg_text(x_of(x), bottom + 18, "middle", number_at(chart_.x, x));
         }
         for (const double y : ticks_of(chart_.y)) {
             lines += fmt::format("M{} {:.1f}H{}", left, y_of(y), right);
-            labels += text_at(left - 8, y_of(y) + 4, "end", number_at(chart_.y, y));
+            labels += svg_text(left - 8, y_of(y) + 4, "end", number_at(chart_.y, y));
         }
         return fmt::format(R"(<path d="{}" stroke="#ddd"/>)", lines) + labels +
-               text_at((left + right) / 2.0, bottom + 40, "middle", chart_.x.label) +
-               text_at(-(top + bottom) / 2.0, 20, "middle", chart_.y.label,
-                       R"svg(transform="rotate(-90)")svg");
+               svg_text((left + right) / 2.0, bottom + 40, "middle", chart_.x.label) +
+               svg_text(-(top + bottom) / 2.0, 20, "middle", chart_.y.label,
+                        R"svg(transform="rotate(-90)")svg");
     }
 
     std::string path_of(const Curve& curve) const {
@@ -111,6 +106,7 @@ private:
                 path += fmt::format("{}{:.1f} {:.1f}", drawing ? 'L' : 'M', x_of(x), y_of(y));
             }
             drawing = !std::isnan(y);
+            if (drawing && curve.dotted) path += "m-2 -2h4v4h-4zm2 2";
         }
         if (path.empty()) return {};
         if (curve.filled) path += fmt::format("V{}H{:.1f}Z", bottom, x_of(curve.points.front().x));
@@ -132,16 +128,12 @@ void check_plot_format(const std::string& destination, std::string_view paramete
 }
 
 std::string drawn(const Plot& plot, const std::string& destination) {
-    std::string svg = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-        R"(font-family="sans-serif" font-size="13"><rect width="{0}" height="{1}" fill="white"/>)"
-        "\n",
-        width, height * plot.charts.size());
+    std::string svg;
     for (int index = 0; const Chart& chart : plot.charts) {
         svg += fmt::format("<g transform=\"translate(0 {})\">\n{}</g>\n", height * index++,
                            Drawing(chart).svg());
     }
-    svg += "</svg>\n";
+    svg = svg_document(width, height * static_cast<int>(plot.charts.size()), svg);
     if (extension_of(destination) != "html") return svg;
     return "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>Terracast</title>\n" + svg;
 }

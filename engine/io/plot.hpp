@@ -16,9 +16,13 @@ struct Axis {
     double high = 1;
     double tick = 1;
     std::optional<double> period;  ///< The numbers at the ticks start again after it.
+    bool is_logarithmic = false;   ///< Then `low`, `high` and `tick` are powers of ten.
 
     /// From zero to beyond `highest`, with round ticks.
     static Axis up_to(std::string label, double highest);
+
+    /// A logarithmic one that encloses two positive values.
+    static Axis decades(std::string label, double lowest, double highest);
 };
 
 struct Curve {
@@ -26,6 +30,7 @@ struct Curve {
     std::string colour;
     std::vector<Coordinates> points;  ///< A NaN breaks the line.
     bool filled = false;              ///< Down to the bottom of the chart.
+    bool dotted = false;              ///< With a mark on each point.
 };
 
 struct Note {

@@ -17,14 +17,14 @@ namespace terracast {
 
 /// In memory. Copies share the cells.
 struct Raster {
-    std::variant<GridView<const float>, GridView<const std::uint8_t>> cells;
+    std::variant<GridView<const float>, GridView<const double>, GridView<const std::uint8_t>> cells;
     std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
     GeoTransform transform;
     std::string crs;
     std::optional<double> nodata;  ///< Besides NaN.
     std::string unit;
     /// The descriptions of a result's bands, each of which lies below the one before in `cells`.
-    /// An input has one band, and none of these.
+    /// An input has one band.
     std::vector<std::string> bands;
 
     Window window() const {

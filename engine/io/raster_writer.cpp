@@ -3,7 +3,6 @@
 #include <gdal_vrt.h>
 
 #include <algorithm>
-#include <exception>
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/read_back.hpp"
@@ -20,7 +19,7 @@ constexpr float plain_nodata = -9999;
 struct Canvas {
     Canvas(const PartialRaster& raster, bool may_hold_nan) : computed(dataset_on(raster.computed)) {
         const Window part = raster.computed.window();
-        const bool replace_nan = !may_hold_nan && data_type_of(raster.computed) == GDT_Float32;
+        const bool replace_nan = !may_hold_nan && data_type_of(raster.computed) != GDT_Byte;
         if (part == raster.whole && !replace_nan) return;
         padded.reset(GDALDataset::FromHandle(VRTCreate(raster.whole.cols, raster.whole.rows)));
         padded->AddBand(data_type_of(raster.computed), nullptr);
@@ -60,25 +59,6 @@ CPLStringList with_defaults(const std::vector<std::string>& given, const std::st
     by_default("NUM_THREADS", std::to_string(threads));
     return options;
 }
-
-/// Carries progress through GDAL's C callback, and a cancel back out.
-struct ProgressRelay {
-    Progress& progress;
-    std::int64_t cells;
-    std::int64_t counted = 0;
-    std::exception_ptr stopped_by;
-
-    static int report(double share, const char* /*message*/, void* self) {
-        auto& relay = *static_cast<ProgressRelay*>(self);
-        const auto done = static_cast<std::int64_t>(share * static_cast<double>(relay.cells));
-        try {
-            relay.progress.advance(done - std::exchange(relay.counted, done));
-        } catch (...) {
-            relay.stopped_by = std::current_exception();
-        }
-        return relay.stopped_by ? FALSE : TRUE;
-    }
-};
 
 }  // namespace
 
@@ -156,7 +136,7 @@ void RasterWriter::check_holds(int bands, const std::string& path) const {
 
 std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
                                                        const std::string& draft_path, Window size,
-                                                       int bands) const {
+                                                       int bands, Precision precision) const {
     const GdalScope gdal;
     const bool direct = is_plain_geotiff(format_, creation_options_);
     if (!direct && bands > 1) check_holds(bands, path);
@@ -166,9 +146,9 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
     // Or else a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
-    GDALDataset* const dataset =
-        driver_named("GTiff").Create((direct ? path : draft_path).c_str(), size.cols, size.rows,
-                                     bands, GDT_Float32, options.List());
+    GDALDataset* const dataset = driver_named("GTiff").Create(
+        (direct ? path : draft_path).c_str(), size.cols, size.rows, bands,
+        precision == Precision::single ? GDT_Float32 : GDT_Float64, options.List());
     if (dataset == nullptr) throw failure(gdal.error());
     return {dataset, [](GDALDataset* open) {
                 const GdalScope quiet;
@@ -199,7 +179,7 @@ void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64
                         ProgressRelay::report, &relay));
     const bool created = made != nullptr;
     made.reset();  // A full disk may show only now.
-    if (relay.stopped_by) std::rethrow_exception(relay.stopped_by);
+    relay.rethrow();
     if (!created && gdal.unsupported()) {
         throw InputError("The format of '{}' cannot hold this result: {}", destination_,
                          gdal.error());

@@ -36,12 +36,12 @@ struct PartialRaster {
     Raster filled_out() const;
 };
 
-using Metadata = std::vector<std::pair<std::string, std::string>>;
-
 struct RasterLabels {
     std::string description;
     Metadata metadata;
 };
+
+enum class Precision : std::uint8_t { single, twofold };
 
 class RasterWriter {
 public:
@@ -56,7 +56,7 @@ public:
     /// Makes a GeoTIFF of floats that takes its bands one by one. Formats that cannot be written
     /// so get a draft at `draft_path` first.
     std::shared_ptr<GDALDataset> begin_bands(const std::string& path, const std::string& draft_path,
-                                             Window size, int bands) const;
+                                             Window size, int bands, Precision precision) const;
 
     /// Closes that dataset, and makes sure that `path` holds all of it.
     void finish_bands(std::shared_ptr<GDALDataset> bands, const std::string& path,

@@ -15,11 +15,10 @@ namespace terracast::io {
 
 namespace {
 
-/// Only keywords, times and numbers are read from a sheet, so its encoding does not matter.
+/// Keywords and numbers then read alike in any encoding, and messages are valid UTF-8.
 std::string plain(std::string_view text) {
-    const std::unique_ptr<char, decltype(&VSIFree)> ascii(
-        CPLForceToASCII(text.data(), static_cast<int>(text.size()), '?'), VSIFree);
-    return std::string(trimmed(ascii.get()));
+    const std::string quoted = fmt::format("{:?}", trimmed(text));
+    return quoted.substr(1, quoted.size() - 2);
 }
 
 std::vector<std::string> cells_of(const char* line, char separator) {
@@ -51,14 +50,32 @@ public:
     Collector(Sheet& sheet, const HeaderTest& is_header, Progress& progress)
         : sheet_(sheet), is_header_(is_header), progress_(progress) {}
 
-    bool has_header() const { return !sheet_.header.cells.empty(); }
+    bool has_header() const { return sheet_.is_layer || !sheet_.header.cells.empty(); }
+
+    /// A database has its header in the names of its fields.
+    void take_fields(OGRLayer& layer) {
+        Row names;
+        std::vector<bool> holds_numbers;
+        for (const OGRFieldDefn* const field : layer.GetLayerDefn()->GetFields()) {
+            names.cells.push_back(plain(field->GetNameRef()));
+            holds_numbers.push_back(field->GetType() == OFTReal);
+        }
+        if (layer.GetGeomType() == wkbNone) {
+            take(std::move(names));
+        } else {
+            sheet_.is_layer = true;
+            sheet_.header = std::move(names);
+        }
+        if (has_header()) sheet_.holds_numbers = std::move(holds_numbers);
+    }
 
     void take(Row row) {
         progress_.poll();
         while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-        if (row.cells.empty()) return;
+        if (row.cells.empty() && !row.shape) return;
         if (!has_header()) {
-            if (first_.empty() && row.number > 0) {
+            // GDAL makes up the names of a spreadsheet's fields.
+            if (first_.empty() && row.cells.front() != "Field1") {
                 first_ = fmt::format("{}", fmt::join(row.cells, ", "));
             }
             if (is_header_(row)) sheet_.header = std::move(row);
@@ -97,16 +114,20 @@ void collect_text(const std::string& path, std::string_view parameter, Collector
     }
 }
 
-void collect_layer(const Layer& layer, Collector& rows) {
+void keep_near(const Layer& layer, const Georeference& grid) {
+    const Crs crs = Crs::parse(layer.crs(), "crs");
+    std::optional<Bounds> area = grid.bounds(grid.window().grown(2));
+    if (crs.is_on_globe() && grid.crs.is_on_globe()) area = Transformation(grid.crs, crs)(*area);
+    if (!area || area->x_min > area->x_max) return;
+    layer.features->SetSpatialFilterRect(area->x_min, area->y_min, area->x_max, area->y_max);
+}
+
+void collect_layer(const Layer& layer, const Georeference* near, Collector& rows) {
     const GdalScope gdal;
-    // A database has its header in the names of its fields.
-    Row names;
-    for (const OGRFieldDefn* const field : layer.features->GetLayerDefn()->GetFields()) {
-        names.cells.push_back(plain(field->GetNameRef()));
-    }
-    rows.take(std::move(names));
+    if (near != nullptr && layer.features->GetGeomType() != wkbNone) keep_near(layer, *near);
+    rows.take_fields(*layer.features);
     for (const auto& feature : *layer.features) {
-        Row row{static_cast<int>(feature->GetFID()), {}};
+        Row row{static_cast<int>(feature->GetFID()), {}, Shape(feature->StealGeometry())};
         for (const auto& field : *feature) row.cells.push_back(plain(field.GetAsString()));
         rows.take(std::move(row));
     }
@@ -137,23 +158,39 @@ std::optional<std::size_t> Sheet::column(const std::string& pattern) const {
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
+std::size_t Sheet::required(const std::string& pattern, std::string_view wanted) const {
+    if (const std::optional<std::size_t> found = column(pattern)) return *found;
+    throw InputError("{} needs {}. It has: {:.300}.", name, wanted,
+                     fmt::format("{}", fmt::join(header.cells, ", ")));
+}
+
+InputError Sheet::bad_row(const Row& row, std::string_view why) const {
+    return InputError("{}, row {}: {}.", name, row.number, why);
+}
+
 InputError Sheet::bad_cell(const Row& row, std::size_t column, std::string_view why) const {
     return InputError("{}, row {}, column '{}': '{:.60}' {}.", name, row.number,
                       header.cells.at(column), row.cells.at(column), why);
 }
 
 Sheet read_sheet(const std::string& source, std::string_view parameter, const HeaderTest& is_header,
-                 std::string_view wanted_columns, Progress& progress) {
+                 std::string_view wanted_columns, Progress& progress, const Georeference* near) {
     Sheet sheet{.name = fmt::format("`{}` '{}'", parameter, source),
                 .files = {file_of_layer(source)}};
     Collector rows(sheet, is_header, progress);
-    const std::string extension = extension_of(source);
-    if (extension == "csv" || extension == "tsv" || extension == "txt") {
+    if (is_text_table(source)) {
         collect_text(source, parameter, rows);
+        // As GDAL and QGIS have it.
+        sheet.files.push_back(CPLResetExtensionSafe(source.c_str(), "prj"));
+        if (exists(sheet.files.back())) sheet.crs = trimmed(content_of(sheet.files.back()));
     } else {
-        collect_layer(open_layer(source, parameter, {"HEADERS=DISABLE"}), rows);
+        const Layer layer = open_layer(source, parameter, {"HEADERS=DISABLE"});
+        std::ranges::copy(files_of(*layer.dataset), std::back_inserter(sheet.files));
+        sheet.crs = layer.crs();
+        collect_layer(layer, near, rows);
     }
     rows.require_header(wanted_columns);
+    sheet.holds_numbers.resize(sheet.header.cells.size());
     return sheet;
 }
 

@@ -1,8 +1,10 @@
 #include "engine/io/staged_file.hpp"
 
 #include <cpl_vsi_virtual.h>
+#include <ogrsf_frmts.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <random>
 #include <system_error>
@@ -29,13 +31,15 @@ bool is_input(const std::string& path, const WriteRules& rules) {
 bool holds_other_layers(const std::string& path, const std::string& own_table) {
     const GDALDatasetUniquePtr old(
         GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
-    if (!old || extension_of(path) == "csv" || extension_of(path) == "svg") return false;
+    constexpr auto of_one_layer = std::to_array({"csv", "svg", "shp", "geojson", "fgb"});
+    if (!old || std::ranges::count(of_one_layer, extension_of(path)) > 0) return false;
     if (CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr) {
         return true;
     }
     if (own_table.empty()) return old->GetLayerCount() > 0;
-    const int own = old->GetLayerByName(own_table.c_str()) != nullptr ? 1 : 0;
-    return old->GetLayerCount() > own || old->GetRasterCount() > 0;
+    return old->GetRasterCount() > 0 || old->GetLayerCount() > 1 ||
+           (old->GetLayerCount() == 1 &&
+            !std::string_view(old->GetLayer(0)->GetName()).starts_with(own_table));
 }
 
 /// Whether another raster or vector layer beside `path` has its stem, and so its .prj or .hdr.
@@ -93,8 +97,17 @@ std::string StagedFile::path() const {
     return joined(folder_, CPLGetFilename(destination_.c_str()));
 }
 
-void StagedFile::write(std::string_view text) const {
-    if (write_text(path(), text)) return;
+void StagedFile::write(std::string_view text) const { write(path(), text); }
+
+void StagedFile::copy_from(const StagedFile& draft) const {
+    write(content_of(draft.path()));
+    for (const std::string& name : draft.companions()) {
+        write(joined(folder_, name), content_of(joined(draft.folder_, name)));
+    }
+}
+
+void StagedFile::write(const std::string& path, std::string_view text) const {
+    if (write_text(path, text)) return;
     throw std::runtime_error(
         fmt::format("Writing '{}' failed: {}.", destination_, system_reason()));
 }
@@ -115,10 +128,7 @@ void StagedFile::add_style(std::string_view text, const WriteRules& rules, const
         return;
     }
 
-    if (!write_text(CPLResetExtensionSafe(path().c_str(), "qml"), text)) {
-        throw std::runtime_error(
-            fmt::format("Writing beside '{}' failed: {}.", destination_, system_reason()));
-    }
+    write(CPLResetExtensionSafe(path().c_str(), "qml"), text);
 }
 
 std::vector<std::string> StagedFile::companions() const {
@@ -154,6 +164,11 @@ void StagedFile::commit() const {
     // An older file's statistics, overviews and mask would be shown for the new one.
     for (const char* stale : {".aux.xml", ".ovr", ".msk"}) {
         VSIUnlink((destination_ + stale).c_str());
+    }
+    if (extension_of(destination_) == "shp") {
+        for (const char* stale : {"qix", "sbn", "sbx"}) {  // Spatial indexes.
+            VSIUnlink(CPLResetExtensionSafe(destination_.c_str(), stale).c_str());
+        }
     }
     for (const std::string& name : companions()) {
         move(joined(folder_, name), joined(folder_of(destination_), name));

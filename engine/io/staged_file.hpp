@@ -15,7 +15,7 @@ struct WriteRules {
 };
 
 /// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
-/// `table` is the name of its layer, if it is to hold one.
+/// `table` begins the name of its layer, if it is to hold one.
 void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules,
                     const std::string& table);
 
@@ -30,11 +30,16 @@ public:
     StagedFile(StagedFile&&) = delete;
     StagedFile& operator=(StagedFile&&) = delete;
 
+    const std::string& destination() const { return destination_; }
+
     /// Where to write. It has the final name, since some formats record it.
     std::string path() const;
 
     /// For a file that was made in memory.
     void write(std::string_view text) const;
+
+    /// The same, with its companions. The draft has the same name.
+    void copy_from(const StagedFile& draft) const;
 
     /// Refuses if a companion that was written, such as a .prj, would replace another file's.
     void check_companions(const WriteRules& rules) const;
@@ -47,6 +52,7 @@ public:
 
 private:
     std::vector<std::string> companions() const;
+    void write(const std::string& path, std::string_view text) const;
 
     std::string destination_;
     std::string folder_;

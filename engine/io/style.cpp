@@ -39,11 +39,19 @@ std::string fitted_style(std::string_view qml, const BandStack& result, std::str
     const auto stop = [&](double share) {
         return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));
     };
+    const double highest = result.overall().highest;
+    const auto decade = [&](int step) {
+        const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
+        return fmt::format("1e{:.0f}", top - 4 + step);
+    };
     const std::vector<Statistics>& bands = result.statistics();
     const auto shown = std::ranges::max_element(bands, {}, &Statistics::sum) - bands.begin() + 1;
     return fmt::format(fmt::runtime(qml), fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)),
                        fmt::arg("stop2", stop(0.5)), fmt::arg("stop3", stop(0.75)),
-                       fmt::arg("stop4", stop(1)), fmt::arg("unit", unit), fmt::arg("band", shown),
+                       fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)),
+                       fmt::arg("decade1", decade(1)), fmt::arg("decade2", decade(2)),
+                       fmt::arg("decade3", decade(3)), fmt::arg("decade4", decade(4)),
+                       fmt::arg("unit", unit), fmt::arg("band", shown),
                        fmt::arg("times", times_of(result.labels())));
 }
 

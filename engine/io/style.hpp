@@ -10,6 +10,7 @@ namespace terracast::io {
 /// Fills in a style's blanks for one result:
 ///
 ///   {stop0} to {stop4}   five even steps over its values
+///   {decade0} to {decade4}   five powers of ten, up to the one above its values
 ///   {unit}
 ///   {band}               the one to show, which has the greatest mean
 ///   {times}              the periods by which a series plays in QGIS's temporal controller

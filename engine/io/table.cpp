@@ -7,14 +7,27 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/paths.hpp"
-#include "engine/io/staged_file.hpp"
 
 namespace terracast::io {
 
 namespace {
 
-const std::map<std::string, const char*> formats{
-    {"csv", "CSV"}, {"gpkg", "GPKG"}, {"xlsx", "XLSX"}, {"ods", "ODS"}};
+struct Format {
+    const char* driver;
+    bool holds_tables;
+    bool holds_polygons;
+};
+
+const std::map<std::string, Format> formats{
+    {"csv", {"CSV", true, false}},         {"xlsx", {"XLSX", true, false}},
+    {"ods", {"ODS", true, false}},         {"gpkg", {"GPKG", true, true}},
+    {"geojson", {"GeoJSON", false, true}}, {"shp", {"ESRI Shapefile", false, true}},
+    {"fgb", {"FlatGeobuf", false, true}}};
+
+bool holds(const std::string& destination, bool Format::* content) {
+    const auto format = formats.find(extension_of(destination));
+    return format != formats.end() && format->second.*content;
+}
 
 /// A spreadsheet program runs a cell of a CSV file that begins as a formula does.
 std::string as_plain_text(const std::string& text) {
@@ -39,17 +52,23 @@ void set_field(OGRFeature& row, int field, const Value& value, bool is_csv) {
     }
 }
 
-}  // namespace
-
-void check_table_format(const std::string& destination, std::string_view parameter) {
-    if (formats.contains(extension_of(destination))) return;
-    throw InputError("`{}` '{}' is a table, so it must end in .csv, .gpkg, .xlsx or .ods.",
-                     parameter, destination);
+OGRLayer* create_layer(GDALDataset& dataset, const std::string& name, const Polygons* polygons,
+                       const std::string& destination) {
+    if (polygons == nullptr) return dataset.CreateLayer(name.c_str(), nullptr, wkbNone);
+    const OGRSpatialReference crs = spatial_reference_of(polygons->crs);
+    if (extension_of(destination) == "geojson" && crs.GetAuthorityCode(nullptr) == nullptr) {
+        throw InputError("'{}' cannot record a CRS that has no code. Use .gpkg.", destination);
+    }
+    // FlatGeobuf's index would change the order of the rows.
+    const CPLStringList options(std::vector<std::string>{"ENCODING=UTF-8", "SPATIAL_INDEX=NO"});
+    return dataset.CreateLayer(name.c_str(), crs.IsEmpty() ? nullptr : &crs, wkbMultiPolygon,
+                               options.List());
 }
 
-std::string encoded(const Table& table, const std::string& destination, const std::string& layer,
-                    Progress& progress) {
+void write_rows(const Table& table, const Polygons* polygons, const TableLabels& labels,
+                const StagedFile& file, Progress& progress) {
     const GdalScope gdal;
+    const std::string& destination = file.destination();
     const auto failure = [&] {
         return std::runtime_error(
             fmt::format("Writing '{}' failed: {}", destination, gdal.error()));
@@ -62,19 +81,22 @@ std::string encoded(const Table& table, const std::string& destination, const st
         throw InputError("'{}' cannot hold {} rows. Use .csv or .gpkg.", destination, rows);
     }
 
-    const StagedFile scratch("/vsimem/table." + extension);
-    const std::string path = scratch.path();
-    GDALDatasetUniquePtr file(
-        driver_named(formats.at(extension)).Create(path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
-    OGRLayer* const sheet = file ? file->CreateLayer(layer.c_str(), nullptr, wkbNone) : nullptr;
-    if (sheet == nullptr) throw failure();
+    const StagedFile draft(joined("/vsimem", CPLGetFilename(destination.c_str())));
+    GDALDatasetUniquePtr dataset(driver_named(formats.at(extension).driver)
+                                     .Create(draft.path().c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+    OGRLayer* const layer =
+        dataset ? create_layer(*dataset, labels.layer, polygons, destination) : nullptr;
+    if (layer == nullptr) throw failure();
+    for (const auto& [key, value] : labels.metadata) {
+        layer->SetMetadataItem(key.c_str(), value.c_str());
+    }
     for (const Column& column : table) {
-        const auto add = [&](const auto& values) { return add_field(*sheet, column.name, values); };
+        const auto add = [&](const auto& values) { return add_field(*layer, column.name, values); };
         if (!std::visit(add, column.values)) throw failure();
     }
-    const bool in_transaction = file->StartTransaction() == OGRERR_NONE;
+    const bool in_transaction = dataset->StartTransaction() == OGRERR_NONE;
     for (std::size_t index = 0; index < rows; ++index) {
-        OGRFeature row(sheet->GetLayerDefn());
+        OGRFeature row(layer->GetLayerDefn());
         for (int field = 0; const Column& column : table) {
             std::visit(
                 [&](const auto& values) {
@@ -82,13 +104,38 @@ std::string encoded(const Table& table, const std::string& destination, const st
                 },
                 column.values);
         }
-        if (sheet->CreateFeature(&row) != OGRERR_NONE) throw failure();
+        if (polygons != nullptr) row.SetGeometry(&polygons->shapes[index].geometry());
+        if (layer->CreateFeature(&row) != OGRERR_NONE) throw failure();
         progress.poll();
     }
-    if (in_transaction) file->CommitTransaction();
-    file.reset();
+    if (in_transaction) dataset->CommitTransaction();
+    dataset.reset();
     if (gdal.failed()) throw failure();
-    return content_of(path);
+    file.copy_from(draft);
+}
+
+}  // namespace
+
+void check_table_format(const std::string& destination, std::string_view parameter) {
+    if (holds(destination, &Format::holds_tables)) return;
+    throw InputError("`{}` '{}' is a table, so it must end in .csv, .gpkg, .xlsx or .ods.",
+                     parameter, destination);
+}
+
+void check_polygons_format(const std::string& destination, std::string_view parameter) {
+    if (holds(destination, &Format::holds_polygons)) return;
+    throw InputError("`{}` '{}' is polygons, so it must end in .gpkg, .shp, .geojson or .fgb.",
+                     parameter, destination);
+}
+
+void write(const Table& table, const TableLabels& labels, const StagedFile& file,
+           Progress& progress) {
+    write_rows(table, nullptr, labels, file, progress);
+}
+
+void write(const Polygons& polygons, const TableLabels& labels, const StagedFile& file,
+           Progress& progress) {
+    write_rows(polygons.table, &polygons, labels, file, progress);
 }
 
 }  // namespace terracast::io

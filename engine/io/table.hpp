@@ -6,6 +6,9 @@
 #include <variant>
 #include <vector>
 
+#include "engine/io/destination.hpp"
+#include "engine/io/shape.hpp"
+#include "engine/io/staged_file.hpp"
 #include "kernels/common/progress.hpp"
 
 namespace terracast {
@@ -21,15 +24,30 @@ struct Column {
 /// All of one length.
 using Table = std::vector<Column>;
 
+/// A table whose rows have shapes.
+struct Polygons {
+    Table table;
+    std::vector<io::Shape> shapes;
+    std::string crs;
+};
+
 namespace io {
 
-/// Refuses a name whose format cannot hold a table.
+/// Both refuse a name whose format cannot hold the result.
 void check_table_format(const std::string& destination, std::string_view parameter);
+void check_polygons_format(const std::string& destination, std::string_view parameter);
 
-/// The bytes of its file. They are made in memory, since GDAL does not report every write that a
-/// full disk refuses.
-std::string encoded(const Table& table, const std::string& destination, const std::string& layer,
-                    Progress& progress);
+struct TableLabels {
+    std::string layer;
+    Metadata metadata;  ///< For the formats that hold it.
+};
+
+/// The file is first made in memory, since GDAL does not report every write that a full disk
+/// refuses.
+void write(const Table& table, const TableLabels& labels, const StagedFile& file,
+           Progress& progress);
+void write(const Polygons& polygons, const TableLabels& labels, const StagedFile& file,
+           Progress& progress);
 
 }  // namespace io
 

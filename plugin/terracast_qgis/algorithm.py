@@ -33,7 +33,9 @@ class Algorithm(QgsProcessingAlgorithm):
         self._tool = tool
         self._arguments: dict[str, object] = {}
         self._refusal: Exception | None = None
+        self._layer_names: dict[str, str] = {}
         self._styles: dict[str, str] = {}
+        self._caveat = ""
 
     def createInstance(self) -> "Algorithm":
         return Algorithm(self._tool)
@@ -105,6 +107,7 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Layers may be touched only here, on the main thread."""
         reader = ArgumentReader(self, parameters, context)
+        self._layer_names = reader.layer_names
         try:
             self._arguments = {
                 key: reader.read(parameter)
@@ -152,6 +155,10 @@ class Algorithm(QgsProcessingAlgorithm):
         else:
             times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
             feedback.pushInfo(f"Ran on {summary['device']}: {times}")
+            self._caveat = summary.get("caveat", "")
+            for key, parameter in self._tool.parameters.items():
+                if parameter.kind == "table_output" and key in summary:
+                    self._styles[summary[key]] = ""  # It has no style, but takes the caveat.
             keys = [output.name() for output in self.outputDefinitions()]
             return {key: summary[key.lower()] for key in keys if key.lower() in summary}
         raise QgsProcessingException(failure)
@@ -160,14 +167,17 @@ class Algorithm(QgsProcessingAlgorithm):
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
         for path, style in self._styles.items():
-            style_when_loaded(context, path, style)
+            style_when_loaded(context, path, style, self._caveat)
         return {}
 
     def _in_qgis_terms(self, message: str) -> str:
-        """The engine names parameters by their keys in backticks."""
+        """The engine names parameters by their keys in backticks, and layers by their files."""
 
         def named(match: re.Match[str]) -> str:
             parameter = self._tool.parameters.get(match[1])
             return f'"{parameter.label}" ({match[1].upper()})' if parameter else match[0]
 
-        return re.sub(r"`(\w+)`", named, message)
+        message = re.sub(r"`(\w+)`", named, message)
+        for path, layer in self._layer_names.items():
+            message = message.replace(path, layer)
+        return message

@@ -10,6 +10,7 @@ from typing import Any
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
+    QgsFeatureSource,
     QgsGeometry,
     QgsMapLayer,
     QgsPointXY,
@@ -33,7 +34,9 @@ from .layers import crs_text, raster_argument
 
 
 def is_unset(value: object) -> bool:
-    return bool(QgsVariantUtils.isNull(value)) or (isinstance(value, str) and not value.strip())
+    if isinstance(value, str | list):
+        return not (value.strip() if isinstance(value, str) else value)
+    return bool(QgsVariantUtils.isNull(value))
 
 
 class ArgumentReader:
@@ -46,6 +49,8 @@ class ArgumentReader:
         self._algorithm = algorithm
         self._parameters = parameters
         self._context = context
+        self.layer_names: dict[str, str] = {}
+        """Those that were written out for the engine, by their paths."""
 
     def read(self, parameter: terracast.Parameter) -> object:
         name = parameter.key.upper()
@@ -62,18 +67,20 @@ class ArgumentReader:
 
         resolved = (self._parameters, name, self._context)
         match parameter.kind:
-            case "raster_output" | "table_output":
+            case "raster_output" | "table_output" | "polygons_output":
                 return self._algorithm.parameterAsOutputLayer(*resolved)
-            case "plot_output":
+            case "plot_output" | "page_output":
                 return self._algorithm.parameterAsFileOutput(*resolved)
             case "raster_input":
                 layer = self._algorithm.parameterAsRasterLayer(*resolved)
                 return self._layer(layer, name, value)
             case "mask_input":
                 return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
-            case "points_input" | "table_input" if not _is_for_the_engine(value):
+            case "points_input" | "table_input" | "layer_input" if not _is_for_the_engine(value):
                 source = self._algorithm.parameterAsSource(*resolved)
-                return exported(source, name, self._context) if source is not None else value
+                return value if source is None else self._exported(source, name)
+            case "tables_input":
+                return self._tables(value, name)
             case "time":
                 return _time(value)
             case "crs":
@@ -94,8 +101,21 @@ class ArgumentReader:
         if isinstance(layer, QgsRasterLayer):
             return raster_argument(layer, self._context, self._band(name))
         if isinstance(layer, QgsVectorLayer):
-            return exported(layer, name, self._context)
+            return self._exported(layer, name)
         return given  # The engine says what is wrong with a file that QGIS could not load.
+
+    def _exported(self, source: QgsFeatureSource, name: str) -> str:
+        path = exported(source, name, self._context)
+        self.layer_names[path] = source.sourceName()
+        return path
+
+    def _tables(self, value: object, name: str) -> object:
+        def table(item: object) -> object:
+            if isinstance(item, str) and not _is_for_the_engine(item):
+                item = QgsProcessingUtils.mapLayerFromString(item, self._context) or item
+            return self._exported(item, name) if isinstance(item, QgsVectorLayer) else item
+
+        return [table(item) for item in value] if isinstance(value, list) else table(value)
 
     def _band(self, raster: str) -> int:
         """Only the main input has a choice of band."""

@@ -14,6 +14,7 @@ from qgis.core import (
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterMapLayer,
+    QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
     QgsProcessingParameterPoint,
     QgsProcessingParameterRasterDestination,
@@ -26,6 +27,13 @@ from qgis.PyQt.QtCore import QDate, QDateTime, QTime
 import terracast
 
 SOURCES = Qgis.ProcessingSourceType
+
+GEOMETRIES = {
+    "point": SOURCES.VectorPoint,
+    "line": SOURCES.VectorLine,
+    "polygon": SOURCES.VectorPolygon,
+    "table": SOURCES.Vector,
+}
 
 PLAIN_KINDS = {
     "flag": QgsProcessingParameterBoolean,
@@ -90,7 +98,18 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return time
         case "mask_input":
             return QgsProcessingParameterMapLayer(
-                name, label, types=[SOURCES.Raster, SOURCES.VectorPolygon]
+                name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
+            )
+        case "layer_input":
+            return QgsProcessingParameterFeatureSource(
+                name, label, [GEOMETRIES[each] for each in parameter.choices]
+            )
+        case "tables_input":
+            return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
+        case "models_input":
+            words = f", or type {' or '.join(parameter.choices)}" if parameter.choices else ""
+            return QgsProcessingParameterFile(
+                name, f"{label} (a TOML file{words})", fileFilter="TOML files (*.toml)"
             )
         case "points_input":
             return QgsProcessingParameterFeatureSource(name, label, [SOURCES.VectorPoint])
@@ -101,6 +120,14 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "table_output":
             return QgsProcessingParameterVectorDestination(
                 name, label, SOURCES.Vector, createByDefault=is_main
+            )
+        case "polygons_output":
+            return QgsProcessingParameterVectorDestination(
+                name, label, SOURCES.VectorPolygon, createByDefault=is_main
+            )
+        case "page_output":
+            return QgsProcessingParameterFileDestination(
+                name, label, "HTML files (*.html)", createByDefault=is_main
             )
         case "plot_output":  # QGIS lists a page in its results viewer.
             return QgsProcessingParameterFileDestination(

@@ -1,4 +1,4 @@
-"""Styles results as they are loaded. Processing ignores the .qml beside a result."""
+"""Styles and names results as they are loaded. Processing ignores the .qml beside a result."""
 
 from qgis.core import (
     QgsMapLayer,
@@ -11,13 +11,18 @@ from qgis.PyQt.QtXml import QDomDocument
 
 
 class Styler(QgsProcessingLayerPostProcessorInterface):
-    def __init__(self, style: str) -> None:
+    def __init__(self, style: str, caveat: str) -> None:
         super().__init__()
         self._style = style
+        self._caveat = caveat
 
     def postProcessLayer(
         self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
+        if self._caveat and self._caveat not in layer.name():
+            layer.setName(f"{layer.name()} ({self._caveat})")
+        if not self._style:
+            return
         document = QDomDocument()
         document.setContent(self._style)
         layer.importNamedStyle(document)
@@ -28,9 +33,9 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
 _held: list[Styler] = []
 
 
-def style_when_loaded(context: QgsProcessingContext, path: str, style: str) -> None:
+def style_when_loaded(context: QgsProcessingContext, path: str, style: str, caveat: str) -> None:
     if not context.willLoadLayerOnCompletion(path):
         return
     _held[:] = [styler for styler in _held if not sip.isdeleted(styler)]
-    _held.append(Styler(style))
+    _held.append(Styler(style, caveat))
     context.layerToLoadOnCompletionDetails(path).setPostProcessor(_held[-1])

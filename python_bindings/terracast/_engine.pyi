@@ -14,11 +14,12 @@ class Input:
     ) -> Input: ...
     @staticmethod
     def array(
-        heights: NDArray[np.float32],
+        values: NDArray[np.float32] | NDArray[np.float64],
         transform: Sequence[float],
         crs: str,
         nodata: float | None,
         unit: str,
+        description: str,
         /,
     ) -> Input: ...
 

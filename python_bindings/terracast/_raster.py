@@ -63,15 +63,15 @@ class Raster:
         numbers = tuple(transform.to_gdal() if isinstance(transform, Affine) else transform)
         if len(numbers) != 6:
             raise InputError(f"A Raster's transform must be GDAL's six numbers, not {numbers}.")
-        # Beyond a float's range lie only markers for voids, and infinity is nodata too.
-        with np.errstate(over="ignore"):
-            heights = np.ma.filled(array.astype(np.float32, copy=False), np.nan)
+        precision = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
+        values = np.ma.filled(array.astype(precision, copy=False), np.nan)
         return _engine.Input.array(
-            np.ascontiguousarray(heights),
+            np.ascontiguousarray(values),
             [float(number) for number in numbers],
             crs_text(self.crs),
             None if self.nodata is None else float(self.nodata),
             self.unit,
+            self.bands[0] if len(self.bands) == 1 else "",
         )
 
 

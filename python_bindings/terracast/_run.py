@@ -30,7 +30,7 @@ def run(
 
     `progress` takes the share done, from 0 to 1, and cancels by returning False. `warn` takes the
     warnings, which are otherwise issued as InputWarning. `style` takes the path and the QML of each
-    raster that was written. All are called on the calling thread.
+    layer that was written. All are called on the calling thread.
     """
     if name not in tools():
         raise InputError(f"There is no tool named {name!r}. There are: {', '.join(tools())}.")
@@ -82,6 +82,10 @@ def _argument(parameter: Parameter, value: object) -> str | _engine.Input | _eng
         return value._as_input()
     if parameter.kind in ("raster_input", "mask_input"):
         return _path(parameter, value, "a terracast.Raster")
+    if parameter.kind in ("tables_input", "models_input") and isinstance(value, list | tuple):
+        return "".join(_path(parameter, item, "a list of them") + "\n" for item in value)
+    if parameter.kind in ("layer_input", "table_input", "tables_input", "models_input"):
+        return _path(parameter, value, "text")
     if parameter.kind == "points_input" and isinstance(value, Iterable) and not _is_scalar(value):
         items = list(value)
         return _text(items) if all(map(_is_scalar, items)) else ";".join(map(_text, items))

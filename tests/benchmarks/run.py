@@ -1,7 +1,7 @@
 """Runs each workload beside its peer and prints the tables of docs/performance.md.
 
-It needs only the standard library, and the programs terracast, solar_bench, viewshed_bench and
-gdal_viewshed.
+It needs only the standard library, and the programs terracast, gdal_viewshed and each
+family's *_bench.
 """
 
 import argparse
@@ -9,13 +9,14 @@ import os
 import tempfile
 from pathlib import Path
 
+import risk
 import solar
 import viewshed
 from harness import ask
 
 DATA = Path(os.environ.get("TERRACAST_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 CITY = DATA / "dem/gothenburg_dsm_1m.tif"
-FAMILIES = {"viewshed": viewshed, "solar": solar}
+FAMILIES = {"viewshed": viewshed, "solar": solar, "risk": risk}
 
 
 def main():

@@ -25,7 +25,9 @@ TEST(Catalogue, EveryToolHasTheSharedParametersAndValidDefaults) {
             SCOPED_TRACE(parameter.key);
             EXPECT_TRUE(keys.insert(parameter.key).second);
             EXPECT_TRUE(parameter.help.ends_with('.'));
-            EXPECT_EQ(parameter.value.style.empty(), parameter.value.kind != Kind::raster_output);
+            const Kind kind = parameter.value.kind;
+            EXPECT_NE(parameter.value.style.empty(),
+                      kind == Kind::raster_output || kind == Kind::polygons_output);
             if (parameter.presence != Presence::required) {
                 EXPECT_NO_THROW(parameter.validate());
             }

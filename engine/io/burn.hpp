@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/io/sheet.hpp"
+
+namespace terracast::io {
+
+/// Gives the cells whose centres lie in a row's polygons that row's value, and the others 0. The
+/// shapes are in the grid's CRS, and any but polygons are an InputError.
+Grid<std::uint8_t> burnt(const Sheet& polygons, const std::vector<double>& values,
+                         const Georeference& onto, Progress& progress);
+
+}  // namespace terracast::io

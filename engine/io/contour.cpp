@@ -1,0 +1,61 @@
+#include "engine/io/contour.hpp"
+
+#include <gdal_alg.h>
+#include <ogrsf_frmts.h>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+/// GDAL moves any value that is within 1e-6 of a level, so the values are scaled to make the level
+/// this.
+constexpr double scaled_level = 1e6;
+
+Window cells_reaching(GridView<const double> values, double level) {
+    Window found;
+    for (int row = 0; row < values.rows; ++row) {
+        for (int col = 0; col < values.cols; ++col) {
+            if (!(values[{col, row}] >= level)) continue;
+            found =
+                enclosing(found.empty() ? Window::of({col, row}) : found, Window::of({col, row}));
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
+                 Progress& progress) {
+    const Window reaching = cells_reaching(values, level);
+    if (reaching.empty()) return {};
+    const Window window = overlap(reaching.grown(1), values.window());
+    Grid<double> scaled(window.cols, window.rows);
+    for (int row = 0; row < window.rows; ++row) {
+        std::ranges::transform(std::span(&values[{window.col, window.row + row}], window.cols),
+                               scaled.view().row(row),
+                               [&](double value) { return value / level * scaled_level; });
+    }
+
+    const GdalScope gdal;
+    const GDALDatasetUniquePtr raster =
+        dataset_on({.cells = std::as_const(scaled).view(), .transform = grid.starting_at(window)});
+    const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
+    OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
+    const CPLStringList options(std::vector<std::string>{
+        "POLYGONIZE=YES", "NODATA=nan", fmt::format("FIXED_LEVELS={},1e300", scaled_level)});
+    ProgressRelay relay{progress};
+    const CPLErr status = GDALContourGenerateEx(raster->GetRasterBand(1), layer, options.List(),
+                                                ProgressRelay::report, &relay);
+    relay.rethrow();
+    if (status != CE_None) throw std::runtime_error("Tracing a contour failed: " + gdal.error());
+
+    auto all = std::make_unique<OGRGeometryCollection>();
+    for (const auto& feature : *layer) all->addGeometryDirectly(feature->StealGeometry());
+    const Shape traced(all.release());
+    return traced ? traced.as_valid_polygons() : traced;
+}
+
+}  // namespace terracast::io

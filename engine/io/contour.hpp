@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/geodesy/coordinates.hpp"
+#include "engine/io/shape.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast::io {
+
+/// Where the values, interpolated linearly between the cells' centres, are above a positive level:
+/// valid polygons, or no shape. NaN is nodata.
+Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
+                 Progress& progress);
+
+}  // namespace terracast::io

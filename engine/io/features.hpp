@@ -1,0 +1,21 @@
+// Rows with shapes, from a vector layer or from a table that has coordinates.
+#pragma once
+
+#include "engine/io/sheet.hpp"
+
+namespace terracast::io {
+
+/// Whether it names a column of WKT, x and y, or lon and lat.
+bool has_coordinates(const Row& header);
+
+/// Gives the rows of a table their shapes from those columns. A layer has its own already.
+void place_rows(Sheet& sheet);
+
+Sheet read_features(const std::string& source, std::string_view parameter, Progress& progress,
+                    const Georeference* near = nullptr);
+
+/// Transforms the shapes. Those with no CRS are taken to be in this one, with a warning. A
+/// shape that has no place in it is lost.
+void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress);
+
+}  // namespace terracast::io

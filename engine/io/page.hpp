@@ -1,0 +1,42 @@
+// A report as one HTML file, which needs no other. All text is escaped.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace terracast {
+
+class Page {
+public:
+    using Rows = std::vector<std::vector<std::string>>;
+
+    Page() = default;
+    explicit Page(std::string title) : title_(std::move(title)) {}
+
+    void heading(const std::string& text);
+    void paragraph(const std::string& text);
+
+    /// A paragraph that stands out.
+    void notice(const std::string& text);
+
+    /// The first row is the header.
+    void table(const Rows& rows);
+
+    void drawing(const std::string& svg) { body_ += svg; }
+
+    std::string html() const;
+
+private:
+    std::string title_;
+    std::string body_;
+};
+
+namespace io {
+
+/// Refuses a name that does not end in .html.
+void check_page_format(const std::string& destination, std::string_view parameter);
+
+}  // namespace io
+
+}  // namespace terracast

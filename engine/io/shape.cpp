@@ -1,0 +1,123 @@
+#include "engine/io/shape.hpp"
+
+#include <ogr_geometry.h>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+void extend(Line& line, const OGRCurve& curve) {
+    if (wkbFlatten(curve.getGeometryType()) == wkbCompoundCurve) {
+        for (const OGRCurve* const part : *curve.toCompoundCurve()) extend(line, *part);
+        return;
+    }
+    const OGRSimpleCurve& points = *curve.toSimpleCurve();
+    const auto at = [&](int index) { return Coordinates{points.getX(index), points.getY(index)}; };
+    const int step = wkbFlatten(curve.getGeometryType()) == wkbCircularString ? 2 : 1;
+    for (int index = line.empty() ? 0 : step; index < points.getNumPoints(); index += step) {
+        line.push_back(
+            {at(index), step == 2 && index > 0 ? std::optional(at(index - 1)) : std::nullopt});
+    }
+}
+
+void add_lines(const OGRGeometry& geometry, std::vector<Line>& lines) {
+    const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
+    if (geometry.IsEmpty() != 0) return;
+    if (type == wkbPoint) {
+        lines.push_back({{{geometry.toPoint()->getX(), geometry.toPoint()->getY()}}});
+    } else if (OGR_GT_IsCurve(type) != 0) {
+        extend(lines.emplace_back(), *geometry.toCurve());
+    } else if (OGR_GT_IsSubClassOf(type, wkbCurvePolygon) != 0) {
+        for (const OGRCurve* const ring : *geometry.toCurvePolygon()) add_lines(*ring, lines);
+    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
+        for (const OGRGeometry* const part : *geometry.toGeometryCollection())
+            add_lines(*part, lines);
+    }
+}
+
+void add_polygons(const OGRGeometry& geometry, OGRMultiPolygon& polygons) {
+    const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
+    if (type == wkbPolygon && geometry.toPolygon()->get_Area() > 0) {
+        polygons.addGeometry(&geometry);
+    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
+        for (const OGRGeometry* const part : *geometry.toGeometryCollection()) {
+            add_polygons(*part, polygons);
+        }
+    }
+}
+
+}  // namespace
+
+Shape::Shape(OGRGeometry* geometry) : geometry_(geometry) {
+    if (geometry != nullptr && geometry->IsEmpty() != 0) geometry_.reset();
+}
+
+Shape Shape::point(Coordinates at) {
+    return Shape(std::make_unique<OGRPoint>(at.x, at.y).release());
+}
+
+Shape Shape::from_wkt(const std::string& text) {
+    const GdalScope gdal;
+    return Shape(OGRGeometryFactory::createFromWkt(text.c_str()).first.release());
+}
+
+int Shape::dimension() const { return geometry_->getDimension(); }
+
+std::vector<Line> Shape::lines() const {
+    std::vector<Line> lines;
+    add_lines(*geometry_, lines);
+    return lines;
+}
+
+Bounds Shape::bounds() const {
+    OGREnvelope box;
+    geometry_->getEnvelope(&box);
+    return {box.MinX, box.MaxX, box.MinY, box.MaxY};
+}
+
+std::string Shape::wkt() const { return geometry_->exportToWkt(); }
+
+Shape Shape::as_valid_polygons() const {
+    const GdalScope gdal;
+    std::unique_ptr<OGRGeometry> straight(geometry_->getLinearGeometry());
+    if (straight && straight->IsValid() == 0) straight.reset(straight->MakeValid());
+    auto polygons = std::make_unique<OGRMultiPolygon>();
+    if (straight) add_polygons(*straight, *polygons);
+    return Shape(polygons.release());
+}
+
+double Shape::area() const {
+    OGRMultiPolygon polygons;
+    add_polygons(*geometry_, polygons);
+    return polygons.get_Area();
+}
+
+double Shape::geodesic_area(const Crs& crs) const {
+    const GdalScope gdal;
+    OGRMultiPolygon polygons;
+    add_polygons(*geometry_, polygons);
+    const OGRSpatialReference system = spatial_reference_of(crs.wkt());
+    return polygons.get_GeodesicArea(&system);
+}
+
+Reprojection::Reprojection(const Crs& from, const Crs& to) {
+    if (!from.is_on_globe() || !to.is_on_globe() || from.same_plane_as(to)) return;
+    const GdalScope gdal;
+    const OGRSpatialReference source = spatial_reference_of(from.wkt());
+    const OGRSpatialReference target = spatial_reference_of(to.wkt());
+    transformation_.reset(OGRCreateCoordinateTransformation(&source, &target));
+    if (transformation_) return;
+    throw InputError("Coordinates in {} cannot be transformed to {}: {}", from.name(), to.name(),
+                     gdal.error());
+}
+
+Shape Reprojection::operator()(const Shape& shape) const {
+    if (!transformation_ || !shape) return shape;
+    const GdalScope gdal;
+    std::unique_ptr<OGRGeometry> copy(shape.geometry().clone());
+    return copy->transform(transformation_.get()) == OGRERR_NONE ? Shape(copy.release()) : Shape();
+}
+
+}  // namespace terracast::io

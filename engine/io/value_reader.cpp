@@ -1,0 +1,155 @@
+#include "engine/io/value_reader.hpp"
+
+#include <gdalwarper.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/io/open_raster.hpp"
+#include "engine/io/paths.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+/// A stored value in single precision stands for the tag that rounds to it.
+bool is_within(double value, ValueRange range, bool is_single) {
+    const auto stored = [&](double limit) {
+        return is_single && std::abs(limit) < 3.5e38 ? static_cast<float>(limit) : limit;
+    };
+    return value >= stored(range.low) && value <= stored(range.high);
+}
+
+/// The cells of `to` that a window of `from` may touch.
+Window reached(const Georeference& from, Window window, const Georeference& to, bool is_one_plane) {
+    std::optional<Bounds> area = from.bounds(window);
+    if (is_one_plane) return to.window_touching(*area);
+    area = Transformation(from.crs, to.crs)(*area);
+    const Window touched = area ? to.window_touching(*area) : Window{};
+    return touched.empty() ? touched : overlap(touched.grown(2), to.window());
+}
+
+}  // namespace
+
+ValueReader::ValueReader(RasterInput input, std::string_view parameter, const Warn& warn,
+                         Progress& progress, const Crs* main)
+    : input_(std::move(input)),
+      name_(name_of(input_, parameter)),
+      dataset_(open_raster(input_, name_)),
+      georeference_(georeference_of(*dataset_, input_, name_)) {
+    check_whole(*dataset_->GetRasterBand(input_.band), name_, progress);
+    Crs& crs = georeference_.crs;
+    if (main == nullptr) check_crs(georeference_, name_, warn);
+    if (main == nullptr || (crs.is_on_globe() && main->is_on_globe())) return;
+    if (crs.is_on_globe() || main->is_on_globe()) warn(taken_to_match(name_, crs, *main));
+    crs = *main;
+}
+
+std::vector<std::string> ValueReader::files() const {
+    std::vector<std::string> files = files_of(*dataset_);
+    files.push_back(input_.path);
+    return files;
+}
+
+std::string ValueReader::band_description() const {
+    return dataset_->GetRasterBand(input_.band)->GetDescription();
+}
+
+Grid<double> ValueReader::read(Window window, Progress& progress) const {
+    const GdalScope gdal;
+    GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
+    const std::vector<ValueRange> voids = nodata_of(band, input_);
+    const bool is_single = band.GetRasterDataType() == GDT_Float32;
+    const bool is_masked = (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0;
+    const double scale = band.GetScale();
+    const double offset = band.GetOffset();
+
+    Grid<double> values(window.cols, window.rows);
+    const Tiling strips{window, window.cols, 256};
+    for (int index = 0; index < strips.size(); ++index) {
+        const Window strip = strips[index];
+        double* const first = values.view().row(strip.row - window.row);
+        std::vector<std::uint8_t> mask(strip.size(), 1);
+        if (read_window(band, strip, first, strip.cols) != CE_None ||
+            (is_masked &&
+             read_window(*band.GetMaskBand(), strip, mask.data(), strip.cols) != CE_None) ||
+            gdal.failed()) {
+            throw unreadable(name_, gdal.error());
+        }
+        dataset_->FlushCache(false);
+        std::transform(first, first + strip.size(), mask.begin(), first,
+                       [&](double value, int known) {
+                           const bool is_void = known == 0 || !std::isfinite(value) ||
+                                                std::ranges::any_of(voids, [&](ValueRange range) {
+                                                    return is_within(value, range, is_single);
+                                                });
+                           return is_void ? std::nan("") : value * scale + offset;
+                       });
+        progress.poll();
+    }
+    return values;
+}
+
+void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Check& check,
+                            const std::function<void(Window, GridView<const double>)>& take,
+                            Progress& progress) const {
+    const Georeference& from = georeference_;
+    const bool is_one_plane = from.crs.same_plane_as(onto.crs);
+    const Window source = reached(onto, onto.window(), from, is_one_plane);
+    if (source.empty()) return;
+    const std::optional<Window> lined_up = is_one_plane ? from.place_of(onto) : std::nullopt;
+
+    const Tiling pieces{source, 1024, 1024};
+    for (int index = 0; index < pieces.size(); ++index) {
+        const Window piece = lined_up ? overlap(pieces[index], *lined_up) : pieces[index];
+        const Window target =
+            lined_up ? lined_up->local(piece) : reached(from, piece, onto, is_one_plane);
+        if (target.empty()) continue;
+        Grid<double> values = read(piece, progress);
+        for (double& value : values.view().cells()) {
+            if (std::isnan(value)) {
+                value = 0;
+            } else {
+                check(value);
+            }
+        }
+        if (lined_up) {
+            take(target, values.view());
+            continue;
+        }
+
+        const GdalScope gdal;
+        const auto dataset = [&](const Grid<double>& grid, const Georeference& place,
+                                 Window window) {
+            return dataset_on({.cells = grid.view(),
+                               .transform = place.transform.starting_at(window),
+                               .crs = is_one_plane ? "" : place.crs.wkt()});
+        };
+        const Grid<double> warped(target.cols, target.rows, 0);
+        ProgressRelay relay{progress};
+        const CPLErr status = GDALReprojectImage(
+            dataset(values, from, piece).get(), nullptr, dataset(warped, onto, target).get(),
+            nullptr, meaning == Meaning::counts ? GRA_Sum : GRA_NearestNeighbour, 0,
+            /*dfMaxError=*/0, ProgressRelay::report, &relay, nullptr);
+        relay.rethrow();
+        if (status != CE_None) {
+            throw InputError("{} cannot be aligned with the grid: {}", name_, gdal.error());
+        }
+        take(target, warped.view());
+    }
+}
+
+bool is_vector(const RasterInput& input) {
+    if (input.raster) return false;
+    const GdalScope gdal;
+    const std::string file = file_of_layer(input.path);
+    // GDAL would try a table of x, y and a number as a raster.
+    if (is_text_table(file) &&
+        GDALIdentifyDriver(file.c_str(), nullptr) != &driver_named("AAIGrid")) {
+        return true;
+    }
+    const GDALDatasetUniquePtr opened(GDALDataset::Open(file.c_str(), GDAL_OF_VECTOR));
+    return opened && opened->GetLayerCount() > 0;
+}
+
+}  // namespace terracast::io

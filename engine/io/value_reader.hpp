@@ -1,0 +1,53 @@
+// Reads a raster of anything but heights, in double precision.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/raster.hpp"
+#include "kernels/common/progress.hpp"
+
+class GDALDataset;
+
+namespace terracast::io {
+
+class ValueReader {
+public:
+    /// A second raster of a job names the job's CRS as `main`, and takes it if it has none.
+    ValueReader(RasterInput input, std::string_view parameter, const Warn& warn, Progress& progress,
+                const Crs* main = nullptr);
+
+    const std::string& name() const { return name_; }
+    const Georeference& georeference() const { return georeference_; }
+    std::vector<std::string> files() const;
+    std::string band_description() const;
+
+    /// With the band's scale and offset applied, and NaN for nodata.
+    Grid<double> read(Window window, Progress& progress) const;
+
+    /// Throws for a value that is not allowed.
+    using Check = std::function<void(double)>;
+
+    enum class Meaning : std::uint8_t {
+        counts,   ///< Shared out by area, so that totals are kept.
+        classes,  ///< That under each cell's centre. They are above 0.
+    };
+
+    /// Gives `take` one window of `onto` after another, which may overlap. Nodata, and cells that
+    /// a window's part of the raster does not reach, are 0.
+    void read_onto(const Georeference& onto, Meaning meaning, const Check& check,
+                   const std::function<void(Window, GridView<const double>)>& take,
+                   Progress& progress) const;
+
+private:
+    RasterInput input_;
+    std::string name_;
+    std::shared_ptr<GDALDataset> dataset_;
+    Georeference georeference_;
+};
+
+/// Whether a source that may be either is a table or vector layer, and no raster.
+bool is_vector(const RasterInput& input);
+
+}  // namespace terracast::io

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+
+#include "engine/io/sheet.hpp"
+
+namespace terracast::risk {
+
+/// The generation of each ICAO type, by key_of() its code. Light types have none.
+struct AircraftTypes {
+    std::map<std::string, std::optional<int>> generations;
+    std::vector<std::string> files;
+
+    /// There are none if `source` is empty.
+    static AircraftTypes read(const std::string& source, Progress& progress);
+};
+
+/// 1 to 3. Nothing for an empty cell, or for 4, which is the Schiphol regulation's light aircraft.
+std::optional<int> generation_in(const io::Sheet& sheet, const io::Row& row, std::size_t column);
+
+}  // namespace terracast::risk

@@ -1,0 +1,67 @@
+#include "engine/risk/population.hpp"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+
+#include "engine/io/features.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+constexpr const char* any_time = "population|people|persons|inhabitants|residents|count|pop";
+constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
+constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
+
+std::size_t column_called(const io::Sheet& sheet, const std::string& name) {
+    const std::vector<std::string>& names = sheet.header.cells;
+    const auto found = std::ranges::find(names, lower_case(name), lower_case);
+    if (found != names.end()) return found - names.begin();
+    throw InputError("`population_field` '{:.60}' is not a field of {}. It has: {:.300}.", name,
+                     sheet.name, fmt::format("{}", fmt::join(names, ", ")));
+}
+
+/// `period` is the pattern of the one that the layer is for, or null if it may be for both.
+std::vector<std::size_t> count_columns(const io::Sheet& sheet, const std::string& field,
+                                       const char* period) {
+    if (!field.empty()) return {column_called(sheet, field)};
+    if (period != nullptr) {
+        if (const auto column = sheet.column(period)) return {*column};
+    } else if (const auto day = sheet.column(by_day), night = sheet.column(by_night);
+               day && night) {
+        return {*day, *night};
+    }
+    return {sheet.required(any_time,
+                           "a field population, or day and night, or else set `population_field`")};
+}
+
+}  // namespace
+
+Population Population::read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
+                            Progress& progress) {
+    Population population;
+    const auto add = [&](const RasterInput& input, std::string_view parameter, const char* period) {
+        if (!io::is_vector(input)) {
+            io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
+            std::ranges::copy(raster.files(), std::back_inserter(population.files));
+            population.periods.push_back(io::counts_in(std::move(raster)));
+            return;
+        }
+        io::Sheet sheet = io::read_features(input.path, parameter, progress, &grid);
+        io::move_to(grid.crs, sheet, warn, progress);
+        std::ranges::copy(sheet.files, std::back_inserter(population.files));
+        for (const std::size_t column : count_columns(sheet, options.population_field, period)) {
+            population.periods.push_back(io::counts_in(sheet, column, warn, progress));
+        }
+    };
+    if (options.night_population && !options.population) {
+        throw InputError("`night_population` needs `population`, which is then that by day.");
+    }
+    if (options.population)
+        add(options.population, "population", options.night_population ? by_day : nullptr);
+    if (options.night_population) add(options.night_population, "night_population", by_night);
+    return population;
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/io/counts.hpp"
+#include "engine/risk/options.hpp"
+
+namespace terracast::risk {
+
+struct Population {
+    /// None; or one for all hours; or that by day, then that by night.
+    std::vector<std::unique_ptr<io::Counts>> periods;
+    std::vector<std::string> files;
+
+    static Population read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
+                           Progress& progress);
+};
+
+}  // namespace terracast::risk

@@ -1,0 +1,33 @@
+// Flight routes, as their layer gives them.
+#pragma once
+
+#include <map>
+
+#include "engine/risk/airport.hpp"
+
+namespace terracast::risk {
+
+struct Route {
+    std::string name;
+    int row = 0;
+    std::vector<kernels::Leg> legs;
+};
+
+class Routes {
+public:
+    /// There are none if `source` is empty.
+    Routes(const std::string& source, const Airport& airport, const Warn& warn, Progress& progress);
+
+    const std::vector<std::string>& files() const { return files_; }
+    std::vector<std::string> names() const;
+
+    /// Null if there is none of that name for that runway.
+    const Route* find(const std::string& name, const Runway& runway) const;
+
+private:
+    /// By the keys of their name and their runway.
+    std::map<std::pair<std::string, std::string>, Route> routes_;
+    std::vector<std::string> files_;
+};
+
+}  // namespace terracast::risk

@@ -1,0 +1,175 @@
+#include "engine/risk/scenario.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "engine/risk/flight_path.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& list, const T& item) {
+    if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+std::string describe(const Aircraft& aircraft) {
+    if (aircraft.group() == Group::light) return "light aircraft";
+    return name_in(category_names, aircraft.category) +
+           (aircraft.generation ? fmt::format(" of generation {}", *aircraft.generation)
+                                : " with no generation (1, 2 or 3)");
+}
+
+std::vector<const Location*> locations_in(const Model& model, Accident accident) {
+    std::vector<const Location*> found;
+    for (const Location& location : model.locations) {
+        if (location.accident == accident && location.share > 0) found.push_back(&location);
+    }
+    return found;
+}
+
+}  // namespace
+
+std::string Layout::way() const {
+    if (!runway->is_pad()) return route != nullptr ? route->name : "";
+    const double end = sector_start + sector_width;
+    return fmt::format("{:g} to {:g} degrees", sector_start, end > 360 ? end - 360 : end);
+}
+
+Scenario::Scenario(const RiskOptions& options, const Warn& warn, Progress& progress)
+    : airport(options, warn, progress), routes(options.routes, airport, warn, progress) {
+    const AircraftTypes types = AircraftTypes::read(options.aircraft_types, progress);
+    for (const auto& more : {airport.files(), routes.files(), types.files}) {
+        std::ranges::copy(more, std::back_inserter(files));
+    }
+    for (int table = 0; const std::string& source : options.traffic) {
+        const Models models = models_for(table, options);
+        const Traffic& read =
+            traffic.emplace_back(read_traffic(source, airport, routes, types, warn, progress));
+        std::ranges::copy(read.files, std::back_inserter(files));
+        for (const Flights& flights : read.rows) {
+            for (const Accident accident : accidents_of(flights.aircraft.group(), flights.phase)) {
+                try {
+                    add({table, &flights, accident}, models, options.route_tolerance);
+                } catch (const InputError& error) {
+                    throw read.bad_row(flights, error.what());
+                }
+            }
+            progress.poll();
+        }
+        ++table;
+    }
+    if (crashes.empty()) throw InputError("`traffic` has no movements, or their rates are all 0.");
+}
+
+Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& options) {
+    const auto model = [&](const std::vector<std::string>& sources, std::string_view parameter,
+                           Names built_in, auto Model::* part, std::string_view part_name) {
+        if (sources.size() != 1 && sources.size() != options.traffic.size()) {
+            throw InputError(
+                "`{}` has {} items. Give one, or one for each of the {} tables of `traffic`.",
+                parameter, sources.size(), options.traffic.size());
+        }
+        const std::string& source = sources[sources.size() == 1 ? 0 : table];
+        const auto [kept, is_new] = models_.try_emplace({parameter, source});
+        if (is_new) kept->second = read_model(source, parameter, built_in);
+        if ((kept->second.*part).empty())
+            throw InputError("`{}` '{}' has no [[{}]].", parameter, source, part_name);
+        is_illustrative = is_illustrative || kept->second.is_illustrative;
+        files.push_back(source);
+        return &kept->second;
+    };
+    Models models{.rates = model(options.rates, "rates", built_in_rates, &Model::rates, "rates")};
+    models.locations = model(options.location_model, "location_model", built_in_locations,
+                             &Model::locations, "density");
+    if (!options.consequences.empty()) {
+        models.consequences =
+            model(options.consequences, "consequences", {}, &Model::consequences, "consequences");
+    } else {
+        models.consequences =
+            models.rates->consequences.empty() ? &usual_consequences() : models.rates;
+    }
+    add_once(location_models, models.locations->name);
+    return models;
+}
+
+void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
+    const Flights& flights = *cause.flights;
+    const Aircraft& aircraft = flights.aircraft;
+    const std::string accident = name_in(accident_names, cause.accident);
+
+    const Rates* rates = models.rates->rates_for(aircraft);
+    if (rates == nullptr) rates = usual_helicopters().rates_for(aircraft);
+    if (rates == nullptr)
+        throw InputError("`rates` {} has none for {}", models.rates->name, describe(aircraft));
+
+    const Consequence* consequence = models.consequences->consequence_for(aircraft, cause.accident);
+    if (consequence == nullptr)
+        consequence = usual_helicopters().consequence_for(aircraft, cause.accident);
+    if (consequence == nullptr) {
+        throw InputError("the consequences in {} have none for {} at {} kg",
+                         models.consequences->name, accident, aircraft.mtow_kg);
+    }
+
+    std::vector<const Location*> locations = locations_in(*models.locations, cause.accident);
+    if (locations.empty()) locations = locations_in(usual_helicopters(), cause.accident);
+    if (locations.empty())
+        throw InputError("`location_model` {} has no density for {}", models.locations->name,
+                         accident);
+
+    const double per_year = flights.movements * rates->per_million.at(cause.accident) / 1e6;
+    if (per_year == 0) return;
+    total_risk_weight += per_year * aircraft.mtow_kg / 1000;
+    add_once(used_rates, rates);
+    add_once(used_consequences, consequence);
+    for (const Location* const location : locations) {
+        add_once(used_locations, location);
+        crashes.push_back({density_for(*location, flights, tolerance),
+                           disc_for(*consequence, flights), 0, per_year * location->share});
+        causes.push_back(cause);
+    }
+}
+
+int Scenario::density_for(const Location& location, const Flights& flights, double tolerance) {
+    const Layout layout{&location, flights.runway,
+                        location.frame == Location::Frame::route ? flights.route : nullptr,
+                        flights.sector_start, flights.sector_width};
+    const auto [known, is_new] =
+        density_indices_.try_emplace(layout, static_cast<int>(layouts.size()));
+    if (!is_new) return known->second;
+
+    layouts.push_back(layout);
+    kernels::Density& density =
+        densities.emplace_back(kernels::Density{{}, location.along, location.across});
+    if (location.frame == Location::Frame::pad) {
+        density.frame = kernels::Sector{flights.runway->start,
+                                        airport.angle_of(layout.sector_start + layout.sector_width),
+                                        layout.sector_width / 180 * std::numbers::pi};
+        return known->second;
+    }
+    try {
+        density.frame = path_for(location, *layout.runway, layout.route, tolerance);
+    } catch (const InputError& error) {
+        throw InputError("route '{:.60}' (row {} of `routes`) {}", flights.route->name,
+                         flights.route->row, error.what());
+    }
+    return known->second;
+}
+
+int Scenario::disc_for(const Consequence& consequence, const Flights& flights) {
+    kernels::Disc disc{.lethality = consequence.lethality};
+    std::ranges::transform(
+        consequence.a, consequence.b, disc.area.begin(), [&](double a, double b) {
+            return flights.crash_area.value_or(a * flights.aircraft.mtow_kg / 1000 + b);
+        });
+    if (std::ranges::min(disc.area) <= 0) {
+        throw InputError(
+            "the model has no crash area for it, so give one in a column crash_area_m2");
+    }
+    const auto [known, is_new] = disc_indices_.try_emplace(disc, static_cast<int>(discs.size()));
+    if (is_new) discs.push_back(disc);
+    return known->second;
+}
+
+}  // namespace terracast::risk

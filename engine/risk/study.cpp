@@ -1,0 +1,146 @@
+#include "engine/risk/study.hpp"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+
+#include "engine/risk/report.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+/// The rings of a larger disc take too long.
+constexpr int most_cells_in_a_radius = 130;
+
+/// Measured on one AVX2 core, for a density's cells near its route and for the rest of the grid.
+double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
+    const double refined =
+        20e6 / (job.cell_size * job.cell_size) / static_cast<double>(job.crash_cells().size());
+    return static_cast<double>(steps) * (3e-9 + 0.5e-6 * std::min(refined, 1.0));
+}
+
+}  // namespace
+
+Caveat illustrative_caveat() {
+    return {"illustrative",
+            "These results rest on the illustrative crash-location model, whose numbers are made "
+            "up. They "
+            "match no regulation, and must not be used for zoning or permits."};
+}
+
+Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&options) {
+    run.read([&](Progress& progress) {
+        scenario_ = std::make_unique<Scenario>(options, run.warn(), progress);
+        job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
+                scenario_->discs};
+        zoning_ = std::make_unique<Zoning>(options, grid(), run.warn(), progress);
+        if (!options.terrain) return;
+        terrain_reader_.emplace(options.terrain, grid().part(job_.cells.local(job_.crash_cells())),
+                                run.warn(), progress);
+    });
+    if (scenario_->is_illustrative) run.mark(illustrative_caveat());
+
+    const int reach = job_.cells.col - job_.crash_cells().col;
+    if (reach > most_cells_in_a_radius) {
+        throw InputError(
+            "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. "
+            "Take a larger `cell_size`.",
+            job_.largest_area(), reach, most_cells_in_a_radius);
+    }
+    const bool areas_differ = std::ranges::any_of(job_.discs, [](const kernels::Disc& disc) {
+        return std::ranges::min(disc.area) < std::ranges::max(disc.area);
+    });
+    if (options.terrain && !areas_differ) {
+        run.warn()(
+            "`terrain` has no effect, since the crash areas are the same in every class. Give "
+            "`consequences` that differ.");
+    }
+}
+
+std::string Study::model_names() const {
+    return fmt::format("{}", fmt::join(scenario_->location_models, ", "));
+}
+
+std::int64_t Study::steps(const Split& split) const {
+    std::int64_t sum = 0;
+    for (const Part& part : split.parts) sum += job_.steps(part.crashes);
+    return sum;
+}
+
+void Study::plan(const Split& split, const Needs& needs) {
+    std::vector<std::string> files = scenario_->files;
+    std::ranges::copy(zoning_->files(), std::back_inserter(files));
+    if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
+
+    const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
+    const std::size_t grid_bytes = sizeof(double) * cells;
+    run_->plan(
+        {.input_files = std::move(files),
+         .reach = job_.crash_cells(),
+         .results = job_.cells,
+         .bands = needs.bands,
+         .returned_bytes =
+             grid_bytes * ((needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0)),
+         .work = {grid_bytes * needs.grids + cells + needs.bytes + job_.working_bytes_on({}),
+                  cpu_seconds(job_, steps(split)), job_.working_bytes_on({0})},
+         .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
+                      "take a smaller `extent` or a larger `cell_size`"});
+    if (!terrain_reader_) return;
+    run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
+    job_.terrain = std::as_const(terrain_).view();
+}
+
+void Study::take_shares(std::vector<double> shares) {
+    shares_ = std::move(shares);
+    const auto largest = std::ranges::max_element(shares_);
+    if (*largest < 1.05) return;
+    const Layout& layout = scenario_->layouts[largest - shares_.begin()];
+    run_->warn()(fmt::format(
+        "The density of {} on runway {} adds up to {:.2f}, not 1, which overstates the risk. {}",
+        name_in(accident_names, layout.location->accident), layout.runway->name, *largest,
+        layout.route != nullptr
+            ? fmt::format("Each kink adds some, so smooth the route '{}'.", layout.route->name)
+            : "It is too narrow for this `cell_size`."));
+}
+
+void Study::take_risk(GridView<const double> risk, Progress& progress) {
+    zoning_->check_edge(risk);
+    if (wants_zones()) zones_ = zoning_->zones_of(risk, progress);
+}
+
+std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {
+    own.insert(own.end(), {{"total_risk_weight_t", "Total risk weight (t a year)"},
+                           {"density_count", "Crash-location densities", true},
+                           {"least_share_on_grid", "Least share of a density on the grid"}});
+    return own;
+}
+
+Summary Study::finish(std::vector<Result> results, std::map<std::string, double> figures,
+                      const std::function<void(Page&)>& write_results) {
+    figures["total_risk_weight_t"] = scenario_->total_risk_weight;
+    figures["density_count"] = static_cast<double>(shares_.size());
+    figures["least_share_on_grid"] = std::ranges::min(shares_);
+    results.emplace_back(options_->contours, zoning_->polygons_of(zones_, model_names()));
+    results.emplace_back(options_->densities, densities_table());
+    if (options_->report)
+        results.emplace_back(options_->report, report_of(*this, *run_, figures, write_results));
+    return run_->finish(results, std::move(figures));
+}
+
+Table Study::densities_table() const {
+    std::vector<std::string> accidents;
+    std::vector<std::string> frames;
+    std::vector<std::string> runways;
+    std::vector<std::string> routes;
+    for (const Layout& layout : scenario_->layouts) {
+        accidents.push_back(name_in(accident_names, layout.location->accident));
+        frames.push_back(name_in(frame_names, layout.location->frame));
+        runways.push_back(layout.runway->name);
+        routes.push_back(layout.way());
+    }
+    return {{"accident_type", accidents}, {"frame", frames},
+            {"runway", runways},          {"route", routes},
+            {"share_on_grid", shares_},   {"model", std::vector(frames.size(), model_names())}};
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,28 @@
+// The terrain class of each crash cell.
+#pragma once
+
+#include "engine/io/sheet.hpp"
+#include "engine/io/value_reader.hpp"
+
+namespace terracast::risk {
+
+class TerrainReader {
+public:
+    TerrainReader(const RasterInput& input, Georeference grid, Warn warn, Progress& progress);
+
+    std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
+
+    /// From 0, as the kernels count them.
+    Grid<std::uint8_t> read(Progress& progress) const;
+
+private:
+    Grid<std::uint8_t> from_raster(const io::ValueReader& raster, Progress& progress) const;
+    Grid<std::uint8_t> from_polygons(Progress& progress) const;
+
+    Georeference grid_;
+    Warn warn_;
+    std::optional<io::ValueReader> raster_;
+    io::Sheet polygons_;
+};
+
+}  // namespace terracast::risk

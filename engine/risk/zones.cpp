@@ -1,0 +1,134 @@
+#include "engine/risk/zones.hpp"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/metric_crs.hpp"
+#include "engine/io/contour.hpp"
+#include "engine/io/features.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+constexpr double level_with_margin = 1e-5;
+
+/// Among the cells that are within so many columns or rows of the edge.
+double highest_near_edge(GridView<const double> risk, Cell within) {
+    double highest = 0;
+    for (int row = 0; row < risk.rows; ++row) {
+        const bool is_near = row < within.row || row >= risk.rows - within.row;
+        for (int col = 0; col < (is_near ? risk.cols : std::min(within.col, risk.cols)); ++col) {
+            highest = std::max({highest, risk[{col, row}], risk[{risk.cols - 1 - col, row}]});
+        }
+    }
+    return highest;
+}
+
+template <class Get>
+Column column_of(std::string name, const std::vector<Zone>& zones, Get get) {
+    std::vector<std::decay_t<std::invoke_result_t<Get, const Zone&>>> values(zones.size());
+    std::ranges::transform(zones, values.begin(), get);
+    return {std::move(name), std::move(values)};
+}
+
+}  // namespace
+
+std::string Zone::label() const {
+    static const std::regex padding(R"(\.?0*(e-?)\+?0*(\d))");
+    return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
+}
+
+Zoning::Zoning(const ZoneOptions& options, Georeference grid, Warn warn, Progress& progress)
+    : options_(&options),
+      grid_(std::move(grid)),
+      warn_(std::move(warn)),
+      population_(Population::read(options, grid_, warn_, progress)) {
+    if (options.levels.empty()) throw InputError("`levels` is empty.");
+    if (options.weather_margin > 0 && std::ranges::count(options.levels, level_with_margin) == 0) {
+        warn_("`weather_margin` has no effect, since 1e-5 is not among `levels`.");
+    }
+    if (options.buildings.empty()) return;
+    io::Sheet sheet = io::read_features(options.buildings, "buildings", progress, &grid_);
+    io::move_to(grid_.crs, sheet, warn_, progress);
+    buildings_ = io::one_for_each(sheet, warn_, progress);
+    building_files_ = sheet.files;
+}
+
+std::vector<std::string> Zoning::files() const {
+    std::vector<std::string> all = population_.files;
+    std::ranges::copy(building_files_, std::back_inserter(all));
+    return all;
+}
+
+double Zoning::km2_of(const io::Shape& shape) const {
+    const Crs& crs = grid_.crs;
+    if (crs.is_on_globe() &&
+        !is_true_to_scale(crs, grid_.centre_of({grid_.cols / 2, grid_.rows / 2}))) {
+        return shape.geodesic_area(crs) / 1e6;
+    }
+    return shape.area() * std::pow(crs.horizontal_unit().metres, 2) / 1e6;
+}
+
+std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progress) const {
+    const double at_edge = highest_near_edge(risk, {1, 1});
+    std::vector<Zone> zones;
+    for (const double level : std::set(options_->levels.begin(), options_->levels.end())) {
+        Zone zone{level, level == level_with_margin ? options_->weather_margin : 0};
+        const double traced = level / (1 + zone.margin / 100);  // Risk is linear in traffic.
+        zone.shape = io::area_above(risk, grid_.transform, traced, progress);
+        zone.is_cut_off = at_edge >= traced;
+        if (zone.shape) zone.km2 = km2_of(zone.shape);
+        if (zone.shape && buildings_)
+            zone.buildings = buildings_->within(zone.shape, grid_, progress);
+        for (const auto& period : population_.periods) {
+            zone.people.push_back(zone.shape ? period->within(zone.shape, grid_, progress) : 0);
+        }
+        zones.push_back(std::move(zone));
+    }
+    if (!zones.front().shape) {
+        warn_(fmt::format("The risk is nowhere above {}, so there are no contours.",
+                          zones.front().label()));
+    }
+    return zones;
+}
+
+Polygons Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
+    std::erase_if(zones, [](const Zone& zone) { return !zone.shape; });
+    // A shapefile's names have at most ten letters.
+    Table table{column_of("level", zones, &Zone::level), column_of("label", zones, &Zone::label),
+                column_of("area_km2", zones, &Zone::km2)};
+    if (buildings_) {
+        table.push_back(column_of(
+            "buildings", zones, [](const Zone& zone) { return static_cast<int>(zone.buildings); }));
+    }
+    for (std::size_t period = 0; period < population_.periods.size(); ++period) {
+        table.push_back(column_of(period == 0 ? "people" : "at_night", zones,
+                                  [&](const Zone& zone) { return zone.people[period]; }));
+    }
+    table.push_back(column_of("margin", zones, &Zone::margin));
+    table.push_back(
+        column_of("cut_off", zones, [](const Zone& zone) { return zone.is_cut_off ? 1 : 0; }));
+    if (!location_model.empty())
+        table.push_back({"model", std::vector(zones.size(), location_model)});
+
+    std::vector<io::Shape> shapes(zones.size());
+    std::ranges::transform(zones, shapes.begin(), &Zone::shape);
+    return {std::move(table), std::move(shapes), grid_.crs.wkt()};
+}
+
+void Zoning::check_edge(GridView<const double> risk) const {
+    constexpr double metres = 200;
+    const GroundMetric metric = GroundFrame(grid_, {grid_.cols / 2, grid_.rows / 2}).metric();
+    const auto cells = [](double count) { return static_cast<int>(std::min(count, 1e9) + 0.5); };
+    const Cell within{std::max(1, cells(metric.cols_within(metres))),
+                      std::max(1, cells(metric.rows_within(metres)))};
+    if (highest_near_edge(risk, within) < 1e-6) return;
+    warn_(
+        "The 1e-6 contour comes within 200 m of the grid's edge, or crosses it. Take a larger "
+        "extent.");
+}
+
+}  // namespace terracast::risk
