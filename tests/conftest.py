@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import airports
 import dems
 
 os.environ["PROJ_NETWORK"] = "OFF"
@@ -26,6 +27,11 @@ def real_dems(real_data):
 def dem(tmp_path):
     """The plain hills as a GeoTIFF, alone in its folder."""
     return dems.write(tmp_path / "dem.tif", dems.HILLS)
+
+
+@pytest.fixture
+def airport(tmp_path):
+    return airports.Airport(tmp_path)
 
 
 @pytest.fixture

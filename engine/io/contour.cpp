@@ -3,6 +3,8 @@
 #include <gdal_alg.h>
 #include <ogrsf_frmts.h>
 
+#include <cmath>
+
 #include "engine/io/gdal.hpp"
 
 namespace terracast::io {
@@ -17,12 +19,28 @@ Window cells_reaching(GridView<const double> values, double level) {
     Window found;
     for (int row = 0; row < values.rows; ++row) {
         for (int col = 0; col < values.cols; ++col) {
-            if (!(values[{col, row}] >= level)) continue;
+            if (!(values[{col, row}] > level)) continue;
             found =
                 enclosing(found.empty() ? Window::of({col, row}) : found, Window::of({col, row}));
         }
     }
     return found;
+}
+
+/// GDAL fills in holes whose rings touch, as they do at nodata and at values on the level. So a
+/// void gets the value that stops the area halfway to it, and no value stays on the level.
+double scaled_at(Cell cell, GridView<const double> values, double level) {
+    double share = values[cell] / level;
+    if (std::isnan(share)) {
+        double highest = 2 * level;
+        for (const Cell step : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
+            const Cell next{cell.col + step.col, cell.row + step.row};
+            if (values.window().contains(next)) highest = std::max(highest, values[next]);
+        }
+        share = 2 - highest / level;
+    }
+    constexpr double hair = 1e-7;
+    return scaled_level * (std::abs(share - 1) < hair ? 1 - hair : share);
 }
 
 }  // namespace
@@ -34,9 +52,9 @@ Shape area_above(GridView<const double> values, const GeoTransform& grid, double
     const Window window = overlap(reaching.grown(1), values.window());
     Grid<double> scaled(window.cols, window.rows);
     for (int row = 0; row < window.rows; ++row) {
-        std::ranges::transform(std::span(&values[{window.col, window.row + row}], window.cols),
-                               scaled.view().row(row),
-                               [&](double value) { return value / level * scaled_level; });
+        for (int col = 0; col < window.cols; ++col) {
+            scaled[{col, row}] = scaled_at({window.col + col, window.row + row}, values, level);
+        }
     }
 
     const GdalScope gdal;
@@ -45,7 +63,7 @@ Shape area_above(GridView<const double> values, const GeoTransform& grid, double
     const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
     OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
     const CPLStringList options(std::vector<std::string>{
-        "POLYGONIZE=YES", "NODATA=nan", fmt::format("FIXED_LEVELS={},1e300", scaled_level)});
+        "POLYGONIZE=YES", fmt::format("FIXED_LEVELS={},1e300", scaled_level)});
     ProgressRelay relay{progress};
     const CPLErr status = GDALContourGenerateEx(raster->GetRasterBand(1), layer, options.List(),
                                                 ProgressRelay::report, &relay);

@@ -7,7 +7,7 @@
 namespace terracast::io {
 
 /// Where the values, interpolated linearly between the cells' centres, are above a positive level:
-/// valid polygons, or no shape. NaN is nodata.
+/// valid polygons, or no shape. NaN is nodata, and lies outside.
 Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
                  Progress& progress);
 

@@ -63,7 +63,9 @@ Sheet read_features(const std::string& source, std::string_view parameter, Progr
 
 void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress) {
     const Crs own = Crs::parse(sheet.crs, "crs");
-    if (own.is_on_globe() != crs.is_on_globe()) warn(taken_to_match(sheet.name, own, crs));
+    const bool is_plain_table = !sheet.is_layer && !own;
+    if (!is_plain_table && own.is_on_globe() != crs.is_on_globe())
+        warn(taken_to_match(sheet.name, own, crs));
     const Reprojection moved(own, crs);
     for (Row& row : sheet.rows) {
         row.shape = moved(row.shape);

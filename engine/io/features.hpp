@@ -14,8 +14,8 @@ void place_rows(Sheet& sheet);
 Sheet read_features(const std::string& source, std::string_view parameter, Progress& progress,
                     const Georeference* near = nullptr);
 
-/// Transforms the shapes. Those with no CRS are taken to be in this one, with a warning. A
-/// shape that has no place in it is lost.
+/// Transforms the shapes, and loses any that has no place in that CRS. Those with no CRS are taken
+/// to be in it, with a warning unless they come from a plain table.
 void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress);
 
 }  // namespace terracast::io

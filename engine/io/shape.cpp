@@ -39,7 +39,7 @@ void add_lines(const OGRGeometry& geometry, std::vector<Line>& lines) {
 
 void add_polygons(const OGRGeometry& geometry, OGRMultiPolygon& polygons) {
     const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
-    if (type == wkbPolygon && geometry.toPolygon()->get_Area() > 0) {
+    if (type == wkbPolygon && geometry.IsEmpty() == 0) {
         polygons.addGeometry(&geometry);
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
         for (const OGRGeometry* const part : *geometry.toGeometryCollection()) {
@@ -77,14 +77,23 @@ Bounds Shape::bounds() const {
     return {box.MinX, box.MaxX, box.MinY, box.MaxY};
 }
 
-std::string Shape::wkt() const { return geometry_->exportToWkt(); }
+std::string Shape::wkt() const {
+    // Fewer digits could merge vertices, and so make it invalid.
+    OGRWktOptions options(17, false);
+    options.format = OGRWktFormat::G;
+    return geometry_->exportToWkt(options);
+}
 
 Shape Shape::as_valid_polygons() const {
     const GdalScope gdal;
-    std::unique_ptr<OGRGeometry> straight(geometry_->getLinearGeometry());
-    if (straight && straight->IsValid() == 0) straight.reset(straight->MakeValid());
-    auto polygons = std::make_unique<OGRMultiPolygon>();
-    if (straight) add_polygons(*straight, *polygons);
+    const auto polygons_in = [](OGRGeometry* made) {
+        const std::unique_ptr<OGRGeometry> owner(made);
+        auto polygons = std::make_unique<OGRMultiPolygon>();
+        if (owner) add_polygons(*owner, *polygons);
+        return polygons;
+    };
+    auto polygons = polygons_in(geometry_->getLinearGeometry());
+    if (polygons->IsValid() == 0) polygons = polygons_in(polygons->MakeValid());
     return Shape(polygons.release());
 }
 

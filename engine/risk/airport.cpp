@@ -40,8 +40,8 @@ Bounds bounds_of(const io::Sheet& sheet) {
 
 Crs crs_of_grid(const io::Sheet& runways, const Crs& own, const Crs& asked, const Warn& warn) {
     const Bounds area = bounds_of(runways);
-    if (!own && could_be_degrees(area) && area.x_max - area.x_min + area.y_max - area.y_min < 2 &&
-        area.x_max != 0) {
+    const double span = area.x_max - area.x_min + area.y_max - area.y_min;
+    if (!own && could_be_degrees(area) && span < 2) {
         throw InputError(
             "{} has no CRS, and looks like degrees. Set `crs` to EPSG:4326, or to 'local' "
             "if it is in metres.",

@@ -54,9 +54,10 @@ void read_across(ModelEntry& entry, Location& location) {
         const double weight = takes_rest ? std::max(rest, 0.0) : term.number("p", {0, 1});
         rest -= weight;
         location.across.push_back(across_in(term, weight));
-        location.formula += (&term == &terms.front() ? " x " : " + ") +
+        location.formula += (&term == &terms.front() ? " x [" : " + ") +
                             formula_of(across_names, location.across.back().form, term);
     }
+    location.formula += "]";
     if (std::abs(rest) < 1e-6) return;
     throw entry.error("across", fmt::format("has weights p that add up to {:g}, not 1", 1 - rest));
 }

@@ -55,11 +55,14 @@ std::string map_of(const Study& study) {
         for (const auto [x, y] : runways.lines.back()) show({x - 500, x + 500, y - 500, y + 500});
     }
 
+    // The wider zones would leave those that planners use too small to read.
+    const bool has_inner = std::ranges::any_of(
+        study.zones(), [](const Zone& zone) { return zone.shape && zone.level >= 1e-6; });
     std::vector<io::MapLayer> layers;
     for (const Zone& zone : study.zones()) {
         if (!zone.shape) continue;
         layers.push_back(layer_of(zone));
-        show(zone.shape.bounds());
+        if (!has_inner || zone.level >= 1e-6) show(zone.shape.bounds());
     }
     if (io::MapLayer routes = routes_of(study.scenario()); !routes.lines.empty())
         layers.push_back(std::move(routes));

@@ -79,7 +79,7 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
         Zone zone{level, level == level_with_margin ? options_->weather_margin : 0};
         const double traced = level / (1 + zone.margin / 100);  // Risk is linear in traffic.
         zone.shape = io::area_above(risk, grid_.transform, traced, progress);
-        zone.is_cut_off = at_edge >= traced;
+        zone.is_cut_off = at_edge > traced;
         if (zone.shape) zone.km2 = km2_of(zone.shape);
         if (zone.shape && buildings_)
             zone.buildings = buildings_->within(zone.shape, grid_, progress);
@@ -91,6 +91,12 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
     if (!zones.front().shape) {
         warn_(fmt::format("The risk is nowhere above {}, so there are no contours.",
                           zones.front().label()));
+    }
+    if (zones.front().shape && buildings_ && zones.front().buildings == 0) {
+        warn_("None of `buildings` lies within a contour. Check its CRS if some should.");
+    }
+    if (!zones.front().people.empty() && zones.front().shape && zones.front().people[0] == 0) {
+        warn_("Nobody of `population` is within a contour. Check its CRS if some should be.");
     }
     return zones;
 }

@@ -58,6 +58,7 @@ HWY_INLINE Double gather(const double* values, Index index) {
 
 /// 0 in the lanes that have no cell.
 HWY_INLINE Double get(Strip strip, GridView<const double> grid) {
+    if (strip.count == double_count) return hn::LoadU(doubles, &grid[strip.first]);
     return hn::LoadN(doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
 }
 
@@ -80,7 +81,11 @@ HWY_INLINE Double get_or_zero(Strip strip, GridView<const double> grid) {
 }
 
 HWY_INLINE void put(Strip strip, GridView<double> grid, Double lanes) {
-    hn::StoreN(lanes.v, doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
+    if (strip.count == double_count) {  // Some CPUs are slow to store through a mask.
+        hn::StoreU(lanes.v, doubles, &grid[strip.first]);
+    } else {
+        hn::StoreN(lanes.v, doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
+    }
 }
 
 // What follows is for the CPU's own loops, and has no twin on CUDA.

@@ -47,7 +47,8 @@ struct Leg {
 
     /// After that share of its length.
     Place heading(double share) const {
-        return turned(1 / chord() * (to - from), (share - 0.5) * turn);
+        const Place along_chord = 1 / chord() * (to - from);
+        return turn == 0 ? along_chord : turned(along_chord, (share - 0.5) * turn);
     }
     Place at(double share) const {
         if (share == 1) return to;

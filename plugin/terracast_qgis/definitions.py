@@ -106,10 +106,12 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             )
         case "tables_input":
             return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
-        case "models_input":
+        case "models_input":  # The dialog refuses a word that fits no filter.
             words = f", or type {' or '.join(parameter.choices)}" if parameter.choices else ""
             return QgsProcessingParameterFile(
-                name, f"{label} (a TOML file{words})", fileFilter="TOML files (*.toml)"
+                name,
+                f"{label} (a TOML file{words})",
+                fileFilter="TOML files (*.toml);;All files (*)",
             )
         case "points_input":
             return QgsProcessingParameterFeatureSource(name, label, [SOURCES.VectorPoint])

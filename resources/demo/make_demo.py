@@ -1,7 +1,8 @@
-"""Runs the tools through qgis_process, and leaves a QGIS project: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves two QGIS projects: make_demo.py FOLDER"""
 
 import functools
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,14 +15,18 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsHillshadeRenderer,
+    QgsMapLayer,
     QgsMarkerSymbol,
     QgsProject,
     QgsRasterLayer,
     QgsReferencedRectangle,
+    QgsSimpleLineSymbolLayer,
     QgsVectorLayer,
 )
+from qgis.PyQt.QtGui import QColor
 
 OBSERVER = (-84.2658, 36.5858)
+EXAMPLE_AIRPORT = Path(__file__).parents[1] / "risk" / "example"
 METRES_PER_DEGREE = 100_000  # Near enough for a hillshade.
 MORNING = "2024-12-21T09:00-05:00"
 LAYERS = [
@@ -111,10 +116,54 @@ def run_sunlight(folder: Path) -> None:
     print(f"A clear 21 December brings {results['MEAN_KWH_M2']:.1f} kWh/m2 on average.")
 
 
-def write_project(folder: Path) -> None:
-    project = QgsProject()
-    project.setCrs(QgsCoordinateReferenceSystem("EPSG:32616"))
+def run_risk(folder: Path) -> None:
+    shutil.copytree(EXAMPLE_AIRPORT, folder, dirs_exist_ok=True)
+    population = folder / "made_up_population.geojson"
+    run = functools.partial(
+        run_tool,
+        runways=folder / "runways.geojson",
+        routes=folder / "made_up_routes.csv",
+        traffic=folder / "made_up_traffic.csv",
+        location_model="illustrative",
+    )
+    run("individual_risk", output=folder / "risk.tif")
+    run_tool(
+        "risk_contours",
+        input=folder / "risk.tif",
+        population=population,
+        output=folder / "contours.gpkg",
+    )
+    results = run(
+        "societal_risk",
+        population=population,
+        output=folder / "fn.csv",
+        contribution=folder / "contribution.tif",
+        report=folder / "report.html",
+    )
+    print(f"The made-up airport has {results['EXPECTED_DEATHS']:.3f} expected deaths a year.")
 
+
+def airport_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    def outlined(file: str, name: str, colour: str, width: float) -> QgsVectorLayer:
+        layer = QgsVectorLayer(str(folder / file), name)
+        line = QgsSimpleLineSymbolLayer(QColor(colour), width)
+        layer.renderer().symbol().changeSymbolLayer(0, line)
+        return layer
+
+    def raster(file: str, name: str) -> QgsRasterLayer:
+        return QgsRasterLayer(str(folder / file), f"{name} (illustrative)")
+
+    return [
+        (outlined("made_up_population.geojson", "Made-up people", "grey", 0.3), True),
+        (raster("contribution.tif", "Where the risk arises"), False),
+        (raster("risk.tif", "Individual risk"), True),
+        (outlined("made_up_routes.csv", "Made-up routes", "steelblue", 0.3), True),
+        (QgsVectorLayer(str(folder / "contours.gpkg"), "Risk contours (illustrative)"), True),
+        (outlined("runways.geojson", "Runways", "black", 1), True),
+    ]
+
+
+def terrain_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     terrain = QgsRasterLayer(str(folder / "dem.tif"), "Terrain")
     hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
     hillshade.setZFactor(1 / METRES_PER_DEGREE)
@@ -122,22 +171,29 @@ def write_project(folder: Path) -> None:
     observer = QgsVectorLayer(str(folder / "observer.geojson"), "Observer")
     observer.renderer().setSymbol(QgsMarkerSymbol.createSimple({"color": "red", "size": "3"}))
 
-    # Each result takes its style from the .qml beside it. Later layers lie on top.
-    for layer, shown in [
-        (terrain, True),
-        *((QgsRasterLayer(str(folder / f"{file}.tif"), name), False) for file, name in LAYERS),
-        (QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True),
-        (observer, True),
-    ]:
-        if layer.name().startswith("Irradiance"):
-            layer.temporalProperties().setIsActive(True)
+    # Each result takes its style from the .qml beside it.
+    hidden = {file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in LAYERS}
+    hidden["irradiance"].temporalProperties().setIsActive(True)
+    layers = [(terrain, True), *((layer, False) for layer in hidden.values())]
+    layers += [(QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True), (observer, True)]
+    return layers
+
+
+def write_project(path: Path, crs: str, layers: list[tuple[QgsMapLayer, bool]]) -> None:
+    """Later layers lie on top, and the view opens on the first."""
+    project = QgsProject()
+    project.setCrs(QgsCoordinateReferenceSystem(crs))
+    for layer, shown in layers:
+        if not layer.isValid():
+            sys.exit(f"{layer.source()} cannot be opened.")
         project.addMapLayer(layer, addToLegend=False)
         project.layerTreeRoot().insertLayer(0, layer).setItemVisibilityChecked(shown)
 
-    to_map = QgsCoordinateTransform(terrain.crs(), project.crs(), project)
-    view = QgsReferencedRectangle(to_map.transformBoundingBox(terrain.extent()), project.crs())
+    first = layers[0][0]
+    to_map = QgsCoordinateTransform(first.crs(), project.crs(), project)
+    view = QgsReferencedRectangle(to_map.transformBoundingBox(first.extent()), project.crs())
     project.viewSettings().setDefaultViewExtent(view)
-    if not project.write(str(folder / "demo.qgz")):
+    if not project.write(str(path)):
         sys.exit(project.error())
 
 
@@ -148,12 +204,15 @@ def main(folder: Path) -> None:
     write_observer(folder / "observer.geojson")
     run_viewshed(folder)
     run_sunlight(folder)
+    run_risk(folder / "airport")
 
     application = QgsApplication([], False)
     application.initQgis()
-    write_project(folder.resolve())
+    folder = folder.resolve()
+    write_project(folder / "demo.qgz", "EPSG:32616", terrain_layers(folder))
+    write_project(folder / "airport.qgz", "EPSG:28992", airport_layers(folder / "airport"))
     application.exitQgis()
-    print(f"Wrote {folder / 'demo.qgz'}. Open it with `make qgis`.")
+    print(f"Wrote demo.qgz and airport.qgz in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@
   </renderer-v2>
   <labeling type="simple">
     <settings>
-      <text-style fieldName="label" isExpression="0" fontSize="9" fontSizeUnit="Point" textColor="30,30,30,255" textOpacity="1">
+      <text-style fieldName="label" isExpression="0" fontWeight="50" fontSize="9" fontSizeUnit="Point" textColor="30,30,30,255" textOpacity="1">
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
       </text-style>
       <!-- 2 is along the outline, and 1 is on it. -->

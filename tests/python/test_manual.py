@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import terracast
+from airports import copy_example
 from dems import HILLS, write
 
 ROOT = Path(__file__).parents[2]
@@ -19,15 +20,17 @@ MANUAL = "\n".join(PAGES)
 def beside_a_demo_dem(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("demo").mkdir()
+    copy_example(tmp_path)
     write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
 
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
+@pytest.mark.filterwarnings("ignore:.*illustrative")
 def test_python_examples(code):
     names = {}
     exec(code, names)
     summary = names["summary"]
-    assert any(summary.get(figure) for figure in ("seen_cells", "mean_kwh_m2"))
+    assert any(summary.get(figure) for figure in ("seen_cells", "mean_kwh_m2", "expected_deaths"))
 
 
 @pytest.mark.parametrize("line", re.findall(r"^terracast .*", MANUAL, re.MULTILINE))

@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 import terracast
+from airports import copy_example
 from dems import (
     HILLS,
     OBSERVER_TEXT,
@@ -36,6 +37,11 @@ def viewshed(dem, out, *words, **options):
     )
 
 
+def run_example(tool, folder):
+    example = terracast_says(tool, "--help").stdout.strip().splitlines()[-1]
+    return terracast_says(*shlex.split(example)[1:], cwd=folder)
+
+
 def test_version_help_and_devices():
     assert terracast_says("--version").stdout == f"terracast {terracast.__version__}\n"
     assert "viewshed" in terracast_says("--help").stdout
@@ -55,8 +61,7 @@ def test_a_tools_help_has_every_option(tool):
 
 def test_the_example_in_the_help_runs(real_dems, tmp_path):
     (tmp_path / "dem.tif").symlink_to(real_dems / "bigtujunga_srtm30m_utm11.tif")
-    example = terracast_says("viewshed", "--help").stdout.strip().splitlines()[-1]
-    answer = terracast_says(*shlex.split(example)[1:], cwd=tmp_path)
+    answer = run_example("viewshed", tmp_path)
     assert (answer.returncode, answer.stderr) == (0, "")
     assert f"Cells seen: {(read(tmp_path / 'seen.tif') == 1).sum()}\n" in answer.stdout
 
@@ -64,9 +69,12 @@ def test_the_example_in_the_help_runs(real_dems, tmp_path):
 @pytest.mark.parametrize("name", sorted(terracast.tools().keys() - {"viewshed"}))
 def test_the_other_examples_in_the_help_run(name, tmp_path):
     write(tmp_path / "dem.tif", HILLS, crs="EPSG:4326", transform=(-118.2, 1e-3, 0, 34.4, 0, -1e-3))
-    example = terracast_says(name, "--help").stdout.strip().splitlines()[-1]
-    answer = terracast_says(*shlex.split(example)[1:], cwd=tmp_path)
-    assert (answer.returncode, answer.stderr) == (0, "")
+    copy_example(tmp_path)
+    if name == "risk_contours":
+        run_example("individual_risk", tmp_path)
+    answer = run_example(name, tmp_path)
+    assert answer.returncode == 0
+    assert [line for line in answer.stderr.splitlines() if "illustrative" not in line] == []
     assert terracast.tools()[name].figures[0].label in answer.stdout
 
 

@@ -13,6 +13,7 @@ from qgis.core import (
     QgsInterval,
     QgsProject,
     QgsRasterLayer,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QEventLoop, QTimer
 from qgis.PyQt.QtWidgets import QAbstractButton, QDockWidget, QGroupBox, QScrollArea, QTabWidget
@@ -49,11 +50,24 @@ def months_played(layer):
     return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
 
 
+def layer_of(path):
+    if path.suffix != ".tif":
+        return QgsVectorLayer(str(path), path.stem)
+    terrain = QgsRasterLayer(str(path), "Terrain")
+    terrain.setRenderer(QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45))
+    return terrain
+
+
+def legend_of(layer):
+    if isinstance(layer, QgsRasterLayer):
+        return [label for label, _ in layer.legendSymbologyItems()]
+    return [item.label() for item in layer.renderer().legendSymbolItems()]
+
+
 def drive():
     iface.mainWindow().setGeometry(0, 0, 1530, 950)
-    terrain = QgsRasterLayer(JOB["dem"], "Terrain")
-    terrain.setRenderer(QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45))
-    QgsProject.instance().addMapLayer(terrain)
+    for path in JOB["layers"]:
+        QgsProject.instance().addMapLayer(layer_of(Path(path)))
     wait(500)
 
     dialog = processing.createAlgorithmDialog(f"terracast:{JOB['tool']}")
@@ -73,14 +87,17 @@ def drive():
     photograph("log.png")
     dialog.close()
     iface.mapCanvas().zoomToFullExtent()
+    iface.mapCanvas().zoomByFactor(JOB["zoom"])
     photograph("result.png")
 
     return {
         layer.name(): {
             "source": layer.source(),
-            "renderer": layer.renderer().type(),
+            "name": layer.name(),
+            "renderer": layer.isSpatial() and layer.renderer().type(),
             "plays": months_played(layer),
-            "legend": [label for label, _ in layer.legendSymbologyItems()],
+            "legend": layer.isSpatial() and legend_of(layer),
+            "labelled": isinstance(layer, QgsVectorLayer) and layer.labelsEnabled(),
         }
         for layer in QgsProject.instance().mapLayers().values()
     }

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import terracast
+from airports import copy_example
 from dems import assert_same, read, skip_unless_ci
 
 SCREENSHOTS = Path(__file__).parents[2] / "build" / "screenshots"
@@ -22,8 +23,9 @@ def on_the_desktop(qgis_environment, tmp_path):
     return functools.partial(drive, qgis_environment, tmp_path)
 
 
-def drive(qgis_environment, tmp_path, tool, dem, parameters):
-    job = {"tool": tool, "dem": dem, "parameters": parameters, "folder": str(tmp_path)}
+def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1):
+    job = {"tool": tool, "layers": layers, "parameters": parameters, "zoom": zoom}
+    job["folder"] = str(tmp_path)
     command = [
         "xvfb-run",
         "-a",
@@ -55,7 +57,7 @@ def test_the_dialog_runs_and_loads_styled_layers(on_the_desktop, real_dems, tmp_
         "REQUIRED_HEIGHT": "TEMPORARY_OUTPUT",
         "OUTPUT": str(tmp_path / "seen.tif"),
     }
-    layers = on_the_desktop("viewshed", dem, parameters)
+    layers = on_the_desktop("viewshed", [dem], parameters)
     assert layers["seen"]["legend"] == ["Seen", "Hidden"]
     # Layers that Processing loads ignore the style beside them.
     assert layers["required_height"]["renderer"] == "singlebandpseudocolor"
@@ -70,8 +72,30 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
     year |= {"interval": "month", "step": 60}
     outputs = {"OUTPUT": str(tmp_path / "months.tif"), "SUN_HOURS": "TEMPORARY_OUTPUT"}
     parameters = {key.upper(): value for key, value in year.items()} | outputs
-    layers = on_the_desktop("irradiation", dem, parameters)
+    layers = on_the_desktop("irradiation", [dem], parameters)
     for name in ("months", "sun_hours"):
         assert layers[name]["renderer"] == "singlebandpseudocolor"
         assert layers[name]["plays"] == [1, 2, 3]
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
+
+
+def test_risk_arrives_with_labelled_contours_and_says_that_it_is_illustrative(
+    on_the_desktop, tmp_path
+):
+    copy_example(tmp_path)
+    files = [
+        "made_up_population.geojson",
+        "made_up_routes.csv",
+        "runways.geojson",
+        "made_up_traffic.csv",
+    ]
+    paths = [str(tmp_path / name) for name in files]
+    parameters = dict(zip(["POPULATION", "ROUTES", "RUNWAYS"], paths, strict=False))
+    parameters |= {"TRAFFIC": paths[3:], "LOCATION_MODEL": "illustrative"}
+    parameters |= dict.fromkeys(["OUTPUT", "CONTOURS", "REPORT"], "TEMPORARY_OUTPUT")
+    layers = on_the_desktop("individual_risk", paths, parameters, zoom=0.25)
+    assert layers["output"]["name"] == "Individual risk (illustrative)"
+    assert "1e-6 to 1e-5" in layers["output"]["legend"]
+    assert layers["contours"]["name"] == "Risk contours (illustrative)"
+    assert "1e-6 a year" in layers["contours"]["legend"]
+    assert layers["contours"]["labelled"]

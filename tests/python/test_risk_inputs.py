@@ -1,0 +1,207 @@
+"""Runways, routes and traffic, as people save them."""
+
+import numpy as np
+import pytest
+from osgeo import gdal
+
+import terracast
+from airports import COLUMNS, NORTH, RD, RUNWAYS, TRAFFIC, line, point, turn
+
+PIECES = [(0, 0), *turn(8)]
+
+
+def assert_close(ours, theirs, within=1e-9):
+    np.testing.assert_allclose(ours, theirs, rtol=within, atol=1e-15)
+
+
+def changed(column, value, row=2):
+    rows = [list(each) for each in TRAFFIC]
+    rows[row][COLUMNS.index(column)] = value
+    return rows
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "gpkg"])
+def test_traffic_in_any_format_gives_one_result(airport, suffix):
+    path = airport.folder / f"traffic.{suffix}"
+    typed = gdal.OpenEx(str(airport.arguments["traffic"]), open_options=["AUTODETECT_TYPE=YES"])
+    gdal.VectorTranslate(str(path), typed).Close()
+    assert np.array_equal(airport.risk(traffic=path), airport.risk())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_traffic_as_a_dutch_spreadsheet_saves_it(airport, encoding):
+    rows = [["Verkeer 2024 (geïdealiseerd)"], [], [name.upper() for name in COLUMNS]]
+    rows += [[int(runway), route.title(), *rest] for runway, route, *rest in TRAFFIC] + [[""] * 8]
+    text = "".join(";".join(map(str, row)) + "\r\n" for row in rows)
+    path = airport.folder / "verkeer.csv"
+    path.write_bytes(
+        text.replace("5000.5", "5000,5").replace("takeoff", "Take-off").encode(encoding)
+    )
+    assert np.array_equal(airport.risk(traffic=path), airport.risk())
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [
+        ("runway", "18", "'18' is not among `runways`. It must be 09 or 27"),
+        ("route", "south", "'south' is not among `routes`. It must be empty, or north"),
+        ("movements", -5, "'-5' is negative"),
+        ("movements", "", "must be from 0"),
+        ("movements", "many", "is not a number"),
+        ("mtow_kg", 150, "looks like tonnes. Give kilograms, as in 150000"),
+        ("mtow_kg", 900_000, "must be from 700 to 700000 kg"),
+        ("phase", "cruise", "must be takeoff or landing"),
+        ("category", "light", "too heavy for the category light"),
+        ("category", "helicopter_met", "needs a point of `helipads`"),
+        ("generation", 5, "must be 1, 2 or 3"),
+        ("period", "evening", "must be day or night"),
+        ("phase", "takeoff", "does not leave it over its far end"),
+        ("runway", "09", "does not come to it over its start"),
+    ],
+)
+def test_a_bad_row_is_named_with_its_cause(airport, column, value, cause):
+    with pytest.raises(terracast.InputError, match=rf"other\.csv', row 4\b.*{cause}"):
+        airport.run(traffic=airport.table(changed(column, value)))
+
+
+def test_other_faults_of_a_table_are_named(airport):
+    pounds = [name.replace("mtow_kg", "MTOW (lb)") for name in COLUMNS]
+    for table, cause in [
+        ((changed("generation", "", 0),), "row 2: .* pax with no generation"),
+        ((changed("mtow_kg", 1.2, 3),), "row 5, .* looks like tonnes"),
+        ((changed("movements", "12.500", 0),), "row 2, .* separator of thousands"),
+        ((TRAFFIC, pounds), "needs a column mtow_kg"),
+        (([],), "no rows"),
+    ]:
+        with pytest.raises(terracast.InputError, match=cause):
+            airport.run(traffic=airport.table(*table))
+
+
+def test_names_keep_their_letters(airport):
+    routes = airport.layer(["route"], [(NORTH, "север"), (line((0, 0), (99, 0)), "запад")])
+    rows = [[runway, route and "север", *rest] for runway, route, *rest in TRAFFIC]
+    assert np.array_equal(airport.risk(routes=routes, traffic=airport.table(rows)), airport.risk())
+    table = airport.table(changed("route", "é"))
+    table.write_bytes(table.read_text().encode("cp1252"))
+    with pytest.raises(terracast.InputError, match="Save the table as UTF-8"):
+        airport.run(traffic=table)
+
+
+def test_a_table_of_types_stands_for_the_generation(airport, real_data):
+    codes = {3: "a320", 2: "B722", "": ""}
+    rows = [[*row[:4], codes[row[4]], *row[5:]] for row in TRAFFIC]
+    traffic = airport.table(rows, [name.replace("generation", "icao_type") for name in COLUMNS])
+    types = real_data / "risk" / "icao_type_generation.csv"
+    assert np.array_equal(airport.risk(traffic=traffic, aircraft_types=types), airport.risk())
+    with pytest.raises(terracast.InputError, match=r"row 2, .* needs the table `aircraft_types`"):
+        airport.run(traffic=traffic)
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        PIECES[::-1],
+        [(-2000, 0), (-700, 0), *PIECES],
+        [(0, 0), *PIECES, PIECES[-1]],
+        [(60, 0), *PIECES[1:]],
+        [(-500, 900), (-2000, 200), (-2000, 0), *PIECES],
+        [(-9000, 0), *PIECES[1:]],
+    ],
+    ids=["backwards", "from the start", "doubled points", "just past", "with taxiing", "through"],
+)
+def test_a_route_drawn_another_way_gives_the_same_risk(airport, drawn):
+    plain = airport.risk(routes=airport.route(line(*PIECES)))
+    assert_close(airport.risk(routes=airport.route(line(*drawn))), plain)
+
+
+def test_a_route_bends_the_way_that_it_is_drawn(airport):
+    risk = airport.risk(traffic=airport.table(TRAFFIC[:1]))
+    assert risk[10, 75] > 20 * risk[49, 75] > 0
+
+
+def test_a_route_that_does_not_touch_its_runway_is_refused(airport):
+    routes = airport.route(line(*PIECES[1:]))
+    cause = r"row 2: route 'north' \(row 1 of `routes`\) does not touch runway 09: .* 500 m away"
+    with pytest.raises(terracast.InputError, match=cause):
+        airport.run(routes=routes)
+    joined = airport.risk(routes=routes, route_tolerance=501)
+    assert_close(joined, airport.risk(routes=airport.route(line(*PIECES))))
+
+
+def test_routes_of_one_name_need_a_runway_each(airport):
+    rows = [(NORTH, "north", "9"), (NORTH, "North", "27")]
+    tied = airport.layer(["route", "runway"], rows)
+    assert np.array_equal(airport.risk(routes=tied), airport.risk())
+    with pytest.raises(terracast.InputError, match="is the name of row 1 too"):
+        airport.run(routes=airport.layer(["route"], [row[:2] for row in rows]))
+
+
+def test_a_ragged_track_is_warned_of(airport):
+    zigzag = [(20 * step, 15 * (step % 2)) for step in range(200)]
+    warnings = airport.run(routes=airport.route(line(*zigzag)))["warnings"]
+    assert "smooth the route 'north'" in warnings[1]
+
+
+def test_routes_in_another_crs_are_transformed(airport):
+    routes = airport.layer(["route"], [(NORTH, "north")], "EPSG:4326")
+    assert_close(airport.risk(routes=routes), airport.risk(), 1e-3)
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857", "+proj=utm +zone=31 +units=ft"])
+def test_runways_that_are_not_in_true_metres_get_their_utm_zone(airport, crs):
+    runways = airport.layer(["runway"], RUNWAYS, crs)
+    moved = airport.run(runways=runways, extent=None)
+    assert "UTM zone 31N" in moved["output"].crs
+    in_utm = airport.layer(["runway"], RUNWAYS, "EPSG:32631", "utm.gpkg")
+    assert_close(moved["output"].array, airport.risk(runways=in_utm, extent=None), 1e-6)
+    assert_close(airport.risk(runways=runways, crs=RD), airport.risk(), 2e-3)
+
+
+def test_our_airports_and_a_table_of_ends_give_one_airport(airport, real_data):
+    rows = [["6", "", "takeoff", *TRAFFIC[0][3:]], ["24", "", "landing", *TRAFFIC[0][3:]]]
+    options = {"traffic": airport.table(rows), "routes": None, "extent": None, "crs": RD}
+    ours, ends = (
+        real_data / "risk" / name for name in ("runways_nl_ourairports.csv", "runway_ends_rd.csv")
+    )
+    risks = [airport.risk(runways=file, airport="ehrd", **options) for file in (ours, ends)]
+    assert np.abs(risks[0] - risks[1]).sum() < 0.02 * risks[0].sum()
+    with pytest.raises(
+        terracast.InputError, match=r"several airports\. Set `airport` to EHAM, EHBK"
+    ):
+        airport.run(runways=ours, **options)
+    with pytest.raises(terracast.InputError, match=r"It must be 05 or 23\."):
+        airport.run(runways=ours, airport="EHGG", **options)  # Its other runway is closed.
+
+
+def test_a_shapefile_cuts_the_name_of_the_displaced_threshold(airport):
+    rows = [(*runway, 300) for runway in RUNWAYS]
+    cut = airport.layer(["runway", "displaced_"], rows, name="runways.shp")
+    whole = airport.layer(["runway", "displaced_threshold"], rows)
+    assert np.array_equal(airport.risk(runways=cut), airport.risk(runways=whole))
+    assert not np.array_equal(airport.risk(runways=cut), airport.risk())
+
+
+@pytest.mark.parametrize(
+    ("fields", "rows", "cause"),
+    [
+        (["name"], RUNWAYS, "needs a field runway.* It has: name"),
+        (["runway"], [RUNWAYS[0], (RUNWAYS[1][0], "9")], "row 2, .* is there twice"),
+        (["runway"], [(line((0, 0), (3, 0)), "09")], "3 m apart"),
+        (["runway"], [(point(0, 0), "09")], "must be empty at a helipad"),
+        (["runway", "displaced_threshold"], [(*RUNWAYS[0], 2500)], "from 0 to 2000 m"),
+    ],
+)
+def test_bad_runways_are_refused(airport, fields, rows, cause):
+    with pytest.raises(terracast.InputError, match=cause):
+        airport.run(runways=airport.layer(fields, rows))
+
+
+def test_a_runway_drawn_against_its_name_is_warned_of(airport):
+    runways = airport.layer(["runway"], [(RUNWAYS[0][0], "27")])
+    warnings = airport.run(runways=runways, traffic=airport.table(TRAFFIC[3:]))["warnings"]
+    assert "Runway 27 points against the heading in its name" in warnings[0]
+
+
+def test_an_extent_in_another_crs_that_it_does_not_name_is_refused(airport):
+    with pytest.raises(terracast.InputError, match="from the runways, which are at 154000,463000"):
+        airport.run(extent=(650_000, 670_000, 5_770_000, 5_790_000))
