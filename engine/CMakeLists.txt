@@ -53,10 +53,12 @@ add_library(terracast_engine STATIC
     io/stored_values.cpp
     io/style.cpp
     io/table.cpp
+    io/text_rows.cpp
     io/time_columns.cpp
     io/value_reader.cpp
     risk/aircraft_types.cpp
     risk/airport.cpp
+    risk/departure.cpp
     risk/flight_path.cpp
     risk/fn_curves.cpp
     risk/individual_risk.cpp

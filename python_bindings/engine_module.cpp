@@ -35,8 +35,8 @@ RasterInput file_input(std::string path, std::string crs,
 
 template <class T>
 RasterInput array_input(const Array<T>& values, const std::array<double, 6>& numbers,
-                        std::string crs, std::optional<double> void_value, std::string unit,
-                        std::string description) {
+                        const std::string& crs, std::optional<double> void_value,
+                        const std::string& unit, const std::string& description) {
     if (std::max(values.shape(0), values.shape(1)) > max_grid_side) {
         throw InputError("An array may have at most {} cells a side.", max_grid_side);
     }
@@ -45,10 +45,10 @@ RasterInput array_input(const Array<T>& values, const std::array<double, 6>& num
                                                   static_cast<int>(values.shape(0))},
                        .owner = std::make_shared<Array<T>>(values),
                        .transform = GeoTransform::from_gdal(numbers),
-                       .crs = std::move(crs),
+                       .crs = crs,
                        .nodata = void_value,
-                       .unit = std::move(unit),
-                       .bands = {std::move(description)}}};
+                       .unit = unit,
+                       .bands = {description}}};
 }
 
 /// The arguments of terracast.Raster. The array takes over the cells, with no copy.

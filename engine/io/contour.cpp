@@ -31,19 +31,21 @@ Window cells_reaching(GridView<const double> values, double level) {
 /// void gets the value that stops the area halfway to it, and no value stays on the level.
 double scaled_at(Cell cell, GridView<const double> values, double level) {
     double share = values[cell] / level;
-    if (std::isnan(share)) {
-        double highest = 2 * level;
-        for (const Cell step : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
-            const Cell next{cell.col + step.col, cell.row + step.row};
-            if (values.window().contains(next)) highest = std::max(highest, values[next]);
-        }
-        share = 2 - highest / level;
-    }
+    if (std::isnan(share)) share = std::min(0.0, 2 - highest_beside(cell, values) / level);
     constexpr double hair = 1e-7;
     return scaled_level * (std::abs(share - 1) < hair ? 1 - hair : share);
 }
 
 }  // namespace
+
+double highest_beside(Cell cell, GridView<const double> values) {
+    double highest = 0;
+    for (const Cell step : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
+        const Cell next{cell.col + step.col, cell.row + step.row};
+        if (values.window().contains(next)) highest = std::max(highest, values[next]);
+    }
+    return highest;
+}
 
 Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
                  Progress& progress) {

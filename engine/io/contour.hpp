@@ -6,6 +6,9 @@
 
 namespace terracast::io {
 
+/// Of a cell's four neighbours, and at least 0.
+double highest_beside(Cell cell, GridView<const double> values);
+
 /// Where the values, interpolated linearly between the cells' centres, are above a positive level:
 /// valid polygons, or no shape. NaN is nodata, and lies outside.
 Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,

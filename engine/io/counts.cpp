@@ -124,8 +124,9 @@ public:
                                      : Shape(polygons.geometry().Intersection(&area.geometry()));
             if (inside) sum += per_area * inside.area();
         }
-        if (gdal.failed())
+        if (gdal.failed()) {
             throw std::runtime_error("Counting within a contour failed: " + gdal.error());
+        }
         return sum;
     }
 

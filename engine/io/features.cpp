@@ -42,8 +42,9 @@ void place_rows(Sheet& sheet) {
     if (const std::optional<std::size_t> wkt = sheet.column(wkt_names)) {
         for (Row& row : sheet.rows) {
             row.shape = Shape::from_wkt(row.cells[*wkt]);
-            if (!row.shape && !row.cells[*wkt].empty())
+            if (!row.shape && !row.cells[*wkt].empty()) {
                 throw sheet.bad_cell(row, *wkt, "is not WKT");
+            }
         }
     } else if (has_both(sheet.header, x_names, y_names)) {
         place_by_numbers(sheet, x_names, y_names);
@@ -64,8 +65,9 @@ Sheet read_features(const std::string& source, std::string_view parameter, Progr
 void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress) {
     const Crs own = Crs::parse(sheet.crs, "crs");
     const bool is_plain_table = !sheet.is_layer && !own;
-    if (!is_plain_table && own.is_on_globe() != crs.is_on_globe())
+    if (!is_plain_table && own.is_on_globe() != crs.is_on_globe()) {
         warn(taken_to_match(sheet.name, own, crs));
+    }
     const Reprojection moved(own, crs);
     for (Row& row : sheet.rows) {
         row.shape = moved(row.shape);

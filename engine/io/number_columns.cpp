@@ -40,7 +40,8 @@ NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>&
     }
     if (marked != nullptr && !is_decimal) {
         throw sheet.bad_cell(*marked, marked_column,
-                             "may have a separator of thousands. Save the numbers without one");
+                             "may have a separator of thousands. Save the numbers without one, or "
+                             "if these are decimals, add a 0 to this one");
     }
 }
 

@@ -32,8 +32,9 @@ void add_lines(const OGRGeometry& geometry, std::vector<Line>& lines) {
     } else if (OGR_GT_IsSubClassOf(type, wkbCurvePolygon) != 0) {
         for (const OGRCurve* const ring : *geometry.toCurvePolygon()) add_lines(*ring, lines);
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
-        for (const OGRGeometry* const part : *geometry.toGeometryCollection())
+        for (const OGRGeometry* const part : *geometry.toGeometryCollection()) {
             add_lines(*part, lines);
+        }
     }
 }
 

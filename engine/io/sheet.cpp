@@ -1,6 +1,5 @@
 #include "engine/io/sheet.hpp"
 
-#include <cpl_csv.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -9,40 +8,12 @@
 #include "engine/io/open_layer.hpp"
 #include "engine/io/open_raster.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/text_rows.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
 
 namespace {
-
-/// Keywords and numbers then read alike in any encoding, and messages are valid UTF-8.
-std::string plain(std::string_view text) {
-    const std::string quoted = fmt::format("{:?}", trimmed(text));
-    return quoted.substr(1, quoted.size() - 2);
-}
-
-std::vector<std::string> cells_of(const char* line, char separator) {
-    std::vector<std::string> cells;
-    for (const char* const cell :
-         CPLStringList(CSLTokenizeString2(line, std::string(1, separator).c_str(),
-                                          CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS))) {
-        cells.push_back(plain(cell));
-    }
-    return cells;
-}
-
-std::vector<std::string> lines_of(const std::string& path, std::string_view parameter) {
-    const GdalScope gdal;
-    std::vector<std::string> lines = CPLStringList(CSLLoad2(path.c_str(), -1, -1, nullptr));
-    if (gdal.failed()) {
-        throw InputError("`{}` '{}' cannot be opened: {}", parameter, path, gdal.error());
-    }
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (!lines.empty() && lines.front().starts_with(byte_order_mark)) {
-        lines.front().erase(0, byte_order_mark.size());
-    }
-    return lines;
-}
 
 /// Takes a table's rows in turn, and keeps those from its header on.
 class Collector {
@@ -57,7 +28,7 @@ public:
         Row names;
         std::vector<bool> holds_numbers;
         for (const OGRFieldDefn* const field : layer.GetLayerDefn()->GetFields()) {
-            names.cells.push_back(plain(field->GetNameRef()));
+            names.cells.push_back(cell_text(field->GetNameRef()));
             holds_numbers.push_back(field->GetType() == OFTReal);
         }
         if (layer.GetGeomType() == wkbNone) {
@@ -105,12 +76,11 @@ private:
     std::string first_;
 };
 
-/// GDAL's CSV driver drops, without a word, the cells that lie beyond those of the first line.
-void collect_text(const std::string& path, std::string_view parameter, Collector& rows) {
-    char separator = ',';
-    for (int number = 0; const std::string& line : lines_of(path, parameter)) {
-        if (!rows.has_header()) separator = CSVDetectSeperator(line.c_str());
-        rows.take({++number, cells_of(line.c_str(), separator)});
+void collect_text(TextRows text, Collector& rows) {
+    char separator = text.separator_ahead();
+    while (std::optional<Row> row = text.next(separator)) {
+        rows.take(std::move(*row));
+        if (!rows.has_header()) separator = text.separator_ahead();
     }
 }
 
@@ -126,9 +96,14 @@ void collect_layer(const Layer& layer, const Georeference* near, Collector& rows
     const GdalScope gdal;
     if (near != nullptr && layer.features->GetGeomType() != wkbNone) keep_near(layer, *near);
     rows.take_fields(*layer.features);
+    const std::string_view format = layer.dataset->GetDriverName();
+    const bool counts_from_0 =
+        format == "GeoJSON" || format == "ESRI Shapefile" || format == "FlatGeobuf";
     for (const auto& feature : *layer.features) {
-        Row row{static_cast<int>(feature->GetFID()), {}, Shape(feature->StealGeometry())};
-        for (const auto& field : *feature) row.cells.push_back(plain(field.GetAsString()));
+        Row row{static_cast<int>(feature->GetFID()) + (counts_from_0 ? 1 : 0),
+                {},
+                Shape(feature->StealGeometry())};
+        for (const auto& field : *feature) row.cells.push_back(cell_text(field.GetAsString()));
         rows.take(std::move(row));
     }
     if (gdal.failed()) throw unreadable(layer.name, gdal.error());
@@ -179,7 +154,7 @@ Sheet read_sheet(const std::string& source, std::string_view parameter, const He
                 .files = {file_of_layer(source)}};
     Collector rows(sheet, is_header, progress);
     if (is_text_table(source)) {
-        collect_text(source, parameter, rows);
+        collect_text({source, parameter}, rows);
         // As GDAL and QGIS have it.
         sheet.files.push_back(CPLResetExtensionSafe(source.c_str(), "prj"));
         if (exists(sheet.files.back())) sheet.crs = trimmed(content_of(sheet.files.back()));
@@ -196,9 +171,9 @@ Sheet read_sheet(const std::string& source, std::string_view parameter, const He
 
 std::vector<Row> read_lines(const std::string& path, std::string_view parameter) {
     std::vector<Row> rows;
-    for (int number = 0; const std::string& line : lines_of(path, parameter)) {
-        Row row{++number, cells_of(line.c_str(), ',')};
-        if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(std::move(row));
+    TextRows text(path, parameter);
+    while (std::optional<Row> row = text.next(',')) {
+        if (!std::ranges::all_of(row->cells, &std::string::empty)) rows.push_back(std::move(*row));
     }
     return rows;
 }

@@ -36,10 +36,12 @@ bool holds_other_layers(const std::string& path, const std::string& own_table) {
     if (CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr) {
         return true;
     }
-    if (own_table.empty()) return old->GetLayerCount() > 0;
-    return old->GetRasterCount() > 0 || old->GetLayerCount() > 1 ||
-           (old->GetLayerCount() == 1 &&
-            !std::string_view(old->GetLayer(0)->GetName()).starts_with(own_table));
+    const bool is_layer = !own_table.empty();
+    if (old->GetLayerCount() == 0) return is_layer && old->GetRasterCount() > 0;
+    OGRLayer& layer = *old->GetLayer(0);
+    const bool is_ours = layer.GetMetadataItem("TERRACAST_TOOL") != nullptr ||
+                         std::string_view(layer.GetName()).starts_with(own_table);
+    return !is_layer || old->GetRasterCount() > 0 || old->GetLayerCount() > 1 || !is_ours;
 }
 
 /// Whether another raster or vector layer beside `path` has its stem, and so its .prj or .hdr.

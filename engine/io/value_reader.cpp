@@ -51,8 +51,13 @@ std::vector<std::string> ValueReader::files() const {
     return files;
 }
 
-std::string ValueReader::band_description() const {
-    return dataset_->GetRasterBand(input_.band)->GetDescription();
+bool ValueReader::mentions(std::string_view words) const {
+    const GdalScope gdal;
+    std::vector<std::string> texts =
+        CPLStringList(static_cast<CSLConstList>(dataset_->GetMetadata()));
+    texts.emplace_back(dataset_->GetRasterBand(input_.band)->GetDescription());
+    return std::ranges::any_of(
+        texts, [&](const std::string& text) { return text.find(words) != std::string::npos; });
 }
 
 Grid<double> ValueReader::read(Window window, Progress& progress) const {

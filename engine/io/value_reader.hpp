@@ -21,7 +21,9 @@ public:
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
     std::vector<std::string> files() const;
-    std::string band_description() const;
+
+    /// Whether its band's description or its metadata has those words.
+    bool mentions(std::string_view words) const;
 
     /// With the band's scale and offset applied, and NaN for nodata.
     Grid<double> read(Window window, Progress& progress) const;

@@ -27,12 +27,14 @@ bool could_be_degrees(Bounds area) {
 }
 
 Bounds bounds_of(const io::Sheet& sheet) {
-    if (sheet.rows.empty())
+    if (sheet.rows.empty()) {
         throw InputError("{} has no runway that is open and has a place.", sheet.name);
+    }
     std::optional<Bounds> all;
     for (const io::Row& row : sheet.rows) {
-        if (!row.shape)
+        if (!row.shape) {
             throw sheet.bad_row(row, "it has no geometry, or none that lies in its CRS");
+        }
         all = enclosing(all.value_or(row.shape.bounds()), row.shape.bounds());
     }
     return all.value_or(Bounds{});
@@ -43,8 +45,8 @@ Crs crs_of_grid(const io::Sheet& runways, const Crs& own, const Crs& asked, cons
     const double span = area.x_max - area.x_min + area.y_max - area.y_min;
     if (!own && could_be_degrees(area) && span < 2) {
         throw InputError(
-            "{} has no CRS, and looks like degrees. Set `crs` to EPSG:4326, or to 'local' "
-            "if it is in metres.",
+            "{} has no CRS, and looks like degrees. Set `crs` to EPSG:4326, or to 'local' if it is "
+            "in metres.",
             runways.name);
     }
     if (!own) {
@@ -62,17 +64,18 @@ Crs crs_of_grid(const io::Sheet& runways, const Crs& own, const Crs& asked, cons
                          asked.name());
     }
     if (is_true_to_scale(own, middle)) return own;
-    if (!own.is_on_globe())
+    if (!own.is_on_globe()) {
         throw InputError("{} is in {}, and must be in metres.", runways.name, own.name());
+    }
     return utm_zone_at(own, middle);
 }
 
 /// A name such as 06L gives the heading in tens of degrees.
 bool is_against_its_name(const Runway& runway, const Airport& airport) {
     const std::string name = key_of(runway.name);
-    const std::optional<double> tens = to_number(name.substr(0, name.find_first_of("lrc")));
+    const double tens = to_number(name.substr(0, name.find_first_of("lrc"))).value_or(0);
     return !runway.is_pad() && tens >= 1 && tens <= 36 &&
-           dot(runway.heading(), kernels::turned({1, 0}, airport.angle_of(10 * *tens))) < -0.5;
+           dot(runway.heading(), kernels::turned({1, 0}, airport.angle_of(10 * tens))) < -0.5;
 }
 
 }  // namespace
@@ -136,10 +139,10 @@ void Airport::add(const RunwayTable& table, const Warn& warn) {
                                  runway.length(), runway.displaced));
         }
         if (is_against_its_name(runway, *this)) {
-            warn(fmt::format(
-                "Runway {} points against the heading in its name. Draw it from where the "
-                "take-off run starts.",
-                runway.name));
+            warn(
+                fmt::format("Runway {} points against the heading in its name. Draw it from where "
+                            "the take-off run starts.",
+                            runway.name));
         }
         runways_.push_back(runway);
     }
@@ -153,10 +156,11 @@ void Airport::lay_grid(const RiskOptions& options, const Crs& of_runways, const 
         area = options.extent->bounds;
         Crs crs = Crs::parse(options.extent->crs, "extent");
         if (!crs && (!of_runways.is_geographic() || could_be_degrees(*area))) crs = of_runways;
-        if (crs.is_on_globe() && !crs.same_plane_as(grid_.crs))
+        if (crs.is_on_globe() && !crs.same_plane_as(grid_.crs)) {
             area = Transformation(crs, grid_.crs)(*area);
+        }
     }
-    const Place low = area ? place_of({area->x_min, area->y_min}) : Place{infinity, infinity};
+    const Place low = area ? place_of({area->x_min, area->y_min}) : Place{HUGE_VAL, HUGE_VAL};
     const Place high = area ? place_of({area->x_max, area->y_max}) : low;
     constexpr double farthest = 500'000;
     if (std::max({std::abs(low.x), std::abs(low.y), std::abs(high.x), std::abs(high.y)}) >

@@ -6,9 +6,7 @@
 
 namespace terracast::risk {
 
-/// A route is taken from where it is on the runway, going away from it: onward for a take-off, and
-/// backward for a landing. What comes before, such as taxiing, is cut off. One that does not leave
-/// the runway so is an InputError that reads on from the route's name. No route is the axis.
+/// The route is that of departure_of(), with its errors. No route is the axis.
 kernels::Path path_for(const Location& location, const Runway& runway, const Route* route,
                        double tolerance);
 

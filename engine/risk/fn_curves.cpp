@@ -49,8 +49,9 @@ Table FnCurves::table(const std::string& location_model) const {
     Table columns{{"group_size", sizes}, {"frequency", frequencies}};
     for (std::size_t key = 0; key < split->keys.size(); ++key) {
         std::vector<std::string> values;
-        for (const Part& part : split->parts)
+        for (const Part& part : split->parts) {
             values.insert(values.end(), group_sizes.size(), part.values[key]);
+        }
         columns.push_back({split->keys[key], std::move(values)});
     }
     columns.push_back({"deaths", std::vector(sizes.size(), counted)});
@@ -74,8 +75,9 @@ void FnCurves::add_to(Page& page) const {
         parts.push_back(
             {split->parts[part].label, fmt::format("{:.3e}", results[part].expected_deaths)});
     }
-    if (results.size() > colours.size())
+    if (results.size() > colours.size()) {
         page.paragraph(fmt::format("The chart shows the first {} parts.", colours.size() - 1));
+    }
     page.table(parts);
 }
 

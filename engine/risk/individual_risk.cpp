@@ -21,10 +21,8 @@ Declaration declare(IndividualRiskOptions& options) {
         .summary = "Maps the yearly chance that an aircraft crash kills a person on the ground.",
         .help =
             "It follows the NLR method: accident rates, crash locations about each runway and "
-            "route, and "
-            "crash areas. The official crash-location parameters are not included: bring your own, "
-            "or "
-            "type illustrative to try the tool with made-up ones.",
+            "route, and crash areas. The official crash-location parameters are not included: "
+            "bring your own, or type illustrative to try the tool with made-up ones.",
         .tags = {"third-party risk", "airport", "external safety", "public safety zone",
                  "plaatsgebonden risico"},
         .example = {{"runways", "runways.geojson"},

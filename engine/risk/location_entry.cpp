@@ -28,8 +28,9 @@ Along along_in(ModelEntry& entry) {
         const double mu = entry.number("mu", {0, 12});
         return {form, entry.number("sigma", {0.01, 5}), std::exp(mu)};
     }
-    if (form == Along::Form::gamma)
+    if (form == Along::Form::gamma) {
         return {form, entry.number("k", {0.2, 100}), entry.number("theta", metres)};
+    }
     return {form, entry.number("beta", {0.2, 20}), entry.number("eta", metres)};
 }
 
@@ -68,8 +69,7 @@ void read_origin(ModelEntry& entry, Location& location) {
     location.backward = entry.word<int>("direction", directions) == 1;
     if (entry.has("offset")) location.offset = entry.number("offset", {-1e4, 1e4});
 
-    const bool is_landing =
-        name_in(accident_names, location.accident).find("landing") != std::string::npos;
+    const bool is_landing = phase_of(location.accident) == Phase::landing;
     if (location.frame == Location::Frame::route && location.backward != is_landing) {
         throw entry.error("direction",
                           "must be onward on a take-off's route, and backward on a landing's");

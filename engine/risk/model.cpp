@@ -9,8 +9,9 @@ template <class Entry, class Fits, class Narrowness>
 const Entry* narrowest(const std::vector<Entry>& entries, Fits fits, Narrowness narrowness) {
     const Entry* best = nullptr;
     for (const Entry& entry : entries) {
-        if (fits(entry) && (best == nullptr || narrowness(entry) > narrowness(*best)))
+        if (fits(entry) && (best == nullptr || narrowness(entry) > narrowness(*best))) {
             best = &entry;
+        }
     }
     return best;
 }

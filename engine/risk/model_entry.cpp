@@ -71,15 +71,17 @@ std::vector<ModelEntry> ModelEntry::tables(std::string_view key) {
     std::vector<ModelEntry> entries;
     if (!has(key)) return entries;
     if (!slot(key).is_array_of_tables()) throw error(key, "must be a list of tables");
-    for (const toml::node& node : *slot(key).as_array())
+    for (const toml::node& node : *slot(key).as_array()) {
         entries.emplace_back(*node.as_table(), file_);
+    }
     return entries;
 }
 
 void ModelEntry::finish() const {
     for (const auto& [key, node] : *table_) {
-        if (!asked_.contains(key.str()))
+        if (!asked_.contains(key.str())) {
             throw error(key.str(), "has no meaning here. Check its spelling");
+        }
     }
 }
 

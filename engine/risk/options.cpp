@@ -32,8 +32,8 @@ Parameters airport_parameters(RiskOptions& options) {
     return {
         {"runways", "Runways",
          "Lines with a field runway: one for each direction of use, drawn from its start to its "
-         "far "
-         "end, with an optional displaced_threshold in metres. OurAirports' runways.csv works too.",
+         "far end, with an optional displaced_threshold in metres. OurAirports' runways.csv works "
+         "too.",
          bind::layer_input(options.runways, {"line", "point", "table"}), required},
         {"routes", "Routes",
          "Lines or arcs with a field route, which touch their runway and are drawn in either "
@@ -41,9 +41,8 @@ Parameters airport_parameters(RiskOptions& options) {
          bind::layer_input(options.routes, {"line"})},
         {"traffic", "Traffic",
          "A table with the columns runway, route, phase (takeoff or landing), category (pax, "
-         "cargo, "
-         "business_jet or light), generation (1 to 3), mtow_kg, movements (a year) and optionally "
-         "period (day or night). Several tables add up.",
+         "cargo, business_jet or light), generation (1 to 3), mtow_kg, movements (a year) and "
+         "optionally period (day or night). Several tables add up.",
          bind::tables_input(options.traffic), required},
         {"location_model", "Crash-location model",
          "Your own TOML file, or the word illustrative for made-up numbers that only show how the "
@@ -119,8 +118,9 @@ Parameters zone_parameters(ZoneOptions& options, Presence presence) {
         {"night_population", "Population by night", "With this, the other is that by day.",
          bind::mask_input(options.night_population, shapes), advanced},
         {"population_field", "Population field",
-         "The field that holds the count, if it has another name.",
-         bind::text(options.population_field, {}), advanced},
+         "The field that holds the count, if it has another name. Two are for the day and the "
+         "night.",
+         bind::text_list(options.population_field), advanced},
     };
 }
 

@@ -16,7 +16,7 @@ struct ZoneOptions {
     std::string buildings;
     RasterInput population;
     RasterInput night_population;
-    std::string population_field;
+    std::vector<std::string> population_field;  ///< One, or that by day and that by night.
 };
 
 struct RiskOptions : RunOptions, ZoneOptions {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/io/features.hpp"
+#include "engine/risk/vocabulary.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::risk {
@@ -22,15 +23,27 @@ std::size_t column_called(const io::Sheet& sheet, const std::string& name) {
                      sheet.name, fmt::format("{}", fmt::join(names, ", ")));
 }
 
-/// `period` is the pattern of the one that the layer is for, or null if it may be for both.
-std::vector<std::size_t> count_columns(const io::Sheet& sheet, const std::string& field,
-                                       const char* period) {
-    if (!field.empty()) return {column_called(sheet, field)};
-    if (period != nullptr) {
-        if (const auto column = sheet.column(period)) return {*column};
-    } else if (const auto day = sheet.column(by_day), night = sheet.column(by_night);
-               day && night) {
-        return {*day, *night};
+/// `period` is that which the layer is for, unless it may be for both.
+std::vector<std::size_t> count_columns(const io::Sheet& sheet,
+                                       const std::vector<std::string>& fields,
+                                       std::optional<Period> period) {
+    if (fields.size() == 2 && !period) {
+        return {column_called(sheet, fields[0]), column_called(sheet, fields[1])};
+    }
+    if (!fields.empty()) {
+        return {column_called(sheet, period == Period::night ? fields.back() : fields.front())};
+    }
+
+    const std::optional<std::size_t> day = sheet.column(by_day);
+    const std::optional<std::size_t> night = sheet.column(by_night);
+    if (period == Period::day && day) return {*day};
+    if (period == Period::night && night) return {*night};
+    if (!period && day && night) return {*day, *night};
+    if (!period && (day || night)) {
+        throw InputError(
+            "{} has only one of the fields day and night. Set `population_field` to one field, or "
+            "to two.",
+            sheet.name);
     }
     return {sheet.required(any_time,
                            "a field population, or day and night, or else set `population_field`")};
@@ -41,7 +54,8 @@ std::vector<std::size_t> count_columns(const io::Sheet& sheet, const std::string
 Population Population::read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
                             Progress& progress) {
     Population population;
-    const auto add = [&](const RasterInput& input, std::string_view parameter, const char* period) {
+    const auto add = [&](const RasterInput& input, std::string_view parameter,
+                         std::optional<Period> period) {
         if (!io::is_vector(input)) {
             io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
             std::ranges::copy(raster.files(), std::back_inserter(population.files));
@@ -55,12 +69,17 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             population.periods.push_back(io::counts_in(sheet, column, warn, progress));
         }
     };
+    if (options.population_field.size() > 2) {
+        throw InputError("`population_field` must be one field, or that by day and that by night.");
+    }
     if (options.night_population && !options.population) {
         throw InputError("`night_population` needs `population`, which is then that by day.");
     }
-    if (options.population)
-        add(options.population, "population", options.night_population ? by_day : nullptr);
-    if (options.night_population) add(options.night_population, "night_population", by_night);
+    if (options.population) {
+        add(options.population, "population",
+            options.night_population ? std::optional(Period::day) : std::nullopt);
+    }
+    if (options.night_population) add(options.night_population, "night_population", Period::night);
     return population;
 }
 

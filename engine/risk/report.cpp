@@ -40,8 +40,9 @@ void add_inputs(const Study& study, const Declaration& tool, Page& page) {
     Page::Rows inputs{{"Parameter", "Value"}};
     for (const Parameter& parameter : tool.parameters) {
         const std::string value = recorded_value(parameter);
-        if (value.empty() || parameter.value.output != nullptr || parameter.key == "overwrite")
+        if (value.empty() || parameter.value.output != nullptr || parameter.key == "overwrite") {
             continue;
+        }
         inputs.push_back({parameter.label, value + " " + parameter.value.unit});
     }
     page.heading("Inputs");
@@ -68,6 +69,7 @@ Page::Rows rates_of(const Scenario& scenario) {
     Page::Rows rows{{"Aircraft", "Accidents for each million movements", "Source"}};
     for (const Rates* const rates : scenario.used_rates) {
         std::vector<std::string> values;
+        values.reserve(rates->per_million.size());
         for (const auto& [accident, rate] : rates->per_million) {
             values.push_back(fmt::format("{} {}", name_in(accident_names, accident), rate));
         }
@@ -152,8 +154,7 @@ Page report_of(const Study& study, const Run& run, const std::map<std::string, d
     page.heading("Model and sources");
     page.paragraph(
         fmt::format("Terracast {} follows the NLR method as Erkamp (2013) describes it. It has not "
-                    "been compared with any "
-                    "official program. The crash-location model is: {}.",
+                    "been compared with any official program. The crash-location model is: {}.",
                     version(), study.model_names()));
     page.table(rates_of(scenario));
     page.table(consequences_of(scenario));

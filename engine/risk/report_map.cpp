@@ -64,8 +64,9 @@ std::string map_of(const Study& study) {
         layers.push_back(layer_of(zone));
         if (!has_inner || zone.level >= 1e-6) show(zone.shape.bounds());
     }
-    if (io::MapLayer routes = routes_of(study.scenario()); !routes.lines.empty())
+    if (io::MapLayer routes = routes_of(study.scenario()); !routes.lines.empty()) {
         layers.push_back(std::move(routes));
+    }
     layers.push_back(std::move(runways));
     return io::drawn_map(layers, view.value_or(Bounds{}));
 }

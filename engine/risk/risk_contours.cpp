@@ -46,8 +46,7 @@ Declaration declare(RiskContoursOptions& options) {
         .summary = "Draws the contours of a risk grid as polygons, and counts what lies inside.",
         .help =
             "The risk is interpolated linearly between the cells' centres. Each polygon includes "
-            "those of the "
-            "higher levels. It always runs on the CPU.",
+            "those of the higher levels. It always runs on the CPU.",
         .tags = {"third-party risk", "airport", "iso-risk", "zones", "isolines"},
         .example = {{"input", "risk.tif"},
                     {"population", "made_up_population.geojson"},
@@ -63,7 +62,8 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     const io::ValueReader reader(options.input, "input", run.warn(), run.progress());
     const Georeference& grid = reader.georeference();
     const Caveat caveat = risk::illustrative_caveat();
-    const bool is_illustrative = reader.band_description().ends_with("(" + caveat.word + ")");
+    const bool is_illustrative =
+        reader.mentions("(" + caveat.word + ")") || reader.mentions("TERRACAST_CAVEAT");
     if (is_illustrative) run.mark(caveat);
 
     std::unique_ptr<risk::Zoning> zoning;

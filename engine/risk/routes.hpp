@@ -7,10 +7,14 @@
 
 namespace terracast::risk {
 
+/// Metres. Places that are nearer are one.
+inline constexpr double hair = 0.01;
+
 struct Route {
     std::string name;
     int row = 0;
     std::vector<kernels::Leg> legs;
+    std::string fault;  ///< Why it has none. That is an error only if traffic takes the route.
 };
 
 class Routes {

@@ -18,7 +18,7 @@ constexpr const char* name_pattern = "runway|helipad";
 
 void keep_airport(io::Sheet& sheet, const std::string& airport) {
     const std::optional<std::size_t> column = sheet.column("airport|airport_ident");
-    if (!column) return;
+    if (!column || sheet.rows.empty()) return;
     std::set<std::string> codes;
     for (const io::Row& row : sheet.rows) codes.insert(upper_case(row.cells[*column]));
     if (airport.empty() ? codes.size() > 1 : !codes.contains(upper_case(airport))) {
@@ -48,8 +48,9 @@ private:
     static std::vector<std::size_t> find(const io::Sheet& sheet,
                                          std::initializer_list<std::string> names) {
         std::vector<std::size_t> columns;
-        for (const std::string& name : names)
+        for (const std::string& name : names) {
             columns.push_back(sheet.required(name, "a column " + name));
+        }
         return columns;
     }
 

@@ -29,6 +29,19 @@ std::vector<const Location*> locations_in(const Model& model, Accident accident)
     return found;
 }
 
+/// The rates for an unknown generation are many times those of the newest.
+void check_generations(const Traffic& traffic, const Model& model, const Warn& warn) {
+    for (const Flights& flights : traffic.rows) {
+        Aircraft newest = flights.aircraft;
+        newest.generation = newest.generation.value_or(3);
+        if (model.rates_for(newest) == model.rates_for(flights.aircraft)) continue;
+        warn(
+            fmt::format("{} has {}, first in row {}. It takes the rates for an unknown generation.",
+                        traffic.name, describe(flights.aircraft), flights.row));
+        return;
+    }
+}
+
 }  // namespace
 
 std::string Layout::way() const {
@@ -58,6 +71,7 @@ Scenario::Scenario(const RiskOptions& options, const Warn& warn, Progress& progr
             }
             progress.poll();
         }
+        check_generations(read, *models.rates, warn);
         ++table;
     }
     if (crashes.empty()) throw InputError("`traffic` has no movements, or their rates are all 0.");
@@ -74,8 +88,9 @@ Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& opti
         const std::string& source = sources[sources.size() == 1 ? 0 : table];
         const auto [kept, is_new] = models_.try_emplace({parameter, source});
         if (is_new) kept->second = read_model(source, parameter, built_in);
-        if ((kept->second.*part).empty())
+        if ((kept->second.*part).empty()) {
             throw InputError("`{}` '{}' has no [[{}]].", parameter, source, part_name);
+        }
         is_illustrative = is_illustrative || kept->second.is_illustrative;
         files.push_back(source);
         return &kept->second;
@@ -101,12 +116,14 @@ void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
 
     const Rates* rates = models.rates->rates_for(aircraft);
     if (rates == nullptr) rates = usual_helicopters().rates_for(aircraft);
-    if (rates == nullptr)
+    if (rates == nullptr) {
         throw InputError("`rates` {} has none for {}", models.rates->name, describe(aircraft));
+    }
 
     const Consequence* consequence = models.consequences->consequence_for(aircraft, cause.accident);
-    if (consequence == nullptr)
+    if (consequence == nullptr) {
         consequence = usual_helicopters().consequence_for(aircraft, cause.accident);
+    }
     if (consequence == nullptr) {
         throw InputError("the consequences in {} have none for {} at {} kg",
                          models.consequences->name, accident, aircraft.mtow_kg);
@@ -114,9 +131,10 @@ void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
 
     std::vector<const Location*> locations = locations_in(*models.locations, cause.accident);
     if (locations.empty()) locations = locations_in(usual_helicopters(), cause.accident);
-    if (locations.empty())
+    if (locations.empty()) {
         throw InputError("`location_model` {} has no density for {}", models.locations->name,
                          accident);
+    }
 
     const double per_year = flights.movements * rates->per_million.at(cause.accident) / 1e6;
     if (per_year == 0) return;

@@ -51,15 +51,35 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
     return crashes;
 }
 
-std::vector<Grid<double>> people_on_grid(const risk::Study& study, Progress& progress) {
+std::vector<Grid<double>> people_on_grid(const risk::Study& study, const Warn& warn,
+                                         Progress& progress) {
     std::vector<Grid<double>> grids;
-    bool has_people = false;
+    std::vector<std::size_t> deserted;
     for (const auto& period : study.zoning().population().periods) {
         grids.push_back(period->on(study.grid(), progress));
-        has_people = has_people || std::ranges::max(grids.back().view().cells()) > 0;
+        if (std::ranges::max(grids.back().view().cells()) == 0) {
+            deserted.push_back(grids.size() - 1);
+        }
     }
-    if (has_people) return grids;
-    throw InputError("`population` has nobody within {}. Check its CRS.", study.grid().describe());
+    if (deserted.size() == grids.size()) {
+        throw InputError("`population` has nobody within {}. Check its CRS.",
+                         study.grid().describe());
+    }
+    for (const std::size_t period : deserted) {
+        warn(fmt::format("Nobody is on the grid by {}. Check that population's CRS.",
+                         risk::period_names.at(period)));
+    }
+    return grids;
+}
+
+/// Unlike individual risk, it depends on the extent.
+void check_extent(const std::vector<double>& shares, const Warn& warn) {
+    const double least = std::ranges::min(shares);
+    if (least > 0.95) return;
+    warn(
+        fmt::format("Up to {:.0f}% of a density falls outside the grid, and the people there are "
+                    "left out. Take a larger `extent`.",
+                    100 * (1 - least)));
 }
 
 }  // namespace
@@ -88,9 +108,8 @@ Declaration declare(SocietalRiskOptions& options) {
             "Gives the FN curve: how often an aircraft crash kills N or more people on the ground.",
         .help =
             "It takes the same inputs as individual risk, and the people who live or work around "
-            "the airport. "
-            "The official crash-location parameters are not included: bring your own, or type "
-            "illustrative to try the tool with made-up ones.",
+            "the airport. The official crash-location parameters are not included: bring your own, "
+            "or type illustrative to try the tool with made-up ones.",
         .tags = {"third-party risk", "airport", "fn curve", "group risk", "groepsrisico",
                  "expected deaths"},
         .example = {{"runways", "runways.geojson"},
@@ -122,7 +141,7 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                        .returns_bands = options.contribution.in_memory});
 
     std::vector<Grid<double>> people;
-    run.read([&](Progress& progress) { people = people_on_grid(study, progress); });
+    run.read([&](Progress& progress) { people = people_on_grid(study, run.warn(), progress); });
     std::vector<GridView<const double>> populations(people.size());
     std::ranges::transform(people, populations.begin(),
                            [](const Grid<double>& grid) { return grid.view(); });
@@ -146,6 +165,7 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
             if (is_mapped) map->put(0, std::as_const(cells).view(), progress);
         }
         study.take_shares(curves.results.front().shares);
+        check_extent(study.shares(), run.warn());
         if (!study.wants_zones()) return;
         kernels::individual_risk(job, whole, cells.view(), device, progress);
         study.take_risk(cells.view(), progress);

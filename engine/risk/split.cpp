@@ -61,8 +61,9 @@ Split::Split(const std::vector<std::string>& split_by, const Scenario& scenario,
     std::vector<Key> chosen;
     for (const std::string& word : split_by) {
         const std::optional<std::size_t> index = find_word(split_names, word);
-        if (!index)
+        if (!index) {
             throw InputError("`split_by` must be {}, not '{:.60}'.", one_of(split_names), word);
+        }
         if (std::ranges::count(chosen, static_cast<Key>(*index)) > 0) continue;
         chosen.push_back(static_cast<Key>(*index));
         keys.push_back(name_in(split_names, *index));

@@ -19,13 +19,24 @@ double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
     return static_cast<double>(steps) * (3e-9 + 0.5e-6 * std::min(refined, 1.0));
 }
 
+/// Sub-cells that are over 1.5 times a density's scale step across it.
+double largest_fit_cell(const Scenario& scenario) {
+    double narrowest = HUGE_VAL;
+    for (const Location* const location : scenario.used_locations) {
+        for (const kernels::Across& across : location->across) {
+            const bool is_box = across.form == kernels::Across::Form::box;
+            narrowest = std::min(narrowest, across.scale / (is_box ? 10 : 1));
+        }
+    }
+    return 15 * narrowest;
+}
+
 }  // namespace
 
 Caveat illustrative_caveat() {
     return {"illustrative",
             "These results rest on the illustrative crash-location model, whose numbers are made "
-            "up. They "
-            "match no regulation, and must not be used for zoning or permits."};
+            "up. They match no regulation, and must not be used for zoning or permits."};
 }
 
 Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&options) {
@@ -43,9 +54,15 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     const int reach = job_.cells.col - job_.crash_cells().col;
     if (reach > most_cells_in_a_radius) {
         throw InputError(
-            "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. "
-            "Take a larger `cell_size`.",
+            "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. Take "
+            "a larger `cell_size`.",
             job_.largest_area(), reach, most_cells_in_a_radius);
+    }
+    if (const double fit = largest_fit_cell(*scenario_); options.cell_size > fit) {
+        run.warn()(
+            fmt::format("Cells of over {:.0f} m can miss the narrowest density, and give far too "
+                        "little or too much risk. Take a smaller `cell_size`.",
+                        fit));
     }
     const bool areas_differ = std::ranges::any_of(job_.discs, [](const kernels::Disc& disc) {
         return std::ranges::min(disc.area) < std::ranges::max(disc.area);
@@ -122,8 +139,9 @@ Summary Study::finish(std::vector<Result> results, std::map<std::string, double>
     figures["least_share_on_grid"] = std::ranges::min(shares_);
     results.emplace_back(options_->contours, zoning_->polygons_of(zones_, model_names()));
     results.emplace_back(options_->densities, densities_table());
-    if (options_->report)
+    if (options_->report) {
         results.emplace_back(options_->report, report_of(*this, *run_, figures, write_results));
+    }
     return run_->finish(results, std::move(figures));
 }
 

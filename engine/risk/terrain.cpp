@@ -67,8 +67,9 @@ Grid<std::uint8_t> TerrainReader::read(Progress& progress) const {
     const std::span<std::uint8_t> cells = classes.view().cells();
     const double unknown =
         static_cast<double>(std::ranges::count(cells, 0)) / static_cast<double>(cells.size());
-    if (unknown == 1)
+    if (unknown == 1) {
         throw InputError("`terrain` has no class within {}. Check its CRS.", grid_.describe());
+    }
     if (raster_ && unknown > 0.05) {
         warn_(
             fmt::format("`terrain` has no class on {:.0f}% of the grid, which is taken as class 1.",

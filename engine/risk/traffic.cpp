@@ -30,9 +30,12 @@ public:
         flights.phase = word<Phase>(row, phase_, phase_names);
         flights.aircraft = aircraft_in(row);
         flights.movements = number(row, movements_, {0, 1e7}, "movements a year");
-        if (is_given(row, period_)) flights.period = word<Period>(row, *period_, period_names);
-        if (is_given(row, crash_area_))
-            flights.crash_area = number(row, *crash_area_, {1, 1e5}, "m2");
+        if (const Column period = given(row, period_)) {
+            flights.period = word<Period>(row, *period, period_names);
+        }
+        if (const Column area = given(row, crash_area_)) {
+            flights.crash_area = number(row, *area, {1, 1e5}, "m2");
+        }
 
         const bool is_helicopter = flights.aircraft.group() == Group::helicopter;
         if (is_helicopter != flights.runway->is_pad()) {
@@ -41,13 +44,14 @@ public:
                                       ? "is a runway, and a helicopter needs a point of `helipads`"
                                       : "is a helipad, and this is no helicopter");
         }
-        if (is_given(row, sector_start_) || is_given(row, sector_end_)) read_sector(row, flights);
+        if (given(row, sector_start_) || given(row, sector_end_)) read_sector(row, flights);
         return flights;
     }
 
 private:
-    static bool is_given(const io::Row& row, Column column) {
-        return column && !row.cells[*column].empty();
+    /// The column, if the row has something in it.
+    static Column given(const io::Row& row, Column column) {
+        return column && !row.cells[*column].empty() ? column : std::nullopt;
     }
 
     std::size_t needed(const std::string& name) const {
@@ -64,8 +68,9 @@ private:
 
     template <class Enum>
     Enum word(const io::Row& row, std::size_t column, Names names) const {
-        if (const auto index = find_word(names, row.cells[column]))
+        if (const auto index = find_word(names, row.cells[column])) {
             return static_cast<Enum>(*index);
+        }
         throw sheet_.bad_cell(row, column, "must be " + one_of(names));
     }
 
@@ -99,8 +104,9 @@ private:
         }
         const std::string& name = row.cells[*route_];
         if (const Route* const route = routes_.find(name, runway)) return route;
-        if (routes_.files().empty())
+        if (routes_.files().empty()) {
             throw sheet_.bad_cell(row, *route_, "is a route, but `routes` is not given");
+        }
         throw sheet_.bad_cell(row, *route_,
                               "is not among `routes`. It must be empty, or " +
                                   one_of(routes_.names()) + encoding_hint(name));
@@ -123,10 +129,18 @@ private:
                 fmt::format("is too heavy for the category light, which is under {} kg",
                             least_heavy_kg));
         }
-        if (generation_ && !row.cells[*generation_].empty()) {
-            aircraft.generation = generation_in(sheet_, row, *generation_);
-        } else if (type_ && !row.cells[*type_].empty() && aircraft.group() == Group::heavy) {
-            aircraft.generation = generation_of_type(row, *type_);
+        const bool is_heavy = aircraft.group() == Group::heavy;
+        if (const Column column = given(row, generation_)) {
+            aircraft.generation = generation_in(sheet_, row, *column);
+            if (is_heavy && key_of(row.cells[*column]) == "4") {
+                throw sheet_.bad_cell(row, *column, "is for light aircraft, and this is heavy");
+            }
+        } else if (const Column type = given(row, type_); type && is_heavy) {
+            aircraft.generation = generation_of_type(row, *type);
+            if (!aircraft.generation) {
+                throw sheet_.bad_cell(row, *type,
+                                      "has no generation in `aircraft_types`, and this is heavy");
+            }
         }
         return aircraft;
     }
@@ -146,8 +160,9 @@ private:
         const double width =
             number(row, needed("sector_end"), {0, 360}, "degrees") - flights.sector_start;
         flights.sector_width = width < 0 ? width + 360 : width;
-        if (flights.sector_width < 1)
+        if (flights.sector_width < 1) {
             throw sheet_.bad_row(row, "its sector must be at least 1 degree wide");
+        }
     }
 
     const io::Sheet& sheet_;
@@ -158,9 +173,10 @@ private:
     std::size_t runway_ = needed("runway");
     std::size_t phase_ = needed("phase");
     std::size_t category_ = needed("category");
-    /// With no other unit in brackets.
+    // These two may have no other unit in brackets.
     std::size_t mtow_ = sheet_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
-    std::size_t movements_ = needed("movements");
+    std::size_t movements_ = sheet_.required(R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar))))",
+                                             "a column movements, of a year");
     Column route_ = sheet_.column("route");
     Column generation_ = sheet_.column("generation");
     Column type_ = sheet_.column("icao_type");

@@ -17,6 +17,13 @@ Group Aircraft::group() const {
     return mtow_kg < least_heavy_kg ? Group::light : Group::heavy;
 }
 
+Phase phase_of(Accident accident) {
+    using enum Accident;
+    const bool leaves = accident == takeoff_overrun || accident == takeoff_overshoot ||
+                        accident == light_takeoff || accident == helicopter_takeoff;
+    return leaves ? Phase::takeoff : Phase::landing;
+}
+
 std::vector<Accident> accidents_of(Group group, Phase phase) {
     using enum Accident;
     const bool leaves = phase == Phase::takeoff;

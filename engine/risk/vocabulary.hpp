@@ -67,6 +67,8 @@ struct Aircraft {
 /// Of a category's usual members.
 Group group_of(Category category);
 
+Phase phase_of(Accident accident);
+
 std::vector<Accident> accidents_of(Group group, Phase phase);
 
 template <class Enum>

@@ -15,9 +15,21 @@ namespace {
 
 constexpr double level_with_margin = 1e-5;
 
-/// Among the cells that are within so many columns or rows of the edge.
-double highest_near_edge(GridView<const double> risk, Cell within) {
+double highest_beside_nodata(GridView<const double> risk) {
     double highest = 0;
+    for (int row = 0; row < risk.rows; ++row) {
+        for (int col = 0; col < risk.cols; ++col) {
+            if (std::isnan(risk[{col, row}])) {
+                highest = std::max(highest, io::highest_beside({col, row}, risk));
+            }
+        }
+    }
+    return highest;
+}
+
+/// Among the cells that are within so many columns or rows of the edge, or next to nodata.
+double highest_near_edge(GridView<const double> risk, Cell within) {
+    double highest = highest_beside_nodata(risk);
     for (int row = 0; row < risk.rows; ++row) {
         const bool is_near = row < within.row || row >= risk.rows - within.row;
         for (int col = 0; col < (is_near ? risk.cols : std::min(within.col, risk.cols)); ++col) {
@@ -81,8 +93,9 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
         zone.shape = io::area_above(risk, grid_.transform, traced, progress);
         zone.is_cut_off = at_edge > traced;
         if (zone.shape) zone.km2 = km2_of(zone.shape);
-        if (zone.shape && buildings_)
+        if (zone.shape && buildings_) {
             zone.buildings = buildings_->within(zone.shape, grid_, progress);
+        }
         for (const auto& period : population_.periods) {
             zone.people.push_back(zone.shape ? period->within(zone.shape, grid_, progress) : 0);
         }
@@ -117,8 +130,9 @@ Polygons Zoning::polygons_of(std::vector<Zone> zones, const std::string& locatio
     table.push_back(column_of("margin", zones, &Zone::margin));
     table.push_back(
         column_of("cut_off", zones, [](const Zone& zone) { return zone.is_cut_off ? 1 : 0; }));
-    if (!location_model.empty())
+    if (!location_model.empty()) {
         table.push_back({"model", std::vector(zones.size(), location_model)});
+    }
 
     std::vector<io::Shape> shapes(zones.size());
     std::ranges::transform(zones, shapes.begin(), &Zone::shape);
@@ -128,12 +142,14 @@ Polygons Zoning::polygons_of(std::vector<Zone> zones, const std::string& locatio
 void Zoning::check_edge(GridView<const double> risk) const {
     constexpr double metres = 200;
     const GroundMetric metric = GroundFrame(grid_, {grid_.cols / 2, grid_.rows / 2}).metric();
-    const auto cells = [](double count) { return static_cast<int>(std::min(count, 1e9) + 0.5); };
+    const auto cells = [](double count) {
+        return static_cast<int>(std::lround(std::min(count, 1e9)));
+    };
     const Cell within{std::max(1, cells(metric.cols_within(metres))),
                       std::max(1, cells(metric.rows_within(metres)))};
     if (highest_near_edge(risk, within) < 1e-6) return;
     warn_(
-        "The 1e-6 contour comes within 200 m of the grid's edge, or crosses it. Take a larger "
+        "The 1e-6 contour comes within 200 m of the grid's edge, or meets nodata. Take a larger "
         "extent.");
 }
 

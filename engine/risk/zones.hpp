@@ -12,7 +12,7 @@ struct Zone {
     double margin = 0;  ///< Percent more traffic.
     io::Shape shape;    ///< None, if the risk is nowhere that high.
     double km2 = 0;
-    bool is_cut_off = false;  ///< By the grid's edge.
+    bool is_cut_off = false;  ///< By the grid's edge, or by nodata.
     double buildings = 0;
     std::vector<double> people;  ///< For each of the population's periods.
 

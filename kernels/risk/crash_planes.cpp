@@ -38,7 +38,7 @@ std::vector<std::span<const Crashes>> runs_of(std::span<const Crashes> sorted) {
 }  // namespace
 
 std::size_t RiskJob::working_bytes_on(Device device) const {
-    return working_bytes.value_or(device.card ? 768'000'000 : 96'000'000);
+    return working_bytes.value_or(device.card ? 1'000'000'000 : 96'000'000);
 }
 
 double RiskJob::largest_area() const {

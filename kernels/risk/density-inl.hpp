@@ -97,7 +97,7 @@ TERRACAST_LANE_FN Double density_at(const Law& law, Foot foot) {
 }
 
 struct Sample {
-    Double density{};
+    Double density = 0.0;
     DoubleMask needs_refining{};
 };
 

@@ -96,8 +96,9 @@ double mean_around(const DepositTask& task, const Source& source, Cell pivot) {
     TileDensity(task, source, Window::of(pivot).grown(1)).fill(values);
     values[{1, 1}] = 0;
     double sum = 0;
-    for (int row = 0; row < 3; ++row)
+    for (int row = 0; row < 3; ++row) {
         sum = std::accumulate(values.row(row), values.row(row) + 3, sum);
+    }
     return sum / 8;
 }
 

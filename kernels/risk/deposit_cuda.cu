@@ -23,8 +23,9 @@ __device__ Cell own_cell(Cell corner) {
 }
 
 __device__ double warp_sum(double value) {
-    for (int gap = warp_size / 2; gap > 0; gap /= 2)
+    for (int gap = warp_size / 2; gap > 0; gap /= 2) {
         value += __shfl_xor_sync(whole_warp, value, gap);
+    }
     return value;
 }
 

@@ -30,7 +30,7 @@ public:
           classes_(varies_ ? get(moved(strip, block, terrain.cells), terrain.grid) : Index{}) {}
 
     TERRACAST_LANE_FN Double pick(const ByTerrain& values) const {
-        return varies_ ? gather(values.data(), classes_) : Double(values[0]);
+        return varies_ ? gather(values.data(), classes_) : Double{values[0]};
     }
 
 private:

@@ -94,11 +94,15 @@ def test_the_risk_tools_give_the_same_contours_and_pass_the_caveat_on(airport, o
     summary = airport.run(output=out / "risk.tif", contours=out / "risk.gpkg")
     assert "no style beside it" in summary["warnings"][-1]
     assert "rasterrenderer" in (out / "risk.qml").read_text()
+    airport.run(output=out / "other.nc")
+    assert contours(input=out / "other.nc")["caveat"] == "illustrative"
     for grid in (out / "risk.tif", airport.run()["output"]):
         again = contours(input=grid)
         assert again["caveat"] == "illustrative"
         areas = [each["area_km2"] for each in read_features(out / "risk.gpkg")]
         assert list(again["output"]["area_km2"]) == areas
+    contours(10 * CONE, output=out / "risk.gpkg", overwrite=True)
+    assert len(read_features(out / "risk.gpkg")) == 4
 
 
 def test_doubtful_grids_are_named(tmp_path):
@@ -106,6 +110,9 @@ def test_doubtful_grids_are_named(tmp_path):
     marked = write(tmp_path / "risk.tif", np.where(CONE > 0, CONE, 9999), crs=RD, transform=GRID)
     assert "holds 9999" in contours(input=marked)["warnings"][0]
     assert contours(input=marked, nodata=9999)["warnings"] == []
+    half = contours(np.where(COL < 0, CONE, np.nan))
+    assert list(half["output"]["cut_off"]) == [1, 1, 1]
+    assert "meets nodata" in half["warnings"][0]
     elsewhere = write_table(tmp_path / "houses.csv", [[5.4, 52.1]], ["x", "y"])
     assert "None of `buildings`" in contours(buildings=elsewhere)["warnings"][0]
     with pytest.raises(terracast.InputError, match=r"must end in \.gpkg"):

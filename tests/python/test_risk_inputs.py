@@ -40,6 +40,17 @@ def test_traffic_as_a_dutch_spreadsheet_saves_it(airport, encoding):
     assert np.array_equal(airport.risk(traffic=path), airport.risk())
 
 
+def test_remarks_with_line_breaks_and_quotes_lose_no_row(airport):
+    remarks = ["two\nlines", 'say "A", or B', "INCH", "", "INCH"]
+    rows = [[remark, *row] for remark, row in zip(remarks, TRAFFIC, strict=True)]
+    table = airport.table(rows, ["remark", *COLUMNS])
+    table.write_text(table.read_text().replace("INCH", '12" wheels'))
+    assert np.array_equal(airport.risk(traffic=table), airport.risk())
+    table.write_text(table.read_text().replace('12" wheels', '"open', 1).replace('12"', ""))
+    with pytest.raises(terracast.InputError, match=r"row 4: .*quotes"):
+        airport.run(traffic=table)
+
+
 @pytest.mark.parametrize(
     ("column", "value", "cause"),
     [
@@ -54,6 +65,7 @@ def test_traffic_as_a_dutch_spreadsheet_saves_it(airport, encoding):
         ("category", "light", "too heavy for the category light"),
         ("category", "helicopter_met", "needs a point of `helipads`"),
         ("generation", 5, "must be 1, 2 or 3"),
+        ("generation", 4, "is for light aircraft"),
         ("period", "evening", "must be day or night"),
         ("phase", "takeoff", "does not leave it over its far end"),
         ("runway", "09", "does not come to it over its start"),
@@ -71,6 +83,7 @@ def test_other_faults_of_a_table_are_named(airport):
         ((changed("mtow_kg", 1.2, 3),), "row 5, .* looks like tonnes"),
         ((changed("movements", "12.500", 0),), "row 2, .* separator of thousands"),
         ((TRAFFIC, pounds), "needs a column mtow_kg"),
+        ((TRAFFIC, [*COLUMNS[:6], "movements (per day)", "period"]), "movements, of a year"),
         (([],), "no rows"),
     ]:
         with pytest.raises(terracast.InputError, match=cause):
@@ -106,12 +119,61 @@ def test_a_table_of_types_stands_for_the_generation(airport, real_data):
         [(60, 0), *PIECES[1:]],
         [(-500, 900), (-2000, 200), (-2000, 0), *PIECES],
         [(-9000, 0), *PIECES[1:]],
+        [(-500, 90), (-500, 0), (-1990, 0), (-1990, 5), *PIECES],
+        [(-900, 60), (-700, -200), (-2000, -200), (-2000, 0), *PIECES],
+        [*((-1990 + 4 * (fix % 2), 4 * (fix % 3)) for fix in range(120)), *PIECES],
     ],
-    ids=["backwards", "from the start", "doubled points", "just past", "with taxiing", "through"],
+    ids=[
+        "backwards",
+        "from the start",
+        "doubled points",
+        "just past",
+        "with taxiing",
+        "through",
+        "backtracking",
+        "crossing",
+        "with jitter",
+    ],
 )
 def test_a_route_drawn_another_way_gives_the_same_risk(airport, drawn):
     plain = airport.risk(routes=airport.route(line(*PIECES)))
     assert_close(airport.risk(routes=airport.route(line(*drawn))), plain)
+
+
+@pytest.mark.parametrize("gate", [[], [(-1950, 900)], [(-2060, 300), (-2060, 20)]])
+@pytest.mark.parametrize("use", [("27", "takeoff"), ("09", "landing")])
+def test_taxiing_does_not_pass_for_a_flight_the_other_way(airport, gate, use):
+    routes = airport.route(line(*gate, (-1950, 80), (-1950, 0), (0, 0), (15_000, 0)))
+    traffic = airport.table([[use[0], "north", use[1], *TRAFFIC[0][3:]]])
+    with pytest.raises(terracast.InputError, match="Check the row's runway and phase"):
+        airport.run(routes=routes, traffic=traffic)
+
+
+def test_one_circuit_serves_a_take_off_and_a_landing(airport):
+    out, back = [(0, 0), (600, 0), (600, 900)], [(-2700, 900), (-2700, 0), (-2000, 0)]
+    whole = airport.route(line((-2000, 0), *out, *back, (-1200, 0)))
+    for phase, part in [
+        ("takeoff", [*out, *back, (-1200, 0)]),
+        ("landing", [(-2000, 0), *out, *back]),
+    ]:
+        traffic = airport.table([["09", "north", phase, "light", "", 1000, 9000, ""]])
+        half = airport.layer(["route"], [(line(*part), "north")], name="half.gpkg")
+        risk = airport.risk(routes=whole, traffic=traffic)
+        assert_close(risk, airport.risk(routes=half, traffic=traffic))
+        assert risk[25, 56 if phase == "takeoff" else 23] > 1e-8
+
+
+def test_a_broken_route_is_an_error_only_if_traffic_takes_it(airport):
+    routes = airport.layer(["route"], [(NORTH, "north"), (point(0, 0), "south")])
+    assert np.array_equal(airport.risk(routes=routes), airport.risk())
+    with pytest.raises(terracast.InputError, match=r"'south' \(row 2 of `routes`\) is not a line"):
+        airport.run(routes=routes, traffic=airport.table(changed("route", "south")))
+
+
+def test_doubtful_traffic_and_cells_are_warned_of(airport):
+    unknown = airport.run(traffic=airport.table(changed("generation", "")))
+    assert "cargo with no generation (1, 2 or 3), first in row 4" in unknown["warnings"][0]
+    assert "Cells of over 120 m" in airport.run(cell_size=250)["warnings"][1]
 
 
 def test_a_route_bends_the_way_that_it_is_drawn(airport):

@@ -103,6 +103,23 @@ def test_only_the_part_of_a_polygon_on_the_grid_counts(airport):
         societal(airport, population=layer)
 
 
+def test_fields_for_day_and_night_can_be_named(airport):
+    town = airport.layer(["dag", "night"], [(box(200, 0, 400, 400), 900, 30)])
+    named = societal(airport, population=town, population_field="dag,night")
+    twice = societal(airport, population=town, night_population=town, population_field="dag,night")
+    by_day = societal(airport, population=town, population_field="dag")
+    assert named["expected_deaths"] == twice["expected_deaths"] < by_day["expected_deaths"]
+    with pytest.raises(terracast.InputError, match="only one of the fields day and night"):
+        societal(airport, population=town)
+
+
+def test_a_small_extent_and_an_empty_night_are_warned_of(airport):
+    warnings = societal(airport, night_population=people(0 * TOWN))["warnings"]
+    assert "Nobody is on the grid by night" in warnings[1]
+    assert "falls outside the grid" in warnings[2]
+    assert len(societal(airport, extent=None)["warnings"]) == 1
+
+
 def test_bad_people_and_sizes_are_refused(airport):
     secret = airport.layer(["population"], [(point(0, 0), 5), (point(9, 9), -99997)])
     for changes, cause in [

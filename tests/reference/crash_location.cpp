@@ -76,9 +76,10 @@ void CrashLocation::for_each_foot(Point place, Use use) const {
             const double r = std::abs(place - part.centre);
             const double swept = std::arg((place - part.centre) / (part.from - part.centre));
             const double angle = anticlockwise(part.turn > 0 ? swept : -swept);
-            if (angle < std::abs(part.turn))
+            if (angle < std::abs(part.turn)) {
                 use(part.start + radius * angle, r - radius,
                     radius / std::max(r, 0.049 * cell_size_));
+            }
         }
 
         const Point past = (place - part.to) * std::conj(part.last_heading);

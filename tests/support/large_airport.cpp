@@ -124,8 +124,9 @@ void write_large_airport(const std::string& folder, AirportSize size) {
     io::write_text(io::joined(folder, "runways.csv"), runways);
     io::write_text(io::joined(folder, "routes.csv"), routes);
     io::write_text(io::joined(folder, "traffic.csv"), traffic);
-    for (const char* const name : {"runways.prj", "routes.prj"})
+    for (const char* const name : {"runways.prj", "routes.prj"}) {
         io::write_text(io::joined(folder, name), "EPSG:28992");
+    }
     io::write_text(io::joined(folder, "consequences.toml"), R"(format_version = 1
 name = "made up"
 [[consequences]]

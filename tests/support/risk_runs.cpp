@@ -60,7 +60,7 @@ SocietalRisk RiskCase::societal(const SocietalJob& society, Device device) const
 double worst_difference(std::span<const double> ours, std::span<const double> theirs) {
     double worst = 0;
     for (std::size_t index = 0; index < ours.size(); ++index) {
-        if (std::isnan(ours[index] + theirs[index])) return infinity;
+        if (std::isnan(ours[index] + theirs[index])) return HUGE_VAL;
         const double larger = std::max(ours[index], theirs[index]);
         if (larger > 1e-15) worst = std::max(worst, std::abs(ours[index] - theirs[index]) / larger);
     }
