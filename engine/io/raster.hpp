@@ -17,7 +17,7 @@ namespace terracast {
 
 /// In memory. Copies share the cells.
 struct Raster {
-    std::variant<GridView<const float>, GridView<const double>, GridView<const std::uint8_t>> cells;
+    std::variant<GridView<const float>, GridView<const std::uint8_t>, GridView<const double>> cells;
     std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
     GeoTransform transform;
     std::string crs;

@@ -87,6 +87,7 @@ public:
         for (const GridView<const double> people : society.populations) {
             populations_.emplace_back(device, people);
         }
+        column_sums_on_device_.clear();  // A narrow block leaves some columns alone.
         std::ranges::fill(society.contribution.cells(), 0);
         result_.frequencies.resize(society.deaths.size());
     }
