@@ -31,6 +31,7 @@ dependencies:
   # Tests, checks and the demo
   - gtest=1.17
   - gmock=1.17
+  - openssl=3
   - pytest=9
   - ruff=0.16
   - mypy=1.20

@@ -19,6 +19,17 @@ add_library(terracast_engine STATIC
     catalogue/parse.cpp
     catalogue/provenance.cpp
     catalogue/run.cpp
+    flow/barriers.cpp
+    flow/flow.cpp
+    flow/flow_calibrate.cpp
+    flow/flow_ensemble.cpp
+    flow/hillside.cpp
+    flow/options.cpp
+    flow/peak_samples.cpp
+    flow/release.cpp
+    flow/scores.cpp
+    flow/snapshots.cpp
+    flow/trials.cpp
     geodesy/crs.cpp
     geodesy/georeference.cpp
     geodesy/globe.cpp

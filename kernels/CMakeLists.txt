@@ -2,11 +2,14 @@ find_package(hwy 1.2 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
+    automaton/examples_cpu.cpp
     common/device_cpu.cpp
     common/grid.cpp
     common/maxima_cpu.cpp
     common/mirror.cpp
     common/progress.cpp
+    flow/cpu.cpp
+    flow/flows.cpp
     horizon/cpu.cpp
     horizon/horizon.cpp
     horizon/survey.cpp
@@ -48,9 +51,11 @@ target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
+        automaton/examples_cuda.cu
         common/card_memory_cuda.cu
         common/device_cuda.cu
         common/maxima_cuda.cu
+        flow/cuda.cu
         horizon/cuda.cu
         risk/cuda.cu
         risk/deposit_cuda.cu

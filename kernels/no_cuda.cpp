@@ -1,6 +1,9 @@
 // The whole CUDA back end of a build made without the CUDA toolkit.
+#include "kernels/automaton/examples.hpp"
+#include "kernels/automaton/lattice.hpp"
 #include "kernels/common/card_memory.hpp"
 #include "kernels/common/device.hpp"
+#include "kernels/flow/sciddica.hpp"
 #include "kernels/horizon/tasks.hpp"
 #include "kernels/risk/tasks.hpp"
 #include "kernels/solar/tasks.hpp"
@@ -25,6 +28,11 @@ std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refu
 
 void cuda::copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { refuse(); }
 
+void cuda::copy_rows(void* /*to*/, const void* /*from*/, std::size_t /*stride*/,
+                     std::size_t /*row_bytes*/, int /*rows*/) {
+    refuse();
+}
+
 void cuda::clear(void* /*memory*/, std::size_t /*bytes*/) { refuse(); }
 
 std::shared_ptr<const kernels::Terrain> cuda::terrain_of(GridView<const float> /*heights*/) {
@@ -48,6 +56,17 @@ template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
 template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
 template void fill_on_cuda(const TollTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
+
+template <class Model>
+void step_on_cuda(const Lattice& /*lattice*/, std::span<const Model> /*runs*/, Steps /*steps*/,
+                  Progress& /*progress*/) {
+    refuse();
+}
+
+template void step_on_cuda(const Lattice&, std::span<const Life>, Steps, Progress&);
+template void step_on_cuda(const Lattice&, std::span<const Heat<1>>, Steps, Progress&);
+template void step_on_cuda(const Lattice&, std::span<const Heat<9>>, Steps, Progress&);
+template void step_on_cuda(const Lattice&, std::span<const Sciddica>, Steps, Progress&);
 
 void deposit_on_cuda(const DepositTask& /*task*/, Progress& /*progress*/) { refuse(); }
 

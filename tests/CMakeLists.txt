@@ -1,14 +1,17 @@
 find_package(GeographicLib CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For Tessina's published MD5.
 
 add_library(terracast_test_support STATIC
     reference/crash_location.cpp
+    reference/flow.cpp
     reference/horizon.cpp
     reference/risk.cpp
     reference/sunlight.cpp
     reference/viewshed.cpp
     support/back_ends.cpp
     support/field.cpp
+    support/flow_runs.cpp
     support/large_airport.cpp
     support/real_dem.cpp
     support/risk_runs.cpp
@@ -17,9 +20,11 @@ add_library(terracast_test_support STATIC
     support/viewshed_runs.cpp
 )
 target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock
-    PRIVATE GeographicLib::GeographicLib)
+    PRIVATE GeographicLib::GeographicLib OpenSSL::Crypto)
 
 add_executable(kernel_tests
+    kernels/automaton_test.cpp
+    kernels/flow_test.cpp
     kernels/horizon_known_answers_test.cpp
     kernels/horizon_reference_test.cpp
     kernels/maxima_test.cpp
@@ -35,6 +40,7 @@ add_executable(kernel_tests
 add_executable(engine_tests
     engine/calendar_test.cpp
     engine/catalogue_test.cpp
+    engine/flow_tessina_test.cpp
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
     engine/solar_models_test.cpp
@@ -50,7 +56,7 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-foreach(bench risk_bench solar_bench viewshed_bench)
+foreach(bench flow_bench risk_bench solar_bench viewshed_bench)
     add_executable(${bench} benchmarks/${bench}.cpp)
     target_link_libraries(${bench} PRIVATE terracast_test_support)
 endforeach()

@@ -37,6 +37,8 @@ Binding table_input(std::string& source);
 Binding tables_input(std::vector<std::string>& sources);
 Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
 Binding raster_input(RasterInput& member);
+/// A number, but a raster given here goes to a parameter of its own. QGIS needs a field for each.
+Binding or_raster(Binding number, RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
 Binding table_output(Destination& member);
 Binding polygons_output(Destination& member, std::string_view style);

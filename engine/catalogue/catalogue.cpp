@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/flow/flow.hpp"
+#include "engine/flow/flow_calibrate.hpp"
+#include "engine/flow/flow_ensemble.hpp"
 #include "engine/risk/individual_risk.hpp"
 #include "engine/risk/risk_contours.hpp"
 #include "engine/risk/societal_risk.hpp"
@@ -46,9 +49,10 @@ Tool listed(Summary (*run)(Options, const Feedback&)) {
 
 const std::vector<Tool>& catalogue() {
     static const std::vector<Tool> tools{
-        listed(viewshed),        listed(slope_aspect),  listed(horizon),       listed(sky_view),
-        listed(shadow),          listed(irradiance),    listed(irradiation),   listed(spectrum),
-        listed(individual_risk), listed(societal_risk), listed(risk_contours),
+        listed(viewshed),        listed(slope_aspect),   listed(horizon),       listed(sky_view),
+        listed(shadow),          listed(irradiance),     listed(irradiation),   listed(spectrum),
+        listed(individual_risk), listed(societal_risk),  listed(risk_contours), listed(flow),
+        listed(flow_ensemble),   listed(flow_calibrate),
     };
     return tools;
 }

@@ -43,6 +43,17 @@ Binding raster_input(RasterInput& member) {
             .get = [&] { return unless_empty(member.raster ? "(in memory)" : member.path); }};
 }
 
+Binding or_raster(Binding number, RasterInput& member) {
+    number.set = [set_number = number.set,
+                  set_raster = raster_input(member).set](const Argument& given) {
+        const auto* const text = std::get_if<std::string>(&given);
+        const bool is_number =
+            text != nullptr && text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos;
+        (is_number ? set_number : set_raster)(given);
+    };
+    return number;
+}
+
 Binding mask_input(RasterInput& member, std::vector<std::string> geometries) {
     Binding binding = raster_input(member);
     binding.kind = Kind::mask_input;

@@ -18,10 +18,8 @@ constexpr double computed_by = 0.8;
 /// 185,000 cells square. Even a result that is all nodata takes minutes to write at this size.
 constexpr std::int64_t max_result_cells = std::int64_t{1} << 35;
 
-void check_size(const Plan& plan, const std::optional<int>& memory_limit) {
+void check_size(const Plan& plan, std::size_t limit) {
     const std::size_t needed = megabytes(plan.work.kernel_bytes + plan.returned_bytes);
-    const std::size_t limit = memory_limit ? static_cast<std::size_t>(*memory_limit)
-                                           : megabytes(io::usable_memory() / 4 * 3);
     if (needed > limit) {
         throw InputError(
             "The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.", needed,
@@ -68,8 +66,13 @@ void Run::mark(const Caveat& caveat) {
     warn_(caveat.text);
 }
 
+std::size_t Run::memory_limit() const {
+    return options_->memory_limit ? static_cast<std::size_t>(*options_->memory_limit)
+                                  : megabytes(io::usable_memory() / 4 * 3);
+}
+
 void Run::plan(const Plan& plan) {
-    check_size(plan, options_->memory_limit);
+    check_size(plan, memory_limit());
     outputs_.emplace(tool_, *options_, plan.input_files, threads_);
     device_.prepare(plan.work, threads_);
 }

@@ -39,6 +39,9 @@ public:
 
     const Declaration& tool() const { return tool_; }
 
+    /// In MB.
+    std::size_t memory_limit() const;
+
     /// For noticing a cancel between the steps.
     Progress& progress() { return progress_; }
 

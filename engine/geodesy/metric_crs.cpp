@@ -19,7 +19,7 @@ bool is_true_to_scale(const Crs& crs, Coordinates at) {
            0.003;
 }
 
-Crs utm_zone_at(const Crs& crs, Coordinates at) {
+std::string utm_code_at(const Crs& crs, Coordinates at) {
     const auto degrees = Transformation(crs, Crs::parse("EPSG:4326", "crs"))(at);
     if (!degrees || std::abs(degrees->y) > 90) {
         throw InputError("{},{} is no place in {}. Check the layer's CRS.", at.x, at.y, crs.name());
@@ -27,7 +27,7 @@ Crs utm_zone_at(const Crs& crs, Coordinates at) {
     using GeographicLib::UTMUPS;
     const int code =
         UTMUPS::EncodeEPSG(UTMUPS::StandardZone(degrees->y, degrees->x), degrees->y >= 0);
-    return Crs::parse(fmt::format("EPSG:{}", code), "crs");
+    return fmt::format("EPSG:{}", code);
 }
 
 }  // namespace terracast

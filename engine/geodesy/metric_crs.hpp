@@ -13,7 +13,7 @@ GroundMetric ground_metric_at(const Crs& crs, Coordinates at);
 /// One that is not on the globe must be in metres.
 bool is_true_to_scale(const Crs& crs, Coordinates at);
 
-/// WGS 84's. `crs` is on the globe, and `at` within its domain.
-Crs utm_zone_at(const Crs& crs, Coordinates at);
+/// The UTM zone of WGS 84 there, as "EPSG:32631". `crs` is on the globe.
+std::string utm_code_at(const Crs& crs, Coordinates at);
 
 }  // namespace terracast

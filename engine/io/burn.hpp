@@ -9,4 +9,8 @@ namespace terracast::io {
 Grid<std::uint8_t> burnt(const Sheet& polygons, const std::vector<double>& values,
                          const Georeference& onto, Progress& progress);
 
+/// The same for lines, on every cell that they touch. Where they cross, the greater value holds.
+Grid<float> burnt_lines(const Sheet& lines, const std::vector<double>& values,
+                        const Georeference& onto, Progress& progress);
+
 }  // namespace terracast::io

@@ -15,18 +15,6 @@ namespace {
 /// this.
 constexpr double scaled_level = 1e6;
 
-Window cells_reaching(GridView<const double> values, double level) {
-    Window found;
-    for (int row = 0; row < values.rows; ++row) {
-        for (int col = 0; col < values.cols; ++col) {
-            if (!(values[{col, row}] > level)) continue;
-            found =
-                enclosing(found.empty() ? Window::of({col, row}) : found, Window::of({col, row}));
-        }
-    }
-    return found;
-}
-
 /// GDAL fills in holes whose rings touch, as they do at nodata and at values on the level. So a
 /// void gets the value that stops the area halfway to it, and no value stays on the level.
 double scaled_at(Cell cell, GridView<const double> values, double level) {
@@ -34,6 +22,24 @@ double scaled_at(Cell cell, GridView<const double> values, double level) {
     if (std::isnan(share)) share = std::min(0.0, 2 - highest_beside(cell, values) / level);
     constexpr double hair = 1e-7;
     return scaled_level * (std::abs(share - 1) < hair ? 1 - hair : share);
+}
+
+/// All the polygons that `trace` puts into a layer.
+template <class Trace>
+Shape traced(const Raster& raster, Progress& progress, Trace trace) {
+    const GdalScope gdal;
+    const GDALDatasetUniquePtr dataset = dataset_on(raster);
+    const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
+    OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
+    ProgressRelay relay{progress};
+    const CPLErr status = trace(dataset->GetRasterBand(1), layer, &relay);
+    relay.rethrow();
+    if (status != CE_None) throw std::runtime_error("Tracing an outline failed: " + gdal.error());
+
+    auto all = std::make_unique<OGRGeometryCollection>();
+    for (const auto& feature : *layer) all->addGeometryDirectly(feature->StealGeometry());
+    const Shape shape(all.release());
+    return shape ? shape.as_valid_polygons() : shape;
 }
 
 }  // namespace
@@ -49,7 +55,7 @@ double highest_beside(Cell cell, GridView<const double> values) {
 
 Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
                  Progress& progress) {
-    const Window reaching = cells_reaching(values, level);
+    const Window reaching = window_where(values, [&](double value) { return value > level; });
     if (reaching.empty()) return {};
     const Window window = overlap(reaching.grown(1), values.window());
     Grid<double> scaled(window.cols, window.rows);
@@ -59,23 +65,22 @@ Shape area_above(GridView<const double> values, const GeoTransform& grid, double
         }
     }
 
-    const GdalScope gdal;
-    const GDALDatasetUniquePtr raster =
-        dataset_on({.cells = std::as_const(scaled).view(), .transform = grid.starting_at(window)});
-    const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
-    OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
     const CPLStringList options(std::vector<std::string>{
         "POLYGONIZE=YES", fmt::format("FIXED_LEVELS={},1e300", scaled_level)});
-    ProgressRelay relay{progress};
-    const CPLErr status = GDALContourGenerateEx(raster->GetRasterBand(1), layer, options.List(),
-                                                ProgressRelay::report, &relay);
-    relay.rethrow();
-    if (status != CE_None) throw std::runtime_error("Tracing a contour failed: " + gdal.error());
+    return traced({.cells = std::as_const(scaled).view(), .transform = grid.starting_at(window)},
+                  progress, [&](GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
+                      return GDALContourGenerateEx(band, layer, options.List(),
+                                                   ProgressRelay::report, relay);
+                  });
+}
 
-    auto all = std::make_unique<OGRGeometryCollection>();
-    for (const auto& feature : *layer) all->addGeometryDirectly(feature->StealGeometry());
-    const Shape traced(all.release());
-    return traced ? traced.as_valid_polygons() : traced;
+Shape outline_of(GridView<const std::uint8_t> marks, const GeoTransform& grid, Progress& progress) {
+    if (marks.size() == 0) return {};
+    return traced({.cells = marks, .transform = grid}, progress,
+                  [](GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
+                      return GDALPolygonize(band, /*hMaskBand=*/band, layer, -1, nullptr,
+                                            ProgressRelay::report, relay);
+                  });
 }
 
 }  // namespace terracast::io

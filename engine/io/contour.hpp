@@ -14,4 +14,7 @@ double highest_beside(Cell cell, GridView<const double> values);
 Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
                  Progress& progress);
 
+/// Along the edges of the cells that are 1, where the others are 0.
+Shape outline_of(GridView<const std::uint8_t> marks, const GeoTransform& grid, Progress& progress);
+
 }  // namespace terracast::io

@@ -20,11 +20,7 @@ constexpr double largest_count = 1e9;
 bool is_count(double value) { return value >= 0 && value < largest_count; }
 
 void add(GridView<const double> values, double times, Window window, GridView<double> sums) {
-    for (int row = 0; row < window.rows; ++row) {
-        for (int col = 0; col < window.cols; ++col) {
-            sums[{window.col + col, window.row + row}] += times * values[{col, row}];
-        }
-    }
+    for_each_cell(values, window, [&](Cell cell, double value) { sums[cell] += times * value; });
 }
 
 class RasterCounts : public Counts {
@@ -34,7 +30,7 @@ public:
     Grid<double> on(const Georeference& grid, Progress& progress) const override {
         Grid<double> counts(grid.cols, grid.rows, 0);
         raster_.read_onto(
-            grid, ValueReader::Meaning::counts, [&](double value) { check(value); },
+            grid, ValueReader::Meaning::counts, [&](double value) { return check(value); },
             [&](Window window, auto values) { add(values, 1, window, counts.view()); }, progress);
         return counts;
     }

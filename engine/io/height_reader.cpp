@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/io/open_raster.hpp"
+#include "engine/io/value_reader.hpp"
 
 namespace terracast::io {
 
@@ -155,6 +156,25 @@ void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress
 
     Extremes extremes;
     found.combine_each([&](Extremes part) { extremes.include(part); });
+    warn_of_markers(extremes);
+}
+
+Grid<double> HeightReader::read_exactly(Progress& progress) const {
+    const ValueReader reader(
+        input_, keys_.raster, [](const std::string&) {}, progress, &georeference_.crs);
+    Grid<double> heights = reader.read(georeference_.window(), progress);
+    Extremes extremes;
+    for (double& height : heights.view().cells()) {
+        height *= metres_per_unit_;
+        const auto stored =
+            static_cast<float>((height - values_.metres_at_zero) / values_.metres_per_unit);
+        extremes = {std::min(extremes.lowest, stored), std::max(extremes.highest, stored)};
+    }
+    warn_of_markers(extremes);
+    return heights;
+}
+
+void HeightReader::warn_of_markers(Extremes extremes) const {
     const std::optional<float> value = values_.undeclared_nodata(extremes);
     if (value && !keys_.nodata.empty()) {
         warn_(

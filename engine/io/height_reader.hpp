@@ -46,7 +46,13 @@ public:
     /// Advances `progress` by the number of cells.
     void read(Cell corner, GridView<float> heights, Progress& progress);
 
+    /// All of it, in double precision.
+    Grid<double> read_exactly(Progress& progress) const;
+
+    double metres_per_unit() const { return metres_per_unit_; }
+
 private:
+    void warn_of_markers(Extremes extremes) const;
     Extremes read_chunk(GDALDataset& dataset, Window chunk, float* first, int stride) const;
     void settle_crs(const HeightReader* main);
     void settle_unit(std::string_view band_unit, const HeightReader* main);

@@ -112,11 +112,7 @@ void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Che
         if (target.empty()) continue;
         Grid<double> values = read(piece, progress);
         for (double& value : values.view().cells()) {
-            if (std::isnan(value)) {
-                value = 0;
-            } else {
-                check(value);
-            }
+            value = std::isnan(value) ? 0 : check(value);
         }
         if (lined_up) {
             take(target, values.view());

@@ -28,8 +28,8 @@ public:
     /// With the band's scale and offset applied, and NaN for nodata.
     Grid<double> read(Window window, Progress& progress) const;
 
-    /// Throws for a value that is not allowed.
-    using Check = std::function<void(double)>;
+    /// Gives what a value stands for, or throws if it is not allowed.
+    using Check = std::function<double(double)>;
 
     enum class Meaning : std::uint8_t {
         counts,   ///< Shared out by area, so that totals are kept.

@@ -67,7 +67,7 @@ Crs crs_of_grid(const io::Sheet& runways, const Crs& own, const Crs& asked, cons
     if (!own.is_on_globe()) {
         throw InputError("{} is in {}, and must be in metres.", runways.name, own.name());
     }
-    return utm_zone_at(own, middle);
+    return Crs::parse(utm_code_at(own, middle), "crs");
 }
 
 /// A name such as 06L gives the heading in tens of degrees.

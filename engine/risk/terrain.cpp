@@ -32,17 +32,14 @@ Grid<std::uint8_t> TerrainReader::from_raster(const io::ValueReader& raster,
                                               Progress& progress) const {
     Grid<std::uint8_t> classes(grid_.cols, grid_.rows, 0);
     const auto check = [&](double value) {
-        if (is_class(value)) return;
+        if (is_class(value)) return value;
         throw InputError("`terrain` {} holds {}. Its classes must be 1 to {}, or nodata.",
                          raster.name(), value, kernels::terrain_classes);
     };
     const auto take = [&](Window window, GridView<const double> values) {
-        for (int row = 0; row < window.rows; ++row) {
-            for (int col = 0; col < window.cols; ++col) {
-                const auto value = static_cast<std::uint8_t>(values[{col, row}]);
-                if (value > 0) classes[{window.col + col, window.row + row}] = value;
-            }
-        }
+        for_each_cell(values, window, [&](Cell cell, double value) {
+            if (value > 0) classes[cell] = static_cast<std::uint8_t>(value);
+        });
     };
     raster.read_onto(grid_, io::ValueReader::Meaning::classes, check, take, progress);
     return classes;

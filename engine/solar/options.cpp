@@ -24,19 +24,6 @@ namespace {
 
 constexpr Presence advanced = Presence::advanced;
 
-/// A number, but a raster given here goes to `albedo_raster`. QGIS needs a field for each.
-Binding bind_albedo(SunlightOptions& options) {
-    Binding binding = bind::number(options.albedo, "", {0, 1});
-    binding.set = [number = binding.set,
-                   raster = bind::raster_input(options.albedo_raster).set](const Argument& given) {
-        const auto* const text = std::get_if<std::string>(&given);
-        const bool is_number =
-            text != nullptr && text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos;
-        (is_number ? number : raster)(given);
-    };
-    return binding;
-}
-
 }  // namespace
 
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) {
@@ -88,7 +75,8 @@ Parameters sky_parameters(SunlightOptions& options) {
     return {
         {"albedo", "Albedo",
          "The share of light that the ground reflects: about 0.2 for grass, and 0.8 for snow.",
-         bind_albedo(options), advanced},
+         bind::or_raster(bind::number(options.albedo, "", {0, 1}), options.albedo_raster),
+         advanced},
         {"albedo_raster", "Albedo raster",
          "An albedo for each cell, on any grid. Where it has no value, the plain albedo holds.",
          bind::raster_input(options.albedo_raster), advanced},

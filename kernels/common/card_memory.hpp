@@ -14,6 +14,9 @@ std::shared_ptr<void> allocate(int card, std::size_t bytes);
 /// Either way between the host and the card.
 void copy(void* to, const void* from, std::size_t bytes);
 
+/// From rows that start `stride` bytes apart, to rows that follow each other.
+void copy_rows(void* to, const void* from, std::size_t stride, std::size_t row_bytes, int rows);
+
 void clear(void* memory, std::size_t bytes);
 
 /// The maxima of heights that are on the card, and must outlive them.

@@ -16,6 +16,14 @@ void copy(void* to, const void* from, std::size_t bytes) {
     stream.wait();
 }
 
+void copy_rows(void* to, const void* from, std::size_t stride, std::size_t row_bytes, int rows) {
+    const Stream stream;
+    check(
+        cudaMemcpy2DAsync(to, row_bytes, from, stride, row_bytes, rows, cudaMemcpyDefault, stream),
+        "copying over the bus");
+    stream.wait();
+}
+
 void clear(void* memory, std::size_t bytes) {
     const Stream stream;
     check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory on the card");

@@ -29,6 +29,7 @@ struct DoubleMask {
 
 HWY_INLINE DoubleMask operator&&(DoubleMask a, DoubleMask b) { return {hn::And(a.m, b.m)}; }
 HWY_INLINE DoubleMask operator||(DoubleMask a, DoubleMask b) { return {hn::Or(a.m, b.m)}; }
+HWY_INLINE DoubleMask operator!(DoubleMask a) { return {hn::Not(a.m)}; }
 HWY_INLINE bool any(DoubleMask mask) { return !hn::AllFalse(doubles, mask.m); }
 
 HWY_INLINE Double operator+(Double a, Double b) { return hn::Add(a.v, b.v); }
@@ -38,6 +39,9 @@ HWY_INLINE Double operator/(Double a, Double b) { return hn::Div(a.v, b.v); }
 HWY_INLINE DoubleMask operator<(Double a, Double b) { return {hn::Lt(a.v, b.v)}; }
 HWY_INLINE DoubleMask operator>=(Double a, Double b) { return {hn::Ge(a.v, b.v)}; }
 HWY_INLINE DoubleMask operator>(Double a, Double b) { return b < a; }
+HWY_INLINE DoubleMask operator==(Double a, Double b) { return {hn::Eq(a.v, b.v)}; }
+HWY_INLINE DoubleMask operator!=(Double a, Double b) { return {hn::Ne(a.v, b.v)}; }
+HWY_INLINE DoubleMask is_nodata(Double a) { return {hn::IsNaN(a.v)}; }
 HWY_INLINE Double abs(Double a) { return hn::Abs(a.v); }
 HWY_INLINE Double min(Double a, Double b) { return hn::Min(a.v, b.v); }
 HWY_INLINE Double max(Double a, Double b) { return hn::Max(a.v, b.v); }
@@ -88,12 +92,24 @@ HWY_INLINE void put(Strip strip, GridView<double> grid, Double lanes) {
     }
 }
 
+HWY_INLINE Double load(const double* values) { return hn::LoadU(doubles, values); }
+HWY_INLINE void store(Double lanes, double* values) { hn::StoreU(lanes.v, doubles, values); }
+
+/// For the lanes' cells, from `first` along its row.
+HWY_INLINE DoubleMask lies_in(Window window, Cell first) {
+    const bool may = first.row >= window.row && first.row < window.end_row();
+    const auto cols = hn::Iota(doubles, first.col);
+    return {hn::And(hn::Ge(cols, hn::Set(doubles, window.col)),
+                    hn::Lt(cols, hn::Set(doubles, may ? window.end_col() : window.col)))};
+}
+
 // What follows is for the CPU's own loops, and has no twin on CUDA.
 
 HWY_INLINE Double counting_from(double first) { return hn::Iota(doubles, first); }
 HWY_INLINE double sum_of(Double lanes) { return hn::ReduceSum(doubles, lanes.v); }
-HWY_INLINE Double load(const double* values) { return hn::LoadU(doubles, values); }
-HWY_INLINE void store(Double lanes, double* values) { hn::StoreU(lanes.v, doubles, values); }
+HWY_INLINE std::uint32_t bits_of(DoubleMask mask) {
+    return static_cast<std::uint32_t>(hn::BitsFromMask(doubles, mask.m));
+}
 
 }  // namespace terracast::kernels::TERRACAST_LANES
 TERRACAST_AFTER_LANES();

@@ -12,6 +12,12 @@ using DoubleMask = bool;
 TERRACAST_LANE_FN Double select(DoubleMask mask, Double yes, Double no) { return mask ? yes : no; }
 TERRACAST_LANE_FN Double mul_add(Double a, Double b, Double c) { return fma(a, b, c); }
 
+TERRACAST_LANE_FN DoubleMask is_nodata(Double value) { return isnan(value); }
+
+TERRACAST_LANE_FN Double load(const double* value) { return *value; }
+TERRACAST_LANE_FN void store(Double value, double* place) { *place = value; }
+TERRACAST_LANE_FN DoubleMask lies_in(Window window, Cell cell) { return window.contains(cell); }
+
 TERRACAST_LANE_FN Index to_index(Double whole) { return static_cast<int>(whole); }
 TERRACAST_LANE_FN Double gather(const double* values, Index index) { return __ldg(values + index); }
 

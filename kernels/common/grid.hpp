@@ -115,6 +115,28 @@ struct GridView {
     }
 };
 
+/// The least window that holds every cell whose value fits. It may be empty.
+template <class T, class Fits>
+Window window_where(GridView<const T> grid, Fits fits) {
+    Window found;
+    for (int row = 0; row < grid.rows; ++row) {
+        for (int col = 0; col < grid.cols; ++col) {
+            const Window cell = Window::of({col, row});
+            if (fits(grid[{col, row}])) found = enclosing(found.empty() ? cell : found, cell);
+        }
+    }
+    return found;
+}
+
+/// Calls use(cell, value) for each cell of `part`, which covers `window` of a larger grid.
+template <class T, class Use>
+void for_each_cell(GridView<T> part, Window window, Use use) {
+    for (int row = 0; row < window.rows; ++row) {
+        for (int col = 0; col < window.cols; ++col)
+            use(Cell{window.col + col, window.row + row}, part[{col, row}]);
+    }
+}
+
 /// Uninitialised memory, in huge pages where the system has them.
 std::shared_ptr<void> allocate_cells(std::size_t bytes);
 

@@ -21,11 +21,15 @@ void clear_on(Device device, void* memory, std::size_t bytes) {
     });
 }
 
-void copy_from(Device device, const void* memory, void* host, std::size_t bytes) {
+void copy_rows_from(Device device, const void* first, std::size_t stride, void* host,
+                    std::size_t row_bytes, int rows) {
     if (device.card) {
-        cuda::copy(host, memory, bytes);
-    } else {
-        std::memcpy(host, memory, bytes);
+        cuda::copy_rows(host, first, stride, row_bytes, rows);
+        return;
+    }
+    for (int row = 0; row < rows; ++row) {
+        std::memcpy(static_cast<char*>(host) + row * row_bytes,
+                    static_cast<const char*>(first) + row * stride, row_bytes);
     }
 }
 

@@ -13,7 +13,18 @@ namespace terracast::kernels {
 std::shared_ptr<void> allocate_on(Device device, std::size_t bytes);
 
 void clear_on(Device device, void* memory, std::size_t bytes);
-void copy_from(Device device, const void* memory, void* host, std::size_t bytes);
+
+/// Rows of `row_bytes`, which start `stride` bytes apart on the device and follow each other on the
+/// host.
+void copy_rows_from(Device device, const void* first, std::size_t stride, void* host,
+                    std::size_t row_bytes, int rows);
+
+template <class T>
+void copy_from(Device device, const T* first, int stride, GridView<T> host) {
+    if (host.size() > 0)
+        copy_rows_from(device, first, sizeof(T) * stride, host.data, sizeof(T) * host.cols,
+                       host.rows);
+}
 
 /// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a
 /// copy. One of const cells is an input, and is copied at once. No grid stays no grid.

@@ -156,8 +156,8 @@ private:
         if (!society_.contribution || group < 0 || group >= done.pass.count) return;
         const Window block = done.tolls.block;
         Grid<double> values(block.cols, block.rows);
-        copy_from(device_, done.tolls[society_.mapped ? 1 + group : 0].data, values.view().data,
-                  sizeof(double) * block.size());
+        copy_from(device_, done.tolls[society_.mapped ? 1 + group : 0].data, block.cols,
+                  values.view());
         const GridView<double> map = society_.contribution;
         const Window in_map = job_.cells.local(block);
         for (int row = 0; row < block.rows; ++row) {

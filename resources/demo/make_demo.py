@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process, and leaves two QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves three QGIS projects: make_demo.py FOLDER"""
 
 import functools
 import json
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import cbook
-from osgeo import gdal, gdal_array
+from osgeo import gdal, gdal_array, ogr
 from qgis.core import (
     QgsApplication,
     QgsCoordinateReferenceSystem,
@@ -40,6 +40,17 @@ LAYERS = [
     ("sun_hours", "Sun hours"),
     ("source_height", "Source height"),
     ("required_height", "Required height"),
+]
+UTM = "EPSG:32616"
+RELEASE = (744_850, 4_052_500)
+SLIDE_AREA = (743_500, 4_050_500, 747_500, 4_054_500)
+SLIDE_LAYERS = [
+    ("comparison", "Best fit to the simulated footprint"),
+    ("chance", "Probability"),
+    ("snapshots", "Snapshots"),
+    ("arrival", "Arrival step"),
+    ("deposit", "Final thickness"),
+    ("peak", "Peak thickness"),
 ]
 
 
@@ -143,6 +154,69 @@ def run_risk(folder: Path) -> None:
     print(f"The made-up airport has {results['EXPECTED_DEATHS']:.3f} expected deaths a year.")
 
 
+def run_flows(folder: Path, dem: Path) -> None:
+    """A made-up release below the observer's summit. A flow needs square cells."""
+    folder.mkdir(exist_ok=True)
+    gdal.Warp(
+        str(folder / "dem.tif"),
+        str(dem),
+        dstSRS=UTM,
+        outputBounds=SLIDE_AREA,
+        xRes=20,
+        yRes=20,
+        resampleAlg="cubic",
+        outputType=gdal.GDT_Float32,
+    )
+    release = ogr.CreateGeometryFromWkt("POINT({} {})".format(*RELEASE)).Buffer(90)
+    (folder / "release.csv").write_text(f'WKT,depth\n"{release.ExportToWkt()}",10\n')
+    run = functools.partial(
+        run_tool,
+        input=folder / "dem.tif",
+        source=folder / "release.csv",
+        spreading="slope",
+        steps=20_000,
+    )
+    results = run(
+        "flow",
+        friction_angle=6,
+        output=folder / "deposit.tif",
+        peak_thickness=folder / "peak.tif",
+        arrival_step=folder / "arrival.tif",
+        footprint=folder / "footprint.gpkg",
+        snapshots=folder / "snapshots.tif",
+    )
+    run("flow_ensemble", friction_range="4,14", volume_range="0.5,2", output=folder / "chance.tif")
+    run(
+        "flow_calibrate",
+        observed=folder / "footprint.gpkg",
+        friction_range="3,13",
+        samples=6,
+        output=folder / "scores.csv",
+        comparison=folder / "comparison.tif",
+    )
+    print(f"A made-up landslide covers {results['FOOTPRINT_M2'] / 1e4:.0f} ha.")
+
+
+def hillshade_of(dem: Path, z_factor: float = 1) -> QgsRasterLayer:
+    terrain = QgsRasterLayer(str(dem), "Terrain")
+    hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
+    hillshade.setZFactor(z_factor)
+    terrain.setRenderer(hillshade)
+    return terrain
+
+
+def slide_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    layers = {
+        file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in SLIDE_LAYERS
+    }
+    layers["snapshots"].temporalProperties().setIsActive(True)
+    return [
+        (hillshade_of(folder / "dem.tif"), True),
+        *((layer, file == "peak") for file, layer in layers.items()),
+        (QgsVectorLayer(str(folder / "footprint.gpkg"), "Footprint of a made-up slide"), True),
+    ]
+
+
 def airport_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     def outlined(file: str, name: str, colour: str, width: float) -> QgsVectorLayer:
         layer = QgsVectorLayer(str(folder / file), name)
@@ -164,10 +238,7 @@ def airport_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
 
 
 def terrain_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
-    terrain = QgsRasterLayer(str(folder / "dem.tif"), "Terrain")
-    hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
-    hillshade.setZFactor(1 / METRES_PER_DEGREE)
-    terrain.setRenderer(hillshade)
+    terrain = hillshade_of(folder / "dem.tif", 1 / METRES_PER_DEGREE)
     observer = QgsVectorLayer(str(folder / "observer.geojson"), "Observer")
     observer.renderer().setSymbol(QgsMarkerSymbol.createSimple({"color": "red", "size": "3"}))
 
@@ -205,14 +276,16 @@ def main(folder: Path) -> None:
     run_viewshed(folder)
     run_sunlight(folder)
     run_risk(folder / "airport")
+    run_flows(folder / "slide", folder / "dem.tif")
 
     application = QgsApplication([], False)
     application.initQgis()
     folder = folder.resolve()
-    write_project(folder / "demo.qgz", "EPSG:32616", terrain_layers(folder))
+    write_project(folder / "demo.qgz", UTM, terrain_layers(folder))
     write_project(folder / "airport.qgz", "EPSG:28992", airport_layers(folder / "airport"))
+    write_project(folder / "slide.qgz", UTM, slide_layers(folder / "slide"))
     application.exitQgis()
-    print(f"Wrote demo.qgz and airport.qgz in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz, airport.qgz and slide.qgz in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

@@ -9,14 +9,14 @@ import os
 import tempfile
 from pathlib import Path
 
+import flow
 import risk
 import solar
 import viewshed
-from harness import ask
+from harness import DATA, ask
 
-DATA = Path(os.environ.get("TERRACAST_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
 CITY = DATA / "dem/gothenburg_dsm_1m.tif"
-FAMILIES = {"viewshed": viewshed, "solar": solar, "risk": risk}
+FAMILIES = {"viewshed": viewshed, "solar": solar, "risk": risk, "flow": flow}
 
 
 def main():

@@ -10,6 +10,7 @@ import pytest
 import terracast
 from airports import copy_example
 from dems import HILLS, write
+from slides import write_example
 
 ROOT = Path(__file__).parents[2]
 PAGES = [path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
@@ -21,6 +22,7 @@ def beside_a_demo_dem(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("demo").mkdir()
     copy_example(tmp_path)
+    write_example(tmp_path)
     write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
 
 
@@ -30,7 +32,10 @@ def test_python_examples(code):
     names = {}
     exec(code, names)
     summary = names["summary"]
-    assert any(summary.get(figure) for figure in ("seen_cells", "mean_kwh_m2", "expected_deaths"))
+    assert any(
+        summary.get(figure)
+        for figure in ("seen_cells", "mean_kwh_m2", "expected_deaths", "reached_m2")
+    )
 
 
 @pytest.mark.parametrize("line", re.findall(r"^terracast .*", MANUAL, re.MULTILINE))

@@ -22,6 +22,7 @@ from dems import (
     with_void,
     write,
 )
+from slides import write_example
 
 
 def terracast_says(*words, **options):
@@ -70,6 +71,7 @@ def test_the_example_in_the_help_runs(real_dems, tmp_path):
 def test_the_other_examples_in_the_help_run(name, tmp_path):
     write(tmp_path / "dem.tif", HILLS, crs="EPSG:4326", transform=(-118.2, 1e-3, 0, 34.4, 0, -1e-3))
     copy_example(tmp_path)
+    write_example(tmp_path)
     if name == "risk_contours":
         run_example("individual_risk", tmp_path)
     answer = run_example(name, tmp_path)

@@ -36,7 +36,7 @@ def photograph(name):
     QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / f"{JOB['tool']}_{name}"))
 
 
-def months_played(layer):
+def bands_played(layer):
     """The bands of the temporal controller's first frames, after "Set to Full Range"."""
     if not layer.temporalProperties().isActive():
         return []
@@ -45,7 +45,7 @@ def months_played(layer):
     for words in ("animated", "full range"):
         next(button for tip, button in buttons.items() if words in tip).click()
     controller = iface.mapCanvas().temporalController()
-    controller.setFrameDuration(QgsInterval(1, Qgis.TemporalUnit.Months))
+    controller.setFrameDuration(QgsInterval(1, Qgis.TemporalUnit[JOB["frame"]]))
     frames = [controller.dateTimeRangeForFrameNumber(frame) for frame in range(3)]
     return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
 
@@ -95,7 +95,7 @@ def drive():
             "source": layer.source(),
             "name": layer.name(),
             "renderer": layer.isSpatial() and layer.renderer().type(),
-            "plays": months_played(layer),
+            "plays": bands_played(layer),
             "legend": layer.isSpatial() and legend_of(layer),
             "labelled": isinstance(layer, QgsVectorLayer) and layer.labelsEnabled(),
         }

@@ -23,9 +23,9 @@ def on_the_desktop(qgis_environment, tmp_path):
     return functools.partial(drive, qgis_environment, tmp_path)
 
 
-def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1):
+def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1, frame="Months"):
     job = {"tool": tool, "layers": layers, "parameters": parameters, "zoom": zoom}
-    job["folder"] = str(tmp_path)
+    job |= {"frame": frame, "folder": str(tmp_path)}
     command = [
         "xvfb-run",
         "-a",
@@ -99,3 +99,19 @@ def test_risk_arrives_with_labelled_contours_and_says_that_it_is_illustrative(
     assert layers["contours"]["name"] == "Risk contours (illustrative)"
     assert "1e-6 a year" in layers["contours"]["legend"]
     assert layers["contours"]["labelled"]
+
+
+def test_a_flow_arrives_with_snapshots_that_play(on_the_desktop, real_data, tmp_path):
+    dem, source = (
+        shutil.copy(real_data / "flow" / f"tessina_{name}.tif", tmp_path)
+        for name in ("dem", "source")
+    )
+    outputs = ["OUTPUT", "PEAK_THICKNESS", "FOOTPRINT", "SNAPSHOTS"]
+    parameters = {"INPUT": dem, "SOURCE": source, "FRICTION_ANGLE": 6, "STEPS": 8000}
+    layers = on_the_desktop(
+        "flow", [dem], parameters | dict.fromkeys(outputs, "TEMPORARY_OUTPUT"), frame="Hours"
+    )
+    assert layers["snapshots"]["plays"] == [1, 2, 3]
+    assert layers["peak_thickness"]["renderer"] == "singlebandpseudocolor"
+    assert layers["peak_thickness"]["plays"] == []
+    assert layers["footprint"]["renderer"] == "singleSymbol"

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/flow/options.hpp"
+#include "engine/io/sheet.hpp"
+
+namespace terracast::slide {
+
+class Barriers {
+public:
+    /// There are none if the options name none.
+    Barriers(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
+
+    const std::vector<std::string>& files() const { return lines_.files; }
+
+    /// Raises every cell that a line touches, so that no gap is left on a diagonal.
+    void raise(GridView<double> surface, Progress& progress) const;
+
+private:
+    Georeference dem_;
+    Warn warn_;
+    io::Sheet lines_;
+    std::vector<double> heights_;
+};
+
+}  // namespace terracast::slide

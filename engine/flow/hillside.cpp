@@ -1,0 +1,155 @@
+#include "engine/flow/hillside.hpp"
+
+#include <numbers>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/metric_crs.hpp"
+#include "engine/io/align.hpp"
+
+namespace terracast::slide {
+
+namespace {
+
+/// Of one step of a flow like Tessina's, on one AVX2 core.
+constexpr double seconds_per_step = 40e-6;
+
+/// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
+double side_of_square_cells(const io::HeightReader& dem) {
+    const Georeference& grid = dem.georeference();
+    const Cell middle{grid.cols / 2, grid.rows / 2};
+    const GroundMetric metric = GroundFrame(grid, middle).metric();
+    const double side = std::sqrt(metric.cell_area());
+    const double longest = std::max(metric.per_col.length(), metric.per_row.length());
+    const double diagonals = metric.offset(1, 1).length() / metric.offset(1, -1).length();
+    if (longest < 1.005 * side && std::abs(diagonals - 1) < 0.01) return side;
+
+    const bool keeps_crs =
+        !grid.crs.is_on_globe() || is_true_to_scale(grid.crs, grid.centre_of(middle));
+    const std::string target =
+        keeps_crs ? "" : " -t_srs " + utm_code_at(grid.crs, grid.centre_of(middle));
+    throw InputError(
+        "The cells of {0} are {1:.3g} by {2:.3g} m on the ground, and a flow needs square ones. "
+        "Warp it "
+        "first: gdalwarp{3} -tr {4:.2g} {4:.2g} -r bilinear dem.tif square.tif",
+        dem.name(), metric.per_col.length(), metric.per_row.length(), target, side);
+}
+
+double drop_for(double degrees, double cell_size) {
+    return cell_size * std::tan(degrees * std::numbers::pi / 180);
+}
+
+}  // namespace
+
+Hillside::Hillside(Run& run, const SlideOptions& options)
+    : run_(&run),
+      options_(&options),
+      dem_(options.input, {}, run.warn(), run.progress()),
+      cell_size_(side_of_square_cells(dem_)),
+      results_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
+                              : grid().window()),
+      release_(options, grid(), run.warn(), run.progress()),
+      barriers_(options, grid(), run.warn(), run.progress()) {
+    if (dem_.metres_per_unit() != 1 && !options.depth && options.depth_scale == 1) {
+        run.warn()(
+            "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
+            "they are feet, set `depth_scale` to 0.3048.");
+    }
+    if (!options.friction_raster) return;
+    friction_.emplace(io::HeightReader::of_plain_values(options.friction_raster, "friction_raster",
+                                                        run.warn(), run.progress(), dem_));
+}
+
+void Hillside::plan(Needs needs) {
+    for (const auto& more : {dem_.files(), release_.files(), barriers_.files(),
+                             friction_ ? friction_->files() : std::vector<std::string>{}}) {
+        std::ranges::copy(more, std::back_inserter(needs.files));
+    }
+    const Window cells = grid().window();
+    const auto state_on = [&](Device device) {
+        return kernels::Flows::bytes_per_run(cells) *
+               kernels::Flows::batch_size(cells, needs.runs, device);
+    };
+    // The ground's three grids, and as many for results on their way out.
+    const std::size_t grids = 6 * sizeof(double) * cells.size();
+    const double flows_like_tessina = std::max(1.0, static_cast<double>(cells.size()) / 1e6);
+    run_->plan({.input_files = std::move(needs.files),
+                .reach = cells,
+                .results = results_,
+                .bands = needs.bands,
+                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands,
+                .work = {grids + state_on({}),
+                         seconds_per_step * flows_like_tessina * options_->steps * needs.runs,
+                         state_on({0}) - std::min(state_on({0}), state_on({}))},
+                .to_shrink = "cut the DEM down to the valley"});
+    run_->read([&](Progress& progress) {
+        surface_ = dem_.read_exactly(progress);
+        source_ = release_.read(std::as_const(surface_).view(), progress);
+        barriers_.raise(surface_.view(), progress);
+        if (friction_) read_friction(*friction_, progress);
+    });
+}
+
+void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
+    const auto plain = static_cast<float>(options_->friction_angle);
+    const Grid<float> angles =
+        io::read_aligned(reader, grid(), {.value = plain}, progress, [](const std::string&) {});
+    if (std::ranges::all_of(angles.view().cells(), [](float angle) { return std::isnan(angle); })) {
+        throw InputError("`friction_raster` has no value within {}. Check its CRS.",
+                         grid().describe());
+    }
+    least_drop_ = {grid().cols, grid().rows};
+    std::ranges::transform(angles.view().cells(), least_drop_.view().data, [&](float angle) {
+        if (angle < 0 || angle > steepest_friction) {
+            throw InputError(
+                "`friction_raster` holds {}, and must hold 0 to {} degrees, or nodata.", angle,
+                steepest_friction);
+        }
+        return drop_for(std::isnan(angle) ? options_->friction_angle : angle, cell_size_);
+    });
+}
+
+kernels::FlowRule Hillside::rule_for(Setting setting) const {
+    return {.adherence = setting.adherence,
+            .relaxation = options_->relaxation,
+            .least_drop = drop_for(setting.friction_angle, cell_size_),
+            .volume_factor = setting.volume_factor,
+            .threshold = options_->threshold,
+            .spreading = options_->spreading,
+            .boundary = options_->boundary,
+            .surface_includes_source = options_->dem_includes_source};
+}
+
+double Hillside::volume() const { return io::Statistics::of(source_.view()).sum * cell_area(); }
+
+bool Hillside::touches_boundary(GridView<const double> peak, Window reached,
+                                double adherence) const {
+    bool touches = false;
+    for_each_cell(peak, reached, [&](Cell cell, double thickness) {
+        if (thickness <= adherence) return;
+        for (const Cell step : kernels::Sciddica::neighbourhood) {
+            const Cell next{cell.col + step.col, cell.row + step.row};
+            touches = touches || !grid().window().contains(next) || std::isnan(surface_[next]);
+        }
+    });
+    return touches;
+}
+
+void Hillside::warn_of(int moving, int touching, int runs) const {
+    const auto subject = [&](int count) {
+        return runs == 1 ? "The flow" : fmt::format("{} of the {} runs", count, runs);
+    };
+    if (moving > 0) {
+        run_->warn()(
+            fmt::format("{} still moved at step {}, so `steps` sets the runout. Raise it, or raise "
+                        "`friction_angle`.",
+                        subject(moving), options_->steps));
+    }
+    if (touching == 0) return;
+    run_->warn()(fmt::format(
+        "{} reached the DEM's edge or nodata, {}. Take a DEM that covers the whole track.",
+        subject(touching),
+        options_->boundary == kernels::Boundary::open ? "and what flowed out is lost"
+                                                      : "which held it like a wall"));
+}
+
+}  // namespace terracast::slide

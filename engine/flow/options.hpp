@@ -1,0 +1,53 @@
+// The options that the flow tools share, and their parameters.
+#pragma once
+
+#include "engine/catalogue/common_options.hpp"
+#include "kernels/flow/sciddica.hpp"
+
+namespace terracast {
+
+struct SlideOptions : DemOptions {
+    RasterInput source;  ///< Or a layer of polygons.
+    std::optional<double> depth;
+    double depth_scale = 1;
+    bool dem_includes_source = true;
+    int steps = 4000;
+    double adherence = 0.001;
+    double relaxation = 0.5;
+    double friction_angle = 0;
+    RasterInput friction_raster;
+    kernels::Spreading spreading = kernels::Spreading::minimise;
+    kernels::Boundary boundary = kernels::Boundary::open;
+    std::string barriers;
+    std::optional<double> barrier_height;
+    double threshold = 0.1;
+};
+
+/// Each is empty, or its lowest and highest value.
+struct SlideRanges {
+    std::vector<double> volume_range;  ///< Factors on the source's thickness.
+    std::vector<double> friction_range;
+    std::vector<double> adherence_range;
+};
+
+namespace slide {
+
+using Parameters = std::vector<Parameter>;
+
+inline constexpr std::string_view tool_group = "Landslide flows";
+inline constexpr double steepest_friction = 80;
+
+/// For each tool's help.
+inline constexpr std::string_view limits =
+    "It screens slow earth and mud flows. The model has no time and no speed: steps are not "
+    "seconds, and "
+    "without friction their number sets the runout.";
+
+Parameters range_parameters(SlideRanges& ranges);
+
+/// The DEM and the source, then a tool's own, then the rule's.
+Parameters with_slide_parameters(SlideOptions& options, Parameters own);
+
+}  // namespace slide
+
+}  // namespace terracast

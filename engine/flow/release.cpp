@@ -1,0 +1,136 @@
+#include "engine/flow/release.hpp"
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/io/coverage.hpp"
+#include "engine/io/features.hpp"
+#include "engine/io/number_columns.hpp"
+
+namespace terracast::slide {
+
+namespace {
+
+constexpr double deepest = 2000;
+
+double ground_area_of_a_cell(const Georeference& grid, Coordinates near) {
+    const Cell cell = grid.cell_under(near).value_or(Cell{grid.cols / 2, grid.rows / 2});
+    return GroundFrame(grid, cell).metric().cell_area();
+}
+
+/// The area of a cell of `other` over that of one of the DEM's.
+double size_ratio(const Georeference& other, const Georeference& dem) {
+    if (other.crs.same_plane_as(dem.crs))
+        return std::abs(other.transform.determinant() / dem.transform.determinant());
+    const Coordinates middle = dem.centre_of({dem.cols / 2, dem.rows / 2});
+    return ground_area_of_a_cell(other,
+                                 Transformation(dem.crs, other.crs)(middle).value_or(middle)) /
+           ground_area_of_a_cell(dem, middle);
+}
+
+}  // namespace
+
+Release::Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress)
+    : options_(&options), dem_(std::move(dem)), warn_(std::move(warn)) {
+    if (io::is_vector(options.source)) {
+        polygons_ = io::read_features(options.source.path, "source", progress);
+        io::move_to(dem_.crs, polygons_, warn_, progress);
+    } else {
+        raster_.emplace(options.source, "source", warn_, progress, &dem_.crs);
+    }
+}
+
+double Release::depth_for(double value) const {
+    if (options_->depth) return value != 0 ? *options_->depth : 0;
+    const double depth = value * options_->depth_scale;
+    if (depth < 0) {
+        throw InputError(
+            "is a negative depth. If depths are stored negative, set `depth_scale` to -1; if it "
+            "marks voids, declare it as nodata");
+    }
+    if (!(depth <= deepest))
+        throw InputError("is no depth of 0 to {} m. Mend it, or set `depth`", deepest);
+    return depth;
+}
+
+double Release::add_raster(const io::ValueReader& raster, GridView<double> thickness,
+                           Progress& progress) const {
+    const auto depth_of = [&](double value) {
+        try {
+            return std::isnan(value) ? 0 : depth_for(value);
+        } catch (const InputError& error) {
+            throw InputError("`source` {} holds {:g}, which {}.", raster.name(), value,
+                             error.what());
+        }
+    };
+    const double ratio = size_ratio(raster.georeference(), dem_);
+    double whole = 0;
+    const Tiling strips{raster.georeference().window(), raster.georeference().cols, 256};
+    for (int index = 0; index < strips.size(); ++index) {
+        const Grid<double> values = raster.read(strips[index], progress);
+        for (const double value : values.view().cells()) whole += depth_of(value);
+    }
+    raster.read_onto(
+        dem_, io::ValueReader::Meaning::counts, depth_of,
+        [&](Window window, GridView<const double> depths) {
+            for_each_cell(depths, window,
+                          [&](Cell cell, double depth) { thickness[cell] += ratio * depth; });
+        },
+        progress);
+    return ratio * whole;
+}
+
+double Release::add_polygons(GridView<double> thickness, Progress& progress) const {
+    std::vector<std::size_t> columns;
+    if (!options_->depth)
+        columns.push_back(
+            polygons_.required("depth|thickness", "a field depth, or else set `depth`"));
+    const io::NumberColumns numbers(polygons_, columns);
+
+    double whole = 0;
+    for (const io::Row& row : polygons_.rows) {
+        const io::Shape shape = row.shape ? row.shape.as_valid_polygons() : row.shape;
+        if (!shape)
+            throw polygons_.bad_row(row, "it must be a polygon with an area, in the layer's CRS");
+        const double value = columns.empty() ? 1 : numbers.at(row, columns[0]);
+        double depth = 0;
+        try {
+            depth = depth_for(value);
+        } catch (const InputError& error) {
+            throw polygons_.bad_cell(row, columns.at(0), error.what());
+        }
+        whole += depth * shape.area() / std::abs(dem_.transform.determinant());
+        const Window window = dem_.window_touching(shape.bounds());
+        if (window.empty()) continue;
+        for_each_cell(io::coverage_of(shape, dem_.transform, window).view(), window,
+                      [&](Cell cell, double share) { thickness[cell] += depth * share; });
+        progress.poll();
+    }
+    return whole;
+}
+
+Grid<double> Release::read(GridView<const double> surface, Progress& progress) const {
+    Grid<double> thickness(dem_.cols, dem_.rows, 0);
+    const double whole = raster_ ? add_raster(*raster_, thickness.view(), progress)
+                                 : add_polygons(thickness.view(), progress);
+    if (whole == 0) throw InputError("`source` has no depth above 0, so nothing would flow.");
+
+    double placed = 0;
+    for_each_cell(thickness.view(), dem_.window(), [&](Cell cell, double& depth) {
+        if (std::isnan(surface[cell])) depth = 0;
+        placed += depth;
+    });
+    if (placed == 0) {
+        throw InputError(
+            "`source` lies off the DEM, or on its nodata. The DEM covers {}. Check the CRS of "
+            "both.",
+            dem_.describe());
+    }
+    if (placed < 0.999 * whole) {
+        warn_(
+            fmt::format("{:.3g}% of the volume of `source` lies off the DEM or on its nodata, and "
+                        "is left out. Take a DEM that covers it.",
+                        100 * (1 - placed / whole)));
+    }
+    return thickness;
+}
+
+}  // namespace terracast::slide

@@ -1,0 +1,38 @@
+// How well simulated footprints match an observed one.
+#pragma once
+
+#include "engine/io/table.hpp"
+#include "kernels/common/grid.hpp"
+
+namespace terracast::slide {
+
+class Scores {
+public:
+    /// `observed` is 1 or 0. A run covers the cells whose peak is above the threshold.
+    Scores(GridView<const float> observed, double threshold);
+
+    void add(GridView<const double> peak, Window reached);
+
+    /// The first of the highest.
+    std::size_t best() const { return best_; }
+    double best_score() const { return scores_.at(best_); }
+
+    /// Of the best: 1 is a hit, 2 a miss and 3 a false alarm.
+    Grid<std::uint8_t> comparison() const;
+
+    /// Intersection over union, and the cells of each kind.
+    Table table() const;
+
+private:
+    GridView<const float> observed_;
+    double threshold_;
+    int observed_cells_;
+    std::vector<double> scores_;
+    std::vector<int> hits_;
+    std::vector<int> misses_;
+    std::vector<int> false_alarms_;
+    std::size_t best_ = 0;
+    std::vector<Cell> best_cells_;
+};
+
+}  // namespace terracast::slide

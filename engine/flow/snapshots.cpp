@@ -1,0 +1,51 @@
+#include "engine/flow/snapshots.hpp"
+
+#include <fmt/chrono.h>
+
+namespace terracast::slide {
+
+namespace {
+
+constexpr int usual_frames = 24;
+
+int interval_of(const FlowOptions& options, int steps) {
+    return options.snapshot_every.value_or(divide_up(steps, usual_frames));
+}
+
+/// QGIS plays only what has dates, so each frame gets an hour that means nothing.
+std::string hour_of(int frame) {
+    using namespace std::chrono;
+    return fmt::format("{:%FT%T}Z", sys_seconds(sys_days(2000y / January / 1) + hours(frame)));
+}
+
+}  // namespace
+
+int snapshot_count(const FlowOptions& options, int steps) {
+    return 1 + divide_up(steps, interval_of(options, steps));
+}
+
+void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+                    kernels::Flows& flows, int last_step, Progress& progress) {
+    const auto step_of = [&](int frame) {
+        return std::min(frame * interval_of(options, last_step), last_step);
+    };
+    std::vector<io::BandLabel> labels(snapshot_count(options, last_step));
+    for (int frame = 0; io::BandLabel& label : labels) {
+        label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
+        ++frame;
+    }
+    io::BandStack& bands =
+        *run.begin(options.snapshots, hillside.grid().part(hillside.results()), labels);
+
+    const kernels::FlowRule rule = hillside.rule_for(hillside.usual_setting());
+    flows.start({&rule, 1}, progress);
+    for (int frame = 0; frame < std::ssize(labels); ++frame) {
+        flows.advance_to(step_of(frame), progress);
+        const kernels::Flow now = flows[0];
+        const Grid<float> cells =
+            hillside.result<float>(now.values(kernels::Sciddica::thickness).view(), now.reached());
+        bands.put(frame, cells.view(), progress);
+    }
+}
+
+}  // namespace terracast::slide

@@ -1,0 +1,16 @@
+// The thickness of a flow at even steps, as bands that play in QGIS.
+#pragma once
+
+#include "engine/flow/flow.hpp"
+#include "engine/flow/hillside.hpp"
+
+namespace terracast::slide {
+
+/// Of bands, if the flow takes that many steps.
+int snapshot_count(const FlowOptions& options, int steps);
+
+/// Runs the flow again, now that its last step is known. Progress counts its steps.
+void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+                    kernels::Flows& flows, int last_step, Progress& progress);
+
+}  // namespace terracast::slide

@@ -1,0 +1,129 @@
+// Runs a model, or a batch of its runs on one grid, on either back end. The cost of a step follows
+// the cells that change. Results do not depend on the batch or the number of threads.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "kernels/automaton/lattice.hpp"
+#include "kernels/common/mirror.hpp"
+
+namespace terracast::kernels {
+
+template <class Model>
+class Automaton {
+public:
+    /// With room for that many runs at once.
+    Automaton(int cols, int rows, int most_runs, Device device)
+        : device_(device), lattice_(shape_of(cols, rows)) {
+        const auto runs = static_cast<std::size_t>(most_runs);
+        lattice_.list_size = most_runs * lattice_.tiles.size();
+        lattice_.values = allocate<double>(runs * lattice_.planes * lattice_.plane_size());
+        lattice_.woken_for = allocate<int>(lattice_.list_size);
+        lattice_.lists = allocate<TileOfRun>(2 * lattice_.list_size);
+        lattice_.counts = allocate<int>(counts_per_run * runs);
+        lattice_.last_change = allocate<int>(runs);
+    }
+
+    static std::size_t bytes_per_run(int cols, int rows) {
+        const Lattice shape = shape_of(cols, rows);
+        return sizeof(double) * shape.planes * shape.plane_size() +
+               (sizeof(int) + 2 * sizeof(TileOfRun)) * shape.tiles.size();
+    }
+
+    /// Sets step 0 of a new batch. Grids in the models are on the device.
+    void start(std::span<const Model> runs, Progress& progress) {
+        runs_.assign(runs.begin(), runs.end());
+        runs_on_device_ = {device_, std::span<const Model>(runs_)};
+        last_change_.assign(runs.size(), 0);
+        clear_on(device_, lattice_.woken_for, sizeof(int) * lattice_.tiles.size() * runs.size());
+        clear_on(device_, lattice_.counts, sizeof(int) * counts_per_run * runs.size());
+        clear_on(device_, lattice_.last_change, sizeof(int) * runs.size());
+        take({0, 0}, progress);
+    }
+
+    /// Stops early if every run is at rest. Progress counts the steps of each run, taken or not.
+    void advance_to(int step, Progress& progress) {
+        constexpr int steps_between_looks = 128;
+        while (step_ < step) {
+            const int before = step_;
+            if (std::ranges::max(last_change_) < step_) {
+                step_ = step;
+            } else {
+                take({step_ + 1, std::min(step, step_ + steps_between_looks)}, progress);
+            }
+            progress.advance(std::ssize(runs_) * (step_ - before));
+        }
+    }
+
+    /// The first step in which nothing changed, if there has been one.
+    std::optional<int> rest_of(int run) const {
+        return last_change_[run] < step_ ? std::optional(last_change_[run] + 1) : std::nullopt;
+    }
+
+    /// Outside it, the run's cells are as Start left them.
+    Window woken_cells(int run) const {
+        Grid<int> stamps(lattice_.tiles.cols, lattice_.tiles.rows);
+        copy_from(device_, &lattice_.stamp_of({{}, run}), lattice_.tiles.cols, stamps.view());
+        const Window tiles =
+            window_where(std::as_const(stamps).view(), [](int step) { return step > 0; });
+        return overlap({tiles.col * tile_cols, tiles.row * tile_rows, tiles.cols * tile_cols,
+                        tiles.rows * tile_rows},
+                       lattice_.cells);
+    }
+
+    Grid<double> values(int run, int substate, Window window) const {
+        // A run at rest has both its buffers alike.
+        const int plane = plane_of<Model>(substate, step_);
+        Grid<double> cells(window.cols, window.rows);
+        copy_from(device_,
+                  lattice_.at(run, {window.col, window.row}) + plane * lattice_.plane_size(),
+                  lattice_.stride(), cells.view());
+        return cells;
+    }
+
+    /// Row by row, so that it has the same bits on any back end.
+    template <class Combine = std::plus<>>
+    double reduce(int run, int substate, Window window, double initial = 0,
+                  Combine combine = {}) const {
+        const Grid<double> cells = values(run, substate, window);
+        return std::accumulate(cells.view().cells().begin(), cells.view().cells().end(), initial,
+                               combine);
+    }
+
+private:
+    static constexpr std::size_t counts_per_run = 3;
+
+    static Lattice shape_of(int cols, int rows) {
+        return Lattice::shaped({0, 0, cols, rows}, radius_of<Model>,
+                               Model::substate_count + Model::buffered);
+    }
+
+    template <class T>
+    T* allocate(std::size_t count) {
+        return static_cast<T*>(
+            storage_.emplace_back(allocate_on(device_, sizeof(T) * count)).get());
+    }
+
+    void take(Steps steps, Progress& progress) {
+        const std::span<const Model> runs = runs_on_device_.view().cells();
+        (device_.card ? step_on_cuda<Model> : step_on_cpu<Model>)(lattice_, runs, steps, progress);
+        step_ = steps.last;
+        const int count = static_cast<int>(runs.size());
+        copy_from(device_, lattice_.last_change, count,
+                  GridView<int>{last_change_.data(), count, 1});
+    }
+
+    Device device_;
+    Lattice lattice_;
+    std::vector<std::shared_ptr<void>> storage_;
+    std::vector<Model> runs_;
+    Mirror<const Model> runs_on_device_{{}, GridView<const Model>{}};
+    std::vector<int> last_change_;
+    int step_ = 0;
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,83 @@
+// The cell that a process works on: one on CUDA, and some along a row on the CPU.
+#if defined(TERRACAST_AUTOMATON_HERE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_AUTOMATON_HERE_INL
+#undef TERRACAST_AUTOMATON_HERE_INL
+#else
+#define TERRACAST_AUTOMATON_HERE_INL
+#endif
+
+#include "kernels/automaton/lattice.hpp"
+#include "kernels/common/doubles-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+template <class Model>
+class Here;
+
+/// A process returns the cells that it changed for good, or nothing if it sets only substates that
+/// each step works out anew. Start returns those that may change, or make a neighbour change.
+template <class Process, class Model>
+inline constexpr bool makes_changes =
+    !std::is_void_v<decltype(apply(Process{}, std::declval<Model>(), std::declval<Here<Model>>()))>;
+
+template <class Model>
+class Here {
+public:
+    TERRACAST_LANE_FN Here(const Lattice& lattice, int run, Cell cell, int step)
+        : first_(lattice.at(run, cell)),
+          plane_size_(lattice.plane_size()),
+          stride_(lattice.stride()),
+          cell_(cell),
+          step_(step),
+          is_inside_(lies_in(lattice.cells, cell)) {}
+
+    TERRACAST_LANE_FN int step() const { return step_; }
+
+    /// A buffered substate keeps its old value for the whole step. Any other changes at once, so
+    /// the process that sets it must not read it from a neighbour.
+    TERRACAST_LANE_FN Double get(int substate, Cell offset = {}) const {
+        return load(address(substate, step_ + 1) + offset.row * stride_ + offset.col);
+    }
+
+    /// A buffered substate must be set in every step. Cells beyond the grid's edge do not change.
+    TERRACAST_LANE_FN void set(int substate, Double value) const {
+        const Double kept = select(is_inside_, value, Model::outside(substate));
+        store(kept, address(substate, step_));
+        if (step_ == 0 && substate < Model::buffered) store(kept, address(substate, 1));
+    }
+
+    /// From a grid of the automaton's size.
+    TERRACAST_LANE_FN Double input(GridView<const double> grid) const {
+        return get_or_zero(Strip{cell_}, grid);
+    }
+
+    template <class Process>
+    TERRACAST_LANE_FN DoubleMask undergo(const Model& model) const {
+        if constexpr (std::is_same_v<Process, Start>) {
+            for (int substate = 0; substate < Model::substate_count; ++substate) set(substate, 0.0);
+        }
+        if constexpr (!makes_changes<Process, Model>) {
+            apply(Process{}, model, *this);
+            return {};
+        } else {
+            return apply(Process{}, model, *this) && is_inside_;
+        }
+    }
+
+private:
+    TERRACAST_LANE_FN double* address(int substate, int step) const {
+        return first_ + plane_of<Model>(substate, step) * plane_size_;
+    }
+
+    double* first_;
+    std::ptrdiff_t plane_size_;
+    int stride_;
+    Cell cell_;
+    int step_;
+    DoubleMask is_inside_;
+};
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,64 @@
+// What a cellular automaton's model is written with. docs/automaton.md shows how.
+//
+// A Model is a plain struct that holds the settings of one run, and declares:
+//
+//   substate_count   of doubles in each cell, and `buffered`: how many of the first are
+//   double-buffered outside()        each substate's value beyond the grid's edge neighbourhood the
+//   offsets that a process may read Processes        a tuple of tags, in the order in which each
+//   step applies them
+//
+// Each process is a lanes function apply(tag, model, cell). So is Start, which sets the first
+// state.
+#pragma once
+
+#include <array>
+#include <tuple>
+
+#include "kernels/common/grid.hpp"
+
+namespace terracast::kernels {
+
+struct Start {};
+
+constexpr int steps_from_centre(int index) { return index < 0 ? -index : index; }
+
+template <int radius, std::size_t count>
+constexpr std::array<Cell, count> offsets_within(int most_steps) {
+    std::array<Cell, count> offsets{};
+    std::size_t next = 0;
+    for (int row = -radius; row <= radius; ++row) {
+        for (int col = -radius; col <= radius; ++col) {
+            const int steps = steps_from_centre(col) + steps_from_centre(row);
+            if (steps > 0 && steps <= most_steps) offsets[next++] = {col, row};
+        }
+    }
+    return offsets;
+}
+
+/// Both go row by row and leave out the centre, so the last offset is opposite to the first.
+template <int radius>
+constexpr auto von_neumann() {
+    return offsets_within<radius, 2 * radius*(radius + 1)>(radius);
+}
+
+template <int radius>
+constexpr auto moore() {
+    return offsets_within<radius, 4 * radius*(radius + 1)>(2 * radius);
+}
+
+template <class Model>
+inline constexpr int radius_of = -Model::neighbourhood.front().row;
+
+/// Where a substate is after that step.
+template <class Model>
+constexpr int plane_of(int substate, int step) {
+    return substate < Model::buffered && step % 2 == 1 ? Model::substate_count + substate
+                                                       : substate;
+}
+
+/// How many cells away a change can have an effect in the next step.
+template <class Model>
+inline constexpr int reach_of =
+    radius_of<Model> * static_cast<int>(std::tuple_size_v<typename Model::Processes>);
+
+}  // namespace terracast::kernels

@@ -1,0 +1,139 @@
+// The loops of step_on_cpu(). Each run keeps lists of its own, and a thread to itself while it is
+// small.
+#if defined(TERRACAST_AUTOMATON_STEP_CPU_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_AUTOMATON_STEP_CPU_INL
+#undef TERRACAST_AUTOMATON_STEP_CPU_INL
+#else
+#define TERRACAST_AUTOMATON_STEP_CPU_INL
+#endif
+
+#include <tbb/parallel_for.h>
+
+#include <utility>
+#include <vector>
+
+#include "kernels/automaton/here-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+template <class Process, class Model>
+void apply_to_tiles(const Lattice& shared, const Model& settings, std::span<const TileOfRun> tiles,
+                    int step, TileCells* changes) {
+    // Copies, which the compiler knows that no store can change.
+    const Lattice lattice = shared;
+    const Model model = settings;
+    for (const auto [tile, run] : tiles) {
+        TileCells changed = 0;
+        for (int bit = 0; bit < tile_cols * tile_rows; bit += double_count) {
+            const Cell cell{tile.col * tile_cols + bit % tile_cols,
+                            tile.row * tile_rows + bit / tile_cols};
+            changed |=
+                bits_of(Here<Model>(lattice, run, cell, step).template undergo<Process>(model))
+                << bit;
+        }
+        *changes++ |= changed;
+    }
+}
+
+template <class Model>
+class RunOnCpu {
+public:
+    RunOnCpu(const Lattice& lattice, const Model& model, int run)
+        : lattice_(lattice), model_(model), run_(run) {}
+
+    void start(Progress& progress) {
+        const Window all = lattice_.all_tiles;
+        constexpr int rows_at_once = 64;
+        for (int first = all.row; first < all.end_row(); first += rows_at_once) {
+            std::vector<TileOfRun> band;
+            for (int row = first; row < std::min(first + rows_at_once, all.end_row()); ++row) {
+                for (int col = all.col; col < all.end_col(); ++col)
+                    band.push_back({{col, row}, run_});
+            }
+            take(band, 0, std::tuple<Start>());
+            progress.poll();
+        }
+    }
+
+    /// False if it is at rest.
+    bool step(int step) {
+        const std::span<const TileOfRun> awake(list_for(step), count_for(step));
+        count_for(step + 1) = 0;
+        take(awake, step, typename Model::Processes());
+        return !awake.empty();
+    }
+
+private:
+    TileOfRun* list_for(int step) const {
+        return lattice_.list_for(step) + run_ * lattice_.tiles.size();
+    }
+    int& count_for(int step) const { return lattice_.counts[2 * run_ + step % 2]; }
+
+    template <class... Processes>
+    void take(std::span<const TileOfRun> tiles, int step, std::tuple<Processes...> /*order*/) {
+        changes_.assign(tiles.size(), 0);
+        (apply_everywhere<Processes>(tiles, step), ...);
+
+        TileOfRun* const next = list_for(step + 1);
+        int count = count_for(step + 1);
+        for (std::size_t index = 0; index < tiles.size(); ++index) {
+            if (changes_[index] == 0) continue;
+            const Window near =
+                tiles_near<reach_of<Model>>(tiles[index].tile, changes_[index], lattice_.tiles);
+            for (int row = near.row; row < near.end_row(); ++row) {
+                for (int col = near.col; col < near.end_col(); ++col) {
+                    const TileOfRun tile{{col, row}, run_};
+                    if (std::exchange(lattice_.stamp_of(tile), step + 1) <= step)
+                        next[count++] = tile;
+                }
+            }
+        }
+        count_for(step + 1) = count;
+        if (count > 0) lattice_.last_change[run_] = step;
+    }
+
+    template <class Process>
+    void apply_everywhere(std::span<const TileOfRun> tiles, int step) {
+        const auto some = [&](const tbb::blocked_range<std::size_t>& part) {
+            apply_to_tiles<Process>(lattice_, model_, tiles.subspan(part.begin(), part.size()),
+                                    step, changes_.data() + part.begin());
+        };
+        // Fewer tiles take less time than handing them to other threads.
+        constexpr std::size_t grain = 256;
+        if (tiles.size() < 2 * grain) {
+            some({0, tiles.size()});
+        } else {
+            tbb::parallel_for(tbb::blocked_range<std::size_t>(0, tiles.size(), grain), some);
+        }
+    }
+
+    const Lattice& lattice_;
+    const Model& model_;
+    int run_;
+    std::vector<TileCells> changes_;
+};
+
+template <class Model>
+void step_run(const Lattice& lattice, const Model& model, int run, Steps steps,
+              Progress& progress) {
+    RunOnCpu<Model> one(lattice, model, run);
+    if (steps.first == 0) one.start(progress);
+    for (int step = std::max(steps.first, 1); step <= steps.last && one.step(step); ++step)
+        progress.poll();
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+
+#if HWY_ONCE
+template <class Model>
+void terracast::kernels::step_on_cpu(const Lattice& lattice, std::span<const Model> runs,
+                                     Steps steps, Progress& progress) {
+    tbb::parallel_for(0, static_cast<int>(runs.size()), [&](int run) {
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(step_run<Model>)(lattice, runs[run], run, steps,
+                                                           progress);
+    });
+}
+#endif
+#endif

@@ -1,0 +1,64 @@
+// Runs of SciddicaT on one ground.
+#pragma once
+
+#include <functional>
+
+#include "kernels/automaton/automaton.hpp"
+#include "kernels/flow/sciddica.hpp"
+
+namespace terracast::kernels {
+
+/// One run, as it stands.
+class Flow {
+public:
+    Flow(const Automaton<Sciddica>& automaton, int run)
+        : automaton_(&automaton), run_(run), reached_(automaton.woken_cells(run)) {}
+
+    /// All other cells have always been dry.
+    Window reached() const { return reached_; }
+
+    /// On reached().
+    Grid<double> values(Sciddica::Substate substate) const {
+        return automaton_->values(run_, substate, reached_);
+    }
+    double sum(Sciddica::Substate substate) const {
+        return automaton_->reduce(run_, substate, reached_);
+    }
+
+    /// The first step in which nothing moved, if there has been one.
+    std::optional<int> rest() const { return automaton_->rest_of(run_); }
+
+private:
+    const Automaton<Sciddica>* automaton_;
+    int run_;
+    Window reached_;
+};
+
+class Flows {
+public:
+    /// The ground must outlive it.
+    Flows(const FlowGround& ground, int most_at_once, Device device);
+
+    /// As many as keep the device busy, within 1 GB of the host or 2 GB of a card; or else one.
+    static int batch_size(Window cells, int runs, Device device);
+    static std::size_t bytes_per_run(Window cells) {
+        return Automaton<Sciddica>::bytes_per_run(cells.cols, cells.rows);
+    }
+
+    void start(std::span<const FlowRule> rules, Progress& progress);
+    void advance_to(int step, Progress& progress) { automaton_.advance_to(step, progress); }
+    Flow operator[](int run) const { return {automaton_, run}; }
+
+private:
+    Mirror<const double> surface_;
+    Mirror<const double> source_;
+    Mirror<const double> least_drop_;
+    Automaton<Sciddica> automaton_;
+};
+
+/// Runs each rule to rest or to `steps`, and shows the runs to `take` in their order. Progress
+/// counts `steps` for each.
+void for_each_flow(const FlowGround& ground, std::span<const FlowRule> rules, int steps,
+                   Device device, Progress& progress, const std::function<void(const Flow&)>& take);
+
+}  // namespace terracast::kernels

@@ -1,0 +1,59 @@
+// SciddicaT, a cellular automaton for slow earth and mud flows (Spataro 2017, sections 5.6 to 5.9).
+//
+// A cell keeps a layer of `adherence`. It shares the rest with its lower neighbours so as to level
+// their surfaces, and `relaxation` of that moves in a step. There is no time and no speed.
+// Friction and spreading by slope are Terracast's own; docs/flow.md describes them.
+//
+// It uses only + - x and /, in a fixed order, so every back end gives the same bits.
+#pragma once
+
+#include "kernels/automaton/model.hpp"
+
+namespace terracast::kernels {
+
+enum class Spreading : std::uint8_t { minimise, slope };
+enum class Boundary : std::uint8_t { open, wall };
+
+/// Lengths are metres.
+struct FlowRule {
+    double adherence = 0.001;
+    double relaxation = 0.5;
+    /// Cell size x tan(friction angle): a neighbour must be lower by more than this. 0 is no
+    /// friction.
+    double least_drop = 0;
+    double volume_factor = 1;  ///< Multiplies the source's thickness.
+    double threshold = 0.1;    ///< The flow has arrived where it is thicker.
+    Spreading spreading = Spreading::minimise;
+    Boundary boundary = Boundary::open;
+    bool surface_includes_source = true;
+};
+
+/// Grids of one size.
+struct FlowGround {
+    GridView<const double> surface;     ///< NaN is nodata.
+    GridView<const double> source;      ///< Thickness; 0 on nodata.
+    GridView<const double> least_drop;  ///< If given, it replaces the rule's.
+};
+
+struct Sciddica {
+    enum Substate : std::uint8_t {
+        bed,
+        thickness,
+        outflow,  ///< The first of four, in the order of the neighbourhood.
+        peak = outflow + 4,
+        arrival,  ///< The step, where the peak is above the threshold.
+        lost,     ///< What has left the cell over an open boundary.
+        substate_count,
+    };
+    static constexpr int buffered = 0;
+    static constexpr double outside(int substate) { return substate == bed ? nodata : 0; }
+    static constexpr auto neighbourhood = von_neumann<1>();
+    struct Outflows {};
+    struct Balance {};
+    using Processes = std::tuple<Outflows, Balance>;
+
+    FlowGround ground;
+    FlowRule rule;
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,22 @@
+// SciddicaT as the rule says it, on every cell in every step.
+#pragma once
+
+#include <optional>
+
+#include "kernels/flow/sciddica.hpp"
+
+namespace terracast::reference {
+
+struct Flow {
+    Grid<double> thickness;
+    Grid<double> peak;
+    Grid<double> arrival;
+    double lost = 0;
+    std::optional<int> rest;
+};
+
+/// As a baseline for speed, it can also work out the rule on dry cells, and then drop the result.
+Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int steps,
+          bool skips_dry_cells = true);
+
+}  // namespace terracast::reference
