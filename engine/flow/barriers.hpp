@@ -13,7 +13,7 @@ public:
     const std::vector<std::string>& files() const { return lines_.files; }
 
     /// Raises every cell that a line touches, so that no gap is left on a diagonal.
-    void raise(GridView<double> surface, Progress& progress) const;
+    void raise(GridView<double> surface, GridView<const double> source, Progress& progress) const;
 
 private:
     Georeference dem_;

@@ -66,7 +66,7 @@ Declaration declare(FlowOptions& options) {
             "Simulates where a landslide's mass flows to, with the cellular automaton SciddicaT.",
         .help = std::string(slide::limits),
         .tags = {"landslide", "runout", "mudflow", "debris", "sciddica", "cellular automaton"},
-        .example = {{"input", "slope.tif"},
+        .example = {{"input", "hill.tif"},
                     {"source", "release.tif"},
                     {"friction_angle", "10"},
                     {"spreading", "slope"},
@@ -85,8 +85,9 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     slide::Hillside hillside(run, options);
     const int frames = options.snapshots ? slide::snapshot_count(options, options.steps) : 1;
-    hillside.plan(
-        {.bands = frames, .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0)});
+    hillside.plan({.bands = frames,
+                   .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
+                   .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
 
     const Georeference grid = hillside.grid().part(hillside.results());
     io::BandStack* const final_band = run.begin(options.output, grid, {}, io::Precision::twofold);
@@ -128,11 +129,13 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         hillside.warn_of(end.rest() ? 0 : 1,
                          hillside.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0,
                          1);
-        if (options.footprint)
+        if (options.footprint) {
             footprint = footprint_of(covered, hillside.grid().part(reached), area,
                                      options.threshold, progress);
-        if (options.snapshots)
+        }
+        if (options.snapshots) {
             slide::take_snapshots(run, options, hillside, flows, last_step, progress);
+        }
     });
     return run.finish({{options.footprint, footprint}}, figures);
 }

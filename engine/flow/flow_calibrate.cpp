@@ -14,10 +14,9 @@ constexpr std::uint8_t void_verdict = 255;
 
 /// Every combination of even samples from the ranges.
 slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::Hillside& hillside) {
-    slide::check_ranges(options, options);
+    slide::check_friction(options.friction_range, options.friction_raster);
     const auto shares_in = [&](const std::vector<double>& range) {
-        std::vector<double> shares(
-            range.empty() || range.front() == range.back() ? 1 : options.samples);
+        std::vector<double> shares(slide::varies(range) ? options.samples : 1);
         for (int index = 0; double& share : shares) share = index++ / (options.samples - 1.0);
         return shares;
     };
@@ -51,9 +50,7 @@ Grid<float> observed_ground(io::MaskReader& reader, const slide::Hillside& hills
 
 void warn_of_ends(slide::Setting best, const SlideRanges& ranges, const Warn& warn) {
     const auto check = [&](const char* key, const std::vector<double>& range, double value) {
-        if (range.empty() || range.front() == range.back() || value == 0 ||
-            std::ranges::count(range, value) == 0)
-            return;
+        if (!slide::varies(range) || value == 0 || std::ranges::count(range, value) == 0) return;
         warn(fmt::format("The best fit is at an end of `{}`, so a better one may lie beyond it.",
                          key));
     };
@@ -91,12 +88,12 @@ Declaration declare(FlowCalibrateOptions& options) {
             "Finds the friction, adherence and volume with which a flow best matches an observed "
             "landslide.",
         .help =
-            "With no range given, it tries 0 to 20 degrees and 0 to 0.5 m of adherence. A good "
-            "score is a fit, not a validation. " +
+            "With no range given, it tries 0 to 20 degrees and 0 to 0.5 m of adherence, for "
+            "whichever of the two is not set. A good score is a fit, not a validation. " +
             std::string(slide::limits),
         .tags = {"landslide", "back analysis", "calibration", "intersection over union",
                  "sciddica"},
-        .example = {{"input", "slope.tif"},
+        .example = {{"input", "hill.tif"},
                     {"source", "release.tif"},
                     {"observed", "observed.tif"},
                     {"friction_range", "10,20"},
@@ -113,8 +110,10 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     if (options.volume_range.empty() && options.friction_range.empty() &&
         options.adherence_range.empty()) {
-        if (!options.friction_raster) options.friction_range = {0, 20};
-        options.adherence_range = {0, 0.5};
+        if (!options.friction_raster && options.friction_angle == 0) {
+            options.friction_range = {0, 20};
+        }
+        if (options.adherence == SlideOptions().adherence) options.adherence_range = {0, 0.5};
     }
     slide::Hillside hillside(run, options);
     slide::Trials trials = trials_of(options, hillside);
@@ -134,6 +133,11 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
                    std::bind_front(&slide::Scores::add, &scores));
     });
     const slide::Setting best = trials.settings().at(scores.best());
+    if (scores.best_score() == 0) {
+        run.warn()(
+            "No run reaches `observed`, so the best settings mean nothing. Check its place and "
+            "CRS.");
+    }
     warn_of_ends(best, options, run.warn());
 
     Table table = scores.table();

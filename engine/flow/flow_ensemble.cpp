@@ -22,13 +22,14 @@ slide::Shares shares_of(int seed, int member) {
 }
 
 slide::Trials members_of(const FlowEnsembleOptions& options, const slide::Hillside& hillside) {
-    if (options.volume_range.empty() && options.friction_range.empty() &&
-        options.adherence_range.empty()) {
+    if (std::ranges::none_of(
+            std::array{options.volume_range, options.friction_range, options.adherence_range},
+            slide::varies)) {
         throw InputError(
             "Every member would be the same. Give `volume_range`, `friction_range` or "
             "`adherence_range`.");
     }
-    slide::check_ranges(options, options);
+    slide::check_friction(options.friction_range, options.friction_raster);
     std::vector<slide::Setting> settings(options.members);
     for (int member = 0; slide::Setting& setting : settings) {
         setting =
@@ -71,7 +72,7 @@ Declaration declare(FlowEnsembleOptions& options) {
             "The probability is given that the slide happens, and is only as good as the ranges. " +
             std::string(slide::limits),
         .tags = {"landslide", "runout", "monte carlo", "hazard", "probability", "sciddica"},
-        .example = {{"input", "slope.tif"},
+        .example = {{"input", "hill.tif"},
                     {"source", "release.tif"},
                     {"friction_range", "10,20"},
                     {"volume_range", "0.5,1.5"},

@@ -28,10 +28,11 @@ double side_of_square_cells(const io::HeightReader& dem) {
     const std::string target =
         keeps_crs ? "" : " -t_srs " + utm_code_at(grid.crs, grid.centre_of(middle));
     throw InputError(
-        "The cells of {0} are {1:.3g} by {2:.3g} m on the ground, and a flow needs square ones. "
-        "Warp it "
-        "first: gdalwarp{3} -tr {4:.2g} {4:.2g} -r bilinear dem.tif square.tif",
-        dem.name(), metric.per_col.length(), metric.per_row.length(), target, side);
+        "{0} has cells of {1:.3g} by {2:.3g} m on the ground, and a flow needs square ones. "
+        "Warp it first: gdalwarp{3} -tr {4} {4} -r bilinear -ot Float32 -dstnodata -9999 dem.tif "
+        "square.tif",
+        dem.name(), metric.per_col.length(), metric.per_row.length(), target,
+        fmt::format(fmt::runtime(side < 10 ? "{:.2g}" : "{:.0f}"), side));
 }
 
 double drop_for(double degrees, double cell_size) {
@@ -49,7 +50,8 @@ Hillside::Hillside(Run& run, const SlideOptions& options)
                               : grid().window()),
       release_(options, grid(), run.warn(), run.progress()),
       barriers_(options, grid(), run.warn(), run.progress()) {
-    if (dem_.metres_per_unit() != 1 && !options.depth && options.depth_scale == 1) {
+    if (dem_.metres_per_unit() != 1 && !release_.declares_unit() && !options.depth &&
+        std::abs(options.depth_scale) == 1) {
         run.warn()(
             "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
             "they are feet, set `depth_scale` to 0.3048.");
@@ -80,11 +82,11 @@ void Hillside::plan(Needs needs) {
                 .work = {grids + state_on({}),
                          seconds_per_step * flows_like_tessina * options_->steps * needs.runs,
                          state_on({0}) - std::min(state_on({0}), state_on({}))},
-                .to_shrink = "cut the DEM down to the valley"});
+                .to_shrink = needs.to_shrink + "cut the DEM down to the valley"});
     run_->read([&](Progress& progress) {
         surface_ = dem_.read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);
-        barriers_.raise(surface_.view(), progress);
+        barriers_.raise(surface_.view(), source_.view(), progress);
         if (friction_) read_friction(*friction_, progress);
     });
 }
@@ -96,6 +98,15 @@ void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
     if (std::ranges::all_of(angles.view().cells(), [](float angle) { return std::isnan(angle); })) {
         throw InputError("`friction_raster` has no value within {}. Check its CRS.",
                          grid().describe());
+    }
+    bool has_gaps = false;
+    for_each_cell(angles.view(), grid().window(), [&](Cell cell, float angle) {
+        has_gaps = has_gaps || (std::isnan(angle) && !std::isnan(surface_[cell]));
+    });
+    if (has_gaps && plain == 0) {
+        run_->warn()(
+            "`friction_raster` has no value on part of the DEM, which then has no friction. Set "
+            "`friction_angle` for that part.");
     }
     least_drop_ = {grid().cols, grid().rows};
     std::ranges::transform(angles.view().cells(), least_drop_.view().data, [&](float angle) {
@@ -148,8 +159,9 @@ void Hillside::warn_of(int moving, int touching, int runs) const {
     run_->warn()(fmt::format(
         "{} reached the DEM's edge or nodata, {}. Take a DEM that covers the whole track.",
         subject(touching),
-        options_->boundary == kernels::Boundary::open ? "and what flowed out is lost"
-                                                      : "which held it like a wall"));
+        options_->boundary == kernels::Boundary::open
+            ? "so some was lost, and the thickness near there may be too great"
+            : "which held it like a wall"));
 }
 
 }  // namespace terracast::slide

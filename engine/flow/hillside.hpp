@@ -32,6 +32,7 @@ public:
         int runs = 1;
         std::int64_t bands = 1;
         std::int64_t returned_bands = 0;
+        std::string to_shrink;
     };
 
     /// Then reads the ground.
@@ -40,7 +41,11 @@ public:
     kernels::FlowGround ground() const {
         return {surface_.view(), source_.view(), least_drop_.view()};
     }
-    Setting usual_setting() const { return {1, options_->friction_angle, options_->adherence}; }
+
+    /// With a raster of friction, its angle is NaN.
+    Setting usual_setting() const {
+        return {1, friction_ ? std::nan("") : options_->friction_angle, options_->adherence};
+    }
     kernels::FlowRule rule_for(Setting setting) const;
 
     /// m3, at a volume factor of 1.

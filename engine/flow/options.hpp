@@ -40,8 +40,7 @@ inline constexpr double steepest_friction = 80;
 /// For each tool's help.
 inline constexpr std::string_view limits =
     "It screens slow earth and mud flows. The model has no time and no speed: steps are not "
-    "seconds, and "
-    "without friction their number sets the runout.";
+    "seconds, and without friction their number sets the runout.";
 
 Parameters range_parameters(SlideRanges& ranges);
 

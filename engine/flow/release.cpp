@@ -1,6 +1,9 @@
 #include "engine/flow/release.hpp"
 
+#include <map>
+
 #include "engine/geodesy/ground_frame.hpp"
+#include "engine/io/band_stack.hpp"
 #include "engine/io/coverage.hpp"
 #include "engine/io/features.hpp"
 #include "engine/io/number_columns.hpp"
@@ -18,8 +21,9 @@ double ground_area_of_a_cell(const Georeference& grid, Coordinates near) {
 
 /// The area of a cell of `other` over that of one of the DEM's.
 double size_ratio(const Georeference& other, const Georeference& dem) {
-    if (other.crs.same_plane_as(dem.crs))
+    if (other.crs.same_plane_as(dem.crs)) {
         return std::abs(other.transform.determinant() / dem.transform.determinant());
+    }
     const Coordinates middle = dem.centre_of({dem.cols / 2, dem.rows / 2});
     return ground_area_of_a_cell(other,
                                  Transformation(dem.crs, other.crs)(middle).value_or(middle)) /
@@ -34,20 +38,29 @@ Release::Release(const SlideOptions& options, Georeference dem, Warn warn, Progr
         polygons_ = io::read_features(options.source.path, "source", progress);
         io::move_to(dem_.crs, polygons_, warn_, progress);
     } else {
-        raster_.emplace(options.source, "source", warn_, progress, &dem_.crs);
+        const std::string unit =
+            raster_.emplace(options.source, "source", warn_, progress, &dem_.crs).unit();
+        if (!options.depth && std::abs(options.depth_scale) == 1) {
+            metres_per_unit_ = metres_in(unit).value_or(1);
+        }
+        declares_unit_ = metres_in(unit).has_value();
     }
 }
 
 double Release::depth_for(double value) const {
     if (options_->depth) return value != 0 ? *options_->depth : 0;
-    const double depth = value * options_->depth_scale;
+    const double depth = value * options_->depth_scale * metres_per_unit_;
+    if (depth < 0 && value > 0) {
+        throw InputError("is a negative depth after `depth_scale`. Keep only the cells that slid");
+    }
     if (depth < 0) {
         throw InputError(
             "is a negative depth. If depths are stored negative, set `depth_scale` to -1; if it "
             "marks voids, declare it as nodata");
     }
-    if (!(depth <= deepest))
+    if (!(depth <= deepest)) {
         throw InputError("is no depth of 0 to {} m. Mend it, or set `depth`", deepest);
+    }
     return depth;
 }
 
@@ -80,29 +93,41 @@ double Release::add_raster(const io::ValueReader& raster, GridView<double> thick
 
 double Release::add_polygons(GridView<double> thickness, Progress& progress) const {
     std::vector<std::size_t> columns;
-    if (!options_->depth)
+    if (!options_->depth) {
         columns.push_back(
             polygons_.required("depth|thickness", "a field depth, or else set `depth`"));
+    }
     const io::NumberColumns numbers(polygons_, columns);
 
-    double whole = 0;
+    std::multimap<double, io::Shape, std::greater<>> deepest_first;
     for (const io::Row& row : polygons_.rows) {
         const io::Shape shape = row.shape ? row.shape.as_valid_polygons() : row.shape;
-        if (!shape)
+        if (!shape) {
             throw polygons_.bad_row(row, "it must be a polygon with an area, in the layer's CRS");
+        }
         const double value = columns.empty() ? 1 : numbers.at(row, columns[0]);
-        double depth = 0;
         try {
-            depth = depth_for(value);
+            deepest_first.emplace(depth_for(value), shape);
         } catch (const InputError& error) {
             throw polygons_.bad_cell(row, columns.at(0), error.what());
         }
+    }
+
+    double whole = 0;
+    for (auto each = deepest_first.begin(); each != deepest_first.end(); ++each) {
+        const double depth = each->first;
+        io::Shape shape = each->second;
+        // Where they overlap, the deepest holds.
+        for (auto deeper = deepest_first.begin(); shape && deeper != each; ++deeper) {
+            shape = shape.without(deeper->second);
+        }
+        progress.poll();
+        if (!shape) continue;
         whole += depth * shape.area() / std::abs(dem_.transform.determinant());
         const Window window = dem_.window_touching(shape.bounds());
         if (window.empty()) continue;
         for_each_cell(io::coverage_of(shape, dem_.transform, window).view(), window,
                       [&](Cell cell, double share) { thickness[cell] += depth * share; });
-        progress.poll();
     }
     return whole;
 }
@@ -123,6 +148,14 @@ Grid<double> Release::read(GridView<const double> surface, Progress& progress) c
             "`source` lies off the DEM, or on its nodata. The DEM covers {}. Check the CRS of "
             "both.",
             dem_.describe());
+    }
+    const auto wet =
+        std::ranges::count_if(thickness.view().cells(), [](double depth) { return depth > 0; });
+    if (2 * wet > io::Statistics::of(surface).count) {
+        warn_(
+            fmt::format("`source` covers over half of the DEM, and is up to {:g} m deep. If a "
+                        "value such as 255 or -9999 marks its voids, declare it as nodata.",
+                        std::ranges::max(thickness.view().cells())));
     }
     if (placed < 0.999 * whole) {
         warn_(

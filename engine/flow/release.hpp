@@ -14,6 +14,8 @@ public:
 
     std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
 
+    bool declares_unit() const { return declares_unit_; }
+
     /// It is 0 where `surface` is nodata.
     Grid<double> read(GridView<const double> surface, Progress& progress) const;
 
@@ -31,6 +33,8 @@ private:
     Warn warn_;
     std::optional<io::ValueReader> raster_;
     io::Sheet polygons_;
+    double metres_per_unit_ = 1;
+    bool declares_unit_ = false;
 };
 
 }  // namespace terracast::slide

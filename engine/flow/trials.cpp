@@ -11,8 +11,12 @@ Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual) {
             within(ranges.adherence_range, shares[2], usual.adherence)};
 }
 
-void check_ranges(const SlideRanges& ranges, const SlideOptions& options) {
-    if (ranges.friction_range.empty() || !options.friction_raster) return;
+bool varies(const std::vector<double>& range) {
+    return !range.empty() && range.front() < range.back();
+}
+
+void check_friction(const std::vector<double>& range, const RasterInput& raster) {
+    if (range.empty() || !raster) return;
     throw InputError(
         "`friction_range` and `friction_raster` both set the friction. Give one of them.");
 }
@@ -25,12 +29,13 @@ void Trials::run(const Hillside& hillside, const SlideOptions& options, Device d
                            [&](Setting setting) { return hillside.rule_for(setting); });
 
     int touching = 0;
+    auto rule = rules.begin();
     progress.expect(std::ssize(rules) * options.steps);
     for_each_flow(
         hillside.ground(), rules, options.steps, device, progress, [&](const kernels::Flow& flow) {
             const Grid<double> peak = flow.values(kernels::Sciddica::peak);
-            const bool touches = hillside.touches_boundary(peak.view(), flow.reached(),
-                                                           rules[steps_.size()].adherence);
+            const bool touches =
+                hillside.touches_boundary(peak.view(), flow.reached(), rule++->adherence);
             touching += touches ? 1 : 0;
             const auto covered = std::ranges::count_if(peak.view().cells(), [&](double thickness) {
                 return thickness > options.threshold;

@@ -11,8 +11,11 @@ using Shares = std::array<double, 3>;
 /// One without a range keeps the options' own value.
 Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual);
 
+/// Whether it has more than one value.
+bool varies(const std::vector<double>& range);
+
 /// Refuses a range of friction beside a raster of it.
-void check_ranges(const SlideRanges& ranges, const SlideOptions& options);
+void check_friction(const std::vector<double>& range, const RasterInput& raster);
 
 class Trials {
 public:

@@ -34,19 +34,20 @@ bool is_among(std::string_view name, std::string_view list) {
     return std::ranges::count(split_list(list), name) > 0;
 }
 
-std::optional<double> metres_in(std::string_view name) {
-    for (const Spellings& unit : known_units) {
-        if (is_among(name, unit.names)) return unit.metres;
-    }
-    return std::nullopt;
-}
-
 bool is_silent(std::string_view band_unit) {
     const std::string name = lower_case(trimmed(band_unit));
     return name.empty() || is_among(name, "unknown, unspecified, none");
 }
 
 }  // namespace
+
+std::optional<double> metres_in(std::string_view band_unit) {
+    const std::string name = lower_case(trimmed(band_unit));
+    for (const Spellings& unit : known_units) {
+        if (is_among(name, unit.names)) return unit.metres;
+    }
+    return std::nullopt;
+}
 
 bool HeightClues::say_nothing() const {
     return !given && is_silent(band_unit) && !crs.vertical_unit();

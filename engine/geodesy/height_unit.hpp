@@ -10,6 +10,9 @@ namespace terracast {
 
 enum class HeightUnit : std::uint8_t { metre, foot, us_foot };
 
+/// For a band's unit, such as "ft", if it is a length.
+std::optional<double> metres_in(std::string_view band_unit);
+
 struct HeightClues {
     std::optional<HeightUnit> given;  ///< By the user, which overrides the rest.
     std::string_view band_unit;

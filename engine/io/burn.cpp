@@ -19,8 +19,9 @@ Grid<T> burnt_shapes(const Sheet& sheet, const std::vector<double>& values, int 
     const bool are_lines = dimension == 1;
     std::vector<std::size_t> order(values.size());
     std::iota(order.begin(), order.end(), 0);
-    if (are_lines)
+    if (are_lines) {
         std::ranges::stable_sort(order, {}, [&](std::size_t row) { return values[row]; });
+    }
 
     const GdalScope gdal;
     std::vector<std::unique_ptr<OGRGeometry>> straight;

@@ -44,6 +44,10 @@ struct Canvas {
     GDALDatasetUniquePtr padded;
 };
 
+GDALDataType type_of(Precision precision) {
+    return precision == Precision::single ? GDT_Float32 : GDT_Float64;
+}
+
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
                             int threads) {
     CPLStringList options(given);
@@ -116,12 +120,12 @@ std::runtime_error RasterWriter::failure(const std::string& reason) const {
         fmt::format("Writing '{}' failed, and the disk may be full: {}", destination_, reason));
 }
 
-void RasterWriter::check_holds(int bands, const std::string& path) const {
+void RasterWriter::check_holds(int bands, Precision precision, const std::string& path) const {
     const GdalScope gdal;
     constexpr int side = 16;
     const int tried = std::min(bands, 5);  // No format stops between this and a GeoTIFF's limit.
     const GDALDatasetUniquePtr sample(
-        driver_named("MEM").Create("", side, side, tried, GDT_Float32, nullptr));
+        driver_named("MEM").Create("", side, side, tried, type_of(precision), nullptr));
     describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
     const StagedFile trial(path);
     GDALDatasetUniquePtr made(driver_named(format_.c_str())
@@ -130,8 +134,8 @@ void RasterWriter::check_holds(int bands, const std::string& path) const {
     made.reset();
     made.reset(GDALDataset::Open(trial.path().c_str(), GDAL_OF_RASTER));
     if (made && made->GetRasterCount() == tried) return;
-    throw InputError("The format of '{}' cannot hold {} bands of floats as one raster. Use .tif.",
-                     destination_, bands);
+    throw InputError("The format of '{}' cannot hold {} as one raster. Use .tif.", destination_,
+                     bands > 1 ? fmt::format("{} bands of floats", bands) : "64-bit floats");
 }
 
 std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
@@ -139,16 +143,18 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
                                                        int bands, Precision precision) const {
     const GdalScope gdal;
     const bool direct = is_plain_geotiff(format_, creation_options_);
-    if (!direct && bands > 1) check_holds(bands, path);
+    if (!direct && (bands > 1 || precision == Precision::twofold)) {
+        check_holds(bands, precision, path);
+    }
     CPLStringList options =
         with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
     options.SetNameValue("INTERLEAVE", "BAND");
     // Or else a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
-    GDALDataset* const dataset = driver_named("GTiff").Create(
-        (direct ? path : draft_path).c_str(), size.cols, size.rows, bands,
-        precision == Precision::single ? GDT_Float32 : GDT_Float64, options.List());
+    GDALDataset* const dataset =
+        driver_named("GTiff").Create((direct ? path : draft_path).c_str(), size.cols, size.rows,
+                                     bands, type_of(precision), options.List());
     if (dataset == nullptr) throw failure(gdal.error());
     return {dataset, [](GDALDataset* open) {
                 const GdalScope quiet;

@@ -69,7 +69,7 @@ public:
 
 private:
     /// Tries it on a small raster beside `path`.
-    void check_holds(int bands, const std::string& path) const;
+    void check_holds(int bands, Precision precision, const std::string& path) const;
     void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
               const Warn& warn) const;
 

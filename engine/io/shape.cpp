@@ -98,6 +98,14 @@ Shape Shape::as_valid_polygons() const {
     return Shape(polygons.release());
 }
 
+Shape Shape::without(const Shape& other) const {
+    const GdalScope gdal;
+    if (geometry_->Intersects(other.geometry_.get()) == 0) return *this;
+    const Shape rest(geometry_->Difference(other.geometry_.get()));
+    if (gdal.failed()) throw std::runtime_error("Overlaying polygons failed: " + gdal.error());
+    return rest ? rest.as_valid_polygons() : rest;
+}
+
 double Shape::area() const {
     OGRMultiPolygon polygons;
     add_polygons(*geometry_, polygons);

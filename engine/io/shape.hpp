@@ -49,6 +49,9 @@ public:
     /// Valid polygons with straight sides, or no shape if it has no area.
     Shape as_valid_polygons() const;
 
+    /// Of valid polygons: the part that lies outside the other, or no shape.
+    Shape without(const Shape& other) const;
+
     /// In the square of its CRS's unit.
     double area() const;
 

@@ -51,6 +51,10 @@ std::vector<std::string> ValueReader::files() const {
     return files;
 }
 
+std::string ValueReader::unit() const {
+    return dataset_->GetRasterBand(input_.band)->GetUnitType();
+}
+
 bool ValueReader::mentions(std::string_view words) const {
     const GdalScope gdal;
     std::vector<std::string> texts =

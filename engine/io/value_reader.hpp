@@ -21,6 +21,7 @@ public:
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
     std::vector<std::string> files() const;
+    std::string unit() const;
 
     /// Whether its band's description or its metadata has those words.
     bool mentions(std::string_view words) const;

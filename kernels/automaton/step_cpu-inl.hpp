@@ -48,8 +48,9 @@ public:
         for (int first = all.row; first < all.end_row(); first += rows_at_once) {
             std::vector<TileOfRun> band;
             for (int row = first; row < std::min(first + rows_at_once, all.end_row()); ++row) {
-                for (int col = all.col; col < all.end_col(); ++col)
+                for (int col = all.col; col < all.end_col(); ++col) {
                     band.push_back({{col, row}, run_});
+                }
             }
             take(band, 0, std::tuple<Start>());
             progress.poll();
@@ -84,8 +85,9 @@ private:
             for (int row = near.row; row < near.end_row(); ++row) {
                 for (int col = near.col; col < near.end_col(); ++col) {
                     const TileOfRun tile{{col, row}, run_};
-                    if (std::exchange(lattice_.stamp_of(tile), step + 1) <= step)
+                    if (std::exchange(lattice_.stamp_of(tile), step + 1) <= step) {
                         next[count++] = tile;
+                    }
                 }
             }
         }
@@ -119,8 +121,9 @@ void step_run(const Lattice& lattice, const Model& model, int run, Steps steps,
               Progress& progress) {
     RunOnCpu<Model> one(lattice, model, run);
     if (steps.first == 0) one.start(progress);
-    for (int step = std::max(steps.first, 1); step <= steps.last && one.step(step); ++step)
+    for (int step = std::max(steps.first, 1); step <= steps.last && one.step(step); ++step) {
         progress.poll();
+    }
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -11,6 +11,7 @@ namespace terracast::kernels {
 
 inline constexpr int tile_size = tile_cols * tile_rows;
 inline constexpr int tiles_per_block = 8;
+inline constexpr int blocks_per_multiprocessor = 4;
 inline constexpr int block_size = tiles_per_block * tile_size;
 
 /// Three counts take turns: that of this step, that of the next, and one that is being cleared.
@@ -40,8 +41,9 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
         int place = 0;
         int total = 0;
         Scan(scratch).ExclusiveSum(is_new, place, total);
-        if (threadIdx.x == 0 && total > 0)
+        if (threadIdx.x == 0 && total > 0) {
             first_place = atomicAdd(&count_for(lattice, step + 1), total);
+        }
         __syncthreads();
         if (is_new != 0) {
             lattice.list_for(step + 1)[first_place + place] = tile;
@@ -51,7 +53,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
 }
 
 template <class Process, class Model>
-__global__ void __launch_bounds__(block_size, 4)
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     apply_to_tiles(const Lattice lattice, const Model* models, int runs, int step) {
     constexpr bool is_start = std::is_same_v<Process, Start>;
     const Window all = lattice.all_tiles;
@@ -88,7 +90,8 @@ void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps ste
     const cuda::Stream stream;
     const int run_count = static_cast<int>(runs.size());
     const int tiles = run_count * static_cast<int>(lattice.all_tiles.size());
-    const int blocks = std::min(divide_up(tiles, tiles_per_block), 4 * cuda::multiprocessors());
+    const int blocks = std::min(divide_up(tiles, tiles_per_block),
+                                blocks_per_multiprocessor * cuda::multiprocessors());
     const auto launch = [&]<class... Processes>(int step, std::tuple<Processes...>) {
         (apply_to_tiles<Processes>
          <<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count, step),

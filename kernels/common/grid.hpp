@@ -132,8 +132,9 @@ Window window_where(GridView<const T> grid, Fits fits) {
 template <class T, class Use>
 void for_each_cell(GridView<T> part, Window window, Use use) {
     for (int row = 0; row < window.rows; ++row) {
-        for (int col = 0; col < window.cols; ++col)
+        for (int col = 0; col < window.cols; ++col) {
             use(Cell{window.col + col, window.row + row}, part[{col, row}]);
+        }
     }
 }
 

@@ -21,9 +21,10 @@ void copy_rows_from(Device device, const void* first, std::size_t stride, void* 
 
 template <class T>
 void copy_from(Device device, const T* first, int stride, GridView<T> host) {
-    if (host.size() > 0)
+    if (host.size() > 0) {
         copy_rows_from(device, first, sizeof(T) * stride, host.data, sizeof(T) * host.cols,
                        host.rows);
+    }
 }
 
 /// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a

@@ -6,8 +6,6 @@
 #define TERRACAST_FLOW_SCIDDICA_INL
 #endif
 
-#include <cmath>
-
 #include "kernels/automaton/here-inl.hpp"
 #include "kernels/flow/sciddica.hpp"
 
@@ -36,13 +34,32 @@ TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Sciddica& model, const F
     return thickness > 0.0;
 }
 
-/// Those that a wall or friction does not hold back.
+/// The square of the surface's fall over one cell, in its steepest direction.
+TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours) {
+    Double sum = 0.0;
+    TERRACAST_UNROLL
+    for (int side = 0; side < sides / 2; ++side) {
+        const Double one_way = surface - neighbours[side].level;
+        const Double other_way = surface - neighbours[sides - 1 - side].level;
+        const Double drop =
+            max(select(one_way > 0.0, one_way, 0.0), select(other_way > 0.0, other_way, 0.0));
+        sum = sum + drop * drop;
+    }
+    return sum;
+}
+
+/// Those that a wall or friction does not hold back. Friction that is tested along each axis locks
+/// a flow to the axes, so spreading by slope tests it once, along the fall line.
 TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& model, Double surface,
                                         DoubleMask moves) {
     constexpr auto offsets = Sciddica::neighbourhood;
     const Double least_drop =
         model.ground.least_drop ? cell.input(model.ground.least_drop) : model.rule.least_drop;
-    const Double needed = select(least_drop > 0.0, least_drop, -HUGE_VAL);
+    // With no friction, one that is plainly higher would stop sharing anyway, but a round later.
+    constexpr double plainly_higher = -1e-6;
+    const bool by_slope = model.rule.spreading == Spreading::slope;
+    const Double needed =
+        by_slope ? plainly_higher : select(least_drop > 0.0, least_drop, plainly_higher);
     // Beyond an open boundary the ground is dry, and level with the bed. NaN fails every
     // comparison.
     const Double beyond = model.rule.boundary == Boundary::open
@@ -56,6 +73,10 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
         const Double level = select(is_nodata(inside), beyond, inside);
         neighbours[side] = {level, moves && surface - level > needed};
     }
+    if (!by_slope) return neighbours;
+    const DoubleMask slips = steepness_of(surface, neighbours) > least_drop * least_drop;
+    TERRACAST_UNROLL
+    for (Vessel& each : neighbours) each.shares = each.shares && slips;
     return neighbours;
 }
 
@@ -127,8 +148,9 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
         const Double total = total_of(flows);
         if (any(total > thickness)) {
             TERRACAST_UNROLL
-            for (Double& flow : flows)
+            for (Double& flow : flows) {
                 flow = select(total > thickness, flow * (thickness / total), flow);
+            }
         }
     }
     TERRACAST_UNROLL
@@ -140,23 +162,33 @@ TERRACAST_LANE_FN DoubleMask apply(Sciddica::Balance /*tag*/, const Sciddica& mo
     constexpr auto offsets = Sciddica::neighbourhood;
     const Double before = cell.get(Sciddica::thickness);
     Double after = before;
+    DoubleMask stirs{};
+    TERRACAST_UNROLL
+    for (int side = 0; side < sides; ++side) {
+        const Double in = cell.get(Sciddica::outflow + sides - 1 - side, offsets[side]);
+        const Double out = cell.get(Sciddica::outflow + side);
+        after = after + (in - out);
+        stirs = stirs || in != out;
+    }
+    if (!any(stirs)) return stirs;
+
+    after = select(is_nodata(cell.get(Sciddica::bed)), 0.0, max(after, 0.0));
+    cell.set(Sciddica::thickness, after);
     Double lost = 0.0;
     TERRACAST_UNROLL
     for (int side = 0; side < sides; ++side) {
-        const Double out = cell.get(Sciddica::outflow + side);
-        after = after + (cell.get(Sciddica::outflow + sides - 1 - side, offsets[side]) - out);
-        lost = lost + select(is_nodata(cell.get(Sciddica::bed, offsets[side])), out, 0.0);
+        const DoubleMask is_open = is_nodata(cell.get(Sciddica::bed, offsets[side]));
+        lost = lost + select(is_open, cell.get(Sciddica::outflow + side), 0.0);
     }
-    after = select(is_nodata(cell.get(Sciddica::bed)), 0.0, max(after, 0.0));
-    cell.set(Sciddica::thickness, after);
     if (any(lost > 0.0)) cell.set(Sciddica::lost, cell.get(Sciddica::lost) + lost);
 
     if (const Double peak = cell.get(Sciddica::peak); any(after > peak)) {
         cell.set(Sciddica::peak, max(peak, after));
         const DoubleMask arrives = after > model.rule.threshold && !(peak > model.rule.threshold);
-        if (any(arrives))
+        if (any(arrives)) {
             cell.set(Sciddica::arrival,
                      select(arrives, 1.0 * cell.step(), cell.get(Sciddica::arrival)));
+        }
     }
     return after != before || lost > 0.0;
 }

@@ -18,7 +18,7 @@ enum class Boundary : std::uint8_t { open, wall };
 struct FlowRule {
     double adherence = 0.001;
     double relaxation = 0.5;
-    /// Cell size x tan(friction angle): a neighbour must be lower by more than this. 0 is no
+    /// Cell size x tan(friction angle): the surface must fall by more than this. 0 is no
     /// friction.
     double least_drop = 0;
     double volume_factor = 1;  ///< Multiplies the source's thickness.

@@ -1,4 +1,4 @@
-"""The flow workloads, on the Tessina landslide. Each result is checked against the published one."""
+"""The flow workloads, on the Tessina landslide. Results are checked against the published one."""
 
 from harness import DATA, ask, in_turn, row, table
 

@@ -31,8 +31,9 @@ Slide tiled(const Slide& tessina, Window part, Window size, int releases) {
         const int per_row = size.cols / part.cols;
         const Cell copy{cell.col / part.cols, cell.row / part.rows};
         height = tessina.surface[original];
-        if (copy.col < per_row && copy.row * per_row + copy.col < releases)
+        if (copy.col < per_row && copy.row * per_row + copy.col < releases) {
             large.source[cell] = tessina.source[original];
+        }
     });
     return large;
 }
@@ -104,8 +105,9 @@ void time_baseline(const Slide& tessina) {
             flows[i] = {};
             if (skips_dry_cells && h[i] <= 0.001) continue;
             std::array<double, 5> levels{z[i] + 0.001};
-            for (int side = 0; side < 4; ++side)
+            for (int side = 0; side < 4; ++side) {
                 levels[1 + side] = z[i + offsets[side]] + h[i + offsets[side]];
+            }
             std::array<bool, 5> is_out{};
             double average = 0;
             for (bool again = true; again;) {
@@ -125,8 +127,9 @@ void time_baseline(const Slide& tessina) {
             }
         }
         for (int i = cols; i < size - cols; ++i) {
-            for (int side = 0; side < 4; ++side)
+            for (int side = 0; side < 4; ++side) {
                 h[i] += flows[i + offsets[side]][3 - side] - flows[i][side];
+            }
         }
     }
     fmt::println(R"({{"seconds": {}}})", stopwatch.seconds());
@@ -146,11 +149,13 @@ void run(const std::string& folder, const std::string& where, const std::string&
     const Grid<double> published = read_doubles(folder + "/tessina_ref_h4000.tif");
     const Window all = published.view().window();
     if (what == "tessina") time_one(tessina, device, published, all, 1);
-    if (what == "roomy")
+    if (what == "roomy") {
         time_one(tiled(tessina, all, {0, 0, 1569, 1929}, 1), device, published, all, 1);
-    if (what == "large")
+    }
+    if (what == "large") {
         time_one(tiled(tessina, valid_part, {0, 0, 3593, 3730}, 100), device, published, valid_part,
                  100);
+    }
     if (what == "runs") time_runs(tessina, device, published);
     if (what == "baseline") time_baseline<false>(tessina);
     if (what == "skipping") time_baseline<true>(tessina);

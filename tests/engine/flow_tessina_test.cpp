@@ -31,8 +31,9 @@ TEST_P(Tessina, HasThePublishedResultAfter4000Steps) {
 
 TEST_P(Tessina, StandsStillWithFriction) {
     std::vector<kernels::FlowRule> rules;
-    for (const double degrees : {6, 10, 15})
+    for (const double degrees : {6, 10, 15}) {
         rules.push_back({.least_drop = 10 * std::tan(degrees * std::numbers::pi / 180)});
+    }
     const std::vector<reference::Flow> flows = Slide::tessina(folder).run(rules, 10'000, device());
     EXPECT_EQ(flows[0].rest, 5976);
     EXPECT_EQ(flows[1].rest, 2337);

@@ -117,10 +117,11 @@ TEST_P(Flowing, TheLedgerBalancesOverEachEdgeAndIntoNodata) {
 }
 
 TEST_P(Flowing, SpreadingBySlopeFollowsTheFallLine) {
-    const auto stray = [&](double degrees, Spreading spreading) {
+    const auto stray = [&](double degrees, Spreading spreading, double least_drop = 0) {
         const Slide slide = plane(121, degrees * pi / 180);
-        const reference::Flow flow =
-            slide.run({.spreading = spreading, .surface_includes_source = false}, 60, device());
+        const reference::Flow flow = slide.run(
+            {.least_drop = least_drop, .spreading = spreading, .surface_includes_source = false},
+            60, device());
         std::complex<double> moment;
         for_each_cell(flow.thickness.view(), slide.surface.view().window(),
                       [&](Cell cell, double thickness) {
@@ -129,8 +130,10 @@ TEST_P(Flowing, SpreadingBySlopeFollowsTheFallLine) {
         EXPECT_GT(std::abs(moment) / sum_of(slide.source), 10);
         return std::abs(std::arg(moment / std::polar(1.0, degrees * pi / 180))) * 180 / pi;
     };
-    for (int degrees = 0; degrees < 360; degrees += 11)
+    for (int degrees = 0; degrees < 360; degrees += 11) {
         EXPECT_LT(stray(degrees, Spreading::slope), 1) << degrees;
+        EXPECT_LT(stray(degrees, Spreading::slope, 1.5), 1) << degrees << " with friction";
+    }
     EXPECT_GT(stray(22.5, Spreading::minimise), 10);
 }
 

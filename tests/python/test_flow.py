@@ -7,7 +7,7 @@ import pytest
 from osgeo import gdal, ogr
 
 import terracast
-from airports import X, Y, box, line, write_layer
+from airports import RD, X, Y, box, line, write_layer
 from dems import read
 from slides import COL, GRID, MASS, ROW, VALLEY, raster, slide
 
@@ -69,6 +69,12 @@ def test_a_source_in_any_form_gives_one_flow(tmp_path):
         {"source": write_layer(tmp_path / "b.gpkg", ["id"], area), "depth": 4},
         {"source": raster(np.where(MASS > 0, -4.0, np.nan)), "depth_scale": -1},
         {"source": raster(MASS / 4), "depth": 4},
+        {"source": terracast.Raster(MASS / 0.3048, GRID, RD, unit="ft")},
+        {
+            "source": write_layer(
+                tmp_path / "c.gpkg", ["depth"], [(box(65, 263, 31, 42), 1), *area * 2]
+            )
+        },
         {"source": raster(np.full((4, 3), 4.0), corner)},
         {"source": raster(MASS[::-1], (X, 10, 0, Y, 0, 10))},
         {"input": raster(VALLEY - MASS), "dem_includes_source": False},
@@ -115,6 +121,24 @@ def test_a_diagonal_barrier_holds_until_it_is_overtopped(tmp_path, shift):
     assert slide(depth=1, barrier_height=0.5, **options)["peak_thickness"].array[beyond].max() > 1
 
 
+def test_doubtful_ground_is_warned_of(tmp_path):
+    walls = [(line((115, 0), (115, 600)), 9), (line((-900, 0), (-900, 50)), 9)]
+    barriers = write_layer(tmp_path / "walls.gpkg", ["height"], walls)
+    for changes, words in [
+        ({"barriers": barriers}, "left out 1 with no place on the DEM, the first in row 2"),
+        ({"barriers": barriers}, "starts on their crest"),
+        ({"source": raster(np.where(MASS > 0, MASS, 255))}, "over half of the DEM"),
+        ({"friction_angle": raster(np.full((5, 5), 20))}, "which then has no friction"),
+        ({"z_unit": "foot", "source": raster(-MASS), "depth_scale": -1}, "If they are feet"),
+    ]:
+        assert words in " ".join(slide(steps=1, **changes)["warnings"])
+
+
+def test_a_format_without_doubles_is_refused_before_the_work(out):
+    with pytest.raises(terracast.InputError, match=r"cannot hold 64-bit floats.*Use \.tif"):
+        slide(output=out / "h.gpkg")
+
+
 def test_an_extent_only_cuts_the_results():
     part = slide(extent=(X + 300, X + 500, Y + 200, Y + 400))
     assert np.array_equal(part["output"].array, slide()["output"].array[20:40, 30:50])
@@ -132,7 +156,10 @@ def test_an_extent_only_cuts_the_results():
         ({"relaxation": 0}, "must be above 0 and at most 1, not 0"),
         ({"relaxation": 1.5}, "must be above 0 and at most 1, not 1.5"),
         ({"depth": -2}, "`depth` must be from 0.001"),
-        ({"input": raster(VALLEY, (*GRID[:5], -12))}, "10 by 12 m .* gdalwarp -tr 11 11"),
+        (
+            {"input": raster(VALLEY, (*GRID[:5], -12))},
+            "10 by 12 m .* gdalwarp -tr 11 11 .*-dstnodata",
+        ),
         ({"input": raster(VALLEY, (5, 1e-4, 0, 52, 0, -1e-4), 4326)}, "gdalwarp -t_srs EPSG:32631"),
     ],
 )

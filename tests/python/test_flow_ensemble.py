@@ -57,7 +57,7 @@ def test_bad_ranges_are_refused():
         ({"volume_range": (2, 1)}, "the lowest and then the highest"),
         ({"friction_range": 5}, "must be two numbers"),
         ({"friction_raster": raster(MASS)}, "both set the friction"),
-        (dict.fromkeys(RANGES), "Every member would be the same"),
+        (dict.fromkeys(RANGES, (1, 1)), "Every member would be the same"),
     ]:
         with pytest.raises(terracast.InputError, match=cause):
             ensemble(**changes)
@@ -65,11 +65,15 @@ def test_bad_ranges_are_refused():
 
 def test_calibration_finds_the_settings_of_a_simulated_slide():
     observed = peak_of(friction_angle=10, adherence=0.2) > 0.1
-    summary = slide("flow_calibrate", observed=raster(1 * observed), comparison=True)
+    summary = slide(
+        "flow_calibrate", observed=raster(1 * observed), comparison=True, friction_angle=0
+    )
     assert (summary["best_score"], summary["best_friction_angle"]) == (1, 10)
     assert summary["best_adherence"] == pytest.approx(0.2)
     assert len(summary["output"]["score"]) == 121
     assert np.array_equal(summary["comparison"].array, observed)
+    one = slide("flow_calibrate", observed=raster(1 * observed), friction_angle=10, adherence=0.2)
+    assert list(one["output"]["score"]) == [1]
 
 
 def test_the_comparison_shows_misses_and_false_alarms():
@@ -91,7 +95,7 @@ def test_the_comparison_shows_misses_and_false_alarms():
 def test_calibration_on_the_cascades_event(real_data):
     files = {"input": "dem", "source": "depth", "observed": "observed_dod"}
     event = {key: real_data / "flow" / f"cascades2021_{name}.tif" for key, name in files.items()}
-    event |= {"depth_scale": -1, "boundary": "wall"}
+    event |= {"depth_scale": -1, "boundary": "wall", "friction_angle": 0}
     assert slide("flow_calibrate", **event)["best_score"] >= 0.5
     published = slide("flow_calibrate", friction_range=(0, 0), **event)
     assert published["best_score"] == pytest.approx(0.29, abs=0.005)

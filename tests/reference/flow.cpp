@@ -24,18 +24,23 @@ Four outflows(const Grid<double>& bed, const Grid<double>& thickness, Cell cell,
     const double surface = bed[cell] + thickness[cell];
     std::array<double, 5> levels{bed[cell] + rule.adherence};
     std::array<bool, 5> in_set{true};
+    const bool by_slope = rule.spreading == kernels::Spreading::slope;
     Four drops{};
     for (int side = 0; side < 4; ++side) {
         const std::optional<Cell> next = neighbour(bed, cell, side);
         const double level = levels[1 + side] = next ? bed[*next] + thickness[*next] : bed[cell];
         in_set[1 + side] = (next || rule.boundary == kernels::Boundary::open) &&
-                           (least_drop == 0 || surface - level > least_drop);
+                           (by_slope || least_drop == 0 || surface - level > least_drop);
         if (in_set[1 + side] && level < surface) drops[side] = surface - level;
     }
 
+    const double down = std::max(drops[0], drops[3]);
+    const double across = std::max(drops[1], drops[2]);
+    if (by_slope && down * down + across * across <= least_drop * least_drop) return {};
+
     double average = 0;
     for (bool removed = true; removed;) {
-        average = std::max(thickness[cell] - rule.adherence, 0.0);
+        average = thickness[cell] - rule.adherence;
         int count = 0;
         for (int member = 0; member < 5; ++member) {
             if (!in_set[member]) continue;
@@ -55,7 +60,7 @@ Four outflows(const Grid<double>& bed, const Grid<double>& thickness, Cell cell,
     for (int side = 0; side < 4; ++side) {
         if (in_set[1 + side]) flows[side] = (average - levels[1 + side]) * rule.relaxation;
     }
-    if (rule.spreading == kernels::Spreading::slope) {
+    if (by_slope) {
         const double per_drop = sum_of(drops) > 0 ? sum_of(flows) / sum_of(drops) : 0;
         for (int side = 0; side < 4; ++side) flows[side] = per_drop * drops[side];
     }
@@ -67,8 +72,7 @@ Four outflows(const Grid<double>& bed, const Grid<double>& thickness, Cell cell,
 
 }  // namespace
 
-Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int steps,
-          bool skips_dry_cells) {
+Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int steps) {
     const auto [surface, source, least_drops] = ground;
     const auto each_cell = [all = surface.window()](auto use) {
         for (int row = 0; row < all.rows; ++row) {
@@ -87,12 +91,10 @@ Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int 
     Grid<Four> flows(surface.cols, surface.rows, {});
     for (int step = 1; step <= steps && !state.rest; ++step) {
         each_cell([&](Cell cell) {
-            const bool is_dry = state.thickness[cell] <= rule.adherence;
             flows[cell] = {};
-            if (std::isnan(bed[cell]) || (is_dry && skips_dry_cells)) return;
+            if (state.thickness[cell] <= rule.adherence) return;
             flows[cell] = outflows(bed, state.thickness, cell, rule,
                                    least_drops ? least_drops[cell] : rule.least_drop);
-            for (double& flow : flows[cell]) flow *= is_dry ? 0 : 1;
         });
         bool moved = false;
         each_cell([&](Cell cell) {
@@ -107,8 +109,9 @@ Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int 
             thickness = std::max(thickness, 0.0);
             moved = moved || thickness != state.thickness[cell];
             state.thickness[cell] = thickness;
-            if (thickness > rule.threshold && state.peak[cell] <= rule.threshold)
+            if (thickness > rule.threshold && state.peak[cell] <= rule.threshold) {
                 state.arrival[cell] = step;
+            }
             state.peak[cell] = std::max(state.peak[cell], thickness);
         });
         if (!moved) state.rest = step;

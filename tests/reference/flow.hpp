@@ -15,8 +15,6 @@ struct Flow {
     std::optional<int> rest;
 };
 
-/// As a baseline for speed, it can also work out the rule on dry cells, and then drop the result.
-Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int steps,
-          bool skips_dry_cells = true);
+Flow flow(const kernels::FlowGround& ground, const kernels::FlowRule& rule, int steps);
 
 }  // namespace terracast::reference

@@ -26,5 +26,5 @@ def slide(tool="flow", **changes):
 def write_example(folder):
     """The files that the help and the manual speak of."""
     observed = slide(friction_angle=15, peak_thickness=True)["peak_thickness"].array > 0.1
-    for name, array in {"slope": VALLEY, "release": MASS, "observed": 1.0 * observed}.items():
+    for name, array in {"hill": VALLEY, "release": MASS, "observed": 1.0 * observed}.items():
         write(folder / f"{name}.tif", array, crs=RD, transform=GRID)
