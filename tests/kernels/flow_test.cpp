@@ -54,6 +54,7 @@ Slide rough_hills(std::uint32_t seed, int cols, int rows) {
 
 std::vector<FlowRule> every_kind_of_rule() {
     std::vector<FlowRule> rules;
+    rules.reserve(16);
     for (int kind = 0; kind < 16; ++kind) {
         rules.push_back({.adherence = kind % 3 * 0.02,
                          .relaxation = kind % 5 == 0 ? 1 : 0.5,
