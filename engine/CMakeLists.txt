@@ -30,6 +30,7 @@ add_library(terracast_engine STATIC
     flow/scores.cpp
     flow/snapshots.cpp
     flow/trials.cpp
+    geodesy/cell_areas.cpp
     geodesy/crs.cpp
     geodesy/georeference.cpp
     geodesy/globe.cpp
@@ -100,7 +101,6 @@ add_library(terracast_engine STATIC
     solar/horizon_profiles.cpp
     solar/irradiance.cpp
     solar/irradiation.cpp
-    solar/landscape.cpp
     solar/light_maps.cpp
     solar/options.cpp
     solar/point_results.cpp
@@ -118,10 +118,24 @@ add_library(terracast_engine STATIC
     solar/wavelengths.cpp
     solar/weather.cpp
     solar/weather_table.cpp
+    terrain/landscape.cpp
+    terrain/outlook.cpp
     text.cpp
-    viewshed/declaration.cpp
+    viewshed/cumulative_viewshed.cpp
+    viewshed/intervisibility.cpp
+    viewshed/links.cpp
+    viewshed/observers.cpp
+    viewshed/one_observer.cpp
+    viewshed/options.cpp
+    viewshed/pairs.cpp
+    viewshed/prepared_dem.cpp
+    viewshed/scenery.cpp
     viewshed/screening.cpp
+    viewshed/setting_fields.cpp
+    viewshed/site_observers.cpp
+    viewshed/total_viewshed.cpp
     viewshed/viewshed.cpp
+    viewshed/worth.cpp
 )
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt

@@ -5,14 +5,15 @@ add_library(terracast_kernels STATIC
     automaton/examples_cpu.cpp
     common/device_cpu.cpp
     common/grid.cpp
+    common/maxima.cpp
     common/maxima_cpu.cpp
     common/mirror.cpp
     common/progress.cpp
+    common/survey.cpp
     flow/cpu.cpp
     flow/flows.cpp
     horizon/cpu.cpp
     horizon/horizon.cpp
-    horizon/survey.cpp
     risk/batch.cpp
     risk/binomial.cpp
     risk/cpu.cpp
@@ -25,9 +26,14 @@ add_library(terracast_kernels STATIC
     risk/societal.cpp
     solar/cpu.cpp
     solar/sunlight.cpp
+    viewshed/clearance.cpp
+    viewshed/cumulative.cpp
     viewshed/r2_cpu.cpp
     viewshed/r3_cpu.cpp
     viewshed/scene.cpp
+    viewshed/siting.cpp
+    viewshed/tasks_cpu.cpp
+    viewshed/total.cpp
     viewshed/viewshed.cpp
 )
 target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
@@ -60,9 +66,9 @@ if(TERRACAST_CUDA)
         risk/cuda.cu
         risk/deposit_cuda.cu
         solar/cuda.cu
-        viewshed/cuda.cu
         viewshed/r2_cuda.cu
         viewshed/r3_cuda.cu
+        viewshed/tasks_cuda.cu
     )
 else()
     target_sources(terracast_kernels PRIVATE $<TARGET_OBJECTS:terracast_no_cuda>)

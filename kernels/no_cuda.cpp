@@ -7,7 +7,8 @@
 #include "kernels/horizon/tasks.hpp"
 #include "kernels/risk/tasks.hpp"
 #include "kernels/solar/tasks.hpp"
-#include "kernels/viewshed/cuda.hpp"
+#include "kernels/viewshed/passes.hpp"
+#include "kernels/viewshed/tasks.hpp"
 
 namespace terracast {
 
@@ -18,11 +19,6 @@ namespace {
 std::vector<Card> cuda_cards() { refuse(); }
 
 std::size_t start_card(int /*index*/) { refuse(); }
-
-double kernels::viewshed_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*grids*/,
-                                 int /*card*/, Progress& /*progress*/) {
-    refuse();
-}
 
 std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refuse(); }
 
@@ -35,17 +31,37 @@ void cuda::copy_rows(void* /*to*/, const void* /*from*/, std::size_t /*stride*/,
 
 void cuda::clear(void* /*memory*/, std::size_t /*bytes*/) { refuse(); }
 
-std::shared_ptr<const kernels::Terrain> cuda::terrain_of(GridView<const float> /*heights*/) {
+namespace kernels {
+
+void find_maxima_on_cuda(GridView<const float> /*heights*/, const MaximaLevels& /*levels*/) {
     refuse();
 }
 
-namespace kernels {
+void r3_on_cuda(const Scene& /*scene*/, const Terrain& /*terrain*/, Question /*question*/,
+                const ViewshedGrids& /*grids*/, Progress& /*progress*/) {
+    refuse();
+}
+
+void r2_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*grids*/, Progress& /*progress*/) {
+    refuse();
+}
+
+void r3_crowd_on_cuda(const Crowd& /*crowd*/, const Terrain& /*terrain*/, Question /*question*/,
+                      const Tally& /*tally*/, Progress& /*progress*/) {
+    refuse();
+}
+
+void r2_crowd_on_cuda(const Crowd& /*crowd*/, const Tally& /*tally*/, Progress& /*progress*/) {
+    refuse();
+}
 
 template <class Task>
 void fill_on_cuda(const Task& /*task*/, const Fill& /*fill*/, Progress& /*progress*/) {
     refuse();
 }
 
+template void fill_on_cuda(const ClearanceTask&, const Fill&, Progress&);
+template void fill_on_cuda(const TotalViewshedTask&, const Fill&, Progress&);
 template void fill_on_cuda(const SlopeTask&, const Fill&, Progress&);
 template void fill_on_cuda(const HorizonTask<false>&, const Fill&, Progress&);
 template void fill_on_cuda(const HorizonTask<true>&, const Fill&, Progress&);

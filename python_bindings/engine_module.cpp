@@ -1,4 +1,4 @@
-// terracast._engine: the catalogue, and one function that runs any tool in it.
+// terracast._engine: the catalogue, one function that runs any tool in it, and the prepared DEM.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
@@ -15,6 +15,7 @@
 #include "engine/catalogue/catalogue.hpp"
 #include "engine/catalogue/json.hpp"
 #include "engine/catalogue/provenance.hpp"
+#include "engine/viewshed/prepared_dem.hpp"
 
 namespace nb = nanobind;
 
@@ -79,10 +80,9 @@ nb::dict to_python(const Table& table) {
     return columns;
 }
 
-/// Gives the summary as JSON, and by their keys the rasters and tables in memory and the styles.
-nb::tuple run(std::string_view name, const Arguments& arguments, const nb::callable& progress,
-              const nb::callable& warn) {
-    const Tool& tool = find_tool(name);
+/// Gives what `job(feedback)` gives. Other threads of Python run meanwhile.
+template <class Job>
+auto with_feedback(const nb::callable& progress, const nb::callable& warn, Job job) {
     // KeyboardInterrupt, or an error in the callback, waits here while the engine winds down.
     std::exception_ptr raised;
     const Feedback feedback{.progress =
@@ -101,15 +101,17 @@ nb::tuple run(std::string_view name, const Arguments& arguments, const nb::calla
                                     const nb::gil_scoped_acquire python;
                                     warn(message);
                                 }};
-    Summary summary;
     try {
         const nb::gil_scoped_release other_threads_may_run;
-        summary = tool.run(arguments, feedback);
+        return job(feedback);
     } catch (const Cancelled&) {
         if (raised) std::rethrow_exception(raised);
         throw;
     }
+}
 
+/// The summary as JSON, and by their keys the rasters and tables in memory and the styles.
+nb::tuple to_python(const Tool& tool, const Summary& summary) {
     const nb::dict rasters;
     const nb::dict tables;
     for (const auto& [key, output] : summary.outputs) {
@@ -120,6 +122,37 @@ nb::tuple run(std::string_view name, const Arguments& arguments, const nb::calla
         }
     }
     return nb::make_tuple(summary_json(tool.declaration, summary), rasters, tables, summary.styles);
+}
+
+nb::tuple run(std::string_view name, const Arguments& arguments, const nb::callable& progress,
+              const nb::callable& warn) {
+    const Tool& tool = find_tool(name);
+    return to_python(tool, with_feedback(progress, warn, [&](const Feedback& feedback) {
+                         return tool.run(arguments, feedback);
+                     }));
+}
+
+std::vector<std::string> keys_of_prepared_dem() {
+    SceneryOptions options;
+    return values_of(declare_prepared_dem(options).parameters, &Parameter::key);
+}
+
+PreparedDem prepare(const Arguments& arguments, const nb::callable& progress,
+                    const nb::callable& warn) {
+    SceneryOptions options;
+    assign_all(declare_prepared_dem(options), arguments);
+    return with_feedback(progress, warn,
+                         [&](const Feedback& feedback) { return PreparedDem(options, feedback); });
+}
+
+nb::tuple viewshed_on(const PreparedDem& dem, const Arguments& arguments,
+                      const nb::callable& progress, const nb::callable& warn) {
+    ViewshedOptions options;
+    assign_all(declare(options), arguments);
+    return to_python(find_tool("viewshed"),
+                     with_feedback(progress, warn, [&](const Feedback& feedback) {
+                         return dem.viewshed(options, feedback);
+                     }));
 }
 
 template <class Error>
@@ -150,6 +183,12 @@ NB_MODULE(_engine, module) {
     nb::class_<Destination>(module, "Output").def_static("in_memory", [] {
         return Destination{.in_memory = true};
     });
+
+    nb::class_<PreparedDem>(module, "PreparedDem")
+        .def_static("keys", keys_of_prepared_dem)
+        .def_static("prepare", prepare)
+        .def("device", &PreparedDem::device)
+        .def("viewshed", viewshed_on);
 
     module.def("version", version);
     module.def("catalogue", catalogue_json);

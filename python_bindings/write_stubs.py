@@ -24,6 +24,7 @@ TYPES = {
     "integer": "int",
     "band": "int",
     "text": "str",
+    "field": "str",
     "list": "str | float | Sequence[str | float] | Mapping[str, object]",
     "point": "Sequence[float] | str",
     "extent": "Sequence[float] | str",

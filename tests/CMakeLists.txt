@@ -24,6 +24,8 @@ target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmoc
 
 add_executable(kernel_tests
     kernels/automaton_test.cpp
+    kernels/clearance_test.cpp
+    kernels/cumulative_viewshed_test.cpp
     kernels/flow_test.cpp
     kernels/horizon_known_answers_test.cpp
     kernels/horizon_reference_test.cpp
@@ -31,6 +33,7 @@ add_executable(kernel_tests
     kernels/risk_known_answers_test.cpp
     kernels/risk_reference_test.cpp
     kernels/sunlight_test.cpp
+    kernels/total_viewshed_test.cpp
     kernels/viewshed_known_answers_test.cpp
     kernels/viewshed_properties_test.cpp
     kernels/viewshed_reference_test.cpp
@@ -56,7 +59,7 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-foreach(bench flow_bench risk_bench solar_bench viewshed_bench)
+foreach(bench flow_bench observers_bench risk_bench solar_bench viewshed_bench)
     add_executable(${bench} benchmarks/${bench}.cpp)
     target_link_libraries(${bench} PRIVATE terracast_test_support)
 endforeach()

@@ -9,6 +9,7 @@
 #include "engine/calendar.hpp"
 #include "engine/catalogue/parameter.hpp"
 #include "engine/io/points.hpp"
+#include "engine/io/table.hpp"
 
 namespace terracast::bind {
 
@@ -32,7 +33,9 @@ Binding utc_offset(std::optional<double>& hours);
 Binding mask_input(RasterInput& member, std::vector<std::string> geometries = {"polygon"});
 /// `geometries` are among "point", "line", "polygon" and "table".
 Binding layer_input(std::string& source, std::vector<std::string> geometries);
-Binding points_input(PointsInput& member);
+Binding points_input(PointsInput& member, std::vector<std::string> geometries = {"point"});
+/// The name of a field in the input whose key is `layer`.
+Binding field(std::string& member, std::string layer);
 Binding table_input(std::string& source);
 Binding tables_input(std::vector<std::string>& sources);
 Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
@@ -41,7 +44,7 @@ Binding raster_input(RasterInput& member);
 Binding or_raster(Binding number, RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
 Binding table_output(Destination& member);
-Binding polygons_output(Destination& member, std::string_view style);
+Binding layer_output(Destination& member, Geometry geometry, std::string_view style);
 Binding plot_output(Destination& member);
 Binding page_output(Destination& member);
 

@@ -20,6 +20,9 @@ struct Tool {
     std::function<Summary(const Arguments&, const Feedback&)> run;
 };
 
+/// Sets the members that the tool's parameters are bound to. Refuses keys that it does not have.
+void assign_all(const Declaration& tool, const Arguments& arguments);
+
 const std::vector<Tool>& catalogue();
 
 /// Throws an InputError if there is none of that name.

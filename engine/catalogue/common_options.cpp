@@ -75,4 +75,10 @@ std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Para
     return with_run_parameters(options, std::move(all));
 }
 
+Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) {
+    Parameters own;
+    for (const Parameters& part : parts) std::ranges::copy(part, std::back_inserter(own));
+    return with_dem_parameters(options, std::move(own));
+}
+
 }  // namespace terracast

@@ -30,6 +30,9 @@ std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Para
 /// The DEM, then the tool's own parameters, then the shared advanced ones.
 std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own);
 
+/// The same, for a tool's own in several parts.
+Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
+
 Binding bind_height_unit(std::optional<HeightUnit>& member);
 
 }  // namespace terracast

@@ -61,7 +61,7 @@ Binding mask_input(RasterInput& member, std::vector<std::string> geometries) {
     return binding;
 }
 
-Binding points_input(PointsInput& member) {
+Binding points_input(PointsInput& member, std::vector<std::string> geometries) {
     return {.kind = Kind::points_input,
             .set =
                 [&](const Argument& given) {
@@ -70,7 +70,14 @@ Binding points_input(PointsInput& member) {
                     member = is_list ? PointsInput{.points = parse::points(text)}
                                      : PointsInput{.path = text};
                 },
-            .get = [&] { return unless_empty(member.path + to_text(member.points)); }};
+            .get = [&] { return unless_empty(member.path + to_text(member.points)); },
+            .choices = std::move(geometries)};
+}
+
+Binding field(std::string& member, std::string layer) {
+    Binding binding = text(member, {std::move(layer)});
+    binding.kind = Kind::field;
+    return binding;
 }
 
 Binding table_input(std::string& source) {
@@ -117,8 +124,9 @@ Binding raster_output(RasterOutput& member, std::string unit, std::string_view s
 
 Binding table_output(Destination& member) { return output(Kind::table_output, member); }
 
-Binding polygons_output(Destination& member, std::string_view style) {
-    Binding binding = output(Kind::polygons_output, member);
+Binding layer_output(Destination& member, Geometry geometry, std::string_view style) {
+    Binding binding = output(Kind::layer_output, member);
+    binding.choices = {std::string(name_of(geometry))};
     binding.style = style;
     return binding;
 }

@@ -21,10 +21,10 @@ const Content* content_of(const Result* result) {
     return result != nullptr ? std::get_if<Content>(&result->content) : nullptr;
 }
 
-Table with_wkt(const Polygons& polygons) {
-    std::vector<std::string> texts(polygons.shapes.size());
-    std::ranges::transform(polygons.shapes, texts.begin(), &io::Shape::wkt);
-    Table table = polygons.table;
+Table with_wkt(const Features& features) {
+    std::vector<std::string> texts(features.shapes.size());
+    std::ranges::transform(features.shapes, texts.begin(), &io::Shape::wkt);
+    Table table = features.table;
     table.push_back({"wkt", std::move(texts)});
     return table;
 }
@@ -43,12 +43,12 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
         if (output->in_memory) continue;
 
         const Kind kind = parameter.value.kind;
-        const bool is_layer = kind == Kind::table_output || kind == Kind::polygons_output;
+        const bool is_layer = kind == Kind::table_output || kind == Kind::layer_output;
         io::check_writable(output->path, parameter.key, rules_, is_layer ? tool.name : "");
         if (kind == Kind::table_output) {
             io::check_table_format(output->path, parameter.key);
-        } else if (kind == Kind::polygons_output) {
-            io::check_polygons_format(output->path, parameter.key);
+        } else if (kind == Kind::layer_output) {
+            io::check_layer_format(output->path, parameter.key, parameter.value.choices.front());
         } else if (kind == Kind::page_output) {
             io::check_page_format(output->path, parameter.key);
         } else if (kind == Kind::plot_output) {
@@ -100,7 +100,7 @@ double Outputs::seconds() const {
     return sum;
 }
 
-/// Polygons that are named like a raster leave the .qml to it.
+/// A layer that is named like a raster leaves the .qml to it.
 bool Outputs::has_style_of_its_own(const Wanted& wanted, const Warn& warn) const {
     const std::string& path = wanted.destination().path;
     for (const Wanted& other : wanted_) {
@@ -147,11 +147,12 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         } else {
             io::write(*table, {layer, metadata}, wanted.staged(), progress);
         }
-    } else if (const auto* const polygons = content_of<Polygons>(result)) {
+    } else if (const auto* const features = content_of<Features>(result)) {
         if (destination.in_memory) {
-            listed = with_wkt(*polygons);
+            listed = with_wkt(*features);
         } else {
-            io::write(*polygons, {layer, metadata}, wanted.staged(), progress);
+            io::write(*features, {layer, metadata}, wanted.staged(), progress);
+            if (!io::holds_shapes(destination.path)) style.clear();
         }
     } else if (const auto* const page = content_of<Page>(result)) {
         if (destination.in_memory) {

@@ -17,7 +17,7 @@ namespace terracast {
 /// What a tool hands over at its end, for one of its outputs.
 struct Result {
     const Destination& output;
-    std::variant<io::PartialRaster, Table, Polygons, Plot, Page> content;
+    std::variant<io::PartialRaster, Table, Features, Plot, Page> content;
 };
 
 class Outputs {

@@ -27,15 +27,16 @@ enum class Kind : std::uint8_t {
     crs,
     time,
     raster_input,
-    mask_input,   ///< A raster, or a layer with the geometries among its choices.
-    layer_input,  ///< A layer with the geometries among its choices.
-    points_input,
+    mask_input,    ///< A raster, or a layer with the geometries among its choices.
+    layer_input,   ///< A layer with the geometries among its choices.
+    points_input,  ///< The same, or a list of points.
+    field,         ///< Of the input whose key is its one choice.
     table_input,
     tables_input,  ///< One or more.
     models_input,  ///< One or more, each a TOML file or one of its choices.
     raster_output,
     table_output,
-    polygons_output,
+    layer_output,  ///< With the geometry that is its one choice.
     plot_output,
     page_output,
 };
@@ -78,6 +79,8 @@ struct Parameter {
     void assign(const Argument& argument) const;
     void validate() const;
 };
+
+using Parameters = std::vector<Parameter>;
 
 /// Refuses an argument that is not text.
 const std::string& text_of(const Argument& argument);

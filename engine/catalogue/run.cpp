@@ -18,32 +18,11 @@ constexpr double computed_by = 0.8;
 /// 185,000 cells square. Even a result that is all nodata takes minutes to write at this size.
 constexpr std::int64_t max_result_cells = std::int64_t{1} << 35;
 
-void check_size(const Plan& plan, std::size_t limit) {
-    const std::size_t needed = megabytes(plan.work.kernel_bytes + plan.returned_bytes);
-    if (needed > limit) {
-        throw InputError(
-            "The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.", needed,
-            limit, plan.to_shrink);
-    }
-    if (plan.reach.size() > max_grid_cells ||
-        std::max(plan.reach.cols, plan.reach.rows) > max_grid_side) {
-        throw InputError(
-            "The job spans {} x {} cells. The limit is {} in all and {} a side, so {}.",
-            plan.reach.cols, plan.reach.rows, max_grid_cells, max_grid_side, plan.to_shrink);
-    }
-    if (plan.bands > io::max_bands) {
-        throw InputError("The result would have {} bands. The limit is {}, so {}.", plan.bands,
-                         io::max_bands, plan.to_shrink);
-    }
-    if (plan.results.size() > max_result_cells / plan.bands) {
-        throw InputError("The result would have {} x {} cells{}. The limit is {} in all, so {}.",
-                         plan.results.cols, plan.results.rows,
-                         plan.bands > 1 ? fmt::format(" in each of {} bands", plan.bands) : "",
-                         max_result_cells, plan.to_shrink);
-    }
-}
-
 }  // namespace
+
+Grid<float> grid_for(const Destination& output, Window shape) {
+    return output ? Grid<float>(shape.cols, shape.rows) : Grid<float>();
+}
 
 Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
     : tool_(std::move(tool)),
@@ -71,8 +50,34 @@ std::size_t Run::memory_limit() const {
                                   : megabytes(io::usable_memory() / 4 * 3);
 }
 
+void Run::check_size(const Plan& plan) const {
+    const std::size_t limit = memory_limit();
+    const std::size_t needed = megabytes(plan.work.kernel_bytes + plan.returned_bytes);
+    if (needed > limit) {
+        throw InputError(
+            "The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.", needed,
+            limit, plan.to_shrink);
+    }
+    if (plan.reach.size() > max_grid_cells ||
+        std::max(plan.reach.cols, plan.reach.rows) > max_grid_side) {
+        throw InputError(
+            "The job spans {} x {} cells. The limit is {} in all and {} a side, so {}.",
+            plan.reach.cols, plan.reach.rows, max_grid_cells, max_grid_side, plan.to_shrink);
+    }
+    if (plan.bands > io::max_bands) {
+        throw InputError("The result would have {} bands. The limit is {}, so {}.", plan.bands,
+                         io::max_bands, plan.to_shrink);
+    }
+    if (plan.results.size() > max_result_cells / plan.bands) {
+        throw InputError("The result would have {} x {} cells{}. The limit is {} in all, so {}.",
+                         plan.results.cols, plan.results.rows,
+                         plan.bands > 1 ? fmt::format(" in each of {} bands", plan.bands) : "",
+                         max_result_cells, plan.to_shrink);
+    }
+}
+
 void Run::plan(const Plan& plan) {
-    check_size(plan, memory_limit());
+    check_size(plan);
     outputs_.emplace(tool_, *options_, plan.input_files, threads_);
     device_.prepare(plan.work, threads_);
 }

@@ -19,10 +19,13 @@ struct Plan {
     Window reach;  ///< The cells that it must hold to compute its results.
     Window results;
     std::int64_t bands = 1;
-    std::size_t returned_bytes = 0;  ///< For results in memory, beyond the kernel's own.
+    std::size_t returned_bytes = 0;  ///< On the host alone, as for results in memory.
     Workload work;
     std::string to_shrink;  ///< How a user can make the job smaller.
 };
+
+/// Of that shape if the output is wanted, and otherwise no grid.
+Grid<float> grid_for(const Destination& output, Window shape);
 
 class Run {
 public:
@@ -44,6 +47,9 @@ public:
 
     /// For noticing a cancel between the steps.
     Progress& progress() { return progress_; }
+
+    /// Only refuses a job that is too large. For a tool that must read more to know its plan.
+    void check_size(const Plan& plan) const;
 
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);

@@ -55,7 +55,7 @@ struct Summary {
     std::string device;
     Seconds seconds;
     /// Paths, or the results that were wanted in memory. Such a plot is its SVG, a page its
-    /// HTML, and polygons a table with the column `wkt`.
+    /// HTML, and a layer a table with the column `wkt`.
     std::map<std::string, std::variant<std::string, Raster, Table>> outputs;
     std::map<std::string, std::string> styles;  ///< The QML of each layer that was written.
     std::map<std::string, double> figures;

@@ -21,7 +21,7 @@ std::string placeholder(const Binding& value) {
         case Kind::table_input:
         case Kind::raster_output:
         case Kind::table_output:
-        case Kind::polygons_output:
+        case Kind::layer_output:
         case Kind::plot_output:
         case Kind::page_output:
             return "FILE";
@@ -31,6 +31,8 @@ std::string placeholder(const Binding& value) {
             return "NAME|FILE";
         case Kind::points_input:
             return "FILE|X,Y";
+        case Kind::field:
+            return "FIELD";
         case Kind::time:
             return "TIME";
         case Kind::point:

@@ -27,7 +27,7 @@ Grid<double> arrivals_of(const kernels::Flow& flow, const Grid<std::uint8_t>& co
     return steps;
 }
 
-Polygons footprint_of(const Grid<std::uint8_t>& covered, const Georeference& place, double area,
+Features footprint_of(const Grid<std::uint8_t>& covered, const Georeference& place, double area,
                       double threshold, Progress& progress) {
     const io::Shape shape = io::outline_of(covered.view(), place.transform, progress);
     const std::size_t rows = shape ? 1 : 0;
@@ -50,7 +50,7 @@ Declaration declare(FlowOptions& options) {
          bind::raster_output(options.arrival_step, "", styles::arrival_step)},
         {"footprint", "Footprint",
          "A polygon of the cells where the flow ever exceeds the threshold.",
-         bind::polygons_output(options.footprint, styles::footprint)},
+         bind::layer_output(options.footprint, Geometry::polygon, styles::footprint)},
         {"snapshots", "Snapshots",
          "The thickness at even steps, as bands that play in the temporal controller, an hour to a "
          "frame.",
@@ -96,7 +96,7 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     io::BandStack* const arrival_band = run.begin(options.arrival_step, grid);
 
     std::map<std::string, double> figures;
-    Polygons footprint;
+    Features footprint;
     run.compute([&](Device device, Progress& progress) {
         progress.expect(std::int64_t{options.steps} * (options.snapshots ? 2 : 1));
         const kernels::FlowRule rule = hillside.rule_for(hillside.usual_setting());

@@ -24,12 +24,6 @@ double distance(const Floats& a, const Floats& b = {}) {
     return std::hypot(double{a[0]} - b[0], double{a[1]} - b[1], double{a[2]} - b[2]);
 }
 
-double area_of(const SiteNode& node) {
-    const auto& [a, b] = std::pair(node.per_col, node.per_row);
-    return distance(
-        {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]});
-}
-
 /// Calls `visit` for 9 x 9 cells that span the window.
 template <class Visit>
 void for_samples_of(Window window, Visit visit) {
@@ -43,6 +37,12 @@ void for_samples_of(Window window, Visit visit) {
 }
 
 }  // namespace
+
+double area_of(const SiteNode& node) {
+    const auto& [a, b] = std::pair(node.per_col, node.per_row);
+    return distance(
+        {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]});
+}
 
 double metres_between(Coordinates a, Coordinates b) {
     double metres = 0;

@@ -12,6 +12,9 @@ namespace terracast {
 /// Along the ground, between two longitudes and latitudes on WGS 84.
 double metres_between(Coordinates a, Coordinates b);
 
+/// Of its cell, in square metres.
+double area_of(const kernels::SiteNode& node);
+
 class Globe {
 public:
     /// A raster that is not on the globe is laid flat, with its y axis to the north.

@@ -7,24 +7,29 @@
 
 namespace terracast {
 
-GroundFrame::GroundFrame(const Georeference& raster, Cell centre)
-    : raster_(raster), centre_(centre) {
-    if (!raster.crs.is_on_globe()) {
+GroundFrame::GroundFrame(const Georeference& raster, Cell centre) : raster_(raster) {
+    if (raster.crs.is_on_globe()) {
+        to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
+        ellipsoid_ = raster.crs.ellipsoid();
+    } else {
         const double unit = raster.crs.horizontal_unit().metres;
         const GeoTransform& map = raster.transform;
         metric_ = {{unit * map.x_per_col, unit * map.y_per_col},
                    {unit * map.x_per_row, unit * map.y_per_row}};
-        return;
     }
+    move_to(centre);
+}
+
+void GroundFrame::move_to(Cell centre) {
+    centre_ = centre;
+    if (!to_degrees_) return;
 
     const auto off_globe = [&] {
         return InputError(
             "The raster's coordinates, {}, do not fit its CRS or lie on a pole. Assign the right "
             "CRS with `crs`, or warp the raster to a local projection.",
-            raster.describe());
+            raster_.describe());
     };
-    to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
-    ellipsoid_ = raster.crs.ellipsoid();
     const std::optional<Coordinates> degrees = longitude_latitude(0, 0);
     if (!degrees) throw off_globe();
     centre_degrees_ = *degrees;
@@ -58,6 +63,22 @@ std::optional<GroundOffset> GroundFrame::true_offset(double cols, double rows) c
     GeographicLib::AzimuthalEquidistant(geodesic).Forward(
         centre_degrees_.y, centre_degrees_.x, degrees->y, degrees->x, offset.east, offset.north);
     return offset;
+}
+
+double GroundFrame::metres_between(Coordinates a, Coordinates b) const {
+    if (!to_degrees_) {
+        const Coordinates from = raster_.transform.to_grid(a);
+        const Coordinates to = raster_.transform.to_grid(b);
+        return metric_.offset(to.x - from.x, to.y - from.y).length();
+    }
+    const std::optional<Coordinates> from = (*to_degrees_)(a);
+    const std::optional<Coordinates> to = (*to_degrees_)(b);
+    double metres = std::nan("");
+    if (from && to) {
+        GeographicLib::Geodesic(ellipsoid_.equatorial_radius, ellipsoid_.flattening)
+            .Inverse(from->y, from->x, to->y, to->x, metres);
+    }
+    return metres;
 }
 
 Window GroundFrame::window_within(double metres) const {

@@ -15,10 +15,17 @@ class GroundFrame {
 public:
     GroundFrame(const Georeference& raster, Cell centre);
 
+    /// Far cheaper than a new frame.
+    void move_to(Cell centre);
+
+    Cell centre() const { return centre_; }
     const GroundMetric& metric() const { return metric_; }
 
     /// The ellipsoid's mean (Gaussian) radius of curvature here; off the globe, the Earth's mean.
     double earth_radius() const { return earth_radius_; }
+
+    /// Along the geodesic between any two places in the raster's CRS. NaN if one is off the globe.
+    double metres_between(Coordinates a, Coordinates b) const;
 
     /// The raster's cells that may lie within that many metres.
     Window window_within(double metres) const;

@@ -100,22 +100,26 @@ template <class T>
 void BandStack::take(int band, GridView<const T> cells, Progress& progress) {
     const Stopwatch stopwatch;
     statistics_.at(band) = Statistics::of(cells);
-    if (file_) {
-        write(band, cells, progress);
-    } else {
-        std::ranges::copy(cells.cells(), std::get<Grid<T>>(cells_).view().row(band * cells.rows));
-    }
+    std::visit(
+        [&](auto& stored) {
+            if (file_) {
+                write(band, cells, stored.view(), progress);
+            } else {
+                std::ranges::copy(cells.cells(), stored.view().row(band * cells.rows));
+            }
+        },
+        cells_);
     seconds_ += stopwatch.seconds();
 }
 
 /// Block by block, which passes GDAL's cache by.
-template <class T>
-void BandStack::write(int band, GridView<const T> cells, Progress& progress) {
+template <class T, class Stored>
+void BandStack::write(int band, GridView<const T> cells, GridView<Stored> block,
+                      Progress& progress) {
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
-    const GridView<T> block = std::get<Grid<T>>(cells_).view();
     const Cell size{block.cols, block.rows};
-    const T void_value = writer_->void_value();
+    const Stored void_value = writer_->void_value();
 
     for (int row = 0; row < cells.rows; row += size.row) {
         for (int col = 0; col < cells.cols; col += size.col) {
@@ -125,8 +129,9 @@ void BandStack::write(int band, GridView<const T> cells, Progress& progress) {
             }
             for (int line = 0; line < part.rows; ++line) {
                 std::ranges::transform(
-                    std::span(&cells[{col, row + line}], part.cols), block.row(line),
-                    [&](T value) { return std::isnan(value) ? void_value : value; });
+                    std::span(&cells[{col, row + line}], part.cols), block.row(line), [&](T value) {
+                        return std::isnan(value) ? void_value : static_cast<Stored>(value);
+                    });
             }
             if (target.WriteBlock(col / size.col, row / size.row, block.data) != CE_None ||
                 gdal.failed()) {

@@ -45,7 +45,8 @@ public:
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
               Precision precision, const RasterWriter& writer, std::string path);
 
-    /// Bands count from 0. Putting one again replaces it. The cells have the stack's precision.
+    /// Bands count from 0. Putting one again replaces it. The cells are rounded to the stack's
+    /// precision.
     void put(int band, GridView<const float> cells, Progress& progress);
     void put(int band, GridView<const double> cells, Progress& progress);
 
@@ -65,8 +66,8 @@ private:
     void allocate(Precision precision, int cols, int rows);
     template <class T>
     void take(int band, GridView<const T> cells, Progress& progress);
-    template <class T>
-    void write(int band, GridView<const T> cells, Progress& progress);
+    template <class T, class Stored>
+    void write(int band, GridView<const T> cells, GridView<Stored> block, Progress& progress);
 
     std::vector<BandLabel> labels_;
     std::vector<Statistics> statistics_;

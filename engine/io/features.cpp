@@ -62,13 +62,17 @@ Sheet read_features(const std::string& source, std::string_view parameter, Progr
     return sheet;
 }
 
-void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress) {
+Reprojection reprojection_to(const Crs& crs, const Sheet& sheet, const Warn& warn) {
     const Crs own = Crs::parse(sheet.crs, "crs");
     const bool is_plain_table = !sheet.is_layer && !own;
     if (!is_plain_table && own.is_on_globe() != crs.is_on_globe()) {
         warn(taken_to_match(sheet.name, own, crs));
     }
-    const Reprojection moved(own, crs);
+    return {own, crs};
+}
+
+void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress) {
+    const Reprojection moved = reprojection_to(crs, sheet, warn);
     for (Row& row : sheet.rows) {
         row.shape = moved(row.shape);
         progress.poll();

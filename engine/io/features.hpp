@@ -14,8 +14,11 @@ void place_rows(Sheet& sheet);
 Sheet read_features(const std::string& source, std::string_view parameter, Progress& progress,
                     const Georeference* near = nullptr);
 
-/// Transforms the shapes, and loses any that has no place in that CRS. Those with no CRS are taken
-/// to be in it, with a warning unless they come from a plain table.
+/// Shapes with no CRS are taken to be in that one, with a warning unless they come from a plain
+/// table.
+Reprojection reprojection_to(const Crs& crs, const Sheet& sheet, const Warn& warn);
+
+/// Transforms the shapes so, and loses any that has no place in that CRS.
 void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress);
 
 }  // namespace terracast::io

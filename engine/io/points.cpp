@@ -1,150 +1,117 @@
 #include "engine/io/points.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
-#include <ranges>
+#include <utility>
 
-#include "engine/io/open_layer.hpp"
-#include "engine/io/open_raster.hpp"
-#include "engine/text.hpp"
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/io/features.hpp"
 
 namespace terracast::io {
 
 namespace {
 
-struct NamedPoint {
-    std::string name;
-    std::optional<Coordinates> at;
-};
-
-struct PointList {
-    std::vector<NamedPoint> points;
-    std::string crs;
-};
-
-using Names = std::initializer_list<std::string_view>;
-
-/// The field with the first of the names that the layer has, in any letter case, or -1.
-int field_named(OGRLayer& layer, Names names) {
-    const OGRFeatureDefn& fields = *layer.GetLayerDefn();
-    for (const std::string_view name : names) {
-        for (int field = 0; field < fields.GetFieldCount(); ++field) {
-            if (lower_case(trimmed(fields.GetFieldDefn(field)->GetNameRef())) == name) return field;
-        }
+Sheet sheet_of(const PointsInput& input, const std::string& parameter, Progress& progress) {
+    Sheet sheet{.name = fmt::format("`{}`", parameter)};
+    if (input.points.empty()) sheet = read_features(input.path, parameter, progress);
+    for (int number = 0; const Point& point : input.points) {
+        sheet.rows.push_back({++number, {}, Shape::point(point.at)});
     }
-    return -1;
+    if (!input.points.empty()) sheet.crs = Crs::parse(input.points.back().crs, parameter).wkt();
+    if (sheet.rows.empty()) throw InputError("{} is empty.", sheet.name);
+    for (const char* const name : {"id", "label", "name"}) {
+        const std::vector<std::size_t> found = columns_named(sheet.header, name);
+        if (!found.empty()) sheet.names = found.front();
+    }
+    return sheet;
 }
 
-/// The columns that place the rows of a table with no geometry.
-struct CoordinateFields {
-    int x = -1;
-    int y = -1;
-    bool in_degrees = false;
-
-    explicit CoordinateFields(const Layer& layer)
-        : x(field_named(*layer.features, {"x", "easting"})),
-          y(field_named(*layer.features, {"y", "northing"})),
-          in_degrees(x < 0 || y < 0) {
-        if (!in_degrees) return;
-        x = field_named(*layer.features, {"lon", "long", "longitude", "lng"});
-        y = field_named(*layer.features, {"lat", "latitude"});
-        if (x >= 0 && y >= 0) return;
-        throw InputError(
-            "{} has no geometry, so its first row must be a header with x and y, or lon and lat. "
-            "Delete any lines above it, and save it as UTF-8.",
-            layer.name);
-    }
-
-    std::optional<Coordinates> of(const OGRFeature& feature, const Layer& layer) const {
-        const auto number = [&](int field) -> std::optional<double> {
-            std::string text(trimmed(feature.GetFieldAsString(field)));
-            std::ranges::replace(text, ',', '.');
-            const std::optional<double> value = to_number(text);
-            if (value || text.empty()) return value;
-            throw InputError("{}, point {}: '{:.60}' is not a plain number, such as 394000.5.",
-                             layer.name, feature.GetFID(), feature.GetFieldAsString(field));
-        };
-        const std::optional<double> along = number(x);
-        const std::optional<double> up = number(y);
-        if (!along || !up) return std::nullopt;
-        return Coordinates{*along, *up};
-    }
-};
-
-void add_parts(const OGRGeometry* geometry, const std::string& name, const Layer& layer,
-               std::vector<NamedPoint>& points) {
-    if (geometry == nullptr || geometry->IsEmpty() != 0) {
-        points.push_back({name, std::nullopt});
-    } else if (wkbFlatten(geometry->getGeometryType()) == wkbPoint) {
-        points.push_back(
-            {name, Coordinates{geometry->toPoint()->getX(), geometry->toPoint()->getY()}});
-    } else if (OGR_GT_IsSubClassOf(geometry->getGeometryType(), wkbGeometryCollection) != 0) {
-        for (const OGRGeometry* const part : *geometry->toGeometryCollection()) {
-            add_parts(part, name, layer, points);
+/// Calls `take` for the line's start, and after every `spacing` ground metres. A ring's end is its
+/// start again, and is left out.
+template <class Take>
+void walk_along(const Line& line, double spacing, const GroundFrame& frame, Take take) {
+    take(line.front().at);
+    const bool is_ring =
+        line.front().at.x == line.back().at.x && line.front().at.y == line.back().at.y;
+    double to_next = spacing;
+    for (std::size_t end = 1; end < line.size(); ++end) {
+        const Coordinates from = line[end - 1].at;
+        const Coordinates to = line[end].at;
+        const double length = frame.metres_between(from, to);
+        const double slack = (is_ring && end + 1 == line.size() ? -1e-6 : 1e-6) * spacing;
+        for (; length > 0 && to_next <= length + slack; to_next += spacing) {
+            const double share = std::min(to_next / length, 1.0);
+            take({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
         }
-    } else {
-        throw InputError("{} holds a {}, and must hold points. Take its centroids or vertices.",
-                         layer.name, lower_case(geometry->getGeometryName()));
+        if (length > 0) to_next -= length;
     }
-}
-
-PointList points_of(const Layer& layer) {
-    const GdalScope gdal;
-    std::optional<CoordinateFields> coordinates;
-    if (layer.features->GetGeomType() == wkbNone) coordinates.emplace(layer);
-    const int name_field = field_named(*layer.features, {"name", "label", "id"});
-
-    PointList list{.crs = coordinates && coordinates->in_degrees ? "EPSG:4326" : layer.crs()};
-    for (const auto& feature : *layer.features) {
-        const std::string name(
-            trimmed(name_field < 0 ? "" : feature->GetFieldAsString(name_field)));
-        if (CPLIsUTF8(name.c_str(), -1) == 0) {
-            throw InputError("{} has names that are not in UTF-8. Save it as that.", layer.name);
-        }
-        if (!coordinates) {
-            add_parts(feature->GetGeometryRef(), name, layer, list.points);
-        } else if (const auto at = coordinates->of(*feature, layer); at || !name.empty()) {
-            list.points.push_back({name, at});
-        }
-    }
-    if (gdal.failed()) throw unreadable(layer.name, gdal.error());
-    if (list.points.empty()) throw InputError("{} is empty.", layer.name);
-    return list;
 }
 
 }  // namespace
 
+void NameList::add(const std::string& name) {
+    constexpr int most_named = 10;
+    if (count_ <= most_named)
+        names_ += (count_ > 0 ? "; " : "") + (count_ < most_named ? name : "and more");
+    ++count_;
+}
+
 PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
-                           Window within, Warn warn)
-    : parameter_(std::move(parameter)), warn_(std::move(warn)) {
-    PointList list;
-    if (input.points.empty()) {
-        const Layer layer = open_layer(input.path, parameter_, {"HEADERS=YES"});
-        files_ = files_of(*layer.dataset);
-        list = points_of(layer);
-    }
-    for (const Point& point : input.points) {
-        list.points.push_back({"", point.at});
-        list.crs = point.crs;
-    }
+                           Window within, Warn warn, Progress& progress,
+                           std::optional<double> spacing)
+    : parameter_(std::move(parameter)),
+      warn_(std::move(warn)),
+      sheet_(sheet_of(input, parameter_, progress)) {
+    const Reprojection moved = reprojection_to(dem.crs, sheet_, warn_);
+    std::optional<GroundFrame> frame;
+    NameList outside;
+    int number = 0;
+    for (int feature = 0; feature < std::ssize(sheet_.rows); ++feature) {
+        Row& row = sheet_.rows[feature];
+        const Shape given = std::exchange(row.shape, {});
+        const int dimension = given ? given.dimension() : 0;
+        if (dimension > (spacing ? 1 : 0)) {
+            throw sheet_.bad_row(
+                row, fmt::format("it is a {}, and must be a point{}. Take its centroid or vertices",
+                                 dimension == 1 ? "line" : "polygon", spacing ? " or a line" : ""));
+        }
+        const Shape shape = moved(dimension == 1 ? given.straightened() : given);
+        const auto next_name = [&] {
+            if (++number > max_points) {
+                throw InputError("`{}` gives over {} points.{}", parameter_, max_points,
+                                 dimension == 1 ? " Set a wider `spacing`." : "");
+            }
+            progress.poll();
+            const std::string_view own = sheet_.name_of(row);
+            return own.empty() ? std::to_string(number) : std::string(own);
+        };
+        const auto take = [&](Coordinates at) {
+            std::string name = next_name();
+            const std::optional<Cell> cell = dem.cell_under(at);
+            if (cell && within.contains(*cell)) {
+                points_.push_back({number, feature, std::move(name), at, *cell});
+                return;
+            }
+            const Bounds as_given = given.bounds();
+            const bool is_single =
+                as_given.x_min == as_given.x_max && as_given.y_min == as_given.y_max;
+            outside.add(fmt::format("{} at {:.9g},{:.9g}", name, is_single ? as_given.x_min : at.x,
+                                    is_single ? as_given.y_min : at.y));
+        };
 
-    const Crs crs = Crs::parse(list.crs, parameter_);
-    std::optional<Transformation> to_dem;
-    if (crs.is_on_globe() && !crs.same_plane_as(dem.crs)) to_dem.emplace(crs, dem.crs);
-
-    std::vector<std::string> outside;
-    for (int number = 0; const NamedPoint& point : list.points) {
-        const std::string name = point.name.empty() ? std::to_string(number + 1) : point.name;
-        ++number;
-        const std::optional<Coordinates> at = point.at && to_dem ? (*to_dem)(*point.at) : point.at;
-        const std::optional<Cell> cell = at ? dem.cell_under(*at) : std::nullopt;
-        if (cell && within.contains(*cell)) {
-            points_.push_back({number, name, *cell});
-        } else {
-            outside.push_back(
-                point.at ? fmt::format("{} at {:.9g},{:.9g}", name, point.at->x, point.at->y)
-                         : name + " with no position");
+        if (!shape) {
+            outside.add(next_name() + (given
+                                           ? fmt::format(" at {:.9g},{:.9g}", given.bounds().x_min,
+                                                         given.bounds().y_min)
+                                           : " with no position"));
+            continue;
+        }
+        for (const Line& line : shape.lines()) {
+            if (line.size() == 1 || !spacing) {
+                take(line.front().at);
+                continue;
+            }
+            if (!frame) frame.emplace(dem, middle_of(within));
+            walk_along(line, *spacing, *frame, take);
         }
     }
     report(outside, fmt::format("outside {}, which covers {}",
@@ -159,23 +126,22 @@ Window PlacedPoints::enclosing_window() const {
 }
 
 void PlacedPoints::keep_on_ground(GridView<const float> heights, Window window) {
-    std::vector<std::string> on_nodata;
+    NameList on_nodata;
     std::erase_if(points_, [&](const PlacedPoint& point) {
-        if (!std::isnan(heights[window.local(point.cell)])) return false;
-        on_nodata.push_back(point.name);
+        if (!window.contains(point.cell) || !std::isnan(heights[window.local(point.cell)]))
+            return false;
+        on_nodata.add(point.name);
         return true;
     });
     report(on_nodata, "on nodata in the DEM");
 }
 
-void PlacedPoints::report(const std::vector<std::string>& left_out, std::string_view why) const {
-    if (left_out.empty()) return;
-    constexpr std::size_t most_named = 10;
-    const std::string names =
-        fmt::format("{}{}", fmt::join(left_out | std::views::take(most_named), "; "),
-                    left_out.size() > most_named ? "; and more" : "");
-    if (points_.empty()) throw InputError("All of `{}` lie {}: {}.", parameter_, why, names);
-    warn_(fmt::format("Left out {} of `{}`, {}: {}.", left_out.size(), parameter_, why, names));
+void PlacedPoints::report(const NameList& left_out, std::string_view why) const {
+    if (left_out.count() == 0) return;
+    if (points_.empty())
+        throw InputError("All of `{}` lie {}: {}.", parameter_, why, left_out.names());
+    warn_(fmt::format("Left out {} of `{}`, {}: {}.", left_out.count(), parameter_, why,
+                      left_out.names()));
 }
 
 }  // namespace terracast::io

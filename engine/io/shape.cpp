@@ -59,6 +59,12 @@ Shape Shape::point(Coordinates at) {
     return Shape(std::make_unique<OGRPoint>(at.x, at.y).release());
 }
 
+Shape Shape::line(Coordinates from, Coordinates to) {
+    auto line = std::make_unique<OGRLineString>();
+    line->setPoints(2, std::array{from.x, to.x}.data(), std::array{from.y, to.y}.data());
+    return Shape(line.release());
+}
+
 Shape Shape::from_wkt(const std::string& text) {
     const GdalScope gdal;
     return Shape(OGRGeometryFactory::createFromWkt(text.c_str()).first.release());
@@ -71,6 +77,8 @@ std::vector<Line> Shape::lines() const {
     add_lines(*geometry_, lines);
     return lines;
 }
+
+Shape Shape::straightened() const { return Shape(geometry_->getLinearGeometry()); }
 
 Bounds Shape::bounds() const {
     OGREnvelope box;

@@ -30,6 +30,7 @@ public:
     explicit Shape(OGRGeometry* geometry);
 
     static Shape point(Coordinates at);
+    static Shape line(Coordinates from, Coordinates to);
 
     /// No shape, if the text is not WKT.
     static Shape from_wkt(const std::string& text);
@@ -42,6 +43,9 @@ public:
 
     /// Its points, its lines or its rings.
     std::vector<Line> lines() const;
+
+    /// With short chords in place of arcs.
+    Shape straightened() const;
 
     Bounds bounds() const;
     std::string wkt() const;

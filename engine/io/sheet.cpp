@@ -109,6 +109,12 @@ void collect_layer(const Layer& layer, const Georeference* near, Collector& rows
     if (gdal.failed()) throw unreadable(layer.name, gdal.error());
 }
 
+std::string place_of(const Sheet& sheet, const Row& row) {
+    const std::string_view name = sheet.name_of(row);
+    return fmt::format("{}, row {}{}", sheet.name, row.number,
+                       name.empty() ? "" : fmt::format(" ({:.60})", name));
+}
+
 }  // namespace
 
 std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern) {
@@ -140,11 +146,11 @@ std::size_t Sheet::required(const std::string& pattern, std::string_view wanted)
 }
 
 InputError Sheet::bad_row(const Row& row, std::string_view why) const {
-    return InputError("{}, row {}: {}.", name, row.number, why);
+    return InputError("{}: {}.", place_of(*this, row), why);
 }
 
 InputError Sheet::bad_cell(const Row& row, std::size_t column, std::string_view why) const {
-    return InputError("{}, row {}, column '{}': '{:.60}' {}.", name, row.number,
+    return InputError("{}, column '{}': '{:.60}' {}.", place_of(*this, row),
                       header.cells.at(column), row.cells.at(column), why);
 }
 

@@ -32,6 +32,13 @@ struct Sheet {
     bool is_layer = false;            ///< With a geometry of its own.
     std::string crs;                  ///< Of the shapes, as WKT or a code.
 
+    /// The column, if any, by which messages name a row besides its number.
+    std::optional<std::size_t> names;
+
+    std::string_view name_of(const Row& row) const {
+        return names ? std::string_view(row.cells[*names]) : "";
+    }
+
     /// The one of columns_named(), if any. Several are an error.
     std::optional<std::size_t> column(const std::string& pattern) const;
 

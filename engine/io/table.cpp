@@ -2,11 +2,20 @@
 
 #include <ogrsf_frmts.h>
 
+#include <array>
 #include <cmath>
 #include <map>
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/paths.hpp"
+
+namespace terracast {
+
+std::string_view name_of(Geometry geometry) {
+    return std::array{"point", "line", "polygon"}.at(static_cast<std::size_t>(geometry));
+}
+
+}  // namespace terracast
 
 namespace terracast::io {
 
@@ -15,7 +24,7 @@ namespace {
 struct Format {
     const char* driver;
     bool holds_tables;
-    bool holds_polygons;
+    bool holds_shapes;
 };
 
 const std::map<std::string, Format> formats{
@@ -52,20 +61,22 @@ void set_field(OGRFeature& row, int field, const Value& value, bool is_csv) {
     }
 }
 
-OGRLayer* create_layer(GDALDataset& dataset, const std::string& name, const Polygons* polygons,
+OGRLayer* create_layer(GDALDataset& dataset, const std::string& name, const Features* features,
                        const std::string& destination) {
-    if (polygons == nullptr) return dataset.CreateLayer(name.c_str(), nullptr, wkbNone);
-    const OGRSpatialReference crs = spatial_reference_of(polygons->crs);
+    if (features == nullptr) return dataset.CreateLayer(name.c_str(), nullptr, wkbNone);
+    const OGRSpatialReference crs = spatial_reference_of(features->crs);
     if (extension_of(destination) == "geojson" && crs.GetAuthorityCode(nullptr) == nullptr) {
         throw InputError("'{}' cannot record a CRS that has no code. Use .gpkg.", destination);
     }
     // FlatGeobuf's index would change the order of the rows.
     const CPLStringList options(std::vector<std::string>{"ENCODING=UTF-8", "SPATIAL_INDEX=NO"});
-    return dataset.CreateLayer(name.c_str(), crs.IsEmpty() ? nullptr : &crs, wkbMultiPolygon,
+    constexpr std::array types{wkbPoint, wkbLineString, wkbMultiPolygon};
+    return dataset.CreateLayer(name.c_str(), crs.IsEmpty() ? nullptr : &crs,
+                               types.at(static_cast<std::size_t>(features->geometry)),
                                options.List());
 }
 
-void write_rows(const Table& table, const Polygons* polygons, const TableLabels& labels,
+void write_rows(const Table& table, const Features* features, const TableLabels& labels,
                 const StagedFile& file, Progress& progress) {
     const GdalScope gdal;
     const std::string& destination = file.destination();
@@ -85,7 +96,7 @@ void write_rows(const Table& table, const Polygons* polygons, const TableLabels&
     GDALDatasetUniquePtr dataset(driver_named(formats.at(extension).driver)
                                      .Create(draft.path().c_str(), 0, 0, 0, GDT_Unknown, nullptr));
     OGRLayer* const layer =
-        dataset ? create_layer(*dataset, labels.layer, polygons, destination) : nullptr;
+        dataset ? create_layer(*dataset, labels.layer, features, destination) : nullptr;
     if (layer == nullptr) throw failure();
     for (const auto& [key, value] : labels.metadata) {
         layer->SetMetadataItem(key.c_str(), value.c_str());
@@ -104,7 +115,7 @@ void write_rows(const Table& table, const Polygons* polygons, const TableLabels&
                 },
                 column.values);
         }
-        if (polygons != nullptr) row.SetGeometry(&polygons->shapes[index].geometry());
+        if (features != nullptr) row.SetGeometry(&features->shapes[index].geometry());
         if (layer->CreateFeature(&row) != OGRERR_NONE) throw failure();
         progress.poll();
     }
@@ -122,10 +133,18 @@ void check_table_format(const std::string& destination, std::string_view paramet
                      parameter, destination);
 }
 
-void check_polygons_format(const std::string& destination, std::string_view parameter) {
-    if (holds(destination, &Format::holds_polygons)) return;
-    throw InputError("`{}` '{}' is polygons, so it must end in .gpkg, .shp, .geojson or .fgb.",
-                     parameter, destination);
+bool holds_shapes(const std::string& destination) {
+    return holds(destination, &Format::holds_shapes);
+}
+
+void check_layer_format(const std::string& destination, std::string_view parameter,
+                        std::string_view geometry) {
+    const bool may_be_table = geometry != name_of(Geometry::polygon);
+    if (holds_shapes(destination) || (may_be_table && holds(destination, &Format::holds_tables)))
+        return;
+    throw InputError("`{}` '{}' is {}s, so it must end in .gpkg, .shp, .geojson or .fgb{}.",
+                     parameter, destination, geometry,
+                     may_be_table ? ", or as a table in .csv, .xlsx or .ods" : "");
 }
 
 void write(const Table& table, const TableLabels& labels, const StagedFile& file,
@@ -133,9 +152,10 @@ void write(const Table& table, const TableLabels& labels, const StagedFile& file
     write_rows(table, nullptr, labels, file, progress);
 }
 
-void write(const Polygons& polygons, const TableLabels& labels, const StagedFile& file,
+void write(const Features& features, const TableLabels& labels, const StagedFile& file,
            Progress& progress) {
-    write_rows(polygons.table, &polygons, labels, file, progress);
+    write_rows(features.table, holds_shapes(file.destination()) ? &features : nullptr, labels, file,
+               progress);
 }
 
 }  // namespace terracast::io

@@ -1,6 +1,7 @@
 // Tables as results.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -24,18 +25,36 @@ struct Column {
 /// All of one length.
 using Table = std::vector<Column>;
 
-/// A table whose rows have shapes.
-struct Polygons {
+/// For a column: what `value` gives for each of the rows.
+template <class Rows, class Value>
+auto values_of(const Rows& rows, Value value) {
+    std::vector<std::decay_t<std::invoke_result_t<Value, decltype(*rows.begin())>>> values;
+    values.reserve(rows.size());
+    for (const auto& row : rows) values.push_back(std::invoke(value, row));
+    return values;
+}
+
+enum class Geometry : std::uint8_t { point, line, polygon };
+
+std::string_view name_of(Geometry geometry);
+
+/// A table whose rows have shapes: points, plain lines, or multipolygons.
+struct Features {
     Table table;
     std::vector<io::Shape> shapes;
     std::string crs;
+    Geometry geometry = Geometry::polygon;
 };
 
 namespace io {
 
 /// Both refuse a name whose format cannot hold the result.
 void check_table_format(const std::string& destination, std::string_view parameter);
-void check_polygons_format(const std::string& destination, std::string_view parameter);
+void check_layer_format(const std::string& destination, std::string_view parameter,
+                        std::string_view geometry);
+
+/// Points and lines may also go to a format that holds only their table.
+bool holds_shapes(const std::string& destination);
 
 struct TableLabels {
     std::string layer;
@@ -46,7 +65,7 @@ struct TableLabels {
 /// refuses.
 void write(const Table& table, const TableLabels& labels, const StagedFile& file,
            Progress& progress);
-void write(const Polygons& polygons, const TableLabels& labels, const StagedFile& file,
+void write(const Features& features, const TableLabels& labels, const StagedFile& file,
            Progress& progress);
 
 }  // namespace io

@@ -62,7 +62,7 @@ Parameters details(RiskOptions& options) {
     return {
         {"contours", "Risk contours",
          "Polygons of individual risk, with their area and the buildings and people inside.",
-         bind::polygons_output(options.contours, styles::risk_contours)},
+         bind::layer_output(options.contours, Geometry::polygon, styles::risk_contours)},
         {"report", "Report",
          "One HTML file with the inputs, the model and its sources, and the results.",
          bind::page_output(options.report)},

@@ -29,7 +29,8 @@ Declaration declare(RiskContoursOptions& options) {
         {"output", "Risk contours",
          "For each level, all the ground where the risk is higher, with its area and the buildings "
          "and people inside.",
-         bind::polygons_output(options.output, styles::risk_contours), Presence::required},
+         bind::layer_output(options.output, Geometry::polygon, styles::risk_contours),
+         Presence::required},
         {"band", "Band", "The band that holds the risk.", bind::band(options.input.band), advanced},
         {"crs", "Assign a CRS", "The grid's CRS, where it has none or a wrong one.",
          bind::crs(options.input.crs), advanced},
@@ -86,7 +87,7 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
         zones = zoning->zones_of(risk.view(), progress);
     });
 
-    const Polygons polygons = zoning->polygons_of(zones, is_illustrative ? caveat.word : "");
+    const Features polygons = zoning->polygons_of(zones, is_illustrative ? caveat.word : "");
     return run.finish({{options.output, polygons}},
                       {{"contour_count", static_cast<double>(polygons.shapes.size())},
                        {"widest_km2", zones.front().km2}});

@@ -114,7 +114,7 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
     return zones;
 }
 
-Polygons Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
+Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
     std::erase_if(zones, [](const Zone& zone) { return !zone.shape; });
     // A shapefile's names have at most ten letters.
     Table table{column_of("level", zones, &Zone::level), column_of("label", zones, &Zone::label),

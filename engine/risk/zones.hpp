@@ -33,7 +33,7 @@ public:
     std::vector<Zone> zones_of(GridView<const double> risk, Progress& progress) const;
 
     /// Those that have a shape. `location_model` is left out if it is empty.
-    Polygons polygons_of(std::vector<Zone> zones, const std::string& location_model) const;
+    Features polygons_of(std::vector<Zone> zones, const std::string& location_model) const;
 
     /// Warns where the 1e-6 contour comes within 200 m of the grid's edge.
     void check_edge(GridView<const double> risk) const;

@@ -2,7 +2,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/solar/horizon_profiles.hpp"
-#include "engine/solar/landscape.hpp"
+#include "engine/terrain/landscape.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -33,11 +33,11 @@ std::vector<io::BandLabel> labels_for(int directions) {
 }  // namespace
 
 Declaration declare(HorizonOptions& options) {
-    const solar::Parameters own{
+    const Parameters own{
         {"directions", "Directions",
          "The number of azimuths, evenly spaced from true north. By default 36 for the raster, and "
          "360 at points.",
-         bind::integer(options.directions, "", solar::direction_counts)},
+         bind::integer(options.directions, "", direction_counts)},
         {"points", "Points",
          "Where profiles are wanted: a layer, or x,y with an optional [CRS]. Each is moved to the "
          "centre of its cell.",
@@ -63,7 +63,7 @@ Declaration declare(HorizonOptions& options) {
             "beyond the DEM block nothing.",
         .tags = {"skyline", "horizon angle", "sun path", "shading", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "8"}, {"output", "horizon.tif"}},
-        .parameters = solar::joined(options, {own, solar::outlook_parameters(options)}),
+        .parameters = joined(options, {own, solar::outlook_parameters(options)}),
         .figures = {{"highest_horizon", "Highest horizon (degrees)"}},
     };
 }
@@ -71,10 +71,11 @@ Declaration declare(HorizonOptions& options) {
 Summary horizon(HorizonOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     check_outputs(options);
-    solar::Landscape landscape(run, options);
+    Landscape landscape(run, options);
     std::optional<io::PlacedPoints> points;
     if (options.points) {
-        points.emplace(options.points, "points", landscape.grid(), landscape.targets(), run.warn());
+        points.emplace(options.points, "points", landscape.grid(), landscape.targets(), run.warn(),
+                       run.progress());
         if (!options.output) landscape.narrow_to(points->enclosing_window());
     }
 

@@ -1,7 +1,8 @@
 // The horizons of single points, as a table and as charts with the Sun's paths.
 #pragma once
 
-#include "engine/solar/landscape.hpp"
+#include "engine/solar/options.hpp"
+#include "engine/terrain/landscape.hpp"
 
 namespace terracast::solar {
 

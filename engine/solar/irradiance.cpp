@@ -41,7 +41,7 @@ solar::Schedule schedule_of(const IrradianceOptions& options) {
 }  // namespace
 
 Declaration declare(IrradianceOptions& options) {
-    const solar::Parameters when{
+    const Parameters when{
         {"time", "Time", "One instant, as in 2024-06-21T12:00+02:00.", bind::time(options.time)},
         solar::utc_offset_parameter(options.utc_offset),
         {"start", "Start of a series",
@@ -66,10 +66,10 @@ Declaration declare(IrradianceOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"time", "2024-06-21T12:00-07:00"},
                     {"output", "sun.tif"}},
-        .parameters = solar::joined(
-            options, {when, solar::receiver_parameters(options, Presence::usual),
-                      solar::light_map_parameters(options, "irradiance", "W/m2"),
-                      solar::outlook_parameters(options), solar::sky_parameters(options)}),
+        .parameters =
+            joined(options, {when, solar::receiver_parameters(options, Presence::usual),
+                             solar::light_map_parameters(options, "irradiance", "W/m2"),
+                             solar::outlook_parameters(options), solar::sky_parameters(options)}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"},
                     {"max_w_m2", "Greatest global irradiance (W/m2)"}},
     };

@@ -13,7 +13,7 @@ namespace {
 namespace chrono = std::chrono;
 constexpr Presence advanced = Presence::advanced;
 
-solar::Parameters own_parameters(IrradiationOptions& options) {
+Parameters own_parameters(IrradiationOptions& options) {
     return {
         {"start", "Start",
          "As in 2024-01-01T00:00+01:00. A date alone is the midnight that begins it.",
@@ -134,12 +134,12 @@ Declaration declare(IrradiationOptions& options) {
                     {"interval", "month"},
                     {"output", "months.tif"}},
         .parameters =
-            solar::joined(options, {own_parameters(options),
-                                    solar::receiver_parameters(options, Presence::usual),
-                                    solar::light_map_parameters(options, "irradiation", "kWh/m2"),
-                                    {sun_hours},
-                                    solar::outlook_parameters(options),
-                                    solar::sky_parameters(options)}),
+            joined(options, {own_parameters(options),
+                             solar::receiver_parameters(options, Presence::usual),
+                             solar::light_map_parameters(options, "irradiation", "kWh/m2"),
+                             {sun_hours},
+                             solar::outlook_parameters(options),
+                             solar::sky_parameters(options)}),
         .figures = {{"mean_kwh_m2", "Mean global irradiation in the period (kWh/m2)"},
                     {"days", "Days summed"}},
     };

@@ -26,12 +26,6 @@ constexpr Presence advanced = Presence::advanced;
 
 }  // namespace
 
-Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts) {
-    Parameters own;
-    for (const Parameters& part : parts) std::ranges::copy(part, std::back_inserter(own));
-    return with_dem_parameters(options, std::move(own));
-}
-
 Parameter utc_offset_parameter(std::optional<double>& hours) {
     return {"utc_offset", "Offset from UTC",
             "The zone of times that name none, which those in QGIS's date fields never do: 2 for "
@@ -47,12 +41,8 @@ Parameters outlook_parameters(OutlookOptions& options) {
         {"receiver_height", "Receiver height",
          "How high above each cell the sky is seen from, such as 1.1 for a person's middle.",
          bind::number(options.receiver_height, "m", {0, 10'000}), advanced},
-        {"curvature", "Allow for the Earth's curvature",
-         "Lower distant ground by the Earth's curvature, less refraction.",
-         bind::flag(options.curvature), advanced},
-        {"refraction", "Refraction coefficient",
-         "How much the air bends lines to the ground, as a share of the Earth's curvature.",
-         bind::number(options.refraction, "", {-4, 1}), advanced},
+        curvature_parameter(options.curvature),
+        refraction_parameter(options.refraction),
     };
 }
 

@@ -9,17 +9,10 @@
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/solar/atmosphere.hpp"
+#include "engine/terrain/outlook.hpp"
 #include "kernels/horizon/horizon.hpp"
 
 namespace terracast {
-
-/// Of every tool that looks out from its cells.
-struct OutlookOptions : DemOptions {
-    std::optional<double> max_distance;
-    double receiver_height = 0;
-    bool curvature = true;
-    double refraction = 1.0 / 7;
-};
 
 enum class ReceiverKind : std::uint8_t { ground, horizontal, panel };
 
@@ -58,14 +51,8 @@ struct LightMapOptions : SunlightOptions {
 
 namespace solar {
 
-using Parameters = std::vector<Parameter>;
-
-inline constexpr Range direction_counts{1, 3600};
 inline constexpr std::string_view terrain_group = "Terrain and sky";
 inline constexpr std::string_view sunlight_group = "Sunlight";
-
-/// with_dem_parameters(), for a tool's own in several parts.
-Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
 
 Parameter utc_offset_parameter(std::optional<double>& hours);
 Parameters outlook_parameters(OutlookOptions& options);

@@ -5,8 +5,8 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/solar/clear_sky.hpp"
-#include "engine/solar/landscape.hpp"
 #include "engine/solar/schedule.hpp"
+#include "engine/terrain/landscape.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -28,7 +28,7 @@ std::optional<double> instant_of(const ShadowOptions& options) {
 }  // namespace
 
 Declaration declare(ShadowOptions& options) {
-    const solar::Parameters own{
+    const Parameters own{
         {"time", "Time", "As in 2024-06-21T12:00+02:00. Each cell then has its own Sun.",
          bind::time(options.time)},
         solar::utc_offset_parameter(options.utc_offset),
@@ -52,7 +52,7 @@ Declaration declare(ShadowOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"time", "2024-12-21T09:00-08:00"},
                     {"output", "lit.tif"}},
-        .parameters = solar::joined(options, {own, solar::outlook_parameters(options)}),
+        .parameters = joined(options, {own, solar::outlook_parameters(options)}),
         .figures = {{"lit_cells", "Cells lit", true},
                     {"shaded_cells", "Cells shaded", true},
                     {"sun_azimuth", "Sun's azimuth in the middle (degrees)"},
@@ -63,7 +63,7 @@ Declaration declare(ShadowOptions& options) {
 Summary shadow(ShadowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const std::optional<double> instant = instant_of(options);
-    solar::Landscape landscape(run, options);
+    Landscape landscape(run, options);
     if (instant) landscape.require_place();
     const Window targets = landscape.targets();
     landscape.plan({.grids = 1,
@@ -78,7 +78,7 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
     kernels::ShadowJob job{.fixed = kernels::Direction::towards(sun.azimuth, sun.elevation)};
     if (instant) {
         const solar::SunPosition position = solar::sun_at(*instant);
-        const Coordinates middle = landscape.place_of(solar::middle_of(targets));
+        const Coordinates middle = landscape.place_of(middle_of(targets));
         sun = position.seen_from(
             middle, standard.density_at(solar::geopotential_height(heights.mean(), middle.y)));
         job = {position.for_kernels(), air.air({})};

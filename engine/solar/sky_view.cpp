@@ -1,15 +1,15 @@
 #include "engine/solar/sky_view.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/solar/landscape.hpp"
+#include "engine/terrain/landscape.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
 
 Declaration declare(SkyViewOptions& options) {
-    const solar::Parameters own{
+    const Parameters own{
         {"directions", "Directions", "The number of azimuths in which the horizon is found.",
-         bind::integer(options.directions, "", solar::direction_counts)},
+         bind::integer(options.directions, "", direction_counts)},
         {"definition", "Definition",
          "tilted is the share of an even sky's light that reaches the sloping ground, and is the "
          "one for radiation. horizontal is that for a level plane. solid_angle is the share of the "
@@ -32,9 +32,8 @@ Declaration declare(SkyViewOptions& options) {
             "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest.",
         .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
-        .parameters =
-            solar::joined(options, {own, solar::outlook_parameters(options),
-                                    solar::receiver_parameters(options, Presence::advanced)}),
+        .parameters = joined(options, {own, solar::outlook_parameters(options),
+                                       solar::receiver_parameters(options, Presence::advanced)}),
         .figures = {{"mean_sky_view", "Mean sky view"}},
     };
 }
@@ -46,7 +45,7 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
         options.definition != SkyViewDefinition::tilted) {
         throw InputError("`receiver` applies only when `definition` is tilted.");
     }
-    solar::Landscape landscape(run, options);
+    Landscape landscape(run, options);
     const Window targets = landscape.targets();
     const std::int64_t rays = targets.size() * options.directions;
     landscape.plan({.grids = options.openness ? 2 : 1,
@@ -57,8 +56,8 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
     io::BandStack* const sky = run.begin(options.output, landscape.results());
     io::BandStack* const open = run.begin(options.openness, landscape.results());
     run.compute([&](Device device, Progress& progress) {
-        Grid<float> shares = solar::grid_for(options.output, targets);
-        Grid<float> openness = solar::grid_for(options.openness, targets);
+        Grid<float> shares = grid_for(options.output, targets);
+        Grid<float> openness = grid_for(options.openness, targets);
         progress.expect(rays);
         kernels::Survey survey(landscape.land(), device, progress);
         kernels::sky_view(survey, job, shares.view(), openness.view());

@@ -1,7 +1,7 @@
 #include "engine/solar/slope_aspect.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/solar/landscape.hpp"
+#include "engine/terrain/landscape.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -30,7 +30,7 @@ Declaration declare(SlopeAspectOptions& options) {
 
 Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    solar::Landscape landscape(run, options);
+    Landscape landscape(run, options);
     const Window targets = landscape.targets();
     // A slope costs about a tenth of a ray.
     landscape.plan({.grids = options.aspect ? 2 : 1,
@@ -41,8 +41,8 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
     io::BandStack* const slopes = run.begin(options.output, landscape.results());
     io::BandStack* const aspects = run.begin(options.aspect, landscape.results());
     run.compute([&](Device device, Progress& progress) {
-        Grid<float> slope = solar::grid_for(options.output, targets);
-        Grid<float> aspect = solar::grid_for(options.aspect, targets);
+        Grid<float> slope = grid_for(options.output, targets);
+        Grid<float> aspect = grid_for(options.aspect, targets);
         progress.expect(targets.size());
         kernels::Survey survey(landscape.land(), device, progress);
         kernels::slope_aspect(survey, slope.view(), aspect.view());

@@ -63,7 +63,7 @@ Chart chart_of(const solar::Spectrum& spectrum, const io::PlacedPoint& point, co
 }  // namespace
 
 Declaration declare(SpectrumOptions& options) {
-    const solar::Parameters own{
+    const Parameters own{
         {"points", "Points",
          "A layer, or x,y with an optional [CRS]. Each is moved to the centre of its cell.",
          bind::points_input(options.points), Presence::required},
@@ -88,9 +88,9 @@ Declaration declare(SpectrumOptions& options) {
                     {"points", "-118.15,34.32 [EPSG:4326]"},
                     {"time", "2024-06-21T12:00-07:00"},
                     {"output", "spectrum.csv"}},
-        .parameters = solar::joined(
-            options, {own, solar::receiver_parameters(options, Presence::usual),
-                      solar::outlook_parameters(options), solar::sky_parameters(options)}),
+        .parameters =
+            joined(options, {own, solar::receiver_parameters(options, Presence::usual),
+                             solar::outlook_parameters(options), solar::sky_parameters(options)}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"}},
     };
 }
@@ -100,10 +100,10 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     const Time time = options.time.value_or(Time{});  // It is required.
     const double instant = solar::instant_of(time, "time", options.utc_offset);
     const kernels::Receiver receiver = options.plane();
-    solar::Landscape landscape(run, options);
+    Landscape landscape(run, options);
     landscape.require_place();
     io::PlacedPoints points(options.points, "points", landscape.grid(), landscape.targets(),
-                            run.warn());
+                            run.warn(), run.progress());
     landscape.narrow_to(points.enclosing_window());
     solar::Surroundings surroundings(run, landscape, options);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/solar/landscape.hpp"
 #include "engine/solar/weather.hpp"
+#include "engine/terrain/landscape.hpp"
 
 namespace terracast::solar {
 

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "engine/io/mask.hpp"
-#include "engine/solar/landscape.hpp"
+#include "engine/solar/options.hpp"
+#include "engine/terrain/landscape.hpp"
 
 namespace terracast::solar {
 

@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <memory>
 
-#include "kernels/common/maxima.hpp"
-
 namespace terracast::cuda {
 
 /// Makes it the card that this thread uses, and allocates there.
@@ -18,8 +16,5 @@ void copy(void* to, const void* from, std::size_t bytes);
 void copy_rows(void* to, const void* from, std::size_t stride, std::size_t row_bytes, int rows);
 
 void clear(void* memory, std::size_t bytes);
-
-/// The maxima of heights that are on the card, and must outlive them.
-std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights);
 
 }  // namespace terracast::cuda

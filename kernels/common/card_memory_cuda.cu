@@ -1,5 +1,5 @@
 #include "kernels/common/card_memory.hpp"
-#include "kernels/common/maxima_cuda.cuh"
+#include "kernels/common/cuda.cuh"
 
 namespace terracast::cuda {
 
@@ -28,16 +28,6 @@ void clear(void* memory, std::size_t bytes) {
     const Stream stream;
     check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory on the card");
     stream.wait();
-}
-
-std::shared_ptr<const kernels::Terrain> terrain_of(GridView<const float> heights) {
-    struct Owner {
-        kernels::DeviceMaxima maxima;
-        kernels::Terrain terrain;
-    };
-    const auto owner = std::make_shared<Owner>(Owner{kernels::DeviceMaxima(heights), {}});
-    owner->terrain = owner->maxima.build(Stream());
-    return {owner, &owner->terrain};
 }
 
 }  // namespace terracast::cuda

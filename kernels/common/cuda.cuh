@@ -1,4 +1,4 @@
-// Checked CUDA calls, and owners for streams and grids on the card.
+// Checked CUDA calls, and an owner for streams.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -50,30 +50,6 @@ private:
     };
 
     std::unique_ptr<CUstream_st, Destroy> stream_;
-};
-
-/// Working memory that never crosses the bus. Inputs and results go through a Mirror.
-template <class T>
-class DeviceGrid {
-public:
-    DeviceGrid() = default;
-    DeviceGrid(int cols, int rows) : view_{nullptr, cols, rows} {
-        if (view_.size() == 0) return;
-        check(cudaMalloc(&view_.data, bytes()), "allocating memory on the card");
-        storage_.reset(view_.data);
-    }
-
-    GridView<T> view() const { return view_; }
-
-private:
-    struct Free {
-        void operator()(T* cells) const { cudaFree(cells); }
-    };
-
-    std::size_t bytes() const { return view_.size() * sizeof(T); }
-
-    GridView<T> view_;
-    std::unique_ptr<T, Free> storage_;
 };
 
 }  // namespace terracast::cuda

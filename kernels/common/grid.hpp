@@ -74,6 +74,10 @@ constexpr Window enclosing(Window a, Window b) {
             std::max(a.end_row(), b.end_row()) - row};
 }
 
+constexpr Cell middle_of(Window window) {
+    return {window.col + window.cols / 2, window.row + window.rows / 2};
+}
+
 /// The pieces of a window that is cut into tiles of one size, row by row.
 struct Tiling {
     Window whole;

@@ -40,6 +40,9 @@ public:
         arrival_ = raised(end_, end_ + limit - grazing * (abs(end_) + limit));
     }
 
+    /// Ends the march once the lift exceeds `limit`. Up to there, metres() stays exact.
+    TERRACAST_LANE_FN void give_up_above(Float limit) { limit_ = limit; }
+
     TERRACAST_LANE_FN Float metres() const { return arrival_ - end_; }
 
     TERRACAST_LANE_FN Mask meet(const Crossing& at) {
@@ -71,7 +74,7 @@ private:
     Float drop_;
     Float end_;      ///< The ground at the line's end.
     Float arrival_;  ///< Where the lowest line that clears all ground so far arrives.
-    float limit_ = infinity;
+    Float limit_ = infinity;
 };
 
 }  // namespace terracast::kernels::TERRACAST_LANES

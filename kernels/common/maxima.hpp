@@ -7,7 +7,9 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 
+#include "kernels/common/device.hpp"
 #include "kernels/common/grid.hpp"
 #include "kernels/common/progress.hpp"
 
@@ -52,16 +54,26 @@ struct Terrain {
     std::array<GridView<const float>, maxima_levels> maxima;
 };
 
-/// The maxima of heights on the host, which must outlive it.
-class HostMaxima {
+/// The maxima of heights that are on that device, and must outlive them.
+class Maxima {
 public:
-    HostMaxima(GridView<const float> heights, Progress& progress);
+    Maxima(Device device, GridView<const float> heights, Progress& progress);
 
     const Terrain& terrain() const { return terrain_; }
 
+    /// Spent in kernels.
+    double seconds() const { return seconds_; }
+
 private:
-    std::array<Grid<float>, maxima_levels> levels_;
+    std::shared_ptr<void> storage_;
     Terrain terrain_;
+    double seconds_ = 0;
 };
+
+/// The back ends' parts: each fills every level from the one below, and waits for the end.
+using MaximaLevels = std::array<GridView<float>, maxima_levels>;
+void find_maxima_on_cpu(GridView<const float> heights, const MaximaLevels& levels,
+                        Progress& progress);
+void find_maxima_on_cuda(GridView<const float> heights, const MaximaLevels& levels);
 
 }  // namespace terracast::kernels

@@ -29,16 +29,14 @@ void fill_block_row(GridView<const float> source, int level, int block_row, Grid
 
 }  // namespace
 
-HostMaxima::HostMaxima(GridView<const float> heights, Progress& progress) : terrain_{heights, {}} {
-    GridView<const float> source = heights;
+void find_maxima_on_cpu(GridView<const float> heights, const MaximaLevels& levels,
+                        Progress& progress) {
     for (int level = 0; level < maxima_levels; ++level) {
-        Grid<float>& grid = levels_[level];
-        grid = Grid<float>(blocks_along(heights.cols, level), blocks_along(heights.rows, level));
-        tbb::parallel_for(0, grid.rows(), [&](int block_row) {
-            fill_block_row(source, level, block_row, grid.view());
+        const GridView<const float> source = level == 0 ? heights : levels[level - 1];
+        tbb::parallel_for(0, levels[level].rows, [&](int block_row) {
+            fill_block_row(source, level, block_row, levels[level]);
             progress.poll();
         });
-        source = terrain_.maxima[level] = grid.view();
     }
 }
 

@@ -1,4 +1,5 @@
-#include "kernels/common/maxima_cuda.cuh"
+#include "kernels/common/cuda.cuh"
+#include "kernels/common/maxima.hpp"
 
 namespace terracast::kernels {
 
@@ -43,24 +44,16 @@ __global__ void __launch_bounds__(threads)
 
 }  // namespace
 
-DeviceMaxima::DeviceMaxima(GridView<const float> heights) : heights_(heights) {
+void find_maxima_on_cuda(GridView<const float> heights, const MaximaLevels& levels) {
+    const cuda::Stream stream;
     for (int level = 0; level < maxima_levels; ++level) {
-        levels_[level] = {blocks_along(heights.cols, level), blocks_along(heights.rows, level)};
-    }
-}
-
-Terrain DeviceMaxima::build(const cuda::Stream& stream) {
-    Terrain terrain{heights_, {}};
-    GridView<const float> source = heights_;
-    for (int level = 0; level < maxima_levels; ++level) {
-        const GridView<float> out = levels_[level].view();
+        const GridView<const float> source = level == 0 ? heights : levels[level - 1];
+        const GridView<float> out = levels[level];
         const int groups = divide_up(out.cols, blocks_per_group(level)) * out.rows;
         fill_level<<<groups, threads, 0, stream>>>(source, level, out);
         cuda::check_launch();
-        source = terrain.maxima[level] = out;
     }
     stream.wait();
-    return terrain;
 }
 
 }  // namespace terracast::kernels

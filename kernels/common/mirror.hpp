@@ -49,6 +49,11 @@ public:
     /// For a result that is added to.
     void clear() const { clear_on(device_, view_.data, bytes()); }
 
+    /// For a result that starts from the host's values.
+    void send() const {
+        if (storage_) cuda::copy(view_.data, host_.data, bytes());
+    }
+
     /// Brings the host's grid up to date.
     void fetch() const {
         if (storage_) cuda::copy(host_.data, view_.data, bytes());

@@ -1,21 +1,10 @@
 #include "kernels/horizon/horizon.hpp"
 
-#include <cmath>
-#include <numbers>
-
 #include "kernels/horizon/tasks.hpp"
 
 namespace terracast::kernels {
 
 namespace {
-
-Fan fan_of(int first, int most, int directions) {
-    Fan fan{.count = std::min(most, directions - first)};
-    for (int ray = 0; ray < fan.count; ++ray) {
-        fan.directions.at(ray) = Direction::towards(360.0 * (first + ray) / directions, 0);
-    }
-    return fan;
-}
 
 template <bool with_distances>
 void horizons_by_pass(Survey& survey, int directions, const HorizonTaker& take) {
@@ -27,7 +16,7 @@ void horizons_by_pass(Survey& survey, int directions, const HorizonTaker& take) 
     const Mirror<float> metres_there(survey.device(), metres.view());
 
     for (int first = 0; first < directions; first += held) {
-        const Fan fan = fan_of(first, held, directions);
+        const Fan fan = Fan::of(first, held, directions);
         survey.run(HorizonTask<with_distances>{survey.outlook(), fan, angles_there.view(),
                                                metres_there.view()},
                    fan.count, fan.count);
@@ -44,14 +33,6 @@ void horizons_by_pass(Survey& survey, int directions, const HorizonTaker& take) 
 }
 
 }  // namespace
-
-Direction Direction::towards(double azimuth, double elevation) {
-    constexpr double radians = std::numbers::pi / 180;
-    const double level = std::cos(elevation * radians);
-    return {static_cast<float>(level * std::sin(azimuth * radians)),
-            static_cast<float>(level * std::cos(azimuth * radians)),
-            static_cast<float>(std::sin(elevation * radians))};
-}
 
 void slope_aspect(Survey& survey, GridView<float> slope, GridView<float> aspect) {
     const Mirror<float> slope_there(survey.device(), slope);
@@ -83,7 +64,7 @@ void sky_view(Survey& survey, const SkyViewJob& job, GridView<float> shares,
     task.job.mask = mask.view();
 
     for (int first = 0; first < job.directions; first += rays_per_pass) {
-        task.fan = fan_of(first, rays_per_pass, job.directions);
+        task.fan = Fan::of(first, rays_per_pass, job.directions);
         task.is_first = first == 0;
         task.is_last = first + task.fan.count == job.directions;
         survey.run(task, task.fan.count, task.fan.count);

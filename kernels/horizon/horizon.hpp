@@ -9,21 +9,12 @@
 #include <cstdint>
 #include <functional>
 
-#include "kernels/horizon/survey.hpp"
+#include "kernels/common/survey.hpp"
 
 namespace terracast::kernels {
 
 /// The horizon of a ray that crosses no known ground: nothing blocks it.
 inline constexpr float no_horizon = -90;
-
-/// A unit vector, towards a cell's east and north and up.
-struct Direction {
-    float east = 0;
-    float north = 0;
-    float up = 1;
-
-    static Direction towards(double azimuth, double elevation);
-};
 
 /// The plane that takes the light.
 struct Receiver {

@@ -1,4 +1,4 @@
-// The cell that is looked out from: its place, its slope and the plane that takes its light.
+// The slope of the cell that is looked out from, and the plane that takes its light.
 #if defined(TERRACAST_HORIZON_TARGET_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_HORIZON_TARGET_INL
 #undef TERRACAST_HORIZON_TARGET_INL
@@ -6,33 +6,11 @@
 #define TERRACAST_HORIZON_TARGET_INL
 #endif
 
-#include "kernels/common/site-inl.hpp"
+#include "kernels/common/survey-inl.hpp"
 #include "kernels/horizon/horizon.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
-
-struct Target {
-    Cells cell;    ///< In the grid of heights, if the ground is known.
-    Float ground;  ///< Nodata also in lanes with no cell, and for cells off the globe.
-    Site site;
-};
-
-TERRACAST_LANE_FN Target target_at(const Land& land, Strip strip) {
-    const Int col = cols_of(strip);
-    const Mask has_cell = col < land.results().cols;
-    Cells cell{col + land.targets.col, strip.first.row + land.targets.row};
-    if (land.listed) {
-        const Int index = select(has_cell, col, 0);
-        cell = {truncated(gather(land.listed.row(0), index)),
-                truncated(gather(land.listed.row(1), index))};
-    }
-    const Cells inside = nearest_in(land.targets, cell);
-    const Site site = site_at(land.sites, inside);
-    const Mask on_globe = abs(site.cols_per_metre.east + site.rows_per_metre.north) < infinity;
-    return {cell, gather(has_cell && on_globe, land.heights.data, index_in(land.heights, inside)),
-            site};
-}
 
 TERRACAST_LANE_FN Float height_beside(const Land& land, const Target& target, Cell step) {
     const Cells wanted = target.cell + in_every_lane(step);
@@ -70,16 +48,6 @@ TERRACAST_LANE_FN Level gradient_at(const Land& land, const Target& target) {
     const Site& site = target.site;
     return {mul_add(per_col, site.cols_per_metre.east, per_row * site.rows_per_metre.east),
             mul_add(per_col, site.cols_per_metre.north, per_row * site.rows_per_metre.north)};
-}
-
-/// A unit vector in each lane.
-struct Directions {
-    Level level;
-    Float up;
-};
-
-TERRACAST_LANE_FN Directions in_every_lane(Direction direction) {
-    return {{direction.east, direction.north}, direction.up};
 }
 
 TERRACAST_LANE_FN Directions normal_of(const Receiver& receiver, const Land& land,

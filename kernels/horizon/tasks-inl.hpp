@@ -7,7 +7,8 @@
 #endif
 
 #include "kernels/common/angles-inl.hpp"
-#include "kernels/horizon/skyline-inl.hpp"
+#include "kernels/common/skyline-inl.hpp"
+#include "kernels/horizon/target-inl.hpp"
 #include "kernels/horizon/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();

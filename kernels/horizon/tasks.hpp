@@ -1,8 +1,6 @@
 // What horizon.cpp hands to fill(). tasks-inl.hpp answers them.
 #pragma once
 
-#include <array>
-
 #include "kernels/horizon/horizon.hpp"
 
 namespace terracast::kernels {
@@ -11,12 +9,6 @@ struct SlopeTask {
     Outlook outlook;
     GridView<float> slope;
     GridView<float> aspect;
-};
-
-/// One pass's share of the azimuths.
-struct Fan {
-    int count = 0;
-    std::array<Direction, rays_per_pass> directions;
 };
 
 template <bool with_distances>

@@ -17,6 +17,10 @@ TERRACAST_LANE_FN Cells cells_from_observer(Octant octant, Int step, Int offset)
             step * octant.along.row + offset * octant.across.row};
 }
 
+TERRACAST_LANE_FN Cells cell_in_octant(const Scene& scene, Octant octant, Int step, Int offset) {
+    return in_every_lane(scene.observer) + cells_from_observer(octant, step, offset);
+}
+
 /// A line starts on the observer's cell. Heights come from a Row, the cells across one step:
 /// `row(offset, shift)` is the height at `offset + shift`, and nodata off the grid.
 class RadialLine {

@@ -2,8 +2,9 @@
 #include <tbb/parallel_for.h>
 
 #include <array>
+#include <optional>
 
-#include "kernels/viewshed/cpu.hpp"
+#include "kernels/viewshed/passes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/viewshed/r2_cpu.cpp"
@@ -11,6 +12,7 @@
 
 #include "kernels/viewshed/r2-inl.hpp"
 #include "kernels/viewshed/r2_tile.hpp"
+#include "kernels/viewshed/tally-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -28,10 +30,72 @@ struct TileRow {
     }
 };
 
+/// The targets across one step, side by side. Both lists have room to load a vector at their end.
+struct StepTargets {
+    Octant octant;
+    int step;
+    Span offsets;
+    const float* grounds;
+    float* heights;  ///< In view or not.
+
+    HWY_INLINE Int offsets_from(int index) const { return counting_from(offsets.first + index); }
+
+    HWY_INLINE Float heights_in_view(const Scene& scene, int index) const {
+        return if_in_view(scene, cells_from_observer(octant, step, offsets_from(index)),
+                          load(grounds + index), load(heights + index));
+    }
+};
+
+class IntoGrids {
+public:
+    IntoGrids(const Scene& scene, const ViewshedGrids& grids) : scene_(scene), grids_(grids) {}
+
+    void take(const StepTargets targets) {
+        const Scene scene = scene_;  // A copy cannot alias the stores below.
+        for (int i = 0; i < targets.offsets.size(); i += lane_count) {
+            const Float height = targets.heights_in_view(scene, i);
+            store(height, targets.heights + i);
+            store_first(lane_count, verdict_on(scene, height), verdicts_.data() + i);
+        }
+
+        const Cell observer = scene.targets.local(scene.observer);
+        scatter(verdicts_.data(), {grids_.verdicts, observer, targets.octant}, targets.step,
+                targets.offsets);
+        if (grids_.required_height) {
+            scatter(targets.heights, {grids_.required_height, observer, targets.octant},
+                    targets.step, targets.offsets);
+        }
+    }
+
+private:
+    const Scene& scene_;
+    const ViewshedGrids& grids_;
+    std::array<std::uint8_t, R2Tile::width> verdicts_{};
+};
+
+struct IntoTally {
+    Teller teller;
+    const Scene& scene;
+    bool wants_hidden;
+
+    void take(const StepTargets targets) {
+        for (int i = 0; i < targets.offsets.size(); i += lane_count) {
+            if (!wants_hidden && !any(load(targets.heights + i) <= seen_up_to(scene))) continue;
+            const Int offsets = targets.offsets_from(i);
+            teller.take(
+                cell_in_octant(scene, targets.octant, targets.step, offsets),
+                select(offsets < targets.offsets.end, targets.heights_in_view(scene, i), nodata));
+        }
+    }
+};
+
+/// The Sink takes the StepTargets.
+template <class Sink>
 class BundleSweep {
 public:
-    BundleSweep(const Scene& scene, const ViewshedGrids& grids, const Bundle& bundle)
-        : scene_(scene), grids_(grids), bundle_(bundle) {
+    BundleSweep(const Scene& scene, const Bundle& bundle, Sink& sink)
+        : scene_(scene), bundle_(bundle), sink_(sink) {
+        if (scene.screened()) ground_.emplace();
         for (int line = bundle.lines().first; line < bundle.lines().end; line += lane_count) {
             const RadialLine lanes(scene, bundle.octant(), counting_from(line));
             lines_.push_back(lanes);
@@ -42,10 +106,10 @@ public:
     int sweep_tile(int first_step) {
         const Span offsets = bundle_.tile_offsets(first_step);
         surface_.read({scene_.surface, scene_.observer, bundle_.octant()}, first_step, offsets);
-        if (scene_.screened()) {
-            ground_.read({scene_.ground, scene_.observer, bundle_.octant()}, first_step, offsets);
+        if (ground_) {
+            ground_->read({scene_.ground, scene_.observer, bundle_.octant()}, first_step, offsets);
         }
-        const R2Tile& ground = scene_.screened() ? ground_ : surface_;
+        const R2Tile& ground = ground_ ? *ground_ : surface_;
 
         int written = 0;
         for (int row = 0; row < Bundle::tile_steps; ++row) {
@@ -74,45 +138,42 @@ private:
     }
 
     int write_targets(int step, TileRow ground) {
-        const Scene scene = scene_;
-        const Octant octant = bundle_.octant();
         const Span targets = bundle_.targets_at(step);
         if (targets.size() <= 0) return 0;
-
-        float* const heights = heights_.data() + (targets.first - bundle_.first_owned(step));
-        const float* const grounds = ground.first_cell + (targets.first - ground.first_offset);
-        for (int i = 0; i < targets.size(); i += lane_count) {
-            const Cells cells = cells_from_observer(octant, step, counting_from(targets.first + i));
-            const Float height = if_in_view(scene, cells, load(grounds + i), load(heights + i));
-            store(height, heights + i);
-            store_first(lane_count, verdict_on(scene, height), verdicts_.data() + i);
-        }
-
-        const Cell observer = scene.targets.local(scene.observer);
-        scatter(verdicts_.data(), {grids_.verdicts, observer, octant}, step, targets);
-        if (grids_.required_height) {
-            scatter(heights, {grids_.required_height, observer, octant}, step, targets);
-        }
+        sink_.take({bundle_.octant(), step, targets,
+                    ground.first_cell + (targets.first - ground.first_offset),
+                    heights_.data() + (targets.first - bundle_.first_owned(step))});
         return targets.size();
     }
 
     const Scene& scene_;
-    const ViewshedGrids& grids_;
     Bundle bundle_;
+    Sink& sink_;
     hwy::AlignedVector<RadialLine> lines_;
     R2Tile surface_;
-    R2Tile ground_;
+    std::optional<R2Tile> ground_;
     std::array<float, R2Tile::width> heights_{};
-    std::array<std::uint8_t, R2Tile::width> verdicts_{};
 };
 
-void r2_bundle(const Scene& scene, const ViewshedGrids& grids, int index, Progress& progress) {
+template <class Sink>
+void sweep_bundle(const Scene& scene, int index, Sink& sink, Progress& progress) {
     const Bundle bundle(scene, R2Tile::lines, index);
     if (bundle.ends_before(0)) return;
-    BundleSweep sweep(scene, grids, bundle);
+    BundleSweep sweep(scene, bundle, sink);
     for (int step = 0; !bundle.ends_before(step); step += Bundle::tile_steps) {
         progress.advance(sweep.sweep_tile(step));
     }
+}
+
+void r2_bundle(const Scene& scene, const ViewshedGrids& grids, int index, Progress& progress) {
+    IntoGrids sink(scene, grids);
+    sweep_bundle(scene, index, sink, progress);
+}
+
+void tally_bundle(const Post& post, const Tally& tally, int index, Progress& progress) {
+    IntoTally sink{{post, tally}, post.scene, tally.required_height != nullptr};
+    sweep_bundle(post.scene, index, sink, progress);
+    sink.teller.finish();
 }
 
 }  // namespace
@@ -123,10 +184,21 @@ TERRACAST_AFTER_LANES();
 namespace terracast::kernels {
 
 HWY_EXPORT(r2_bundle);
+HWY_EXPORT(tally_bundle);
 
 void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
     tbb::parallel_for(0, Bundle::count(scene, R2Tile::lines), [&](int index) {
         HWY_DYNAMIC_DISPATCH(r2_bundle)(scene, grids, index, progress);
+    });
+}
+
+void r2_crowd_on_cpu(const Crowd& crowd, const Tally& tally, Progress& progress) {
+    const auto bundles_of = [](const Scene& scene) { return Bundle::count(scene, R2Tile::lines); };
+    const int each = crowd.most(bundles_of);
+    tbb::parallel_for(0, crowd.size() * each, [&](int index) {
+        const Post& post = crowd.posts[index / each];
+        if (index % each >= bundles_of(post.scene)) return;
+        HWY_DYNAMIC_DISPATCH(tally_bundle)(post, tally, index % each, progress);
     });
 }
 

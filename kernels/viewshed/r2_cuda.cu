@@ -1,9 +1,12 @@
 #include <cuda_pipeline_primitives.h>
 
 #include <array>
+#include <functional>
 
-#include "kernels/viewshed/launches.cuh"
+#include "kernels/common/launch_queue.cuh"
+#include "kernels/viewshed/post.cuh"
 #include "kernels/viewshed/r2-inl.hpp"
+#include "kernels/viewshed/tally-inl.hpp"
 
 namespace terracast::kernels {
 
@@ -88,17 +91,14 @@ __device__ void read_tile(const OctantView<const float>& surface, Octant octant,
     __pipeline_commit();
 }
 
-template <bool screened>
-__global__ void __launch_bounds__(lines, 4)
-    sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
+/// Calls `take(step, offset, height)` for each of the bundle's targets.
+template <bool screened, class Take>
+__device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
     __shared__ Tile tile;
     const int thread = static_cast<int>(threadIdx.x);
-    const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
     const Octant octant = bundle.octant();
     const OctantView surface(scene.surface, scene.observer, octant);
     const OctantView ground(scene.ground, scene.observer, octant);
-    const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
-    const OctantView heights(grids.required_height, scene.targets.local(scene.observer), octant);
     const bool has_line = thread < bundle.lines().size();
     on_cuda::RadialLine line(scene, octant, bundle.lines().first + thread);
 
@@ -139,23 +139,67 @@ __global__ void __launch_bounds__(lines, 4)
                     scene, on_cuda::cells_from_observer(octant, step, offset),
                     ground_row(row)(offset, 0),
                     step > 0 ? tile.heights[row][offset - offsets.first] : 0.0F);
-                verdicts(step, offset) =
-                    static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
-                if (grids.required_height) heights(step, offset) = height;
+                take(step, offset, height);
             });
         __syncthreads();
     }
 }
 
+template <bool screened>
+__global__ void __launch_bounds__(lines, 4)
+    sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
+    const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
+    const Octant octant = bundle.octant();
+    const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
+    const OctantView heights(grids.required_height, scene.targets.local(scene.observer), octant);
+    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+        verdicts(step, offset) = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
+        if (grids.required_height) heights(step, offset) = height;
+    });
+}
+
+template <bool screened>
+__global__ void __launch_bounds__(lines, 4)
+    tally_bundles(const Post* posts, int bundles_each, Tally tally, int first_bundle) {
+    const int index = first_bundle + static_cast<int>(blockIdx.x);
+    const Post& post = shared_copy_of(posts[index / bundles_each]);
+    const Scene scene = post.scene;  // In shared memory, it could alias the tile.
+    if (index % bundles_each >= Bundle::count(scene, lines)) return;
+    const Bundle bundle(scene, lines, index % bundles_each);
+    on_cuda::Teller teller(post, tally);
+    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+        teller.take(on_cuda::cell_in_octant(scene, bundle.octant(), step, offset), height);
+    });
+    teller.finish();
+}
+
+/// The kernel takes the arguments, and then its first bundle.
+template <class Kernel, class... Arguments>
+void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets, Progress& progress,
+                    const Arguments&... arguments) {
+    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * reach));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(bundles, batch, targets,
+                            [&](int first, int count, cudaStream_t stream) {
+                                kernel<<<count, lines, 0, stream>>>(arguments..., first);
+                            });
+    queue.finish();
+}
+
 }  // namespace
 
-void launch_r2(const Scene& scene, const ViewshedGrids& grids, cuda::LaunchQueue& queue) {
-    const auto kernel = scene.screened() ? sweep_bundles<true> : sweep_bundles<false>;
-    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * scene.reach));
-    queue.submit_in_batches(Bundle::count(scene, lines), batch, scene.targets.size(),
-                            [&](int first, int count, cudaStream_t stream) {
-                                kernel<<<count, lines, 0, stream>>>(scene, grids, first);
-                            });
+void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
+    launch_bundles(scene.screened() ? sweep_bundles<true> : sweep_bundles<false>,
+                   Bundle::count(scene, lines), scene.reach, scene.targets.size(), progress, scene,
+                   grids);
+}
+
+void r2_crowd_on_cuda(const Crowd& crowd, const Tally& tally, Progress& progress) {
+    const int each = crowd.most([](const Scene& scene) { return Bundle::count(scene, lines); });
+    launch_bundles(
+        crowd.posts.front().scene.screened() ? tally_bundles<true> : tally_bundles<false>,
+        crowd.size() * each, crowd.most(std::mem_fn(&Scene::reach)), crowd.targets(), progress,
+        crowd.on_device, each, tally);
 }
 
 }  // namespace terracast::kernels

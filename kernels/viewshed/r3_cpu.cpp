@@ -1,18 +1,19 @@
 #include <tbb/parallel_for.h>
 
-#include "kernels/viewshed/cpu.hpp"
+#include "kernels/viewshed/passes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/viewshed/r3_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/viewshed/r3-inl.hpp"
+#include "kernels/viewshed/tally-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 namespace {
 
-/// The lanes lie along a row and move down, so each line follows on its neighbour's.
+// The lanes lie along a row and move down, so each line follows on its neighbour's.
+
 template <Question question>
 void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
                   Window patch) {
@@ -35,19 +36,15 @@ void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrid
     }
 }
 
-void r3_patch(const Scene& scene, const Terrain& terrain, Question question,
-              const ViewshedGrids& grids, Window patch) {
-    switch (question) {
-        case Question::verdict:
-            answer_patch<Question::verdict>(scene, terrain, grids, patch);
-            break;
-        case Question::required_height:
-            answer_patch<Question::required_height>(scene, terrain, grids, patch);
-            break;
-        case Question::source_height:
-            answer_patch<Question::source_height>(scene, terrain, grids, patch);
-            break;
+template <Question question>
+void tally_patch(const Post& post, const Terrain& terrain, const Tally& tally, Window patch) {
+    Teller teller(post, tally);
+    for (int col = patch.col; col < patch.end_col(); col += lane_count) {
+        for (int row = patch.row; row < patch.end_row(); ++row) {
+            teller.follow_lines<question>(terrain, {counting_from(col), row});
+        }
     }
+    teller.finish();
 }
 
 }  // namespace
@@ -57,19 +54,44 @@ TERRACAST_AFTER_LANES();
 #if HWY_ONCE
 namespace terracast::kernels {
 
-HWY_EXPORT(r3_patch);
+namespace {
+
+Tiling patches_of(const Scene& scene) { return {scene.targets.local(scene.targets), 64, 64}; }
+
+template <Question question>
+void answer_all(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
+                Progress& progress) {
+    const Tiling patches = patches_of(scene);
+    tbb::parallel_for(0, patches.size(), [&](int index) {
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(answer_patch<question>)(scene, terrain, grids,
+                                                                  patches[index]);
+        progress.advance(patches[index].size());
+    });
+}
+
+template <Question question>
+void tally_all(const Crowd& crowd, const Terrain& terrain, const Tally& tally, Progress& progress) {
+    const int each = crowd.most([](const Scene& scene) { return patches_of(scene).size(); });
+    tbb::parallel_for(0, crowd.size() * each, [&](int index) {
+        const Post& post = crowd.posts[index / each];
+        const Window patch = patches_of(post.scene)[index % each];
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(tally_patch<question>)(post, terrain, tally, patch);
+        progress.advance(patch.size());
+    });
+}
+
+}  // namespace
 
 void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
                const ViewshedGrids& grids, Progress& progress) {
-    constexpr int side = 64;
-    const Window all = grids.verdicts.window();
-    const int patches_per_row = divide_up(all.cols, side);
-    tbb::parallel_for(0, patches_per_row * divide_up(all.rows, side), [&](int index) {
-        const Window patch = overlap(
-            {index % patches_per_row * side, index / patches_per_row * side, side, side}, all);
-        HWY_DYNAMIC_DISPATCH(r3_patch)(scene, terrain, question, grids, patch);
-        progress.advance(patch.size());
-    });
+    with_question(question,
+                  [&](auto asked) { answer_all<asked.value>(scene, terrain, grids, progress); });
+}
+
+void r3_crowd_on_cpu(const Crowd& crowd, const Terrain& terrain, Question question,
+                     const Tally& tally, Progress& progress) {
+    with_question(question,
+                  [&](auto asked) { tally_all<asked.value>(crowd, terrain, tally, progress); });
 }
 
 }  // namespace terracast::kernels

@@ -8,10 +8,6 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Limits are inclusive: rounding must not push out a cell that lies right on one.
-constexpr double distance_slack = 2e-7;
-constexpr double angle_slack = 2e-5;  // degrees
-
 GridDirection direction(double degrees) {
     const double radians = degrees * std::numbers::pi / 180;
     return {static_cast<float>(std::sin(radians)), static_cast<float>(std::cos(radians))};
@@ -22,10 +18,10 @@ float squared(double metres) {
 }
 
 FieldOfView field_of_view(const ViewLimits& limits) {
-    double sector = std::fmod(limits.azimuth_end - limits.azimuth_start, 360);
-    if (sector <= 0) sector += 360;
-    return {.min_distance_squared = squared(limits.min_distance * (1 - distance_slack)),
-            .max_distance_squared = squared(limits.max_distance * (1 + distance_slack)),
+    constexpr double angle_slack = ViewLimits::angle_slack;
+    const double sector = limits.sector();
+    return {.min_distance_squared = squared(limits.nearest()),
+            .max_distance_squared = squared(limits.farthest()),
             .has_angles = sector < 360 || limits.min_pitch > -90 || limits.max_pitch < 90,
             .wide_sector = sector + 2 * angle_slack > 180,
             .azimuth_start = direction(limits.azimuth_start - angle_slack),
@@ -38,22 +34,22 @@ FieldOfView field_of_view(const ViewLimits& limits) {
 
 }  // namespace
 
-Scene make_scene(const ViewshedJob& job) {
-    return {.ground = job.ground,
-            .surface = job.screening ? job.screening : job.ground,
-            .targets = job.targets,
-            .observer = job.observer,
-            .observer_ground = job.ground[job.observer],
-            .eye_height = static_cast<float>(job.eye_height),
-            .target_height = static_cast<float>(job.target_height),
-            .drop_per_square_metre = static_cast<float>(job.drop_per_square_metre),
-            .east_per_col = static_cast<float>(job.metric.per_col.east),
-            .east_per_row = static_cast<float>(job.metric.per_row.east),
-            .north_per_col = static_cast<float>(job.metric.per_col.north),
-            .north_per_row = static_cast<float>(job.metric.per_row.north),
-            .view = field_of_view(job.limits),
-            .algorithm = job.algorithm,
-            .reach = std::max({1, job.r2_reach, farthest_step(job.observer, job.targets)})};
+Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
+    return {.ground = stage.ground(),
+            .surface = stage.surface(),
+            .targets = viewpoint.targets,
+            .observer = viewpoint.observer,
+            .observer_ground = stage.height_at(viewpoint.observer),
+            .eye_height = static_cast<float>(viewpoint.eye_height),
+            .target_height = static_cast<float>(viewpoint.target_height),
+            .drop_per_square_metre = static_cast<float>(viewpoint.drop_per_square_metre),
+            .east_per_col = static_cast<float>(viewpoint.metric.per_col.east),
+            .east_per_row = static_cast<float>(viewpoint.metric.per_row.east),
+            .north_per_col = static_cast<float>(viewpoint.metric.per_col.north),
+            .north_per_row = static_cast<float>(viewpoint.metric.per_row.north),
+            .view = field_of_view(viewpoint.limits),
+            .reach = std::max(
+                {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)})};
 }
 
 }  // namespace terracast::kernels

@@ -1,4 +1,4 @@
-// A viewshed job in the form that the inner loops want: single precision, and no angles.
+// A viewpoint in the form that the inner loops want: single precision, and no angles.
 #pragma once
 
 #include "kernels/viewshed/viewshed.hpp"
@@ -36,12 +36,11 @@ struct Scene {
     float north_per_col = 0;
     float north_per_row = 0;
     FieldOfView view;
-    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
     int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
 
     constexpr bool screened() const { return surface.data != ground.data; }
 };
 
-Scene make_scene(const ViewshedJob& job);
+Scene make_scene(const Stage& stage, const Viewpoint& viewpoint);
 
 }  // namespace terracast::kernels

@@ -1,35 +1,16 @@
 #include "kernels/viewshed/viewshed.hpp"
 
 #include "kernels/common/stopwatch.hpp"
-#include "kernels/viewshed/cpu.hpp"
-#include "kernels/viewshed/cuda.hpp"
+#include "kernels/viewshed/passes.hpp"
 
 namespace terracast::kernels {
-
-namespace {
-
-double viewshed_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
-    const Stopwatch kernels;
-    if (scene.algorithm == ViewshedAlgorithm::r2) r2_on_cpu(scene, grids, progress);
-    const std::vector<Question> passes = exact_passes(scene.algorithm, grids);
-    if (!passes.empty()) {
-        const HostMaxima maxima(scene.surface, progress);
-        for (const Question question : passes) {
-            r3_on_cpu(scene, maxima.terrain(), question, grids, progress);
-        }
-    }
-    return kernels.seconds();
-}
-
-}  // namespace
 
 std::size_t viewshed_bytes(const ViewshedShape& shape) {
     const auto floats = [](Window window, bool wanted) {
         return wanted ? sizeof(float) * static_cast<std::size_t>(window.size()) : 0;
     };
     const bool exact = shape.algorithm == ViewshedAlgorithm::r3 || shape.source_height;
-    return floats(shape.ground, true) + floats(shape.ground, shape.screening) +
-           (exact ? maxima_bytes(shape.ground) : 0) +
+    return Stage::bytes(shape.ground, shape.screening, exact) +
            static_cast<std::size_t>(shape.targets.size()) +
            floats(shape.targets, shape.required_height) +
            floats(shape.targets, shape.source_height);
@@ -43,15 +24,41 @@ double viewshed_cpu_seconds(const ViewshedShape& shape) {
     return cost * 1e-9 * static_cast<double>(shape.targets.size());
 }
 
-double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
-                Progress& progress) {
-    const Scene scene = make_scene(job);
-    progress.expect(job.targets.size() * (grids.source_height ? 2 : 1));
-    if (job.targets.empty()) return 0;
-    const double seconds = device.card ? viewshed_on_cuda(scene, grids, *device.card, progress)
-                                       : viewshed_on_cpu(scene, grids, progress);
+double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
+                const ViewshedGrids& grids, Progress& progress) {
+    progress.expect(viewpoint.targets.size() * (grids.source_height ? 2 : 1));
+    if (viewpoint.targets.empty()) return 0;
+    const Device device = stage.device();
+    const Scene scene = make_scene(stage, viewpoint);
+    const Mirror<std::uint8_t> verdicts(device, grids.verdicts);
+    const Mirror<float> required_height(device, grids.required_height);
+    const Mirror<float> source_height(device, grids.source_height);
+    const ViewshedGrids results{verdicts.view(), required_height.view(), source_height.view()};
+    const auto ask = [&](Question question) {
+        (device.card ? r3_on_cuda : r3_on_cpu)(scene, stage.terrain(), question, results, progress);
+    };
+
+    const Stopwatch kernels;
+    if (algorithm == ViewshedAlgorithm::r2) {
+        (device.card ? r2_on_cuda : r2_on_cpu)(scene, results, progress);
+    } else {
+        ask(grids.required_height ? Question::required_height : Question::verdict);
+    }
+    if (grids.source_height) ask(Question::source_height);
+    const double seconds = kernels.seconds();
+
+    verdicts.fetch();
+    required_height.fetch();
+    source_height.fetch();
     progress.poll();  // The workers may have done it all, and they do not report.
     return seconds;
+}
+
+double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
+                Progress& progress) {
+    const bool exact = job.algorithm == ViewshedAlgorithm::r3 || grids.source_height;
+    const Stage stage(job.ground, job.screening, exact, device, progress);
+    return stage.seconds() + viewshed(stage, job, job.algorithm, grids, progress);
 }
 
 }  // namespace terracast::kernels

@@ -5,6 +5,7 @@
 // Lengths are ground metres and angles degrees. The caller validates: nothing is checked here.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -13,6 +14,7 @@
 #include "kernels/common/grid.hpp"
 #include "kernels/common/ground_metric.hpp"
 #include "kernels/common/progress.hpp"
+#include "kernels/viewshed/stage.hpp"
 
 namespace terracast::kernels {
 
@@ -33,27 +35,41 @@ struct ViewLimits {
     double azimuth_end = 360;  ///< The same direction as the start means all round.
     double min_pitch = -90;    ///< Of the line from the eye to the target's top.
     double max_pitch = 90;
+
+    /// Rounding must not push out a cell that lies right on a limit.
+    static constexpr double angle_slack = 2e-5;
+    constexpr double nearest() const { return min_distance * (1 - 2e-7); }
+    constexpr double farthest() const { return max_distance * (1 + 2e-7); }
+
+    /// Its width, above 0 and up to 360.
+    double sector() const {
+        const double width = std::fmod(azimuth_end - azimuth_start, 360);
+        return width > 0 ? width : width + 360;
+    }
 };
 
-struct ViewshedJob {
-    GridView<const float> ground;
-    /// What blocks, if not the ground: of the same shape, and nowhere below it.
-    GridView<const float> screening;
+/// One observer, in the cells of the ground's grid.
+struct Viewpoint {
     GroundMetric metric;
-    Window targets;  ///< The cells of `ground` that the results cover.
+    Window targets;  ///< The cells that are judged.
     Cell observer;   ///< Not on nodata.
     double eye_height = 0;
     double target_height = 0;
     /// Ground at the distance d is lowered by this times d^2: (1 - refraction) / 2R, at least 0.
     double drop_per_square_metre = 0;
     ViewLimits limits;
-    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
     /// R2 aims at the border of the square that reaches this many cells from the observer, or
     /// farther if `targets` does. Fix it, and a cell's value does not depend on `targets`.
     int r2_reach = 0;
 };
 
-/// Each of the shape of the job's `targets`. Leave out the heights that are not wanted.
+struct ViewshedJob : Viewpoint {
+    GridView<const float> ground;
+    GridView<const float> screening;  ///< As for a Stage.
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+};
+
+/// Each of the shape of the viewpoint's `targets`. Leave out the heights that are not wanted.
 struct ViewshedGrids {
     GridView<std::uint8_t> verdicts;
     /// The least height above each cell that the observer sees.
@@ -80,6 +96,10 @@ std::size_t viewshed_bytes(const ViewshedShape& shape);
 double viewshed_cpu_seconds(const ViewshedShape& shape);
 
 /// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a card.
+double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
+                const ViewshedGrids& grids, Progress& progress);
+
+/// The same on a stage of its own, whose seconds are included.
 double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
                 Progress& progress);
 

@@ -2,7 +2,6 @@
 
 import difflib
 import html
-import re
 from typing import Any
 
 from qgis.core import (
@@ -23,6 +22,7 @@ import terracast
 from .arguments import ArgumentReader, is_unset
 from .definitions import definition_for
 from .layers import LayerExport
+from .messages import with_labels
 from .provider import FOLDER
 from .styling import style_when_loaded
 
@@ -171,13 +171,8 @@ class Algorithm(QgsProcessingAlgorithm):
         return {}
 
     def _in_qgis_terms(self, message: str) -> str:
-        """The engine names parameters by their keys in backticks, and layers by their files."""
-
-        def named(match: re.Match[str]) -> str:
-            parameter = self._tool.parameters.get(match[1])
-            return f'"{parameter.label}" ({match[1].upper()})' if parameter else match[0]
-
-        message = re.sub(r"`(\w+)`", named, message)
+        """The engine names layers by their files."""
+        message = with_labels(message, self._tool)
         for path, layer in self._layer_names.items():
             message = message.replace(path, layer)
         return message

@@ -67,7 +67,7 @@ class ArgumentReader:
 
         resolved = (self._parameters, name, self._context)
         match parameter.kind:
-            case "raster_output" | "table_output" | "polygons_output":
+            case "raster_output" | "table_output" | "layer_output":
                 return self._algorithm.parameterAsOutputLayer(*resolved)
             case "plot_output" | "page_output":
                 return self._algorithm.parameterAsFileOutput(*resolved)

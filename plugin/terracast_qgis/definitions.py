@@ -11,6 +11,7 @@ from qgis.core import (
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
     QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterField,
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterMapLayer,
@@ -100,7 +101,7 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return QgsProcessingParameterMapLayer(
                 name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
             )
-        case "layer_input":
+        case "layer_input" | "points_input":
             return QgsProcessingParameterFeatureSource(
                 name, label, [GEOMETRIES[each] for each in parameter.choices]
             )
@@ -113,8 +114,10 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
                 f"{label} (a TOML file{words})",
                 fileFilter="TOML files (*.toml);;All files (*)",
             )
-        case "points_input":
-            return QgsProcessingParameterFeatureSource(name, label, [SOURCES.VectorPoint])
+        case "field":
+            return QgsProcessingParameterField(
+                name, label, parentLayerParameterName=parameter.choices[0].upper()
+            )
         case "table_input":
             return QgsProcessingParameterFile(name, label, fileFilter="All files (*.*)")
         case "raster_output":
@@ -123,9 +126,9 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return QgsProcessingParameterVectorDestination(
                 name, label, SOURCES.Vector, createByDefault=is_main
             )
-        case "polygons_output":
+        case "layer_output":
             return QgsProcessingParameterVectorDestination(
-                name, label, SOURCES.VectorPolygon, createByDefault=is_main
+                name, label, GEOMETRIES[parameter.choices[0]], createByDefault=is_main
             )
         case "page_output":
             return QgsProcessingParameterFileDestination(

@@ -8,6 +8,7 @@ from ._engine import Cancelled, InputError
 from ._engine import version as _version
 from ._functions import *  # noqa: F403 (one function for each tool of the catalogue)
 from ._functions import __all__ as _tool_names
+from ._prepared import PreparedDem
 from ._raster import Raster, RasterFile
 from ._run import InputWarning, run
 
@@ -20,6 +21,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Parameter",
+    "PreparedDem",
     "Raster",
     "RasterFile",
     "Tool",

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +27,22 @@ class Output:
     @staticmethod
     def in_memory() -> Output: ...
 
+_Arguments: TypeAlias = Mapping[str, str | Input | Output]
+_Progress: TypeAlias = Callable[[float], bool]
+_Warn: TypeAlias = Callable[[str], object]
+_Answer: TypeAlias = tuple[
+    str, dict[str, tuple[Any, ...]], dict[str, dict[str, list[Any]]], dict[str, str]
+]
+
+class PreparedDem:
+    @staticmethod
+    def keys() -> list[str]: ...
+    @staticmethod
+    def prepare(arguments: _Arguments, progress: _Progress, warn: _Warn, /) -> PreparedDem: ...
+    def device(self) -> str: ...
+    def viewshed(self, arguments: _Arguments, progress: _Progress, warn: _Warn, /) -> _Answer: ...
+
 def version() -> str: ...
 def catalogue() -> str: ...
 def devices() -> str: ...
-def run(
-    name: str,
-    arguments: Mapping[str, str | Input | Output],
-    progress: Callable[[float], bool],
-    warn: Callable[[str], object],
-    /,
-) -> tuple[str, dict[str, tuple[Any, ...]], dict[str, dict[str, list[Any]]], dict[str, str]]: ...
+def run(name: str, arguments: _Arguments, progress: _Progress, warn: _Warn, /) -> _Answer: ...

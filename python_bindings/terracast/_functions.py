@@ -11,7 +11,7 @@ from ._run import run
 _IN_MEMORY = {
     "raster_output": "a Raster",
     "table_output": "a dict of columns",
-    "polygons_output": "a dict of columns, one of which is their `wkt`",
+    "layer_output": "a dict of columns, one of which is their `wkt`",
     "plot_output": "the text of an SVG",
     "page_output": "the text of the HTML",
 }

@@ -34,27 +34,43 @@ def run(
     """
     if name not in tools():
         raise InputError(f"There is no tool named {name!r}. There are: {', '.join(tools())}.")
+    given = engine_arguments(name, with_main_output(name, arguments))
+    return summary_of(_engine.run(name, given, *engine_feedback(progress, warn)), style)
+
+
+def with_main_output(name: str, arguments: Mapping[str, object]) -> Mapping[str, object]:
+    """It comes back in memory if it has no path, and is required or the only output."""
+    parameters = tools()[name].parameters
+    if arguments.get("output") is None and (
+        parameters["output"].required
+        or not any(arguments.get(key) for key, each in parameters.items() if each.is_output)
+    ):
+        return {**arguments, "output": True}
+    return arguments
+
+
+def engine_arguments(name: str, arguments: Mapping[str, object]) -> "_engine._Arguments":
     parameters = tools()[name].parameters
     if unknown := arguments.keys() - parameters.keys():
         raise InputError(f"{name} has no parameter `{min(unknown)}`.")
+    given = {key: _argument(each, arguments.get(key)) for key, each in parameters.items()}
+    return {key: argument for key, argument in given.items() if argument is not None}
 
-    if arguments.get("output") is None and (
-        parameters["output"].required
-        or not any(value for key, value in arguments.items() if parameters[key].is_output)
-    ):
-        arguments = {**arguments, "output": True}
 
-    given = {}
-    for key, parameter in parameters.items():
-        argument = _argument(parameter, arguments.get(key))
-        if argument is not None:
-            given[key] = argument
-
+def engine_feedback(
+    progress: Callable[[float], bool | None] | None, warn: Callable[[str], object] | None
+) -> "tuple[_engine._Progress, _engine._Warn]":
     def goes_on(share: float) -> bool:
         answer = progress(share) if progress else None
         return answer is None or bool(answer)
 
-    text, rasters, tables, styles = _engine.run(name, given, goes_on, warn or _issue_warning)
+    return goes_on, warn or _issue_warning
+
+
+def summary_of(
+    answer: "_engine._Answer", style: Callable[[str, str], object] | None = None
+) -> dict[str, Any]:
+    text, rasters, tables, styles = answer
     summary: dict[str, Any] = json.loads(text)
     for key, (array, transform, crs, nodata, unit, bands) in rasters.items():
         cells = array.reshape(len(bands), -1, array.shape[1]) if len(bands) > 1 else array

@@ -10,13 +10,20 @@ import tempfile
 from pathlib import Path
 
 import flow
+import observers
 import risk
 import solar
 import viewshed
 from harness import DATA, ask
 
 CITY = DATA / "dem/gothenburg_dsm_1m.tif"
-FAMILIES = {"viewshed": viewshed, "solar": solar, "risk": risk, "flow": flow}
+FAMILIES = {
+    "viewshed": viewshed,
+    "observers": observers,
+    "solar": solar,
+    "risk": risk,
+    "flow": flow,
+}
 
 
 def main():

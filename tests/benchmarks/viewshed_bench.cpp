@@ -76,9 +76,9 @@ void compare_seen(const Words& words) {
     std::int64_t seen = 0;
     std::int64_t different = 0;
     for (std::size_t i = 0; i < ours.heights.view().size(); ++i) {
-        const bool seen_by_us = ours.heights.view().data[i] == 1;
+        const bool seen_by_us = ours.heights.view().data[i] >= 1;
         seen += seen_by_us ? 1 : 0;
-        different += seen_by_us != (theirs.heights.view().data[i] == 1) ? 1 : 0;
+        different += seen_by_us != (theirs.heights.view().data[i] >= 1) ? 1 : 0;
     }
     fmt::println(R"({{"seen": {}, "different": {}}})", seen, different);
 }

@@ -27,7 +27,7 @@ TEST(Catalogue, EveryToolHasTheSharedParametersAndValidDefaults) {
             EXPECT_TRUE(parameter.help.ends_with('.'));
             const Kind kind = parameter.value.kind;
             EXPECT_NE(parameter.value.style.empty(),
-                      kind == Kind::raster_output || kind == Kind::polygons_output);
+                      kind == Kind::raster_output || kind == Kind::layer_output);
             if (parameter.presence != Presence::required) {
                 EXPECT_NO_THROW(parameter.validate());
             }

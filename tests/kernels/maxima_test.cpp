@@ -13,7 +13,7 @@ TEST(Maxima, EachBlockHoldsTheTopWithinHalfAStretch) {
     Grid<float> heights = hills(701, 333, 1);
     punch_voids(heights, 1);
     Progress unwatched;
-    const kernels::HostMaxima maxima(heights.view(), unwatched);
+    const kernels::Maxima maxima({}, heights.view(), unwatched);
 
     Dice dice(2);
     for (int level = 0; level < kernels::maxima_levels; ++level) {

@@ -55,8 +55,7 @@ TEST_P(ViewshedProperty, RaisingEitherEndHidesNothing) {
     for (const auto algorithm : algorithms) {
         job.algorithm = algorithm;
         const ViewshedMaps before = run(job, device(), Wanted::verdicts);
-        for (double ViewshedJob::* const height :
-             {&ViewshedJob::eye_height, &ViewshedJob::target_height}) {
+        for (const auto height : {&ViewshedJob::eye_height, &ViewshedJob::target_height}) {
             ViewshedJob raised = job;
             raised.*height += 3;
             const ViewshedMaps after = run(raised, device(), Wanted::verdicts);

@@ -95,8 +95,8 @@ def test_layers_that_are_refused(tmp_path):
         mode = "update" if name == "b" else None
         gdal.VectorTranslate(tmp_path / "two.gpkg", line, layerName=name, accessMode=mode)
     for name, message in [
-        ("line.json", "holds a linestring"),
-        ("words.csv", "x and y, or lon and lat"),
+        ("line.json", r"row 1 \(a\): it is a line, and must be a point"),
+        ("words.csv", "x and y, lon and lat, or WKT"),
         ("two.gpkg", "has the layers a, b"),
         ("absent.shp", "cannot be opened"),
     ]:

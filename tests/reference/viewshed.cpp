@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
 #include <numbers>
 
 namespace terracast::reference {
@@ -78,6 +79,72 @@ double Viewshed::source_margin(int col, int row) const {
         source = std::max(source, top + (z - drop(share * length) - top) / (1 - share));
     });
     return source - ground.at(observer_col, observer_row);
+}
+
+Viewshed::Passage Viewshed::passage(int col, int row, double wavelength) const {
+    const int cols = col - observer_col;
+    const int rows = row - observer_row;
+    const double length = distance(cols, rows);
+    const double top = ground.at(col, row) + target_height - drop(length);
+    Passage found;
+    for_each_crossing(surface, observer_col, observer_row, cols, rows, [&](double share, double z) {
+        const double near = share * length;
+        const double clearance = std::lerp(eye(), top, share) - (z - drop(near));
+        found.clearance = std::min(found.clearance, clearance);
+        found.fresnel_share =
+            std::min(found.fresnel_share,
+                     clearance / std::sqrt(wavelength * near * (length - near) / length));
+        if (clearance < 0) found.first_blocker = std::min(found.first_blocker, near);
+    });
+    return found;
+}
+
+double Viewshed::area_along_rays(int directions) const {
+    const double angle = 2 * std::numbers::pi / directions;
+    double area = 0;
+    for (int ray = 0; ray < directions; ++ray) {
+        const double major =
+            std::max(std::abs(std::sin(ray * angle)), std::abs(std::cos(ray * angle)));
+        const double step = east_per_col / major;
+        // So far along the ray that it ends on a cell, to within 1e-5 radians.
+        constexpr int far = 50'000;
+        const auto cols = static_cast<int>(std::lround(far * std::sin(ray * angle) / major));
+        const auto rows = static_cast<int>(std::lround(-far * std::cos(ray * angle) / major));
+        std::multimap<double, double> crossings;  // Heights, by the steps to them.
+        for_each_crossing(surface, observer_col, observer_row, cols, rows,
+                          [&](double share, double z) { crossings.emplace(share * far, z); });
+
+        // In the outer half of an edge cell, the ground has that cell's height.
+        for (int steps = 1; steps < std::max(surface.cols, surface.rows); ++steps) {
+            const double col = observer_col + static_cast<double>(steps) * cols / far;
+            const double row = observer_row + static_cast<double>(steps) * rows / far;
+            const double z =
+                surface.at(static_cast<int>(std::lround(col)), static_cast<int>(std::lround(row)));
+            const bool is_outer =
+                col < 0 || row < 0 || col > surface.cols - 1 || row > surface.rows - 1;
+            if (is_outer && !std::isnan(z)) crossings.emplace(steps, z);
+        }
+
+        area += angle * step * step / 8;
+        const auto slope_to = [&](double steps, double z) {
+            return (z - drop(steps * step) - eye()) / (steps * step);
+        };
+        double last_sample = 0;
+        for (const auto& [steps, z] : crossings) {
+            if (std::abs(steps - std::round(steps)) > 1e-9 || steps < last_sample + 0.5 ||
+                steps * step > max_distance)
+                continue;
+            last_sample = steps;
+            const bool seen =
+                std::all_of(crossings.begin(), crossings.upper_bound(steps - 1 + 1e-9),
+                            [&](const auto& before) {
+                                return slope_to(before.first, before.second) <=
+                                       slope_to(steps, z + target_height) + 1e-9;
+                            });
+            if (seen) area += angle * steps * step * step;
+        }
+    }
+    return area;
 }
 
 double Viewshed::r2_margin(int col, int row, int reach) const {

@@ -34,6 +34,17 @@ struct Viewshed {
     double r2_margin(int col, int row, int reach) const;
     double source_margin(int col, int row) const;
 
+    /// Along the line to the target's top. Infinite where there is nothing of the kind.
+    struct Passage {
+        double clearance = std::numeric_limits<double>::infinity();
+        double fresnel_share = clearance;
+        double first_blocker = clearance;  ///< Metres.
+    };
+    Passage passage(int col, int row, double wavelength) const;
+
+    /// Square metres, by ring sectors along that many rays. For north-up square cells.
+    double area_along_rays(int directions) const;
+
 private:
     double distance(double cols, double rows) const;
     double drop(double distance) const;

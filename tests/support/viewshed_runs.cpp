@@ -60,11 +60,11 @@ bool same_cells(const Grid<T>& a, const Grid<T>& b) {
 }  // namespace
 
 kernels::ViewshedJob plain_job(const Grid<float>& ground, Cell observer) {
-    return {.ground = ground.view(),
-            .metric = GroundMetric::north_up(30),
-            .targets = ground.view().window(),
-            .observer = observer,
-            .eye_height = 2};
+    return {{.metric = GroundMetric::north_up(30),
+             .targets = ground.view().window(),
+             .observer = observer,
+             .eye_height = 2},
+            ground.view()};
 }
 
 ViewshedMaps run(const kernels::ViewshedJob& job, Device device, Wanted wanted) {

@@ -1,11 +1,11 @@
-#include "engine/solar/landscape.hpp"
+#include "engine/terrain/landscape.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
 
-namespace terracast::solar {
+namespace terracast {
 
 namespace {
 
@@ -119,8 +119,4 @@ kernels::Land Landscape::land_at(const io::PlacedPoints& points) {
     return only_there;
 }
 
-Grid<float> grid_for(const Destination& output, Window shape) {
-    return output ? Grid<float>(shape.cols, shape.rows) : Grid<float>();
-}
-
-}  // namespace terracast::solar
+}  // namespace terracast

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
+#include <array>
 
 #include "kernels/common/fill.hpp"
 #include "kernels/common/maxima.hpp"
@@ -17,6 +17,24 @@ namespace terracast::kernels {
 /// The most directions or times that a cell takes in one launch. Sums are added up in such groups,
 /// so it must not depend on the device or the grid.
 inline constexpr int rays_per_pass = 96;
+
+/// A unit vector, towards a cell's east and north and up.
+struct Direction {
+    float east = 0;
+    float north = 0;
+    float up = 1;
+
+    static Direction towards(double azimuth, double elevation);
+};
+
+/// One pass's share of the azimuths.
+struct Fan {
+    int count = 0;
+    std::array<Direction, rays_per_pass> directions;
+
+    /// Up to `most` from the `first` on, of `directions` that are evenly spaced from north.
+    static Fan of(int first, int most, int directions);
+};
 
 struct Land {
     GridView<const float> heights;
@@ -74,7 +92,7 @@ private:
     Mirror<const float> heights_;
     Mirror<const SiteNode> nodes_;
     Mirror<const float> listed_;
-    std::shared_ptr<const Terrain> maxima_;
+    Maxima maxima_;
     Outlook outlook_;
     double seconds_ = 0;
 };

@@ -2,17 +2,17 @@
 //
 // With c the drop of the Earth's surface over the ray's whole run, the line that grazes ground g
 // above the eye at the share t of the way rises by g / t - c t over that run.
-#if defined(TERRACAST_HORIZON_SKYLINE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TERRACAST_HORIZON_SKYLINE_INL
-#undef TERRACAST_HORIZON_SKYLINE_INL
+#if defined(TERRACAST_SKYLINE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_SKYLINE_INL
+#undef TERRACAST_SKYLINE_INL
 #else
-#define TERRACAST_HORIZON_SKYLINE_INL
+#define TERRACAST_SKYLINE_INL
 #endif
 
 #include <cstdint>
 
 #include "kernels/common/look-inl.hpp"
-#include "kernels/horizon/target-inl.hpp"
+#include "kernels/common/survey-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -46,10 +46,15 @@ public:
 
     TERRACAST_LANE_FN Float metres() const { return share_ * run_metres_; }
 
-    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+    /// Of the steepest line so far, and of the line to a crossing, over the ray's whole run.
+    TERRACAST_LANE_FN Float rise() const { return rise_; }
+    TERRACAST_LANE_FN Float rise_to(const Crossing& at) const {
         const Float above_eye = mul_add(at.base - eye_, at.span, at.weight * (at.beside - at.base));
-        const Float rise =
-            mul_add(above_eye, reciprocal(at.index), -drop_ * at.inverse_span * at.index);
+        return mul_add(above_eye, reciprocal(at.index), -drop_ * at.inverse_span * at.index);
+    }
+
+    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+        const Float rise = rise_to(at);
         const Mask higher = rise > rise_;
         rise_ = raised(rise_, rise);
         if constexpr (seek == Seek::angle_and_distance) {
@@ -80,18 +85,23 @@ private:
     Float share_ = nodata;
 };
 
+/// For an eye that many metres above the target.
+template <Seek seek>
+TERRACAST_LANE_FN Skyline<seek> skyline_along(const Land& land, const Target& target,
+                                              const Heading& heading, float eye_height,
+                                              Float floor) {
+    return {target.ground + eye_height, static_cast<float>(heading_run) / heading.steps_per_metre,
+            0.5F * land.curvature / target.site.earth_radius, floor};
+}
+
 /// Looks from the target in a level direction. `blocker` is carried from call to call.
 template <Seek seek>
 TERRACAST_LANE_FN Skyline<seek> skyline_towards(const Outlook& outlook, const Target& target,
                                                 Level direction, Float floor, Mask wanted,
                                                 Int& blocker) {
     const Land& land = outlook.land;
-    const Heading heading =
-        heading_from(land.heights.window(), target.cell, dot(target.site.cols_per_metre, direction),
-                     dot(target.site.rows_per_metre, direction), land.max_distance, wanted);
-    Skyline<seek> skyline(target.ground + land.receiver_height,
-                          static_cast<float>(heading_run) / heading.steps_per_metre,
-                          0.5F * land.curvature / target.site.earth_radius, floor);
+    const Heading heading = heading_towards(land, target, direction, wanted);
+    Skyline skyline = skyline_along<seek>(land, target, heading, land.receiver_height, floor);
     blocker = look_along(outlook.terrain, heading, skyline, blocker);
     return skyline;
 }

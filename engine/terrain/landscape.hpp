@@ -1,4 +1,5 @@
-// The DEM of a terrain or sunlight run: which part is read, and what the kernels get of it.
+// The DEM of a run that looks out from its cells: which part is read, and what the kernels get of
+// it.
 #pragma once
 
 #include <optional>
@@ -7,9 +8,10 @@
 #include "engine/geodesy/globe.hpp"
 #include "engine/io/height_reader.hpp"
 #include "engine/io/points.hpp"
-#include "engine/solar/options.hpp"
+#include "engine/terrain/outlook.hpp"
+#include "kernels/common/survey.hpp"
 
-namespace terracast::solar {
+namespace terracast {
 
 /// What a tool takes beyond the DEM.
 struct Demand {
@@ -40,7 +42,7 @@ public:
     Georeference results() const { return grid().part(targets_); }
     void narrow_to(Window targets) { targets_ = targets; }
 
-    /// Refuses a DEM that has no place on the Earth.
+    /// Refuses a DEM that has no place on the Earth, and so no Sun.
     void require_place() const;
 
     /// The longitude and latitude of a cell, which needs that place.
@@ -76,11 +78,4 @@ private:
     Grid<float> listed_;
 };
 
-constexpr Cell middle_of(Window window) {
-    return {window.col + window.cols / 2, window.row + window.rows / 2};
-}
-
-/// Of that shape if the output is wanted, and otherwise no grid.
-Grid<float> grid_for(const Destination& output, Window shape);
-
-}  // namespace terracast::solar
+}  // namespace terracast

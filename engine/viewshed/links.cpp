@@ -1,0 +1,101 @@
+#include "engine/viewshed/links.hpp"
+
+#include <cmath>
+
+namespace terracast::visibility {
+
+namespace {
+
+/// Its own, or what its observer looks for, or else among observers its eye.
+double height_of_target(const Observers& observers, const Observers& targets, const Pair& pair) {
+    const double otherwise = &observers == &targets
+                                 ? targets.viewpoints()[pair.target].eye_height
+                                 : observers.viewpoints()[pair.observer].target_height;
+    return targets.settings(pair.target).target_height.value_or(otherwise);
+}
+
+}  // namespace
+
+std::vector<Link> links_between(const Observers& observers, const Observers& targets,
+                                const Scenery& scenery, Progress& progress) {
+    std::vector<Link> links;
+    for_each_pair(observers, targets, progress, [&](const Pair& pair) {
+        const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
+        const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
+        const double top = height_of_target(observers, targets, pair);
+        const double drop =
+            (from.drop_per_square_metre + to.drop_per_square_metre) / 2 * pair.metres * pair.metres;
+        const double climb =
+            double{scenery.ground()[to.observer]} - scenery.ground()[from.observer];
+        if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres))
+            return;
+        links.push_back({pair,
+                         {{from.observer, static_cast<float>(from.eye_height)},
+                          {to.observer, static_cast<float>(top)},
+                          static_cast<float>(drop)},
+                         {}});
+    });
+    return links;
+}
+
+void find_clearances(std::span<Link> links, const kernels::Stage& stage, Progress& progress) {
+    constexpr std::size_t at_a_time = 1 << 18;
+    progress.expect(std::ssize(links));
+    for (std::size_t first = 0; first < links.size(); first += at_a_time) {
+        const std::span<Link> some =
+            links.subspan(first, std::min(at_a_time, links.size() - first));
+        const std::vector<kernels::Clearance> found =
+            kernels::clearances(stage, values_of(some, &Link::line), progress);
+        for (std::size_t index = 0; Link& link : some) link.clearance = found[index++];
+    }
+}
+
+Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,
+                  const Georeference& grid, std::optional<double> frequency, Progress& progress) {
+    const auto of = [&](auto value) {
+        progress.poll();
+        return values_of(links, value);
+    };
+    const auto from = [&](const Link& link) -> const io::PlacedPoint& {
+        return observers.point(link.observer);
+    };
+    const auto to = [&](const Link& link) -> const io::PlacedPoint& {
+        return targets.point(link.target);
+    };
+    const auto blocker = [&](double Coordinates::* axis) {
+        return of([&](const Link& link) {
+            const double start = grid.centre_of(from(link).cell).*axis;
+            return start +
+                   link.clearance.first_blocker * (grid.centre_of(to(link).cell).*axis - start);
+        });
+    };
+
+    Table table;
+    table.push_back({"observer", of([&](const Link& link) { return from(link).number; })});
+    table.push_back({"target", of([&](const Link& link) { return to(link).number; })});
+    table.push_back({"from_name", of([&](const Link& link) { return from(link).name; })});
+    table.push_back({"to_name", of([&](const Link& link) { return to(link).name; })});
+    table.push_back(
+        {"seen", of([](const Link& link) { return link.clearance.is_seen() ? 1 : 0; })});
+    table.push_back({"distance", of([](const Link& link) { return link.metres; })});
+    table.push_back({"clearance", of([](const Link& link) { return link.clearance.metres; })});
+    table.push_back({"blocker", of([](const Link& link) {
+                         return static_cast<float>(link.clearance.first_blocker * link.metres);
+                     })});
+    table.push_back({"blocker_x", blocker(&Coordinates::x)});
+    table.push_back({"blocker_y", blocker(&Coordinates::y)});
+    if (frequency) {
+        const double wavelength = 299.792458 / *frequency;
+        table.push_back({"fresnel", of([&](const Link& link) {
+                             return static_cast<float>(link.clearance.per_radius /
+                                                       std::sqrt(wavelength * link.metres));
+                         })});
+    }
+    std::vector<io::Shape> shapes = of([&](const Link& link) {
+        progress.poll();
+        return io::Shape::line(from(link).at, to(link).at);
+    });
+    return {std::move(table), std::move(shapes), grid.crs.wkt(), Geometry::line};
+}
+
+}  // namespace terracast::visibility

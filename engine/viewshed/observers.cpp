@@ -1,0 +1,172 @@
+#include "engine/viewshed/observers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/viewshed/setting_fields.hpp"
+
+namespace terracast::visibility {
+
+using kernels::Viewpoint;
+
+Parameter weight_setting(double& member) {
+    return {"weight", "Weight", "", bind::number(member, "", {0, 1e15})};
+}
+
+Observers::Observers(const PointsInput& input, const std::string& parameter, Role role,
+                     const ObserverOptions& options, const Scenery& scenery, Window within,
+                     Window extent, Run& run)
+    : scenery_(&scenery),
+      run_(&run),
+      role_(role),
+      points_(input, parameter, scenery.grid(), within, run.warn(), run.progress(),
+              options.spacing) {
+    if (const auto contradiction = contradiction_in(options))
+        throw InputError("{}.", *contradiction);
+    read_settings(options);
+
+    GroundFrame frame(scenery.grid(), points_.all().front().cell);
+    viewpoints_.reserve(points_.all().size());
+    for (const io::PlacedPoint& point : points_.all()) {
+        frame.move_to(point.cell);
+        viewpoints_.push_back(viewpoint_at(frame, settings_[point.feature], options, extent));
+        run.progress().poll();
+    }
+}
+
+void Observers::read_settings(const ObserverOptions& options) {
+    ObserverSettings usual{options};
+    if (role_ == Role::targets) usual = {{.target_height = std::nullopt}};
+    ObserverSettings own;
+    Parameters wanted = view_parameters(own);
+    if (role_ == Role::targets) wanted = {parameter_in(wanted, "target_height")};
+    if (role_ == Role::weighted_observers) wanted.push_back(weight_setting(own.weight));
+
+    const io::Sheet& sheet = points_.sheet();
+    const SettingFields fields(sheet, wanted, options);
+    weighted_ = fields.has("weight");
+    settings_.reserve(sheet.rows.size());
+    for (const io::Row& row : sheet.rows) {
+        own = usual;
+        if (fields.gives("observer_height", row)) own.observer_altitude.reset();
+        fields.apply(row);
+        if (const auto contradiction = contradiction_in(own))
+            throw sheet.bad_row(row, *contradiction);
+        settings_.push_back(own);
+        run_->progress().poll();
+    }
+
+    // Such a name may as well mean the ground's height, so it is never taken unasked.
+    const std::string like_a_height = "(.*_)?(height|hgt|altitude|alt)(_.*)?";
+    if (!options.match_fields) return;
+    if (role_ == Role::targets) {
+        if (!options.target_height)
+            fields.point_out("target_height", like_a_height + "|offsetb", run_->warn());
+        return;
+    }
+    if (options.observer_height == ViewSettings{}.observer_height && !options.observer_altitude &&
+        !fields.has("observer_altitude")) {
+        fields.point_out("observer_height", like_a_height + "|offseta", run_->warn());
+    }
+    if (!options.max_distance)
+        fields.point_out("max_distance", "(.*_)?(radius2?|range|max_dist.*)", run_->warn());
+}
+
+std::vector<double> Observers::weights() const {
+    std::vector<double> weights(weighted_ ? size() : 0);
+    for (std::size_t index = 0; double& weight : weights) weight = settings(index++).weight;
+    return weights;
+}
+
+std::vector<std::string> Observers::files() const {
+    std::vector<std::string> files = scenery_->files();
+    std::ranges::copy(points_.files(), std::back_inserter(files));
+    return files;
+}
+
+std::size_t Observers::bytes() const {
+    return size() * (sizeof(io::PlacedPoint) + sizeof(Viewpoint)) +
+           settings_.size() * (sizeof(ObserverSettings) + sizeof(io::Row));
+}
+
+Window Observers::enclosing_targets() const {
+    Window all;
+    for (const Viewpoint& each : viewpoints_) {
+        if (!each.targets.empty()) all = enclosing(all.empty() ? each.targets : all, each.targets);
+    }
+    if (!all.empty()) return all;
+    throw InputError("The area of the results is beyond the `max_distance` of all `{}`.",
+                     points_.parameter());
+}
+
+Window Observers::ground_for(Window results) const {
+    Window ground = enclosing(results, enclosing_targets());
+    for (const Viewpoint& each : viewpoints_) {
+        if (!each.targets.empty()) ground = enclosing(ground, Window::of(each.observer));
+    }
+    return scenery_->with_margin(ground);
+}
+
+void Observers::narrow_targets(Window to) {
+    for (Viewpoint& each : viewpoints_) each.targets = overlap(each.targets, to);
+}
+
+/// The outermost observers and the one that sees farthest stand for all.
+void Observers::check_straight_lines() const {
+    const auto [west, east] = std::ranges::minmax(
+        viewpoints_, {}, [](const Viewpoint& each) { return each.observer.col; });
+    const auto [north, south] = std::ranges::minmax(
+        viewpoints_, {}, [](const Viewpoint& each) { return each.observer.row; });
+    const Viewpoint widest = std::ranges::max(
+        viewpoints_, {}, [](const Viewpoint& each) { return each.targets.size(); });
+    GroundFrame frame(scenery_->grid(), widest.observer);
+    bool warned = false;
+    for (const Viewpoint& each : {widest, west, east, north, south}) {
+        if (warned || each.targets.empty()) continue;
+        frame.move_to(each.observer);
+        frame.check_straight_lines(each.targets, each.limits.max_distance,
+                                   [&](const std::string& message) {
+                                       run_->warn()(message);
+                                       warned = true;
+                                   });
+    }
+}
+
+void Observers::put_on_stage() {
+    const Window read = scenery_->window();
+    points_.keep_on_ground(scenery_->ground(), read);
+    std::erase_if(viewpoints_, [&](const Viewpoint& each) {
+        return read.contains(each.observer) && std::isnan(scenery_->height_at(each.observer));
+    });
+    if (role_ != Role::targets) check_straight_lines();
+
+    io::NameList screened;
+    for (std::size_t index = 0; index < size(); ++index) {
+        Viewpoint& viewpoint = viewpoints_[index];
+        if (!read.contains(viewpoint.observer)) continue;  // It has no targets.
+        if (const auto fault = visibility::put_on_stage(viewpoint, settings(index), *scenery_)) {
+            throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
+        }
+        if (scenery_->screening_at(point(index).cell) > viewpoint.eye_height)
+            screened.add(point(index).name);
+    }
+    if (screened.count() > 0 && role_ != Role::targets) {
+        run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",
+                                 screened.count(), points_.parameter(), screened.names()));
+    }
+}
+
+Table Observers::table_of(std::span<const std::size_t> indices) const {
+    const auto of = [&](auto value) {
+        return values_of(indices, [&](std::size_t index) { return value(point(index)); });
+    };
+    using Point = const io::PlacedPoint&;
+    return {{"observer", of([](Point each) { return each.number; })},
+            {"feature", of([&](Point each) { return points_.sheet().rows[each.feature].number; })},
+            {"name", of([](Point each) { return each.name; })},
+            {"x", of([](Point each) { return each.at.x; })},
+            {"y", of([](Point each) { return each.at.y; })}};
+}
+
+}  // namespace terracast::visibility

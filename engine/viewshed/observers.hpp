@@ -1,0 +1,78 @@
+// A layer of observers, each with its own settings and its own ground scale.
+#pragma once
+
+#include "engine/io/table.hpp"
+#include "engine/viewshed/scenery.hpp"
+#include "kernels/viewshed/cumulative.hpp"
+
+namespace terracast::visibility {
+
+struct ObserverSettings : ViewSettings {
+    double weight = 1;
+};
+
+Parameter weight_setting(double& member);
+
+/// What a layer's points are to a tool.
+enum class Role : std::uint8_t {
+    observers,
+    weighted_observers,
+    targets,  ///< With no setting but their own height.
+};
+
+class Observers {
+public:
+    /// Those `within` that part of the DEM, with their targets in `extent`. The scenery and the run
+    /// must outlive it.
+    Observers(const PointsInput& input, const std::string& parameter, Role role,
+              const ObserverOptions& options, const Scenery& scenery, Window within, Window extent,
+              Run& run);
+
+    std::size_t size() const { return viewpoints_.size(); }
+    const io::PlacedPoint& point(std::size_t index) const { return points_.all()[index]; }
+    const ObserverSettings& settings(std::size_t index) const {
+        return settings_[point(index).feature];
+    }
+    std::span<const kernels::Viewpoint> viewpoints() const { return viewpoints_; }
+
+    /// None, unless a field gives them.
+    std::vector<double> weights() const;
+
+    /// Theirs and the scenery's.
+    std::vector<std::string> files() const;
+
+    /// What they take on the host.
+    std::size_t bytes() const;
+
+    // These four are in the DEM's cells, and come before put_on_stage().
+
+    Window enclosing_points() const { return points_.enclosing_window(); }
+
+    /// No target at all is an InputError.
+    Window enclosing_targets() const;
+
+    /// What the lines to the targets pass over, and `results` too.
+    Window ground_for(Window results) const;
+
+    void narrow_targets(Window to);
+
+    /// Once the scenery is read, and leaves out those on nodata.
+    void put_on_stage();
+
+    /// Those observers' numbers, their features' rows and names, and where they stand.
+    Table table_of(std::span<const std::size_t> indices) const;
+
+private:
+    void read_settings(const ObserverOptions& options);
+    void check_straight_lines() const;
+
+    const Scenery* scenery_;
+    Run* run_;
+    Role role_;
+    io::PlacedPoints points_;
+    std::vector<ObserverSettings> settings_;  ///< Of each feature.
+    std::vector<kernels::Viewpoint> viewpoints_;
+    bool weighted_ = false;
+};
+
+}  // namespace terracast::visibility

@@ -1,0 +1,128 @@
+#include "engine/viewshed/options.hpp"
+
+#include <algorithm>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/terrain/outlook.hpp"
+
+namespace terracast::visibility {
+
+namespace {
+
+constexpr Range azimuths{0, 360};
+constexpr Range pitches{-90, 90};
+constexpr Presence advanced = Presence::advanced;
+
+}  // namespace
+
+std::optional<std::string> contradiction_in(const ViewSettings& settings) {
+    if (settings.max_distance && settings.min_distance > *settings.max_distance) {
+        return fmt::format("`min_distance` ({} m) is beyond `max_distance` ({} m)",
+                           settings.min_distance, *settings.max_distance);
+    }
+    if (settings.min_pitch > settings.max_pitch) {
+        return fmt::format("`min_pitch` ({}) is above `max_pitch` ({})", settings.min_pitch,
+                           settings.max_pitch);
+    }
+    return std::nullopt;
+}
+
+Parameters view_parameters(ViewSettings& settings) {
+    return {
+        {"observer_height", "Observer height", "The height of the eye above the ground.",
+         bind::number(settings.observer_height, "m", heights)},
+        {"target_height", "Target height",
+         "The height above the ground of what is to be seen on each cell.",
+         bind::number(settings.target_height, "m", heights)},
+        {"max_distance", "Maximum distance",
+         "Cells farther away are left out. By default there is no limit.",
+         bind::distance(settings.max_distance, ranges)},
+        {"observer_altitude", "Observer altitude",
+         "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer "
+         "height.",
+         bind::number(settings.observer_altitude, "m", {-12'000, heights.max}), advanced},
+        {"min_distance", "Minimum distance", "Nearer cells are left out, but still block the view.",
+         bind::distance(settings.min_distance, {0, ranges.max}), advanced},
+        {"azimuth_start", "Start azimuth",
+         "Where the sector of view begins, clockwise from true north.",
+         bind::number(settings.azimuth_start, "degrees", azimuths), advanced},
+        {"azimuth_end", "End azimuth",
+         "Where the sector ends. It may pass north, as from 315 to 45. Equal azimuths mean all "
+         "round.",
+         bind::number(settings.azimuth_end, "degrees", azimuths), advanced},
+        {"min_pitch", "Lowest pitch",
+         "Targets below this angle from the eye are left out. 0 is level, and -90 straight down.",
+         bind::number(settings.min_pitch, "degrees", pitches), advanced},
+        {"max_pitch", "Highest pitch", "Targets above this angle from the eye are left out.",
+         bind::number(settings.max_pitch, "degrees", pitches), advanced},
+    };
+}
+
+Parameters screening_parameters(SceneryOptions& options) {
+    return {
+        {"screening", "Screening surface",
+         "Woods and buildings. They block the view, while the observer and the targets stand on "
+         "the DEM. It may have any grid and CRS, and be nodata where nothing stands.",
+         bind::raster_input(options.screening), advanced},
+        {"screening_heights", "Screening heights",
+         "absolute for a surface model, and above_ground for heights of trees and buildings.",
+         bind::choice(options.screening_heights, {"absolute", "above_ground"}), advanced},
+        {"screening_z_unit", "Unit of the screening's heights",
+         "By default the unit that it declares, or else the DEM's if they share a CRS.",
+         bind_height_unit(options.screening.z_unit), advanced},
+        {"screening_nodata", "Further nodata values of the screening",
+         "Stored values that mark voids in the screening but are not declared.",
+         bind::value_ranges(options.screening.nodata), advanced},
+    };
+}
+
+Parameters sight_parameters(SightOptions& options) {
+    Parameters all = view_parameters(options);
+    all.push_back(curvature_parameter(options.curvature));
+    all.push_back(refraction_parameter(options.refraction));
+    std::ranges::move(screening_parameters(options), std::back_inserter(all));
+    return all;
+}
+
+Parameter algorithm_parameter(ViewshedAlgorithm& member) {
+    return {
+        "algorithm", "Algorithm",
+        "r3 is exact. r2 is faster on large DEMs, and differs on 1 to 5% of the seen cells, most "
+        "in towns.",
+        bind::choice(member, {"r3", "r2"}), advanced};
+}
+
+Parameter crop_parameter(bool& member) {
+    return {"crop", "Crop to the maximum distance",
+            "Cut the results to the range. Otherwise they cover the DEM, and stack cell for cell.",
+            bind::flag(member), advanced};
+}
+
+Parameter field_parameter(ObserverOptions& options, const Parameter& setting,
+                          const std::string& layer) {
+    return {
+        setting.key + "_field", setting.label + " field",
+        fmt::format("The field that gives each feature's own. By default, any that is named {}.",
+                    setting.key),
+        bind::field(options.fields[setting.key], layer),
+        setting.key == "observer_height" ? Presence::usual : advanced};
+}
+
+Parameters observer_parameters(ObserverOptions& options, const std::string& layer) {
+    Parameters all{{"spacing", "Spacing along lines",
+                    "A line has an observer at its start, and then at every such distance.",
+                    bind::distance(options.spacing, ranges)}};
+    for (const Parameter& setting : view_parameters(options))
+        all.push_back(field_parameter(options, setting, layer));
+    all.push_back({"match_fields", "Use fields by their names",
+                   "Fields that are named like a setting, such as observer_height, give each "
+                   "feature its own.",
+                   bind::flag(options.match_fields), advanced});
+    return all;
+}
+
+Parameter& parameter_in(Parameters& parameters, std::string_view key) {
+    return parameters.at(std::ranges::find(parameters, key, &Parameter::key) - parameters.begin());
+}
+
+}  // namespace terracast::visibility

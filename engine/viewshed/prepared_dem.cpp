@@ -1,0 +1,61 @@
+#include "engine/viewshed/prepared_dem.hpp"
+
+#include <mutex>
+
+#include "engine/viewshed/one_observer.hpp"
+
+namespace terracast {
+
+Declaration declare_prepared_dem(SceneryOptions& options) {
+    Parameters fixed = with_dem_parameters(options, visibility::screening_parameters(options));
+    std::erase_if(fixed, [](const Parameter& each) {
+        return each.key == "extent" || each.key == "creation_options" || each.key == "overwrite";
+    });
+    return {.name = "A prepared DEM", .parameters = std::move(fixed)};
+}
+
+struct PreparedDem::Parts {
+    Parts(SceneryOptions given, Run& run) : options(std::move(given)), scenery(options, run) {}
+
+    SceneryOptions options;
+    visibility::Scenery scenery;
+    std::unique_ptr<const kernels::Stage> stage;
+    std::mutex turn;  ///< A Crs serves one thread at a time.
+};
+
+PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
+    Run run(declare_prepared_dem(options), options, feedback);
+    parts_ = std::make_shared<Parts>(options, run);
+    visibility::Scenery& scenery = parts_->scenery;
+    const Window all = scenery.grid().window();
+    const kernels::ViewshedShape shape{
+        .ground = all, .targets = all, .screening = scenery.is_screened()};
+    constexpr double likely_queries = 100;
+    run.plan({.reach = all,
+              .work = {kernels::viewshed_bytes(shape),
+                       likely_queries * kernels::viewshed_cpu_seconds(shape)},
+              .to_shrink = "clip the DEM"});
+    scenery.read(all, run);
+    run.compute([&](Device device, Progress& progress) {
+        parts_->stage = std::make_unique<kernels::Stage>(scenery.stage(true, device, progress));
+    });
+    parts_->options.device = device();
+}
+
+std::string PreparedDem::device() const { return parts_->stage->device().name(); }
+
+Summary PreparedDem::viewshed(ViewshedOptions options, const Feedback& feedback) const {
+    const SceneryOptions& fixed = parts_->options;
+    options.input = fixed.input;
+    options.screening = fixed.screening;
+    options.screening_heights = fixed.screening_heights;
+    options.device = fixed.device;
+    options.threads = fixed.threads;
+    options.memory_limit = fixed.memory_limit;
+
+    const std::scoped_lock turn(parts_->turn);
+    Run run(declare(options), options, feedback);
+    return visibility::view_from_one(options, parts_->scenery, parts_->stage.get(), run);
+}
+
+}  // namespace terracast

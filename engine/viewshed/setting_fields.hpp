@@ -1,0 +1,35 @@
+// Fields of a layer that stand in for a tool's parameters, feature by feature.
+#pragma once
+
+#include "engine/io/number_columns.hpp"
+#include "engine/viewshed/options.hpp"
+
+namespace terracast::visibility {
+
+class SettingFields {
+public:
+    /// Finds the field, if any, for each of the settings. The sheet must outlive it.
+    SettingFields(const io::Sheet& sheet, const Parameters& settings,
+                  const ObserverOptions& options);
+
+    bool has(std::string_view key) const;
+    bool gives(std::string_view key, const io::Row& row) const;
+
+    /// Sets the members that the settings are bound to, from the row's cells that are not empty.
+    void apply(const io::Row& row) const;
+
+    /// Warns of a field that is not used, though its name fits the pattern for that setting.
+    void point_out(const std::string& key, const std::string& pattern, const Warn& warn) const;
+
+private:
+    struct Field {
+        Parameter setting;
+        std::size_t column;
+        io::NumberColumns numbers;
+    };
+
+    const io::Sheet* sheet_;
+    std::vector<Field> fields_;
+};
+
+}  // namespace terracast::visibility

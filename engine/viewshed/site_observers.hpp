@@ -1,0 +1,25 @@
+// The site_observers tool. docs/observers.md has the method.
+#pragma once
+
+#include "engine/viewshed/options.hpp"
+
+namespace terracast {
+
+struct SiteObserversOptions : ObserverOptions {
+    PointsInput candidates;
+    std::optional<int> count;
+    std::optional<double> target_coverage;  ///< A share.
+    RasterInput area;
+    RasterInput weights;
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+
+    Destination output;
+    RasterOutput coverage;
+};
+
+Declaration declare(SiteObserversOptions& options);
+
+/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
+Summary site_observers(SiteObserversOptions options, const Feedback& feedback = {});
+
+}  // namespace terracast

@@ -1,0 +1,28 @@
+#include "kernels/common/maxima.hpp"
+
+#include "kernels/common/mirror.hpp"
+#include "kernels/common/stopwatch.hpp"
+
+namespace terracast::kernels {
+
+Maxima::Maxima(Device device, GridView<const float> heights, Progress& progress)
+    : storage_(allocate_on(device, maxima_bytes(heights.window()))), terrain_{heights, {}} {
+    MaximaLevels levels;
+    auto* next = static_cast<float*>(storage_.get());
+    for (int level = 0; level < maxima_levels; ++level) {
+        levels[level] = {next, blocks_along(heights.cols, level),
+                         blocks_along(heights.rows, level)};
+        terrain_.maxima[level] = levels[level];
+        next += levels[level].size();
+    }
+
+    const Stopwatch kernels;
+    if (device.card) {
+        find_maxima_on_cuda(heights, levels);
+    } else {
+        find_maxima_on_cpu(heights, levels, progress);
+    }
+    seconds_ = kernels.seconds();
+}
+
+}  // namespace terracast::kernels

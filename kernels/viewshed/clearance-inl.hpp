@@ -1,0 +1,90 @@
+// The room between a fixed sight line and the ground.
+//
+// With heights counted from the ground under the eye, h the eye's height, e that of the line's end
+// and c the drop of the Earth's surface over the whole line, the line passes the share t of the way
+// at the height h (1 - t) + e t - c t (1 - t).
+#if defined(TERRACAST_VIEWSHED_CLEARANCE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_VIEWSHED_CLEARANCE_INL
+#undef TERRACAST_VIEWSHED_CLEARANCE_INL
+#else
+#define TERRACAST_VIEWSHED_CLEARANCE_INL
+#endif
+
+#include "kernels/common/lift-inl.hpp"
+#include "kernels/common/sight_line-inl.hpp"
+#include "kernels/viewshed/tasks.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A Sight for march(). What it has not found is infinite.
+struct Headroom {
+    Float datum;
+    Float eye;
+    Float end;
+    Float drop;
+    Float graze;  ///< Metres by which the ground may overlap the line and not block it.
+
+    Float metres = infinity;
+    Float per_radius = infinity;
+    Float first_blocker = infinity;
+    Float last_blocker = -infinity;
+
+    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+        const Float to_go = at.span - at.index;
+        const Float share = at.index * at.inverse_span;
+        const Float sag = share * (to_go * at.inverse_span);
+        const Float ground = mul_add(at.base - datum, at.span, at.weight * (at.beside - at.base));
+        const Float gap = mul_add(mul_add(end, at.index, mul_add(eye, to_go, -ground)),
+                                  at.inverse_span, -drop * sag);
+        const Mask blocks = gap < -graze;
+        const Float room = select(gap < 0.0F && !blocks, 0.0F, gap);
+
+        const Mask lower = room < metres;
+        metres = lowered(metres, room);
+        per_radius = lowered(per_radius, room / sqrt(sag));
+        first_blocker = select(blocks, lowered(first_blocker, share), first_blocker);
+        last_blocker = select(blocks, raised(last_blocker, share), last_blocker);
+        return lower;
+    }
+
+    /// The line is convex, so its tangent at the stretch's middle bounds it from below.
+    TERRACAST_LANE_FN Mask may_rise(Float top, Float middle, Float half_length) const {
+        const Float chord = mul_add(drop, middle, end - eye - drop);
+        const Float tangent = mul_add(drop, middle, chord);
+        const Float least =
+            mul_add(-abs(tangent), half_length, mul_add(chord, middle, eye)) - (top - datum);
+        const Float widest = lowered(middle + half_length, raised(middle - half_length, 0.5F));
+        const Float of_interest =
+            raised(raised(0.0F, metres), per_radius * sqrt(widest * (1.0F - widest)));
+        return least < mul_add(of_interest, 1.01F, mul_add(drop, 4 * grazing, 4.0F * graze));
+    }
+
+    TERRACAST_LANE_FN Mask settled() const { return metres < -infinity; }
+};
+
+TERRACAST_LANE_FN Cells cells_at(const ClearanceTask::End& end, Strip strip) {
+    return {truncated(raised(0.0F, get(strip, end.col))),
+            truncated(raised(0.0F, get(strip, end.row)))};
+}
+
+TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
+    const Cells from = cells_at(task.from, strip);
+    const Cells to = cells_at(task.to, strip);
+    const Float datum = gather(task.ground.data, index_in(task.ground, from));
+    const Float climb = gather(task.ground.data, index_in(task.ground, to)) - datum;
+    const Float eye = get(strip, task.from.height);
+    const Float top = get(strip, task.to.height);
+
+    Headroom room{datum, eye, climb + top, get(strip, task.drop),
+                  grazing * (abs(climb) + eye + top)};
+    march(task.terrain, ray_between(from, to, is_known(eye)), room, 1);
+    put(strip, task.metres, room.metres);
+    put(strip, task.per_radius, room.per_radius);
+    put(strip, task.first_blocker, room.first_blocker);
+    put(strip, task.last_blocker, room.last_blocker);
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,38 @@
+// Single sight lines between cells, and by how much each clears the ground.
+//
+// A line and its reverse give the same bits. Lengths are ground metres.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/viewshed/stage.hpp"
+
+namespace terracast::kernels {
+
+struct LineEnd {
+    Cell cell;  ///< Not on nodata.
+    float height = 0;
+};
+
+struct SightLine {
+    LineEnd from;
+    LineEnd to;
+    float drop = 0;  ///< Of the Earth's surface over the whole line: (1 - refraction) D^2 / 2R.
+};
+
+/// Over the crossings between the ends, at the share t of the way. All nodata if there is none.
+struct Clearance {
+    float metres = nodata;  ///< The least. Negative if the line is blocked, and 0 if it grazes.
+    float per_radius =
+        nodata;  ///< The least of metres / sqrt(t (1 - t)), the shape of a Fresnel zone.
+    float first_blocker = nodata;  ///< Its t.
+
+    bool is_seen() const { return !(metres < 0); }
+};
+
+/// For at least one line. Each is a unit of progress, and takes 44 bytes of working memory.
+std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine> lines,
+                                  Progress& progress);
+
+}  // namespace terracast::kernels

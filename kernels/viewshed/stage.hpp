@@ -1,0 +1,51 @@
+// A DEM made ready on one device, for any number of observers.
+#pragma once
+
+#include <optional>
+
+#include "kernels/common/maxima.hpp"
+#include "kernels/common/mirror.hpp"
+
+namespace terracast::kernels {
+
+class Stage {
+public:
+    /// `screening` is what blocks, if not the ground: of the same shape, and nowhere below it. Both
+    /// must outlive the stage. Only R2 can do without `exact_lines`.
+    Stage(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
+          Device device, Progress& progress)
+        : device_(device),
+          on_host_(ground),
+          ground_(device, ground),
+          screening_(device, screening) {
+        if (exact_lines) maxima_.emplace(device, surface(), progress);
+    }
+
+    /// On the host, and as many again on a card.
+    static constexpr std::size_t bytes(Window ground, bool screening, bool exact_lines) {
+        return sizeof(float) * static_cast<std::size_t>(ground.size()) * (screening ? 2 : 1) +
+               (exact_lines ? maxima_bytes(ground) : 0);
+    }
+
+    Device device() const { return device_; }
+    float height_at(Cell cell) const { return on_host_[cell]; }
+
+    /// These three are on the device.
+    GridView<const float> ground() const { return ground_.view(); }
+    GridView<const float> surface() const {
+        return screening_.view() ? screening_.view() : ground();
+    }
+    Terrain terrain() const { return maxima_ ? maxima_->terrain() : Terrain{}; }
+
+    /// Spent in kernels, to make it.
+    double seconds() const { return maxima_ ? maxima_->seconds() : 0; }
+
+private:
+    Device device_;
+    GridView<const float> on_host_;
+    Mirror<const float> ground_;
+    Mirror<const float> screening_;
+    std::optional<Maxima> maxima_;
+};
+
+}  // namespace terracast::kernels

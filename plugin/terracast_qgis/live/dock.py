@@ -1,0 +1,71 @@
+"""The live viewshed's settings."""
+
+from qgis.core import Qgis
+from qgis.gui import QgsDockWidget, QgsDoubleSpinBox, QgsMapLayerComboBox
+from qgis.PyQt.QtCore import Qt, pyqtSignal
+from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPushButton, QWidget
+
+import terracast
+
+FIRST_VALUES = {"observer_height": 1.7, "target_height": 0.0, "max_distance": 10_000.0}
+
+
+class Dock(QgsDockWidget):
+    terrain_changed = pyqtSignal()
+    settings_changed = pyqtSignal()
+
+    def __init__(self) -> None:
+        super().__init__("Live viewshed")
+        self.setObjectName("TerracastLiveViewshed")
+        parameters = terracast.tools()["viewshed"].parameters
+
+        self.dem = QgsMapLayerComboBox()
+        self.dem.setFilters(Qgis.LayerFilter.RasterLayer)
+        self.dem.setExcludedProviders(["wms", "arcgismapserver"])
+        self.dem.layerChanged.connect(self.terrain_changed)
+        self.z_unit = QComboBox()
+        self.z_unit.addItem("As the DEM declares", None)
+        for unit in parameters["z_unit"].choices:
+            self.z_unit.addItem(unit, unit)
+        self.z_unit.currentIndexChanged.connect(self.terrain_changed)
+        self._boxes = {key: self._box_for(parameters[key]) for key in FIRST_VALUES}
+
+        self.keep = QPushButton("Keep", toolTip="Add this viewshed as a temporary layer")
+        self.save = QPushButton("Save As…", toolTip="Write it to a file, and add that as a layer")
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.keep)
+        buttons.addWidget(self.save)
+        self._status = QLabel(objectName="status", wordWrap=True)
+        self._status.setTextFormat(Qt.TextFormat.PlainText)
+
+        self.setWidget(QWidget())
+        form = QFormLayout(self.widget())
+        form.addRow(parameters["input"].label, self.dem)
+        form.addRow("Height unit", self.z_unit)
+        for key, box in self._boxes.items():
+            form.addRow(parameters[key].label, box)
+        form.addRow(buttons)
+        form.addRow(self._status)
+
+    def settings(self) -> dict[str, float]:
+        return {key: box.value() for key, box in self._boxes.items()}
+
+    def report(self, text: str, *, has_result: bool = False) -> None:
+        self._status.setText(text)
+        self.keep.setEnabled(has_result)
+        self.save.setEnabled(has_result)
+
+    def _box_for(self, parameter: terracast.Parameter) -> QgsDoubleSpinBox:
+        is_range = parameter.kind == "distance"
+        box = QgsDoubleSpinBox()
+        box.setObjectName(parameter.key)
+        box.setToolTip(parameter.label if is_range else parameter.help)
+        box.setSuffix(f" {parameter.unit}")
+        box.setDecimals(0 if is_range else 1)
+        box.setSingleStep(1000 if is_range else 1)
+        box.setRange(1 if is_range else 0, parameter.maximum)
+        box.setClearValue(FIRST_VALUES[parameter.key])
+        box.clear()
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(self.settings_changed)
+        return box

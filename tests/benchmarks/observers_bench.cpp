@@ -1,0 +1,119 @@
+// The kernels of many observers. run.py calls it, and it prints JSON.
+//
+//   observers_bench crowd DEM SIDE DEVICE r3|r2 count|required|visible OBSERVERS RADIUS
+//   observers_bench total DEM DEVICE EYE_HEIGHT TARGET_HEIGHT
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/viewshed/cumulative.hpp"
+#include "kernels/viewshed/total.hpp"
+#include "tests/support/field.hpp"
+#include "tests/support/real_dem.hpp"
+#include "tests/support/terrains.hpp"
+#include "tests/support/viewshed_runs.hpp"
+
+namespace terracast::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Device device_named(const std::string& name) { return name == "cuda" ? Device{0} : Device{}; }
+
+/// Of 3 after a warm-up on a card, and a single run on the CPU.
+template <class Job>
+double median_seconds(Device device, Job job) {
+    if (!device.card) return job();
+    job();
+    std::array seconds{job(), job(), job()};
+    std::ranges::sort(seconds);
+    return seconds[1];
+}
+
+/// Seeded observers 10 m up, each with its whole disc on the terrain.
+void time_crowd(const Words& words) {
+    const int side = std::stoi(words.at(2));
+    const int radius = std::stoi(words.at(7));
+    const Grid<float> ground = mirrored_outward(read_dem(words.at(1)).heights, side);
+    const Device device = device_named(words.at(3));
+    kernels::ViewshedJob one = plain_job(ground, {});
+    one.algorithm =
+        words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
+    one.eye_height = 10;
+    one.drop_per_square_metre = standard_drop;
+    one.limits.max_distance = 30.0 * radius;
+    std::vector<kernels::Viewpoint> viewpoints(std::stoi(words.at(6)), one);
+    for (Dice dice(1); kernels::Viewpoint& each : viewpoints) {
+        each.observer = dice.cell_in(ground.view().window().grown(-radius));
+        each.targets = Window::of(each.observer).grown(radius);
+    }
+
+    Grid<double> counts(side, side);
+    Grid<float> heights(side, side);
+    std::vector<std::uint64_t> seen(viewpoints.size());
+    kernels::CumulativeResults results{.sums = counts.view(), .seen_cells = seen};
+    if (words.at(5) == "required") results.required_height = heights.view();
+    if (words.at(5) == "visible") results.visible_height = heights.view();
+    const double seconds = median_seconds(device, [&] {
+        Progress unwatched;
+        const kernels::Stage stage(ground.view(), {}, true, device, unwatched);
+        return stage.seconds() + kernels::cumulative_viewshed(
+                                     stage, {viewpoints, {}, ground.view().window(), one.algorithm},
+                                     results, unwatched);
+    });
+
+    const std::span<const double> cells = counts.view().cells();
+    bool right =
+        std::reduce(cells.begin(), cells.end()) == std::reduce(seen.begin(), seen.end(), 0.0);
+    for (const std::size_t index : {std::size_t{0}, seen.size() / 2, seen.size() - 1}) {
+        static_cast<kernels::Viewpoint&>(one) = viewpoints[index];
+        right =
+            right && std::cmp_equal(run(one, {}, Wanted::verdicts).count(kernels::verdict::seen),
+                                    seen[index]);
+    }
+    if (!right) throw std::runtime_error("The counts are not those of single viewsheds.");
+    fmt::println(R"({{"seconds": {}}})", seconds);
+}
+
+void time_total(const Words& words) {
+    const Dem dem = read_dem(words.at(1));
+    const Device device = device_named(words.at(2));
+    const kernels::TotalViewshedJob job{360, std::stof(words.at(3)), std::stof(words.at(4))};
+    Field field(read_dem(words.at(1)).heights, 30);
+    field.land.curvature = 6.0F / 7;
+    Grid<float> areas = field.blank();
+    const double seconds = median_seconds(device, [&] {
+        kernels::Survey survey = field.survey(device);
+        kernels::total_viewshed(survey, job, areas.view());
+        return survey.seconds();
+    });
+
+    std::vector<double> errors;
+    for (const Cell cell : field.sample(static_cast<int>(areas.view().size() / 500) | 1)) {
+        kernels::ViewshedJob one = plain_job(dem.heights, cell);
+        one.eye_height = job.eye_height;
+        one.target_height = job.sample_height;
+        one.drop_per_square_metre = standard_drop;
+        const auto exact =
+            static_cast<double>(run(one, {}, Wanted::verdicts).count(kernels::verdict::seen));
+        errors.push_back(std::abs(areas[cell] / (900e-6 * exact) - 1));
+    }
+    const double mean =
+        std::reduce(errors.begin(), errors.end()) / static_cast<double>(errors.size());
+    std::ranges::sort(errors);
+    fmt::println(R"({{"seconds": {}, "mean_error": {}, "error_95": {}}})", seconds, mean,
+                 errors[errors.size() * 95 / 100]);
+}
+
+}  // namespace
+}  // namespace terracast::test
+
+int main(int count, char** arguments) try {
+    const std::vector<std::string> words(arguments + 1, arguments + count);
+    (words.at(0) == "crowd" ? terracast::test::time_crowd : terracast::test::time_total)(words);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "observers_bench: %s\n", error.what());
+    return 1;
+}
