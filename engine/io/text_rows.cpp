@@ -8,7 +8,9 @@
 namespace terracast::io {
 
 std::string cell_text(std::string_view bytes) {
-    const std::string quoted = fmt::format("{:?}", trimmed(bytes));
+    std::string text(trimmed(bytes));
+    if (CPLIsUTF8(text.c_str(), -1) != 0) return text;
+    const std::string quoted = fmt::format("{:?}", text);
     return quoted.substr(1, quoted.size() - 2);
 }
 

@@ -104,7 +104,7 @@ Declaration declare(CumulativeViewshedOptions& options) {
         .tags = {"visibility", "zone of theoretical visibility", "ztv", "zvi", "wind farm", "route",
                  "dem"},
         .example = {{"input", "dem.tif"},
-                    {"observers", "-118.15,34.32;-118.2,34.3 [EPSG:4326]"},
+                    {"observers", "-118.15,34.32;-118.18,34.35 [EPSG:4326]"},
                     {"observer_height", "150"},
                     {"output", "count.tif"}},
         .parameters = joined(options, {first, sight_parameters(options),

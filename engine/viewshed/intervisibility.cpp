@@ -70,7 +70,7 @@ Declaration declare(IntervisibilityOptions& options) {
             "points' cells. Nodata blocks nothing.",
         .tags = {"line of sight", "visibility network", "radio link", "fresnel", "dem"},
         .example = {{"input", "dem.tif"},
-                    {"observers", "-118.15,34.32;-118.2,34.3 [EPSG:4326]"},
+                    {"observers", "-118.15,34.32;-118.18,34.35 [EPSG:4326]"},
                     {"observer_height", "30"},
                     {"output", "links.gpkg"}},
         .parameters = std::move(all),

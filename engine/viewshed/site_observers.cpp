@@ -136,7 +136,7 @@ Declaration declare(SiteObserversOptions& options) {
         .tags = {"siting", "coverage", "tower", "lookout", "camera", "optimisation", "visibility",
                  "dem"},
         .example = {{"input", "dem.tif"},
-                    {"candidates", "-118.15,34.32;-118.2,34.3;-118.1,34.3 [EPSG:4326]"},
+                    {"candidates", "-118.15,34.32;-118.18,34.35;-118.1,34.33 [EPSG:4326]"},
                     {"count", "2"},
                     {"output", "sites.gpkg"}},
         .parameters = joined(options, {first, sight_parameters(options),

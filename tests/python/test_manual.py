@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def beside_a_demo_dem(tmp_path, monkeypatch):
     Path("demo").mkdir()
     copy_example(tmp_path)
     write_example(tmp_path)
+    shutil.copytree(ROOT / "resources" / "wind_farm", tmp_path, dirs_exist_ok=True)
     write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
 
 

@@ -1,39 +1,12 @@
 """Runs inside the QGIS desktop: fills in a tool's dialog as a user would, and reports."""
 
-import json
-import os
-import traceback
-from pathlib import Path
-
 import processing
-from qgis.core import (
-    Qgis,
-    QgsApplication,
-    QgsHillshadeRenderer,
-    QgsInterval,
-    QgsProject,
-    QgsRasterLayer,
-    QgsVectorLayer,
-)
-from qgis.PyQt.QtCore import QEventLoop, QTimer
+from qgis.core import Qgis, QgsInterval, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtWidgets import QAbstractButton, QDockWidget, QGroupBox, QScrollArea, QTabWidget
 from qgis.utils import iface
 
-JOB = json.loads(os.environ["TERRACAST_DESKTOP_JOB"])
-FOLDER = Path(JOB["folder"])
-
-
-def wait(milliseconds, signal=None):
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    if signal:
-        signal.connect(loop.quit)
-    loop.exec()
-
-
-def photograph(name):
-    wait(1000)
-    QgsApplication.primaryScreen().grabWindow(0).save(str(FOLDER / f"{JOB['tool']}_{name}"))
+from desktop import JOB, photograph, run, wait
 
 
 def bands_played(layer):
@@ -50,14 +23,6 @@ def bands_played(layer):
     return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
 
 
-def layer_of(path):
-    if path.suffix != ".tif":
-        return QgsVectorLayer(str(path), path.stem)
-    terrain = QgsRasterLayer(str(path), "Terrain")
-    terrain.setRenderer(QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45))
-    return terrain
-
-
 def legend_of(layer):
     if isinstance(layer, QgsRasterLayer):
         return [label for label, _ in layer.legendSymbologyItems()]
@@ -65,11 +30,6 @@ def legend_of(layer):
 
 
 def drive():
-    iface.mainWindow().setGeometry(0, 0, 1530, 950)
-    for path in JOB["layers"]:
-        QgsProject.instance().addMapLayer(layer_of(Path(path)))
-    wait(500)
-
     dialog = processing.createAlgorithmDialog(f"terracast:{JOB['tool']}")
     dialog.setGeometry(560, 40, 930, 880)
     dialog.show()
@@ -81,9 +41,13 @@ def drive():
     dialog.mainWidget().findChild(QScrollArea).verticalScrollBar().setValue(250)
     photograph("advanced.png")
 
+    finished = []
+    dialog.algorithmFinished.connect(lambda *_: finished.append(True))
     QTimer.singleShot(0, dialog.runButton().click)
-    wait(120_000, dialog.algorithmFinished)
-    assert dialog.findChild(QTabWidget).currentIndex() == 1, "the log is not shown"
+    wait(500)
+    assert dialog.findChild(QTabWidget).currentIndex() == 1, "the dialog refused to run"
+    if not finished:
+        wait(120_000, dialog.algorithmFinished)
     photograph("log.png")
     dialog.close()
     iface.mapCanvas().zoomToFullExtent()
@@ -103,14 +67,4 @@ def drive():
     }
 
 
-def main():
-    try:
-        report = {"layers": drive()}
-    except Exception:
-        report = {"error": traceback.format_exc()}
-    (FOLDER / "report.json").write_text(json.dumps(report))
-    QgsProject.instance().clear()  # Or a prompt to save it would wait for ever.
-    iface.actionExit().trigger()
-
-
-QTimer.singleShot(1000, main)
+run(drive)

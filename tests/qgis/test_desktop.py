@@ -2,30 +2,42 @@
 
 import functools
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import terracast
-from airports import copy_example
+from airports import copy_example, read_features
 from dems import assert_same, read, skip_unless_ci
 
 SCREENSHOTS = Path(__file__).parents[2] / "build" / "screenshots"
 
 
 @pytest.fixture
-def on_the_desktop(qgis_environment, tmp_path):
-    """Runs a tool from its dialog, and gives the project's layers by their files' names."""
+def script_on_the_desktop(qgis_environment, tmp_path):
     if not shutil.which("xvfb-run"):
         skip_unless_ci("xvfb-run is not installed.")
     return functools.partial(drive, qgis_environment, tmp_path)
 
 
-def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1, frame="Months"):
-    job = {"tool": tool, "layers": layers, "parameters": parameters, "zoom": zoom}
-    job |= {"frame": frame, "folder": str(tmp_path)}
+@pytest.fixture
+def on_the_desktop(script_on_the_desktop):
+    """Runs a tool from its dialog, and gives the project's layers by their files' names."""
+
+    def run(tool, layers, parameters, zoom=1, frame="Months"):
+        job = {"tool": tool, "layers": layers, "parameters": parameters, "zoom": zoom}
+        report = script_on_the_desktop("drive_desktop.py", **job, frame=frame)
+        return {Path(layer["source"]).stem.lower(): layer for layer in report.values()}
+
+    return run
+
+
+def drive(qgis_environment, tmp_path, script, **job):
+    job["folder"] = str(tmp_path)
     command = [
         "xvfb-run",
         "-a",
@@ -35,8 +47,10 @@ def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1, frame="M
         "--nologo",
         "--noversioncheck",
     ]
-    command += ["--code", Path(__file__).with_name("drive_desktop.py")]
+    command += ["--code", Path(__file__).with_name(script)]
     environment = {"QT_QPA_PLATFORM": "xcb", "TERRACAST_DESKTOP_JOB": json.dumps(job)}
+    support = Path(__file__).parents[1] / "support"
+    environment["PYTHONPATH"] = os.pathsep.join([str(support), os.environ.get("PYTHONPATH", "")])
     subprocess.run(command, env=qgis_environment | environment, timeout=300, check=True)
 
     SCREENSHOTS.mkdir(parents=True, exist_ok=True)
@@ -44,7 +58,7 @@ def drive(qgis_environment, tmp_path, tool, layers, parameters, zoom=1, frame="M
         shutil.copy(picture, SCREENSHOTS)
     report = json.loads((tmp_path / "report.json").read_text())
     assert "error" not in report, report["error"]
-    return {Path(layer["source"]).stem.lower(): layer for layer in report["layers"].values()}
+    return report
 
 
 def test_the_dialog_runs_and_loads_styled_layers(on_the_desktop, real_dems, tmp_path):
@@ -64,6 +78,79 @@ def test_the_dialog_runs_and_loads_styled_layers(on_the_desktop, real_dems, tmp_
     assert "0 m: the ground is seen" in layers["required_height"]["legend"]
     expected = terracast.viewshed(dem, observer, observer_height=100, max_distance=12000)
     assert_same(read(tmp_path / "seen.tif"), expected["output"].array)
+
+
+def test_the_live_viewshed_follows_a_drag(script_on_the_desktop, real_dems, tmp_path):
+    dem = shutil.copy(real_dems / "bigtujunga_srtm30m_utm11.tif", tmp_path)
+    report = script_on_the_desktop("drive_live.py", tool="live", layers=[dem])
+    before, pressed, dragged, kept = (
+        np.load(tmp_path / f"{name}.npy") for name in ["before", "pressed", "dragged", "kept"]
+    )
+    assert before.sum() == 0
+    assert min((pressed & ~dragged).sum(), (dragged & ~pressed).sum()) > 1000
+    assert "MainThread" not in report["threads"]
+
+    expected = terracast.viewshed(
+        dem, report["observer"], observer_height=100, max_distance=10_000, crop=True
+    )
+    assert report["status"].startswith(f"{expected['seen_km2']:.4g} km² seen")
+    assert_same(read(tmp_path / "kept.tif"), expected["output"].array)
+    assert report["legend"] == ["Seen", "Hidden"]
+    # QGIS draws the kept layer where the live picture was, on a turned map in another CRS.
+    assert (kept & dragged).sum() > 0.85 * max(kept.sum(), dragged.sum())
+    assert report["off_the_dem"] == "The observer is outside the DEM."
+    assert report["unloaded"]
+
+
+@pytest.fixture
+def masts(real_dems, tmp_path):
+    """Big Tujunga, and a layer of points on it in degrees."""
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": f"M{index}", "mast": 100 + 10 * index},
+            "geometry": {
+                "type": "Point",
+                "coordinates": [-118.3 + 0.05 * (index // 3), 34.27 + 0.05 * (index % 3)],
+            },
+        }
+        for index in range(18)
+    ]
+    layer = tmp_path / "masts.geojson"
+    layer.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return shutil.copy(real_dems / "bigtujunga_srtm30m_utm11.tif", tmp_path), str(layer)
+
+
+def test_a_cumulative_viewshed_takes_a_field_from_its_picker(on_the_desktop, masts, tmp_path):
+    parameters = {"INPUT": masts[0], "OBSERVERS": masts[1], "OBSERVER_HEIGHT_FIELD": "mast"}
+    parameters |= {"OUTPUT": str(tmp_path / "count.tif"), "AREAS": "TEMPORARY_OUTPUT"}
+    layers = on_the_desktop("cumulative_viewshed", masts, parameters)
+    assert layers["count"]["renderer"] == "singlebandpseudocolor"
+    expected = terracast.cumulative_viewshed(*masts, observer_height_field="mast")
+    assert_same(read(tmp_path / "count.tif"), expected["output"].array)
+
+
+def test_sight_lines_arrive_styled(on_the_desktop, masts, tmp_path):
+    parameters = {"INPUT": masts[0], "OBSERVERS": masts[1], "OBSERVER_HEIGHT_FIELD": "mast"}
+    layers = on_the_desktop(
+        "intervisibility", masts, parameters | {"OUTPUT": str(tmp_path / "lines.gpkg")}
+    )
+    assert layers["lines"]["legend"] == ["Seen", "Hidden"]
+    expected = terracast.intervisibility(*masts, observer_height_field="mast")["output"]
+    assert [row["seen"] for row in read_features(tmp_path / "lines.gpkg")] == list(expected["seen"])
+
+
+def test_sites_arrive_with_their_ranks(on_the_desktop, masts):
+    parameters = {
+        "INPUT": masts[0],
+        "CANDIDATES": masts[1],
+        "OBSERVER_HEIGHT_FIELD": "mast",
+        "COUNT": 4,
+    }
+    parameters |= dict.fromkeys(["OUTPUT", "COVERAGE"], "TEMPORARY_OUTPUT")
+    layers = on_the_desktop("site_observers", masts, parameters)
+    assert layers["output"]["labelled"]
+    assert layers["coverage"]["renderer"] == "singlebandpseudocolor"
 
 
 def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_path):

@@ -34,6 +34,7 @@ class LiveViewshed(QObject):
         self._observer: QgsPointXY | None = None
         """In the canvas's CRS."""
         self._terrain: Terrain | None = None
+        self._was_opened = False
         self._overlay = Overlay(self._canvas)
         self._marker = observer_marker(self._canvas)
         self._worker = Worker()
@@ -48,9 +49,11 @@ class LiveViewshed(QObject):
         self._dock.closed.connect(self._close)
         iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._dock)
         self._dock.hide()
+        # QGIS shows the docks that were open when it last ended.
+        iface.initializationCompleted.connect(self._dock.hide)
 
         self._action = QAction(QIcon(str(FOLDER / "terracast.svg")), "Live Viewshed", self)
-        self._action.setObjectName("TerracastLiveViewshedAction")
+        self._action.setObjectName("TerracastLiveViewshedAction")  # For shortcuts.
         self._action.setCheckable(True)
         self._action.triggered.connect(self._open)
         iface.addToolBarIcon(self._action)
@@ -76,8 +79,9 @@ class LiveViewshed(QObject):
             self._canvas.scene().removeItem(item)
 
     def _open(self) -> None:
-        if self._observer is None and isinstance(self._iface.activeLayer(), QgsRasterLayer):
+        if not self._was_opened and isinstance(self._iface.activeLayer(), QgsRasterLayer):
             self._dock.dem.setLayer(self._iface.activeLayer())
+        self._was_opened = True
         self._dock.setUserVisible(True)
         self._canvas.setMapTool(self._tool)
         self._action.setChecked(True)
@@ -141,6 +145,8 @@ class LiveViewshed(QObject):
         is_file = isinstance(source, terracast.RasterFile)
         if self._terrain is None or (is_file and source != self._terrain.source):
             self._dock.report("Reading the elevation model…")
+            if self._terrain:
+                self._terrain.feedback.cancel()
             self._terrain = Terrain(source, self._dock.z_unit.currentData())
         return self._terrain
 
@@ -158,6 +164,9 @@ class LiveViewshed(QObject):
 
         self._overlay.show_picture(answer.picture, answer.request.screen)
         lines = [answer.failure]
+        observer = QgsPointXY(*answer.request.settings["observer"])
+        if answer.failure and not self._dock.dem.currentLayer().extent().contains(observer):
+            lines = ["The observer is outside the DEM."]
         if summary := answer.summary:
             took = f"{1000 * summary['seconds']['compute']:.0f} ms on {summary['device']}"
             lines = [f"{summary['seen_km2']:.4g} km² seen, in {took}.", *summary["warnings"]]

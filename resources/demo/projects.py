@@ -1,0 +1,140 @@
+"""Puts the demo's results into QGIS projects."""
+
+import sys
+from pathlib import Path
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsHillshadeRenderer,
+    QgsMapLayer,
+    QgsMarkerSymbol,
+    QgsProject,
+    QgsRasterLayer,
+    QgsReferencedRectangle,
+    QgsSimpleLineSymbolLayer,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtGui import QColor
+
+METRES_PER_DEGREE = 100_000  # Near enough for a hillshade.
+LAYERS = [
+    ("slope", "Slope"),
+    ("aspect", "Aspect"),
+    ("horizon", "Horizon to the north"),
+    ("sky_view", "Sky view"),
+    ("shadow", "Shadow at 09:00"),
+    ("irradiance", "Irradiance, hour by hour"),
+    ("irradiation", "Irradiation on 21 December"),
+    ("sun_hours", "Sun hours"),
+    ("source_height", "Source height"),
+    ("required_height", "Required height"),
+]
+SLIDE_LAYERS = [
+    ("comparison", "Best fit to the simulated footprint"),
+    ("chance", "Probability"),
+    ("snapshots", "Snapshots"),
+    ("arrival", "Arrival step"),
+    ("deposit", "Final thickness"),
+    ("peak", "Peak thickness"),
+]
+WIND_FARM_LAYERS = [
+    ("total", "Total viewshed within 10 km"),
+    ("watched", "Seen by the cameras"),
+    ("required", "Height from which any tip is seen"),
+    ("nearest", "Nearest turbine in sight"),
+    ("showing", "Most metres of a turbine in sight"),
+    ("tips", "Blade tips in sight"),
+]
+
+
+def hillshade_of(dem: Path, z_factor: float = 1) -> QgsRasterLayer:
+    terrain = QgsRasterLayer(str(dem), "Terrain")
+    hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
+    hillshade.setZFactor(z_factor)
+    terrain.setRenderer(hillshade)
+    return terrain
+
+
+def points_of(table: Path, name: str, colour: str) -> QgsVectorLayer:
+    source = f"{table.as_uri()}?xField=lon&yField=lat&crs=EPSG:4326"
+    layer = QgsVectorLayer(source, name, "delimitedtext")
+    layer.renderer().setSymbol(QgsMarkerSymbol.createSimple({"color": colour, "size": "2.4"}))
+    return layer
+
+
+def wind_farm_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
+    return [
+        (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
+        *(
+            (QgsRasterLayer(str(folder / f"{file}.tif"), name), file == "tips")
+            for file, name in WIND_FARM_LAYERS
+        ),
+        (QgsVectorLayer(str(folder / "hubs.gpkg"), "Lines to the hubs"), False),
+        (points_of(folder / "made_up_homes.csv", "Made-up homes", "black"), True),
+        (points_of(folder / "made_up_turbines.csv", "Made-up turbines", "white"), True),
+        (QgsVectorLayer(str(folder / "cameras.gpkg"), "Best hubs for fire cameras"), False),
+    ]
+
+
+def slide_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    layers = {
+        file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in SLIDE_LAYERS
+    }
+    layers["snapshots"].temporalProperties().setIsActive(True)
+    return [
+        (hillshade_of(folder / "dem.tif"), True),
+        *((layer, file == "peak") for file, layer in layers.items()),
+        (QgsVectorLayer(str(folder / "footprint.gpkg"), "Footprint of a made-up slide"), True),
+    ]
+
+
+def airport_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    def outlined(file: str, name: str, colour: str, width: float) -> QgsVectorLayer:
+        layer = QgsVectorLayer(str(folder / file), name)
+        line = QgsSimpleLineSymbolLayer(QColor(colour), width)
+        layer.renderer().symbol().changeSymbolLayer(0, line)
+        return layer
+
+    def raster(file: str, name: str) -> QgsRasterLayer:
+        return QgsRasterLayer(str(folder / file), f"{name} (illustrative)")
+
+    return [
+        (outlined("made_up_population.geojson", "Made-up people", "grey", 0.3), True),
+        (raster("contribution.tif", "Where the risk arises"), False),
+        (raster("risk.tif", "Individual risk"), True),
+        (outlined("made_up_routes.csv", "Made-up routes", "steelblue", 0.3), True),
+        (QgsVectorLayer(str(folder / "contours.gpkg"), "Risk contours (illustrative)"), True),
+        (outlined("runways.geojson", "Runways", "black", 1), True),
+    ]
+
+
+def terrain_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    terrain = hillshade_of(folder / "dem.tif", 1 / METRES_PER_DEGREE)
+    observer = QgsVectorLayer(str(folder / "observer.geojson"), "Observer")
+    observer.renderer().setSymbol(QgsMarkerSymbol.createSimple({"color": "red", "size": "3"}))
+
+    # Each result takes its style from the .qml beside it.
+    hidden = {file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in LAYERS}
+    hidden["irradiance"].temporalProperties().setIsActive(True)
+    layers = [(terrain, True), *((layer, False) for layer in hidden.values())]
+    layers += [(QgsRasterLayer(str(folder / "viewshed.tif"), "Viewshed"), True), (observer, True)]
+    return layers
+
+
+def write_project(path: Path, crs: str, layers: list[tuple[QgsMapLayer, bool]]) -> None:
+    """Later layers lie on top, and the view opens on the first."""
+    project = QgsProject()
+    project.setCrs(QgsCoordinateReferenceSystem(crs))
+    for layer, shown in layers:
+        if not layer.isValid():
+            sys.exit(f"{layer.source()} cannot be opened.")
+        project.addMapLayer(layer, addToLegend=False)
+        project.layerTreeRoot().insertLayer(0, layer).setItemVisibilityChecked(shown)
+
+    first = layers[0][0]
+    to_map = QgsCoordinateTransform(first.crs(), project.crs(), project)
+    view = QgsReferencedRectangle(to_map.transformBoundingBox(first.extent()), project.crs())
+    project.viewSettings().setDefaultViewExtent(view)
+    if not project.write(str(path)):
+        sys.exit(project.error())

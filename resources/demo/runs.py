@@ -1,0 +1,197 @@
+"""Makes the demo's inputs, and runs the tools on them through qgis_process."""
+
+import functools
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from matplotlib import cbook
+from osgeo import gdal, gdal_array, ogr
+
+OBSERVER = (-84.2658, 36.5858)
+EXAMPLE_AIRPORT = Path(__file__).parents[1] / "risk" / "example"
+EXAMPLE_WIND_FARM = Path(__file__).parents[1] / "wind_farm"
+MORNING = "2024-12-21T09:00-05:00"
+UTM = "EPSG:32616"
+RELEASE = (744_850, 4_052_500)
+SLIDE_AREA = (743_500, 4_050_500, 747_500, 4_054_500)
+
+
+def write_dem(path: Path) -> None:
+    """The Jacksboro fault in Tennessee, from matplotlib's sample data. It is in degrees."""
+    sample: Any = cbook.get_sample_data("jacksboro_fault_dem.npz")
+    top = max(sample["ymin"], sample["ymax"])
+    dem = gdal_array.OpenArray(sample["elevation"])
+    dem.SetGeoTransform(
+        [float(sample["xmin"]), float(sample["dx"]), 0, top, 0, -float(sample["dy"])]
+    )
+    gdal.Translate(str(path), dem, outputSRS="EPSG:4326")
+
+
+def write_observer(path: Path) -> None:
+    path.write_text(json.dumps({"type": "Point", "coordinates": OBSERVER}))
+
+
+def run_tool(name: str, **parameters: object) -> dict[str, Any]:
+    command = ["qgis_process", "--json", "run", f"terracast:{name}", "--"]
+    command += [f"{key.upper()}={value}" for key, value in parameters.items()]
+    print(" ".join(command), flush=True)
+    answer = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
+    results: dict[str, Any] = json.loads(answer.stdout)["results"]
+    return results
+
+
+def run_viewshed(folder: Path) -> None:
+    results = run_tool(
+        "viewshed",
+        input=folder / "dem.tif",
+        observer="{},{}".format(*OBSERVER),
+        observer_height=30,
+        output=folder / "viewshed.tif",
+        required_height=folder / "required_height.tif",
+        source_height=folder / "source_height.tif",
+    )
+    print(f"A 30 m tower sees {results['SEEN_KM2']:.0f} km2 (computed on {results['DEVICE']}).")
+
+
+def run_wind_farm(folder: Path, dem: Path) -> None:
+    shutil.copytree(EXAMPLE_WIND_FARM, folder, dirs_exist_ok=True)
+    run = functools.partial(run_tool, input=dem)
+    turbines = folder / "made_up_turbines.csv"
+    results = run(
+        "cumulative_viewshed",
+        observers=turbines,
+        observer_height_field="tip_height",
+        target_height=1.7,
+        output=folder / "tips.tif",
+        visible_height=folder / "showing.tif",
+        required_height=folder / "required.tif",
+        nearest_observer=folder / "nearest.tif",
+        areas=folder / "areas.csv",
+    )
+    run(
+        "intervisibility",
+        observers=turbines,
+        targets=folder / "made_up_homes.csv",
+        observer_height_field="hub_height",
+        target_height=1.7,
+        output=folder / "hubs.gpkg",
+    )
+    run(
+        "site_observers",
+        candidates=turbines,
+        observer_height_field="hub_height",
+        count=3,
+        output=folder / "cameras.gpkg",
+        coverage=folder / "watched.tif",
+    )
+    run("total_viewshed", max_distance=10_000, output=folder / "total.tif")
+    print(f"A made-up wind farm is seen from {results['SEEN_KM2']:.0f} km2.")
+
+
+def run_sunlight(folder: Path) -> None:
+    run = functools.partial(run_tool, input=folder / "dem.tif")
+    points = folder / "observer.geojson"
+    sky = folder / "sky_view.tif"
+    run("slope_aspect", output=folder / "slope.tif", aspect=folder / "aspect.tif")
+    run("sky_view", output=sky)
+    run("shadow", time=MORNING, output=folder / "shadow.tif")
+    run("horizon", points=points, output=folder / "horizon.tif", plot=folder / "horizon.svg")
+    run(
+        "spectrum",
+        points=points,
+        time=MORNING,
+        output=folder / "spectrum.csv",
+        plot=folder / "spectrum.svg",
+    )
+    run(
+        "irradiance",
+        start="2024-12-21T08:00",
+        end="2024-12-21T17:00",
+        utc_offset=-5,
+        sky_view=sky,
+        output=folder / "irradiance.tif",
+    )
+    results = run(
+        "irradiation",
+        start="2024-12-21",
+        end="2024-12-22",
+        utc_offset=-5,
+        step=10,
+        sky_view=sky,
+        output=folder / "irradiation.tif",
+        sun_hours=folder / "sun_hours.tif",
+    )
+    print(f"A clear 21 December brings {results['MEAN_KWH_M2']:.1f} kWh/m2 on average.")
+
+
+def run_risk(folder: Path) -> None:
+    shutil.copytree(EXAMPLE_AIRPORT, folder, dirs_exist_ok=True)
+    population = folder / "made_up_population.geojson"
+    run = functools.partial(
+        run_tool,
+        runways=folder / "runways.geojson",
+        routes=folder / "made_up_routes.csv",
+        traffic=folder / "made_up_traffic.csv",
+        location_model="illustrative",
+    )
+    run("individual_risk", output=folder / "risk.tif")
+    run_tool(
+        "risk_contours",
+        input=folder / "risk.tif",
+        population=population,
+        output=folder / "contours.gpkg",
+    )
+    results = run(
+        "societal_risk",
+        population=population,
+        output=folder / "fn.csv",
+        contribution=folder / "contribution.tif",
+        report=folder / "report.html",
+    )
+    print(f"The made-up airport has {results['EXPECTED_DEATHS']:.3f} expected deaths a year.")
+
+
+def run_flows(folder: Path, dem: Path) -> None:
+    """A made-up release below the observer's summit. A flow needs square cells."""
+    folder.mkdir(exist_ok=True)
+    gdal.Warp(
+        str(folder / "dem.tif"),
+        str(dem),
+        dstSRS=UTM,
+        outputBounds=SLIDE_AREA,
+        xRes=20,
+        yRes=20,
+        resampleAlg="cubic",
+        outputType=gdal.GDT_Float32,
+    )
+    release = ogr.CreateGeometryFromWkt("POINT({} {})".format(*RELEASE)).Buffer(90)
+    (folder / "release.csv").write_text(f'WKT,depth\n"{release.ExportToWkt()}",10\n')
+    run = functools.partial(
+        run_tool,
+        input=folder / "dem.tif",
+        source=folder / "release.csv",
+        spreading="slope",
+        steps=20_000,
+    )
+    results = run(
+        "flow",
+        friction_angle=6,
+        output=folder / "deposit.tif",
+        peak_thickness=folder / "peak.tif",
+        arrival_step=folder / "arrival.tif",
+        footprint=folder / "footprint.gpkg",
+        snapshots=folder / "snapshots.tif",
+    )
+    run("flow_ensemble", friction_range="4,14", volume_range="0.5,2", output=folder / "chance.tif")
+    run(
+        "flow_calibrate",
+        observed=folder / "footprint.gpkg",
+        friction_range="3,13",
+        samples=6,
+        output=folder / "scores.csv",
+        comparison=folder / "comparison.tif",
+    )
+    print(f"A made-up landslide covers {results['FOOTPRINT_M2'] / 1e4:.0f} ha.")
