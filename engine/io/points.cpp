@@ -38,9 +38,10 @@ void walk_along(const Line& line, double spacing, const GroundFrame& frame, Take
         const Coordinates to = line[end].at;
         const double length = frame.metres_between(from, to);
         const double slack = (is_ring && end + 1 == line.size() ? -1e-6 : 1e-6) * spacing;
-        for (; length > 0 && to_next <= length + slack; to_next += spacing) {
+        while (length > 0 && to_next <= length + slack) {
             const double share = std::min(to_next / length, 1.0);
             take({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+            to_next += spacing;
         }
         if (length > 0) to_next -= length;
     }
@@ -50,8 +51,9 @@ void walk_along(const Line& line, double spacing, const GroundFrame& frame, Take
 
 void NameList::add(const std::string& name) {
     constexpr int most_named = 10;
-    if (count_ <= most_named)
+    if (count_ <= most_named) {
         names_ += (count_ > 0 ? "; " : "") + (count_ < most_named ? name : "and more");
+    }
     ++count_;
 }
 
@@ -128,8 +130,9 @@ Window PlacedPoints::enclosing_window() const {
 void PlacedPoints::keep_on_ground(GridView<const float> heights, Window window) {
     NameList on_nodata;
     std::erase_if(points_, [&](const PlacedPoint& point) {
-        if (!window.contains(point.cell) || !std::isnan(heights[window.local(point.cell)]))
+        if (!window.contains(point.cell) || !std::isnan(heights[window.local(point.cell)])) {
             return false;
+        }
         on_nodata.add(point.name);
         return true;
     });
@@ -138,8 +141,9 @@ void PlacedPoints::keep_on_ground(GridView<const float> heights, Window window) 
 
 void PlacedPoints::report(const NameList& left_out, std::string_view why) const {
     if (left_out.count() == 0) return;
-    if (points_.empty())
+    if (points_.empty()) {
         throw InputError("All of `{}` lie {}: {}.", parameter_, why, left_out.names());
+    }
     warn_(fmt::format("Left out {} of `{}`, {}: {}.", left_out.count(), parameter_, why,
                       left_out.names()));
 }

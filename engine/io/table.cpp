@@ -140,8 +140,9 @@ bool holds_shapes(const std::string& destination) {
 void check_layer_format(const std::string& destination, std::string_view parameter,
                         std::string_view geometry) {
     const bool may_be_table = geometry != name_of(Geometry::polygon);
-    if (holds_shapes(destination) || (may_be_table && holds(destination, &Format::holds_tables)))
+    if (holds_shapes(destination) || (may_be_table && holds(destination, &Format::holds_tables))) {
         return;
+    }
     throw InputError("`{}` '{}' is {}s, so it must end in .gpkg, .shp, .geojson or .fgb{}.",
                      parameter, destination, geometry,
                      may_be_table ? ", or as a table in .csv, .xlsx or .ods" : "");

@@ -153,8 +153,9 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
              seen_cells},
             progress);
         for (float& index : nearest.view().cells()) {
-            if (!std::isnan(index))
+            if (!std::isnan(index)) {
                 index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
+            }
         }
         seen_km2 = km2_above_zero(sums.view(), grid, progress);
         totals->put(0, sums.view(), progress);
@@ -162,9 +163,10 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
             if (stack != nullptr) stack->put(0, cells, progress);
         }
     });
-    if (seen_km2 == 0)
+    if (seen_km2 == 0) {
         run.warn()(
             "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
+    }
 
     return run.finish({{options.areas, options.areas ? areas_of(observers, seen_cells) : Table{}}},
                       {{"observer_count", observers.size()},

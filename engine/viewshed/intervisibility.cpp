@@ -83,7 +83,7 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     Scenery scenery(options, run);
     const Window extent = scenery.window_of(options.extent, run.warn());
     std::optional<Observers> others;
-    ObserverOptions of_observers = options;
+    IntervisibilityOptions of_observers = options;
     if (options.targets) {
         others.emplace(options.targets, "targets", Role::targets, options, scenery, extent, extent,
                        run);
@@ -108,8 +108,9 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     scenery.read(ground, run);
     observers.put_on_stage();
     if (others) others->put_on_stage();
-    if (!others && observers.size() == 1)
+    if (!others && observers.size() == 1) {
         throw InputError("`observers` has only one point, so it needs `targets` to look at.");
+    }
 
     std::vector<Result> results;
     std::map<std::string, double> figures;
@@ -122,8 +123,9 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
         results.push_back({options.output, layer_of(links, observers, targets, scenery.grid(),
                                                     options.frequency, progress)});
     });
-    if (figures["pairs"] == 0)
+    if (figures["pairs"] == 0) {
         run.warn()("No pair lies within the limits of distance, azimuth and pitch.");
+    }
     return run.finish(results, figures);
 }
 

@@ -27,8 +27,9 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
             (from.drop_per_square_metre + to.drop_per_square_metre) / 2 * pair.metres * pair.metres;
         const double climb =
             double{scenery.ground()[to.observer]} - scenery.ground()[from.observer];
-        if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres))
+        if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres)) {
             return;
+        }
         links.push_back({pair,
                          {{from.observer, static_cast<float>(from.eye_height)},
                           {to.observer, static_cast<float>(top)},

@@ -22,8 +22,9 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
       role_(role),
       points_(input, parameter, scenery.grid(), within, run.warn(), run.progress(),
               options.spacing) {
-    if (const auto contradiction = contradiction_in(options))
+    if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
+    }
     read_settings(options);
 
     GroundFrame frame(scenery.grid(), points_.all().front().cell);
@@ -36,7 +37,7 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
 }
 
 void Observers::read_settings(const ObserverOptions& options) {
-    ObserverSettings usual{options};
+    ObserverSettings usual{static_cast<const ViewSettings&>(options)};
     if (role_ == Role::targets) usual = {{.target_height = std::nullopt}};
     ObserverSettings own;
     Parameters wanted = view_parameters(own);
@@ -51,8 +52,9 @@ void Observers::read_settings(const ObserverOptions& options) {
         own = usual;
         if (fields.gives("observer_height", row)) own.observer_altitude.reset();
         fields.apply(row);
-        if (const auto contradiction = contradiction_in(own))
+        if (const auto contradiction = contradiction_in(own)) {
             throw sheet.bad_row(row, *contradiction);
+        }
         settings_.push_back(own);
         run_->progress().poll();
     }
@@ -61,16 +63,18 @@ void Observers::read_settings(const ObserverOptions& options) {
     const std::string like_a_height = "(.*_)?(height|hgt|altitude|alt)(_.*)?";
     if (!options.match_fields) return;
     if (role_ == Role::targets) {
-        if (!options.target_height)
+        if (!options.target_height) {
             fields.point_out("target_height", like_a_height + "|offsetb", run_->warn());
+        }
         return;
     }
     if (options.observer_height == ViewSettings{}.observer_height && !options.observer_altitude &&
         !fields.has("observer_altitude")) {
         fields.point_out("observer_height", like_a_height + "|offseta", run_->warn());
     }
-    if (!options.max_distance)
+    if (!options.max_distance) {
         fields.point_out("max_distance", "(.*_)?(radius2?|range|max_dist.*)", run_->warn());
+    }
 }
 
 std::vector<double> Observers::weights() const {
@@ -148,8 +152,9 @@ void Observers::put_on_stage() {
         if (const auto fault = visibility::put_on_stage(viewpoint, settings(index), *scenery_)) {
             throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
         }
-        if (scenery_->screening_at(point(index).cell) > viewpoint.eye_height)
+        if (scenery_->screening_at(point(index).cell) > viewpoint.eye_height) {
             screened.add(point(index).name);
+        }
     }
     if (screened.count() > 0 && role_ != Role::targets) {
         run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",

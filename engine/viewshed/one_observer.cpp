@@ -61,8 +61,9 @@ std::map<std::string, double> figures_of(GridView<const std::uint8_t> verdicts, 
 
 Summary view_from_one(const ViewshedOptions& options, Scenery& scenery,
                       const kernels::Stage* prepared, Run& run) {
-    if (const auto contradiction = contradiction_in(options))
+    if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
+    }
     const Georeference& grid = scenery.grid();
     const Point observer = options.observer.value_or(Point{});  // It is required.
     const Cell cell = grid.cell_at(observer, "observer");
@@ -85,8 +86,9 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery,
         throw InputError("`observer` {:.120} stands on nodata in the DEM, which covers {}.",
                          to_text(observer), grid.describe());
     }
-    if (const auto fault = put_on_stage(viewpoint, options, scenery))
+    if (const auto fault = put_on_stage(viewpoint, options, scenery)) {
         throw InputError("{}.", *fault);
+    }
     if (scenery.screening_at(cell) > viewpoint.eye_height) {
         run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
                                scenery.screening_at(cell)));

@@ -112,8 +112,9 @@ Parameters observer_parameters(ObserverOptions& options, const std::string& laye
     Parameters all{{"spacing", "Spacing along lines",
                     "A line has an observer at its start, and then at every such distance.",
                     bind::distance(options.spacing, ranges)}};
-    for (const Parameter& setting : view_parameters(options))
+    for (const Parameter& setting : view_parameters(options)) {
         all.push_back(field_parameter(options, setting, layer));
+    }
     all.push_back({"match_fields", "Use fields by their names",
                    "Fields that are named like a setting, such as observer_height, give each "
                    "feature its own.",

@@ -14,8 +14,9 @@ Scenery::Scenery(const SceneryOptions& options, Run& run)
                               run.warn(), run.progress(), &dem());
     }
     grid_ = dem().georeference();
-    for (const io::HeightReader& reader : readers_)
+    for (const io::HeightReader& reader : readers_) {
         std::ranges::copy(reader.files(), std::back_inserter(files_));
+    }
 }
 
 Window Scenery::window_of(const std::optional<Extent>& extent, const Warn& warn) const {

@@ -23,8 +23,9 @@ std::optional<std::size_t> column_for(const io::Sheet& sheet, const std::string&
     }
     const std::vector<std::string>& names = sheet.header.cells;
     auto found = std::ranges::find(names, chosen->second);
-    if (found == names.end())
+    if (found == names.end()) {
         found = std::ranges::find(names, lower_case(chosen->second), lower_case);
+    }
     if (found != names.end()) return found - names.begin();
     throw InputError("`{}_field` is '{:.60}', but {} has {:.300}.", key, chosen->second, sheet.name,
                      names.empty() ? "no fields" : fmt::format("only: {}", fmt::join(names, ", ")));

@@ -192,10 +192,11 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
                       [&](Cell cell, float count) { whole[cell] = count; });
         coverage->put(0, whole.view(), progress);
     });
-    if (sites.empty())
+    if (sites.empty()) {
         throw InputError(
             "None of `candidates` sees any cell that counts. Check their limits, `area` and "
             "`weights`.");
+    }
     warn_if_short(options, sites.size(), sites.back().coverage, run.warn());
 
     return run.finish(

@@ -44,8 +44,8 @@ Declaration declare(TotalViewshedOptions& options) {
 
 Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const OutlookOptions outlook{options, options.max_distance, 0, options.curvature,
-                                 options.refraction};
+    const OutlookOptions outlook{static_cast<const DemOptions&>(options), options.max_distance, 0,
+                                 options.curvature, options.refraction};
     Landscape landscape(run, outlook);
     const Window targets = landscape.targets();
     // A line is the same from either end, so the exposure is the viewshed with the heights swapped.

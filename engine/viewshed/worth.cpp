@@ -7,8 +7,9 @@ namespace terracast::visibility {
 
 Worth::Worth(const RasterInput& area, const RasterInput& weights, const Scenery& scenery, Run& run)
     : scenery_(&scenery) {
-    if (area)
+    if (area) {
         files_ = area_.emplace(area, "area", scenery.dem(), run.warn(), run.progress()).files();
+    }
     if (!weights) return;
     io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &scenery.grid().crs);
     std::ranges::copy(raster.files(), std::back_inserter(files_));
@@ -36,8 +37,9 @@ Grid<double> Worth::read(Window part, const CellAreas& areas, Progress& progress
         if (!weights_) value = areas.at(part.local(cell));
         if (!counts(cell)) value = 0;
     });
-    if (std::ranges::any_of(worth.view().cells(), [](double value) { return value > 0; }))
+    if (std::ranges::any_of(worth.view().cells(), [](double value) { return value > 0; })) {
         return worth;
+    }
     throw InputError("There is nothing to see within {}: no cell {}has a height{}.",
                      grid.describe(), area_ ? "of `area` " : "",
                      weights_ ? " and `weights` above 0" : "");

@@ -136,8 +136,9 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
     double seconds = 0;
     for (std::size_t next = 0; next < job.viewpoints.size();) {
         const std::vector<Post> posts = next_posts(stage, job, weights, next);
-        if (!posts.empty())
+        if (!posts.empty()) {
             seconds += tally_crowd(stage, posts, job.algorithm, tally, results.bitmaps, progress);
+        }
     }
 
     sums_there.fetch();
@@ -149,16 +150,18 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
         for (Cell cell{0, row}; cell.col < job.cells.cols; ++cell.col) {
             const bool is_void =
                 std::isnan(stage.height_at({job.cells.col + cell.col, job.cells.row + row}));
-            if (results.sums)
+            if (results.sums) {
                 results.sums[cell] = is_void ? std::nan("") : weights.to_weight(sums[cell]);
+            }
             if (results.nearest) {
                 results.nearest[cell] =
                     nearest[cell] == nobody
                         ? nodata
                         : static_cast<float>(static_cast<std::uint32_t>(nearest[cell]));
             }
-            if (results.required_height && std::isinf(results.required_height[cell]))
+            if (results.required_height && std::isinf(results.required_height[cell])) {
                 results.required_height[cell] = nodata;
+            }
             if (results.visible_height && is_void) results.visible_height[cell] = nodata;
         }
         progress.poll();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "kernels/viewshed/tally.hpp"
 
 namespace terracast::kernels {
@@ -7,12 +9,13 @@ namespace terracast::kernels {
 /// Copies a block's observer to shared memory, where it takes no registers. Every thread calls it.
 __device__ inline const Post& shared_copy_of(const Post& post) {
     constexpr int words = sizeof(Post) / sizeof(int);
-    __shared__ __align__(alignof(Post)) int copy[words];
+    struct alignas(Post) Copy : std::array<int, words> {};
+    __shared__ Copy copy;
     const unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
     static_assert(words <= 64, "a block has a thread for each word");
     if (thread < words) copy[thread] = reinterpret_cast<const int*>(&post)[thread];
     __syncthreads();
-    return *reinterpret_cast<const Post*>(copy);
+    return *reinterpret_cast<const Post*>(copy.data());
 }
 
 }  // namespace terracast::kernels

@@ -59,8 +59,9 @@ public:
     }
 
     TERRACAST_LANE_FN void finish() const {
-        if (tally_.seen_cells != nullptr && seen_ > 0)
+        if (tally_.seen_cells != nullptr && seen_ > 0) {
             merge_sum(tally_.seen_cells[post_.index], seen_);
+        }
     }
 
 private:

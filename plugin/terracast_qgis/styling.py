@@ -38,4 +38,6 @@ def style_when_loaded(context: QgsProcessingContext, path: str, style: str, cave
         return
     _held[:] = [styler for styler in _held if not sip.isdeleted(styler)]
     _held.append(Styler(style, caveat))
-    context.layerToLoadOnCompletionDetails(path).setPostProcessor(_held[-1])
+    details = context.layerToLoadOnCompletionDetails(path)
+    details.setPostProcessor(_held[-1])
+    details.layerSortKey = int("<rasterrenderer" not in style)  # Shapes lie on top of rasters.

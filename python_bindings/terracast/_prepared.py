@@ -22,7 +22,7 @@ class PreparedDem:
 
     def __init__(
         self,
-        input: str | os.PathLike[str] | Raster | RasterFile,
+        input: str | os.PathLike[str] | Raster | RasterFile,  # noqa: A002 (as in the tools)
         *,
         progress: Callable[[float], bool | None] | None = None,
         warn: Callable[[str], object] | None = None,

@@ -104,8 +104,9 @@ protected:
                 const double metres =
                     each.metric.offset(cell.col - each.observer.col, cell.row - each.observer.row)
                         .length();
-                if (metres < shortest[at])
+                if (metres < shortest[at]) {
                     std::tie(shortest[at], all.nearest[at]) = std::pair(metres, index);
+                }
             });
         }
         for_each_cell(all.sums.view(), cells, [&](Cell cell, double& sum) {
@@ -201,8 +202,9 @@ TEST_P(ManyObservers, AreSitedAsByThePlainGreedyMethod) {
     Dice dice(6);
     for (const bool even : {true, false}) {
         std::vector<double> worth(cells.size(), 1);
-        if (!even)
+        if (!even) {
             std::ranges::generate(worth, [&] { return dice.below(300) == 0 ? dice.below(4) : 0; });
+        }
         const GridView<const double> grid{worth.data(), cells.cols, cells.rows};
         const std::vector<kernels::Pick> all =
             kernels::pick_greedily(bitmaps, {grid, 1000}, unwatched);

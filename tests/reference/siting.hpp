@@ -14,8 +14,9 @@ inline std::vector<std::size_t> greedy_picks(const std::vector<std::vector<bool>
         double most = 0;
         for (std::size_t candidate = 0; candidate < seen.size(); ++candidate) {
             double gain = 0;
-            for (std::size_t cell = 0; cell < worth.size(); ++cell)
+            for (std::size_t cell = 0; cell < worth.size(); ++cell) {
                 gain += seen[candidate][cell] ? worth[cell] : 0;
+            }
             if (gain > most) {
                 most = gain;
                 best = candidate;
