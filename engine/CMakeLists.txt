@@ -46,6 +46,7 @@ add_library(terracast_engine STATIC
     io/features.cpp
     io/gdal.cpp
     io/height_reader.cpp
+    io/line_walk.cpp
     io/map_drawing.cpp
     io/markup.cpp
     io/mask.cpp

@@ -39,10 +39,17 @@ bool has_coordinates(const Row& header) {
 
 void place_rows(Sheet& sheet) {
     if (sheet.is_layer) return;
-    if (const std::optional<std::size_t> wkt = sheet.column(wkt_names)) {
+    const std::optional<std::size_t> wkt = sheet.column(wkt_names);
+    const bool has_numbers = has_both(sheet.header, x_names, y_names) ||
+                             has_both(sheet.header, longitude_names, latitude_names);
+    // Beside coordinates, a column named geometry may hold anything.
+    if (wkt && (!has_numbers || std::ranges::any_of(sheet.rows, [&](const Row& row) {
+            return static_cast<bool>(Shape::from_wkt(row.cells[*wkt]));
+        }))) {
         for (Row& row : sheet.rows) {
-            row.shape = Shape::from_wkt(row.cells[*wkt]);
-            if (!row.shape && !row.cells[*wkt].empty()) {
+            const std::string& text = row.cells[*wkt];
+            row.shape = Shape::from_wkt(text);
+            if (!row.shape && !text.empty() && !text.ends_with(" EMPTY")) {
                 throw sheet.bad_cell(row, *wkt, "is not WKT");
             }
         }

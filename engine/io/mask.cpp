@@ -37,6 +37,15 @@ std::vector<std::string> MaskReader::files() const {
     return raster_ ? raster_->files() : polygons_.files;
 }
 
+bool MaskReader::reaches_beyond(const Georeference& grid) const {
+    const Bounds inside = grid.bounds(grid.window().grown(1));
+    return std::ranges::any_of(polygons_.rows, [&](const Row& row) {
+        const Bounds own = row.shape ? row.shape.bounds() : inside;
+        return own.x_min < inside.x_min || own.x_max > inside.x_max || own.y_min < inside.y_min ||
+               own.y_max > inside.y_max;
+    });
+}
+
 Grid<float> MaskReader::read(const Georeference& onto, Progress& progress) {
     Grid<float> marks = raster_
                             ? read_aligned(*raster_, onto, {}, progress, [](const std::string&) {})

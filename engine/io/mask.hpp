@@ -16,6 +16,9 @@ public:
 
     std::vector<std::string> files() const;
 
+    /// Whether its polygons reach over a cell beyond that grid.
+    bool reaches_beyond(const Georeference& grid) const;
+
     /// 1 on the cells that are mostly marked, or whose centres lie in a polygon, and 0 elsewhere.
     /// Marking none is an InputError.
     Grid<float> read(const Georeference& onto, Progress& progress);

@@ -1,10 +1,11 @@
 #include "engine/io/points.hpp"
 
 #include <cmath>
+#include <regex>
 #include <utility>
 
-#include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/features.hpp"
+#include "engine/io/line_walk.hpp"
 
 namespace terracast::io {
 
@@ -22,38 +23,24 @@ Sheet sheet_of(const PointsInput& input, const std::string& parameter, Progress&
         const std::vector<std::size_t> found = columns_named(sheet.header, name);
         if (!found.empty()) sheet.names = found.front();
     }
-    return sheet;
-}
-
-/// Calls `take` for the line's start, and after every `spacing` ground metres. A ring's end is its
-/// start again, and is left out.
-template <class Take>
-void walk_along(const Line& line, double spacing, const GroundFrame& frame, Take take) {
-    take(line.front().at);
-    const bool is_ring =
-        line.front().at.x == line.back().at.x && line.front().at.y == line.back().at.y;
-    double to_next = spacing;
-    for (std::size_t end = 1; end < line.size(); ++end) {
-        const Coordinates from = line[end - 1].at;
-        const Coordinates to = line[end].at;
-        const double length = frame.metres_between(from, to);
-        const double slack = (is_ring && end + 1 == line.size() ? -1e-6 : 1e-6) * spacing;
-        while (length > 0 && to_next <= length + slack) {
-            const double share = std::min(to_next / length, 1.0);
-            take({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
-            to_next += spacing;
+    static const std::regex spelt_out_byte(R"(\\x[89a-f][0-9a-f])");
+    for (const Row& row : sheet.rows) {
+        const std::string_view name = sheet.name_of(row);
+        if (std::regex_search(name.begin(), name.end(), spelt_out_byte)) {
+            throw sheet.bad_row(row, "its name is not in UTF-8. Save the file as that");
         }
-        if (length > 0) to_next -= length;
     }
+    return sheet;
 }
 
 }  // namespace
 
 void NameList::add(const std::string& name) {
     constexpr int most_named = 10;
-    if (count_ <= most_named) {
-        names_ += (count_ > 0 ? "; " : "") + (count_ < most_named ? name : "and more");
+    if (named_ <= most_named) {
+        names_ += (named_ > 0 ? "; " : "") + (named_ < most_named ? name : "and more");
     }
+    ++named_;
     ++count_;
 }
 
@@ -64,7 +51,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
       warn_(std::move(warn)),
       sheet_(sheet_of(input, parameter_, progress)) {
     const Reprojection moved = reprojection_to(dem.crs, sheet_, warn_);
-    std::optional<GroundFrame> frame;
+    std::optional<LineWalk> walk;
     NameList outside;
     int number = 0;
     for (int feature = 0; feature < std::ssize(sheet_.rows); ++feature) {
@@ -76,7 +63,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                 row, fmt::format("it is a {}, and must be a point{}. Take its centroid or vertices",
                                  dimension == 1 ? "line" : "polygon", spacing ? " or a line" : ""));
         }
-        const Shape shape = moved(dimension == 1 ? given.straightened() : given);
+        const Shape shape = moved(dimension == 1 ? given.in_short_chords() : given);
         const auto next_name = [&] {
             if (++number > max_points) {
                 throw InputError("`{}` gives over {} points.{}", parameter_, max_points,
@@ -86,6 +73,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
             const std::string_view own = sheet_.name_of(row);
             return own.empty() ? std::to_string(number) : std::string(own);
         };
+        bool is_named = false;  // A line is named once, however many of its points are left out.
         const auto take = [&](Coordinates at) {
             std::string name = next_name();
             const std::optional<Cell> cell = dem.cell_under(at);
@@ -93,6 +81,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                 points_.push_back({number, feature, std::move(name), at, *cell});
                 return;
             }
+            if (std::exchange(is_named, true) && dimension == 1) return outside.add_unnamed();
             const Bounds as_given = given.bounds();
             const bool is_single =
                 as_given.x_min == as_given.x_max && as_given.y_min == as_given.y_max;
@@ -112,9 +101,15 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                 take(line.front().at);
                 continue;
             }
-            if (!frame) frame.emplace(dem, middle_of(within));
-            walk_along(line, *spacing, *frame, take);
+            if (!walk) walk.emplace(dem, *spacing);
+            walk->along(line, take);
         }
+    }
+    if (walk && walk->is_mostly_starts()) {
+        warn_(
+            fmt::format("Most lines of `{}` are shorter than `spacing`, and each has a point at "
+                        "its start. Merge the lines to space the points evenly.",
+                        parameter_));
     }
     report(outside, fmt::format("outside {}, which covers {}",
                                 within == dem.window() ? "the DEM" : "`extent`",

@@ -34,12 +34,14 @@ struct PlacedPoint {
 class NameList {
 public:
     void add(const std::string& name);
+    void add_unnamed() { ++count_; }
 
     int count() const { return count_; }
     const std::string& names() const { return names_; }
 
 private:
     int count_ = 0;
+    int named_ = 0;
     std::string names_;
 };
 

@@ -78,7 +78,14 @@ std::vector<Line> Shape::lines() const {
     return lines;
 }
 
-Shape Shape::straightened() const { return Shape(geometry_->getLinearGeometry()); }
+Shape Shape::in_short_chords() const {
+    const GdalScope gdal;
+    std::unique_ptr<OGRGeometry> chords(geometry_->getLinearGeometry());
+    const Bounds box = bounds();
+    const double longest = std::max(box.x_max - box.x_min, box.y_max - box.y_min) / 32;
+    if (chords && longest > 0) chords->segmentize(longest);
+    return Shape(chords.release());
+}
 
 Bounds Shape::bounds() const {
     OGREnvelope box;

@@ -44,8 +44,8 @@ public:
     /// Its points, its lines or its rings.
     std::vector<Line> lines() const;
 
-    /// With short chords in place of arcs.
-    Shape straightened() const;
+    /// In short chords, which follow its arcs and keep its course in another CRS.
+    Shape in_short_chords() const;
 
     Bounds bounds() const;
     std::string wkt() const;

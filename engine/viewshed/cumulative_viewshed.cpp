@@ -51,13 +51,18 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
     return table;
 }
 
-double km2_above_zero(GridView<const double> sums, const Georeference& grid, Progress& progress) {
+struct Seen {
+    double km2 = 0;
+    double highest = 0;
+};
+
+Seen seen_in(GridView<const double> sums, const Georeference& grid, Progress& progress) {
     const CellAreas areas(grid, progress);
-    double square_metres = 0;
+    Seen seen;
     for_each_cell(sums, sums.window(), [&](Cell cell, double sum) {
-        if (sum > 0) square_metres += areas.at(cell);
+        if (sum > 0) seen = {seen.km2 + areas.at(cell) / 1e6, std::max(seen.highest, sum)};
     });
-    return square_metres / 1e6;
+    return seen;
 }
 
 }  // namespace
@@ -144,7 +149,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
         std::pair(run.begin(options.nearest_observer, grid), nearest.view()),
         std::pair(run.begin(options.visible_height, grid), visible_height.view())};
     std::vector<std::uint64_t> seen_cells(observers.size());
-    double seen_km2 = 0;
+    Seen seen;
     run.compute([&](Device device, Progress& progress) {
         kernels::cumulative_viewshed(
             scenery.stage(exact, device, progress),
@@ -157,21 +162,20 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
                 index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
             }
         }
-        seen_km2 = km2_above_zero(sums.view(), grid, progress);
+        seen = seen_in(sums.view(), grid, progress);
         totals->put(0, sums.view(), progress);
         for (const auto& [stack, cells] : more) {
             if (stack != nullptr) stack->put(0, cells, progress);
         }
     });
-    if (seen_km2 == 0) {
+    if (seen.km2 == 0) {
         run.warn()(
             "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
     }
 
-    return run.finish({{options.areas, options.areas ? areas_of(observers, seen_cells) : Table{}}},
-                      {{"observer_count", observers.size()},
-                       {"seen_km2", seen_km2},
-                       {"highest", std::max(0.0F, totals->overall().highest)}});
+    return run.finish(
+        {{options.areas, options.areas ? areas_of(observers, seen_cells) : Table{}}},
+        {{"observer_count", observers.size()}, {"seen_km2", seen.km2}, {"highest", seen.highest}});
 }
 
 }  // namespace terracast

@@ -45,7 +45,7 @@ void Observers::read_settings(const ObserverOptions& options) {
     if (role_ == Role::weighted_observers) wanted.push_back(weight_setting(own.weight));
 
     const io::Sheet& sheet = points_.sheet();
-    const SettingFields fields(sheet, wanted, options);
+    const SettingFields fields(sheet, wanted, options, run_->warn());
     weighted_ = fields.has("weight");
     settings_.reserve(sheet.rows.size());
     for (const io::Row& row : sheet.rows) {
@@ -60,7 +60,7 @@ void Observers::read_settings(const ObserverOptions& options) {
     }
 
     // Such a name may as well mean the ground's height, so it is never taken unasked.
-    const std::string like_a_height = "(.*_)?(height|hgt|altitude|alt)(_.*)?";
+    const std::string like_a_height = ".*(height|hgt|altitude).*|(.*_)?(ht|alt)(_.*)?";
     if (!options.match_fields) return;
     if (role_ == Role::targets) {
         if (!options.target_height) {

@@ -102,7 +102,7 @@ Parameter field_parameter(ObserverOptions& options, const Parameter& setting,
                           const std::string& layer) {
     return {
         setting.key + "_field", setting.label + " field",
-        fmt::format("The field that gives each feature's own. By default, any that is named {}.",
+        fmt::format("A field that sets this for each feature. By default, any that is named {}.",
                     setting.key),
         bind::field(options.fields[setting.key], layer),
         setting.key == "observer_height" ? Presence::usual : advanced};

@@ -12,30 +12,54 @@ namespace terracast::visibility {
 
 namespace {
 
-std::optional<std::size_t> column_for(const io::Sheet& sheet, const std::string& key,
-                                      const ObserverOptions& options) {
-    const auto chosen = options.fields.find(key);
-    if (chosen == options.fields.end() || chosen->second.empty()) {
-        constexpr std::size_t in_a_shapefile = 10;
-        return options.match_fields
-                   ? sheet.column(key + "(_m|_deg)?|" + key.substr(0, in_a_shapefile))
-                   : std::nullopt;
+bool is_named(const std::string& key, const ObserverOptions& options) {
+    return options.fields.contains(key) && !options.fields.at(key).empty();
+}
+
+/// It warns where the name could be a coincidence.
+std::optional<std::size_t> matching_column(const io::Sheet& sheet, const Parameter& setting,
+                                           const Warn& warn) {
+    constexpr std::size_t in_a_shapefile = 10;
+    const std::string& key = setting.key;
+    const std::optional<std::size_t> whole = sheet.column(key + "(_m|_deg)?");
+    const std::optional<std::size_t> found =
+        whole ? whole : sheet.column(key.substr(0, in_a_shapefile));
+    if (found && (!whole || key == "weight")) {
+        warn(
+            fmt::format("The field '{}' of {} is taken as each feature's `{}`{}{}. Name it in "
+                        "`{}_field` to confirm that, or switch `match_fields` off.",
+                        sheet.header.cells[*found], sheet.name, key,
+                        setting.value.unit.empty() ? "" : " in ", setting.value.unit, key));
     }
+    return found;
+}
+
+std::optional<std::size_t> column_for(const io::Sheet& sheet, const Parameter& setting,
+                                      const ObserverOptions& options, const Warn& warn) {
+    const std::string& key = setting.key;
+    if (!is_named(key, options)) {
+        const bool would_overrule =
+            key == "observer_altitude" && is_named("observer_height", options);
+        return options.match_fields && !would_overrule ? matching_column(sheet, setting, warn)
+                                                       : std::nullopt;
+    }
+    const std::string& chosen = options.fields.at(key);
     const std::vector<std::string>& names = sheet.header.cells;
-    auto found = std::ranges::find(names, chosen->second);
+    auto found = std::ranges::find(names, chosen);
     if (found == names.end()) {
-        found = std::ranges::find(names, lower_case(chosen->second), lower_case);
+        found = std::ranges::find(names, lower_case(chosen), lower_case);
     }
     if (found != names.end()) return found - names.begin();
-    throw InputError("`{}_field` is '{:.60}', but {} has {:.300}.", key, chosen->second, sheet.name,
+    throw InputError("`{}_field` is '{:.60}', but {} has {:.300}.", key, chosen, sheet.name,
                      names.empty() ? "no fields" : fmt::format("only: {}", fmt::join(names, ", ")));
 }
 
 void check_unit(const io::Sheet& sheet, const std::string& field, const Parameter& setting) {
+    static const std::regex camel_case("([a-z])([A-Z])");
     static const std::regex other_unit(
-        R"(.*[ _(\[](ft|feet|foot|km|cm|mi|miles?|nm|rad|radians|gon)\.?[)\]]?)",
-        std::regex::icase);
-    if (setting.value.unit.empty() || !std::regex_match(field.substr(0, 100), other_unit)) return;
+        "(^|[^a-z])(ft|feet|km|cm|mi|miles?|nm|radians|gon)($|[^a-z])", std::regex::icase);
+    const std::string words = std::regex_replace(field.substr(0, 100), camel_case, "$1 $2");
+    if (setting.value.unit.empty() || !std::regex_search(words, other_unit)) return;
     throw InputError("{} has the field '{}', but `{}` must be in {}. Convert it.", sheet.name,
                      field, setting.key, setting.value.unit);
 }
@@ -43,13 +67,18 @@ void check_unit(const io::Sheet& sheet, const std::string& field, const Paramete
 }  // namespace
 
 SettingFields::SettingFields(const io::Sheet& sheet, const Parameters& settings,
-                             const ObserverOptions& options)
+                             const ObserverOptions& options, const Warn& warn)
     : sheet_(&sheet) {
     for (const Parameter& setting : settings) {
-        const std::optional<std::size_t> column = column_for(sheet, setting.key, options);
+        const std::optional<std::size_t> column = column_for(sheet, setting, options, warn);
         if (!column) continue;
         check_unit(sheet, sheet.header.cells[*column], setting);
         fields_.push_back({setting, *column, {sheet, {*column}}});
+        if (std::ranges::none_of(sheet.rows,
+                                 [&](const io::Row& row) { return gives(setting.key, row); })) {
+            warn(fmt::format("The field '{}' of {} is empty in every row, so it gives no `{}`.",
+                             sheet.header.cells[*column], sheet.name, setting.key));
+        }
     }
 }
 

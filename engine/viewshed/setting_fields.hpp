@@ -10,7 +10,7 @@ class SettingFields {
 public:
     /// Finds the field, if any, for each of the settings. The sheet must outlive it.
     SettingFields(const io::Sheet& sheet, const Parameters& settings,
-                  const ObserverOptions& options);
+                  const ObserverOptions& options, const Warn& warn);
 
     bool has(std::string_view key) const;
     bool gives(std::string_view key, const io::Row& row) const;

@@ -10,6 +10,10 @@ Worth::Worth(const RasterInput& area, const RasterInput& weights, const Scenery&
     if (area) {
         files_ = area_.emplace(area, "area", scenery.dem(), run.warn(), run.progress()).files();
     }
+    if (area_ && area_->reaches_beyond(scenery.grid())) {
+        run.warn()(
+            "`area` reaches beyond the DEM. The coverage is a share of its part on the DEM.");
+    }
     if (!weights) return;
     io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &scenery.grid().crs);
     std::ranges::copy(raster.files(), std::back_inserter(files_));

@@ -2,6 +2,7 @@
 
 import difflib
 import html
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -34,6 +35,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self._arguments: dict[str, object] = {}
         self._refusal: Exception | None = None
         self._layer_names: dict[str, str] = {}
+        self._layer_files: set[Path] = set()
         self._styles: dict[str, str] = {}
         self._caveat = ""
 
@@ -107,7 +109,7 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Layers may be touched only here, on the main thread."""
         reader = ArgumentReader(self, parameters, context)
-        self._layer_names = reader.layer_names
+        self._layer_names, self._layer_files = reader.layer_names, reader.layer_files
         try:
             self._arguments = {
                 key: reader.read(parameter)
@@ -141,7 +143,10 @@ class Algorithm(QgsProcessingAlgorithm):
         # Only an output that is resolved in the worker's context gets loaded afterwards.
         reader = ArgumentReader(self, parameters, context)
         for key in self._tool.parameters.keys() - arguments.keys():
-            arguments[key] = reader.read(self._tool.parameters[key])
+            arguments[key] = path = reader.read(self._tool.parameters[key])
+            if isinstance(path, str) and Path(path).resolve() in self._layer_files:
+                refusal = f"`{key}` '{path}' is also an input. Give it another name."
+                raise QgsProcessingException(self._in_qgis_terms(refusal))
         try:
             summary = terracast.run(
                 self._tool.name,

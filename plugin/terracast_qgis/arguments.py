@@ -6,6 +6,7 @@ project's. So typed text goes to the engine as it is, to be understood or refuse
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -17,8 +18,10 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
     QgsProcessingUtils,
     QgsProperty,
+    QgsProviderRegistry,
     QgsRasterLayer,
     QgsRectangle,
     QgsReferencedGeometryBase,
@@ -51,6 +54,8 @@ class ArgumentReader:
         self._context = context
         self.layer_names: dict[str, str] = {}
         """Those that were written out for the engine, by their paths."""
+        self.layer_files: set[Path] = set()
+        """Their own files, which the engine does not know of."""
 
     def read(self, parameter: terracast.Parameter) -> object:
         name = parameter.key.upper()
@@ -78,6 +83,7 @@ class ArgumentReader:
                 return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
             case "points_input" | "table_input" | "layer_input" if not _is_for_the_engine(value):
                 source = self._algorithm.parameterAsSource(*resolved)
+                self._note_file(value)
                 return value if source is None else self._exported(source, name)
             case "tables_input":
                 return self._tables(value, name)
@@ -105,9 +111,20 @@ class ArgumentReader:
         return given  # The engine says what is wrong with a file that QGIS could not load.
 
     def _exported(self, source: QgsFeatureSource, name: str) -> str:
+        self._note_file(source)
         path = exported(source, name, self._context)
         self.layer_names[path] = source.sourceName()
         return path
+
+    def _note_file(self, layer: object) -> None:
+        if isinstance(layer, QgsProcessingFeatureSourceDefinition):
+            layer, _ = layer.source.value(self._context.expressionContext())
+        if isinstance(layer, str):
+            layer = QgsProcessingUtils.mapLayerFromString(layer, self._context)
+        if isinstance(layer, QgsVectorLayer):
+            parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+            if path := parts.get("path"):
+                self.layer_files.add(Path(path).resolve())
 
     def _tables(self, value: object, name: str) -> object:
         def table(item: object) -> object:

@@ -1,25 +1,50 @@
 """From a vector layer to a file that the engine reads."""
 
+from collections.abc import Iterator
+
 from qgis.core import (
     Qgis,
+    QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSource,
+    QgsField,
+    QgsFields,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSource,
     QgsProcessingUtils,
     QgsVectorFileWriter,
 )
+from qgis.PyQt.QtCore import QMetaType
+
+ID = "terracast_fid"
+
+
+def _with_ids(source: QgsFeatureSource) -> Iterator[QgsFeature]:
+    """Messages and results then give the ids that QGIS shows. Unsaved features come last."""
+    without = []
+    for feature in source.getFeatures(QgsFeatureRequest()):
+        has_id = 0 <= feature.id() < 2**30
+        feature.setAttributes([feature.id() if has_id else None, *feature.attributes()])
+        if has_id:
+            yield feature
+        else:
+            without.append(feature)
+    yield from sorted(without, key=lambda feature: abs(feature.id()))
 
 
 def exported(source: QgsFeatureSource, name: str, context: QgsProcessingContext) -> str:
     """As QGIS has the features now: with unsaved edits, any filter or selection, and its CRS."""
     path: str = QgsProcessingUtils.generateTempFilename(f"{name.lower()}.gpkg", context)
     options = QgsVectorFileWriter.SaveVectorOptions()
-    options.layerOptions = ["FID=terracast_fid"]  # A field named fid may hold anything.
+    # Fields named fid and geom may hold anything.
+    options.layerOptions = [f"FID={ID}", "GEOMETRY_NAME=terracast_shape"]
+    fields = QgsFields()
+    fields.append(QgsField(ID, QMetaType.Type.LongLong))
+    fields.extend(source.fields())
     writer = QgsVectorFileWriter.create(
         path,
-        source.fields(),
+        fields,
         source.wkbType(),
         source.sourceCrs(),
         context.transformContext(),
@@ -27,7 +52,7 @@ def exported(source: QgsFeatureSource, name: str, context: QgsProcessingContext)
     )
     if isinstance(source, QgsProcessingFeatureSource):
         source.setInvalidGeometryCheck(Qgis.InvalidGeometryCheck.NoCheck)
-    if writer.hasError() or not writer.addFeatures(source.getFeatures(QgsFeatureRequest())):
+    if writer.hasError() or not all(map(writer.addFeature, _with_ids(source))):
         raise QgsProcessingException(f"{name} was not read: {writer.errorMessage()}")
     del writer  # Which closes the file.
     return path

@@ -104,6 +104,8 @@ def _argument(parameter: Parameter, value: object) -> str | _engine.Input | _eng
         return _path(parameter, value, "text")
     if parameter.kind == "points_input" and isinstance(value, Iterable) and not _is_scalar(value):
         items = list(value)
+        if not items:
+            raise InputError(f"`{parameter.key}` is empty.")
         return _text(items) if all(map(_is_scalar, items)) else ";".join(map(_text, items))
     return crs_text(value) if parameter.kind == "crs" else _text(value)
 

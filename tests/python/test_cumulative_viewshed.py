@@ -74,6 +74,7 @@ def test_large_counts_reach_the_file(copies, tmp_path):
     assert np.nanmax(read(paths["nearest_observer"])) == copies + 1
 
 
+@pytest.mark.filterwarnings("ignore:The field 'Weight'")
 def test_fields_give_each_observer_its_settings(tmp_path):
     fields = {
         "observer_height": HEIGHTS,
@@ -111,7 +112,7 @@ def test_a_features_height_replaces_the_altitude_of_all(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["o.gpkg", "o.shp", "o.geojson"])
-@pytest.mark.filterwarnings("ignore:Normalized/laundered")
+@pytest.mark.filterwarnings("ignore:Normalized/laundered", "ignore:The field 'observer_h'")
 def test_observers_in_another_crs(name, tmp_path):
     table = table_of(tmp_path / "a.csv", observer_height=HEIGHTS)
     text = gdal.OpenEx(str(table), open_options=["X_POSSIBLE_NAMES=x", "Y_POSSIBLE_NAMES=y"])
@@ -147,6 +148,12 @@ def test_lines_are_sampled_in_ground_metres(tmp_path):
     assert len(along("LINESTRING(5 5,205 5)", plain)["x"]) == 3
     assert len(along("LINESTRING(5 5,105 5,105 105,5 105,5 5)", plain)["x"]) == 4
     assert len(along("MULTILINESTRING((5 5,25 5),(5 95,25 95))", plain)["x"]) == 2
+    pieces = ",".join(f"({x} 5,{x + 20} 5)" for x in range(5, 405, 20))
+    assert_same(along(f"MULTILINESTRING({pieces})", plain, spacing=150)["x"], [5, 155, 305], 1e-9)
+    with pytest.warns(terracast.InputWarning, match="shorter than `spacing`"):
+        along(f"MULTILINESTRING({pieces.replace(' 5)', ' 6)')})", plain)
+    with pytest.warns(terracast.InputWarning, match=r"Left out 15 .*: road at 505,5\.$"):
+        along("LINESTRING(5 5,1950 5)", plain)
     arc = along("CIRCULARSTRING(100 100,200 200,300 100)", plain, spacing=50)
     assert_same(np.hypot(arc["x"] - 200, arc["y"] - 100), [100] * 7, 0.1)
     north = terracast.Raster(level(50), (10, 0.001, 0, 60.02, 0, -0.001), "EPSG:4326")
@@ -176,10 +183,14 @@ def test_those_off_the_ground_are_named_and_keep_their_numbers(tmp_path):
         ({"observer_altitude": [900, 3]}, {}, r"\(P2\): `observer_altitude` is 3 m, below"),
         ({"min_distance": [0, 600]}, {"max_distance": 500}, r"\(P2\): `min_distance` \(600 m\) is"),
         ({"observer_height (ft)": [2, 3]}, {}, "must be in m"),
-        ({"tip_ft": [2, 3]}, {"observer_height_field": "tip_ft"}, "must be in m"),
+        *(
+            ({name: [2, 3]}, {"observer_height_field": name}, "must be in m")
+            for name in ["tip_ft", "HeightFt", "height (ft AGL)", "feet_agl"]
+        ),
         ({"h": [2, 3]}, {"observer_height_field": "tip"}, "has only: name, x, y, h"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The field 'weight'")
 def test_bad_fields_are_named(fields, settings, message, tmp_path):
     with pytest.raises(terracast.InputError, match=message):
         counts(table_of(tmp_path / "a.csv", POINTS[:2], **fields), **settings)
@@ -223,3 +234,35 @@ def test_a_long_run_is_cancelled_and_a_large_one_refused(slow_job, out):
     with pytest.raises(terracast.InputError, match=r"needs 44\d MB"):
         terracast.cumulative_viewshed(**job, memory_limit=100)
     assert list(out.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "settings", "message"),
+    [
+        ({"observer_h": [2, 3]}, {}, "'observer_h' .* taken as .* `observer_height` in m"),
+        ({"Weight": [2, 3]}, {}, "'Weight' .* taken as"),
+        ({"TipHeight": [2, 3]}, {}, "not used"),
+        ({"hub_ht": [2, 3]}, {}, "not used"),
+        ({"h": ["", ""]}, {"observer_height_field": "h"}, "empty in every row"),
+    ],
+)
+def test_doubtful_fields_get_a_warning(fields, settings, message, tmp_path):
+    with pytest.warns(terracast.InputWarning, match=message):
+        counts(table_of(tmp_path / "a.csv", POINTS[:2], **fields), **settings)
+
+
+def test_a_named_height_beats_a_matched_altitude(tmp_path):
+    table = table_of(tmp_path / "a.csv", POINTS[:1], mast=[9], observer_altitude=[3000])
+    assert_same(counts(table, observer_height_field="mast"), counts(POINTS[0], observer_height=9))
+
+
+def test_a_line_keeps_its_course_in_another_crs(tmp_path):
+    (tmp_path / "l.json").write_text(
+        '{"type": "LineString", "coordinates": [[14.5, 45.15], [15.5, 45.15]]}'
+    )
+    with pytest.warns(terracast.InputWarning, match="Left out"):
+        table = terracast.cumulative_viewshed(DEM, tmp_path / "l.json", areas=True)["areas"]
+    _, latitudes = Transformer.from_crs(UTM, "EPSG:4326", always_xy=True).transform(
+        table["x"], table["y"]
+    )
+    assert_same(latitudes, 45.15, 2e-6)

@@ -138,3 +138,14 @@ def test_names_stay_text(tmp_path, out):
         assert next(csv.DictReader(file))["name"] == "'" + name
     words = list(ElementTree.parse(out / "h.svg").getroot().itertext())
     assert {name, "21 June", "21 December", "Terrain", "12"} <= set(words)
+
+
+def test_columns_that_only_look_like_shapes_or_names(tmp_path):
+    x, y = POINTS[0]
+    (tmp_path / "a.csv").write_text(f"x,y,geom\n{x},{y},0101000020\n")
+    assert_same(profile(tmp_path / "a.csv")["horizon"], profile(POINTS[0])["horizon"])
+    (tmp_path / "b.csv").write_text(f"x,y,name\n{x},{y},Höhe\n", encoding="latin-1")
+    with pytest.raises(terracast.InputError, match="not in UTF-8"):
+        profile(tmp_path / "b.csv")
+    with pytest.raises(terracast.InputError, match="`points` is empty"):
+        profile([])

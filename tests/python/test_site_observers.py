@@ -75,6 +75,12 @@ def test_within_an_area(seen, tmp_path):
         assert_same(summary["coverage"].array, np.where(inside & ~VOID, seen[picks].sum(0), np.nan))
 
 
+def test_an_area_beyond_the_dem_gets_a_warning(tmp_path):
+    ring = "499000 5000000,599000 5000000,499000 5001000,499000 5000000"
+    with pytest.warns(terracast.InputWarning, match="`area` reaches beyond the DEM"):
+        site(count=1, area=write_table(tmp_path / "a.csv", [[f"POLYGON(({ring}))"]], ["WKT"]))
+
+
 def test_by_weights_on_any_grid(seen):
     people = np.random.default_rng(1).integers(0, 50, (51, 67)) ** 2
     on_the_dem = np.kron(people, np.full((2, 2), 0.25))[:101, :133]

@@ -47,7 +47,8 @@ def watch_threads():
 def drive():
     threads = watch_threads()
     [dem] = QgsProject.instance().mapLayers().values()
-    next(each for each in iface.pluginToolBar().actions() if "Live" in each.text()).trigger()
+    [action] = [each for each in iface.pluginToolBar().actions() if "Live" in each.text()]
+    action.trigger()
     dock = iface.mainWindow().findChild(QDockWidget, "TerracastLiveViewshed")
     dock.findChild(QDoubleSpinBox, "observer_height").setValue(100)
     QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
@@ -78,6 +79,19 @@ def drive():
     report["off_the_dem"] = dock.findChild(QLabel, "status").text()
     photograph("kept.png")
     shutil.copy(kept.source(), FOLDER / "kept.tif")
+    mouse(QEvent.Type.MouseButtonPress, x, y)
+    wait(1500)
+    dock.keep.click()
+    dock.close()
+    wait(10_000, QgsProject.instance().layersAdded)
+    report["layers_after_closing"] = QgsProject.instance().count()
+
+    action.trigger()
+    dock.z_unit.setCurrentIndex(2)
+    mouse(QEvent.Type.MouseButtonPress, x, y)
+    QgsProject.instance().removeMapLayer(dem)
+    wait(1000)
+    report["without_its_dem"] = [dock.z_unit.currentIndex(), dock.keep.isEnabled()]
     report["unloaded"] = unloadPlugin("terracast_qgis") and CANVAS.mapTool() is None
     return report | {
         "threads": sorted(threads),

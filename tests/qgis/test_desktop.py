@@ -99,6 +99,8 @@ def test_the_live_viewshed_follows_a_drag(script_on_the_desktop, real_dems, tmp_
     # QGIS draws the kept layer where the live picture was, on a turned map in another CRS.
     assert (kept & dragged).sum() > 0.85 * max(kept.sum(), dragged.sum())
     assert report["off_the_dem"] == "The observer is outside the DEM."
+    assert report["layers_after_closing"] == 3
+    assert report["without_its_dem"] == [0, False]
     assert report["unloaded"]
 
 

@@ -7,11 +7,11 @@ from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPu
 
 import terracast
 
+UNIT_LABEL = "Height unit"
 FIRST_VALUES = {"observer_height": 1.7, "target_height": 0.0, "max_distance": 10_000.0}
 
 
 class Dock(QgsDockWidget):
-    terrain_changed = pyqtSignal()
     settings_changed = pyqtSignal()
 
     def __init__(self) -> None:
@@ -22,12 +22,10 @@ class Dock(QgsDockWidget):
         self.dem = QgsMapLayerComboBox()
         self.dem.setFilters(Qgis.LayerFilter.RasterLayer)
         self.dem.setExcludedProviders(["wms", "arcgismapserver"])
-        self.dem.layerChanged.connect(self.terrain_changed)
         self.z_unit = QComboBox()
         self.z_unit.addItem("As the DEM declares", None)
         for unit in parameters["z_unit"].choices:
             self.z_unit.addItem(unit, unit)
-        self.z_unit.currentIndexChanged.connect(self.terrain_changed)
         self._boxes = {key: self._box_for(parameters[key]) for key in FIRST_VALUES}
 
         self.keep = QPushButton("Keep", toolTip="Add this viewshed as a temporary layer")
@@ -41,7 +39,7 @@ class Dock(QgsDockWidget):
         self.setWidget(QWidget())
         form = QFormLayout(self.widget())
         form.addRow(parameters["input"].label, self.dem)
-        form.addRow("Height unit", self.z_unit)
+        form.addRow(UNIT_LABEL, self.z_unit)
         for key, box in self._boxes.items():
             form.addRow(parameters[key].label, box)
         form.addRow(buttons)

@@ -1,5 +1,6 @@
 """Joins the toolbar's button, the dock, the canvas and the worker."""
 
+from osgeo import gdal
 from qgis.core import (
     QgsPointXY,
     QgsProcessingContext,
@@ -19,7 +20,7 @@ from ..layers import raster_argument
 from ..messages import with_labels
 from ..provider import FOLDER
 from .canvas import DragTool, Overlay, observer_marker
-from .dock import Dock
+from .dock import UNIT_LABEL, Dock
 from .screen import Screen
 from .worker import Answer, Request, Terrain, Worker
 
@@ -34,6 +35,7 @@ class LiveViewshed(QObject):
         self._observer: QgsPointXY | None = None
         """In the canvas's CRS."""
         self._terrain: Terrain | None = None
+        self._dem_id = ""
         self._was_opened = False
         self._overlay = Overlay(self._canvas)
         self._marker = observer_marker(self._canvas)
@@ -42,7 +44,9 @@ class LiveViewshed(QObject):
 
         self._dock = Dock()
         self._dock.report(INVITATION)
-        self._dock.terrain_changed.connect(self._change_terrain)
+        self._dock.dem.layerChanged.connect(self._forget_dem)
+        QgsProject.instance().layersRemoved.connect(self._notice_removal)
+        self._dock.z_unit.currentIndexChanged.connect(self._change_terrain)
         self._dock.settings_changed.connect(self._redraw)
         self._dock.keep.clicked.connect(self._keep)
         self._dock.save.clicked.connect(self._save)
@@ -73,7 +77,8 @@ class LiveViewshed(QObject):
         self._iface.removeToolBarIcon(self._action)
         self._iface.removePluginRasterMenu("Terracast", self._action)
         self._iface.removeDockWidget(self._dock)
-        self._dock.terrain_changed.disconnect()
+        self._dock.dem.layerChanged.disconnect()
+        QgsProject.instance().layersRemoved.disconnect(self._notice_removal)
         self._dock.deleteLater()
         for item in (self._overlay, self._marker):
             self._canvas.scene().removeItem(item)
@@ -89,6 +94,15 @@ class LiveViewshed(QObject):
     def _close(self) -> None:
         self._canvas.unsetMapTool(self._tool)
         self._clear()
+
+    def _notice_removal(self, layer_ids: list[str]) -> None:
+        """The list of layers may move on to another with no signal."""
+        if self._dem_id in layer_ids:
+            self._forget_dem()
+
+    def _forget_dem(self) -> None:
+        self._clear()
+        self._dock.z_unit.setCurrentIndex(0)
 
     def _clear(self) -> None:
         self._observer = None
@@ -118,10 +132,11 @@ class LiveViewshed(QObject):
         self._ask(None, output=QgsProcessingUtils.generateTempFilename("viewshed.tif"))
 
     def _save(self) -> None:
-        path, _ = QFileDialog.getSaveFileName(self._dock, "Save Viewshed", "", "GeoTIFF (*.tif)")
-        if path:  # The dialog has asked before it gives the name of an existing file.
-            is_whole = path.lower().endswith((".tif", ".tiff"))
-            self._ask(None, output=path if is_whole else f"{path}.tif", overwrite=is_whole)
+        dialog = QFileDialog(self._dock, "Save Viewshed", "", "GeoTIFF (*.tif)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("tif")
+        if dialog.exec():  # It asks before it gives the name of an existing file.
+            self._ask(None, output=dialog.selectedFiles()[0], overwrite=True)
 
     def _ask(self, screen: Screen | None, **output: object) -> None:
         layer = self._dock.dem.currentLayer()
@@ -130,6 +145,7 @@ class LiveViewshed(QObject):
         if layer is None:
             self._dock.report("Add an elevation model to the project.")
             return
+        self._dem_id = layer.id()
         try:
             terrain = self._terrain_of(layer)
         except QgsProcessingException as error:
@@ -140,14 +156,17 @@ class LiveViewshed(QObject):
         self._worker.ask(Request(terrain, settings, screen))
 
     def _terrain_of(self, layer: QgsRasterLayer) -> Terrain:
-        """The user may have given the layer another source, CRS or nodata since it was read."""
+        """The file, or the layer's CRS or nodata, may have changed since it was read."""
         source = raster_argument(layer, QgsProcessingContext(), band=1)
-        is_file = isinstance(source, terracast.RasterFile)
-        if self._terrain is None or (is_file and source != self._terrain.source):
+        stamp: object = layer.source()
+        if isinstance(source, terracast.RasterFile):
+            file = gdal.VSIStatL(str(source.path))
+            stamp = (source, file and (file.size, file.mtime))
+        if self._terrain is None or stamp != self._terrain.stamp:
             self._dock.report("Reading the elevation model…")
             if self._terrain:
                 self._terrain.feedback.cancel()
-            self._terrain = Terrain(source, self._dock.z_unit.currentData())
+            self._terrain = Terrain(source, self._dock.z_unit.currentData(), stamp)
         return self._terrain
 
     def _take(self, answer: Answer) -> None:
@@ -170,4 +189,5 @@ class LiveViewshed(QObject):
         if summary := answer.summary:
             took = f"{1000 * summary['seconds']['compute']:.0f} ms on {summary['device']}"
             lines = [f"{summary['seen_km2']:.4g} km² seen, in {took}.", *summary["warnings"]]
-        self._dock.report(with_labels("\n".join(lines), tool), has_result=not answer.failure)
+        text = "\n".join(lines).replace("`z_unit`", f'"{UNIT_LABEL}"')
+        self._dock.report(with_labels(text, tool), has_result=not answer.failure)

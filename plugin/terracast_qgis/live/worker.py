@@ -20,21 +20,24 @@ class Terrain:
 
     source: terracast.RasterFile | LayerExport
     z_unit: str | None
+    stamp: object
+    """It changes with the file."""
     feedback: QgsProcessingFeedback = field(default_factory=QgsProcessingFeedback)
-    """Cancel it to stop all work on this terrain."""
+    """Cancel it to stop the pictures of this terrain."""
     _dem: terracast.PreparedDem | None = None
     _warnings: list[str] = field(default_factory=list)
 
     def viewshed(self, settings: dict[str, Any]) -> dict[str, Any]:
+        progress = None if "output" in settings else self._goes_on
         if self._dem is None:
             if isinstance(self.source, LayerExport):
                 self.source = self.source.write(self.feedback)
             self._warnings.clear()
             self._dem = terracast.PreparedDem(
-                self.source, z_unit=self.z_unit, progress=self._goes_on, warn=self._warnings.append
+                self.source, z_unit=self.z_unit, progress=progress, warn=self._warnings.append
             )
         warnings = list(self._warnings)
-        summary = self._dem.viewshed(**settings, progress=self._goes_on, warn=warnings.append)
+        summary = self._dem.viewshed(**settings, progress=progress, warn=warnings.append)
         return summary | {"warnings": warnings}
 
     def _goes_on(self, share: float) -> bool:
@@ -77,7 +80,7 @@ class Worker(QObject):
             self._latest_picture = future
 
     def stop(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._thread.shutdown()
 
     def _work(self, request: Request) -> None:
         try:
@@ -90,5 +93,5 @@ class Worker(QObject):
             self._done.emit(Answer(request, failure=str(error) or type(error).__name__))
 
     def _pass_on(self, answer: Answer) -> None:
-        if not answer.request.terrain.feedback.isCanceled():
+        if not (answer.request.screen and answer.request.terrain.feedback.isCanceled()):
             self.answered.emit(answer)
