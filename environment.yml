@@ -14,6 +14,7 @@ dependencies:
   - tbb-devel=2023
   - fmt=12
   - tomlplusplus=3
+  - openmpi=5
   # Build
   - cli11=2.7
   - nlohmann_json=3.12

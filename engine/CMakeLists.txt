@@ -19,6 +19,7 @@ add_library(terracast_engine STATIC
     catalogue/parse.cpp
     catalogue/provenance.cpp
     catalogue/run.cpp
+    catalogue/splitter.cpp
     flow/barriers.cpp
     flow/flow.cpp
     flow/flow_calibrate.cpp
@@ -69,6 +70,8 @@ add_library(terracast_engine STATIC
     io/text_rows.cpp
     io/time_columns.cpp
     io/value_reader.cpp
+    parts/checkpoint.cpp
+    parts/tiles.cpp
     risk/aircraft_types.cpp
     risk/airport.cpp
     risk/departure.cpp
@@ -103,6 +106,7 @@ add_library(terracast_engine STATIC
     solar/irradiance.cpp
     solar/irradiation.cpp
     solar/light_maps.cpp
+    solar/moments.cpp
     solar/options.cpp
     solar/point_results.cpp
     solar/point_spectra.cpp
@@ -146,6 +150,19 @@ target_link_libraries(terracast_engine
 set_source_files_properties(catalogue/provenance.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 
-add_executable(terracast cli/main.cpp cli/progress_bar.cpp cli/tool_command.cpp)
-target_link_libraries(terracast PRIVATE terracast_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_library(terracast_cli STATIC cli/program.cpp cli/progress_bar.cpp cli/tool_command.cpp)
+target_link_libraries(terracast_cli PUBLIC terracast_engine
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(terracast cli/main.cpp)
+target_link_libraries(terracast PRIVATE terracast_cli)
 install(TARGETS terracast COMPONENT program)
+
+# Nothing else links MPI.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3 COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+    add_executable(terracast-mpi mpi/follower.cpp mpi/leader.cpp mpi/main.cpp mpi/post.cpp)
+    target_link_libraries(terracast-mpi PRIVATE terracast_cli MPI::MPI_CXX)
+    install(TARGETS terracast-mpi COMPONENT program)
+endif()

@@ -47,6 +47,7 @@ add_executable(engine_tests
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
     engine/solar_models_test.cpp
+    engine/tiles_test.cpp
     engine/viewshed_level_ground_test.cpp
     engine/viewshed_real_dems_test.cpp
 )

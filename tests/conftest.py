@@ -5,6 +5,8 @@ import pytest
 
 import airports
 import dems
+import split_jobs
+import terracast
 
 os.environ["PROJ_NETWORK"] = "OFF"
 
@@ -52,3 +54,16 @@ def slow_job(tmp_path_factory):
         "curvature": False,
         "device": "cpu",
     }
+
+
+@pytest.fixture(scope="session")
+def mountains(tmp_path_factory):
+    return split_jobs.write_mountains(tmp_path_factory.mktemp("mountains") / "dem.tif")
+
+
+@pytest.fixture(scope="session", params=split_jobs.JOBS)
+def plain_run(request, mountains, tmp_path_factory):
+    """A tool's name, and the folder and the summary of its run in one piece."""
+    folder = tmp_path_factory.mktemp(request.param)
+    summary = terracast.run(request.param, split_jobs.job_in(folder, request.param, mountains))
+    return request.param, folder, summary

@@ -42,7 +42,8 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
         {"threads", "Threads", "The most CPU threads to use. By default, one for each core.",
          bind::integer(options.threads, "", {1, 4096}), advanced},
         {"memory_limit", "Memory limit",
-         "A job that needs more is refused before it starts. By default, three quarters of the "
+         "A job that needs more goes tile by tile, or is refused before it starts. By default, "
+         "three quarters of the "
          "machine's memory.",
          bind::integer(options.memory_limit, "MB", {1, 1e9}), advanced},
         {"creation_options", "Creation options",
@@ -55,6 +56,13 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
 }
 
 }  // namespace
+
+Parameter resume_parameter(RunOptions& options) {
+    return {"resume", "Resume",
+            "Keep the finished parts in a folder beside the output, and go on from those that an "
+            "earlier run left there.",
+            bind::flag(options.resume), advanced};
+}
 
 Binding bind_height_unit(std::optional<HeightUnit>& member) {
     return bind::choice(member, {"metre", "foot", "us_foot"});

@@ -16,6 +16,7 @@ struct RunOptions {
     std::optional<int> memory_limit;  ///< MB; three quarters of the machine's if not set.
     std::vector<std::string> creation_options;
     bool overwrite = false;
+    bool resume = false;  ///< Of the tools that declare it.
 };
 
 /// Of every tool on a DEM.
@@ -32,6 +33,8 @@ std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Para
 
 /// The same, for a tool's own in several parts.
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
+
+Parameter resume_parameter(RunOptions& options);
 
 Binding bind_height_unit(std::optional<HeightUnit>& member);
 

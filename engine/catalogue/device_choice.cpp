@@ -27,11 +27,12 @@ bool card_pays(const Workload& work, int threads) {
 
 }  // namespace
 
-DeviceChoice::DeviceChoice(const std::string& request) {
+DeviceChoice::DeviceChoice(const std::string& request, int seat) : seat_(seat) {
     const std::string name = lower_case(request);
     std::smatch card;
     if (std::regex_match(name, card, std::regex("cuda(?::([0-9]{1,4}))?"))) {
         device_.card = card[1].matched ? std::stoi(card[1]) : 0;
+        if (card[1].matched) seat_ = 0;
     } else if (name == "auto") {
         automatic_ = true;
     } else if (name != "cpu") {
@@ -41,29 +42,32 @@ DeviceChoice::DeviceChoice(const std::string& request) {
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
     if (automatic_ && card_pays(work, threads)) device_.card = 0;
-    needed_bytes_ = work.kernel_bytes + work.more_on_card;
-    if (device_.card) free_bytes_ = std::async(std::launch::async, start_card, *device_.card);
+    needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes + work.more_on_card);
+    if (!device_.card) return;
+    starting_ = std::async(std::launch::async, [named = *device_.card, seat = seat_] {
+        const int card = seat == 0 ? named : seat % static_cast<int>(cuda_cards().size());
+        return std::pair(card, start_card(card));
+    });
 }
 
 Device DeviceChoice::settle(const Warn& warn) {
-    if (!device_.card) return device_;
-    std::size_t free_bytes = 0;
+    if (!starting_.valid()) return device_;
     try {
-        free_bytes = free_bytes_.get();
+        std::tie(device_.card, free_bytes_) = starting_.get();
     } catch (const CudaError& error) {
-        if (automatic_) return {};
+        if (automatic_) return device_ = {};
         throw InputError("`device` is {}, but that GPU cannot be used: {}. Set it to cpu or auto.",
                          device_.name(), error.what());
     }
     context_is_up() = true;
-    if (needed_bytes_ <= free_bytes) return device_;
+    if (needed_bytes_ <= free_bytes_) return device_;
 
     const std::string shortage =
         fmt::format("The job needs {} MB on {}, which has {} MB free", megabytes(needed_bytes_),
-                    device_.name(), megabytes(free_bytes));
+                    device_.name(), megabytes(free_bytes_));
     if (!automatic_) throw InputError("{}. Set `device` to cpu or auto.", shortage);
     warn(shortage + ", so it runs on the CPU.");
-    return {};
+    return device_ = {};
 }
 
 }  // namespace terracast

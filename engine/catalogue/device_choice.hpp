@@ -14,12 +14,14 @@ struct Workload {
     std::size_t kernel_bytes = 0;  ///< On the host, and as many again on a card.
     double cpu_seconds = 0;        ///< Roughly, on one thread.
     std::size_t more_on_card = 0;  ///< Bytes.
+    /// Those of the least tile, if the job can be split.
+    std::optional<std::size_t> least_on_card;
 };
 
 class DeviceChoice {
 public:
-    /// Refuses text that names no device.
-    explicit DeviceChoice(const std::string& request);
+    /// Refuses text that names no device. Unless it names a card, seats share the cards out.
+    explicit DeviceChoice(const std::string& request, int seat = 0);
 
     /// Starts a card in the background if one is wanted, so that it comes up during the reading.
     void prepare(const Workload& work, int threads);
@@ -27,13 +29,18 @@ public:
     /// Waits for the card. One that was asked for by name and cannot do the job is an InputError.
     Device settle(const Warn& warn);
 
+    /// On the card, once settled.
+    std::size_t free_bytes() const { return free_bytes_; }
+
     bool may_fall_back() const { return automatic_; }
 
 private:
     bool automatic_ = false;
     Device device_;
     std::size_t needed_bytes_ = 0;
-    std::future<std::size_t> free_bytes_;
+    int seat_ = 0;
+    std::size_t free_bytes_ = 0;
+    std::future<std::pair<int, std::size_t>> starting_;  ///< The card, and its free bytes.
 };
 
 /// Rounded up.

@@ -17,7 +17,7 @@ Binding output(Kind kind, Destination& member) {
                     const auto* const output = std::get_if<Destination>(&given);
                     member = output != nullptr ? *output : Destination{.path = text_of(given)};
                 },
-            .get = [&] { return unless_empty(member.in_memory ? "(in memory)" : member.path); },
+            .get = [&] { return unless_empty(member.in_memory ? in_memory_text : member.path); },
             .output = &member};
 }
 
@@ -40,7 +40,7 @@ Binding raster_input(RasterInput& member) {
                     const auto* const input = std::get_if<RasterInput>(&given);
                     member = input != nullptr ? *input : RasterInput{.path = text_of(given)};
                 },
-            .get = [&] { return unless_empty(member.raster ? "(in memory)" : member.path); }};
+            .get = [&] { return unless_empty(member.raster ? in_memory_text : member.path); }};
 }
 
 Binding or_raster(Binding number, RasterInput& member) {

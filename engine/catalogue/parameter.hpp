@@ -48,6 +48,9 @@ using Argument = std::variant<std::string, RasterInput, Destination>;
 /// A member's value, for help and provenance. The first alternative is "not set".
 using Value = std::variant<std::monostate, bool, double, std::string>;
 
+/// The value of an input or an output that is no file.
+inline constexpr const char* in_memory_text = "(in memory)";
+
 struct Range {
     double min = 0;
     double max = 0;

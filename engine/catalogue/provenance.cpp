@@ -1,7 +1,9 @@
 #include "engine/catalogue/provenance.hpp"
 
 #include <regex>
+#include <set>
 
+#include "engine/io/paths.hpp"
 #include "engine/text.hpp"
 
 namespace terracast {
@@ -38,6 +40,25 @@ std::vector<std::pair<std::string, std::string>> provenance(const Declaration& t
     for (const Parameter& parameter : tool.parameters) {
         const std::string value = recorded_value(parameter);
         if (!value.empty()) items.emplace_back("TERRACAST_" + upper_case(parameter.key), value);
+    }
+    return items;
+}
+
+std::map<std::string, std::string> fingerprint_of(const Declaration& tool,
+                                                  const std::vector<std::string>& input_files) {
+    static const std::set<std::string> of_no_effect{"device",           "threads",   "memory_limit",
+                                                    "creation_options", "overwrite", "resume"};
+    std::map<std::string, std::string> items{{"the tool", tool.name},
+                                             {"the release", std::string(version())}};
+    for (const Parameter& parameter : tool.parameters) {
+        const std::string value = recorded_value(parameter);
+        if (value.empty() || of_no_effect.contains(parameter.key)) continue;
+        items["`" + parameter.key + "`"] = parameter.value.output != nullptr ? "wanted" : value;
+    }
+    for (const std::string& file : input_files) {
+        if (std::string stamp = io::stamp_of(file); !stamp.empty()) {
+            items["the file " + without_secrets(file)] = std::move(stamp);
+        }
     }
     return items;
 }

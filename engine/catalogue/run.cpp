@@ -3,17 +3,15 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "engine/catalogue/splitter.hpp"
 #include "engine/io/memory.hpp"
 #include "kernels/common/stopwatch.hpp"
 
 namespace terracast {
 
 namespace {
-
-// Where the steps meet on the progress bar.
-constexpr double read_by = 0.2;
-constexpr double computed_by = 0.8;
 
 /// 185,000 cells square. Even a result that is all nodata takes minutes to write at this size.
 constexpr std::int64_t max_result_cells = std::int64_t{1} << 35;
@@ -27,18 +25,37 @@ Grid<float> grid_for(const Destination& output, Window shape) {
 Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
     : tool_(std::move(tool)),
       options_(&options),
-      device_(options.device),
+      device_(options.device, feedback.team != nullptr ? feedback.team->seat() : 0),
       progress_(std::move(feedback.progress)),
-      warn_([this, tell = std::move(feedback.warn)](const std::string& message) {
-          if (std::ranges::count(summary_.warnings, message) > 0) return;
-          summary_.warnings.push_back(message);
-          if (tell) tell(message);
-      }) {
+      tell_(std::move(feedback.warn)),
+      warn_([this](const std::string& message) { tell(message); }),
+      team_(feedback.team) {
     for (const Parameter& parameter : tool_.parameters) parameter.validate();
     const int cores = tbb::info::default_concurrency();
     threads_ = std::min(options.threads.value_or(cores), cores);
     arena_.initialize(threads_);
 }
+
+Run::~Run() = default;
+
+void Run::tell(const std::string& message) {
+    if (std::this_thread::get_id() != own_thread_) {
+        const std::scoped_lock lock(waiting_mutex_);
+        waiting_.push_back(message);
+    } else if (std::ranges::count(summary_.warnings, message) == 0) {
+        summary_.warnings.push_back(message);
+        if (tell_) tell_(message);
+    }
+}
+
+void Run::tell_what_waits() {
+    std::unique_lock lock(waiting_mutex_);
+    const std::vector<std::string> messages = std::exchange(waiting_, {});
+    lock.unlock();
+    std::ranges::for_each(messages, warn_);
+}
+
+bool Run::follows() const { return team_ != nullptr && !team_->leads(); }
 
 void Run::mark(const Caveat& caveat) {
     summary_.caveat = caveat;
@@ -77,15 +94,30 @@ void Run::check_size(const Plan& plan) const {
 }
 
 void Run::plan(const Plan& plan) {
-    check_size(plan);
-    outputs_.emplace(tool_, *options_, plan.input_files, threads_);
-    device_.prepare(plan.work, threads_);
+    tiles_ = {plan.results, plan.results.cols, plan.results.rows};
+    Workload work = plan.work;
+    if (plan.footprint) {
+        splitter_ = std::make_unique<Splitter>(*this, plan);
+        work.least_on_card = plan.footprint(least_tile(plan.results)).on_card();
+    } else {
+        if (follows()) throw ShareDone();
+        if (options_->resume) {
+            throw InputError("This job cannot be split into parts, so switch `resume` off.");
+        }
+        check_size(plan);
+        if (team_ != nullptr && team_->size() > 1) {
+            warn_("This job cannot be split, so one rank runs all of it.");
+        }
+    }
+    if (!follows()) outputs_.emplace(tool_, *options_, plan.input_files, threads_);
+    device_.prepare(work, threads_);
 }
 
 double Run::timed(double from, double to, const std::function<void()>& step) {
     const Stopwatch stopwatch;
     progress_.enter_stage(from, to);
     arena_.execute(step);
+    tell_what_waits();
     return stopwatch.seconds();
 }
 
@@ -100,23 +132,38 @@ Outputs& Run::outputs() {
 
 io::BandStack* Run::begin(const RasterOutput& output, const Georeference& grid,
                           std::vector<io::BandLabel> labels, io::Precision precision) {
-    return outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
+    io::BandStack* const stack =
+        follows() ? nullptr
+                  : outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
+    if (output) begun_.emplace_back(&output, stack);
+    return stack;
+}
+
+void Run::prepare(const std::function<void(Progress&)>& step) {
+    summary_.seconds.compute += timed(read_by, read_by, [&] { step(progress_); });
+}
+
+void Run::on_device(const std::function<void(Device)>& step) {
+    if (!settled_) settled_ = device_.settle(warn_);
+    try {
+        step(*settled_);
+    } catch (const CudaError& error) {
+        const std::string failure = fmt::format("{} failed: {}", settled_->name(), error.what());
+        if (!device_.may_fall_back()) throw CudaError(failure + ".");
+        warn_(failure + ". The job runs on the CPU.");
+        step(settled_.emplace());
+    }
+    summary_.device = settled_->name();
 }
 
 void Run::compute(const std::function<void(Device, Progress&)>& step) {
-    summary_.seconds.compute = timed(read_by, computed_by, [&] {
-        Device device = device_.settle(warn_);
-        try {
-            step(device, progress_);
-        } catch (const CudaError& error) {
-            const std::string failure = fmt::format("{} failed: {}", device.name(), error.what());
-            if (!device_.may_fall_back()) throw CudaError(failure + ".");
-            warn_(failure + ". The job runs on the CPU.");
-            device = {};
-            step(device, progress_);
-        }
-        summary_.device = device.name();
-    });
+    summary_.seconds.compute += timed(
+        read_by, computed_by, [&] { on_device([&](Device device) { step(device, progress_); }); });
+}
+
+void Run::compute_in_parts(const PartReader& read) {
+    if (!splitter_) throw std::logic_error("The tool's plan has no footprint.");
+    summary_.seconds.compute += timed(read_by, computed_by, [&] { splitter_->compute(read); });
 }
 
 void Run::compute_on_cpu(const std::function<void(Progress&)>& step) {
@@ -129,6 +176,7 @@ Summary Run::finish(const std::vector<Result>& results, std::map<std::string, do
     summary_.seconds.write = outputs().seconds() + timed(computed_by, 1, [&] {
                                  outputs().deliver(results, progress_, warn_, summary_);
                              });
+    if (splitter_) splitter_->forget();
     summary_.figures = std::move(figures);
     return std::move(summary_);
 }

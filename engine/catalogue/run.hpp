@@ -4,12 +4,15 @@
 #include <tbb/task_arena.h>
 
 #include <functional>
+#include <mutex>
 #include <optional>
+#include <thread>
 
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/device_choice.hpp"
 #include "engine/catalogue/outputs.hpp"
 #include "engine/catalogue/tool.hpp"
+#include "engine/parts/tiles.hpp"
 
 namespace terracast {
 
@@ -22,7 +25,19 @@ struct Plan {
     std::size_t returned_bytes = 0;  ///< On the host alone, as for results in memory.
     Workload work;
     std::string to_shrink;  ///< How a user can make the job smaller.
+    FootprintOf footprint;  ///< If it can be split, with Run::compute_in_parts().
 };
+
+/// Takes a band of a part's results. An output that is not wanted may be left out.
+using Put = std::function<void(const RasterOutput& output, int band, GridView<const float> cells)>;
+
+/// Computes a part, whose bands it puts in the same order as for any other.
+using PartStep = std::function<void(Device, Progress&, const Put&)>;
+
+/// Reads what a part of the results needs. It may run on another thread, during the step before.
+using PartReader = std::function<PartStep(Window part, Progress&)>;
+
+class Splitter;
 
 /// Of that shape if the output is wanted, and otherwise no grid.
 Grid<float> grid_for(const Destination& output, Window shape);
@@ -32,7 +47,13 @@ public:
     /// Validates every parameter. `options` are those that `tool` is bound to.
     Run(Declaration tool, const RunOptions& options, Feedback feedback);
 
-    /// Passes each different warning on once, and keeps it for the summary.
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+    Run(Run&&) = delete;
+    Run& operator=(Run&&) = delete;
+    ~Run();
+
+    /// Passes each different warning on once, and keeps it for the summary. Any thread may call it.
     const Warn& warn() const { return warn_; }
 
     const std::vector<std::string>& warnings() const { return summary_.warnings; }
@@ -54,16 +75,29 @@ public:
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 
+    /// What the plan lets the host hold at a time: all the results, or else tiles.
+    Tiling tiles() const { return tiles_; }
+
+    /// Whether this process only computes parts for another, which checks and writes.
+    bool follows() const;
+
     /// Small inputs that the plan depends on may be read before it.
     void read(const std::function<void(Progress&)>& step);
 
-    /// Begins a raster that is filled during compute(). See Outputs::begin().
+    /// Begins a raster that is filled during compute(). See Outputs::begin(). It is null also
+    /// for one that follows.
     io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
                          std::vector<io::BandLabel> labels = {},
                          io::Precision precision = io::Precision::single);
 
+    /// Work on the CPU that the parts depend on.
+    void prepare(const std::function<void(Progress&)>& step);
+
     /// With `auto`, a step that fails on a card is run again on the CPU.
     void compute(const std::function<void(Device, Progress&)>& step);
+
+    /// Fills the rasters that were begun: at once, or by tiles, through a checkpoint or in a team.
+    void compute_in_parts(const PartReader& read);
 
     /// For a tool that has no kernel.
     void compute_on_cpu(const std::function<void(Progress&)>& step);
@@ -71,7 +105,16 @@ public:
     Summary finish(const std::vector<Result>& results, std::map<std::string, double> figures);
 
 private:
+    friend class Splitter;
+
+    // Where the steps meet on the progress bar.
+    static constexpr double read_by = 0.2;
+    static constexpr double computed_by = 0.8;
+
     Outputs& outputs();
+    void tell(const std::string& message);
+    void tell_what_waits();
+    void on_device(const std::function<void(Device)>& step);
     double timed(double from, double to, const std::function<void()>& step);
 
     Declaration tool_;
@@ -80,7 +123,16 @@ private:
     int threads_ = 1;
     tbb::task_arena arena_;
     Progress progress_;
+    Warn tell_;
     Warn warn_;
+    Team* team_;
+    std::thread::id own_thread_ = std::this_thread::get_id();
+    std::mutex waiting_mutex_;
+    std::vector<std::string> waiting_;  ///< The warnings of other threads.
+    std::optional<Device> settled_;
+    Tiling tiles_;
+    std::vector<std::pair<const RasterOutput*, io::BandStack*>> begun_;
+    std::unique_ptr<Splitter> splitter_;
     std::optional<Outputs> outputs_;
     Summary summary_;
 };

@@ -33,10 +33,13 @@ struct Declaration {
     std::vector<Figure> figures;
 };
 
-/// Both are called only on the thread that runs the tool, and either may be empty.
+class Team;
+
+/// All are called only on the thread that runs the tool, and any may be empty.
 struct Feedback {
     Progress::Report progress;
     Warn warn;
+    Team* team = nullptr;
 };
 
 /// Something that nobody who is handed a result may miss.
@@ -52,8 +55,16 @@ struct Summary {
         double write = 0;
     };
 
+    /// Of a job that was split.
+    struct Parts {
+        int all = 0;
+        int resumed = 0;
+        std::vector<int> by_rank;
+    };
+
     std::string device;
     Seconds seconds;
+    std::optional<Parts> parts;
     /// Paths, or the results that were wanted in memory. Such a plot is its SVG, a page its
     /// HTML, and a layer a table with the column `wkt`.
     std::map<std::string, std::variant<std::string, Raster, Table>> outputs;

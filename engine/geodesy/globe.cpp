@@ -135,7 +135,7 @@ int Globe::widest_shift() const {
     return shift;
 }
 
-Window Globe::window_around(Window cells, double metres) const {
+Cell Globe::halo_of(Window cells, double metres) const {
     double cols = 0;
     double rows = 0;
     for_samples_of(cells, [&](Cell cell) {
@@ -147,10 +147,7 @@ Window Globe::window_around(Window cells, double metres) const {
     const auto reach = [](double count, int room) {
         return static_cast<int>(std::min<double>(1.01 * count + 2, room));
     };
-    const Cell before{reach(cols, cells.col), reach(rows, cells.row)};
-    return {cells.col - before.col, cells.row - before.row,
-            before.col + cells.cols + reach(cols, raster_.cols - cells.end_col()),
-            before.row + cells.rows + reach(rows, raster_.rows - cells.end_row())};
+    return {reach(cols, raster_.cols), reach(rows, raster_.rows)};
 }
 
 Window Globe::nodes_for(Window cells) const {

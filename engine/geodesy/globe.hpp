@@ -24,8 +24,8 @@ public:
     /// from the first cell's centre.
     std::optional<Coordinates> degrees_at(double col, double row) const;
 
-    /// The cells that lie within that many ground metres of `cells`, and a few more.
-    Window window_around(Window cells, double metres) const;
+    /// The columns and rows that span that many ground metres from any of `cells`, and a few more.
+    Cell halo_of(Window cells, double metres) const;
 
     /// The nodes that serve `cells`, counted in nodes.
     Window nodes_for(Window cells) const;

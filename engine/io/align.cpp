@@ -181,4 +181,27 @@ Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVo
     return result;
 }
 
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window part,
+                         float under_voids, Progress& progress) {
+    const auto read = [&](Window window) {
+        Progress uncounted([&](double) { return progress.poll(), true; });
+        return read_aligned(reader, onto.part(window), {.value = under_voids}, uncounted,
+                            [](const std::string&) {});
+    };
+    const Georeference& from = reader.georeference();
+    if ((!onto.crs || onto.crs.same_plane_as(from.crs)) && from.place_of(onto)) return read(part);
+
+    // The warper's rounding depends on the window that it fills, so these are always the same.
+    const Tiling squares{onto.window(), 1024, 1024};
+    Grid<float> result(part.cols, part.rows);
+    for (int index = 0; index < squares.size(); ++index) {
+        if (overlap(squares[index], part).empty()) continue;
+        const Grid<float> square = read(squares[index]);
+        for_each_cell(square.view(), squares[index], [&](Cell cell, float value) {
+            if (part.contains(cell)) result[part.local(cell)] = value;
+        });
+    }
+    return result;
+}
+
 }  // namespace terracast::io

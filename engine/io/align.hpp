@@ -16,4 +16,8 @@ struct UnderVoids {
 Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVoids under_voids,
                          Progress& progress, const Warn& warn);
 
+/// Likewise for a part of that grid, with no warning. A cell's value does not depend on the part.
+Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window part,
+                         float under_voids, Progress& progress);
+
 }  // namespace terracast::io

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "engine/awaited.hpp"
 #include "engine/io/gdal.hpp"
 #include "kernels/common/stopwatch.hpp"
 
@@ -28,6 +30,14 @@ Statistics statistics_of(GridView<const T> cells, Window part) {
     return all;
 }
 
+template <class T, class Stored>
+void store(std::span<const T> values, const Raster& like, Stored* first) {
+    const auto void_value = static_cast<Stored>(like.nodata.value_or(0));
+    std::ranges::transform(values, first, [&](T value) {
+        return std::isnan(value) ? void_value : static_cast<Stored>(value);
+    });
+}
+
 }  // namespace
 
 Statistics Statistics::of(GridView<const float> cells, Window part) {
@@ -48,7 +58,9 @@ void Statistics::include(const Statistics& other) {
 BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
                      float void_value)
     : labels_(std::move(labels)),
-      statistics_(labels_.size()),
+      whole_(grid.window()),
+      of_tile_(labels_.size()),
+      of_earlier_tiles_(labels_.size()),
       description_{.transform = grid.transform,
                    .crs = grid.crs.wkt(),
                    .nodata = void_value,
@@ -83,29 +95,53 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
 void BandStack::allocate(Precision precision, int cols, int rows) {
     if (precision == Precision::single) {
         cells_ = Grid<float>(cols, rows);
-    } else {
+    } else if (precision == Precision::twofold) {
         cells_ = Grid<double>(cols, rows);
+    } else {
+        cells_ = Grid<std::uint8_t>(cols, rows);
+        description_.nodata = void_byte;
     }
 }
 
 void BandStack::put(int band, GridView<const float> cells, Progress& progress) {
-    take(band, cells, progress);
+    take(band, whole_, cells, progress);
 }
 
 void BandStack::put(int band, GridView<const double> cells, Progress& progress) {
-    take(band, cells, progress);
+    take(band, whole_, cells, progress);
+}
+
+void BandStack::put(int band, Window tile, GridView<const float> cells, Progress& progress) {
+    take(band, tile, cells, progress);
 }
 
 template <class T>
-void BandStack::take(int band, GridView<const T> cells, Progress& progress) {
+void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& progress) {
     const Stopwatch stopwatch;
-    statistics_.at(band) = Statistics::of(cells);
+    if (std::exchange(tile_, tile) != tile) {
+        of_earlier_tiles_ = statistics();
+        std::ranges::fill(of_tile_, Statistics{});
+    }
+    of_tile_.at(band) = Statistics::of(cells);
+    if (writing_.valid()) awaited(writing_, progress);
+
     std::visit(
-        [&](auto& stored) {
-            if (file_) {
-                write(band, cells, stored.view(), progress);
+        [&]<class Stored>(Grid<Stored>& stored) {
+            if (!file_) {
+                for (int row = 0; row < tile.rows; ++row) {
+                    store(std::span(cells.row(row), tile.cols), description_,
+                          &stored[{tile.col, band * whole_.rows + tile.row + row}]);
+                }
+            } else if (tile == whole_) {
+                write(band, tile, cells, stored.view(), progress);
             } else {
-                std::ranges::copy(cells.cells(), stored.view().row(band * cells.rows));
+                Grid<T> copy(cells.cols, cells.rows);
+                std::ranges::copy(cells.cells(), copy.view().data);
+                writing_ = std::async(std::launch::async, [this, band, tile, block = stored.view(),
+                                                           own = std::move(copy)] {
+                    Progress unwatched;
+                    write(band, tile, own.view(), block, unwatched);
+                });
             }
         },
         cells_);
@@ -114,12 +150,12 @@ void BandStack::take(int band, GridView<const T> cells, Progress& progress) {
 
 /// Block by block, which passes GDAL's cache by.
 template <class T, class Stored>
-void BandStack::write(int band, GridView<const T> cells, GridView<Stored> block,
+void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
                       Progress& progress) {
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
     const Cell size{block.cols, block.rows};
-    const Stored void_value = writer_->void_value();
+    const auto void_value = static_cast<Stored>(description_.nodata.value_or(0));
 
     for (int row = 0; row < cells.rows; row += size.row) {
         for (int col = 0; col < cells.cols; col += size.col) {
@@ -128,12 +164,11 @@ void BandStack::write(int band, GridView<const T> cells, GridView<Stored> block,
                 std::ranges::fill(block.cells(), void_value);
             }
             for (int line = 0; line < part.rows; ++line) {
-                std::ranges::transform(
-                    std::span(&cells[{col, row + line}], part.cols), block.row(line), [&](T value) {
-                        return std::isnan(value) ? void_value : static_cast<Stored>(value);
-                    });
+                store(std::span(&cells[{col, row + line}], part.cols), description_,
+                      block.row(line));
             }
-            if (target.WriteBlock(col / size.col, row / size.row, block.data) != CE_None ||
+            if (target.WriteBlock((tile.col + col) / size.col, (tile.row + row) / size.row,
+                                  block.data) != CE_None ||
                 gdal.failed()) {
                 throw writer_->failure(gdal.error());
             }
@@ -155,6 +190,7 @@ std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& prog
         for (const BandLabel& label : labels_) raster.bands.push_back(label.description);
         return raster;
     }
+    if (writing_.valid()) awaited(writing_, progress);
     const GdalScope gdal;
     for (const auto& [key, value] : metadata) file_->SetMetadataItem(key.c_str(), value.c_str());
     writer_->finish_bands(std::move(file_), path_, progress, warn);
@@ -162,9 +198,15 @@ std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& prog
     return std::nullopt;
 }
 
+std::vector<Statistics> BandStack::statistics() const {
+    std::vector<Statistics> all = of_earlier_tiles_;
+    for (std::size_t band = 0; band < all.size(); ++band) all[band].include(of_tile_[band]);
+    return all;
+}
+
 Statistics BandStack::overall() const {
     Statistics all;
-    for (const Statistics& band : statistics_) all.include(band);
+    for (const Statistics& band : statistics()) all.include(band);
     return all;
 }
 

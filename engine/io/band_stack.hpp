@@ -1,7 +1,8 @@
-// A raster of floats that is handed over band by band, so that a file of any number of bands takes
-// the memory of one.
+// A raster that is handed over band by band and tile by tile, so that a file of any size takes the
+// memory of one such piece.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,11 +51,14 @@ public:
     void put(int band, GridView<const float> cells, Progress& progress);
     void put(int band, GridView<const double> cells, Progress& progress);
 
+    /// One tile's cells, which are whole blocks. A file gets them while the caller goes on.
+    void put(int band, Window tile, GridView<const float> cells, Progress& progress);
+
     /// Ends a file, or else gives the raster.
     std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);
 
     const std::vector<BandLabel>& labels() const { return labels_; }
-    const std::vector<Statistics>& statistics() const { return statistics_; }
+    std::vector<Statistics> statistics() const;
     Statistics overall() const;
 
     /// Spent in put() so far.
@@ -65,20 +69,25 @@ private:
               float void_value);
     void allocate(Precision precision, int cols, int rows);
     template <class T>
-    void take(int band, GridView<const T> cells, Progress& progress);
+    void take(int band, Window tile, GridView<const T> cells, Progress& progress);
     template <class T, class Stored>
-    void write(int band, GridView<const T> cells, GridView<Stored> block, Progress& progress);
+    void write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
+               Progress& progress);
 
     std::vector<BandLabel> labels_;
-    std::vector<Statistics> statistics_;
+    Window whole_;
+    Window tile_;  ///< The latest, whose bands may be put again.
+    std::vector<Statistics> of_tile_;
+    std::vector<Statistics> of_earlier_tiles_;
     Raster description_;
     /// Every band, or for a file one block: a new one for each band would leave holes in the heap.
-    std::variant<Grid<float>, Grid<double>> cells_;
+    std::variant<Grid<float>, Grid<double>, Grid<std::uint8_t>> cells_;
     const RasterWriter* writer_ = nullptr;
     std::string path_;
     std::unique_ptr<StagedFile> draft_;
     std::shared_ptr<GDALDataset> file_;
     double seconds_ = 0;
+    std::future<void> writing_;  ///< Last, so that its end is awaited first.
 };
 
 }  // namespace terracast::io

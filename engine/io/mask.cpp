@@ -46,16 +46,21 @@ bool MaskReader::reaches_beyond(const Georeference& grid) const {
     });
 }
 
-Grid<float> MaskReader::read(const Georeference& onto, Progress& progress) {
-    Grid<float> marks = raster_
-                            ? read_aligned(*raster_, onto, {}, progress, [](const std::string&) {})
-                            : marked_by(polygons_, onto, progress);
+Grid<float> MaskReader::read(const Georeference& onto, Window part, Progress& progress) {
+    Grid<float> marks = raster_ ? read_aligned(*raster_, onto, part, 0, progress)
+                                : marked_by(polygons_, onto.part(part), progress);
     for (float& mark : marks.view().cells()) mark = mark >= 0.5F ? 1 : 0;
-    if (std::ranges::count(marks.view().cells(), 1) == 0) {
-        throw InputError("`{}` marks no cell within {}. Check its CRS.", parameter_,
-                         onto.describe());
-    }
     return marks;
+}
+
+Grid<float> MaskReader::read(const Georeference& onto, Progress& progress) {
+    Grid<float> marks = read(onto, onto.window(), progress);
+    if (std::ranges::count(marks.view().cells(), 1) == 0) throw marks_nothing_in(onto);
+    return marks;
+}
+
+InputError MaskReader::marks_nothing_in(const Georeference& grid) const {
+    return InputError("`{}` marks no cell within {}. Check its CRS.", parameter_, grid.describe());
 }
 
 }  // namespace terracast::io

@@ -23,6 +23,10 @@ public:
     /// Marking none is an InputError.
     Grid<float> read(const Georeference& onto, Progress& progress);
 
+    /// For a part of that grid, which may have none.
+    Grid<float> read(const Georeference& onto, Window part, Progress& progress);
+    InputError marks_nothing_in(const Georeference& grid) const;
+
 private:
     std::string parameter_;
     std::optional<HeightReader> raster_;

@@ -40,6 +40,13 @@ bool is_folder(const std::string& path) {
     return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
 }
 
+std::string stamp_of(const std::string& path) {
+    VSIStatBufL file;
+    if (VSIStatL(path.c_str(), &file) != 0) return {};
+    return std::to_string(file.st_size) + " bytes, changed " + std::to_string(file.st_mtime) +
+           " s after 1970";
+}
+
 std::string content_of(const std::string& path) {
     GByte* bytes = nullptr;
     vsi_l_offset size = 0;

@@ -21,6 +21,9 @@ bool is_text_table(const std::string& path);
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 
+/// Its size and its time, or nothing if it has none.
+std::string stamp_of(const std::string& path);
+
 /// Empty if it cannot be read.
 std::string content_of(const std::string& path);
 

@@ -45,6 +45,7 @@ struct Canvas {
 };
 
 GDALDataType type_of(Precision precision) {
+    if (precision == Precision::bytes) return GDT_Byte;
     return precision == Precision::single ? GDT_Float32 : GDT_Float64;
 }
 
@@ -142,7 +143,11 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
                                                        const std::string& draft_path, Window size,
                                                        int bands, Precision precision) const {
     const GdalScope gdal;
-    const bool direct = is_plain_geotiff(format_, creation_options_);
+    // Tiles of the results must be whole blocks.
+    const CPLStringList given(creation_options_);
+    const bool has_usual_blocks = given.FetchBool("TILED", true) &&
+                                  given["BLOCKXSIZE"] == nullptr && given["BLOCKYSIZE"] == nullptr;
+    const bool direct = has_usual_blocks && is_plain_geotiff(format_, creation_options_);
     if (!direct && (bands > 1 || precision == Precision::twofold)) {
         check_holds(bands, precision, path);
     }

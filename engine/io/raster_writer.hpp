@@ -41,7 +41,10 @@ struct RasterLabels {
     Metadata metadata;
 };
 
-enum class Precision : std::uint8_t { single, twofold };
+enum class Precision : std::uint8_t { single, twofold, bytes };
+
+/// What stands for nodata among bytes.
+inline constexpr std::uint8_t void_byte = 255;
 
 class RasterWriter {
 public:
@@ -53,7 +56,7 @@ public:
     void write(const std::string& path, const PartialRaster& raster, const RasterLabels& labels,
                Progress& progress, const Warn& warn) const;
 
-    /// Makes a GeoTIFF of floats that takes its bands one by one. Formats that cannot be written
+    /// Makes a GeoTIFF that takes its bands one by one. Formats that cannot be written
     /// so get a draft at `draft_path` first.
     std::shared_ptr<GDALDataset> begin_bands(const std::string& path, const std::string& draft_path,
                                              Window size, int bands, Precision precision) const;

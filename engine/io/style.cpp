@@ -44,7 +44,7 @@ std::string fitted_style(std::string_view qml, const BandStack& result, std::str
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
         return fmt::format("1e{:.0f}", top - 4 + step);
     };
-    const std::vector<Statistics>& bands = result.statistics();
+    const std::vector<Statistics> bands = result.statistics();
     const auto shown = std::ranges::max_element(bands, {}, &Statistics::sum) - bands.begin() + 1;
     return fmt::format(fmt::runtime(qml), fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)),
                        fmt::arg("stop2", stop(0.5)), fmt::arg("stop3", stop(0.75)),

@@ -63,7 +63,8 @@ Declaration declare(HorizonOptions& options) {
             "beyond the DEM block nothing.",
         .tags = {"skyline", "horizon angle", "sun path", "shading", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "8"}, {"output", "horizon.tif"}},
-        .parameters = joined(options, {own, solar::outlook_parameters(options)}),
+        .parameters =
+            joined(options, {own, solar::outlook_parameters(options), {resume_parameter(options)}}),
         .figures = {{"highest_horizon", "Highest horizon (degrees)"}},
     };
 }
@@ -84,26 +85,39 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     const int azimuths = options.directions.value_or(profile_directions);
     const std::size_t rows = points ? points->all().size() * static_cast<std::size_t>(azimuths) : 0;
     const std::int64_t rays = targets.size() * bands + static_cast<std::int64_t>(rows);
-    landscape.plan({.files = points ? points->files() : std::vector<std::string>{},
-                    .grids = std::min(bands, kernels::horizons_held(targets)),
-                    .bytes = rows * solar::HorizonProfiles::bytes_per_row,
-                    .rays = static_cast<double>(rays),
-                    .bands = std::max(bands, 1),
-                    .rasters = {&options.output},
-                    .to_shrink = "take fewer `directions`, or "});
-    run.read([&](Progress& progress) { landscape.read(progress, 0, points ? &*points : nullptr); });
+    landscape.plan(
+        {.files = points ? points->files() : std::vector<std::string>{},
+
+         .bytes = rows * solar::HorizonProfiles::bytes_per_row,
+         .rays = static_cast<double>(rays),
+         .bands = std::max(bands, 1),
+         .rasters = {&options.output},
+         .to_shrink = "take fewer `directions`, or ",
+         .more_grids =
+             [bands](Window part) { return std::min(bands, kernels::horizons_held(part)); },
+         .has_points = points.has_value()});
+    run.read([&](Progress& progress) { landscape.read(progress, points ? &*points : nullptr); });
 
     io::BandStack* const raster = run.begin(options.output, landscape.results(), labels_for(bands));
     std::optional<solar::HorizonProfiles> profiles;
-    run.compute([&](Device device, Progress& progress) {
-        progress.expect(rays);
-        if (points) profiles.emplace(landscape, *points, azimuths, device, progress);
-        if (raster == nullptr) return;
-        kernels::Survey survey(landscape.land(), device, progress);
+    const auto map_horizons = [&](kernels::Survey& survey, const Put& put) {
         kernels::horizons(survey, bands, false, [&](int band, auto angles, auto /*metres*/) {
-            raster->put(band, angles, progress);
+            put(options.output, band, angles);
         });
-    });
+    };
+    if (points) {
+        run.compute([&](Device device, Progress& progress) {
+            progress.expect(rays);
+            profiles.emplace(landscape, *points, azimuths, device, progress);
+            if (raster == nullptr) return;
+            kernels::Survey survey(landscape.part(targets, progress)->land, device, progress);
+            map_horizons(survey, [&](auto& /*output*/, int band, auto angles) {
+                raster->put(band, angles, progress);
+            });
+        });
+    } else {
+        landscape.compute(bands, map_horizons);
+    }
 
     io::Statistics angles = raster != nullptr ? raster->overall() : io::Statistics{};
     if (profiles) angles.include(profiles->statistics());

@@ -66,10 +66,12 @@ Declaration declare(IrradianceOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"time", "2024-06-21T12:00-07:00"},
                     {"output", "sun.tif"}},
-        .parameters =
-            joined(options, {when, solar::receiver_parameters(options, Presence::usual),
-                             solar::light_map_parameters(options, "irradiance", "W/m2"),
-                             solar::outlook_parameters(options), solar::sky_parameters(options)}),
+        .parameters = joined(options, {when,
+                                       solar::receiver_parameters(options, Presence::usual),
+                                       solar::light_map_parameters(options, "irradiance", "W/m2"),
+                                       solar::outlook_parameters(options),
+                                       solar::sky_parameters(options),
+                                       {resume_parameter(options)}}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"},
                     {"max_w_m2", "Greatest global irradiance (W/m2)"}},
     };

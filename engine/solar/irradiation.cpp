@@ -139,7 +139,8 @@ Declaration declare(IrradiationOptions& options) {
                              solar::light_map_parameters(options, "irradiation", "kWh/m2"),
                              {sun_hours},
                              solar::outlook_parameters(options),
-                             solar::sky_parameters(options)}),
+                             solar::sky_parameters(options),
+                             {resume_parameter(options)}}),
         .figures = {{"mean_kwh_m2", "Mean global irradiation in the period (kWh/m2)"},
                     {"days", "Days summed"}},
     };
@@ -161,8 +162,9 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
                  options.interval == Interval::total ? "" : "take a longer `interval`, or ");
 
     if (weather) {
-        const solar::Station station = solar::station_for(
-            *weather, options.station, options.station_height, maps.landscape(), run.warn());
+        const solar::Station station =
+            solar::station_for(*weather, options.station, options.station_height, maps.landscape(),
+                               run.warn(), run.progress());
         const auto clouds = std::make_shared<solar::Clouds>(
             std::move(*weather), station, options.atmosphere, maps.mean_albedo(), run.progress());
         clouds->check(period, run.warn(), run.progress());

@@ -1,9 +1,6 @@
 #include "engine/solar/light_maps.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <numeric>
 
 #include "engine/solar/clear_sky.hpp"
 #include "engine/solar/sky_view_check.hpp"
@@ -14,34 +11,6 @@ namespace {
 
 /// 19 years by the minute.
 constexpr std::int64_t max_steps = 10'000'000;
-
-/// Tells when it is night on all of an area, so that such times cost nothing.
-class Night {
-public:
-    explicit Night(GridView<const kernels::SiteNode> nodes)
-        : middle_(nodes[middle_of(nodes.window())].up) {
-        // More than refraction lifts the Sun by, and than the rounding of a cosine near 1 hides.
-        constexpr double margin = 0.03;
-        double radius = 0;
-        for (const kernels::SiteNode& node : nodes.cells()) {
-            radius = std::max(radius, angle_to(node.up));
-        }
-        farthest_sun_ = std::numbers::pi / 2 + radius + margin;
-    }
-
-    bool holds_for(const kernels::Sun& sun) const {
-        return angle_to(sun.direction) > farthest_sun_;
-    }
-
-private:
-    double angle_to(const std::array<float, 3>& other) const {
-        return std::acos(std::clamp(
-            std::inner_product(middle_.begin(), middle_.end(), other.begin(), 0.0), -1.0, 1.0));
-    }
-
-    std::array<float, 3> middle_;
-    double farthest_sun_ = 0;
-};
 
 /// Each range has a band for each stretch.
 std::vector<io::BandLabel> labels_for(const Schedule& schedule,
@@ -58,48 +27,6 @@ std::vector<io::BandLabel> labels_for(const Schedule& schedule,
         }
     }
     return labels;
-}
-
-/// One output, if it is wanted, and the grid that each of its bands is summed in.
-struct Map {
-    io::BandStack* bands = nullptr;
-    Grid<float> sum;
-
-    void put(std::size_t band, Progress& progress) const {
-        if (bands != nullptr && band < bands->labels().size()) {
-            bands->put(static_cast<int>(band), sum.view(), progress);
-        }
-    }
-};
-
-void add_stretch(kernels::LightSum& sum, const Schedule& schedule, const Stretch& stretch,
-                 const Night& night, double even_share) {
-    const std::int64_t steps = schedule.steps_in(stretch);
-    std::vector<kernels::Moment> moments;
-    for (std::int64_t first = 0; first < steps; first += kernels::rays_per_pass) {
-        const std::int64_t end_step = std::min(first + kernels::rays_per_pass, steps);
-        double even_light = 0;
-        moments.clear();
-        for (std::int64_t step = first; step < end_step; ++step) {
-            const double start = stretch.start + static_cast<double>(step) * schedule.step;
-            const double end = step + 1 < steps ? start + schedule.step : stretch.end;
-            const double hours = (end - start) / seconds_per_hour;
-            const double weight = hours > 0 ? hours / 1000 : 1;
-            const SunPosition sun = sun_at((start + end) / 2);
-            const Cloudiness sky =
-                schedule.clouds ? schedule.clouds(start, end, sun) : Cloudiness{};
-            even_light += weight * even_share * sky.even_light;
-
-            const auto scaled = [&](double share) {
-                return static_cast<float>(weight * sun.brightness() * share);
-            };
-            const kernels::Moment moment{
-                sun.for_kernels(), scaled(sky.direct),           scaled(sky.diffuse),
-                scaled(sky.cloud), static_cast<float>(sky.halo), static_cast<float>(hours)};
-            if (!night.holds_for(moment.sun)) moments.push_back(moment);
-        }
-        sum.add(moments, static_cast<float>(even_light), static_cast<int>(end_step - first));
-    }
 }
 
 }  // namespace
@@ -134,23 +61,26 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     landscape_.plan(
         {.files = std::move(files),
          .grids = surroundings_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
+         .bytes = sizeof(kernels::Moment) * static_cast<std::size_t>(schedule.steps()),
          .rays = rays * static_cast<double>(cells),
          .bands = std::ssize(schedule.stretches) * std::ssize(ranges_),
          .rasters = outputs,
-         .to_shrink = std::move(to_shrink)});
+         .to_shrink = std::move(to_shrink),
+         .needs_heights = true});
     run_->read([&](Progress& progress) {
-        landscape_.read(progress, cells * surroundings_.grids());
+        landscape_.read(progress);
         surroundings_.read(progress);
-        if (!options_->sky_view) return;
-        check_sky_view(surroundings_.sky_view(), landscape_.land(),
-                       {.directions = options_->directions, .receiver = receiver_}, progress,
-                       run_->warn());
+        if (options_->sky_view && !run_->follows()) check_given_sky_view(progress);
     });
 }
 
-double LightMaps::mean_albedo() const {
-    const GridView<const float> albedos = surroundings_.albedos();
-    return albedos ? io::Statistics::of(albedos).mean() : options_->albedo;
+/// The middle tile stands for all.
+void LightMaps::check_given_sky_view(Progress& progress) {
+    const Tiling tiles = run_->tiles();
+    const auto part = landscape_.part(tiles[tiles.size() / 2], progress);
+    check_sky_view(surroundings_.over(*part, progress)->sky_view.view(), part->land,
+                   {.directions = options_->directions, .receiver = receiver_}, progress,
+                   run_->warn());
 }
 
 double LightMaps::even_share(const Wavelengths& range, Progress& progress) const {
@@ -165,62 +95,90 @@ double LightMaps::even_share(const Wavelengths& range, Progress& progress) const
     return diffuse_in(range) / diffuse_in({});
 }
 
-Grid<float> LightMaps::sky_view_unless_given(kernels::Survey& survey) const {
-    if (options_->sky_view) return {};
-    Grid<float> shares(survey.results().cols, survey.results().rows);
-    kernels::sky_view(
-        survey,
-        {.directions = options_->directions, .receiver = receiver_, .mask = surroundings_.mask()},
-        shares.view(), {});
-    return shares;
+/// What all parts have in common.
+struct LightMaps::Lighting {
+    AirTable air;
+    std::vector<std::vector<Pass>> stretches;
+    std::vector<ClearSkyTable> skies;  ///< These two for each range of wavelengths.
+    std::vector<double> even_shares;
+};
+
+void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
+                             kernels::Survey& survey, const Night& night, const Put& put) const {
+    Grid<float> own_sky_view;
+    if (!options_->sky_view) {
+        own_sky_view = {survey.results().cols, survey.results().rows};
+        kernels::sky_view(survey,
+                          {.directions = options_->directions,
+                           .receiver = receiver_,
+                           .mask = overlays.mask.view()},
+                          own_sky_view.view(), {});
+    }
+    const kernels::LightJob job{lighting.air.air(overlays.undulation.view()), receiver_,
+                                (options_->sky_view ? overlays.sky_view : own_sky_view).view(),
+                                static_cast<float>(options_->albedo), overlays.albedos.view()};
+    Grid<float> global = grid_for(options_->output, survey.results());
+    Grid<float> direct = grid_for(options_->direct, survey.results());
+    Grid<float> diffuse = grid_for(options_->diffuse, survey.results());
+    Grid<float> reflected = grid_for(options_->reflected, survey.results());
+    Grid<float> sun_hours = grid_for(*sun_hours_, survey.results());
+    kernels::LightSum sum(
+        survey, job,
+        {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()});
+
+    int band = 0;
+    for (std::size_t range = 0; range < ranges_.size(); ++range) {
+        sum.use(lighting.skies[range].view());
+        for (const std::vector<Pass>& passes : lighting.stretches) {
+            add_passes(sum, passes, night, lighting.even_shares[range]);
+            sum.fetch();
+            put(options_->output, band, global.view());
+            put(options_->direct, band, direct.view());
+            put(options_->diffuse, band, diffuse.view());
+            put(options_->reflected, band, reflected.view());
+            if (range == 0) put(*sun_hours_, band, sun_hours.view());
+            ++band;
+        }
+    }
 }
 
 std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
-    const Window targets = landscape_.targets();
     const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
-        return Map{run_->begin(output, landscape_.results(), labels_for(schedule, ranges)),
-                   grid_for(output, targets)};
+        return run_->begin(output, landscape_.results(), labels_for(schedule, ranges));
     };
-    Map global = begin(options_->output, ranges_);
-    Map direct = begin(options_->direct, ranges_);
-    Map diffuse = begin(options_->diffuse, ranges_);
-    Map reflected = begin(options_->reflected, ranges_);
-    Map sun_hours = begin(*sun_hours_, {Wavelengths{}});
+    const io::BandStack* const global = begin(options_->output, ranges_);
+    for (const RasterOutput* const more :
+         {&options_->direct, &options_->diffuse, &options_->reflected})
+        begin(*more, ranges_);
+    begin(*sun_hours_, {Wavelengths{}});
 
     const auto [lowest, highest] = surroundings_.altitudes();
-    const AirTable air(options_->atmosphere, lowest, highest);
-    const Night night(landscape_.land().sites.nodes);
-    run_->compute([&](Device device, Progress& progress) {
-        progress.expect(targets.size() *
-                        (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
-        kernels::Survey survey(landscape_.land(), device, progress);
-        const Grid<float> own_sky_view = sky_view_unless_given(survey);
-        const kernels::LightJob job{
-            air.air(surroundings_.undulation()), receiver_,
-            options_->sky_view ? surroundings_.sky_view() : own_sky_view.view(),
-            static_cast<float>(options_->albedo), surroundings_.albedos()};
-        kernels::LightSum sum(survey, job,
-                              {global.sum.view(), direct.sum.view(), diffuse.sum.view(),
-                               reflected.sum.view(), sun_hours.sum.view()});
-
-        for (std::size_t band = 0; const Wavelengths& range : ranges_) {
-            const ClearSkyTable sky(options_->atmosphere, air.levels(), range,
-                                    job.albedos ? std::nullopt : std::optional(options_->albedo),
-                                    progress);
-            sum.use(sky.view());
-            const double share = even_share(range, progress);
-            for (const Stretch& stretch : schedule.stretches) {
-                add_stretch(sum, schedule, stretch, night, share);
-                sum.fetch();
-                for (const Map* map : {&global, &direct, &diffuse, &reflected, &sun_hours}) {
-                    map->put(band, progress);
-                }
-                ++band;
-            }
-        }
+    Lighting lighting{AirTable(options_->atmosphere, lowest, highest)};
+    run_->prepare([&](Progress& progress) {
+        lighting.stretches = values_of(schedule.stretches, [&](const Stretch& stretch) {
+            return passes_of(schedule, stretch, progress);
+        });
+        lighting.skies = values_of(ranges_, [&](const Wavelengths& range) {
+            return ClearSkyTable(
+                options_->atmosphere, lighting.air.levels(), range,
+                options_->albedo_raster ? std::nullopt : std::optional(options_->albedo), progress);
+        });
+        lighting.even_shares = values_of(
+            ranges_, [&](const Wavelengths& range) { return even_share(range, progress); });
     });
 
-    std::vector<io::Statistics> first_range = global.bands->statistics();
+    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+        const std::shared_ptr<const LandPart> part = landscape_.part(targets, reading);
+        return [&, part, overlays = surroundings_.over(*part, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            progress.expect(part->targets.size() *
+                            (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
+            kernels::Survey survey(part->land, device, progress);
+            compute_part(lighting, *overlays, survey, Night(part->land.sites.nodes), put);
+        };
+    });
+
+    std::vector<io::Statistics> first_range = global->statistics();
     first_range.resize(schedule.stretches.size());
     if (first_range.front().count == 0) {
         run_->warn()("No cell has a height, a mark in `mask` and a sky view, so all are nodata.");

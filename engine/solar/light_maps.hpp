@@ -1,7 +1,7 @@
 // Maps of light that is summed over times: the run that irradiance and irradiation share.
 #pragma once
 
-#include "engine/solar/schedule.hpp"
+#include "engine/solar/moments.hpp"
 #include "engine/solar/surroundings.hpp"
 #include "engine/solar/wavelengths.hpp"
 
@@ -13,21 +13,25 @@ public:
     /// Reads the headers. The run and the options must outlive it.
     LightMaps(Run& run, const LightMapOptions& options, const RasterOutput& sun_hours);
 
-    const Landscape& landscape() const { return landscape_; }
+    Landscape& landscape() { return landscape_; }
 
     /// Plans the run and reads the rasters. `files` are the tool's further inputs.
     void prepare(const Schedule& schedule, std::vector<std::string> files, std::string to_shrink);
 
     /// The one albedo, or the raster's mean.
-    double mean_albedo() const;
+    double mean_albedo() const { return surroundings_.mean_albedo(); }
 
     /// Fills the outputs. Gives the global light of each stretch, in the first range of
     /// wavelengths.
     std::vector<io::Statistics> compute(const Schedule& schedule);
 
 private:
+    struct Lighting;
+
     int sky_view_rays() const { return options_->sky_view ? 0 : options_->directions; }
-    Grid<float> sky_view_unless_given(kernels::Survey& survey) const;
+    void check_given_sky_view(Progress& progress);
+    void compute_part(const Lighting& lighting, const Overlays& overlays, kernels::Survey& survey,
+                      const Night& night, const Put& put) const;
 
     /// Its share of a clear sky's diffuse light.
     double even_share(const Wavelengths& range, Progress& progress) const;

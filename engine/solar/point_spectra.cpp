@@ -58,8 +58,10 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
         }
         return row;
     };
-    const Grid<float> undulation = at_points(scene.surroundings.undulation(), 0);
-    const Grid<float> albedo = at_points(scene.surroundings.albedos(), options.albedo);
+    const auto overlays = scene.surroundings.over(
+        *scene.landscape.part(scene.landscape.targets(), progress), progress);
+    const Grid<float> undulation = at_points(overlays->undulation.view(), 0);
+    const Grid<float> albedo = at_points(overlays->albedos.view(), options.albedo);
     const auto [lowest, highest] = scene.surroundings.altitudes();
     const AirTable air(options.atmosphere, lowest, highest);
 

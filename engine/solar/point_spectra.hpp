@@ -38,7 +38,7 @@ double broadband(const Spectrum& spectrum, double SpectralLight::* part = &Spect
 /// All of it has been read.
 struct SpectrumScene {
     Landscape& landscape;
-    const Surroundings& surroundings;
+    Surroundings& surroundings;
     const SunlightOptions& options;
     kernels::Receiver receiver;
     SunPosition sun;

@@ -13,8 +13,6 @@ namespace terracast {
 
 namespace {
 
-constexpr std::uint8_t unknown = 255;
-
 /// None if the Sun is given by its angles.
 std::optional<double> instant_of(const ShadowOptions& options) {
     const int angles = (options.sun_azimuth ? 1 : 0) + (options.sun_elevation ? 1 : 0);
@@ -52,7 +50,8 @@ Declaration declare(ShadowOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"time", "2024-12-21T09:00-08:00"},
                     {"output", "lit.tif"}},
-        .parameters = joined(options, {own, solar::outlook_parameters(options)}),
+        .parameters =
+            joined(options, {own, solar::outlook_parameters(options), {resume_parameter(options)}}),
         .figures = {{"lit_cells", "Cells lit", true},
                     {"shaded_cells", "Cells shaded", true},
                     {"sun_azimuth", "Sun's azimuth in the middle (degrees)"},
@@ -67,8 +66,9 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
     if (instant) landscape.require_place();
     const Window targets = landscape.targets();
     landscape.plan({.grids = 1,
-                    .bytes = static_cast<std::size_t>(targets.size()),
-                    .rays = static_cast<double>(targets.size())});
+                    .rays = static_cast<double>(targets.size()),
+                    .rasters = {&options.output},
+                    .needs_heights = true});
     run.read([&](Progress& progress) { landscape.read(progress); });
 
     const io::Statistics heights = landscape.heights_of_targets();
@@ -84,27 +84,21 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
         job = {position.for_kernels(), air.air({})};
     }
 
-    Grid<std::uint8_t> verdicts(targets.cols, targets.rows);
-    io::Statistics lit_cells;
-    run.compute([&](Device device, Progress& progress) {
-        Grid<float> lit(targets.cols, targets.rows);
-        progress.expect(targets.size());
-        kernels::Survey survey(landscape.land(), device, progress);
+    const io::BandStack* const verdicts =
+        run.begin(options.output, landscape.results(), {}, io::Precision::bytes);
+    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> lit = grid_for(options.output, survey.results());
         kernels::shadow(survey, job, {.lit = lit.view()});
-        lit_cells = io::Statistics::of(lit.view());
-        std::ranges::transform(lit.view().cells(), verdicts.view().data, [](float value) {
-            return std::isnan(value) ? unknown : static_cast<std::uint8_t>(value);
-        });
+        put(options.output, 0, lit.view());
     });
+    const io::Statistics lit_cells = verdicts->overall();
     if (sun.elevation <= 0 && lit_cells.sum == 0) {
         run.warn()("The Sun is below the horizon, so every cell is shaded.");
     }
-    return run.finish({{options.output, io::PartialRaster::of(verdicts, unknown, landscape.grid(),
-                                                              targets, targets)}},
-                      {{"lit_cells", lit_cells.sum},
-                       {"shaded_cells", static_cast<double>(lit_cells.count) - lit_cells.sum},
-                       {"sun_azimuth", sun.azimuth},
-                       {"sun_elevation", sun.elevation}});
+    return run.finish({}, {{"lit_cells", lit_cells.sum},
+                           {"shaded_cells", static_cast<double>(lit_cells.count) - lit_cells.sum},
+                           {"sun_azimuth", sun.azimuth},
+                           {"sun_elevation", sun.elevation}});
 }
 
 }  // namespace terracast

@@ -32,8 +32,10 @@ Declaration declare(SkyViewOptions& options) {
             "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest.",
         .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
-        .parameters = joined(options, {own, solar::outlook_parameters(options),
-                                       solar::receiver_parameters(options, Presence::advanced)}),
+        .parameters = joined(options, {own,
+                                       solar::outlook_parameters(options),
+                                       solar::receiver_parameters(options, Presence::advanced),
+                                       {resume_parameter(options)}}),
         .figures = {{"mean_sky_view", "Mean sky view"}},
     };
 }
@@ -53,16 +55,14 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
                     .rasters = {&options.output, &options.openness}});
     run.read([&](Progress& progress) { landscape.read(progress); });
 
-    io::BandStack* const sky = run.begin(options.output, landscape.results());
-    io::BandStack* const open = run.begin(options.openness, landscape.results());
-    run.compute([&](Device device, Progress& progress) {
-        Grid<float> shares = grid_for(options.output, targets);
-        Grid<float> openness = grid_for(options.openness, targets);
-        progress.expect(rays);
-        kernels::Survey survey(landscape.land(), device, progress);
+    const io::BandStack* const sky = run.begin(options.output, landscape.results());
+    run.begin(options.openness, landscape.results());
+    landscape.compute(options.directions, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> shares = grid_for(options.output, survey.results());
+        Grid<float> openness = grid_for(options.openness, survey.results());
         kernels::sky_view(survey, job, shares.view(), openness.view());
-        sky->put(0, shares.view(), progress);
-        if (open != nullptr) open->put(0, openness.view(), progress);
+        put(options.output, 0, shares.view());
+        put(options.openness, 0, openness.view());
     });
     return run.finish({}, {{"mean_sky_view", sky->overall().mean()}});
 }

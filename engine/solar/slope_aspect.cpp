@@ -23,7 +23,8 @@ Declaration declare(SlopeAspectOptions& options) {
               bind::raster_output(options.output, "degrees", styles::slope), Presence::required},
              {"aspect", "Aspect",
               "The way downhill, clockwise from true north. Level cells are nodata.",
-              bind::raster_output(options.aspect, "degrees", styles::aspect)}}),
+              bind::raster_output(options.aspect, "degrees", styles::aspect)},
+             resume_parameter(options)}),
         .figures = {{"mean_slope", "Mean slope (degrees)"}},
     };
 }
@@ -38,16 +39,14 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
                     .rasters = {&options.output, &options.aspect}});
     run.read([&](Progress& progress) { landscape.read(progress); });
 
-    io::BandStack* const slopes = run.begin(options.output, landscape.results());
-    io::BandStack* const aspects = run.begin(options.aspect, landscape.results());
-    run.compute([&](Device device, Progress& progress) {
-        Grid<float> slope = grid_for(options.output, targets);
-        Grid<float> aspect = grid_for(options.aspect, targets);
-        progress.expect(targets.size());
-        kernels::Survey survey(landscape.land(), device, progress);
+    const io::BandStack* const slopes = run.begin(options.output, landscape.results());
+    run.begin(options.aspect, landscape.results());
+    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> slope = grid_for(options.output, survey.results());
+        Grid<float> aspect = grid_for(options.aspect, survey.results());
         kernels::slope_aspect(survey, slope.view(), aspect.view());
-        slopes->put(0, slope.view(), progress);
-        if (aspects != nullptr) aspects->put(0, aspect.view(), progress);
+        put(options.output, 0, slope.view());
+        put(options.aspect, 0, aspect.view());
     });
     return run.finish({}, {{"mean_slope", slopes->overall().mean()}});
 }

@@ -115,9 +115,10 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
                     .grids = surroundings.grids(),
                     .bytes = bytes_per_point * points.all().size(),
                     .rays = static_cast<double>(points.all().size()) * options.directions,
-                    .to_shrink = "take fewer `points`, or "});
+                    .to_shrink = "take fewer `points`, or ",
+                    .has_points = true});
     run.read([&](Progress& progress) {
-        landscape.read(progress, landscape.targets().size() * surroundings.grids(), &points);
+        landscape.read(progress, &points);
         surroundings.read(progress);
     });
 

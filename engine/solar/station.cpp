@@ -5,10 +5,12 @@
 namespace terracast::solar {
 
 Station station_for(const Weather& weather, const std::optional<Point>& point,
-                    std::optional<double> height, const Landscape& landscape, const Warn& warn) {
+                    std::optional<double> height, Landscape& landscape, const Warn& warn,
+                    Progress& progress) {
     const Georeference& dem = landscape.grid();
     const Coordinates middle = landscape.place_of(middle_of(dem.window()));
-    Station station = weather.station.value_or(Station{middle, landscape.heights_read().mean()});
+    Station station =
+        weather.station.value_or(Station{middle, landscape.heights_in_reach().mean()});
 
     if (point) {
         const Crs own = Crs::parse(point->crs, "station");
@@ -21,9 +23,9 @@ Station station_for(const Weather& weather, const std::optional<Point>& point,
         station.place = *place;
         const std::optional<Coordinates> on_map = Transformation(crs, dem.crs)(point->at);
         const std::optional<Cell> cell = on_map ? dem.cell_under(*on_map) : std::nullopt;
-        if (cell && !weather.station && !std::isnan(landscape.height_at(*cell))) {
-            station.height = landscape.height_at(*cell);
-        }
+        const float ground =
+            cell && !weather.station ? landscape.height_at(*cell, progress) : nodata;
+        if (!std::isnan(ground)) station.height = ground;
     }
     station.height = height.value_or(station.height);
 

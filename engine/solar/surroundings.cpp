@@ -7,23 +7,29 @@
 
 namespace terracast::solar {
 
-Surroundings::Surroundings(Run& run, const Landscape& landscape, const SunlightOptions& options)
+namespace {
+
+constexpr double wholes_per_albedo = 1 << 26;
+
+}  // namespace
+
+Surroundings::Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options)
     : run_(&run), landscape_(&landscape), options_(&options) {
-    open(albedo_, options.albedo_raster, "albedo_raster");
-    open(geoid_, options.geoid, "geoid");
+    open(albedo_, options.albedo_raster);
+    open(geoid_, options.geoid);
 }
 
-Surroundings::Surroundings(Run& run, const Landscape& landscape, const LightMapOptions& options)
+Surroundings::Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options)
     : Surroundings(run, landscape, static_cast<const SunlightOptions&>(options)) {
-    open(sky_view_, options.sky_view, "sky_view");
+    open(sky_view_, options.sky_view);
     if (options.mask) {
         mask_.emplace(options.mask, "mask", landscape.dem(), run.warn(), run.progress());
     }
 }
 
-void Surroundings::open(Input& input, const RasterInput& raster, const std::string& parameter) {
+void Surroundings::open(Input& input, const RasterInput& raster) {
     if (!raster) return;
-    input.reader.emplace(io::HeightReader::of_plain_values(raster, parameter, run_->warn(),
+    input.reader.emplace(io::HeightReader::of_plain_values(raster, input.parameter, run_->warn(),
                                                            run_->progress(), landscape_->dem()));
 }
 
@@ -42,13 +48,50 @@ int Surroundings::grids() const {
                            true));
 }
 
-std::int64_t Surroundings::read(Input& input, std::string_view parameter, Range range,
-                                Progress& progress) {
-    if (!input.reader) return 0;
-    // Averaging a finer grid is just what these need, so it gets no warning.
-    input.cells = io::read_aligned(*input.reader, landscape_->results(), {.value = nodata},
-                                   progress, [](const std::string&) {});
-    const io::Statistics values = io::Statistics::of(input.cells.view());
+std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool takes_note,
+                                                   Progress& progress) {
+    const Georeference results = landscape_->results();
+    const Window window = landscape_->targets().local(part.targets);
+    const auto made = std::make_shared<Overlays>();
+    if (mask_) made->mask = mask_->read(results, window, progress);
+    const auto is_marked = [&](Cell cell) {
+        return !mask_ || made->mask[part.targets.local(cell)] != 0;
+    };
+
+    const auto cells_of = [&](Input& input) {
+        if (!input.reader) return Grid<float>();
+        Grid<float> cells = io::read_aligned(*input.reader, results, window, nodata, progress);
+        if (!takes_note) return cells;
+        input.values.include(io::Statistics::of(cells.view()));
+        for_each_cell(cells.view(), part.targets, [&](Cell cell, float value) {
+            if (std::isnan(value) && is_marked(cell) && !std::isnan(part.height_at(cell))) {
+                ++input.missing;
+            }
+        });
+        return cells;
+    };
+    made->undulation = cells_of(geoid_);
+    made->albedos = cells_of(albedo_);
+    made->sky_view = cells_of(sky_view_);
+
+    for (float& albedo : made->albedos.view().cells()) {
+        if (std::isnan(albedo)) albedo = static_cast<float>(options_->albedo);
+        if (takes_note) {
+            albedo_sum_ += std::llround(std::clamp(albedo, 0.0F, 1.0F) * wholes_per_albedo);
+        }
+    }
+    if (sky_view_.reader) {
+        for_each_cell(made->sky_view.view(), part.targets, [&](Cell cell, float& share) {
+            if (!is_marked(cell)) share = nodata;
+        });
+    }
+    if (takes_note) marked_ += std::ranges::count(made->mask.view().cells(), 1);
+    return made;
+}
+
+void Surroundings::check(const Input& input) const {
+    if (!input.reader) return;
+    const auto& [parameter, range, reader, values, missing] = input;
     if (values.count == 0) {
         throw InputError("`{}` has no value within {}.", parameter,
                          landscape_->results().describe());
@@ -60,50 +103,45 @@ std::int64_t Surroundings::read(Input& input, std::string_view parameter, Range 
             "declare its nodata.",
             parameter, values.lowest, values.highest, range.min, range.max);
     }
-
-    const Window targets = landscape_->targets();
-    std::int64_t missing = 0;
-    for (int row = 0; row < targets.rows; ++row) {
-        for (int col = 0; col < targets.cols; ++col) {
-            const bool wanted =
-                (!mask() || marks_[{col, row}] != 0) &&
-                !std::isnan(landscape_->height_at({targets.col + col, targets.row + row}));
-            missing += wanted && std::isnan(input.cells[{col, row}]) ? 1 : 0;
-        }
-    }
-    return missing;
 }
 
 void Surroundings::read(Progress& progress) {
-    if (mask_) marks_ = mask_->read(landscape_->results(), progress);
-
-    if (const std::int64_t missing = read(geoid_, "geoid", {-200, 200}, progress)) {
-        throw InputError("`geoid` has no value on {} of the DEM's cells. It must cover them all.",
-                         missing);
+    const Tiling tiles = run_->tiles();
+    for (int index = 0; grids() > 0 && index < tiles.size(); ++index) {
+        auto overlays = read(*landscape_->part(tiles[index], progress), true, progress);
+        if (tiles.size() == 1) whole_ = std::move(overlays);
     }
-    if (const std::int64_t missing = read(albedo_, "albedo_raster", {0, 1}, progress)) {
+
+    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(landscape_->results());
+    for (const Input* const input : {&geoid_, &albedo_, &sky_view_}) check(*input);
+    if (geoid_.missing > 0) {
+        throw InputError("`geoid` has no value on {} of the DEM's cells. It must cover them all.",
+                         geoid_.missing);
+    }
+    if (albedo_.missing > 0) {
         run_->warn()(
             fmt::format("`albedo_raster` has no value on {} cells, which take `albedo`, {}.",
-                        missing, options_->albedo));
+                        albedo_.missing, options_->albedo));
     }
-    std::ranges::replace_if(
-        albedo_.cells.view().cells(), [](float value) { return std::isnan(value); },
-        static_cast<float>(options_->albedo));
+    if (sky_view_.missing > 0) {
+        run_->warn()(fmt::format("`sky_view` has no value on {} cells, which are left as nodata.",
+                                 sky_view_.missing));
+    }
+}
 
-    if (const std::int64_t missing = read(sky_view_, "sky_view", {0, 1}, progress)) {
-        run_->warn()(
-            fmt::format("`sky_view` has no value on {} cells, which are left as nodata.", missing));
-    }
-    if (sky_view() && mask()) {
-        std::ranges::transform(sky_view().cells(), mask().cells(), sky_view_.cells.view().data,
-                               [](float share, float mark) { return mark != 0 ? share : nodata; });
-    }
+std::shared_ptr<const Overlays> Surroundings::over(const LandPart& part, Progress& progress) {
+    return whole_ && part.targets == landscape_->targets() ? whole_ : read(part, false, progress);
+}
+
+double Surroundings::mean_albedo() const {
+    if (!albedo_.reader) return options_->albedo;
+    return static_cast<double>(albedo_sum_) / wholes_per_albedo /
+           static_cast<double>(landscape_->targets().size());
 }
 
 ValueRange Surroundings::altitudes() const {
     const io::Statistics ground = landscape_->heights_of_targets();
-    const io::Statistics sea =
-        undulation() ? io::Statistics::of(undulation()) : io::Statistics{0, 0};
+    const io::Statistics sea = geoid_.reader ? geoid_.values : io::Statistics{0, 0};
     return {ground.lowest + options_->receiver_height - sea.highest,
             ground.highest + options_->receiver_height - sea.lowest};
 }

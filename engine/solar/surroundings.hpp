@@ -9,47 +9,58 @@
 
 namespace terracast::solar {
 
+/// Over the targets of one part. Each is no grid if it was not given.
+struct Overlays {
+    Grid<float> albedos;
+    Grid<float> undulation;
+    Grid<float> mask;
+    Grid<float> sky_view;  ///< Nodata outside the mask.
+};
+
 class Surroundings {
 public:
     /// Reads the headers. The run, the landscape and the options must outlive it.
-    Surroundings(Run& run, const Landscape& landscape, const SunlightOptions& options);
-    Surroundings(Run& run, const Landscape& landscape, const LightMapOptions& options);
+    Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options);
+    Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options);
 
     std::vector<std::string> files() const;
     int grids() const;
 
-    /// After the landscape. Each of the grids advances the progress by the targets.
+    /// Looks through all of them, after the landscape, and refuses bad values.
     void read(Progress& progress);
 
-    /// Each is no grid if it was not given.
-    GridView<const float> albedos() const { return albedo_.cells.view(); }
-    GridView<const float> undulation() const { return geoid_.cells.view(); }
-    GridView<const float> mask() const { return marks_.view(); }
-    /// Nodata outside the mask.
-    GridView<const float> sky_view() const { return sky_view_.cells.view(); }
+    /// For one thread at a time. What is held already is not read again.
+    std::shared_ptr<const Overlays> over(const LandPart& part, Progress& progress);
+
+    /// The one albedo, or the raster's mean.
+    double mean_albedo() const;
 
     /// The lowest and highest metres above sea level of the receivers.
     ValueRange altitudes() const;
 
 private:
     struct Input {
+        std::string parameter;
+        Range range;
         std::optional<io::HeightReader> reader;
-        Grid<float> cells;
+        io::Statistics values;
+        std::int64_t missing = 0;  ///< Wanted cells that have none.
     };
 
-    void open(Input& input, const RasterInput& raster, const std::string& parameter);
-
-    /// Refuses values outside `range`. Gives the number of wanted cells that got none.
-    std::int64_t read(Input& input, std::string_view parameter, Range range, Progress& progress);
+    void open(Input& input, const RasterInput& raster);
+    std::shared_ptr<const Overlays> read(const LandPart& part, bool takes_note, Progress& progress);
+    void check(const Input& input) const;
 
     Run* run_;
-    const Landscape* landscape_;
+    Landscape* landscape_;
     const SunlightOptions* options_;
-    Input albedo_;
-    Input geoid_;
-    Input sky_view_;
+    Input albedo_{"albedo_raster", {0, 1}};
+    Input geoid_{"geoid", {-200, 200}};
+    Input sky_view_{"sky_view", {0, 1}};
     std::optional<io::MaskReader> mask_;
-    Grid<float> marks_;
+    std::int64_t marked_ = 0;
+    std::uint64_t albedo_sum_ = 0;  ///< In whole numbers, so that tiles do not change it.
+    std::shared_ptr<const Overlays> whole_;
 };
 
 }  // namespace terracast::solar

@@ -1,5 +1,7 @@
 #include "engine/terrain/landscape.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -48,73 +50,164 @@ Coordinates Landscape::place_of(Cell cell) const {
         grid().describe());
 }
 
-void Landscape::plan(Demand demand) {
-    const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
-    const GroundFrame frame(grid(), middle_of(targets_));
-    ground_ = std::isinf(reach) ? grid().window() : globe_.window_around(targets_, reach);
+Window Landscape::ground_of(Window targets) const {
+    const Cell before{std::min(halo_.col, targets.col), std::min(halo_.row, targets.row)};
+    return {targets.col - before.col, targets.row - before.row,
+            before.col + targets.cols + std::min(halo_.col, grid().cols - targets.end_col()),
+            before.row + targets.rows + std::min(halo_.row, grid().rows - targets.end_row())};
+}
 
+bool Landscape::serves_all_tiles() const {
+    return ground_of(Window::of({targets_.col, targets_.row})) ==
+           ground_of(Window::of({targets_.end_col() - 1, targets_.end_row() - 1}));
+}
+
+Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
     const auto bytes_of = [](Window window, std::size_t each) {
         return static_cast<std::size_t>(window.size()) * each;
     };
-    const std::size_t grid_bytes = bytes_of(targets_, sizeof(float));
+    const auto with_halo = [](int cells, int halo, int most) {
+        return static_cast<int>(std::min<std::int64_t>(cells + std::int64_t{2} * halo, most));
+    };
+    const Window all = ground_of(targets_);
+    const Window reach{0, 0, with_halo(tile.cols, halo_.col, all.cols),
+                       with_halo(tile.rows, halo_.row, all.rows)};
+    const int grids = demand.grids + (demand.more_grids ? demand.more_grids(tile) : 0);
+    Footprint footprint{reach,
+                        bytes_of(tile, sizeof(float) * grids) +
+                            bytes_of(globe_.nodes_for(tile), sizeof(kernels::SiteNode)),
+                        demand.bytes};
+    (serves_all_tiles() ? footprint.shared_bytes : footprint.bytes) +=
+        bytes_of(reach, sizeof(float)) + kernels::maxima_bytes(reach);
+    return footprint;
+}
+
+void Landscape::plan(Demand demand) {
+    const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
+    const GroundFrame frame(grid(), middle_of(targets_));
+    halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
+    needs_heights_ = demand.needs_heights;
+
     const auto returned = std::ranges::count_if(demand.rasters, &RasterOutput::in_memory);
     const std::int64_t bands = std::min<std::int64_t>(demand.bands, io::max_bands);
     std::ranges::copy(dem_.files(), std::back_inserter(demand.files));
-    run_->plan({.input_files = std::move(demand.files),
-                .reach = ground_,
-                .results = targets_,
-                .bands = demand.bands,
-                .returned_bytes = grid_bytes * static_cast<std::size_t>(returned * bands),
-                .work = {bytes_of(ground_, sizeof(float)) + kernels::maxima_bytes(ground_) +
-                             bytes_of(globe_.nodes_for(targets_), sizeof(kernels::SiteNode)) +
-                             grid_bytes * static_cast<std::size_t>(demand.grids) + demand.bytes,
-                         cpu_seconds_per_ray * demand.rays},
-                .to_shrink = demand.to_shrink + (outlook_ != nullptr
-                                                     ? "set a smaller `extent` and a `max_distance`"
-                                                     : "set a smaller `extent`")});
-    frame.check_straight_lines(ground_, reach, run_->warn());
+    Plan plan{
+        .input_files = demand.files,
+        .reach = ground_of(targets_),
+        .results = targets_,
+        .bands = demand.bands,
+        .returned_bytes =
+            sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
+        .work = {footprint_of(targets_, demand).on_card(), cpu_seconds_per_ray * demand.rays}};
+    if (returned > 0) demand.to_shrink += "write the results to files, or ";
+    plan.to_shrink = demand.to_shrink +
+                     (outlook_ == nullptr ? "set a smaller `extent`"
+                      : demand.has_points ? "set a smaller `extent` and a `max_distance`"
+                      : std::isinf(reach) ? "set a `max_distance`, so that it can go tile by tile"
+                                          : "set a shorter `max_distance` or a smaller `extent`");
+    if (!demand.has_points) {
+        plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
+    }
+    run_->plan(plan);
+    frame.check_straight_lines(plan.reach, reach, run_->warn());
 }
 
-void Landscape::read(Progress& progress, std::int64_t more_units, io::PlacedPoints* points) {
-    progress.expect(ground_.size() + more_units);
-    heights_ = {ground_.cols, ground_.rows};
-    dem_.read({ground_.col, ground_.row}, heights_.view(), progress);
-    if (points != nullptr) points->keep_on_ground(heights_.view(), ground_);
-    statistics_ = io::Statistics::of(heights_.view(), ground_.local(targets_));
-    if (statistics_.count == 0) {
+/// Row by row, so that the sums do not depend on how many rows are read at a time.
+void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
+    std::vector<std::array<io::Statistics, 2>> found(rows.rows);
+    tbb::parallel_for(0, rows.rows, [&](int row) {
+        const Window line{0, row, rows.cols, 1};
+        const Window among_targets = overlap(line, rows.local(targets_));
+        found[row][0] = io::Statistics::of(heights, line);
+        found[row][1] =
+            among_targets == line ? found[row][0] : io::Statistics::of(heights, among_targets);
+    });
+    for (const auto& [of_ground, of_targets] : found) {
+        of_ground_.include(of_ground);
+        of_targets_.include(of_targets);
+    }
+}
+
+void Landscape::read(Progress& progress, io::PlacedPoints* points) {
+    const Window ground = ground_of(targets_);
+    progress.expect(ground.size());
+    if (run_->follows() && !needs_heights_) return;
+    if (const Tiling tiles = run_->tiles(); tiles.size() == 1) {
+        held_ = part(targets_, progress);
+        if (points != nullptr) points->keep_on_ground(held_->heights->view(), ground);
+        add_to_statistics(held_->heights->view(), ground);
+    } else {
+        const auto rows =
+            std::clamp<std::int64_t>(2 * tiles[0].size() / ground.cols, 1, block_side);
+        const Tiling strips{ground, ground.cols, static_cast<int>(rows)};
+        Grid<float> heights(strips.cols, strips.rows);
+        for (int index = 0; index < strips.size(); ++index) {
+            const GridView<float> strip{heights.view().data, ground.cols, strips[index].rows};
+            dem_.read({ground.col, strips[index].row}, strip, progress);
+            add_to_statistics(strip, strips[index]);
+        }
+    }
+    if (of_targets_.count == 0) {
         throw InputError("{} has only nodata within {}.", dem_.name(), results().describe());
     }
+}
 
-    nodes_ = globe_.nodes(globe_.nodes_for(targets_), progress);
-    if (std::ranges::any_of(nodes_.view().cells(), [](const kernels::SiteNode& node) {
+float Landscape::height_at(Cell cell, Progress& progress) {
+    float height = nodata;
+    if (ground_of(targets_).contains(cell)) dem_.read(cell, {&height, 1, 1}, progress);
+    return height;
+}
+
+std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progress) {
+    if (held_ && held_->targets == targets) return held_;
+    const auto made = std::make_shared<LandPart>(targets, ground_of(targets));
+    const Window ground = made->ground;
+    if (held_ && held_->ground == ground) {
+        made->heights = held_->heights;
+    } else {
+        const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
+        dem_.read({ground.col, ground.row}, heights->view(), progress);
+        made->heights = heights;
+    }
+
+    made->nodes = globe_.nodes(globe_.nodes_for(targets), progress);
+    if (std::ranges::any_of(made->nodes.view().cells(), [](const kernels::SiteNode& node) {
             return std::isnan(node.per_col[0] + node.per_row[0]);
         })) {
         run_->warn()("Part of the DEM lies beyond what its CRS can place, and is left as nodata.");
     }
-}
-
-float Landscape::height_at(Cell cell) const {
-    return ground_.contains(cell) ? heights_[ground_.local(cell)] : nodata;
-}
-
-kernels::Land Landscape::land() const {
-    kernels::Land land{.heights = heights_.view(),
-                       .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(targets_), ground_),
-                       .targets = ground_.local(targets_)};
+    made->land = {.heights = made->heights->view(),
+                  .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
+                  .targets = ground.local(targets)};
     if (outlook_ != nullptr) {
-        land.max_distance = static_cast<float>(outlook_->max_distance.value_or(infinity));
-        land.curvature = outlook_->curvature ? static_cast<float>(1 - outlook_->refraction) : 0;
-        land.receiver_height = static_cast<float>(outlook_->receiver_height);
+        made->land.max_distance = static_cast<float>(outlook_->max_distance.value_or(infinity));
+        made->land.curvature =
+            outlook_->curvature ? static_cast<float>(1 - outlook_->refraction) : 0;
+        made->land.receiver_height = static_cast<float>(outlook_->receiver_height);
     }
-    return land;
+    if (!held_ && serves_all_tiles()) held_ = made;
+    return made;
+}
+
+void Landscape::compute(std::int64_t units,
+                        const std::function<void(kernels::Survey&, const Put&)>& step) {
+    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+        return
+            [&, land = part(targets, reading)](Device device, Progress& progress, const Put& put) {
+                progress.expect(land->targets.size() * units);
+                kernels::Survey survey(land->land, device, progress);
+                step(survey, put);
+            };
+    });
 }
 
 kernels::Land Landscape::land_at(const io::PlacedPoints& points) {
     std::vector<Cell> cells;
-    std::ranges::transform(points.all(), std::back_inserter(cells),
-                           [&](const io::PlacedPoint& point) { return ground_.local(point.cell); });
+    std::ranges::transform(
+        points.all(), std::back_inserter(cells),
+        [&](const io::PlacedPoint& point) { return held_->ground.local(point.cell); });
     listed_ = kernels::listed(cells);
-    kernels::Land only_there = land();
+    kernels::Land only_there = held_->land;
     only_there.listed = listed_.view();
     return only_there;
 }

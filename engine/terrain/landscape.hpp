@@ -8,8 +8,8 @@
 #include "engine/geodesy/globe.hpp"
 #include "engine/io/height_reader.hpp"
 #include "engine/io/points.hpp"
+#include "engine/terrain/land_part.hpp"
 #include "engine/terrain/outlook.hpp"
-#include "kernels/common/survey.hpp"
 
 namespace terracast {
 
@@ -23,6 +23,9 @@ struct Demand {
     /// Those that are wanted in memory keep all their bands there.
     std::vector<const RasterOutput*> rasters;
     std::string to_shrink;  ///< Any way besides a smaller area, as "take fewer x, or ".
+    std::function<int(Window)> more_grids;  ///< Where their number depends on the targets.
+    bool has_points = false;                ///< Then it is not split.
+    bool needs_heights = false;  ///< Their statistics, which takes a pass over all of them.
 };
 
 class Landscape {
@@ -51,30 +54,40 @@ public:
     /// Makes the run's plan, after which the targets are fixed.
     void plan(Demand demand);
 
-    /// `more_units` of progress are left for the caller's other inputs. Any `points` lose those
-    /// that are on nodata.
-    void read(Progress& progress, std::int64_t more_units = 0, io::PlacedPoints* points = nullptr);
+    /// Reads all, or if the run goes by tiles, only looks through it. Any `points` lose those that
+    /// are on nodata.
+    void read(Progress& progress, io::PlacedPoints* points = nullptr);
 
-    /// Nodata for a cell that was not read.
-    float height_at(Cell cell) const;
-    io::Statistics heights_of_targets() const { return statistics_; }
-    io::Statistics heights_read() const { return io::Statistics::of(heights_.view()); }
+    /// Nodata for a cell beyond the targets' reach.
+    float height_at(Cell cell, Progress& progress);
+    io::Statistics heights_of_targets() const { return of_targets_; }
+    io::Statistics heights_in_reach() const { return of_ground_; }
 
-    kernels::Land land() const;
+    /// For one thread at a time. What is held already is not read again.
+    std::shared_ptr<const LandPart> part(Window targets, Progress& progress);
+
+    /// Runs the step on a survey of each part, whose targets are that many units of progress each.
+    void compute(std::int64_t units, const std::function<void(kernels::Survey&, const Put&)>& step);
 
     /// The land with only these as its targets. It serves until the next call.
     kernels::Land land_at(const io::PlacedPoints& points);
 
 private:
+    Window ground_of(Window targets) const;
+    bool serves_all_tiles() const;  ///< Whether they all have the same ground.
+    Footprint footprint_of(Window tile, const Demand& demand) const;
+    void add_to_statistics(GridView<const float> heights, Window rows);
+
     Run* run_;
     const OutlookOptions* outlook_ = nullptr;
     io::HeightReader dem_;
     Globe globe_;
     Window targets_;
-    Window ground_;
-    Grid<float> heights_;
-    io::Statistics statistics_;
-    Grid<kernels::SiteNode> nodes_;
+    Cell halo_;
+    bool needs_heights_ = false;
+    io::Statistics of_targets_;
+    io::Statistics of_ground_;
+    std::shared_ptr<const LandPart> held_;  ///< The whole, or a part whose ground serves all.
     Grid<float> listed_;
 };
 

@@ -21,6 +21,7 @@ Declaration declare(TotalViewshedOptions& options) {
          bind::integer(options.directions, "", direction_counts)},
         curvature_parameter(options.curvature),
         refraction_parameter(options.refraction),
+        resume_parameter(options),
         {"output", "Total viewshed", "The area that an observer on each cell sees.",
          bind::raster_output(options.output, "km2", styles::seen_area), Presence::required},
         {"exposure", "Exposure", "The area from which observers see a target on each cell.",
@@ -57,18 +58,16 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
                     .rasters = {&options.output, &options.exposure}});
     run.read([&](Progress& progress) { landscape.read(progress); });
 
-    io::BandStack* const seen = run.begin(options.output, landscape.results());
-    io::BandStack* const exposure = run.begin(options.exposure, landscape.results());
-    run.compute([&](Device device, Progress& progress) {
+    const io::BandStack* const seen = run.begin(options.output, landscape.results());
+    run.begin(options.exposure, landscape.results());
+    landscape.compute(rays / targets.size(), [&](kernels::Survey& survey, const Put& put) {
         const auto eye = static_cast<float>(options.observer_height);
         const auto target = static_cast<float>(options.target_height);
-        Grid<float> areas(targets.cols, targets.rows);
-        progress.expect(rays);
-        kernels::Survey survey(landscape.land(), device, progress);
+        Grid<float> areas = grid_for(options.output, survey.results());
         kernels::total_viewshed(survey, {options.directions, eye, target}, areas.view());
-        seen->put(0, areas.view(), progress);
+        put(options.output, 0, areas.view());
         if (swaps) kernels::total_viewshed(survey, {options.directions, target, eye}, areas.view());
-        if (exposure != nullptr) exposure->put(0, areas.view(), progress);
+        put(options.exposure, 0, areas.view());
     });
     return run.finish(
         {}, {{"mean_km2", seen->overall().mean()}, {"greatest_km2", seen->overall().highest}});

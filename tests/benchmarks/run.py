@@ -12,6 +12,7 @@ from pathlib import Path
 import flow
 import observers
 import risk
+import scaling
 import solar
 import viewshed
 from harness import DATA, ask
@@ -23,6 +24,7 @@ FAMILIES = {
     "solar": solar,
     "risk": risk,
     "flow": flow,
+    "scaling": scaling,
 }
 
 

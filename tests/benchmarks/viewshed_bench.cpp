@@ -3,6 +3,7 @@
 //   viewshed_bench kernel DEM SIDE DEVICE r3|r2 verdicts|heights|source EYE_HEIGHT CELL_SIZE
 //   viewshed_bench terrain DEM SIDE OUTPUT
 //   viewshed_bench compare OURS THEIRS
+//   viewshed_bench differing PART WHOLE
 //
 // DEM is mirrored outward to SIDE cells square, and may be "level".
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/io/align.hpp"
 #include "engine/io/raster_writer.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/viewshed_runs.hpp"
@@ -83,6 +85,18 @@ void compare_seen(const Words& words) {
     fmt::println(R"({{"seen": {}, "different": {}}})", seen, different);
 }
 
+void count_differing(const Words& words) {
+    const Dem part = read_dem(words.at(1));
+    Progress unwatched;
+    io::HeightReader whole({.path = words.at(2)}, {}, [](const std::string&) {}, unwatched);
+    const Grid<float> same =
+        io::read_aligned(whole, part.georeference, part.georeference.window(), nodata, unwatched);
+    std::int64_t cells = 0;
+    for_each_cell(same.view(), same.view().window(),
+                  [&](Cell cell, float value) { cells += value != part.heights[cell] ? 1 : 0; });
+    fmt::println(R"({{"cells": {}}})", cells);
+}
+
 }  // namespace
 }  // namespace terracast::test
 
@@ -92,6 +106,8 @@ int main(int count, char** arguments) try {
         terracast::test::time_kernel(words);
     } else if (words.at(0) == "terrain") {
         terracast::test::write_terrain(words);
+    } else if (words.at(0) == "differing") {
+        terracast::test::count_differing(words);
     } else {
         terracast::test::compare_seen(words);
     }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <future>
+
+#include "kernels/common/progress.hpp"
+
+namespace terracast {
+
+/// Waits for it, and notices a cancel meanwhile.
+template <class T>
+T awaited(std::future<T>& future, Progress& progress) {
+    while (future.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        progress.poll();
+    }
+    return future.get();
+}
+
+}  // namespace terracast

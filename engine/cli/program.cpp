@@ -1,0 +1,165 @@
+#include "engine/cli/program.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <list>
+#include <nlohmann/json.hpp>
+
+#include "engine/catalogue/json.hpp"
+#include "engine/catalogue/provenance.hpp"
+#include "engine/cli/progress_bar.hpp"
+#include "engine/cli/tool_command.hpp"
+
+namespace terracast::cli {
+
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first signal cancels in good order; a second ends the program at once.
+extern "C" void interrupt(int signal) {
+    interrupted = 1;
+    std::signal(signal, SIG_DFL);
+}
+
+void print_devices(bool as_json) {
+    if (as_json) {
+        fmt::println("{}", devices_json());
+        return;
+    }
+    for (const auto& device : nlohmann::json::parse(devices_json())) {
+        fmt::println("{:8}{}", device["device"].get<std::string>(),
+                     device["description"].get<std::string>());
+    }
+}
+
+void print_summary(const Declaration& tool, const Summary& summary) {
+    for (const Parameter& parameter : tool.parameters) {
+        const auto output = summary.outputs.find(parameter.key);
+        if (output == summary.outputs.end()) continue;
+        fmt::println("{}: {}", parameter.label, std::get<std::string>(output->second));
+    }
+    for (const Figure& figure : tool.figures) {
+        fmt::println("{}: {:.{}g}", figure.label, summary.figures.at(figure.key),
+                     figure.is_count ? 15 : 6);
+    }
+    fmt::println("Ran on {}: read {:.2f} s, compute {:.2f} s, write {:.2f} s", summary.device,
+                 summary.seconds.read, summary.seconds.compute, summary.seconds.write);
+    if (const auto& parts = summary.parts) {
+        fmt::println(
+            "In {} parts{}{}", parts->all,
+            parts->resumed > 0 ? fmt::format(", of which {} were resumed", parts->resumed) : "",
+            parts->by_rank.empty() ? ""
+                                   : fmt::format("; by rank: {}", fmt::join(parts->by_rank, ", ")));
+    }
+}
+
+void run_tool(const ToolCommand& command, Member* team) {
+    std::signal(SIGINT, interrupt);
+    std::signal(SIGTERM, interrupt);
+    ProgressBar bar;
+    std::vector<std::string> told;
+    const auto tell = [&](std::vector<std::string> warnings) {
+        if (team != nullptr) warnings = team->exchange(std::move(warnings));
+        for (std::string& message : warnings) {
+            if (std::ranges::count(told, message) > 0) continue;
+            bar.erase();
+            fmt::println(stderr, "Warning: {}", told.emplace_back(std::move(message)));
+        }
+    };
+    const auto goes_on = [&](double share) {
+        tell({});
+        bar.show(share);
+        return !is_interrupted() && (team == nullptr || !team->is_stopped());
+    };
+    Summary summary = command.tool().run(
+        command.arguments(), {goes_on, [&](const std::string& message) { tell({message}); }, team});
+    summary.warnings = told;
+    bar.erase();
+    if (command.wants_json()) {
+        fmt::println("{}", summary_json(command.tool().declaration, summary));
+    } else {
+        print_summary(command.tool().declaration, summary);
+    }
+}
+
+/// Messages and Python spell names with underscores, so the shell takes those too.
+std::vector<std::string> reversed_words(int count, char** words) {
+    std::vector<std::string> result;
+    for (int i = count - 1; i > 0; --i) {
+        std::string& word = result.emplace_back(words[i]);
+        if (i > 1 && !word.starts_with("--")) continue;
+        std::replace(word.begin(), std::ranges::find(word, '='), '_', '-');
+    }
+    return result;
+}
+
+ExitStatus run(const std::string& name, int count, char** words, Member* team) {
+    CLI::App app("Exact terrain analysis on the GPU and the CPU.", name);
+    words = app.ensure_utf8(words);
+    app.set_version_flag("--version", fmt::format("{} {}", name, version()));
+    app.require_subcommand(0, 1);
+    app.get_formatter()->label("SUBCOMMAND", "TOOL");
+    app.get_formatter()->enable_footer_formatting(false);
+    app.get_formatter()->enable_default_flag_values(false);
+    app.footer(
+        "Run 'terracast TOOL --help' for a tool's options.\n"
+        "Exit status: 0 done, 2 bad input, 1 any other failure, 130 cancelled.");
+
+    std::list<ToolCommand> commands;
+    for (const Tool& tool : catalogue()) commands.emplace_back(app, tool);
+    CLI::App& devices =
+        *app.add_subcommand("devices", "Lists the CPU and the GPUs.")->group("Other")->footer("");
+    const CLI::Option& devices_as_json = *devices.add_flag("--json", "Print them as JSON.");
+
+    try {
+        app.parse(reversed_words(count, words));
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? done : bad_input;
+    }
+
+    if (devices.parsed()) {
+        print_devices(devices_as_json.count() > 0);
+        return done;
+    }
+    const auto chosen = std::ranges::find_if(commands, &ToolCommand::chosen);
+    if (chosen == commands.end()) {
+        fmt::print(stderr, "{}", app.help());
+        return bad_input;
+    }
+    run_tool(*chosen, team);
+    return done;
+}
+
+}  // namespace
+
+bool is_interrupted() { return interrupted != 0; }
+
+Outcome run_program(const std::string& name, int count, char** words, Member* team) noexcept {
+    try {
+        return {run(name, count, words, team)};
+    } catch (const ShareDone&) {
+        return {};
+    } catch (const InputError& error) {
+        return {bad_input, error.what()};
+    } catch (const Cancelled& error) {
+        return {cancelled, error.what()};
+    } catch (const std::bad_alloc&) {
+        return {failed, "The machine ran out of memory."};
+    } catch (const std::exception& error) {
+        return {failed, error.what()};
+    }
+}
+
+int report(const Outcome& outcome) {
+    if (!outcome.error.empty()) {
+        std::fprintf(stderr, "%s%s\n",
+                     outcome.status == cancelled ? "" : "Error: ", outcome.error.c_str());
+    }
+    return outcome.status;
+}
+
+}  // namespace terracast::cli

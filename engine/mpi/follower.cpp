@@ -1,0 +1,37 @@
+#include "engine/mpi/follower.hpp"
+
+#include <thread>
+#include <utility>
+
+namespace terracast::mpi {
+
+bool Follower::is_stopped() {
+    while (std::optional<Message> message = receive()) {
+        stopped_ = stopped_ || message->topic == Topic::stop;
+        if (!stopped_) answer_ = std::move(message);
+    }
+    return stopped_;
+}
+
+std::optional<Part> Follower::next(Progress& progress) {
+    send({Topic::ready});
+    for (; !is_stopped(); std::this_thread::sleep_for(pause)) {
+        if (const std::optional<Message> answer = std::exchange(answer_, {})) {
+            return answer->topic == Topic::part ? std::optional(answer->part) : std::nullopt;
+        }
+        progress.poll();
+    }
+    throw Cancelled();
+}
+
+std::vector<std::string> Follower::exchange(std::vector<std::string> warnings) {
+    for (std::string& warning : warnings) send({Topic::warning, leader_rank, std::move(warning)});
+    return {};
+}
+
+void Follower::end(const cli::Outcome& outcome) {
+    send({.topic = Topic::ended, .text = outcome.error, .status = outcome.status});
+    while (!is_stopped() && !cli::is_interrupted()) std::this_thread::sleep_for(10 * pause);
+}
+
+}  // namespace terracast::mpi

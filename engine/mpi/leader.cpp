@@ -1,0 +1,100 @@
+#include "engine/mpi/leader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace terracast::mpi {
+
+Leader::Leader(Place place)
+    : place_(place),
+      ranks_(place.size),
+      server_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+void Leader::note_ready(Rank& rank) {
+    if (std::exchange(rank.has_part, false)) ++rank.finished;
+    rank.waits = true;
+}
+
+std::optional<Part> Leader::hand_to(Rank& rank) {
+    rank.waits = false;
+    rank.has_part = !parts_.empty();
+    if (!rank.has_part) return std::nullopt;
+    const Part part = parts_.front();
+    parts_.pop_front();
+    return part;
+}
+
+void Leader::take(Message message) {
+    if (message.topic == Topic::ready) note_ready(ranks_[message.rank]);
+    if (message.topic == Topic::warning) warnings_.push_back(message.text);
+    if (message.topic != Topic::ended) return;
+    ++ended_;
+    if (message.status == cli::done || failure_) return;
+    failure_ = {static_cast<cli::ExitStatus>(message.status),
+                message.text + " (On rank " + std::to_string(message.rank) + ".)"};
+}
+
+/// After a signal a rank may be dead, and is not waited for.
+void Leader::serve(const std::stop_token& stop) {
+    for (bool has_stopped_them = false; !(stop.stop_requested() && cli::is_interrupted());
+         std::this_thread::sleep_for(pause)) {
+        const std::scoped_lock lock(mutex_);
+        while (std::optional<Message> message = receive()) take(std::move(*message));
+        if (has_stopped_them) {
+            if (ended_ == size() - 1) return;
+            continue;
+        }
+        has_stopped_them = stop.stop_requested();
+        for (int rank = 1; rank < size(); ++rank) {
+            if (has_stopped_them) {
+                send({Topic::stop, rank});
+            } else if (is_offered_ && ranks_[rank].waits) {
+                const std::optional<Part> part = hand_to(ranks_[rank]);
+                send({.topic = part ? Topic::part : Topic::none_left,
+                      .rank = rank,
+                      .part = part.value_or(Part{})});
+            }
+        }
+    }
+}
+
+void Leader::offer(std::vector<Part> parts) {
+    const std::scoped_lock lock(mutex_);
+    parts_.assign(parts.begin(), parts.end());
+    is_offered_ = true;
+}
+
+std::optional<Part> Leader::next(Progress& /*progress*/) {
+    const std::scoped_lock lock(mutex_);
+    note_ready(ranks_[leader_rank]);
+    return hand_to(ranks_[leader_rank]);
+}
+
+std::vector<int> Leader::finished() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<int> counts(ranks_.size());
+    std::ranges::transform(ranks_, counts.begin(), &Rank::finished);
+    return counts;
+}
+
+bool Leader::is_stopped() {
+    const std::scoped_lock lock(mutex_);
+    return failure_.has_value();
+}
+
+std::vector<std::string> Leader::exchange(std::vector<std::string> warnings) {
+    const std::scoped_lock lock(mutex_);
+    std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
+    return warnings;
+}
+
+cli::Outcome Leader::end(cli::Outcome own) {
+    if (const std::scoped_lock lock(mutex_);
+        own.status == cli::cancelled && failure_ && !cli::is_interrupted())
+        own = *failure_;
+    server_.request_stop();
+    server_.join();
+    return own;
+}
+
+}  // namespace terracast::mpi

@@ -1,0 +1,42 @@
+// The `terracast-mpi` program: every rank runs the tool, and they share its parts.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "engine/mpi/follower.hpp"
+#include "engine/mpi/leader.hpp"
+
+namespace {
+
+using namespace terracast;
+
+constexpr const char* name = "terracast-mpi";
+
+int lead(mpi::Place place, int count, char** words) {
+    mpi::Leader leader(place);
+    return cli::report(leader.end(cli::run_program(name, count, words, &leader)));
+}
+
+/// The leader speaks for all, and gives the job's exit status.
+int follow(mpi::Place place, int count, char** words) {
+    const int nowhere = open("/dev/null", O_WRONLY);  // NOLINT(*-vararg)
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    mpi::Follower follower(place);
+    follower.end(cli::run_program(name, count, words, &follower));
+    return cli::is_interrupted() ? cli::cancelled : cli::done;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+    const mpi::Place place = mpi::join(count, words);
+    const int status = (place.rank == mpi::leader_rank ? lead : follow)(place, count, words);
+    std::fflush(nullptr);
+    // Leaving waits for every rank, and the signal may mean that one is lost.
+    if (cli::is_interrupted()) std::_Exit(status);
+    mpi::leave();
+    return status;
+}

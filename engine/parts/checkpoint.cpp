@@ -1,0 +1,190 @@
+#include "engine/parts/checkpoint.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "engine/errors.hpp"
+#include "engine/parts/tiles.hpp"
+
+namespace terracast {
+
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr const char* manifest_name = "run.json";
+constexpr std::string_view part_prefix = "part-";
+
+/// It ends a part, and is followed by the number of bytes before it.
+constexpr PieceLabel last_label{-1, -1};
+
+std::string value_in(const Fingerprint& run, const std::string& key) {
+    return run.contains(key) ? fmt::format("'{:.200}'", run.at(key)) : "not given";
+}
+
+/// A file name need not be valid UTF-8.
+std::string dumped(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+PartFile::PartFile(fs::path path, const char* mode)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode), std::fclose) {
+    check(file_ != nullptr);
+}
+
+void PartFile::check(bool done) const {
+    if (done) return;
+    throw std::runtime_error(fmt::format("The checkpoint's file '{}' failed: {}.", path_.string(),
+                                         file_ && std::feof(file_.get()) != 0
+                                             ? "it is cut off"
+                                             : std::generic_category().message(errno)));
+}
+
+void PartFile::write(PieceLabel label, GridView<const float> cells) {
+    check(std::fwrite(&label, sizeof(label), 1, file_.get()) == 1 &&
+          std::fwrite(cells.data, sizeof(float), cells.size(), file_.get()) == cells.size());
+}
+
+void PartFile::seal() {
+    const std::int64_t bytes = std::ftell(file_.get());
+    check(std::fwrite(&last_label, sizeof(last_label), 1, file_.get()) == 1 &&
+          std::fwrite(&bytes, sizeof(bytes), 1, file_.get()) == 1 &&
+          std::fflush(file_.get()) == 0 && fsync(fileno(file_.get())) == 0);
+}
+
+std::optional<PieceLabel> PartFile::read(GridView<float> cells) {
+    PieceLabel label;
+    check(std::fread(&label, sizeof(label), 1, file_.get()) == 1);
+    if (label.output == last_label.output) return std::nullopt;
+    check(std::fread(cells.data, sizeof(float), cells.size(), file_.get()) == cells.size());
+    return label;
+}
+
+bool PartFile::is_whole(const fs::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::array<std::int64_t, 2> end{};
+    file.seekg(-std::streamoff{sizeof(end)}, std::ios::end);
+    const std::streamoff bytes = file.tellg();
+    return file.read(reinterpret_cast<char*>(end.data()), sizeof(end)) && end[0] == -1 &&
+           end[1] == bytes;
+}
+
+fs::path Checkpoint::path_of(int part) const {
+    return folder_ / fmt::format("{}{}", part_prefix, part);
+}
+
+std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window results) const {
+    if (!fs::exists(folder_ / manifest_name)) return std::nullopt;
+    const auto refusal = [&](const std::string& why) {
+        return InputError("The checkpoint '{}' {}. Delete it to start afresh.", folder_.string(),
+                          why);
+    };
+    try {
+        const Json manifest = Json::parse(std::ifstream(folder_ / manifest_name));
+        if (const int version = manifest.at("format_version"); version != checkpoint_version) {
+            throw refusal(fmt::format("has the format {}, and this release reads {}", version,
+                                      checkpoint_version));
+        }
+        const Fingerprint then = manifest.at("run");
+        const Fingerprint now = Json::parse(dumped(run));
+        for (const Fingerprint* const either : {&now, &then}) {
+            for (const auto& [key, value] : *either) {
+                if (now.contains(key) && then.contains(key) && now.at(key) == then.at(key)) {
+                    continue;
+                }
+                throw refusal(fmt::format("is from another run: {} was {}, and is now {}", key,
+                                          value_in(then, key), value_in(now, key)));
+            }
+        }
+        const Tiling tiles{results, manifest.at("part_cols"), manifest.at("part_rows")};
+        const bool stacks_up =
+            tiles.rows > 0 && (tiles.rows % block_side == 0 || block_side % tiles.rows == 0);
+        if (tiles.cols <= 0 || tiles.cols % block_side != 0 || !stacks_up) {
+            throw refusal("is damaged");
+        }
+        return tiles;
+    } catch (const Json::exception&) {
+        throw refusal("is damaged");
+    }
+}
+
+void Checkpoint::begin(const Fingerprint& run, Tiling tiles) const {
+    remove();
+    std::error_code error;
+    fs::create_directory(folder_, error);
+    if (error) {
+        throw InputError("The checkpoint '{}' cannot be made: {}.", folder_.string(),
+                         error.message());
+    }
+    const fs::path draft = folder_ / fmt::format("{}manifest", part_prefix);
+    if (!(std::ofstream(draft) << dumped({{"format_version", checkpoint_version},
+                                          {"part_cols", tiles.cols},
+                                          {"part_rows", tiles.rows},
+                                          {"run", run}})
+                               << std::flush)) {
+        throw std::runtime_error(fmt::format(
+            "Writing the checkpoint '{}' failed, and the disk may be full.", folder_.string()));
+    }
+    fs::rename(draft, folder_ / manifest_name);
+}
+
+void Checkpoint::keep(const Part& part, const std::function<void(PartFile&)>& fill) const {
+    const fs::path draft = path_of(part.number).concat(".draft");
+    {
+        PartFile file(draft, "wb");
+        fill(file);
+        file.seal();
+    }
+    fs::rename(draft, path_of(part.number));
+}
+
+void Checkpoint::assemble(
+    Tiling tiles, Progress& progress,
+    const std::function<void(PieceLabel, Window, GridView<const float>)>& take) const {
+    const Tiling stacks{tiles.whole, tiles.cols, std::max(tiles.rows, block_side)};
+    const int parts_in_a_stack = stacks.rows / tiles.rows;
+    for (int index = 0; index < stacks.size(); ++index) {
+        const Window stack = stacks[index];
+        const int first = index / stacks.per_row() * parts_in_a_stack * tiles.per_row() +
+                          index % stacks.per_row();
+        std::vector<PartFile> files;
+        files.reserve(parts_in_a_stack);
+        for (int part = 0; part < divide_up(stack.rows, tiles.rows); ++part) {
+            files.emplace_back(path_of(first + part * tiles.per_row()), "rb");
+        }
+
+        Grid<float> cells(stack.cols, stack.rows);
+        const auto read_piece = [&] {
+            std::optional<PieceLabel> label;
+            for (int row = 0; PartFile& file : files) {
+                label = file.read(
+                    {cells.view().row(row), stack.cols, std::min(tiles.rows, stack.rows - row)});
+                row += tiles.rows;
+            }
+            return label;
+        };
+        while (const std::optional<PieceLabel> label = read_piece()) {
+            take(*label, stack, cells.view());
+        }
+        progress.advance(stack.size());
+    }
+}
+
+void Checkpoint::remove() const noexcept {
+    std::error_code ignored;
+    if (!fs::is_directory(folder_, ignored)) return;
+    fs::remove(folder_ / manifest_name, ignored);
+    for (fs::directory_iterator entry(folder_, ignored); entry != fs::directory_iterator();
+         entry.increment(ignored)) {
+        if (entry->path().filename().native().starts_with(part_prefix)) fs::remove(*entry, ignored);
+    }
+    fs::remove(folder_, ignored);
+}
+
+}  // namespace terracast

@@ -1,0 +1,51 @@
+// Processes that run the same job and share its parts. engine/mpi has the one implementation.
+//
+// Each part's results go to a checkpoint on a shared file system, so only numbers pass between
+// them.
+#pragma once
+
+#include <exception>
+#include <optional>
+#include <vector>
+
+#include "kernels/common/grid.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast {
+
+struct Part {
+    int number = 0;
+    Window cells;
+};
+
+/// Ends the run of one that does not lead. The leader writes the outputs.
+class ShareDone : public std::exception {};
+
+/// It is called only on the thread that runs the tool.
+class Team {
+public:
+    Team() = default;
+    Team(const Team&) = delete;
+    Team& operator=(const Team&) = delete;
+    Team(Team&&) = delete;
+    Team& operator=(Team&&) = delete;
+    virtual ~Team() = default;
+
+    virtual bool leads() const = 0;
+    virtual int size() const = 0;
+
+    /// Its number among those on its own machine, by which it picks a card.
+    virtual int seat() const = 0;
+
+    /// Says that this one's last part is finished, and waits for another. Nothing if none is left.
+    virtual std::optional<Part> next(Progress& progress) = 0;
+
+    // These two are the leader's.
+
+    virtual void offer(std::vector<Part> /*parts*/) {}
+
+    /// How many parts each has finished.
+    virtual std::vector<int> finished() const { return {}; }
+};
+
+}  // namespace terracast

@@ -1,0 +1,77 @@
+"""A run goes on from its checkpoint, and only from its own."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+import terracast
+from dems import cut_off
+from split_jobs import assert_same_files, job_in, kill_after_parts, summary_of, words_for
+
+
+def cancelled_halfway(tool, job):
+    with pytest.raises(terracast.Cancelled):
+        terracast.run(tool, job, progress=lambda share: share < 0.5)
+    return job["output"].with_name("output.tif.checkpoint")
+
+
+def test_every_tool(plain_run, mountains, out):
+    tool, folder, _ = plain_run
+    job = job_in(out, tool, mountains) | {"resume": True}
+    checkpoint = cancelled_halfway(tool, job | {"memory_limit": 6})
+    assert list(out.iterdir()) == [checkpoint]
+    parts = terracast.run(tool, job | {"threads": 1})["parts"]
+    assert 0.4 <= parts["resumed"] / parts["all"] <= 0.6
+    assert_same_files(out, folder)
+
+
+def test_after_a_kill_and_a_part_that_is_cut_off(mountains, tmp_path, out):
+    settings = {"directions": 48}
+    terracast.sky_view(**job_in(tmp_path / "plain", "sky_view", mountains) | settings)
+    command = [
+        "terracast",
+        *words_for("sky_view", job_in(out, "sky_view", mountains) | settings),
+        "--resume",
+    ]
+    checkpoint = out / "output.tif.checkpoint"
+    kill_after_parts(command, checkpoint, 5)
+    assert not (out / "output.tif").exists()
+    for draft in out.glob(".terracast-*"):
+        shutil.rmtree(draft)
+    kept = len(list(checkpoint.glob("part-*[0-9]")))
+    cut_off(checkpoint / "part-2")
+    assert summary_of(command)["parts"]["resumed"] == kept - 1
+    assert_same_files(out, tmp_path / "plain")
+
+
+def test_another_runs_checkpoint_is_refused_and_kept(mountains, tmp_path, out):
+    dem = shutil.copy(mountains, tmp_path)
+    job = job_in(out, "sky_view", dem) | {"resume": True}
+    checkpoint = cancelled_halfway("sky_view", job)
+    files = sorted(checkpoint.iterdir())
+
+    def assert_refused(message, tool="sky_view", **changes):
+        with pytest.raises(terracast.InputError, match=message):
+            terracast.run(tool, job | changes)
+        assert sorted(checkpoint.iterdir()) == files
+
+    assert_refused("`directions` was '8', and is now '9'", directions=9)
+    assert_refused("`openness` was 'wanted', and is now not given", openness=None)
+    assert_refused("`input` was", input=mountains)
+    os.utime(dem, (1e9, 1e9))
+    assert_refused(r"the file .*dem\.tif was .* changed 1000000000 s")
+    manifest = json.loads((checkpoint / "run.json").read_text())
+    assert manifest["format_version"] == 1
+    (checkpoint / "run.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    assert_refused("has the format 2, and this release reads 1")
+    cut_off(checkpoint / "run.json")
+    assert_refused("is damaged")
+
+
+def test_jobs_that_cannot_keep_one(mountains, out):
+    with pytest.raises(terracast.InputError, match="needs files on a disk, and `output` is none"):
+        terracast.slope_aspect(mountains, resume=True)
+    with pytest.raises(terracast.InputError, match="cannot be split"):
+        terracast.horizon(mountains, points=(10.1, 60.9), profile=out / "p.csv", resume=True)

@@ -1,0 +1,108 @@
+"""Jobs over the memory limit go tile by tile, and give the plain run's cells."""
+
+import numpy as np
+import pytest
+from osgeo import gdal
+
+import terracast
+from airports import write_table
+from dems import assert_same, centre_of, cut_off, read, write
+from split_jobs import DAY, DEGREES, LOW_SUN, assert_same_files, job_in
+
+
+def test_every_tool(plain_run, mountains, out):
+    tool, folder, expected = plain_run
+    summary = terracast.run(tool, job_in(out, tool, mountains) | {"memory_limit": 6})
+    assert "parts" not in expected
+    assert summary["parts"]["all"] >= 4
+    assert_same_files(out, folder)
+    for figure in terracast.tools()[tool].figures:
+        assert summary[figure.key] == pytest.approx(expected[figure.key], rel=1e-12)
+
+
+def both_ways(tool, dem, limit, **settings):
+    plain = terracast.run(tool, {"input": dem, **settings})
+    tiled = terracast.run(tool, {"input": dem, "memory_limit": limit, **settings})
+    assert tiled["parts"]["all"] > 1
+    assert tiled["warnings"] == plain["warnings"]
+    assert tiled["output"].array.dtype == plain["output"].array.dtype
+    assert_same(tiled["output"].array, plain["output"].array)
+    return plain["output"].array
+
+
+def test_a_low_sun_with_no_limit_on_the_range(mountains):
+    assert set(np.unique(both_ways("shadow", mountains, 9, time=LOW_SUN))) == {0, 1, 255}
+
+
+def test_an_extent_that_starts_within_a_block(mountains):
+    (left, top), (right, bottom) = centre_of(37, 19, DEGREES), centre_of(1001, 777, DEGREES)
+    both_ways(
+        "sky_view", mountains, 6, directions=4, max_distance=900, extent=(left, right, bottom, top)
+    )
+
+
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+def test_light_with_every_further_input(mountains, tmp_path):
+    dice = np.random.default_rng(1)
+    in_utm = {"crs": "EPSG:32632", "transform": (550_000, 170, 0, 6_768_000, 0, -170)}
+    weather = [
+        ["2024-12-21T08:00Z", 20, 15],
+        ["2024-12-21T11:00Z", 60, 30],
+        ["2024-12-21T14:00Z", 9, 9],
+    ]
+    corners = [centre_of(*cell, DEGREES) for cell in [(20, 30), (900, 400), (100, 700), (20, 30)]]
+    ring = ",".join(f"{x + 1e-5} {y}" for x, y in corners)
+    sky = tmp_path / "sky.tif"
+    terracast.sky_view(mountains, directions=4, max_distance=300, output=sky)
+    light = both_ways(
+        "irradiation",
+        mountains,
+        11,
+        **DAY,
+        max_distance=300,
+        albedo_raster=write(tmp_path / "a.tif", dice.random((150, 240)), **in_utm),
+        geoid=write(tmp_path / "g.tif", 40 + dice.random((240, 240)), **in_utm),
+        mask=write_table(tmp_path / "m.csv", [[f"POLYGON(({ring}))"]], ["WKT"]),
+        sky_view=sky,
+        weather=write_table(tmp_path / "w.csv", weather, ["time", "ghi", "dhi"]),
+        weather_stamp="start",
+        station=centre_of(600, 600, DEGREES),
+    )
+    assert 0.2 < np.isfinite(light).mean() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.tif", "TILED=NO"), ("a.tif", "BLOCKXSIZE=512,BLOCKYSIZE=48"), ("a.img", None)],
+)
+def test_files_with_other_blocks(name, options, mountains, out):
+    terracast.slope_aspect(mountains, output=out / name, creation_options=options, memory_limit=3)
+    expected = terracast.slope_aspect(mountains)["output"].array
+    assert_same(np.where(read(out / name) == -9999, np.nan, read(out / name)), expected)
+    if options:
+        with gdal.Open(str(out / name)) as file:
+            assert file.GetRasterBand(1).GetBlockSize()[0] == (1050 if "NO" in options else 512)
+
+
+def test_what_cannot_be_split_is_refused_with_its_remedy(mountains, out):
+    points = {"points": centre_of(9, 9, DEGREES), "profile": True}
+    for tool, settings, message in [
+        ("sky_view", {}, "needs 5 MB.*is 3 MB.*set a `max_distance`, so that it can go tile by"),
+        ("sky_view", {"max_distance": 9000}, "set a shorter `max_distance`"),
+        ("slope_aspect", {"output": True}, "write the results to files"),
+        ("horizon", {"max_distance": 100, **points}, "smaller `extent`"),
+    ]:
+        with pytest.raises(terracast.InputError, match=message):
+            terracast.run(
+                tool, {"input": mountains, "output": out / "a.tif", "memory_limit": 3} | settings
+            )
+
+
+def test_a_cancel_or_a_bad_file_leaves_nothing(mountains, tmp_path, out):
+    job = job_in(out, "sky_view", mountains) | {"memory_limit": 4}
+    with pytest.raises(terracast.Cancelled):
+        terracast.sky_view(**job, progress=lambda share: share < 0.5)
+    gdal.Translate(str(tmp_path / "cut.tif"), str(mountains)).Close()
+    with pytest.raises(terracast.InputError, match=r"cut\.tif"):
+        terracast.sky_view(**job | {"input": cut_off(tmp_path / "cut.tif", 0.9)})
+    assert list(out.iterdir()) == []
