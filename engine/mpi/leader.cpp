@@ -24,7 +24,7 @@ std::optional<Part> Leader::hand_to(Rank& rank) {
     return part;
 }
 
-void Leader::take(Message message) {
+void Leader::take(const Message& message) {
     if (message.topic == Topic::ready) note_ready(ranks_[message.rank]);
     if (message.topic == Topic::warning) warnings_.push_back(message.text);
     if (message.topic != Topic::ended) return;
@@ -39,7 +39,7 @@ void Leader::serve(const std::stop_token& stop) {
     for (bool has_stopped_them = false; !(stop.stop_requested() && cli::is_interrupted());
          std::this_thread::sleep_for(pause)) {
         const std::scoped_lock lock(mutex_);
-        while (std::optional<Message> message = receive()) take(std::move(*message));
+        while (std::optional<Message> message = receive()) take(*message);
         if (has_stopped_them) {
             if (ended_ == size() - 1) return;
             continue;
@@ -58,7 +58,7 @@ void Leader::serve(const std::stop_token& stop) {
     }
 }
 
-void Leader::offer(std::vector<Part> parts) {
+void Leader::offer(const std::vector<Part>& parts) {
     const std::scoped_lock lock(mutex_);
     parts_.assign(parts.begin(), parts.end());
     is_offered_ = true;
@@ -90,8 +90,9 @@ std::vector<std::string> Leader::exchange(std::vector<std::string> warnings) {
 
 cli::Outcome Leader::end(cli::Outcome own) {
     if (const std::scoped_lock lock(mutex_);
-        own.status == cli::cancelled && failure_ && !cli::is_interrupted())
+        own.status == cli::cancelled && failure_ && !cli::is_interrupted()) {
         own = *failure_;
+    }
     server_.request_stop();
     server_.join();
     return own;

@@ -19,7 +19,7 @@ public:
     int size() const override { return place_.size; }
     int seat() const override { return place_.seat; }
     std::optional<Part> next(Progress& progress) override;
-    void offer(std::vector<Part> parts) override;
+    void offer(const std::vector<Part>& parts) override;
     std::vector<int> finished() const override;
     bool is_stopped() override;
     std::vector<std::string> exchange(std::vector<std::string> warnings) override;
@@ -35,7 +35,7 @@ private:
     };
 
     void serve(const std::stop_token& stop);
-    void take(Message message);
+    void take(const Message& message);
     static void note_ready(Rank& rank);
     std::optional<Part> hand_to(Rank& rank);
 

@@ -42,7 +42,7 @@ public:
 
     // These two are the leader's.
 
-    virtual void offer(std::vector<Part> /*parts*/) {}
+    virtual void offer(const std::vector<Part>& /*parts*/) {}
 
     /// How many parts each has finished.
     virtual std::vector<int> finished() const { return {}; }

@@ -148,8 +148,9 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     };
     const io::BandStack* const global = begin(options_->output, ranges_);
     for (const RasterOutput* const more :
-         {&options_->direct, &options_->diffuse, &options_->reflected})
+         {&options_->direct, &options_->diffuse, &options_->reflected}) {
         begin(*more, ranges_);
+    }
     begin(*sun_hours_, {Wavelengths{}});
 
     const auto [lowest, highest] = surroundings_.altitudes();

@@ -50,8 +50,9 @@ void for_each_pair(const Observers& observers, const Observers& targets, Progres
                        std::ranges::upper_bound(by_col, from.col + cols, {}, col_of))) {
             const Cell to = targets.point(target).cell;
             if (std::abs(to.row - from.row) > rows ||
-                (&observers == &targets && target == observer))
+                (&observers == &targets && target == observer)) {
                 continue;
+            }
             const GroundOffset ahead =
                 viewpoint.metric.offset(to.col - from.col, to.row - from.row);
             const GroundOffset back =

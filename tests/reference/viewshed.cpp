@@ -132,8 +132,9 @@ double Viewshed::area_along_rays(int directions) const {
         double last_sample = 0;
         for (const auto& [steps, z] : crossings) {
             if (std::abs(steps - std::round(steps)) > 1e-9 || steps < last_sample + 0.5 ||
-                steps * step > max_distance)
+                steps * step > max_distance) {
                 continue;
+            }
             last_sample = steps;
             const bool seen =
                 std::all_of(crossings.begin(), crossings.upper_bound(steps - 1 + 1e-9),
