@@ -1,7 +1,7 @@
-// Greedy siting, after Franklin and Vogt 2006: again and again, the candidate that adds most.
+// Greedy siting: again and again, the candidate that adds most.
 //
 // What a candidate adds can only shrink as others are picked. So an old figure is an upper bound,
-// and only those at the top need working out again (Minoux 1978). The picks are the plain method's.
+// and only those at the top need working out again. The picks are the plain method's.
 #pragma once
 
 #include <vector>

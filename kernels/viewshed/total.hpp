@@ -1,4 +1,4 @@
-// The total viewshed (Llobera 2003), from rays as in Tabik, Zapata and Romero 2013.
+// The total viewshed: the area that every cell sees, from rays.
 //
 // A ray has a sample at each row or column of its major axis. One that is seen stands for its ring
 // sector. The lines are exact, so the error is that of sampling: docs/observers.md states it.
