@@ -19,6 +19,7 @@ add_library(terracast_engine STATIC
     catalogue/parse.cpp
     catalogue/provenance.cpp
     catalogue/run.cpp
+    catalogue/run_checkpoint.cpp
     catalogue/splitter.cpp
     flow/barriers.cpp
     flow/flow.cpp
@@ -71,9 +72,11 @@ add_library(terracast_engine STATIC
     io/time_columns.cpp
     io/value_reader.cpp
     parts/checkpoint.cpp
+    parts/part_file.cpp
     parts/tiles.cpp
     risk/aircraft_types.cpp
     risk/airport.cpp
+    risk/census.cpp
     risk/departure.cpp
     risk/flight_path.cpp
     risk/fn_curves.cpp
@@ -139,6 +142,7 @@ add_library(terracast_engine STATIC
     viewshed/setting_fields.cpp
     viewshed/site_observers.cpp
     viewshed/total_viewshed.cpp
+    viewshed/viewpoint.cpp
     viewshed/viewshed.cpp
     viewshed/worth.cpp
 )
@@ -162,7 +166,8 @@ install(TARGETS terracast COMPONENT program)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3 COMPONENTS CXX)
 if(MPI_CXX_FOUND)
-    add_executable(terracast-mpi mpi/follower.cpp mpi/leader.cpp mpi/main.cpp mpi/post.cpp)
+    add_executable(terracast-mpi mpi/follower.cpp mpi/leader.cpp mpi/main.cpp mpi/post.cpp
+        mpi/rank.cpp)
     target_link_libraries(terracast-mpi PRIVATE terracast_cli MPI::MPI_CXX)
     install(TARGETS terracast-mpi COMPONENT program)
 endif()

@@ -3,6 +3,7 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
     automaton/examples_cpu.cpp
+    automaton/waking.cpp
     common/device_cpu.cpp
     common/grid.cpp
     common/maxima.cpp
@@ -31,7 +32,9 @@ add_library(terracast_kernels STATIC
     viewshed/r2_cpu.cpp
     viewshed/r3_cpu.cpp
     viewshed/scene.cpp
+    viewshed/sector.cpp
     viewshed/siting.cpp
+    viewshed/stage.cpp
     viewshed/tasks_cpu.cpp
     viewshed/total.cpp
     viewshed/viewshed.cpp

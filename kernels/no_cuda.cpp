@@ -24,8 +24,8 @@ std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refu
 
 void cuda::copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { refuse(); }
 
-void cuda::copy_rows(void* /*to*/, const void* /*from*/, std::size_t /*stride*/,
-                     std::size_t /*row_bytes*/, int /*rows*/) {
+void cuda::copy_rows(void* /*to*/, std::size_t /*to_stride*/, const void* /*from*/,
+                     std::size_t /*from_stride*/, std::size_t /*row_bytes*/, int /*rows*/) {
     refuse();
 }
 

@@ -32,11 +32,13 @@ add_executable(kernel_tests
     kernels/maxima_test.cpp
     kernels/risk_known_answers_test.cpp
     kernels/risk_reference_test.cpp
+    kernels/strips_test.cpp
     kernels/sunlight_test.cpp
     kernels/total_viewshed_test.cpp
     kernels/viewshed_known_answers_test.cpp
     kernels/viewshed_properties_test.cpp
     kernels/viewshed_reference_test.cpp
+    kernels/viewshed_sector_test.cpp
     reference/viewshed_test.cpp
 )
 

@@ -58,12 +58,14 @@ def slow_job(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def mountains(tmp_path_factory):
-    return split_jobs.write_mountains(tmp_path_factory.mktemp("mountains") / "dem.tif")
+    return split_jobs.write_inputs(tmp_path_factory.mktemp("mountains"))
 
 
 @pytest.fixture(scope="session", params=split_jobs.JOBS)
 def plain_run(request, mountains, tmp_path_factory):
-    """A tool's name, and the folder and the summary of its run in one piece."""
-    folder = tmp_path_factory.mktemp(request.param)
-    summary = terracast.run(request.param, split_jobs.job_in(folder, request.param, mountains))
-    return request.param, folder, summary
+    """A tool's run in one piece."""
+    tool, folder = request.param, tmp_path_factory.mktemp(request.param)
+    summary = terracast.run(tool, split_jobs.job_in(folder, tool, mountains), warn=print)
+    assert "parts" not in summary
+    figures = [figure.key for figure in terracast.tools()[tool].figures]
+    return split_jobs.PlainRun(tool, folder, summary, figures)

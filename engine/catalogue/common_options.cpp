@@ -43,8 +43,7 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
          bind::integer(options.threads, "", {1, 4096}), advanced},
         {"memory_limit", "Memory limit",
          "A job that needs more goes tile by tile, or is refused before it starts. By default, "
-         "three quarters of the "
-         "machine's memory.",
+         "three quarters of the free memory.",
          bind::integer(options.memory_limit, "MB", {1, 1e9}), advanced},
         {"creation_options", "Creation options",
          "GDAL's options for the output format, separated by commas, such as COMPRESS=ZSTD. "

@@ -13,7 +13,7 @@ namespace terracast {
 struct RunOptions {
     std::string device = "auto";      ///< Or "cpu", "cuda" or "cuda:N".
     std::optional<int> threads;       ///< All cores if not set.
-    std::optional<int> memory_limit;  ///< MB; three quarters of the machine's if not set.
+    std::optional<int> memory_limit;  ///< MB; three quarters of what is free if not set.
     std::vector<std::string> creation_options;
     bool overwrite = false;
     bool resume = false;  ///< Of the tools that declare it.

@@ -27,12 +27,12 @@ bool card_pays(const Workload& work, int threads) {
 
 }  // namespace
 
-DeviceChoice::DeviceChoice(const std::string& request, int seat) : seat_(seat) {
+DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) {
     const std::string name = lower_case(request);
     std::smatch card;
     if (std::regex_match(name, card, std::regex("cuda(?::([0-9]{1,4}))?"))) {
         device_.card = card[1].matched ? std::stoi(card[1]) : 0;
-        if (card[1].matched) seat_ = 0;
+        names_a_card_ = card[1].matched;
     } else if (name == "auto") {
         automatic_ = true;
     } else if (name != "cpu") {
@@ -42,11 +42,13 @@ DeviceChoice::DeviceChoice(const std::string& request, int seat) : seat_(seat) {
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
     if (automatic_ && card_pays(work, threads)) device_.card = 0;
-    needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes + work.more_on_card);
+    needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes) + work.more_on_card;
     if (!device_.card) return;
-    starting_ = std::async(std::launch::async, [named = *device_.card, seat = seat_] {
-        const int card = seat == 0 ? named : seat % static_cast<int>(cuda_cards().size());
-        return std::pair(card, start_card(card));
+    starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
+                                                shares_out = seat_.among > 1 && !names_a_card_] {
+        const int cards = shares_out ? static_cast<int>(cuda_cards().size()) : 1;
+        const int card = first + seat.number % cards;
+        return std::pair(card, start_card(card) / divide_up(seat.among, cards));
     });
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/errors.hpp"
+#include "engine/parts/team.hpp"
 #include "kernels/common/device.hpp"
 
 namespace terracast {
@@ -21,7 +22,7 @@ struct Workload {
 class DeviceChoice {
 public:
     /// Refuses text that names no device. Unless it names a card, seats share the cards out.
-    explicit DeviceChoice(const std::string& request, int seat = 0);
+    explicit DeviceChoice(const std::string& request, Seat seat = {});
 
     /// Starts a card in the background if one is wanted, so that it comes up during the reading.
     void prepare(const Workload& work, int threads);
@@ -29,16 +30,20 @@ public:
     /// Waits for the card. One that was asked for by name and cannot do the job is an InputError.
     Device settle(const Warn& warn);
 
-    /// On the card, once settled.
+    /// Its share of those on the card, once settled.
     std::size_t free_bytes() const { return free_bytes_; }
 
-    bool may_fall_back() const { return automatic_; }
+    /// To the CPU, after the card has failed in the work.
+    bool may_fall_back() const { return automatic_ && may_begin_again_; }
+    void forbid_fall_back() { may_begin_again_ = false; }
 
 private:
     bool automatic_ = false;
+    bool may_begin_again_ = true;
     Device device_;
     std::size_t needed_bytes_ = 0;
-    int seat_ = 0;
+    Seat seat_;
+    bool names_a_card_ = false;
     std::size_t free_bytes_ = 0;
     std::future<std::pair<int, std::size_t>> starting_;  ///< The card, and its free bytes.
 };

@@ -134,8 +134,10 @@ std::string summary_json(const Declaration& tool, const Summary& summary) {
                        {"compute", summary.seconds.compute},
                        {"write", summary.seconds.write}};
     if (const auto& parts = summary.parts) {
-        json["parts"] = {
-            {"all", parts->all}, {"resumed", parts->resumed}, {"by_rank", parts->by_rank}};
+        json["parts"] = {{"all", parts->all},
+                         {"resumed", parts->resumed},
+                         {"by_rank", parts->by_rank},
+                         {"strips", parts->strips}};
     }
     json["warnings"] = summary.warnings;
     return dumped(json);

@@ -25,7 +25,7 @@ Grid<float> grid_for(const Destination& output, Window shape) {
 Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
     : tool_(std::move(tool)),
       options_(&options),
-      device_(options.device, feedback.team != nullptr ? feedback.team->seat() : 0),
+      device_(options.device, feedback.team != nullptr ? feedback.team->seat() : Seat{}),
       progress_(std::move(feedback.progress)),
       tell_(std::move(feedback.warn)),
       warn_([this](const std::string& message) { tell(message); }),
@@ -34,6 +34,9 @@ Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
     const int cores = tbb::info::default_concurrency();
     threads_ = std::min(options.threads.value_or(cores), cores);
     arena_.initialize(threads_);
+    const int sharing = team_ != nullptr ? team_->seat().among : 1;
+    memory_limit_ = options.memory_limit ? static_cast<std::size_t>(*options.memory_limit)
+                                         : megabytes(io::free_memory() / 4 * 3 / sharing);
 }
 
 Run::~Run() = default;
@@ -62,11 +65,6 @@ void Run::mark(const Caveat& caveat) {
     warn_(caveat.text);
 }
 
-std::size_t Run::memory_limit() const {
-    return options_->memory_limit ? static_cast<std::size_t>(*options_->memory_limit)
-                                  : megabytes(io::usable_memory() / 4 * 3);
-}
-
 void Run::check_size(const Plan& plan) const {
     const std::size_t limit = memory_limit();
     const std::size_t needed = megabytes(plan.work.kernel_bytes + plan.returned_bytes);
@@ -93,12 +91,25 @@ void Run::check_size(const Plan& plan) const {
     }
 }
 
+void Run::open_checkpoint(const Plan& plan, Window whole) {
+    checkpoint_.emplace(tool_, plan.input_files, whole, options_->resume, !follows());
+    // Enough that no rank waits long for the last, and that a kill loses a minute of one thread.
+    const int ranks = team_ != nullptr ? team_->size() : 1;
+    const double minutes = std::min(plan.work.cpu_seconds / 60, 4096.0);
+    parts_wanted_ = std::max({32, plan.steps > 0 ? 0 : 16 * ranks, static_cast<int>(minutes)});
+}
+
 void Run::plan(const Plan& plan) {
     tiles_ = {plan.results, plan.results.cols, plan.results.rows};
     Workload work = plan.work;
-    if (plan.footprint) {
+    if (plan.footprint || plan.items > 0) {
         splitter_ = std::make_unique<Splitter>(*this, plan);
-        work.least_on_card = plan.footprint(least_tile(plan.results)).on_card();
+        if (plan.footprint)
+            work.least_on_card =
+                std::min(work.kernel_bytes, plan.footprint(least_tile(plan.results)).on_card());
+    } else if (plan.steps > 0) {
+        check_size(plan);
+        if (options_->resume) open_checkpoint(plan, batches_of(plan.steps, 1).whole);
     } else {
         if (follows()) throw ShareDone();
         if (options_->resume) {
@@ -161,9 +172,37 @@ void Run::compute(const std::function<void(Device, Progress&)>& step) {
         read_by, computed_by, [&] { on_device([&](Device device) { step(device, progress_); }); });
 }
 
-void Run::compute_in_parts(const PartReader& read) {
-    if (!splitter_) throw std::logic_error("The tool's plan has no footprint.");
-    summary_.seconds.compute += timed(read_by, computed_by, [&] { splitter_->compute(read); });
+Splitter& Run::splitter() {
+    if (!splitter_) throw std::logic_error("The tool's plan has no parts.");
+    return *splitter_;
+}
+
+bool Run::is_split() {
+    return splitter_ && (checkpoint_ || splitter_->parts().size() > 1 || !holds_whole_);
+}
+
+void Run::compute_in_parts(const PartReader& read, const TakeNote& take_note) {
+    summary_.seconds.compute +=
+        timed(read_by, computed_by, [&] { splitter().compute(read, take_note); });
+}
+
+void Run::compute_in_batches(const BatchStep& step, const TakeNote& take_note) {
+    compute_in_parts(
+        [&](Window batch, Progress& /*reading*/) -> PartStep {
+            return std::bind_front(std::cref(step), Span{batch.row, batch.end_row()});
+        },
+        take_note);
+}
+
+void Run::compute_in_strips(const std::function<void(Device, Progress&)>& step) {
+    // The others would not begin again with it.
+    if (team_ != nullptr && team_->size() > 1) device_.forbid_fall_back();
+    compute(step);
+    if (follows()) throw ShareDone();
+}
+
+void Run::conclude(const std::function<void(Progress&)>& step) {
+    summary_.seconds.compute += timed(computed_by, computed_by, [&] { step(progress_); });
 }
 
 void Run::compute_on_cpu(const std::function<void(Progress&)>& step) {
@@ -176,7 +215,7 @@ Summary Run::finish(const std::vector<Result>& results, std::map<std::string, do
     summary_.seconds.write = outputs().seconds() + timed(computed_by, 1, [&] {
                                  outputs().deliver(results, progress_, warn_, summary_);
                              });
-    if (splitter_) splitter_->forget();
+    if (checkpoint_) checkpoint_->forget();
     summary_.figures = std::move(figures);
     return std::move(summary_);
 }

@@ -9,33 +9,11 @@
 #include <thread>
 
 #include "engine/catalogue/common_options.hpp"
-#include "engine/catalogue/device_choice.hpp"
 #include "engine/catalogue/outputs.hpp"
-#include "engine/catalogue/tool.hpp"
-#include "engine/parts/tiles.hpp"
+#include "engine/catalogue/plan.hpp"
+#include "engine/catalogue/run_checkpoint.hpp"
 
 namespace terracast {
-
-/// What a tool will touch, as it knows once it has read the headers.
-struct Plan {
-    std::vector<std::string> input_files;
-    Window reach;  ///< The cells that it must hold to compute its results.
-    Window results;
-    std::int64_t bands = 1;
-    std::size_t returned_bytes = 0;  ///< On the host alone, as for results in memory.
-    Workload work;
-    std::string to_shrink;  ///< How a user can make the job smaller.
-    FootprintOf footprint;  ///< If it can be split, with Run::compute_in_parts().
-};
-
-/// Takes a band of a part's results. An output that is not wanted may be left out.
-using Put = std::function<void(const RasterOutput& output, int band, GridView<const float> cells)>;
-
-/// Computes a part, whose bands it puts in the same order as for any other.
-using PartStep = std::function<void(Device, Progress&, const Put&)>;
-
-/// Reads what a part of the results needs. It may run on another thread, during the step before.
-using PartReader = std::function<PartStep(Window part, Progress&)>;
 
 class Splitter;
 
@@ -64,7 +42,7 @@ public:
     const Declaration& tool() const { return tool_; }
 
     /// In MB.
-    std::size_t memory_limit() const;
+    std::size_t memory_limit() const { return memory_limit_; }
 
     /// For noticing a cancel between the steps.
     Progress& progress() { return progress_; }
@@ -77,6 +55,16 @@ public:
 
     /// What the plan lets the host hold at a time: all the results, or else tiles.
     Tiling tiles() const { return tiles_; }
+
+    /// Whether all that the job reaches fits. That may change once the card is known, before the
+    /// first part is read.
+    bool holds_whole() const { return holds_whole_; }
+
+    /// Waits for the card. If not, the tool may as well call compute().
+    bool is_split();
+
+    /// Null for a process that runs alone.
+    Peers* peers() const { return team_; }
 
     /// Whether this process only computes parts for another, which checks and writes.
     bool follows() const;
@@ -97,7 +85,16 @@ public:
     void compute(const std::function<void(Device, Progress&)>& step);
 
     /// Fills the rasters that were begun: at once, or by tiles, through a checkpoint or in a team.
-    void compute_in_parts(const PartReader& read);
+    void compute_in_parts(const PartReader& read, const TakeNote& take_note = {});
+
+    /// Likewise for the plan's items, whose results are all notes.
+    void compute_in_batches(const BatchStep& step, const TakeNote& take_note);
+
+    /// Every rank takes the step, and passes its automaton to Stages.
+    void compute_in_strips(const std::function<void(Device, Progress&)>& step);
+
+    /// Work on the CPU with what the parts gave.
+    void conclude(const std::function<void(Progress&)>& step);
 
     /// For a tool that has no kernel.
     void compute_on_cpu(const std::function<void(Progress&)>& step);
@@ -106,12 +103,15 @@ public:
 
 private:
     friend class Splitter;
+    friend class Stages;
 
     // Where the steps meet on the progress bar.
     static constexpr double read_by = 0.2;
     static constexpr double computed_by = 0.8;
 
     Outputs& outputs();
+    Splitter& splitter();
+    void open_checkpoint(const Plan& plan, Window whole);
     void tell(const std::string& message);
     void tell_what_waits();
     void on_device(const std::function<void(Device)>& step);
@@ -121,6 +121,7 @@ private:
     const RunOptions* options_;
     DeviceChoice device_;
     int threads_ = 1;
+    std::size_t memory_limit_ = 0;
     tbb::task_arena arena_;
     Progress progress_;
     Warn tell_;
@@ -131,6 +132,9 @@ private:
     std::vector<std::string> waiting_;  ///< The warnings of other threads.
     std::optional<Device> settled_;
     Tiling tiles_;
+    bool holds_whole_ = true;
+    int parts_wanted_ = 1;  ///< If there is a checkpoint.
+    std::optional<RunCheckpoint> checkpoint_;
     std::vector<std::pair<const RasterOutput*, io::BandStack*>> begun_;
     std::unique_ptr<Splitter> splitter_;
     std::optional<Outputs> outputs_;

@@ -4,31 +4,31 @@
 #include <numeric>
 #include <thread>
 
-#include "engine/catalogue/provenance.hpp"
 #include "engine/parts/read_ahead.hpp"
 
 namespace terracast {
 
 Splitter::Splitter(Run& run, Plan plan) : run_(&run), plan_(std::move(plan)) {
-    plan_tiles();
-    if (run.options_->resume || run.team_ != nullptr) open_checkpoint();
-}
-
-Splitter::~Splitter() {
-    if (!run_->options_->resume) forget();
-}
-
-void Splitter::forget() const {
-    if (checkpoint_ && !run_->follows()) checkpoint_->remove();
+    if (plan_.footprint) {
+        plan_tiles();
+    } else {
+        run.check_size(plan_);
+    }
+    if (!run.options_->resume && run.team_ == nullptr) return;
+    run.open_checkpoint(plan_, plan_.footprint ? plan_.results : batches_of(plan_.items, 1).whole);
+    if (const auto& resumed = run.checkpoint_.value().tiles(); resumed && !run.holds_whole_) {
+        check_resumed_tiles(*resumed);
+    }
 }
 
 void Splitter::plan_tiles() {
     const std::size_t limit = run_->memory_limit() * 1'000'000;
     room_.on_host = limit - std::min(limit, plan_.returned_bytes);
-    fits_whole_ = room_.holds({.reach = plan_.reach, .shared_bytes = plan_.work.kernel_bytes});
+    run_->holds_whole_ =
+        room_.holds({.reach = plan_.reach, .shared_bytes = plan_.work.kernel_bytes});
 
     Plan least = plan_;
-    if (const Footprint tile = plan_.footprint(least_tile(plan_.results)); !fits_whole_) {
+    if (const Footprint tile = plan_.footprint(least_tile(plan_.results)); !run_->holds_whole_) {
         least.reach = tile.reach;
         least.work.kernel_bytes = std::min(tile.on_host(), plan_.work.kernel_bytes);
         run_->tiles_ = tiles_within(room_, plan_.results, plan_.footprint);
@@ -36,149 +36,171 @@ void Splitter::plan_tiles() {
     run_->check_size(least);
 }
 
-void Splitter::open_checkpoint() {
-    const bool resume = run_->options_->resume;
-    std::filesystem::path beside;
-    for (const Parameter& parameter : run_->tool_.parameters) {
-        const std::string value = to_text(parameter.value.get());
-        if (value == in_memory_text ||
-            (parameter.value.output != nullptr && value.starts_with("/vsi"))) {
-            throw InputError(
-                "A checkpoint needs files on a disk, and `{}` is none. Give it a path, or switch "
-                "`resume` off.",
-                parameter.key);
-        }
-        if (parameter.value.output != nullptr && beside.empty()) beside = value;
-    }
-    const std::string name = beside.filename().string();
-    const Checkpoint checkpoint(
-        beside.replace_filename(resume ? name + ".checkpoint" : ".terracast-parts-" + name));
-    if (!run_->follows()) {
-        fingerprint_ = fingerprint_of(run_->tool_, plan_.input_files);
-        if (resume) resumed_tiles_ = checkpoint.tiles_of(fingerprint_, plan_.results);
-    }
-    if (resumed_tiles_ && !fits_whole_ && !room_.holds(plan_.footprint((*resumed_tiles_)[0]))) {
-        throw InputError(
-            "The parts of the checkpoint '{}' need {} MB of memory. Raise `memory_limit`, or "
-            "delete it.",
-            checkpoint.folder().string(),
-            megabytes(plan_.footprint((*resumed_tiles_)[0]).on_host()));
-    }
-    checkpoint_ = checkpoint;
+void Splitter::check_resumed_tiles(Tiling tiles) const {
+    const Footprint tile = plan_.footprint(tiles[0]);
+    if (room_.holds(tile)) return;
+    throw InputError(
+        "The parts of the checkpoint need {} MB of memory. Raise `memory_limit`, or delete it.",
+        megabytes(tile.on_host() + plan_.returned_bytes));
 }
 
-Tiling Splitter::tiles_for(Device device) const {
-    if (resumed_tiles_) return *resumed_tiles_;
+Tiling Splitter::tiles_for(Device device) {
     Room room = room_;
-    // Ranks may share the card, and the driver wants some too.
-    if (device.card) room.on_card = run_->device_.free_bytes() / 4 * 3;
-    if (!checkpoint_) {
-        return fits_whole_ && plan_.work.kernel_bytes <= room.on_card
-                   ? run_->tiles_
-                   : tiles_within(room, plan_.results, plan_.footprint);
+    if (device.card) {
+        const std::size_t usable =
+            run_->device_.free_bytes() / 4 * 3;  // The driver wants some too.
+        room.on_card = usable - std::min(usable, plan_.work.more_on_card);
     }
-    // Enough that no rank waits long for the last, and that a kill loses a minute of one thread.
-    const int ranks = run_->team_ != nullptr ? run_->team_->size() : 1;
-    const double minutes = std::min(plan_.work.cpu_seconds / 60, 4096.0);
-    return thinned(tiles_within(room, plan_.results, plan_.footprint),
-                   std::max({32, 16 * ranks, static_cast<int>(minutes)}));
+    if (plan_.work.kernel_bytes > room.on_card) run_->holds_whole_ = false;
+    if (run_->holds_whole_ && !run_->checkpoint_) return run_->tiles_;
+    return thinned(tiles_within(room, plan_.results, plan_.footprint), run_->parts_wanted_);
 }
 
-std::vector<Part> Splitter::parts_left(Tiling tiles) {
-    if (checkpoint_ && !resumed_tiles_) checkpoint_->begin(fingerprint_, tiles);
-    std::vector<Part> parts;
-    for (int number = 0; number < tiles.size(); ++number) {
-        const Part part{number, tiles[number]};
-        if (!checkpoint_ || !checkpoint_->has(part)) parts.push_back(part);
+/// Each has an item for every thread, unless that would leave a rank without any.
+Tiling Splitter::batches() const {
+    const int ranks = run_->team_ != nullptr ? run_->team_->size() : 1;
+    return batches_of(plan_.items,
+                      std::min(run_->parts_wanted_, std::max(ranks, plan_.items / run_->threads_)));
+}
+
+Tiling Splitter::parts() {
+    if (parts_) return *parts_;
+    Tiling found;
+    run_->on_device(
+        [&](Device device) { found = plan_.footprint ? tiles_for(device) : batches(); });
+    return parts_.emplace(run_->checkpoint_ ? run_->checkpoint_->tiles().value_or(found) : found);
+}
+
+std::vector<Part> Splitter::parts_left() {
+    const Tiling all = parts();
+    std::optional<RunCheckpoint>& checkpoint = run_->checkpoint_;
+    const bool is_resumed = checkpoint && checkpoint->tiles();
+    if (checkpoint) checkpoint->begin_unless_begun(all);
+    std::vector<Part> left;
+    for (int number = 0; number < all.size(); ++number) {
+        if (!checkpoint || !is_resumed || !checkpoint->has(number))
+            left.push_back({number, all[number]});
     }
-    parts_ = {tiles.size(), tiles.size() - static_cast<int>(parts.size())};
-    return parts;
+    counts_ = {all.size(), all.size() - static_cast<int>(left.size())};
+    return left;
 }
 
 int Splitter::finished() const {
-    if (run_->team_ == nullptr) return parts_.resumed + finished_here_;
+    if (run_->team_ == nullptr) return counts_.resumed + finished_here_;
     const std::vector<int> by_rank = run_->team_->finished();
-    return std::reduce(by_rank.begin(), by_rank.end(), parts_.resumed);
+    return std::reduce(by_rank.begin(), by_rank.end(), counts_.resumed);
 }
 
 void Splitter::enter_next_stage() {
     const auto share_at = [&](int parts) {
         return std::lerp(Run::read_by, Run::computed_by,
-                         std::min(1.0, static_cast<double>(parts) / std::max(parts_.all, 1)));
+                         std::min(1.0, static_cast<double>(parts) / std::max(counts_.all, 1)));
     };
     const int done = finished();
     run_->progress_.enter_stage(share_at(done), share_at(done + 1));
 }
 
-void Splitter::hand_over(PieceLabel label, Window part, GridView<const float> cells) const {
-    run_->begun_.at(label.output)
-        .second->put(label.band, plan_.results.local(part), cells, run_->progress_);
+void Splitter::hand_over(PieceLabel label, Window tile, PieceCells cells) const {
+    io::BandStack& stack = *run_->begun_.at(label.output).second;
+    std::visit(
+        [&](auto grid) { stack.put(label.band, plan_.results.local(tile), grid, run_->progress_); },
+        cells);
+}
+
+Put Splitter::put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
+                       std::function<void(Packet)> note) const {
+    return {[piece, &begun = run_->begun_](const RasterOutput& output, int band, PieceCells cells) {
+                const auto found =
+                    std::ranges::find(begun, &output, [](const auto& each) { return each.first; });
+                if (found != begun.end())
+                    piece({static_cast<int>(found - begun.begin()), band}, cells);
+            },
+            std::move(note)};
 }
 
 void Splitter::compute(const Part& part, const PartStep& step) {
+    int notes_taken = 0;  // A card that fails may have given some.
     run_->on_device([&](Device device) {
-        const auto compute_into = [&](const auto& take) {
-            enter_next_stage();
-            step(device, run_->progress_,
-                 [&](const RasterOutput& output, int band, GridView<const float> cells) {
-                     const auto& begun = run_->begun_;
-                     const auto found = std::ranges::find(
-                         begun, &output, [](const auto& each) { return each.first; });
-                     if (found != begun.end()) {
-                         take(PieceLabel{static_cast<int>(found - begun.begin()), band}, cells);
-                     }
-                 });
-        };
-        if (checkpoint_) {
-            checkpoint_->keep(part, [&](PartFile& file) {
-                compute_into(std::bind_front(&PartFile::write, &file));
+        enter_next_stage();
+        if (run_->checkpoint_) {
+            run_->checkpoint_->keep(part.number, [&](PartFile& file) {
+                const auto write = [&](PieceLabel label, PieceCells cells) {
+                    std::visit([&](auto grid) { file.write(label, std::as_bytes(grid.cells())); },
+                               cells);
+                };
+                step(device, run_->progress_,
+                     put_with(write, [&](const Packet& note) { file.write(note); }));
             });
-        } else {
-            compute_into([&](PieceLabel label, GridView<const float> cells) {
-                hand_over(label, part.cells, cells);
-            });
+            return;
         }
+        int notes = 0;
+        step(device, run_->progress_,
+             put_with(
+                 [&](PieceLabel label, PieceCells cells) { hand_over(label, part.cells, cells); },
+                 [&](Packet note) {
+                     if (notes++ < notes_taken) return;
+                     ++notes_taken;
+                     take_note_(note);
+                 }));
     });
     ++finished_here_;
     run_->tell_what_waits();
 }
 
-void Splitter::compute(const PartReader& read) {
-    Progress& progress = run_->progress_;
-    const auto read_now = [&](const Part& part) {
-        Progress uncounted([&](double) { return progress.poll(), true; });
-        return read(part.cells, uncounted);
-    };
-    Tiling tiles;
-    run_->on_device([&](Device device) { tiles = tiles_for(device); });
-    const std::vector<Part> parts = run_->follows() ? std::vector<Part>{} : parts_left(tiles);
+PartStep Splitter::read_now(const PartReader& read, const Part& part) const {
+    Progress uncounted([&](double) { return run_->progress_.poll(), true; });
+    return read(part.cells, uncounted);
+}
 
-    if (Team* const team = run_->team_) {
-        // Nothing is read ahead: a slow rank would hold a second part back from the others.
-        team->offer(parts);
-        while (const std::optional<Part> part = team->next(progress)) {
-            compute(*part, read_now(*part));
-        }
-        if (run_->follows()) throw ShareDone();
-        for (; finished() < parts_.all; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
-            enter_next_stage();
-        }
-        parts_.by_rank = team->finished();
-    } else {
-        ReadAhead<PartStep> ahead(run_->threads_);
-        for (std::size_t index = 0; index < parts.size(); ++index) {
-            const PartStep step = index == 0 ? read_now(parts[0]) : ahead.take(progress);
-            if (index + 1 < parts.size()) {
-                ahead.start(std::bind_front(read, parts[index + 1].cells));
-            }
-            compute(parts[index], step);
+void Splitter::compute_alone(const PartReader& read) {
+    const std::vector<Part> left = parts_left();
+    ReadAhead<PartStep> ahead(run_->threads_);
+    for (std::size_t index = 0; index < left.size(); ++index) {
+        const PartStep step = index == 0 ? read_now(read, left[0]) : ahead.take(run_->progress_);
+        if (index + 1 < left.size()) ahead.start(std::bind_front(read, left[index + 1].cells));
+        compute(left[index], step);
+    }
+}
+
+/// Nothing is read ahead: a slow rank would hold a second part back from the others.
+void Splitter::compute_in_team(Team& team, const PartReader& read) {
+    parts();
+    if (team.leads()) team.offer(parts_left());
+    while (const std::optional<Part> part = team.next(run_->progress_)) {
+        run_->checkpoint_.value().join();
+        compute(*part, read_now(read, *part));
+    }
+    if (!team.leads()) throw ShareDone();
+    for (; finished() < counts_.all; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+        enter_next_stage();
+    }
+    counts_.by_rank = team.finished();
+}
+
+void Splitter::gather(const Checkpoint& checkpoint) {
+    Progress& progress = run_->progress_;
+    progress.enter_stage(Run::computed_by, Run::computed_by);
+    for (int part = 0; take_note_ && part < counts_.all; ++part) {
+        PartFile file = checkpoint.open(part);
+        while (std::optional<Packet> note = file.read_note()) {
+            take_note_(*note);
+            progress.poll();
         }
     }
+    if (plan_.footprint && !run_->begun_.empty()) {
+        checkpoint.assemble(parts(), progress, std::bind_front(&Splitter::hand_over, this));
+    }
+}
 
-    if (parts_.all > 1 || checkpoint_) run_->summary_.parts = parts_;
-    if (!checkpoint_) return;
-    progress.enter_stage(Run::computed_by, Run::computed_by);
-    checkpoint_->assemble(tiles, progress, std::bind_front(&Splitter::hand_over, this));
+void Splitter::compute(const PartReader& read, const TakeNote& take_note) {
+    take_note_ = take_note;
+    if (run_->team_ != nullptr) {
+        compute_in_team(*run_->team_, read);
+    } else {
+        compute_alone(read);
+    }
+    if (counts_.all > 1 || run_->checkpoint_) run_->summary_.parts = counts_;
+    if (run_->checkpoint_) gather(*run_->checkpoint_);
 }
 
 }  // namespace terracast

@@ -1,46 +1,43 @@
-// Computes a run's rasters part by part. docs/scaling.md tells users how.
+// Computes a run part by part. docs/scaling.md tells users how.
 #pragma once
 
 #include "engine/catalogue/run.hpp"
-#include "engine/parts/checkpoint.hpp"
 
 namespace terracast {
 
 class Splitter {
 public:
-    /// Refuses a job whose least tile is too large, and a checkpoint of another run.
+    /// Refuses a job whose least part is too large, and a checkpoint of another run.
     Splitter(Run& run, Plan plan);
-    Splitter(const Splitter&) = delete;
-    Splitter& operator=(const Splitter&) = delete;
-    Splitter(Splitter&&) = delete;
-    Splitter& operator=(Splitter&&) = delete;
 
-    /// Only a checkpoint that the user asked for outlasts a failure.
-    ~Splitter();
+    /// Waits for the card, whose memory may set their size.
+    Tiling parts();
 
-    void compute(const PartReader& read);
-
-    /// Removes the checkpoint, once the outputs are in place.
-    void forget() const;
+    void compute(const PartReader& read, const TakeNote& take_note);
 
 private:
     void plan_tiles();
-    void open_checkpoint();
-    Tiling tiles_for(Device device) const;
-    std::vector<Part> parts_left(Tiling tiles);
+    void check_resumed_tiles(Tiling tiles) const;
+    Tiling tiles_for(Device device);
+    Tiling batches() const;
+    std::vector<Part> parts_left();
+    void compute_in_team(Team& team, const PartReader& read);
+    void compute_alone(const PartReader& read);
+    PartStep read_now(const PartReader& read, const Part& part) const;
     void compute(const Part& part, const PartStep& step);
+    Put put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
+                 std::function<void(Packet)> note) const;
+    void gather(const Checkpoint& checkpoint);
+    void hand_over(PieceLabel label, Window tile, PieceCells cells) const;
     void enter_next_stage();
     int finished() const;
-    void hand_over(PieceLabel label, Window part, GridView<const float> cells) const;
 
     Run* run_;
     Plan plan_;
     Room room_;
-    bool fits_whole_ = false;
-    Fingerprint fingerprint_;
-    std::optional<Checkpoint> checkpoint_;
-    std::optional<Tiling> resumed_tiles_;
-    Summary::Parts parts_;
+    std::optional<Tiling> parts_;
+    TakeNote take_note_;
+    Summary::Parts counts_;
     int finished_here_ = 0;
 };
 

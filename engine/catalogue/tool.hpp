@@ -60,6 +60,7 @@ struct Summary {
         int all = 0;
         int resumed = 0;
         std::vector<int> by_rank;
+        int strips = 1;  ///< Of an automaton, whose parts are stages of steps.
     };
 
     std::string device;

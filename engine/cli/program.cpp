@@ -50,7 +50,8 @@ void print_summary(const Declaration& tool, const Summary& summary) {
                  summary.seconds.read, summary.seconds.compute, summary.seconds.write);
     if (const auto& parts = summary.parts) {
         fmt::println(
-            "In {} parts{}{}", parts->all,
+            "In {} part{}{}{}{}", parts->all, parts->all == 1 ? "" : "s",
+            parts->strips > 1 ? fmt::format(" of {} strips", parts->strips) : "",
             parts->resumed > 0 ? fmt::format(", of which {} were resumed", parts->resumed) : "",
             parts->by_rank.empty() ? ""
                                    : fmt::format("; by rank: {}", fmt::join(parts->by_rank, ", ")));

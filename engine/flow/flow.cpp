@@ -1,6 +1,9 @@
 #include "engine/flow/flow.hpp"
 
+#include <numeric>
+
 #include "engine/catalogue/bindings.hpp"
+#include "engine/catalogue/stages.hpp"
 #include "engine/flow/snapshots.hpp"
 #include "engine/io/contour.hpp"
 #include "resources/styles.hpp"
@@ -11,6 +14,10 @@ namespace {
 
 using kernels::Sciddica;
 
+double sum_of(const Grid<double>& values) {
+    return std::accumulate(values.view().cells().begin(), values.view().cells().end(), 0.0);
+}
+
 /// 1 where the peak is above the threshold.
 Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
     Grid<std::uint8_t> covered(peak.cols(), peak.rows());
@@ -19,8 +26,26 @@ Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
     return covered;
 }
 
-Grid<double> arrivals_of(const kernels::Flow& flow, const Grid<std::uint8_t>& covered) {
-    Grid<double> steps = flow.values(Sciddica::arrival);
+/// How a flow ended, on the cells that it reached. Only the leader of a team has the grids.
+struct Deposit {
+    Deposit(const kernels::SharedFlow& flow, bool with_arrivals, Progress& progress)
+        : reached(flow.woken_cells(progress)),
+          rest(flow.rest()),
+          lost(sum_of(flow.values(Sciddica::lost, reached, progress))),
+          thickness(flow.values(Sciddica::thickness, reached, progress)),
+          peak(flow.values(Sciddica::peak, reached, progress)),
+          arrival(with_arrivals ? flow.values(Sciddica::arrival, reached, progress)
+                                : Grid<double>()) {}
+
+    Window reached;
+    std::optional<int> rest;
+    double lost;
+    Grid<double> thickness;
+    Grid<double> peak;
+    Grid<double> arrival;
+};
+
+Grid<double> arrivals_of(Grid<double> steps, const Grid<std::uint8_t>& covered) {
     std::ranges::transform(
         steps.view().cells(), covered.view().cells(), steps.view().data,
         [](double step, int is_covered) { return is_covered != 0 ? step : std::nan(""); });
@@ -97,44 +122,46 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
 
     std::map<std::string, double> figures;
     Features footprint;
-    run.compute([&](Device device, Progress& progress) {
-        progress.expect(std::int64_t{options.steps} * (options.snapshots ? 2 : 1));
-        const kernels::FlowRule rule = hillside.rule_for(hillside.usual_setting());
-        kernels::Flows flows(hillside.ground(), 1, device);
-        flows.start({&rule, 1}, progress);
-        flows.advance_to(options.steps, progress);
-
-        const kernels::Flow end = flows[0];
-        const Window reached = end.reached();
-        const Grid<double> peak = end.values(Sciddica::peak);
+    const auto deliver = [&](Deposit end, Progress& progress) {
+        const Window reached = end.reached;
+        const Grid<double>& peak = end.peak;
         const Grid<std::uint8_t> covered = covered_cells(peak, options.threshold);
         const auto put = [&]<class T>(io::BandStack* band, const Grid<double>& values,
                                       T elsewhere) {
             const Grid<T> cells = hillside.result(values.view(), reached, elsewhere);
             band->put(0, cells.view(), progress);
         };
-        put(final_band, end.values(Sciddica::thickness), 0.0);
+        put(final_band, end.thickness, 0.0);
         if (peak_band != nullptr) put(peak_band, peak, 0.0);
-        if (arrival_band != nullptr) put(arrival_band, arrivals_of(end, covered), nodata);
+        if (arrival_band != nullptr)
+            put(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
 
-        const int last_step = end.rest().value_or(options.steps);
         const double area = static_cast<double>(std::ranges::count(covered.view().cells(), 1)) *
                             hillside.cell_area();
         figures = {{"volume_released", hillside.volume()},
-                   {"volume_remaining", end.sum(Sciddica::thickness) * hillside.cell_area()},
-                   {"volume_lost", end.sum(Sciddica::lost) * hillside.cell_area()},
-                   {"steps_taken", last_step},
-                   {"at_rest", end.rest() ? 1 : 0},
+                   {"volume_remaining", sum_of(end.thickness) * hillside.cell_area()},
+                   {"volume_lost", end.lost * hillside.cell_area()},
+                   {"steps_taken", end.rest.value_or(options.steps)},
+                   {"at_rest", end.rest ? 1 : 0},
                    {"footprint_m2", area}};
-        hillside.warn_of(end.rest() ? 0 : 1,
+        hillside.warn_of(end.rest ? 0 : 1,
                          hillside.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0,
                          1);
         if (options.footprint) {
             footprint = footprint_of(covered, hillside.grid().part(reached), area,
                                      options.threshold, progress);
         }
+    };
+    run.compute_in_strips([&](Device device, Progress& progress) {
+        progress.expect(std::int64_t{options.steps} * (options.snapshots ? 2 : 1));
+        kernels::SharedFlow shared(hillside.ground(), device, run.peers());
+        shared.start(hillside.rule_for(hillside.usual_setting()), progress);
+        Stages::take(run, shared, options.steps, progress);
+        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress); !run.follows())
+            deliver(std::move(end), progress);
         if (options.snapshots) {
-            slide::take_snapshots(run, options, hillside, flows, last_step, progress);
+            slide::take_snapshots(run, options, hillside, shared,
+                                  shared.rest().value_or(options.steps), progress);
         }
     });
     return run.finish({{options.footprint, footprint}}, figures);

@@ -127,11 +127,7 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
     });
 
     slide::Scores scores(observed.view(), options.threshold);
-    run.compute([&](Device device, Progress& progress) {
-        scores = {observed.view(), options.threshold};
-        trials.run(hillside, options, device, progress,
-                   std::bind_front(&slide::Scores::add, &scores));
-    });
+    trials.compute(run, hillside, std::bind_front(&slide::Scores::add, &scores));
     const slide::Setting best = trials.settings().at(scores.best());
     if (scores.best_score() == 0) {
         run.warn()(

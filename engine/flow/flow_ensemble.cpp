@@ -104,16 +104,13 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
 
     const Window all = hillside.grid().window();
     double reached_cells = 0;
-    run.compute([&](Device device, Progress& progress) {
-        Grid<double> shares(all.cols, all.rows, 0);
-        slide::PeakSamples samples(all, run.memory_limit());
-        members.run(hillside, options, device, progress,
-                    [&](GridView<const double> peak, Window reached) {
-                        for_each_cell(peak, reached, [&](Cell cell, double value) {
-                            shares[cell] += value > options.threshold ? 1 : 0;
-                        });
-                        if (thickness != nullptr) samples.add(peak, reached);
-                    });
+    Grid<double> shares(all.cols, all.rows, 0);
+    slide::PeakSamples samples(all, run.memory_limit());
+    members.compute(run, hillside, [&](std::span<const slide::WetCell> wet) {
+        for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
+        if (thickness != nullptr) samples.add(wet);
+    });
+    run.conclude([&](Progress& progress) {
         reached_cells =
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;

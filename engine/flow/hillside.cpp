@@ -67,22 +67,33 @@ void Hillside::plan(Needs needs) {
         std::ranges::copy(more, std::back_inserter(needs.files));
     }
     const Window cells = grid().window();
+    const int runs = needs.runs.value_or(1);
+    Window held = cells;
+    if (!needs.runs) {
+        const kernels::StripLayout strips = kernels::SharedFlow::layout_for(cells, run_->peers());
+        const int rank = run_->peers() != nullptr ? run_->peers()->rank() : 0;
+        if (rank >= strips.count()) throw ShareDone();
+        held = strips.held(rank);
+    }
     const auto state_on = [&](Device device) {
-        return kernels::Flows::bytes_per_run(cells) *
-               kernels::Flows::batch_size(cells, needs.runs, device);
+        return kernels::Flows::bytes_per_run(held) * kernels::Flows::batch_size(held, runs, device);
     };
-    // The ground's three grids, and as many for results on their way out.
-    const std::size_t grids = 6 * sizeof(double) * cells.size();
+    const std::size_t kept =
+        options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells) : 0;
+    // The ground's three grids, and those of the results on their way out.
+    const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const double flows_like_tessina = std::max(1.0, static_cast<double>(cells.size()) / 1e6);
     run_->plan({.input_files = std::move(needs.files),
                 .reach = cells,
                 .results = results_,
                 .bands = needs.bands,
-                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands,
+                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
                 .work = {grids + state_on({}),
-                         seconds_per_step * flows_like_tessina * options_->steps * needs.runs,
+                         seconds_per_step * flows_like_tessina * options_->steps * runs,
                          state_on({0}) - std::min(state_on({0}), state_on({}))},
-                .to_shrink = needs.to_shrink + "cut the DEM down to the valley"});
+                .to_shrink = needs.to_shrink + "cut the DEM down to the valley",
+                .items = needs.runs.value_or(0),
+                .steps = needs.runs ? 0 : options_->steps});
     run_->read([&](Progress& progress) {
         surface_ = dem_.read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);
@@ -94,7 +105,7 @@ void Hillside::plan(Needs needs) {
 void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
     const auto plain = static_cast<float>(options_->friction_angle);
     const Grid<float> angles =
-        io::read_aligned(reader, grid(), {.value = plain}, progress, [](const std::string&) {});
+        io::read_aligned(reader, grid(), grid().window(), {.value = plain}, progress);
     if (std::ranges::all_of(angles.view().cells(), [](float angle) { return std::isnan(angle); })) {
         throw InputError("`friction_raster` has no value within {}. Check its CRS.",
                          grid().describe());

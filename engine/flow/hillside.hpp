@@ -22,6 +22,7 @@ public:
     /// Reads the headers. The run and the options must outlive it.
     Hillside(Run& run, const SlideOptions& options);
 
+    const SlideOptions& options() const { return *options_; }
     const io::HeightReader& dem() const { return dem_; }
     const Georeference& grid() const { return dem_.georeference(); }
     Window results() const { return results_; }
@@ -29,7 +30,7 @@ public:
 
     struct Needs {
         std::vector<std::string> files;
-        int runs = 1;
+        std::optional<int> runs;  ///< Or else one, which ranks share by strips.
         std::int64_t bands = 1;
         std::int64_t returned_bands = 0;
         std::string to_shrink;

@@ -94,7 +94,8 @@ Parameters with_slide_parameters(SlideOptions& options, Parameters own) {
         {"depth", "Depth", "For all of the source, in place of its own values.",
          bind::number(options.depth, "m", {0.001, 1000})},
     };
-    for (auto part : {std::move(own), rule_parameters(options)}) {
+    for (auto part :
+         {std::move(own), rule_parameters(options), Parameters{resume_parameter(options)}}) {
         std::ranges::move(part, std::back_inserter(all));
     }
     return with_dem_parameters(options, std::move(all));

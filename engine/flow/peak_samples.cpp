@@ -7,17 +7,16 @@
 
 namespace terracast::slide {
 
-void PeakSamples::add(GridView<const double> peak, Window reached) {
+void PeakSamples::add(std::span<const WetCell> wet) {
     if (members_++ == 0) list_of_ = {grid_.cols, grid_.rows, 0};
-    for_each_cell(peak, reached, [&](Cell cell, double thickness) {
-        if (thickness == 0) return;
+    for (const auto& [cell, thickness] : wet) {
         if (list_of_[cell] == 0) {
             lists_.emplace_back();
             list_of_[cell] = static_cast<int>(lists_.size());
         }
         lists_[list_of_[cell] - 1].push_back(static_cast<float>(thickness));
         ++count_;
-    });
+    }
     // A list that grows may hold twice its size.
     if (megabytes(2 * sizeof(float) * count_) <= most_megabytes_) return;
     throw InputError(

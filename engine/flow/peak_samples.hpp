@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/common/grid.hpp"
+#include "engine/flow/wet_cell.hpp"
 #include "kernels/common/progress.hpp"
 
 namespace terracast::slide {
@@ -14,7 +14,7 @@ public:
         : grid_(grid), most_megabytes_(most_megabytes) {}
 
     /// One member's. Outgrowing the memory is an InputError.
-    void add(GridView<const double> peak, Window reached);
+    void add(std::span<const WetCell> wet);
 
     /// Interpolated linearly between the members' values in order.
     Grid<float> percentile(double percent, Progress& progress);

@@ -15,11 +15,11 @@ Scores::Scores(GridView<const float> observed, double threshold)
       threshold_(threshold),
       observed_cells_(static_cast<int>(std::ranges::count(observed.cells(), 1))) {}
 
-void Scores::add(GridView<const double> peak, Window reached) {
+void Scores::add(std::span<const WetCell> wet) {
     std::vector<Cell> covered;
-    for_each_cell(peak, reached, [&](Cell cell, double thickness) {
-        if (thickness > threshold_) covered.push_back(cell);
-    });
+    for (const auto& [cell, peak] : wet) {
+        if (peak > threshold_) covered.push_back(cell);
+    }
     const auto hits = static_cast<int>(
         std::ranges::count(covered, 1, [&](Cell cell) { return observed_[cell]; }));
     hits_.push_back(hits);

@@ -1,8 +1,8 @@
 // How well simulated footprints match an observed one.
 #pragma once
 
+#include "engine/flow/wet_cell.hpp"
 #include "engine/io/table.hpp"
-#include "kernels/common/grid.hpp"
 
 namespace terracast::slide {
 
@@ -11,7 +11,7 @@ public:
     /// `observed` is 1 or 0. A run covers the cells whose peak is above the threshold.
     Scores(GridView<const float> observed, double threshold);
 
-    void add(GridView<const double> peak, Window reached);
+    void add(std::span<const WetCell> wet);
 
     /// The first of the highest.
     std::size_t best() const { return best_; }

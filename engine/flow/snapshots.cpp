@@ -25,7 +25,7 @@ int snapshot_count(const FlowOptions& options, int steps) {
 }
 
 void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
-                    kernels::Flows& flows, int last_step, Progress& progress) {
+                    kernels::SharedFlow& flow, int last_step, Progress& progress) {
     const auto step_of = [&](int frame) {
         return std::min(frame * interval_of(options, last_step), last_step);
     };
@@ -34,17 +34,17 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
         label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
         ++frame;
     }
-    io::BandStack& bands =
-        *run.begin(options.snapshots, hillside.grid().part(hillside.results()), labels);
+    io::BandStack* const bands =
+        run.begin(options.snapshots, hillside.grid().part(hillside.results()), labels);
 
-    const kernels::FlowRule rule = hillside.rule_for(hillside.usual_setting());
-    flows.start({&rule, 1}, progress);
+    flow.start(hillside.rule_for(hillside.usual_setting()), progress);
     for (int frame = 0; frame < std::ssize(labels); ++frame) {
-        flows.advance_to(step_of(frame), progress);
-        const kernels::Flow now = flows[0];
-        const Grid<float> cells =
-            hillside.result<float>(now.values(kernels::Sciddica::thickness).view(), now.reached());
-        bands.put(frame, cells.view(), progress);
+        flow.advance_to(step_of(frame), progress);
+        const Window reached = flow.woken_cells(progress);
+        const Grid<double> thickness = flow.values(kernels::Sciddica::thickness, reached, progress);
+        if (run.follows()) continue;
+        const Grid<float> cells = hillside.result<float>(thickness.view(), reached);
+        bands->put(frame, cells.view(), progress);
     }
 }
 

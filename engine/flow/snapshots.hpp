@@ -11,6 +11,6 @@ int snapshot_count(const FlowOptions& options, int steps);
 
 /// Runs the flow again, now that its last step is known. Progress counts its steps.
 void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
-                    kernels::Flows& flows, int last_step, Progress& progress);
+                    kernels::SharedFlow& flow, int last_step, Progress& progress);
 
 }  // namespace terracast::slide

@@ -21,50 +21,59 @@ void check_friction(const std::vector<double>& range, const RasterInput& raster)
         "`friction_range` and `friction_raster` both set the friction. Give one of them.");
 }
 
-void Trials::run(const Hillside& hillside, const SlideOptions& options, Device device,
-                 Progress& progress, const Take& take) {
-    *this = Trials(std::move(settings_));  // A failed card may have left some.
-    std::vector<kernels::FlowRule> rules(settings_.size());
-    std::ranges::transform(settings_, rules.begin(),
-                           [&](Setting setting) { return hillside.rule_for(setting); });
-
-    int touching = 0;
-    auto rule = rules.begin();
-    progress.expect(std::ssize(rules) * options.steps);
-    for_each_flow(
-        hillside.ground(), rules, options.steps, device, progress, [&](const kernels::Flow& flow) {
-            const Grid<double> peak = flow.values(kernels::Sciddica::peak);
-            const bool touches =
-                hillside.touches_boundary(peak.view(), flow.reached(), rule++->adherence);
-            touching += touches ? 1 : 0;
-            const auto covered = std::ranges::count_if(peak.view().cells(), [&](double thickness) {
-                return thickness > options.threshold;
-            });
-            steps_.push_back(flow.rest().value_or(options.steps));
-            at_rest_.push_back(flow.rest() ? 1 : 0);
-            footprints_.push_back(static_cast<double>(covered) * hillside.cell_area());
-            lost_.push_back(touches ? flow.sum(kernels::Sciddica::lost) * hillside.cell_area() : 0);
-            take(peak.view(), flow.reached());
-        });
-    const int runs = static_cast<int>(rules.size());
-    hillside.warn_of(runs - at_rest(), touching, runs);
+Packet Trials::note_on(const kernels::Flow& flow, double adherence, const Hillside& hillside) {
+    const SlideOptions& options = hillside.options();
+    const Grid<double> peak = flow.values(kernels::Sciddica::peak);
+    std::vector<WetCell> wet;
+    for_each_cell(peak.view(), flow.reached(), [&](Cell cell, double thickness) {
+        if (thickness > 0) wet.push_back({cell, thickness});
+    });
+    const bool touches = hillside.touches_boundary(peak.view(), flow.reached(), adherence);
+    const auto covered = std::ranges::count_if(
+        wet, [&](const WetCell& each) { return each.peak > options.threshold; });
+    return Packet::of(
+        Ending{.steps = flow.rest().value_or(options.steps),
+               .at_rest = flow.rest() ? 1 : 0,
+               .touches_boundary = touches,
+               .footprint = static_cast<double>(covered) * hillside.cell_area(),
+               .lost = touches ? flow.sum(kernels::Sciddica::lost) * hillside.cell_area() : 0},
+        wet);
 }
 
-int Trials::at_rest() const { return static_cast<int>(std::ranges::count(at_rest_, 1)); }
+void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
+    const int steps = hillside.options().steps;
+    const auto step = [&](Span some, Device device, Progress& progress, const Put& put) {
+        const auto rules = values_of(std::span(settings_).subspan(some.first, some.size()),
+                                     [&](Setting setting) { return hillside.rule_for(setting); });
+        auto rule = rules.begin();
+        progress.expect(std::ssize(rules) * steps);
+        for_each_flow(hillside.ground(), rules, steps, device, progress,
+                      [&](const kernels::Flow& flow) {
+                          put.note(note_on(flow, rule++->adherence, hillside));
+                      });
+    };
+    run.compute_in_batches(step, [&](Packet& note) {
+        endings_.push_back(note.take<Ending>());
+        take(note.take_list<WetCell>());
+    });
+    const int runs = static_cast<int>(endings_.size());
+    hillside.warn_of(runs - at_rest(),
+                     static_cast<int>(std::ranges::count_if(endings_, &Ending::touches_boundary)),
+                     runs);
+}
+
+int Trials::at_rest() const {
+    return static_cast<int>(std::ranges::count(endings_, 1, &Ending::at_rest));
+}
 
 Table Trials::table() const {
-    const auto column = [&](const char* name, double Setting::* part) {
-        std::vector<double> values(settings_.size());
-        std::ranges::transform(settings_, values.begin(), part);
-        return Column{name, std::move(values)};
-    };
-    return {column("volume_factor", &Setting::volume_factor),
-            column("friction_angle", &Setting::friction_angle),
-            column("adherence", &Setting::adherence),
-            {"steps", steps_},
-            {"at_rest", at_rest_},
-            {"footprint_m2", footprints_},
-            {"volume_lost", lost_}};
+    return {{"volume_factor", values_of(settings_, &Setting::volume_factor)},
+            {"friction_angle", values_of(settings_, &Setting::friction_angle)},
+            {"adherence", values_of(settings_, &Setting::adherence)},
+            {"steps", values_of(endings_, &Ending::steps)},
+            {"at_rest", values_of(endings_, &Ending::at_rest)},
+            {"footprint_m2", values_of(endings_, &Ending::footprint)},
+            {"volume_lost", values_of(endings_, &Ending::lost)}};
 }
 
 }  // namespace terracast::slide

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/flow/hillside.hpp"
+#include "engine/flow/wet_cell.hpp"
 
 namespace terracast::slide {
 
@@ -23,10 +24,9 @@ public:
 
     const std::vector<Setting>& settings() const { return settings_; }
 
-    /// Takes a run's peak thickness on the cells that it reached. The runs come in their order.
-    using Take = std::function<void(GridView<const double> peak, Window reached)>;
-    void run(const Hillside& hillside, const SlideOptions& options, Device device,
-             Progress& progress, const Take& take);
+    /// Computes the run's parts. `take` gets the cells that each has wetted, in their order.
+    using Take = std::function<void(std::span<const WetCell>)>;
+    void compute(Run& run, const Hillside& hillside, const Take& take);
 
     int at_rest() const;
 
@@ -34,11 +34,18 @@ public:
     Table table() const;
 
 private:
+    struct Ending {
+        int steps = 0;
+        int at_rest = 0;  ///< 1 or 0.
+        bool touches_boundary = false;
+        double footprint = 0;
+        double lost = 0;
+    };
+
+    static Packet note_on(const kernels::Flow& flow, double adherence, const Hillside& hillside);
+
     std::vector<Setting> settings_;
-    std::vector<int> steps_;
-    std::vector<int> at_rest_;
-    std::vector<double> footprints_;
-    std::vector<double> lost_;
+    std::vector<Ending> endings_;
 };
 
 }  // namespace terracast::slide

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "engine/io/gdal.hpp"
+#include "kernels/common/cutting.hpp"
 
 namespace terracast::io {
 
@@ -69,11 +70,11 @@ public:
         Progress uncounted([&](double) { return progress_.poll(), true; });
         reader_.read({source.col, source.row}, cells.view(), uncounted);
         if (shift_) {
-            paste(cells, shift_->local(Cell{source.col, source.row}), result);
+            paste(cells.view(), shift_->local(source), result, result.window());
         } else {
-            paste(resampled(cells, source, part), {part.col, part.row}, result);
+            paste(resampled(cells, source, part).view(), part, result, result.window());
         }
-        progress_.advance(part.size());
+        progress_.poll();
     }
 
 private:
@@ -149,13 +150,6 @@ private:
         return result;
     }
 
-    static void paste(const Grid<float>& piece, Cell corner, GridView<float> result) {
-        for (int row = 0; row < piece.rows(); ++row) {
-            std::copy_n(piece.view().row(row), piece.cols(),
-                        &result[{corner.col, corner.row + row}]);
-        }
-    }
-
     HeightReader& reader_;
     Georeference from_;
     const Georeference& onto_;
@@ -167,39 +161,38 @@ private:
 
 }  // namespace
 
-Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, UnderVoids under_voids,
-                         Progress& progress, const Warn& warn) {
-    Grid<float> result(onto.cols, onto.rows, nodata);
-    Aligner aligner(reader, onto, under_voids, progress);
-    aligner.fill(onto.window(), result.view());
-    if (aligner.coarsening() > 2.5) {
-        warn(fmt::format(
-            "{} is {:.0f} times finer than the DEM and was averaged, which lowers anything "
-            "narrower than the DEM's cells. To keep it, resample the DEM to the finer grid.",
-            reader.name(), aligner.coarsening()));
-    }
-    return result;
+void warn_if_finer(HeightReader& reader, const Georeference& onto, const Warn& warn) {
+    Progress unused;
+    const double coarsening = Aligner(reader, onto, {}, unused).coarsening();
+    if (!(coarsening > 2.5)) return;
+    warn(fmt::format(
+        "{} is {:.0f} times finer than the DEM and was averaged, which lowers anything "
+        "narrower than the DEM's cells. To keep it, resample the DEM to the finer grid.",
+        reader.name(), coarsening));
 }
 
 Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window part,
-                         float under_voids, Progress& progress) {
-    const auto read = [&](Window window) {
-        Progress uncounted([&](double) { return progress.poll(), true; });
-        return read_aligned(reader, onto.part(window), {.value = under_voids}, uncounted,
-                            [](const std::string&) {});
+                         UnderVoids under_voids, Progress& progress) {
+    const auto read = [&](Window window, UnderVoids under) {
+        const Georeference place = onto.part(window);
+        Grid<float> cells(window.cols, window.rows, nodata);
+        Aligner(reader, place, under, progress).fill(place.window(), cells.view());
+        return cells;
     };
     const Georeference& from = reader.georeference();
-    if ((!onto.crs || onto.crs.same_plane_as(from.crs)) && from.place_of(onto)) return read(part);
+    if ((!onto.crs || onto.crs.same_plane_as(from.crs)) && from.place_of(onto))
+        return read(part, under_voids);
 
     // The warper's rounding depends on the window that it fills, so these are always the same.
     const Tiling squares{onto.window(), 1024, 1024};
     Grid<float> result(part.cols, part.rows);
     for (int index = 0; index < squares.size(); ++index) {
-        if (overlap(squares[index], part).empty()) continue;
-        const Grid<float> square = read(squares[index]);
-        for_each_cell(square.view(), squares[index], [&](Cell cell, float value) {
-            if (part.contains(cell)) result[part.local(cell)] = value;
-        });
+        const Window square = squares[index];
+        if (overlap(square, part).empty()) continue;
+        Grid<float> under =
+            under_voids.grid ? Grid<float>(square.cols, square.rows, 0) : Grid<float>();
+        if (under_voids.grid) paste(under_voids.grid, part, under.view(), square);
+        paste(read(square, {under.view(), under_voids.value}).view(), square, result.view(), part);
     }
     return result;
 }

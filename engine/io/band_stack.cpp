@@ -115,6 +115,10 @@ void BandStack::put(int band, Window tile, GridView<const float> cells, Progress
     take(band, tile, cells, progress);
 }
 
+void BandStack::put(int band, Window tile, GridView<const double> cells, Progress& progress) {
+    take(band, tile, cells, progress);
+}
+
 template <class T>
 void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& progress) {
     const Stopwatch stopwatch;

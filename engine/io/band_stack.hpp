@@ -53,6 +53,7 @@ public:
 
     /// One tile's cells, which are whole blocks. A file gets them while the caller goes on.
     void put(int band, Window tile, GridView<const float> cells, Progress& progress);
+    void put(int band, Window tile, GridView<const double> cells, Progress& progress);
 
     /// Ends a file, or else gives the raster.
     std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);

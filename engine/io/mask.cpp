@@ -47,7 +47,7 @@ bool MaskReader::reaches_beyond(const Georeference& grid) const {
 }
 
 Grid<float> MaskReader::read(const Georeference& onto, Window part, Progress& progress) {
-    Grid<float> marks = raster_ ? read_aligned(*raster_, onto, part, 0, progress)
+    Grid<float> marks = raster_ ? read_aligned(*raster_, onto, part, {}, progress)
                                 : marked_by(polygons_, onto.part(part), progress);
     for (float& mark : marks.view().cells()) mark = mark >= 0.5F ? 1 : 0;
     return marks;

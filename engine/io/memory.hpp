@@ -4,7 +4,7 @@
 
 namespace terracast::io {
 
-/// The bytes of memory that this process may have, within its container's and its shell's limits.
-std::size_t usable_memory();
+/// The bytes that could be had now, within any limit of the container or the process.
+std::size_t free_memory();
 
 }  // namespace terracast::io

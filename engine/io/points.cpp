@@ -122,15 +122,26 @@ Window PlacedPoints::enclosing_window() const {
     return window;
 }
 
-void PlacedPoints::keep_on_ground(GridView<const float> heights, Window window) {
+std::vector<int> PlacedPoints::indices_in(Window window) const {
+    std::vector<int> indices;
+    for (int index = 0; index < std::ssize(points_); ++index) {
+        if (window.contains(points_[index].cell)) indices.push_back(index);
+    }
+    return indices;
+}
+
+void PlacedPoints::keep_on_ground(std::span<const float> heights) {
     NameList on_nodata;
-    std::erase_if(points_, [&](const PlacedPoint& point) {
-        if (!window.contains(point.cell) || !std::isnan(heights[window.local(point.cell)])) {
-            return false;
+    std::vector<PlacedPoint> kept;
+    kept.reserve(points_.size());
+    for (auto height = heights.begin(); PlacedPoint& point : points_) {
+        if (std::isnan(*height++)) {
+            on_nodata.add(point.name);
+        } else {
+            kept.push_back(std::move(point));
         }
-        on_nodata.add(point.name);
-        return true;
-    });
+    }
+    points_ = std::move(kept);
     report(on_nodata, "on nodata in the DEM");
 }
 

@@ -61,8 +61,11 @@ public:
 
     Window enclosing_window() const;
 
-    /// Leaves out those on nodata. `heights` is that window of the DEM, and any beyond it stay.
-    void keep_on_ground(GridView<const float> heights, Window window);
+    /// Their places in all().
+    std::vector<int> indices_in(Window window) const;
+
+    /// Leaves out those on nodata. There is a height for each.
+    void keep_on_ground(std::span<const float> heights);
 
 private:
     /// None left is an InputError.

@@ -5,16 +5,20 @@
 
 namespace terracast::mpi {
 
+// It has only one thread, so it needs no lock.
+
+void Follower::take(Message message) {
+    stopped_ = stopped_ || message.topic == Topic::stop;
+    if (!stopped_) answer_ = std::move(message);
+}
+
 bool Follower::is_stopped() {
-    while (std::optional<Message> message = receive()) {
-        stopped_ = stopped_ || message->topic == Topic::stop;
-        if (!stopped_) answer_ = std::move(message);
-    }
+    collect();
     return stopped_;
 }
 
 std::optional<Part> Follower::next(Progress& progress) {
-    send({Topic::ready});
+    mpi::send({Topic::ready});
     for (; !is_stopped(); std::this_thread::sleep_for(pause)) {
         if (const std::optional<Message> answer = std::exchange(answer_, {})) {
             return answer->topic == Topic::part ? std::optional(answer->part) : std::nullopt;
@@ -25,12 +29,13 @@ std::optional<Part> Follower::next(Progress& progress) {
 }
 
 std::vector<std::string> Follower::exchange(std::vector<std::string> warnings) {
-    for (std::string& warning : warnings) send({Topic::warning, leader_rank, std::move(warning)});
+    for (std::string& warning : warnings)
+        mpi::send({Topic::warning, leader_rank, std::move(warning)});
     return {};
 }
 
 void Follower::end(const cli::Outcome& outcome) {
-    send({.topic = Topic::ended, .text = outcome.error, .status = outcome.status});
+    mpi::send({.topic = Topic::ended, .text = outcome.error, .status = outcome.status});
     while (!is_stopped() && !cli::is_interrupted()) std::this_thread::sleep_for(10 * pause);
 }
 

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "engine/cli/program.hpp"
-#include "engine/mpi/post.hpp"
+#include "engine/mpi/rank.hpp"
 
 namespace terracast::mpi {
 
 /// A rank that asks the leader for one part after another.
-class Follower final : public cli::Member {
+class Follower final : public Rank {
 public:
-    explicit Follower(Place place) : place_(place) {}
+    using Rank::Rank;
 
-    bool leads() const override { return false; }
-    int size() const override { return place_.size; }
-    int seat() const override { return place_.seat; }
     std::optional<Part> next(Progress& progress) override;
     bool is_stopped() override;
     std::vector<std::string> exchange(std::vector<std::string> warnings) override;
@@ -21,7 +17,8 @@ public:
     void end(const cli::Outcome& outcome);
 
 private:
-    Place place_;
+    void take(Message message) override;
+
     std::optional<Message> answer_;
     bool stopped_ = false;
 };

@@ -6,16 +6,16 @@
 namespace terracast::mpi {
 
 Leader::Leader(Place place)
-    : place_(place),
+    : Rank(place),
       ranks_(place.size),
       server_([this](const std::stop_token& stop) { serve(stop); }) {}
 
-void Leader::note_ready(Rank& rank) {
+void Leader::note_ready(Worker& rank) {
     if (std::exchange(rank.has_part, false)) ++rank.finished;
     rank.waits = true;
 }
 
-std::optional<Part> Leader::hand_to(Rank& rank) {
+std::optional<Part> Leader::hand_to(Worker& rank) {
     rank.waits = false;
     rank.has_part = !parts_.empty();
     if (!rank.has_part) return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<Part> Leader::hand_to(Rank& rank) {
     return part;
 }
 
-void Leader::take(const Message& message) {
+void Leader::take(Message message) {
     if (message.topic == Topic::ready) note_ready(ranks_[message.rank]);
     if (message.topic == Topic::warning) warnings_.push_back(message.text);
     if (message.topic != Topic::ended) return;
@@ -38,8 +38,8 @@ void Leader::take(const Message& message) {
 void Leader::serve(const std::stop_token& stop) {
     for (bool has_stopped_them = false; !(stop.stop_requested() && cli::is_interrupted());
          std::this_thread::sleep_for(pause)) {
-        const std::scoped_lock lock(mutex_);
-        while (std::optional<Message> message = receive()) take(*message);
+        const auto held = lock();
+        collect();
         if (has_stopped_them) {
             if (ended_ == size() - 1) return;
             continue;
@@ -47,49 +47,49 @@ void Leader::serve(const std::stop_token& stop) {
         has_stopped_them = stop.stop_requested();
         for (int rank = 1; rank < size(); ++rank) {
             if (has_stopped_them) {
-                send({Topic::stop, rank});
+                mpi::send({Topic::stop, rank});
             } else if (is_offered_ && ranks_[rank].waits) {
                 const std::optional<Part> part = hand_to(ranks_[rank]);
-                send({.topic = part ? Topic::part : Topic::none_left,
-                      .rank = rank,
-                      .part = part.value_or(Part{})});
+                mpi::send({.topic = part ? Topic::part : Topic::none_left,
+                           .rank = rank,
+                           .part = part.value_or(Part{})});
             }
         }
     }
 }
 
 void Leader::offer(const std::vector<Part>& parts) {
-    const std::scoped_lock lock(mutex_);
+    const auto held = lock();
     parts_.assign(parts.begin(), parts.end());
     is_offered_ = true;
 }
 
 std::optional<Part> Leader::next(Progress& /*progress*/) {
-    const std::scoped_lock lock(mutex_);
+    const auto held = lock();
     note_ready(ranks_[leader_rank]);
     return hand_to(ranks_[leader_rank]);
 }
 
 std::vector<int> Leader::finished() const {
-    const std::scoped_lock lock(mutex_);
+    const auto held = lock();
     std::vector<int> counts(ranks_.size());
-    std::ranges::transform(ranks_, counts.begin(), &Rank::finished);
+    std::ranges::transform(ranks_, counts.begin(), &Worker::finished);
     return counts;
 }
 
 bool Leader::is_stopped() {
-    const std::scoped_lock lock(mutex_);
+    const auto held = lock();
     return failure_.has_value();
 }
 
 std::vector<std::string> Leader::exchange(std::vector<std::string> warnings) {
-    const std::scoped_lock lock(mutex_);
+    const auto held = lock();
     std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
     return warnings;
 }
 
 cli::Outcome Leader::end(cli::Outcome own) {
-    if (const std::scoped_lock lock(mutex_);
+    if (const auto held = lock();
         own.status == cli::cancelled && failure_ && !cli::is_interrupted()) {
         own = *failure_;
     }

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <deque>
-#include <mutex>
 #include <thread>
 
-#include "engine/cli/program.hpp"
-#include "engine/mpi/post.hpp"
+#include "engine/mpi/rank.hpp"
 
 namespace terracast::mpi {
 
 /// The rank that hands out the parts and writes the outputs. It computes parts too, so a thread of
 /// its own answers the others.
-class Leader final : public cli::Member {
+class Leader final : public Rank {
 public:
     explicit Leader(Place place);
 
-    bool leads() const override { return true; }
-    int size() const override { return place_.size; }
-    int seat() const override { return place_.seat; }
     std::optional<Part> next(Progress& progress) override;
     void offer(const std::vector<Part>& parts) override;
     std::vector<int> finished() const override;
@@ -28,20 +22,18 @@ public:
     cli::Outcome end(cli::Outcome own);
 
 private:
-    struct Rank {
+    struct Worker {
         int finished = 0;
         bool has_part = false;
         bool waits = false;
     };
 
     void serve(const std::stop_token& stop);
-    void take(const Message& message);
-    static void note_ready(Rank& rank);
-    std::optional<Part> hand_to(Rank& rank);
+    void take(Message message) override;
+    static void note_ready(Worker& rank);
+    std::optional<Part> hand_to(Worker& rank);
 
-    Place place_;
-    mutable std::mutex mutex_;  ///< For all that follows.
-    std::vector<Rank> ranks_;
+    std::vector<Worker> ranks_;
     bool is_offered_ = false;
     std::deque<Part> parts_;
     std::vector<std::string> warnings_;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <list>
 
 namespace terracast::mpi {
 
@@ -11,6 +12,23 @@ namespace {
 
 /// The text follows it.
 using Head = std::array<int, 6>;
+
+struct Outgoing {
+    std::string bytes;
+    MPI_Request request = MPI_REQUEST_NULL;
+};
+
+/// The letters whose bytes MPI may still need.
+std::list<Outgoing>& outgoing() {
+    static std::list<Outgoing> letters;
+    return letters;
+}
+
+bool has_left(Outgoing& letter) {
+    int done = 0;
+    MPI_Test(&letter.request, &done, MPI_STATUS_IGNORE);
+    return done != 0;
+}
 
 }  // namespace
 
@@ -24,12 +42,17 @@ Place join(int& count, char**& words) {
     MPI_Comm_size(MPI_COMM_WORLD, &place.size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &place.seat);
+    MPI_Comm_rank(machine, &place.seat.number);
+    MPI_Comm_size(machine, &place.seat.among);
     MPI_Comm_free(&machine);
     return place;
 }
 
-void leave() { MPI_Finalize(); }
+void leave() {
+    // After a failure, nobody takes them.
+    for (Outgoing& letter : outgoing()) MPI_Request_free(&letter.request);
+    MPI_Finalize();
+}
 
 void send(const Message& message) {
     const auto& [number, cells] = message.part;
@@ -37,11 +60,19 @@ void send(const Message& message) {
     std::string bytes(sizeof(head), 0);
     std::memcpy(bytes.data(), head.data(), sizeof(head));
     bytes += message.text;
-    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, message.rank,
-             static_cast<int>(message.topic), MPI_COMM_WORLD);
+    const auto size = static_cast<int>(bytes.size());
+    const auto tag = static_cast<int>(message.topic);
+    if (message.topic != Topic::letter) {
+        MPI_Send(bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD);
+        return;
+    }
+    Outgoing& letter = outgoing().emplace_back(std::move(bytes));
+    MPI_Isend(letter.bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD,
+              &letter.request);
 }
 
 std::optional<Message> receive() {
+    outgoing().remove_if(has_left);
     int has_one = 0;
     MPI_Status envelope;
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_one, &envelope);

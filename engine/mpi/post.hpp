@@ -1,4 +1,4 @@
-// Short messages between ranks. Nothing here waits for one, since MPI's waits keep a core busy.
+// Messages between ranks. They are polled for, since MPI's waits keep a core busy.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,7 @@ inline constexpr int leader_rank = 0;
 inline constexpr std::chrono::milliseconds pause{1};
 
 enum class Topic : std::uint8_t {
+    letter,  ///< Between any two, with a Packet.
     // To the leader.
     ready,
     warning,
@@ -34,13 +35,14 @@ struct Message {
 struct Place {
     int rank = 0;
     int size = 1;
-    int seat = 0;
+    Seat seat;
 };
 
 /// Starts MPI, for calls from one thread at a time.
 Place join(int& count, char**& words);
 void leave();
 
+/// It does not wait for a letter to be taken.
 void send(const Message& message);
 std::optional<Message> receive();
 

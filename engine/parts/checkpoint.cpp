@@ -1,10 +1,9 @@
 #include "engine/parts/checkpoint.hpp"
 
-#include <unistd.h>
-
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
+#include <utility>
 
 #include "engine/errors.hpp"
 #include "engine/parts/tiles.hpp"
@@ -19,9 +18,6 @@ using Json = nlohmann::json;
 constexpr const char* manifest_name = "run.json";
 constexpr std::string_view part_prefix = "part-";
 
-/// It ends a part, and is followed by the number of bytes before it.
-constexpr PieceLabel last_label{-1, -1};
-
 std::string value_in(const Fingerprint& run, const std::string& key) {
     return run.contains(key) ? fmt::format("'{:.200}'", run.at(key)) : "not given";
 }
@@ -32,48 +28,6 @@ std::string dumped(const Json& json) {
 }
 
 }  // namespace
-
-PartFile::PartFile(fs::path path, const char* mode)
-    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode), std::fclose) {
-    check(file_ != nullptr);
-}
-
-void PartFile::check(bool done) const {
-    if (done) return;
-    throw std::runtime_error(fmt::format("The checkpoint's file '{}' failed: {}.", path_.string(),
-                                         file_ && std::feof(file_.get()) != 0
-                                             ? "it is cut off"
-                                             : std::generic_category().message(errno)));
-}
-
-void PartFile::write(PieceLabel label, GridView<const float> cells) {
-    check(std::fwrite(&label, sizeof(label), 1, file_.get()) == 1 &&
-          std::fwrite(cells.data, sizeof(float), cells.size(), file_.get()) == cells.size());
-}
-
-void PartFile::seal() {
-    const std::int64_t bytes = std::ftell(file_.get());
-    check(std::fwrite(&last_label, sizeof(last_label), 1, file_.get()) == 1 &&
-          std::fwrite(&bytes, sizeof(bytes), 1, file_.get()) == 1 &&
-          std::fflush(file_.get()) == 0 && fsync(fileno(file_.get())) == 0);
-}
-
-std::optional<PieceLabel> PartFile::read(GridView<float> cells) {
-    PieceLabel label;
-    check(std::fread(&label, sizeof(label), 1, file_.get()) == 1);
-    if (label.output == last_label.output) return std::nullopt;
-    check(std::fread(cells.data, sizeof(float), cells.size(), file_.get()) == cells.size());
-    return label;
-}
-
-bool PartFile::is_whole(const fs::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::array<std::int64_t, 2> end{};
-    file.seekg(-std::streamoff{sizeof(end)}, std::ios::end);
-    const std::streamoff bytes = file.tellg();
-    return file.read(reinterpret_cast<char*>(end.data()), sizeof(end)) && end[0] == -1 &&
-           end[1] == bytes;
-}
 
 fs::path Checkpoint::path_of(int part) const {
     return folder_ / fmt::format("{}{}", part_prefix, part);
@@ -103,11 +57,7 @@ std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window result
             }
         }
         const Tiling tiles{results, manifest.at("part_cols"), manifest.at("part_rows")};
-        const bool stacks_up =
-            tiles.rows > 0 && (tiles.rows % block_side == 0 || block_side % tiles.rows == 0);
-        if (tiles.cols <= 0 || tiles.cols % block_side != 0 || !stacks_up) {
-            throw refusal("is damaged");
-        }
+        if (!is_sound(tiles)) throw refusal("is damaged");
         return tiles;
     } catch (const Json::exception&) {
         throw refusal("is damaged");
@@ -134,19 +84,18 @@ void Checkpoint::begin(const Fingerprint& run, Tiling tiles) const {
     fs::rename(draft, folder_ / manifest_name);
 }
 
-void Checkpoint::keep(const Part& part, const std::function<void(PartFile&)>& fill) const {
-    const fs::path draft = path_of(part.number).concat(".draft");
+void Checkpoint::keep(int part, const std::function<void(PartFile&)>& fill) const {
+    const fs::path draft = path_of(part).concat(".draft");
     {
         PartFile file(draft, "wb");
         fill(file);
         file.seal();
     }
-    fs::rename(draft, path_of(part.number));
+    fs::rename(draft, path_of(part));
 }
 
-void Checkpoint::assemble(
-    Tiling tiles, Progress& progress,
-    const std::function<void(PieceLabel, Window, GridView<const float>)>& take) const {
+void Checkpoint::assemble(Tiling tiles, Progress& progress,
+                          const std::function<void(PieceLabel, Window, PieceCells)>& take) const {
     const Tiling stacks{tiles.whole, tiles.cols, std::max(tiles.rows, block_side)};
     const int parts_in_a_stack = stacks.rows / tiles.rows;
     for (int index = 0; index < stacks.size(); ++index) {
@@ -156,23 +105,23 @@ void Checkpoint::assemble(
         std::vector<PartFile> files;
         files.reserve(parts_in_a_stack);
         for (int part = 0; part < divide_up(stack.rows, tiles.rows); ++part) {
-            files.emplace_back(path_of(first + part * tiles.per_row()), "rb");
+            files.push_back(open(first + part * tiles.per_row()));
         }
 
-        Grid<float> cells(stack.cols, stack.rows);
-        const auto read_piece = [&] {
+        Grid<double> cells(stack.cols, stack.rows);  // Or half of it, as floats.
+        for (;; progress.poll()) {
+            std::span<std::byte> room = std::as_writable_bytes(cells.view().cells());
             std::optional<PieceLabel> label;
-            for (int row = 0; PartFile& file : files) {
-                label = file.read(
-                    {cells.view().row(row), stack.cols, std::min(tiles.rows, stack.rows - row)});
-                row += tiles.rows;
+            for (PartFile& file : files) label = file.read_piece(room);
+            if (!label) break;
+            if (room.empty()) {
+                take(*label, stack, std::as_const(cells).view());
+            } else {
+                take(*label, stack,
+                     GridView{static_cast<const float*>(cells.storage().get()), stack.cols,
+                              stack.rows});
             }
-            return label;
-        };
-        while (const std::optional<PieceLabel> label = read_piece()) {
-            take(*label, stack, cells.view());
         }
-        progress.advance(stack.size());
     }
 }
 

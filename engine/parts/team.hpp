@@ -1,15 +1,14 @@
 // Processes that run the same job and share its parts. engine/mpi has the one implementation.
 //
-// Each part's results go to a checkpoint on a shared file system, so only numbers pass between
-// them.
+// Each part's results go to a checkpoint on a shared file system, so only the parts' numbers and an
+// automaton's halos pass between them.
 #pragma once
 
 #include <exception>
 #include <optional>
 #include <vector>
 
-#include "kernels/common/grid.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/common/peers.hpp"
 
 namespace terracast {
 
@@ -18,24 +17,20 @@ struct Part {
     Window cells;
 };
 
+/// Its place among those on its own machine, which share the memory and the cards.
+struct Seat {
+    int number = 0;
+    int among = 1;
+};
+
 /// Ends the run of one that does not lead. The leader writes the outputs.
 class ShareDone : public std::exception {};
 
 /// It is called only on the thread that runs the tool.
-class Team {
+class Team : public Peers {
 public:
-    Team() = default;
-    Team(const Team&) = delete;
-    Team& operator=(const Team&) = delete;
-    Team(Team&&) = delete;
-    Team& operator=(Team&&) = delete;
-    virtual ~Team() = default;
-
-    virtual bool leads() const = 0;
-    virtual int size() const = 0;
-
-    /// Its number among those on its own machine, by which it picks a card.
-    virtual int seat() const = 0;
+    bool leads() const { return rank() == 0; }
+    virtual Seat seat() const = 0;
 
     /// Says that this one's last part is finished, and waits for another. Nothing if none is left.
     virtual std::optional<Part> next(Progress& progress) = 0;

@@ -39,6 +39,13 @@ Tiling tiles_within(Room room, Window results, const FootprintOf& footprint) {
     }
 }
 
+bool is_sound(Tiling tiles) {
+    if (tiles.cols <= 0 || tiles.rows <= 0) return false;
+    if (tiles.cols == 1) return tiles.whole.cols == 1;
+    return tiles.cols % block_side == 0 &&
+           (tiles.rows % block_side == 0 || block_side % tiles.rows == 0);
+}
+
 Tiling thinned(Tiling tiles, int at_least) {
     constexpr int rows_of_a_warp = 4;
     while (tiles.size() < at_least && tiles.rows > rows_of_a_warp) {

@@ -48,29 +48,30 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
 
     std::vector<io::BandLabel> labels{{"Individual risk"}};
     for (const risk::Part& part : std::span(split.parts).subspan(1)) labels.push_back({part.label});
-    io::BandStack& bands = *run.begin(options.output, study.grid(), labels, io::Precision::twofold);
+    const io::BandStack* const bands =
+        run.begin(options.output, study.grid(), labels, io::Precision::twofold);
 
-    double highest = 0;
-    run.compute([&](Device device, Progress& progress) {
-        progress.expect(study.steps(split));
-        Grid<double> risk(study.grid().cols, study.grid().rows);
-        for (int band = 0; const risk::Part& part : split.parts) {
-            std::vector<double> shares =
-                kernels::individual_risk(study.job(), part.crashes, risk.view(), device, progress);
-            if (band == 0) {
-                highest = std::ranges::max(risk.view().cells());
-                study.take_shares(std::move(shares));
-                study.take_risk(risk.view(), progress);
+    const auto read = [&](Window cells, Progress& /*reading*/) -> PartStep {
+        return [&, tile = study.tile_of(cells)](Device device, Progress& progress, const Put& put) {
+            progress.expect(tile->steps(split));
+            Grid<double> risk(tile->cells.cols, tile->cells.rows);
+            for (int band = 0; const risk::Part& part : split.parts) {
+                const std::vector<double> shares = kernels::individual_risk(
+                    tile->job, part.crashes, risk.view(), device, progress);
+                if (band == 0) put.note(study.note_on(*tile, shares, risk.view()));
+                put(options.output, band++, risk.view());
             }
-            bands.put(band++, std::as_const(risk).view(), progress);
-        }
-    });
+        };
+    };
+    run.compute_in_parts(read, std::bind_front(&risk::Study::take, &study));
+    study.conclude();
 
     const auto integral = [&](std::size_t band) {
-        return bands.statistics()[band].sum * options.cell_size * options.cell_size;
+        return bands->statistics()[band].sum * options.cell_size * options.cell_size;
     };
     return study.finish(
-        {}, {{"max_risk", highest}, {"area_integral_m2", integral(0)}}, [&](Page& page) {
+        {}, {{"max_risk", study.highest_risk()}, {"area_integral_m2", integral(0)}},
+        [&](Page& page) {
             if (split.keys.empty()) return;
             Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};
             for (std::size_t band = 0; band < split.parts.size(); ++band) {

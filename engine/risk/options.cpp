@@ -129,6 +129,7 @@ Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence o
     for (auto part : {zone_parameters(options, of_population), std::move(own), details(options)}) {
         std::ranges::move(part, std::back_inserter(all));
     }
+    all.push_back(resume_parameter(options));
     return with_run_parameters(options, std::move(all));
 }
 

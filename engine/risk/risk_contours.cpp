@@ -83,7 +83,7 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     check_risks(risk.view(), reader, run.warn());
     std::vector<risk::Zone> zones;
     run.compute_on_cpu([&](Progress& progress) {
-        zoning->check_edge(risk.view());
+        zoning->check_edge(zoning->highest_near_edge(risk.view(), grid.window()));
         zones = zoning->zones_of(risk.view(), progress);
     });
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/risk/census.hpp"
 #include "engine/risk/fn_curves.hpp"
-#include "engine/risk/study.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -51,25 +51,12 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
     return crashes;
 }
 
-std::vector<Grid<double>> people_on_grid(const risk::Study& study, const Warn& warn,
-                                         Progress& progress) {
-    std::vector<Grid<double>> grids;
-    std::vector<std::size_t> deserted;
-    for (const auto& period : study.zoning().population().periods) {
-        grids.push_back(period->on(study.grid(), progress));
-        if (std::ranges::max(grids.back().view().cells()) == 0) {
-            deserted.push_back(grids.size() - 1);
-        }
-    }
-    if (deserted.size() == grids.size()) {
-        throw InputError("`population` has nobody within {}. Check its CRS.",
-                         study.grid().describe());
-    }
-    for (const std::size_t period : deserted) {
-        warn(fmt::format("Nobody is on the grid by {}. Check that population's CRS.",
-                         risk::period_names.at(period)));
-    }
-    return grids;
+/// Adds a tile's figures for one part of the traffic.
+void add_to(kernels::SocietalRisk& sum, Packet& note) {
+    sum.expected_deaths += note.take<double>();
+    const auto frequencies = note.take_list<double>();
+    sum.frequencies.resize(frequencies.size());
+    std::ranges::transform(sum.frequencies, frequencies, sum.frequencies.begin(), std::plus());
 }
 
 /// Unlike individual risk, it depends on the extent.
@@ -140,40 +127,57 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                        .bytes = kernels::societal_table_bytes(study.job(), deaths),
                        .returns_bands = options.contribution.in_memory});
 
-    std::vector<Grid<double>> people;
-    run.read([&](Progress& progress) { people = people_on_grid(study, run.warn(), progress); });
-    std::vector<GridView<const double>> populations(people.size());
-    std::ranges::transform(people, populations.begin(),
-                           [](const Grid<double>& grid) { return grid.view(); });
+    const risk::Census census(study, run);
 
     const std::string mapped_label =
         mapped ? fmt::format("Crashes that kill {} or more", deaths[*mapped]) : "Expected deaths";
-    io::BandStack* const map =
-        run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::twofold);
-    run.compute([&](Device device, Progress& progress) {
-        const kernels::RiskJob& job = study.job();
+    run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::twofold);
+
+    const auto compute = [&](const risk::Tile& tile, const risk::Census::People& people,
+                             Device device, Progress& progress, const Put& put) {
         const std::vector<kernels::Crashes>& whole = split.parts.front().crashes;
-        progress.expect(study.steps(split) + (study.wants_zones() ? job.steps(whole) : 0));
-        Grid<double> cells(job.cells.cols, job.cells.rows);
-        curves.results.clear();
+        progress.expect(tile.steps(split) + (study.wants_zones() ? tile.job.steps(whole) : 0));
+        const auto populations =
+            values_of(people.periods, [](const Grid<double>& grid) { return grid.view(); });
+        Grid<double> cells(tile.cells.cols, tile.cells.rows);
+        std::vector<kernels::SocietalRisk> results;
         for (const risk::Part& part : split.parts) {
-            const bool is_mapped = map != nullptr && curves.results.empty();
-            const kernels::SocietalJob society{
-                populations, deaths, is_mapped ? cells.view() : GridView<double>{}, mapped};
-            curves.results.push_back(
-                kernels::societal_risk(job, part.crashes, society, device, progress));
-            if (is_mapped) map->put(0, std::as_const(cells).view(), progress);
+            const bool is_mapped = options.contribution && results.empty();
+            const kernels::SocietalJob society{populations, deaths,
+                                               is_mapped ? cells.view() : GridView<double>{},
+                                               mapped, people.cells};
+            results.push_back(
+                kernels::societal_risk(tile.job, part.crashes, society, device, progress));
+            if (is_mapped) put(options.contribution, 0, cells.view());
         }
-        study.take_shares(curves.results.front().shares);
-        check_extent(study.shares(), run.warn());
-        if (!study.wants_zones()) return;
-        kernels::individual_risk(job, whole, cells.view(), device, progress);
-        study.take_risk(cells.view(), progress);
-    });
+        if (study.wants_zones())
+            kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
+        Packet note = study.note_on(tile, results.front().shares,
+                                    study.wants_zones() ? cells.view() : GridView<double>{});
+        for (const kernels::SocietalRisk& result : results) {
+            note.add(result.expected_deaths);
+            note.add(result.frequencies);
+        }
+        put.note(std::move(note));
+    };
+    curves.results.resize(split.parts.size());
+    run.compute_in_parts(
+        [&](Window cells, Progress& reading) -> PartStep {
+            const auto tile = study.tile_of(cells);
+            return [&, tile, people = census.around(*tile, reading)](auto&&... rest) {
+                compute(*tile, *people, rest...);
+            };
+        },
+        [&](Packet& note) {
+            study.take(note);
+            for (kernels::SocietalRisk& sum : curves.results) add_to(sum, note);
+        });
+    check_extent(study.shares(), run.warn());
+    study.conclude();
 
     return study.finish({{options.output, curves.table(study.model_names())}},
                         {{"expected_deaths", curves.results.front().expected_deaths},
-                         {"people", io::Statistics::of(populations.front()).sum}},
+                         {"people", census.total_by_day()}},
                         [&](Page& page) { curves.add_to(page); });
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/risk/report.hpp"
+#include "kernels/common/cutting.hpp"
 
 namespace terracast::risk {
 
@@ -78,9 +79,9 @@ std::string Study::model_names() const {
     return fmt::format("{}", fmt::join(scenario_->location_models, ", "));
 }
 
-std::int64_t Study::steps(const Split& split) const {
+std::int64_t Tile::steps(const Split& split) const {
     std::int64_t sum = 0;
-    for (const Part& part : split.parts) sum += job_.steps(part.crashes);
+    for (const Part& part : split.parts) sum += job.steps(part.crashes);
     return sum;
 }
 
@@ -89,26 +90,73 @@ void Study::plan(const Split& split, const Needs& needs) {
     std::ranges::copy(zoning_->files(), std::back_inserter(files));
     if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
 
+    if (const std::size_t share = run_->memory_limit() * 1'000'000 / 4;
+        share < job_.working_bytes_on({})) {
+        job_.working_bytes = share;
+    }
     const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
-    const std::size_t grid_bytes = sizeof(double) * cells;
+    const int rim = job_.cells.col - job_.crash_cells().col;
+    const std::size_t grids_returned =
+        (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
+    // A tile's risk reaches the zones in a note, and is copied out of that.
+    const std::size_t per_cell = sizeof(double) * (needs.grids + (wants_zones() ? 2 : 0)) + 1;
+    const std::size_t shared =
+        (terrain_reader_ ? cells : 0) + needs.bytes + job_.working_bytes_on({});
     run_->plan(
         {.input_files = std::move(files),
          .reach = job_.crash_cells(),
          .results = job_.cells,
          .bands = needs.bands,
-         .returned_bytes =
-             grid_bytes * ((needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0)),
-         .work = {grid_bytes * needs.grids + cells + needs.bytes + job_.working_bytes_on({}),
-                  cpu_seconds(job_, steps(split)), job_.working_bytes_on({0})},
+         .returned_bytes = sizeof(double) * cells * grids_returned,
+         .work = {per_cell * cells + shared, cpu_seconds(job_, Tile{.job = job_}.steps(split)),
+                  job_.working_bytes_on({0})},
          .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
-                      "take a smaller `extent` or a larger `cell_size`"});
+                      "take a smaller `extent` or a larger `cell_size`",
+         .footprint = [=](Window tile) {
+             return Footprint{tile.grown(rim), per_cell * tile.grown(rim).size(), shared};
+         }});
     if (!terrain_reader_) return;
     run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
-    job_.terrain = std::as_const(terrain_).view();
 }
 
-void Study::take_shares(std::vector<double> shares) {
-    shares_ = std::move(shares);
+std::shared_ptr<const Tile> Study::tile_of(Window cells) const {
+    const auto tile = std::make_shared<Tile>(job_.cells.local(cells), Grid<std::uint8_t>(), job_);
+    tile->job.cells = cells;
+    tile->terrain = cut_out(terrain_.view(), job_.crash_cells(), tile->job.crash_cells());
+    tile->job.terrain = tile->terrain.view();
+    return tile;
+}
+
+Packet Study::note_on(const Tile& tile, std::span<const double> shares,
+                      GridView<const double> risk) const {
+    const Highest highest =
+        risk ? Highest{std::ranges::max(risk.cells()), zoning_->highest_near_edge(risk, tile.cells)}
+             : Highest{};
+    return Packet::of(shares, highest, tile.cells, wants_zones() ? risk : GridView<const double>{});
+}
+
+void Study::take(Packet& note) {
+    const auto shares = note.take_list<double>();
+    shares_.resize(shares.size());
+    std::ranges::transform(shares_, shares, shares_.begin(), std::plus());
+    const auto [anywhere, near_edge] = note.take<Highest>();
+    highest_ = {std::max(highest_.anywhere, anywhere), std::max(highest_.near_edge, near_edge)};
+
+    const auto cells = note.take<Window>();
+    const Grid<double> risk = note.take_grid<double>();
+    if (!wants_zones()) return;
+    if (!risk_.view()) risk_ = {grid().cols, grid().rows};
+    paste(risk.view(), cells, risk_.view(), grid().window());
+}
+
+void Study::conclude() {
+    check_shares();
+    zoning_->check_edge(highest_.near_edge);
+    if (!wants_zones()) return;
+    run_->conclude([&](Progress& progress) { zones_ = zoning_->zones_of(risk_.view(), progress); });
+}
+
+void Study::check_shares() const {
     const auto largest = std::ranges::max_element(shares_);
     if (*largest < 1.05) return;
     const Layout& layout = scenario_->layouts[largest - shares_.begin()];
@@ -118,11 +166,6 @@ void Study::take_shares(std::vector<double> shares) {
         layout.route != nullptr
             ? fmt::format("Each kink adds some, so smooth the route '{}'.", layout.route->name)
             : "It is too narrow for this `cell_size`."));
-}
-
-void Study::take_risk(GridView<const double> risk, Progress& progress) {
-    zoning_->check_edge(risk);
-    if (wants_zones()) zones_ = zoning_->zones_of(risk, progress);
 }
 
 std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {

@@ -14,6 +14,16 @@ namespace terracast::risk {
 /// For a result that a made-up model had a part in.
 Caveat illustrative_caveat();
 
+/// The kernels' job for one tile of the grid.
+struct Tile {
+    Window cells;  ///< Of the study's grid.
+    Grid<std::uint8_t> terrain;
+    kernels::RiskJob job;
+
+    /// Of progress, for every part of the traffic.
+    std::int64_t steps(const Split& split) const;
+};
+
 class Study {
 public:
     /// Reads the tables and layers. The run and the options must outlive it.
@@ -37,15 +47,20 @@ public:
     /// Then reads the terrain.
     void plan(const Split& split, const Needs& needs);
 
-    /// Of progress, for every part.
-    std::int64_t steps(const Split& split) const;
-
     bool wants_zones() const { return options_->contours || options_->report; }
 
-    /// Both take what the kernels found for the whole traffic.
-    void take_shares(std::vector<double> shares);
-    void take_risk(GridView<const double> risk, Progress& progress);
+    /// From those of the job's cells, as the run's parts are.
+    std::shared_ptr<const Tile> tile_of(Window cells) const;
 
+    /// On what the kernels found in a tile for the whole traffic. The risk may be no grid.
+    Packet note_on(const Tile& tile, std::span<const double> shares,
+                   GridView<const double> risk) const;
+    void take(Packet& note);
+
+    /// After the last note. It draws the zones.
+    void conclude();
+
+    double highest_risk() const { return highest_.anywhere; }
     const std::vector<double>& shares() const { return shares_; }
     const std::vector<Zone>& zones() const { return zones_; }
 
@@ -57,6 +72,12 @@ public:
     static std::vector<Figure> with_shared_figures(std::vector<Figure> own);
 
 private:
+    struct Highest {
+        double anywhere = 0;
+        double near_edge = 0;
+    };
+
+    void check_shares() const;
     Table densities_table() const;
 
     Run* run_;
@@ -67,6 +88,8 @@ private:
     Grid<std::uint8_t> terrain_;
     kernels::RiskJob job_;
     std::vector<double> shares_;
+    Highest highest_;
+    Grid<double> risk_;  ///< All of it, for the zones.
     std::vector<Zone> zones_;
 };
 

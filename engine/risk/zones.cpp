@@ -27,16 +27,23 @@ double highest_beside_nodata(GridView<const double> risk) {
     return highest;
 }
 
-/// Among the cells that are within so many columns or rows of the edge, or next to nodata.
-double highest_near_edge(GridView<const double> risk, Cell within) {
+/// Among the cells of a tile that are outside `inland`, or next to nodata.
+double highest_outside(Window inland, GridView<const double> risk, Window tile) {
     double highest = highest_beside_nodata(risk);
-    for (int row = 0; row < risk.rows; ++row) {
-        const bool is_near = row < within.row || row >= risk.rows - within.row;
-        for (int col = 0; col < (is_near ? risk.cols : std::min(within.col, risk.cols)); ++col) {
-            highest = std::max({highest, risk[{col, row}], risk[{risk.cols - 1 - col, row}]});
-        }
-    }
+    for_each_cell(risk, tile, [&](Cell cell, double value) {
+        if (!inland.contains(cell)) highest = std::max(highest, value);
+    });
     return highest;
+}
+
+Window inland_of(const Georeference& grid) {
+    constexpr double metres = 200;
+    const GroundMetric metric = GroundFrame(grid, {grid.cols / 2, grid.rows / 2}).metric();
+    const auto cells = [](double count) {
+        return static_cast<int>(std::lround(std::clamp(count, 1.0, 1e9)));
+    };
+    const Cell rim{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
+    return {rim.col, rim.row, grid.cols - 2 * rim.col, grid.rows - 2 * rim.row};
 }
 
 template <class Get>
@@ -56,6 +63,7 @@ std::string Zone::label() const {
 Zoning::Zoning(const ZoneOptions& options, Georeference grid, Warn warn, Progress& progress)
     : options_(&options),
       grid_(std::move(grid)),
+      inland_(inland_of(grid_)),
       warn_(std::move(warn)),
       population_(Population::read(options, grid_, warn_, progress)) {
     if (options.levels.empty()) throw InputError("`levels` is empty.");
@@ -85,7 +93,7 @@ double Zoning::km2_of(const io::Shape& shape) const {
 }
 
 std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progress) const {
-    const double at_edge = highest_near_edge(risk, {1, 1});
+    const double at_edge = highest_outside(risk.window().grown(-1), risk, risk.window());
     std::vector<Zone> zones;
     for (const double level : std::set(options_->levels.begin(), options_->levels.end())) {
         Zone zone{level, level == level_with_margin ? options_->weather_margin : 0};
@@ -139,15 +147,12 @@ Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& locatio
     return {std::move(table), std::move(shapes), grid_.crs.wkt()};
 }
 
-void Zoning::check_edge(GridView<const double> risk) const {
-    constexpr double metres = 200;
-    const GroundMetric metric = GroundFrame(grid_, {grid_.cols / 2, grid_.rows / 2}).metric();
-    const auto cells = [](double count) {
-        return static_cast<int>(std::lround(std::min(count, 1e9)));
-    };
-    const Cell within{std::max(1, cells(metric.cols_within(metres))),
-                      std::max(1, cells(metric.rows_within(metres)))};
-    if (highest_near_edge(risk, within) < 1e-6) return;
+double Zoning::highest_near_edge(GridView<const double> risk, Window tile) const {
+    return highest_outside(inland_, risk, tile);
+}
+
+void Zoning::check_edge(double highest) const {
+    if (highest < 1e-6) return;
     warn_(
         "The 1e-6 contour comes within 200 m of the grid's edge, or meets nodata. Take a larger "
         "extent.");

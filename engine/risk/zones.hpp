@@ -35,14 +35,18 @@ public:
     /// Those that have a shape. `location_model` is left out if it is empty.
     Features polygons_of(std::vector<Zone> zones, const std::string& location_model) const;
 
-    /// Warns where the 1e-6 contour comes within 200 m of the grid's edge.
-    void check_edge(GridView<const double> risk) const;
+    /// Within 200 m of the grid's edge or beside nodata, among a tile of the grid.
+    double highest_near_edge(GridView<const double> risk, Window tile) const;
+
+    /// Warns where that is within the 1e-6 contour.
+    void check_edge(double highest) const;
 
 private:
     double km2_of(const io::Shape& shape) const;
 
     const ZoneOptions* options_;
     Georeference grid_;
+    Window inland_;  ///< The cells that are not near the edge.
     Warn warn_;
     Population population_;
     std::unique_ptr<io::Counts> buildings_;

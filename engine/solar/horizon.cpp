@@ -85,39 +85,35 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     const int azimuths = options.directions.value_or(profile_directions);
     const std::size_t rows = points ? points->all().size() * static_cast<std::size_t>(azimuths) : 0;
     const std::int64_t rays = targets.size() * bands + static_cast<std::int64_t>(rows);
-    landscape.plan(
-        {.files = points ? points->files() : std::vector<std::string>{},
-
-         .bytes = rows * solar::HorizonProfiles::bytes_per_row,
-         .rays = static_cast<double>(rays),
-         .bands = std::max(bands, 1),
-         .rasters = {&options.output},
-         .to_shrink = "take fewer `directions`, or ",
-         .more_grids =
-             [bands](Window part) { return std::min(bands, kernels::horizons_held(part)); },
-         .has_points = points.has_value()});
+    landscape.plan({.files = points ? points->files() : std::vector<std::string>{},
+                    .bytes = rows * solar::HorizonProfiles::bytes_per_row,
+                    .rays = static_cast<double>(rays),
+                    .bands = std::max(bands, 1),
+                    .rasters = {&options.output},
+                    .to_shrink = "take fewer `directions`, or ",
+                    .more_grids = [bands](Window part) {
+                        return std::min(bands, kernels::horizons_held(part));
+                    }});
     run.read([&](Progress& progress) { landscape.read(progress, points ? &*points : nullptr); });
 
     io::BandStack* const raster = run.begin(options.output, landscape.results(), labels_for(bands));
     std::optional<solar::HorizonProfiles> profiles;
-    const auto map_horizons = [&](kernels::Survey& survey, const Put& put) {
-        kernels::horizons(survey, bands, false, [&](int band, auto angles, auto /*metres*/) {
-            put(options.output, band, angles);
-        });
-    };
-    if (points) {
-        run.compute([&](Device device, Progress& progress) {
-            progress.expect(rays);
-            profiles.emplace(landscape, *points, azimuths, device, progress);
-            if (raster == nullptr) return;
-            kernels::Survey survey(landscape.part(targets, progress)->land, device, progress);
-            map_horizons(survey, [&](auto& /*output*/, int band, auto angles) {
-                raster->put(band, angles, progress);
+    if (points) profiles.emplace(landscape, *points, azimuths);
+    const auto read = [&](Window tile, Progress& reading) -> PartStep {
+        const std::int64_t here = points ? std::ssize(points->indices_in(tile)) : 0;
+        const auto part = bands > 0 || here > 0 ? landscape.part(tile, reading) : nullptr;
+        return [&, tile, here, part](Device device, Progress& progress, const Put& put) {
+            progress.expect(tile.size() * bands + here * azimuths);
+            if (here > 0)
+                put.note(profiles.value().compute({*part, points.value()}, device, progress));
+            if (bands == 0) return;
+            kernels::Survey survey(part->land, device, progress);
+            kernels::horizons(survey, bands, false, [&](int band, auto angles, auto /*metres*/) {
+                put(options.output, band, angles);
             });
-        });
-    } else {
-        landscape.compute(bands, map_horizons);
-    }
+        };
+    };
+    run.compute_in_parts(read, [&](Packet& note) { profiles.value().take(note); });
 
     io::Statistics angles = raster != nullptr ? raster->overall() : io::Statistics{};
     if (profiles) angles.include(profiles->statistics());

@@ -51,18 +51,33 @@ void add_sun_path(Chart& chart, const SunPath& path, double latitude) {
 
 }  // namespace
 
-HorizonProfiles::HorizonProfiles(Landscape& landscape, const io::PlacedPoints& points,
-                                 int directions, Device device, Progress& progress)
-    : landscape_(&landscape), points_(&points) {
-    kernels::Survey survey(landscape.land_at(points), device, progress);
-    angles_ = {directions, survey.results().cols};
-    metres_ = {directions, survey.results().cols};
-    kernels::horizons(survey, directions, true, [&](int direction, auto angles, auto metres) {
-        for (int point = 0; point < angles.cols; ++point) {
-            angles_[{direction, point}] = angles[{point, 0}];
-            metres_[{direction, point}] = metres[{point, 0}];
+HorizonProfiles::HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points,
+                                 int directions)
+    : landscape_(&landscape),
+      points_(&points),
+      angles_(directions, static_cast<int>(points.all().size())),
+      metres_(directions, angles_.rows()) {}
+
+Packet HorizonProfiles::compute(const LandPoints& some, Device device, Progress& progress) const {
+    Packet note = Packet::of(some.indices);
+    kernels::Survey survey(some.land, device, progress);
+    kernels::horizons(survey, angles_.cols(), true,
+                      [&](int /*direction*/, auto angles, auto metres) {
+                          note.add(angles.cells());
+                          note.add(metres.cells());
+                      });
+    return note;
+}
+
+void HorizonProfiles::take(Packet& note) {
+    const auto indices = note.take_list<int>();
+    for (int direction = 0; direction < angles_.cols(); ++direction) {
+        for (Grid<float>* const grid : {&angles_, &metres_}) {
+            for (auto point = indices.begin(); const float value : note.take_list<float>()) {
+                (*grid)[{direction, *point++}] = value;
+            }
         }
-    });
+    }
 }
 
 Table HorizonProfiles::table() const {

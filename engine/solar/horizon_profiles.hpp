@@ -11,9 +11,13 @@ public:
     /// Of the table and its copies.
     static constexpr std::size_t bytes_per_row = 250;
 
-    /// Computes them. The landscape and the points must outlive it.
-    HorizonProfiles(Landscape& landscape, const io::PlacedPoints& points, int directions,
-                    Device device, Progress& progress);
+    /// The landscape and the points must outlive it.
+    HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points, int directions);
+
+    /// Computes those of some points, as a note for take(). Each direction of each is a unit of
+    /// progress.
+    Packet compute(const LandPoints& some, Device device, Progress& progress) const;
+    void take(Packet& note);
 
     io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
     Table table() const;

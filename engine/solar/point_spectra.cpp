@@ -45,23 +45,21 @@ double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
     return sum;
 }
 
-std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
-                                 Device device, Progress& progress) {
+namespace {
+
+std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const Overlays& overlays,
+                                 const SpectrumScene& scene, Device device, Progress& progress) {
     const SunlightOptions& options = scene.options;
-    const kernels::Land land = scene.landscape.land_at(points);
-    const int count = land.results().cols;
+    const int count = points.land.results().cols;
     const auto at_points = [&](GridView<const float> over_targets, double otherwise) {
         Grid<float> row(count, 1, static_cast<float>(otherwise));
         for (int index = 0; over_targets && index < count; ++index) {
-            row[{index, 0}] =
-                over_targets[scene.landscape.targets().local(points.all().at(index).cell)];
+            row[{index, 0}] = over_targets[targets.local(points.cells[index])];
         }
         return row;
     };
-    const auto overlays = scene.surroundings.over(
-        *scene.landscape.part(scene.landscape.targets(), progress), progress);
-    const Grid<float> undulation = at_points(overlays->undulation.view(), 0);
-    const Grid<float> albedo = at_points(overlays->albedos.view(), options.albedo);
+    const Grid<float> undulation = at_points(overlays.undulation.view(), 0);
+    const Grid<float> albedo = at_points(overlays.albedos.view(), options.albedo);
     const auto [lowest, highest] = scene.surroundings.altitudes();
     const AirTable air(options.atmosphere, lowest, highest);
 
@@ -71,7 +69,7 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
     Grid<float> incidence(count, 1);
     Grid<float> height(count, 1);
     progress.expect(std::int64_t{count} * (options.directions + 1));
-    kernels::Survey survey(land, device, progress);
+    kernels::Survey survey(points.land, device, progress);
     kernels::sky_view(survey, {.directions = options.directions, .receiver = scene.receiver},
                       sky_view.view(), {});
     kernels::shadow(survey,
@@ -83,7 +81,7 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
                      .incidence = incidence.view(),
                      .air_height = height.view()});
 
-    std::vector<Spectrum> spectra(points.all().size());
+    std::vector<Spectrum> spectra(count);
     tbb::parallel_for(0, count, [&](int index) {
         const Cell point{index, 0};
         spectra[index] =
@@ -95,6 +93,25 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
                          .brightness = scene.sun.brightness()});
         progress.poll();
     });
+    return spectra;
+}
+
+}  // namespace
+
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
+                                 Run& run) {
+    const auto read = [&](Window tile, Progress& reading) -> PartStep {
+        if (points.indices_in(tile).empty()) return [](auto&&...) {};
+        const auto part = scene.landscape.part(tile, reading);
+        return [&, part, overlays = scene.surroundings.over(*part, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            const LandPoints some(*part, points);
+            put.note(Packet::of(
+                some.indices, spectra_of(some, part->targets, *overlays, scene, device, progress)));
+        };
+    };
+    std::vector<Spectrum> spectra(points.all().size());
+    run.compute_in_parts(read, [&](Packet& note) { note.take_into(std::span(spectra)); });
     return spectra;
 }
 

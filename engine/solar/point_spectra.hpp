@@ -44,7 +44,8 @@ struct SpectrumScene {
     SunPosition sun;
 };
 
+/// Computes the run's parts.
 std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
-                                 Device device, Progress& progress);
+                                 Run& run);
 
 }  // namespace terracast::solar

@@ -88,9 +88,11 @@ Declaration declare(SpectrumOptions& options) {
                     {"points", "-118.15,34.32 [EPSG:4326]"},
                     {"time", "2024-06-21T12:00-07:00"},
                     {"output", "spectrum.csv"}},
-        .parameters =
-            joined(options, {own, solar::receiver_parameters(options, Presence::usual),
-                             solar::outlook_parameters(options), solar::sky_parameters(options)}),
+        .parameters = joined(options, {own,
+                                       solar::receiver_parameters(options, Presence::usual),
+                                       solar::outlook_parameters(options),
+                                       solar::sky_parameters(options),
+                                       {resume_parameter(options)}}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"}},
     };
 }
@@ -116,18 +118,14 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
                     .bytes = bytes_per_point * points.all().size(),
                     .rays = static_cast<double>(points.all().size()) * options.directions,
                     .to_shrink = "take fewer `points`, or ",
-                    .has_points = true});
+                    .needs_heights = true});
     run.read([&](Progress& progress) {
         landscape.read(progress, &points);
         surroundings.read(progress);
     });
 
-    std::vector<solar::Spectrum> spectra;
-    run.compute([&](Device device, Progress& progress) {
-        spectra = solar::spectra_at(
-            points, {landscape, surroundings, options, receiver, solar::sun_at(instant)}, device,
-            progress);
-    });
+    const std::vector<solar::Spectrum> spectra = solar::spectra_at(
+        points, {landscape, surroundings, options, receiver, solar::sun_at(instant)}, run);
 
     double sum = 0;
     for (const solar::Spectrum& each : spectra) sum += broadband(each);

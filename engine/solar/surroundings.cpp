@@ -60,7 +60,8 @@ std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool ta
 
     const auto cells_of = [&](Input& input) {
         if (!input.reader) return Grid<float>();
-        Grid<float> cells = io::read_aligned(*input.reader, results, window, nodata, progress);
+        Grid<float> cells =
+            io::read_aligned(*input.reader, results, window, {.value = nodata}, progress);
         if (!takes_note) return cells;
         input.values.include(io::Statistics::of(cells.view()));
         for_each_cell(cells.view(), part.targets, [&](Cell cell, float value) {
@@ -130,7 +131,8 @@ void Surroundings::read(Progress& progress) {
 }
 
 std::shared_ptr<const Overlays> Surroundings::over(const LandPart& part, Progress& progress) {
-    return whole_ && part.targets == landscape_->targets() ? whole_ : read(part, false, progress);
+    if (part.targets != landscape_->targets()) whole_.reset();
+    return whole_ ? whole_ : read(part, false, progress);
 }
 
 double Surroundings::mean_albedo() const {

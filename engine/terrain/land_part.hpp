@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "engine/io/points.hpp"
+#include "engine/io/table.hpp"
 #include "kernels/common/survey.hpp"
 
 namespace terracast {
@@ -15,6 +17,23 @@ struct LandPart {
     kernels::Land land;  ///< It views those two.
 
     float height_at(Cell cell) const { return (*heights)[ground.local(cell)]; }
+};
+
+/// The points among a part's targets. The part must outlive it.
+struct LandPoints {
+    LandPoints(const LandPart& part, const io::PlacedPoints& points)
+        : indices(points.indices_in(part.targets)),
+          cells(values_of(indices, [&](int index) { return points.all()[index].cell; })),
+          listed(kernels::listed(
+              values_of(cells, [&](Cell cell) { return part.ground.local(cell); }))),
+          land(part.land) {
+        land.listed = listed.view();
+    }
+
+    std::vector<int> indices;  ///< Among all the points.
+    std::vector<Cell> cells;   ///< Of the DEM.
+    Grid<float> listed;
+    kernels::Land land;  ///< With only them as its targets.
 };
 
 }  // namespace terracast

@@ -102,12 +102,10 @@ void Landscape::plan(Demand demand) {
     if (returned > 0) demand.to_shrink += "write the results to files, or ";
     plan.to_shrink = demand.to_shrink +
                      (outlook_ == nullptr ? "set a smaller `extent`"
-                      : demand.has_points ? "set a smaller `extent` and a `max_distance`"
+
                       : std::isinf(reach) ? "set a `max_distance`, so that it can go tile by tile"
                                           : "set a shorter `max_distance` or a smaller `extent`");
-    if (!demand.has_points) {
-        plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
-    }
+    plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
     run_->plan(plan);
     frame.check_straight_lines(plan.reach, reach, run_->warn());
 }
@@ -131,11 +129,18 @@ void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
 void Landscape::read(Progress& progress, io::PlacedPoints* points) {
     const Window ground = ground_of(targets_);
     progress.expect(ground.size());
-    if (run_->follows() && !needs_heights_) return;
+    if (run_->follows() && !needs_heights_ && points == nullptr) return;
+    std::vector<float> at_points(points != nullptr ? points->all().size() : 0);
+    const auto look_through = [&](GridView<const float> heights, Window rows) {
+        add_to_statistics(heights, rows);
+        if (points == nullptr) return;
+        for (const int index : points->indices_in(rows)) {
+            at_points[index] = heights[rows.local(points->all()[index].cell)];
+        }
+    };
     if (const Tiling tiles = run_->tiles(); tiles.size() == 1) {
         held_ = part(targets_, progress);
-        if (points != nullptr) points->keep_on_ground(held_->heights->view(), ground);
-        add_to_statistics(held_->heights->view(), ground);
+        look_through(held_->heights->view(), ground);
     } else {
         const auto rows =
             std::clamp<std::int64_t>(2 * tiles[0].size() / ground.cols, 1, block_side);
@@ -144,9 +149,10 @@ void Landscape::read(Progress& progress, io::PlacedPoints* points) {
         for (int index = 0; index < strips.size(); ++index) {
             const GridView<float> strip{heights.view().data, ground.cols, strips[index].rows};
             dem_.read({ground.col, strips[index].row}, strip, progress);
-            add_to_statistics(strip, strips[index]);
+            look_through(strip, strips[index]);
         }
     }
+    if (points != nullptr) points->keep_on_ground(at_points);
     if (of_targets_.count == 0) {
         throw InputError("{} has only nodata within {}.", dem_.name(), results().describe());
     }
@@ -165,6 +171,7 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
     if (held_ && held_->ground == ground) {
         made->heights = held_->heights;
     } else {
+        held_.reset();
         const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
         dem_.read({ground.col, ground.row}, heights->view(), progress);
         made->heights = heights;
@@ -199,17 +206,6 @@ void Landscape::compute(std::int64_t units,
                 step(survey, put);
             };
     });
-}
-
-kernels::Land Landscape::land_at(const io::PlacedPoints& points) {
-    std::vector<Cell> cells;
-    std::ranges::transform(
-        points.all(), std::back_inserter(cells),
-        [&](const io::PlacedPoint& point) { return held_->ground.local(point.cell); });
-    listed_ = kernels::listed(cells);
-    kernels::Land only_there = held_->land;
-    only_there.listed = listed_.view();
-    return only_there;
 }
 
 }  // namespace terracast

@@ -7,7 +7,6 @@
 #include "engine/catalogue/run.hpp"
 #include "engine/geodesy/globe.hpp"
 #include "engine/io/height_reader.hpp"
-#include "engine/io/points.hpp"
 #include "engine/terrain/land_part.hpp"
 #include "engine/terrain/outlook.hpp"
 
@@ -24,7 +23,6 @@ struct Demand {
     std::vector<const RasterOutput*> rasters;
     std::string to_shrink;  ///< Any way besides a smaller area, as "take fewer x, or ".
     std::function<int(Window)> more_grids;  ///< Where their number depends on the targets.
-    bool has_points = false;                ///< Then it is not split.
     bool needs_heights = false;  ///< Their statistics, which takes a pass over all of them.
 };
 
@@ -69,9 +67,6 @@ public:
     /// Runs the step on a survey of each part, whose targets are that many units of progress each.
     void compute(std::int64_t units, const std::function<void(kernels::Survey&, const Put&)>& step);
 
-    /// The land with only these as its targets. It serves until the next call.
-    kernels::Land land_at(const io::PlacedPoints& points);
-
 private:
     Window ground_of(Window targets) const;
     bool serves_all_tiles() const;  ///< Whether they all have the same ground.
@@ -88,7 +83,6 @@ private:
     io::Statistics of_targets_;
     io::Statistics of_ground_;
     std::shared_ptr<const LandPart> held_;  ///< The whole, or a part whose ground serves all.
-    Grid<float> listed_;
 };
 
 }  // namespace terracast

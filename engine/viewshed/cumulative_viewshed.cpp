@@ -14,9 +14,8 @@ namespace {
 
 using namespace visibility;
 
-Plan plan_for(const CumulativeViewshedOptions& options, const Observers& observers, Window results,
-              bool exact) {
-    const Window ground = observers.ground_for(results);
+Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
+              const Observers& observers, Window results) {
     std::size_t per_cell = sizeof(double) + (options.nearest_observer ? sizeof(std::uint64_t) : 0);
     std::size_t returned_per_cell = options.output.in_memory ? sizeof(double) : 0;
     for (const RasterOutput* const more :
@@ -25,25 +24,33 @@ Plan plan_for(const CumulativeViewshedOptions& options, const Observers& observe
         returned_per_cell += more->in_memory ? sizeof(float) : 0;
     }
     const auto cells = static_cast<std::size_t>(results.size());
-    return {.input_files = observers.files(),
-            .reach = ground,
-            .results = results,
-            .returned_bytes = returned_per_cell * cells + observers.bytes(),
-            .work = {kernels::Stage::bytes(ground, static_cast<bool>(options.screening), exact) +
-                         per_cell * cells,
-                     kernels::cumulative_cpu_seconds(
-                         {.viewpoints = observers.viewpoints(), .algorithm = options.algorithm},
-                         options.required_height || options.visible_height)},
-            .to_shrink = "set a `max_distance` with `crop`, or a smaller `extent`"};
+    return {
+        .input_files = observers.files(),
+        .reach = scenery.window(),
+        .results = results,
+        .returned_bytes = returned_per_cell * cells + observers.bytes(),
+        .work = {scenery.bytes() + per_cell * cells,
+                 kernels::cumulative_cpu_seconds(
+                     {.viewpoints = observers.viewpoints(), .algorithm = options.algorithm},
+                     options.required_height || options.visible_height)},
+        .to_shrink = std::string(returned_per_cell > 0 ? "write the results to files, or " : "") +
+                     "set a shorter `max_distance` with `crop`, or a smaller `extent`",
+        .footprint = [&scenery, per_cell](Window tile) {
+            Footprint footprint = scenery.footprint_of(tile);
+            footprint.bytes += per_cell * tile.size();
+            return footprint;
+        }};
 }
 
 Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_cells) {
     std::vector<std::size_t> all(observers.size());
     std::iota(all.begin(), all.end(), 0);
     Table table = observers.table_of(all);
-    table.push_back({"seen_cells", values_of(seen_cells, [](std::uint64_t cells) {
-                         return static_cast<int>(cells);
-                     })});
+    // A table's whole numbers have 32 bits.
+    table.push_back(
+        std::ranges::max(seen_cells) <= max_grid_cells
+            ? Column{"seen_cells", std::vector<int>(seen_cells.begin(), seen_cells.end())}
+            : Column{"seen_cells", std::vector<double>(seen_cells.begin(), seen_cells.end())});
     table.push_back({"seen_km2", values_of(all, [&](std::size_t index) {
                          return static_cast<double>(seen_cells[index]) *
                                 observers.viewpoints()[index].metric.cell_area() / 1e6;
@@ -54,16 +61,70 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
 struct Seen {
     double km2 = 0;
     double highest = 0;
+
+    void include(Seen other) { *this = {km2 + other.km2, std::max(highest, other.highest)}; }
 };
 
-Seen seen_in(GridView<const double> sums, const Georeference& grid, Progress& progress) {
-    const CellAreas areas(grid, progress);
+struct CellsSeen {
+    std::uint64_t observer = 0;
+    std::uint64_t cells = 0;
+};
+
+/// The maps tile by tile, and the figures of all.
+struct Tallies {
+    const CumulativeViewshedOptions& options;
+    const Scenery& scenery;
+    const Observers& observers;
+    Window results;
+    CellAreas areas;
+    std::vector<double> weights = observers.weights();
+    std::vector<std::uint64_t> seen_cells = std::vector<std::uint64_t>(observers.size());
     Seen seen;
-    for_each_cell(sums, sums.window(), [&](Cell cell, double sum) {
-        if (sum > 0) seen = {seen.km2 + areas.at(cell) / 1e6, std::max(seen.highest, sum)};
-    });
-    return seen;
-}
+
+    void compute(Window tile, Ground& ground, Device device, Progress& progress,
+                 const Put& put) const {
+        Grid<double> sums(tile.cols, tile.rows);
+        Grid<float> required_height = grid_for(options.required_height, tile);
+        Grid<float> nearest = grid_for(options.nearest_observer, tile);
+        Grid<float> visible_height = grid_for(options.visible_height, tile);
+        std::vector<std::uint64_t> cells_of_each(observers.size());
+        kernels::cumulative_viewshed(scenery.stage_of(ground, device, progress),
+                                     {observers.on_stage(ground, tile, observers.all()), weights,
+                                      ground.window.local(tile), options.algorithm},
+                                     {sums.view(), required_height.view(), nearest.view(),
+                                      visible_height.view(), cells_of_each},
+                                     progress);
+        for (float& index : nearest.view().cells()) {
+            if (!std::isnan(index)) {
+                index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
+            }
+        }
+        put(options.output, 0, sums.view());
+        put(options.required_height, 0, required_height.view());
+        put(options.nearest_observer, 0, nearest.view());
+        put(options.visible_height, 0, visible_height.view());
+        put.note(note_on(sums.view(), tile, cells_of_each));
+    }
+
+    Packet note_on(GridView<const double> sums, Window tile,
+                   std::span<const std::uint64_t> cells_of_each) const {
+        Seen here;
+        for_each_cell(sums, results.local(tile), [&](Cell cell, double sum) {
+            if (sum > 0) here.include({areas.at(cell) / 1e6, sum});
+        });
+        std::vector<CellsSeen> some;
+        for (std::size_t index = 0; index < cells_of_each.size(); ++index) {
+            if (cells_of_each[index] > 0) some.push_back({index, cells_of_each[index]});
+        }
+        return Packet::of(here, some);
+    }
+
+    void take(Packet& note) {
+        seen.include(note.take<Seen>());
+        for (const auto [observer, cells] : note.take_list<CellsSeen>())
+            seen_cells.at(observer) += cells;
+    }
+};
 
 }  // namespace
 
@@ -80,6 +141,7 @@ Declaration declare(CumulativeViewshedOptions& options) {
     const Parameters last{
         weight,
         crop_parameter(options.crop),
+        resume_parameter(options),
         {"output", "Cumulative viewshed",
          "How many observers see the target on each cell or, if they have weights, the sum of "
          "those.",
@@ -126,55 +188,43 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     const Window extent = scenery.window_of(options.extent, run.warn());
     Observers observers(options.observers, "observers", Role::weighted_observers, options, scenery,
                         scenery.grid().window(), extent, run);
-    const Window results = options.crop ? observers.enclosing_targets() : extent;
-    const bool exact = options.algorithm == ViewshedAlgorithm::r3 || options.visible_height;
-    const Plan plan = plan_for(options, observers, results, exact);
-    run.plan(plan);
-    scenery.read(plan.reach, run);
-    observers.put_on_stage();
+    const Window in_range = observers.enclosing_targets();
+    const Window results = options.crop ? in_range : extent;
+    scenery.cover(observers.ground_for(results),
+                  options.algorithm == ViewshedAlgorithm::r3 || options.visible_height,
+                  observers.reach());
+    run.plan(plan_for(options, scenery, observers, results));
+    scenery.read();
+    observers.set_down();
 
     const Georeference grid = scenery.grid().part(results);
-    const std::vector<double> weights = observers.weights();
-    io::BandStack* const totals =
-        weights.empty()
-            ? run.begin(options.output, grid, {{"Observers that see the cell"}})
-            : run.begin(options.output, grid, {{"Weight of the observers that see the cell"}},
-                        io::Precision::twofold);
-    Grid<double> sums(results.cols, results.rows);
-    Grid<float> required_height = grid_for(options.required_height, results);
-    Grid<float> nearest = grid_for(options.nearest_observer, results);
-    Grid<float> visible_height = grid_for(options.visible_height, results);
-    const std::array more{
-        std::pair(run.begin(options.required_height, grid), required_height.view()),
-        std::pair(run.begin(options.nearest_observer, grid), nearest.view()),
-        std::pair(run.begin(options.visible_height, grid), visible_height.view())};
-    std::vector<std::uint64_t> seen_cells(observers.size());
-    Seen seen;
-    run.compute([&](Device device, Progress& progress) {
-        kernels::cumulative_viewshed(
-            scenery.stage(exact, device, progress),
-            {observers.viewpoints(), weights, scenery.window().local(results), options.algorithm},
-            {sums.view(), required_height.view(), nearest.view(), visible_height.view(),
-             seen_cells},
-            progress);
-        for (float& index : nearest.view().cells()) {
-            if (!std::isnan(index)) {
-                index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
-            }
-        }
-        seen = seen_in(sums.view(), grid, progress);
-        totals->put(0, sums.view(), progress);
-        for (const auto& [stack, cells] : more) {
-            if (stack != nullptr) stack->put(0, cells, progress);
-        }
-    });
+    Tallies tallies{options, scenery, observers, results, {grid, run.progress()}};
+    if (tallies.weights.empty()) {
+        run.begin(options.output, grid, {{"Observers that see the cell"}});
+    } else {
+        run.begin(options.output, grid, {{"Weight of the observers that see the cell"}},
+                  io::Precision::twofold);
+    }
+    for (const RasterOutput* const more :
+         {&options.required_height, &options.nearest_observer, &options.visible_height}) {
+        run.begin(*more, grid);
+    }
+    run.compute_in_parts(
+        [&](Window tile, Progress& reading) -> PartStep {
+            return [&, tile, ground = scenery.part(observers.ground_for(tile), reading)](
+                       Device device, Progress& progress, const Put& put) {
+                tallies.compute(tile, *ground, device, progress, put);
+            };
+        },
+        std::bind_front(&Tallies::take, &tallies));
+    const Seen seen = tallies.seen;
     if (seen.km2 == 0) {
         run.warn()(
             "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
     }
 
     return run.finish(
-        {{options.areas, options.areas ? areas_of(observers, seen_cells) : Table{}}},
+        {{options.areas, options.areas ? areas_of(observers, tallies.seen_cells) : Table{}}},
         {{"observer_count", observers.size()}, {"seen_km2", seen.km2}, {"highest", seen.highest}});
 }
 

@@ -15,18 +15,26 @@ using namespace visibility;
 /// A line with its fields and its part of the file, rounded up from whole runs.
 constexpr std::size_t bytes_per_pair = 800;
 
-/// It stops counting at the memory limit, so that a refusal is quick.
-std::size_t count_pairs(const Observers& observers, const Observers& targets, Run& run) {
-    const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair;
+struct PairCount {
     std::size_t pairs = 0;
-    for_each_pair(observers, targets, run.progress(), [&](const Pair& /*pair*/) {
-        if (++pairs <= most) return;
+    int reach = 0;  ///< The most columns or rows between the two of any.
+};
+
+/// It stops counting at the memory limit, so that a refusal is quick.
+PairCount count_pairs(const Observers& observers, const Observers& targets, Run& run) {
+    const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair;
+    PairCount count;
+    for_each_pair(observers, targets, run.progress(), [&](const Pair& pair) {
+        count.reach =
+            std::max(count.reach, farthest_step(observers.point(pair.observer).cell,
+                                                Window::of(targets.point(pair.target).cell)));
+        if (++count.pairs <= most) return;
         throw InputError(
             "There are over {} pairs, whose lines need more than the `memory_limit` of {} MB. "
             "Raise it, or set a shorter `max_distance`.",
             most, run.memory_limit());
     });
-    return pairs;
+    return count;
 }
 
 }  // namespace
@@ -48,7 +56,8 @@ Declaration declare(IntervisibilityOptions& options) {
     Parameters fields = observer_parameters(options, "observers");
     parameter_in(fields, "target_height_field") =
         field_parameter(options, parameter_in(sight, "target_height"), "targets");
-    const Parameters last{{"frequency", "Radio frequency",
+    const Parameters last{resume_parameter(options),
+                          {"frequency", "Radio frequency",
                            "With this, the clearance is also given as a share of the first Fresnel "
                            "zone's radius. For radio, set the refraction to 0.25.",
                            bind::number(options.frequency, "MHz", {0.001, 1e9})},
@@ -95,28 +104,31 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
 
     const Window ground = enclosing(observers.enclosing_points(), targets.enclosing_points());
     observers.narrow_targets(targets.enclosing_points());
-    const std::size_t pairs = count_pairs(observers, targets, run);
+    const auto [pairs, reach] = count_pairs(observers, targets, run);
+    scenery.cover(ground, true, reach);
     constexpr double cpu_seconds_per_pair = 2e-6;
     Plan plan{.input_files = observers.files(),
               .reach = ground,
+              .results = observers.enclosing_points(),
               .returned_bytes = pairs * bytes_per_pair,
-              .work = {kernels::Stage::bytes(ground, scenery.is_screened(), true),
-                       cpu_seconds_per_pair * static_cast<double>(pairs)},
-              .to_shrink = "set a shorter `max_distance` or a smaller `extent`"};
+              .work = {scenery.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
+              .to_shrink = "set a shorter `max_distance` or a smaller `extent`",
+              .footprint = [&](Window tile) { return scenery.footprint_of(tile); }};
     std::ranges::copy(targets.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
-    scenery.read(ground, run);
-    observers.put_on_stage();
-    if (others) others->put_on_stage();
+    scenery.read();
+    observers.set_down();
+    if (others) others->set_down();
     if (!others && observers.size() == 1) {
         throw InputError("`observers` has only one point, so it needs `targets` to look at.");
     }
 
     std::vector<Result> results;
     std::map<std::string, double> figures;
-    run.compute([&](Device device, Progress& progress) {
-        std::vector<Link> links = links_between(observers, targets, scenery, progress);
-        find_clearances(links, scenery.stage(true, device, progress), progress);
+    std::vector<Link> links;
+    run.prepare([&](Progress& progress) { links = links_between(observers, targets, progress); });
+    find_clearances(links, observers, scenery, run);
+    run.conclude([&](Progress& progress) {
         figures = {{"pairs", links.size()},
                    {"seen_pairs",
                     std::ranges::count_if(links, &kernels::Clearance::is_seen, &Link::clearance)}};

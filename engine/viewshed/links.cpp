@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/common/cutting.hpp"
+
 namespace terracast::visibility {
 
 namespace {
@@ -14,10 +16,27 @@ double height_of_target(const Observers& observers, const Observers& targets, co
     return targets.settings(pair.target).target_height.value_or(otherwise);
 }
 
+/// Each note has some links' indices, and their clearances.
+void put_clearances(std::span<const Link> links, std::span<const std::size_t> indices,
+                    Window ground, const kernels::Stage& stage, Progress& progress,
+                    const Put& put) {
+    constexpr std::size_t at_a_time = 1 << 18;
+    progress.expect(std::ssize(indices));
+    for (std::size_t first = 0; first < indices.size(); first += at_a_time) {
+        const auto some = indices.subspan(first, std::min(at_a_time, indices.size() - first));
+        const auto lines = values_of(some, [&](std::size_t index) {
+            kernels::SightLine line = links[index].line;
+            for (Cell* const end : {&line.from.cell, &line.to.cell}) *end = ground.local(*end);
+            return line;
+        });
+        put.note(Packet::of(some, kernels::clearances(stage, lines, progress)));
+    }
+}
+
 }  // namespace
 
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                const Scenery& scenery, Progress& progress) {
+                                Progress& progress) {
     std::vector<Link> links;
     for_each_pair(observers, targets, progress, [&](const Pair& pair) {
         const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
@@ -26,7 +45,7 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
         const double drop =
             (from.drop_per_square_metre + to.drop_per_square_metre) / 2 * pair.metres * pair.metres;
         const double climb =
-            double{scenery.ground()[to.observer]} - scenery.ground()[from.observer];
+            double{targets.ground_under(pair.target)} - observers.ground_under(pair.observer);
         if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres)) {
             return;
         }
@@ -39,16 +58,33 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
     return links;
 }
 
-void find_clearances(std::span<Link> links, const kernels::Stage& stage, Progress& progress) {
-    constexpr std::size_t at_a_time = 1 << 18;
-    progress.expect(std::ssize(links));
-    for (std::size_t first = 0; first < links.size(); first += at_a_time) {
-        const std::span<Link> some =
-            links.subspan(first, std::min(at_a_time, links.size() - first));
-        const std::vector<kernels::Clearance> found =
-            kernels::clearances(stage, values_of(some, &Link::line), progress);
-        for (std::size_t index = 0; Link& link : some) link.clearance = found[index++];
-    }
+void find_clearances(std::span<Link> links, const Observers& observers, Scenery& scenery,
+                     Run& run) {
+    const auto read = [&](Window tile, Progress& reading) -> PartStep {
+        std::vector<std::size_t> indices;
+        Window ends;
+        for (const std::size_t observer : observers.indices_in(tile)) {
+            for (const Link& link :
+                 std::ranges::equal_range(links, observer, {}, &Link::observer)) {
+                indices.push_back(&link - links.data());
+                ends = united(ends, enclosing(Window::of(link.line.from.cell),
+                                              Window::of(link.line.to.cell)));
+            }
+        }
+        if (indices.empty()) return [](auto&&...) {};
+        return [&, some = std::move(indices), ground = scenery.part(ends, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            put_clearances(links, some, ground->window, scenery.stage_of(*ground, device, progress),
+                           progress, put);
+        };
+    };
+    run.compute_in_parts(read, [&](Packet& note) {
+        const auto indices = note.take_list<std::size_t>();
+        for (auto index = indices.begin();
+             const auto& found : note.take_list<kernels::Clearance>()) {
+            links[*index++].clearance = found;
+        }
+    });
 }
 
 Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,

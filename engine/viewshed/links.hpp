@@ -11,12 +11,13 @@ struct Link : Pair {
     kernels::Clearance clearance;
 };
 
-/// For all pairs within the limits, once both are on the stage. Pass the observers twice for the
+/// For all pairs within the limits, once both are set down. Pass the observers twice for the
 /// lines among them.
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                const Scenery& scenery, Progress& progress);
+                                Progress& progress);
 
-void find_clearances(std::span<Link> links, const kernels::Stage& stage, Progress& progress);
+/// Computes the run's parts, each of which has the links of the observers in a tile.
+void find_clearances(std::span<Link> links, const Observers& observers, Scenery& scenery, Run& run);
 
 /// With a frequency in MHz, it has the share of the Fresnel zone too.
 Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,

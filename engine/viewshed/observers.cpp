@@ -5,6 +5,8 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/viewshed/setting_fields.hpp"
+#include "engine/viewshed/viewpoint.hpp"
+#include "kernels/common/cutting.hpp"
 
 namespace terracast::visibility {
 
@@ -15,8 +17,8 @@ Parameter weight_setting(double& member) {
 }
 
 Observers::Observers(const PointsInput& input, const std::string& parameter, Role role,
-                     const ObserverOptions& options, const Scenery& scenery, Window within,
-                     Window extent, Run& run)
+                     const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
+                     Run& run)
     : scenery_(&scenery),
       run_(&run),
       role_(role),
@@ -90,24 +92,32 @@ std::vector<std::string> Observers::files() const {
 }
 
 std::size_t Observers::bytes() const {
-    return size() * (sizeof(io::PlacedPoint) + sizeof(Viewpoint)) +
+    return size() * (sizeof(io::PlacedPoint) + 2 * sizeof(Viewpoint)) +
            settings_.size() * (sizeof(ObserverSettings) + sizeof(io::Row));
 }
 
 Window Observers::enclosing_targets() const {
     Window all;
-    for (const Viewpoint& each : viewpoints_) {
-        if (!each.targets.empty()) all = enclosing(all.empty() ? each.targets : all, each.targets);
-    }
+    for (const Viewpoint& each : viewpoints_) all = united(all, each.targets);
     if (!all.empty()) return all;
     throw InputError("The area of the results is beyond the `max_distance` of all `{}`.",
                      points_.parameter());
 }
 
-Window Observers::ground_for(Window results) const {
-    Window ground = enclosing(results, enclosing_targets());
+int Observers::reach() const {
+    int steps = 0;
     for (const Viewpoint& each : viewpoints_) {
-        if (!each.targets.empty()) ground = enclosing(ground, Window::of(each.observer));
+        if (!each.targets.empty())
+            steps = std::max(steps, farthest_step(each.observer, each.targets));
+    }
+    return steps;
+}
+
+Window Observers::ground_for(Window tile) const {
+    Window ground = tile;
+    for (const Viewpoint& each : viewpoints_) {
+        if (!overlap(each.targets, tile).empty())
+            ground = enclosing(ground, Window::of(each.observer));
     }
     return scenery_->with_margin(ground);
 }
@@ -137,29 +147,36 @@ void Observers::check_straight_lines() const {
     }
 }
 
-void Observers::put_on_stage() {
-    const Window read = scenery_->window();
-    points_.keep_on_ground(scenery_->ground(), read);
-    std::erase_if(viewpoints_, [&](const Viewpoint& each) {
-        return read.contains(each.observer) && std::isnan(scenery_->height_at(each.observer));
-    });
+void Observers::set_down() {
+    const std::vector<Footing> found =
+        scenery_->footings_at(values_of(viewpoints_, &Viewpoint::observer), run_->progress());
+    points_.keep_on_ground(values_of(found, &Footing::ground));
+    for (std::size_t index = 0; index < found.size(); ++index) {
+        if (std::isnan(found[index].ground)) continue;
+        viewpoints_[footings_.size()] = viewpoints_[index];
+        footings_.push_back(found[index]);
+    }
+    viewpoints_.resize(footings_.size());
     if (role_ != Role::targets) check_straight_lines();
 
     io::NameList screened;
     for (std::size_t index = 0; index < size(); ++index) {
         Viewpoint& viewpoint = viewpoints_[index];
-        if (!read.contains(viewpoint.observer)) continue;  // It has no targets.
-        if (const auto fault = visibility::put_on_stage(viewpoint, settings(index), *scenery_)) {
+        if (!scenery_->window().contains(viewpoint.observer)) continue;  // It has no targets.
+        if (const auto fault = set_on(ground_under(index), viewpoint, settings(index))) {
             throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
         }
-        if (scenery_->screening_at(point(index).cell) > viewpoint.eye_height) {
-            screened.add(point(index).name);
-        }
+        if (footings_[index].screening > viewpoint.eye_height) screened.add(point(index).name);
     }
     if (screened.count() > 0 && role_ != Role::targets) {
         run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",
                                  screened.count(), points_.parameter(), screened.names()));
     }
+}
+
+std::vector<Viewpoint> Observers::on_stage(const Ground& ground, Window tile, Span some) const {
+    return values_of(viewpoints().subspan(some.first, some.size()),
+                     [&](const Viewpoint& each) { return ground.on_stage(each, tile); });
 }
 
 Table Observers::table_of(std::span<const std::size_t> indices) const {

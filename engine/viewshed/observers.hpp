@@ -1,4 +1,4 @@
-// A layer of observers, each with its own settings and its own ground scale.
+// A layer of observers, each with its own settings and its own ground scale. Cells are the DEM's.
 #pragma once
 
 #include "engine/io/table.hpp"
@@ -25,7 +25,7 @@ public:
     /// Those `within` that part of the DEM, with their targets in `extent`. The scenery and the run
     /// must outlive it.
     Observers(const PointsInput& input, const std::string& parameter, Role role,
-              const ObserverOptions& options, const Scenery& scenery, Window within, Window extent,
+              const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
               Run& run);
 
     std::size_t size() const { return viewpoints_.size(); }
@@ -44,20 +44,27 @@ public:
     /// What they take on the host.
     std::size_t bytes() const;
 
-    // These four are in the DEM's cells, and come before put_on_stage().
-
     Window enclosing_points() const { return points_.enclosing_window(); }
+    std::vector<int> indices_in(Window window) const { return points_.indices_in(window); }
 
     /// No target at all is an InputError.
     Window enclosing_targets() const;
 
-    /// What the lines to the targets pass over, and `results` too.
-    Window ground_for(Window results) const;
+    /// The most columns or rows from any of them to a target.
+    int reach() const;
+
+    /// What the lines to the targets in `tile` pass over, and all of that tile.
+    Window ground_for(Window tile) const;
 
     void narrow_targets(Window to);
 
-    /// Once the scenery is read, and leaves out those on nodata.
-    void put_on_stage();
+    /// Once the scenery is read. It leaves out those on nodata.
+    void set_down();
+    float ground_under(std::size_t index) const { return footings_[index].ground; }
+
+    /// Some of them, each with its targets in `tile`.
+    std::vector<kernels::Viewpoint> on_stage(const Ground& ground, Window tile, Span some) const;
+    Span all() const { return {0, static_cast<int>(size())}; }
 
     /// Those observers' numbers, their features' rows and names, and where they stand.
     Table table_of(std::span<const std::size_t> indices) const;
@@ -66,12 +73,13 @@ private:
     void read_settings(const ObserverOptions& options);
     void check_straight_lines() const;
 
-    const Scenery* scenery_;
+    Scenery* scenery_;
     Run* run_;
     Role role_;
     io::PlacedPoints points_;
     std::vector<ObserverSettings> settings_;  ///< Of each feature.
     std::vector<kernels::Viewpoint> viewpoints_;
+    std::vector<Footing> footings_;
     bool weighted_ = false;
 };
 

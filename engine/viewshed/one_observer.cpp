@@ -5,41 +5,59 @@
 #include <atomic>
 #include <cmath>
 
+#include "engine/viewshed/viewpoint.hpp"
+#include "kernels/common/cutting.hpp"
+
 namespace terracast::visibility {
 
 namespace {
 
 namespace verdict = kernels::verdict;
 
-/// The parts of the DEM that a run touches.
-struct Layout {
-    Window results;  ///< What the outputs cover.
-    Window targets;  ///< Their part within the range, which is computed.
-    Window ground;   ///< What the lines to the targets pass over, if it is still to be read.
-};
-
-Plan plan_for(const ViewshedOptions& options, const Layout& layout) {
-    const kernels::ViewshedShape shape{
-        .ground = layout.ground,
-        .targets = layout.targets,
-        .algorithm = options.algorithm,
-        .screening = static_cast<bool>(options.screening),
-        .required_height = static_cast<bool>(options.required_height),
-        .source_height = static_cast<bool>(options.source_height)};
-    const std::size_t returned_per_cell = (options.output.in_memory ? 1 : 0) +
-                                          (options.required_height.in_memory ? sizeof(float) : 0) +
-                                          (options.source_height.in_memory ? sizeof(float) : 0);
-    return {
-        .reach = layout.ground,
-        .results = layout.results,
-        .returned_bytes = layout.results == layout.targets
-                              ? 0
-                              : returned_per_cell * static_cast<std::size_t>(layout.results.size()),
-        .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
-        .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
+/// Of the maps that are wanted, or of those wanted in memory.
+std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
+    const auto bytes = [&](const RasterOutput& output, std::size_t each) {
+        return output && (output.in_memory || !in_memory) ? each : 0;
+    };
+    return bytes(options.output, 1) + bytes(options.required_height, sizeof(float)) +
+           bytes(options.source_height, sizeof(float));
 }
 
-std::map<std::string, double> figures_of(GridView<const std::uint8_t> verdicts, double cell_area) {
+Plan plan_for(const ViewshedOptions& options, const kernels::Viewpoint& viewpoint, Window results,
+              const Scenery& scenery) {
+    const kernels::ViewshedShape shape{
+        .ground = scenery.whole() ? Window{} : scenery.window(),
+        .targets = viewpoint.targets,
+        .algorithm = options.algorithm,
+        .screening = scenery.is_screened(),
+        .required_height = static_cast<bool>(options.required_height),
+        .source_height = static_cast<bool>(options.source_height)};
+    // In one piece, maps that cover the results are returned with no copy.
+    const std::size_t returned = bytes_per_cell(options, true) * results.size();
+    const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;
+    Plan plan{.input_files = scenery.files(),
+              .reach = shape.ground,
+              .results = results,
+              .returned_bytes = returned - only_in_parts,
+              .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
+              .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
+    if (returned > 0) plan.to_shrink = "write the results to files, or " + plan.to_shrink;
+    if (scenery.whole()) return plan;
+    plan.footprint = [&, only_in_parts, observer = viewpoint.observer](Window tile) {
+        Footprint footprint = scenery.footprint_of(tile, observer);
+        footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
+        footprint.host_bytes = only_in_parts;
+        return footprint;
+    };
+    return plan;
+}
+
+struct Counts {
+    std::int64_t seen = 0;
+    std::int64_t hidden = 0;
+};
+
+Counts counts_in(GridView<const std::uint8_t> verdicts) {
     std::atomic<std::int64_t> seen = 0;
     std::atomic<std::int64_t> hidden = 0;
     tbb::parallel_for(0, verdicts.rows, [&](int row) {
@@ -52,78 +70,142 @@ std::map<std::string, double> figures_of(GridView<const std::uint8_t> verdicts, 
         seen += seen_here;
         hidden += hidden_here;
     });
-    return {{"seen_cells", seen},
-            {"hidden_cells", hidden},
-            {"seen_km2", static_cast<double>(seen) * cell_area / 1e6}};
+    return {seen, hidden};
+}
+
+/// The maps of some targets.
+struct View {
+    View(const ViewshedOptions& options, Window cells)
+        : targets(cells),
+          verdicts(cells.cols, cells.rows),
+          required_height(grid_for(options.required_height, cells)),
+          source_height(grid_for(options.source_height, cells)) {}
+
+    Window targets;
+    Grid<std::uint8_t> verdicts;
+    Grid<float> required_height;
+    Grid<float> source_height;
+};
+
+/// Beyond the view's targets, the tile is nodata.
+void put_view(const View& view, Window tile, const ViewshedOptions& options, const Put& put) {
+    Grid<float> cells(tile.cols, tile.rows, nodata);
+    const auto put_map = [&]<class T>(const RasterOutput& output, const Grid<T>& map) {
+        if (!output) return;
+        paste(map.view(), view.targets, cells.view(), tile);
+        if constexpr (std::is_integral_v<T>)
+            std::ranges::replace(cells.view().cells(), float{verdict::unknown}, nodata);
+        put(output, 0, cells.view());
+    };
+    put_map(options.output, view.verdicts);
+    put_map(options.required_height, view.required_height);
+    put_map(options.source_height, view.source_height);
+}
+
+/// One observer who has been placed, and the two ways to the maps.
+struct Lookout {
+    const ViewshedOptions& options;
+    Scenery& scenery;
+    kernels::Viewpoint viewpoint;
+    Window results;
+    Counts counts;
+
+    Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
+        kernels::viewshed(
+            scenery.stage_of(ground, device, progress), ground.on_stage(viewpoint, view.targets),
+            options.algorithm,
+            {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
+            progress);
+        return counts_in(view.verdicts.view());
+    }
+
+    /// The maps are handed over as they are, and what is out of range takes no memory.
+    std::vector<Result> at_once(Run& run) {
+        View view(options, viewpoint.targets);
+        run.compute([&](Device device, Progress& progress) {
+            counts = look(view, *scenery.whole(), device, progress);
+        });
+        const auto placed = [&](const auto& cells, double void_value) {
+            return io::PartialRaster::of(cells, void_value, scenery.grid(), view.targets, results);
+        };
+        return {{options.output, placed(view.verdicts, verdict::unknown)},
+                {options.required_height, placed(view.required_height, nodata)},
+                {options.source_height, placed(view.source_height, nodata)}};
+    }
+
+    std::vector<Result> by_sectors(Run& run) {
+        const Georeference grid = scenery.grid().part(results);
+        run.begin(options.output, grid, {}, io::Precision::bytes);
+        run.begin(options.required_height, grid);
+        run.begin(options.source_height, grid);
+        const auto read = [&](Window tile, Progress& reading) -> PartStep {
+            const Window targets = overlap(tile, viewpoint.targets);
+            const auto ground =
+                targets.empty() ? nullptr : scenery.sector(viewpoint.observer, targets, reading);
+            return
+                [this, tile, targets, ground](Device device, Progress& progress, const Put& put) {
+                    View view(options, targets);
+                    if (ground) put.note(Packet::of(look(view, *ground, device, progress)));
+                    put_view(view, tile, options, put);
+                };
+        };
+        run.compute_in_parts(read, [&](Packet& note) {
+            const auto more = note.take<Counts>();
+            counts = {counts.seen + more.seen, counts.hidden + more.hidden};
+        });
+        return {};
+    }
+};
+
+void set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
+              Run& run) {
+    const Footing footing = scenery.footings_at({&viewpoint.observer, 1}, run.progress()).front();
+    if (std::isnan(footing.ground)) {
+        throw InputError("`observer` {:.120} stands on nodata in the DEM, which covers {}.",
+                         to_text(options.observer.value_or(Point{})), scenery.grid().describe());
+    }
+    if (const auto fault = set_on(footing.ground, viewpoint, options))
+        throw InputError("{}.", *fault);
+    if (footing.screening > viewpoint.eye_height) {
+        run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
+                               footing.screening));
+    }
 }
 
 }  // namespace
 
-Summary view_from_one(const ViewshedOptions& options, Scenery& scenery,
-                      const kernels::Stage* prepared, Run& run) {
+Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run) {
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
-    const Georeference& grid = scenery.grid();
     const Point observer = options.observer.value_or(Point{});  // It is required.
-    const Cell cell = grid.cell_at(observer, "observer");
-    const GroundFrame frame(grid, cell);
+    const Cell cell = scenery.grid().cell_at(observer, "observer");
+    const GroundFrame frame(scenery.grid(), cell);
     const Window extent = scenery.window_of(options.extent, run.warn());
     kernels::Viewpoint viewpoint = viewpoint_at(frame, options, options, extent);
     if (viewpoint.targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");
-    const Layout layout{options.crop ? viewpoint.targets : extent, viewpoint.targets,
-                        prepared != nullptr
-                            ? Window{}
-                            : scenery.with_margin(enclosing(viewpoint.targets, Window::of(cell)))};
+    const Window results = options.crop ? viewpoint.targets : extent;
 
-    Plan plan = plan_for(options, layout);
-    plan.input_files = scenery.files();
-    run.plan(plan);
-    frame.check_straight_lines(layout.targets, viewpoint.limits.max_distance, run.warn());
-    if (prepared == nullptr) scenery.read(layout.ground, run);
+    if (!scenery.whole()) {
+        scenery.cover(scenery.with_margin(enclosing(viewpoint.targets, Window::of(cell))),
+                      options.algorithm == ViewshedAlgorithm::r3 || options.source_height, 0);
+    }
+    run.plan(plan_for(options, viewpoint, results, scenery));
+    frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
+    if (!scenery.whole()) scenery.read();
+    set_down(viewpoint, options, scenery, run);
 
-    if (std::isnan(scenery.height_at(cell))) {
-        throw InputError("`observer` {:.120} stands on nodata in the DEM, which covers {}.",
-                         to_text(observer), grid.describe());
-    }
-    if (const auto fault = put_on_stage(viewpoint, options, scenery)) {
-        throw InputError("{}.", *fault);
-    }
-    if (scenery.screening_at(cell) > viewpoint.eye_height) {
-        run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
-                               scenery.screening_at(cell)));
-    }
-
-    Grid<std::uint8_t> verdicts(layout.targets.cols, layout.targets.rows);
-    Grid<float> required_height = grid_for(options.required_height, layout.targets);
-    Grid<float> source_height = grid_for(options.source_height, layout.targets);
-    std::map<std::string, double> figures;
-    run.compute([&](Device device, Progress& progress) {
-        const auto look_from = [&](const kernels::Stage& stage) {
-            kernels::viewshed(stage, viewpoint, options.algorithm,
-                              {verdicts.view(), required_height.view(), source_height.view()},
-                              progress);
-        };
-        if (prepared != nullptr) {
-            look_from(*prepared);
-        } else {
-            look_from(
-                scenery.stage(options.algorithm == ViewshedAlgorithm::r3 || options.source_height,
-                              device, progress));
-        }
-        figures = figures_of(verdicts.view(), viewpoint.metric.cell_area());
-    });
-    if (figures["seen_cells"] + figures["hidden_cells"] == 0) {
+    Lookout lookout{options, scenery, viewpoint, results};
+    const std::vector<Result> maps =
+        run.is_split() ? lookout.by_sectors(run) : lookout.at_once(run);
+    const auto [seen, hidden] = lookout.counts;
+    if (seen + hidden == 0) {
         run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
     }
-
-    const auto placed = [&](const auto& cells, double void_value) {
-        return io::PartialRaster::of(cells, void_value, grid, layout.targets, layout.results);
-    };
-    return run.finish({{options.output, placed(verdicts, verdict::unknown)},
-                       {options.required_height, placed(required_height, nodata)},
-                       {options.source_height, placed(source_height, nodata)}},
-                      figures);
+    return run.finish(
+        maps, {{"seen_cells", seen},
+               {"hidden_cells", hidden},
+               {"seen_km2", static_cast<double>(seen) * viewpoint.metric.cell_area() / 1e6}});
 }
 
 }  // namespace terracast::visibility

@@ -5,8 +5,7 @@
 
 namespace terracast::visibility {
 
-/// The run of a viewshed. With a `prepared` stage, the scenery is read already.
-Summary view_from_one(const ViewshedOptions& options, Scenery& scenery,
-                      const kernels::Stage* prepared, Run& run);
+/// The run of a viewshed. Scenery that is held whole already is not read again.
+Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run);
 
 }  // namespace terracast::visibility

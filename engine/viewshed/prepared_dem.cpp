@@ -19,7 +19,6 @@ struct PreparedDem::Parts {
 
     SceneryOptions options;
     visibility::Scenery scenery;
-    std::unique_ptr<const kernels::Stage> stage;
     std::mutex turn;  ///< A Crs serves one thread at a time.
 };
 
@@ -35,14 +34,16 @@ PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
               .work = {kernels::viewshed_bytes(shape),
                        likely_queries * kernels::viewshed_cpu_seconds(shape)},
               .to_shrink = "clip the DEM"});
-    scenery.read(all, run);
+    scenery.cover(all, true);
+    scenery.read();
+    scenery.close();
     run.compute([&](Device device, Progress& progress) {
-        parts_->stage = std::make_unique<kernels::Stage>(scenery.stage(true, device, progress));
+        parts_->options.device =
+            scenery.stage_of(*scenery.whole(), device, progress).device().name();
     });
-    parts_->options.device = device();
 }
 
-std::string PreparedDem::device() const { return parts_->stage->device().name(); }
+std::string PreparedDem::device() const { return parts_->options.device; }
 
 Summary PreparedDem::viewshed(ViewshedOptions options, const Feedback& feedback) const {
     const SceneryOptions& fixed = parts_->options;
@@ -55,7 +56,7 @@ Summary PreparedDem::viewshed(ViewshedOptions options, const Feedback& feedback)
 
     const std::scoped_lock turn(parts_->turn);
     Run run(declare(options), options, feedback);
-    return visibility::view_from_one(options, parts_->scenery, parts_->stage.get(), run);
+    return visibility::view_from_one(options, parts_->scenery, run);
 }
 
 }  // namespace terracast

@@ -1,11 +1,15 @@
 #include "engine/viewshed/scenery.hpp"
 
+#include <map>
+#include <numeric>
+
 #include "engine/io/align.hpp"
+#include "kernels/common/cutting.hpp"
 
 namespace terracast::visibility {
 
 Scenery::Scenery(const SceneryOptions& options, Run& run)
-    : heights_(options.screening_heights), screened_(options.screening) {
+    : run_(&run), heights_(options.screening_heights), screened_(options.screening) {
     readers_.reserve(2);
     readers_.emplace_back(options.input, io::RasterKeys{}, run.warn(), run.progress());
     if (screened_) {
@@ -23,55 +27,120 @@ Window Scenery::window_of(const std::optional<Extent>& extent, const Warn& warn)
     return extent ? grid_.window_of(*extent, "extent", warn) : grid_.window();
 }
 
-void Scenery::read(Window window, Run& run) {
+void Scenery::cover(Window window, bool exact_lines, int reach) {
     window_ = window;
-    ground_ = {window.cols, window.rows};
-    run.read([&](Progress& progress) {
-        progress.expect(window.size() * std::ssize(readers_));
-        readers_.front().read({window.col, window.row}, ground_.view(), progress);
-        if (!screened_) return;
-        const bool absolute = heights_ == ScreeningHeights::absolute;
-        surface_ =
-            io::read_aligned(readers_.back(), grid_.part(window),
-                             {absolute ? ground_.view() : GridView<float>{}}, progress, run.warn());
-        stand_on_ground(surface_.view(), ground_.view(), heights_, run.warn());
-    });
-    readers_.clear();
+    exact_lines_ = exact_lines;
+    reach_ = std::min(reach, max_grid_side);
 }
 
-kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
-                                const SightOptions& options, Window extent) {
-    const kernels::ViewLimits limits{.min_distance = settings.min_distance,
-                                     .max_distance = settings.max_distance.value_or(infinity),
-                                     .azimuth_start = settings.azimuth_start,
-                                     .azimuth_end = settings.azimuth_end,
-                                     .min_pitch = settings.min_pitch,
-                                     .max_pitch = settings.max_pitch};
-    const Window range = frame.window_within(limits.max_distance);
-    return {.metric = frame.metric(),
-            .targets = overlap(range, extent),
-            .observer = frame.centre(),
-            .eye_height = settings.observer_height,
-            .target_height = settings.target_height.value_or(0),
-            .drop_per_square_metre =
-                options.curvature ? (1 - options.refraction) / (2 * frame.earth_radius()) : 0,
-            .limits = limits,
-            .r2_reach = farthest_step(frame.centre(), range)};
+/// Only its shape matters.
+Window Scenery::around(Window tile) const {
+    const Window grown = tile.grown(reach_ + 1);
+    return {window_.col, window_.row, std::min(grown.cols, window_.cols),
+            std::min(grown.rows, window_.rows)};
 }
 
-std::optional<std::string> put_on_stage(kernels::Viewpoint& viewpoint, const ViewSettings& settings,
-                                        const Scenery& scenery) {
-    if (const std::optional<double> altitude = settings.observer_altitude) {
-        const float ground = scenery.height_at(viewpoint.observer);
-        if (static_cast<float>(*altitude) < ground) {
-            return fmt::format("`observer_altitude` is {} m, below the ground there at {} m",
-                               *altitude, ground);
+bool Scenery::holds_whole() const {
+    return run_->holds_whole() || around(least_tile(window_)) == window_;
+}
+
+Footprint Scenery::footprint_of(Window tile) const {
+    if (around(least_tile(window_)) == window_) return {.reach = window_, .shared_bytes = bytes()};
+    return {around(tile), kernels::Stage::bytes(around(tile), screened_, exact_lines_)};
+}
+
+Footprint Scenery::footprint_of(Window tile, Cell observer) const {
+    const Window stored = kernels::GroundSector::most_stored(observer, tile, window_);
+    const Window being_read{0, 0, window_.cols, std::min(block_side, window_.rows)};
+    return {stored, kernels::Stage::bytes(stored, screened_, exact_lines_),
+            kernels::Stage::bytes(being_read, screened_, false)};
+}
+
+std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
+    const auto ground = std::make_shared<Ground>(window);
+    ground->heights = {window.cols, window.rows};
+    readers_.front().read({window.col, window.row}, ground->heights.view(), progress);
+    if (!screened_) return ground;
+    const bool absolute = heights_ == ScreeningHeights::absolute;
+    ground->surface =
+        io::read_aligned(readers_.back(), grid_.part(window_), window_.local(window),
+                         {absolute ? ground->heights.view() : GridView<float>{}}, progress);
+    ground->check = stand_on_ground(ground->surface.view(), ground->heights.view(), heights_);
+    return ground;
+}
+
+void Scenery::read() {
+    run_->read([&](Progress& progress) {
+        progress.expect(window_.size());
+        if (holds_whole()) whole_ = read(window_, progress);
+        if (!screened_ || run_->follows()) return;
+        ScreeningCheck check = whole_ ? whole_->check : ScreeningCheck{};
+        const Tiling tiles{window_, run_->tiles().cols, run_->tiles().rows};
+        for (int index = 0; !whole_ && index < tiles.size(); ++index) {
+            check.include(read(tiles[index], progress)->check);
         }
-        viewpoint.eye_height = std::max(0.0, *altitude - ground);
+        io::warn_if_finer(readers_.back(), grid_.part(window_), run_->warn());
+        check.report(heights_, run_->warn());
+    });
+}
+
+std::vector<Footing> Scenery::footings_at(std::span<const Cell> cells, Progress& progress) {
+    constexpr int side = 1024;  // Those in one such square are read together.
+    std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+        const Cell local = window_.local(cells[index]);
+        if (window_.contains(cells[index]))
+            squares[{local.row / side, local.col / side}].push_back(index);
     }
-    viewpoint.targets = scenery.window().local(viewpoint.targets);
-    viewpoint.observer = scenery.window().local(viewpoint.observer);
-    return std::nullopt;
+    std::vector<Footing> footings(cells.size());
+    Progress uncounted([&](double) { return progress.poll(), true; });
+    for (const auto& [square, indices] : squares) {
+        Window window;
+        for (const std::size_t index : indices) window = united(window, Window::of(cells[index]));
+        const std::shared_ptr<Ground> ground = whole_ ? whole_ : read(window, uncounted);
+        for (const std::size_t index : indices) footings[index] = ground->footing_at(cells[index]);
+    }
+    return footings;
+}
+
+std::shared_ptr<Ground> Scenery::part(Window window, Progress& progress) {
+    if (holds_whole()) return whole_;
+    whole_.reset();
+    return read(window, progress);
+}
+
+std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Progress& progress) {
+    if (holds_whole()) return whole_;
+    whole_.reset();
+    const kernels::GroundSector sector(observer, targets, window_);
+    const Window box = sector.box();
+    const auto packed = std::make_shared<Ground>(box, sector, sector.allocate(),
+                                                 screened_ ? sector.allocate() : Grid<float>());
+    for (int first = box.row / block_side * block_side; first < box.end_row();
+         first += block_side) {
+        std::vector<Window> lines;
+        for (int row = std::max(first, box.row); row < std::min(first + block_side, box.end_row());
+             ++row) {
+            const Span cols = sector.cols_of(row - box.row);
+            lines.push_back({box.col + cols.first, row, cols.size(), 1});
+        }
+        const auto band = read(std::reduce(lines.begin(), lines.end(), Window{}, united), progress);
+        for (const Window line : lines) {
+            const auto pack = [&](const Grid<float>& from, Grid<float>& to) {
+                const Cell start{line.col, line.row};
+                std::copy_n(&from[band->window.local(start)], line.cols, &to[box.local(start)]);
+            };
+            pack(band->heights, packed->heights);
+            if (screened_) pack(band->surface, packed->surface);
+        }
+    }
+    return packed;
+}
+
+const kernels::Stage& Scenery::stage_of(Ground& ground, Device device, Progress& progress) const {
+    if (ground.stage && ground.stage->device().card == device.card) return *ground.stage;
+    return ground.stage.emplace(ground.heights.view(), ground.surface.view(), exact_lines_, device,
+                                progress, ground.sector ? &*ground.sector : nullptr);
 }
 
 }  // namespace terracast::visibility

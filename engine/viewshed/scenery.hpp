@@ -1,23 +1,21 @@
-// The DEM and the screening of a visibility run, and observers placed on them.
+// The DEM and the screening of a visibility run, read whole or part by part.
 #pragma once
 
 #include "engine/catalogue/run.hpp"
-#include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/height_reader.hpp"
+#include "engine/viewshed/ground.hpp"
 #include "engine/viewshed/options.hpp"
 
 namespace terracast::visibility {
 
 class Scenery {
 public:
-    /// Reads the headers.
+    /// Reads the headers. The run must last until close().
     Scenery(const SceneryOptions& options, Run& run);
 
     const Georeference& grid() const { return grid_; }
     const std::vector<std::string>& files() const { return files_; }
     bool is_screened() const { return screened_; }
-
-    /// Until read().
     const io::HeightReader& dem() const { return readers_.front(); }
 
     /// The cells of an extent, or all.
@@ -27,41 +25,48 @@ public:
     /// cell farther.
     Window with_margin(Window cells) const { return overlap(cells.grown(1), grid_.window()); }
 
-    /// Reads that part as a step of the run, and closes the files.
-    void read(Window window, Run& run);
-
+    /// Says what the run's lines pass over, and by how many cells at most they leave a tile.
+    void cover(Window window, bool exact_lines, int reach = max_grid_side);
     Window window() const { return window_; }
-    GridView<const float> ground() const { return ground_.view(); }
 
-    /// These two take a cell of the DEM that was read.
-    float height_at(Cell cell) const { return ground_[window_.local(cell)]; }
-    float screening_at(Cell cell) const {
-        return screened_ ? surface_[window_.local(cell)] - height_at(cell) : 0;
-    }
+    /// What the ground takes: all of it, that around a tile, or the sector towards one.
+    std::size_t bytes() const { return kernels::Stage::bytes(window_, screened_, exact_lines_); }
+    Footprint footprint_of(Window tile) const;
+    Footprint footprint_of(Window tile, Cell observer) const;
 
-    kernels::Stage stage(bool exact_lines, Device device, Progress& progress) const {
-        return {ground_.view(), surface_.view(), exact_lines, device, progress};
-    }
+    /// After the plan. Reads it all if the run can hold it, and otherwise only checks the
+    /// screening.
+    void read();
+
+    /// Leaves only what was read whole.
+    void close() { readers_.clear(); }
+    const std::shared_ptr<Ground>& whole() const { return whole_; }
+
+    /// Level with the sea, for cells beyond the window.
+    std::vector<Footing> footings_at(std::span<const Cell> cells, Progress& progress);
+
+    /// For one thread at a time. Both give the whole, where that is held.
+    std::shared_ptr<Ground> part(Window window, Progress& progress);
+    std::shared_ptr<Ground> sector(Cell observer, Window targets, Progress& progress);
+
+    /// It is kept with the ground.
+    const kernels::Stage& stage_of(Ground& ground, Device device, Progress& progress) const;
 
 private:
+    Window around(Window tile) const;
+    bool holds_whole() const;
+    std::shared_ptr<Ground> read(Window window, Progress& progress);
+
+    Run* run_;
     std::vector<io::HeightReader> readers_;
     ScreeningHeights heights_;
     bool screened_;
     Georeference grid_;
     std::vector<std::string> files_;
     Window window_;
-    Grid<float> ground_;
-    Grid<float> surface_;
+    bool exact_lines_ = true;
+    int reach_ = 0;
+    std::shared_ptr<Ground> whole_;
 };
-
-/// For an observer at the frame's centre, in the DEM's cells. Its targets are those of `extent`
-/// that may be in range.
-kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
-                                const SightOptions& options, Window extent);
-
-/// Turns a viewpoint's cells into those of the scenery's stage, and its altitude into a height.
-/// Says what is wrong if that is below the ground.
-std::optional<std::string> put_on_stage(kernels::Viewpoint& viewpoint, const ViewSettings& settings,
-                                        const Scenery& scenery);
 
 }  // namespace terracast::visibility

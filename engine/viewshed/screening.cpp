@@ -7,8 +7,8 @@
 
 namespace terracast {
 
-void stand_on_ground(GridView<float> screening, GridView<const float> ground,
-                     ScreeningHeights heights, const Warn& warn) {
+ScreeningCheck stand_on_ground(GridView<float> screening, GridView<const float> ground,
+                               ScreeningHeights heights) {
     constexpr float survey_error = 2;  // metres by which two surveys of bare ground may differ
     const bool relative = heights == ScreeningHeights::above_ground;
     std::atomic<std::int64_t> known = 0;
@@ -30,7 +30,11 @@ void stand_on_ground(GridView<float> screening, GridView<const float> ground,
         known += known_here;
         implausible += implausible_here;
     });
+    return {known, implausible};
+}
 
+void ScreeningCheck::report(ScreeningHeights heights, const Warn& warn) const {
+    const bool relative = heights == ScreeningHeights::above_ground;
     if (known == 0) {
         warn("`screening` has no value within the range, so only the ground blocks the view.");
     } else if (2 * implausible > known) {

@@ -10,9 +10,20 @@ namespace terracast {
 
 enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
 
+/// Whether screening seems to be of the other kind, or lies elsewhere.
+struct ScreeningCheck {
+    std::int64_t known = 0;  ///< Cells.
+    std::int64_t implausible = 0;
+
+    void include(ScreeningCheck other) {
+        *this = {known + other.known, implausible + other.implausible};
+    }
+    void report(ScreeningHeights heights, const Warn& warn) const;
+};
+
 /// Turns `screening` into the surface that blocks: itself, or the ground where that is higher or
-/// the screening is nodata. Warns where it seems to be of the other kind, or lies elsewhere.
-void stand_on_ground(GridView<float> screening, GridView<const float> ground,
-                     ScreeningHeights heights, const Warn& warn);
+/// the screening is nodata.
+ScreeningCheck stand_on_ground(GridView<float> screening, GridView<const float> ground,
+                               ScreeningHeights heights);
 
 }  // namespace terracast

@@ -75,9 +75,8 @@ void warn_if_short(const SiteObserversOptions& options, std::size_t picks, doubl
     }
 }
 
-Plan plan_for(const SiteObserversOptions& options, const Observers& candidates, Window extent,
-              Window part) {
-    const Window ground = candidates.ground_for(part);
+Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
+              const Observers& candidates, Window extent, Window part) {
     const kernels::CumulativeJob job{
         .viewpoints = candidates.viewpoints(), .cells = part, .algorithm = options.algorithm};
     const std::size_t bitmaps = kernels::bitmap_bytes(job);
@@ -85,16 +84,56 @@ Plan plan_for(const SiteObserversOptions& options, const Observers& candidates, 
     const std::size_t whole_grids =
         (options.area ? 1 : 0) + (options.coverage ? 1 : 0) + (options.coverage.in_memory ? 1 : 0);
     return {.input_files = candidates.files(),
-            .reach = ground,
+            .reach = scenery.window(),
             .results = extent,
             .returned_bytes = bitmaps + candidates.bytes() +
                               per_cell * static_cast<std::size_t>(part.size()) +
                               whole_grids * sizeof(float) * static_cast<std::size_t>(extent.size()),
-            .work = {kernels::Stage::bytes(ground, static_cast<bool>(options.screening), true),
-                     kernels::cumulative_cpu_seconds(job, false),
+            .work = {scenery.bytes(), kernels::cumulative_cpu_seconds(job, false),
                      std::min(bitmaps, kernels::most_bitmap_bytes_on_card)},
             .to_shrink =
-                "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`"};
+                "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`",
+            .items = static_cast<int>(candidates.size())};
+}
+
+/// Computes the run's parts, which are batches of candidates. A note has one candidate's words.
+kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAlgorithm algorithm,
+                            const Scenery& scenery, Run& run) {
+    Ground& ground = *scenery.whole();
+    const auto compute = [&](Span some, Device device, Progress& progress) {
+        kernels::Bitmaps seen;
+        kernels::cumulative_viewshed(
+            scenery.stage_of(ground, device, progress),
+            {candidates.on_stage(ground, part, some), {}, ground.window.local(part), algorithm},
+            {.bitmaps = &seen}, progress);
+        return seen;
+    };
+    kernels::Bitmaps all;
+    if (!run.is_split()) {  // Notes would take their memory twice.
+        run.compute([&](Device device, Progress& progress) {
+            all = compute(candidates.all(), device, progress);
+        });
+        return all;
+    }
+    const auto step = [&](Span batch, Device device, Progress& progress, const Put& put) {
+        const Span some =
+            overlap(batch, candidates.all());  // The plan counted those on nodata too.
+        if (some.size() <= 0) return;
+        const kernels::Bitmaps seen = compute(some, device, progress);
+        for (const kernels::BitmapPlace& place : seen.places) {
+            put.note(Packet::of(place.words,
+                                std::span(seen.words).subspan(place.first, place.words.size())));
+        }
+    };
+    run.compute_in_batches(step, [&](Packet& note) {
+        if (all.places.empty())
+            all.words.reserve(
+                kernels::bitmap_bytes({.viewpoints = candidates.viewpoints(), .cells = part}) /
+                sizeof(std::uint32_t));
+        all.places.push_back({all.words.size(), note.take<Window>()});
+        std::ranges::copy(note.take_list<std::uint32_t>(), std::back_inserter(all.words));
+    });
+    return all;
 }
 
 }  // namespace
@@ -118,7 +157,8 @@ Declaration declare(SiteObserversOptions& options) {
          "What each cell is worth, such as its people. On another grid, the totals are kept. By "
          "default, its area.",
          bind::raster_input(options.weights)},
-        algorithm_parameter(options.algorithm)};
+        algorithm_parameter(options.algorithm),
+        resume_parameter(options)};
     const Parameters outputs{
         {"output", "Sites",
          "The picks in their order, each with what it adds and the coverage so far.",
@@ -160,22 +200,20 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     Window part;
     run.read([&](Progress& progress) { part = worth.narrow(extent, progress); });
     candidates.narrow_targets(part);
-    Plan plan = plan_for(options, candidates, extent, part);
+    scenery.cover(candidates.ground_for(enclosing(part, candidates.enclosing_targets())),
+                  options.algorithm == ViewshedAlgorithm::r3);
+    Plan plan = plan_for(options, scenery, candidates, extent, part);
     std::ranges::copy(worth.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
-    scenery.read(plan.reach, run);
-    candidates.put_on_stage();
+    scenery.read();
+    candidates.set_down();
     const CellAreas areas(scenery.grid().part(part), run.progress());
     const Grid<double> values = worth.read(part, areas, run.progress());
 
     io::BandStack* const coverage = run.begin(options.coverage, scenery.grid().part(extent));
     std::vector<Site> sites;
-    run.compute([&](Device device, Progress& progress) {
-        kernels::Bitmaps bitmaps;
-        kernels::cumulative_viewshed(
-            scenery.stage(options.algorithm == ViewshedAlgorithm::r3, device, progress),
-            {candidates.viewpoints(), {}, scenery.window().local(part), options.algorithm},
-            {.bitmaps = &bitmaps}, progress);
+    const kernels::Bitmaps bitmaps = bitmaps_of(candidates, part, options.algorithm, scenery, run);
+    run.conclude([&](Progress& progress) {
         const std::vector<Pick> picks = kernels::pick_greedily(
             bitmaps,
             {values.view(), static_cast<std::size_t>(options.count.value_or(io::max_points)),

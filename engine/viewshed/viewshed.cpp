@@ -42,7 +42,7 @@ Declaration declare(ViewshedOptions& options) {
         .parameters =
             joined(options, {{observer, visibility::algorithm_parameter(options.algorithm)},
                              visibility::sight_parameters(options),
-                             {visibility::crop_parameter(options.crop)},
+                             {visibility::crop_parameter(options.crop), resume_parameter(options)},
                              outputs}),
         .figures = {{"seen_cells", "Cells seen", true},
                     {"hidden_cells", "Cells hidden", true},
@@ -53,7 +53,7 @@ Declaration declare(ViewshedOptions& options) {
 Summary viewshed(ViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     visibility::Scenery scenery(options, run);
-    return visibility::view_from_one(options, scenery, nullptr, run);
+    return visibility::view_from_one(options, scenery, run);
 }
 
 }  // namespace terracast

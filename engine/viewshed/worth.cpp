@@ -30,7 +30,8 @@ Window Worth::narrow(Window extent, Progress& progress) {
 }
 
 bool Worth::counts(Cell cell) const {
-    return (!area_ || marks_[extent_.local(cell)] > 0) && !std::isnan(scenery_->height_at(cell));
+    return (!area_ || marks_[extent_.local(cell)] > 0) &&
+           !std::isnan(scenery_->whole()->footing_at(cell).ground);
 }
 
 Grid<double> Worth::read(Window part, const CellAreas& areas, Progress& progress) const {

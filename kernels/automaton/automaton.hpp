@@ -8,10 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/automaton/lattice.hpp"
+#include "kernels/automaton/waking.hpp"
 #include "kernels/common/mirror.hpp"
 
 namespace terracast::kernels {
+
+template <class Model>
+class Strips;
 
 template <class Model>
 class Automaton {
@@ -50,7 +53,7 @@ public:
         constexpr int steps_between_looks = 128;
         while (step_ < step) {
             const int before = step_;
-            if (std::ranges::max(last_change_) < step_) {
+            if (std::ranges::max(last_change_) < step_ && lattice_.watched == lattice_.tiles) {
                 step_ = step;
             } else {
                 take({step_ + 1, std::min(step, step_ + steps_between_looks)}, progress);
@@ -66,23 +69,12 @@ public:
 
     /// Outside it, the run's cells are as Start left them.
     Window woken_cells(int run) const {
-        Grid<int> stamps(lattice_.tiles.cols, lattice_.tiles.rows);
-        copy_from(device_, &lattice_.stamp_of({{}, run}), lattice_.tiles.cols, stamps.view());
-        const Window tiles =
-            window_where(std::as_const(stamps).view(), [](int step) { return step > 0; });
-        return overlap({tiles.col * tile_cols, tiles.row * tile_rows, tiles.cols * tile_cols,
-                        tiles.rows * tile_rows},
-                       lattice_.cells);
+        return woken_within(lattice_, device_, run, lattice_.cells);
     }
 
     Grid<double> values(int run, int substate, Window window) const {
         // A run at rest has both its buffers alike.
-        const int plane = plane_of<Model>(substate, step_);
-        Grid<double> cells(window.cols, window.rows);
-        copy_from(device_,
-                  lattice_.at(run, {window.col, window.row}) + plane * lattice_.plane_size(),
-                  lattice_.stride(), cells.view());
-        return cells;
+        return plane(run, plane_of<Model>(substate, step_), window);
     }
 
     /// Row by row, so that it has the same bits on any back end.
@@ -95,6 +87,8 @@ public:
     }
 
 private:
+    friend class Strips<Model>;
+
     static constexpr std::size_t counts_per_run = 3;
 
     static Lattice shape_of(int cols, int rows) {
@@ -106,6 +100,29 @@ private:
     T* allocate(std::size_t count) {
         return static_cast<T*>(
             storage_.emplace_back(allocate_on(device_, sizeof(T) * count)).get());
+    }
+
+    double* corner_of(int run, int plane, Window window) const {
+        return lattice_.at(run, {window.col, window.row}) + plane * lattice_.plane_size();
+    }
+
+    Grid<double> plane(int run, int index, Window window) const {
+        Grid<double> cells(window.cols, window.rows);
+        copy_from(device_, corner_of(run, index, window), lattice_.stride(), cells.view());
+        return cells;
+    }
+
+    // These two are for a batch of one. Its caller wakes what they change.
+
+    void set_plane(int index, Window window, GridView<const double> cells) {
+        copy_to(device_, corner_of(0, index, window), lattice_.stride(), cells);
+    }
+
+    void jump_to(int step, int last_change) {
+        step_ = step;
+        last_change_ = {last_change};
+        copy_to(device_, lattice_.last_change, 1, GridView{&last_change, 1, 1});
+        clear_on(device_, lattice_.counts, sizeof(int) * counts_per_run);
     }
 
     void take(Steps steps, Progress& progress) {

@@ -32,12 +32,16 @@ struct Lattice {
     TileOfRun* lists = nullptr;  ///< Of the tiles that are awake, for even and for odd steps.
     std::ptrdiff_t list_size = 0;
     int* counts = nullptr;       ///< Of those lists, as each back end keeps them.
-    int* last_change = nullptr;  ///< The step of each run's.
+    int* last_change = nullptr;  ///< The step of each run's,
+    Window watched;              ///< among these tiles.
 
     static constexpr Lattice shaped(Window cells, int radius, int planes) {
-        const Window tiles{0, 0, divide_up(cells.cols, tile_cols),
-                           divide_up(cells.rows, tile_rows)};
-        return {cells, tiles, tiles.grown(divide_up(radius, tile_rows)), planes};
+        const Window tiles = tiles_of(cells);
+        return {.cells = cells,
+                .tiles = tiles,
+                .all_tiles = tiles.grown(divide_up(radius, tile_rows)),
+                .planes = planes,
+                .watched = tiles};
     }
 
     constexpr int stride() const { return all_tiles.cols * tile_cols; }
@@ -59,6 +63,25 @@ struct Lattice {
     }
 
     constexpr TileOfRun* list_for(int step) const { return lists + step % 2 * list_size; }
+
+    /// Each run has a list of its own.
+    constexpr int& count_on_cpu(int run, int step) const { return counts[2 * run + step % 2]; }
+
+    /// All runs share a list. Three counts take turns: that of this step, that of the next, and one
+    /// that is being cleared.
+    constexpr int& count_on_card(int step) const { return counts[step % 3]; }
+
+    /// The cells of some tiles, and the tiles of some cells.
+    constexpr Window cells_of(Window some) const {
+        return overlap({some.col * tile_cols, some.row * tile_rows, some.cols * tile_cols,
+                        some.rows * tile_rows},
+                       cells);
+    }
+    static constexpr Window tiles_of(Window some) {
+        const Cell first{some.col / tile_cols, some.row / tile_rows};
+        return {first.col, first.row, divide_up(some.end_col(), tile_cols) - first.col,
+                divide_up(some.end_row(), tile_rows) - first.row};
+    }
 };
 
 /// One bit for each cell of a tile, row by row.

@@ -69,7 +69,7 @@ private:
     TileOfRun* list_for(int step) const {
         return lattice_.list_for(step) + run_ * lattice_.tiles.size();
     }
-    int& count_for(int step) const { return lattice_.counts[2 * run_ + step % 2]; }
+    int& count_for(int step) const { return lattice_.count_on_cpu(run_, step); }
 
     template <class... Processes>
     void take(std::span<const TileOfRun> tiles, int step, std::tuple<Processes...> /*order*/) {
@@ -78,8 +78,10 @@ private:
 
         TileOfRun* const next = list_for(step + 1);
         int count = count_for(step + 1);
+        bool has_changed = false;
         for (std::size_t index = 0; index < tiles.size(); ++index) {
             if (changes_[index] == 0) continue;
+            has_changed = has_changed || lattice_.watched.contains(tiles[index].tile);
             const Window near =
                 tiles_near<reach_of<Model>>(tiles[index].tile, changes_[index], lattice_.tiles);
             for (int row = near.row; row < near.end_row(); ++row) {
@@ -92,7 +94,7 @@ private:
             }
         }
         count_for(step + 1) = count;
-        if (count > 0) lattice_.last_change[run_] = step;
+        if (has_changed) lattice_.last_change[run_] = step;
     }
 
     template <class Process>

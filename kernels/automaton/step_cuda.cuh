@@ -14,9 +14,6 @@ inline constexpr int tiles_per_block = 8;
 inline constexpr int blocks_per_multiprocessor = 4;
 inline constexpr int block_size = tiles_per_block * tile_size;
 
-/// Three counts take turns: that of this step, that of the next, and one that is being cleared.
-constexpr int& count_for(const Lattice& lattice, int step) { return lattice.counts[step % 3]; }
-
 /// Adds the tiles near a warp's changes to the next step's list. The whole block must call it: it
 /// compacts its new tiles, and then claims room for them all at once.
 template <int reach>
@@ -27,7 +24,9 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
 
     const Window near =
         changed != 0 ? tiles_near<reach>(own.tile, changed, lattice.tiles) : Window{};
-    if (changed != 0 && threadIdx.x % tile_size == 0) lattice.last_change[own.run] = step;
+    if (changed != 0 && threadIdx.x % tile_size == 0 && lattice.watched.contains(own.tile)) {
+        lattice.last_change[own.run] = step;
+    }
     constexpr int most =
         (2 * divide_up(reach, tile_cols) + 1) * (2 * divide_up(reach, tile_rows) + 1);
     for (int index = static_cast<int>(threadIdx.x) % tile_size;
@@ -42,7 +41,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
         int total = 0;
         Scan(scratch).ExclusiveSum(is_new, place, total);
         if (threadIdx.x == 0 && total > 0) {
-            first_place = atomicAdd(&count_for(lattice, step + 1), total);
+            first_place = atomicAdd(&lattice.count_on_card(step + 1), total);
         }
         __syncthreads();
         if (is_new != 0) {
@@ -58,8 +57,8 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     constexpr bool is_start = std::is_same_v<Process, Start>;
     const Window all = lattice.all_tiles;
     const int per_run = all.cols * all.rows;
-    const int count = is_start ? runs * per_run : count_for(lattice, step);
-    if (blockIdx.x == 0 && threadIdx.x == 0) count_for(lattice, step + 2) = 0;
+    const int count = is_start ? runs * per_run : lattice.count_on_card(step);
+    if (blockIdx.x == 0 && threadIdx.x == 0) lattice.count_on_card(step + 2) = 0;
 
     const int lane = static_cast<int>(threadIdx.x) % tile_size;
     for (int first = static_cast<int>(blockIdx.x) * tiles_per_block; first < count;

@@ -12,8 +12,9 @@ std::shared_ptr<void> allocate(int card, std::size_t bytes);
 /// Either way between the host and the card.
 void copy(void* to, const void* from, std::size_t bytes);
 
-/// From rows that start `stride` bytes apart, to rows that follow each other.
-void copy_rows(void* to, const void* from, std::size_t stride, std::size_t row_bytes, int rows);
+/// The rows of each side start its stride of bytes apart.
+void copy_rows(void* to, std::size_t to_stride, const void* from, std::size_t from_stride,
+               std::size_t row_bytes, int rows);
 
 void clear(void* memory, std::size_t bytes);
 

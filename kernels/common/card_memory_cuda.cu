@@ -16,11 +16,12 @@ void copy(void* to, const void* from, std::size_t bytes) {
     stream.wait();
 }
 
-void copy_rows(void* to, const void* from, std::size_t stride, std::size_t row_bytes, int rows) {
+void copy_rows(void* to, std::size_t to_stride, const void* from, std::size_t from_stride,
+               std::size_t row_bytes, int rows) {
     const Stream stream;
-    check(
-        cudaMemcpy2DAsync(to, row_bytes, from, stride, row_bytes, rows, cudaMemcpyDefault, stream),
-        "copying over the bus");
+    check(cudaMemcpy2DAsync(to, to_stride, from, from_stride, row_bytes, rows, cudaMemcpyDefault,
+                            stream),
+          "copying over the bus");
     stream.wait();
 }
 

@@ -21,15 +21,16 @@ void clear_on(Device device, void* memory, std::size_t bytes) {
     });
 }
 
-void copy_rows_from(Device device, const void* first, std::size_t stride, void* host,
-                    std::size_t row_bytes, int rows) {
+void copy_rows(Device device, void* to, std::size_t to_stride, const void* from,
+               std::size_t from_stride, std::size_t row_bytes, int rows) {
+    if (row_bytes == 0 || rows == 0) return;
     if (device.card) {
-        cuda::copy_rows(host, first, stride, row_bytes, rows);
+        cuda::copy_rows(to, to_stride, from, from_stride, row_bytes, rows);
         return;
     }
     for (int row = 0; row < rows; ++row) {
-        std::memcpy(static_cast<char*>(host) + row * row_bytes,
-                    static_cast<const char*>(first) + row * stride, row_bytes);
+        std::memcpy(static_cast<char*>(to) + row * to_stride,
+                    static_cast<const char*>(from) + row * from_stride, row_bytes);
     }
 }
 

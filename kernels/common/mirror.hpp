@@ -14,17 +14,22 @@ std::shared_ptr<void> allocate_on(Device device, std::size_t bytes);
 
 void clear_on(Device device, void* memory, std::size_t bytes);
 
-/// Rows of `row_bytes`, which start `stride` bytes apart on the device and follow each other on the
-/// host.
-void copy_rows_from(Device device, const void* first, std::size_t stride, void* host,
-                    std::size_t row_bytes, int rows);
+/// Either way between the host and the device. The rows of each side start its stride of bytes
+/// apart.
+void copy_rows(Device device, void* to, std::size_t to_stride, const void* from,
+               std::size_t from_stride, std::size_t row_bytes, int rows);
 
+/// On the device, the rows start `stride` cells apart.
 template <class T>
 void copy_from(Device device, const T* first, int stride, GridView<T> host) {
-    if (host.size() > 0) {
-        copy_rows_from(device, first, sizeof(T) * stride, host.data, sizeof(T) * host.cols,
-                       host.rows);
-    }
+    const std::size_t row_bytes = sizeof(T) * host.cols;
+    copy_rows(device, host.data, row_bytes, first, sizeof(T) * stride, row_bytes, host.rows);
+}
+
+template <class T>
+void copy_to(Device device, std::remove_const_t<T>* first, int stride, GridView<T> host) {
+    const std::size_t row_bytes = sizeof(T) * host.cols;
+    copy_rows(device, first, sizeof(T) * stride, host.data, row_bytes, row_bytes, host.rows);
 }
 
 /// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a

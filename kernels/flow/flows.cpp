@@ -5,9 +5,7 @@
 namespace terracast::kernels {
 
 Flows::Flows(const FlowGround& ground, int most_at_once, Device device)
-    : surface_(device, ground.surface),
-      source_(device, ground.source),
-      least_drop_(device, ground.least_drop),
+    : bed_(ground, device),
       automaton_(ground.surface.cols, ground.surface.rows, most_at_once, device) {}
 
 int Flows::batch_size(Window cells, int runs, Device device) {
@@ -19,9 +17,7 @@ int Flows::batch_size(Window cells, int runs, Device device) {
 
 void Flows::start(std::span<const FlowRule> rules, Progress& progress) {
     std::vector<Sciddica> runs(rules.size());
-    std::ranges::transform(rules, runs.begin(), [&](const FlowRule& rule) {
-        return Sciddica{{surface_.view(), source_.view(), least_drop_.view()}, rule};
-    });
+    std::ranges::transform(rules, runs.begin(), std::bind_front(&FlowBed::model_for, &bed_));
     automaton_.start(runs, progress);
 }
 

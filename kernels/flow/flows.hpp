@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernels/automaton/automaton.hpp"
+#include "kernels/automaton/strips.hpp"
 #include "kernels/flow/sciddica.hpp"
 
 namespace terracast::kernels {
@@ -34,6 +34,40 @@ private:
     Window reached_;
 };
 
+/// The ground, which must outlive it, where a device can reach it.
+class FlowBed {
+public:
+    FlowBed(const FlowGround& ground, Device device)
+        : surface_(device, ground.surface),
+          source_(device, ground.source),
+          least_drop_(device, ground.least_drop) {}
+
+    Sciddica model_for(const FlowRule& rule) const {
+        return {{surface_.view(), source_.view(), least_drop_.view()}, rule};
+    }
+
+private:
+    Mirror<const double> surface_;
+    Mirror<const double> source_;
+    Mirror<const double> least_drop_;
+};
+
+/// One run, which any peers share by strips.
+class SharedFlow : public Strips<Sciddica> {
+public:
+    SharedFlow(const FlowGround& ground, Device device, Peers* peers)
+        : Strips(ground.surface.window(), device, peers),
+          bed_({held_rows(ground.surface), held_rows(ground.source), held_rows(ground.least_drop)},
+               device) {}
+
+    void start(const FlowRule& rule, Progress& progress) {
+        Strips::start(bed_.model_for(rule), progress);
+    }
+
+private:
+    FlowBed bed_;
+};
+
 class Flows {
 public:
     /// The ground must outlive it.
@@ -50,9 +84,7 @@ public:
     Flow operator[](int run) const { return {automaton_, run}; }
 
 private:
-    Mirror<const double> surface_;
-    Mirror<const double> source_;
-    Mirror<const double> least_drop_;
+    FlowBed bed_;
     Automaton<Sciddica> automaton_;
 };
 

@@ -55,15 +55,15 @@ std::int64_t RiskJob::steps(std::span<const Crashes> crashes) const {
     return crash_cells().size() * std::ssize(used);
 }
 
-CrashPlanes::CrashPlanes(const RiskJob& job, std::span<const Crashes> crashes, Weigh weigh,
-                         int count, int spare, Device device)
+CrashPlanes::CrashPlanes(const RiskJob& job, Window hit, std::span<const Crashes> crashes,
+                         Weigh weigh, int count, int spare, Device device)
     : job_(job),
       device_(device),
       weigh_(std::move(weigh)),
       count_(count),
       crashes_(sorted_by_density(crashes)),
       by_density_(runs_of(crashes_)),
-      blocks_(blocks_of(job.crash_cells(), count + spare, job.working_bytes_on(device))),
+      blocks_(blocks_of(hit, count + spare, job.working_bytes_on(device))),
       planes_(allocate_on(device, sizeof(double) * blocks_[0].size() * (count + spare))),
       terrain_(device, job.terrain),
       shares_(by_density_.size()),

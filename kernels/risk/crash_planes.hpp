@@ -10,12 +10,13 @@ namespace terracast::kernels {
 
 class CrashPlanes {
 public:
-    /// `count` planes take the densities. `spare` more follow them, for the caller's use.
-    CrashPlanes(const RiskJob& job, std::span<const Crashes> crashes, Weigh weigh, int count,
-                int spare, Device device);
+    /// `count` planes take the densities. `spare` more follow them, for the caller's use. The
+    /// blocks cover `hit`, which lies within the job's crash_cells().
+    CrashPlanes(const RiskJob& job, Window hit, std::span<const Crashes> crashes, Weigh weigh,
+                int count, int spare, Device device);
 
     const Tiling& blocks() const { return blocks_; }
-    Placed<const std::uint8_t> terrain() const { return {terrain_.view(), blocks_.whole}; }
+    Placed<const std::uint8_t> terrain() const { return {terrain_.view(), job_.crash_cells()}; }
 
     Planes fill(Window block, Progress& progress);
 

@@ -24,7 +24,7 @@ std::vector<double> individual_risk(const RiskJob& job, std::span<const Crashes>
         }
         return merged;
     };
-    CrashPlanes planes(job, crashes, merge_discs, rings.size(), 0, device);
+    CrashPlanes planes(job, job.crash_cells(), crashes, merge_discs, rings.size(), 0, device);
 
     const Mirror<const Tap> taps(device, rings.taps());
     const Mirror<double> result(device, risk);

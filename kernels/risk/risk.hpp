@@ -67,13 +67,18 @@ std::vector<double> individual_risk(const RiskJob& job, std::span<const Crashes>
                                     GridView<double> risk, Device device, Progress& progress);
 
 struct SocietalJob {
-    std::span<const GridView<const double>> populations;  ///< People in each of the job's cells.
+    std::span<const GridView<const double>> populations;  ///< People in each cell.
     std::span<const int> deaths;                          ///< Each N, from 1 upward.
 
     /// If given, takes what crashes in each cell add to F(deaths[mapped]), or else to the expected
     /// deaths. Crashes in the rim count to the nearest cell.
     GridView<double> contribution;
     std::optional<int> mapped;
+
+    /// The cells of the populations, if the job's are a tile of a larger grid: all of that grid
+    /// among crash_cells(). Crashes beyond the tile count only where the grid ends, so the tiles'
+    /// results add up.
+    std::optional<Window> peopled;
 };
 
 struct SocietalRisk {

@@ -67,6 +67,17 @@ Grid<double> tails_of(std::span<const int> deaths, std::span<const double> letha
     return tails;
 }
 
+/// The job's cells, with the rim on each side that has no people beyond it.
+Window cells_hit(const RiskJob& job, Window peopled) {
+    const Window own = job.cells;
+    const Window all = job.crash_cells();
+    const Cell first{(peopled.col < own.col ? own : all).col,
+                     (peopled.row < own.row ? own : all).row};
+    return {first.col, first.row,
+            (peopled.end_col() > own.end_col() ? own : all).end_col() - first.col,
+            (peopled.end_row() > own.end_row() ? own : all).end_row() - first.row};
+}
+
 /// Turns the planes of one block after another into deaths.
 class Toll {
 public:
@@ -100,9 +111,10 @@ public:
         const int first_ring = exposures_.view().cols;
         const Window cells = crashes.block.local(crashes.block);
         for (int plane = first_ring; const Mirror<const double>& people : populations_) {
-            const CensusTask census{.people = {people.view(), job_.cells},
-                                    .taps = taps_.view().cells(),
-                                    .rings = from(plane)};
+            const CensusTask census{
+                .people = {people.view(), society_.peopled.value_or(job_.cells)},
+                .taps = taps_.view().cells(),
+                .rings = from(plane)};
             fill_on(device_, census, {cells, std::ssize(by_ring_), 0}, progress);
             plane += ring_count_;
         }
@@ -199,7 +211,8 @@ SocietalRisk societal_risk(const RiskJob& job, std::span<const Crashes> crashes,
     const Exposures exposures(job, crashes, rings);
     Toll toll(job, society, rings, exposures, device, progress);
     CrashPlanes planes(
-        job, crashes, [&](auto some) { return exposures.weights(some, job.cell_size); },
+        job, cells_hit(job, society.peopled.value_or(job.cells)), crashes,
+        [&](auto some) { return exposures.weights(some, job.cell_size); },
         static_cast<int>(exposures.list.size()), toll.spare_planes(), device);
     for (int index = 0; index < planes.blocks().size(); ++index) {
         toll.add(planes.fill(planes.blocks()[index], progress), planes.terrain(), progress);

@@ -13,19 +13,6 @@
 
 namespace terracast::kernels {
 
-/// Whole numbers from `first` up to but without `end`. Shared memory allows no default values.
-struct Span {
-    int first;
-    int end;
-
-    constexpr int size() const { return end - first; }
-    constexpr bool contains(int value) const { return value >= first && value < end; }
-};
-
-constexpr Span overlap(Span a, Span b) {
-    return {std::max(a.first, b.first), std::min(a.end, b.end)};
-}
-
 struct Octant {
     Cell along;
     Cell across;
@@ -60,12 +47,18 @@ constexpr Span span_towards(Cell unit, Cell origin, Window window) {
 template <class T>
 struct OctantView {
     constexpr OctantView(GridView<T> grid, Cell observer, Octant octant)
+        : OctantView(grid, grid.window(), observer, octant) {}
+
+    constexpr OctantView(GridView<T> grid, const Scene& scene, Octant octant)
+        : OctantView(grid, scene.cells, scene.observer, octant) {}
+
+    constexpr OctantView(GridView<T> grid, Window bounds, Cell observer, Octant octant)
         : cells(grid.data),
           origin(observer.row * grid.cols + observer.col),
           along(octant.along.row * grid.cols + octant.along.col),
           across(octant.across.row * grid.cols + octant.across.col),
-          steps(span_towards(octant.along, observer, grid.window())),
-          offsets(span_towards(octant.across, observer, grid.window())) {}
+          steps(span_towards(octant.along, observer, bounds)),
+          offsets(span_towards(octant.across, observer, bounds)) {}
 
     constexpr bool contains(int step, int offset) const {
         return steps.contains(step) && offsets.contains(offset);
@@ -101,7 +94,12 @@ public:
           lines_{index / Octant::count * lines,
                  std::min((index / Octant::count + 1) * lines, scene.reach + 1)},
           target_steps_(span_towards(octant_.along, scene.observer, scene.targets)),
-          target_offsets_(span_towards(octant_.across, scene.observer, scene.targets)) {}
+          target_offsets_(span_towards(octant_.across, scene.observer, scene.targets)) {
+        const bool passes_beside =
+            ends_before(std::max(target_steps_.first, 0)) ||
+            first_owned(lines_.end, target_steps_.end - 1) <= target_offsets_.first;
+        if (passes_beside) target_steps_ = {0, 0};
+    }
 
     constexpr Octant octant() const { return octant_; }
     constexpr Span lines() const { return lines_; }

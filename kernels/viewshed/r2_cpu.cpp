@@ -105,9 +105,9 @@ public:
     /// Gives the number of targets that it wrote.
     int sweep_tile(int first_step) {
         const Span offsets = bundle_.tile_offsets(first_step);
-        surface_.read({scene_.surface, scene_.observer, bundle_.octant()}, first_step, offsets);
+        surface_.read({scene_.surface, scene_, bundle_.octant()}, first_step, offsets);
         if (ground_) {
-            ground_->read({scene_.ground, scene_.observer, bundle_.octant()}, first_step, offsets);
+            ground_->read({scene_.ground, scene_, bundle_.octant()}, first_step, offsets);
         }
         const R2Tile& ground = ground_ ? *ground_ : surface_;
 

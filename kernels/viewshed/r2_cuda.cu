@@ -97,8 +97,8 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
     __shared__ Tile tile;
     const int thread = static_cast<int>(threadIdx.x);
     const Octant octant = bundle.octant();
-    const OctantView surface(scene.surface, scene.observer, octant);
-    const OctantView ground(scene.ground, scene.observer, octant);
+    const OctantView surface(scene.surface, scene, octant);
+    const OctantView ground(scene.ground, scene, octant);
     const bool has_line = thread < bundle.lines().size();
     on_cuda::RadialLine line(scene, octant, bundle.lines().first + thread);
 

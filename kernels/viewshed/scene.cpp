@@ -37,6 +37,7 @@ FieldOfView field_of_view(const ViewLimits& limits) {
 Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
     return {.ground = stage.ground(),
             .surface = stage.surface(),
+            .cells = stage.cells(),
             .targets = viewpoint.targets,
             .observer = viewpoint.observer,
             .observer_ground = stage.height_at(viewpoint.observer),

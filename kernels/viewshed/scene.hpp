@@ -25,6 +25,7 @@ struct FieldOfView {
 struct Scene {
     GridView<const float> ground;
     GridView<const float> surface;  ///< What blocks: the ground itself, or the screening.
+    Window cells;                   ///< Of those two. A sector's are wider than their stride.
     Window targets;
     Cell observer;
     float observer_ground = 0;

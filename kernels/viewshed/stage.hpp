@@ -3,23 +3,18 @@
 
 #include <optional>
 
-#include "kernels/common/maxima.hpp"
 #include "kernels/common/mirror.hpp"
+#include "kernels/viewshed/sector.hpp"
 
 namespace terracast::kernels {
 
 class Stage {
 public:
     /// `screening` is what blocks, if not the ground: of the same shape, and nowhere below it. Both
-    /// must outlive the stage. Only R2 can do without `exact_lines`.
+    /// must outlive the stage. Only R2 can do without `exact_lines`. With a `sector`, both are
+    /// packed as it says.
     Stage(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
-          Device device, Progress& progress)
-        : device_(device),
-          on_host_(ground),
-          ground_(device, ground),
-          screening_(device, screening) {
-        if (exact_lines) maxima_.emplace(device, surface(), progress);
-    }
+          Device device, Progress& progress, const GroundSector* sector = nullptr);
 
     /// On the host, and as many again on a card.
     static constexpr std::size_t bytes(Window ground, bool screening, bool exact_lines) {
@@ -28,6 +23,7 @@ public:
     }
 
     Device device() const { return device_; }
+    Window cells() const { return cells_; }
     float height_at(Cell cell) const { return on_host_[cell]; }
 
     /// These three are on the device.
@@ -35,17 +31,21 @@ public:
     GridView<const float> surface() const {
         return screening_.view() ? screening_.view() : ground();
     }
-    Terrain terrain() const { return maxima_ ? maxima_->terrain() : Terrain{}; }
+    Terrain terrain() const { return terrain_; }
 
     /// Spent in kernels, to make it.
     double seconds() const { return maxima_ ? maxima_->seconds() : 0; }
 
 private:
     Device device_;
+    Window cells_;
     GridView<const float> on_host_;
     Mirror<const float> ground_;
     Mirror<const float> screening_;
     std::optional<Maxima> maxima_;
+    std::vector<Grid<float>> sector_maxima_;
+    std::vector<Mirror<const float>> sector_maxima_there_;
+    Terrain terrain_;
 };
 
 }  // namespace terracast::kernels

@@ -160,7 +160,12 @@ class Algorithm(QgsProcessingAlgorithm):
         else:
             times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
             feedback.pushInfo(f"Ran on {summary['device']}: {times}")
+            if parts := summary.get("parts"):
+                resumed = f", of which {parts['resumed']} were resumed" if parts["resumed"] else ""
+                feedback.pushInfo(f"In {parts['all']} parts{resumed}")
             self._caveat = summary.get("caveat", "")
+            for export in self._layer_names:
+                Path(export).unlink(missing_ok=True)
             for key, parameter in self._tool.parameters.items():
                 if parameter.kind == "table_output" and key in summary:
                     self._styles[summary[key]] = ""  # It has no style, but takes the caveat.

@@ -32,7 +32,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt
 
 import terracast
 
-from .features import exported
+from .features import exported, kept_by_content
 from .layers import crs_text, raster_argument
 
 
@@ -113,6 +113,8 @@ class ArgumentReader:
     def _exported(self, source: QgsFeatureSource, name: str) -> str:
         self._note_file(source)
         path = exported(source, name, self._context)
+        if self._algorithm.parameterAsBool(self._parameters, "RESUME", self._context):
+            path = kept_by_content(path, source)
         self.layer_names[path] = source.sourceName()
         return path
 

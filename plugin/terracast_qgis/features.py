@@ -1,9 +1,14 @@
 """From a vector layer to a file that the engine reads."""
 
+import hashlib
+import os
+import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 from qgis.core import (
     Qgis,
+    QgsApplication,
     QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSource,
@@ -56,3 +61,19 @@ def exported(source: QgsFeatureSource, name: str, context: QgsProcessingContext)
         raise QgsProcessingException(f"{name} was not read: {writer.errorMessage()}")
     del writer  # Which closes the file.
     return path
+
+
+def kept_by_content(path: str, source: QgsFeatureSource) -> str:
+    """Gives an export the same name and time whenever its features are the same.
+
+    A checkpoint knows its inputs by those. The file stays until a run with it succeeds.
+    """
+    digest = hashlib.sha256(repr((source.sourceCrs().toWkt(), source.fields().names())).encode())
+    for feature in _with_ids(source):
+        digest.update(repr(feature.attributes()).encode() + feature.geometry().asWkb().data())
+    folder = Path(QgsApplication.qgisSettingsDirPath(), "cache", "terracast")
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = folder / f"{Path(path).stem}-{digest.hexdigest()[:16]}.gpkg"
+    shutil.move(path, kept)
+    os.utime(kept, (0, 0))
+    return str(kept)

@@ -1,7 +1,13 @@
 """Jobs that are split: by tiles under a memory limit, and across ranks."""
 
+import contextlib
+import json
 import os
 import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
 
 from harness import ask, in_turn, row, table, terrain_of, timed
 
@@ -54,18 +60,54 @@ def time_tiles(device, dem, folder):
         output.unlink()
 
 
+def time_sectors(device, dem, folder):
+    table("Viewshed from the middle, 20,000 x 20,000", f"Time on {device}", "Peak memory")
+    job = ["terracast", "viewshed", "--input", mosaic_of(terrain_of(dem, PIECE, folder), 5, 5)]
+    job += ["--observer", "300015,4099985", "--observer-height", 3000, "--overwrite"]
+    for name, limit in [("whole", 4000), ("sectors", 500)]:
+        output = ["--output", folder / f"{name}.tif"]
+        run = timed([*job, "--device", device, "--memory-limit", limit, *output])
+        row(f"Limit {limit:,} MB", f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB")
+    if ask("viewshed_bench", "differing", folder / "whole.tif", folder / "sectors.tif")["cells"]:
+        raise SystemExit("The sectors' cells are unlike those of a plain run.")
+
+
+def with_a_slow_rank(command):
+    """The last rank runs for a fifth of the time. Gives the seconds, and the parts of each."""
+    start = time.perf_counter()
+    with subprocess.Popen([*map(str, command), "--json"], stdout=subprocess.PIPE) as job:
+        time.sleep(0.5)
+        tasks = Path(f"/proc/{job.pid}/task").glob("*/children")
+        slow = max(int(child) for task in tasks for child in task.read_text().split())
+        with contextlib.suppress(ProcessLookupError):
+            while job.poll() is None:
+                for order, seconds in [(signal.SIGSTOP, 0.08), (signal.SIGCONT, 0.02)]:
+                    os.kill(slow, order)
+                    time.sleep(seconds)
+        by_rank = json.load(job.stdout)["parts"]["by_rank"]
+    return time.perf_counter() - start, by_rank
+
+
 def time_ranks(dem, folder):
     os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    job = ["terracast-mpi", "irradiation", "--input", terrain_of(dem, 300, folder), "--overwrite"]
-    job += ["--start", "2024-01-01T00:00Z", "--end", "2025-01-01T00:00Z"]
-    job += ["--threads", 1, "--device", "cpu", "--output", folder / "year.tif"]
-    one, two = in_turn(*(["mpirun", "-n", ranks, "--oversubscribe", *job] for ranks in (1, 2)))
-    table("A year by the hour, terrain 300", "1 rank", "2 ranks", "Times faster")
-    times = (f"{run.seconds:.2f} s" for run in (one, two))
-    row("One thread each", *times, f"{one.seconds / two.seconds:.2f}")
+    alone = ["--threads", 1, "--device", "cpu", "--overwrite", "--output", folder / "out.tif"]
+    year = ["irradiation", "--input", terrain_of(dem, 300, folder)]
+    year += ["--start", "2024-01-01T00:00Z", "--end", "2025-01-01T00:00Z"]
+
+    def on(ranks):
+        return ["mpirun", "-n", ranks, "--oversubscribe", "terracast-mpi", *year, *alone]
+
+    one, two = in_turn(on(1), on(2))
+    table("A year by the hour, terrain 300, a thread to a rank", "Time", "Times faster")
+    row("1 rank", f"{one.seconds:.1f} s", "")
+    row("2 ranks", f"{two.seconds:.1f} s", f"{one.seconds / two.seconds:.2f}")
+    seconds, by_rank = with_a_slow_rank(on(2))
+    name = f"2 ranks, one 5 times slower: parts {by_rank}"
+    row(name, f"{seconds:.1f} s", f"{one.seconds / seconds:.2f}")
 
 
 def time_files(device, dem, peers, folder):
     time_tiles(device, dem, folder)
+    time_sectors(device, dem, folder)
     if device == "cpu" and shutil.which("terracast-mpi"):
         time_ranks(dem, folder)

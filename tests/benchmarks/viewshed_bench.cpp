@@ -89,8 +89,8 @@ void count_differing(const Words& words) {
     const Dem part = read_dem(words.at(1));
     Progress unwatched;
     io::HeightReader whole({.path = words.at(2)}, {}, [](const std::string&) {}, unwatched);
-    const Grid<float> same =
-        io::read_aligned(whole, part.georeference, part.georeference.window(), nodata, unwatched);
+    const Grid<float> same = io::read_aligned(whole, part.georeference, part.georeference.window(),
+                                              {.value = nodata}, unwatched);
     std::int64_t cells = 0;
     for_each_cell(same.view(), same.view().window(),
                   [&](Cell cell, float value) { cells += value != part.heights[cell] ? 1 : 0; });

@@ -1,6 +1,8 @@
 #include "engine/parts/tiles.hpp"
 
 #include "engine/solar/irradiation.hpp"
+#include "engine/viewshed/cumulative_viewshed.hpp"
+#include "engine/viewshed/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"
 
@@ -42,29 +44,65 @@ TEST(Tiles, FitTheHostAndTheCardAndStackUpToBlocks) {
 class TiledRun : public OnEveryBackEnd {};
 TERRACAST_ON_EVERY_BACK_END(TiledRun);
 
-TEST_P(TiledRun, GivesThePlainRunsBits) {
-    const Grid<float> ground = hills(600, 520, 1);
-    IrradiationOptions options;
+/// Runs the tool on hills in one piece, and then under the limit.
+template <class Options, class Tool>
+void expect_same_bits(Tool tool, Options options, RasterOutput Options::* compared,
+                      const std::string& key, int limit, Device device) {
+    const Grid<float> ground = hills(1300, 1300, 1);
     options.input.raster = {.cells = ground.view(),
                             .transform = {500'000, 30, 0, 6'700'000, 0, -30},
                             .crs = "EPSG:32633"};
-    options.start = Time::parse("2024-12-21T08:00Z");
-    options.end = Time::parse("2024-12-21T14:00Z");
+    options.device = device.name();
+    options.output.in_memory = true;
+    (options.*compared).in_memory = true;
+    const Summary plain = tool(options, {});
+    options.memory_limit = limit;
+    const Summary tiled = tool(options, {});
+
+    const auto bytes_of = [&](const Summary& summary) {
+        return std::as_bytes(
+            std::get<GridView<const float>>(std::get<Raster>(summary.outputs.at(key)).cells)
+                .cells());
+    };
+    EXPECT_FALSE(plain.parts);
+    EXPECT_GE(tiled.parts.value_or(Summary::Parts{}).all, 4);
+    EXPECT_EQ(tiled.device, device.name());
+    EXPECT_TRUE(std::ranges::equal(bytes_of(tiled), bytes_of(plain)));
+}
+
+TEST_P(TiledRun, OfSunlight) {
+    IrradiationOptions options;
+    options.start = Time::parse("2024-12-21T09:00Z");
+    options.end = Time::parse("2024-12-21T13:00Z");
     options.directions = 4;
     options.max_distance = 1500;
-    options.device = device().name();
-    options.output.in_memory = true;
-    const Summary plain = irradiation(options);
-    options.memory_limit = 4;
-    const Summary tiled = irradiation(options);
+    expect_same_bits<IrradiationOptions>(irradiation, options, &IrradiationOptions::output,
+                                         "output", 13, device());
+}
 
-    const auto cells_of = [](const Summary& summary) {
-        return std::get<GridView<const float>>(std::get<Raster>(summary.outputs.at("output")).cells)
-            .cells();
-    };
-    EXPECT_GE(tiled.parts.value_or(Summary::Parts{}).all, 6);
-    EXPECT_EQ(tiled.device, device().name());
-    EXPECT_TRUE(std::ranges::equal(cells_of(tiled), cells_of(plain)));
+TEST_P(TiledRun, OfAViewshedBySectors) {
+    ViewshedOptions options;
+    options.observer = Point{{519'000, 6'681'000}};
+    options.observer_height = 100;
+    for (const auto algorithm : {ViewshedAlgorithm::r3, ViewshedAlgorithm::r2}) {
+        options.algorithm = algorithm;
+        expect_same_bits(viewshed, options, &ViewshedOptions::required_height, "required_height",
+                         15, device());
+    }
+}
+
+TEST_P(TiledRun, OfManyObservers) {
+    CumulativeViewshedOptions options;
+    for (int index = 0; index < 20; ++index) {
+        options.observers.points.push_back(
+            {{501'000.0 + 1500 * index, 6'699'000.0 - 1100 * index}});
+    }
+    options.max_distance = 3000;
+    for (const auto algorithm : {ViewshedAlgorithm::r3, ViewshedAlgorithm::r2}) {
+        options.algorithm = algorithm;
+        expect_same_bits(cumulative_viewshed, options, &CumulativeViewshedOptions::required_height,
+                         "required_height", 28, device());
+    }
 }
 
 }  // namespace

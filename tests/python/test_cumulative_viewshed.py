@@ -231,7 +231,7 @@ def test_a_long_run_is_cancelled_and_a_large_one_refused(slow_job, out):
     job |= {"observers": slow_job["observer"], "output": out / "count.tif"}
     with pytest.raises(terracast.Cancelled):
         terracast.cumulative_viewshed(**job, progress=lambda share: share <= 0.2)
-    with pytest.raises(terracast.InputError, match=r"needs 44\d MB"):
+    with pytest.raises(terracast.InputError, match=r"needs 15\d MB"):
         terracast.cumulative_viewshed(**job, memory_limit=100)
     assert list(out.iterdir()) == []
 

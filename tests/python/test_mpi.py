@@ -5,49 +5,14 @@ import os
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
 import terracast
-from dems import OBSERVER_TEXT, assert_same, plain_verdicts, read, skip_unless_ci
+from ranks import on_ranks, process_of, start
 from split_jobs import assert_same_files, job_in, summary_of, wait_for_parts, words_for
 
 LONG = {"directions": 96}
-
-
-@pytest.fixture(autouse=True)
-def mpi(monkeypatch):
-    if not shutil.which("terracast-mpi"):
-        skip_unless_ci("terracast-mpi was not built.")
-    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT", "1")
-    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
-
-
-def on_ranks(ranks, *words):
-    placing = [
-        "--oversubscribe",
-        "--bind-to",
-        "none",
-        "--mca",
-        "pml",
-        "ob1",
-        "--mca",
-        "btl",
-        "self,sm",
-    ]
-    return ["mpirun", "-n", str(ranks), *placing, "terracast-mpi", *map(str, words)]
-
-
-def start(command):
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def process_of(rank, launcher):
-    tasks = Path(f"/proc/{launcher.pid}/task").glob("*/children")
-    children = [int(child) for task in tasks for child in task.read_text().split()]
-    mark = f"OMPI_COMM_WORLD_RANK={rank}\0".encode()
-    return next(child for child in children if mark in Path(f"/proc/{child}/environ").read_bytes())
 
 
 @pytest.fixture(scope="module")
@@ -59,18 +24,21 @@ def long_run(mountains, tmp_path_factory):
 
 @pytest.mark.parametrize("ranks", [1, 2, 3])
 def test_every_tool_that_splits(ranks, plain_run, mountains, out):
-    tool, folder, _ = plain_run
-    parts = summary_of(on_ranks(ranks, *words_for(tool, job_in(out, tool, mountains))))["parts"]
-    assert (len(parts["by_rank"]), sum(parts["by_rank"])) == (ranks, parts["all"])
-    assert_same_files(out, folder)
+    tool = plain_run.tool
+    summary = summary_of(on_ranks(ranks, *words_for(tool, job_in(out, tool, mountains))))
+    by_rank = summary["parts"]["by_rank"]
+    assert (len(by_rank), sum(by_rank)) == (ranks, summary["parts"]["all"])
+    plain_run.assert_matched_by(out, summary)
 
 
-def test_another_tool_runs_on_one_rank_and_says_so(dem, out):
-    job = {"input": dem, "observer": OBSERVER_TEXT, "output": out / "seen.tif"}
-    assert (
-        "one rank runs all" in summary_of(on_ranks(3, *words_for("viewshed", job)))["warnings"][0]
-    )
-    assert_same(read(out / "seen.tif"), plain_verdicts())
+def test_contours_are_drawn_by_one_rank_which_says_so(airport, tmp_path, out):
+    airport.run(output=tmp_path / "risk.tif")
+    job = {"input": tmp_path / "risk.tif", "output": out / "zones.gpkg"}
+    warnings = summary_of(on_ranks(3, *words_for("risk_contours", job)))["warnings"]
+    assert "This job cannot be split, so one rank runs all of it." in warnings
+    (tmp_path / "plain").mkdir()
+    terracast.run("risk_contours", job | {"output": tmp_path / "plain/zones.gpkg"}, warn=print)
+    assert_same_files(out, tmp_path / "plain")
 
 
 def test_help_is_printed_once():
@@ -97,13 +65,22 @@ def test_bad_input_ends_all_with_one_message(change, message, mountains, out):
     assert (job.returncode, message in error, list(out.iterdir())) == (2, True, [])
 
 
-def test_a_file_that_only_one_rank_lacks(mountains, out):
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"input": "absent.tif"}, "absent.tif"),
+        ({"directions": 95}, "`directions` was '96'"),
+        ({"output": "/absent/output.tif"}, "a file system that all ranks share"),
+    ],
+)
+def test_a_rank_that_sees_other_files_or_settings(change, message, mountains, out):
     job = job_in(out, "sky_view", mountains) | LONG
-    other = ["-n", "1", "terracast-mpi", *words_for("sky_view", job | {"input": "absent.tif"})]
+    other = ["-n", "1", "terracast-mpi", *words_for("sky_view", job | change)]
     with start(on_ranks(1, *words_for("sky_view", job), ":", *other)) as process:
         _, errors = process.communicate(timeout=60)
     assert (process.returncode, errors.count("Error: "), list(out.iterdir())) == (2, 1, [])
     assert "(On rank 1.)" in errors
+    assert message in errors
 
 
 def test_the_others_take_over_from_a_rank_that_stalls(long_run, mountains, out):

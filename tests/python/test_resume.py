@@ -3,28 +3,29 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 import terracast
 from dems import cut_off
-from split_jobs import assert_same_files, job_in, kill_after_parts, summary_of, words_for
+from split_jobs import JOBS, assert_same_files, job_in, kill_after_parts, summary_of, words_for
 
 
 def cancelled_halfway(tool, job):
     with pytest.raises(terracast.Cancelled):
-        terracast.run(tool, job, progress=lambda share: share < 0.5)
-    return job["output"].with_name("output.tif.checkpoint")
+        terracast.run(tool, job, progress=lambda share: share < 0.5, warn=print)
+    return job["output"].with_name(job["output"].name + ".checkpoint")
 
 
 def test_every_tool(plain_run, mountains, out):
-    tool, folder, _ = plain_run
+    tool = plain_run.tool
     job = job_in(out, tool, mountains) | {"resume": True}
-    checkpoint = cancelled_halfway(tool, job | {"memory_limit": 6})
+    checkpoint = cancelled_halfway(tool, job | {"memory_limit": JOBS[tool].tiled_under})
     assert list(out.iterdir()) == [checkpoint]
-    parts = terracast.run(tool, job | {"threads": 1})["parts"]
-    assert 0.4 <= parts["resumed"] / parts["all"] <= 0.6
-    assert_same_files(out, folder)
+    summary = terracast.run(tool, job | {"threads": 1}, warn=print)
+    assert 0.4 <= summary["parts"]["resumed"] / summary["parts"]["all"] <= 0.6
+    plain_run.assert_matched_by(out, summary)
 
 
 def test_after_a_kill_and_a_part_that_is_cut_off(mountains, tmp_path, out):
@@ -48,7 +49,7 @@ def test_after_a_kill_and_a_part_that_is_cut_off(mountains, tmp_path, out):
 
 def test_another_runs_checkpoint_is_refused_and_kept(mountains, tmp_path, out):
     dem = shutil.copy(mountains, tmp_path)
-    job = job_in(out, "sky_view", dem) | {"resume": True}
+    job = job_in(out, "sky_view", Path(dem)) | {"resume": True}
     checkpoint = cancelled_halfway("sky_view", job)
     files = sorted(checkpoint.iterdir())
 
@@ -74,4 +75,4 @@ def test_jobs_that_cannot_keep_one(mountains, out):
     with pytest.raises(terracast.InputError, match="needs files on a disk, and `output` is none"):
         terracast.slope_aspect(mountains, resume=True)
     with pytest.raises(terracast.InputError, match="cannot be split"):
-        terracast.horizon(mountains, points=(10.1, 60.9), profile=out / "p.csv", resume=True)
+        terracast.PreparedDem(mountains).viewshed((10.1, 60.9), output=out / "a.tif", resume=True)

@@ -4,20 +4,26 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
+import airports
 import terracast
 from airports import write_table
 from dems import assert_same, centre_of, cut_off, read, write
-from split_jobs import DAY, DEGREES, LOW_SUN, assert_same_files, job_in
+from split_jobs import DAY, DEGREES, JOBS, LOW_SUN, assert_same_files, job_in
+
+
+def test_every_tool_has_a_job_here_or_tests_of_its_own():
+    assert terracast.tools().keys() - JOBS.keys() == {"flow", "risk_contours"}
 
 
 def test_every_tool(plain_run, mountains, out):
-    tool, folder, expected = plain_run
-    summary = terracast.run(tool, job_in(out, tool, mountains) | {"memory_limit": 6})
-    assert "parts" not in expected
-    assert summary["parts"]["all"] >= 4
-    assert_same_files(out, folder)
-    for figure in terracast.tools()[tool].figures:
-        assert summary[figure.key] == pytest.approx(expected[figure.key], rel=1e-12)
+    job = job_in(out, plain_run.tool, mountains)
+    if limit := JOBS[plain_run.tool].tiled_under:
+        summary = terracast.run(plain_run.tool, job | {"memory_limit": limit}, warn=print)
+        assert summary["parts"]["all"] >= 4
+        plain_run.assert_matched_by(out, summary)
+    else:
+        with pytest.raises(terracast.InputError, match=r"needs \d+ MB.*is 1 MB. Raise it, or "):
+            terracast.run(plain_run.tool, job | {"memory_limit": 1}, warn=print)
 
 
 def both_ways(tool, dem, limit, **settings):
@@ -32,6 +38,55 @@ def both_ways(tool, dem, limit, **settings):
 
 def test_a_low_sun_with_no_limit_on_the_range(mountains):
     assert set(np.unique(both_ways("shadow", mountains, 9, time=LOW_SUN))) == {0, 1, 255}
+
+
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+@pytest.mark.parametrize("algorithm", ["r3", "r2"])
+@pytest.mark.parametrize("tool", ["viewshed", "cumulative_viewshed"])
+def test_screening_on_another_grid_and_limits(tool, algorithm, mountains, tmp_path):
+    trees = np.random.default_rng(1).choice([0, 0, 30, np.nan], (200, 200))
+    in_utm = {"crs": "EPSG:32632", "transform": (550_000, 170, 0, 6_768_000, 0, -170)}
+    own = {
+        "viewshed": {
+            "observer": centre_of(900, 700, DEGREES),
+            "max_distance": 23_000,
+            "required_height": tmp_path / "h.tif",
+            "source_height": tmp_path / "s.tif",
+            "overwrite": True,
+        },
+        "cumulative_viewshed": {
+            "observers": mountains.with_name("points.csv"),
+            "max_distance": 1500,
+        },
+    }
+    seen = both_ways(
+        tool,
+        mountains,
+        13,
+        **own[tool],
+        algorithm=algorithm,
+        observer_altitude=2600,
+        azimuth_start=200,
+        azimuth_end=100,
+        screening=write(tmp_path / "trees.tif", trees, **in_utm),
+        screening_heights="above_ground",
+    )
+    assert 0.1 < (seen == 0).mean() < 0.9
+
+
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+def test_the_ground_of_many_observers_with_no_range_is_shared_by_the_tiles(mountains):
+    both_ways("cumulative_viewshed", mountains, 12, observers=[(10.02, 60.8), (10.3, 60.9)])
+
+
+def test_people_from_a_raster(mountains, tmp_path, out):
+    counts = np.random.default_rng(1).integers(0, 90, (70, 110)).astype(np.float32)
+    grid = {"crs": airports.RD, "transform": (airports.X - 5100, 90, 0, airports.Y + 3300, 0, -90)}
+    people = {"population": write(tmp_path / "people.tif", counts, **grid), "contours": None}
+    for folder, limit in [(tmp_path / "plain", None), (out, 8)]:
+        job = job_in(folder, "societal_risk", mountains) | people | {"memory_limit": limit}
+        assert ("parts" in terracast.run("societal_risk", job, warn=print)) == bool(limit)
+    assert_same_files(out, tmp_path / "plain", rounding=1e-12)
 
 
 def test_an_extent_that_starts_within_a_block(mountains):
@@ -85,12 +140,11 @@ def test_files_with_other_blocks(name, options, mountains, out):
 
 
 def test_what_cannot_be_split_is_refused_with_its_remedy(mountains, out):
-    points = {"points": centre_of(9, 9, DEGREES), "profile": True}
     for tool, settings, message in [
         ("sky_view", {}, "needs 5 MB.*is 3 MB.*set a `max_distance`, so that it can go tile by"),
         ("sky_view", {"max_distance": 9000}, "set a shorter `max_distance`"),
         ("slope_aspect", {"output": True}, "write the results to files"),
-        ("horizon", {"max_distance": 100, **points}, "smaller `extent`"),
+        ("cumulative_viewshed", {"observers": (10.02, 60.8)}, "set a shorter `max_distance`"),
     ]:
         with pytest.raises(terracast.InputError, match=message):
             terracast.run(

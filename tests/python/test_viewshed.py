@@ -217,7 +217,7 @@ def test_a_job_over_the_memory_limit_is_refused_with_its_need():
     ground = Raster(level(1000), TRANSFORM, UTM)
     with pytest.raises(InputError, match="needs 6 MB of memory, and `memory_limit` is 5 MB"):
         terracast.viewshed(ground, OBSERVER, memory_limit=5)
-    assert terracast.viewshed(ground, OBSERVER, memory_limit=6)["seen_cells"] > 0
+    assert "parts" not in terracast.viewshed(ground, OBSERVER, memory_limit=6)
 
 
 def test_a_huge_header_is_refused_unless_the_job_is_small(tmp_path, out):
@@ -226,7 +226,7 @@ def test_a_huge_header_is_refused_unless_the_job_is_small(tmp_path, out):
         dataset.SetGeoTransform((0, 1, 0, 0, 0, -1))
     options = {"observer": (9000.5, -9000.5), "crs": "local", "output": out / "seen.tif"}
     with pytest.raises(InputError, match=r"needs \d+ MB"):
-        terracast.viewshed(huge, **options)
+        terracast.viewshed(huge, memory_limit=4000, **options)
     with pytest.raises(InputError, match=r"2000000 x 2000000 cells.*`crop`"):
         terracast.viewshed(huge, max_distance=10, **options)
     assert terracast.viewshed(huge, max_distance=10, crop=True, **options)["seen_cells"] == 317

@@ -142,15 +142,18 @@ def test_sight_lines_arrive_styled(on_the_desktop, masts, tmp_path):
     assert [row["seen"] for row in read_features(tmp_path / "lines.gpkg")] == list(expected["seen"])
 
 
-def test_sites_arrive_with_their_ranks(on_the_desktop, masts):
+def test_sites_arrive_with_their_ranks(on_the_desktop, masts, tmp_path):
     parameters = {
         "INPUT": masts[0],
         "CANDIDATES": masts[1],
         "OBSERVER_HEIGHT_FIELD": "mast",
         "COUNT": 4,
     }
-    parameters |= dict.fromkeys(["OUTPUT", "COVERAGE"], "TEMPORARY_OUTPUT")
+    parameters |= {"OUTPUT": str(tmp_path / "output.gpkg"), "COVERAGE": "TEMPORARY_OUTPUT"}
     layers = on_the_desktop("site_observers", masts, parameters)
+    expected = terracast.site_observers(*masts, observer_height_field="mast", count=4)["output"]
+    picks = [(row["name"], row["seen_km2"]) for row in read_features(tmp_path / "output.gpkg")]
+    assert picks == list(zip(expected["name"], expected["seen_km2"], strict=True))
     assert layers["output"]["labelled"]
     assert layers["coverage"]["renderer"] == "singlebandpseudocolor"
 

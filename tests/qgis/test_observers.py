@@ -6,6 +6,7 @@ from osgeo import gdal
 from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
+    QgsProcessingFeedback,
     QgsProject,
     QgsVectorLayer,
 )
@@ -47,3 +48,23 @@ def test_an_output_does_not_replace_the_file_of_an_input_layer(dem, masts, selec
     with pytest.raises(QgsProcessingException, match="is also an input"):
         processing.run("terracast:site_observers", parameters)
     assert len(read_features(masts.source())) == 8
+
+
+def test_a_layer_is_resumed_unless_its_features_differ(dem, masts, out):
+    parameters = {"INPUT": str(dem), "RESUME": True, "OUTPUT": str(out / "count.tif")}
+    parameters["OBSERVERS"] = QgsProcessingFeatureSourceDefinition(masts.id(), True)
+
+    def run(selected, feedback):
+        masts.selectByIds(selected)
+        processing.run("terracast:cumulative_viewshed", parameters, feedback=feedback)
+
+    halfway = QgsProcessingFeedback()
+    halfway.progressChanged.connect(lambda percent: percent < 50 or halfway.cancel())
+    with pytest.raises(QgsProcessingException, match="Cancelled"):
+        run([0, 4], halfway)
+    with pytest.raises(QgsProcessingException, match="from another run"):
+        run([0, 5], None)
+    log = QgsProcessingFeedback()
+    run([0, 4], log)
+    assert "were resumed" in log.textLog()
+    assert sorted(path.name for path in out.iterdir()) == ["count.qml", "count.tif"]

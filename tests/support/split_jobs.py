@@ -1,59 +1,169 @@
-"""A job for each tool that can be split, on a DEM of several tiles."""
+"""A job for each tool that can be split, on grids of several tiles."""
 
 import json
+import re
 import signal
 import subprocess
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import pytest
+from osgeo import ogr
 
-from dems import assert_same, read, write
+import airports
+import slides
+from dems import centre_of, read, write
 
 DEGREES = (10.0, 0.0005, 0.0, 61.0, 0.0, -0.0003)
 LOW_SUN = "2024-12-21T10:00Z"
 DAY = {"start": "2024-12-21T08:00Z", "end": "2024-12-21T14:00Z", "directions": 8}
-JOBS = {
-    "slope_aspect": ({}, ["aspect"]),
-    "horizon": ({"directions": 5, "max_distance": 700}, []),
-    "sky_view": ({"directions": 8, "max_distance": 700}, ["openness"]),
-    "shadow": ({"time": LOW_SUN, "max_distance": 1500}, []),
-    "irradiance": (
-        {**DAY, "step": 180, "wavelengths": "300-700,700-4000", "max_distance": 700},
-        ["direct"],
-    ),
-    "irradiation": ({**DAY, "max_distance": 700}, ["diffuse", "sun_hours"]),
-    "total_viewshed": ({"directions": 8, "max_distance": 500}, ["exposure"]),
+POINTS = Path("points.csv")
+AIRPORT = {
+    "input": None,
+    **{key: Path(f"{key}.gpkg") for key in ("runways", "routes", "population", "terrain")},
+    "traffic": Path("traffic.csv"),
+    "consequences": Path("own_consequences.toml"),
+    "location_model": "illustrative",
+    "extent": ",".join(map(str, airports.EXTENT)),
+    "cell_size": 12.5,
+    "split_by": "runway",
 }
-"""The settings of each, and its further outputs."""
+SHARE_ROUNDING = 720 * 400 / 32 * 2.0**-48
+"""The kernels cut a density's share to 48 bits, for each group of 32 or more cells."""
+SLIDE = {"input": Path("hill.tif"), "source": Path("release.tif"), "steps": 400}
 
 
-def write_mountains(path):
+class Job(NamedTuple):
+    settings: dict
+    """A Path is that of a file beside the DEM."""
+    outputs: str = "output.tif"
+    tiled_under: int | None = 6
+    """A `memory_limit`, if it can go by tiles."""
+    rounding: float = 0
+    """How much its cells may differ, as a share. Sums may always by 1e-12."""
+
+
+JOBS = {
+    "viewshed": Job(
+        {"observer": "10.02,60.8", "observer_height": 1500},
+        "output.tif required_height.tif source_height.tif",
+        8,
+    ),
+    "cumulative_viewshed": Job(
+        {"observers": POINTS, "observer_height": 200, "max_distance": 2000},
+        "output.tif required_height.tif nearest_observer.tif visible_height.tif areas.csv",
+        12,
+    ),
+    "total_viewshed": Job({"directions": 8, "max_distance": 500}, "output.tif exposure.tif"),
+    "intervisibility": Job(
+        {"observers": POINTS, "observer_height": 90, "max_distance": 2500}, "output.csv", 3
+    ),
+    "site_observers": Job(
+        {"candidates": POINTS, "observer_height": 200, "max_distance": 3000, "count": 9},
+        "output.csv coverage.tif",
+        None,
+    ),
+    "slope_aspect": Job({}, "output.tif aspect.tif"),
+    "horizon": Job(
+        {"directions": 5, "max_distance": 700, "points": POINTS}, "output.tif profile.csv plot.svg"
+    ),
+    "sky_view": Job({"directions": 8, "max_distance": 700}, "output.tif openness.tif"),
+    "shadow": Job({"time": LOW_SUN, "max_distance": 1500}),
+    "spectrum": Job({"points": POINTS, "time": LOW_SUN, "max_distance": 700}, "output.csv", 7),
+    "irradiance": Job(
+        {**DAY, "step": 180, "wavelengths": "300-700,700-4000", "max_distance": 700},
+        "output.tif direct.tif",
+    ),
+    "irradiation": Job({**DAY, "max_distance": 700}, "output.tif diffuse.tif sun_hours.tif"),
+    "individual_risk": Job(AIRPORT, "output.tif contours.gpkg densities.csv", 10, 1e-12),
+    "societal_risk": Job(AIRPORT, "output.csv contribution.tif contours.gpkg", 14, 1e-12),
+    "flow_ensemble": Job(
+        {**SLIDE, "members": 50, "friction_range": "5,20"},
+        "output.tif thickness.tif runs.csv",
+        None,
+    ),
+    "flow_calibrate": Job(
+        {**SLIDE, "observed": Path("observed.tif"), "samples": 7}, "output.csv comparison.tif", None
+    ),
+}
+
+
+def write_inputs(folder):
+    """Gives the DEM."""
+    dice = np.random.default_rng(1)
+    cells = [(510, 255), *dice.integers((0, 0), (1050, 790), (80, 2))]
+    rows = [(*centre_of(*cell, DEGREES), dice.random()) for cell in cells]
+    airports.write_table(folder / POINTS, rows, ["lon", "lat", "weight"])
+    slides.write_example(folder)
+    airports.Airport(folder).model("consequences", "a = 83", "a = [83, 300, 83, 83]")
+    towns = [(airports.box(-4990, -1100, 8800, 4000), 90_000), (airports.point(1405, 30), 300)]
+    airports.write_layer(folder / "population.gpkg", ["population"], towns)
+    airports.write_layer(
+        folder / "terrain.gpkg", ["terrain"], [(airports.box(700, -900, 2000, 1500), 2)]
+    )
+
     row, col = np.mgrid[:790, :1050]
     heights = 900 + 300 * np.sin(col / 47) * np.cos(row / 31) + 40 * np.sin((col + 2 * row) / 9)
     heights[250:262, 500:530] = np.nan
     heights[:256, 768:] = np.nan  # A whole tile.
-    return write(path, (heights + col).astype(np.float32), crs="EPSG:4326", transform=DEGREES)
+    dem = (heights + col).astype(np.float32)
+    return write(folder / "dem.tif", dem, crs="EPSG:4326", transform=DEGREES)
 
 
 def job_in(folder, tool, dem):
     folder.mkdir(exist_ok=True)
-    settings, more = JOBS[tool]
-    paths = {key: folder / f"{key}.tif" for key in ["output", *more]}
-    return {"input": dem, "device": "cpu", **settings, **paths}
+    settings = {"input": dem, "device": "cpu", **JOBS[tool].settings}
+    job = {
+        key: Path(dem).parent / value if isinstance(value, Path) else value
+        for key, value in settings.items()
+        if value is not None
+    }
+    return job | {Path(name).stem: folder / name for name in JOBS[tool].outputs.split()}
 
 
 def words_for(tool, job):
     return [tool, "--json", *(f"--{key}={value}" for key, value in job.items())]
 
 
-def assert_same_files(folder, expected):
+def _cells_of(table):
+    """Of a shape, only its area."""
+
+    def value(cell):
+        if isinstance(cell, ogr.Geometry):
+            return cell.Area()
+        return float(cell) if re.fullmatch(r"[\d.]+(e.\d+)?", str(cell)) else cell
+
+    return [value(cell) for row in airports.read_features(table) for cell in row.values()]
+
+
+def assert_same_files(folder, expected, rounding=0):
     names = sorted(path.name for path in expected.iterdir())
     assert sorted(path.name for path in folder.iterdir()) == names
     for name in names:
+        ours, theirs = folder / name, expected / name
         if name.endswith(".tif"):
-            assert_same(read(folder / name), read(expected / name))
+            np.testing.assert_allclose(read(ours), read(theirs), rtol=rounding, strict=True)
+        elif name.endswith(".gpkg") or (name.endswith(".csv") and rounding):
+            margin = SHARE_ROUNDING if name == "densities.csv" else 0
+            assert _cells_of(ours) == pytest.approx(_cells_of(theirs), rel=rounding, abs=margin)
         else:
-            assert (folder / name).read_text() == (expected / name).read_text()
+            assert ours.read_text() == theirs.read_text()
+
+
+class PlainRun(NamedTuple):
+    tool: str
+    folder: Path
+    summary: dict
+    figures: list
+
+    def assert_matched_by(self, folder, summary):
+        assert_same_files(folder, self.folder, JOBS[self.tool].rounding)
+        assert sorted(summary["warnings"]) == sorted(self.summary["warnings"])
+        for key in self.figures:
+            margin = SHARE_ROUNDING if key == "least_share_on_grid" else 0
+            assert summary[key] == pytest.approx(self.summary[key], rel=1e-12, abs=margin), key
 
 
 def wait_for_parts(checkpoint, count, process):

@@ -1,0 +1,46 @@
+#include "engine/mpi/rank.hpp"
+
+#include <thread>
+
+#include "kernels/common/stopwatch.hpp"
+
+namespace terracast::mpi {
+
+void Rank::collect() {
+    while (std::optional<Message> message = mpi::receive()) {
+        if (message->topic == Topic::letter) {
+            letters_[message->rank].push_back(std::move(message->text));
+        } else {
+            take(std::move(*message));
+        }
+    }
+}
+
+void Rank::send(int to, const Packet& packet) {
+    const auto held = lock();
+    mpi::send({Topic::letter, to, packet.bytes()});
+}
+
+std::optional<Packet> Rank::letter_from(int rank) {
+    const auto held = lock();
+    collect();
+    if (letters_[rank].empty()) return std::nullopt;
+    Packet letter(std::move(letters_[rank].front()));
+    letters_[rank].pop_front();
+    return letter;
+}
+
+Packet Rank::receive(int from, Progress& progress) {
+    // A neighbour's halo is mostly on its way, and a sleep would take longer than the steps.
+    constexpr double eager_seconds = 0.02;
+    for (const Stopwatch waited;; progress.poll()) {
+        if (std::optional<Packet> letter = letter_from(from)) return std::move(*letter);
+        if (waited.seconds() < eager_seconds) {
+            std::this_thread::yield();
+        } else {
+            std::this_thread::sleep_for(pause);
+        }
+    }
+}
+
+}  // namespace terracast::mpi

@@ -1,0 +1,87 @@
+#include "engine/parts/part_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+namespace terracast {
+
+namespace {
+
+// In place of an output's number.
+constexpr std::int32_t last_record = -1;
+constexpr std::int32_t note_record = -2;
+
+}  // namespace
+
+PartFile::PartFile(std::filesystem::path path, const char* mode)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode), std::fclose) {
+    check(file_ != nullptr);
+}
+
+void PartFile::check(bool done) const {
+    if (done) return;
+    const bool is_readable = file_ && std::ferror(file_.get()) == 0;
+    throw std::runtime_error(fmt::format(
+        "The checkpoint's file '{}' failed: {}.", path_.string(),
+        is_readable ? "it is damaged, so delete it" : std::generic_category().message(errno)));
+}
+
+void PartFile::write(PieceLabel label, std::span<const std::byte> cells) {
+    const Head head{label, cells.size()};
+    check(std::fwrite(&head, sizeof(head), 1, file_.get()) == 1 &&
+          std::fwrite(cells.data(), 1, cells.size(), file_.get()) == cells.size());
+}
+
+void PartFile::write(const Packet& note) {
+    write({note_record}, std::as_bytes(std::span(note.bytes())));
+}
+
+void PartFile::seal() {
+    const Head head{{last_record}, static_cast<std::uint64_t>(std::ftell(file_.get()))};
+    check(std::fwrite(&head, sizeof(head), 1, file_.get()) == 1 && std::fflush(file_.get()) == 0);
+    if (fsync(fileno(file_.get())) != 0) {
+        throw std::system_error(errno, std::generic_category(), path_.string());
+    }
+}
+
+std::optional<PartFile::Head> PartFile::seek(bool a_note) {
+    const std::uintmax_t size = std::filesystem::file_size(path_);
+    for (Head head;;) {
+        check(std::fread(&head, sizeof(head), 1, file_.get()) == 1 && head.bytes < size);
+        if (head.label.output == last_record) return std::nullopt;
+        if ((head.label.output == note_record) == a_note) return head;
+        check(std::fseek(file_.get(), static_cast<long>(head.bytes), SEEK_CUR) == 0);
+    }
+}
+
+std::optional<PieceLabel> PartFile::read_piece(std::span<std::byte>& room) {
+    const std::optional<Head> head = seek(false);
+    if (!head) return std::nullopt;
+    check(head->bytes <= room.size() &&
+          std::fread(room.data(), 1, head->bytes, file_.get()) == head->bytes);
+    room = room.subspan(head->bytes);
+    return head->label;
+}
+
+std::optional<Packet> PartFile::read_note() {
+    const std::optional<Head> head = seek(true);
+    if (!head) return std::nullopt;
+    std::string bytes(head->bytes, 0);
+    check(std::fread(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+    return Packet(std::move(bytes));
+}
+
+bool PartFile::is_whole(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    file.seekg(-std::streamoff{sizeof(Head)}, std::ios::end);
+    const std::streamoff before = file.tellg();
+    Head head;
+    return file.read(reinterpret_cast<char*>(&head), sizeof(head)) &&
+           head.label.output == last_record && std::cmp_equal(head.bytes, before);
+}
+
+}  // namespace terracast

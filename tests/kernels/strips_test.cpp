@@ -1,0 +1,117 @@
+#include "kernels/automaton/strips.hpp"
+
+#include "kernels/automaton/examples.hpp"
+#include "tests/support/back_ends.hpp"
+#include "tests/support/flow_runs.hpp"
+#include "tests/support/terrains.hpp"
+#include "tests/support/thread_peers.hpp"
+
+namespace terracast::test {
+namespace {
+
+using namespace kernels;
+
+/// Takes a grid's rows to the device, for a model.
+using Place = std::function<GridView<const double>(const Grid<double>&)>;
+
+struct Ending {
+    std::vector<std::string> substates;  ///< Their bytes.
+    std::optional<int> rest;
+    Window woken;
+    std::optional<Packet> state;
+
+    bool is_like(const Ending& other) const {
+        return substates == other.substates && rest == other.rest && woken == other.woken;
+    }
+};
+
+template <class Model>
+struct Trial {
+    Window grid;
+    std::function<Model(const Place&)> model;
+    Device device;
+
+    Ending run(int peer_count, int steps, const std::optional<Packet>& from = {}) const {
+        Ending ending;
+        ThreadPeer::run(peer_count, [&](Peers& peers) {
+            if (peers.rank() >= Strips<Model>::layout_for(grid, &peers).count()) return;
+            Strips<Model> strips(grid, device, &peers);
+            std::vector<Mirror<const double>> inputs;
+            Progress progress;
+            strips.start(
+                model([&](const Grid<double>& input) {
+                    return inputs.emplace_back(device, strips.held_rows(input.view())).view();
+                }),
+                progress);
+            strips.restore(peers.rank() == 0 ? from : std::nullopt, progress);
+            strips.advance_to(steps, progress);
+            Ending own{{}, strips.rest(), strips.woken_cells(progress), strips.save(progress)};
+            for (int substate = 0; substate < Model::substate_count; ++substate) {
+                own.substates.push_back(
+                    Packet::of(strips.values(substate, grid, progress).view()).bytes());
+            }
+            if (peers.rank() == 0) ending = own;
+        });
+        return ending;
+    }
+
+    /// Gives the ending in one piece.
+    Ending expect_same_however_split(int steps) const {
+        Ending whole = run(1, steps);
+        for (const int peers : {2, 3, 7}) {
+            EXPECT_TRUE(run(peers, steps).is_like(whole)) << peers;
+        }
+        for (const int pause : {1, steps / 4, steps / 4 + 1, steps}) {
+            EXPECT_TRUE(run(2, steps, run(3, pause).state).is_like(whole)) << pause;
+            EXPECT_TRUE(run(1, steps, run(1, pause).state).is_like(whole)) << pause;
+        }
+        return whole;
+    }
+};
+
+using InStrips = OnEveryBackEnd;
+TERRACAST_ON_EVERY_BACK_END(InStrips);
+
+TEST_P(InStrips, LifeInASoup) {
+    Dice dice(3);
+    Grid<double> soup(53, 70, 0);
+    for_each_cell(soup.view(), soup.view().window(), [&](Cell cell, double& alive) {
+        alive = cell.col < 20 && cell.row < 38 && dice.below(3) == 0 ? 1 : 0;
+    });
+    const Trial<Life> life{soup.view().window(),
+                           [&](const Place& place) { return Life{place(soup)}; }, device()};
+    EXPECT_GT(life.expect_same_however_split(200).woken.end_row(), 50);
+}
+
+TEST_P(InStrips, HeatWithARadiusThatAllowsOnlyTwo) {
+    Grid<double> plate(61, 47, 0);
+    plate[{3, 2}] = 1;
+    const Trial<Heat<9>> heat{plate.view().window(),
+                              [&](const Place& place) { return Heat<9>{place(plate), 0.125}; },
+                              device()};
+    EXPECT_EQ(StripLayout(heat.grid, 9, 7).count(), 2);
+    EXPECT_EQ(heat.expect_same_however_split(12).woken, heat.grid);
+}
+
+TEST_P(InStrips, AFlowThatCrossesThemAndComesToRest) {
+    Slide slide(40, 131);
+    for_each_cell(slide.surface.view(), slide.surface.view().window(),
+                  [&](Cell cell, double& height) {
+                      height = 4.0 * std::max(0, 90 - cell.row) + 0.3 * std::abs(cell.col - 20);
+                      if (Window{17, 5, 6, 8}.contains(cell)) slide.source[cell] = 4;
+                  });
+    const FlowRule rule{.adherence = 0.05, .least_drop = 1};
+    const Trial<Sciddica> flow{slide.surface.view().window(),
+                               [&](const Place& place) {
+                                   return Sciddica{{place(slide.surface), place(slide.source)},
+                                                   rule};
+                               },
+                               device()};
+    const Ending ending = flow.expect_same_however_split(900);
+    EXPECT_GT(ending.woken.end_row(), 88);
+    ASSERT_TRUE(ending.rest);
+    EXPECT_EQ(ending.rest, reference::flow(slide.ground(), rule, 900).rest);
+}
+
+}  // namespace
+}  // namespace terracast::test
