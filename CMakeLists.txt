@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 
 option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ${PROJECT_IS_TOP_LEVEL})
 option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
+option(TERRACAST_FUZZERS "Build the fuzzers among the tests, which needs clang" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

@@ -10,7 +10,7 @@ PROFILE = build/qgis/profiles/default/QGIS/QGIS3.ini
 IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
 CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: build install demo test qgis lint format bench clean
+.PHONY: build install demo test qgis lint format bench sanitize fuzz clean
 
 build: $(BUILD)/build.ninja
 	$(RUN) cmake --build --preset $(PRESET)
@@ -40,8 +40,23 @@ format: .conda/.made
 	$(RUN) ruff format
 
 # make bench DEM=path/to/dem.tif
-bench: build .conda-peers/.made
+bench: install .conda-peers/.made
 	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)")
+	$(RUN) env PATH="$(CURDIR)/$(BUILD)/bin:$(CURDIR)/.conda/bin" python tests/benchmarks/endurance.py
+
+sanitize:
+	$(MAKE) build PRESET=sanitize
+	$(RUN) ctest --preset sanitize
+
+# make fuzz SECONDS=60. What a fuzzer finds lands in tests/fuzz/inputs, where it is a test.
+SECONDS = 600
+fuzz:
+	$(MAKE) build PRESET=sanitize
+	for parser in $(notdir $(wildcard tests/fuzz/inputs/*)); do \
+	    mkdir -p build/corpus/$$parser && \
+	    $(RUN) build/sanitize/bin/fuzz_$$parser build/corpus/$$parser tests/fuzz/inputs/$$parser \
+	        -max_total_time=$(SECONDS) -timeout=10 -artifact_prefix=tests/fuzz/inputs/$$parser/ || exit; \
+	done
 
 clean:
 	rm -rf build demo

@@ -14,6 +14,7 @@ dependencies:
   - tbb-devel=2023
   - fmt=12
   - tomlplusplus=3
+  - zlib=1
   - openmpi=5
   # Build
   - cli11=2.7
@@ -38,6 +39,7 @@ dependencies:
   - mypy=1.20
   - clang-tools=22.1
   - clang-22=22.1  # The headers that clang-tidy needs
+  - compiler-rt22=22.1  # The sanitizers and libFuzzer
   - matplotlib-base=3
   - pvlib=0.16
   - pyproj=3

@@ -5,6 +5,7 @@ find_package(GeographicLib CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(terracast_engine STATIC
     calendar.cpp
@@ -149,7 +150,7 @@ add_library(terracast_engine STATIC
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
     PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
-            nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+            nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
 )
 set_source_files_properties(catalogue/provenance.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")

@@ -1,8 +1,10 @@
 find_package(GeographicLib CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For Tessina's published MD5.
 
 add_library(terracast_test_support STATIC
+    fuzz/parsers.cpp
     reference/crash_location.cpp
     reference/flow.cpp
     reference/horizon.cpp
@@ -46,15 +48,18 @@ add_executable(engine_tests
     engine/calendar_test.cpp
     engine/catalogue_test.cpp
     engine/flow_tessina_test.cpp
+    engine/full_card_test.cpp
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
+    engine/parsers_test.cpp
     engine/solar_models_test.cpp
     engine/tiles_test.cpp
     engine/viewshed_level_ground_test.cpp
     engine/viewshed_real_dems_test.cpp
 )
 target_compile_definitions(engine_tests PRIVATE
-    TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+    TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data"
+    TERRACAST_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 
 include(GoogleTest)
 foreach(tests kernel_tests engine_tests)
@@ -62,7 +67,17 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-foreach(bench flow_bench observers_bench risk_bench solar_bench viewshed_bench)
+foreach(bench endurance_bench flow_bench observers_bench risk_bench solar_bench viewshed_bench)
     add_executable(${bench} benchmarks/${bench}.cpp)
     target_link_libraries(${bench} PRIVATE terracast_test_support)
 endforeach()
+target_link_libraries(endurance_bench PRIVATE nlohmann_json::nlohmann_json)
+
+if(TERRACAST_FUZZERS)
+    target_compile_options(terracast_engine PRIVATE -fsanitize=fuzzer-no-link)
+    foreach(parser airport model parameters points weather)
+        add_executable(fuzz_${parser} fuzz/main.cpp)
+        target_compile_definitions(fuzz_${parser} PRIVATE TERRACAST_PARSER="${parser}")
+        target_link_libraries(fuzz_${parser} PRIVATE terracast_test_support -fsanitize=fuzzer)
+    endforeach()
+endif()

@@ -1,3 +1,4 @@
+import functools
 import os
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 
 import airports
 import dems
+import sample_site
 import split_jobs
 import terracast
 
@@ -69,3 +71,25 @@ def plain_run(request, mountains, tmp_path_factory):
     assert "parts" not in summary
     figures = [figure.key for figure in terracast.tools()[tool].figures]
     return split_jobs.PlainRun(tool, folder, summary, figures)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    return sample_site.write_site(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="session")
+def plain(site, tmp_path_factory):
+    """Gives a tool's outcome on the sample site as it is."""
+
+    @functools.cache
+    def outcome_of(tool):
+        folder = tmp_path_factory.mktemp("plain")
+        return sample_site.Outcome(tool, sample_site.job_for(tool, site, folder))
+
+    return outcome_of
+
+
+@pytest.fixture
+def job(tool, site, out):
+    return sample_site.job_for(tool, site, out)

@@ -53,11 +53,14 @@ std::map<std::string, std::string> fingerprint_of(const Declaration& tool,
     for (const Parameter& parameter : tool.parameters) {
         const std::string value = recorded_value(parameter);
         if (value.empty() || of_no_effect.contains(parameter.key)) continue;
-        items["`" + parameter.key + "`"] = parameter.value.output != nullptr ? "wanted" : value;
+        items["`" + parameter.key + "`"] = parameter.value.output != nullptr ? "wanted"
+                                           : std::ranges::count(input_files, value) > 0
+                                               ? io::resolved(value)
+                                               : value;
     }
     for (const std::string& file : input_files) {
         if (std::string stamp = io::stamp_of(file); !stamp.empty()) {
-            items["the file " + without_secrets(file)] = std::move(stamp);
+            items["the file " + without_secrets(io::resolved(file))] = std::move(stamp);
         }
     }
     return items;

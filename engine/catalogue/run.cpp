@@ -121,6 +121,7 @@ void Run::plan(const Plan& plan) {
         }
     }
     if (!follows()) outputs_.emplace(tool_, *options_, plan.input_files, threads_);
+    if (splitter_ && !follows()) splitter_->check_disk();
     device_.prepare(work, threads_);
 }
 
@@ -215,7 +216,7 @@ Summary Run::finish(const std::vector<Result>& results, std::map<std::string, do
     summary_.seconds.write = outputs().seconds() + timed(computed_by, 1, [&] {
                                  outputs().deliver(results, progress_, warn_, summary_);
                              });
-    if (checkpoint_) checkpoint_->forget();
+    if (checkpoint_) checkpoint_->remove();
     summary_.figures = std::move(figures);
     return std::move(summary_);
 }

@@ -30,13 +30,13 @@ RunCheckpoint::RunCheckpoint(const Declaration& tool, const std::vector<std::str
     : Checkpoint(folder_for(tool, resume)),
       fingerprint_(fingerprint_of(tool, input_files)),
       whole_(whole),
-      resume_(resume),
-      leads_(leads) {
+      resume_(resume) {
+    if (leads) claim();
     if (resume && leads) tiles_ = tiles_of(fingerprint_, whole);
 }
 
 RunCheckpoint::~RunCheckpoint() {
-    if (!resume_) forget();
+    if (!resume_) remove();
 }
 
 void RunCheckpoint::begin_unless_begun(Tiling tiles) {
@@ -51,10 +51,6 @@ void RunCheckpoint::join() {
     throw InputError(
         "The folder '{}' is missing. The outputs must be on a file system that all ranks share.",
         folder().string());
-}
-
-void RunCheckpoint::forget() const {
-    if (leads_) remove();
 }
 
 }  // namespace terracast

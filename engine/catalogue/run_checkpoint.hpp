@@ -27,14 +27,10 @@ public:
     /// For a follower that has been given a part: refuses to work for another run than its own.
     void join();
 
-    /// Once the outputs are in place.
-    void forget() const;
-
 private:
     Fingerprint fingerprint_;
     Window whole_;
     bool resume_;
-    bool leads_;
     std::optional<Tiling> tiles_;
 };
 

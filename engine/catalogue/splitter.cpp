@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include "engine/io/paths.hpp"
 #include "engine/parts/read_ahead.hpp"
 
 namespace terracast {
@@ -40,8 +41,30 @@ void Splitter::check_resumed_tiles(Tiling tiles) const {
     const Footprint tile = plan_.footprint(tiles[0]);
     if (room_.holds(tile)) return;
     throw InputError(
-        "The parts of the checkpoint need {} MB of memory. Raise `memory_limit`, or delete it.",
+        "The parts of the checkpoint need {} MB of memory. Raise `memory_limit`, or delete the "
+        "checkpoint.",
         megabytes(tile.on_host() + plan_.returned_bytes));
+}
+
+void Splitter::check_disk() const {
+    std::vector<std::string> paths;
+    for (const Parameter& parameter : run_->tool_.parameters) {
+        if (parameter.value.kind != Kind::raster_output || parameter.value.output->path.empty())
+            continue;
+        paths.push_back(parameter.value.output->path);
+    }
+    const std::optional<RunCheckpoint>& checkpoint = run_->checkpoint_;
+    if (!plan_.footprint || paths.empty() || (checkpoint && checkpoint->tiles())) return;
+    const std::size_t bytes =
+        sizeof(float) * plan_.results.size() * (plan_.bands + paths.size() - 1);
+    const auto room = io::free_bytes_in(io::folder_of(paths.front()));
+    if (!room || std::cmp_less_equal(bytes, *room)) return;
+    const std::string shortage = fmt::format("{} MB on the disk of '{}', which has {} MB free",
+                                             megabytes(bytes), paths.front(), megabytes(*room));
+    if (checkpoint)
+        throw InputError("The checkpoint needs {}. Make room, or set a smaller `extent`.",
+                         shortage);
+    run_->warn()(fmt::format("Unless they compress well, the outputs need {}.", shortage));
 }
 
 Tiling Splitter::tiles_for(Device device) {

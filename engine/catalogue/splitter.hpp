@@ -10,6 +10,9 @@ public:
     /// Refuses a job whose least part is too large, and a checkpoint of another run.
     Splitter(Run& run, Plan plan);
 
+    /// Refuses a checkpoint that the disk cannot hold, and warns of outputs that it may not.
+    void check_disk() const;
+
     /// Waits for the card, whose memory may set their size.
     Tiling parts();
 

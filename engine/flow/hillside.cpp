@@ -78,6 +78,7 @@ void Hillside::plan(Needs needs) {
     const auto state_on = [&](Device device) {
         return kernels::Flows::bytes_per_run(held) * kernels::Flows::batch_size(held, runs, device);
     };
+    // A checkpoint is of the whole state, which passes through the host.
     const std::size_t kept =
         options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells) : 0;
     // The ground's three grids, and those of the results on their way out.
@@ -91,7 +92,8 @@ void Hillside::plan(Needs needs) {
                 .work = {grids + state_on({}),
                          seconds_per_step * flows_like_tessina * options_->steps * runs,
                          state_on({0}) - std::min(state_on({0}), state_on({}))},
-                .to_shrink = needs.to_shrink + "cut the DEM down to the valley",
+                .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
+                             "cut the DEM down to the valley",
                 .items = needs.runs.value_or(0),
                 .steps = needs.runs ? 0 : options_->steps});
     run_->read([&](Progress& progress) {

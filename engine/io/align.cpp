@@ -37,17 +37,23 @@ public:
         }
     }
 
-    /// How many of the source's cells, along one side, go into the middle cell.
-    double coarsening() const {
-        const auto in_source = [&](double cols, double rows) {
-            std::optional<Coordinates> at =
-                onto_.transform.to_map(onto_.cols / 2.0 + cols, onto_.rows / 2.0 + rows);
+    /// The way across the source's cells, for a way of so many cells from the middle of a part.
+    Coordinates step_in_source(Window part, double cols, double rows) const {
+        const auto in_source = [&](double right, double down) {
+            std::optional<Coordinates> at = onto_.transform.to_map(
+                part.col + part.cols / 2.0 + right, part.row + part.rows / 2.0 + down);
             if (to_source_) at = (*to_source_)(*at);
             return from_.transform.to_grid(at.value_or(Coordinates{}));
         };
-        const Coordinates corner = in_source(0, 0);
-        const Coordinates opposite = in_source(1, 1);
-        return std::hypot(opposite.x - corner.x, opposite.y - corner.y) / std::numbers::sqrt2;
+        const Coordinates start = in_source(0, 0);
+        const Coordinates end = in_source(cols, rows);
+        return {end.x - start.x, end.y - start.y};
+    }
+
+    /// How many of the source's cells, along one side, go into the middle cell.
+    double coarsening() const {
+        const Coordinates diagonal = step_in_source(onto_.window(), 1, 1);
+        return std::hypot(diagonal.x, diagonal.y) / std::numbers::sqrt2;
     }
 
     /// Halves the part until it and its source are small, however much finer that is.
@@ -141,10 +147,22 @@ private:
             const Coordinates corner = onto_.transform.to_map(1e-4, 3e-5);
             std::tie(target.transform.x, target.transform.y) = std::pair(corner.x, corner.y);
         }
+        // GDAL would take the scale from the windows' sides, and so blur grids that are turned.
+        const Coordinates across = step_in_source(part, 1, 0);
+        const Coordinates down = step_in_source(part, 0, 1);
+        const std::unique_ptr<GDALWarpOptions, decltype(&GDALDestroyWarpOptions)> options(
+            GDALCreateWarpOptions(), GDALDestroyWarpOptions);
+        for (const auto& [key, cells_in_one] :
+             {std::pair("XSCALE", std::hypot(across.x, down.x)),
+              std::pair("YSCALE", std::hypot(across.y, down.y))}) {
+            options->papszWarpOptions =
+                CSLSetNameValue(options->papszWarpOptions, key,
+                                fmt::format("{}", 1 / std::fmax(cells_in_one, 1)).c_str());
+        }
         Grid<float> result(part.cols, part.rows, 0);
         if (GDALReprojectImage(dataset(cells, from_, source).get(), nullptr,
                                dataset(result, target, part).get(), nullptr, GRA_Bilinear, 0,
-                               /*dfMaxError=*/0.01, nullptr, nullptr, nullptr) != CE_None) {
+                               /*dfMaxError=*/0.01, nullptr, nullptr, options.get()) != CE_None) {
             throw InputError("{} cannot be aligned with the DEM: {}", reader_.name(), gdal.error());
         }
         return result;
@@ -184,7 +202,7 @@ Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window 
         return read(part, under_voids);
 
     // The warper's rounding depends on the window that it fills, so these are always the same.
-    const Tiling squares{onto.window(), 1024, 1024};
+    const Tiling squares{onto.window(), 1024, 256};
     Grid<float> result(part.cols, part.rows);
     for (int index = 0; index < squares.size(); ++index) {
         const Window square = squares[index];

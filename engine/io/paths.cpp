@@ -40,6 +40,11 @@ bool is_folder(const std::string& path) {
     return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
 }
 
+std::optional<std::int64_t> free_bytes_in(const std::string& folder) {
+    const std::int64_t bytes = VSIGetDiskFreeSpace(folder.c_str());
+    return bytes < 0 ? std::nullopt : std::optional(bytes);
+}
+
 std::string stamp_of(const std::string& path) {
     VSIStatBufL file;
     if (VSIStatL(path.c_str(), &file) != 0) return {};
@@ -60,15 +65,22 @@ bool write_text(const std::string& path, std::string_view text) {
     return file && file->Write(text.data(), 1, text.size()) == text.size() && file->Close() == 0;
 }
 
+std::string resolved(const std::string& path) {
+    std::error_code none;
+    const std::u8string found =
+        std::filesystem::canonical(std::u8string(path.begin(), path.end()), none).u8string();
+    return none ? path : std::string(found.begin(), found.end());
+}
+
 bool is_same_file(const std::string& a, const std::string& b) {
     std::error_code unknown;
-    const auto resolved = [&](const std::string& utf8) {
+    const auto absolute = [&](const std::string& utf8) {
         const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
         return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
     };
     if (a.empty() || b.empty()) return false;
-    return a == b || (resolved(a) == resolved(b) && !unknown) ||
-           std::filesystem::equivalent(resolved(a), resolved(b), unknown);
+    return a == b || (absolute(a) == absolute(b) && !unknown) ||
+           std::filesystem::equivalent(absolute(a), absolute(b), unknown);
 }
 
 bool share_a_style(const std::string& a, const std::string& b) {

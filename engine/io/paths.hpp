@@ -1,6 +1,8 @@
 // UTF-8 paths, on disk or in GDAL's virtual file systems such as /vsimem/.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +23,9 @@ bool is_text_table(const std::string& path);
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 
+/// On the disk of that folder. Nothing if it is on none.
+std::optional<std::int64_t> free_bytes_in(const std::string& folder);
+
 /// Its size and its time, or nothing if it has none.
 std::string stamp_of(const std::string& path);
 
@@ -29,6 +34,9 @@ std::string content_of(const std::string& path);
 
 /// False if not all of it was written.
 bool write_text(const std::string& path, std::string_view text);
+
+/// From the root and through links, if it is a file on a disk. Otherwise as it is.
+std::string resolved(const std::string& path);
 
 /// Also through links, and for files that do not exist yet.
 bool is_same_file(const std::string& a, const std::string& b);

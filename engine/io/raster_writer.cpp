@@ -6,6 +6,7 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/read_back.hpp"
+#include "engine/io/small_cache.hpp"
 #include "engine/io/staged_file.hpp"
 
 namespace terracast::io {
@@ -176,6 +177,10 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
     check_every_block(written, destination_);
     if (written == path) return;
     const GDALDatasetUniquePtr draft(GDALDataset::Open(written.c_str(), GDAL_OF_RASTER));
+    // A row of blocks in every band, for each of the two files.
+    const GIntBig rows = GIntBig{2} * 256 * draft->GetRasterXSize() * draft->GetRasterCount() *
+                         GDALGetDataTypeSizeBytes(draft->GetRasterBand(1)->GetRasterDataType());
+    const SmallCache cache(std::max<GIntBig>(rows, 32'000'000));
     copy(*draft, path, 0, progress, warn);
 }
 

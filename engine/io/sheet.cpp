@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <regex>
 
 #include "engine/io/open_layer.hpp"
@@ -119,7 +120,10 @@ std::string place_of(const Sheet& sheet, const Row& row) {
 
 std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern) {
     static const std::regex between_words("[ _-]+");
-    const std::regex name("(" + pattern + R"()_?([(\[].*)?)");
+    // Every row above the header is tried, and compiling takes far longer than matching.
+    thread_local std::map<std::string, std::regex> compiled;
+    const std::regex& name =
+        compiled.try_emplace(pattern, "(" + pattern + R"()_?([(\[].*)?)").first->second;
     std::vector<std::size_t> found;
     for (std::size_t column = 0; column < header.cells.size(); ++column) {
         const std::string text = lower_case(header.cells[column].substr(0, 100));

@@ -108,7 +108,7 @@ void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Che
     if (source.empty()) return;
     const std::optional<Window> lined_up = is_one_plane ? from.place_of(onto) : std::nullopt;
 
-    const Tiling pieces{source, 1024, 1024};
+    const Tiling pieces{source, 512, 512};  // GDAL takes about 250 bytes to sum each cell.
     for (int index = 0; index < pieces.size(); ++index) {
         const Window piece = lined_up ? overlap(pieces[index], *lined_up) : pieces[index];
         const Window target =

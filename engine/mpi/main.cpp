@@ -16,7 +16,11 @@ constexpr const char* name = "terracast-mpi";
 
 int lead(mpi::Place place, int count, char** words) {
     mpi::Leader leader(place);
-    return cli::report(leader.end(cli::run_program(name, count, words, &leader)));
+    cli::Outcome outcome = leader.end(cli::run_program(name, count, words, &leader));
+    if (outcome.status == cli::cancelled && place.size > 1) {
+        outcome.error = "Stopped by a signal: the job was cancelled, or a rank was lost.";
+    }
+    return cli::report(outcome);
 }
 
 /// The leader speaks for all, and gives the job's exit status.

@@ -1,5 +1,7 @@
 #include "engine/parts/checkpoint.hpp"
 
+#include <sys/file.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -36,8 +38,8 @@ fs::path Checkpoint::path_of(int part) const {
 std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window results) const {
     if (!fs::exists(folder_ / manifest_name)) return std::nullopt;
     const auto refusal = [&](const std::string& why) {
-        return InputError("The checkpoint '{}' {}. Delete it to start afresh.", folder_.string(),
-                          why);
+        return InputError("The checkpoint '{}' {}. Run what made it, or delete it to start afresh.",
+                          folder_.string(), why);
     };
     try {
         const Json manifest = Json::parse(std::ifstream(folder_ / manifest_name));
@@ -64,14 +66,26 @@ std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window result
     }
 }
 
-void Checkpoint::begin(const Fingerprint& run, Tiling tiles) const {
-    remove();
+void Checkpoint::claim() {
+    std::FILE* const opened = claim_ ? nullptr : std::fopen(folder_.c_str(), "re");
+    if (opened == nullptr) return;
+    std::shared_ptr<std::FILE> folder(opened, std::fclose);
+    // Some network file systems have no locks, which is no reason to stop.
+    if (flock(fileno(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw InputError("Another run is using the checkpoint '{}'.", folder_.string());
+    }
+    claim_ = std::move(folder);
+}
+
+void Checkpoint::begin(const Fingerprint& run, Tiling tiles) {
     std::error_code error;
     fs::create_directory(folder_, error);
     if (error) {
         throw InputError("The checkpoint '{}' cannot be made: {}.", folder_.string(),
                          error.message());
     }
+    claim();
+    empty();
     const fs::path draft = folder_ / fmt::format("{}manifest", part_prefix);
     if (!(std::ofstream(draft) << dumped({{"format_version", checkpoint_version},
                                           {"part_cols", tiles.cols},
@@ -125,14 +139,19 @@ void Checkpoint::assemble(Tiling tiles, Progress& progress,
     }
 }
 
-void Checkpoint::remove() const noexcept {
+void Checkpoint::empty() const noexcept {
     std::error_code ignored;
-    if (!fs::is_directory(folder_, ignored)) return;
     fs::remove(folder_ / manifest_name, ignored);
     for (fs::directory_iterator entry(folder_, ignored); entry != fs::directory_iterator();
          entry.increment(ignored)) {
         if (entry->path().filename().native().starts_with(part_prefix)) fs::remove(*entry, ignored);
     }
+}
+
+void Checkpoint::remove() const noexcept {
+    if (!claim_) return;
+    empty();
+    std::error_code ignored;
     fs::remove(folder_, ignored);
 }
 

@@ -24,7 +24,12 @@ public:
     /// The tiles of the run that it holds, if it holds one. Another run's is an InputError.
     std::optional<Tiling> tiles_of(const Fingerprint& run, Window results) const;
 
-    void begin(const Fingerprint& run, Tiling tiles) const;
+    /// Keeps other runs out of the folder, if there is one, until this one ends. One that is in it
+    /// is an InputError.
+    void claim();
+
+    /// Makes the folder and claims it, or empties it.
+    void begin(const Fingerprint& run, Tiling tiles);
 
     bool has(int part) const { return PartFile::is_whole(path_of(part)); }
     PartFile open(int part) const { return {path_of(part), "rb"}; }
@@ -36,15 +41,17 @@ public:
     void assemble(Tiling tiles, Progress& progress,
                   const std::function<void(PieceLabel, Window, PieceCells)>& take) const;
 
-    /// Only its own files, and the folder if that empties it.
+    /// If it is claimed: only its own files, and the folder if that empties it.
     void remove() const noexcept;
 
     const std::filesystem::path& folder() const { return folder_; }
 
 private:
     std::filesystem::path path_of(int part) const;
+    void empty() const noexcept;
 
     std::filesystem::path folder_;
+    std::shared_ptr<std::FILE> claim_;  ///< The folder, held open and locked.
 };
 
 }  // namespace terracast

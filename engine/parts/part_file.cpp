@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <fstream>
 #include <system_error>
-#include <utility>
+#include <vector>
 
 namespace terracast {
 
@@ -14,6 +15,12 @@ namespace {
 // In place of an output's number.
 constexpr std::int32_t last_record = -1;
 constexpr std::int32_t note_record = -2;
+
+std::uint32_t checksum_with(std::uint32_t before, std::span<const std::byte> bytes) {
+    return bytes.empty()
+               ? before
+               : crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
 
 }  // namespace
 
@@ -30,10 +37,15 @@ void PartFile::check(bool done) const {
         is_readable ? "it is damaged, so delete it" : std::generic_category().message(errno)));
 }
 
+void PartFile::append(std::span<const std::byte> bytes) {
+    checksum_ = checksum_with(checksum_, bytes);
+    check(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+}
+
 void PartFile::write(PieceLabel label, std::span<const std::byte> cells) {
     const Head head{label, cells.size()};
-    check(std::fwrite(&head, sizeof(head), 1, file_.get()) == 1 &&
-          std::fwrite(cells.data(), 1, cells.size(), file_.get()) == cells.size());
+    append(std::as_bytes(std::span(&head, 1)));
+    append(cells);
 }
 
 void PartFile::write(const Packet& note) {
@@ -41,7 +53,7 @@ void PartFile::write(const Packet& note) {
 }
 
 void PartFile::seal() {
-    const Head head{{last_record}, static_cast<std::uint64_t>(std::ftell(file_.get()))};
+    const Head head{{last_record}, checksum_};
     check(std::fwrite(&head, sizeof(head), 1, file_.get()) == 1 && std::fflush(file_.get()) == 0);
     if (fsync(fileno(file_.get())) != 0) {
         throw std::system_error(errno, std::generic_category(), path_.string());
@@ -51,8 +63,9 @@ void PartFile::seal() {
 std::optional<PartFile::Head> PartFile::seek(bool a_note) {
     const std::uintmax_t size = std::filesystem::file_size(path_);
     for (Head head;;) {
-        check(std::fread(&head, sizeof(head), 1, file_.get()) == 1 && head.bytes < size);
+        check(std::fread(&head, sizeof(head), 1, file_.get()) == 1);
         if (head.label.output == last_record) return std::nullopt;
+        check(head.bytes < size);
         if ((head.label.output == note_record) == a_note) return head;
         check(std::fseek(file_.get(), static_cast<long>(head.bytes), SEEK_CUR) == 0);
     }
@@ -78,10 +91,15 @@ std::optional<Packet> PartFile::read_note() {
 bool PartFile::is_whole(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
     file.seekg(-std::streamoff{sizeof(Head)}, std::ios::end);
-    const std::streamoff before = file.tellg();
-    Head head;
-    return file.read(reinterpret_cast<char*>(&head), sizeof(head)) &&
-           head.label.output == last_record && std::cmp_equal(head.bytes, before);
+    std::streamoff left = file.tellg();
+    Head last;
+    file.read(reinterpret_cast<char*>(&last), sizeof(last)).seekg(0);
+    std::uint32_t checksum = 0;
+    for (std::vector<char> chunk(1 << 20); file && left > 0; left -= file.gcount()) {
+        file.read(chunk.data(), std::min<std::streamoff>(left, std::ssize(chunk)));
+        checksum = checksum_with(checksum, std::as_bytes(std::span(chunk).first(file.gcount())));
+    }
+    return file && last.label.output == last_record && last.bytes == checksum;
 }
 
 }  // namespace terracast

@@ -34,20 +34,22 @@ public:
     std::optional<PieceLabel> read_piece(std::span<std::byte>& room);
     std::optional<Packet> read_note();
 
-    /// Whether it was sealed, and has not been cut off since.
+    /// Whether it was sealed, and still has that checksum.
     static bool is_whole(const std::filesystem::path& path);
 
 private:
     struct Head {
         PieceLabel label;
-        std::uint64_t bytes = 0;  ///< Those that follow; in the last record, those before it.
+        std::uint64_t bytes = 0;  ///< Those that follow; in the last record, the checksum.
     };
 
     std::optional<Head> seek(bool a_note);
+    void append(std::span<const std::byte> bytes);
     void check(bool done) const;
 
     std::filesystem::path path_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    std::uint32_t checksum_ = 0;  ///< Of all that was written.
 };
 
 }  // namespace terracast

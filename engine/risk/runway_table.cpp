@@ -116,7 +116,8 @@ RunwayTable read_runway_table(const std::string& source, std::string_view parame
     } else {
         io::place_rows(sheet);
     }
-    const std::size_t name = sheet.required(name_pattern, "a field runway, with names such as 06");
+    const std::size_t name =
+        sheet.required(name_pattern, "a field runway or helipad, with names such as 06");
     std::vector<double> displaced = displacements(sheet, "displaced.*");
     return {std::move(sheet), name, std::move(displaced)};
 }

@@ -20,6 +20,13 @@ double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
     return static_cast<double>(steps) * (3e-9 + 0.5e-6 * std::min(refined, 1.0));
 }
 
+/// Under a low limit, the kernels get a third of what is to spare.
+void fit_working_memory(kernels::RiskJob& job, std::size_t limit, std::size_t needed) {
+    const std::size_t share =
+        std::max<std::size_t>(1'000'000, (limit - std::min(limit, needed)) / 3);
+    if (share < job.working_bytes_on({})) job.working_bytes = share;
+}
+
 /// Sub-cells that are over 1.5 times a density's scale step across it.
 double largest_fit_cell(const Scenario& scenario) {
     double narrowest = HUGE_VAL;
@@ -90,24 +97,23 @@ void Study::plan(const Split& split, const Needs& needs) {
     std::ranges::copy(zoning_->files(), std::back_inserter(files));
     if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
 
-    if (const std::size_t share = run_->memory_limit() * 1'000'000 / 4;
-        share < job_.working_bytes_on({})) {
-        job_.working_bytes = share;
-    }
     const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
     const int rim = job_.cells.col - job_.crash_cells().col;
     const std::size_t grids_returned =
         (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
     // A tile's risk reaches the zones in a note, and is copied out of that.
     const std::size_t per_cell = sizeof(double) * (needs.grids + (wants_zones() ? 2 : 0)) + 1;
-    const std::size_t shared =
-        (terrain_reader_ ? cells : 0) + needs.bytes + job_.working_bytes_on({});
+    const std::size_t returned = sizeof(double) * cells * grids_returned;
+    const std::size_t fixed = (terrain_reader_ ? cells : 0) + needs.bytes;
+    const std::size_t least_tiles = 2 * per_cell * least_tile(job_.cells).grown(rim).size();
+    fit_working_memory(job_, run_->memory_limit() * 1'000'000, returned + fixed + least_tiles);
+    const std::size_t shared = fixed + job_.working_bytes_on({});
     run_->plan(
         {.input_files = std::move(files),
          .reach = job_.crash_cells(),
          .results = job_.cells,
          .bands = needs.bands,
-         .returned_bytes = sizeof(double) * cells * grids_returned,
+         .returned_bytes = returned,
          .work = {per_cell * cells + shared, cpu_seconds(job_, Tile{.job = job_}.steps(split)),
                   job_.working_bytes_on({0})},
          .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +

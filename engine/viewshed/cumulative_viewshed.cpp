@@ -59,7 +59,7 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
 }
 
 struct Seen {
-    double km2 = 0;
+    long double km2 = 0;  ///< Of so many cells that a double would drift.
     double highest = 0;
 
     void include(Seen other) { *this = {km2 + other.km2, std::max(highest, other.highest)}; }
@@ -225,7 +225,9 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
 
     return run.finish(
         {{options.areas, options.areas ? areas_of(observers, tallies.seen_cells) : Table{}}},
-        {{"observer_count", observers.size()}, {"seen_km2", seen.km2}, {"highest", seen.highest}});
+        {{"observer_count", observers.size()},
+         {"seen_km2", static_cast<double>(seen.km2)},
+         {"highest", seen.highest}});
 }
 
 }  // namespace terracast

@@ -1,7 +1,5 @@
 """What is written, and that nothing is left or lost when a run fails."""
 
-import resource
-import signal
 import subprocess
 import xml.etree.ElementTree as ET
 
@@ -19,6 +17,7 @@ from dems import (
     plain_heights,
     plain_verdicts,
     read,
+    run_with_room,
     write,
 )
 from terracast import InputError, InputWarning
@@ -193,16 +192,6 @@ def test_a_cancel_at_any_report_leaves_the_older_files(dem, out):
                 **outputs,
             )
         assert {path: path.read_bytes() for path in out.iterdir()} == before
-
-
-def run_with_room(room, command):
-    def small_files_only():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    return subprocess.run(
-        command, preexec_fn=small_files_only, restore_signals=False, capture_output=True, text=True
-    )
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])

@@ -28,7 +28,7 @@ def test_every_tool(plain_run, mountains, out):
     plain_run.assert_matched_by(out, summary)
 
 
-def test_after_a_kill_and_a_part_that_is_cut_off(mountains, tmp_path, out):
+def test_after_a_kill_and_parts_that_are_damaged(mountains, tmp_path, out):
     settings = {"directions": 48}
     terracast.sky_view(**job_in(tmp_path / "plain", "sky_view", mountains) | settings)
     command = [
@@ -43,7 +43,11 @@ def test_after_a_kill_and_a_part_that_is_cut_off(mountains, tmp_path, out):
         shutil.rmtree(draft)
     kept = len(list(checkpoint.glob("part-*[0-9]")))
     cut_off(checkpoint / "part-2")
-    assert summary_of(command)["parts"]["resumed"] == kept - 1
+    with (checkpoint / "part-1").open("r+b") as part:
+        part.seek(9000)
+        part.write(bytes(512))
+    respelt = [word.replace("/dem.tif", "/./dem.tif") for word in command]
+    assert summary_of(respelt)["parts"]["resumed"] == kept - 2
     assert_same_files(out, tmp_path / "plain")
 
 
@@ -69,6 +73,22 @@ def test_another_runs_checkpoint_is_refused_and_kept(mountains, tmp_path, out):
     assert_refused("has the format 2, and this release reads 1")
     cut_off(checkpoint / "run.json")
     assert_refused("is damaged")
+
+
+def test_a_checkpoint_serves_one_run_at_a_time(mountains, tmp_path, out):
+    job = job_in(out, "slope_aspect", mountains) | {"resume": True}
+    refusals = []
+
+    def start_another(share):
+        if share > 0.5 and not refusals:
+            with pytest.raises(terracast.InputError) as refusal:
+                terracast.slope_aspect(**job)
+            refusals.append(refusal)
+
+    terracast.slope_aspect(**job, progress=start_another)
+    assert refusals[0].match("Another run is using the checkpoint")
+    terracast.slope_aspect(**job_in(tmp_path / "plain", "slope_aspect", mountains))
+    assert_same_files(out, tmp_path / "plain")
 
 
 def test_jobs_that_cannot_keep_one(mountains, out):

@@ -1,5 +1,7 @@
 """Jobs over the memory limit go tile by tile, and give the plain run's cells."""
 
+import re
+
 import numpy as np
 import pytest
 from osgeo import gdal
@@ -16,14 +18,21 @@ def test_every_tool_has_a_job_here_or_tests_of_its_own():
 
 
 def test_every_tool(plain_run, mountains, out):
-    job = job_in(out, plain_run.tool, mountains)
-    if limit := JOBS[plain_run.tool].tiled_under:
-        summary = terracast.run(plain_run.tool, job | {"memory_limit": limit}, warn=print)
-        assert summary["parts"]["all"] >= 4
-        plain_run.assert_matched_by(out, summary)
-    else:
-        with pytest.raises(terracast.InputError, match=r"needs \d+ MB.*is 1 MB. Raise it, or "):
-            terracast.run(plain_run.tool, job | {"memory_limit": 1}, warn=print)
+    limit = JOBS[plain_run.tool].tiled_under
+    job = job_in(out, plain_run.tool, mountains) | {"memory_limit": limit}
+    summary = terracast.run(plain_run.tool, job, warn=print)
+    assert summary["parts"]["all"] >= 4 if limit else "parts" not in summary
+    plain_run.assert_matched_by(out, summary)
+
+
+@pytest.mark.parametrize("tool", JOBS)
+def test_the_need_that_a_refusal_names_is_enough(tool, mountains, out):
+    job = job_in(out, tool, mountains)
+    with pytest.raises(terracast.InputError, match="MB") as refusal:
+        terracast.run(tool, job | {"memory_limit": 1}, warn=print)
+    need = int(re.search(r"needs (\d+) MB", str(refusal.value))[1])
+    with pytest.raises(terracast.Cancelled):
+        terracast.run(tool, job | {"memory_limit": need}, progress=lambda at: at < 0.2, warn=print)
 
 
 def both_ways(tool, dem, limit, **settings):

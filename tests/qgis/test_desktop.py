@@ -13,6 +13,7 @@ import pytest
 import terracast
 from airports import copy_example, read_features
 from dems import assert_same, read, skip_unless_ci
+from sample_site import TOOLS, assert_alike, job_for, results_in
 
 SCREENSHOTS = Path(__file__).parents[2] / "build" / "screenshots"
 
@@ -207,3 +208,22 @@ def test_a_flow_arrives_with_snapshots_that_play(on_the_desktop, real_data, tmp_
     assert layers["peak_thickness"]["renderer"] == "singlebandpseudocolor"
     assert layers["peak_thickness"]["plays"] == []
     assert layers["footprint"]["renderer"] == "singleSymbol"
+
+
+def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
+    own = shutil.copytree(site, tmp_path / "site")  # QGIS writes statistics beside its layers.
+    jobs = {tool: [job_for(tool, own, tmp_path / f"{tool}{n}") for n in (1, 2)] for tool in TOOLS}
+    rows = {
+        tool: [
+            {
+                key.upper(): os.fspath(each) if isinstance(each, Path) else each
+                for key, each in job.items()
+            }
+            for job in both
+        ]
+        for tool, both in jobs.items()
+    }
+    script_on_the_desktop("drive_batch.py", tool="batch", layers=[], rows=rows)
+    for tool, both in jobs.items():
+        for job in both:
+            assert_alike(results_in(tool, job), plain(tool).results)

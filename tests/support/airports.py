@@ -61,7 +61,7 @@ def reference_of(crs):
     return reference
 
 
-def write_layer(path, fields, rows, crs=RD):
+def write_layer(path, fields, rows, crs=RD, drawn_in=RD):
     """Each row is its WKT in RD, then its values. They are transformed to `crs`."""
     Path(path).unlink(missing_ok=True)
     driver = {".gpkg": "GPKG", ".shp": "ESRI Shapefile"}[Path(path).suffix]
@@ -72,8 +72,8 @@ def write_layer(path, fields, rows, crs=RD):
             layer.CreateField(ogr.FieldDefn(name, kind))
         for wkt, *values in rows:
             feature = ogr.Feature(layer.GetLayerDefn())
-            shape = ogr.CreateGeometryFromWkt(wkt, reference_of(RD))
-            if crs and crs != RD:
+            shape = ogr.CreateGeometryFromWkt(wkt, reference_of(drawn_in))
+            if crs and crs != drawn_in:
                 shape.TransformTo(reference_of(crs))
             feature.SetGeometry(shape)
             for index, value in enumerate(values):

@@ -1,6 +1,9 @@
 """Small made-up DEMs, written as users' files are."""
 
 import os
+import resource
+import signal
+import subprocess
 
 import numpy as np
 import pytest
@@ -94,3 +97,13 @@ def cut_off(path, keep=0.6):
 
 def skip_unless_ci(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def run_with_room(room, command):
+    def small_files_only():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    return subprocess.run(
+        command, preexec_fn=small_files_only, restore_signals=False, capture_output=True, text=True
+    )

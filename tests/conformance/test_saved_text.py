@@ -1,0 +1,181 @@
+"""Tables and model files as people and spreadsheets save them, and names that look like code."""
+
+import csv
+import io
+import re
+import xml.etree.ElementTree as ET
+import zipfile
+
+import pytest
+from osgeo import gdal
+
+from airports import write_table
+from dems import centre_of
+from sample_site import (
+    CELLS,
+    GRID,
+    LAYERS,
+    MODEL_FILES,
+    TABLES,
+    TOOLS,
+    Outcome,
+    assert_alike,
+    assert_refused,
+    job_for,
+    keys_of,
+    pairs_with,
+    write_on_site,
+)
+
+POINTS = (
+    ["name", "x", "y"],
+    [[name, *centre_of(*cell, GRID)] for name, cell in zip("ABCDE", CELLS, strict=True)],
+)
+ALL_TABLES = TABLES | dict.fromkeys(["observers", "candidates", "points"], POINTS)
+
+
+def text_of(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return text.getvalue()
+
+
+def with_commas(rows):
+    return [[str(cell).replace(".", ",") for cell in row] for row in rows]
+
+
+def with_remarks(rows):
+    return [[*row, "Höhe" if index == 0 else "é,\n€"] for index, row in enumerate(rows)]
+
+
+FORMS = {
+    "semicolons and decimal commas": lambda rows: text_of(with_commas(rows), delimiter=";"),
+    "quoted decimal commas": lambda rows: text_of(with_commas(rows)),
+    "tabs": lambda rows: text_of(rows, delimiter="\t"),
+    "Excel's hint": lambda rows: "sep=;\n" + text_of(rows, delimiter=";"),
+    "all in quotes": lambda rows: text_of(rows, quoting=csv.QUOTE_ALL),
+    "Windows": lambda rows: "\ufeff" + text_of(rows, lineterminator="\r\n"),
+    "old Mac line ends": lambda rows: text_of(rows, lineterminator="\r"),
+    "no last line end": lambda rows: text_of(rows).rstrip(),
+    "capitals and spaces": lambda rows: text_of(
+        [[f" {cell} ".upper() for cell in row] for row in rows]
+    ),
+    "a title and empty rows": lambda rows: text_of(
+        [["Survey, 2024"], [], rows[0], [], *rows[1:], [""] * 3]
+    ),
+    "empty columns": lambda rows: text_of([["", *row, "", ""] for row in rows]),
+    "another order": lambda rows: text_of([row[::-1] for row in rows]),
+    "Windows-1252": lambda rows: text_of(with_remarks(rows)).encode("cp1252"),
+    "dates with slashes": lambda rows: re.sub(
+        r"(\d{4})-(\d\d)-(\d\d)T", r"\1/\2/\3 ", text_of(rows)
+    ),
+}
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(ALL_TABLES))
+def test_a_table_in_any_form(tool, key, job, plain, tmp_path):
+    columns, rows = ALL_TABLES[key]
+    job |= {key: tmp_path / "saved.csv", "overwrite": "true"}
+    for name, form in FORMS.items():
+        saved = form([columns, *rows])
+        job[key].write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+        print(name)
+        assert_alike(Outcome(tool, job).results, plain(tool).results)
+    for suffix in (".xlsx", ".ods"):
+        sheet = job[key].with_suffix(suffix)
+        gdal.VectorTranslate(sheet, write_table(job[key], rows, columns)).Close()
+        assert_alike(Outcome(tool, job | {key: sheet}).results, plain(tool).results)
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(ALL_TABLES))
+def test_a_table_that_is_unclear(tool, key, job, tmp_path):
+    columns, rows = ALL_TABLES[key]
+    job[key] = path = tmp_path / "saved.csv"
+    path.write_text(text_of([columns, *rows]), encoding="utf-16")
+    assert_refused(tool, job, path.name, "UTF-8")
+    column = max(index for index, cell in enumerate(rows[1]) if not isinstance(cell, str))
+    rows = [rows[0], [*rows[1][:column], "many", *rows[1][column + 1 :]]]
+    write_table(path, rows, columns)
+    assert_refused(tool, job, path.name, "row 3", f"'{columns[column]}'", "'many'")
+
+
+def test_dates_with_the_year_last_are_refused(site, tmp_path, out):
+    columns, rows = TABLES["weather"]
+    weather = write_table(
+        tmp_path / "w.csv", [[f"06/07/2024 {row[0][11:]}", *row[1:]] for row in rows], columns
+    )
+    assert_refused(
+        "irradiation",
+        job_for("irradiation", site, out) | {"weather": weather},
+        "row 2",
+        "06/07/2024",
+        "2024-",
+    )
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(MODEL_FILES))
+def test_a_model_file_from_notepad(tool, key, job, plain, tmp_path):
+    text = job[key].read_text() + "# Höhe\n"
+    job[key] = path = tmp_path / "saved.toml"
+    for encoding in ("utf-16", "cp1252"):
+        path.write_text(text, encoding=encoding)
+        assert_refused(tool, job, path.name, "UTF-8")
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert_alike(Outcome(tool, job).results, plain(tool).results)
+
+
+NAMES = ["<script>", "=1+1", "@SUM(1)", "a&b\"'</text>", "../up"]
+
+
+def with_hostile_names(job, folder):
+    for key in job.keys() & {"observers", "candidates", "points", "targets"}:
+        fields, rows = LAYERS[key]
+        named = [(row[0], name) for row, name in zip(rows, NAMES, strict=False)]
+        job[key] = write_on_site(folder / f"{key}.gpkg", fields, named)
+    if "traffic" not in job:
+        return job
+    for key, name in [("runways", NAMES[1]), ("routes", NAMES[0])]:
+        fields, [(shape, _)] = LAYERS[key]
+        job[key] = write_on_site(folder / f"<script>{key}.gpkg", fields, [(shape, name)])
+    columns, rows = TABLES["traffic"]
+    rows = [[NAMES[1], NAMES[0] if row[1] else "", *row[2:]] for row in rows]
+    model = re.sub(
+        r'^(name|source) = ".*"', r'\1 = "=<script>"', job["location_model"].read_text(), flags=re.M
+    )
+    (folder / "own.toml").write_text(model)
+    traffic = write_table(folder / "<script>.csv", rows, columns)
+    return job | {
+        "traffic": traffic,
+        "location_model": folder / "own.toml",
+        "split_by": "runway,route",
+    }
+
+
+@pytest.mark.parametrize("tables", ["csv", "xlsx", "ods"])
+@pytest.mark.parametrize(
+    "tool", [tool for tool in TOOLS if keys_of(tool, "points_input", "tables_input")]
+)
+def test_names_stay_text(tool, tables, job, tmp_path, out):
+    job = with_hostile_names(job, tmp_path)
+    lines = keys_of(tool, "layer_output") if "traffic" not in job else []
+    job |= {
+        key: job[key].with_suffix(f".{tables}") for key in [*keys_of(tool, "table_output"), *lines]
+    }
+    outcome = Outcome(tool, job)
+    cells = [
+        str(cell) for each in outcome.results.values() if isinstance(each, list) for cell in each
+    ]
+    assert any(NAMES[0] in cell for cell in cells)
+    for path in out.glob("*.csv"):
+        rows = csv.reader(path.read_text().splitlines())
+        assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)
+    for path in out.iterdir():
+        if path.suffix in (".html", ".svg", ".qml"):
+            assert "<script" not in path.read_text()
+        if path.suffix in (".svg", ".qml"):
+            ET.parse(path)
+        if path.suffix in (".xlsx", ".ods"):
+            with zipfile.ZipFile(path) as parts:
+                assert not any(
+                    re.search(rb"<f>|:formula=", parts.read(name)) for name in parts.namelist()
+                )

@@ -1,0 +1,148 @@
+#include "tests/fuzz/parsers.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/catalogue/device_choice.hpp"
+#include "engine/catalogue/parse.hpp"
+#include "engine/geodesy/height_unit.hpp"
+#include "engine/io/paths.hpp"
+#include "engine/risk/scenario.hpp"
+#include "engine/solar/wavelengths.hpp"
+#include "engine/solar/weather.hpp"
+#include "engine/viewshed/cumulative_viewshed.hpp"
+
+namespace terracast::test {
+
+namespace {
+
+void ignore(const std::string& /*warning*/) {}
+
+bool accepts_any(std::initializer_list<std::function<void()>> roles) {
+    return std::ranges::count_if(roles, [](const auto& role) {
+               try {
+                   role();
+                   return true;
+               } catch (const InputError&) {
+                   return false;
+               }
+           }) > 0;
+}
+
+std::string file_of(std::string_view bytes, const std::string& name) {
+    std::string path = "/vsimem/" + name;
+    io::write_text(path, bytes);
+    return path;
+}
+
+/// What is recorded in a result must read back as itself.
+template <class Parse>
+void check_round_trip(std::string_view text, Parse parse) {
+    const std::string written = to_text(parse(text));
+    try {
+        if (to_text(parse(written)) == written) return;
+    } catch (const InputError& error) {
+        throw std::logic_error(written + " " + error.what());
+    }
+    throw std::logic_error(written + " reads back as something else");
+}
+
+bool parameters(std::string_view text) {
+    return accepts_any({
+        [&] { parse::number(text); },
+        [&] { parse::integer(text); },
+        [&] { parse::flag(text); },
+        [&] { check_round_trip(text, parse::point); },
+        [&] { parse::extent(text); },
+        [&] { parse::points(text); },
+        [&] { check_round_trip(text, parse::time); },
+        [&] { parse::utc_offset(text); },
+        [&] { parse::value_ranges(text); },
+        [&] { solar::parse_wavelengths({std::string(text)}).front().weights(); },
+        [&] { const DeviceChoice choice{std::string(text)}; },
+        [&] {
+            if (!metres_in(text)) throw InputError("It is no unit.");
+        },
+    });
+}
+
+/// Through a tool, so that their settings are used as well.
+bool points(std::string_view bytes) {
+    static const Grid<float> ground(12, 10, 5);
+    CumulativeViewshedOptions options;
+    options.input.raster = {.cells = ground.view(), .transform = {0, 10, 0, 100, 0, -10}};
+    options.input.crs = "local";
+    options.observers.path = file_of(bytes, "points.csv");
+    options.output.in_memory = true;
+    options.areas.in_memory = true;
+    options.device = "cpu";
+    options.threads = 1;
+    return accepts_any({[&] { cumulative_viewshed(options); }});
+}
+
+bool weather(std::string_view bytes) {
+    const auto read_as = [&](const std::string& name) {
+        Progress progress;
+        const solar::Weather read = solar::read_weather(file_of(bytes, name), {}, 1, progress);
+        for (const double instant : {-3e10, 0.0, 1'718'971'200.0, 3e10}) read.at(instant);
+    };
+    return accepts_any({[&] { read_as("weather.csv"); }, [&] { read_as("weather.epw"); }});
+}
+
+/// The bytes stand in for one file after another.
+bool scenario_with(std::string_view bytes, const std::string& name,
+                   std::initializer_list<void (*)(RiskOptions&, const std::string&)> roles) {
+    static const RiskOptions plain = [] {
+        RiskOptions options;
+        options.runways =
+            file_of("runway,WKT\n09,\"LINESTRING(153000 463000,155000 463000)\"\n", "runways.csv");
+        options.routes =
+            file_of("route,WKT\nnorth,\"LINESTRING(155000 463000,156000 464000)\"\n", "routes.csv");
+        options.traffic = {
+            file_of("runway,route,phase,category,generation,mtow_kg,movements\n09,north,takeoff,"
+                    "pax,3,70000,50\n",
+                    "traffic.csv")};
+        options.location_model = {"illustrative"};
+        options.crs = "EPSG:28992";
+        return options;
+    }();
+    return std::ranges::count_if(roles, [path = file_of(bytes, name)](auto put) {
+               RiskOptions options = plain;
+               put(options, path);
+               Progress progress;
+               return accepts_any(
+                   {[&] { const risk::Scenario scenario(options, ignore, progress); }});
+           }) > 0;
+}
+
+bool airport(std::string_view bytes) {
+    return scenario_with(
+        bytes, "table.csv",
+        {[](RiskOptions& options, const std::string& path) { options.runways = path; },
+         [](RiskOptions& options, const std::string& path) { options.routes = path; },
+         [](RiskOptions& options, const std::string& path) { options.traffic = {path}; },
+         [](RiskOptions& options, const std::string& path) { options.aircraft_types = path; }});
+}
+
+bool model(std::string_view bytes) {
+    if (!accepts_any({[&] { risk::read_model(file_of(bytes, "model.toml"), "rates", {}); }}))
+        return false;
+    return scenario_with(
+        bytes, "model.toml",
+        {[](RiskOptions& options, const std::string& path) { options.rates = {path}; },
+         [](RiskOptions& options, const std::string& path) { options.consequences = {path}; },
+         [](RiskOptions& options, const std::string& path) { options.location_model = {path}; }});
+}
+
+}  // namespace
+
+const std::map<std::string, Parser>& parsers() {
+    static const std::map<std::string, Parser> all{{"airport", airport},
+                                                   {"model", model},
+                                                   {"parameters", parameters},
+                                                   {"points", points},
+                                                   {"weather", weather}};
+    return all;
+}
+
+}  // namespace terracast::test

@@ -1,0 +1,36 @@
+"""Runs inside the QGIS desktop: each tool's batch dialog, with the rows that it is given."""
+
+from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
+from qgis.core import QgsApplication
+from qgis.utils import iface
+
+from desktop import JOB, photograph, run, wait
+
+
+def drive():
+    for tool, rows in JOB["rows"].items():
+        algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"terracast:{tool}")
+        dialog = BatchAlgorithmDialog(algorithm, iface.mainWindow())
+        dialog.setGeometry(100, 100, 1400, 600)
+        dialog.show()
+        panel = dialog.mainWidget()
+        panel.addRow(len(rows) - panel.batchRowCount())
+        context = dialog.processingContext()
+        for index, row in enumerate(rows):
+            for name, value in row.items():
+                definition = algorithm.parameterDefinition(name)
+                column = panel.parameter_to_column[name]
+                if definition.isDestination():
+                    panel.tblParameters.cellWidget(index + 1, column).setValue(value)
+                else:
+                    panel.wrappers[index][column].setParameterValue(value, context)
+        if tool == "viewshed":
+            photograph("table.png")
+        dialog.runButton().click()
+        while not dialog.runButton().isEnabled():
+            wait(50)
+        dialog.close()
+    return {}
+
+
+run(drive)

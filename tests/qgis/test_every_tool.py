@@ -1,0 +1,234 @@
+"""Every tool with what only QGIS has, against its run from files in a shell."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+import processing
+import pytest
+from osgeo import gdal
+from qgis.core import (
+    QgsApplication,
+    QgsCoordinateReferenceSystem,
+    QgsFeature,
+    QgsFeatureRequest,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProcessingFeedback,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
+    QgsProject,
+    QgsRasterLayer,
+    QgsRasterRange,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QCoreApplication
+
+from dems import UTM, write
+from sample_site import (
+    GRID,
+    LAYERS,
+    ON_A_GRID,
+    RASTERS,
+    TOOLS,
+    Outcome,
+    X,
+    Y,
+    assert_alike,
+    grid_for,
+    job_for,
+    keys_of,
+    results_in,
+)
+
+WITH_LAYERS = [name for name, tool in TOOLS.items() if tool.parameters.keys() & LAYERS.keys()]
+
+
+@pytest.fixture(autouse=True)
+def project(application):
+    yield QgsProject.instance()
+    QgsProject.instance().clear()
+
+
+def parameters_of(job):
+    return {
+        key.upper(): os.fspath(each) if isinstance(each, os.PathLike) else each
+        for key, each in job.items()
+    }
+
+
+def results_of(tool, job):
+    paths = processing.run(f"terracast:{tool}", parameters_of(job))
+    return results_in(tool, {key.lower(): path for key, path in paths.items()})
+
+
+def added(layer):
+    assert layer.isValid()
+    return QgsProject.instance().addMapLayer(layer)
+
+
+def in_memory(path):
+    return added(QgsVectorLayer(str(path), path.stem).materialize(QgsFeatureRequest()))
+
+
+def moved(feature):
+    stray, shape = QgsFeature(feature), feature.geometry()
+    shape.translate(70, 40)
+    stray.setGeometry(shape)
+    stray.setAttribute("fid", None)
+    return stray
+
+
+def with_unsaved_edits(path):
+    """What is saved lies elsewhere, and the last feature is not saved at all."""
+    layer = in_memory(path)
+    features = list(layer.getFeatures())
+    layer.dataProvider().changeGeometryValues(
+        {each.id(): moved(each).geometry() for each in features}
+    )
+    layer.dataProvider().deleteFeatures([features[-1].id()])
+    layer.startEditing()
+    for feature in features[:-1]:
+        layer.changeGeometry(feature.id(), feature.geometry())
+    layer.addFeature(features[-1])
+    return layer
+
+
+def selected(path):
+    layer = in_memory(path)
+    wanted = layer.allFeatureIds()
+    layer.dataProvider().addFeatures([moved(feature) for feature in layer.getFeatures()])
+    layer.selectByIds(wanted)
+    return QgsProcessingFeatureSourceDefinition(layer.id(), True)
+
+
+def with_its_crs_put_right(path):
+    wrong = path.with_name(f"wrong_{path.name}")
+    gdal.VectorTranslate(wrong, path, dstSRS="EPSG:3857", reproject=False).Close()
+    layer = added(QgsVectorLayer(str(wrong), path.stem))
+    layer.setCrs(QgsCoordinateReferenceSystem(UTM))
+    return layer.id()
+
+
+@pytest.mark.parametrize("form", [in_memory, with_unsaved_edits, selected, with_its_crs_put_right])
+@pytest.mark.parametrize("tool", WITH_LAYERS)
+def test_vector_layers(tool, form, job, plain, tmp_path):
+    for key in job.keys() & LAYERS.keys():
+        job[key] = form(tmp_path / shutil.copy(job[key], tmp_path))
+    assert_alike(results_of(tool, job), plain(tool).results)
+
+
+@pytest.mark.parametrize(
+    "tool", [tool for tool in TOOLS if keys_of(tool, "table_input", "tables_input")]
+)
+def test_tables_in_memory(tool, job, plain):
+    job |= {key: in_memory(job[key]) for key in keys_of(tool, "table_input")}
+    job |= {key: [in_memory(job[key])] for key in keys_of(tool, "tables_input")}
+    assert_alike(results_of(tool, job), plain(tool).results)
+
+
+def with_overrides(cells, path):
+    write(path, np.nan_to_num(cells, nan=5000), crs="EPSG:3857", transform=GRID)
+    layer = added(QgsRasterLayer(str(path), path.stem))
+    layer.setCrs(QgsCoordinateReferenceSystem(UTM))
+    layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(5000, 5000)])
+    return layer
+
+
+def calculated(cells, path):
+    write(path, 2 * cells, transform=GRID, nodata=np.nan)
+    uri = f"?crs={UTM}&extent={X},{Y - 600},{X + 800},{Y}&width=80&height=60"
+    uri += f'&formula="twice@1" / 2&twice:uri={path}&twice:provider=gdal'
+    return added(QgsRasterLayer(uri, path.stem, "virtualraster"))
+
+
+@pytest.mark.parametrize("form", [with_overrides, calculated])
+@pytest.mark.parametrize("tool", TOOLS)
+def test_raster_layers_and_temporary_outputs(tool, form, job, plain, tmp_path):
+    grids = {key: RASTERS[key] for key in job.keys() & RASTERS.keys()}
+    grids |= {"input": grid_for(tool)} if tool in ON_A_GRID else {}
+    job |= {key: form(cells, tmp_path / f"{key}.tif") for key, cells in grids.items()}
+    job |= dict.fromkeys(
+        keys_of(tool, "raster_output", "plot_output", "page_output"), "TEMPORARY_OUTPUT"
+    )
+    # QGIS calculates in single precision.
+    assert_alike(results_of(tool, job), plain(tool).results, exactly=form is with_overrides)
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_all_outputs_may_be_temporary(tool, job, plain):
+    results = results_of(tool, job | dict.fromkeys(keys_of(tool, "_output"), "TEMPORARY_OUTPUT"))
+    for name, theirs in plain(tool).results.items():
+        if not name.endswith(".shape") and not isinstance(theirs, list):
+            np.testing.assert_allclose(results[name], theirs, rtol=1e-6)  # A CSV file's digits.
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_cancel_leaves_nothing(tool, job, out):
+    feedback = QgsProcessingFeedback()
+    feedback.progressChanged.connect(lambda percent: percent < 80 or feedback.cancel())
+    with pytest.raises(QgsProcessingException, match="Cancelled"):
+        processing.run(f"terracast:{tool}", parameters_of(job), feedback=feedback)
+    assert list(out.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "key"),
+    [("sky_view", "irradiation", "sky_view"), ("individual_risk", "risk_contours", "input")],
+)
+def test_a_saved_model_chains_two_tools(first, second, key, site, plain, tmp_path):
+    source = QgsProcessingModelChildParameterSource
+    model = QgsProcessingModelAlgorithm("chain")
+    jobs = {tool: job_for(tool, site, tmp_path / tool) for tool in (first, second)}
+    for tool, job in jobs.items():
+        child = QgsProcessingModelChildAlgorithm(f"terracast:{tool}")
+        child.setChildId(tool)
+        for name, value in parameters_of(job).items():
+            if tool == second or name.lower() not in keys_of(tool, "_output"):
+                child.addParameterSources(name, [source.fromStaticValue(value)])
+        if tool == second:
+            child.addParameterSources(key.upper(), [source.fromChildOutput(first, "OUTPUT")])
+        model.addChildAlgorithm(child)
+    assert model.toFile(str(tmp_path / "chain.model3"))
+    saved = QgsProcessingModelAlgorithm()
+    assert saved.fromFile(str(tmp_path / "chain.model3"))
+    processing.run(saved, {})
+
+    by_hand = job_for(second, site, tmp_path / "by_hand") | {key: plain(first).job["output"]}
+    assert_alike(results_in(second, jobs[second]), Outcome(second, by_hand).results)
+
+
+def test_all_tools_at_once_as_background_tasks(site, plain, tmp_path):
+    jobs = {tool: job_for(tool, site, tmp_path / tool) for tool in TOOLS}
+    held, endings = [], []
+    QgsApplication.taskManager().threadPool().setMaxThreadCount(6)
+    for tool, job in jobs.items():
+        algorithm = QgsApplication.processingRegistry().algorithmById(f"terracast:{tool}")
+        held += [QgsProcessingContext(), QgsProcessingFeedback()]
+        task = QgsProcessingAlgRunnerTask(algorithm, parameters_of(job), *held[-2:])
+        task.executed.connect(lambda succeeded, results: endings.append(succeeded))
+        QgsApplication.taskManager().addTask(task)
+    while len(endings) < len(jobs):
+        QCoreApplication.processEvents()
+        time.sleep(0.005)
+    assert all(endings)
+    for tool, job in jobs.items():
+        assert_alike(results_in(tool, job), plain(tool).results)
+
+
+def test_two_hundred_runs_stay_right_and_leave_no_file_open(site, plain, tmp_path):
+    open_files = []
+    for _ in range(200 // len(TOOLS) + 1):
+        for tool in TOOLS:
+            assert_alike(
+                results_of(tool, job_for(tool, site, tmp_path / tool)), plain(tool).results
+            )
+        open_files.append(
+            sum(str(tmp_path) in str(each.resolve()) for each in Path("/proc/self/fd").iterdir())
+        )
+    assert open_files[-1] == open_files[0]
