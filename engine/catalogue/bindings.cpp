@@ -35,6 +35,16 @@ Binding numeric(Kind kind, Member& member, Parse parse, const std::string& unit,
             .range = range};
 }
 
+template <class Member>
+Binding whole(Kind kind, Member& member, const std::string& unit, Range range) {
+    const auto parse = [=](std::string_view text) {
+        // One that no int holds is refused with its range too.
+        if (const std::optional<double> value = to_number(text)) check_within(range, *value, unit);
+        return parse::integer(text);
+    };
+    return numeric(kind, member, parse, unit, range);
+}
+
 template <class Shape, class Parse, class Check>
 Binding structured(Kind kind, std::optional<Shape>& member, Parse parse, Check check) {
     return {.kind = kind,
@@ -71,14 +81,14 @@ Binding distance(std::optional<double>& member, Range range) {
 }
 
 Binding integer(int& member, const std::string& unit, Range range) {
-    return numeric(Kind::integer, member, parse::integer, unit, range);
+    return whole(Kind::integer, member, unit, range);
 }
 
 Binding integer(std::optional<int>& member, const std::string& unit, Range range) {
-    return numeric(Kind::integer, member, parse::integer, unit, range);
+    return whole(Kind::integer, member, unit, range);
 }
 
-Binding band(int& member) { return numeric(Kind::band, member, parse::integer, "", {1, 65535}); }
+Binding band(int& member) { return whole(Kind::band, member, "", {1, 65535}); }
 
 Binding text(std::string& member, std::vector<std::string> suggestions) {
     return {.set = [&](const Argument& given) { member = trimmed(text_of(given)); },

@@ -42,6 +42,8 @@ Binding models_input(std::vector<std::string>& sources, std::vector<std::string>
 Binding raster_input(RasterInput& member);
 /// A number, but a raster given here goes to a parameter of its own. QGIS needs a field for each.
 Binding or_raster(Binding number, RasterInput& member);
+/// That parameter, whose key must sort after the number's.
+Binding raster_for(std::string_view number, RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
 Binding table_output(Destination& member);
 Binding layer_output(Destination& member, Geometry geometry, std::string_view style);

@@ -44,24 +44,24 @@ Binding raster_input(RasterInput& member) {
 }
 
 Binding or_raster(Binding number, RasterInput& member) {
-    const auto taken = std::make_shared<std::optional<std::string>>();
-    number.set = [&member, taken, set_number = number.set](const Argument& given) {
+    number.set = [set_number = number.set,
+                  set_raster = raster_input(member).set](const Argument& given) {
         const auto* const text = std::get_if<std::string>(&given);
-        if (text != nullptr && (to_number(*text) || text->find_first_not_of("0123456789+-.,eE% ") ==
-                                                        std::string::npos)) {
-            set_number(given);
-            return;
-        }
-        raster_input(member).set(given);
-        *taken = member.path;
-    };
-    number.check = [&member, taken, check = number.check] {
-        if (*taken && **taken != member.path) {
-            throw InputError("must be a number, since its raster is given too.");
-        }
-        check();
+        const bool is_number =
+            text != nullptr && (to_number(*text) ||
+                                text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos);
+        (is_number ? set_number : set_raster)(given);
     };
     return number;
+}
+
+Binding raster_for(std::string_view number, RasterInput& member) {
+    Binding binding = raster_input(member);
+    binding.set = [&member, number, set = binding.set](const Argument& given) {
+        if (member) throw InputError("is given, so `{}` must be a number", number);
+        set(given);
+    };
+    return binding;
 }
 
 Binding mask_input(RasterInput& member, std::vector<std::string> geometries) {

@@ -1,6 +1,7 @@
 #include "engine/catalogue/parse.hpp"
 
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "engine/errors.hpp"
@@ -42,8 +43,9 @@ double number(std::string_view text) {
 
 int integer(std::string_view text) {
     const std::optional<double> value = to_number(text);
-    if (!value || *value != std::trunc(*value) || std::abs(*value) > 2e9) {
-        throw InputError("must be a whole number under 2 billion, not '{:.80}'", text);
+    if (!value || *value != std::trunc(*value) ||
+        std::abs(*value) > std::numeric_limits<int>::max()) {
+        throw InputError("must be a whole number, not '{:.80}'", text);
     }
     return static_cast<int>(*value);
 }

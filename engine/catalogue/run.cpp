@@ -69,9 +69,10 @@ void Run::check_size(const Plan& plan) const {
     const std::size_t limit = memory_limit();
     const std::size_t needed = megabytes(plan.work.kernel_bytes + plan.returned_bytes);
     if (needed > limit) {
+        const bool lacks_the_work = plan.work.kernel_bytes == 0;
         throw InputError(
-            "The job needs {} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.", needed,
-            limit, plan.to_shrink);
+            "The job needs {}{} MB of memory, and `memory_limit` is {} MB. Raise it, or {}.",
+            lacks_the_work ? "at least " : "", needed, limit, plan.to_shrink);
     }
     if (plan.reach.size() > max_grid_cells ||
         std::max(plan.reach.cols, plan.reach.rows) > max_grid_side) {

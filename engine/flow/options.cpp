@@ -61,7 +61,7 @@ Parameters rule_parameters(SlideOptions& options) {
          bind::choice(options.boundary, {"open", "wall"}), advanced},
         {"friction_raster", "Friction raster",
          "An angle for each cell, on any grid. Where it has no value, the plain angle holds.",
-         bind::raster_input(options.friction_raster), advanced},
+         bind::raster_for("friction_angle", options.friction_raster), advanced},
         {"depth_scale", "Depth scale",
          "Multiplies the source's own depths: -1 if they are stored negative, or 0.3048 for feet.",
          bind::number(options.depth_scale, "", {-1000, 1000}), advanced},

@@ -116,8 +116,12 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
     if (zones.front().shape && buildings_ && zones.front().buildings == 0) {
         warn_("None of `buildings` lies within a contour. Check its CRS if some should.");
     }
-    if (!zones.front().people.empty() && zones.front().shape && zones.front().people[0] == 0) {
-        warn_("Nobody of `population` is within a contour. Check its CRS if some should be.");
+    const std::vector<double>& people = zones.front().people;
+    if (const auto nobody = std::ranges::find(people, 0);
+        zones.front().shape && nobody != people.end()) {
+        warn_(fmt::format(
+            "Nobody {} is within a contour. Check its CRS if some should be.",
+            nobody == people.begin() ? "of `population`" : "of the population by night"));
     }
     return zones;
 }

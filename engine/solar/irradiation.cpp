@@ -164,7 +164,7 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
     if (weather) {
         const solar::Station station =
             solar::station_for(*weather, options.station, options.station_height, maps.landscape(),
-                               run.warn(), run.progress());
+                               maps.mean_sea_level(), run.warn(), run.progress());
         const auto clouds = std::make_shared<solar::Clouds>(
             std::move(*weather), station, options.atmosphere, maps.mean_albedo(), run.progress());
         clouds->check(period, run.warn(), run.progress());

@@ -21,6 +21,8 @@ public:
     /// The one albedo, or the raster's mean.
     double mean_albedo() const { return surroundings_.mean_albedo(); }
 
+    double mean_sea_level() const { return surroundings_.mean_sea_level(); }
+
     /// Fills the outputs. Gives the global light of each stretch, in the first range of
     /// wavelengths.
     std::vector<io::Statistics> compute(const Schedule& schedule);

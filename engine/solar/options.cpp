@@ -69,7 +69,7 @@ Parameters sky_parameters(SunlightOptions& options) {
          advanced},
         {"albedo_raster", "Albedo raster",
          "An albedo for each cell, on any grid. Where it has no value, the plain albedo holds.",
-         bind::raster_input(options.albedo_raster), advanced},
+         bind::raster_for("albedo", options.albedo_raster), advanced},
         {"pressure", "Pressure at sea level",
          "As in a weather report, not as measured on the spot. It falls with height.",
          bind::number(air.pressure, "Pa", {50'000, 120'000}), advanced},

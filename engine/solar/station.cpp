@@ -5,12 +5,12 @@
 namespace terracast::solar {
 
 Station station_for(const Weather& weather, const std::optional<Point>& point,
-                    std::optional<double> height, Landscape& landscape, const Warn& warn,
-                    Progress& progress) {
+                    std::optional<double> height, Landscape& landscape, double sea_level,
+                    const Warn& warn, Progress& progress) {
     const Georeference& dem = landscape.grid();
     const Coordinates middle = landscape.place_of(middle_of(dem.window()));
     Station station =
-        weather.station.value_or(Station{middle, landscape.heights_in_reach().mean()});
+        weather.station.value_or(Station{middle, landscape.heights_in_reach().mean() - sea_level});
 
     if (point) {
         const Crs own = Crs::parse(point->crs, "station");
@@ -25,7 +25,7 @@ Station station_for(const Weather& weather, const std::optional<Point>& point,
         const std::optional<Cell> cell = on_map ? dem.cell_under(*on_map) : std::nullopt;
         const float ground =
             cell && !weather.station ? landscape.height_at(*cell, progress) : nodata;
-        if (!std::isnan(ground)) station.height = ground;
+        if (!std::isnan(ground)) station.height = ground - sea_level;
     }
     station.height = height.value_or(station.height);
 

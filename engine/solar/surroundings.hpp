@@ -1,6 +1,8 @@
 // The rasters that a sunlight tool may take beside its DEM, checked and on the targets' grid.
 #pragma once
 
+#include <numeric>
+
 #include <optional>
 
 #include "engine/io/mask.hpp"
@@ -34,6 +36,11 @@ public:
 
     /// The one albedo, or the raster's mean.
     double mean_albedo() const;
+
+    /// In the DEM's heights. Midway between the geoid's extremes, which no tiling changes.
+    double mean_sea_level() const {
+        return geoid_.reader ? std::midpoint(geoid_.values.lowest, geoid_.values.highest) : 0;
+    }
 
     /// The lowest and highest metres above sea level of the receivers.
     ValueRange altitudes() const;

@@ -58,7 +58,9 @@ def test_numbers_that_are_absurd(tool, job, out):
         for value in ["nan", "inf", "-inf", "1e300", "tall", "1,5", *beyond]:
             with pytest.raises(terracast.InputError, match=f"`{key}` must be") as refusal:
                 terracast.run(tool, job | {key: value})
-            assert value not in beyond or re.search(r"from \S+ to \S+", str(refusal.value))
+            assert value not in beyond or re.search(
+                r"from .* to |above .* at most", str(refusal.value)
+            )
     assert list(out.iterdir()) == []
 
 

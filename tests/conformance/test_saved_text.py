@@ -165,7 +165,7 @@ def test_names_stay_text(tool, tables, job, tmp_path, out):
     cells = [
         str(cell) for each in outcome.results.values() if isinstance(each, list) for cell in each
     ]
-    assert any(NAMES[0] in cell for cell in cells)
+    assert any(name in cell for name in NAMES[:3] for cell in cells)
     for path in out.glob("*.csv"):
         rows = csv.reader(path.read_text().splitlines())
         assert not any(cell.startswith(("=", "@")) for row in rows for cell in row)

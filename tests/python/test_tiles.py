@@ -28,9 +28,12 @@ def test_every_tool(plain_run, mountains, out):
 @pytest.mark.parametrize("tool", JOBS)
 def test_the_need_that_a_refusal_names_is_enough(tool, mountains, out):
     job = job_in(out, tool, mountains)
-    with pytest.raises(terracast.InputError, match="MB") as refusal:
-        terracast.run(tool, job | {"memory_limit": 1}, warn=print)
-    need = int(re.search(r"needs (\d+) MB", str(refusal.value))[1])
+    need, is_vague = 1, True
+    while is_vague:
+        with pytest.raises(terracast.InputError, match="MB") as refusal:
+            terracast.run(tool, job | {"memory_limit": need}, warn=print)
+        is_vague, megabytes = re.search(r"needs (at least )?(\d+) MB", str(refusal.value)).groups()
+        need = int(megabytes)
     with pytest.raises(terracast.Cancelled):
         terracast.run(tool, job | {"memory_limit": need}, progress=lambda at: at < 0.2, warn=print)
 

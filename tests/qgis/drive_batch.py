@@ -7,10 +7,15 @@ from qgis.utils import iface
 from desktop import JOB, photograph, run, wait
 
 
+class Dialog(BatchAlgorithmDialog):
+    def loadHtmlResults(self, results, num):
+        """QGIS 3.44's own raises a TypeError, for any algorithm's page."""
+
+
 def drive():
     for tool, rows in JOB["rows"].items():
         algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"terracast:{tool}")
-        dialog = BatchAlgorithmDialog(algorithm, iface.mainWindow())
+        dialog = Dialog(algorithm, iface.mainWindow())
         dialog.setGeometry(100, 100, 1400, 600)
         dialog.show()
         panel = dialog.mainWidget()

@@ -89,6 +89,7 @@ SETTINGS = {
     "screening_heights": "above_ground",
     "directions": 7,
     "count": 3,
+    "refraction": 0.13,  # A dialog would round the default.
     "time": "2024-06-21T06:00Z",
     "start": "2024-06-21T09:00Z",
     "end": "2024-06-21T12:00Z",
@@ -100,7 +101,11 @@ SETTINGS = {
     "adherence_range": "0.01,0.2",
 }
 AIRPORT_EXTENT = f"{X},{X + 800},{Y - 600},{Y}"
-LEFT_OUT = {"irradiance": {"start", "end"}}
+EXCEPTIONS = {
+    "irradiance": {"start": None, "end": None},
+    # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
+    "total_viewshed": {"directions": 360},
+}
 EXTENSIONS = {"raster": "tif", "table": "csv", "layer": "gpkg", "plot": "svg", "page": "html"}
 
 TOOLS = terracast.tools()
@@ -149,7 +154,8 @@ def job_for(tool, site, out):
         job[key] = out / f"{key}.{EXTENSIONS[kind]}"
     if tool not in ON_A_GRID:
         job["extent"] = AIRPORT_EXTENT
-    return {key: value for key, value in job.items() if key not in LEFT_OUT.get(tool, ())}
+    job |= EXCEPTIONS.get(tool, {})
+    return {key: value for key, value in job.items() if value is not None}
 
 
 def command_for(tool, job):

@@ -77,8 +77,8 @@ JOBS = {
         "output.tif direct.tif",
     ),
     "irradiation": Job({**DAY, "max_distance": 700}, "output.tif diffuse.tif sun_hours.tif"),
-    "individual_risk": Job(AIRPORT, "output.tif contours.gpkg densities.csv", 10, 1e-12),
-    "societal_risk": Job(AIRPORT, "output.csv contribution.tif contours.gpkg", 14, 1e-12),
+    "individual_risk": Job(AIRPORT, "output.tif contours.gpkg densities.csv", 9, 1e-12),
+    "societal_risk": Job(AIRPORT, "output.csv contribution.tif contours.gpkg", 12, 1e-12),
     "flow_ensemble": Job(
         {**SLIDE, "members": 50, "friction_range": "5,20"},
         "output.tif thickness.tif runs.csv",
