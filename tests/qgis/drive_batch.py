@@ -6,10 +6,16 @@ from qgis.utils import iface
 
 from desktop import JOB, photograph, run, wait
 
+ERRORS = []
+
 
 class Dialog(BatchAlgorithmDialog):
     def loadHtmlResults(self, results, num):
         """QGIS 3.44's own raises a TypeError, for any algorithm's page."""
+
+    def createSummaryTable(self, results, failures):
+        ERRORS.extend(failure["errors"] for failure in failures)
+        super().createSummaryTable(results, failures)
 
 
 def drive():
@@ -35,7 +41,7 @@ def drive():
         while not dialog.runButton().isEnabled():
             wait(50)
         dialog.close()
-    return {}
+    return {"errors": ERRORS}
 
 
 run(drive)

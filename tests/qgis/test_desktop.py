@@ -223,7 +223,8 @@ def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
         ]
         for tool, both in jobs.items()
     }
-    script_on_the_desktop("drive_batch.py", tool="batch", layers=[], rows=rows)
+    report = script_on_the_desktop("drive_batch.py", tool="batch", layers=[], rows=rows)
+    assert report["errors"] == []
     for tool, both in jobs.items():
         for job in both:
             assert_alike(results_in(tool, job), plain(tool).results)

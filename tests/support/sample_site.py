@@ -100,7 +100,7 @@ SETTINGS = {
     "samples": 2,
     "adherence_range": "0.01,0.2",
 }
-AIRPORT_EXTENT = f"{X},{X + 800},{Y - 600},{Y}"
+AIRPORT_EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
 EXCEPTIONS = {
     "irradiance": {"start": None, "end": None},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
