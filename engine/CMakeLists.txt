@@ -46,6 +46,7 @@ add_library(terracast_engine STATIC
     io/contour.cpp
     io/counts.cpp
     io/coverage.cpp
+    io/draft_layer.cpp
     io/features.cpp
     io/gdal.cpp
     io/height_reader.cpp
@@ -54,6 +55,7 @@ add_library(terracast_engine STATIC
     io/markup.cpp
     io/mask.cpp
     io/memory.cpp
+    io/named_units.cpp
     io/number_columns.cpp
     io/open_layer.cpp
     io/open_raster.cpp

@@ -4,6 +4,7 @@
 
 #include "engine/io/burn.hpp"
 #include "engine/io/features.hpp"
+#include "engine/io/named_units.hpp"
 #include "engine/io/number_columns.hpp"
 
 namespace terracast::slide {
@@ -25,7 +26,7 @@ Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Pro
     }
     if (options.barriers.empty()) return;
     lines_ = io::read_features(options.barriers, "barriers", progress);
-    io::move_to(dem_.crs, lines_, warn_, progress);
+    io::move_to(dem_, lines_, warn_, progress);
     const auto is_off_dem = [&](const io::Row& row) {
         return !row.shape || dem_.window_touching(grown(row.shape.bounds())).empty();
     };
@@ -41,6 +42,7 @@ Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Pro
     }
     const std::size_t column =
         lines_.required("height", "a field height, or else set `barrier_height`");
+    io::check_unit(lines_.name, lines_.header.cells[column], "m");
     const io::NumberColumns numbers(lines_, {column});
     for (const io::Row& row : lines_.rows) {
         const double height = numbers.at(row, column);

@@ -5,6 +5,7 @@
 #include "engine/geodesy/ground_frame.hpp"
 #include "engine/geodesy/metric_crs.hpp"
 #include "engine/io/align.hpp"
+#include "engine/io/named_units.hpp"
 
 namespace terracast::slide {
 
@@ -59,6 +60,7 @@ Hillside::Hillside(Run& run, const SlideOptions& options)
     if (!options.friction_raster) return;
     friction_.emplace(io::HeightReader::of_plain_values(options.friction_raster, "friction_raster",
                                                         run.warn(), run.progress(), dem_));
+    io::check_unit(friction_->name(), friction_->unit(), "degrees");
 }
 
 void Hillside::plan(Needs needs) {

@@ -6,6 +6,7 @@
 #include "engine/io/band_stack.hpp"
 #include "engine/io/coverage.hpp"
 #include "engine/io/features.hpp"
+#include "engine/io/named_units.hpp"
 #include "engine/io/number_columns.hpp"
 
 namespace terracast::slide {
@@ -36,7 +37,7 @@ Release::Release(const SlideOptions& options, Georeference dem, Warn warn, Progr
     : options_(&options), dem_(std::move(dem)), warn_(std::move(warn)) {
     if (io::is_vector(options.source)) {
         polygons_ = io::read_features(options.source.path, "source", progress);
-        io::move_to(dem_.crs, polygons_, warn_, progress);
+        io::move_to(dem_, polygons_, warn_, progress);
     } else {
         const std::string unit =
             raster_.emplace(options.source, "source", warn_, progress, &dem_.crs).unit();
@@ -76,9 +77,9 @@ double Release::add_raster(const io::ValueReader& raster, GridView<double> thick
     };
     const double ratio = size_ratio(raster.georeference(), dem_);
     double whole = 0;
-    const Tiling strips{raster.georeference().window(), raster.georeference().cols, 256};
-    for (int index = 0; index < strips.size(); ++index) {
-        const Grid<double> values = raster.read(strips[index], progress);
+    const Tiling pieces = raster.pieces();
+    for (int index = 0; index < pieces.size(); ++index) {
+        const Grid<double> values = raster.read(pieces[index], progress);
         for (const double value : values.view().cells()) whole += depth_of(value);
     }
     raster.read_onto(
@@ -96,6 +97,9 @@ double Release::add_polygons(GridView<double> thickness, Progress& progress) con
     if (!options_->depth) {
         columns.push_back(
             polygons_.required("depth|thickness", "a field depth, or else set `depth`"));
+        if (std::abs(options_->depth_scale) == 1) {
+            io::check_unit(polygons_.name, polygons_.header.cells[columns[0]], "m");
+        }
     }
     const io::NumberColumns numbers(polygons_, columns);
 

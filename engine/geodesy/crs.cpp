@@ -135,13 +135,22 @@ std::string taken_to_match(const std::string& layer, const Crs& own, const Crs& 
                        layer, own.name(), grid.name());
 }
 
-Transformation::Transformation(const Crs& from, const Crs& to) : context_(to.context_) {
+void check_datum_grid(int error, const Crs& from, const Crs& to) {
+    if (error != PROJ_ERR_OTHER_NETWORK_ERROR) return;
+    throw InputError(
+        "PROJ could not download its grid for the shift from {} to {}. Connect to the internet, or "
+        "set the environment variable PROJ_NETWORK to OFF for a shift that may be metres out.",
+        from.name(), to.name());
+}
+
+Transformation::Transformation(const Crs& from, const Crs& to) : from_(from), to_(to) {
     const Crs::Object operation =
-        from && to ? to.own(proj_create_crs_to_crs_from_pj(context_.get(), from.horizontal_.get(),
-                                                           to.horizontal_.get(), nullptr, nullptr))
-                   : nullptr;
+        from && to
+            ? to.own(proj_create_crs_to_crs_from_pj(to_.context_.get(), from.horizontal_.get(),
+                                                    to.horizontal_.get(), nullptr, nullptr))
+            : nullptr;
     if (operation) {
-        operation_ = to.own(proj_normalize_for_visualization(context_.get(), operation.get()));
+        operation_ = to.own(proj_normalize_for_visualization(to_.context_.get(), operation.get()));
     }
     if (!operation_) {
         throw InputError(
@@ -152,17 +161,21 @@ Transformation::Transformation(const Crs& from, const Crs& to) : context_(to.con
 }
 
 std::optional<Coordinates> Transformation::operator()(Coordinates at) const {
+    proj_errno_reset(operation_.get());
     const PJ_XY result =
         proj_trans(operation_.get(), PJ_FWD, proj_coord(at.x, at.y, 0, HUGE_VAL)).xy;
-    if (!std::isfinite(result.x) || !std::isfinite(result.y)) return std::nullopt;
-    return Coordinates{result.x, result.y};
+    if (std::isfinite(result.x + result.y)) return Coordinates{result.x, result.y};
+    check_datum_grid(proj_errno(operation_.get()), from_, to_);
+    return std::nullopt;
 }
 
 std::optional<Bounds> Transformation::operator()(const Bounds& bounds) const {
     constexpr int points_per_edge = 21;
+    // PROJ gives no cause for bounds, and leaves out their points that fail.
+    (*this)(Coordinates{(bounds.x_min + bounds.x_max) / 2, (bounds.y_min + bounds.y_max) / 2});
     Bounds result;
     const int done = proj_trans_bounds(
-        context_.get(), operation_.get(), PJ_FWD, bounds.x_min, bounds.y_min, bounds.x_max,
+        to_.context_.get(), operation_.get(), PJ_FWD, bounds.x_min, bounds.y_min, bounds.x_max,
         bounds.y_max, &result.x_min, &result.y_min, &result.x_max, &result.y_max, points_per_edge);
     if (done == 0 || !std::isfinite(result.x_max - result.x_min + result.y_max - result.y_min)) {
         return std::nullopt;

@@ -70,6 +70,9 @@ private:
 /// The warning for a layer and a job's grid of which only one is on the globe.
 std::string taken_to_match(const std::string& layer, const Crs& own, const Crs& grid);
 
+/// Throws if a transformation failed with PROJ's code for a grid that it could not download.
+void check_datum_grid(int error, const Crs& from, const Crs& to);
+
 class Transformation {
 public:
     Transformation(const Crs& from, const Crs& to);
@@ -79,7 +82,8 @@ public:
     std::optional<Bounds> operator()(const Bounds& bounds) const;
 
 private:
-    std::shared_ptr<pj_ctx> context_;
+    Crs from_;
+    Crs to_;
     Crs::Object operation_;
 };
 

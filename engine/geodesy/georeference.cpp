@@ -36,6 +36,18 @@ Bounds in_cells(const Georeference& raster, Bounds area) {
         area, [&](double x, double y) { return raster.transform.to_grid({x + shift, y}); });
 }
 
+Window touched_of(const Georeference& raster, Bounds cells) {
+    const auto first = [](double place, int count) {
+        return static_cast<int>(std::clamp<double>(std::floor(place + edge_slack), 0, count));
+    };
+    const auto end = [](double place, int count) {
+        return static_cast<int>(std::clamp<double>(std::ceil(place - edge_slack), 0, count));
+    };
+    const Cell corner{first(cells.x_min, raster.cols), first(cells.y_min, raster.rows)};
+    return {corner.col, corner.row, end(cells.x_max, raster.cols) - corner.col,
+            end(cells.y_max, raster.rows) - corner.row};
+}
+
 template <class Shape>
 std::optional<Shape> in_crs_of(const Georeference& raster, const Shape& shape,
                                const std::string& crs_text, std::string_view parameter) {
@@ -81,16 +93,22 @@ Cell Georeference::cell_at(const Point& point, std::string_view parameter) const
 }
 
 Window Georeference::window_touching(Bounds area) const {
-    const Bounds cells = in_cells(*this, area);
-    const auto first = [](double place, int count) {
-        return static_cast<int>(std::clamp<double>(std::floor(place + edge_slack), 0, count));
-    };
-    const auto end = [](double place, int count) {
-        return static_cast<int>(std::clamp<double>(std::ceil(place - edge_slack), 0, count));
-    };
-    const Cell corner{first(cells.x_min, cols), first(cells.y_min, rows)};
-    return {corner.col, corner.row, end(cells.x_max, cols) - corner.col,
-            end(cells.y_max, rows) - corner.row};
+    return touched_of(*this, in_cells(*this, area));
+}
+
+std::vector<std::pair<Georeference, Window>> Georeference::sides_touching(Bounds area) const {
+    if (area.x_max < area.x_min) area.x_max += 360;
+    std::vector<std::pair<Georeference, Window>> sides;
+    for (const double turn : {0, -360, 360}) {
+        if (turn != 0 && !crs.is_geographic()) break;
+        Georeference side = *this;
+        side.transform.x += turn;
+        const Window touched = touched_of(side, bounds_of_corners(area, [&](double x, double y) {
+                                              return side.transform.to_grid({x, y});
+                                          }));
+        if (!touched.empty()) sides.emplace_back(side, touched);
+    }
+    return sides;
 }
 
 Window Georeference::window_of(const Extent& extent, std::string_view parameter,

@@ -3,6 +3,8 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "engine/errors.hpp"
 #include "engine/geodesy/coordinates.hpp"
@@ -34,6 +36,9 @@ struct Georeference {
 
     /// The cells that a rectangle in this CRS touches, which may be none.
     Window window_touching(Bounds area) const;
+
+    /// The same on each side of a seam in longitude, each with this grid as it lies on that side.
+    std::vector<std::pair<Georeference, Window>> sides_touching(Bounds area) const;
 
     /// Where the whole of another grid in this CRS lies among these cells, if they line up.
     std::optional<Window> place_of(const Georeference& other) const;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/io/gdal.hpp"
+#include "engine/io/open_raster.hpp"
 #include "kernels/common/cutting.hpp"
 
 namespace terracast::io {
@@ -56,6 +56,8 @@ public:
         return std::hypot(diagonal.x, diagonal.y) / std::numbers::sqrt2;
     }
 
+    bool lines_up() const { return shift_.has_value(); }
+
     /// Halves the part until it and its source are small, however much finer that is.
     void fill(Window part, GridView<float> result) {
         constexpr std::int64_t most_cells = 1 << 22;
@@ -72,6 +74,7 @@ public:
             return;
         }
 
+        check_amount(reader_.name(), source, 16 * most_cells);
         Grid<float> cells(source.cols, source.rows);
         Progress uncounted([&](double) { return progress_.poll(), true; });
         reader_.read({source.col, source.row}, cells.view(), uncounted);
@@ -179,14 +182,39 @@ private:
 
 }  // namespace
 
-void warn_if_finer(HeightReader& reader, const Georeference& onto, const Warn& warn) {
+void warn_if_lowered(HeightReader& reader, const Georeference& onto, const Warn& warn) {
     Progress unused;
-    const double coarsening = Aligner(reader, onto, {}, unused).coarsening();
-    if (!(coarsening > 2.5)) return;
-    warn(fmt::format(
-        "{} is {:.0f} times finer than the DEM and was averaged, which lowers anything "
-        "narrower than the DEM's cells. To keep it, resample the DEM to the finer grid.",
-        reader.name(), coarsening));
+    const Aligner aligner(reader, onto, {}, unused);
+    const double coarsening = aligner.coarsening();
+    if (coarsening > 2.5) {
+        warn(fmt::format(
+            "{} is {:.0f} times finer than the DEM and was averaged, which lowers anything "
+            "narrower than the DEM's cells. To keep it, resample the DEM to the finer grid.",
+            reader.name(), coarsening));
+    } else if (coarsening > 0.6 && !aligner.lines_up()) {
+        warn(fmt::format(
+            "{} is on another grid and was interpolated, which lowers anything that is one cell "
+            "wide. To keep it, warp it to the DEM's grid with the resampling max.",
+            reader.name()));
+    }
+}
+
+void warn_if_partial(const std::string& name, const Georeference& raster, const Georeference& grid,
+                     const Warn& warn) {
+    std::optional<Transformation> moved;
+    if (grid.crs && !grid.crs.same_plane_as(raster.crs)) moved.emplace(grid.crs, raster.crs);
+    constexpr int samples = 20;  // Along each side.
+    int covered = 0;
+    for (int index = 0; index < samples * samples; ++index) {
+        const auto [row, col] = std::div(index, samples);
+        std::optional<Coordinates> at = grid.transform.to_map((col + 0.5) * grid.cols / samples,
+                                                              (row + 0.5) * grid.rows / samples);
+        if (moved) at = (*moved)(*at);
+        if (at && raster.cell_under(*at)) ++covered;
+    }
+    if (covered == samples * samples) return;
+    warn(fmt::format("{} covers about {}% of the area, and the rest is taken to hold nothing.",
+                     name, 100 * covered / (samples * samples)));
 }
 
 Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window part,

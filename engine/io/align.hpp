@@ -17,7 +17,11 @@ struct UnderVoids {
 Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window part,
                          UnderVoids under_voids, Progress& progress);
 
-/// Where that averaging would lower narrow things.
-void warn_if_finer(HeightReader& reader, const Georeference& onto, const Warn& warn);
+/// Where that would lower narrow things.
+void warn_if_lowered(HeightReader& reader, const Georeference& onto, const Warn& warn);
+
+/// Where a raster's edge leaves out part of a grid.
+void warn_if_partial(const std::string& name, const Georeference& raster, const Georeference& grid,
+                     const Warn& warn);
 
 }  // namespace terracast::io

@@ -3,12 +3,15 @@
 #include <ogr_api.h>
 #include <ogr_geometry.h>
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
+#include "engine/io/align.hpp"
 #include "engine/io/coverage.hpp"
 #include "engine/io/gdal.hpp"
 #include "engine/io/number_columns.hpp"
+#include "engine/io/open_raster.hpp"
 
 namespace terracast::io {
 
@@ -25,7 +28,8 @@ void add(GridView<const double> values, double times, Window window, GridView<do
 
 class RasterCounts : public Counts {
 public:
-    explicit RasterCounts(ValueReader raster) : raster_(std::move(raster)) {}
+    RasterCounts(ValueReader raster, Warn warn)
+        : raster_(std::move(raster)), warn_(std::move(warn)) {}
 
     Grid<double> on(const Georeference& grid, Progress& progress) const override {
         Grid<double> counts(grid.cols, grid.rows, 0);
@@ -40,28 +44,43 @@ public:
         const Georeference& own = raster_.georeference();
         const Shape moved = Reprojection(grid.crs, own.crs)(polygons);
         if (!moved) return 0;
-        const Tiling pieces{own.window_touching(moved.bounds()), 1024, 1024};
         double sum = 0;
-        for (int index = 0; index < pieces.size(); ++index) {
-            const Grid<double> shares = coverage_of(moved, own.transform, pieces[index]);
-            const Grid<double> counts = raster_.read(pieces[index], progress);
-            for (const double* share = shares.view().data;
-                 const double count : counts.view().cells()) {
-                if (!std::isnan(count)) sum += check(count) * *share;
-                ++share;
+        for (const auto& [side, touched] : own.sides_touching(moved.bounds())) {
+            check_amount(raster_.name(), touched);
+            const Tiling pieces{touched, 1024, 1024};
+            for (int index = 0; index < pieces.size(); ++index) {
+                sum += sum_over(pieces[index], coverage_of(moved, side.transform, pieces[index]),
+                                progress);
             }
         }
         return sum;
     }
 
 private:
+    double sum_over(Window piece, const Grid<double>& shares, Progress& progress) const {
+        const Grid<double> counts = raster_.read(piece, progress);
+        double sum = 0;
+        for (const double* share = shares.view().data; const double count : counts.view().cells()) {
+            if (!std::isnan(count)) sum += check(count) * *share;
+            ++share;
+        }
+        return sum;
+    }
+
     double check(double value) const {
+        if ((value == 32767 || value == 65535) && !has_warned_.exchange(true)) {
+            warn_(fmt::format(
+                "{} holds {}, which is taken as a count. If it marks voids, declare it as nodata.",
+                raster_.name(), value));
+        }
         if (is_count(value)) return value;
         throw InputError("{} holds {}, which is no count. If it marks voids, declare it as nodata.",
                          raster_.name(), value);
     }
 
     ValueReader raster_;
+    Warn warn_;
+    mutable std::atomic<bool> has_warned_ = false;
 };
 
 OGRGeometryH handle_of(const Shape& shape) {
@@ -144,8 +163,9 @@ InputError neither_point_nor_area(const Sheet& features, const Row& row) {
 
 }  // namespace
 
-std::unique_ptr<Counts> counts_in(ValueReader raster) {
-    return std::make_unique<RasterCounts>(std::move(raster));
+std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn) {
+    warn_if_partial(raster.name(), raster.georeference(), grid, warn);
+    return std::make_unique<RasterCounts>(std::move(raster), warn);
 }
 
 std::unique_ptr<Counts> counts_in(const Sheet& features, std::size_t column, const Warn& warn,

@@ -26,7 +26,8 @@ public:
                           Progress& progress) const = 0;
 };
 
-std::unique_ptr<Counts> counts_in(ValueReader raster);
+/// Warns if it does not cover that grid.
+std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn);
 
 /// From that column. The shapes are in the CRS of the grids that it will be given.
 std::unique_ptr<Counts> counts_in(const Sheet& features, std::size_t column, const Warn& warn,

@@ -78,10 +78,15 @@ Reprojection reprojection_to(const Crs& crs, const Sheet& sheet, const Warn& war
     return {own, crs};
 }
 
-void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress) {
+void move_to(const Georeference& grid, Sheet& sheet, const Warn& warn, Progress& progress) {
+    const Crs& crs = grid.crs;
+    const bool may_wrap = crs.is_geographic();
     const Reprojection moved = reprojection_to(crs, sheet, warn);
     for (Row& row : sheet.rows) {
         row.shape = moved(row.shape);
+        if (row.shape && may_wrap) {
+            row.shape = row.shape.near_longitude(grid.centre_of({grid.cols / 2, grid.rows / 2}).x);
+        }
         progress.poll();
     }
     sheet.crs = crs.wkt();

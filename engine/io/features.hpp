@@ -18,7 +18,7 @@ Sheet read_features(const std::string& source, std::string_view parameter, Progr
 /// table.
 Reprojection reprojection_to(const Crs& crs, const Sheet& sheet, const Warn& warn);
 
-/// Transforms the shapes so, and loses any that has no place in that CRS.
-void move_to(const Crs& crs, Sheet& sheet, const Warn& warn, Progress& progress);
+/// Transforms the shapes so, and loses any that has no place in the grid's CRS.
+void move_to(const Georeference& grid, Sheet& sheet, const Warn& warn, Progress& progress);
 
 }  // namespace terracast::io

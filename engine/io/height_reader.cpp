@@ -98,6 +98,10 @@ void HeightReader::settle_crs(const HeightReader* main) {
     check_crs(georeference_, name_, warn_);
 }
 
+std::string HeightReader::unit() const {
+    return dataset_->GetRasterBand(input_.band)->GetUnitType();
+}
+
 std::vector<std::string> HeightReader::files() const {
     std::vector<std::string> files = files_of(*dataset_);
     files.push_back(input_.path);
@@ -111,9 +115,9 @@ Extremes HeightReader::read_chunk(GDALDataset& dataset, Window chunk, float* fir
     bool whole = read_window(band, chunk, first, stride) == CE_None;
 
     Grid<std::uint8_t> mask;
-    if (whole && (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) {
+    if (GDALRasterBand* const mask_band = mask_of(band); whole && mask_band != nullptr) {
         mask = {chunk.cols, chunk.rows};
-        whole = read_window(*band.GetMaskBand(), chunk, mask.view().data, chunk.cols) == CE_None;
+        whole = read_window(*mask_band, chunk, mask.view().data, chunk.cols) == CE_None;
     }
     if (!whole || gdal.failed()) throw unreadable(name_, gdal.error());
     dataset.FlushCache(false);
@@ -181,6 +185,11 @@ void HeightReader::warn_of_markers(Extremes extremes) const {
             fmt::format("{0} holds the value {1}, which is taken as a height. If it marks voids, "
                         "set `{2}` to {1}.",
                         name_, *value, keys_.nodata));
+    } else if (value && as_marks_) {
+        warn_(
+            fmt::format("{} holds the value {}, which marks a cell as 1 would. If it marks voids, "
+                        "declare it as nodata.",
+                        name_, *value));
     }
 }
 

@@ -39,6 +39,9 @@ public:
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
 
+    /// As its band declares it.
+    std::string unit() const;
+
     /// Every file that it reads, so that no output replaces one.
     std::vector<std::string> files() const;
 

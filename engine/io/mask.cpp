@@ -26,7 +26,7 @@ MaskReader::MaskReader(const RasterInput& input, const std::string& parameter,
     : parameter_(parameter) {
     if (is_vector(input)) {
         polygons_ = read_features(input.path, parameter, progress, &dem.georeference());
-        move_to(dem.georeference().crs, polygons_, warn, progress);
+        move_to(dem.georeference(), polygons_, warn, progress);
     } else {
         raster_.emplace(HeightReader::of_plain_values(input, parameter, warn, progress, dem));
         raster_->read_as_marks();

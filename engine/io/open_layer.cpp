@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "engine/io/paths.hpp"
 
 namespace terracast::io {
@@ -22,6 +24,12 @@ Layer open_layer(const std::string& source, std::string_view parameter,
                          exists(file) ? "is no table or vector layer, or is empty or damaged"
                                       : "cannot be opened",
                          gdal.error());
+    }
+
+    if (extension_of(file) == "shp" &&
+        std::ranges::none_of(CPLStringList(layer.dataset->GetFileList()),
+                             [](const char* part) { return extension_of(part) == "dbf"; })) {
+        throw InputError("{} lacks its .dbf file, which holds its fields.", layer.name);
     }
 
     std::vector<std::string> names;

@@ -178,4 +178,19 @@ Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
     return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), *transform, Crs::parse(crs, "crs")};
 }
 
+GDALRasterBand* mask_of(GDALRasterBand& band) {
+    if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) return band.GetMaskBand();
+    for (GDALRasterBand* const other : band.GetDataset()->GetBands()) {
+        if (other != &band && other->GetColorInterpretation() == GCI_AlphaBand) return other;
+    }
+    return nullptr;
+}
+
+void check_amount(const std::string& name, Window needed, std::int64_t most) {
+    if (needed.size() <= most) return;
+    throw InputError(
+        "The job needs {} x {} cells of {}, and the limit is {}. Resample it to larger cells.",
+        needed.cols, needed.rows, name, most);
+}
+
 }  // namespace terracast::io

@@ -24,6 +24,13 @@ Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
 /// The input's further nodata values, and the band's own.
 std::vector<ValueRange> nodata_of(GDALRasterBand& band, const RasterInput& input);
 
+/// The band that is 0 on its voids, if it has one. GDAL itself heeds only an alpha of integers.
+GDALRasterBand* mask_of(GDALRasterBand& band);
+
+/// Refuses a second raster of which a job would have to read more than `most` cells at a go.
+void check_amount(const std::string& name, Window needed,
+                  std::int64_t most = std::int64_t{1} << 35);
+
 /// For a job's main raster. Refuses degrees with no CRS, and warns of other doubts.
 void check_crs(const Georeference& grid, const std::string& name, const Warn& warn);
 

@@ -1,5 +1,6 @@
 #include "engine/io/read_back.hpp"
 
+#include <cpl_vsi_virtual.h>
 #include <gdal_alg.h>
 
 #include <algorithm>
@@ -60,6 +61,18 @@ bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
     return stays(0, 0) && stays(a.GetRasterXSize(), 0) && stays(0, a.GetRasterYSize());
 }
 
+bool ends_with_a_whole_line(const std::string& path) {
+    const VSIVirtualHandleUniquePtr file(VSIFOpenL(path.c_str(), "rb"));
+    char last = 0;
+    return file && file->Seek(0, SEEK_END) == 0 && file->Seek(file->Tell() - 1, SEEK_SET) == 0 &&
+           file->Read(&last, 1, 1) == 1 && last == '\n';
+}
+
+std::runtime_error cut_short(const std::string& destination) {
+    return std::runtime_error(fmt::format(
+        "Writing '{}' failed: not all of it reached the disk, which may be full.", destination));
+}
+
 }  // namespace
 
 bool is_plain_geotiff(std::string_view format, const std::vector<std::string>& creation_options) {
@@ -75,9 +88,7 @@ void check_every_block(const std::string& path, const std::string& destination) 
     for (int band = 1; whole && band <= geotiff->GetRasterCount(); ++band) {
         whole = has_every_block(*geotiff->GetRasterBand(band), file.st_size, total);
     }
-    if (whole) return;
-    throw std::runtime_error(fmt::format(
-        "Writing '{}' failed: not all of it reached the disk, which may be full.", destination));
+    if (!whole) throw cut_short(destination);
 }
 
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
@@ -88,6 +99,7 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
         return;
     }
     const GdalScope gdal;
+    if (format == "XYZ" && !ends_with_a_whole_line(path)) throw cut_short(destination);
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
 
     // Formats differ in what they can hold, and some drop the rest without a word.

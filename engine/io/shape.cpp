@@ -2,11 +2,38 @@
 
 #include <ogr_geometry.h>
 
+#include <cmath>
+
 #include "engine/io/gdal.hpp"
 
 namespace terracast::io {
 
 namespace {
+
+template <class Change>
+class EachLine : public OGRDefaultGeometryVisitor {
+public:
+    explicit EachLine(Change change) : change_(change) {}
+
+    using OGRDefaultGeometryVisitor::visit;
+    void visit(OGRLineString* line) override { change_(*line); }
+    void visit(OGRLinearRing* ring) override { change_(*ring); }
+    void visit(OGRCircularString* arcs) override { change_(*arcs); }
+
+private:
+    Change change_;
+};
+
+double turns_between(double longitude, double other) {
+    return 360 * std::round((other - longitude) / 360);
+}
+
+void unwrap(OGRSimpleCurve& line) {
+    for (int index = 1; index < line.getNumPoints(); ++index) {
+        const double x = line.getX(index);
+        line.setPoint(index, x + turns_between(x, line.getX(index - 1)), line.getY(index));
+    }
+}
 
 void extend(Line& line, const OGRCurve& curve) {
     if (wkbFlatten(curve.getGeometryType()) == wkbCompoundCurve) {
@@ -135,7 +162,22 @@ double Shape::geodesic_area(const Crs& crs) const {
     return polygons.get_GeodesicArea(&system);
 }
 
-Reprojection::Reprojection(const Crs& from, const Crs& to) {
+Shape Shape::near_longitude(double longitude) const {
+    EachLine mover([=](OGRSimpleCurve& line) {
+        OGREnvelope box;
+        line.getEnvelope(&box);
+        if (box.MaxX - box.MinX > 180) return;  // It is meant to span the map.
+        const double shift = turns_between((box.MinX + box.MaxX) / 2, longitude);
+        for (int index = 0; index < line.getNumPoints(); ++index) {
+            line.setPoint(index, line.getX(index) + shift, line.getY(index));
+        }
+    });
+    OGRGeometry* const copy = geometry_->clone();
+    copy->accept(&mover);
+    return Shape(copy);
+}
+
+Reprojection::Reprojection(const Crs& from, const Crs& to) : from_(from), to_(to) {
     if (!from.is_on_globe() || !to.is_on_globe() || from.same_plane_as(to)) return;
     const GdalScope gdal;
     const OGRSpatialReference source = spatial_reference_of(from.wkt());
@@ -150,7 +192,19 @@ Shape Reprojection::operator()(const Shape& shape) const {
     if (!transformation_ || !shape) return shape;
     const GdalScope gdal;
     std::unique_ptr<OGRGeometry> copy(shape.geometry().clone());
-    return copy->transform(transformation_.get()) == OGRERR_NONE ? Shape(copy.release()) : Shape();
+    if (copy->transform(transformation_.get()) != OGRERR_NONE) {
+        Bounds box = shape.bounds();
+        int cause = 0;
+        transformation_->TransformWithErrorCodes(1, &box.x_min, &box.y_min, nullptr, nullptr,
+                                                 &cause);
+        check_datum_grid(cause, from_, to_);
+        return {};
+    }
+    if (to_.is_geographic() && !from_.is_geographic()) {
+        EachLine unwrapper(unwrap);
+        copy->accept(&unwrapper);
+    }
+    return Shape(copy.release());
 }
 
 }  // namespace terracast::io

@@ -47,6 +47,9 @@ public:
     /// In short chords, which follow its arcs and keep its course in another CRS.
     Shape in_short_chords() const;
 
+    /// In degrees: each line and ring moved by whole turns, to lie as near to it as it can.
+    Shape near_longitude(double longitude) const;
+
     Bounds bounds() const;
     std::string wkt() const;
 
@@ -71,11 +74,13 @@ class Reprojection {
 public:
     Reprojection(const Crs& from, const Crs& to);
 
-    /// No shape, if it lies outside the domain of either.
+    /// No shape, if it lies outside the domain of either. Lines run on across the antimeridian.
     Shape operator()(const Shape& shape) const;
 
 private:
     std::shared_ptr<OGRCoordinateTransformation> transformation_;
+    Crs from_;
+    Crs to_;
 };
 
 }  // namespace terracast::io

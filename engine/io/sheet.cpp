@@ -77,9 +77,22 @@ private:
     std::string first_;
 };
 
-void collect_text(TextRows text, Collector& rows) {
+/// Two stray quotes in one column make one cell of the whole rows between them.
+bool holds_rows(const std::string& cell, char separator, std::ptrdiff_t columns) {
+    const std::ptrdiff_t breaks = std::ranges::count(cell, '\n');
+    return breaks > 0 && std::ranges::count(cell, separator) == breaks * (columns - 1);
+}
+
+void collect_text(TextRows text, const std::string& name, Collector& rows) {
     char separator = text.separator_ahead();
     while (std::optional<Row> row = text.next(separator)) {
+        for (const std::string& cell : row->cells) {
+            if (rows.has_header() && holds_rows(cell, separator, std::ssize(row->cells))) {
+                throw InputError(
+                    "{}, row {}, opens a quote that takes in the next rows. Remove it.", name,
+                    row->number);
+            }
+        }
         rows.take(std::move(*row));
         if (!rows.has_header()) separator = text.separator_ahead();
     }
@@ -90,6 +103,12 @@ void keep_near(const Layer& layer, const Georeference& grid) {
     std::optional<Bounds> area = grid.bounds(grid.window().grown(2));
     if (crs.is_on_globe() && grid.crs.is_on_globe()) area = Transformation(grid.crs, crs)(*area);
     if (!area || area->x_min > area->x_max) return;
+    // Either may count its longitudes on past 180.
+    if (OGREnvelope all; crs.is_geographic() &&
+                         (layer.features->GetExtent(&all) != OGRERR_NONE ||
+                          std::max({-all.MinX, all.MaxX, -area->x_min, area->x_max}) > 180.001)) {
+        return;
+    }
     layer.features->SetSpatialFilterRect(area->x_min, area->y_min, area->x_max, area->y_max);
 }
 
@@ -164,7 +183,7 @@ Sheet read_sheet(const std::string& source, std::string_view parameter, const He
                 .files = {file_of_layer(source)}};
     Collector rows(sheet, is_header, progress);
     if (is_text_table(source)) {
-        collect_text({source, parameter}, rows);
+        collect_text({source, parameter}, sheet.name, rows);
         // As GDAL and QGIS have it.
         sheet.files.push_back(CPLResetExtensionSafe(source.c_str(), "prj"));
         if (exists(sheet.files.back())) sheet.crs = trimmed(content_of(sheet.files.back()));

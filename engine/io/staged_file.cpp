@@ -44,15 +44,21 @@ bool holds_other_layers(const std::string& path, const std::string& own_table) {
     return !is_layer || old->GetRasterCount() > 0 || old->GetLayerCount() > 1 || !is_ours;
 }
 
-/// Whether another raster or vector layer beside `path` has its stem, and so its .prj or .hdr.
-bool has_namesake(const std::string& path, const std::vector<std::string>& own_companions) {
+/// Whether another raster or vector layer beside `path` has that file too, as a .prj or .hdr.
+bool is_shared(const std::string& file, const std::string& path,
+               const std::vector<std::string>& own_companions) {
     const std::vector<std::string> names = CPLStringList(VSIReadDir(folder_of(path).c_str()));
     return std::ranges::any_of(names, [&](const std::string& name) {
-        const std::string other = joined(folder_of(path), name);
-        return name != CPLGetFilename(path.c_str()) &&
-               std::ranges::count(own_companions, name) == 0 &&
-               CPLGetBasenameSafe(name.c_str()) == CPLGetBasenameSafe(path.c_str()) &&
-               GDALIdentifyDriver(other.c_str(), nullptr) != nullptr;
+        if (name == CPLGetFilename(path.c_str()) || std::ranges::count(own_companions, name) > 0 ||
+            CPLGetBasenameSafe(name.c_str()) != CPLGetBasenameSafe(path.c_str())) {
+            return false;
+        }
+        if (is_text_table(name)) return extension_of(file) == "prj";
+        const GDALDatasetUniquePtr other(GDALDataset::Open(joined(folder_of(path), name).c_str(),
+                                                           GDAL_OF_RASTER | GDAL_OF_VECTOR));
+        return other &&
+               std::ranges::any_of(CPLStringList(other->GetFileList()),
+                                   [&](const char* own) { return is_same_file(own, file); });
     });
 }
 
@@ -150,7 +156,8 @@ void StagedFile::check_companions(const WriteRules& rules) const {
             content_of(place) == content_of(joined(folder_, name))) {
             continue;
         }
-        if (!exists(destination_) || is_input(place, rules) || has_namesake(destination_, names)) {
+        if (!exists(destination_) || is_input(place, rules) ||
+            is_shared(place, destination_, names)) {
             throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
                              place);
         }

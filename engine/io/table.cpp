@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "engine/io/gdal.hpp"
+#include "engine/io/draft_layer.hpp"
 #include "engine/io/paths.hpp"
 
 namespace terracast {
@@ -92,11 +92,10 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
         throw InputError("'{}' cannot hold {} rows. Use .csv or .gpkg.", destination, rows);
     }
 
-    const StagedFile draft(joined("/vsimem", CPLGetFilename(destination.c_str())));
-    GDALDatasetUniquePtr dataset(driver_named(formats.at(extension).driver)
-                                     .Create(draft.path().c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+    DraftLayer draft(formats.at(extension).driver, destination);
+    GDALDataset* const dataset = draft.dataset();
     OGRLayer* const layer =
-        dataset ? create_layer(*dataset, labels.layer, features, destination) : nullptr;
+        dataset != nullptr ? create_layer(*dataset, labels.layer, features, destination) : nullptr;
     if (layer == nullptr) throw failure();
     for (const auto& [key, value] : labels.metadata) {
         layer->SetMetadataItem(key.c_str(), value.c_str());
@@ -120,9 +119,8 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
         progress.poll();
     }
     if (in_transaction) dataset->CommitTransaction();
-    dataset.reset();
     if (gdal.failed()) throw failure();
-    file.copy_from(draft);
+    draft.save_as(file, progress);
 }
 
 }  // namespace

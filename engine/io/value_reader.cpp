@@ -55,6 +55,11 @@ std::string ValueReader::unit() const {
     return dataset_->GetRasterBand(input_.band)->GetUnitType();
 }
 
+Tiling ValueReader::pieces() const {
+    check_amount(name_, georeference_.window());
+    return {georeference_.window(), 4096, 256};
+}
+
 bool ValueReader::mentions(std::string_view words) const {
     const GdalScope gdal;
     std::vector<std::string> texts =
@@ -69,7 +74,7 @@ Grid<double> ValueReader::read(Window window, Progress& progress) const {
     GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
     const std::vector<ValueRange> voids = nodata_of(band, input_);
     const bool is_single = band.GetRasterDataType() == GDT_Float32;
-    const bool is_masked = (band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0;
+    GDALRasterBand* const mask_band = mask_of(band);
     const double scale = band.GetScale();
     const double offset = band.GetOffset();
 
@@ -80,8 +85,8 @@ Grid<double> ValueReader::read(Window window, Progress& progress) const {
         double* const first = values.view().row(strip.row - window.row);
         std::vector<std::uint8_t> mask(strip.size(), 1);
         if (read_window(band, strip, first, strip.cols) != CE_None ||
-            (is_masked &&
-             read_window(*band.GetMaskBand(), strip, mask.data(), strip.cols) != CE_None) ||
+            (mask_band != nullptr &&
+             read_window(*mask_band, strip, mask.data(), strip.cols) != CE_None) ||
             gdal.failed()) {
             throw unreadable(name_, gdal.error());
         }
@@ -100,12 +105,22 @@ Grid<double> ValueReader::read(Window window, Progress& progress) const {
 }
 
 void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Check& check,
-                            const std::function<void(Window, GridView<const double>)>& take,
+                            const Take& take, Progress& progress) const {
+    const bool is_one_plane = georeference_.crs.same_plane_as(onto.crs);
+    std::optional<Bounds> area = onto.bounds(onto.window());
+    if (!is_one_plane) area = Transformation(onto.crs, georeference_.crs)(*area);
+    if (!area) return;
+    for (const auto& [side, touched] : georeference_.sides_touching(*area)) {
+        const Window source = overlap(touched.grown(is_one_plane ? 0 : 2), side.window());
+        check_amount(name_, source);
+        read_side(side, source, onto, meaning, check, take, progress);
+    }
+}
+
+void ValueReader::read_side(const Georeference& from, Window source, const Georeference& onto,
+                            Meaning meaning, const Check& check, const Take& take,
                             Progress& progress) const {
-    const Georeference& from = georeference_;
     const bool is_one_plane = from.crs.same_plane_as(onto.crs);
-    const Window source = reached(onto, onto.window(), from, is_one_plane);
-    if (source.empty()) return;
     const std::optional<Window> lined_up = is_one_plane ? from.place_of(onto) : std::nullopt;
 
     const Tiling pieces{source, 512, 512};  // GDAL takes about 250 bytes to sum each cell.

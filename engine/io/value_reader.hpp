@@ -23,6 +23,9 @@ public:
     std::vector<std::string> files() const;
     std::string unit() const;
 
+    /// Refuses one that is too large to be read through.
+    Tiling pieces() const;
+
     /// Whether its band's description or its metadata has those words.
     bool mentions(std::string_view words) const;
 
@@ -31,6 +34,7 @@ public:
 
     /// Gives what a value stands for, or throws if it is not allowed.
     using Check = std::function<double(double)>;
+    using Take = std::function<void(Window, GridView<const double>)>;
 
     enum class Meaning : std::uint8_t {
         counts,   ///< Shared out by area, so that totals are kept.
@@ -39,11 +43,13 @@ public:
 
     /// Gives `take` one window of `onto` after another, which may overlap. Nodata, and cells that
     /// a window's part of the raster does not reach, are 0.
-    void read_onto(const Georeference& onto, Meaning meaning, const Check& check,
-                   const std::function<void(Window, GridView<const double>)>& take,
+    void read_onto(const Georeference& onto, Meaning meaning, const Check& check, const Take& take,
                    Progress& progress) const;
 
 private:
+    void read_side(const Georeference& from, Window source, const Georeference& onto,
+                   Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
+
     RasterInput input_;
     std::string name_;
     std::shared_ptr<GDALDataset> dataset_;

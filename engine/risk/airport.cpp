@@ -86,7 +86,7 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
     if (table.sheet.crs.empty()) table.sheet.crs = asked.wkt();
     const Crs own = Crs::parse(table.sheet.crs, "runways");
     grid_.crs = crs_of_grid(table.sheet, own, asked, warn);
-    io::move_to(grid_.crs, table.sheet, warn, progress);
+    io::move_to(grid_, table.sheet, warn, progress);
 
     const Bounds area = bounds_of(table.sheet);
     if (!options.extent &&
@@ -104,7 +104,7 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
     if (!options.helipads.empty()) {
         RunwayTable pads =
             read_runway_table(options.helipads, "helipads", options.airport, progress);
-        io::move_to(grid_.crs, pads.sheet, warn, progress);
+        io::move_to(grid_, pads.sheet, warn, progress);
         add(pads, warn);
     }
     lay_grid(options, asked ? asked : own, warn);

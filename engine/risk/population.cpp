@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/io/features.hpp"
+#include "engine/io/named_units.hpp"
 #include "engine/risk/vocabulary.hpp"
 #include "engine/text.hpp"
 
@@ -59,13 +60,15 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
         if (!io::is_vector(input)) {
             io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
             std::ranges::copy(raster.files(), std::back_inserter(population.files));
-            population.periods.push_back(io::counts_in(std::move(raster)));
+            io::check_counts(raster.name(), raster.unit());
+            population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
             return;
         }
         io::Sheet sheet = io::read_features(input.path, parameter, progress, &grid);
-        io::move_to(grid.crs, sheet, warn, progress);
+        io::move_to(grid, sheet, warn, progress);
         std::ranges::copy(sheet.files, std::back_inserter(population.files));
         for (const std::size_t column : count_columns(sheet, options.population_field, period)) {
+            io::check_counts(sheet.name, sheet.header.cells[column]);
             population.periods.push_back(io::counts_in(sheet, column, warn, progress));
         }
     };

@@ -47,7 +47,7 @@ Routes::Routes(const std::string& source, const Airport& airport, const Warn& wa
                Progress& progress) {
     if (source.empty()) return;
     io::Sheet sheet = io::read_features(source, "routes", progress);
-    io::move_to(airport.grid().crs, sheet, warn, progress);
+    io::move_to(airport.grid(), sheet, warn, progress);
     files_ = sheet.files;
     const std::size_t name = sheet.required("route", "a field route, with each line's name");
     const std::optional<std::size_t> runway = sheet.column("runway");

@@ -22,7 +22,7 @@ TerrainReader::TerrainReader(const RasterInput& input, Georeference grid, Warn w
     : grid_(std::move(grid)), warn_(std::move(warn)) {
     if (io::is_vector(input)) {
         polygons_ = io::read_features(input.path, "terrain", progress, &grid_);
-        io::move_to(grid_.crs, polygons_, warn_, progress);
+        io::move_to(grid_, polygons_, warn_, progress);
     } else {
         raster_.emplace(input, "terrain", warn_, progress, &grid_.crs);
     }

@@ -72,7 +72,7 @@ Zoning::Zoning(const ZoneOptions& options, Georeference grid, Warn warn, Progres
     }
     if (options.buildings.empty()) return;
     io::Sheet sheet = io::read_features(options.buildings, "buildings", progress, &grid_);
-    io::move_to(grid_.crs, sheet, warn_, progress);
+    io::move_to(grid_, sheet, warn_, progress);
     buildings_ = io::one_for_each(sheet, warn_, progress);
     building_files_ = sheet.files;
 }

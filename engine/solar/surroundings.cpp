@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/io/align.hpp"
+#include "engine/io/named_units.hpp"
 
 namespace terracast::solar {
 
@@ -17,6 +18,7 @@ Surroundings::Surroundings(Run& run, Landscape& landscape, const SunlightOptions
     : run_(&run), landscape_(&landscape), options_(&options) {
     open(albedo_, options.albedo_raster);
     open(geoid_, options.geoid);
+    if (geoid_.reader) io::check_unit(geoid_.reader->name(), geoid_.reader->unit(), "m");
 }
 
 Surroundings::Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options)

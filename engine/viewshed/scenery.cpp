@@ -79,7 +79,12 @@ void Scenery::read() {
         for (int index = 0; !whole_ && index < tiles.size(); ++index) {
             check.include(read(tiles[index], progress)->check);
         }
-        io::warn_if_finer(readers_.back(), grid_.part(window_), run_->warn());
+        io::HeightReader& screening = readers_.back();
+        if (check.known > 0) {
+            io::warn_if_lowered(screening, grid_.part(window_), run_->warn());
+            io::warn_if_partial(screening.name(), screening.georeference(), grid_.part(window_),
+                                run_->warn());
+        }
         check.report(heights_, run_->warn());
     });
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
+#include "engine/io/named_units.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::visibility {
@@ -54,16 +54,6 @@ std::optional<std::size_t> column_for(const io::Sheet& sheet, const Parameter& s
                      names.empty() ? "no fields" : fmt::format("only: {}", fmt::join(names, ", ")));
 }
 
-void check_unit(const io::Sheet& sheet, const std::string& field, const Parameter& setting) {
-    static const std::regex camel_case("([a-z])([A-Z])");
-    static const std::regex other_unit(
-        "(^|[^a-z])(ft|feet|km|cm|mi|miles?|nm|radians|gon)($|[^a-z])", std::regex::icase);
-    const std::string words = std::regex_replace(field.substr(0, 100), camel_case, "$1 $2");
-    if (setting.value.unit.empty() || !std::regex_search(words, other_unit)) return;
-    throw InputError("{} has the field '{}', but `{}` must be in {}. Convert it.", sheet.name,
-                     field, setting.key, setting.value.unit);
-}
-
 }  // namespace
 
 SettingFields::SettingFields(const io::Sheet& sheet, const Parameters& settings,
@@ -72,7 +62,7 @@ SettingFields::SettingFields(const io::Sheet& sheet, const Parameters& settings,
     for (const Parameter& setting : settings) {
         const std::optional<std::size_t> column = column_for(sheet, setting, options, warn);
         if (!column) continue;
-        check_unit(sheet, sheet.header.cells[*column], setting);
+        io::check_unit(sheet.name, sheet.header.cells[*column], setting.value.unit);
         fields_.push_back({setting, *column, {sheet, {*column}}});
         if (std::ranges::none_of(sheet.rows,
                                  [&](const io::Row& row) { return gives(setting.key, row); })) {

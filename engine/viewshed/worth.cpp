@@ -17,7 +17,7 @@ Worth::Worth(const RasterInput& area, const RasterInput& weights, const Scenery&
     if (!weights) return;
     io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &scenery.grid().crs);
     std::ranges::copy(raster.files(), std::back_inserter(files_));
-    weights_ = io::counts_in(std::move(raster));
+    weights_ = io::counts_in(std::move(raster), scenery.grid(), run.warn());
 }
 
 Window Worth::narrow(Window extent, Progress& progress) {

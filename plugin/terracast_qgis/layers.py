@@ -74,7 +74,8 @@ def raster_argument(
         raise QgsProcessingException(
             f"The layer '{layer.name()}' is a map service, not a grid of heights. Download a DEM."
         )
-    crs = crs_text(layer.crs()) if layer.crs() != source.crs() else None
+    own = layer.crs3D() if layer.crs3D().isValid() else layer.crs()  # With its vertical CRS.
+    crs = crs_text(own) if own != source.crs() else None
     if layer.providerType() != "gdal" or "|option:" in layer.source():
         return LayerExport(layer, crs, context)
     return terracast.RasterFile(

@@ -19,7 +19,7 @@ import numpy as np
 import terracast
 from dems import write
 from harness import row, table
-from sample_site import GRID, ON_A_DEM, ON_A_GRID, TOOLS, grid_for, job_for, write_site
+from sample_site import GRID, ON_A_DEM, ON_A_GRID, TOOLS, grid_for, job_for, many_lines, write_site
 
 SIDE = 4000
 PATIENCE = 25
@@ -76,10 +76,14 @@ def waits_in(tool, job):
 
 def time_cancels(site, folder, tools):
     table("Tool", "Run", "Longest wait for a cancel", "At")
-    for tool in tools:
-        waits = waits_in(tool, large_job(tool, site, folder))
+    jobs = [(tool, tool, large_job(tool, site, folder)) for tool in tools]
+    for suffix in ["csv", "gpkg", "geojson", "xlsx", "ods"] if "intervisibility" in tools else []:
+        job = many_lines(site, folder / f"lines.{suffix}")
+        jobs.append((f"79,800 lines as .{suffix}", "intervisibility", job))
+    for name, tool, job in jobs:
+        waits = waits_in(tool, job)
         longest, share = max(waits)
-        row(tool, f"{sum(wait for wait, _ in waits):.1f} s", f"{longest:.2f} s", f"{share:.0%}")
+        row(name, f"{sum(wait for wait, _ in waits):.1f} s", f"{longest:.2f} s", f"{share:.0%}")
 
 
 def main():

@@ -14,6 +14,7 @@ import terracast
 from dems import UTM, write
 from sample_site import (
     CELLS,
+    COUNTS,
     GRID,
     HEIGHTS,
     LAYERS,
@@ -109,6 +110,58 @@ def test_an_untagged_marker_is_named(tool, job, tmp_path):
 
 
 @pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
+def test_an_untagged_marker_in_a_further_raster(tool, key, job, tmp_path):
+    for marker in (-9999, 65535):
+        cells = np.where(np.isnan(HEIGHTS[::-1]), marker, RASTERS[key])
+        changes = {key: write(tmp_path / "other.tif", cells, transform=GRID), "overwrite": "true"}
+        assert re.search(f"{marker}", shell(tool, job | changes).stderr)
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with({*COUNTS, "screening"}))
+def test_a_further_raster_that_covers_half(tool, key, job, tmp_path):
+    job[key] = write(tmp_path / "half.tif", RASTERS[key][:, 40:], transform=(X + 400, *GRID[1:]))
+    assert re.search(r"half.tif' covers about 5[05]%", Outcome(tool, job).warnings)
+
+
+OTHER_UNITS = {"population": "people/km2", "friction_raster": "rad", "geoid": "ft"}
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(OTHER_UNITS))
+def test_a_further_raster_in_another_unit(tool, key, job, tmp_path):
+    job[key] = write(tmp_path / "other.tif", RASTERS[key], transform=GRID, unit=OTHER_UNITS[key])
+    assert_refused(tool, job, "other.tif", OTHER_UNITS[key])
+
+
+FIELDS = {
+    "source": "depth (ft)",
+    "barriers": "height [cm]",
+    "population": "population (thousands)",
+    "observers": "observer_height (ft)",
+}
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(FIELDS))
+def test_a_field_in_another_unit(tool, key, job, tmp_path):
+    job[key] = write_on_site(
+        tmp_path / "a.gpkg", [FIELDS[key]], [(LAYERS["observers"][1][0][0], 3)]
+    )
+    assert_refused(tool, job | {"night_population": None}, f"`{key}`", FIELDS[key])
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(LAYERS))
+def test_a_shapefile_without_its_fields(tool, key, job, tmp_path):
+    gdal.VectorTranslate(tmp_path / "a.shp", job[key]).Close()
+    (tmp_path / "a.dbf").unlink()
+    assert_refused(tool, job | {key: tmp_path / "a.shp"}, f"`{key}`", ".dbf")
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
+def test_a_further_raster_that_no_machine_holds(tool, key, job, tmp_path):
+    job[key] = claiming(2_000_000, tmp_path / "huge.vrt", cell=0.0005)
+    assert_refused(tool, job, "huge.vrt", "limit", preexec_fn=under_a_memory_cap)
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
 def test_a_further_raster_that_lies_elsewhere(tool, key, job, tmp_path):
     job[key] = write(tmp_path / "far.tif", RASTERS[key], transform=(X + 90_000, *GRID[1:]))
     answer = shell(tool, job)
@@ -183,9 +236,9 @@ def under_a_memory_cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))
 
 
-def claiming(side, path):
+def claiming(side, path, cell=0.1):
     with gdal.GetDriverByName("VRT").Create(str(path), side, side) as dataset:
-        dataset.SetGeoTransform((X - side / 20, 0.1, 0, Y + side / 20, 0, -0.1))
+        dataset.SetGeoTransform((X - side * cell / 2, cell, 0, Y + side * cell / 2, 0, -cell))
         dataset.SetProjection(UTM)
     return path
 

@@ -18,6 +18,7 @@ from sample_site import (
     command_for,
     contents_of,
     keys_of,
+    many_lines,
     results_in,
 )
 
@@ -86,6 +87,14 @@ def test_a_cancel_at_any_report(tool, job, older, out):
         else:
             break
     assert allowed >= 3
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".ods", ".geojson", ".shp"])
+def test_a_cancel_among_many_rows(suffix, site, out):
+    job, late = many_lines(site, out / f"lines{suffix}"), itertools.count()
+    with pytest.raises(terracast.Cancelled):
+        terracast.run("intervisibility", job, progress=lambda share: share < 0.8 or next(late) < 2)
+    assert contents_of(out) == {}
 
 
 @every_tool

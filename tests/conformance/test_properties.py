@@ -114,5 +114,5 @@ def test_risk_is_linear_in_traffic(tool, result, seed, job, tmp_path):
         traffic = write_table(tmp_path / "traffic.csv", scaled, columns)
         return Outcome(tool, job | {"traffic": traffic, "overwrite": "true"}).results[result]
 
-    a, b = np.random.default_rng(seed).integers(1, 9000, (2, 2))
+    a, b = np.random.default_rng(seed).integers(1, 9000, (2, len(rows)))
     np.testing.assert_allclose(risk_of(a + 3 * b), risk_of(a) + 3 * risk_of(b), rtol=1e-12)

@@ -10,6 +10,7 @@ from osgeo import gdal, osr
 from airports import reference_of
 from dems import UTM, write
 from sample_site import (
+    COUNTS,
     GRID,
     LAYERS,
     ON_A_DEM,
@@ -20,9 +21,12 @@ from sample_site import (
     X,
     Y,
     assert_alike,
+    assert_refused,
     grid_for,
+    job_for,
     keys_of,
     pairs_with,
+    write_on_site,
 )
 
 US_FOOT = 1200 / 3937
@@ -41,6 +45,11 @@ def masked(path, cells):
     return path
 
 
+def with_alpha(path, cells):
+    bands = np.stack([np.nan_to_num(cells), 255.0 * ~np.isnan(cells)])
+    return write(path, bands, transform=GRID, creationOptions=["ALPHA=YES"])
+
+
 def mosaic(path, cells):
     west = tagged(path.with_name("west.tif"), cells[:, :33])
     east = tagged(path.with_name("east.tif"), cells[:, 33:], transform=(X + 330, *GRID[1:]))
@@ -57,8 +66,9 @@ def zipped(path, cells):
 FILES = {
     "a nodata tag": (tagged, {}),
     "a mask": (masked, {}),
+    "an alpha band": (with_alpha, {}),
     "an undeclared marker": (lambda *a: tagged(*a, nodata=None), VOID),
-    "scale and offset": (lambda path, cells: tagged(path, 4 * cells, scale=(0.25, 0)), {}),
+    "a scale": (lambda path, cells: tagged(path, 4 * cells, scale=(0.25, 0)), {}),
     "COG": (lambda *a: tagged(*a, format="COG"), {}),
     "ASCII": (lambda path, cells: tagged(path.with_suffix(".asc"), cells), {}),
     "NetCDF": (lambda path, cells: tagged(path.with_suffix(".nc"), cells), {}),
@@ -80,6 +90,16 @@ def test_files(tool, spelling, job, plain, tmp_path):
     # GDAL reads such text as single precision, which holds the heights, but not the risks.
     exactly = spelling != "ASCII" or tool in ON_A_DEM
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly)
+
+
+@pytest.mark.parametrize("integers", [np.int16, np.uint16, np.int32])
+@pytest.mark.parametrize("tool", ON_A_DEM)
+def test_integers_with_a_scale_and_an_offset(tool, integers, job, plain, tmp_path):
+    stored = np.nan_to_num(16 * (grid_for(tool) - 100), nan=0).astype(integers)
+    job["input"] = write(
+        tmp_path / "dem.tif", stored, transform=GRID, nodata=0, scale=(1 / 16, 100)
+    )
+    assert_alike(Outcome(tool, job).results, plain(tool).results)
 
 
 @pytest.mark.parametrize("declared", [{"unit": "US survey foot"}, {"crs": f"{UTM}+6360"}], ids=str)
@@ -104,6 +124,25 @@ def test_turned_grids(tool, turn, job, plain, tmp_path):
     turned, transform = TURNS[turn]
     job["input"] = tagged(tmp_path / "dem.tif", turned(grid_for(tool)), transform=transform)
     assert_alike(Outcome(tool, job).results, plain(tool).results, False, turned)
+
+
+@pytest.mark.parametrize("tool", ON_A_DEM)
+def test_oblong_cells_lie_either_way(tool, job, site, tmp_path):
+    cells = np.repeat(grid_for(tool), 2, axis=0)
+    job["input"] = tagged(tmp_path / "a.tif", cells, transform=(X, 10, 0, Y, 0, -5))
+    if "source" in job:
+        assert_refused(tool, job, "square", "gdalwarp")
+        return
+    other = job_for(tool, site, tmp_path / "other")
+    other["input"] = tagged(tmp_path / "b.tif", cells.T, transform=(X, 0, 10, Y, -5, 0))
+    for key in job.keys() & LAYERS.keys():  # The site's points lie on these cells' edges.
+        fields, rows = LAYERS[key]
+        nudged = [(shape.replace(".0)", ".5)"), name) for shape, name in rows]
+        job[key] = other[key] = write_on_site(tmp_path / f"{key}.gpkg", fields, nudged)
+    for each in (job, other) if "observer" in job else ():
+        each["observer"] = each["observer"].replace(".0 [", ".5 [")
+    turned, _ = TURNS["transposed"]
+    assert_alike(Outcome(tool, other).results, Outcome(tool, job).results, False, turned)
 
 
 def transform_in(crs):
@@ -146,6 +185,22 @@ def test_a_further_raster_that_is_turned_scaled_and_larger(tool, key, job, plain
     place = {"transform": (X - 40, 10, 0, Y - 630, 0, 10)}
     job[key] = tagged(tmp_path / "other.tif", 4 * cells, scale=(0.25, 0), **place)
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly=False)
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with({*COUNTS, "source"}))
+def test_totals_are_kept_from_a_finer_raster(tool, key, job, plain, tmp_path):
+    cells = np.kron(RASTERS[key], np.ones((2, 4))) / (8 if key in COUNTS else 1)
+    job[key] = tagged(tmp_path / "fine.tif", cells, transform=(X, 2.5, 0, Y, 0, -5))
+    assert_alike(Outcome(tool, job).results, plain(tool).results, exactly=False)
+
+
+@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
+def test_a_further_raster_matters_which_way_up_it_is(tool, key, job, plain, tmp_path):
+    """Or else the tests of its alignment would show nothing."""
+    job[key] = tagged(tmp_path / "flipped.tif", np.flipud(RASTERS[key]))
+    results = Outcome(tool, job).results
+    with pytest.raises(AssertionError):
+        assert_alike(results, plain(tool).results, exactly=False)
 
 
 @pytest.mark.parametrize(("tool", "key"), pairs_with(LAYERS.keys() - {"runways"}))

@@ -93,6 +93,9 @@ def test_a_table_that_is_unclear(tool, key, job, tmp_path):
     job[key] = path = tmp_path / "saved.csv"
     path.write_text(text_of([columns, *rows]), encoding="utf-16")
     assert_refused(tool, job, path.name, "UTF-8")
+    quoted = [[f'"{row[0]}', *row[1:]] for row in rows[:2]]
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in [columns, *quoted, *rows]))
+    assert_refused(tool, job, path.name, "row 2", "quote")
     column = max(index for index, cell in enumerate(rows[1]) if not isinstance(cell, str))
     rows = [rows[0], [*rows[1][:column], "many", *rows[1][column + 1 :]]]
     write_table(path, rows, columns)
@@ -138,7 +141,7 @@ def with_hostile_names(job, folder):
         fields, [(shape, _)] = LAYERS[key]
         job[key] = write_on_site(folder / f"<script>{key}.gpkg", fields, [(shape, name)])
     columns, rows = TABLES["traffic"]
-    rows = [[NAMES[1], NAMES[0] if row[1] else "", *row[2:]] for row in rows]
+    rows = [[NAMES[1], NAMES[0] if row[1] else "", *row[2:]] for row in rows[:2]]
     model = re.sub(
         r'^(name|source) = ".*"', r'\1 = "=<script>"', job["location_model"].read_text(), flags=re.M
     )

@@ -101,6 +101,24 @@ def test_a_prj_is_replaced_only_if_no_other_layer_shares_it(dem, out):
     assert "ETRS" in (out / "site.prj").read_text()
 
 
+@pytest.mark.parametrize(("raster", "points"), [("a.tif", "a.shp"), ("a.bil", "a.gpkg")])
+def test_outputs_of_one_stem_are_replaced_together(dem, out, raster, points):
+    write(out / "a.img", HILLS)
+    for height in (2, 20):
+        job = {"input": dem, "candidates": [OBSERVER], "observer_height": height, "overwrite": True}
+        job |= {"coverage": out / raster, "output": out / points}
+        terracast.run("site_observers", job, warn=print)
+    assert (read(out / raster) == plain_verdicts(observer_height=20)).all()
+
+
+def test_a_text_grid_that_lacks_its_last_digit_is_not_kept(dem, out):
+    command = ["terracast", "slope-aspect", "--input", dem, "--output", out / "a.xyz"]
+    subprocess.run(command, check=True)
+    whole = (out / "a.xyz").read_bytes()
+    assert run_with_room(len(whole) - 2, [*command, "--overwrite"]).returncode == 1
+    assert (out / "a.xyz").read_bytes() == whole
+
+
 def test_creation_options(dem, out):
     terracast.viewshed(dem, OBSERVER, output=out / "a.tif", creation_options={"COMPRESS": "LZW"})
     assert "COMPRESSION=LZW" in gdal.Info(str(out / "a.tif"))

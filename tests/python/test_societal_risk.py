@@ -117,7 +117,8 @@ def test_a_small_extent_and_an_empty_night_are_warned_of(airport):
     warnings = societal(airport, night_population=people(0 * TOWN))["warnings"]
     assert "Nobody is on the grid by night" in warnings[1]
     assert "falls outside the grid" in warnings[2]
-    assert len(societal(airport, extent=None)["warnings"]) == 1
+    partial, _ = societal(airport, extent=None)["warnings"]
+    assert "`population` covers about 3%" in partial
 
 
 def test_bad_people_and_sizes_are_refused(airport):

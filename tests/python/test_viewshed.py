@@ -100,7 +100,8 @@ def test_screening_spelt_in_other_ways(tmp_path):
     whole = write(tmp_path / "whole.tif", only_woods, nodata=-1)
     gdal.Translate(str(tmp_path / "part.tif"), whole, srcWin=[55, -9, 30, 90])
 
-    assert_same(screened(tmp_path / "part.tif"), expected)
+    with pytest.warns(InputWarning, match="covers about 20%"):
+        assert_same(screened(tmp_path / "part.tif"), expected)
     assert_same(screened(Raster(only_woods, TRANSFORM, UTM), screening_nodata=-1), expected)
     assert_same(screened(Raster(WOODS, TRANSFORM, UTM), screening_heights="above_ground"), expected)
     in_feet = Raster((HILLS + WOODS) / 0.3048, TRANSFORM, UTM)
@@ -111,7 +112,8 @@ def test_screening_spelt_in_other_ways(tmp_path):
 def test_screening_on_another_grid_is_aligned(tmp_path, warp):
     gdal.Warp(str(tmp_path / "other.tif"), write(tmp_path / "woods.tif", WOODS), **warp).Close()
     ground = Raster(level(133)[:101], TRANSFORM, UTM)
-    heights = heights_from(ground, screening=tmp_path / "other.tif", curvature=False)
+    with pytest.warns(InputWarning, match="lowers anything that is one cell wide"):
+        heights = heights_from(ground, screening=tmp_path / "other.tif", curvature=False)
     # Averaging rounds the edge off, so the first or second cell of the woods casts the shadow.
     first, second = (1.7 + (25 - 1.7) * 84 / distance for distance in (15, 16))
     assert second - 0.01 <= heights[52, 0] <= first + 0.01

@@ -139,6 +139,14 @@ def test_a_layers_own_crs_and_nodata_are_passed_on(tmp_path):
     assert_same(verdicts(layer), plain_verdicts(with_void(np.nan)))
 
 
+def test_a_layers_vertical_crs_gives_the_unit_of_its_heights(tmp_path):
+    path = write(tmp_path / "dem.tif", HILLS)
+    layer = QgsRasterLayer(str(path))
+    layer.setVerticalCrs(QgsCoordinateReferenceSystem("EPSG:6360"))
+    assert_same(verdicts(layer), plain_verdicts(z_unit="us_foot"))
+    assert (verdicts(layer) != plain_verdicts()).any()
+
+
 def test_a_layers_nodata_is_in_the_scaled_values_that_qgis_shows(tmp_path):
     layer = QgsRasterLayer(str(write(tmp_path / "dem.tif", with_void(900) * 2, scale=(0.5, 0))))
     layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(900, 900)])

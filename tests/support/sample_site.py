@@ -24,7 +24,7 @@ HEIGHTS += np.random.default_rng(1).integers(0, 16, HEIGHTS.shape) / 16  # Whole
 HEIGHTS[50:54, 30:37] = np.nan
 RISK = 1e-4 * np.exp(-np.hypot(COL - 40, 2 * (ROW - 25)) / 4) + 0 * HEIGHTS
 CELLS = [(9, 30), (21, 8), (44, 41), (67, 17), (70, 52)]
-SMOOTH = 0.5 + 0.3 * np.sin(COL / 13) * np.cos(ROW / 17)
+SMOOTH = 0.5 + 0.3 * np.sin(COL / 13) * np.cos(ROW / 23)
 
 
 def _block(cols, rows):
@@ -36,16 +36,17 @@ RASTERS = {
     "area": _block((5, 75), (3, 45)),
     "mask": _block((5, 75), (3, 58)),
     "weights": 10 * SMOOTH,
-    "population": 4 * SMOOTH,
-    "night_population": 2 * SMOOTH,
-    "terrain": 1 + _block((40, 80), (0, 60)),
+    "population": SMOOTH * ROW**2 / 200,
+    "night_population": SMOOTH * (60 - ROW) ** 2 / 300,
+    "terrain": 1 + _block((20, 80), (0, 30)),
     "albedo_raster": SMOOTH / 2,
-    "geoid": 40 + SMOOTH,
+    "geoid": 6 * (ROW - 30) + SMOOTH,
     "sky_view": 0.9 + SMOOTH / 10,
     "source": 3 * _block((6, 12), (26, 33)),
     "observed": _block((6, 30), (24, 35)),
-    "friction_raster": 8 + 4 * SMOOTH,
+    "friction_raster": 9 + 7 * np.tanh((ROW - 29) / 4) + SMOOTH,
 }
+COUNTS = ["population", "night_population", "weights"]
 
 
 def _line(*cells):
@@ -64,7 +65,7 @@ LAYERS = {
     "helipads": (["helipad"], _points([(55, 40)], "H1")[1]),
     "runways": (["runway"], [(_line((-90, 30), (10, 30)), "09")]),
     "routes": (["route"], [(_line((10, 30), (40, 30), (400, -170)), "north")]),
-    "barriers": (["height"], [(_line((18.2, 25.2), (18.2, 29.2)), 2.5)]),
+    "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
 }
 TABLES = {
     "weather": (
@@ -72,10 +73,11 @@ TABLES = {
         [[f"2024-06-21T{hour:02}:00Z", 600.5 + 10 * hour, 150.25] for hour in range(8, 14)],
     ),
     "traffic": (
-        [*COLUMNS, "icao_type"],
+        [*COLUMNS, "crash_area_m2", "icao_type"],
         [
-            ["09", "north", "takeoff", "pax", "", 70_000, 5000.5, "day", "B738"],
-            ["09", "", "landing", "cargo", 2, 150_000, 300.25, "night", ""],
+            ["09", "north", "takeoff", "pax", "", 70_000, 5000.5, "day", "", "B738"],
+            ["09", "", "landing", "cargo", 2, 150_000, 300.25, "night", "", ""],
+            ["H1", "", "landing", "helicopter_met", "", 3000, 900.5, "day", 200, ""],
         ],
     ),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
@@ -138,7 +140,8 @@ def write_site(folder):
     for key, (columns, rows) in TABLES.items():
         write_table(folder / f"{key}.csv", rows, columns)
     for key, name in MODEL_FILES.items():
-        (folder / f"{key}.toml").write_bytes((MODELS / f"{name}.toml").read_bytes())
+        model = (MODELS / f"{name}.toml").read_text()
+        (folder / f"{key}.toml").write_text(model.replace("a = 83", "a = [83, 300, 83, 83]"))
     return folder
 
 
@@ -156,6 +159,12 @@ def job_for(tool, site, out):
         job["extent"] = AIRPORT_EXTENT
     job |= EXCEPTIONS.get(tool, {})
     return {key: value for key, value in job.items() if value is not None}
+
+
+def many_lines(site, output):
+    """An intervisibility whose writing takes longer than its work."""
+    points = [centre_of(col, row, GRID) for col in range(0, 80, 2) for row in range(0, 50, 5)]
+    return {"input": site / "dem.tif", "observers": points, "output": output}
 
 
 def command_for(tool, job):
@@ -228,6 +237,9 @@ def assert_alike(results, expected, exactly=True, turned_back=lambda cells: cell
             else (0.002 if ours.ndim > 1 else 0.02) * np.nanmax(np.abs(theirs), initial=0)
         )
         same = np.isclose(ours, theirs, rtol=0, atol=margin, equal_nan=True)
+        if theirs.shape[-2:] == HEIGHTS.shape:  # The void is too small to count among the rest.
+            is_void = np.isnan(HEIGHTS) & (np.isnan(theirs) | (theirs == 255))
+            assert same[is_void].all(), name
         assert same.mean() >= (1 if exactly else 0.98), (name, np.nanmax(abs(ours - theirs)))
 
 
