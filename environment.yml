@@ -13,7 +13,7 @@ dependencies:
   - libhwy=1.4
   - tbb-devel=2023
   - fmt=12
-  - tomlplusplus=3
+  - tomlplusplus=3.3
   - zlib=1
   - openmpi=5
   # Build

@@ -25,7 +25,8 @@ void check_within(Range range, double value, const std::string& unit) {
 }
 
 template <class Member, class Parse>
-Binding numeric(Kind kind, Member& member, Parse parse, const std::string& unit, Range range) {
+Binding numeric(Kind kind, Member& member, const Parse& parse, const std::string& unit,
+                Range range) {
     const auto get = [&member] { return value_of(std::optional(member)); };
     return {.kind = kind,
             .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },

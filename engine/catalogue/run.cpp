@@ -92,12 +92,12 @@ void Run::check_size(const Plan& plan) const {
     }
 }
 
-void Run::open_checkpoint(const Plan& plan, Window whole) {
-    checkpoint_.emplace(tool_, plan.input_files, whole, options_->resume, !follows());
+RunCheckpoint& Run::open_checkpoint(const Plan& plan, Window whole) {
     // Enough that no rank waits long for the last, and that a kill loses a minute of one thread.
     const int ranks = team_ != nullptr ? team_->size() : 1;
     const double minutes = std::min(plan.work.cpu_seconds / 60, 4096.0);
     parts_wanted_ = std::max({32, plan.steps > 0 ? 0 : 16 * ranks, static_cast<int>(minutes)});
+    return checkpoint_.emplace(tool_, plan.input_files, whole, options_->resume, !follows());
 }
 
 void Run::plan(const Plan& plan) {
@@ -105,9 +105,10 @@ void Run::plan(const Plan& plan) {
     Workload work = plan.work;
     if (plan.footprint || plan.items > 0) {
         splitter_ = std::make_unique<Splitter>(*this, plan);
-        if (plan.footprint)
+        if (plan.footprint) {
             work.least_on_card =
                 std::min(work.kernel_bytes, plan.footprint(least_tile(plan.results)).on_card());
+        }
     } else if (plan.steps > 0) {
         check_size(plan);
         if (options_->resume) open_checkpoint(plan, batches_of(plan.steps, 1).whole);

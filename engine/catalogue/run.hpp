@@ -111,7 +111,7 @@ private:
 
     Outputs& outputs();
     Splitter& splitter();
-    void open_checkpoint(const Plan& plan, Window whole);
+    RunCheckpoint& open_checkpoint(const Plan& plan, Window whole);
     void tell(const std::string& message);
     void tell_what_waits();
     void on_device(const std::function<void(Device)>& step);

@@ -16,8 +16,9 @@ Splitter::Splitter(Run& run, Plan plan) : run_(&run), plan_(std::move(plan)) {
         run.check_size(plan_);
     }
     if (!run.options_->resume && run.team_ == nullptr) return;
-    run.open_checkpoint(plan_, plan_.footprint ? plan_.results : batches_of(plan_.items, 1).whole);
-    if (const auto& resumed = run.checkpoint_.value().tiles(); resumed && !run.holds_whole_) {
+    const RunCheckpoint& checkpoint = run.open_checkpoint(
+        plan_, plan_.footprint ? plan_.results : batches_of(plan_.items, 1).whole);
+    if (const auto& resumed = checkpoint.tiles(); resumed && !run.holds_whole_) {
         check_resumed_tiles(*resumed);
     }
 }
@@ -49,8 +50,9 @@ void Splitter::check_resumed_tiles(Tiling tiles) const {
 void Splitter::check_disk() const {
     std::vector<std::string> paths;
     for (const Parameter& parameter : run_->tool_.parameters) {
-        if (parameter.value.kind != Kind::raster_output || parameter.value.output->path.empty())
+        if (parameter.value.kind != Kind::raster_output || parameter.value.output->path.empty()) {
             continue;
+        }
         paths.push_back(parameter.value.output->path);
     }
     const std::optional<RunCheckpoint>& checkpoint = run_->checkpoint_;
@@ -61,9 +63,10 @@ void Splitter::check_disk() const {
     if (!room || std::cmp_less_equal(bytes, *room)) return;
     const std::string shortage = fmt::format("{} MB on the disk of '{}', which has {} MB free",
                                              megabytes(bytes), paths.front(), megabytes(*room));
-    if (checkpoint)
+    if (checkpoint) {
         throw InputError("The checkpoint needs {}. Make room, or set a smaller `extent`.",
                          shortage);
+    }
     run_->warn()(fmt::format("Unless they compress well, the outputs need {}.", shortage));
 }
 
@@ -101,8 +104,9 @@ std::vector<Part> Splitter::parts_left() {
     if (checkpoint) checkpoint->begin_unless_begun(all);
     std::vector<Part> left;
     for (int number = 0; number < all.size(); ++number) {
-        if (!checkpoint || !is_resumed || !checkpoint->has(number))
+        if (!checkpoint || !is_resumed || !checkpoint->has(number)) {
             left.push_back({number, all[number]});
+        }
     }
     counts_ = {all.size(), all.size() - static_cast<int>(left.size())};
     return left;
@@ -135,8 +139,9 @@ Put Splitter::put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
     return {[piece, &begun = run_->begun_](const RasterOutput& output, int band, PieceCells cells) {
                 const auto found =
                     std::ranges::find(begun, &output, [](const auto& each) { return each.first; });
-                if (found != begun.end())
+                if (found != begun.end()) {
                     piece({static_cast<int>(found - begun.begin()), band}, cells);
+                }
             },
             std::move(note)};
 }
@@ -190,7 +195,7 @@ void Splitter::compute_in_team(Team& team, const PartReader& read) {
     parts();
     if (team.leads()) team.offer(parts_left());
     while (const std::optional<Part> part = team.next(run_->progress_)) {
-        run_->checkpoint_.value().join();
+        if (run_->checkpoint_) run_->checkpoint_->join();
         compute(*part, read_now(read, *part));
     }
     if (!team.leads()) throw ShareDone();

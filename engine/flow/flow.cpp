@@ -133,8 +133,9 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         };
         put(final_band, end.thickness, 0.0);
         if (peak_band != nullptr) put(peak_band, peak, 0.0);
-        if (arrival_band != nullptr)
+        if (arrival_band != nullptr) {
             put(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
+        }
 
         const double area = static_cast<double>(std::ranges::count(covered.view().cells(), 1)) *
                             hillside.cell_area();
@@ -157,8 +158,10 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         kernels::SharedFlow shared(hillside.ground(), device, run.peers());
         shared.start(hillside.rule_for(hillside.usual_setting()), progress);
         Stages::take(run, shared, options.steps, progress);
-        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress); !run.follows())
+        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress);
+            !run.follows()) {
             deliver(std::move(end), progress);
+        }
         if (options.snapshots) {
             slide::take_snapshots(run, options, hillside, shared,
                                   shared.rest().value_or(options.steps), progress);

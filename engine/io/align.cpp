@@ -226,8 +226,9 @@ Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window 
         return cells;
     };
     const Georeference& from = reader.georeference();
-    if ((!onto.crs || onto.crs.same_plane_as(from.crs)) && from.place_of(onto))
+    if ((!onto.crs || onto.crs.same_plane_as(from.crs)) && from.place_of(onto)) {
         return read(part, under_voids);
+    }
 
     // The warper's rounding depends on the window that it fills, so these are always the same.
     const Tiling squares{onto.window(), 1024, 256};

@@ -29,8 +29,9 @@ std::optional<Part> Follower::next(Progress& progress) {
 }
 
 std::vector<std::string> Follower::exchange(std::vector<std::string> warnings) {
-    for (std::string& warning : warnings)
+    for (std::string& warning : warnings) {
         mpi::send({Topic::warning, leader_rank, std::move(warning)});
+    }
     return {};
 }
 

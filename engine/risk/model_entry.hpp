@@ -1,15 +1,11 @@
 // One table of a model file. Its errors give the file, the line and the slot.
 #pragma once
 
-// Its parser assumes things that a malformed file makes untrue, and reports them properly without.
-#include <toml++/impl/preprocessor.h>
-#undef TOML_ASSERT_ASSUME
-#define TOML_ASSERT_ASSUME(condition) static_assert(true)
-#include <toml++/toml.h>
 #include <set>
 
 #include "engine/errors.hpp"
 #include "engine/io/raster.hpp"
+#include "engine/risk/toml.hpp"
 #include "engine/risk/vocabulary.hpp"
 
 namespace terracast::risk {

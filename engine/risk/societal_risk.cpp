@@ -150,8 +150,9 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                 kernels::societal_risk(tile.job, part.crashes, society, device, progress));
             if (is_mapped) put(options.contribution, 0, cells.view());
         }
-        if (study.wants_zones())
+        if (study.wants_zones()) {
             kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
+        }
         Packet note = study.note_on(tile, results.front().shares,
                                     study.wants_zones() ? cells.view() : GridView<double>{});
         for (const kernels::SocietalRisk& result : results) {

@@ -104,8 +104,9 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
         const auto part = bands > 0 || here > 0 ? landscape.part(tile, reading) : nullptr;
         return [&, tile, here, part](Device device, Progress& progress, const Put& put) {
             progress.expect(tile.size() * bands + here * azimuths);
-            if (here > 0)
+            if (here > 0) {
                 put.note(profiles.value().compute({*part, points.value()}, device, progress));
+            }
             if (bands == 0) return;
             kernels::Survey survey(part->land, device, progress);
             kernels::horizons(survey, bands, false, [&](int band, auto angles, auto /*metres*/) {

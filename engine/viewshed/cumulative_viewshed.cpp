@@ -121,8 +121,9 @@ struct Tallies {
 
     void take(Packet& note) {
         seen.include(note.take<Seen>());
-        for (const auto [observer, cells] : note.take_list<CellsSeen>())
+        for (const auto [observer, cells] : note.take_list<CellsSeen>()) {
             seen_cells.at(observer) += cells;
+        }
     }
 };
 

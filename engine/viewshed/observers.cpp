@@ -107,8 +107,9 @@ Window Observers::enclosing_targets() const {
 int Observers::reach() const {
     int steps = 0;
     for (const Viewpoint& each : viewpoints_) {
-        if (!each.targets.empty())
+        if (!each.targets.empty()) {
             steps = std::max(steps, farthest_step(each.observer, each.targets));
+        }
     }
     return steps;
 }
@@ -116,8 +117,9 @@ int Observers::reach() const {
 Window Observers::ground_for(Window tile) const {
     Window ground = tile;
     for (const Viewpoint& each : viewpoints_) {
-        if (!overlap(each.targets, tile).empty())
+        if (!overlap(each.targets, tile).empty()) {
             ground = enclosing(ground, Window::of(each.observer));
+        }
     }
     return scenery_->with_margin(ground);
 }

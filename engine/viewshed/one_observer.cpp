@@ -93,8 +93,9 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
     const auto put_map = [&]<class T>(const RasterOutput& output, const Grid<T>& map) {
         if (!output) return;
         paste(map.view(), view.targets, cells.view(), tile);
-        if constexpr (std::is_integral_v<T>)
+        if constexpr (std::is_integral_v<T>) {
             std::ranges::replace(cells.view().cells(), float{verdict::unknown}, nodata);
+        }
         put(output, 0, cells.view());
     };
     put_map(options.output, view.verdicts);
@@ -164,8 +165,9 @@ void set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Sce
         throw InputError("`observer` {:.120} stands on nodata in the DEM, which covers {}.",
                          to_text(options.observer.value_or(Point{})), scenery.grid().describe());
     }
-    if (const auto fault = set_on(footing.ground, viewpoint, options))
+    if (const auto fault = set_on(footing.ground, viewpoint, options)) {
         throw InputError("{}.", *fault);
+    }
     if (footing.screening > viewpoint.eye_height) {
         run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
                                footing.screening));

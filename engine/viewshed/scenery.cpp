@@ -94,8 +94,9 @@ std::vector<Footing> Scenery::footings_at(std::span<const Cell> cells, Progress&
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
     for (std::size_t index = 0; index < cells.size(); ++index) {
         const Cell local = window_.local(cells[index]);
-        if (window_.contains(cells[index]))
+        if (window_.contains(cells[index])) {
             squares[{local.row / side, local.col / side}].push_back(index);
+        }
     }
     std::vector<Footing> footings(cells.size());
     Progress uncounted([&](double) { return progress.poll(), true; });

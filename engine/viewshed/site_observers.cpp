@@ -126,10 +126,11 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
         }
     };
     run.compute_in_batches(step, [&](Packet& note) {
-        if (all.places.empty())
+        if (all.places.empty()) {
             all.words.reserve(
                 kernels::bitmap_bytes({.viewpoints = candidates.viewpoints(), .cells = part}) /
                 sizeof(std::uint32_t));
+        }
         all.places.push_back({all.words.size(), note.take<Window>()});
         std::ranges::copy(note.take_list<std::uint32_t>(), std::back_inserter(all.words));
     });

@@ -157,8 +157,9 @@ private:
         for (int other = 1; other < layout_.count(); ++other) {
             value = combine(value, peers_->receive(other, progress).template take<T>());
         }
-        for (int other = 1; other < layout_.count(); ++other)
+        for (int other = 1; other < layout_.count(); ++other) {
             peers_->send(other, Packet::of(value));
+        }
         return value;
     }
 

@@ -102,6 +102,9 @@ HWY_INLINE Int truncated(Float value) { return hn::ConvertInRangeTo(ints, value.
 
 /// values[index], or nodata where not wanted. The index of such a lane may be out of bounds.
 HWY_INLINE Float gather(Mask wanted, const float* values, Int index) {
+#if HWY_TARGET > HWY_AVX2  // Highway's own loop allows no negative index, wanted or not.
+    index = hn::ZeroIfNegative(index.v);
+#endif
     return hn::MaskedGatherIndexOr(Float(nodata).v, wanted.m, floats, values, index.v);
 }
 

@@ -69,8 +69,9 @@ public:
     void take_into(std::span<T> all) {
         const auto indices = take_list<int>();
         const auto values = take_list<T>();
-        for (std::size_t next = 0; next < indices.size(); ++next)
+        for (std::size_t next = 0; next < indices.size(); ++next) {
             all[indices[next]] = values.at(next);
+        }
     }
 
     const std::string& bytes() const { return bytes_; }

@@ -25,8 +25,9 @@ struct TileRow {
 
     HWY_INLINE Float operator()(Int offset, int shift) const {
         const int lowest = hn::GetLane(offset.v);
-        return hn::TableLookupLanes(load(first_cell + (lowest - first_offset + shift)).v,
-                                    hn::IndicesFromVec(floats, (offset - lowest).v));
+        // A lane that has no line may have any offset, and Highway wants every index in range.
+        const Int lane = hn::And((offset - lowest).v, Int{lane_count - 1}.v);
+        return picked(load(first_cell + (lowest - first_offset + shift)), lane);
     }
 };
 

@@ -16,16 +16,18 @@ using testing::ThrowsMessage;
 class DeviceThatIsFull : public testing::Test {
 protected:
     void SetUp() override {
-        if (const std::string reason = reason_to_skip_cuda(); !reason.empty())
+        if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) {
             GTEST_SKIP() << reason;
+        }
         ground_ = hills(4000, 4000, 1);
         plain_ = seen_on("cuda");
     }
 
     void leave_free(std::size_t bytes) {
         for (std::size_t piece = 1 << 30; piece >= 2 << 20; piece /= 2) {
-            while (start_card(0) >= bytes + piece + (8 << 20))
+            while (start_card(0) >= bytes + piece + (8 << 20)) {
                 taken_.push_back(cuda::allocate(0, piece));
+            }
         }
     }
 

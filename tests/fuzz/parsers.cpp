@@ -89,9 +89,7 @@ bool weather(std::string_view bytes) {
     return accepts_any({[&] { read_as("weather.csv"); }, [&] { read_as("weather.epw"); }});
 }
 
-/// The bytes stand in for one file after another.
-bool scenario_with(std::string_view bytes, const std::string& name,
-                   std::initializer_list<void (*)(RiskOptions&, const std::string&)> roles) {
+const RiskOptions& plain_airport() {
     static const RiskOptions plain = [] {
         RiskOptions options;
         options.runways =
@@ -106,32 +104,34 @@ bool scenario_with(std::string_view bytes, const std::string& name,
         options.crs = "EPSG:28992";
         return options;
     }();
-    return std::ranges::count_if(roles, [path = file_of(bytes, name)](auto put) {
-               RiskOptions options = plain;
-               put(options, path);
-               Progress progress;
-               return accepts_any(
-                   {[&] { const risk::Scenario scenario(options, ignore, progress); }});
-           }) > 0;
+    return plain;
 }
 
+/// The bytes stand in for one table after another. The rest is laid out once, which is slow.
 bool airport(std::string_view bytes) {
-    return scenario_with(
-        bytes, "table.csv",
-        {[](RiskOptions& options, const std::string& path) { options.runways = path; },
-         [](RiskOptions& options, const std::string& path) { options.routes = path; },
-         [](RiskOptions& options, const std::string& path) { options.traffic = {path}; },
-         [](RiskOptions& options, const std::string& path) { options.aircraft_types = path; }});
+    Progress progress;
+    static const risk::Scenario plain(plain_airport(), ignore, progress);
+    RiskOptions options = plain_airport();
+    const std::string path = options.runways = file_of(bytes, "table.csv");
+    return accepts_any(
+        {[&] { const risk::Airport read(options, ignore, progress); },
+         [&] { const risk::Routes read(path, plain.airport, ignore, progress); },
+         [&] { risk::read_traffic(path, plain.airport, plain.routes, {}, ignore, progress); },
+         [&] { risk::AircraftTypes::read(path, progress); }});
 }
 
 bool model(std::string_view bytes) {
-    if (!accepts_any({[&] { risk::read_model(file_of(bytes, "model.toml"), "rates", {}); }}))
-        return false;
-    return scenario_with(
-        bytes, "model.toml",
-        {[](RiskOptions& options, const std::string& path) { options.rates = {path}; },
-         [](RiskOptions& options, const std::string& path) { options.consequences = {path}; },
-         [](RiskOptions& options, const std::string& path) { options.location_model = {path}; }});
+    const std::string path = file_of(bytes, "model.toml");
+    const auto use_as = [&](std::vector<std::string> RiskOptions::* role) {
+        RiskOptions options = plain_airport();
+        options.*role = {path};
+        Progress progress;
+        const risk::Scenario scenario(options, ignore, progress);
+    };
+    return accepts_any({[&] { risk::read_model(path, "rates", {}); }}) &&
+           accepts_any({[&] { use_as(&RiskOptions::rates); },
+                        [&] { use_as(&RiskOptions::consequences); },
+                        [&] { use_as(&RiskOptions::location_model); }});
 }
 
 }  // namespace
