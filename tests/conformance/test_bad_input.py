@@ -11,7 +11,7 @@ import pytest
 from osgeo import gdal
 
 import terracast
-from dems import UTM, write
+from dems import UTM, centre_of, write
 from sample_site import (
     CELLS,
     COUNTS,
@@ -100,6 +100,17 @@ def test_a_dem_with_no_crs_is_in_metres_unless_the_sun_is_needed(tool, job, plai
         outcome = Outcome(tool, job)
         assert "no CRS" in outcome.warnings
         assert_alike(outcome.results, plain(tool).results, exactly=False)
+
+
+@pytest.mark.parametrize("tool", [tool for tool, _ in pairs_with({"max_distance"})])
+def test_lines_that_stray_from_the_geodesic(tool, job, tmp_path):
+    north = (10, 0.2, 0, 75, 0, -0.05)
+    job = {key: job[key] for key in job.keys() - RASTERS.keys() - {"weather", "targets"}}
+    job["input"] = write(tmp_path / "dem.tif", 20 * HEIGHTS, crs="EPSG:4326", transform=north)
+    places = ["{},{}".format(*centre_of(*cell, north)) for cell in CELLS]
+    job |= dict.fromkeys(job.keys() & LAYERS.keys(), ";".join(places))
+    job |= dict.fromkeys(job.keys() & {"observer"}, places[0])
+    assert re.search(r"stray up to \d+ m", Outcome(tool, job).warnings)
 
 
 @pytest.mark.parametrize("tool", ON_A_GRID)
