@@ -73,7 +73,7 @@ class ArgumentReader:
         resolved = (self._parameters, name, self._context)
         match parameter.kind:
             case "raster_output" | "table_output" | "layer_output":
-                return self._algorithm.parameterAsOutputLayer(*resolved)
+                return _file_only(self._algorithm.parameterAsOutputLayer(*resolved), name)
             case "plot_output" | "page_output":
                 return self._algorithm.parameterAsFileOutput(*resolved)
             case "raster_input":
@@ -177,6 +177,14 @@ class ArgumentReader:
         project = self._context.project()
         crs = project.crs() if project and not name else QgsCoordinateReferenceSystem(name)
         return f"{numbers}[{crs_text(crs) or name}]"
+
+
+def _file_only(destination: str, name: str) -> str:
+    if destination.startswith(("memory:", "ogr:", "postgres:", "postgis:")):
+        raise QgsProcessingException(
+            f"{name} must be a file or TEMPORARY_OUTPUT, not a memory layer or a database table."
+        )
+    return destination
 
 
 def _is_for_the_engine(value: object) -> bool:
