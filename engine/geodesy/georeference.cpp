@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/geodesy/longitude.hpp"
+
 namespace terracast {
 
 namespace {
@@ -25,12 +27,12 @@ double longitude_shift(const Georeference& raster, double x) {
     if (!raster.crs.is_geographic()) return 0;
     const Bounds all = raster.bounds(raster.window());
     if (std::abs(x) > 360 || (x >= all.x_min && x <= all.x_max)) return 0;
-    return 360 * std::round(((all.x_min + all.x_max) / 2 - x) / 360);
+    return turns_between(x, (all.x_min + all.x_max) / 2);
 }
 
 /// Fractional columns in x, and rows in y.
 Bounds in_cells(const Georeference& raster, Bounds area) {
-    if (area.x_max < area.x_min) area.x_max += 360;  // PROJ's form for crossing the antimeridian.
+    area = unwrapped(area);
     const double shift = longitude_shift(raster, (area.x_min + area.x_max) / 2);
     return bounds_of_corners(
         area, [&](double x, double y) { return raster.transform.to_grid({x + shift, y}); });
@@ -97,15 +99,13 @@ Window Georeference::window_touching(Bounds area) const {
 }
 
 std::vector<std::pair<Georeference, Window>> Georeference::sides_touching(Bounds area) const {
-    if (area.x_max < area.x_min) area.x_max += 360;
     std::vector<std::pair<Georeference, Window>> sides;
     for (const double turn : {0, -360, 360}) {
         if (turn != 0 && !crs.is_geographic()) break;
         Georeference side = *this;
         side.transform.x += turn;
-        const Window touched = touched_of(side, bounds_of_corners(area, [&](double x, double y) {
-                                              return side.transform.to_grid({x, y});
-                                          }));
+        const auto to_grid = [&](double x, double y) { return side.transform.to_grid({x, y}); };
+        const Window touched = touched_of(side, bounds_of_corners(unwrapped(area), to_grid));
         if (!touched.empty()) sides.emplace_back(side, touched);
     }
     return sides;

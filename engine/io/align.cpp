@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/geodesy/longitude.hpp"
 #include "engine/io/open_raster.hpp"
 #include "kernels/common/cutting.hpp"
 
@@ -27,7 +28,7 @@ public:
             const auto middle = [](const Georeference& grid) {
                 return grid.transform.to_map(grid.cols / 2.0, grid.rows / 2.0).x;
             };
-            from_.transform.x += 360 * std::round((middle(onto) - middle(from_)) / 360);
+            from_.transform.x += turns_between(middle(from_), middle(onto));
         }
         const bool same_plane = !onto.crs || onto.crs.same_plane_as(from_.crs);
         if (same_plane) shift_ = from_.place_of(onto);

@@ -2,8 +2,7 @@
 
 #include <ogr_geometry.h>
 
-#include <cmath>
-
+#include "engine/geodesy/longitude.hpp"
 #include "engine/io/gdal.hpp"
 
 namespace terracast::io {
@@ -23,10 +22,6 @@ public:
 private:
     Change change_;
 };
-
-double turns_between(double longitude, double other) {
-    return 360 * std::round((other - longitude) / 360);
-}
 
 void unwrap(OGRSimpleCurve& line) {
     for (int index = 1; index < line.getNumPoints(); ++index) {
