@@ -4,6 +4,7 @@ find_package(TBB CONFIG REQUIRED)
 add_library(terracast_kernels STATIC
     automaton/examples_cpu.cpp
     automaton/waking.cpp
+    common/bus.cpp
     common/device_cpu.cpp
     common/grid.cpp
     common/maxima.cpp

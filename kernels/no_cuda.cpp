@@ -22,6 +22,12 @@ std::size_t start_card(int /*index*/) { refuse(); }
 
 std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refuse(); }
 
+void cuda::use(int /*card*/) { refuse(); }
+
+std::shared_ptr<void> cuda::allocate_pinned(std::size_t /*bytes*/) { refuse(); }
+
+void cuda::copy_widened(float* /*to*/, std::span<const std::int16_t> /*from*/) { refuse(); }
+
 void cuda::copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { refuse(); }
 
 void cuda::copy_rows(void* /*to*/, std::size_t /*to_stride*/, const void* /*from*/,

@@ -67,11 +67,7 @@ foreach(tests kernel_tests engine_tests)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-foreach(bench endurance_bench flow_bench observers_bench risk_bench solar_bench viewshed_bench)
-    add_executable(${bench} benchmarks/${bench}.cpp)
-    target_link_libraries(${bench} PRIVATE terracast_test_support)
-endforeach()
-target_link_libraries(endurance_bench PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(benchmarks)
 
 if(TERRACAST_FUZZERS)
     target_compile_options(terracast_engine PRIVATE -fsanitize=fuzzer-no-link)

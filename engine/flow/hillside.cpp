@@ -78,11 +78,12 @@ void Hillside::plan(Needs needs) {
         held = strips.held(rank);
     }
     const auto state_on = [&](Device device) {
-        return kernels::Flows::bytes_per_run(held) * kernels::Flows::batch_size(held, runs, device);
+        return kernels::Flows::bytes_per_run(held, device) *
+               kernels::Flows::batch_size(held, runs, device);
     };
     // A checkpoint is of the whole state, which passes through the host.
     const std::size_t kept =
-        options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells) : 0;
+        options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells, {}) : 0;
     // The ground's three grids, and those of the results on their way out.
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const double flows_like_tessina = std::max(1.0, static_cast<double>(cells.size()) / 1e6);

@@ -66,6 +66,12 @@ CPLStringList with_defaults(const std::vector<std::string>& given, const std::st
     return options;
 }
 
+bool has_usual_blocks(const std::vector<std::string>& creation_options) {
+    const CPLStringList given(creation_options);
+    return given.FetchBool("TILED", true) && given["BLOCKXSIZE"] == nullptr &&
+           given["BLOCKYSIZE"] == nullptr;
+}
+
 }  // namespace
 
 Raster PartialRaster::filled_out() const {
@@ -145,10 +151,8 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
                                                        int bands, Precision precision) const {
     const GdalScope gdal;
     // Tiles of the results must be whole blocks.
-    const CPLStringList given(creation_options_);
-    const bool has_usual_blocks = given.FetchBool("TILED", true) &&
-                                  given["BLOCKXSIZE"] == nullptr && given["BLOCKYSIZE"] == nullptr;
-    const bool direct = has_usual_blocks && is_plain_geotiff(format_, creation_options_);
+    const bool direct =
+        has_usual_blocks(creation_options_) && is_plain_geotiff(format_, creation_options_);
     if (!direct && (bands > 1 || precision == Precision::twofold)) {
         check_holds(bands, precision, path);
     }
@@ -188,11 +192,14 @@ void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64
                         Progress& progress, const Warn& warn) const {
     const GdalScope gdal;
     ProgressRelay relay{progress, units};
-    GDALDatasetUniquePtr made(
-        driver_named(format_.c_str())
-            .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
-                        with_defaults(creation_options_, format_, threads_).List(),
-                        ProgressRelay::report, &relay));
+    CPLStringList options = with_defaults(creation_options_, format_, threads_);
+    if (format_ == "GTiff" && has_usual_blocks(creation_options_) && units > 0) {
+        // GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed.
+        options.SetNameValue("BLOCKXSIZE", "512").SetNameValue("BLOCKYSIZE", "512");
+    }
+    GDALDatasetUniquePtr made(driver_named(format_.c_str())
+                                  .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
+                                              options.List(), ProgressRelay::report, &relay));
     const bool created = made != nullptr;
     made.reset();  // A full disk may show only now.
     relay.rethrow();

@@ -21,7 +21,7 @@ class Automaton {
 public:
     /// With room for that many runs at once.
     Automaton(int cols, int rows, int most_runs, Device device)
-        : device_(device), lattice_(shape_of(cols, rows)) {
+        : device_(device), lattice_(shape_of(cols, rows, device)) {
         const auto runs = static_cast<std::size_t>(most_runs);
         lattice_.list_size = most_runs * lattice_.tiles.size();
         lattice_.values = allocate<double>(runs * lattice_.planes * lattice_.plane_size());
@@ -31,8 +31,8 @@ public:
         lattice_.last_change = allocate<int>(runs);
     }
 
-    static std::size_t bytes_per_run(int cols, int rows) {
-        const Lattice shape = shape_of(cols, rows);
+    static std::size_t bytes_per_run(int cols, int rows, Device device) {
+        const Lattice shape = shape_of(cols, rows, device);
         return sizeof(double) * shape.planes * shape.plane_size() +
                (sizeof(int) + 2 * sizeof(TileOfRun)) * shape.tiles.size();
     }
@@ -72,6 +72,7 @@ public:
         return woken_within(lattice_, device_, run, lattice_.cells);
     }
 
+    /// Of a lasting substate.
     Grid<double> values(int run, int substate, Window window) const {
         // A run at rest has both its buffers alike.
         return plane(run, plane_of<Model>(substate, step_), window);
@@ -91,9 +92,10 @@ private:
 
     static constexpr std::size_t counts_per_run = 3;
 
-    static Lattice shape_of(int cols, int rows) {
-        return Lattice::shaped({0, 0, cols, rows}, radius_of<Model>,
-                               Model::substate_count + Model::buffered);
+    /// A card works out the transient substates around each tile, and does not store them.
+    static Lattice shape_of(int cols, int rows, Device device) {
+        return Lattice::shaped({0, 0, cols, rows}, reach_of<Model>,
+                               lasting_planes<Model> + (device.card ? 0 : Model::transient));
     }
 
     template <class T>

@@ -9,6 +9,7 @@ namespace terracast::kernels {
 struct Life {
     enum Substate : std::uint8_t { alive, substate_count };
     static constexpr int buffered = 1;
+    static constexpr int transient = 0;
     static constexpr double outside(int /*substate*/) { return 0; }
     static constexpr auto neighbourhood = moore<1>();
     struct Live {};
@@ -22,6 +23,7 @@ template <int radius>
 struct Heat {
     enum Substate : std::uint8_t { temperature, substate_count };
     static constexpr int buffered = 1;
+    static constexpr int transient = 0;
     static constexpr double outside(int /*substate*/) { return 0; }
     static constexpr auto neighbourhood = von_neumann<radius>();
     struct Conduct {};

@@ -15,29 +15,53 @@ namespace terracast::kernels::TERRACAST_LANES {
 template <class Model>
 class Here;
 
-/// A process returns the cells that it changed for good, or nothing if it sets only substates that
-/// each step works out anew. Start returns those that may change, or make a neighbour change.
+/// A process returns the cells that it changed for good, or nothing if it sets only transient
+/// substates. Start returns those that may change, or make a neighbour change.
 template <class Process, class Model>
 inline constexpr bool makes_changes =
     !std::is_void_v<decltype(apply(Process{}, std::declval<Model>(), std::declval<Here<Model>>()))>;
+
+/// A cell's place in the first of some planes.
+struct InPlanes {
+    double* first;
+    std::ptrdiff_t plane_size;
+    int stride;
+
+    TERRACAST_LANE_FN double* at(int plane, Cell offset = {}) const {
+        return first + plane * plane_size + (offset.row * stride + offset.col);
+    }
+};
+
+/// A model with transient substates has two processes: the first sets them, and the second makes
+/// the changes. In any other, each process makes changes.
+template <class Model, class Processes = typename Model::Processes>
+inline constexpr bool has_sound_processes = false;
+
+template <class Model, class First, class... Others>
+inline constexpr bool has_sound_processes<Model, std::tuple<First, Others...>> =
+    (makes_changes<Others, Model> && ...) &&
+    (makes_changes<First, Model> ? Model::transient == 0
+                                 : Model::transient > 0 && sizeof...(Others) == 1);
 
 template <class Model>
 class Here {
 public:
     TERRACAST_LANE_FN Here(const Lattice& lattice, int run, Cell cell, int step)
-        : first_(lattice.at(run, cell)),
-          plane_size_(lattice.plane_size()),
-          stride_(lattice.stride()),
+        : lasting_{lattice.at(run, cell), lattice.plane_size(), lattice.stride()},
+          transient_{lasting_.at(lasting_planes<Model>), lasting_.plane_size, lasting_.stride},
           cell_(cell),
           step_(step),
           is_inside_(lies_in(lattice.cells, cell)) {}
+
+    /// For a lattice that has no planes for them.
+    TERRACAST_LANE_FN void keep_transients_in(InPlanes planes) { transient_ = planes; }
 
     TERRACAST_LANE_FN int step() const { return step_; }
 
     /// A buffered substate keeps its old value for the whole step. Any other changes at once, so
     /// the process that sets it must not read it from a neighbour.
     TERRACAST_LANE_FN Double get(int substate, Cell offset = {}) const {
-        return load(address(substate, step_ + 1) + offset.row * stride_ + offset.col);
+        return load(address(substate, step_ + 1, offset));
     }
 
     /// A buffered substate must be set in every step. Cells beyond the grid's edge do not change.
@@ -66,13 +90,14 @@ public:
     }
 
 private:
-    TERRACAST_LANE_FN double* address(int substate, int step) const {
-        return first_ + plane_of<Model>(substate, step) * plane_size_;
+    TERRACAST_LANE_FN double* address(int substate, int step, Cell offset = {}) const {
+        return substate < lasting_substates<Model>
+                   ? lasting_.at(plane_of<Model>(substate, step), offset)
+                   : transient_.at(substate - lasting_substates<Model>, offset);
     }
 
-    double* first_;
-    std::ptrdiff_t plane_size_;
-    int stride_;
+    InPlanes lasting_;
+    InPlanes transient_;
     Cell cell_;
     int step_;
     DoubleMask is_inside_;

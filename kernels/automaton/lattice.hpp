@@ -25,7 +25,7 @@ struct Lattice {
     Window cells;
     Window tiles;      ///< Those that cover the cells.
     Window all_tiles;  ///< With a rim that holds the outside.
-    int planes = 0;    ///< Of each run: the substates, then the second buffers.
+    int planes = 0;    ///< Of each run: the lasting ones, and on the CPU the transient.
     double* values = nullptr;
 
     int* woken_for = nullptr;    ///< For each run and tile, the last step that it was listed for.
@@ -35,11 +35,11 @@ struct Lattice {
     int* last_change = nullptr;  ///< The step of each run's,
     Window watched;              ///< among these tiles.
 
-    static constexpr Lattice shaped(Window cells, int radius, int planes) {
+    static constexpr Lattice shaped(Window cells, int reach, int planes) {
         const Window tiles = tiles_of(cells);
         return {.cells = cells,
                 .tiles = tiles,
-                .all_tiles = tiles.grown(divide_up(radius, tile_rows)),
+                .all_tiles = tiles.grown(divide_up(reach, tile_rows)),
                 .planes = planes,
                 .watched = tiles};
     }

@@ -2,10 +2,12 @@
 //
 // A Model is a plain struct that holds the settings of one run, and declares:
 //
-//   substate_count   of doubles in each cell, and `buffered`: how many of the first are
-//   double-buffered outside()        each substate's value beyond the grid's edge neighbourhood the
-//   offsets that a process may read Processes        a tuple of tags, in the order in which each
-//   step applies them
+// - substate_count  of doubles in each cell
+// - buffered        how many of the first are double-buffered
+// - transient       how many of the last each step works out anew
+// - outside()       each substate's value beyond the grid's edge
+// - neighbourhood   the offsets that a process may read
+// - Processes       a tuple of tags, in the order in which each step applies them
 //
 // Each process is a lanes function apply(tag, model, cell). So is Start, which sets the first
 // state.
@@ -49,10 +51,17 @@ constexpr auto moore() {
 template <class Model>
 inline constexpr int radius_of = -Model::neighbourhood.front().row;
 
-/// Where a substate is after that step.
+template <class Model>
+inline constexpr int lasting_substates = Model::substate_count - Model::transient;
+
+/// The planes that make up a run's state: its lasting substates, then their second buffers.
+template <class Model>
+inline constexpr int lasting_planes = lasting_substates<Model> + Model::buffered;
+
+/// Where a lasting substate is after that step.
 template <class Model>
 constexpr int plane_of(int substate, int step) {
-    return substate < Model::buffered && step % 2 == 1 ? Model::substate_count + substate
+    return substate < Model::buffered && step % 2 == 1 ? lasting_substates<Model> + substate
                                                        : substate;
 }
 

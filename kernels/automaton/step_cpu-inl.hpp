@@ -38,6 +38,8 @@ void apply_to_tiles(const Lattice& shared, const Model& settings, std::span<cons
 
 template <class Model>
 class RunOnCpu {
+    static_assert(has_sound_processes<Model>);
+
 public:
     RunOnCpu(const Lattice& lattice, const Model& model, int run)
         : lattice_(lattice), model_(model), run_(run) {}
@@ -76,25 +78,29 @@ private:
         changes_.assign(tiles.size(), 0);
         (apply_everywhere<Processes>(tiles, step), ...);
 
+        wake_near(tiles, step);
+    }
+
+    void wake_near(std::span<const TileOfRun> tiles, int step) {
+        const Lattice lattice = lattice_;  // A copy, which no store below can change.
         TileOfRun* const next = list_for(step + 1);
         int count = count_for(step + 1);
         bool has_changed = false;
         for (std::size_t index = 0; index < tiles.size(); ++index) {
             if (changes_[index] == 0) continue;
-            has_changed = has_changed || lattice_.watched.contains(tiles[index].tile);
-            const Window near =
-                tiles_near<reach_of<Model>>(tiles[index].tile, changes_[index], lattice_.tiles);
+            const auto [own, run] = tiles[index];
+            has_changed = has_changed || lattice.watched.contains(own);
+            const Window near = tiles_near<reach_of<Model>>(own, changes_[index], lattice.tiles);
             for (int row = near.row; row < near.end_row(); ++row) {
                 for (int col = near.col; col < near.end_col(); ++col) {
-                    const TileOfRun tile{{col, row}, run_};
-                    if (std::exchange(lattice_.stamp_of(tile), step + 1) <= step) {
+                    const TileOfRun tile{{col, row}, run};
+                    if (std::exchange(lattice.stamp_of(tile), step + 1) <= step)
                         next[count++] = tile;
-                    }
                 }
             }
         }
         count_for(step + 1) = count;
-        if (has_changed) lattice_.last_change[run_] = step;
+        if (has_changed) lattice.last_change[run_] = step;
     }
 
     template <class Process>

@@ -1,109 +1,160 @@
-// The launches of step_on_cuda(): one for each process of each step. A warp takes a tile. All runs
-// share one list, whose length stays on the card, so the host queues steps without waiting.
+// The launches of step_on_cuda(). A step is over in microseconds, so one launch takes many: its
+// blocks all stay on the card, and wait for each other after each process that makes changes.
+//
+// All runs share one list of tiles. A block takes an equal share of it, and a warp a tile.
 #pragma once
+
+#include <cooperative_groups.h>
 
 #include <cub/block/block_scan.cuh>
 
-#include "kernels/automaton/here-inl.hpp"
+#include "kernels/automaton/warp_tile.cuh"
 #include "kernels/common/cuda.cuh"
+#include "kernels/common/span.hpp"
 
 namespace terracast::kernels {
 
-inline constexpr int tile_size = tile_cols * tile_rows;
-inline constexpr int tiles_per_block = 8;
-inline constexpr int blocks_per_multiprocessor = 4;
-inline constexpr int block_size = tiles_per_block * tile_size;
+inline constexpr int block_size = 512;
+inline constexpr int warps_per_block = block_size / tile_size;
 
-/// Adds the tiles near a warp's changes to the next step's list. The whole block must call it: it
-/// compacts its new tiles, and then claims room for them all at once.
+/// A block's shared memory.
+template <class Model>
+struct Workshop {
+    std::array<int3, block_size> tiles;  ///< Column, row and run.
+    std::array<TileCells, block_size> changes;
+    int taken;  ///< Of those tiles, which take unequal times.
+    std::array<WarpTile<Model>, warps_per_block> warps;
+};
+
+/// Adds the tiles near each thread's changes to the next step's list. The whole block must call it:
+/// it compacts its new tiles, and then claims room for them all at once.
 template <int reach>
 __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells changed, int step) {
     using Scan = cub::BlockScan<int, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ typename Scan::TempStorage scratch;
     __shared__ int first_place;
 
-    const Window near =
-        changed != 0 ? tiles_near<reach>(own.tile, changed, lattice.tiles) : Window{};
-    if (changed != 0 && threadIdx.x % tile_size == 0 && lattice.watched.contains(own.tile)) {
-        lattice.last_change[own.run] = step;
+    constexpr int cols = 2 * divide_up(reach, tile_cols) + 1;
+    constexpr int rows = 2 * divide_up(reach, tile_rows) + 1;
+    const auto neighbour = [&](int index) {
+        return TileOfRun{
+            {own.tile.col + index % cols - cols / 2, own.tile.row + index / cols - rows / 2},
+            own.run};
+    };
+    std::array<int, cols * rows> stamps{};
+    int unlisted = 0;
+    if (changed != 0) {
+        if (lattice.watched.contains(own.tile)) lattice.last_change[own.run] = step;
+        const Window near = tiles_near<reach>(own.tile, changed, lattice.tiles);
+#pragma unroll
+        for (int index = 0; index < cols * rows; ++index) {
+            const TileOfRun tile = neighbour(index);
+            stamps[index] =
+                near.contains(tile.tile) ? atomicExch(&lattice.stamp_of(tile), step + 1) : step + 1;
+        }
+#pragma unroll
+        for (const int stamp : stamps) unlisted += stamp <= step ? 1 : 0;
     }
-    constexpr int most =
-        (2 * divide_up(reach, tile_cols) + 1) * (2 * divide_up(reach, tile_rows) + 1);
-    for (int index = static_cast<int>(threadIdx.x) % tile_size;
-         index < divide_up(most, tile_size) * tile_size; index += tile_size) {
-        TileOfRun tile{{}, own.run};
-        int is_new = 0;
-        if (index < near.size()) {
-            tile.tile = {near.col + index % near.cols, near.row + index / near.cols};
-            is_new = atomicExch(&lattice.stamp_of(tile), step + 1) <= step ? 1 : 0;
-        }
-        int place = 0;
-        int total = 0;
-        Scan(scratch).ExclusiveSum(is_new, place, total);
-        if (threadIdx.x == 0 && total > 0) {
-            first_place = atomicAdd(&lattice.count_on_card(step + 1), total);
-        }
-        __syncthreads();
-        if (is_new != 0) {
-            lattice.list_for(step + 1)[first_place + place] = tile;
-        }
-        __syncthreads();
+
+    int place = 0;
+    int total = 0;
+    Scan(scratch).ExclusiveSum(unlisted, place, total);
+    if (threadIdx.x == 0) first_place = atomicAdd(&lattice.count_on_card(step + 1), total);
+    __syncthreads();
+    if (unlisted == 0) return;
+    TileOfRun* next = lattice.list_for(step + 1) + first_place + place;
+#pragma unroll
+    for (int index = 0; index < cols * rows; ++index) {
+        if (stamps[index] <= step) *next++ = neighbour(index);
     }
 }
 
-template <class Process, class Model>
-__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
-    apply_to_tiles(const Lattice lattice, const Model* models, int runs, int step) {
-    constexpr bool is_start = std::is_same_v<Process, Start>;
+/// To this block's share of `count` tiles, which `tile_at` gives by their number.
+template <class Process, class Model, class TileAt>
+__device__ void apply_to_share(const Lattice& lattice, const Model* models, int step, int count,
+                               TileAt tile_at, Workshop<Model>& shop) {
+    const int thread = static_cast<int>(threadIdx.x);
+    const int warp = thread / tile_size;
+    const int each = divide_up(count, static_cast<int>(gridDim.x));
+    const int block = static_cast<int>(blockIdx.x);
+    const Span share{block * each, min((block + 1) * each, count)};
+
+    for (int first = share.first; first < share.end; first += block_size) {
+        const int held = min(block_size, share.end - first);
+        const TileOfRun own = thread < held ? tile_at(first + thread) : TileOfRun{};
+        shop.tiles[thread] = {own.tile.col, own.tile.row, own.run};
+        if (thread == 0) shop.taken = warps_per_block;
+        __syncthreads();
+        for (int index = warp; index < held; index = __shfl_sync(~0U, index, 0)) {
+            const auto [col, row, run] = shop.tiles[index];
+            const TileCells changed = shop.warps[warp].template undergo<Process>(
+                lattice, models[run], {{col, row}, run}, step);
+            if (thread % tile_size == 0) {
+                shop.changes[index] = changed;
+                index = atomicAdd(&shop.taken, 1);
+            }
+        }
+        __syncthreads();
+        wake_near<reach_of<Model>>(lattice, own, thread < held ? shop.changes[thread] : 0, step);
+    }
+}
+
+template <class Model>
+__global__ void __launch_bounds__(block_size)
+    start_runs(const Lattice lattice, const Model* models, int runs) {
+    __shared__ Workshop<Model> shop;
     const Window all = lattice.all_tiles;
     const int per_run = all.cols * all.rows;
-    const int count = is_start ? runs * per_run : lattice.count_on_card(step);
-    if (blockIdx.x == 0 && threadIdx.x == 0) lattice.count_on_card(step + 2) = 0;
+    const auto numbered = [&](int index) {
+        return TileOfRun{{all.col + index % all.cols, all.row + index % per_run / all.cols},
+                         index / per_run};
+    };
+    apply_to_share<Start>(lattice, models, 0, runs * per_run, numbered, shop);
+}
 
-    const int lane = static_cast<int>(threadIdx.x) % tile_size;
-    for (int first = static_cast<int>(blockIdx.x) * tiles_per_block; first < count;
-         first += static_cast<int>(gridDim.x) * tiles_per_block) {
-        const int index = first + static_cast<int>(threadIdx.x) / tile_size;
-        TileOfRun own;
-        bool changes = false;
-        if (index < count) {
-            own =
-                is_start
-                    ? TileOfRun{{all.col + index % all.cols, all.row + index % per_run / all.cols},
-                                index / per_run}
-                    : lattice.list_for(step)[index];
-            const Cell cell{own.tile.col * tile_cols + lane % tile_cols,
-                            own.tile.row * tile_rows + lane / tile_cols};
-            changes = on_cuda::Here<Model>(lattice, own.run, cell, step)
-                          .template undergo<Process>(models[own.run]);
-        }
-        if constexpr (on_cuda::makes_changes<Process, Model>) {
-            wake_near<reach_of<Model>>(lattice, own, __ballot_sync(~0U, changes), step);
-        }
+template <class Model, class... Processes>
+__global__ void __launch_bounds__(block_size, 2)
+    take_steps(const Lattice lattice, const Model* models, Steps steps) {
+    __shared__ Workshop<Model> shop;
+    const auto grid = cooperative_groups::this_grid();
+    for (int step = steps.first; step <= steps.last; ++step) {
+        const int count = lattice.count_on_card(step);
+        if (grid.thread_rank() == 0) lattice.count_on_card(step + 2) = 0;
+        if (count == 0) return;
+        const auto listed = [&](int index) { return lattice.list_for(step)[index]; };
+        const auto take = [&]<class Process>(Process) {
+            if constexpr (on_cuda::makes_changes<Process, Model>) {
+                apply_to_share<Process>(lattice, models, step, count, listed, shop);
+                grid.sync();
+            }
+        };
+        (take(Processes()), ...);
     }
 }
 
 template <class Model>
 void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps steps,
                   Progress& progress) {
-    const cuda::Stream stream;
+    const auto kernel = []<class... Processes>(std::tuple<Processes...>) {
+        return take_steps<Model, Processes...>;
+    }(typename Model::Processes());
     const int run_count = static_cast<int>(runs.size());
     const int tiles = run_count * static_cast<int>(lattice.all_tiles.size());
-    const int blocks = std::min(divide_up(tiles, tiles_per_block),
-                                blocks_per_multiprocessor * cuda::multiprocessors());
-    const auto launch = [&]<class... Processes>(int step, std::tuple<Processes...>) {
-        (apply_to_tiles<Processes>
-         <<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count, step),
-         ...);
-        cuda::check_launch();
-    };
+    const int blocks =
+        std::min(divide_up(tiles, warps_per_block), cuda::blocks_that_fit(kernel, block_size));
 
-    // So that a cancel waits only for about 10^9 cells, even if all are awake.
-    const int steps_in_flight = divide_up(1 << 25, tiles);
-    if (steps.first == 0) launch(0, std::tuple<Start>());
-    for (int step = std::max(steps.first, 1); step <= steps.last; ++step) {
-        launch(step, typename Model::Processes());
-        if (step % steps_in_flight != 0) continue;
+    const cuda::Stream stream;
+    if (steps.first == 0) {
+        start_runs<<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count);
+        cuda::check_launch();
+    }
+    // Under a second on the oldest cards, even if all tiles are awake.
+    const int steps_per_launch = divide_up(1 << 23, tiles);
+    int launches = 0;
+    for (int first = std::max(steps.first, 1); first <= steps.last; first += steps_per_launch) {
+        const Steps some{first, first + std::min(steps_per_launch - 1, steps.last - first)};
+        cuda::launch_together(kernel, blocks, block_size, stream, lattice, runs.data(), some);
+        if (++launches % 4 != 0) continue;
         stream.wait();
         progress.poll();
     }

@@ -102,7 +102,7 @@ private:
         Window woken;
     };
 
-    int planes() const { return strip_.lattice_.planes; }
+    static constexpr int planes() { return lasting_planes<Model>; }
 
     Window woken_in(Window cells) const {
         Window woken = woken_within(strip_.lattice_, strip_.device_, 0, held_.local(cells));

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <array>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -27,6 +28,24 @@ inline int multiprocessors() {
     check(cudaGetDevice(&card), "asking for the card");
     check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, card), "asking the card");
     return count;
+}
+
+/// How many of the kernel's blocks the card holds at once.
+template <class Kernel>
+int blocks_that_fit(Kernel kernel, int threads) {
+    int each = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+          "asking the card");
+    return each * multiprocessors();
+}
+
+/// For a kernel whose blocks wait for each other. They must all fit on the card at once.
+template <class... Arguments>
+void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
+                     std::type_identity_t<Arguments>... arguments) {
+    std::array<void*, sizeof...(Arguments)> addresses{&arguments...};
+    check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses.data(), 0, stream),
+          "launching a kernel");
 }
 
 class Stream {

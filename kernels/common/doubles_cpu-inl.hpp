@@ -55,6 +55,10 @@ HWY_INLINE Double select(DoubleMask mask, Double yes, Double no) {
     return hn::IfThenElse(mask.m, yes.v, no.v);
 }
 
+HWY_INLINE Double plus_where(DoubleMask mask, Double sum, Double more) {
+    return hn::MaskedAddOr(sum.v, mask.m, sum.v, more.v);
+}
+
 HWY_INLINE Index to_index(Double whole) { return {hn::ConvertInRangeTo(indices, whole.v)}; }
 HWY_INLINE Double gather(const double* values, Index index) {
     return hn::GatherIndex(doubles, values, index.v);
@@ -90,6 +94,11 @@ HWY_INLINE void put(Strip strip, GridView<double> grid, Double lanes) {
     } else {
         hn::StoreN(lanes.v, doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
     }
+}
+
+/// Adds `a` times `b` to the cells, which no other thread may use.
+HWY_INLINE void add_product(Strip strip, GridView<double> grid, Double a, Double b) {
+    put(strip, grid, mul_add(a, b, get(strip, grid)));
 }
 
 HWY_INLINE Double load(const double* values) { return hn::LoadU(doubles, values); }

@@ -10,6 +10,10 @@ using Index = int;
 using DoubleMask = bool;
 
 TERRACAST_LANE_FN Double select(DoubleMask mask, Double yes, Double no) { return mask ? yes : no; }
+TERRACAST_LANE_FN Double plus_where(DoubleMask mask, Double sum, Double more) {
+    if (mask) sum += more;
+    return sum;
+}
 TERRACAST_LANE_FN Double mul_add(Double a, Double b, Double c) { return fma(a, b, c); }
 
 TERRACAST_LANE_FN DoubleMask is_nodata(Double value) { return isnan(value); }
@@ -30,6 +34,11 @@ TERRACAST_LANE_FN Double get_or_zero(Strip strip, GridView<const double> grid) {
 }
 TERRACAST_LANE_FN void put(Strip strip, GridView<double> grid, Double value) {
     grid[strip.first] = value;
+}
+
+/// An atomic is added in the cache, so the thread need not wait for the old value.
+TERRACAST_LANE_FN void add_product(Strip strip, GridView<double> grid, Double a, Double b) {
+    atomicAdd(&grid[strip.first], a * b);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -3,6 +3,7 @@
 #include <memory>
 #include <type_traits>
 
+#include "kernels/common/bus.hpp"
 #include "kernels/common/card_memory.hpp"
 #include "kernels/common/device.hpp"
 #include "kernels/common/grid.hpp"
@@ -41,7 +42,7 @@ public:
         if (!device.card || !host) return;
         storage_ = cuda::allocate(*device.card, bytes());
         view_.data = static_cast<T*>(storage_.get());
-        if constexpr (std::is_const_v<T>) cuda::copy(storage_.get(), host.data, bytes());
+        if constexpr (std::is_const_v<T>) send();
     }
 
     /// A list is a grid of one row.
@@ -56,12 +57,18 @@ public:
 
     /// For a result that starts from the host's values.
     void send() const {
-        if (storage_) cuda::copy(view_.data, host_.data, bytes());
+        if (!device_.card || !storage_) return;
+        if constexpr (std::is_same_v<const T, const float>) {
+            bus::send(*device_.card, static_cast<float*>(storage_.get()), host_.cells());
+        } else {
+            bus::send(*device_.card, storage_.get(), std::as_bytes(host_.cells()));
+        }
     }
 
     /// Brings the host's grid up to date.
     void fetch() const {
-        if (storage_) cuda::copy(host_.data, view_.data, bytes());
+        if (!device_.card || !storage_) return;
+        bus::fetch(*device_.card, std::as_writable_bytes(host_.cells()), view_.data);
     }
 
 private:

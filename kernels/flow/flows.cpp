@@ -12,7 +12,8 @@ int Flows::batch_size(Window cells, int runs, Device device) {
     const std::size_t bytes = device.card ? 2'000'000'000 : 1'000'000'000;
     const int useful =
         device.card ? runs : std::min(runs, 2 * tbb::this_task_arena::max_concurrency());
-    return static_cast<int>(std::clamp<std::size_t>(bytes / bytes_per_run(cells), 1, useful));
+    return static_cast<int>(
+        std::clamp<std::size_t>(bytes / bytes_per_run(cells, device), 1, useful));
 }
 
 void Flows::start(std::span<const FlowRule> rules, Progress& progress) {

@@ -75,8 +75,8 @@ public:
 
     /// As many as keep the device busy, within 1 GB of the host or 2 GB of a card; or else one.
     static int batch_size(Window cells, int runs, Device device);
-    static std::size_t bytes_per_run(Window cells) {
-        return Automaton<Sciddica>::bytes_per_run(cells.cols, cells.rows);
+    static std::size_t bytes_per_run(Window cells, Device device) {
+        return Automaton<Sciddica>::bytes_per_run(cells.cols, cells.rows, device);
     }
 
     void start(std::span<const FlowRule> rules, Progress& progress);

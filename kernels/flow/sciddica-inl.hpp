@@ -71,7 +71,8 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
         const Double inside =
             cell.get(Sciddica::bed, offsets[side]) + cell.get(Sciddica::thickness, offsets[side]);
         const Double level = select(is_nodata(inside), beyond, inside);
-        neighbours[side] = {level, moves && surface - level > needed};
+        neighbours[side].level = level;
+        neighbours[side].shares = moves && surface - level > needed;
     }
     if (!by_slope) return neighbours;
     const DoubleMask slips = steepness_of(surface, neighbours) > least_drop * least_drop;
@@ -83,12 +84,12 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
 /// The level that the mobile layer would fill them to. Those that stand above it stop sharing.
 TERRACAST_LANE_FN Double common_level(Double mobile, Vessel own, Vessels& neighbours) {
     for (;;) {
-        Double sum = mobile + select(own.shares, own.level, 0.0);
+        Double sum = plus_where(own.shares, mobile, own.level);
         Double count = select(own.shares, 1.0, 0.0);
         TERRACAST_UNROLL
         for (const Vessel& each : neighbours) {
-            sum = sum + select(each.shares, each.level, 0.0);
-            count = count + select(each.shares, 1.0, 0.0);
+            sum = plus_where(each.shares, sum, each.level);
+            count = plus_where(each.shares, count, 1.0);
         }
         // Dividing by 0 is slow on a card, and a lane with no vessel has no use for its level.
         const Double average = sum / max(count, 1.0);
@@ -125,16 +126,23 @@ TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours
     for (int side = 0; side < sides; ++side) flows[side] = per_drop * drops[side];
 }
 
+// Each process reads all that it needs before its first branch, so that a card waits only once.
+
 TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
                              const FlowCell& cell) {
     const FlowRule& rule = model.rule;
     const Double thickness = cell.get(Sciddica::thickness);
+    const Double bed = cell.get(Sciddica::bed);
     const DoubleMask moves = thickness > rule.adherence;
+    const Vessels neighbours = neighbours_of(cell, model, bed + thickness, moves);
     BySide flows{};
     if (any(moves)) {
-        const Double bed = cell.get(Sciddica::bed);
-        const Vessels neighbours = neighbours_of(cell, model, bed + thickness, moves);
-        Vessels lowest = neighbours;
+        Vessels lowest{};
+        TERRACAST_UNROLL
+        for (int side = 0; side < sides; ++side) {  // GCC would copy the whole through memory.
+            lowest[side].level = neighbours[side].level;
+            lowest[side].shares = neighbours[side].shares;
+        }
         const Double level =
             common_level(thickness - rule.adherence, {bed + rule.adherence, moves}, lowest);
         TERRACAST_UNROLL
@@ -154,35 +162,32 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
         }
     }
     TERRACAST_UNROLL
-    for (int side = 0; side < sides; ++side) cell.set(Sciddica::outflow + side, flows[side]);
+    for (int side = 0; side < sides; ++side) {
+        cell.set(Sciddica::outflow + side, select(is_nodata(bed), bed, flows[side]));
+    }
 }
 
 TERRACAST_LANE_FN DoubleMask apply(Sciddica::Balance /*tag*/, const Sciddica& model,
                                    const FlowCell& cell) {
     constexpr auto offsets = Sciddica::neighbourhood;
     const Double before = cell.get(Sciddica::thickness);
+    const Double peak = cell.get(Sciddica::peak);
     Double after = before;
-    DoubleMask stirs{};
+    Double lost = 0.0;
     TERRACAST_UNROLL
     for (int side = 0; side < sides; ++side) {
         const Double in = cell.get(Sciddica::outflow + sides - 1 - side, offsets[side]);
         const Double out = cell.get(Sciddica::outflow + side);
-        after = after + (in - out);
-        stirs = stirs || in != out;
+        after = after + (select(is_nodata(in), 0.0, in) - out);
+        lost = plus_where(is_nodata(in), lost, out);
     }
-    if (!any(stirs)) return stirs;
-
-    after = select(is_nodata(cell.get(Sciddica::bed)), 0.0, max(after, 0.0));
+    after = select(after > 0.0, after, 0.0);  // Also where it is NaN, for want of a bed.
     cell.set(Sciddica::thickness, after);
-    Double lost = 0.0;
-    TERRACAST_UNROLL
-    for (int side = 0; side < sides; ++side) {
-        const DoubleMask is_open = is_nodata(cell.get(Sciddica::bed, offsets[side]));
-        lost = lost + select(is_open, cell.get(Sciddica::outflow + side), 0.0);
+    if (any(lost > 0.0)) {
+        cell.set(Sciddica::lost, plus_where(lost > 0.0, cell.get(Sciddica::lost), lost));
     }
-    if (any(lost > 0.0)) cell.set(Sciddica::lost, cell.get(Sciddica::lost) + lost);
 
-    if (const Double peak = cell.get(Sciddica::peak); any(after > peak)) {
+    if (any(after > peak)) {
         cell.set(Sciddica::peak, max(peak, after));
         const DoubleMask arrives = after > model.rule.threshold && !(peak > model.rule.threshold);
         if (any(arrives)) {

@@ -37,16 +37,21 @@ struct FlowGround {
 
 struct Sciddica {
     enum Substate : std::uint8_t {
-        bed,
         thickness,
-        outflow,  ///< The first of four, in the order of the neighbourhood.
-        peak = outflow + 4,
+        bed,
+        peak,
         arrival,  ///< The step, where the peak is above the threshold.
         lost,     ///< What has left the cell over an open boundary.
-        substate_count,
+        /// The first of four, in the order of the neighbourhood. They are NaN where the bed is, so
+        /// that Balance finds the boundary with no further reading.
+        outflow,
+        substate_count = outflow + 4,
     };
-    static constexpr int buffered = 0;
-    static constexpr double outside(int substate) { return substate == bed ? nodata : 0; }
+    static constexpr int buffered = 1;
+    static constexpr int transient = 4;
+    static constexpr double outside(int substate) {
+        return substate == bed || substate >= outflow ? nodata : 0;
+    }
     static constexpr auto neighbourhood = von_neumann<1>();
     struct Outflows {};
     struct Balance {};

@@ -38,34 +38,12 @@ private:
     Index classes_;
 };
 
-template <std::size_t count>
-TERRACAST_LANE_FN void add_to_planes(Planes planes, const Deposit* deposits, const Ground& ground,
-                                     Strip strip, Double density) {
-    std::array<Double, count> sums{};
-    TERRACAST_UNROLL
-    for (std::size_t index = 0; index < count; ++index) {
-        const Deposit& each = deposits[index];
-        sums[index] = mul_add(ground.pick(each.weight), density, get(strip, planes[each.plane]));
-    }
-    TERRACAST_UNROLL
-    for (std::size_t index = 0; index < count; ++index) {
-        put(strip, planes[deposits[index].plane], sums[index]);
-    }
-}
-
 TERRACAST_LANE_FN void deposit(const DepositTask& task, const Source& source, Strip strip,
                                Double density) {
     if (!any(density > 0.0)) return;
     const Ground ground(task.terrain, task.planes.block, strip);
-    const std::span<const Deposit> deposits = source.deposits.of(task.deposits);
-    // Several planes are read before any is written, so that a card waits for them once.
-    constexpr std::size_t at_once = 8;
-    std::size_t done = 0;
-    for (; done + at_once <= deposits.size(); done += at_once) {
-        add_to_planes<at_once>(task.planes, &deposits[done], ground, strip, density);
-    }
-    for (; done < deposits.size(); ++done) {
-        add_to_planes<1>(task.planes, &deposits[done], ground, strip, density);
+    for (const Deposit& each : source.deposits.of(task.deposits)) {
+        add_product(strip, task.planes[each.plane], ground.pick(each.weight), density);
     }
 }
 

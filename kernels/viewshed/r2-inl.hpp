@@ -21,6 +21,19 @@ TERRACAST_LANE_FN Cells cell_in_octant(const Scene& scene, Octant octant, Int st
     return in_every_lane(scene.observer) + cells_from_observer(octant, step, offset);
 }
 
+/// What all lines need to know of a step. Shared memory allows no default values.
+struct alignas(16) Step {
+    float count;
+    float square;
+    float inverse;
+    float half;
+
+    TERRACAST_LANE_FN static Step number(int index) {
+        const auto count = static_cast<float>(index);
+        return {count, count * count, 1 / count, count / 2};
+    }
+};
+
 /// A line starts on the observer's cell. Heights come from a Row, the cells across one step:
 /// `row(offset, shift)` is the height at `offset + shift`, and nodata off the grid.
 class RadialLine {
@@ -44,13 +57,13 @@ public:
     TERRACAST_LANE_FN Int nearest() const { return select(past_half(), offset_ + 1, offset_); }
 
     /// Whether no other line passes closer to that centre. Lines are `step / reach` cells apart.
-    TERRACAST_LANE_FN Mask owns_nearest(float step) const {
-        return remainder_ <= step / 2 || remainder_ > reach_ - step / 2;
+    TERRACAST_LANE_FN Mask owns_nearest(Step step) const {
+        return remainder_ <= step.half || remainder_ > reach_ - step.half;
     }
 
     /// Takes in the crossing at `step`, and gives the required height of the ground there.
     template <bool screened, class SurfaceRow, class GroundRow>
-    TERRACAST_LANE_FN Float cross(const Scene& scene, float step, const SurfaceRow& surface,
+    TERRACAST_LANE_FN Float cross(const Scene& scene, Step step, const SurfaceRow& surface,
                                   const GroundRow& ground) {
         const Float blocker = interpolated(scene, surface);
         Float target = screened ? interpolated(scene, ground) : blocker;
@@ -58,10 +71,11 @@ public:
             target = select(is_nodata(target), extrapolated(scene, ground), target);
         }
 
-        const Float below_eye = mul_add(drop_per_square_step_, step * step, scene.eye_height);
+        const Float below_eye = mul_add(drop_per_square_step_, step.square, scene.eye_height);
         const Float above_eye = target - below_eye;
-        const Float lift = mul_add(horizon_, step, -mul_add(abs(above_eye), grazing, above_eye));
-        horizon_ = raised(horizon_, (blocker - below_eye) * reciprocal(step));
+        const Float lift =
+            mul_add(horizon_, step.count, -mul_add(abs(above_eye), grazing, above_eye));
+        horizon_ = raised(horizon_, (blocker - below_eye) * step.inverse);
         return raised(0.0F, lift);
     }
 
@@ -103,6 +117,11 @@ private:
 /// The height that a line found for a cell, or nodata if the cell is out of view.
 TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells from_observer, Float ground,
                                    Float required_height) {
+    const FieldOfView& view = scene.view;
+    if (view.min_distance_squared == 0 && view.max_distance_squared == infinity &&
+        !view.has_angles) {
+        return select(is_known(ground), required_height, nodata);
+    }
     return select(in_view(scene, bearing_of(scene, from_observer), ground), required_height,
                   nodata);
 }

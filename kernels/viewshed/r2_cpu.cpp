@@ -106,14 +106,18 @@ public:
     /// Gives the number of targets that it wrote.
     int sweep_tile(int first_step) {
         const Span offsets = bundle_.tile_offsets(first_step);
-        surface_.read({scene_.surface, scene_, bundle_.octant()}, first_step, offsets);
+        const OctantView surface(scene_.surface, scene_, bundle_.octant());
+        surface_.read(surface, first_step, offsets);
         if (ground_) {
             ground_->read({scene_.ground, scene_, bundle_.octant()}, first_step, offsets);
         }
         const R2Tile& ground = ground_ ? *ground_ : surface_;
 
+        const int next_step = first_step + Bundle::tile_steps;
+        const Span next_offsets = bundle_.tile_offsets(next_step);
         int written = 0;
         for (int row = 0; row < Bundle::tile_steps; ++row) {
+            R2Tile::prefetch(surface, next_step, next_offsets, row);
             const int step = first_step + row;
             const TileRow ground_row{ground.row(row), offsets.first};
             const TileRow surface_row{surface_.row(row), offsets.first};
@@ -129,7 +133,7 @@ private:
     template <bool screened>
     void cross(int step, TileRow surface, TileRow ground) {
         const Scene scene = scene_;  // A copy cannot alias the stores below.
-        const auto steps = static_cast<float>(step);
+        const Step steps = Step::number(step);
         float* next = heights_.data();
         for (RadialLine& line : lines_) {
             line.advance();

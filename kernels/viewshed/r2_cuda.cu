@@ -14,9 +14,11 @@ namespace {
 
 // A block follows one bundle, a thread to a line. Heights and results pass through tiles in shared
 // memory, so that the octants whose lines lie down a column read and write whole rows too.
+// There are too few lines to fill a card, so more threads help to move the tiles.
 constexpr int lines = 128;
+constexpr int threads = 2 * lines;
 constexpr int warp_size = 32;
-constexpr int warps = lines / warp_size;
+constexpr int warps = threads / warp_size;
 constexpr int tile_steps = Bundle::tile_steps;
 constexpr int tile_width = Bundle::tile_width(lines);
 static_assert(tile_steps == warp_size, "a warp reads the steps of one grid row");
@@ -25,12 +27,29 @@ static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 diff
 /// Steps in one launch: under a second on the oldest cards.
 constexpr std::int64_t steps_per_launch = 2'000'000'000;
 
+/// Where a tile lies. Finding out takes long divisions, so one warp does it for the block.
+struct TilePlace {
+    bool is_past_the_end;
+    Span offsets;
+    std::array<Span, tile_steps> targets;
+    std::array<on_cuda::Step, tile_steps> steps;
+
+    /// A thread calls it for each row.
+    __device__ void find(const Bundle& bundle, int first_step, int row) {
+        targets[row] = bundle.targets_at(first_step + row);
+        steps[row] = on_cuda::Step::number(first_step + row);
+        if (row > 0) return;
+        is_past_the_end = bundle.ends_before(first_step);
+        offsets = bundle.tile_offsets(first_step);
+    }
+};
+
 struct Tile {
     using Row = std::array<float, tile_width>;
 
     std::array<Row, tile_steps> surface;
     std::array<Row, tile_steps> heights;
-    std::array<Span, tile_steps> targets;
+    std::array<TilePlace, 2> places;  ///< This tile's and the next one's, by turns.
 };
 
 struct TileRow {
@@ -54,14 +73,14 @@ struct GridRow {
 /// Calls `visit(row, offset)` for the cells of a tile that lie in `span_of(row)`, with each warp's
 /// threads side by side in a row of the grid.
 template <class SpanOf, class Visit>
-__device__ void for_each_cell(Octant octant, Span offsets, SpanOf span_of, Visit visit) {
+__device__ void for_each_cell(Octant octant, int least_offset, SpanOf span_of, Visit visit) {
     const int lane = static_cast<int>(threadIdx.x) % warp_size;
     const int warp = static_cast<int>(threadIdx.x) / warp_size;
     if (octant.steps_along_row()) {
         const Span span = span_of(lane);
-#pragma unroll 4
-        for (int offset = offsets.first + warp; offset < offsets.end; offset += warps) {
-            if (span.contains(offset)) visit(lane, offset);
+#pragma unroll 2
+        for (int offset = least_offset + warp; offset < span.end; offset += warps) {
+            if (offset >= span.first) visit(lane, offset);
         }
     } else {
         for (int row = warp; row < tile_steps; row += warps) {
@@ -78,16 +97,22 @@ __device__ void for_each_cell(Octant octant, Span offsets, SpanOf span_of, Visit
 /// are put in flight at once.
 __device__ void read_tile(const OctantView<const float>& surface, Octant octant, int first_step,
                           Span offsets, Tile& tile) {
-    for_each_cell(
-        octant, offsets, [&](int) { return offsets; },
-        [&](int row, int offset) {
-            float& cell = tile.surface[row][offset - offsets.first];
-            if (surface.contains(first_step + row, offset)) {
-                __pipeline_memcpy_async(&cell, &surface(first_step + row, offset), sizeof(float));
-            } else {
-                cell = nodata;
-            }
-        });
+    const Span inside = overlap(offsets, surface.offsets);
+    const auto on_grid = [&](int row) {
+        return surface.steps.contains(first_step + row) ? inside : Span{0, 0};
+    };
+    for_each_cell(octant, offsets.first, on_grid, [&](int row, int offset) {
+        __pipeline_memcpy_async(&tile.surface[row][offset - offsets.first],
+                                &surface(first_step + row, offset), sizeof(float));
+    });
+    if (on_grid(0).size() < offsets.size() || on_grid(tile_steps - 1).size() < offsets.size()) {
+        for_each_cell(
+            octant, offsets.first, [&](int) { return offsets; },
+            [&](int row, int offset) {
+                if (!on_grid(row).contains(offset))
+                    tile.surface[row][offset - offsets.first] = nodata;
+            });
+    }
     __pipeline_commit();
 }
 
@@ -102,8 +127,21 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
     const bool has_line = thread < bundle.lines().size();
     on_cuda::RadialLine line(scene, octant, bundle.lines().first + thread);
 
-    for (int first_step = 0; !bundle.ends_before(first_step); first_step += tile_steps) {
-        const Span offsets = bundle.tile_offsets(first_step);
+    const auto place_of = [&](int step) -> TilePlace& {
+        return tile.places[step / tile_steps % 2];
+    };
+    const auto find_place = [&](int step) {
+        if (const int row = thread - lines; row >= 0 && row < tile_steps) {
+            place_of(step).find(bundle, step, row);
+        }
+    };
+    find_place(0);
+    if (thread < tile_width) tile.heights[0][thread] = 0;  // For the observer's cell.
+    __syncthreads();
+
+    for (int first_step = 0; !place_of(first_step).is_past_the_end; first_step += tile_steps) {
+        const TilePlace& place = place_of(first_step);
+        const Span offsets = place.offsets;
         const auto surface_row = [&](int row) {
             return TileRow{tile.surface[row].data(), offsets.first};
         };
@@ -116,29 +154,30 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
         };
 
         read_tile(surface, octant, first_step, offsets, tile);
-        if (thread < tile_steps) tile.targets[thread] = bundle.targets_at(first_step + thread);
         __pipeline_wait_prior(0);
         __syncthreads();
 
+        find_place(first_step + tile_steps);
+        if (has_line) {
 #pragma unroll 8
-        for (int row = first_step == 0 ? 1 : 0; row < tile_steps; ++row) {
-            const auto step = static_cast<float>(first_step + row);
-            line.advance();
-            const float height =
-                line.cross<screened>(scene, step, surface_row(row), ground_row(row));
-            float& nearest = tile.heights[row][line.nearest() - offsets.first];
-            if (line.owns_nearest(step) & has_line) nearest = height;
+            for (int row = first_step == 0 ? 1 : 0; row < tile_steps; ++row) {
+                const on_cuda::Step step = place.steps[row];
+                line.advance();
+                const float height =
+                    line.cross<screened>(scene, step, surface_row(row), ground_row(row));
+                float& nearest = tile.heights[row][line.nearest() - offsets.first];
+                if (line.owns_nearest(step)) nearest = height;
+            }
         }
         __syncthreads();
 
         for_each_cell(
-            octant, offsets, [&](int row) { return tile.targets[row]; },
+            octant, offsets.first, [&](int row) { return place.targets[row]; },
             [&](int row, int offset) {
                 const int step = first_step + row;
                 const float height = on_cuda::if_in_view(
                     scene, on_cuda::cells_from_observer(octant, step, offset),
-                    ground_row(row)(offset, 0),
-                    step > 0 ? tile.heights[row][offset - offsets.first] : 0.0F);
+                    ground_row(row)(offset, 0), tile.heights[row][offset - offsets.first]);
                 take(step, offset, height);
             });
         __syncthreads();
@@ -146,7 +185,7 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
 }
 
 template <bool screened>
-__global__ void __launch_bounds__(lines, 4)
+__global__ void __launch_bounds__(threads, 4)
     sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
     const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
     const Octant octant = bundle.octant();
@@ -159,7 +198,7 @@ __global__ void __launch_bounds__(lines, 4)
 }
 
 template <bool screened>
-__global__ void __launch_bounds__(lines, 4)
+__global__ void __launch_bounds__(threads, 4)
     tally_bundles(const Post* posts, int bundles_each, Tally tally, int first_bundle) {
     const int index = first_bundle + static_cast<int>(blockIdx.x);
     const Post& post = shared_copy_of(posts[index / bundles_each]);
@@ -181,7 +220,7 @@ void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets,
     cuda::LaunchQueue queue(progress);
     queue.submit_in_batches(bundles, batch, targets,
                             [&](int first, int count, cudaStream_t stream) {
-                                kernel<<<count, lines, 0, stream>>>(arguments..., first);
+                                kernel<<<count, threads, 0, stream>>>(arguments..., first);
                             });
     queue.finish();
 }

@@ -1,6 +1,8 @@
 // Moves cells between a grid and the CPU's R2 tiles, in which every octant looks the same.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -34,6 +36,28 @@ public:
         } else {
             for (int step = steps.first; step < steps.end; ++step) {
                 for (int offset = inside.first; offset < inside.end; ++offset) copy(step, offset);
+            }
+        }
+    }
+
+    /// Asks for one of tile_steps parts of a tile. Its rows are too short for the CPU to foresee.
+    static void prefetch(const OctantView<const float>& grid, int first_step, Span offsets,
+                         int part) {
+        constexpr int cache_line = 64 / sizeof(float);
+        const auto ask_for = [&](int step, int offset) {
+            if (grid.contains(step, offset)) hwy::Prefetch(&grid(step, offset));
+        };
+        if (std::abs(grid.along) != 1) {
+            for (int offset = offsets.first; offset < offsets.end + cache_line;
+                 offset += cache_line) {
+                ask_for(first_step + part, offset);
+            }
+            return;
+        }
+        for (int offset = offsets.first + part; offset < offsets.end;
+             offset += Bundle::tile_steps) {
+            for (int step = cache_line - 1; step < Bundle::tile_steps; step += cache_line) {
+                ask_for(first_step + step, offset);
             }
         }
     }

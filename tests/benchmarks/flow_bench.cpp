@@ -1,7 +1,9 @@
 // Times the flow kernels and the whole-grid baselines for run.py, checks their results against the
 // published one, and prints JSON. FOLDER holds Tessina.
 //
-//   flow_bench FOLDER DEVICE tessina|roomy|large|runs
+//   flow_bench FOLDER DEVICE tessina|roomy
+//   flow_bench FOLDER DEVICE large ROWS RELEASES
+//   flow_bench FOLDER DEVICE runs COUNT
 //   flow_bench FOLDER cpu baseline|skipping
 //   flow_bench FOLDER check RESULT
 #include <fmt/format.h>
@@ -9,6 +11,7 @@
 #include <cmath>
 
 #include "kernels/common/stopwatch.hpp"
+#include "tests/benchmarks/measure.hpp"
 #include "tests/support/flow_runs.hpp"
 
 namespace terracast::test {
@@ -49,41 +52,37 @@ void check(const kernels::Flow& flow, const Grid<double>& published, Window part
     require(std::abs(flow.sum(Sciddica::thickness) / releases - 5557) < 1e-6);
 }
 
-/// The median of three rounds, after one to warm up.
-template <class Round>
-void print_median(Round round) {
-    round();
-    std::array times{round(), round(), round()};
-    std::ranges::sort(times, {}, &std::pair<double, double>::second);
-    fmt::println(R"({{"start": {}, "seconds": {}}})", times[1].first, times[1].second);
-}
-
 void time_one(const Slide& slide, Device device, const Grid<double>& published, Window part,
               int releases) {
-    kernels::Flows flows(slide.ground(), 1, device);
+    std::optional<kernels::Flows> flows;
     const kernels::FlowRule rule;
     Progress quiet;
-    print_median([&] {
+    const Measured measured = measure(device, [&] {
+        if (!flows) flows.emplace(slide.ground(), 1, device);
         const Stopwatch stopwatch;
-        flows.start({&rule, 1}, quiet);
-        const double started = stopwatch.seconds();
-        flows.advance_to(steps, quiet);
-        return std::pair(started, stopwatch.seconds() - started);
+        flows->start({&rule, 1}, quiet);
+        flows->advance_to(steps, quiet);
+        return stopwatch.seconds();
     });
-    check(flows[0], published, part, releases);
+    if (flows) check((*flows)[0], published, part, releases);
+    measured.print("the published cells");
 }
 
-void time_runs(const Slide& tessina, Device device, const Grid<double>& published) {
-    const std::vector<kernels::FlowRule> rules(device.card ? 1000 : 20);
+/// The time is without that of fetching and checking each result.
+void time_runs(const Slide& tessina, int count, Device device, const Grid<double>& published) {
+    const std::vector<kernels::FlowRule> rules(count);
     Progress quiet;
-    print_median([&] {
+    measure(device, [&] {
         const Stopwatch stopwatch;
+        double checking = 0;
         for_each_flow(tessina.ground(), rules, steps, device, quiet,
                       [&](const kernels::Flow& flow) {
+                          const Stopwatch meanwhile;
                           check(flow, published, published.view().window(), 1);
+                          checking += meanwhile.seconds();
                       });
-        return std::pair(0.0, stopwatch.seconds());
-    });
+        return stopwatch.seconds() - checking;
+    }).print("the published cells");
 }
 
 /// The published rule and nothing else, on every cell but the outermost. Nodata is ground at 0.
@@ -136,7 +135,10 @@ void time_baseline(const Slide& tessina) {
     require(printed_md5(result) == tessina_md5);
 }
 
-void run(const std::string& folder, const std::string& where, const std::string& what) {
+void run_command(const Words& words) {
+    const std::string& folder = words.at(0);
+    const std::string& where = words.at(1);
+    const std::string& what = words.at(2);
     if (where == "check") {
         Grid<double> result = read_doubles(what);
         for (double& thickness : result.view().cells()) thickness = std::fmax(thickness, 0);
@@ -144,7 +146,7 @@ void run(const std::string& folder, const std::string& where, const std::string&
         fmt::println("{{}}");
         return;
     }
-    const Device device = where == "cuda" ? Device{0} : Device{};
+    const Device device = device_named(where);
     const Slide tessina = Slide::tessina(folder);
     const Grid<double> published = read_doubles(folder + "/tessina_ref_h4000.tif");
     const Window all = published.view().window();
@@ -153,10 +155,11 @@ void run(const std::string& folder, const std::string& where, const std::string&
         time_one(tiled(tessina, all, {0, 0, 1569, 1929}, 1), device, published, all, 1);
     }
     if (what == "large") {
-        time_one(tiled(tessina, valid_part, {0, 0, 3593, 3730}, 100), device, published, valid_part,
-                 100);
+        const int releases = std::stoi(words.at(4));
+        time_one(tiled(tessina, valid_part, {0, 0, 3593, std::stoi(words.at(3))}, releases), device,
+                 published, valid_part, releases);
     }
-    if (what == "runs") time_runs(tessina, device, published);
+    if (what == "runs") time_runs(tessina, std::stoi(words.at(3)), device, published);
     if (what == "baseline") time_baseline<false>(tessina);
     if (what == "skipping") time_baseline<true>(tessina);
 }
@@ -164,11 +167,6 @@ void run(const std::string& folder, const std::string& where, const std::string&
 }  // namespace
 }  // namespace terracast::test
 
-int main(int count, char** arguments) try {
-    const std::vector<std::string> words(arguments + 1, arguments + count);
-    terracast::test::run(words.at(0), words.at(1), words.at(2));
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "flow_bench: %s\n", error.what());
-    return 1;
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::run_command);
 }

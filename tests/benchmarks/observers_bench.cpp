@@ -1,7 +1,7 @@
 // The kernels of many observers. run.py calls it, and it prints JSON.
 //
 //   observers_bench crowd DEM SIDE DEVICE r3|r2 count|required|visible OBSERVERS RADIUS
-//   observers_bench total DEM DEVICE EYE_HEIGHT TARGET_HEIGHT
+//   observers_bench total DEM DEVICE [SIDE]
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 
 #include "kernels/viewshed/cumulative.hpp"
 #include "kernels/viewshed/total.hpp"
+#include "tests/benchmarks/measure.hpp"
 #include "tests/support/field.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/terrains.hpp"
@@ -16,20 +17,6 @@
 
 namespace terracast::test {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Device device_named(const std::string& name) { return name == "cuda" ? Device{0} : Device{}; }
-
-/// Of 3 after a warm-up on a card, and a single run on the CPU.
-template <class Job>
-double median_seconds(Device device, Job job) {
-    if (!device.card) return job();
-    job();
-    std::array seconds{job(), job(), job()};
-    std::ranges::sort(seconds);
-    return seconds[1];
-}
 
 /// Seeded observers 10 m up, each with its whole disc on the terrain.
 void time_crowd(const Words& words) {
@@ -55,7 +42,7 @@ void time_crowd(const Words& words) {
     kernels::CumulativeResults results{.sums = counts.view(), .seen_cells = seen};
     if (words.at(5) == "required") results.required_height = heights.view();
     if (words.at(5) == "visible") results.visible_height = heights.view();
-    const double seconds = median_seconds(device, [&] {
+    const Measured measured = measure(device, [&] {
         Progress unwatched;
         const kernels::Stage stage(ground.view(), {}, true, device, unwatched);
         return stage.seconds() + kernels::cumulative_viewshed(
@@ -73,25 +60,30 @@ void time_crowd(const Words& words) {
                                     seen[index]);
     }
     if (!right) throw std::runtime_error("The counts are not those of single viewsheds.");
-    fmt::println(R"({{"seconds": {}}})", seconds);
+    measured.print("counts as single viewsheds");
 }
 
 void time_total(const Words& words) {
-    const Dem dem = read_dem(words.at(1));
+    const auto read_ground = [&] {
+        Grid<float> heights = read_dem(words.at(1)).heights;
+        return words.size() > 3 ? mirrored_outward(heights, std::stoi(words[3]))
+                                : std::move(heights);
+    };
+    const Grid<float> ground = read_ground();
     const Device device = device_named(words.at(2));
-    const kernels::TotalViewshedJob job{360, std::stof(words.at(3)), std::stof(words.at(4))};
-    Field field(read_dem(words.at(1)).heights, 30);
+    const kernels::TotalViewshedJob job{360, 1.7F, 0};
+    Field field(read_ground(), 30);
     field.land.curvature = 6.0F / 7;
     Grid<float> areas = field.blank();
-    const double seconds = median_seconds(device, [&] {
+    const Measured measured = measure(device, [&] {
         kernels::Survey survey = field.survey(device);
         kernels::total_viewshed(survey, job, areas.view());
         return survey.seconds();
     });
 
     std::vector<double> errors;
-    for (const Cell cell : field.sample(static_cast<int>(areas.view().size() / 500) | 1)) {
-        kernels::ViewshedJob one = plain_job(dem.heights, cell);
+    for (const Cell cell : field.sample(static_cast<int>(areas.view().size() / 200) | 1)) {
+        kernels::ViewshedJob one = plain_job(ground, cell);
         one.eye_height = job.eye_height;
         one.target_height = job.sample_height;
         one.drop_per_square_metre = standard_drop;
@@ -101,19 +93,15 @@ void time_total(const Words& words) {
     }
     const double mean =
         std::reduce(errors.begin(), errors.end()) / static_cast<double>(errors.size());
-    std::ranges::sort(errors);
-    fmt::println(R"({{"seconds": {}, "mean_error": {}, "error_95": {}}})", seconds, mean,
-                 errors[errors.size() * 95 / 100]);
+    if (mean > 0.03) throw std::runtime_error("The areas are not those of single viewsheds.");
+    measured.print(fmt::format("{:.1f}% from R3's areas", 100 * mean));
 }
+
+void run_command(const Words& words) { (words.at(0) == "crowd" ? time_crowd : time_total)(words); }
 
 }  // namespace
 }  // namespace terracast::test
 
-int main(int count, char** arguments) try {
-    const std::vector<std::string> words(arguments + 1, arguments + count);
-    (words.at(0) == "crowd" ? terracast::test::time_crowd : terracast::test::time_total)(words);
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "observers_bench: %s\n", error.what());
-    return 1;
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::run_command);
 }

@@ -1,7 +1,7 @@
 // Times the risk kernels and the reference for run.py, checks their results, and prints JSON.
 //
 //   risk_bench write FOLDER ROUTES SEGMENTS ROWS
-//   risk_bench kernel FOLDER CELL_SIZE DEVICE ROUNDS
+//   risk_bench kernel FOLDER CELL_SIZE DEVICE individual|societal|both
 //   risk_bench reference FOLDER CELL_SIZE OURS
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -11,6 +11,7 @@
 
 #include "engine/risk/study.hpp"
 #include "kernels/common/stopwatch.hpp"
+#include "tests/benchmarks/measure.hpp"
 #include "tests/reference/risk.hpp"
 #include "tests/support/large_airport.hpp"
 #include "tests/support/risk_runs.hpp"
@@ -18,15 +19,15 @@
 namespace terracast::test {
 namespace {
 
-using Words = std::vector<std::string>;
-
 struct Loaded {
     RiskOptions options;
     Run run{{}, options, {}};
     risk::Study study{run, options};
+    std::shared_ptr<const risk::Tile> whole;
 
     explicit Loaded(RiskOptions given) : options(std::move(given)) {
         study.plan(risk::Split({}, study.scenario(), study.scenario().crashes), {});
+        whole = study.tile_of(study.job().cells);
     }
 };
 
@@ -50,31 +51,11 @@ Grid<double> by_reference(const kernels::RiskJob& job, std::span<const kernels::
 }
 
 double difference_at(Cell cell, const Loaded& loaded, GridView<const double> risk) {
-    const kernels::RiskJob& whole = loaded.study.job();
-    kernels::RiskJob job = whole;
-    job.cells = Window::of({whole.cells.col + cell.col, whole.cells.row + cell.row});
-    const Window hit = whole.crash_cells().local(job.crash_cells());
-    Grid<std::uint8_t> terrain(hit.cols, hit.rows);
-    for (int row = 0; row < hit.rows; ++row) {
-        std::copy_n(&whole.terrain[{hit.col, hit.row + row}], hit.cols, terrain.view().row(row));
-    }
-    job.terrain = std::as_const(terrain).view();
-    return worst_difference(std::span(&risk[cell], 1),
-                            by_reference(job, loaded.study.scenario().crashes).view().cells());
-}
-
-/// The median, after a round to warm up if there are several.
-template <class Work>
-double seconds_of(int rounds, Work work) {
-    if (rounds > 1) work();
-    std::vector<double> times(rounds);
-    for (double& time : times) {
-        const Stopwatch stopwatch;
-        work();
-        time = stopwatch.seconds();
-    }
-    std::ranges::sort(times);
-    return times[rounds / 2];
+    const Window all = loaded.study.job().cells;
+    const auto tile = loaded.study.tile_of(Window::of({all.col + cell.col, all.row + cell.row}));
+    return worst_difference(
+        std::span(&risk[cell], 1),
+        by_reference(tile->job, loaded.study.scenario().crashes).view().cells());
 }
 
 void time_kernels(const Words& words) {
@@ -82,9 +63,8 @@ void time_kernels(const Words& words) {
     options.population.path = words.at(1) + "/day.tif";
     options.night_population.path = words.at(1) + "/night.tif";
     const Loaded loaded(options);
-    const Device device = words.at(3) == "cuda" ? Device{0} : Device{};
-    const int rounds = std::stoi(words.at(4));
-    const kernels::RiskJob& job = loaded.study.job();
+    const Device device = device_named(words.at(3));
+    const kernels::RiskJob& job = loaded.whole->job;
     const risk::Scenario& scenario = loaded.study.scenario();
 
     Progress quiet;
@@ -98,44 +78,46 @@ void time_kernels(const Words& words) {
             scenario.causes[item].flights->period == risk::Period::night ? 1 : 0;
     }
 
-    const std::size_t free_before = device.card ? start_card(0) : 0;
-    std::size_t least_free = free_before;
-    Progress watching([&](double) {
-        if (device.card) least_free = std::min(least_free, start_card(0));
-        return true;
-    });
     Grid<double> risk(job.cells.cols, job.cells.rows);
-    const double individual =
-        seconds_of(rounds, [&] { individual_risk(job, crashes, risk.view(), device, watching); });
-    const std::vector<int> deaths{1, 3, 5, 10, 20, 40, 100, 200, 400, 1000};
     double expected = 0;
-    const double societal = seconds_of(rounds, [&] {
+    const auto find_individual = [&] { individual_risk(job, crashes, risk.view(), device, quiet); };
+    const auto find_societal = [&] {
+        const std::vector<int> deaths{1, 3, 5, 10, 20, 40, 100, 200, 400, 1000};
         expected =
-            societal_risk(job, crashes, {populations, deaths}, device, watching).expected_deaths;
+            societal_risk(job, crashes, {populations, deaths}, device, quiet).expected_deaths;
+    };
+    const std::string& timed = words.at(4);
+    const Measured measured = measure(device, [&] {
+        const Stopwatch stopwatch;
+        if (timed != "societal") find_individual();
+        if (timed != "individual") find_societal();
+        return stopwatch.seconds();
     });
 
-    double worst = difference_at({job.cells.cols / 2, job.cells.rows * 2 / 5}, loaded,
-                                 std::as_const(risk).view());
-    double risk_times_people = 0;
-    for (int period = 0; period < 2; ++period) {
-        std::vector<kernels::Crashes> some = crashes;
-        std::erase_if(some,
-                      [&](const kernels::Crashes& each) { return each.population != period; });
-        individual_risk(job, some, risk.view(), device, quiet);
-        risk_times_people += std::inner_product(&risk[{}], &risk[{}] + risk.view().size(),
-                                                populations.at(period).data, 0.0);
+    double worst = 0;
+    if (timed != "societal") {
+        worst = difference_at({job.cells.cols / 2, job.cells.rows * 2 / 5}, loaded,
+                              std::as_const(risk).view());
     }
-    worst = std::max(worst, std::abs(expected / risk_times_people - 1));
-    fmt::println(
-        R"({{"individual": {}, "societal": {}, "card_mb": {}, "densities": {}, "worst": {}}})",
-        individual, societal, megabytes(free_before - least_free), job.densities.size(),
-        require_close(worst));
+    if (timed != "individual") {
+        double risk_times_people = 0;
+        for (int period = 0; period < 2; ++period) {
+            std::vector<kernels::Crashes> some = crashes;
+            std::erase_if(some,
+                          [&](const kernels::Crashes& each) { return each.population != period; });
+            individual_risk(job, some, risk.view(), device, quiet);
+            risk_times_people += std::inner_product(&risk[{}], &risk[{}] + risk.view().size(),
+                                                    populations.at(period).data, 0.0);
+        }
+        worst = std::max(worst, std::abs(expected / risk_times_people - 1));
+    }
+    measured.print(fmt::format("within {:.0e}", require_close(worst)));
 }
 
 void run_reference(const Words& words) {
     const Loaded loaded(large_airport_in(words.at(1), std::stod(words.at(2))));
     const Stopwatch stopwatch;
-    const Grid<double> theirs = by_reference(loaded.study.job(), loaded.study.scenario().crashes);
+    const Grid<double> theirs = by_reference(loaded.whole->job, loaded.study.scenario().crashes);
     const double seconds = stopwatch.seconds();
     Progress quiet;
     const Grid<double> ours =
@@ -150,17 +132,15 @@ void write_files(const Words& words) {
     fmt::println("{{}}");
 }
 
-}  // namespace
-}  // namespace terracast::test
-
-int main(int count, char** arguments) try {
-    using namespace terracast::test;
-    const Words words(arguments + 1, arguments + count);
+void run_command(const Words& words) {
     const std::map<std::string, void (*)(const Words&)> commands{
         {"write", write_files}, {"kernel", time_kernels}, {"reference", run_reference}};
     commands.at(words.at(0))(words);
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "risk_bench: %s\n", error.what());
-    return 1;
+}
+
+}  // namespace
+}  // namespace terracast::test
+
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::run_command);
 }

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/benchmarks/measure.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/sunlight_runs.hpp"
 
@@ -20,28 +21,29 @@ namespace {
 
 constexpr double start_of_2023 = 1'672'531'200;
 
-struct Trial {
-    double seconds = 0;
-    double worst = 0;  ///< Degrees, a share of the sky, or a share of the light.
-};
-
 void require(bool holds, double worst) {
     if (!holds) throw std::runtime_error(fmt::format("The result is off by {}.", worst));
 }
 
-Trial time_horizons(Field& field, Device device, int directions, int stride) {
-    kernels::Survey survey = field.survey(device);
-    kernels::horizons(survey, directions, false, [](int, auto, auto) {});
+void time_horizons(Field& field, Device device, int directions, int stride) {
+    const Measured measured = measure(device, [&] {
+        kernels::Survey survey = field.survey(device);
+        kernels::horizons(survey, directions, false, [](int, auto, auto) {});
+        return survey.seconds();
+    });
     const HorizonAgreement check =
         compare_horizons(field, field.horizons(directions, device), stride, 0.005);
     require(check.holds, check.worst_degrees);
-    return {survey.seconds(), check.worst_degrees};
+    measured.print(fmt::format("{:.0e}° from the reference", check.worst_degrees));
 }
 
-Trial time_sky_view(Field& field, Device device, int directions, int stride) {
+void time_sky_view(Field& field, Device device, int directions, int stride) {
     Grid<float> shares = field.blank();
-    kernels::Survey survey = field.survey(device);
-    kernels::sky_view(survey, {.directions = directions}, shares.view(), {});
+    const Measured measured = measure(device, [&] {
+        kernels::Survey survey = field.survey(device);
+        kernels::sky_view(survey, {.directions = directions}, shares.view(), {});
+        return survey.seconds();
+    });
     double worst = 0;
     for (const Cell cell : field.sample(stride)) {
         const reference::Lookout lookout = field.lookout(cell);
@@ -49,21 +51,25 @@ Trial time_sky_view(Field& field, Device device, int directions, int stride) {
             worst, std::abs(shares[cell] - lookout.sky_view(directions, lookout.slope()).tilted));
     }
     require(worst < 1e-4, worst);
-    return {survey.seconds(), worst};
+    measured.print(fmt::format("{:.0e} from the reference", worst));
 }
 
-Trial time_light(Field& field, Device device, const std::vector<double>& instants, int stride) {
-    const LightRun run = light_of(field, {.instants = instants}, device);
+void time_light(Field& field, Device device, const std::vector<double>& instants, int stride) {
+    LightRun run;
+    const Measured measured = measure(device, [&] {
+        run = light_of(field, {.instants = instants}, device);
+        return run.seconds;
+    });
     double worst = 0;
     for (const Cell cell : field.sample(stride)) {
         const double expected = reference_light(field, {.instants = instants}, cell).light.global();
         worst = std::max(worst, std::abs(run.global[cell] / expected - 1));
     }
     require(worst < 1e-3, worst);
-    return {run.seconds, worst};
+    measured.print(fmt::format("{:.0e} from the reference", worst));
 }
 
-void time_kernel(const std::vector<std::string>& words) {
+void time_kernel(const Words& words) {
     const int side = std::stoi(words.at(1));
     const double size = std::stod(words.at(2));
     Field field(words.at(0) == "level" ? Grid<float>(side, side, 100)
@@ -71,7 +77,7 @@ void time_kernel(const std::vector<std::string>& words) {
                 {500'000 - size * side / 2, size, 0, 3'800'000 + size * side / 2, 0, -size},
                 "EPSG:32611");
     field.land.curvature = 6.0F / 7;
-    const Device device = words.at(3) == "cuda" ? Device{0} : Device{};
+    const Device device = device_named(words.at(3));
     const std::string& kind = words.at(4);
     const int count = std::stoi(words.at(5));
 
@@ -83,20 +89,17 @@ void time_kernel(const std::vector<std::string>& words) {
     // A winter morning, with long shadows.
     if (kind == "instant") instants = {start_of_2023 + 3600 * 16.3};
 
-    std::vector<Trial> trials;
-    for (int repeat = 0; repeat <= 3; ++repeat) {
-        const int stride =
-            side * side / (repeat > 0 ? 1 : std::max(5, 20'000 / std::max(count, 72))) | 1;
-        trials.push_back(kind == "horizon"    ? time_horizons(field, device, count, stride)
-                         : kind == "sky_view" ? time_sky_view(field, device, count, stride)
-                                              : time_light(field, device, instants, stride));
+    const int stride = side * side / std::max(5, 20'000 / std::max(count, 72)) | 1;
+    if (kind == "horizon") {
+        time_horizons(field, device, count, stride);
+    } else if (kind == "sky_view") {
+        time_sky_view(field, device, count, stride);
+    } else {
+        time_light(field, device, instants, stride);
     }
-    // The first is the warm-up, and has the check.
-    std::ranges::sort(trials.begin() + 1, trials.end(), {}, &Trial::seconds);
-    fmt::println(R"({{"seconds": {}, "worst": {}}})", trials[2].seconds, trials[0].worst);
 }
 
-void compare_with_peer(const std::vector<std::string>& words) {
+void compare_with_peer(const Words& words) {
     const Grid<float> ours = read_values(words.at(0), std::stoi(words.at(1)));
     const Grid<float> theirs = read_values(words.at(2));
     const double scale = std::stod(words.at(3));
@@ -108,16 +111,13 @@ void compare_with_peer(const std::vector<std::string>& words) {
     fmt::println(R"({{"median": {}}})", apart[apart.size() / 2]);
 }
 
+void run_command(const Words& words) {
+    (words.at(0) == "kernel" ? time_kernel : compare_with_peer)({words.begin() + 1, words.end()});
+}
+
 }  // namespace
 }  // namespace terracast::test
 
-int main(int count, char** arguments) try {
-    const std::vector<std::string> words(arguments + 1, arguments + count);
-    const auto command =
-        words.at(0) == "kernel" ? terracast::test::time_kernel : terracast::test::compare_with_peer;
-    command({words.begin() + 1, words.end()});
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "solar_bench: %s\n", error.what());
-    return 1;
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::run_command);
 }

@@ -1,7 +1,7 @@
 // The parts of the benchmarks that need the engine. run.py calls it, and it prints JSON.
 //
 //   viewshed_bench kernel DEM SIDE DEVICE r3|r2 verdicts|heights|source EYE_HEIGHT CELL_SIZE
-//   viewshed_bench terrain DEM SIDE OUTPUT
+//   viewshed_bench terrain DEM SIDE OUTPUT [CREATION_OPTION...]
 //   viewshed_bench compare OURS THEIRS
 //   viewshed_bench differing PART WHOLE
 //
@@ -9,25 +9,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "engine/io/align.hpp"
 #include "engine/io/raster_writer.hpp"
+#include "tests/benchmarks/measure.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/viewshed_runs.hpp"
 
 namespace terracast::test {
 namespace {
 
-using Words = std::vector<std::string>;
-
 void time_kernel(const Words& words) {
     const int side = std::stoi(words.at(2));
     const Grid<float> ground = words.at(1) == "level"
                                    ? Grid<float>(side, side, 100)
                                    : mirrored_outward(read_dem(words.at(1)).heights, side);
-    const Device device = words.at(3) == "cuda" ? Device{0} : Device{};
+    const Device device = device_named(words.at(3));
     kernels::ViewshedJob job = plain_job(ground, {side / 2, side / 2});
     job.algorithm =
         words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
@@ -39,18 +39,14 @@ void time_kernel(const Words& words) {
     if (words.at(5) == "heights") maps.required_height = {side, side};
     if (words.at(5) == "source") maps.source_height = {side, side};
 
-    std::vector<double> seconds;
-    for (int repeat = 0; repeat <= (device.card ? 7 : 3); ++repeat) {
+    const Measured measured = measure(device, [&] {
         Progress unwatched;
-        seconds.push_back(kernels::viewshed(job, maps.views(), device, unwatched));
-    }
-    seconds.erase(seconds.begin());  // The warm-up.
-    std::ranges::sort(seconds);
+        return kernels::viewshed(job, maps.views(), device, unwatched);
+    });
 
     const Agreement check = compare_with_reference(job, maps, side * side / 5000 | 1);
     if (!check.holds) throw std::runtime_error(check.holds.message());
-    fmt::println(R"({{"seconds": {}, "worst_metres": {}}})", seconds[seconds.size() / 2],
-                 check.worst_metres);
+    measured.print("5,000 cells as the reference");
 }
 
 void write_terrain(const Words& words) {
@@ -62,7 +58,9 @@ void write_terrain(const Words& words) {
                              {500'000 - 15.0 * side, 30, 0, 3'800'000 + 15.0 * side, 0, -30},
                              Crs::parse("EPSG:32611", "crs")};
     Progress unwatched;
-    io::RasterWriter(words.at(3), "output", {"COMPRESS=NONE", "TILED=NO"}, 1)
+    const Words plain{"COMPRESS=NONE", "TILED=NO"};
+    const Words given(words.begin() + 4, words.end());
+    io::RasterWriter(words.at(3), "output", given.empty() ? plain : given, 16)
         .write(words.at(3),
                io::PartialRaster::of(heights, -9999, place, place.window(), place.window()), {},
                unwatched, {});
@@ -97,22 +95,17 @@ void count_differing(const Words& words) {
     fmt::println(R"({{"cells": {}}})", cells);
 }
 
+void run_command(const Words& words) {
+    const std::map<std::string, void (*)(const Words&)> commands{{"kernel", time_kernel},
+                                                                 {"terrain", write_terrain},
+                                                                 {"compare", compare_seen},
+                                                                 {"differing", count_differing}};
+    commands.at(words.at(0))(words);
+}
+
 }  // namespace
 }  // namespace terracast::test
 
-int main(int count, char** arguments) try {
-    const std::vector<std::string> words(arguments + 1, arguments + count);
-    if (words.at(0) == "kernel") {
-        terracast::test::time_kernel(words);
-    } else if (words.at(0) == "terrain") {
-        terracast::test::write_terrain(words);
-    } else if (words.at(0) == "differing") {
-        terracast::test::count_differing(words);
-    } else {
-        terracast::test::compare_seen(words);
-    }
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "viewshed_bench: %s\n", error.what());
-    return 1;
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::run_command);
 }

@@ -46,7 +46,7 @@ struct Trial {
             strips.restore(peers.rank() == 0 ? from : std::nullopt, progress);
             strips.advance_to(steps, progress);
             Ending own{{}, strips.rest(), strips.woken_cells(progress), strips.save(progress)};
-            for (int substate = 0; substate < Model::substate_count; ++substate) {
+            for (int substate = 0; substate < kernels::lasting_substates<Model>; ++substate) {
                 own.substates.push_back(
                     Packet::of(strips.values(substate, grid, progress).view()).bytes());
             }

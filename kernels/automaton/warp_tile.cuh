@@ -1,0 +1,52 @@
+// A warp's work on one tile of an automaton.
+//
+// Passing the transient substates through the card's memory would take most of a step. So the warp
+// works them out in shared memory, for its tile and for the rim that the tile reads.
+#pragma once
+
+#include "kernels/automaton/here-inl.hpp"
+
+namespace terracast::kernels {
+
+inline constexpr int tile_size = tile_cols * tile_rows;
+
+/// It lives in shared memory.
+template <class Model>
+class WarpTile {
+public:
+    /// For a process that makes changes. The whole warp must call it.
+    template <class Process>
+    __device__ TileCells undergo(const Lattice& lattice, const Model& model, TileOfRun of,
+                                 int step) {
+        const int lane = static_cast<int>(threadIdx.x) % tile_size;
+        const auto here = [&](Cell in_tile) {
+            const Cell cell{of.tile.col * tile_cols + in_tile.col,
+                            of.tile.row * tile_rows + in_tile.row};
+            on_cuda::Here<Model> result(lattice, of.run, cell, step);
+            result.keep_transients_in(
+                {values_ + (in_tile.row + rim) * cols + in_tile.col + rim, cells, cols});
+            return result;
+        };
+        if constexpr (Model::transient > 0 && !std::is_same_v<Process, Start>) {
+            using First = std::tuple_element_t<0, typename Model::Processes>;
+#pragma unroll 1
+            for (int index = lane; index < cells; index += tile_size) {
+                here({index % cols - rim, index / cols - rim}).template undergo<First>(model);
+            }
+            __syncwarp();
+        }
+        const bool changes =
+            here({lane % tile_cols, lane / tile_cols}).template undergo<Process>(model);
+        __syncwarp();
+        return __ballot_sync(~0U, changes);
+    }
+
+private:
+    static constexpr int rim = radius_of<Model>;
+    static constexpr int cols = tile_cols + 2 * rim;
+    static constexpr int cells = cols * (tile_rows + 2 * rim);
+
+    double values_[std::max(Model::transient * cells, 1)];
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,89 @@
+// Prints a device's ceilings as JSON, for run.py.
+//
+//   ceilings_bench DEVICE
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <array>
+#include <cstring>
+
+#include "kernels/common/grid.hpp"
+#include "kernels/common/stopwatch.hpp"
+#include "tests/benchmarks/ceilings.hpp"
+#include "tests/benchmarks/measure.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tests/benchmarks/ceilings_bench.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace terracast::test::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Gives the number of operations.
+double multiply_and_add(float factor) {
+    constexpr int repeats = 1'000'000;
+    const hn::ScalableTag<float> floats;
+    const auto factors = hn::Set(floats, factor);
+    std::array<hn::Vec<decltype(floats)>, chains> sums{};
+    for (int chain = 0; chain < chains; ++chain) sums[chain] = hn::Iota(floats, chain);
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        for (auto& sum : sums) sum = hn::MulAdd(sum, factors, factors);
+    }
+    for (const auto sum : sums) hwy::PreventElision(hn::ReduceSum(floats, sum));
+    return 1.0 * repeats * chains * hn::Lanes(floats);
+}
+
+}  // namespace
+}  // namespace terracast::test::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace terracast::test {
+namespace {
+
+HWY_EXPORT(multiply_and_add);
+
+constexpr int pieces = 100;
+
+/// Of doing it for each piece, on all cores.
+double seconds_of(const std::function<void(int)>& work) {
+    return measure({},
+                   [&] {
+                       const Stopwatch stopwatch;
+                       tbb::parallel_for(0, pieces, work);
+                       return stopwatch.seconds();
+                   })
+        .seconds;
+}
+
+Ceilings ceilings_of_cpu() {
+    const Grid<std::uint8_t> from(copied_bytes / pieces, pieces, 1);
+    Grid<std::uint8_t> to(from.cols(), from.rows());
+    const double copying = seconds_of(
+        [&](int row) { std::memcpy(to.view().row(row), from.view().row(row), from.cols()); });
+    const auto add = [](int /*piece*/) { return HWY_DYNAMIC_DISPATCH(multiply_and_add)(0.999F); };
+    const double floats = pieces * add(0) / seconds_of(add);
+    return {2.0 * copied_bytes / copying, floats, floats / 2};
+}
+
+void print_ceilings(const Words& words) {
+    Ceilings ceilings;
+    if (!device_named(words.at(0)).card) ceilings = ceilings_of_cpu();
+#ifdef TERRACAST_CUDA
+    if (device_named(words.at(0)).card) ceilings = ceilings_of_card();
+#endif
+    fmt::println(R"({{"bytes": {}, "floats": {}, "doubles": {}}})", ceilings.bytes,
+                 ceilings.float_operations, ceilings.double_operations);
+}
+
+}  // namespace
+}  // namespace terracast::test
+
+int main(int count, char** arguments) {
+    return terracast::test::run_benchmark(count, arguments, terracast::test::print_ceilings);
+}
+#endif
