@@ -18,12 +18,20 @@ import numpy as np
 
 import terracast
 from dems import write
-from harness import row, table
 from sample_site import GRID, ON_A_DEM, ON_A_GRID, TOOLS, grid_for, job_for, many_lines, write_site
 
 SIDE = 4000
 PATIENCE = 25
 """Seconds after which a run is cancelled."""
+
+
+def row(*cells):
+    print(" | ".join(cells), flush=True)
+
+
+def table(*headings):
+    print()
+    row(*headings)
 
 
 def jobs_as_text(site, folder):

@@ -1,42 +1,82 @@
 """The flow workloads, on the Tessina landslide. Results are checked against the published one."""
 
-from harness import DATA, ask, in_turn, row, table
+from figures import Figure
+
+from harness import DATA, ask
 
 TESSINA = DATA / "flow"
+CELLS = 496 * 610
+OPERATIONS = 4000 * 3674 * 60
+"""Of one run: its steps, the cells that move in a mean step, and those of each."""
 
 
-def time_kernels(device, dem, city):
-    if not TESSINA.exists():
-        return
-    runs = "1,000" if device == "cuda" else "20"
-    table(f"Kernel on {device}", "Start", "4000 steps")
-    for name, workload in [
-        ("Tessina", "tessina"),
-        ("The same, in ten times the ground", "roomy"),
-        ("Large grid", "large"),
-        (f"{runs} Tessina runs, with their starts and results", "runs"),
-    ]:
-        found = ask("flow_bench", TESSINA, device, workload)
-        row(name, f"{1000 * found['start']:.1f} ms", f"{found['seconds']:.3f} s")
+def kernel(bench, table, name, *words, runs=1, cells=CELLS, device=None, **fields):
+    floor = bench.floor(bytes=32 * cells, doubles=runs * OPERATIONS)
+    words = ["flow_bench", TESSINA, device or bench.device, *words]
+    return bench.kernel(table, name, *words, floor_seconds=floor, **fields)
 
 
-def time_files(device, dem, peers, folder):
-    if not TESSINA.exists():
-        return
-    files = ["--input", TESSINA / "tessina_dem.tif", "--source", TESSINA / "tessina_source.tif"]
-    files += ["--device", device, "--overwrite"]
-    members = ["--members", 1000 if device == "cuda" else 20, "--volume-range", "0.5,1.5"]
-    one, many = in_turn(
-        ["terracast", "flow", *files, "--output", folder / "flow.tif"],
-        ["terracast", "flow-ensemble", *files, *members, "--output", folder / "chance.tif"],
+def time_kernels(bench):
+    name = "Tessina, 4000 steps, kernel"
+    figure = kernel(bench, "others", name, "tessina")
+    figure.growth = kernel(bench, "", "", "roomy").seconds / figure.seconds
+    yield figure
+    if not bench.on_card:
+        yield kernel(bench, "unfavourable", f"{name}: AVX2", "tessina", device="avx2")
+
+    table, runs = ("targets", 1000) if bench.on_card else ("others", 20)
+    name = "Flow, large grid, 4000 steps, kernel"
+    figure = kernel(bench, table, name, "large", 3730, 100, runs=100, cells=3593 * 3730)
+    figure.growth = figure.seconds / kernel(bench, "", "", "large", 411, 10).seconds
+    figure.most_seconds = 0.15 if bench.on_card else None
+    yield figure
+    name = f"{runs:,} Tessina runs, kernel"
+    figure = kernel(bench, table, name, "runs", runs, runs=runs, cells=runs * CELLS)
+    figure.growth = figure.seconds / kernel(bench, "", "", "runs", runs // 10).seconds
+    figure.most_seconds = 1.5 if bench.on_card else None
+    yield figure
+
+
+def tool(bench, name, *words, **choices):
+    source = ["--source", TESSINA / "tessina_source.tif"]
+    return bench.tool(name, TESSINA / "tessina_dem.tif", *source, *words, **choices)
+
+
+def ensemble(bench, members, **choices):
+    return tool(bench, "flow-ensemble", "--members", members, "--volume-range=0.5,1.5", **choices)
+
+
+def time_files(bench):
+    """A loop's time is its whole process, of which the steps take 99%."""
+    loops = {"the whole-grid loop": "baseline", "the loop that skips dry cells": "skipping"}
+    loops = {} if bench.on_card else loops
+    our, *theirs = bench.in_turn(
+        tool(bench, "flow"), *(["flow_bench", TESSINA, "cpu", loop] for loop in loops.values())
     )
-    ask("flow_bench", TESSINA, "check", folder / "flow.tif")
-    table(f"Files on {device}", "Time", "Peak memory")
-    for name, timing in [("Tessina", one), (f"An ensemble of {members[1]}", many)]:
-        row(name, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB")
-    if device != "cpu":
+    ask("flow_bench", TESSINA, "check", bench.ours)
+    floor = bench.floor_of_files(doubles=OPERATIONS)
+    for peer, their in zip(loops or [None], theirs or [None], strict=True):
+        is_target = peer == "the whole-grid loop"
+        yield Figure(
+            "targets" if is_target else "others",
+            "Tessina, 4000 steps, files",
+            our.seconds,
+            our.megabytes,
+            "the published MD5",
+            peer,
+            their and their.seconds,
+            floor,
+            least_ratio=80 if is_target else None,
+        )
+
+    members = 1000 if bench.on_card else 20
+    [run] = bench.round_of(ensemble(bench, members))
+    yield Figure("memory", f"`flow_ensemble`, {members:,} members", run.seconds, run.megabytes)
+
+
+def figures(bench):
+    if not TESSINA.exists():
+        print(f"The flows are left out, since {TESSINA} is absent.")
         return
-    table("Whole-grid loop, steps alone", "Time", "Times ours, files")
-    for name, baseline in [("On every cell", "baseline"), ("Skipping dry cells", "skipping")]:
-        seconds = ask("flow_bench", TESSINA, "cpu", baseline)["seconds"]
-        row(name, f"{seconds:.1f} s", f"{seconds / one.seconds:.0f}")
+    yield from time_kernels(bench)
+    yield from time_files(bench)

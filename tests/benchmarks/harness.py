@@ -1,76 +1,157 @@
-"""Timing, tables and GRASS, for each family's benchmarks."""
+"""Timing, terrains and floors, for each family's benchmarks."""
 
 import json
 import os
 import statistics
 import subprocess
+import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from figures import Figure
+
 DATA = Path(os.environ.get("TERRACAST_TEST_DATA", Path(__file__).parents[3] / "shared" / "data"))
+CITY = DATA / "dem/gothenburg_dsm_1m.tif"
 GEOTIFF = ["COMPRESS=DEFLATE", "ZLEVEL=1", "TILED=YES", "NUM_THREADS=ALL_CPUS"]
-ROUNDS = 5
+
+X, Y, EYE = 500_000, 3_800_000, 10
+"""The middle of every terrain, and an observer's height."""
+
+FULL_RAY, FIRST_BLOCKER = 100, 30
+"""The operations that no skipping can spare a ray: to aim it and walk one stretch, or one step."""
 
 
 @dataclass
 class Timing:
     seconds: float
     megabytes: float
-
-
-def ask(*words):
-    answer = subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE)
-    return json.loads(answer.stdout)
+    printed: bytes = b""
 
 
 def timed(command):
-    start = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(status, command)
-    return Timing(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+    """Of the whole process. One that fails ends the benchmarks, with its message."""
+    words = list(map(str, command))
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as complaints:
+        start = time.perf_counter()
+        with subprocess.Popen(words, stdout=printed, stderr=complaints) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        printed.seek(0)
+        complaints.seek(0)
+        if status != 0:
+            code = os.waitstatus_to_exitcode(status)
+            raise SystemExit(f"{' '.join(words)} ended with {code}: {complaints.read().decode()}")
+        return Timing(seconds, usage.ru_maxrss * 1024 / 1e6, printed.read())
 
 
-def in_turn(*commands):
-    """The median time and the greatest memory of each, after a round to warm the caches."""
-    rounds = [[timed(command) for command in commands] for _ in range(ROUNDS + 1)][1:]
-    return [
-        Timing(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
-        for runs in zip(*rounds, strict=True)
-    ]
+def ask(*words):
+    return json.loads(timed(words).printed)
 
 
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+def require(holds, fault):
+    if not holds:
+        raise SystemExit(fault)
 
 
-def table(*headings):
-    print()
-    row(*headings)
-    row(*["---"] * len(headings))
+def options(flag, values):
+    return [word for value in values for word in (flag, value)]
 
 
-def terrain_of(dem, side, folder):
-    terrain = folder / f"terrain{side}.tif"
-    if not terrain.exists():
-        ask("viewshed_bench", "terrain", dem, side, terrain)
-    return terrain
+def ten_times(side):
+    """The side of ten times the cells."""
+    return round(side * 10**0.5)
 
 
-def grass_on(grass, terrain):
-    """The start of a command in a project that has the terrain as `dem`, and writes GeoTIFFs beside
-    it. It is made beforehand, and links to the files with no import or export."""
-    project = terrain.with_suffix(".grass")
-    module = [grass, project / "PERMANENT", "--exec"]
-    link_out = [f"directory={terrain.parent}", "format=GTiff", "extension=.tif"]
-    for command in [
-        [grass, "-e", "-c", terrain, project],
-        [*module, "r.external", f"input={terrain}", "output=dem"],
-        [*module, "r.external.out", *link_out, f"options={','.join(GEOTIFF)}"],
-    ]:
-        timed(command)
-    return module
+def a_tenth(side):
+    return round(side / 10**0.5)
+
+
+@dataclass
+class Bench:
+    """One device, and what its workloads share."""
+
+    device: str
+    dem: Path
+    peers: Path | None
+    folder: Path
+    patience: float
+    """Seconds after which three rounds will do."""
+    ceilings: dict[str, float] = field(init=False)
+    start_seconds: float = field(init=False)
+
+    def __post_init__(self):
+        self.out.mkdir()
+        self.ceilings = ask("ceilings_bench", self.device)
+        least = self.tool("viewshed", self.terrain(17), "--observer", f"{X},{Y}")
+        self.start_seconds = self.in_turn(least)[0].seconds
+
+    @property
+    def on_card(self):
+        return self.device == "cuda"
+
+    @property
+    def out(self):
+        """For the results of commands. It is emptied before each round."""
+        return self.folder / "out"
+
+    @property
+    def ours(self):
+        return self.out / "ours.tif"
+
+    def terrain(self, side, *creation_options, dem=None):
+        dem = dem or self.dem
+        path = self.folder / f"{dem.stem}_{side}{'_packed' if creation_options else ''}.tif"
+        if not path.exists():
+            ask("viewshed_bench", "terrain", dem, side, path, *creation_options)
+        return path
+
+    def tool(self, name, terrain, *words, output=None, device=None):
+        files = ["--input", terrain, "--output", self.out / (output or self.ours)]
+        return ["terracast", name, *files, "--device", device or self.device, *words]
+
+    def round_of(self, *commands):
+        for result in self.out.iterdir():
+            result.unlink()
+        return [timed(command) for command in commands]
+
+    def in_turn(self, *commands):
+        """The median time and the greatest memory of each, over 3 to 7 rounds."""
+        start, rounds = time.perf_counter(), [self.round_of(*commands)]
+        while len(rounds) < (7 if time.perf_counter() - start < self.patience else 3):
+            rounds += [self.round_of(*commands), self.round_of(*commands)]
+        return [
+            Timing(
+                statistics.median(run.seconds for run in runs),
+                max(run.megabytes for run in runs),
+                runs[-1].printed,
+            )
+            for runs in zip(*rounds, strict=True)
+        ]
+
+    def kernel(self, table, workload, *words, **fields):
+        """The words are a *_bench's, which also checks the result."""
+        run = timed(words)
+        found = json.loads(run.printed)
+        megabytes = found["card_megabytes"] if self.on_card else run.megabytes
+        return Figure(table, workload, found["seconds"], megabytes, found["check"], **fields)
+
+    def floor(self, **work):
+        """For so many bytes, floats and doubles, whichever takes longest."""
+        return max(count / self.ceilings[kind] for kind, count in work.items())
+
+    def floor_of_files(self, **work):
+        return self.start_seconds + self.floor(**work)
+
+    def grass_on(self, terrain):
+        """The start of a command in a project that has the terrain as `dem`, and writes GeoTIFFs
+        to `out`. It is made beforehand, and links to the files with no import or export."""
+        grass, project = self.peers / "grass", terrain.with_suffix(".grass")
+        module = [grass, project / "PERMANENT", "--exec"]
+        timed([grass, "-e", "-c", terrain, project])
+        timed([*module, "r.external", f"input={terrain}", "output=dem"])
+        return module
+
+    def link_results(self, module):
+        settings = ["format=GTiff", "extension=.tif", f"options={','.join(GEOTIFF)}"]
+        timed([*module, "r.external.out", f"directory={self.out}", *settings])

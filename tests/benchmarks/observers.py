@@ -1,93 +1,122 @@
 """The workloads with many observers."""
 
+import math
 import os
 import random
-from pathlib import Path
 
-from harness import GEOTIFF, ask, in_turn, row, table, terrain_of, timed
-from viewshed import EYE, X, Y
+from figures import Figure
 
-
-def time_kernels(device, dem, city):
-    count = 1000 if device == "cuda" else 20
-    table("Kernel", f"Time on {device}")
-    for name, *settings in [
-        (f"{count} observers, R3, radius 1,000 cells, terrain 8001", "r3", "count"),
-        ("The same, with the least required height", "r3", "required"),
-        ("The same, with the visible height", "r3", "visible"),
-        ("The same count by R2", "r2", "count"),
-    ]:
-        result = ask("observers_bench", "crowd", dem, 8001, device, *settings, count, 1000)
-        row(name, f"{result['seconds']:.3f} s")
-
-    table("Total viewshed, 360 directions", f"Time on {device}", "Mean error", "95% are within")
-    for ground in filter(Path.exists, [dem, city]):
-        total = ask("observers_bench", "total", ground, device, 1.7, 0)
-        if total["mean_error"] > 0.03:
-            raise SystemExit(f"The total viewshed is unlike R3's areas: {total}")
-        errors = (f"{total[key]:.1%}" for key in ("mean_error", "error_95"))
-        row(ground.stem, f"{total['seconds']:.3f} s", *errors)
+from harness import CITY, EYE, FIRST_BLOCKER, FULL_RAY, GEOTIFF, X, Y, ask, options
+from viewshed import R2_CELL, disagreement
 
 
-def write_observers(path, side, cells):
-    """Terrain `side` has X, Y in its middle."""
+def crowd(bench, table, title, count, algorithm, maps, **fields):
+    each = R2_CELL if algorithm == "r2" else FIRST_BLOCKER if maps == "count" else FULL_RAY
+    floor = bench.floor(bytes=12 * 8001**2, floats=each * count * math.pi * 1000**2)
+    words = [
+        "observers_bench",
+        "crowd",
+        bench.dem,
+        8001,
+        bench.device,
+        algorithm,
+        maps,
+        count,
+        1000,
+    ]
+    name = f"{count:,} observers, {title}, radius 1,000, terrain 8001, kernel"
+    return bench.kernel(table, name, *words, floor_seconds=floor, **fields)
+
+
+def total(bench, table, name, *ground, **fields):
+    words = ["observers_bench", "total", ground[0], bench.device, *ground[1:]]
+    return bench.kernel(table, f"Total viewshed, {name}, 360 directions, kernel", *words, **fields)
+
+
+def time_kernels(bench):
+    table, count = ("targets", 1000) if bench.on_card else ("others", 20)
+    figure = crowd(
+        bench, table, "R3", count, "r3", "count", most_seconds=0.4 if bench.on_card else None
+    )
+    figure.growth = crowd(bench, "", "", 10 * count, "r3", "count").seconds / figure.seconds
+    yield figure
+    yield crowd(bench, "others", "least required height", count, "r3", "required")
+    yield crowd(bench, "others", "visible height", count, "r3", "visible")
+    yield crowd(bench, "others", "R2", count, "r2", "count")
+
+    figure = total(
+        bench, table, "the DEM itself", bench.dem, most_seconds=0.3 if bench.on_card else None
+    )
+    size = ask("viewshed_bench", "size", bench.dem)["cells"]
+    figure.floor_seconds = bench.floor(floats=FULL_RAY * 360 * size)
+    if bench.on_card:
+        larger = total(bench, "", "", bench.dem, round(math.sqrt(10 * size)))
+        figure.growth = larger.seconds / figure.seconds
+    yield figure
+    if CITY.exists():
+        yield total(bench, "unfavourable", "Gothenburg's surface", CITY)
+
+
+def write_observers(bench, side, cells):
     places = (
         (X + 30 * col - 15 * (side - 1), Y - 30 * line + 15 * (side - 1)) for col, line in cells
     )
+    path = bench.folder / f"observers_{side}_{len(cells)}.csv"
     path.write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in places))
     return path
 
 
-def command(tool, terrain, device, output, *words):
-    settings = ["--observer-height", EYE, "--device", device, "--overwrite"]
-    return ["terracast", tool, "--input", terrain, "--output", output, *settings, *words]
+def scattered(bench, side, count):
+    dice = random.Random(1)
+    cells = [(dice.randrange(side), dice.randrange(side)) for _ in range(count)]
+    return write_observers(bench, side, cells)
 
 
-def time_against_gdal(device, dem, folder):
-    side, spacing = 1200, 110
-    terrain, ours, theirs = (
-        terrain_of(dem, side, folder),
-        folder / "ours.tif",
-        folder / "theirs.tif",
-    )
+def from_a_grid(bench, side, spacing, algorithm):
     steps = range(0, side, spacing)
-    grid = write_observers(folder / "grid.csv", side, [(a, b) for a in steps for b in steps])
+    grid = write_observers(bench, side, [(col, line) for col in steps for line in steps])
+    words = ["--observers", grid, "--observer-height", EYE, "--algorithm", algorithm]
+    return bench.tool("cumulative-viewshed", bench.terrain(side), *words)
+
+
+def time_against_gdal(bench, algorithm):
+    side, spacing = 1200, 110
     gdal = ["gdal_viewshed", "-q", "-om", "ACCUM", "-os", spacing, "-oz", EYE, "-cc", 6 / 7]
     gdal += ["-j", min(os.cpu_count() + 1, 255)]  # Its default, of 3, on two cores.
-    gdal += [*(word for each in GEOTIFF for word in ("-co", each)), terrain, theirs]
+    gdal += [*options("-co", GEOTIFF), bench.terrain(side), bench.out / "theirs.tif"]
+    our, their = bench.in_turn(from_a_grid(bench, side, spacing, algorithm), gdal)
+    figure = Figure(
+        "others",
+        f"{algorithm.upper()} from a grid of 121 observers, terrain {side}, files",
+        our.seconds,
+        our.megabytes,
+        disagreement(bench),
+        "`gdal_viewshed -om ACCUM`",
+        their.seconds,
+        bench.floor_of_files(floats=R2_CELL * 121 * side**2),
+    )
+    if algorithm == "r2" and not bench.on_card:
+        [larger] = bench.in_turn(from_a_grid(bench, 3795, 348, algorithm))
+        figure.table, figure.least_ratio = "targets", 4
+        figure.growth = larger.seconds / our.seconds
+    return figure
 
-    table("Files", f"Time on {device}", "Peer", "Times faster", "Seen by one side only")
-    for algorithm in ("r2", "r3"):
-        words = ["--observers", grid, "--algorithm", algorithm]
-        our, their = in_turn(command("cumulative-viewshed", terrain, device, ours, *words), gdal)
-        cells = ask("viewshed_bench", "compare", ours, theirs)
-        if cells["different"] > 0.25 * cells["seen"]:
-            raise SystemExit(f"The result is unlike GDAL's: {cells}")
-        row(
-            f"{algorithm.upper()}, 121 observers, terrain {side}",
-            f"{our.seconds:.2f} s",
-            f"`gdal_viewshed -om ACCUM` {their.seconds:.2f} s",
-            f"{their.seconds / our.seconds:.1f}",
-            f"{cells['different'] / cells['seen']:.1%}",
-        )
 
-
-def time_files(device, dem, peers, folder):
-    time_against_gdal(device, dem, folder)
-
-    side = 2001
-    terrain = terrain_of(dem, side, folder)
-    table("Files, range 3 km, terrain 2001", f"Time on {device}", "Peak memory")
+def time_crowds(bench):
     for tool, key, count, output, *more in [
         ("cumulative-viewshed", "observers", 100, "count.tif"),
-        ("cumulative-viewshed", "observers", 10_000, "count.tif"),
         ("cumulative-viewshed", "observers", 100_000, "count.tif"),
         ("intervisibility", "observers", 10_000, "lines.gpkg"),
         ("site-observers", "candidates", 10_000, "sites.gpkg", "--count", 100),
     ]:
-        dice = random.Random(1)
-        cells = [(dice.randrange(side), dice.randrange(side)) for _ in range(count)]
-        points = write_observers(folder / "points.csv", side, cells)
-        words = [f"--{key}", points, "--max-distance", 3000, *more]
-        run = timed(command(tool, terrain, device, folder / output, *words))
-        row(f"`{tool}`, {count:,} {key}", f"{run.seconds:.2f} s", f"{run.megabytes:.0f} MB")
+        words = [f"--{key}", scattered(bench, 2001, count), "--observer-height", EYE]
+        words += ["--max-distance", 3000, *more]
+        [run] = bench.round_of(bench.tool(tool, bench.terrain(2001), *words, output=output))
+        name = f"`{tool.replace('-', '_')}`, {count:,} {key}, range 3 km, terrain 2001"
+        yield Figure("memory", name, run.seconds, run.megabytes)
+
+
+def figures(bench):
+    yield from time_kernels(bench)
+    yield from (time_against_gdal(bench, algorithm) for algorithm in ("r2", "r3"))
+    yield from time_crowds(bench)

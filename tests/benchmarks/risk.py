@@ -1,80 +1,95 @@
 """The airport risk workloads. They need no DEM."""
 
-import tempfile
-from pathlib import Path
+from figures import Figure
 
-from harness import ask, in_turn, row, table, timed
+from harness import ask
 
 LARGE = (125, 20, 4738)  # Routes, the segments of each, and rows of traffic.
+DENSITIES, DISCS, GROUPS = 173, 240, 10  # Of the large airport.
+SIDE = 56_000  # Metres.
 
 
-def airport(parent, routes, segments, rows):
-    folder = parent / f"airport_{routes}_{segments}_{rows}"
+def airport(bench, routes, segments, rows):
+    folder = bench.folder / f"airport_{routes}_{segments}_{rows}"
     if not folder.exists():
         folder.mkdir()
         ask("risk_bench", "write", folder, routes, segments, rows)
     return folder
 
 
-def time_kernels(device, dem, city):
-    """With the transfers. Each run also checks a cell against the reference, and the expected
-    deaths against the individual risk."""
-    workloads = [("Large airport, 25 m", LARGE, 25, 3)]
-    if device == "cuda":
-        workloads += [
-            ("Large airport, 10 m", LARGE, 10, 3),
-            ("500 tracks, 25 m", (500, 200, 500), 25, 1),
-            ("5,000 tracks, 25 m", (5000, 200, 5000), 25, 1),
-        ]
-    table(f"Kernel on {device}", "Densities", "Individual", "Societal", "Card", "Difference")
-    with tempfile.TemporaryDirectory() as parent:
-        for name, size, cell_size, rounds in workloads:
-            folder = airport(Path(parent), *size)
-            found = ask("risk_bench", "kernel", folder, cell_size, device, rounds)
-            times = [f"{found[key]:.3f} s" for key in ("individual", "societal")]
-            row(name, found["densities"], *times, f"{found['card_mb']} MB", f"{found['worst']:.0e}")
+def work_of(cell_size, risks):
+    each = {"individual": DENSITIES, "both": 2 * DENSITIES + DISCS * GROUPS}[risks]
+    cells = (SIDE / cell_size) ** 2
+    return {"bytes": (9 if risks == "individual" else 26) * cells, "doubles": each * cells}
 
 
-def tool(name, folder, cell_size, device, output, *words):
-    files = {
-        "runways": "runways.csv",
-        "routes": "routes.csv",
-        "traffic": "traffic.csv",
-        "consequences": "consequences.toml",
-        "terrain": "terrain.tif",
-        "output": output,
-    }
+def kernel(bench, table, name, size, cell_size, risks, device=None):
+    words = [airport(bench, *size), cell_size, device or bench.device, risks]
+    return bench.kernel(table, f"{name}, kernel", "risk_bench", "kernel", *words)
+
+
+def time_kernels(bench):
+    """With the transfers."""
+    cell_size = 25 if bench.on_card else 80
+    name = f"Individual and societal risk, large airport at {cell_size} m"
+    figure = kernel(bench, "others", name, LARGE, cell_size, "both")
+    if bench.on_card:
+        figure.table, figure.most_seconds = "targets", 0.25
+    figure.floor_seconds = bench.floor(**work_of(cell_size, "both"))
+    figure.growth = figure.seconds / kernel(bench, "", "", LARGE, 3.2 * cell_size, "both").seconds
+    yield figure
+    if bench.on_card:
+        name = "Individual risk, 500 tracks of 200 vertices at 25 m"
+        yield kernel(bench, "unfavourable", name, (500, 200, 500), 25, "individual")
+    else:
+        yield kernel(bench, "unfavourable", f"{name}: AVX2", LARGE, cell_size, "both", "avx2")
+
+
+def tool(bench, name, size, cell_size, *words, output="ours.tif", device=None):
+    folder = airport(bench, *size)
+    files = {key: f"{key}.csv" for key in ("runways", "routes", "traffic")}
+    files |= {"consequences": "consequences.toml", "terrain": "terrain.tif"}
+    if name == "societal-risk":
+        files |= {"population": "day.tif", "night-population": "night.tif"}
     return [
         *("terracast", name, *(f"--{key}={folder / file}" for key, file in files.items())),
         *("--location-model=illustrative", "--rates=schiphol_2014", f"--cell-size={cell_size}"),
-        *("--extent=84000,140000,454000,510000", f"--device={device}", "--overwrite", *words),
+        *("--extent=84000,140000,454000,510000", f"--device={device or bench.device}"),
+        *(f"--output={bench.out / output}", *words),
     ]
 
 
-def time_against_reference(parent):
-    folder = airport(parent, *LARGE[:2], 500)
-    [our] = in_turn(tool("individual-risk", folder, 100, "cpu", "ours.tif"))
-    their = ask("risk_bench", "reference", folder, 100, folder / "ours.tif")
-    table("Files on cpu", "Terracast", "The reference", "Times faster", "Difference")
-    times = [f"{our.seconds:.2f} s", f"{their['seconds']:.1f} s"]
-    ratio = f"{their['seconds'] / our.seconds:.0f}"
-    row("Individual risk, 100 m, 500 rows", *times, ratio, f"{their['worst']:.0e}")
-
-
-def time_files(device, dem, peers, parent):
-    if device == "cpu":
-        time_against_reference(parent)
-    folder = airport(parent, *LARGE)
-    people = [f"--population={folder / 'day.tif'}", f"--night-population={folder / 'night.tif'}"]
-    timings = in_turn(
-        tool("individual-risk", folder, 25, device, "risk.tif"),
-        tool("societal-risk", folder, 25, device, "fn.csv", *people),
+def time_files(bench):
+    """On a card one cell is checked, and on the CPU all, by the reference that is the peer."""
+    size, cell_size = (LARGE, 25) if bench.on_card else ((*LARGE[:2], 500), 100)
+    [our] = bench.in_turn(tool(bench, "individual-risk", size, cell_size))
+    check = "sample" if bench.on_card else "reference"
+    found = ask("risk_bench", check, airport(bench, *size), cell_size, bench.ours)
+    figure = Figure(
+        "targets",
+        f"Individual risk, large airport at {cell_size} m, {size[2]:,} rows, files",
+        our.seconds,
+        our.megabytes,
+        f"within {found['worst']:.0e}",
+        floor_seconds=bench.floor_of_files(**work_of(cell_size, "individual")),
     )
-    names = ["Individual risk, large airport", "Societal risk, large airport"]
-    for tracks, cell_size in [(500, 25), (5000, 25), (5000, 10)] if device == "cuda" else []:
-        folder = airport(parent, tracks, 200, tracks)
-        names.append(f"Individual risk, {tracks:,} tracks, {cell_size} m")
-        timings.append(timed(tool("individual-risk", folder, cell_size, device, "risk.tif")))
-    table(f"Files on {device}", "Time", "Peak memory")
-    for name, timing in zip(names, timings, strict=True):
-        row(name, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB")
+    [finer] = bench.in_turn(tool(bench, "individual-risk", size, cell_size / 3.125))
+    figure.growth = finer.seconds / our.seconds
+    if bench.on_card:
+        figure.most_seconds = 1.5
+    else:
+        figure.peer, figure.peer_seconds = "the reference", found["seconds"]
+        figure.least_ratio = 100
+    yield figure
+
+    [run] = bench.round_of(tool(bench, "societal-risk", LARGE, 25, output="fn.csv"))
+    yield Figure("memory", "`societal_risk`, large airport at 25 m", run.seconds, run.megabytes)
+    for tracks in (500, 5000) if bench.on_card else ():
+        [run] = bench.round_of(tool(bench, "individual-risk", (tracks, 200, tracks), 25))
+        name = f"`individual_risk`, {tracks:,} tracks at 25 m"
+        yield Figure("memory", name, run.seconds, run.megabytes)
+
+
+def figures(bench):
+    yield from time_kernels(bench)
+    yield from time_files(bench)

@@ -2,7 +2,7 @@
 //
 //   risk_bench write FOLDER ROUTES SEGMENTS ROWS
 //   risk_bench kernel FOLDER CELL_SIZE DEVICE individual|societal|both
-//   risk_bench reference FOLDER CELL_SIZE OURS
+//   risk_bench reference|sample FOLDER CELL_SIZE OURS
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
@@ -13,6 +13,7 @@
 #include "kernels/common/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/reference/risk.hpp"
+#include "tests/support/flow_runs.hpp"
 #include "tests/support/large_airport.hpp"
 #include "tests/support/risk_runs.hpp"
 
@@ -50,7 +51,9 @@ Grid<double> by_reference(const kernels::RiskJob& job, std::span<const kernels::
     return sum;
 }
 
-double difference_at(Cell cell, const Loaded& loaded, GridView<const double> risk) {
+/// At one cell near the runways.
+double difference_in(GridView<const double> risk, const Loaded& loaded) {
+    const Cell cell{risk.cols / 2, risk.rows * 2 / 5};
     const Window all = loaded.study.job().cells;
     const auto tile = loaded.study.tile_of(Window::of({all.col + cell.col, all.row + cell.row}));
     return worst_difference(
@@ -96,8 +99,7 @@ void time_kernels(const Words& words) {
 
     double worst = 0;
     if (timed != "societal") {
-        worst = difference_at({job.cells.cols / 2, job.cells.rows * 2 / 5}, loaded,
-                              std::as_const(risk).view());
+        worst = difference_in(std::as_const(risk).view(), loaded);
     }
     if (timed != "individual") {
         double risk_times_people = 0;
@@ -119,11 +121,15 @@ void run_reference(const Words& words) {
     const Stopwatch stopwatch;
     const Grid<double> theirs = by_reference(loaded.whole->job, loaded.study.scenario().crashes);
     const double seconds = stopwatch.seconds();
-    Progress quiet;
-    const Grid<double> ours =
-        io::ValueReader({words.at(3)}, "ours", {}, quiet).read(theirs.view().window(), quiet);
+    const Grid<double> ours = read_doubles(words.at(3));
     fmt::println(R"({{"seconds": {}, "worst": {}}})", seconds,
                  require_close(worst_difference(ours.view().cells(), theirs.view().cells())));
+}
+
+void check_sample(const Words& words) {
+    const Loaded loaded(large_airport_in(words.at(1), std::stod(words.at(2))));
+    const Grid<double> ours = read_doubles(words.at(3));
+    fmt::println(R"({{"worst": {}}})", require_close(difference_in(ours.view(), loaded)));
 }
 
 void write_files(const Words& words) {
@@ -133,8 +139,10 @@ void write_files(const Words& words) {
 }
 
 void run_command(const Words& words) {
-    const std::map<std::string, void (*)(const Words&)> commands{
-        {"write", write_files}, {"kernel", time_kernels}, {"reference", run_reference}};
+    const std::map<std::string, void (*)(const Words&)> commands{{"write", write_files},
+                                                                 {"kernel", time_kernels},
+                                                                 {"reference", run_reference},
+                                                                 {"sample", check_sample}};
     commands.at(words.at(0))(words);
 }
 

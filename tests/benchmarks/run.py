@@ -1,13 +1,19 @@
-"""Runs each workload beside its peer and prints the tables of docs/performance.md.
+"""Runs each workload beside its peer, checks the results, and writes the figures: as JSON, and
+into the tables of docs/performance.md.
 
-It needs only the standard library, and the programs terracast, gdal_viewshed and each
-family's *_bench.
+It needs only the standard library, and the programs terracast, gdal_viewshed and each *_bench.
 """
 
 import argparse
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
+
+import choice
+import report
+from figures import STORED, Sheet
 
 import flow
 import observers
@@ -15,40 +21,88 @@ import risk
 import scaling
 import solar
 import viewshed
-from harness import DATA, ask
+from harness import DATA, Bench, ask, timed
 
-CITY = DATA / "dem/gothenburg_dsm_1m.tif"
+VERSION = re.compile(r"\d+(\.\d+)+")
 FAMILIES = {
-    "viewshed": viewshed,
-    "observers": observers,
-    "solar": solar,
-    "risk": risk,
-    "flow": flow,
-    "scaling": scaling,
+    each.__name__: each for each in (viewshed, observers, solar, risk, flow, choice, scaling)
 }
 
 
-def main():
+def parsed_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, help="their folder, if not on the PATH")
     parser.add_argument("--dem", type=Path, default=DATA / "dem/bigtujunga_srtm30m_utm11.tif")
     parser.add_argument("--peers", type=Path, help="the folder of grass and whitebox_tools")
-    parser.add_argument("--family", choices=FAMILIES, help="by default, each")
+    parser.add_argument("--family", choices=FAMILIES, nargs="+", help="by default, each")
     parser.add_argument("--device", choices=["cpu", "cuda"], help="by default, each that works")
+    parser.add_argument("--into", type=Path, help="a folder for the JSON; the docs then stay")
+    parser.add_argument(
+        "--patience", type=float, default=20, help="seconds after which 3 rounds will do, not 7"
+    )
     options = parser.parse_args()
     if options.programs:
         os.environ["PATH"] = f"{options.programs.resolve()}{os.pathsep}{os.environ['PATH']}"
     if not options.dem.exists():
         parser.error(f"{options.dem} is absent. Give any DEM, as in: make bench DEM=dem.tif")
+    for program in ("terracast", "gdal_viewshed", "ceilings_bench"):
+        if not shutil.which(program):
+            parser.error(f"{program} is not on the PATH. Give its folder as --programs.")
+    return options
 
-    with tempfile.TemporaryDirectory() as folder:
-        for device in ask("terracast", "devices", "--json")[:2]:
-            name = device["device"].split(":")[0]
-            if device["usable"] and options.device in (None, name):
-                print(f"\n{name}: {device['description']}")
-                for family in [options.family] if options.family else FAMILIES:
-                    FAMILIES[family].time_kernels(name, options.dem, CITY)
-                    FAMILIES[family].time_files(name, options.dem, options.peers, Path(folder))
+
+def hardware_of(device, cpu):
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    host = f"{model[1] if model else 'CPU'}, {cpu['description']}"
+    return host if device is cpu else f"{device['description']}; {host}"
+
+
+def versions_of(bench):
+    commands = {"GDAL": ["gdal_viewshed", "--version"]}
+    if bench.peers and not bench.on_card:
+        commands["GRASS"] = [bench.peers / "grass", "--config", "version"]
+        commands["WhiteboxTools"] = [bench.peers / "whitebox_tools", "--version"]
+    return ", ".join(
+        f"{name} {VERSION.search(timed(command).printed.decode())[0]}"
+        for name, command in commands.items()
+    )
+
+
+def measure(bench, hardware, families, folder):
+    """A family that is not run keeps its figures, if the machine and the DEM are the same."""
+    about = (bench.device, hardware, versions_of(bench), bench.dem.name)
+    sheet = Sheet(*about, bench.ceilings, bench.start_seconds)
+    if families and (path := folder / f"{bench.device}.json").exists():
+        earlier = Sheet.read(path)
+        if (earlier.device, earlier.hardware, earlier.versions, earlier.dem) != about:
+            raise SystemExit(f"{path} is from another machine or DEM. Give --into, or no --family.")
+        sheet.families = earlier.families
+    print(f"{bench.device}: {hardware}")
+    for name in families or FAMILIES:
+        sheet.families[name] = []
+        for figure in FAMILIES[name].figures(bench):
+            cells = filter(None, (cell(figure) for cell in report.COLUMNS.values()))
+            print(" | ".join(cells), flush=True)
+            sheet.families[name].append(figure)
+        if families or folder != STORED:  # A whole run that is cut short leaves the docs' alone.
+            sheet.write(folder)
+    sheet.write(folder)
+
+
+def main():
+    options = parsed_options()
+    into = options.into or STORED
+    into.mkdir(parents=True, exist_ok=True)
+    cpu, card = ask("terracast", "devices", "--json")[:2]
+    if options.device == "cuda" and not card["usable"]:
+        raise SystemExit(f"CUDA cannot run here: {card['description']}")
+    for name, device in [("cpu", cpu), ("cuda", card)]:
+        if device["usable"] and options.device in (None, name):
+            with tempfile.TemporaryDirectory() as folder:
+                bench = Bench(name, options.dem, options.peers, Path(folder), options.patience)
+                measure(bench, hardware_of(device, cpu), options.family, into)
+    if not options.into and report.PAGE.exists():
+        report.update_page()
 
 
 if __name__ == "__main__":

@@ -9,13 +9,11 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import ask, in_turn, row, table, terrain_of, timed
+from figures import Figure
+
+from harness import ask, require
 
 PIECE = 4000
-
-
-def time_kernels(device, dem, city):
-    """It has none of its own."""
 
 
 def mosaic_of(terrain, across, down):
@@ -42,34 +40,37 @@ def mosaic_of(terrain, across, down):
     return path
 
 
-def time_tiles(device, dem, folder):
-    table("Sky view, 8 directions, 300 m, limit 1,000 MB", f"Time on {device}", "Peak memory")
-    output = folder / "sky.tif"
+def require_same(part, whole):
+    cells = ask("viewshed_bench", "differing", part, whole)["cells"]
+    require(cells == 0, f"{cells} cells are unlike those of a plain run.")
+    return "the cells of a plain run"
+
+
+def time_tiles(bench):
+    tenth = None
     for across, down in [(5, 2), (10, 10)]:
-        mosaic = mosaic_of(terrain_of(dem, PIECE, folder), across, down)
-        command = ["terracast", "sky-view", "--input", mosaic, "--output", output]
-        command += ["--directions", 8, "--max-distance", 300, "--memory-limit", 1000]
-        run = timed([*command, "--device", device])
-        check = ["terracast", "sky-view", "--input", mosaic, "--overwrite", "--json"]
-        check += ["--directions", 8, "--max-distance", 300, "--output", folder / "corner.tif"]
-        ask(*check, "--extent", "540000,600000,4160000,4220000")
-        if ask("viewshed_bench", "differing", folder / "corner.tif", output)["cells"]:
-            raise SystemExit("The tiles' cells are unlike those of a plain run.")
-        size = f"{across * PIECE:,} x {down * PIECE:,}"
-        row(size, f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB")
-        output.unlink()
+        mosaic = mosaic_of(bench.terrain(PIECE), across, down)
+        job = ["sky-view", mosaic, "--directions", 8, "--max-distance", 300]
+        run, _ = bench.round_of(
+            bench.tool(*job, "--memory-limit", 1000),
+            bench.tool(*job, "--extent", "540000,600000,4160000,4220000", output="corner.tif"),
+        )
+        check = require_same(bench.out / "corner.tif", bench.ours)
+        name = f"Sky view by tiles, {across * PIECE:,} x {down * PIECE:,}, limit 1,000 MB"
+        growth = tenth and run.seconds / tenth.seconds
+        yield Figure("large", name, run.seconds, run.megabytes, check, growth=growth)
+        tenth = run
 
 
-def time_sectors(device, dem, folder):
-    table("Viewshed from the middle, 20,000 x 20,000", f"Time on {device}", "Peak memory")
-    job = ["terracast", "viewshed", "--input", mosaic_of(terrain_of(dem, PIECE, folder), 5, 5)]
-    job += ["--observer", "300015,4099985", "--observer-height", 3000, "--overwrite"]
-    for name, limit in [("whole", 4000), ("sectors", 500)]:
-        output = ["--output", folder / f"{name}.tif"]
-        run = timed([*job, "--device", device, "--memory-limit", limit, *output])
-        row(f"Limit {limit:,} MB", f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB")
-    if ask("viewshed_bench", "differing", folder / "whole.tif", folder / "sectors.tif")["cells"]:
-        raise SystemExit("The sectors' cells are unlike those of a plain run.")
+def time_sectors(bench):
+    job = ["viewshed", mosaic_of(bench.terrain(PIECE), 5, 5), "--observer", "300015,4099985"]
+    job += ["--observer-height", 3000, "--memory-limit"]
+    whole, split = bench.round_of(bench.tool(*job, 4000, output="whole.tif"), bench.tool(*job, 500))
+    check = require_same(bench.out / "whole.tif", bench.ours)
+    yield Figure("large", "R3, 20,000 x 20,000", whole.seconds, whole.megabytes)
+    yield Figure(
+        "large", "The same by sectors, limit 500 MB", split.seconds, split.megabytes, check
+    )
 
 
 def with_a_slow_rank(command):
@@ -88,26 +89,31 @@ def with_a_slow_rank(command):
     return time.perf_counter() - start, by_rank
 
 
-def time_ranks(dem, folder):
+def time_ranks(bench):
     os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    alone = ["--threads", 1, "--device", "cpu", "--overwrite", "--output", folder / "out.tif"]
-    year = ["irradiation", "--input", terrain_of(dem, 300, folder)]
+    year = ["irradiation", bench.terrain(300), "--threads", 1]
     year += ["--start", "2024-01-01T00:00Z", "--end", "2025-01-01T00:00Z"]
 
-    def on(ranks):
-        return ["mpirun", "-n", ranks, "--oversubscribe", "terracast-mpi", *year, *alone]
+    def on(ranks, output):
+        words = bench.tool(*year, output=output)[1:]
+        return ["mpirun", "-n", ranks, "--oversubscribe", "terracast-mpi", *words]
 
-    one, two = in_turn(on(1), on(2))
-    table("A year by the hour, terrain 300, a thread to a rank", "Time", "Times faster")
-    row("1 rank", f"{one.seconds:.1f} s", "")
-    row("2 ranks", f"{two.seconds:.1f} s", f"{one.seconds / two.seconds:.2f}")
-    seconds, by_rank = with_a_slow_rank(on(2))
-    name = f"2 ranks, one 5 times slower: parts {by_rank}"
-    row(name, f"{seconds:.1f} s", f"{one.seconds / seconds:.2f}")
+    one, two = bench.in_turn(on(1, "one.tif"), on(2, "two.tif"))
+    slowed, by_rank = with_a_slow_rank(on(2, "slowed.tif"))
+    for name, seconds, output in [
+        ("A year by the hour, terrain 300, 2 ranks of one thread", two.seconds, "two.tif"),
+        (
+            f"The same, with one 5 times slower: parts {by_rank[0]} and {by_rank[1]}",
+            slowed,
+            "slowed.tif",
+        ),
+    ]:
+        check = require_same(bench.out / output, bench.out / "one.tif")
+        yield Figure("large", name, seconds, None, check, "1 rank", one.seconds)
 
 
-def time_files(device, dem, peers, folder):
-    time_tiles(device, dem, folder)
-    time_sectors(device, dem, folder)
-    if device == "cpu" and shutil.which("terracast-mpi"):
-        time_ranks(dem, folder)
+def figures(bench):
+    yield from time_tiles(bench)
+    yield from time_sectors(bench)
+    if not bench.on_card and shutil.which("terracast-mpi"):
+        yield from time_ranks(bench)

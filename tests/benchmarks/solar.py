@@ -2,104 +2,128 @@
 
 import os
 
-from harness import ask, grass_on, in_turn, row, table, terrain_of, timed
+from figures import Figure
+
+from harness import CITY, FIRST_BLOCKER, FULL_RAY, a_tenth, ask, require, ten_times, timed
+
+LIT_CELL = 100 + FIRST_BLOCKER
+"""Operations for the Sun's place, the light and the shadow."""
 
 
-def time_kernels(device, dem, city):
-    """Each run also checks a sample of its cells against the reference."""
-    side = 2500 if device == "cuda" else 500
-    workloads = [
-        (f"Sky view, 360 directions, terrain {side}", dem, 30, "sky_view", 360),
-        ("The same, level ground", "level", 30, "sky_view", 360),
-        ("The same, a city surface of 1 m cells", city, 1, "sky_view", 360),
-        (f"Horizons, 36 directions, terrain {side}", dem, 30, "horizon", 36),
-        (f"Irradiance, one instant, terrain {side}", dem, 30, "instant", 1),
-        (f"Irradiation, a year by the hour, terrain {side}", dem, 30, "hours", 8760),
-    ]
-    table("Kernel", f"Time on {device}")
-    for name, ground, cell_size, *work in workloads:
-        if ground == "level" or ground.exists():
-            result = ask("solar_bench", "kernel", ground, side, cell_size, device, *work)
-            row(name, f"{1000 * result['seconds']:.1f} ms")
+def work_of(side, kind, count):
+    """Half of the hours are dark."""
+    each = {"sky_view": FULL_RAY, "horizon": FULL_RAY, "instant": LIT_CELL, "hours": LIT_CELL / 2}
+    grids = {"sky_view": 2, "horizon": 1 + count, "instant": 3, "hours": 3}
+    return {"bytes": 4 * grids[kind] * side**2, "floats": each[kind] * count * side**2}
 
 
-def tool(name, device, terrain, output, *words):
-    files = ["--input", terrain, "--output", output, "--overwrite"]
-    return ["terracast", name, *files, "--device", device, *words]
+def kernel(bench, table, name, side, *job, ground=None, device=None, **fields):
+    words = [ground or bench.dem, side, 1 if ground == CITY else 30, device or bench.device, *job]
+    floor = bench.floor(**work_of(side, *job))
+    return bench.kernel(table, name, "solar_bench", "kernel", *words, floor_seconds=floor, **fields)
 
 
-def day_of(start, end, *words):
+def time_kernels(bench):
+    side = 2500 if bench.on_card else 500
+    for title, *job, target in [
+        ("Sky view, 360 directions", "sky_view", 360, 0.35),
+        ("Horizons, 36 directions", "horizon", 36, None),
+        ("Irradiance, one instant", "instant", 1, 0.002),
+        ("Irradiation, a year by the hour", "hours", 8760, 2.5),
+    ]:
+        name, target = f"{title}, terrain {side}, kernel", target if bench.on_card else None
+        figure = kernel(bench, "targets" if target else "others", name, side, *job)
+        figure.most_seconds = target
+        figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job).seconds
+        yield figure
+        if job[0] == "sky_view":
+            cases = {"level ground": {"ground": "level"}}
+            cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
+            cases |= {} if bench.on_card else {"AVX2": {"device": "avx2"}}
+            for case, settings in cases.items():
+                yield kernel(bench, "unfavourable", f"{name}: {case}", side, *job, **settings)
+
+
+def period(start, end, *words):
     return ["--start", start, "--end", end, "--utc-offset", -8, *words]
 
 
-def report(name, our, peer, their, check):
-    times = f"{their.seconds / our.seconds:.1f}"
-    row(name, f"{our.seconds:.2f} s", f"{peer} {their.seconds:.2f} s", times, check)
+def growth_of(bench, our, tool, words):
+    [larger] = bench.in_turn(bench.tool(tool, bench.terrain(ten_times(500)), *words))
+    return larger.seconds / our.seconds
 
 
-def time_horizons(terrain, peers, grass):
-    """WhiteboxTools takes one azimuth a run, and compresses with DEFLATE as we do."""
-    folder = terrain.parent
+def time_horizons(bench, grass):
+    """WhiteboxTools takes one azimuth a run, has no curvature, and writes with DEFLATE."""
+    terrain, words = bench.terrain(500), ["--directions", 36, "--no-curvature"]
     whitebox = (
         'for a in $(seq 0 10 350); do "$0" -r=HorizonAngle -i="$1" -o="$2/w$a.tif" --azimuth=$a;'
         " done"
     )
-    our, by_whitebox, by_grass = in_turn(
-        tool("horizon", "cpu", terrain, folder / "ours.tif", "--directions", 36, "--no-curvature"),
-        ["sh", "-ec", whitebox, peers / "whitebox_tools", terrain, folder],
+    our, by_whitebox, by_grass = bench.in_turn(
+        bench.tool("horizon", terrain, *words),
+        ["sh", "-ec", whitebox, bench.peers / "whitebox_tools", terrain, bench.out],
         [*grass, "r.horizon", "-dc", "elevation=dem", "step=10", "output=r", "--overwrite"],
     )
+    found = []
     for peer, their, result in [
         ("WhiteboxTools", by_whitebox, "w120.tif"),
         ("`r.horizon`", by_grass, "r_330.tif"),  # It counts anticlockwise from east.
     ]:
-        apart = ask("solar_bench", "compare", folder / "ours.tif", 13, folder / result, 1)["median"]
-        if apart > 2:
-            raise SystemExit(f"The horizons are {apart} degrees from those of {peer}.")
-        report("Horizons, 36 directions", our, peer, their, f"{apart:.2f} degrees")
+        apart = ask("solar_bench", "compare", bench.ours, 13, bench.out / result, 1)["median"]
+        require(apart < 2, f"The horizons are {apart} degrees from those of {peer}.")
+        name, check = "Horizons, 36 directions, terrain 500, files", f"median {apart:.2f}° apart"
+        found.append(Figure("others", name, our.seconds, our.megabytes, check, peer, their.seconds))
+    faster = min(found, key=lambda each: each.peer_seconds)
+    faster.table, faster.least_ratio = "targets", 20
+    faster.floor_seconds = bench.floor_of_files(**work_of(500, "horizon", 36))
+    faster.growth = growth_of(bench, our, "horizon", words)
+    return found
 
 
-def time_a_day(terrain, grass):
+def time_a_day(bench, module):
     """r.sun is given its slopes and aspects. Ours also finds those, and the sky view."""
-    folder = terrain.parent
-    timed([*grass, "r.slope.aspect", "elevation=dem", "slope=slope", "aspect=aspect"])
     settings = ["elevation=dem", "slope=slope", "aspect=aspect", "day=80", "step=0.5"]
-    day = day_of("2023-03-21", "2023-03-22", "--step", 30)
-    our, their = in_turn(
-        tool("irradiation", "cpu", terrain, folder / "ours.tif", *day),
-        [*grass, "r.sun", *settings, f"nprocs={os.cpu_count()}", "glob_rad=sun", "--overwrite"],
+    day = period("2023-03-21", "2023-03-22", "--step", 30)
+    our, their = bench.in_turn(
+        bench.tool("irradiation", bench.terrain(500), *day),
+        [*module, "r.sun", *settings, f"nprocs={os.cpu_count()}", "glob_rad=sun", "--overwrite"],
     )
-    apart = ask("solar_bench", "compare", folder / "ours.tif", 1, folder / "sun.tif", 0.001)
-    if apart["median"] > 1:
-        raise SystemExit(f"The day's light is {apart['median']} kWh/m2 from that of r.sun.")
-    report("A day by the half hour", our, "`r.sun`", their, f"{apart['median']:.2f} kWh/m2")
+    apart = ask("solar_bench", "compare", bench.ours, 1, bench.out / "sun.tif", 0.001)["median"]
+    require(apart < 1, f"The day's light is {apart} kWh/m2 from that of r.sun.")
+    return Figure(
+        "targets",
+        "One day by the half hour, terrain 500, files",
+        our.seconds,
+        our.megabytes,
+        f"median {apart:.2f} kWh/m² apart",
+        "`r.sun`",
+        their.seconds,
+        bench.floor_of_files(**work_of(500, "hours", 48)),
+        growth_of(bench, our, "irradiation", day),
+        least_ratio=4,
+    )
 
 
-def measure_memory(device, terrain):
-    output = terrain.parent / "ours.tif"
-    table(f"Peak memory on {device}, terrain 500", "Few", "Many")
-    for name, few, many in [
-        ("horizon", ["--directions", 36], ["--directions", 720]),
-        ("sky-view", ["--directions", 36], ["--directions", 720]),
-        ("irradiance", day_of("2023-01-01", "2023-01-02"), day_of("2023-01-01", "2023-01-31")),
-        ("irradiation", day_of("2023-01-01", "2023-01-02"), day_of("2023-01-01", "2023-04-01")),
+def measure_memory(bench):
+    for tool, amount, words in [
+        ("horizon", "36 directions", ["--directions", 36]),
+        ("horizon", "720 directions", ["--directions", 720]),
+        ("irradiance", "25 bands", period("2023-01-01", "2023-01-02")),
+        ("irradiance", "721 bands", period("2023-01-01", "2023-01-31")),
+        ("irradiation", "1 day", period("2023-01-01", "2023-01-02")),
+        ("irradiation", "90 days", period("2023-01-01", "2023-04-01")),
     ]:
-        runs = [timed(tool(name, device, terrain, output, *words)) for words in (few, many)]
-        row(f"`{name}`", *(f"{run.megabytes:.0f} MB" for run in runs))
+        [run] = bench.round_of(bench.tool(tool, bench.terrain(500), *words))
+        yield Figure("memory", f"`{tool}`, {amount}, terrain 500", run.seconds, run.megabytes)
 
 
-def time_files(device, dem, peers, folder):
-    terrain = terrain_of(dem, 500, folder)
-    if device == "cuda":
-        large = terrain_of(dem, 2500, folder)
-        year = day_of("2023-01-01", "2024-01-01", "--step", 60)
-        table("Files, terrain 2500", "Time on cuda", "Peak memory")
-        for name, words in [("sky-view", ["--directions", 360]), ("irradiation", year)]:
-            [our] = in_turn(tool(name, device, large, folder / "ours.tif", *words))
-            row(f"`{name}`", f"{our.seconds:.2f} s", f"{our.megabytes:.0f} MB")
-    elif peers:
-        grass = grass_on(peers / "grass", terrain)
-        table("Files, terrain 500", "Time on cpu", "Peer", "Times faster", "Median difference")
-        time_horizons(terrain, peers, grass)
-        time_a_day(terrain, grass)
-    measure_memory(device, terrain)
+def figures(bench):
+    yield from time_kernels(bench)
+    if bench.peers and not bench.on_card:
+        module = bench.grass_on(bench.terrain(500))
+        timed([*module, "r.slope.aspect", "elevation=dem", "slope=slope", "aspect=aspect"])
+        bench.link_results(module)
+        yield from time_horizons(bench, module)
+        yield time_a_day(bench, module)
+    yield from measure_memory(bench)

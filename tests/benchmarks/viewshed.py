@@ -1,70 +1,125 @@
-"""The viewshed's workloads."""
+"""One observer's workloads."""
 
-from harness import GEOTIFF, ask, grass_on, in_turn, row, table, terrain_of
+from figures import Figure
 
-X, Y, EYE = 500_000, 3_800_000, 10
+from harness import (
+    CITY,
+    EYE,
+    FIRST_BLOCKER,
+    FULL_RAY,
+    GEOTIFF,
+    X,
+    Y,
+    a_tenth,
+    ask,
+    options,
+    require,
+    ten_times,
+)
 
-
-def time_kernels(device, dem, city):
-    """Each run also checks a sample of its cells against the reference."""
-    side = 8001 if device == "cuda" else 2001
-    r2_side = 16001 if device == "cuda" else 8001
-    workloads = [
-        (f"R2, terrain {r2_side}", dem, r2_side, "r2", "verdicts", EYE, 30),
-        (f"R3, seen or hidden, terrain {side}", dem, side, "r3", "verdicts", EYE, 30),
-        (f"R3 with required height, terrain {side}", dem, side, "r3", "heights", EYE, 30),
-        ("The same, eye 1,500 m up", dem, side, "r3", "heights", 1500, 30),
-        ("The same, level ground", "level", side, "r3", "heights", EYE, 30),
-        ("The same, a city surface of 1 m cells", city, side, "r3", "heights", EYE, 1),
-        (f"R3 with source height, terrain {side}", dem, side, "r3", "source", EYE, 30),
-    ]
-    table("Kernel", f"Time on {device}")
-    for name, ground, cells, *settings in workloads:
-        if ground == "level" or ground.exists():
-            result = ask("viewshed_bench", "kernel", ground, cells, device, *settings)
-            row(name, f"{1000 * result['seconds']:.1f} ms")
+LARGE_BLOCKS = ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]
+R2_CELL = 2 * 15
+"""Operations: two lines pass each cell."""
 
 
-def gdal_viewshed(terrain, output):
-    command = ["gdal_viewshed", "-q", "-ox", X, "-oy", Y, "-oz", EYE, "-vv", 1, "-cc", 6 / 7]
-    return [*command, *(word for each in GEOTIFF for word in ("-co", each)), terrain, output]
+def work_of(side, algorithm, heights=False):
+    each = R2_CELL if algorithm == "r2" else FULL_RAY if heights else FIRST_BLOCKER
+    return {"bytes": (9 if heights else 5) * side**2, "floats": each * side**2}
 
 
-def r_viewshed(grass, terrain, output):
-    module = grass_on(grass, terrain)
-    settings = [f"coordinates={X},{Y}", f"observer_elevation={EYE}", "memory=8000", "--overwrite"]
-    return [*module, "r.viewshed", "-bcr", "input=dem", f"output={output.stem}", *settings]
+def kernel(bench, table, name, side, algorithm, maps, *, ground=None, eye=EYE, **fields):
+    device = fields.pop("device", bench.device)
+    words = [ground or bench.dem, side, device, algorithm, maps, eye, 1 if ground == CITY else 30]
+    floor = bench.floor(**work_of(side, algorithm, maps != "verdicts"))
+    return bench.kernel(
+        table, name, "viewshed_bench", "kernel", *words, floor_seconds=floor, **fields
+    )
 
 
-def time_files(device, dem, peers, folder):
-    workloads = [("r2", 8001, "gdal_viewshed"), ("r2", 16001, "gdal_viewshed")]
-    workloads += [("r3", 16001, "gdal_viewshed")]
-    if peers:
-        workloads.append(("r3", 2001, "r.viewshed"))
+def time_kernels(bench):
+    sides = {"r2": 16001, "r3": 8001} if bench.on_card else {"r2": 8001, "r3": 2001}
+    for algorithm, maps, title, target in [
+        ("r2", "verdicts", "R2", 0.002),
+        ("r3", "heights", "R3 with required height", 0.012),
+    ]:
+        side = sides[algorithm]
+        name, job = f"{title}, terrain {side}, kernel", (side, algorithm, maps)
+        table, target = ("targets", target) if bench.on_card else ("others", None)
+        figure = kernel(bench, table, name, *job, most_seconds=target)
+        figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job[1:]).seconds
+        yield figure
+        cases = {"level ground": {"ground": "level"}, "eye 1,500 m up": {"eye": 1500}}
+        cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
+        cases |= {} if bench.on_card else {"AVX2": {"device": "avx2"}}
+        for case, settings in cases.items():
+            if algorithm == "r3" or case == "AVX2":  # R2 skips nothing.
+                yield kernel(bench, "unfavourable", f"{name}: {case}", *job, **settings)
+    for maps, title in [("verdicts", "R3, seen or hidden"), ("source", "R3 with source height")]:
+        name = f"{title}, terrain {sides['r3']}, kernel"
+        yield kernel(bench, "others", name, sides["r3"], "r3", maps)
 
-    table("Files", f"Time on {device}", "Peer", "Times faster", "Differs on", "Peak memory", "Data")
-    ours, theirs = folder / "ours.tif", folder / "theirs.tif"
-    for algorithm, side, peer in workloads:
-        terrain = terrain_of(dem, side, folder)
-        theirs.unlink(missing_ok=True)
-        command = ["terracast", "viewshed", "--input", terrain, "--output", ours, "--overwrite"]
-        command += ["--observer", f"{X},{Y}", "--observer-height", EYE]
-        command += ["--algorithm", algorithm, "--device", device]
-        our, their = in_turn(
-            command,
-            r_viewshed(peers / "grass", terrain, theirs)
-            if peer == "r.viewshed"
-            else gdal_viewshed(terrain, theirs),
+
+def ours(bench, terrain, algorithm, eye=EYE):
+    words = ["--observer", f"{X},{Y}", "--observer-height", eye, "--algorithm", algorithm]
+    return bench.tool("viewshed", terrain, *words)
+
+
+def gdal_viewshed(bench, terrain, eye):
+    command = ["gdal_viewshed", "-q", "-ox", X, "-oy", Y, "-oz", eye, "-vv", 1, "-cc", 6 / 7]
+    return [*command, *options("-co", GEOTIFF + LARGE_BLOCKS), terrain, bench.out / "theirs.tif"]
+
+
+def r_viewshed(bench, terrain, eye):
+    module = bench.grass_on(terrain)
+    bench.link_results(module)
+    settings = [f"coordinates={X},{Y}", f"observer_elevation={eye}", "memory=8000", "--overwrite"]
+    return [*module, "r.viewshed", "-bcr", "input=dem", "output=theirs", *settings]
+
+
+def disagreement(bench):
+    cells = ask("viewshed_bench", "compare", bench.ours, bench.out / "theirs.tif")
+    share = cells["different"] / cells["seen"]
+    require(share < 0.25, f"The viewshed is unlike the peer's: {cells}")
+    return f"differs on {share:.1%}"
+
+
+def files(bench, table, algorithm, side, case="", *, terrain=None, eye=EYE, peer=gdal_viewshed):
+    terrain = terrain or bench.terrain(side)
+    our, their = bench.in_turn(ours(bench, terrain, algorithm, eye), peer(bench, terrain, eye))
+    return Figure(
+        table,
+        f"{algorithm.upper()}, terrain {side}, files{case}",
+        our.seconds,
+        our.megabytes,
+        disagreement(bench),
+        "`r.viewshed`" if peer is r_viewshed else "`gdal_viewshed`",
+        their.seconds,
+        bench.floor_of_files(**work_of(side, algorithm)),
+    )
+
+
+def time_files(bench):
+    targets = [("r2", 16001, gdal_viewshed, 3), ("r3", 16001, gdal_viewshed, 2.5)]
+    if not bench.on_card:
+        targets = [("r2", 8001, gdal_viewshed, 2)] + [("r3", 2001, r_viewshed, 25)] * bool(
+            bench.peers
         )
-        cells = ask("viewshed_bench", "compare", ours, theirs)
-        if cells["different"] > 0.25 * cells["seen"]:
-            raise SystemExit(f"The result is unlike {peer}'s: {cells}")
-        row(
-            f"{algorithm.upper()}, terrain {side}",
-            f"{our.seconds:.2f} s",
-            f"`{peer}` {their.seconds:.2f} s",
-            f"{their.seconds / our.seconds:.1f}",
-            f"{cells['different'] / cells['seen']:.1%}",
-            f"{our.megabytes:.0f} MB",
-            f"{5 * side * side / 1e6:.0f} MB",
-        )
+    for algorithm, side, peer, ratio in targets:
+        figure = files(bench, "targets", algorithm, side, peer=peer)
+        figure.least_ratio = ratio
+        other = ten_times(side) if side < 5000 else a_tenth(side)
+        [resized] = bench.in_turn(ours(bench, bench.terrain(other | 1), algorithm))
+        figure.growth = (resized.seconds / figure.seconds) ** (1 if other > side else -1)
+        yield figure
+
+    side = 16001 if bench.on_card else 8001
+    if not bench.on_card:
+        yield files(bench, "others", "r3", side)
+    packed = bench.terrain(side, "COMPRESS=DEFLATE", "PREDICTOR=3", "TILED=YES")
+    yield files(bench, "unfavourable", "r3", side, ": input with DEFLATE", terrain=packed)
+    yield files(bench, "unfavourable", "r3", side, ": eye 1,500 m up", eye=1500)
+
+
+def figures(bench):
+    yield from time_kernels(bench)
+    yield from time_files(bench)

@@ -2,6 +2,7 @@
 //
 //   viewshed_bench kernel DEM SIDE DEVICE r3|r2 verdicts|heights|source EYE_HEIGHT CELL_SIZE
 //   viewshed_bench terrain DEM SIDE OUTPUT [CREATION_OPTION...]
+//   viewshed_bench size DEM
 //   viewshed_bench compare OURS THEIRS
 //   viewshed_bench differing PART WHOLE
 //
@@ -67,6 +68,10 @@ void write_terrain(const Words& words) {
     fmt::println(R"({{"x": 500000, "y": 3800000}})");
 }
 
+void print_size(const Words& words) {
+    fmt::println(R"({{"cells": {}}})", read_dem(words.at(1)).heights.view().size());
+}
+
 void compare_seen(const Words& words) {
     const Dem ours = read_dem(words.at(1));
     const Dem theirs = read_dem(words.at(2));
@@ -98,6 +103,7 @@ void count_differing(const Words& words) {
 void run_command(const Words& words) {
     const std::map<std::string, void (*)(const Words&)> commands{{"kernel", time_kernel},
                                                                  {"terrain", write_terrain},
+                                                                 {"size", print_size},
                                                                  {"compare", compare_seen},
                                                                  {"differing", count_differing}};
     commands.at(words.at(0))(words);
