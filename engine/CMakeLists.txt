@@ -66,6 +66,7 @@ add_library(terracast_engine STATIC
     io/raster_writer.cpp
     io/read_back.cpp
     io/shape.cpp
+    io/share_out.cpp
     io/sheet.cpp
     io/staged_file.cpp
     io/stored_values.cpp

@@ -26,6 +26,7 @@ target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmoc
 
 add_executable(kernel_tests
     kernels/automaton_test.cpp
+    kernels/bus_test.cpp
     kernels/clearance_test.cpp
     kernels/cumulative_viewshed_test.cpp
     kernels/flow_test.cpp
@@ -52,6 +53,7 @@ add_executable(engine_tests
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
     engine/parsers_test.cpp
+    engine/share_out_test.cpp
     engine/solar_models_test.cpp
     engine/tiles_test.cpp
     engine/viewshed_level_ground_test.cpp

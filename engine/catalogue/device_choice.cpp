@@ -1,5 +1,6 @@
 #include "engine/catalogue/device_choice.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <regex>
 
@@ -9,9 +10,12 @@ namespace terracast {
 
 namespace {
 
-// Rounded from whole runs on a Hopper card, with the context's start and end.
-constexpr double context_seconds = 0.4;
-constexpr double bus_bytes_per_second = 5e9;
+// From whole runs on an H100, with the context's start and end. tests/benchmarks/choice.py shows
+// how well they and the tools' estimates serve.
+constexpr double context_seconds = 0.23;
+constexpr double launch_seconds = 0.003;
+constexpr double bus_bytes_per_second = 25e9;
+constexpr double bytes_per_thread_second = 4e9;
 
 /// Later runs in one process, as in QGIS, do not pay for the context again.
 std::atomic<bool>& context_is_up() {
@@ -20,9 +24,10 @@ std::atomic<bool>& context_is_up() {
 }
 
 bool card_pays(const Workload& work, int threads) {
-    const double overhead = (context_is_up() ? 0.01 : context_seconds) +
-                            static_cast<double>(work.kernel_bytes) / bus_bytes_per_second;
-    return work.cpu_seconds / threads > overhead;
+    const double copying = static_cast<double>(work.kernel_bytes) /
+                           std::min(bus_bytes_per_second, threads * bytes_per_thread_second);
+    return work.cpu_seconds / std::min<double>(threads, work.most_threads) >
+           (context_is_up() ? launch_seconds : context_seconds) + copying;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <future>
+#include <limits>
 #include <string>
 
 #include "engine/errors.hpp"
@@ -17,6 +18,8 @@ struct Workload {
     std::size_t more_on_card = 0;  ///< Bytes.
     /// Those of the least tile, if the job can be split.
     std::optional<std::size_t> least_on_card;
+    /// That the work can keep busy.
+    double most_threads = std::numeric_limits<double>::infinity();
 };
 
 class DeviceChoice {

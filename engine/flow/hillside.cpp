@@ -11,8 +11,8 @@ namespace terracast::slide {
 
 namespace {
 
-/// Of one step of a flow like Tessina's, on one AVX2 core.
-constexpr double seconds_per_step = 40e-6;
+/// Of one step of a flow like Tessina's, which keeps one core busy.
+constexpr double seconds_per_step = 50e-6;
 
 /// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
 double side_of_square_cells(const io::HeightReader& dem) {
@@ -87,18 +87,20 @@ void Hillside::plan(Needs needs) {
     // The ground's three grids, and those of the results on their way out.
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const double flows_like_tessina = std::max(1.0, static_cast<double>(cells.size()) / 1e6);
-    run_->plan({.input_files = std::move(needs.files),
-                .reach = cells,
-                .results = results_,
-                .bands = needs.bands,
-                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
-                .work = {grids + state_on({}),
-                         seconds_per_step * flows_like_tessina * options_->steps * runs,
-                         state_on({0}) - std::min(state_on({0}), state_on({}))},
-                .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
-                             "cut the DEM down to the valley",
-                .items = needs.runs.value_or(0),
-                .steps = needs.runs ? 0 : options_->steps});
+    run_->plan(
+        {.input_files = std::move(needs.files),
+         .reach = cells,
+         .results = results_,
+         .bands = needs.bands,
+         .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
+         .work = {.kernel_bytes = grids + state_on({}),
+                  .cpu_seconds = seconds_per_step * flows_like_tessina * options_->steps * runs,
+                  .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
+                  .most_threads = flows_like_tessina * runs},
+         .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
+                      "cut the DEM down to the valley",
+         .items = needs.runs.value_or(0),
+         .steps = needs.runs ? 0 : options_->steps});
     run_->read([&](Progress& progress) {
         surface_ = dem_.read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);

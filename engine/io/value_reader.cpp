@@ -7,6 +7,7 @@
 
 #include "engine/io/open_raster.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/share_out.hpp"
 
 namespace terracast::io {
 
@@ -138,6 +139,15 @@ void ValueReader::read_side(const Georeference& from, Window source, const Geore
             continue;
         }
 
+        Grid<double> warped(target.cols, target.rows, 0);
+        if (meaning == Meaning::counts && is_one_plane &&
+            are_parallel(from.transform, onto.transform)) {
+            share_out(values.view(), from.transform.starting_at(piece), warped.view(),
+                      onto.transform.starting_at(target));
+            take(target, warped.view());
+            continue;
+        }
+
         const GdalScope gdal;
         const auto dataset = [&](const Grid<double>& grid, const Georeference& place,
                                  Window window) {
@@ -145,7 +155,6 @@ void ValueReader::read_side(const Georeference& from, Window source, const Geore
                                .transform = place.transform.starting_at(window),
                                .crs = is_one_plane ? "" : place.crs.wkt()});
         };
-        const Grid<double> warped(target.cols, target.rows, 0);
         ProgressRelay relay{progress};
         const CPLErr status = GDALReprojectImage(
             dataset(values, from, piece).get(), nullptr, dataset(warped, onto, target).get(),

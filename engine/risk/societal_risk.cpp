@@ -125,7 +125,8 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
     curves.split = &split;
     study.plan(split, {.grids = static_cast<int>(study.zoning().population().periods.size()) + 1,
                        .bytes = kernels::societal_table_bytes(study.job(), deaths),
-                       .returns_bands = options.contribution.in_memory});
+                       .returns_bands = options.contribution.in_memory,
+                       .cost = 3.5});
 
     const risk::Census census(study, run);
 

@@ -13,11 +13,12 @@ namespace {
 /// The rings of a larger disc take too long.
 constexpr int most_cells_in_a_radius = 130;
 
-/// Measured on one AVX2 core, for a density's cells near its route and for the rest of the grid.
+/// Of individual risk on one AVX-512 core, for a density's cells near its route and for the rest of
+/// the grid.
 double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
     const double refined =
         20e6 / (job.cell_size * job.cell_size) / static_cast<double>(job.crash_cells().size());
-    return static_cast<double>(steps) * (3e-9 + 0.5e-6 * std::min(refined, 1.0));
+    return static_cast<double>(steps) * (6e-9 + 1e-6 * std::min(refined, 1.0));
 }
 
 /// Under a low limit, the kernels get a third of what is to spare.
@@ -114,7 +115,8 @@ void Study::plan(const Split& split, const Needs& needs) {
          .results = job_.cells,
          .bands = needs.bands,
          .returned_bytes = returned,
-         .work = {per_cell * cells + shared, cpu_seconds(job_, Tile{.job = job_}.steps(split)),
+         .work = {per_cell * cells + shared,
+                  needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
                   job_.working_bytes_on({0})},
          .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
                       "take a smaller `extent` or a larger `cell_size`",

@@ -11,8 +11,12 @@ namespace terracast {
 
 namespace {
 
-/// Rounded from the CPU kernel times in docs/performance.md.
-constexpr double cpu_seconds_per_ray = 50e-9;
+/// Fitted to sky views on one AVX-512 core. Skipping makes a long ray cost little more.
+double cpu_seconds_per_ray(Cell halo, Window ground) {
+    const int steps =
+        std::min(std::max(halo.col, halo.row), std::max(ground.cols, ground.rows) / 2);
+    return 1e-9 * std::max(10.0, 7 * std::log2(steps) - 10);
+}
 
 }  // namespace
 
@@ -91,14 +95,14 @@ void Landscape::plan(Demand demand) {
     const auto returned = std::ranges::count_if(demand.rasters, &RasterOutput::in_memory);
     const std::int64_t bands = std::min<std::int64_t>(demand.bands, io::max_bands);
     std::ranges::copy(dem_.files(), std::back_inserter(demand.files));
-    Plan plan{
-        .input_files = demand.files,
-        .reach = ground_of(targets_),
-        .results = targets_,
-        .bands = demand.bands,
-        .returned_bytes =
-            sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
-        .work = {footprint_of(targets_, demand).on_card(), cpu_seconds_per_ray * demand.rays}};
+    Plan plan{.input_files = demand.files,
+              .reach = ground_of(targets_),
+              .results = targets_,
+              .bands = demand.bands,
+              .returned_bytes =
+                  sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
+              .work = {footprint_of(targets_, demand).on_card(),
+                       cpu_seconds_per_ray(halo_, ground_of(targets_)) * demand.rays}};
     if (returned > 0) demand.to_shrink += "write the results to files, or ";
     plan.to_shrink = demand.to_shrink +
                      (outlook_ == nullptr ? "set a smaller `extent`"

@@ -31,7 +31,8 @@ Plan plan_for(const ViewshedOptions& options, const kernels::Viewpoint& viewpoin
         .algorithm = options.algorithm,
         .screening = scenery.is_screened(),
         .required_height = static_cast<bool>(options.required_height),
-        .source_height = static_cast<bool>(options.source_height)};
+        .source_height = static_cast<bool>(options.source_height),
+        .eye_height = viewpoint.eye_height};
     // In one piece, maps that cover the results are returned with no copy.
     const std::size_t returned = bytes_per_cell(options, true) * results.size();
     const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;

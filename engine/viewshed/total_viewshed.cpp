@@ -52,7 +52,7 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     // A line is the same from either end, so the exposure is the viewshed with the heights swapped.
     const bool swaps = options.exposure && options.observer_height != options.target_height;
     const std::int64_t rays = targets.size() * options.directions * (swaps ? 2 : 1);
-    constexpr double cost_in_horizons = 4;
+    constexpr double cost_in_horizons = 1.5;
     landscape.plan({.grids = 1,
                     .rays = cost_in_horizons * static_cast<double>(rays),
                     .rasters = {&options.output, &options.exposure}});

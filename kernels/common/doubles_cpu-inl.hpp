@@ -55,10 +55,6 @@ HWY_INLINE Double select(DoubleMask mask, Double yes, Double no) {
     return hn::IfThenElse(mask.m, yes.v, no.v);
 }
 
-HWY_INLINE Double plus_where(DoubleMask mask, Double sum, Double more) {
-    return hn::MaskedAddOr(sum.v, mask.m, sum.v, more.v);
-}
-
 HWY_INLINE Index to_index(Double whole) { return {hn::ConvertInRangeTo(indices, whole.v)}; }
 HWY_INLINE Double gather(const double* values, Index index) {
     return hn::GatherIndex(doubles, values, index.v);

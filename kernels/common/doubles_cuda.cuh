@@ -10,10 +10,6 @@ using Index = int;
 using DoubleMask = bool;
 
 TERRACAST_LANE_FN Double select(DoubleMask mask, Double yes, Double no) { return mask ? yes : no; }
-TERRACAST_LANE_FN Double plus_where(DoubleMask mask, Double sum, Double more) {
-    if (mask) sum += more;
-    return sum;
-}
 TERRACAST_LANE_FN Double mul_add(Double a, Double b, Double c) { return fma(a, b, c); }
 
 TERRACAST_LANE_FN DoubleMask is_nodata(Double value) { return isnan(value); }

@@ -81,32 +81,54 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
     return neighbours;
 }
 
-/// The level that the mobile layer would fill them to. Those that stand above it stop sharing.
-TERRACAST_LANE_FN Double common_level(Double mobile, Vessel own, Vessels& neighbours) {
-    for (;;) {
-        Double sum = plus_where(own.shares, mobile, own.level);
-        Double count = select(own.shares, 1.0, 0.0);
-        TERRACAST_UNROLL
-        for (const Vessel& each : neighbours) {
-            sum = plus_where(each.shares, sum, each.level);
-            count = plus_where(each.shares, count, 1.0);
-        }
-        // Dividing by 0 is slow on a card, and a lane with no vessel has no use for its level.
-        const Double average = sum / max(count, 1.0);
-
-        DoubleMask dropped = own.shares && own.level >= average;
-        own.shares = own.shares && !dropped;
-        TERRACAST_UNROLL
-        for (Vessel& each : neighbours) {
-            const DoubleMask stands_above = each.shares && each.level >= average;
-            each.shares = each.shares && !stands_above;
-            dropped = dropped || stands_above;
-        }
-        if (!any(dropped)) return average;
-    }
-}
-
 using BySide = std::array<Double, sides>;
+
+/// The cell and its neighbours, as far as they share the mobile layer. One that does not has 0 in
+/// both lists, so that plain sums leave it out.
+class Pool {
+public:
+    TERRACAST_LANE_FN Pool(const Vessel& own, const Vessels& neighbours) {
+        put(0, own.shares, own.level, 1.0);
+        TERRACAST_UNROLL
+        for (int side = 0; side < sides; ++side) {
+            put(1 + side, neighbours[side].shares, neighbours[side].level, 1.0);
+        }
+    }
+
+    /// The level that the layer would fill them to. Those that stand above it stop sharing.
+    TERRACAST_LANE_FN Double settle(Double mobile) {
+        for (Double count = members();;) {
+            const Double sum =
+                mobile + levels_[0] + levels_[1] + levels_[2] + levels_[3] + levels_[4];
+            // Dividing by 0 is slow on a card, and a lane with no vessel has no use for its level.
+            const Double average = sum / select(count > 0.0, count, 1.0);
+            TERRACAST_UNROLL
+            for (int index = 0; index <= sides; ++index) {
+                put(index, levels_[index] < average, levels_[index], ones_[index]);
+            }
+            const Double left = members();
+            if (!any(left != count)) return average;
+            count = left;
+        }
+    }
+
+    TERRACAST_LANE_FN Double depth_at(int side, Double level) const {
+        return select(ones_[1 + side] > 0.0, level - levels_[1 + side], 0.0);
+    }
+
+private:
+    TERRACAST_LANE_FN void put(int index, DoubleMask shares, Double level, Double one) {
+        levels_[index] = select(shares, level, 0.0);
+        ones_[index] = select(shares, one, 0.0);
+    }
+
+    TERRACAST_LANE_FN Double members() const {
+        return (ones_[0] + ones_[1]) + (ones_[2] + ones_[3]) + ones_[4];
+    }
+
+    std::array<Double, 1 + sides> levels_{};
+    std::array<Double, 1 + sides> ones_{};
+};
 
 TERRACAST_LANE_FN Double total_of(const BySide& parts) {
     return parts[0] + parts[1] + parts[2] + parts[3];
@@ -137,18 +159,11 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
     const Vessels neighbours = neighbours_of(cell, model, bed + thickness, moves);
     BySide flows{};
     if (any(moves)) {
-        Vessels lowest{};
-        TERRACAST_UNROLL
-        for (int side = 0; side < sides; ++side) {  // GCC would copy the whole through memory.
-            lowest[side].level = neighbours[side].level;
-            lowest[side].shares = neighbours[side].shares;
-        }
-        const Double level =
-            common_level(thickness - rule.adherence, {bed + rule.adherence, moves}, lowest);
+        Pool pool({bed + rule.adherence, moves}, neighbours);
+        const Double level = pool.settle(thickness - rule.adherence);
         TERRACAST_UNROLL
         for (int side = 0; side < sides; ++side) {
-            flows[side] =
-                select(lowest[side].shares, (level - lowest[side].level) * rule.relaxation, 0.0);
+            flows[side] = pool.depth_at(side, level) * rule.relaxation;
         }
         if (rule.spreading == Spreading::slope) spread_by_slope(bed + thickness, neighbours, flows);
 
@@ -179,16 +194,16 @@ TERRACAST_LANE_FN DoubleMask apply(Sciddica::Balance /*tag*/, const Sciddica& mo
         const Double in = cell.get(Sciddica::outflow + sides - 1 - side, offsets[side]);
         const Double out = cell.get(Sciddica::outflow + side);
         after = after + (select(is_nodata(in), 0.0, in) - out);
-        lost = plus_where(is_nodata(in), lost, out);
+        lost = lost + select(is_nodata(in), out, 0.0);
     }
     after = select(after > 0.0, after, 0.0);  // Also where it is NaN, for want of a bed.
     cell.set(Sciddica::thickness, after);
     if (any(lost > 0.0)) {
-        cell.set(Sciddica::lost, plus_where(lost > 0.0, cell.get(Sciddica::lost), lost));
+        cell.set(Sciddica::lost, cell.get(Sciddica::lost) + select(lost > 0.0, lost, 0.0));
     }
 
     if (any(after > peak)) {
-        cell.set(Sciddica::peak, max(peak, after));
+        cell.set(Sciddica::peak, select(after > peak, after, peak));
         const DoubleMask arrives = after > model.rule.threshold && !(peak > model.rule.threshold);
         if (any(arrives)) {
             cell.set(Sciddica::arrival,

@@ -83,9 +83,15 @@ std::int64_t targets_of(const CumulativeJob& job) {
 }  // namespace
 
 double cumulative_cpu_seconds(const CumulativeJob& job, bool with_heights) {
-    const double each = viewshed_cpu_seconds(
-        {.targets = {0, 0, 1, 1}, .algorithm = job.algorithm, .required_height = with_heights});
-    return each * static_cast<double>(targets_of(job));
+    constexpr double for_each_observer = 3e-4;
+    double seconds = 0;
+    for (const Viewpoint& viewpoint : job.viewpoints) {
+        seconds += for_each_observer + viewshed_cpu_seconds({.targets = viewpoint.targets,
+                                                             .algorithm = job.algorithm,
+                                                             .required_height = with_heights,
+                                                             .eye_height = viewpoint.eye_height});
+    }
+    return seconds;
 }
 
 std::size_t bitmap_bytes(const CumulativeJob& job) {

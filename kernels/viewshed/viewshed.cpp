@@ -17,10 +17,11 @@ std::size_t viewshed_bytes(const ViewshedShape& shape) {
 }
 
 double viewshed_cpu_seconds(const ViewshedShape& shape) {
-    // Nanoseconds a target, rounded from the CPU kernel times in docs/performance.md.
-    double cost = 6;
-    if (shape.algorithm == ViewshedAlgorithm::r3) cost = shape.required_height ? 150 : 20;
-    if (shape.source_height) cost += 150;
+    // Nanoseconds a target, on one AVX-512 core. The more an eye sees, the fewer lines end early.
+    const double verdict = 9 + 21 * std::clamp(shape.eye_height / 1000, 0.0, 1.0);
+    double cost = 4;
+    if (shape.algorithm == ViewshedAlgorithm::r3) cost = shape.required_height ? 75 : verdict;
+    if (shape.source_height) cost += 100;
     return cost * 1e-9 * static_cast<double>(shape.targets.size());
 }
 

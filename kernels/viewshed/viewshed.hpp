@@ -87,6 +87,7 @@ struct ViewshedShape {
     bool screening = false;
     bool required_height = false;
     bool source_height = false;
+    double eye_height = 0;
 };
 
 /// Bytes of inputs, results and working memory: on the host, and as many again on a card.

@@ -24,6 +24,8 @@ def jobs(bench):
     yield "R2, terrain 16001", on(16001, "viewshed", *observer, "--algorithm=r2")
     for side in (5061, 16001):
         yield f"R3, terrain {side}", on(side, "viewshed", *observer)
+    high = [*observer[:-1], 1500]
+    yield "R3, eye 1,500 m up, terrain 16001", on(16001, "viewshed", *high)
     for side in (5061, 8001):
         heights = ["--required-height", bench.out / "heights.tif", "--overwrite"]
         yield f"R3 with required height, terrain {side}", on(side, "viewshed", *observer, *heights)
@@ -44,6 +46,7 @@ def jobs(bench):
         yield f"Individual risk at {size} m", job
     if flow.TESSINA.exists():
         yield "Tessina", partial(flow.tool, bench, "flow")
+        yield "Tessina, 20,000 steps", partial(flow.tool, bench, "flow", "--steps=20000")
         for members in (12, 80):
             yield f"An ensemble of {members}", partial(flow.ensemble, bench, members)
 

@@ -2,7 +2,7 @@
 
 from figures import Figure
 
-from harness import DATA, ask
+from harness import DATA, ask, timed
 
 TESSINA = DATA / "flow"
 CELLS = 496 * 610
@@ -46,29 +46,33 @@ def ensemble(bench, members, **choices):
     return tool(bench, "flow-ensemble", "--members", members, "--volume-range=0.5,1.5", **choices)
 
 
-def time_files(bench):
-    """A loop's time is its whole process, of which the steps take 99%."""
-    loops = {"the whole-grid loop": "baseline", "the loop that skips dry cells": "skipping"}
-    loops = {} if bench.on_card else loops
-    our, *theirs = bench.in_turn(
-        tool(bench, "flow"), *(["flow_bench", TESSINA, "cpu", loop] for loop in loops.values())
-    )
-    ask("flow_bench", TESSINA, "check", bench.ours)
-    floor = bench.floor_of_files(doubles=OPERATIONS)
-    for peer, their in zip(loops or [None], theirs or [None], strict=True):
-        is_target = peer == "the whole-grid loop"
-        yield Figure(
-            "targets" if is_target else "others",
-            "Tessina, 4000 steps, files",
-            our.seconds,
-            our.megabytes,
-            "the published MD5",
-            peer,
-            their and their.seconds,
-            floor,
-            least_ratio=80 if is_target else None,
+def in_ten_times_the_ground(bench):
+    roomy = {name: bench.folder / f"roomy_{name}.tif" for name in ("dem", "source")}
+    for name, path in roomy.items():
+        timed(
+            ["gdal_translate", "-srcwin", 0, 0, 1569, 1929, TESSINA / f"tessina_{name}.tif", path]
         )
+    return bench.in_turn(bench.tool("flow", roomy["dem"], "--source", roomy["source"]))[0]
 
+
+def time_against_loops(bench):
+    loops = [["flow_bench", TESSINA, "cpu", loop] for loop in ("baseline", "skipping")]
+    our, whole, skipping = bench.in_turn(tool(bench, "flow"), *loops)
+    ask("flow_bench", TESSINA, "check", bench.ours)
+    ours = ("Tessina, 4000 steps, files", our.seconds, our.megabytes, "the published MD5")
+    yield Figure(
+        "targets",
+        *ours,
+        "the whole-grid loop",
+        whole.seconds,
+        floor_seconds=bench.floor_of_files(doubles=OPERATIONS),
+        growth=in_ten_times_the_ground(bench).seconds / our.seconds,
+        least_ratio=80,
+    )
+    yield Figure("others", *ours, "the loop that skips dry cells", skipping.seconds)
+
+
+def measure_memory(bench):
     members = 1000 if bench.on_card else 20
     [run] = bench.round_of(ensemble(bench, members))
     yield Figure("memory", f"`flow_ensemble`, {members:,} members", run.seconds, run.megabytes)
@@ -79,4 +83,6 @@ def figures(bench):
         print(f"The flows are left out, since {TESSINA} is absent.")
         return
     yield from time_kernels(bench)
-    yield from time_files(bench)
+    if not bench.on_card:
+        yield from time_against_loops(bench)
+    yield from measure_memory(bench)

@@ -131,10 +131,7 @@ class Bench:
 
     def kernel(self, table, workload, *words, **fields):
         """The words are a *_bench's, which also checks the result."""
-        run = timed(words)
-        found = json.loads(run.printed)
-        megabytes = found["card_megabytes"] if self.on_card else run.megabytes
-        return Figure(table, workload, found["seconds"], megabytes, found["check"], **fields)
+        return Figure(table, workload, **ask(*words), **fields)
 
     def floor(self, **work):
         """For so many bytes, floats and doubles, whichever takes longest."""

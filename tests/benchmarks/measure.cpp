@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <numeric>
@@ -12,7 +13,12 @@ namespace terracast::test {
 namespace {
 
 Measured warm_up(Device device, const std::function<double()>& round) {
-    if (!device.card) return {round()};
+    if (!device.card) {
+        const double seconds = round();
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return {seconds, 1024 * static_cast<std::size_t>(usage.ru_maxrss)};
+    }
     const int card = *device.card;
     const std::size_t free_before = start_card(card);
     std::size_t least_free = free_before;
@@ -32,8 +38,8 @@ Device device_named(const std::string& name) {
 }
 
 void Measured::print(const std::string& check) const {
-    fmt::println(R"({{"seconds": {}, "card_megabytes": {}, "check": "{}"}})", seconds,
-                 static_cast<double>(card_bytes) / 1e6, check);
+    fmt::println(R"({{"seconds": {}, "megabytes": {}, "check": "{}"}})", seconds,
+                 static_cast<double>(bytes) / 1e6, check);
 }
 
 Measured measure(Device device, const std::function<double()>& round) {

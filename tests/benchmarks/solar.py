@@ -53,32 +53,48 @@ def growth_of(bench, our, tool, words):
     return larger.seconds / our.seconds
 
 
-def time_horizons(bench, grass):
-    """WhiteboxTools takes one azimuth a run, has no curvature, and writes with DEFLATE."""
-    terrain, words = bench.terrain(500), ["--directions", 36, "--no-curvature"]
-    whitebox = (
-        'for a in $(seq 0 10 350); do "$0" -r=HorizonAngle -i="$1" -o="$2/w$a.tif" --azimuth=$a;'
-        " done"
+HORIZONS = ["--directions", 36, "--no-curvature"]
+
+
+def whitebox_horizons(bench, compresses):
+    """It takes one azimuth a run, and has no curvature."""
+    loop = (
+        'for a in $(seq 0 10 350); do "$0" -r=HorizonAngle -i="$1" -o="$2/w$a.tif" --azimuth=$a'
+        f" --compress_rasters={str(compresses).lower()}; done"
     )
+    return ["sh", "-ec", loop, bench.peers / "whitebox_tools", bench.terrain(500), bench.out]
+
+
+def horizons_beside(bench, name, our, peer, their, result):
+    apart = ask("solar_bench", "compare", bench.ours, 13, bench.out / result, 1)["median"]
+    require(apart < 2, f"The horizons are {apart} degrees from those of {peer}.")
+    check = f"median {apart:.2f}° apart"
+    return Figure("others", name, our.seconds, our.megabytes, check, peer, their.seconds)
+
+
+def time_horizons(bench, grass):
+    name = "Horizons, 36 directions, terrain 500, files"
+    ours = bench.tool("horizon", bench.terrain(500), *HORIZONS)
+    our, their = bench.in_turn(
+        [*ours, "--creation-options=COMPRESS=NONE"], whitebox_horizons(bench, compresses=False)
+    )
+    yield horizons_beside(bench, f"{name}: no compression", our, "WhiteboxTools", their, "w120.tif")
+
     our, by_whitebox, by_grass = bench.in_turn(
-        bench.tool("horizon", terrain, *words),
-        ["sh", "-ec", whitebox, bench.peers / "whitebox_tools", terrain, bench.out],
+        ours,
+        whitebox_horizons(bench, compresses=True),
         [*grass, "r.horizon", "-dc", "elevation=dem", "step=10", "output=r", "--overwrite"],
     )
-    found = []
-    for peer, their, result in [
-        ("WhiteboxTools", by_whitebox, "w120.tif"),
-        ("`r.horizon`", by_grass, "r_330.tif"),  # It counts anticlockwise from east.
-    ]:
-        apart = ask("solar_bench", "compare", bench.ours, 13, bench.out / result, 1)["median"]
-        require(apart < 2, f"The horizons are {apart} degrees from those of {peer}.")
-        name, check = "Horizons, 36 directions, terrain 500, files", f"median {apart:.2f}° apart"
-        found.append(Figure("others", name, our.seconds, our.megabytes, check, peer, their.seconds))
+    found = [
+        horizons_beside(bench, name, our, "WhiteboxTools", by_whitebox, "w120.tif"),
+        # It counts anticlockwise from east.
+        horizons_beside(bench, name, our, "`r.horizon`", by_grass, "r_330.tif"),
+    ]
     faster = min(found, key=lambda each: each.peer_seconds)
     faster.table, faster.least_ratio = "targets", 20
     faster.floor_seconds = bench.floor_of_files(**work_of(500, "horizon", 36))
-    faster.growth = growth_of(bench, our, "horizon", words)
-    return found
+    faster.growth = growth_of(bench, our, "horizon", HORIZONS)
+    yield from found
 
 
 def time_a_day(bench, module):

@@ -25,6 +25,10 @@ void require(bool holds, double worst) {
     if (!holds) throw std::runtime_error(fmt::format("The result is off by {}.", worst));
 }
 
+std::string near_reference(double worst, std::string_view unit = "") {
+    return worst > 0 ? fmt::format("{:.0e}{} from the reference", worst, unit) : "as the reference";
+}
+
 void time_horizons(Field& field, Device device, int directions, int stride) {
     const Measured measured = measure(device, [&] {
         kernels::Survey survey = field.survey(device);
@@ -34,7 +38,7 @@ void time_horizons(Field& field, Device device, int directions, int stride) {
     const HorizonAgreement check =
         compare_horizons(field, field.horizons(directions, device), stride, 0.005);
     require(check.holds, check.worst_degrees);
-    measured.print(fmt::format("{:.0e}° from the reference", check.worst_degrees));
+    measured.print(near_reference(check.worst_degrees, "°"));
 }
 
 void time_sky_view(Field& field, Device device, int directions, int stride) {
@@ -51,7 +55,7 @@ void time_sky_view(Field& field, Device device, int directions, int stride) {
             worst, std::abs(shares[cell] - lookout.sky_view(directions, lookout.slope()).tilted));
     }
     require(worst < 1e-4, worst);
-    measured.print(fmt::format("{:.0e} from the reference", worst));
+    measured.print(near_reference(worst));
 }
 
 void time_light(Field& field, Device device, const std::vector<double>& instants, int stride) {
@@ -66,7 +70,7 @@ void time_light(Field& field, Device device, const std::vector<double>& instants
         worst = std::max(worst, std::abs(run.global[cell] / expected - 1));
     }
     require(worst < 1e-3, worst);
-    measured.print(fmt::format("{:.0e} from the reference", worst));
+    measured.print(near_reference(worst));
 }
 
 void time_kernel(const Words& words) {
