@@ -10,7 +10,7 @@ PROFILE = build/qgis/profiles/default/QGIS/QGIS3.ini
 IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
 CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: build install demo test qgis lint format bench sanitize fuzz clean
+.PHONY: build install demo test qgis lint format bench endurance sanitize fuzz clean
 
 build: $(BUILD)/build.ninja
 	$(RUN) cmake --build --preset $(PRESET)
@@ -39,9 +39,11 @@ format: .conda/.made
 	$(RUN) clang-format -i $(CPP_FILES)
 	$(RUN) ruff format
 
-# make bench DEM=path/to/dem.tif
+# make bench DEM=path/to/dem.tif BENCH="--family viewshed --into build/figures"
 bench: install .conda-peers/.made
-	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)")
+	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)") $(BENCH)
+
+endurance: install
 	$(RUN) env PATH="$(CURDIR)/$(BUILD)/bin:$(CURDIR)/.conda/bin" python tests/benchmarks/endurance.py
 
 sanitize:

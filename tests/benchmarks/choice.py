@@ -3,10 +3,9 @@
 import json
 from functools import partial
 
-from figures import Figure
-
 import flow
 import risk
+from figures import Figure
 from harness import EYE, X, Y
 from observers import scattered
 from solar import period

@@ -1,7 +1,6 @@
 """The flow workloads, on the Tessina landslide. Results are checked against the published one."""
 
 from figures import Figure
-
 from harness import DATA, ask, timed
 
 TESSINA = DATA / "flow"

@@ -5,7 +5,6 @@ import os
 import random
 
 from figures import Figure
-
 from harness import CITY, EYE, FIRST_BLOCKER, FULL_RAY, GEOTIFF, X, Y, ask, options
 from viewshed import R2_CELL, disagreement
 

@@ -1,7 +1,6 @@
 """The airport risk workloads. They need no DEM."""
 
 from figures import Figure
-
 from harness import ask
 
 LARGE = (125, 20, 4738)  # Routes, the segments of each, and rows of traffic.

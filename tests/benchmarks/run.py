@@ -12,15 +12,14 @@ import tempfile
 from pathlib import Path
 
 import choice
-import report
-from figures import STORED, Sheet
-
 import flow
 import observers
+import report
 import risk
 import scaling
 import solar
 import viewshed
+from figures import STORED, Sheet
 from harness import DATA, Bench, ask, timed
 
 VERSION = re.compile(r"\d+(\.\d+)+")

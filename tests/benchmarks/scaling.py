@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 from figures import Figure
-
 from harness import ask, require
 
 PIECE = 4000

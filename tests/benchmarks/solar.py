@@ -3,7 +3,6 @@
 import os
 
 from figures import Figure
-
 from harness import CITY, FIRST_BLOCKER, FULL_RAY, a_tenth, ask, require, ten_times, timed
 
 LIT_CELL = 100 + FIRST_BLOCKER

@@ -1,7 +1,6 @@
 """One observer's workloads."""
 
 from figures import Figure
-
 from harness import (
     CITY,
     EYE,
