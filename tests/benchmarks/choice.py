@@ -40,6 +40,13 @@ def jobs(bench):
     for days in (3, 20):
         days_of = period("2023-06-01", f"2023-06-{1 + days:02}")
         yield f"Irradiation, {days} days, terrain 500", on(500, "irradiation", *days_of)
+    for name, side, *job in [
+        ("R2", 16001, "viewshed", *observer, "--algorithm=r2"),
+        ("R3", 5061, "viewshed", *observer),
+        ("Sky view", 200, "sky-view"),
+        ("Sky view", 500, "sky-view"),
+    ]:
+        yield f"{name}, terrain {side}, 2 threads", on(side, *job, "--threads=2")
     for size in (100, 40):
         job = partial(risk.tool, bench, "individual-risk", risk.LARGE, size)
         yield f"Individual risk at {size} m", job

@@ -82,7 +82,9 @@ class Bench:
 
     def __post_init__(self):
         self.out.mkdir()
-        self.ceilings = ask("ceilings_bench", self.device)
+        # The best of several, since a virtual machine's neighbours come and go.
+        tries = [ask("ceilings_bench", self.device) for _ in range(1 if self.on_card else 5)]
+        self.ceilings = {kind: max(each[kind] for each in tries) for kind in tries[0]}
         least = self.tool("viewshed", self.terrain(17), "--observer", f"{X},{Y}")
         self.start_seconds = self.in_turn(least)[0].seconds
 

@@ -24,7 +24,8 @@ def work_of(cell_size, risks):
 
 def kernel(bench, table, name, size, cell_size, risks, device=None):
     words = [airport(bench, *size), cell_size, device or bench.device, risks]
-    return bench.kernel(table, f"{name}, kernel", "risk_bench", "kernel", *words)
+    case = ": AVX2" if device == "avx2" else ""
+    return bench.kernel(table, f"{name}, kernel{case}", "risk_bench", "kernel", *words)
 
 
 def time_kernels(bench):
@@ -41,7 +42,7 @@ def time_kernels(bench):
         name = "Individual risk, 500 tracks of 200 vertices at 25 m"
         yield kernel(bench, "unfavourable", name, (500, 200, 500), 25, "individual")
     else:
-        yield kernel(bench, "unfavourable", f"{name}: AVX2", LARGE, cell_size, "both", "avx2")
+        yield kernel(bench, "unfavourable", name, LARGE, cell_size, "both", "avx2")
 
 
 def tool(bench, name, size, cell_size, *words, output="ours.tif", device=None):

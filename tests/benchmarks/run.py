@@ -71,11 +71,12 @@ def measure(bench, hardware, families, folder):
     """A family that is not run keeps its figures, if the machine and the DEM are the same."""
     about = (bench.device, hardware, versions_of(bench), bench.dem.name)
     sheet = Sheet(*about, bench.ceilings, bench.start_seconds)
-    if families and (path := folder / f"{bench.device}.json").exists():
+    if (path := folder / f"{bench.device}.json").exists():
         earlier = Sheet.read(path)
-        if (earlier.device, earlier.hardware, earlier.versions, earlier.dem) != about:
+        if (earlier.device, earlier.hardware, earlier.versions, earlier.dem) == about:
+            sheet.families = earlier.families
+        elif families:
             raise SystemExit(f"{path} is from another machine or DEM. Give --into, or no --family.")
-        sheet.families = earlier.families
     print(f"{bench.device}: {hardware}")
     for name in families or FAMILIES:
         sheet.families[name] = []
@@ -83,9 +84,7 @@ def measure(bench, hardware, families, folder):
             cells = filter(None, (cell(figure) for cell in report.COLUMNS.values()))
             print(" | ".join(cells), flush=True)
             sheet.families[name].append(figure)
-        if families or folder != STORED:  # A whole run that is cut short leaves the docs' alone.
-            sheet.write(folder)
-    sheet.write(folder)
+        sheet.write(folder)
 
 
 def main():

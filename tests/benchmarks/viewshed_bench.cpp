@@ -89,14 +89,21 @@ void compare_seen(const Words& words) {
 }
 
 void count_differing(const Words& words) {
-    const Dem part = read_dem(words.at(1));
     Progress unwatched;
-    io::HeightReader whole({.path = words.at(2)}, {}, [](const std::string&) {}, unwatched);
-    const Grid<float> same = io::read_aligned(whole, part.georeference, part.georeference.window(),
-                                              {.value = nodata}, unwatched);
+    const auto open = [&](const std::string& path) {
+        return io::HeightReader(
+            {.path = path, .z_unit = HeightUnit::metre}, {}, [](const std::string&) {}, unwatched);
+    };
+    io::HeightReader part = open(words.at(1));
+    io::HeightReader whole = open(words.at(2));
+    const Georeference& place = part.georeference();
+    Grid<float> own(place.cols, place.rows);
+    part.read({}, own.view(), unwatched);
+    const Grid<float> same =
+        io::read_aligned(whole, place, place.window(), {.value = nodata}, unwatched);
     std::int64_t cells = 0;
     for_each_cell(same.view(), same.view().window(),
-                  [&](Cell cell, float value) { cells += value != part.heights[cell] ? 1 : 0; });
+                  [&](Cell cell, float value) { cells += value != own[cell] ? 1 : 0; });
     fmt::println(R"({{"cells": {}}})", cells);
 }
 
