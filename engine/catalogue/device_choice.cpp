@@ -46,8 +46,13 @@ DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) 
 }
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
-    if (automatic_ && card_pays(work, threads)) device_.card = 0;
     needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes) + work.more_on_card;
+    reconsider(work, threads);
+}
+
+void DeviceChoice::reconsider(const Workload& work, int threads) {
+    if (starting_.valid()) return;
+    if (automatic_ && card_pays(work, threads)) device_.card = 0;
     if (!device_.card) return;
     starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
                                                 shares_out = seat_.among > 1 && !names_a_card_] {

@@ -30,6 +30,9 @@ public:
     /// Starts a card in the background if one is wanted, so that it comes up during the reading.
     void prepare(const Workload& work, int threads);
 
+    /// The same for a better estimate of the time, unless a card is starting already.
+    void reconsider(const Workload& work, int threads);
+
     /// Waits for the card. One that was asked for by name and cannot do the job is an InputError.
     Device settle(const Warn& warn);
 

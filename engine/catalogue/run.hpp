@@ -53,6 +53,9 @@ public:
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 
+    /// For work that the inputs show to be more than was planned: `auto` may yet take a card.
+    void reconsider(const Workload& work) { device_.reconsider(work, threads_); }
+
     /// What the plan lets the host hold at a time: all the results, or else tiles.
     Tiling tiles() const { return tiles_; }
 

@@ -1,13 +1,11 @@
 #include <cstdlib>
-#include <string>
 
 #include "engine/cli/program.hpp"
 
 int main(int count, char** words) {
     using namespace terracast::cli;
     // One queue to the card serves us as well as the usual eight, and starts 0.1 s sooner.
-    static std::string one_queue = "CUDA_DEVICE_MAX_CONNECTIONS=1";
-    if (std::getenv("CUDA_DEVICE_MAX_CONNECTIONS") == nullptr) putenv(one_queue.data());
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
 
     const int status = report(run_program("terracast", count, words, nullptr));
     if (status == cancelled) std::quick_exit(status);  // A spreadsheet may still be closing.

@@ -13,6 +13,7 @@ namespace {
 
 /// Of one step of a flow like Tessina's, which keeps one core busy.
 constexpr double seconds_per_step = 50e-6;
+constexpr int cells_released_at_tessina = 637;
 
 /// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
 double side_of_square_cells(const io::HeightReader& dem) {
@@ -86,27 +87,33 @@ void Hillside::plan(Needs needs) {
         options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells, {}) : 0;
     // The ground's three grids, and those of the results on their way out.
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
-    const double flows_like_tessina = std::max(1.0, static_cast<double>(cells.size()) / 1e6);
-    run_->plan(
-        {.input_files = std::move(needs.files),
-         .reach = cells,
-         .results = results_,
-         .bands = needs.bands,
-         .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
-         .work = {.kernel_bytes = grids + state_on({}),
-                  .cpu_seconds = seconds_per_step * flows_like_tessina * options_->steps * runs,
-                  .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
-                  .most_threads = flows_like_tessina * runs},
-         .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
-                      "cut the DEM down to the valley",
-         .items = needs.runs.value_or(0),
-         .steps = needs.runs ? 0 : options_->steps});
+    const auto work_for = [&](double flows_like_tessina) {
+        // A flow that is shared among threads has outgrown their caches.
+        return Workload{
+            .kernel_bytes = grids + state_on({}),
+            .cpu_seconds = seconds_per_step * flows_like_tessina * options_->steps * runs,
+            .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
+            .most_threads = std::max(1.0, flows_like_tessina / 4) * runs};
+    };
+    run_->plan({.input_files = std::move(needs.files),
+                .reach = cells,
+                .results = results_,
+                .bands = needs.bands,
+                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
+                .work = work_for(1),
+                .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
+                             "cut the DEM down to the valley",
+                .items = needs.runs.value_or(0),
+                .steps = needs.runs ? 0 : options_->steps});
     run_->read([&](Progress& progress) {
         surface_ = dem_.read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);
         barriers_.raise(surface_.view(), source_.view(), progress);
         if (friction_) read_friction(*friction_, progress);
     });
+    const auto released =
+        std::ranges::count_if(source_.view().cells(), [](double depth) { return depth > 0; });
+    run_->reconsider(work_for(static_cast<double>(released) / cells_released_at_tessina));
 }
 
 void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {

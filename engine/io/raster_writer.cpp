@@ -193,8 +193,10 @@ void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64
     const GdalScope gdal;
     ProgressRelay relay{progress, units};
     CPLStringList options = with_defaults(creation_options_, format_, threads_);
-    if (format_ == "GTiff" && has_usual_blocks(creation_options_) && units > 0) {
-        // GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed.
+    // GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed.
+    const bool is_large = std::min(source.GetRasterXSize(), source.GetRasterYSize()) > 4096;
+    if (format_ == "GTiff" && has_usual_blocks(creation_options_) && is_large &&
+        source.GetRasterCount() == 1) {
         options.SetNameValue("BLOCKXSIZE", "512").SetNameValue("BLOCKYSIZE", "512");
     }
     GDALDatasetUniquePtr made(driver_named(format_.c_str())

@@ -10,7 +10,7 @@
 
 namespace terracast {
 
-inline constexpr int checkpoint_version = 1;
+inline constexpr int checkpoint_version = 2;
 
 /// All that a run's results depend on, by the names that a message would give it.
 using Fingerprint = std::map<std::string, std::string>;

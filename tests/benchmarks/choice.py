@@ -6,11 +6,17 @@ from functools import partial
 import flow
 import risk
 from figures import Figure
-from harness import EYE, X, Y
+from harness import EYE, X, Y, ask, require_same
 from observers import scattered
 from solar import period
 
 DEVICES = ["cpu", "cuda", "auto"]
+
+
+def societal_risk(bench, size, device, output):
+    """Its map is the result that is compared."""
+    words = ["societal-risk", risk.LARGE, size, "--contribution", bench.out / output]
+    return risk.tool(bench, *words, device=device, output=f"{device}.csv")
 
 
 def jobs(bench):
@@ -50,9 +56,14 @@ def jobs(bench):
     for size in (100, 40):
         job = partial(risk.tool, bench, "individual-risk", risk.LARGE, size)
         yield f"Individual risk at {size} m", job
+    for size in (200, 100):
+        yield f"Societal risk at {size} m", partial(societal_risk, bench, size)
     if flow.TESSINA.exists():
         yield "Tessina", partial(flow.tool, bench, "flow")
         yield "Tessina, 20,000 steps", partial(flow.tool, bench, "flow", "--steps=20000")
+        ask("flow_bench", flow.TESSINA, "write", bench.folder)
+        large = [bench.folder / "dem.tif", "--source", bench.folder / "source.tif", "--steps=1000"]
+        yield "Large grid, 1000 steps", partial(bench.tool, "flow", *large)
         for members in (12, 80):
             yield f"An ensemble of {members}", partial(flow.ensemble, bench, members)
 
@@ -64,6 +75,8 @@ def figures(bench):
         (better, best), (_, worst) = sorted(
             [("CPU", on_cpu), ("GPU", on_card)], key=lambda each: each[1].seconds
         )
-        choice = "CPU" if json.loads(chosen.printed)["device"] == "cpu" else "GPU"
+        device = json.loads(chosen.printed)["device"].split(":")[0]
+        require_same(bench.out / "auto.tif", bench.out / f"{device}.tif")
+        choice = "CPU" if device == "cpu" else "GPU"
         check = f"{choice}; the worse takes {worst.seconds:.2f} s"
         yield Figure("auto", name, chosen.seconds, None, check, better, best.seconds)

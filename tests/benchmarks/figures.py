@@ -50,7 +50,10 @@ class Sheet:
 
     @staticmethod
     def read(path):
-        stored = json.loads(path.read_text(encoding="utf-8"))
+        try:
+            stored = json.loads(path.read_text(encoding="utf-8"))
+        except ValueError as error:
+            raise SystemExit(f"{path} is damaged: {error}") from None
         if (version := stored.pop("format_version", None)) != FORMAT_VERSION:
             raise SystemExit(f"{path} has format_version {version}, and not {FORMAT_VERSION}.")
         families = stored.pop("families").items()

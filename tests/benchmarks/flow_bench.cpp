@@ -6,10 +6,12 @@
 //   flow_bench FOLDER DEVICE runs COUNT
 //   flow_bench FOLDER cpu baseline|skipping
 //   flow_bench FOLDER check RESULT
+//   flow_bench FOLDER write OUTPUT_FOLDER
 #include <fmt/format.h>
 
 #include <cmath>
 
+#include "engine/io/raster_writer.hpp"
 #include "kernels/common/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/flow_runs.hpp"
@@ -135,6 +137,22 @@ void time_baseline(const Slide& tessina) {
     require(printed_md5(result) == tessina_md5);
 }
 
+/// The large grid, as dem.tif and source.tif.
+void write_large(const Slide& tessina, const std::string& folder) {
+    const Window size{0, 0, 3593, 3730};
+    const Slide large = tiled(tessina, valid_part, size, 100);
+    const Georeference place{
+        size.cols, size.rows, {500'000, 10, 0, 5'100'000, 0, -10}, Crs::parse("EPSG:32633", "crs")};
+    Progress quiet;
+    for (const auto& [name, cells] :
+         {std::pair("/dem.tif", &large.surface), {"/source.tif", &large.source}}) {
+        io::RasterWriter(folder + name, "output", {"COMPRESS=NONE"}, 1)
+            .write(folder + name, io::PartialRaster::of(*cells, nodata, place, size, size), {},
+                   quiet, {});
+    }
+    fmt::println("{{}}");
+}
+
 void run_command(const Words& words) {
     const std::string& folder = words.at(0);
     const std::string& where = words.at(1);
@@ -144,6 +162,10 @@ void run_command(const Words& words) {
         for (double& thickness : result.view().cells()) thickness = std::fmax(thickness, 0);
         require(printed_md5(result) == tessina_md5);
         fmt::println("{{}}");
+        return;
+    }
+    if (where == "write") {
+        write_large(Slide::tessina(folder), what);
         return;
     }
     const Device device = device_named(where);

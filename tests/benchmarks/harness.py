@@ -54,6 +54,12 @@ def require(holds, fault):
         raise SystemExit(fault)
 
 
+def require_same(part, whole):
+    cells = ask("viewshed_bench", "differing", part, whole)["cells"]
+    require(cells == 0, f"{cells} cells are unlike those of a plain run.")
+    return "the cells of a plain run"
+
+
 def options(flag, values):
     return [word for value in values for word in (flag, value)]
 

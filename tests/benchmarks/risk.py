@@ -70,7 +70,7 @@ def time_files(bench):
         f"Individual risk, large airport at {cell_size} m, {size[2]:,} rows, files",
         our.seconds,
         our.megabytes,
-        f"within {found['worst']:.0e}",
+        f"{'one cell' if bench.on_card else 'every cell'} within {found['worst']:.0e}",
         floor_seconds=bench.floor_of_files(**work_of(cell_size, "individual")),
     )
     [finer] = bench.in_turn(tool(bench, "individual-risk", size, cell_size / 3.125))

@@ -113,7 +113,9 @@ void time_kernels(const Words& words) {
         }
         worst = std::max(worst, std::abs(expected / risk_times_people - 1));
     }
-    measured.print(fmt::format("within {:.0e}", require_close(worst)));
+    measured.print(fmt::format("{} within {:.0e}",
+                               timed == "individual" ? "one cell" : "one cell and the deaths",
+                               require_close(worst)));
 }
 
 void run_reference(const Words& words) {

@@ -47,6 +47,11 @@ def parsed_options():
     for program in ("terracast", "gdal_viewshed", "ceilings_bench"):
         if not shutil.which(program):
             parser.error(f"{program} is not on the PATH. Give its folder as --programs.")
+    for peer in ("grass", "whitebox_tools") if options.peers else ():
+        if not (options.peers / peer).exists():
+            parser.error(f"--peers {options.peers} has no {peer}.")
+    if options.into and options.into.is_file():
+        parser.error(f"--into {options.into} is a file, and must be a folder.")
     return options
 
 
@@ -78,12 +83,15 @@ def measure(bench, hardware, families, folder):
         elif families:
             raise SystemExit(f"{path} is from another machine or DEM. Give --into, or no --family.")
     print(f"{bench.device}: {hardware}")
+    if not bench.peers and not bench.on_card:
+        print("With no --peers, the targets beside GRASS and WhiteboxTools are left out.")
     for name in families or FAMILIES:
-        sheet.families[name] = []
+        found = []
         for figure in FAMILIES[name].figures(bench):
             cells = filter(None, (cell(figure) for cell in report.COLUMNS.values()))
             print(" | ".join(cells), flush=True)
-            sheet.families[name].append(figure)
+            found.append(figure)
+        sheet.families |= {name: found} if found else {}
         sheet.write(folder)
 
 

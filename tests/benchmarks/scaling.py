@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from figures import Figure
-from harness import ask, require
+from harness import require_same
 
 PIECE = 4000
 
@@ -37,12 +37,6 @@ def mosaic_of(terrain, across, down):
         f'<VRTRasterBand dataType="Float32" band="1">{sources}</VRTRasterBand></VRTDataset>'
     )
     return path
-
-
-def require_same(part, whole):
-    cells = ask("viewshed_bench", "differing", part, whole)["cells"]
-    require(cells == 0, f"{cells} cells are unlike those of a plain run.")
-    return "the cells of a plain run"
 
 
 def time_tiles(bench):

@@ -17,6 +17,7 @@ from harness import (
 )
 
 LARGE_BLOCKS = ["BLOCKXSIZE=512", "BLOCKYSIZE=512"]
+"""As ours, on a large grid."""
 R2_CELL = 2 * 15
 """Operations: two lines pass each cell."""
 
@@ -117,6 +118,10 @@ def time_files(bench):
     packed = bench.terrain(side, "COMPRESS=DEFLATE", "PREDICTOR=3", "TILED=YES")
     yield files(bench, "unfavourable", "r3", side, ": input with DEFLATE", terrain=packed)
     yield files(bench, "unfavourable", "r3", side, ": eye 1,500 m up", eye=1500)
+    if CITY.exists():  # Its heights are not whole, so they cross the bus as floats.
+        city = bench.terrain(side, dem=CITY)
+        case = ": city surface, eye 100 m up"
+        yield files(bench, "unfavourable", "r3", side, case, terrain=city, eye=100)
 
 
 def figures(bench):

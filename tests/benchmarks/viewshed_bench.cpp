@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <string>
 #include <vector>
@@ -102,8 +103,9 @@ void count_differing(const Words& words) {
     const Grid<float> same =
         io::read_aligned(whole, place, place.window(), {.value = nodata}, unwatched);
     std::int64_t cells = 0;
-    for_each_cell(same.view(), same.view().window(),
-                  [&](Cell cell, float value) { cells += value != own[cell] ? 1 : 0; });
+    for_each_cell(same.view(), same.view().window(), [&](Cell cell, float value) {
+        cells += std::bit_cast<int>(value) != std::bit_cast<int>(own[cell]) ? 1 : 0;
+    });
     fmt::println(R"({{"cells": {}}})", cells);
 }
 

@@ -99,6 +99,15 @@ TEST(DeviceChoice, AutoTakesACardOnlyForALargeJobAndOnlyIfThereIsOne) {
                 ThrowsMessage<InputError>(HasSubstr("cannot be used")));
 }
 
+TEST(DeviceChoice, AutoCountsOnlyTheThreadsThatAJobCanUseAndMayThinkAgain) {
+    if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) GTEST_SKIP() << reason;
+    DeviceChoice choice("auto");
+    choice.prepare({.cpu_seconds = 1}, 1000);
+    EXPECT_EQ(choice.settle({}).name(), "cpu");
+    choice.reconsider({.cpu_seconds = 1, .most_threads = 1}, 1000);
+    EXPECT_EQ(choice.settle({}).name(), "cuda:0");
+}
+
 TEST(DeviceChoice, AJobTooLargeForTheCardIsRefusedOrMovedToTheCpu) {
     if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) GTEST_SKIP() << reason;
     const Workload terabyte{std::size_t{1} << 40, 1e6};

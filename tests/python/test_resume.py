@@ -68,9 +68,10 @@ def test_another_runs_checkpoint_is_refused_and_kept(mountains, tmp_path, out):
     os.utime(dem, (1e9, 1e9))
     assert_refused(r"the file .*dem\.tif was .* changed 1000000000 s")
     manifest = json.loads((checkpoint / "run.json").read_text())
-    assert manifest["format_version"] == 1
-    (checkpoint / "run.json").write_text(json.dumps(manifest | {"format_version": 2}))
-    assert_refused("has the format 2, and this release reads 1")
+    assert manifest["format_version"] == 2
+    for other in (1, 3):
+        (checkpoint / "run.json").write_text(json.dumps(manifest | {"format_version": other}))
+        assert_refused(f"has the format {other}, and this release reads 2")
     cut_off(checkpoint / "run.json")
     assert_refused("is damaged")
 
