@@ -13,6 +13,7 @@ namespace {
 
 /// Of one step of a flow like Tessina's, which keeps one core busy.
 constexpr double seconds_per_step = 50e-6;
+constexpr double seconds_per_step_among_many = 75e-6;  ///< They share caches, and differ in size.
 constexpr int cells_released_at_tessina = 637;
 
 /// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
@@ -89,11 +90,11 @@ void Hillside::plan(Needs needs) {
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const auto work_for = [&](double flows_like_tessina) {
         // A flow that is shared among threads has outgrown their caches.
-        return Workload{
-            .kernel_bytes = grids + state_on({}),
-            .cpu_seconds = seconds_per_step * flows_like_tessina * options_->steps * runs,
-            .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
-            .most_threads = std::max(1.0, flows_like_tessina / 4) * runs};
+        return Workload{.kernel_bytes = grids + state_on({}),
+                        .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
+                                       flows_like_tessina * options_->steps * runs,
+                        .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
+                        .most_threads = std::max(1.0, flows_like_tessina / 4) * runs};
     };
     run_->plan({.input_files = std::move(needs.files),
                 .reach = cells,

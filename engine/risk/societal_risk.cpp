@@ -123,10 +123,11 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
     risk::Study study(run, options);
     const risk::Split split(options.split_by, study.scenario(), crashes_by_period(study));
     curves.split = &split;
+    // It takes 4 times as long, and the reading of its people hides half of a card's start.
     study.plan(split, {.grids = static_cast<int>(study.zoning().population().periods.size()) + 1,
                        .bytes = kernels::societal_table_bytes(study.job(), deaths),
                        .returns_bands = options.contribution.in_memory,
-                       .cost = 3.5});
+                       .cost = 7});
 
     const risk::Census census(study, run);
 

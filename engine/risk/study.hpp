@@ -42,7 +42,7 @@ public:
         std::size_t bytes = 0;  ///< Besides those.
         std::int64_t bands = 1;
         bool returns_bands = false;
-        double cost = 1;  ///< As a multiple of individual risk's time.
+        double cost = 1;  ///< For `auto`, as a multiple of individual risk's.
     };
 
     /// Then reads the terrain.
