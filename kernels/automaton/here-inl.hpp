@@ -34,7 +34,7 @@ struct InPlanes {
 
 /// A model with transient substates has two processes: the first sets them, and the second makes
 /// the changes. In any other, each process makes changes.
-template <class Model, class Processes = typename Model::Processes>
+template <class Model, class Processes>
 inline constexpr bool has_sound_processes = false;
 
 template <class Model, class First, class... Others>

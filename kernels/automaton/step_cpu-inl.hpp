@@ -38,7 +38,7 @@ void apply_to_tiles(const Lattice& shared, const Model& settings, std::span<cons
 
 template <class Model>
 class RunOnCpu {
-    static_assert(has_sound_processes<Model>);
+    static_assert(has_sound_processes<Model, typename Model::Processes>);
 
 public:
     RunOnCpu(const Lattice& lattice, const Model& model, int run)
@@ -94,8 +94,9 @@ private:
             for (int row = near.row; row < near.end_row(); ++row) {
                 for (int col = near.col; col < near.end_col(); ++col) {
                     const TileOfRun tile{{col, row}, run};
-                    if (std::exchange(lattice.stamp_of(tile), step + 1) <= step)
+                    if (std::exchange(lattice.stamp_of(tile), step + 1) <= step) {
                         next[count++] = tile;
+                    }
                 }
             }
         }

@@ -34,7 +34,7 @@ double multiply_and_add(float factor) {
         for (auto& sum : sums) sum = hn::MulAdd(sum, factors, factors);
     }
     for (const auto sum : sums) hwy::PreventElision(hn::ReduceSum(floats, sum));
-    return 1.0 * repeats * chains * hn::Lanes(floats);
+    return 1.0 * repeats * chains * static_cast<double>(hn::Lanes(floats));
 }
 
 }  // namespace

@@ -12,8 +12,9 @@ namespace {
 class BusToCUDA : public testing::Test {
 protected:
     void SetUp() override {
-        if (const std::string reason = reason_to_skip_cuda(); !reason.empty())
+        if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) {
             GTEST_SKIP() << reason;
+        }
     }
 
     static Device device() { return {0}; }
