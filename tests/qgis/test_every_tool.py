@@ -213,13 +213,16 @@ def test_a_saved_model_chains_two_tools(first, second, key, site, plain, tmp_pat
 
 def test_all_tools_at_once_as_background_tasks(site, plain, tmp_path):
     jobs = {tool: job_for(tool, site, tmp_path / tool) for tool in TOOLS}
-    held, endings = [], []
+    held, tasks, endings = [], [], []
     QgsApplication.taskManager().threadPool().setMaxThreadCount(6)
     for tool, job in jobs.items():
         algorithm = QgsApplication.processingRegistry().algorithmById(f"terracast:{tool}")
         held += [QgsProcessingContext(), QgsProcessingFeedback()]
         task = QgsProcessingAlgRunnerTask(algorithm, parameters_of(job), *held[-2:])
         task.executed.connect(lambda succeeded, results: endings.append(succeeded))
+        tasks.append(task)
+    # All together, since QGIS 3.44 may never start a task that is added just as another ends.
+    for task in tasks:
         QgsApplication.taskManager().addTask(task)
     while len(endings) < len(jobs):
         QCoreApplication.processEvents()
