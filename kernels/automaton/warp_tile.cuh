@@ -24,7 +24,7 @@ public:
                             of.tile.row * tile_rows + in_tile.row};
             on_cuda::Here<Model> result(lattice, of.run, cell, step);
             result.keep_transients_in(
-                {values_ + (in_tile.row + rim) * cols + in_tile.col + rim, cells, cols});
+                {values_.data() + (in_tile.row + rim) * cols + in_tile.col + rim, cells, cols});
             return result;
         };
         if constexpr (Model::transient > 0 && !std::is_same_v<Process, Start>) {
@@ -46,7 +46,7 @@ private:
     static constexpr int cols = tile_cols + 2 * rim;
     static constexpr int cells = cols * (tile_rows + 2 * rim);
 
-    double values_[std::max(Model::transient * cells, 1)];
+    std::array<double, std::max(Model::transient* cells, 1)> values_;
 };
 
 }  // namespace terracast::kernels

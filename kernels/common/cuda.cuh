@@ -43,7 +43,7 @@ int blocks_that_fit(Kernel kernel, int threads) {
 template <class... Arguments>
 void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
                      std::type_identity_t<Arguments>... arguments) {
-    std::array<void*, sizeof...(Arguments)> addresses{&arguments...};
+    std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(&arguments)...};
     check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses.data(), 0, stream),
           "launching a kernel");
 }

@@ -109,8 +109,9 @@ __device__ void read_tile(const OctantView<const float>& surface, Octant octant,
         for_each_cell(
             octant, offsets.first, [&](int) { return offsets; },
             [&](int row, int offset) {
-                if (!on_grid(row).contains(offset))
+                if (!on_grid(row).contains(offset)) {
                     tile.surface[row][offset - offsets.first] = nodata;
+                }
             });
     }
     __pipeline_commit();
