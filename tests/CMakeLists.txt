@@ -56,6 +56,7 @@ add_executable(engine_tests
     engine/share_out_test.cpp
     engine/solar_models_test.cpp
     engine/tiles_test.cpp
+    engine/value_reader_test.cpp
     engine/viewshed_level_ground_test.cpp
     engine/viewshed_real_dems_test.cpp
 )

@@ -23,14 +23,16 @@ std::atomic<bool>& context_is_up() {
     return up;
 }
 
-bool card_pays(const Workload& work, int threads) {
+}  // namespace
+
+bool card_pays(const Workload& work, int threads, bool is_warm) {
+    // Reading was seen to hide half at most, since the context must also end.
+    const double hidden = std::min(work.reading_seconds, context_seconds / 2);
     const double copying = static_cast<double>(work.kernel_bytes) /
                            std::min(bus_bytes_per_second, threads * bytes_per_thread_second);
     return work.cpu_seconds / std::min<double>(threads, work.most_threads) >
-           (context_is_up() ? launch_seconds : context_seconds) + copying;
+           (is_warm ? launch_seconds : context_seconds - hidden) + copying;
 }
-
-}  // namespace
 
 DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) {
     const std::string name = lower_case(request);
@@ -52,7 +54,7 @@ void DeviceChoice::prepare(const Workload& work, int threads) {
 
 void DeviceChoice::reconsider(const Workload& work, int threads) {
     if (starting_.valid()) return;
-    if (automatic_ && card_pays(work, threads)) device_.card = 0;
+    if (automatic_ && card_pays(work, threads, context_is_up())) device_.card = 0;
     if (!device_.card) return;
     starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
                                                 shares_out = seat_.among > 1 && !names_a_card_] {

@@ -20,7 +20,12 @@ struct Workload {
     std::optional<std::size_t> least_on_card;
     /// That the work can keep busy.
     double most_threads = std::numeric_limits<double>::infinity();
+    /// Of a long reading after the plan, during which a card can start.
+    double reading_seconds = 0;
 };
+
+/// The rule of `auto`. A card is warm once this process has used it.
+bool card_pays(const Workload& work, int threads, bool is_warm);
 
 class DeviceChoice {
 public:

@@ -105,13 +105,26 @@ Grid<double> ValueReader::read(Window window, Progress& progress) const {
     return values;
 }
 
+std::vector<std::pair<Georeference, Window>> ValueReader::sides_under(
+    const Georeference& onto) const {
+    std::optional<Bounds> area = onto.bounds(onto.window());
+    if (!georeference_.crs.same_plane_as(onto.crs)) {
+        area = Transformation(onto.crs, georeference_.crs)(*area);
+    }
+    if (!area) return {};
+    return georeference_.sides_touching(*area);
+}
+
+std::int64_t ValueReader::cells_under(const Georeference& onto) const {
+    std::int64_t cells = 0;
+    for (const auto& [side, touched] : sides_under(onto)) cells += touched.size();
+    return cells;
+}
+
 void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Check& check,
                             const Take& take, Progress& progress) const {
     const bool is_one_plane = georeference_.crs.same_plane_as(onto.crs);
-    std::optional<Bounds> area = onto.bounds(onto.window());
-    if (!is_one_plane) area = Transformation(onto.crs, georeference_.crs)(*area);
-    if (!area) return;
-    for (const auto& [side, touched] : georeference_.sides_touching(*area)) {
+    for (const auto& [side, touched] : sides_under(onto)) {
         const Window source = overlap(touched.grown(is_one_plane ? 0 : 2), side.window());
         check_amount(name_, source);
         read_side(side, source, onto, meaning, check, take, progress);

@@ -46,7 +46,12 @@ public:
     void read_onto(const Georeference& onto, Meaning meaning, const Check& check, const Take& take,
                    Progress& progress) const;
 
+    /// About how many cells that reads.
+    std::int64_t cells_under(const Georeference& onto) const;
+
 private:
+    /// As Georeference::sides_touching(), for a grid in any CRS.
+    std::vector<std::pair<Georeference, Window>> sides_under(const Georeference& onto) const;
     void read_side(const Georeference& from, Window source, const Georeference& onto,
                    Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
 

@@ -15,6 +15,7 @@ namespace {
 constexpr const char* any_time = "population|people|persons|inhabitants|residents|count|pop";
 constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
 constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
+constexpr double seconds_per_cell_read = 14e-9;  ///< Of an uncompressed GeoTIFF.
 
 std::size_t column_called(const io::Sheet& sheet, const std::string& name) {
     const std::vector<std::string>& names = sheet.header.cells;
@@ -61,6 +62,8 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
             std::ranges::copy(raster.files(), std::back_inserter(population.files));
             io::check_counts(raster.name(), raster.unit());
+            population.reading_seconds +=
+                seconds_per_cell_read * static_cast<double>(raster.cells_under(grid));
             population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
             return;
         }

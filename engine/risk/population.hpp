@@ -9,6 +9,8 @@ struct Population {
     /// None; or one for all hours; or that by day, then that by night.
     std::vector<std::unique_ptr<io::Counts>> periods;
     std::vector<std::string> files;
+    /// Roughly, to bring those that are rasters onto the grid.
+    double reading_seconds = 0;
 
     static Population read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
                            Progress& progress);

@@ -123,11 +123,12 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
     risk::Study study(run, options);
     const risk::Split split(options.split_by, study.scenario(), crashes_by_period(study));
     curves.split = &split;
-    // It takes 4 times as long, and the reading of its people hides half of a card's start.
-    study.plan(split, {.grids = static_cast<int>(study.zoning().population().periods.size()) + 1,
+    const risk::Population& population = study.zoning().population();
+    study.plan(split, {.grids = static_cast<int>(population.periods.size()) + 1,
                        .bytes = kernels::societal_table_bytes(study.job(), deaths),
                        .returns_bands = options.contribution.in_memory,
-                       .cost = 7});
+                       .cost = 5,
+                       .reading_seconds = population.reading_seconds});
 
     const risk::Census census(study, run);
 

@@ -115,9 +115,10 @@ void Study::plan(const Split& split, const Needs& needs) {
          .results = job_.cells,
          .bands = needs.bands,
          .returned_bytes = returned,
-         .work = {per_cell * cells + shared,
-                  needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
-                  job_.working_bytes_on({0})},
+         .work = {.kernel_bytes = per_cell * cells + shared,
+                  .cpu_seconds = needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
+                  .more_on_card = job_.working_bytes_on({0}),
+                  .reading_seconds = needs.reading_seconds},
          .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
                       "take a smaller `extent` or a larger `cell_size`",
          .footprint = [=](Window tile) {

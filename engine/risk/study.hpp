@@ -42,7 +42,8 @@ public:
         std::size_t bytes = 0;  ///< Besides those.
         std::int64_t bands = 1;
         bool returns_bands = false;
-        double cost = 1;  ///< For `auto`, as a multiple of individual risk's.
+        double cost = 1;             ///< For `auto`, as a multiple of individual risk's.
+        double reading_seconds = 0;  ///< See Workload.
     };
 
     /// Then reads the terrain.

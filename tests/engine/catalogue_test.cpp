@@ -91,6 +91,23 @@ Device chosen(const char* request, Workload work, std::string* warning = nullptr
     return choice.settle([&](const std::string& message) { *warning = message; });
 }
 
+TEST(CardPays, OnlyForWorkThatOutlastsItsStartAndTheCopying) {
+    constexpr int threads = 16;
+    const auto pays = [](const Workload& work) { return card_pays(work, threads, false); };
+    EXPECT_TRUE(pays({.cpu_seconds = 16}));
+    EXPECT_FALSE(pays({.cpu_seconds = 1}));
+    EXPECT_TRUE(pays({.cpu_seconds = 1, .most_threads = 1}));
+    EXPECT_FALSE(pays({.kernel_bytes = 50'000'000'000, .cpu_seconds = 16}));
+    EXPECT_TRUE(card_pays({.cpu_seconds = 1}, threads, true));
+    EXPECT_FALSE(card_pays({.cpu_seconds = 0.001}, threads, true));
+}
+
+TEST(CardPays, SoonerIfReadingHidesPartOfItsStart) {
+    EXPECT_FALSE(card_pays({.cpu_seconds = 0.2}, 1, false));
+    EXPECT_TRUE(card_pays({.cpu_seconds = 0.2, .reading_seconds = 0.1}, 1, false));
+    EXPECT_FALSE(card_pays({.cpu_seconds = 0.05, .reading_seconds = 100}, 1, false));
+}
+
 TEST(DeviceChoice, AutoTakesACardOnlyForALargeJobAndOnlyIfThereIsOne) {
     EXPECT_EQ(chosen("auto", {1000, 0.001}).name(), "cpu");
     EXPECT_EQ(chosen("cpu", {1000, 100}).name(), "cpu");
