@@ -72,6 +72,14 @@ bool has_usual_blocks(const std::vector<std::string>& creation_options) {
            given["BLOCKYSIZE"] == nullptr;
 }
 
+/// GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed. So a
+/// raster with blocks to spare for every thread gets larger ones.
+void enlarge_blocks(GDALDataset& source, CPLStringList& options) {
+    const int side = std::min(source.GetRasterXSize(), source.GetRasterYSize());
+    if (side <= 4096 || source.GetRasterCount() > 1) return;
+    options.SetNameValue("BLOCKXSIZE", "512").SetNameValue("BLOCKYSIZE", "512");
+}
+
 }  // namespace
 
 Raster PartialRaster::filled_out() const {
@@ -193,12 +201,7 @@ void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64
     const GdalScope gdal;
     ProgressRelay relay{progress, units};
     CPLStringList options = with_defaults(creation_options_, format_, threads_);
-    // GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed.
-    const bool is_large = std::min(source.GetRasterXSize(), source.GetRasterYSize()) > 4096;
-    if (format_ == "GTiff" && has_usual_blocks(creation_options_) && is_large &&
-        source.GetRasterCount() == 1) {
-        options.SetNameValue("BLOCKXSIZE", "512").SetNameValue("BLOCKYSIZE", "512");
-    }
+    if (format_ == "GTiff" && has_usual_blocks(creation_options_)) enlarge_blocks(source, options);
     GDALDatasetUniquePtr made(driver_named(format_.c_str())
                                   .CreateCopy(path.c_str(), &source, /*bStrict=*/TRUE,
                                               options.List(), ProgressRelay::report, &relay));

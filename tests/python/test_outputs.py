@@ -50,6 +50,18 @@ def test_a_result_describes_itself(dem, out, max_distance):
     assert_same(read(out / "need.tif"), plain_heights(max_distance=max_distance))
 
 
+@pytest.mark.parametrize(
+    ("asked", "block"), [(None, [512, 512]), ("BLOCKXSIZE=128,BLOCKYSIZE=64", [128, 64])]
+)
+def test_a_large_result_has_larger_blocks_unless_others_are_asked_for(tmp_path, asked, block):
+    large = write(tmp_path / "large.tif", np.resize(HILLS, (4097, 4097)))
+    job = {"input": large, "observer": OBSERVER, "max_distance": 900}
+    terracast.viewshed(**job, output=tmp_path / "seen.tif", creation_options=asked)
+    with gdal.Open(str(tmp_path / "seen.tif")) as result:
+        assert result.GetRasterBand(1).GetBlockSize() == block
+    assert_same(read(tmp_path / "seen.tif"), terracast.viewshed(**job)["output"].array)
+
+
 def test_the_metadata_is_enough_to_run_it_again(dem, out):
     settings = {"azimuth_end": 200, "curvature": False, "algorithm": "r2", "nodata": "-5:0"}
     terracast.viewshed(dem, OBSERVER, output=out / "first.tif", **settings)
