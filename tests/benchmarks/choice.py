@@ -6,17 +6,37 @@ from functools import partial
 import flow
 import risk
 from figures import Figure
-from harness import EYE, X, Y, ask, require_same
+from harness import EYE, X, Y, ask, require, require_same
 from observers import scattered
+from report import time
 from solar import period
 
 DEVICES = ["cpu", "cuda", "auto"]
 
 
 def societal_risk(bench, size, device, output):
-    """Its map is the result that is compared."""
+    """Its map is the result that is compared, as with the next two."""
     words = ["societal-risk", risk.LARGE, size, "--contribution", bench.out / output]
     return risk.tool(bench, *words, device=device, output=f"{device}.csv")
+
+
+def siting(bench, sites, device, output):
+    words = [*sites, "--count=10", "--max-distance=15000", "--coverage", bench.out / output]
+    terrain = bench.terrain(2001)
+    return bench.tool("site-observers", terrain, *words, device=device, output=f"{device}.gpkg")
+
+
+def calibration(bench, samples, device, output):
+    observed = flow.TESSINA / "tessina_ref_h4000.tif"
+    words = ["--observed", observed, "--samples", samples, "--comparison", bench.out / output]
+    return flow.tool(bench, "flow-calibrate", *words, device=device, output=f"{device}.csv")
+
+
+def sight_lines(bench, count, device, output):
+    """It has no map. Writing its lines takes most of the time, on any device."""
+    words = ["--observers", scattered(bench, 2001, count), "--observer-height", EYE]
+    terrain = bench.terrain(2001)
+    return bench.tool("intervisibility", terrain, *words, device=device, output=f"{output}.gpkg")
 
 
 def jobs(bench):
@@ -37,12 +57,19 @@ def jobs(bench):
     for count in (20, 100):
         crowd = ["--observers", scattered(bench, 2001, count), "--observer-height", EYE]
         yield f"{count} observers, terrain 2001", on(2001, "cumulative-viewshed", *crowd)
+    for count in (200, 800):
+        sites = ["--candidates", scattered(bench, 2001, count), "--observer-height", EYE]
+        yield f"Siting among {count}, range 15 km, terrain 2001", partial(siting, bench, sites)
+    yield "Intervisibility of 300, terrain 2001", partial(sight_lines, bench, 300)
     for side in (200, 500):
         yield f"Total viewshed, terrain {side}", on(side, "total-viewshed")
     for side in (500, 1200):
         yield f"Sky view, terrain {side}", on(side, "sky-view")
     yield "Sky view to 300 m, terrain 1200", on(1200, "sky-view", "--max-distance=300")
     yield "Horizons, terrain 1200", on(1200, "horizon")
+    for side in (500, 1200):
+        noon = "--time=2023-06-01T12:00-08:00"
+        yield f"Irradiance at noon, terrain {side}", on(side, "irradiance", noon)
     for days in (3, 20):
         days_of = period("2023-06-01", f"2023-06-{1 + days:02}")
         yield f"Irradiation, {days} days, terrain 500", on(500, "irradiation", *days_of)
@@ -66,17 +93,47 @@ def jobs(bench):
         yield "Large grid, 1000 steps", partial(bench.tool, "flow", *large)
         for members in (12, 80):
             yield f"An ensemble of {members}", partial(flow.ensemble, bench, members)
+        yield "Calibration in 16 runs", partial(calibration, bench, 4)
+
+
+def warm_jobs(bench):
+    """The name and the arguments of each. These are smaller, as the card has started already."""
+    eye = {"observer": f"{X},{Y}", "observer_height": EYE}
+    for side in (200, 1200, 5061):
+        yield f"R3, terrain {side}", {"tool": "viewshed", "input": bench.terrain(side), **eye}
+    for side in (50, 200):
+        yield f"Sky view, terrain {side}", {"tool": "sky_view", "input": bench.terrain(side)}
+    if flow.TESSINA.exists():
+        files = {"input": "tessina_dem.tif", "source": "tessina_source.tif"}
+        yield "Tessina", {"tool": "flow"} | {key: flow.TESSINA / files[key] for key in files}
+
+
+def figure_of(bench, name, runs):
+    """The runs are those on DEVICES, each with its seconds and the device that it used."""
+    on_cpu, on_card, chosen = runs
+    better, worse = sorted([on_cpu, on_card], key=lambda run: run["seconds"])
+    same = on_cpu if chosen["device"] == "cpu" else on_card
+    if (bench.out / "auto.tif").exists():
+        require_same(bench.out / "auto.tif", bench.out / f"{DEVICES[runs.index(same)]}.tif")
+    else:
+        require(chosen["seen_pairs"] == same["seen_pairs"], f"{name} differs with `auto`.")
+
+    def label(run):
+        return "CPU" if run is on_cpu else "GPU"
+
+    check = f"{label(same)}; the worse takes {time(worse['seconds'], 2)}"
+    return Figure("auto", name, chosen["seconds"], None, check, label(better), better["seconds"])
 
 
 def figures(bench):
-    for name, job in jobs(bench) if bench.on_card else ():
+    if not bench.on_card:
+        return
+    for name, job in jobs(bench):
         commands = [[*job(device=each, output=f"{each}.tif"), "--json"] for each in DEVICES]
-        on_cpu, on_card, chosen = bench.in_turn(*commands)
-        (better, best), (_, worst) = sorted(
-            [("CPU", on_cpu), ("GPU", on_card)], key=lambda each: each[1].seconds
-        )
-        device = json.loads(chosen.printed)["device"].split(":")[0]
-        require_same(bench.out / "auto.tif", bench.out / f"{device}.tif")
-        choice = "CPU" if device == "cpu" else "GPU"
-        check = f"{choice}; the worse takes {worst.seconds:.2f} s"
-        yield Figure("auto", name, chosen.seconds, None, check, better, best.seconds)
+        timings = bench.in_turn(*commands)
+        runs = [json.loads(each.printed) | {"seconds": each.seconds} for each in timings]
+        yield figure_of(bench, name, runs)
+    for name, job in warm_jobs(bench):
+        on_each = (job | {"device": each, "output": bench.out / f"{each}.tif"} for each in DEVICES)
+        texts = (json.dumps({key: str(each[key]) for key in each}) for each in on_each)
+        yield figure_of(bench, f"{name}, card warm", ask("warm_bench", *texts))

@@ -1,20 +1,19 @@
 // endurance_bench DEVICE ROUNDS < JOBS
 //
-// Runs a JSON list of jobs, each with its "tool" and its arguments as text, round after round. It
-// prints the memory in use after each round, and fails if a job's figures ever change.
+// Runs a JSON list of jobs, as in json_job.hpp, round after round. It prints the memory in use
+// after each round, and fails if a job's figures ever change.
 #include <unistd.h>
 
 #include <fstream>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
-#include "engine/catalogue/catalogue.hpp"
 #include "kernels/common/device.hpp"
+#include "tests/benchmarks/json_job.hpp"
 
 namespace {
 
 using namespace terracast;
-using Json = nlohmann::json;
+using test::Json;
 
 double resident_megabytes() {
     double pages = 0;
@@ -22,12 +21,9 @@ double resident_megabytes() {
     return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
-Json figures_of(const Json& job, const std::string& device) {
-    Arguments arguments{{"device", device}, {"overwrite", "true"}};
-    for (const auto& [key, value] : job.items()) {
-        if (key != "tool" && key != "device") arguments[key] = value.get<std::string>();
-    }
-    return find_tool(job.at("tool").get<std::string>()).run(arguments, {}).figures;
+Json figures_of(Json job, const std::string& device) {
+    job["device"] = device;
+    return test::run_job(job).figures;
 }
 
 }  // namespace
