@@ -53,13 +53,12 @@ public:
         offset_ = select(moved_across, offset_ + 1, offset_);
     }
 
-    /// The cell whose centre is nearest.
-    TERRACAST_LANE_FN Int nearest() const { return select(past_half(), offset_ + 1, offset_); }
+    /// The line passes between the centres of this cell and the next one outward.
+    TERRACAST_LANE_FN Int inner_cell() const { return offset_; }
 
     /// Whether no other line passes closer to that centre. Lines are `step / reach` cells apart.
-    TERRACAST_LANE_FN Mask owns_nearest(Step step) const {
-        return remainder_ <= step.half || remainder_ > reach_ - step.half;
-    }
+    TERRACAST_LANE_FN Mask owns_inner(Step step) const { return remainder_ <= step.half; }
+    TERRACAST_LANE_FN Mask owns_outer(Step step) const { return remainder_ > reach_ - step.half; }
 
     /// Takes in the crossing at `step`, and gives the required height of the ground there.
     template <bool screened, class SurfaceRow, class GroundRow>
@@ -117,11 +116,7 @@ private:
 /// The height that a line found for a cell, or nodata if the cell is out of view.
 TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells from_observer, Float ground,
                                    Float required_height) {
-    const FieldOfView& view = scene.view;
-    if (view.min_distance_squared == 0 && view.max_distance_squared == infinity &&
-        !view.has_angles) {
-        return select(is_known(ground), required_height, nodata);
-    }
+    if (scene.view.is_whole) return select(is_known(ground), required_height, nodata);
     return select(in_view(scene, bearing_of(scene, from_observer), ground), required_height,
                   nodata);
 }

@@ -138,7 +138,8 @@ private:
         for (RadialLine& line : lines_) {
             line.advance();
             const Float height = line.cross<screened>(scene, steps, surface, ground);
-            next += hn::CompressStore(height.v, line.owns_nearest(steps).m, floats, next);
+            const Mask owns_one = line.owns_inner(steps) || line.owns_outer(steps);
+            next += hn::CompressStore(height.v, owns_one.m, floats, next);
         }
     }
 

@@ -166,8 +166,9 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
                 line.advance();
                 const float height =
                     line.cross<screened>(scene, step, surface_row(row), ground_row(row));
-                float& nearest = tile.heights[row][line.nearest() - offsets.first];
-                if (line.owns_nearest(step)) nearest = height;
+                const int inner = line.inner_cell() - offsets.first;
+                if (line.owns_inner(step)) tile.heights[row][inner] = height;
+                if (line.owns_outer(step)) tile.heights[row][inner + 1] = height;
             }
         }
         __syncthreads();

@@ -20,9 +20,13 @@ float squared(double metres) {
 FieldOfView field_of_view(const ViewLimits& limits) {
     constexpr double angle_slack = ViewLimits::angle_slack;
     const double sector = limits.sector();
-    return {.min_distance_squared = squared(limits.nearest()),
-            .max_distance_squared = squared(limits.farthest()),
-            .has_angles = sector < 360 || limits.min_pitch > -90 || limits.max_pitch < 90,
+    const float nearest = squared(limits.nearest());
+    const float farthest = squared(limits.farthest());
+    const bool has_angles = sector < 360 || limits.min_pitch > -90 || limits.max_pitch < 90;
+    return {.is_whole = nearest == 0 && farthest == infinity && !has_angles,
+            .min_distance_squared = nearest,
+            .max_distance_squared = farthest,
+            .has_angles = has_angles,
             .wide_sector = sector + 2 * angle_slack > 180,
             .azimuth_start = direction(limits.azimuth_start - angle_slack),
             .azimuth_end = direction(limits.azimuth_end + angle_slack),

@@ -12,9 +12,10 @@ struct GridDirection {
 };
 
 struct FieldOfView {
+    bool is_whole = true;  ///< Whether none of the following narrows the view.
     float min_distance_squared = 0;
     float max_distance_squared = infinity;
-    bool has_angles = false;  ///< Whether any of the following narrows the view.
+    bool has_angles = false;  ///< Whether an azimuth or a pitch does.
     bool wide_sector = true;  ///< More than half the circle.
     GridDirection azimuth_start;
     GridDirection azimuth_end;
