@@ -3,12 +3,14 @@ project(Terracast VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/Compilers.cmake)
 include(GNUInstallDirs)
+include(cmake/Wheel.cmake)
 
 option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ${PROJECT_IS_TOP_LEVEL})
 option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
 option(TERRACAST_FUZZERS "Build the fuzzers among the tests, which needs clang" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+option(CMAKE_INSTALL_RPATH_USE_LINK_PATH "Find a GDAL outside the system's folders once installed" ON)
 
 add_subdirectory(kernels)
 add_subdirectory(resources)

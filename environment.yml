@@ -9,6 +9,7 @@ dependencies:
   - numpy=2
   - libgdal-core=3.12
   - proj=9
+  - sqlite>=3.40  # PROJ takes any, and an old one overwrites GDAL's libsqlite.
   - geographiclib-cpp=2.7
   - libhwy=1.4
   - tbb-devel=2023

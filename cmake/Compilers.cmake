@@ -15,13 +15,34 @@ endif()
 add_compile_options(
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
+# Code for GTX 10, RTX 20, A100, RTX 30 and 40, H100 and RTX 50, as far as the toolkit knows them.
+# For any other card the driver compiles the PTX of the oldest or of the H100.
+function(choose_common_cards)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+        set(cards 61 75-real 80-real 86-real 90)
+    else()
+        set(cards 75 80-real 86-real 90)
+    endif()
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+        list(APPEND cards 120-real)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${cards} CACHE STRING "The cards to compile for" FORCE)
+endfunction()
+
 include(CheckLanguage)
 check_language(CUDA)
 include(CMakeDependentOption)
 cmake_dependent_option(TERRACAST_CUDA "Build the CUDA back end" ON CMAKE_CUDA_COMPILER OFF)
 
 if(TERRACAST_CUDA)
-    enable_language(CUDA)
+    # CUDAARCHS is not heeded: conda sets it to fifteen cards, some too old for the kernels.
+    if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+        enable_language(CUDA)
+    else()
+        unset(ENV{CUDAARCHS})
+        enable_language(CUDA)
+        choose_common_cards()
+    endif()
     set(CMAKE_CUDA_STANDARD 20)
     set(CMAKE_CUDA_STANDARD_REQUIRED ON)
     set(CMAKE_CUDA_VISIBILITY_PRESET hidden)

@@ -10,7 +10,6 @@ find_package(ZLIB REQUIRED)
 add_library(terracast_engine STATIC
     calendar.cpp
     catalogue/bindings.cpp
-    catalogue/catalogue.cpp
     catalogue/common_options.cpp
     catalogue/device_choice.cpp
     catalogue/file_bindings.cpp
@@ -22,6 +21,7 @@ add_library(terracast_engine STATIC
     catalogue/run.cpp
     catalogue/run_checkpoint.cpp
     catalogue/splitter.cpp
+    catalogue/tool.cpp
     flow/barriers.cpp
     flow/flow.cpp
     flow/flow_calibrate.cpp
@@ -133,6 +133,8 @@ add_library(terracast_engine STATIC
     terrain/landscape.cpp
     terrain/outlook.cpp
     text.cpp
+    tools.cpp
+    version.cpp
     viewshed/cumulative_viewshed.cpp
     viewshed/intervisibility.cpp
     viewshed/links.cpp
@@ -155,8 +157,10 @@ target_link_libraries(terracast_engine
     PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
             nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
 )
-set_source_files_properties(catalogue/provenance.cpp PROPERTIES
+set_source_files_properties(version.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
+
+include(${PROJECT_SOURCE_DIR}/cmake/SharedLibrary.cmake)
 
 add_library(terracast_cli STATIC cli/program.cpp cli/progress_bar.cpp cli/tool_command.cpp)
 target_link_libraries(terracast_cli PUBLIC terracast_engine
@@ -164,6 +168,7 @@ target_link_libraries(terracast_cli PUBLIC terracast_engine
 
 add_executable(terracast cli/main.cpp)
 target_link_libraries(terracast PRIVATE terracast_cli)
+relocate_in_wheel(terracast ../lib)
 install(TARGETS terracast COMPONENT program)
 
 # Nothing else links MPI.

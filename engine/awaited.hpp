@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <future>
 
 #include "kernels/common/progress.hpp"
@@ -9,7 +10,7 @@ namespace terracast {
 /// Waits for it, and notices a cancel meanwhile.
 template <class T>
 T awaited(std::future<T>& future, Progress& progress) {
-    while (future.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    while (future.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
         progress.poll();
     }
     return future.get();

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/common/api.hpp"
+
 namespace terracast {
 
 inline constexpr double seconds_per_minute = 60;
@@ -19,7 +21,7 @@ struct Time {
     std::optional<double> offset;  ///< Seconds by which that clock is ahead of UTC.
 
     /// ISO 8601, such as "2024-06-21T12:00+02:00", in the years 1 to 3000. A date is its midnight.
-    static std::optional<Time> parse(std::string_view text);
+    TERRACAST_API static std::optional<Time> parse(std::string_view text);
 };
 
 /// Seconds for "Z", "+02", "+0200" or "-03:30".

@@ -6,11 +6,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "kernels/common/api.hpp"
+
 namespace terracast {
 
 /// The user can mend it: a parameter, a file, or a job too large. Parameters are named in
 /// backticks, by their keys.
-class InputError : public std::invalid_argument {
+class TERRACAST_API InputError : public std::invalid_argument {
 public:
     template <class... Values>
     explicit InputError(fmt::format_string<Values...> message, Values&&... values)

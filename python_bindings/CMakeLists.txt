@@ -15,7 +15,7 @@ set_target_properties(nanobind-static PROPERTIES COMPILE_WARNING_AS_ERROR OFF EX
 add_custom_command(
     OUTPUT ${package}/_functions.pyi ${package}/__init__.pyi
     COMMAND ${CMAKE_COMMAND} -E copy ${sources} ${package}
-    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}
+    COMMAND ${CMAKE_COMMAND} -E env --modify PYTHONPATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}
             ${Python_EXECUTABLE} -B -P ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${package}
     DEPENDS _engine ${sources} write_stubs.py
     COMMENT "Writing the Python stubs"
@@ -25,9 +25,11 @@ add_custom_target(python_package ALL DEPENDS ${package}/_functions.pyi)
 if(SKBUILD)
     set(destination terracast)
 else()
-    file(RELATIVE_PATH site_packages ${Python_EXECUTABLE}/../.. ${Python_SITEARCH})
-    set(destination ${site_packages}/terracast)
+    set(TERRACAST_PYTHON_DIR lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages
+        CACHE STRING "Where the Python package is installed, absolute or within the prefix")
+    set(destination ${TERRACAST_PYTHON_DIR}/terracast)
 endif()
+relocate_in_wheel(_engine ../../..)
 install(TARGETS _engine DESTINATION ${destination} COMPONENT python)
 install(FILES ${sources} ${package}/_functions.pyi ${package}/__init__.pyi
     ${PROJECT_SOURCE_DIR}/resources/solar/NREL_NOTICE.txt

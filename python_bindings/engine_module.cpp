@@ -12,9 +12,9 @@
 
 #include <exception>
 
-#include "engine/catalogue/catalogue.hpp"
 #include "engine/catalogue/json.hpp"
-#include "engine/catalogue/provenance.hpp"
+#include "engine/tools.hpp"
+#include "engine/version.hpp"
 #include "engine/viewshed/prepared_dem.hpp"
 
 namespace nb = nanobind;
@@ -162,6 +162,12 @@ void add_exception(nb::module_& module, const char* name, PyObject* base, const 
     type.attr("__doc__") = doc;
 }
 
+std::vector<std::string> declarations() {
+    std::vector<std::string> texts;
+    for (const Tool& tool : catalogue()) texts.push_back(declaration_json(tool.declaration));
+    return texts;
+}
+
 }  // namespace
 }  // namespace terracast
 
@@ -191,7 +197,7 @@ NB_MODULE(_engine, module) {
         .def("viewshed", viewshed_on);
 
     module.def("version", version);
-    module.def("catalogue", catalogue_json);
+    module.def("catalogue", declarations);
     module.def("devices", devices_json, nb::call_guard<nb::gil_scoped_release>());
     module.def("run", run);
 }

@@ -34,7 +34,10 @@ foreach(table_file IN LISTS table_files)
 endforeach()
 
 # NREL asks for its notice to go with every copy of the SPECTRL2 coefficients.
-install(FILES solar/NREL_NOTICE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)
+foreach(component program library)
+    install(FILES solar/NREL_NOTICE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast
+        COMPONENT ${component})
+endforeach()
 
 # For users to read and copy.
-install(DIRECTORY risk DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)
+install(DIRECTORY risk wind_farm DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)

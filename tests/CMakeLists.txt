@@ -64,6 +64,10 @@ target_compile_definitions(engine_tests PRIVATE
     TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data"
     TERRACAST_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 
+add_executable(promised_client promises/client.cpp)
+target_link_libraries(promised_client PRIVATE Terracast::terracast)
+add_test(NAME Promises.AnEarlyProgramStillRuns COMMAND promised_client)
+
 include(GoogleTest)
 foreach(tests kernel_tests engine_tests)
     target_link_libraries(${tests} PRIVATE terracast_test_support GTest::gtest_main)

@@ -6,6 +6,7 @@ import pytest
 
 import airports
 import dems
+import qgis_profile
 import sample_site
 import split_jobs
 import terracast
@@ -25,6 +26,11 @@ def real_data():
 @pytest.fixture(scope="session")
 def real_dems(real_data):
     return real_data / "dem"
+
+
+@pytest.fixture(scope="session")
+def qgis_environment(tmp_path_factory):
+    return os.environ | qgis_profile.variables_for(tmp_path_factory.mktemp("qgis"))
 
 
 @pytest.fixture

@@ -81,6 +81,14 @@ Binding points_input(PointsInput& member, std::vector<std::string> geometries) {
                                      : PointsInput{.path = text};
                 },
             .get = [&] { return unless_empty(member.path + to_text(member.points)); },
+            .check =
+                [&] {
+                    const auto& points = member.points;
+                    if (std::ranges::adjacent_find(points, std::not_equal_to(), &Point::crs) !=
+                        points.end()) {
+                        throw InputError("must have all its points in one CRS");
+                    }
+                },
             .choices = std::move(geometries)};
 }
 

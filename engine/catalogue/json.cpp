@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/catalogue/catalogue.hpp"
 #include "kernels/common/device.hpp"
 
 namespace terracast {
@@ -91,11 +90,7 @@ Json describe(const Declaration& tool) {
 
 }  // namespace
 
-std::string catalogue_json() {
-    Json tools = Json::array();
-    for (const Tool& tool : catalogue()) tools.push_back(describe(tool.declaration));
-    return dumped(tools);
-}
+std::string declaration_json(const Declaration& tool) { return dumped(describe(tool)); }
 
 std::string devices_json() {
     const auto device = [](const std::string& name, bool usable, const std::string& description) {

@@ -1,4 +1,4 @@
-// The catalogue, the devices and a run's summary as JSON, which the front ends are built on.
+// A tool, the devices and a run's summary as JSON, which the front ends are built on.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace terracast {
 
-std::string catalogue_json();
+std::string declaration_json(const Declaration& tool);
 std::string devices_json();
 
 /// Outputs and figures stand under their keys. A raster in memory is left out.

@@ -5,6 +5,7 @@
 
 #include "engine/io/paths.hpp"
 #include "engine/text.hpp"
+#include "engine/version.hpp"
 
 namespace terracast {
 
@@ -21,8 +22,6 @@ std::string without_secrets(const std::string& source) {
 }
 
 }  // namespace
-
-std::string_view version() { return TERRACAST_VERSION; }
 
 std::string recorded_value(const Parameter& parameter) {
     const std::string value = to_text(parameter.value.get());
@@ -48,8 +47,7 @@ std::map<std::string, std::string> fingerprint_of(const Declaration& tool,
                                                   const std::vector<std::string>& input_files) {
     static const std::set<std::string> of_no_effect{"device",           "threads",   "memory_limit",
                                                     "creation_options", "overwrite", "resume"};
-    std::map<std::string, std::string> items{{"the tool", tool.name},
-                                             {"the release", std::string(version())}};
+    std::map<std::string, std::string> items{{"the tool", tool.name}};
     for (const Parameter& parameter : tool.parameters) {
         const std::string value = recorded_value(parameter);
         if (value.empty() || of_no_effect.contains(parameter.key)) continue;

@@ -209,7 +209,7 @@ void Run::conclude(const std::function<void(Progress&)>& step) {
 }
 
 void Run::compute_on_cpu(const std::function<void(Progress&)>& step) {
-    summary_.seconds.compute = timed(read_by, computed_by, [&] { step(progress_); });
+    summary_.seconds.compute += timed(read_by, computed_by, [&] { step(progress_); });
     summary_.device = Device{}.name();
 }
 

@@ -33,6 +33,11 @@ struct Declaration {
     std::vector<Figure> figures;
 };
 
+using Arguments = std::map<std::string, Argument>;
+
+/// Sets the members that the tool's parameters are bound to. Refuses keys that it does not have.
+void assign_all(const Declaration& tool, const Arguments& arguments);
+
 class Team;
 
 /// All are called only on the thread that runs the tool, and any may be empty.

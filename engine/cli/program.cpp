@@ -9,9 +9,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/catalogue/json.hpp"
-#include "engine/catalogue/provenance.hpp"
 #include "engine/cli/progress_bar.hpp"
 #include "engine/cli/tool_command.hpp"
+#include "engine/version.hpp"
 
 namespace terracast::cli {
 

@@ -1,8 +1,9 @@
 // What `terracast` and `terracast-mpi` share: all but their main().
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "engine/parts/team.hpp"
 

@@ -9,6 +9,7 @@
 
 namespace terracast::cli {
 
+// Standard C++ cannot tell a terminal from a file.
 ProgressBar::ProgressBar() : on_terminal_(isatty(fileno(stderr)) != 0) {}
 
 void ProgressBar::show(double share) {

@@ -13,6 +13,10 @@ std::string dashed(std::string key) {
     return key;
 }
 
+bool takes_several(Kind kind) {
+    return kind == Kind::list || kind == Kind::tables_input || kind == Kind::models_input;
+}
+
 std::string placeholder(const Binding& value) {
     switch (value.kind) {
         case Kind::raster_input:
@@ -94,6 +98,7 @@ ToolCommand::ToolCommand(CLI::App& app, const Tool& tool)
             parameter.value.kind == Kind::flag
                 ? command_->add_flag(fmt::format("--{0},!--no-{0}", name))->take_last()
                 : command_->add_option("--" + name)->type_name(placeholder(parameter.value));
+        if (takes_several(parameter.value.kind)) option->take_all();
         option->description(help_for(parameter));
         option->required(parameter.presence == Presence::required);
         if (parameter.presence == Presence::advanced) option->group("Advanced");
@@ -105,7 +110,10 @@ ToolCommand::ToolCommand(CLI::App& app, const Tool& tool)
 Arguments ToolCommand::arguments() const {
     Arguments given;
     for (const auto& [key, option] : options_) {
-        if (option->count() > 0) given[key] = option->as<std::string>();
+        if (option->count() == 0) continue;
+        const bool adds_up = option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+        given[key] = adds_up ? fmt::format("{}", fmt::join(option->results(), ","))
+                             : option->as<std::string>();
     }
     return given;
 }

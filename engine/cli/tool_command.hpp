@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "engine/catalogue/catalogue.hpp"
+#include "engine/tools.hpp"
 
 namespace terracast::cli {
 

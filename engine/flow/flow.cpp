@@ -64,7 +64,7 @@ Features footprint_of(const Grid<std::uint8_t>& covered, const Georeference& pla
 }  // namespace
 
 Declaration declare(FlowOptions& options) {
-    const slide::Parameters own{
+    const Parameters own{
         {"output", "Final thickness", "Where the mass lies at the end.",
          bind::raster_output(options.output, "m", styles::thickness), Presence::required},
         {"peak_thickness", "Peak thickness",
@@ -109,7 +109,7 @@ Declaration declare(FlowOptions& options) {
 Summary flow(FlowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     slide::Hillside hillside(run, options);
-    const int frames = options.snapshots ? slide::snapshot_count(options, options.steps) : 1;
+    const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
     hillside.plan({.bands = frames,
                    .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
                    .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});

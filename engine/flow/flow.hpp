@@ -1,7 +1,6 @@
-// Where a landslide's mass flows to.
+// The flow tool. docs/details/flow.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/flow/options.hpp"
 
 namespace terracast {
@@ -16,6 +15,6 @@ struct FlowOptions : SlideOptions {
 };
 
 Declaration declare(FlowOptions& options);
-Summary flow(FlowOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary flow(FlowOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -62,7 +62,7 @@ void warn_of_ends(slide::Setting best, const SlideRanges& ranges, const Warn& wa
 }  // namespace
 
 Declaration declare(FlowCalibrateOptions& options) {
-    slide::Parameters own{
+    Parameters own{
         {"observed", "Observed footprint",
          "Polygons, or a raster's cells that are neither 0 nor nodata. It includes the source.",
          bind::mask_input(options.observed), Presence::required}};
@@ -89,7 +89,8 @@ Declaration declare(FlowCalibrateOptions& options) {
             "landslide.",
         .help =
             "With no range given, it tries 0 to 20 degrees and 0 to 0.5 m of adherence, for "
-            "whichever of the two is not set. A good score is a fit, not a validation. " +
+            "whichever of the two is left at its default. A good score is a fit, not a "
+            "validation. " +
             std::string(slide::limits),
         .tags = {"landslide", "back analysis", "calibration", "intersection over union",
                  "sciddica"},

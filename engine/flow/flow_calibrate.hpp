@@ -1,7 +1,6 @@
-// Finds the settings with which a flow best matches one that was observed.
+// The flow_calibrate tool. docs/flow.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/flow/options.hpp"
 
 namespace terracast {
@@ -14,6 +13,6 @@ struct FlowCalibrateOptions : SlideOptions, SlideRanges {
 };
 
 Declaration declare(FlowCalibrateOptions& options);
-Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

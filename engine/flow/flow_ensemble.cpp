@@ -41,7 +41,7 @@ slide::Trials members_of(const FlowEnsembleOptions& options, const slide::Hillsi
 }  // namespace
 
 Declaration declare(FlowEnsembleOptions& options) {
-    slide::Parameters own = slide::range_parameters(options);
+    Parameters own = slide::range_parameters(options);
     own.insert(
         own.end(),
         {
@@ -69,7 +69,8 @@ Declaration declare(FlowEnsembleOptions& options) {
             "Runs a landslide many times over ranges of volume, friction and adherence, for a map "
             "of probability.",
         .help =
-            "The probability is given that the slide happens, and is only as good as the ranges. " +
+            "Give at least one range. The probability assumes that the slide happens, and is only "
+            "as good as the ranges. " +
             std::string(slide::limits),
         .tags = {"landslide", "runout", "monte carlo", "hazard", "probability", "sciddica"},
         .example = {{"input", "hill.tif"},
@@ -94,8 +95,7 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
                    .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)});
 
     const Georeference grid = hillside.grid().part(hillside.results());
-    std::vector<io::BandLabel> labels(options.percentiles.size());
-    std::ranges::transform(options.percentiles, labels.begin(), [](double percent) {
+    const auto labels = values_of(options.percentiles, [](double percent) {
         return io::BandLabel{fmt::format("Percentile {}", percent)};
     });
     io::BandStack* const probability = run.begin(

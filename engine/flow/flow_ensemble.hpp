@@ -1,7 +1,6 @@
-// The chance that a landslide reaches each cell, where its volume and friction are uncertain.
+// The flow_ensemble tool. docs/flow.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/flow/options.hpp"
 
 namespace terracast {
@@ -16,6 +15,6 @@ struct FlowEnsembleOptions : SlideOptions, SlideRanges {
 };
 
 Declaration declare(FlowEnsembleOptions& options);
-Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -19,7 +19,7 @@ constexpr int cells_released_at_tessina = 637;
 /// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
 double side_of_square_cells(const io::HeightReader& dem) {
     const Georeference& grid = dem.georeference();
-    const Cell middle{grid.cols / 2, grid.rows / 2};
+    const Cell middle = middle_of(grid.window());
     const GroundMetric metric = GroundFrame(grid, middle).metric();
     const double side = std::sqrt(metric.cell_area());
     const double longest = std::max(metric.per_col.length(), metric.per_row.length());
@@ -185,7 +185,7 @@ void Hillside::warn_of(int moving, int touching, int runs) const {
     run_->warn()(fmt::format(
         "{} reached the DEM's edge or nodata, {}. Take a DEM that covers the whole track.",
         subject(touching),
-        options_->boundary == kernels::Boundary::open
+        options_->boundary == Boundary::open
             ? "so some was lost, and the thickness near there may be too great"
             : "which held it like a wall"));
 }

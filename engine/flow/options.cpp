@@ -1,7 +1,5 @@
 #include "engine/flow/options.hpp"
 
-#include <algorithm>
-
 #include "engine/catalogue/bindings.hpp"
 #include "engine/errors.hpp"
 
@@ -46,9 +44,10 @@ Parameters rule_parameters(SlideOptions& options) {
          "minimise is the published rule, which favours the grid's axes. slope follows the fall "
          "line.",
          bind::choice(options.spreading, {"minimise", "slope"})},
-        {"steps", "Most steps", "It stops earlier if it comes to rest.",
+        {"steps", "Maximum steps", "The flow stops earlier if it comes to rest.",
          bind::integer(options.steps, "", {1, 10'000'000})},
-        {"threshold", "Threshold", "The flow has reached the cells where it is ever thicker.",
+        {"threshold", "Thickness threshold",
+         "A cell counts as reached once the flow there is thicker than this.",
          bind::number(options.threshold, "m", {0, 1000})},
         {"barriers", "Barriers", "Lines with a field height, in metres above the ground.",
          bind::layer_input(options.barriers, {"line"})},
@@ -79,26 +78,23 @@ Parameters range_parameters(SlideRanges& ranges) {
          "The lowest and highest factor on the source's depth, as in 0.5,1.5.",
          bind_range(ranges.volume_range, {0.001, 1000})},
         {"friction_range", "Range of friction (degrees)",
-         "The lowest and highest angle, as in 5,15.",
+         "The lowest and highest angle, as in 5,15. It replaces the friction angle.",
          bind_range(ranges.friction_range, friction_angles)},
-        {"adherence_range", "Range of adherence (m)", "The lowest and highest, as in 0.01,0.5.",
+        {"adherence_range", "Range of adherence (m)",
+         "The lowest and highest, as in 0.01,0.5. It replaces the adherence.",
          bind_range(ranges.adherence_range, adherences)},
     };
 }
 
-Parameters with_slide_parameters(SlideOptions& options, Parameters own) {
-    Parameters all{
+Parameters with_slide_parameters(SlideOptions& options, const Parameters& own) {
+    const Parameters release{
         {"source", "Source",
          "The sliding mass: a raster of its thickness in metres, or polygons with a field depth.",
          bind::mask_input(options.source), Presence::required},
-        {"depth", "Depth", "For all of the source, in place of its own values.",
+        {"depth", "Source depth", "One depth for all of the source, in place of its own values.",
          bind::number(options.depth, "m", {0.001, 1000})},
     };
-    for (auto part :
-         {std::move(own), rule_parameters(options), Parameters{resume_parameter(options)}}) {
-        std::ranges::move(part, std::back_inserter(all));
-    }
-    return with_dem_parameters(options, std::move(all));
+    return joined(options, {release, own, rule_parameters(options), {resume_parameter(options)}});
 }
 
 }  // namespace terracast::slide

@@ -1,10 +1,15 @@
 // The options that the flow tools share, and their parameters.
+// Lengths are metres, and angles degrees.
 #pragma once
 
 #include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
 #include "kernels/flow/sciddica.hpp"
 
 namespace terracast {
+
+using kernels::Boundary;
+using kernels::Spreading;
 
 struct SlideOptions : DemOptions {
     RasterInput source;  ///< Or a layer of polygons.
@@ -16,8 +21,8 @@ struct SlideOptions : DemOptions {
     double relaxation = 0.5;
     double friction_angle = 0;
     RasterInput friction_raster;
-    kernels::Spreading spreading = kernels::Spreading::minimise;
-    kernels::Boundary boundary = kernels::Boundary::open;
+    Spreading spreading = Spreading::minimise;
+    Boundary boundary = Boundary::open;
     std::string barriers;
     std::optional<double> barrier_height;
     double threshold = 0.1;
@@ -30,9 +35,8 @@ struct SlideRanges {
     std::vector<double> adherence_range;
 };
 
+// The name `flow` is the tool's.
 namespace slide {
-
-using Parameters = std::vector<Parameter>;
 
 inline constexpr std::string_view tool_group = "Landslide flows";
 inline constexpr double steepest_friction = 80;
@@ -45,7 +49,7 @@ inline constexpr std::string_view limits =
 Parameters range_parameters(SlideRanges& ranges);
 
 /// The DEM and the source, then a tool's own, then the rule's.
-Parameters with_slide_parameters(SlideOptions& options, Parameters own);
+Parameters with_slide_parameters(SlideOptions& options, const Parameters& own);
 
 }  // namespace slide
 

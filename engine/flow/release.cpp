@@ -16,7 +16,7 @@ namespace {
 constexpr double deepest = 2000;
 
 double ground_area_of_a_cell(const Georeference& grid, Coordinates near) {
-    const Cell cell = grid.cell_under(near).value_or(Cell{grid.cols / 2, grid.rows / 2});
+    const Cell cell = grid.cell_under(near).value_or(middle_of(grid.window()));
     return GroundFrame(grid, cell).metric().cell_area();
 }
 
@@ -25,7 +25,7 @@ double size_ratio(const Georeference& other, const Georeference& dem) {
     if (other.crs.same_plane_as(dem.crs)) {
         return std::abs(other.transform.determinant() / dem.transform.determinant());
     }
-    const Coordinates middle = dem.centre_of({dem.cols / 2, dem.rows / 2});
+    const Coordinates middle = dem.centre_of(middle_of(dem.window()));
     return ground_area_of_a_cell(other,
                                  Transformation(dem.crs, other.crs)(middle).value_or(middle)) /
            ground_area_of_a_cell(dem, middle);

@@ -20,8 +20,9 @@ std::string hour_of(int frame) {
 
 }  // namespace
 
-int snapshot_count(const FlowOptions& options, int steps) {
-    return 1 + divide_up(steps, interval_of(options, steps));
+int most_snapshots(const FlowOptions& options) {
+    return 1 + (options.snapshot_every ? divide_up(options.steps, *options.snapshot_every)
+                                       : std::min(options.steps, usual_frames));
 }
 
 void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
@@ -29,7 +30,7 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
     const auto step_of = [&](int frame) {
         return std::min(frame * interval_of(options, last_step), last_step);
     };
-    std::vector<io::BandLabel> labels(snapshot_count(options, last_step));
+    std::vector<io::BandLabel> labels(1 + divide_up(last_step, interval_of(options, last_step)));
     for (int frame = 0; io::BandLabel& label : labels) {
         label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
         ++frame;

@@ -6,8 +6,8 @@
 
 namespace terracast::slide {
 
-/// Of bands, if the flow takes that many steps.
-int snapshot_count(const FlowOptions& options, int steps);
+/// Of bands, whenever the flow may come to rest.
+int most_snapshots(const FlowOptions& options);
 
 /// Runs the flow again, now that its last step is known. Progress counts its steps.
 void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,

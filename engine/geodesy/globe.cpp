@@ -1,6 +1,5 @@
 #include "engine/geodesy/globe.hpp"
 
-#include <GeographicLib/Ellipsoid.hpp>
 #include <GeographicLib/Geocentric.hpp>
 #include <GeographicLib/Geodesic.hpp>
 #include <GeographicLib/NormalGravity.hpp>
@@ -101,17 +100,14 @@ SiteNode Globe::node_at(Cell cell) const {
 
     using GeographicLib::Math;
     const auto [longitude, latitude] = place(0, 0);
-    const GeographicLib::Ellipsoid figure(ellipsoid_.equatorial_radius, ellipsoid_.flattening);
-    return {
-        .up = {static_cast<float>(Math::cosd(latitude) * Math::cosd(longitude)),
-               static_cast<float>(Math::cosd(latitude) * Math::sind(longitude)),
-               static_cast<float>(Math::sind(latitude))},
-        .per_col = across_centre(1, 0),
-        .per_row = across_centre(0, 1),
-        .earth_radius = static_cast<float>(std::sqrt(figure.MeridionalCurvatureRadius(latitude) *
-                                                     figure.TransverseCurvatureRadius(latitude))),
-        .gravity = static_cast<float>(
-            GeographicLib::NormalGravity::WGS84().SurfaceGravity(latitude) / 9.80665)};
+    return {.up = {static_cast<float>(Math::cosd(latitude) * Math::cosd(longitude)),
+                   static_cast<float>(Math::cosd(latitude) * Math::sind(longitude)),
+                   static_cast<float>(Math::sind(latitude))},
+            .per_col = across_centre(1, 0),
+            .per_row = across_centre(0, 1),
+            .earth_radius = static_cast<float>(mean_radius_at(ellipsoid_, latitude)),
+            .gravity = static_cast<float>(
+                GeographicLib::NormalGravity::WGS84().SurfaceGravity(latitude) / 9.80665)};
 }
 
 /// From the whole raster, so that a cell's result does not depend on which others are asked for.

@@ -7,6 +7,12 @@
 
 namespace terracast {
 
+double mean_radius_at(const Ellipsoid& ellipsoid, double latitude) {
+    const GeographicLib::Ellipsoid figure(ellipsoid.equatorial_radius, ellipsoid.flattening);
+    return std::sqrt(figure.MeridionalCurvatureRadius(latitude) *
+                     figure.TransverseCurvatureRadius(latitude));
+}
+
 GroundFrame::GroundFrame(const Georeference& raster, Cell centre) : raster_(raster) {
     if (raster.crs.is_on_globe()) {
         to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
@@ -42,10 +48,7 @@ void GroundFrame::move_to(Cell centre) {
     };
     metric_ = {across_centre(1, 0), across_centre(0, 1)};
     if (!(metric_.cell_area() > 0)) throw off_globe();
-
-    const GeographicLib::Ellipsoid figure(ellipsoid_.equatorial_radius, ellipsoid_.flattening);
-    earth_radius_ = std::sqrt(figure.MeridionalCurvatureRadius(degrees->y) *
-                              figure.TransverseCurvatureRadius(degrees->y));
+    earth_radius_ = mean_radius_at(ellipsoid_, degrees->y);
 }
 
 std::optional<Coordinates> GroundFrame::longitude_latitude(double cols, double rows) const {

@@ -11,6 +11,9 @@
 
 namespace terracast {
 
+/// The Gaussian radius of curvature, in metres.
+double mean_radius_at(const Ellipsoid& ellipsoid, double latitude);
+
 class GroundFrame {
 public:
     GroundFrame(const Georeference& raster, Cell centre);
@@ -21,7 +24,7 @@ public:
     Cell centre() const { return centre_; }
     const GroundMetric& metric() const { return metric_; }
 
-    /// The ellipsoid's mean (Gaussian) radius of curvature here; off the globe, the Earth's mean.
+    /// The ellipsoid's mean radius here; off the globe, the Earth's mean.
     double earth_radius() const { return earth_radius_; }
 
     /// Along the geodesic between any two places in the raster's CRS. NaN if one is off the globe.

@@ -5,7 +5,7 @@
 
 #include <atomic>
 #include <cmath>
-#include <numeric>
+#include <vector>
 
 #include "engine/io/align.hpp"
 #include "engine/io/coverage.hpp"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "engine/io/sheet.hpp"
 #include "engine/io/value_reader.hpp"

@@ -1,7 +1,7 @@
 // The exact share of each cell that polygons cover. GDAL's rasterising tests only the centres.
 #pragma once
 
-#include "engine/geodesy/georeference.hpp"
+#include "engine/geodesy/coordinates.hpp"
 #include "engine/io/shape.hpp"
 
 namespace terracast::io {

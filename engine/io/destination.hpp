@@ -6,7 +6,7 @@
 
 namespace terracast {
 
-/// Where a result goes: a raster, a table or a plot.
+/// Where a result goes: a raster, a table, a layer, a plot or a page.
 struct Destination {
     std::string path;        ///< Its extension gives the format.
     bool in_memory = false;  ///< Comes back in the summary, and no file is written.

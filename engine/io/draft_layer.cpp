@@ -2,6 +2,7 @@
 
 #include <tbb/concurrent_vector.h>
 
+#include "engine/awaited.hpp"
 #include "engine/io/paths.hpp"
 
 namespace terracast::io {
@@ -31,10 +32,7 @@ void DraftLayer::begin_closing() {
 
 void DraftLayer::save_as(const StagedFile& file, Progress& progress) {
     begin_closing();
-    while (closing_.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
-        progress.poll();
-    }
-    closing_.get();
+    awaited(closing_, progress);
     file.copy_from(*file_);
 }
 

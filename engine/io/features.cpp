@@ -19,6 +19,11 @@ bool has_both(const Row& header, const char* first, const char* second) {
     return !columns_named(header, first).empty() && !columns_named(header, second).empty();
 }
 
+bool has_coordinates(const Row& header) {
+    return !columns_named(header, wkt_names).empty() || has_both(header, x_names, y_names) ||
+           has_both(header, longitude_names, latitude_names);
+}
+
 void place_by_numbers(Sheet& sheet, const char* x_name, const char* y_name) {
     const std::size_t x =
         sheet.required(x_name, "geometry, or columns x and y, lon and lat, or WKT");
@@ -31,11 +36,6 @@ void place_by_numbers(Sheet& sheet, const char* x_name, const char* y_name) {
 }
 
 }  // namespace
-
-bool has_coordinates(const Row& header) {
-    return !columns_named(header, wkt_names).empty() || has_both(header, x_names, y_names) ||
-           has_both(header, longitude_names, latitude_names);
-}
 
 void place_rows(Sheet& sheet) {
     if (sheet.is_layer) return;

@@ -5,10 +5,8 @@
 
 namespace terracast::io {
 
-/// Whether it names a column of WKT, x and y, or lon and lat.
-bool has_coordinates(const Row& header);
-
-/// Gives the rows of a table their shapes from those columns. A layer has its own already.
+/// Gives the rows of a table their shapes from a column of WKT, from x and y, or from lon and lat.
+/// A layer has its own already.
 void place_rows(Sheet& sheet);
 
 Sheet read_features(const std::string& source, std::string_view parameter, Progress& progress,

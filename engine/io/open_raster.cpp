@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
-#include "engine/text.hpp"
+#include "engine/io/paths.hpp"
 
 namespace terracast::io {
 
@@ -21,7 +22,7 @@ void check_band(GDALDataset& dataset, int band, const std::string& name) {
     }
     if (band > bands) throw InputError("`band` is {}, but {} has {}.", band, name, bands);
     if (GDALDataTypeIsComplex(dataset.GetRasterBand(band)->GetRasterDataType()) != 0) {
-        throw InputError("{} holds complex numbers, not heights.", name);
+        throw InputError("{} holds complex numbers, and must hold real ones.", name);
     }
 }
 
@@ -77,10 +78,7 @@ GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& na
             ? dataset_on(*input.raster).release()
             : GDALDataset::Open(input.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
     if (!dataset) {
-        VSIStatBufL status;
-        if (VSIStatL(input.path.c_str(), &status) != 0) {
-            throw InputError("{} cannot be opened: {}", name, gdal.error());
-        }
+        if (!exists(input.path)) throw InputError("{} cannot be opened: {}", name, gdal.error());
         throw InputError("{} is no raster, or is cut off or damaged: {}", name, gdal.error());
     }
     check_band(*dataset, input.band, name);
@@ -123,7 +121,7 @@ std::vector<std::string> files_of(GDALDataset& dataset) {
     }
     // A mosaic lists its sources, but not theirs.
     for (std::size_t i = 1; i < files.size(); ++i) {
-        if (!lower_case(files[i]).ends_with(".vrt")) continue;
+        if (extension_of(files[i]) != "vrt") continue;
         const GDALDatasetUniquePtr inner(GDALDataset::Open(files[i].c_str(), GDAL_OF_RASTER));
         for (const char* file : CPLStringList(inner ? inner->GetFileList() : nullptr)) {
             if (std::ranges::count(files, file) == 0) files.emplace_back(file);

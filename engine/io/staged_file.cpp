@@ -21,6 +21,14 @@ constexpr std::string_view style_mark = "<!-- Written by Terracast -->";
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
+/// GDAL can neither rename nor remove a file in one, so nothing can be staged there.
+bool is_in_archive(std::string_view path) {
+    constexpr auto prefixes =
+        std::to_array({"/vsizip", "/vsigzip", "/vsitar", "/vsi7z", "/vsirar"});
+    return std::ranges::any_of(prefixes,
+                               [&](const char* prefix) { return path.starts_with(prefix); });
+}
+
 bool is_input(const std::string& path, const WriteRules& rules) {
     return exists(path) && std::ranges::any_of(rules.inputs, [&](const std::string& input) {
                return is_same_file(path, input);
@@ -71,6 +79,7 @@ void check_writable(const std::string& path, std::string_view parameter, const W
         return InputError("`{}` '{}' {}.", parameter, path, why);
     };
     if (is_input(path, rules)) throw refusal("is also an input. Choose another name");
+    if (is_in_archive(path)) throw refusal("is in an archive. Write it to a folder, then pack it");
     if (is_folder(path)) throw refusal("is a folder. Give the name of a file");
     if (exists(path)) {
         if (!rules.overwrite) throw refusal("exists. Set `overwrite` to replace it");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 namespace terracast::io {
 
@@ -44,6 +45,7 @@ std::string fitted_style(std::string_view qml, const BandStack& result, std::str
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
         return fmt::format("1e{:.0f}", top - 4 + step);
     };
+    const std::string legend_unit = std::regex_replace(std::string(unit), std::regex("m2"), "m²");
     const std::vector<Statistics> bands = result.statistics();
     const auto shown = std::ranges::max_element(bands, {}, &Statistics::sum) - bands.begin() + 1;
     return fmt::format(fmt::runtime(qml), fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)),
@@ -51,7 +53,7 @@ std::string fitted_style(std::string_view qml, const BandStack& result, std::str
                        fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)),
                        fmt::arg("decade1", decade(1)), fmt::arg("decade2", decade(2)),
                        fmt::arg("decade3", decade(3)), fmt::arg("decade4", decade(4)),
-                       fmt::arg("unit", unit), fmt::arg("band", shown),
+                       fmt::arg("unit", legend_unit), fmt::arg("band", shown),
                        fmt::arg("times", times_of(result.labels())));
 }
 

@@ -24,6 +24,14 @@ std::optional<double> offset_named_in(std::string names) {
                                                                           : std::nullopt;
 }
 
+/// One such as CEST, PDT or BST. Some of them stand for several zones, so none is read.
+std::optional<std::string> abbreviation_in(const std::string& names) {
+    static const std::regex zone("[^a-z]([a-z]{1,2}[des]t)[^a-z]");
+    std::smatch parts;
+    if (!std::regex_search(names, parts, zone)) return std::nullopt;
+    return upper_case(parts[1].str());
+}
+
 }  // namespace
 
 bool TimeColumns::are_in(const Row& header) {
@@ -58,6 +66,14 @@ double TimeColumns::instant_in(const Row& row) const {
     }
     if (const std::optional<double> offset = time->offset ? time->offset : offset_) {
         return time->clock - *offset;
+    }
+    if (const std::optional<std::string> zone = abbreviation_in(names_)) {
+        throw sheet_->bad_cell(
+            row, column(),
+            fmt::format(
+                "has no offset, and an abbreviation such as {} in the header is not read. Set "
+                "`utc_offset` to its hours ahead of UTC, or head the column as in 'time (UTC+2)'",
+                *zone));
     }
     throw sheet_->bad_cell(row, column(),
                            "names no time zone. Set `utc_offset` to its hours ahead of UTC");

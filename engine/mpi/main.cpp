@@ -1,9 +1,7 @@
 // The `terracast-mpi` program: every rank runs the tool, and they share its parts.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
+#include <tuple>
 
 #include "engine/mpi/follower.hpp"
 #include "engine/mpi/leader.hpp"
@@ -25,9 +23,10 @@ int lead(mpi::Place place, int count, char** words) {
 
 /// The leader speaks for all, and gives the job's exit status.
 int follow(mpi::Place place, int count, char** words) {
-    const int nowhere = open("/dev/null", O_WRONLY);  // NOLINT(*-vararg)
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    constexpr const char* nowhere = "/dev/null";  // Standard C++ has no name for it.
+    for (std::FILE* const stream : {stdout, stderr}) {
+        std::ignore = std::freopen(nowhere, "w", stream);
+    }
     mpi::Follower follower(place);
     follower.end(cli::run_program(name, count, words, &follower));
     return cli::is_interrupted() ? cli::cancelled : cli::done;

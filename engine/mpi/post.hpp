@@ -1,6 +1,7 @@
 // Messages between ranks. They are polled for, since MPI's waits keep a core busy.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>

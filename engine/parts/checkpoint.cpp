@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 
+#include <cerrno>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -70,7 +71,8 @@ void Checkpoint::claim() {
     std::FILE* const opened = claim_ ? nullptr : std::fopen(folder_.c_str(), "re");
     if (opened == nullptr) return;
     std::shared_ptr<std::FILE> folder(opened, std::fclose);
-    // Some network file systems have no locks, which is no reason to stop.
+    // Standard C++ has no lock that ends with a killed process. Some network file systems have no
+    // locks, which is no reason to stop.
     if (flock(fileno(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw InputError("Another run is using the checkpoint '{}'.", folder_.string());
     }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <cerrno>
 #include <fstream>
 #include <system_error>
 #include <vector>
@@ -55,6 +56,7 @@ void PartFile::write(const Packet& note) {
 void PartFile::seal() {
     const Head head{{last_record}, checksum_};
     check(std::fwrite(&head, sizeof(head), 1, file_.get()) == 1 && std::fflush(file_.get()) == 0);
+    // Standard C++ flushes only as far as the system's cache, which a power cut would lose.
     if (fsync(fileno(file_.get())) != 0) {
         throw std::system_error(errno, std::generic_category(), path_.string());
     }

@@ -2,10 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <limits>
-#include <optional>
 
 #include "kernels/common/grid.hpp"
 

@@ -7,7 +7,7 @@
 namespace terracast {
 
 Declaration declare(IndividualRiskOptions& options) {
-    const risk::Parameters own{
+    const Parameters own{
         {"output", "Individual risk",
          "The yearly chance of death in each cell. With a split, the parts follow the whole as "
          "further bands.",

@@ -1,7 +1,6 @@
-// The yearly chance that an aircraft crash kills a person who stays in one place.
+// The individual_risk tool. docs/details/risk.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/risk/options.hpp"
 
 namespace terracast {
@@ -11,6 +10,6 @@ struct IndividualRiskOptions : RiskOptions {
 };
 
 Declaration declare(IndividualRiskOptions& options);
-Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -103,15 +103,17 @@ Parameters details(RiskOptions& options) {
 
 Parameters zone_parameters(ZoneOptions& options, Presence presence) {
     const std::vector<std::string> shapes{"point", "polygon"};
+    // Only societal risk requires people, and its contours are an aside.
+    const Presence of_contours = presence == required ? advanced : Presence::usual;
     return {
         {"population", "Population",
          "People in each cell of a raster, or points or polygons with a field population, or with "
          "the fields day and night.",
          bind::mask_input(options.population, shapes), presence},
         {"buildings", "Buildings", "Points or polygons, to be counted inside each contour.",
-         bind::layer_input(options.buildings, shapes)},
+         bind::layer_input(options.buildings, shapes), of_contours},
         {"levels", "Contour levels", "Yearly risks, separated by commas.",
-         bind::numbers(options.levels, {1e-20, 1e9})},
+         bind::numbers(options.levels, {1e-20, 1e9}), of_contours},
         {"weather_margin", "Weather margin",
          "More traffic for the 1e-5 contour alone. The Dutch regulation takes 20.",
          bind_margin(options.weather_margin), advanced},

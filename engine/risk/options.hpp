@@ -1,4 +1,5 @@
 // The options that the risk tools share, and their parameters.
+// Lengths are ground metres, and risks yearly.
 #pragma once
 
 #include <optional>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
 
 namespace terracast {
 
@@ -34,7 +36,7 @@ struct RiskOptions : RunOptions, ZoneOptions {
     RasterInput terrain;
     std::optional<Extent> extent;
     double cell_size = 25;
-    std::string crs;
+    std::string crs;  ///< Of the grid.
     std::vector<std::string> split_by;
     Destination contours;
     Destination report;
@@ -42,8 +44,6 @@ struct RiskOptions : RunOptions, ZoneOptions {
 };
 
 namespace risk {
-
-using Parameters = std::vector<Parameter>;
 
 inline constexpr std::string_view tool_group = "Airport risk";
 

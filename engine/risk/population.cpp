@@ -62,6 +62,11 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
             std::ranges::copy(raster.files(), std::back_inserter(population.files));
             io::check_counts(raster.name(), raster.unit());
+            // A dialog offers the active layer, which is often the last result.
+            if (raster.mentions("TERRACAST_TOOL=")) {
+                throw InputError("{} is a result of Terracast, and no count of people.",
+                                 raster.name());
+            }
             population.reading_seconds +=
                 seconds_per_cell_read * static_cast<double>(raster.cells_under(grid));
             population.periods.push_back(io::counts_in(std::move(raster), grid, warn));

@@ -7,6 +7,7 @@
 
 #include "engine/catalogue/provenance.hpp"
 #include "engine/risk/report_map.hpp"
+#include "engine/version.hpp"
 
 namespace terracast::risk {
 

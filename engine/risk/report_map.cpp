@@ -16,8 +16,7 @@ io::MapLayer layer_of(const Zone& zone) {
     io::MapLayer layer{"Above " + zone.label(), colours.at(std::clamp(decade + 8, 0, 4)), 0.5,
                        true};
     for (const io::Line& ring : zone.shape.lines()) {
-        std::ranges::transform(ring, std::back_inserter(layer.lines.emplace_back()),
-                               &io::Vertex::at);
+        layer.lines.push_back(values_of(ring, &io::Vertex::at));
     }
     return layer;
 }

@@ -23,7 +23,7 @@ void check_risks(GridView<const double> risk, const io::ValueReader& reader, con
 
 Declaration declare(RiskContoursOptions& options) {
     constexpr Presence advanced = Presence::advanced;
-    risk::Parameters parameters{
+    Parameters parameters{
         {"input", "Risk grid", "A raster of yearly risk, from Terracast or any other program.",
          bind::raster_input(options.input), Presence::required},
         {"output", "Risk contours",

@@ -1,7 +1,6 @@
-// Polygons from any grid of risk, with what lies inside them.
+// The risk_contours tool. docs/details/risk.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/risk/options.hpp"
 
 namespace terracast {
@@ -12,6 +11,6 @@ struct RiskContoursOptions : RunOptions, ZoneOptions {
 };
 
 Declaration declare(RiskContoursOptions& options);
-Summary risk_contours(RiskContoursOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary risk_contours(RiskContoursOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

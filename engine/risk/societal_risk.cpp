@@ -72,7 +72,7 @@ void check_extent(const std::vector<double>& shares, const Warn& warn) {
 }  // namespace
 
 Declaration declare(SocietalRiskOptions& options) {
-    const risk::Parameters own{
+    const Parameters own{
         {"group_sizes", "Group sizes", "The numbers of deaths N, separated by commas.",
          bind::numbers(options.group_sizes, {0, largest_group})},
         {"counting", "Count crashes that kill", "at_least N people, or more_than N.",

@@ -1,7 +1,6 @@
-// How often an aircraft crash kills a group of people on the ground.
+// The societal_risk tool. docs/details/risk.md has the method.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
 #include "engine/risk/options.hpp"
 
 namespace terracast {
@@ -17,6 +16,6 @@ struct SocietalRiskOptions : RiskOptions {
 };
 
 Declaration declare(SocietalRiskOptions& options);
-Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -13,6 +13,9 @@ namespace {
 /// The rings of a larger disc take too long.
 constexpr int most_cells_in_a_radius = 130;
 
+/// The cells beyond the grid from which a crash can reach it.
+int rim_of(const kernels::RiskJob& job) { return job.cells.col - job.crash_cells().col; }
+
 /// Of individual risk on one AVX-512 core, for a density's cells near its route and for the rest of
 /// the grid.
 double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
@@ -60,12 +63,11 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
 
-    const int reach = job_.cells.col - job_.crash_cells().col;
-    if (reach > most_cells_in_a_radius) {
+    if (rim_of(job_) > most_cells_in_a_radius) {
         throw InputError(
             "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. Take "
             "a larger `cell_size`.",
-            job_.largest_area(), reach, most_cells_in_a_radius);
+            job_.largest_area(), rim_of(job_), most_cells_in_a_radius);
     }
     if (const double fit = largest_fit_cell(*scenario_); options.cell_size > fit) {
         run.warn()(
@@ -99,7 +101,7 @@ void Study::plan(const Split& split, const Needs& needs) {
     if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
 
     const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
-    const int rim = job_.cells.col - job_.crash_cells().col;
+    const int rim = rim_of(job_);
     const std::size_t grids_returned =
         (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
     // A tile's risk reaches the zones in a note, and is copied out of that.
@@ -198,19 +200,15 @@ Summary Study::finish(std::vector<Result> results, std::map<std::string, double>
 }
 
 Table Study::densities_table() const {
-    std::vector<std::string> accidents;
-    std::vector<std::string> frames;
-    std::vector<std::string> runways;
-    std::vector<std::string> routes;
-    for (const Layout& layout : scenario_->layouts) {
-        accidents.push_back(name_in(accident_names, layout.location->accident));
-        frames.push_back(name_in(frame_names, layout.location->frame));
-        runways.push_back(layout.runway->name);
-        routes.push_back(layout.way());
-    }
-    return {{"accident_type", accidents}, {"frame", frames},
-            {"runway", runways},          {"route", routes},
-            {"share_on_grid", shares_},   {"model", std::vector(frames.size(), model_names())}};
+    using Each = const Layout&;
+    const auto of = [&](auto value) { return values_of(scenario_->layouts, value); };
+    return {{"accident_type",
+             of([](Each each) { return name_in(accident_names, each.location->accident); })},
+            {"frame", of([](Each each) { return name_in(frame_names, each.location->frame); })},
+            {"runway", of([](Each each) { return each.runway->name; })},
+            {"route", of(&Layout::way)},
+            {"share_on_grid", shares_},
+            {"model", std::vector(scenario_->layouts.size(), model_names())}};
 }
 
 }  // namespace terracast::risk

@@ -9,7 +9,7 @@ namespace terracast::risk {
 
 namespace {
 
-using Column = std::optional<std::size_t>;
+using OptionalColumn = std::optional<std::size_t>;
 
 /// A hint for a name with bytes that io::Row spells out.
 std::string encoding_hint(const std::string& name) {
@@ -30,10 +30,10 @@ public:
         flights.phase = word<Phase>(row, phase_, phase_names);
         flights.aircraft = aircraft_in(row);
         flights.movements = number(row, movements_, {0, 1e7}, "movements a year");
-        if (const Column period = given(row, period_)) {
+        if (const OptionalColumn period = given(row, period_)) {
             flights.period = word<Period>(row, *period, period_names);
         }
-        if (const Column area = given(row, crash_area_)) {
+        if (const OptionalColumn area = given(row, crash_area_)) {
             flights.crash_area = number(row, *area, {1, 1e5}, "m2");
         }
 
@@ -50,7 +50,7 @@ public:
 
 private:
     /// The column, if the row has something in it.
-    static Column given(const io::Row& row, Column column) {
+    static OptionalColumn given(const io::Row& row, OptionalColumn column) {
         return column && !row.cells[*column].empty() ? column : std::nullopt;
     }
 
@@ -60,7 +60,7 @@ private:
 
     std::vector<std::size_t> numeric_columns() const {
         std::vector<std::size_t> columns{mtow_, movements_};
-        for (const Column column : {crash_area_, sector_start_, sector_end_}) {
+        for (const OptionalColumn column : {crash_area_, sector_start_, sector_end_}) {
             if (column) columns.push_back(*column);
         }
         return columns;
@@ -130,12 +130,12 @@ private:
                             least_heavy_kg));
         }
         const bool is_heavy = aircraft.group() == Group::heavy;
-        if (const Column column = given(row, generation_)) {
+        if (const OptionalColumn column = given(row, generation_)) {
             aircraft.generation = generation_in(sheet_, row, *column);
             if (is_heavy && key_of(row.cells[*column]) == "4") {
                 throw sheet_.bad_cell(row, *column, "is for light aircraft, and this is heavy");
             }
-        } else if (const Column type = given(row, type_); type && is_heavy) {
+        } else if (const OptionalColumn type = given(row, type_); type && is_heavy) {
             aircraft.generation = generation_of_type(row, *type);
             if (!aircraft.generation) {
                 throw sheet_.bad_cell(row, *type,
@@ -177,13 +177,13 @@ private:
     std::size_t mtow_ = sheet_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
     std::size_t movements_ = sheet_.required(R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar))))",
                                              "a column movements, of a year");
-    Column route_ = sheet_.column("route");
-    Column generation_ = sheet_.column("generation");
-    Column type_ = sheet_.column("icao_type");
-    Column period_ = sheet_.column("period");
-    Column crash_area_ = sheet_.column("crash_area(_m2)?");
-    Column sector_start_ = sheet_.column("sector_start");
-    Column sector_end_ = sheet_.column("sector_end");
+    OptionalColumn route_ = sheet_.column("route");
+    OptionalColumn generation_ = sheet_.column("generation");
+    OptionalColumn type_ = sheet_.column("icao_type");
+    OptionalColumn period_ = sheet_.column("period");
+    OptionalColumn crash_area_ = sheet_.column("crash_area(_m2)?");
+    OptionalColumn sector_start_ = sheet_.column("sector_start");
+    OptionalColumn sector_end_ = sheet_.column("sector_end");
     io::NumberColumns numbers_{sheet_, numeric_columns()};
 };
 

@@ -38,19 +38,12 @@ double highest_outside(Window inland, GridView<const double> risk, Window tile) 
 
 Window inland_of(const Georeference& grid) {
     constexpr double metres = 200;
-    const GroundMetric metric = GroundFrame(grid, {grid.cols / 2, grid.rows / 2}).metric();
+    const GroundMetric metric = GroundFrame(grid, middle_of(grid.window())).metric();
     const auto cells = [](double count) {
         return static_cast<int>(std::lround(std::clamp(count, 1.0, 1e9)));
     };
     const Cell rim{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
     return {rim.col, rim.row, grid.cols - 2 * rim.col, grid.rows - 2 * rim.row};
-}
-
-template <class Get>
-Column column_of(std::string name, const std::vector<Zone>& zones, Get get) {
-    std::vector<std::decay_t<std::invoke_result_t<Get, const Zone&>>> values(zones.size());
-    std::ranges::transform(zones, values.begin(), get);
-    return {std::move(name), std::move(values)};
 }
 
 }  // namespace
@@ -85,8 +78,7 @@ std::vector<std::string> Zoning::files() const {
 
 double Zoning::km2_of(const io::Shape& shape) const {
     const Crs& crs = grid_.crs;
-    if (crs.is_on_globe() &&
-        !is_true_to_scale(crs, grid_.centre_of({grid_.cols / 2, grid_.rows / 2}))) {
+    if (crs.is_on_globe() && !is_true_to_scale(crs, grid_.centre_of(middle_of(grid_.window())))) {
         return shape.geodesic_area(crs) / 1e6;
     }
     return shape.area() * std::pow(crs.horizontal_unit().metres, 2) / 1e6;
@@ -128,27 +120,25 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
 
 Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
     std::erase_if(zones, [](const Zone& zone) { return !zone.shape; });
+    const auto of = [&](auto value) { return values_of(zones, value); };
     // A shapefile's names have at most ten letters.
-    Table table{column_of("level", zones, &Zone::level), column_of("label", zones, &Zone::label),
-                column_of("area_km2", zones, &Zone::km2)};
+    Table table{
+        {"level", of(&Zone::level)}, {"label", of(&Zone::label)}, {"area_km2", of(&Zone::km2)}};
     if (buildings_) {
-        table.push_back(column_of(
-            "buildings", zones, [](const Zone& zone) { return static_cast<int>(zone.buildings); }));
+        table.push_back(
+            {"buildings", of([](const Zone& zone) { return static_cast<int>(zone.buildings); })});
     }
     for (std::size_t period = 0; period < population_.periods.size(); ++period) {
-        table.push_back(column_of(period == 0 ? "people" : "at_night", zones,
-                                  [&](const Zone& zone) { return zone.people[period]; }));
+        table.push_back({period == 0 ? "people" : "at_night",
+                         of([&](const Zone& zone) { return zone.people[period]; })});
     }
-    table.push_back(column_of("margin", zones, &Zone::margin));
-    table.push_back(
-        column_of("cut_off", zones, [](const Zone& zone) { return zone.is_cut_off ? 1 : 0; }));
+    table.push_back({"margin", of(&Zone::margin)});
+    table.push_back({"cut_off", of([](const Zone& zone) { return zone.is_cut_off ? 1 : 0; })});
     if (!location_model.empty()) {
         table.push_back({"model", std::vector(zones.size(), location_model)});
     }
 
-    std::vector<io::Shape> shapes(zones.size());
-    std::ranges::transform(zones, shapes.begin(), &Zone::shape);
-    return {std::move(table), std::move(shapes), grid_.crs.wkt()};
+    return {std::move(table), of(&Zone::shape), grid_.crs.wkt()};
 }
 
 double Zoning::highest_near_edge(GridView<const double> risk, Window tile) const {

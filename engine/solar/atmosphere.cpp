@@ -8,16 +8,16 @@
 
 namespace terracast::solar {
 
-AirColumn Atmosphere::above(double height) const {
-    AirColumn column = static_cast<const AirColumn&>(*this);
+AirColumn column_above(const Atmosphere& atmosphere, double height) {
+    AirColumn column = static_cast<const AirColumn&>(atmosphere);
     column.pressure *= std::pow(1 - height / 44'331.5, 5.25588);  // The standard atmosphere.
-    column.water *= std::exp(-height / water_scale_height);
-    column.aod500 *= std::exp(-height / aerosol_scale_height);
+    column.water *= std::exp(-height / atmosphere.water_scale_height);
+    column.aod500 *= std::exp(-height / atmosphere.aerosol_scale_height);
     return column;
 }
 
-double Atmosphere::density_at(double height) const {
-    return air_density(above(height).pressure, 15 - 0.0065 * height);
+double air_density_at(const Atmosphere& atmosphere, double height) {
+    return air_density(column_above(atmosphere, height).pressure, 15 - 0.0065 * height);
 }
 
 double air_density(double pascals, double celsius) {

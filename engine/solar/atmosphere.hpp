@@ -18,15 +18,15 @@ struct AirColumn {
 struct Atmosphere : AirColumn {
     double water_scale_height = 2000;  ///< Metres over which it falls to 1 / e.
     double aerosol_scale_height = 2000;
-
-    AirColumn above(double height) const;
-
-    /// By the standard atmosphere's temperature.
-    double density_at(double height) const;
 };
+
+AirColumn column_above(const Atmosphere& atmosphere, double height);
 
 /// Relative to 1010 hPa and 10 C, where the formula for refraction holds as it stands.
 double air_density(double pascals, double celsius);
+
+/// The same, at the standard atmosphere's temperature for that height.
+double air_density_at(const Atmosphere& atmosphere, double height);
 
 /// For metres above sea level, by normal gravity at that latitude, and within the troposphere.
 double geopotential_height(double altitude, double latitude);

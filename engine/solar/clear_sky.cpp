@@ -36,7 +36,8 @@ AirTable::AirTable(const Atmosphere& atmosphere, double lowest, double highest) 
 
     density_ = {levels_.count, 1};
     for (int level = 0; level < levels_.count; ++level) {
-        density_[{level, 0}] = static_cast<float>(atmosphere.density_at(levels_.height(level)));
+        density_[{level, 0}] =
+            static_cast<float>(air_density_at(atmosphere, levels_.height(level)));
     }
 }
 
@@ -46,7 +47,7 @@ ClearSkyTable::ClearSkyTable(const Atmosphere& atmosphere, const AirLevels& leve
     : albedos_(albedo ? 1 : albedo_steps + 1), table_(zeniths, levels.count * albedos_, {}) {
     const std::array<double, band_count> weights = range.weights();
     tbb::parallel_for(0, levels.count, [&](int level) {
-        const Spectrl2 model(atmosphere.above(levels.height(level)));
+        const Spectrl2 model(column_above(atmosphere, levels.height(level)));
         for (int zenith = 0; zenith < zeniths; ++zenith) {
             const Spectrl2::Path path = model.path_at(std::pow(zenith / (zeniths - 1.0), 2));
             for (std::size_t band = 0; band < band_count; ++band) {

@@ -34,7 +34,7 @@ Clouds::Clouds(Weather weather, const Station& station, const Atmosphere& atmosp
     : weather_(std::move(weather)),
       place_(station.place),
       height_(geopotential_height(station.height, station.place.y)),
-      density_(atmosphere.density_at(height_)),
+      density_(air_density_at(atmosphere, height_)),
       table_(atmosphere, kernels::AirLevels::only(height_), {}, albedo, progress) {}
 
 double Clouds::zenith_cosine(const SunPosition& sun) const {

@@ -1,10 +1,10 @@
-// EnergyPlus weather files. Their hours are local standard time, and name the interval's end.
+#include "engine/solar/epw.hpp"
+
 #include <cmath>
 #include <map>
 
 #include "engine/calendar.hpp"
 #include "engine/io/sheet.hpp"
-#include "engine/solar/weather.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::solar {

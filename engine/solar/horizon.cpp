@@ -39,8 +39,8 @@ Declaration declare(HorizonOptions& options) {
          "360 at points.",
          bind::integer(options.directions, "", direction_counts)},
         {"points", "Points",
-         "Where profiles are wanted: a layer, or x,y with an optional [CRS]. Each is moved to the "
-         "centre of its cell.",
+         "For the profile or the plot: a layer, or x,y with an optional [CRS]. Each is moved to "
+         "the centre of its cell.",
          bind::points_input(options.points)},
         {"output", "Horizon",
          "The horizon's elevation, with a band for each azimuth. It is negative where the ground "
@@ -65,7 +65,7 @@ Declaration declare(HorizonOptions& options) {
         .example = {{"input", "dem.tif"}, {"directions", "8"}, {"output", "horizon.tif"}},
         .parameters =
             joined(options, {own, solar::outlook_parameters(options), {resume_parameter(options)}}),
-        .figures = {{"highest_horizon", "Highest horizon (degrees)"}},
+        .figures = {{"max_horizon", "Highest horizon (degrees)"}},
     };
 }
 
@@ -121,7 +121,7 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     return run.finish(
         {{options.profile, profiles && options.profile ? profiles->table() : Table{}},
          {options.plot, profiles && options.plot ? profiles->plot(run.warn()) : Plot{}}},
-        {{"highest_horizon", angles.highest}});
+        {{"max_horizon", angles.highest}});
 }
 
 }  // namespace terracast

@@ -1,4 +1,4 @@
-// The horizon tool. docs/terrain.md has the method.
+// The horizon tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/io/points.hpp"
@@ -16,8 +16,6 @@ struct HorizonOptions : OutlookOptions {
 };
 
 Declaration declare(HorizonOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary horizon(HorizonOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary horizon(HorizonOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

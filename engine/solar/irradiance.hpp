@@ -1,4 +1,4 @@
-// The irradiance tool. docs/sunlight.md has the method.
+// The irradiance tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/solar/options.hpp"
@@ -11,8 +11,6 @@ struct IrradianceOptions : LightMapOptions {
 };
 
 Declaration declare(IrradianceOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary irradiance(IrradianceOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary irradiance(IrradianceOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

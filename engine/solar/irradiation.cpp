@@ -165,8 +165,8 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
         const solar::Station station =
             solar::station_for(*weather, options.station, options.station_height, maps.landscape(),
                                maps.mean_sea_level(), run.warn(), run.progress());
-        const auto clouds = std::make_shared<solar::Clouds>(
-            std::move(*weather), station, options.atmosphere, maps.mean_albedo(), run.progress());
+        const auto clouds = std::make_shared<solar::Clouds>(std::move(*weather), station, options,
+                                                            maps.mean_albedo(), run.progress());
         clouds->check(period, run.warn(), run.progress());
         schedule.clouds = std::bind_front(&solar::Clouds::during, clouds);
     }

@@ -1,4 +1,4 @@
-// The irradiation tool. docs/sunlight.md has the method.
+// The irradiation tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/solar/options.hpp"
@@ -23,8 +23,6 @@ struct IrradiationOptions : LightMapOptions {
 };
 
 Declaration declare(IrradiationOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary irradiation(IrradiationOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary irradiation(IrradiationOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -35,7 +35,7 @@ LightMaps::LightMaps(Run& run, const LightMapOptions& options, const RasterOutpu
     : run_(&run),
       options_(&options),
       sun_hours_(&sun_hours),
-      receiver_(options.plane()),
+      receiver_(receiver_of(options)),
       ranges_(parse_wavelengths(options.wavelengths)),
       landscape_(run, options),
       surroundings_(run, landscape_, options) {
@@ -87,8 +87,7 @@ double LightMaps::even_share(const Wavelengths& range, Progress& progress) const
     if (range.label.empty()) return 1;
     const auto diffuse_in = [&](const Wavelengths& part) {
         const kernels::ClearLight light =
-            ClearSkyTable(options_->atmosphere, kernels::AirLevels::only(0), part, options_->albedo,
-                          progress)
+            ClearSkyTable(*options_, kernels::AirLevels::only(0), part, options_->albedo, progress)
                 .at(0.5);
         return light.circumsolar + light.isotropic;
     };
@@ -154,14 +153,14 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     begin(*sun_hours_, {Wavelengths{}});
 
     const auto [lowest, highest] = surroundings_.altitudes();
-    Lighting lighting{AirTable(options_->atmosphere, lowest, highest)};
+    Lighting lighting{AirTable(*options_, lowest, highest)};
     run_->prepare([&](Progress& progress) {
         lighting.stretches = values_of(schedule.stretches, [&](const Stretch& stretch) {
             return passes_of(schedule, stretch, progress);
         });
         lighting.skies = values_of(ranges_, [&](const Wavelengths& range) {
             return ClearSkyTable(
-                options_->atmosphere, lighting.air.levels(), range,
+                *options_, lighting.air.levels(), range,
                 options_->albedo_raster ? std::nullopt : std::optional(options_->albedo), progress);
         });
         lighting.even_shares = values_of(

@@ -1,13 +1,18 @@
 #include "engine/solar/options.hpp"
 
-#include <algorithm>
-
 #include "engine/catalogue/bindings.hpp"
 #include "resources/styles.hpp"
 
-namespace terracast {
+namespace terracast::solar {
 
-kernels::Receiver ReceiverOptions::plane() const {
+namespace {
+
+constexpr Presence advanced = Presence::advanced;
+
+}  // namespace
+
+kernels::Receiver receiver_of(const ReceiverOptions& options) {
+    const auto& [receiver, panel_tilt, panel_azimuth] = options;
     if (receiver != ReceiverKind::panel) {
         if (!panel_tilt && !panel_azimuth) return {receiver == ReceiverKind::ground, {}};
         throw InputError("`panel_tilt` and `panel_azimuth` need `receiver` to be panel.");
@@ -18,18 +23,10 @@ kernels::Receiver ReceiverOptions::plane() const {
     return {false, kernels::Direction::towards(*panel_azimuth, 90 - *panel_tilt)};
 }
 
-namespace solar {
-
-namespace {
-
-constexpr Presence advanced = Presence::advanced;
-
-}  // namespace
-
 Parameter utc_offset_parameter(std::optional<double>& hours) {
     return {"utc_offset", "Offset from UTC",
-            "The zone of times that name none, which those in QGIS's date fields never do: 2 for "
-            "Central European Summer Time, or -5 for Eastern Standard Time.",
+            "How far the clock is ahead of UTC: 2 for Central European Summer Time, or -5 for "
+            "Eastern Standard Time. QGIS's date fields need it, as does any time with no offset.",
             bind::utc_offset(hours)};
 }
 
@@ -37,7 +34,7 @@ Parameters outlook_parameters(OutlookOptions& options) {
     return {
         {"max_distance", "Maximum distance",
          "Ground farther away blocks nothing. By default there is no limit.",
-         bind::distance(options.max_distance, {0.001, 4e7})},
+         bind::distance(options.max_distance, ground_distances)},
         {"receiver_height", "Receiver height",
          "How high above each cell the sky is seen from, such as 1.1 for a person's middle.",
          bind::number(options.receiver_height, "m", {0, 10'000}), advanced},
@@ -51,16 +48,15 @@ Parameters receiver_parameters(ReceiverOptions& options, Presence presence) {
         {"receiver", "Receiver",
          "What takes the light on each cell: the sloping ground, a horizontal plane, or a panel.",
          bind::choice(options.receiver, {"ground", "horizontal", "panel"}), presence},
-        {"panel_tilt", "Panel tilt", "For a panel: 0 lies flat, and 90 stands upright.",
+        {"panel_tilt", "Panel tilt", "With the receiver panel: 0 lies flat, and 90 is upright.",
          bind::number(options.panel_tilt, "degrees", {0, 90}), presence},
         {"panel_azimuth", "Panel azimuth",
-         "For a panel: the way it faces, clockwise from true north. 180 is south.",
+         "With the receiver panel: the way it faces, clockwise from true north. 180 is south.",
          bind::number(options.panel_azimuth, "degrees", {0, 360}), presence},
     };
 }
 
 Parameters sky_parameters(SunlightOptions& options) {
-    Atmosphere& air = options.atmosphere;
     constexpr Range scale_heights{500, 1e9};
     return {
         {"albedo", "Albedo",
@@ -72,25 +68,26 @@ Parameters sky_parameters(SunlightOptions& options) {
          bind::raster_for("albedo", options.albedo_raster), advanced},
         {"pressure", "Pressure at sea level",
          "As in a weather report, not as measured on the spot. It falls with height.",
-         bind::number(air.pressure, "Pa", {50'000, 120'000}), advanced},
+         bind::number(options.pressure, "Pa", {50'000, 120'000}), advanced},
         {"water", "Precipitable water", "The vapour in the air above sea level.",
-         bind::number(air.water, "cm", {0, 15}), advanced},
+         bind::number(options.water, "cm", {0, 15}), advanced},
         {"ozone", "Ozone", "Its whole column. 0.3 atm-cm is 300 Dobson units.",
-         bind::number(air.ozone, "atm-cm", {0, 1}), advanced},
+         bind::number(options.ozone, "atm-cm", {0, 1}), advanced},
         {"aod500", "Aerosol optical depth",
          "At 500 nm, above sea level: 0.05 is very clear, and 0.5 hazy.",
-         bind::number(air.aod500, "", {0, 5}), advanced},
+         bind::number(options.aod500, "", {0, 5}), advanced},
         {"angstrom", "Angstrom exponent", "About 0.3 for dust, and 2 for smoke.",
-         bind::number(air.angstrom, "", {-1, 4}), advanced},
+         bind::number(options.angstrom, "", {-1, 4}), advanced},
         {"ssa", "Single-scattering albedo", "The aerosol's, at 400 nm.",
-         bind::number(air.ssa, "", {0, 1}), advanced},
+         bind::number(options.ssa, "", {0, 1}), advanced},
         {"asymmetry", "Aerosol asymmetry", "How much of its scattering goes forwards.",
-         bind::number(air.asymmetry, "", {0, 0.95}), advanced},
+         bind::number(options.asymmetry, "", {0, 0.95}), advanced},
         {"water_scale_height", "Scale height of water",
          "The rise over which the vapour above falls to 37%. 1e9 keeps it the same everywhere.",
-         bind::number(air.water_scale_height, "m", scale_heights), advanced},
-        {"aerosol_scale_height", "Scale height of aerosol", "The same, for the aerosol.",
-         bind::number(air.aerosol_scale_height, "m", scale_heights), advanced},
+         bind::number(options.water_scale_height, "m", scale_heights), advanced},
+        {"aerosol_scale_height", "Scale height of aerosol",
+         "The rise over which the aerosol above falls to 37%.",
+         bind::number(options.aerosol_scale_height, "m", scale_heights), advanced},
         {"geoid", "Geoid",
          "Only for a DEM of heights above the ellipsoid: a grid of the geoid's own heights in "
          "metres, such as egm96_15.gtx.",
@@ -126,6 +123,4 @@ Parameters light_map_parameters(LightMapOptions& options, const std::string& qua
     };
 }
 
-}  // namespace solar
-
-}  // namespace terracast
+}  // namespace terracast::solar

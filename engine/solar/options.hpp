@@ -20,15 +20,11 @@ struct ReceiverOptions {
     ReceiverKind receiver = ReceiverKind::ground;
     std::optional<double> panel_tilt;
     std::optional<double> panel_azimuth;
-
-    /// Refuses a panel without its angles, and angles without a panel.
-    kernels::Receiver plane() const;
 };
 
 /// Of every tool that gives light.
-struct SunlightOptions : OutlookOptions, ReceiverOptions {
+struct SunlightOptions : OutlookOptions, ReceiverOptions, solar::Atmosphere {
     std::optional<double> utc_offset;  ///< Hours.
-    solar::Atmosphere atmosphere;
     double albedo = 0.2;
     RasterInput albedo_raster;
     RasterInput geoid;
@@ -53,6 +49,9 @@ namespace solar {
 
 inline constexpr std::string_view terrain_group = "Terrain and sky";
 inline constexpr std::string_view sunlight_group = "Sunlight";
+
+/// Refuses a panel without its angles, and angles without a panel.
+kernels::Receiver receiver_of(const ReceiverOptions& options);
 
 Parameter utc_offset_parameter(std::optional<double>& hours);
 Parameters outlook_parameters(OutlookOptions& options);

@@ -61,7 +61,7 @@ std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const
     const Grid<float> undulation = at_points(overlays.undulation.view(), 0);
     const Grid<float> albedo = at_points(overlays.albedos.view(), options.albedo);
     const auto [lowest, highest] = scene.surroundings.altitudes();
-    const AirTable air(options.atmosphere, lowest, highest);
+    const AirTable air(options, lowest, highest);
 
     Grid<float> sky_view(count, 1);
     Grid<float> lit(count, 1);
@@ -85,7 +85,7 @@ std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const
     tbb::parallel_for(0, count, [&](int index) {
         const Cell point{index, 0};
         spectra[index] =
-            spectrum_of(options.atmosphere.above(height[point]),
+            spectrum_of(column_above(options, height[point]),
                         {.zenith_cosine = std::sin(elevation[point] * std::numbers::pi / 180),
                          .incidence = lit[point] * std::max(incidence[point], 0.0F),
                          .sky_view = sky_view[point],

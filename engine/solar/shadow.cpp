@@ -80,7 +80,8 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
         const solar::SunPosition position = solar::sun_at(*instant);
         const Coordinates middle = landscape.place_of(middle_of(targets));
         sun = position.seen_from(
-            middle, standard.density_at(solar::geopotential_height(heights.mean(), middle.y)));
+            middle,
+            solar::air_density_at(standard, solar::geopotential_height(heights.mean(), middle.y)));
         job = {position.for_kernels(), air.air({})};
     }
 

@@ -1,4 +1,4 @@
-// The shadow tool. docs/sunlight.md has the method.
+// The shadow tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/solar/options.hpp"
@@ -15,8 +15,6 @@ struct ShadowOptions : OutlookOptions {
 };
 
 Declaration declare(ShadowOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary shadow(ShadowOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary shadow(ShadowOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -42,7 +42,8 @@ Declaration declare(SkyViewOptions& options) {
 
 Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const kernels::SkyViewJob job{options.directions, options.definition, options.plane()};
+    const kernels::SkyViewJob job{options.directions, options.definition,
+                                  solar::receiver_of(options)};
     if (options.receiver != ReceiverKind::ground &&
         options.definition != SkyViewDefinition::tilted) {
         throw InputError("`receiver` applies only when `definition` is tilted.");

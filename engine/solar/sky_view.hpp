@@ -1,4 +1,4 @@
-// The sky_view tool. docs/terrain.md has the method.
+// The sky_view tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/solar/options.hpp"
@@ -16,8 +16,6 @@ struct SkyViewOptions : OutlookOptions, ReceiverOptions {
 };
 
 Declaration declare(SkyViewOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary sky_view(SkyViewOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary sky_view(SkyViewOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

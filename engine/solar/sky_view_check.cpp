@@ -49,8 +49,8 @@ void check_sky_view(GridView<const float> given, kernels::Land land, const kerne
     if (apart <= tolerance) return;
     warn(fmt::format(
         "`sky_view` differs from this DEM's own by {:.3f} on average. Unless that is meant, make "
-        "it from "
-        "the same DEM with the definition tilted, and the same `receiver` and `max_distance`.",
+        "it from the same DEM with the definition tilted, and the same `receiver` and "
+        "`max_distance`.",
         apart));
 }
 

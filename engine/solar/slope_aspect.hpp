@@ -1,4 +1,4 @@
-// The slope_aspect tool. docs/terrain.md has the method.
+// The slope_aspect tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/solar/options.hpp"
@@ -11,8 +11,6 @@ struct SlopeAspectOptions : DemOptions {
 };
 
 Declaration declare(SlopeAspectOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -101,7 +101,7 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const Time time = options.time.value_or(Time{});  // It is required.
     const double instant = solar::instant_of(time, "time", options.utc_offset);
-    const kernels::Receiver receiver = options.plane();
+    const kernels::Receiver receiver = solar::receiver_of(options);
     Landscape landscape(run, options);
     landscape.require_place();
     io::PlacedPoints points(options.points, "points", landscape.grid(), landscape.targets(),

@@ -1,4 +1,4 @@
-// The spectrum tool. docs/sunlight.md has the method.
+// The spectrum tool. docs/details/sunlight.md has the method.
 #pragma once
 
 #include "engine/io/points.hpp"
@@ -15,8 +15,6 @@ struct SpectrumOptions : SunlightOptions {
 };
 
 Declaration declare(SpectrumOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary spectrum(SpectrumOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary spectrum(SpectrumOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/io/paths.hpp"
+#include "engine/solar/epw.hpp"
 #include "engine/solar/weather_table.hpp"
 
 namespace terracast::solar {

@@ -1,4 +1,4 @@
-// Measured sunlight, from an EPW file or a table. docs/sunlight.md gives their forms.
+// Measured sunlight, from an EPW file or a table. docs/details/sunlight.md gives their forms.
 #pragma once
 
 #include <cstdint>
@@ -42,8 +42,6 @@ struct Weather {
 /// `utc_offset` is in hours, for a table's times that have none.
 Weather read_weather(const std::string& source, std::optional<WeatherStamp> stamp,
                      std::optional<double> utc_offset, Progress& progress);
-
-Weather read_epw(const std::string& path);
 
 /// A value as a file has it: NaN for the usual marks of a missing one, and 0 for a sensor's small
 /// negative reading at night. Nothing for one that no sky gives.

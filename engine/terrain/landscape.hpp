@@ -2,7 +2,8 @@
 // it.
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <memory>
 
 #include "engine/catalogue/run.hpp"
 #include "engine/geodesy/globe.hpp"

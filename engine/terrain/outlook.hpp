@@ -5,12 +5,15 @@
 
 namespace terracast {
 
+inline constexpr double refraction_of_light = 1.0 / 7;
+inline constexpr Range ground_distances{0.001, 4e7};  // Once around the Earth.
+
 /// Of every tool that looks out from its cells.
 struct OutlookOptions : DemOptions {
     std::optional<double> max_distance;
     double receiver_height = 0;
     bool curvature = true;
-    double refraction = 1.0 / 7;
+    double refraction = refraction_of_light;
 };
 
 inline constexpr Range direction_counts{1, 3600};

@@ -131,7 +131,8 @@ struct Tallies {
 
 Declaration declare(CumulativeViewshedOptions& options) {
     double any_weight = 1;
-    Parameter weight = field_parameter(options, weight_setting(any_weight), "observers");
+    Parameter weight =
+        field_parameter(options.weight_field, weight_setting(any_weight), "observers");
     weight.presence = Presence::usual;
     const Parameters first{
         {"observers", "Observers",
@@ -163,7 +164,7 @@ Declaration declare(CumulativeViewshedOptions& options) {
     return {
         .name = "cumulative_viewshed",
         .label = "Cumulative viewshed",
-        .group = std::string(group),
+        .group = std::string(tool_group),
         .summary = "Maps how many of any number of observers see each cell.",
         .help =
             "Each observer gets the same exact sight lines as in the viewshed tool. For the zone "
@@ -179,7 +180,7 @@ Declaration declare(CumulativeViewshedOptions& options) {
                                        observer_parameters(options, "observers"), last}),
         .figures = {{"observer_count", "Observers used", true},
                     {"seen_km2", "Area seen by any (km2)"},
-                    {"highest", "Highest count or sum"}},
+                    {"max_count", "Highest count or sum"}},
     };
 }
 
@@ -188,7 +189,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     Scenery scenery(options, run);
     const Window extent = scenery.window_of(options.extent, run.warn());
     Observers observers(options.observers, "observers", Role::weighted_observers, options, scenery,
-                        scenery.grid().window(), extent, run);
+                        scenery.grid().window(), extent, run, options.weight_field);
     const Window in_range = observers.enclosing_targets();
     const Window results = options.crop ? in_range : extent;
     scenery.cover(observers.ground_for(results),
@@ -228,7 +229,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
         {{options.areas, options.areas ? areas_of(observers, tallies.seen_cells) : Table{}}},
         {{"observer_count", observers.size()},
          {"seen_km2", static_cast<double>(seen.km2)},
-         {"highest", seen.highest}});
+         {"max_count", seen.highest}});
 }
 
 }  // namespace terracast

@@ -1,4 +1,4 @@
-// The cumulative_viewshed tool. docs/observers.md has the method.
+// The cumulative_viewshed tool. docs/details/viewshed.md has the method.
 #pragma once
 
 #include "engine/viewshed/options.hpp"
@@ -7,6 +7,7 @@ namespace terracast {
 
 struct CumulativeViewshedOptions : ObserverOptions {
     PointsInput observers;
+    std::string weight_field;
     ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
     bool crop = false;
 
@@ -18,8 +19,7 @@ struct CumulativeViewshedOptions : ObserverOptions {
 };
 
 Declaration declare(CumulativeViewshedOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary cumulative_viewshed(CumulativeViewshedOptions options,
+                                          const Feedback& feedback = {});
 
 }  // namespace terracast

@@ -54,8 +54,8 @@ Declaration declare(IntervisibilityOptions& options) {
         "Pairs that are farther apart get no line. By default there is no limit.";
     parameter_in(sight, "min_distance").help = "Pairs that are closer get no line.";
     Parameters fields = observer_parameters(options, "observers");
-    parameter_in(fields, "target_height_field") =
-        field_parameter(options, parameter_in(sight, "target_height"), "targets");
+    parameter_in(fields, "target_height_field") = field_parameter(
+        options.target_height_field, parameter_in(sight, "target_height"), "targets");
     const Parameters last{resume_parameter(options),
                           {"frequency", "Radio frequency",
                            "With this, the clearance is also given as a share of the first Fresnel "
@@ -72,7 +72,7 @@ Declaration declare(IntervisibilityOptions& options) {
     return {
         .name = "intervisibility",
         .label = "Intervisibility",
-        .group = std::string(group),
+        .group = std::string(tool_group),
         .summary = "Draws the sight lines between points, with their clearance.",
         .help =
             "Each line is exact, as in the viewshed tool, and runs between the centres of its "
@@ -96,7 +96,7 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     if (options.targets) {
         others.emplace(options.targets, "targets", Role::targets, options, scenery, extent, extent,
                        run);
-        of_observers.fields.erase("target_height");
+        of_observers.target_height_field.clear();
     }
     Observers observers(options.observers, "observers", Role::observers, of_observers, scenery,
                         extent, extent, run);

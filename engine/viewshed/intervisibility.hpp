@@ -1,4 +1,4 @@
-// The intervisibility tool. docs/observers.md has the method.
+// The intervisibility tool. docs/details/viewshed.md has the method.
 #pragma once
 
 #include "engine/viewshed/options.hpp"
@@ -16,8 +16,7 @@ struct IntervisibilityOptions : ObserverOptions {
 };
 
 Declaration declare(IntervisibilityOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary intervisibility(IntervisibilityOptions options,
+                                      const Feedback& feedback = {});
 
 }  // namespace terracast

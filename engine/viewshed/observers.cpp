@@ -18,7 +18,7 @@ Parameter weight_setting(double& member) {
 
 Observers::Observers(const PointsInput& input, const std::string& parameter, Role role,
                      const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
-                     Run& run)
+                     Run& run, const std::string& weight_field)
     : scenery_(&scenery),
       run_(&run),
       role_(role),
@@ -27,7 +27,7 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
-    read_settings(options);
+    read_settings(options, weight_field);
 
     GroundFrame frame(scenery.grid(), points_.all().front().cell);
     viewpoints_.reserve(points_.all().size());
@@ -38,7 +38,7 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
     }
 }
 
-void Observers::read_settings(const ObserverOptions& options) {
+void Observers::read_settings(const ObserverOptions& options, const std::string& weight_field) {
     ObserverSettings usual{static_cast<const ViewSettings&>(options)};
     if (role_ == Role::targets) usual = {{.target_height = std::nullopt}};
     ObserverSettings own;
@@ -46,8 +46,10 @@ void Observers::read_settings(const ObserverOptions& options) {
     if (role_ == Role::targets) wanted = {parameter_in(wanted, "target_height")};
     if (role_ == Role::weighted_observers) wanted.push_back(weight_setting(own.weight));
 
+    NamedFields named = named_fields(options);
+    if (!weight_field.empty()) named["weight"] = weight_field;
     const io::Sheet& sheet = points_.sheet();
-    const SettingFields fields(sheet, wanted, options, run_->warn());
+    const SettingFields fields(sheet, wanted, named, options.match_fields, run_->warn());
     weighted_ = fields.has("weight");
     settings_.reserve(sheet.rows.size());
     for (const io::Row& row : sheet.rows) {

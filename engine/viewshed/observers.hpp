@@ -26,7 +26,7 @@ public:
     /// must outlive it.
     Observers(const PointsInput& input, const std::string& parameter, Role role,
               const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
-              Run& run);
+              Run& run, const std::string& weight_field = {});
 
     std::size_t size() const { return viewpoints_.size(); }
     const io::PlacedPoint& point(std::size_t index) const { return points_.all()[index]; }
@@ -70,7 +70,7 @@ public:
     Table table_of(std::span<const std::size_t> indices) const;
 
 private:
-    void read_settings(const ObserverOptions& options);
+    void read_settings(const ObserverOptions& options, const std::string& weight_field);
     void check_straight_lines() const;
 
     Scenery* scenery_;

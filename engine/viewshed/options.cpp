@@ -13,6 +13,22 @@ constexpr Range azimuths{0, 360};
 constexpr Range pitches{-90, 90};
 constexpr Presence advanced = Presence::advanced;
 
+/// One for each of view_parameters().
+const auto& field_members() {
+    static const std::map<std::string, std::string ObserverOptions::*> members{
+        {"observer_height", &ObserverOptions::observer_height_field},
+        {"observer_altitude", &ObserverOptions::observer_altitude_field},
+        {"target_height", &ObserverOptions::target_height_field},
+        {"min_distance", &ObserverOptions::min_distance_field},
+        {"max_distance", &ObserverOptions::max_distance_field},
+        {"azimuth_start", &ObserverOptions::azimuth_start_field},
+        {"azimuth_end", &ObserverOptions::azimuth_end_field},
+        {"min_pitch", &ObserverOptions::min_pitch_field},
+        {"max_pitch", &ObserverOptions::max_pitch_field},
+    };
+    return members;
+}
+
 }  // namespace
 
 std::optional<std::string> contradiction_in(const ViewSettings& settings) {
@@ -98,28 +114,34 @@ Parameter crop_parameter(bool& member) {
             bind::flag(member), advanced};
 }
 
-Parameter field_parameter(ObserverOptions& options, const Parameter& setting,
-                          const std::string& layer) {
-    return {
-        setting.key + "_field", setting.label + " field",
-        fmt::format("A field that sets this for each feature. By default, any that is named {}.",
-                    setting.key),
-        bind::field(options.fields[setting.key], layer),
-        setting.key == "observer_height" ? Presence::usual : advanced};
+Parameter field_parameter(std::string& member, const Parameter& setting, const std::string& layer) {
+    return {setting.key + "_field", setting.label + " field",
+            fmt::format("A field with each feature's own value. By default, any that is named {}.",
+                        setting.key),
+            bind::field(member, layer),
+            setting.key == "observer_height" ? Presence::usual : advanced};
 }
 
 Parameters observer_parameters(ObserverOptions& options, const std::string& layer) {
     Parameters all{{"spacing", "Spacing along lines",
                     "A line has an observer at its start, and then at every such distance.",
-                    bind::distance(options.spacing, ranges)}};
+                    bind::distance(options.spacing, ranges), advanced}};
     for (const Parameter& setting : view_parameters(options)) {
-        all.push_back(field_parameter(options, setting, layer));
+        all.push_back(field_parameter(options.*field_members().at(setting.key), setting, layer));
     }
     all.push_back({"match_fields", "Use fields by their names",
                    "Fields that are named like a setting, such as observer_height, give each "
                    "feature its own.",
                    bind::flag(options.match_fields), advanced});
     return all;
+}
+
+NamedFields named_fields(const ObserverOptions& options) {
+    NamedFields named;
+    for (const auto& [key, member] : field_members()) {
+        if (!(options.*member).empty()) named[key] = options.*member;
+    }
+    return named;
 }
 
 Parameter& parameter_in(Parameters& parameters, std::string_view key) {

@@ -2,24 +2,27 @@
 // Lengths are ground metres, and angles degrees.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/io/points.hpp"
-#include "engine/viewshed/screening.hpp"
+#include "engine/terrain/outlook.hpp"
 #include "kernels/viewshed/viewshed.hpp"
 
 namespace terracast {
 
 using kernels::ViewshedAlgorithm;
 
+enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
+
 /// What each observer may have of its own.
 struct ViewSettings {
     double observer_height = 1.7;
     std::optional<double> observer_altitude;
-    std::optional<double> target_height = 0;
+    std::optional<double> target_height = 0;  ///< Only intervisibility tells none from 0.
     double min_distance = 0;
     std::optional<double> max_distance;
     double azimuth_start = 0;
@@ -35,22 +38,31 @@ struct SceneryOptions : DemOptions {
 
 struct SightOptions : SceneryOptions, ViewSettings {
     bool curvature = true;
-    double refraction = 1.0 / 7;
+    double refraction = refraction_of_light;
 };
 
 /// Of the tools that take a layer of observers.
 struct ObserverOptions : SightOptions {
     double spacing = 100;  ///< Along lines.
-    /// The layer's field for a setting, by that setting's key.
-    std::map<std::string, std::string> fields;
+    /// The names of fields that give each feature its own setting.
+    std::string observer_height_field;
+    std::string observer_altitude_field;
+    std::string target_height_field;
+    std::string min_distance_field;
+    std::string max_distance_field;
+    std::string azimuth_start_field;
+    std::string azimuth_end_field;
+    std::string min_pitch_field;
+    std::string max_pitch_field;
     bool match_fields = true;  ///< Also use fields that are named as the settings are.
 };
 
+// The name `viewshed` is the tool's.
 namespace visibility {
 
-inline constexpr std::string_view group = "Visibility";
+inline constexpr std::string_view tool_group = "Visibility";
 inline constexpr Range heights{0, 1e8};  // Beyond geostationary orbit.
-inline constexpr Range ranges{0.001, 4e7};
+inline constexpr Range ranges = ground_distances;
 
 /// Names a pair of limits that contradict each other, if there is one.
 std::optional<std::string> contradiction_in(const ViewSettings& settings);
@@ -66,8 +78,11 @@ Parameter crop_parameter(bool& member);
 
 /// `spacing`, and the choice of a field in `layer` for each setting.
 Parameters observer_parameters(ObserverOptions& options, const std::string& layer);
-Parameter field_parameter(ObserverOptions& options, const Parameter& setting,
-                          const std::string& layer);
+Parameter field_parameter(std::string& member, const Parameter& setting, const std::string& layer);
+
+/// The fields that the user has named, by their settings' keys.
+using NamedFields = std::map<std::string, std::string>;
+NamedFields named_fields(const ObserverOptions& options);
 
 /// For a tool that has more to say of one of them.
 Parameter& parameter_in(Parameters& parameters, std::string_view key);

@@ -13,13 +13,13 @@ Declaration declare_prepared_dem(SceneryOptions& options);
 class PreparedDem {
 public:
     /// Reads all of the DEM and its screening, and keeps no file open.
-    explicit PreparedDem(SceneryOptions options, const Feedback& feedback = {});
+    TERRACAST_API explicit PreparedDem(SceneryOptions options, const Feedback& feedback = {});
 
-    std::string device() const;
+    TERRACAST_API std::string device() const;
 
     /// As the tool, but with the inputs and the device that were prepared. Calls from several
     /// threads take turns.
-    Summary viewshed(ViewshedOptions options, const Feedback& feedback = {}) const;
+    TERRACAST_API Summary viewshed(ViewshedOptions options, const Feedback& feedback = {}) const;
 
 private:
     struct Parts;

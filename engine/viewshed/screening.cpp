@@ -5,12 +5,12 @@
 #include <atomic>
 #include <cmath>
 
-namespace terracast {
+namespace terracast::visibility {
 
 ScreeningCheck stand_on_ground(GridView<float> screening, GridView<const float> ground,
-                               ScreeningHeights heights) {
+                               ScreeningHeights kind) {
     constexpr float survey_error = 2;  // metres by which two surveys of bare ground may differ
-    const bool relative = heights == ScreeningHeights::above_ground;
+    const bool relative = kind == ScreeningHeights::above_ground;
     std::atomic<std::int64_t> known = 0;
     std::atomic<std::int64_t> implausible = 0;
 
@@ -33,8 +33,8 @@ ScreeningCheck stand_on_ground(GridView<float> screening, GridView<const float> 
     return {known, implausible};
 }
 
-void ScreeningCheck::report(ScreeningHeights heights, const Warn& warn) const {
-    const bool relative = heights == ScreeningHeights::above_ground;
+void ScreeningCheck::report(ScreeningHeights kind, const Warn& warn) const {
+    const bool relative = kind == ScreeningHeights::above_ground;
     if (known == 0) {
         warn("`screening` has no value within the range, so only the ground blocks the view.");
     } else if (2 * implausible > known) {
@@ -50,4 +50,4 @@ void ScreeningCheck::report(ScreeningHeights heights, const Warn& warn) const {
     }
 }
 
-}  // namespace terracast
+}  // namespace terracast::visibility

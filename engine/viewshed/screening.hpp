@@ -4,11 +4,10 @@
 #include <cstdint>
 
 #include "engine/errors.hpp"
+#include "engine/viewshed/options.hpp"
 #include "kernels/common/grid.hpp"
 
-namespace terracast {
-
-enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
+namespace terracast::visibility {
 
 /// Whether screening seems to be of the other kind, or lies elsewhere.
 struct ScreeningCheck {
@@ -18,12 +17,12 @@ struct ScreeningCheck {
     void include(ScreeningCheck other) {
         *this = {known + other.known, implausible + other.implausible};
     }
-    void report(ScreeningHeights heights, const Warn& warn) const;
+    void report(ScreeningHeights kind, const Warn& warn) const;
 };
 
 /// Turns `screening` into the surface that blocks: itself, or the ground where that is higher or
 /// the screening is nodata.
 ScreeningCheck stand_on_ground(GridView<float> screening, GridView<const float> ground,
-                               ScreeningHeights heights);
+                               ScreeningHeights kind);
 
-}  // namespace terracast
+}  // namespace terracast::visibility

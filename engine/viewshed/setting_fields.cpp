@@ -12,10 +12,6 @@ namespace terracast::visibility {
 
 namespace {
 
-bool is_named(const std::string& key, const ObserverOptions& options) {
-    return options.fields.contains(key) && !options.fields.at(key).empty();
-}
-
 /// It warns where the name could be a coincidence.
 std::optional<std::size_t> matching_column(const io::Sheet& sheet, const Parameter& setting,
                                            const Warn& warn) {
@@ -35,15 +31,15 @@ std::optional<std::size_t> matching_column(const io::Sheet& sheet, const Paramet
 }
 
 std::optional<std::size_t> column_for(const io::Sheet& sheet, const Parameter& setting,
-                                      const ObserverOptions& options, const Warn& warn) {
+                                      const NamedFields& named, bool match_fields,
+                                      const Warn& warn) {
     const std::string& key = setting.key;
-    if (!is_named(key, options)) {
-        const bool would_overrule =
-            key == "observer_altitude" && is_named("observer_height", options);
-        return options.match_fields && !would_overrule ? matching_column(sheet, setting, warn)
-                                                       : std::nullopt;
+    if (!named.contains(key)) {
+        const bool would_overrule = key == "observer_altitude" && named.contains("observer_height");
+        return match_fields && !would_overrule ? matching_column(sheet, setting, warn)
+                                               : std::nullopt;
     }
-    const std::string& chosen = options.fields.at(key);
+    const std::string& chosen = named.at(key);
     const std::vector<std::string>& names = sheet.header.cells;
     auto found = std::ranges::find(names, chosen);
     if (found == names.end()) {
@@ -57,10 +53,11 @@ std::optional<std::size_t> column_for(const io::Sheet& sheet, const Parameter& s
 }  // namespace
 
 SettingFields::SettingFields(const io::Sheet& sheet, const Parameters& settings,
-                             const ObserverOptions& options, const Warn& warn)
+                             const NamedFields& named, bool match_fields, const Warn& warn)
     : sheet_(&sheet) {
     for (const Parameter& setting : settings) {
-        const std::optional<std::size_t> column = column_for(sheet, setting, options, warn);
+        const std::optional<std::size_t> column =
+            column_for(sheet, setting, named, match_fields, warn);
         if (!column) continue;
         io::check_unit(sheet.name, sheet.header.cells[*column], setting.value.unit);
         fields_.push_back({setting, *column, {sheet, {*column}}});

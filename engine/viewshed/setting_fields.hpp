@@ -9,8 +9,8 @@ namespace terracast::visibility {
 class SettingFields {
 public:
     /// Finds the field, if any, for each of the settings. The sheet must outlive it.
-    SettingFields(const io::Sheet& sheet, const Parameters& settings,
-                  const ObserverOptions& options, const Warn& warn);
+    SettingFields(const io::Sheet& sheet, const Parameters& settings, const NamedFields& named,
+                  bool match_fields, const Warn& warn);
 
     bool has(std::string_view key) const;
     bool gives(std::string_view key, const io::Row& row) const;

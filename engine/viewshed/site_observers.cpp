@@ -149,7 +149,7 @@ Declaration declare(SiteObserversOptions& options) {
          "The most observers to pick. By default, it goes on while any adds something.",
          bind::integer(options.count, "", {1, io::max_points})},
         {"target_coverage", "Coverage to reach",
-         "Picking stops once this share is seen, such as 0.9.",
+         "Picking stops once this share of the area or weight is seen, such as 0.9 for 90%.",
          bind::number(options.target_coverage, "", {0.000001, 1})},
         {"area", "Area to cover",
          "Polygons, or a raster that is not 0 there. By default, the whole DEM.",
@@ -169,7 +169,7 @@ Declaration declare(SiteObserversOptions& options) {
     return {
         .name = "site_observers",
         .label = "Site observers",
-        .group = std::string(group),
+        .group = std::string(tool_group),
         .summary = "Picks the few candidates that together see most.",
         .help =
             "Again and again, it picks the candidate that adds most unseen area or weight. That is "

@@ -1,4 +1,4 @@
-// The site_observers tool. docs/observers.md has the method.
+// The site_observers tool. docs/details/viewshed.md has the method.
 #pragma once
 
 #include "engine/viewshed/options.hpp"
@@ -18,8 +18,6 @@ struct SiteObserversOptions : ObserverOptions {
 };
 
 Declaration declare(SiteObserversOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary site_observers(SiteObserversOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary site_observers(SiteObserversOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

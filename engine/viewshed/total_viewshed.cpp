@@ -30,7 +30,7 @@ Declaration declare(TotalViewshedOptions& options) {
     return {
         .name = "total_viewshed",
         .label = "Total viewshed",
-        .group = std::string(visibility::group),
+        .group = std::string(visibility::tool_group),
         .summary = "Maps how much ground is seen from every cell, and how much sees it.",
         .help =
             "The area is sampled along rays from each cell. Only ground within the DEM counts, so "
@@ -38,8 +38,7 @@ Declaration declare(TotalViewshedOptions& options) {
         .tags = {"visibility index", "visual exposure", "prominence", "inherent viewshed", "dem"},
         .example = {{"input", "dem.tif"}, {"max_distance", "5000"}, {"output", "total.tif"}},
         .parameters = with_dem_parameters(options, own),
-        .figures = {{"mean_km2", "Mean area seen (km2)"},
-                    {"greatest_km2", "Greatest area seen (km2)"}},
+        .figures = {{"mean_km2", "Mean area seen (km2)"}, {"max_km2", "Greatest area seen (km2)"}},
     };
 }
 
@@ -69,8 +68,8 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
         if (swaps) kernels::total_viewshed(survey, {options.directions, target, eye}, areas.view());
         put(options.exposure, 0, areas.view());
     });
-    return run.finish(
-        {}, {{"mean_km2", seen->overall().mean()}, {"greatest_km2", seen->overall().highest}});
+    return run.finish({},
+                      {{"mean_km2", seen->overall().mean()}, {"max_km2", seen->overall().highest}});
 }
 
 }  // namespace terracast

@@ -1,4 +1,4 @@
-// The total_viewshed tool. docs/observers.md has the method.
+// The total_viewshed tool. docs/details/viewshed.md has the method.
 #pragma once
 
 #include "engine/viewshed/options.hpp"
@@ -11,15 +11,13 @@ struct TotalViewshedOptions : DemOptions {
     std::optional<double> max_distance;
     int directions = 360;
     bool curvature = true;
-    double refraction = 1.0 / 7;
+    double refraction = refraction_of_light;
 
     RasterOutput output;
     RasterOutput exposure;
 };
 
 Declaration declare(TotalViewshedOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

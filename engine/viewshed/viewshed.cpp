@@ -22,13 +22,14 @@ Declaration declare(ViewshedOptions& options) {
          bind::raster_output(options.source_height, "m", styles::source_height)},
     };
     const Parameter observer{"observer", "Observer",
-                             "Where the observer stands: x,y in the DEM's CRS, or in another as in "
+                             "Where the observer stands. In QGIS, pick it on the map. Elsewhere "
+                             "give x,y in the DEM's CRS, or in another as in "
                              "'7.1,43.7 [EPSG:4326]'. It is moved to the centre of its cell.",
                              bind::point(options.observer), Presence::required};
     return {
         .name = "viewshed",
         .label = "Viewshed",
-        .group = std::string(visibility::group),
+        .group = std::string(visibility::tool_group),
         .summary = "Maps what an observer sees, and how high the rest must be to be seen.",
         .help =
             "A sight line runs from the observer's eye to every cell, and is tested against the "

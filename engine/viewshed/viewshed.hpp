@@ -1,4 +1,4 @@
-// The viewshed tool. docs/viewshed.md has the method.
+// The viewshed tool. docs/details/viewshed.md has the method.
 #pragma once
 
 #include "engine/viewshed/options.hpp"
@@ -16,8 +16,6 @@ struct ViewshedOptions : SightOptions {
 };
 
 Declaration declare(ViewshedOptions& options);
-
-/// Throws InputError, Cancelled, or another std::exception, and then leaves no output.
-Summary viewshed(ViewshedOptions options, const Feedback& feedback = {});
+TERRACAST_API Summary viewshed(ViewshedOptions options, const Feedback& feedback = {});
 
 }  // namespace terracast

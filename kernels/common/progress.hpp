@@ -8,9 +8,11 @@
 #include <stdexcept>
 #include <thread>
 
+#include "kernels/common/api.hpp"
+
 namespace terracast {
 
-class Cancelled : public std::runtime_error {
+class TERRACAST_API Cancelled : public std::runtime_error {
 public:
     Cancelled() : std::runtime_error("Cancelled.") {}
 };

@@ -2,7 +2,7 @@
 //
 // A cell keeps a layer of `adherence`. It shares the rest with its lower neighbours so as to level
 // their surfaces, and `relaxation` of that moves in a step. There is no time and no speed.
-// Friction and spreading by slope are Terracast's own; docs/flow.md describes them.
+// Friction and spreading by slope are Terracast's own; docs/details/flow.md describes them.
 //
 // It uses only + - x and /, in a fixed order, so every back end gives the same bits.
 #pragma once

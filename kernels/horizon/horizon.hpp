@@ -1,4 +1,4 @@
-// Slopes, horizons and sky views. docs/terrain.md has the method.
+// Slopes, horizons and sky views. docs/details/sunlight.md has the method.
 //
 // Slopes are Horn's (1981). A horizon is exact on the surface of sight_line-inl.hpp. The tilted
 // sky view is Dozier and Frew's (1990), and openness Yokoyama, Shirasawa and Pike's (2002).

@@ -13,10 +13,9 @@ Stretch stretch_of(Slice slice, const Piece* pieces, const Law& law) {
     const Piece& first = slice.of(pieces).front();
     const Piece& last = slice.of(pieces).back();
     const double last_s = last.start + last.length;
-    const double reach = law.reach + law.reach_growth * std::max(last_s, 0.0);
     // No point of a line is farther than half its length from the middle of its ends.
     return {slice, 0.5 * (first.entry.at + last.exit.at),
-            (last_s - first.start) / 2 + std::max(reach, refined_across)};
+            (last_s - first.start) / 2 + std::max(law.reach_at(last_s), refined_across)};
 }
 
 }  // namespace

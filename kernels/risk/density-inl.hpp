@@ -182,8 +182,7 @@ TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Law& law, Circle til
         const Place from_centre = step - radius * left_of(piece.heading);
         t = std::sqrt(dot(from_centre, from_centre)) - std::abs(radius);
     }
-    const double reach = law.reach + law.reach_growth * std::max(last_s, 0.0);
-    return std::abs(t) - tile.radius < std::max(reach, least_reach);
+    return std::abs(t) - tile.radius < std::max(law.reach_at(last_s), least_reach);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

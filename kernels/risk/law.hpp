@@ -1,6 +1,7 @@
 // A density's distributions, brought to one form that takes few exponentials.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/risk/location.hpp"
@@ -41,8 +42,8 @@ struct Law {
     int term_count = 0;
     std::array<Term, max_across> terms;
 
-    /// The density counts as 0 beyond s = `length`, and beyond t = reach + reach_growth * s. There
-    /// its exponent is below -64, which leaves under 2e-28 of its peak.
+    /// The density counts as 0 beyond s = `length`, and beyond t = reach_at(s). There its exponent
+    /// is below -64, which leaves under 2e-28 of its peak.
     double length = 0;
     double reach = 0;
     double reach_growth = 0;
@@ -51,6 +52,8 @@ struct Law {
     Place pad;
 
     static Law of(const Density& density);
+
+    constexpr double reach_at(double s) const { return reach + reach_growth * std::max(s, 0.0); }
 };
 
 }  // namespace terracast::kernels

@@ -1,4 +1,4 @@
-// Shadows and sunlight on terrain. docs/sunlight.md has the method.
+// Shadows and sunlight on terrain. docs/details/sunlight.md has the method.
 //
 // The Sun comes as one Earth-fixed vector for each time, and the clear sky as a table. Each cell
 // then has its own zenith, azimuth, refraction and air. The sky's light is spread as by Hay and
@@ -24,8 +24,8 @@ struct Sun {
 
 /// Evenly spaced geopotential heights: the `first`th and later ones, counted from `bottom`.
 struct AirLevels {
-    static constexpr float bottom =
-        -1000;  ///< Below it, and above the top, the air stays the same.
+    /// Below the bottom and above the top, the air stays the same.
+    static constexpr float bottom = -1000;
     static constexpr float top = 11'000;
 
     float spacing = 1;

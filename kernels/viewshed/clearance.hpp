@@ -24,8 +24,8 @@ struct SightLine {
 /// Over the crossings between the ends, at the share t of the way. All nodata if there is none.
 struct Clearance {
     float metres = nodata;  ///< The least. Negative if the line is blocked, and 0 if it grazes.
-    float per_radius =
-        nodata;  ///< The least of metres / sqrt(t (1 - t)), the shape of a Fresnel zone.
+    /// The least of metres / sqrt(t (1 - t)), the shape of a Fresnel zone.
+    float per_radius = nodata;
     float first_blocker = nodata;  ///< Its t.
 
     bool is_seen() const { return !(metres < 0); }

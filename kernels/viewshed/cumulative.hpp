@@ -1,4 +1,4 @@
-// The viewsheds of many observers, merged cell by cell. docs/observers.md has the method.
+// The viewsheds of many observers, merged cell by cell. docs/details/viewshed.md has the method.
 //
 // Each observer gets the very verdicts and heights of viewshed.hpp. The merges do not depend on
 // their order, so nor do the results on the device or the threads. The caller validates.

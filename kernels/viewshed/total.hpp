@@ -1,7 +1,8 @@
 // The total viewshed: the area that every cell sees, from rays.
 //
 // A ray has a sample at each row or column of its major axis. One that is seen stands for its ring
-// sector. The lines are exact, so the error is that of sampling: docs/observers.md states it.
+// sector. The lines are exact, so the error is that of sampling: docs/details/viewshed.md states
+// it.
 #pragma once
 
 #include "kernels/common/survey.hpp"

@@ -55,11 +55,4 @@ double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorith
     return seconds;
 }
 
-double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
-                Progress& progress) {
-    const bool exact = job.algorithm == ViewshedAlgorithm::r3 || grids.source_height;
-    const Stage stage(job.ground, job.screening, exact, device, progress);
-    return stage.seconds() + viewshed(stage, job, job.algorithm, grids, progress);
-}
-
 }  // namespace terracast::kernels

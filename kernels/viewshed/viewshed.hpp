@@ -1,4 +1,5 @@
-// One observer's viewshed, after Franklin, Ray and Mehta 1994. docs/viewshed.md has the method.
+// One observer's viewshed, after Franklin, Ray and Mehta 1994.
+// docs/details/viewshed.md has the method.
 //
 // R3 follows a line to every cell, and is exact on the surface of sight_line-inl.hpp. R2 follows
 // lines to the border only, and gives each cell the value of the line that passes closest.
@@ -63,12 +64,6 @@ struct Viewpoint {
     int r2_reach = 0;
 };
 
-struct ViewshedJob : Viewpoint {
-    GridView<const float> ground;
-    GridView<const float> screening;  ///< As for a Stage.
-    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
-};
-
 /// Each of the shape of the viewpoint's `targets`. Leave out the heights that are not wanted.
 struct ViewshedGrids {
     GridView<std::uint8_t> verdicts;
@@ -99,9 +94,5 @@ double viewshed_cpu_seconds(const ViewshedShape& shape);
 /// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a card.
 double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
                 const ViewshedGrids& grids, Progress& progress);
-
-/// The same on a stage of its own, whose seconds are included.
-double viewshed(const ViewshedJob& job, const ViewshedGrids& grids, Device device,
-                Progress& progress);
 
 }  // namespace terracast::kernels

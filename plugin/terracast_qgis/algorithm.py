@@ -1,7 +1,6 @@
 """Any tool of the catalogue as a Processing algorithm."""
 
 import difflib
-import html
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +19,12 @@ from qgis.PyQt.QtGui import QIcon
 
 import terracast
 
-from .arguments import ArgumentReader, is_unset
+from .arguments import ArgumentReader, is_unset, is_wall_clock
 from .definitions import definition_for
 from .layers import LayerExport
-from .messages import with_labels
+from .messages import account_of, help_for, with_labels
 from .provider import FOLDER
-from .styling import style_when_loaded
+from .styling import do_not_load, style_when_loaded
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -37,7 +36,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self._layer_names: dict[str, str] = {}
         self._layer_files: set[Path] = set()
         self._styles: dict[str, str] = {}
-        self._caveat = ""
+        self._summary: dict[str, Any] = {}
 
     def createInstance(self) -> "Algorithm":
         return Algorithm(self._tool)
@@ -67,19 +66,11 @@ class Algorithm(QgsProcessingAlgorithm):
         return self._tool.summary
 
     def shortHelpString(self) -> str:
-        """QGIS makes a paragraph of each line."""
-        lines = [html.escape(text, quote=False) for text in (self._tool.summary, self._tool.help)]
-        for parameter in self._tool.parameters.values():
-            if not parameter.advanced:
-                lines.append(
-                    f"<b>{parameter.label}</b>: {html.escape(parameter.help, quote=False)}"
-                )
-        lines.append("Point at an advanced parameter to see its help.")
-        return "\n".join(lines)
+        return help_for(self._tool)
 
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
         for parameter in self._tool.parameters.values():
-            self.addParameter(definition_for(parameter))
+            self.addParameter(definition_for(parameter, self._tool))
         for figure in self._tool.figures:
             self.addOutput(QgsProcessingOutputNumber(figure.key.upper(), figure.label))
         self.addOutput(QgsProcessingOutputString("DEVICE", "Device used"))
@@ -99,6 +90,12 @@ class Algorithm(QgsProcessingAlgorithm):
         for key, parameter in self._tool.parameters.items():
             if parameter.required and is_unset(parameters.get(key.upper())):
                 return False, self._in_qgis_terms(f"`{key}` is required.")
+        if is_unset(parameters.get("UTC_OFFSET")) and any(map(is_wall_clock, parameters.values())):
+            # The engine would advise typing an offset after the time, which a date field refuses.
+            return False, self._in_qgis_terms(
+                "A date field names no time zone. Set `utc_offset` to the hours that its clock is "
+                "ahead of UTC, such as 2 or -5."
+            )
         return True, ""
 
     def prepareAlgorithm(
@@ -142,15 +139,18 @@ class Algorithm(QgsProcessingAlgorithm):
         }
         # Only an output that is resolved in the worker's context gets loaded afterwards.
         reader = ArgumentReader(self, parameters, context)
-        for key in self._tool.parameters.keys() - arguments.keys():
-            arguments[key] = path = reader.read(self._tool.parameters[key])
-            if isinstance(path, str) and Path(path).resolve() in self._layer_files:
-                refusal = f"`{key}` '{path}' is also an input. Give it another name."
-                raise QgsProcessingException(self._in_qgis_terms(refusal))
+        outputs = {
+            key: reader.read(each) for key, each in self._tool.parameters.items() if each.is_output
+        }
         try:
+            for key, path in outputs.items():
+                if isinstance(path, str) and Path(path).resolve() in self._layer_files:
+                    raise terracast.InputError(
+                        f"`{key}` '{path}' is also an input. Give it another name."
+                    )
             summary = terracast.run(
                 self._tool.name,
-                arguments,
+                arguments | outputs,
                 progress=progress,
                 warn=lambda message: feedback.pushWarning(self._in_qgis_terms(message)),
                 style=self._styles.__setitem__,
@@ -158,26 +158,26 @@ class Algorithm(QgsProcessingAlgorithm):
         except (terracast.InputError, terracast.Cancelled, RuntimeError, MemoryError) as error:
             failure = self._in_qgis_terms(str(error))
         else:
-            times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
-            feedback.pushInfo(f"Ran on {summary['device']}: {times}")
-            if parts := summary.get("parts"):
-                resumed = f", of which {parts['resumed']} were resumed" if parts["resumed"] else ""
-                feedback.pushInfo(f"In {parts['all']} parts{resumed}")
-            self._caveat = summary.get("caveat", "")
+            for line in account_of(summary, self._tool):
+                feedback.pushInfo(line)
             for export in self._layer_names:
                 Path(export).unlink(missing_ok=True)
-            for key, parameter in self._tool.parameters.items():
-                if parameter.kind == "table_output" and key in summary:
-                    self._styles[summary[key]] = ""  # It has no style, but takes the caveat.
+            self._summary = summary
             keys = [output.name() for output in self.outputDefinitions()]
             return {key: summary[key.lower()] for key in keys if key.lower() in summary}
+        do_not_load(context, outputs.values())
         raise QgsProcessingException(failure)
 
     def postProcessAlgorithm(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
-        for path, style in self._styles.items():
-            style_when_loaded(context, path, style, self._caveat)
+        caveat = self._summary.get("caveat", "")
+        outputs = [each for each in self._tool.parameters.values() if each.is_output]
+        # Shapes lie on top of rasters, and the main result on top of its companions.
+        outputs.sort(key=lambda each: each.kind != "layer_output")
+        for height, output in enumerate(reversed(outputs)):
+            if path := self._summary.get(output.key):
+                style_when_loaded(context, path, self._styles.get(path, ""), caveat, height)
         return {}
 
     def _in_qgis_terms(self, message: str) -> str:

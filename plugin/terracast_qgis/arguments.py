@@ -42,6 +42,15 @@ def is_unset(value: object) -> bool:
     return bool(QgsVariantUtils.isNull(value))
 
 
+def is_wall_clock(value: object) -> bool:
+    """The date widget takes the computer's zone, so only its wall clock is passed on."""
+    return (
+        isinstance(value, QDateTime)
+        and value.isValid()
+        and value.timeSpec() == Qt.TimeSpec.LocalTime
+    )
+
+
 class ArgumentReader:
     def __init__(
         self,
@@ -192,9 +201,8 @@ def _is_for_the_engine(value: object) -> bool:
     return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113 (it may be no path)
 
 
-def _time(value: object) -> object:
-    """The date widget takes the computer's zone, so only its wall clock is passed on."""
-    if isinstance(value, QDateTime) and value.timeSpec() == Qt.TimeSpec.LocalTime:
+def _time(value: Any) -> object:
+    if is_wall_clock(value):
         return value.toString("yyyy-MM-ddTHH:mm:ss")
     return value.toString(Qt.DateFormat.ISODate) if isinstance(value, QDate | QDateTime) else value
 

@@ -1,5 +1,7 @@
 """From the catalogue's parameters to Processing's."""
 
+from decimal import Decimal
+
 from qgis.core import (
     Qgis,
     QgsProcessingParameterBand,
@@ -45,9 +47,27 @@ PLAIN_KINDS = {
     "raster_input": QgsProcessingParameterRasterLayer,
 }
 
+USUAL_DECIMALS = 6  # Those of QGIS's number fields.
 
-def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
+# The dialog asks for these too, since the main output alone does not show what the tool is for.
+COMPANIONS = {
+    "slope_aspect": "aspect",
+    "spectrum": "plot",
+    "individual_risk": "contours",
+    "societal_risk": "report",
+    "flow": "peak_thickness",
+    "flow_calibrate": "comparison",
+}
+
+
+def definition_for(
+    parameter: terracast.Parameter, tool: terracast.Tool
+) -> QgsProcessingParameterDefinition:
     definition = _of_kind(parameter)
+    if parameter.is_output:
+        definition.setCreateByDefault(parameter.key in ("output", COMPANIONS.get(tool.name)))
+    if parameter.kind in ("number", "distance"):
+        definition.setMetadata({"widget_wrapper": {"decimals": _decimals_for(parameter)}})
     # QGIS's file dialogs have asked before they give the name of an existing file.
     definition.setDefaultValue(True if parameter.key == "overwrite" else parameter.default)
     definition.setHelp(parameter.help)
@@ -62,13 +82,14 @@ def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefi
 
 def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
     name, label = parameter.key.upper(), parameter.label
-    is_main = parameter.key == "output"
     match parameter.kind:
         case "number" | "integer":
             types = Qgis.ProcessingNumberParameterType
+            # QGIS marks the offset as optional, which it is only for times given as text.
+            unit = "hours; any date needs it" if parameter.key == "utc_offset" else parameter.unit
             return QgsProcessingParameterNumber(
                 name,
-                f"{label} ({parameter.unit})" if parameter.unit else label,
+                f"{label} ({unit})" if unit else label,
                 types.Integer if parameter.kind == "integer" else types.Double,
                 minValue=parameter.minimum,
                 maxValue=parameter.maximum,
@@ -121,24 +142,27 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "table_input":
             return QgsProcessingParameterFile(name, label, fileFilter="All files (*.*)")
         case "raster_output":
-            return QgsProcessingParameterRasterDestination(name, label, createByDefault=is_main)
+            return QgsProcessingParameterRasterDestination(name, label)
         case "table_output":
-            return QgsProcessingParameterVectorDestination(
-                name, label, SOURCES.Vector, createByDefault=is_main
-            )
+            return QgsProcessingParameterVectorDestination(name, label, SOURCES.Vector)
         case "layer_output":
             return QgsProcessingParameterVectorDestination(
-                name, label, GEOMETRIES[parameter.choices[0]], createByDefault=is_main
+                name, label, GEOMETRIES[parameter.choices[0]]
             )
         case "page_output":
-            return QgsProcessingParameterFileDestination(
-                name, label, "HTML files (*.html)", createByDefault=is_main
-            )
+            return QgsProcessingParameterFileDestination(name, label, "HTML files (*.html)")
         case "plot_output":  # QGIS lists a page in its results viewer.
             return QgsProcessingParameterFileDestination(
-                name, label, "HTML files (*.html);;SVG files (*.svg)", createByDefault=is_main
+                name, label, "HTML files (*.html);;SVG files (*.svg)"
             )
     return PLAIN_KINDS[parameter.kind](name, label)
+
+
+def _decimals_for(parameter: terracast.Parameter) -> int:
+    """A number field rounds its default and its limits to the decimals that it shows."""
+    numbers = (parameter.default, parameter.minimum, parameter.maximum)
+    exponents = (Decimal(str(each)).as_tuple().exponent for each in numbers if each is not None)
+    return max(USUAL_DECIMALS, *(-int(exponent) for exponent in exponents))
 
 
 def _first_offer(key: str) -> QDateTime:

@@ -1,6 +1,8 @@
-"""The engine's messages in the words of QGIS."""
+"""The engine's messages and help in the words of QGIS."""
 
+import html
 import re
+from typing import Any
 
 import terracast
 
@@ -13,3 +15,36 @@ def with_labels(message: str, tool: terracast.Tool) -> str:
         return f'"{parameter.label}" ({match[1].upper()})' if parameter else match[0]
 
     return re.sub(r"`(\w+)`", named, message)
+
+
+def help_for(tool: terracast.Tool) -> str:
+    """In the dialog's order, which has the outputs last. QGIS makes a paragraph of each line."""
+
+    def entry(name: str, text: str) -> str:
+        return f"<b>{name}</b>: {html.escape(text, quote=False)}"
+
+    example = "; ".join(
+        f"{tool.parameters[key].label} = {value}" for key, value in tool.example.items()
+    )
+    lines = [html.escape(text, quote=False) for text in (tool.summary, tool.help)]
+    lines.append(entry("Example", example))
+    for parameter in sorted(tool.parameters.values(), key=lambda each: each.is_output):
+        if not parameter.advanced:
+            unit = f" ({parameter.unit})" if parameter.unit else ""
+            lines.append(entry(parameter.label + unit, parameter.help))
+    lines.append("Point at an advanced parameter to see its help.")
+    return "\n".join(lines)
+
+
+def account_of(summary: dict[str, Any], tool: terracast.Tool) -> list[str]:
+    """For the log, where QGIS lists the figures only by their keys and with every digit."""
+    times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
+    lines = [f"Ran on {summary['device']}: {times}"]
+    if parts := summary.get("parts"):
+        resumed = f", of which {parts['resumed']} were resumed" if parts["resumed"] else ""
+        lines.append(f"In {parts['all']} parts{resumed}")
+    for figure in tool.figures:
+        if (value := summary.get(figure.key)) is not None:
+            digits = ",.0f" if figure.is_count or abs(value) >= 1000 else ".4g"
+            lines.append(f"{figure.label}: {value:{digits}}")
+    return lines

@@ -20,7 +20,7 @@ def engine_problem() -> str:
     """Why the engine cannot be used, or nothing."""
     remedy = (
         f"Install terracast {plugin_version()} into the Python that QGIS uses ({sys.prefix}), "
-        "with `make install` in Terracast's folder, and start QGIS again."
+        "from its conda package or its wheel, and start QGIS again."
     )
     try:
         import terracast

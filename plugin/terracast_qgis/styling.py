@@ -1,5 +1,7 @@
 """Styles and names results as they are loaded. Processing ignores the .qml beside a result."""
 
+from collections.abc import Collection
+
 from qgis.core import (
     QgsMapLayer,
     QgsProcessingContext,
@@ -33,11 +35,21 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
 _held: list[Styler] = []
 
 
-def style_when_loaded(context: QgsProcessingContext, path: str, style: str, caveat: str) -> None:
+def style_when_loaded(
+    context: QgsProcessingContext, path: str, style: str, caveat: str, height: int
+) -> None:
     if not context.willLoadLayerOnCompletion(path):
         return
     _held[:] = [styler for styler in _held if not sip.isdeleted(styler)]
     _held.append(Styler(style, caveat))
     details = context.layerToLoadOnCompletionDetails(path)
     details.setPostProcessor(_held[-1])
-    details.layerSortKey = int("<rasterrenderer" not in style)  # Shapes lie on top of rasters.
+    details.layerSortKey = height
+
+
+def do_not_load(context: QgsProcessingContext, paths: Collection[object]) -> None:
+    """After a failure QGIS would load an older file of the same name, as if it were the result."""
+    layers = context.layersToLoadOnCompletion()
+    context.setLayersToLoadOnCompletion(
+        {path: details for path, details in layers.items() if path not in paths}
+    )

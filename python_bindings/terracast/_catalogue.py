@@ -61,7 +61,7 @@ class Device:
 def tools() -> Mapping[str, Tool]:
     """Every tool's declaration, by its name."""
     found = {}
-    for entry in json.loads(_engine.catalogue()):
+    for entry in map(json.loads, _engine.catalogue()):
         entry["parameters"] = {each["key"]: Parameter(**each) for each in entry["parameters"]}
         entry["figures"] = [Figure(**each) for each in entry["figures"]]
         found[entry["name"]] = Tool(**entry)

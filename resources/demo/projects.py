@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from qgis.core import (
+    Qgis,
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsHillshadeRenderer,
@@ -53,6 +54,9 @@ def hillshade_of(dem: Path, z_factor: float = 1) -> QgsRasterLayer:
     hillshade = QgsHillshadeRenderer(terrain.dataProvider(), 1, 315, 45)
     hillshade.setZFactor(z_factor)
     terrain.setRenderer(hillshade)
+    # Or else each cell shows its edges, once it is larger than a pixel.
+    terrain.setResamplingStage(Qgis.RasterResamplingStage.Provider)
+    terrain.dataProvider().setZoomedInResamplingMethod(Qgis.RasterResamplingMethod.Cubic)
     return terrain
 
 

@@ -154,7 +154,7 @@ def run_risk(folder: Path) -> None:
     print(f"The made-up airport has {results['EXPECTED_DEATHS']:.3f} expected deaths a year.")
 
 
-def run_flows(folder: Path, dem: Path) -> None:
+def write_slide(folder: Path, dem: Path) -> None:
     """A made-up release below the observer's summit. A flow needs square cells."""
     folder.mkdir(exist_ok=True)
     gdal.Warp(
@@ -169,6 +169,10 @@ def run_flows(folder: Path, dem: Path) -> None:
     )
     release = ogr.CreateGeometryFromWkt("POINT({} {})".format(*RELEASE)).Buffer(90)
     (folder / "release.csv").write_text(f'WKT,depth\n"{release.ExportToWkt()}",10\n')
+
+
+def run_flows(folder: Path, dem: Path) -> None:
+    write_slide(folder, dem)
     run = functools.partial(
         run_tool,
         input=folder / "dem.tif",

@@ -10,7 +10,7 @@
           <item value="{stop2}" label="{stop2}" color="#f1605d" alpha="255"/>
           <item value="{stop3}" label="{stop3}" color="#feb078" alpha="255"/>
           <item value="{stop4}" label="{stop4}" color="#fcfdbf" alpha="255"/>
-          <rampLegendSettings useContinuousLegend="1" orientation="2" direction="0" suffix=" {unit}"/>
+          <rampLegendSettings useContinuousLegend="1" orientation="2" direction="0" suffix=" km²"/>
         </colorrampshader>
       </rastershader>
     </rasterrenderer>

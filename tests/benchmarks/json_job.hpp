@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/catalogue/catalogue.hpp"
+#include "engine/tools.hpp"
 
 namespace terracast::test {
 

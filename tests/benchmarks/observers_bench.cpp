@@ -24,7 +24,7 @@ void time_crowd(const Words& words) {
     const int radius = std::stoi(words.at(7));
     const Grid<float> ground = mirrored_outward(read_dem(words.at(1)).heights, side);
     const Device device = device_named(words.at(3));
-    kernels::ViewshedJob one = plain_job(ground, {});
+    ViewshedJob one = plain_job(ground, {});
     one.algorithm =
         words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
     one.eye_height = 10;
@@ -83,7 +83,7 @@ void time_total(const Words& words) {
 
     std::vector<double> errors;
     for (const Cell cell : field.sample(static_cast<int>(areas.view().size() / 200) | 1)) {
-        kernels::ViewshedJob one = plain_job(ground, cell);
+        ViewshedJob one = plain_job(ground, cell);
         one.eye_height = job.eye_height;
         one.target_height = job.sample_height;
         one.drop_per_square_metre = standard_drop;

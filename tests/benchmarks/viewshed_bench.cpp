@@ -30,7 +30,7 @@ void time_kernel(const Words& words) {
                                    ? Grid<float>(side, side, 100)
                                    : mirrored_outward(read_dem(words.at(1)).heights, side);
     const Device device = device_named(words.at(3));
-    kernels::ViewshedJob job = plain_job(ground, {side / 2, side / 2});
+    ViewshedJob job = plain_job(ground, {side / 2, side / 2});
     job.algorithm =
         words.at(4) == "r2" ? kernels::ViewshedAlgorithm::r2 : kernels::ViewshedAlgorithm::r3;
     job.eye_height = std::stod(words.at(6));
@@ -43,7 +43,7 @@ void time_kernel(const Words& words) {
 
     const Measured measured = measure(device, [&] {
         Progress unwatched;
-        return kernels::viewshed(job, maps.views(), device, unwatched);
+        return run_into(job, maps.views(), device, unwatched);
     });
 
     const Agreement check = compare_with_reference(job, maps, side * side / 5000 | 1);

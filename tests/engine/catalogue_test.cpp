@@ -1,4 +1,4 @@
-#include "engine/catalogue/catalogue.hpp"
+#include "engine/tools.hpp"
 
 #include <gmock/gmock.h>
 

@@ -143,8 +143,8 @@ TEST(ClearSkyTable, IsWithinATenthOfAWattOfTheSum) {
         const solar::ClearSkyTable table(air, kernels::AirLevels::only(0), {}, 0.6, unwatched);
         for (int sample = 0; sample < 100; ++sample) {
             const double cosine = std::pow(dice.between(0, 1), 2);
-            const solar::Spectrum exact =
-                solar::spectrum_of(air.above(0), {.zenith_cosine = cosine, .albedo = 0.6});
+            const solar::Spectrum exact = solar::spectrum_of(
+                solar::column_above(air, 0), {.zenith_cosine = cosine, .albedo = 0.6});
             const kernels::ClearLight light = table.at(cosine);
             EXPECT_NEAR(light.direct_normal,
                         solar::broadband(exact, &solar::SpectralLight::direct_normal), 0.1);
@@ -156,8 +156,8 @@ TEST(ClearSkyTable, IsWithinATenthOfAWattOfTheSum) {
 
 TEST(Atmosphere, FollowsTheStandardOne) {
     const solar::Atmosphere air;
-    EXPECT_EQ(std::round(air.above(5000).pressure), 54'020);  // As tables of it say.
-    EXPECT_NEAR(air.above(2000).water, 1.42 / std::numbers::e, 1e-12);
+    EXPECT_EQ(std::round(solar::column_above(air, 5000).pressure), 54'020);  // As tables of it say.
+    EXPECT_NEAR(solar::column_above(air, 2000).water, 1.42 / std::numbers::e, 1e-12);
     EXPECT_NEAR(solar::geopotential_height(5000, 45.5425), 4996.07, 0.05);
     EXPECT_NEAR(solar::geopotential_height(5000, 90) - solar::geopotential_height(5000, 0), 26.4,
                 0.2);

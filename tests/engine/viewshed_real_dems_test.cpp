@@ -58,7 +58,7 @@ protected:
             EXPECT_EQ(summary.device, device().name());
 
             const GroundFrame frame(dem.georeference, observer);
-            kernels::ViewshedJob job = plain_job(dem.heights, observer);
+            ViewshedJob job = plain_job(dem.heights, observer);
             job.screening = surface.view();
             job.metric = frame.metric();
             job.drop_per_square_metre = (1 - 1.0 / 7) / (2 * frame.earth_radius());

@@ -24,7 +24,7 @@ protected:
     }
 
     /// From the job's observer to every `stride`th cell that has a height.
-    static std::vector<SightLine> lines_of(const kernels::ViewshedJob& job, int stride) {
+    static std::vector<SightLine> lines_of(const ViewshedJob& job, int stride) {
         std::vector<SightLine> lines;
         int count = 0;
         for_each_cell(job.ground, job.targets, [&](Cell cell, float height) {
@@ -66,7 +66,7 @@ TEST_P(SightLines, OverTwoWalls) {
 TEST_P(SightLines, GrazeATiltedPlane) {
     const Grid<float> ground =
         terrain_from(60, 45, [](int col, int row) { return 900 + 3 * col - 7 * row; });
-    kernels::ViewshedJob job = plain_job(ground, {17, 30});
+    ViewshedJob job = plain_job(ground, {17, 30});
     job.eye_height = 0;
     EXPECT_TRUE(std::ranges::all_of(over(ground, lines_of(job, 1)), &Clearance::is_seen));
 }
@@ -80,7 +80,7 @@ TEST_P(SightLines, AgreeWithTheReferenceAndTheViewshed) {
         const Grid<float> woods = terrain_from(701, 233, [&](int col, int row) {
             return ground[{col, row}] + (col % 50 < 4 ? 20.0F : 0.0F);
         });
-        kernels::ViewshedJob job = plain_job(ground, observer);
+        ViewshedJob job = plain_job(ground, observer);
         job.eye_height = 70.0 * seed;
         job.target_height = 12.0 * (seed - 1);
         job.drop_per_square_metre = standard_drop;
@@ -113,7 +113,7 @@ TEST_P(SightLines, AgreeWithTheReferenceAndTheViewshed) {
 
 TEST_P(SightLines, AreTheSameFromEitherEndAndOnTheCpu) {
     const Grid<float> ground = hills(300, 211, 5);
-    kernels::ViewshedJob job = plain_job(ground, {140, 90});
+    ViewshedJob job = plain_job(ground, {140, 90});
     job.eye_height = 33.3;
     job.drop_per_square_metre = standard_drop;
     std::vector<SightLine> lines = lines_of(job, 7);

@@ -31,7 +31,7 @@ TEST_P(TotalViewshed, OnALevelPlainIsTheDiscOfTheRangeOrOfTheHorizon) {
     const float disc = areas_of(field, {360, 0, 0})[{0, 0}];
     EXPECT_NEAR(disc / (std::numbers::pi * 9), 1, 0.014);
     const Grid<float> level(601, 601, 100);
-    kernels::ViewshedJob job = plain_job(level, {300, 300});
+    ViewshedJob job = plain_job(level, {300, 300});
     job.limits.max_distance = 3000.001;
     EXPECT_NEAR(disc, reference_for(job).area_along_rays(360) / 1e6, 0.002);
 
@@ -62,7 +62,7 @@ TEST_P(TotalViewshed, AgreesWithTheReferencesRays) {
         field.land.max_distance = rough ? infinity : 2000;
         const Grid<float> areas = areas_of(field, {104, 9, rough ? 0.0F : 3.0F});
         for (const Cell cell : field.sample(1571)) {
-            kernels::ViewshedJob job = plain_job(ground, cell);
+            ViewshedJob job = plain_job(ground, cell);
             job.eye_height = 9;
             job.target_height = rough ? 0 : 3;
             job.drop_per_square_metre = standard_drop;
@@ -82,7 +82,7 @@ TEST_P(TotalViewshed, IsWithinThreePercentOfExactViewsheds) {
         const std::vector<Cell> cells = field.sample(101);
         double errors = 0;
         for (const Cell cell : cells) {
-            kernels::ViewshedJob job = plain_job(ground, cell);
+            ViewshedJob job = plain_job(ground, cell);
             job.eye_height = eye;
             job.target_height = target;
             const double exact =

@@ -12,7 +12,6 @@ namespace terracast::test {
 namespace {
 
 using kernels::ViewshedAlgorithm;
-using kernels::ViewshedJob;
 using testing::ElementsAre;
 using testing::FloatNear;
 using testing::Pointwise;

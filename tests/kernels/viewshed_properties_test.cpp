@@ -12,7 +12,6 @@ namespace terracast::test {
 namespace {
 
 using kernels::ViewshedAlgorithm;
-using kernels::ViewshedJob;
 using namespace kernels::verdict;
 
 constexpr std::array algorithms{ViewshedAlgorithm::r3, ViewshedAlgorithm::r2};
@@ -144,7 +143,7 @@ TEST_P(ViewshedProperty, ProgressComesOnTheCallingThreadAndCanCancelMidway) {
         ViewshedJob long_job = plain_job(level, {0, 0});
         long_job.algorithm = algorithm;
         Progress progress(until_something_is_done, std::chrono::milliseconds(0));
-        EXPECT_THROW(kernels::viewshed(long_job, {verdicts.view()}, device(), progress), Cancelled);
+        EXPECT_THROW(run_into(long_job, {verdicts.view()}, device(), progress), Cancelled);
     }
     EXPECT_TRUE(compare_with_reference(job, run(job, device()), 101).holds);
 }

@@ -9,7 +9,6 @@ namespace terracast::test {
 namespace {
 
 using kernels::ViewshedAlgorithm;
-using kernels::ViewshedJob;
 
 class AgainstReference : public OnEveryBackEnd {
 protected:

@@ -47,7 +47,7 @@ def test_every_output_is_made_of_single_viewsheds(algorithm):
     assert list(summary["areas"]["seen_cells"]) == [each["seen_cells"] for each in singles]
     assert_same(summary["areas"]["seen_km2"], [each["seen_km2"] for each in singles], 1e-12)
     assert summary["seen_km2"] == pytest.approx(seen.any(0).sum() * CELL_KM2, rel=1e-5)
-    assert (summary["observer_count"], summary["highest"]) == (8, seen.sum(0).max())
+    assert (summary["observer_count"], summary["max_count"]) == (8, seen.sum(0).max())
 
 
 def test_each_observer_has_its_own_ground_scale_in_degrees():
@@ -220,7 +220,7 @@ def test_an_extent_or_a_crop_changes_no_cell(algorithm):
 def test_files_have_styles_and_the_table_its_rows(out):
     paths = {key: out / f"{key}.tif" for key in ["output", *EVERYTHING]} | {"areas": out / "a.gpkg"}
     summary = terracast.cumulative_viewshed(DEM, POINTS, **paths)
-    assert f'maximumValue="{summary["highest"]:.0f}"' in (out / "output.qml").read_text()
+    assert f'maximumValue="{summary["max_count"]:.0f}"' in (out / "output.qml").read_text()
     assert len(list(out.glob("*.qml"))) == 4
     assert [row["observer"] for row in read_features(out / "a.gpkg")] == list(range(1, 9))
     assert np.isnan(read(paths["output"])[VOID]).all()

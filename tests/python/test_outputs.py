@@ -2,6 +2,7 @@
 
 import subprocess
 import xml.etree.ElementTree as ET
+import zipfile
 
 import numpy as np
 import pytest
@@ -161,6 +162,18 @@ def test_bad_outputs_are_refused(dem, out, monkeypatch, arguments, message):
         terracast.viewshed(dem, OBSERVER, **arguments)
     assert names_in(out) == []
     assert_same(read(dem), HILLS)
+
+
+@pytest.mark.parametrize("name", ["seen.tif", "seen.asc"])
+def test_an_archive_is_neither_made_nor_changed(dem, out, name):
+    with zipfile.ZipFile(out / "old.zip", "w") as archive:
+        archive.writestr("notes.txt", "Keep me.")
+    before = (out / "old.zip").read_bytes()
+    for archive in ["new.zip", "old.zip"]:
+        with pytest.raises(InputError, match="is in an archive"):
+            terracast.viewshed(dem, OBSERVER, output=f"/vsizip/{out / archive}/{name}")
+    assert names_in(out) == ["old.zip"]
+    assert (out / "old.zip").read_bytes() == before
 
 
 def test_an_input_is_known_behind_a_link_or_a_mosaic(dem, tmp_path):

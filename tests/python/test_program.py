@@ -8,6 +8,7 @@ import signal
 import subprocess
 
 import pytest
+from osgeo import gdal
 
 import terracast
 from airports import copy_example
@@ -87,6 +88,15 @@ def test_options_reach_the_tool(dem, out):
     assert_same(read(out / "seen.tif"), expected)
 
 
+def test_a_repeated_list_adds_up(dem, out):
+    words = ["--creation-options", "COMPRESS=LZW,BLOCKXSIZE=32", "--creation-options=BLOCKYSIZE=64"]
+    assert viewshed(dem, out, *words, "--nodata", "-9999", "--nodata", "-50:-40").returncode == 0
+    with gdal.Open(str(out / "seen.tif")) as result:
+        assert result.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == "LZW"
+        assert result.GetRasterBand(1).GetBlockSize() == [32, 64]
+        assert result.GetMetadataItem("TERRACAST_NODATA") == "-9999,-50:-40"
+
+
 def test_json_is_alone_on_standard_output(tmp_path, out):
     answer = viewshed(write(tmp_path / "dem.tif", HILLS, crs=None), out, "--json")
     summary = json.loads(answer.stdout)
@@ -113,6 +123,7 @@ def test_paths_in_any_script_under_any_locale(tmp_path, locale):
         (["--observer-height", "nan"], "`observer_height` must be from 0"),
         (["--device", "cuda"], "GPU cannot be used: "),
         (["--hieght", "2"], "--hieght"),
+        (["--observer-height", "2", "--observer-height", "3"], "--observer-height"),
     ],
 )
 def test_bad_input_exits_with_2_and_leaves_nothing(tmp_path, out, words, message):

@@ -123,7 +123,10 @@ def test_a_small_extent_and_an_empty_night_are_warned_of(airport):
 
 def test_bad_people_and_sizes_are_refused(airport):
     secret = airport.layer(["population"], [(point(0, 0), 5), (point(9, 9), -99997)])
+    risk = secret.with_name("risk.tif")
+    airport.run(output=risk)
     for changes, cause in [
+        ({"population": risk}, "is a result of Terracast"),
         ({"population": people(TOWN - 9999)}, "holds -9999, which is no count"),
         ({"population": secret}, "row 2, .* is no count"),
         ({"population": people(0 * TOWN)}, "has nobody within"),

@@ -225,6 +225,15 @@ def test_a_table_with_no_zone_needs_one(tmp_path, week):
         terracast.irradiation(LEVEL, "2023-03-06T00:00Z", "2023-03-07T00:00Z", weather=table)
 
 
+@pytest.mark.parametrize(("label", "zone"), [("time (CEST)", "CEST"), ("time_est", "EST")])
+def test_a_zones_abbreviation_is_named_and_not_read(tmp_path, week, label, zone):
+    expected = energy(saved(tmp_path, week.to_csv()))
+    table = saved(tmp_path, week.tz_localize(None).to_csv(index_label=label))
+    with pytest.raises(terracast.InputError, match=f"such as {zone} .* not read. Set `utc_offset`"):
+        terracast.irradiation(LEVEL, "2023-03-06T00:00Z", "2023-03-07T00:00Z", weather=table)
+    assert energy(table) == pytest.approx(expected, rel=1e-6)
+
+
 def test_epw_files_that_are_refused(tmp_path, week):
     text = epw_text(week)
     for broken, message in [

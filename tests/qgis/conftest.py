@@ -1,25 +1,4 @@
-import os
-import shutil
-from pathlib import Path
-
 import pytest
-
-PROFILE = Path(__file__).parents[2] / "resources" / "qgis_profile" / "QGIS3.ini"
-
-
-@pytest.fixture(scope="session")
-def qgis_environment(tmp_path_factory):
-    """A home and a profile of its own, with the plugin enabled and the network off."""
-    home = tmp_path_factory.mktemp("qgis")
-    settings = home / "profiles" / "default" / "QGIS"
-    settings.mkdir(parents=True)
-    shutil.copy(PROFILE, settings)
-    return os.environ | {
-        "HOME": str(home),
-        "XDG_RUNTIME_DIR": str(home),
-        "QGIS_CUSTOM_CONFIG_PATH": str(home),
-        "QT_QPA_PLATFORM": "offscreen",
-    }
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import qgis_profile
 import terracast
 from airports import copy_example, read_features
-from dems import assert_same, read, skip_unless_ci
+from dems import UTM, assert_same, centre_of, read, skip_unless_ci
 from sample_site import TOOLS, assert_alike, job_for, results_in
 
-SCREENSHOTS = Path(__file__).parents[2] / "build" / "screenshots"
+ROOT = Path(__file__).parents[2]
+SCREENSHOTS = ROOT / "build" / "screenshots"
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def on_the_desktop(script_on_the_desktop):
     return run
 
 
-def drive(qgis_environment, tmp_path, script, **job):
+def drive(qgis_environment, tmp_path, script, profile=(), **job):
     job["folder"] = str(tmp_path)
     command = [
         "xvfb-run",
@@ -49,7 +51,7 @@ def drive(qgis_environment, tmp_path, script, **job):
         "--noversioncheck",
     ]
     command += ["--code", Path(__file__).with_name(script)]
-    environment = {"QT_QPA_PLATFORM": "xcb", "TERRACAST_DESKTOP_JOB": json.dumps(job)}
+    environment = dict(profile, QT_QPA_PLATFORM="xcb", TERRACAST_DESKTOP_JOB=json.dumps(job))
     support = Path(__file__).parents[1] / "support"
     environment["PYTHONPATH"] = os.pathsep.join([str(support), os.environ.get("PYTHONPATH", "")])
     subprocess.run(command, env=qgis_environment | environment, timeout=300, check=True)
@@ -169,6 +171,7 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
     for name in ("months", "sun_hours"):
         assert layers[name]["renderer"] == "singlebandpseudocolor"
         assert layers[name]["plays"] == [1, 2, 3]
+    assert 'suffix=" kWh/m²"' in (tmp_path / "months.qml").read_text()
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
 
 
@@ -228,3 +231,18 @@ def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
     for tool, both in jobs.items():
         for job in both:
             assert_alike(results_in(tool, job), plain(tool).results)
+
+
+def test_the_plugin_installs_from_its_zip(script_on_the_desktop, dem, tmp_path):
+    archive = max((ROOT / "build").glob("*/terracast_qgis.zip"), key=os.path.getmtime)
+    home = tmp_path / "home"
+    profile = qgis_profile.variables_for(home)
+    (home / "profiles/default/python/plugins").mkdir(parents=True)
+    settings = next(home.rglob("QGIS3.ini"))
+    settings.write_text(settings.read_text().replace("terracast_qgis=true\n", ""))
+    observer = "{},{} [{}]".format(*centre_of(20, 20), UTM)
+    parameters = {"INPUT": str(dem), "OBSERVER": observer, "OUTPUT": "TEMPORARY_OUTPUT"}
+    job = {"archive": str(archive), "layers": [], "parameters": parameters}
+    report = script_on_the_desktop("drive_install.py", profile, **job)
+    assert Path(report["plugin"]).is_relative_to(home)
+    assert report["seen"] == terracast.viewshed(dem, observer)["seen_cells"]

@@ -1,6 +1,7 @@
 """Every tool with what only QGIS has, against its run from files in a shell."""
 
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -22,6 +23,7 @@ from qgis.core import (
     QgsProcessingModelAlgorithm,
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
+    QgsProcessingOutputLayerDefinition,
     QgsProject,
     QgsRasterLayer,
     QgsRasterRange,
@@ -45,6 +47,7 @@ from sample_site import (
     keys_of,
     results_in,
 )
+from terracast_qgis.definitions import COMPANIONS
 
 WITH_LAYERS = [name for name, tool in TOOLS.items() if tool.parameters.keys() & LAYERS.keys()]
 
@@ -176,6 +179,71 @@ def test_outputs_that_are_no_files_are_refused(tool, place, job, out):
         results_of(tool, job)
 
 
+def algorithm_of(tool):
+    return QgsApplication.processingRegistry().algorithmById(f"terracast:{tool}")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_number_fields_keep_their_defaults_and_limits(tool):
+    for key in keys_of(tool, "number", "distance"):
+        field = algorithm_of(tool).parameterDefinition(key.upper())
+        decimals = field.metadata()["widget_wrapper"]["decimals"]
+        for number in (field.defaultValue() or 0, field.minimum(), field.maximum()):
+            assert round(number, decimals) == number, key
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_the_help_has_an_example_and_units_and_ends_with_the_outputs(tool):
+    names = re.findall("<b>(.*?)</b>", algorithm_of(tool).shortHelpString())
+    usual = [each for each in TOOLS[tool].parameters.values() if not each.advanced]
+    ordered = [each for last in (False, True) for each in usual if each.is_output == last]
+    assert names == [
+        "Example",
+        *(f"{each.label} ({each.unit})".removesuffix(" ()") for each in ordered),
+    ]
+
+
+def test_the_dialog_asks_for_the_main_output_and_its_companion():
+    for tool in TOOLS:
+        outputs = algorithm_of(tool).destinationParameterDefinitions()
+        asked = {each.name().lower() for each in outputs if each.createByDefault()}
+        assert asked == {"output", COMPANIONS.get(tool, "output")}
+
+
+def loading(job, project):
+    keys = job.keys() & {"output", "peak_thickness", "footprint"}
+    return parameters_of(job) | {
+        key.upper(): QgsProcessingOutputLayerDefinition(str(job[key]), project) for key in keys
+    }
+
+
+@pytest.mark.parametrize("tool", ["flow"])
+def test_shapes_lie_on_the_main_result_and_that_on_the_others(tool, job, project):
+    context = QgsProcessingContext()
+    algorithm_of(tool).run(loading(job, project), context, QgsProcessingFeedback())
+    layers = context.layersToLoadOnCompletion()
+    stack = sorted(layers, key=lambda path: layers[path].layerSortKey)
+    assert stack == [str(job[key]) for key in ("peak_thickness", "output", "footprint")]
+
+
+@pytest.mark.parametrize("tool", ["flow"])
+def test_a_failed_run_loads_no_older_result(tool, job, project):
+    results_of(tool, job)
+    context, parameters = QgsProcessingContext(), loading(job | {"steps": -1}, project)
+    _, succeeded = algorithm_of(tool).run(parameters, context, QgsProcessingFeedback())
+    assert not succeeded
+    assert context.layersToLoadOnCompletion() == {}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_the_log_gives_the_figures_by_their_labels(tool, job):
+    feedback = QgsProcessingFeedback()
+    results = processing.run(f"terracast:{tool}", parameters_of(job), feedback=feedback)
+    for figure in TOOLS[tool].figures:
+        if results.get(figure.key.upper()) is not None:
+            assert f"{figure.label}: " in feedback.textLog()
+
+
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_cancel_leaves_nothing(tool, job, out):
     feedback = QgsProcessingFeedback()
@@ -216,9 +284,8 @@ def test_all_tools_at_once_as_background_tasks(site, plain, tmp_path):
     held, tasks, endings = [], [], []
     QgsApplication.taskManager().threadPool().setMaxThreadCount(6)
     for tool, job in jobs.items():
-        algorithm = QgsApplication.processingRegistry().algorithmById(f"terracast:{tool}")
         held += [QgsProcessingContext(), QgsProcessingFeedback()]
-        task = QgsProcessingAlgRunnerTask(algorithm, parameters_of(job), *held[-2:])
+        task = QgsProcessingAlgRunnerTask(algorithm_of(tool), parameters_of(job), *held[-2:])
         task.executed.connect(lambda succeeded, results: endings.append(succeeded))
         tasks.append(task)
     # All together, since QGIS 3.44 may never start a task that is added just as another ends.

@@ -69,8 +69,15 @@ def test_ctrl_c(qgis_environment, slow_job, out):
 def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
     script = Path(__file__).parents[2] / "resources" / "demo" / "make_demo.py"
     subprocess.run([sys.executable, script, out], env=qgis_environment, check=True)
-    project = QgsProject()
-    assert project.read(str(out / "demo.qgz"))
-    assert all(layer.isValid() for layer in project.mapLayers().values())
-    assert project.mapLayersByName("Viewshed")[0].renderer().type() == "paletted"
+    projects = sorted(out.glob("*.qgz"))
+    assert [path.stem for path in projects] == ["airport", "demo", "slide", "wind_farm"]
+    for path in projects:
+        project = QgsProject()
+        assert project.read(str(path))
+        assert len(project.mapLayers()) >= 6
+        for layer in project.mapLayers().values():
+            assert layer.isValid(), layer.name()
+            style = Path(layer.source()).with_suffix(".qml")
+            if layer.source().endswith((".tif", ".gpkg")) and layer.name() != "Terrain":
+                assert f'type="{layer.renderer().type()}"' in style.read_text(), layer.name()
     assert 0.05 < (read(out / "viewshed.tif") == 1).mean() < 0.95

@@ -61,7 +61,7 @@ def test_the_date_widgets_time_is_a_wall_clock(dem):
     in_utc = QDateTime(QDate(2024, 12, 21), QTime(8, 30), Qt.TimeSpec.UTC)
     for times in [{"TIME": wall_clock, "UTC_OFFSET": 1}, {"TIME": in_utc}, {"TIME": MORNING}]:
         assert_same(read(run("shadow", dem, **times)["OUTPUT"]), expected)
-    with pytest.raises(QgsProcessingException, match=r'Set "Offset from UTC" \(UTC_OFFSET\)'):
+    with pytest.raises(QgsProcessingException, match=r'date field .* Set "Offset from UTC"'):
         run("shadow", dem, TIME=wall_clock)
 
 

@@ -1,5 +1,5 @@
-// Slopes, horizons and sky views as docs/terrain.md defines them: double precision, every crossing,
-// no shortcuts. It shares no code with the kernels. Angles are degrees.
+// Slopes, horizons and sky views as docs/details/sunlight.md defines them: double precision, every
+// crossing, no shortcuts. It shares no code with the kernels. Angles are degrees.
 #pragma once
 
 #include <limits>

@@ -1,5 +1,6 @@
-// Sunlight on one cell as docs/sunlight.md defines it: spherical trigonometry, and the 122 bands
-// summed each time. It shares no code with the kernels or the tables, only NREL's coefficients.
+// Sunlight on one cell as docs/details/sunlight.md defines it: spherical trigonometry, and the 122
+// bands summed each time. It shares no code with the kernels or the tables, only NREL's
+// coefficients.
 #pragma once
 
 #include "tests/reference/horizon.hpp"

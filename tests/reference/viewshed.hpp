@@ -1,5 +1,5 @@
-// The viewshed as docs/viewshed.md defines it: double precision, every crossing, no shortcuts.
-// It shares no code with the kernels.
+// The viewshed as docs/details/viewshed.md defines it: double precision, every crossing, no
+// shortcuts. It shares no code with the kernels.
 #pragma once
 
 #include <limits>

@@ -48,7 +48,7 @@ TEST(ViewshedReference, ACrossingThatNeedsNodataBlocksNothing) {
 
 TEST(ViewshedReference, BeyondTheHorizonTheRequiredHeightGrowsWithTheSquare) {
     const Grid<float> ground(1001, 1, 0);
-    kernels::ViewshedJob job = plain_job(ground, {0, 0});
+    ViewshedJob job = plain_job(ground, {0, 0});
     job.drop_per_square_metre = standard_drop;
     const double horizon = std::sqrt(2 / standard_drop);
     EXPECT_NEAR(reference_for(job).r3_margin(1000, 0),

@@ -91,7 +91,7 @@ SETTINGS = {
     "screening_heights": "above_ground",
     "directions": 7,
     "count": 3,
-    "refraction": 0.13,  # A dialog would round the default.
+    "refraction": 0.13,
     "time": "2024-06-21T06:00Z",
     "start": "2024-06-21T09:00Z",
     "end": "2024-06-21T12:00Z",
@@ -196,12 +196,13 @@ def _columns_of(path):
     return columns
 
 
-def results_in(tool, paths):
+def results_in(tool, paths, among=None):
     """Each raster, and each column of a table or a layer."""
     results = {}
-    for key in keys_of(tool, "raster_output"):
+    wanted = (among or TOOLS[tool].parameters).__contains__
+    for key in filter(wanted, keys_of(tool, "raster_output")):
         results[key] = read(paths[key]).astype(float)
-    for key in keys_of(tool, "table_output", "layer_output"):
+    for key in filter(wanted, keys_of(tool, "table_output", "layer_output")):
         results |= {f"{key}.{name}": cells for name, cells in _columns_of(paths[key]).items()}
     return results
 

@@ -25,7 +25,7 @@ struct Margins {
     double source = nodata;
 };
 
-Margins margins_at(const reference::Viewshed& truth, const kernels::ViewshedJob& job, Cell target) {
+Margins margins_at(const reference::Viewshed& truth, const ViewshedJob& job, Cell target) {
     const int col = job.targets.col + target.col;
     const int row = job.targets.row + target.row;
     if (!truth.in_view(col, row)) return {};
@@ -59,7 +59,7 @@ bool same_cells(const Grid<T>& a, const Grid<T>& b) {
 
 }  // namespace
 
-kernels::ViewshedJob plain_job(const Grid<float>& ground, Cell observer) {
+ViewshedJob plain_job(const Grid<float>& ground, Cell observer) {
     return {{.metric = GroundMetric::north_up(30),
              .targets = ground.view().window(),
              .observer = observer,
@@ -67,14 +67,21 @@ kernels::ViewshedJob plain_job(const Grid<float>& ground, Cell observer) {
             ground.view()};
 }
 
-ViewshedMaps run(const kernels::ViewshedJob& job, Device device, Wanted wanted) {
+double run_into(const ViewshedJob& job, const kernels::ViewshedGrids& grids, Device device,
+                Progress& progress) {
+    const bool exact = job.algorithm == kernels::ViewshedAlgorithm::r3 || grids.source_height;
+    const kernels::Stage stage(job.ground, job.screening, exact, device, progress);
+    return stage.seconds() + kernels::viewshed(stage, job, job.algorithm, grids, progress);
+}
+
+ViewshedMaps run(const ViewshedJob& job, Device device, Wanted wanted) {
     ViewshedMaps maps = poisoned_maps(job.targets, wanted);
     Progress unwatched;
-    kernels::viewshed(job, maps.views(), device, unwatched);
+    run_into(job, maps.views(), device, unwatched);
     return maps;
 }
 
-reference::Viewshed reference_for(const kernels::ViewshedJob& job) {
+reference::Viewshed reference_for(const ViewshedJob& job) {
     const auto heights = [](GridView<const float> grid) {
         return reference::Heights{grid.cols, grid.rows, {grid.data, grid.data + grid.size()}};
     };
@@ -97,7 +104,7 @@ reference::Viewshed reference_for(const kernels::ViewshedJob& job) {
             .max_pitch = job.limits.max_pitch};
 }
 
-ViewshedMaps run_reference(const kernels::ViewshedJob& job) {
+ViewshedMaps run_reference(const ViewshedJob& job) {
     const reference::Viewshed truth = reference_for(job);
     ViewshedMaps maps = poisoned_maps(job.targets, Wanted::everything);
     tbb::parallel_for(0, job.targets.rows, [&](int row) {
@@ -111,8 +118,7 @@ ViewshedMaps run_reference(const kernels::ViewshedJob& job) {
     return maps;
 }
 
-Agreement compare_with_reference(const kernels::ViewshedJob& job, const ViewshedMaps& maps,
-                                 int stride) {
+Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& maps, int stride) {
     const reference::Viewshed truth = reference_for(job);
     Agreement agreement;
     std::mutex mutex;

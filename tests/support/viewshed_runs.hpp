@@ -13,8 +13,14 @@ namespace terracast::test {
 /// With the Earth's mean radius and a refraction of 1/7.
 inline constexpr double standard_drop = (1 - 1.0 / 7) / (2 * 6'371'008.8);
 
+struct ViewshedJob : kernels::Viewpoint {
+    GridView<const float> ground;
+    GridView<const float> screening;  ///< As for a Stage.
+    kernels::ViewshedAlgorithm algorithm = kernels::ViewshedAlgorithm::r3;
+};
+
 /// Every cell as a target, on north-up cells of 30 m, with a 2 m eye and no curvature.
-kernels::ViewshedJob plain_job(const Grid<float>& ground, Cell observer);
+ViewshedJob plain_job(const Grid<float>& ground, Cell observer);
 
 struct ViewshedMaps {
     Grid<std::uint8_t> verdicts;
@@ -30,14 +36,17 @@ struct ViewshedMaps {
     }
 };
 
+/// On a stage of its own. Gives the seconds spent in kernels, with the stage's.
+double run_into(const ViewshedJob& job, const kernels::ViewshedGrids& grids, Device device,
+                Progress& progress);
+
 enum class Wanted : std::uint8_t { verdicts, everything };
 
 /// The maps start out as impossible values, so a cell that is never written shows.
-ViewshedMaps run(const kernels::ViewshedJob& job, Device device,
-                 Wanted wanted = Wanted::everything);
+ViewshedMaps run(const ViewshedJob& job, Device device, Wanted wanted = Wanted::everything);
 
-reference::Viewshed reference_for(const kernels::ViewshedJob& job);
-ViewshedMaps run_reference(const kernels::ViewshedJob& job);
+reference::Viewshed reference_for(const ViewshedJob& job);
+ViewshedMaps run_reference(const ViewshedJob& job);
 
 struct Agreement {
     testing::AssertionResult holds = testing::AssertionSuccess();
@@ -46,8 +55,7 @@ struct Agreement {
 
 /// Heights must be within 5 cm plus 0.01% of the reference. Verdicts must be equal, unless the
 /// reference's line grazes to within that. Looks at every `stride`th cell.
-Agreement compare_with_reference(const kernels::ViewshedJob& job, const ViewshedMaps& maps,
-                                 int stride = 1);
+Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& maps, int stride = 1);
 
 testing::AssertionResult same_bits(const ViewshedMaps& a, const ViewshedMaps& b);
 

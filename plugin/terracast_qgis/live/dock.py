@@ -8,7 +8,8 @@ from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPu
 import terracast
 
 UNIT_LABEL = "Height unit"
-FIRST_VALUES = {"observer_height": 1.7, "target_height": 0.0, "max_distance": 10_000.0}
+SETTINGS = ["observer_height", "target_height", "max_distance"]
+FIRST_RANGE = 10_000  # The tool has no limit, which is too slow for a drag.
 
 
 class Dock(QgsDockWidget):
@@ -26,7 +27,7 @@ class Dock(QgsDockWidget):
         self.z_unit.addItem("As the DEM declares", None)
         for unit in parameters["z_unit"].choices:
             self.z_unit.addItem(unit, unit)
-        self._boxes = {key: self._box_for(parameters[key]) for key in FIRST_VALUES}
+        self._boxes = {key: self._box_for(parameters[key]) for key in SETTINGS}
 
         self.keep = QPushButton("Keep", toolTip="Add this viewshed as a temporary layer")
         self.save = QPushButton("Save As…", toolTip="Write it to a file, and add that as a layer")
@@ -62,7 +63,7 @@ class Dock(QgsDockWidget):
         box.setDecimals(0 if is_range else 1)
         box.setSingleStep(1000 if is_range else 1)
         box.setRange(1 if is_range else 0, parameter.maximum)
-        box.setClearValue(FIRST_VALUES[parameter.key])
+        box.setClearValue(FIRST_RANGE if is_range else parameter.default)
         box.clear()
         box.setKeyboardTracking(False)
         box.valueChanged.connect(self.settings_changed)

@@ -1,25 +1,6 @@
-#include "engine/catalogue/catalogue.hpp"
+#include "engine/tools.hpp"
 
-#include <algorithm>
-
-#include "engine/flow/flow.hpp"
-#include "engine/flow/flow_calibrate.hpp"
-#include "engine/flow/flow_ensemble.hpp"
-#include "engine/risk/individual_risk.hpp"
-#include "engine/risk/risk_contours.hpp"
-#include "engine/risk/societal_risk.hpp"
-#include "engine/solar/horizon.hpp"
-#include "engine/solar/irradiance.hpp"
-#include "engine/solar/irradiation.hpp"
-#include "engine/solar/shadow.hpp"
-#include "engine/solar/sky_view.hpp"
-#include "engine/solar/slope_aspect.hpp"
-#include "engine/solar/spectrum.hpp"
-#include "engine/viewshed/cumulative_viewshed.hpp"
-#include "engine/viewshed/intervisibility.hpp"
-#include "engine/viewshed/site_observers.hpp"
-#include "engine/viewshed/total_viewshed.hpp"
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/terracast.hpp"
 
 namespace terracast {
 
@@ -38,18 +19,6 @@ Tool listed(Summary (*run)(Options, const Feedback&)) {
 }
 
 }  // namespace
-
-void assign_all(const Declaration& tool, const Arguments& arguments) {
-    for (const auto& [key, argument] : arguments) {
-        if (std::ranges::count(tool.parameters, key, &Parameter::key) == 0) {
-            throw InputError("{} has no parameter `{}`.", tool.name, key);
-        }
-    }
-    for (const Parameter& parameter : tool.parameters) {
-        const auto given = arguments.find(parameter.key);
-        if (given != arguments.end()) parameter.assign(given->second);
-    }
-}
 
 const std::vector<Tool>& catalogue() {
     static const std::vector<Tool> tools{

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,16 +10,11 @@
 
 namespace terracast {
 
-using Arguments = std::map<std::string, Argument>;
-
 struct Tool {
     Declaration declaration;  ///< Bound to `defaults`.
     std::shared_ptr<const void> defaults;
     std::function<Summary(const Arguments&, const Feedback&)> run;
 };
-
-/// Sets the members that the tool's parameters are bound to. Refuses keys that it does not have.
-void assign_all(const Declaration& tool, const Arguments& arguments);
 
 const std::vector<Tool>& catalogue();
 

@@ -1,0 +1,11 @@
+// EnergyPlus weather files. Their hours are local standard time, and name the interval's end.
+#pragma once
+
+#include "engine/solar/weather.hpp"
+
+namespace terracast::solar {
+
+/// read_weather(), for an EPW file.
+Weather read_epw(const std::string& path);
+
+}  // namespace terracast::solar

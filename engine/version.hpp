@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "kernels/common/api.hpp"
+
+namespace terracast {
+
+/// Such as "0.1.0".
+TERRACAST_API std::string_view version();
+
+}  // namespace terracast

@@ -1,0 +1,55 @@
+"""The source's dependencies point one way, as docs/architecture.md has them."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+LAYERS = [
+    ["kernels/common"],
+    ["kernels/automaton", "kernels/horizon"],
+    ["kernels/viewshed", "kernels/solar", "kernels/risk", "kernels/flow"],
+    ["kernels"],
+    ["engine"],
+    ["engine/geodesy"],
+    ["engine/io", "engine/parts"],
+    ["engine/catalogue"],
+    ["engine/terrain"],
+    ["engine/viewshed", "engine/solar", "engine/risk", "engine/flow"],
+    ["engine/terracast"],
+    ["engine/tools"],
+    ["engine/cli", "python_bindings"],
+    ["engine/mpi"],
+]
+HEIGHTS = {part: height for height, layer in enumerate(LAYERS) for part in layer}
+SOURCES = {
+    path.relative_to(ROOT): path.read_text()
+    for folder in ("kernels", "engine", "python_bindings")
+    for path in (ROOT / folder).rglob("*")
+    if path.suffix in (".hpp", ".cpp", ".cuh", ".cu")
+}
+
+
+def part_of(path):
+    on_its_own = path.with_suffix("").as_posix()
+    return on_its_own if on_its_own in ("engine/terracast", "engine/tools") else str(path.parent)
+
+
+def test_a_part_includes_only_those_below_it():
+    includes = [
+        (path, Path(header))
+        for path, text in SOURCES.items()
+        for header in re.findall(r'#include "((?:kernels|engine)/.*)"', text)
+    ]
+    assert includes
+    assert [
+        (path, header)
+        for path, header in includes
+        if part_of(path) != part_of(header) and HEIGHTS[part_of(header)] >= HEIGHTS[part_of(path)]
+    ] == []
+
+
+def test_only_io_calls_gdal():
+    callers = [
+        path for path, text in SOURCES.items() if re.search("#include <(gdal|ogr|cpl)", text)
+    ]
+    assert set(map(part_of, callers)) == {"engine/io"}
