@@ -11,6 +11,7 @@ IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
 CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: build install demo test qgis lint format bench endurance sanitize fuzz clean
+.PHONY: manual packages conda-package wheel plugin-zip test-packages
 
 build: $(BUILD)/build.ninja
 	$(RUN) cmake --build --preset $(PRESET)
@@ -21,7 +22,7 @@ install: build
 demo: install $(PROFILE)
 	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/make_demo.py demo
 
-test: install
+test: install .conda-qt6/.made
 	$(RUN) ctest --preset $(PRESET)
 	$(RUN) pytest
 
@@ -38,6 +39,28 @@ lint: $(BUILD)/build.ninja
 format: .conda/.made
 	$(RUN) clang-format -i $(CPP_FILES)
 	$(RUN) ruff format
+
+manual: demo
+	$(RUN) python docs/write_reference.py docs/reference.md
+	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/picture.py demo docs/families.jpg
+
+packages: conda-package wheel plugin-zip
+
+conda-package: .conda-packaging/.made
+	$(call IN,.conda-packaging) rattler-build build --recipe packaging/recipe.yaml --output-dir dist/conda
+
+wheel: .conda/.made
+	rm -f dist/terracast-*.whl
+	$(RUN) pip wheel --no-build-isolation --no-deps --wheel-dir dist .
+
+plugin-zip: $(BUILD)/build.ninja
+	$(RUN) cmake --build --preset $(PRESET) --target plugin_zip
+	mkdir -p dist
+	cp $(BUILD)/terracast_qgis.zip dist
+
+# It tests what `make packages` left in dist/, and builds the last commit from its git URL.
+test-packages: install
+	$(RUN) env TERRACAST_CONDA="$(CONDA)" pytest -o faulthandler_timeout=0 tests/packages
 
 # make bench DEM=path/to/dem.tif BENCH="--family viewshed --into build/figures"
 bench: install .conda-peers/.made
@@ -61,7 +84,7 @@ fuzz:
 	done
 
 clean:
-	rm -rf build demo
+	rm -rf build demo dist
 
 $(BUILD)/build.ninja: .conda/.made CMakePresets.json
 	$(RUN) cmake --preset $(PRESET)
@@ -73,7 +96,9 @@ $(PROFILE):
 
 .conda/.made: environment.yml
 .conda-peers/.made: tests/benchmarks/peers.yml
-.conda/.made .conda-peers/.made:
+.conda-packaging/.made: packaging/tools.yml
+.conda-qt6/.made: tests/qgis/qt6.yml
+.conda/.made .conda-peers/.made .conda-packaging/.made .conda-qt6/.made:
 	$(if $(filter no-conda,$(CONDA)),$(error Terracast needs micromamba, mamba or conda on the PATH))
 	rm -rf $(@D)
 	$(CONDA) env create --yes --quiet -p "$(CURDIR)/$(@D)" -f $<
