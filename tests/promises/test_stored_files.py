@@ -1,0 +1,85 @@
+"""What users stored with any release opens whole in this one."""
+
+import json
+import subprocess
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import terracast
+from sample_site import TOOLS, assert_alike, keys_of, results_in
+
+RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def jobs(request, tmp_path, monkeypatch):
+    """Unpacks a release's files, and gives the jobs that made them."""
+    with tarfile.open(request.param) as stored:
+        stored.extractall(tmp_path, filter="data")
+    for manifest in tmp_path.glob("checkpoints/*/*/run.json"):
+        manifest.write_text(manifest.read_text().replace("@HERE@", str(tmp_path.resolve())))
+    monkeypatch.chdir(tmp_path)
+    return json.loads(Path("jobs.json").read_text())
+
+
+def results_of(tool, job):
+    """Those that the job asked for, as a later release may have more."""
+    return results_in(tool, {key: Path(str(value)) for key, value in job.items()}, among=job)
+
+
+def assert_close(results, expected):
+    """Part of a resumed result is from the CPU that stored it, and may differ in its last bits."""
+    for name, theirs in expected.items():
+        if isinstance(theirs, list):
+            assert results[name] == theirs, name
+        else:
+            np.testing.assert_allclose(results[name], theirs, rtol=1e-6, err_msg=name)
+
+
+def test_this_release_has_stored_its_files():
+    assert f"release_{terracast.__version__}.tar.xz" in [path.name for path in RELEASES]
+
+
+def test_each_checkpoint_is_resumed(jobs):
+    assert jobs["checkpoints"]
+    for tool, job in jobs["checkpoints"].items():
+        assert terracast.run(tool, job, warn=print)["parts"]["resumed"] > 0, tool
+        resumed = results_of(tool, job)
+        terracast.run(tool, job | {"resume": False, "overwrite": True}, warn=print)
+        assert_close(resumed, results_of(tool, job))
+
+
+def test_the_risk_models_give_the_stored_risks(jobs):
+    for tool in ("individual_risk", "societal_risk"):
+        job = jobs["results"][tool]
+        assert all(job[key].endswith(".toml") for key in keys_of(tool, "models_input"))
+        stored = results_of(tool, job)
+        terracast.run(tool, job | {"overwrite": True}, warn=print)
+        assert_close(results_of(tool, job), stored)
+
+
+def test_a_stored_risk_grid_passes_on_its_caveat(jobs):
+    risk = jobs["results"]["individual_risk"]["output"]
+    summary = terracast.run("risk_contours", {"input": risk}, warn=print)
+    assert summary["caveat"]
+    assert summary["output"]["area_km2"].max() > 0
+
+
+def test_a_stored_sky_view_serves_as_an_input(jobs):
+    sky_view = jobs["results"]["sky_view"]
+    job = {key: sky_view[key] for key in ("input", "directions", "refraction")}
+    job["time"] = "2024-06-21T09:00Z"
+    given = terracast.irradiance(**job, sky_view=sky_view["output"])["output"].array
+    np.testing.assert_allclose(given, terracast.irradiance(**job)["output"].array, rtol=1e-5)
+
+
+def test_the_qgis_model_runs_every_tool(jobs, qgis_environment):
+    command = ["qgis_process", "run", "every_tool.model3"]
+    subprocess.run(command, env=qgis_environment, check=True, timeout=200)
+    assert jobs["model"].keys() <= TOOLS.keys()
+    for tool, job in jobs["model"].items():
+        results, stored = results_of(tool, job), results_of(tool, jobs["results"][tool])
+        assert_alike({name: results[name] for name in stored}, stored, exactly=False)
