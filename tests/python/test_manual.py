@@ -1,31 +1,39 @@
-"""The manual's examples run, and its tables name every parameter."""
+"""The manual's examples run, and its links lead somewhere, and its reference is current."""
 
+import contextlib
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import cpp_example
+import runs
 import terracast
 from airports import copy_example
-from dems import HILLS, write
-from slides import write_example
+from dems import HILLS, assert_same, read, write
+from ranks import on_ranks
 
 ROOT = Path(__file__).parents[2]
-PAGES = [path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
-MANUAL = "\n".join(PAGES)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = "\n".join(path.read_text() for path in PAGES)
 
 
-@pytest.fixture(autouse=True)
-def beside_a_demo_dem(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("demo").mkdir()
-    copy_example(tmp_path)
-    write_example(tmp_path)
-    shutil.copytree(ROOT / "resources" / "wind_farm", tmp_path, dirs_exist_ok=True)
-    write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
+@pytest.fixture(autouse=True, scope="module")
+def beside_the_demo(tmp_path_factory):
+    """A reader runs them all in one folder. The DEM is smaller than the demo's, to be quick."""
+    folder = tmp_path_factory.mktemp("manual")
+    copy_example(folder)
+    shutil.copytree(ROOT / "resources" / "wind_farm", folder, dirs_exist_ok=True)
+    with contextlib.chdir(folder):
+        Path("demo").mkdir()
+        runs.write_dem(Path("whole.tif"))
+        runs.write_slide(Path("demo/slide"), Path("whole.tif"))
+        write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
+        yield
 
 
 @pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
@@ -47,6 +55,49 @@ def test_shell_examples(line):
     assert terracast.tools()[words[1].replace("-", "_")].figures[0].label in printed
 
 
-def test_every_parameter_is_in_the_manual():
+def test_the_qgis_process_example(qgis_environment):
+    (line,) = re.findall(r"^qgis_process run .*", MANUAL, re.MULTILINE)
+    subprocess.run(shlex.split(line), env=qgis_environment, check=True)
+    expected = terracast.viewshed("demo/dem.tif", (-84.2658, 36.5858))
+    assert_same(read("from_qgis.tif"), expected["output"].array)
+
+
+def test_the_mpi_example():
+    (line,) = re.findall(r"^mpirun -n 4 .*terracast-mpi (.*)", MANUAL, re.MULTILINE)
+    subprocess.run(on_ranks(4, *shlex.split(line)), check=True, timeout=200)
+    assert read("year.tif").mean() > 1000
+
+
+def test_the_cpp_example(tmp_path):
+    printed = subprocess.check_output([cpp_example.build_in(tmp_path)], text=True)
+    expected = terracast.viewshed("demo/dem.tif", (-84.2658, 36.5858), observer_height=30)
+    assert printed == f"{expected['seen_km2']:g} km2 seen\n"
+    assert_same(read("seen.tif"), expected["output"].array)
+
+
+def test_the_make_targets_exist():
+    targets = set(re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+    assert set(re.findall(r"(?:^|`)make ([a-z-]+)", MANUAL, re.MULTILINE)) - targets == set()
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_links(page):
+    for file, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
+
+
+def test_the_reference_is_that_of_the_catalogue():
+    subprocess.run([sys.executable, ROOT / "docs/write_reference.py", "now.md"], check=True)
+    reference = (ROOT / "docs/reference.md").read_text()
+    assert reference == Path("now.md").read_text(), "Run `make manual`."
     for tool in terracast.tools().values():
-        assert [key for key in tool.parameters if f"`{key}`" not in MANUAL] == []
+        section = reference.split(f"### {tool.name}\n")[1].split("\n#")[0]
+        keys = [*tool.parameters, *(figure.key for figure in tool.figures)]
+        assert [key for key in keys if f"`{key}`" not in section] == []
