@@ -21,6 +21,8 @@ if(TERRACAST_PYTHON)
     add_subdirectory(plugin)
 endif()
 
+include(cmake/Licences.cmake)
+
 if(TERRACAST_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -51,7 +51,8 @@ conda-package: .conda-packaging/.made
 
 wheel: .conda/.made
 	rm -f dist/terracast-*.whl
-	$(RUN) pip wheel --no-build-isolation --no-deps --wheel-dir dist .
+	$(RUN) pip wheel --no-build-isolation --no-deps --wheel-dir dist \
+	    -C cmake.define.TERRACAST_LICENCES_FROM="$(CURDIR)/.conda" .
 
 plugin-zip: $(BUILD)/build.ninja
 	$(RUN) cmake --build --preset $(PRESET) --target plugin_zip

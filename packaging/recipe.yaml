@@ -11,7 +11,9 @@ source:
 
 build:
   script:
-    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DPython_EXECUTABLE=$PYTHON -DTERRACAST_CUDA=ON
+    - >-
+      cmake -S . -B build -G Ninja $CMAKE_ARGS -DPython_EXECUTABLE=$PYTHON -DTERRACAST_CUDA=ON
+      "-DTERRACAST_LICENCES_FROM=$PREFIX;$BUILD_PREFIX"
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build
 
@@ -20,6 +22,7 @@ requirements:
     - gxx_linux-64 14.*
     - sysroot_linux-64 2.28.*
     - cuda-nvcc_linux-64 12.9.*
+    - cccl 2.8.*  # For CUB's licence, which the toolkit's own copy lacks
     - cmake 4.*
     - ninja
   host:

@@ -18,6 +18,15 @@ from dems import assert_same, read
 ROOT = Path(__file__).parents[2]
 CONDA = Path(os.environ.get("TERRACAST_CONDA", "micromamba"))
 OBSERVER = "-84.2658,36.5858"
+# Words from the licence of each library that is compiled in
+LICENCES = {
+    "CLI11": "University of Cincinnati",
+    "nlohmann/json": "Niels Lohmann",
+    "nanobind": "Wenzel Jakob",
+    "robin_map": "Thibaut Goetghebuer-Planchon",
+    "CUB": "Duane Merrill",
+    "the CUDA runtime": "CUDA Toolkit End User License Agreement",
+}
 
 
 def only(pattern):
@@ -69,6 +78,11 @@ class Environment:
         job.append(f"OUTPUT={self.folder / 'seen.tif'}")
         self.assert_sees(expected, *qgis_process, "run", "terracast:viewshed", "--", *job)
 
+    def assert_has_licences(self):
+        files = (self.prefix / "share/terracast/licences").rglob("LICENSE*")
+        texts = "".join(file.read_text() for file in files)
+        assert [name for name, words in LICENCES.items() if words not in texts] == []
+
     def has_cuda_code(self):
         card = json.loads(self.run("terracast", "devices", "--json"))[1]
         return "made without CUDA" not in card["description"]
@@ -95,6 +109,7 @@ def test_the_conda_package(new, expected):
     new.assert_works(expected)
     new.assert_qgis_sees(expected)
     assert new.has_cuda_code()
+    new.assert_has_licences()
     new.assert_sees(expected, cpp_example.build_in(new.folder, new.within, env=new.variables))
 
 
@@ -103,6 +118,7 @@ def test_the_wheel_with_the_plugins_zip(new, expected):
     new.run("pip", "install", only("terracast-*.whl"))
     new.assert_works(expected)
     assert new.has_cuda_code()
+    new.assert_has_licences()
     with zipfile.ZipFile(only("terracast_qgis.zip")) as plugin:
         plugin.extractall(new.folder / "profiles/default/python/plugins")
     new.assert_qgis_sees(expected)
