@@ -14,6 +14,12 @@ from solar import period
 DEVICES = ["cpu", "cuda", "auto"]
 
 
+def required_height(bench, side, words, device, output):
+    """Each device has a file of its own, since replacing a large one takes time."""
+    words = [*words, "--required-height", bench.out / f"heights_{output}"]
+    return bench.tool("viewshed", bench.terrain(side), *words, device=device, output=output)
+
+
 def societal_risk(bench, size, device, output):
     """Its map is the result that is compared, as with the next two."""
     words = ["societal-risk", risk.LARGE, size, "--contribution", bench.out / output]
@@ -52,8 +58,8 @@ def jobs(bench):
     high = [*observer[:-1], 1500]
     yield "R3, eye 1,500 m up, terrain 16001", on(16001, "viewshed", *high)
     for side in (5061, 8001):
-        heights = ["--required-height", bench.out / "heights.tif", "--overwrite"]
-        yield f"R3 with required height, terrain {side}", on(side, "viewshed", *observer, *heights)
+        job = partial(required_height, bench, side, observer)
+        yield f"R3 with required height, terrain {side}", job
     for count in (20, 100):
         crowd = ["--observers", scattered(bench, 2001, count), "--observer-height", EYE]
         yield f"{count} observers, terrain 2001", on(2001, "cumulative-viewshed", *crowd)
