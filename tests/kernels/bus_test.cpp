@@ -19,10 +19,11 @@ protected:
 
     static Device device() { return {0}; }
 
-    /// Large enough for the buffers, with a last piece that is not full.
-    static Grid<float> whole_metres() {
+    /// Large enough for the buffers, with a last piece that is not full. Each test takes
+    /// its own `first`, or what another left on the card could pass for a piece that never came.
+    static Grid<float> whole_metres(int first) {
         Grid<float> heights(2051, 2053);
-        for (int index = 0; float& height : heights.view().cells()) {
+        for (int index = first; float& height : heights.view().cells()) {
             height = index % 1009 == 0 ? nodata : static_cast<float>(index % 65535 - 32767);
             ++index;
         }
@@ -38,10 +39,10 @@ protected:
     }
 };
 
-TEST_F(BusToCUDA, CarriesWholeMetresAndNodata) { expect_same_bits_there(whole_metres()); }
+TEST_F(BusToCUDA, CarriesWholeMetresAndNodata) { expect_same_bits_there(whole_metres(0)); }
 
 TEST_F(BusToCUDA, CarriesWhatSixteenBitsCannotHold) {
-    Grid<float> heights = whole_metres();
+    Grid<float> heights = whole_metres(1);
     // Each in a piece of its own.
     for (int row = 5;
          const float value : {0.5F, -0.0F, -32768.F, 32768.F, 3e38F, -infinity, 1e-40F}) {
