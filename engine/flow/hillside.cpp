@@ -11,7 +11,7 @@ namespace terracast::slide {
 
 namespace {
 
-/// Of one step of a flow like Tessina's, which keeps one core busy.
+/// Of one step of a flow like Tessina's, on one thread.
 constexpr double seconds_per_step = 50e-6;
 constexpr double seconds_per_step_among_many = 75e-6;  ///< They share caches, and differ in size.
 constexpr int cells_released_at_tessina = 637;
@@ -89,12 +89,14 @@ void Hillside::plan(Needs needs) {
     // The ground's three grids, and those of the results on their way out.
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const auto work_for = [&](double flows_like_tessina) {
-        // A flow that is shared among threads has outgrown their caches.
+        // A lone flow like Tessina's goes twice as fast on several threads. A larger one has
+        // outgrown their caches.
+        const double threads_each = std::max(runs > 1 ? 1.0 : 2.0, flows_like_tessina / 4);
         return Workload{.kernel_bytes = grids + state_on({}),
                         .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
                                        flows_like_tessina * options_->steps * runs,
                         .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
-                        .most_threads = std::max(1.0, flows_like_tessina / 4) * runs};
+                        .most_threads = threads_each * runs};
     };
     run_->plan({.input_files = std::move(needs.files),
                 .reach = cells,

@@ -1,5 +1,5 @@
-// The loops of step_on_cpu(). Each run keeps lists of its own, and a thread to itself while it is
-// small.
+// The loops of step_on_cpu(). Each run keeps lists of its own. Among others, it keeps to one thread
+// while it is small.
 #if defined(TERRACAST_AUTOMATON_STEP_CPU_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_AUTOMATON_STEP_CPU_INL
 #undef TERRACAST_AUTOMATON_STEP_CPU_INL
@@ -41,8 +41,8 @@ class RunOnCpu {
     static_assert(has_sound_processes<Model, typename Model::Processes>);
 
 public:
-    RunOnCpu(const Lattice& lattice, const Model& model, int run)
-        : lattice_(lattice), model_(model), run_(run) {}
+    RunOnCpu(const Lattice& lattice, const Model& model, int run, bool is_alone)
+        : lattice_(lattice), model_(model), run_(run), is_alone_(is_alone) {}
 
     void start(Progress& progress) {
         const Window all = lattice_.all_tiles;
@@ -106,29 +106,35 @@ private:
 
     template <class Process>
     void apply_everywhere(std::span<const TileOfRun> tiles, int step) {
-        const auto some = [&](const tbb::blocked_range<std::size_t>& part) {
+        using Part = tbb::blocked_range<std::size_t>;
+        const auto some = [&](const Part& part) {
             apply_to_tiles<Process>(lattice_, model_, tiles.subspan(part.begin(), part.size()),
                                     step, changes_.data() + part.begin());
         };
-        // Fewer tiles take less time than handing them to other threads.
+        // Fewer tiles take less time than handing them to other threads. Idle threads can take a
+        // smaller share, if each gets the same one every time and so finds it in its cache.
         constexpr std::size_t grain = 256;
-        if (tiles.size() < 2 * grain) {
-            some({0, tiles.size()});
+        constexpr std::size_t fixed_grain = 16;
+        if (tiles.size() >= 2 * grain) {
+            tbb::parallel_for(Part(0, tiles.size(), grain), some);
+        } else if (is_alone_ && tiles.size() >= 2 * fixed_grain) {
+            tbb::parallel_for(Part(0, tiles.size(), fixed_grain), some, tbb::static_partitioner());
         } else {
-            tbb::parallel_for(tbb::blocked_range<std::size_t>(0, tiles.size(), grain), some);
+            some({0, tiles.size()});
         }
     }
 
     const Lattice& lattice_;
     const Model& model_;
     int run_;
+    bool is_alone_;
     std::vector<TileCells> changes_;
 };
 
 template <class Model>
-void step_run(const Lattice& lattice, const Model& model, int run, Steps steps,
+void step_run(const Lattice& lattice, std::span<const Model> runs, int run, Steps steps,
               Progress& progress) {
-    RunOnCpu<Model> one(lattice, model, run);
+    RunOnCpu<Model> one(lattice, runs[run], run, runs.size() == 1);
     if (steps.first == 0) one.start(progress);
     for (int step = std::max(steps.first, 1); step <= steps.last && one.step(step); ++step) {
         progress.poll();
@@ -143,8 +149,7 @@ template <class Model>
 void terracast::kernels::step_on_cpu(const Lattice& lattice, std::span<const Model> runs,
                                      Steps steps, Progress& progress) {
     tbb::parallel_for(0, static_cast<int>(runs.size()), [&](int run) {
-        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(step_run<Model>)(lattice, runs[run], run, steps,
-                                                           progress);
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(step_run<Model>)(lattice, runs, run, steps, progress);
     });
 }
 #endif
