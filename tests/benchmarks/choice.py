@@ -133,6 +133,7 @@ def figure_of(bench, name, runs):
 
 def figures(bench):
     if not bench.on_card:
+        print("The choice of device is left out, since it is measured with --device cuda.")
         return
     for name, job in jobs(bench):
         commands = [[*job(device=each, output=f"{each}.tif"), "--json"] for each in DEVICES]

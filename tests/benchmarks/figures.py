@@ -52,14 +52,13 @@ class Sheet:
     def read(path):
         try:
             stored = json.loads(path.read_text(encoding="utf-8"))
-        except ValueError as error:
-            raise SystemExit(f"{path} is damaged: {error}") from None
-        if (version := stored.pop("format_version", None)) != FORMAT_VERSION:
-            raise SystemExit(f"{path} has format_version {version}, and not {FORMAT_VERSION}.")
-        families = stored.pop("families").items()
-        return Sheet(
-            **stored, families={name: [Figure(**each) for each in some] for name, some in families}
-        )
+            if (version := stored.pop("format_version", None)) != FORMAT_VERSION:
+                raise SystemExit(f"{path} has format_version {version}, and not {FORMAT_VERSION}.")
+            families = stored.pop("families").items()
+            figures = {name: [Figure(**each) for each in some] for name, some in families}
+            return Sheet(**stored, families=figures)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise SystemExit(f"{path} is damaged: {error!r}") from None
 
     def write(self, folder):
         def brief(pairs):

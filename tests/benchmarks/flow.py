@@ -20,7 +20,7 @@ def time_kernels(bench):
     figure = kernel(bench, "others", name, "tessina")
     figure.growth = kernel(bench, "", "", "roomy").seconds / figure.seconds
     yield figure
-    if not bench.on_card:
+    if bench.has_avx512:
         yield kernel(bench, "unfavourable", f"{name}: AVX2", "tessina", device="avx2")
 
     table, runs = ("targets", 1000) if bench.on_card else ("others", 20)

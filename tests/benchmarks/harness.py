@@ -85,9 +85,13 @@ class Bench:
     """Seconds after which three rounds will do."""
     ceilings: dict[str, float] = field(init=False)
     start_seconds: float = field(init=False)
+    has_avx512: bool = field(init=False)
+    """Only then do the cases that switch it off show anything."""
 
     def __post_init__(self):
         self.out.mkdir()
+        cpu = ask("terracast", "devices", "--json")[0]
+        self.has_avx512 = not self.on_card and "AVX-512" in cpu["description"]
         # The best of several, since a virtual machine's neighbours come and go.
         tries = [ask("ceilings_bench", self.device) for _ in range(1 if self.on_card else 5)]
         self.ceilings = {kind: max(each[kind] for each in tries) for kind in tries[0]}

@@ -1,6 +1,8 @@
 """Rewrites the tables of docs/performance.md from the JSON files in docs/performance."""
 
+import argparse
 import re
+from pathlib import Path
 
 from figures import STORED, Sheet
 
@@ -86,5 +88,19 @@ def update_page():
     PAGE.write_text(updated(PAGE.read_text(encoding="utf-8"), STORED), encoding="utf-8")
 
 
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "folder", nargs="?", type=Path, help="print the page with this folder's figures instead"
+    )
+    folder = parser.parse_args().folder
+    if not folder:
+        update_page()
+    elif any((folder / f"{device}.json").exists() for device in DEVICES):
+        print(updated(PAGE.read_text(encoding="utf-8"), folder), end="")
+    else:
+        parser.error(f"{folder} has neither cpu.json nor cuda.json.")
+
+
 if __name__ == "__main__":
-    update_page()
+    main()

@@ -41,7 +41,7 @@ def time_kernels(bench):
     if bench.on_card:
         name = "Individual risk, 500 tracks of 200 vertices at 25 m"
         yield kernel(bench, "unfavourable", name, (500, 200, 500), 25, "individual")
-    else:
+    if bench.has_avx512:
         yield kernel(bench, "unfavourable", name, LARGE, cell_size, "both", "avx2")
 
 

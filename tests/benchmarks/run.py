@@ -14,13 +14,13 @@ from pathlib import Path
 import choice
 import flow
 import observers
-import report
 import risk
 import scaling
 import solar
 import viewshed
 from figures import STORED, Sheet
 from harness import DATA, Bench, ask, timed
+from recording import earlier_families, record
 
 VERSION = re.compile(r"\d+(\.\d+)+")
 FAMILIES = {
@@ -50,8 +50,10 @@ def parsed_options():
     for peer in ("grass", "whitebox_tools") if options.peers else ():
         if not (options.peers / peer).exists():
             parser.error(f"--peers {options.peers} has no {peer}.")
-    if options.into and options.into.is_file():
-        parser.error(f"--into {options.into} is a file, and must be a folder.")
+    try:
+        (options.into or STORED).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"--into must name a folder: {error}")
     return options
 
 
@@ -72,33 +74,19 @@ def versions_of(bench):
     )
 
 
-def measure(bench, hardware, families, folder):
-    """A family that is not run keeps its figures, if the machine and the DEM are the same."""
+def measure(bench, hardware, families, into):
     about = (bench.device, hardware, versions_of(bench), bench.dem.name)
     sheet = Sheet(*about, bench.ceilings, bench.start_seconds)
-    if (path := folder / f"{bench.device}.json").exists():
-        earlier = Sheet.read(path)
-        if (earlier.device, earlier.hardware, earlier.versions, earlier.dem) == about:
-            sheet.families = earlier.families
-        elif families:
-            raise SystemExit(f"{path} is from another machine or DEM. Give --into, or no --family.")
+    if families:
+        sheet.families = earlier_families(sheet, into or STORED)
     print(f"{bench.device}: {hardware}")
     if not bench.peers and not bench.on_card:
         print("With no --peers, the targets beside GRASS and WhiteboxTools are left out.")
-    for name in families or FAMILIES:
-        found = []
-        for figure in FAMILIES[name].figures(bench):
-            cells = filter(None, (cell(figure) for cell in report.COLUMNS.values()))
-            print(" | ".join(cells), flush=True)
-            found.append(figure)
-        sheet.families |= {name: found} if found else {}
-        sheet.write(folder)
+    record(sheet, {name: FAMILIES[name].figures(bench) for name in families or FAMILIES}, into)
 
 
 def main():
     options = parsed_options()
-    into = options.into or STORED
-    into.mkdir(parents=True, exist_ok=True)
     cpu, card = ask("terracast", "devices", "--json")[:2]
     if options.device == "cuda" and not card["usable"]:
         raise SystemExit(f"CUDA cannot run here: {card['description']}")
@@ -106,10 +94,11 @@ def main():
         if device["usable"] and options.device in (None, name):
             with tempfile.TemporaryDirectory() as folder:
                 bench = Bench(name, options.dem, options.peers, Path(folder), options.patience)
-                measure(bench, hardware_of(device, cpu), options.family, into)
-    if not options.into and report.PAGE.exists():
-        report.update_page()
+                measure(bench, hardware_of(device, cpu), options.family, options.into)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped.") from None

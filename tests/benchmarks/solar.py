@@ -38,7 +38,7 @@ def time_kernels(bench):
         if job[0] == "sky_view":
             cases = {"level ground": {"ground": "level"}}
             cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
-            cases |= {} if bench.on_card else {"AVX2": {"device": "avx2"}}
+            cases |= {"AVX2": {"device": "avx2"}} if bench.has_avx512 else {}
             for case, settings in cases.items():
                 yield kernel(bench, "unfavourable", f"{name}: {case}", side, *job, **settings)
 

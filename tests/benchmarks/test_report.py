@@ -1,7 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+import recording
 import report
 from figures import STORED, Figure, Sheet
 
@@ -48,3 +50,32 @@ def test_figures_of_another_version_are_refused(tmp_path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
     with pytest.raises(SystemExit, match="format_version 2"):
         Sheet.read(path)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format_version": 1}'])
+def test_damaged_figures_are_refused(tmp_path, text):
+    (tmp_path / "cpu.json").write_text(text)
+    with pytest.raises(SystemExit, match="is damaged"):
+        Sheet.read(tmp_path / "cpu.json")
+
+
+def test_a_run_cut_short_leaves_the_figures_of_the_docs(tmp_path, monkeypatch):
+    def interrupted():
+        yield Figure("others", "Last", 3.0)
+        raise KeyboardInterrupt
+
+    stored = sheet_of(Figure("others", "Earlier", 1.0))
+    stored.write(tmp_path)
+    monkeypatch.setattr(recording, "STORED", tmp_path)
+    families = {"first": [Figure("others", "Later", 2.0)], "second": interrupted()}
+    with pytest.raises(KeyboardInterrupt):
+        recording.record(sheet_of(), families, None)
+    assert Sheet.read(tmp_path / "cpu.json") == stored
+
+
+def test_figures_of_two_machines_are_not_mixed(tmp_path):
+    stored = sheet_of(Figure("others", "Earlier", 1.0))
+    stored.write(tmp_path)
+    assert recording.earlier_families(sheet_of(), tmp_path) == stored.families
+    with pytest.raises(SystemExit, match="another machine"):
+        recording.earlier_families(replace(stored, hardware="4 cores"), tmp_path)

@@ -50,7 +50,7 @@ def time_kernels(bench):
         yield figure
         cases = {"level ground": {"ground": "level"}, "eye 1,500 m up": {"eye": 1500}}
         cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
-        cases |= {} if bench.on_card else {"AVX2": {"device": "avx2"}}
+        cases |= {"AVX2": {"device": "avx2"}} if bench.has_avx512 else {}
         for case, settings in cases.items():
             if algorithm == "r3" or case == "AVX2":  # R2 skips nothing.
                 yield kernel(bench, "unfavourable", f"{name}: {case}", *job, **settings)
