@@ -3,6 +3,7 @@ project(Terracast VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/Compilers.cmake)
 include(GNUInstallDirs)
+include(cmake/Unity.cmake)
 include(cmake/Wheel.cmake)
 
 option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ${PROJECT_IS_TOP_LEVEL})

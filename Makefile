@@ -2,19 +2,29 @@
 
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) no-conda)
 PRESET ?= release
+JOBS ?= $(shell nproc)
+
+# One CUDA architecture: that of this machine's GPU. With no GPU it is 9.0, but the demo takes PTX
+# that any GPU can run, and `make qgis` keeps what was built last. Packages have the full list.
+OWN_GPU := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+    sed -n '1s/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p')
+ARCHITECTURE_FOR_demo = 61-virtual
+ARCHITECTURE_FOR_qgis = $(shell cat $(BUILD)/architectures 2>/dev/null)
+CUDA_ARCHITECTURES ?= $(or $(OWN_GPU),$(ARCHITECTURE_FOR_$(lastword $(MAKECMDGOALS))),90)
 
 IN = $(CONDA) run $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output) -p "$(CURDIR)/$(1)"
 RUN = $(call IN,.conda)
 BUILD = build/$(PRESET)
+MAKE_TARGET = $(RUN) cmake --build --preset $(PRESET) --parallel $(JOBS) --target
 PROFILE = build/qgis/profiles/default/QGIS/QGIS3.ini
 IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
 CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: build install demo test qgis lint format bench endurance sanitize fuzz clean
-.PHONY: manual packages conda-package wheel plugin-zip test-packages
+.PHONY: build install demo test test-programs qgis lint format benchmarks bench endurance
+.PHONY: sanitize fuzz clean always manual packages conda-package wheel plugin-zip test-packages
 
 build: $(BUILD)/build.ninja
-	$(RUN) cmake --build --preset $(PRESET)
+	$(MAKE_TARGET) all
 
 install: build
 	$(RUN) cmake --install $(BUILD)
@@ -22,9 +32,12 @@ install: build
 demo: install $(PROFILE)
 	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/make_demo.py demo
 
-test: install .conda-qt6/.made
-	$(RUN) ctest --preset $(PRESET)
-	$(RUN) pytest
+test-programs: $(BUILD)/build.ninja
+	$(MAKE_TARGET) test_programs
+
+test: install test-programs .conda-qt6/.made build/wheels/.made
+	$(RUN) ctest --preset $(PRESET) --parallel $(JOBS)
+	$(RUN) pytest --numprocesses $(JOBS) --dist loadfile
 
 qgis: install $(PROFILE)
 	$(IN_PROFILE) qgis $(wildcard demo/demo.qgz)
@@ -55,7 +68,7 @@ wheel: .conda/.made
 	    -C cmake.define.TERRACAST_LICENCES_FROM="$(CURDIR)/.conda" .
 
 plugin-zip: $(BUILD)/build.ninja
-	$(RUN) cmake --build --preset $(PRESET) --target plugin_zip
+	$(MAKE_TARGET) plugin_zip
 	mkdir -p dist
 	cp $(BUILD)/terracast_qgis.zip dist
 
@@ -63,16 +76,19 @@ plugin-zip: $(BUILD)/build.ninja
 test-packages: install
 	$(RUN) env TERRACAST_CONDA="$(CONDA)" pytest -o faulthandler_timeout=0 tests/packages
 
+benchmarks: $(BUILD)/build.ninja
+	$(MAKE_TARGET) benchmarks
+
 # make bench DEM=path/to/dem.tif BENCH="--family viewshed --into build/figures"
-bench: install .conda-peers/.made
+bench: install benchmarks .conda-peers/.made
 	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)") $(BENCH)
 
-endurance: install
+endurance: install benchmarks
 	$(RUN) env PATH="$(CURDIR)/$(BUILD)/bin:$(CURDIR)/.conda/bin" python tests/benchmarks/endurance.py
 
 sanitize:
-	$(MAKE) build PRESET=sanitize
-	$(RUN) ctest --preset sanitize
+	$(MAKE) test-programs PRESET=sanitize
+	$(RUN) ctest --preset sanitize --parallel $(JOBS)
 
 # make fuzz SECONDS=60. What a fuzzer finds lands in tests/fuzz/inputs, where it is a test.
 SECONDS = 600
@@ -87,8 +103,19 @@ fuzz:
 clean:
 	rm -rf build demo dist
 
-$(BUILD)/build.ninja: .conda/.made CMakePresets.json
-	$(RUN) cmake --preset $(PRESET)
+$(BUILD)/build.ninja: .conda/.made CMakePresets.json $(BUILD)/architectures
+	$(RUN) cmake --preset $(PRESET) -DCMAKE_CUDA_ARCHITECTURES="$(CUDA_ARCHITECTURES)"
+	@touch $@
+
+# Its time changes only with its content.
+$(BUILD)/architectures: always
+	@mkdir -p $(@D)
+	@echo "$(CUDA_ARCHITECTURES)" | cmp -s - $@ || echo "$(CUDA_ARCHITECTURES)" >$@
+
+# pip's builds, which bring a GDAL of their own, for the tests that load them beside ours.
+build/wheels/.made: tests/python/wheels.txt .conda/.made
+	rm -rf $(@D)
+	$(RUN) pip install --quiet --no-deps --only-binary :all: --target $(@D) --requirement $<
 	@touch $@
 
 $(PROFILE):

@@ -36,6 +36,8 @@ dependencies:
   - gmock=1.17
   - openssl=3
   - pytest=9
+  - pytest-xdist=3
+  - openpyxl=3
   - ruff=0.16
   - mypy=1.20
   - clang-tools=22.1

@@ -17,6 +17,8 @@ INTRODUCTION = """\
 The keys are Python's. The shell has them as `--max-distance`, and QGIS as `MAX_DISTANCE`.
 Those in bold are required, and the italics are their labels in a dialog.
 [Using the tools](usage.md) says how each kind of value is written.
+In the examples, `dem.tif` stands for your own DEM. The flows' examples run in the demo's folder
+`demo/slide`.
 """
 SHARED_BY = 3
 """A parameter that this many tools have alike is described once."""

@@ -2,6 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(GDAL 3.11 CONFIG REQUIRED)
 find_package(GeographicLib CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
@@ -13,6 +14,7 @@ add_library(terracast_engine STATIC
     catalogue/common_options.cpp
     catalogue/device_choice.cpp
     catalogue/file_bindings.cpp
+    catalogue/fingerprint.cpp
     catalogue/json.cpp
     catalogue/outputs.cpp
     catalogue/parameter.cpp
@@ -33,6 +35,8 @@ add_library(terracast_engine STATIC
     flow/scores.cpp
     flow/snapshots.cpp
     flow/trials.cpp
+    folder_lock.cpp
+    fork.cpp
     geodesy/cell_areas.cpp
     geodesy/crs.cpp
     geodesy/georeference.cpp
@@ -43,35 +47,48 @@ add_library(terracast_engine STATIC
     io/align.cpp
     io/band_stack.cpp
     io/burn.cpp
+    io/cf_axes.cpp
     io/contour.cpp
+    io/coordinate_columns.cpp
     io/counts.cpp
     io/coverage.cpp
+    io/damage.cpp
     io/draft_layer.cpp
+    io/extra_rows.cpp
     io/features.cpp
     io/gdal.cpp
+    io/geopackage.cpp
     io/height_reader.cpp
     io/line_walk.cpp
     io/map_drawing.cpp
     io/markup.cpp
     io/mask.cpp
     io/memory.cpp
+    io/mosaic.cpp
+    io/mosaic_sources.cpp
     io/named_units.cpp
     io/number_columns.cpp
     io/open_layer.cpp
     io/open_raster.cpp
+    io/overwrite.cpp
     io/page.cpp
     io/paths.cpp
     io/plot.cpp
     io/points.cpp
+    io/raster_source.cpp
     io/raster_writer.cpp
     io/read_back.cpp
+    io/read_sheet.cpp
     io/shape.cpp
     io/share_out.cpp
     io/sheet.cpp
+    io/side_files.cpp
+    io/source_files.cpp
     io/staged_file.cpp
     io/stored_values.cpp
     io/style.cpp
     io/table.cpp
+    io/text_grid.cpp
     io/text_rows.cpp
     io/time_columns.cpp
     io/value_reader.cpp
@@ -104,6 +121,7 @@ add_library(terracast_engine STATIC
     risk/traffic.cpp
     risk/vocabulary.cpp
     risk/zones.cpp
+    secrets.cpp
     solar/atmosphere.cpp
     solar/clear_sky.cpp
     solar/clouds.cpp
@@ -112,6 +130,7 @@ add_library(terracast_engine STATIC
     solar/horizon_profiles.cpp
     solar/irradiance.cpp
     solar/irradiation.cpp
+    solar/light_columns.cpp
     solar/light_maps.cpp
     solar/moments.cpp
     solar/options.cpp
@@ -127,12 +146,17 @@ add_library(terracast_engine STATIC
     solar/spectrum.cpp
     solar/station.cpp
     solar/surroundings.cpp
+    solar/time_shift.cpp
     solar/wavelengths.cpp
     solar/weather.cpp
+    solar/weather_clock.cpp
+    solar/weather_series.cpp
+    solar/weather_services.cpp
     solar/weather_table.cpp
     terrain/landscape.cpp
     terrain/outlook.cpp
     text.cpp
+    time_formats.cpp
     tools.cpp
     version.cpp
     viewshed/cumulative_viewshed.cpp
@@ -154,17 +178,23 @@ add_library(terracast_engine STATIC
 )
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
-    PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib
+    PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib Iconv::Iconv
             nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
 )
 set_source_files_properties(version.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
+
+compile_together(terracast_engine)
+# The engine reads, plans and writes. -O3 takes longer to compile, and is for the kernels.
+target_compile_options(terracast_engine PRIVATE
+    $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2 -fvect-cost-model=dynamic>)
 
 include(${PROJECT_SOURCE_DIR}/cmake/SharedLibrary.cmake)
 
 add_library(terracast_cli STATIC cli/program.cpp cli/progress_bar.cpp cli/tool_command.cpp)
 target_link_libraries(terracast_cli PUBLIC terracast_engine
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+compile_together(terracast_cli)
 
 add_executable(terracast cli/main.cpp)
 target_link_libraries(terracast PRIVATE terracast_cli)
@@ -178,5 +208,6 @@ if(MPI_CXX_FOUND)
     add_executable(terracast-mpi mpi/follower.cpp mpi/leader.cpp mpi/main.cpp mpi/post.cpp
         mpi/rank.cpp)
     target_link_libraries(terracast-mpi PRIVATE terracast_cli MPI::MPI_CXX)
+    compile_together(terracast-mpi)
     install(TARGETS terracast-mpi COMPONENT program)
 endif()

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,8 +25,13 @@ struct Time {
     TERRACAST_API static std::optional<Time> parse(std::string_view text);
 };
 
-/// Seconds for "Z", "+02", "+0200" or "-03:30".
+/// Seconds for "Z", "UTC", "+02", "+0200" or "GMT-03:30".
 std::optional<double> parse_utc_offset(std::string_view text);
+
+enum class DateOrder : std::uint8_t { year_first, day_first, month_first };
+
+/// A time as tables spell it, such as "6/21/24 1:00 PM", "21 Jun 2024" or "20240621:1300".
+std::optional<Time> parse_time(std::string_view text, DateOrder order);
 
 /// A fixed offset from UTC. Instants are seconds from 1970 in UTC.
 struct Zone {

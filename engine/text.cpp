@@ -1,5 +1,6 @@
 #include "engine/text.hpp"
 
+#include <array>
 #include <charconv>
 #include <locale>
 #include <memory>
@@ -8,10 +9,16 @@
 namespace terracast {
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(space);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(space) + 1 - first);
+    // Text that was pasted from a page often ends in a no-break space.
+    constexpr std::array<std::string_view, 5> spaces{" ", "\t", "\r", "\n", "\u00a0"};
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : spaces) {
+            if (text.starts_with(space)) text.remove_prefix(space.size());
+            if (text.ends_with(space)) text.remove_suffix(space.size());
+        }
+    }
+    return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -34,6 +41,13 @@ std::optional<double> to_number(std::string_view text) {
     const auto result = std::from_chars(std::to_address(text.begin()), end, value);
     if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
     return value;
+}
+
+std::string replaced(std::string text, std::string_view part, std::string_view by) {
+    for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += by.size()) {
+        text.replace(at, part.size(), by);
+    }
+    return text;
 }
 
 std::vector<std::string_view> split_list(std::string_view text, char separator) {

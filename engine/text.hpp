@@ -15,6 +15,9 @@ std::string upper_case(std::string_view text);
 /// With a decimal point. NaN and infinity are numbers too.
 std::optional<double> to_number(std::string_view text);
 
+/// With every `part` replaced.
+std::string replaced(std::string text, std::string_view part, std::string_view by);
+
 /// The trimmed items between separators.
 std::vector<std::string_view> split_list(std::string_view text, char separator = ',');
 

@@ -2,7 +2,6 @@ find_package(hwy 1.2 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
-    automaton/examples_cpu.cpp
     automaton/waking.cpp
     common/bus.cpp
     common/device_cpu.cpp
@@ -50,10 +49,16 @@ target_compile_definitions(terracast_kernels PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
 
 # The formulas say where to fuse a multiply and an add, so that the back ends give the same bits.
-target_compile_options(terracast_kernels PRIVATE
+set(exact_arithmetic
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
     $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -lineinfo>
 )
+target_compile_options(terracast_kernels PRIVATE ${exact_arithmetic})
+
+# Life and Heat, which only the tests run.
+add_library(terracast_example_automata STATIC EXCLUDE_FROM_ALL automaton/examples_cpu.cpp)
+target_link_libraries(terracast_example_automata PUBLIC terracast_kernels)
+target_compile_options(terracast_example_automata PRIVATE ${exact_arithmetic})
 
 # Compiled in every build, so that it keeps up with the CUDA back end.
 add_library(terracast_no_cuda OBJECT no_cuda.cpp)
@@ -61,7 +66,6 @@ target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
-        automaton/examples_cuda.cu
         common/card_memory_cuda.cu
         common/device_cuda.cu
         common/maxima_cuda.cu
@@ -74,6 +78,10 @@ if(TERRACAST_CUDA)
         viewshed/r3_cuda.cu
         viewshed/tasks_cuda.cu
     )
+    target_sources(terracast_example_automata PRIVATE automaton/examples_cuda.cu)
 else()
     target_sources(terracast_kernels PRIVATE $<TARGET_OBJECTS:terracast_no_cuda>)
 endif()
+
+# Highway includes each CPU kernel's file again for every instruction set.
+compile_together(terracast_kernels APART "cpu\\.cpp$")

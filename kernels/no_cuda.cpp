@@ -13,7 +13,7 @@
 namespace terracast {
 
 namespace {
-[[noreturn]] void refuse() { throw CudaError("this build of Terracast was made without CUDA"); }
+[[noreturn]] void refuse() { throw NoGpu("this build of Terracast was made without CUDA"); }
 }  // namespace
 
 std::vector<Card> cuda_cards() { refuse(); }

@@ -23,6 +23,7 @@ add_library(terracast_test_support STATIC
 )
 target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock
     PRIVATE GeographicLib::GeographicLib OpenSSL::Crypto)
+compile_together(terracast_test_support)
 
 add_executable(kernel_tests
     kernels/automaton_test.cpp
@@ -68,13 +69,22 @@ add_executable(promised_client promises/client.cpp)
 target_link_libraries(promised_client PRIVATE Terracast::terracast)
 add_test(NAME Promises.AnEarlyProgramStillRuns COMMAND promised_client)
 
+target_link_libraries(kernel_tests PRIVATE terracast_example_automata)
+
 include(GoogleTest)
 foreach(tests kernel_tests engine_tests)
     target_link_libraries(${tests} PRIVATE terracast_test_support GTest::gtest_main)
+    target_precompile_headers(${tests} PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
     gtest_discover_tests(${tests} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
-add_subdirectory(benchmarks)
+# The default target is the product alone.
+set_target_properties(terracast_test_support kernel_tests engine_tests promised_client
+    PROPERTIES EXCLUDE_FROM_ALL ON)
+add_custom_target(test_programs)
+add_dependencies(test_programs kernel_tests engine_tests promised_client)
+
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 
 if(TERRACAST_FUZZERS)
     target_compile_options(terracast_engine PRIVATE -fsanitize=fuzzer-no-link)

@@ -33,6 +33,30 @@ std::vector<Parameter> dem_details(DemOptions& options) {
     };
 }
 
+bool may_be_table(const Parameter& parameter) {
+    const Kind kind = parameter.value.kind;
+    return kind == Kind::mask_input || kind == Kind::layer_input || kind == Kind::points_input ||
+           kind == Kind::table_input || kind == Kind::tables_input;
+}
+
+std::vector<Parameter> table_parameters(TableOptions& options) {
+    return {
+        {"x_field", "X field",
+         "In a table of points, the column of eastings or longitudes, if its name is not a usual "
+         "one.",
+         bind::text(options.x_field, {}), advanced},
+        {"y_field", "Y field", "Likewise, the column of northings or latitudes.",
+         bind::text(options.y_field, {}), advanced},
+        {"decimal_mark", "Decimal mark",
+         "Needed only if a table's numbers, such as 1,250, can be read in two ways.",
+         bind::choice(options.decimal_mark, {"point", "comma"}), advanced},
+        {"encoding", "Encoding of text tables",
+         "Such as Windows-1252 or UTF-16, for CSV files and for shapefiles that declare none. By "
+         "default UTF-8.",
+         bind::text(options.encoding, {}), advanced},
+    };
+}
+
 std::vector<Parameter> run_parameters(RunOptions& options) {
     return {
         {"device", "Device",
@@ -47,7 +71,7 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
          bind::integer(options.memory_limit, "MB", {1, 1e9}), advanced},
         {"creation_options", "Creation options",
          "GDAL's options for the output format, separated by commas, such as COMPRESS=ZSTD. "
-         "GeoTIFFs are tiled and compressed by default.",
+         "GeoTIFFs are tiled and compressed by default. DRIVER=COG gives a cloud-optimised one.",
          bind::text_list(options.creation_options), advanced},
         {"overwrite", "Overwrite", "Replace outputs that exist already.",
          bind::flag(options.overwrite), advanced},
@@ -68,6 +92,9 @@ Binding bind_height_unit(std::optional<HeightUnit>& member) {
 }
 
 std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Parameter> own) {
+    if (std::ranges::any_of(own, may_be_table)) {
+        std::ranges::move(table_parameters(options), std::back_inserter(own));
+    }
     std::ranges::move(run_parameters(options), std::back_inserter(own));
     return own;
 }

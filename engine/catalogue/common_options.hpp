@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "engine/catalogue/parameter.hpp"
+#include "engine/io/table_options.hpp"
 
 namespace terracast {
 
 /// Of every tool.
-struct RunOptions {
+struct RunOptions : TableOptions {
     std::string device = "auto";      ///< Or "cpu", "cuda" or "cuda:N".
     std::optional<int> threads;       ///< All cores if not set.
     std::optional<int> memory_limit;  ///< MB; three quarters of what is free if not set.
@@ -25,7 +26,7 @@ struct DemOptions : RunOptions {
     std::optional<Extent> extent;
 };
 
-/// The tool's own parameters, then those of every tool.
+/// The tool's own parameters, then those of tables if it reads any, then those of every tool.
 std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Parameter> own);
 
 /// The DEM, then the tool's own parameters, then the shared advanced ones.

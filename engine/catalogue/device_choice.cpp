@@ -57,10 +57,10 @@ void DeviceChoice::reconsider(const Workload& work, int threads) {
     if (automatic_ && card_pays(work, threads, context_is_up())) device_.card = 0;
     if (!device_.card) return;
     starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
-                                                shares_out = seat_.among > 1 && !names_a_card_] {
+                                                shares_out = seat_.on_cards > 1 && !names_a_card_] {
         const int cards = shares_out ? static_cast<int>(cuda_cards().size()) : 1;
         const int card = first + seat.number % cards;
-        return std::pair(card, start_card(card) / divide_up(seat.among, cards));
+        return std::pair(card, start_card(card) / divide_up(seat.on_cards, cards));
     });
 }
 
@@ -69,6 +69,10 @@ Device DeviceChoice::settle(const Warn& warn) {
     try {
         std::tie(device_.card, free_bytes_) = starting_.get();
     } catch (const CudaError& error) {
+        if (automatic_ && dynamic_cast<const NoGpu*>(&error) == nullptr) {
+            warn(fmt::format("The GPU cannot be used, so the job runs on the CPU: {}.",
+                             error.what()));
+        }
         if (automatic_) return device_ = {};
         throw InputError("`device` is {}, but that GPU cannot be used: {}. Set it to cpu or auto.",
                          device_.name(), error.what());

@@ -88,6 +88,16 @@ Json describe(const Declaration& tool) {
             {"example", example},      {"parameters", parameters}, {"figures", figures}};
 }
 
+/// Empty if the card starts, and otherwise the end of its description.
+std::string fault_of(const Card& card) {
+    try {
+        start_card(card.index);
+        return {};
+    } catch (const CudaError& error) {
+        return fmt::format("; not usable: {}", error.what());
+    }
+}
+
 }  // namespace
 
 std::string declaration_json(const Declaration& tool) { return dumped(describe(tool)); }
@@ -102,11 +112,12 @@ std::string devices_json() {
         fmt::format("{} threads, {}", tbb::info::default_concurrency(), cpu_instruction_set())));
     try {
         for (const Card& card : cuda_cards()) {
+            const std::string fault = fault_of(card);
             devices.push_back(
-                device(Device{card.index}.name(), true,
-                       fmt::format("{}, {:.1f} GB, compute capability {:.1f}", card.name,
+                device(Device{card.index}.name(), fault.empty(),
+                       fmt::format("{}, {:.1f} GB, compute capability {:.1f}{}", card.name,
                                    static_cast<double>(card.memory_bytes) / 1e9,
-                                   card.compute_capability / 10.0)));
+                                   card.compute_capability / 10.0, fault)));
         }
     } catch (const CudaError& error) {
         devices.push_back(device("cuda", false, fmt::format("not usable: {}", error.what())));

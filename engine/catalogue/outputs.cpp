@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "engine/catalogue/provenance.hpp"
+#include "engine/io/geopackage.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/side_files.hpp"
 #include "engine/io/style.hpp"
+#include "engine/text.hpp"
 
 namespace terracast {
 
@@ -37,45 +40,51 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
     for (const Parameter& parameter : tool.parameters) {
         const Destination* const output = parameter.value.output;
         if (output == nullptr || !*output) continue;
-        check_distinct(parameter);
         Wanted& wanted = wanted_.emplace_back();
         wanted.parameter = &parameter;
         if (output->in_memory) continue;
 
         const Kind kind = parameter.value.kind;
-        const bool is_layer = kind == Kind::table_output || kind == Kind::layer_output;
-        io::check_writable(output->path, parameter.key, rules_, is_layer ? tool.name : "");
+        const std::string path = io::file_of_layer(output->path);
+        wanted.place = {parameter.key, path, tool.name,
+                        kind == Kind::table_output || kind == Kind::layer_output,
+                        io::layer_named_in(output->path)};
+        check_distinct(wanted);
+        io::check_writable(wanted.place, rules_);
         if (kind == Kind::table_output) {
-            io::check_table_format(output->path, parameter.key);
+            io::check_table_format(path, parameter.key);
         } else if (kind == Kind::layer_output) {
-            io::check_layer_format(output->path, parameter.key, parameter.value.choices.front());
+            io::check_layer_format(path, parameter.key, parameter.value.choices.front());
         } else if (kind == Kind::page_output) {
-            io::check_page_format(output->path, parameter.key);
+            io::check_page_format(path, parameter.key);
         } else if (kind == Kind::plot_output) {
-            io::check_plot_format(output->path, parameter.key);
+            io::check_plot_format(path, parameter.key);
         } else {
-            wanted.writer.emplace(output->path, parameter.key, options.creation_options, threads);
+            wanted.writer.emplace(path, parameter.key, options.creation_options, threads);
         }
     }
 }
 
-void Outputs::check_distinct(const Parameter& parameter) const {
-    const std::string& path = parameter.value.output->path;
+void Outputs::check_distinct(const Wanted& wanted) const {
+    const io::OutputFile& place = wanted.place;
     for (const Wanted& other : wanted_) {
-        const bool both_styled = other.writer && parameter.value.kind == Kind::raster_output;
-        if (!(both_styled ? io::share_a_style : io::is_same_file)(other.destination().path, path)) {
+        const bool both_styled =
+            other.writer && wanted.parameter->value.kind == Kind::raster_output;
+        const bool are_two_layers =
+            !place.named_layer.empty() && !other.place.named_layer.empty() &&
+            lower_case(place.named_layer) != lower_case(other.place.named_layer);
+        if (&other == &wanted || are_two_layers ||
+            !(both_styled ? io::share_a_style : io::is_same_file)(other.place.path, place.path)) {
             continue;
         }
         throw InputError(
             "`{}` and `{}` would be the same file or share one style, as '{}'. Give them "
             "different names.",
-            other.parameter->key, parameter.key, path);
+            other.parameter->key, place.parameter, place.path);
     }
 }
 
-const io::StagedFile& Outputs::Wanted::staged() {
-    return file ? *file : file.emplace(destination().path);
-}
+const io::StagedFile& Outputs::Wanted::staged() { return file ? *file : file.emplace(place.path); }
 
 io::BandStack* Outputs::begin(const RasterOutput& output, const Georeference& grid,
                               std::vector<io::BandLabel> labels, io::Precision precision,
@@ -124,6 +133,7 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         metadata.emplace_back("TERRACAST_CAVEAT", summary.caveat->text);
         layer += "_" + summary.caveat->word;
     }
+    wanted.layer = wanted.place.named_layer.empty() ? layer : wanted.place.named_layer;
     std::string style(parameter.value.style);
     auto& listed = summary.outputs[parameter.key] = destination.path;
 
@@ -145,14 +155,14 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         if (destination.in_memory) {
             listed = *table;
         } else {
-            io::write(*table, {layer, metadata}, wanted.staged(), progress);
+            io::write(*table, {wanted.layer, metadata}, wanted.staged(), progress);
         }
     } else if (const auto* const features = content_of<Features>(result)) {
         if (destination.in_memory) {
             listed = with_wkt(*features);
         } else {
-            io::write(*features, {layer, metadata}, wanted.staged(), progress);
-            if (!io::holds_shapes(destination.path)) style.clear();
+            io::write(*features, {wanted.layer, metadata}, wanted.staged(), progress);
+            if (!io::holds_shapes(wanted.place.path)) style.clear();
         }
     } else if (const auto* const page = content_of<Page>(result)) {
         if (destination.in_memory) {
@@ -170,11 +180,52 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
         throw std::logic_error("The tool left out an output.");
     }
 
-    if (!wanted.file) return;
-    wanted.file->check_companions(rules_);
-    if (style.empty()) return;
-    if (has_style_of_its_own(wanted, warn)) wanted.file->add_style(style, rules_, warn);
+    if (!wanted.file || style.empty()) return;
+    // QGIS would give the style to every layer of a GeoPackage.
+    const bool is_alone = wanted.place.named_layer.empty() &&
+                          io::check_replaceable(wanted.place, rules_) == io::Placement::as_file;
+    if (is_alone && has_style_of_its_own(wanted, warn) &&
+        io::may_write_style(destination.path, rules_, warn)) {
+        wanted.style.emplace(io::style_path_of(destination.path))
+            .write(io::style_for(destination.path, style));
+    }
     summary.styles[parameter.key] = std::move(style);
+}
+
+/// Whatever can be refused is refused before any file moves. Writing into a GeoPackage can still
+/// fail, so that comes first.
+void Outputs::commit(Summary& summary) const {
+    std::vector<std::pair<const Wanted*, std::vector<std::string>>> moves;
+    std::vector<const Wanted*> layers;
+    for (const Wanted& wanted : wanted_) {
+        if (!wanted.file) continue;
+        if (io::check_replaceable(wanted.place, rules_) == io::Placement::into_geopackage) {
+            layers.push_back(&wanted);
+        } else {
+            moves.emplace_back(&wanted, io::stale_side_files(*wanted.file, rules_));
+        }
+    }
+    const auto add_layer = [&](const Wanted& wanted) {
+        io::copy_into_geopackage(*wanted.file, wanted.place);
+        summary.outputs[wanted.place.parameter] = io::layer_source(wanted.place.path, wanted.layer);
+    };
+    for (const Wanted* const wanted : layers) add_layer(*wanted);
+
+    std::vector<std::string> written;
+    for (const auto& [wanted, stale] : moves) {
+        const std::string& target = wanted->file->target();
+        if (std::ranges::any_of(written, std::bind_front(io::is_same_file, target))) {
+            add_layer(*wanted);  // A second layer for a GeoPackage that is new.
+            continue;
+        }
+        wanted->file->take_permissions_of(target);
+        if (wanted->style) wanted->style->take_permissions_of(target);
+        if (!wanted->file->commit(stale, rules_.overwrite || !wanted->place.named_layer.empty())) {
+            throw wanted->place.refusal("exists. Set `overwrite` to replace it");
+        }
+        if (wanted->style) wanted->style->commit({}, /*may_replace=*/true);
+        written.push_back(target);
+    }
 }
 
 void Outputs::deliver(const std::vector<Result>& results, Progress& progress, const Warn& warn,
@@ -191,9 +242,7 @@ void Outputs::deliver(const std::vector<Result>& results, Progress& progress, co
     }
 
     progress.enter_stage(1, 1);  // The last chance to cancel.
-    for (const Wanted& wanted : wanted_) {
-        if (wanted.file) wanted.file->commit();
-    }
+    commit(summary);
 }
 
 }  // namespace terracast

@@ -9,6 +9,7 @@
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/io/band_stack.hpp"
+#include "engine/io/overwrite.hpp"
 #include "engine/io/page.hpp"
 #include "engine/io/plot.hpp"
 
@@ -42,18 +43,22 @@ public:
 private:
     struct Wanted {
         const Parameter* parameter = nullptr;
+        io::OutputFile place;                    ///< With no path if it is wanted in memory.
         std::optional<io::RasterWriter> writer;  ///< For a raster in a file.
         std::optional<io::StagedFile> file;
+        std::optional<io::StagedFile> style;
         std::optional<io::BandStack> stack;
+        std::string layer;  ///< The name of its layer, once it is written.
 
         const Destination& destination() const { return *parameter->value.output; }
         const io::StagedFile& staged();
     };
 
-    void check_distinct(const Parameter& parameter) const;
+    void check_distinct(const Wanted& wanted) const;
     bool has_style_of_its_own(const Wanted& wanted, const Warn& warn) const;
     void deliver(Wanted& wanted, const Result* result, Progress& progress, const Warn& warn,
                  Summary& summary);
+    void commit(Summary& summary) const;
 
     const Declaration* tool_;
     io::WriteRules rules_;

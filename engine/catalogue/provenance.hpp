@@ -15,9 +15,4 @@ std::string recorded_value(const Parameter& parameter);
 std::vector<std::pair<std::string, std::string>> provenance(const Declaration& tool,
                                                             const std::string& device);
 
-/// What a run's results depend on: its tool, its parameters but for those of the machine
-/// and the outputs' names, and the size and time of its files.
-std::map<std::string, std::string> fingerprint_of(const Declaration& tool,
-                                                  const std::vector<std::string>& input_files);
-
 }  // namespace terracast

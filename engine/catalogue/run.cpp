@@ -7,6 +7,7 @@
 
 #include "engine/catalogue/splitter.hpp"
 #include "engine/io/memory.hpp"
+#include "engine/secrets.hpp"
 #include "kernels/common/stopwatch.hpp"
 
 namespace terracast {
@@ -22,13 +23,14 @@ Grid<float> grid_for(const Destination& output, Window shape) {
     return output ? Grid<float>(shape.cols, shape.rows) : Grid<float>();
 }
 
-Run::Run(Declaration tool, const RunOptions& options, Feedback feedback)
+Run::Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerprint (*defaults)())
     : tool_(std::move(tool)),
       options_(&options),
+      defaults_(defaults),
       device_(options.device, feedback.team != nullptr ? feedback.team->seat() : Seat{}),
       progress_(std::move(feedback.progress)),
       tell_(std::move(feedback.warn)),
-      warn_([this](const std::string& message) { tell(message); }),
+      warn_([this](const std::string& message) { tell(without_secrets(message)); }),
       team_(feedback.team) {
     for (const Parameter& parameter : tool_.parameters) parameter.validate();
     const int cores = tbb::info::default_concurrency();
@@ -97,7 +99,8 @@ RunCheckpoint& Run::open_checkpoint(const Plan& plan, Window whole) {
     const int ranks = team_ != nullptr ? team_->size() : 1;
     const double minutes = std::min(plan.work.cpu_seconds / 60, 4096.0);
     parts_wanted_ = std::max({32, plan.steps > 0 ? 0 : 16 * ranks, static_cast<int>(minutes)});
-    return checkpoint_.emplace(tool_, plan.input_files, whole, options_->resume, !follows());
+    return checkpoint_.emplace(RunIdentity{tool_, plan.input_files, defaults_(), is_corrected_},
+                               whole, options_->resume, !follows(), warn_, progress_);
 }
 
 void Run::plan(const Plan& plan) {

@@ -12,6 +12,7 @@
 #include "engine/catalogue/outputs.hpp"
 #include "engine/catalogue/plan.hpp"
 #include "engine/catalogue/run_checkpoint.hpp"
+#include "engine/io/read_sheet.hpp"
 
 namespace terracast {
 
@@ -23,7 +24,9 @@ Grid<float> grid_for(const Destination& output, Window shape);
 class Run {
 public:
     /// Validates every parameter. `options` are those that `tool` is bound to.
-    Run(Declaration tool, const RunOptions& options, Feedback feedback);
+    template <class Options>
+    Run(Declaration tool, const Options& options, Feedback feedback)
+        : Run(std::move(tool), options, std::move(feedback), defaults_of<Options>) {}
 
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
@@ -39,6 +42,10 @@ public:
     /// Warns of it, and marks every output that is begun or written afterwards.
     void mark(const Caveat& caveat);
 
+    /// Before the plan: says that release 0.1.0 read an input otherwise, so that the parts of its
+    /// checkpoint are computed again.
+    void note_correction() { is_corrected_ = true; }
+
     const Declaration& tool() const { return tool_; }
 
     /// In MB.
@@ -46,6 +53,8 @@ public:
 
     /// For noticing a cancel between the steps.
     Progress& progress() { return progress_; }
+
+    io::TableContext tables() { return {*options_, warn_, progress_}; }
 
     /// Only refuses a job that is too large. For a tool that must read more to know its plan.
     void check_size(const Plan& plan) const;
@@ -108,6 +117,16 @@ private:
     friend class Splitter;
     friend class Stages;
 
+    template <class Options>
+    static Fingerprint defaults_of() {
+        if constexpr (Options plain; requires { declare(plain); }) {
+            return parameter_items(declare(plain), {});
+        }
+        return {};
+    }
+
+    Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerprint (*defaults)());
+
     // Where the steps meet on the progress bar.
     static constexpr double read_by = 0.2;
     static constexpr double computed_by = 0.8;
@@ -122,6 +141,8 @@ private:
 
     Declaration tool_;
     const RunOptions* options_;
+    Fingerprint (*defaults_)();
+    bool is_corrected_ = false;
     DeviceChoice device_;
     int threads_ = 1;
     std::size_t memory_limit_ = 0;

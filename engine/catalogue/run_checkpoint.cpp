@@ -1,6 +1,6 @@
 #include "engine/catalogue/run_checkpoint.hpp"
 
-#include "engine/catalogue/provenance.hpp"
+#include "engine/io/paths.hpp"
 
 namespace terracast {
 
@@ -17,7 +17,7 @@ std::filesystem::path folder_for(const Declaration& tool, bool resume) {
                 "A checkpoint needs files on a disk, and `{}` is none. Give it a path{}.",
                 parameter.key, resume ? ", or switch `resume` off" : "");
         }
-        if (parameter.value.output != nullptr && beside.empty()) beside = value;
+        if (parameter.value.output != nullptr && beside.empty()) beside = io::file_of_layer(value);
     }
     const std::string name = beside.filename().string();
     return beside.replace_filename(resume ? name + ".checkpoint" : ".terracast-parts-" + name);
@@ -25,14 +25,24 @@ std::filesystem::path folder_for(const Declaration& tool, bool resume) {
 
 }  // namespace
 
-RunCheckpoint::RunCheckpoint(const Declaration& tool, const std::vector<std::string>& input_files,
-                             Window whole, bool resume, bool leads)
-    : Checkpoint(folder_for(tool, resume)),
-      fingerprint_(fingerprint_of(tool, input_files)),
+RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool leads,
+                             const Warn& warn, Progress& progress)
+    : Checkpoint(folder_for(run.tool, resume)),
+      fingerprint_(fingerprint_of(run)),
+      migrate_([run, &progress](Fingerprint& stored, std::filesystem::file_time_type written) {
+          return migrate(stored, written, run, progress);
+      }),
       whole_(whole),
       resume_(resume) {
     if (leads) claim();
-    if (resume && leads) tiles_ = tiles_of(fingerprint_, whole);
+    if (!resume || !leads) return;
+    tiles_ = tiles_of(fingerprint_, whole, migrate_);
+    if (tiles_ || !is_begun()) return;
+    warn(
+        fmt::format("The checkpoint '{}' is from a release that could misread one of these inputs, "
+                    "so its parts "
+                    "are computed again.",
+                    folder().string()));
 }
 
 RunCheckpoint::~RunCheckpoint() {
@@ -46,7 +56,7 @@ void RunCheckpoint::begin_unless_begun(Tiling tiles) {
 }
 
 void RunCheckpoint::join() {
-    if (!tiles_) tiles_ = tiles_of(fingerprint_, whole_);
+    if (!tiles_) tiles_ = tiles_of(fingerprint_, whole_, migrate_);
     if (tiles_) return;
     throw InputError(
         "The folder '{}' is missing. The outputs must be on a file system that all ranks share.",

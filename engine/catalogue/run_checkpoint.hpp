@@ -1,7 +1,7 @@
 // The checkpoint of one run: where it lies, whether it is the run's own, and how long it lasts.
 #pragma once
 
-#include "engine/catalogue/tool.hpp"
+#include "engine/catalogue/fingerprint.hpp"
 #include "engine/parts/checkpoint.hpp"
 
 namespace terracast {
@@ -9,8 +9,8 @@ namespace terracast {
 class RunCheckpoint : public Checkpoint {
 public:
     /// `whole` is what the parts cover. With `resume`, the one that `leads` refuses another run's.
-    RunCheckpoint(const Declaration& tool, const std::vector<std::string>& input_files,
-                  Window whole, bool resume, bool leads);
+    RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool leads, const Warn& warn,
+                  Progress& progress);
     RunCheckpoint(const RunCheckpoint&) = delete;
     RunCheckpoint& operator=(const RunCheckpoint&) = delete;
     RunCheckpoint(RunCheckpoint&&) = delete;
@@ -29,6 +29,7 @@ public:
 
 private:
     Fingerprint fingerprint_;
+    Migration migrate_;
     Window whole_;
     bool resume_;
     std::optional<Tiling> tiles_;

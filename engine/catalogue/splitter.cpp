@@ -33,9 +33,9 @@ void Splitter::plan_tiles() {
     if (const Footprint tile = plan_.footprint(least_tile(plan_.results)); !run_->holds_whole_) {
         least.reach = tile.reach;
         least.work.kernel_bytes = std::min(tile.on_host(), plan_.work.kernel_bytes);
-        run_->tiles_ = tiles_within(room_, plan_.results, plan_.footprint);
     }
     run_->check_size(least);
+    if (!run_->holds_whole_) run_->tiles_ = tiles_within(room_, plan_.results, plan_.footprint);
 }
 
 void Splitter::check_resumed_tiles(Tiling tiles) const {

@@ -4,9 +4,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <list>
 #include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "engine/catalogue/json.hpp"
 #include "engine/cli/progress_bar.hpp"
@@ -17,12 +21,22 @@ namespace terracast::cli {
 
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+using Clock = std::chrono::steady_clock;
 
-/// The first signal cancels in good order; a second ends the program at once.
+/// When the first signal came, or 0.
+std::atomic<Clock::rep> interrupted_at = 0;
+
+/// The first signal cancels in good order, and a later one ends the program at once. `timeout`
+/// sends two together, so a repeat within a second is the same signal.
 extern "C" void interrupt(int signal) {
-    interrupted = 1;
+    const Clock::duration now = Clock::now().time_since_epoch();
+    Clock::rep first = 0;
+    if (interrupted_at.compare_exchange_strong(first, now.count()) ||
+        now - Clock::duration(first) < std::chrono::seconds(1)) {
+        return;
+    }
     std::signal(signal, SIG_DFL);
+    std::raise(signal);
 }
 
 void print_devices(bool as_json) {
@@ -137,11 +151,14 @@ ExitStatus run(const std::string& name, int count, char** words, Member* team) {
 
 }  // namespace
 
-bool is_interrupted() { return interrupted != 0; }
+bool is_interrupted() { return interrupted_at != 0; }
 
 Outcome run_program(const std::string& name, int count, char** words, Member* team) noexcept {
     try {
-        return {run(name, count, words, team)};
+        const ExitStatus status = run(name, count, words, team);
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {status};
+        return {failed, "Writing to standard output failed: " +
+                            std::generic_category().message(errno) + "."};
     } catch (const ShareDone&) {
         return {};
     } catch (const InputError& error) {

@@ -25,7 +25,7 @@ Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Pro
         throw InputError("`barrier_height` needs `barriers`.");
     }
     if (options.barriers.empty()) return;
-    lines_ = io::read_features(options.barriers, "barriers", progress);
+    lines_ = io::read_features(options.barriers, "barriers", dem_, {options, warn_, progress});
     io::move_to(dem_, lines_, warn_, progress);
     const auto is_off_dem = [&](const io::Row& row) {
         return !row.shape || dem_.window_touching(grown(row.shape.bounds())).empty();

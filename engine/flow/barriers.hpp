@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/flow/options.hpp"
+#include "engine/geodesy/georeference.hpp"
 #include "engine/io/sheet.hpp"
 
 namespace terracast::slide {

@@ -118,7 +118,7 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
     }
     slide::Hillside hillside(run, options);
     slide::Trials trials = trials_of(options, hillside);
-    io::MaskReader reader(options.observed, "observed", hillside.dem(), run.warn(), run.progress());
+    io::MaskReader reader(options.observed, "observed", hillside.dem(), run.tables());
     hillside.plan({.files = reader.files(),
                    .runs = static_cast<int>(trials.settings().size()),
                    .returned_bands = 1});

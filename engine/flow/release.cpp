@@ -36,7 +36,8 @@ double size_ratio(const Georeference& other, const Georeference& dem) {
 Release::Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress)
     : options_(&options), dem_(std::move(dem)), warn_(std::move(warn)) {
     if (io::is_vector(options.source)) {
-        polygons_ = io::read_features(options.source.path, "source", progress);
+        polygons_ =
+            io::read_features(options.source.path, "source", dem_, {options, warn_, progress});
         io::move_to(dem_, polygons_, warn_, progress);
     } else {
         const std::string unit =

@@ -3,6 +3,7 @@
 #include <proj.h>
 #include <proj_experimental.h>
 
+#include <atomic>
 #include <cmath>
 
 #include "engine/errors.hpp"
@@ -19,12 +20,32 @@ std::string definition_for(const std::string& text) {
     return text.starts_with('+') ? text + " +type=crs" : text;
 }
 
+/// With no database of its own version, PROJ knows no code and GDAL drops a file's CRS.
+void check_database(PJ_CONTEXT* context) {
+    static std::atomic<bool> is_sound = false;
+    if (is_sound) return;
+    std::string cause;
+    proj_log_func(context, &cause, [](void* text, int /*level*/, const char* message) {
+        *static_cast<std::string*>(text) = message;
+    });
+    proj_log_level(context, PJ_LOG_ERROR);
+    is_sound = proj_context_get_database_metadata(context, "EPSG.VERSION") != nullptr;
+    proj_log_level(context, PJ_LOG_NONE);
+    proj_log_func(context, nullptr, [](void* /*none*/, int /*level*/, const char* /*message*/) {});
+    if (is_sound) return;
+    throw std::runtime_error(fmt::format(
+        "PROJ {} cannot use its database, proj.db: {} Point the environment variable PROJ_DATA at "
+        "this PROJ's own data, or unset it and PROJ_LIB.",
+        proj_info().version, cause));
+}
+
 }  // namespace
 
 Crs Crs::parse(const std::string& text, std::string_view parameter) {
     if (text.empty()) return {};
     const std::shared_ptr<PJ_CONTEXT> context(proj_context_create(), proj_context_destroy);
     proj_log_level(context.get(), PJ_LOG_NONE);
+    check_database(context.get());
     const Crs crs(context, proj_create(context.get(), definition_for(text).c_str()));
     const PJ_TYPE type = crs ? proj_get_type(crs.unbound(crs.horizontal_).get()) : PJ_TYPE_UNKNOWN;
     if (!crs || proj_is_crs(crs.whole_.get()) == 0 || type == PJ_TYPE_VERTICAL_CRS ||
@@ -181,6 +202,13 @@ std::optional<Bounds> Transformation::operator()(const Bounds& bounds) const {
         return std::nullopt;
     }
     return result;
+}
+
+bool Transformation::is_ballpark_at(Coordinates at) const {
+    if (!(*this)(at)) return false;
+    const Crs::Object used = to_.own(proj_trans_get_last_used_operation(operation_.get()));
+    return used &&
+           proj_coordoperation_has_ballpark_transformation(to_.context_.get(), used.get()) != 0;
 }
 
 }  // namespace terracast

@@ -81,6 +81,9 @@ public:
     std::optional<Coordinates> operator()(Coordinates at) const;
     std::optional<Bounds> operator()(const Bounds& bounds) const;
 
+    /// Whether PROJ knows no shift between the two datums there, and takes them for the same.
+    bool is_ballpark_at(Coordinates at) const;
+
 private:
     Crs from_;
     Crs to_;

@@ -52,9 +52,11 @@ Window touched_of(const Georeference& raster, Bounds cells) {
 
 template <class Shape>
 std::optional<Shape> in_crs_of(const Georeference& raster, const Shape& shape,
-                               const std::string& crs_text, std::string_view parameter) {
+                               const std::string& crs_text, std::string_view parameter,
+                               const Warn& warn) {
     const Crs crs = Crs::parse(crs_text, parameter);
     if (!crs || crs.same_plane_as(raster.crs)) return shape;
+    raster.check_datum_shift(crs, fmt::format("`{}`", parameter), warn);
     return Transformation(crs, raster.crs)(shape);
 }
 
@@ -85,8 +87,8 @@ std::optional<Cell> Georeference::cell_under(Coordinates at) const {
     return std::nullopt;
 }
 
-Cell Georeference::cell_at(const Point& point, std::string_view parameter) const {
-    const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter);
+Cell Georeference::cell_at(const Point& point, std::string_view parameter, const Warn& warn) const {
+    const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter, warn);
     if (const std::optional<Cell> cell = at ? cell_under(*at) : std::nullopt) return *cell;
     throw InputError(
         "`{}` {:.120} is outside the DEM, which covers {}. Give x before y{}.", parameter,
@@ -113,7 +115,7 @@ std::vector<std::pair<Georeference, Window>> Georeference::sides_touching(Bounds
 
 Window Georeference::window_of(const Extent& extent, std::string_view parameter,
                                const Warn& warn) const {
-    const std::optional<Bounds> area = in_crs_of(*this, extent.bounds, extent.crs, parameter);
+    const std::optional<Bounds> area = in_crs_of(*this, extent.bounds, extent.crs, parameter, warn);
     const Window touched = area ? window_touching(*area) : Window{};
     if (!area || touched.empty()) {
         throw InputError("`{}` {:.160} (xmin,xmax,ymin,ymax) is outside the DEM, which covers {}.",
@@ -140,6 +142,25 @@ std::optional<Window> Georeference::place_of(const Georeference& other) const {
         }
     }
     return Window{static_cast<int>(corner.x), static_cast<int>(corner.y), other.cols, other.rows};
+}
+
+void Georeference::check_datum_shift(const Crs& other, const std::string& name,
+                                     const Warn& warn) const {
+    if (!crs.is_on_globe() || !other.is_on_globe() || crs.same_plane_as(other)) return;
+    // Datums on the ellipsoids of WGS 84 and GRS 80 nearly all agree to a metre or two.
+    const auto is_geocentric = [](const Crs& each) {
+        const Ellipsoid shape = each.ellipsoid();
+        return shape.equatorial_radius == 6'378'137 &&
+               std::abs(shape.flattening * 298.2572 - 1) < 1e-6;
+    };
+    if ((is_geocentric(crs) && is_geocentric(other)) ||
+        !Transformation(crs, other).is_ballpark_at(transform.to_map(cols / 2.0, rows / 2.0))) {
+        return;
+    }
+    warn(fmt::format(
+        "PROJ knows no datum shift between {} and {} here, and takes a ballpark one. So {} may be "
+        "out by 100 m or more. Assign a CRS that names its datum, such as an EPSG code.",
+        crs.name(), other.name(), name));
 }
 
 bool Georeference::looks_like_degrees() const {

@@ -29,7 +29,7 @@ struct Georeference {
     }
 
     /// The cell under a point, or an InputError that names `parameter`, the point and the extent.
-    Cell cell_at(const Point& point, std::string_view parameter) const;
+    Cell cell_at(const Point& point, std::string_view parameter, const Warn& warn) const;
 
     /// The cells that an extent touches. None is an InputError.
     Window window_of(const Extent& extent, std::string_view parameter, const Warn& warn) const;
@@ -42,6 +42,9 @@ struct Georeference {
 
     /// Where the whole of another grid in this CRS lies among these cells, if they line up.
     std::optional<Window> place_of(const Georeference& other) const;
+
+    /// Warns if the input called `name` is in a CRS that reaches this one only by a ballpark shift.
+    void check_datum_shift(const Crs& other, const std::string& name, const Warn& warn) const;
 
     /// True of most rasters in degrees, and of few in metres.
     bool looks_like_degrees() const;

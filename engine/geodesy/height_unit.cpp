@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <regex>
 
 #include "engine/errors.hpp"
 #include "engine/text.hpp"
@@ -42,7 +43,12 @@ bool is_silent(std::string_view band_unit) {
 }  // namespace
 
 std::optional<double> metres_in(std::string_view band_unit) {
-    const std::string name = lower_case(trimmed(band_unit));
+    // What the heights count from may follow, as in "m a.s.l." and "feet above NAVD88".
+    static const std::regex datum(
+        R"(^(m|ft)(am?sl|aod)$|^(.+?)[ _,]+\(?(above|a\.? ?(m\.? ?)?s\.? ?l|msl|aod|ahd|nap|nh?n|ngf|)"
+        R"(navd|ngvd|egm|wgs|ü|s\.? ?[ln]\.? ?m|relative|wrt).*)");
+    const std::string name =
+        std::regex_replace(lower_case(trimmed(band_unit.substr(0, 100))), datum, "$1$3");
     for (const Spellings& unit : known_units) {
         if (is_among(name, unit.names)) return unit.metres;
     }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/geodesy/georeference.hpp"
 #include "engine/io/sheet.hpp"
+#include "kernels/common/progress.hpp"
 
 namespace terracast::io {
 

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "engine/geodesy/georeference.hpp"
 #include "engine/io/sheet.hpp"
 #include "engine/io/value_reader.hpp"
 

@@ -3,6 +3,7 @@
 #include <tbb/concurrent_vector.h>
 
 #include "engine/awaited.hpp"
+#include "engine/io/overwrite.hpp"
 #include "engine/io/paths.hpp"
 
 namespace terracast::io {
@@ -33,6 +34,8 @@ void DraftLayer::begin_closing() {
 void DraftLayer::save_as(const StagedFile& file, Progress& progress) {
     begin_closing();
     awaited(closing_, progress);
+    const std::string extension = extension_of(file.destination());
+    if (extension == "xlsx" || extension == "ods") mark_workbook(file_->path());
     file.copy_from(*file_);
 }
 

@@ -1,87 +1,72 @@
 #include "engine/io/features.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "engine/io/number_columns.hpp"
+#include "engine/io/coordinate_columns.hpp"
 
 namespace terracast::io {
 
 namespace {
 
-constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom";
-constexpr const char* x_names = "x|easting";
-constexpr const char* y_names = "y|northing";
-constexpr const char* longitude_names = "lon|long|longitude|lng";
-constexpr const char* latitude_names = "lat|latitude";
-
-bool has_both(const Row& header, const char* first, const char* second) {
-    return !columns_named(header, first).empty() && !columns_named(header, second).empty();
-}
-
-bool has_coordinates(const Row& header) {
-    return !columns_named(header, wkt_names).empty() || has_both(header, x_names, y_names) ||
-           has_both(header, longitude_names, latitude_names);
-}
-
-void place_by_numbers(Sheet& sheet, const char* x_name, const char* y_name) {
-    const std::size_t x =
-        sheet.required(x_name, "geometry, or columns x and y, lon and lat, or WKT");
-    const std::size_t y = sheet.required(y_name, "a column lat");
-    const NumberColumns numbers(sheet, {x, y});
-    for (Row& row : sheet.rows) {
-        const Coordinates at{numbers.at(row, x), numbers.at(row, y)};
-        if (std::isfinite(at.x + at.y)) row.shape = Shape::point(at);
-    }
-}
+constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom|the_geom";
 
 }  // namespace
 
-void place_rows(Sheet& sheet) {
+void place_rows(Sheet& sheet, const Georeference* grid, const TableContext& context) {
     if (sheet.is_layer) return;
     const std::optional<std::size_t> wkt = sheet.column(wkt_names);
-    const bool has_numbers = has_both(sheet.header, x_names, y_names) ||
-                             has_both(sheet.header, longitude_names, latitude_names);
+    const auto has_wkt = [&](const Row& row) {
+        return static_cast<bool>(Shape::from_wkt(row.cells[*wkt]));
+    };
     // Beside coordinates, a column named geometry may hold anything.
-    if (wkt && (!has_numbers || std::ranges::any_of(sheet.rows, [&](const Row& row) {
-            return static_cast<bool>(Shape::from_wkt(row.cells[*wkt]));
-        }))) {
-        for (Row& row : sheet.rows) {
-            const std::string& text = row.cells[*wkt];
-            row.shape = Shape::from_wkt(text);
-            if (!row.shape && !text.empty() && !text.ends_with(" EMPTY")) {
-                throw sheet.bad_cell(row, *wkt, "is not WKT");
-            }
+    if (!wkt || (has_coordinate_columns(sheet.header, context.options) &&
+                 std::ranges::none_of(sheet.rows, has_wkt))) {
+        place_by_coordinates(sheet, grid, context);
+        return;
+    }
+    for (Row& row : sheet.rows) {
+        const std::string& text = row.cells[*wkt];
+        row.shape = Shape::from_wkt(text);
+        if (!row.shape && !text.empty() && !text.ends_with(" EMPTY")) {
+            throw sheet.bad_cell(row, *wkt, "is not WKT");
         }
-    } else if (has_both(sheet.header, x_names, y_names)) {
-        place_by_numbers(sheet, x_names, y_names);
-    } else {
-        place_by_numbers(sheet, longitude_names, latitude_names);
-        sheet.crs = "EPSG:4326";
     }
 }
 
-Sheet read_features(const std::string& source, std::string_view parameter, Progress& progress,
-                    const Georeference* near) {
-    Sheet sheet = read_sheet(source, parameter, has_coordinates, "x and y, lon and lat, or WKT",
-                             progress, near);
-    place_rows(sheet);
+Sheet read_features(const std::string& source, std::string_view parameter, const Georeference& grid,
+                    const TableContext& context, Keep keep) {
+    const auto is_header = [&](const Row& row) {
+        return !columns_named(row, wkt_names).empty() ||
+               has_coordinate_columns(row, context.options);
+    };
+    Sheet sheet = read_sheet(
+        source, parameter,
+        {is_header, "x and y, lon and lat, or WKT, or the names in `x_field` and `y_field`",
+         keep == Keep::near_grid ? &grid : nullptr},
+        context);
+    place_rows(sheet, &grid, context);
+    for (const Row& row : sheet.rows) {
+        if (row.shape && row.shape.dimension() > 0 && !row.shape.has_sound_vertices()) {
+            throw sheet.bad_row(row, "it has a vertex that is NaN or lies on no map");
+        }
+    }
     return sheet;
 }
 
-Reprojection reprojection_to(const Crs& crs, const Sheet& sheet, const Warn& warn) {
+Reprojection reprojection_to(const Georeference& grid, const Sheet& sheet, const Warn& warn) {
     const Crs own = Crs::parse(sheet.crs, "crs");
     const bool is_plain_table = !sheet.is_layer && !own;
-    if (!is_plain_table && own.is_on_globe() != crs.is_on_globe()) {
-        warn(taken_to_match(sheet.name, own, crs));
+    if (!is_plain_table && own.is_on_globe() != grid.crs.is_on_globe()) {
+        warn(taken_to_match(sheet.name, own, grid.crs));
     }
-    return {own, crs};
+    grid.check_datum_shift(own, sheet.name, warn);
+    return {own, grid.crs};
 }
 
 void move_to(const Georeference& grid, Sheet& sheet, const Warn& warn, Progress& progress) {
     const Crs& crs = grid.crs;
     const bool may_wrap = crs.is_geographic();
-    const Reprojection moved = reprojection_to(crs, sheet, warn);
+    const Reprojection moved = reprojection_to(grid, sheet, warn);
     for (Row& row : sheet.rows) {
         row.shape = moved(row.shape);
         if (row.shape && may_wrap) {

@@ -1,25 +1,42 @@
 #include "engine/io/gdal.hpp"
 
 #include <array>
-#include <mutex>
 #include <utility>
+
+#include "engine/fork.hpp"
+#include "engine/secrets.hpp"
 
 namespace terracast::io {
 
+namespace {
+
+bool register_drivers() {
+    // A host such as QGIS has registered the drivers already, and may have switched some off. A
+    // second GDAL in the process, as in pip's rasterio, registers only the plugins in ours.
+    if (GDALGetDriverByName("MEM") != nullptr) return false;
+    GDALAllRegister();
+    return true;
+}
+
+}  // namespace
+
+bool gdal_is_ours() {
+    static const bool registered_here = register_drivers();
+    return registered_here;
+}
+
 GdalScope::GdalScope() : handler_(keep, this) {
-    // A host such as QGIS has registered the drivers already, and may have switched some off.
-    static std::once_flag registered;
-    std::call_once(registered, [] {
-        if (GDALGetDriverCount() == 0) GDALAllRegister();
-    });
+    gdal_is_ours();
     first_error_.clear();
+    first_warning_.clear();
+    if (is_forked_child()) one_thread_.emplace("GDAL_NUM_THREADS", "1", false);
 }
 
 void GdalScope::keep(CPLErr level, CPLErrorNum number, const char* message) {
     auto& scope = *static_cast<GdalScope*>(CPLGetErrorHandlerUserData());
     if (level >= CE_Failure && !scope.failed()) scope.first_number_ = number;
     std::string& first = level >= CE_Failure ? scope.first_error_ : scope.first_warning_;
-    if (level >= CE_Warning && first.empty()) first = message;
+    if (level >= CE_Warning && first.empty()) first = without_secrets(message);
 }
 
 int ProgressRelay::report(double share, const char* /*message*/, void* self) {
@@ -82,6 +99,15 @@ void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransfor
         if (raster.nodata) band->SetNoDataValue(*raster.nodata);
         band->SetUnitType(raster.unit.c_str());
     }
+}
+
+ByteRange place_of_block(GDALRasterBand& band, Cell block) {
+    const auto number = [&](const char* name) -> std::int64_t {
+        const std::string key = fmt::format("BLOCK_{}_{}_{}", name, block.col, block.row);
+        const char* const text = band.GetMetadataItem(key.c_str(), "TIFF");
+        return text != nullptr ? CPLAtoGIntBig(text) : 0;
+    };
+    return {number("OFFSET"), number("SIZE")};
 }
 
 }  // namespace terracast::io

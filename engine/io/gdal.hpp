@@ -34,7 +34,12 @@ private:
     CPLErrorNum first_number_ = CPLE_None;
     std::string first_warning_;
     CPLErrorHandlerPusher handler_;
+    std::optional<CPLConfigOptionSetter> one_thread_;  ///< GDAL's threads do not survive a fork.
 };
+
+/// False if a host such as QGIS had set GDAL up, whose cache and settings are then not ours to
+/// change.
+bool gdal_is_ours();
 
 /// Carries progress through GDAL's C callback, and a cancel back out.
 struct ProgressRelay {
@@ -71,6 +76,14 @@ OGRSpatialReference spatial_reference_of(const std::string& wkt);
 
 /// Gives a dataset the raster's CRS, nodata and unit, and that transform.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
+
+struct ByteRange {
+    std::int64_t offset = 0;
+    std::int64_t size = 0;  ///< 0 for a block that is not in the file.
+};
+
+/// Where a GeoTIFF's block lies in its file.
+ByteRange place_of_block(GDALRasterBand& band, Cell block);
 
 /// Reads a window of a band into the cells that start at `first`, `stride` cells a row.
 template <class T>

@@ -6,33 +6,10 @@
 #include <cmath>
 
 #include "engine/io/open_raster.hpp"
+#include "engine/io/raster_source.hpp"
 #include "engine/io/value_reader.hpp"
 
 namespace terracast::io {
-
-namespace {
-
-/// Cuts a window into pieces of whole blocks. GDAL's cache is emptied after each, so reading takes
-/// little memory beside the result.
-std::vector<Window> chunks_of(Window window, GDALRasterBand& band, bool blocks_are_real) {
-    int block_cols = 0;
-    int block_rows = 0;
-    band.GetBlockSize(&block_cols, &block_rows);
-    const auto whole = [](int cells, int block) { return divide_up(cells, block) * block; };
-    // A virtual raster hides its sources' blocks. Full rows suit strips, and 256 of them tiles.
-    const int cols = blocks_are_real ? whole(1024, block_cols) : band.GetXSize();
-    const int rows = whole(blocks_are_real ? divide_up(1 << 18, cols) : 256, block_rows);
-
-    std::vector<Window> chunks;
-    for (int row = window.row / rows * rows; row < window.end_row(); row += rows) {
-        for (int col = window.col / cols * cols; col < window.end_col(); col += cols) {
-            chunks.push_back(overlap({col, row, cols, rows}, window));
-        }
-    }
-    return chunks;
-}
-
-}  // namespace
 
 HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
                            const HeightReader* main)
@@ -40,15 +17,17 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
       keys_(std::move(keys)),
       warn_(std::move(warn)),
       name_(name_of(input_, keys_.raster)),
-      dataset_(open_raster(input_, name_)) {
+      source_(std::make_shared<RasterSource>(input_, name_, progress)),
+      georeference_(source_->georeference()) {
     const GdalScope gdal;
-    GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
-    check_whole(band, name_, progress);
-    georeference_ = georeference_of(*dataset_, input_, name_);
+    GDALRasterBand& band = source_->band();
     settle_crs(main);
 
     settle_unit(band.GetUnitType(), main);
-    values_ = {nodata_of(band, input_), band.GetScale() * metres_per_unit_,
+    if (!keys_.z_unit.empty() && counts_downwards(band)) {
+        metres_per_unit_ = -std::abs(metres_per_unit_);
+    }
+    values_ = {source_->nodata(), band.GetScale() * metres_per_unit_,
                band.GetOffset() * metres_per_unit_};
     if (!std::isnormal(values_.metres_per_unit) || !std::isfinite(values_.metres_at_zero)) {
         throw InputError("{} has the scale {} and the offset {}, which give no heights.", name_,
@@ -86,6 +65,7 @@ void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* m
 
 void HeightReader::settle_crs(const HeightReader* main) {
     if (main != nullptr) {
+        main->georeference_.check_datum_shift(georeference_.crs, name_, warn_);
         if (georeference_.crs && main->georeference_.crs) return;
         if (georeference_.crs || main->georeference_.crs) {
             warn_(fmt::format(
@@ -98,36 +78,16 @@ void HeightReader::settle_crs(const HeightReader* main) {
     check_crs(georeference_, name_, warn_);
 }
 
-std::string HeightReader::unit() const {
-    return dataset_->GetRasterBand(input_.band)->GetUnitType();
-}
+std::string HeightReader::unit() const { return source_->band().GetUnitType(); }
 
-std::vector<std::string> HeightReader::files() const {
-    std::vector<std::string> files = files_of(*dataset_);
-    files.push_back(input_.path);
-    return files;
-}
+std::vector<std::string> HeightReader::files() const { return source_->files(); }
 
-Extremes HeightReader::read_chunk(GDALDataset& dataset, Window chunk, float* first,
+Extremes HeightReader::read_chunk(GDALDataset* dataset, Window chunk, float* first,
                                   int stride) const {
-    const GdalScope gdal;
-    GDALRasterBand& band = *dataset.GetRasterBand(input_.band);
-    bool whole = read_window(band, chunk, first, stride) == CE_None;
-
-    Grid<std::uint8_t> mask;
-    if (GDALRasterBand* const mask_band = mask_of(band); whole && mask_band != nullptr) {
-        mask = {chunk.cols, chunk.rows};
-        whole = read_window(*mask_band, chunk, mask.view().data, chunk.cols) == CE_None;
-    }
-    if (!whole || gdal.failed()) throw unreadable(name_, gdal.error());
-    dataset.FlushCache(false);
-
+    source_->read(chunk, first, stride, dataset);
     Extremes extremes;
     for (int row = 0; row < chunk.rows; ++row) {
         float* const cells = first + std::ptrdiff_t{row} * stride;
-        for (int col = 0; col < mask.cols(); ++col) {
-            if (mask[{col, row}] == 0) cells[col] = nodata;
-        }
         extremes.include(values_.to_metres({cells, cells + chunk.cols}));
         if (as_marks_) {
             std::replace_if(
@@ -139,23 +99,21 @@ Extremes HeightReader::read_chunk(GDALDataset& dataset, Window chunk, float* fir
 
 void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress) {
     const Window window{corner.col, corner.row, heights.cols, heights.rows};
-    // Other formats, and files in archives, may decode only from their start.
-    const bool is_geotiff = std::string_view(dataset_->GetDriverName()) == "GTiff";
-    const bool in_parallel = is_geotiff && !input_.path.starts_with("/vsi");
-    const std::vector<Window> chunks =
-        chunks_of(window, *dataset_->GetRasterBand(input_.band), is_geotiff);
+    source_->check(window, progress);
+    const std::vector<Window> chunks = source_->chunks_of(window);
 
     tbb::combinable<Extremes> found;
-    const auto read_from = [&](GDALDataset& dataset, Window chunk) {
+    const auto read_from = [&](GDALDataset* dataset, Window chunk) {
         float* const first = &heights[window.local(Cell{chunk.col, chunk.row})];
         found.local().include(read_chunk(dataset, chunk, first, heights.cols));
         progress.advance(chunk.size());
     };
-    if (in_parallel && chunks.size() > 1) {
-        tbb::combinable<GDALDatasetUniquePtr> datasets([&] { return open_raster(input_, name_); });
-        tbb::parallel_for_each(chunks, [&](Window chunk) { read_from(*datasets.local(), chunk); });
+    if (source_->reads_in_parallel() && chunks.size() > 1) {
+        tbb::combinable<GDALDatasetUniquePtr> datasets([&] { return source_->reopen(); });
+        tbb::parallel_for_each(chunks,
+                               [&](Window chunk) { read_from(datasets.local().get(), chunk); });
     } else {
-        for (const Window chunk : chunks) read_from(*dataset_, chunk);
+        for (const Window chunk : chunks) read_from(nullptr, chunk);
     }
 
     Extremes extremes;

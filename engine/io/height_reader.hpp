@@ -15,6 +15,8 @@ class GDALDataset;
 
 namespace terracast::io {
 
+class RasterSource;
+
 /// The parameters that messages about a raster name. Only one of heights has the last two.
 struct RasterKeys {
     std::string raster = "input";
@@ -56,7 +58,7 @@ public:
 
 private:
     void warn_of_markers(Extremes extremes) const;
-    Extremes read_chunk(GDALDataset& dataset, Window chunk, float* first, int stride) const;
+    Extremes read_chunk(GDALDataset* dataset, Window chunk, float* first, int stride) const;
     void settle_crs(const HeightReader* main);
     void settle_unit(std::string_view band_unit, const HeightReader* main);
 
@@ -64,7 +66,7 @@ private:
     RasterKeys keys_;
     Warn warn_;
     std::string name_;
-    std::shared_ptr<GDALDataset> dataset_;
+    std::shared_ptr<RasterSource> source_;
     Georeference georeference_;
     double metres_per_unit_ = 1;
     StoredValues values_;

@@ -30,4 +30,12 @@ void LineWalk::along(const Line& line, const std::function<void(Coordinates)>& s
     }
 }
 
+double LineWalk::length_of(const Line& line) {
+    double metres = 0;
+    for (std::size_t next = 1; next < line.size(); ++next) {
+        metres += std::fmax(frame_.metres_between(line[next - 1].at, line[next].at), 0);
+    }
+    return metres;
+}
+
 }  // namespace terracast::io

@@ -17,6 +17,9 @@ public:
     /// For a line in the grid's CRS. A ring's end is its start again, and is left out.
     void along(const Line& line, const std::function<void(Coordinates)>& stop);
 
+    /// In ground metres.
+    double length_of(const Line& line);
+
     /// Whether the starts of many short lines, and not the spacing, set most stops.
     bool is_mostly_starts() const { return starts_ >= 10 && starts_ > later_stops_; }
 

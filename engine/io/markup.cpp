@@ -5,11 +5,17 @@
 
 #include <memory>
 
+#include "engine/text.hpp"
+
 namespace terracast::io {
+
+std::string as_xml_text(const std::string& text) {
+    return replaced(replaced(text, "\xef\xbf\xbe", "\ufffd"), "\xef\xbf\xbf", "\ufffd");
+}
 
 std::string escaped(const std::string& text) {
     const std::unique_ptr<char, decltype(&VSIFree)> safe(
-        CPLEscapeString(text.c_str(), -1, CPLES_XML), VSIFree);
+        CPLEscapeString(as_xml_text(text).c_str(), -1, CPLES_XML), VSIFree);
     return safe.get();
 }
 

@@ -6,6 +6,9 @@
 
 namespace terracast::io {
 
+/// With U+FFFD for the two characters beyond ASCII that XML forbids.
+std::string as_xml_text(const std::string& text);
+
 /// For XML and HTML.
 std::string escaped(const std::string& text);
 

@@ -22,13 +22,15 @@ Grid<float> marked_by(const Sheet& polygons, const Georeference& onto, Progress&
 }  // namespace
 
 MaskReader::MaskReader(const RasterInput& input, const std::string& parameter,
-                       const HeightReader& dem, const Warn& warn, Progress& progress)
+                       const HeightReader& dem, const TableContext& context)
     : parameter_(parameter) {
     if (is_vector(input)) {
-        polygons_ = read_features(input.path, parameter, progress, &dem.georeference());
-        move_to(dem.georeference(), polygons_, warn, progress);
+        polygons_ =
+            read_features(input.path, parameter, dem.georeference(), context, Keep::near_grid);
+        move_to(dem.georeference(), polygons_, context.warn, context.progress);
     } else {
-        raster_.emplace(HeightReader::of_plain_values(input, parameter, warn, progress, dem));
+        raster_.emplace(
+            HeightReader::of_plain_values(input, parameter, context.warn, context.progress, dem));
         raster_->read_as_marks();
     }
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/io/height_reader.hpp"
-#include "engine/io/sheet.hpp"
+#include "engine/io/read_sheet.hpp"
 
 namespace terracast::io {
 
@@ -12,7 +12,7 @@ class MaskReader {
 public:
     /// A path that is no raster is taken for a layer of polygons.
     MaskReader(const RasterInput& input, const std::string& parameter, const HeightReader& dem,
-               const Warn& warn, Progress& progress);
+               const TableContext& context);
 
     std::vector<std::string> files() const;
 

@@ -1,13 +1,12 @@
 #include "engine/io/open_raster.hpp"
 
-#include <ogrsf_frmts.h>
-
 #include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <utility>
+#include <set>
 
 #include "engine/io/paths.hpp"
+#include "engine/io/text_grid.hpp"
+#include "engine/secrets.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -18,7 +17,8 @@ void check_band(GDALDataset& dataset, int band, const std::string& name) {
     const char* const part =
         CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
     if (bands == 0 && part != nullptr) {
-        throw InputError("{} holds several rasters. Name one, such as {}", name, part);
+        throw InputError("{} holds several rasters. Name one, such as {}", name,
+                         source_without_secrets(part));
     }
     if (band > bands) throw InputError("`band` is {}, but {} has {}.", band, name, bands);
     if (GDALDataTypeIsComplex(dataset.GetRasterBand(band)->GetRasterDataType()) != 0) {
@@ -26,116 +26,77 @@ void check_band(GDALDataset& dataset, int band, const std::string& name) {
     }
 }
 
-/// The least size of a file in a format whose driver fills a missing end with zeros, or else 0.
-vsi_l_offset least_file_size(GDALRasterBand& band) {
-    GDALDataset& dataset = *band.GetDataset();
-    const vsi_l_offset values = static_cast<vsi_l_offset>(band.GetXSize()) * band.GetYSize() *
-                                dataset.GetRasterCount() *
-                                GDALGetDataTypeSizeBytes(band.GetRasterDataType());
-    const std::string_view format = dataset.GetDriverName();
-    if (format == "ENVI" && dataset.GetMetadataItem("file_compression", "ENVI") == nullptr) {
-        GDALDataset::RawBinaryLayout layout;
-        return dataset.GetRawBinaryLayout(layout) ? layout.nImageOffset + values : 0;
+/// The one georeferenced raster in an archive, as a path that GDAL opens. Empty if it has none.
+std::string raster_in_archive(const std::string& path, const std::string& name) {
+    const std::string extension = extension_of(path);
+    const bool is_tar =
+        extension == "tar" || extension == "tgz" || lower_case(path).ends_with(".tar.gz");
+    if (extension == "gz" && !is_tar) return "/vsigzip/" + path;
+    if (extension != "zip" && !is_tar) return {};
+    const std::string prefix = is_tar ? "/vsitar/" : "/vsizip/";
+    const std::string archive = path.starts_with(prefix) ? path : prefix + path;
+
+    std::vector<std::string> rasters;
+    std::set<std::string> side_files;
+    for (const std::string member : CPLStringList(VSIReadDirRecursive(archive.c_str()))) {
+        if (member.ends_with('/') || member.starts_with("__MACOSX") || rasters.size() > 20)
+            continue;
+        const std::string file = archive + "/" + member;
+        const GDALDatasetUniquePtr raster(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
+        // Previews are pictures, and often have no place.
+        if (!raster || raster->GetRasterCount() == 0 || !transform_of(*raster) ||
+            raster->GetRasterBand(1)->GetColorInterpretation() > GCI_GrayIndex) {
+            continue;
+        }
+        if (!side_files.contains(file)) rasters.push_back(file);
+        std::ranges::copy(CPLStringList(raster->GetFileList()),
+                          std::inserter(side_files, side_files.end()));
     }
-    if (format != "netCDF") return 0;
-    // The classic kind, which is never compressed.
-    const GDALOpenInfo file(CPLStringList(dataset.GetFileList())[0], GA_ReadOnly);
-    return file.nHeaderBytes > 3 && std::memcmp(file.pabyHeader, "CDF", 3) == 0 ? values : 0;
+    if (rasters.size() <= 1) return rasters.empty() ? "" : rasters.front();
+    throw InputError("{} holds several rasters. Name one, such as {} or {}.", name,
+                     quoted_source(rasters[0]), quoted_source(rasters[1]));
 }
 
-/// The tiles of a tile index, which GDAL does not count among its files.
-void add_indexed_tiles(std::string index, std::vector<std::string>& files) {
-    if (index.starts_with("GTI:")) index.erase(0, 4);
-    const GDALDatasetUniquePtr tiles(GDALDataset::Open(index.c_str(), GDAL_OF_VECTOR));
-    if (!tiles || tiles->GetLayerCount() == 0) return;
-    const std::string folder = CPLGetDirnameSafe(index.c_str());
-    for (const auto& tile : *tiles->GetLayer(0)) {
-        for (const auto& field : *tile) {
-            if (field.GetType() != OFTString) continue;
-            files.emplace_back(field.GetAsString());
-            files.push_back(CPLProjectRelativeFilenameSafe(folder.c_str(), field.GetAsString()));
-        }
+GDALDatasetUniquePtr open_file(const std::string& path, const std::string& name,
+                               Progress& progress) {
+    const GdalScope gdal;
+    // Uncompressed GeoTIFFs then go straight to our grid, not through GDAL's block cache.
+    const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
+    GDALDatasetUniquePtr dataset(
+        GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
+    if (dataset) return dataset;
+    const std::string reason = gdal.error();
+    if (!exists(path)) throw InputError("{} cannot be opened: {}", name, reason);
+    if (const std::string inner = raster_in_archive(path, name); !inner.empty()) {
+        return open_file(inner, name, progress);
     }
+    // GDAL's driver takes only some orders of the lines.
+    if (GDALIdentifyDriver(path.c_str(), nullptr) == GDALGetDriverByName("XYZ")) {
+        return grid_from_xyz(path, name, progress);
+    }
+    throw InputError("{} is no raster, or is cut off or damaged: {}", name, reason);
 }
 
 }  // namespace
 
 std::string name_of(const RasterInput& input, std::string_view parameter) {
     return input.raster ? fmt::format("The raster given as `{}`", parameter)
-                        : fmt::format("'{}'", input.path);
+                        : quoted_source(input.path);
 }
 
-InputError unreadable(const std::string& name, const std::string& reason) {
-    return InputError("{} cannot be read, and may be cut off or damaged: {}", name, reason);
-}
-
-GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& name) {
+GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& name,
+                                 Progress& progress) {
     const GdalScope gdal;
-    // Uncompressed GeoTIFFs then go straight to our grid, not through GDAL's block cache.
-    const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
-    GDALDatasetUniquePtr dataset(
-        input.raster
-            ? dataset_on(*input.raster).release()
-            : GDALDataset::Open(input.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
-    if (!dataset) {
-        if (!exists(input.path)) throw InputError("{} cannot be opened: {}", name, gdal.error());
-        throw InputError("{} is no raster, or is cut off or damaged: {}", name, gdal.error());
-    }
+    GDALDatasetUniquePtr dataset =
+        input.raster ? dataset_on(*input.raster) : open_file(input.path, name, progress);
     check_band(*dataset, input.band, name);
+    // Windows are grown and added up as ints.
+    constexpr int longest_side = 500'000'000;
+    if (std::max(dataset->GetRasterXSize(), dataset->GetRasterYSize()) > longest_side) {
+        throw InputError("{} has {} x {} cells. The limit is {} a side, so clip it.", name,
+                         dataset->GetRasterXSize(), dataset->GetRasterYSize(), longest_side);
+    }
     return dataset;
-}
-
-void check_whole(GDALRasterBand& band, const std::string& name, Progress& progress) {
-    const GdalScope gdal;
-    GDALDataset& dataset = *band.GetDataset();
-    // A mosaic's other tiles are other files.
-    const std::string_view format = dataset.GetDriverName();
-    if (format == "VRT" || format == "GTI") return;
-
-    // In a grid of text that is cut off, GDAL's search for a missing row takes exponential time
-    // unless the rows are read in order.
-    const bool is_text = format == "AAIGrid" || format == "GRASSASCIIGrid" || format == "ISG";
-    for (int row = is_text ? 0 : band.GetYSize() - 1; row < band.GetYSize(); ++row) {
-        float last = 0;
-        if (read_window(band, Window::of({band.GetXSize() - 1, row}), &last, 1) != CE_None ||
-            gdal.failed()) {
-            throw unreadable(name, gdal.error());
-        }
-        band.DropCache();
-        progress.poll();
-    }
-
-    const vsi_l_offset needed = least_file_size(band);
-    VSIStatBufL file;
-    if (needed > 0 && VSIStatL(CPLStringList(dataset.GetFileList())[0], &file) == 0 &&
-        std::cmp_less(file.st_size, needed)) {
-        throw unreadable(name, fmt::format("it has {} bytes and needs {}.", file.st_size, needed));
-    }
-}
-
-std::vector<std::string> files_of(GDALDataset& dataset) {
-    const GdalScope gdal;
-    std::vector<std::string> files = CPLStringList(dataset.GetFileList());
-    if (std::string_view(dataset.GetDriverName()) == "GTI") {
-        add_indexed_tiles(dataset.GetDescription(), files);
-    }
-    // A mosaic lists its sources, but not theirs.
-    for (std::size_t i = 1; i < files.size(); ++i) {
-        if (extension_of(files[i]) != "vrt") continue;
-        const GDALDatasetUniquePtr inner(GDALDataset::Open(files[i].c_str(), GDAL_OF_RASTER));
-        for (const char* file : CPLStringList(inner ? inner->GetFileList() : nullptr)) {
-            if (std::ranges::count(files, file) == 0) files.emplace_back(file);
-        }
-    }
-    return files;
-}
-
-std::vector<ValueRange> nodata_of(GDALRasterBand& band, const RasterInput& input) {
-    std::vector<ValueRange> ranges = input.nodata;
-    int has_tag = 0;
-    const double tag = band.GetNoDataValue(&has_tag);
-    if (has_tag != 0 && input.use_nodata_tag && !std::isnan(tag)) ranges.push_back({tag, tag});
-    return ranges;
 }
 
 void check_crs(const Georeference& grid, const std::string& name, const Warn& warn) {
@@ -158,30 +119,6 @@ void check_crs(const Georeference& grid, const std::string& name, const Warn& wa
         "{} has no CRS, so its coordinates are taken as metres and its y axis as north. Assign one "
         "with `crs` if they are not.",
         name));
-}
-
-Georeference georeference_of(GDALDataset& dataset, const RasterInput& input,
-                             const std::string& name) {
-    const GdalScope gdal;
-    const std::optional<GeoTransform> transform = transform_of(dataset);
-    if (!transform || !std::isnormal(transform->determinant()) ||
-        !std::isfinite(transform->x + transform->y)) {
-        throw InputError(
-            "{} has no valid position and cell size. Georeference it, or if it has control points, "
-            "warp it to a grid.",
-            name);
-    }
-
-    const std::string crs = input.crs.empty() ? wkt_of(dataset.GetSpatialRef()) : input.crs;
-    return {dataset.GetRasterXSize(), dataset.GetRasterYSize(), *transform, Crs::parse(crs, "crs")};
-}
-
-GDALRasterBand* mask_of(GDALRasterBand& band) {
-    if ((band.GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0) return band.GetMaskBand();
-    for (GDALRasterBand* const other : band.GetDataset()->GetBands()) {
-        if (other != &band && other->GetColorInterpretation() == GCI_AlphaBand) return other;
-    }
-    return nullptr;
 }
 
 void check_amount(const std::string& name, Window needed, std::int64_t most) {

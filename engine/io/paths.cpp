@@ -1,6 +1,7 @@
 #include "engine/io/paths.hpp"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <cpl_vsi_virtual.h>
 
 #include <filesystem>
@@ -25,6 +26,15 @@ std::string file_of_layer(const std::string& source) {
     return source.substr(0, source.find(layer_mark));
 }
 
+std::string layer_named_in(const std::string& source) {
+    const std::size_t mark = source.find(layer_mark);
+    return mark == std::string::npos ? "" : source.substr(mark + layer_mark.size());
+}
+
+std::string layer_source(const std::string& file, const std::string& layer) {
+    return file + std::string(layer_mark) + layer;
+}
+
 bool is_text_table(const std::string& path) {
     const std::string extension = extension_of(path);
     return extension == "csv" || extension == "tsv" || extension == "txt";
@@ -38,6 +48,20 @@ bool exists(const std::string& path) {
 bool is_folder(const std::string& path) {
     VSIStatBufL status;
     return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+}
+
+bool is_local(const std::string& path) {
+    return VSIIsLocal(path.c_str()) &&
+           (path.starts_with("vrt://") || path.find("://") == std::string::npos);
+}
+
+std::filesystem::path native_path(const std::string& utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+std::int64_t size_of(const std::string& path) {
+    VSIStatBufL status;
+    return VSIStatL(path.c_str(), &status) == 0 ? status.st_size : 0;
 }
 
 std::optional<std::int64_t> free_bytes_in(const std::string& folder) {
@@ -65,18 +89,35 @@ bool write_text(const std::string& path, std::string_view text) {
     return file && file->Write(text.data(), 1, text.size()) == text.size() && file->Close() == 0;
 }
 
+std::string behind_links(const std::string& path) {
+    constexpr int most_links = 40;
+    std::filesystem::path place = native_path(path);
+    std::error_code none;
+    for (int link = 0; link < most_links && std::filesystem::is_symlink(place, none); ++link) {
+        place = place.parent_path() / std::filesystem::read_symlink(place, none);
+    }
+    const std::u8string found = place.u8string();
+    return {found.begin(), found.end()};
+}
+
+std::vector<std::string> names_in(const std::string& folder) {
+    std::vector<std::string> names = CPLStringList(VSIReadDir(folder.c_str()));
+    std::erase(names, ".");
+    std::erase(names, "..");
+    return names;
+}
+
 std::string resolved(const std::string& path) {
     std::error_code none;
-    const std::u8string found =
-        std::filesystem::canonical(std::u8string(path.begin(), path.end()), none).u8string();
+    const std::u8string found = std::filesystem::canonical(native_path(path), none).u8string();
     return none ? path : std::string(found.begin(), found.end());
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
     std::error_code unknown;
     const auto absolute = [&](const std::string& utf8) {
-        const std::filesystem::path path(std::u8string(utf8.begin(), utf8.end()));
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+        return std::filesystem::weakly_canonical(
+            std::filesystem::absolute(native_path(utf8), unknown), unknown);
     };
     if (a.empty() || b.empty()) return false;
     return a == b || (absolute(a) == absolute(b) && !unknown) ||

@@ -1,7 +1,6 @@
 #include "engine/io/points.hpp"
 
 #include <cmath>
-#include <regex>
 #include <utility>
 
 #include "engine/io/features.hpp"
@@ -11,9 +10,10 @@ namespace terracast::io {
 
 namespace {
 
-Sheet sheet_of(const PointsInput& input, const std::string& parameter, Progress& progress) {
+Sheet sheet_of(const PointsInput& input, const std::string& parameter, const Georeference& dem,
+               const TableContext& context) {
     Sheet sheet{.name = fmt::format("`{}`", parameter)};
-    if (input.points.empty()) sheet = read_features(input.path, parameter, progress);
+    if (input.points.empty()) sheet = read_features(input.path, parameter, dem, context);
     for (int number = 0; const Point& point : input.points) {
         sheet.rows.push_back({++number, {}, Shape::point(point.at)});
     }
@@ -23,14 +23,30 @@ Sheet sheet_of(const PointsInput& input, const std::string& parameter, Progress&
         const std::vector<std::size_t> found = columns_named(sheet.header, name);
         if (!found.empty()) sheet.names = found.front();
     }
-    static const std::regex spelt_out_byte(R"(\\x[89a-f][0-9a-f])");
     for (const Row& row : sheet.rows) {
-        const std::string_view name = sheet.name_of(row);
-        if (std::regex_search(name.begin(), name.end(), spelt_out_byte)) {
-            throw sheet.bad_row(row, "its name is not in UTF-8. Save the file as that");
+        if (!row.is_utf8 && sheet.name_of(row).find("\\x") != std::string_view::npos) {
+            throw sheet.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
         }
     }
     return sheet;
+}
+
+InputError too_many_points(const std::string& parameter, bool along_lines) {
+    return InputError("`{}` gives over {} points.{}", parameter, max_points,
+                      along_lines ? " Set a wider `spacing`." : "");
+}
+
+/// The ground metres of all lines, as long as their chords make them.
+double length_of_lines(const Sheet& sheet, const Reprojection& moved, const Georeference& dem) {
+    std::optional<LineWalk> walk;
+    double metres = 0;
+    for (const Row& row : sheet.rows) {
+        const Shape shape = row.shape && row.shape.dimension() == 1 ? moved(row.shape) : Shape();
+        if (!shape) continue;
+        if (!walk) walk.emplace(dem, 1);
+        for (const Line& line : shape.lines()) metres += walk->length_of(line);
+    }
+    return metres;
 }
 
 }  // namespace
@@ -45,12 +61,15 @@ void NameList::add(const std::string& name) {
 }
 
 PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
-                           Window within, Warn warn, Progress& progress,
+                           Window within, const TableContext& context,
                            std::optional<double> spacing)
     : parameter_(std::move(parameter)),
-      warn_(std::move(warn)),
-      sheet_(sheet_of(input, parameter_, progress)) {
-    const Reprojection moved = reprojection_to(dem.crs, sheet_, warn_);
+      warn_(context.warn),
+      sheet_(sheet_of(input, parameter_, dem, context)) {
+    const Reprojection moved = reprojection_to(dem, sheet_, warn_);
+    if (spacing && length_of_lines(sheet_, moved, dem) / *spacing > max_points) {
+        throw too_many_points(parameter_, true);
+    }
     std::optional<LineWalk> walk;
     NameList outside;
     int number = 0;
@@ -65,11 +84,8 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
         }
         const Shape shape = moved(dimension == 1 ? given.in_short_chords() : given);
         const auto next_name = [&] {
-            if (++number > max_points) {
-                throw InputError("`{}` gives over {} points.{}", parameter_, max_points,
-                                 dimension == 1 ? " Set a wider `spacing`." : "");
-            }
-            progress.poll();
+            if (++number > max_points) throw too_many_points(parameter_, dimension == 1);
+            context.progress.poll();
             const std::string_view own = sheet_.name_of(row);
             return own.empty() ? std::to_string(number) : std::string(own);
         };

@@ -6,7 +6,7 @@
 
 #include "engine/errors.hpp"
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/sheet.hpp"
+#include "engine/io/read_sheet.hpp"
 
 namespace terracast {
 
@@ -50,7 +50,7 @@ class PlacedPoints {
 public:
     /// With a `spacing` in ground metres, each line gives points from its start on.
     PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
-                 Window within, Warn warn, Progress& progress, std::optional<double> spacing = {});
+                 Window within, const TableContext& context, std::optional<double> spacing = {});
 
     const std::string& parameter() const { return parameter_; }
     const std::vector<PlacedPoint>& all() const { return points_; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/fork.hpp"
 #include "engine/io/gdal.hpp"
 #include "engine/io/read_back.hpp"
 #include "engine/io/small_cache.hpp"
@@ -53,6 +54,8 @@ GDALDataType type_of(Precision precision) {
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
                             int threads) {
     CPLStringList options(given);
+    if (format == "COG" && options["COMPRESS"] == nullptr)
+        options.SetNameValue("COMPRESS", "DEFLATE");
     if (format != "GTiff") return options;
     const auto by_default = [&](const char* name, const std::string& value) {
         if (options.FetchNameValue(name) == nullptr) options.SetNameValue(name, value.c_str());
@@ -63,6 +66,7 @@ CPLStringList with_defaults(const std::vector<std::string>& given, const std::st
     by_default("TILED", "YES");
     by_default("BIGTIFF", "IF_SAFER");
     by_default("NUM_THREADS", std::to_string(threads));
+    if (is_forked_child()) options.SetNameValue("NUM_THREADS", "1");
     return options;
 }
 
@@ -105,13 +109,22 @@ RasterWriter::RasterWriter(std::string destination, std::string_view parameter,
     const CPLStringList formats(
         GDALGetOutputDriversForDatasetName(destination_.c_str(), GDAL_OF_RASTER, true, false));
     if (!formats.empty()) format_ = formats[0];
+    // Some drivers share an extension, as COG does with GTiff.
+    CPLStringList given(creation_options);
+    if (const char* const driver = given["DRIVER"]) {
+        if (GDALGetDriverByName(driver) == nullptr) {
+            throw InputError(
+                "`creation_options` name the driver '{:.40}', which GDAL does not have.", driver);
+        }
+        format_ = driver_named(driver).GetDescription();
+        creation_options_ = given.SetNameValue("DRIVER", nullptr);
+    }
     // A VRT would point at our memory.
     if (format_.empty() || format_ == "VRT" || CPLGetExtensionSafe(destination_.c_str()).empty()) {
         throw InputError("`{}` '{}' does not end in a raster format that can be written. Try .tif.",
                          parameter, destination_);
     }
-    if (GDALValidateCreationOptions(&driver_named(format_.c_str()),
-                                    CPLStringList(creation_options).List()) == 0) {
+    if (GDALValidateCreationOptions(&driver_named(format_.c_str()), given.List()) == 0) {
         throw InputError("`creation_options` do not suit '{}': {}", destination_, gdal.warning());
     }
 }
@@ -192,7 +205,8 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
     // A row of blocks in every band, for each of the two files.
     const GIntBig rows = GIntBig{2} * 256 * draft->GetRasterXSize() * draft->GetRasterCount() *
                          GDALGetDataTypeSizeBytes(draft->GetRasterBand(1)->GetRasterDataType());
-    const SmallCache cache(std::max<GIntBig>(rows, 32'000'000));
+    std::optional<SmallCache> cache;
+    if (gdal_is_ours()) cache.emplace(std::max<GIntBig>(rows, 32'000'000));
     copy(*draft, path, 0, progress, warn);
 }
 
@@ -213,7 +227,7 @@ void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64
                          gdal.error());
     }
     if (!created || gdal.failed()) throw failure(gdal.error());
-    check_written(source, path, destination_, format_, creation_options_, warn);
+    check_written(source, path, destination_, format_, creation_options_, progress, warn);
 }
 
 }  // namespace terracast::io

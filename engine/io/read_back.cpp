@@ -1,10 +1,10 @@
 #include "engine/io/read_back.hpp"
 
 #include <cpl_vsi_virtual.h>
-#include <gdal_alg.h>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <regex>
 
 namespace terracast::io {
@@ -28,26 +28,73 @@ bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
 
     for (int row = 0; row < divide_up(band.GetYSize(), block_size.row); ++row) {
         for (int col = 0; col < divide_up(band.GetXSize(), block_size.col); ++col) {
-            const auto number = [&](const char* name) {
-                const std::string key = fmt::format("BLOCK_{}_{}_{}", name, col, row);
-                const char* const text = band.GetMetadataItem(key.c_str(), "TIFF");
-                return text != nullptr ? CPLAtoGIntBig(text) : 0;
-            };
-            const GIntBig size = number("SIZE");
-            if (size == 0 || number("OFFSET") + size > file_size) return false;
+            const auto [offset, size] = place_of_block(band, {col, row});
+            if (size == 0 || offset + size > file_size) return false;
             total += size;
         }
     }
     return total < file_size;
 }
 
-std::vector<int> checksums(GDALDataset& dataset) {
-    std::vector<int> sums;
-    for (GDALRasterBand* const band : dataset.GetBands()) {
-        sums.push_back(GDALChecksumImage(band, 0, 0, band->GetXSize(), band->GetYSize()));
-        band->DropCache();
+/// A row of a band, with NaN for nodata.
+bool read_row(GDALRasterBand& band, int row, std::optional<double> void_value,
+              std::vector<double>& values) {
+    values.resize(band.GetXSize());
+    if (read_window(band, {0, row, band.GetXSize(), 1}, values.data(), band.GetXSize()) != CE_None)
+        return false;
+    if (void_value) std::ranges::replace(values, *void_value, std::nan(""));
+    if (row % 256 == 255 || row + 1 == band.GetYSize()) band.DropCache();
+    return true;
+}
+
+std::optional<double> nodata_value_of(GDALRasterBand& band) {
+    int has_one = 0;
+    const double value = band.GetNoDataValue(&has_one);
+    return has_one != 0 ? std::optional(value) : std::nullopt;
+}
+
+/// To single precision, in which GDAL reads a grid of text.
+bool is_same_value(double a, double b) {
+    using Single = std::numeric_limits<float>;
+    return a == b || (std::isnan(a) && std::isnan(b)) ||
+           std::abs(a - b) <= Single::epsilon() * std::abs(a) + Single::min();
+}
+
+bool has_same_cells(GDALDataset& source, GDALDataset& written, Progress& progress) {
+    if (source.GetRasterCount() != written.GetRasterCount() ||
+        source.GetRasterXSize() != written.GetRasterXSize() ||
+        source.GetRasterYSize() != written.GetRasterYSize()) {
+        return false;
     }
-    return sums;
+    std::vector<double> ours;
+    std::vector<double> theirs;
+    for (GDALRasterBand* const band : source.GetBands()) {
+        GDALRasterBand& copy = *written.GetRasterBand(band->GetBand());
+        const std::optional<double> void_value = nodata_value_of(*band);
+        const std::optional<double> their_void = nodata_value_of(copy);
+        for (int row = 0; row < band->GetYSize(); ++row) {
+            if (!read_row(*band, row, void_value, ours) ||
+                !read_row(copy, row, their_void ? their_void : void_value, theirs) ||
+                !std::ranges::equal(ours, theirs, is_same_value)) {
+                return false;
+            }
+            progress.poll();
+        }
+    }
+    return true;
+}
+
+/// Formats spell one CRS in many ways, so it counts as the same if it leaves the corners in place.
+bool has_same_crs(GDALDataset& source, const Crs& own, const Crs& written) {
+    if (own.same_plane_as(written)) return true;
+    const Transformation moved(own, written);
+    const GeoTransform grid = transform_of(source).value_or(GeoTransform{});
+    const auto stays = [&](int col, int row) {
+        const std::optional<Coordinates> there = moved(grid.to_map(col, row));
+        return !there ||
+               std::hypot(grid.to_grid(*there).x - col, grid.to_grid(*there).y - row) < 0.5;
+    };
+    return stays(0, 0) && stays(source.GetRasterXSize(), source.GetRasterYSize());
 }
 
 bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
@@ -93,7 +140,7 @@ void check_every_block(const std::string& path, const std::string& destination) 
 
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
                    std::string_view format, const std::vector<std::string>& creation_options,
-                   const Warn& warn) {
+                   Progress& progress, const Warn& warn) {
     if (is_plain_geotiff(format, creation_options)) {
         check_every_block(path, destination);
         return;
@@ -103,16 +150,24 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
 
     // Formats differ in what they can hold, and some drop the rest without a word.
-    if (!written || checksums(*written) != checksums(source) ||
+    if (!written || !has_same_cells(source, *written, progress) ||
         !lies_in_same_place(source, *written) || gdal.failed()) {
         throw InputError(
             "The format or `creation_options` of '{}' would change the result's values or place{}. "
             "Use a GeoTIFF (.tif) with lossless compression.",
             destination, !written || gdal.failed() ? ", or else the disk is full" : "");
     }
-    int has_nodata = 0;
-    written->GetRasterBand(1)->GetNoDataValue(&has_nodata);
-    if (has_nodata == 0) {
+    const Crs own = Crs::parse(wkt_of(source.GetSpatialRef()), "crs");
+    const Crs recorded = Crs::parse(wkt_of(written->GetSpatialRef()), "crs");
+    if (own.is_on_globe() && !recorded.is_on_globe()) {
+        warn(fmt::format("The format of '{}' does not record its CRS, which is {}.", destination,
+                         own.name()));
+    } else if (own.is_on_globe() && !has_same_crs(source, own, recorded)) {
+        throw InputError(
+            "The format of '{}' would change the result's CRS from {} to {}. Use a GeoTIFF (.tif).",
+            destination, own.name(), recorded.name());
+    }
+    if (!nodata_value_of(*written->GetRasterBand(1))) {
         warn(fmt::format("The format of '{}' does not record that {} is nodata.", destination,
                          source.GetRasterBand(1)->GetNoDataValue()));
     }

@@ -17,6 +17,6 @@ void check_every_block(const std::string& path, const std::string& destination);
 /// Throws unless the file at `path` holds all of `source`.
 void check_written(GDALDataset& source, const std::string& path, const std::string& destination,
                    std::string_view format, const std::vector<std::string>& creation_options,
-                   const Warn& warn);
+                   Progress& progress, const Warn& warn);
 
 }  // namespace terracast::io

@@ -1,5 +1,8 @@
 #include "engine/io/shape.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <ogr_geometry.h>
 
 #include "engine/geodesy/longitude.hpp"
@@ -98,6 +101,14 @@ std::vector<Line> Shape::lines() const {
     std::vector<Line> lines;
     add_lines(*geometry_, lines);
     return lines;
+}
+
+bool Shape::has_sound_vertices() const {
+    return std::ranges::all_of(lines(), [](const Line& line) {
+        return std::ranges::all_of(line, [](const Vertex& vertex) {
+            return std::abs(vertex.at.x) + std::abs(vertex.at.y) < 1e15;
+        });
+    });
 }
 
 Shape Shape::in_short_chords() const {

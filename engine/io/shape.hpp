@@ -44,6 +44,9 @@ public:
     /// Its points, its lines or its rings.
     std::vector<Line> lines() const;
 
+    /// Whether every coordinate is a number of a size that a map can have.
+    bool has_sound_vertices() const;
+
     /// In short chords, which follow its arcs and keep its course in another CRS.
     Shape in_short_chords() const;
 

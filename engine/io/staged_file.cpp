@@ -1,12 +1,9 @@
 #include "engine/io/staged_file.hpp"
 
-#include <cpl_vsi_virtual.h>
-#include <ogrsf_frmts.h>
-
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <random>
+#include <regex>
 #include <system_error>
 
 #include "engine/io/gdal.hpp"
@@ -16,182 +13,159 @@ namespace terracast::io {
 
 namespace {
 
-/// Stands in each style of ours. QGIS drops it when a user saves their own over one.
-constexpr std::string_view style_mark = "<!-- Written by Terracast -->";
+namespace fs = std::filesystem;
 
-std::string system_reason() { return std::generic_category().message(errno); }
+/// Within the hidden folder, it holds the files that a commit has moved out of the way.
+constexpr const char* older_name = "older";
 
-/// GDAL can neither rename nor remove a file in one, so nothing can be staged there.
-bool is_in_archive(std::string_view path) {
-    constexpr auto prefixes =
-        std::to_array({"/vsizip", "/vsigzip", "/vsitar", "/vsi7z", "/vsirar"});
-    return std::ranges::any_of(prefixes,
-                               [&](const char* prefix) { return path.starts_with(prefix); });
+bool is_on_disk(const std::string& path) { return !path.starts_with("/vsi"); }
+
+std::vector<std::string> staged_names(const std::string& hidden) {
+    std::vector<std::string> names = names_in(hidden);
+    std::erase(names, older_name);
+    std::erase(names, FolderLock::file_name);
+    return names;
 }
 
-bool is_input(const std::string& path, const WriteRules& rules) {
-    return exists(path) && std::ranges::any_of(rules.inputs, [&](const std::string& input) {
-               return is_same_file(path, input);
-           });
-}
-
-/// Whether it is a container, such as a GeoPackage, with more in it than one result.
-bool holds_other_layers(const std::string& path, const std::string& own_table) {
-    const GDALDatasetUniquePtr old(
-        GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
-    constexpr auto of_one_layer = std::to_array({"csv", "svg", "shp", "geojson", "fgb"});
-    if (!old || std::ranges::count(of_one_layer, extension_of(path)) > 0) return false;
-    if (CSLFetchNameValue(old->GetMetadata("SUBDATASETS"), "SUBDATASET_2_NAME") != nullptr) {
-        return true;
+void move(const std::string& from, const std::string& to) {
+    std::error_code error;
+    if (is_on_disk(to)) {
+        fs::rename(native_path(from), native_path(to), error);
+    } else if (VSIRename(from.c_str(), to.c_str()) != 0) {
+        error = std::make_error_code(std::errc::io_error);
     }
-    const bool is_layer = !own_table.empty();
-    if (old->GetLayerCount() == 0) return is_layer && old->GetRasterCount() > 0;
-    OGRLayer& layer = *old->GetLayer(0);
-    const bool is_ours = layer.GetMetadataItem("TERRACAST_TOOL") != nullptr ||
-                         std::string_view(layer.GetName()).starts_with(own_table);
-    return !is_layer || old->GetRasterCount() > 0 || old->GetLayerCount() > 1 || !is_ours;
+    if (error)
+        throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, error.message()));
 }
 
-/// Whether another raster or vector layer beside `path` has that file too, as a .prj or .hdr.
-bool is_shared(const std::string& file, const std::string& path,
-               const std::vector<std::string>& own_companions) {
-    const std::vector<std::string> names = CPLStringList(VSIReadDir(folder_of(path).c_str()));
-    return std::ranges::any_of(names, [&](const std::string& name) {
-        if (name == CPLGetFilename(path.c_str()) || std::ranges::count(own_companions, name) > 0 ||
-            CPLGetBasenameSafe(name.c_str()) != CPLGetBasenameSafe(path.c_str())) {
-            return false;
-        }
-        if (is_text_table(name)) return extension_of(file) == "prj";
-        const GDALDatasetUniquePtr other(GDALDataset::Open(joined(folder_of(path), name).c_str(),
-                                                           GDAL_OF_RASTER | GDAL_OF_VECTOR));
-        return other &&
-               std::ranges::any_of(CPLStringList(other->GetFileList()),
-                                   [&](const char* own) { return is_same_file(own, file); });
+/// Undoes a commit that did not finish. False if an older file is still in the hidden folder.
+bool restore_older_files(const std::string& hidden) {
+    const std::string older = joined(hidden, older_name);
+    const std::vector<std::string> staged = staged_names(hidden);
+    const std::vector<std::string> moved = names_in(older);
+    const auto was_written_since = [&](const std::string& name) {
+        return std::ranges::count(staged, name) > 0 && exists(joined(folder_of(hidden), name));
+    };
+    if (staged.empty() || std::ranges::any_of(moved, was_written_since)) return true;
+    return std::ranges::all_of(moved, [&](const std::string& name) {
+        return VSIRename(joined(older, name).c_str(), joined(folder_of(hidden), name).c_str()) == 0;
     });
 }
 
 }  // namespace
 
-void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules,
-                    const std::string& table) {
+std::string system_reason() { return std::generic_category().message(errno); }
+
+void sweep_dead_runs(const std::string& folder) {
+    static const std::regex of_a_run(R"(\.terracast-([0-9a-f]{8}|parts-.+))");
+    if (!is_on_disk(folder)) return;
     const GdalScope gdal;
-    const auto refusal = [&](std::string_view why) {
-        return InputError("`{}` '{}' {}.", parameter, path, why);
-    };
-    if (is_input(path, rules)) throw refusal("is also an input. Choose another name");
-    if (is_in_archive(path)) throw refusal("is in an archive. Write it to a folder, then pack it");
-    if (is_folder(path)) throw refusal("is a folder. Give the name of a file");
-    if (exists(path)) {
-        if (!rules.overwrite) throw refusal("exists. Set `overwrite` to replace it");
-        if (holds_other_layers(path, table)) {
-            throw refusal("holds other layers, which would be lost. Choose another name");
+    for (const std::string& name : names_in(folder)) {
+        if (!name.starts_with(".terracast-") || !std::regex_match(name, of_a_run)) continue;
+        const std::string hidden = joined(folder, name);
+        std::error_code ignored;
+        if (fs::is_symlink(native_path(hidden), ignored)) continue;
+        const FolderLock lock(native_path(hidden));
+        if (lock.state() == FolderLock::State::held && restore_older_files(hidden)) {
+            fs::remove_all(native_path(hidden), ignored);
         }
-    }
-    if (!path.starts_with("/vsi") && !is_folder(folder_of(path))) {
-        throw refusal("is in a folder that does not exist");
-    }
-    const StagedFile trial(path);
-    if (!VSIVirtualHandleUniquePtr(VSIFOpenL(trial.path().c_str(), "wb"))) {
-        throw refusal("cannot be written: " + system_reason());
     }
 }
 
 StagedFile::StagedFile(std::string destination)
-    : destination_(std::move(destination)),
-      folder_(joined(folder_of(destination_),
-                     fmt::format(".terracast-{:08x}", std::random_device{}()))) {
-    if (VSIMkdir(folder_.c_str(), 0777) != 0) {
-        throw InputError("'{}' cannot be written: {}.", destination_, system_reason());
+    : destination_(std::move(destination)), target_(behind_links(destination_)) {
+    // Another run may sweep a new folder away before it is locked.
+    for (int tries = 0; tries < 5 && !lock_; ++tries) {
+        folder_ =
+            joined(folder_of(target_), fmt::format(".terracast-{:08x}", std::random_device{}()));
+        if (VSIMkdir(folder_.c_str(), 0700) != 0) break;
+        if (!is_on_disk(folder_)) return;
+        lock_ = FolderLock(native_path(folder_));
+        if (!lock_) VSIRmdir(folder_.c_str());
     }
+    if (!lock_) throw InputError("'{}' cannot be written: {}.", destination_, system_reason());
 }
 
 StagedFile::~StagedFile() {
     const GdalScope gdal;
+    if (!restore_older_files(folder_)) return;
+    lock_ = {};  // NFS and Windows cannot remove a folder that has an open file.
     VSIRmdirRecursive(folder_.c_str());
 }
 
-std::string StagedFile::path() const {
-    return joined(folder_, CPLGetFilename(destination_.c_str()));
-}
-
-void StagedFile::write(std::string_view text) const { write(path(), text); }
-
-void StagedFile::copy_from(const StagedFile& draft) const {
-    write(content_of(draft.path()));
-    for (const std::string& name : draft.companions()) {
-        write(joined(folder_, name), content_of(joined(draft.folder_, name)));
-    }
-}
-
-void StagedFile::write(const std::string& path, std::string_view text) const {
-    if (write_text(path, text)) return;
-    throw std::runtime_error(
-        fmt::format("Writing '{}' failed: {}.", destination_, system_reason()));
-}
-
-void StagedFile::add_style(std::string_view text, const WriteRules& rules, const Warn& warn) const {
-    const GdalScope gdal;
-    const std::string place = CPLResetExtensionSafe(destination_.c_str(), "qml");
-    if (exists(place) && content_of(place).find(style_mark) == std::string::npos) {
-        warn(fmt::format("'{}' is a style that Terracast did not write, and was left as it is.",
-                         place));
-        return;
-    }
-    const std::string stem = CPLGetBasenameSafe(destination_.c_str());
-    for (const std::string& input : rules.inputs) {
-        if (input.find(stem) == std::string::npos || !share_a_style(input, destination_)) continue;
-        warn(fmt::format("'{}' has no style beside it, since QGIS would give it to '{}' too.",
-                         destination_, input));
-        return;
-    }
-
-    write(CPLResetExtensionSafe(path().c_str(), "qml"), text);
-}
+std::string StagedFile::path() const { return joined(folder_, CPLGetFilename(target_.c_str())); }
 
 std::vector<std::string> StagedFile::companions() const {
-    std::vector<std::string> names = CPLStringList(VSIReadDir(folder_.c_str()));
-    std::erase_if(names, [&](const std::string& name) {
-        return name == "." || name == ".." || name == CPLGetFilename(destination_.c_str());
-    });
+    std::vector<std::string> names = staged_names(folder_);
+    std::erase(names, CPLGetFilename(target_.c_str()));
     return names;
 }
 
-void StagedFile::check_companions(const WriteRules& rules) const {
-    const GdalScope gdal;
-    const std::vector<std::string> names = companions();
-    for (const std::string& name : names) {
-        const std::string place = joined(folder_of(destination_), name);
-        if (!exists(place) || name.ends_with(".aux.xml") ||
-            content_of(place) == content_of(joined(folder_, name))) {
-            continue;
-        }
-        if (!exists(destination_) || is_input(place, rules) ||
-            is_shared(place, destination_, names)) {
-            throw InputError("Writing '{}' would replace '{}'. Choose another name.", destination_,
-                             place);
-        }
+std::runtime_error StagedFile::write_failure() const {
+    return std::runtime_error(
+        fmt::format("Writing '{}' failed: {}.", destination_, system_reason()));
+}
+
+void StagedFile::write(std::string_view text) const {
+    if (!write_text(path(), text)) throw write_failure();
+}
+
+void StagedFile::copy_from(const StagedFile& draft) const {
+    const auto copy = [&](const std::string& from, const std::string& to) {
+        // A view of the draft's own bytes, so that they are not held twice.
+        vsi_l_offset size = 0;
+        const GByte* const bytes =
+            VSIGetMemFileBuffer(from.c_str(), &size, /*bUnlinkAndSeize=*/FALSE);
+        if (!write_text(to, {reinterpret_cast<const char*>(bytes), size})) throw write_failure();
+    };
+    copy(draft.path(), path());
+    for (const std::string& name : draft.companions()) {
+        copy(joined(draft.folder_, name),
+             CPLResetExtensionSafe(path().c_str(), CPLGetExtensionSafe(name.c_str()).c_str()));
     }
 }
 
-void StagedFile::commit() const {
-    const GdalScope gdal;
-    const auto move = [&](const std::string& from, const std::string& to) {
-        if (VSIRename(from.c_str(), to.c_str()) == 0) return;
-        throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, system_reason()));
-    };
-    // An older file's statistics, overviews and mask would be shown for the new one.
-    for (const char* stale : {".aux.xml", ".ovr", ".msk"}) {
-        VSIUnlink((destination_ + stale).c_str());
+void StagedFile::take_permissions_of(const std::string& older) const {
+    std::error_code unsupported;  // As on FAT.
+    const fs::file_status status = fs::status(native_path(older), unsupported);
+    if (!is_on_disk(older) || !fs::is_regular_file(status)) return;
+    for (const std::string& name : staged_names(folder_)) {
+        fs::permissions(native_path(joined(folder_, name)), status.permissions() & fs::perms::all,
+                        unsupported);
     }
-    if (extension_of(destination_) == "shp") {
-        for (const char* stale : {"qix", "sbn", "sbx"}) {  // Spatial indexes.
-            VSIUnlink(CPLResetExtensionSafe(destination_.c_str(), stale).c_str());
+}
+
+bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace) const {
+    const GdalScope gdal;
+    if (!may_replace && exists(target_)) return false;
+    const std::string folder = folder_of(target_);
+    const std::vector<std::string> names = companions();
+
+    // No moment may show an old .shp with a new .shx, so a dataset of several files goes as a
+    // whole.
+    std::vector<std::string> in_the_way;
+    if (!names.empty()) in_the_way.push_back(target_);
+    for (const std::string& name : names) in_the_way.push_back(joined(folder, name));
+    std::ranges::copy(stale, std::back_inserter(in_the_way));
+    const std::string older = joined(folder_, older_name);
+    VSIMkdir(older.c_str(), 0700);
+    for (const std::string& file : in_the_way) {
+        if (exists(file)) move(file, joined(older, CPLGetFilename(file.c_str())));
+    }
+    for (const std::string& name : names) move(joined(folder_, name), joined(folder, name));
+
+    if (!may_replace && is_on_disk(target_)) {
+        // Unlike a rename, a link fails if another run has just taken the name.
+        std::error_code error;
+        fs::create_hard_link(native_path(path()), native_path(target_), error);
+        if (error == std::errc::file_exists) return false;
+        if (!error) {
+            fs::remove(native_path(path()), error);
+            return true;
         }
     }
-    for (const std::string& name : companions()) {
-        move(joined(folder_, name), joined(folder_of(destination_), name));
-    }
-    move(path(), destination_);
+    move(path(), target_);
+    return true;
 }
 
 }  // namespace terracast::io

@@ -6,18 +6,9 @@
 #include <vector>
 
 #include "engine/errors.hpp"
+#include "engine/folder_lock.hpp"
 
 namespace terracast::io {
-
-struct WriteRules {
-    bool overwrite = false;
-    std::vector<std::string> inputs;  ///< Files that must survive.
-};
-
-/// Throws an InputError that names `parameter` if the file may not, or cannot, be written.
-/// `table` begins the name of its layer, if it is to hold one.
-void check_writable(const std::string& path, std::string_view parameter, const WriteRules& rules,
-                    const std::string& table);
 
 /// A file written in a hidden folder beside its place, with whatever companions its format has.
 /// Unless it is committed, nothing stays, and an older file is untouched.
@@ -32,30 +23,42 @@ public:
 
     const std::string& destination() const { return destination_; }
 
+    /// The file that it replaces: the destination, or what that links to.
+    const std::string& target() const { return target_; }
+
     /// Where to write. It has the final name, since some formats record it.
     std::string path() const;
+
+    /// The names of the further files that were written, such as a .prj.
+    std::vector<std::string> companions() const;
 
     /// For a file that was made in memory.
     void write(std::string_view text) const;
 
-    /// The same, with its companions. The draft has the same name.
+    /// The same, with its companions.
     void copy_from(const StagedFile& draft) const;
 
-    /// Refuses if a companion that was written, such as a .prj, would replace another file's.
-    void check_companions(const WriteRules& rules) const;
+    /// Gives the files the permissions of that one, if it exists, so that none is more open.
+    void take_permissions_of(const std::string& older) const;
 
-    /// Adds the .qml, unless that would replace a user's own or restyle an input.
-    void add_style(std::string_view text, const WriteRules& rules, const Warn& warn) const;
-
-    /// Moves the files into place, the main one last.
-    void commit() const;
+    /// Moves the files into place, the main one last, and removes the `stale` ones beside it.
+    /// Returns false, with nothing moved, if the target exists and may not be replaced.
+    bool commit(const std::vector<std::string>& stale, bool may_replace) const;
 
 private:
-    std::vector<std::string> companions() const;
-    void write(const std::string& path, std::string_view text) const;
+    std::runtime_error write_failure() const;
 
     std::string destination_;
+    std::string target_;
     std::string folder_;
+    FolderLock lock_;
 };
+
+/// Removes the hidden folders that killed runs left in `folder`. If one was killed between two
+/// moves, the older files go back first.
+void sweep_dead_runs(const std::string& folder);
+
+/// Why the last call to the system failed.
+std::string system_reason();
 
 }  // namespace terracast::io

@@ -9,7 +9,9 @@ namespace terracast::io {
 namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
-constexpr std::array usual_markers{-999.F, -9999.F, -32767.F, -32768.F, 9999.F, 32767.F, 65535.F};
+// Half precision stores -9999 as -10000.
+constexpr std::array usual_markers{-999.F,   -9999.F, -10000.F, -32767.F,
+                                   -32768.F, 9999.F,  32767.F,  65535.F};
 constexpr double tallest_relief = 30'000;  // metres; Olympus Mons is 22 km
 
 /// -3.4e38 is written with any number of digits, and means the lowest float.

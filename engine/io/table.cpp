@@ -7,6 +7,7 @@
 #include <map>
 
 #include "engine/io/draft_layer.hpp"
+#include "engine/io/markup.hpp"
 #include "engine/io/paths.hpp"
 
 namespace terracast {
@@ -25,22 +26,37 @@ struct Format {
     const char* driver;
     bool holds_tables;
     bool holds_shapes;
+    /// The most that its draft takes in memory, from runs with narrow and with wide tables.
+    std::size_t bytes_per_row;
+    std::size_t bytes_per_cell;
 };
 
-const std::map<std::string, Format> formats{
-    {"csv", {"CSV", true, false}},         {"xlsx", {"XLSX", true, false}},
-    {"ods", {"ODS", true, false}},         {"gpkg", {"GPKG", true, true}},
-    {"geojson", {"GeoJSON", false, true}}, {"shp", {"ESRI Shapefile", false, true}},
-    {"fgb", {"FlatGeobuf", false, true}}};
+const std::map<std::string, Format> formats{{"csv", {"CSV", true, false, 0, 16}},
+                                            {"xlsx", {"XLSX", true, false, 200, 50}},
+                                            {"ods", {"ODS", true, false, 200, 50}},
+                                            {"gpkg", {"GPKG", true, true, 100, 10}},
+                                            {"geojson", {"GeoJSON", false, true, 200, 34}},
+                                            {"shp", {"ESRI Shapefile", false, true, 260, 26}},
+                                            {"fgb", {"FlatGeobuf", false, true, 100, 10}}};
 
 bool holds(const std::string& destination, bool Format::* content) {
     const auto format = formats.find(extension_of(destination));
     return format != formats.end() && format->second.*content;
 }
 
-/// A spreadsheet program runs a cell of a CSV file that begins as a formula does.
-std::string as_plain_text(const std::string& text) {
-    return text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+/// Text as a format must be given it, so that it stays text and stays whole.
+std::string as_plain_text(const std::string& text, const std::string& extension) {
+    // A spreadsheet program runs a cell of a CSV file that begins as a formula does.
+    if (extension == "csv") return text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+    // GDAL writes this prefix as a formula. It drops a control character from XML afterwards.
+    if (extension == "ods" && text.starts_with("of:=")) return "\x01" + as_xml_text(text);
+    if (extension == "ods" || extension == "xlsx") return as_xml_text(text);
+    constexpr std::size_t longest_in_dbf = 254;
+    if (extension == "shp" && text.size() > longest_in_dbf) {
+        throw InputError("A shapefile would cut '{:.40}...' at {} bytes. Use .gpkg.", text,
+                         longest_in_dbf);
+    }
+    return text;
 }
 
 template <class Value>
@@ -53,9 +69,9 @@ bool add_field(OGRLayer& layer, const std::string& name, const std::vector<Value
 }
 
 template <class Value>
-void set_field(OGRFeature& row, int field, const Value& value, bool is_csv) {
+void set_field(OGRFeature& row, int field, const Value& value, const std::string& extension) {
     if constexpr (std::is_same_v<Value, std::string>) {
-        row.SetField(field, (is_csv ? as_plain_text(value) : value).c_str());
+        row.SetField(field, as_plain_text(value, extension).c_str());
     } else if (!std::isnan(value)) {
         row.SetField(field, value);
     }
@@ -87,10 +103,7 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
     const std::string extension = extension_of(destination);
     const std::size_t rows =
         std::visit([](const auto& values) { return values.size(); }, table.front().values);
-    constexpr std::size_t rows_in_a_sheet = 1 << 20;
-    if (rows >= rows_in_a_sheet && (extension == "xlsx" || extension == "ods")) {
-        throw InputError("'{}' cannot hold {} rows. Use .csv or .gpkg.", destination, rows);
-    }
+    check_row_count(destination, rows);
 
     DraftLayer draft(formats.at(extension).driver, destination);
     GDALDataset* const dataset = draft.dataset();
@@ -109,9 +122,7 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
         OGRFeature row(layer->GetLayerDefn());
         for (int field = 0; const Column& column : table) {
             std::visit(
-                [&](const auto& values) {
-                    set_field(row, field++, values[index], extension == "csv");
-                },
+                [&](const auto& values) { set_field(row, field++, values[index], extension); },
                 column.values);
         }
         if (features != nullptr) row.SetGeometry(&features->shapes[index].geometry());
@@ -124,6 +135,20 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
 }
 
 }  // namespace
+
+void check_row_count(const std::string& destination, std::size_t rows) {
+    constexpr std::size_t rows_in_a_sheet = 1 << 20;
+    const std::string extension = extension_of(destination);
+    if (rows < rows_in_a_sheet || (extension != "xlsx" && extension != "ods")) return;
+    throw InputError("'{}' cannot hold {} rows. Use .csv or .gpkg.", destination, rows);
+}
+
+std::size_t bytes_per_row(const Destination& output, std::size_t columns) {
+    const auto format = formats.find(extension_of(file_of_layer(output.path)));
+    return format == formats.end()
+               ? 0
+               : format->second.bytes_per_row + columns * format->second.bytes_per_cell;
+}
 
 void check_table_format(const std::string& destination, std::string_view parameter) {
     if (holds(destination, &Format::holds_tables)) return;

@@ -48,6 +48,12 @@ struct Features {
 
 namespace io {
 
+/// Refuses more rows than a spreadsheet has.
+void check_row_count(const std::string& destination, std::size_t rows);
+
+/// The memory that writing a row to that output takes, for a tool's plan.
+std::size_t bytes_per_row(const Destination& output, std::size_t columns);
+
 /// Both refuse a name whose format cannot hold the result.
 void check_table_format(const std::string& destination, std::string_view parameter);
 void check_layer_format(const std::string& destination, std::string_view parameter,

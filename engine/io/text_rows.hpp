@@ -9,12 +9,10 @@
 
 namespace terracast::io {
 
-/// As a Row holds it. Keywords and numbers then read alike in any encoding, and messages are UTF-8.
-std::string cell_text(std::string_view bytes);
-
 class TextRows {
 public:
-    TextRows(const std::string& path, std::string_view parameter);
+    /// Messages call the file `name`. An empty `encoding` is UTF-8.
+    TextRows(const std::string& path, std::string name, const std::string& encoding);
 
     /// That of the next line.
     char separator_ahead();
@@ -24,7 +22,8 @@ public:
 private:
     GdalScope gdal_;
     std::string name_;
-    VSIVirtualHandleUniquePtr file_;
+    std::string text_;
+    VSIVirtualHandleUniquePtr file_;  ///< Reads `text_`.
     int number_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "engine/io/open_raster.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/raster_source.hpp"
 #include "engine/io/share_out.hpp"
 
 namespace terracast::io {
@@ -34,27 +35,20 @@ Window reached(const Georeference& from, Window window, const Georeference& to, 
 
 ValueReader::ValueReader(RasterInput input, std::string_view parameter, const Warn& warn,
                          Progress& progress, const Crs* main)
-    : input_(std::move(input)),
-      name_(name_of(input_, parameter)),
-      dataset_(open_raster(input_, name_)),
-      georeference_(georeference_of(*dataset_, input_, name_)) {
-    check_whole(*dataset_->GetRasterBand(input_.band), name_, progress);
+    : name_(name_of(input, parameter)),
+      source_(std::make_shared<RasterSource>(std::move(input), name_, progress)),
+      georeference_(source_->georeference()) {
     Crs& crs = georeference_.crs;
     if (main == nullptr) check_crs(georeference_, name_, warn);
+    if (main != nullptr) georeference_.check_datum_shift(*main, name_, warn);
     if (main == nullptr || (crs.is_on_globe() && main->is_on_globe())) return;
     if (crs.is_on_globe() || main->is_on_globe()) warn(taken_to_match(name_, crs, *main));
     crs = *main;
 }
 
-std::vector<std::string> ValueReader::files() const {
-    std::vector<std::string> files = files_of(*dataset_);
-    files.push_back(input_.path);
-    return files;
-}
+std::vector<std::string> ValueReader::files() const { return source_->files(); }
 
-std::string ValueReader::unit() const {
-    return dataset_->GetRasterBand(input_.band)->GetUnitType();
-}
+std::string ValueReader::unit() const { return source_->band().GetUnitType(); }
 
 Tiling ValueReader::pieces() const {
     check_amount(name_, georeference_.window());
@@ -64,42 +58,34 @@ Tiling ValueReader::pieces() const {
 bool ValueReader::mentions(std::string_view words) const {
     const GdalScope gdal;
     std::vector<std::string> texts =
-        CPLStringList(static_cast<CSLConstList>(dataset_->GetMetadata()));
-    texts.emplace_back(dataset_->GetRasterBand(input_.band)->GetDescription());
+        CPLStringList(static_cast<CSLConstList>(source_->band().GetDataset()->GetMetadata()));
+    texts.emplace_back(source_->band().GetDescription());
     return std::ranges::any_of(
         texts, [&](const std::string& text) { return text.find(words) != std::string::npos; });
 }
 
 Grid<double> ValueReader::read(Window window, Progress& progress) const {
     const GdalScope gdal;
-    GDALRasterBand& band = *dataset_->GetRasterBand(input_.band);
-    const std::vector<ValueRange> voids = nodata_of(band, input_);
+    GDALRasterBand& band = source_->band();
+    const std::vector<ValueRange> voids = source_->nodata();
     const bool is_single = band.GetRasterDataType() == GDT_Float32;
-    GDALRasterBand* const mask_band = mask_of(band);
     const double scale = band.GetScale();
     const double offset = band.GetOffset();
 
+    source_->check(window, progress);
     Grid<double> values(window.cols, window.rows);
     const Tiling strips{window, window.cols, 256};
     for (int index = 0; index < strips.size(); ++index) {
         const Window strip = strips[index];
         double* const first = values.view().row(strip.row - window.row);
-        std::vector<std::uint8_t> mask(strip.size(), 1);
-        if (read_window(band, strip, first, strip.cols) != CE_None ||
-            (mask_band != nullptr &&
-             read_window(*mask_band, strip, mask.data(), strip.cols) != CE_None) ||
-            gdal.failed()) {
-            throw unreadable(name_, gdal.error());
-        }
-        dataset_->FlushCache(false);
-        std::transform(first, first + strip.size(), mask.begin(), first,
-                       [&](double value, int known) {
-                           const bool is_void = known == 0 || !std::isfinite(value) ||
-                                                std::ranges::any_of(voids, [&](ValueRange range) {
-                                                    return is_within(value, range, is_single);
-                                                });
-                           return is_void ? std::nan("") : value * scale + offset;
-                       });
+        source_->read(strip, first, strip.cols);
+        std::transform(first, first + strip.size(), first, [&](double value) {
+            const bool is_void =
+                !std::isfinite(value) || std::ranges::any_of(voids, [&](ValueRange range) {
+                    return is_within(value, range, is_single);
+                });
+            return is_void ? std::nan("") : value * scale + offset;
+        });
         progress.poll();
     }
     return values;
@@ -192,6 +178,11 @@ bool is_vector(const RasterInput& input) {
     }
     const GDALDatasetUniquePtr opened(GDALDataset::Open(file.c_str(), GDAL_OF_VECTOR));
     return opened && opened->GetLayerCount() > 0;
+}
+
+bool differs_from_0_1(const RasterInput& input, Progress& progress) {
+    if (is_vector(input)) return false;
+    return RasterSource(input, name_of(input, "input"), progress).differs_from_0_1();
 }
 
 }  // namespace terracast::io

@@ -8,9 +8,9 @@
 #include "engine/io/raster.hpp"
 #include "kernels/common/progress.hpp"
 
-class GDALDataset;
-
 namespace terracast::io {
+
+class RasterSource;
 
 class ValueReader {
 public:
@@ -55,13 +55,15 @@ private:
     void read_side(const Georeference& from, Window source, const Georeference& onto,
                    Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
 
-    RasterInput input_;
     std::string name_;
-    std::shared_ptr<GDALDataset> dataset_;
+    std::shared_ptr<RasterSource> source_;
     Georeference georeference_;
 };
 
 /// Whether a source that may be either is a table or vector layer, and no raster.
 bool is_vector(const RasterInput& input);
+
+/// Whether release 0.1.0 could have read other values or places from it, without an error.
+bool differs_from_0_1(const RasterInput& input, Progress& progress);
 
 }  // namespace terracast::io

@@ -3,8 +3,12 @@
 #include <mpi.h>
 
 #include <array>
+#include <cstdio>
 #include <cstring>
+#include <limits>
 #include <list>
+
+#include "kernels/common/device.hpp"
 
 namespace terracast::mpi {
 
@@ -30,6 +34,17 @@ bool has_left(Outgoing& letter) {
     return done != 0;
 }
 
+/// The same for processes that see the same GPUs.
+int hash_of_cards() {
+    std::string uuids;
+    try {
+        for (const Card& card : cuda_cards()) uuids += card.uuid;
+    } catch (const CudaError&) {
+        return 0;
+    }
+    return static_cast<int>(std::hash<std::string>{}(uuids) % std::numeric_limits<int>::max());
+}
+
 }  // namespace
 
 // MPI's default handler ends the job on any error, so no call needs a check.
@@ -37,13 +52,23 @@ bool has_left(Outgoing& letter) {
 Place join(int& count, char**& words) {
     int provided = 0;
     MPI_Init_thread(&count, &words, MPI_THREAD_SERIALIZED, &provided);
+    if (provided < MPI_THREAD_SERIALIZED) {
+        std::fputs(
+            "Error: this MPI cannot be called from two threads in turn (MPI_THREAD_SERIALIZED).\n",
+            stderr);
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
     Place place;
     MPI_Comm_rank(MPI_COMM_WORLD, &place.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &place.size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &place.seat.number);
     MPI_Comm_size(machine, &place.seat.among);
+    MPI_Comm cards = MPI_COMM_NULL;
+    MPI_Comm_split(machine, place.seat.among > 1 ? hash_of_cards() : 0, 0, &cards);
+    MPI_Comm_rank(cards, &place.seat.number);
+    MPI_Comm_size(cards, &place.seat.on_cards);
+    MPI_Comm_free(&cards);
     MPI_Comm_free(&machine);
     return place;
 }

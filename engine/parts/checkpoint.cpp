@@ -1,8 +1,5 @@
 #include "engine/parts/checkpoint.hpp"
 
-#include <sys/file.h>
-
-#include <cerrno>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -36,8 +33,11 @@ fs::path Checkpoint::path_of(int part) const {
     return folder_ / fmt::format("{}{}", part_prefix, part);
 }
 
-std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window results) const {
-    if (!fs::exists(folder_ / manifest_name)) return std::nullopt;
+bool Checkpoint::is_begun() const { return fs::exists(folder_ / manifest_name); }
+
+std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window results,
+                                           const Migration& migrate) const {
+    if (!is_begun()) return std::nullopt;
     const auto refusal = [&](const std::string& why) {
         return InputError("The checkpoint '{}' {}. Run what made it, or delete it to start afresh.",
                           folder_.string(), why);
@@ -48,7 +48,9 @@ std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window result
             throw refusal(fmt::format("has the format {}, and this release reads {}", version,
                                       checkpoint_version));
         }
-        const Fingerprint then = manifest.at("run");
+        Fingerprint stored = manifest.at("run");
+        const bool are_parts_right = migrate(stored, fs::last_write_time(folder_ / manifest_name));
+        const Fingerprint then = Json::parse(dumped(stored));
         const Fingerprint now = Json::parse(dumped(run));
         for (const Fingerprint* const either : {&now, &then}) {
             for (const auto& [key, value] : *either) {
@@ -61,22 +63,16 @@ std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window result
         }
         const Tiling tiles{results, manifest.at("part_cols"), manifest.at("part_rows")};
         if (!is_sound(tiles)) throw refusal("is damaged");
-        return tiles;
+        return are_parts_right ? std::optional(tiles) : std::nullopt;
     } catch (const Json::exception&) {
         throw refusal("is damaged");
     }
 }
 
 void Checkpoint::claim() {
-    std::FILE* const opened = claim_ ? nullptr : std::fopen(folder_.c_str(), "re");
-    if (opened == nullptr) return;
-    std::shared_ptr<std::FILE> folder(opened, std::fclose);
-    // Standard C++ has no lock that ends with a killed process. Some network file systems have no
-    // locks, which is no reason to stop.
-    if (flock(fileno(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        throw InputError("Another run is using the checkpoint '{}'.", folder_.string());
-    }
-    claim_ = std::move(folder);
+    if (!claim_) claim_ = FolderLock(folder_);
+    if (claim_.state() != FolderLock::State::taken) return;
+    throw InputError("Another run is using the checkpoint '{}'.", folder_.string());
 }
 
 void Checkpoint::begin(const Fingerprint& run, Tiling tiles) {
@@ -150,10 +146,12 @@ void Checkpoint::empty() const noexcept {
     }
 }
 
-void Checkpoint::remove() const noexcept {
+void Checkpoint::remove() noexcept {
     if (!claim_) return;
     empty();
     std::error_code ignored;
+    fs::remove(folder_ / FolderLock::file_name, ignored);
+    claim_ = {};
     fs::remove(folder_, ignored);
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <variant>
 
+#include "engine/folder_lock.hpp"
 #include "engine/parts/part_file.hpp"
 #include "kernels/common/progress.hpp"
 
@@ -21,8 +22,13 @@ class Checkpoint {
 public:
     explicit Checkpoint(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+    /// Brings a stored fingerprint, with the time of its writing, up to date. False drops its
+    /// parts.
+    using Migration = std::function<bool(Fingerprint&, std::filesystem::file_time_type)>;
+
     /// The tiles of the run that it holds, if it holds one. Another run's is an InputError.
-    std::optional<Tiling> tiles_of(const Fingerprint& run, Window results) const;
+    std::optional<Tiling> tiles_of(const Fingerprint& run, Window results,
+                                   const Migration& migrate) const;
 
     /// Keeps other runs out of the folder, if there is one, until this one ends. One that is in it
     /// is an InputError.
@@ -31,6 +37,7 @@ public:
     /// Makes the folder and claims it, or empties it.
     void begin(const Fingerprint& run, Tiling tiles);
 
+    bool is_begun() const;
     bool has(int part) const { return PartFile::is_whole(path_of(part)); }
     PartFile open(int part) const { return {path_of(part), "rb"}; }
 
@@ -42,7 +49,7 @@ public:
                   const std::function<void(PieceLabel, Window, PieceCells)>& take) const;
 
     /// If it is claimed: only its own files, and the folder if that empties it.
-    void remove() const noexcept;
+    void remove() noexcept;
 
     const std::filesystem::path& folder() const { return folder_; }
 
@@ -51,7 +58,7 @@ private:
     void empty() const noexcept;
 
     std::filesystem::path folder_;
-    std::shared_ptr<std::FILE> claim_;  ///< The folder, held open and locked.
+    FolderLock claim_;
 };
 
 }  // namespace terracast

@@ -17,10 +17,11 @@ struct Part {
     Window cells;
 };
 
-/// Its place among those on its own machine, which share the memory and the cards.
+/// What a process shares with the others on its machine.
 struct Seat {
-    int number = 0;
-    int among = 1;
+    int among = 1;     ///< The processes that share the RAM.
+    int on_cards = 1;  ///< Those that see the same GPUs. A scheduler may show each only its own.
+    int number = 0;    ///< Its place among the latter.
 };
 
 /// Ends the run of one that does not lead. The leader writes the outputs.

@@ -16,14 +16,15 @@ std::optional<int> generation_in(const io::Sheet& sheet, const io::Row& row, std
     return *index >= 1 && *index <= 3 ? std::optional(static_cast<int>(*index)) : std::nullopt;
 }
 
-AircraftTypes AircraftTypes::read(const std::string& source, Progress& progress) {
+AircraftTypes AircraftTypes::read(const std::string& source, const io::TableContext& context) {
     if (source.empty()) return {};
-    const io::Sheet sheet = io::read_sheet(
-        source, "aircraft_types",
-        [](const io::Row& row) {
-            return row.cells.size() > 1 && !io::columns_named(row, "icao_type").empty();
-        },
-        "icao_type and generation", progress);
+    const io::Sheet sheet = io::read_sheet(source, "aircraft_types",
+                                           {[](const io::Row& row) {
+                                                return row.cells.size() > 1 &&
+                                                       !io::columns_named(row, "icao_type").empty();
+                                            },
+                                            "icao_type and generation"},
+                                           context);
     const std::size_t type = sheet.required("icao_type", "a column icao_type");
     const std::size_t generation = sheet.required(
         sheet.column("generation") ? "generation" : "category", "a column generation");

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/io/sheet.hpp"
+#include "engine/io/read_sheet.hpp"
 
 namespace terracast::risk {
 
@@ -12,7 +12,7 @@ struct AircraftTypes {
     std::vector<std::string> files;
 
     /// There are none if `source` is empty.
-    static AircraftTypes read(const std::string& source, Progress& progress);
+    static AircraftTypes read(const std::string& source, const io::TableContext& context);
 };
 
 /// 1 to 3. Nothing for an empty cell, or for 4, which is the Schiphol regulation's light aircraft.

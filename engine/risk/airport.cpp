@@ -81,7 +81,8 @@ bool is_against_its_name(const Runway& runway, const Airport& airport) {
 }  // namespace
 
 Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progress) {
-    RunwayTable table = read_runway_table(options.runways, "runways", options.airport, progress);
+    RunwayTable table =
+        read_runway_table(options.runways, "runways", options.airport, {options, warn, progress});
     const Crs asked = Crs::parse(options.crs, "crs");
     if (table.sheet.crs.empty()) table.sheet.crs = asked.wkt();
     const Crs own = Crs::parse(table.sheet.crs, "runways");
@@ -102,8 +103,8 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
 
     add(table, warn);
     if (!options.helipads.empty()) {
-        RunwayTable pads =
-            read_runway_table(options.helipads, "helipads", options.airport, progress);
+        RunwayTable pads = read_runway_table(options.helipads, "helipads", options.airport,
+                                             {options, warn, progress});
         io::move_to(grid_, pads.sheet, warn, progress);
         add(pads, warn);
     }

@@ -8,8 +8,8 @@ namespace terracast::risk {
 
 namespace {
 
-constexpr auto colours = std::to_array({"#111111", "#e66101", "#2c7bb6", "#4d9221", "#c51b7d",
-                                        "#8c510a", "#5e3c99", "#01665e", "#999999"});
+constexpr auto curve_colours = std::to_array({"#111111", "#e66101", "#2c7bb6", "#4d9221", "#c51b7d",
+                                              "#8c510a", "#5e3c99", "#01665e", "#999999"});
 
 /// Rarer crashes are left off the chart, which would otherwise be mostly empty decades.
 constexpr double least_drawn = 1e-12;
@@ -20,11 +20,12 @@ Chart chart_of(const FnCurves& curves) {
                                    std::max(1, curves.group_sizes.back()))};
     const double highest = std::max(curves.results.front().frequencies.front(), least_drawn);
     double lowest = highest;
-    for (std::size_t part = 0; part < std::min(curves.results.size(), colours.size()); ++part) {
+    for (std::size_t part = 0; part < std::min(curves.results.size(), curve_colours.size());
+         ++part) {
         const std::string label = curves.split->keys.empty()
                                       ? ""
                                       : fmt::format("{:.24}", curves.split->parts[part].label);
-        Curve curve{.label = label, .colour = colours.at(part), .dotted = true};
+        Curve curve{.label = label, .colour = curve_colours.at(part), .dotted = true};
         for (std::size_t group = 0; const double frequency : curves.results[part].frequencies) {
             const double size = curves.group_sizes[group++];
             if (size < 1 || frequency < std::min(least_drawn, highest / 1e4)) continue;
@@ -75,8 +76,9 @@ void FnCurves::add_to(Page& page) const {
         parts.push_back(
             {split->parts[part].label, fmt::format("{:.3e}", results[part].expected_deaths)});
     }
-    if (results.size() > colours.size()) {
-        page.paragraph(fmt::format("The chart shows the first {} parts.", colours.size() - 1));
+    if (results.size() > curve_colours.size()) {
+        page.paragraph(
+            fmt::format("The chart shows the first {} parts.", curve_colours.size() - 1));
     }
     page.table(parts);
 }

@@ -13,7 +13,7 @@ using kernels::Along;
 constexpr auto along_names = std::to_array<std::string_view>({"weibull", "lognormal", "gamma"});
 constexpr auto across_names = std::to_array<std::string_view>({"gauss", "laplace", "dirac"});
 
-constexpr ValueRange metres{0.1, 1e5};
+constexpr ValueRange lengths{0.1, 1e5};
 constexpr ValueRange growth{0, 10};
 
 template <class Form>
@@ -29,18 +29,18 @@ Along along_in(ModelEntry& entry) {
         return {form, entry.number("sigma", {0.01, 5}), std::exp(mu)};
     }
     if (form == Along::Form::gamma) {
-        return {form, entry.number("k", {0.2, 100}), entry.number("theta", metres)};
+        return {form, entry.number("k", {0.2, 100}), entry.number("theta", lengths)};
     }
-    return {form, entry.number("beta", {0.2, 20}), entry.number("eta", metres)};
+    return {form, entry.number("beta", {0.2, 20}), entry.number("eta", lengths)};
 }
 
 Across across_in(ModelEntry& entry, double weight) {
     const auto form = entry.word<Across::Form>("form", across_names);
-    if (form == Across::Form::box) return {form, weight, entry.number("w", metres)};
+    if (form == Across::Form::box) return {form, weight, entry.number("w", lengths)};
     if (form == Across::Form::gauss) {
-        return {form, weight, entry.number("sigma0", metres), entry.number("sigma1", growth)};
+        return {form, weight, entry.number("sigma0", lengths), entry.number("sigma1", growth)};
     }
-    return {form, weight, entry.number("a0", metres), entry.number("a1", growth),
+    return {form, weight, entry.number("a0", lengths), entry.number("a1", growth),
             entry.number("b", {0.1, 3})};
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/io/paths.hpp"
 #include "engine/risk/location_entry.hpp"
+#include "engine/secrets.hpp"
 #include "resources/risk_models.hpp"
 
 namespace terracast::risk {
@@ -103,7 +104,7 @@ Model model_in(std::string_view text, const std::string& file) {
 }  // namespace
 
 Model read_model(const std::string& source, std::string_view parameter, Names built_in) {
-    const std::string file = fmt::format("`{}` '{}'", parameter, source);
+    const std::string file = fmt::format("`{}` {}", parameter, quoted_source(source));
     if (const std::optional<std::size_t> index = find_word(built_in, source)) {
         const std::map<std::string_view, std::string_view> texts{
             {"nl_regional_2012", risk_models::nl_regional_2012},

@@ -17,12 +17,10 @@ constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
 constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
 constexpr double seconds_per_cell_read = 14e-9;  ///< Of an uncompressed GeoTIFF.
 
-std::size_t column_called(const io::Sheet& sheet, const std::string& name) {
-    const std::vector<std::string>& names = sheet.header.cells;
-    const auto found = std::ranges::find(names, lower_case(name), lower_case);
-    if (found != names.end()) return found - names.begin();
+std::size_t count_column(const io::Sheet& sheet, const std::string& name) {
+    if (const auto found = io::column_called(sheet.header, name)) return *found;
     throw InputError("`population_field` '{:.60}' is not a field of {}. It has: {:.300}.", name,
-                     sheet.name, fmt::format("{}", fmt::join(names, ", ")));
+                     sheet.name, fmt::format("{}", fmt::join(sheet.header.cells, ", ")));
 }
 
 /// `period` is that which the layer is for, unless it may be for both.
@@ -30,10 +28,10 @@ std::vector<std::size_t> count_columns(const io::Sheet& sheet,
                                        const std::vector<std::string>& fields,
                                        std::optional<Period> period) {
     if (fields.size() == 2 && !period) {
-        return {column_called(sheet, fields[0]), column_called(sheet, fields[1])};
+        return {count_column(sheet, fields[0]), count_column(sheet, fields[1])};
     }
     if (!fields.empty()) {
-        return {column_called(sheet, period == Period::night ? fields.back() : fields.front())};
+        return {count_column(sheet, period == Period::night ? fields.back() : fields.front())};
     }
 
     const std::optional<std::size_t> day = sheet.column(by_day);
@@ -53,8 +51,10 @@ std::vector<std::size_t> count_columns(const io::Sheet& sheet,
 
 }  // namespace
 
-Population Population::read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
-                            Progress& progress) {
+Population Population::read(const ZoneOptions& options, const Georeference& grid,
+                            const io::TableContext& context) {
+    const Warn& warn = context.warn;
+    Progress& progress = context.progress;
     Population population;
     const auto add = [&](const RasterInput& input, std::string_view parameter,
                          std::optional<Period> period) {
@@ -72,7 +72,8 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
             return;
         }
-        io::Sheet sheet = io::read_features(input.path, parameter, progress, &grid);
+        io::Sheet sheet =
+            io::read_features(input.path, parameter, grid, context, io::Keep::near_grid);
         io::move_to(grid, sheet, warn, progress);
         std::ranges::copy(sheet.files, std::back_inserter(population.files));
         for (const std::size_t column : count_columns(sheet, options.population_field, period)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/io/counts.hpp"
+#include "engine/io/read_sheet.hpp"
 #include "engine/risk/options.hpp"
 
 namespace terracast::risk {
@@ -12,8 +13,8 @@ struct Population {
     /// Roughly, to bring those that are rasters onto the grid.
     double reading_seconds = 0;
 
-    static Population read(const ZoneOptions& options, const Georeference& grid, const Warn& warn,
-                           Progress& progress);
+    static Population read(const ZoneOptions& options, const Georeference& grid,
+                           const io::TableContext& context);
 };
 
 }  // namespace terracast::risk

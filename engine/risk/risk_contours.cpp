@@ -68,8 +68,8 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     if (is_illustrative) run.mark(caveat);
 
     std::unique_ptr<risk::Zoning> zoning;
-    run.read([&](Progress& progress) {
-        zoning = std::make_unique<risk::Zoning>(options, grid, run.warn(), progress);
+    run.read([&](Progress& /*progress*/) {
+        zoning = std::make_unique<risk::Zoning>(options, grid, run.tables());
     });
     std::vector<std::string> files = reader.files();
     std::ranges::copy(zoning->files(), std::back_inserter(files));

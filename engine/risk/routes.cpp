@@ -43,11 +43,10 @@ Route route_of(const io::Row& row, const std::string& name, const Airport& airpo
 
 }  // namespace
 
-Routes::Routes(const std::string& source, const Airport& airport, const Warn& warn,
-               Progress& progress) {
+Routes::Routes(const std::string& source, const Airport& airport, const io::TableContext& context) {
     if (source.empty()) return;
-    io::Sheet sheet = io::read_features(source, "routes", progress);
-    io::move_to(airport.grid(), sheet, warn, progress);
+    io::Sheet sheet = io::read_features(source, "routes", airport.grid(), context);
+    io::move_to(airport.grid(), sheet, context.warn, context.progress);
     files_ = sheet.files;
     const std::size_t name = sheet.required("route", "a field route, with each line's name");
     const std::optional<std::size_t> runway = sheet.column("runway");
@@ -63,7 +62,7 @@ Routes::Routes(const std::string& source, const Airport& airport, const Warn& wa
                                              kept->second.row));
         }
         row.shape = {};
-        progress.poll();
+        context.progress.poll();
     }
 }
 

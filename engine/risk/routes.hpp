@@ -20,7 +20,7 @@ struct Route {
 class Routes {
 public:
     /// There are none if `source` is empty.
-    Routes(const std::string& source, const Airport& airport, const Warn& warn, Progress& progress);
+    Routes(const std::string& source, const Airport& airport, const io::TableContext& context);
 
     const std::vector<std::string>& files() const { return files_; }
     std::vector<std::string> names() const;

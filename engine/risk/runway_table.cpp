@@ -99,14 +99,15 @@ RunwayTable from_our_airports(io::Sheet sheet) {
 }  // namespace
 
 RunwayTable read_runway_table(const std::string& source, std::string_view parameter,
-                              const std::string& airport, Progress& progress) {
+                              const std::string& airport, const io::TableContext& context) {
     io::Sheet sheet = io::read_sheet(
         source, parameter,
-        [](const io::Row& row) {
-            return row.cells.size() > 1 &&
-                   !io::columns_named(row, std::string(name_pattern) + "|le_ident").empty();
-        },
-        "runway, and WKT or x_start, y_start, x_end and y_end", progress);
+        {[](const io::Row& row) {
+             return row.cells.size() > 1 &&
+                    !io::columns_named(row, std::string(name_pattern) + "|le_ident").empty();
+         },
+         "runway, and WKT or x_start, y_start, x_end and y_end"},
+        context);
     keep_airport(sheet, airport);
     if (sheet.column("le_ident")) return from_our_airports(std::move(sheet));
 
@@ -114,7 +115,7 @@ RunwayTable read_runway_table(const std::string& source, std::string_view parame
         const Ends ends(sheet, {"x_start", "y_start", "x_end", "y_end"});
         for (io::Row& row : sheet.rows) row.shape = ends.of(row);
     } else {
-        io::place_rows(sheet);
+        io::place_rows(sheet, nullptr, context);
     }
     const std::size_t name =
         sheet.required(name_pattern, "a field runway or helipad, with names such as 06");

@@ -1,7 +1,7 @@
 // Runways and helipads, as layers and tables give them.
 #pragma once
 
-#include "engine/io/sheet.hpp"
+#include "engine/io/read_sheet.hpp"
 
 namespace terracast::risk {
 
@@ -14,6 +14,6 @@ struct RunwayTable {
 
 /// Keeps the rows of `airport`, where there is a column for it.
 RunwayTable read_runway_table(const std::string& source, std::string_view parameter,
-                              const std::string& airport, Progress& progress);
+                              const std::string& airport, const io::TableContext& context);
 
 }  // namespace terracast::risk

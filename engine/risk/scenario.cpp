@@ -51,15 +51,16 @@ std::string Layout::way() const {
 }
 
 Scenario::Scenario(const RiskOptions& options, const Warn& warn, Progress& progress)
-    : airport(options, warn, progress), routes(options.routes, airport, warn, progress) {
-    const AircraftTypes types = AircraftTypes::read(options.aircraft_types, progress);
+    : airport(options, warn, progress), routes(options.routes, airport, {options, warn, progress}) {
+    const AircraftTypes types =
+        AircraftTypes::read(options.aircraft_types, {options, warn, progress});
     for (const auto& more : {airport.files(), routes.files(), types.files}) {
         std::ranges::copy(more, std::back_inserter(files));
     }
     for (int table = 0; const std::string& source : options.traffic) {
         const Models models = models_for(table, options);
-        const Traffic& read =
-            traffic.emplace_back(read_traffic(source, airport, routes, types, warn, progress));
+        const Traffic& read = traffic.emplace_back(
+            read_traffic(source, airport, routes, types, {options, warn, progress}));
         std::ranges::copy(read.files, std::back_inserter(files));
         for (const Flights& flights : read.rows) {
             for (const Accident accident : accidents_of(flights.aircraft.group(), flights.phase)) {

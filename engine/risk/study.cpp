@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/risk/report.hpp"
+#include "engine/secrets.hpp"
 #include "kernels/common/cutting.hpp"
 
 namespace terracast::risk {
@@ -56,10 +57,10 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
         scenario_ = std::make_unique<Scenario>(options, run.warn(), progress);
         job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
                 scenario_->discs};
-        zoning_ = std::make_unique<Zoning>(options, grid(), run.warn(), progress);
+        zoning_ = std::make_unique<Zoning>(options, grid(), run.tables());
         if (!options.terrain) return;
         terrain_reader_.emplace(options.terrain, grid().part(job_.cells.local(job_.crash_cells())),
-                                run.warn(), progress);
+                                run.tables());
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
 
@@ -86,7 +87,8 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
 }
 
 std::string Study::model_names() const {
-    return fmt::format("{}", fmt::join(scenario_->location_models, ", "));
+    return fmt::format(
+        "{}", fmt::join(values_of(scenario_->location_models, source_without_secrets), ", "));
 }
 
 std::int64_t Tile::steps(const Split& split) const {

@@ -17,14 +17,14 @@ bool is_class(double value) {
 
 }  // namespace
 
-TerrainReader::TerrainReader(const RasterInput& input, Georeference grid, Warn warn,
-                             Progress& progress)
-    : grid_(std::move(grid)), warn_(std::move(warn)) {
+TerrainReader::TerrainReader(const RasterInput& input, Georeference grid,
+                             const io::TableContext& context)
+    : grid_(std::move(grid)), warn_(context.warn) {
     if (io::is_vector(input)) {
-        polygons_ = io::read_features(input.path, "terrain", progress, &grid_);
-        io::move_to(grid_, polygons_, warn_, progress);
+        polygons_ = io::read_features(input.path, "terrain", grid_, context, io::Keep::near_grid);
+        io::move_to(grid_, polygons_, warn_, context.progress);
     } else {
-        raster_.emplace(input, "terrain", warn_, progress, &grid_.crs);
+        raster_.emplace(input, "terrain", warn_, context.progress, &grid_.crs);
     }
 }
 

@@ -1,14 +1,14 @@
 // The terrain class of each crash cell.
 #pragma once
 
-#include "engine/io/sheet.hpp"
+#include "engine/io/read_sheet.hpp"
 #include "engine/io/value_reader.hpp"
 
 namespace terracast::risk {
 
 class TerrainReader {
 public:
-    TerrainReader(const RasterInput& input, Georeference grid, Warn warn, Progress& progress);
+    TerrainReader(const RasterInput& input, Georeference grid, const io::TableContext& context);
 
     std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
 

@@ -13,7 +13,7 @@ using OptionalColumn = std::optional<std::size_t>;
 
 /// A hint for a name with bytes that io::Row spells out.
 std::string encoding_hint(const std::string& name) {
-    return name.find("\\x") == std::string::npos ? "" : ". Save the table as UTF-8";
+    return name.find("\\x") == std::string::npos ? "" : fmt::format(". {}", io::encoding_advice);
 }
 
 class TrafficReader {
@@ -175,7 +175,7 @@ private:
     std::size_t category_ = needed("category");
     // These two may have no other unit in brackets.
     std::size_t mtow_ = sheet_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
-    std::size_t movements_ = sheet_.required(R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar))))",
+    std::size_t movements_ = sheet_.required(R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar|/a))))",
                                              "a column movements, of a year");
     OptionalColumn route_ = sheet_.column("route");
     OptionalColumn generation_ = sheet_.column("generation");
@@ -190,22 +190,24 @@ private:
 }  // namespace
 
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const Warn& warn, Progress& progress) {
+                     const AircraftTypes& types, const io::TableContext& context) {
     const io::Sheet sheet = io::read_sheet(
         source, "traffic",
-        [](const io::Row& row) {
-            return io::columns_named(row, "runway|phase|category|mtow_kg|movements").size() > 1;
-        },
-        "runway, route, phase, category, generation, mtow_kg and movements", progress);
+        {[](const io::Row& row) {
+             return io::columns_named(row, "runway|phase|category|mtow_kg|movements").size() > 1;
+         },
+         "runway, route, phase, category, generation, mtow_kg and movements"},
+        context);
     const TrafficReader reader(sheet, airport, routes, types);
     if (sheet.rows.empty()) throw InputError("{} has no rows below its header.", sheet.name);
     if (!routes.files().empty() && !reader.has_routes()) {
-        warn(sheet.name + " has no column route, so all of it flies along the runways' axes.");
+        context.warn(sheet.name +
+                     " has no column route, so all of it flies along the runways' axes.");
     }
     Traffic traffic{sheet.name, sheet.files};
     for (const io::Row& row : sheet.rows) {
         traffic.rows.push_back(reader.read(row));
-        progress.poll();
+        context.progress.poll();
     }
     return traffic;
 }

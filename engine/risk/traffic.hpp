@@ -33,6 +33,6 @@ struct Traffic {
 
 /// It points into the airport and the routes.
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const Warn& warn, Progress& progress);
+                     const AircraftTypes& types, const io::TableContext& context);
 
 }  // namespace terracast::risk

@@ -53,20 +53,21 @@ std::string Zone::label() const {
     return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
 }
 
-Zoning::Zoning(const ZoneOptions& options, Georeference grid, Warn warn, Progress& progress)
+Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context)
     : options_(&options),
       grid_(std::move(grid)),
       inland_(inland_of(grid_)),
-      warn_(std::move(warn)),
-      population_(Population::read(options, grid_, warn_, progress)) {
+      warn_(context.warn),
+      population_(Population::read(options, grid_, context)) {
     if (options.levels.empty()) throw InputError("`levels` is empty.");
     if (options.weather_margin > 0 && std::ranges::count(options.levels, level_with_margin) == 0) {
         warn_("`weather_margin` has no effect, since 1e-5 is not among `levels`.");
     }
     if (options.buildings.empty()) return;
-    io::Sheet sheet = io::read_features(options.buildings, "buildings", progress, &grid_);
-    io::move_to(grid_, sheet, warn_, progress);
-    buildings_ = io::one_for_each(sheet, warn_, progress);
+    io::Sheet sheet =
+        io::read_features(options.buildings, "buildings", grid_, context, io::Keep::near_grid);
+    io::move_to(grid_, sheet, warn_, context.progress);
+    buildings_ = io::one_for_each(sheet, warn_, context.progress);
     building_files_ = sheet.files;
 }
 

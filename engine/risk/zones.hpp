@@ -23,7 +23,7 @@ struct Zone {
 class Zoning {
 public:
     /// The options must outlive it.
-    Zoning(const ZoneOptions& options, Georeference grid, Warn warn, Progress& progress);
+    Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context);
 
     const Population& population() const { return population_; }
     bool has_buildings() const { return buildings_ != nullptr; }

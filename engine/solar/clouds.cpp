@@ -22,6 +22,15 @@ double ratio(double part, double whole, double otherwise) {
     return whole > 0 ? part / whole : otherwise;
 }
 
+/// The diffuse share of the global light, for its ratio to that outside the atmosphere (Erbs, Klein
+/// and Duffie 1982).
+double diffuse_share(double clearness) {
+    const double k = clearness;
+    if (k <= 0.22) return 1 - 0.09 * k;
+    if (k > 0.8) return 0.165;
+    return 0.9511 + k * (-0.1604 + k * (4.388 + k * (-16.638 + k * 12.336)));
+}
+
 }  // namespace
 
 Clouds::Light Clouds::Light::plus(const Light& other, double times) const {
@@ -64,10 +73,21 @@ const Clouds::Spread& Clouds::spread_at(double instant) {
     const double length = reading.end - reading.start;
     const int slices = static_cast<int>(std::ceil(length / slice_seconds));
     const SunPosition middle = sun_at(reading.start + length / 2);
-    spread_ = {reading, {Light{}}};
+    spread_ = {reading, reading.is_global_alone(), {Light{}}};
     for (int slice = 0; slice < slices; ++slice) {
         const Light clear = clear_light(middle.after(length * ((slice + 0.5) / slices - 0.5)));
         spread_.clear_so_far.push_back(spread_.clear_so_far.back().plus(clear, length / slices));
+    }
+
+    const Light& all = spread_.clear_so_far.back();
+    const double direct = reading.direct_normal * ratio(all.direct, all.direct_normal, 0);
+    if (spread_.is_estimated) {
+        spread_.reading.diffuse =
+            reading.global * diffuse_share(ratio(reading.global * length, all.in_space, 0));
+    } else if (std::isnan(reading.global)) {
+        spread_.reading.global = reading.diffuse + direct;
+    } else if (std::isnan(reading.diffuse)) {
+        spread_.reading.diffuse = reading.global - direct;
     }
     return spread_;
 }
@@ -84,11 +104,7 @@ Clouds::Light Clouds::Spread::clear_by(double instant) const {
 Clouds::Light Clouds::Spread::measured_by(double instant) const {
     if (reading.is_gap() || reading.global == 0) return {};
     const Light& all = clear_so_far.back();
-    const double direct =
-        std::clamp(std::isnan(reading.diffuse)
-                       ? reading.direct_normal * ratio(all.direct, all.direct_normal, 0)
-                       : reading.global - reading.diffuse,
-                   0.0, reading.global);
+    const double direct = std::clamp(reading.global - reading.diffuse, 0.0, reading.global);
 
     // Twilight is spread evenly.
     const double length = reading.end - reading.start;
@@ -146,10 +162,10 @@ InputError Clouds::gap_error(double instant, const Period& period) const {
     double end = instant;
     while (end < period.end && weather_.at(end).is_gap()) end = weather_.at(end).end;
     return InputError(
-        "{} has a gap from {} to {}, with the Sun up. Fill in its global light and its diffuse or "
-        "direct light, or set `start` and `end` to a period that it covers.{}",
-        weather_.name, period.zone.text_at(std::max(start, period.start)),
-        period.zone.text_at(std::min(end, period.end)), weather_.coverage);
+        "{} has a gap from {} to {}, with the Sun up. Fill in its global light, or "
+        "set `start` and `end` to a period that it covers.{}",
+        weather_.name(), period.zone.text_at(std::max(start, period.start)),
+        period.zone.text_at(std::min(end, period.end)), weather_.coverage(period.zone));
 }
 
 void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
@@ -157,6 +173,7 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
     double measured = 0;
     double clear = 0;
     double impossible = 0;
+    double estimated = 0;
     double next = period.start;
     while (next < period.end) {
         const Spread& spread = spread_at(next);
@@ -167,6 +184,7 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
         progress.poll();
         if (!reading.is_gap()) {
             measured += reading.global * length;
+            estimated += spread.is_estimated ? reading.global * length : 0;
             clear += all.direct + all.diffuse;
             impossible += std::fdim((reading.global - twilight) * length, all.in_space);
             continue;
@@ -177,20 +195,28 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
             throw gap_error(from, period);
         }
         const Reading gap = weather_.at(from);
-        if (std::isfinite(gap.end - gap.start)) {
-            warn(fmt::format("{} has gaps at night, which count as dark.", weather_.name));
+        if (gap.end - gap.start < seconds_per_day / 2) {
+            warn(fmt::format("{} has gaps at night, which count as dark.", weather_.name()));
         }
     }
 
+    weather_.check_dates(period, warn);
+    if (estimated > 0) {
+        warn(fmt::format(
+            "For {:.3g}% of its light, {} has neither dhi nor dni. The diffuse share of that is "
+            "estimated (Erbs model).",
+            100 * estimated / measured, weather_.name()));
+    }
     if (impossible > 0.005 * measured) {
         warn(
             fmt::format("{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
-                        "`utc_offset`, `weather_stamp` and `station`: shadows and slopes depend on "
+                        "`utc_offset`, `weather_zone`, `weather_stamp` and `station`: shadows and "
+                        "slopes depend on "
                         "the right times.",
-                        100 * impossible / measured, weather_.name));
+                        100 * impossible / measured, weather_.name()));
     } else if (measured < 0.02 * clear) {
         warn(fmt::format("{} has only {:.1f}% of a clear sky's light. Its values must be W/m2.",
-                         weather_.name, 100 * measured / clear));
+                         weather_.name(), 100 * measured / clear));
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "engine/solar/clear_sky.hpp"
 #include "engine/solar/schedule.hpp"
-#include "engine/solar/weather.hpp"
+#include "engine/solar/weather_series.hpp"
 
 namespace terracast::solar {
 
@@ -34,7 +34,8 @@ private:
 
     /// A reading cut into short equal slices.
     struct Spread {
-        Reading reading;
+        Reading reading;  ///< With its global and diffuse light filled in, unless it is a gap.
+        bool is_estimated = false;        ///< Its diffuse light, from the global light alone.
         std::vector<Light> clear_so_far;  ///< At each slice's edge.
 
         /// Both are J/m2 from the reading's start.
@@ -48,7 +49,7 @@ private:
     Light mean_measured(double start, double end);
     InputError gap_error(double instant, const Period& period) const;
 
-    Weather weather_;
+    WeatherSeries weather_;
     Coordinates place_;
     double height_;
     double density_;

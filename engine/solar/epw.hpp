@@ -6,6 +6,7 @@
 namespace terracast::solar {
 
 /// read_weather(), for an EPW file.
-Weather read_epw(const std::string& path);
+Weather read_epw(const std::string& path, const WeatherOptions& options,
+                 const io::TableContext& context);
 
 }  // namespace terracast::solar

@@ -75,8 +75,8 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     Landscape landscape(run, options);
     std::optional<io::PlacedPoints> points;
     if (options.points) {
-        points.emplace(options.points, "points", landscape.grid(), landscape.targets(), run.warn(),
-                       run.progress());
+        points.emplace(options.points, "points", landscape.grid(), landscape.targets(),
+                       run.tables());
         if (!options.output) landscape.narrow_to(points->enclosing_window());
     }
 
@@ -84,9 +84,11 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     const int bands = options.output ? options.directions.value_or(raster_directions) : 0;
     const int azimuths = options.directions.value_or(profile_directions);
     const std::size_t rows = points ? points->all().size() * static_cast<std::size_t>(azimuths) : 0;
+    io::check_row_count(options.profile.path, rows);
     const std::int64_t rays = targets.size() * bands + static_cast<std::int64_t>(rows);
     landscape.plan({.files = points ? points->files() : std::vector<std::string>{},
-                    .bytes = rows * solar::HorizonProfiles::bytes_per_row,
+                    .bytes = rows * (solar::HorizonProfiles::bytes_per_row +
+                                     io::bytes_per_row(options.profile, 7)),
                     .rays = static_cast<double>(rays),
                     .bands = std::max(bands, 1),
                     .rasters = {&options.output},

@@ -4,6 +4,7 @@
 #include "engine/solar/clouds.hpp"
 #include "engine/solar/light_maps.hpp"
 #include "engine/solar/station.hpp"
+#include "engine/solar/time_shift.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -26,19 +27,29 @@ Parameters own_parameters(IrradiationOptions& options) {
         {"step", "Step", "The light is found in the middle of each step.",
          bind::number(options.step, "minutes", {0.1, 180})},
         {"weather", "Weather",
-         "Measured light, for clouds: an EPW file, or a table with the columns time, ghi, and dhi "
-         "or dni in W/m2. Without it the sky is clear.",
+         "Measured light, for clouds: an EPW file, a CSV file from PVGIS, NSRDB, TMY3, NASA POWER, "
+         "Open-Meteo or CAMS, or a table with the columns time and ghi, and if possible dhi or "
+         "dni. Without it the sky is clear.",
          bind::table_input(options.weather)},
         {"weather_stamp", "Times in the weather table",
-         "Which moment of its interval each row's time names. By default the end, unless the "
-         "column's name says otherwise or it holds only dates.",
+         "Which moment of its interval each row's time names. By default as the file's service "
+         "has it. Otherwise the end, unless the column's name says so or it holds only dates.",
          bind::choice(options.weather_stamp, {"end", "middle", "start"}), advanced},
+        {"weather_zone", "Time zone of the weather",
+         "For times with no offset: an offset such as +01:00, or a zone such as Europe/Berlin for "
+         "a clock that follows summer time. By default as the file says, or else the offset from "
+         "UTC.",
+         bind::text(options.weather_zone, {}), advanced},
+        {"date_order", "Order of the weather's dates",
+         "Needed only if every date, like 06/07/2024, can be read in two ways.",
+         bind::choice(options.date_order, {"year_first", "day_first", "month_first"}), advanced},
         {"station", "Weather station",
-         "Where the weather was measured: x,y with an optional [CRS]. By default as an EPW file "
+         "Where the weather was measured: x,y with an optional [CRS]. By default as the weather "
+         "file "
          "says, or else the DEM's middle.",
          bind::point(options.station), advanced},
         {"station_height", "Station height",
-         "Above sea level. By default as an EPW file says, or else the DEM's height at the "
+         "Above sea level. By default as the weather file says, or else the DEM's height at the "
          "station, or its mean height.",
          bind::number(options.station_height, "m", {-500, 9000}), advanced},
         {"clear_sky_index", "Monthly clear-sky indices",
@@ -154,17 +165,20 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
                              monthly_clouds(options, period.zone)};
     solar::LightMaps maps(run, options, options.sun_hours);
     std::optional<solar::Weather> weather;
+    solar::Station station;
     if (!options.weather.empty()) {
-        weather = solar::read_weather(options.weather, options.weather_stamp, options.utc_offset,
-                                      run.progress());
+        weather = solar::read_weather(options.weather, options, options.utc_offset, run.tables());
+        station.place =
+            solar::station_place(*weather, options.station, maps.landscape(), run.warn());
+        solar::correct_time_shift(*weather, station.place, run.warn(), run.progress());
+        if (!weather->reads_as_in_0_1) run.note_correction();
     }
     maps.prepare(schedule, weather ? weather->files : std::vector<std::string>{},
                  options.interval == Interval::total ? "" : "take a longer `interval`, or ");
 
     if (weather) {
-        const solar::Station station =
-            solar::station_for(*weather, options.station, options.station_height, maps.landscape(),
-                               maps.mean_sea_level(), run.warn(), run.progress());
+        station.height = options.station_height.value_or(solar::station_height(
+            *weather, options.station, maps.landscape(), maps.mean_sea_level(), run.progress()));
         const auto clouds = std::make_shared<solar::Clouds>(std::move(*weather), station, options,
                                                             maps.mean_albedo(), run.progress());
         clouds->check(period, run.warn(), run.progress());

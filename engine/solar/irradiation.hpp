@@ -10,11 +10,10 @@ using solar::WeatherStamp;
 
 enum class Interval : std::uint8_t { total, month, day };
 
-struct IrradiationOptions : LightMapOptions {
+struct IrradiationOptions : LightMapOptions, solar::WeatherOptions {
     double step = 30;  ///< Minutes.
     Interval interval = Interval::total;
     std::string weather;
-    std::optional<WeatherStamp> weather_stamp;
     std::optional<Point> station;
     std::optional<double> station_height;
     std::vector<double> clear_sky_index;  ///< For each month.

@@ -105,12 +105,14 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     Landscape landscape(run, options);
     landscape.require_place();
     io::PlacedPoints points(options.points, "points", landscape.grid(), landscape.targets(),
-                            run.warn(), run.progress());
+                            run.tables());
     landscape.narrow_to(points.enclosing_window());
     solar::Surroundings surroundings(run, landscape, options);
 
     // The spectra, the table and its copies.
-    constexpr std::size_t bytes_per_point = 450 * solar::band_count;
+    const std::size_t bytes_per_point =
+        (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
+    io::check_row_count(options.output.path, points.all().size() * solar::band_count);
     std::vector<std::string> files = surroundings.files();
     std::ranges::copy(points.files(), std::back_inserter(files));
     landscape.plan({.files = std::move(files),

@@ -25,7 +25,7 @@ Surroundings::Surroundings(Run& run, Landscape& landscape, const LightMapOptions
     : Surroundings(run, landscape, static_cast<const SunlightOptions&>(options)) {
     open(sky_view_, options.sky_view);
     if (options.mask) {
-        mask_.emplace(options.mask, "mask", landscape.dem(), run.warn(), run.progress());
+        mask_.emplace(options.mask, "mask", landscape.dem(), run.tables());
     }
 }
 

@@ -5,7 +5,7 @@
 namespace terracast::solar {
 
 /// read_weather(), for a table of times and irradiances.
-Weather read_weather_table(const std::string& source, std::optional<WeatherStamp> stamp,
-                           std::optional<double> utc_offset, Progress& progress);
+Weather read_weather_table(const std::string& source, const WeatherOptions& options,
+                           std::optional<double> utc_offset, const io::TableContext& context);
 
 }  // namespace terracast::solar

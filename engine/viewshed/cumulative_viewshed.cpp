@@ -28,7 +28,8 @@ Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
         .input_files = observers.files(),
         .reach = scenery.window(),
         .results = results,
-        .returned_bytes = returned_per_cell * cells + observers.bytes(),
+        .returned_bytes = returned_per_cell * cells + observers.bytes() +
+                          observers.size() * io::bytes_per_row(options.areas, 7),
         .work = {scenery.bytes() + per_cell * cells,
                  kernels::cumulative_cpu_seconds(
                      {.viewpoints = observers.viewpoints(), .algorithm = options.algorithm},
@@ -195,6 +196,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     scenery.cover(observers.ground_for(results),
                   options.algorithm == ViewshedAlgorithm::r3 || options.visible_height,
                   observers.reach());
+    io::check_row_count(options.areas.path, observers.size());
     run.plan(plan_for(options, scenery, observers, results));
     scenery.read();
     observers.set_down();

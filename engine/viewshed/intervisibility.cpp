@@ -12,8 +12,10 @@ namespace {
 
 using namespace visibility;
 
-/// A line with its fields and its part of the file, rounded up from whole runs.
-constexpr std::size_t bytes_per_pair = 800;
+/// A line with its fields, rounded up from whole runs, and its part of the file.
+std::size_t bytes_per_pair(const Destination& output) {
+    return 600 + io::bytes_per_row(output, 11);
+}
 
 struct PairCount {
     std::size_t pairs = 0;
@@ -21,8 +23,9 @@ struct PairCount {
 };
 
 /// It stops counting at the memory limit, so that a refusal is quick.
-PairCount count_pairs(const Observers& observers, const Observers& targets, Run& run) {
-    const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair;
+PairCount count_pairs(const Observers& observers, const Observers& targets,
+                      const Destination& output, Run& run) {
+    const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair(output);
     PairCount count;
     for_each_pair(observers, targets, run.progress(), [&](const Pair& pair) {
         count.reach =
@@ -104,13 +107,14 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
 
     const Window ground = enclosing(observers.enclosing_points(), targets.enclosing_points());
     observers.narrow_targets(targets.enclosing_points());
-    const auto [pairs, reach] = count_pairs(observers, targets, run);
+    const auto [pairs, reach] = count_pairs(observers, targets, options.output, run);
+    io::check_row_count(options.output.path, pairs);
     scenery.cover(ground, true, reach);
     constexpr double cpu_seconds_per_pair = 2e-6;
     Plan plan{.input_files = observers.files(),
               .reach = ground,
               .results = observers.enclosing_points(),
-              .returned_bytes = pairs * bytes_per_pair,
+              .returned_bytes = pairs * bytes_per_pair(options.output),
               .work = {scenery.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
               .to_shrink = "set a shorter `max_distance` or a smaller `extent`",
               .footprint = [&](Window tile) { return scenery.footprint_of(tile); }};

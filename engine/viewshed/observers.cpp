@@ -12,6 +12,26 @@ namespace terracast::visibility {
 
 using kernels::Viewpoint;
 
+namespace {
+
+/// The settings that the user has not set, which another tool's fields may therefore give.
+Parameters left_at_default(Parameters settings, ViewSettings given, const SettingFields& fields) {
+    ViewSettings usual;
+    given.target_height = given.target_height.value_or(0);
+    Parameters of_user = view_parameters(given);
+    Parameters by_default = view_parameters(usual);
+    std::erase_if(settings, [&](const Parameter& each) {
+        return each.key == "weight" ||
+               parameter_in(of_user, each.key).value.get() !=
+                   parameter_in(by_default, each.key).value.get() ||
+               (each.key == "observer_height" &&
+                (given.observer_altitude || fields.has("observer_altitude")));
+    });
+    return settings;
+}
+
+}  // namespace
+
 Parameter weight_setting(double& member) {
     return {"weight", "Weight", "", bind::number(member, "", {0, 1e15})};
 }
@@ -22,8 +42,7 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
     : scenery_(&scenery),
       run_(&run),
       role_(role),
-      points_(input, parameter, scenery.grid(), within, run.warn(), run.progress(),
-              options.spacing) {
+      points_(input, parameter, scenery.grid(), within, run.tables(), options.spacing) {
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
@@ -49,7 +68,11 @@ void Observers::read_settings(const ObserverOptions& options, const std::string&
     NamedFields named = named_fields(options);
     if (!weight_field.empty()) named["weight"] = weight_field;
     const io::Sheet& sheet = points_.sheet();
-    const SettingFields fields(sheet, wanted, named, options.match_fields, run_->warn());
+    SettingFields fields(sheet, wanted, named, options.match_fields, run_->warn());
+    if (options.match_fields && fields.take_foreign(left_at_default(wanted, options, fields),
+                                                    scenery_->is_in_metres(), run_->warn())) {
+        run_->note_correction();
+    }
     weighted_ = fields.has("weight");
     settings_.reserve(sheet.rows.size());
     for (const io::Row& row : sheet.rows) {
@@ -76,6 +99,7 @@ void Observers::read_settings(const ObserverOptions& options, const std::string&
         !fields.has("observer_altitude")) {
         fields.point_out("observer_height", like_a_height + "|offseta", run_->warn());
     }
+    if (!options.observer_altitude) fields.point_out("observer_altitude", "spot", run_->warn());
     if (!options.max_distance) {
         fields.point_out("max_distance", "(.*_)?(radius2?|range|max_dist.*)", run_->warn());
     }

@@ -182,7 +182,7 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
         throw InputError("{}.", *contradiction);
     }
     const Point observer = options.observer.value_or(Point{});  // It is required.
-    const Cell cell = scenery.grid().cell_at(observer, "observer");
+    const Cell cell = scenery.grid().cell_at(observer, "observer", run.warn());
     const GroundFrame frame(scenery.grid(), cell);
     const Window extent = scenery.window_of(options.extent, run.warn());
     kernels::Viewpoint viewpoint = viewpoint_at(frame, options, options, extent);

@@ -131,7 +131,7 @@ Parameters observer_parameters(ObserverOptions& options, const std::string& laye
     }
     all.push_back({"match_fields", "Use fields by their names",
                    "Fields that are named like a setting, such as observer_height, give each "
-                   "feature its own.",
+                   "feature its own. So do those of ArcGIS and of the Visibility Analysis plugin.",
                    bind::flag(options.match_fields), advanced});
     return all;
 }

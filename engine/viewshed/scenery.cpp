@@ -1,5 +1,6 @@
 #include "engine/viewshed/scenery.hpp"
 
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -18,6 +19,7 @@ Scenery::Scenery(const SceneryOptions& options, Run& run)
                               run.warn(), run.progress(), &dem());
     }
     grid_ = dem().georeference();
+    in_metres_ = std::abs(dem().metres_per_unit()) == 1 && grid_.crs.horizontal_unit().metres == 1;
     for (const io::HeightReader& reader : readers_) {
         std::ranges::copy(reader.files(), std::back_inserter(files_));
     }

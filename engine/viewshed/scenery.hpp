@@ -15,6 +15,9 @@ public:
 
     const Georeference& grid() const { return grid_; }
     const std::vector<std::string>& files() const { return files_; }
+    /// Whether the DEM's file has its heights, and any lengths on its map, in metres.
+    bool is_in_metres() const { return in_metres_; }
+
     bool is_screened() const { return screened_; }
     const io::HeightReader& dem() const { return readers_.front(); }
 
@@ -60,6 +63,7 @@ private:
     Run* run_;
     std::vector<io::HeightReader> readers_;
     ScreeningHeights heights_;
+    bool in_metres_ = true;
     bool screened_;
     Georeference grid_;
     std::vector<std::string> files_;

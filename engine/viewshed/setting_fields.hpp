@@ -12,6 +12,11 @@ public:
     SettingFields(const io::Sheet& sheet, const Parameters& settings, const NamedFields& named,
                   bool match_fields, const Warn& warn);
 
+    /// Adds the fields that ArcGIS and the Visibility Analysis plugin have for those settings, and
+    /// tells whether there are any. Their lengths are in the DEM's units, so unless those are
+    /// metres they only get a warning.
+    bool take_foreign(const Parameters& settings, bool is_in_metres, const Warn& warn);
+
     bool has(std::string_view key) const;
     bool gives(std::string_view key, const io::Row& row) const;
 
@@ -26,7 +31,14 @@ private:
         Parameter setting;
         std::size_t column;
         io::NumberColumns numbers;
+        bool drops_sign = false;
     };
+
+    void add(const Parameter& setting, std::size_t column);
+
+    /// Whether it holds values, and gives no setting yet.
+    bool is_free(std::size_t column) const;
+    void warn_of_unused(const std::string& key, std::size_t column, const Warn& warn) const;
 
     const io::Sheet* sheet_;
     std::vector<Field> fields_;

@@ -8,7 +8,7 @@ namespace terracast::visibility {
 Worth::Worth(const RasterInput& area, const RasterInput& weights, const Scenery& scenery, Run& run)
     : scenery_(&scenery) {
     if (area) {
-        files_ = area_.emplace(area, "area", scenery.dem(), run.warn(), run.progress()).files();
+        files_ = area_.emplace(area, "area", scenery.dem(), run.tables()).files();
     }
     if (area_ && area_->reaches_beyond(scenery.grid())) {
         run.warn()(

@@ -15,20 +15,26 @@ namespace terracast::cuda {
 
 inline void check(cudaError_t status, const char* doing) {
     if (status == cudaSuccess) return;
-    cudaGetLastError();  // Clears it, so that the next run in this process starts clean.
-    throw CudaError(std::string(cudaGetErrorString(status)) + " while " + doing);
+    cudaGetLastError();  // Clears it, unless it has broken the context.
+    const bool is_sticky = cudaFree(nullptr) == status && status != cudaErrorMemoryAllocation;
+    cudaGetLastError();
+    throw CudaError(
+        std::string(cudaGetErrorString(status)) + " while " + doing +
+        (is_sticky ? " (the GPU stays unusable until this program is started again)" : ""));
 }
 
 inline void check_launch() { check(cudaGetLastError(), "launching a kernel"); }
 
-/// Of the card that this thread uses.
-inline int multiprocessors() {
+/// An attribute of the card that this thread uses.
+inline int attribute(cudaDeviceAttr which) {
     int card = 0;
-    int count = 0;
+    int value = 0;
     check(cudaGetDevice(&card), "asking for the card");
-    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, card), "asking the card");
-    return count;
+    check(cudaDeviceGetAttribute(&value, which, card), "asking the card");
+    return value;
 }
+
+inline int multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
 /// How many of the kernel's blocks the card holds at once.
 template <class Kernel>
@@ -43,6 +49,10 @@ int blocks_that_fit(Kernel kernel, int threads) {
 template <class... Arguments>
 void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
                      std::type_identity_t<Arguments>... arguments) {
+    if (attribute(cudaDevAttrCooperativeLaunch) == 0) {
+        throw CudaError(
+            "the card or its driver has no cooperative launches, which this tool needs");
+    }
     std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(&arguments)...};
     check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses.data(), 0, stream),
           "launching a kernel");

@@ -21,11 +21,18 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// The machine or the build has no GPU at all, which is nothing to warn of.
+class NoGpu : public CudaError {
+public:
+    using CudaError::CudaError;
+};
+
 struct Card {
     int index = 0;
     std::string name;
     int compute_capability = 0;  ///< 90 for 9.0
     std::size_t memory_bytes = 0;
+    std::string uuid;  ///< 16 bytes, the same in every process.
 };
 
 /// At least one card, or a CudaError that says why there is none.

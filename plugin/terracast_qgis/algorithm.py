@@ -21,10 +21,11 @@ import terracast
 
 from .arguments import ArgumentReader, is_unset, is_wall_clock
 from .definitions import definition_for
+from .destinations import Destination
 from .layers import LayerExport
 from .messages import account_of, help_for, with_labels
 from .provider import FOLDER
-from .styling import do_not_load, style_when_loaded
+from .styling import style_when_loaded
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -138,22 +139,24 @@ class Algorithm(QgsProcessingAlgorithm):
             for key, value in self._arguments.items()
         }
         # Only an output that is resolved in the worker's context gets loaded afterwards.
-        reader = ArgumentReader(self, parameters, context)
-        outputs = {
-            key: reader.read(each) for key, each in self._tool.parameters.items() if each.is_output
+        destinations = {
+            key: Destination(self, each, parameters, context)
+            for key, each in self._tool.parameters.items()
+            if each.is_output
         }
+        if any(each.raster_format() == "COG" for each in destinations.values()):
+            arguments["creation_options"] = f"{arguments['creation_options'] or ''},DRIVER=COG"
+        styles: dict[str, str] = {}
         try:
-            for key, path in outputs.items():
-                if isinstance(path, str) and Path(path).resolve() in self._layer_files:
-                    raise terracast.InputError(
-                        f"`{key}` '{path}' is also an input. Give it another name."
-                    )
+            for destination in destinations.values():
+                overwrite = self.parameterAsBool(parameters, "OVERWRITE", context)
+                destination.check(self._layer_files, overwrite)
             summary = terracast.run(
                 self._tool.name,
-                arguments | outputs,
+                arguments | {key: each.path for key, each in destinations.items()},
                 progress=progress,
                 warn=lambda message: feedback.pushWarning(self._in_qgis_terms(message)),
-                style=self._styles.__setitem__,
+                style=styles.__setitem__,
             )
         except (terracast.InputError, terracast.Cancelled, RuntimeError, MemoryError) as error:
             failure = self._in_qgis_terms(str(error))
@@ -162,10 +165,14 @@ class Algorithm(QgsProcessingAlgorithm):
                 feedback.pushInfo(line)
             for export in self._layer_names:
                 Path(export).unlink(missing_ok=True)
+            for key in destinations.keys() & summary.keys():
+                self._styles[key] = styles.get(summary[key], "")
+                summary[key] = destinations[key].deliver(summary[key])
             self._summary = summary
             keys = [output.name() for output in self.outputDefinitions()]
             return {key: summary[key.lower()] for key in keys if key.lower() in summary}
-        do_not_load(context, outputs.values())
+        for destination in destinations.values():
+            destination.do_not_load()
         raise QgsProcessingException(failure)
 
     def postProcessAlgorithm(
@@ -177,7 +184,7 @@ class Algorithm(QgsProcessingAlgorithm):
         outputs.sort(key=lambda each: each.kind != "layer_output")
         for height, output in enumerate(reversed(outputs)):
             if path := self._summary.get(output.key):
-                style_when_loaded(context, path, self._styles.get(path, ""), caveat, height)
+                style_when_loaded(context, path, self._styles[output.key], caveat, height)
         return {}
 
     def _in_qgis_terms(self, message: str) -> str:

@@ -7,10 +7,11 @@ project's. So typed text goes to the engine as it is, to be understood or refuse
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
+    QgsCsException,
     QgsFeatureSource,
     QgsGeometry,
     QgsMapLayer,
@@ -25,6 +26,8 @@ from qgis.core import (
     QgsRasterLayer,
     QgsRectangle,
     QgsReferencedGeometryBase,
+    QgsReferencedPointXY,
+    QgsReferencedRectangle,
     QgsVariantUtils,
     QgsVectorLayer,
 )
@@ -32,8 +35,11 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt
 
 import terracast
 
+from .datum import ChosenShifts
 from .features import exported, kept_by_content
 from .layers import crs_text, raster_argument
+
+WITH_CRS = r"([^[]*)\[(.*)\]\s*"
 
 
 def is_unset(value: object) -> bool:
@@ -61,10 +67,11 @@ class ArgumentReader:
         self._algorithm = algorithm
         self._parameters = parameters
         self._context = context
+        self._shifts = ChosenShifts(algorithm, parameters, context)
         self.layer_names: dict[str, str] = {}
         """Those that were written out for the engine, by their paths."""
         self.layer_files: set[Path] = set()
-        """Their own files, which the engine does not know of."""
+        """The inputs' own files. The engine knows only the exports."""
 
     def read(self, parameter: terracast.Parameter) -> object:
         name = parameter.key.upper()
@@ -79,12 +86,10 @@ class ArgumentReader:
                 raise QgsProcessingException(f"{name} is required.")
             return self._algorithm.parameterDefinition(name).defaultValue()
 
+        if _is_for_the_engine(value):
+            self.layer_files.add(Path(value).resolve())
         resolved = (self._parameters, name, self._context)
         match parameter.kind:
-            case "raster_output" | "table_output" | "layer_output":
-                return _file_only(self._algorithm.parameterAsOutputLayer(*resolved), name)
-            case "plot_output" | "page_output":
-                return self._algorithm.parameterAsFileOutput(*resolved)
             case "raster_input":
                 layer = self._algorithm.parameterAsRasterLayer(*resolved)
                 return self._layer(layer, name, value)
@@ -94,6 +99,11 @@ class ArgumentReader:
                 source = self._algorithm.parameterAsSource(*resolved)
                 self._note_file(value)
                 return value if source is None else self._exported(source, name)
+            case "points_input" | "layer_input" if self._shifts:
+                source = self._algorithm.parameterAsSource(*resolved)
+                if source is not None and self._shifts.to_grid(source.sourceCrs()):
+                    self._note_file(value)
+                    return self._exported(source, name)
             case "tables_input":
                 return self._tables(value, name)
             case "time":
@@ -107,9 +117,9 @@ class ArgumentReader:
             case "list" if isinstance(value, str):  # QGIS's own tools separate options by bars.
                 return value.replace("|", ",")
             case "point":
-                return self._point(value)
+                return self._shifted(self._point(value), name)
             case "extent":
-                return self._extent(value)
+                return self._shifted(self._extent(value), name)
         return value
 
     def _layer(self, layer: QgsMapLayer | None, name: str, given: object) -> object:
@@ -121,9 +131,10 @@ class ArgumentReader:
 
     def _exported(self, source: QgsFeatureSource, name: str) -> str:
         self._note_file(source)
-        path = exported(source, name, self._context)
+        shift = self._shifts.to_grid(source.sourceCrs())
+        path = exported(source, name, self._context, shift)
         if self._algorithm.parameterAsBool(self._parameters, "RESUME", self._context):
-            path = kept_by_content(path, source)
+            path = kept_by_content(path, source, shift)
         self.layer_names[path] = source.sourceName()
         return path
 
@@ -177,9 +188,29 @@ class ArgumentReader:
             return None if value.isNull() else f"{sides} [{crs}]"
         return self._with_portable_crs(value)
 
+    def _shifted(self, value: object, name: str) -> object:
+        """Moves "x,y [CRS]" or an extent to the grid's CRS, if the project says how."""
+        found = re.fullmatch(WITH_CRS, value) if isinstance(value, str) and self._shifts else None
+        shift = self._shifts.to_grid(QgsCoordinateReferenceSystem(found[2])) if found else None
+        if not found or not shift:
+            return value
+        try:
+            match [float(number) for number in found[1].split(",")]:
+                case [x, y]:
+                    point = shift.transform(x, y)
+                    return self._point(QgsReferencedPointXY(point, shift.destinationCrs()))
+                case [west, east, south, north] if west < east and south < north:
+                    box = shift.transformBoundingBox(QgsRectangle(west, south, east, north))
+                    return self._extent(QgsReferencedRectangle(box, shift.destinationCrs()))
+        except ValueError:
+            pass  # The engine says what is wrong with it.
+        except QgsCsException as error:
+            raise QgsProcessingException(f"{name} cannot be transformed: {error}") from error
+        return value
+
     def _with_portable_crs(self, value: object) -> object:
         """The map tools write [] for a project's CRS that has no code, or a code such as USER:1."""
-        found = re.fullmatch(r"([^[]*)\[(.*)\]\s*", value) if isinstance(value, str) else None
+        found = re.fullmatch(WITH_CRS, value) if isinstance(value, str) else None
         if not found:
             return value
         numbers, name = found.groups()
@@ -188,15 +219,7 @@ class ArgumentReader:
         return f"{numbers}[{crs_text(crs) or name}]"
 
 
-def _file_only(destination: str, name: str) -> str:
-    if destination.startswith(("memory:", "ogr:", "postgres:", "postgis:")):
-        raise QgsProcessingException(
-            f"{name} must be a file or TEMPORARY_OUTPUT, not a memory layer or a database table."
-        )
-    return destination
-
-
-def _is_for_the_engine(value: object) -> bool:
+def _is_for_the_engine(value: object) -> TypeGuard[str]:
     """A file by its name, since the engine finds a table's header and coordinates itself."""
     return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113 (it may be no path)
 

@@ -12,6 +12,7 @@ from qgis.core import (
     QgsProcessingParameterDistance,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExtent,
+    QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterFile,
@@ -23,7 +24,6 @@ from qgis.core import (
     QgsProcessingParameterRasterDestination,
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
-    QgsProcessingParameterVectorDestination,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, QTime
 
@@ -144,11 +144,9 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "raster_output":
             return QgsProcessingParameterRasterDestination(name, label)
         case "table_output":
-            return QgsProcessingParameterVectorDestination(name, label, SOURCES.Vector)
+            return QgsProcessingParameterFeatureSink(name, label, SOURCES.Vector)
         case "layer_output":
-            return QgsProcessingParameterVectorDestination(
-                name, label, GEOMETRIES[parameter.choices[0]]
-            )
+            return QgsProcessingParameterFeatureSink(name, label, GEOMETRIES[parameter.choices[0]])
         case "page_output":
             return QgsProcessingParameterFileDestination(name, label, "HTML files (*.html)")
         case "plot_output":  # QGIS lists a page in its results viewer.

@@ -9,11 +9,14 @@ from pathlib import Path
 from qgis.core import (
     Qgis,
     QgsApplication,
+    QgsCoordinateTransform,
+    QgsCsException,
     QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSource,
     QgsField,
     QgsFields,
+    QgsGeometry,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSource,
@@ -25,10 +28,23 @@ from qgis.PyQt.QtCore import QMetaType
 ID = "terracast_fid"
 
 
-def _with_ids(source: QgsFeatureSource) -> Iterator[QgsFeature]:
+def _moved(shape: QgsGeometry, shift: QgsCoordinateTransform) -> QgsGeometry:
+    """The engine names a feature with no place in a warning."""
+    try:
+        shape.transform(shift)
+    except QgsCsException:
+        return QgsGeometry()
+    return shape
+
+
+def _with_ids(
+    source: QgsFeatureSource, shift: QgsCoordinateTransform | None
+) -> Iterator[QgsFeature]:
     """Messages and results then give the ids that QGIS shows. Unsaved features come last."""
     without = []
     for feature in source.getFeatures(QgsFeatureRequest()):
+        if shift and feature.hasGeometry():
+            feature.setGeometry(_moved(feature.geometry(), shift))
         has_id = 0 <= feature.id() < 2**30
         feature.setAttributes([feature.id() if has_id else None, *feature.attributes()])
         if has_id:
@@ -38,7 +54,12 @@ def _with_ids(source: QgsFeatureSource) -> Iterator[QgsFeature]:
     yield from sorted(without, key=lambda feature: abs(feature.id()))
 
 
-def exported(source: QgsFeatureSource, name: str, context: QgsProcessingContext) -> str:
+def exported(
+    source: QgsFeatureSource,
+    name: str,
+    context: QgsProcessingContext,
+    shift: QgsCoordinateTransform | None,
+) -> str:
     """As QGIS has the features now: with unsaved edits, any filter or selection, and its CRS."""
     path: str = QgsProcessingUtils.generateTempFilename(f"{name.lower()}.gpkg", context)
     options = QgsVectorFileWriter.SaveVectorOptions()
@@ -51,25 +72,27 @@ def exported(source: QgsFeatureSource, name: str, context: QgsProcessingContext)
         path,
         fields,
         source.wkbType(),
-        source.sourceCrs(),
+        shift.destinationCrs() if shift else source.sourceCrs(),
         context.transformContext(),
         options,
     )
     if isinstance(source, QgsProcessingFeatureSource):
         source.setInvalidGeometryCheck(Qgis.InvalidGeometryCheck.NoCheck)
-    if writer.hasError() or not all(map(writer.addFeature, _with_ids(source))):
+    if writer.hasError() or not all(map(writer.addFeature, _with_ids(source, shift))):
         raise QgsProcessingException(f"{name} was not read: {writer.errorMessage()}")
     del writer  # Which closes the file.
     return path
 
 
-def kept_by_content(path: str, source: QgsFeatureSource) -> str:
+def kept_by_content(
+    path: str, source: QgsFeatureSource, shift: QgsCoordinateTransform | None
+) -> str:
     """Gives an export the same name and time whenever its features are the same.
 
     A checkpoint knows its inputs by those. The file stays until a run with it succeeds.
     """
     digest = hashlib.sha256(repr((source.sourceCrs().toWkt(), source.fields().names())).encode())
-    for feature in _with_ids(source):
+    for feature in _with_ids(source, shift):
         digest.update(repr(feature.attributes()).encode() + feature.geometry().asWkb().data())
     folder = Path(QgsApplication.qgisSettingsDirPath(), "cache", "terracast")
     folder.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingUtils,
+    QgsProviderRegistry,
     QgsRasterBlockFeedback,
     QgsRasterDataProvider,
     QgsRasterFileWriter,
@@ -76,19 +77,20 @@ def raster_argument(
         )
     own = layer.crs3D() if layer.crs3D().isValid() else layer.crs()  # With its vertical CRS.
     crs = crs_text(own) if own != source.crs() else None
-    if layer.providerType() != "gdal" or "|option:" in layer.source():
+    parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    # Only QGIS can apply open options and a stored login. It has given GDAL any cloud credentials.
+    if layer.providerType() != "gdal" or parts.get("openOptions") or parts.get("authcfg"):
         return LayerExport(layer, crs, context)
     return terracast.RasterFile(
-        _path_of(layer),
+        _path_of(layer.source().partition("|credential:")[0]),
         crs,
         nodata=[_stored(each, source, band) for each in source.userNoDataValues(band)],
         use_nodata_tag=source.useSourceNoDataValue(band) or not source.sourceHasNoDataValue(band),
     )
 
 
-def _path_of(layer: QgsRasterLayer) -> str:
+def _path_of(source: str) -> str:
     """QGIS marks every .zip as an archive, but GDAL opens some, such as .hgt.zip, only unmarked."""
-    source: str = layer.source()
     bare = source.removeprefix("/vsizip/")
     return bare if bare != source and gdal.IdentifyDriverEx(bare, gdal.OF_RASTER) else source
 

@@ -55,7 +55,12 @@ class Provider(QgsProcessingProvider):
         return self._problem
 
     def supportsNonFileBasedOutput(self) -> bool:
-        return False
+        return True
+
+    def defaultRasterFileExtension(self) -> str:
+        """The user's default, if it holds any number of bands of any precision."""
+        preferred = str(super().defaultRasterFileExtension())
+        return preferred if preferred in ("tif", "img") else "tif"
 
     def loadAlgorithms(self) -> None:
         if self._problem:

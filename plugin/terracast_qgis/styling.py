@@ -1,7 +1,5 @@
 """Styles and names results as they are loaded. Processing ignores the .qml beside a result."""
 
-from collections.abc import Collection
-
 from qgis.core import (
     QgsMapLayer,
     QgsProcessingContext,
@@ -45,11 +43,3 @@ def style_when_loaded(
     details = context.layerToLoadOnCompletionDetails(path)
     details.setPostProcessor(_held[-1])
     details.layerSortKey = height
-
-
-def do_not_load(context: QgsProcessingContext, paths: Collection[object]) -> None:
-    """After a failure QGIS would load an older file of the same name, as if it were the result."""
-    layers = context.layersToLoadOnCompletion()
-    context.setLayersToLoadOnCompletion(
-        {path: details for path, details in layers.items() if path not in paths}
-    )

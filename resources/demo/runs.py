@@ -171,6 +171,15 @@ def write_slide(folder: Path, dem: Path) -> None:
     (folder / "release.csv").write_text(f'WKT,depth\n"{release.ExportToWkt()}",10\n')
 
 
+def write_example_slide(folder: Path) -> None:
+    """The same slide under the names that the tools' own examples use."""
+    gdal.Translate(str(folder / "hill.tif"), str(folder / "dem.tif")).Close()
+    for name, shapes, depth in [("release", "release.csv", 10), ("observed", "footprint.gpkg", 1)]:
+        path = str(folder / f"{name}.tif")
+        with gdal.Translate(path, str(folder / "dem.tif"), scaleParams=[[0, 1, 0, 0]]) as grid:
+            gdal.Rasterize(grid, str(folder / shapes), burnValues=[depth])
+
+
 def run_flows(folder: Path, dem: Path) -> None:
     write_slide(folder, dem)
     run = functools.partial(
@@ -198,4 +207,5 @@ def run_flows(folder: Path, dem: Path) -> None:
         output=folder / "scores.csv",
         comparison=folder / "comparison.tif",
     )
+    write_example_slide(folder)
     print(f"A made-up landslide covers {results['FOOTPRINT_M2'] / 1e4:.0f} ha.")

@@ -1,9 +1,11 @@
 add_library(terracast_measure STATIC measure.cpp)
 target_link_libraries(terracast_measure PUBLIC terracast_test_support nlohmann_json::nlohmann_json)
 
+add_custom_target(benchmarks)
 foreach(family ceilings endurance flow observers risk solar viewshed warm)
     add_executable(${family}_bench ${family}_bench.cpp)
     target_link_libraries(${family}_bench PRIVATE terracast_measure)
+    add_dependencies(benchmarks ${family}_bench)
 endforeach()
 
 if(TERRACAST_CUDA)

@@ -8,8 +8,9 @@
 #include "engine/geodesy/height_unit.hpp"
 #include "engine/io/paths.hpp"
 #include "engine/risk/scenario.hpp"
+#include "engine/solar/time_shift.hpp"
 #include "engine/solar/wavelengths.hpp"
-#include "engine/solar/weather.hpp"
+#include "engine/solar/weather_series.hpp"
 #include "engine/viewshed/cumulative_viewshed.hpp"
 
 namespace terracast::test {
@@ -17,6 +18,8 @@ namespace terracast::test {
 namespace {
 
 void ignore(const std::string& /*warning*/) {}
+
+const TableOptions plain_tables;
 
 bool accepts_any(std::initializer_list<std::function<void()>> roles) {
     return std::ranges::count_if(roles, [](const auto& role) {
@@ -83,8 +86,16 @@ bool points(std::string_view bytes) {
 bool weather(std::string_view bytes) {
     const auto read_as = [&](const std::string& name) {
         Progress progress;
-        const solar::Weather read = solar::read_weather(file_of(bytes, name), {}, 1, progress);
-        for (const double instant : {-3e10, 0.0, 1'718'971'200.0, 3e10}) read.at(instant);
+        solar::Weather read =
+            solar::read_weather(file_of(bytes, name), {}, 1, {plain_tables, ignore, progress});
+        solar::correct_time_shift(read, read.place.value_or(Coordinates{}), ignore, progress);
+        const double first = read.readings.front().start;
+        const solar::WeatherSeries series(std::move(read));
+        for (const double instant : {-3e10, 0.0, first, 1'718'971'200.0, 3e10}) {
+            const solar::Reading found = series.at(instant);
+            if (found.start <= instant && instant < found.end) continue;
+            throw std::logic_error("A reading does not hold the instant that it was found for.");
+        }
     };
     return accepts_any({[&] { read_as("weather.csv"); }, [&] { read_as("weather.epw"); }});
 }
@@ -111,13 +122,13 @@ const RiskOptions& plain_airport() {
 bool airport(std::string_view bytes) {
     Progress progress;
     static const risk::Scenario plain(plain_airport(), ignore, progress);
+    const io::TableContext tables{plain_tables, ignore, progress};
     RiskOptions options = plain_airport();
     const std::string path = options.runways = file_of(bytes, "table.csv");
-    return accepts_any(
-        {[&] { const risk::Airport read(options, ignore, progress); },
-         [&] { const risk::Routes read(path, plain.airport, ignore, progress); },
-         [&] { risk::read_traffic(path, plain.airport, plain.routes, {}, ignore, progress); },
-         [&] { risk::AircraftTypes::read(path, progress); }});
+    return accepts_any({[&] { const risk::Airport read(options, ignore, progress); },
+                        [&] { const risk::Routes read(path, plain.airport, tables); },
+                        [&] { risk::read_traffic(path, plain.airport, plain.routes, {}, tables); },
+                        [&] { risk::AircraftTypes::read(path, tables); }});
 }
 
 bool model(std::string_view bytes) {

@@ -1,0 +1,37 @@
+// Tells a folder that a run is using from one that a killed run left.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+namespace terracast {
+
+/// Locks a file in the folder, until it is destroyed or its process ends in any way. The lock is on
+/// a file, since NFS shares those between machines and not those on folders.
+class FolderLock {
+public:
+    static constexpr const char* file_name = "lock";
+
+    enum class State : std::uint8_t {
+        held,
+        taken,        ///< By another run.
+        no_folder,    ///< Or none that can be written.
+        unsupported,  ///< By the file system, which is no reason to stop a run.
+    };
+
+    FolderLock() = default;
+    explicit FolderLock(const std::filesystem::path& folder);
+
+    State state() const { return state_; }
+
+    /// Whether this run may use the folder.
+    explicit operator bool() const { return state_ == State::held || state_ == State::unsupported; }
+
+private:
+    std::shared_ptr<std::FILE> file_;
+    State state_ = State::no_folder;
+};
+
+}  // namespace terracast

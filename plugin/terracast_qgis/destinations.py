@@ -1,0 +1,163 @@
+"""From Processing's destinations to the engine's files, and from its results back."""
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsDataSourceUri,
+    QgsFeature,
+    QgsFields,
+    QgsProcessing,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingOutputLayerDefinition,
+    QgsProcessingUtils,
+    QgsProperty,
+    QgsVectorFileWriter,
+    QgsVectorLayer,
+)
+
+import terracast
+
+from .arguments import is_unset
+
+TABLE_FORMATS = ("gpkg", "csv", "xlsx", "ods")
+LAYER_FORMATS = ("gpkg", "shp", "geojson", "fgb")
+
+# QGIS replaces such a file whole, with every layer in it.
+DATABASE_FORMATS = ("sqlite", "db", "gdb", "mbtiles", "xls")
+
+
+class Destination:
+    """One output. What the engine cannot write, QGIS copies from a temporary GeoPackage."""
+
+    def __init__(
+        self,
+        algorithm: QgsProcessingAlgorithm,
+        output: terracast.Parameter,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+    ) -> None:
+        self._algorithm = algorithm
+        self._output = output
+        self._name = output.key.upper()
+        self._value = parameters.get(self._name)
+        self._context = context
+        self._is_copied = False
+        self.target = _text_of(self._value, context)
+        """As QGIS knows it, also among the layers to load. Empty if it is not wanted."""
+        self.path = self._resolve() if self.target else None
+        """For the engine."""
+
+    def _resolve(self) -> str:
+        if self._output.kind in ("plot_output", "page_output"):
+            self.target = self._algorithm.parameterAsFileOutput(*self._as_parameter())
+            return self.target
+        if self._output.kind != "raster_output":
+            if self.target == QgsProcessing.TEMPORARY_OUTPUT:
+                self._make_temporary_file()
+            self._is_copied = self._is_beyond_the_engine()
+        if self._is_copied:
+            return str(QgsProcessingUtils.generateTempFilename(f"{self._name}.gpkg", self._context))
+        self.target = self._algorithm.parameterAsOutputLayer(*self._as_parameter())
+        return _geopackage_table(self.target) or self.target
+
+    def _as_parameter(self) -> tuple[dict[str, Any], str, QgsProcessingContext]:
+        return {self._name: self._value}, self._name, self._context
+
+    def _make_temporary_file(self) -> None:
+        """Scripts get a path for a temporary output, where QGIS would make a memory layer."""
+        formats = TABLE_FORMATS if self._output.kind == "table_output" else LAYER_FORMATS
+        preferred = QgsProcessingUtils.defaultVectorExtension()
+        name = f"{self._name}.{preferred if preferred in formats else formats[0]}"
+        self.target = QgsProcessingUtils.generateTempFilename(name, self._context)
+        if isinstance(self._value, QgsProcessingOutputLayerDefinition):
+            self._value = QgsProcessingOutputLayerDefinition(self._value)
+            self._value.sink = QgsProperty.fromValue(self.target)
+            self._value.destinationName = self._value.destinationName or self._output.label
+        else:
+            self._value = self.target
+
+    def _is_beyond_the_engine(self) -> bool:
+        if _is_provider_uri(self.target):
+            return not _geopackage_table(self.target)
+        own = TABLE_FORMATS + (LAYER_FORMATS if self._output.kind == "layer_output" else ())
+        extension = _extension_of(self.target)
+        return extension not in own and extension in QgsVectorFileWriter.supportedFormatExtensions()
+
+    def raster_format(self) -> str:
+        """QGIS 4 lets the user choose a driver, such as COG, beside the file's name."""
+        is_chosen = isinstance(self._value, QgsProcessingOutputLayerDefinition)
+        return str(self._value.format()) if is_chosen and hasattr(self._value, "format") else ""
+
+    def check(self, inputs: set[Path], overwrite: bool) -> None:
+        """Guards the files that the engine does not see."""
+        if not self.path or _is_provider_uri(self.target) or not Path(self.target).exists():
+            return
+        where = f"`{self._output.key}` '{self.target}'"
+        if Path(self.target).resolve() in inputs:
+            raise terracast.InputError(f"{where} is also an input. Give it another name.")
+        if self._is_copied and not overwrite:
+            raise terracast.InputError(f"{where} exists. Set `overwrite` to replace it.")
+        if self._is_copied and _extension_of(self.target) in DATABASE_FORMATS:
+            raise terracast.InputError(f"{where} may hold other layers. Choose another name.")
+
+    def deliver(self, written: str) -> str:
+        """Takes what the engine wrote, and gives the result as Processing returns it."""
+        if self._is_copied:
+            self.target = self._copy(written)
+        elif written != self.target:  # A layer of a GeoPackage.
+            if self._context.willLoadLayerOnCompletion(self.target):
+                details = self._context.layersToLoadOnCompletion()[self.target]
+                self.do_not_load()
+                self._context.addLayerToLoadOnCompletion(written, details)
+            self.target = written
+        return self.target
+
+    def do_not_load(self) -> None:
+        """After a failure QGIS would load an older file of the same name as the result."""
+        layers = self._context.layersToLoadOnCompletion()
+        layers.pop(self.target, None)
+        self._context.setLayersToLoadOnCompletion(layers)
+
+    def _copy(self, written: str) -> str:
+        layer = QgsVectorLayer(written)
+        fields = QgsFields(layer.fields())
+        fields.remove(0)  # The GeoPackage's fid.
+        sink, identifier = self._algorithm.parameterAsSink(
+            *self._as_parameter(), fields, layer.wkbType(), layer.crs()
+        )
+        for feature in layer.getFeatures():
+            copy = QgsFeature(fields)
+            copy.setGeometry(feature.geometry())
+            copy.setAttributes(feature.attributes()[1:])
+            if not sink.addFeature(copy):
+                raise QgsProcessingException(f"{self._name} was not written: {sink.lastError()}")
+        if not sink.flushBuffer():
+            raise QgsProcessingException(f"{self._name} was not written: {sink.lastError()}")
+        return str(identifier)
+
+
+def _text_of(value: object, context: QgsProcessingContext) -> str:
+    """A batch gives a definition even for an output that was left blank."""
+    if isinstance(value, QgsProcessingOutputLayerDefinition):
+        value = value.sink
+    if isinstance(value, QgsProperty):
+        value, _ = value.value(context.expressionContext())
+    return "" if is_unset(value) else str(value)
+
+
+def _extension_of(path: str) -> str:
+    return Path(path).suffix[1:].lower()
+
+
+def _is_provider_uri(text: str) -> bool:
+    return text.startswith(("memory:", "ogr:", "postgres:", "postgis:", "spatialite:", "mssql:"))
+
+
+def _geopackage_table(text: str) -> str:
+    """The engine's name for "ogr:dbname='a.gpkg' table="b" (geom)", and otherwise nothing."""
+    uri = QgsDataSourceUri(text.removeprefix("ogr:"))
+    is_table = text.startswith("ogr:") and _extension_of(uri.database()) == "gpkg" and uri.table()
+    return f"{uri.database()}|layername={uri.table()}" if is_table else ""
