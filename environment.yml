@@ -16,6 +16,8 @@ dependencies:
   - fmt=12
   - tomlplusplus=3.3
   - zlib=1
+  - libiconv=1
+  - tzdata
   - openmpi=5
   # Build
   - cli11=2.7

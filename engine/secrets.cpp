@@ -41,10 +41,11 @@ std::string without_vsi_options(const std::string& source) {
 std::string without_passwords(std::string text) {
     static const std::regex login(R"(://[^/?#\s]*@)");
     static const std::regex database_login(R"(\b(oci|odbc|geor(?:aster)?):[^@\s]*@)", any_case);
+    // GDAL's errors put an X for each letter of a quoted password, but only up to its first space.
     static const std::regex setting(
         R"(\b([\w.]*(?:password|passwd|pwd|secret|token|cookie|credential|sessionid|signature)\w*|)"
         R"([\w.]*(?:api|access|account)_?key\w*|key(?:_b64)?)\s*=\s*)"
-        R"(('(?:\\.|[^'])*'|"(?:\\.|[^"])*"|\{[^}]*\}|[^\s]*))",
+        R"(('(?:\\.|[^'])*'|"(?:\\.|[^"])*"|\{[^}]*\}|X+ [^']*'|[^\s]*))",
         any_case);
     static const std::regex element("<(UserPwd|Cookie)>[^<]*", any_case);
     text = std::regex_replace(text, login, "://");

@@ -15,6 +15,8 @@ dependencies:
   - fmt=12
   - tomlplusplus=3.3
   - zlib=1
+  - libiconv=1
+  - tzdata
   - cli11=2.7
   - nlohmann_json=3.12
   - gxx_linux-64=14

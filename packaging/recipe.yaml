@@ -38,6 +38,7 @@ requirements:
     - fmt 12.*
     - tomlplusplus 3.3.*
     - zlib
+    - libiconv
     - openmpi 5.*
     - cli11 2.7.*
     - nlohmann_json 3.12.*
@@ -46,6 +47,7 @@ requirements:
   run:
     - python
     - numpy 2.*
+    - tzdata
     - sqlite >=3.40  # PROJ takes any, and an old one overwrites GDAL's libsqlite.
   run_constraints:
     - qgis >=3.40

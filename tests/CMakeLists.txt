@@ -23,7 +23,7 @@ add_library(terracast_test_support STATIC
 )
 target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock
     PRIVATE GeographicLib::GeographicLib OpenSSL::Crypto)
-compile_together(terracast_test_support)
+compile_together(terracast_test_support APART "^reference/")
 
 add_executable(kernel_tests
     kernels/automaton_test.cpp
@@ -88,7 +88,7 @@ add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 
 if(TERRACAST_FUZZERS)
     target_compile_options(terracast_engine PRIVATE -fsanitize=fuzzer-no-link)
-    foreach(parser airport model parameters points weather)
+    foreach(parser airport grids model parameters points weather)
         add_executable(fuzz_${parser} fuzz/main.cpp)
         target_compile_definitions(fuzz_${parser} PRIVATE TERRACAST_PARSER="${parser}")
         target_link_libraries(fuzz_${parser} PRIVATE terracast_test_support -fsanitize=fuzzer)

@@ -35,7 +35,17 @@ void Splitter::plan_tiles() {
         least.work.kernel_bytes = std::min(tile.on_host(), plan_.work.kernel_bytes);
     }
     run_->check_size(least);
-    if (!run_->holds_whole_) run_->tiles_ = tiles_within(room_, plan_.results, plan_.footprint);
+    if (!run_->holds_whole_) run_->tiles_ = tiles_in(room_);
+}
+
+Tiling Splitter::tiles_in(Room room) const {
+    // The libraries take this much before any job. Smaller tiles leave them room.
+    constexpr std::size_t idle_bytes = 60'000'000;
+    Room less = room;
+    less.on_host -= std::min(idle_bytes, room.on_host / 4);
+    const bool is_enough = less.holds(plan_.footprint(least_tile(plan_.results)));
+    return tiles_within(is_enough && !run_->holds_whole_ ? less : room, plan_.results,
+                        plan_.footprint);
 }
 
 void Splitter::check_resumed_tiles(Tiling tiles) const {
@@ -79,7 +89,7 @@ Tiling Splitter::tiles_for(Device device) {
     }
     if (plan_.work.kernel_bytes > room.on_card) run_->holds_whole_ = false;
     if (run_->holds_whole_ && !run_->checkpoint_) return run_->tiles_;
-    return thinned(tiles_within(room, plan_.results, plan_.footprint), run_->parts_wanted_);
+    return thinned(tiles_in(room), run_->parts_wanted_);
 }
 
 /// Each has an item for every thread, unless that would leave a rank without any.

@@ -21,6 +21,7 @@ public:
 private:
     void plan_tiles();
     void check_resumed_tiles(Tiling tiles) const;
+    Tiling tiles_in(Room room) const;
     Tiling tiles_for(Device device);
     Tiling batches() const;
     std::vector<Part> parts_left();

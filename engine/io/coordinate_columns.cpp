@@ -21,8 +21,8 @@ struct AxisNames {
 };
 
 constexpr AxisNames any_degrees{
-    "(.*_)?(decimal|gps)?(lon|long|longitude?|lng|l(ä|ae)nge(ngrad)?)(dd|deg|[0-9]+)?(_.*)?",
-    "(.*_)?(decimal|gps)?(lat|latitude?|breite(ngrad)?)(dd|deg|[0-9]+)?(_.*)?", true};
+    "(.*_)?(decimal|gps)?(lon|long|longitude?|lng|l(ä|ae)nge(ngrad)?)(dd|deg|[0-9]+)?([_.].*)?",
+    "(.*_)?(decimal|gps)?(lat|latitude?|breite(ngrad)?)(dd|deg|[0-9]+)?([_.].*)?", true};
 
 /// The plainest names come first, and are preferred.
 constexpr std::array axis_names{

@@ -95,11 +95,16 @@ bool ends_with_totals(const Sheet& sheet, std::span<const Row> rows) {
 bool is_footnote(const Sheet& sheet, const Row& row) {
     if (row.cells.empty() || filled_cells(sheet.header) < 2) return false;
     const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+    if (begins_as_a_number(*first) || Shape::from_wkt(*first)) return false;
+    const std::ptrdiff_t missing = filled_cells(sheet.rows.front()) - filled_cells(row);
+    if (first->find(": ") != std::string::npos && missing > 0) return true;  // "Source: ..."
     const bool is_prose =
         first->find_first_of(" :") != std::string::npos || first->find_first_of("#*") == 0;
-    return is_prose && std::ranges::none_of(row.cells, begins_as_a_number) &&
-           !Shape::from_wkt(*first) &&
-           (filled_cells(row) == 1 || filled_cells(row) < filled_cells(sheet.rows.front()) - 1);
+    const auto is_number = [](const std::string& cell) {
+        return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
+    };
+    return is_prose && std::ranges::none_of(row.cells, is_number) &&
+           (filled_cells(row) == 1 || missing > 1);
 }
 
 }  // namespace

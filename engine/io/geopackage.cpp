@@ -20,7 +20,10 @@ GDALDatasetUniquePtr open_unlocked(const OutputFile& output) {
     GDALDatasetUniquePtr package(
         GDALDataset::Open(output.path.c_str(),
                           GDAL_OF_VECTOR | GDAL_OF_UPDATE | GDAL_OF_VERBOSE_ERROR, drivers.data()));
-    if (package) package->ExecuteSQL("BEGIN EXCLUSIVE; ROLLBACK", nullptr, nullptr);
+    // GDAL would keep ROLLBACK or COMMIT from SQLite, having begun no transaction of its own.
+    for (const char* const statement : {"BEGIN EXCLUSIVE", "END"}) {
+        if (package && !gdal.failed()) package->ExecuteSQL(statement, nullptr, nullptr);
+    }
     if (package && !gdal.failed()) return package;
     if (gdal.error().find("locked") != std::string::npos) {
         throw output.refusal(
@@ -34,9 +37,8 @@ GDALDatasetUniquePtr open_unlocked(const OutputFile& output) {
 /// In lower case, as SQLite compares them. Saved styles and projects are among them.
 std::vector<std::string> tables_in(GDALDataset& package) {
     OGRLayer* const rows = package.ExecuteSQL(
-        "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND NOT (name GLOB "
-        "'gpkg_*' "
-        "OR name GLOB 'rtree_*' OR name GLOB 'sqlite_*')",
+        "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND "
+        "NOT (name GLOB 'gpkg_*' OR name GLOB 'rtree_*' OR name GLOB 'sqlite_*')",
         nullptr, nullptr);
     std::vector<std::string> names;
     if (rows == nullptr) return names;

@@ -93,9 +93,13 @@ Layer open_layer(const std::string& source, const std::string& name, const Layer
 
     // QGIS switches GDAL's decoding of shapefiles off for the whole process, so it is asked for.
     if (format == "ESRI Shapefile") {
-        const char* const declared =
-            layer.features->GetMetadataItem("SOURCE_ENCODING", "SHAPEFILE");
-        const std::string encoding = declared != nullptr ? declared : request.encoding;
+        const auto declared = [&](const char* where) {
+            const char* const item = layer.features->GetMetadataItem(where, "SHAPEFILE");
+            return std::string(item != nullptr ? item : "");
+        };
+        std::string encoding = declared("ENCODING_FROM_CPG");
+        if (encoding.empty()) encoding = request.encoding;
+        if (encoding.empty()) encoding = declared("ENCODING_FROM_LDID");
         const std::string chosen = layer.features->GetName();
         open_dataset(file, "ENCODING=" + encoding, layer);
         layer.features = layer.dataset->GetLayerByName(chosen.c_str());

@@ -31,11 +31,6 @@ Sheet sheet_of(const PointsInput& input, const std::string& parameter, const Geo
     return sheet;
 }
 
-InputError too_many_points(const std::string& parameter, bool along_lines) {
-    return InputError("`{}` gives over {} points.{}", parameter, max_points,
-                      along_lines ? " Set a wider `spacing`." : "");
-}
-
 /// The ground metres of all lines, as long as their chords make them.
 double length_of_lines(const Sheet& sheet, const Reprojection& moved, const Georeference& dem) {
     std::optional<LineWalk> walk;
@@ -67,8 +62,12 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
       warn_(context.warn),
       sheet_(sheet_of(input, parameter_, dem, context)) {
     const Reprojection moved = reprojection_to(dem, sheet_, warn_);
-    if (spacing && length_of_lines(sheet_, moved, dem) / *spacing > max_points) {
-        throw too_many_points(parameter_, true);
+    if (const double count = spacing ? length_of_lines(sheet_, moved, dem) / *spacing : 0;
+        count > max_points) {
+        throw InputError(
+            "`{}` would give about {:.0f} million points, and the limit is {}. Set a wider "
+            "`spacing`.",
+            parameter_, count / 1e6, max_points / 1'000'000);
     }
     std::optional<LineWalk> walk;
     NameList outside;
@@ -84,7 +83,9 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
         }
         const Shape shape = moved(dimension == 1 ? given.in_short_chords() : given);
         const auto next_name = [&] {
-            if (++number > max_points) throw too_many_points(parameter_, dimension == 1);
+            if (++number > max_points) {
+                throw InputError("`{}` gives over {} points.", parameter_, max_points);
+            }
             context.progress.poll();
             const std::string_view own = sheet_.name_of(row);
             return own.empty() ? std::to_string(number) : std::string(own);

@@ -159,9 +159,12 @@ Sheet read_sheet(const std::string& source, std::string_view parameter, const Sh
     Collector rows(sheet, request, context.progress);
     if (is_text_table(source)) {
         collect_text({source, sheet.name, context.options.encoding}, sheet.name, rows);
-        // As GDAL and QGIS have it.
-        sheet.files.push_back(CPLResetExtensionSafe(source.c_str(), "prj"));
-        if (exists(sheet.files.back())) sheet.crs = trimmed(content_of(sheet.files.back()));
+        // As GDAL and QGIS have it. An address with a query names one file alone.
+        const std::string address =
+            source.substr(0, is_local(source) ? source.size() : source.find('?'));
+        sheet.files.push_back(CPLResetExtensionSafe(address.c_str(), "prj"));
+        if (address == source && exists(sheet.files.back()))
+            sheet.crs = trimmed(content_of(sheet.files.back()));
     } else {
         const Layer layer = open_layer(
             source, sheet.name, {context.options.encoding, request.has_dates, [&](OGRLayer& each) {

@@ -31,13 +31,13 @@ struct Format {
     std::size_t bytes_per_cell;
 };
 
-const std::map<std::string, Format> formats{{"csv", {"CSV", true, false, 0, 16}},
+const std::map<std::string, Format> formats{{"csv", {"CSV", true, false, 60, 24}},
                                             {"xlsx", {"XLSX", true, false, 200, 50}},
                                             {"ods", {"ODS", true, false, 200, 50}},
-                                            {"gpkg", {"GPKG", true, true, 100, 10}},
+                                            {"gpkg", {"GPKG", true, true, 140, 16}},
                                             {"geojson", {"GeoJSON", false, true, 200, 34}},
-                                            {"shp", {"ESRI Shapefile", false, true, 260, 26}},
-                                            {"fgb", {"FlatGeobuf", false, true, 100, 10}}};
+                                            {"shp", {"ESRI Shapefile", false, true, 300, 28}},
+                                            {"fgb", {"FlatGeobuf", false, true, 140, 16}}};
 
 bool holds(const std::string& destination, bool Format::* content) {
     const auto format = formats.find(extension_of(destination));

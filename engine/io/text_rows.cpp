@@ -9,6 +9,7 @@
 
 #include "engine/io/paths.hpp"
 #include "engine/secrets.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -52,7 +53,13 @@ TextRows::TextRows(const std::string& path, std::string name, const std::string&
 char TextRows::separator_ahead() {
     const vsi_l_offset here = file_->Tell();
     const char* const line = CPLReadLineL(file_.get());
-    const char separator = line != nullptr ? CSVDetectSeperator(line) : ',';
+    char separator = line != nullptr ? CSVDetectSeperator(line) : ',';
+    // A sentence has spaces too, but no row of numbers below it.
+    if (separator == ' ') {
+        const CPLStringList below(CSLTokenizeString2(CPLReadLineL(file_.get()), " ", 0));
+        const auto is_number = [](const char* cell) { return to_number(cell).has_value(); };
+        if (std::ranges::count_if(below, is_number) < 2) separator = '\t';
+    }
     file_->Seek(here, SEEK_SET);
     return separator;
 }

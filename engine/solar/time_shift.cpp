@@ -98,7 +98,7 @@ void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
     double mean_direct = 0;
     for (const SunnyReading& each : sample) mean_direct += each.direct;
     mean_direct /= static_cast<double>(sample.size());
-    if (std::abs(minutes) < least_minutes || after > 0.7 * before || after > 0.2 * mean_direct ||
+    if (std::abs(minutes) < least_minutes || after > 0.7 * before || after >= 0.2 * mean_direct ||
         !spans_noon(sample, minutes)) {
         return;
     }

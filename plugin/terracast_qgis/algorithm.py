@@ -36,6 +36,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self._refusal: Exception | None = None
         self._layer_names: dict[str, str] = {}
         self._layer_files: set[Path] = set()
+        self._layer_tables: set[tuple[Path, str]] = set()
         self._styles: dict[str, str] = {}
         self._summary: dict[str, Any] = {}
 
@@ -108,6 +109,7 @@ class Algorithm(QgsProcessingAlgorithm):
         """Layers may be touched only here, on the main thread."""
         reader = ArgumentReader(self, parameters, context)
         self._layer_names, self._layer_files = reader.layer_names, reader.layer_files
+        self._layer_tables = reader.layer_tables
         try:
             self._arguments = {
                 key: reader.read(parameter)
@@ -150,7 +152,7 @@ class Algorithm(QgsProcessingAlgorithm):
         try:
             for destination in destinations.values():
                 overwrite = self.parameterAsBool(parameters, "OVERWRITE", context)
-                destination.check(self._layer_files, overwrite)
+                destination.check(self._layer_files, self._layer_tables, overwrite)
             summary = terracast.run(
                 self._tool.name,
                 arguments | {key: each.path for key, each in destinations.items()},

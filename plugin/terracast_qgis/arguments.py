@@ -72,6 +72,8 @@ class ArgumentReader:
         """Those that were written out for the engine, by their paths."""
         self.layer_files: set[Path] = set()
         """The inputs' own files. The engine knows only the exports."""
+        self.layer_tables: set[tuple[Path, str]] = set()
+        """Those that are layers, with the name of the table in lower case."""
 
     def read(self, parameter: terracast.Parameter) -> object:
         name = parameter.key.upper()
@@ -147,6 +149,8 @@ class ArgumentReader:
             parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
             if path := parts.get("path"):
                 self.layer_files.add(Path(path).resolve())
+                table = parts.get("layerName") or _table_at(path, parts.get("layerId") or 0)
+                self.layer_tables.add((Path(path).resolve(), table.lower()))
 
     def _tables(self, value: object, name: str) -> object:
         def table(item: object) -> object:
@@ -217,6 +221,13 @@ class ArgumentReader:
         project = self._context.project()
         crs = project.crs() if project and not name else QgsCoordinateReferenceSystem(name)
         return f"{numbers}[{crs_text(crs) or name}]"
+
+
+def _table_at(path: str, index: int) -> str:
+    """The table of a GeoPackage that a source with no table's name means."""
+    is_package = path.lower().endswith(".gpkg")
+    tables = QgsProviderRegistry.instance().querySublayers(path) if is_package else []
+    return str(next((each.name() for each in tables if each.layerNumber() == index), ""))
 
 
 def _is_for_the_engine(value: object) -> TypeGuard[str]:

@@ -88,16 +88,21 @@ class Destination:
 
     def raster_format(self) -> str:
         """QGIS 4 lets the user choose a driver, such as COG, beside the file's name."""
-        is_chosen = isinstance(self._value, QgsProcessingOutputLayerDefinition)
-        return str(self._value.format()) if is_chosen and hasattr(self._value, "format") else ""
+        value = self._value
+        if isinstance(value, QgsProcessingOutputLayerDefinition) and hasattr(value, "format"):
+            return str(value.format())
+        return ""
 
-    def check(self, inputs: set[Path], overwrite: bool) -> None:
-        """Guards the files that the engine does not see."""
-        if not self.path or _is_provider_uri(self.target) or not Path(self.target).exists():
+    def check(self, files: set[Path], tables: set[tuple[Path, str]], overwrite: bool) -> None:
+        """Guards the files that the engine does not see, and the inputs' files and tables."""
+        if not self.path:
             return
         where = f"`{self._output.key}` '{self.target}'"
-        if Path(self.target).resolve() in inputs:
+        file, _, table = self.path.partition("|layername=")
+        if (Path(file).resolve(), table.lower()) in tables or Path(self.target).resolve() in files:
             raise terracast.InputError(f"{where} is also an input. Give it another name.")
+        if _is_provider_uri(self.target) or not Path(self.target).exists():
+            return
         if self._is_copied and not overwrite:
             raise terracast.InputError(f"{where} exists. Set `overwrite` to replace it.")
         if self._is_copied and _extension_of(self.target) in DATABASE_FORMATS:

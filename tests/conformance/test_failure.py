@@ -3,9 +3,9 @@
 import ctypes
 import itertools
 import random
+import resource
 import shutil
-import subprocess
-import time
+import signal
 
 import pytest
 
@@ -13,13 +13,14 @@ import terracast
 from dems import run_with_room
 from sample_site import (
     TOOLS,
+    Outcome,
     assert_alike,
     assert_refused,
     command_for,
     contents_of,
     keys_of,
     many_lines,
-    results_in,
+    shell,
 )
 
 every_tool = pytest.mark.parametrize("tool", TOOLS)
@@ -97,22 +98,25 @@ def test_a_cancel_among_many_rows(suffix, site, out):
     assert contents_of(out) == {}
 
 
+def killed_at_byte(size):
+    """The system kills the process in the very write that takes a file past that size."""
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return limit
+
+
 @every_tool
-def test_a_kill_at_a_random_moment_of_the_writing(tool, job, older, plain, out):
+def test_a_kill_at_a_random_byte_of_the_writing(tool, job, older, plain, out):
     dice = random.Random(tool)
+    largest = max(plain(tool).job[key].stat().st_size for key in keys_of(tool, "_output"))
     for _ in range(4):
-        with subprocess.Popen(command_for(tool, job), stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None and not any(out.glob(".terracast-*")):
-                pass
-            seconds = plain(tool).summary["seconds"]
-            time.sleep(dice.random() * 1.5 * sum(seconds.values()))
-            process.kill()
-        paths = {}
-        for key in keys_of(tool, "_output"):
-            is_older = job[key].read_bytes() == b"older"
-            paths[key] = plain(tool).job[key] if is_older else job[key]
-        assert_alike(results_in(tool, paths), plain(tool).results)
-        for key in keys_of(tool, "plot_output", "page_output"):
-            assert paths[key].read_text().rstrip().endswith(("</svg>", "</html>"))
-        for draft in out.glob(".terracast-*"):
-            shutil.rmtree(draft)
+        size = dice.randrange(1, largest * 9 // 10)
+        answer = shell(tool, job, preexec_fn=killed_at_byte(size))
+        assert answer.returncode == -signal.SIGXFSZ
+        assert any(path.stat().st_size > 0 for path in out.glob(".terracast-*/*.*"))
+        assert {name: kept for name, kept in contents_of(out).items() if kept} == older
+    assert_alike(Outcome(tool, job).results, plain(tool).results)
+    assert not list(out.glob(".terracast-*"))

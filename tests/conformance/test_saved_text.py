@@ -102,7 +102,7 @@ def test_a_table_that_is_unclear(tool, key, job, tmp_path):
     assert_refused(tool, job, path.name, "row 3", f"'{columns[column]}'", "'many'")
 
 
-def test_dates_with_the_year_last_are_refused(site, tmp_path, out):
+def test_dates_that_may_have_the_day_or_the_month_first_are_refused(site, tmp_path, out):
     columns, rows = TABLES["weather"]
     weather = write_table(
         tmp_path / "w.csv", [[f"06/07/2024 {row[0][11:]}", *row[1:]] for row in rows], columns
@@ -112,7 +112,7 @@ def test_dates_with_the_year_last_are_refused(site, tmp_path, out):
         job_for("irradiation", site, out) | {"weather": weather},
         "row 2",
         "06/07/2024",
-        "2024-",
+        "`date_order`",
     )
 
 

@@ -21,7 +21,9 @@ constexpr double degree = std::numbers::pi / 180;
 using Case = std::map<std::string, double>;
 
 std::vector<Case> cases_in(const std::string& name) {
-    const std::vector<io::Row> rows = io::read_lines(data_file("solar/" + name), name);
+    Progress progress;
+    const std::vector<io::Row> rows =
+        io::read_lines(data_file("solar/" + name), name, {{}, {}, progress});
     std::vector<Case> cases;
     for (const io::Row& row : std::span(rows).subspan(1)) {
         Case& values = cases.emplace_back();

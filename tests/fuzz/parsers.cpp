@@ -7,7 +7,9 @@
 #include "engine/catalogue/parse.hpp"
 #include "engine/geodesy/height_unit.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/text_grid.hpp"
 #include "engine/risk/scenario.hpp"
+#include "engine/secrets.hpp"
 #include "engine/solar/time_shift.hpp"
 #include "engine/solar/wavelengths.hpp"
 #include "engine/solar/weather_series.hpp"
@@ -53,6 +55,10 @@ void check_round_trip(std::string_view text, Parse parse) {
 bool parameters(std::string_view text) {
     return accepts_any({
         [&] { parse::number(text); },
+        [&] {
+            without_secrets(source_without_secrets(std::string(text)));
+            if (!parse_time(text, DateOrder::day_first)) throw InputError("It is no time.");
+        },
         [&] { parse::integer(text); },
         [&] { parse::flag(text); },
         [&] { check_round_trip(text, parse::point); },
@@ -81,6 +87,18 @@ bool points(std::string_view bytes) {
     options.device = "cpu";
     options.threads = 1;
     return accepts_any({[&] { cumulative_viewshed(options); }});
+}
+
+/// Esri's ASCII grids, and lines of x, y and z.
+bool grids(std::string_view bytes) {
+    Progress progress;
+    const std::string path = file_of(bytes, "grid");
+    const io::GdalScope gdal;
+    const std::array<const char*, 3> drivers{"AAIGrid", "GRASSASCIIGrid", nullptr};
+    const GDALDatasetUniquePtr grid(
+        GDALDataset::Open(path.c_str(), GDAL_OF_RASTER, drivers.data()));
+    if (grid) return accepts_any({[&] { io::check_ascii_grid(*grid, "grid", progress); }});
+    return accepts_any({[&] { io::grid_from_xyz(path, "grid", progress); }});
 }
 
 bool weather(std::string_view bytes) {
@@ -148,11 +166,9 @@ bool model(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Parser>& parsers() {
-    static const std::map<std::string, Parser> all{{"airport", airport},
-                                                   {"model", model},
-                                                   {"parameters", parameters},
-                                                   {"points", points},
-                                                   {"weather", weather}};
+    static const std::map<std::string, Parser> all{{"airport", airport}, {"grids", grids},
+                                                   {"model", model},     {"parameters", parameters},
+                                                   {"points", points},   {"weather", weather}};
     return all;
 }
 

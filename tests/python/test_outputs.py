@@ -213,8 +213,9 @@ def test_another_files_companions_survive(out):
         terracast.viewshed(source, OBSERVER, output=out / "site.tif", overwrite=True)
     assert (out / "site.qml").read_text() == "the DEM's style"
     (out / "site.qml").unlink()
+    job = {"input": source, "observer": OBSERVER, "crs": "EPSG:25833"}
     with pytest.raises(InputError, match=r"would replace .*site\.prj"):
-        terracast.viewshed(source, OBSERVER, output=out / "site.asc", crs="EPSG:25833")
+        terracast.run("viewshed", job | {"output": out / "site.asc"}, warn=print)
 
 
 def test_a_cancel_at_any_report_leaves_the_older_files(dem, out):

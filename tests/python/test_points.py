@@ -102,8 +102,9 @@ def test_layers_that_are_refused(tmp_path):
     ]:
         with pytest.raises(terracast.InputError, match=message):
             profile(tmp_path / name)
-    with pytest.raises(terracast.InputError, match="holds other layers"):
-        terracast.horizon(DEM, points=POINTS, profile=tmp_path / "two.gpkg", overwrite=True)
+    terracast.horizon(DEM, points=POINTS, profile=tmp_path / "two.gpkg", overwrite=True)
+    with pytest.raises(terracast.InputError, match="has the layers a, b, horizon"):
+        profile(tmp_path / "two.gpkg")
 
 
 @pytest.mark.parametrize("extension", ["csv", "gpkg", "xlsx", "ods"])

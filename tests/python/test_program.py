@@ -6,6 +6,7 @@ import pty
 import shlex
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from osgeo import gdal
@@ -161,3 +162,28 @@ def test_a_terminal_gets_a_progress_bar_and_a_signal_leaves_nothing(
     os.close(terminal)
     assert process.returncode == status
     assert list(out.iterdir()) == []
+
+
+def test_two_signals_together_are_one_cancel(slow_job, out):
+    """`timeout` signals its child, and then the child's group."""
+    command = [
+        "terracast",
+        "total-viewshed",
+        "--input",
+        slow_job["input"],
+        "--output",
+        out / "a.tif",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while not list(out.glob(".terracast-*/.terracast-*")):
+            assert process.poll() is None
+        for _ in range(50):
+            process.terminate()
+    assert (process.returncode, list(out.iterdir())) == (130, [])
+
+
+def test_a_summary_that_cannot_be_printed_is_a_failure(dem, out):
+    command = ["terracast", "slope-aspect", "--input", dem, "--output", out / "a.tif", "--json"]
+    with Path("/dev/full").open("w") as full:
+        answer = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (answer.returncode, "standard output failed: No space" in answer.stderr) == (1, True)

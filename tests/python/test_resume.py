@@ -3,12 +3,18 @@
 import json
 import os
 import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
+from osgeo import gdal
 
 import terracast
-from dems import cut_off
+from airports import write_layer
+from dems import HILLS, OBSERVER, UTM, cut_off, write
 from split_jobs import JOBS, assert_same_files, job_in, kill_after_parts, summary_of, words_for
 
 
@@ -39,8 +45,7 @@ def test_after_a_kill_and_parts_that_are_damaged(mountains, tmp_path, out):
     checkpoint = out / "output.tif.checkpoint"
     kill_after_parts(command, checkpoint, 5)
     assert not (out / "output.tif").exists()
-    for draft in out.glob(".terracast-*"):
-        shutil.rmtree(draft)
+    assert list(out.glob(".terracast-*"))
     kept = len(list(checkpoint.glob("part-*[0-9]")))
     cut_off(checkpoint / "part-2")
     with (checkpoint / "part-1").open("r+b") as part:
@@ -97,3 +102,86 @@ def test_jobs_that_cannot_keep_one(mountains, out):
         terracast.slope_aspect(mountains, resume=True)
     with pytest.raises(terracast.InputError, match="cannot be split"):
         terracast.PreparedDem(mountains).viewshed((10.1, 60.9), output=out / "a.tif", resume=True)
+
+
+def sky_job(dem, out):
+    return {"input": dem, "directions": 4, "output": out / "sky.tif", "resume": True}
+
+
+@pytest.mark.parametrize("name", ["d.tif", "d.nc", "d.vrt"])
+def test_new_statistics_and_overviews_void_nothing(tmp_path, out, name):
+    dem = write(tmp_path / name.replace("vrt", "tif"), np.tile(HILLS, (3, 3)))
+    if name == "d.vrt":
+        gdal.BuildVRT(str(dem := tmp_path / name), [str(tmp_path / "d.tif")]).Close()
+    cancelled_halfway("sky_view", sky_job(dem, out))
+    subprocess.run(["gdalinfo", "-stats", "-hist", dem], check=True, capture_output=True)
+    subprocess.run(["gdaladdo", "-q", "-ro", dem, "2"], check=True)
+    assert terracast.sky_view(**sky_job(dem, out))["parts"]["resumed"] > 0
+
+
+def test_a_side_file_that_changes_the_heights_voids_it(dem, out):
+    cancelled_halfway("sky_view", sky_job(dem, out))
+    band = '<PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand>'
+    dem.with_suffix(".tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    with pytest.raises(terracast.InputError, match=r"dem\.tif\.aux\.xml was not given"):
+        terracast.sky_view(**sky_job(dem, out))
+
+
+@pytest.mark.parametrize("name", ["d.nc", "d.tif"])
+def test_a_change_behind_a_subdataset_or_an_index_is_noticed(tmp_path, out, name):
+    source = write(tmp_path / name, HILLS)
+    if name == "d.nc":
+        gdal.Translate(str(dem := tmp_path / "d.vrt"), f"NETCDF:{source}:Band1").Close()
+    else:
+        command = ["gdaltindex", "-gti_filename", dem := tmp_path / "i.gti", tmp_path / "i.gpkg"]
+        subprocess.run([*command, source], check=True, capture_output=True)
+    cancelled_halfway("sky_view", sky_job(dem, out))
+    os.utime(write(source, HILLS / 2), (1e9, 1e9))
+    with pytest.raises(terracast.InputError, match=f"the file .*{name} was"):
+        terracast.sky_view(**sky_job(dem, out))
+
+
+def test_edits_that_are_still_in_the_write_ahead_log_are_noticed(dem, tmp_path, out):
+    rows = [("POINT({} {})".format(*OBSERVER), 10.0)]
+    layer = write_layer(tmp_path / "p.gpkg", ["observer_height"], rows, UTM, UTM)
+    job = {"input": dem, "observers": layer, "output": out / "a.tif", "resume": True}
+    with closing(sqlite3.connect(layer, isolation_level=None)) as database:
+        database.execute("pragma journal_mode=wal")
+        cancelled_halfway("cumulative_viewshed", job)
+        database.execute("update gpkg_contents set description = 'edited'")
+        with pytest.raises(terracast.InputError, match=r"p\.gpkg-wal was not given"):
+            terracast.cumulative_viewshed(**job)
+
+
+def without_items(checkpoint, *keys):
+    manifest = json.loads((checkpoint / "run.json").read_text())
+    for key in keys:
+        del manifest["run"][key]
+    (checkpoint / "run.json").write_text(json.dumps(manifest))
+
+
+def test_a_parameter_that_is_newer_than_the_checkpoint(dem, out):
+    without_items(cancelled_halfway("sky_view", sky_job(dem, out)), "`refraction`", "`curvature`")
+    with pytest.raises(terracast.InputError, match="`curvature` was 'true', and is now 'false'"):
+        terracast.sky_view(**sky_job(dem, out), curvature=False)
+    assert terracast.sky_view(**sky_job(dem, out))["parts"]["resumed"] > 0
+
+
+@pytest.mark.parametrize(
+    ("tool", "inputs"),
+    [
+        ("sky_view", {"input": "depths.nc"}),
+        ("cumulative_viewshed", {"input": "dem.tif", "observers": "plugin.geojson"}),
+        ("irradiation", {"input": "site.tif", "weather": "pvgis.epw"}),
+    ],
+)
+def test_parts_from_inputs_that_the_first_release_misread_are_computed_again(out, tool, inputs):
+    cases = Path(__file__).parents[1] / "conformance" / "cases"
+    job = {key: cases / name for key, name in inputs.items()}
+    job |= {"output": out / "a.tif", "resume": True}
+    if tool == "irradiation":
+        job |= {"start": "2023-06-13T00:00Z", "end": "2023-06-14T00:00Z"}
+    without_items(cancelled_halfway(tool, job), "the revision of the readers")
+    summary = terracast.run(tool, job, warn=print)
+    assert summary["parts"]["resumed"] == 0
+    assert "so its parts are computed again" in summary["warnings"][-1]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from osgeo import ogr
+from osgeo import gdal, ogr
 
 import terracast
 from airports import RD, X, Y, box, point, read_features, write_layer, write_table
@@ -101,8 +101,11 @@ def test_the_risk_tools_give_the_same_contours_and_pass_the_caveat_on(airport, o
         assert again["caveat"] == "illustrative"
         areas = [each["area_km2"] for each in read_features(out / "risk.gpkg")]
         assert list(again["output"]["area_km2"]) == areas
-    contours(10 * CONE, output=out / "risk.gpkg", overwrite=True)
-    assert len(read_features(out / "risk.gpkg")) == 4
+    added = contours(10 * CONE, output=out / "risk.gpkg", overwrite=True)["output"]
+    assert str(added) == f"{out}/risk.gpkg|layername=risk_contours"
+    assert [each["area_km2"] for each in read_features(out / "risk.gpkg")] == areas
+    with gdal.OpenEx(out / "risk.gpkg") as package:
+        assert package.GetLayerByName("risk_contours").GetFeatureCount() == 4
 
 
 def test_doubtful_grids_are_named(tmp_path):

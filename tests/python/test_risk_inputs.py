@@ -96,7 +96,7 @@ def test_names_keep_their_letters(airport):
     assert np.array_equal(airport.risk(routes=routes, traffic=airport.table(rows)), airport.risk())
     table = airport.table(changed("route", "é"))
     table.write_bytes(table.read_text().encode("cp1252"))
-    with pytest.raises(terracast.InputError, match="Save the table as UTF-8"):
+    with pytest.raises(terracast.InputError, match="Save the file as UTF-8, or set `encoding`"):
         airport.run(traffic=table)
 
 

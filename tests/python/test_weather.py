@@ -166,7 +166,7 @@ def test_a_gap_in_daylight_is_refused_with_its_times(tmp_path, week):
     hole = week["2023-03-07 11:00":"2023-03-07 13:00"].index
     marked = [week.astype(float) for _ in range(3)]
     for table, mark in zip(marked, [np.nan, -999, 9999], strict=True):
-        table.loc[hole, "ghi"] = mark
+        table.loc[hole] = mark
     message = "gap from 2023-03-07T10:00:00-05:00 to 2023-03-07T13:00:00-05:00.* Fill in"
     for text, name in [
         *((table.to_csv(), "w.csv") for table in [week.drop(hole), *marked]),
@@ -190,7 +190,7 @@ def test_light_that_does_not_fit_the_sun(tmp_path, week):
     with pytest.warns(
         terracast.InputWarning, match=r"more than the Sun gives.* Check `utc_offset`"
     ):
-        energy(saved(tmp_path, week.shift(1, freq="h").to_csv()))
+        energy(saved(tmp_path, week[["ghi", "dhi"]].shift(1, freq="h").to_csv()))
     with pytest.warns(terracast.InputWarning, match="must be W/m2"):
         energy(saved(tmp_path, (week / 1000).to_csv()))
 
@@ -199,8 +199,8 @@ def test_light_that_does_not_fit_the_sun(tmp_path, week):
     ("text", "message"),
     [
         ("time,sun\n2023-03-05T01:00Z,0\n", "needs a header with the columns time, ghi"),
-        ("time,ghi\n2023-03-05T01:00Z,0\n", "needs a column dhi"),
-        ("time,ghi,dhi\n05/03/2023 01:00,0,0\n", "row 2, column 'time': .* with the year first"),
+        ("time,dhi\n2023-03-05T01:00Z,0\n", "needs a header with the columns time, ghi"),
+        ("time,ghi,dhi\n05/03/2023 01:00,0,0\n", "row 2, column 'time': .* Set `date_order`"),
         ("time,ghi,dhi\n2023-03-05T01:00Z,x,0\n", "row 2, column 'ghi': 'x' is not a number"),
         ("time,ghi,dhi\n2023-03-05T01:00Z,3600,0\n", "must be from 0 to 2000 W/m2"),
         ("time,ghi,dhi\n2023-03-05T01:00Z,100,700\n", "far more than the global"),
@@ -208,7 +208,10 @@ def test_light_that_does_not_fit_the_sun(tmp_path, week):
         ("time,ghi (J/cm2),dhi\n2023-03-05T01:00Z,0,0\n", "needs mean W/m2"),
         ("time,ghi,global,dhi\n2023-03-05T01:00Z,0,0,0\n", "has both 'ghi' and 'global'"),
         ('time,ghi,dhi\n2023-03-05T01:00Z,"1,050",90\n', "separator of thousands"),
-        ("time;ghi;dhi\n2023-03-05T01:00Z;1.050;90,5\n", "another decimal mark"),
+        (
+            "time;ghi;dhi\n2023-03-05T01:00Z;1.050;90,5\n2023-03-05T02:00Z;1.5;9\n",
+            "another decimal mark",
+        ),
         ("time,ghi,dhi\n2023-03-05T01:00Z,100,5,20,5\n", "row 2, has 5 cells"),
         ("time,ghi,dhi\n" + 2 * "2023-03-05T01:00Z,0,0\n", "is there twice"),
         ("time,ghi,dhi\n2023-03-01,9,0\n2023-04-01,9,0\n", "use `clear_sky_index`"),
@@ -238,7 +241,7 @@ def test_epw_files_that_are_refused(tmp_path, week):
     text = epw_text(week)
     for broken, message in [
         (text[:-25], "line 171, ends before"),
-        (text.replace(",", ";"), "is no EPW file"),
+        (text.replace("LOCATION", "PLACE"), "is no EPW file"),
         (text.replace("-5.0", "EST"), "the time zone is 'EST'"),
         (text + text.splitlines()[5], "repeats an hour"),
     ]:

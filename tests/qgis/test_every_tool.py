@@ -171,14 +171,6 @@ def test_all_outputs_may_be_temporary(tool, job, plain):
             np.testing.assert_allclose(results[name], theirs, rtol=1e-6)  # A CSV file's digits.
 
 
-@pytest.mark.parametrize("place", ["memory:", "ogr:dbname='{}/a.gpkg' table=\"b\" (geom)"])
-@pytest.mark.parametrize("tool", [tool for tool in TOOLS if keys_of(tool, "layer_output")])
-def test_outputs_that_are_no_files_are_refused(tool, place, job, out):
-    job[keys_of(tool, "layer_output")[0]] = place.format(out)
-    with pytest.raises(QgsProcessingException, match="must be a file"):
-        results_of(tool, job)
-
-
 def algorithm_of(tool):
     return QgsApplication.processingRegistry().algorithmById(f"terracast:{tool}")
 

@@ -71,7 +71,7 @@ JOBS = {
     ),
     "sky_view": Job({"directions": 8, "max_distance": 700}, "output.tif openness.tif"),
     "shadow": Job({"time": LOW_SUN, "max_distance": 1500}),
-    "spectrum": Job({"points": POINTS, "time": LOW_SUN, "max_distance": 700}, "output.csv", 7),
+    "spectrum": Job({"points": POINTS, "time": LOW_SUN, "max_distance": 700}, "output.csv", 10),
     "irradiance": Job(
         {**DAY, "step": 180, "wavelengths": "300-700,700-4000", "max_distance": 700},
         "output.tif direct.tif",
