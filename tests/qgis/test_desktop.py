@@ -8,12 +8,14 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pvlib
 import pytest
+from matplotlib import cbook
 
 import qgis_profile
 import terracast
 from airports import copy_example, read_features
-from dems import UTM, assert_same, centre_of, read, skip_unless_ci
+from dems import UTM, assert_same, centre_of, read, skip_unless_ci, write
 from sample_site import TOOLS, assert_alike, job_for, results_in
 
 ROOT = Path(__file__).parents[2]
@@ -173,6 +175,35 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
         assert layers[name]["plays"] == [1, 2, 3]
     assert 'suffix=" kWh/m²"' in (tmp_path / "months.qml").read_text()
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
+
+
+def test_a_year_of_sunlight_from_a_services_file(on_the_desktop, tmp_path):
+    """Real hills from Tennessee, moved to the station and with their tops at its height."""
+    sample = cbook.get_sample_data("jacksboro_fault_dem.npz")
+    heights = sample["elevation"][100:220, 150:310].astype(np.float32)
+    heights += 273 - np.percentile(heights, 90)
+    grid = (-80.02, float(sample["dx"]), 0, 36.15, 0, -float(sample["dy"]))
+    dem = write(tmp_path / "jacksboro.tif", heights, crs="EPSG:4326", transform=grid)
+    weather = f"{pvlib.__path__[0]}/data/723170TYA.CSV"
+    year = {"START": "2027-01-01T00:00:00", "END": "2028-01-01T00:00:00", "UTC_OFFSET": -5}
+    outputs = {"OUTPUT": str(tmp_path / "year.tif")}
+    layers = on_the_desktop("irradiation", [str(dem)], year | outputs | {"WEATHER": weather})
+    assert layers["year"]["renderer"] == "singlebandpseudocolor"
+
+    # The most open cells, against pvlib's light on an open plane of the same slope and aspect.
+    light = pvlib.iotools.read_tmy3(weather, coerce_year=2027)[0][["ghi", "dni", "dhi"]]
+    sun = pvlib.solarposition.spa_python(light.index.shift(-30, freq="min"), 36.1, -79.95)
+    sky = light.to_dict("series") | {"dni_extra": pvlib.irradiance.get_extra_radiation(light.index)}
+    sky |= {"solar_zenith": sun["apparent_zenith"].values, "solar_azimuth": sun["azimuth"].values}
+    ground = terracast.slope_aspect(dem, aspect=True)
+    slope, aspect = ground["output"].array, ground["aspect"].array
+    openness = terracast.sky_view(dem)["output"].array / (1 + np.cos(np.radians(slope)))
+    ours = read(tmp_path / "year.tif")
+    for cell in np.argsort(np.where(slope > 10, -openness, 0), axis=None)[:20]:
+        plane = pvlib.irradiance.get_total_irradiance(
+            slope.flat[cell], aspect.flat[cell], **sky, albedo=0.2, model="haydavies"
+        )
+        assert ours.flat[cell] == pytest.approx(plane["poa_global"].sum() / 1000, rel=0.02)
 
 
 def test_risk_arrives_with_labelled_contours_and_says_that_it_is_illustrative(

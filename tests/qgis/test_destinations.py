@@ -74,7 +74,7 @@ def test_a_table_of_the_inputs_own_geopackage(dem, huts):
     assert result == f"{huts}|layername=links"
     assert_holds_the_lines(result, dem)
     assert QgsVectorLayer(f"{huts}|layername=layer").featureCount() == 4
-    for source in (f"{huts}|layername=layer", str(huts)):
+    for source in (f"{huts}|layername=layer", QgsVectorLayer(str(huts))):
         with pytest.raises(QgsProcessingException, match="also an input"):
             lines(dem, source, f"ogr:dbname='{huts}' table=\"layer\" (geom)")
 
