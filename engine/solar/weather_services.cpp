@@ -45,14 +45,15 @@ constexpr std::array services{
             .stamp = WeatherStamp::middle,
             .utc = "",
             .tilt = "slope: *(N)"},
-    // NREL's TMY3, whose first line is: number, name, state, zone, latitude, longitude, height
-    Service{.signature = R"(^\d+ .* N N N N\n(.*\n)?date \(mm/dd/yyyy\))",
+    // NREL's TMY3, whose first line is: number, name, state, zone, latitude, longitude, height.
+    // SolarAnywhere adds notes to it.
+    Service{.signature = R"(^\d+ .* N N N N\b.*\n(.*\n)?date \(mm/dd/yyyy\))",
             .stamp = WeatherStamp::end,
             .is_typical = true,
-            .offset_hours = R"(^.* (N) N N N\n)",
-            .latitude = R"(^.* (N) N N\n)",
-            .longitude = R"(^.* (N) N\n)",
-            .height = R"(^.* (N)\n)"},
+            .offset_hours = R"(^.*? (N) N N N(?:\n| [a-z]))",
+            .latitude = R"(^.*? N (N) N N(?:\n| [a-z]))",
+            .longitude = R"(^.*? N N (N) N(?:\n| [a-z]))",
+            .height = R"(^.*? N N N (N)(?:\n| [a-z]))"},
     // NREL's NSRDB
     Service{.signature = "\nlocation id: ",
             .stamp = WeatherStamp::middle,

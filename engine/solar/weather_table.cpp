@@ -46,6 +46,13 @@ double usual_interval(const Timeline& timeline) {
     return spacings.empty() ? HUGE_VAL : spacings[(spacings.size() - 1) / 2];
 }
 
+InputError too_sparse(const io::Sheet& sheet) {
+    return InputError(
+        "{} needs at least two rows, a day or less apart. For monthly means, use "
+        "`clear_sky_index`.",
+        sheet.name);
+}
+
 }  // namespace
 
 Weather read_weather_table(const std::string& source, const WeatherOptions& options,
@@ -67,6 +74,7 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
         instants_of(clock, sheet, preamble, options.weather_zone, utc_offset);
     const Timeline timeline = timeline_of(sheet, instants, clock.column);
     const double interval = usual_interval(timeline);
+    if (timeline.size() > 1 && interval > 25 * seconds_per_hour) throw too_sparse(sheet);
     const WeatherStamp stamp =
         options.weather_stamp.value_or(preamble.stamp.value_or(stamp_of(clock, lights)));
 
@@ -87,11 +95,8 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
         last_end = reading.end;
         context.progress.poll();
     }
-    if (interval <= 25 * seconds_per_hour) return weather;
-    throw InputError(
-        "{} needs at least two rows, a day or less apart. For monthly means, use "
-        "`clear_sky_index`.",
-        sheet.name);
+    if (timeline.size() == 1) throw too_sparse(sheet);
+    return weather;
 }
 
 }  // namespace terracast::solar

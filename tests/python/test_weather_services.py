@@ -119,6 +119,13 @@ def test_tmy3_after_a_european_spreadsheet(real_data, saved):
     assert walls(saved(text), **job) == walls(path, **job) == walls(TMY3, **job)
 
 
+def test_tmy3_with_notes_in_its_first_line(real_data, saved):
+    path = real_data / "weather/tmy3_greensboro.csv"
+    text = path.read_text().replace("\n", ",Data Version: 3.6 / 10 m\n", 1)
+    job = {"start": "2024-01-01T00:00-05", "end": "2024-01-03T00:00-05", "utc_offset": 2}
+    assert walls(saved(text), **job) == walls(path, **job)
+
+
 POWER = """-BEGIN HEADER-
 NASA/POWER Source Native Resolution Hourly Data
 Dates (month/day/year): 03/09/2023 through 03/16/2023 in {clock}
