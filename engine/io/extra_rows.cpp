@@ -34,12 +34,17 @@ bool is_unit(const std::string& cell) {
 
 /// Whether a row has no number, and has a unit where the table's last row has a number.
 bool is_row_of_units(const Row& row, const Row& last) {
+    const bool has_only_units = std::ranges::all_of(row.cells, [](const std::string& cell) {
+        return cell.empty() || cell == "-" || is_unit(cell);
+    });
     bool heads_numbers = false;
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
         const std::string& cell = row.cells[column];
         if (!is_unit(cell) && begins_as_a_number(cell)) return false;
-        heads_numbers = heads_numbers || (is_unit(cell) && column < last.cells.size() &&
-                                          begins_as_a_number(last.cells[column]));
+        const bool is_dash = cell == "-";  // For no unit.
+        heads_numbers =
+            heads_numbers || ((is_unit(cell) || (is_dash && has_only_units)) &&
+                              column < last.cells.size() && begins_as_a_number(last.cells[column]));
     }
     return heads_numbers;
 }

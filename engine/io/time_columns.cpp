@@ -74,16 +74,24 @@ private:
     /// Spells out Excel's serial numbers of days, and Unix times.
     std::string cell_text(const Row& row, std::size_t column) const {
         const std::string& text = row.cells[column];
-        const double number = to_number(text).value_or(-1);
+        const double number = to_number(replaced(text, ",", ".")).value_or(-1);
         if (number >= 1e8 && number < 1.9e9) return Zone{}.text_at(number);  // Below 1900010100.
-        if (!sheet_.date_epoch || !(number >= 0 && number < 100'000)) return text;
+        const bool holds_dates =
+            column == (columns_.date ? columns_.date : columns_.time) && !columns_.has_split_date();
+        // A CSV file has them where the cells had no date format. These are 1954 to 2064.
+        const bool is_serial = sheet_.date_epoch
+                                   ? number >= 0 && number < 100'000
+                                   : number >= 20'000 && number < 60'000 && holds_dates;
+        if (!is_serial) return text;
         const double seconds = std::round(number * seconds_per_day);
         if (number <= 1) {
             const auto whole = static_cast<int>(seconds);
             return fmt::format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
         }
         if (number < 10'000) return text;  // A time of day such as 13 or 1330.
-        const std::string spelt = to_text(Time{*sheet_.date_epoch + seconds});
+        const double epoch =
+            sheet_.date_epoch.value_or(Zone{}.midnight_of(std::chrono::year(1899) / 12 / 30));
+        const std::string spelt = to_text(Time{epoch + seconds});
         return spelt.ends_with("T00:00:00") ? spelt.substr(0, spelt.find('T')) : spelt;
     }
 

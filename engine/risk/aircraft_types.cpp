@@ -1,6 +1,7 @@
 #include "engine/risk/aircraft_types.hpp"
 
 #include "engine/risk/vocabulary.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::risk {
 
@@ -9,6 +10,7 @@ std::optional<int> generation_in(const io::Sheet& sheet, const io::Row& row, std
         std::to_array<std::string_view>({"", "1", "2", "3", "4", "na", "n/a"});
     std::string text = row.cells[column];
     std::ranges::replace(text, ',', '.');
+    if (const auto number = to_number(text)) text = fmt::format("{}", *number);
     const std::optional<std::size_t> index = find_word(spellings, key_of(text));
     if (!index || (text.starts_with('-') && *index > 0)) {
         throw sheet.bad_cell(row, column, "must be 1, 2 or 3, or empty for a light aircraft");

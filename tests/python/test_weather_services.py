@@ -228,6 +228,13 @@ def test_a_workbook_with_a_date_and_a_time_of_day(week, tmp_path, expected):
     assert walls(tmp_path / "w.xlsx") == expected
 
 
+@pytest.mark.parametrize("mark", [".", ","])
+def test_a_spreadsheets_serial_dates_below_dashes_for_units(week, saved, expected, mark):
+    days = (week.index.tz_localize(None) - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
+    rows = week[["ghi", "dhi"]].set_axis(days).to_csv(header=False, sep=";", decimal=mark)
+    assert walls(saved(f"time;ghi;dhi\n;-;-\n{rows}")) == expected
+
+
 def test_a_loggers_rows_of_units(week, saved, expected):
     rows = week[["ghi", "dhi"]].tz_localize(None).to_csv(header=False)
     assert (
