@@ -1,7 +1,5 @@
-# Most of a source's compile time goes on headers and templates that its neighbours use too. So with
-# TERRACAST_UNITY, a folder's sources are compiled together. Names in their unnamed namespaces must
-# then differ.
-option(TERRACAST_UNITY "Compile the sources of each folder together" OFF)
+# Most of a source's compile time goes on headers and templates that its neighbours use too. So a
+# folder's sources are compiled together, and the names in their unnamed namespaces must differ.
 
 # Sources that match the regular expression APART keep a translation unit of their own.
 function(compile_together target)
@@ -18,5 +16,5 @@ function(compile_together target)
         math(EXPR count_of_${folder} "0${count_of_${folder}} + 1")
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}${group}")
     endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TERRACAST_UNITY} UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()

@@ -46,16 +46,6 @@ def flags_for(entry: dict[str, str]) -> list[str]:
     return flags
 
 
-def sources_of(entry: dict[str, str]) -> list[dict[str, str]]:
-    """The sources of a unity file are checked one by one, which also finds a missing #include."""
-    file = Path(entry["file"])
-    if file.name.startswith("cmake_pch"):
-        return []
-    if file.parent.name != "Unity":
-        return [entry]
-    return [entry | {"file": source} for source in INCLUDE.findall(file.read_text())]
-
-
 def add_with_headers(file: Path, build: Path, found: set[Path]) -> None:
     if file in found or not file.exists():
         return
@@ -98,12 +88,13 @@ def passes(entry: dict[str, str], build: Path) -> bool:
 
 def main(build: Path, names: list[str]) -> int:
     commands = json.loads((build / "compile_commands.json").read_text())
-    entries = [source for command in commands for source in sources_of(command)]
+    entries = [each for each in commands if "cmake_pch" not in each["file"]]
     # clang's CUDA mode includes this header of cuRAND's, which the project has no use for.
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy" / "curand_mtgp32_kernel.h").touch()
     CACHE.mkdir(parents=True, exist_ok=True)
     chosen = [each for each in entries if not names or any(name in each["file"] for name in names)]
+    chosen.sort(key=lambda each: "/Unity/" not in each["file"])  # The longest go first.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(functools.partial(passes, build=build.resolve()), chosen))
     print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")

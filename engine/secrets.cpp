@@ -38,8 +38,13 @@ std::string without_vsi_options(const std::string& source) {
            without_vsi_options(percent_decoded(inner));
 }
 
+/// A password that was not escaped may hold any of "/?#", and is told from a port by its letters.
+std::string without_login(const std::string& text) {
+    static const std::regex login(R"(://([^/?#\s]*|[^/?#\s:\[]+:(?!\d+[/?])[^\s@]*)@)");
+    return std::regex_replace(text, login, "://");
+}
+
 std::string without_passwords(std::string text) {
-    static const std::regex login(R"(://[^/?#\s]*@)");
     static const std::regex database_login(R"(\b(oci|odbc|geor(?:aster)?):[^@\s]*@)", any_case);
     // GDAL's errors put an X for each letter of a quoted password, but only up to its first space.
     static const std::regex setting(
@@ -48,7 +53,6 @@ std::string without_passwords(std::string text) {
         R"(('(?:\\.|[^'])*'|"(?:\\.|[^"])*"|\{[^}]*\}|X+ [^']*'|[^\s]*))",
         any_case);
     static const std::regex element("<(UserPwd|Cookie)>[^<]*", any_case);
-    text = std::regex_replace(text, login, "://");
     text = std::regex_replace(text, database_login, "$1:@");
     text = std::regex_replace(text, element, "<$1>");
     return std::regex_replace(text, setting, "$1=");
@@ -59,7 +63,7 @@ std::string without_passwords(std::string text) {
 std::string source_without_secrets(const std::string& source) {
     // Every secret follows one of these, and a list of points has none.
     if (source.find_first_of("?@=<") == std::string::npos) return source;
-    std::string text = without_vsi_options(source.substr(0, longest_source));
+    std::string text = without_login(without_vsi_options(source.substr(0, longest_source)));
     text = text.substr(0, text.find('?', text.find("://")));
     return without_passwords(text.substr(0, text.find("|credential:")));
 }
@@ -69,7 +73,7 @@ std::string quoted_source(const std::string& source) {
 }
 
 std::string without_secrets(const std::string& message) {
-    static const std::regex with_options(R"(/vsi\w+\?.*?url=[^\s'`"]*|\w+://[^\s'`"]*)");
+    static const std::regex with_options(R"((?:/vsi\w+\?.*?url=|\w+://)\S*[^\s'`",.:])");
     const std::string text = message.substr(0, longest_source);
     std::string cleaned;
     auto rest = text.begin();

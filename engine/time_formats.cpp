@@ -65,9 +65,10 @@ std::optional<Time> parse_clock(std::string text, Formats formats) {
 
 std::optional<Time> parse_with(std::string_view given, Formats dates, Formats clocks) {
     const std::string text = upper_case(trimmed(given));
-    for (const std::string_view format : dates) {
+    for (const char* const pattern : dates) {
+        const std::string_view format = pattern;
         std::chrono::year_month_day date{};
-        std::optional<std::string_view> rest = parse_start(text, format.data(), date);
+        std::optional<std::string_view> rest = parse_start(text, pattern, date);
         if (!rest) continue;
         // %Y also takes fewer than four digits, and %Y%m%d fewer than eight.
         const int year = static_cast<int>(date.year());

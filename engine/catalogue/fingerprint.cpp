@@ -80,8 +80,9 @@ bool migrate(Fingerprint& stored, std::filesystem::file_time_type written, const
     if (!stored.emplace(reader_key, "2").second) return true;
 
     Fingerprint cleaned;
-    for (const auto& [key, value] : stored)
+    for (const auto& [key, value] : stored) {
         cleaned[source_without_secrets(key)] = source_without_secrets(value);
+    }
     stored = std::move(cleaned);
     migrate_files(stored, written, run.input_files);
     return !run.is_corrected && !has_corrected_raster(run.tool, progress);

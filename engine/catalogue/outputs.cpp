@@ -195,32 +195,38 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
 /// Whatever can be refused is refused before any file moves. Writing into a GeoPackage can still
 /// fail, so that comes first.
 void Outputs::commit(Summary& summary) const {
-    std::vector<std::pair<const Wanted*, std::vector<std::string>>> moves;
-    std::vector<const Wanted*> layers;
+    struct Move {
+        const Wanted* wanted;
+        const io::StagedFile* file;
+        std::vector<std::string> stale;
+    };
+    std::vector<Move> moves;
+    std::vector<Move> layers;
     for (const Wanted& wanted : wanted_) {
         if (!wanted.file) continue;
+        const io::StagedFile& file = *wanted.file;
         if (io::check_replaceable(wanted.place, rules_) == io::Placement::into_geopackage) {
-            layers.push_back(&wanted);
+            layers.push_back({&wanted, &file});
         } else {
-            moves.emplace_back(&wanted, io::stale_side_files(*wanted.file, rules_));
+            moves.push_back({&wanted, &file, io::stale_side_files(file, rules_)});
         }
     }
-    const auto add_layer = [&](const Wanted& wanted) {
-        io::copy_into_geopackage(*wanted.file, wanted.place);
+    const auto add_layer = [&](const Wanted& wanted, const io::StagedFile& file) {
+        io::copy_into_geopackage(file, wanted.place);
         summary.outputs[wanted.place.parameter] = io::layer_source(wanted.place.path, wanted.layer);
     };
-    for (const Wanted* const wanted : layers) add_layer(*wanted);
+    for (const Move& layer : layers) add_layer(*layer.wanted, *layer.file);
 
     std::vector<std::string> written;
-    for (const auto& [wanted, stale] : moves) {
-        const std::string& target = wanted->file->target();
+    for (const auto& [wanted, file, stale] : moves) {
+        const std::string& target = file->target();
         if (std::ranges::any_of(written, std::bind_front(io::is_same_file, target))) {
-            add_layer(*wanted);  // A second layer for a GeoPackage that is new.
+            add_layer(*wanted, *file);  // A second layer for a GeoPackage that is new.
             continue;
         }
-        wanted->file->take_permissions_of(target);
+        file->take_permissions_of(target);
         if (wanted->style) wanted->style->take_permissions_of(target);
-        if (!wanted->file->commit(stale, rules_.overwrite || !wanted->place.named_layer.empty())) {
+        if (!file->commit(stale, rules_.overwrite || !wanted->place.named_layer.empty())) {
             throw wanted->place.refusal("exists. Set `overwrite` to replace it");
         }
         if (wanted->style) wanted->style->commit({}, /*may_replace=*/true);

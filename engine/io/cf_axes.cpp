@@ -67,8 +67,9 @@ CfAxis axis_of(const GDALDimension& dimension, const std::string& name) {
     axis.first = centres.front();
     axis.step = (centres.back() - centres.front()) / (axis.size - 1);
     for (double index = 0; const double centre : centres) {
-        if (std::abs(centre - (axis.first + index++ * axis.step)) < std::abs(axis.step) / 2)
+        if (std::abs(centre - (axis.first + index++ * axis.step)) < std::abs(axis.step) / 2) {
             continue;
+        }
         throw InputError("{} has uneven steps along '{}'. Resample it to a regular grid.", name,
                          dimension.GetName());
     }
@@ -81,8 +82,9 @@ std::optional<CfAxes> cf_axes_of(GDALRasterBand& band, const std::string& name) 
     const GdalScope gdal;
     GDALDataset& dataset = *band.GetDataset();
     const char* const variable = band.GetMetadataItem("NETCDF_VARNAME");
-    if (std::string_view(dataset.GetDriverName()) != "netCDF" || variable == nullptr)
+    if (std::string_view(dataset.GetDriverName()) != "netCDF" || variable == nullptr) {
         return std::nullopt;
+    }
     const GDALDatasetUniquePtr file(
         GDALDataset::Open(CPLStringList(dataset.GetFileList())[0], GDAL_OF_MULTIDIM_RASTER));
     const auto array = file ? file->GetRootGroup()->ResolveMDArray(variable, "/") : nullptr;

@@ -56,7 +56,10 @@ std::vector<ColumnPair> pairs_in(const Row& header, const TableOptions& options)
         const std::vector<std::size_t> xs = columns_named(header, names.x);
         const std::vector<std::size_t> ys = columns_named(header, names.y);
         for (std::size_t index = 0; index < std::min(xs.size(), ys.size()); ++index) {
-            if (std::ranges::count(pairs, xs[index], &ColumnPair::x) > 0) continue;
+            if (xs[index] == ys[index] ||
+                std::ranges::count(pairs, xs[index], &ColumnPair::x) > 0) {
+                continue;
+            }
             pairs.push_back({xs[index], ys[index], names.in_degrees});
         }
     }

@@ -26,6 +26,8 @@ vsi_l_offset least_file_size(GDALRasterBand& band) {
         GDALDataset::RawBinaryLayout layout;
         return dataset.GetRawBinaryLayout(layout) ? layout.nImageOffset + values : 0;
     }
+    constexpr vsi_l_offset csf_header = 256;
+    if (format == "PCRaster") return csf_header + values;
     if (format != "netCDF") return 0;
     // The classic kind, which is never compressed.
     const GDALOpenInfo file(CPLStringList(dataset.GetFileList())[0], GA_ReadOnly);
@@ -133,8 +135,9 @@ void check_database(GDALDataset& dataset, const std::string& table, const std::s
         std::async(std::launch::async, first_value_of, std::ref(dataset), query);
     try {
         const std::string found = awaited(verdict, progress);
-        if (found != "ok")
+        if (found != "ok") {
             throw unreadable(name, fmt::format("{:.200}", replaced(found, "\n", " ")));
+        }
     } catch (const Cancelled&) {
         dataset.AbortSQL();
         throw;

@@ -19,6 +19,12 @@ bool begins_as_a_number(const std::string& cell) {
     return first != std::string::npos && cell[first] >= '0' && cell[first] <= '9';
 }
 
+std::ptrdiff_t numbers_in(const Row& row) {
+    return std::ranges::count_if(row.cells, [](const std::string& cell) {
+        return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
+    });
+}
+
 std::ptrdiff_t filled_cells(const Row& row) {
     return std::ssize(row.cells) - std::ranges::count(row.cells, "");
 }
@@ -56,8 +62,9 @@ void add_to_header(const Row& units, Row& header) {
          ++column) {
         std::string unit = units.cells[column];
         if (is_word(unit, plain_number)) continue;
-        if (unit.size() > 2 && unit.find_first_of("([") == 0)
+        if (unit.size() > 2 && unit.find_first_of("([") == 0) {
             unit = unit.substr(1, unit.size() - 2);
+        }
         header.cells[column] += " (" + unit + ")";
     }
 }
@@ -71,50 +78,70 @@ bool is_sum(std::span<const Row> rows, std::size_t column) {
         double sum = 0;
         for (const Row& row : rows.first(rows.size() - 1)) sum += value(row).value_or(0);
         const double stated = value(rows.back()).value_or(std::nan(""));
-        return std::abs(stated - sum) <= 1e-3 * std::abs(sum);
+        // Cells may be shown rounded, but a single row has its own value for a sum.
+        return std::abs(stated - sum) <= (rows.size() > 2 ? 1e-3 * std::abs(sum) : 0);
     });
 }
 
-/// A place may be named Total, so the label alone is not enough: the row must also lack half of its
-/// cells, or hold nothing but sums. With no label it must do both.
+/// A place may be named Total, so the label alone is not enough: the row must also hold nothing but
+/// sums, or lack half of its cells and a place. With no label it must do both.
 bool ends_with_totals(const Sheet& sheet, std::span<const Row> rows) {
     static const std::regex labels(
         "(grand |sub)?(totals?|totaal|totale|sum|summe|somme|suma|gesamt)( .*)?:?",
         std::regex::icase);
     const Row& row = rows.back();
     bool has_label = false;
-    bool only_sums = true;
+    int sums = 0;
+    int others = 0;
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
         if (is_word(row.cells[column], labels)) {
             has_label = true;
         } else if (!row.cells[column].empty()) {
             if (!begins_as_a_number(row.cells[column])) return false;
-            only_sums = only_sums && is_sum(rows, column);
+            ++(is_sum(rows, column) ? sums : others);
         }
     }
     const bool is_sparse = 2 * filled_cells(row) <= filled_cells(sheet.header);
-    return has_label ? is_sparse || only_sums : is_sparse && only_sums && rows.size() > 2;
+    if (!has_label) return is_sparse && others == 0 && rows.size() > 2;
+    return others == 0 || (is_sparse && (sums > 0 || others == 1));
 }
 
 /// Words that start in the first column, which the commas in them may have cut into a few cells.
 bool is_footnote(const Sheet& sheet, const Row& row) {
     if (row.cells.empty() || filled_cells(sheet.header) < 2) return false;
     const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
-    if (begins_as_a_number(*first) || Shape::from_wkt(*first)) return false;
+    const auto is_shape = [](const std::string& cell) {
+        return static_cast<bool>(Shape::from_wkt(cell));
+    };
+    if (begins_as_a_number(*first) || std::ranges::any_of(row.cells, is_shape)) return false;
     const std::ptrdiff_t missing = filled_cells(sheet.rows.front()) - filled_cells(row);
-    if (first->find(": ") != std::string::npos && missing > 0) return true;  // "Source: ..."
+    if (first->find(": ") != std::string::npos && missing > 0 && numbers_in(row) < 2) {
+        return true;  // "Source: a survey, 2024"
+    }
     const bool is_prose =
         first->find_first_of(" :") != std::string::npos || first->find_first_of("#*") == 0;
-    const auto is_number = [](const std::string& cell) {
-        return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
-    };
-    return is_prose && std::ranges::none_of(row.cells, is_number) &&
-           (filled_cells(row) == 1 || missing > 1);
+    return is_prose && numbers_in(row) == 0 && (filled_cells(row) == 1 || missing > 1);
+}
+
+/// Joined files repeat their header. Open-Meteo puts a table of days below that of hours.
+void remove_later_headers(Sheet& sheet, const Warn& warn) {
+    std::vector<Row>& rows = sheet.rows;
+    const std::vector<std::string>& names = sheet.header.cells;
+    std::erase_if(rows, [&](const Row& row) { return row.cells == names; });
+    const auto last = std::ranges::adjacent_find(rows, [&](const Row& above, const Row& row) {
+        return row.number > above.number + 1 && row.cells.size() > 1 && !names.front().empty() &&
+               row.cells.front() == names.front() && numbers_in(row) == 0;
+    });
+    if (last == rows.end()) return;
+    warn(
+        fmt::format("{}: the other table from row {} on is left out.", sheet.name, last[1].number));
+    rows.erase(last + 1, rows.end());
 }
 
 }  // namespace
 
 void remove_extra_rows(Sheet& sheet, const Warn& warn) {
+    remove_later_headers(sheet, warn);
     std::vector<Row>& rows = sheet.rows;
     std::size_t kept = rows.size();
     while (kept > 1 && (is_footnote(sheet, rows[kept - 1]) ||

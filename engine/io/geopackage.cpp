@@ -6,6 +6,7 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/paths.hpp"
+#include "engine/io/source_files.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
@@ -47,6 +48,15 @@ std::vector<std::string> tables_in(GDALDataset& package) {
     return names;
 }
 
+bool is_only_added(const OutputFile& output) {
+    if (exists(behind_links(output.path) + "-journal")) return false;
+    const GDALDatasetUniquePtr package(
+        GDALDataset::Open(output.path.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
+    const std::vector<std::string> tables =
+        package ? tables_in(*package) : std::vector<std::string>{};
+    return !tables.empty() && std::ranges::count(tables, lower_case(output.named_layer)) == 0;
+}
+
 std::string tool_of(OGRLayer& layer) {
     const char* const tool = layer.GetMetadataItem("TERRACAST_TOOL");
     return tool != nullptr ? tool : "";
@@ -61,10 +71,11 @@ bool is_replaced(OGRLayer& layer, const OutputFile& output) {
 }
 
 bool is_read(OGRLayer& layer, const OutputFile& output, const WriteRules& rules) {
-    // Behind a VRT, any of the user's layers in the file may be the one that is read.
+    // A user's layer may be read in ways that name no layer, as a tile index is.
     if (tool_of(layer).empty() && rules.is_input(output.path)) return true;
     return std::ranges::any_of(rules.inputs, [&](const std::string& input) {
-        return layer_named_in(input) == layer.GetName() &&
+        const std::string named = layer_named_in(input);
+        return (named == layer.GetName() || named == any_layer) &&
                is_same_file(file_of_layer(input), output.path);
     });
 }
@@ -79,8 +90,9 @@ bool copy_layer(OGRLayer& from, GDALDataset& package) {
     }
     for (const auto& feature : from) {
         OGRFeature copy(to->GetLayerDefn());
-        if (copy.SetFrom(feature.get()) != OGRERR_NONE || to->CreateFeature(&copy) != OGRERR_NONE)
+        if (copy.SetFrom(feature.get()) != OGRERR_NONE || to->CreateFeature(&copy) != OGRERR_NONE) {
             return false;
+        }
     }
     return to->SyncToDisk() == OGRERR_NONE && package.FlushCache() == CE_None;
 }
@@ -99,12 +111,15 @@ void check_not_in_use(const OutputFile& output) {
 
 Placement check_layer(const OutputFile& output, const WriteRules& rules) {
     const GdalScope gdal;
+    // QGIS leaves a -wal file beside much that it has open. SQLite can still add a layer safely.
+    if (output.named_layer.empty() || !is_only_added(output)) check_not_in_use(output);
     const GDALDatasetUniquePtr package = open_unlocked(output);
     std::vector<std::string> others = tables_in(*package);
     for (OGRLayer* const layer : package->GetLayers()) {
         if (!is_replaced(*layer, output)) continue;
-        if (is_read(*layer, output, rules))
+        if (is_read(*layer, output, rules)) {
             throw output.refusal("is also an input. Choose another name");
+        }
         if (!rules.overwrite) throw output.refusal("exists. Set `overwrite` to replace it");
         std::erase(others, lower_case(layer->GetName()));
     }
@@ -130,15 +145,17 @@ void copy_into_geopackage(const StagedFile& staged, const OutputFile& output) {
     const GDALDatasetUniquePtr source(GDALDataset::Open(staged.path().c_str(), GDAL_OF_VECTOR));
     bool done = source && package->StartTransaction() == OGRERR_NONE;
     for (int index = package->GetLayerCount() - 1; done && index >= 0; --index) {
-        if (is_replaced(*package->GetLayer(index), output))
+        if (is_replaced(*package->GetLayer(index), output)) {
             done = package->DeleteLayer(index) == OGRERR_NONE;
+        }
     }
     done = done && copy_layer(*source->GetLayer(0), *package) && !gdal.failed() &&
            package->CommitTransaction() == OGRERR_NONE;
     if (!done) package->RollbackTransaction();
     package->Close();
-    if (!done)
+    if (!done) {
         throw std::runtime_error(fmt::format("Writing '{}' failed: {}", output.path, gdal.error()));
+    }
 }
 
 }  // namespace terracast::io

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "engine/io/cf_axes.hpp"
 #include "engine/io/damage.hpp"
 #include "engine/io/paths.hpp"
 #include "engine/secrets.hpp"
@@ -71,8 +73,9 @@ struct Mosaic::OpenSource {
             if (!gaps.empty()) return false;
         }
         std::uint8_t known = 1;
-        if (with_voids && has_nodata(*band))
+        if (with_voids && has_nodata(*band)) {
             read_window(*band->GetMaskBand(), Window::of(*cell), &known, 1);
+        }
         return known != 0;
     }
 };
@@ -115,6 +118,46 @@ std::shared_ptr<Mosaic::OpenSource> Mosaic::open(std::size_t index) {
     return open_sources_[index] = opened;
 }
 
+bool Mosaic::has_unmarked_gap(Window window) const {
+    if (!may_hide_gaps_ || has_nodata(*band_)) return false;
+    // A gap's first cell lies at the window's start or just past a source, on each axis.
+    std::set<int> cols{window.col};
+    std::set<int> rows{window.row};
+    for (const MosaicSource& source : sources_) {
+        cols.insert(source.covers.end_col());
+        rows.insert(source.covers.end_row());
+    }
+    return std::ranges::any_of(rows, [&](int row) {
+        return std::ranges::any_of(cols, [&](int col) {
+            const auto covers = [&](const MosaicSource& each) {
+                return each.covers.contains(Cell{col, row});
+            };
+            return window.contains(Cell{col, row}) && std::ranges::none_of(sources_, covers);
+        });
+    });
+}
+
+void Mosaic::check_use(const MosaicSource& source, const OpenSource& opened, Window part,
+                       const std::string& name) {
+    const Window own = opened.window();
+    if (own.cols < source.size.col || own.rows < source.size.row) {
+        throw unreadable(name, fmt::format("it has {} x {} cells, and had {} x {}.", own.cols,
+                                           own.rows, source.size.col, source.size.row));
+    }
+    if (source.is_interpolated && opened.inner &&
+        opened.inner->has_unmarked_gap(opened.under(part))) {
+        throw InputError(
+            "{} has gaps and no nodata value, so resampling mixes 0 into the cells around them. "
+            "Build "
+            "both again, with `gdalbuildvrt -vrtnodata -9999` for that one.",
+            name);
+    }
+    if (const auto axes = cf_axes_of(*opened.band, name); axes && axes->order.is_transposed) {
+        throw InputError(
+            "{} stores x before y, so GDAL turns it on its side. Give that file itself.", name);
+    }
+}
+
 void Mosaic::check(Window window, Progress& progress) {
     for (std::size_t index = 0; index < sources_.size(); ++index) {
         const MosaicSource& source = sources_[index];
@@ -125,6 +168,7 @@ void Mosaic::check(Window window, Progress& progress) {
         if (!opened) continue;
         const std::string name =
             fmt::format("{}, a source of {},", quoted_source(source.name), name_);
+        if (!checked_[index]) check_use(source, *opened, source.covers, name);
         if (!checked_[index]) check_whole(*opened->band, name, progress);
         checked_[index] = true;
         check_blocks(*opened->band, opened->under(part), name);

@@ -30,6 +30,13 @@ private:
     /// Null if it cannot be opened, which GDAL reports when it reads there.
     std::shared_ptr<OpenSource> open(std::size_t index);
 
+    /// Whether the rectangles of the sources leave a cell of the window out, with no nodata value.
+    bool has_unmarked_gap(Window window) const;
+
+    /// Refuses a source whose cells GDAL hands on wrongly.
+    static void check_use(const MosaicSource& source, const OpenSource& opened, Window part,
+                          const std::string& name);
+
     GDALRasterBand* band_;
     std::string name_;
     int depth_;

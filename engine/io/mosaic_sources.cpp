@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "engine/io/paths.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -41,6 +42,14 @@ MosaicSource vrt_source(const CPLXMLNode* parent, const CPLXMLNode* file, int of
         .band =
             std::max(1, static_cast<int>(CPLAtoGIntBig(CPLGetXMLValue(parent, "SourceBand", "1")))),
         .covers = window_of(vrt)};
+    const char* const method =
+        CPLGetXMLValue(parent, "resampling", CPLGetXMLValue(parent, "ResampleAlg", "nearest"));
+    source.is_interpolated = !lower_case(method).starts_with("near");
+    const auto recorded = [&](const char* key) {
+        return static_cast<int>(CPLAtoGIntBig(CPLGetXMLValue(parent, key, "0")));
+    };
+    source.size = {recorded("SourceProperties.RasterXSize"),
+                   recorded("SourceProperties.RasterYSize")};
     if (const CPLXMLNode* const warp = CPLGetXMLNode(parent, "Transformer")) {
         const std::unique_ptr<char, decltype(&VSIFree)> xml(CPLSerializeXMLTree(warp->psChild),
                                                             VSIFree);
@@ -54,6 +63,10 @@ MosaicSource vrt_source(const CPLXMLNode* parent, const CPLXMLNode* file, int of
     const double across = (from->x_max - from->x_min) / (to->x_max - to->x_min);
     const double down = (from->y_max - from->y_min) / (to->y_max - to->y_min);
     source.covers = cells_within(*to, vrt);
+    if (across == 1 && down == 1 && std::fmod(from->x_min - to->x_min, 1) == 0 &&
+        std::fmod(from->y_min - to->y_min, 1) == 0) {
+        source.is_interpolated = false;
+    }
     source.to_source = {from->x_min - to->x_min * across, across, 0,
                         from->y_min - to->y_min * down,   0,      down};
     return source;
@@ -129,14 +142,21 @@ void add_pipeline_inputs(GDALDataset& pipeline, MosaicSources& sources) {
     CPLJSONDocument json;
     if (!(file.starts_with('{') ? json.LoadMemory(file) : json.Load(file))) return;
     const std::string command = json.GetRoot().GetString("command_line");
+    bool has_patterns = false;
     for (const std::string word :
          CPLStringList(CSLTokenizeString2(command.c_str(), " =,", CSLT_HONOURSTRINGS))) {
+        if (word == "mosaic" || word == "reproject") sources.may_hide_gaps = true;
+        has_patterns = has_patterns || word.find_first_of("*@") != std::string::npos;
         const std::string name = beside_or_here(file, word);
-        if (is_local(name) &&
-            (word.find(':') != std::string::npos || (exists(name) && !is_folder(name)))) {
+        if (!is_local(name) ||
+            GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr) {
             sources.all.push_back({.name = name, .covers = window_of(pipeline)});
+        } else if (exists(name) && !is_folder(name)) {
+            sources.all.push_back({.name = name});
         }
     }
+    // The files that a pattern or a list stands for are not known here.
+    sources.may_hide_gaps = sources.may_hide_gaps && !has_patterns;
 }
 
 }  // namespace

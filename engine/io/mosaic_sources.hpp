@@ -15,6 +15,9 @@ struct MosaicSource {
     /// the georeferencing of both.
     std::optional<GeoTransform> to_source;
     std::string warp;  ///< A transformer in GDAL's XML.
+
+    bool is_interpolated = false;  ///< Then a cell of the mosaic mixes several of its own.
+    Cell size;                     ///< Its columns and rows as the mosaic records them, or 0.
 };
 
 struct MosaicSources {

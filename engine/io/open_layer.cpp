@@ -77,9 +77,13 @@ std::string Layer::crs() const { return wkt_of(features->GetSpatialRef()); }
 
 Layer open_layer(const std::string& source, const std::string& name, const LayerRequest& request) {
     const GdalScope gdal;
-    const std::string file = file_of_layer(source);
+    std::string file = file_of_layer(source);
+    if (extension_of(file) == "txt") file = "CSV:" + file;
+    if (extension_of(file) == "zip" && GDALIdentifyDriver(file.c_str(), nullptr) == nullptr) {
+        file = "/vsizip/" + file;
+    }
     Layer layer{.name = name};
-    open_dataset(extension_of(file) == "txt" ? "CSV:" + file : file, "", layer);
+    open_dataset(file, "", layer);
     const std::string format = layer.dataset->GetDriverName();
     if (format == "XLSX" && request.serial_dates) {
         open_dataset(copy_without_styles(file, layer), "", layer);

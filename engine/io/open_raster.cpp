@@ -39,9 +39,10 @@ std::string raster_in_archive(const std::string& path, const std::string& name) 
     std::vector<std::string> rasters;
     std::set<std::string> side_files;
     for (const std::string member : CPLStringList(VSIReadDirRecursive(archive.c_str()))) {
-        if (member.ends_with('/') || member.starts_with("__MACOSX") || rasters.size() > 20)
+        if (member.ends_with('/') || member.starts_with("__MACOSX") || rasters.size() > 20) {
             continue;
-        const std::string file = archive + "/" + member;
+        }
+        const std::string file = fmt::format("{}/{}", archive, member);
         const GDALDatasetUniquePtr raster(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
         // Previews are pictures, and often have no place.
         if (!raster || raster->GetRasterCount() == 0 || !transform_of(*raster) ||
@@ -64,7 +65,10 @@ GDALDatasetUniquePtr open_file(const std::string& path, const std::string& name,
     const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
     GDALDatasetUniquePtr dataset(
         GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR));
-    if (dataset) return dataset;
+    // These drivers take any file beside a header for its cells, even the archive that held both.
+    const std::string_view format = dataset ? dataset->GetDriverName() : "";
+    const bool is_mistaken = extension_of(path) == "zip" && (format == "EHdr" || format == "ENVI");
+    if (dataset && !is_mistaken) return dataset;
     const std::string reason = gdal.error();
     if (!exists(path)) throw InputError("{} cannot be opened: {}", name, reason);
     if (const std::string inner = raster_in_archive(path, name); !inner.empty()) {

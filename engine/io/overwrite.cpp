@@ -91,16 +91,14 @@ Placement check_replaceable(const OutputFile& output, const WriteRules& rules) {
     if (exists(path) && !rules.overwrite && output.named_layer.empty()) {
         throw output.refusal("exists. Set `overwrite` to replace it");
     }
-    const bool is_database = has_extension_among(path, "gpkg, sqlite, mbtiles");
-    if (is_database) check_not_in_use(output);
-
     // Too short for any format's signature, like the empty file that mkstemp leaves.
     constexpr std::int64_t least_content = 16;
-    if (size_of(path) < least_content) return Placement::as_file;
-    if (extension_of(path) == "gpkg") {
-        if (output.is_layer) return check_layer(output, rules);
-        check_only_raster(output);
-    }
+    const bool has_content = size_of(path) >= least_content;
+    const bool is_geopackage = extension_of(path) == "gpkg";
+    if (has_content && is_geopackage && output.is_layer) return check_layer(output, rules);
+    if (has_extension_among(path, "gpkg, sqlite, mbtiles")) check_not_in_use(output);
+    if (!has_content) return Placement::as_file;
+    if (is_geopackage) check_only_raster(output);
     check_container(output);
     return Placement::as_file;
 }
@@ -111,8 +109,9 @@ void check_writable(const OutputFile& output, const WriteRules& rules) {
     if (!output.named_layer.empty() && (!output.is_layer || extension_of(path) != "gpkg")) {
         throw output.refusal("names a layer, which only tables and vector layers in a .gpkg can");
     }
-    if (is_in_archive(path))
+    if (is_in_archive(path)) {
         throw output.refusal("is in an archive. Write it to a folder, then pack it");
+    }
     const std::string folder = folder_of(behind_links(path));
     sweep_dead_runs(folder);
     check_replaceable(output, rules);
@@ -130,8 +129,9 @@ void mark_workbook(const std::string& path) {
     const std::string comment =
         std::string{static_cast<char>(workbook_mark.size()), 0}.append(workbook_mark);
     const VSIVirtualHandleUniquePtr file(VSIFOpenL(path.c_str(), "r+b"));
-    if (file && file->Seek(size_of(path) - 2, SEEK_SET) == 0)
+    if (file && file->Seek(size_of(path) - 2, SEEK_SET) == 0) {
         file->Write(comment.data(), comment.size(), 1);
+    }
 }
 
 }  // namespace terracast::io

@@ -36,7 +36,8 @@ std::string layer_source(const std::string& file, const std::string& layer) {
 }
 
 bool is_text_table(const std::string& path) {
-    const std::string extension = extension_of(path);
+    const bool has_query = path.find("://") < path.find('?');
+    const std::string extension = extension_of(has_query ? path.substr(0, path.find('?')) : path);
     return extension == "csv" || extension == "tsv" || extension == "txt";
 }
 

@@ -54,8 +54,9 @@ GDALDataType type_of(Precision precision) {
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
                             int threads) {
     CPLStringList options(given);
-    if (format == "COG" && options["COMPRESS"] == nullptr)
+    if (format == "COG" && options["COMPRESS"] == nullptr) {
         options.SetNameValue("COMPRESS", "DEFLATE");
+    }
     if (format != "GTiff") return options;
     const auto by_default = [&](const char* name, const std::string& value) {
         if (options.FetchNameValue(name) == nullptr) options.SetNameValue(name, value.c_str());

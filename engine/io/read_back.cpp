@@ -40,8 +40,10 @@ bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
 bool read_row(GDALRasterBand& band, int row, std::optional<double> void_value,
               std::vector<double>& values) {
     values.resize(band.GetXSize());
-    if (read_window(band, {0, row, band.GetXSize(), 1}, values.data(), band.GetXSize()) != CE_None)
+    if (read_window(band, {0, row, band.GetXSize(), 1}, values.data(), band.GetXSize()) !=
+        CE_None) {
         return false;
+    }
     if (void_value) std::ranges::replace(values, *void_value, std::nan(""));
     if (row % 256 == 255 || row + 1 == band.GetYSize()) band.DropCache();
     return true;

@@ -163,8 +163,9 @@ Sheet read_sheet(const std::string& source, std::string_view parameter, const Sh
         const std::string address =
             source.substr(0, is_local(source) ? source.size() : source.find('?'));
         sheet.files.push_back(CPLResetExtensionSafe(address.c_str(), "prj"));
-        if (address == source && exists(sheet.files.back()))
+        if (address == source && exists(sheet.files.back())) {
             sheet.crs = trimmed(content_of(sheet.files.back()));
+        }
     } else {
         const Layer layer = open_layer(
             source, sheet.name, {context.options.encoding, request.has_dates, [&](OGRLayer& each) {

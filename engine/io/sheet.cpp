@@ -41,7 +41,7 @@ std::optional<std::size_t> column_called(const Row& header, const std::string& n
 }
 
 std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern) {
-    static const std::regex between_words("([ _-]|\u00a0)+");
+    static const std::regex between_words("([ \r\n,_-]|\u00a0)+");
     // Every row above the header is tried, and compiling takes far longer than matching.
     thread_local std::map<std::string, std::regex> compiled;
     const std::regex& name =

@@ -133,8 +133,9 @@ bool may_write_style(const std::string& dataset, const WriteRules& rules, const 
     const std::string stem = CPLGetBasenameSafe(dataset.c_str());
     for (const std::string& input : rules.inputs) {
         if (input.find(stem) == std::string::npos || !share_a_style(input, dataset) ||
-            !exists(input))
+            !exists(input)) {
             continue;
+        }
         warn(fmt::format("'{}' has no style beside it, since QGIS would give it to '{}' too.",
                          dataset, input));
         return false;

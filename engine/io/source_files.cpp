@@ -25,7 +25,9 @@ public:
             add_file(file);
             // Edits stay in this file for as long as the database is open.
             if (format == "GPKG") add_file(file + "-wal");
-            if (format == "OGR_VRT") sources.push_back(file);
+            if (format != "OGR_VRT") continue;
+            sources.push_back(file);
+            add_file(layer_source(file, any_layer));
         }
         for (const MosaicSource& source : sources_of(dataset).all) sources.push_back(source.name);
         for (const std::string& source : sources) add_source(source);

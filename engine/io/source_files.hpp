@@ -8,6 +8,9 @@ class GDALDataset;
 
 namespace terracast::io {
 
+/// The name of the layer that is read behind a VRT, which may be any in its file.
+inline constexpr const char* any_layer = "*";
+
 /// Its own, and those of every source behind it, at any depth.
 std::vector<std::string> files_of(GDALDataset& dataset);
 

@@ -34,8 +34,9 @@ void move(const std::string& from, const std::string& to) {
     } else if (VSIRename(from.c_str(), to.c_str()) != 0) {
         error = std::make_error_code(std::errc::io_error);
     }
-    if (error)
+    if (error) {
         throw std::runtime_error(fmt::format("'{}' cannot be replaced: {}.", to, error.message()));
+    }
 }
 
 /// Undoes a commit that did not finish. False if an older file is still in the hidden folder.

@@ -99,8 +99,9 @@ private:
         if (!column) return 0;
         const std::string& text = row.cells[*column];
         const double value = to_number(replaced(text, ",", ".")).value_or(-1);
-        if (value >= 0 && value <= 3000 && value == std::trunc(value))
+        if (value >= 0 && value <= 3000 && value == std::trunc(value)) {
             return static_cast<int>(value);
+        }
         throw sheet_.bad_cell(row, *column, "is no whole number of a date or a time");
     }
 
@@ -115,8 +116,9 @@ private:
     }
 
     std::string clock_in(const Row& row) const {
-        if (row.cells[*columns_.hour].find(':') != std::string::npos)
+        if (columns_.hour && row.cells[*columns_.hour].find(':') != std::string::npos) {
             return row.cells[*columns_.hour];
+        }
         return fmt::format("{:02}:{:02}:{:02}", whole_number(row, columns_.hour),
                            whole_number(row, columns_.minute), whole_number(row, columns_.second));
     }

@@ -157,8 +157,9 @@ Weather read_epw(const std::string& path, const WeatherOptions& options,
     weather.zone = {lag ? 0 : location.number(epw::time_zone) * seconds_per_hour};
     if (!options.weather_zone.empty()) {
         const std::optional<double> offset = fixed_offset_in(options.weather_zone);
-        if (!offset)
+        if (!offset) {
             throw InputError("`weather_zone` must be an offset for an EPW file, as +01:00.");
+        }
         weather.zone = {*offset};
     }
     const WeatherStamp stamp =
@@ -183,8 +184,9 @@ Weather read_epw(const std::string& path, const WeatherOptions& options,
     const bool has_global =
         std::ranges::any_of(weather.readings, [](const Reading& each) { return each.global > 0; });
     for (Reading& reading : weather.readings) {
-        if (!has_global && reading.diffuse + reading.direct_normal > 0)
+        if (!has_global && reading.diffuse + reading.direct_normal > 0) {
             reading.global = std::nan("");
+        }
     }
     weather.reads_as_in_0_1 = !lag && stamp == WeatherStamp::end && has_global;
     return weather;

@@ -17,7 +17,7 @@ constexpr const char* direct_normal_names =
     R"(dni|bni|direct_normal|gb\(n\)|allsky_sfc_sw_dni|kdir)";
 
 std::string light_named(const std::string& names, bool instants) {
-    return fmt::format("({})(_irradiance|_radiation)?{}(_w/?m2|_w_m2)?", names,
+    return fmt::format("({})(_irradiance|_radiation|_radiation_sum)?{}(_w/?m2|_w_m2)?", names,
                        instants ? "_instant" : "");
 }
 

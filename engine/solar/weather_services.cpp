@@ -71,14 +71,17 @@ constexpr std::array services{
             .unit = "Wh/m2",
             .utc = "time reference: universal",
             .solar_time = "time reference: true solar"},
-    // Any other table. Its notes may name the zone, but a place in them need not be the station.
-    Service{
-        .utc = R"((?:zone|times?|timestamps?|dates?)\b[^\n]{0,20}\b(?:utc|gmt)\b(?! ?[-+\d]).*\n)",
-        .offset_hours =
-            R"((?:zone|times?|timestamps?|dates?)\b[^\n]{0,20}\b(?:utc|gmt) ?([-+][\d:.]*\d).*\n)",
-        .latitude = nullptr,
-        .longitude = nullptr,
-        .height = nullptr}};
+    // Any other table. A note may state the zone and nothing else, but a place in them need not be
+    // the station.
+    Service{.utc =
+                R"((?:^|\n)[# ]*(?:time ?zone|(?:all )?time(?:stamp)?s)(?: are| is)?(?: in)?:? *)"
+                R"((?:utc|gmt)\.? *\n)",
+            .offset_hours =
+                R"((?:^|\n)[# ]*(?:time ?zone|(?:all )?time(?:stamp)?s)(?: are| is)?(?: in)?:? *)"
+                R"((?:utc|gmt) ?([-+][\d:.]*\d)\.? *\n)",
+            .latitude = nullptr,
+            .longitude = nullptr,
+            .height = nullptr}};
 
 /// A row of names above a row of their values, as NSRDB and Open-Meteo write, also gives a line
 /// "name: value" for each.

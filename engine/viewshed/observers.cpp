@@ -15,7 +15,9 @@ using kernels::Viewpoint;
 namespace {
 
 /// The settings that the user has not set, which another tool's fields may therefore give.
-Parameters left_at_default(Parameters settings, ViewSettings given, const SettingFields& fields) {
+Parameters left_at_default(Parameters settings, const ViewSettings& options,
+                           const SettingFields& fields) {
+    ViewSettings given = options;
     ViewSettings usual;
     given.target_height = given.target_height.value_or(0);
     Parameters of_user = view_parameters(given);

@@ -12,6 +12,7 @@ from typing import Any, TypeGuard
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCsException,
+    QgsDataSourceUri,
     QgsFeatureSource,
     QgsGeometry,
     QgsMapLayer,
@@ -147,6 +148,10 @@ class ArgumentReader:
             layer = QgsProcessingUtils.mapLayerFromString(layer, self._context)
         if isinstance(layer, QgsVectorLayer):
             parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+            if (database := QgsDataSourceUri(layer.source())).table():
+                self.layer_tables.add(
+                    (Path(database.database()).resolve(), database.table().lower())
+                )
             if path := parts.get("path"):
                 self.layer_files.add(Path(path).resolve())
                 table = parts.get("layerName") or _table_at(path, parts.get("layerId") or 0)
@@ -224,9 +229,9 @@ class ArgumentReader:
 
 
 def _table_at(path: str, index: int) -> str:
-    """The table of a GeoPackage that a source with no table's name means."""
-    is_package = path.lower().endswith(".gpkg")
-    tables = QgsProviderRegistry.instance().querySublayers(path) if is_package else []
+    """The table that a source with no table's name means."""
+    is_database = path.lower().endswith((".gpkg", ".sqlite", ".db"))
+    tables = QgsProviderRegistry.instance().querySublayers(path) if is_database else []
     return str(next((each.name() for each in tables if each.layerNumber() == index), ""))
 
 

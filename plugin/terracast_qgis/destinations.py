@@ -14,6 +14,7 @@ from qgis.core import (
     QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
     QgsProperty,
+    QgsProviderRegistry,
     QgsVectorFileWriter,
     QgsVectorLayer,
 )
@@ -27,6 +28,9 @@ LAYER_FORMATS = ("gpkg", "shp", "geojson", "fgb")
 
 # QGIS replaces such a file whole, with every layer in it.
 DATABASE_FORMATS = ("sqlite", "db", "gdb", "mbtiles", "xls")
+
+# These cannot hold a result's fields, so the engine is left to refuse them before the work.
+FORMATS_WITH_FIXED_FIELDS = ("gpx", "dxf", "dgn")
 
 
 class Destination:
@@ -84,7 +88,8 @@ class Destination:
             return not _geopackage_table(self.target)
         own = TABLE_FORMATS + (LAYER_FORMATS if self._output.kind == "layer_output" else ())
         extension = _extension_of(self.target)
-        return extension not in own and extension in QgsVectorFileWriter.supportedFormatExtensions()
+        others = set(QgsVectorFileWriter.supportedFormatExtensions())
+        return extension in others - {*own, *FORMATS_WITH_FIXED_FIELDS}
 
     def raster_format(self) -> str:
         """QGIS 4 lets the user choose a driver, such as COG, beside the file's name."""
@@ -97,15 +102,18 @@ class Destination:
         """Guards the files that the engine does not see, and the inputs' files and tables."""
         if not self.path:
             return
-        where = f"`{self._output.key}` '{self.target}'"
+        where = f"`{self._output.key}` '{QgsDataSourceUri.removePassword(self.target)}'"
         file, _, table = self.path.partition("|layername=")
+        if _is_provider_uri(self.target):
+            uri = QgsDataSourceUri(self.target.partition(":")[2])
+            file, table = uri.database(), uri.table()
         if (Path(file).resolve(), table.lower()) in tables or Path(self.target).resolve() in files:
             raise terracast.InputError(f"{where} is also an input. Give it another name.")
-        if _is_provider_uri(self.target) or not Path(self.target).exists():
+        if not self._is_copied or not _exists(self.target):
             return
-        if self._is_copied and not overwrite:
+        if not overwrite:
             raise terracast.InputError(f"{where} exists. Set `overwrite` to replace it.")
-        if self._is_copied and _extension_of(self.target) in DATABASE_FORMATS:
+        if not _is_provider_uri(self.target) and _may_hold_several(self.target):
             raise terracast.InputError(f"{where} may hold other layers. Choose another name.")
 
     def deliver(self, written: str) -> str:
@@ -159,6 +167,22 @@ def _extension_of(path: str) -> str:
 
 def _is_provider_uri(text: str) -> bool:
     return text.startswith(("memory:", "ogr:", "postgres:", "postgis:", "spatialite:", "mssql:"))
+
+
+def _exists(target: str) -> bool:
+    if not _is_provider_uri(target):
+        return Path(target).exists()
+    provider, _, source = target.partition(":")
+    if provider == "ogr":
+        uri = QgsDataSourceUri(source)
+        source = f"{uri.database()}|layername={uri.table()}"
+    provider = "postgres" if provider == "postgis" else provider
+    return provider != "memory" and bool(QgsVectorLayer(source, "", provider).isValid())
+
+
+def _may_hold_several(path: str) -> bool:
+    layers = QgsProviderRegistry.instance().providerMetadata("ogr").querySublayers(path)
+    return _extension_of(path) in DATABASE_FORMATS or len({each.name() for each in layers}) > 1
 
 
 def _geopackage_table(text: str) -> str:

@@ -184,6 +184,45 @@ def test_a_mosaics_gap_is_nodata_and_its_zeros_are_ground(tmp_path, kind, dtype)
     assert_same(heights_from(mosaic), plain_heights(expected))
 
 
+def test_the_gap_of_a_stored_pipeline(tmp_path):
+    tiles, expected = tiles_around_a_gap(tmp_path, np.int16)
+    mosaic = tmp_path / "m.gdalg.json"
+    subprocess.run(["gdal", "raster", "mosaic", *tiles, mosaic], check=True, capture_output=True)
+    assert_same(heights_from(mosaic), plain_heights(expected))
+
+
+@pytest.mark.parametrize("resample", [gdal.Warp, gdal.Translate])
+def test_an_unmarked_gap_that_is_interpolated(tmp_path, resample):
+    tiles, _ = tiles_around_a_gap(tmp_path, np.float32)
+    options = {"format": "VRT", "resampleAlg": "bilinear", "xRes": 7, "yRes": 7}
+    resample(str(tmp_path / "a.vrt"), str(vrt_of(tmp_path / "m.vrt", *tiles)), **options).Close()
+    with pytest.raises(InputError, match=r"m\.vrt.* mixes 0 into the cells"):
+        slopes(tmp_path / "a.vrt")
+    resample(str(tmp_path / "b.vrt"), str(vrt_of(tmp_path / "n.vrt", tiles[0])), **options).Close()
+    assert np.isfinite(slopes(tmp_path / "b.vrt")).any()
+
+
+@pytest.mark.parametrize(("name", "driver"), [("d.xyz", "XYZ"), ("d.map", "PCRaster")])
+def test_other_sources_that_are_cut_off(tmp_path, name, driver):
+    path = tmp_path / name
+    gdal.Translate(path, write(tmp_path / "d.tif", HILLS), format=driver).Close()
+    mosaic = tmp_path / "m.vrt"
+    gdal.BuildVRT(str(mosaic), [str(path)], outputSRS=UTM).Close()
+    assert np.isfinite(slopes(mosaic)).any()
+    whole = path.read_bytes()
+    path.write_bytes(whole[: len(whole) * 2 // 3].rpartition(b"\n")[0])
+    with pytest.raises(InputError, match="cut off"):
+        slopes(mosaic)
+
+
+def test_a_zip_file_beside_its_unpacked_files(tmp_path):
+    source = write(tmp_path / "tile.bil", HILLS, format="EHdr")
+    with zipfile.ZipFile(tmp_path / "tile.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for suffix in (".bil", ".hdr", ".prj"):
+            archive.write(tmp_path / f"tile{suffix}", f"tile{suffix}")
+    assert_same(slopes(tmp_path / "tile.zip"), slopes(source))
+
+
 def test_a_mosaic_can_ask_for_sea_in_its_gaps(tmp_path):
     tiles, expected = tiles_around_a_gap(tmp_path, np.int16)
     gdal.BuildVRT(

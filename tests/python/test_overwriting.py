@@ -374,3 +374,26 @@ def test_a_name_that_a_shapefile_would_cut_is_refused(dem, tmp_path, out):
     with pytest.raises(InputError, match=r"would cut .* at 254 bytes"):
         terracast.site_observers(dem, named_point(tmp_path, "é" * 128), output=out / "a.shp")
     assert list(out.iterdir()) == []
+
+
+def test_our_own_layer_behind_a_vrt_is_an_input(dem, out):
+    sites = f"{out}/d.gpkg|layername=sites"
+    terracast.site_observers(dem, candidates=POINTS, max_distance=300, output=sites)
+    (out / "d.vrt").write_text(
+        f'<OGRVRTDataSource><OGRVRTLayer name="sites"><SrcDataSource>{out}/d.gpkg</SrcDataSource>'
+        "</OGRVRTLayer></OGRVRTDataSource>"
+    )
+    with pytest.raises(InputError, match="also an input"):
+        lines(dem, sites, out / "d.vrt")
+
+
+def test_a_named_layer_joins_a_geopackage_that_is_open(dem, out):
+    path = add_layer(out / "a.gpkg", "huts")
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("pragma journal_mode=wal")
+        database.execute("update gpkg_contents set description='mine'")
+        lines(dem, f"{path}|layername=links")
+        with pytest.raises(InputError, match="is being edited"):
+            lines(dem, f"{path}|layername=links")
+        assert ("mine",) in database.execute("select description from gpkg_contents").fetchall()
+    assert layers_in(path) == {"huts": 5, "links": 20}

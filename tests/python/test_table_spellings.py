@@ -228,3 +228,32 @@ def test_a_ballpark_datum_shift_gets_a_warning(seen, tmp_path):
         terracast.irradiance(dem, time="2024-06-21T12:00Z", mask=mask)
     known = terracast.viewshed(terracast.Raster(HILLS, british, 27700), f"{place} [EPSG:4326]")
     assert known["warnings"] == []
+
+
+@pytest.mark.parametrize("row", ["Site 3: ridge,{},{},,me,today", "Total station 3,{},{},,,"])
+def test_a_last_row_with_a_place_is_no_note(seen, row):
+    text = table("name,x,y,comment,owner,date", "A,{},{},ok,me,today", POINTS[:1])
+    assert seen(text + row.format(*POINTS[1])) == plain()
+
+
+def test_joined_files_and_line_breaks_in_the_header(seen):
+    parts = (table('"Easting\n(m)","Northing\n(m)"', "{},{}", [at]) for at in POINTS)
+    assert seen("".join(parts)) == plain()
+
+
+def test_a_sheet_whose_note_speaks_of_x_and_y(seen, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["x and y are UTM"])
+    sheet = book.create_sheet()
+    for row in [("x", "y"), *POINTS]:
+        sheet.append(row)
+    book.save(tmp_path / "p.xlsx")
+    assert seen(None, name="p.xlsx") == plain()
+
+
+def test_a_zipped_shapefile(seen, tmp_path):
+    rows = [("POINT({} {})".format(*at), "a") for at in POINTS]
+    source = write_layer(tmp_path / "p.gpkg", ["name"], rows, UTM, UTM)
+    gdal.VectorTranslate(tmp_path / "p.shp.zip", source, format="ESRI Shapefile").Close()
+    (tmp_path / "p.shp.zip").rename(tmp_path / "p.zip")
+    assert seen(None, name="p.zip") == plain()

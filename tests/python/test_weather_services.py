@@ -319,3 +319,25 @@ def test_an_epw_file_by_the_quarter_hour(saved, tmp_path, share, in_space):
 def test_an_epw_file_with_no_global_light(week, saved, mark):
     right = walls(saved(epw_of(week), "a.epw"))
     assert walls(saved(epw_of(week.assign(ghi=mark)), "b.epw")) == pytest.approx(right, rel=0.01)
+
+
+@pytest.mark.parametrize("note", ["# Export date: 2024-02-01 UTC", "Times are local (not UTC)"])
+def test_a_note_that_only_mentions_utc(week, saved, expected, note):
+    assert walls(saved(f"{note}\n{week[['ghi', 'dhi']].tz_localize(None).to_csv()}")) == expected
+
+
+def test_hours_above_a_table_of_days(week, saved, expected):
+    hours = week[["ghi", "dhi"]].tz_localize(None).to_csv(index_label="Date Time, GMT-05:00")
+    days = '\n"Date Time, GMT-05:00",sunrise,sunset,rain\n2023-03-10,06:30,18:20,0\n'
+    assert walls(saved(hours + days)) == expected
+
+
+def test_open_meteos_daily_sums(saved):
+    text = "latitude,longitude,elevation,utc_offset_seconds\n36.1,-79.95,273.0,-18000\n\n"
+    text += "time,shortwave_radiation_sum (MJ/m²)\n2023-03-10,10.8\n2023-03-11,18.0\n"
+    job = {"weather": saved(text), "utc_offset": -5}
+    with pytest.warns(InputWarning, match="estimated"):
+        summary = terracast.irradiation(
+            plane(-79.95, 36.1, height=273), "2023-03-10", "2023-03-12", **job
+        )
+    assert middle(summary) == pytest.approx(8, rel=1e-4)

@@ -39,7 +39,8 @@ def huts(tmp_path):
 
 
 def lines(dem, huts, output, **more):
-    parameters = {"INPUT": str(dem), "OBSERVERS": str(huts), "OUTPUT": output, **more}
+    huts = huts if isinstance(huts, QgsVectorLayer) else str(huts)
+    parameters = {"INPUT": str(dem), "OBSERVERS": huts, "OUTPUT": output, **more}
     return processing.run("terracast:intervisibility", parameters)["OUTPUT"]
 
 
@@ -167,3 +168,21 @@ def test_the_projects_datum_shift_places_points_and_layers(tmp_path, project):
     for observers in (str(layer), QgsVectorLayer(str(layer))):
         results, _ = loaded_by("cumulative_viewshed", job | {"OBSERVERS": observers}, project)
         assert_same(read(results["OUTPUT"]), np.float32(expected))
+
+
+def test_the_tables_of_another_database(dem, huts, out):
+    path = out / "u.sqlite"
+    gdal.VectorTranslate(path, huts, layerName="huts").Close()
+    table = f"ogr:dbname='{path}' table=\"huts\" (geom)"
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        lines(dem, f"{path}|layername=huts", table)
+    with pytest.raises(QgsProcessingException, match="exists"):
+        lines(dem, huts, table, OVERWRITE=False)
+    assert QgsVectorLayer(f"{path}|layername=huts").featureCount() == 4
+
+
+def test_a_kml_file_with_several_layers_stays(dem, huts, out):
+    gdal.VectorTranslate(huts, huts, layerName="more", accessMode="update").Close()
+    gdal.VectorTranslate(out / "m.kml", huts).Close()
+    with pytest.raises(QgsProcessingException, match="other layers"):
+        lines(dem, f"{huts}|layername=layer", str(out / "m.kml"))
