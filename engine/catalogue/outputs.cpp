@@ -225,11 +225,12 @@ void Outputs::commit(Summary& summary) const {
             continue;
         }
         file->take_permissions_of(target);
-        if (wanted->style) wanted->style->take_permissions_of(target);
+        const auto& style = wanted->style;
+        if (style) style->take_permissions_of(target);
         if (!file->commit(stale, rules_.overwrite || !wanted->place.named_layer.empty())) {
             throw wanted->place.refusal("exists. Set `overwrite` to replace it");
         }
-        if (wanted->style) wanted->style->commit({}, /*may_replace=*/true);
+        if (style) style->commit({}, /*may_replace=*/true);
         written.push_back(target);
     }
 }

@@ -140,9 +140,11 @@ bool Mosaic::has_unmarked_gap(Window window) const {
 void Mosaic::check_use(const MosaicSource& source, const OpenSource& opened, Window part,
                        const std::string& name) {
     const Window own = opened.window();
-    if (own.cols < source.size.col || own.rows < source.size.row) {
+    // A list of x, y and z records no size, so one that is cut off opens as a smaller grid.
+    if (std::string_view(opened.dataset->GetDriverName()) == "XYZ" &&
+        (own.cols < source.needs.col || own.rows < source.needs.row)) {
         throw unreadable(name, fmt::format("it has {} x {} cells, and had {} x {}.", own.cols,
-                                           own.rows, source.size.col, source.size.row));
+                                           own.rows, source.needs.col, source.needs.row));
     }
     if (source.is_interpolated && opened.inner &&
         opened.inner->has_unmarked_gap(opened.under(part))) {

@@ -45,11 +45,6 @@ MosaicSource vrt_source(const CPLXMLNode* parent, const CPLXMLNode* file, int of
     const char* const method =
         CPLGetXMLValue(parent, "resampling", CPLGetXMLValue(parent, "ResampleAlg", "nearest"));
     source.is_interpolated = !lower_case(method).starts_with("near");
-    const auto recorded = [&](const char* key) {
-        return static_cast<int>(CPLAtoGIntBig(CPLGetXMLValue(parent, key, "0")));
-    };
-    source.size = {recorded("SourceProperties.RasterXSize"),
-                   recorded("SourceProperties.RasterYSize")};
     if (const CPLXMLNode* const warp = CPLGetXMLNode(parent, "Transformer")) {
         const std::unique_ptr<char, decltype(&VSIFree)> xml(CPLSerializeXMLTree(warp->psChild),
                                                             VSIFree);
@@ -63,6 +58,7 @@ MosaicSource vrt_source(const CPLXMLNode* parent, const CPLXMLNode* file, int of
     const double across = (from->x_max - from->x_min) / (to->x_max - to->x_min);
     const double down = (from->y_max - from->y_min) / (to->y_max - to->y_min);
     source.covers = cells_within(*to, vrt);
+    source.needs = {static_cast<int>(from->x_max), static_cast<int>(from->y_max)};
     if (across == 1 && down == 1 && std::fmod(from->x_min - to->x_min, 1) == 0 &&
         std::fmod(from->y_min - to->y_min, 1) == 0) {
         source.is_interpolated = false;

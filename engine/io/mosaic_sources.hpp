@@ -17,7 +17,7 @@ struct MosaicSource {
     std::string warp;  ///< A transformer in GDAL's XML.
 
     bool is_interpolated = false;  ///< Then a cell of the mosaic mixes several of its own.
-    Cell size;                     ///< Its columns and rows as the mosaic records them, or 0.
+    Cell needs;                    ///< The columns and rows of its own that are read, or 0.
 };
 
 struct MosaicSources {

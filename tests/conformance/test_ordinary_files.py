@@ -118,3 +118,11 @@ def test_the_fields_of_the_visibility_analysis_plugin(named, out):
 def test_a_gpx_file_has_no_field_to_warn_of(out):
     summary = summary_of(SEEN, "marks.gpx", out)
     assert (summary["seen_km2"], summary["warnings"]) == (pytest.approx(1.074, rel=5e-4), [])
+
+
+def test_a_mosaic_that_would_turn_a_netcdf_file_on_its_side_is_refused(tmp_path, out):
+    mosaic = tmp_path / "turned.vrt"
+    subprocess.run(
+        ["gdal_translate", "-q", "-of", "VRT", CASES / "lon_first.nc", mosaic], check=True
+    )
+    assert "stores x before y" in answer_to(f"{SLOPE} --crs EPSG:4326", mosaic, out).stderr

@@ -20,6 +20,7 @@ from ranks import on_ranks
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(path.read_text() for path in PAGES)
+SHELL = "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL))
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -48,7 +49,7 @@ def test_python_examples(code):
     )
 
 
-@pytest.mark.parametrize("line", re.findall(r"^terracast .*", MANUAL, re.MULTILINE))
+@pytest.mark.parametrize("line", re.findall(r"^terracast .*", SHELL, re.MULTILINE))
 def test_shell_examples(line):
     words = shlex.split(line)
     printed = subprocess.check_output(words, text=True)
