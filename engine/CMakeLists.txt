@@ -25,6 +25,7 @@ add_library(terracast_engine STATIC
     catalogue/splitter.cpp
     catalogue/tool.cpp
     flow/barriers.cpp
+    flow/cell_shape.cpp
     flow/flow.cpp
     flow/flow_calibrate.cpp
     flow/flow_ensemble.cpp
@@ -37,6 +38,7 @@ add_library(terracast_engine STATIC
     flow/trials.cpp
     folder_lock.cpp
     fork.cpp
+    geodesy/bend_fit.cpp
     geodesy/cell_areas.cpp
     geodesy/crs.cpp
     geodesy/georeference.cpp
@@ -44,6 +46,7 @@ add_library(terracast_engine STATIC
     geodesy/ground_frame.cpp
     geodesy/height_unit.cpp
     geodesy/metric_crs.cpp
+    geodesy/seam.cpp
     io/align.cpp
     io/band_stack.cpp
     io/burn.cpp
@@ -92,6 +95,7 @@ add_library(terracast_engine STATIC
     io/text_rows.cpp
     io/time_columns.cpp
     io/value_reader.cpp
+    io/void_markers.cpp
     parts/checkpoint.cpp
     parts/part_file.cpp
     parts/tiles.cpp
@@ -114,6 +118,7 @@ add_library(terracast_engine STATIC
     risk/routes.cpp
     risk/runway_table.cpp
     risk/scenario.cpp
+    risk/smoothing.cpp
     risk/societal_risk.cpp
     risk/split.cpp
     risk/study.cpp
@@ -153,6 +158,8 @@ add_library(terracast_engine STATIC
     solar/weather_series.cpp
     solar/weather_services.cpp
     solar/weather_table.cpp
+    terrain/interpolate.cpp
+    terrain/land_part.cpp
     terrain/landscape.cpp
     terrain/outlook.cpp
     text.cpp
@@ -171,6 +178,7 @@ add_library(terracast_engine STATIC
     viewshed/screening.cpp
     viewshed/setting_fields.cpp
     viewshed/site_observers.cpp
+    viewshed/snap.cpp
     viewshed/total_viewshed.cpp
     viewshed/viewpoint.cpp
     viewshed/viewshed.cpp

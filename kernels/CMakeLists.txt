@@ -3,6 +3,7 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
     automaton/waking.cpp
+    common/bend.cpp
     common/bus.cpp
     common/device_cpu.cpp
     common/grid.cpp
@@ -21,6 +22,7 @@ add_library(terracast_kernels STATIC
     risk/crash_planes.cpp
     risk/deposit_cpu.cpp
     risk/individual.cpp
+    risk/integral.cpp
     risk/law.cpp
     risk/pieces.cpp
     risk/rings.cpp

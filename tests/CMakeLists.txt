@@ -7,14 +7,17 @@ add_library(terracast_test_support STATIC
     fuzz/parsers.cpp
     reference/crash_location.cpp
     reference/flow.cpp
+    reference/geodesic.cpp
     reference/horizon.cpp
     reference/risk.cpp
     reference/sunlight.cpp
+    reference/surface.cpp
     reference/viewshed.cpp
     support/back_ends.cpp
     support/field.cpp
     support/flow_runs.cpp
     support/large_airport.cpp
+    support/on_earth.cpp
     support/real_dem.cpp
     support/risk_runs.cpp
     support/sunlight_runs.cpp
@@ -51,6 +54,7 @@ add_executable(engine_tests
     engine/catalogue_test.cpp
     engine/flow_tessina_test.cpp
     engine/full_card_test.cpp
+    engine/geodesics_test.cpp
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
     engine/parsers_test.cpp

@@ -35,6 +35,27 @@ void migrate_files(Fingerprint& stored, std::filesystem::file_time_type written,
     }
 }
 
+/// Where the stored run took a default of release 0.1.0 and this one takes today's, it is the same
+/// job. Tells whether there was any such default.
+bool migrate_defaults(Fingerprint& stored, const RunIdentity& run) {
+    static const Fingerprint corrected{{"`spreading`", "minimise"}, {"`steps`", "4000"}};
+    const Fingerprint now = parameter_items(run.tool, run.input_files);
+    const auto value_in = [](const Fingerprint& items, const std::string& key) {
+        return items.contains(key) ? items.at(key) : "";
+    };
+    bool is_changed = false;
+    for (const auto& [key, old_default] : corrected) {
+        if (value_in(stored, key) != old_default ||
+            value_in(now, key) != value_in(run.defaults, key)) {
+            continue;
+        }
+        stored.erase(key);
+        if (now.contains(key)) stored[key] = now.at(key);
+        is_changed = true;
+    }
+    return is_changed;
+}
+
 bool has_corrected_raster(const Declaration& tool, Progress& progress) {
     return std::ranges::any_of(tool.parameters, [&](const Parameter& parameter) {
         const Kind kind = parameter.value.kind;
@@ -85,7 +106,8 @@ bool migrate(Fingerprint& stored, std::filesystem::file_time_type written, const
     }
     stored = std::move(cleaned);
     migrate_files(stored, written, run.input_files);
-    return !run.is_corrected && !has_corrected_raster(run.tool, progress);
+    return !migrate_defaults(stored, run) && !run.is_corrected &&
+           !has_corrected_raster(run.tool, progress);
 }
 
 }  // namespace terracast

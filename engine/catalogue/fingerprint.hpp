@@ -10,7 +10,7 @@ struct RunIdentity {
     const Declaration& tool;
     std::vector<std::string> input_files;
     Fingerprint defaults;       ///< The items of the parameters that have a default.
-    bool is_corrected = false;  ///< Whether release 0.1.0 read an input otherwise.
+    bool is_corrected = false;  ///< Whether release 0.1.0 gave other results for it.
 };
 
 /// The parameters that have a value, but for those of the machine and the outputs' names.

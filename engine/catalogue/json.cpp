@@ -78,8 +78,11 @@ Json describe(const Declaration& tool) {
     for (const Parameter& parameter : tool.parameters) parameters.push_back(describe(parameter));
     Json figures = Json::array();
     for (const Figure& figure : tool.figures) {
-        figures.push_back(
-            {{"key", figure.key}, {"label", figure.label}, {"is_count", figure.is_count}});
+        figures.push_back({{"key", figure.key},
+                           {"label", figure.label},
+                           {"is_count", figure.is_count},
+                           {"digits", figure.digits},
+                           {"is_text", figure.is_text}});
     }
     Json example = Json::object();
     for (const auto& [key, text] : tool.example) example[key] = text;
@@ -131,6 +134,10 @@ std::string summary_json(const Declaration& tool, const Summary& summary) {
         if (const auto* const path = std::get_if<std::string>(&output)) json[key] = *path;
     }
     for (const Figure& figure : tool.figures) {
+        if (figure.is_text) {
+            json[figure.key] = summary.texts.at(figure.key);
+            continue;
+        }
         const double value = summary.figures.at(figure.key);
         json[figure.key] = figure.is_count ? Json(static_cast<std::int64_t>(value)) : Json(value);
     }

@@ -42,8 +42,11 @@ public:
     /// Warns of it, and marks every output that is begun or written afterwards.
     void mark(const Caveat& caveat);
 
-    /// Before the plan: says that release 0.1.0 read an input otherwise, so that the parts of its
-    /// checkpoint are computed again.
+    /// Gives a figure that is text its value.
+    void state(const std::string& key, std::string text) { summary_.texts[key] = std::move(text); }
+
+    /// Before the plan: says that release 0.1.0 gave other results for this job, so that the parts
+    /// of its checkpoint are computed again.
     void note_correction() { is_corrected_ = true; }
 
     const Declaration& tool() const { return tool_; }

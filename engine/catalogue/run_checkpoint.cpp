@@ -38,11 +38,10 @@ RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, 
     if (!resume || !leads) return;
     tiles_ = tiles_of(fingerprint_, whole, migrate_);
     if (tiles_ || !is_begun()) return;
-    warn(
-        fmt::format("The checkpoint '{}' is from a release that could misread one of these inputs, "
-                    "so its parts "
-                    "are computed again.",
-                    folder().string()));
+    warn(fmt::format(
+        "The checkpoint '{}' is from a release whose results for this job have since been "
+        "corrected, so its parts are computed again.",
+        folder().string()));
 }
 
 RunCheckpoint::~RunCheckpoint() {

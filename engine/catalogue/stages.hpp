@@ -9,10 +9,13 @@ namespace terracast {
 
 class Stages {
 public:
-    /// For one that has been started. Progress counts the steps.
+    /// For one that has been started. Progress counts the steps. It may well rest after
+    /// `likely_steps`, so those set the length of a stage.
     template <class Model>
-    static void take(Run& run, kernels::Strips<Model>& strips, int steps, Progress& progress) {
-        const Tiling stages = batches_of(steps, run.parts_wanted_);
+    static void take(Run& run, kernels::Strips<Model>& strips, int steps, int likely_steps,
+                     Progress& progress) {
+        Tiling stages = batches_of(likely_steps, run.parts_wanted_);
+        stages.whole.rows = steps;
         Summary::Parts parts{.all = stages.size(), .strips = strips.count()};
         if (run.checkpoint_) {
             RunCheckpoint& checkpoint = *run.checkpoint_;
@@ -30,6 +33,7 @@ public:
             }
         }
         strips.advance_to(steps, progress);
+        if (likely_steps < steps) parts.all = divide_up(strips.rest().value_or(steps), stages.rows);
         if (run.checkpoint_ || run.team_ != nullptr) run.summary_.parts = parts;
     }
 };

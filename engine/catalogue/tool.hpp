@@ -19,6 +19,8 @@ struct Figure {
     std::string key;
     std::string label;
     bool is_count = false;
+    int digits = 6;        ///< That a reader needs.
+    bool is_text = false;  ///< Its value is among the summary's `texts`.
 };
 
 struct Declaration {
@@ -76,6 +78,7 @@ struct Summary {
     std::map<std::string, std::variant<std::string, Raster, Table>> outputs;
     std::map<std::string, std::string> styles;  ///< The QML of each layer that was written.
     std::map<std::string, double> figures;
+    std::map<std::string, std::string> texts;
     std::vector<std::string> warnings;
     std::optional<Caveat> caveat;
 };

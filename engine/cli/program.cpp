@@ -57,8 +57,12 @@ void print_summary(const Declaration& tool, const Summary& summary) {
         fmt::println("{}: {}", parameter.label, std::get<std::string>(output->second));
     }
     for (const Figure& figure : tool.figures) {
-        fmt::println("{}: {:.{}g}", figure.label, summary.figures.at(figure.key),
-                     figure.is_count ? 15 : 6);
+        if (figure.is_text) {
+            fmt::println("{}: {}", figure.label, summary.texts.at(figure.key));
+        } else {
+            fmt::println("{}: {:.{}g}", figure.label, summary.figures.at(figure.key),
+                         figure.is_count ? 15 : figure.digits);
+        }
     }
     fmt::println("Ran on {}: read {:.2f} s, compute {:.2f} s, write {:.2f} s", summary.device,
                  summary.seconds.read, summary.seconds.compute, summary.seconds.write);

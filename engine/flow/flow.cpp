@@ -94,7 +94,6 @@ Declaration declare(FlowOptions& options) {
         .example = {{"input", "hill.tif"},
                     {"source", "release.tif"},
                     {"friction_angle", "10"},
-                    {"spreading", "slope"},
                     {"output", "deposit.tif"}},
         .parameters = slide::with_slide_parameters(options, own),
         .figures = {{"volume_released", "Volume released (m3)"},
@@ -108,7 +107,9 @@ Declaration declare(FlowOptions& options) {
 
 Summary flow(FlowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
+    slide::settle_steps(options);
     slide::Hillside hillside(run, options);
+    const int steps = hillside.most_steps();
     const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
     hillside.plan({.bands = frames,
                    .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
@@ -142,7 +143,7 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         figures = {{"volume_released", hillside.volume()},
                    {"volume_remaining", sum_of(end.thickness) * hillside.cell_area()},
                    {"volume_lost", end.lost * hillside.cell_area()},
-                   {"steps_taken", end.rest.value_or(options.steps)},
+                   {"steps_taken", end.rest.value_or(steps)},
                    {"at_rest", end.rest ? 1 : 0},
                    {"footprint_m2", area}};
         hillside.warn_of(end.rest ? 0 : 1,
@@ -154,17 +155,19 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         }
     };
     run.compute_in_strips([&](Device device, Progress& progress) {
-        progress.expect(std::int64_t{options.steps} * (options.snapshots ? 2 : 1));
+        const std::int64_t work =
+            std::int64_t{hillside.likely_steps()} * (options.snapshots ? 2 : 1);
+        (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
         kernels::SharedFlow shared(hillside.ground(), device, run.peers());
         shared.start(hillside.rule_for(hillside.usual_setting()), progress);
-        Stages::take(run, shared, options.steps, progress);
+        Stages::take(run, shared, steps, hillside.likely_steps(), progress);
         if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress);
             !run.follows()) {
             deliver(std::move(end), progress);
         }
         if (options.snapshots) {
-            slide::take_snapshots(run, options, hillside, shared,
-                                  shared.rest().value_or(options.steps), progress);
+            slide::take_snapshots(run, options, hillside, shared, shared.rest().value_or(steps),
+                                  progress);
         }
     });
     return run.finish({{options.footprint, footprint}}, figures);

@@ -89,7 +89,8 @@ Declaration declare(FlowCalibrateOptions& options) {
             "landslide.",
         .help =
             "With no range given, it tries 0 to 20 degrees and 0 to 0.5 m of adherence, for "
-            "whichever of the two is left at its default. A good score is a fit, not a "
+            "whichever of the two is left at its default. Only a run that came to rest can be the "
+            "best. A good score is a fit, not a "
             "validation. " +
             std::string(slide::limits),
         .tags = {"landslide", "back analysis", "calibration", "intersection over union",
@@ -116,6 +117,7 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
         }
         if (options.adherence == SlideOptions().adherence) options.adherence_range = {0, 0.5};
     }
+    slide::settle_steps(options, options.friction_range);
     slide::Hillside hillside(run, options);
     slide::Trials trials = trials_of(options, hillside);
     io::MaskReader reader(options.observed, "observed", hillside.dem(), run.tables());
@@ -129,8 +131,14 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
 
     slide::Scores scores(observed.view(), options.threshold);
     trials.compute(run, hillside, std::bind_front(&slide::Scores::add, &scores));
-    const slide::Setting best = trials.settings().at(scores.best());
-    if (scores.best_score() == 0) {
+    const std::optional<std::size_t> index = scores.best();
+    const slide::Setting best =
+        index ? trials.settings().at(*index) : slide::Setting{nodata, nodata, nodata};
+    if (!index) {
+        run.warn()(
+            "No run came to rest, so none is named as the best. Give friction, and leave `steps` "
+            "unset.");
+    } else if (scores.best_score() == 0) {
         run.warn()(
             "No run reaches `observed`, so the best settings mean nothing. Check its place and "
             "CRS.");
@@ -141,7 +149,8 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
     std::ranges::move(trials.table(), std::back_inserter(table));
     const Window results = hillside.results();
     const Grid<std::uint8_t> verdicts = hillside.result<std::uint8_t>(
-        scores.comparison().view(), hillside.grid().window(), 0, void_verdict);
+        scores.comparison().view(), index ? hillside.grid().window() : Window{}, void_verdict,
+        void_verdict);
     return run.finish(
         {{options.output, table},
          {options.comparison,

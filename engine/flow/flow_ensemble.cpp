@@ -86,6 +86,7 @@ Declaration declare(FlowEnsembleOptions& options) {
 
 Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
+    slide::settle_steps(options, options.friction_range);
     slide::Hillside hillside(run, options);
     slide::Trials members = members_of(options, hillside);
     if (options.percentiles.empty()) throw InputError("`percentiles` is empty.");
@@ -106,7 +107,7 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
     double reached_cells = 0;
     Grid<double> shares(all.cols, all.rows, 0);
     slide::PeakSamples samples(all, run.memory_limit());
-    members.compute(run, hillside, [&](std::span<const slide::WetCell> wet) {
+    members.compute(run, hillside, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
         for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
         if (thickness != nullptr) samples.add(wet);
     });

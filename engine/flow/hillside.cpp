@@ -2,8 +2,6 @@
 
 #include <numbers>
 
-#include "engine/geodesy/ground_frame.hpp"
-#include "engine/geodesy/metric_crs.hpp"
 #include "engine/io/align.hpp"
 #include "engine/io/named_units.hpp"
 
@@ -16,28 +14,6 @@ constexpr double seconds_per_step = 50e-6;
 constexpr double seconds_per_step_among_many = 75e-6;  ///< They share caches, and differ in size.
 constexpr int cells_released_at_tessina = 637;
 
-/// The ground metres of a cell's side. The rule takes all four neighbours to be that far.
-double side_of_square_cells(const io::HeightReader& dem) {
-    const Georeference& grid = dem.georeference();
-    const Cell middle = middle_of(grid.window());
-    const GroundMetric metric = GroundFrame(grid, middle).metric();
-    const double side = std::sqrt(metric.cell_area());
-    const double longest = std::max(metric.per_col.length(), metric.per_row.length());
-    const double diagonals = metric.offset(1, 1).length() / metric.offset(1, -1).length();
-    if (longest < 1.005 * side && std::abs(diagonals - 1) < 0.01) return side;
-
-    const bool keeps_crs =
-        !grid.crs.is_on_globe() || is_true_to_scale(grid.crs, grid.centre_of(middle));
-    const std::string target =
-        keeps_crs ? "" : " -t_srs " + utm_code_at(grid.crs, grid.centre_of(middle));
-    throw InputError(
-        "{0} has cells of {1:.3g} by {2:.3g} m on the ground, and a flow needs square ones. "
-        "Warp it first: gdalwarp{3} -tr {4} {4} -r bilinear -ot Float32 -dstnodata -9999 dem.tif "
-        "square.tif",
-        dem.name(), metric.per_col.length(), metric.per_row.length(), target,
-        fmt::format(fmt::runtime(side < 10 ? "{:.2g}" : "{:.0f}"), side));
-}
-
 double drop_for(double degrees, double cell_size) {
     return cell_size * std::tan(degrees * std::numbers::pi / 180);
 }
@@ -48,7 +24,7 @@ Hillside::Hillside(Run& run, const SlideOptions& options)
     : run_(&run),
       options_(&options),
       dem_(options.input, {}, run.warn(), run.progress()),
-      cell_size_(side_of_square_cells(dem_)),
+      cell_(cell_shape_of(dem_, options.spreading)),
       results_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
                               : grid().window()),
       release_(options, grid(), run.warn(), run.progress()),
@@ -59,10 +35,26 @@ Hillside::Hillside(Run& run, const SlideOptions& options)
             "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
             "they are feet, set `depth_scale` to 0.3048.");
     }
+    if (options.spreading == Spreading::minimise) {
+        run.warn()(
+            "The published rule follows the grid's axes: on an open slope it errs by up to 30 "
+            "degrees. "
+            "`spreading` slope follows the fall line.");
+    }
     if (!options.friction_raster) return;
     friction_.emplace(io::HeightReader::of_plain_values(options.friction_raster, "friction_raster",
                                                         run.warn(), run.progress(), dem_));
     io::check_unit(friction_->name(), friction_->unit(), "degrees");
+}
+
+int Hillside::most_steps() const {
+    // The steps to rest grow with the square of the cells that a flow spans.
+    const double side = std::max(grid().cols, grid().rows);
+    return options_->steps.value_or(static_cast<int>(std::clamp(side * side, 1e5, 1e7)));
+}
+
+int Hillside::most_steps(Setting setting) const {
+    return setting.friction_angle == 0 ? likely_steps() : most_steps();
 }
 
 void Hillside::plan(Needs needs) {
@@ -94,7 +86,7 @@ void Hillside::plan(Needs needs) {
         const double threads_each = std::max(runs > 1 ? 1.0 : 2.0, flows_like_tessina / 4);
         return Workload{.kernel_bytes = grids + state_on({}),
                         .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
-                                       flows_like_tessina * options_->steps * runs,
+                                       flows_like_tessina * likely_steps() * runs,
                         .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
                         .most_threads = threads_each * runs};
     };
@@ -107,10 +99,13 @@ void Hillside::plan(Needs needs) {
                 .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
                              "cut the DEM down to the valley",
                 .items = needs.runs.value_or(0),
-                .steps = needs.runs ? 0 : options_->steps});
+                .steps = needs.runs ? 0 : most_steps()});
     run_->read([&](Progress& progress) {
         surface_ = dem_.read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);
+        const Window source =
+            window_where(std::as_const(source_).view(), [](double depth) { return depth > 0; });
+        cell_ = cell_shape_at(source, cell_, dem_, options_->spreading, run_->warn());
         barriers_.raise(surface_.view(), source_.view(), progress);
         if (friction_) read_friction(*friction_, progress);
     });
@@ -143,19 +138,21 @@ void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
                 "`friction_raster` holds {}, and must hold 0 to {} degrees, or nodata.", angle,
                 steepest_friction);
         }
-        return drop_for(std::isnan(angle) ? options_->friction_angle : angle, cell_size_);
+        return drop_for(std::isnan(angle) ? options_->friction_angle : angle, cell_.shorter_side());
     });
 }
 
 kernels::FlowRule Hillside::rule_for(Setting setting) const {
     return {.adherence = setting.adherence,
             .relaxation = options_->relaxation,
-            .least_drop = drop_for(setting.friction_angle, cell_size_),
+            .least_drop = drop_for(setting.friction_angle, cell_.shorter_side()),
             .volume_factor = setting.volume_factor,
             .threshold = options_->threshold,
             .spreading = options_->spreading,
             .boundary = options_->boundary,
-            .surface_includes_source = options_->dem_includes_source};
+            .surface_includes_source = options_->dem_includes_source,
+            .row_weight = std::pow(cell_.shorter_side() / cell_.height, 2),
+            .col_weight = std::pow(cell_.shorter_side() / cell_.width, 2)};
 }
 
 double Hillside::volume() const { return io::Statistics::of(source_.view()).sum * cell_area(); }
@@ -179,9 +176,11 @@ void Hillside::warn_of(int moving, int touching, int runs) const {
     };
     if (moving > 0) {
         run_->warn()(
-            fmt::format("{} still moved at step {}, so `steps` sets the runout. Raise it, or raise "
+            fmt::format("{} still moved at {}, so `steps` sets the runout. Raise it, or raise "
                         "`friction_angle`.",
-                        subject(moving), options_->steps));
+                        subject(moving),
+                        runs == 1 || options_->steps ? fmt::format("step {}", most_steps())
+                                                     : "their last step"));
     }
     if (touching == 0) return;
     run_->warn()(fmt::format(

@@ -4,6 +4,7 @@
 
 #include "engine/catalogue/run.hpp"
 #include "engine/flow/barriers.hpp"
+#include "engine/flow/cell_shape.hpp"
 #include "engine/flow/release.hpp"
 #include "engine/io/height_reader.hpp"
 #include "kernels/flow/flows.hpp"
@@ -26,7 +27,14 @@ public:
     const io::HeightReader& dem() const { return dem_; }
     const Georeference& grid() const { return dem_.georeference(); }
     Window results() const { return results_; }
-    double cell_area() const { return cell_size_ * cell_size_; }
+    double cell_area() const { return cell_.area(); }
+
+    /// Those given, or else so many that a flow with friction has long come to rest.
+    int most_steps() const;
+    /// A run with no friction never rests, so among others it gets those of the published rule.
+    int most_steps(Setting setting) const;
+    /// For estimates of the time.
+    int likely_steps() const { return options_->steps.value_or(published_steps); }
 
     struct Needs {
         std::vector<std::string> files;
@@ -76,7 +84,7 @@ private:
     Run* run_;
     const SlideOptions* options_;
     io::HeightReader dem_;
-    double cell_size_;
+    CellShape cell_;
     Window results_;
     Release release_;
     Barriers barriers_;

@@ -34,17 +34,20 @@ Binding bind_range(std::vector<double>& ends, Range allowed) {
 Parameters rule_parameters(SlideOptions& options) {
     return {
         {"friction_angle", "Friction angle",
-         "Nothing flows down a gentler slope of the surface, so the flow comes to rest. 0 is the "
-         "published rule, which has none.",
+         "Nothing flows down a gentler slope of the surface, so the flow comes to rest. It sets "
+         "the "
+         "runout, and has no usual value. 0 is no friction, with which the steps set the runout.",
          bind::or_raster(bind::number(options.friction_angle, "degrees", friction_angles),
                          options.friction_raster)},
         {"adherence", "Adherence", "The layer that stays behind in each cell.",
          bind::number(options.adherence, "m", adherences)},
         {"spreading", "Spreading",
-         "minimise is the published rule, which favours the grid's axes. slope follows the fall "
-         "line.",
+         "slope follows the fall line, on any grid. minimise is the published rule, which follows "
+         "the grid's axes and needs square cells.",
          bind::choice(options.spreading, {"minimise", "slope"})},
-        {"steps", "Maximum steps", "The flow stops earlier if it comes to rest.",
+        {"steps", "Maximum steps",
+         "By default the flow goes on until it rests, or for 4000 steps of the published rule with "
+         "no friction.",
          bind::integer(options.steps, "", {1, 10'000'000})},
         {"threshold", "Thickness threshold",
          "A cell counts as reached once the flow there is thicker than this.",
@@ -72,6 +75,19 @@ Parameters rule_parameters(SlideOptions& options) {
 
 }  // namespace
 
+void settle_steps(SlideOptions& options, const std::vector<double>& friction_range) {
+    const double highest = friction_range.empty() ? options.friction_angle : friction_range.back();
+    if (options.steps || options.friction_raster || highest > 0) return;
+    if (options.spreading == Spreading::slope) {
+        throw InputError(
+            "Set `friction_angle`, such as 10 degrees for an earth flow: with no friction the mass "
+            "never "
+            "comes to rest. Or else give `steps`, or set `spreading` to minimise for the published "
+            "rule.");
+    }
+    options.steps = published_steps;
+}
+
 Parameters range_parameters(SlideRanges& ranges) {
     return {
         {"volume_range", "Range of volume",
@@ -89,7 +105,8 @@ Parameters range_parameters(SlideRanges& ranges) {
 Parameters with_slide_parameters(SlideOptions& options, const Parameters& own) {
     const Parameters release{
         {"source", "Source",
-         "The sliding mass: a raster of its thickness in metres, or polygons with a field depth.",
+         "The sliding mass: a raster of its vertical thickness in metres, or polygons with a field "
+         "depth.",
          bind::mask_input(options.source), Presence::required},
         {"depth", "Source depth", "One depth for all of the source, in place of its own values.",
          bind::number(options.depth, "m", {0.001, 1000})},

@@ -16,12 +16,12 @@ struct SlideOptions : DemOptions {
     std::optional<double> depth;
     double depth_scale = 1;
     bool dem_includes_source = true;
-    int steps = 4000;
+    std::optional<int> steps;  ///< By default, until the flow rests.
     double adherence = 0.001;
     double relaxation = 0.5;
     double friction_angle = 0;
     RasterInput friction_raster;
-    Spreading spreading = Spreading::minimise;
+    Spreading spreading = Spreading::slope;
     Boundary boundary = Boundary::open;
     std::string barriers;
     std::optional<double> barrier_height;
@@ -44,7 +44,13 @@ inline constexpr double steepest_friction = 80;
 /// For each tool's help.
 inline constexpr std::string_view limits =
     "It screens slow earth and mud flows. The model has no time and no speed: steps are not "
-    "seconds, and without friction their number sets the runout.";
+    "seconds. Depths are vertical.";
+
+/// Of the published rule, which has no friction and so does not come to rest.
+inline constexpr int published_steps = 4000;
+
+/// With no friction, `steps` sets the runout. So it is required, but for the published rule.
+void settle_steps(SlideOptions& options, const std::vector<double>& friction_range = {});
 
 Parameters range_parameters(SlideRanges& ranges);
 

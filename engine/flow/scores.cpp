@@ -15,7 +15,7 @@ Scores::Scores(GridView<const float> observed, double threshold)
       threshold_(threshold),
       observed_cells_(static_cast<int>(std::ranges::count(observed.cells(), 1))) {}
 
-void Scores::add(std::span<const WetCell> wet) {
+void Scores::add(std::span<const WetCell> wet, bool at_rest) {
     std::vector<Cell> covered;
     for (const auto& [cell, peak] : wet) {
         if (peak > threshold_) covered.push_back(cell);
@@ -26,7 +26,7 @@ void Scores::add(std::span<const WetCell> wet) {
     misses_.push_back(observed_cells_ - hits);
     false_alarms_.push_back(static_cast<int>(covered.size()) - hits);
     scores_.push_back(static_cast<double>(hits) / (observed_cells_ + false_alarms_.back()));
-    if (scores_.size() > 1 && scores_.back() <= best_score()) return;
+    if (!at_rest || scores_.back() <= best_score()) return;
     best_ = scores_.size() - 1;
     best_cells_ = std::move(covered);
 }

@@ -1,6 +1,9 @@
 // How well simulated footprints match an observed one.
 #pragma once
 
+#include <cmath>
+#include <optional>
+
 #include "engine/flow/wet_cell.hpp"
 #include "engine/io/table.hpp"
 
@@ -11,11 +14,12 @@ public:
     /// `observed` is 1 or 0. A run covers the cells whose peak is above the threshold.
     Scores(GridView<const float> observed, double threshold);
 
-    void add(std::span<const WetCell> wet);
+    void add(std::span<const WetCell> wet, bool at_rest);
 
-    /// The first of the highest.
-    std::size_t best() const { return best_; }
-    double best_score() const { return scores_.at(best_); }
+    /// The first of the highest among the runs that came to rest. The others' footprints were set
+    /// by their steps.
+    std::optional<std::size_t> best() const { return best_; }
+    double best_score() const { return best_ ? scores_.at(*best_) : std::nan(""); }
 
     /// Of the best: 1 is a hit, 2 a miss and 3 a false alarm.
     Grid<std::uint8_t> comparison() const;
@@ -31,7 +35,7 @@ private:
     std::vector<int> hits_;
     std::vector<int> misses_;
     std::vector<int> false_alarms_;
-    std::size_t best_ = 0;
+    std::optional<std::size_t> best_;
     std::vector<Cell> best_cells_;
 };
 

@@ -21,8 +21,9 @@ std::string hour_of(int frame) {
 }  // namespace
 
 int most_snapshots(const FlowOptions& options) {
-    return 1 + (options.snapshot_every ? divide_up(options.steps, *options.snapshot_every)
-                                       : std::min(options.steps, usual_frames));
+    if (!options.steps) return 1 + usual_frames;
+    return 1 + (options.snapshot_every ? divide_up(*options.steps, *options.snapshot_every)
+                                       : std::min(*options.steps, usual_frames));
 }
 
 void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
@@ -30,7 +31,15 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
     const auto step_of = [&](int frame) {
         return std::min(frame * interval_of(options, last_step), last_step);
     };
-    std::vector<io::BandLabel> labels(1 + divide_up(last_step, interval_of(options, last_step)));
+    const int frames = 1 + divide_up(last_step, interval_of(options, last_step));
+    // For a flow that goes on until it rests, the plan could not know them.
+    const std::size_t in_memory = options.snapshots.in_memory ? sizeof(float) * frames : 0;
+    run.check_size(
+        {.results = hillside.results(),
+         .bands = frames,
+         .returned_bytes = in_memory * static_cast<std::size_t>(hillside.results().size()),
+         .to_shrink = "raise `snapshot_every`"});
+    std::vector<io::BandLabel> labels(frames);
     for (int frame = 0; io::BandLabel& label : labels) {
         label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
         ++frame;

@@ -1,5 +1,7 @@
 #include "engine/flow/trials.hpp"
 
+#include <numeric>
+
 namespace terracast::slide {
 
 Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual) {
@@ -21,18 +23,18 @@ void check_friction(const std::vector<double>& range, const RasterInput& raster)
         "`friction_range` and `friction_raster` both set the friction. Give one of them.");
 }
 
-Packet Trials::note_on(const kernels::Flow& flow, double adherence, const Hillside& hillside) {
+Packet Trials::note_on(const kernels::Flow& flow, Setting setting, const Hillside& hillside) {
     const SlideOptions& options = hillside.options();
     const Grid<double> peak = flow.values(kernels::Sciddica::peak);
     std::vector<WetCell> wet;
     for_each_cell(peak.view(), flow.reached(), [&](Cell cell, double thickness) {
         if (thickness > 0) wet.push_back({cell, thickness});
     });
-    const bool touches = hillside.touches_boundary(peak.view(), flow.reached(), adherence);
+    const bool touches = hillside.touches_boundary(peak.view(), flow.reached(), setting.adherence);
     const auto covered = std::ranges::count_if(
         wet, [&](const WetCell& each) { return each.peak > options.threshold; });
     return Packet::of(
-        Ending{.steps = flow.rest().value_or(options.steps),
+        Ending{.steps = flow.rest().value_or(hillside.most_steps(setting)),
                .at_rest = flow.rest() ? 1 : 0,
                .touches_boundary = touches,
                .footprint = static_cast<double>(covered) * hillside.cell_area(),
@@ -41,20 +43,26 @@ Packet Trials::note_on(const kernels::Flow& flow, double adherence, const Hillsi
 }
 
 void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
-    const int steps = hillside.options().steps;
+    const auto steps_of = [&](Setting setting) { return hillside.most_steps(setting); };
     const auto step = [&](Span some, Device device, Progress& progress, const Put& put) {
-        const auto rules = values_of(std::span(settings_).subspan(some.first, some.size()),
-                                     [&](Setting setting) { return hillside.rule_for(setting); });
-        auto rule = rules.begin();
-        progress.expect(std::ssize(rules) * steps);
-        for_each_flow(hillside.ground(), rules, steps, device, progress,
-                      [&](const kernels::Flow& flow) {
-                          put.note(note_on(flow, rule++->adherence, hillside));
-                      });
+        const auto batch = std::span(settings_).subspan(some.first, some.size());
+        progress.expect(std::transform_reduce(batch.begin(), batch.end(), std::int64_t{0},
+                                              std::plus(), steps_of));
+        // Runs that go together share one limit.
+        for (auto next = batch.begin(); next != batch.end();) {
+            const int steps = steps_of(*next);
+            const auto end = std::find_if(next, batch.end(),
+                                          [&](Setting each) { return steps_of(each) != steps; });
+            const auto rules = values_of(std::span(next, end),
+                                         [&](Setting each) { return hillside.rule_for(each); });
+            for_each_flow(
+                hillside.ground(), rules, steps, device, progress,
+                [&](const kernels::Flow& flow) { put.note(note_on(flow, *next++, hillside)); });
+        }
     };
     run.compute_in_batches(step, [&](Packet& note) {
         endings_.push_back(note.take<Ending>());
-        take(note.take_list<WetCell>());
+        take(note.take_list<WetCell>(), endings_.back().at_rest == 1);
     });
     const int runs = static_cast<int>(endings_.size());
     hillside.warn_of(runs - at_rest(),

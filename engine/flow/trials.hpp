@@ -24,8 +24,9 @@ public:
 
     const std::vector<Setting>& settings() const { return settings_; }
 
-    /// Computes the run's parts. `take` gets the cells that each has wetted, in their order.
-    using Take = std::function<void(std::span<const WetCell>)>;
+    /// Computes the run's parts. `take` gets the cells that each has wetted, and whether it came
+    /// to rest, in their order.
+    using Take = std::function<void(std::span<const WetCell>, bool)>;
     void compute(Run& run, const Hillside& hillside, const Take& take);
 
     int at_rest() const;
@@ -42,7 +43,7 @@ private:
         double lost = 0;
     };
 
-    static Packet note_on(const kernels::Flow& flow, double adherence, const Hillside& hillside);
+    static Packet note_on(const kernels::Flow& flow, Setting setting, const Hillside& hillside);
 
     std::vector<Setting> settings_;
     std::vector<Ending> endings_;

@@ -77,19 +77,30 @@ Georeference Georeference::part(Window window) const {
     return {window.cols, window.rows, transform.starting_at(window), crs};
 }
 
-std::optional<Cell> Georeference::cell_under(Coordinates at) const {
+std::optional<Position> Georeference::position_under(Coordinates at) const {
     const auto [col, row] = transform.to_grid({at.x + longitude_shift(*this, at.x), at.y});
-    if (col >= -edge_slack && col <= cols + edge_slack && row >= -edge_slack &&
-        row <= rows + edge_slack) {
-        return Cell{std::min(static_cast<int>(col + edge_slack), cols - 1),
-                    std::min(static_cast<int>(row + edge_slack), rows - 1)};
+    if (!(col >= -edge_slack && col <= cols + edge_slack && row >= -edge_slack &&
+          row <= rows + edge_slack)) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const Cell cell{std::min(static_cast<int>(col + edge_slack), cols - 1),
+                    std::min(static_cast<int>(row + edge_slack), rows - 1)};
+    const auto from_centre = [](double within) {
+        return std::abs(within - 0.5) < edge_slack ? 0 : std::clamp(within - 0.5, -0.5, 0.5);
+    };
+    return Position{cell, {from_centre(col - cell.col), from_centre(row - cell.row)}};
 }
 
-Cell Georeference::cell_at(const Point& point, std::string_view parameter, const Warn& warn) const {
+std::optional<Cell> Georeference::cell_under(Coordinates at) const {
+    const std::optional<Position> place = position_under(at);
+    return place ? std::optional(place->cell) : std::nullopt;
+}
+
+Position Georeference::position_of(const Point& point, std::string_view parameter,
+                                   const Warn& warn) const {
     const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter, warn);
-    if (const std::optional<Cell> cell = at ? cell_under(*at) : std::nullopt) return *cell;
+    if (const std::optional<Position> place = at ? position_under(*at) : std::nullopt)
+        return *place;
     throw InputError(
         "`{}` {:.120} is outside the DEM, which covers {}. Give x before y{}.", parameter,
         to_text(point), describe(),

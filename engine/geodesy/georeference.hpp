@@ -12,6 +12,12 @@
 
 namespace terracast {
 
+/// A place on a grid: the cell that it lies in, and the way there from that cell's centre.
+struct Position {
+    Cell cell;
+    GridOffset offset;
+};
+
 struct Georeference {
     int cols = 0;
     int rows = 0;
@@ -28,8 +34,14 @@ struct Georeference {
         return transform.to_map(cell.col + 0.5, cell.row + 0.5);
     }
 
-    /// The cell under a point, or an InputError that names `parameter`, the point and the extent.
-    Cell cell_at(const Point& point, std::string_view parameter, const Warn& warn) const;
+    std::optional<Position> position_under(Coordinates at) const;
+    Coordinates coordinates_of(Position place) const {
+        return transform.to_map(place.cell.col + 0.5 + place.offset.cols,
+                                place.cell.row + 0.5 + place.offset.rows);
+    }
+
+    /// Where a point lies, or an InputError that names `parameter`, the point and the extent.
+    Position position_of(const Point& point, std::string_view parameter, const Warn& warn) const;
 
     /// The cells that an extent touches. None is an InputError.
     Window window_of(const Extent& extent, std::string_view parameter, const Warn& warn) const;

@@ -134,16 +134,57 @@ int Globe::widest_shift() const {
 Cell Globe::halo_of(Window cells, double metres) const {
     double cols = 0;
     double rows = 0;
+    GroundFrame frame(raster_);
     for_samples_of(cells, [&](Cell cell) {
-        const SiteNode node = node_at(cell);
-        cols = std::max(cols, metres * distance(node.per_row) / area_of(node));
-        rows = std::max(rows, metres * distance(node.per_col) / area_of(node));
+        if (!frame.try_to_move_to({cell})) return;
+        const kernels::Bend bend = metres > 0 ? frame.bend() : kernels::Bend{};
+        const GridOffset way = bend.reach_of(metres, frame.metric());
+        cols = std::max(cols, way.cols);
+        rows = std::max(rows, way.rows);
     });
     // The scale may be a little finer between the samples, and a ray needs the cell beside it.
     const auto reach = [](double count, int room) {
         return static_cast<int>(std::min<double>(1.01 * count + 2, room));
     };
     return {reach(cols, raster_.cols), reach(rows, raster_.rows)};
+}
+
+bool Globe::bends_rays(double metres) const {
+    bool bends = false;
+    GroundFrame frame(raster_);
+    for_samples_of(raster_.window(), [&](Cell cell) {
+        bends = bends || (frame.try_to_move_to({cell}) && frame.bend().straight_metres < metres);
+    });
+    return bends;
+}
+
+double Globe::span() const {
+    double longest = 0;
+    for_samples_of(raster_.window(), [&](Cell cell) {
+        const SiteNode node = node_at(cell);
+        // std::max keeps its first argument when the other is NaN.
+        longest = std::max(longest, std::hypot(raster_.cols * distance(node.per_col),
+                                               raster_.rows * distance(node.per_row)));
+    });
+    return 1.1 * longest;  // The axes need not be square to each other.
+}
+
+kernels::BendLattice Globe::bends(Window cells, Window ground, Grid<kernels::Bend>& nodes,
+                                  Progress& progress) const {
+    // The nearest node's bend is then within 1% of a cell's own.
+    const int shift = shift_ + 3;
+    const Cell first{cells.col >> shift, cells.row >> shift};
+    nodes = {((cells.end_col() - 1) >> shift) - first.col + 2,
+             ((cells.end_row() - 1) >> shift) - first.row + 2};
+    GroundFrame frame(raster_);
+    const Window which{first.col, first.row, nodes.cols(), nodes.rows()};
+    for_each_cell(nodes.view(), which, [&](Cell node, kernels::Bend& bend) {
+        const Cell cell{std::min(node.col << shift, raster_.cols - 1),
+                        std::min(node.row << shift, raster_.rows - 1)};
+        bend = frame.try_to_move_to({cell}) ? frame.bend() : kernels::Bend{};
+        progress.poll();
+    });
+    return {nodes.view(), shift, ground.local(Cell{first.col << shift, first.row << shift})};
 }
 
 Window Globe::nodes_for(Window cells) const {

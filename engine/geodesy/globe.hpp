@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/geodesy/georeference.hpp"
+#include "kernels/common/bend.hpp"
 #include "kernels/common/progress.hpp"
 #include "kernels/common/sites.hpp"
 
@@ -26,6 +27,17 @@ public:
 
     /// The columns and rows that span that many ground metres from any of `cells`, and a few more.
     Cell halo_of(Window cells, double metres) const;
+
+    /// Whether rays of up to that many metres leave a straight line anywhere on the raster.
+    bool bends_rays(double metres) const;
+
+    /// At least the metres between any two cells.
+    double span() const;
+
+    /// Fills `nodes`, and gives the lattice that serves `cells` for a kernel whose grid is
+    /// `ground`.
+    kernels::BendLattice bends(Window cells, Window ground, Grid<kernels::Bend>& nodes,
+                               Progress& progress) const;
 
     /// The nodes that serve `cells`, counted in nodes.
     Window nodes_for(Window cells) const;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/geodesy/bend_fit.hpp"
+
 namespace terracast {
 
 double mean_radius_at(const Ellipsoid& ellipsoid, double latitude) {
@@ -13,7 +15,7 @@ double mean_radius_at(const Ellipsoid& ellipsoid, double latitude) {
                      figure.TransverseCurvatureRadius(latitude));
 }
 
-GroundFrame::GroundFrame(const Georeference& raster, Cell centre) : raster_(raster) {
+GroundFrame::GroundFrame(const Georeference& raster) : raster_(raster) {
     if (raster.crs.is_on_globe()) {
         to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
         ellipsoid_ = raster.crs.ellipsoid();
@@ -23,38 +25,42 @@ GroundFrame::GroundFrame(const Georeference& raster, Cell centre) : raster_(rast
         metric_ = {{unit * map.x_per_col, unit * map.y_per_col},
                    {unit * map.x_per_row, unit * map.y_per_row}};
     }
-    move_to(centre);
 }
 
-void GroundFrame::move_to(Cell centre) {
-    centre_ = centre;
-    if (!to_degrees_) return;
+GroundFrame::GroundFrame(const Georeference& raster, Cell cell) : GroundFrame(raster) {
+    move_to({cell});
+}
 
-    const auto off_globe = [&] {
-        return InputError(
-            "The raster's coordinates, {}, do not fit its CRS or lie on a pole. Assign the right "
-            "CRS with `crs`, or warp the raster to a local projection.",
-            raster_.describe());
-    };
+void GroundFrame::move_to(Position centre) {
+    if (try_to_move_to(centre)) return;
+    throw InputError(
+        "The raster's coordinates, {}, do not fit its CRS or lie on a pole. Assign the right "
+        "CRS with `crs`, or warp the raster to a local projection.",
+        raster_.describe());
+}
+
+bool GroundFrame::try_to_move_to(Position centre) {
+    centre_ = centre;
+    if (!to_degrees_) return true;
     const std::optional<Coordinates> degrees = longitude_latitude(0, 0);
-    if (!degrees) throw off_globe();
+    if (!degrees) return false;
     centre_degrees_ = *degrees;
 
     const auto across_centre = [&](double cols, double rows) {
         const std::optional<GroundOffset> ahead = true_offset(cols / 4, rows / 4);
         const std::optional<GroundOffset> behind = true_offset(-cols / 4, -rows / 4);
-        if (!ahead || !behind) throw off_globe();
+        if (!ahead || !behind) return GroundOffset{};
         return GroundOffset{2 * (ahead->east - behind->east), 2 * (ahead->north - behind->north)};
     };
     metric_ = {across_centre(1, 0), across_centre(0, 1)};
-    if (!(metric_.cell_area() > 0)) throw off_globe();
     earth_radius_ = mean_radius_at(ellipsoid_, degrees->y);
+    return metric_.cell_area() > 0;
 }
 
 std::optional<Coordinates> GroundFrame::longitude_latitude(double cols, double rows) const {
     if (!to_degrees_) return std::nullopt;
-    const std::optional<Coordinates> degrees = (*to_degrees_)(
-        raster_.transform.to_map(centre_.col + 0.5 + cols, centre_.row + 0.5 + rows));
+    const std::optional<Coordinates> degrees = (*to_degrees_)(raster_.coordinates_of(
+        {centre_.cell, {centre_.offset.cols + cols, centre_.offset.rows + rows}}));
     return degrees && std::abs(degrees->y) <= 90 ? degrees : std::nullopt;
 }
 
@@ -84,14 +90,29 @@ double GroundFrame::metres_between(Coordinates a, Coordinates b) const {
     return metres;
 }
 
-Window GroundFrame::window_within(double metres) const {
-    const auto reach = [](double cells, int most) {
-        return static_cast<int>(std::min<double>(cells * (1 + 1e-6), most));
-    };
-    const int cols = reach(metric_.cols_within(metres), raster_.cols);
-    const int rows = reach(metric_.rows_within(metres), raster_.rows);
-    return overlap({centre_.col - cols, centre_.row - rows, 2 * cols + 1, 2 * rows + 1},
-                   raster_.window());
+kernels::Bend GroundFrame::bend() const {
+    if (!to_degrees_) return {};
+    return fit_bend(metric_, [&](GridOffset way) { return true_offset(way.cols, way.rows); });
+}
+
+void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn) const {
+    const double cell = std::min(metric_.per_col.length(), metric_.per_row.length());
+    const double valid = bend().valid_metres;
+    // The length at which the error that bend.hpp states is one cell.
+    const double trusted =
+        std::min(valid, std::pow(40 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
+    double longest = 0;
+    for (const int col : {window.col, window.end_col() - 1}) {
+        for (const int row : {window.row, window.end_row() - 1}) {
+            longest = std::max(
+                longest, metric_.offset(col - centre_.cell.col, row - centre_.cell.row).length());
+        }
+    }
+    if (std::min(longest, metres) <= trusted) return;
+    warn(fmt::format(
+        "In this CRS, lines of over {:.0f} km may stray from the geodesic by more than a cell. If "
+        "ground that far matters, warp the DEM to a local projection, or else set `max_distance`.",
+        trusted / 1000));
 }
 
 void GroundFrame::check_straight_lines(Window window, double metres, const Warn& warn) const {
@@ -115,15 +136,15 @@ void GroundFrame::check_straight_lines(Window window, double metres, const Warn&
     constexpr int samples = 8;
     for (int i = 0; i <= samples; ++i) {
         for (int j = 0; j <= samples; ++j) {
-            try_line(window.col - centre_.col + (window.cols - 1.0) * i / samples,
-                     window.row - centre_.row + (window.rows - 1.0) * j / samples);
+            try_line(window.col - centre_.cell.col + (window.cols - 1.0) * i / samples,
+                     window.row - centre_.cell.row + (window.rows - 1.0) * j / samples);
         }
     }
     if (aside <= cell && length_error <= 0.01) return;
     warn(fmt::format(
-        "Over this range, straight lines on the grid stray up to {:.0f} m ({:.1f} cells) from the "
-        "true sight lines, and their lengths are off by up to {:.1f}%. Set a shorter "
-        "`max_distance`, or warp the DEM to a local projection such as UTM.",
+        "Over this range, the straight lines of r2 stray up to {:.0f} m ({:.1f} cells) from the "
+        "true sight lines, and their lengths are off by up to {:.1f}%. Set `algorithm` to r3 "
+        "or a shorter `max_distance`, or warp the DEM to a local projection such as UTM.",
         aside, aside / cell, 100 * length_error));
 }
 

@@ -1,12 +1,13 @@
-// Ground metres, true north and the Earth's curvature around one cell, in any CRS.
+// Ground metres, true north and the Earth's curvature around one place, in any CRS.
 //
-// The frame is the azimuthal equidistant projection about the cell's centre, on the CRS's own
+// The frame is the azimuthal equidistant projection about that place, on the CRS's own
 // ellipsoid (Karney 2013, through GeographicLib). Its derivative there is the grid's metric.
 #pragma once
 
 #include <optional>
 
 #include "engine/geodesy/georeference.hpp"
+#include "kernels/common/bend.hpp"
 #include "kernels/common/ground_metric.hpp"
 
 namespace terracast {
@@ -16,12 +17,17 @@ double mean_radius_at(const Ellipsoid& ellipsoid, double latitude);
 
 class GroundFrame {
 public:
-    GroundFrame(const Georeference& raster, Cell centre);
+    /// It must be moved to a place before it is used.
+    explicit GroundFrame(const Georeference& raster);
+    GroundFrame(const Georeference& raster, Cell cell);
 
-    /// Far cheaper than a new frame.
-    void move_to(Cell centre);
+    /// Far cheaper than a new frame. A place that is off the globe is an InputError, or else false.
+    void move_to(Position centre);
+    bool try_to_move_to(Position centre);
 
-    Cell centre() const { return centre_; }
+    Position centre() const { return centre_; }
+    /// Its longitude and latitude, if the raster is on the globe.
+    Coordinates degrees() const { return centre_degrees_; }
     const GroundMetric& metric() const { return metric_; }
 
     /// The ellipsoid's mean radius here; off the globe, the Earth's mean.
@@ -30,12 +36,16 @@ public:
     /// Along the geodesic between any two places in the raster's CRS. NaN if one is off the globe.
     double metres_between(Coordinates a, Coordinates b) const;
 
-    /// The raster's cells that may lie within that many metres.
-    Window window_within(double metres) const;
+    /// It takes 16 geodesics to find.
+    kernels::Bend bend() const;
 
-    /// Warns if, between the centre and the cells of `window` within `metres`, the metric no longer
-    /// describes the ground: straight lines leave the geodesic by over a cell, or lengths are wrong
-    /// by over a cell and 1%.
+    /// Warns if lines from the centre to the cells of `window` within `metres` are so long that the
+    /// bend leaves the geodesic by over a cell.
+    void check_geodesics(Window window, double metres, const Warn& warn) const;
+
+    /// For lines that stay straight. Warns if, between the centre and the cells of `window` within
+    /// `metres`, the metric no longer describes the ground: straight lines leave the geodesic by
+    /// over a cell, or lengths are wrong by over a cell and 1%.
     void check_straight_lines(Window window, double metres, const Warn& warn) const;
 
 private:
@@ -44,7 +54,7 @@ private:
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;
 
     Georeference raster_;
-    Cell centre_;
+    Position centre_;
     std::optional<Transformation> to_degrees_;
     Ellipsoid ellipsoid_;
     Coordinates centre_degrees_;

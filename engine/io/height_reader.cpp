@@ -3,8 +3,10 @@
 #include <tbb/combinable.h>
 #include <tbb/parallel_for_each.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "engine/geodesy/seam.hpp"
 #include "engine/io/open_raster.hpp"
 #include "engine/io/raster_source.hpp"
 #include "engine/io/value_reader.hpp"
@@ -22,6 +24,7 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     const GdalScope gdal;
     GDALRasterBand& band = source_->band();
     settle_crs(main);
+    if (main == nullptr) period_ = period_of(georeference_);
 
     settle_unit(band.GetUnitType(), main);
     if (!keys_.z_unit.empty() && counts_downwards(band)) {
@@ -99,13 +102,21 @@ Extremes HeightReader::read_chunk(GDALDataset* dataset, Window chunk, float* fir
 
 void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress) {
     const Window window{corner.col, corner.row, heights.cols, heights.rows};
+    for (const auto& [side, on_grid] : sides_of(window, georeference_.cols, period_)) {
+        read_on_grid(on_grid, &heights[window.local(Cell{side.col, side.row})], heights.cols,
+                     progress);
+    }
+}
+
+void HeightReader::read_on_grid(Window window, float* first, int stride, Progress& progress) {
     source_->check(window, progress);
     const std::vector<Window> chunks = source_->chunks_of(window);
 
     tbb::combinable<Extremes> found;
     const auto read_from = [&](GDALDataset* dataset, Window chunk) {
-        float* const first = &heights[window.local(Cell{chunk.col, chunk.row})];
-        found.local().include(read_chunk(dataset, chunk, first, heights.cols));
+        const Window local = window.local(chunk);
+        float* const corner = first + std::ptrdiff_t{local.row} * stride + local.col;
+        found.local().include(read_chunk(dataset, chunk, corner, stride));
         progress.advance(chunk.size());
     };
     if (source_->reads_in_parallel() && chunks.size() > 1) {
@@ -118,36 +129,63 @@ void HeightReader::read(Cell corner, GridView<float> heights, Progress& progress
 
     Extremes extremes;
     found.combine_each([&](Extremes part) { extremes.include(part); });
+    if (extremes.lowest == 0 && extremes.highest == 0) return;
+    if (!keys_.nodata.empty()) blank_out_markers(window, first, stride, progress);
     warn_of_markers(extremes);
 }
 
-Grid<double> HeightReader::read_exactly(Progress& progress) const {
+void HeightReader::blank_out_markers(Window window, float* first, int stride, Progress& progress) {
+    const auto read_around = [&](Window around) {
+        source_->check(around, progress);
+        Grid<float> cells(around.cols, around.rows);
+        read_chunk(nullptr, around, cells.view().data, around.cols);
+        progress.poll();
+        return cells;
+    };
+    for (const float marker : markers_.blank_out({first, window.cols, window.rows}, stride, window,
+                                                 georeference_.window(), values_, read_around)) {
+        warn_(fmt::format(
+            "{0} holds the value {1}, which cannot be ground there, and is taken as nodata. "
+            "To confirm that, set `{2}` to {1}.",
+            name_, marker, keys_.nodata));
+    }
+}
+
+Grid<double> HeightReader::read_exactly(Progress& progress) {
     const ValueReader reader(
         input_, keys_.raster, [](const std::string&) {}, progress, &georeference_.crs);
     Grid<double> heights = reader.read(georeference_.window(), progress);
-    Extremes extremes;
+    bool has_markers = false;
     for (double& height : heights.view().cells()) {
         height *= metres_per_unit_;
-        const auto stored =
-            static_cast<float>((height - values_.metres_at_zero) / values_.metres_per_unit);
-        extremes = {std::min(extremes.lowest, stored), std::max(extremes.highest, stored)};
+        const float stored = values_.as_stored(static_cast<float>(height));
+        has_markers = has_markers || stored < -998.9F || stored > 9998.9F;
     }
-    warn_of_markers(extremes);
+    if (!has_markers) return heights;
+
+    Grid<float> rounded(heights.cols(), heights.rows());
+    Progress uncounted([&](double) { return progress.poll(), true; });
+    read({}, rounded.view(), uncounted);
+    std::ranges::transform(
+        heights.view().cells(), rounded.view().cells(), heights.view().data,
+        [](double exact, float height) { return std::isnan(height) ? height : exact; });
     return heights;
 }
 
+/// Of what is left after the markers that are certain.
 void HeightReader::warn_of_markers(Extremes extremes) const {
-    const std::optional<float> value = values_.undeclared_nodata(extremes);
-    if (value && !keys_.nodata.empty()) {
-        warn_(
-            fmt::format("{0} holds the value {1}, which is taken as a height. If it marks voids, "
-                        "set `{2}` to {1}.",
-                        name_, *value, keys_.nodata));
-    } else if (value && as_marks_) {
-        warn_(
-            fmt::format("{} holds the value {}, which marks a cell as 1 would. If it marks voids, "
-                        "declare it as nodata.",
-                        name_, *value));
+    for (const float value : {extremes.lowest, extremes.highest}) {
+        if (as_marks_ && may_mark_voids(value)) {
+            warn_(fmt::format(
+                "{} holds the value {}, which marks a cell as 1 would. If it marks voids, "
+                "declare it as nodata.",
+                name_, value));
+        } else if (!keys_.nodata.empty() && is_doubtful_height(value, values_)) {
+            warn_(fmt::format(
+                "{0} holds the value {1}, which is taken as a height. If it marks voids, "
+                "set `{2}` to {1}.",
+                name_, value, keys_.nodata));
+        }
     }
 }
 

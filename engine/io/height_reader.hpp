@@ -8,7 +8,7 @@
 #include "engine/errors.hpp"
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster.hpp"
-#include "engine/io/stored_values.hpp"
+#include "engine/io/void_markers.hpp"
 #include "kernels/common/progress.hpp"
 
 class GDALDataset;
@@ -41,6 +41,9 @@ public:
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
 
+    /// As period_of(), for a job's first raster.
+    int period() const { return period_; }
+
     /// As its band declares it.
     std::string unit() const;
 
@@ -48,15 +51,18 @@ public:
     std::vector<std::string> files() const;
 
     /// Fills `heights` from the window of its shape at `corner`, in the caller's oneTBB arena.
-    /// Advances `progress` by the number of cells.
+    /// Advances `progress` by the number of cells. The window may pass the seam of a grid that has
+    /// a period().
     void read(Cell corner, GridView<float> heights, Progress& progress);
 
     /// All of it, in double precision.
-    Grid<double> read_exactly(Progress& progress) const;
+    Grid<double> read_exactly(Progress& progress);
 
     double metres_per_unit() const { return metres_per_unit_; }
 
 private:
+    void read_on_grid(Window window, float* first, int stride, Progress& progress);
+    void blank_out_markers(Window window, float* first, int stride, Progress& progress);
     void warn_of_markers(Extremes extremes) const;
     Extremes read_chunk(GDALDataset* dataset, Window chunk, float* first, int stride) const;
     void settle_crs(const HeightReader* main);
@@ -69,7 +75,9 @@ private:
     std::shared_ptr<RasterSource> source_;
     Georeference georeference_;
     double metres_per_unit_ = 1;
+    int period_ = 0;
     StoredValues values_;
+    VoidMarkers markers_;
     bool as_marks_ = false;
 };
 

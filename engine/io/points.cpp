@@ -93,9 +93,10 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
         bool is_named = false;  // A line is named once, however many of its points are left out.
         const auto take = [&](Coordinates at) {
             std::string name = next_name();
-            const std::optional<Cell> cell = dem.cell_under(at);
-            if (cell && within.contains(*cell)) {
-                points_.push_back({number, feature, std::move(name), at, *cell});
+            const std::optional<Position> place = dem.position_under(at);
+            if (place && within.contains(place->cell)) {
+                points_.push_back(
+                    {number, feature, std::move(name), at, place->cell, place->offset});
                 return;
             }
             if (std::exchange(is_named, true) && dimension == 1) return outside.add_unnamed();
@@ -145,6 +146,13 @@ std::vector<int> PlacedPoints::indices_in(Window window) const {
         if (window.contains(points_[index].cell)) indices.push_back(index);
     }
     return indices;
+}
+
+void PlacedPoints::move(std::size_t index, Position to, const Georeference& dem) {
+    PlacedPoint& point = points_.at(index);
+    point.at = dem.coordinates_of(to);
+    point.cell = to.cell;
+    point.offset = to.offset;
 }
 
 void PlacedPoints::keep_on_ground(std::span<const float> heights) {

@@ -28,6 +28,7 @@ struct PlacedPoint {
     std::string name;  ///< From a field such as "name", or else the number.
     Coordinates at;    ///< In the DEM's CRS.
     Cell cell;
+    GridOffset offset;  ///< From that cell's centre.
 };
 
 /// For a message: counts them all, and names the first few.
@@ -63,6 +64,8 @@ public:
 
     /// Their places in all().
     std::vector<int> indices_in(Window window) const;
+
+    void move(std::size_t index, Position to, const Georeference& dem);
 
     /// Leaves out those on nodata. There is a height for each.
     void keep_on_ground(std::span<const float> heights);

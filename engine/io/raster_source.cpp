@@ -6,6 +6,7 @@
 #include "engine/io/damage.hpp"
 #include "engine/io/open_raster.hpp"
 #include "engine/io/source_files.hpp"
+#include "engine/io/void_markers.hpp"
 
 namespace terracast::io {
 
@@ -87,9 +88,14 @@ std::vector<std::string> RasterSource::files() const {
 }
 
 bool RasterSource::differs_from_0_1() const {
+    const GdalScope gdal;
     const int flags = band().GetMaskFlags();
-    return order_ || counts_downwards(band()) || band().GetRasterDataType() == GDT_Float16 ||
-           flags == (GMF_PER_DATASET | GMF_NODATA) ||
+    std::array<double, 2> extremes{};
+    band().ComputeRasterMinMax(/*bApproxOK=*/0, extremes.data());
+    const bool has_markers = std::ranges::any_of(
+        extremes, [](double value) { return may_mark_voids(static_cast<float>(value)); });
+    return has_markers || order_ || counts_downwards(band()) ||
+           band().GetRasterDataType() == GDT_Float16 || flags == (GMF_PER_DATASET | GMF_NODATA) ||
            (flags == GMF_ALL_VALID && mosaic_.may_hide_gaps());
 }
 

@@ -90,6 +90,18 @@ Shape Shape::line(Coordinates from, Coordinates to) {
     return Shape(line.release());
 }
 
+std::vector<Coordinates> simplified(const std::vector<Coordinates>& points, double tolerance) {
+    const GdalScope gdal;
+    OGRLineString line;
+    for (const auto [x, y] : points) line.addPoint(x, y);
+    const std::unique_ptr<OGRGeometry> simple(line.Simplify(tolerance));
+    if (!simple) throw std::runtime_error("A line could not be simplified: " + gdal.error());
+    std::vector<Coordinates> kept;
+    for (const OGRPoint& point : *simple->toLineString())
+        kept.push_back({point.getX(), point.getY()});
+    return kept;
+}
+
 Shape Shape::from_wkt(const std::string& text) {
     const GdalScope gdal;
     return Shape(OGRGeometryFactory::createFromWkt(text.c_str()).first.release());

@@ -72,6 +72,9 @@ private:
     std::shared_ptr<const OGRGeometry> geometry_;
 };
 
+/// Some of a line's points, from which it strays by no more than `tolerance` (Douglas and Peucker).
+std::vector<Coordinates> simplified(const std::vector<Coordinates>& points, double tolerance);
+
 /// Takes shapes to another CRS. Unless both are on the globe, their coordinates are taken to match.
 class Reprojection {
 public:

@@ -1,7 +1,6 @@
 #include "engine/io/stored_values.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace terracast::io {
@@ -9,20 +8,16 @@ namespace terracast::io {
 namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
-// Half precision stores -9999 as -10000.
-constexpr std::array usual_markers{-999.F,   -9999.F, -10000.F, -32767.F,
-                                   -32768.F, 9999.F,  32767.F,  65535.F};
-constexpr double tallest_relief = 30'000;  // metres; Olympus Mons is 22 km
 
 /// -3.4e38 is written with any number of digits, and means the lowest float.
-float as_stored(double value) {
+float as_float(double value) {
     if (std::abs(value) > 3.39e38) return value < 0 ? -largest : largest;
     return static_cast<float>(value);
 }
 
 void blank_out(std::span<float> values, ValueRange range) {
-    const float low = std::min(as_stored(range.low), 3.39e38F);
-    const float high = std::max(as_stored(range.high), -3.39e38F);
+    const float low = std::min(as_float(range.low), 3.39e38F);
+    const float high = std::max(as_float(range.high), -3.39e38F);
     for (float& value : values) {
         value = std::max(low, std::min(value, high)) == value ? nodata : value;
     }
@@ -55,22 +50,9 @@ Extremes StoredValues::to_metres(std::span<float> values) const {
         }
     }
     if (metres_per_unit != 1 || metres_at_zero != 0) {
-        for (float& value : values) {
-            value = static_cast<float>(value * metres_per_unit + metres_at_zero);
-        }
+        for (float& value : values) value = in_metres(value);
     }
     return extremes;
-}
-
-std::optional<float> StoredValues::undeclared_nodata(Extremes extremes) const {
-    for (const float value : {extremes.lowest, extremes.highest}) {
-        if (value == 0) continue;
-        if (std::ranges::count(usual_markers, value) > 0 ||
-            std::abs(value * metres_per_unit + metres_at_zero) > tallest_relief) {
-            return value;
-        }
-    }
-    return std::nullopt;
 }
 
 }  // namespace terracast::io

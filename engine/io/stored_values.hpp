@@ -1,7 +1,6 @@
 // From the numbers that a band stores to metres, with NaN for nodata.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,8 +24,12 @@ struct StoredValues {
     /// Converts in place. Infinities are nodata too.
     Extremes to_metres(std::span<float> values) const;
 
-    /// An extreme that is a usual marker for voids, or is no height on any planet.
-    std::optional<float> undeclared_nodata(Extremes extremes) const;
+    float in_metres(float stored) const {
+        return static_cast<float>(stored * metres_per_unit + metres_at_zero);
+    }
+    float as_stored(float metres) const {
+        return static_cast<float>((metres - metres_at_zero) / metres_per_unit);
+    }
 };
 
 }  // namespace terracast::io

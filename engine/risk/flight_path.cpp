@@ -1,6 +1,7 @@
 #include "engine/risk/flight_path.hpp"
 
 #include "engine/risk/departure.hpp"
+#include "engine/risk/smoothing.hpp"
 
 namespace terracast::risk {
 
@@ -43,8 +44,8 @@ kernels::Path path_for(const Location& location, const Runway& runway, const Rou
     const Place origin = origin_of(location, runway) + location.offset * heading;
     if (route == nullptr) return {{{origin, origin + runway.length() * heading}}};
 
-    kernels::Path path{
-        flown_part(departure_of(*route, runway, heading, tolerance), origin, heading)};
+    kernels::Path path{without_noise(
+        flown_part(departure_of(*route, runway, heading, tolerance), origin, heading))};
     const Place first = path.legs.front().from;
     path.start = dot(first - origin, heading);
     if (path.start <= 0) return path;

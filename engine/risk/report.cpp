@@ -145,6 +145,7 @@ Page report_of(const Study& study, const Run& run, const std::map<std::string, d
 
     Page::Rows results{{"Figure", "Value"}};
     for (const Figure& figure : run.tool().figures) {
+        if (figure.is_text) continue;  // The models have a section of their own.
         results.push_back({figure.label, fmt::format("{:.6g}", figures.at(figure.key))});
     }
     page.table(results);

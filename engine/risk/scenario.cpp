@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "engine/risk/flight_path.hpp"
+#include "kernels/risk/integral.hpp"
 
 namespace terracast::risk {
 
@@ -92,7 +93,6 @@ Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& opti
         if ((kept->second.*part).empty()) {
             throw InputError("`{}` '{}' has no [[{}]].", parameter, source, part_name);
         }
-        is_illustrative = is_illustrative || kept->second.is_illustrative;
         files.push_back(source);
         return &kept->second;
     };
@@ -106,7 +106,6 @@ Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& opti
         models.consequences =
             models.rates->consequences.empty() ? &usual_consequences() : models.rates;
     }
-    add_once(location_models, models.locations->name);
     return models;
 }
 
@@ -115,23 +114,31 @@ void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
     const Aircraft& aircraft = flights.aircraft;
     const std::string accident = name_in(accident_names, cause.accident);
 
-    const Rates* rates = models.rates->rates_for(aircraft);
-    if (rates == nullptr) rates = usual_helicopters().rates_for(aircraft);
+    // The published values for helicopters fill in what the user's models leave out.
+    const auto first_with = [&](const Model* given, auto has_entry) {
+        return has_entry(*given) ? given : &usual_helicopters();
+    };
+    const Models used{
+        first_with(models.rates,
+                   [&](const Model& each) { return each.rates_for(aircraft) != nullptr; }),
+        first_with(models.consequences,
+                   [&](const Model& each) {
+                       return each.consequence_for(aircraft, cause.accident) != nullptr;
+                   }),
+        first_with(models.locations,
+                   [&](const Model& each) { return !locations_in(each, cause.accident).empty(); })};
+
+    const Rates* const rates = used.rates->rates_for(aircraft);
     if (rates == nullptr) {
         throw InputError("`rates` {} has none for {}", models.rates->name, describe(aircraft));
     }
-
-    const Consequence* consequence = models.consequences->consequence_for(aircraft, cause.accident);
-    if (consequence == nullptr) {
-        consequence = usual_helicopters().consequence_for(aircraft, cause.accident);
-    }
+    const Consequence* const consequence =
+        used.consequences->consequence_for(aircraft, cause.accident);
     if (consequence == nullptr) {
         throw InputError("the consequences in {} have none for {} at {} kg",
                          models.consequences->name, accident, aircraft.mtow_kg);
     }
-
-    std::vector<const Location*> locations = locations_in(*models.locations, cause.accident);
-    if (locations.empty()) locations = locations_in(usual_helicopters(), cause.accident);
+    const std::vector<const Location*> locations = locations_in(*used.locations, cause.accident);
     if (locations.empty()) {
         throw InputError("`location_model` {} has no density for {}", models.locations->name,
                          accident);
@@ -140,6 +147,10 @@ void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
     const double per_year = flights.movements * rates->per_million.at(cause.accident) / 1e6;
     if (per_year == 0) return;
     total_risk_weight += per_year * aircraft.mtow_kg / 1000;
+    is_illustrative = is_illustrative || used.rates->is_illustrative ||
+                      used.consequences->is_illustrative || used.locations->is_illustrative;
+    add_once(rate_models, used.rates->name);
+    add_once(location_models, used.locations->name);
     add_once(used_rates, rates);
     add_once(used_consequences, consequence);
     for (const Location* const location : locations) {
@@ -173,6 +184,7 @@ int Scenario::density_for(const Location& location, const Flights& flights, doub
         throw InputError("route '{:.60}' (row {} of `routes`) {}", flights.route->name,
                          flights.route->row, error.what());
     }
+    density.factor = 1 / kernels::integral_of(density);
     return known->second;
 }
 

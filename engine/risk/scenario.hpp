@@ -53,8 +53,10 @@ public:
 
     /// The sum of movements x accident rates x MTOW, in tonnes a year.
     double total_risk_weight = 0;
-    bool is_illustrative = false;
-    std::vector<std::string> location_models;  ///< Their names.
+    bool is_illustrative = false;  ///< Whether any entry that is used is made up.
+    /// The names of the models that some row uses.
+    std::vector<std::string> location_models;
+    std::vector<std::string> rate_models;
 
     /// The entries that some row uses, in the order of first use.
     std::vector<const Rates*> used_rates;

@@ -44,6 +44,10 @@ double largest_fit_cell(const Scenario& scenario) {
     return 15 * narrowest;
 }
 
+std::string listed(const std::vector<std::string>& models) {
+    return fmt::format("{}", fmt::join(values_of(models, source_without_secrets), ", "));
+}
+
 }  // namespace
 
 Caveat illustrative_caveat() {
@@ -63,6 +67,14 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
                                 run.tables());
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
+    run.state("rates", listed(scenario_->rate_models));
+    run.state("location_model", model_names());
+    const auto turns = [](const Layout& layout) {
+        return layout.route != nullptr &&
+               (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
+    };
+    // Release 0.1.0 let the turns of a route change its probability.
+    if (std::ranges::any_of(scenario_->layouts, turns)) run.note_correction();
 
     if (rim_of(job_) > most_cells_in_a_radius) {
         throw InputError(
@@ -86,10 +98,7 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     }
 }
 
-std::string Study::model_names() const {
-    return fmt::format(
-        "{}", fmt::join(values_of(scenario_->location_models, source_without_secrets), ", "));
-}
+std::string Study::model_names() const { return listed(scenario_->location_models); }
 
 std::int64_t Tile::steps(const Split& split) const {
     std::int64_t sum = 0;
@@ -174,17 +183,18 @@ void Study::check_shares() const {
     if (*largest < 1.05) return;
     const Layout& layout = scenario_->layouts[largest - shares_.begin()];
     run_->warn()(fmt::format(
-        "The density of {} on runway {} adds up to {:.2f}, not 1, which overstates the risk. {}",
-        name_in(accident_names, layout.location->accident), layout.runway->name, *largest,
-        layout.route != nullptr
-            ? fmt::format("Each kink adds some, so smooth the route '{}'.", layout.route->name)
-            : "It is too narrow for this `cell_size`."));
+        "The density of {} on runway {} adds up to {:.2f}, not 1, which overstates the risk. It is "
+        "too narrow for this `cell_size`.",
+        name_in(accident_names, layout.location->accident), layout.runway->name, *largest));
 }
 
 std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {
-    own.insert(own.end(), {{"total_risk_weight_t", "Total risk weight (t a year)"},
-                           {"density_count", "Crash-location densities", true},
-                           {"least_share_on_grid", "Least share of a density on the grid"}});
+    own.insert(own.end(),
+               {{"total_risk_weight_t", "Total risk weight (t a year)"},
+                {"density_count", "Crash-location densities", true},
+                {"least_share_on_grid", "Least share of a density on the grid"},
+                {.key = "rates", .label = "Accident rates", .is_text = true},
+                {.key = "location_model", .label = "Crash-location model", .is_text = true}});
     return own;
 }
 

@@ -58,7 +58,8 @@ Declaration declare(HorizonOptions& options) {
         .group = std::string(solar::terrain_group),
         .summary = "Finds the skyline in every direction, as rasters or as profiles at points.",
         .help =
-            "A ray leaves each cell's centre, and is tested against the ground at each row and "
+            "A ray leaves each cell's centre, or each point given, and is tested against the "
+            "ground at each row and "
             "column that it crosses. Azimuths are from true north in any CRS. Nodata and ground "
             "beyond the DEM block nothing.",
         .tags = {"skyline", "horizon angle", "sun path", "shading", "dem"},
@@ -107,7 +108,9 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
         return [&, tile, here, part](Device device, Progress& progress, const Put& put) {
             progress.expect(tile.size() * bands + here * azimuths);
             if (here > 0) {
-                put.note(profiles.value().compute({*part, points.value()}, device, progress));
+                LandPoints some(*part, points.value());
+                some.stand_at_points(*part, points.value());
+                put.note(profiles.value().compute(some, device, progress));
             }
             if (bands == 0) return;
             kernels::Survey survey(part->land, device, progress);

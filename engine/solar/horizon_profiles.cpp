@@ -88,7 +88,7 @@ Table HorizonProfiles::table() const {
     for (std::size_t row = 0; row < azimuths.size(); ++row) {
         azimuths[row] = azimuth_of(static_cast<int>(row % angles_.cols()));
     }
-    Table table = point_columns(points_->all(), landscape_->grid(), angles_.cols());
+    Table table = point_columns(points_->all(), angles_.cols(), &io::PlacedPoint::at);
     table.push_back({"azimuth", std::move(azimuths)});
     table.push_back({"horizon", flat(angles_)});
     table.push_back({"distance", flat(metres_)});

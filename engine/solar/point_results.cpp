@@ -2,8 +2,8 @@
 
 namespace terracast::solar {
 
-Table point_columns(std::span<const io::PlacedPoint> points, const Georeference& dem,
-                    std::size_t rows_each) {
+Table point_columns(std::span<const io::PlacedPoint> points, std::size_t rows_each,
+                    const PlaceOf& place_of) {
     std::vector<int> numbers;
     std::vector<std::string> names;
     std::vector<double> x;
@@ -11,8 +11,8 @@ Table point_columns(std::span<const io::PlacedPoint> points, const Georeference&
     for (const io::PlacedPoint& point : points) {
         numbers.insert(numbers.end(), rows_each, point.number);
         names.insert(names.end(), rows_each, point.name);
-        x.insert(x.end(), rows_each, dem.centre_of(point.cell).x);
-        y.insert(y.end(), rows_each, dem.centre_of(point.cell).y);
+        x.insert(x.end(), rows_each, place_of(point).x);
+        y.insert(y.end(), rows_each, place_of(point).y);
     }
     return {{"point", std::move(numbers)},
             {"name", std::move(names)},

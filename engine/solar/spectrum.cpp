@@ -30,7 +30,9 @@ constexpr auto parts = std::to_array<Part>({
 
 Table table_of(const std::vector<solar::Spectrum>& spectra, const io::PlacedPoints& points,
                const Georeference& dem) {
-    Table table = solar::point_columns(points.all(), dem, solar::band_count);
+    Table table = solar::point_columns(
+        points.all(), solar::band_count,
+        [&](const io::PlacedPoint& point) { return dem.centre_of(point.cell); });
     const auto add = [&](const char* name, double SpectralLight::* value) {
         std::vector<double> values;
         for (const solar::Spectrum& spectrum : spectra) {

@@ -14,7 +14,8 @@ struct LandPart {
     Window ground;
     std::shared_ptr<const Grid<float>> heights;
     Grid<kernels::SiteNode> nodes;
-    kernels::Land land;  ///< It views those two.
+    Grid<kernels::Bend> bends;
+    kernels::Land land;  ///< It views those three.
 
     float height_at(Cell cell) const { return (*heights)[ground.local(cell)]; }
 };
@@ -29,6 +30,9 @@ struct LandPoints {
           land(part.land) {
         land.listed = listed.view();
     }
+
+    /// Moves each from its cell's centre to the very point, within the outermost centres.
+    void stand_at_points(const LandPart& part, const io::PlacedPoints& points);
 
     std::vector<int> indices;  ///< Among all the points.
     std::vector<Cell> cells;   ///< Of the DEM.

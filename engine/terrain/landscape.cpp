@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/seam.hpp"
 
 namespace terracast {
 
@@ -55,10 +56,7 @@ Coordinates Landscape::place_of(Cell cell) const {
 }
 
 Window Landscape::ground_of(Window targets) const {
-    const Cell before{std::min(halo_.col, targets.col), std::min(halo_.row, targets.row)};
-    return {targets.col - before.col, targets.row - before.row,
-            before.col + targets.cols + std::min(halo_.col, grid().cols - targets.end_col()),
-            before.row + targets.rows + std::min(halo_.row, grid().rows - targets.end_row())};
+    return within_grid(targets.grown(halo_), grid().window(), dem_.period());
 }
 
 bool Landscape::serves_all_tiles() const {
@@ -90,6 +88,12 @@ void Landscape::plan(Demand demand) {
     const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
     const GroundFrame frame(grid(), middle_of(targets_));
     halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
+    if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2);
+    if (outlook_ != nullptr) {
+        const double longest = std::min(reach, globe_.span());
+        if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
+        run_->note_correction();  // Release 0.1.0 cast rays through thin walls.
+    }
     needs_heights_ = demand.needs_heights;
 
     const auto returned = std::ranges::count_if(demand.rasters, &RasterOutput::in_memory);
@@ -111,7 +115,7 @@ void Landscape::plan(Demand demand) {
                                           : "set a shorter `max_distance` or a smaller `extent`");
     plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
     run_->plan(plan);
-    frame.check_straight_lines(plan.reach, reach, run_->warn());
+    if (longest_bent_ray_) frame.check_geodesics(plan.reach, reach, run_->warn());
 }
 
 /// Row by row, so that the sums do not depend on how many rows are read at a time.
@@ -195,6 +199,10 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
         made->land.curvature =
             outlook_->curvature ? static_cast<float>(1 - outlook_->refraction) : 0;
         made->land.receiver_height = static_cast<float>(outlook_->receiver_height);
+    }
+    if (longest_bent_ray_) {
+        made->land.bends = globe_.bends(targets, ground, made->bends, progress);
+        made->land.longest_ray = static_cast<float>(*longest_bent_ray_);
     }
     if (!held_ && serves_all_tiles()) held_ = made;
     return made;

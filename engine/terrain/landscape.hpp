@@ -80,6 +80,7 @@ private:
     Globe globe_;
     Window targets_;
     Cell halo_;
+    std::optional<double> longest_bent_ray_;  ///< Metres. None if rays are straight on the grid.
     bool needs_heights_ = false;
     io::Statistics of_targets_;
     io::Statistics of_ground_;

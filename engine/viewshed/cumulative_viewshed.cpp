@@ -32,7 +32,7 @@ Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
                           observers.size() * io::bytes_per_row(options.areas, 7),
         .work = {scenery.bytes() + per_cell * cells,
                  kernels::cumulative_cpu_seconds(
-                     {.viewpoints = observers.viewpoints(), .algorithm = options.algorithm},
+                     {.viewpoints = observers.viewpoints(), .algorithm = observers.algorithm()},
                      options.required_height || options.visible_height)},
         .to_shrink = std::string(returned_per_cell > 0 ? "write the results to files, or " : "") +
                      "set a shorter `max_distance` with `crop`, or a smaller `extent`",
@@ -91,7 +91,7 @@ struct Tallies {
         std::vector<std::uint64_t> cells_of_each(observers.size());
         kernels::cumulative_viewshed(scenery.stage_of(ground, device, progress),
                                      {observers.on_stage(ground, tile, observers.all()), weights,
-                                      ground.window.local(tile), options.algorithm},
+                                      ground.window.local(tile), observers.algorithm()},
                                      {sums.view(), required_height.view(), nearest.view(),
                                       visible_height.view(), cells_of_each},
                                      progress);
@@ -190,11 +190,12 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     Scenery scenery(options, run);
     const Window extent = scenery.window_of(options.extent, run.warn());
     Observers observers(options.observers, "observers", Role::weighted_observers, options, scenery,
-                        scenery.grid().window(), extent, run, options.weight_field);
+                        scenery.grid().window(), extent, run, options.algorithm,
+                        options.weight_field);
     const Window in_range = observers.enclosing_targets();
     const Window results = options.crop ? in_range : extent;
     scenery.cover(observers.ground_for(results),
-                  options.algorithm == ViewshedAlgorithm::r3 || options.visible_height,
+                  observers.algorithm() == ViewshedAlgorithm::r3 || options.visible_height,
                   observers.reach());
     io::check_row_count(options.areas.path, observers.size());
     run.plan(plan_for(options, scenery, observers, results));

@@ -1,6 +1,9 @@
 // The part of a DEM that some sight lines pass over, in memory.
 #pragma once
 
+#include <cmath>
+
+#include "engine/terrain/interpolate.hpp"
 #include "engine/viewshed/screening.hpp"
 #include "kernels/viewshed/viewshed.hpp"
 
@@ -8,8 +11,8 @@ namespace terracast::visibility {
 
 /// What an observer stands on, in metres.
 struct Footing {
-    float ground = 0;
-    float screening = 0;  ///< Above that.
+    float ground = 0;     ///< At the very point.
+    float screening = 0;  ///< The height of what stands on its cell.
 };
 
 /// Cells are those of the DEM, unless they are on the stage.
@@ -21,9 +24,10 @@ struct Ground {
     ScreeningCheck check;
     std::optional<kernels::Stage> stage;
 
-    Footing footing_at(Cell cell) const {
-        const float height = heights[window.local(cell)];
-        return {height, surface.view() ? surface[window.local(cell)] - height : 0};
+    Footing footing_at(Position place) const {
+        const Cell cell = window.local(place.cell);
+        return {interpolated_height(heights.view(), {cell, place.offset}),
+                surface.view() ? std::fmax(surface[cell] - heights[cell], 0.0F) : 0};
     }
 
     /// With only those of its targets that lie in `tile`.

@@ -4,6 +4,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/viewshed/links.hpp"
+#include "kernels/common/cutting.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -14,23 +15,25 @@ using namespace visibility;
 
 /// A line with its fields, rounded up from whole runs, and its part of the file.
 std::size_t bytes_per_pair(const Destination& output) {
-    return 600 + io::bytes_per_row(output, 11);
+    return 670 + io::bytes_per_row(output, 11);
 }
 
 struct PairCount {
     std::size_t pairs = 0;
-    int reach = 0;  ///< The most columns or rows between the two of any.
+    Window ground;  ///< That all their lines pass over.
+    int reach = 0;  ///< The most columns or rows by which any leaves its observer.
 };
 
 /// It stops counting at the memory limit, so that a refusal is quick.
-PairCount count_pairs(const Observers& observers, const Observers& targets,
+PairCount count_pairs(const Observers& observers, const Observers& targets, const Scenery& scenery,
                       const Destination& output, Run& run) {
     const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair(output);
     PairCount count;
-    for_each_pair(observers, targets, run.progress(), [&](const Pair& pair) {
-        count.reach =
-            std::max(count.reach, farthest_step(observers.point(pair.observer).cell,
-                                                Window::of(targets.point(pair.target).cell)));
+    for_each_pair(observers, targets, scenery, run.progress(), [&](const Pair& pair) {
+        const Cell from = observers.point(pair.observer).cell;
+        const Window ground = pair.ground_from(from);
+        count.ground = united(count.ground, ground);
+        count.reach = std::max(count.reach, farthest_step(from, ground));
         if (++count.pairs <= most) return;
         throw InputError(
             "There are over {} pairs, whose lines need more than the `memory_limit` of {} MB. "
@@ -78,8 +81,8 @@ Declaration declare(IntervisibilityOptions& options) {
         .group = std::string(tool_group),
         .summary = "Draws the sight lines between points, with their clearance.",
         .help =
-            "Each line is exact, as in the viewshed tool, and runs between the centres of its "
-            "points' cells. Nodata blocks nothing.",
+            "Each line is exact, as in the viewshed tool, and follows the geodesic between its "
+            "points. Nodata blocks nothing.",
         .tags = {"line of sight", "visibility network", "radio link", "fresnel", "dem"},
         .example = {{"input", "dem.tif"},
                     {"observers", "-118.15,34.32;-118.18,34.35 [EPSG:4326]"},
@@ -98,21 +101,22 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     IntervisibilityOptions of_observers = options;
     if (options.targets) {
         others.emplace(options.targets, "targets", Role::targets, options, scenery, extent, extent,
-                       run);
+                       run, ViewshedAlgorithm::r3);
         of_observers.target_height_field.clear();
     }
     Observers observers(options.observers, "observers", Role::observers, of_observers, scenery,
-                        extent, extent, run);
+                        extent, extent, run, ViewshedAlgorithm::r3);
     const Observers& targets = others ? *others : observers;
 
-    const Window ground = enclosing(observers.enclosing_points(), targets.enclosing_points());
     observers.narrow_targets(targets.enclosing_points());
-    const auto [pairs, reach] = count_pairs(observers, targets, options.output, run);
+    const auto [pairs, passed, reach] =
+        count_pairs(observers, targets, scenery, options.output, run);
     io::check_row_count(options.output.path, pairs);
-    scenery.cover(ground, true, reach);
+    const Window ends = enclosing(observers.enclosing_points(), targets.enclosing_points());
+    scenery.cover(united(ends.grown(1), passed), true, reach);
     constexpr double cpu_seconds_per_pair = 2e-6;
     Plan plan{.input_files = observers.files(),
-              .reach = ground,
+              .reach = scenery.window(),
               .results = observers.enclosing_points(),
               .returned_bytes = pairs * bytes_per_pair(options.output),
               .work = {scenery.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
@@ -130,8 +134,9 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     std::vector<Result> results;
     std::map<std::string, double> figures;
     std::vector<Link> links;
-    run.prepare([&](Progress& progress) { links = links_between(observers, targets, progress); });
-    find_clearances(links, observers, scenery, run);
+    run.prepare(
+        [&](Progress& progress) { links = links_between(observers, targets, scenery, progress); });
+    find_clearances(links, observers, targets, scenery, run);
     run.conclude([&](Progress& progress) {
         figures = {{"pairs", links.size()},
                    {"seen_pairs",

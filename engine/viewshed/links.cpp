@@ -16,6 +16,32 @@ double height_of_target(const Observers& observers, const Observers& targets, co
     return targets.settings(pair.target).target_height.value_or(otherwise);
 }
 
+kernels::LineEnd end_at(const kernels::Viewpoint& viewpoint, Cell cell, double height) {
+    return {cell, static_cast<float>(height), viewpoint.ground.value_or(0),
+            static_cast<float>(viewpoint.offset.cols), static_cast<float>(viewpoint.offset.rows)};
+}
+
+/// An end that stands below the screening on its own cell is hidden, whatever lies between.
+void block_at_end(kernels::Clearance& clearance, float height, float screening, float share) {
+    const float room = height - screening;
+    if (room >= 0) return;
+    clearance = {std::fmin(clearance.metres, room), std::fmin(clearance.per_radius, 2 * room),
+                 std::fmin(clearance.first_blocker, share)};
+}
+
+/// Where the line is at that share of its way, by the Hermite curve that the kernel follows.
+Coordinates place_along(const kernels::SightLine& line, double share, const Georeference& grid) {
+    const auto offset = [&](double chord, int axis) {
+        return share * (chord + (1 - share) * std::lerp(double{line.turn_at_from.at(axis)},
+                                                        double{line.turn_at_to.at(axis)}, share));
+    };
+    const auto& [from, to] = std::pair(line.from, line.to);
+    return grid.coordinates_of(
+        {from.cell,
+         {from.cols + offset(to.cell.col - from.cell.col + double{to.cols} - from.cols, 0),
+          from.rows + offset(to.cell.row - from.cell.row + double{to.rows} - from.rows, 1)}});
+}
+
 /// Each note has some links' indices, and their clearances.
 void put_clearances(std::span<const Link> links, std::span<const std::size_t> indices,
                     Window ground, const kernels::Stage& stage, Progress& progress,
@@ -36,30 +62,30 @@ void put_clearances(std::span<const Link> links, std::span<const std::size_t> in
 }  // namespace
 
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                Progress& progress) {
+                                const Scenery& scenery, Progress& progress) {
     std::vector<Link> links;
-    for_each_pair(observers, targets, progress, [&](const Pair& pair) {
+    for_each_pair(observers, targets, scenery, progress, [&](const Pair& pair) {
         const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
         const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
         const double top = height_of_target(observers, targets, pair);
         const double drop =
             (from.drop_per_square_metre + to.drop_per_square_metre) / 2 * pair.metres * pair.metres;
-        const double climb =
-            double{targets.ground_under(pair.target)} - observers.ground_under(pair.observer);
+        const kernels::LineEnd start = end_at(from, from.observer, from.eye_height);
+        const kernels::LineEnd end = end_at(to, pair.far_cell, top);
+        const double climb = double{end.ground} - start.ground;
         if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres)) {
             return;
         }
-        links.push_back({pair,
-                         {{from.observer, static_cast<float>(from.eye_height)},
-                          {to.observer, static_cast<float>(top)},
-                          static_cast<float>(drop)},
-                         {}});
+        links.push_back(
+            {pair,
+             {start, end, static_cast<float>(drop), pair.turn_at_observer, pair.turn_at_target},
+             {}});
     });
     return links;
 }
 
-void find_clearances(std::span<Link> links, const Observers& observers, Scenery& scenery,
-                     Run& run) {
+void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
+                     Scenery& scenery, Run& run) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         std::vector<std::size_t> indices;
         Window ends;
@@ -67,8 +93,7 @@ void find_clearances(std::span<Link> links, const Observers& observers, Scenery&
             for (const Link& link :
                  std::ranges::equal_range(links, observer, {}, &Link::observer)) {
                 indices.push_back(&link - links.data());
-                ends = united(ends, enclosing(Window::of(link.line.from.cell),
-                                              Window::of(link.line.to.cell)));
+                ends = united(ends, link.ground_from(link.line.from.cell));
             }
         }
         if (indices.empty()) return [](auto&&...) {};
@@ -82,7 +107,12 @@ void find_clearances(std::span<Link> links, const Observers& observers, Scenery&
         const auto indices = note.take_list<std::size_t>();
         for (auto index = indices.begin();
              const auto& found : note.take_list<kernels::Clearance>()) {
-            links[*index++].clearance = found;
+            Link& link = links[*index++];
+            link.clearance = found;
+            block_at_end(link.clearance, link.line.from.height,
+                         observers.viewpoints()[link.observer].screening, 0);
+            block_at_end(link.clearance, link.line.to.height,
+                         targets.viewpoints()[link.target].screening, 1);
         }
     });
 }
@@ -101,9 +131,7 @@ Features layer_of(std::span<const Link> links, const Observers& observers, const
     };
     const auto blocker = [&](double Coordinates::* axis) {
         return of([&](const Link& link) {
-            const double start = grid.centre_of(from(link).cell).*axis;
-            return start +
-                   link.clearance.first_blocker * (grid.centre_of(to(link).cell).*axis - start);
+            return place_along(link.line, link.clearance.first_blocker, grid).*axis;
         });
     };
 
@@ -130,7 +158,12 @@ Features layer_of(std::span<const Link> links, const Observers& observers, const
     }
     std::vector<io::Shape> shapes = of([&](const Link& link) {
         progress.poll();
-        return io::Shape::line(from(link).at, to(link).at);
+        // It runs on past a seam, and not back across the map.
+        const Coordinates end = place_along(link.line, 1, grid);
+        const Coordinates start = place_along(link.line, 0, grid);
+        const bool passes_seam = link.far_cell != to(link).cell;
+        return io::Shape::line(passes_seam ? start : from(link).at,
+                               passes_seam ? end : to(link).at);
     });
     return {std::move(table), std::move(shapes), grid.crs.wkt(), Geometry::line};
 }

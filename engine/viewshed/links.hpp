@@ -14,10 +14,11 @@ struct Link : Pair {
 /// For all pairs within the limits, once both are set down. Pass the observers twice for the
 /// lines among them.
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                Progress& progress);
+                                const Scenery& scenery, Progress& progress);
 
 /// Computes the run's parts, each of which has the links of the observers in a tile.
-void find_clearances(std::span<Link> links, const Observers& observers, Scenery& scenery, Run& run);
+void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
+                     Scenery& scenery, Run& run);
 
 /// With a frequency in MHz, it has the share of the Fresnel zone too.
 Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,

@@ -5,6 +5,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/viewshed/setting_fields.hpp"
+#include "engine/viewshed/snap.hpp"
 #include "engine/viewshed/viewpoint.hpp"
 #include "kernels/common/cutting.hpp"
 
@@ -40,23 +41,30 @@ Parameter weight_setting(double& member) {
 
 Observers::Observers(const PointsInput& input, const std::string& parameter, Role role,
                      const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
-                     Run& run, const std::string& weight_field)
+                     Run& run, ViewshedAlgorithm algorithm, const std::string& weight_field)
     : scenery_(&scenery),
       run_(&run),
       role_(role),
+      algorithm_(algorithm),
       points_(input, parameter, scenery.grid(), within, run.tables(), options.spacing) {
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
     read_settings(options, weight_field);
 
-    GroundFrame frame(scenery.grid(), points_.all().front().cell);
+    GroundFrame frame(scenery.grid());
+    const Snapping snapping(options, algorithm, scenery, run);
     viewpoints_.reserve(points_.all().size());
     for (const io::PlacedPoint& point : points_.all()) {
-        frame.move_to(point.cell);
-        viewpoints_.push_back(viewpoint_at(frame, settings_[point.feature], options, extent));
+        const Position place = snapping({point.cell, point.offset}, frame);
+        if (snapping.moves()) points_.move(viewpoints_.size(), place, scenery.grid());
+        frame.move_to(place);
+        viewpoints_.push_back(
+            viewpoint_at(frame, settings_[point.feature], options, scenery, extent));
+        degrees_.push_back(frame.degrees());
         run.progress().poll();
     }
+    algorithm_ = algorithm_for(algorithm, viewpoints_, run.warn());
 }
 
 void Observers::read_settings(const ObserverOptions& options, const std::string& weight_field) {
@@ -120,7 +128,7 @@ std::vector<std::string> Observers::files() const {
 }
 
 std::size_t Observers::bytes() const {
-    return size() * (sizeof(io::PlacedPoint) + 2 * sizeof(Viewpoint)) +
+    return size() * (sizeof(io::PlacedPoint) + sizeof(Coordinates) + 2 * sizeof(Viewpoint)) +
            settings_.size() * (sizeof(ObserverSettings) + sizeof(io::Row));
 }
 
@@ -136,7 +144,7 @@ int Observers::reach() const {
     int steps = 0;
     for (const Viewpoint& each : viewpoints_) {
         if (!each.targets.empty()) {
-            steps = std::max(steps, farthest_step(each.observer, each.targets));
+            steps = std::max(steps, reach_of(each));
         }
     }
     return steps;
@@ -144,12 +152,8 @@ int Observers::reach() const {
 
 Window Observers::ground_for(Window tile) const {
     Window ground = tile;
-    for (const Viewpoint& each : viewpoints_) {
-        if (!overlap(each.targets, tile).empty()) {
-            ground = enclosing(ground, Window::of(each.observer));
-        }
-    }
-    return scenery_->with_margin(ground);
+    for (const Viewpoint& each : viewpoints_) ground = united(ground, ground_towards(each, tile));
+    return scenery_->existing(ground);
 }
 
 void Observers::narrow_targets(Window to) {
@@ -157,47 +161,52 @@ void Observers::narrow_targets(Window to) {
 }
 
 /// The outermost observers and the one that sees farthest stand for all.
-void Observers::check_straight_lines() const {
+void Observers::check_lines() const {
     const auto [west, east] = std::ranges::minmax(
         viewpoints_, {}, [](const Viewpoint& each) { return each.observer.col; });
     const auto [north, south] = std::ranges::minmax(
         viewpoints_, {}, [](const Viewpoint& each) { return each.observer.row; });
     const Viewpoint widest = std::ranges::max(
         viewpoints_, {}, [](const Viewpoint& each) { return each.targets.size(); });
-    GroundFrame frame(scenery_->grid(), widest.observer);
+    GroundFrame frame(scenery_->grid());
     bool warned = false;
     for (const Viewpoint& each : {widest, west, east, north, south}) {
         if (warned || each.targets.empty()) continue;
-        frame.move_to(each.observer);
-        frame.check_straight_lines(each.targets, each.limits.max_distance,
-                                   [&](const std::string& message) {
-                                       run_->warn()(message);
-                                       warned = true;
-                                   });
+        frame.move_to({each.observer, each.offset});
+        visibility::check_lines(frame, each, algorithm_, [&](const std::string& message) {
+            run_->warn()(message);
+            warned = true;
+        });
     }
 }
 
 void Observers::set_down() {
-    const std::vector<Footing> found =
-        scenery_->footings_at(values_of(viewpoints_, &Viewpoint::observer), run_->progress());
-    points_.keep_on_ground(values_of(found, &Footing::ground));
-    for (std::size_t index = 0; index < found.size(); ++index) {
-        if (std::isnan(found[index].ground)) continue;
-        viewpoints_[footings_.size()] = viewpoints_[index];
-        footings_.push_back(found[index]);
-    }
-    viewpoints_.resize(footings_.size());
-    if (role_ != Role::targets) check_straight_lines();
-
+    const std::vector<Footing> found = scenery_->footings_at(
+        values_of(viewpoints_,
+                  [](const Viewpoint& each) { return Position{each.observer, each.offset}; }),
+        run_->progress());
     io::NameList screened;
     for (std::size_t index = 0; index < size(); ++index) {
         Viewpoint& viewpoint = viewpoints_[index];
-        if (!scenery_->window().contains(viewpoint.observer)) continue;  // It has no targets.
-        if (const auto fault = set_on(ground_under(index), viewpoint, settings(index))) {
+        const auto fault = set_on(found[index], viewpoint, settings(index));
+        if (fault && scenery_->has_ground_at(viewpoint.observer)) {
             throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
         }
-        if (footings_[index].screening > viewpoint.eye_height) screened.add(point(index).name);
+        if (viewpoint.screening > viewpoint.eye_height) screened.add(point(index).name);
     }
+
+    const auto grounds =
+        values_of(viewpoints_, [](const Viewpoint& each) { return each.ground.value_or(0); });
+    points_.keep_on_ground(grounds);
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < grounds.size(); ++index) {
+        if (std::isnan(grounds[index])) continue;
+        viewpoints_[kept] = viewpoints_[index];
+        degrees_[kept++] = degrees_[index];
+    }
+    viewpoints_.resize(kept);
+    degrees_.resize(kept);
+    if (role_ != Role::targets) check_lines();
     if (screened.count() > 0 && role_ != Role::targets) {
         run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",
                                  screened.count(), points_.parameter(), screened.names()));

@@ -26,7 +26,7 @@ public:
     /// must outlive it.
     Observers(const PointsInput& input, const std::string& parameter, Role role,
               const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
-              Run& run, const std::string& weight_field = {});
+              Run& run, ViewshedAlgorithm algorithm, const std::string& weight_field = {});
 
     std::size_t size() const { return viewpoints_.size(); }
     const io::PlacedPoint& point(std::size_t index) const { return points_.all()[index]; }
@@ -34,6 +34,12 @@ public:
         return settings_[point(index).feature];
     }
     std::span<const kernels::Viewpoint> viewpoints() const { return viewpoints_; }
+
+    /// Each one's longitude and latitude, if the DEM is on the globe.
+    Coordinates degrees(std::size_t index) const { return degrees_[index]; }
+
+    /// The one that was asked for, if it can serve them all.
+    ViewshedAlgorithm algorithm() const { return algorithm_; }
 
     /// None, unless a field gives them.
     std::vector<double> weights() const;
@@ -50,7 +56,7 @@ public:
     /// No target at all is an InputError.
     Window enclosing_targets() const;
 
-    /// The most columns or rows from any of them to a target.
+    /// The most columns or rows by which ground_for() leaves a tile.
     int reach() const;
 
     /// What the lines to the targets in `tile` pass over, and all of that tile.
@@ -58,9 +64,8 @@ public:
 
     void narrow_targets(Window to);
 
-    /// Once the scenery is read. It leaves out those on nodata.
+    /// Once the scenery is read. It leaves out those on nodata that have no altitude.
     void set_down();
-    float ground_under(std::size_t index) const { return footings_[index].ground; }
 
     /// Some of them, each with its targets in `tile`.
     std::vector<kernels::Viewpoint> on_stage(const Ground& ground, Window tile, Span some) const;
@@ -71,15 +76,16 @@ public:
 
 private:
     void read_settings(const ObserverOptions& options, const std::string& weight_field);
-    void check_straight_lines() const;
+    void check_lines() const;
 
     Scenery* scenery_;
     Run* run_;
     Role role_;
+    ViewshedAlgorithm algorithm_;
     io::PlacedPoints points_;
     std::vector<ObserverSettings> settings_;  ///< Of each feature.
     std::vector<kernels::Viewpoint> viewpoints_;
-    std::vector<Footing> footings_;
+    std::vector<Coordinates> degrees_;
     bool weighted_ = false;
 };
 

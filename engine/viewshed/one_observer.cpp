@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "engine/viewshed/snap.hpp"
 #include "engine/viewshed/viewpoint.hpp"
 #include "kernels/common/cutting.hpp"
 
@@ -23,12 +24,12 @@ std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
            bytes(options.source_height, sizeof(float));
 }
 
-Plan plan_for(const ViewshedOptions& options, const kernels::Viewpoint& viewpoint, Window results,
-              const Scenery& scenery) {
+Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
+              const kernels::Viewpoint& viewpoint, Window results, const Scenery& scenery) {
     const kernels::ViewshedShape shape{
         .ground = scenery.whole() ? Window{} : scenery.window(),
         .targets = viewpoint.targets,
-        .algorithm = options.algorithm,
+        .algorithm = algorithm,
         .screening = scenery.is_screened(),
         .required_height = static_cast<bool>(options.required_height),
         .source_height = static_cast<bool>(options.source_height),
@@ -44,8 +45,11 @@ Plan plan_for(const ViewshedOptions& options, const kernels::Viewpoint& viewpoin
               .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
     if (returned > 0) plan.to_shrink = "write the results to files, or " + plan.to_shrink;
     if (scenery.whole()) return plan;
-    plan.footprint = [&, only_in_parts, observer = viewpoint.observer](Window tile) {
-        Footprint footprint = scenery.footprint_of(tile, observer);
+    plan.footprint = [&, only_in_parts](Window tile) {
+        Footprint footprint = viewpoint.period > 0
+                                  ? scenery.footprint_of(tile)
+                                  : scenery.footprint_of(tile, viewpoint.observer,
+                                                         bulge_of(viewpoint, viewpoint.targets));
         footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
         footprint.host_bytes = only_in_parts;
         return footprint;
@@ -108,6 +112,7 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
 struct Lookout {
     const ViewshedOptions& options;
     Scenery& scenery;
+    ViewshedAlgorithm algorithm;
     kernels::Viewpoint viewpoint;
     Window results;
     Counts counts;
@@ -115,7 +120,7 @@ struct Lookout {
     Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
         kernels::viewshed(
             scenery.stage_of(ground, device, progress), ground.on_stage(viewpoint, view.targets),
-            options.algorithm,
+            algorithm,
             {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
             progress);
         return counts_in(view.verdicts.view());
@@ -135,6 +140,12 @@ struct Lookout {
                 {options.source_height, placed(view.source_height, nodata)}};
     }
 
+    /// Across a seam, a tile's lines may come from either side, so they fill no one sector.
+    std::shared_ptr<Ground> ground_of(Window targets, Progress& reading) const {
+        if (viewpoint.period > 0) return scenery.part(ground_towards(viewpoint, targets), reading);
+        return scenery.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
+    }
+
     std::vector<Result> by_sectors(Run& run) {
         const Georeference grid = scenery.grid().part(results);
         run.begin(options.output, grid, {}, io::Precision::bytes);
@@ -142,8 +153,7 @@ struct Lookout {
         run.begin(options.source_height, grid);
         const auto read = [&](Window tile, Progress& reading) -> PartStep {
             const Window targets = overlap(tile, viewpoint.targets);
-            const auto ground =
-                targets.empty() ? nullptr : scenery.sector(viewpoint.observer, targets, reading);
+            const auto ground = targets.empty() ? nullptr : ground_of(targets, reading);
             return
                 [this, tile, targets, ground](Device device, Progress& progress, const Put& put) {
                     View view(options, targets);
@@ -159,20 +169,25 @@ struct Lookout {
     }
 };
 
-void set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
-              Run& run) {
-    const Footing footing = scenery.footings_at({&viewpoint.observer, 1}, run.progress()).front();
-    if (std::isnan(footing.ground)) {
-        throw InputError("`observer` {:.120} stands on nodata in the DEM, which covers {}.",
-                         to_text(options.observer.value_or(Point{})), scenery.grid().describe());
+/// Gives the height of the ground under the eye, which may be nodata.
+float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
+               Run& run) {
+    const Position place{viewpoint.observer, viewpoint.offset};
+    const Footing footing = scenery.footings_at({&place, 1}, run.progress()).front();
+    if (std::isnan(footing.ground) && !options.observer_altitude) {
+        throw InputError(
+            "`observer` {:.120} stands on nodata in the DEM, which covers {}. Move it, or set "
+            "`observer_altitude`.",
+            to_text(options.observer.value_or(Point{})), scenery.grid().describe());
     }
-    if (const auto fault = set_on(footing.ground, viewpoint, options)) {
+    if (const auto fault = set_on(footing, viewpoint, options)) {
         throw InputError("{}.", *fault);
     }
     if (footing.screening > viewpoint.eye_height) {
         run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
                                footing.screening));
     }
+    return footing.ground;
 }
 
 }  // namespace
@@ -182,31 +197,39 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
         throw InputError("{}.", *contradiction);
     }
     const Point observer = options.observer.value_or(Point{});  // It is required.
-    const Cell cell = scenery.grid().cell_at(observer, "observer", run.warn());
-    const GroundFrame frame(scenery.grid(), cell);
+    GroundFrame frame(scenery.grid());
+    const Snapping snapping(options, options.algorithm, scenery, run);
+    frame.move_to(snapping(scenery.grid().position_of(observer, "observer", run.warn()), frame));
     const Window extent = scenery.window_of(options.extent, run.warn());
-    kernels::Viewpoint viewpoint = viewpoint_at(frame, options, options, extent);
+    kernels::Viewpoint viewpoint = viewpoint_at(frame, options, options, scenery, extent);
+    const ViewshedAlgorithm algorithm =
+        algorithm_for(options.algorithm, {&viewpoint, 1}, run.warn());
     if (viewpoint.targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");
     const Window results = options.crop ? viewpoint.targets : extent;
 
     if (!scenery.whole()) {
-        scenery.cover(scenery.with_margin(enclosing(viewpoint.targets, Window::of(cell))),
-                      options.algorithm == ViewshedAlgorithm::r3 || options.source_height, 0);
+        scenery.cover(ground_towards(viewpoint, viewpoint.targets),
+                      algorithm == ViewshedAlgorithm::r3 || options.source_height,
+                      viewpoint.period > 0 ? reach_of(viewpoint) : 0);
     }
-    run.plan(plan_for(options, viewpoint, results, scenery));
-    frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
+    run.plan(plan_for(options, algorithm, viewpoint, results, scenery));
+    check_lines(frame, viewpoint, algorithm, run.warn());
     if (!scenery.whole()) scenery.read();
-    set_down(viewpoint, options, scenery, run);
+    const float ground = set_down(viewpoint, options, scenery, run);
 
-    Lookout lookout{options, scenery, viewpoint, results};
+    Lookout lookout{options, scenery, algorithm, viewpoint, results};
     const std::vector<Result> maps =
         run.is_split() ? lookout.by_sectors(run) : lookout.at_once(run);
     const auto [seen, hidden] = lookout.counts;
     if (seen + hidden == 0) {
         run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
     }
+    const Coordinates used = scenery.grid().coordinates_of(frame.centre());
     return run.finish(
-        maps, {{"seen_cells", seen},
+        maps, {{"observer_x", used.x},
+               {"observer_y", used.y},
+               {"observer_ground", ground},
+               {"seen_cells", seen},
                {"hidden_cells", hidden},
                {"seen_km2", static_cast<double>(seen) * viewpoint.metric.cell_area() / 1e6}});
 }

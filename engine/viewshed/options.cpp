@@ -55,7 +55,7 @@ Parameters view_parameters(ViewSettings& settings) {
          bind::distance(settings.max_distance, ranges)},
         {"observer_altitude", "Observer altitude",
          "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer "
-         "height.",
+         "height, and needs no ground beneath.",
          bind::number(settings.observer_altitude, "m", {-12'000, heights.max}), advanced},
         {"min_distance", "Minimum distance", "Nearer cells are left out, but still block the view.",
          bind::distance(settings.min_distance, {0, ranges.max}), advanced},
@@ -94,6 +94,13 @@ Parameters screening_parameters(SceneryOptions& options) {
 
 Parameters sight_parameters(SightOptions& options) {
     Parameters all = view_parameters(options);
+    all.push_back(
+        {"snap", "Move the observer",
+         "none leaves it at the point given. centre moves it to the centre of its cell, as "
+         "GDAL and GRASS do, and highest to the highest centre within the snap distance.",
+         bind::choice(options.snap, {"none", "centre", "highest"}), advanced});
+    all.push_back({"snap_distance", "Snap distance", "How far to look for the highest ground.",
+                   bind::distance(options.snap_distance, ranges), advanced});
     all.push_back(curvature_parameter(options.curvature));
     all.push_back(refraction_parameter(options.refraction));
     std::ranges::move(screening_parameters(options), std::back_inserter(all));
@@ -104,7 +111,7 @@ Parameter algorithm_parameter(ViewshedAlgorithm& member) {
     return {
         "algorithm", "Algorithm",
         "r3 is exact. r2 is faster on large DEMs, and differs on 1 to 5% of the seen cells, most "
-        "in towns.",
+        "in towns. Its lines are straight on the grid, and start from a cell's centre.",
         bind::choice(member, {"r3", "r2"}), advanced};
 }
 

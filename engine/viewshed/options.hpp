@@ -18,6 +18,8 @@ using kernels::ViewshedAlgorithm;
 
 enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
 
+enum class Snap : std::uint8_t { none, centre, highest };
+
 /// What each observer may have of its own.
 struct ViewSettings {
     double observer_height = 1.7;
@@ -39,6 +41,8 @@ struct SceneryOptions : DemOptions {
 struct SightOptions : SceneryOptions, ViewSettings {
     bool curvature = true;
     double refraction = refraction_of_light;
+    Snap snap = Snap::none;
+    std::optional<double> snap_distance;
 };
 
 /// Of the tools that take a layer of observers.
@@ -70,7 +74,7 @@ std::optional<std::string> contradiction_in(const ViewSettings& settings);
 Parameters view_parameters(ViewSettings& settings);
 Parameters screening_parameters(SceneryOptions& options);
 
-/// Those two, with the curvature.
+/// Those two, with the curvature and the snapping.
 Parameters sight_parameters(SightOptions& options);
 
 Parameter algorithm_parameter(ViewshedAlgorithm& member);

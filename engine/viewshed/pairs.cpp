@@ -1,5 +1,6 @@
 #include "engine/viewshed/pairs.hpp"
 
+#include <GeographicLib/Geodesic.hpp>
 #include <GeographicLib/Math.hpp>
 #include <algorithm>
 #include <cmath>
@@ -19,7 +20,61 @@ bool is_within_sector(const ViewLimits& limits, GroundOffset offset) {
     return std::fmod(past_start + 720, 360) <= limits.sector() + 2 * ViewLimits::angle_slack;
 }
 
+GroundOffset towards(double azimuth, double metres) {
+    return {metres * Math::sind(azimuth), metres * Math::cosd(azimuth)};
+}
+
+/// How the velocity of a line that sets out so differs from its chord. Near a pole, where a line
+/// may turn right round on the grid, it is held to what a cubic can follow.
+std::array<float, 2> turn_of(GroundOffset way, const GroundMetric& metric, GridOffset chord) {
+    const GridOffset velocity = metric.on_grid(way);
+    const GridOffset turn{velocity.cols - chord.cols, velocity.rows - chord.rows};
+    const double kept =
+        std::min(1.0, std::hypot(chord.cols, chord.rows) / std::hypot(turn.cols, turn.rows));
+    return {static_cast<float>(kept * turn.cols), static_cast<float>(kept * turn.rows)};
+}
+
+struct Ruler {
+    const Observers& observers;
+    const Observers& targets;
+    const std::optional<GeographicLib::Geodesic>& earth;
+
+    /// Fills in the pair's length and turns, and gives the way from its observer.
+    GroundOffset measure(Pair& pair) const {
+        const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
+        const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
+        const GridOffset chord{
+            (pair.far_cell.col - from.observer.col) + (to.offset.cols - from.offset.cols),
+            (pair.far_cell.row - from.observer.row) + (to.offset.rows - from.offset.rows)};
+        const GroundOffset ahead = from.metric.offset(chord.cols, chord.rows);
+        pair.metres = (ahead.length() + to.metric.offset(chord.cols, chord.rows).length()) / 2;
+        if (!earth || pair.metres <= std::min(from.bend.straight_metres, to.bend.straight_metres)) {
+            return ahead;
+        }
+
+        const Coordinates start = observers.degrees(pair.observer);
+        const Coordinates end = targets.degrees(pair.target);
+        double leaving = 0;
+        double arriving = 0;
+        earth->Inverse(start.y, start.x, end.y, end.x, pair.metres, leaving, arriving);
+        pair.turn_at_observer = turn_of(towards(leaving, pair.metres), from.metric, chord);
+        pair.turn_at_target =
+            turn_of(towards(arriving, -pair.metres), to.metric, {-chord.cols, -chord.rows});
+        return towards(leaving, pair.metres);
+    }
+};
+
 }  // namespace
+
+Window Pair::ground_from(Cell near_cell) const {
+    // A Hermite curve leaves its chord by at most a quarter of the greater turn.
+    const auto margin = [&](int axis) {
+        return 2 + static_cast<int>(std::ceil(std::max(std::abs(turn_at_observer.at(axis)),
+                                                       std::abs(turn_at_target.at(axis))) /
+                                              4));
+    };
+    return enclosing(Window::of(near_cell), Window::of(far_cell)).grown(Cell{margin(0), margin(1)});
+}
 
 bool is_within_pitch(const ViewLimits& limits, double metres_up, double metres_along) {
     const double pitch = Math::atan2d(metres_up, metres_along);
@@ -27,8 +82,8 @@ bool is_within_pitch(const ViewLimits& limits, double metres_up, double metres_a
            pitch <= limits.max_pitch + ViewLimits::angle_slack;
 }
 
-void for_each_pair(const Observers& observers, const Observers& targets, Progress& progress,
-                   const std::function<void(const Pair&)>& take) {
+void for_each_pair(const Observers& observers, const Observers& targets, const Scenery& scenery,
+                   Progress& progress, const std::function<void(const Pair&)>& take) {
     const auto col_of = [&](std::size_t target) -> double {
         return targets.point(target).cell.col;
     };
@@ -36,31 +91,42 @@ void for_each_pair(const Observers& observers, const Observers& targets, Progres
     std::iota(by_col.begin(), by_col.end(), 0);
     std::ranges::sort(by_col, {}, col_of);
 
+    std::optional<GeographicLib::Geodesic> earth;
+    if (const Crs& crs = scenery.grid().crs; crs.is_on_globe()) {
+        earth.emplace(crs.ellipsoid().equatorial_radius, crs.ellipsoid().flattening);
+    }
+    const Ruler ruler{observers, targets, earth};
+    const int period = scenery.period();
+    const std::vector<int> turns = period > 0 ? std::vector{0, -period, period} : std::vector{0};
+
     std::vector<Pair> found;
     for (std::size_t observer = 0; observer < observers.size(); ++observer) {
         const Cell from = observers.point(observer).cell;
         const kernels::Viewpoint& viewpoint = observers.viewpoints()[observer];
         const ViewLimits& limits = viewpoint.limits;
-        // A mean is at least half of the observer's own measure.
-        const double cols = viewpoint.metric.cols_within(2 * limits.max_distance);
-        const double rows = viewpoint.metric.rows_within(2 * limits.max_distance);
+        // With room for the scale at the other end, and for places off their centres.
+        const GridOffset reach =
+            viewpoint.bend.reach_of(1.2 * limits.max_distance, viewpoint.metric);
         found.clear();
-        for (const std::size_t target :
-             std::span(std::ranges::lower_bound(by_col, from.col - cols, {}, col_of),
-                       std::ranges::upper_bound(by_col, from.col + cols, {}, col_of))) {
-            const Cell to = targets.point(target).cell;
-            if (std::abs(to.row - from.row) > rows ||
-                (&observers == &targets && target == observer)) {
-                continue;
-            }
-            const GroundOffset ahead =
-                viewpoint.metric.offset(to.col - from.col, to.row - from.row);
-            const GroundOffset back =
-                targets.viewpoints()[target].metric.offset(from.col - to.col, from.row - to.row);
-            const double metres = (ahead.length() + back.length()) / 2;
-            if (metres >= limits.nearest() && metres <= limits.farthest() &&
-                is_within_sector(limits, ahead)) {
-                found.push_back({observer, target, metres});
+        for (const int turn : turns) {
+            // Of a target's repetitions the nearest counts, and in a tie the one on the grid.
+            const double half_turn = period / 2.0 - (turn == 0 ? 0 : 0.25);
+            const double cols = period > 0 ? std::min(reach.cols + 1, half_turn) : reach.cols + 1;
+            for (const std::size_t target :
+                 std::span(std::ranges::lower_bound(by_col, from.col - turn - cols, {}, col_of),
+                           std::ranges::upper_bound(by_col, from.col - turn + cols, {}, col_of))) {
+                const Cell to = targets.point(target).cell;
+                if (std::abs(to.row - from.row) > reach.rows + 1 ||
+                    (&observers == &targets && target == observer)) {
+                    continue;
+                }
+                Pair pair{
+                    .observer = observer, .target = target, .far_cell = {to.col + turn, to.row}};
+                const GroundOffset ahead = ruler.measure(pair);
+                if (pair.metres >= limits.nearest() && pair.metres <= limits.farthest() &&
+                    is_within_sector(limits, ahead)) {
+                    found.push_back(pair);
+                }
             }
         }
         std::ranges::sort(found, {}, &Pair::target);

@@ -1,6 +1,7 @@
 // Which targets lie within each observer's limits, and how far away.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "engine/viewshed/observers.hpp"
@@ -10,13 +11,20 @@ namespace terracast::visibility {
 struct Pair {
     std::size_t observer = 0;
     std::size_t target = 0;
-    double metres = 0;  ///< The mean of the two ends' measures, so the same from either.
+    double metres = 0;  ///< The same from either end.
+    Cell far_cell;  ///< The target's, which lies beyond the DEM's side if the line passes a seam.
+    /// As in a SightLine.
+    std::array<float, 2> turn_at_observer{};
+    std::array<float, 2> turn_at_target{};
+
+    /// All that its line from that cell passes over. It may reach beyond the DEM.
+    Window ground_from(Cell near_cell) const;
 };
 
 /// Calls `take` for each pair within the limits of distance and azimuth, by observer and then by
 /// target. Within one layer, nobody is their own target.
-void for_each_pair(const Observers& observers, const Observers& targets, Progress& progress,
-                   const std::function<void(const Pair&)>& take);
+void for_each_pair(const Observers& observers, const Observers& targets, const Scenery& scenery,
+                   Progress& progress, const std::function<void(const Pair&)>& take);
 
 bool is_within_pitch(const kernels::ViewLimits& limits, double metres_up, double metres_along);
 

@@ -26,9 +26,9 @@ PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
     Run run(declare_prepared_dem(options), options, feedback);
     parts_ = std::make_shared<Parts>(options, run);
     visibility::Scenery& scenery = parts_->scenery;
-    const Window all = scenery.grid().window();
+    const Window all = scenery.existing(scenery.grid().window().grown(scenery.period()));
     const kernels::ViewshedShape shape{
-        .ground = all, .targets = all, .screening = scenery.is_screened()};
+        .ground = all, .targets = scenery.grid().window(), .screening = scenery.is_screened()};
     constexpr double likely_queries = 100;
     run.plan({.reach = all,
               .work = {kernels::viewshed_bytes(shape),

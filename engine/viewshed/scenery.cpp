@@ -19,6 +19,8 @@ Scenery::Scenery(const SceneryOptions& options, Run& run)
                               run.warn(), run.progress(), &dem());
     }
     grid_ = dem().georeference();
+    period_ = dem().period();
+    run.note_correction();  // Release 0.1.0 cast straight lines from cell centres.
     in_metres_ = std::abs(dem().metres_per_unit()) == 1 && grid_.crs.horizontal_unit().metres == 1;
     for (const io::HeightReader& reader : readers_) {
         std::ranges::copy(reader.files(), std::back_inserter(files_));
@@ -30,9 +32,24 @@ Window Scenery::window_of(const std::optional<Extent>& extent, const Warn& warn)
 }
 
 void Scenery::cover(Window window, bool exact_lines, int reach) {
-    window_ = window;
+    window_ = existing(window);
     exact_lines_ = exact_lines;
     reach_ = std::min(reach, max_grid_side);
+}
+
+Grid<float> Scenery::heights_in(Window window, Progress& progress) {
+    if (readers_.empty()) {
+        return cut_out(std::as_const(whole_->heights).view(), whole_->window, window);
+    }
+    Grid<float> cells(window.cols, window.rows);
+    Progress uncounted([&](double) { return progress.poll(), true; });
+    readers_.front().read({window.col, window.row}, cells.view(), uncounted);
+    return cells;
+}
+
+/// The cells of the DEM that the screening is aligned with.
+Window Scenery::aligned() const {
+    return period_ > 0 ? Window{0, window_.row, grid_.cols, window_.rows} : window_;
 }
 
 /// Only its shape matters.
@@ -51,8 +68,8 @@ Footprint Scenery::footprint_of(Window tile) const {
     return {around(tile), kernels::Stage::bytes(around(tile), screened_, exact_lines_)};
 }
 
-Footprint Scenery::footprint_of(Window tile, Cell observer) const {
-    const Window stored = kernels::GroundSector::most_stored(observer, tile, window_);
+Footprint Scenery::footprint_of(Window tile, Cell observer, Cell bulge) const {
+    const Window stored = kernels::GroundSector::most_stored(observer, tile, window_, bulge);
     const Window being_read{0, 0, window_.cols, std::min(block_side, window_.rows)};
     return {stored, kernels::Stage::bytes(stored, screened_, exact_lines_),
             kernels::Stage::bytes(being_read, screened_, false)};
@@ -64,9 +81,20 @@ std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
     readers_.front().read({window.col, window.row}, ground->heights.view(), progress);
     if (!screened_) return ground;
     const bool absolute = heights_ == ScreeningHeights::absolute;
-    ground->surface =
-        io::read_aligned(readers_.back(), grid_.part(window_), window_.local(window),
-                         {absolute ? ground->heights.view() : GridView<float>{}}, progress);
+    const std::vector<SeamSide> sides = sides_of(window, grid_.cols, period_);
+    const auto surface_on = [&](Window on_grid, GridView<const float> under) {
+        return io::read_aligned(readers_.back(), grid_.part(aligned()), aligned().local(on_grid),
+                                {absolute ? under : GridView<const float>{}}, progress);
+    };
+    if (sides.size() == 1) {
+        ground->surface = surface_on(sides.front().on_grid, ground->heights.view());
+    } else {
+        ground->surface = {window.cols, window.rows};
+        for (const auto& [side, on_grid] : sides) {
+            const Grid<float> under = cut_out(std::as_const(ground->heights).view(), window, side);
+            paste(surface_on(on_grid, under.view()).view(), side, ground->surface.view(), window);
+        }
+    }
     ground->check = stand_on_ground(ground->surface.view(), ground->heights.view(), heights_);
     return ground;
 }
@@ -91,22 +119,25 @@ void Scenery::read() {
     });
 }
 
-std::vector<Footing> Scenery::footings_at(std::span<const Cell> cells, Progress& progress) {
+std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Progress& progress) {
     constexpr int side = 1024;  // Those in one such square are read together.
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
-    for (std::size_t index = 0; index < cells.size(); ++index) {
-        const Cell local = window_.local(cells[index]);
-        if (window_.contains(cells[index])) {
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        const Cell local = aligned().local(places[index].cell);
+        if (has_ground_at(places[index].cell)) {
             squares[{local.row / side, local.col / side}].push_back(index);
         }
     }
-    std::vector<Footing> footings(cells.size());
+    std::vector<Footing> footings(places.size());
     Progress uncounted([&](double) { return progress.poll(), true; });
     for (const auto& [square, indices] : squares) {
         Window window;
-        for (const std::size_t index : indices) window = united(window, Window::of(cells[index]));
-        const std::shared_ptr<Ground> ground = whole_ ? whole_ : read(window, uncounted);
-        for (const std::size_t index : indices) footings[index] = ground->footing_at(cells[index]);
+        for (const std::size_t index : indices)
+            window = united(window, Window::of(places[index].cell));
+        window = within_grid(window.grown(1), aligned(), period_);
+        const bool is_held = whole_ && overlap(window, whole_->window) == window;
+        const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);
+        for (const std::size_t index : indices) footings[index] = ground->footing_at(places[index]);
     }
     return footings;
 }
@@ -114,13 +145,14 @@ std::vector<Footing> Scenery::footings_at(std::span<const Cell> cells, Progress&
 std::shared_ptr<Ground> Scenery::part(Window window, Progress& progress) {
     if (holds_whole()) return whole_;
     whole_.reset();
-    return read(window, progress);
+    return read(overlap(window, window_), progress);
 }
 
-std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Progress& progress) {
+std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulge,
+                                        Progress& progress) {
     if (holds_whole()) return whole_;
     whole_.reset();
-    const kernels::GroundSector sector(observer, targets, window_);
+    const kernels::GroundSector sector(observer, targets, window_, bulge);
     const Window box = sector.box();
     const auto packed = std::make_shared<Ground>(box, sector, sector.allocate(),
                                                  screened_ ? sector.allocate() : Grid<float>());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/catalogue/run.hpp"
+#include "engine/geodesy/seam.hpp"
 #include "engine/io/height_reader.hpp"
 #include "engine/viewshed/ground.hpp"
 #include "engine/viewshed/options.hpp"
@@ -24,9 +25,12 @@ public:
     /// The cells of an extent, or all.
     Window window_of(const std::optional<Extent>& extent, const Warn& warn) const;
 
-    /// Widened to what R2 needs, whose lines pass beside the cells and are interpolated from one
-    /// cell farther.
-    Window with_margin(Window cells) const { return overlap(cells.grown(1), grid_.window()); }
+    /// The columns in one turn, if the DEM goes around the globe. Windows may then pass its sides.
+    int period() const { return period_; }
+    Window existing(Window cells) const { return within_grid(cells, grid_.window(), period_); }
+
+    /// Of the DEM alone, at any time.
+    Grid<float> heights_in(Window window, Progress& progress);
 
     /// Says what the run's lines pass over, and by how many cells at most they leave a tile.
     void cover(Window window, bool exact_lines, int reach = max_grid_side);
@@ -35,7 +39,7 @@ public:
     /// What the ground takes: all of it, that around a tile, or the sector towards one.
     std::size_t bytes() const { return kernels::Stage::bytes(window_, screened_, exact_lines_); }
     Footprint footprint_of(Window tile) const;
-    Footprint footprint_of(Window tile, Cell observer) const;
+    Footprint footprint_of(Window tile, Cell observer, Cell bulge) const;
 
     /// After the plan. Reads it all if the run can hold it, and otherwise only checks the
     /// screening.
@@ -45,12 +49,14 @@ public:
     void close() { readers_.clear(); }
     const std::shared_ptr<Ground>& whole() const { return whole_; }
 
-    /// Level with the sea, for cells beyond the window.
-    std::vector<Footing> footings_at(std::span<const Cell> cells, Progress& progress);
+    bool has_ground_at(Cell cell) const { return aligned().contains(cell); }
+
+    /// Level with the sea, where it has no ground because no line passes there.
+    std::vector<Footing> footings_at(std::span<const Position> places, Progress& progress);
 
     /// For one thread at a time. Both give the whole, where that is held.
     std::shared_ptr<Ground> part(Window window, Progress& progress);
-    std::shared_ptr<Ground> sector(Cell observer, Window targets, Progress& progress);
+    std::shared_ptr<Ground> sector(Cell observer, Window targets, Cell bulge, Progress& progress);
 
     /// It is kept with the ground.
     const kernels::Stage& stage_of(Ground& ground, Device device, Progress& progress) const;
@@ -58,6 +64,7 @@ public:
 private:
     Window around(Window tile) const;
     bool holds_whole() const;
+    Window aligned() const;
     std::shared_ptr<Ground> read(Window window, Progress& progress);
 
     Run* run_;
@@ -67,6 +74,7 @@ private:
     bool screened_;
     Georeference grid_;
     std::vector<std::string> files_;
+    int period_ = 0;
     Window window_;
     bool exact_lines_ = true;
     int reach_ = 0;

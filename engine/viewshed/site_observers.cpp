@@ -78,7 +78,7 @@ void warn_if_short(const SiteObserversOptions& options, std::size_t picks, doubl
 Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
               const Observers& candidates, Window extent, Window part) {
     const kernels::CumulativeJob job{
-        .viewpoints = candidates.viewpoints(), .cells = part, .algorithm = options.algorithm};
+        .viewpoints = candidates.viewpoints(), .cells = part, .algorithm = candidates.algorithm()};
     const std::size_t bitmaps = kernels::bitmap_bytes(job);
     const std::size_t per_cell = sizeof(double) + sizeof(std::uint64_t) + sizeof(float);
     const std::size_t whole_grids =
@@ -193,7 +193,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     Scenery scenery(options, run);
     const Window extent = scenery.window_of(options.extent, run.warn());
     Observers candidates(options.candidates, "candidates", Role::observers, options, scenery,
-                         scenery.grid().window(), extent, run);
+                         scenery.grid().window(), extent, run, options.algorithm);
     Worth worth(options.area, options.weights, scenery, run);
     run.check_size({.reach = extent,
                     .returned_bytes = sizeof(float) * static_cast<std::size_t>(extent.size()),
@@ -202,7 +202,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     run.read([&](Progress& progress) { part = worth.narrow(extent, progress); });
     candidates.narrow_targets(part);
     scenery.cover(candidates.ground_for(enclosing(part, candidates.enclosing_targets())),
-                  options.algorithm == ViewshedAlgorithm::r3);
+                  candidates.algorithm() == ViewshedAlgorithm::r3);
     Plan plan = plan_for(options, scenery, candidates, extent, part);
     std::ranges::copy(worth.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
@@ -213,7 +213,8 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
 
     io::BandStack* const coverage = run.begin(options.coverage, scenery.grid().part(extent));
     std::vector<Site> sites;
-    const kernels::Bitmaps bitmaps = bitmaps_of(candidates, part, options.algorithm, scenery, run);
+    const kernels::Bitmaps bitmaps =
+        bitmaps_of(candidates, part, candidates.algorithm(), scenery, run);
     run.conclude([&](Progress& progress) {
         const std::vector<Pick> picks = kernels::pick_greedily(
             bitmaps,

@@ -2,16 +2,35 @@
 #pragma once
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/viewshed/options.hpp"
+#include "engine/viewshed/scenery.hpp"
 
 namespace terracast::visibility {
 
-/// For an observer at the frame's centre. Its targets are those of `extent` that may be in range.
+/// For an observer at the frame's centre. Its targets are those of `extent` that may be in range:
+/// whole rows, if the range passes the seam of a grid around the globe.
 kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
-                                const SightOptions& options, Window extent);
+                                const SightOptions& options, const Scenery& scenery, Window extent);
 
-/// Turns any altitude into a height above the ground there. Says what is wrong if it is below.
-std::optional<std::string> set_on(float ground, kernels::Viewpoint& viewpoint,
+/// How many columns and rows its lines to those cells may leave their chords by.
+Cell bulge_of(const kernels::Viewpoint& viewpoint, Window cells);
+
+/// Its targets in `tile`, and all that the lines to them pass over. It may reach beyond the DEM.
+Window ground_towards(const kernels::Viewpoint& viewpoint, Window tile);
+
+/// The most columns or rows by which that ground leaves any tile.
+int reach_of(const kernels::Viewpoint& viewpoint);
+
+/// Puts the eye above its footing, and turns any altitude into a height. Says what is wrong if that
+/// is below the ground. Over nodata, an eye with an altitude stands on the sea.
+std::optional<std::string> set_on(Footing footing, kernels::Viewpoint& viewpoint,
                                   const ViewSettings& settings);
+
+/// R2's octants cannot pass a seam, so such a range takes exact lines, with a warning.
+ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked,
+                                std::span<const kernels::Viewpoint> viewpoints, const Warn& warn);
+
+/// Warns where lines from the frame's centre are too long to keep to the geodesic.
+void check_lines(const GroundFrame& frame, const kernels::Viewpoint& viewpoint,
+                 ViewshedAlgorithm algorithm, const Warn& warn);
 
 }  // namespace terracast::visibility

@@ -24,7 +24,7 @@ Declaration declare(ViewshedOptions& options) {
     const Parameter observer{"observer", "Observer",
                              "Where the observer stands. In QGIS, pick it on the map. Elsewhere "
                              "give x,y in the DEM's CRS, or in another as in "
-                             "'7.1,43.7 [EPSG:4326]'. It is moved to the centre of its cell.",
+                             "'7.1,43.7 [EPSG:4326]'.",
                              bind::point(options.observer), Presence::required};
     return {
         .name = "viewshed",
@@ -32,7 +32,8 @@ Declaration declare(ViewshedOptions& options) {
         .group = std::string(visibility::tool_group),
         .summary = "Maps what an observer sees, and how high the rest must be to be seen.",
         .help =
-            "A sight line runs from the observer's eye to every cell, and is tested against the "
+            "A sight line runs from the observer's eye to every cell along the geodesic, and is "
+            "tested against the "
             "ground at each row and column that it crosses. Lengths are metres on the ground in "
             "any CRS, degrees and feet included. Nodata blocks nothing.",
         .tags = {"visibility", "line of sight", "zone of theoretical visibility", "ztv", "dem"},
@@ -47,7 +48,10 @@ Declaration declare(ViewshedOptions& options) {
                              outputs}),
         .figures = {{"seen_cells", "Cells seen", true},
                     {"hidden_cells", "Cells hidden", true},
-                    {"seen_km2", "Area seen (km2)"}},
+                    {"seen_km2", "Area seen (km2)"},
+                    {.key = "observer_x", .label = "Observer's x", .digits = 10},
+                    {.key = "observer_y", .label = "Observer's y", .digits = 10},
+                    {"observer_ground", "Ground under the observer (m)"}},
     };
 }
 

@@ -30,8 +30,9 @@ Window Worth::narrow(Window extent, Progress& progress) {
 }
 
 bool Worth::counts(Cell cell) const {
+    const Ground& ground = *scenery_->whole();
     return (!area_ || marks_[extent_.local(cell)] > 0) &&
-           !std::isnan(scenery_->whole()->footing_at(cell).ground);
+           !std::isnan(ground.heights[ground.window.local(cell)]);
 }
 
 Grid<double> Worth::read(Window part, const CellAreas& areas, Progress& progress) const {

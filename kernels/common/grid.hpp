@@ -29,6 +29,12 @@ struct Cell {
     friend constexpr bool operator==(Cell, Cell) = default;
 };
 
+/// A way across the grid, which need not end on a cell's centre.
+struct GridOffset {
+    double cols = 0;
+    double rows = 0;
+};
+
 /// A rectangle of cells.
 struct Window {
     int col = 0;
@@ -53,9 +59,10 @@ struct Window {
         return {other.col - col, other.row - row, other.cols, other.rows};
     }
 
-    constexpr Window grown(int by) const {
-        return {col - by, row - by, cols + 2 * by, rows + 2 * by};
+    constexpr Window grown(Cell by) const {
+        return {col - by.col, row - by.row, cols + 2 * by.col, rows + 2 * by.row};
     }
+    constexpr Window grown(int by) const { return grown(Cell{by, by}); }
 
     friend constexpr bool operator==(Window, Window) = default;
 };

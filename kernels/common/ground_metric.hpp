@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/common/grid.hpp"
+
 namespace terracast {
 
 /// Ground metres towards true east and true north.
@@ -23,6 +25,13 @@ struct GroundMetric {
     GroundOffset offset(double cols, double rows) const {
         return {cols * per_col.east + rows * per_row.east,
                 cols * per_col.north + rows * per_row.north};
+    }
+
+    /// The columns and rows of a way over the ground.
+    GridOffset on_grid(GroundOffset way) const {
+        const double determinant = per_col.east * per_row.north - per_col.north * per_row.east;
+        return {(way.east * per_row.north - way.north * per_row.east) / determinant,
+                (way.north * per_col.east - way.east * per_col.north) / determinant};
     }
 
     /// Square metres.

@@ -38,8 +38,6 @@ TERRACAST_LANE_FN Float between(Float from, Float to, Float share) {
     return mul_add(share, to - from, from);
 }
 
-TERRACAST_LANE_FN Int sign(Int value) { return max(min(value, Int{1}), Int{-1}); }
-
 /// A cell, or a step between cells, in each lane.
 struct Cells {
     Int col;
@@ -51,6 +49,28 @@ TERRACAST_LANE_FN Cells operator+(Cells a, Cells b) { return {a.col + b.col, a.r
 TERRACAST_LANE_FN Cells operator-(Cells a, Cells b) { return {a.col - b.col, a.row - b.row}; }
 TERRACAST_LANE_FN Int index_in(GridView<const float> grid, Cells cells) {
     return cells.row * grid.cols + cells.col;
+}
+
+/// A way across the grid in each lane, in columns and rows that need not be whole.
+struct Offsets {
+    Float col;
+    Float row;
+};
+
+TERRACAST_LANE_FN Offsets to_float(Cells cells) {
+    return {to_float(cells.col), to_float(cells.row)};
+}
+TERRACAST_LANE_FN Offsets operator+(Offsets a, Offsets b) { return {a.col + b.col, a.row + b.row}; }
+TERRACAST_LANE_FN Offsets operator-(Offsets a, Offsets b) { return {a.col - b.col, a.row - b.row}; }
+TERRACAST_LANE_FN Offsets operator*(Offsets a, Offsets b) { return {a.col * b.col, a.row * b.row}; }
+TERRACAST_LANE_FN Offsets operator*(Float times, Offsets a) {
+    return {times * a.col, times * a.row};
+}
+TERRACAST_LANE_FN Offsets mul_add(Float times, Offsets a, Offsets b) {
+    return {mul_add(times, a.col, b.col), mul_add(times, a.row, b.row)};
+}
+TERRACAST_LANE_FN Offsets select(Mask mask, Offsets yes, Offsets no) {
+    return {select(mask, yes.col, no.col), select(mask, yes.row, no.row)};
 }
 
 TERRACAST_LANE_FN Cells nearest_in(Window window, Cells cells) {

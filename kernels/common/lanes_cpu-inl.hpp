@@ -57,6 +57,7 @@ HWY_INLINE Mask operator<=(Float a, Float b) { return {hn::Le(a.v, b.v)}; }
 HWY_INLINE Mask operator>(Float a, Float b) { return b < a; }
 HWY_INLINE Mask operator>=(Float a, Float b) { return b <= a; }
 HWY_INLINE Float abs(Float a) { return hn::Abs(a.v); }
+HWY_INLINE Float floor(Float a) { return hn::Floor(a.v); }
 HWY_INLINE Float sqrt(Float a) { return hn::Sqrt(a.v); }
 HWY_INLINE Float mul_add(Float a, Float b, Float c) { return hn::MulAdd(a.v, b.v, c.v); }
 HWY_INLINE Mask is_nodata(Float a) { return {hn::IsNaN(a.v)}; }
@@ -71,8 +72,8 @@ HWY_INLINE Float raised(Float best, Float candidate) {
     return select(candidate > best, candidate, best);
 }
 
-/// 1 / count, for a whole number of at least 1.
-HWY_INLINE Float reciprocal(Float count) { return 1.0F / count; }
+/// 1 / value, for a value from 1e-30 to 1e30.
+HWY_INLINE Float reciprocal(Float value) { return 1.0F / value; }
 
 HWY_INLINE Int operator+(Int a, Int b) { return hn::Add(a.v, b.v); }
 HWY_INLINE Int operator-(Int a, Int b) { return hn::Sub(a.v, b.v); }
@@ -112,6 +113,9 @@ HWY_INLINE Float gather(const float* values, Int index) {
     return hn::GatherIndex(floats, values, index.v);
 }
 
+HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
+HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
+
 /// The cells that the lanes work on: `count` of them along a row, and at most one to a lane.
 struct Strip {
     Cell first;
@@ -134,13 +138,9 @@ HWY_INLINE void put(Strip strip, GridView<float> grid, Float lanes) {
 // What follows is for the CPU's own loops, and has no twin on CUDA.
 
 HWY_INLINE Int counting_from(int first) { return hn::Iota(ints, first); }
-HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
 HWY_INLINE Float picked(Float lanes, Int which) {
     return hn::TableLookupLanes(lanes.v, hn::IndicesFromVec(floats, which.v));
 }
-HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
-HWY_INLINE int least_of(Int lanes) { return hn::ReduceMin(ints, lanes.v); }
-HWY_INLINE int greatest_of(Int lanes) { return hn::ReduceMax(ints, lanes.v); }
 HWY_INLINE Float load(const float* values) { return hn::LoadU(floats, values); }
 HWY_INLINE void store(Float lanes, float* values) { hn::StoreU(lanes.v, floats, values); }
 

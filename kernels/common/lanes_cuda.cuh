@@ -40,17 +40,20 @@ TERRACAST_LANE_FN Int wrapping_difference(Int a, Int b) {
 }
 
 /// One Newton step rounds the hardware's estimate correctly. Division does the same, but also
-/// tests for tiny and huge values, which a count never is.
-TERRACAST_LANE_FN Float reciprocal(Float count) {
+/// tests for tiny and huge values.
+TERRACAST_LANE_FN Float reciprocal(Float value) {
     float estimate = 0;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(count));
-    return fmaf(estimate, fmaf(-count, estimate, 1.0F), estimate);
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(value));
+    return fmaf(estimate, fmaf(-value, estimate, 1.0F), estimate);
 }
 
 TERRACAST_LANE_FN Float gather(Mask wanted, const float* values, Int index) {
     return wanted ? __ldg(values + index) : nodata;
 }
 TERRACAST_LANE_FN Float gather(const float* values, Int index) { return __ldg(values + index); }
+
+TERRACAST_LANE_FN int first_of(Int lanes) { return lanes; }
+TERRACAST_LANE_FN Int first_everywhere(Int lanes) { return lanes; }
 
 struct Strip {
     Cell first;

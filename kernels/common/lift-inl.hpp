@@ -15,7 +15,7 @@
 #define TERRACAST_LIFT_INL
 #endif
 
-#include "kernels/common/ray-inl.hpp"
+#include "kernels/common/stretch-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -58,12 +58,12 @@ public:
 
     /// Over the curved ground the line is the parabola h + t (slope + c t). It is convex, so its
     /// tangent at the stretch's middle bounds it from below.
-    TERRACAST_LANE_FN Mask may_rise(Float top, Float middle, Float half_length) const {
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
         const Float rounding = 4 * grazing * (abs(arrival_) + eye_ + drop_);
         const Float chord = mul_add(drop_, middle, arrival_ - eye_ - drop_);
         const Float tangent = mul_add(drop_, middle, chord);
         const Float line = mul_add(chord, middle, eye_ - rounding);
-        return top - datum_ > mul_add(-abs(tangent), half_length, line);
+        return Ceiling::above(datum_, line, tangent);
     }
 
     TERRACAST_LANE_FN Mask settled() const { return metres() > limit_; }

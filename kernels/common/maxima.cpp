@@ -6,7 +6,8 @@
 namespace terracast::kernels {
 
 Maxima::Maxima(Device device, GridView<const float> heights, Progress& progress)
-    : storage_(allocate_on(device, maxima_bytes(heights.window()))), terrain_{heights, {}} {
+    : storage_(allocate_on(device, maxima_bytes(heights.window()))),
+      terrain_{heights, heights.window(), {}} {
     MaximaLevels levels;
     auto* next = static_cast<float*>(storage_.get());
     for (int level = 0; level < maxima_levels; ++level) {

@@ -1,8 +1,9 @@
 // Block maxima of the terrain, by which a sight line passes over stretches that cannot block it.
 //
 // Each level serves stretches of one length. It holds, for each block of cells, the greatest height
-// in the block widened by half a stretch on every side. So the block under the middle of a stretch
-// covers all of it, whatever its direction.
+// in the block widened by half a stretch on every side, and by one more column and row at its end.
+// So the block under the middle of a stretch, rounded down, covers every cell that the stretch is
+// interpolated from, whatever its direction.
 #pragma once
 
 #include <array>
@@ -32,10 +33,14 @@ constexpr int widening(int level) {
     return (stretch_steps(level) - stretch_steps(level - 1)) / 2 >> block_shift(level - 1);
 }
 
+/// The entries that a block has along each axis before it is widened. The higher levels inherit
+/// level 0's extra one.
+constexpr int own_entries(int level) { return blocks_per_parent + (level == 0 ? 1 : 0); }
+
 /// The entries of the source that make up one block.
 constexpr Window source_of_block(Cell block, int level, Window source) {
     const Window own{block.col * blocks_per_parent, block.row * blocks_per_parent,
-                     blocks_per_parent, blocks_per_parent};
+                     own_entries(level), own_entries(level)};
     return overlap(own.grown(widening(level)), source);
 }
 
@@ -51,6 +56,7 @@ constexpr std::size_t maxima_bytes(Window terrain) {
 /// What a sight line reads. A block of nothing but nodata holds minus infinity.
 struct Terrain {
     GridView<const float> heights;
+    Window cells;  ///< Those of `heights`. A sector's are wider than its stride.
     std::array<GridView<const float>, maxima_levels> maxima;
 };
 

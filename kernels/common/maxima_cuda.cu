@@ -9,7 +9,7 @@ constexpr int threads = 128;
 
 /// So many blocks of one row can take their columns from one thread each.
 constexpr int blocks_per_group(int level) {
-    return (threads - 2 * widening(level)) / blocks_per_parent;
+    return (threads - 2 * widening(level) - own_entries(level)) / blocks_per_parent + 1;
 }
 
 /// Down the columns first, so that loads coalesce, then along the row in shared memory.

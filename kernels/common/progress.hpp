@@ -35,6 +35,9 @@ public:
     /// Says how many units the stage has. Call it before the workers start.
     void expect(std::int64_t units);
 
+    /// For work that ends when it ends: the bar is half full after that many, and slows down.
+    void expect_about(std::int64_t units);
+
     /// Throws Cancelled, on every thread, once a report has asked for it.
     void advance(std::int64_t units = 1);
 
@@ -53,6 +56,7 @@ private:
     double from_ = 0;
     double to_ = 1;
     std::int64_t expected_ = 1;
+    bool is_open_ended_ = false;
     std::atomic<std::int64_t> done_ = 0;
     std::atomic<bool> cancelled_ = false;
 };

@@ -1,17 +1,14 @@
-// The terrain sight line: one march along a ray, for every tool that looks across the ground.
+// The terrain sight line: one march along a line, for every tool that looks across the ground.
 //
-// The surface is that of Franklin, Ray and Mehta 1994. Heights stand at cell centres. A ray is
-// tested wherever it crosses a row or a column of centres, and the ground there is interpolated
-// between the two centres beside the crossing. A crossing that needs a nodata cell blocks nothing.
+// The line is a StraightLine or a Geodesic, and the surface that of walk-inl.hpp. What is sought
+// along the line is up to a Sight, which keeps some highest value so far:
 //
-// What is sought along the ray is up to a Sight, which keeps some highest value so far:
+//   Mask meet(Crossing)                    takes a crossing in; true where it raised the value
+//   Ceiling ceiling(middle, half_length)   how high ground must be to raise it, in that stretch.
+//                                          Both are shares of the line
+//   Mask settled()                         true where the rest of the line no longer matters
 //
-//   Mask meet(Crossing)                       takes a crossing in; true where it raised the value
-//   Mask may_rise(top, middle, half_length)   could ground as high as `top` raise it, anywhere in
-//                                             that stretch? Both are shares of the ray's run
-//   Mask settled()                            true where the rest of the ray no longer matters
-//
-// If may_rise() never errs towards "no", the result is that of meeting every crossing.
+// If the ceiling is never too high, the result is that of meeting every crossing.
 #if defined(TERRACAST_SIGHT_LINE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_SIGHT_LINE_INL
 #undef TERRACAST_SIGHT_LINE_INL
@@ -19,152 +16,157 @@
 #define TERRACAST_SIGHT_LINE_INL
 #endif
 
-#include "kernels/common/maxima.hpp"
-#include "kernels/common/ray-inl.hpp"
+#include <cstdint>
+
+#include "kernels/common/cursor-inl.hpp"
+#include "kernels/common/geodesic-inl.hpp"
+#include "kernels/common/walk-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// Passes over the stretch that starts at step `first`, or else goes through it in parts.
-template <int level, class Marcher>
-TERRACAST_LANE_FN void cross(Marcher& marcher, int first) {
-    if (!any(marcher.template may_matter<level>(first))) return;
-    if constexpr (level == 0) {
-        marcher.walk_stretch(first);
-    } else {
-        const int end = first + stretch_steps(level);
-        TERRACAST_DO_NOT_UNROLL
-        for (int part = first; part < end && marcher.reaches(part);
-             part += stretch_steps(level - 1)) {
-            cross<level - 1>(marcher, part);
-        }
-    }
-}
+enum class Lines : std::uint8_t {
+    /// Each joins two places on the grid. Those may lie beyond the outermost centres, and a
+    /// geodesic may bulge beyond them, so the grid's edge is repeated for one more cell.
+    between_places,
+    /// They leave neighbouring cells in nearly one direction.
+    side_by_side,
+};
 
-template <class Marcher>
-TERRACAST_LANE_FN Int run_march(Marcher marcher) {
-    marcher.walk_likely_blocker();
-    TERRACAST_DO_NOT_UNROLL
-    for (int first = 1; marcher.reaches(first); first += stretch_steps(maxima_levels - 1)) {
-        cross<maxima_levels - 1>(marcher, first);
-    }
-    return marcher.blocker();
-}
-
-/// Reads the ground for each lane on its own, so the lanes' rays may lie anyhow.
-template <class Sight>
+template <Lines lines, class Line, class Sight>
 class March {
 public:
-    TERRACAST_LANE_FN March(const Terrain& terrain, const Ray& ray, Sight& sight, Int blocker)
-        : terrain_(terrain),
-          ray_(ray),
-          sight_(sight),
-          run_(to_float(ray.run)),
-          rise_(to_float(ray.rise)),
-          inverse_run_(reciprocal(run_)),
-          inverse_rise_(reciprocal(rise_)),
-          lag_per_step_((run_ - rise_) / run_),
-          last_step_(ray.last_step),
-          blocker_(to_float(blocker)) {}
+    TERRACAST_LANE_FN March(const Terrain& terrain, const Line& line, Sight& sight, Int blocker)
+        : terrain_(terrain), line_(line), sight_(sight), end_(line.end()), blocker_(blocker) {}
 
-    TERRACAST_LANE_FN bool reaches(int step) const { return any(step <= last_step_); }
-    TERRACAST_LANE_FN Int blocker() const { return truncated(blocker_); }
-
-    TERRACAST_LANE_FN void walk_likely_blocker() {
-        walk<1>(max(min(blocker(), last_step_), Int{1}));
+    TERRACAST_LANE_FN Int run() {
+        // A blocker is twice the first step of its stretch, plus its own step from there.
+        const Int first = (blocker_ >> 4) * stretch_steps(0);
+        walk<1>(first, to_float(min(blocker_ - first - first, Int{Line::steps_to_walk}) - 1));
+        TERRACAST_DO_NOT_UNROLL
+        for (int step = 0; reaches(step); step += stretch_steps(maxima_levels - 1)) {
+            cross<maxima_levels - 1>(step);
+        }
+        return blocker_;
     }
-    TERRACAST_LANE_FN void walk_stretch(int first) { walk<stretch_steps(0)>(first); }
+
+private:
+    TERRACAST_LANE_FN bool reaches(int step) const { return any(static_cast<float>(step) < end_); }
+
+    /// Passes over the stretch that starts at step `first`, or else goes through it in parts.
+    template <int level>
+    TERRACAST_LANE_FN void cross(int first) {
+        if (!any(may_matter<level>(first))) return;
+        if constexpr (level == 0) {
+            walk<Line::steps_to_walk>(first, 0.0F);
+        } else {
+            const int end = first + stretch_steps(level);
+            TERRACAST_DO_NOT_UNROLL
+            for (int part = first; part < end && reaches(part); part += stretch_steps(level - 1)) {
+                cross<level - 1>(part);
+            }
+        }
+    }
 
     template <int level>
     TERRACAST_LANE_FN Mask may_matter(int first) const {
-        // The drift rounded up, found as the lag behind the diagonal. A stretch fills its widened
-        // block only near the diagonal, and there this form has no rounding error to speak of.
-        const Int along = min(Int{middle_of<level>(first)}, last_step_);
-        const Int across =
-            min(along - truncated(to_float(along) * lag_per_step_), ray_.last_offset);
-        const Cells cell = cell_at(ray_, along, across);
-        const Cells block{cell.col >> block_shift(level), cell.row >> block_shift(level)};
-
-        const GridView<const float> maxima = terrain_.maxima[level];
-        return may_rise<level>(first,
-                               gather(first <= last_step_, maxima.data, index_in(maxima, block)));
-    }
-
-protected:
-    /// The first step's crossings begin just after the step before it.
-    template <int level>
-    TERRACAST_LANE_FN static int middle_of(int first) {
-        return first - 1 + stretch_steps(level) / 2;
-    }
-
-    template <int level>
-    TERRACAST_LANE_FN Mask may_rise(int first, Float top) const {
         constexpr int half = stretch_steps(level) / 2;
-        return sight_.may_rise(top, static_cast<float>(middle_of<level>(first)) * inverse_run_,
-                               static_cast<float>(half) * inverse_run_);
+        const auto middle = static_cast<float>(first + half);
+        const Offsets at = line_.position_at(lowered(middle, line_.end()));
+        const Cells cell = nearest_in(terrain_.cells, {truncated(at.col), truncated(at.row)});
+        const GridView<const float> maxima = terrain_.maxima[level];
+        const Int block =
+            index_in(maxima, {cell.col >> block_shift(level), cell.row >> block_shift(level)});
+        // The margin is for the overlap of a geodesic's stretches.
+        const Float half_length = (half + 0.1F) * line_.share_per_step();
+        return top_of(maxima, block, static_cast<float>(first) < end_) >
+               sight_.ceiling(line_.share_at(middle), half_length).lowest_within(half_length);
     }
 
-    /// Meets every crossing of `count` steps from step `first`. A crossing of the minor axis lies
-    /// between cells that the major axis's crossings on either side have loaded already.
-    template <int count>
-    TERRACAST_LANE_FN void walk(Int first) {
-        const float* const heights = terrain_.heights.data;
-        const Int stride_along = index_in(terrain_.heights, ray_.along);
-        const Int stride_across = index_in(terrain_.heights, ray_.across);
-        const Float last_step = to_float(last_step_);
-
-        const Int start = min(first - 1, last_step_);
-        const Drift drift = drift_at(ray_, start);
-        Int index = index_in(terrain_.heights, cell_at(ray_, start, drift.cells));
-        Float step = to_float(start);
-        Float across = to_float(drift.cells);
-        Float remainder = to_float(drift.remainder);
-        Float beside = gather(step < last_step && remainder > 0.0F, heights, index + stride_across);
-
-        TERRACAST_UNROLL
-        for (int taken = 0; taken < count; ++taken) {
-            step = step + 1.0F;
-            remainder = remainder + rise_;
-            const Mask live = step <= last_step;
-            const Mask moved_across = live && remainder >= run_;
-            remainder = select(moved_across, remainder - run_, remainder);
-            across = select(moved_across, across + 1.0F, across);
-            index = select(live,
-                           index + select(moved_across, stride_along + stride_across, stride_along),
-                           index);
-
-            const Float behind = select(moved_across, beside, nodata);
-            const Float base = gather(live, heights, index);
-            beside = gather(live, heights, select(remainder > 0.0F, index + stride_across, index));
-
-            const Mask by_minor =
-                sight_.meet({base, behind, remainder, across, rise_, inverse_rise_});
-            const Mask by_major = sight_.meet({base, beside, remainder, step, run_, inverse_run_});
-            blocker_ = select(by_minor || by_major, step, blocker_);
+    TERRACAST_LANE_FN static Float top_of(GridView<const float> maxima, Int block, Mask wanted) {
+#ifndef __CUDACC__
+        if constexpr (lines == Lines::side_by_side) {
+            const int first = first_of(block);
+            const Int lane = block - first_everywhere(block);
+            if (!any(lane < 0 || lane >= lane_count) &&
+                first + lane_count <= maxima.cols * maxima.rows) {
+                return select(wanted, picked(load(maxima.data + first), lane), nodata);
+            }
         }
-        last_step_ = select(sight_.settled(), 0, last_step_);
+#endif
+        return gather(wanted, maxima.data, block);
+    }
+
+    /// Meets every crossing of `count` steps, from `step` steps into the stretch at `first`.
+    template <int count>
+    TERRACAST_LANE_FN void walk(Int first, Float step) {
+        const Mask live = to_float(first) < end_;
+        if (!any(live)) return;
+        Stretch stretch = line_.stretch_from(first);
+        stretch.to = select(live, stretch.to, -1.0F);
+        const Walk<(count > 1)> walk(stretch, step);
+        const Cells cell = walk.cell();
+        const Mask near_edge = !is_interior(terrain_, cell);
+        if (any(live && near_edge)) {
+            const int apron = lines == Lines::between_places ? 1 : 0;
+            follow<count>(first, walk, EdgeCursor(terrain_, stretch.frame, cell, apron));
+            return;
+        }
+        const InteriorCursor cursor(terrain_, stretch.frame, cell, live);
+#ifndef __CUDACC__
+        if (lines == Lines::side_by_side && !any(near_edge) && AbreastCursor::suits(cursor) &&
+            follow<count>(first, walk, AbreastCursor(cursor))) {
+            return;
+        }
+#endif
+        follow<count>(first, walk, cursor);
+    }
+
+    template <int count, bool skips, class Cursor>
+    TERRACAST_LANE_FN bool follow(Int first, Walk<skips> walk, Cursor cursor) {
+        walk.start(cursor, sight_);
+        TERRACAST_DO_NOT_UNROLL
+        for (int taken = 0; taken < count; ++taken) {
+            if (!walk.take_step(cursor, sight_)) return false;
+        }
+        blocker_ =
+            select(walk.blocker() > 0.0F, first + first + truncated(walk.blocker()), blocker_);
+        end_ = select(sight_.settled(), 0.0F, end_);
+        return true;
     }
 
     const Terrain& terrain_;
-    const Ray& ray_;
+    const Line& line_;
     Sight& sight_;
-    Float run_;
-    Float rise_;
-    Float inverse_run_;
-    Float inverse_rise_;
-    Float lag_per_step_;
-    Int last_step_;
-    Float blocker_;
+    Float end_;
+    Int blocker_;
 };
 
-/// Shows `sight` the ground along `ray`, and gives the step that last raised it.
+/// Shows `sight` the ground along `line`, and gives the place that last raised it.
 ///
-/// Pass that step as `likely_blocker` with the next ray. Neighbouring rays are mostly blocked by
-/// the same ridge, and meeting it first lets nearly all else be skipped. It changes no result.
-template <class Sight>
-TERRACAST_LANE_FN Int march(const Terrain& terrain, const Ray& ray, Sight& sight,
+/// Pass that as `likely_blocker` with the next line, or else 1. Neighbouring lines are mostly
+/// blocked by the same ridge, and meeting it first lets nearly all else be skipped. It changes no
+/// result.
+template <Lines lines, class Line, class Sight>
+TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, Sight& sight,
                             Int likely_blocker) {
-    return run_march(March<Sight>(terrain, ray, sight, likely_blocker));
+    return March<lines, Line, Sight>(terrain, line, sight, likely_blocker).run();
+}
+
+/// Along the straight line between two places, or where it `is_bent` along the curve between them.
+template <class Sight>
+TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Spot& from, const Spot& to,
+                                    const Curve& curve, Mask is_bent, Mask wanted, Sight& sight,
+                                    Int blocker) {
+    constexpr Lines lines = Lines::between_places;
+    if (any(wanted && !is_bent)) {
+        blocker = march<lines>(terrain, StraightLine(from, to, wanted && !is_bent), sight, blocker);
+    }
+    if (any(wanted && is_bent)) {
+        blocker = march<lines>(terrain, Geodesic::between(from, curve, wanted && is_bent), sight,
+                               blocker);
+    }
+    return blocker;
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -11,8 +11,7 @@
 
 #include <cstdint>
 
-#include "kernels/common/look-inl.hpp"
-#include "kernels/common/survey-inl.hpp"
+#include "kernels/common/heading-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -65,11 +64,11 @@ public:
 
     /// Over the curved ground the line is the parabola t (rise + c t). It is convex, so its
     /// tangent at the stretch's middle bounds it from below.
-    TERRACAST_LANE_FN Mask may_rise(Float top, Float middle, Float half_length) const {
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
         constexpr float rounding = 0x1p-19F;
         const Float chord = mul_add(drop_, middle, mul_add(abs(rise_), -rounding, rise_));
         const Float tangent = mul_add(drop_, middle, chord);
-        return top - eye_ > mul_add(-abs(tangent), half_length, chord * middle);
+        return Ceiling::above(eye_, chord * middle, tangent);
     }
 
     TERRACAST_LANE_FN Mask settled() const {
@@ -90,7 +89,7 @@ template <Seek seek>
 TERRACAST_LANE_FN Skyline<seek> skyline_along(const Land& land, const Target& target,
                                               const Heading& heading, float eye_height,
                                               Float floor) {
-    return {target.ground + eye_height, static_cast<float>(heading_run) / heading.steps_per_metre,
+    return {target.ground + eye_height, heading.metres(),
             0.5F * land.curvature / target.site.earth_radius, floor};
 }
 
@@ -100,9 +99,9 @@ TERRACAST_LANE_FN Skyline<seek> skyline_towards(const Outlook& outlook, const Ta
                                                 Level direction, Float floor, Mask wanted,
                                                 Int& blocker) {
     const Land& land = outlook.land;
-    const Heading heading = heading_towards(land, target, direction, wanted);
+    const Heading heading(land, target, direction, wanted);
     Skyline skyline = skyline_along<seek>(land, target, heading, land.receiver_height, floor);
-    blocker = look_along(outlook.terrain, heading, skyline, blocker);
+    blocker = heading.look_along(outlook.terrain, skyline, blocker);
     return skyline;
 }
 

@@ -21,11 +21,16 @@ Fan Fan::of(int first, int most, int directions) {
     return fan;
 }
 
-Grid<float> listed(std::span<const Cell> cells) {
-    Grid<float> list(static_cast<int>(cells.size()), 2);
-    for (int index = 0; const Cell cell : cells) {
-        list[{index, 0}] = static_cast<float>(cell.col);
-        list[{index++, 1}] = static_cast<float>(cell.row);
+Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts) {
+    Grid<float> list(static_cast<int>(cells.size()), 5);
+    for (int index = 0; index < list.cols(); ++index) {
+        const auto [offset, rise] = shifts.empty() ? Shift{} : shifts[index];
+        for (int row = 0; const double value :
+                          std::initializer_list<double>{static_cast<double>(cells[index].col),
+                                                        static_cast<double>(cells[index].row),
+                                                        offset.cols, offset.rows, rise}) {
+            list[{index, row++}] = static_cast<float>(value);
+        }
     }
     return list;
 }
@@ -35,12 +40,14 @@ Survey::Survey(const Land& land, Device device, Progress& progress)
       progress_(&progress),
       heights_(device, land.heights),
       nodes_(device, land.sites.nodes),
+      bends_(device, land.bends.nodes),
       listed_(device, land.listed),
       maxima_(device, heights_.view(), progress),
       outlook_{land, maxima_.terrain()},
       seconds_(maxima_.seconds()) {
     outlook_.land.heights = heights_.view();
     outlook_.land.sites.nodes = nodes_.view();
+    outlook_.land.bends.nodes = bends_.view();
     outlook_.land.listed = listed_.view();
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/common/bend.hpp"
 #include "kernels/common/fill.hpp"
 #include "kernels/common/maxima.hpp"
 #include "kernels/common/mirror.hpp"
@@ -39,11 +40,13 @@ struct Fan {
 struct Land {
     GridView<const float> heights;
     SiteLattice sites;  ///< It covers `targets`, and has a node beyond each of them.
+    BendLattice bends;  ///< Likewise, unless the rays are straight.
     Window targets;     ///< The cells of `heights` that the results cover.
-    /// Or else single cells among the targets: their columns in one row, and their rows in the
-    /// next. The results then have one row.
+    /// Or else single places among the targets, from listed(). The results then have one row.
     GridView<const float> listed;
     float max_distance = infinity;
+    /// For rays that bend: `max_distance`, or the way across the whole DEM if that is shorter.
+    float longest_ray = 0;
     /// Ground at the distance d is lowered by this times d^2 / 2R: 1 less the refraction, or 0.
     float curvature = 0;
     float receiver_height = 0;
@@ -53,8 +56,14 @@ struct Land {
     }
 };
 
-/// In the form of Land::listed.
-Grid<float> listed(std::span<const Cell> cells);
+/// A place beside a cell's centre.
+struct Shift {
+    GridOffset offset;
+    float rise = 0;  ///< Of the ground there above the centre's.
+};
+
+/// In the form of Land::listed: the centres of the cells, unless there is a shift for each.
+Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts = {});
 
 /// The land as the formulas get it, with every grid on the device.
 struct Outlook {
@@ -91,6 +100,7 @@ private:
     Progress* progress_;
     Mirror<const float> heights_;
     Mirror<const SiteNode> nodes_;
+    Mirror<const Bend> bends_;
     Mirror<const float> listed_;
     Maxima maxima_;
     Outlook outlook_;

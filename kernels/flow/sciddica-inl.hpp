@@ -34,8 +34,13 @@ TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Sciddica& model, const F
     return thickness > 0.0;
 }
 
-/// The square of the surface's fall over one cell, in its steepest direction.
-TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours) {
+TERRACAST_LANE_FN double weight_of(int side, const FlowRule& rule) {
+    return side == 0 || side == sides - 1 ? rule.row_weight : rule.col_weight;
+}
+
+/// The square of the surface's fall over a cell's shorter side, in its steepest direction.
+TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours,
+                                      const FlowRule& rule) {
     Double sum = 0.0;
     TERRACAST_UNROLL
     for (int side = 0; side < sides / 2; ++side) {
@@ -43,7 +48,7 @@ TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours)
         const Double other_way = surface - neighbours[sides - 1 - side].level;
         const Double drop =
             max(select(one_way > 0.0, one_way, 0.0), select(other_way > 0.0, other_way, 0.0));
-        sum = sum + drop * drop;
+        sum = sum + weight_of(side, rule) * (drop * drop);
     }
     return sum;
 }
@@ -75,7 +80,8 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
         neighbours[side].shares = moves && surface - level > needed;
     }
     if (!by_slope) return neighbours;
-    const DoubleMask slips = steepness_of(surface, neighbours) > least_drop * least_drop;
+    const DoubleMask slips =
+        steepness_of(surface, neighbours, model.rule) > least_drop * least_drop;
     TERRACAST_UNROLL
     for (Vessel& each : neighbours) each.shares = each.shares && slips;
     return neighbours;
@@ -135,15 +141,19 @@ TERRACAST_LANE_FN Double total_of(const BySide& parts) {
 }
 
 /// Shares the same total among the lower neighbours, by how much lower they are.
-TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours, BySide& flows) {
+TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours,
+                                       const FlowRule& rule, BySide& flows) {
     BySide drops{};
     TERRACAST_UNROLL
     for (int side = 0; side < sides; ++side) {
         drops[side] =
+            weight_of(side, rule) *
             select(neighbours[side].shares, max(surface - neighbours[side].level, 0.0), 0.0);
     }
     const Double all_drops = total_of(drops);
-    const Double per_drop = total_of(flows) / select(all_drops > 0.0, all_drops, 1.0);
+    Double per_drop = total_of(flows) / select(all_drops > 0.0, all_drops, 1.0);
+    // Square cells never send more than this. Oblong ones would overshoot across their short side.
+    if (rule.row_weight != rule.col_weight) per_drop = min(per_drop, rule.relaxation / 2);
     TERRACAST_UNROLL
     for (int side = 0; side < sides; ++side) flows[side] = per_drop * drops[side];
 }
@@ -165,7 +175,8 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
         for (int side = 0; side < sides; ++side) {
             flows[side] = pool.depth_at(side, level) * rule.relaxation;
         }
-        if (rule.spreading == Spreading::slope) spread_by_slope(bed + thickness, neighbours, flows);
+        if (rule.spreading == Spreading::slope)
+            spread_by_slope(bed + thickness, neighbours, rule, flows);
 
         // With no adherence, the levels' roundings can send more than a thin layer holds.
         const Double total = total_of(flows);

@@ -18,14 +18,18 @@ enum class Boundary : std::uint8_t { open, wall };
 struct FlowRule {
     double adherence = 0.001;
     double relaxation = 0.5;
-    /// Cell size x tan(friction angle): the surface must fall by more than this. 0 is no
-    /// friction.
+    /// The cell's shorter side x tan(friction angle): the surface must fall by more than this. 0 is
+    /// no friction.
     double least_drop = 0;
     double volume_factor = 1;  ///< Multiplies the source's thickness.
     double threshold = 0.1;    ///< The flow has arrived where it is thicker.
     Spreading spreading = Spreading::minimise;
     Boundary boundary = Boundary::open;
     bool surface_includes_source = true;
+    /// For spreading by slope on oblong cells: the square of the shorter side over the distance to
+    /// the next row, and to the next column. A flux through a side is its drop times that weight.
+    double row_weight = 1;
+    double col_weight = 1;
 };
 
 /// Grids of one size.

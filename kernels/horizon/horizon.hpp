@@ -1,6 +1,6 @@
 // Slopes, horizons and sky views. docs/details/sunlight.md has the method.
 //
-// Slopes are Horn's (1981). A horizon is exact on the surface of sight_line-inl.hpp. The tilted
+// Slopes are Horn's (1981). A horizon is exact on the surface of walk-inl.hpp. The tilted
 // sky view is Dozier and Frew's (1990), and openness Yokoyama, Shirasawa and Pike's (2002).
 // Angles are degrees, and azimuths run clockwise from each cell's own true north.
 // Results are grids on the host, of the shape of Survey::results(). Leave out those not wanted.

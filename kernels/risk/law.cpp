@@ -50,7 +50,8 @@ Law Law::of(const Density& density) {
     Law law{.along = density.along};
     set_along(law);
     for (const Across& across : density.across) {
-        const Term& term = law.terms.at(law.term_count++) = term_of(across);
+        Term& term = law.terms.at(law.term_count++) = term_of(across);
+        term.factor *= density.factor;
         law.reach = std::max(law.reach, term.cut * term.scale);
         law.reach_growth = std::max(law.reach_growth, term.cut * term.growth);
     }

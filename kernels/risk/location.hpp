@@ -97,6 +97,7 @@ struct Density {
     std::variant<Path, Sector> frame;
     Along along;                 ///< Weibull, about a pad.
     std::vector<Across> across;  ///< None about a pad.
+    double factor = 1;           ///< Multiplies a path's density. See integral_of().
 };
 
 }  // namespace terracast::kernels

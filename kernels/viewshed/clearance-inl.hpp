@@ -24,6 +24,10 @@ struct Headroom {
     Float end;
     Float drop;
     Float graze;  ///< Metres by which the ground may overlap the line and not block it.
+    /// The share of the line that lies within each end's own cell. The ground there counts only if
+    /// it blocks: else the clearance would be the end's own height, or not, by a centimetre's
+    /// shift.
+    Float underfoot;
 
     Float metres = infinity;
     Float per_radius = infinity;
@@ -38,7 +42,9 @@ struct Headroom {
         const Float gap = mul_add(mul_add(end, at.index, mul_add(eye, to_go, -ground)),
                                   at.inverse_span, -drop * sag);
         const Mask blocks = gap < -graze;
-        const Float room = select(gap < 0.0F && !blocks, 0.0F, gap);
+        const Mask is_underfoot = share < underfoot || to_go * at.inverse_span < underfoot;
+        const Float room =
+            select(blocks, gap, select(is_underfoot, nodata, select(gap < 0.0F, 0.0F, gap)));
 
         const Mask lower = room < metres;
         metres = lowered(metres, room);
@@ -49,36 +55,51 @@ struct Headroom {
     }
 
     /// The line is convex, so its tangent at the stretch's middle bounds it from below.
-    TERRACAST_LANE_FN Mask may_rise(Float top, Float middle, Float half_length) const {
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
         const Float chord = mul_add(drop, middle, end - eye - drop);
         const Float tangent = mul_add(drop, middle, chord);
-        const Float least =
-            mul_add(-abs(tangent), half_length, mul_add(chord, middle, eye)) - (top - datum);
         const Float widest = lowered(middle + half_length, raised(middle - half_length, 0.5F));
         const Float of_interest =
             raised(raised(0.0F, metres), per_radius * sqrt(widest * (1.0F - widest)));
-        return least < mul_add(of_interest, 1.01F, mul_add(drop, 4 * grazing, 4.0F * graze));
+        const Float margin = mul_add(of_interest, 1.01F, mul_add(drop, 4 * grazing, 4.0F * graze));
+        return Ceiling::above(datum, mul_add(chord, middle, eye) - margin, tangent);
     }
 
     TERRACAST_LANE_FN Mask settled() const { return metres < -infinity; }
 };
 
-TERRACAST_LANE_FN Cells cells_at(const ClearanceTask::End& end, Strip strip) {
-    return {truncated(raised(0.0F, get(strip, end.col))),
-            truncated(raised(0.0F, get(strip, end.row)))};
-}
+/// One end of each lane's line.
+struct LineEnds {
+    TERRACAST_LANE_FN LineEnds(const ClearanceTask::End& end, Strip strip)
+        : spot{{truncated(raised(0.0F, get(strip, end[ClearanceTask::col]))),
+                truncated(raised(0.0F, get(strip, end[ClearanceTask::row])))},
+               {get(strip, end[ClearanceTask::cols]), get(strip, end[ClearanceTask::rows])}},
+          turn{get(strip, end[ClearanceTask::turn_cols]),
+               get(strip, end[ClearanceTask::turn_rows])},
+          ground(get(strip, end[ClearanceTask::ground])),
+          height(get(strip, end[ClearanceTask::height])) {}
+
+    Spot spot;
+    Offsets turn;
+    Float ground;
+    Float height;
+};
 
 TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
-    const Cells from = cells_at(task.from, strip);
-    const Cells to = cells_at(task.to, strip);
-    const Float datum = gather(task.ground.data, index_in(task.ground, from));
-    const Float climb = gather(task.ground.data, index_in(task.ground, to)) - datum;
-    const Float eye = get(strip, task.from.height);
-    const Float top = get(strip, task.to.height);
-
-    Headroom room{datum, eye, climb + top, get(strip, task.drop),
-                  grazing * (abs(climb) + eye + top)};
-    march(task.terrain, ray_between(from, to, is_known(eye)), room, 1);
+    const LineEnds from(task.from, strip);
+    const LineEnds to(task.to, strip);
+    const Float climb = to.ground - from.ground;
+    const Offsets chord = to.spot - from.spot;
+    Headroom room{from.ground,
+                  from.height,
+                  climb + to.height,
+                  get(strip, task.drop),
+                  grazing * (abs(climb) + from.height + to.height),
+                  0.49F / raised(abs(chord.col), abs(chord.row))};
+    // The Hermite curve with those velocities at its ends.
+    const Curve curve{chord, from.turn, to.turn - from.turn};
+    march_between(task.terrain, from.spot, to.spot, curve,
+                  abs(from.turn.col) + abs(from.turn.row) > 0.0F, is_known(from.height), room, 1);
     put(strip, task.metres, room.metres);
     put(strip, task.per_radius, room.per_radius);
     put(strip, task.first_blocker, room.first_blocker);

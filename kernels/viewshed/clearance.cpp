@@ -11,8 +11,23 @@ namespace {
 
 /// Lines are followed from the end that sorts first, whichever way they are asked for.
 bool is_reversed(const SightLine& line) {
-    return std::tie(line.from.cell.row, line.from.cell.col) >
-           std::tie(line.to.cell.row, line.to.cell.col);
+    const auto place_of = [](const LineEnd& end) {
+        return std::tie(end.cell.row, end.cell.col, end.rows, end.cols);
+    };
+    return place_of(line.from) > place_of(line.to);
+}
+
+using Members = std::array<float, ClearanceTask::members>;
+
+Members members_of(const LineEnd& end, std::array<float, 2> turn) {
+    return {static_cast<float>(end.cell.col),
+            static_cast<float>(end.cell.row),
+            end.height,
+            end.ground,
+            end.cols,
+            end.rows,
+            turn[0],
+            turn[1]};
 }
 
 /// One of the grids that lie below each other in `all`.
@@ -29,16 +44,17 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
                                   Progress& progress) {
     constexpr int cols = 32;
     const int rows = divide_up(static_cast<int>(lines.size()), cols);
-    Grid<float> given(cols, 7 * rows, nodata);
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-        auto [from, to, drop] = lines[index];
-        if (is_reversed(lines[index])) std::swap(from, to);
-        const auto whole = [](int value) { return static_cast<float>(value); };
-        for (int which = 0;
-             const float value : {whole(from.cell.col), whole(from.cell.row), from.height,
-                                  whole(to.cell.col), whole(to.cell.row), to.height, drop}) {
-            plane(given.view(), rows, which++).data[index] = value;
+    constexpr int members = ClearanceTask::members;
+    Grid<float> given(cols, (2 * members + 1) * rows, nodata);
+    for (std::size_t index = 0; const SightLine& line : lines) {
+        std::array ends{members_of(line.from, line.turn_at_from),
+                        members_of(line.to, line.turn_at_to)};
+        if (is_reversed(line)) std::swap(ends[0], ends[1]);
+        int which = 0;
+        for (const Members& end : ends) {
+            for (const float value : end) plane(given.view(), rows, which++).data[index] = value;
         }
+        plane(given.view(), rows, which).data[index++] = line.drop;
     }
 
     Grid<float> found(cols, 4 * rows);
@@ -46,17 +62,13 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
     const Mirror<float> found_there(stage.device(), found.view());
     const auto in = [&](int which) { return plane(given_there.view(), rows, which); };
     const auto out = [&](int which) { return plane(found_there.view(), rows, which); };
-    const ClearanceTask task{stage.ground(),
-                             stage.terrain(),
-                             {in(0), in(1), in(2)},
-                             {in(3), in(4), in(5)},
-                             in(6),
-                             out(0),
-                             out(1),
-                             out(2),
-                             out(3)};
+    ClearanceTask task{stage.terrain(), {}, {}, in(2 * members), out(0), out(1), out(2), out(3)};
+    for (int member = 0; member < members; ++member) {
+        task.from.at(member) = in(member);
+        task.to.at(member) = in(members + member);
+    }
     fill_on(stage.device(), task,
-            {{0, 0, cols, rows}, std::max(task.ground.cols, task.ground.rows)}, progress);
+            {{0, 0, cols, rows}, std::max(stage.cells().cols, stage.cells().rows)}, progress);
     found_there.fetch();
 
     std::vector<Clearance> results(lines.size());

@@ -1,8 +1,9 @@
-// Single sight lines between cells, and by how much each clears the ground.
+// Single sight lines between places, and by how much each clears the ground.
 //
 // A line and its reverse give the same bits. Lengths are ground metres.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -11,14 +12,21 @@
 namespace terracast::kernels {
 
 struct LineEnd {
-    Cell cell;  ///< Not on nodata.
+    Cell cell;
     float height = 0;
+    float ground = 0;
+    float cols = 0;  ///< From the cell's centre, up to half a cell each way.
+    float rows = 0;
 };
 
 struct SightLine {
     LineEnd from;
     LineEnd to;
     float drop = 0;  ///< Of the Earth's surface over the whole line: (1 - refraction) D^2 / 2R.
+    /// For a geodesic that is not straight on the grid: by how many columns and rows its velocity
+    /// at each end, towards the other, differs from the chord.
+    std::array<float, 2> turn_at_from{};
+    std::array<float, 2> turn_at_to{};
 };
 
 /// Over the crossings between the ends, at the share t of the way. All nodata if there is none.
@@ -31,7 +39,7 @@ struct Clearance {
     bool is_seen() const { return !(metres < 0); }
 };
 
-/// For at least one line. Each is a unit of progress, and takes 44 bytes of working memory.
+/// For at least one line. Each is a unit of progress, and takes 84 bytes of working memory.
 std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine> lines,
                                   Progress& progress);
 

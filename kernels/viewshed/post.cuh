@@ -12,7 +12,7 @@ __device__ inline const Post& shared_copy_of(const Post& post) {
     struct alignas(Post) Copy : std::array<int, words> {};
     __shared__ Copy copy;
     const unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-    static_assert(words <= 64, "a block has a thread for each word");
+    static_assert(words <= 128, "a block has a thread for each word");
     if (thread < words) copy[thread] = reinterpret_cast<const int*>(&post)[thread];
     __syncthreads();
     return *reinterpret_cast<const Post*>(copy.data());

@@ -43,7 +43,8 @@ public:
           inverse_reach_(1 / reach_),
           line_(to_float(min(line, Int{scene.reach}))),
           drop_per_square_step_(
-              drop_at(scene, bearing_of(scene, cells_from_observer(octant, scene.reach, line))) *
+              drop_at(scene, bearing_along(
+                                 scene, to_float(cells_from_observer(octant, scene.reach, line)))) *
               (inverse_reach_ * inverse_reach_)) {}
 
     TERRACAST_LANE_FN void advance() {
@@ -113,12 +114,14 @@ private:
     Float horizon_ = -infinity;  ///< The steepest slope so far, in metres a step.
 };
 
-/// The height that a line found for a cell, or nodata if the cell is out of view.
-TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells from_observer, Float ground,
+/// The height that a line found for a cell, raised to the top of the cell's own screening. Nodata
+/// if the cell is out of view.
+TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells cell, Float ground, Float surface,
                                    Float required_height) {
-    if (scene.view.is_whole) return select(is_known(ground), required_height, nodata);
-    return select(in_view(scene, bearing_of(scene, from_observer), ground), required_height,
-                  nodata);
+    const Mask is_judged = scene.view.is_whole
+                               ? is_known(ground)
+                               : in_view(scene, course_to(scene, cell).bearing, ground);
+    return select(is_judged, raised(required_height, surface - ground), nodata);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

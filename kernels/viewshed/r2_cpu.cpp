@@ -31,19 +31,20 @@ struct TileRow {
     }
 };
 
-/// The targets across one step, side by side. Both lists have room to load a vector at their end.
+/// The targets across one step, side by side. The lists have room to load a vector at their end.
 struct StepTargets {
     Octant octant;
     int step;
     Span offsets;
     const float* grounds;
+    const float* surfaces;
     float* heights;  ///< In view or not.
 
     HWY_INLINE Int offsets_from(int index) const { return counting_from(offsets.first + index); }
 
     HWY_INLINE Float heights_in_view(const Scene& scene, int index) const {
-        return if_in_view(scene, cells_from_observer(octant, step, offsets_from(index)),
-                          load(grounds + index), load(heights + index));
+        return if_in_view(scene, cell_in_octant(scene, octant, step, offsets_from(index)),
+                          load(grounds + index), load(surfaces + index), load(heights + index));
     }
 };
 
@@ -123,7 +124,7 @@ public:
             const TileRow surface_row{surface_.row(row), offsets.first};
             if (step > 0 && scene_.screened()) cross<true>(step, surface_row, ground_row);
             if (step > 0 && !scene_.screened()) cross<false>(step, surface_row, ground_row);
-            written += write_targets(step, ground_row);
+            written += write_targets(step, surface_row, ground_row);
         }
         return written;
     }
@@ -143,11 +144,12 @@ private:
         }
     }
 
-    int write_targets(int step, TileRow ground) {
+    int write_targets(int step, TileRow surface, TileRow ground) {
         const Span targets = bundle_.targets_at(step);
         if (targets.size() <= 0) return 0;
         sink_.take({bundle_.octant(), step, targets,
                     ground.first_cell + (targets.first - ground.first_offset),
+                    surface.first_cell + (targets.first - surface.first_offset),
                     heights_.data() + (targets.first - bundle_.first_owned(step))});
         return targets.size();
     }

@@ -177,9 +177,10 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
             octant, offsets.first, [&](int row) { return place.targets[row]; },
             [&](int row, int offset) {
                 const int step = first_step + row;
-                const float height = on_cuda::if_in_view(
-                    scene, on_cuda::cells_from_observer(octant, step, offset),
-                    ground_row(row)(offset, 0), tile.heights[row][offset - offsets.first]);
+                const float height =
+                    on_cuda::if_in_view(scene, on_cuda::cell_in_octant(scene, octant, step, offset),
+                                        ground_row(row)(offset, 0), surface_row(row)(offset, 0),
+                                        tile.heights[row][offset - offsets.first]);
                 take(step, offset, height);
             });
         __syncthreads();

@@ -19,26 +19,33 @@ namespace terracast::kernels::TERRACAST_LANES {
 template <Question question>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker, Float enough = infinity) {
-    const Cells observer = in_every_lane(scene.observer);
-    const Cells target{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
-                       cell.row + scene.targets.row};
-    const Float ground =
-        gather(cell.col < scene.targets.cols, scene.ground.data, index_in(scene.ground, target));
-    const Bearing bearing = bearing_of(scene, target - observer);
-    const Mask wanted = in_view(scene, bearing, ground);
+    const Spot target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
+                       cell.row + scene.targets.row}};
+    const Int index = index_in(scene.ground, target.cell);
+    const Float ground = gather(cell.col < scene.targets.cols, scene.ground.data, index);
+    const Course course = course_to(scene, target.cell);
+    Mask wanted = in_view(scene, course.bearing, ground);
     if (!any(wanted)) return nodata;
 
-    constexpr bool from_target = question == Question::source_height;
-    const Float drop = drop_at(scene, bearing);
-    const Ray ray =
-        from_target ? ray_between(target, observer, wanted) : ray_between(observer, target, wanted);
-    Lift lift = from_target ? Lift(ground, scene.target_height, scene.observer_ground, drop)
-                            : Lift(scene.observer_ground, scene.eye_height, ground, drop);
-    lift.give_up_above(enough);
-    if constexpr (question == Question::verdict) lift.compare_only(seen_up_to(scene));
-
-    blocker = march(terrain, ray, lift, blocker);
-    return select(wanted, lift.metres(), nodata);
+    // Whatever the line passes over, its end must stand clear of the screening on its own cell.
+    const Float screening =
+        scene.screened() ? gather(wanted, scene.surface.data, index) - ground : Float{0.0F};
+    const Float drop = drop_at(scene, course.bearing);
+    if constexpr (question == Question::source_height) {
+        wanted = wanted && screening <= seen_up_to(scene);
+        Lift lift(ground, scene.target_height, scene.observer_ground, drop);
+        lift.give_up_above(enough);
+        blocker = march_between(terrain, target, course.eye, course.curve.reversed(),
+                                course.is_bent, wanted, lift, blocker);
+        return select(wanted, raised(lift.metres(), scene.observer_screening), nodata);
+    } else {
+        Lift lift(scene.observer_ground, scene.eye_height, ground, drop);
+        lift.give_up_above(enough);
+        if constexpr (question == Question::verdict) lift.compare_only(seen_up_to(scene));
+        blocker = march_between(terrain, course.eye, target, course.curve, course.is_bent, wanted,
+                                lift, blocker);
+        return select(wanted, raised(lift.metres(), screening), nodata);
+    }
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -44,7 +44,11 @@ Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
             .cells = stage.cells(),
             .targets = viewpoint.targets,
             .observer = viewpoint.observer,
-            .observer_ground = stage.height_at(viewpoint.observer),
+            .observer_cols = static_cast<float>(viewpoint.offset.cols),
+            .observer_rows = static_cast<float>(viewpoint.offset.rows),
+            .observer_ground =
+                viewpoint.ground ? *viewpoint.ground : stage.height_at(viewpoint.observer),
+            .observer_screening = viewpoint.screening,
             .eye_height = static_cast<float>(viewpoint.eye_height),
             .target_height = static_cast<float>(viewpoint.target_height),
             .drop_per_square_metre = static_cast<float>(viewpoint.drop_per_square_metre),
@@ -54,7 +58,9 @@ Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
             .north_per_row = static_cast<float>(viewpoint.metric.per_row.north),
             .view = field_of_view(viewpoint.limits),
             .reach = std::max(
-                {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)})};
+                {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)}),
+            .bend = viewpoint.bend,
+            .period = viewpoint.period};
 }
 
 }  // namespace terracast::kernels

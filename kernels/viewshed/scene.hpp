@@ -29,7 +29,10 @@ struct Scene {
     Window cells;                   ///< Of those two. A sector's are wider than their stride.
     Window targets;
     Cell observer;
+    float observer_cols = 0;  ///< From the centre of that cell.
+    float observer_rows = 0;
     float observer_ground = 0;
+    float observer_screening = 0;
     float eye_height = 0;
     float target_height = 0;
     float drop_per_square_metre = 0;
@@ -39,6 +42,8 @@ struct Scene {
     float north_per_row = 0;
     FieldOfView view;
     int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
+    Bend bend;
+    int period = 0;
 
     constexpr bool screened() const { return surface.data != ground.data; }
 };

@@ -8,8 +8,12 @@ namespace terracast::kernels {
 
 namespace {
 
-/// R2's line passes half a cell from its target, and is interpolated from one cell farther.
-constexpr int margin = 2;
+/// A line may pass half a cell from a centre, and is interpolated from one cell farther.
+constexpr int least_margin = 2;
+
+constexpr Cell margin_for(Cell bulge) {
+    return {least_margin + bulge.col, least_margin + bulge.row};
+}
 
 /// A window is carried from `near` to `far`. Gives the columns that it covers in that row.
 Span swept_cols(Window near, Window far, int row) {
@@ -30,8 +34,10 @@ Span swept_cols(Window near, Window far, int row) {
 
 }  // namespace
 
-GroundSector::GroundSector(Cell observer, Window targets, Window ground)
-    : GroundSector(overlap(enclosing(Window::of(observer), targets).grown(margin), ground)) {
+GroundSector::GroundSector(Cell observer, Window targets, Window ground, Cell bulge)
+    : GroundSector(
+          overlap(enclosing(Window::of(observer), targets).grown(margin_for(bulge)), ground)) {
+    const Cell margin = margin_for(bulge);
     const Window near = box_.local(Window::of(observer).grown(margin));
     const Window far = box_.local(targets.grown(margin));
     for (int row = 0; Span& cols : rows_) {
@@ -39,8 +45,8 @@ GroundSector::GroundSector(Cell observer, Window targets, Window ground)
     }
 }
 
-Window GroundSector::most_stored(Cell observer, Window shape, Window ground) {
-    constexpr std::int64_t slack = 6 * margin;
+Window GroundSector::most_stored(Cell observer, Window shape, Window ground, Cell bulge) {
+    const std::int64_t slack = 6 * least_margin + 2 * std::int64_t{std::max(bulge.col, bulge.row)};
     const std::int64_t cols =
         std::max(observer.col - ground.col, ground.end_col() - observer.col) + slack;
     const std::int64_t rows =
@@ -67,7 +73,8 @@ GroundSector GroundSector::blocks(int level) const {
     for (int block = 0; Span& cols : found.rows_) {
         const Window source = source_of_block({0, block++}, level, box_.local(box_));
         const auto rows = std::span(rows_).subspan(source.row, source.rows);
-        const int first = std::ranges::min(rows, {}, &Span::first).first - widening(level);
+        const int first = std::ranges::min(rows, {}, &Span::first).first - widening(level) -
+                          (own_entries(level) - blocks_per_parent);
         const int end = std::ranges::max(rows, {}, &Span::end).end + widening(level);
         cols = overlap(Span{first / blocks_per_parent, divide_up(end, blocks_per_parent)},
                        Span{0, found.box_.cols});

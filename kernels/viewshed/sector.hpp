@@ -14,12 +14,13 @@ namespace terracast::kernels {
 
 class GroundSector {
 public:
-    /// All of `ground` that R3 or R2 may need for these targets.
-    GroundSector(Cell observer, Window targets, Window ground);
+    /// All of `ground` that R3 or R2 may need for these targets, if their lines bulge by up to so
+    /// many columns and rows.
+    GroundSector(Cell observer, Window targets, Window ground, Cell bulge = {});
 
     /// The most that it stores for targets of that shape anywhere on that ground, as a window whose
     /// columns are the most steps of a line.
-    static Window most_stored(Cell observer, Window shape, Window ground);
+    static Window most_stored(Cell observer, Window shape, Window ground, Cell bulge = {});
 
     /// In the ground's cells. All else counts from its corner.
     Window box() const { return box_; }

@@ -15,6 +15,7 @@ Stage::Stage(GridView<const float> ground, GridView<const float> screening, bool
         return;
     }
     terrain_.heights = surface();
+    terrain_.cells = cells_;
     sector_maxima_ = sector->maxima_of(screening ? screening : ground, progress);
     for (int level = 0; const Grid<float>& maxima : sector_maxima_) {
         terrain_.maxima.at(level++) =

@@ -72,8 +72,9 @@ private:
     TERRACAST_LANE_FN void take_seen(Cells cells, Mask seen) {
         if (!any(seen)) return;
         const Int index = index_of(cells);
-        const Float distance_squared =
-            bearing_of(post_.scene, cells - in_every_lane(post_.scene.observer)).distance_squared;
+        const Float distance_squared = tally_.nearest != nullptr
+                                           ? course_to(post_.scene, cells).bearing.distance_squared
+                                           : Float{0.0F};
         for (std::uint32_t lanes = lanes_in(seen); lanes != 0; lanes &= lanes - 1) {
             const int lane = lowest_bit(lanes);
             ++seen_;

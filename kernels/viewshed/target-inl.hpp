@@ -6,6 +6,7 @@
 #define TERRACAST_VIEWSHED_TARGET_INL
 #endif
 
+#include "kernels/common/geodesic-inl.hpp"
 #include "kernels/common/lift-inl.hpp"
 #include "kernels/viewshed/scene.hpp"
 
@@ -19,12 +20,38 @@ struct Bearing {
     Float distance_squared;
 };
 
-TERRACAST_LANE_FN Bearing bearing_of(const Scene& scene, Cells offset) {
-    const Float cols = to_float(offset.col);
-    const Float rows = to_float(offset.row);
-    const Float east = mul_add(cols, scene.east_per_col, rows * scene.east_per_row);
-    const Float north = mul_add(cols, scene.north_per_col, rows * scene.north_per_row);
+/// By the ground's scale at the observer.
+TERRACAST_LANE_FN Bearing bearing_along(const Scene& scene, Offsets way) {
+    const Float east = mul_add(way.col, scene.east_per_col, way.row * scene.east_per_row);
+    const Float north = mul_add(way.col, scene.north_per_col, way.row * scene.north_per_row);
     return {east, north, east * east + north * north};
+}
+
+/// The way from the observer to a target.
+struct Course {
+    Spot eye;
+    Curve curve;  ///< Only where it is bent.
+    Mask is_bent;
+    Bearing bearing;
+};
+
+TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
+    Spot eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
+    if (scene.period > 0) {
+        const Int twice_east = (target.col - eye.cell.col) * 2;
+        eye.cell.col =
+            eye.cell.col + select(twice_east > scene.period, scene.period,
+                                  select(twice_east < -scene.period, -scene.period, Int{0}));
+    }
+    const Offsets chord = Spot{target} - eye;
+    const Bearing straight = bearing_along(scene, chord);
+    const Mask is_bent =
+        straight.distance_squared > scene.bend.straight_metres * scene.bend.straight_metres;
+    if (!any(is_bent)) return {eye, {chord, chord, chord}, is_bent, straight};
+    const Curve curve =
+        Bends::in_every_lane(scene.bend).curve_to(chord, sqrt(straight.distance_squared));
+    return {eye, curve, is_bent,
+            bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord))};
 }
 
 TERRACAST_LANE_FN Float drop_at(const Scene& scene, const Bearing& bearing) {

@@ -1,6 +1,8 @@
 // What this family hands to fill(). total-inl.hpp and clearance-inl.hpp answer them.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include "kernels/viewshed/total.hpp"
 
 namespace terracast::kernels {
@@ -14,16 +16,22 @@ struct TotalViewshedTask {
 
 /// A line to each cell of the grids.
 struct ClearanceTask {
-    /// Nodata where there is no line.
-    struct End {
-        GridView<const float> col;
-        GridView<const float> row;
-        GridView<const float> height;
+    /// The members of a LineEnd, and the line's turn there.
+    enum Member : std::uint8_t {
+        col,
+        row,
+        height,
+        ground,
+        cols,
+        rows,
+        turn_cols,
+        turn_rows,
+        members
     };
+    using End = std::array<GridView<const float>, members>;
 
-    GridView<const float> ground;
     Terrain terrain;
-    End from;
+    End from;  ///< Nodata where there is no line.
     End to;
     GridView<const float> drop;
 

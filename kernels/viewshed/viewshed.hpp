@@ -1,7 +1,7 @@
 // One observer's viewshed, after Franklin, Ray and Mehta 1994.
 // docs/details/viewshed.md has the method.
 //
-// R3 follows a line to every cell, and is exact on the surface of sight_line-inl.hpp. R2 follows
+// R3 follows a line to every cell, and is exact on the surface of walk-inl.hpp. R2 follows
 // lines to the border only, and gives each cell the value of the line that passes closest.
 // Lengths are ground metres and angles degrees. The caller validates: nothing is checked here.
 #pragma once
@@ -10,7 +10,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 
+#include "kernels/common/bend.hpp"
 #include "kernels/common/device.hpp"
 #include "kernels/common/grid.hpp"
 #include "kernels/common/ground_metric.hpp"
@@ -53,7 +55,7 @@ struct ViewLimits {
 struct Viewpoint {
     GroundMetric metric;
     Window targets;  ///< The cells that are judged.
-    Cell observer;   ///< Not on nodata.
+    Cell observer;
     double eye_height = 0;
     double target_height = 0;
     /// Ground at the distance d is lowered by this times d^2: (1 - refraction) / 2R, at least 0.
@@ -62,6 +64,15 @@ struct Viewpoint {
     /// R2 aims at the border of the square that reaches this many cells from the observer, or
     /// farther if `targets` does. Fix it, and a cell's value does not depend on `targets`.
     int r2_reach = 0;
+
+    /// From the centre of the observer's cell, up to half a cell each way. R2 needs 0.
+    GridOffset offset;
+    std::optional<float> ground;  ///< Under the eye. By default, that of the observer's cell.
+    float screening = 0;          ///< What stands on that cell, in metres above `ground`.
+    Bend bend;                    ///< R2 takes it only for the limits.
+    /// For a range that passes the seam of a grid around the globe: the columns in one turn. Each
+    /// line then starts from the nearest of the observer's repetitions. R2 needs 0.
+    int period = 0;
 };
 
 /// Each of the shape of the viewpoint's `targets`. Leave out the heights that are not wanted.
@@ -70,7 +81,8 @@ struct ViewshedGrids {
     /// The least height above each cell that the observer sees.
     GridView<float> required_height;
     /// The least height above the observer's ground that a target on each cell sees. Always by
-    /// exact lines: R2's running horizon serves only one end of a line.
+    /// exact lines: R2's running horizon serves only one end of a line. Nodata for a target within
+    /// the screening, which sees nothing.
     GridView<float> source_height;
 };
 

@@ -74,7 +74,8 @@ class Algorithm(QgsProcessingAlgorithm):
         for parameter in self._tool.parameters.values():
             self.addParameter(definition_for(parameter, self._tool))
         for figure in self._tool.figures:
-            self.addOutput(QgsProcessingOutputNumber(figure.key.upper(), figure.label))
+            output = QgsProcessingOutputString if figure.is_text else QgsProcessingOutputNumber
+            self.addOutput(output(figure.key.upper(), figure.label))
         self.addOutput(QgsProcessingOutputString("DEVICE", "Device used"))
         self.addOutput(QgsProcessingOutputVariant("SECONDS", "Seconds to read, compute and write"))
 

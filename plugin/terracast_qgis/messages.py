@@ -45,6 +45,13 @@ def account_of(summary: dict[str, Any], tool: terracast.Tool) -> list[str]:
         lines.append(f"In {parts['all']} parts{resumed}")
     for figure in tool.figures:
         if (value := summary.get(figure.key)) is not None:
-            digits = ",.0f" if figure.is_count or abs(value) >= 1000 else ".4g"
-            lines.append(f"{figure.label}: {value:{digits}}")
+            lines.append(f"{figure.label}: {value:{_format_of(figure, value)}}")
     return lines
+
+
+def _format_of(figure: terracast.Figure, value: Any) -> str:
+    if figure.is_text:
+        return ""
+    if figure.digits > 6:
+        return f".{figure.digits}g"
+    return ",.0f" if figure.is_count or abs(value) >= 1000 else ".4g"

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from . import _engine
 
@@ -29,11 +29,13 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Figure:
-    """A number that a run reports."""
+    """A number, or a name, that a run reports."""
 
     key: str
     label: str
     is_count: bool
+    digits: int = field(default=6, kw_only=True)
+    is_text: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

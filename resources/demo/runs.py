@@ -186,8 +186,6 @@ def run_flows(folder: Path, dem: Path) -> None:
         run_tool,
         input=folder / "dem.tif",
         source=folder / "release.csv",
-        spreading="slope",
-        steps=20_000,
     )
     results = run(
         "flow",

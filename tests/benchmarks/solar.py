@@ -18,6 +18,7 @@ def work_of(side, kind, count):
 
 def kernel(bench, table, name, side, *job, ground=None, device=None, **fields):
     words = [ground or bench.dem, side, 1 if ground == CITY else 30, device or bench.device, *job]
+    words += ["geodesic"] * fields.pop("in_degrees", False)
     floor = bench.floor(**work_of(side, *job))
     return bench.kernel(table, name, "solar_bench", "kernel", *words, floor_seconds=floor, **fields)
 
@@ -37,6 +38,7 @@ def time_kernels(bench):
         yield figure
         if job[0] == "sky_view":
             cases = {"level ground": {"ground": "level"}}
+            cases |= {"in degrees, along geodesics": {"in_degrees": True}}
             cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
             cases |= {"AVX2": {"device": "avx2"}} if bench.has_avx512 else {}
             for case, settings in cases.items():

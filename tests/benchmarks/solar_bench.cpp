@@ -1,10 +1,10 @@
 // Times the terrain and sunlight kernels for run.py, checks a sample of cells, and prints JSON.
 //
-//   solar_bench kernel DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT
+//   solar_bench kernel DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT [geodesic]
 //   solar_bench compare OURS BAND THEIRS SCALE
 //
 // DEM is mirrored outward to SIDE cells square, and may be "level". COUNT is of directions, or of
-// hours from the start of 2023.
+// hours from the start of 2023. With "geodesic" the DEM is in degrees.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tests/benchmarks/measure.hpp"
+#include "tests/support/on_earth.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/sunlight_runs.hpp"
 
@@ -76,10 +77,14 @@ void time_light(Field& field, Device device, const std::vector<double>& instants
 void time_kernel(const Words& words) {
     const int side = std::stoi(words.at(1));
     const double size = std::stod(words.at(2));
+    const bool is_bent = words.back() == "geodesic";
+    const GeoTransform in_metres{500'000 - size * side / 2,   size, 0,
+                                 3'800'000 + size * side / 2, 0,    -size};
     Field field(words.at(0) == "level" ? Grid<float>(side, side, 100)
                                        : mirrored_outward(read_dem(words.at(0)).heights, side),
-                {500'000 - size * side / 2, size, 0, 3'800'000 + size * side / 2, 0, -size},
-                "EPSG:32611");
+                is_bent ? grid_in_degrees(side, size).transform : in_metres,
+                is_bent ? "EPSG:4326" : "EPSG:32611");
+    if (is_bent) field.bend_rays();
     field.land.curvature = 6.0F / 7;
     const Device device = device_named(words.at(3));
     const std::string& kind = words.at(4);

@@ -30,6 +30,7 @@ def work_of(side, algorithm, heights=False):
 def kernel(bench, table, name, side, algorithm, maps, *, ground=None, eye=EYE, **fields):
     device = fields.pop("device", bench.device)
     words = [ground or bench.dem, side, device, algorithm, maps, eye, 1 if ground == CITY else 30]
+    words += ["geodesic"] * fields.pop("in_degrees", False)
     floor = bench.floor(**work_of(side, algorithm, maps != "verdicts"))
     return bench.kernel(
         table, name, "viewshed_bench", "kernel", *words, floor_seconds=floor, **fields
@@ -49,10 +50,11 @@ def time_kernels(bench):
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job[1:]).seconds
         yield figure
         cases = {"level ground": {"ground": "level"}, "eye 1,500 m up": {"eye": 1500}}
+        cases |= {"in degrees, along geodesics": {"in_degrees": True}}
         cases |= {"city surface": {"ground": CITY}} if CITY.exists() else {}
         cases |= {"AVX2": {"device": "avx2"}} if bench.has_avx512 else {}
         for case, settings in cases.items():
-            if algorithm == "r3" or case == "AVX2":  # R2 skips nothing.
+            if algorithm == "r3" or case == "AVX2":  # R2 skips nothing, and never bends.
                 yield kernel(bench, "unfavourable", f"{name}: {case}", *job, **settings)
     for maps, title in [("verdicts", "R3, seen or hidden"), ("source", "R3 with source height")]:
         name = f"{title}, terrain {sides['r3']}, kernel"

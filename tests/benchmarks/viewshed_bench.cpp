@@ -1,12 +1,14 @@
 // The parts of the benchmarks that need the engine. run.py calls it, and it prints JSON.
 //
 //   viewshed_bench kernel DEM SIDE DEVICE r3|r2 verdicts|heights|source EYE_HEIGHT CELL_SIZE
+//                  [geodesic]
 //   viewshed_bench terrain DEM SIDE OUTPUT [CREATION_OPTION...]
 //   viewshed_bench size DEM
 //   viewshed_bench compare OURS THEIRS
 //   viewshed_bench differing PART WHOLE
 //
-// DEM is mirrored outward to SIDE cells square, and may be "level".
+// DEM is mirrored outward to SIDE cells square, and may be "level". With "geodesic" it is in
+// degrees.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,14 +17,36 @@
 #include <string>
 #include <vector>
 
+#include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/align.hpp"
 #include "engine/io/raster_writer.hpp"
 #include "tests/benchmarks/measure.hpp"
+#include "tests/support/on_earth.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/viewshed_runs.hpp"
 
 namespace terracast::test {
 namespace {
+
+/// On 300 cells, to 1 m and 0.1% of the height.
+void check_along_geodesics(const ViewshedJob& job, const Georeference& grid,
+                           const ViewshedMaps& maps) {
+    const reference::Earth earth = earth_under(grid);
+    const reference::Heights ground = reference_heights(job.ground);
+    const reference::Waypoint eye{job.observer.col + job.offset.cols,
+                                  job.observer.row + job.offset.rows};
+    for (int index = 0; index < grid.window().size(); index += grid.cols * grid.rows / 300 | 1) {
+        const Cell cell{index % grid.cols, index / grid.cols};
+        const double margin =
+            earth.margin(ground, eye, job.eye_height, {1.0 * cell.col, 1.0 * cell.row});
+        const double error =
+            maps.required_height.view()
+                ? std::abs(maps.required_height[cell] - std::max(margin, 0.0))
+                : ((margin <= 0) == (maps.verdicts[cell] == 1) ? 0 : std::abs(margin));
+        if (error > 1 + 1e-3 * margin)
+            throw std::runtime_error(fmt::format("A line is off by {} m.", error));
+    }
+}
 
 void time_kernel(const Words& words) {
     const int side = std::stoi(words.at(2));
@@ -36,6 +60,16 @@ void time_kernel(const Words& words) {
     job.eye_height = std::stod(words.at(6));
     job.metric = GroundMetric::north_up(std::stod(words.at(7)));
     job.drop_per_square_metre = standard_drop;
+    if (job.algorithm == kernels::ViewshedAlgorithm::r3) job.offset = {0.31, -0.17};
+    const bool is_bent = words.back() == "geodesic";
+    const Georeference grid = grid_in_degrees(side, std::stod(words.at(7)));
+    if (is_bent) {
+        GroundFrame frame(grid);
+        frame.move_to({job.observer, job.offset});
+        job.metric = frame.metric();
+        job.bend = frame.bend();
+        job.drop_per_square_metre = (1 - 1.0 / 7) / (2 * frame.earth_radius());
+    }
 
     ViewshedMaps maps{.verdicts = {side, side}};
     if (words.at(5) == "heights") maps.required_height = {side, side};
@@ -46,6 +80,10 @@ void time_kernel(const Words& words) {
         return run_into(job, maps.views(), device, unwatched);
     });
 
+    if (is_bent) {
+        check_along_geodesics(job, grid, maps);
+        return measured.print("300 cells as the geodesic's");
+    }
     const Agreement check = compare_with_reference(job, maps, side * side / 5000 | 1);
     if (!check.holds) throw std::runtime_error(check.holds.message());
     measured.print("5,000 cells as the reference");

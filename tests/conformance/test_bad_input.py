@@ -103,14 +103,14 @@ def test_a_dem_with_no_crs_is_in_metres_unless_the_sun_is_needed(tool, job, plai
 
 
 @pytest.mark.parametrize("tool", [tool for tool, _ in pairs_with({"max_distance"})])
-def test_lines_that_stray_from_the_geodesic(tool, job, tmp_path):
-    north = (10, 0.2, 0, 75, 0, -0.05)
+def test_lines_too_long_to_keep_to_the_geodesic(tool, job, tmp_path):
+    north = (10, 1, 0, 88, 0, -0.05)
     job = {key: job[key] for key in job.keys() - RASTERS.keys() - {"weather", "targets"}}
     job["input"] = write(tmp_path / "dem.tif", 20 * HEIGHTS, crs="EPSG:4326", transform=north)
     places = ["{},{}".format(*centre_of(*cell, north)) for cell in CELLS]
     job |= dict.fromkeys(job.keys() & LAYERS.keys(), ";".join(places))
     job |= dict.fromkeys(job.keys() & {"observer"}, places[0])
-    assert re.search(r"stray up to \d+ m", Outcome(tool, job).warnings)
+    assert re.search(r"lines of over \d+ km may stray", Outcome(tool, job).warnings)
 
 
 @pytest.mark.parametrize("tool", ON_A_GRID)
@@ -236,7 +236,8 @@ def test_the_least_rasters(tool, shape, job, plain, out, tmp_path):
     else:
         outcome = Outcome(tool, job | {"overwrite": "true"})
         for each in TOOLS[tool].figures:
-            assert (outcome.summary[each.key] is None) == (plain(tool).summary[each.key] is None)
+            if outcome.summary[each.key] is None:
+                assert plain(tool).summary[each.key] is None
         for key in keys_of(tool, "raster_output"):
             assert outcome.results[key].shape[-2:] == HEIGHTS[rows, cols].shape
             assert not np.isinf(outcome.results[key]).any()

@@ -14,7 +14,7 @@ MARCH = LIGHT + " --start 2023-03-25 --end 2023-03-30"
 WALL = " --receiver panel --panel-tilt 90 --panel-azimuth "
 EAST_WALL = JUNE + WALL + "90"
 SLOPE = "slope-aspect --input {}"
-SEEN = "cumulative-viewshed --input dem.tif --observers {}"
+SEEN = "cumulative-viewshed --input dem.tif --observers {} --snap centre"
 DEPTHS = "viewshed --input {} --observer=15.02042,45.08292 --observer-height 30"
 RISK = (
     "individual-risk --runways runways.csv --crs EPSG:28992 --location-model illustrative "
@@ -126,3 +126,17 @@ def test_a_mosaic_that_would_turn_a_netcdf_file_on_its_side_is_refused(tmp_path,
         ["gdal_translate", "-q", "-of", "VRT", CASES / "lon_first.nc", mosaic], check=True
     )
     assert "stores x before y" in answer_to(f"{SLOPE} --crs EPSG:4326", mosaic, out).stderr
+
+
+def test_a_drone_may_fly_over_nodata(out):
+    command = "viewshed --input {} --observer 500735,4999385 --observer-altitude 560"
+    ours, clean = (summary_of(command, each, out) for each in ("void.tif", "void_clean.tif"))
+    assert (ours["seen_cells"], clean["seen_cells"]) == (1134, 1135)
+    assert ours["observer_ground"] is None
+
+
+def test_a_flow_runs_in_degrees(out):
+    command = "flow --input {} --source release.csv --friction-angle 15 --spreading slope"
+    assert summary_of(command, "degrees.tif", out)["volume_released"] == pytest.approx(
+        583_245, rel=0.01
+    )

@@ -82,21 +82,23 @@ TEST(GroundFrame, WarnsWhereGridLinesLeaveTheGeodesic) {
 }
 
 TEST(Georeference, FindsALongitudeOnAGridThatCountsTo360) {
-    EXPECT_EQ(grid_around("EPSG:4326", {260, 40}, 0.01).cell_at({{-100, 40}}, "observer", {}),
-              middle);
+    EXPECT_EQ(
+        grid_around("EPSG:4326", {260, 40}, 0.01).position_of({{-100, 40}}, "observer", {}).cell,
+        middle);
 }
 
 TEST(Georeference, TakesLongitudeFirstWhateverTheAxisOrder) {
-    EXPECT_EQ(
-        grid_around("EPSG:32631", {500e3, 0}, 30).cell_at({{3, 0}, "EPSG:4326"}, "observer", {}),
-        middle);
+    EXPECT_EQ(grid_around("EPSG:32631", {500e3, 0}, 30)
+                  .position_of({{3, 0}, "EPSG:4326"}, "observer", {})
+                  .cell,
+              middle);
 }
 
 TEST(Georeference, ItsOuterEdgesBelongToIt) {
     const Georeference grid{4, 3, {100, 10, 0, 50, 0, -10}};
-    EXPECT_EQ(grid.cell_at({{100, 50}}, "observer", {}), (Cell{0, 0}));
-    EXPECT_EQ(grid.cell_at({{140, 20}}, "observer", {}), (Cell{3, 2}));
-    EXPECT_THROW(grid.cell_at({{99.9, 50}}, "observer", {}), InputError);
+    EXPECT_EQ(grid.position_of({{100, 50}}, "observer", {}).cell, (Cell{0, 0}));
+    EXPECT_EQ(grid.position_of({{140, 20}}, "observer", {}).cell, (Cell{3, 2}));
+    EXPECT_THROW(grid.position_of({{99.9, 50}}, "observer", {}), InputError);
 }
 
 TEST(Crs, RefusesWhatIsNoMap) {

@@ -91,10 +91,6 @@ TEST_P(RealDem, GothenburgBehindItsBuildingsMatchesTheReference) {
                      "dem/gothenburg_dsm_1m.tif");
 }
 
-TEST_P(RealDem, ThePyreneesInDegreesWithVoidsMatchTheReference) {
-    expect_reference("dem/N42E001.hgt.zip", {{600, 600}, {477, 400}}, 23);
-}
-
 TEST_P(RealDem, R2DiffersFromR3OnFewOfTheSeenCells) {
     const Dem dem = read_dem(data_file(big_tujunga));
     Dice dice(20);

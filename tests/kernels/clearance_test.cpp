@@ -15,9 +15,11 @@ using kernels::SightLine;
 
 class SightLines : public OnEveryBackEnd {
 protected:
-    static std::vector<Clearance> over(const Grid<float>& ground,
-                                       const std::vector<SightLine>& lines,
+    static std::vector<Clearance> over(const Grid<float>& ground, std::vector<SightLine> lines,
                                        GridView<const float> screening = {}, Device on = device()) {
+        for (SightLine& line : lines) {
+            for (auto* const end : {&line.from, &line.to}) end->ground = ground[end->cell];
+        }
         Progress unwatched;
         return kernels::clearances({ground.view(), screening, true, on, unwatched}, lines,
                                    unwatched);
@@ -100,7 +102,9 @@ TEST_P(SightLines, AgreeWithTheReferenceAndTheViewshed) {
             ASSERT_NEAR(found[index].per_radius, expected.fresnel_share,
                         0.01 + 1e-4 * std::abs(expected.fresnel_share));
             if (std::abs(expected.clearance) < 0.002) continue;
-            ASSERT_EQ(found[index].is_seen(), maps.verdicts[to] == kernels::verdict::seen);
+            const bool is_in_woods = job.screening && woods[to] - ground[to] > job.target_height;
+            ASSERT_EQ(found[index].is_seen() && !is_in_woods,
+                      maps.verdicts[to] == kernels::verdict::seen);
             if (!found[index].is_seen()) {
                 ASSERT_NEAR(found[index].first_blocker * length, expected.first_blocker, 0.01)
                     << seed << " " << index;

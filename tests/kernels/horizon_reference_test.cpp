@@ -47,6 +47,33 @@ TEST_P(HorizonAgainstReference, InEveryKindOfGrid) {
     }
 }
 
+TEST_P(HorizonAgainstReference, AlongGeodesics) {
+    const std::array<Placing, 4> bent{{{{10, 0.004, 0, 79, 0, -0.0008}, "EPSG:4326"},
+                                       {{179.9, 0.001, 0, -42, 0, -0.001}, "EPSG:4326"},
+                                       {{0, 200, 0, 8'600'000, 0, -200}, "EPSG:3857"},
+                                       {{900'000, 90, 0, -800'000, 0, -90}, "EPSG:3413"}}};
+    for (std::uint32_t seed = 0; const Placing& placing : bent) {
+        Field field(hills(301, 277, ++seed), placing.transform, placing.crs);
+        field.land.curvature = 6.0F / 7;
+        field.land.targets = {20, 20, 261, 237};
+        if (seed == 2) field.land.max_distance = 9000;
+        field.bend_rays();
+        const std::vector<Grid<float>> bands = field.horizons(12, device());
+        double worst = 0;
+        for (Cell cell{0, 0}; cell.row < 237; cell = {(cell.col + 97) % 261, cell.row + 3}) {
+            const reference::Lookout lookout = field.lookout({cell.col + 20, cell.row + 20});
+            for (int band = 0; band < 12; ++band) {
+                worst =
+                    std::max(worst, std::abs(bands[band][cell] - lookout.horizon(30 * band).angle));
+            }
+        }
+        EXPECT_LT(worst, degrees_apart) << seed;
+        if (GetParam().fuses_multiply_add) {
+            EXPECT_TRUE(same_cells(bands[5], field.horizons(12, Device{})[5]));
+        }
+    }
+}
+
 TEST_P(HorizonAgainstReference, NoTowerIsSkipped) {
     Field field(towers(701, 590, 4), placings[2].transform, placings[2].crs);
     EXPECT_TRUE(compare_horizons(field, field.horizons(11, device()), 211, degrees_apart).holds);

@@ -21,7 +21,7 @@ TEST(Maxima, EachBlockHoldsTheTopWithinHalfAStretch) {
         const int side = 1 << kernels::block_shift(level);
         for (int sample = 0; sample < 200; ++sample) {
             const Cell block = dice.cell_in(blocks.window());
-            const Window own{block.col * side, block.row * side, side, side};
+            const Window own{block.col * side, block.row * side, side + 1, side + 1};
             const Window cells =
                 overlap(own.grown(kernels::stretch_steps(level) / 2), heights.view().window());
             float top = -infinity;

@@ -99,16 +99,46 @@ TEST_P(KnownAnswer, AWallOneCellThickBlocksWhereverItStands) {
             for (int row = 0; row < 161; ++row) {
                 for (int col = 0; col < 161; ++col) {
                     if (depth(col, row) <= wall) continue;
-                    // The cells of a diagonal wall touch at their corners. The one line that
-                    // runs through such a corner meets only centres on either side of the wall.
-                    const bool through_corner = normal.col * normal.row != 0 && wall % 2 == 1 &&
-                                                depth(col, row) == 2 * normal.col * (col - middle);
-                    ASSERT_EQ((maps.verdicts[{col, row}]), through_corner ? seen : hidden)
-                        << "wall at " << wall;
+                    ASSERT_EQ((maps.verdicts[{col, row}]), hidden) << "wall at " << wall;
                 }
             }
         }
     }
+}
+
+TEST_P(KnownAnswer, AFenceAboveTheEyeHidesAllBehindItAtAnyAngle) {
+    for (const double slope : {1.0, 0.404, 0.7, 0.05}) {
+        const auto fence = [&](int col) { return 20 + static_cast<int>(std::lround(slope * col)); };
+        const Grid<float> ground =
+            terrain_from(120, 150, [&](int col, int row) { return row == fence(col) ? 2 : 0; });
+        ViewshedJob job = plain_job(ground, {70, 5});
+        job.offset = {0.31, -0.17};
+        job.eye_height = job.target_height = 1.7;
+        for (const kernels::Bend& bend : {kernels::Bend{}, far_north}) {
+            job.bend = bend;
+            const ViewshedMaps maps = run(job, device(), Wanted::verdicts);
+            for_each_cell(maps.verdicts.view(), job.targets, [&](Cell cell, std::uint8_t verdict) {
+                if (cell.row == fence(cell.col)) return;
+                ASSERT_EQ(verdict, cell.row > fence(cell.col) ? hidden : seen)
+                    << slope << " at " << cell.col << ", " << cell.row;
+            });
+        }
+    }
+}
+
+TEST_P(KnownAnswer, ASteepPlaneIsSeenWholeFromBetweenCentresAndFarAway) {
+    const Grid<float> ground =
+        terrain_from(20'000, 40, [](int /*col*/, int row) { return 15 * row; });
+    ViewshedJob job = plain_job(ground, {1, 17});
+    job.offset = {0.377, -0.219};
+    EXPECT_EQ(run(job, device(), Wanted::verdicts).count(seen), 20'000 * 40);
+}
+
+TEST_P(KnownAnswer, TheGridsEdgeBlocksALineInItsOuterHalfCell) {
+    const Grid<float> ground = typed_out({{0, 0, 10, 0, 0}});
+    ViewshedJob job = plain_job(ground, {0, 0});
+    job.offset = {-0.4, 0.3};
+    EXPECT_THAT(picture(run(job, device())), ElementsAre("###.."));
 }
 
 TEST_P(KnownAnswer, ADiagonalWallWhoseCellsShareEdgesHasNoGap) {
@@ -214,12 +244,12 @@ TEST_P(KnownAnswer, PitchLimitsCutOffTheNearAndTheFar) {
 
 TEST_P(KnownAnswer, ScreeningBlocksWhileBothEndsStandOnTheGround) {
     const Grid<float> ground(6, 1, 0);
-    const Grid<float> woods = typed_out({{20, 0, 10, 0, 10, 0}});
+    const Grid<float> woods = typed_out({{0, 0, 10, 0, 30, 0}});
     ViewshedJob job = plain_job(ground, {0, 0});
     job.screening = woods.view();
     with_r3_and_r2(job, [](const ViewshedMaps& maps) {
         EXPECT_THAT(maps.required_height.view().cells(),
-                    Pointwise(FloatNear(1e-4), std::array{0, 0, 0, 14, 18, 22}));
+                    Pointwise(FloatNear(1e-4), std::array{0, 0, 10, 14, 30, 37}));
     });
 }
 

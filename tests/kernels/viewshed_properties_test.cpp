@@ -120,8 +120,10 @@ TEST_P(ViewshedProperty, AWindowOfTargetsGetsTheValuesOfTheWhole) {
 }
 
 TEST_P(ViewshedProperty, OneCpuThreadGivesTheSameBits) {
-    for (const auto algorithm : algorithms) {
-        job.algorithm = algorithm;
+    for (const int trial : {0, 1, 2, 3}) {
+        job.algorithm = trial == 0 ? ViewshedAlgorithm::r2 : ViewshedAlgorithm::r3;
+        if (trial == 2) job.offset = {0.123, -0.456};
+        if (trial == 3) job.bend = far_north;
         const ViewshedMaps here = run(job, device());
         // With FMA, that holds across back ends too.
         if (GetParam().fuses_multiply_add) hwy::SetSupportedTargetsForTest(0);

@@ -16,6 +16,7 @@ protected:
         for (const auto algorithm : {ViewshedAlgorithm::r3, ViewshedAlgorithm::r2}) {
             SCOPED_TRACE(algorithm == ViewshedAlgorithm::r3 ? "R3" : "R2");
             job.algorithm = algorithm;
+            if (algorithm == ViewshedAlgorithm::r2) job.offset = {};
             const ViewshedMaps maps = run(job, device());
             EXPECT_TRUE(compare_with_reference(job, maps, stride).holds);
             EXPECT_TRUE(
@@ -43,6 +44,8 @@ TEST_P(AgainstReference, HillsOfAwkwardSizes) {
             ViewshedJob job = plain_job(ground, observer);
             job.drop_per_square_metre = standard_drop;
             expect_agreement(job);
+            job.offset = {dice.between(-0.5, 0.5), dice.between(-0.5, 0.5)};
+            expect_agreement(job);
         }
     }
 }
@@ -52,6 +55,8 @@ TEST_P(AgainstReference, SkippingMissesNoLoneTower) {
     for (const Cell observer : {Cell{3, 2}, {1098, 1047}, {530, 519}}) {
         ViewshedJob job = plain_job(ground, observer);
         job.eye_height = 40;
+        expect_agreement(job, 41);
+        job.offset = {-0.45, 0.4};
         expect_agreement(job, 41);
     }
 }
@@ -114,6 +119,7 @@ TEST_P(AgainstReference, EverySettingAtRandom) {
             job.targets = enclosing(Window::of(dice.cell_in(job.targets)),
                                     Window::of(dice.cell_in(job.targets)));
         }
+        if (!sometimes()) job.offset = {dice.between(-0.5, 0.5), dice.between(-0.5, 0.5)};
         expect_agreement(job);
     }
 }

@@ -64,13 +64,16 @@ TEST_P(Sectors, GiveTheBitsOfTheWholeGround) {
         job.r2_reach = 700;
         job.algorithm = trial % 2 == 0 ? ViewshedAlgorithm::r3 : ViewshedAlgorithm::r2;
         if (trial % 3 == 1) job.screening = woods.view();
+        if (trial % 4 == 0) job.offset = {dice.between(-0.5, 0.5), dice.between(-0.5, 0.5)};
+        if (trial % 8 < 3) job.bend = far_north;
 
-        const GroundSector sector(job.observer, job.targets, all);
+        const GroundSector sector(job.observer, job.targets, all,
+                                  job.bend.bulge_within({700, 610}));
         const Grid<float> heights = packed(job.ground, sector);
         const Grid<float> screening = packed(job.screening, sector);
         Progress progress;
         const Stage stage(heights.view(), screening.view(), true, device(), progress, &sector);
-        Viewpoint local = static_cast<const Viewpoint&>(job);
+        Viewpoint local = on_its_ground(job);
         local.observer = sector.box().local(job.observer);
         local.targets = sector.box().local(job.targets);
         const auto [col, row, cols, rows] = job.targets;

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import terracast
+from dems import read
 from sample_site import TOOLS, assert_alike, keys_of, results_in
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
@@ -43,13 +44,27 @@ def test_this_release_has_stored_its_files():
     assert f"release_{terracast.__version__}.tar.xz" in [path.name for path in RELEASES]
 
 
-def test_each_checkpoint_is_resumed(jobs):
-    assert jobs["checkpoints"]
+def test_each_checkpoint_is_resumed_or_says_that_its_parts_were_corrected(jobs):
+    resumed_tools = set()
     for tool, job in jobs["checkpoints"].items():
-        assert terracast.run(tool, job, warn=print)["parts"]["resumed"] > 0, tool
+        summary = terracast.run(tool, job, warn=print)
+        is_corrected = any("computed again" in warning for warning in summary["warnings"])
+        assert (summary["parts"]["resumed"] == 0) == is_corrected, tool
+        resumed_tools |= set() if is_corrected else {tool}
         resumed = results_of(tool, job)
         terracast.run(tool, job | {"resume": False, "overwrite": True}, warn=print)
         assert_close(resumed, results_of(tool, job))
+    assert "slope_aspect" in resumed_tools
+    assert not resumed_tools & {"viewshed", "sky_view", "flow"}
+
+
+@pytest.mark.parametrize("tool", ["flow", "flow_ensemble", "flow_calibrate"])
+def test_a_flow_by_the_published_rule_is_resumed(jobs, tool):
+    job = jobs["checkpoints"][tool] | {"spreading": "minimise"}
+    assert terracast.run(tool, job, warn=print)["parts"]["resumed"] > 0
+    resumed = results_of(tool, job)
+    terracast.run(tool, job | {"resume": False, "overwrite": True}, warn=print)
+    assert_close(resumed, results_of(tool, job))
 
 
 def test_the_risk_models_give_the_stored_risks(jobs):
@@ -73,7 +88,12 @@ def test_a_stored_sky_view_serves_as_an_input(jobs):
     job = {key: sky_view[key] for key in ("input", "directions", "refraction")}
     job["time"] = "2024-06-21T09:00Z"
     given = terracast.irradiance(**job, sky_view=sky_view["output"])["output"].array
-    np.testing.assert_allclose(given, terracast.irradiance(**job)["output"].array, rtol=1e-5)
+    fresh = terracast.irradiance(**job)["output"].array
+    # The stored rays passed through thin walls, so a few cells have another sky view now.
+    now = terracast.sky_view(**{key: job[key] for key in job.keys() - {"time"}})["output"].array
+    unchanged = np.isclose(read(sky_view["output"]), now, rtol=1e-6, equal_nan=True)
+    assert unchanged.mean() > 0.95
+    np.testing.assert_allclose(given[unchanged], fresh[unchanged], rtol=1e-5)
 
 
 def test_the_qgis_model_runs_every_tool(jobs, qgis_environment):

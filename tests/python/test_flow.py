@@ -14,7 +14,9 @@ from slides import COL, GRID, MASS, ROW, VALLEY, raster, slide
 
 def test_tessina_from_files_has_the_published_md5(real_data, out):
     dem, source = (real_data / "flow" / f"tessina_{name}.tif" for name in ("dem", "source"))
-    summary = slide(input=dem, source=source, friction_angle=0, output=out / "h.tif")
+    summary = slide(
+        input=dem, source=source, friction_angle=0, spreading="minimise", output=out / "h.tif"
+    )
     thickness = read(out / "h.tif")
     assert thickness.dtype == np.float64
     assert np.isnan(thickness[600, 0])
@@ -22,7 +24,7 @@ def test_tessina_from_files_has_the_published_md5(real_data, out):
     assert hashlib.md5(text.encode()).hexdigest() == "8ed78fa13180c12b4d8aeec7ce6a362a"
     assert (summary["volume_released"], summary["at_rest"]) == (555_700, 0)
     assert "still moved at step 4000" in summary["warnings"][-1]
-    at_rest = slide(input=dem, source=source, friction_angle=10)
+    at_rest = slide(input=dem, source=source, friction_angle=10, spreading="minimise")
     assert (at_rest["steps_taken"], at_rest["at_rest"]) == (2337, 1)
 
 
@@ -111,6 +113,7 @@ def test_a_diagonal_barrier_holds_until_it_is_overtopped(tmp_path, shift):
         "barriers": write_layer(tmp_path / "wall.gpkg", ["height"], wall),
         "boundary": "wall",
         "friction_angle": 0,
+        "steps": 4000,
         "dem_includes_source": False,
         "peak_thickness": True,
         "source": raster(1.0 * (ROW > COL + 5)[:, :60]),
@@ -157,10 +160,14 @@ def test_an_extent_only_cuts_the_results():
         ({"relaxation": 1.5}, "must be above 0 and at most 1, not 1.5"),
         ({"depth": -2}, "`depth` must be from 0.001"),
         (
-            {"input": raster(VALLEY, (*GRID[:5], -12))},
+            {"input": raster(VALLEY, (*GRID[:5], -12)), "spreading": "minimise"},
             "10 by 12 m .* gdalwarp -tr 11 11 .*-dstnodata",
         ),
-        ({"input": raster(VALLEY, (5, 1e-4, 0, 52, 0, -1e-4), 4326)}, "gdalwarp -t_srs EPSG:32631"),
+        (
+            {"input": raster(VALLEY, (5, 1e-4, 0, 52, 0, -1e-4), 4326), "spreading": "minimise"},
+            "gdalwarp -t_srs EPSG:32631",
+        ),
+        ({"input": raster(VALLEY, (X, 10, 2, Y + 600, 0, -10))}, "11 degrees off square"),
     ],
 )
 def test_bad_input_says_what_to_do(changes, advice):

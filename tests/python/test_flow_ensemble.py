@@ -64,15 +64,15 @@ def test_bad_ranges_are_refused():
 
 
 def test_calibration_finds_the_settings_of_a_simulated_slide():
-    observed = peak_of(friction_angle=10, adherence=0.2) > 0.1
+    observed = peak_of(friction_angle=14, adherence=0.2) > 0.1
     summary = slide(
         "flow_calibrate", observed=raster(1 * observed), comparison=True, friction_angle=0
     )
-    assert (summary["best_score"], summary["best_friction_angle"]) == (1, 10)
+    assert (summary["best_score"], summary["best_friction_angle"]) == (1, 14)
     assert summary["best_adherence"] == pytest.approx(0.2)
     assert len(summary["output"]["score"]) == 121
     assert np.array_equal(summary["comparison"].array, observed)
-    one = slide("flow_calibrate", observed=raster(1 * observed), friction_angle=10, adherence=0.2)
+    one = slide("flow_calibrate", observed=raster(1 * observed), friction_angle=14, adherence=0.2)
     assert list(one["output"]["score"]) == [1]
 
 
@@ -96,6 +96,8 @@ def test_calibration_on_the_cascades_event(real_data):
     files = {"input": "dem", "source": "depth", "observed": "observed_dod"}
     event = {key: real_data / "flow" / f"cascades2021_{name}.tif" for key, name in files.items()}
     event |= {"depth_scale": -1, "boundary": "wall", "friction_angle": 0}
+    assert slide("flow_calibrate", **event)["best_score"] == pytest.approx(0.495, abs=0.005)
+    event["spreading"] = "minimise"
     assert slide("flow_calibrate", **event)["best_score"] >= 0.5
     published = slide("flow_calibrate", friction_range=(0, 0), **event)
-    assert published["best_score"] == pytest.approx(0.29, abs=0.005)
+    assert published["output"]["score"][0] == pytest.approx(0.29, abs=0.005)

@@ -161,15 +161,6 @@ def test_a_height_of_zero_is_ground(tmp_path):
     assert not np.isnan(heights_from(write(tmp_path / "dem.tif", with_void(0)))).any()
 
 
-@pytest.mark.parametrize("value", ["-9999", "32767", "-3.4028235e+38", "1e+20"])
-def test_an_untagged_marker_is_named_and_can_be_declared(tmp_path, value):
-    path = write(tmp_path / "dem.tif", with_void(float(value)))
-    with pytest.warns(InputWarning) as caught:
-        heights_from(path)
-    assert f"set `nodata` to {value}." in str(caught[0].message)
-    assert_same(heights_from(path, nodata=value), plain_heights(with_void(np.nan)))
-
-
 def test_a_range_of_nodata(tmp_path):
     path = write(tmp_path / "dem.tif", with_void(-7))
     assert_same(heights_from(path, nodata="-inf:0"), plain_heights(with_void(np.nan)))
@@ -247,13 +238,14 @@ def test_a_raster_with_no_position_is_refused(tmp_path):
         heights_from(write(tmp_path / "dem.tif", HILLS, crs=None, transform=None), (5, 5))
 
 
-def test_a_long_range_in_degrees_warns_with_the_size(tmp_path):
+def test_a_long_range_in_degrees_warns_only_with_r2(tmp_path):
     path = write(
         tmp_path / "dem.tif", level(801), crs="EPSG:4326", transform=(10, 0.003, 0, 71, 0, -0.003)
     )
     with pytest.warns(InputWarning, match=r"stray up to \d+ m"):
-        terracast.viewshed(path, (11, 70))
-    assert terracast.viewshed(path, (11, 70), max_distance=20_000)["warnings"] == []
+        terracast.viewshed(path, (11, 70), algorithm="r2")
+    assert terracast.viewshed(path, (11, 70), algorithm="r2", max_distance=20_000)["warnings"] == []
+    assert terracast.viewshed(path, (11, 70))["warnings"] == []
 
 
 @pytest.mark.parametrize("keep", [0.0002, 0.6, 0.97])

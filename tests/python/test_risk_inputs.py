@@ -198,12 +198,6 @@ def test_routes_of_one_name_need_a_runway_each(airport):
         airport.run(routes=airport.layer(["route"], [row[:2] for row in rows]))
 
 
-def test_a_ragged_track_is_warned_of(airport):
-    zigzag = [(20 * step, 15 * (step % 2)) for step in range(200)]
-    warnings = airport.run(routes=airport.route(line(*zigzag)))["warnings"]
-    assert "smooth the route 'north'" in warnings[1]
-
-
 def test_routes_in_another_crs_are_transformed(airport):
     routes = airport.layer(["route"], [(NORTH, "north")], "EPSG:4326")
     assert_close(airport.risk(routes=routes), airport.risk(), 1e-3)

@@ -65,6 +65,7 @@ def test_tessina_on_three_ranks_has_the_published_md5(real_data, out):
     job = {
         "input": real_data / "flow/tessina_dem.tif",
         "source": real_data / "flow/tessina_source.tif",
+        "spreading": "minimise",
     }
     summary = summary_of(on_ranks(3, *words_for("flow", job | {"output": out / "h.tif"})))
     assert summary["parts"]["strips"] == 3

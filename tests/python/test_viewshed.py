@@ -63,7 +63,9 @@ def test_curvature_and_refraction(settings, kilometres):
 
 
 def test_an_observer_in_another_crs():
-    assert_same(plain_heights(observer="15.0068,45.1528 [EPSG:4326]"), plain_heights())
+    assert_same(
+        plain_heights(observer="15.0068,45.1528 [EPSG:4326]", snap="centre"), plain_heights()
+    )
 
 
 @pytest.mark.parametrize("algorithm", ["r3", "r2"])

@@ -36,7 +36,10 @@ Four outflows(const Grid<double>& bed, const Grid<double>& thickness, Cell cell,
 
     const double down = std::max(drops[0], drops[3]);
     const double across = std::max(drops[1], drops[2]);
-    if (by_slope && down * down + across * across <= least_drop * least_drop) return {};
+    if (by_slope && rule.row_weight * (down * down) + rule.col_weight * (across * across) <=
+                        least_drop * least_drop) {
+        return {};
+    }
 
     double average = 0;
     for (bool removed = true; removed;) {
@@ -61,7 +64,10 @@ Four outflows(const Grid<double>& bed, const Grid<double>& thickness, Cell cell,
         if (in_set[1 + side]) flows[side] = (average - levels[1 + side]) * rule.relaxation;
     }
     if (by_slope) {
-        const double per_drop = sum_of(drops) > 0 ? sum_of(flows) / sum_of(drops) : 0;
+        drops = {rule.row_weight * drops[0], rule.col_weight * drops[1], rule.col_weight * drops[2],
+                 rule.row_weight * drops[3]};
+        double per_drop = sum_of(drops) > 0 ? sum_of(flows) / sum_of(drops) : 0;
+        if (rule.row_weight != rule.col_weight) per_drop = std::min(per_drop, rule.relaxation / 2);
         for (int side = 0; side < 4; ++side) flows[side] = per_drop * drops[side];
     }
     if (const double total = sum_of(flows); total > thickness[cell]) {

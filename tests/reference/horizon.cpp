@@ -49,26 +49,24 @@ Horizon Lookout::horizon(double azimuth) const {
     const double rows_per_metre = (north * east_per_col - east * north_per_col) / area;
     const double eye = heights->at(col, row) + receiver_height;
 
+    const Waypoint start{1.0 * col, 1.0 * row, 0};
+    const double across =
+        std::hypot(heights->cols, heights->rows) / std::hypot(cols_per_metre, rows_per_metre);
+    const double length =
+        std::min(max_distance * (1 + 1e-9), earth != nullptr ? 1.5 * across : across);
+    const std::vector<Waypoint> path =
+        earth != nullptr
+            ? earth->path_along(start, azimuth, length)
+            : std::vector{start,
+                          {col + length * cols_per_metre, row + length * rows_per_metre, length}};
+
     double steepest = -std::numeric_limits<double>::infinity();
     Horizon highest;
-    for (const bool column : {true, false}) {
-        const double onwards = column ? cols_per_metre : rows_per_metre;
-        const double sideways = column ? rows_per_metre : cols_per_metre;
-        if (std::abs(onwards) < 1e-9 * std::abs(sideways)) continue;
-        for (int i = 1; i < (column ? heights->cols : heights->rows); ++i) {
-            const double distance = i / std::abs(onwards);
-            double place = (column ? row : col) + distance * sideways;
-            if (distance > max_distance * (1 + 1e-9) || std::abs(place) > 1e7) break;
-            // The sine and cosine of a whole azimuth have rounding errors of their own.
-            if (std::abs(place - std::round(place)) < 1e-9) place = std::round(place);
-            const double ground =
-                heights->on_line(column, (column ? col : row) + (onwards > 0 ? i : -i), place);
-            const double tangent =
-                (ground - drop_per_square_metre * distance * distance - eye) / distance;
-            if (tangent > steepest) {
-                steepest = tangent;
-                highest = {std::atan(tangent) / degree, distance};
-            }
+    for (const Crossing& at : crossings_along(*heights, path)) {
+        const double tangent = (at.height - eye) / at.metres - drop_per_square_metre * at.metres;
+        if (tangent > steepest) {
+            steepest = tangent;
+            highest = {std::atan(tangent) / degree, at.metres};
         }
     }
     return highest;

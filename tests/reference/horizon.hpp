@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "tests/reference/heights.hpp"
+#include "tests/reference/geodesic.hpp"
 
 namespace terracast::reference {
 
@@ -37,6 +37,7 @@ struct Lookout {
     double receiver_height = 0;
     double drop_per_square_metre = 0;
     double max_distance = std::numeric_limits<double>::infinity();
+    const Earth* earth = nullptr;  ///< If rays follow the geodesic, and not the grid.
 
     Plane slope() const;
     Horizon horizon(double azimuth) const;

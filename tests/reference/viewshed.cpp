@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <map>
 #include <numbers>
 
 namespace terracast::reference {
@@ -14,19 +13,13 @@ constexpr double lowest = -std::numeric_limits<double>::infinity();
 
 double degrees(double radians) { return radians * 180 / std::numbers::pi; }
 
-/// Calls `visit(share of the way, height)` at every known crossing strictly between two cells.
+/// Calls `visit(share of the way, height)` at every known crossing strictly between the two.
 template <class Visit>
-void for_each_crossing(const Heights& heights, int col, int row, int cols, int rows, Visit visit) {
-    for (const bool column : {true, false}) {
-        const int count = column ? cols : rows;
-        const double sideways = column ? rows : cols;
-        for (int i = 1; i < std::abs(count); ++i) {
-            const int index = (column ? col : row) + (count > 0 ? i : -i);
-            const double place = (column ? row : col) + i * sideways / std::abs(count);
-            const double height = heights.on_line(column, index, place);
-            if (!std::isnan(height)) visit(static_cast<double>(i) / std::abs(count), height);
-        }
-    }
+void for_each_crossing(const Viewshed& view, int col, int row, Visit visit) {
+    const std::vector<Waypoint> line{{view.observer_col, view.observer_row, 0},
+                                     {1.0 * col, 1.0 * row, 1e6}};
+    for (const Crossing& at : crossings_between(view.surface, line))
+        visit(at.metres / 1e6, at.height);
 }
 
 }  // namespace
@@ -38,11 +31,18 @@ double Viewshed::distance(double cols, double rows) const {
 
 double Viewshed::drop(double distance) const { return drop_per_square_metre * distance * distance; }
 
-double Viewshed::eye() const { return ground.at(observer_col, observer_row) + eye_height; }
+double Viewshed::eye() const {
+    return bilinear_height(ground, observer_col, observer_row) + eye_height;
+}
+
+double Viewshed::screening_at(int col, int row) const {
+    const double top = surface.at(col, row) - ground.at(col, row);
+    return top > 0 ? top : lowest;
+}
 
 bool Viewshed::in_view(int col, int row) const {
-    const int cols = col - observer_col;
-    const int rows = row - observer_row;
+    const double cols = col - observer_col;
+    const double rows = row - observer_row;
     const double length = distance(cols, rows);
     if (std::isnan(ground.at(col, row)) || length < min_distance || length > max_distance) {
         return false;
@@ -58,36 +58,40 @@ bool Viewshed::in_view(int col, int row) const {
 }
 
 double Viewshed::r3_margin(int col, int row) const {
-    const int cols = col - observer_col;
-    const int rows = row - observer_row;
+    const double cols = col - observer_col;
+    const double rows = row - observer_row;
     const double length = distance(cols, rows);
-    if (length == 0) return lowest;
+    if (length == 0) return screening_at(col, row);
     double slope = lowest;
-    for_each_crossing(surface, observer_col, observer_row, cols, rows, [&](double share, double z) {
+    for_each_crossing(*this, col, row, [&](double share, double z) {
         slope = std::max(slope, (z - drop(share * length) - eye()) / (share * length));
     });
-    return eye() + slope * length + drop(length) - ground.at(col, row);
+    return std::max(eye() + slope * length + drop(length) - ground.at(col, row),
+                    screening_at(col, row));
 }
 
 double Viewshed::source_margin(int col, int row) const {
-    const int cols = col - observer_col;
-    const int rows = row - observer_row;
+    const double cols = col - observer_col;
+    const double rows = row - observer_row;
     const double length = distance(cols, rows);
     const double top = ground.at(col, row) + target_height - drop(length);
+    if (screening_at(col, row) > target_height) return std::nan("");
     double source = lowest;
-    for_each_crossing(surface, observer_col, observer_row, cols, rows, [&](double share, double z) {
+    for_each_crossing(*this, col, row, [&](double share, double z) {
         source = std::max(source, top + (z - drop(share * length) - top) / (1 - share));
     });
-    return source - ground.at(observer_col, observer_row);
+    return std::max(source - (eye() - eye_height),
+                    screening_at(static_cast<int>(std::lround(observer_col)),
+                                 static_cast<int>(std::lround(observer_row))));
 }
 
 Viewshed::Passage Viewshed::passage(int col, int row, double wavelength) const {
-    const int cols = col - observer_col;
-    const int rows = row - observer_row;
+    const double cols = col - observer_col;
+    const double rows = row - observer_row;
     const double length = distance(cols, rows);
     const double top = ground.at(col, row) + target_height - drop(length);
     Passage found;
-    for_each_crossing(surface, observer_col, observer_row, cols, rows, [&](double share, double z) {
+    for_each_crossing(*this, col, row, [&](double share, double z) {
         const double near = share * length;
         const double clearance = std::lerp(eye(), top, share) - (z - drop(near));
         found.clearance = std::min(found.clearance, clearance);
@@ -106,42 +110,36 @@ double Viewshed::area_along_rays(int directions) const {
         const double major =
             std::max(std::abs(std::sin(ray * angle)), std::abs(std::cos(ray * angle)));
         const double step = east_per_col / major;
-        // So far along the ray that it ends on a cell, to within 1e-5 radians.
-        constexpr int far = 50'000;
-        const auto cols = static_cast<int>(std::lround(far * std::sin(ray * angle) / major));
-        const auto rows = static_cast<int>(std::lround(-far * std::cos(ray * angle) / major));
-        std::multimap<double, double> crossings;  // Heights, by the steps to them.
-        for_each_crossing(surface, observer_col, observer_row, cols, rows,
-                          [&](double share, double z) { crossings.emplace(share * far, z); });
-
-        // In the outer half of an edge cell, the ground has that cell's height.
-        for (int steps = 1; steps < std::max(surface.cols, surface.rows); ++steps) {
-            const double col = observer_col + static_cast<double>(steps) * cols / far;
-            const double row = observer_row + static_cast<double>(steps) * rows / far;
-            const double z =
-                surface.at(static_cast<int>(std::lround(col)), static_cast<int>(std::lround(row)));
-            const bool is_outer =
-                col < 0 || row < 0 || col > surface.cols - 1 || row > surface.rows - 1;
-            if (is_outer && !std::isnan(z)) crossings.emplace(steps, z);
-        }
-
-        area += angle * step * step / 8;
+        const double cols = std::sin(ray * angle) / major;
+        const double rows = -std::cos(ray * angle) / major;
+        const int far = std::max(surface.cols, surface.rows);
+        // Their `metres` count steps.
+        std::vector<Crossing> crossings = crossings_along(
+            surface, {{observer_col, observer_row, 0},
+                      {observer_col + far * cols, observer_row + far * rows, 1.0 * far}});
         const auto slope_to = [&](double steps, double z) {
             return (z - drop(steps * step) - eye()) / (steps * step);
         };
-        double last_sample = 0;
-        for (const auto& [steps, z] : crossings) {
-            if (std::abs(steps - std::round(steps)) > 1e-9 || steps < last_sample + 0.5 ||
-                steps * step > max_distance) {
-                continue;
+
+        area += angle * step * step / 8;
+        for (int steps = 1; steps < far && steps * step <= max_distance; ++steps) {
+            auto sample = std::ranges::find_if(crossings, [&](const Crossing& at) {
+                return at.over != Crossing::Over::wall && std::abs(at.metres - steps) < 1e-7;
+            });
+            // Beside a void or the grid's edge, it has the height of the cell that it lies in.
+            if (sample == crossings.end()) {
+                const double z =
+                    surface.at(static_cast<int>(std::lround(observer_col + steps * cols)),
+                               static_cast<int>(std::lround(observer_row + steps * rows)));
+                if (std::isnan(z)) continue;
+                sample = crossings.insert(sample, {Crossing::Over::column, 1.0 * steps, z});
             }
-            last_sample = steps;
-            const bool seen =
-                std::all_of(crossings.begin(), crossings.upper_bound(steps - 1 + 1e-9),
-                            [&](const auto& before) {
-                                return slope_to(before.first, before.second) <=
-                                       slope_to(steps, z + target_height) + 1e-9;
-                            });
+            const bool seen = std::ranges::all_of(crossings, [&](const Crossing& at) {
+                const double last = at.over == Crossing::Over::wall ? steps : steps - 1;
+                return at.metres > last + 1e-7 ||
+                       slope_to(at.metres, at.height) <=
+                           slope_to(steps, sample->height + target_height) + 1e-9;
+            });
             if (seen) area += angle * steps * step * step;
         }
     }
@@ -149,12 +147,14 @@ double Viewshed::area_along_rays(int directions) const {
 }
 
 double Viewshed::r2_margin(int col, int row, int reach) const {
-    const int cols = col - observer_col;
-    const int rows = row - observer_row;
+    const auto first_col = static_cast<int>(observer_col);
+    const auto first_row = static_cast<int>(observer_row);
+    const int cols = col - first_col;
+    const int rows = row - first_row;
     const bool column = std::abs(cols) > std::abs(rows);
     const int forward = column ? cols : rows;
     const int steps = std::abs(forward);
-    if (steps == 0) return lowest;
+    if (steps == 0) return screening_at(col, row);
 
     // The line to the border that passes closest to the cell's centre.
     const double border = std::round(static_cast<double>(column ? rows : cols) * reach / steps);
@@ -162,7 +162,7 @@ double Viewshed::r2_margin(int col, int row, int reach) const {
                                        : distance(border, std::copysign(reach, forward))) /
                                reach;
     const auto index = [&](int step) {
-        return (column ? observer_col : observer_row) + (forward > 0 ? step : -step);
+        return (column ? first_col : first_row) + (forward > 0 ? step : -step);
     };
     const auto place = [&](int step) {
         return (column ? observer_row : observer_col) + step * border / reach;
@@ -184,7 +184,7 @@ double Viewshed::r2_margin(int col, int row, int reach) const {
         if (!std::isnan(behind)) z += std::abs(miss) * (z - behind);
     }
     const double length = steps * step_length;
-    return eye() + slope * length + drop(length) - z;
+    return std::max(eye() + slope * length + drop(length) - z, screening_at(col, row));
 }
 
 }  // namespace terracast::reference

@@ -1,18 +1,18 @@
-// The viewshed as docs/details/viewshed.md defines it: double precision, every crossing, no
-// shortcuts. It shares no code with the kernels.
+// The viewshed on a grid where lines are straight: double precision, and every crossing. It shares
+// no code with the kernels. geodesic.hpp has the lines of the real Earth.
 #pragma once
 
 #include <limits>
 
-#include "tests/reference/heights.hpp"
+#include "tests/reference/surface.hpp"
 
 namespace terracast::reference {
 
 struct Viewshed {
     Heights ground;
-    Heights surface;  ///< What blocks.
-    int observer_col = 0;
-    int observer_row = 0;
+    Heights surface;          ///< What blocks.
+    double observer_col = 0;  ///< Whole, for R2.
+    double observer_row = 0;
     double east_per_col = 1;
     double north_per_col = 0;
     double east_per_row = 0;
@@ -49,6 +49,7 @@ private:
     double distance(double cols, double rows) const;
     double drop(double distance) const;
     double eye() const;
+    double screening_at(int col, int row) const;
 };
 
 }  // namespace terracast::reference

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/common/ground_metric.hpp"
+#include "tests/support/on_earth.hpp"
 
 namespace terracast::test {
 
@@ -24,6 +25,13 @@ Field::Field(Grid<float> heights, const GeoTransform& transform, const std::stri
     land = {.heights = heights_.view(),
             .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(all), all),
             .targets = all};
+}
+
+void Field::bend_rays() {
+    const Window all = georeference_.window();
+    land.bends = globe_.bends(all, all, bends_, *unwatched_);
+    land.longest_ray = std::min(land.max_distance, static_cast<float>(globe_.span()));
+    earth_ = std::make_unique<reference::Earth>(earth_under(georeference_));
 }
 
 reference::Lookout Field::lookout(Cell cell) const {
@@ -59,7 +67,8 @@ reference::Lookout Field::lookout(Cell cell) const {
             per_row.north,
             land.receiver_height,
             land.curvature / (2 * radius),
-            land.max_distance};
+            land.max_distance,
+            earth_.get()};
 }
 
 reference::Place Field::place(Cell cell) const {

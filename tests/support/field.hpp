@@ -21,6 +21,9 @@ public:
     /// It must not outlive the field.
     kernels::Survey survey(Device device) { return {land, device, *unwatched_}; }
 
+    /// Lets rays follow the geodesic, in the kernels and in the reference.
+    void bend_rays();
+
     /// Of the shape of the results.
     Grid<float> blank() const { return {land.results().cols, land.results().rows}; }
 
@@ -41,6 +44,8 @@ private:
     Georeference georeference_;
     Globe globe_;
     Grid<kernels::SiteNode> nodes_;
+    Grid<kernels::Bend> bends_;
+    std::unique_ptr<reference::Earth> earth_;
 };
 
 struct HorizonAgreement {

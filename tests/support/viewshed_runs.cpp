@@ -5,6 +5,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "engine/terrain/interpolate.hpp"
+#include "tests/support/on_earth.hpp"
+
 namespace terracast::test {
 
 namespace {
@@ -67,11 +70,19 @@ ViewshedJob plain_job(const Grid<float>& ground, Cell observer) {
             ground.view()};
 }
 
+kernels::Viewpoint on_its_ground(const ViewshedJob& job) {
+    kernels::Viewpoint viewpoint = static_cast<const kernels::Viewpoint&>(job);
+    viewpoint.ground = interpolated_height(job.ground, {job.observer, job.offset});
+    if (job.screening) viewpoint.screening = job.screening[job.observer] - job.ground[job.observer];
+    return viewpoint;
+}
+
 double run_into(const ViewshedJob& job, const kernels::ViewshedGrids& grids, Device device,
                 Progress& progress) {
     const bool exact = job.algorithm == kernels::ViewshedAlgorithm::r3 || grids.source_height;
     const kernels::Stage stage(job.ground, job.screening, exact, device, progress);
-    return stage.seconds() + kernels::viewshed(stage, job, job.algorithm, grids, progress);
+    return stage.seconds() +
+           kernels::viewshed(stage, on_its_ground(job), job.algorithm, grids, progress);
 }
 
 ViewshedMaps run(const ViewshedJob& job, Device device, Wanted wanted) {
@@ -82,13 +93,10 @@ ViewshedMaps run(const ViewshedJob& job, Device device, Wanted wanted) {
 }
 
 reference::Viewshed reference_for(const ViewshedJob& job) {
-    const auto heights = [](GridView<const float> grid) {
-        return reference::Heights{grid.cols, grid.rows, {grid.data, grid.data + grid.size()}};
-    };
-    return {.ground = heights(job.ground),
-            .surface = heights(job.screening ? job.screening : job.ground),
-            .observer_col = job.observer.col,
-            .observer_row = job.observer.row,
+    return {.ground = reference_heights(job.ground),
+            .surface = reference_heights(job.screening ? job.screening : job.ground),
+            .observer_col = job.observer.col + job.offset.cols,
+            .observer_row = job.observer.row + job.offset.rows,
             .east_per_col = job.metric.per_col.east,
             .north_per_col = job.metric.per_col.north,
             .east_per_row = job.metric.per_row.east,

@@ -13,6 +13,11 @@ namespace terracast::test {
 /// With the Earth's mean radius and a refraction of 1/7.
 inline constexpr double standard_drop = (1 - 1.0 / 7) / (2 * 6'371'008.8);
 
+/// About that of a grid in degrees at 79 N with cells of 90 m, for lines of any length.
+inline constexpr kernels::Bend far_north{.col = {0, 7.3e-5F, 0, -9e-10F, 0, 0, 0},
+                                         .row = {-3.6e-5F, 0, 0, 0, -2.6e-9F, 0, 0},
+                                         .straight_metres = 1000};
+
 struct ViewshedJob : kernels::Viewpoint {
     GridView<const float> ground;
     GridView<const float> screening;  ///< As for a Stage.
@@ -35,6 +40,9 @@ struct ViewshedMaps {
         return std::ranges::count(verdicts.view().cells(), verdict);
     }
 };
+
+/// With the ground and the screening that the observer stands on.
+kernels::Viewpoint on_its_ground(const ViewshedJob& job);
 
 /// On a stage of its own. Gives the seconds spent in kernels, with the stage's.
 double run_into(const ViewshedJob& job, const kernels::ViewshedGrids& grids, Device device,

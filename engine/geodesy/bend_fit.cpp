@@ -1,0 +1,87 @@
+#include "engine/geodesy/bend_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace terracast {
+
+namespace {
+
+/// Q and C at one offset, in ground metres.
+struct Terms {
+    GroundOffset quadratic;
+    GroundOffset cubic;
+};
+
+/// From both ends of the offset and of its half. Richardson's extrapolation removes the terms of
+/// the first and the fourth order.
+std::optional<Terms> terms_at(GridOffset way, const TrueOffset& true_offset) {
+    Terms terms;
+    for (const double share : {1.0, -1.0, 0.5, -0.5}) {
+        const std::optional<GroundOffset> at = true_offset({share * way.cols, share * way.rows});
+        if (!at) return std::nullopt;
+        const bool is_half = std::abs(share) < 1;
+        const double even = (is_half ? 16.0 : -1.0) / 6;
+        const double odd = (is_half ? -4.0 : 2.0) / (share < 0 ? -3 : 3);
+        terms = {{terms.quadratic.east + even * at->east, terms.quadratic.north + even * at->north},
+                 {terms.cubic.east + odd * at->east, terms.cubic.north + odd * at->north}};
+    }
+    return terms;
+}
+
+/// From samples at that distance: along the row, the column and both diagonals.
+std::optional<kernels::Bend> fit_within(double metres, const GroundMetric& metric,
+                                        const TrueOffset& true_offset) {
+    const double c = metres / metric.per_col.length();
+    const double r = metres / metric.per_row.length();
+    const std::array<GridOffset, 4> ways{{{c, 0}, {0, r}, {c, r}, {c, -r}}};
+    std::array<GridOffset, 4> quadratic;
+    std::array<GridOffset, 4> cubic;
+    double per_square = 0;  // The most metres of Q and of C, for a line of 1 m.
+    double per_cube = 0;
+    for (std::size_t index = 0; index < ways.size(); ++index) {
+        const std::optional<Terms> terms = terms_at(ways.at(index), true_offset);
+        if (!terms) return std::nullopt;
+        const double length = metric.offset(ways.at(index).cols, ways.at(index).rows).length();
+        per_square = std::max(per_square, terms->quadratic.length() / std::pow(length, 2));
+        per_cube = std::max(per_cube, terms->cubic.length() / std::pow(length, 3));
+        quadratic.at(index) = metric.on_grid(terms->quadratic);
+        cubic.at(index) = metric.on_grid(terms->cubic);
+    }
+    const double turn_per_metre = std::max(2 * per_square, std::sqrt(6 * per_cube));
+    if (!(turn_per_metre * metres < 0.05)) return std::nullopt;
+
+    const auto series = [&](double GridOffset::* axis) {
+        const auto q = [&](int index) { return quadratic.at(index).*axis; };
+        const auto k = [&](int index) { return cubic.at(index).*axis; };
+        const std::array factors{q(0) / (c * c),
+                                 (q(2) - q(3)) / (2 * c * r),
+                                 q(1) / (r * r),
+                                 k(0) / (c * c * c),
+                                 ((k(2) - k(3)) / 2 - k(1)) / (c * c * r),
+                                 ((k(2) + k(3)) / 2 - k(0)) / (c * r * r),
+                                 k(1) / (r * r * r)};
+        kernels::Bend::Terms terms{};
+        std::ranges::copy(factors, terms.begin());
+        return terms;
+    };
+    // A line leaves its chord by Q / 4 and by 0.4 C. A metre changes under 0.05% of the seen cells.
+    const double slack = std::min({1.0, metric.per_col.length() / 4, metric.per_row.length() / 4});
+    return kernels::Bend{.col = series(&GridOffset::cols),
+                         .row = series(&GridOffset::rows),
+                         .straight_metres = static_cast<float>(std::min(
+                             std::sqrt(4 * slack / per_square), std::cbrt(2.5 * slack / per_cube))),
+                         .valid_metres = static_cast<float>(greatest_valid_turn / turn_per_metre)};
+}
+
+}  // namespace
+
+kernels::Bend fit_bend(const GroundMetric& metric, const TrueOffset& true_offset) {
+    // Far enough that the cubic terms stand clear of PROJ's rounding, unless a pole is near.
+    for (const double metres : {20e3, 2e3, 200.0, 20.0}) {
+        if (const auto bend = fit_within(metres, metric, true_offset)) return *bend;
+    }
+    return {};
+}
+
+}  // namespace terracast

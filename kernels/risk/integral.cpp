@@ -1,0 +1,78 @@
+#include "kernels/risk/integral.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "kernels/risk/pieces.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+/// By the midpoint rule, with the samples crowded towards `from`, where a law may be steep.
+template <class Function>
+double integrate(double from, double to, int samples, Function function) {
+    double sum = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+        const double share = (sample + 0.5) / samples;
+        sum += 2 * share * function(std::lerp(from, to, share * share));
+    }
+    return sum * (to - from) / samples;
+}
+
+/// The density along the path, per metre.
+double along(const Law& law, double s) {
+    if (s <= least_s || s >= law.length) return 0;
+    const auto [form, shape, scale] = law.along;
+    const double rise = law.constant + law.log_power * std::log(s);
+    if (form == Along::Form::lognormal)
+        return std::exp(rise - std::pow(std::log(s / scale) / shape, 2) / 2);
+    return std::exp(rise - (form == Along::Form::gamma ? s / scale : std::pow(s / scale, shape)));
+}
+
+/// The integral of t times the mix across, on one side: the probability in each radian of a wedge.
+double first_moment(const Law& law, double s) {
+    double sum = 0;
+    for (const Term& term : std::span(law.terms).first(law.term_count)) {
+        const double moment = term.power == 0 ? 0.5 : std::tgamma(2 / term.power) / term.power;
+        sum += term.factor * (term.scale + term.growth * s) * moment;
+    }
+    return sum;
+}
+
+/// The share of the mix across that lies beyond `t` on one side.
+double tail(const Law& law, double s, double t) {
+    double sum = 0;
+    for (const Term& term : std::span(law.terms).first(law.term_count)) {
+        const double from = t / (term.scale + term.growth * s);
+        if (from >= term.cut) continue;
+        sum += term.factor * integrate(from, term.cut, 100, [&](double x) {
+                   return term.power == 0 ? 1 : std::exp(-std::pow(x, term.power));
+               });
+    }
+    return sum;
+}
+
+}  // namespace
+
+double integral_of(const Density& density) {
+    if (!std::holds_alternative<Path>(density.frame)) return 1;
+    const Law law = Law::of(density);
+    std::vector<Piece> pieces;
+    add_pieces(density, law, 0, pieces);
+
+    double sum = density.factor;
+    for (const Piece& piece : pieces) {
+        if (piece.kind == Piece::Kind::kink) {
+            const double angle = std::abs(angle_between(piece.entry.heading, piece.exit.heading));
+            sum += angle * along(law, piece.start) * first_moment(law, std::max(piece.start, 0.0));
+        } else if (piece.kind == Piece::Kind::arc && piece.start + piece.length > 0) {
+            sum -= integrate(
+                std::max(piece.start, 0.0), piece.start + piece.length, 24,
+                [&](double s) { return along(law, s) * tail(law, s, std::abs(piece.radius)); });
+        }
+    }
+    return sum;
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,211 @@
+"""Sight lines that do not depend on the grid: thin walls, other projections, and the antimeridian."""
+
+import numpy as np
+import pytest
+from osgeo import gdal, osr
+
+import terracast
+from dems import read, write
+
+CITY = (147720, 1, 0, 6398780, 0, -1)
+ROW, COL = np.mgrid[:201, :201]
+BEHIND = ROW + COL > 200
+WALL = 1.0 * (ROW + COL == 200)
+
+
+def test_a_diagonal_wall_hides_all_behind_it():
+    dem = terracast.Raster(3 * WALL, CITY, 3007)
+    eye = (147801.5, 6398699.5)
+    seen = terracast.viewshed(dem, eye, target_height=1.7)["output"].array
+    assert not seen[BEHIND].any()
+    assert seen[~BEHIND].all()
+    behind = [
+        (147720.5 + col, 6398779.5 - row) for col, row in [(101, 101), (100, 101), (150, 150)]
+    ]
+    assert (
+        terracast.intervisibility(dem, [eye], targets=behind, target_height=1.7)["seen_pairs"] == 0
+    )
+    total = terracast.total_viewshed(
+        dem, target_height=1.7, extent=(147801.4, 147801.6, 6398699.4, 6398699.6)
+    )
+    assert total["mean_km2"] == pytest.approx((~BEHIND).sum() / 1e6, rel=0.02)
+
+
+def test_a_diagonal_wall_casts_a_whole_shadow():
+    dem = terracast.Raster(10 * WALL, CITY, 3007)
+    lit = terracast.shadow(dem, sun_azimuth=315, sun_elevation=20)["output"].array
+    assert not lit[BEHIND & (ROW + COL < 239) & (abs(ROW - COL) < 100)].any()
+
+
+def landscape_in(crs, latitude, turn=0):
+    """One smooth landscape of 48 km about 20 E, sampled on a grid in that CRS, with cells of 80 m."""
+    references = [osr.SpatialReference(), osr.SpatialReference()]
+    for reference, text in zip(
+        references, [f"+proj=aeqd +lon_0=20 +lat_0={latitude} +datum=WGS84", crs], strict=True
+    ):
+        reference.SetFromUserInput(text)
+        reference.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
+    onto = osr.CoordinateTransformation(*references)
+    angle = np.radians(turn)
+    steps = [
+        (0, 0),
+        (80 * np.cos(angle), 80 * np.sin(angle)),
+        (80 * np.sin(angle), -80 * np.cos(angle)),
+    ]
+    middle, east, south = np.array(onto.TransformPoints(steps))[:, :2]
+    per_col, per_row = east - middle, south - middle
+    corner = middle - 300 * (per_col + per_row)
+    row, col = np.mgrid[:600, :600].reshape(2, -1, 1) + 0.5
+    places = corner + col * per_col + row * per_row
+    x, y, _ = np.array(osr.CoordinateTransformation(*references[::-1]).TransformPoints(places)).T
+    heights = 600 * np.sin(x / 2300 + 1) * np.cos(y / 1900) + 150 * np.sin((x + 2 * y) / 1700)
+    transform = (corner[0], per_col[0], per_row[0], corner[1], per_col[1], per_row[1])
+    return terracast.Raster(heights.reshape(600, 600), transform, crs), x, y, onto
+
+
+@pytest.mark.parametrize(
+    ("crs", "turn"), [("EPSG:4326", 0), ("EPSG:4326", 30), ("EPSG:3857", 0), ("EPSG:3413", 17)]
+)
+def test_reprojecting_or_turning_the_dem_changes_no_more_than_resampling_does(crs, turn):
+    local = "+proj=aeqd +lon_0=20 +lat_0=79 +datum=WGS84"
+
+    def results_on(crs, turn):
+        dem, x, y, onto = landscape_in(crs, 79, turn)
+        observer = onto.TransformPoint(-11_011, -11_533)[:2]
+        required = terracast.viewshed(dem, observer, observer_height=1500, required_height=True)[
+            "required_height"
+        ]
+        horizon = terracast.horizon(
+            dem, points=[observer], receiver_height=700, max_distance=8000, profile=True
+        )
+        return required.array.ravel(), x, y, horizon["profile"]["horizon"]
+
+    def errors_on(crs, turn):
+        required, x, y, horizon = results_on(crs, turn)
+        inner = (abs(x) < 15_000) & (abs(y) < 15_000)
+        col, row = 299.5 + x[inner] / 80, 299.5 - y[inner] / 80
+        left, top = col.astype(int), row.astype(int)
+        expected = sum(
+            plain[top + down, left + right]
+            * (1 - abs(col - left - right))
+            * (1 - abs(row - top - down))
+            for down in (0, 1)
+            for right in (0, 1)
+        )
+        return np.percentile(abs(required[inner] - expected), 99), abs(
+            horizon - plain_horizon
+        ).max()
+
+    plain, _, _, plain_horizon = results_on(local, 0)
+    plain = plain.reshape(600, 600)
+    resampled_metres, resampled_degrees = errors_on(local, 22)
+    metres, degrees = errors_on(crs, turn)
+    assert metres < 1.5 * resampled_metres < 3
+    assert degrees < 1.5 * resampled_degrees < 0.5
+
+
+def world(shift=0, cols=3600, crs=4326):
+    """A belt of islands around the globe, with its seam `shift` columns east of the antimeridian."""
+    row, col = np.mgrid[:40, :cols] + np.array([0, shift])[:, None, None]
+    heights = 3000 * np.sin(col % 3600 * np.pi / 9 + 0.4) * np.cos(row / 3) + 500 * np.sin(
+        col % 3600 * np.pi / 2.5 + row
+    )
+    size, top = (0.1, 62) if crs == 4326 else (40_075_016.6856 / 3600, 8.6e6)
+    return terracast.Raster(
+        np.maximum(heights, 0), ((shift - 1800) * size, size, 0, top, 0, -size), crs
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*which r2 cannot")
+def test_the_sea_is_seen_on_both_sides_of_the_antimeridian():
+    sea = terracast.Raster(np.zeros((40, 36000)), (-180, 0.01, 0, -16.6, 0, -0.01), 4326)
+    for algorithm in "r3", "r2":
+        summary = terracast.viewshed(
+            sea, (179.985, -16.805), observer_height=30, max_distance=20000, algorithm=algorithm
+        )
+        assert summary["seen_km2"] == pytest.approx(1256, rel=0.01)
+    links = terracast.intervisibility(
+        sea, [(179.985, -16.805), (-179.955, -16.805)], observer_height=30
+    )
+    assert list(links["output"]["distance"]) == pytest.approx([6396, 6396], abs=1)
+    assert (links["seen_pairs"], links["warnings"]) == (2, [])
+    assert "180.045" in links["output"]["wkt"][0]
+
+
+@pytest.mark.parametrize(("cols", "crs"), [(3600, 4326), (3601, 4326), (3600, 3857)])
+@pytest.mark.parametrize(
+    ("tool", "options"),
+    [
+        (
+            "viewshed",
+            {"observer_height": 4000, "max_distance": 9e4},
+        ),
+        (
+            "cumulative_viewshed",
+            {
+                "observer_height": 4000,
+                "max_distance": 9e4,
+            },
+        ),
+        ("shadow", {"sun_azimuth": 100, "sun_elevation": 3, "max_distance": 9e4}),
+        ("sky_view", {"directions": 8, "max_distance": 9e4}),
+        ("slope_aspect", {}),
+    ],
+)
+def test_the_seam_of_a_grid_around_the_globe_does_not_show(tool, options, cols, crs):
+    def result_of(dem):
+        corner, size = dem.transform[:2]
+        places = [
+            f"{corner + (col * size - corner) % (3600 * size)},{dem.transform[3] - row * size}"
+            for col, row in [(1798.3, 18.4), (-1796.1, 16.2)]
+        ]
+        observers = {
+            "viewshed": {"observer": places[0]},
+            "cumulative_viewshed": {"observers": ";".join(places)},
+        }
+        return terracast.run(
+            tool, options | observers.get(tool, {}) | {"input": dem, "output": True}, warn=print
+        )["output"].array
+
+    across, within = result_of(world(0, cols, crs)), result_of(world(-900, cols, crs))
+    across = np.roll(across[:, :3600], 900, axis=1)[:, 850:950]
+    assert len(np.unique(across)) > 1
+    np.testing.assert_allclose(across, within[:, 850:950], atol=2e-3)
+
+
+@pytest.mark.parametrize("tool", ["viewshed", "cumulative_viewshed", "intervisibility", "sky_view"])
+def test_tiles_give_the_same_bits_along_geodesics_and_across_the_seam(tool, tmp_path):
+    belt = world()
+    heights = np.repeat(np.repeat(belt.array, 2, axis=1), 10, axis=0).astype(np.float32)
+    dem = write(
+        tmp_path / "dem.tif", heights, crs="EPSG:4326", transform=(-180, 0.05, 0, 62, 0, -0.01)
+    )
+    points = "179.83,60.2;-179.41,60.4;179.4,60.1;20,60"
+    job = {"input": dem, "max_distance": 9e4} | {
+        "viewshed": {"observer": "179.83,60.2", "observer_height": 4000, "screening": dem},
+        "cumulative_viewshed": {"observers": points, "observer_height": 4000},
+        "intervisibility": {"observers": points, "observer_height": 1000},
+        "sky_view": {"directions": 3},
+    }[tool]
+    suffix = ".csv" if tool == "intervisibility" else ".tif"
+    whole, tiled = tmp_path / f"whole{suffix}", tmp_path / f"tiled{suffix}"
+    terracast.run(tool, job | {"output": whole}, warn=print)
+    summary = terracast.run(
+        tool, job | {"output": tiled, "memory_limit": 8, "resume": True}, warn=print
+    )
+    assert summary["parts"]["all"] > 1
+    if tool == "intervisibility":
+        assert (summary["pairs"], whole.read_text()) == (6, tiled.read_text())
+    else:
+        np.testing.assert_array_equal(read(whole), read(tiled))
+
+
+def test_a_real_tile_needs_no_warning_and_is_the_same_by_sectors(real_dems, out):
+    dem = gdal.Translate(str(out / "dem.tif"), str(real_dems / "N42E001.hgt.zip")).GetDescription()
+    job = {"observer": (1.03, 42.97), "observer_height": 800}
+    whole = terracast.viewshed(dem, required_height=True, **job)
+    parts = terracast.viewshed(
+        dem, output=out / "a.tif", required_height=out / "b.tif", memory_limit=10, **job
+    )
+    assert (whole["warnings"], parts["parts"]["all"] > 4) == ([], True)
+    np.testing.assert_array_equal(whole["required_height"].array, read(out / "b.tif"))
