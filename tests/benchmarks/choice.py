@@ -96,7 +96,7 @@ def jobs(bench):
         yield "Tessina, 20,000 steps", partial(flow.tool, bench, "flow", "--steps=20000")
         ask("flow_bench", flow.TESSINA, "write", bench.folder)
         large = [bench.folder / "dem.tif", "--source", bench.folder / "source.tif", "--steps=1000"]
-        yield "Large grid, 1000 steps", partial(bench.tool, "flow", *large)
+        yield "Large grid, 1000 steps", partial(bench.tool, "flow", *large, flow.PUBLISHED)
         for members in (12, 80):
             yield f"An ensemble of {members}", partial(flow.ensemble, bench, members)
         yield "Calibration in 16 runs", partial(calibration, bench, 4)
@@ -111,7 +111,8 @@ def warm_jobs(bench):
         yield f"Sky view, terrain {side}", {"tool": "sky_view", "input": bench.terrain(side)}
     if flow.TESSINA.exists():
         files = {"input": "tessina_dem.tif", "source": "tessina_source.tif"}
-        yield "Tessina", {"tool": "flow"} | {key: flow.TESSINA / files[key] for key in files}
+        job = {"tool": "flow", "spreading": "minimise"}
+        yield "Tessina", job | {key: flow.TESSINA / files[key] for key in files}
 
 
 def figure_of(bench, name, runs):

@@ -7,6 +7,8 @@ TESSINA = DATA / "flow"
 CELLS = 496 * 610
 OPERATIONS = 4000 * 3674 * 60
 """Of one run: its steps, the cells that move in a mean step, and those of each."""
+PUBLISHED = "--spreading=minimise"
+"""Selects the published rule and its settings."""
 
 
 def kernel(bench, table, name, *words, runs=1, cells=CELLS, device=None, **fields):
@@ -37,7 +39,7 @@ def time_kernels(bench):
 
 
 def tool(bench, name, *words, **choices):
-    source = ["--source", TESSINA / "tessina_source.tif"]
+    source = ["--source", TESSINA / "tessina_source.tif", PUBLISHED]
     return bench.tool(name, TESSINA / "tessina_dem.tif", *source, *words, **choices)
 
 
@@ -51,7 +53,7 @@ def in_ten_times_the_ground(bench):
         timed(
             ["gdal_translate", "-srcwin", 0, 0, 1569, 1929, TESSINA / f"tessina_{name}.tif", path]
         )
-    return bench.in_turn(bench.tool("flow", roomy["dem"], "--source", roomy["source"]))[0]
+    return bench.in_turn(bench.tool("flow", roomy["dem"], "--source", roomy["source"], PUBLISHED))[0]
 
 
 def time_against_loops(bench):
