@@ -68,7 +68,7 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
     run.state("rates", listed(scenario_->rate_models));
-    run.state("location_model", model_names());
+    run.state("location_model", listed(scenario_->location_models));
     const auto turns = [](const Layout& layout) {
         return layout.route != nullptr &&
                (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
@@ -98,7 +98,12 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     }
 }
 
-std::string Study::model_names() const { return listed(scenario_->location_models); }
+/// The published helicopter densities are named only where they stand alone.
+std::string Study::model_names() const {
+    std::vector<std::string> names = scenario_->location_models;
+    if (names.size() > 1) std::erase(names, usual_helicopters().name);
+    return listed(names);
+}
 
 std::int64_t Tile::steps(const Split& split) const {
     std::int64_t sum = 0;

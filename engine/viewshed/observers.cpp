@@ -170,8 +170,10 @@ void Observers::check_lines() const {
         viewpoints_, {}, [](const Viewpoint& each) { return each.targets.size(); });
     GroundFrame frame(scenery_->grid());
     bool warned = false;
-    for (const Viewpoint& each : {widest, west, east, north, south}) {
+    for (Viewpoint each : {widest, west, east, north, south}) {
         if (warned || each.targets.empty()) continue;
+        const double diagonal = each.metric.offset(1, 1).length();
+        each.limits.max_distance = std::min(each.limits.max_distance, reach_ * diagonal);
         frame.move_to({each.observer, each.offset});
         visibility::check_lines(frame, each, algorithm_, [&](const std::string& message) {
             run_->warn()(message);

@@ -64,6 +64,9 @@ public:
 
     void narrow_targets(Window to);
 
+    /// No line passes more columns or rows than this, whatever the targets' windows hold.
+    void set_reach(int cells) { reach_ = cells; }
+
     /// Once the scenery is read. It leaves out those on nodata that have no altitude.
     void set_down();
 
@@ -82,6 +85,7 @@ private:
     Run* run_;
     Role role_;
     ViewshedAlgorithm algorithm_;
+    double reach_ = std::numeric_limits<double>::infinity();
     io::PlacedPoints points_;
     std::vector<ObserverSettings> settings_;  ///< Of each feature.
     std::vector<kernels::Viewpoint> viewpoints_;

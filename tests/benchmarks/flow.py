@@ -53,7 +53,9 @@ def in_ten_times_the_ground(bench):
         timed(
             ["gdal_translate", "-srcwin", 0, 0, 1569, 1929, TESSINA / f"tessina_{name}.tif", path]
         )
-    return bench.in_turn(bench.tool("flow", roomy["dem"], "--source", roomy["source"], PUBLISHED))[0]
+    return bench.in_turn(bench.tool("flow", roomy["dem"], "--source", roomy["source"], PUBLISHED))[
+        0
+    ]
 
 
 def time_against_loops(bench):

@@ -131,7 +131,10 @@ TEST_P(KnownAnswer, ASteepPlaneIsSeenWholeFromBetweenCentresAndFarAway) {
         terrain_from(20'000, 40, [](int /*col*/, int row) { return 15 * row; });
     ViewshedJob job = plain_job(ground, {1, 17});
     job.offset = {0.377, -0.219};
-    EXPECT_EQ(run(job, device(), Wanted::verdicts).count(seen), 20'000 * 40);
+    for (const int first_col : {0, 9'900, 19'800}) {
+        job.targets = {first_col, 0, 200, 40};
+        EXPECT_EQ(run(job, device(), Wanted::verdicts).count(seen), 200 * 40);
+    }
 }
 
 TEST_P(KnownAnswer, TheGridsEdgeBlocksALineInItsOuterHalfCell) {

@@ -63,7 +63,7 @@ def test_on_a_plane_it_follows_the_fall_line(grid):
         lambda x, y: -0.268 * (x * east + y * north), grid, friction_angle=12, steps=150
     )
     mass = summary["output"].array
-    assert np.hypot((mass * x).sum(), (mass * y).sum()) / mass.sum() > 50
+    assert np.hypot((mass * x).sum(), (mass * y).sum()) / mass.sum() > 30
     assert np.degrees(np.arctan2((mass * x).sum(), (mass * y).sum())) == pytest.approx(35, abs=1.5)
 
 

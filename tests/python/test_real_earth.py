@@ -1,4 +1,4 @@
-"""Sight lines that do not depend on the grid: thin walls, other projections, and the antimeridian."""
+"""Sight lines that do not depend on the grid: thin walls, projections and the antimeridian."""
 
 import numpy as np
 import pytest
@@ -38,7 +38,7 @@ def test_a_diagonal_wall_casts_a_whole_shadow():
 
 
 def landscape_in(crs, latitude, turn=0):
-    """One smooth landscape of 48 km about 20 E, sampled on a grid in that CRS, with cells of 80 m."""
+    """One smooth landscape of 48 km about 20 E, sampled in that CRS with cells of 80 m."""
     references = [osr.SpatialReference(), osr.SpatialReference()]
     for reference, text in zip(
         references, [f"+proj=aeqd +lon_0=20 +lat_0={latitude} +datum=WGS84", crs], strict=True
@@ -105,7 +105,7 @@ def test_reprojecting_or_turning_the_dem_changes_no_more_than_resampling_does(cr
 
 
 def world(shift=0, cols=3600, crs=4326):
-    """A belt of islands around the globe, with its seam `shift` columns east of the antimeridian."""
+    """Islands around the globe, with the seam `shift` columns east of the antimeridian."""
     row, col = np.mgrid[:40, :cols] + np.array([0, shift])[:, None, None]
     heights = 3000 * np.sin(col % 3600 * np.pi / 9 + 0.4) * np.cos(row / 3) + 500 * np.sin(
         col % 3600 * np.pi / 2.5 + row

@@ -77,6 +77,7 @@ def test_tessina_on_three_ranks_has_the_published_md5(real_data, out):
 def test_ranks_beyond_the_rows_stand_by(tmp_path, out):
     grids = {"input": 50.0 - np.mgrid[:9, :20][0], "source": np.eye(9, 20)}
     job = {key: write(tmp_path / f"{key}.tif", grids[key], crs=RD, transform=GRID) for key in grids}
+    job["friction_angle"] = 10
     summary = summary_of(on_ranks(3, *words_for("flow", job | {"output": out / "h.tif"})))
     assert summary["parts"]["strips"] == 2
     assert (read(out / "h.tif") == terracast.run("flow", job, warn=print)["output"].array).all()

@@ -107,8 +107,10 @@ def test_degrees_minutes_and_seconds(seen, form):
         )
 
     rows = [(spelt(lon, "E"), spelt(lat, "N")) for lon, lat in DEGREES]
-    assert seen(table("lon;lat", "{};{}", rows)) == plain()
-    assert seen(table("lon;lat", "{};{}", rows).replace(".", ",")) == plain()
+    # A hundredth of a second is 30 cm.
+    text = table("lon;lat", "{};{}", rows)
+    assert seen(text, snap="centre") == plain()
+    assert seen(text.replace(".", ","), snap="centre") == plain()
 
 
 def test_a_letter_of_the_other_axis_is_refused(seen):
@@ -182,9 +184,11 @@ def test_a_shapefiles_own_encoding_holds_inside_qgis(tmp_path):
     source = write_layer(
         tmp_path / "p.gpkg", ["name"], [("POINT({} {})".format(*POINTS[0]), "Hütte")], UTM, UTM
     )
-    gdal.VectorTranslate(
-        tmp_path / "p.shp", source, layerCreationOptions=["ENCODING=CP1252"]
-    ).Close()
+    with gdal.config_option("SHAPE_ENCODING", "CP1252"):
+        gdal.VectorTranslate(
+            tmp_path / "p.shp", source, layerCreationOptions=["ENCODING=CP1252"]
+        ).Close()
+    assert "Hütte".encode("cp1252") in (tmp_path / "p.dbf").read_bytes()
     with gdal.config_option("SHAPE_ENCODING", "", thread_local=False):
         areas = terracast.cumulative_viewshed(DEM, tmp_path / "p.shp", areas=True)["areas"]
     assert list(areas["name"]) == ["Hütte"]

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import processing
 import pytest
+from pyproj import Transformer
 from qgis.core import (
     Qgis,
     QgsApplication,
@@ -111,15 +112,16 @@ def test_values_in_the_forms_of_qgis_own_tools(dem):
 
 def test_every_way_to_give_a_point(dem):
     degrees = QgsCoordinateReferenceSystem("EPSG:4326")
+    lon, lat = Transformer.from_crs(32633, 4326, always_xy=True).transform(*OBSERVER)
     for point in [
         OBSERVER_TEXT,  # In the DEM's CRS, and not in the project's.
         f"{OBSERVER_TEXT} [EPSG:32633]",
-        "15.0068,45.1528 [EPSG:4326]",
-        "15.0068,45.1528 []",
+        f"{lon},{lat} [EPSG:4326]",
+        f"{lon},{lat} []",
         "POINT({} {})".format(*OBSERVER),
         QgsPointXY(*OBSERVER),
         QgsGeometry.fromPointXY(QgsPointXY(*OBSERVER)),
-        QgsReferencedPointXY(QgsPointXY(15.0068, 45.1528), degrees),
+        QgsReferencedPointXY(QgsPointXY(lon, lat), degrees),
     ]:
         assert_same(verdicts(dem, OBSERVER=point), plain_verdicts())
 
