@@ -100,7 +100,7 @@ void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn
     const double valid = bend().valid_metres;
     // The length at which the error that bend.hpp states is one cell.
     const double trusted =
-        std::min(valid, std::pow(40 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
+        std::min(valid, std::pow(30 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
     double longest = 0;
     for (const int col : {window.col, window.end_col() - 1}) {
         for (const int row : {window.row, window.end_row() - 1}) {

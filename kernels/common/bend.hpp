@@ -6,7 +6,7 @@
 //
 // in cells for its whole length. Q is quadratic in d and C cubic: this is the Taylor series of the
 // logarithmic map, so the ground metric turns v into the true azimuth and distance. For a line of
-// the length L that turns by the angle a on the grid, the path errs by about L a^3 / 40.
+// the length L that turns by the angle a on the grid, the path errs by about L a^3 / 30.
 #pragma once
 
 #include <array>

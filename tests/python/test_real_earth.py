@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from osgeo import gdal, osr
+from pyproj import Geod
 
 import terracast
 from dems import read, write
@@ -209,3 +210,31 @@ def test_a_real_tile_needs_no_warning_and_is_the_same_by_sectors(real_dems, out)
     )
     assert (whole["warnings"], parts["parts"]["all"] > 4) == ([], True)
     np.testing.assert_array_equal(whole["required_height"].array, read(out / "b.tif"))
+
+
+@pytest.mark.filterwarnings("ignore:.*may stray")
+@pytest.mark.parametrize(("latitude", "metres"), [(45, 800e3), (79, 240e3)])
+@pytest.mark.parametrize("azimuth", [60, 90, 120])
+def test_the_longest_lines_that_the_manual_allows_stay_within_90_m(latitude, metres, azimuth):
+    """A wall that rises row by row tells, by the height that clears it, where it is crossed."""
+    earth = Geod(ellps="WGS84")
+    east, north, _ = earth.fwd(0, latitude, azimuth, metres)
+    lons, lats = np.transpose(earth.npts(0, latitude, east, north, 4000))
+    width, height = east / 400, abs(north - latitude) / 400
+    transform = (-10.5 * width, width, 0, max(north, latitude) + 10.5 * height, 0, -height)
+    target = (east - width / 4, east + width / 4, north - height / 4, north + height / 4)
+    for col in (110, 210, 310):
+        ground = np.zeros((421, 421))
+        ground[:, col] = 100 + np.arange(421)
+        required = terracast.viewshed(
+            terracast.Raster(ground, transform, 4326),
+            (0, latitude),
+            observer_height=0,
+            curvature=False,
+            required_height=True,
+            extent=target,
+        )["required_height"].array.item()
+        true = np.interp((col - 10) * width, lons, lats)
+        row = required * earth.inv(0, latitude, (col - 10) * width, true)[2] / metres - 100
+        aside = (transform[3] - (row + 0.5) * height - true) * 111_200 * np.sin(np.radians(azimuth))
+        assert abs(aside) < 90
