@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <list>
 #include <nlohmann/json.hpp>
@@ -59,7 +60,7 @@ void print_summary(const Declaration& tool, const Summary& summary) {
     for (const Figure& figure : tool.figures) {
         if (figure.is_text) {
             fmt::println("{}: {}", figure.label, summary.texts.at(figure.key));
-        } else {
+        } else if (!std::isnan(summary.figures.at(figure.key))) {
             fmt::println("{}: {:.{}g}", figure.label, summary.figures.at(figure.key),
                          figure.is_count ? 15 : figure.digits);
         }

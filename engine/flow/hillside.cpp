@@ -174,13 +174,14 @@ void Hillside::warn_of(int moving, int touching, int runs) const {
     const auto subject = [&](int count) {
         return runs == 1 ? "The flow" : fmt::format("{} of the {} runs", count, runs);
     };
-    if (moving > 0) {
+    if (moving > 0 && runs > 1 && !options_->steps) {
+        run_->warn()(fmt::format("{} had too little friction to come to rest, and were cut short.",
+                                 subject(moving)));
+    } else if (moving > 0) {
         run_->warn()(
-            fmt::format("{} still moved at {}, so `steps` sets the runout. Raise it, or raise "
+            fmt::format("{} still moved at step {}, so `steps` sets the runout. Raise it, or raise "
                         "`friction_angle`.",
-                        subject(moving),
-                        runs == 1 || options_->steps ? fmt::format("step {}", most_steps())
-                                                     : "their last step"));
+                        subject(moving), most_steps()));
     }
     if (touching == 0) return;
     run_->warn()(fmt::format(

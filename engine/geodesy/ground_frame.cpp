@@ -95,12 +95,7 @@ kernels::Bend GroundFrame::bend() const {
     return fit_bend(metric_, [&](GridOffset way) { return true_offset(way.cols, way.rows); });
 }
 
-void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn) const {
-    const double cell = std::min(metric_.per_col.length(), metric_.per_row.length());
-    const double valid = bend().valid_metres;
-    // The length at which the error that bend.hpp states is one cell.
-    const double trusted =
-        std::min(valid, std::pow(30 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
+double GroundFrame::longest_line_to(Window window) const {
     double longest = 0;
     for (const int col : {window.col, window.end_col() - 1}) {
         for (const int row : {window.row, window.end_row() - 1}) {
@@ -108,10 +103,30 @@ void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn
                 longest, metric_.offset(col - centre_.cell.col, row - centre_.cell.row).length());
         }
     }
-    if (std::min(longest, metres) <= trusted) return;
+    return longest;
+}
+
+void GroundFrame::refuse_lines_past_a_pole(Window window, double metres) const {
+    constexpr double near_a_pole = 50'000;  // The valid metres, about a degree from it.
+    const double valid = bend().valid_metres;
+    if (valid > near_a_pole || std::min(longest_line_to(window), metres) <= valid) return;
+    throw InputError(
+        "An observer is so near a pole that lines of over {:.3g} km cannot be followed in this "
+        "CRS. Warp the DEM to a polar stereographic one, such as EPSG:3031 or EPSG:3413.",
+        valid / 1000);
+}
+
+void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn) const {
+    const double cell = std::min(metric_.per_col.length(), metric_.per_row.length());
+    const double valid = bend().valid_metres;
+    // The length at which the error that bend.hpp states is one cell.
+    const double trusted =
+        std::min(valid, std::pow(30 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
+    if (std::min(longest_line_to(window), metres) <= trusted) return;
     warn(fmt::format(
-        "In this CRS, lines of over {:.0f} km may stray from the geodesic by more than a cell. If "
-        "ground that far matters, warp the DEM to a local projection, or else set `max_distance`.",
+        "In this CRS, lines of over {:.0f} km may stray from the geodesic by more than a cell, so "
+        "results beyond that may be wrong. If they matter, warp the DEM to a local projection, or "
+        "else set `max_distance`.",
         trusted / 1000));
 }
 

@@ -43,12 +43,17 @@ public:
     /// bend leaves the geodesic by over a cell.
     void check_geodesics(Window window, double metres, const Warn& warn) const;
 
+    /// Around a pole that the grid draws as a row, such lines would take quite another way.
+    void refuse_lines_past_a_pole(Window window, double metres) const;
+
     /// For lines that stay straight. Warns if, between the centre and the cells of `window` within
     /// `metres`, the metric no longer describes the ground: straight lines leave the geodesic by
     /// over a cell, or lengths are wrong by over a cell and 1%.
     void check_straight_lines(Window window, double metres, const Warn& warn) const;
 
 private:
+    double longest_line_to(Window window) const;
+
     /// Where the place that many columns and rows from the centre truly lies.
     std::optional<GroundOffset> true_offset(double cols, double rows) const;
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;

@@ -10,8 +10,9 @@ namespace terracast::io {
 namespace {
 
 // Half precision stores -9999 as -10000.
-constexpr std::array usual_markers{-999.F,    -9999.F, -10000.F, -32767.F, -32768.F, -99999.F,
-                                   -999999.F, 9999.F,  32767.F,  65535.F,  99999.F,  999999.F};
+constexpr std::array usual_markers{-999.F,   -999.9F,  -9999.F,  -9999.9F,  -10000.F,
+                                   -32767.F, -32768.F, -99999.F, -999999.F, 9999.F,
+                                   32767.F,  65535.F,  99999.F,  999999.F};
 constexpr float tallest_relief = 30'000;  // metres; Olympus Mons is 22 km
 constexpr float greatest_radius = 1e7;    // metres; some planets' DEMs count from the centre
 constexpr int marker_block = 256;

@@ -11,8 +11,9 @@ namespace terracast::visibility {
 
 /// What an observer stands on, in metres.
 struct Footing {
-    float ground = 0;     ///< At the very point.
-    float screening = 0;  ///< The height of what stands on its cell.
+    float ground = 0;       ///< At the very point.
+    float screening = 0;    ///< The height of what stands on its cell.
+    float centre = nodata;  ///< The ground at its cell's centre.
 };
 
 /// Cells are those of the DEM, unless they are on the stage.
@@ -27,7 +28,7 @@ struct Ground {
     Footing footing_at(Position place) const {
         const Cell cell = window.local(place.cell);
         return {interpolated_height(heights.view(), {cell, place.offset}),
-                surface.view() ? std::fmax(surface[cell] - heights[cell], 0.0F) : 0};
+                surface.view() ? std::fmax(surface[cell] - heights[cell], 0.0F) : 0, heights[cell]};
     }
 
     /// With only those of its targets that lie in `tile`.

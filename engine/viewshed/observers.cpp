@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/viewshed/setting_fields.hpp"
@@ -171,13 +172,12 @@ void Observers::check_lines() const {
     GroundFrame frame(scenery_->grid());
     bool warned = false;
     for (Viewpoint each : {widest, west, east, north, south}) {
-        if (warned || each.targets.empty()) continue;
+        if (each.targets.empty()) continue;
         const double diagonal = each.metric.offset(1, 1).length();
         each.limits.max_distance = std::min(each.limits.max_distance, reach_ * diagonal);
         frame.move_to({each.observer, each.offset});
         visibility::check_lines(frame, each, algorithm_, [&](const std::string& message) {
-            run_->warn()(message);
-            warned = true;
+            if (!std::exchange(warned, true)) run_->warn()(message);
         });
     }
 }
@@ -188,6 +188,7 @@ void Observers::set_down() {
                   [](const Viewpoint& each) { return Position{each.observer, each.offset}; }),
         run_->progress());
     io::NameList screened;
+    io::NameList on_walls;
     for (std::size_t index = 0; index < size(); ++index) {
         Viewpoint& viewpoint = viewpoints_[index];
         const auto fault = set_on(found[index], viewpoint, settings(index));
@@ -195,6 +196,9 @@ void Observers::set_down() {
             throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
         }
         if (viewpoint.screening > viewpoint.eye_height) screened.add(point(index).name);
+        if (stands_on_wall(found[index], viewpoint, settings(index))) {
+            on_walls.add(point(index).name);
+        }
     }
 
     const auto grounds =
@@ -213,6 +217,17 @@ void Observers::set_down() {
         run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",
                                  screened.count(), points_.parameter(), screened.names()));
     }
+    if (on_walls.count() > 0) {
+        run_->warn()(fmt::format(
+            "The point lies on the side of a wall for {} of `{}`: {}. To stand on their own cells, "
+            "set `snap` to centre.",
+            on_walls.count(), points_.parameter(), on_walls.names()));
+    }
+}
+
+void Observers::check_low_screening() const {
+    scenery_->check_low_screening(
+        std::ranges::min(viewpoints_, {}, &Viewpoint::target_height).target_height, run_->warn());
 }
 
 std::vector<Viewpoint> Observers::on_stage(const Ground& ground, Window tile, Span some) const {

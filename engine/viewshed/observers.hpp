@@ -70,6 +70,9 @@ public:
     /// Once the scenery is read. It leaves out those on nodata that have no altitude.
     void set_down();
 
+    /// After that, for tools whose targets are cells.
+    void check_low_screening() const;
+
     /// Some of them, each with its targets in `tile`.
     std::vector<kernels::Viewpoint> on_stage(const Ground& ground, Window tile, Span some) const;
     Span all() const { return {0, static_cast<int>(size())}; }

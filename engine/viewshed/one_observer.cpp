@@ -187,6 +187,13 @@ float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Sc
         run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
                                footing.screening));
     }
+    if (stands_on_wall(footing, viewpoint, options)) {
+        run.warn()(
+            fmt::format("The observer stands on the side of a wall, at {:.1f} m, while its cell is "
+                        "at {:.1f} m. To stand on that cell, set `snap` to centre.",
+                        footing.ground, footing.centre));
+    }
+    scenery.check_low_screening(viewpoint.target_height, run.warn());
     return footing.ground;
 }
 

@@ -104,18 +104,18 @@ void Scenery::read() {
         progress.expect(window_.size());
         if (holds_whole()) whole_ = read(window_, progress);
         if (!screened_ || run_->follows()) return;
-        ScreeningCheck check = whole_ ? whole_->check : ScreeningCheck{};
+        check_ = whole_ ? whole_->check : ScreeningCheck{};
         const Tiling tiles{window_, run_->tiles().cols, run_->tiles().rows};
         for (int index = 0; !whole_ && index < tiles.size(); ++index) {
-            check.include(read(tiles[index], progress)->check);
+            check_.include(read(tiles[index], progress)->check);
         }
         io::HeightReader& screening = readers_.back();
-        if (check.known > 0) {
+        if (check_.known > 0) {
             io::warn_if_lowered(screening, grid_.part(window_), run_->warn());
             io::warn_if_partial(screening.name(), screening.georeference(), grid_.part(window_),
                                 run_->warn());
         }
-        check.report(heights_, run_->warn());
+        check_.report(heights_, run_->warn());
     });
 }
 

@@ -45,6 +45,10 @@ public:
     /// screening.
     void read();
 
+    void check_low_screening(double target_height, const Warn& warn) const {
+        check_.report_low(target_height, warn);
+    }
+
     /// Leaves only what was read whole.
     void close() { readers_.clear(); }
     const std::shared_ptr<Ground>& whole() const { return whole_; }
@@ -72,6 +76,7 @@ private:
     ScreeningHeights heights_;
     bool in_metres_ = true;
     bool screened_;
+    ScreeningCheck check_;
     Georeference grid_;
     std::vector<std::string> files_;
     int period_ = 0;

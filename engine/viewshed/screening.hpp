@@ -13,11 +13,13 @@ namespace terracast::visibility {
 struct ScreeningCheck {
     std::int64_t known = 0;  ///< Cells.
     std::int64_t implausible = 0;
+    std::int64_t low = 0;  ///< As grass is, or the difference between two surveys.
 
     void include(ScreeningCheck other) {
-        *this = {known + other.known, implausible + other.implausible};
+        *this = {known + other.known, implausible + other.implausible, low + other.low};
     }
     void report(ScreeningHeights kind, const Warn& warn) const;
+    void report_low(double target_height, const Warn& warn) const;
 };
 
 /// Turns `screening` into the surface that blocks: itself, or the ground where that is higher or

@@ -118,6 +118,14 @@ std::optional<std::string> set_on(Footing footing, Viewpoint& viewpoint,
     return std::nullopt;
 }
 
+bool stands_on_wall(Footing footing, const Viewpoint& viewpoint, const ViewSettings& settings) {
+    constexpr double wall_gradient = 2;  // 63 degrees, which bare ground seldom reaches
+    const double metres =
+        viewpoint.metric.offset(viewpoint.offset.cols, viewpoint.offset.rows).length();
+    return !settings.observer_altitude &&
+           std::abs(footing.ground - footing.centre) > std::max(1.0, wall_gradient * metres);
+}
+
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked, std::span<const Viewpoint> viewpoints,
                                 const Warn& warn) {
     if (asked == ViewshedAlgorithm::r3 || std::ranges::none_of(viewpoints, &Viewpoint::period)) {
@@ -129,6 +137,7 @@ ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked, std::span<const Viewpoi
 
 void check_lines(const GroundFrame& frame, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
                  const Warn& warn) {
+    frame.refuse_lines_past_a_pole(unwrapped_targets(viewpoint), viewpoint.limits.max_distance);
     if (algorithm == ViewshedAlgorithm::r2) {
         frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, warn);
     } else {

@@ -25,6 +25,11 @@ int reach_of(const kernels::Viewpoint& viewpoint);
 std::optional<std::string> set_on(Footing footing, kernels::Viewpoint& viewpoint,
                                   const ViewSettings& settings);
 
+/// Whether an eye with no altitude has slid down from a roof's edge, or up from a wall's foot, by
+/// more than a metre. The ground between two centres is a ramp even where it is a wall.
+bool stands_on_wall(Footing footing, const kernels::Viewpoint& viewpoint,
+                    const ViewSettings& settings);
+
 /// R2's octants cannot pass a seam, so such a range takes exact lines, with a warning.
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked,
                                 std::span<const kernels::Viewpoint> viewpoints, const Warn& warn);

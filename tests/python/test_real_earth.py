@@ -32,6 +32,48 @@ def test_a_diagonal_wall_hides_all_behind_it():
     assert total["mean_km2"] == pytest.approx((~BEHIND).sum() / 1e6, rel=0.02)
 
 
+@pytest.mark.filterwarnings("ignore:.*side of a wall")
+@pytest.mark.parametrize("flip", [1, -1])
+def test_an_observer_walks_on_top_of_a_diagonal_dike(flip):
+    dem = terracast.Raster(5 * WALL[:, ::flip], CITY, 3007)
+    for along in np.arange(0.05, 1, 0.1):
+        for aside in (0, 0.03, -0.03):
+            eye = (147820.5 + flip * along + aside, 6398679.5 + along)
+            summary = terracast.viewshed(dem, eye)
+            assert summary["observer_ground"] == pytest.approx(5 - 5 * abs(aside), abs=1e-4)
+            assert summary["seen_cells"] > 0.97 * WALL.size
+
+
+def test_nine_centimetres_on_a_real_ridge_change_little(real_data):
+    dem = real_data / "dem" / "bigtujunga_srtm30m_utm11.tif"
+    points = [(390203.655 + east, 3791207.828) for east in (0.01, 0.1)]
+    here, there = (terracast.viewshed(dem, at, max_distance=3000)["seen_cells"] for at in points)
+    assert there == pytest.approx(here, rel=0.005)
+    profile = terracast.horizon(dem, directions=8, points=points, profile=True)["profile"]
+    assert profile["horizon"].max() < 30
+
+
+def test_a_point_at_a_roofs_edge_gets_a_warning():
+    dem = terracast.Raster(20.0 * (COL < 100), CITY, 3007)
+    edge = (147819.9, 6398700.5)
+    with pytest.warns(terracast.InputWarning, match="at 12.0 m, while its cell is at 20.0 m"):
+        terracast.viewshed(dem, edge)
+    with pytest.warns(terracast.InputWarning, match="side of a wall for 1 of `observers`"):
+        terracast.cumulative_viewshed(dem, [edge, (147800.2, 6398700.1)])
+    assert terracast.viewshed(dem, edge, snap="centre")["observer_ground"] == 20
+
+
+@pytest.mark.filterwarnings("ignore:No cell is seen")
+@pytest.mark.parametrize("tool", [terracast.viewshed, terracast.cumulative_viewshed])
+def test_grass_hides_the_ground_with_a_warning_and_people_not_at_all(tool):
+    dem, grass = (terracast.Raster(0 * WALL + height, CITY, 3007) for height in (0, 0.05))
+    eye = (147801.5, 6398699.5)
+    job = (dem, eye if tool is terracast.viewshed else [eye])
+    with pytest.warns(terracast.InputWarning, match="under 0.5 m high on 100%"):
+        assert not tool(*job, screening=grass)["output"].array.any()
+    assert tool(*job, screening=grass, target_height=1.7)["output"].array.all()
+
+
 def test_a_diagonal_wall_casts_a_whole_shadow():
     dem = terracast.Raster(10 * WALL, CITY, 3007)
     lit = terracast.shadow(dem, sun_azimuth=315, sun_elevation=20)["output"].array
@@ -238,3 +280,16 @@ def test_the_longest_lines_that_the_manual_allows_stay_within_90_m(latitude, met
         row = required * earth.inv(0, latitude, (col - 10) * width, true)[2] / metres - 100
         aside = (transform[3] - (row + 0.5) * height - true) * 111_200 * np.sin(np.radians(azimuth))
         assert abs(aside) < 90
+
+
+@pytest.mark.parametrize("latitude", [-89.5, -89.97])
+def test_lines_past_a_pole_are_refused_in_degrees_and_right_on_a_polar_grid(latitude):
+    view = {"observer_height": 2000, "max_distance": 1e5}
+    cap = terracast.Raster(np.zeros((300, 3600)), (-180, 0.1, 0, -87, 0, -0.01), 4326)
+    with pytest.raises(terracast.InputError, match="near a pole"):
+        terracast.viewshed(cap, (20, latitude), **view)
+    with pytest.raises(terracast.InputError, match="near a pole"):
+        terracast.cumulative_viewshed(cap, [(20, -87.5), (20, latitude)], **view)
+    polar = terracast.Raster(np.zeros((400, 400)), (-2e5, 1000, 0, 2e5, 0, -1000), 3031)
+    summary = terracast.viewshed(polar, f"20,{latitude} [EPSG:4326]", **view)
+    assert summary["seen_km2"] == pytest.approx(31_416, rel=0.002)

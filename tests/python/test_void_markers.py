@@ -26,7 +26,22 @@ def slopes_of(heights, **options):
 
 
 @pytest.mark.parametrize(
-    "marker", [-32768, -32767, -9999, -999, -99999, -55555, 9999, 32767, 65535, -3.4e38, 1e20]
+    "marker",
+    [
+        -32768,
+        -32767,
+        -9999,
+        -9999.9,
+        -999,
+        -999.9,
+        -99999,
+        -55555,
+        9999,
+        32767,
+        65535,
+        -3.4e38,
+        1e20,
+    ],
 )
 def test_an_untagged_marker_is_nodata_with_a_warning(marker):
     dem = terracast.Raster(with_void(marker), TRANSFORM, UTM)

@@ -49,13 +49,13 @@ double Earth::margin(const Heights& ground, Waypoint observer, double eye_height
                      Waypoint target) const {
     const std::vector<Waypoint> path = path_between(observer, target);
     const double drop = drop_per_square_metre(observer);
-    const double eye = bilinear_height(ground, observer.col, observer.row) + eye_height;
+    const double eye = ground_height(ground, observer.col, observer.row) + eye_height;
     double slope = -std::numeric_limits<double>::infinity();
     for (const Crossing& at : crossings_between(ground, path)) {
         slope = std::max(slope, (at.height - eye) / at.metres - drop * at.metres);
     }
     const double metres = path.back().metres;
-    return eye + metres * (slope + drop * metres) - bilinear_height(ground, target.col, target.row);
+    return eye + metres * (slope + drop * metres) - ground_height(ground, target.col, target.row);
 }
 
 }  // namespace terracast::reference

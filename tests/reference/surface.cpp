@@ -102,7 +102,18 @@ std::vector<Crossing> crossings_between(const Heights& heights, const std::vecto
     return found;
 }
 
-double bilinear_height(const Heights& heights, double col, double row) {
+double ground_height(const Heights& heights, double col, double row) {
+    const int left = whole_below(col);
+    const int top = whole_below(row);
+    const double across = col - left;
+    for (const int flip : {0, 1}) {
+        // Turned so that the diagonal runs from (0, 0) to (1, 1).
+        const auto at = [&](int x, int y) { return heights.at(left + x, top + (y ^ flip)); };
+        const double down = std::abs(flip - (row - top));
+        if (std::isnan(Surface{heights, 0}.on_wall(left + 0.5, top + 0.5, 1 - 2 * flip))) continue;
+        return at(0, 0) + std::min(across * (at(1, 0) - at(0, 0)) + down * (at(1, 1) - at(1, 0)),
+                                   down * (at(0, 1) - at(0, 0)) + across * (at(1, 1) - at(0, 1)));
+    }
     double sum = 0;
     double weights = 0;
     for (const double x : {std::floor(col), std::floor(col) + 1}) {

@@ -31,7 +31,7 @@ std::vector<Crossing> crossings_along(const Heights& heights, const std::vector<
 /// Those strictly between its ends, with the grid's edge repeated for one cell.
 std::vector<Crossing> crossings_between(const Heights& heights, const std::vector<Waypoint>& path);
 
-/// Between the known ones of the four centres around a place.
-double bilinear_height(const Heights& heights, double col, double row);
+/// Between the known ones of the four centres around a place: bilinear, or on a wall's flank.
+double ground_height(const Heights& heights, double col, double row);
 
 }  // namespace terracast::reference

@@ -32,7 +32,7 @@ double Viewshed::distance(double cols, double rows) const {
 double Viewshed::drop(double distance) const { return drop_per_square_metre * distance * distance; }
 
 double Viewshed::eye() const {
-    return bilinear_height(ground, observer_col, observer_row) + eye_height;
+    return ground_height(ground, observer_col, observer_row) + eye_height;
 }
 
 double Viewshed::screening_at(int col, int row) const {
