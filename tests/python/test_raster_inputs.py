@@ -230,7 +230,7 @@ def test_degrees_with_no_crs_are_refused(tmp_path):
 def test_degrees_under_a_projected_crs_are_warned_of(tmp_path):
     path = write(tmp_path / "dem.tif", HILLS, transform=(7, 0.001, 0, 44, 0, -0.001))
     with pytest.warns(InputWarning, match="look like degrees, but its CRS is projected"):
-        heights_from(path, (7.05, 43.95))
+        heights_from(path, (7.05, 43.95), snap="centre")
 
 
 def test_a_raster_with_no_position_is_refused(tmp_path):
