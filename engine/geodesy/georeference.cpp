@@ -99,8 +99,9 @@ std::optional<Cell> Georeference::cell_under(Coordinates at) const {
 Position Georeference::position_of(const Point& point, std::string_view parameter,
                                    const Warn& warn) const {
     const std::optional<Coordinates> at = in_crs_of(*this, point.at, point.crs, parameter, warn);
-    if (const std::optional<Position> place = at ? position_under(*at) : std::nullopt)
+    if (const std::optional<Position> place = at ? position_under(*at) : std::nullopt) {
         return *place;
+    }
     throw InputError(
         "`{}` {:.120} is outside the DEM, which covers {}. Give x before y{}.", parameter,
         to_text(point), describe(),

@@ -33,8 +33,9 @@ std::vector<SeamSide> sides_of(Window window, int cols, int period) {
     std::vector<SeamSide> sides;
     const auto add = [&](int first, int count, int shift) {
         const Window part = overlap(window, {first, window.row, count, window.rows});
-        if (!part.empty())
+        if (!part.empty()) {
             sides.push_back({part, {part.col + shift, part.row, part.cols, part.rows}});
+        }
     };
     add(-period, period, period);
     add(0, cols, 0);

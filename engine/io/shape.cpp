@@ -97,8 +97,9 @@ std::vector<Coordinates> simplified(const std::vector<Coordinates>& points, doub
     const std::unique_ptr<OGRGeometry> simple(line.Simplify(tolerance));
     if (!simple) throw std::runtime_error("A line could not be simplified: " + gdal.error());
     std::vector<Coordinates> kept;
-    for (const OGRPoint& point : *simple->toLineString())
+    for (const OGRPoint& point : *simple->toLineString()) {
         kept.push_back({point.getX(), point.getY()});
+    }
     return kept;
 }
 

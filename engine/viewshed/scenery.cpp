@@ -132,8 +132,9 @@ std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Prog
     Progress uncounted([&](double) { return progress.poll(), true; });
     for (const auto& [square, indices] : squares) {
         Window window;
-        for (const std::size_t index : indices)
+        for (const std::size_t index : indices) {
             window = united(window, Window::of(places[index].cell));
+        }
         window = within_grid(window.grown(1), aligned(), period_);
         const bool is_held = whole_ && overlap(window, whole_->window) == window;
         const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);

@@ -60,8 +60,9 @@ public:
     /// As march().
     template <class Sight>
     TERRACAST_LANE_FN Int look_along(const Terrain& terrain, Sight& sight, Int blocker) const {
-        if (land_.bends.nodes)
+        if (land_.bends.nodes) {
             return march<Lines::side_by_side>(terrain, geodesic(), sight, blocker);
+        }
         return march<Lines::side_by_side>(terrain, straight_line(), sight, blocker);
     }
 

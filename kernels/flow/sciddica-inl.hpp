@@ -175,8 +175,9 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
         for (int side = 0; side < sides; ++side) {
             flows[side] = pool.depth_at(side, level) * rule.relaxation;
         }
-        if (rule.spreading == Spreading::slope)
+        if (rule.spreading == Spreading::slope) {
             spread_by_slope(bed + thickness, neighbours, rule, flows);
+        }
 
         // With no adherence, the levels' roundings can send more than a thin layer holds.
         const Double total = total_of(flows);

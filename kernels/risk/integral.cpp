@@ -25,8 +25,9 @@ double along(const Law& law, double s) {
     if (s <= least_s || s >= law.length) return 0;
     const auto [form, shape, scale] = law.along;
     const double rise = law.constant + law.log_power * std::log(s);
-    if (form == Along::Form::lognormal)
+    if (form == Along::Form::lognormal) {
         return std::exp(rise - std::pow(std::log(s / scale) / shape, 2) / 2);
+    }
     return std::exp(rise - (form == Along::Form::gamma ? s / scale : std::pow(s / scale, shape)));
 }
 

@@ -43,8 +43,9 @@ void check_along_geodesics(const ViewshedJob& job, const Georeference& grid,
             maps.required_height.view()
                 ? std::abs(maps.required_height[cell] - std::max(margin, 0.0))
                 : ((margin <= 0) == (maps.verdicts[cell] == 1) ? 0 : std::abs(margin));
-        if (error > 1 + 1e-3 * margin)
+        if (error > 1 + 1e-3 * margin) {
             throw std::runtime_error(fmt::format("A line is off by {} m.", error));
+        }
     }
 }
 

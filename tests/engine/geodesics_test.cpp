@@ -70,8 +70,9 @@ protected:
                 0.0, earth.margin(ground, observer, eye_height, {1.0 * cell.col, 1.0 * cell.row}));
             errors.seen += truth <= 2 ? 1 : 0;
             errors.wrong += (truth <= 2) != (required[cell] <= 2) ? 1 : 0;
-            if (truth < 200)
+            if (truth < 200) {
                 errors.metres = std::max(errors.metres, std::abs(required[cell] - truth));
+            }
         }
         return errors;
     }

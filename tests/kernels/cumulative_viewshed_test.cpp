@@ -65,8 +65,9 @@ protected:
     }
 
     Merged together(ViewshedAlgorithm algorithm, bool with_heights, Device on) {
-        for (Viewpoint& each : viewpoints)
+        for (Viewpoint& each : viewpoints) {
             each = on_its_ground({each, ground.view(), screening.view()});
+        }
         Merged all(cells, viewpoints.size());
         kernels::CumulativeResults results{.sums = all.sums.view(),
                                            .nearest = all.nearest.view(),

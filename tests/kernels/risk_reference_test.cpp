@@ -28,6 +28,7 @@ RiskCase random_case(std::uint32_t seed, double cell_size, Window cells) {
     RiskCase made{cell_size, cells};
     for (int form = 0; form < 10; ++form) {
         made.densities.push_back(every_form_on(wandering_path(dice, size))[form]);
+        made.densities.back().factor = 1 - form / 50.0;
     }
     made.densities.push_back({Sector{{31.3, -7.7}, 5.5, 2.5}, {{}, 1.03, 611.4669}});
     made.densities.push_back({Sector{{-size, 9.1}, 1, 2 * std::numbers::pi}, {{}, 0.807, 655.086}});

@@ -115,7 +115,7 @@ double CrashLocation::at(Point place) const {
         for (const Across& each : density_.across) mix += each.weight * across(each, s, t);
         sum += along(density_.along, s) * mix * factor;
     });
-    return sum;
+    return density_.factor * sum;
 }
 
 CrashLocation::Point CrashLocation::centre_of(Cell cell) const {
