@@ -107,7 +107,7 @@ double GroundFrame::longest_line_to(Window window) const {
 }
 
 void GroundFrame::refuse_lines_past_a_pole(Window window, double metres) const {
-    constexpr double near_a_pole = 50'000;  // The valid metres, about a degree from it.
+    constexpr double near_a_pole = 50'000;  // Bend::valid_metres about a degree from a pole.
     const double valid = bend().valid_metres;
     if (valid > near_a_pole || std::min(longest_line_to(window), metres) <= valid) return;
     throw InputError(

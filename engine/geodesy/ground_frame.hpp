@@ -43,7 +43,8 @@ public:
     /// bend leaves the geodesic by over a cell.
     void check_geodesics(Window window, double metres, const Warn& warn) const;
 
-    /// Around a pole that the grid draws as a row, such lines would take quite another way.
+    /// Refuses lines to the cells of `window` within `metres` if they pass near a pole that the
+    /// grid draws as a whole row. No cubic follows a geodesic there.
     void refuse_lines_past_a_pole(Window window, double metres) const;
 
     /// For lines that stay straight. Warns if, between the centre and the cells of `window` within

@@ -98,7 +98,8 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     }
 }
 
-/// The published helicopter densities are named only where they stand alone.
+/// For the `model` field of results. The published helicopter densities only fill gaps in the
+/// user's model, so they are named only if no other was used.
 std::string Study::model_names() const {
     std::vector<std::string> names = scenario_->location_models;
     if (names.size() > 1) std::erase(names, usual_helicopters().name);

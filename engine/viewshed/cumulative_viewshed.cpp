@@ -201,7 +201,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     run.plan(plan_for(options, scenery, observers, results));
     scenery.read();
     observers.set_down();
-    observers.check_low_screening();
+    observers.warn_of_low_screening();
 
     const Georeference grid = scenery.grid().part(results);
     Tallies tallies{options, scenery, observers, results, {grid, run.progress()}};

@@ -225,8 +225,8 @@ void Observers::set_down() {
     }
 }
 
-void Observers::check_low_screening() const {
-    scenery_->check_low_screening(
+void Observers::warn_of_low_screening() const {
+    scenery_->screening_check().report_low(
         std::ranges::min(viewpoints_, {}, &Viewpoint::target_height).target_height, run_->warn());
 }
 

@@ -64,14 +64,14 @@ public:
 
     void narrow_targets(Window to);
 
-    /// No line passes more columns or rows than this, whatever the targets' windows hold.
+    /// The most columns or rows that a line spans, where the targets are points and not cells.
     void set_reach(int cells) { reach_ = cells; }
 
     /// Once the scenery is read. It leaves out those on nodata that have no altitude.
     void set_down();
 
-    /// After that, for tools whose targets are cells.
-    void check_low_screening() const;
+    /// Warns if screening as low as grass hides targets on the bare ground. Follows set_down().
+    void warn_of_low_screening() const;
 
     /// Some of them, each with its targets in `tile`.
     std::vector<kernels::Viewpoint> on_stage(const Ground& ground, Window tile, Span some) const;

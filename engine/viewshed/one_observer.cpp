@@ -193,7 +193,7 @@ float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Sc
                         "at {:.1f} m. To stand on that cell, set `snap` to centre.",
                         footing.ground, footing.centre));
     }
-    scenery.check_low_screening(viewpoint.target_height, run.warn());
+    scenery.screening_check().report_low(viewpoint.target_height, run.warn());
     return footing.ground;
 }
 

@@ -45,9 +45,7 @@ public:
     /// screening.
     void read();
 
-    void check_low_screening(double target_height, const Warn& warn) const {
-        check_.report_low(target_height, warn);
-    }
+    const ScreeningCheck& screening_check() const { return check_; }
 
     /// Leaves only what was read whole.
     void close() { readers_.clear(); }

@@ -61,7 +61,7 @@ void ScreeningCheck::report(ScreeningHeights kind, const Warn& warn) const {
 }
 
 void ScreeningCheck::report_low(double target_height, const Warn& warn) const {
-    if (target_height > 0 || 10 * low <= known) return;
+    if (target_height > 0 || low <= known / 10) return;  // Any wood has a low fringe.
     warn(fmt::format(
         "`screening` is under {} m high on {}% of its cells, and hides the bare ground there. To "
         "see what stands above it, set `target_height`, such as 1.7 m for people.",

@@ -13,7 +13,7 @@ namespace terracast::visibility {
 struct ScreeningCheck {
     std::int64_t known = 0;  ///< Cells.
     std::int64_t implausible = 0;
-    std::int64_t low = 0;  ///< As grass is, or the difference between two surveys.
+    std::int64_t low = 0;  ///< Cells whose screening is as low as grass, or a survey's noise.
 
     void include(ScreeningCheck other) {
         *this = {known + other.known, implausible + other.implausible, low + other.low};

@@ -208,7 +208,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     run.plan(plan);
     scenery.read();
     candidates.set_down();
-    candidates.check_low_screening();
+    candidates.warn_of_low_screening();
     const CellAreas areas(scenery.grid().part(part), run.progress());
     const Grid<double> values = worth.read(part, areas, run.progress());
 
