@@ -12,6 +12,7 @@ function(compile_together target)
     set(most_in_a_group 20)  # Larger groups save little more, and slow each edit.
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "${folder}" folder)
         math(EXPR group "(0${count_of_${folder}}) / ${most_in_a_group}")
         math(EXPR count_of_${folder} "0${count_of_${folder}} + 1")
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}${group}")

@@ -47,55 +47,55 @@ add_library(terracast_engine STATIC
     geodesy/height_unit.cpp
     geodesy/metric_crs.cpp
     geodesy/seam.cpp
-    io/align.cpp
-    io/band_stack.cpp
-    io/burn.cpp
-    io/cf_axes.cpp
-    io/contour.cpp
-    io/coordinate_columns.cpp
-    io/counts.cpp
-    io/coverage.cpp
-    io/damage.cpp
-    io/draft_layer.cpp
-    io/extra_rows.cpp
-    io/features.cpp
+    io/files/damage.cpp
+    io/files/geopackage.cpp
+    io/files/overwrite.cpp
+    io/files/paths.cpp
+    io/files/read_back.cpp
+    io/files/side_files.cpp
+    io/files/source_files.cpp
+    io/files/staged_file.cpp
     io/gdal.cpp
-    io/geopackage.cpp
-    io/height_reader.cpp
-    io/line_walk.cpp
-    io/map_drawing.cpp
-    io/markup.cpp
-    io/mask.cpp
     io/memory.cpp
-    io/mosaic.cpp
-    io/mosaic_sources.cpp
     io/named_units.cpp
-    io/number_columns.cpp
-    io/open_layer.cpp
-    io/open_raster.cpp
-    io/overwrite.cpp
-    io/page.cpp
-    io/paths.cpp
-    io/plot.cpp
-    io/points.cpp
-    io/raster_source.cpp
-    io/raster_writer.cpp
-    io/read_back.cpp
-    io/read_sheet.cpp
-    io/shape.cpp
-    io/share_out.cpp
-    io/sheet.cpp
-    io/side_files.cpp
-    io/source_files.cpp
-    io/staged_file.cpp
-    io/stored_values.cpp
+    io/raster/align.cpp
+    io/raster/band_stack.cpp
+    io/raster/cf_axes.cpp
+    io/raster/counts.cpp
+    io/raster/height_reader.cpp
+    io/raster/mask.cpp
+    io/raster/mosaic.cpp
+    io/raster/mosaic_sources.cpp
+    io/raster/open_raster.cpp
+    io/raster/raster_source.cpp
+    io/raster/raster_writer.cpp
+    io/raster/share_out.cpp
+    io/raster/stored_values.cpp
+    io/raster/text_grid.cpp
+    io/raster/value_reader.cpp
+    io/raster/void_markers.cpp
+    io/report/map_drawing.cpp
+    io/report/markup.cpp
+    io/report/page.cpp
+    io/report/plot.cpp
     io/style.cpp
-    io/table.cpp
-    io/text_grid.cpp
-    io/text_rows.cpp
-    io/time_columns.cpp
-    io/value_reader.cpp
-    io/void_markers.cpp
+    io/table/coordinate_columns.cpp
+    io/table/extra_rows.cpp
+    io/table/number_columns.cpp
+    io/table/read_sheet.cpp
+    io/table/sheet.cpp
+    io/table/table.cpp
+    io/table/text_rows.cpp
+    io/table/time_columns.cpp
+    io/vector/burn.cpp
+    io/vector/contour.cpp
+    io/vector/coverage.cpp
+    io/vector/draft_layer.cpp
+    io/vector/features.cpp
+    io/vector/line_walk.cpp
+    io/vector/open_layer.cpp
+    io/vector/points.cpp
+    io/vector/shape.cpp
     parts/checkpoint.cpp
     parts/part_file.cpp
     parts/tiles.cpp

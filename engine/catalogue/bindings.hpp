@@ -8,8 +8,8 @@
 
 #include "engine/calendar.hpp"
 #include "engine/catalogue/parameter.hpp"
-#include "engine/io/points.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
+#include "engine/io/vector/points.hpp"
 
 namespace terracast::bind {
 

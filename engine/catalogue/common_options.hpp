@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/catalogue/parameter.hpp"
-#include "engine/io/table_options.hpp"
+#include "engine/io/table/table_options.hpp"
 
 namespace terracast {
 

@@ -3,7 +3,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/catalogue/parse.hpp"
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::bind {

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "engine/catalogue/provenance.hpp"
-#include "engine/io/paths.hpp"
-#include "engine/io/source_files.hpp"
-#include "engine/io/value_reader.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/files/source_files.hpp"
+#include "engine/io/raster/value_reader.hpp"
 #include "engine/secrets.hpp"
 
 namespace terracast {

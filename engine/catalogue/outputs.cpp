@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "engine/catalogue/provenance.hpp"
-#include "engine/io/geopackage.hpp"
-#include "engine/io/paths.hpp"
-#include "engine/io/side_files.hpp"
+#include "engine/io/files/geopackage.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/files/side_files.hpp"
 #include "engine/io/style.hpp"
 #include "engine/text.hpp"
 

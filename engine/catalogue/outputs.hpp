@@ -8,10 +8,10 @@
 
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
-#include "engine/io/band_stack.hpp"
-#include "engine/io/overwrite.hpp"
-#include "engine/io/page.hpp"
-#include "engine/io/plot.hpp"
+#include "engine/io/files/overwrite.hpp"
+#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/report/page.hpp"
+#include "engine/io/report/plot.hpp"
 
 namespace terracast {
 

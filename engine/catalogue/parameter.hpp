@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "engine/io/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 
 namespace terracast {
 

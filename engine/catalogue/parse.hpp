@@ -6,7 +6,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/geodesy/coordinates.hpp"
-#include "engine/io/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 
 namespace terracast::parse {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/catalogue/device_choice.hpp"
-#include "engine/io/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 #include "engine/parts/checkpoint.hpp"
 #include "engine/parts/tiles.hpp"
 #include "kernels/common/span.hpp"

@@ -12,7 +12,7 @@
 #include "engine/catalogue/outputs.hpp"
 #include "engine/catalogue/plan.hpp"
 #include "engine/catalogue/run_checkpoint.hpp"
-#include "engine/io/read_sheet.hpp"
+#include "engine/io/table/read_sheet.hpp"
 
 namespace terracast {
 

@@ -1,6 +1,6 @@
 #include "engine/catalogue/run_checkpoint.hpp"
 
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 
 namespace terracast {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <thread>
 
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/parts/read_ahead.hpp"
 
 namespace terracast {

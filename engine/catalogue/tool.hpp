@@ -9,7 +9,7 @@
 
 #include "engine/catalogue/parameter.hpp"
 #include "engine/errors.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
 #include "kernels/common/progress.hpp"
 
 namespace terracast {

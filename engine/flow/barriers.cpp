@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/io/burn.hpp"
-#include "engine/io/features.hpp"
 #include "engine/io/named_units.hpp"
-#include "engine/io/number_columns.hpp"
+#include "engine/io/table/number_columns.hpp"
+#include "engine/io/vector/burn.hpp"
+#include "engine/io/vector/features.hpp"
 
 namespace terracast::slide {
 

@@ -2,7 +2,7 @@
 
 #include "engine/flow/options.hpp"
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/sheet.hpp"
+#include "engine/io/table/sheet.hpp"
 
 namespace terracast::slide {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/flow/options.hpp"
-#include "engine/io/height_reader.hpp"
+#include "engine/io/raster/height_reader.hpp"
 
 namespace terracast::slide {
 

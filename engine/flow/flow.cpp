@@ -5,7 +5,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/catalogue/stages.hpp"
 #include "engine/flow/snapshots.hpp"
-#include "engine/io/contour.hpp"
+#include "engine/io/vector/contour.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {

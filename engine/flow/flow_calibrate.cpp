@@ -3,7 +3,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/flow/scores.hpp"
 #include "engine/flow/trials.hpp"
-#include "engine/io/mask.hpp"
+#include "engine/io/raster/mask.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {

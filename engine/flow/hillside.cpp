@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "engine/io/align.hpp"
 #include "engine/io/named_units.hpp"
+#include "engine/io/raster/align.hpp"
 
 namespace terracast::slide {
 

@@ -6,7 +6,7 @@
 #include "engine/flow/barriers.hpp"
 #include "engine/flow/cell_shape.hpp"
 #include "engine/flow/release.hpp"
-#include "engine/io/height_reader.hpp"
+#include "engine/io/raster/height_reader.hpp"
 #include "kernels/flow/flows.hpp"
 
 namespace terracast::slide {

@@ -3,11 +3,11 @@
 #include <map>
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/io/band_stack.hpp"
-#include "engine/io/coverage.hpp"
-#include "engine/io/features.hpp"
 #include "engine/io/named_units.hpp"
-#include "engine/io/number_columns.hpp"
+#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/table/number_columns.hpp"
+#include "engine/io/vector/coverage.hpp"
+#include "engine/io/vector/features.hpp"
 
 namespace terracast::slide {
 

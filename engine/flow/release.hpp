@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/flow/options.hpp"
-#include "engine/io/sheet.hpp"
-#include "engine/io/value_reader.hpp"
+#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/table/sheet.hpp"
 
 namespace terracast::slide {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "engine/flow/wet_cell.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
 
 namespace terracast::slide {
 

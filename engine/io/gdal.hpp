@@ -7,7 +7,7 @@
 #include <string>
 
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 #include "kernels/common/progress.hpp"
 
 namespace terracast::io {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/io/band_stack.hpp"
+#include "engine/io/raster/band_stack.hpp"
 
 namespace terracast::io {
 

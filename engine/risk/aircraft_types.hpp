@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/io/read_sheet.hpp"
+#include "engine/io/table/read_sheet.hpp"
 
 namespace terracast::risk {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/geodesy/metric_crs.hpp"
-#include "engine/io/features.hpp"
+#include "engine/io/vector/features.hpp"
 #include "engine/risk/vocabulary.hpp"
 #include "engine/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/io/plot.hpp"
+#include "engine/io/report/plot.hpp"
 
 namespace terracast::risk {
 

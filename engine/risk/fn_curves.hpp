@@ -1,8 +1,8 @@
 // Frequencies by group size, as a table and in the report.
 #pragma once
 
-#include "engine/io/page.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/report/page.hpp"
+#include "engine/io/table/table.hpp"
 #include "engine/risk/split.hpp"
 
 namespace terracast::risk {

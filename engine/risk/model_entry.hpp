@@ -4,7 +4,7 @@
 #include <set>
 
 #include "engine/errors.hpp"
-#include "engine/io/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 #include "engine/risk/toml.hpp"
 #include "engine/risk/vocabulary.hpp"
 

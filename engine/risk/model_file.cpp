@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/risk/location_entry.hpp"
 #include "engine/secrets.hpp"
 #include "resources/risk_models.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
-#include "engine/io/features.hpp"
 #include "engine/io/named_units.hpp"
+#include "engine/io/vector/features.hpp"
 #include "engine/risk/vocabulary.hpp"
 #include "engine/text.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/io/counts.hpp"
-#include "engine/io/read_sheet.hpp"
+#include "engine/io/raster/counts.hpp"
+#include "engine/io/table/read_sheet.hpp"
 #include "engine/risk/options.hpp"
 
 namespace terracast::risk {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/io/map_drawing.hpp"
+#include "engine/io/report/map_drawing.hpp"
 
 namespace terracast::risk {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/io/features.hpp"
+#include "engine/io/vector/features.hpp"
 #include "engine/risk/vocabulary.hpp"
 
 namespace terracast::risk {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "engine/io/features.hpp"
-#include "engine/io/number_columns.hpp"
+#include "engine/io/table/number_columns.hpp"
+#include "engine/io/vector/features.hpp"
 #include "engine/risk/vocabulary.hpp"
 #include "engine/text.hpp"
 

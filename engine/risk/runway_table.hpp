@@ -1,7 +1,7 @@
 // Runways and helipads, as layers and tables give them.
 #pragma once
 
-#include "engine/io/read_sheet.hpp"
+#include "engine/io/table/read_sheet.hpp"
 
 namespace terracast::risk {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "engine/io/shape.hpp"
+#include "engine/io/vector/shape.hpp"
 #include "engine/risk/routes.hpp"
 
 namespace terracast::risk {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/io/burn.hpp"
-#include "engine/io/features.hpp"
+#include "engine/io/vector/burn.hpp"
+#include "engine/io/vector/features.hpp"
 #include "engine/text.hpp"
 #include "kernels/risk/risk.hpp"
 

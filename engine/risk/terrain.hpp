@@ -1,8 +1,8 @@
 // The terrain class of each crash cell.
 #pragma once
 
-#include "engine/io/read_sheet.hpp"
-#include "engine/io/value_reader.hpp"
+#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/table/read_sheet.hpp"
 
 namespace terracast::risk {
 

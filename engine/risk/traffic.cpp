@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/io/number_columns.hpp"
+#include "engine/io/table/number_columns.hpp"
 
 namespace terracast::risk {
 

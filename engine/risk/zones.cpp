@@ -6,8 +6,8 @@
 
 #include "engine/geodesy/ground_frame.hpp"
 #include "engine/geodesy/metric_crs.hpp"
-#include "engine/io/contour.hpp"
-#include "engine/io/features.hpp"
+#include "engine/io/vector/contour.hpp"
+#include "engine/io/vector/features.hpp"
 
 namespace terracast::risk {
 

@@ -1,7 +1,7 @@
 // The areas within risk contours, and what lies in them.
 #pragma once
 
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
 #include "engine/risk/population.hpp"
 
 namespace terracast::risk {

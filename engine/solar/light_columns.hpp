@@ -1,7 +1,7 @@
 // The columns of a weather table that hold its light.
 #pragma once
 
-#include "engine/io/number_columns.hpp"
+#include "engine/io/table/number_columns.hpp"
 #include "engine/solar/weather_services.hpp"
 
 namespace terracast::solar {

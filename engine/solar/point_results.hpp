@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "engine/io/points.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
+#include "engine/io/vector/points.hpp"
 
 namespace terracast::solar {
 

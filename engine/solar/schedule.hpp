@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/calendar.hpp"
-#include "engine/io/band_stack.hpp"
+#include "engine/io/raster/band_stack.hpp"
 #include "engine/solar/spa.hpp"
 
 namespace terracast::solar {

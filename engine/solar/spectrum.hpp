@@ -1,7 +1,7 @@
 // The spectrum tool. docs/details/sunlight.md has the method.
 #pragma once
 
-#include "engine/io/points.hpp"
+#include "engine/io/vector/points.hpp"
 #include "engine/solar/options.hpp"
 
 namespace terracast {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/io/align.hpp"
 #include "engine/io/named_units.hpp"
+#include "engine/io/raster/align.hpp"
 
 namespace terracast::solar {
 

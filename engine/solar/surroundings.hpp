@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "engine/io/mask.hpp"
+#include "engine/io/raster/mask.hpp"
 #include "engine/solar/options.hpp"
 #include "engine/terrain/landscape.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/solar/epw.hpp"
 #include "engine/solar/weather_table.hpp"
 

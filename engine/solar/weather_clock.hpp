@@ -1,7 +1,7 @@
 // From the times in a weather table to instants: which zone's clock they are on.
 #pragma once
 
-#include "engine/io/time_columns.hpp"
+#include "engine/io/table/time_columns.hpp"
 #include "engine/solar/weather_services.hpp"
 
 namespace terracast::solar {

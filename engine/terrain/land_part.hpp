@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/io/points.hpp"
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
+#include "engine/io/vector/points.hpp"
 #include "kernels/common/survey.hpp"
 
 namespace terracast {

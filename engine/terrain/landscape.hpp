@@ -7,7 +7,7 @@
 
 #include "engine/catalogue/run.hpp"
 #include "engine/geodesy/globe.hpp"
-#include "engine/io/height_reader.hpp"
+#include "engine/io/raster/height_reader.hpp"
 #include "engine/terrain/land_part.hpp"
 #include "engine/terrain/outlook.hpp"
 

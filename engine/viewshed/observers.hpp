@@ -1,7 +1,7 @@
 // A layer of observers, each with its own settings and its own ground scale. Cells are the DEM's.
 #pragma once
 
-#include "engine/io/table.hpp"
+#include "engine/io/table/table.hpp"
 #include "engine/viewshed/scenery.hpp"
 #include "kernels/viewshed/cumulative.hpp"
 

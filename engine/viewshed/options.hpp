@@ -8,7 +8,7 @@
 
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
-#include "engine/io/points.hpp"
+#include "engine/io/vector/points.hpp"
 #include "engine/terrain/outlook.hpp"
 #include "kernels/viewshed/viewshed.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "engine/io/align.hpp"
+#include "engine/io/raster/align.hpp"
 #include "kernels/common/cutting.hpp"
 
 namespace terracast::visibility {

@@ -3,7 +3,7 @@
 
 #include "engine/catalogue/run.hpp"
 #include "engine/geodesy/seam.hpp"
-#include "engine/io/height_reader.hpp"
+#include "engine/io/raster/height_reader.hpp"
 #include "engine/viewshed/ground.hpp"
 #include "engine/viewshed/options.hpp"
 

@@ -1,7 +1,7 @@
 // Fields of a layer that stand in for a tool's parameters, feature by feature.
 #pragma once
 
-#include "engine/io/number_columns.hpp"
+#include "engine/io/table/number_columns.hpp"
 #include "engine/viewshed/options.hpp"
 
 namespace terracast::visibility {

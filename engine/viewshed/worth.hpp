@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/geodesy/cell_areas.hpp"
-#include "engine/io/counts.hpp"
-#include "engine/io/mask.hpp"
+#include "engine/io/raster/counts.hpp"
+#include "engine/io/raster/mask.hpp"
 #include "engine/viewshed/scenery.hpp"
 
 namespace terracast::visibility {

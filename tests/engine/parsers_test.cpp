@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "engine/io/paths.hpp"
+#include "engine/io/files/paths.hpp"
 
 namespace terracast::test {
 namespace {

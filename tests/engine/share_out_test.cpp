@@ -1,4 +1,4 @@
-#include "engine/io/share_out.hpp"
+#include "engine/io/raster/share_out.hpp"
 
 #include <gmock/gmock.h>
 

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "engine/io/sheet.hpp"
+#include "engine/io/table/sheet.hpp"
 #include "engine/solar/clear_sky.hpp"
 #include "engine/solar/point_spectra.hpp"
 #include "engine/text.hpp"

@@ -31,7 +31,9 @@ SOURCES = {
 
 def part_of(path):
     on_its_own = path.with_suffix("").as_posix()
-    return on_its_own if on_its_own in ("engine/terracast", "engine/tools") else str(path.parent)
+    if on_its_own in ("engine/terracast", "engine/tools"):
+        return on_its_own
+    return "/".join(path.parent.parts[:2])
 
 
 def test_a_part_includes_only_those_below_it():

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/io/paths.hpp"
-#include "engine/io/raster_writer.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/raster/raster_writer.hpp"
 #include "tests/support/risk_runs.hpp"
 #include "tests/support/terrains.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/io/band_stack.hpp"
+#include "engine/io/raster/band_stack.hpp"
 #include "engine/solar/clear_sky.hpp"
 #include "engine/solar/spa.hpp"
 

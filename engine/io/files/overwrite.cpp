@@ -1,0 +1,137 @@
+#include "engine/io/files/overwrite.hpp"
+
+#include <cpl_vsi_virtual.h>
+
+#include <algorithm>
+
+#include "engine/io/files/geopackage.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/gdal.hpp"
+#include "engine/secrets.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+constexpr std::string_view workbook_mark = "Written by Terracast";
+
+bool has_extension_among(const std::string& path, std::string_view extensions) {
+    return std::ranges::count(split_list(extensions), extension_of(path)) > 0;
+}
+
+/// GDAL can neither rename nor remove a file in one, so nothing can be staged there.
+bool is_in_archive(std::string_view path) {
+    constexpr auto prefixes =
+        std::to_array({"/vsizip", "/vsigzip", "/vsitar", "/vsi7z", "/vsirar"});
+    return std::ranges::any_of(prefixes,
+                               [&](const char* prefix) { return path.starts_with(prefix); });
+}
+
+bool is_our_workbook(const std::string& path) {
+    const VSIVirtualHandleUniquePtr file(VSIFOpenL(path.c_str(), "rb"));
+    std::string end(workbook_mark.size(), 0);
+    return file && file->Seek(size_of(path) - end.size(), SEEK_SET) == 0 &&
+           file->Read(end.data(), end.size(), 1) == 1 && end == workbook_mark;
+}
+
+bool is_our_raster(GDALDataset& dataset) {
+    // NetCDF puts a prefix before each key.
+    return std::ranges::any_of(CPLStringList(static_cast<CSLConstList>(dataset.GetMetadata())),
+                               [](std::string_view item) {
+                                   return item.find("TERRACAST_TOOL=") != std::string_view::npos;
+                               });
+}
+
+/// A file that can hold several datasets is replaced only if it holds one result of ours.
+void check_container(const OutputFile& output) {
+    if (has_extension_among(output.path, "xlsx, ods")) {
+        if (is_our_workbook(output.path)) return;
+        throw output.refusal(
+            "is a workbook that Terracast did not write, or that was saved again since. Its sheets "
+            "would be lost. Choose another name, or delete it");
+    }
+    if (output.is_layer) return;  // The other formats of layers hold only one.
+    const bool is_container =
+        has_extension_among(output.path, "gpkg, sqlite, mbtiles, nc, nc4, h5, hdf, kea, pix");
+    const GdalScope gdal;
+    const GDALDatasetUniquePtr old(
+        GDALDataset::Open(output.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+    if (!old && is_container) {
+        throw output.refusal(
+            "cannot be opened, so nothing shows what would be lost. Choose another name, or delete "
+            "it");
+    }
+    if (old && (old->GetMetadataItem("SUBDATASET_2_NAME", "SUBDATASETS") != nullptr ||
+                old->GetLayerCount() > 0 || (is_container && !is_our_raster(*old)))) {
+        throw output.refusal("holds other layers, which would be lost. Choose another name");
+    }
+}
+
+}  // namespace
+
+bool WriteRules::is_input(const std::string& path) const {
+    return exists(path) && std::ranges::any_of(inputs, [&](const std::string& input) {
+               return is_same_file(path, input);
+           });
+}
+
+InputError OutputFile::refusal(std::string_view why) const {
+    return InputError("`{}` {} {}.", parameter,
+                      quoted_source(named_layer.empty() ? path : layer_source(path, named_layer)),
+                      why);
+}
+
+Placement check_replaceable(const OutputFile& output, const WriteRules& rules) {
+    const std::string& path = output.path;
+    if (output.named_layer.empty() && rules.is_input(path)) {
+        throw output.refusal("is also an input. Choose another name");
+    }
+    if (is_folder(path)) throw output.refusal("is a folder. Give the name of a file");
+    if (exists(path) && !rules.overwrite && output.named_layer.empty()) {
+        throw output.refusal("exists. Set `overwrite` to replace it");
+    }
+    // Too short for any format's signature, like the empty file that mkstemp leaves.
+    constexpr std::int64_t least_content = 16;
+    const bool has_content = size_of(path) >= least_content;
+    const bool is_geopackage = extension_of(path) == "gpkg";
+    if (has_content && is_geopackage && output.is_layer) return check_layer(output, rules);
+    if (has_extension_among(path, "gpkg, sqlite, mbtiles")) check_not_in_use(output);
+    if (!has_content) return Placement::as_file;
+    if (is_geopackage) check_only_raster(output);
+    check_container(output);
+    return Placement::as_file;
+}
+
+void check_writable(const OutputFile& output, const WriteRules& rules) {
+    const GdalScope gdal;
+    const std::string& path = output.path;
+    if (!output.named_layer.empty() && (!output.is_layer || extension_of(path) != "gpkg")) {
+        throw output.refusal("names a layer, which only tables and vector layers in a .gpkg can");
+    }
+    if (is_in_archive(path)) {
+        throw output.refusal("is in an archive. Write it to a folder, then pack it");
+    }
+    const std::string folder = folder_of(behind_links(path));
+    sweep_dead_runs(folder);
+    check_replaceable(output, rules);
+    if (!path.starts_with("/vsi") && !is_folder(folder)) {
+        throw output.refusal("is in a folder that does not exist");
+    }
+    const StagedFile trial(path);
+    if (!VSIVirtualHandleUniquePtr(VSIFOpenL(trial.path().c_str(), "wb"))) {
+        throw output.refusal("cannot be written: " + system_reason());
+    }
+}
+
+void mark_workbook(const std::string& path) {
+    // A ZIP file ends with the 16-bit length of its comment, which GDAL leaves 0.
+    const std::string comment =
+        std::string{static_cast<char>(workbook_mark.size()), 0}.append(workbook_mark);
+    const VSIVirtualHandleUniquePtr file(VSIFOpenL(path.c_str(), "r+b"));
+    if (file && file->Seek(size_of(path) - 2, SEEK_SET) == 0) {
+        file->Write(comment.data(), comment.size(), 1);
+    }
+}
+
+}  // namespace terracast::io

@@ -1,0 +1,217 @@
+#include "engine/io/raster/band_stack.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/awaited.hpp"
+#include "engine/io/gdal.hpp"
+#include "kernels/common/stopwatch.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+template <class T>
+Statistics statistics_of(GridView<const T> cells, Window part) {
+    std::vector<Statistics> rows(static_cast<std::size_t>(part.rows));
+    tbb::parallel_for(0, part.rows, [&](int row) {
+        Statistics here;
+        for (const T value : std::span(&cells[{part.col, part.row + row}], part.cols)) {
+            const auto rounded = static_cast<float>(value);
+            if (!std::isnan(value)) here.include({rounded, rounded, value, 1});
+        }
+        rows[row] = here;
+    });
+    Statistics all;
+    for (const Statistics& row : rows) all.include(row);
+    return all;
+}
+
+template <class T, class Stored>
+void store(std::span<const T> values, const Raster& like, Stored* first) {
+    const auto void_value = static_cast<Stored>(like.nodata.value_or(0));
+    std::ranges::transform(values, first, [&](T value) {
+        return std::isnan(value) ? void_value : static_cast<Stored>(value);
+    });
+}
+
+}  // namespace
+
+Statistics Statistics::of(GridView<const float> cells, Window part) {
+    return statistics_of(cells, part);
+}
+
+Statistics Statistics::of(GridView<const double> cells) {
+    return statistics_of(cells, cells.window());
+}
+
+void Statistics::include(const Statistics& other) {
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+    sum += other.sum;
+    count += other.count;
+}
+
+BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                     float void_value)
+    : labels_(std::move(labels)),
+      whole_(grid.window()),
+      of_tile_(labels_.size()),
+      of_earlier_tiles_(labels_.size()),
+      description_{.transform = grid.transform,
+                   .crs = grid.crs.wkt(),
+                   .nodata = void_value,
+                   .unit = std::move(unit)} {}
+
+BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                     Precision precision)
+    : BandStack(grid, std::move(labels), std::move(unit), nodata) {
+    const std::int64_t rows = grid.rows * std::ssize(labels_);
+    if (rows > max_grid_cells) throw InputError("The result has too many bands for an array.");
+    allocate(precision, grid.cols, static_cast<int>(rows));
+}
+
+BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                     Precision precision, const RasterWriter& writer, std::string path)
+    : BandStack(grid, std::move(labels), std::move(unit), writer.void_value()) {
+    const GdalScope gdal;
+    writer_ = &writer;
+    path_ = std::move(path);
+    draft_ = std::make_unique<StagedFile>(path_ + ".tif");
+    file_ = writer.begin_bands(path_, draft_->path(), grid.window(),
+                               static_cast<int>(labels_.size()), precision);
+    Cell block;
+    file_->GetRasterBand(1)->GetBlockSize(&block.col, &block.row);
+    allocate(precision, block.col, block.row);
+    describe_like(*file_, description_, grid.transform);
+    for (int band = 0; const BandLabel& label : labels_) {
+        file_->GetRasterBand(++band)->SetDescription(label.description.c_str());
+    }
+}
+
+void BandStack::allocate(Precision precision, int cols, int rows) {
+    if (precision == Precision::single) {
+        cells_ = Grid<float>(cols, rows);
+    } else if (precision == Precision::twofold) {
+        cells_ = Grid<double>(cols, rows);
+    } else {
+        cells_ = Grid<std::uint8_t>(cols, rows);
+        description_.nodata = void_byte;
+    }
+}
+
+void BandStack::put(int band, GridView<const float> cells, Progress& progress) {
+    take(band, whole_, cells, progress);
+}
+
+void BandStack::put(int band, GridView<const double> cells, Progress& progress) {
+    take(band, whole_, cells, progress);
+}
+
+void BandStack::put(int band, Window tile, GridView<const float> cells, Progress& progress) {
+    take(band, tile, cells, progress);
+}
+
+void BandStack::put(int band, Window tile, GridView<const double> cells, Progress& progress) {
+    take(band, tile, cells, progress);
+}
+
+template <class T>
+void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& progress) {
+    const Stopwatch stopwatch;
+    if (std::exchange(tile_, tile) != tile) {
+        of_earlier_tiles_ = statistics();
+        std::ranges::fill(of_tile_, Statistics{});
+    }
+    of_tile_.at(band) = Statistics::of(cells);
+    if (writing_.valid()) awaited(writing_, progress);
+
+    std::visit(
+        [&]<class Stored>(Grid<Stored>& stored) {
+            if (!file_) {
+                for (int row = 0; row < tile.rows; ++row) {
+                    store(std::span(cells.row(row), tile.cols), description_,
+                          &stored[{tile.col, band * whole_.rows + tile.row + row}]);
+                }
+            } else if (tile == whole_) {
+                write(band, tile, cells, stored.view(), progress);
+            } else {
+                Grid<T> copy(cells.cols, cells.rows);
+                std::ranges::copy(cells.cells(), copy.view().data);
+                writing_ = std::async(std::launch::async, [this, band, tile, block = stored.view(),
+                                                           own = std::move(copy)] {
+                    Progress unwatched;
+                    write(band, tile, own.view(), block, unwatched);
+                });
+            }
+        },
+        cells_);
+    seconds_ += stopwatch.seconds();
+}
+
+/// Block by block, which passes GDAL's cache by.
+template <class T, class Stored>
+void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
+                      Progress& progress) {
+    const GdalScope gdal;
+    GDALRasterBand& target = *file_->GetRasterBand(band + 1);
+    const Cell size{block.cols, block.rows};
+    const auto void_value = static_cast<Stored>(description_.nodata.value_or(0));
+
+    for (int row = 0; row < cells.rows; row += size.row) {
+        for (int col = 0; col < cells.cols; col += size.col) {
+            const Window part = overlap({col, row, size.col, size.row}, cells.window());
+            if (part.size() < block.window().size()) {
+                std::ranges::fill(block.cells(), void_value);
+            }
+            for (int line = 0; line < part.rows; ++line) {
+                store(std::span(&cells[{col, row + line}], part.cols), description_,
+                      block.row(line));
+            }
+            if (target.WriteBlock((tile.col + col) / size.col, (tile.row + row) / size.row,
+                                  block.data) != CE_None ||
+                gdal.failed()) {
+                throw writer_->failure(gdal.error());
+            }
+            progress.poll();
+        }
+    }
+}
+
+std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& progress,
+                                        const Warn& warn) {
+    if (!file_) {
+        Raster raster = description_;
+        std::visit(
+            [&](const auto& grid) {
+                raster.cells = grid.view();
+                raster.owner = grid.storage();
+            },
+            std::as_const(cells_));
+        for (const BandLabel& label : labels_) raster.bands.push_back(label.description);
+        return raster;
+    }
+    if (writing_.valid()) awaited(writing_, progress);
+    const GdalScope gdal;
+    for (const auto& [key, value] : metadata) file_->SetMetadataItem(key.c_str(), value.c_str());
+    writer_->finish_bands(std::move(file_), path_, progress, warn);
+    draft_.reset();
+    return std::nullopt;
+}
+
+std::vector<Statistics> BandStack::statistics() const {
+    std::vector<Statistics> all = of_earlier_tiles_;
+    for (std::size_t band = 0; band < all.size(); ++band) all[band].include(of_tile_[band]);
+    return all;
+}
+
+Statistics BandStack::overall() const {
+    Statistics all;
+    for (const Statistics& band : statistics()) all.include(band);
+    return all;
+}
+
+}  // namespace terracast::io

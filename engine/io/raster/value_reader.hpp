@@ -1,0 +1,69 @@
+// Reads a raster of anything but heights, in double precision.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/raster/raster.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast::io {
+
+class RasterSource;
+
+class ValueReader {
+public:
+    /// A second raster of a job names the job's CRS as `main`, and takes it if it has none.
+    ValueReader(RasterInput input, std::string_view parameter, const Warn& warn, Progress& progress,
+                const Crs* main = nullptr);
+
+    const std::string& name() const { return name_; }
+    const Georeference& georeference() const { return georeference_; }
+    std::vector<std::string> files() const;
+    std::string unit() const;
+
+    /// Refuses one that is too large to be read through.
+    Tiling pieces() const;
+
+    /// Whether its band's description or its metadata has those words.
+    bool mentions(std::string_view words) const;
+
+    /// With the band's scale and offset applied, and NaN for nodata.
+    Grid<double> read(Window window, Progress& progress) const;
+
+    /// Gives what a value stands for, or throws if it is not allowed.
+    using Check = std::function<double(double)>;
+    using Take = std::function<void(Window, GridView<const double>)>;
+
+    enum class Meaning : std::uint8_t {
+        counts,   ///< Shared out by area, so that totals are kept.
+        classes,  ///< That under each cell's centre. They are above 0.
+    };
+
+    /// Gives `take` one window of `onto` after another, which may overlap. Nodata, and cells that
+    /// a window's part of the raster does not reach, are 0.
+    void read_onto(const Georeference& onto, Meaning meaning, const Check& check, const Take& take,
+                   Progress& progress) const;
+
+    /// About how many cells that reads.
+    std::int64_t cells_under(const Georeference& onto) const;
+
+private:
+    /// As Georeference::sides_touching(), for a grid in any CRS.
+    std::vector<std::pair<Georeference, Window>> sides_under(const Georeference& onto) const;
+    void read_side(const Georeference& from, Window source, const Georeference& onto,
+                   Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
+
+    std::string name_;
+    std::shared_ptr<RasterSource> source_;
+    Georeference georeference_;
+};
+
+/// Whether a source that may be either is a table or vector layer, and no raster.
+bool is_vector(const RasterInput& input);
+
+/// Whether release 0.1.0 could have read other values or places from it, without an error.
+bool differs_from_0_1(const RasterInput& input, Progress& progress);
+
+}  // namespace terracast::io

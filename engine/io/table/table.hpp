@@ -1,0 +1,79 @@
+// Tables as results.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "engine/io/files/destination.hpp"
+#include "engine/io/files/staged_file.hpp"
+#include "engine/io/vector/shape.hpp"
+#include "kernels/common/progress.hpp"
+
+namespace terracast {
+
+struct Column {
+    std::string name;
+    /// NaN is an empty cell.
+    std::variant<std::vector<int>, std::vector<double>, std::vector<float>,
+                 std::vector<std::string>>
+        values;
+};
+
+/// All of one length.
+using Table = std::vector<Column>;
+
+/// For a column: what `value` gives for each of the rows.
+template <class Rows, class Value>
+auto values_of(const Rows& rows, Value value) {
+    std::vector<std::decay_t<std::invoke_result_t<Value, decltype(*rows.begin())>>> values;
+    values.reserve(rows.size());
+    for (const auto& row : rows) values.push_back(std::invoke(value, row));
+    return values;
+}
+
+enum class Geometry : std::uint8_t { point, line, polygon };
+
+std::string_view name_of(Geometry geometry);
+
+/// A table whose rows have shapes: points, plain lines, or multipolygons.
+struct Features {
+    Table table;
+    std::vector<io::Shape> shapes;
+    std::string crs;
+    Geometry geometry = Geometry::polygon;
+};
+
+namespace io {
+
+/// Refuses more rows than a spreadsheet has.
+void check_row_count(const std::string& destination, std::size_t rows);
+
+/// The memory that writing a row to that output takes, for a tool's plan.
+std::size_t bytes_per_row(const Destination& output, std::size_t columns);
+
+/// Both refuse a name whose format cannot hold the result.
+void check_table_format(const std::string& destination, std::string_view parameter);
+void check_layer_format(const std::string& destination, std::string_view parameter,
+                        std::string_view geometry);
+
+/// Points and lines may also go to a format that holds only their table.
+bool holds_shapes(const std::string& destination);
+
+struct TableLabels {
+    std::string layer;
+    Metadata metadata;  ///< For the formats that hold it.
+};
+
+/// The file is first made in memory, since GDAL does not report every write that a full disk
+/// refuses.
+void write(const Table& table, const TableLabels& labels, const StagedFile& file,
+           Progress& progress);
+void write(const Features& features, const TableLabels& labels, const StagedFile& file,
+           Progress& progress);
+
+}  // namespace io
+
+}  // namespace terracast

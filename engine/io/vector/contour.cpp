@@ -1,0 +1,86 @@
+#include "engine/io/vector/contour.hpp"
+
+#include <gdal_alg.h>
+#include <ogrsf_frmts.h>
+
+#include <cmath>
+
+#include "engine/io/gdal.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+/// GDAL moves any value that is within 1e-6 of a level, so the values are scaled to make the level
+/// this.
+constexpr double scaled_level = 1e6;
+
+/// GDAL fills in holes whose rings touch, as they do at nodata and at values on the level. So a
+/// void gets the value that stops the area halfway to it, and no value stays on the level.
+double scaled_at(Cell cell, GridView<const double> values, double level) {
+    double share = values[cell] / level;
+    if (std::isnan(share)) share = std::min(0.0, 2 - highest_beside(cell, values) / level);
+    constexpr double hair = 1e-7;
+    return scaled_level * (std::abs(share - 1) < hair ? 1 - hair : share);
+}
+
+/// All the polygons that `trace` puts into a layer.
+template <class Trace>
+Shape traced(const Raster& raster, Progress& progress, Trace trace) {
+    const GdalScope gdal;
+    const GDALDatasetUniquePtr dataset = dataset_on(raster);
+    const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
+    OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
+    ProgressRelay relay{progress};
+    const CPLErr status = trace(dataset->GetRasterBand(1), layer, &relay);
+    relay.rethrow();
+    if (status != CE_None) throw std::runtime_error("Tracing an outline failed: " + gdal.error());
+
+    auto all = std::make_unique<OGRGeometryCollection>();
+    for (const auto& feature : *layer) all->addGeometryDirectly(feature->StealGeometry());
+    const Shape shape(all.release());
+    return shape ? shape.as_valid_polygons() : shape;
+}
+
+}  // namespace
+
+double highest_beside(Cell cell, GridView<const double> values) {
+    double highest = 0;
+    for (const Cell step : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
+        const Cell next{cell.col + step.col, cell.row + step.row};
+        if (values.window().contains(next)) highest = std::max(highest, values[next]);
+    }
+    return highest;
+}
+
+Shape area_above(GridView<const double> values, const GeoTransform& grid, double level,
+                 Progress& progress) {
+    const Window reaching = window_where(values, [&](double value) { return value > level; });
+    if (reaching.empty()) return {};
+    const Window window = overlap(reaching.grown(1), values.window());
+    Grid<double> scaled(window.cols, window.rows);
+    for (int row = 0; row < window.rows; ++row) {
+        for (int col = 0; col < window.cols; ++col) {
+            scaled[{col, row}] = scaled_at({window.col + col, window.row + row}, values, level);
+        }
+    }
+
+    const CPLStringList options(std::vector<std::string>{
+        "POLYGONIZE=YES", fmt::format("FIXED_LEVELS={},1e300", scaled_level)});
+    return traced({.cells = std::as_const(scaled).view(), .transform = grid.starting_at(window)},
+                  progress, [&](GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
+                      return GDALContourGenerateEx(band, layer, options.List(),
+                                                   ProgressRelay::report, relay);
+                  });
+}
+
+Shape outline_of(GridView<const std::uint8_t> marks, const GeoTransform& grid, Progress& progress) {
+    if (marks.size() == 0) return {};
+    return traced({.cells = marks, .transform = grid}, progress,
+                  [](GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
+                      return GDALPolygonize(band, /*hMaskBand=*/band, layer, -1, nullptr,
+                                            ProgressRelay::report, relay);
+                  });
+}
+
+}  // namespace terracast::io
