@@ -46,6 +46,7 @@ add_library(terracast_engine STATIC
     geodesy/ground_frame.cpp
     geodesy/height_unit.cpp
     geodesy/metric_crs.cpp
+    geodesy/projection_tables.cpp
     geodesy/seam.cpp
     io/files/damage.cpp
     io/files/geopackage.cpp

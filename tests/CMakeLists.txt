@@ -16,6 +16,7 @@ add_library(terracast_test_support STATIC
     support/back_ends.cpp
     support/field.cpp
     support/flow_runs.cpp
+    support/geodesic_runs.cpp
     support/large_airport.cpp
     support/on_earth.cpp
     support/real_dem.cpp
@@ -57,6 +58,7 @@ add_executable(engine_tests
     engine/geodesics_test.cpp
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp
+    engine/long_lines_test.cpp
     engine/parsers_test.cpp
     engine/share_out_test.cpp
     engine/solar_models_test.cpp

@@ -7,6 +7,14 @@ namespace terracast {
 
 namespace {
 
+/// The angle, in radians, by which a line of Bend::bounded_metres turns on the grid at most.
+constexpr double bounded_turn = 0.4;
+
+/// Metres. Split lines are no more exact than 2 m.
+double tolerance_of_series(const GroundMetric& metric) {
+    return std::max(2.0, std::min(metric.per_col.length(), metric.per_row.length()) / 16);
+}
+
 /// Q and C at one offset, in ground metres.
 struct Terms {
     GroundOffset quadratic;
@@ -67,11 +75,16 @@ std::optional<kernels::Bend> fit_within(double metres, const GroundMetric& metri
     };
     // A line leaves its chord by Q / 4 and by 0.4 C. A metre changes under 0.05% of the seen cells.
     const double slack = std::min({1.0, metric.per_col.length() / 4, metric.per_row.length() / 4});
+    // With k the turn per metre, bend.hpp's error is L^4 k^3 / 30.
+    const double longest =
+        std::pow(30 * tolerance_of_series(metric) / std::pow(turn_per_metre, 3), 0.25);
+    const double bounded = bounded_turn / turn_per_metre;
     return kernels::Bend{.col = series(&GridOffset::cols),
                          .row = series(&GridOffset::rows),
                          .straight_metres = static_cast<float>(std::min(
                              std::sqrt(4 * slack / per_square), std::cbrt(2.5 * slack / per_cube))),
-                         .valid_metres = static_cast<float>(greatest_valid_turn / turn_per_metre)};
+                         .longest_metres = static_cast<float>(std::min(longest, bounded / 2)),
+                         .bounded_metres = static_cast<float>(bounded)};
 }
 
 }  // namespace
@@ -81,7 +94,16 @@ kernels::Bend fit_bend(const GroundMetric& metric, const TrueOffset& true_offset
     for (const double metres : {20e3, 2e3, 200.0, 20.0}) {
         if (const auto bend = fit_within(metres, metric, true_offset)) return *bend;
     }
-    return {};
+    return kernels::Bend::singular();
+}
+
+// The series' first term is k L^2 / 2, and k changes by about k^2 with each metre.
+kernels::Bend shared_within(double cells, kernels::Bend bend, const GroundMetric& metric) {
+    const double metres = cells * std::max(metric.per_col.length(), metric.per_row.length());
+    const double turn_per_metre = bounded_turn / bend.bounded_metres;
+    bend.longest_metres = static_cast<float>(std::min<double>(
+        bend.longest_metres, std::sqrt(2 * tolerance_of_series(metric) / metres) / turn_per_metre));
+    return bend;
 }
 
 }  // namespace terracast

@@ -9,14 +9,14 @@
 
 namespace terracast {
 
-/// The angle, in radians, by which a line of a Bend's `valid_metres` turns on the grid at most.
-inline constexpr double greatest_valid_turn = 0.4;
-
 /// Where the place at an offset truly lies, by its azimuth and distance. None if it is off the
 /// globe.
 using TrueOffset = std::function<std::optional<GroundOffset>(GridOffset)>;
 
-/// Lines stay straight at a place that has too little of the globe around it, such as a pole.
+/// Bend::singular() at a place that has too little of the globe around it.
 kernels::Bend fit_bend(const GroundMetric& metric, const TrueOffset& true_offset);
+
+/// The same bend, for the lines that are short enough to take it from any place within `cells`.
+kernels::Bend shared_within(double cells, kernels::Bend bend, const GroundMetric& metric);
 
 }  // namespace terracast

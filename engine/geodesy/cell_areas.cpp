@@ -1,12 +1,15 @@
 #include "engine/geodesy/cell_areas.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace terracast {
 
 CellAreas::CellAreas(const Georeference& raster, Progress& progress) {
-    const Globe globe(raster);
+    // Near a pole a grid in degrees turns from each cell to the next, but its areas stay smooth.
+    const int shift = std::bit_width(static_cast<unsigned>(std::min(raster.rows, 1 << 16)) / 512);
+    const Globe globe(raster, raster.crs.is_geographic() ? shift : 0);
     const Window which = globe.nodes_for(raster.window());
     const Grid<kernels::SiteNode> nodes = globe.nodes(which, progress);
     lattice_ = globe.lattice({}, which, raster.window());
@@ -15,6 +18,7 @@ CellAreas::CellAreas(const Georeference& raster, Progress& progress) {
         nodes.view().cells(), nodes_.view().data,
         [](const kernels::SiteNode& node) { return std::fmax(area_of(node), 0); });
     const auto [least, most] = std::ranges::minmax(nodes_.view().cells());
+    units_per_square_metre_ = 0x1p26 / most;  // A sum of 2^37 cells still fits.
     if (most < 1.001 * least) everywhere_ = (least + most) / 2;
 }
 

@@ -13,9 +13,20 @@ public:
     /// Square metres, and 0 for a cell that is off the globe.
     double at(Cell cell) const;
 
+    bool are_equal() const { return everywhere_.has_value(); }
+
+    /// A cell's area as a whole number, so that a sum does not depend on its order.
+    std::uint32_t units_at(Cell cell) const {
+        return static_cast<std::uint32_t>(at(cell) * units_per_square_metre_);
+    }
+    double square_metres_in(std::uint64_t units) const {
+        return static_cast<double>(units) / units_per_square_metre_;
+    }
+
 private:
     Grid<double> nodes_;
     kernels::SiteLattice lattice_;
+    double units_per_square_metre_ = 0;
     std::optional<double> everywhere_;
 };
 

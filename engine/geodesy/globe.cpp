@@ -5,6 +5,7 @@
 #include <GeographicLib/NormalGravity.hpp>
 #include <cmath>
 
+#include "engine/geodesy/bend_fit.hpp"
 #include "engine/geodesy/ground_frame.hpp"
 
 namespace terracast {
@@ -49,13 +50,13 @@ double metres_between(Coordinates a, Coordinates b) {
     return metres;
 }
 
-Globe::Globe(const Georeference& raster) : raster_(raster) {
+Globe::Globe(const Georeference& raster, int least_shift) : raster_(raster) {
     if (raster.crs.is_on_globe()) {
         to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
         ellipsoid_ = raster.crs.ellipsoid();
         prime_meridian_ = raster.crs.prime_meridian();
     }
-    shift_ = widest_shift();
+    shift_ = std::max(least_shift, widest_shift());
 }
 
 std::optional<Coordinates> Globe::degrees_at(double col, double row) const {
@@ -136,9 +137,11 @@ Cell Globe::halo_of(Window cells, double metres) const {
     double rows = 0;
     GroundFrame frame(raster_);
     for_samples_of(cells, [&](Cell cell) {
-        if (!frame.try_to_move_to({cell})) return;
+        // A row that lies on a pole has no frame, so its neighbour stands for it.
+        const Cell inwards{cell.col, cell.row + (cell.row > 0 ? -1 : 1)};
+        if (!frame.try_to_move_to({cell}) && !frame.try_to_move_to({inwards})) return;
         const kernels::Bend bend = metres > 0 ? frame.bend() : kernels::Bend{};
-        const GridOffset way = bend.reach_of(metres, frame.metric());
+        const GridOffset way = frame.reach_of(metres, bend);
         cols = std::max(cols, way.cols);
         rows = std::max(rows, way.rows);
     });
@@ -171,8 +174,8 @@ double Globe::span() const {
 
 kernels::BendLattice Globe::bends(Window cells, Window ground, Grid<kernels::Bend>& nodes,
                                   Progress& progress) const {
-    // The nearest node's bend is then within 1% of a cell's own.
-    const int shift = shift_ + 3;
+    // Each node takes 16 geodesics to find, so even on the coarsest grid it serves 64 cells.
+    const int shift = std::max(shift_ + 1, 3);
     const Cell first{cells.col >> shift, cells.row >> shift};
     nodes = {((cells.end_col() - 1) >> shift) - first.col + 2,
              ((cells.end_row() - 1) >> shift) - first.row + 2};
@@ -181,7 +184,9 @@ kernels::BendLattice Globe::bends(Window cells, Window ground, Grid<kernels::Ben
     for_each_cell(nodes.view(), which, [&](Cell node, kernels::Bend& bend) {
         const Cell cell{std::min(node.col << shift, raster_.cols - 1),
                         std::min(node.row << shift, raster_.rows - 1)};
-        bend = frame.try_to_move_to({cell}) ? frame.bend() : kernels::Bend{};
+        bend = frame.try_to_move_to({cell})
+                   ? shared_within((1 << shift) / 2.0, frame.bend(), frame.metric())
+                   : kernels::Bend::singular();
         progress.poll();
     });
     return {nodes.view(), shift, ground.local(Cell{first.col << shift, first.row << shift})};

@@ -18,8 +18,9 @@ double area_of(const kernels::SiteNode& node);
 
 class Globe {
 public:
-    /// A raster that is not on the globe is laid flat, with its y axis to the north.
-    explicit Globe(const Georeference& raster);
+    /// A raster that is not on the globe is laid flat, with its y axis to the north. Nodes lie at
+    /// least `2^least_shift` cells apart.
+    explicit Globe(const Georeference& raster, int least_shift = 0);
 
     /// Degrees east of Greenwich in x, and north in y, for fractional columns and rows that count
     /// from the first cell's centre.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/geodesy/bend_fit.hpp"
+#include "engine/geodesy/longitude.hpp"
 
 namespace terracast {
 
@@ -95,39 +96,37 @@ kernels::Bend GroundFrame::bend() const {
     return fit_bend(metric_, [&](GridOffset way) { return true_offset(way.cols, way.rows); });
 }
 
-double GroundFrame::longest_line_to(Window window) const {
-    double longest = 0;
-    for (const int col : {window.col, window.end_col() - 1}) {
-        for (const int row : {window.row, window.end_row() - 1}) {
-            longest = std::max(
-                longest, metric_.offset(col - centre_.cell.col, row - centre_.cell.row).length());
+std::optional<Coordinates> GroundFrame::coordinates_towards(double azimuth, double metres) const {
+    if (!to_map_) to_map_.emplace(raster_.crs.longitude_latitude(), raster_.crs);
+    Coordinates degrees;
+    GeographicLib::Geodesic(ellipsoid_.equatorial_radius, ellipsoid_.flattening)
+        .Direct(centre_degrees_.y, centre_degrees_.x, azimuth, metres, degrees.y, degrees.x);
+    std::optional<Coordinates> at = (*to_map_)(degrees);
+    if (at && raster_.crs.is_geographic()) {
+        at->x += turns_between(at->x, raster_.centre_of(middle_of(raster_.window())).x);
+    }
+    return at;
+}
+
+GridOffset GroundFrame::reach_of(double metres, const kernels::Bend& own) const {
+    if (metres <= own.bounded_metres || std::isinf(metres)) return own.reach_of(metres, metric_);
+    if (metres > earth_radius_) return {infinity, infinity};
+
+    // A range reaches farthest on its rim, unless a pole or the map's cut lies within it.
+    const Coordinates centre = raster_.transform.to_grid(raster_.coordinates_of(centre_));
+    GridOffset reach;
+    for (const double share : {1.0, 0.75, 0.5, 0.25}) {
+        const int azimuths = share == 1 ? 120 : 12;
+        for (int index = 0; index < azimuths; ++index) {
+            const auto at = coordinates_towards(360.0 * index / azimuths, share * metres);
+            if (!at) return {infinity, infinity};
+            const Coordinates place = raster_.transform.to_grid(*at);
+            reach = {std::max(reach.cols, std::abs(place.x - centre.x)),
+                     std::max(reach.rows, std::abs(place.y - centre.y))};
         }
     }
-    return longest;
-}
-
-void GroundFrame::refuse_lines_past_a_pole(Window window, double metres) const {
-    constexpr double near_a_pole = 50'000;  // Bend::valid_metres about a degree from a pole.
-    const double valid = bend().valid_metres;
-    if (valid > near_a_pole || std::min(longest_line_to(window), metres) <= valid) return;
-    throw InputError(
-        "An observer is so near a pole that lines of over {:.3g} km cannot be followed in this "
-        "CRS. Warp the DEM to a polar stereographic one, such as EPSG:3031 or EPSG:3413.",
-        valid / 1000);
-}
-
-void GroundFrame::check_geodesics(Window window, double metres, const Warn& warn) const {
-    const double cell = std::min(metric_.per_col.length(), metric_.per_row.length());
-    const double valid = bend().valid_metres;
-    // The length at which the error that bend.hpp states is one cell.
-    const double trusted =
-        std::min(valid, std::pow(30 * cell * std::pow(valid / greatest_valid_turn, 3), 0.25));
-    if (std::min(longest_line_to(window), metres) <= trusted) return;
-    warn(fmt::format(
-        "In this CRS, lines of over {:.0f} km may stray from the geodesic by more than a cell, so "
-        "results beyond that may be wrong. If they matter, warp the DEM to a local projection, or "
-        "else set `max_distance`.",
-        trusted / 1000));
+    constexpr double between_samples = 1.03;
+    return {between_samples * reach.cols, between_samples * reach.rows};
 }
 
 void GroundFrame::check_straight_lines(Window window, double metres, const Warn& warn) const {

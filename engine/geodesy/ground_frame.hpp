@@ -39,13 +39,12 @@ public:
     /// It takes 16 geodesics to find.
     kernels::Bend bend() const;
 
-    /// Warns if lines from the centre to the cells of `window` within `metres` are so long that the
-    /// bend leaves the geodesic by over a cell.
-    void check_geodesics(Window window, double metres, const Warn& warn) const;
+    /// Where the geodesic from the centre is after that many metres. None if the CRS has no place
+    /// for it. Only for a raster on the globe.
+    std::optional<Coordinates> coordinates_towards(double azimuth, double metres) const;
 
-    /// Refuses lines to the cells of `window` within `metres` if they pass near a pole that the
-    /// grid draws as a whole row. No cubic follows a geodesic there.
-    void refuse_lines_past_a_pole(Window window, double metres) const;
+    /// How many columns and rows at most the geodesics of that length reach. `own` is its bend().
+    GridOffset reach_of(double metres, const kernels::Bend& own) const;
 
     /// For lines that stay straight. Warns if, between the centre and the cells of `window` within
     /// `metres`, the metric no longer describes the ground: straight lines leave the geodesic by
@@ -53,8 +52,6 @@ public:
     void check_straight_lines(Window window, double metres, const Warn& warn) const;
 
 private:
-    double longest_line_to(Window window) const;
-
     /// Where the place that many columns and rows from the centre truly lies.
     std::optional<GroundOffset> true_offset(double cols, double rows) const;
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;
@@ -62,6 +59,7 @@ private:
     Georeference raster_;
     Position centre_;
     std::optional<Transformation> to_degrees_;
+    mutable std::optional<Transformation> to_map_;  ///< Made when first needed, which is seldom.
     Ellipsoid ellipsoid_;
     Coordinates centre_degrees_;
     GroundMetric metric_;

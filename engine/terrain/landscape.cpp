@@ -86,9 +86,9 @@ Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
 
 void Landscape::plan(Demand demand) {
     const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
-    const GroundFrame frame(grid(), middle_of(targets_));
+    GroundFrame(grid()).move_to({middle_of(targets_)});  // Refuses coordinates that fit no place.
     halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
-    if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2);
+    if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2 + 2);
     if (outlook_ != nullptr) {
         const double longest = std::min(reach, globe_.span());
         if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
@@ -115,7 +115,6 @@ void Landscape::plan(Demand demand) {
                                           : "set a shorter `max_distance` or a smaller `extent`");
     plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
     run_->plan(plan);
-    if (longest_bent_ray_) frame.check_geodesics(plan.reach, reach, run_->warn());
 }
 
 /// Row by row, so that the sums do not depend on how many rows are read at a time.
@@ -203,6 +202,12 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
     if (longest_bent_ray_) {
         made->land.bends = globe_.bends(targets, ground, made->bends, progress);
         made->land.longest_ray = static_cast<float>(*longest_bent_ray_);
+        if (std::ranges::any_of(made->bends.view().cells(), [&](const kernels::Bend& bend) {
+                return bend.longest_metres < made->land.longest_ray;
+            })) {
+            if (!projection_) projection_.emplace(grid(), progress, run_->warn());
+            made->land.projection = projection_->view_for(ground);
+        }
     }
     if (!held_ && serves_all_tiles()) held_ = made;
     return made;

@@ -7,6 +7,7 @@
 
 #include "engine/catalogue/run.hpp"
 #include "engine/geodesy/globe.hpp"
+#include "engine/geodesy/projection_tables.hpp"
 #include "engine/io/raster/height_reader.hpp"
 #include "engine/terrain/land_part.hpp"
 #include "engine/terrain/outlook.hpp"
@@ -81,6 +82,7 @@ private:
     Window targets_;
     Cell halo_;
     std::optional<double> longest_bent_ray_;  ///< Metres. None if rays are straight on the grid.
+    std::optional<ProjectionTables> projection_;  ///< From the first part with a ray that needs it.
     bool needs_heights_ = false;
     io::Statistics of_targets_;
     io::Statistics of_ground_;

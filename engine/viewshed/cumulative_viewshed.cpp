@@ -6,6 +6,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/geodesy/cell_areas.hpp"
 #include "engine/viewshed/observers.hpp"
+#include "engine/viewshed/viewpoint.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -17,6 +18,7 @@ using namespace visibility;
 Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
               const Observers& observers, Window results) {
     std::size_t per_cell = sizeof(double) + (options.nearest_observer ? sizeof(std::uint64_t) : 0);
+    per_cell += options.areas ? sizeof(std::uint32_t) : 0;
     std::size_t returned_per_cell = options.output.in_memory ? sizeof(double) : 0;
     for (const RasterOutput* const more :
          {&options.required_height, &options.nearest_observer, &options.visible_height}) {
@@ -43,7 +45,8 @@ Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
         }};
 }
 
-Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_cells) {
+Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_cells,
+               const CellAreas& areas, std::span<const std::uint64_t> seen_areas) {
     std::vector<std::size_t> all(observers.size());
     std::iota(all.begin(), all.end(), 0);
     Table table = observers.table_of(all);
@@ -53,8 +56,8 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
             ? Column{"seen_cells", std::vector<int>(seen_cells.begin(), seen_cells.end())}
             : Column{"seen_cells", std::vector<double>(seen_cells.begin(), seen_cells.end())});
     table.push_back({"seen_km2", values_of(all, [&](std::size_t index) {
-                         return static_cast<double>(seen_cells[index]) *
-                                observers.viewpoints()[index].metric.cell_area() / 1e6;
+                         return km2_seen(observers.viewpoints()[index], seen_cells[index], areas,
+                                         seen_areas[index]);
                      })});
     return table;
 }
@@ -69,6 +72,7 @@ struct Seen {
 struct CellsSeen {
     std::uint64_t observer = 0;
     std::uint64_t cells = 0;
+    std::uint64_t area = 0;  ///< In the units of CellAreas.
 };
 
 /// The maps tile by tile, and the figures of all.
@@ -80,6 +84,7 @@ struct Tallies {
     CellAreas areas;
     std::vector<double> weights = observers.weights();
     std::vector<std::uint64_t> seen_cells = std::vector<std::uint64_t>(observers.size());
+    std::vector<std::uint64_t> seen_areas = seen_cells;
     Seen seen;
 
     void compute(Window tile, Ground& ground, Device device, Progress& progress,
@@ -89,12 +94,15 @@ struct Tallies {
         Grid<float> nearest = grid_for(options.nearest_observer, tile);
         Grid<float> visible_height = grid_for(options.visible_height, tile);
         std::vector<std::uint64_t> cells_of_each(observers.size());
-        kernels::cumulative_viewshed(scenery.stage_of(ground, device, progress),
-                                     {observers.on_stage(ground, tile, observers.all()), weights,
-                                      ground.window.local(tile), observers.algorithm()},
-                                     {sums.view(), required_height.view(), nearest.view(),
-                                      visible_height.view(), cells_of_each},
-                                     progress);
+        std::vector<std::uint64_t> area_of_each(observers.size());
+        const Grid<std::uint32_t> cell_areas = unequal_areas_in(tile);
+        kernels::cumulative_viewshed(
+            scenery.stage_of(ground, device, progress),
+            {observers.on_stage(ground, tile, observers.all()), weights, ground.window.local(tile),
+             observers.algorithm(), cell_areas.view()},
+            {sums.view(), required_height.view(), nearest.view(), visible_height.view(),
+             cells_of_each, area_of_each},
+            progress);
         for (float& index : nearest.view().cells()) {
             if (!std::isnan(index)) {
                 index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
@@ -104,26 +112,38 @@ struct Tallies {
         put(options.required_height, 0, required_height.view());
         put(options.nearest_observer, 0, nearest.view());
         put(options.visible_height, 0, visible_height.view());
-        put.note(note_on(sums.view(), tile, cells_of_each));
+        put.note(note_on(sums.view(), tile, cells_of_each, area_of_each));
+    }
+
+    /// No grid if the cells are equal, or if the table of areas is not wanted.
+    Grid<std::uint32_t> unequal_areas_in(Window tile) const {
+        if (!options.areas || areas.are_equal()) return {};
+        Grid<std::uint32_t> units(tile.cols, tile.rows);
+        for_each_cell(units.view(), results.local(tile),
+                      [&](Cell cell, std::uint32_t& area) { area = areas.units_at(cell); });
+        return units;
     }
 
     Packet note_on(GridView<const double> sums, Window tile,
-                   std::span<const std::uint64_t> cells_of_each) const {
+                   std::span<const std::uint64_t> cells_of_each,
+                   std::span<const std::uint64_t> area_of_each) const {
         Seen here;
         for_each_cell(sums, results.local(tile), [&](Cell cell, double sum) {
             if (sum > 0) here.include({areas.at(cell) / 1e6, sum});
         });
         std::vector<CellsSeen> some;
         for (std::size_t index = 0; index < cells_of_each.size(); ++index) {
-            if (cells_of_each[index] > 0) some.push_back({index, cells_of_each[index]});
+            if (cells_of_each[index] == 0) continue;
+            some.push_back({index, cells_of_each[index], area_of_each[index]});
         }
         return Packet::of(here, some);
     }
 
     void take(Packet& note) {
         seen.include(note.take<Seen>());
-        for (const auto [observer, cells] : note.take_list<CellsSeen>()) {
+        for (const auto [observer, cells, area] : note.take_list<CellsSeen>()) {
             seen_cells.at(observer) += cells;
+            seen_areas.at(observer) += area;
         }
     }
 };
@@ -229,11 +249,12 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
             "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
     }
 
-    return run.finish(
-        {{options.areas, options.areas ? areas_of(observers, tallies.seen_cells) : Table{}}},
-        {{"observer_count", observers.size()},
-         {"seen_km2", static_cast<double>(seen.km2)},
-         {"max_count", seen.highest}});
+    return run.finish({{options.areas, options.areas ? areas_of(observers, tallies.seen_cells,
+                                                                tallies.areas, tallies.seen_areas)
+                                                     : Table{}}},
+                      {{"observer_count", observers.size()},
+                       {"seen_km2", static_cast<double>(seen.km2)},
+                       {"max_count", seen.highest}});
 }
 
 }  // namespace terracast

@@ -111,7 +111,6 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     observers.narrow_targets(targets.enclosing_points());
     const auto [pairs, passed, reach] =
         count_pairs(observers, targets, scenery, options.output, run);
-    observers.set_reach(reach);
     io::check_row_count(options.output.path, pairs);
     const Window ends = enclosing(observers.enclosing_points(), targets.enclosing_points());
     scenery.cover(united(ends.grown(1), passed), true, reach);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/geodesy/ground_frame.hpp"
 #include "kernels/common/cutting.hpp"
 
 namespace terracast::visibility {
@@ -76,10 +77,10 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
         if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres)) {
             return;
         }
-        links.push_back(
-            {pair,
-             {start, end, static_cast<float>(drop), pair.turn_at_observer, pair.turn_at_target},
-             {}});
+        links.push_back({pair,
+                         {start, end, static_cast<float>(drop), pair.turn_at_observer,
+                          pair.turn_at_target, pair.long_azimuth.has_value()},
+                         {}});
     });
     return links;
 }
@@ -129,11 +130,14 @@ Features layer_of(std::span<const Link> links, const Observers& observers, const
     const auto to = [&](const Link& link) -> const io::PlacedPoint& {
         return targets.point(link.target);
     };
-    const auto blocker = [&](double Coordinates::* axis) {
-        return of([&](const Link& link) {
-            return place_along(link.line, link.clearance.first_blocker, grid).*axis;
-        });
-    };
+    GroundFrame frame(grid);
+    const std::vector<Coordinates> blockers = of([&](const Link& link) {
+        const double share = link.clearance.first_blocker;
+        if (!link.long_azimuth || std::isnan(share)) return place_along(link.line, share, grid);
+        frame.move_to({link.line.from.cell, {link.line.from.cols, link.line.from.rows}});
+        return frame.coordinates_towards(*link.long_azimuth, share * link.metres)
+            .value_or(Coordinates{nodata, nodata});
+    });
 
     Table table;
     table.push_back({"observer", of([&](const Link& link) { return from(link).number; })});
@@ -147,8 +151,8 @@ Features layer_of(std::span<const Link> links, const Observers& observers, const
     table.push_back({"blocker", of([](const Link& link) {
                          return static_cast<float>(link.clearance.first_blocker * link.metres);
                      })});
-    table.push_back({"blocker_x", blocker(&Coordinates::x)});
-    table.push_back({"blocker_y", blocker(&Coordinates::y)});
+    table.push_back({"blocker_x", values_of(blockers, &Coordinates::x)});
+    table.push_back({"blocker_y", values_of(blockers, &Coordinates::y)});
     if (frequency) {
         const double wavelength = 299.792458 / *frequency;
         table.push_back({"fresnel", of([&](const Link& link) {

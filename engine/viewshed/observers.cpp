@@ -66,6 +66,7 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
         run.progress().poll();
     }
     algorithm_ = algorithm_for(algorithm, viewpoints_, run.warn());
+    if (std::ranges::any_of(viewpoints_, has_long_lines)) scenery.tabulate_projection(run);
 }
 
 void Observers::read_settings(const ObserverOptions& options, const std::string& weight_field) {
@@ -162,7 +163,7 @@ void Observers::narrow_targets(Window to) {
 }
 
 /// The outermost observers and the one that sees farthest stand for all.
-void Observers::check_lines() const {
+void Observers::check_straight_lines() const {
     const auto [west, east] = std::ranges::minmax(
         viewpoints_, {}, [](const Viewpoint& each) { return each.observer.col; });
     const auto [north, south] = std::ranges::minmax(
@@ -171,14 +172,13 @@ void Observers::check_lines() const {
         viewpoints_, {}, [](const Viewpoint& each) { return each.targets.size(); });
     GroundFrame frame(scenery_->grid());
     bool warned = false;
-    for (Viewpoint each : {widest, west, east, north, south}) {
+    for (const Viewpoint& each : {widest, west, east, north, south}) {
         if (each.targets.empty()) continue;
-        const double diagonal = each.metric.offset(1, 1).length();
-        each.limits.max_distance = std::min(each.limits.max_distance, reach_ * diagonal);
         frame.move_to({each.observer, each.offset});
-        visibility::check_lines(frame, each, algorithm_, [&](const std::string& message) {
-            if (!std::exchange(warned, true)) run_->warn()(message);
-        });
+        frame.check_straight_lines(each.targets, each.limits.max_distance,
+                                   [&](const std::string& message) {
+                                       if (!std::exchange(warned, true)) run_->warn()(message);
+                                   });
     }
 }
 
@@ -212,7 +212,7 @@ void Observers::set_down() {
     }
     viewpoints_.resize(kept);
     degrees_.resize(kept);
-    if (role_ != Role::targets) check_lines();
+    if (algorithm_ == ViewshedAlgorithm::r2) check_straight_lines();
     if (screened.count() > 0 && role_ != Role::targets) {
         run_->warn()(fmt::format("The eye is inside the screening for {} of `{}`: {}.",
                                  screened.count(), points_.parameter(), screened.names()));

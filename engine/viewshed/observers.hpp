@@ -64,9 +64,6 @@ public:
 
     void narrow_targets(Window to);
 
-    /// The most columns or rows that a line spans, where the targets are points and not cells.
-    void set_reach(int cells) { reach_ = cells; }
-
     /// Once the scenery is read. It leaves out those on nodata that have no altitude.
     void set_down();
 
@@ -82,13 +79,12 @@ public:
 
 private:
     void read_settings(const ObserverOptions& options, const std::string& weight_field);
-    void check_lines() const;
+    void check_straight_lines() const;
 
     Scenery* scenery_;
     Run* run_;
     Role role_;
     ViewshedAlgorithm algorithm_;
-    double reach_ = std::numeric_limits<double>::infinity();
     io::PlacedPoints points_;
     std::vector<ObserverSettings> settings_;  ///< Of each feature.
     std::vector<kernels::Viewpoint> viewpoints_;

@@ -2,9 +2,10 @@
 
 #include <tbb/parallel_for.h>
 
-#include <atomic>
 #include <cmath>
+#include <numeric>
 
+#include "engine/geodesy/cell_areas.hpp"
 #include "engine/viewshed/snap.hpp"
 #include "engine/viewshed/viewpoint.hpp"
 #include "kernels/common/cutting.hpp"
@@ -60,22 +61,31 @@ Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
 struct Counts {
     std::int64_t seen = 0;
     std::int64_t hidden = 0;
+    std::int64_t seen_area = 0;  ///< In the units of CellAreas, unless all cells are equal.
+
+    Counts operator+(const Counts& more) const {
+        return {seen + more.seen, hidden + more.hidden, seen_area + more.seen_area};
+    }
 };
 
-Counts counts_in(GridView<const std::uint8_t> verdicts) {
-    std::atomic<std::int64_t> seen = 0;
-    std::atomic<std::int64_t> hidden = 0;
+/// The verdicts cover the window `cells` of the areas' raster.
+Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, Window cells) {
+    std::vector<Counts> rows(verdicts.rows);
     tbb::parallel_for(0, verdicts.rows, [&](int row) {
-        int seen_here = 0;
-        int hidden_here = 0;
+        int seen = 0;
+        int hidden = 0;
         for (const std::uint8_t cell : std::span(verdicts.row(row), verdicts.cols)) {
-            seen_here += cell == verdict::seen ? 1 : 0;
-            hidden_here += cell == verdict::hidden ? 1 : 0;
+            seen += cell == verdict::seen ? 1 : 0;
+            hidden += cell == verdict::hidden ? 1 : 0;
         }
-        seen += seen_here;
-        hidden += hidden_here;
+        std::int64_t area = 0;
+        for (int col = 0; seen > 0 && !areas.are_equal() && col < verdicts.cols; ++col) {
+            if (verdicts[{col, row}] != verdict::seen) continue;
+            area += areas.units_at({cells.col + col, cells.row + row});
+        }
+        rows[row] = {seen, hidden, area};
     });
-    return {seen, hidden};
+    return std::reduce(rows.begin(), rows.end());
 }
 
 /// The maps of some targets.
@@ -115,6 +125,7 @@ struct Lookout {
     ViewshedAlgorithm algorithm;
     kernels::Viewpoint viewpoint;
     Window results;
+    CellAreas areas;  ///< Of the targets.
     Counts counts;
 
     Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
@@ -123,7 +134,7 @@ struct Lookout {
             algorithm,
             {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
             progress);
-        return counts_in(view.verdicts.view());
+        return counts_in(view.verdicts.view(), areas, viewpoint.targets.local(view.targets));
     }
 
     /// The maps are handed over as they are, and what is out of range takes no memory.
@@ -161,10 +172,7 @@ struct Lookout {
                     put_view(view, tile, options, put);
                 };
         };
-        run.compute_in_parts(read, [&](Packet& note) {
-            const auto more = note.take<Counts>();
-            counts = {counts.seen + more.seen, counts.hidden + more.hidden};
-        });
+        run.compute_in_parts(read, [&](Packet& note) { counts = counts + note.take<Counts>(); });
         return {};
     }
 };
@@ -220,25 +228,28 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
                       viewpoint.period > 0 ? reach_of(viewpoint) : 0);
     }
     run.plan(plan_for(options, algorithm, viewpoint, results, scenery));
-    check_lines(frame, viewpoint, algorithm, run.warn());
+    if (has_long_lines(viewpoint)) scenery.tabulate_projection(run);
+    if (algorithm == ViewshedAlgorithm::r2) {
+        frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
+    }
     if (!scenery.whole()) scenery.read();
     const float ground = set_down(viewpoint, options, scenery, run);
 
-    Lookout lookout{options, scenery, algorithm, viewpoint, results};
+    Lookout lookout{options,   scenery, algorithm,
+                    viewpoint, results, {scenery.grid().part(viewpoint.targets), run.progress()}};
     const std::vector<Result> maps =
         run.is_split() ? lookout.by_sectors(run) : lookout.at_once(run);
-    const auto [seen, hidden] = lookout.counts;
+    const auto [seen, hidden, seen_area] = lookout.counts;
     if (seen + hidden == 0) {
         run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
     }
     const Coordinates used = scenery.grid().coordinates_of(frame.centre());
-    return run.finish(
-        maps, {{"observer_x", used.x},
-               {"observer_y", used.y},
-               {"observer_ground", ground},
-               {"seen_cells", seen},
-               {"hidden_cells", hidden},
-               {"seen_km2", static_cast<double>(seen) * viewpoint.metric.cell_area() / 1e6}});
+    return run.finish(maps, {{"observer_x", used.x},
+                             {"observer_y", used.y},
+                             {"observer_ground", ground},
+                             {"seen_cells", seen},
+                             {"hidden_cells", hidden},
+                             {"seen_km2", km2_seen(viewpoint, seen, lookout.areas, seen_area)}});
 }
 
 }  // namespace terracast::visibility

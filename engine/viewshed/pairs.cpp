@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/viewshed/viewpoint.hpp"
+
 namespace terracast::visibility {
 
 namespace {
@@ -60,6 +62,18 @@ struct Ruler {
         pair.turn_at_observer = turn_of(towards(leaving, pair.metres), from.metric, chord);
         pair.turn_at_target =
             turn_of(towards(arriving, -pair.metres), to.metric, {-chord.cols, -chord.rows});
+        // A Hermite curve leaves its chord by at most a quarter of the greater turn.
+        const auto bulge = [&](int axis) {
+            return static_cast<int>(std::ceil(std::max(std::abs(pair.turn_at_observer.at(axis)),
+                                                       std::abs(pair.turn_at_target.at(axis))) /
+                                              4));
+        };
+        pair.bulge = {bulge(0), bulge(1)};
+        if (pair.metres > std::min(from.bend.longest_metres, to.bend.longest_metres)) {
+            pair.long_azimuth = leaving;
+            const Cell most = bulge_of(from, Window::of(pair.far_cell));
+            pair.bulge = {std::max(most.col, pair.bulge.col), std::max(most.row, pair.bulge.row)};
+        }
         return towards(leaving, pair.metres);
     }
 };
@@ -67,13 +81,7 @@ struct Ruler {
 }  // namespace
 
 Window Pair::ground_from(Cell near_cell) const {
-    // A Hermite curve leaves its chord by at most a quarter of the greater turn.
-    const auto margin = [&](int axis) {
-        return 2 + static_cast<int>(std::ceil(std::max(std::abs(turn_at_observer.at(axis)),
-                                                       std::abs(turn_at_target.at(axis))) /
-                                              4));
-    };
-    return enclosing(Window::of(near_cell), Window::of(far_cell)).grown(Cell{margin(0), margin(1)});
+    return enclosing(Window::of(near_cell), Window::of(far_cell)).grown(bulge).grown(2);
 }
 
 bool is_within_pitch(const ViewLimits& limits, double metres_up, double metres_along) {
@@ -105,8 +113,7 @@ void for_each_pair(const Observers& observers, const Observers& targets, const S
         const kernels::Viewpoint& viewpoint = observers.viewpoints()[observer];
         const ViewLimits& limits = viewpoint.limits;
         // With room for the scale at the other end, and for places off their centres.
-        const GridOffset reach =
-            viewpoint.bend.reach_of(1.2 * limits.max_distance, viewpoint.metric);
+        const GridOffset reach{1.2 * viewpoint.reach.cols, 1.2 * viewpoint.reach.rows};
         found.clear();
         for (const int turn : turns) {
             // Of a target's repetitions the nearest counts, and in a tie the one on the grid.

@@ -16,6 +16,9 @@ struct Pair {
     /// As in a SightLine.
     std::array<float, 2> turn_at_observer{};
     std::array<float, 2> turn_at_target{};
+    /// At the observer, in degrees. Only for a line that is too long for one cubic.
+    std::optional<double> long_azimuth;
+    Cell bulge;  ///< The most columns and rows by which its line leaves its chord.
 
     /// All that its line from that cell passes over. It may reach beyond the DEM.
     Window ground_from(Cell near_cell) const;

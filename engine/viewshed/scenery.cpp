@@ -178,10 +178,18 @@ std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulg
     return packed;
 }
 
+void Scenery::tabulate_projection(Run& run) {
+    if (projection_) return;
+    projection_.emplace(grid_, run.progress(), run.warn());
+    if (whole_) whole_->stage.reset();
+}
+
 const kernels::Stage& Scenery::stage_of(Ground& ground, Device device, Progress& progress) const {
     if (ground.stage && ground.stage->device().card == device.card) return *ground.stage;
-    return ground.stage.emplace(ground.heights.view(), ground.surface.view(), exact_lines_, device,
-                                progress, ground.sector ? &*ground.sector : nullptr);
+    return ground.stage.emplace(
+        ground.heights.view(), ground.surface.view(), exact_lines_, device, progress,
+        ground.sector ? &*ground.sector : nullptr,
+        projection_ ? projection_->view_for(ground.window) : kernels::Projection{});
 }
 
 }  // namespace terracast::visibility

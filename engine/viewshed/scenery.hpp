@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/catalogue/run.hpp"
+#include "engine/geodesy/projection_tables.hpp"
 #include "engine/geodesy/seam.hpp"
 #include "engine/io/raster/height_reader.hpp"
 #include "engine/viewshed/ground.hpp"
@@ -60,6 +61,9 @@ public:
     std::shared_ptr<Ground> part(Window window, Progress& progress);
     std::shared_ptr<Ground> sector(Cell observer, Window targets, Cell bulge, Progress& progress);
 
+    /// Gives every stage from now on the DEM's projection, which long lines need.
+    void tabulate_projection(Run& run);
+
     /// It is kept with the ground.
     const kernels::Stage& stage_of(Ground& ground, Device device, Progress& progress) const;
 
@@ -81,6 +85,7 @@ private:
     Window window_;
     bool exact_lines_ = true;
     int reach_ = 0;
+    std::optional<ProjectionTables> projection_;
     std::shared_ptr<Ground> whole_;
 };
 

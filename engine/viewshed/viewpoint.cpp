@@ -14,8 +14,7 @@ constexpr int line_margin = 2;
 /// The cells that may be in range, whether the DEM has them or not.
 Window range_of(const Viewpoint& viewpoint) {
     constexpr double farthest = 1 << 29;  // Beyond any raster, and twice it is still an int.
-    const GridOffset reach =
-        viewpoint.bend.reach_of(viewpoint.limits.max_distance, viewpoint.metric);
+    const GridOffset reach = viewpoint.reach;
     const double most_cols = viewpoint.period > 0 ? viewpoint.period / 2.0 : farthest;
     const auto cells = [](double count, double most) {
         return static_cast<int>(std::clamp(count * (1 + 1e-6), 0.0, most));
@@ -33,6 +32,20 @@ Window unwrapped_targets(const Viewpoint& viewpoint) {
     const Window targets = viewpoint.targets;
     return viewpoint.period > 0 ? Window{range.col, targets.row, range.cols, targets.rows}
                                 : targets;
+}
+
+/// The most columns and rows from the observer to those cells.
+GridOffset way_to(const Viewpoint& viewpoint, Window cells) {
+    const Cell from = viewpoint.observer;
+    return {std::max(from.col - cells.col, cells.end_col() - from.col) + 0.5,
+            std::max(from.row - cells.row, cells.end_row() - from.row) + 0.5};
+}
+
+/// By the ground's scale at the observer, as the kernels judge whether a line is bent or long.
+double longest_line_to(const Viewpoint& viewpoint, Window cells) {
+    const GridOffset way = way_to(viewpoint, cells);
+    return std::max(viewpoint.metric.offset(way.cols, way.rows).length(),
+                    viewpoint.metric.offset(way.cols, -way.rows).length());
 }
 
 }  // namespace
@@ -55,6 +68,7 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
         .limits = limits,
         .offset = frame.centre().offset,
         .bend = frame.bend()};
+    viewpoint.reach = frame.reach_of(limits.max_distance, viewpoint.bend);
 
     const Window all = scenery.grid().window();
     Window range = range_of(viewpoint);
@@ -67,14 +81,19 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
     return viewpoint;
 }
 
+bool has_long_lines(const Viewpoint& viewpoint) {
+    return !viewpoint.targets.empty() &&
+           longest_line_to(viewpoint, unwrapped_targets(viewpoint)) > viewpoint.bend.longest_metres;
+}
+
 Cell bulge_of(const Viewpoint& viewpoint, Window cells) {
-    const Cell from = viewpoint.observer;
-    const GridOffset reach{std::max(from.col - cells.col, cells.end_col() - from.col) + 0.5,
-                           std::max(from.row - cells.row, cells.end_row() - from.row) + 0.5};
-    const GroundMetric& metric = viewpoint.metric;
-    const double longest = std::max(metric.offset(reach.cols, reach.rows).length(),
-                                    metric.offset(reach.cols, -reach.rows).length());
-    return longest > viewpoint.bend.straight_metres ? viewpoint.bend.bulge_within(reach) : Cell{};
+    const double longest = longest_line_to(viewpoint, cells);
+    if (longest <= viewpoint.bend.straight_metres) return {};
+    if (std::min(longest, viewpoint.limits.max_distance) <= viewpoint.bend.bounded_metres) {
+        return viewpoint.bend.bulge_within(way_to(viewpoint, cells));
+    }
+    const Window range = range_of(viewpoint);  // No line leaves it.
+    return {std::min(range.cols, max_grid_side), std::min(range.rows, max_grid_side)};
 }
 
 Window ground_towards(const Viewpoint& viewpoint, Window tile) {
@@ -87,7 +106,9 @@ Window ground_towards(const Viewpoint& viewpoint, Window tile) {
         const Window seen = viewpoint.period > 0 ? overlap(range_of(repeated), targets) : targets;
         if (seen.empty()) continue;
         const Window lines = enclosing(seen, Window::of(repeated.observer));
-        ground = enclosing(ground, lines.grown(bulge_of(repeated, seen)).grown(line_margin));
+        const Window passed = overlap(lines.grown(bulge_of(repeated, seen)),
+                                      enclosing(lines, range_of(repeated)).grown(1));
+        ground = enclosing(ground, passed.grown(line_margin));
         if (viewpoint.period == 0) break;
     }
     return ground;
@@ -96,8 +117,9 @@ Window ground_towards(const Viewpoint& viewpoint, Window tile) {
 int reach_of(const Viewpoint& viewpoint) {
     const Window targets = unwrapped_targets(viewpoint);
     const Cell bulge = bulge_of(viewpoint, targets);
-    return farthest_step(viewpoint.observer, targets) + std::max(bulge.col, bulge.row) +
-           line_margin;
+    const Window range = range_of(viewpoint);
+    const int bent = farthest_step(viewpoint.observer, targets) + std::max(bulge.col, bulge.row);
+    return std::min(bent, std::max(range.cols, range.rows) + 1) + line_margin;
 }
 
 std::optional<std::string> set_on(Footing footing, Viewpoint& viewpoint,
@@ -126,6 +148,13 @@ bool stands_on_wall(Footing footing, const Viewpoint& viewpoint, const ViewSetti
            std::abs(footing.ground - footing.centre) > std::max(1.0, wall_gradient * metres);
 }
 
+double km2_seen(const Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
+                std::uint64_t units) {
+    return (areas.are_equal() ? static_cast<double>(cells) * viewpoint.metric.cell_area()
+                              : areas.square_metres_in(units)) /
+           1e6;
+}
+
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked, std::span<const Viewpoint> viewpoints,
                                 const Warn& warn) {
     if (asked == ViewshedAlgorithm::r3 || std::ranges::none_of(viewpoints, &Viewpoint::period)) {
@@ -133,16 +162,6 @@ ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked, std::span<const Viewpoi
     }
     warn("The range passes the DEM's seam, which r2 cannot, so the exact algorithm r3 is used.");
     return ViewshedAlgorithm::r3;
-}
-
-void check_lines(const GroundFrame& frame, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
-                 const Warn& warn) {
-    frame.refuse_lines_past_a_pole(unwrapped_targets(viewpoint), viewpoint.limits.max_distance);
-    if (algorithm == ViewshedAlgorithm::r2) {
-        frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, warn);
-    } else {
-        frame.check_geodesics(unwrapped_targets(viewpoint), viewpoint.limits.max_distance, warn);
-    }
 }
 
 }  // namespace terracast::visibility

@@ -1,6 +1,7 @@
 // From an observer's settings to what the kernels take, in the DEM's cells.
 #pragma once
 
+#include "engine/geodesy/cell_areas.hpp"
 #include "engine/geodesy/ground_frame.hpp"
 #include "engine/viewshed/scenery.hpp"
 
@@ -10,6 +11,9 @@ namespace terracast::visibility {
 /// whole rows, if the range passes the seam of a grid around the globe.
 kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
                                 const SightOptions& options, const Scenery& scenery, Window extent);
+
+/// Whether any line to its targets needs Scenery::tabulate_projection().
+bool has_long_lines(const kernels::Viewpoint& viewpoint);
 
 /// How many columns and rows its lines to those cells may leave their chords by.
 Cell bulge_of(const kernels::Viewpoint& viewpoint, Window cells);
@@ -30,12 +34,13 @@ std::optional<std::string> set_on(Footing footing, kernels::Viewpoint& viewpoint
 bool stands_on_wall(Footing footing, const kernels::Viewpoint& viewpoint,
                     const ViewSettings& settings);
 
+/// The area of the cells that it sees: by their sum of `units`, or by its own cell if all are
+/// equal.
+double km2_seen(const kernels::Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
+                std::uint64_t units);
+
 /// R2's octants cannot pass a seam, so such a range takes exact lines, with a warning.
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked,
                                 std::span<const kernels::Viewpoint> viewpoints, const Warn& warn);
-
-/// Warns where lines from the frame's centre are too long to keep to the geodesic.
-void check_lines(const GroundFrame& frame, const kernels::Viewpoint& viewpoint,
-                 ViewshedAlgorithm algorithm, const Warn& warn);
 
 }  // namespace terracast::visibility

@@ -1,4 +1,4 @@
-// Arc tangents, within 3e-7 radians. The libraries' own would differ between the back ends.
+// Arc tangents and sines, within 3e-7. The libraries' own would differ between the back ends.
 #if defined(TERRACAST_ANGLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_ANGLES_INL
 #undef TERRACAST_ANGLES_INL
@@ -32,6 +32,36 @@ TERRACAST_LANE_FN Float elevation_of(Float up, Float along) {
     const Float nearer = mul_add(square * x, sum, x);
     const Float angle = select(steep, right_angle - nearer, nearer);
     return select(up < 0.0F, -angle, angle);
+}
+
+/// std::atan2. Nodata for no direction.
+TERRACAST_LANE_FN Float angle_of(Float y, Float x) {
+    const Float angle = elevation_of(y, abs(x));
+    return select(x < 0.0F, select(y < 0.0F, -2 * right_angle, Float{2 * right_angle}) - angle,
+                  angle);
+}
+
+/// Up to a right angle either way, by Taylor's series.
+TERRACAST_LANE_FN Float sine_of(Float radians) {
+    const Float square = radians * radians;
+    Float sum = mul_add(square, 1.0F / 6.2270208e9F, -1.0F / 3.99168e7F);
+    sum = mul_add(square, sum, 1.0F / 362'880);
+    sum = mul_add(square, sum, -1.0F / 5'040);
+    sum = mul_add(square, sum, 1.0F / 120);
+    sum = mul_add(square, sum, -1.0F / 6);
+    return mul_add(square * radians, sum, radians);
+}
+
+struct SineCosine {
+    Float sine;
+    Float cosine;
+};
+
+/// From 0 to half a turn.
+TERRACAST_LANE_FN SineCosine sine_and_cosine(Float radians) {
+    const Float half = sine_of(0.5F * radians);
+    return {sine_of(lowered(radians, 2 * right_angle - radians)),
+            mul_add(half, -2.0F * half, 1.0F)};
 }
 
 /// Degrees clockwise from north, from 0 to under 360. Nodata for no direction.

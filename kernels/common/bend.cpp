@@ -7,6 +7,9 @@ namespace terracast::kernels {
 
 namespace {
 
+/// The terms that the series leaves out are a few per cent of it at Bend::bounded_metres.
+constexpr double for_higher_orders = 1.1;
+
 double quadratic_bound(const Bend::Terms& terms, GridOffset reach) {
     const auto [c, r] = reach;
     return c * (c * std::abs(terms[0]) + r * std::abs(terms[1])) + r * r * std::abs(terms[2]);
@@ -29,11 +32,11 @@ GridOffset most_within(const Bend& bend, GridOffset reach) {
 GridOffset Bend::reach_of(double metres, const GroundMetric& metric) const {
     const GridOffset straight{metric.cols_within(metres), metric.rows_within(metres)};
     if (metres <= straight_metres || std::isinf(metres)) return straight;
-    const double valid = std::min(1.0, valid_metres / metres);
+    const double margin = metres > longest_metres ? for_higher_orders : 1;
     GridOffset reach = straight;
     for (int round = 0; round < 3; ++round) {
-        const GridOffset most = most_within(*this, {valid * reach.cols, valid * reach.rows});
-        reach = {straight.cols + most.cols / valid, straight.rows + most.rows / valid};
+        const GridOffset most = most_within(*this, reach);
+        reach = {straight.cols + margin * most.cols, straight.rows + margin * most.rows};
     }
     return reach;
 }
@@ -46,7 +49,8 @@ Cell Bend::bulge_within(GridOffset reach) const {
     const auto cells = [&](const Terms& terms, double a) {
         const double b = cubic_bound(terms, reach) + quadratic_bound(terms, velocity) -
                          quadratic_bound(terms, reach);
-        return static_cast<int>(std::min<double>(std::ceil((a + b) / 4), max_grid_side));
+        return static_cast<int>(
+            std::min<double>(std::ceil(for_higher_orders * (a + b) / 4), max_grid_side));
     };
     return {cells(col, most.cols), cells(row, most.rows)};
 }

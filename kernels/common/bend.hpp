@@ -23,8 +23,16 @@ struct Bend {
     Terms row{};
     /// Up to this length, a straight line on the grid is as good as the geodesic.
     float straight_metres = infinity;
-    /// The series holds up to this length. Longer lines curve no more than one of this length.
-    float valid_metres = infinity;
+    /// Up to this length, the series errs by under 1/16 of a cell or under 2 m. Longer lines are
+    /// split, as long_line-inl.hpp says.
+    float longest_metres = infinity;
+    /// Up to this length, it is good enough for the two bounds below.
+    float bounded_metres = infinity;
+
+    /// For a place that no series describes, such as a pole on a grid in degrees.
+    static constexpr Bend singular() {
+        return {.straight_metres = 0, .longest_metres = 0, .bounded_metres = 0};
+    }
 
     /// How many columns and rows at most the geodesics of that length reach from their start.
     GridOffset reach_of(double metres, const GroundMetric& metric) const;

@@ -23,6 +23,9 @@ struct Curve {
 
     TERRACAST_LANE_FN Offsets velocity_at_start() const { return chord + a; }
     TERRACAST_LANE_FN Curve reversed() const { return {-1.0F * chord, a + b, -1.0F * b}; }
+
+    /// The most columns and rows by which it can leave its chord.
+    TERRACAST_LANE_FN Offsets bulge() const { return 0.25F * (abs(a) + abs(b)); }
 };
 
 /// One of a Bend's two series, in each lane.
@@ -51,11 +54,11 @@ struct Series {
 struct Bends {
     Series col;
     Series row;
-    Float valid_metres;
+    Float longest_metres;
 
     TERRACAST_LANE_FN static Bends in_every_lane(const Bend& bend) {
         return {Series::in_every_lane(bend.col), Series::in_every_lane(bend.row),
-                bend.valid_metres};
+                bend.longest_metres};
     }
 
     TERRACAST_LANE_FN Offsets quadratic(Offsets d) const {
@@ -63,11 +66,10 @@ struct Bends {
     }
     TERRACAST_LANE_FN Offsets cubic(Offsets d) const { return {col.cubic(d), row.cubic(d)}; }
 
-    /// The geodesic that ends at `chord`, which is about that many metres away.
-    TERRACAST_LANE_FN Curve curve_to(Offsets chord, Float metres) const {
-        const Float valid = lowered(1.0F, valid_metres / metres);
-        const Offsets a = valid * mul_add(valid, cubic(chord), quadratic(chord));
-        return {chord, a, mul_add(-valid, quadratic(chord + a), a)};
+    /// The geodesic that ends at `chord`.
+    TERRACAST_LANE_FN Curve curve_to(Offsets chord) const {
+        const Offsets a = cubic(chord) + quadratic(chord);
+        return {chord, a, a - quadratic(chord + a)};
     }
 
     /// The geodesic that sets out with that velocity, by reversing the series.
@@ -92,7 +94,16 @@ public:
         return line;
     }
 
-    /// Up to the share `last` of the curve. Beyond the curve's end it goes on along the chord.
+    /// The same for a piece of a longer line. Where another follows, the two overlap a little, so
+    /// that no crossing falls between them.
+    TERRACAST_LANE_FN static Geodesic piece(const Spot& from, const Curve& curve, Mask is_followed,
+                                            Mask wanted) {
+        Geodesic line = between(from, curve, wanted);
+        line.end_ = select(wanted && is_followed, line.steps_ + 8.0F * line.slack(), line.end_);
+        return line;
+    }
+
+    /// Up to the share `last` of the curve, or a rounding beyond its end.
     TERRACAST_LANE_FN static Geodesic up_to(const Spot& from, const Curve& curve, Float last) {
         // So that no stretch has the curve's end within it.
         constexpr float whole = stretch_steps(0);

@@ -6,7 +6,7 @@
 #define TERRACAST_HEADING_INL
 #endif
 
-#include "kernels/common/sight_line-inl.hpp"
+#include "kernels/common/long_line-inl.hpp"
 #include "kernels/common/survey-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -36,7 +36,28 @@ TERRACAST_LANE_FN Bends bends_at(const BendLattice& lattice, Cells cell) {
     const Bend& first = *lattice.nodes.data;
     const Int index = node * static_cast<int>(sizeof(Bend) / sizeof(float));
     return {gather_series(first.col.data(), index), gather_series(first.row.data(), index),
-            gather(&first.valid_metres, index)};
+            gather(&first.longest_metres, index)};
+}
+
+/// Gives `sight` back once it has met the rest of a ray, from `first_metres` to the land's range.
+/// Its crossings are shares of `metres`.
+template <class Sight>
+TERRACAST_LANE_COLD_FN Sight march_far_along(Outlook outlook, Spot origin, Level direction,
+                                             Float first_metres, Float metres, Mask wanted,
+                                             Sight sight) {
+    const Land& land = outlook.land;
+    const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell));
+    const GreatCircle circle(land.projection, on_globe(land.projection, origin),
+                             mul_add(direction.east, site.east, direction.north * site.north));
+    const LongLine line{circle,
+                        origin,
+                        {nodata, nodata},
+                        circle.arc_at(first_metres),
+                        circle.arc_at(land.longest_ray),
+                        metres,
+                        outlook.highest};
+    march_in_pieces<Lines::side_by_side>(outlook.terrain, land.projection, line, wanted, sight);
+    return sight;
 }
 
 class Heading {
@@ -47,8 +68,9 @@ public:
           origin_{target.cell, target.offset},
           per_metre_{dot(target.site.cols_per_metre, direction),
                      dot(target.site.rows_per_metre, direction)},
+          direction_(direction),
           wanted_(wanted),
-          metres_(land.bends.nodes ? lowered(land.longest_ray, bends().valid_metres)
+          metres_(land.bends.nodes ? clamped(bends().longest_metres, 0.01F, land.longest_ray)
                                    : static_cast<float>(heading_run) / steps_per_metre()) {}
 
     /// The length of which its crossings are shares.
@@ -59,11 +81,22 @@ public:
 
     /// As march().
     template <class Sight>
-    TERRACAST_LANE_FN Int look_along(const Terrain& terrain, Sight& sight, Int blocker) const {
-        if (land_.bends.nodes) {
-            return march<Lines::side_by_side>(terrain, geodesic(), sight, blocker);
+    TERRACAST_LANE_FN Int look_along(const Outlook& outlook, Sight& sight, Int blocker) const {
+        if (!land_.bends.nodes) {
+            return march<Lines::side_by_side>(outlook.terrain, straight_line(), sight, blocker);
         }
-        return march<Lines::side_by_side>(terrain, straight_line(), sight, blocker);
+        blocker = march<Lines::side_by_side>(outlook.terrain, geodesic(), sight, blocker);
+        if (!land_.projection) return blocker;
+
+        // Beyond the series, the Earth's curve has mostly sunk all ground out of sight.
+        const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !sight.settled() &&
+                             !stays_above(sight, 1.0F, outlook.highest);
+        if (any(goes_on)) {
+            const Float a_step_before = metres_ - 1.0F / steps_per_metre();
+            sight = march_far_along(outlook, origin_, direction_, a_step_before, metres_, goes_on,
+                                    sight);
+        }
+        return blocker;
     }
 
 private:
@@ -103,21 +136,20 @@ private:
 
     TERRACAST_LANE_FN Geodesic geodesic() const {
         const Curve found = bends().curve_along(metres_ * per_metre_);
-        const Offsets bulge{0.25F * (abs(found.a.col) + abs(found.b.col)),
-                            0.25F * (abs(found.a.row) + abs(found.b.row))};
+        const Offsets bulge = found.bulge();
         const Float slack =
             (static_cast<float>(heading_slack) / heading_run) * metres_ * steps_per_metre();
         const Offsets kept{select(abs(found.chord.col) + bulge.col > slack, 1.0F, Float{0.0F}),
                            select(abs(found.chord.row) + bulge.row > slack, 1.0F, Float{0.0F})};
         const Curve curve{kept * found.chord, kept * found.a, kept * found.b};
-        const Float last =
-            lowered(land_.longest_ray * inclusive / metres_, exit_along(curve.chord, bulge));
+        const Float last = lowered(inclusive, exit_along(curve.chord, bulge));
         return Geodesic::up_to(origin_, curve, select(wanted_, last, 0.0F));
     }
 
     const Land& land_;
     Spot origin_;
     Offsets per_metre_;
+    Level direction_;
     Mask wanted_;
     Float metres_;
 };

@@ -4,6 +4,10 @@
 // A file of formulas is named *-inl.hpp, has a toggling guard like this one's (Highway compiles it
 // again for each instruction set), and puts its code in the namespace TERRACAST_LANES.
 //
+// Its functions are TERRACAST_LANE_FN, and inlined. One that is seldom called is
+// TERRACAST_LANE_COLD_FN, so that it takes none of its caller's registers. An inner loop passes it
+// values: CUDA would keep anything that is passed by reference in memory.
+//
 // Every operation is correctly rounded and the compilers fuse none of their own, so
 // CUDA and any CPU with FMA give the same bits.
 #if defined(TERRACAST_LANES_INL) == defined(HWY_TARGET_TOGGLE)
@@ -66,6 +70,7 @@ TERRACAST_LANE_FN Offsets operator*(Offsets a, Offsets b) { return {a.col * b.co
 TERRACAST_LANE_FN Offsets operator*(Float times, Offsets a) {
     return {times * a.col, times * a.row};
 }
+TERRACAST_LANE_FN Offsets abs(Offsets a) { return {abs(a.col), abs(a.row)}; }
 TERRACAST_LANE_FN Offsets mul_add(Float times, Offsets a, Offsets b) {
     return {mul_add(times, a.col, b.col), mul_add(times, a.row, b.row)};
 }

@@ -7,6 +7,7 @@
 #define TERRACAST_BEFORE_LANES() static_assert(true)
 #define TERRACAST_AFTER_LANES() static_assert(true)
 #define TERRACAST_LANE_FN __device__ __forceinline__
+#define TERRACAST_LANE_COLD_FN __device__ __noinline__ inline
 #define TERRACAST_UNROLL _Pragma("unroll")
 #define TERRACAST_DO_NOT_UNROLL _Pragma("unroll 1")
 
@@ -16,6 +17,8 @@ namespace terracast::kernels::TERRACAST_LANES {
 using Float = float;
 using Int = int;
 using Mask = bool;
+
+using ::abs;  // The overload for Offsets would hide it.
 
 /// No vote is needed: a warp passes over a branch that none of its threads takes.
 TERRACAST_LANE_FN bool any(Mask mask) { return mask; }

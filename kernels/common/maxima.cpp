@@ -6,7 +6,8 @@
 namespace terracast::kernels {
 
 Maxima::Maxima(Device device, GridView<const float> heights, Progress& progress)
-    : storage_(allocate_on(device, maxima_bytes(heights.window()))),
+    : device_(device),
+      storage_(allocate_on(device, maxima_bytes(heights.window()))),
       terrain_{heights, heights.window(), {}} {
     MaximaLevels levels;
     auto* next = static_cast<float*>(storage_.get());
@@ -24,6 +25,13 @@ Maxima::Maxima(Device device, GridView<const float> heights, Progress& progress)
         find_maxima_on_cpu(heights, levels, progress);
     }
     seconds_ = kernels.seconds();
+}
+
+float Maxima::highest() const {
+    const GridView<const float> coarsest = terrain_.maxima.back();
+    Grid<float> blocks(coarsest.cols, coarsest.rows);
+    copy_from(device_, coarsest.data, coarsest.cols, blocks.view());
+    return std::ranges::max(blocks.view().cells());
 }
 
 }  // namespace terracast::kernels

@@ -67,10 +67,14 @@ public:
 
     const Terrain& terrain() const { return terrain_; }
 
+    /// Of all the heights.
+    float highest() const;
+
     /// Spent in kernels.
     double seconds() const { return seconds_; }
 
 private:
+    Device device_;
     std::shared_ptr<void> storage_;
     Terrain terrain_;
     double seconds_ = 0;

@@ -153,22 +153,6 @@ TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, Sight& sig
     return March<lines, Line, Sight>(terrain, line, sight, likely_blocker).run();
 }
 
-/// Along the straight line between two places, or where it `is_bent` along the curve between them.
-template <class Sight>
-TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Spot& from, const Spot& to,
-                                    const Curve& curve, Mask is_bent, Mask wanted, Sight& sight,
-                                    Int blocker) {
-    constexpr Lines lines = Lines::between_places;
-    if (any(wanted && !is_bent)) {
-        blocker = march<lines>(terrain, StraightLine(from, to, wanted && !is_bent), sight, blocker);
-    }
-    if (any(wanted && is_bent)) {
-        blocker = march<lines>(terrain, Geodesic::between(from, curve, wanted && is_bent), sight,
-                               blocker);
-    }
-    return blocker;
-}
-
 }  // namespace terracast::kernels::TERRACAST_LANES
 TERRACAST_AFTER_LANES();
 #endif

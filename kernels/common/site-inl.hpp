@@ -8,32 +8,11 @@
 
 #include <cstddef>
 
-#include "kernels/common/lanes-inl.hpp"
 #include "kernels/common/sites.hpp"
+#include "kernels/common/vector-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
-
-/// In Earth-fixed axes.
-struct Vector {
-    Float x;
-    Float y;
-    Float z;
-};
-
-TERRACAST_LANE_FN Float dot(const Vector& a, const Vector& b) {
-    return mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z));
-}
-
-/// A vector in the level plane.
-struct Level {
-    Float east;
-    Float north;
-};
-
-TERRACAST_LANE_FN Float dot(const Level& a, const Level& b) {
-    return mul_add(a.east, b.east, a.north * b.north);
-}
 
 struct Site {
     Vector east;
@@ -93,12 +72,10 @@ private:
 
 TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell) {
     const Nodes nodes(lattice, cell);
-    const Vector chord = nodes.vector(offsetof(SiteNode, up));
-    const Float to_unit = 1.0F / sqrt(dot(chord, chord));
-    const Vector up{chord.x * to_unit, chord.y * to_unit, chord.z * to_unit};
+    const Vector up = normalized(nodes.vector(offsetof(SiteNode, up)));
 
     // Within a centimetre of a pole, the directions are those of longitude 0.
-    const Float from_axis = sqrt(mul_add(up.x, up.x, up.y * up.y));
+    const Float from_axis = distance_from_axis(up);
     const Mask off_pole = from_axis > 1.5e-9F;
     const Vector east{select(off_pole, -up.y / from_axis, 0.0F),
                       select(off_pole, up.x / from_axis, 1.0F), 0.0F};

@@ -101,7 +101,7 @@ TERRACAST_LANE_FN Skyline<seek> skyline_towards(const Outlook& outlook, const Ta
     const Land& land = outlook.land;
     const Heading heading(land, target, direction, wanted);
     Skyline skyline = skyline_along<seek>(land, target, heading, land.receiver_height, floor);
-    blocker = heading.look_along(outlook.terrain, skyline, blocker);
+    blocker = heading.look_along(outlook, skyline, blocker);
     return skyline;
 }
 

@@ -41,6 +41,7 @@ Survey::Survey(const Land& land, Device device, Progress& progress)
       heights_(device, land.heights),
       nodes_(device, land.sites.nodes),
       bends_(device, land.bends.nodes),
+      projection_(device, land.projection),
       listed_(device, land.listed),
       maxima_(device, heights_.view(), progress),
       outlook_{land, maxima_.terrain()},
@@ -48,7 +49,9 @@ Survey::Survey(const Land& land, Device device, Progress& progress)
     outlook_.land.heights = heights_.view();
     outlook_.land.sites.nodes = nodes_.view();
     outlook_.land.bends.nodes = bends_.view();
+    outlook_.land.projection = projection_.view();
     outlook_.land.listed = listed_.view();
+    if (land.projection) outlook_.highest = maxima_.highest();
 }
 
 }  // namespace terracast::kernels

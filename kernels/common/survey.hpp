@@ -9,7 +9,7 @@
 #include "kernels/common/bend.hpp"
 #include "kernels/common/fill.hpp"
 #include "kernels/common/maxima.hpp"
-#include "kernels/common/mirror.hpp"
+#include "kernels/common/projection.hpp"
 #include "kernels/common/sites.hpp"
 #include "kernels/common/stopwatch.hpp"
 
@@ -39,9 +39,10 @@ struct Fan {
 
 struct Land {
     GridView<const float> heights;
-    SiteLattice sites;  ///< It covers `targets`, and has a node beyond each of them.
-    BendLattice bends;  ///< Likewise, unless the rays are straight.
-    Window targets;     ///< The cells of `heights` that the results cover.
+    SiteLattice sites;      ///< It covers `targets`, and has a node beyond each of them.
+    BendLattice bends;      ///< Likewise, unless the rays are straight.
+    Projection projection;  ///< Only if a ray may be longer than its bend allows.
+    Window targets;         ///< The cells of `heights` that the results cover.
     /// Or else single places among the targets, from listed(). The results then have one row.
     GridView<const float> listed;
     float max_distance = infinity;
@@ -69,6 +70,7 @@ Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts = 
 struct Outlook {
     Land land;
     Terrain terrain;
+    float highest = infinity;  ///< No ground is above it.
 };
 
 class Survey {
@@ -101,6 +103,7 @@ private:
     Mirror<const float> heights_;
     Mirror<const SiteNode> nodes_;
     Mirror<const Bend> bends_;
+    MirroredProjection projection_;
     Mirror<const float> listed_;
     Maxima maxima_;
     Outlook outlook_;

@@ -11,7 +11,7 @@
 #endif
 
 #include "kernels/common/lift-inl.hpp"
-#include "kernels/common/sight_line-inl.hpp"
+#include "kernels/common/path-inl.hpp"
 #include "kernels/viewshed/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -96,10 +96,18 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
                   get(strip, task.drop),
                   grazing * (abs(climb) + from.height + to.height),
                   0.49F / raised(abs(chord.col), abs(chord.row))};
+    Mask is_long = get(strip, task.is_long) > 0.0F;
+    if (any(is_long)) {
+        // Beside the rim of a world map, the projection's tables may not place an end.
+        is_long = is_long && is_known(on_globe(task.projection, from.spot).z +
+                                      on_globe(task.projection, to.spot).z);
+    }
     // The Hermite curve with those velocities at its ends.
-    const Curve curve{chord, from.turn, to.turn - from.turn};
-    march_between(task.terrain, from.spot, to.spot, curve,
-                  abs(from.turn.col) + abs(from.turn.row) > 0.0F, is_known(from.height), room, 1);
+    const Path path{{chord, from.turn, to.turn - from.turn},
+                    abs(from.turn.col) + abs(from.turn.row) > 0.0F,
+                    is_long};
+    march_between(task.terrain, task.projection, from.spot, to.spot, path, is_known(from.height),
+                  room, 1);
     put(strip, task.metres, room.metres);
     put(strip, task.per_radius, room.per_radius);
     put(strip, task.first_blocker, room.first_blocker);

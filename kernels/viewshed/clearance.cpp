@@ -45,7 +45,7 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
     constexpr int cols = 32;
     const int rows = divide_up(static_cast<int>(lines.size()), cols);
     constexpr int members = ClearanceTask::members;
-    Grid<float> given(cols, (2 * members + 1) * rows, nodata);
+    Grid<float> given(cols, (2 * members + 2) * rows, nodata);
     for (std::size_t index = 0; const SightLine& line : lines) {
         std::array ends{members_of(line.from, line.turn_at_from),
                         members_of(line.to, line.turn_at_to)};
@@ -54,7 +54,8 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
         for (const Members& end : ends) {
             for (const float value : end) plane(given.view(), rows, which++).data[index] = value;
         }
-        plane(given.view(), rows, which).data[index++] = line.drop;
+        plane(given.view(), rows, which++).data[index] = line.drop;
+        plane(given.view(), rows, which).data[index++] = line.is_long && stage.projection() ? 1 : 0;
     }
 
     Grid<float> found(cols, 4 * rows);
@@ -62,7 +63,16 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
     const Mirror<float> found_there(stage.device(), found.view());
     const auto in = [&](int which) { return plane(given_there.view(), rows, which); };
     const auto out = [&](int which) { return plane(found_there.view(), rows, which); };
-    ClearanceTask task{stage.terrain(), {}, {}, in(2 * members), out(0), out(1), out(2), out(3)};
+    ClearanceTask task{stage.terrain(),
+                       stage.projection(),
+                       {},
+                       {},
+                       in(2 * members),
+                       in(2 * members + 1),
+                       out(0),
+                       out(1),
+                       out(2),
+                       out(3)};
     for (int member = 0; member < members; ++member) {
         task.from.at(member) = in(member);
         task.to.at(member) = in(members + member);

@@ -27,6 +27,7 @@ struct SightLine {
     /// at each end, towards the other, differs from the chord.
     std::array<float, 2> turn_at_from{};
     std::array<float, 2> turn_at_to{};
+    bool is_long = false;  ///< Too long for one cubic. The stage's projection then gives its path.
 };
 
 /// Over the crossings between the ends, at the share t of the way. All nodata if there is none.
@@ -39,7 +40,7 @@ struct Clearance {
     bool is_seen() const { return !(metres < 0); }
 };
 
-/// For at least one line. Each is a unit of progress, and takes 84 bytes of working memory.
+/// For at least one line. Each is a unit of progress, and takes 88 bytes of working memory.
 std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine> lines,
                                   Progress& progress);
 

@@ -127,17 +127,22 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
     const Mirror<float> required_height(device, results.required_height);
     const Mirror<float> visible_height(device, results.visible_height);
     const Mirror<std::uint64_t> seen_cells(device, results.seen_cells);
+    const Mirror<const std::uint32_t> cell_areas(device, job.cell_areas);
+    const Mirror<std::uint64_t> seen_areas(device, results.seen_areas);
     sums_there.clear();
     nearest_there.send();
     required_height.send();
     visible_height.clear();
     seen_cells.clear();
+    seen_areas.clear();
     const Tally tally{job.cells,
                       sums_there.view().data,
                       nearest_there.view().data,
                       required_height.view().data,
                       visible_height.view().data,
-                      seen_cells.view().data};
+                      seen_cells.view().data,
+                      cell_areas.view().data,
+                      seen_areas.view().data};
 
     double seconds = 0;
     for (std::size_t next = 0; next < job.viewpoints.size();) {
@@ -152,6 +157,7 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
     required_height.fetch();
     visible_height.fetch();
     seen_cells.fetch();
+    seen_areas.fetch();
     tbb::parallel_for(0, job.cells.rows, [&](int row) {
         for (Cell cell{0, row}; cell.col < job.cells.cols; ++cell.col) {
             const bool is_void =

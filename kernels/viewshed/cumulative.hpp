@@ -16,6 +16,7 @@ struct CumulativeJob {
     std::span<const double> weights;        ///< One for each, not negative; or none, to count.
     Window cells;                           ///< Of the stage, which the results cover.
     ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+    GridView<const std::uint32_t> cell_areas;  ///< Of `cells`, in any unit. For `seen_areas` alone.
 };
 
 /// Leave out what is not wanted. The grids have the shape of the job's `cells`, and are nodata
@@ -31,6 +32,7 @@ struct CumulativeResults {
     GridView<float> visible_height;
     /// For each viewpoint.
     std::span<std::uint64_t> seen_cells;
+    std::span<std::uint64_t> seen_areas;
     /// Their cells count from the corner of the job's `cells`.
     Bitmaps* bitmaps = nullptr;
 };

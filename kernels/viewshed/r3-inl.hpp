@@ -6,7 +6,6 @@
 #define TERRACAST_VIEWSHED_R3_INL
 #endif
 
-#include "kernels/common/sight_line-inl.hpp"
 #include "kernels/viewshed/passes.hpp"
 #include "kernels/viewshed/target-inl.hpp"
 
@@ -35,14 +34,14 @@ TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain,
         wanted = wanted && screening <= seen_up_to(scene);
         Lift lift(ground, scene.target_height, scene.observer_ground, drop);
         lift.give_up_above(enough);
-        blocker = march_between(terrain, target, course.eye, course.curve.reversed(),
-                                course.is_bent, wanted, lift, blocker);
+        blocker = march_between(terrain, scene.projection, target, course.eye,
+                                course.path.reversed(), wanted, lift, blocker);
         return select(wanted, raised(lift.metres(), scene.observer_screening), nodata);
     } else {
         Lift lift(scene.observer_ground, scene.eye_height, ground, drop);
         lift.give_up_above(enough);
         if constexpr (question == Question::verdict) lift.compare_only(seen_up_to(scene));
-        blocker = march_between(terrain, course.eye, target, course.curve, course.is_bent, wanted,
+        blocker = march_between(terrain, scene.projection, course.eye, target, course.path, wanted,
                                 lift, blocker);
         return select(wanted, raised(lift.metres(), screening), nodata);
     }

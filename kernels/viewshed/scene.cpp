@@ -39,6 +39,8 @@ FieldOfView field_of_view(const ViewLimits& limits) {
 }  // namespace
 
 Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
+    Bend bend = viewpoint.bend;
+    if (!stage.projection()) bend.longest_metres = infinity;
     return {.ground = stage.ground(),
             .surface = stage.surface(),
             .cells = stage.cells(),
@@ -59,7 +61,8 @@ Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
             .view = field_of_view(viewpoint.limits),
             .reach = std::max(
                 {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)}),
-            .bend = viewpoint.bend,
+            .bend = bend,
+            .projection = stage.projection(),
             .period = viewpoint.period};
 }
 

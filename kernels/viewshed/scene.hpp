@@ -43,6 +43,7 @@ struct Scene {
     FieldOfView view;
     int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
     Bend bend;
+    Projection projection;
     int period = 0;
 
     constexpr bool screened() const { return surface.data != ground.data; }

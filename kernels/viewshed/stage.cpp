@@ -3,12 +3,14 @@
 namespace terracast::kernels {
 
 Stage::Stage(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
-             Device device, Progress& progress, const GroundSector* sector)
+             Device device, Progress& progress, const GroundSector* sector,
+             const Projection& projection)
     : device_(device),
       cells_(sector != nullptr ? sector->box().local(sector->box()) : ground.window()),
       on_host_(ground),
       ground_(device, ground),
-      screening_(device, screening) {
+      screening_(device, screening),
+      projection_(device, projection) {
     if (!exact_lines) return;
     if (sector == nullptr) {
         terrain_ = maxima_.emplace(device, surface(), progress).terrain();

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "kernels/common/mirror.hpp"
+#include "kernels/common/projection.hpp"
 #include "kernels/viewshed/sector.hpp"
 
 namespace terracast::kernels {
@@ -12,9 +12,10 @@ class Stage {
 public:
     /// `screening` is what blocks, if not the ground: of the same shape, and nowhere below it. Both
     /// must outlive the stage. Only R2 can do without `exact_lines`. With a `sector`, both are
-    /// packed as it says.
+    /// packed as it says. Lines that are longer than their bend allows need the `projection`.
     Stage(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
-          Device device, Progress& progress, const GroundSector* sector = nullptr);
+          Device device, Progress& progress, const GroundSector* sector = nullptr,
+          const Projection& projection = {});
 
     /// On the host, and as many again on a card.
     static constexpr std::size_t bytes(Window ground, bool screening, bool exact_lines) {
@@ -26,12 +27,13 @@ public:
     Window cells() const { return cells_; }
     float height_at(Cell cell) const { return on_host_[cell]; }
 
-    /// These three are on the device.
+    /// These four are on the device.
     GridView<const float> ground() const { return ground_.view(); }
     GridView<const float> surface() const {
         return screening_.view() ? screening_.view() : ground();
     }
     Terrain terrain() const { return terrain_; }
+    const Projection& projection() const { return projection_.view(); }
 
     /// Spent in kernels, to make it.
     double seconds() const { return maxima_ ? maxima_->seconds() : 0; }
@@ -42,6 +44,7 @@ private:
     GridView<const float> on_host_;
     Mirror<const float> ground_;
     Mirror<const float> screening_;
+    MirroredProjection projection_;
     std::optional<Maxima> maxima_;
     std::vector<Grid<float>> sector_maxima_;
     std::vector<Mirror<const float>> sector_maxima_there_;

@@ -62,6 +62,7 @@ public:
         if (tally_.seen_cells != nullptr && seen_ > 0) {
             merge_sum(tally_.seen_cells[post_.index], seen_);
         }
+        if (seen_area_ > 0) merge_sum(tally_.seen_areas[post_.index], seen_area_);
     }
 
 private:
@@ -78,6 +79,7 @@ private:
         for (std::uint32_t lanes = lanes_in(seen); lanes != 0; lanes &= lanes - 1) {
             const int lane = lowest_bit(lanes);
             ++seen_;
+            if (tally_.cell_areas != nullptr) seen_area_ += tally_.cell_areas[lane_of(index, lane)];
             if (tally_.sums != nullptr) merge_sum(tally_.sums[lane_of(index, lane)], post_.weight);
             if (tally_.nearest != nullptr) {
                 const std::uint64_t distance = bits_of(lane_of(distance_squared, lane));
@@ -98,6 +100,7 @@ private:
     const Post& post_;
     const Tally& tally_;
     std::uint32_t seen_ = 0;
+    std::uint64_t seen_area_ = 0;
 };
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -47,6 +47,8 @@ struct Tally {
     float* required_height = nullptr;
     float* visible_height = nullptr;
     std::uint64_t* seen_cells = nullptr;
+    const std::uint32_t* cell_areas = nullptr;
+    std::uint64_t* seen_areas = nullptr;
     std::uint32_t* bitmaps = nullptr;
 };
 

@@ -6,8 +6,8 @@
 #define TERRACAST_VIEWSHED_TARGET_INL
 #endif
 
-#include "kernels/common/geodesic-inl.hpp"
 #include "kernels/common/lift-inl.hpp"
+#include "kernels/common/path-inl.hpp"
 #include "kernels/viewshed/scene.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -30,28 +30,36 @@ TERRACAST_LANE_FN Bearing bearing_along(const Scene& scene, Offsets way) {
 /// The way from the observer to a target.
 struct Course {
     Spot eye;
-    Curve curve;  ///< Only where it is bent.
-    Mask is_bent;
+    Path path;
     Bearing bearing;
 };
 
 TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
     Spot eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
     if (scene.period > 0) {
-        const Int twice_east = (target.col - eye.cell.col) * 2;
-        eye.cell.col =
-            eye.cell.col + select(twice_east > scene.period, scene.period,
-                                  select(twice_east < -scene.period, -scene.period, Int{0}));
+        const Float twice_east = 2.0F * (Spot{target} - eye).col;
+        const auto period = static_cast<float>(scene.period);
+        eye.cell.col = eye.cell.col + select(twice_east > period, scene.period,
+                                             select(twice_east < -period, -scene.period, Int{0}));
     }
     const Offsets chord = Spot{target} - eye;
     const Bearing straight = bearing_along(scene, chord);
-    const Mask is_bent =
-        straight.distance_squared > scene.bend.straight_metres * scene.bend.straight_metres;
-    if (!any(is_bent)) return {eye, {chord, chord, chord}, is_bent, straight};
-    const Curve curve =
-        Bends::in_every_lane(scene.bend).curve_to(chord, sqrt(straight.distance_squared));
-    return {eye, curve, is_bent,
-            bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord))};
+    const Bend& bend = scene.bend;
+    const Mask is_bent = straight.distance_squared > bend.straight_metres * bend.straight_metres;
+    if (!any(is_bent)) return {eye, {{chord, chord, chord}, is_bent, is_bent}, straight};
+
+    const Curve curve = Bends::in_every_lane(bend).curve_to(chord);
+    const Mask is_long =
+        is_bent && straight.distance_squared > bend.longest_metres * bend.longest_metres;
+    Bearing bearing = bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord));
+    if (any(is_long)) {
+        const Level way =
+            true_way_between(scene.projection, eye, {target}, {straight.east, straight.north});
+        bearing = {select(is_long, way.east, bearing.east),
+                   select(is_long, way.north, bearing.north),
+                   select(is_long, dot(way, way), bearing.distance_squared)};
+    }
+    return {eye, {curve, is_bent, is_long}, bearing};
 }
 
 TERRACAST_LANE_FN Float drop_at(const Scene& scene, const Bearing& bearing) {

@@ -31,9 +31,11 @@ struct ClearanceTask {
     using End = std::array<GridView<const float>, members>;
 
     Terrain terrain;
+    Projection projection;
     End from;  ///< Nodata where there is no line.
     End to;
     GridView<const float> drop;
+    GridView<const float> is_long;  ///< 1 or 0.
 
     GridView<float> metres;
     GridView<float> per_radius;

@@ -84,7 +84,7 @@ TERRACAST_LANE_FN void answer(const TotalViewshedTask& task, Strip strip) {
         SeenRings rings(
             skyline_along<Seek::angle>(land, target, heading, task.job.eye_height, no_ground),
             task.job.sample_height, 1.0F / (heading.steps_per_metre() * heading.metres()));
-        heading.look_along(task.outlook.terrain, rings, 1);
+        heading.look_along(task.outlook, rings, 1);
         square_metres = mul_add(rings.area() * heading.metres(), heading.metres(), square_metres);
     }
     const float to_km2 =

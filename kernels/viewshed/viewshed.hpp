@@ -70,6 +70,7 @@ struct Viewpoint {
     std::optional<float> ground;  ///< Under the eye. By default, that of the observer's cell.
     float screening = 0;          ///< What stands on that cell, in metres above `ground`.
     Bend bend;                    ///< R2 takes it only for the limits.
+    GridOffset reach;             ///< The most columns and rows in `max_distance`. For the caller.
     /// For a range that passes the seam of a grid around the globe: the columns in one turn. Each
     /// line then starts from the nearest of the observer's repetitions. R2 needs 0.
     int period = 0;

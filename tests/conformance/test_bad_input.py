@@ -103,14 +103,14 @@ def test_a_dem_with_no_crs_is_in_metres_unless_the_sun_is_needed(tool, job, plai
 
 
 @pytest.mark.parametrize("tool", [tool for tool, _ in pairs_with({"max_distance"})])
-def test_lines_too_long_to_keep_to_the_geodesic(tool, job, tmp_path):
+def test_lines_near_a_pole_need_no_warning(tool, job, tmp_path):
     north = (10, 1, 0, 88, 0, -0.05)
     job = {key: job[key] for key in job.keys() - RASTERS.keys() - {"weather", "targets"}}
     job["input"] = write(tmp_path / "dem.tif", 20 * HEIGHTS, crs="EPSG:4326", transform=north)
     places = ["{},{}".format(*centre_of(*cell, north)) for cell in CELLS]
     job |= dict.fromkeys(job.keys() & LAYERS.keys(), ";".join(places))
     job |= dict.fromkeys(job.keys() & {"observer"}, places[0])
-    assert re.search(r"lines of over \d+ km may stray", Outcome(tool, job).warnings)
+    assert not re.search("stray|geodesic|pole", Outcome(tool, job).warnings)
 
 
 @pytest.mark.parametrize("tool", ON_A_GRID)

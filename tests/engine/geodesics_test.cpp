@@ -2,9 +2,8 @@
 #include <cmath>
 
 #include "engine/viewshed/intervisibility.hpp"
-#include "engine/viewshed/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
-#include "tests/support/on_earth.hpp"
+#include "tests/support/geodesic_runs.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/terrains.hpp"
 #include "tests/support/test_data.hpp"
@@ -29,63 +28,16 @@ Georeference grid_at(double latitude, const std::string& crs_text, Window cells)
             crs};
 }
 
-struct Errors {
-    int seen = 0;
-    int wrong = 0;
-    double metres = 0;  ///< The most, among required heights of under 200 m.
-};
-
-class Geodesics : public OnEveryBackEnd {
-protected:
-    template <class Options>
-    static Options options_on(const Grid<float>& heights, const Georeference& grid) {
-        Options options;
-        options.input.raster = {
-            .cells = heights.view(), .transform = grid.transform, .crs = grid.crs.wkt()};
-        options.input.z_unit = HeightUnit::metre;
-        options.device = device().name();
-        options.output.in_memory = true;
-        return options;
-    }
-
-    /// For targets of 2 m, on every `stride`th cell.
-    static Errors errors_of(const Grid<float>& heights, const Georeference& grid,
-                            reference::Waypoint observer, double eye_height, int stride) {
-        auto options = options_on<ViewshedOptions>(heights, grid);
-        options.observer = {grid.transform.to_map(observer.col + 0.5, observer.row + 0.5)};
-        options.observer_height = eye_height;
-        options.required_height.in_memory = true;
-        const Summary summary = viewshed(options);
-        EXPECT_EQ(summary.warnings, std::vector<std::string>{});
-        const auto required = std::get<GridView<const float>>(
-            std::get<Raster>(summary.outputs.at("required_height")).cells);
-
-        const reference::Earth earth = earth_under(grid);
-        const reference::Heights ground = reference_heights(heights.view());
-        Errors errors;
-        for (int index = 0; index < grid.window().size(); index += stride) {
-            const Cell cell{index % grid.cols, index / grid.cols};
-            if (std::isnan(heights[cell])) continue;
-            const double truth = std::max(
-                0.0, earth.margin(ground, observer, eye_height, {1.0 * cell.col, 1.0 * cell.row}));
-            errors.seen += truth <= 2 ? 1 : 0;
-            errors.wrong += (truth <= 2) != (required[cell] <= 2) ? 1 : 0;
-            if (truth < 200) {
-                errors.metres = std::max(errors.metres, std::abs(required[cell] - truth));
-            }
-        }
-        return errors;
-    }
-};
+class Geodesics : public OnEveryBackEnd {};
 TERRACAST_ON_EVERY_BACK_END(Geodesics);
 
 TEST_P(Geodesics, ViewshedsAgreeAtAnyLatitudeAndInAnyGrid) {
     const Grid<float> heights = hills(601, 501, 3);
     for (const double latitude : {0.0, 42.0, 61.0, 79.0}) {
         for (const char* const crs : {"EPSG:4326", "EPSG:3857", "EPSG:3413"}) {
+            const Georeference grid = grid_at(latitude, crs, heights.view().window());
             const Errors errors =
-                errors_of(heights, grid_at(latitude, crs, heights.view().window()), {90.37, 410.81},
-                          900, 293);
+                errors_of(heights, grid, earth_under(grid), {90.37, 410.81}, 900, 293, device());
             EXPECT_GT(errors.seen, 100) << latitude << " " << crs;
             EXPECT_LE(errors.wrong, errors.seen / 1000) << latitude << " " << crs;
             EXPECT_LT(errors.metres, 1) << latitude << " " << crs;
@@ -96,7 +48,7 @@ TEST_P(Geodesics, ViewshedsAgreeAtAnyLatitudeAndInAnyGrid) {
 TEST_P(Geodesics, LinksHaveTheirTrueLengthsAndVerdicts) {
     const Grid<float> heights = hills(601, 501, 4);
     const Georeference grid = grid_at(79, "EPSG:4326", heights.view().window());
-    auto options = options_on<IntervisibilityOptions>(heights, grid);
+    auto options = options_on<IntervisibilityOptions>(heights, grid, device());
     options.observer_height = 150;
     std::vector<reference::Waypoint> places;
     Dice dice(5);
@@ -106,19 +58,16 @@ TEST_P(Geodesics, LinksHaveTheirTrueLengthsAndVerdicts) {
         options.observers.points.push_back({grid.transform.to_map(col + 0.5, row + 0.5)});
     }
     const Table links = std::get<Table>(intervisibility(options).outputs.at("output"));
-    const auto column = [&]<class T>(const char* name, T /*type*/) {
-        return std::get<std::vector<T>>(std::ranges::find(links, name, &Column::name)->values);
-    };
 
     const reference::Earth earth = earth_under(grid);
     const reference::Heights ground = reference_heights(heights.view());
-    const std::vector<int> seen = column("seen", 0);
+    const std::vector<int>& seen = column_of<int>(links, "seen");
     ASSERT_EQ(seen.size(), 20 * 19);
     for (std::size_t link = 0; link < seen.size(); ++link) {
-        const auto from = places.at(column("observer", 0)[link] - 1);
-        const auto to = places.at(column("target", 0)[link] - 1);
-        EXPECT_NEAR(column("distance", 0.0)[link], earth.path_between(from, to).back().metres,
-                    0.01);
+        const auto from = places.at(column_of<int>(links, "observer")[link] - 1);
+        const auto to = places.at(column_of<int>(links, "target")[link] - 1);
+        EXPECT_NEAR(column_of<double>(links, "distance")[link],
+                    earth.path_between(from, to).back().metres, 0.01);
         EXPECT_EQ(seen[link], earth.margin(ground, from, 150, to) <= 150) << link;
     }
     EXPECT_GT(std::ranges::count(seen, 0), 40);
@@ -136,7 +85,8 @@ TEST_P(Geodesics, ThePyreneesAgreeWhereverTheyAreMoved) {
         const Georeference grid = latitude < 50
                                       ? dem.georeference
                                       : grid_at(latitude, "EPSG:4326", dem.georeference.window());
-        const Errors errors = errors_of(dem.heights, grid, {477.96, 399.96}, 10, stride);
+        const Errors errors =
+            errors_of(dem.heights, grid, earth_under(grid), {477.96, 399.96}, 10, stride, device());
         RecordProperty(
             fmt::format("at_{:.0f}", latitude),
             fmt::format("{} wrong of {} seen, {:.2f} m", errors.wrong, errors.seen, errors.metres));

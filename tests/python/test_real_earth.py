@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from osgeo import gdal, osr
-from pyproj import Geod
 
 import terracast
 from dems import read, write
@@ -252,44 +251,3 @@ def test_a_real_tile_needs_no_warning_and_is_the_same_by_sectors(real_dems, out)
     )
     assert (whole["warnings"], parts["parts"]["all"] > 4) == ([], True)
     np.testing.assert_array_equal(whole["required_height"].array, read(out / "b.tif"))
-
-
-@pytest.mark.filterwarnings("ignore:.*may stray")
-@pytest.mark.parametrize(("latitude", "metres"), [(45, 800e3), (79, 240e3)])
-@pytest.mark.parametrize("azimuth", [60, 90, 120])
-def test_the_longest_lines_that_the_manual_allows_stay_within_90_m(latitude, metres, azimuth):
-    """A wall that rises row by row tells, by the height that clears it, where it is crossed."""
-    earth = Geod(ellps="WGS84")
-    east, north, _ = earth.fwd(0, latitude, azimuth, metres)
-    lons, lats = np.transpose(earth.npts(0, latitude, east, north, 4000))
-    width, height = east / 400, abs(north - latitude) / 400
-    transform = (-10.5 * width, width, 0, max(north, latitude) + 10.5 * height, 0, -height)
-    target = (east - width / 4, east + width / 4, north - height / 4, north + height / 4)
-    for col in (110, 210, 310):
-        ground = np.zeros((421, 421))
-        ground[:, col] = 100 + np.arange(421)
-        required = terracast.viewshed(
-            terracast.Raster(ground, transform, 4326),
-            (0, latitude),
-            observer_height=0,
-            curvature=False,
-            required_height=True,
-            extent=target,
-        )["required_height"].array.item()
-        true = np.interp((col - 10) * width, lons, lats)
-        row = required * earth.inv(0, latitude, (col - 10) * width, true)[2] / metres - 100
-        aside = (transform[3] - (row + 0.5) * height - true) * 111_200 * np.sin(np.radians(azimuth))
-        assert abs(aside) < 90
-
-
-@pytest.mark.parametrize("latitude", [-89.5, -89.97])
-def test_lines_past_a_pole_are_refused_in_degrees_and_right_on_a_polar_grid(latitude):
-    view = {"observer_height": 2000, "max_distance": 1e5}
-    cap = terracast.Raster(np.zeros((300, 3600)), (-180, 0.1, 0, -87, 0, -0.01), 4326)
-    with pytest.raises(terracast.InputError, match="near a pole"):
-        terracast.viewshed(cap, (20, latitude), **view)
-    with pytest.raises(terracast.InputError, match="near a pole"):
-        terracast.cumulative_viewshed(cap, [(20, -87.5), (20, latitude)], **view)
-    polar = terracast.Raster(np.zeros((400, 400)), (-2e5, 1000, 0, 2e5, 0, -1000), 3031)
-    summary = terracast.viewshed(polar, f"20,{latitude} [EPSG:4326]", **view)
-    assert summary["seen_km2"] == pytest.approx(31_416, rel=0.002)

@@ -52,8 +52,10 @@ Horizon Lookout::horizon(double azimuth) const {
     const Waypoint start{1.0 * col, 1.0 * row, 0};
     const double across =
         std::hypot(heights->cols, heights->rows) / std::hypot(cols_per_metre, rows_per_metre);
+    // Near a pole, the scale at the start says nothing of how far the grid goes.
+    const double along_geodesic = std::isinf(max_distance) ? 1.5 * across : max_distance * 2;
     const double length =
-        std::min(max_distance * (1 + 1e-9), earth != nullptr ? 1.5 * across : across);
+        std::min(max_distance * (1 + 1e-9), earth != nullptr ? along_geodesic : across);
     const std::vector<Waypoint> path =
         earth != nullptr
             ? earth->path_along(start, azimuth, length)

@@ -31,6 +31,7 @@ void Field::bend_rays() {
     const Window all = georeference_.window();
     land.bends = globe_.bends(all, all, bends_, *unwatched_);
     land.longest_ray = std::min(land.max_distance, static_cast<float>(globe_.span()));
+    land.projection = projection_.emplace(georeference_, *unwatched_, [](auto&&) {}).view_for(all);
     earth_ = std::make_unique<reference::Earth>(earth_under(georeference_));
 }
 

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/geodesy/globe.hpp"
+#include "engine/geodesy/projection_tables.hpp"
 #include "kernels/horizon/horizon.hpp"
 #include "tests/reference/sunlight.hpp"
 
@@ -45,6 +46,7 @@ private:
     Globe globe_;
     Grid<kernels::SiteNode> nodes_;
     Grid<kernels::Bend> bends_;
+    std::optional<ProjectionTables> projection_;
     std::unique_ptr<reference::Earth> earth_;
 };
 

@@ -22,6 +22,8 @@ reference::Earth earth_under(const Georeference& grid) {
     const GeoTransform map = grid.transform;
     const double middle = grid.centre_of(middle_of(grid.window())).x;
     const bool in_degrees = grid.crs.is_geographic();
+    // PROJ brings every longitude to within 180 degrees, and so cuts a grid that goes past that.
+    const double turn = grid.crs.name() == "WGS 84 / Pseudo-Mercator" ? 40'075'016.685578 : 0;
     const GroundMetric metric = GroundFrame(grid, middle_of(grid.window())).metric();
     return {.degrees_at =
                 [=](double col, double row) {
@@ -34,6 +36,7 @@ reference::Earth earth_under(const Georeference& grid) {
                     auto at = (*forward)(Coordinates{degrees.longitude, degrees.latitude})
                                   .value_or(Coordinates{});
                     if (in_degrees) at.x += turns_between(at.x, middle);
+                    if (turn > 0) at.x += turn * std::round((middle - at.x) / turn);
                     const Coordinates cell = map.to_grid(at);
                     return reference::Waypoint{cell.x - 0.5, cell.y - 0.5};
                 },
