@@ -34,9 +34,11 @@ GroundFrame::GroundFrame(const Georeference& raster, Cell cell) : GroundFrame(ra
 
 void GroundFrame::move_to(Position centre) {
     if (try_to_move_to(centre)) return;
+    // On a pole that the grid draws as a whole row, columns have no width. A hair's breadth helps.
+    centre.offset.rows += centre.cell.row > 0 ? -1e-4 : 1e-4;
+    if (try_to_move_to(centre)) return;
     throw InputError(
-        "The raster's coordinates, {}, do not fit its CRS or lie on a pole. Assign the right "
-        "CRS with `crs`, or warp the raster to a local projection.",
+        "The raster's coordinates, {}, do not fit its CRS. Assign the right one with `crs`.",
         raster_.describe());
 }
 
@@ -48,10 +50,15 @@ bool GroundFrame::try_to_move_to(Position centre) {
     centre_degrees_ = *degrees;
 
     const auto across_centre = [&](double cols, double rows) {
-        const std::optional<GroundOffset> ahead = true_offset(cols / 4, rows / 4);
-        const std::optional<GroundOffset> behind = true_offset(-cols / 4, -rows / 4);
-        if (!ahead || !behind) return GroundOffset{};
-        return GroundOffset{2 * (ahead->east - behind->east), 2 * (ahead->north - behind->north)};
+        // The shorter step is for a place within a quarter of a row of a pole.
+        for (const double step : {0.25, 1e-5}) {
+            const std::optional<GroundOffset> ahead = true_offset(step * cols, step * rows);
+            const std::optional<GroundOffset> behind = true_offset(-step * cols, -step * rows);
+            if (!ahead || !behind) continue;
+            return GroundOffset{(ahead->east - behind->east) / (2 * step),
+                                (ahead->north - behind->north) / (2 * step)};
+        }
+        return GroundOffset{};
     };
     metric_ = {across_centre(1, 0), across_centre(0, 1)};
     earth_radius_ = mean_radius_at(ellipsoid_, degrees->y);

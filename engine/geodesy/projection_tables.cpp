@@ -164,13 +164,13 @@ ProjectionTables::ProjectionTables(const Georeference& dem, Progress& progress, 
         static_cast<float>(std::remainder(longitude, 360) * Math::degree());
     projection_.middle_col = static_cast<float>(middle.cols);
     projection_.period = period_of(dem);
-    if (dem.transform.y_per_col == 0) {
+    if (dem.transform.y_per_col == 0 && dem.transform.x_per_row == 0) {
         projection_.cols_per_turn =
             static_cast<float>(std::abs(parallels.x_per_turn() / dem.transform.x_per_col));
     }
     const double cell_size = globe.span() / std::hypot(dem.cols, dem.rows);
     constexpr double rounding = 8;  // Metres, in the third difference of four points.
-    projection_.tolerance = static_cast<float>(std::max(0.25, rounding / cell_size));
+    projection_.tolerance = static_cast<float>(std::max(0.125, rounding / cell_size));
 
     // With a margin of a degree, which also takes in a pole that lies between the nodes above.
     const auto node_at = [](double latitude) {

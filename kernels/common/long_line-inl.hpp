@@ -146,7 +146,8 @@ private:
     }
 
     /// A parabola errs by 0.048 B. A stretch, which is straight, errs by its own share of A / 4,
-    /// and is allowed a quarter of the tolerance. Along the line, floats round by up to 4 m.
+    /// and is allowed a quarter
+    /// of the tolerance. Along the line, floats round by up to 4 m.
     TERRACAST_LANE_FN Float error_of(const Curve& curve, Float arc) const {
         constexpr float steps = stretch_steps(0);
         const Float stretch =

@@ -6,6 +6,8 @@
 #define TERRACAST_PROJECTION_INL
 #endif
 
+#include <cstddef>
+
 #include "kernels/common/projection.hpp"
 #include "kernels/common/straight_line-inl.hpp"
 #include "kernels/common/vector-inl.hpp"
@@ -36,18 +38,30 @@ public:
 
     /// Nodata more than a node beyond the table.
     TERRACAST_LANE_FN Float value_in(int table) const {
-        const float* const first = values_ + table * size_;
-        const Float value = cubic_through(along(first, 0), along(first, 1), along(first, 2),
-                                          along(first, 3), within_.row);
-        return select(abs(within_.col - 1.5F) <= 2.5F && abs(within_.row - 1.5F) <= 2.5F, value,
-                      nodata);
+        return if_within(cubic_through(along_row(table, 0), along_row(table, 1),
+                                       along_row(table, 2), along_row(table, 3), within_.row));
+    }
+
+    /// The same with a quarter of the reads: of a first table whose rows are all alike, and of a
+    /// second whose columns are.
+    TERRACAST_LANE_FN Offsets separable_values() const {
+        const Float second = if_within(along(values_ + size_, cols_, within_.row));
+        return {select(is_known(second), along_row(0, 0), nodata), second};
     }
 
 private:
-    TERRACAST_LANE_FN Float along(const float* first, int row) const {
-        const Int index = index_ + row * cols_;
-        return cubic_through(gather(first, index), gather(first + 1, index),
-                             gather(first + 2, index), gather(first + 3, index), within_.col);
+    TERRACAST_LANE_FN Float along(const float* first, std::ptrdiff_t step, Float x) const {
+        return cubic_through(gather(first, index_), gather(first + step, index_),
+                             gather(first + 2 * step, index_), gather(first + 3 * step, index_), x);
+    }
+
+    TERRACAST_LANE_FN Float along_row(int table, int row) const {
+        return along(values_ + (table * size_ + row * cols_), 1, within_.col);
+    }
+
+    TERRACAST_LANE_FN Float if_within(Float value) const {
+        return select(abs(within_.col - 1.5F) <= 2.5F && abs(within_.row - 1.5F) <= 2.5F, value,
+                      nodata);
     }
 
     const float* values_;
@@ -80,6 +94,7 @@ TERRACAST_LANE_FN Offsets on_dem(const Projection& projection, Float longitude, 
     const Float east = (longitude - projection.middle_longitude) * Projection::nodes_per_radian;
     const Bicubic place(projection.forward, 2, {turn / 2, -projection.first_latitude},
                         {wrapped(east, turn, 0.0F), latitude * Projection::nodes_per_radian});
+    if (projection.cols_per_turn > 0) return place.separable_values();
     return {place.value_in(0), place.value_in(1)};
 }
 

@@ -30,7 +30,7 @@ struct Projection {
     float polar_radius = 0;  ///< m
     float flattening = 0;
 
-    /// In a cylindrical projection, the columns after which places repeat. Otherwise 0.
+    /// If columns are evenly spaced meridians and rows parallels: the columns in a turn. Else 0.
     float cols_per_turn = 0;
     int period = 0;        ///< The same in whole columns, if the DEM goes around the globe.
     float middle_col = 0;  ///< Of the DEM.

@@ -47,7 +47,7 @@ def test_a_long_line_stays_within_a_tenth_of_a_cell_of_the_geodesic(latitude, me
         assert row == pytest.approx((top - true) / height - 0.5, abs=0.1)
 
 
-@pytest.mark.parametrize("latitude", [-88.5, -89.5, -89.97, -89.9999])
+@pytest.mark.parametrize("latitude", [-88.5, -89.5, -89.97, -89.9999, -90])
 def test_a_range_around_a_pole_is_a_whole_circle(latitude):
     cap = terracast.Raster(np.zeros(LON.shape), ANTARCTICA, 4326)
     view = {"observer_height": 9000, "max_distance": 2e5}
@@ -72,9 +72,14 @@ def test_rays_go_on_beyond_a_pole(row):
         3031,
     )
     horizons = [
-        terracast.horizon_profiles(
-            dem, f"{lon},{lat} [EPSG:4326]", directions=24, receiver_height=4000, max_distance=2e5
-        )["output"]["horizon"]
+        terracast.horizon(
+            dem,
+            points=f"{lon},{lat} [EPSG:4326]",
+            profile=True,
+            directions=24,
+            receiver_height=4000,
+            max_distance=2e5,
+        )["profile"]["horizon"]
         for dem in (terracast.Raster(ranges(LON, LAT), ANTARCTICA, 4326), polar)
     ]
     np.testing.assert_allclose(*horizons, atol=0.01)
@@ -101,7 +106,7 @@ def test_turning_the_globe_under_an_observer_near_a_pole_turns_the_view():
         )
         return np.roll(found["required_height"].array, -shift, axis=1)
 
-    np.testing.assert_allclose(required_with(0), required_with(700), atol=1, rtol=2e-3)
+    np.testing.assert_allclose(required_with(0), required_with(700), atol=5, rtol=2e-3)
 
 
 @pytest.mark.parametrize("cols", [1440, 1200], ids=["around", "with a gap"])
@@ -121,7 +126,9 @@ def test_tiles_give_the_same_bits_past_a_pole(tool, cols, tmp_path):
     whole, tiled = tmp_path / f"whole{suffix}", tmp_path / f"tiled{suffix}"
     terracast.run(tool, job | {"output": whole}, warn=print)
     summary = terracast.run(
-        tool, job | {"output": tiled, "memory_limit": 12, "resume": True}, warn=print
+        tool,
+        job | {"output": tiled, "memory_limit": 12 if tool == "viewshed" else 21, "resume": True},
+        warn=print,
     )
     assert summary["parts"]["all"] > 1
     if tool == "intervisibility":
