@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/common/maxima.hpp"
+
 namespace terracast {
 
 namespace {
@@ -13,6 +15,15 @@ constexpr double bounded_turn = 0.4;
 /// Metres. Split lines are no more exact than 2 m.
 double tolerance_of_series(const GroundMetric& metric) {
     return std::max(2.0, std::min(metric.per_col.length(), metric.per_row.length()) / 16);
+}
+
+/// A march takes each stretch as straight, which is too rough where cells are a degree wide.
+bool bends_within_a_stretch(const kernels::Bend& bend) {
+    const auto bulge = [](const kernels::Bend::Terms& terms) {
+        constexpr double steps = kernels::stretch_steps(0);
+        return steps * steps / 4 * (std::abs(terms[0]) + std::abs(terms[1]) + std::abs(terms[2]));
+    };
+    return std::max(bulge(bend.col), bulge(bend.row)) > 1.0 / 16;
 }
 
 /// Q and C at one offset, in ground metres.
@@ -75,16 +86,20 @@ std::optional<kernels::Bend> fit_within(double metres, const GroundMetric& metri
     };
     // A line leaves its chord by Q / 4 and by 0.4 C. A metre changes under 0.05% of the seen cells.
     const double slack = std::min({1.0, metric.per_col.length() / 4, metric.per_row.length() / 4});
+    kernels::Bend bend{.col = series(&GridOffset::cols),
+                       .row = series(&GridOffset::rows),
+                       .straight_metres = static_cast<float>(std::min(
+                           std::sqrt(4 * slack / per_square), std::cbrt(2.5 * slack / per_cube))),
+                       .bounded_metres = static_cast<float>(bounded_turn / turn_per_metre)};
     // With k the turn per metre, bend.hpp's error is L^4 k^3 / 30.
-    const double longest =
-        std::pow(30 * tolerance_of_series(metric) / std::pow(turn_per_metre, 3), 0.25);
-    const double bounded = bounded_turn / turn_per_metre;
-    return kernels::Bend{.col = series(&GridOffset::cols),
-                         .row = series(&GridOffset::rows),
-                         .straight_metres = static_cast<float>(std::min(
-                             std::sqrt(4 * slack / per_square), std::cbrt(2.5 * slack / per_cube))),
-                         .longest_metres = static_cast<float>(std::min(longest, bounded / 2)),
-                         .bounded_metres = static_cast<float>(bounded)};
+    const double tolerance = tolerance_of_series(metric);
+    double longest = std::min(std::pow(30 * tolerance / std::pow(turn_per_metre, 3), 0.25),
+                              bend.bounded_metres / 2.0);
+    if (bends_within_a_stretch(bend)) {
+        longest = std::min(longest, std::sqrt(4 * tolerance / per_square));
+    }
+    bend.longest_metres = static_cast<float>(longest);
+    return bend;
 }
 
 }  // namespace

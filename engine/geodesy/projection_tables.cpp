@@ -170,7 +170,7 @@ ProjectionTables::ProjectionTables(const Georeference& dem, Progress& progress, 
     }
     const double cell_size = globe.span() / std::hypot(dem.cols, dem.rows);
     constexpr double rounding = 8;  // Metres, in the third difference of four points.
-    projection_.tolerance = static_cast<float>(std::max(0.125, rounding / cell_size));
+    projection_.tolerance = static_cast<float>(std::max(1.0 / 16, rounding / cell_size));
 
     // With a margin of a degree, which also takes in a pole that lies between the nodes above.
     const auto node_at = [](double latitude) {

@@ -38,9 +38,7 @@ Declaration declare(HorizonOptions& options) {
          "The number of azimuths, evenly spaced from true north. By default 36 for the raster, and "
          "360 at points.",
          bind::integer(options.directions, "", direction_counts)},
-        {"points", "Points",
-         "For the profile or the plot: a layer, or x,y with an optional [CRS]. Each is moved to "
-         "the centre of its cell.",
+        {"points", "Points", "For the profile or the plot: a layer, or x,y with an optional [CRS].",
          bind::points_input(options.points)},
         {"output", "Horizon",
          "The horizon's elevation, with a band for each azimuth. It is negative where the ground "

@@ -55,18 +55,30 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
 
     GroundFrame frame(scenery.grid());
     const Snapping snapping(options, algorithm, scenery, run);
+    const bool are_straight = has_only_straight_lines();
     viewpoints_.reserve(points_.all().size());
     for (const io::PlacedPoint& point : points_.all()) {
         const Position place = snapping({point.cell, point.offset}, frame);
         if (snapping.moves()) points_.move(viewpoints_.size(), place, scenery.grid());
         frame.move_to(place);
-        viewpoints_.push_back(
-            viewpoint_at(frame, settings_[point.feature], options, scenery, extent));
+        viewpoints_.push_back(viewpoint_at(frame, are_straight ? kernels::Bend{} : frame.bend(),
+                                           settings_[point.feature], options, scenery, extent));
         degrees_.push_back(frame.degrees());
         run.progress().poll();
     }
     algorithm_ = algorithm_for(algorithm, viewpoints_, run.warn());
     if (std::ranges::any_of(viewpoints_, has_long_lines)) scenery.tabulate_projection(run);
+}
+
+/// Fitting a bend takes 26 us, so with many observers it pays to look over the DEM first.
+bool Observers::has_only_straight_lines() const {
+    if (points_.all().size() < 1000) return false;
+    double range = 0;
+    for (const ObserverSettings& each : settings_) {
+        range = std::max(range, each.max_distance.value_or(infinity));
+    }
+    // Twice the range leaves room for the places between those that the globe samples.
+    return !Globe(scenery_->grid()).bends_rays(2 * range);
 }
 
 void Observers::read_settings(const ObserverOptions& options, const std::string& weight_field) {

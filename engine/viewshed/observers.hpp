@@ -79,6 +79,7 @@ public:
 
 private:
     void read_settings(const ObserverOptions& options, const std::string& weight_field);
+    bool has_only_straight_lines() const;
     void check_straight_lines() const;
 
     Scenery* scenery_;

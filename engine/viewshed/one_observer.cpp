@@ -216,7 +216,8 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
     const Snapping snapping(options, options.algorithm, scenery, run);
     frame.move_to(snapping(scenery.grid().position_of(observer, "observer", run.warn()), frame));
     const Window extent = scenery.window_of(options.extent, run.warn());
-    kernels::Viewpoint viewpoint = viewpoint_at(frame, options, options, scenery, extent);
+    kernels::Viewpoint viewpoint =
+        viewpoint_at(frame, frame.bend(), options, options, scenery, extent);
     const ViewshedAlgorithm algorithm =
         algorithm_for(options.algorithm, {&viewpoint, 1}, run.warn());
     if (viewpoint.targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");

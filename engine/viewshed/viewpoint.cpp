@@ -50,8 +50,9 @@ double longest_line_to(const Viewpoint& viewpoint, Window cells) {
 
 }  // namespace
 
-Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
-                       const SightOptions& options, const Scenery& scenery, Window extent) {
+Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
+                       const ViewSettings& settings, const SightOptions& options,
+                       const Scenery& scenery, Window extent) {
     const kernels::ViewLimits limits{.min_distance = settings.min_distance,
                                      .max_distance = settings.max_distance.value_or(infinity),
                                      .azimuth_start = settings.azimuth_start,
@@ -67,8 +68,8 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
             options.curvature ? (1 - options.refraction) / (2 * frame.earth_radius()) : 0,
         .limits = limits,
         .offset = frame.centre().offset,
-        .bend = frame.bend()};
-    viewpoint.reach = frame.reach_of(limits.max_distance, viewpoint.bend);
+        .bend = bend,
+        .reach = frame.reach_of(limits.max_distance, bend)};
 
     const Window all = scenery.grid().window();
     Window range = range_of(viewpoint);

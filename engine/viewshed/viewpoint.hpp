@@ -9,8 +9,9 @@ namespace terracast::visibility {
 
 /// For an observer at the frame's centre. Its targets are those of `extent` that may be in range:
 /// whole rows, if the range passes the seam of a grid around the globe.
-kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const ViewSettings& settings,
-                                const SightOptions& options, const Scenery& scenery, Window extent);
+kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
+                                const ViewSettings& settings, const SightOptions& options,
+                                const Scenery& scenery, Window extent);
 
 /// Whether any line to its targets needs Scenery::tabulate_projection().
 bool has_long_lines(const kernels::Viewpoint& viewpoint);

@@ -46,7 +46,7 @@ TERRACAST_LANE_COLD_FN Sight march_far_along(Outlook outlook, Spot origin, Level
                                              Float first_metres, Float metres, Mask wanted,
                                              Sight sight) {
     const Land& land = outlook.land;
-    const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell));
+    const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell), origin.offset);
     const GreatCircle circle(land.projection, on_globe(land.projection, origin),
                              mul_add(direction.east, site.east, direction.north * site.north));
     const LongLine line{circle,

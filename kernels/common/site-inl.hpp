@@ -27,10 +27,10 @@ struct Site {
 /// The four nodes around a cell.
 class Nodes {
 public:
-    TERRACAST_LANE_FN Nodes(const SiteLattice& lattice, Cells cell)
+    TERRACAST_LANE_FN Nodes(const SiteLattice& lattice, Cells cell, Offsets offset)
         : values_(reinterpret_cast<const float*>(lattice.nodes.data)),
-          col_(span_of(lattice.shift, cell.col, lattice.first.col, lattice.last.col)),
-          row_(span_of(lattice.shift, cell.row, lattice.first.row, lattice.last.row)),
+          col_(span_of(lattice.shift, cell.col, offset.col, lattice.first.col, lattice.last.col)),
+          row_(span_of(lattice.shift, cell.row, offset.row, lattice.first.row, lattice.last.row)),
           above_((row_.node * lattice.nodes.cols + col_.node) * floats_per_node),
           below_(above_ + lattice.nodes.cols * floats_per_node) {}
 
@@ -56,11 +56,11 @@ private:
         Float share;
     };
 
-    TERRACAST_LANE_FN static Span span_of(int shift, Int place, int first, int last) {
+    TERRACAST_LANE_FN static Span span_of(int shift, Int place, Float offset, int first, int last) {
         const Int node = (place - first) >> shift;
         const Int start = first + node * (1 << shift);
         const Int length = max(min(last - start, Int{1 << shift}), Int{1});
-        return {node, to_float(place - start) / to_float(length)};
+        return {node, (to_float(place - start) + offset) / to_float(length)};
     }
 
     const float* values_;
@@ -70,8 +70,9 @@ private:
     Int below_;
 };
 
-TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell) {
-    const Nodes nodes(lattice, cell);
+/// At that offset from a cell's centre. Near a pole, north turns even within a cell.
+TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell, Offsets offset) {
+    const Nodes nodes(lattice, cell, offset);
     const Vector up = normalized(nodes.vector(offsetof(SiteNode, up)));
 
     // Within a centimetre of a pole, the directions are those of longitude 0.

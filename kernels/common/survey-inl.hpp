@@ -33,7 +33,7 @@ TERRACAST_LANE_FN Target target_at(const Land& land, Strip strip) {
         rise = gather(land.listed.row(4), index);
     }
     const Cells inside = nearest_in(land.targets, cell);
-    const Site site = site_at(land.sites, inside);
+    const Site site = site_at(land.sites, inside, offset);
     const Mask on_globe = abs(site.cols_per_metre.east + site.rows_per_metre.north) < infinity;
     return {cell, offset,
             gather(has_cell && on_globe, land.heights.data, index_in(land.heights, inside)) + rise,

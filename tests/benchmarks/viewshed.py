@@ -100,6 +100,22 @@ def files(bench, table, algorithm, side, case="", *, terrain=None, eye=EYE, peer
     )
 
 
+def around_a_pole(bench, side=2001):
+    """All but the shortest lines are split."""
+    cap = bench.terrain(side).with_name("cap.vrt")
+    cap.write_text(
+        f'<VRTDataset rasterXSize="{side}" rasterYSize="{side}"><SRS>EPSG:4326</SRS>'
+        f"<GeoTransform>-180,{360 / side},0,-89,0,{-1 / side}</GeoTransform>"
+        '<VRTRasterBand dataType="Float32" band="1"><SimpleSource>'
+        f"<SourceFilename>{bench.terrain(side)}</SourceFilename>"
+        "</SimpleSource></VRTRasterBand></VRTDataset>"
+    )
+    words = ["--observer", "0,-89.5", "--observer-height", 1500]
+    [our] = bench.in_turn(bench.tool("viewshed", cap, *words))
+    name = f"R3, terrain {side}, files: in degrees around a pole, eye 1,500 m up"
+    return Figure("unfavourable", name, our.seconds, our.megabytes)
+
+
 def time_files(bench):
     targets = [("r2", 16001, gdal_viewshed, 3), ("r3", 16001, gdal_viewshed, 2.5)]
     if not bench.on_card:
@@ -124,6 +140,7 @@ def time_files(bench):
         city = bench.terrain(side, dem=CITY)
         case = ": city surface, eye 100 m up"
         yield files(bench, "unfavourable", "r3", side, case, terrain=city, eye=100)
+    yield around_a_pole(bench)
 
 
 def figures(bench):

@@ -2,6 +2,7 @@
 // geodesics.
 #include <cmath>
 
+#include "engine/geodesy/ground_frame.hpp"
 #include "engine/viewshed/intervisibility.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/field.hpp"
@@ -47,6 +48,14 @@ Grid<float> mountains(std::uint32_t seed) {
     Grid<float> heights = hills(720, 300, seed);
     for (float& height : heights.view().cells()) height = 15 * (height - 1300);
     return heights;
+}
+
+TEST(LongLinesOfSrtm, AreSplitFromTheLengthsThatTheManualGives) {
+    for (const auto& [latitude, metres] : {std::pair{42.0, 400e3}, {79.0, 90e3}}) {
+        const Georeference tile{
+            1, 1, {0, 1.0 / 1200, 0, latitude, 0, -1.0 / 1200}, Crs::parse("EPSG:4326", "crs")};
+        EXPECT_NEAR(GroundFrame(tile, {}).bend().longest_metres, metres, 0.1 * metres);
+    }
 }
 
 class LongLines : public OnEveryBackEnd {};

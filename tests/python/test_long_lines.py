@@ -77,8 +77,7 @@ def test_rays_go_on_beyond_a_pole(row):
             points=f"{lon},{lat} [EPSG:4326]",
             profile=True,
             directions=24,
-            receiver_height=4000,
-            max_distance=2e5,
+            receiver_height=3000,
         )["profile"]["horizon"]
         for dem in (terracast.Raster(ranges(LON, LAT), ANTARCTICA, 4326), polar)
     ]
