@@ -7,6 +7,7 @@
 
 #include "engine/geodesy/bend_fit.hpp"
 #include "engine/geodesy/longitude.hpp"
+#include "engine/geodesy/seam.hpp"
 
 namespace terracast {
 
@@ -20,6 +21,7 @@ GroundFrame::GroundFrame(const Georeference& raster) : raster_(raster) {
     if (raster.crs.is_on_globe()) {
         to_degrees_.emplace(raster.crs, raster.crs.longitude_latitude());
         ellipsoid_ = raster.crs.ellipsoid();
+        prime_meridian_ = raster.crs.prime_meridian();
     } else {
         const double unit = raster.crs.horizontal_unit().metres;
         const GeoTransform& map = raster.transform;
@@ -34,7 +36,8 @@ GroundFrame::GroundFrame(const Georeference& raster, Cell cell) : GroundFrame(ra
 
 void GroundFrame::move_to(Position centre) {
     if (try_to_move_to(centre)) return;
-    // On a pole that the grid draws as a whole row, columns have no width. A hair's breadth helps.
+    // On a pole that the grid draws as a whole row, columns have no width. So the frame moves
+    // off it, by a ten-thousandth of a row.
     centre.offset.rows += centre.cell.row > 0 ? -1e-4 : 1e-4;
     if (try_to_move_to(centre)) return;
     throw InputError(
@@ -115,8 +118,29 @@ std::optional<Coordinates> GroundFrame::coordinates_towards(double azimuth, doub
     return at;
 }
 
+bool GroundFrame::is_cut() const {
+    if (!to_degrees_) return false;
+    if (is_cut_) return *is_cut_;
+    // Across the middle, the way between the ends is then far shorter than the sum of its parts.
+    const auto comes_round = [&](double cols, double rows) {
+        const auto at = [&](double share) {
+            return raster_.transform.to_map(raster_.cols / 2.0 + share * cols,
+                                            raster_.rows / 2.0 + share * rows);
+        };
+        double sum = 0;
+        for (const double share : {-0.48, -0.24, 0.0, 0.24}) {
+            sum += metres_between(at(share), at(share + 0.24));
+        }
+        return metres_between(at(-0.48), at(0.48)) < sum / 2;
+    };
+    return is_cut_.emplace((comes_round(raster_.cols, 0) && period_of(raster_) == 0) ||
+                           comes_round(0, raster_.rows));
+}
+
 GridOffset GroundFrame::reach_of(double metres, const kernels::Bend& own) const {
-    if (metres <= own.bounded_metres || std::isinf(metres)) return own.reach_of(metres, metric_);
+    if (std::isinf(metres) || (metres <= own.bounded_metres && !is_cut())) {
+        return own.reach_of(metres, metric_);
+    }
     if (metres > earth_radius_) return {infinity, infinity};
 
     // A range reaches farthest on its rim, unless a pole or the map's cut lies within it.

@@ -28,6 +28,7 @@ public:
     Position centre() const { return centre_; }
     /// Its longitude and latitude, if the raster is on the globe.
     Coordinates degrees() const { return centre_degrees_; }
+    double longitude() const { return centre_degrees_.x + prime_meridian_; }  ///< From Greenwich.
     const GroundMetric& metric() const { return metric_; }
 
     /// The ellipsoid's mean radius here; off the globe, the Earth's mean.
@@ -52,6 +53,10 @@ public:
     void check_straight_lines(Window window, double metres, const Warn& warn) const;
 
 private:
+    /// Whether opposite sides of the raster lie near each other on the globe without repeating, as
+    /// on a world map. A short line may then leave one side and end at the other.
+    bool is_cut() const;
+
     /// Where the place that many columns and rows from the centre truly lies.
     std::optional<GroundOffset> true_offset(double cols, double rows) const;
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;
@@ -61,6 +66,8 @@ private:
     std::optional<Transformation> to_degrees_;
     mutable std::optional<Transformation> to_map_;  ///< Made when first needed, which is seldom.
     Ellipsoid ellipsoid_;
+    double prime_meridian_ = 0;
+    mutable std::optional<bool> is_cut_;
     Coordinates centre_degrees_;
     GroundMetric metric_;
     double earth_radius_ = 6'371'008.8;

@@ -32,22 +32,23 @@ struct Coverage {
 };
 
 /// Fills the table, which has a node at each cell of `nodes`.
-Coverage tabulate_inverse(const Georeference& dem, const Globe& globe, const Projection& projection,
-                          Window nodes, GridView<float> table, Progress& progress) {
+Coverage tabulate_inverse(const Georeference& dem, const Projection& projection, Window nodes,
+                          GridView<float> table, Progress& progress) {
+    const Transformation to_degrees(dem.crs, dem.crs.longitude_latitude());
+    const double prime_meridian = dem.crs.prime_meridian();
     Coverage coverage;
     for (int row = 0; row < nodes.rows; ++row) {
-        // An outermost row that lies on a pole may round to beyond it.
-        constexpr double inset = 1e-4;
-        const double rows = std::clamp(row / double{projection.nodes_per_row}, inset,
-                                       std::max(3, dem.rows - 1) - inset);
         for (int col = 0; col < nodes.cols; ++col) {
-            const GridOffset place{col / double{projection.nodes_per_col}, rows};
-            const std::optional<Coordinates> degrees = globe.degrees_at(place.cols, place.rows);
+            const GridOffset place{col / double{projection.nodes_per_col} - 0.5,
+                                   row / double{projection.nodes_per_row} - 0.5};
+            // A grid's edge may lie past a pole, and the vectors go smoothly on there.
+            const std::optional<Coordinates> degrees = to_degrees(dem.coordinates_of({{}, place}));
             coverage.is_whole = coverage.is_whole && degrees;
             if (!degrees) continue;
             const double latitude = scaled_latitude(degrees->y, 1 - projection.flattening);
-            const std::array vector{Math::cosd(latitude) * Math::cosd(degrees->x),
-                                    Math::cosd(latitude) * Math::sind(degrees->x),
+            const double longitude = degrees->x + prime_meridian;
+            const std::array vector{Math::cosd(latitude) * Math::cosd(longitude),
+                                    Math::cosd(latitude) * Math::sind(longitude),
                                     Math::sind(latitude)};
             for (int plane = 0; const double part : vector) {
                 table[{col, row + nodes.rows * plane++}] = static_cast<float>(part);
@@ -96,15 +97,19 @@ public:
             place = x_per_node_ != 0 ? Coordinates{middle_x_ + node * x_per_node_, place.y}
                                      : at(node, latitude);
         }
-        // Interpolation right up to a cut needs two nodes beyond it that are on this side.
+        // Interpolation right up to a cut needs two more nodes on its near side. The third parts
+        // those from the far side.
+        const std::vector<Coordinates> given = nodes;
         for (const int way : {-1, 1}) {
-            for (int count = 1, beyond_cut = 0; count <= half_turn; ++count) {
-                const auto before = [&](int back) {
-                    return nodes[half_turn + way * (count - back)];
-                };
-                Coordinates& place = nodes[half_turn + way * count];
-                if (beyond_cut == 0 && !jumps(before(2), before(1), place)) continue;
-                place = ++beyond_cut > 2 ? nowhere : continued(before(3), before(2), before(1));
+            for (int count = 1, past_cut = 3; count <= half_turn; ++count) {
+                const int node = half_turn + way * count;
+                const bool is_cut =
+                    past_cut >= 3 && jumps(given[node - 2 * way], given[node - way], given[node]);
+                past_cut = is_cut ? 1 : past_cut + 1;
+                if (past_cut == 3) nodes[node] = nowhere;
+                if (past_cut >= 3) continue;
+                nodes[node] =
+                    continued(nodes[node - 3 * way], nodes[node - 2 * way], nodes[node - way]);
             }
         }
         return nodes;
@@ -140,16 +145,14 @@ ProjectionTables::ProjectionTables(const Georeference& dem, Progress& progress, 
     projection_.polar_radius = static_cast<float>(radius * (1 - flattening));
     projection_.flattening = static_cast<float>(flattening);
 
-    // Nodes lie about half a degree apart, and no closer than the cells. A cubic needs four.
-    const double most = std::min(512.0, globe.span() / radius * Projection::nodes_per_radian + 8);
-    const auto gaps = [&](int cells) { return std::clamp(cells - 1, 3, static_cast<int>(most)); };
-    const auto per_cell = [&](int cells) { return 1.0F * gaps(cells) / std::max(3, cells - 1); };
-    const Window nodes{0, 0, gaps(dem.cols) + 1, gaps(dem.rows) + 1};
-    projection_.nodes_per_col = per_cell(dem.cols);
-    projection_.nodes_per_row = per_cell(dem.rows);
+    // Nodes lie about half a degree apart.
+    const auto gaps =
+        static_cast<int>(std::min(512.0, globe.span() / radius * Projection::nodes_per_radian + 8));
+    const Window nodes{0, 0, gaps + 1, gaps + 1};
+    projection_.nodes_per_col = static_cast<float>(gaps) / static_cast<float>(dem.cols);
+    projection_.nodes_per_row = static_cast<float>(gaps) / static_cast<float>(dem.rows);
     inverse_ = {nodes.cols, 3 * nodes.rows, nodata};
-    const Coverage coverage =
-        tabulate_inverse(dem, globe, projection_, nodes, inverse_.view(), progress);
+    const Coverage coverage = tabulate_inverse(dem, projection_, nodes, inverse_.view(), progress);
     if (!coverage.is_whole) {
         warn(
             "Part of the DEM lies beyond what its CRS can place. Long sight lines cannot be "
@@ -162,7 +165,7 @@ ProjectionTables::ProjectionTables(const Georeference& dem, Progress& progress, 
     const Parallels parallels(dem.crs, dem.coordinates_of({{}, middle}), longitude);
     projection_.middle_longitude =
         static_cast<float>(std::remainder(longitude, 360) * Math::degree());
-    projection_.middle_col = static_cast<float>(middle.cols);
+    projection_.dem = dem.window();
     projection_.period = period_of(dem);
     if (dem.transform.y_per_col == 0 && dem.transform.x_per_row == 0) {
         projection_.cols_per_turn =

@@ -112,7 +112,7 @@ void for_each_pair(const Observers& observers, const Observers& targets, const S
         const Cell from = observers.point(observer).cell;
         const kernels::Viewpoint& viewpoint = observers.viewpoints()[observer];
         const ViewLimits& limits = viewpoint.limits;
-        // With room for the scale at the other end, and for places off their centres.
+        // With a fifth more, since a pair's length takes the scale at both its ends.
         const GridOffset reach{1.2 * viewpoint.reach.cols, 1.2 * viewpoint.reach.rows};
         found.clear();
         for (const int turn : turns) {

@@ -69,7 +69,8 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
         .limits = limits,
         .offset = frame.centre().offset,
         .bend = bend,
-        .reach = frame.reach_of(limits.max_distance, bend)};
+        .reach = frame.reach_of(limits.max_distance, bend),
+        .longitude = frame.longitude()};
 
     const Window all = scenery.grid().window();
     Window range = range_of(viewpoint);
@@ -90,7 +91,7 @@ bool has_long_lines(const Viewpoint& viewpoint) {
 Cell bulge_of(const Viewpoint& viewpoint, Window cells) {
     const double longest = longest_line_to(viewpoint, cells);
     if (longest <= viewpoint.bend.straight_metres) return {};
-    if (std::min(longest, viewpoint.limits.max_distance) <= viewpoint.bend.bounded_metres) {
+    if (longest <= viewpoint.bend.bounded_metres) {
         return viewpoint.bend.bulge_within(way_to(viewpoint, cells));
     }
     const Window range = range_of(viewpoint);  // No line leaves it.
@@ -151,9 +152,11 @@ bool stands_on_wall(Footing footing, const Viewpoint& viewpoint, const ViewSetti
 
 double km2_seen(const Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
                 std::uint64_t units) {
-    return (areas.are_equal() ? static_cast<double>(cells) * viewpoint.metric.cell_area()
-                              : areas.square_metres_in(units)) /
-           1e6;
+    if (!areas.are_equal()) return areas.square_metres_in(units) / 1e6;
+    // Its own cell's area does not depend on the extent, but a far extent's cells may be unlike it.
+    const double own = viewpoint.metric.cell_area();
+    const double each = std::abs(own / areas.at({}) - 1) < 1e-3 ? own : areas.at({});
+    return static_cast<double>(cells) * each / 1e6;
 }
 
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked, std::span<const Viewpoint> viewpoints,

@@ -35,8 +35,7 @@ std::optional<std::string> set_on(Footing footing, kernels::Viewpoint& viewpoint
 bool stands_on_wall(Footing footing, const kernels::Viewpoint& viewpoint,
                     const ViewSettings& settings);
 
-/// The area of the cells that it sees: by their sum of `units`, or by its own cell if all are
-/// equal.
+/// The area that an observer sees, from the count of its `cells` and the sum of their `units`.
 double km2_seen(const kernels::Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
                 std::uint64_t units);
 

@@ -51,11 +51,10 @@ public:
     /// Radians to the `end` of through().
     TERRACAST_LANE_FN Float arc() const { return arc_; }
 
-    /// The unit vector along which it leaves its start. Nodata within 6 m of a pole.
-    TERRACAST_LANE_FN Level direction() const {
-        const Float from_axis = distance_from_axis(start_);
-        const Float per_radius = select(from_axis > 1e-6F, 1.0F / from_axis, nodata);
-        return {clairaut() * per_radius, ahead_.z * per_radius};
+    /// The direction in which it leaves its start, where `east` is the unit vector to the east.
+    TERRACAST_LANE_FN Level direction(const Vector& east) const {
+        const Vector north{-start_.z * east.y, start_.z * east.x, distance_from_axis(start_)};
+        return {dot(ahead_, east), dot(ahead_, north)};
     }
 
     TERRACAST_LANE_COLD_FN Float metres_at(Float arc) const {

@@ -125,8 +125,10 @@ private:
         const Float error = error_of(curve, arc);
         const Mask is_on_map = is_known(start_.row) || is_known(third.row) ||
                                is_known(two_thirds.row) || is_known(end.row);
+        const Mask may_matter =
+            (is_nodata(error) && is_on_map) || touches(whole_dem(), spot_of(curve), curve);
         return {curve, end, select(is_last, line_.last_arc, arc_ + arc), error,
-                is_on_map && !(error <= 1.0F) && length_ > shortest};
+                may_matter && !(error <= 1.0F) && length_ > shortest};
     }
 
     TERRACAST_LANE_FN Piece take(const Fit& fit, Mask wanted, Window cells) {
@@ -145,14 +147,14 @@ private:
                 raised(1e-12F, share() - first)};
     }
 
-    /// A parabola errs by 0.048 B. A stretch, which is straight, errs by its own share of A / 4,
-    /// and is allowed a quarter
-    /// of the tolerance. Along the line, floats round by up to 4 m.
+    /// With A and B as in geodesic-inl.hpp, a parabola errs by 0.048 B. A stretch, which is
+    /// straight, errs by its own share of A / 4, and is allowed a quarter of the tolerance. Floats
+    /// round by up to 4 m along the line, but a jump across the map's cut must never pass for that.
     TERRACAST_LANE_FN Float error_of(const Curve& curve, Float arc) const {
         constexpr float steps = stretch_steps(0);
         const Float stretch =
             steps / raised(raised(steps, abs(curve.chord.col)), abs(curve.chord.row));
-        const Float rounding = 4.0F / (projection_.polar_radius * arc);
+        const Float rounding = lowered(0.05F, 4.0F / (projection_.polar_radius * arc));
         const Offsets error = mul_add(stretch * stretch, abs(curve.a), 0.048F * abs(curve.b));
         const Offsets allowed =
             mul_add(rounding, abs(curve.chord), {projection_.tolerance, projection_.tolerance});
@@ -162,9 +164,10 @@ private:
     /// Where a piece starts. Of a cylindrical projection's repetitions it takes the DEM's own or,
     /// if the DEM goes around the globe, the one nearest to the line's middle.
     TERRACAST_LANE_FN Spot spot_of(const Curve& curve) const {
-        const Float middle = projection_.period > 0
-                                 ? select(is_known(line_.chord.col), 0.5F * line_.chord.col, 0.0F)
-                                 : projection_.middle_col - first_cell_.col;
+        const Float middle =
+            projection_.period > 0
+                ? select(is_known(line_.chord.col), 0.5F * line_.chord.col, 0.0F)
+                : 0.5F * static_cast<float>(projection_.dem.cols) - first_cell_.col;
         const Float col =
             wrapped(start_.col, projection_.cols_per_turn, mul_add(-0.5F, curve.chord.col, middle));
         const Offsets place{clamped(col, -1e8F, 1e8F), clamped(start_.row, -1e8F, 1e8F)};
@@ -172,12 +175,21 @@ private:
         return {line_.from.cell + Cells{truncated(whole.col), truncated(whole.row)}, place - whole};
     }
 
+    /// In the kernel's cells, with any repetitions. Unlike a tile's ground, it is the same for all.
+    TERRACAST_LANE_FN Window whole_dem() const {
+        const Window dem = projection_.dem.grown(Cell{projection_.period, 0});
+        return {dem.col - projection_.origin.col, dem.row - projection_.origin.row, dem.cols,
+                dem.rows};
+    }
+
+    /// Twice the curve's bulge also holds a path that the curve follows only roughly.
     TERRACAST_LANE_FN static Mask touches(Window cells, const Spot& start, const Curve& curve) {
         const Offsets half_size{0.5F * static_cast<float>(cells.cols) + 2.0F,
                                 0.5F * static_cast<float>(cells.rows) + 2.0F};
         const Offsets apart = abs(mul_add(0.5F, curve.chord, to_float(start.cell)) -
                                   to_float(in_every_lane(middle_of(cells))));
-        const Offsets reach = mul_add(0.5F, abs(curve.chord), curve.bulge() + half_size);
+        const Offsets reach =
+            mul_add(0.5F, abs(curve.chord), mul_add(2.0F, curve.bulge(), half_size));
         return apart.col <= reach.col && apart.row <= reach.row;
     }
 
@@ -208,15 +220,13 @@ TERRACAST_LANE_FN void march_in_pieces(const Terrain& terrain, const Projection&
     }
 }
 
-/// Metres east and north, by the azimuth and the length of the geodesic between two places.
-/// `roughly` gives the azimuth at a pole, which has none of its own. Nodata off the map.
+/// Metres east and north, by the azimuth and the length of the geodesic between two places. Nodata
+/// off the map. The unit vector `east` is that at `from`, which on a pole is a matter of choice.
 TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, Spot from, Spot to,
-                                              Level roughly) {
+                                              Vector east) {
     const GreatCircle circle =
         GreatCircle::through(projection, on_globe(projection, from), on_globe(projection, to));
-    const Level exact = circle.direction();
-    const Level way{select(is_known(exact.east), exact.east, roughly.east),
-                    select(is_known(exact.east), exact.north, roughly.north)};
+    const Level way = circle.direction(east);
     const Float scale = circle.metres_at(circle.arc()) / sqrt(dot(way, way));
     return {scale * way.east, scale * way.north};
 }

@@ -81,10 +81,10 @@ TERRACAST_LANE_FN Float wrapped(Float value, float period, Float near) {
 TERRACAST_LANE_COLD_FN Vector on_globe(Projection projection, Spot spot) {
     const Offsets cell = to_float(spot.cell + in_every_lane(projection.origin));
     const auto period = static_cast<float>(projection.period);
-    const Float col = wrapped(cell.col, period, (period - 1) / 2) + spot.offset.col;
-    const Bicubic place(
-        projection.inverse, 3, {},
-        {col * projection.nodes_per_col, (cell.row + spot.offset.row) * projection.nodes_per_row});
+    const Float col = wrapped(cell.col, period, (period - 1) / 2) + (spot.offset.col + 0.5F);
+    const Float row = cell.row + (spot.offset.row + 0.5F);
+    const Bicubic place(projection.inverse, 3, {},
+                        {col * projection.nodes_per_col, row * projection.nodes_per_row});
     return normalized({place.value_in(0), place.value_in(1), place.value_in(2)});
 }
 

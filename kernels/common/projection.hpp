@@ -22,7 +22,8 @@ struct Projection {
     float middle_longitude = 0;  ///< Of `forward`, in radians.
     int first_latitude = 0;      ///< Of `forward`, in nodes north of the equator.
 
-    /// The x, y and z of evenly spaced cells from the DEM's first to its last, one below the other.
+    /// The x, y and z of evenly spaced places from one edge of the DEM to the other, one below the
+    /// other.
     GridView<const float> inverse;
     float nodes_per_col = 0;
     float nodes_per_row = 0;
@@ -32,10 +33,10 @@ struct Projection {
 
     /// If columns are evenly spaced meridians and rows parallels: the columns in a turn. Else 0.
     float cols_per_turn = 0;
-    int period = 0;        ///< The same in whole columns, if the DEM goes around the globe.
-    float middle_col = 0;  ///< Of the DEM.
-    float tolerance = 0;   ///< Cells by which one parabola may stray before a line is split.
+    int period = 0;       ///< The same in whole columns, if the DEM goes around the globe.
+    float tolerance = 0;  ///< Cells by which one parabola may stray before a line is split.
 
+    Window dem;   ///< All its cells.
     Cell origin;  ///< The DEM's cell at which the kernel's grid of heights starts.
 
     constexpr explicit operator bool() const { return static_cast<bool>(forward); }

@@ -22,6 +22,6 @@ struct LightTask {
     std::array<Moment, rays_per_pass> moments;
 };
 
-static_assert(sizeof(LightTask) <= 4000, "A CUDA kernel's arguments may take 4 kB in all.");
+static_assert(sizeof(LightTask) <= 4096 - 32, "CUDA allows 4 kB of arguments, and fill adds some.");
 
 }  // namespace terracast::kernels

@@ -63,6 +63,7 @@ Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
                 {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)}),
             .bend = bend,
             .projection = stage.projection(),
+            .longitude = direction(viewpoint.longitude),
             .period = viewpoint.period};
 }
 

@@ -5,7 +5,7 @@
 
 namespace terracast::kernels {
 
-/// The sine and cosine of an azimuth or a pitch.
+/// The sine and cosine of an azimuth, a pitch or a longitude.
 struct GridDirection {
     float sin = 0;
     float cos = 1;
@@ -44,6 +44,7 @@ struct Scene {
     int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
     Bend bend;
     Projection projection;
+    GridDirection longitude;  ///< The observer's.
     int period = 0;
 
     constexpr bool screened() const { return surface.data != ground.data; }

@@ -71,6 +71,7 @@ struct Viewpoint {
     float screening = 0;          ///< What stands on that cell, in metres above `ground`.
     Bend bend;                    ///< R2 takes it only for the limits.
     GridOffset reach;             ///< The most columns and rows in `max_distance`. For the caller.
+    double longitude = 0;         ///< East of Greenwich. It says where north is, for long lines.
     /// For a range that passes the seam of a grid around the globe: the columns in one turn. Each
     /// line then starts from the nearest of the observer's repetitions. R2 needs 0.
     int period = 0;

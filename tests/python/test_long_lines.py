@@ -151,3 +151,51 @@ def test_a_range_or_an_extent_changes_no_long_line(crs):
     extent = (west, west + 50 * transform[1], north + 20 * transform[5], north)
     part = terracast.viewshed(dem, place, extent=extent, **view)["required_height"].array
     np.testing.assert_array_equal(part, everywhere[190:210, 700:750])
+
+
+def test_the_area_of_a_far_strip_is_that_of_its_own_cells():
+    dem = terracast.Raster(np.zeros((1500, 600)), (0, 0.01, 0, 70, 0, -0.01), 4326)
+    view = {"observer_altitude": 4e5, "extent": (2, 4, 69, 69.02)}
+    lons = np.linspace(2, 4, 200)
+    true, _ = EARTH.polygon_area_perimeter([*lons, *lons[::-1]], [69] * 200 + [69.02] * 200)
+    assert terracast.viewshed(dem, (3, 56), **view)["seen_km2"] == pytest.approx(true / 1e6, 1e-3)
+    areas = terracast.cumulative_viewshed(dem, [(3, 56)], areas=True, **view)["areas"]
+    assert areas["seen_km2"][0] == pytest.approx(true / 1e6, 1e-3)
+
+
+@pytest.mark.parametrize(("start", "end"), [(350, 10), (30, 100), (170, 190)])
+def test_on_a_pole_north_is_along_the_observers_meridian(start, end):
+    dem = terracast.Raster(np.zeros((100, 360)), (-180, 1, 0, -85, 0, -0.05), 4326)
+    seen = terracast.viewshed(
+        dem, (20, -90), observer_altitude=1e5, azimuth_start=start, azimuth_end=end
+    )["output"].array
+    in_sector = (np.arange(-179.5, 180) - 20 - start) % 360 < (end - start) % 360
+    np.testing.assert_array_equal(seen == 1, np.tile(in_sector, (100, 1)))
+
+
+@pytest.mark.parametrize(("shape", "top"), [((2, 360), -88), ((3, 4), 90), ((1, 360), -89)])
+def test_a_grid_of_few_rows_keeps_its_cells_at_a_pole(shape, top):
+    transform = (-180, 360 / shape[1], 0, top, 0, (-90 - top) / shape[0])
+    dem = terracast.Raster(np.zeros(shape), transform, 4326)
+    summary = terracast.viewshed(dem, (10.2, -89.2), curvature=False)
+    assert (summary["seen_cells"], summary["warnings"]) == (shape[0] * shape[1], [])
+
+
+@pytest.mark.filterwarnings("ignore:.*beyond what its CRS can place")
+def test_lines_pass_the_cut_of_a_world_map():
+    """The ridge lies on the far side of the Earth, and between the two sides of the map."""
+    ridge = np.zeros((336, 690))
+    ridge[:, 335:355] = 8000
+    transform = (-17.25e6, 5e4, 0, 8.4e6, 0, -5e4)
+    seen = [
+        terracast.viewshed(
+            terracast.Raster(heights, transform, 8857),
+            "172,-18 [EPSG:4326]",
+            observer_altitude=2e5,
+            max_distance=1.3e6,
+        )["output"].array
+        for heights in (ridge, 0 * ridge)
+    ]
+    np.testing.assert_array_equal(*seen)
+    assert (seen[0][:, :100] == 1).sum() > 100
+    assert not (seen[0] == 0).any()
