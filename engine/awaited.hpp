@@ -3,7 +3,7 @@
 #include <chrono>
 #include <future>
 
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast {
 

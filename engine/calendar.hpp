@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/common/api.hpp"
+#include "kernels/core/api.hpp"
 
 namespace terracast {
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "kernels/common/api.hpp"
+#include "kernels/core/api.hpp"
 
 namespace terracast {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "kernels/common/api.hpp"
+#include "kernels/core/api.hpp"
 
 namespace terracast {
 

@@ -3,19 +3,17 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
     automaton/waking.cpp
-    common/bend.cpp
-    common/bus.cpp
-    common/device_cpu.cpp
-    common/grid.cpp
-    common/maxima.cpp
-    common/maxima_cpu.cpp
-    common/mirror.cpp
-    common/progress.cpp
-    common/survey.cpp
+    core/bus.cpp
+    core/device_cpu.cpp
+    core/grid.cpp
+    core/mirror.cpp
+    core/progress.cpp
     flow/cpu.cpp
     flow/flows.cpp
-    horizon/cpu.cpp
-    horizon/horizon.cpp
+    rays/bend.cpp
+    rays/maxima.cpp
+    rays/maxima_cpu.cpp
+    rays/survey.cpp
     risk/batch.cpp
     risk/binomial.cpp
     risk/cpu.cpp
@@ -29,17 +27,19 @@ add_library(terracast_kernels STATIC
     risk/societal.cpp
     solar/cpu.cpp
     solar/sunlight.cpp
-    viewshed/clearance.cpp
-    viewshed/cumulative.cpp
-    viewshed/r2_cpu.cpp
-    viewshed/r3_cpu.cpp
-    viewshed/scene.cpp
-    viewshed/sector.cpp
-    viewshed/siting.cpp
-    viewshed/stage.cpp
-    viewshed/tasks_cpu.cpp
-    viewshed/total.cpp
-    viewshed/viewshed.cpp
+    terrain/cpu.cpp
+    terrain/horizon.cpp
+    visibility/clearance.cpp
+    visibility/cumulative.cpp
+    visibility/r2_cpu.cpp
+    visibility/r3_cpu.cpp
+    visibility/scene.cpp
+    visibility/sector.cpp
+    visibility/siting.cpp
+    visibility/stage.cpp
+    visibility/tasks_cpu.cpp
+    visibility/total.cpp
+    visibility/viewshed.cpp
 )
 target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(terracast_kernels PUBLIC cxx_std_20)
@@ -56,11 +56,7 @@ set(exact_arithmetic
     $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -lineinfo>
 )
 target_compile_options(terracast_kernels PRIVATE ${exact_arithmetic})
-
-# Life and Heat, which only the tests run.
-add_library(terracast_example_automata STATIC EXCLUDE_FROM_ALL automaton/examples_cpu.cpp)
-target_link_libraries(terracast_example_automata PUBLIC terracast_kernels)
-target_compile_options(terracast_example_automata PRIVATE ${exact_arithmetic})
+set(exact_arithmetic ${exact_arithmetic} PARENT_SCOPE)  # For the tests' own kernels.
 
 # Compiled in every build, so that it keeps up with the CUDA back end.
 add_library(terracast_no_cuda OBJECT no_cuda.cpp)
@@ -68,19 +64,18 @@ target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
-        common/card_memory_cuda.cu
-        common/device_cuda.cu
-        common/maxima_cuda.cu
+        core/card_memory_cuda.cu
+        core/device_cuda.cu
         flow/cuda.cu
-        horizon/cuda.cu
+        rays/maxima_cuda.cu
         risk/cuda.cu
         risk/deposit_cuda.cu
         solar/cuda.cu
-        viewshed/r2_cuda.cu
-        viewshed/r3_cuda.cu
-        viewshed/tasks_cuda.cu
+        terrain/cuda.cu
+        visibility/r2_cuda.cu
+        visibility/r3_cuda.cu
+        visibility/tasks_cuda.cu
     )
-    target_sources(terracast_example_automata PRIVATE automaton/examples_cuda.cu)
 else()
     target_sources(terracast_kernels PRIVATE $<TARGET_OBJECTS:terracast_no_cuda>)
 endif()

@@ -1,14 +1,13 @@
 // The whole CUDA back end of a build made without the CUDA toolkit.
-#include "kernels/automaton/examples.hpp"
 #include "kernels/automaton/lattice.hpp"
-#include "kernels/common/card_memory.hpp"
-#include "kernels/common/device.hpp"
+#include "kernels/core/card_memory.hpp"
+#include "kernels/core/device.hpp"
 #include "kernels/flow/sciddica.hpp"
-#include "kernels/horizon/tasks.hpp"
 #include "kernels/risk/tasks.hpp"
 #include "kernels/solar/tasks.hpp"
-#include "kernels/viewshed/passes.hpp"
-#include "kernels/viewshed/tasks.hpp"
+#include "kernels/terrain/tasks.hpp"
+#include "kernels/visibility/passes.hpp"
+#include "kernels/visibility/tasks.hpp"
 
 namespace terracast {
 
@@ -85,9 +84,6 @@ void step_on_cuda(const Lattice& /*lattice*/, std::span<const Model> /*runs*/, S
     refuse();
 }
 
-template void step_on_cuda(const Lattice&, std::span<const Life>, Steps, Progress&);
-template void step_on_cuda(const Lattice&, std::span<const Heat<1>>, Steps, Progress&);
-template void step_on_cuda(const Lattice&, std::span<const Heat<9>>, Steps, Progress&);
 template void step_on_cuda(const Lattice&, std::span<const Sciddica>, Steps, Progress&);
 
 void deposit_on_cuda(const DepositTask& /*task*/, Progress& /*progress*/) { refuse(); }

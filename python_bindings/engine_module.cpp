@@ -14,8 +14,8 @@
 
 #include "engine/catalogue/json.hpp"
 #include "engine/tools.hpp"
+#include "engine/tools/visibility/prepared_dem.hpp"
 #include "engine/version.hpp"
-#include "engine/viewshed/prepared_dem.hpp"
 
 namespace nb = nanobind;
 

@@ -75,7 +75,18 @@ add_executable(promised_client promises/client.cpp)
 target_link_libraries(promised_client PRIVATE Terracast::terracast)
 add_test(NAME Promises.AnEarlyProgramStillRuns COMMAND promised_client)
 
-target_link_libraries(kernel_tests PRIVATE terracast_example_automata)
+# Life and Heat. The stand-in is compiled in every build, so that it keeps up with them.
+add_library(example_automata_no_cuda OBJECT EXCLUDE_FROM_ALL automata/no_cuda.cpp)
+target_include_directories(example_automata_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+add_library(example_automata STATIC EXCLUDE_FROM_ALL automata/examples_cpu.cpp)
+if(TERRACAST_CUDA)
+    target_sources(example_automata PRIVATE automata/examples_cuda.cu)
+else()
+    target_sources(example_automata PRIVATE $<TARGET_OBJECTS:example_automata_no_cuda>)
+endif()
+target_link_libraries(example_automata PUBLIC terracast_kernels)
+target_compile_options(example_automata PRIVATE ${exact_arithmetic})
+target_link_libraries(kernel_tests PRIVATE example_automata)
 
 include(GoogleTest)
 foreach(tests kernel_tests engine_tests)
@@ -88,7 +99,7 @@ endforeach()
 set_target_properties(terracast_test_support kernel_tests engine_tests promised_client
     PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(test_programs)
-add_dependencies(test_programs kernel_tests engine_tests promised_client)
+add_dependencies(test_programs example_automata_no_cuda kernel_tests engine_tests promised_client)
 
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace terracast {
 

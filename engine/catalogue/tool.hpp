@@ -10,7 +10,7 @@
 #include "engine/catalogue/parameter.hpp"
 #include "engine/errors.hpp"
 #include "engine/io/table/table.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/parts/team.hpp"
+#include "engine/execution/team.hpp"
 
 namespace terracast::cli {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/common/maxima.hpp"
+#include "kernels/rays/maxima.hpp"
 
 namespace terracast {
 

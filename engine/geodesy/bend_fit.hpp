@@ -1,11 +1,11 @@
-// The series of kernels/common/bend.hpp, from true geodesics.
+// The series of kernels/rays/bend.hpp, from true geodesics.
 #pragma once
 
 #include <functional>
 #include <optional>
 
-#include "kernels/common/bend.hpp"
-#include "kernels/common/ground_metric.hpp"
+#include "kernels/core/ground_metric.hpp"
+#include "kernels/rays/bend.hpp"
 
 namespace terracast {
 

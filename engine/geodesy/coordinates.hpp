@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast {
 

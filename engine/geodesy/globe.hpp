@@ -1,12 +1,12 @@
-// Where all of a raster's cells lie on the globe, as the lattice of kernels/common/sites.hpp.
+// Where all of a raster's cells lie on the globe, as the lattice of kernels/rays/sites.hpp.
 #pragma once
 
 #include <optional>
 
 #include "engine/geodesy/georeference.hpp"
-#include "kernels/common/bend.hpp"
-#include "kernels/common/progress.hpp"
-#include "kernels/common/sites.hpp"
+#include "kernels/core/progress.hpp"
+#include "kernels/rays/bend.hpp"
+#include "kernels/rays/sites.hpp"
 
 namespace terracast {
 

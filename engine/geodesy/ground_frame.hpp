@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "engine/geodesy/georeference.hpp"
-#include "kernels/common/bend.hpp"
-#include "kernels/common/ground_metric.hpp"
+#include "kernels/core/ground_metric.hpp"
+#include "kernels/rays/bend.hpp"
 
 namespace terracast {
 

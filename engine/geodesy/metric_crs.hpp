@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/geodesy/crs.hpp"
-#include "kernels/common/ground_metric.hpp"
+#include "kernels/core/ground_metric.hpp"
 
 namespace terracast {
 

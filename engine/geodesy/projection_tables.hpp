@@ -1,9 +1,9 @@
-// The tables of kernels/common/projection.hpp, from PROJ.
+// The tables of kernels/rays/projection.hpp, from PROJ.
 #pragma once
 
 #include "engine/geodesy/georeference.hpp"
-#include "kernels/common/progress.hpp"
-#include "kernels/common/projection.hpp"
+#include "kernels/core/progress.hpp"
+#include "kernels/rays/projection.hpp"
 
 namespace terracast {
 

@@ -8,7 +8,7 @@
 
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster/raster.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::io {
 

@@ -8,7 +8,7 @@
 #include <limits>
 #include <list>
 
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace terracast::mpi {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/parts/team.hpp"
+#include "engine/execution/team.hpp"
 
 namespace terracast::mpi {
 

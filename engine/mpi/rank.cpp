@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/stopwatch.hpp"
 
 namespace terracast::mpi {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "kernels/automaton/waking.hpp"
-#include "kernels/common/mirror.hpp"
+#include "kernels/core/mirror.hpp"
 
 namespace terracast::kernels {
 

@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/automaton/lattice.hpp"
-#include "kernels/common/doubles-inl.hpp"
+#include "kernels/core/doubles-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "kernels/automaton/model.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::kernels {
 

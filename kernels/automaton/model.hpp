@@ -16,7 +16,7 @@
 #include <array>
 #include <tuple>
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast::kernels {
 

@@ -9,8 +9,8 @@
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/automaton/warp_tile.cuh"
-#include "kernels/common/cuda.cuh"
-#include "kernels/common/span.hpp"
+#include "kernels/core/cuda.cuh"
+#include "kernels/core/span.hpp"
 
 namespace terracast::kernels {
 

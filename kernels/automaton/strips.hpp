@@ -5,8 +5,8 @@
 
 #include "kernels/automaton/automaton.hpp"
 #include "kernels/automaton/strip_layout.hpp"
-#include "kernels/common/cutting.hpp"
-#include "kernels/common/peers.hpp"
+#include "kernels/core/cutting.hpp"
+#include "kernels/core/peers.hpp"
 
 namespace terracast::kernels {
 

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/common/mirror.hpp"
+#include "kernels/core/mirror.hpp"
 
 namespace terracast::kernels {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/automaton/lattice.hpp"
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace terracast::kernels {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernels/common/mirror.hpp"
+#include "kernels/core/mirror.hpp"
 #include "kernels/risk/tasks.hpp"
 
 namespace terracast::kernels {

@@ -2,7 +2,7 @@
 #define HWY_TARGET_INCLUDE "kernels/risk/cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/common/fill_cpu-inl.hpp"
+#include "kernels/core/fill_cpu-inl.hpp"
 #include "kernels/risk/tasks-inl.hpp"
 
 #if HWY_ONCE

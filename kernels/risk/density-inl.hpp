@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-#include "kernels/common/doubles-inl.hpp"
+#include "kernels/core/doubles-inl.hpp"
 #include "kernels/risk/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();

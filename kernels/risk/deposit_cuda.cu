@@ -1,5 +1,5 @@
 // Densities on CUDA. A warp takes a tile of cells, and its lanes vote on which pieces matter.
-#include "kernels/common/launch_queue.cuh"
+#include "kernels/core/launch_queue.cuh"
 #include "kernels/risk/density-inl.hpp"
 #include "kernels/risk/tasks-inl.hpp"
 

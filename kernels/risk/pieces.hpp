@@ -1,7 +1,7 @@
 // Cuts a density's frame into pieces, each of which gives a point at most one foot.
 #pragma once
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 #include "kernels/risk/law.hpp"
 
 namespace terracast::kernels {

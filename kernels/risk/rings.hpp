@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast::kernels {
 

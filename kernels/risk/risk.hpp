@@ -16,9 +16,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/common/device.hpp"
-#include "kernels/common/grid.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/progress.hpp"
 #include "kernels/risk/location.hpp"
 
 namespace terracast::kernels {

@@ -6,7 +6,7 @@
 #define TERRACAST_RISK_TASKS_INL
 #endif
 
-#include "kernels/common/doubles-inl.hpp"
+#include "kernels/core/doubles-inl.hpp"
 #include "kernels/risk/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();

@@ -4,7 +4,7 @@
 // weight, to some of them. For individual risk a plane is a ring, and for societal risk a disc.
 #pragma once
 
-#include "kernels/common/fill.hpp"
+#include "kernels/core/fill.hpp"
 #include "kernels/risk/pieces.hpp"
 #include "kernels/risk/rings.hpp"
 #include "kernels/risk/risk.hpp"

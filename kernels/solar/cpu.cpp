@@ -2,7 +2,7 @@
 #define HWY_TARGET_INCLUDE "kernels/solar/cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/common/fill_cpu-inl.hpp"
+#include "kernels/core/fill_cpu-inl.hpp"
 #include "kernels/solar/tasks-inl.hpp"
 
 #if HWY_ONCE

@@ -1,4 +1,4 @@
-#include "kernels/common/fill_cuda.cuh"
+#include "kernels/core/fill_cuda.cuh"
 #include "kernels/solar/tasks-inl.hpp"
 
 namespace terracast::kernels {

@@ -6,10 +6,10 @@
 #define TERRACAST_SOLAR_SUN_INL
 #endif
 
-#include "kernels/common/angles-inl.hpp"
-#include "kernels/common/skyline-inl.hpp"
-#include "kernels/horizon/target-inl.hpp"
+#include "kernels/core/angles-inl.hpp"
+#include "kernels/rays/skyline-inl.hpp"
 #include "kernels/solar/sunlight.hpp"
+#include "kernels/terrain/target-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {

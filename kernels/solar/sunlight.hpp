@@ -9,7 +9,7 @@
 #include <cmath>
 #include <span>
 
-#include "kernels/horizon/horizon.hpp"
+#include "kernels/terrain/horizon.hpp"
 
 namespace terracast::kernels {
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <cstring>
 
-#include "kernels/common/grid.hpp"
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/ceilings.hpp"
 #include "tests/benchmarks/measure.hpp"
 

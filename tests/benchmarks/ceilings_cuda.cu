@@ -1,6 +1,6 @@
-#include "kernels/common/card_memory.hpp"
-#include "kernels/common/cuda.cuh"
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/card_memory.hpp"
+#include "kernels/core/cuda.cuh"
+#include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/ceilings.hpp"
 #include "tests/benchmarks/measure.hpp"
 

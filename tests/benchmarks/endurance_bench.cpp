@@ -7,7 +7,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 #include "tests/benchmarks/json_job.hpp"
 
 namespace {

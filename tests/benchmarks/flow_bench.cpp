@@ -12,7 +12,7 @@
 #include <cmath>
 
 #include "engine/io/raster/raster_writer.hpp"
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/flow_runs.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace terracast::test {
 

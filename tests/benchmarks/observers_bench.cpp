@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/viewshed/cumulative.hpp"
-#include "kernels/viewshed/total.hpp"
+#include "kernels/visibility/cumulative.hpp"
+#include "kernels/visibility/total.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/field.hpp"
 #include "tests/support/real_dem.hpp"

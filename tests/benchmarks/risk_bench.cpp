@@ -9,8 +9,8 @@
 #include <mutex>
 #include <numeric>
 
-#include "engine/risk/study.hpp"
-#include "kernels/common/stopwatch.hpp"
+#include "engine/tools/risk/study.hpp"
+#include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/reference/risk.hpp"
 #include "tests/support/flow_runs.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/json_job.hpp"
 #include "tests/benchmarks/measure.hpp"
 

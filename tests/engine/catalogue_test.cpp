@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "engine/catalogue/device_choice.hpp"
 #include "engine/catalogue/parse.hpp"
-#include "engine/catalogue/provenance.hpp"
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/execution/device_choice.hpp"
+#include "engine/execution/provenance.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 
 namespace terracast::test {

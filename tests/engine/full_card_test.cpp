@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "engine/viewshed/viewshed.hpp"
-#include "kernels/common/card_memory.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
+#include "kernels/core/card_memory.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"
 

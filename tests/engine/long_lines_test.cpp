@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/viewshed/intervisibility.hpp"
+#include "engine/tools/visibility/intervisibility.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/field.hpp"
 #include "tests/support/geodesic_runs.hpp"

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "engine/io/table/sheet.hpp"
-#include "engine/solar/clear_sky.hpp"
-#include "engine/solar/point_spectra.hpp"
 #include "engine/text.hpp"
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "engine/tools/solar/point_spectra.hpp"
 #include "tests/reference/sunlight.hpp"
 #include "tests/support/terrains.hpp"
 #include "tests/support/test_data.hpp"

@@ -1,8 +1,8 @@
-#include "engine/parts/tiles.hpp"
+#include "engine/execution/tiles.hpp"
 
-#include "engine/solar/irradiation.hpp"
-#include "engine/viewshed/cumulative_viewshed.hpp"
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/tools/solar/irradiation.hpp"
+#include "engine/tools/visibility/cumulative_viewshed.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 
 namespace terracast::test {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/real_dem.hpp"
 #include "tests/support/terrains.hpp"

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/catalogue/device_choice.hpp"
 #include "engine/catalogue/parse.hpp"
+#include "engine/execution/device_choice.hpp"
 #include "engine/geodesy/height_unit.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/text_grid.hpp"
-#include "engine/risk/scenario.hpp"
 #include "engine/secrets.hpp"
-#include "engine/solar/time_shift.hpp"
-#include "engine/solar/wavelengths.hpp"
-#include "engine/solar/weather_series.hpp"
-#include "engine/viewshed/cumulative_viewshed.hpp"
+#include "engine/tools/risk/scenario.hpp"
+#include "engine/tools/solar/atmosphere/wavelengths.hpp"
+#include "engine/tools/solar/weather/time_shift.hpp"
+#include "engine/tools/solar/weather/weather_series.hpp"
+#include "engine/tools/visibility/cumulative_viewshed.hpp"
 
 namespace terracast::test {
 

@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "kernels/automaton/examples.hpp"
+#include "tests/automata/examples.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/common/mirror.hpp"
+#include "kernels/core/mirror.hpp"
 #include "tests/support/back_ends.hpp"
 
 namespace terracast::test {

@@ -1,5 +1,5 @@
 // Single sight lines: cases worked out on paper, the reference, and the viewshed.
-#include "kernels/viewshed/clearance.hpp"
+#include "kernels/visibility/clearance.hpp"
 
 #include <cmath>
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "kernels/viewshed/cumulative.hpp"
-#include "kernels/viewshed/siting.hpp"
+#include "kernels/visibility/cumulative.hpp"
+#include "kernels/visibility/siting.hpp"
 #include "tests/reference/siting.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/field.hpp"

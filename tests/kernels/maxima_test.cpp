@@ -1,4 +1,4 @@
-#include "kernels/common/maxima.hpp"
+#include "kernels/rays/maxima.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "kernels/automaton/strips.hpp"
 
-#include "kernels/automaton/examples.hpp"
+#include "tests/automata/examples.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/flow_runs.hpp"
 #include "tests/support/terrains.hpp"

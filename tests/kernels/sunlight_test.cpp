@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "engine/solar/clear_sky.hpp"
-#include "engine/solar/spa.hpp"
+#include "engine/geodesy/spa.hpp"
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/sunlight_runs.hpp"
 #include "tests/support/terrains.hpp"

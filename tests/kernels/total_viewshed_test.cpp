@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/viewshed/total.hpp"
+#include "kernels/visibility/total.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/field.hpp"
 #include "tests/support/terrains.hpp"

@@ -1,4 +1,4 @@
-#include "kernels/viewshed/sector.hpp"
+#include "kernels/visibility/sector.hpp"
 
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"

@@ -5,16 +5,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 LAYERS = [
-    ["kernels/common"],
-    ["kernels/automaton", "kernels/horizon"],
-    ["kernels/viewshed", "kernels/solar", "kernels/risk", "kernels/flow"],
+    ["kernels/core"],
+    ["kernels/rays", "kernels/automaton"],
+    ["kernels/terrain"],
+    ["kernels/visibility", "kernels/solar", "kernels/risk", "kernels/flow"],
     ["kernels"],
     ["engine"],
     ["engine/geodesy"],
-    ["engine/io", "engine/parts"],
+    ["engine/io"],
     ["engine/catalogue"],
-    ["engine/terrain"],
-    ["engine/viewshed", "engine/solar", "engine/risk", "engine/flow"],
+    ["engine/execution"],
+    ["engine/tools/terrain"],
+    [f"engine/tools/{family}" for family in ("visibility", "solar", "risk", "flow")],
     ["engine/terracast"],
     ["engine/tools"],
     ["engine/cli", "python_bindings"],
@@ -33,7 +35,8 @@ def part_of(path):
     on_its_own = path.with_suffix("").as_posix()
     if on_its_own in ("engine/terracast", "engine/tools"):
         return on_its_own
-    return "/".join(path.parent.parts[:2])
+    depth = 3 if path.is_relative_to("engine/tools") else 2
+    return "/".join(path.parent.parts[:depth])
 
 
 def test_a_part_includes_only_those_below_it():

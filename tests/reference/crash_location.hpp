@@ -4,7 +4,7 @@
 #include <complex>
 #include <vector>
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 #include "kernels/risk/location.hpp"
 
 namespace terracast::reference {

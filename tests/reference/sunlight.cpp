@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "engine/solar/spectrl2.hpp"
+#include "engine/tools/solar/atmosphere/spectrl2.hpp"
 
 namespace terracast::reference {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 
 namespace terracast::test {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/common/ground_metric.hpp"
+#include "kernels/core/ground_metric.hpp"
 #include "tests/support/on_earth.hpp"
 
 namespace terracast::test {

@@ -5,7 +5,7 @@
 
 #include "engine/geodesy/globe.hpp"
 #include "engine/geodesy/projection_tables.hpp"
-#include "kernels/horizon/horizon.hpp"
+#include "kernels/terrain/horizon.hpp"
 #include "tests/reference/sunlight.hpp"
 
 namespace terracast::test {

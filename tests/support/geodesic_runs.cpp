@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "engine/viewshed/viewshed.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 
 namespace terracast::test {
 

@@ -3,7 +3,7 @@
 
 #include "engine/io/raster/raster.hpp"
 #include "engine/io/table/table.hpp"
-#include "kernels/common/device.hpp"
+#include "kernels/core/device.hpp"
 #include "tests/support/on_earth.hpp"
 
 namespace terracast::test {

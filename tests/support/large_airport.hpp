@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/risk/options.hpp"
+#include "engine/tools/risk/options.hpp"
 
 namespace terracast::test {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/geodesy/spa.hpp"
 #include "engine/io/raster/band_stack.hpp"
-#include "engine/solar/clear_sky.hpp"
-#include "engine/solar/spa.hpp"
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
 
 namespace terracast::test {
 

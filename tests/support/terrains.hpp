@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <random>
 
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast::test {
 

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-#include "kernels/common/peers.hpp"
+#include "kernels/core/peers.hpp"
 
 namespace terracast::test {
 

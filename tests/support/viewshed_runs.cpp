@@ -5,7 +5,7 @@
 #include <cmath>
 #include <mutex>
 
-#include "engine/terrain/interpolate.hpp"
+#include "engine/tools/terrain/interpolate.hpp"
 #include "tests/support/on_earth.hpp"
 
 namespace terracast::test {

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "kernels/viewshed/viewshed.hpp"
+#include "kernels/visibility/viewshed.hpp"
 #include "tests/reference/viewshed.hpp"
 
 namespace terracast::test {

@@ -8,7 +8,7 @@
 
 #include "engine/geodesy/longitude.hpp"
 #include "engine/io/raster/open_raster.hpp"
-#include "kernels/common/cutting.hpp"
+#include "kernels/core/cutting.hpp"
 
 namespace terracast::io {
 

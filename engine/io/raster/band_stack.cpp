@@ -8,7 +8,7 @@
 
 #include "engine/awaited.hpp"
 #include "engine/io/gdal.hpp"
-#include "kernels/common/stopwatch.hpp"
+#include "kernels/core/stopwatch.hpp"
 
 namespace terracast::io {
 

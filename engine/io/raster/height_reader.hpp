@@ -9,7 +9,7 @@
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster/raster.hpp"
 #include "engine/io/raster/void_markers.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 class GDALDataset;
 

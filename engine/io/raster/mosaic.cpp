@@ -11,7 +11,7 @@
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/cf_axes.hpp"
 #include "engine/secrets.hpp"
-#include "kernels/common/cutting.hpp"
+#include "kernels/core/cutting.hpp"
 
 namespace terracast::io {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/gdal.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::io {
 

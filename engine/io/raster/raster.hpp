@@ -11,7 +11,7 @@
 #include "engine/geodesy/coordinates.hpp"
 #include "engine/geodesy/height_unit.hpp"
 #include "engine/io/files/destination.hpp"
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast {
 

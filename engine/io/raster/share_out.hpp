@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/geodesy/coordinates.hpp"
-#include "kernels/common/grid.hpp"
+#include "kernels/core/grid.hpp"
 
 namespace terracast::io {
 

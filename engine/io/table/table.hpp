@@ -10,7 +10,7 @@
 #include "engine/io/files/destination.hpp"
 #include "engine/io/files/staged_file.hpp"
 #include "engine/io/vector/shape.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast {
 

@@ -4,7 +4,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/io/table/sheet.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::io {
 

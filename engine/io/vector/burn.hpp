@@ -2,7 +2,7 @@
 
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/table/sheet.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::io {
 

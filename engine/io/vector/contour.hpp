@@ -2,7 +2,7 @@
 
 #include "engine/geodesy/coordinates.hpp"
 #include "engine/io/vector/shape.hpp"
-#include "kernels/common/progress.hpp"
+#include "kernels/core/progress.hpp"
 
 namespace terracast::io {
 

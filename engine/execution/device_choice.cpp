@@ -1,0 +1,91 @@
+#include "engine/execution/device_choice.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <regex>
+
+#include "engine/text.hpp"
+
+namespace terracast {
+
+namespace {
+
+// From whole runs on an H100, with the context's start and end. tests/benchmarks/choice.py shows
+// how well they and the tools' estimates serve.
+constexpr double context_seconds = 0.23;
+constexpr double launch_seconds = 0.003;
+constexpr double bus_bytes_per_second = 25e9;
+constexpr double bytes_per_thread_second = 4e9;
+
+/// Later runs in one process, as in QGIS, do not pay for the context again.
+std::atomic<bool>& context_is_up() {
+    static std::atomic<bool> up = false;
+    return up;
+}
+
+}  // namespace
+
+bool card_pays(const Workload& work, int threads, bool is_warm) {
+    // Reading was seen to hide half at most, since the context must also end.
+    const double hidden = std::min(work.reading_seconds, context_seconds / 2);
+    const double copying = static_cast<double>(work.kernel_bytes) /
+                           std::min(bus_bytes_per_second, threads * bytes_per_thread_second);
+    return work.cpu_seconds / std::min<double>(threads, work.most_threads) >
+           (is_warm ? launch_seconds : context_seconds - hidden) + copying;
+}
+
+DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) {
+    const std::string name = lower_case(request);
+    std::smatch card;
+    if (std::regex_match(name, card, std::regex("cuda(?::([0-9]{1,4}))?"))) {
+        device_.card = card[1].matched ? std::stoi(card[1]) : 0;
+        names_a_card_ = card[1].matched;
+    } else if (name == "auto") {
+        automatic_ = true;
+    } else if (name != "cpu") {
+        throw InputError("`device` must be auto, cpu, cuda or cuda:N, not '{:.80}'.", request);
+    }
+}
+
+void DeviceChoice::prepare(const Workload& work, int threads) {
+    needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes) + work.more_on_card;
+    reconsider(work, threads);
+}
+
+void DeviceChoice::reconsider(const Workload& work, int threads) {
+    if (starting_.valid()) return;
+    if (automatic_ && card_pays(work, threads, context_is_up())) device_.card = 0;
+    if (!device_.card) return;
+    starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
+                                                shares_out = seat_.on_cards > 1 && !names_a_card_] {
+        const int cards = shares_out ? static_cast<int>(cuda_cards().size()) : 1;
+        const int card = first + seat.number % cards;
+        return std::pair(card, start_card(card) / divide_up(seat.on_cards, cards));
+    });
+}
+
+Device DeviceChoice::settle(const Warn& warn) {
+    if (!starting_.valid()) return device_;
+    try {
+        std::tie(device_.card, free_bytes_) = starting_.get();
+    } catch (const CudaError& error) {
+        if (automatic_ && dynamic_cast<const NoGpu*>(&error) == nullptr) {
+            warn(fmt::format("The GPU cannot be used, so the job runs on the CPU: {}.",
+                             error.what()));
+        }
+        if (automatic_) return device_ = {};
+        throw InputError("`device` is {}, but that GPU cannot be used: {}. Set it to cpu or auto.",
+                         device_.name(), error.what());
+    }
+    context_is_up() = true;
+    if (needed_bytes_ <= free_bytes_) return device_;
+
+    const std::string shortage =
+        fmt::format("The job needs {} MB on {}, which has {} MB free", megabytes(needed_bytes_),
+                    device_.name(), megabytes(free_bytes_));
+    if (!automatic_) throw InputError("{}. Set `device` to cpu or auto.", shortage);
+    warn(shortage + ", so it runs on the CPU.");
+    return device_ = {};
+}
+
+}  // namespace terracast

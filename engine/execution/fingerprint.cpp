@@ -1,0 +1,113 @@
+#include "engine/execution/fingerprint.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/execution/provenance.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/files/source_files.hpp"
+#include "engine/io/raster/value_reader.hpp"
+#include "engine/secrets.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// Release 0.1.0 wrote no such item.
+constexpr const char* reader_key = "the revision of the readers";
+
+std::string key_of_file(const std::string& file) {
+    return "the file " + source_without_secrets(io::resolved(file));
+}
+
+/// Release 0.1.0 knew every file by its size and time, and missed some that lie behind others.
+void migrate_files(Fingerprint& stored, std::filesystem::file_time_type written,
+                   const std::vector<std::string>& files) {
+    for (const std::string& file : files) {
+        const std::string key = key_of_file(file);
+        std::error_code unknown;
+        const bool is_unchanged = stored.contains(key)
+                                      ? stored.at(key) == io::stamp_of(file)
+                                      : last_write_time(io::native_path(file), unknown) <= written;
+        if (!is_unchanged) continue;
+        stored.erase(key);
+        if (std::string state = io::state_of(file); !state.empty()) stored[key] = std::move(state);
+    }
+}
+
+/// Where the stored run took a default of release 0.1.0 and this one takes today's, it is the same
+/// job. Tells whether there was any such default.
+bool migrate_defaults(Fingerprint& stored, const RunIdentity& run) {
+    static const Fingerprint corrected{{"`spreading`", "minimise"}, {"`steps`", "4000"}};
+    const Fingerprint now = parameter_items(run.tool, run.input_files);
+    const auto value_in = [](const Fingerprint& items, const std::string& key) {
+        return items.contains(key) ? items.at(key) : "";
+    };
+    bool is_changed = false;
+    for (const auto& [key, old_default] : corrected) {
+        if (value_in(stored, key) != old_default ||
+            value_in(now, key) != value_in(run.defaults, key)) {
+            continue;
+        }
+        stored.erase(key);
+        if (now.contains(key)) stored[key] = now.at(key);
+        is_changed = true;
+    }
+    return is_changed;
+}
+
+bool has_corrected_raster(const Declaration& tool, Progress& progress) {
+    return std::ranges::any_of(tool.parameters, [&](const Parameter& parameter) {
+        const Kind kind = parameter.value.kind;
+        const std::string path = to_text(parameter.value.get());
+        return (kind == Kind::raster_input || kind == Kind::mask_input) && !path.empty() &&
+               io::differs_from_0_1({.path = path}, progress);
+    });
+}
+
+}  // namespace
+
+Fingerprint parameter_items(const Declaration& tool, const std::vector<std::string>& input_files) {
+    static const std::set<std::string> of_no_effect{"device",           "threads",   "memory_limit",
+                                                    "creation_options", "overwrite", "resume"};
+    Fingerprint items;
+    for (const Parameter& parameter : tool.parameters) {
+        const std::string value = recorded_value(parameter);
+        if (value.empty() || of_no_effect.contains(parameter.key)) continue;
+        const bool is_file =
+            io::layer_named_in(value).empty() && std::ranges::count(input_files, value) > 0;
+        items["`" + parameter.key + "`"] =
+            parameter.value.output != nullptr ? "wanted" : (is_file ? io::resolved(value) : value);
+    }
+    return items;
+}
+
+Fingerprint fingerprint_of(const RunIdentity& run) {
+    Fingerprint items = parameter_items(run.tool, run.input_files);
+    items["the tool"] = run.tool.name;
+    items[reader_key] = "2";
+    for (const std::string& file : run.input_files) {
+        if (std::string state = io::state_of(file); !state.empty()) {
+            items[key_of_file(file)] = std::move(state);
+        }
+    }
+    return items;
+}
+
+bool migrate(Fingerprint& stored, std::filesystem::file_time_type written, const RunIdentity& run,
+             Progress& progress) {
+    // A parameter with a default always has an item, unless it is newer than the checkpoint.
+    stored.insert(run.defaults.begin(), run.defaults.end());
+    if (!stored.emplace(reader_key, "2").second) return true;
+
+    Fingerprint cleaned;
+    for (const auto& [key, value] : stored) {
+        cleaned[source_without_secrets(key)] = source_without_secrets(value);
+    }
+    stored = std::move(cleaned);
+    migrate_files(stored, written, run.input_files);
+    return !migrate_defaults(stored, run) && !run.is_corrected &&
+           !has_corrected_raster(run.tool, progress);
+}
+
+}  // namespace terracast

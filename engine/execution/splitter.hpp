@@ -1,0 +1,48 @@
+// Computes a run part by part. docs/scaling.md tells users how.
+#pragma once
+
+#include "engine/execution/run.hpp"
+
+namespace terracast {
+
+class Splitter {
+public:
+    /// Refuses a job whose least part is too large, and a checkpoint of another run.
+    Splitter(Run& run, Plan plan);
+
+    /// Refuses a checkpoint that the disk cannot hold, and warns of outputs that it may not.
+    void check_disk() const;
+
+    /// Waits for the card, whose memory may set their size.
+    Tiling parts();
+
+    void compute(const PartReader& read, const TakeNote& take_note);
+
+private:
+    void plan_tiles();
+    void check_resumed_tiles(Tiling tiles) const;
+    Tiling tiles_in(Room room) const;
+    Tiling tiles_for(Device device);
+    Tiling batches() const;
+    std::vector<Part> parts_left();
+    void compute_in_team(Team& team, const PartReader& read);
+    void compute_alone(const PartReader& read);
+    PartStep read_now(const PartReader& read, const Part& part) const;
+    void compute(const Part& part, const PartStep& step);
+    Put put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
+                 std::function<void(Packet)> note) const;
+    void gather(const Checkpoint& checkpoint);
+    void hand_over(PieceLabel label, Window tile, PieceCells cells) const;
+    void enter_next_stage();
+    int finished() const;
+
+    Run* run_;
+    Plan plan_;
+    Room room_;
+    std::optional<Tiling> parts_;
+    TakeNote take_note_;
+    Summary::Parts counts_;
+    int finished_here_ = 0;
+};
+
+}  // namespace terracast

@@ -1,0 +1,41 @@
+// Takes an automaton through the steps of a run's plan. With `resume`, its state is kept after each
+// stage of them, and a later run goes on from the last.
+#pragma once
+
+#include "engine/execution/run.hpp"
+#include "kernels/automaton/strips.hpp"
+
+namespace terracast {
+
+class Stages {
+public:
+    /// For one that has been started. Progress counts the steps. It may well rest after
+    /// `likely_steps`, so those set the length of a stage.
+    template <class Model>
+    static void take(Run& run, kernels::Strips<Model>& strips, int steps, int likely_steps,
+                     Progress& progress) {
+        Tiling stages = batches_of(likely_steps, run.parts_wanted_);
+        stages.whole.rows = steps;
+        Summary::Parts parts{.all = stages.size(), .strips = strips.count()};
+        if (run.checkpoint_) {
+            RunCheckpoint& checkpoint = *run.checkpoint_;
+            const bool leads = !run.follows();
+            if (leads) checkpoint.begin_unless_begun(stages);
+            strips.restore(
+                leads && checkpoint.has(0) ? checkpoint.open(0).read_note() : std::nullopt,
+                progress);
+            progress.advance(strips.step());
+            parts.resumed = divide_up(strips.step(), stages.rows);
+            for (int stage = parts.resumed; stage < parts.all && !strips.rest(); ++stage) {
+                strips.advance_to(stages[stage].end_row(), progress);
+                const Packet state = strips.save(progress);
+                if (leads) checkpoint.keep(0, [&](PartFile& file) { file.write(state); });
+            }
+        }
+        strips.advance_to(steps, progress);
+        if (likely_steps < steps) parts.all = divide_up(strips.rest().value_or(steps), stages.rows);
+        if (run.checkpoint_ || run.team_ != nullptr) run.summary_.parts = parts;
+    }
+};
+
+}  // namespace terracast

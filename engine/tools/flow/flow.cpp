@@ -1,0 +1,176 @@
+#include "engine/tools/flow/flow.hpp"
+
+#include <numeric>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/execution/stages.hpp"
+#include "engine/io/vector/contour.hpp"
+#include "engine/tools/flow/snapshots.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+using kernels::Sciddica;
+
+double sum_of(const Grid<double>& values) {
+    return std::accumulate(values.view().cells().begin(), values.view().cells().end(), 0.0);
+}
+
+/// 1 where the peak is above the threshold.
+Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
+    Grid<std::uint8_t> covered(peak.cols(), peak.rows());
+    std::ranges::transform(peak.view().cells(), covered.view().data,
+                           [&](double thickness) { return thickness > threshold ? 1 : 0; });
+    return covered;
+}
+
+/// How a flow ended, on the cells that it reached. Only the leader of a team has the grids.
+struct Deposit {
+    Deposit(const kernels::SharedFlow& flow, bool with_arrivals, Progress& progress)
+        : reached(flow.woken_cells(progress)),
+          rest(flow.rest()),
+          lost(sum_of(flow.values(Sciddica::lost, reached, progress))),
+          thickness(flow.values(Sciddica::thickness, reached, progress)),
+          peak(flow.values(Sciddica::peak, reached, progress)),
+          arrival(with_arrivals ? flow.values(Sciddica::arrival, reached, progress)
+                                : Grid<double>()) {}
+
+    Window reached;
+    std::optional<int> rest;
+    double lost;
+    Grid<double> thickness;
+    Grid<double> peak;
+    Grid<double> arrival;
+};
+
+Grid<double> arrivals_of(Grid<double> steps, const Grid<std::uint8_t>& covered) {
+    std::ranges::transform(
+        steps.view().cells(), covered.view().cells(), steps.view().data,
+        [](double step, int is_covered) { return is_covered != 0 ? step : std::nan(""); });
+    return steps;
+}
+
+Features footprint_of(const Grid<std::uint8_t>& covered, const Georeference& place, double area,
+                      double threshold, Progress& progress) {
+    const io::Shape shape = io::outline_of(covered.view(), place.transform, progress);
+    const std::size_t rows = shape ? 1 : 0;
+    return {{{"threshold", std::vector(rows, threshold)}, {"area_m2", std::vector(rows, area)}},
+            std::vector(rows, shape),
+            place.crs.wkt()};
+}
+
+}  // namespace
+
+Declaration declare(FlowOptions& options) {
+    const Parameters own{
+        {"output", "Final thickness", "Where the mass lies at the end.",
+         bind::raster_output(options.output, "m", styles::thickness), Presence::required},
+        {"peak_thickness", "Peak thickness",
+         "The greatest in each cell, which shows the whole track.",
+         bind::raster_output(options.peak_thickness, "m", styles::thickness)},
+        {"arrival_step", "Arrival step",
+         "The step in which the flow first exceeds the threshold. It is not a time.",
+         bind::raster_output(options.arrival_step, "", styles::arrival_step)},
+        {"footprint", "Footprint",
+         "A polygon of the cells where the flow ever exceeds the threshold.",
+         bind::layer_output(options.footprint, Geometry::polygon, styles::footprint)},
+        {"snapshots", "Snapshots",
+         "The thickness at even steps, as bands that play in the temporal controller, an hour to a "
+         "frame.",
+         bind::raster_output(options.snapshots, "m", styles::thickness)},
+        {"snapshot_every", "Steps between snapshots", "By default, as many as give about 25.",
+         bind::integer(options.snapshot_every, "", {1, 10'000'000}), Presence::advanced},
+    };
+    return {
+        .name = "flow",
+        .label = "Flow",
+        .group = std::string(slide::tool_group),
+        .summary =
+            "Simulates where a landslide's mass flows to, with the cellular automaton SciddicaT.",
+        .help = std::string(slide::limits),
+        .tags = {"landslide", "runout", "mudflow", "debris", "sciddica", "cellular automaton"},
+        .example = {{"input", "hill.tif"},
+                    {"source", "release.tif"},
+                    {"friction_angle", "10"},
+                    {"output", "deposit.tif"}},
+        .parameters = slide::with_slide_parameters(options, own),
+        .figures = {{"volume_released", "Volume released (m3)"},
+                    {"volume_remaining", "Volume remaining (m3)"},
+                    {"volume_lost", "Volume lost (m3)"},
+                    {"steps_taken", "Steps taken", true},
+                    {"at_rest", "Stopped at rest (1), or at the last step (0)", true},
+                    {"footprint_m2", "Footprint (m2)"}},
+    };
+}
+
+Summary flow(FlowOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    slide::settle_steps(options);
+    slide::Hillside hillside(run, options);
+    const int steps = hillside.most_steps();
+    const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
+    hillside.plan({.bands = frames,
+                   .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
+                   .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
+
+    const Georeference grid = hillside.grid().part(hillside.results());
+    io::BandStack* const final_band = run.begin(options.output, grid, {}, io::Precision::twofold);
+    io::BandStack* const peak_band =
+        run.begin(options.peak_thickness, grid, {}, io::Precision::twofold);
+    io::BandStack* const arrival_band = run.begin(options.arrival_step, grid);
+
+    std::map<std::string, double> figures;
+    Features footprint;
+    const auto deliver = [&](Deposit end, Progress& progress) {
+        const Window reached = end.reached;
+        const Grid<double>& peak = end.peak;
+        const Grid<std::uint8_t> covered = covered_cells(peak, options.threshold);
+        const auto put = [&]<class T>(io::BandStack* band, const Grid<double>& values,
+                                      T elsewhere) {
+            const Grid<T> cells = hillside.result(values.view(), reached, elsewhere);
+            band->put(0, cells.view(), progress);
+        };
+        put(final_band, end.thickness, 0.0);
+        if (peak_band != nullptr) put(peak_band, peak, 0.0);
+        if (arrival_band != nullptr) {
+            put(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
+        }
+
+        const double area = static_cast<double>(std::ranges::count(covered.view().cells(), 1)) *
+                            hillside.cell_area();
+        figures = {{"volume_released", hillside.volume()},
+                   {"volume_remaining", sum_of(end.thickness) * hillside.cell_area()},
+                   {"volume_lost", end.lost * hillside.cell_area()},
+                   {"steps_taken", end.rest.value_or(steps)},
+                   {"at_rest", end.rest ? 1 : 0},
+                   {"footprint_m2", area}};
+        hillside.warn_of(end.rest ? 0 : 1,
+                         hillside.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0,
+                         1);
+        if (options.footprint) {
+            footprint = footprint_of(covered, hillside.grid().part(reached), area,
+                                     options.threshold, progress);
+        }
+    };
+    run.compute_in_strips([&](Device device, Progress& progress) {
+        const std::int64_t work =
+            std::int64_t{hillside.likely_steps()} * (options.snapshots ? 2 : 1);
+        (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
+        kernels::SharedFlow shared(hillside.ground(), device, run.peers());
+        shared.start(hillside.rule_for(hillside.usual_setting()), progress);
+        Stages::take(run, shared, steps, hillside.likely_steps(), progress);
+        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress);
+            !run.follows()) {
+            deliver(std::move(end), progress);
+        }
+        if (options.snapshots) {
+            slide::take_snapshots(run, options, hillside, shared, shared.rest().value_or(steps),
+                                  progress);
+        }
+    });
+    return run.finish({{options.footprint, footprint}}, figures);
+}
+
+}  // namespace terracast

@@ -1,0 +1,164 @@
+#include "engine/tools/flow/flow_calibrate.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/io/raster/mask.hpp"
+#include "engine/tools/flow/scores.hpp"
+#include "engine/tools/flow/trials.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+constexpr std::uint8_t void_verdict = 255;
+
+/// Every combination of even samples from the ranges.
+slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::Hillside& hillside) {
+    slide::check_friction(options.friction_range, options.friction_raster);
+    const auto shares_in = [&](const std::vector<double>& range) {
+        std::vector<double> shares(slide::varies(range) ? options.samples : 1);
+        for (int index = 0; double& share : shares) share = index++ / (options.samples - 1.0);
+        return shares;
+    };
+    std::vector<slide::Setting> settings;
+    for (const double volume : shares_in(options.volume_range)) {
+        for (const double friction : shares_in(options.friction_range)) {
+            for (const double adherence : shares_in(options.adherence_range)) {
+                settings.push_back(slide::setting_at({volume, friction, adherence}, options,
+                                                     hillside.usual_setting()));
+            }
+        }
+    }
+    return slide::Trials(std::move(settings));
+}
+
+Grid<float> observed_ground(io::MaskReader& reader, const slide::Hillside& hillside,
+                            const Warn& warn, Progress& progress) {
+    Grid<float> marks = reader.read(hillside.grid(), progress);
+    const GridView<const double> surface = hillside.ground().surface;
+    for_each_cell(marks.view(), surface.window(),
+                  [&](Cell cell, float& mark) { mark = std::isnan(surface[cell]) ? 0 : mark; });
+    const double marked = io::Statistics::of(std::as_const(marks).view()).sum;
+    if (marked == 0) throw InputError("`observed` lies on the DEM's nodata.");
+    if (marked > 0.5 * static_cast<double>(io::Statistics::of(surface).count)) {
+        warn(
+            "`observed` marks over half of the DEM. In a raster, every value but 0 and nodata is "
+            "part of the footprint.");
+    }
+    return marks;
+}
+
+void warn_of_ends(slide::Setting best, const SlideRanges& ranges, const Warn& warn) {
+    const auto check = [&](const char* key, const std::vector<double>& range, double value) {
+        if (!slide::varies(range) || value == 0 || std::ranges::count(range, value) == 0) return;
+        warn(fmt::format("The best fit is at an end of `{}`, so a better one may lie beyond it.",
+                         key));
+    };
+    check("volume_range", ranges.volume_range, best.volume_factor);
+    check("friction_range", ranges.friction_range, best.friction_angle);
+    check("adherence_range", ranges.adherence_range, best.adherence);
+}
+
+}  // namespace
+
+Declaration declare(FlowCalibrateOptions& options) {
+    Parameters own{
+        {"observed", "Observed footprint",
+         "Polygons, or a raster's cells that are neither 0 nor nodata. It includes the source.",
+         bind::mask_input(options.observed), Presence::required}};
+    std::ranges::move(slide::range_parameters(options), std::back_inserter(own));
+    own.insert(
+        own.end(),
+        {
+            {"samples", "Samples of each range",
+             "They are evenly spaced, and every combination is run.",
+             bind::integer(options.samples, "", {2, 100})},
+            {"output", "Scores",
+             "Each run's settings, and its intersection over union with the observed footprint.",
+             bind::table_output(options.output), Presence::required},
+            {"comparison", "Comparison",
+             "For the best run: 1 is a hit, 2 a miss and 3 a false alarm.",
+             bind::raster_output(options.comparison, "", styles::comparison)},
+        });
+    return {
+        .name = "flow_calibrate",
+        .label = "Flow calibration",
+        .group = std::string(slide::tool_group),
+        .summary =
+            "Finds the friction, adherence and volume with which a flow best matches an observed "
+            "landslide.",
+        .help =
+            "With no range given, it tries 0 to 20 degrees and 0 to 0.5 m of adherence, for "
+            "whichever of the two is left at its default. Only a run that came to rest can be the "
+            "best. A good score is a fit, not a "
+            "validation. " +
+            std::string(slide::limits),
+        .tags = {"landslide", "back analysis", "calibration", "intersection over union",
+                 "sciddica"},
+        .example = {{"input", "hill.tif"},
+                    {"source", "release.tif"},
+                    {"observed", "observed.tif"},
+                    {"friction_range", "10,20"},
+                    {"output", "scores.csv"}},
+        .parameters = slide::with_slide_parameters(options, own),
+        .figures = {{"best_score", "Best intersection over union"},
+                    {"best_friction_angle", "Its friction angle (degrees)"},
+                    {"best_adherence", "Its adherence (m)"},
+                    {"best_volume_factor", "Its volume factor"}},
+    };
+}
+
+Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    if (options.volume_range.empty() && options.friction_range.empty() &&
+        options.adherence_range.empty()) {
+        if (!options.friction_raster && options.friction_angle == 0) {
+            options.friction_range = {0, 20};
+        }
+        if (options.adherence == SlideOptions().adherence) options.adherence_range = {0, 0.5};
+    }
+    slide::settle_steps(options, options.friction_range);
+    slide::Hillside hillside(run, options);
+    slide::Trials trials = trials_of(options, hillside);
+    io::MaskReader reader(options.observed, "observed", hillside.dem(), run.tables());
+    hillside.plan({.files = reader.files(),
+                   .runs = static_cast<int>(trials.settings().size()),
+                   .returned_bands = 1});
+    Grid<float> observed;
+    run.read([&](Progress& progress) {
+        observed = observed_ground(reader, hillside, run.warn(), progress);
+    });
+
+    slide::Scores scores(observed.view(), options.threshold);
+    trials.compute(run, hillside, std::bind_front(&slide::Scores::add, &scores));
+    const std::optional<std::size_t> index = scores.best();
+    const slide::Setting best =
+        index ? trials.settings().at(*index) : slide::Setting{nodata, nodata, nodata};
+    if (!index) {
+        run.warn()(
+            "No run came to rest, so none is named as the best. Give friction, and leave `steps` "
+            "unset.");
+    } else if (scores.best_score() == 0) {
+        run.warn()(
+            "No run reaches `observed`, so the best settings mean nothing. Check its place and "
+            "CRS.");
+    }
+    warn_of_ends(best, options, run.warn());
+
+    Table table = scores.table();
+    std::ranges::move(trials.table(), std::back_inserter(table));
+    const Window results = hillside.results();
+    const Grid<std::uint8_t> verdicts = hillside.result<std::uint8_t>(
+        scores.comparison().view(), index ? hillside.grid().window() : Window{}, void_verdict,
+        void_verdict);
+    return run.finish(
+        {{options.output, table},
+         {options.comparison,
+          io::PartialRaster::of(verdicts, void_verdict, hillside.grid(), results, results)}},
+        {{"best_score", scores.best_score()},
+         {"best_friction_angle", best.friction_angle},
+         {"best_adherence", best.adherence},
+         {"best_volume_factor", best.volume_factor}});
+}
+
+}  // namespace terracast

@@ -1,0 +1,133 @@
+#include "engine/tools/flow/flow_ensemble.hpp"
+
+#include <random>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/flow/peak_samples.hpp"
+#include "engine/tools/flow/trials.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// Keyed by the seed and the member alone, so more members add to an ensemble and change none.
+/// The standard fixes these two generators, but not its distributions.
+slide::Shares shares_of(int seed, int member) {
+    std::seed_seq key{seed, member};
+    std::mt19937_64 bits(key);
+    slide::Shares shares{};
+    for (double& share : shares) share = static_cast<double>(bits() >> 11) * 0x1p-53;
+    return shares;
+}
+
+slide::Trials members_of(const FlowEnsembleOptions& options, const slide::Hillside& hillside) {
+    if (std::ranges::none_of(
+            std::array{options.volume_range, options.friction_range, options.adherence_range},
+            slide::varies)) {
+        throw InputError(
+            "Every member would be the same. Give `volume_range`, `friction_range` or "
+            "`adherence_range`.");
+    }
+    slide::check_friction(options.friction_range, options.friction_raster);
+    std::vector<slide::Setting> settings(options.members);
+    for (int member = 0; slide::Setting& setting : settings) {
+        setting =
+            slide::setting_at(shares_of(options.seed, member++), options, hillside.usual_setting());
+    }
+    return slide::Trials(std::move(settings));
+}
+
+}  // namespace
+
+Declaration declare(FlowEnsembleOptions& options) {
+    Parameters own = slide::range_parameters(options);
+    own.insert(
+        own.end(),
+        {
+            {"members", "Members",
+             "The number of runs. Each draws its settings evenly from the ranges.",
+             bind::integer(options.members, "", {1, 100'000})},
+            {"seed", "Seed", "The same seed gives the same members.",
+             bind::integer(options.seed, "", {0, 2'147'483'647}), Presence::advanced},
+            {"percentiles", "Percentiles", "Those of the thickness, separated by commas.",
+             bind::numbers(options.percentiles, {0, 100}), Presence::advanced},
+            {"output", "Probability",
+             "The share of the members whose peak thickness exceeds the threshold.",
+             bind::raster_output(options.output, "", styles::probability), Presence::required},
+            {"thickness", "Thickness percentiles",
+             "A band for each percentile of the peak thickness.",
+             bind::raster_output(options.thickness, "m", styles::thickness)},
+            {"runs", "Table of members", "Each one's settings, and how it ended.",
+             bind::table_output(options.runs)},
+        });
+    return {
+        .name = "flow_ensemble",
+        .label = "Flow ensemble",
+        .group = std::string(slide::tool_group),
+        .summary =
+            "Runs a landslide many times over ranges of volume, friction and adherence, for a map "
+            "of probability.",
+        .help =
+            "Give at least one range. The probability assumes that the slide happens, and is only "
+            "as good as the ranges. " +
+            std::string(slide::limits),
+        .tags = {"landslide", "runout", "monte carlo", "hazard", "probability", "sciddica"},
+        .example = {{"input", "hill.tif"},
+                    {"source", "release.tif"},
+                    {"friction_range", "10,20"},
+                    {"volume_range", "0.5,1.5"},
+                    {"output", "probability.tif"}},
+        .parameters = slide::with_slide_parameters(options, own),
+        .figures = {{"reached_m2", "Area that any member reaches (m2)"},
+                    {"members_at_rest", "Members that came to rest", true}},
+    };
+}
+
+Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    slide::settle_steps(options, options.friction_range);
+    slide::Hillside hillside(run, options);
+    slide::Trials members = members_of(options, hillside);
+    if (options.percentiles.empty()) throw InputError("`percentiles` is empty.");
+    const auto bands = std::ssize(options.percentiles);
+    hillside.plan({.runs = options.members,
+                   .bands = bands,
+                   .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)});
+
+    const Georeference grid = hillside.grid().part(hillside.results());
+    const auto labels = values_of(options.percentiles, [](double percent) {
+        return io::BandLabel{fmt::format("Percentile {}", percent)};
+    });
+    io::BandStack* const probability = run.begin(
+        options.output, grid, {{fmt::format("Probability of over {} m", options.threshold)}});
+    io::BandStack* const thickness = run.begin(options.thickness, grid, labels);
+
+    const Window all = hillside.grid().window();
+    double reached_cells = 0;
+    Grid<double> shares(all.cols, all.rows, 0);
+    slide::PeakSamples samples(all, run.memory_limit());
+    members.compute(run, hillside, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
+        for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
+        if (thickness != nullptr) samples.add(wet);
+    });
+    run.conclude([&](Progress& progress) {
+        reached_cells =
+            static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
+        for (double& count : shares.view().cells()) count /= options.members;
+
+        const auto put = [&](io::BandStack& stack, int band, auto values) {
+            const Grid<float> cells = hillside.result<float>(values, all);
+            stack.put(band, cells.view(), progress);
+        };
+        put(*probability, 0, shares.view());
+        for (int band = 0; thickness != nullptr && band < bands; ++band) {
+            put(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
+        }
+    });
+    return run.finish({{options.runs, members.table()}},
+                      {{"reached_m2", reached_cells * hillside.cell_area()},
+                       {"members_at_rest", members.at_rest()}});
+}
+
+}  // namespace terracast

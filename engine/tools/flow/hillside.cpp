@@ -1,0 +1,195 @@
+#include "engine/tools/flow/hillside.hpp"
+
+#include <numbers>
+
+#include "engine/io/named_units.hpp"
+#include "engine/io/raster/align.hpp"
+
+namespace terracast::slide {
+
+namespace {
+
+/// Of one step of a flow like Tessina's, on one thread.
+constexpr double seconds_per_step = 50e-6;
+constexpr double seconds_per_step_among_many = 75e-6;  ///< They share caches, and differ in size.
+constexpr int cells_released_at_tessina = 637;
+
+double drop_for(double degrees, double cell_size) {
+    return cell_size * std::tan(degrees * std::numbers::pi / 180);
+}
+
+}  // namespace
+
+Hillside::Hillside(Run& run, const SlideOptions& options)
+    : run_(&run),
+      options_(&options),
+      dem_(options.input, {}, run.warn(), run.progress()),
+      cell_(cell_shape_of(dem_, options.spreading)),
+      results_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
+                              : grid().window()),
+      release_(options, grid(), run.warn(), run.progress()),
+      barriers_(options, grid(), run.warn(), run.progress()) {
+    if (dem_.metres_per_unit() != 1 && !release_.declares_unit() && !options.depth &&
+        std::abs(options.depth_scale) == 1) {
+        run.warn()(
+            "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
+            "they are feet, set `depth_scale` to 0.3048.");
+    }
+    if (options.spreading == Spreading::minimise) {
+        run.warn()(
+            "The published rule follows the grid's axes: on an open slope it errs by up to 30 "
+            "degrees. "
+            "`spreading` slope follows the fall line.");
+    }
+    if (!options.friction_raster) return;
+    friction_.emplace(io::HeightReader::of_plain_values(options.friction_raster, "friction_raster",
+                                                        run.warn(), run.progress(), dem_));
+    io::check_unit(friction_->name(), friction_->unit(), "degrees");
+}
+
+int Hillside::most_steps() const {
+    // The steps to rest grow with the square of the cells that a flow spans.
+    const double side = std::max(grid().cols, grid().rows);
+    return options_->steps.value_or(static_cast<int>(std::clamp(side * side, 1e5, 1e7)));
+}
+
+int Hillside::most_steps(Setting setting) const {
+    return setting.friction_angle == 0 ? likely_steps() : most_steps();
+}
+
+void Hillside::plan(Needs needs) {
+    for (const auto& more : {dem_.files(), release_.files(), barriers_.files(),
+                             friction_ ? friction_->files() : std::vector<std::string>{}}) {
+        std::ranges::copy(more, std::back_inserter(needs.files));
+    }
+    const Window cells = grid().window();
+    const int runs = needs.runs.value_or(1);
+    Window held = cells;
+    if (!needs.runs) {
+        const kernels::StripLayout strips = kernels::SharedFlow::layout_for(cells, run_->peers());
+        const int rank = run_->peers() != nullptr ? run_->peers()->rank() : 0;
+        if (rank >= strips.count()) throw ShareDone();
+        held = strips.held(rank);
+    }
+    const auto state_on = [&](Device device) {
+        return kernels::Flows::bytes_per_run(held, device) *
+               kernels::Flows::batch_size(held, runs, device);
+    };
+    // A checkpoint is of the whole state, which passes through the host.
+    const std::size_t kept =
+        options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells, {}) : 0;
+    // The ground's three grids, and those of the results on their way out.
+    const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
+    const auto work_for = [&](double flows_like_tessina) {
+        // A lone flow like Tessina's goes twice as fast on several threads. A larger one has
+        // outgrown their caches.
+        const double threads_each = std::max(runs > 1 ? 1.0 : 2.0, flows_like_tessina / 4);
+        return Workload{.kernel_bytes = grids + state_on({}),
+                        .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
+                                       flows_like_tessina * likely_steps() * runs,
+                        .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
+                        .most_threads = threads_each * runs};
+    };
+    run_->plan({.input_files = std::move(needs.files),
+                .reach = cells,
+                .results = results_,
+                .bands = needs.bands,
+                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
+                .work = work_for(1),
+                .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
+                             "cut the DEM down to the valley",
+                .items = needs.runs.value_or(0),
+                .steps = needs.runs ? 0 : most_steps()});
+    run_->read([&](Progress& progress) {
+        surface_ = dem_.read_exactly(progress);
+        source_ = release_.read(std::as_const(surface_).view(), progress);
+        const Window source =
+            window_where(std::as_const(source_).view(), [](double depth) { return depth > 0; });
+        cell_ = cell_shape_at(source, cell_, dem_, options_->spreading, run_->warn());
+        barriers_.raise(surface_.view(), source_.view(), progress);
+        if (friction_) read_friction(*friction_, progress);
+    });
+    const auto released =
+        std::ranges::count_if(source_.view().cells(), [](double depth) { return depth > 0; });
+    run_->reconsider(work_for(static_cast<double>(released) / cells_released_at_tessina));
+}
+
+void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
+    const auto plain = static_cast<float>(options_->friction_angle);
+    const Grid<float> angles =
+        io::read_aligned(reader, grid(), grid().window(), {.value = plain}, progress);
+    if (std::ranges::all_of(angles.view().cells(), [](float angle) { return std::isnan(angle); })) {
+        throw InputError("`friction_raster` has no value within {}. Check its CRS.",
+                         grid().describe());
+    }
+    bool has_gaps = false;
+    for_each_cell(angles.view(), grid().window(), [&](Cell cell, float angle) {
+        has_gaps = has_gaps || (std::isnan(angle) && !std::isnan(surface_[cell]));
+    });
+    if (has_gaps && plain == 0) {
+        run_->warn()(
+            "`friction_raster` has no value on part of the DEM, which then has no friction. Set "
+            "`friction_angle` for that part.");
+    }
+    least_drop_ = {grid().cols, grid().rows};
+    std::ranges::transform(angles.view().cells(), least_drop_.view().data, [&](float angle) {
+        if (angle < 0 || angle > steepest_friction) {
+            throw InputError(
+                "`friction_raster` holds {}, and must hold 0 to {} degrees, or nodata.", angle,
+                steepest_friction);
+        }
+        return drop_for(std::isnan(angle) ? options_->friction_angle : angle, cell_.shorter_side());
+    });
+}
+
+kernels::FlowRule Hillside::rule_for(Setting setting) const {
+    return {.adherence = setting.adherence,
+            .relaxation = options_->relaxation,
+            .least_drop = drop_for(setting.friction_angle, cell_.shorter_side()),
+            .volume_factor = setting.volume_factor,
+            .threshold = options_->threshold,
+            .spreading = options_->spreading,
+            .boundary = options_->boundary,
+            .surface_includes_source = options_->dem_includes_source,
+            .row_weight = std::pow(cell_.shorter_side() / cell_.height, 2),
+            .col_weight = std::pow(cell_.shorter_side() / cell_.width, 2)};
+}
+
+double Hillside::volume() const { return io::Statistics::of(source_.view()).sum * cell_area(); }
+
+bool Hillside::touches_boundary(GridView<const double> peak, Window reached,
+                                double adherence) const {
+    bool touches = false;
+    for_each_cell(peak, reached, [&](Cell cell, double thickness) {
+        if (thickness <= adherence) return;
+        for (const Cell step : kernels::Sciddica::neighbourhood) {
+            const Cell next{cell.col + step.col, cell.row + step.row};
+            touches = touches || !grid().window().contains(next) || std::isnan(surface_[next]);
+        }
+    });
+    return touches;
+}
+
+void Hillside::warn_of(int moving, int touching, int runs) const {
+    const auto subject = [&](int count) {
+        return runs == 1 ? "The flow" : fmt::format("{} of the {} runs", count, runs);
+    };
+    if (moving > 0 && runs > 1 && !options_->steps) {
+        run_->warn()(fmt::format("{} had too little friction to come to rest, and were cut short.",
+                                 subject(moving)));
+    } else if (moving > 0) {
+        run_->warn()(
+            fmt::format("{} still moved at step {}, so `steps` sets the runout. Raise it, or raise "
+                        "`friction_angle`.",
+                        subject(moving), most_steps()));
+    }
+    if (touching == 0) return;
+    run_->warn()(fmt::format(
+        "{} reached the DEM's edge or nodata, {}. Take a DEM that covers the whole track.",
+        subject(touching),
+        options_->boundary == Boundary::open
+            ? "so some was lost, and the thickness near there may be too great"
+            : "which held it like a wall"));
+}
+
+}  // namespace terracast::slide

@@ -1,0 +1,40 @@
+// The thickness of the sliding mass on the DEM's cells. Its volume is kept, whatever its own grid.
+#pragma once
+
+#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/table/sheet.hpp"
+#include "engine/tools/flow/options.hpp"
+
+namespace terracast::slide {
+
+class Release {
+public:
+    /// The options must outlive it.
+    Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
+
+    std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
+
+    bool declares_unit() const { return declares_unit_; }
+
+    /// It is 0 where `surface` is nodata.
+    Grid<double> read(GridView<const double> surface, Progress& progress) const;
+
+private:
+    /// Both add to `thickness`, and give what the whole source would sum to there.
+    double add_raster(const io::ValueReader& raster, GridView<double> thickness,
+                      Progress& progress) const;
+    double add_polygons(GridView<double> thickness, Progress& progress) const;
+
+    /// For a value of the source's. An InputError reads on from that value.
+    double depth_for(double value) const;
+
+    const SlideOptions* options_;
+    Georeference dem_;
+    Warn warn_;
+    std::optional<io::ValueReader> raster_;
+    io::Sheet polygons_;
+    double metres_per_unit_ = 1;
+    bool declares_unit_ = false;
+};
+
+}  // namespace terracast::slide

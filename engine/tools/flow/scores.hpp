@@ -1,0 +1,42 @@
+// How well simulated footprints match an observed one.
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "engine/io/table/table.hpp"
+#include "engine/tools/flow/wet_cell.hpp"
+
+namespace terracast::slide {
+
+class Scores {
+public:
+    /// `observed` is 1 or 0. A run covers the cells whose peak is above the threshold.
+    Scores(GridView<const float> observed, double threshold);
+
+    void add(std::span<const WetCell> wet, bool at_rest);
+
+    /// The first of the highest among the runs that came to rest. The others' footprints were set
+    /// by their steps.
+    std::optional<std::size_t> best() const { return best_; }
+    double best_score() const { return best_ ? scores_.at(*best_) : std::nan(""); }
+
+    /// Of the best: 1 is a hit, 2 a miss and 3 a false alarm.
+    Grid<std::uint8_t> comparison() const;
+
+    /// Intersection over union, and the cells of each kind.
+    Table table() const;
+
+private:
+    GridView<const float> observed_;
+    double threshold_;
+    int observed_cells_;
+    std::vector<double> scores_;
+    std::vector<int> hits_;
+    std::vector<int> misses_;
+    std::vector<int> false_alarms_;
+    std::optional<std::size_t> best_;
+    std::vector<Cell> best_cells_;
+};
+
+}  // namespace terracast::slide

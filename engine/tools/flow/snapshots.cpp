@@ -1,0 +1,61 @@
+#include "engine/tools/flow/snapshots.hpp"
+
+#include <fmt/chrono.h>
+
+namespace terracast::slide {
+
+namespace {
+
+constexpr int usual_frames = 24;
+
+int interval_of(const FlowOptions& options, int steps) {
+    return options.snapshot_every.value_or(divide_up(steps, usual_frames));
+}
+
+/// QGIS plays only what has dates, so each frame gets an hour that means nothing.
+std::string hour_of(int frame) {
+    using namespace std::chrono;
+    return fmt::format("{:%FT%T}Z", sys_seconds(sys_days(2000y / January / 1) + hours(frame)));
+}
+
+}  // namespace
+
+int most_snapshots(const FlowOptions& options) {
+    if (!options.steps) return 1 + usual_frames;
+    return 1 + (options.snapshot_every ? divide_up(*options.steps, *options.snapshot_every)
+                                       : std::min(*options.steps, usual_frames));
+}
+
+void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+                    kernels::SharedFlow& flow, int last_step, Progress& progress) {
+    const auto step_of = [&](int frame) {
+        return std::min(frame * interval_of(options, last_step), last_step);
+    };
+    const int frames = 1 + divide_up(last_step, interval_of(options, last_step));
+    // For a flow that goes on until it rests, the plan could not know them.
+    const std::size_t in_memory = options.snapshots.in_memory ? sizeof(float) * frames : 0;
+    run.check_size(
+        {.results = hillside.results(),
+         .bands = frames,
+         .returned_bytes = in_memory * static_cast<std::size_t>(hillside.results().size()),
+         .to_shrink = "raise `snapshot_every`"});
+    std::vector<io::BandLabel> labels(frames);
+    for (int frame = 0; io::BandLabel& label : labels) {
+        label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
+        ++frame;
+    }
+    io::BandStack* const bands =
+        run.begin(options.snapshots, hillside.grid().part(hillside.results()), labels);
+
+    flow.start(hillside.rule_for(hillside.usual_setting()), progress);
+    for (int frame = 0; frame < std::ssize(labels); ++frame) {
+        flow.advance_to(step_of(frame), progress);
+        const Window reached = flow.woken_cells(progress);
+        const Grid<double> thickness = flow.values(kernels::Sciddica::thickness, reached, progress);
+        if (run.follows()) continue;
+        const Grid<float> cells = hillside.result<float>(thickness.view(), reached);
+        bands->put(frame, cells.view(), progress);
+    }
+}
+
+}  // namespace terracast::slide

@@ -1,0 +1,16 @@
+// The thickness of a flow at even steps, as bands that play in QGIS.
+#pragma once
+
+#include "engine/tools/flow/flow.hpp"
+#include "engine/tools/flow/hillside.hpp"
+
+namespace terracast::slide {
+
+/// Of bands, whenever the flow may come to rest.
+int most_snapshots(const FlowOptions& options);
+
+/// Runs the flow again, now that its last step is known. Progress counts its steps.
+void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+                    kernels::SharedFlow& flow, int last_step, Progress& progress);
+
+}  // namespace terracast::slide

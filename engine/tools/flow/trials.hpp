@@ -1,0 +1,52 @@
+// Many runs on one hillside, as an ensemble or a calibration takes them.
+#pragma once
+
+#include "engine/tools/flow/hillside.hpp"
+#include "engine/tools/flow/wet_cell.hpp"
+
+namespace terracast::slide {
+
+/// For each of volume, friction and adherence, how far along its range a run lies, from 0 to 1.
+using Shares = std::array<double, 3>;
+
+/// One without a range keeps the options' own value.
+Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual);
+
+/// Whether it has more than one value.
+bool varies(const std::vector<double>& range);
+
+/// Refuses a range of friction beside a raster of it.
+void check_friction(const std::vector<double>& range, const RasterInput& raster);
+
+class Trials {
+public:
+    explicit Trials(std::vector<Setting> settings) : settings_(std::move(settings)) {}
+
+    const std::vector<Setting>& settings() const { return settings_; }
+
+    /// Computes the run's parts. `take` gets the cells that each has wetted, and whether it came
+    /// to rest, in their order.
+    using Take = std::function<void(std::span<const WetCell>, bool)>;
+    void compute(Run& run, const Hillside& hillside, const Take& take);
+
+    int at_rest() const;
+
+    /// A row for each run, with its setting and how it ended.
+    Table table() const;
+
+private:
+    struct Ending {
+        int steps = 0;
+        int at_rest = 0;  ///< 1 or 0.
+        bool touches_boundary = false;
+        double footprint = 0;
+        double lost = 0;
+    };
+
+    static Packet note_on(const kernels::Flow& flow, Setting setting, const Hillside& hillside);
+
+    std::vector<Setting> settings_;
+    std::vector<Ending> endings_;
+};
+
+}  // namespace terracast::slide

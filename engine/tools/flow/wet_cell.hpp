@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/core/grid.hpp"
+
+namespace terracast::slide {
+
+struct WetCell {
+    Cell cell;
+    double peak = 0;  ///< Metres, above 0.
+};
+
+}  // namespace terracast::slide

@@ -1,0 +1,53 @@
+// The runways, and the grid around them.
+#pragma once
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/tools/risk/airport/runway_table.hpp"
+#include "engine/tools/risk/options.hpp"
+#include "kernels/risk/location.hpp"
+
+namespace terracast::risk {
+
+/// One direction of use, or a helipad, whose ends are one place.
+struct Runway {
+    std::string name;
+    kernels::Place start;
+    kernels::Place end;
+    double displaced = 0;
+
+    bool is_pad() const { return length() == 0; }
+    double length() const { return length_of(end - start); }
+    kernels::Place heading() const { return 1 / length() * (end - start); }
+};
+
+/// Its places are metres from a cell's corner near the runways, as the kernels take them.
+class Airport {
+public:
+    Airport(const RiskOptions& options, const Warn& warn, Progress& progress);
+
+    const std::vector<Runway>& runways() const { return runways_; }
+    const Georeference& grid() const { return grid_; }
+    const std::vector<std::string>& files() const { return files_; }
+
+    /// The grid's, as the kernels count them.
+    Window cells() const { return cells_; }
+
+    kernels::Place place_of(Coordinates at) const { return {at.x - origin_.x, at.y - origin_.y}; }
+    Coordinates on_map(kernels::Place at) const { return {at.x + origin_.x, at.y + origin_.y}; }
+
+    /// Radians anticlockwise from the grid's x, for degrees clockwise from true north.
+    double angle_of(double azimuth) const;
+
+private:
+    void add(const RunwayTable& table, const Warn& warn);
+    void lay_grid(const RiskOptions& options, const Crs& of_runways, const Warn& warn);
+
+    Georeference grid_;
+    Window cells_;
+    Coordinates origin_;
+    double x_from_east_ = 0;
+    std::vector<Runway> runways_;
+    std::vector<std::string> files_;
+};
+
+}  // namespace terracast::risk

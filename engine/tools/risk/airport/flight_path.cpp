@@ -1,0 +1,60 @@
+#include "engine/tools/risk/airport/flight_path.hpp"
+
+#include "engine/tools/risk/airport/departure.hpp"
+#include "engine/tools/risk/airport/smoothing.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+using kernels::Leg;
+using kernels::Place;
+
+/// The cosine with the runway above which a leg on it is flown, and not taxied.
+constexpr double along_runway = 0.9;
+
+Place origin_of(const Location& location, const Runway& runway) {
+    if (location.origin == Location::Origin::end) return runway.end;
+    const bool is_threshold = location.origin == Location::Origin::threshold;
+    return runway.start + (is_threshold ? runway.displaced : 0) * runway.heading();
+}
+
+/// From the origin, or from as near to it as the route runs along the runway.
+std::vector<Leg> flown_part(const Departure& departure, Place origin, Place heading) {
+    const auto ahead = [&](Place at) { return dot(at - origin, heading); };
+    auto first = departure.legs.begin() + static_cast<std::ptrdiff_t>(departure.leaving);
+    while (first != departure.legs.begin() && ahead(first->from) > hair &&
+           dot(std::prev(first)->heading(0.5), heading) > along_runway) {
+        --first;
+    }
+    std::vector<Leg> legs(first, departure.legs.end());
+    const double from = ahead(first->from);
+    const double to = ahead(first->to);
+    if (first->turn == 0 && from < 0 && to > hair) {
+        legs.front().from = first->at(from / (from - to));
+    }
+    return legs;
+}
+
+}  // namespace
+
+kernels::Path path_for(const Location& location, const Runway& runway, const Route* route,
+                       double tolerance) {
+    const Place heading = (location.backward ? -1 : 1) * runway.heading();
+    const Place origin = origin_of(location, runway) + location.offset * heading;
+    if (route == nullptr) return {{{origin, origin + runway.length() * heading}}};
+
+    kernels::Path path{without_noise(
+        flown_part(departure_of(*route, runway, heading, tolerance), origin, heading))};
+    const Place first = path.legs.front().from;
+    path.start = dot(first - origin, heading);
+    if (path.start <= 0) return path;
+
+    // Up to there, the aircraft keeps to the runway's heading.
+    const double before = path.start + runway.length();
+    path.legs.insert(path.legs.begin(), {first - before * heading, first});
+    path.start -= before;
+    return path;
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,86 @@
+#include "engine/tools/risk/airport/routes.hpp"
+
+#include <algorithm>
+
+#include "engine/io/vector/features.hpp"
+#include "engine/tools/risk/model/vocabulary.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+using kernels::Leg;
+using kernels::Place;
+
+void add_leg(std::vector<Leg>& legs, Place& from, Place to, std::optional<Place> via) {
+    if (length_of(to - from) < hair) return;
+    // An arc turns twice as far as its two chords do.
+    const double turn = via ? 2 * angle_between(*via - from, to - *via) : 0;
+    legs.push_back({from, to, std::abs(turn) < 1e-6 ? 0 : turn});
+    from = to;
+}
+
+Route route_of(const io::Row& row, const std::string& name, const Airport& airport) {
+    const auto faulty = [&](const char* why) { return Route{name, row.number, {}, why}; };
+    if (!row.shape || row.shape.dimension() != 1) return faulty("is not a line");
+    const std::vector<io::Line> lines = row.shape.lines();
+    std::vector<Leg> legs;
+    Place at = airport.place_of(lines.front().front().at);
+    for (const io::Line& line : lines) {
+        if (length_of(airport.place_of(line.front().at) - at) > 1) {
+            return faulty("has parts that do not follow each other. Merge them into one line");
+        }
+        for (const auto& [to, via] : line) {
+            if (via && length_of(airport.place_of(to) - at) < hair) {
+                return faulty("has a whole circle, which could turn either way. Draw two arcs");
+            }
+            add_leg(legs, at, airport.place_of(to),
+                    via ? std::optional(airport.place_of(*via)) : std::nullopt);
+        }
+    }
+    return legs.empty() ? faulty("has no length") : Route{name, row.number, std::move(legs)};
+}
+
+}  // namespace
+
+Routes::Routes(const std::string& source, const Airport& airport, const io::TableContext& context) {
+    if (source.empty()) return;
+    io::Sheet sheet = io::read_features(source, "routes", airport.grid(), context);
+    io::move_to(airport.grid(), sheet, context.warn, context.progress);
+    files_ = sheet.files;
+    const std::size_t name = sheet.required("route", "a field route, with each line's name");
+    const std::optional<std::size_t> runway = sheet.column("runway");
+    for (io::Row& row : sheet.rows) {
+        if (row.cells[name].empty()) continue;  // No traffic can take it.
+        const auto [kept, is_new] =
+            routes_.try_emplace({key_of(row.cells[name]), runway ? key_of(row.cells[*runway]) : ""},
+                                route_of(row, row.cells[name], airport));
+        if (!is_new) {
+            throw sheet.bad_cell(row, name,
+                                 fmt::format("is the name of row {} too. Give each route one line, "
+                                             "and a name or a field runway of its own",
+                                             kept->second.row));
+        }
+        row.shape = {};
+        context.progress.poll();
+    }
+}
+
+std::vector<std::string> Routes::names() const {
+    std::vector<std::string> all;
+    all.reserve(routes_.size());
+    for (const auto& [key, route] : routes_) {
+        all.push_back(key.second.empty() ? route.name : route.name + " on " + key.second);
+    }
+    return all;
+}
+
+const Route* Routes::find(const std::string& name, const Runway& runway) const {
+    for (const std::string& tie : {key_of(runway.name), std::string()}) {
+        const auto found = routes_.find({key_of(name), tie});
+        if (found != routes_.end()) return &found->second;
+    }
+    return nullptr;
+}
+
+}  // namespace terracast::risk

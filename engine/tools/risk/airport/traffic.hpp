@@ -1,0 +1,38 @@
+// A year's movements, from a table.
+#pragma once
+
+#include "engine/tools/risk/airport/routes.hpp"
+#include "engine/tools/risk/model/aircraft_types.hpp"
+#include "engine/tools/risk/model/vocabulary.hpp"
+
+namespace terracast::risk {
+
+/// A row of the table.
+struct Flights {
+    int row = 0;
+    const Runway* runway = nullptr;
+    const Route* route = nullptr;
+    Phase phase{};
+    Aircraft aircraft;
+    double movements = 0;
+    std::optional<Period> period;
+    std::optional<double> crash_area;  ///< m2, in place of the model's.
+    double sector_start = 0;           ///< A helicopter's, in degrees clockwise from true north.
+    double sector_width = 360;
+};
+
+struct Traffic {
+    std::string name;  ///< For messages.
+    std::vector<std::string> files;
+    std::vector<Flights> rows;
+
+    InputError bad_row(const Flights& flights, std::string_view why) const {
+        return InputError("{}, row {}: {}.", name, flights.row, why);
+    }
+};
+
+/// It points into the airport and the routes.
+Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
+                     const AircraftTypes& types, const io::TableContext& context);
+
+}  // namespace terracast::risk

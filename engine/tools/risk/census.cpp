@@ -1,0 +1,50 @@
+#include "engine/tools/risk/census.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/cutting.hpp"
+
+namespace terracast::risk {
+
+Census::Census(const Study& study, Run& run)
+    : study_(&study), totals_(study.zoning().population().periods.size()) {
+    const Tiling tiles = run.tiles();
+    if (run.follows() && tiles.size() > 1) return;
+    run.read([&](Progress& progress) {
+        for (int index = 0; index < tiles.size(); ++index) {
+            const std::shared_ptr<const People> people = read(tiles[index], progress);
+            for (auto total = totals_.begin(); const Grid<double>& period : people->periods) {
+                *total++ += io::Statistics::of(period.view()).sum;
+            }
+            if (tiles.size() == 1) whole_ = people;
+        }
+    });
+    if (std::ranges::max(totals_) == 0) {
+        throw InputError("`population` has nobody within {}. Check its CRS.",
+                         study.grid().describe());
+    }
+    for (std::size_t period = 0; period < totals_.size(); ++period) {
+        if (totals_[period] > 0) continue;
+        run.warn()(fmt::format("Nobody is on the grid by {}. Check that population's CRS.",
+                               period_names.at(period)));
+    }
+}
+
+std::shared_ptr<const Census::People> Census::read(Window cells, Progress& progress) const {
+    const Georeference grid = study_->grid().part(study_->job().cells.local(cells));
+    return std::make_shared<People>(
+        cells, values_of(study_->zoning().population().periods,
+                         [&](const auto& period) { return period->on(grid, progress); }));
+}
+
+std::shared_ptr<const Census::People> Census::around(const Tile& tile, Progress& progress) const {
+    const Window cells = overlap(tile.job.crash_cells(), study_->job().cells);
+    if (!whole_) return read(cells, progress);
+    if (cells == whole_->cells) return whole_;
+    return std::make_shared<People>(cells,
+                                    values_of(whole_->periods, [&](const Grid<double>& period) {
+                                        return cut_out(period.view(), whole_->cells, cells);
+                                    }));
+}
+
+}  // namespace terracast::risk

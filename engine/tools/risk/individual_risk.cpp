@@ -1,0 +1,86 @@
+#include "engine/tools/risk/individual_risk.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/risk/study.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+Declaration declare(IndividualRiskOptions& options) {
+    const Parameters own{
+        {"output", "Individual risk",
+         "The yearly chance of death in each cell. With a split, the parts follow the whole as "
+         "further bands.",
+         bind::raster_output(options.output, "per year", styles::individual_risk),
+         Presence::required},
+    };
+    return {
+        .name = "individual_risk",
+        .label = "Individual risk",
+        .group = std::string(risk::tool_group),
+        .summary = "Maps the yearly chance that an aircraft crash kills a person on the ground.",
+        .help =
+            "It follows the NLR method: accident rates, crash locations about each runway and "
+            "route, and crash areas. The official crash-location parameters are not included: "
+            "bring your own, or type illustrative to try the tool with made-up ones.",
+        .tags = {"third-party risk", "airport", "external safety", "public safety zone",
+                 "plaatsgebonden risico"},
+        .example = {{"runways", "runways.geojson"},
+                    {"routes", "made_up_routes.csv"},
+                    {"traffic", "made_up_traffic.csv"},
+                    {"location_model", "illustrative"},
+                    {"output", "risk.tif"},
+                    {"contours", "contours.gpkg"}},
+        .parameters = risk::with_risk_parameters(options, own, Presence::usual),
+        .figures = risk::Study::with_shared_figures(
+            {{"max_risk", "Highest risk (a year)"},
+             {"area_integral_m2", "Risk summed over the grid (m2 a year)"}}),
+    };
+}
+
+Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    risk::Study study(run, options);
+    const risk::Split split(options.split_by, study.scenario(), study.scenario().crashes);
+    study.plan(
+        split,
+        {.grids = 1, .bands = std::ssize(split.parts), .returns_bands = options.output.in_memory});
+
+    std::vector<io::BandLabel> labels{{"Individual risk"}};
+    for (const risk::Part& part : std::span(split.parts).subspan(1)) labels.push_back({part.label});
+    const io::BandStack* const bands =
+        run.begin(options.output, study.grid(), labels, io::Precision::twofold);
+
+    const auto read = [&](Window cells, Progress& /*reading*/) -> PartStep {
+        return [&, tile = study.tile_of(cells)](Device device, Progress& progress, const Put& put) {
+            progress.expect(tile->steps(split));
+            Grid<double> risk(tile->cells.cols, tile->cells.rows);
+            for (int band = 0; const risk::Part& part : split.parts) {
+                const std::vector<double> shares = kernels::individual_risk(
+                    tile->job, part.crashes, risk.view(), device, progress);
+                if (band == 0) put.note(study.note_on(*tile, shares, risk.view()));
+                put(options.output, band++, risk.view());
+            }
+        };
+    };
+    run.compute_in_parts(read, std::bind_front(&risk::Study::take, &study));
+    study.conclude();
+
+    const auto integral = [&](std::size_t band) {
+        return bands->statistics()[band].sum * options.cell_size * options.cell_size;
+    };
+    return study.finish(
+        {}, {{"max_risk", study.highest_risk()}, {"area_integral_m2", integral(0)}},
+        [&](Page& page) {
+            if (split.keys.empty()) return;
+            Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};
+            for (std::size_t band = 0; band < split.parts.size(); ++band) {
+                rows.push_back({std::to_string(band + 1), split.parts[band].label,
+                                fmt::format("{:.4g}", integral(band))});
+            }
+            page.heading("Parts");
+            page.table(rows);
+        });
+}
+
+}  // namespace terracast

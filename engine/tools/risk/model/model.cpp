@@ -1,0 +1,48 @@
+#include "engine/tools/risk/model/model.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+/// Among those that fit, the one with the greatest `narrowness`.
+template <class Entry, class Fits, class Narrowness>
+const Entry* narrowest(const std::vector<Entry>& entries, Fits fits, Narrowness narrowness) {
+    const Entry* best = nullptr;
+    for (const Entry& entry : entries) {
+        if (fits(entry) && (best == nullptr || narrowness(entry) > narrowness(*best))) {
+            best = &entry;
+        }
+    }
+    return best;
+}
+
+}  // namespace
+
+const Rates* Model::rates_for(const Aircraft& aircraft) const {
+    const Group group = aircraft.group();
+    const Category category = group == Group::light ? Category::light : aircraft.category;
+    return narrowest(
+        rates,
+        [&](const Rates& each) {
+            return (each.category ? each.category == category : group == Group::heavy) &&
+                   (!each.generation || each.generation == aircraft.generation);
+        },
+        [](const Rates& each) {
+            return std::pair(each.category.has_value(), each.generation.has_value());
+        });
+}
+
+const Consequence* Model::consequence_for(const Aircraft& aircraft, Accident accident) const {
+    const auto limit = [](const Consequence& each) { return each.below_kg.value_or(infinity); };
+    return narrowest(
+        consequences,
+        [&](const Consequence& each) {
+            return each.group == aircraft.group() && aircraft.mtow_kg < limit(each) &&
+                   each.accident.value_or(accident) == accident;
+        },
+        [&](const Consequence& each) {
+            return std::pair(each.accident.has_value(), -limit(each));
+        });
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,76 @@
+// The three sub-models as data: accident rates, crash locations and consequences. Any TOML file
+// may hold some of each, as docs/risk-models.md describes.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/tools/risk/model/vocabulary.hpp"
+#include "kernels/risk/risk.hpp"
+
+namespace terracast::risk {
+
+struct Rates {
+    std::optional<Category> category;  ///< Or any that is heavy.
+    std::optional<int> generation;
+    std::map<Accident, double> per_million;
+    std::string source;
+};
+
+struct Consequence {
+    Group group = Group::heavy;
+    std::optional<double> below_kg;
+    std::optional<Accident> accident;
+    /// The crash area is a M + b m2, with M in tonnes. Both are 0 if the traffic must give it.
+    kernels::ByTerrain a{};
+    kernels::ByTerrain b{};
+    double lethality = 0;
+    std::string source;
+};
+
+/// One density of an accident type, not yet laid on an airport.
+struct Location {
+    enum class Frame : std::uint8_t { route, runway, pad };
+    enum class Origin : std::uint8_t { start, threshold, end };
+
+    Accident accident{};
+    double share = 1;
+    Frame frame{};
+    Origin origin{};
+    bool backward = false;
+    double offset = 0;
+    kernels::Along along;
+    std::vector<kernels::Across> across;
+    std::string formula;  ///< As the file gives it, for the report.
+    std::string source;
+};
+
+inline constexpr auto frame_names = std::to_array<std::string_view>({"route", "runway", "pad"});
+inline constexpr auto origin_names = std::to_array<std::string_view>({"start", "threshold", "end"});
+
+struct Model {
+    std::string name;
+    bool is_illustrative = false;
+    std::vector<Rates> rates;
+    std::vector<Consequence> consequences;
+    std::vector<Location> locations;
+
+    /// Each gives the entry that fits most narrowly, or null.
+    const Rates* rates_for(const Aircraft& aircraft) const;
+    const Consequence* consequence_for(const Aircraft& aircraft, Accident accident) const;
+};
+
+/// `source` is one of `built_in`, or else a file.
+Model read_model(const std::string& source, std::string_view parameter, Names built_in);
+
+inline constexpr auto built_in_rates =
+    std::to_array<std::string_view>({"nl_regional_2012", "schiphol_2014"});
+inline constexpr auto built_in_locations = std::to_array<std::string_view>({"illustrative"});
+
+/// Published values, for whatever the user's files leave out.
+const Model& usual_consequences();
+const Model& usual_helicopters();
+
+}  // namespace terracast::risk

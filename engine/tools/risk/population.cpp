@@ -1,0 +1,98 @@
+#include "engine/tools/risk/population.hpp"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+
+#include "engine/io/named_units.hpp"
+#include "engine/io/vector/features.hpp"
+#include "engine/text.hpp"
+#include "engine/tools/risk/model/vocabulary.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+constexpr const char* any_time = "population|people|persons|inhabitants|residents|count|pop";
+constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
+constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
+constexpr double seconds_per_cell_read = 14e-9;  ///< Of an uncompressed GeoTIFF.
+
+std::size_t count_column(const io::Sheet& sheet, const std::string& name) {
+    if (const auto found = io::column_called(sheet.header, name)) return *found;
+    throw InputError("`population_field` '{:.60}' is not a field of {}. It has: {:.300}.", name,
+                     sheet.name, fmt::format("{}", fmt::join(sheet.header.cells, ", ")));
+}
+
+/// `period` is that which the layer is for, unless it may be for both.
+std::vector<std::size_t> count_columns(const io::Sheet& sheet,
+                                       const std::vector<std::string>& fields,
+                                       std::optional<Period> period) {
+    if (fields.size() == 2 && !period) {
+        return {count_column(sheet, fields[0]), count_column(sheet, fields[1])};
+    }
+    if (!fields.empty()) {
+        return {count_column(sheet, period == Period::night ? fields.back() : fields.front())};
+    }
+
+    const std::optional<std::size_t> day = sheet.column(by_day);
+    const std::optional<std::size_t> night = sheet.column(by_night);
+    if (period == Period::day && day) return {*day};
+    if (period == Period::night && night) return {*night};
+    if (!period && day && night) return {*day, *night};
+    if (!period && (day || night)) {
+        throw InputError(
+            "{} has only one of the fields day and night. Set `population_field` to one field, or "
+            "to two.",
+            sheet.name);
+    }
+    return {sheet.required(any_time,
+                           "a field population, or day and night, or else set `population_field`")};
+}
+
+}  // namespace
+
+Population Population::read(const ZoneOptions& options, const Georeference& grid,
+                            const io::TableContext& context) {
+    const Warn& warn = context.warn;
+    Progress& progress = context.progress;
+    Population population;
+    const auto add = [&](const RasterInput& input, std::string_view parameter,
+                         std::optional<Period> period) {
+        if (!io::is_vector(input)) {
+            io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
+            std::ranges::copy(raster.files(), std::back_inserter(population.files));
+            io::check_counts(raster.name(), raster.unit());
+            // A dialog offers the active layer, which is often the last result.
+            if (raster.mentions("TERRACAST_TOOL=")) {
+                throw InputError("{} is a result of Terracast, and no count of people.",
+                                 raster.name());
+            }
+            population.reading_seconds +=
+                seconds_per_cell_read * static_cast<double>(raster.cells_under(grid));
+            population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
+            return;
+        }
+        io::Sheet sheet =
+            io::read_features(input.path, parameter, grid, context, io::Keep::near_grid);
+        io::move_to(grid, sheet, warn, progress);
+        std::ranges::copy(sheet.files, std::back_inserter(population.files));
+        for (const std::size_t column : count_columns(sheet, options.population_field, period)) {
+            io::check_counts(sheet.name, sheet.header.cells[column]);
+            population.periods.push_back(io::counts_in(sheet, column, warn, progress));
+        }
+    };
+    if (options.population_field.size() > 2) {
+        throw InputError("`population_field` must be one field, or that by day and that by night.");
+    }
+    if (options.night_population && !options.population) {
+        throw InputError("`night_population` needs `population`, which is then that by day.");
+    }
+    if (options.population) {
+        add(options.population, "population",
+            options.night_population ? std::optional(Period::day) : std::nullopt);
+    }
+    if (options.night_population) add(options.night_population, "night_population", Period::night);
+    return population;
+}
+
+}  // namespace terracast::risk

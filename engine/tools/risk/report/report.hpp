@@ -1,0 +1,12 @@
+// The HTML report of a risk study.
+#pragma once
+
+#include "engine/tools/risk/study.hpp"
+
+namespace terracast::risk {
+
+/// `write_results` adds a tool's own results, after the figures.
+Page report_of(const Study& study, const Run& run, const std::map<std::string, double>& figures,
+               const std::function<void(Page&)>& write_results);
+
+}  // namespace terracast::risk

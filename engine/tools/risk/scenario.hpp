@@ -1,0 +1,83 @@
+// Traffic and models, turned into the crashes that the kernels take.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "engine/tools/risk/airport/traffic.hpp"
+#include "engine/tools/risk/model/model.hpp"
+
+namespace terracast::risk {
+
+/// What one item of the crashes stands for.
+struct Cause {
+    int table = 0;  ///< Of traffic.
+    const Flights* flights = nullptr;
+    Accident accident{};
+};
+
+/// What one density stands for. Rows that agree in this share it.
+struct Layout {
+    const Location* location = nullptr;
+    const Runway* runway = nullptr;
+    const Route* route = nullptr;
+    double sector_start = 0;
+    double sector_width = 0;
+
+    /// The route's name or the sector's azimuths, if it has either.
+    std::string way() const;
+
+    friend auto operator<=>(const Layout&, const Layout&) = default;
+};
+
+/// It points into itself, and so stays where it is made.
+class Scenario {
+public:
+    Scenario(const RiskOptions& options, const Warn& warn, Progress& progress);
+    ~Scenario() = default;
+    Scenario(const Scenario&) = delete;
+    Scenario& operator=(const Scenario&) = delete;
+    Scenario(Scenario&&) = delete;
+    Scenario& operator=(Scenario&&) = delete;
+
+    Airport airport;
+    Routes routes;
+    std::deque<Traffic> traffic;
+    std::vector<std::string> files;
+
+    std::vector<kernels::Density> densities;
+    std::vector<Layout> layouts;  ///< One for each density.
+    std::vector<kernels::Disc> discs;
+    std::vector<kernels::Crashes> crashes;  ///< All on population 0.
+    std::vector<Cause> causes;              ///< One for each of the crashes.
+
+    /// The sum of movements x accident rates x MTOW, in tonnes a year.
+    double total_risk_weight = 0;
+    bool is_illustrative = false;  ///< Whether any entry that is used is made up.
+    /// The names of the models that some row uses.
+    std::vector<std::string> location_models;
+    std::vector<std::string> rate_models;
+
+    /// The entries that some row uses, in the order of first use.
+    std::vector<const Rates*> used_rates;
+    std::vector<const Consequence*> used_consequences;
+    std::vector<const Location*> used_locations;
+
+private:
+    struct Models {
+        const Model* rates;
+        const Model* consequences;
+        const Model* locations;
+    };
+
+    Models models_for(std::size_t table, const RiskOptions& options);
+    void add(const Cause& cause, const Models& models, double tolerance);
+    int density_for(const Location& location, const Flights& flights, double tolerance);
+    int disc_for(const Consequence& consequence, const Flights& flights);
+
+    std::map<std::pair<std::string_view, std::string>, Model> models_;
+    std::map<Layout, int> density_indices_;
+    std::map<kernels::Disc, int> disc_indices_;
+};
+
+}  // namespace terracast::risk

@@ -1,0 +1,188 @@
+#include "engine/tools/risk/societal_risk.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/risk/census.hpp"
+#include "engine/tools/risk/report/fn_curves.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+constexpr double largest_group = 100'000;
+
+std::vector<int> group_sizes_of(const SocietalRiskOptions& options) {
+    const int least = options.counting == Counting::at_least ? 1 : 0;
+    std::set<int> sizes;
+    for (const double size : options.group_sizes) {
+        if (size < least || size != std::floor(size)) {
+            throw InputError("`group_sizes` must be whole numbers from {}, not {}.", least, size);
+        }
+        sizes.insert(static_cast<int>(size));
+    }
+    if (sizes.empty()) throw InputError("`group_sizes` is empty.");
+    return {sizes.begin(), sizes.end()};
+}
+
+std::optional<int> mapped_group(const SocietalRiskOptions& options, const std::vector<int>& sizes) {
+    if (!options.contribution_size) return std::nullopt;
+    const auto found = std::ranges::find(sizes, *options.contribution_size);
+    if (found != sizes.end()) return static_cast<int>(found - sizes.begin());
+    throw InputError("`contribution_size` {} must be among `group_sizes`.",
+                     *options.contribution_size);
+}
+
+/// Each over the people of its own period.
+std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
+    const risk::Scenario& scenario = study.scenario();
+    std::vector<kernels::Crashes> crashes = scenario.crashes;
+    if (study.zoning().population().periods.size() == 1) return crashes;
+    for (std::size_t item = 0; const risk::Cause& cause : scenario.causes) {
+        const std::optional<risk::Period> period = cause.flights->period;
+        if (!period) {
+            throw scenario.traffic[cause.table].bad_row(
+                *cause.flights, "it needs a period, day or night, since the population has both");
+        }
+        crashes[item++].population = static_cast<int>(*period);
+    }
+    return crashes;
+}
+
+/// Adds a tile's figures for one part of the traffic.
+void add_to(kernels::SocietalRisk& sum, Packet& note) {
+    sum.expected_deaths += note.take<double>();
+    const auto frequencies = note.take_list<double>();
+    sum.frequencies.resize(frequencies.size());
+    std::ranges::transform(sum.frequencies, frequencies, sum.frequencies.begin(), std::plus());
+}
+
+/// Unlike individual risk, it depends on the extent.
+void check_extent(const std::vector<double>& shares, const Warn& warn) {
+    const double least = std::ranges::min(shares);
+    if (least > 0.95) return;
+    warn(
+        fmt::format("Up to {:.0f}% of a density falls outside the grid, and the people there are "
+                    "left out. Take a larger `extent`.",
+                    100 * (1 - least)));
+}
+
+}  // namespace
+
+Declaration declare(SocietalRiskOptions& options) {
+    const Parameters own{
+        {"group_sizes", "Group sizes", "The numbers of deaths N, separated by commas.",
+         bind::numbers(options.group_sizes, {0, largest_group})},
+        {"counting", "Count crashes that kill", "at_least N people, or more_than N.",
+         bind::choice(options.counting, {"at_least", "more_than"}), Presence::advanced},
+        {"contribution_size", "Group size of the map",
+         "Makes the map share out the frequency of this group size, in place of the expected "
+         "deaths.",
+         bind::integer(options.contribution_size, "", {0, largest_group}), Presence::advanced},
+        {"output", "FN table", "For each group_size, the frequency of such crashes a year.",
+         bind::table_output(options.output), Presence::required},
+        {"contribution", "Where the risk arises",
+         "The expected deaths a year from crashes in each cell.",
+         bind::raster_output(options.contribution, "per year", styles::contribution)},
+    };
+    return {
+        .name = "societal_risk",
+        .label = "Societal risk",
+        .group = std::string(risk::tool_group),
+        .summary =
+            "Gives the FN curve: how often an aircraft crash kills N or more people on the ground.",
+        .help =
+            "It takes the same inputs as individual risk, and the people who live or work around "
+            "the airport. The official crash-location parameters are not included: bring your own, "
+            "or type illustrative to try the tool with made-up ones.",
+        .tags = {"third-party risk", "airport", "fn curve", "group risk", "groepsrisico",
+                 "expected deaths"},
+        .example = {{"runways", "runways.geojson"},
+                    {"routes", "made_up_routes.csv"},
+                    {"traffic", "made_up_traffic.csv"},
+                    {"location_model", "illustrative"},
+                    {"population", "made_up_population.geojson"},
+                    {"output", "fn.csv"},
+                    {"report", "report.html"}},
+        .parameters = risk::with_risk_parameters(options, own, Presence::required),
+        .figures = risk::Study::with_shared_figures({{"expected_deaths", "Expected deaths a year"},
+                                                     {"people", "People on the grid (by day)"}}),
+    };
+}
+
+Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const bool is_more_than = options.counting == Counting::more_than;
+    risk::FnCurves curves{group_sizes_of(options), is_more_than ? "more than N" : "N or more"};
+    const std::optional<int> mapped = mapped_group(options, curves.group_sizes);
+    std::vector<int> deaths = curves.group_sizes;
+    for (int& least : deaths) least += is_more_than ? 1 : 0;
+
+    risk::Study study(run, options);
+    const risk::Split split(options.split_by, study.scenario(), crashes_by_period(study));
+    curves.split = &split;
+    const risk::Population& population = study.zoning().population();
+    study.plan(split, {.grids = static_cast<int>(population.periods.size()) + 1,
+                       .bytes = kernels::societal_table_bytes(study.job(), deaths),
+                       .returns_bands = options.contribution.in_memory,
+                       .cost = 5,
+                       .reading_seconds = population.reading_seconds});
+
+    const risk::Census census(study, run);
+
+    const std::string mapped_label =
+        mapped ? fmt::format("Crashes that kill {} or more", deaths[*mapped]) : "Expected deaths";
+    run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::twofold);
+
+    const auto compute = [&](const risk::Tile& tile, const risk::Census::People& people,
+                             Device device, Progress& progress, const Put& put) {
+        const std::vector<kernels::Crashes>& whole = split.parts.front().crashes;
+        progress.expect(tile.steps(split) + (study.wants_zones() ? tile.job.steps(whole) : 0));
+        const auto populations =
+            values_of(people.periods, [](const Grid<double>& grid) { return grid.view(); });
+        Grid<double> cells(tile.cells.cols, tile.cells.rows);
+        std::vector<kernels::SocietalRisk> results;
+        for (const risk::Part& part : split.parts) {
+            const bool is_mapped = options.contribution && results.empty();
+            const kernels::SocietalJob society{populations, deaths,
+                                               is_mapped ? cells.view() : GridView<double>{},
+                                               mapped, people.cells};
+            results.push_back(
+                kernels::societal_risk(tile.job, part.crashes, society, device, progress));
+            if (is_mapped) put(options.contribution, 0, cells.view());
+        }
+        if (study.wants_zones()) {
+            kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
+        }
+        Packet note = study.note_on(tile, results.front().shares,
+                                    study.wants_zones() ? cells.view() : GridView<double>{});
+        for (const kernels::SocietalRisk& result : results) {
+            note.add(result.expected_deaths);
+            note.add(result.frequencies);
+        }
+        put.note(std::move(note));
+    };
+    curves.results.resize(split.parts.size());
+    run.compute_in_parts(
+        [&](Window cells, Progress& reading) -> PartStep {
+            const auto tile = study.tile_of(cells);
+            return [&, tile, people = census.around(*tile, reading)](auto&&... rest) {
+                compute(*tile, *people, rest...);
+            };
+        },
+        [&](Packet& note) {
+            study.take(note);
+            for (kernels::SocietalRisk& sum : curves.results) add_to(sum, note);
+        });
+    check_extent(study.shares(), run.warn());
+    study.conclude();
+
+    return study.finish({{options.output, curves.table(study.model_names())}},
+                        {{"expected_deaths", curves.results.front().expected_deaths},
+                         {"people", census.total_by_day()}},
+                        [&](Page& page) { curves.add_to(page); });
+}
+
+}  // namespace terracast

@@ -1,0 +1,232 @@
+#include "engine/tools/risk/study.hpp"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+
+#include "engine/secrets.hpp"
+#include "engine/tools/risk/report/report.hpp"
+#include "kernels/core/cutting.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+/// The rings of a larger disc take too long.
+constexpr int most_cells_in_a_radius = 130;
+
+/// The cells beyond the grid from which a crash can reach it.
+int rim_of(const kernels::RiskJob& job) { return job.cells.col - job.crash_cells().col; }
+
+/// Of individual risk on one AVX-512 core, for a density's cells near its route and for the rest of
+/// the grid.
+double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
+    const double refined =
+        20e6 / (job.cell_size * job.cell_size) / static_cast<double>(job.crash_cells().size());
+    return static_cast<double>(steps) * (6e-9 + 1e-6 * std::min(refined, 1.0));
+}
+
+/// Under a low limit, the kernels get a third of what is to spare.
+void fit_working_memory(kernels::RiskJob& job, std::size_t limit, std::size_t needed) {
+    const std::size_t share =
+        std::max<std::size_t>(1'000'000, (limit - std::min(limit, needed)) / 3);
+    if (share < job.working_bytes_on({})) job.working_bytes = share;
+}
+
+/// Sub-cells that are over 1.5 times a density's scale step across it.
+double largest_fit_cell(const Scenario& scenario) {
+    double narrowest = HUGE_VAL;
+    for (const Location* const location : scenario.used_locations) {
+        for (const kernels::Across& across : location->across) {
+            const bool is_box = across.form == kernels::Across::Form::box;
+            narrowest = std::min(narrowest, across.scale / (is_box ? 10 : 1));
+        }
+    }
+    return 15 * narrowest;
+}
+
+std::string listed(const std::vector<std::string>& models) {
+    return fmt::format("{}", fmt::join(values_of(models, source_without_secrets), ", "));
+}
+
+}  // namespace
+
+Caveat illustrative_caveat() {
+    return {"illustrative",
+            "These results rest on the illustrative crash-location model, whose numbers are made "
+            "up. They match no regulation, and must not be used for zoning or permits."};
+}
+
+Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&options) {
+    run.read([&](Progress& progress) {
+        scenario_ = std::make_unique<Scenario>(options, run.warn(), progress);
+        job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
+                scenario_->discs};
+        zoning_ = std::make_unique<Zoning>(options, grid(), run.tables());
+        if (!options.terrain) return;
+        terrain_reader_.emplace(options.terrain, grid().part(job_.cells.local(job_.crash_cells())),
+                                run.tables());
+    });
+    if (scenario_->is_illustrative) run.mark(illustrative_caveat());
+    run.state("rates", listed(scenario_->rate_models));
+    run.state("location_model", listed(scenario_->location_models));
+    const auto turns = [](const Layout& layout) {
+        return layout.route != nullptr &&
+               (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
+    };
+    // Release 0.1.0 let the turns of a route change its probability.
+    if (std::ranges::any_of(scenario_->layouts, turns)) run.note_correction();
+
+    if (rim_of(job_) > most_cells_in_a_radius) {
+        throw InputError(
+            "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. Take "
+            "a larger `cell_size`.",
+            job_.largest_area(), rim_of(job_), most_cells_in_a_radius);
+    }
+    if (const double fit = largest_fit_cell(*scenario_); options.cell_size > fit) {
+        run.warn()(
+            fmt::format("Cells of over {:.0f} m can miss the narrowest density, and give far too "
+                        "little or too much risk. Take a smaller `cell_size`.",
+                        fit));
+    }
+    const bool areas_differ = std::ranges::any_of(job_.discs, [](const kernels::Disc& disc) {
+        return std::ranges::min(disc.area) < std::ranges::max(disc.area);
+    });
+    if (options.terrain && !areas_differ) {
+        run.warn()(
+            "`terrain` has no effect, since the crash areas are the same in every class. Give "
+            "`consequences` that differ.");
+    }
+}
+
+/// For the `model` field of results. The published helicopter densities only fill gaps in the
+/// user's model, so they are named only if no other was used.
+std::string Study::model_names() const {
+    std::vector<std::string> names = scenario_->location_models;
+    if (names.size() > 1) std::erase(names, usual_helicopters().name);
+    return listed(names);
+}
+
+std::int64_t Tile::steps(const Split& split) const {
+    std::int64_t sum = 0;
+    for (const Part& part : split.parts) sum += job.steps(part.crashes);
+    return sum;
+}
+
+void Study::plan(const Split& split, const Needs& needs) {
+    std::vector<std::string> files = scenario_->files;
+    std::ranges::copy(zoning_->files(), std::back_inserter(files));
+    if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
+
+    const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
+    const int rim = rim_of(job_);
+    const std::size_t grids_returned =
+        (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
+    // A tile's risk reaches the zones in a note, and is copied out of that.
+    const std::size_t per_cell = sizeof(double) * (needs.grids + (wants_zones() ? 2 : 0)) + 1;
+    const std::size_t returned = sizeof(double) * cells * grids_returned;
+    const std::size_t fixed = (terrain_reader_ ? cells : 0) + needs.bytes;
+    const std::size_t least_tiles = 2 * per_cell * least_tile(job_.cells).grown(rim).size();
+    fit_working_memory(job_, run_->memory_limit() * 1'000'000, returned + fixed + least_tiles);
+    const std::size_t shared = fixed + job_.working_bytes_on({});
+    run_->plan(
+        {.input_files = std::move(files),
+         .reach = job_.crash_cells(),
+         .results = job_.cells,
+         .bands = needs.bands,
+         .returned_bytes = returned,
+         .work = {.kernel_bytes = per_cell * cells + shared,
+                  .cpu_seconds = needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
+                  .more_on_card = job_.working_bytes_on({0}),
+                  .reading_seconds = needs.reading_seconds},
+         .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
+                      "take a smaller `extent` or a larger `cell_size`",
+         .footprint = [=](Window tile) {
+             return Footprint{tile.grown(rim), per_cell * tile.grown(rim).size(), shared};
+         }});
+    if (!terrain_reader_) return;
+    run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
+}
+
+std::shared_ptr<const Tile> Study::tile_of(Window cells) const {
+    const auto tile = std::make_shared<Tile>(job_.cells.local(cells), Grid<std::uint8_t>(), job_);
+    tile->job.cells = cells;
+    tile->terrain = cut_out(terrain_.view(), job_.crash_cells(), tile->job.crash_cells());
+    tile->job.terrain = tile->terrain.view();
+    return tile;
+}
+
+Packet Study::note_on(const Tile& tile, std::span<const double> shares,
+                      GridView<const double> risk) const {
+    const Highest highest =
+        risk ? Highest{std::ranges::max(risk.cells()), zoning_->highest_near_edge(risk, tile.cells)}
+             : Highest{};
+    return Packet::of(shares, highest, tile.cells, wants_zones() ? risk : GridView<const double>{});
+}
+
+void Study::take(Packet& note) {
+    const auto shares = note.take_list<double>();
+    shares_.resize(shares.size());
+    std::ranges::transform(shares_, shares, shares_.begin(), std::plus());
+    const auto [anywhere, near_edge] = note.take<Highest>();
+    highest_ = {std::max(highest_.anywhere, anywhere), std::max(highest_.near_edge, near_edge)};
+
+    const auto cells = note.take<Window>();
+    const Grid<double> risk = note.take_grid<double>();
+    if (!wants_zones()) return;
+    if (!risk_.view()) risk_ = {grid().cols, grid().rows};
+    paste(risk.view(), cells, risk_.view(), grid().window());
+}
+
+void Study::conclude() {
+    check_shares();
+    zoning_->check_edge(highest_.near_edge);
+    if (!wants_zones()) return;
+    run_->conclude([&](Progress& progress) { zones_ = zoning_->zones_of(risk_.view(), progress); });
+}
+
+void Study::check_shares() const {
+    const auto largest = std::ranges::max_element(shares_);
+    if (*largest < 1.05) return;
+    const Layout& layout = scenario_->layouts[largest - shares_.begin()];
+    run_->warn()(fmt::format(
+        "The density of {} on runway {} adds up to {:.2f}, not 1, which overstates the risk. It is "
+        "too narrow for this `cell_size`.",
+        name_in(accident_names, layout.location->accident), layout.runway->name, *largest));
+}
+
+std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {
+    own.insert(own.end(),
+               {{"total_risk_weight_t", "Total risk weight (t a year)"},
+                {"density_count", "Crash-location densities", true},
+                {"least_share_on_grid", "Least share of a density on the grid"},
+                {.key = "rates", .label = "Accident rates", .is_text = true},
+                {.key = "location_model", .label = "Crash-location model", .is_text = true}});
+    return own;
+}
+
+Summary Study::finish(std::vector<Result> results, std::map<std::string, double> figures,
+                      const std::function<void(Page&)>& write_results) {
+    figures["total_risk_weight_t"] = scenario_->total_risk_weight;
+    figures["density_count"] = static_cast<double>(shares_.size());
+    figures["least_share_on_grid"] = std::ranges::min(shares_);
+    results.emplace_back(options_->contours, zoning_->polygons_of(zones_, model_names()));
+    results.emplace_back(options_->densities, densities_table());
+    if (options_->report) {
+        results.emplace_back(options_->report, report_of(*this, *run_, figures, write_results));
+    }
+    return run_->finish(results, std::move(figures));
+}
+
+Table Study::densities_table() const {
+    using Each = const Layout&;
+    const auto of = [&](auto value) { return values_of(scenario_->layouts, value); };
+    return {{"accident_type",
+             of([](Each each) { return name_in(accident_names, each.location->accident); })},
+            {"frame", of([](Each each) { return name_in(frame_names, each.location->frame); })},
+            {"runway", of([](Each each) { return each.runway->name; })},
+            {"route", of(&Layout::way)},
+            {"share_on_grid", shares_},
+            {"model", std::vector(scenario_->layouts.size(), model_names())}};
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,156 @@
+#include "engine/tools/risk/zones.hpp"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/metric_crs.hpp"
+#include "engine/io/vector/contour.hpp"
+#include "engine/io/vector/features.hpp"
+
+namespace terracast::risk {
+
+namespace {
+
+constexpr double level_with_margin = 1e-5;
+
+double highest_beside_nodata(GridView<const double> risk) {
+    double highest = 0;
+    for (int row = 0; row < risk.rows; ++row) {
+        for (int col = 0; col < risk.cols; ++col) {
+            if (std::isnan(risk[{col, row}])) {
+                highest = std::max(highest, io::highest_beside({col, row}, risk));
+            }
+        }
+    }
+    return highest;
+}
+
+/// Among the cells of a tile that are outside `inland`, or next to nodata.
+double highest_outside(Window inland, GridView<const double> risk, Window tile) {
+    double highest = highest_beside_nodata(risk);
+    for_each_cell(risk, tile, [&](Cell cell, double value) {
+        if (!inland.contains(cell)) highest = std::max(highest, value);
+    });
+    return highest;
+}
+
+Window inland_of(const Georeference& grid) {
+    constexpr double metres = 200;
+    const GroundMetric metric = GroundFrame(grid, middle_of(grid.window())).metric();
+    const auto cells = [](double count) {
+        return static_cast<int>(std::lround(std::clamp(count, 1.0, 1e9)));
+    };
+    const Cell rim{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
+    return {rim.col, rim.row, grid.cols - 2 * rim.col, grid.rows - 2 * rim.row};
+}
+
+}  // namespace
+
+std::string Zone::label() const {
+    static const std::regex padding(R"(\.?0*(e-?)\+?0*(\d))");
+    return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
+}
+
+Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context)
+    : options_(&options),
+      grid_(std::move(grid)),
+      inland_(inland_of(grid_)),
+      warn_(context.warn),
+      population_(Population::read(options, grid_, context)) {
+    if (options.levels.empty()) throw InputError("`levels` is empty.");
+    if (options.weather_margin > 0 && std::ranges::count(options.levels, level_with_margin) == 0) {
+        warn_("`weather_margin` has no effect, since 1e-5 is not among `levels`.");
+    }
+    if (options.buildings.empty()) return;
+    io::Sheet sheet =
+        io::read_features(options.buildings, "buildings", grid_, context, io::Keep::near_grid);
+    io::move_to(grid_, sheet, warn_, context.progress);
+    buildings_ = io::one_for_each(sheet, warn_, context.progress);
+    building_files_ = sheet.files;
+}
+
+std::vector<std::string> Zoning::files() const {
+    std::vector<std::string> all = population_.files;
+    std::ranges::copy(building_files_, std::back_inserter(all));
+    return all;
+}
+
+double Zoning::km2_of(const io::Shape& shape) const {
+    const Crs& crs = grid_.crs;
+    if (crs.is_on_globe() && !is_true_to_scale(crs, grid_.centre_of(middle_of(grid_.window())))) {
+        return shape.geodesic_area(crs) / 1e6;
+    }
+    return shape.area() * std::pow(crs.horizontal_unit().metres, 2) / 1e6;
+}
+
+std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progress) const {
+    const double at_edge = highest_outside(risk.window().grown(-1), risk, risk.window());
+    std::vector<Zone> zones;
+    for (const double level : std::set(options_->levels.begin(), options_->levels.end())) {
+        Zone zone{level, level == level_with_margin ? options_->weather_margin : 0};
+        const double traced = level / (1 + zone.margin / 100);  // Risk is linear in traffic.
+        zone.shape = io::area_above(risk, grid_.transform, traced, progress);
+        zone.is_cut_off = at_edge > traced;
+        if (zone.shape) zone.km2 = km2_of(zone.shape);
+        if (zone.shape && buildings_) {
+            zone.buildings = buildings_->within(zone.shape, grid_, progress);
+        }
+        for (const auto& period : population_.periods) {
+            zone.people.push_back(zone.shape ? period->within(zone.shape, grid_, progress) : 0);
+        }
+        zones.push_back(std::move(zone));
+    }
+    if (!zones.front().shape) {
+        warn_(fmt::format("The risk is nowhere above {}, so there are no contours.",
+                          zones.front().label()));
+    }
+    if (zones.front().shape && buildings_ && zones.front().buildings == 0) {
+        warn_("None of `buildings` lies within a contour. Check its CRS if some should.");
+    }
+    const std::vector<double>& people = zones.front().people;
+    if (const auto nobody = std::ranges::find(people, 0);
+        zones.front().shape && nobody != people.end()) {
+        warn_(fmt::format(
+            "Nobody {} is within a contour. Check its CRS if some should be.",
+            nobody == people.begin() ? "of `population`" : "of the population by night"));
+    }
+    return zones;
+}
+
+Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
+    std::erase_if(zones, [](const Zone& zone) { return !zone.shape; });
+    const auto of = [&](auto value) { return values_of(zones, value); };
+    // A shapefile's names have at most ten letters.
+    Table table{
+        {"level", of(&Zone::level)}, {"label", of(&Zone::label)}, {"area_km2", of(&Zone::km2)}};
+    if (buildings_) {
+        table.push_back(
+            {"buildings", of([](const Zone& zone) { return static_cast<int>(zone.buildings); })});
+    }
+    for (std::size_t period = 0; period < population_.periods.size(); ++period) {
+        table.push_back({period == 0 ? "people" : "at_night",
+                         of([&](const Zone& zone) { return zone.people[period]; })});
+    }
+    table.push_back({"margin", of(&Zone::margin)});
+    table.push_back({"cut_off", of([](const Zone& zone) { return zone.is_cut_off ? 1 : 0; })});
+    if (!location_model.empty()) {
+        table.push_back({"model", std::vector(zones.size(), location_model)});
+    }
+
+    return {std::move(table), of(&Zone::shape), grid_.crs.wkt()};
+}
+
+double Zoning::highest_near_edge(GridView<const double> risk, Window tile) const {
+    return highest_outside(inland_, risk, tile);
+}
+
+void Zoning::check_edge(double highest) const {
+    if (highest < 1e-6) return;
+    warn_(
+        "The 1e-6 contour comes within 200 m of the grid's edge, or meets nodata. Take a larger "
+        "extent.");
+}
+
+}  // namespace terracast::risk

@@ -1,0 +1,189 @@
+#include "engine/tools/solar/light_maps.hpp"
+
+#include <algorithm>
+
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "engine/tools/solar/sky_view_check.hpp"
+
+namespace terracast::solar {
+
+namespace {
+
+/// 19 years by the minute.
+constexpr std::int64_t max_steps = 10'000'000;
+
+/// Each range has a band for each stretch.
+std::vector<io::BandLabel> labels_for(const Schedule& schedule,
+                                      const std::vector<Wavelengths>& ranges) {
+    std::vector<io::BandLabel> labels;
+    for (const Wavelengths& range : ranges) {
+        for (const Stretch& stretch : schedule.stretches) {
+            // QGIS plays one band for each time.
+            io::BandLabel label = &range == &ranges.front()
+                                      ? stretch.label
+                                      : io::BandLabel{stretch.label.description};
+            if (!range.label.empty()) label.description += " " + range.label;
+            labels.push_back(std::move(label));
+        }
+    }
+    return labels;
+}
+
+}  // namespace
+
+LightMaps::LightMaps(Run& run, const LightMapOptions& options, const RasterOutput& sun_hours)
+    : run_(&run),
+      options_(&options),
+      sun_hours_(&sun_hours),
+      receiver_(receiver_of(options)),
+      ranges_(parse_wavelengths(options.wavelengths)),
+      landscape_(run, options),
+      surroundings_(run, landscape_, options) {
+    landscape_.require_place();
+}
+
+void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files,
+                        std::string to_shrink) {
+    if (schedule.steps() > max_steps) {
+        throw InputError(
+            "That is {} steps, and the limit is {}. Take a longer `step` or a shorter period.",
+            schedule.steps(), max_steps);
+    }
+    std::ranges::copy(surroundings_.files(), std::back_inserter(files));
+    const std::int64_t cells = landscape_.targets().size();
+    const std::vector outputs{&options_->output, &options_->direct, &options_->diffuse,
+                              &options_->reflected, sun_hours_};
+    const auto sums =
+        std::ranges::count_if(outputs, [](const RasterOutput* each) { return !!*each; });
+    // Half of the times are at night.
+    const double rays =
+        sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
+    landscape_.plan(
+        {.files = std::move(files),
+         .grids = surroundings_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
+         .bytes = sizeof(kernels::Moment) * static_cast<std::size_t>(schedule.steps()),
+         .rays = rays * static_cast<double>(cells),
+         .bands = std::ssize(schedule.stretches) * std::ssize(ranges_),
+         .rasters = outputs,
+         .to_shrink = std::move(to_shrink),
+         .needs_heights = true});
+    run_->read([&](Progress& progress) {
+        landscape_.read(progress);
+        surroundings_.read(progress);
+        if (options_->sky_view && !run_->follows()) check_given_sky_view(progress);
+    });
+}
+
+/// The middle tile stands for all.
+void LightMaps::check_given_sky_view(Progress& progress) {
+    const Tiling tiles = run_->tiles();
+    const auto part = landscape_.part(tiles[tiles.size() / 2], progress);
+    check_sky_view(surroundings_.over(*part, progress)->sky_view.view(), part->land,
+                   {.directions = options_->directions, .receiver = receiver_}, progress,
+                   run_->warn());
+}
+
+double LightMaps::even_share(const Wavelengths& range, Progress& progress) const {
+    if (range.label.empty()) return 1;
+    const auto diffuse_in = [&](const Wavelengths& part) {
+        const kernels::ClearLight light =
+            ClearSkyTable(*options_, kernels::AirLevels::only(0), part, options_->albedo, progress)
+                .at(0.5);
+        return light.circumsolar + light.isotropic;
+    };
+    return diffuse_in(range) / diffuse_in({});
+}
+
+/// What all parts have in common.
+struct LightMaps::Lighting {
+    AirTable air;
+    std::vector<std::vector<Pass>> stretches;
+    std::vector<ClearSkyTable> skies;  ///< These two for each range of wavelengths.
+    std::vector<double> even_shares;
+};
+
+void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
+                             kernels::Survey& survey, const Night& night, const Put& put) const {
+    Grid<float> own_sky_view;
+    if (!options_->sky_view) {
+        own_sky_view = {survey.results().cols, survey.results().rows};
+        kernels::sky_view(survey,
+                          {.directions = options_->directions,
+                           .receiver = receiver_,
+                           .mask = overlays.mask.view()},
+                          own_sky_view.view(), {});
+    }
+    const kernels::LightJob job{lighting.air.air(overlays.undulation.view()), receiver_,
+                                (options_->sky_view ? overlays.sky_view : own_sky_view).view(),
+                                static_cast<float>(options_->albedo), overlays.albedos.view()};
+    Grid<float> global = grid_for(options_->output, survey.results());
+    Grid<float> direct = grid_for(options_->direct, survey.results());
+    Grid<float> diffuse = grid_for(options_->diffuse, survey.results());
+    Grid<float> reflected = grid_for(options_->reflected, survey.results());
+    Grid<float> sun_hours = grid_for(*sun_hours_, survey.results());
+    kernels::LightSum sum(
+        survey, job,
+        {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()});
+
+    int band = 0;
+    for (std::size_t range = 0; range < ranges_.size(); ++range) {
+        sum.use(lighting.skies[range].view());
+        for (const std::vector<Pass>& passes : lighting.stretches) {
+            add_passes(sum, passes, night, lighting.even_shares[range]);
+            sum.fetch();
+            put(options_->output, band, global.view());
+            put(options_->direct, band, direct.view());
+            put(options_->diffuse, band, diffuse.view());
+            put(options_->reflected, band, reflected.view());
+            if (range == 0) put(*sun_hours_, band, sun_hours.view());
+            ++band;
+        }
+    }
+}
+
+std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
+    const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
+        return run_->begin(output, landscape_.results(), labels_for(schedule, ranges));
+    };
+    const io::BandStack* const global = begin(options_->output, ranges_);
+    for (const RasterOutput* const more :
+         {&options_->direct, &options_->diffuse, &options_->reflected}) {
+        begin(*more, ranges_);
+    }
+    begin(*sun_hours_, {Wavelengths{}});
+
+    const auto [lowest, highest] = surroundings_.altitudes();
+    Lighting lighting{AirTable(*options_, lowest, highest)};
+    run_->prepare([&](Progress& progress) {
+        lighting.stretches = values_of(schedule.stretches, [&](const Stretch& stretch) {
+            return passes_of(schedule, stretch, progress);
+        });
+        lighting.skies = values_of(ranges_, [&](const Wavelengths& range) {
+            return ClearSkyTable(
+                *options_, lighting.air.levels(), range,
+                options_->albedo_raster ? std::nullopt : std::optional(options_->albedo), progress);
+        });
+        lighting.even_shares = values_of(
+            ranges_, [&](const Wavelengths& range) { return even_share(range, progress); });
+    });
+
+    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+        const std::shared_ptr<const LandPart> part = landscape_.part(targets, reading);
+        return [&, part, overlays = surroundings_.over(*part, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            progress.expect(part->targets.size() *
+                            (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
+            kernels::Survey survey(part->land, device, progress);
+            compute_part(lighting, *overlays, survey, Night(part->land.sites.nodes), put);
+        };
+    });
+
+    std::vector<io::Statistics> first_range = global->statistics();
+    first_range.resize(schedule.stretches.size());
+    if (first_range.front().count == 0) {
+        run_->warn()("No cell has a height, a mark in `mask` and a sky view, so all are nodata.");
+    }
+    return first_range;
+}
+
+}  // namespace terracast::solar

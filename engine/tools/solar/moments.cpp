@@ -1,0 +1,43 @@
+#include "engine/tools/solar/moments.hpp"
+
+namespace terracast::solar {
+
+std::vector<Pass> passes_of(const Schedule& schedule, const Stretch& stretch, Progress& progress) {
+    const std::int64_t steps = schedule.steps_in(stretch);
+    std::vector<Pass> passes;
+    for (std::int64_t step = 0; step < steps; ++step) {
+        if (step % kernels::rays_per_pass == 0) {
+            passes.emplace_back().moments.reserve(
+                std::min<std::int64_t>(kernels::rays_per_pass, steps - step));
+            progress.poll();
+        }
+        const double start = stretch.start + static_cast<double>(step) * schedule.step;
+        const double end = step + 1 < steps ? start + schedule.step : stretch.end;
+        const double hours = (end - start) / seconds_per_hour;
+        const double weight = hours > 0 ? hours / 1000 : 1;
+        const SunPosition sun = sun_at((start + end) / 2);
+        const Cloudiness sky = schedule.clouds ? schedule.clouds(start, end, sun) : Cloudiness{};
+        const auto scaled = [&](double share) {
+            return static_cast<float>(weight * sun.brightness() * share);
+        };
+        passes.back().even_light += weight * sky.even_light;
+        passes.back().moments.push_back({sun.for_kernels(), scaled(sky.direct), scaled(sky.diffuse),
+                                         scaled(sky.cloud), static_cast<float>(sky.halo),
+                                         static_cast<float>(hours)});
+    }
+    return passes;
+}
+
+void add_passes(kernels::LightSum& sum, const std::vector<Pass>& passes, const Night& night,
+                double even_share) {
+    std::vector<kernels::Moment> by_day;
+    for (const Pass& pass : passes) {
+        by_day = pass.moments;
+        std::erase_if(by_day,
+                      [&](const kernels::Moment& moment) { return night.holds_for(moment.sun); });
+        sum.add(by_day, static_cast<float>(even_share * pass.even_light),
+                static_cast<int>(pass.moments.size()));
+    }
+}
+
+}  // namespace terracast::solar

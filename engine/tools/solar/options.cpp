@@ -1,0 +1,88 @@
+#include "engine/tools/solar/options.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast::solar {
+
+namespace {
+
+constexpr Presence advanced = Presence::advanced;
+
+}  // namespace
+
+Parameter utc_offset_parameter(std::optional<double>& hours) {
+    return {"utc_offset", "Offset from UTC",
+            "How far the clock is ahead of UTC: 2 for Central European Summer Time, or -5 for "
+            "Eastern Standard Time. QGIS's date fields need it, as does any time with no offset.",
+            bind::utc_offset(hours)};
+}
+
+Parameters sky_parameters(SunlightOptions& options) {
+    constexpr Range scale_heights{500, 1e9};
+    return {
+        {"albedo", "Albedo",
+         "The share of light that the ground reflects: about 0.2 for grass, and 0.8 for snow.",
+         bind::or_raster(bind::number(options.albedo, "", {0, 1}), options.albedo_raster),
+         advanced},
+        {"albedo_raster", "Albedo raster",
+         "An albedo for each cell, on any grid. Where it has no value, the plain albedo holds.",
+         bind::raster_for("albedo", options.albedo_raster), advanced},
+        {"pressure", "Pressure at sea level",
+         "As in a weather report, not as measured on the spot. It falls with height.",
+         bind::number(options.pressure, "Pa", {50'000, 120'000}), advanced},
+        {"water", "Precipitable water", "The vapour in the air above sea level.",
+         bind::number(options.water, "cm", {0, 15}), advanced},
+        {"ozone", "Ozone", "Its whole column. 0.3 atm-cm is 300 Dobson units.",
+         bind::number(options.ozone, "atm-cm", {0, 1}), advanced},
+        {"aod500", "Aerosol optical depth",
+         "At 500 nm, above sea level: 0.05 is very clear, and 0.5 hazy.",
+         bind::number(options.aod500, "", {0, 5}), advanced},
+        {"angstrom", "Angstrom exponent", "About 0.3 for dust, and 2 for smoke.",
+         bind::number(options.angstrom, "", {-1, 4}), advanced},
+        {"ssa", "Single-scattering albedo", "The aerosol's, at 400 nm.",
+         bind::number(options.ssa, "", {0, 1}), advanced},
+        {"asymmetry", "Aerosol asymmetry", "How much of its scattering goes forwards.",
+         bind::number(options.asymmetry, "", {0, 0.95}), advanced},
+        {"water_scale_height", "Scale height of water",
+         "The rise over which the vapour above falls to 37%. 1e9 keeps it the same everywhere.",
+         bind::number(options.water_scale_height, "m", scale_heights), advanced},
+        {"aerosol_scale_height", "Scale height of aerosol",
+         "The rise over which the aerosol above falls to 37%.",
+         bind::number(options.aerosol_scale_height, "m", scale_heights), advanced},
+        {"geoid", "Geoid",
+         "Only for a DEM of heights above the ellipsoid: a grid of the geoid's own heights in "
+         "metres, such as egm96_15.gtx.",
+         bind::raster_input(options.geoid), advanced},
+        {"directions", "Directions", "The number of azimuths from which the sky view is found.",
+         bind::integer(options.directions, "", direction_counts), advanced},
+    };
+}
+
+Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
+                                const std::string& unit) {
+    return {
+        {"mask", "Mask",
+         "Polygons such as roofs, or a raster that is not 0 there. Only those cells are computed, "
+         "and all others still cast shadows.",
+         bind::mask_input(options.mask)},
+        {"output", "Global " + quantity, "The direct, diffuse and reflected light together.",
+         bind::raster_output(options.output, unit, styles::light), Presence::required},
+        {"direct", "Direct " + quantity, "The light straight from the Sun.",
+         bind::raster_output(options.direct, unit, styles::light)},
+        {"diffuse", "Diffuse " + quantity, "The light from the part of the sky that is seen.",
+         bind::raster_output(options.diffuse, unit, styles::light)},
+        {"reflected", "Reflected " + quantity,
+         "The light from the ground around. It is too high in shaded valleys.",
+         bind::raster_output(options.reflected, unit, styles::light)},
+        {"wavelengths", "Wavelengths",
+         "Parts of the spectrum, each with its own bands: uv, uvb, uva, par, visible, nir, all, or "
+         "nanometres such as 400-700. Separate several by commas.",
+         bind::text_list(options.wavelengths), advanced},
+        {"sky_view", "Sky view",
+         "A result of the sky view tool for the same receiver, to save computing it again.",
+         bind::raster_input(options.sky_view), advanced},
+    };
+}
+
+}  // namespace terracast::solar

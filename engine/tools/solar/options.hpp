@@ -1,0 +1,50 @@
+// The options that the sunlight tools share, and their parameters.
+// Lengths are ground metres, and angles degrees.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/calendar.hpp"
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
+#include "engine/tools/solar/atmosphere/atmosphere.hpp"
+#include "engine/tools/terrain/options.hpp"
+
+namespace terracast {
+
+/// Of every tool that gives light.
+struct SunlightOptions : OutlookOptions, ReceiverOptions, solar::Atmosphere {
+    std::optional<double> utc_offset;  ///< Hours.
+    double albedo = 0.2;
+    RasterInput albedo_raster;
+    RasterInput geoid;
+    int directions = 72;
+};
+
+/// Of those that map it.
+struct LightMapOptions : SunlightOptions {
+    std::optional<Time> start;
+    std::optional<Time> end;
+    std::vector<std::string> wavelengths;
+    RasterInput sky_view;
+    RasterInput mask;
+
+    RasterOutput output;
+    RasterOutput direct;
+    RasterOutput diffuse;
+    RasterOutput reflected;
+};
+
+namespace solar {
+
+inline constexpr std::string_view sunlight_group = "Sunlight";
+
+Parameter utc_offset_parameter(std::optional<double>& hours);
+Parameters sky_parameters(SunlightOptions& options);
+Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
+                                const std::string& unit);
+
+}  // namespace solar
+
+}  // namespace terracast

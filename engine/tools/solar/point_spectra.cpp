@@ -1,0 +1,118 @@
+#include "engine/tools/solar/point_spectra.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+
+namespace terracast::solar {
+
+Spectrum spectrum_of(const AirColumn& air, const Exposure& at) {
+    const Spectrl2 model(air);
+    const double cosine = std::max(at.zenith_cosine, 0.0);
+    const Spectrl2::Path path = model.path_at(cosine);
+    Spectrum spectrum;
+    for (std::size_t band = 0; band < band_count; ++band) {
+        const BandLight clear = cosine > 0 ? model.light(band, path) : BandLight{};
+        const double beam = at.brightness * clear.direct_normal;
+        const double sky = at.brightness * cosine * clear.diffuse_over_cosine(at.albedo);
+        const double direct = beam * at.incidence;
+        const double diffuse = sky * (clear.beam_share * at.incidence /
+                                          std::max<double>(cosine, kernels::least_zenith_cosine) +
+                                      (1 - clear.beam_share) * at.sky_view);
+        const double reflected = at.albedo * (beam * cosine + sky) * (1 - at.sky_view);
+        spectrum[band] = {
+            .wavelength = spectral_bands()[band].wavelength,
+            .global = direct + diffuse + reflected,
+            .direct = direct,
+            .diffuse = diffuse,
+            .reflected = reflected,
+            .direct_normal = beam,
+            .diffuse_horizontal = sky,
+            .extraterrestrial = at.brightness * spectral_bands()[band].extraterrestrial};
+    }
+    return spectrum;
+}
+
+double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
+    const auto weights = Wavelengths{}.weights();
+    double sum = 0;
+    for (std::size_t band = 0; band < band_count; ++band) {
+        sum += weights[band] * (spectrum[band].*part);
+    }
+    return sum;
+}
+
+namespace {
+
+std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const Overlays& overlays,
+                                 const SpectrumScene& scene, Device device, Progress& progress) {
+    const SunlightOptions& options = scene.options;
+    const int count = points.land.results().cols;
+    const auto at_points = [&](GridView<const float> over_targets, double otherwise) {
+        Grid<float> row(count, 1, static_cast<float>(otherwise));
+        for (int index = 0; over_targets && index < count; ++index) {
+            row[{index, 0}] = over_targets[targets.local(points.cells[index])];
+        }
+        return row;
+    };
+    const Grid<float> undulation = at_points(overlays.undulation.view(), 0);
+    const Grid<float> albedo = at_points(overlays.albedos.view(), options.albedo);
+    const auto [lowest, highest] = scene.surroundings.altitudes();
+    const AirTable air(options, lowest, highest);
+
+    Grid<float> sky_view(count, 1);
+    Grid<float> lit(count, 1);
+    Grid<float> elevation(count, 1);
+    Grid<float> incidence(count, 1);
+    Grid<float> height(count, 1);
+    progress.expect(std::int64_t{count} * (options.directions + 1));
+    kernels::Survey survey(points.land, device, progress);
+    kernels::sky_view(survey, {.directions = options.directions, .receiver = scene.receiver},
+                      sky_view.view(), {});
+    kernels::shadow(survey,
+                    {.sun = scene.sun.for_kernels(),
+                     .air = air.air(undulation.view()),
+                     .receiver = scene.receiver},
+                    {.lit = lit.view(),
+                     .elevation = elevation.view(),
+                     .incidence = incidence.view(),
+                     .air_height = height.view()});
+
+    std::vector<Spectrum> spectra(count);
+    tbb::parallel_for(0, count, [&](int index) {
+        const Cell point{index, 0};
+        spectra[index] =
+            spectrum_of(column_above(options, height[point]),
+                        {.zenith_cosine = std::sin(elevation[point] * std::numbers::pi / 180),
+                         .incidence = lit[point] * std::max(incidence[point], 0.0F),
+                         .sky_view = sky_view[point],
+                         .albedo = albedo[point],
+                         .brightness = scene.sun.brightness()});
+        progress.poll();
+    });
+    return spectra;
+}
+
+}  // namespace
+
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
+                                 Run& run) {
+    const auto read = [&](Window tile, Progress& reading) -> PartStep {
+        if (points.indices_in(tile).empty()) return [](auto&&...) {};
+        const auto part = scene.landscape.part(tile, reading);
+        return [&, part, overlays = scene.surroundings.over(*part, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            const LandPoints some(*part, points);
+            put.note(Packet::of(
+                some.indices, spectra_of(some, part->targets, *overlays, scene, device, progress)));
+        };
+    };
+    std::vector<Spectrum> spectra(points.all().size());
+    run.compute_in_parts(read, [&](Packet& note) { note.take_into(std::span(spectra)); });
+    return spectra;
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,51 @@
+// The spectrum on single cells. The kernels find each one's Sun, shadow and sky view, and the bands
+// are then computed one by one, with no table.
+#pragma once
+
+#include "engine/geodesy/spa.hpp"
+#include "engine/tools/solar/atmosphere/wavelengths.hpp"
+#include "engine/tools/solar/surroundings.hpp"
+
+namespace terracast::solar {
+
+/// W/m2/nm. The last three take no account of the terrain or the receiver.
+struct SpectralLight {
+    double wavelength = 0;  ///< nm
+    double global = 0;
+    double direct = 0;
+    double diffuse = 0;
+    double reflected = 0;
+    double direct_normal = 0;
+    double diffuse_horizontal = 0;
+    double extraterrestrial = 0;
+};
+
+using Spectrum = std::array<SpectralLight, band_count>;
+
+struct Exposure {
+    double zenith_cosine = 0;
+    double incidence = 0;  ///< Its cosine, or 0 in the shade.
+    double sky_view = 1;
+    double albedo = 0;
+    double brightness = 1;
+};
+
+Spectrum spectrum_of(const AirColumn& air, const Exposure& at);
+
+/// W/m2.
+double broadband(const Spectrum& spectrum, double SpectralLight::* part = &SpectralLight::global);
+
+/// All of it has been read.
+struct SpectrumScene {
+    Landscape& landscape;
+    Surroundings& surroundings;
+    const SunlightOptions& options;
+    kernels::Receiver receiver;
+    SunPosition sun;
+};
+
+/// Computes the run's parts.
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
+                                 Run& run);
+
+}  // namespace terracast::solar

@@ -1,0 +1,45 @@
+#include "engine/tools/solar/schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace terracast::solar {
+
+double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset) {
+    if (time.offset) return time.clock - *time.offset;
+    if (utc_offset) return time.clock - *utc_offset * seconds_per_hour;
+    throw InputError(
+        "`{0}` {1} names no time zone. Set `utc_offset` to its hours ahead of UTC, or write the "
+        "offset as in {1}+02:00, or {1}Z for UTC.",
+        parameter, to_text(time));
+}
+
+Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset) {
+    const Period period{instant_of(start, "start", utc_offset),
+                        instant_of(end, "end", utc_offset),
+                        {utc_offset ? *utc_offset * seconds_per_hour : start.offset.value_or(0)}};
+    if (period.end >= period.start) return period;
+    throw InputError(
+        "`end` ({}) is before `start` ({}). Swap them, or check their dates and zones.",
+        period.zone.text_at(period.end), period.zone.text_at(period.start));
+}
+
+io::BandLabel playing(std::string description, Zone zone, double start, double end) {
+    // QGIS's temporal controller takes every clock for UTC's, so it is given the zone's as that.
+    const auto on_the_clock = [&](double instant) { return Zone{}.text_at(instant + zone.offset); };
+    return {std::move(description), on_the_clock(start), on_the_clock(end)};
+}
+
+std::int64_t Schedule::steps_in(const Stretch& stretch) const {
+    constexpr double rounding = 1e-6;
+    return std::max<std::int64_t>(
+        1, std::llround(std::ceil((stretch.end - stretch.start) / step - rounding)));
+}
+
+std::int64_t Schedule::steps() const {
+    std::int64_t sum = 0;
+    for (const Stretch& stretch : stretches) sum += steps_in(stretch);
+    return sum;
+}
+
+}  // namespace terracast::solar

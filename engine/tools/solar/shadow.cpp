@@ -1,0 +1,105 @@
+#include "engine/tools/solar/shadow.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "engine/tools/solar/schedule.hpp"
+#include "engine/tools/terrain/landscape.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// None if the Sun is given by its angles.
+std::optional<double> instant_of(const ShadowOptions& options) {
+    const int angles = (options.sun_azimuth ? 1 : 0) + (options.sun_elevation ? 1 : 0);
+    if (angles != (options.time ? 0 : 2)) {
+        throw InputError("Give either `time`, or both `sun_azimuth` and `sun_elevation`.");
+    }
+    if (!options.time) return std::nullopt;
+    return solar::instant_of(*options.time, "time", options.utc_offset);
+}
+
+}  // namespace
+
+Declaration declare(ShadowOptions& options) {
+    const Parameters own{
+        {"time", "Time", "As in 2024-06-21T12:00+02:00. Each cell then has its own Sun.",
+         bind::time(options.time)},
+        solar::utc_offset_parameter(options.utc_offset),
+        {"sun_azimuth", "Sun's azimuth", "In place of a time: clockwise from true north.",
+         bind::number(options.sun_azimuth, "degrees", {0, 360})},
+        {"sun_elevation", "Sun's elevation", "In place of a time: as it appears, above the level.",
+         bind::number(options.sun_elevation, "degrees", {-90, 90})},
+        {"output", "Shadow", "1 where the Sun shines, 0 in shade or at night, and 255 for nodata.",
+         bind::raster_output(options.output, "", styles::shadow), Presence::required},
+    };
+    return {
+        .name = "shadow",
+        .label = "Shadow",
+        .group = std::string(solar::sunlight_group),
+        .summary =
+            "Maps the shadows that terrain and buildings cast, at a time or for a given Sun.",
+        .help =
+            "A cell is lit if the Sun's centre stands above its horizon. Ground beyond the DEM "
+            "casts no shadow, so leave a margin on the Sun's side.",
+        .tags = {"shade", "cast shadow", "sun mask", "sunlight", "dem", "dsm"},
+        .example = {{"input", "dem.tif"},
+                    {"time", "2024-12-21T09:00-08:00"},
+                    {"output", "lit.tif"}},
+        .parameters =
+            joined(options, {own, outlook_parameters(options), {resume_parameter(options)}}),
+        .figures = {{"lit_cells", "Cells lit", true},
+                    {"shaded_cells", "Cells shaded", true},
+                    {"sun_azimuth", "Sun's azimuth in the middle (degrees)"},
+                    {"sun_elevation", "Sun's elevation in the middle (degrees)"}},
+    };
+}
+
+Summary shadow(ShadowOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const std::optional<double> instant = instant_of(options);
+    Landscape landscape(run, options);
+    if (instant) landscape.require_place();
+    const Window targets = landscape.targets();
+    landscape.plan({.grids = 1,
+                    .rays = static_cast<double>(targets.size()),
+                    .rasters = {&options.output},
+                    .needs_heights = true});
+    run.read([&](Progress& progress) { landscape.read(progress); });
+
+    const io::Statistics heights = landscape.heights_of_targets();
+    const solar::Atmosphere standard;
+    const solar::AirTable air(standard, heights.lowest, heights.highest + options.receiver_height);
+    solar::SkyPlace sun{options.sun_azimuth.value_or(0), options.sun_elevation.value_or(0)};
+    kernels::ShadowJob job{.fixed = kernels::Direction::towards(sun.azimuth, sun.elevation)};
+    if (instant) {
+        const solar::SunPosition position = solar::sun_at(*instant);
+        const Coordinates middle = landscape.place_of(middle_of(targets));
+        sun = position.seen_from(
+            middle,
+            solar::air_density_at(standard, solar::geopotential_height(heights.mean(), middle.y)));
+        job = {position.for_kernels(), air.air({})};
+    }
+
+    const io::BandStack* const verdicts =
+        run.begin(options.output, landscape.results(), {}, io::Precision::bytes);
+    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> lit = grid_for(options.output, survey.results());
+        kernels::shadow(survey, job, {.lit = lit.view()});
+        put(options.output, 0, lit.view());
+    });
+    const io::Statistics lit_cells = verdicts->overall();
+    if (sun.elevation <= 0 && lit_cells.sum == 0) {
+        run.warn()("The Sun is below the horizon, so every cell is shaded.");
+    }
+    return run.finish({}, {{"lit_cells", lit_cells.sum},
+                           {"shaded_cells", static_cast<double>(lit_cells.count) - lit_cells.sum},
+                           {"sun_azimuth", sun.azimuth},
+                           {"sun_elevation", sun.elevation}});
+}
+
+}  // namespace terracast

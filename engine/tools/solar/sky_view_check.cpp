@@ -1,0 +1,57 @@
+#include "engine/tools/solar/sky_view_check.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace terracast::solar {
+
+namespace {
+
+constexpr std::int64_t samples = 200;
+
+/// Sky views from 16 directions or more stay well within it.
+constexpr double tolerance = 0.01;
+
+/// Evenly spread among those that have a value and a height.
+std::vector<Cell> sample_of(GridView<const float> given, const kernels::Land& land) {
+    const auto known = std::ranges::count_if(given.cells(), [](float share) { return share >= 0; });
+    const std::int64_t stride = known / samples | 1;
+    std::vector<Cell> cells;
+    std::int64_t passed = 0;
+    for (int row = 0; row < given.rows; ++row) {
+        for (int col = 0; col < given.cols; ++col) {
+            const Cell cell{land.targets.col + col, land.targets.row + row};
+            if (std::isnan(given[{col, row}] + land.heights[cell])) continue;
+            if (passed++ % stride == 0) cells.push_back(cell);
+        }
+    }
+    return cells;
+}
+
+}  // namespace
+
+void check_sky_view(GridView<const float> given, kernels::Land land, const kernels::SkyViewJob& job,
+                    Progress& progress, const Warn& warn) {
+    const std::vector<Cell> cells = sample_of(given, land);
+    if (cells.empty()) return;
+    const Grid<float> listed = kernels::listed(cells);
+    land.listed = listed.view();
+    Grid<float> own(listed.cols(), 1);
+    kernels::Survey survey(land, {}, progress);
+    kernels::sky_view(survey, job, own.view(), {});
+
+    double apart = 0;
+    for (int index = 0; const Cell cell : cells) {
+        apart += std::abs(own[{index++, 0}] - given[land.targets.local(cell)]) /
+                 static_cast<double>(cells.size());
+    }
+    if (apart <= tolerance) return;
+    warn(fmt::format(
+        "`sky_view` differs from this DEM's own by {:.3f} on average. Unless that is meant, make "
+        "it from the same DEM with the definition tilted, and the same `receiver` and "
+        "`max_distance`.",
+        apart));
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,153 @@
+#include "engine/tools/solar/surroundings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/io/named_units.hpp"
+#include "engine/io/raster/align.hpp"
+
+namespace terracast::solar {
+
+namespace {
+
+constexpr double wholes_per_albedo = 1 << 26;
+
+}  // namespace
+
+Surroundings::Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options)
+    : run_(&run), landscape_(&landscape), options_(&options) {
+    open(albedo_, options.albedo_raster);
+    open(geoid_, options.geoid);
+    if (geoid_.reader) io::check_unit(geoid_.reader->name(), geoid_.reader->unit(), "m");
+}
+
+Surroundings::Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options)
+    : Surroundings(run, landscape, static_cast<const SunlightOptions&>(options)) {
+    open(sky_view_, options.sky_view);
+    if (options.mask) {
+        mask_.emplace(options.mask, "mask", landscape.dem(), run.tables());
+    }
+}
+
+void Surroundings::open(Input& input, const RasterInput& raster) {
+    if (!raster) return;
+    input.reader.emplace(io::HeightReader::of_plain_values(raster, input.parameter, run_->warn(),
+                                                           run_->progress(), landscape_->dem()));
+}
+
+std::vector<std::string> Surroundings::files() const {
+    std::vector<std::string> files = mask_ ? mask_->files() : std::vector<std::string>{};
+    for (const Input* const input : {&albedo_, &geoid_, &sky_view_}) {
+        if (input->reader) std::ranges::copy(input->reader->files(), std::back_inserter(files));
+    }
+    return files;
+}
+
+int Surroundings::grids() const {
+    return static_cast<int>(
+        std::ranges::count(std::array{albedo_.reader.has_value(), geoid_.reader.has_value(),
+                                      sky_view_.reader.has_value(), mask_.has_value()},
+                           true));
+}
+
+std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool takes_note,
+                                                   Progress& progress) {
+    const Georeference results = landscape_->results();
+    const Window window = landscape_->targets().local(part.targets);
+    const auto made = std::make_shared<Overlays>();
+    if (mask_) made->mask = mask_->read(results, window, progress);
+    const auto is_marked = [&](Cell cell) {
+        return !mask_ || made->mask[part.targets.local(cell)] != 0;
+    };
+
+    const auto cells_of = [&](Input& input) {
+        if (!input.reader) return Grid<float>();
+        Grid<float> cells =
+            io::read_aligned(*input.reader, results, window, {.value = nodata}, progress);
+        if (!takes_note) return cells;
+        input.values.include(io::Statistics::of(cells.view()));
+        for_each_cell(cells.view(), part.targets, [&](Cell cell, float value) {
+            if (std::isnan(value) && is_marked(cell) && !std::isnan(part.height_at(cell))) {
+                ++input.missing;
+            }
+        });
+        return cells;
+    };
+    made->undulation = cells_of(geoid_);
+    made->albedos = cells_of(albedo_);
+    made->sky_view = cells_of(sky_view_);
+
+    for (float& albedo : made->albedos.view().cells()) {
+        if (std::isnan(albedo)) albedo = static_cast<float>(options_->albedo);
+        if (takes_note) {
+            albedo_sum_ += std::llround(std::clamp(albedo, 0.0F, 1.0F) * wholes_per_albedo);
+        }
+    }
+    if (sky_view_.reader) {
+        for_each_cell(made->sky_view.view(), part.targets, [&](Cell cell, float& share) {
+            if (!is_marked(cell)) share = nodata;
+        });
+    }
+    if (takes_note) marked_ += std::ranges::count(made->mask.view().cells(), 1);
+    return made;
+}
+
+void Surroundings::check(const Input& input) const {
+    if (!input.reader) return;
+    const auto& [parameter, range, reader, values, missing] = input;
+    if (values.count == 0) {
+        throw InputError("`{}` has no value within {}.", parameter,
+                         landscape_->results().describe());
+    }
+    constexpr double rounding = 1e-4;
+    if (values.lowest < range.min - rounding || values.highest > range.max + rounding) {
+        throw InputError(
+            "`{}` holds values from {:g} to {:g}, and they must be from {} to {}. Scale it, or "
+            "declare its nodata.",
+            parameter, values.lowest, values.highest, range.min, range.max);
+    }
+}
+
+void Surroundings::read(Progress& progress) {
+    const Tiling tiles = run_->tiles();
+    for (int index = 0; grids() > 0 && index < tiles.size(); ++index) {
+        auto overlays = read(*landscape_->part(tiles[index], progress), true, progress);
+        if (tiles.size() == 1) whole_ = std::move(overlays);
+    }
+
+    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(landscape_->results());
+    for (const Input* const input : {&geoid_, &albedo_, &sky_view_}) check(*input);
+    if (geoid_.missing > 0) {
+        throw InputError("`geoid` has no value on {} of the DEM's cells. It must cover them all.",
+                         geoid_.missing);
+    }
+    if (albedo_.missing > 0) {
+        run_->warn()(
+            fmt::format("`albedo_raster` has no value on {} cells, which take `albedo`, {}.",
+                        albedo_.missing, options_->albedo));
+    }
+    if (sky_view_.missing > 0) {
+        run_->warn()(fmt::format("`sky_view` has no value on {} cells, which are left as nodata.",
+                                 sky_view_.missing));
+    }
+}
+
+std::shared_ptr<const Overlays> Surroundings::over(const LandPart& part, Progress& progress) {
+    if (part.targets != landscape_->targets()) whole_.reset();
+    return whole_ ? whole_ : read(part, false, progress);
+}
+
+double Surroundings::mean_albedo() const {
+    if (!albedo_.reader) return options_->albedo;
+    return static_cast<double>(albedo_sum_) / wholes_per_albedo /
+           static_cast<double>(landscape_->targets().size());
+}
+
+ValueRange Surroundings::altitudes() const {
+    const io::Statistics ground = landscape_->heights_of_targets();
+    const io::Statistics sea = geoid_.reader ? geoid_.values : io::Statistics{0, 0};
+    return {ground.lowest + options_->receiver_height - sea.highest,
+            ground.highest + options_->receiver_height - sea.lowest};
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,223 @@
+#include "engine/tools/solar/weather/clouds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace terracast::solar {
+
+namespace {
+
+constexpr double solar_constant = 1361;  // W/m2
+constexpr double slice_seconds = 120;
+
+/// With the Sun very low, a clear sky has little light to scale, and cells nearby have many times
+/// more. So the factors stop here, and the rest of the light comes evenly from the sky.
+constexpr double greatest_factor = 3;
+
+/// Under a Sun this low, a missing reading loses next to nothing. The sine of 1 degree.
+constexpr double dusk = 0.01745;
+
+double ratio(double part, double whole, double otherwise) {
+    return whole > 0 ? part / whole : otherwise;
+}
+
+/// The diffuse share of the global light, for its ratio to that outside the atmosphere (Erbs, Klein
+/// and Duffie 1982).
+double diffuse_share(double clearness) {
+    const double k = clearness;
+    if (k <= 0.22) return 1 - 0.09 * k;
+    if (k > 0.8) return 0.165;
+    return 0.9511 + k * (-0.1604 + k * (4.388 + k * (-16.638 + k * 12.336)));
+}
+
+}  // namespace
+
+Clouds::Light Clouds::Light::plus(const Light& other, double times) const {
+    return {direct + times * other.direct, diffuse + times * other.diffuse,
+            direct_normal + times * other.direct_normal, in_space + times * other.in_space};
+}
+
+Clouds::Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
+               Progress& progress)
+    : weather_(std::move(weather)),
+      place_(station.place),
+      height_(geopotential_height(station.height, station.place.y)),
+      density_(air_density_at(atmosphere, height_)),
+      table_(atmosphere, kernels::AirLevels::only(height_), {}, albedo, progress) {}
+
+double Clouds::zenith_cosine(const SunPosition& sun) const {
+    return std::max(0.0,
+                    std::sin(sun.seen_from(place_, density_).elevation * std::numbers::pi / 180));
+}
+
+Clouds::Light Clouds::clear_light(const SunPosition& sun) const {
+    const double cosine = zenith_cosine(sun);
+    if (cosine == 0) return {};
+    const kernels::ClearLight clear = table_.at(cosine);
+    return Light{}.plus(
+        {clear.direct_normal * cosine, (clear.circumsolar + clear.isotropic) * cosine,
+         clear.direct_normal, solar_constant * cosine},
+        sun.brightness());
+}
+
+const Clouds::Spread& Clouds::spread_at(double instant) {
+    if (instant >= spread_.reading.start && instant < spread_.reading.end) return spread_;
+    Reading reading = weather_.at(instant);
+    if (reading.is_gap()) {  // It may be infinite, so it is taken an hour at a time.
+        const double hour = seconds_per_hour * std::floor(instant / seconds_per_hour);
+        reading.start = std::max(reading.start, hour);
+        reading.end = std::min(reading.end, hour + seconds_per_hour);
+    }
+
+    const double length = reading.end - reading.start;
+    const int slices = static_cast<int>(std::ceil(length / slice_seconds));
+    const SunPosition middle = sun_at(reading.start + length / 2);
+    spread_ = {reading, reading.is_global_alone(), {Light{}}};
+    for (int slice = 0; slice < slices; ++slice) {
+        const Light clear = clear_light(middle.after(length * ((slice + 0.5) / slices - 0.5)));
+        spread_.clear_so_far.push_back(spread_.clear_so_far.back().plus(clear, length / slices));
+    }
+
+    const Light& all = spread_.clear_so_far.back();
+    const double direct = reading.direct_normal * ratio(all.direct, all.direct_normal, 0);
+    if (spread_.is_estimated) {
+        spread_.reading.diffuse =
+            reading.global * diffuse_share(ratio(reading.global * length, all.in_space, 0));
+    } else if (std::isnan(reading.global)) {
+        spread_.reading.global = reading.diffuse + direct;
+    } else if (std::isnan(reading.diffuse)) {
+        spread_.reading.diffuse = reading.global - direct;
+    }
+    return spread_;
+}
+
+Clouds::Light Clouds::Spread::clear_by(double instant) const {
+    const std::size_t slices = clear_so_far.size() - 1;
+    const double place =
+        static_cast<double>(slices) * (instant - reading.start) / (reading.end - reading.start);
+    const std::size_t slice = std::min(static_cast<std::size_t>(place), slices - 1);
+    const double share = place - static_cast<double>(slice);
+    return Light{}.plus(clear_so_far[slice], 1 - share).plus(clear_so_far[slice + 1], share);
+}
+
+Clouds::Light Clouds::Spread::measured_by(double instant) const {
+    if (reading.is_gap() || reading.global == 0) return {};
+    const Light& all = clear_so_far.back();
+    const double direct = std::clamp(reading.global - reading.diffuse, 0.0, reading.global);
+
+    // Twilight is spread evenly.
+    const double length = reading.end - reading.start;
+    const double passed = (instant - reading.start) / length;
+    const Light clear = clear_by(instant);
+    return {direct * length * ratio(clear.direct, all.direct, passed),
+            (reading.global - direct) * length * ratio(clear.diffuse, all.diffuse, passed)};
+}
+
+Clouds::Light Clouds::mean_measured(double start, double end) {
+    Light sum;
+    double from = start;
+    while (from < end) {
+        const Spread& spread = spread_at(from);
+        const double to = std::min(end, spread.reading.end);
+        sum = sum.plus(spread.measured_by(to), 1).plus(spread.measured_by(from), -1);
+        from = to;
+    }
+    return Light{}.plus(sum, 1 / (end - start));
+}
+
+Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
+    const Light measured = mean_measured(start, end);
+    const Light clear = clear_light(sun);
+    Cloudiness sky;
+    sky.direct = std::min({ratio(measured.direct, clear.direct, 0),
+                           ratio(clear.in_space, clear.direct, 0), greatest_factor});
+    // The sky is blue, and bright around the Sun, only as far as the beam gets through.
+    const double open_sky = sky.halo = std::min(sky.direct, 1.0);
+
+    // Under a very low Sun, level ground misses some of the light from around it.
+    const double cosine = zenith_cosine(sun);
+    const kernels::ClearLight parts = table_.at(cosine);
+    const double kept = 1 - sky.halo *
+                                ratio(parts.circumsolar, parts.circumsolar + parts.isotropic, 0) *
+                                std::fdim(1.0, cosine / kernels::least_zenith_cosine);
+
+    double rest = measured.direct + measured.diffuse - sky.direct * clear.direct;
+    const auto factor_for = [&](double light, double most) {
+        const double factor = std::clamp(ratio(rest, kept * light, 0), 0.0, most);
+        rest -= factor * kept * light;
+        return factor;
+    };
+    sky.diffuse = factor_for(clear.diffuse, open_sky);
+    sky.cloud = factor_for(clear.direct + clear.diffuse, greatest_factor);
+    sky.even_light = std::max(rest, 0.0);
+    return sky;
+}
+
+InputError Clouds::gap_error(double instant, const Period& period) const {
+    double start = weather_.at(instant).start;
+    while (start > period.start && weather_.at(start - 1e-3).is_gap()) {
+        start = weather_.at(start - 1e-3).start;
+    }
+    double end = instant;
+    while (end < period.end && weather_.at(end).is_gap()) end = weather_.at(end).end;
+    return InputError(
+        "{} has a gap from {} to {}, with the Sun up. Fill in its global light, or "
+        "set `start` and `end` to a period that it covers.{}",
+        weather_.name(), period.zone.text_at(std::max(start, period.start)),
+        period.zone.text_at(std::min(end, period.end)), weather_.coverage(period.zone));
+}
+
+void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
+    constexpr double twilight = 10;  // W/m2
+    double measured = 0;
+    double clear = 0;
+    double impossible = 0;
+    double estimated = 0;
+    double next = period.start;
+    while (next < period.end) {
+        const Spread& spread = spread_at(next);
+        const Reading& reading = spread.reading;
+        const double from = std::exchange(next, reading.end);
+        const double length = reading.end - reading.start;
+        const Light& all = spread.clear_so_far.back();
+        progress.poll();
+        if (!reading.is_gap()) {
+            measured += reading.global * length;
+            estimated += spread.is_estimated ? reading.global * length : 0;
+            clear += all.direct + all.diffuse;
+            impossible += std::fdim((reading.global - twilight) * length, all.in_space);
+            continue;
+        }
+        const double to = std::min(reading.end, period.end);
+        if (spread.clear_by(to).in_space - spread.clear_by(from).in_space >
+            dusk * solar_constant * std::min(to - from, 600.0)) {
+            throw gap_error(from, period);
+        }
+        const Reading gap = weather_.at(from);
+        if (gap.end - gap.start < seconds_per_day / 2) {
+            warn(fmt::format("{} has gaps at night, which count as dark.", weather_.name()));
+        }
+    }
+
+    weather_.check_dates(period, warn);
+    if (estimated > 0) {
+        warn(fmt::format(
+            "For {:.3g}% of its light, {} has neither dhi nor dni. The diffuse share of that is "
+            "estimated (Erbs model).",
+            100 * estimated / measured, weather_.name()));
+    }
+    if (impossible > 0.005 * measured) {
+        warn(
+            fmt::format("{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
+                        "`utc_offset`, `weather_zone`, `weather_stamp` and `station`: shadows and "
+                        "slopes depend on "
+                        "the right times.",
+                        100 * impossible / measured, weather_.name()));
+    } else if (measured < 0.02 * clear) {
+        warn(fmt::format("{} has only {:.1f}% of a clear sky's light. Its values must be W/m2.",
+                         weather_.name(), 100 * measured / clear));
+    }
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,118 @@
+#include "engine/tools/solar/weather/time_shift.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "engine/geodesy/spa.hpp"
+
+namespace terracast::solar {
+
+namespace {
+
+/// A reading in which the Sun shone, with cos(zenith) = `steady` + `swing` cos(`hour_angle`) as a
+/// mean over its interval.
+struct SunnyReading {
+    double direct = 0;  ///< W/m2 on level ground, by the global and the diffuse light.
+    double direct_normal = 0;
+    double steady = 0;
+    double swing = 0;
+    double hour_angle = 0;  ///< Radians.
+};
+
+constexpr double radians_per_second = 2 * std::numbers::pi / seconds_per_day;
+
+std::vector<SunnyReading> sunny_readings(const std::vector<Reading>& readings,
+                                         Coordinates station) {
+    std::vector<const Reading*> usable;
+    for (const Reading& each : readings) {
+        if (each.direct_normal >= 50 && each.global + each.diffuse >= 0 &&
+            each.end - each.start <= 3 * seconds_per_hour) {
+            usable.push_back(&each);
+        }
+    }
+    constexpr double radians = std::numbers::pi / 180;
+    const std::size_t count = std::min<std::size_t>(usable.size(), 2000);
+    std::vector<SunnyReading> sample;
+    for (std::size_t index = 0; index < count; ++index) {
+        const Reading& each = *usable[index * usable.size() / count];
+        const Coordinates sun = sun_at((each.start + each.end) / 2).overhead;
+        const double half_turn = radians_per_second * (each.end - each.start) / 2;
+        sample.push_back({each.global - each.diffuse, each.direct_normal,
+                          std::sin(radians * station.y) * std::sin(radians * sun.y),
+                          std::cos(radians * station.y) * std::cos(radians * sun.y) *
+                              std::sin(half_turn) / half_turn,
+                          radians * (station.x - sun.x)});
+    }
+    return sample;
+}
+
+/// The root mean square of the closure's error in W/m2, with the times that many minutes later.
+double closure_error(const std::vector<SunnyReading>& sample, int minutes) {
+    const double turn = radians_per_second * seconds_per_minute * minutes;
+    double sum = 0;
+    for (const SunnyReading& each : sample) {
+        const double cosine = each.steady + each.swing * std::cos(each.hour_angle + turn);
+        sum += std::pow(each.direct - each.direct_normal * std::max(cosine, 0.0), 2);
+    }
+    return std::sqrt(sum / static_cast<double>(sample.size()));
+}
+
+int best_shift(const std::vector<SunnyReading>& sample, int first, int last, int step) {
+    int best = first;
+    double least = HUGE_VAL;
+    for (int minutes = first; minutes <= last; minutes += step) {
+        const double error = closure_error(sample, minutes);
+        if (error < least) std::tie(best, least) = std::pair(minutes, error);
+    }
+    return best;
+}
+
+/// A sensor's wrong calibration looks like a shift if all readings lie on one side of noon.
+bool spans_noon(const std::vector<SunnyReading>& sample, int minutes) {
+    const double turn = radians_per_second * seconds_per_minute * minutes;
+    const auto on_side = [&](double side) {
+        return std::ranges::count_if(sample, [&](const SunnyReading& each) {
+            return side * std::sin(each.hour_angle + turn) > 0.2;
+        });
+    };
+    return on_side(-1) >= 3 && on_side(1) >= 3;
+}
+
+}  // namespace
+
+void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
+                        Progress& progress) {
+    const std::vector<SunnyReading> sample = sunny_readings(weather.readings, station);
+    if (sample.empty()) return;
+    progress.poll();
+    // Zones and stamps are out by quarters of an hour, so a quarter that nearly fits is the answer.
+    const int quarter = best_shift(sample, -12 * 60, 12 * 60, 15);
+    const int finest = best_shift(sample, quarter - 14, quarter + 14, 1);
+    const int minutes = std::abs(finest - quarter) <= 3 ? quarter : finest;
+
+    // A tilt of 1 degree in a sensor looks like a shift of some 4 minutes.
+    constexpr int least_minutes = 8;
+    const double before = closure_error(sample, 0);
+    const double after = closure_error(sample, minutes);
+    double mean_direct = 0;
+    for (const SunnyReading& each : sample) mean_direct += each.direct;
+    mean_direct /= static_cast<double>(sample.size());
+    if (std::abs(minutes) < least_minutes || after > 0.7 * before || after >= 0.2 * mean_direct ||
+        !spans_noon(sample, minutes)) {
+        return;
+    }
+
+    for (Reading& reading : weather.readings) {
+        reading.start += minutes * seconds_per_minute;
+        reading.end += minutes * seconds_per_minute;
+    }
+    weather.zone.offset -= minutes * seconds_per_minute;  // Each row stays on its date.
+    weather.reads_as_in_0_1 = false;
+    warn(fmt::format(
+        "The times of {} are shifted to {} minutes {}, where its global, diffuse and direct light "
+        "agree with the Sun to {:.1f} W/m2. At its own times they differ by {:.1f}.",
+        weather.name, std::abs(minutes), minutes < 0 ? "earlier" : "later", after, before));
+}
+
+}  // namespace terracast::solar

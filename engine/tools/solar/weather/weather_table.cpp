@@ -1,0 +1,102 @@
+#include "engine/tools/solar/weather/weather_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <regex>
+
+#include "engine/tools/solar/weather/light_columns.hpp"
+#include "engine/tools/solar/weather/weather_clock.hpp"
+
+namespace terracast::solar {
+
+namespace {
+
+/// The rows by their instants.
+using Timeline = std::map<double, const io::Row*>;
+
+WeatherStamp stamp_of(const io::ClockTimes& clock, const LightColumns& lights) {
+    static const std::regex start("start|begin");
+    static const std::regex middle("mid|cent(er|re)");
+    if (std::regex_search(clock.names, start) || clock.are_starts) return WeatherStamp::start;
+    return std::regex_search(clock.names, middle) || lights.hold_instants() ? WeatherStamp::middle
+                                                                            : WeatherStamp::end;
+}
+
+Timeline timeline_of(const io::Sheet& sheet, const std::vector<double>& instants,
+                     std::size_t column) {
+    Timeline timeline;
+    for (auto instant = instants.begin(); const io::Row& row : sheet.rows) {
+        // Binary fractions of a second stay exact when a typical year is moved by whole days.
+        if (timeline.emplace(std::round(1024 * *instant++) / 1024, &row).second) continue;
+        throw sheet.bad_cell(row, column,
+                             "is there twice. If the clocks went back after summer time, set "
+                             "`weather_zone` to a zone such as Europe/Berlin");
+    }
+    return timeline;
+}
+
+/// The median seconds between rows. Infinite for a single row.
+double usual_interval(const Timeline& timeline) {
+    std::vector<double> spacings;
+    for (auto row = timeline.begin(); std::next(row) != timeline.end(); ++row) {
+        spacings.push_back(std::next(row)->first - row->first);
+    }
+    std::ranges::sort(spacings);
+    return spacings.empty() ? HUGE_VAL : spacings[(spacings.size() - 1) / 2];
+}
+
+InputError too_sparse(const io::Sheet& sheet) {
+    return InputError(
+        "{} needs at least two rows, a day or less apart. For monthly means, use "
+        "`clear_sky_index`.",
+        sheet.name);
+}
+
+}  // namespace
+
+Weather read_weather_table(const std::string& source, const WeatherOptions& options,
+                           std::optional<double> utc_offset, const io::TableContext& context) {
+    const auto is_header = [](const io::Row& row) {
+        return LightColumns::are_in(row) && io::has_time_columns(row);
+    };
+    // Services put notes below their tables. A row of light that is lost so would be a gap.
+    const io::TableContext quiet{context.options, [](const std::string&) {}, context.progress};
+    const io::Sheet sheet = io::read_sheet(
+        source, "weather",
+        {is_header, "the columns time, ghi, and if possible dhi or dni", nullptr, true}, quiet);
+    if (sheet.rows.empty()) throw InputError("{} has no rows below its header.", sheet.name);
+
+    const WeatherPreamble preamble = preamble_of(sheet);
+    const LightColumns lights(sheet, preamble);
+    const io::ClockTimes clock = io::read_times(sheet, options.date_order, context.progress);
+    const std::vector<double> instants =
+        instants_of(clock, sheet, preamble, options.weather_zone, utc_offset);
+    const Timeline timeline = timeline_of(sheet, instants, clock.column);
+    const double interval = usual_interval(timeline);
+    if (timeline.size() > 1 && interval > 25 * seconds_per_hour) throw too_sparse(sheet);
+    const WeatherStamp stamp =
+        options.weather_stamp.value_or(preamble.stamp.value_or(stamp_of(clock, lights)));
+
+    Weather weather{.name = sheet.name,
+                    .files = sheet.files,
+                    .place = preamble.place,
+                    .height = preamble.height,
+                    .zone = {std::round(clock.times.front().clock - instants.front())},
+                    .is_typical = preamble.is_typical,
+                    .reads_as_in_0_1 = !preamble.is_from_service && !preamble.offset};
+    double last_end = -HUGE_VAL;
+    for (const auto& [instant, row] : timeline) {
+        Reading& reading = weather.readings.emplace_back(
+            lights.reading_in(*row, std::min(interval, seconds_per_day)));
+        reading.end = instant + preamble.lag + seconds_to_end(stamp, interval);
+        // A row takes its own interval where a logger's clock wavered.
+        reading.start = reading.end - last_end < 1.5 * interval ? last_end : reading.end - interval;
+        last_end = reading.end;
+        context.progress.poll();
+    }
+    if (timeline.size() == 1) throw too_sparse(sheet);
+    return weather;
+}
+
+}  // namespace terracast::solar

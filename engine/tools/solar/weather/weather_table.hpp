@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/tools/solar/weather/weather.hpp"
+
+namespace terracast::solar {
+
+/// read_weather(), for a table of times and irradiances.
+Weather read_weather_table(const std::string& source, const WeatherOptions& options,
+                           std::optional<double> utc_offset, const io::TableContext& context);
+
+}  // namespace terracast::solar

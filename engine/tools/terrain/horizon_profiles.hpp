@@ -1,0 +1,36 @@
+// The horizons of single points, as a table and as charts with the Sun's paths.
+#pragma once
+
+#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/options.hpp"
+
+namespace terracast {
+
+class HorizonProfiles {
+public:
+    /// Of the table and its copies.
+    static constexpr std::size_t bytes_per_row = 250;
+
+    /// The landscape and the points must outlive it.
+    HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points, int directions);
+
+    /// Computes those of some points, as a note for take(). Each direction of each is a unit of
+    /// progress.
+    Packet compute(const LandPoints& some, Device device, Progress& progress) const;
+    void take(Packet& note);
+
+    io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
+    Table table() const;
+    Plot plot(const Warn& warn) const;
+
+private:
+    double azimuth_of(int direction) const { return 360.0 * direction / angles_.cols(); }
+    Chart chart_of(int index) const;
+
+    const Landscape* landscape_;
+    const io::PlacedPoints* points_;
+    Grid<float> angles_;  ///< A row for each point.
+    Grid<float> metres_;
+};
+
+}  // namespace terracast

@@ -1,0 +1,35 @@
+#include "engine/tools/terrain/land_part.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/tools/terrain/interpolate.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// Along one axis, which has `count` cells. A point within 1% of a cell of a line of centres stands
+/// on it. Otherwise a rounded coordinate would let the ground underfoot set the horizon.
+double offset_along(double offset, int cell, int count) {
+    return std::abs(offset) < 0.01 ? 0 : std::clamp<double>(offset, -cell, count - 1 - cell);
+}
+
+}  // namespace
+
+void LandPoints::stand_at_points(const LandPart& part, const io::PlacedPoints& points) {
+    const GridView<const float> heights = part.heights->view();
+    std::vector<Cell> local;
+    std::vector<kernels::Shift> shifts;
+    for (const int index : indices) {
+        const io::PlacedPoint& point = points.all()[index];
+        const Cell cell = local.emplace_back(part.ground.local(point.cell));
+        const GridOffset offset{offset_along(point.offset.cols, cell.col, heights.cols),
+                                offset_along(point.offset.rows, cell.row, heights.rows)};
+        shifts.push_back({offset, interpolated_height(heights, {cell, offset}) - heights[cell]});
+    }
+    listed = kernels::listed(local, shifts);
+    land.listed = listed.view();
+}
+
+}  // namespace terracast

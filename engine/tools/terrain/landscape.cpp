@@ -1,0 +1,228 @@
+#include "engine/tools/terrain/landscape.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/seam.hpp"
+
+namespace terracast {
+
+namespace {
+
+/// Fitted to sky views on one AVX-512 core. Skipping makes a long ray cost little more.
+double cpu_seconds_per_ray(Cell halo, Window ground) {
+    const int steps =
+        std::min(std::max(halo.col, halo.row), std::max(ground.cols, ground.rows) / 2);
+    return 1e-9 * std::max(10.0, 7 * std::log2(steps) - 10);
+}
+
+}  // namespace
+
+Landscape::Landscape(Run& run, const DemOptions& options)
+    : run_(&run),
+      dem_(options.input, {}, run.warn(), run.progress()),
+      globe_(grid()),
+      targets_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
+                              : grid().window()) {}
+
+Landscape::Landscape(Run& run, const OutlookOptions& options)
+    : Landscape(run, static_cast<const DemOptions&>(options)) {
+    outlook_ = &options;
+}
+
+void Landscape::require_place() const {
+    if (!grid().crs.is_on_globe()) {
+        throw InputError(
+            "The Sun's position needs the DEM's latitude and longitude, and {} has {}. Assign its "
+            "CRS with `crs`, such as EPSG:32633.",
+            dem_.name(), grid().crs ? "only a local CRS" : "no CRS");
+    }
+    if (std::abs(grid().crs.ellipsoid().equatorial_radius / 6'378'137 - 1) > 0.01) {
+        throw InputError("The Sun and the air are modelled for the Earth, and {} is in {}.",
+                         dem_.name(), grid().crs.name());
+    }
+}
+
+Coordinates Landscape::place_of(Cell cell) const {
+    if (const std::optional<Coordinates> place = globe_.degrees_at(cell.col, cell.row)) {
+        return *place;
+    }
+    throw InputError(
+        "The raster's coordinates, {}, do not fit its CRS. Assign the right one with `crs`.",
+        grid().describe());
+}
+
+Window Landscape::ground_of(Window targets) const {
+    return within_grid(targets.grown(halo_), grid().window(), dem_.period());
+}
+
+bool Landscape::serves_all_tiles() const {
+    return ground_of(Window::of({targets_.col, targets_.row})) ==
+           ground_of(Window::of({targets_.end_col() - 1, targets_.end_row() - 1}));
+}
+
+Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
+    const auto bytes_of = [](Window window, std::size_t each) {
+        return static_cast<std::size_t>(window.size()) * each;
+    };
+    const auto with_halo = [](int cells, int halo, int most) {
+        return static_cast<int>(std::min<std::int64_t>(cells + std::int64_t{2} * halo, most));
+    };
+    const Window all = ground_of(targets_);
+    const Window reach{0, 0, with_halo(tile.cols, halo_.col, all.cols),
+                       with_halo(tile.rows, halo_.row, all.rows)};
+    const int grids = demand.grids + (demand.more_grids ? demand.more_grids(tile) : 0);
+    Footprint footprint{reach,
+                        bytes_of(tile, sizeof(float) * grids) +
+                            bytes_of(globe_.nodes_for(tile), sizeof(kernels::SiteNode)),
+                        demand.bytes};
+    (serves_all_tiles() ? footprint.shared_bytes : footprint.bytes) +=
+        bytes_of(reach, sizeof(float)) + kernels::maxima_bytes(reach);
+    return footprint;
+}
+
+void Landscape::plan(Demand demand) {
+    const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
+    GroundFrame(grid()).move_to({middle_of(targets_)});  // Refuses coordinates that fit no place.
+    halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
+    if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2 + 2);
+    if (outlook_ != nullptr) {
+        const double longest = std::min(reach, globe_.span());
+        if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
+        run_->note_correction();  // Release 0.1.0 cast rays through thin walls.
+    }
+    needs_heights_ = demand.needs_heights;
+
+    const auto returned = std::ranges::count_if(demand.rasters, &RasterOutput::in_memory);
+    const std::int64_t bands = std::min<std::int64_t>(demand.bands, io::max_bands);
+    std::ranges::copy(dem_.files(), std::back_inserter(demand.files));
+    Plan plan{.input_files = demand.files,
+              .reach = ground_of(targets_),
+              .results = targets_,
+              .bands = demand.bands,
+              .returned_bytes =
+                  sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
+              .work = {footprint_of(targets_, demand).on_card(),
+                       cpu_seconds_per_ray(halo_, ground_of(targets_)) * demand.rays}};
+    if (returned > 0) demand.to_shrink += "write the results to files, or ";
+    plan.to_shrink = demand.to_shrink +
+                     (outlook_ == nullptr ? "set a smaller `extent`"
+
+                      : std::isinf(reach) ? "set a `max_distance`, so that it can go tile by tile"
+                                          : "set a shorter `max_distance` or a smaller `extent`");
+    plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
+    run_->plan(plan);
+}
+
+/// Row by row, so that the sums do not depend on how many rows are read at a time.
+void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
+    std::vector<std::array<io::Statistics, 2>> found(rows.rows);
+    tbb::parallel_for(0, rows.rows, [&](int row) {
+        const Window line{0, row, rows.cols, 1};
+        const Window among_targets = overlap(line, rows.local(targets_));
+        found[row][0] = io::Statistics::of(heights, line);
+        found[row][1] =
+            among_targets == line ? found[row][0] : io::Statistics::of(heights, among_targets);
+    });
+    for (const auto& [of_ground, of_targets] : found) {
+        of_ground_.include(of_ground);
+        of_targets_.include(of_targets);
+    }
+}
+
+void Landscape::read(Progress& progress, io::PlacedPoints* points) {
+    const Window ground = ground_of(targets_);
+    progress.expect(ground.size());
+    if (run_->follows() && !needs_heights_ && points == nullptr) return;
+    std::vector<float> at_points(points != nullptr ? points->all().size() : 0);
+    const auto look_through = [&](GridView<const float> heights, Window rows) {
+        add_to_statistics(heights, rows);
+        if (points == nullptr) return;
+        for (const int index : points->indices_in(rows)) {
+            at_points[index] = heights[rows.local(points->all()[index].cell)];
+        }
+    };
+    if (const Tiling tiles = run_->tiles(); tiles.size() == 1) {
+        held_ = part(targets_, progress);
+        look_through(held_->heights->view(), ground);
+    } else {
+        const auto rows =
+            std::clamp<std::int64_t>(2 * tiles[0].size() / ground.cols, 1, block_side);
+        const Tiling strips{ground, ground.cols, static_cast<int>(rows)};
+        Grid<float> heights(strips.cols, strips.rows);
+        for (int index = 0; index < strips.size(); ++index) {
+            const GridView<float> strip{heights.view().data, ground.cols, strips[index].rows};
+            dem_.read({ground.col, strips[index].row}, strip, progress);
+            look_through(strip, strips[index]);
+        }
+    }
+    if (points != nullptr) points->keep_on_ground(at_points);
+    if (of_targets_.count == 0) {
+        throw InputError("{} has only nodata within {}.", dem_.name(), results().describe());
+    }
+}
+
+float Landscape::height_at(Cell cell, Progress& progress) {
+    float height = nodata;
+    if (ground_of(targets_).contains(cell)) dem_.read(cell, {&height, 1, 1}, progress);
+    return height;
+}
+
+std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progress) {
+    if (held_ && held_->targets == targets) return held_;
+    const auto made = std::make_shared<LandPart>(targets, ground_of(targets));
+    const Window ground = made->ground;
+    if (held_ && held_->ground == ground) {
+        made->heights = held_->heights;
+    } else {
+        held_.reset();
+        const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
+        dem_.read({ground.col, ground.row}, heights->view(), progress);
+        made->heights = heights;
+    }
+
+    made->nodes = globe_.nodes(globe_.nodes_for(targets), progress);
+    if (std::ranges::any_of(made->nodes.view().cells(), [](const kernels::SiteNode& node) {
+            return std::isnan(node.per_col[0] + node.per_row[0]);
+        })) {
+        run_->warn()("Part of the DEM lies beyond what its CRS can place, and is left as nodata.");
+    }
+    made->land = {.heights = made->heights->view(),
+                  .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
+                  .targets = ground.local(targets)};
+    if (outlook_ != nullptr) {
+        made->land.max_distance = static_cast<float>(outlook_->max_distance.value_or(infinity));
+        made->land.curvature =
+            outlook_->curvature ? static_cast<float>(1 - outlook_->refraction) : 0;
+        made->land.receiver_height = static_cast<float>(outlook_->receiver_height);
+    }
+    if (longest_bent_ray_) {
+        made->land.bends = globe_.bends(targets, ground, made->bends, progress);
+        made->land.longest_ray = static_cast<float>(*longest_bent_ray_);
+        if (std::ranges::any_of(made->bends.view().cells(), [&](const kernels::Bend& bend) {
+                return bend.longest_metres < made->land.longest_ray;
+            })) {
+            if (!projection_) projection_.emplace(grid(), progress, run_->warn());
+            made->land.projection = projection_->view_for(ground);
+        }
+    }
+    if (!held_ && serves_all_tiles()) held_ = made;
+    return made;
+}
+
+void Landscape::compute(std::int64_t units,
+                        const std::function<void(kernels::Survey&, const Put&)>& step) {
+    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+        return
+            [&, land = part(targets, reading)](Device device, Progress& progress, const Put& put) {
+                progress.expect(land->targets.size() * units);
+                kernels::Survey survey(land->land, device, progress);
+                step(survey, put);
+            };
+    });
+}
+
+}  // namespace terracast

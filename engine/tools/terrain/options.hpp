@@ -1,0 +1,40 @@
+// The options that the tools which cast rays from every cell share, and their parameters.
+#pragma once
+
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
+#include "kernels/terrain/horizon.hpp"
+
+namespace terracast {
+
+inline constexpr double refraction_of_light = 1.0 / 7;
+inline constexpr Range ground_distances{0.001, 4e7};  // Once around the Earth.
+
+/// Of every tool that looks out from its cells.
+struct OutlookOptions : DemOptions {
+    std::optional<double> max_distance;
+    double receiver_height = 0;
+    bool curvature = true;
+    double refraction = refraction_of_light;
+};
+
+enum class ReceiverKind : std::uint8_t { ground, horizontal, panel };
+
+struct ReceiverOptions {
+    ReceiverKind receiver = ReceiverKind::ground;
+    std::optional<double> panel_tilt;
+    std::optional<double> panel_azimuth;
+};
+
+inline constexpr Range direction_counts{1, 3600};
+inline constexpr std::string_view terrain_group = "Terrain and sky";
+
+/// Refuses a panel without its angles, and angles without a panel.
+kernels::Receiver receiver_of(const ReceiverOptions& options);
+
+Parameter curvature_parameter(bool& member);
+Parameter refraction_parameter(double& member);
+Parameters outlook_parameters(OutlookOptions& options);
+Parameters receiver_parameters(ReceiverOptions& options, Presence presence);
+
+}  // namespace terracast

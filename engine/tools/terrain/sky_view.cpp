@@ -1,0 +1,70 @@
+#include "engine/tools/terrain/sky_view.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/terrain/landscape.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+Declaration declare(SkyViewOptions& options) {
+    const Parameters own{
+        {"directions", "Directions", "The number of azimuths in which the horizon is found.",
+         bind::integer(options.directions, "", direction_counts)},
+        {"definition", "Definition",
+         "tilted is the share of an even sky's light that reaches the sloping ground, and is the "
+         "one for radiation. horizontal is that for a level plane. solid_angle is the share of the "
+         "sky's area, as in RVT and r.skyview.",
+         bind::choice(options.definition, {"tilted", "horizontal", "solid_angle"})},
+        {"output", "Sky view", "From 0 for no sky, to 1 for all of it.",
+         bind::raster_output(options.output, "", styles::sky_view), Presence::required},
+        {"openness", "Openness",
+         "The mean angle from the zenith to the horizon: 90 on a plain, more on ridges and less in "
+         "valleys.",
+         bind::raster_output(options.openness, "degrees", styles::sky_view)},
+    };
+    return {
+        .name = "sky_view",
+        .label = "Sky view",
+        .group = std::string(terrain_group),
+        .summary = "Maps how much of the sky each cell sees.",
+        .help =
+            "The horizon is found along each cell's own ray in every direction, and is exact. "
+            "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest.",
+        .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
+        .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
+        .parameters = joined(options, {own,
+                                       outlook_parameters(options),
+                                       receiver_parameters(options, Presence::advanced),
+                                       {resume_parameter(options)}}),
+        .figures = {{"mean_sky_view", "Mean sky view"}},
+    };
+}
+
+Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const kernels::SkyViewJob job{options.directions, options.definition, receiver_of(options)};
+    if (options.receiver != ReceiverKind::ground &&
+        options.definition != SkyViewDefinition::tilted) {
+        throw InputError("`receiver` applies only when `definition` is tilted.");
+    }
+    Landscape landscape(run, options);
+    const Window targets = landscape.targets();
+    const std::int64_t rays = targets.size() * options.directions;
+    landscape.plan({.grids = options.openness ? 2 : 1,
+                    .rays = static_cast<double>(rays),
+                    .rasters = {&options.output, &options.openness}});
+    run.read([&](Progress& progress) { landscape.read(progress); });
+
+    const io::BandStack* const sky = run.begin(options.output, landscape.results());
+    run.begin(options.openness, landscape.results());
+    landscape.compute(options.directions, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> shares = grid_for(options.output, survey.results());
+        Grid<float> openness = grid_for(options.openness, survey.results());
+        kernels::sky_view(survey, job, shares.view(), openness.view());
+        put(options.output, 0, shares.view());
+        put(options.openness, 0, openness.view());
+    });
+    return run.finish({}, {{"mean_sky_view", sky->overall().mean()}});
+}
+
+}  // namespace terracast

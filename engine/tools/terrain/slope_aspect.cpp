@@ -1,0 +1,54 @@
+#include "engine/tools/terrain/slope_aspect.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/terrain/landscape.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+Declaration declare(SlopeAspectOptions& options) {
+    return {
+        .name = "slope_aspect",
+        .label = "Slope and aspect",
+        .group = std::string(terrain_group),
+        .summary = "Maps how steep the ground is, and which way it faces.",
+        .help =
+            "Horn's method, in ground metres and from true north in any CRS, degrees and polar "
+            "grids included. Cells at an edge or beside nodata use the neighbours that they have.",
+        .tags = {"gradient", "steepness", "exposure", "orientation", "dem"},
+        .example = {{"input", "dem.tif"}, {"output", "slope.tif"}, {"aspect", "aspect.tif"}},
+        .parameters = with_dem_parameters(
+            options,
+            {{"output", "Slope", "0 is level, and 90 vertical.",
+              bind::raster_output(options.output, "degrees", styles::slope), Presence::required},
+             {"aspect", "Aspect",
+              "The way downhill, clockwise from true north. Level cells are nodata.",
+              bind::raster_output(options.aspect, "degrees", styles::aspect)},
+             resume_parameter(options)}),
+        .figures = {{"mean_slope", "Mean slope (degrees)"}},
+    };
+}
+
+Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    Landscape landscape(run, options);
+    const Window targets = landscape.targets();
+    // A slope costs about a tenth of a ray.
+    landscape.plan({.grids = options.aspect ? 2 : 1,
+                    .rays = 0.1 * static_cast<double>(targets.size()),
+                    .rasters = {&options.output, &options.aspect}});
+    run.read([&](Progress& progress) { landscape.read(progress); });
+
+    const io::BandStack* const slopes = run.begin(options.output, landscape.results());
+    run.begin(options.aspect, landscape.results());
+    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
+        Grid<float> slope = grid_for(options.output, survey.results());
+        Grid<float> aspect = grid_for(options.aspect, survey.results());
+        kernels::slope_aspect(survey, slope.view(), aspect.view());
+        put(options.output, 0, slope.view());
+        put(options.aspect, 0, aspect.view());
+    });
+    return run.finish({}, {{"mean_slope", slopes->overall().mean()}});
+}
+
+}  // namespace terracast

@@ -1,0 +1,260 @@
+#include "engine/tools/visibility/cumulative_viewshed.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/geodesy/cell_areas.hpp"
+#include "engine/tools/visibility/observers.hpp"
+#include "engine/tools/visibility/viewpoint.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+using namespace visibility;
+
+Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
+              const Observers& observers, Window results) {
+    std::size_t per_cell = sizeof(double) + (options.nearest_observer ? sizeof(std::uint64_t) : 0);
+    per_cell += options.areas ? sizeof(std::uint32_t) : 0;
+    std::size_t returned_per_cell = options.output.in_memory ? sizeof(double) : 0;
+    for (const RasterOutput* const more :
+         {&options.required_height, &options.nearest_observer, &options.visible_height}) {
+        per_cell += *more ? sizeof(float) : 0;
+        returned_per_cell += more->in_memory ? sizeof(float) : 0;
+    }
+    const auto cells = static_cast<std::size_t>(results.size());
+    return {
+        .input_files = observers.files(),
+        .reach = scenery.window(),
+        .results = results,
+        .returned_bytes = returned_per_cell * cells + observers.bytes() +
+                          observers.size() * io::bytes_per_row(options.areas, 7),
+        .work = {scenery.bytes() + per_cell * cells,
+                 kernels::cumulative_cpu_seconds(
+                     {.viewpoints = observers.viewpoints(), .algorithm = observers.algorithm()},
+                     options.required_height || options.visible_height)},
+        .to_shrink = std::string(returned_per_cell > 0 ? "write the results to files, or " : "") +
+                     "set a shorter `max_distance` with `crop`, or a smaller `extent`",
+        .footprint = [&scenery, per_cell](Window tile) {
+            Footprint footprint = scenery.footprint_of(tile);
+            footprint.bytes += per_cell * tile.size();
+            return footprint;
+        }};
+}
+
+Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_cells,
+               const CellAreas& areas, std::span<const std::uint64_t> seen_areas) {
+    std::vector<std::size_t> all(observers.size());
+    std::iota(all.begin(), all.end(), 0);
+    Table table = observers.table_of(all);
+    // A table's whole numbers have 32 bits.
+    table.push_back(
+        std::ranges::max(seen_cells) <= max_grid_cells
+            ? Column{"seen_cells", std::vector<int>(seen_cells.begin(), seen_cells.end())}
+            : Column{"seen_cells", std::vector<double>(seen_cells.begin(), seen_cells.end())});
+    table.push_back({"seen_km2", values_of(all, [&](std::size_t index) {
+                         return km2_seen(observers.viewpoints()[index], seen_cells[index], areas,
+                                         seen_areas[index]);
+                     })});
+    return table;
+}
+
+struct Seen {
+    long double km2 = 0;  ///< Of so many cells that a double would drift.
+    double highest = 0;
+
+    void include(Seen other) { *this = {km2 + other.km2, std::max(highest, other.highest)}; }
+};
+
+struct CellsSeen {
+    std::uint64_t observer = 0;
+    std::uint64_t cells = 0;
+    std::uint64_t area = 0;  ///< In the units of CellAreas.
+};
+
+/// The maps tile by tile, and the figures of all.
+struct Tallies {
+    const CumulativeViewshedOptions& options;
+    const Scenery& scenery;
+    const Observers& observers;
+    Window results;
+    CellAreas areas;
+    std::vector<double> weights = observers.weights();
+    std::vector<std::uint64_t> seen_cells = std::vector<std::uint64_t>(observers.size());
+    std::vector<std::uint64_t> seen_areas = seen_cells;
+    Seen seen;
+
+    void compute(Window tile, Ground& ground, Device device, Progress& progress,
+                 const Put& put) const {
+        Grid<double> sums(tile.cols, tile.rows);
+        Grid<float> required_height = grid_for(options.required_height, tile);
+        Grid<float> nearest = grid_for(options.nearest_observer, tile);
+        Grid<float> visible_height = grid_for(options.visible_height, tile);
+        std::vector<std::uint64_t> cells_of_each(observers.size());
+        std::vector<std::uint64_t> area_of_each(observers.size());
+        const Grid<std::uint32_t> cell_areas = unequal_areas_in(tile);
+        kernels::cumulative_viewshed(
+            scenery.stage_of(ground, device, progress),
+            {observers.on_stage(ground, tile, observers.all()), weights, ground.window.local(tile),
+             observers.algorithm(), cell_areas.view()},
+            {sums.view(), required_height.view(), nearest.view(), visible_height.view(),
+             cells_of_each, area_of_each},
+            progress);
+        for (float& index : nearest.view().cells()) {
+            if (!std::isnan(index)) {
+                index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
+            }
+        }
+        put(options.output, 0, sums.view());
+        put(options.required_height, 0, required_height.view());
+        put(options.nearest_observer, 0, nearest.view());
+        put(options.visible_height, 0, visible_height.view());
+        put.note(note_on(sums.view(), tile, cells_of_each, area_of_each));
+    }
+
+    /// No grid if the cells are equal, or if the table of areas is not wanted.
+    Grid<std::uint32_t> unequal_areas_in(Window tile) const {
+        if (!options.areas || areas.are_equal()) return {};
+        Grid<std::uint32_t> units(tile.cols, tile.rows);
+        for_each_cell(units.view(), results.local(tile),
+                      [&](Cell cell, std::uint32_t& area) { area = areas.units_at(cell); });
+        return units;
+    }
+
+    Packet note_on(GridView<const double> sums, Window tile,
+                   std::span<const std::uint64_t> cells_of_each,
+                   std::span<const std::uint64_t> area_of_each) const {
+        Seen here;
+        for_each_cell(sums, results.local(tile), [&](Cell cell, double sum) {
+            if (sum > 0) here.include({areas.at(cell) / 1e6, sum});
+        });
+        std::vector<CellsSeen> some;
+        for (std::size_t index = 0; index < cells_of_each.size(); ++index) {
+            if (cells_of_each[index] == 0) continue;
+            some.push_back({index, cells_of_each[index], area_of_each[index]});
+        }
+        return Packet::of(here, some);
+    }
+
+    void take(Packet& note) {
+        seen.include(note.take<Seen>());
+        for (const auto [observer, cells, area] : note.take_list<CellsSeen>()) {
+            seen_cells.at(observer) += cells;
+            seen_areas.at(observer) += area;
+        }
+    }
+};
+
+}  // namespace
+
+Declaration declare(CumulativeViewshedOptions& options) {
+    double any_weight = 1;
+    Parameter weight =
+        field_parameter(options.weight_field, weight_setting(any_weight), "observers");
+    weight.presence = Presence::usual;
+    const Parameters first{
+        {"observers", "Observers",
+         "Points or lines in any CRS. Their fields may give each its own heights, limits and "
+         "weight.",
+         bind::points_input(options.observers, {"point", "line"}), Presence::required},
+        algorithm_parameter(options.algorithm)};
+    const Parameters last{
+        weight,
+        crop_parameter(options.crop),
+        resume_parameter(options),
+        {"output", "Cumulative viewshed",
+         "How many observers see the target on each cell or, if they have weights, the sum of "
+         "those.",
+         bind::raster_output(options.output, "", styles::observer_count), Presence::required},
+        {"required_height", "Least required height",
+         "How high above each cell a target must be for any observer to see it.",
+         bind::raster_output(options.required_height, "m", styles::required_height)},
+        {"nearest_observer", "Nearest observer",
+         "The number of the nearest observer that sees each cell, counting from 1.",
+         bind::raster_output(options.nearest_observer, "", styles::nearest_observer)},
+        {"visible_height", "Visible height",
+         "Each observer taken as a structure that reaches up to its eye, such as a turbine: the "
+         "most metres of any that show from each cell. Always exact, also with r2.",
+         bind::raster_output(options.visible_height, "m", styles::visible_height)},
+        {"areas", "Areas seen", "A row for each observer, with the area that it sees.",
+         bind::table_output(options.areas)},
+    };
+    return {
+        .name = "cumulative_viewshed",
+        .label = "Cumulative viewshed",
+        .group = std::string(tool_group),
+        .summary = "Maps how many of any number of observers see each cell.",
+        .help =
+            "Each observer gets the same exact sight lines as in the viewshed tool. For the zone "
+            "in which structures can be seen, make them the observers, and give a person's eye "
+            "height as the target height.",
+        .tags = {"visibility", "zone of theoretical visibility", "ztv", "zvi", "wind farm", "route",
+                 "dem"},
+        .example = {{"input", "dem.tif"},
+                    {"observers", "-118.15,34.32;-118.18,34.35 [EPSG:4326]"},
+                    {"observer_height", "150"},
+                    {"output", "count.tif"}},
+        .parameters = joined(options, {first, sight_parameters(options),
+                                       observer_parameters(options, "observers"), last}),
+        .figures = {{"observer_count", "Observers used", true},
+                    {"seen_km2", "Area seen by any (km2)"},
+                    {"max_count", "Highest count or sum"}},
+    };
+}
+
+Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    Scenery scenery(options, run);
+    const Window extent = scenery.window_of(options.extent, run.warn());
+    Observers observers(options.observers, "observers", Role::weighted_observers, options, scenery,
+                        scenery.grid().window(), extent, run, options.algorithm,
+                        options.weight_field);
+    const Window in_range = observers.enclosing_targets();
+    const Window results = options.crop ? in_range : extent;
+    scenery.cover(observers.ground_for(results),
+                  observers.algorithm() == ViewshedAlgorithm::r3 || options.visible_height,
+                  observers.reach());
+    io::check_row_count(options.areas.path, observers.size());
+    run.plan(plan_for(options, scenery, observers, results));
+    scenery.read();
+    observers.set_down();
+    observers.warn_of_low_screening();
+
+    const Georeference grid = scenery.grid().part(results);
+    Tallies tallies{options, scenery, observers, results, {grid, run.progress()}};
+    if (tallies.weights.empty()) {
+        run.begin(options.output, grid, {{"Observers that see the cell"}});
+    } else {
+        run.begin(options.output, grid, {{"Weight of the observers that see the cell"}},
+                  io::Precision::twofold);
+    }
+    for (const RasterOutput* const more :
+         {&options.required_height, &options.nearest_observer, &options.visible_height}) {
+        run.begin(*more, grid);
+    }
+    run.compute_in_parts(
+        [&](Window tile, Progress& reading) -> PartStep {
+            return [&, tile, ground = scenery.part(observers.ground_for(tile), reading)](
+                       Device device, Progress& progress, const Put& put) {
+                tallies.compute(tile, *ground, device, progress, put);
+            };
+        },
+        std::bind_front(&Tallies::take, &tallies));
+    const Seen seen = tallies.seen;
+    if (seen.km2 == 0) {
+        run.warn()(
+            "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
+    }
+
+    return run.finish({{options.areas, options.areas ? areas_of(observers, tallies.seen_cells,
+                                                                tallies.areas, tallies.seen_areas)
+                                                     : Table{}}},
+                      {{"observer_count", observers.size()},
+                       {"seen_km2", static_cast<double>(seen.km2)},
+                       {"max_count", seen.highest}});
+}
+
+}  // namespace terracast

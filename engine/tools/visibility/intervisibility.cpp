@@ -1,0 +1,153 @@
+#include "engine/tools/visibility/intervisibility.hpp"
+
+#include <algorithm>
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/tools/visibility/links.hpp"
+#include "kernels/core/cutting.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+using namespace visibility;
+
+/// A line with its fields, rounded up from whole runs, and its part of the file.
+std::size_t bytes_per_pair(const Destination& output) {
+    return 670 + io::bytes_per_row(output, 11);
+}
+
+struct PairCount {
+    std::size_t pairs = 0;
+    Window ground;  ///< That all their lines pass over.
+    int reach = 0;  ///< The most columns or rows by which any leaves its observer.
+};
+
+/// It stops counting at the memory limit, so that a refusal is quick.
+PairCount count_pairs(const Observers& observers, const Observers& targets, const Scenery& scenery,
+                      const Destination& output, Run& run) {
+    const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair(output);
+    PairCount count;
+    for_each_pair(observers, targets, scenery, run.progress(), [&](const Pair& pair) {
+        const Cell from = observers.point(pair.observer).cell;
+        const Window ground = pair.ground_from(from);
+        count.ground = united(count.ground, ground);
+        count.reach = std::max(count.reach, farthest_step(from, ground));
+        if (++count.pairs <= most) return;
+        throw InputError(
+            "There are over {} pairs, whose lines need more than the `memory_limit` of {} MB. "
+            "Raise it, or set a shorter `max_distance`.",
+            most, run.memory_limit());
+    });
+    return count;
+}
+
+}  // namespace
+
+Declaration declare(IntervisibilityOptions& options) {
+    const Parameters layers{
+        {"observers", "Observers",
+         "Points or lines in any CRS. Their fields may give each its own height and limits.",
+         bind::points_input(options.observers, {"point", "line"}), Presence::required},
+        {"targets", "Targets", "What the observers look at. By default they look at each other.",
+         bind::points_input(options.targets, {"point", "line"})}};
+    Parameters sight = sight_parameters(options);
+    parameter_in(sight, "target_height").help =
+        "The height of the targets above the ground. By default 0, but observers that look at each "
+        "other do so from eye to eye.";
+    parameter_in(sight, "max_distance").help =
+        "Pairs that are farther apart get no line. By default there is no limit.";
+    parameter_in(sight, "min_distance").help = "Pairs that are closer get no line.";
+    Parameters fields = observer_parameters(options, "observers");
+    parameter_in(fields, "target_height_field") = field_parameter(
+        options.target_height_field, parameter_in(sight, "target_height"), "targets");
+    const Parameters last{resume_parameter(options),
+                          {"frequency", "Radio frequency",
+                           "With this, the clearance is also given as a share of the first Fresnel "
+                           "zone's radius. For radio, set the refraction to 0.25.",
+                           bind::number(options.frequency, "MHz", {0.001, 1e9})},
+                          {"output", "Sight lines",
+                           "A line for each pair: whether it is seen, its length, its least "
+                           "clearance and its first blocker.",
+                           bind::layer_output(options.output, Geometry::line, styles::sight_lines),
+                           Presence::required}};
+    Parameters all = joined(options, {layers, sight, fields, last});
+    parameter_in(all, "extent").help =
+        "Only the points in this area are used: xmin,xmax,ymin,ymax with an optional [CRS].";
+    return {
+        .name = "intervisibility",
+        .label = "Intervisibility",
+        .group = std::string(tool_group),
+        .summary = "Draws the sight lines between points, with their clearance.",
+        .help =
+            "Each line is exact, as in the viewshed tool, and follows the geodesic between its "
+            "points. Nodata blocks nothing.",
+        .tags = {"line of sight", "visibility network", "radio link", "fresnel", "dem"},
+        .example = {{"input", "dem.tif"},
+                    {"observers", "-118.15,34.32;-118.18,34.35 [EPSG:4326]"},
+                    {"observer_height", "30"},
+                    {"output", "links.gpkg"}},
+        .parameters = std::move(all),
+        .figures = {{"pairs", "Pairs", true}, {"seen_pairs", "Pairs that are seen", true}},
+    };
+}
+
+Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    Scenery scenery(options, run);
+    const Window extent = scenery.window_of(options.extent, run.warn());
+    std::optional<Observers> others;
+    IntervisibilityOptions of_observers = options;
+    if (options.targets) {
+        others.emplace(options.targets, "targets", Role::targets, options, scenery, extent, extent,
+                       run, ViewshedAlgorithm::r3);
+        of_observers.target_height_field.clear();
+    }
+    Observers observers(options.observers, "observers", Role::observers, of_observers, scenery,
+                        extent, extent, run, ViewshedAlgorithm::r3);
+    const Observers& targets = others ? *others : observers;
+
+    observers.narrow_targets(targets.enclosing_points());
+    const auto [pairs, passed, reach] =
+        count_pairs(observers, targets, scenery, options.output, run);
+    io::check_row_count(options.output.path, pairs);
+    const Window ends = enclosing(observers.enclosing_points(), targets.enclosing_points());
+    scenery.cover(united(ends.grown(1), passed), true, reach);
+    constexpr double cpu_seconds_per_pair = 2e-6;
+    Plan plan{.input_files = observers.files(),
+              .reach = scenery.window(),
+              .results = observers.enclosing_points(),
+              .returned_bytes = pairs * bytes_per_pair(options.output),
+              .work = {scenery.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
+              .to_shrink = "set a shorter `max_distance` or a smaller `extent`",
+              .footprint = [&](Window tile) { return scenery.footprint_of(tile); }};
+    std::ranges::copy(targets.files(), std::back_inserter(plan.input_files));
+    run.plan(plan);
+    scenery.read();
+    observers.set_down();
+    if (others) others->set_down();
+    if (!others && observers.size() == 1) {
+        throw InputError("`observers` has only one point, so it needs `targets` to look at.");
+    }
+
+    std::vector<Result> results;
+    std::map<std::string, double> figures;
+    std::vector<Link> links;
+    run.prepare(
+        [&](Progress& progress) { links = links_between(observers, targets, scenery, progress); });
+    find_clearances(links, observers, targets, scenery, run);
+    run.conclude([&](Progress& progress) {
+        figures = {{"pairs", links.size()},
+                   {"seen_pairs",
+                    std::ranges::count_if(links, &kernels::Clearance::is_seen, &Link::clearance)}};
+        results.push_back({options.output, layer_of(links, observers, targets, scenery.grid(),
+                                                    options.frequency, progress)});
+    });
+    if (figures["pairs"] == 0) {
+        run.warn()("No pair lies within the limits of distance, azimuth and pitch.");
+    }
+    return run.finish(results, figures);
+}
+
+}  // namespace terracast

@@ -1,0 +1,175 @@
+#include "engine/tools/visibility/links.hpp"
+
+#include <cmath>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "kernels/core/cutting.hpp"
+
+namespace terracast::visibility {
+
+namespace {
+
+/// Its own, or what its observer looks for, or else among observers its eye.
+double height_of_target(const Observers& observers, const Observers& targets, const Pair& pair) {
+    const double otherwise = &observers == &targets
+                                 ? targets.viewpoints()[pair.target].eye_height
+                                 : observers.viewpoints()[pair.observer].target_height;
+    return targets.settings(pair.target).target_height.value_or(otherwise);
+}
+
+kernels::LineEnd end_at(const kernels::Viewpoint& viewpoint, Cell cell, double height) {
+    return {cell, static_cast<float>(height), viewpoint.ground.value_or(0),
+            static_cast<float>(viewpoint.offset.cols), static_cast<float>(viewpoint.offset.rows)};
+}
+
+/// An end that stands below the screening on its own cell is hidden, whatever lies between.
+void block_at_end(kernels::Clearance& clearance, float height, float screening, float share) {
+    const float room = height - screening;
+    if (room >= 0) return;
+    clearance = {std::fmin(clearance.metres, room), std::fmin(clearance.per_radius, 2 * room),
+                 std::fmin(clearance.first_blocker, share)};
+}
+
+/// Where the line is at that share of its way, by the Hermite curve that the kernel follows.
+Coordinates place_along(const kernels::SightLine& line, double share, const Georeference& grid) {
+    const auto offset = [&](double chord, int axis) {
+        return share * (chord + (1 - share) * std::lerp(double{line.turn_at_from.at(axis)},
+                                                        double{line.turn_at_to.at(axis)}, share));
+    };
+    const auto& [from, to] = std::pair(line.from, line.to);
+    return grid.coordinates_of(
+        {from.cell,
+         {from.cols + offset(to.cell.col - from.cell.col + double{to.cols} - from.cols, 0),
+          from.rows + offset(to.cell.row - from.cell.row + double{to.rows} - from.rows, 1)}});
+}
+
+/// Each note has some links' indices, and their clearances.
+void put_clearances(std::span<const Link> links, std::span<const std::size_t> indices,
+                    Window ground, const kernels::Stage& stage, Progress& progress,
+                    const Put& put) {
+    constexpr std::size_t at_a_time = 1 << 18;
+    progress.expect(std::ssize(indices));
+    for (std::size_t first = 0; first < indices.size(); first += at_a_time) {
+        const auto some = indices.subspan(first, std::min(at_a_time, indices.size() - first));
+        const auto lines = values_of(some, [&](std::size_t index) {
+            kernels::SightLine line = links[index].line;
+            for (Cell* const end : {&line.from.cell, &line.to.cell}) *end = ground.local(*end);
+            return line;
+        });
+        put.note(Packet::of(some, kernels::clearances(stage, lines, progress)));
+    }
+}
+
+}  // namespace
+
+std::vector<Link> links_between(const Observers& observers, const Observers& targets,
+                                const Scenery& scenery, Progress& progress) {
+    std::vector<Link> links;
+    for_each_pair(observers, targets, scenery, progress, [&](const Pair& pair) {
+        const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
+        const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
+        const double top = height_of_target(observers, targets, pair);
+        const double drop =
+            (from.drop_per_square_metre + to.drop_per_square_metre) / 2 * pair.metres * pair.metres;
+        const kernels::LineEnd start = end_at(from, from.observer, from.eye_height);
+        const kernels::LineEnd end = end_at(to, pair.far_cell, top);
+        const double climb = double{end.ground} - start.ground;
+        if (!is_within_pitch(from.limits, climb + top - drop - from.eye_height, pair.metres)) {
+            return;
+        }
+        links.push_back({pair,
+                         {start, end, static_cast<float>(drop), pair.turn_at_observer,
+                          pair.turn_at_target, pair.long_azimuth.has_value()},
+                         {}});
+    });
+    return links;
+}
+
+void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
+                     Scenery& scenery, Run& run) {
+    const auto read = [&](Window tile, Progress& reading) -> PartStep {
+        std::vector<std::size_t> indices;
+        Window ends;
+        for (const std::size_t observer : observers.indices_in(tile)) {
+            for (const Link& link :
+                 std::ranges::equal_range(links, observer, {}, &Link::observer)) {
+                indices.push_back(&link - links.data());
+                ends = united(ends, link.ground_from(link.line.from.cell));
+            }
+        }
+        if (indices.empty()) return [](auto&&...) {};
+        return [&, some = std::move(indices), ground = scenery.part(ends, reading)](
+                   Device device, Progress& progress, const Put& put) {
+            put_clearances(links, some, ground->window, scenery.stage_of(*ground, device, progress),
+                           progress, put);
+        };
+    };
+    run.compute_in_parts(read, [&](Packet& note) {
+        const auto indices = note.take_list<std::size_t>();
+        for (auto index = indices.begin();
+             const auto& found : note.take_list<kernels::Clearance>()) {
+            Link& link = links[*index++];
+            link.clearance = found;
+            block_at_end(link.clearance, link.line.from.height,
+                         observers.viewpoints()[link.observer].screening, 0);
+            block_at_end(link.clearance, link.line.to.height,
+                         targets.viewpoints()[link.target].screening, 1);
+        }
+    });
+}
+
+Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,
+                  const Georeference& grid, std::optional<double> frequency, Progress& progress) {
+    const auto of = [&](auto value) {
+        progress.poll();
+        return values_of(links, value);
+    };
+    const auto from = [&](const Link& link) -> const io::PlacedPoint& {
+        return observers.point(link.observer);
+    };
+    const auto to = [&](const Link& link) -> const io::PlacedPoint& {
+        return targets.point(link.target);
+    };
+    GroundFrame frame(grid);
+    const std::vector<Coordinates> blockers = of([&](const Link& link) {
+        const double share = link.clearance.first_blocker;
+        if (!link.long_azimuth || std::isnan(share)) return place_along(link.line, share, grid);
+        frame.move_to({link.line.from.cell, {link.line.from.cols, link.line.from.rows}});
+        return frame.coordinates_towards(*link.long_azimuth, share * link.metres)
+            .value_or(Coordinates{nodata, nodata});
+    });
+
+    Table table;
+    table.push_back({"observer", of([&](const Link& link) { return from(link).number; })});
+    table.push_back({"target", of([&](const Link& link) { return to(link).number; })});
+    table.push_back({"from_name", of([&](const Link& link) { return from(link).name; })});
+    table.push_back({"to_name", of([&](const Link& link) { return to(link).name; })});
+    table.push_back(
+        {"seen", of([](const Link& link) { return link.clearance.is_seen() ? 1 : 0; })});
+    table.push_back({"distance", of([](const Link& link) { return link.metres; })});
+    table.push_back({"clearance", of([](const Link& link) { return link.clearance.metres; })});
+    table.push_back({"blocker", of([](const Link& link) {
+                         return static_cast<float>(link.clearance.first_blocker * link.metres);
+                     })});
+    table.push_back({"blocker_x", values_of(blockers, &Coordinates::x)});
+    table.push_back({"blocker_y", values_of(blockers, &Coordinates::y)});
+    if (frequency) {
+        const double wavelength = 299.792458 / *frequency;
+        table.push_back({"fresnel", of([&](const Link& link) {
+                             return static_cast<float>(link.clearance.per_radius /
+                                                       std::sqrt(wavelength * link.metres));
+                         })});
+    }
+    std::vector<io::Shape> shapes = of([&](const Link& link) {
+        progress.poll();
+        // It runs on past a seam, and not back across the map.
+        const Coordinates end = place_along(link.line, 1, grid);
+        const Coordinates start = place_along(link.line, 0, grid);
+        const bool passes_seam = link.far_cell != to(link).cell;
+        return io::Shape::line(passes_seam ? start : from(link).at,
+                               passes_seam ? end : to(link).at);
+    });
+    return {std::move(table), std::move(shapes), grid.crs.wkt(), Geometry::line};
+}
+
+}  // namespace terracast::visibility

@@ -1,0 +1,256 @@
+#include "engine/tools/visibility/one_observer.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "engine/geodesy/cell_areas.hpp"
+#include "engine/tools/visibility/snap.hpp"
+#include "engine/tools/visibility/viewpoint.hpp"
+#include "kernels/core/cutting.hpp"
+
+namespace terracast::visibility {
+
+namespace {
+
+namespace verdict = kernels::verdict;
+
+/// Of the maps that are wanted, or of those wanted in memory.
+std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
+    const auto bytes = [&](const RasterOutput& output, std::size_t each) {
+        return output && (output.in_memory || !in_memory) ? each : 0;
+    };
+    return bytes(options.output, 1) + bytes(options.required_height, sizeof(float)) +
+           bytes(options.source_height, sizeof(float));
+}
+
+Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
+              const kernels::Viewpoint& viewpoint, Window results, const Scenery& scenery) {
+    const kernels::ViewshedShape shape{
+        .ground = scenery.whole() ? Window{} : scenery.window(),
+        .targets = viewpoint.targets,
+        .algorithm = algorithm,
+        .screening = scenery.is_screened(),
+        .required_height = static_cast<bool>(options.required_height),
+        .source_height = static_cast<bool>(options.source_height),
+        .eye_height = viewpoint.eye_height};
+    // In one piece, maps that cover the results are returned with no copy.
+    const std::size_t returned = bytes_per_cell(options, true) * results.size();
+    const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;
+    Plan plan{.input_files = scenery.files(),
+              .reach = shape.ground,
+              .results = results,
+              .returned_bytes = returned - only_in_parts,
+              .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
+              .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
+    if (returned > 0) plan.to_shrink = "write the results to files, or " + plan.to_shrink;
+    if (scenery.whole()) return plan;
+    plan.footprint = [&, only_in_parts](Window tile) {
+        Footprint footprint = viewpoint.period > 0
+                                  ? scenery.footprint_of(tile)
+                                  : scenery.footprint_of(tile, viewpoint.observer,
+                                                         bulge_of(viewpoint, viewpoint.targets));
+        footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
+        footprint.host_bytes = only_in_parts;
+        return footprint;
+    };
+    return plan;
+}
+
+struct Counts {
+    std::int64_t seen = 0;
+    std::int64_t hidden = 0;
+    std::int64_t seen_area = 0;  ///< In the units of CellAreas, unless all cells are equal.
+
+    Counts operator+(const Counts& more) const {
+        return {seen + more.seen, hidden + more.hidden, seen_area + more.seen_area};
+    }
+};
+
+/// The verdicts cover the window `cells` of the areas' raster.
+Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, Window cells) {
+    std::vector<Counts> rows(verdicts.rows);
+    tbb::parallel_for(0, verdicts.rows, [&](int row) {
+        int seen = 0;
+        int hidden = 0;
+        for (const std::uint8_t cell : std::span(verdicts.row(row), verdicts.cols)) {
+            seen += cell == verdict::seen ? 1 : 0;
+            hidden += cell == verdict::hidden ? 1 : 0;
+        }
+        std::int64_t area = 0;
+        for (int col = 0; seen > 0 && !areas.are_equal() && col < verdicts.cols; ++col) {
+            if (verdicts[{col, row}] != verdict::seen) continue;
+            area += areas.units_at({cells.col + col, cells.row + row});
+        }
+        rows[row] = {seen, hidden, area};
+    });
+    return std::reduce(rows.begin(), rows.end());
+}
+
+/// The maps of some targets.
+struct View {
+    View(const ViewshedOptions& options, Window cells)
+        : targets(cells),
+          verdicts(cells.cols, cells.rows),
+          required_height(grid_for(options.required_height, cells)),
+          source_height(grid_for(options.source_height, cells)) {}
+
+    Window targets;
+    Grid<std::uint8_t> verdicts;
+    Grid<float> required_height;
+    Grid<float> source_height;
+};
+
+/// Beyond the view's targets, the tile is nodata.
+void put_view(const View& view, Window tile, const ViewshedOptions& options, const Put& put) {
+    Grid<float> cells(tile.cols, tile.rows, nodata);
+    const auto put_map = [&]<class T>(const RasterOutput& output, const Grid<T>& map) {
+        if (!output) return;
+        paste(map.view(), view.targets, cells.view(), tile);
+        if constexpr (std::is_integral_v<T>) {
+            std::ranges::replace(cells.view().cells(), float{verdict::unknown}, nodata);
+        }
+        put(output, 0, cells.view());
+    };
+    put_map(options.output, view.verdicts);
+    put_map(options.required_height, view.required_height);
+    put_map(options.source_height, view.source_height);
+}
+
+/// One observer who has been placed, and the two ways to the maps.
+struct Lookout {
+    const ViewshedOptions& options;
+    Scenery& scenery;
+    ViewshedAlgorithm algorithm;
+    kernels::Viewpoint viewpoint;
+    Window results;
+    CellAreas areas;  ///< Of the targets.
+    Counts counts;
+
+    Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
+        kernels::viewshed(
+            scenery.stage_of(ground, device, progress), ground.on_stage(viewpoint, view.targets),
+            algorithm,
+            {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
+            progress);
+        return counts_in(view.verdicts.view(), areas, viewpoint.targets.local(view.targets));
+    }
+
+    /// The maps are handed over as they are, and what is out of range takes no memory.
+    std::vector<Result> at_once(Run& run) {
+        View view(options, viewpoint.targets);
+        run.compute([&](Device device, Progress& progress) {
+            counts = look(view, *scenery.whole(), device, progress);
+        });
+        const auto placed = [&](const auto& cells, double void_value) {
+            return io::PartialRaster::of(cells, void_value, scenery.grid(), view.targets, results);
+        };
+        return {{options.output, placed(view.verdicts, verdict::unknown)},
+                {options.required_height, placed(view.required_height, nodata)},
+                {options.source_height, placed(view.source_height, nodata)}};
+    }
+
+    /// Across a seam, a tile's lines may come from either side, so they fill no one sector.
+    std::shared_ptr<Ground> ground_of(Window targets, Progress& reading) const {
+        if (viewpoint.period > 0) return scenery.part(ground_towards(viewpoint, targets), reading);
+        return scenery.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
+    }
+
+    std::vector<Result> by_sectors(Run& run) {
+        const Georeference grid = scenery.grid().part(results);
+        run.begin(options.output, grid, {}, io::Precision::bytes);
+        run.begin(options.required_height, grid);
+        run.begin(options.source_height, grid);
+        const auto read = [&](Window tile, Progress& reading) -> PartStep {
+            const Window targets = overlap(tile, viewpoint.targets);
+            const auto ground = targets.empty() ? nullptr : ground_of(targets, reading);
+            return
+                [this, tile, targets, ground](Device device, Progress& progress, const Put& put) {
+                    View view(options, targets);
+                    if (ground) put.note(Packet::of(look(view, *ground, device, progress)));
+                    put_view(view, tile, options, put);
+                };
+        };
+        run.compute_in_parts(read, [&](Packet& note) { counts = counts + note.take<Counts>(); });
+        return {};
+    }
+};
+
+/// Gives the height of the ground under the eye, which may be nodata.
+float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
+               Run& run) {
+    const Position place{viewpoint.observer, viewpoint.offset};
+    const Footing footing = scenery.footings_at({&place, 1}, run.progress()).front();
+    if (std::isnan(footing.ground) && !options.observer_altitude) {
+        throw InputError(
+            "`observer` {:.120} stands on nodata in the DEM, which covers {}. Move it, or set "
+            "`observer_altitude`.",
+            to_text(options.observer.value_or(Point{})), scenery.grid().describe());
+    }
+    if (const auto fault = set_on(footing, viewpoint, options)) {
+        throw InputError("{}.", *fault);
+    }
+    if (footing.screening > viewpoint.eye_height) {
+        run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
+                               footing.screening));
+    }
+    if (stands_on_wall(footing, viewpoint, options)) {
+        run.warn()(
+            fmt::format("The observer stands on the side of a wall, at {:.1f} m, while its cell is "
+                        "at {:.1f} m. To stand on that cell, set `snap` to centre.",
+                        footing.ground, footing.centre));
+    }
+    scenery.screening_check().report_low(viewpoint.target_height, run.warn());
+    return footing.ground;
+}
+
+}  // namespace
+
+Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run) {
+    if (const auto contradiction = contradiction_in(options)) {
+        throw InputError("{}.", *contradiction);
+    }
+    const Point observer = options.observer.value_or(Point{});  // It is required.
+    GroundFrame frame(scenery.grid());
+    const Snapping snapping(options, options.algorithm, scenery, run);
+    frame.move_to(snapping(scenery.grid().position_of(observer, "observer", run.warn()), frame));
+    const Window extent = scenery.window_of(options.extent, run.warn());
+    kernels::Viewpoint viewpoint =
+        viewpoint_at(frame, frame.bend(), options, options, scenery, extent);
+    const ViewshedAlgorithm algorithm =
+        algorithm_for(options.algorithm, {&viewpoint, 1}, run.warn());
+    if (viewpoint.targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");
+    const Window results = options.crop ? viewpoint.targets : extent;
+
+    if (!scenery.whole()) {
+        scenery.cover(ground_towards(viewpoint, viewpoint.targets),
+                      algorithm == ViewshedAlgorithm::r3 || options.source_height,
+                      viewpoint.period > 0 ? reach_of(viewpoint) : 0);
+    }
+    run.plan(plan_for(options, algorithm, viewpoint, results, scenery));
+    if (has_long_lines(viewpoint)) scenery.tabulate_projection(run);
+    if (algorithm == ViewshedAlgorithm::r2) {
+        frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
+    }
+    if (!scenery.whole()) scenery.read();
+    const float ground = set_down(viewpoint, options, scenery, run);
+
+    Lookout lookout{options,   scenery, algorithm,
+                    viewpoint, results, {scenery.grid().part(viewpoint.targets), run.progress()}};
+    const std::vector<Result> maps =
+        run.is_split() ? lookout.by_sectors(run) : lookout.at_once(run);
+    const auto [seen, hidden, seen_area] = lookout.counts;
+    if (seen + hidden == 0) {
+        run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
+    }
+    const Coordinates used = scenery.grid().coordinates_of(frame.centre());
+    return run.finish(maps, {{"observer_x", used.x},
+                             {"observer_y", used.y},
+                             {"observer_ground", ground},
+                             {"seen_cells", seen},
+                             {"hidden_cells", hidden},
+                             {"seen_km2", km2_seen(viewpoint, seen, lookout.areas, seen_area)}});
+}
+
+}  // namespace terracast::visibility

@@ -1,0 +1,96 @@
+// The options that the visibility tools share, and their parameters.
+// Lengths are ground metres, and angles degrees.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
+#include "engine/io/vector/points.hpp"
+#include "engine/tools/terrain/options.hpp"
+#include "kernels/visibility/viewshed.hpp"
+
+namespace terracast {
+
+using kernels::ViewshedAlgorithm;
+
+enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
+
+enum class Snap : std::uint8_t { none, centre, highest };
+
+/// What each observer may have of its own.
+struct ViewSettings {
+    double observer_height = 1.7;
+    std::optional<double> observer_altitude;
+    std::optional<double> target_height = 0;  ///< Only intervisibility tells none from 0.
+    double min_distance = 0;
+    std::optional<double> max_distance;
+    double azimuth_start = 0;
+    double azimuth_end = 360;
+    double min_pitch = -90;
+    double max_pitch = 90;
+};
+
+struct SceneryOptions : DemOptions {
+    RasterInput screening;
+    ScreeningHeights screening_heights = ScreeningHeights::absolute;
+};
+
+struct SightOptions : SceneryOptions, ViewSettings {
+    bool curvature = true;
+    double refraction = refraction_of_light;
+    Snap snap = Snap::none;
+    std::optional<double> snap_distance;
+};
+
+/// Of the tools that take a layer of observers.
+struct ObserverOptions : SightOptions {
+    double spacing = 100;  ///< Along lines.
+    /// The names of fields that give each feature its own setting.
+    std::string observer_height_field;
+    std::string observer_altitude_field;
+    std::string target_height_field;
+    std::string min_distance_field;
+    std::string max_distance_field;
+    std::string azimuth_start_field;
+    std::string azimuth_end_field;
+    std::string min_pitch_field;
+    std::string max_pitch_field;
+    bool match_fields = true;  ///< Also use fields that are named as the settings are.
+};
+
+// The name `viewshed` is the tool's.
+namespace visibility {
+
+inline constexpr std::string_view tool_group = "Visibility";
+inline constexpr Range heights{0, 1e8};  // Beyond geostationary orbit.
+inline constexpr Range ranges = ground_distances;
+
+/// Names a pair of limits that contradict each other, if there is one.
+std::optional<std::string> contradiction_in(const ViewSettings& settings);
+
+Parameters view_parameters(ViewSettings& settings);
+Parameters screening_parameters(SceneryOptions& options);
+
+/// Those two, with the curvature and the snapping.
+Parameters sight_parameters(SightOptions& options);
+
+Parameter algorithm_parameter(ViewshedAlgorithm& member);
+Parameter crop_parameter(bool& member);
+
+/// `spacing`, and the choice of a field in `layer` for each setting.
+Parameters observer_parameters(ObserverOptions& options, const std::string& layer);
+Parameter field_parameter(std::string& member, const Parameter& setting, const std::string& layer);
+
+/// The fields that the user has named, by their settings' keys.
+using NamedFields = std::map<std::string, std::string>;
+NamedFields named_fields(const ObserverOptions& options);
+
+/// For a tool that has more to say of one of them.
+Parameter& parameter_in(Parameters& parameters, std::string_view key);
+
+}  // namespace visibility
+
+}  // namespace terracast

@@ -1,0 +1,34 @@
+// Which targets lie within each observer's limits, and how far away.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "engine/tools/visibility/observers.hpp"
+
+namespace terracast::visibility {
+
+struct Pair {
+    std::size_t observer = 0;
+    std::size_t target = 0;
+    double metres = 0;  ///< The same from either end.
+    Cell far_cell;  ///< The target's, which lies beyond the DEM's side if the line passes a seam.
+    /// As in a SightLine.
+    std::array<float, 2> turn_at_observer{};
+    std::array<float, 2> turn_at_target{};
+    /// At the observer, in degrees. Only for a line that is too long for one cubic.
+    std::optional<double> long_azimuth;
+    Cell bulge;  ///< The most columns and rows by which its line leaves its chord.
+
+    /// All that its line from that cell passes over. It may reach beyond the DEM.
+    Window ground_from(Cell near_cell) const;
+};
+
+/// Calls `take` for each pair within the limits of distance and azimuth, by observer and then by
+/// target. Within one layer, nobody is their own target.
+void for_each_pair(const Observers& observers, const Observers& targets, const Scenery& scenery,
+                   Progress& progress, const std::function<void(const Pair&)>& take);
+
+bool is_within_pitch(const kernels::ViewLimits& limits, double metres_up, double metres_along);
+
+}  // namespace terracast::visibility

@@ -1,0 +1,62 @@
+#include "engine/tools/visibility/prepared_dem.hpp"
+
+#include <mutex>
+
+#include "engine/tools/visibility/one_observer.hpp"
+
+namespace terracast {
+
+Declaration declare_prepared_dem(SceneryOptions& options) {
+    Parameters fixed = with_dem_parameters(options, visibility::screening_parameters(options));
+    std::erase_if(fixed, [](const Parameter& each) {
+        return each.key == "extent" || each.key == "creation_options" || each.key == "overwrite";
+    });
+    return {.name = "A prepared DEM", .parameters = std::move(fixed)};
+}
+
+struct PreparedDem::Parts {
+    Parts(SceneryOptions given, Run& run) : options(std::move(given)), scenery(options, run) {}
+
+    SceneryOptions options;
+    visibility::Scenery scenery;
+    std::mutex turn;  ///< A Crs serves one thread at a time.
+};
+
+PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
+    Run run(declare_prepared_dem(options), options, feedback);
+    parts_ = std::make_shared<Parts>(options, run);
+    visibility::Scenery& scenery = parts_->scenery;
+    const Window all = scenery.existing(scenery.grid().window().grown(scenery.period()));
+    const kernels::ViewshedShape shape{
+        .ground = all, .targets = scenery.grid().window(), .screening = scenery.is_screened()};
+    constexpr double likely_queries = 100;
+    run.plan({.reach = all,
+              .work = {kernels::viewshed_bytes(shape),
+                       likely_queries * kernels::viewshed_cpu_seconds(shape)},
+              .to_shrink = "clip the DEM"});
+    scenery.cover(all, true);
+    scenery.read();
+    scenery.close();
+    run.compute([&](Device device, Progress& progress) {
+        parts_->options.device =
+            scenery.stage_of(*scenery.whole(), device, progress).device().name();
+    });
+}
+
+std::string PreparedDem::device() const { return parts_->options.device; }
+
+Summary PreparedDem::viewshed(ViewshedOptions options, const Feedback& feedback) const {
+    const SceneryOptions& fixed = parts_->options;
+    options.input = fixed.input;
+    options.screening = fixed.screening;
+    options.screening_heights = fixed.screening_heights;
+    options.device = fixed.device;
+    options.threads = fixed.threads;
+    options.memory_limit = fixed.memory_limit;
+
+    const std::scoped_lock turn(parts_->turn);
+    Run run(declare(options), options, feedback);
+    return visibility::view_from_one(options, parts_->scenery, run);
+}
+
+}  // namespace terracast

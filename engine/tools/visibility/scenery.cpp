@@ -1,0 +1,195 @@
+#include "engine/tools/visibility/scenery.hpp"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "engine/io/raster/align.hpp"
+#include "kernels/core/cutting.hpp"
+
+namespace terracast::visibility {
+
+Scenery::Scenery(const SceneryOptions& options, Run& run)
+    : run_(&run), heights_(options.screening_heights), screened_(options.screening) {
+    readers_.reserve(2);
+    readers_.emplace_back(options.input, io::RasterKeys{}, run.warn(), run.progress());
+    if (screened_) {
+        readers_.emplace_back(options.screening,
+                              io::RasterKeys{"screening", "screening_z_unit", "screening_nodata"},
+                              run.warn(), run.progress(), &dem());
+    }
+    grid_ = dem().georeference();
+    period_ = dem().period();
+    run.note_correction();  // Release 0.1.0 cast straight lines from cell centres.
+    in_metres_ = std::abs(dem().metres_per_unit()) == 1 && grid_.crs.horizontal_unit().metres == 1;
+    for (const io::HeightReader& reader : readers_) {
+        std::ranges::copy(reader.files(), std::back_inserter(files_));
+    }
+}
+
+Window Scenery::window_of(const std::optional<Extent>& extent, const Warn& warn) const {
+    return extent ? grid_.window_of(*extent, "extent", warn) : grid_.window();
+}
+
+void Scenery::cover(Window window, bool exact_lines, int reach) {
+    window_ = existing(window);
+    exact_lines_ = exact_lines;
+    reach_ = std::min(reach, max_grid_side);
+}
+
+Grid<float> Scenery::heights_in(Window window, Progress& progress) {
+    if (readers_.empty()) {
+        return cut_out(std::as_const(whole_->heights).view(), whole_->window, window);
+    }
+    Grid<float> cells(window.cols, window.rows);
+    Progress uncounted([&](double) { return progress.poll(), true; });
+    readers_.front().read({window.col, window.row}, cells.view(), uncounted);
+    return cells;
+}
+
+/// The cells of the DEM that the screening is aligned with.
+Window Scenery::aligned() const {
+    return period_ > 0 ? Window{0, window_.row, grid_.cols, window_.rows} : window_;
+}
+
+/// Only its shape matters.
+Window Scenery::around(Window tile) const {
+    const Window grown = tile.grown(reach_ + 1);
+    return {window_.col, window_.row, std::min(grown.cols, window_.cols),
+            std::min(grown.rows, window_.rows)};
+}
+
+bool Scenery::holds_whole() const {
+    return run_->holds_whole() || around(least_tile(window_)) == window_;
+}
+
+Footprint Scenery::footprint_of(Window tile) const {
+    if (around(least_tile(window_)) == window_) return {.reach = window_, .shared_bytes = bytes()};
+    return {around(tile), kernels::Stage::bytes(around(tile), screened_, exact_lines_)};
+}
+
+Footprint Scenery::footprint_of(Window tile, Cell observer, Cell bulge) const {
+    const Window stored = kernels::GroundSector::most_stored(observer, tile, window_, bulge);
+    const Window being_read{0, 0, window_.cols, std::min(block_side, window_.rows)};
+    return {stored, kernels::Stage::bytes(stored, screened_, exact_lines_),
+            kernels::Stage::bytes(being_read, screened_, false)};
+}
+
+std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
+    const auto ground = std::make_shared<Ground>(window);
+    ground->heights = {window.cols, window.rows};
+    readers_.front().read({window.col, window.row}, ground->heights.view(), progress);
+    if (!screened_) return ground;
+    const bool absolute = heights_ == ScreeningHeights::absolute;
+    const std::vector<SeamSide> sides = sides_of(window, grid_.cols, period_);
+    const auto surface_on = [&](Window on_grid, GridView<const float> under) {
+        return io::read_aligned(readers_.back(), grid_.part(aligned()), aligned().local(on_grid),
+                                {absolute ? under : GridView<const float>{}}, progress);
+    };
+    if (sides.size() == 1) {
+        ground->surface = surface_on(sides.front().on_grid, ground->heights.view());
+    } else {
+        ground->surface = {window.cols, window.rows};
+        for (const auto& [side, on_grid] : sides) {
+            const Grid<float> under = cut_out(std::as_const(ground->heights).view(), window, side);
+            paste(surface_on(on_grid, under.view()).view(), side, ground->surface.view(), window);
+        }
+    }
+    ground->check = stand_on_ground(ground->surface.view(), ground->heights.view(), heights_);
+    return ground;
+}
+
+void Scenery::read() {
+    run_->read([&](Progress& progress) {
+        progress.expect(window_.size());
+        if (holds_whole()) whole_ = read(window_, progress);
+        if (!screened_ || run_->follows()) return;
+        check_ = whole_ ? whole_->check : ScreeningCheck{};
+        const Tiling tiles{window_, run_->tiles().cols, run_->tiles().rows};
+        for (int index = 0; !whole_ && index < tiles.size(); ++index) {
+            check_.include(read(tiles[index], progress)->check);
+        }
+        io::HeightReader& screening = readers_.back();
+        if (check_.known > 0) {
+            io::warn_if_lowered(screening, grid_.part(window_), run_->warn());
+            io::warn_if_partial(screening.name(), screening.georeference(), grid_.part(window_),
+                                run_->warn());
+        }
+        check_.report(heights_, run_->warn());
+    });
+}
+
+std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Progress& progress) {
+    constexpr int side = 1024;  // Those in one such square are read together.
+    std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        const Cell local = aligned().local(places[index].cell);
+        if (has_ground_at(places[index].cell)) {
+            squares[{local.row / side, local.col / side}].push_back(index);
+        }
+    }
+    std::vector<Footing> footings(places.size());
+    Progress uncounted([&](double) { return progress.poll(), true; });
+    for (const auto& [square, indices] : squares) {
+        Window window;
+        for (const std::size_t index : indices) {
+            window = united(window, Window::of(places[index].cell));
+        }
+        window = within_grid(window.grown(1), aligned(), period_);
+        const bool is_held = whole_ && overlap(window, whole_->window) == window;
+        const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);
+        for (const std::size_t index : indices) footings[index] = ground->footing_at(places[index]);
+    }
+    return footings;
+}
+
+std::shared_ptr<Ground> Scenery::part(Window window, Progress& progress) {
+    if (holds_whole()) return whole_;
+    whole_.reset();
+    return read(overlap(window, window_), progress);
+}
+
+std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulge,
+                                        Progress& progress) {
+    if (holds_whole()) return whole_;
+    whole_.reset();
+    const kernels::GroundSector sector(observer, targets, window_, bulge);
+    const Window box = sector.box();
+    const auto packed = std::make_shared<Ground>(box, sector, sector.allocate(),
+                                                 screened_ ? sector.allocate() : Grid<float>());
+    for (int first = box.row / block_side * block_side; first < box.end_row();
+         first += block_side) {
+        std::vector<Window> lines;
+        for (int row = std::max(first, box.row); row < std::min(first + block_side, box.end_row());
+             ++row) {
+            const Span cols = sector.cols_of(row - box.row);
+            lines.push_back({box.col + cols.first, row, cols.size(), 1});
+        }
+        const auto band = read(std::reduce(lines.begin(), lines.end(), Window{}, united), progress);
+        for (const Window line : lines) {
+            const auto pack = [&](const Grid<float>& from, Grid<float>& to) {
+                const Cell start{line.col, line.row};
+                std::copy_n(&from[band->window.local(start)], line.cols, &to[box.local(start)]);
+            };
+            pack(band->heights, packed->heights);
+            if (screened_) pack(band->surface, packed->surface);
+        }
+    }
+    return packed;
+}
+
+void Scenery::tabulate_projection(Run& run) {
+    if (projection_) return;
+    projection_.emplace(grid_, run.progress(), run.warn());
+    if (whole_) whole_->stage.reset();
+}
+
+const kernels::Stage& Scenery::stage_of(Ground& ground, Device device, Progress& progress) const {
+    if (ground.stage && ground.stage->device().card == device.card) return *ground.stage;
+    return ground.stage.emplace(
+        ground.heights.view(), ground.surface.view(), exact_lines_, device, progress,
+        ground.sector ? &*ground.sector : nullptr,
+        projection_ ? projection_->view_for(ground.window) : kernels::Projection{});
+}
+
+}  // namespace terracast::visibility

@@ -1,0 +1,84 @@
+// Checked CUDA calls, and an owner for streams.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+
+namespace terracast::cuda {
+
+inline void check(cudaError_t status, const char* doing) {
+    if (status == cudaSuccess) return;
+    cudaGetLastError();  // Clears it, unless it has broken the context.
+    const bool is_sticky = cudaFree(nullptr) == status && status != cudaErrorMemoryAllocation;
+    cudaGetLastError();
+    throw CudaError(
+        std::string(cudaGetErrorString(status)) + " while " + doing +
+        (is_sticky ? " (the GPU stays unusable until this program is started again)" : ""));
+}
+
+inline void check_launch() { check(cudaGetLastError(), "launching a kernel"); }
+
+/// An attribute of the card that this thread uses.
+inline int attribute(cudaDeviceAttr which) {
+    int card = 0;
+    int value = 0;
+    check(cudaGetDevice(&card), "asking for the card");
+    check(cudaDeviceGetAttribute(&value, which, card), "asking the card");
+    return value;
+}
+
+inline int multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
+
+/// How many of the kernel's blocks the card holds at once.
+template <class Kernel>
+int blocks_that_fit(Kernel kernel, int threads) {
+    int each = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+          "asking the card");
+    return each * multiprocessors();
+}
+
+/// For a kernel whose blocks wait for each other. They must all fit on the card at once.
+template <class... Arguments>
+void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
+                     std::type_identity_t<Arguments>... arguments) {
+    if (attribute(cudaDevAttrCooperativeLaunch) == 0) {
+        throw CudaError(
+            "the card or its driver has no cooperative launches, which this tool needs");
+    }
+    std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(&arguments)...};
+    check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses.data(), 0, stream),
+          "launching a kernel");
+}
+
+class Stream {
+public:
+    Stream() {
+        cudaStream_t stream = nullptr;
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+        stream_.reset(stream);
+    }
+
+    operator cudaStream_t() const { return stream_.get(); }
+    void wait() const { check(cudaStreamSynchronize(*this), "running a kernel"); }
+
+private:
+    struct Destroy {
+        void operator()(cudaStream_t stream) const {
+            // After a cancel, work in flight must end before its grids are freed.
+            cudaStreamSynchronize(stream);
+            cudaStreamDestroy(stream);
+        }
+    };
+
+    std::unique_ptr<CUstream_st, Destroy> stream_;
+};
+
+}  // namespace terracast::cuda

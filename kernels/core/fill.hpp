@@ -1,0 +1,36 @@
+// Runs a formula on every cell of a grid, on either back end.
+//
+// A Task is a plain struct of settings and grids that are on the device. Its formula is the lanes
+// function answer(task, strip). A family instantiates fill_on_cpu and fill_on_cuda for its tasks.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/progress.hpp"
+
+namespace terracast::kernels {
+
+struct Fill {
+    Window cells;                     ///< From 0, 0.
+    std::int64_t steps_per_cell = 1;  ///< Along rays, if nothing can be skipped.
+    std::int64_t units_per_cell = 1;  ///< Of progress.
+};
+
+/// A task that derives from this gets strips of as many cells as there are lanes of doubles.
+struct InDoubles {};
+
+template <class Task>
+void fill_on_cpu(const Task& task, const Fill& fill, Progress& progress);
+
+/// On the card that this thread uses. It waits for the end.
+template <class Task>
+void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress);
+
+template <class Task>
+void fill_on(Device device, const Task& task, const Fill& fill, Progress& progress) {
+    (device.card ? fill_on_cuda<Task> : fill_on_cpu<Task>)(task, fill, progress);
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,50 @@
+// The launches of fill_on_cuda().
+#pragma once
+
+#include "kernels/core/fill.hpp"
+#include "kernels/core/lanes-inl.hpp"
+#include "kernels/core/launch_queue.cuh"
+
+namespace terracast::kernels {
+
+/// A block's cells. A warp takes 8 x 4 of them, whose rays stay close and so skip together.
+struct FillPatch {
+    static constexpr int warp_cols = 8;
+    static constexpr int warp_rows = 4;
+    static constexpr int warps = 4;
+    static constexpr int cols = warps * warp_cols;
+    static constexpr int rows = warp_rows;
+    static constexpr int cells = cols * rows;
+};
+
+template <class Task>
+__global__ void __launch_bounds__(FillPatch::cells, 8)
+    fill_patches(const Task task, Window cells, int first_patch) {
+    const int patch = first_patch + static_cast<int>(blockIdx.x);
+    const int patches_per_row = divide_up(cells.cols, FillPatch::cols);
+    const Cell cell{patch % patches_per_row * FillPatch::cols +
+                        static_cast<int>(threadIdx.z * FillPatch::warp_cols + threadIdx.x),
+                    patch / patches_per_row * FillPatch::rows + static_cast<int>(threadIdx.y)};
+    if (cells.contains(cell)) answer(task, on_cuda::Strip{cell});
+}
+
+template <class Task>
+void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress) {
+    // Under half a second on the oldest cards, if nothing can be skipped.
+    const std::int64_t steps_per_launch = 2'000'000'000LL * cuda::multiprocessors();
+    const int patches =
+        divide_up(fill.cells.cols, FillPatch::cols) * divide_up(fill.cells.rows, FillPatch::rows);
+    const auto batch = static_cast<int>(std::clamp<std::int64_t>(
+        steps_per_launch / (FillPatch::cells * fill.steps_per_cell), 1, patches));
+
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(patches, batch, fill.cells.size() * fill.units_per_cell,
+                            [&](int first, int count, cudaStream_t stream) {
+                                const dim3 block(FillPatch::warp_cols, FillPatch::warp_rows,
+                                                 FillPatch::warps);
+                                fill_patches<<<count, block, 0, stream>>>(task, fill.cells, first);
+                            });
+    queue.finish();
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "kernels/core/cuda.cuh"
+#include "kernels/core/progress.hpp"
+
+namespace terracast::cuda {
+
+/// Runs a long job as many short, independent launches: desktop drivers kill a kernel after 2 s,
+/// and a cancel is noticed between launches. Several are in flight, so the card does not drain
+/// at the end of each.
+class LaunchQueue {
+public:
+    explicit LaunchQueue(Progress& progress) : progress_(&progress) {}
+
+    /// Covers `blocks` by calls of `launch(first, count, stream)`, `batch` blocks at a time.
+    /// Together they count as `units` of progress.
+    template <class Launch>
+    void submit_in_batches(int blocks, int batch, std::int64_t units, Launch launch) {
+        for (int first = 0; first < blocks; first += batch) {
+            const int count = std::min(batch, blocks - first);
+            Slot& slot = slots_[submitted_++ % slots_.size()];
+            retire(slot);
+            launch(first, count, static_cast<cudaStream_t>(slot.stream));
+            check_launch();
+            slot.units = units * (first + count) / blocks - units * first / blocks;
+        }
+    }
+
+    void finish() {
+        for (Slot& slot : slots_) retire(slot);
+    }
+
+private:
+    struct Slot {
+        Stream stream;
+        std::int64_t units = 0;
+    };
+
+    void retire(Slot& slot) {
+        slot.stream.wait();
+        progress_->advance(std::exchange(slot.units, 0));
+    }
+
+    Progress* progress_;
+    std::array<Slot, 4> slots_;
+    std::size_t submitted_ = 0;
+};
+
+}  // namespace terracast::cuda

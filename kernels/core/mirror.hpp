@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include "kernels/core/bus.hpp"
+#include "kernels/core/card_memory.hpp"
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+
+namespace terracast::kernels {
+
+/// Uninitialised working memory, which never crosses the bus.
+std::shared_ptr<void> allocate_on(Device device, std::size_t bytes);
+
+void clear_on(Device device, void* memory, std::size_t bytes);
+
+/// Either way between the host and the device. The rows of each side start its stride of bytes
+/// apart.
+void copy_rows(Device device, void* to, std::size_t to_stride, const void* from,
+               std::size_t from_stride, std::size_t row_bytes, int rows);
+
+/// On the device, the rows start `stride` cells apart.
+template <class T>
+void copy_from(Device device, const T* first, int stride, GridView<T> host) {
+    const std::size_t row_bytes = sizeof(T) * host.cols;
+    copy_rows(device, host.data, row_bytes, first, sizeof(T) * stride, row_bytes, host.rows);
+}
+
+template <class T>
+void copy_to(Device device, std::remove_const_t<T>* first, int stride, GridView<T> host) {
+    const std::size_t row_bytes = sizeof(T) * host.cols;
+    copy_rows(device, first, sizeof(T) * stride, host.data, row_bytes, row_bytes, host.rows);
+}
+
+/// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a
+/// copy. One of const cells is an input, and is copied at once. No grid stays no grid.
+template <class T>
+class Mirror {
+public:
+    Mirror(Device device, GridView<T> host) : device_(device), host_(host), view_(host) {
+        if (!device.card || !host) return;
+        storage_ = cuda::allocate(*device.card, bytes());
+        view_.data = static_cast<T*>(storage_.get());
+        if constexpr (std::is_const_v<T>) send();
+    }
+
+    /// A list is a grid of one row.
+    Mirror(Device device, std::span<T> list)
+        : Mirror(device, GridView<T>{list.empty() ? nullptr : list.data(),
+                                     static_cast<int>(list.size()), 1}) {}
+
+    GridView<T> view() const { return view_; }
+
+    /// For a result that is added to.
+    void clear() const { clear_on(device_, view_.data, bytes()); }
+
+    /// For a result that starts from the host's values.
+    void send() const {
+        if (!device_.card || !storage_) return;
+        if constexpr (std::is_same_v<const T, const float>) {
+            bus::send(*device_.card, static_cast<float*>(storage_.get()), host_.cells());
+        } else {
+            bus::send(*device_.card, storage_.get(), std::as_bytes(host_.cells()));
+        }
+    }
+
+    /// Brings the host's grid up to date.
+    void fetch() const {
+        if (!device_.card || !storage_) return;
+        bus::fetch(*device_.card, std::as_writable_bytes(host_.cells()), view_.data);
+    }
+
+private:
+    std::size_t bytes() const { return host_.size() * sizeof(T); }
+
+    Device device_;
+    GridView<T> host_;
+    GridView<T> view_;
+    std::shared_ptr<void> storage_;
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,137 @@
+// Three ways to read the heights beside a stretch. Each is a Cursor on one cell in each lane:
+//
+//   bool advance(Mask across)      one cell along, and where `across` one cell across too; false
+//                                  if this cursor cannot follow
+//   Float base(), beside()         the height of its cell, and of the next one across
+//   Float other(wanted, before)    that of the cell before it across, or else of the cell behind
+//                                  the one beside it
+#if defined(TERRACAST_CURSOR_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_CURSOR_INL
+#undef TERRACAST_CURSOR_INL
+#else
+#define TERRACAST_CURSOR_INL
+#endif
+
+#include <cstddef>
+
+#include "kernels/rays/maxima.hpp"
+#include "kernels/rays/stretch-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// Whether all that a stretch from this cell can read lies within the grid.
+TERRACAST_LANE_FN Mask is_interior(const Terrain& terrain, Cells cell) {
+    constexpr int reach = stretch_steps(0) + 3;
+    return min(cell.col, cell.row) >= reach && cell.col < terrain.cells.cols - reach &&
+           cell.row < terrain.cells.rows - reach;
+}
+
+/// For any place. Off the grid all is nodata, but for `apron` cells that repeat the grid's edge.
+class EdgeCursor {
+public:
+    TERRACAST_LANE_FN EdgeCursor(const Terrain& terrain, Frame frame, Cells cell, int apron)
+        : terrain_(terrain),
+          along_(frame.cells(1, 0)),
+          across_(frame.cells(0, 1)),
+          cell_(cell),
+          apron_(apron) {}
+
+    TERRACAST_LANE_FN bool advance(Mask across) {
+        cell_ =
+            cell_ + along_ + Cells{select(across, across_.col, 0), select(across, across_.row, 0)};
+        return true;
+    }
+
+    TERRACAST_LANE_FN Float base() const { return at(cell_); }
+    TERRACAST_LANE_FN Float beside() const { return at(cell_ + across_); }
+    TERRACAST_LANE_FN Float other(Mask /*wanted*/, Mask before) const {
+        const Cells behind = across_ - along_;
+        return at({select(before, cell_.col - across_.col, cell_.col + behind.col),
+                   select(before, cell_.row - across_.row, cell_.row + behind.row)});
+    }
+
+private:
+    TERRACAST_LANE_FN Float at(Cells cell) const {
+        const Cells inside = nearest_in(terrain_.cells, cell);
+        const Cells beyond = cell - inside;
+        return gather(max(abs(beyond.col), abs(beyond.row)) <= apron_, terrain_.heights.data,
+                      index_in(terrain_.heights, inside));
+    }
+
+    const Terrain& terrain_;
+    Cells along_;
+    Cells across_;
+    Cells cell_;
+    int apron_;
+};
+
+/// Where every lane that is `live` starts on an interior cell.
+struct InteriorCursor {
+    TERRACAST_LANE_FN InteriorCursor(const Terrain& terrain, Frame frame, Cells cell, Mask is_live)
+        : heights(terrain.heights.data),
+          along(index_in(terrain.heights, frame.cells(1, 0))),
+          across(index_in(terrain.heights, frame.cells(0, 1))),
+          index(index_in(terrain.heights, cell)),
+          live(is_live) {}
+
+    TERRACAST_LANE_FN bool advance(Mask moves_across) {
+        index = index + select(moves_across, along + across, along);
+        return true;
+    }
+
+    TERRACAST_LANE_FN Float base() const { return gather(live, heights, index); }
+    TERRACAST_LANE_FN Float beside() const { return gather(live, heights, index + across); }
+    TERRACAST_LANE_FN Float other(Mask wanted, Mask before) const {
+        return gather(wanted && live, heights,
+                      select(before, index - across, index + across - along));
+    }
+
+    const float* heights;
+    Int along;
+    Int across;
+    Int index;
+    Mask live;
+};
+
+#ifndef __CUDACC__
+/// For rays that start side by side and are all but parallel. They pass through cells that lie side
+/// by side too, so one load serves all lanes in place of a gather, until they part by a cell.
+class AbreastCursor {
+public:
+    /// For a cursor whose lanes are all on interior cells.
+    HWY_INLINE static bool suits(const InteriorCursor& lanes) {
+        const Int first = lanes.index - counting_from(0);
+        return !any(first != first_everywhere(first) ||
+                    lanes.along != first_everywhere(lanes.along) ||
+                    lanes.across != first_everywhere(lanes.across));
+    }
+
+    HWY_INLINE explicit AbreastCursor(const InteriorCursor& lanes)
+        : cells_(lanes.heights + first_of(lanes.index)),
+          along_(first_of(lanes.along)),
+          across_(first_of(lanes.across)) {}
+
+    HWY_INLINE bool advance(Mask across) {
+        cells_ += along_;
+        if (!any(across)) return true;
+        cells_ += across_;
+        return !any(!across);
+    }
+
+    HWY_INLINE Float base() const { return load(cells_); }
+    HWY_INLINE Float beside() const { return load(cells_ + across_); }
+    HWY_INLINE Float other(Mask /*wanted*/, Mask before) const {
+        return select(before, load(cells_ - across_), load(cells_ + across_ - along_));
+    }
+
+private:
+    const float* cells_;
+    std::ptrdiff_t along_;
+    std::ptrdiff_t across_;
+};
+#endif
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,159 @@
+// A ray that leaves a survey's target at a given azimuth, and ends with the grid or at a range.
+#if defined(TERRACAST_HEADING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_HEADING_INL
+#undef TERRACAST_HEADING_INL
+#else
+#define TERRACAST_HEADING_INL
+#endif
+
+#include "kernels/rays/long_line-inl.hpp"
+#include "kernels/rays/survey-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A straight ray aims at a cell this many steps away, so its direction is as exact as a float.
+inline constexpr int heading_run = 1 << 22;
+
+/// A ray that misses a row, a column or a diagonal by no more than 2e-6 radians follows it.
+/// Otherwise a rounding would take it off the grid's edge, or make it need a nodata cell.
+inline constexpr int heading_slack = 8;
+
+TERRACAST_LANE_FN Series gather_series(const float* terms, Int index) {
+    return {gather(terms, index),     gather(terms + 1, index), gather(terms + 2, index),
+            gather(terms + 3, index), gather(terms + 4, index), gather(terms + 5, index),
+            gather(terms + 6, index)};
+}
+
+TERRACAST_LANE_FN Bends bends_at(const BendLattice& lattice, Cells cell) {
+    const int half = (1 << lattice.shift) / 2;
+    const Int node =
+        ((cell.row - (lattice.first.row - half)) >> lattice.shift) * lattice.nodes.cols +
+        ((cell.col - (lattice.first.col - half)) >> lattice.shift);
+    if (!any(node != first_everywhere(node))) {
+        return Bends::in_every_lane(lattice.nodes.data[first_of(node)]);
+    }
+    const Bend& first = *lattice.nodes.data;
+    const Int index = node * static_cast<int>(sizeof(Bend) / sizeof(float));
+    return {gather_series(first.col.data(), index), gather_series(first.row.data(), index),
+            gather(&first.longest_metres, index)};
+}
+
+/// Gives `sight` back once it has met the rest of a ray, from `first_metres` to the land's range.
+/// Its crossings are shares of `metres`.
+template <class Sight>
+TERRACAST_LANE_COLD_FN Sight march_far_along(Outlook outlook, Spot origin, Level direction,
+                                             Float first_metres, Float metres, Mask wanted,
+                                             Sight sight) {
+    const Land& land = outlook.land;
+    const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell), origin.offset);
+    const GreatCircle circle(land.projection, on_globe(land.projection, origin),
+                             mul_add(direction.east, site.east, direction.north * site.north));
+    const LongLine line{circle,
+                        origin,
+                        {nodata, nodata},
+                        circle.arc_at(first_metres),
+                        circle.arc_at(land.longest_ray),
+                        metres,
+                        outlook.highest};
+    march_in_pieces<Lines::side_by_side>(outlook.terrain, land.projection, line, wanted, sight);
+    return sight;
+}
+
+class Heading {
+public:
+    /// In a level direction, as far as the land's range.
+    TERRACAST_LANE_FN Heading(const Land& land, const Target& target, Level direction, Mask wanted)
+        : land_(land),
+          origin_{target.cell, target.offset},
+          per_metre_{dot(target.site.cols_per_metre, direction),
+                     dot(target.site.rows_per_metre, direction)},
+          direction_(direction),
+          wanted_(wanted),
+          metres_(land.bends.nodes ? clamped(bends().longest_metres, 0.01F, land.longest_ray)
+                                   : static_cast<float>(heading_run) / steps_per_metre()) {}
+
+    /// The length of which its crossings are shares.
+    TERRACAST_LANE_FN Float metres() const { return metres_; }
+    TERRACAST_LANE_FN Float steps_per_metre() const {
+        return raised(abs(per_metre_.col), abs(per_metre_.row));
+    }
+
+    /// As march().
+    template <class Sight>
+    TERRACAST_LANE_FN Int look_along(const Outlook& outlook, Sight& sight, Int blocker) const {
+        if (!land_.bends.nodes) {
+            return march<Lines::side_by_side>(outlook.terrain, straight_line(), sight, blocker);
+        }
+        blocker = march<Lines::side_by_side>(outlook.terrain, geodesic(), sight, blocker);
+        if (!land_.projection) return blocker;
+
+        // Beyond the series, the Earth's curve has mostly sunk all ground out of sight.
+        const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !sight.settled() &&
+                             !stays_above(sight, 1.0F, outlook.highest);
+        if (any(goes_on)) {
+            const Float a_step_before = metres_ - 1.0F / steps_per_metre();
+            sight = march_far_along(outlook, origin_, direction_, a_step_before, metres_, goes_on,
+                                    sight);
+        }
+        return blocker;
+    }
+
+private:
+    /// A crossing at exactly the range counts.
+    static constexpr float inclusive = 1 + 1e-6F;
+
+    TERRACAST_LANE_FN Bends bends() const {
+        return bends_at(land_.bends, nearest_in(land_.targets, origin_.cell));
+    }
+
+    /// The share of `way` after which a ray is more than `margin` and a cell off the grid.
+    TERRACAST_LANE_FN Float exit_along(Offsets way, Offsets margin) const {
+        const Offsets before = to_float(origin_.cell) + origin_.offset;
+        const Offsets after =
+            to_float(in_every_lane(Cell{land_.heights.cols - 1, land_.heights.rows - 1})) - before;
+        const Float cols = select(way.col < 0.0F, before.col, after.col) + margin.col + 1.0F;
+        const Float rows = select(way.row < 0.0F, before.row, after.row) + margin.row + 1.0F;
+        return lowered(cols / abs(way.col), rows / abs(way.row));
+    }
+
+    TERRACAST_LANE_FN StraightLine straight_line() const {
+        constexpr auto run = static_cast<float>(heading_run);
+        const Offsets aim = metres_ * per_metre_;
+        // Neighbours along a diagonal all take the same axis, whatever their roundings.
+        const Frame frame = Frame::of({aim.col * (1 + heading_slack / run), aim.row});
+        const Int nearest = truncated(clamped(frame.across(aim) + 0.5F, 0, run));
+        const Int rise =
+            select(nearest <= heading_slack, Int{0},
+                   select(nearest >= heading_run - heading_slack, Int{heading_run}, nearest));
+        const Frame along_grid{frame.by_row, frame.along_sign,
+                               select(rise > 0, frame.across_sign, 1)};
+        const Float steps = lowered(steps_per_metre() * (land_.max_distance * inclusive),
+                                    run * exit_along(aim, {0.0F, 0.0F}));
+        return {along_grid, origin_, along_grid.cells(heading_run, rise),
+                select(wanted_, steps, 0.0F)};
+    }
+
+    TERRACAST_LANE_FN Geodesic geodesic() const {
+        const Curve found = bends().curve_along(metres_ * per_metre_);
+        const Offsets bulge = found.bulge();
+        const Float slack =
+            (static_cast<float>(heading_slack) / heading_run) * metres_ * steps_per_metre();
+        const Offsets kept{select(abs(found.chord.col) + bulge.col > slack, 1.0F, Float{0.0F}),
+                           select(abs(found.chord.row) + bulge.row > slack, 1.0F, Float{0.0F})};
+        const Curve curve{kept * found.chord, kept * found.a, kept * found.b};
+        const Float last = lowered(inclusive, exit_along(curve.chord, bulge));
+        return Geodesic::up_to(origin_, curve, select(wanted_, last, 0.0F));
+    }
+
+    const Land& land_;
+    Spot origin_;
+    Offsets per_metre_;
+    Level direction_;
+    Mask wanted_;
+    Float metres_;
+};
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,45 @@
+// The way between two places on the grid: straight, one cubic, or a long line in pieces.
+#if defined(TERRACAST_PATH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_PATH_INL
+#undef TERRACAST_PATH_INL
+#else
+#define TERRACAST_PATH_INL
+#endif
+
+#include "kernels/rays/long_line-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+struct Path {
+    Curve curve;  ///< Only where it is bent, and not long.
+    Mask is_bent;
+    Mask is_long;
+
+    TERRACAST_LANE_FN Path reversed() const { return {curve.reversed(), is_bent, is_long}; }
+};
+
+/// As march(), over the ground strictly between two places.
+template <class Sight>
+TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Projection& projection,
+                                    const Spot& from, const Spot& to, const Path& path, Mask wanted,
+                                    Sight& sight, Int blocker) {
+    constexpr Lines lines = Lines::between_places;
+    if (any(wanted && path.is_long)) {
+        sight = march_far_between(terrain, projection, from, to, wanted && path.is_long, sight);
+    }
+    const Mask is_straight = wanted && !path.is_long && !path.is_bent;
+    if (any(is_straight)) {
+        blocker = march<lines>(terrain, StraightLine(from, to, is_straight), sight, blocker);
+    }
+    const Mask is_cubic = wanted && !path.is_long && path.is_bent;
+    if (any(is_cubic)) {
+        blocker =
+            march<lines>(terrain, Geodesic::between(from, path.curve, is_cubic), sight, blocker);
+    }
+    return blocker;
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,158 @@
+// The terrain sight line: one march along a line, for every tool that looks across the ground.
+//
+// The line is a StraightLine or a Geodesic, and the surface that of walk-inl.hpp. What is sought
+// along the line is up to a Sight, which keeps some highest value so far:
+//
+//   Mask meet(Crossing)                    takes a crossing in; true where it raised the value
+//   Ceiling ceiling(middle, half_length)   how high ground must be to raise it, in that stretch.
+//                                          Both are shares of the line
+//   Mask settled()                         true where the rest of the line no longer matters
+//
+// If the ceiling is never too high, the result is that of meeting every crossing.
+#if defined(TERRACAST_SIGHT_LINE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_SIGHT_LINE_INL
+#undef TERRACAST_SIGHT_LINE_INL
+#else
+#define TERRACAST_SIGHT_LINE_INL
+#endif
+
+#include <cstdint>
+
+#include "kernels/rays/cursor-inl.hpp"
+#include "kernels/rays/geodesic-inl.hpp"
+#include "kernels/rays/walk-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+enum class Lines : std::uint8_t {
+    /// Each joins two places on the grid. Those may lie beyond the outermost centres, and a
+    /// geodesic may bulge beyond them, so the grid's edge is repeated for one more cell.
+    between_places,
+    /// They leave neighbouring cells in nearly one direction.
+    side_by_side,
+};
+
+template <Lines lines, class Line, class Sight>
+class March {
+public:
+    TERRACAST_LANE_FN March(const Terrain& terrain, const Line& line, Sight& sight, Int blocker)
+        : terrain_(terrain), line_(line), sight_(sight), end_(line.end()), blocker_(blocker) {}
+
+    TERRACAST_LANE_FN Int run() {
+        // A blocker is twice the first step of its stretch, plus its own step from there.
+        const Int first = (blocker_ >> 4) * stretch_steps(0);
+        walk<1>(first, to_float(min(blocker_ - first - first, Int{Line::steps_to_walk}) - 1));
+        TERRACAST_DO_NOT_UNROLL
+        for (int step = 0; reaches(step); step += stretch_steps(maxima_levels - 1)) {
+            cross<maxima_levels - 1>(step);
+        }
+        return blocker_;
+    }
+
+private:
+    TERRACAST_LANE_FN bool reaches(int step) const { return any(static_cast<float>(step) < end_); }
+
+    /// Passes over the stretch that starts at step `first`, or else goes through it in parts.
+    template <int level>
+    TERRACAST_LANE_FN void cross(int first) {
+        if (!any(may_matter<level>(first))) return;
+        if constexpr (level == 0) {
+            walk<Line::steps_to_walk>(first, 0.0F);
+        } else {
+            const int end = first + stretch_steps(level);
+            TERRACAST_DO_NOT_UNROLL
+            for (int part = first; part < end && reaches(part); part += stretch_steps(level - 1)) {
+                cross<level - 1>(part);
+            }
+        }
+    }
+
+    template <int level>
+    TERRACAST_LANE_FN Mask may_matter(int first) const {
+        constexpr int half = stretch_steps(level) / 2;
+        const auto middle = static_cast<float>(first + half);
+        const Offsets at = line_.position_at(lowered(middle, line_.end()));
+        const Cells cell = nearest_in(terrain_.cells, {truncated(at.col), truncated(at.row)});
+        const GridView<const float> maxima = terrain_.maxima[level];
+        const Int block =
+            index_in(maxima, {cell.col >> block_shift(level), cell.row >> block_shift(level)});
+        // The margin is for the overlap of a geodesic's stretches.
+        const Float half_length = (half + 0.1F) * line_.share_per_step();
+        return top_of(maxima, block, static_cast<float>(first) < end_) >
+               sight_.ceiling(line_.share_at(middle), half_length).lowest_within(half_length);
+    }
+
+    TERRACAST_LANE_FN static Float top_of(GridView<const float> maxima, Int block, Mask wanted) {
+#ifndef __CUDACC__
+        if constexpr (lines == Lines::side_by_side) {
+            const int first = first_of(block);
+            const Int lane = block - first_everywhere(block);
+            if (!any(lane < 0 || lane >= lane_count) &&
+                first + lane_count <= maxima.cols * maxima.rows) {
+                return select(wanted, picked(load(maxima.data + first), lane), nodata);
+            }
+        }
+#endif
+        return gather(wanted, maxima.data, block);
+    }
+
+    /// Meets every crossing of `count` steps, from `step` steps into the stretch at `first`.
+    template <int count>
+    TERRACAST_LANE_FN void walk(Int first, Float step) {
+        const Mask live = to_float(first) < end_;
+        if (!any(live)) return;
+        Stretch stretch = line_.stretch_from(first);
+        stretch.to = select(live, stretch.to, -1.0F);
+        const Walk<(count > 1)> walk(stretch, step);
+        const Cells cell = walk.cell();
+        const Mask near_edge = !is_interior(terrain_, cell);
+        if (any(live && near_edge)) {
+            const int apron = lines == Lines::between_places ? 1 : 0;
+            follow<count>(first, walk, EdgeCursor(terrain_, stretch.frame, cell, apron));
+            return;
+        }
+        const InteriorCursor cursor(terrain_, stretch.frame, cell, live);
+#ifndef __CUDACC__
+        if (lines == Lines::side_by_side && !any(near_edge) && AbreastCursor::suits(cursor) &&
+            follow<count>(first, walk, AbreastCursor(cursor))) {
+            return;
+        }
+#endif
+        follow<count>(first, walk, cursor);
+    }
+
+    template <int count, bool skips, class Cursor>
+    TERRACAST_LANE_FN bool follow(Int first, Walk<skips> walk, Cursor cursor) {
+        walk.start(cursor, sight_);
+        TERRACAST_DO_NOT_UNROLL
+        for (int taken = 0; taken < count; ++taken) {
+            if (!walk.take_step(cursor, sight_)) return false;
+        }
+        blocker_ =
+            select(walk.blocker() > 0.0F, first + first + truncated(walk.blocker()), blocker_);
+        end_ = select(sight_.settled(), 0.0F, end_);
+        return true;
+    }
+
+    const Terrain& terrain_;
+    const Line& line_;
+    Sight& sight_;
+    Float end_;
+    Int blocker_;
+};
+
+/// Shows `sight` the ground along `line`, and gives the place that last raised it.
+///
+/// Pass that as `likely_blocker` with the next line, or else 1. Neighbouring lines are mostly
+/// blocked by the same ridge, and meeting it first lets nearly all else be skipped. It changes no
+/// result.
+template <Lines lines, class Line, class Sight>
+TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, Sight& sight,
+                            Int likely_blocker) {
+    return March<lines, Line, Sight>(terrain, line, sight, likely_blocker).run();
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

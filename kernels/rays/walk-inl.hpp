@@ -1,0 +1,181 @@
+// Every crossing of one stretch, step by step.
+//
+// The surface is that of Franklin, Ray and Mehta 1994. Heights stand at cell centres. A line is
+// tested wherever it crosses a row or a column of centres, and the ground there is interpolated
+// between the two centres beside the crossing. A crossing that needs a nodata cell blocks nothing.
+//
+// A wall whose cells touch only at their corners would have gaps there. So where both cells on one
+// diagonal of a 2 x 2 block are higher than both others, the line is tested on that diagonal too.
+#if defined(TERRACAST_WALK_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_WALK_INL
+#undef TERRACAST_WALK_INL
+#else
+#define TERRACAST_WALK_INL
+#endif
+
+#include "kernels/rays/stretch-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A line that misses a centre by under this share of a cell passes through it. Otherwise a
+/// rounding would make it need the cell beside, which may be nodata or off the grid.
+inline constexpr float centre_slack = 0x1p-19F;
+
+/// The heights at one step: of the cell at or before the line, and of the next one across.
+struct Pair {
+    Float base;
+    Float beside;
+
+    TERRACAST_LANE_FN Float top() const { return raised(raised(-infinity, base), beside); }
+};
+
+/// Every value is a function of the step alone, so a walk gives the same bits wherever it starts.
+/// One that `skips` passes over the steps whose cells all stay under the sight's ceiling.
+template <bool skips>
+class Walk {
+public:
+    TERRACAST_LANE_FN Walk(const Stretch& stretch, Float step)
+        : stretch_(stretch),
+          phase_(mul_add(stretch.remainder, stretch.major.inverse_span, centre_slack)),
+          first_across_(across_at(stretch.from)),
+          last_across_(across_at(stretch.to) - 2 * centre_slack),
+          step_(step),
+          across_(floor(across_at(step))) {}
+
+    /// Where its cursor must start.
+    TERRACAST_LANE_FN Cells cell() const {
+        return stretch_.corner + stretch_.frame.cells(truncated(step_), truncated(across_));
+    }
+
+    /// The last step that raised the sight, or 0.
+    TERRACAST_LANE_FN Float blocker() const { return blocker_; }
+
+    template <class Cursor, class Sight>
+    TERRACAST_LANE_FN void start(const Cursor& cursor, const Sight& sight) {
+        heights_ = {cursor.base(), cursor.beside()};
+        top_ = heights_.top();
+        if constexpr (skips) ask_for_ceiling(sight);
+    }
+
+    /// False, with the walk unfinished, if the cursor cannot follow.
+    template <class Cursor, class Sight>
+    TERRACAST_LANE_FN bool take_step(Cursor& cursor, Sight& sight) {
+        step_ = step_ + 1.0F;
+        const Mask moved = across_at(step_) >= across_ + 1.0F;
+        across_ = select(moved, across_ + 1.0F, across_);
+        if (!cursor.advance(moved)) return false;
+        const Pair before = heights_;
+        heights_ = {cursor.base(), cursor.beside()};
+        const Float corner = cursor.other(moved, before.beside > heights_.base);
+
+        const Float top_before = raised(top_, corner);
+        top_ = heights_.top();
+        if (!skips || any(raised(top_before, top_) > mul_add(step_, ceiling_rise_, ceiling_))) {
+            meet_crossings(before, heights_, corner, moved, sight);
+            if constexpr (skips) ask_for_ceiling(sight);
+        }
+        return true;
+    }
+
+private:
+    TERRACAST_LANE_FN Float across_at(Float step) const {
+        return mul_add(step, stretch_.slope, phase_);
+    }
+
+    /// For all of the stretch, from the line's tangent at its middle.
+    template <class Sight>
+    TERRACAST_LANE_FN void ask_for_ceiling(const Sight& sight) {
+        constexpr float half = 4.5F;
+        const Float per_step = stretch_.major.inverse_span;
+        const Ceiling ceiling =
+            sight.ceiling((stretch_.major.index + half) * per_step, half * per_step);
+        ceiling_rise_ = ceiling.slope * per_step;
+        ceiling_ = mul_add(-(half + 0.5F), ceiling_rise_,
+                           mul_add(abs(ceiling_rise_), -0.501F, ceiling.height));
+    }
+
+    template <class Sight>
+    TERRACAST_LANE_FN void meet(const Crossing& crossing, Sight& sight) {
+        blocker_ = select(sight.meet(crossing), step_, blocker_);
+    }
+
+    template <class Sight>
+    TERRACAST_LANE_FN void meet_crossings(Pair before, Pair here, Float corner, Mask moved,
+                                          Sight& sight) {
+        const Axis& major = stretch_.major;
+        const Axis& minor = stretch_.minor;
+        const Float remainder =
+            mul_add(step_, minor.span, mul_add(across_, -major.span, stretch_.remainder));
+        const Mask off_centre = remainder > centre_slack * major.span;
+        meet_wall(before, here, corner, moved, remainder, sight);
+
+        if (any(moved)) {
+            // The minor axis is crossed between cells that the steps on either side have loaded.
+            const Mask crosses =
+                moved && off_centre && across_ > first_across_ && across_ <= last_across_;
+            meet({Crossing::Kind::minor, here.base, before.beside,
+                  select(crosses, remainder, nodata), minor.index + across_, minor.span,
+                  minor.inverse_span},
+                 sight);
+        }
+        meet({Crossing::Kind::major, here.base, select(off_centre, here.beside, here.base),
+              select(step_ <= stretch_.to, remainder, nodata), major.index + step_, major.span,
+              major.inverse_span},
+             sight);
+    }
+
+    /// A step that moves across passes two blocks, and only their falling diagonals. Which of the
+    /// two cells on their common side is the higher tells which block may hold a wall, and `corner`
+    /// is that block's fourth cell.
+    ///
+    ///     b---d      ^ across       The rising diagonal is a-d,
+    ///     |   |      |              and the falling one b-c.
+    ///     a---c      +--> along
+    template <class Sight>
+    TERRACAST_LANE_FN void meet_wall(Pair before, Pair here, Float corner, Mask moved,
+                                     Float remainder, Sight& sight) {
+        const Mask first_block = moved && before.beside > here.base;
+        const Mask second_block = moved && !first_block;
+        const Float a = select(second_block, before.beside, before.base);
+        const Float b = select(second_block, corner, before.beside);
+        const Float c = select(first_block, corner, here.base);
+        const Float d = select(first_block, here.base, here.beside);
+        // One diagonal is the higher if both ways through the block rise on one side and fall on
+        // the other.
+        const Mask is_saddle = (b - a) * (d - c) < 0.0F && (c - a) * (d - b) < 0.0F;
+        if (!any(is_saddle)) return;
+
+        const Mask falling = b > a;
+        const Axis& major = stretch_.major;
+        const Float run = major.span;
+        const Float rise = stretch_.minor.span;
+        // The share of the diagonal, from c or from a.
+        const Float share = clamped(
+            select(falling, select(first_block, remainder + run, remainder), remainder - rise) /
+                select(falling, run + rise, run - rise),
+            0, 1);
+        const Float step = select(falling, step_ - share, step_ - 1.0F + share);
+        const Mask crosses =
+            is_saddle && (falling || !moved) && step > stretch_.from && step <= stretch_.to;
+        meet({Crossing::Kind::diagonal, select(falling, c, a), select(falling, b, d),
+              select(crosses, share * run, nodata), major.index + step, run, major.inverse_span},
+             sight);
+    }
+
+    const Stretch& stretch_;
+    Float phase_;
+    Float first_across_;  ///< The minor axis counts between these.
+    Float last_across_;
+    Float step_;
+    Float across_;
+    Pair heights_{nodata, nodata};
+    Float top_ = nodata;           ///< Of those two.
+    Float ceiling_ = nodata;       ///< The lowest within step 0,
+    Float ceiling_rise_ = nodata;  ///< and what it gains with each step.
+    Float blocker_ = 0.0F;
+};
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

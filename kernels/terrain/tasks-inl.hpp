@@ -1,0 +1,106 @@
+// The answers to the tasks of tasks.hpp, for one target in each lane.
+#if defined(TERRACAST_HORIZON_TASKS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_HORIZON_TASKS_INL
+#undef TERRACAST_HORIZON_TASKS_INL
+#else
+#define TERRACAST_HORIZON_TASKS_INL
+#endif
+
+#include "kernels/core/angles-inl.hpp"
+#include "kernels/rays/skyline-inl.hpp"
+#include "kernels/terrain/target-inl.hpp"
+#include "kernels/terrain/tasks.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+TERRACAST_LANE_FN void answer(const SlopeTask& task, Strip strip) {
+    const Target target = target_at(task.outlook.land, strip);
+    const Level gradient = gradient_at(task.outlook.land, target);
+    const Mask known = is_known(target.ground);
+    if (task.slope) {
+        const Float slope = elevation_of(sqrt(dot(gradient, gradient)), 1.0F);
+        put(strip, task.slope, select(known, degrees_per_radian * slope, nodata));
+    }
+    if (task.aspect) {
+        put(strip, task.aspect, select(known, azimuth_of(-gradient.east, -gradient.north), nodata));
+    }
+}
+
+template <bool with_distances>
+TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip strip) {
+    constexpr Seek seek = with_distances ? Seek::angle_and_distance : Seek::angle;
+    const Target target = target_at(task.outlook.land, strip);
+    const Mask known = is_known(target.ground);
+    Int blocker = 1;
+    TERRACAST_DO_NOT_UNROLL
+    for (int ray = 0; ray < task.fan.count; ++ray) {
+        // Of crossings that are equally high the first one counts, and it should be the nearest.
+        if constexpr (with_distances) blocker = 1;
+        const Skyline skyline = skyline_towards<seek>(task.outlook, target,
+                                                      in_every_lane(task.fan.directions[ray]).level,
+                                                      no_ground, known, blocker);
+        const Float angle = degrees_per_radian * elevation_of(skyline.tangent(), 1.0F);
+        put(strip, task.angles,
+            select(known, select(skyline.is_above_floor(), angle, no_horizon), nodata));
+        if constexpr (with_distances) put(strip, task.metres, skyline.metres());
+        strip.first.row += task.outlook.land.results().rows;
+    }
+}
+
+/// One azimuth's term of the sky view, for a horizon that is not below the level or the receiver.
+/// `facing` is the part of the receiver's normal that points that way.
+TERRACAST_LANE_FN Float sky_above(Float tangent, Float facing, Float normal_up,
+                                  SkyViewDefinition definition) {
+    const Float cosine_squared = 1.0F / mul_add(tangent, tangent, 1.0F);
+    if (definition == SkyViewDefinition::horizontal) return cosine_squared;
+    if (definition == SkyViewDefinition::solid_angle) return 1.0F - tangent * sqrt(cosine_squared);
+    const Float to_zenith = right_angle - elevation_of(tangent, 1.0F);
+    return mul_add(facing, to_zenith - tangent * cosine_squared, normal_up * cosine_squared);
+}
+
+TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<float> grid,
+                                Mask wanted, Float sum, float most) {
+    if (!grid) return;
+    if (!task.is_first) sum = sum + get(strip, grid);
+    // With very few directions, the tilted terms do not even out.
+    if (task.is_last) sum = clamped(sum / static_cast<float>(task.job.directions), 0, most);
+    put(strip, grid, select(wanted, sum, nodata));
+}
+
+TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
+    const SkyViewJob& job = task.job;
+    const Target target = target_at(task.outlook.land, strip);
+    Mask wanted = is_known(target.ground);
+    if (job.mask) wanted = wanted && abs(get(strip, job.mask)) > 0.0F;
+
+    const Directions normal = job.definition == SkyViewDefinition::tilted
+                                  ? normal_of(job.receiver, task.outlook.land, target)
+                                  : in_every_lane(Direction{});
+    const Float per_up = 1.0F / raised(1e-7F, normal.up);  // A wall hides all that is behind it.
+    Float sky = 0.0F;
+    Float open = 0.0F;
+    Int blocker = 1;
+    TERRACAST_DO_NOT_UNROLL
+    for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
+        const Level direction = in_every_lane(task.fan.directions[ray]).level;
+        const Float facing = dot(normal.level, direction);
+        const Float own_plane = raised(0.0F, -facing * per_up);
+        const Skyline skyline =
+            skyline_towards<Seek::angle>(task.outlook, target, direction,
+                                         task.openness ? no_ground : own_plane, wanted, blocker);
+        const Float tangent = skyline.tangent();
+        sky = sky + sky_above(raised(own_plane, tangent), facing, normal.up, job.definition);
+        if (task.openness) {
+            // Where the DEM ends at once, the ground beyond counts as level.
+            const Float angle = select(skyline.is_above_floor(), elevation_of(tangent, 1.0F), 0.0F);
+            open = open + mul_add(angle, -degrees_per_radian, 90.0F);
+        }
+    }
+    add_pass(task, strip, task.shares, wanted, sky, 1);
+    add_pass(task, strip, task.openness, wanted, open, 180);
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

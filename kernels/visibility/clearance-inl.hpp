@@ -1,0 +1,119 @@
+// The room between a fixed sight line and the ground.
+//
+// With heights counted from the ground under the eye, h the eye's height, e that of the line's end
+// and c the drop of the Earth's surface over the whole line, the line passes the share t of the way
+// at the height h (1 - t) + e t - c t (1 - t).
+#if defined(TERRACAST_VIEWSHED_CLEARANCE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_VIEWSHED_CLEARANCE_INL
+#undef TERRACAST_VIEWSHED_CLEARANCE_INL
+#else
+#define TERRACAST_VIEWSHED_CLEARANCE_INL
+#endif
+
+#include "kernels/rays/lift-inl.hpp"
+#include "kernels/rays/path-inl.hpp"
+#include "kernels/visibility/tasks.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A Sight for march(). What it has not found is infinite.
+struct Headroom {
+    Float datum;
+    Float eye;
+    Float end;
+    Float drop;
+    Float graze;  ///< Metres by which the ground may overlap the line and not block it.
+    /// The share of the line that lies within each end's own cell. The ground there counts only if
+    /// it blocks: else the clearance would be the end's own height, or not, by a centimetre's
+    /// shift.
+    Float underfoot;
+
+    Float metres = infinity;
+    Float per_radius = infinity;
+    Float first_blocker = infinity;
+    Float last_blocker = -infinity;
+
+    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+        const Float to_go = at.span - at.index;
+        const Float share = at.index * at.inverse_span;
+        const Float sag = share * (to_go * at.inverse_span);
+        const Float ground = mul_add(at.base - datum, at.span, at.weight * (at.beside - at.base));
+        const Float gap = mul_add(mul_add(end, at.index, mul_add(eye, to_go, -ground)),
+                                  at.inverse_span, -drop * sag);
+        const Mask blocks = gap < -graze;
+        const Mask is_underfoot = share < underfoot || to_go * at.inverse_span < underfoot;
+        const Float room =
+            select(blocks, gap, select(is_underfoot, nodata, select(gap < 0.0F, 0.0F, gap)));
+
+        const Mask lower = room < metres;
+        metres = lowered(metres, room);
+        per_radius = lowered(per_radius, room / sqrt(sag));
+        first_blocker = select(blocks, lowered(first_blocker, share), first_blocker);
+        last_blocker = select(blocks, raised(last_blocker, share), last_blocker);
+        return lower;
+    }
+
+    /// The line is convex, so its tangent at the stretch's middle bounds it from below.
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
+        const Float chord = mul_add(drop, middle, end - eye - drop);
+        const Float tangent = mul_add(drop, middle, chord);
+        const Float widest = lowered(middle + half_length, raised(middle - half_length, 0.5F));
+        const Float of_interest =
+            raised(raised(0.0F, metres), per_radius * sqrt(widest * (1.0F - widest)));
+        const Float margin = mul_add(of_interest, 1.01F, mul_add(drop, 4 * grazing, 4.0F * graze));
+        return Ceiling::above(datum, mul_add(chord, middle, eye) - margin, tangent);
+    }
+
+    TERRACAST_LANE_FN Mask settled() const { return metres < -infinity; }
+};
+
+/// One end of each lane's line.
+struct LineEnds {
+    TERRACAST_LANE_FN LineEnds(const ClearanceTask::End& end, Strip strip)
+        : spot{{truncated(raised(0.0F, get(strip, end[ClearanceTask::col]))),
+                truncated(raised(0.0F, get(strip, end[ClearanceTask::row])))},
+               {get(strip, end[ClearanceTask::cols]), get(strip, end[ClearanceTask::rows])}},
+          turn{get(strip, end[ClearanceTask::turn_cols]),
+               get(strip, end[ClearanceTask::turn_rows])},
+          ground(get(strip, end[ClearanceTask::ground])),
+          height(get(strip, end[ClearanceTask::height])) {}
+
+    Spot spot;
+    Offsets turn;
+    Float ground;
+    Float height;
+};
+
+TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
+    const LineEnds from(task.from, strip);
+    const LineEnds to(task.to, strip);
+    const Float climb = to.ground - from.ground;
+    const Offsets chord = to.spot - from.spot;
+    Headroom room{from.ground,
+                  from.height,
+                  climb + to.height,
+                  get(strip, task.drop),
+                  grazing * (abs(climb) + from.height + to.height),
+                  0.49F / raised(abs(chord.col), abs(chord.row))};
+    Mask is_long = get(strip, task.is_long) > 0.0F;
+    if (any(is_long)) {
+        // Beside the rim of a world map, the projection's tables may not place an end.
+        is_long = is_long && is_known(on_globe(task.projection, from.spot).z +
+                                      on_globe(task.projection, to.spot).z);
+    }
+    // The Hermite curve with those velocities at its ends.
+    const Path path{{chord, from.turn, to.turn - from.turn},
+                    abs(from.turn.col) + abs(from.turn.row) > 0.0F,
+                    is_long};
+    march_between(task.terrain, task.projection, from.spot, to.spot, path, is_known(from.height),
+                  room, 1);
+    put(strip, task.metres, room.metres);
+    put(strip, task.per_radius, room.per_radius);
+    put(strip, task.first_blocker, room.first_blocker);
+    put(strip, task.last_blocker, room.last_blocker);
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

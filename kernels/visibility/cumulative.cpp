@@ -1,0 +1,184 @@
+#include "kernels/visibility/cumulative.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "kernels/core/stopwatch.hpp"
+#include "kernels/visibility/fixed_point.hpp"
+#include "kernels/visibility/passes.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+constexpr std::uint64_t nobody = ~std::uint64_t{0};
+
+/// Of one crowd. Its targets are counted as if each observer had as many as the one with the most.
+constexpr std::size_t most_posts = 4096;
+constexpr std::int64_t most_targets = 4 * most_bitmap_bytes_on_card;
+
+BitmapPlace place_after(const BitmapPlace& before, const CumulativeJob& job,
+                        const Viewpoint& viewpoint) {
+    return {before.end(), BitmapPlace::words_for(job.cells.local(viewpoint.targets))};
+}
+
+/// Takes the viewpoints from `next` on that make one crowd.
+std::vector<Post> next_posts(const Stage& stage, const CumulativeJob& job,
+                             const FixedPoint& weights, std::size_t& next) {
+    std::vector<Post> posts;
+    BitmapPlace place;
+    std::int64_t largest = 0;
+    for (; next < job.viewpoints.size() && posts.size() < most_posts; ++next) {
+        const Viewpoint& viewpoint = job.viewpoints[next];
+        if (viewpoint.targets.empty()) continue;
+        place = place_after(place, job, viewpoint);
+        largest = std::max(largest, place.words.size() * BitmapPlace::word_cells);
+        if (!posts.empty() && largest * (std::ssize(posts) + 1) > most_targets) break;
+        posts.push_back({make_scene(stage, viewpoint), static_cast<int>(next),
+                         weights.from(job.weights.empty() ? 1 : job.weights[next]), place});
+    }
+    return posts;
+}
+
+/// Gives the seconds spent in kernels.
+double tally_crowd(const Stage& stage, std::span<const Post> posts, ViewshedAlgorithm algorithm,
+                   Tally tally, Bitmaps* bitmaps, Progress& progress) {
+    const Device device = stage.device();
+    const Mirror<const Post> posts_there(device, posts);
+    const Crowd crowd{posts, posts_there.view().data};
+    std::span<std::uint32_t> words;
+    if (bitmaps != nullptr) {
+        words = std::span(bitmaps->words)
+                    .subspan(bitmaps->places[posts.front().index].first, posts.back().bitmap.end());
+    }
+    const Mirror<std::uint32_t> words_there(device, words);
+    words_there.clear();
+    tally.bitmaps = words_there.view().data;
+    const auto ask = [&](Question question) {
+        (device.card ? r3_crowd_on_cuda : r3_crowd_on_cpu)(crowd, stage.terrain(), question, tally,
+                                                           progress);
+    };
+
+    const Stopwatch kernels;
+    if (algorithm == ViewshedAlgorithm::r2) {
+        (device.card ? r2_crowd_on_cuda : r2_crowd_on_cpu)(crowd, tally, progress);
+    } else {
+        ask(tally.required_height != nullptr ? Question::required_height : Question::verdict);
+    }
+    if (tally.visible_height != nullptr) ask(Question::source_height);
+    const double seconds = kernels.seconds();
+    words_there.fetch();
+    progress.poll();  // The workers may have done it all, and they do not report.
+    return seconds;
+}
+
+std::int64_t targets_of(const CumulativeJob& job) {
+    std::int64_t sum = 0;
+    for (const Viewpoint& viewpoint : job.viewpoints) sum += viewpoint.targets.size();
+    return sum;
+}
+
+}  // namespace
+
+double cumulative_cpu_seconds(const CumulativeJob& job, bool with_heights) {
+    constexpr double for_each_observer = 3e-4;
+    double seconds = 0;
+    for (const Viewpoint& viewpoint : job.viewpoints) {
+        seconds += for_each_observer + viewshed_cpu_seconds({.targets = viewpoint.targets,
+                                                             .algorithm = job.algorithm,
+                                                             .required_height = with_heights,
+                                                             .eye_height = viewpoint.eye_height});
+    }
+    return seconds;
+}
+
+std::size_t bitmap_bytes(const CumulativeJob& job) {
+    BitmapPlace place;
+    for (const Viewpoint& viewpoint : job.viewpoints) place = place_after(place, job, viewpoint);
+    return place.end() * sizeof(std::uint32_t);
+}
+
+double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
+                           const CumulativeResults& results, Progress& progress) {
+    progress.expect(targets_of(job) * (results.visible_height ? 2 : 1));
+    const Device device = stage.device();
+    const FixedPoint weights(job.weights.empty()
+                                 ? static_cast<double>(job.viewpoints.size())
+                                 : std::accumulate(job.weights.begin(), job.weights.end(), 0.0));
+    if (results.bitmaps != nullptr) {
+        *results.bitmaps = {};
+        BitmapPlace place;
+        for (const Viewpoint& viewpoint : job.viewpoints) {
+            place = results.bitmaps->places.emplace_back(place_after(place, job, viewpoint));
+        }
+        results.bitmaps->words.resize(place.end());
+    }
+
+    using Wholes = Grid<std::uint64_t>;
+    // Each sum is a whole number in its own cell's memory, until the end.
+    const GridView<std::uint64_t> sums{reinterpret_cast<std::uint64_t*>(results.sums.data),
+                                       results.sums.cols, results.sums.rows};
+    Wholes nearest = results.nearest ? Wholes(job.cells.cols, job.cells.rows, nobody) : Wholes();
+    std::ranges::fill(results.required_height.cells(), infinity);
+    const Mirror<std::uint64_t> sums_there(device, sums);
+    const Mirror<std::uint64_t> nearest_there(device, nearest.view());
+    const Mirror<float> required_height(device, results.required_height);
+    const Mirror<float> visible_height(device, results.visible_height);
+    const Mirror<std::uint64_t> seen_cells(device, results.seen_cells);
+    const Mirror<const std::uint32_t> cell_areas(device, job.cell_areas);
+    const Mirror<std::uint64_t> seen_areas(device, results.seen_areas);
+    sums_there.clear();
+    nearest_there.send();
+    required_height.send();
+    visible_height.clear();
+    seen_cells.clear();
+    seen_areas.clear();
+    const Tally tally{job.cells,
+                      sums_there.view().data,
+                      nearest_there.view().data,
+                      required_height.view().data,
+                      visible_height.view().data,
+                      seen_cells.view().data,
+                      cell_areas.view().data,
+                      seen_areas.view().data};
+
+    double seconds = 0;
+    for (std::size_t next = 0; next < job.viewpoints.size();) {
+        const std::vector<Post> posts = next_posts(stage, job, weights, next);
+        if (!posts.empty()) {
+            seconds += tally_crowd(stage, posts, job.algorithm, tally, results.bitmaps, progress);
+        }
+    }
+
+    sums_there.fetch();
+    nearest_there.fetch();
+    required_height.fetch();
+    visible_height.fetch();
+    seen_cells.fetch();
+    seen_areas.fetch();
+    tbb::parallel_for(0, job.cells.rows, [&](int row) {
+        for (Cell cell{0, row}; cell.col < job.cells.cols; ++cell.col) {
+            const bool is_void =
+                std::isnan(stage.height_at({job.cells.col + cell.col, job.cells.row + row}));
+            if (results.sums) {
+                results.sums[cell] = is_void ? std::nan("") : weights.to_weight(sums[cell]);
+            }
+            if (results.nearest) {
+                results.nearest[cell] =
+                    nearest[cell] == nobody
+                        ? nodata
+                        : static_cast<float>(static_cast<std::uint32_t>(nearest[cell]));
+            }
+            if (results.required_height && std::isinf(results.required_height[cell])) {
+                results.required_height[cell] = nodata;
+            }
+            if (results.visible_height && is_void) results.visible_height[cell] = nodata;
+        }
+        progress.poll();
+    });
+    return seconds;
+}
+
+}  // namespace terracast::kernels

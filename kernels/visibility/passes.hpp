@@ -1,0 +1,43 @@
+// Each back end's passes over the targets, with every grid on its device. A pass waits for its end,
+// and each target is one unit of progress.
+#pragma once
+
+#include "kernels/visibility/tally.hpp"
+
+namespace terracast::kernels {
+
+/// What one pass of R3 finds.
+enum class Question : std::uint8_t {
+    verdict,          ///< Seen or hidden, which the first blocker answers.
+    required_height,  ///< That, and by how much.
+    source_height,    ///< The same line, solved for the observer's end.
+};
+
+template <Question question>
+using Asked = std::integral_constant<Question, question>;
+
+/// Calls `use` with the question as a constant.
+template <class Use>
+auto with_question(Question question, Use use) {
+    if (question == Question::verdict) return use(Asked<Question::verdict>{});
+    if (question == Question::required_height) return use(Asked<Question::required_height>{});
+    return use(Asked<Question::source_height>{});
+}
+
+// One observer's results, into grids of its own.
+void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
+               const ViewshedGrids& grids, Progress& progress);
+void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
+                const ViewshedGrids& grids, Progress& progress);
+void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progress);
+void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress);
+
+// Those of a crowd, into one tally.
+void r3_crowd_on_cpu(const Crowd& crowd, const Terrain& terrain, Question question,
+                     const Tally& tally, Progress& progress);
+void r3_crowd_on_cuda(const Crowd& crowd, const Terrain& terrain, Question question,
+                      const Tally& tally, Progress& progress);
+void r2_crowd_on_cpu(const Crowd& crowd, const Tally& tally, Progress& progress);
+void r2_crowd_on_cuda(const Crowd& crowd, const Tally& tally, Progress& progress);
+
+}  // namespace terracast::kernels

@@ -1,0 +1,247 @@
+#include <cuda_pipeline_primitives.h>
+
+#include <array>
+#include <functional>
+
+#include "kernels/core/launch_queue.cuh"
+#include "kernels/visibility/post.cuh"
+#include "kernels/visibility/r2-inl.hpp"
+#include "kernels/visibility/tally-inl.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+// A block follows one bundle, a thread to a line. Heights and results pass through tiles in shared
+// memory, so that the octants whose lines lie down a column read and write whole rows too.
+// There are too few lines to fill a card, so more threads help to move the tiles.
+constexpr int lines = 128;
+constexpr int threads = 2 * lines;
+constexpr int warp_size = 32;
+constexpr int warps = threads / warp_size;
+constexpr int tile_steps = Bundle::tile_steps;
+constexpr int tile_width = Bundle::tile_width(lines);
+static_assert(tile_steps == warp_size, "a warp reads the steps of one grid row");
+static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 different banks");
+
+/// Steps in one launch: under a second on the oldest cards.
+constexpr std::int64_t steps_per_launch = 2'000'000'000;
+
+/// Where a tile lies. Finding out takes long divisions, so one warp does it for the block.
+struct TilePlace {
+    bool is_past_the_end;
+    Span offsets;
+    std::array<Span, tile_steps> targets;
+    std::array<on_cuda::Step, tile_steps> steps;
+
+    /// A thread calls it for each row.
+    __device__ void find(const Bundle& bundle, int first_step, int row) {
+        targets[row] = bundle.targets_at(first_step + row);
+        steps[row] = on_cuda::Step::number(first_step + row);
+        if (row > 0) return;
+        is_past_the_end = bundle.ends_before(first_step);
+        offsets = bundle.tile_offsets(first_step);
+    }
+};
+
+struct Tile {
+    using Row = std::array<float, tile_width>;
+
+    std::array<Row, tile_steps> surface;
+    std::array<Row, tile_steps> heights;
+    std::array<TilePlace, 2> places;  ///< This tile's and the next one's, by turns.
+};
+
+struct TileRow {
+    const float* first_cell;
+    int first_offset;
+
+    __device__ float operator()(int offset, int shift) const {
+        return first_cell[offset - first_offset + shift];
+    }
+};
+
+struct GridRow {
+    const OctantView<const float>& grid;
+    int step;
+
+    __device__ float operator()(int offset, int shift) const {
+        return grid.contains(step, offset + shift) ? grid(step, offset + shift) : nodata;
+    }
+};
+
+/// Calls `visit(row, offset)` for the cells of a tile that lie in `span_of(row)`, with each warp's
+/// threads side by side in a row of the grid.
+template <class SpanOf, class Visit>
+__device__ void for_each_cell(Octant octant, int least_offset, SpanOf span_of, Visit visit) {
+    const int lane = static_cast<int>(threadIdx.x) % warp_size;
+    const int warp = static_cast<int>(threadIdx.x) / warp_size;
+    if (octant.steps_along_row()) {
+        const Span span = span_of(lane);
+#pragma unroll 2
+        for (int offset = least_offset + warp; offset < span.end; offset += warps) {
+            if (offset >= span.first) visit(lane, offset);
+        }
+    } else {
+        for (int row = warp; row < tile_steps; row += warps) {
+            const Span span = span_of(row);
+#pragma unroll 1
+            for (int offset = span.first + lane; offset < span.end; offset += warp_size) {
+                visit(row, offset);
+            }
+        }
+    }
+}
+
+/// There are too few lines to hide a load's latency behind other warps, so all of a tile's loads
+/// are put in flight at once.
+__device__ void read_tile(const OctantView<const float>& surface, Octant octant, int first_step,
+                          Span offsets, Tile& tile) {
+    const Span inside = overlap(offsets, surface.offsets);
+    const auto on_grid = [&](int row) {
+        return surface.steps.contains(first_step + row) ? inside : Span{0, 0};
+    };
+    for_each_cell(octant, offsets.first, on_grid, [&](int row, int offset) {
+        __pipeline_memcpy_async(&tile.surface[row][offset - offsets.first],
+                                &surface(first_step + row, offset), sizeof(float));
+    });
+    if (on_grid(0).size() < offsets.size() || on_grid(tile_steps - 1).size() < offsets.size()) {
+        for_each_cell(
+            octant, offsets.first, [&](int) { return offsets; },
+            [&](int row, int offset) {
+                if (!on_grid(row).contains(offset)) {
+                    tile.surface[row][offset - offsets.first] = nodata;
+                }
+            });
+    }
+    __pipeline_commit();
+}
+
+/// Calls `take(step, offset, height)` for each of the bundle's targets.
+template <bool screened, class Take>
+__device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
+    __shared__ Tile tile;
+    const int thread = static_cast<int>(threadIdx.x);
+    const Octant octant = bundle.octant();
+    const OctantView surface(scene.surface, scene, octant);
+    const OctantView ground(scene.ground, scene, octant);
+    const bool has_line = thread < bundle.lines().size();
+    on_cuda::RadialLine line(scene, octant, bundle.lines().first + thread);
+
+    const auto place_of = [&](int step) -> TilePlace& {
+        return tile.places[step / tile_steps % 2];
+    };
+    const auto find_place = [&](int step) {
+        if (const int row = thread - lines; row >= 0 && row < tile_steps) {
+            place_of(step).find(bundle, step, row);
+        }
+    };
+    find_place(0);
+    if (thread < tile_width) tile.heights[0][thread] = 0;  // For the observer's cell.
+    __syncthreads();
+
+    for (int first_step = 0; !place_of(first_step).is_past_the_end; first_step += tile_steps) {
+        const TilePlace& place = place_of(first_step);
+        const Span offsets = place.offsets;
+        const auto surface_row = [&](int row) {
+            return TileRow{tile.surface[row].data(), offsets.first};
+        };
+        const auto ground_row = [&](int row) {
+            if constexpr (screened) {
+                return GridRow{ground, first_step + row};
+            } else {
+                return surface_row(row);
+            }
+        };
+
+        read_tile(surface, octant, first_step, offsets, tile);
+        __pipeline_wait_prior(0);
+        __syncthreads();
+
+        find_place(first_step + tile_steps);
+        if (has_line) {
+#pragma unroll 8
+            for (int row = first_step == 0 ? 1 : 0; row < tile_steps; ++row) {
+                const on_cuda::Step step = place.steps[row];
+                line.advance();
+                const float height =
+                    line.cross<screened>(scene, step, surface_row(row), ground_row(row));
+                const int inner = line.inner_cell() - offsets.first;
+                if (line.owns_inner(step)) tile.heights[row][inner] = height;
+                if (line.owns_outer(step)) tile.heights[row][inner + 1] = height;
+            }
+        }
+        __syncthreads();
+
+        for_each_cell(
+            octant, offsets.first, [&](int row) { return place.targets[row]; },
+            [&](int row, int offset) {
+                const int step = first_step + row;
+                const float height =
+                    on_cuda::if_in_view(scene, on_cuda::cell_in_octant(scene, octant, step, offset),
+                                        ground_row(row)(offset, 0), surface_row(row)(offset, 0),
+                                        tile.heights[row][offset - offsets.first]);
+                take(step, offset, height);
+            });
+        __syncthreads();
+    }
+}
+
+template <bool screened>
+__global__ void __launch_bounds__(threads, 4)
+    sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
+    const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
+    const Octant octant = bundle.octant();
+    const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
+    const OctantView heights(grids.required_height, scene.targets.local(scene.observer), octant);
+    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+        verdicts(step, offset) = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
+        if (grids.required_height) heights(step, offset) = height;
+    });
+}
+
+template <bool screened>
+__global__ void __launch_bounds__(threads, 4)
+    tally_bundles(const Post* posts, int bundles_each, Tally tally, int first_bundle) {
+    const int index = first_bundle + static_cast<int>(blockIdx.x);
+    const Post& post = shared_copy_of(posts[index / bundles_each]);
+    const Scene scene = post.scene;  // In shared memory, it could alias the tile.
+    if (index % bundles_each >= Bundle::count(scene, lines)) return;
+    const Bundle bundle(scene, lines, index % bundles_each);
+    on_cuda::Teller teller(post, tally);
+    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+        teller.take(on_cuda::cell_in_octant(scene, bundle.octant(), step, offset), height);
+    });
+    teller.finish();
+}
+
+/// The kernel takes the arguments, and then its first bundle.
+template <class Kernel, class... Arguments>
+void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets, Progress& progress,
+                    const Arguments&... arguments) {
+    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * reach));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(bundles, batch, targets,
+                            [&](int first, int count, cudaStream_t stream) {
+                                kernel<<<count, threads, 0, stream>>>(arguments..., first);
+                            });
+    queue.finish();
+}
+
+}  // namespace
+
+void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
+    launch_bundles(scene.screened() ? sweep_bundles<true> : sweep_bundles<false>,
+                   Bundle::count(scene, lines), scene.reach, scene.targets.size(), progress, scene,
+                   grids);
+}
+
+void r2_crowd_on_cuda(const Crowd& crowd, const Tally& tally, Progress& progress) {
+    const int each = crowd.most([](const Scene& scene) { return Bundle::count(scene, lines); });
+    launch_bundles(
+        crowd.posts.front().scene.screened() ? tally_bundles<true> : tally_bundles<false>,
+        crowd.size() * each, crowd.most(std::mem_fn(&Scene::reach)), crowd.targets(), progress,
+        crowd.on_device, each, tally);
+}
+
+}  // namespace terracast::kernels

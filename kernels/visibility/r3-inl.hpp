@@ -1,0 +1,52 @@
+// R3's answer for one target in each lane.
+#if defined(TERRACAST_VIEWSHED_R3_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_VIEWSHED_R3_INL
+#undef TERRACAST_VIEWSHED_R3_INL
+#else
+#define TERRACAST_VIEWSHED_R3_INL
+#endif
+
+#include "kernels/visibility/passes.hpp"
+#include "kernels/visibility/target-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// Metres, or nodata for a target that is out of view. `cell` counts from the corner of the
+/// scene's targets, and may lie past their right edge. `blocker` is carried from call to call.
+/// A height above `enough` may be left too low, but stays above it.
+template <Question question>
+TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
+                                     Int& blocker, Float enough = infinity) {
+    const Spot target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
+                       cell.row + scene.targets.row}};
+    const Int index = index_in(scene.ground, target.cell);
+    const Float ground = gather(cell.col < scene.targets.cols, scene.ground.data, index);
+    const Course course = course_to(scene, target.cell);
+    Mask wanted = in_view(scene, course.bearing, ground);
+    if (!any(wanted)) return nodata;
+
+    // Whatever the line passes over, its end must stand clear of the screening on its own cell.
+    const Float screening =
+        scene.screened() ? gather(wanted, scene.surface.data, index) - ground : Float{0.0F};
+    const Float drop = drop_at(scene, course.bearing);
+    if constexpr (question == Question::source_height) {
+        wanted = wanted && screening <= seen_up_to(scene);
+        Lift lift(ground, scene.target_height, scene.observer_ground, drop);
+        lift.give_up_above(enough);
+        blocker = march_between(terrain, scene.projection, target, course.eye,
+                                course.path.reversed(), wanted, lift, blocker);
+        return select(wanted, raised(lift.metres(), scene.observer_screening), nodata);
+    } else {
+        Lift lift(scene.observer_ground, scene.eye_height, ground, drop);
+        lift.give_up_above(enough);
+        if constexpr (question == Question::verdict) lift.compare_only(seen_up_to(scene));
+        blocker = march_between(terrain, scene.projection, course.eye, target, course.path, wanted,
+                                lift, blocker);
+        return select(wanted, raised(lift.metres(), screening), nodata);
+    }
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,98 @@
+#include <tbb/parallel_for.h>
+
+#include "kernels/visibility/passes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/visibility/r3_cpu.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/visibility/tally-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+namespace {
+
+// The lanes lie along a row and move down, so each line follows on its neighbour's.
+
+template <Question question>
+void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
+                  Window patch) {
+    Int blocker = 1;
+    for (int col = patch.col; col < patch.end_col(); col += lane_count) {
+        const int count = patch.end_col() - col;
+        for (int row = patch.row; row < patch.end_row(); ++row) {
+            const Cell cell{col, row};
+            const Float height =
+                exact_height<question>(scene, terrain, {counting_from(col), row}, blocker);
+            if constexpr (question == Question::source_height) {
+                store_first(count, height, &grids.source_height[cell]);
+            } else {
+                store_first(count, verdict_on(scene, height), &grids.verdicts[cell]);
+            }
+            if constexpr (question == Question::required_height) {
+                store_first(count, height, &grids.required_height[cell]);
+            }
+        }
+    }
+}
+
+template <Question question>
+void tally_patch(const Post& post, const Terrain& terrain, const Tally& tally, Window patch) {
+    Teller teller(post, tally);
+    for (int col = patch.col; col < patch.end_col(); col += lane_count) {
+        for (int row = patch.row; row < patch.end_row(); ++row) {
+            teller.follow_lines<question>(terrain, {counting_from(col), row});
+        }
+    }
+    teller.finish();
+}
+
+}  // namespace
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+
+#if HWY_ONCE
+namespace terracast::kernels {
+
+namespace {
+
+Tiling patches_of(const Scene& scene) { return {scene.targets.local(scene.targets), 64, 64}; }
+
+template <Question question>
+void answer_all(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
+                Progress& progress) {
+    const Tiling patches = patches_of(scene);
+    tbb::parallel_for(0, patches.size(), [&](int index) {
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(answer_patch<question>)(scene, terrain, grids,
+                                                                  patches[index]);
+        progress.advance(patches[index].size());
+    });
+}
+
+template <Question question>
+void tally_all(const Crowd& crowd, const Terrain& terrain, const Tally& tally, Progress& progress) {
+    const int each = crowd.most([](const Scene& scene) { return patches_of(scene).size(); });
+    tbb::parallel_for(0, crowd.size() * each, [&](int index) {
+        const Post& post = crowd.posts[index / each];
+        const Window patch = patches_of(post.scene)[index % each];
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(tally_patch<question>)(post, terrain, tally, patch);
+        progress.advance(patch.size());
+    });
+}
+
+}  // namespace
+
+void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
+               const ViewshedGrids& grids, Progress& progress) {
+    with_question(question,
+                  [&](auto asked) { answer_all<asked.value>(scene, terrain, grids, progress); });
+}
+
+void r3_crowd_on_cpu(const Crowd& crowd, const Terrain& terrain, Question question,
+                     const Tally& tally, Progress& progress) {
+    with_question(question,
+                  [&](auto asked) { tally_all<asked.value>(crowd, terrain, tally, progress); });
+}
+
+}  // namespace terracast::kernels
+#endif

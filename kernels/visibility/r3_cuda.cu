@@ -1,0 +1,100 @@
+#include <functional>
+
+#include "kernels/core/launch_queue.cuh"
+#include "kernels/visibility/post.cuh"
+#include "kernels/visibility/tally-inl.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+// A warp takes 8 x 4 cells, whose lines stay close and so skip the same stretches. It moves down
+// its block's patch, so that each line follows on a neighbour's.
+constexpr int warp_cols = 8;
+constexpr int warp_rows = 4;
+constexpr int warps = 4;
+constexpr int threads = warps * warp_cols * warp_rows;
+constexpr int patch_cols = warps * warp_cols;
+constexpr int patch_rows = 16 * warp_rows;
+
+/// Steps in one launch if nothing can be skipped: under a second on the oldest cards.
+constexpr std::int64_t steps_per_launch = 16'000'000'000;
+
+constexpr Tiling patches_of(const Scene& scene) {
+    return {scene.targets.local(scene.targets), patch_cols, patch_rows};
+}
+
+/// Calls `visit` for this thread's targets in a patch, which may lie past the last.
+template <class Visit>
+__device__ void for_each_target(const Scene& scene, int index, Visit visit) {
+    const Window patch = patches_of(scene)[index];
+    const int col = patch.col + static_cast<int>(threadIdx.z * warp_cols + threadIdx.x);
+    if (col >= patch.end_col()) return;
+    for (int row = patch.row + static_cast<int>(threadIdx.y); row < patch.end_row();
+         row += warp_rows) {
+        visit(Cell{col, row});
+    }
+}
+
+template <Question question>
+__global__ void __launch_bounds__(threads, 8)
+    answer_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
+    int blocker = 1;
+    for_each_target(scene, first_patch + static_cast<int>(blockIdx.x), [&](Cell cell) {
+        const float height =
+            on_cuda::exact_height<question>(scene, terrain, {cell.col, cell.row}, blocker);
+        if constexpr (question == Question::source_height) {
+            grids.source_height[cell] = height;
+        } else {
+            grids.verdicts[cell] = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
+        }
+        if constexpr (question == Question::required_height) grids.required_height[cell] = height;
+    });
+}
+
+template <Question question>
+__global__ void __launch_bounds__(threads, 8)
+    tally_patches(const Post* posts, int patches_each, Terrain terrain, Tally tally,
+                  int first_patch) {
+    const int patch = first_patch + static_cast<int>(blockIdx.x);
+    const Post& post = shared_copy_of(posts[patch / patches_each]);
+    on_cuda::Teller teller(post, tally);
+    for_each_target(post.scene, patch % patches_each, [&](Cell cell) {
+        teller.follow_lines<question>(terrain, {cell.col, cell.row});
+    });
+    teller.finish();
+}
+
+/// The kernel takes the arguments, and then its first patch.
+template <class Kernel, class... Arguments>
+void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets, Progress& progress,
+                    const Arguments&... arguments) {
+    const std::int64_t steps_per_patch = std::int64_t{patch_cols} * patch_rows * reach;
+    const auto batch =
+        static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(
+        patches, batch, targets, [&](int first, int count, cudaStream_t stream) {
+            kernel<<<count, dim3(warp_cols, warp_rows, warps), 0, stream>>>(arguments..., first);
+        });
+    queue.finish();
+}
+
+}  // namespace
+
+void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
+                const ViewshedGrids& grids, Progress& progress) {
+    launch_patches(with_question(question, [](auto asked) { return &answer_patches<asked.value>; }),
+                   patches_of(scene).size(), scene.reach, scene.targets.size(), progress, scene,
+                   terrain, grids);
+}
+
+void r3_crowd_on_cuda(const Crowd& crowd, const Terrain& terrain, Question question,
+                      const Tally& tally, Progress& progress) {
+    const int each = crowd.most([](const Scene& scene) { return patches_of(scene).size(); });
+    launch_patches(with_question(question, [](auto asked) { return &tally_patches<asked.value>; }),
+                   crowd.size() * each, crowd.most(std::mem_fn(&Scene::reach)), crowd.targets(),
+                   progress, crowd.on_device, each, terrain, tally);
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,106 @@
+// What R3 and R2 share: where a target lies, whether it is in view, and the verdict on it.
+#if defined(TERRACAST_VIEWSHED_TARGET_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_VIEWSHED_TARGET_INL
+#undef TERRACAST_VIEWSHED_TARGET_INL
+#else
+#define TERRACAST_VIEWSHED_TARGET_INL
+#endif
+
+#include "kernels/rays/lift-inl.hpp"
+#include "kernels/rays/path-inl.hpp"
+#include "kernels/visibility/scene.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// Ground metres from the observer.
+struct Bearing {
+    Float east;
+    Float north;
+    Float distance_squared;
+};
+
+/// By the ground's scale at the observer.
+TERRACAST_LANE_FN Bearing bearing_along(const Scene& scene, Offsets way) {
+    const Float east = mul_add(way.col, scene.east_per_col, way.row * scene.east_per_row);
+    const Float north = mul_add(way.col, scene.north_per_col, way.row * scene.north_per_row);
+    return {east, north, east * east + north * north};
+}
+
+/// The way from the observer to a target.
+struct Course {
+    Spot eye;
+    Path path;
+    Bearing bearing;
+};
+
+TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
+    Spot eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
+    if (scene.period > 0) {
+        const Float twice_east = 2.0F * (Spot{target} - eye).col;
+        const auto period = static_cast<float>(scene.period);
+        eye.cell.col = eye.cell.col + select(twice_east > period, scene.period,
+                                             select(twice_east < -period, -scene.period, Int{0}));
+    }
+    const Offsets chord = Spot{target} - eye;
+    const Bearing straight = bearing_along(scene, chord);
+    const Bend& bend = scene.bend;
+    const Mask is_bent = straight.distance_squared > bend.straight_metres * bend.straight_metres;
+    if (!any(is_bent)) return {eye, {{chord, chord, chord}, is_bent, is_bent}, straight};
+
+    const Curve curve = Bends::in_every_lane(bend).curve_to(chord);
+    const Mask is_long =
+        is_bent && straight.distance_squared > bend.longest_metres * bend.longest_metres;
+    Bearing bearing = bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord));
+    if (any(is_long)) {
+        const Level way = true_way_between(scene.projection, eye, {target},
+                                           {-scene.longitude.sin, scene.longitude.cos, 0.0F});
+        bearing = {select(is_long, way.east, bearing.east),
+                   select(is_long, way.north, bearing.north),
+                   select(is_long, dot(way, way), bearing.distance_squared)};
+    }
+    return {eye, {curve, is_bent, is_long}, bearing};
+}
+
+TERRACAST_LANE_FN Float drop_at(const Scene& scene, const Bearing& bearing) {
+    return scene.drop_per_square_metre * bearing.distance_squared;
+}
+
+/// Positive where the angle of (sin_side, cos_side) lies up to 180 degrees beyond `limit`.
+TERRACAST_LANE_FN Float beyond(GridDirection limit, Float sin_side, Float cos_side) {
+    return sin_side * limit.cos - cos_side * limit.sin;
+}
+
+/// Whether a target on that ground is judged at all.
+TERRACAST_LANE_FN Mask in_view(const Scene& scene, const Bearing& bearing, Float ground) {
+    const FieldOfView& view = scene.view;
+    const Mask in_range = is_known(ground) &&
+                          bearing.distance_squared >= view.min_distance_squared &&
+                          bearing.distance_squared <= view.max_distance_squared;
+    if (!view.has_angles) return in_range;
+
+    const Mask after_start = beyond(view.azimuth_start, bearing.east, bearing.north) >= 0.0F;
+    const Mask before_end = beyond(view.azimuth_end, bearing.east, bearing.north) <= 0.0F;
+    const Mask in_sector = view.wide_sector ? after_start || before_end : after_start && before_end;
+
+    const Float distance = sqrt(bearing.distance_squared);
+    const Float above_eye = ground - scene.observer_ground +
+                            (scene.target_height - scene.eye_height) - drop_at(scene, bearing);
+    return in_range && in_sector && beyond(view.min_pitch, above_eye, distance) >= 0.0F &&
+           beyond(view.max_pitch, above_eye, distance) <= 0.0F;
+}
+
+/// The greatest required height that counts as seen.
+TERRACAST_LANE_FN float seen_up_to(const Scene& scene) {
+    return scene.target_height * (1 + grazing);
+}
+
+TERRACAST_LANE_FN Int verdict_on(const Scene& scene, Float required_height) {
+    const Int judged =
+        select(required_height <= seen_up_to(scene), int{verdict::seen}, int{verdict::hidden});
+    return select(is_known(required_height), judged, int{verdict::unknown});
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

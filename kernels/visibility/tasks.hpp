@@ -1,0 +1,46 @@
+// What this family hands to fill(). total-inl.hpp and clearance-inl.hpp answer them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include "kernels/visibility/total.hpp"
+
+namespace terracast::kernels {
+
+struct TotalViewshedTask {
+    Outlook outlook;
+    Fan fan;
+    TotalViewshedJob job;
+    GridView<float> areas;  ///< Added to.
+};
+
+/// A line to each cell of the grids.
+struct ClearanceTask {
+    /// The members of a LineEnd, and the line's turn there.
+    enum Member : std::uint8_t {
+        col,
+        row,
+        height,
+        ground,
+        cols,
+        rows,
+        turn_cols,
+        turn_rows,
+        members
+    };
+    using End = std::array<GridView<const float>, members>;
+
+    Terrain terrain;
+    Projection projection;
+    End from;  ///< Nodata where there is no line.
+    End to;
+    GridView<const float> drop;
+    GridView<const float> is_long;  ///< 1 or 0.
+
+    GridView<float> metres;
+    GridView<float> per_radius;
+    GridView<float> first_blocker;
+    GridView<float> last_blocker;
+};
+
+}  // namespace terracast::kernels

@@ -1,0 +1,98 @@
+// The area that is seen along a cell's rays.
+#if defined(TERRACAST_VIEWSHED_TOTAL_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_VIEWSHED_TOTAL_INL
+#undef TERRACAST_VIEWSHED_TOTAL_INL
+#else
+#define TERRACAST_VIEWSHED_TOTAL_INL
+#endif
+
+#include <numbers>
+
+#include "kernels/rays/lift-inl.hpp"
+#include "kernels/rays/skyline-inl.hpp"
+#include "kernels/visibility/tasks.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// A Sight for march(), which must meet the steps in their order.
+class SeenRings {
+public:
+    /// The eye's own cell is a ring that reaches to half a step, which is that share of the ray.
+    TERRACAST_LANE_FN SeenRings(const Skyline<Seek::angle>& skyline, float sample_height,
+                                Float step)
+        : skyline_(skyline),
+          horizon_(skyline.rise()),
+          area_(0.125F * step * step),
+          sample_height_(sample_height) {}
+
+    /// For each radian, with the ray's length as 1. A sample's ring reaches half a step each way.
+    TERRACAST_LANE_FN Float area() const { return area_; }
+
+    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+        if (at.kind == Crossing::Kind::major) return meet_sample(at);
+        if (at.kind == Crossing::Kind::diagonal) horizon_ = raised(horizon_, skyline_.rise_to(at));
+        return skyline_.meet(at);
+    }
+
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
+        constexpr float for_a_grazing_line = 0.01F;
+        const Ceiling own = skyline_.ceiling(middle, half_length);
+        return {own.height - (sample_height_ + for_a_grazing_line), own.slope};
+    }
+
+    TERRACAST_LANE_FN Mask settled() const { return skyline_.settled(); }
+
+private:
+    /// Cells reach half a cell beyond their centres, so beside a void or the grid's edge a sample
+    /// has the height of the cell that it lies in.
+    TERRACAST_LANE_FN Mask meet_sample(Crossing at) {
+        const Mask has_both = is_known(at.base + at.beside);
+        const Float own = select(at.weight + at.weight > at.span, at.beside, at.base);
+        at.base = select(has_both, at.base, own);
+        at.beside = select(has_both, at.beside, own);
+
+        const Float rise =
+            mul_add(sample_height_ * at.span, reciprocal(at.index), skyline_.rise_to(at));
+        const Float share = at.index * at.inverse_span;
+        // A march may meet a step twice.
+        const Mask seen = share > next_sample_ && mul_add(abs(rise), grazing, rise) >= horizon_;
+        next_sample_ = select(seen, mul_add(0.5F, at.inverse_span, share), next_sample_);
+        area_ = select(seen, mul_add(share, at.inverse_span, area_), area_);
+        const Mask higher = skyline_.meet(at);
+        horizon_ = skyline_.rise();
+        return higher;
+    }
+
+    Skyline<Seek::angle> skyline_;
+    /// As of the step before, and any wall since. A line to a cell's centre crosses no row or
+    /// column within its last step, so none there may hide a sample.
+    Float horizon_;
+    Float next_sample_ = 0.0F;
+    Float area_;
+    float sample_height_;
+};
+
+TERRACAST_LANE_FN void answer(const TotalViewshedTask& task, Strip strip) {
+    const Land& land = task.outlook.land;
+    const Target target = target_at(land, strip);
+    const Mask known = is_known(target.ground);
+    Float square_metres = 0.0F;
+    TERRACAST_DO_NOT_UNROLL
+    for (int ray = 0; ray < task.fan.count && any(known); ++ray) {
+        const Heading heading(land, target, in_every_lane(task.fan.directions[ray]).level, known);
+        SeenRings rings(
+            skyline_along<Seek::angle>(land, target, heading, task.job.eye_height, no_ground),
+            task.job.sample_height, 1.0F / (heading.steps_per_metre() * heading.metres()));
+        heading.look_along(task.outlook, rings, 1);
+        square_metres = mul_add(rings.area() * heading.metres(), heading.metres(), square_metres);
+    }
+    const float to_km2 =
+        2e-6F * std::numbers::pi_v<float> / static_cast<float>(task.job.directions);
+    put(strip, task.areas,
+        select(known, mul_add(square_metres, to_km2, get(strip, task.areas)), nodata));
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

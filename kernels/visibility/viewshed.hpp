@@ -1,0 +1,112 @@
+// One observer's viewshed, after Franklin, Ray and Mehta 1994.
+// docs/details/viewshed.md has the method.
+//
+// R3 follows a line to every cell, and is exact on the surface of walk-inl.hpp. R2 follows
+// lines to the border only, and gives each cell the value of the line that passes closest.
+// Lengths are ground metres and angles degrees. The caller validates: nothing is checked here.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/ground_metric.hpp"
+#include "kernels/core/progress.hpp"
+#include "kernels/rays/bend.hpp"
+#include "kernels/visibility/stage.hpp"
+
+namespace terracast::kernels {
+
+enum class ViewshedAlgorithm : std::uint8_t { r3, r2 };
+
+namespace verdict {
+inline constexpr std::uint8_t hidden = 0;
+inline constexpr std::uint8_t seen = 1;
+inline constexpr std::uint8_t unknown = 255;  ///< Nodata, or outside the limits.
+}  // namespace verdict
+
+/// Which cells are judged, by their centres. Every limit is inclusive, and none stops the ground
+/// outside it from blocking.
+struct ViewLimits {
+    double min_distance = 0;
+    double max_distance = std::numeric_limits<double>::infinity();
+    double azimuth_start = 0;  ///< The sector runs clockwise from here, and may pass north.
+    double azimuth_end = 360;  ///< The same direction as the start means all round.
+    double min_pitch = -90;    ///< Of the line from the eye to the target's top.
+    double max_pitch = 90;
+
+    /// Rounding must not push out a cell that lies right on a limit.
+    static constexpr double angle_slack = 2e-5;
+    constexpr double nearest() const { return min_distance * (1 - 2e-7); }
+    constexpr double farthest() const { return max_distance * (1 + 2e-7); }
+
+    /// Its width, above 0 and up to 360.
+    double sector() const {
+        const double width = std::fmod(azimuth_end - azimuth_start, 360);
+        return width > 0 ? width : width + 360;
+    }
+};
+
+/// One observer, in the cells of the ground's grid.
+struct Viewpoint {
+    GroundMetric metric;
+    Window targets;  ///< The cells that are judged.
+    Cell observer;
+    double eye_height = 0;
+    double target_height = 0;
+    /// Ground at the distance d is lowered by this times d^2: (1 - refraction) / 2R, at least 0.
+    double drop_per_square_metre = 0;
+    ViewLimits limits;
+    /// R2 aims at the border of the square that reaches this many cells from the observer, or
+    /// farther if `targets` does. Fix it, and a cell's value does not depend on `targets`.
+    int r2_reach = 0;
+
+    /// From the centre of the observer's cell, up to half a cell each way. R2 needs 0.
+    GridOffset offset;
+    std::optional<float> ground;  ///< Under the eye. By default, that of the observer's cell.
+    float screening = 0;          ///< What stands on that cell, in metres above `ground`.
+    Bend bend;                    ///< R2 takes it only for the limits.
+    GridOffset reach;             ///< The most columns and rows in `max_distance`. For the caller.
+    double longitude = 0;         ///< East of Greenwich. It says where north is, for long lines.
+    /// For a range that passes the seam of a grid around the globe: the columns in one turn. Each
+    /// line then starts from the nearest of the observer's repetitions. R2 needs 0.
+    int period = 0;
+};
+
+/// Each of the shape of the viewpoint's `targets`. Leave out the heights that are not wanted.
+struct ViewshedGrids {
+    GridView<std::uint8_t> verdicts;
+    /// The least height above each cell that the observer sees.
+    GridView<float> required_height;
+    /// The least height above the observer's ground that a target on each cell sees. Always by
+    /// exact lines: R2's running horizon serves only one end of a line. Nodata for a target within
+    /// the screening, which sees nothing.
+    GridView<float> source_height;
+};
+
+/// What a viewshed takes, before any of it is allocated.
+struct ViewshedShape {
+    Window ground;
+    Window targets;
+    ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
+    bool screening = false;
+    bool required_height = false;
+    bool source_height = false;
+    double eye_height = 0;
+};
+
+/// Bytes of inputs, results and working memory: on the host, and as many again on a card.
+std::size_t viewshed_bytes(const ViewshedShape& shape);
+
+/// A rough figure for one CPU thread on hilly ground, to choose a back end by.
+double viewshed_cpu_seconds(const ViewshedShape& shape);
+
+/// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a card.
+double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
+                const ViewshedGrids& grids, Progress& progress);
+
+}  // namespace terracast::kernels
