@@ -79,13 +79,12 @@ add_library(terracast_engine STATIC
     io/style.cpp
     io/table/coordinate_columns.cpp
     io/table/extra_rows.cpp
+    io/table/input_table.cpp
     io/table/number_columns.cpp
-    io/table/read_sheet.cpp
-    io/table/sheet.cpp
+    io/table/read_table.cpp
     io/table/table.cpp
     io/table/text_rows.cpp
     io/table/time_columns.cpp
-    io/vector/burn.cpp
     io/vector/contour.cpp
     io/vector/coverage.cpp
     io/vector/draft_layer.cpp
@@ -93,6 +92,7 @@ add_library(terracast_engine STATIC
     io/vector/line_walk.cpp
     io/vector/open_layer.cpp
     io/vector/points.cpp
+    io/vector/rasterize.cpp
     io/vector/shape.cpp
     tools/flow/barriers.cpp
     tools/flow/cell_shape.cpp
@@ -167,6 +167,7 @@ add_library(terracast_engine STATIC
     tools/terrain/point_results.cpp
     tools/terrain/sky_view.cpp
     tools/terrain/slope_aspect.cpp
+    tools/visibility/coverage_weights.cpp
     tools/visibility/cumulative_viewshed.cpp
     tools/visibility/intervisibility.cpp
     tools/visibility/links.cpp
@@ -183,7 +184,6 @@ add_library(terracast_engine STATIC
     tools/visibility/total_viewshed.cpp
     tools/visibility/viewpoint.cpp
     tools/visibility/viewshed.cpp
-    tools/visibility/worth.cpp
 )
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt

@@ -3,17 +3,17 @@ find_package(TBB CONFIG REQUIRED)
 
 add_library(terracast_kernels STATIC
     automaton/waking.cpp
-    core/bus.cpp
     core/device_cpu.cpp
     core/grid.cpp
     core/mirror.cpp
     core/progress.cpp
+    core/transfer.cpp
     flow/cpu.cpp
     flow/flows.cpp
     rays/bend.cpp
-    rays/maxima.cpp
-    rays/maxima_cpu.cpp
-    rays/survey.cpp
+    rays/max_pyramid.cpp
+    rays/max_pyramid_cpu.cpp
+    rays/ray_caster.cpp
     risk/batch.cpp
     risk/binomial.cpp
     risk/cpu.cpp
@@ -31,12 +31,12 @@ add_library(terracast_kernels STATIC
     terrain/horizon.cpp
     visibility/clearance.cpp
     visibility/cumulative.cpp
+    visibility/device_dem.cpp
     visibility/r2_cpu.cpp
     visibility/r3_cpu.cpp
     visibility/scene.cpp
     visibility/sector.cpp
     visibility/siting.cpp
-    visibility/stage.cpp
     visibility/tasks_cpu.cpp
     visibility/total.cpp
     visibility/viewshed.cpp
@@ -64,10 +64,10 @@ target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE
-        core/card_memory_cuda.cu
         core/device_cuda.cu
+        core/gpu_memory_cuda.cu
         flow/cuda.cu
-        rays/maxima_cuda.cu
+        rays/max_pyramid_cuda.cu
         risk/cuda.cu
         risk/deposit_cuda.cu
         solar/cuda.cu

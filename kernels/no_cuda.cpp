@@ -1,7 +1,7 @@
 // The whole CUDA back end of a build made without the CUDA toolkit.
 #include "kernels/automaton/lattice.hpp"
-#include "kernels/core/card_memory.hpp"
 #include "kernels/core/device.hpp"
+#include "kernels/core/gpu_memory.hpp"
 #include "kernels/flow/sciddica.hpp"
 #include "kernels/risk/tasks.hpp"
 #include "kernels/solar/tasks.hpp"
@@ -15,13 +15,13 @@ namespace {
 [[noreturn]] void refuse() { throw NoGpu("this build of Terracast was made without CUDA"); }
 }  // namespace
 
-std::vector<Card> cuda_cards() { refuse(); }
+std::vector<Gpu> cuda_gpus() { refuse(); }
 
-std::size_t start_card(int /*index*/) { refuse(); }
+std::size_t start_gpu(int /*index*/) { refuse(); }
 
-std::shared_ptr<void> cuda::allocate(int /*card*/, std::size_t /*bytes*/) { refuse(); }
+std::shared_ptr<void> cuda::allocate(int /*gpu*/, std::size_t /*bytes*/) { refuse(); }
 
-void cuda::use(int /*card*/) { refuse(); }
+void cuda::use(int /*gpu*/) { refuse(); }
 
 std::shared_ptr<void> cuda::allocate_pinned(std::size_t /*bytes*/) { refuse(); }
 
@@ -38,7 +38,7 @@ void cuda::clear(void* /*memory*/, std::size_t /*bytes*/) { refuse(); }
 
 namespace kernels {
 
-void find_maxima_on_cuda(GridView<const float> /*heights*/, const MaximaLevels& /*levels*/) {
+void build_pyramid_on_cuda(GridView<const float> /*heights*/, const PyramidLevels& /*levels*/) {
     refuse();
 }
 
@@ -51,12 +51,14 @@ void r2_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*grids*/, Progress
     refuse();
 }
 
-void r3_crowd_on_cuda(const Crowd& /*crowd*/, const Terrain& /*terrain*/, Question /*question*/,
-                      const Tally& /*tally*/, Progress& /*progress*/) {
+void r3_batch_on_cuda(const ObserverBatch& /*batch*/, const Terrain& /*terrain*/,
+                      Question /*question*/, const Accumulators& /*accumulators*/,
+                      Progress& /*progress*/) {
     refuse();
 }
 
-void r2_crowd_on_cuda(const Crowd& /*crowd*/, const Tally& /*tally*/, Progress& /*progress*/) {
+void r2_batch_on_cuda(const ObserverBatch& /*batch*/, const Accumulators& /*accumulators*/,
+                      Progress& /*progress*/) {
     refuse();
 }
 

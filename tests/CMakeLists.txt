@@ -31,18 +31,18 @@ compile_together(terracast_test_support APART "^reference/")
 
 add_executable(kernel_tests
     kernels/automaton_test.cpp
-    kernels/bus_test.cpp
     kernels/clearance_test.cpp
     kernels/cumulative_viewshed_test.cpp
     kernels/flow_test.cpp
     kernels/horizon_known_answers_test.cpp
     kernels/horizon_reference_test.cpp
-    kernels/maxima_test.cpp
+    kernels/max_pyramid_test.cpp
     kernels/risk_known_answers_test.cpp
     kernels/risk_reference_test.cpp
     kernels/strips_test.cpp
     kernels/sunlight_test.cpp
     kernels/total_viewshed_test.cpp
+    kernels/transfer_test.cpp
     kernels/viewshed_known_answers_test.cpp
     kernels/viewshed_properties_test.cpp
     kernels/viewshed_reference_test.cpp
@@ -54,7 +54,7 @@ add_executable(engine_tests
     engine/calendar_test.cpp
     engine/catalogue_test.cpp
     engine/flow_tessina_test.cpp
-    engine/full_card_test.cpp
+    engine/full_gpu_test.cpp
     engine/geodesics_test.cpp
     engine/geodesy_test.cpp
     engine/horizon_real_dems_test.cpp

@@ -91,10 +91,10 @@ Json describe(const Declaration& tool) {
             {"example", example},      {"parameters", parameters}, {"figures", figures}};
 }
 
-/// Empty if the card starts, and otherwise the end of its description.
-std::string fault_of(const Card& card) {
+/// Empty if the GPU starts, and otherwise the end of its description.
+std::string fault_of(const Gpu& gpu) {
     try {
-        start_card(card.index);
+        start_gpu(gpu.index);
         return {};
     } catch (const CudaError& error) {
         return fmt::format("; not usable: {}", error.what());
@@ -114,13 +114,13 @@ std::string devices_json() {
         "cpu", true,
         fmt::format("{} threads, {}", tbb::info::default_concurrency(), cpu_instruction_set())));
     try {
-        for (const Card& card : cuda_cards()) {
-            const std::string fault = fault_of(card);
+        for (const Gpu& gpu : cuda_gpus()) {
+            const std::string fault = fault_of(gpu);
             devices.push_back(
-                device(Device{card.index}.name(), fault.empty(),
-                       fmt::format("{}, {:.1f} GB, compute capability {:.1f}{}", card.name,
-                                   static_cast<double>(card.memory_bytes) / 1e9,
-                                   card.compute_capability / 10.0, fault)));
+                device(Device{gpu.index}.name(), fault.empty(),
+                       fmt::format("{}, {:.1f} GB, compute capability {:.1f}{}", gpu.name,
+                                   static_cast<double>(gpu.memory_bytes) / 1e9,
+                                   gpu.compute_capability / 10.0, fault)));
         }
     } catch (const CudaError& error) {
         devices.push_back(device("cuda", false, fmt::format("not usable: {}", error.what())));

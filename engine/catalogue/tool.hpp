@@ -40,13 +40,13 @@ using Arguments = std::map<std::string, Argument>;
 /// Sets the members that the tool's parameters are bound to. Refuses keys that it does not have.
 void assign_all(const Declaration& tool, const Arguments& arguments);
 
-class Team;
+class Scheduler;
 
 /// All are called only on the thread that runs the tool, and any may be empty.
 struct Feedback {
     Progress::Report progress;
     Warn warn;
-    Team* team = nullptr;
+    Scheduler* scheduler = nullptr;
 };
 
 /// Something that nobody who is handed a result may miss.

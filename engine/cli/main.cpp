@@ -4,7 +4,7 @@
 
 int main(int count, char** words) {
     using namespace terracast::cli;
-    // One queue to the card serves us as well as the usual eight, and starts 0.1 s sooner.
+    // One queue to the GPU serves us as well as the usual eight, and starts 0.1 s sooner.
     // CUDA takes this only from the environment, which standard C++ cannot set.
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
 

@@ -77,13 +77,13 @@ void print_summary(const Declaration& tool, const Summary& summary) {
     }
 }
 
-void run_tool(const ToolCommand& command, Member* team) {
+void run_tool(const ToolCommand& command, Member* scheduler) {
     std::signal(SIGINT, interrupt);
     std::signal(SIGTERM, interrupt);
     ProgressBar bar;
     std::vector<std::string> told;
     const auto tell = [&](std::vector<std::string> warnings) {
-        if (team != nullptr) warnings = team->exchange(std::move(warnings));
+        if (scheduler != nullptr) warnings = scheduler->exchange(std::move(warnings));
         for (std::string& message : warnings) {
             if (std::ranges::count(told, message) > 0) continue;
             bar.erase();
@@ -93,10 +93,11 @@ void run_tool(const ToolCommand& command, Member* team) {
     const auto goes_on = [&](double share) {
         tell({});
         bar.show(share);
-        return !is_interrupted() && (team == nullptr || !team->is_stopped());
+        return !is_interrupted() && (scheduler == nullptr || !scheduler->is_stopped());
     };
     Summary summary = command.tool().run(
-        command.arguments(), {goes_on, [&](const std::string& message) { tell({message}); }, team});
+        command.arguments(),
+        {goes_on, [&](const std::string& message) { tell({message}); }, scheduler});
     summary.warnings = told;
     bar.erase();
     if (command.wants_json()) {
@@ -117,7 +118,7 @@ std::vector<std::string> reversed_words(int count, char** words) {
     return result;
 }
 
-ExitStatus run(const std::string& name, int count, char** words, Member* team) {
+ExitStatus run(const std::string& name, int count, char** words, Member* scheduler) {
     CLI::App app("Exact terrain analysis on the GPU and the CPU.", name);
     words = app.ensure_utf8(words);
     app.set_version_flag("--version", fmt::format("{} {}", name, version()));
@@ -150,7 +151,7 @@ ExitStatus run(const std::string& name, int count, char** words, Member* team) {
         fmt::print(stderr, "{}", app.help());
         return bad_input;
     }
-    run_tool(*chosen, team);
+    run_tool(*chosen, scheduler);
     return done;
 }
 
@@ -158,13 +159,13 @@ ExitStatus run(const std::string& name, int count, char** words, Member* team) {
 
 bool is_interrupted() { return interrupted_at != 0; }
 
-Outcome run_program(const std::string& name, int count, char** words, Member* team) noexcept {
+Outcome run_program(const std::string& name, int count, char** words, Member* scheduler) noexcept {
     try {
-        const ExitStatus status = run(name, count, words, team);
+        const ExitStatus status = run(name, count, words, scheduler);
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {status};
         return {failed, "Writing to standard output failed: " +
                             std::generic_category().message(errno) + "."};
-    } catch (const ShareDone&) {
+    } catch (const RankFinished&) {
         return {};
     } catch (const InputError& error) {
         return {bad_input, error.what()};

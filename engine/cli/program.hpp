@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/execution/team.hpp"
+#include "engine/execution/scheduler.hpp"
 
 namespace terracast::cli {
 
@@ -17,7 +17,7 @@ struct Outcome {
 };
 
 /// A process's part in a team.
-class Member : public Team {
+class Member : public Scheduler {
 public:
     /// Whether another's failure has ended the job.
     virtual bool is_stopped() = 0;
@@ -26,7 +26,7 @@ public:
     virtual std::vector<std::string> exchange(std::vector<std::string> warnings) = 0;
 };
 
-Outcome run_program(const std::string& name, int count, char** words, Member* team) noexcept;
+Outcome run_program(const std::string& name, int count, char** words, Member* scheduler) noexcept;
 
 /// Prints any error, and gives the status.
 int report(const Outcome& outcome);

@@ -25,7 +25,7 @@ std::atomic<bool>& context_is_up() {
 
 }  // namespace
 
-bool card_pays(const Workload& work, int threads, bool is_warm) {
+bool gpu_pays(const Workload& work, int threads, bool is_warm) {
     // Reading was seen to hide half at most, since the context must also end.
     const double hidden = std::min(work.reading_seconds, context_seconds / 2);
     const double copying = static_cast<double>(work.kernel_bytes) /
@@ -34,12 +34,12 @@ bool card_pays(const Workload& work, int threads, bool is_warm) {
            (is_warm ? launch_seconds : context_seconds - hidden) + copying;
 }
 
-DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) {
+DeviceChoice::DeviceChoice(const std::string& request, NodeShare seat) : seat_(seat) {
     const std::string name = lower_case(request);
-    std::smatch card;
-    if (std::regex_match(name, card, std::regex("cuda(?::([0-9]{1,4}))?"))) {
-        device_.card = card[1].matched ? std::stoi(card[1]) : 0;
-        names_a_card_ = card[1].matched;
+    std::smatch gpu;
+    if (std::regex_match(name, gpu, std::regex("cuda(?::([0-9]{1,4}))?"))) {
+        device_.gpu = gpu[1].matched ? std::stoi(gpu[1]) : 0;
+        names_a_gpu_ = gpu[1].matched;
     } else if (name == "auto") {
         automatic_ = true;
     } else if (name != "cpu") {
@@ -48,26 +48,26 @@ DeviceChoice::DeviceChoice(const std::string& request, Seat seat) : seat_(seat) 
 }
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
-    needed_bytes_ = work.least_on_card.value_or(work.kernel_bytes) + work.more_on_card;
+    needed_bytes_ = work.least_on_gpu.value_or(work.kernel_bytes) + work.more_on_gpu;
     reconsider(work, threads);
 }
 
 void DeviceChoice::reconsider(const Workload& work, int threads) {
     if (starting_.valid()) return;
-    if (automatic_ && card_pays(work, threads, context_is_up())) device_.card = 0;
-    if (!device_.card) return;
-    starting_ = std::async(std::launch::async, [first = *device_.card, seat = seat_,
-                                                shares_out = seat_.on_cards > 1 && !names_a_card_] {
-        const int cards = shares_out ? static_cast<int>(cuda_cards().size()) : 1;
-        const int card = first + seat.number % cards;
-        return std::pair(card, start_card(card) / divide_up(seat.on_cards, cards));
+    if (automatic_ && gpu_pays(work, threads, context_is_up())) device_.gpu = 0;
+    if (!device_.gpu) return;
+    starting_ = std::async(std::launch::async, [first = *device_.gpu, seat = seat_,
+                                                shares_out = seat_.on_gpus > 1 && !names_a_gpu_] {
+        const int gpus = shares_out ? static_cast<int>(cuda_gpus().size()) : 1;
+        const int gpu = first + seat.number % gpus;
+        return std::pair(gpu, start_gpu(gpu) / divide_up(seat.on_gpus, gpus));
     });
 }
 
 Device DeviceChoice::settle(const Warn& warn) {
     if (!starting_.valid()) return device_;
     try {
-        std::tie(device_.card, free_bytes_) = starting_.get();
+        std::tie(device_.gpu, free_bytes_) = starting_.get();
     } catch (const CudaError& error) {
         if (automatic_ && dynamic_cast<const NoGpu*>(&error) == nullptr) {
             warn(fmt::format("The GPU cannot be used, so the job runs on the CPU: {}.",

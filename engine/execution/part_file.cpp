@@ -15,7 +15,7 @@ namespace {
 
 // In place of an output's number.
 constexpr std::int32_t last_record = -1;
-constexpr std::int32_t note_record = -2;
+constexpr std::int32_t partial_record = -2;
 
 std::uint32_t checksum_with(std::uint32_t before, std::span<const std::byte> bytes) {
     return bytes.empty()
@@ -49,8 +49,8 @@ void PartFile::write(PieceLabel label, std::span<const std::byte> cells) {
     append(cells);
 }
 
-void PartFile::write(const Packet& note) {
-    write({note_record}, std::as_bytes(std::span(note.bytes())));
+void PartFile::write(const Packet& partial) {
+    write({partial_record}, std::as_bytes(std::span(partial.bytes())));
 }
 
 void PartFile::seal() {
@@ -62,13 +62,13 @@ void PartFile::seal() {
     }
 }
 
-std::optional<PartFile::Head> PartFile::seek(bool a_note) {
+std::optional<PartFile::Head> PartFile::seek(bool is_partial) {
     const std::uintmax_t size = std::filesystem::file_size(path_);
     for (Head head;;) {
         check(std::fread(&head, sizeof(head), 1, file_.get()) == 1);
         if (head.label.output == last_record) return std::nullopt;
         check(head.bytes < size);
-        if ((head.label.output == note_record) == a_note) return head;
+        if ((head.label.output == partial_record) == is_partial) return head;
         check(std::fseek(file_.get(), static_cast<long>(head.bytes), SEEK_CUR) == 0);
     }
 }
@@ -82,7 +82,7 @@ std::optional<PieceLabel> PartFile::read_piece(std::span<std::byte>& room) {
     return head->label;
 }
 
-std::optional<Packet> PartFile::read_note() {
+std::optional<Packet> PartFile::read_partial() {
     const std::optional<Head> head = seek(true);
     if (!head) return std::nullopt;
     std::string bytes(head->bytes, 0);

@@ -23,7 +23,7 @@ public:
     PartFile(std::filesystem::path path, const char* mode);
 
     void write(PieceLabel label, std::span<const std::byte> cells);
-    void write(const Packet& note);
+    void write(const Packet& partial);
 
     /// Ends it, and waits until it is on the disk.
     void seal();
@@ -32,7 +32,7 @@ public:
 
     /// Fills the front of `room`, and shortens it by that.
     std::optional<PieceLabel> read_piece(std::span<std::byte>& room);
-    std::optional<Packet> read_note();
+    std::optional<Packet> read_partial();
 
     /// Whether it was sealed, and still has that checksum.
     static bool is_whole(const std::filesystem::path& path);
@@ -43,7 +43,7 @@ private:
         std::uint64_t bytes = 0;  ///< Those that follow; in the last record, the checksum.
     };
 
-    std::optional<Head> seek(bool a_note);
+    std::optional<Head> seek(bool is_partial);
     void append(std::span<const std::byte> bytes);
     void check(bool done) const;
 

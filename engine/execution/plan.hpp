@@ -27,7 +27,7 @@ struct Plan {
 };
 
 /// Takes a part's results.
-struct Put {
+struct TileSink {
     /// A tile's band. Every tile puts them in the same order, and one that is not wanted may be
     /// left out.
     void operator()(const RasterOutput& output, int band, GridView<const float> cells) const {
@@ -39,15 +39,15 @@ struct Put {
 
     std::function<void(const RasterOutput&, int, PieceCells)> piece;
 
-    /// Anything else, for the tool's TakeNote.
-    std::function<void(Packet)> note;
+    /// Anything else, for the tool's MergePartial.
+    std::function<void(Packet)> add_partial;
 };
 
 /// Gets each note once, in the order of the parts, in the process that writes the outputs.
-using TakeNote = std::function<void(Packet&)>;
+using MergePartial = std::function<void(Packet&)>;
 
-using PartStep = std::function<void(Device, Progress&, const Put&)>;
-using BatchStep = std::function<void(Span items, Device, Progress&, const Put&)>;
+using PartStep = std::function<void(Device, Progress&, const TileSink&)>;
+using BatchStep = std::function<void(Span items, Device, Progress&, const TileSink&)>;
 
 /// Reads what a tile of the results needs. It may run on another thread, during the step before.
 using PartReader = std::function<PartStep(Window tile, Progress&)>;

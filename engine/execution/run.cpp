@@ -27,16 +27,17 @@ Run::Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerp
     : tool_(std::move(tool)),
       options_(&options),
       defaults_(defaults),
-      device_(options.device, feedback.team != nullptr ? feedback.team->seat() : Seat{}),
+      device_(options.device,
+              feedback.scheduler != nullptr ? feedback.scheduler->seat() : NodeShare{}),
       progress_(std::move(feedback.progress)),
       tell_(std::move(feedback.warn)),
       warn_([this](const std::string& message) { tell(without_secrets(message)); }),
-      team_(feedback.team) {
+      scheduler_(feedback.scheduler) {
     for (const Parameter& parameter : tool_.parameters) parameter.validate();
     const int cores = tbb::info::default_concurrency();
     threads_ = std::min(options.threads.value_or(cores), cores);
     arena_.initialize(threads_);
-    const int sharing = team_ != nullptr ? team_->seat().among : 1;
+    const int sharing = scheduler_ != nullptr ? scheduler_->seat().among : 1;
     memory_limit_ = options.memory_limit ? static_cast<std::size_t>(*options.memory_limit)
                                          : megabytes(io::free_memory() / 4 * 3 / sharing);
 }
@@ -60,7 +61,7 @@ void Run::tell_what_waits() {
     std::ranges::for_each(messages, warn_);
 }
 
-bool Run::follows() const { return team_ != nullptr && !team_->leads(); }
+bool Run::is_root() const { return scheduler_ == nullptr || scheduler_->is_root(); }
 
 void Run::mark(const Caveat& caveat) {
     summary_.caveat = caveat;
@@ -96,11 +97,11 @@ void Run::check_size(const Plan& plan) const {
 
 RunCheckpoint& Run::open_checkpoint(const Plan& plan, Window whole) {
     // Enough that no rank waits long for the last, and that a kill loses a minute of one thread.
-    const int ranks = team_ != nullptr ? team_->size() : 1;
+    const int ranks = scheduler_ != nullptr ? scheduler_->size() : 1;
     const double minutes = std::min(plan.work.cpu_seconds / 60, 4096.0);
     parts_wanted_ = std::max({32, plan.steps > 0 ? 0 : 16 * ranks, static_cast<int>(minutes)});
     return checkpoint_.emplace(RunIdentity{tool_, plan.input_files, defaults_(), is_corrected_},
-                               whole, options_->resume, !follows(), warn_, progress_);
+                               whole, options_->resume, is_root(), warn_, progress_);
 }
 
 void Run::plan(const Plan& plan) {
@@ -109,24 +110,24 @@ void Run::plan(const Plan& plan) {
     if (plan.footprint || plan.items > 0) {
         splitter_ = std::make_unique<Splitter>(*this, plan);
         if (plan.footprint) {
-            work.least_on_card =
-                std::min(work.kernel_bytes, plan.footprint(least_tile(plan.results)).on_card());
+            work.least_on_gpu =
+                std::min(work.kernel_bytes, plan.footprint(least_tile(plan.results)).on_gpu());
         }
     } else if (plan.steps > 0) {
         check_size(plan);
         if (options_->resume) open_checkpoint(plan, batches_of(plan.steps, 1).whole);
     } else {
-        if (follows()) throw ShareDone();
+        if (!is_root()) throw RankFinished();
         if (options_->resume) {
             throw InputError("This job cannot be split into parts, so switch `resume` off.");
         }
         check_size(plan);
-        if (team_ != nullptr && team_->size() > 1) {
+        if (scheduler_ != nullptr && scheduler_->size() > 1) {
             warn_("This job cannot be split, so one rank runs all of it.");
         }
     }
-    if (!follows()) outputs_.emplace(tool_, *options_, plan.input_files, threads_);
-    if (splitter_ && !follows()) splitter_->check_disk();
+    if (is_root()) outputs_.emplace(tool_, *options_, plan.input_files, threads_);
+    if (splitter_ && is_root()) splitter_->check_disk();
     device_.prepare(work, threads_);
 }
 
@@ -150,8 +151,8 @@ Outputs& Run::outputs() {
 io::BandStack* Run::begin(const RasterOutput& output, const Georeference& grid,
                           std::vector<io::BandLabel> labels, io::Precision precision) {
     io::BandStack* const stack =
-        follows() ? nullptr
-                  : outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
+        !is_root() ? nullptr
+                   : outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
     if (output) begun_.emplace_back(&output, stack);
     return stack;
 }
@@ -187,24 +188,24 @@ bool Run::is_split() {
     return splitter_ && (checkpoint_ || splitter_->parts().size() > 1 || !holds_whole_);
 }
 
-void Run::compute_in_parts(const PartReader& read, const TakeNote& take_note) {
+void Run::compute_in_parts(const PartReader& read, const MergePartial& merge_partial) {
     summary_.seconds.compute +=
-        timed(read_by, computed_by, [&] { splitter().compute(read, take_note); });
+        timed(read_by, computed_by, [&] { splitter().compute(read, merge_partial); });
 }
 
-void Run::compute_in_batches(const BatchStep& step, const TakeNote& take_note) {
+void Run::compute_in_batches(const BatchStep& step, const MergePartial& merge_partial) {
     compute_in_parts(
         [&](Window batch, Progress& /*reading*/) -> PartStep {
             return std::bind_front(std::cref(step), Span{batch.row, batch.end_row()});
         },
-        take_note);
+        merge_partial);
 }
 
 void Run::compute_in_strips(const std::function<void(Device, Progress&)>& step) {
     // The others would not begin again with it.
-    if (team_ != nullptr && team_->size() > 1) device_.forbid_fall_back();
+    if (scheduler_ != nullptr && scheduler_->size() > 1) device_.forbid_fall_back();
     compute(step);
-    if (follows()) throw ShareDone();
+    if (!is_root()) throw RankFinished();
 }
 
 void Run::conclude(const std::function<void(Progress&)>& step) {

@@ -12,7 +12,7 @@
 #include "engine/execution/outputs.hpp"
 #include "engine/execution/plan.hpp"
 #include "engine/execution/run_checkpoint.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast {
 
@@ -65,24 +65,25 @@ public:
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 
-    /// For work that the inputs show to be more than was planned: `auto` may yet take a card.
+    /// For work that the inputs show to be more than was planned: `auto` may yet take a GPU.
     void reconsider(const Workload& work) { device_.reconsider(work, threads_); }
 
     /// What the plan lets the host hold at a time: all the results, or else tiles.
     Tiling tiles() const { return tiles_; }
 
-    /// Whether all that the job reaches fits. That may change once the card is known, before the
+    /// Whether all that the job reaches fits. That may change once the GPU is known, before the
     /// first part is read.
     bool holds_whole() const { return holds_whole_; }
 
-    /// Waits for the card. If not, the tool may as well call compute().
+    /// Waits for the GPU. If not, the tool may as well call compute().
     bool is_split();
 
     /// Null for a process that runs alone.
-    Peers* peers() const { return team_; }
+    Communicator* communicator() const { return scheduler_; }
 
-    /// Whether this process only computes parts for another, which checks and writes.
-    bool follows() const;
+    /// True in the process that checks the inputs and writes the outputs. Other MPI ranks only
+    /// compute parts for it.
+    bool is_root() const;
 
     /// Small inputs that the plan depends on may be read before it.
     void read(const std::function<void(Progress&)>& step);
@@ -91,19 +92,19 @@ public:
     /// for one that follows.
     io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
                          std::vector<io::BandLabel> labels = {},
-                         io::Precision precision = io::Precision::single);
+                         io::Precision precision = io::Precision::float32);
 
     /// Work on the CPU that the parts depend on.
     void prepare(const std::function<void(Progress&)>& step);
 
-    /// With `auto`, a step that fails on a card is run again on the CPU.
+    /// With `auto`, a step that fails on a GPU is run again on the CPU.
     void compute(const std::function<void(Device, Progress&)>& step);
 
     /// Fills the rasters that were begun: at once, or by tiles, through a checkpoint or in a team.
-    void compute_in_parts(const PartReader& read, const TakeNote& take_note = {});
+    void compute_in_parts(const PartReader& read, const MergePartial& merge_partial = {});
 
     /// Likewise for the plan's items, whose results are all notes.
-    void compute_in_batches(const BatchStep& step, const TakeNote& take_note);
+    void compute_in_batches(const BatchStep& step, const MergePartial& merge_partial);
 
     /// Every rank takes the step, and passes its automaton to Stages.
     void compute_in_strips(const std::function<void(Device, Progress&)>& step);
@@ -153,7 +154,7 @@ private:
     Progress progress_;
     Warn tell_;
     Warn warn_;
-    Team* team_;
+    Scheduler* scheduler_;
     std::thread::id own_thread_ = std::this_thread::get_id();
     std::mutex waiting_mutex_;
     std::vector<std::string> waiting_;  ///< The warnings of other threads.

@@ -25,7 +25,7 @@ std::filesystem::path folder_for(const Declaration& tool, bool resume) {
 
 }  // namespace
 
-RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool leads,
+RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool is_root,
                              const Warn& warn, Progress& progress)
     : Checkpoint(folder_for(run.tool, resume)),
       fingerprint_(fingerprint_of(run)),
@@ -34,8 +34,8 @@ RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, 
       }),
       whole_(whole),
       resume_(resume) {
-    if (leads) claim();
-    if (!resume || !leads) return;
+    if (is_root) claim();
+    if (!resume || !is_root) return;
     tiles_ = tiles_of(fingerprint_, whole, migrate_);
     if (tiles_ || !is_begun()) return;
     warn(fmt::format(

@@ -8,8 +8,9 @@ namespace terracast {
 
 class RunCheckpoint : public Checkpoint {
 public:
-    /// `whole` is what the parts cover. With `resume`, the one that `leads` refuses another run's.
-    RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool leads, const Warn& warn,
+    /// `whole` is what the parts cover. With `resume`, the one that `is_root` refuses another
+    /// run's.
+    RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool is_root, const Warn& warn,
                   Progress& progress);
     RunCheckpoint(const RunCheckpoint&) = delete;
     RunCheckpoint& operator=(const RunCheckpoint&) = delete;

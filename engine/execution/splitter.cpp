@@ -15,7 +15,7 @@ Splitter::Splitter(Run& run, Plan plan) : run_(&run), plan_(std::move(plan)) {
     } else {
         run.check_size(plan_);
     }
-    if (!run.options_->resume && run.team_ == nullptr) return;
+    if (!run.options_->resume && run.scheduler_ == nullptr) return;
     const RunCheckpoint& checkpoint = run.open_checkpoint(
         plan_, plan_.footprint ? plan_.results : batches_of(plan_.items, 1).whole);
     if (const auto& resumed = checkpoint.tiles(); resumed && !run.holds_whole_) {
@@ -82,19 +82,19 @@ void Splitter::check_disk() const {
 
 Tiling Splitter::tiles_for(Device device) {
     Room room = room_;
-    if (device.card) {
+    if (device.gpu) {
         const std::size_t usable =
             run_->device_.free_bytes() / 4 * 3;  // The driver wants some too.
-        room.on_card = usable - std::min(usable, plan_.work.more_on_card);
+        room.on_gpu = usable - std::min(usable, plan_.work.more_on_gpu);
     }
-    if (plan_.work.kernel_bytes > room.on_card) run_->holds_whole_ = false;
+    if (plan_.work.kernel_bytes > room.on_gpu) run_->holds_whole_ = false;
     if (run_->holds_whole_ && !run_->checkpoint_) return run_->tiles_;
     return thinned(tiles_in(room), run_->parts_wanted_);
 }
 
 /// Each has an item for every thread, unless that would leave a rank without any.
 Tiling Splitter::batches() const {
-    const int ranks = run_->team_ != nullptr ? run_->team_->size() : 1;
+    const int ranks = run_->scheduler_ != nullptr ? run_->scheduler_->size() : 1;
     return batches_of(plan_.items,
                       std::min(run_->parts_wanted_, std::max(ranks, plan_.items / run_->threads_)));
 }
@@ -123,8 +123,8 @@ std::vector<Part> Splitter::parts_left() {
 }
 
 int Splitter::finished() const {
-    if (run_->team_ == nullptr) return counts_.resumed + finished_here_;
-    const std::vector<int> by_rank = run_->team_->finished();
+    if (run_->scheduler_ == nullptr) return counts_.resumed + finished_here_;
+    const std::vector<int> by_rank = run_->scheduler_->finished();
     return std::reduce(by_rank.begin(), by_rank.end(), counts_.resumed);
 }
 
@@ -144,8 +144,8 @@ void Splitter::hand_over(PieceLabel label, Window tile, PieceCells cells) const 
         cells);
 }
 
-Put Splitter::put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
-                       std::function<void(Packet)> note) const {
+TileSink Splitter::sink_with(const std::function<void(PieceLabel, PieceCells)>& piece,
+                             std::function<void(Packet)> partial) const {
     return {[piece, &begun = run_->begun_](const RasterOutput& output, int band, PieceCells cells) {
                 const auto found =
                     std::ranges::find(begun, &output, [](const auto& each) { return each.first; });
@@ -153,11 +153,11 @@ Put Splitter::put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
                     piece({static_cast<int>(found - begun.begin()), band}, cells);
                 }
             },
-            std::move(note)};
+            std::move(partial)};
 }
 
 void Splitter::compute(const Part& part, const PartStep& step) {
-    int notes_taken = 0;  // A card that fails may have given some.
+    int partials_merged = 0;  // A GPU that fails may have given some.
     run_->on_device([&](Device device) {
         enter_next_stage();
         if (run_->checkpoint_) {
@@ -167,18 +167,18 @@ void Splitter::compute(const Part& part, const PartStep& step) {
                                cells);
                 };
                 step(device, run_->progress_,
-                     put_with(write, [&](const Packet& note) { file.write(note); }));
+                     sink_with(write, [&](const Packet& partial) { file.write(partial); }));
             });
             return;
         }
-        int notes = 0;
+        int partials = 0;
         step(device, run_->progress_,
-             put_with(
+             sink_with(
                  [&](PieceLabel label, PieceCells cells) { hand_over(label, part.cells, cells); },
-                 [&](Packet note) {
-                     if (notes++ < notes_taken) return;
-                     ++notes_taken;
-                     take_note_(note);
+                 [&](Packet partial) {
+                     if (partials++ < partials_merged) return;
+                     ++partials_merged;
+                     merge_partial_(partial);
                  }));
     });
     ++finished_here_;
@@ -201,27 +201,27 @@ void Splitter::compute_alone(const PartReader& read) {
 }
 
 /// Nothing is read ahead: a slow rank would hold a second part back from the others.
-void Splitter::compute_in_team(Team& team, const PartReader& read) {
+void Splitter::compute_as_scheduled(Scheduler& scheduler, const PartReader& read) {
     parts();
-    if (team.leads()) team.offer(parts_left());
-    while (const std::optional<Part> part = team.next(run_->progress_)) {
+    if (scheduler.is_root()) scheduler.offer(parts_left());
+    while (const std::optional<Part> part = scheduler.next(run_->progress_)) {
         if (run_->checkpoint_) run_->checkpoint_->join();
         compute(*part, read_now(read, *part));
     }
-    if (!team.leads()) throw ShareDone();
+    if (!scheduler.is_root()) throw RankFinished();
     for (; finished() < counts_.all; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
         enter_next_stage();
     }
-    counts_.by_rank = team.finished();
+    counts_.by_rank = scheduler.finished();
 }
 
 void Splitter::gather(const Checkpoint& checkpoint) {
     Progress& progress = run_->progress_;
     progress.enter_stage(Run::computed_by, Run::computed_by);
-    for (int part = 0; take_note_ && part < counts_.all; ++part) {
+    for (int part = 0; merge_partial_ && part < counts_.all; ++part) {
         PartFile file = checkpoint.open(part);
-        while (std::optional<Packet> note = file.read_note()) {
-            take_note_(*note);
+        while (std::optional<Packet> partial = file.read_partial()) {
+            merge_partial_(*partial);
             progress.poll();
         }
     }
@@ -230,10 +230,10 @@ void Splitter::gather(const Checkpoint& checkpoint) {
     }
 }
 
-void Splitter::compute(const PartReader& read, const TakeNote& take_note) {
-    take_note_ = take_note;
-    if (run_->team_ != nullptr) {
-        compute_in_team(*run_->team_, read);
+void Splitter::compute(const PartReader& read, const MergePartial& merge_partial) {
+    merge_partial_ = merge_partial;
+    if (run_->scheduler_ != nullptr) {
+        compute_as_scheduled(*run_->scheduler_, read);
     } else {
         compute_alone(read);
     }

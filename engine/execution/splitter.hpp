@@ -13,10 +13,10 @@ public:
     /// Refuses a checkpoint that the disk cannot hold, and warns of outputs that it may not.
     void check_disk() const;
 
-    /// Waits for the card, whose memory may set their size.
+    /// Waits for the GPU, whose memory may set their size.
     Tiling parts();
 
-    void compute(const PartReader& read, const TakeNote& take_note);
+    void compute(const PartReader& read, const MergePartial& merge_partial);
 
 private:
     void plan_tiles();
@@ -25,12 +25,12 @@ private:
     Tiling tiles_for(Device device);
     Tiling batches() const;
     std::vector<Part> parts_left();
-    void compute_in_team(Team& team, const PartReader& read);
+    void compute_as_scheduled(Scheduler& scheduler, const PartReader& read);
     void compute_alone(const PartReader& read);
     PartStep read_now(const PartReader& read, const Part& part) const;
     void compute(const Part& part, const PartStep& step);
-    Put put_with(const std::function<void(PieceLabel, PieceCells)>& piece,
-                 std::function<void(Packet)> note) const;
+    TileSink sink_with(const std::function<void(PieceLabel, PieceCells)>& piece,
+                       std::function<void(Packet)> partial) const;
     void gather(const Checkpoint& checkpoint);
     void hand_over(PieceLabel label, Window tile, PieceCells cells) const;
     void enter_next_stage();
@@ -40,7 +40,7 @@ private:
     Plan plan_;
     Room room_;
     std::optional<Tiling> parts_;
-    TakeNote take_note_;
+    MergePartial merge_partial_;
     Summary::Parts counts_;
     int finished_here_ = 0;
 };

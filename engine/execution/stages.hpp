@@ -19,22 +19,22 @@ public:
         Summary::Parts parts{.all = stages.size(), .strips = strips.count()};
         if (run.checkpoint_) {
             RunCheckpoint& checkpoint = *run.checkpoint_;
-            const bool leads = !run.follows();
-            if (leads) checkpoint.begin_unless_begun(stages);
+            const bool is_root = run.is_root();
+            if (is_root) checkpoint.begin_unless_begun(stages);
             strips.restore(
-                leads && checkpoint.has(0) ? checkpoint.open(0).read_note() : std::nullopt,
+                is_root && checkpoint.has(0) ? checkpoint.open(0).read_partial() : std::nullopt,
                 progress);
             progress.advance(strips.step());
             parts.resumed = divide_up(strips.step(), stages.rows);
             for (int stage = parts.resumed; stage < parts.all && !strips.rest(); ++stage) {
                 strips.advance_to(stages[stage].end_row(), progress);
                 const Packet state = strips.save(progress);
-                if (leads) checkpoint.keep(0, [&](PartFile& file) { file.write(state); });
+                if (is_root) checkpoint.keep(0, [&](PartFile& file) { file.write(state); });
             }
         }
         strips.advance_to(steps, progress);
         if (likely_steps < steps) parts.all = divide_up(strips.rest().value_or(steps), stages.rows);
-        if (run.checkpoint_ || run.team_ != nullptr) run.summary_.parts = parts;
+        if (run.checkpoint_ || run.scheduler_ != nullptr) run.summary_.parts = parts;
     }
 };
 

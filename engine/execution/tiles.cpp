@@ -6,7 +6,7 @@ namespace terracast {
 
 namespace {
 
-/// Enough to fill a card, and few enough to be written within a second.
+/// Enough to fill a GPU, and few enough to be written within a second.
 constexpr std::int64_t ample_cells = 1 << 24;
 
 int in_blocks(int cells) { return divide_up(cells, block_side) * block_side; }
@@ -14,7 +14,7 @@ int in_blocks(int cells) { return divide_up(cells, block_side) * block_side; }
 }  // namespace
 
 bool Room::holds(const Footprint& tile) const {
-    return tile.on_host() <= on_host && tile.on_card() <= on_card &&
+    return tile.on_host() <= on_host && tile.on_gpu() <= on_gpu &&
            tile.reach.size() <= max_grid_cells &&
            std::max(tile.reach.cols, tile.reach.rows) <= max_grid_side;
 }

@@ -17,11 +17,11 @@ struct Footprint {
     Window reach;  ///< The cells that it reads. Only their number matters.
     std::size_t bytes = 0;
     std::size_t shared_bytes = 0;  ///< More, which all tiles have in common,
-    std::size_t host_bytes = 0;    ///< and more of those, which never reach a card.
+    std::size_t host_bytes = 0;    ///< and more of those, which never reach a GPU.
 
     /// While one tile is computed, the next is read and the last is written.
     std::size_t on_host() const { return host_bytes + shared_bytes + 2 * bytes; }
-    std::size_t on_card() const { return shared_bytes + bytes; }
+    std::size_t on_gpu() const { return shared_bytes + bytes; }
 };
 
 /// A tool's declared reach: the most that any tile of that size needs.
@@ -29,7 +29,7 @@ using FootprintOf = std::function<Footprint(Window tile)>;
 
 struct Room {
     std::size_t on_host = 0;
-    std::size_t on_card = std::numeric_limits<std::size_t>::max();
+    std::size_t on_gpu = std::numeric_limits<std::size_t>::max();
 
     bool holds(const Footprint& tile) const;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/rays/maxima.hpp"
+#include "kernels/rays/max_pyramid.hpp"
 
 namespace terracast {
 

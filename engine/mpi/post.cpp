@@ -35,10 +35,10 @@ bool has_left(Outgoing& letter) {
 }
 
 /// The same for processes that see the same GPUs.
-int hash_of_cards() {
+int hash_of_gpus() {
     std::string uuids;
     try {
-        for (const Card& card : cuda_cards()) uuids += card.uuid;
+        for (const Gpu& gpu : cuda_gpus()) uuids += gpu.uuid;
     } catch (const CudaError&) {
         return 0;
     }
@@ -64,11 +64,11 @@ Place join(int& count, char**& words) {
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &place.seat.among);
-    MPI_Comm cards = MPI_COMM_NULL;
-    MPI_Comm_split(machine, place.seat.among > 1 ? hash_of_cards() : 0, 0, &cards);
-    MPI_Comm_rank(cards, &place.seat.number);
-    MPI_Comm_size(cards, &place.seat.on_cards);
-    MPI_Comm_free(&cards);
+    MPI_Comm gpus = MPI_COMM_NULL;
+    MPI_Comm_split(machine, place.seat.among > 1 ? hash_of_gpus() : 0, 0, &gpus);
+    MPI_Comm_rank(gpus, &place.seat.number);
+    MPI_Comm_size(gpus, &place.seat.on_gpus);
+    MPI_Comm_free(&gpus);
     MPI_Comm_free(&machine);
     return place;
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/execution/team.hpp"
+#include "engine/execution/scheduler.hpp"
 
 namespace terracast::mpi {
 
@@ -36,7 +36,7 @@ struct Message {
 struct Place {
     int rank = 0;
     int size = 1;
-    Seat seat;
+    NodeShare seat;
 };
 
 /// Starts MPI, for calls from one thread at a time.

@@ -15,7 +15,7 @@ public:
 
     int rank() const final { return place_.rank; }
     int size() const final { return place_.size; }
-    Seat seat() const final { return place_.seat; }
+    NodeShare seat() const final { return place_.seat; }
     void send(int to, const Packet& packet) final;
     Packet receive(int from, Progress& progress) final;
 

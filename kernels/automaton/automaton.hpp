@@ -92,10 +92,10 @@ private:
 
     static constexpr std::size_t counts_per_run = 3;
 
-    /// A card works out the transient substates around each tile, and does not store them.
+    /// A GPU works out the transient substates around each tile, and does not store them.
     static Lattice shape_of(int cols, int rows, Device device) {
         return Lattice::shaped({0, 0, cols, rows}, reach_of<Model>,
-                               lasting_planes<Model> + (device.card ? 0 : Model::transient));
+                               lasting_planes<Model> + (device.gpu ? 0 : Model::transient));
     }
 
     template <class T>
@@ -129,7 +129,7 @@ private:
 
     void take(Steps steps, Progress& progress) {
         const std::span<const Model> runs = runs_on_device_.view().cells();
-        (device_.card ? step_on_cuda<Model> : step_on_cpu<Model>)(lattice_, runs, steps, progress);
+        (device_.gpu ? step_on_cuda<Model> : step_on_cpu<Model>)(lattice_, runs, steps, progress);
         step_ = steps.last;
         const int count = static_cast<int>(runs.size());
         copy_from(device_, lattice_.last_change, count,

@@ -69,7 +69,7 @@ struct Lattice {
 
     /// All runs share a list. Three counts take turns: that of this step, that of the next, and one
     /// that is being cleared.
-    constexpr int& count_on_card(int step) const { return counts[step % 3]; }
+    constexpr int& count_on_gpu(int step) const { return counts[step % 3]; }
 
     /// The cells of some tiles, and the tiles of some cells.
     constexpr Window cells_of(Window some) const {

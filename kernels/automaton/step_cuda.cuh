@@ -1,5 +1,5 @@
 // The launches of step_on_cuda(). A step is over in microseconds, so one launch takes many: its
-// blocks all stay on the card, and wait for each other after each process that makes changes.
+// blocks all stay on the GPU, and wait for each other after each process that makes changes.
 //
 // All runs share one list of tiles. A block takes an equal share of it, and a warp a tile.
 #pragma once
@@ -19,7 +19,7 @@ inline constexpr int warps_per_block = block_size / tile_size;
 
 /// A block's shared memory.
 template <class Model>
-struct Workshop {
+struct SharedStorage {
     std::array<int3, block_size> tiles;  ///< Column, row and run.
     std::array<TileCells, block_size> changes;
     int taken;  ///< Of those tiles, which take unequal times.
@@ -59,7 +59,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
     int place = 0;
     int total = 0;
     Scan(scratch).ExclusiveSum(unlisted, place, total);
-    if (threadIdx.x == 0) first_place = atomicAdd(&lattice.count_on_card(step + 1), total);
+    if (threadIdx.x == 0) first_place = atomicAdd(&lattice.count_on_gpu(step + 1), total);
     __syncthreads();
     if (unlisted == 0) return;
     TileOfRun* next = lattice.list_for(step + 1) + first_place + place;
@@ -72,7 +72,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
 /// To this block's share of `count` tiles, which `tile_at` gives by their number.
 template <class Process, class Model, class TileAt>
 __device__ void apply_to_share(const Lattice& lattice, const Model* models, int step, int count,
-                               TileAt tile_at, Workshop<Model>& shop) {
+                               TileAt tile_at, SharedStorage<Model>& shop) {
     const int thread = static_cast<int>(threadIdx.x);
     const int warp = thread / tile_size;
     const int each = divide_up(count, static_cast<int>(gridDim.x));
@@ -102,7 +102,7 @@ __device__ void apply_to_share(const Lattice& lattice, const Model* models, int 
 template <class Model>
 __global__ void __launch_bounds__(block_size)
     start_runs(const Lattice lattice, const Model* models, int runs) {
-    __shared__ Workshop<Model> shop;
+    __shared__ SharedStorage<Model> shop;
     const Window all = lattice.all_tiles;
     const int per_run = all.cols * all.rows;
     const auto numbered = [&](int index) {
@@ -115,11 +115,11 @@ __global__ void __launch_bounds__(block_size)
 template <class Model, class... Processes>
 __global__ void __launch_bounds__(block_size, 2)
     take_steps(const Lattice lattice, const Model* models, Steps steps) {
-    __shared__ Workshop<Model> shop;
+    __shared__ SharedStorage<Model> shop;
     const auto grid = cooperative_groups::this_grid();
     for (int step = steps.first; step <= steps.last; ++step) {
-        const int count = lattice.count_on_card(step);
-        if (grid.thread_rank() == 0) lattice.count_on_card(step + 2) = 0;
+        const int count = lattice.count_on_gpu(step);
+        if (grid.thread_rank() == 0) lattice.count_on_gpu(step + 2) = 0;
         if (count == 0) return;
         const auto listed = [&](int index) { return lattice.list_for(step)[index]; };
         const auto take = [&]<class Process>(Process) {
@@ -148,7 +148,7 @@ void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps ste
         start_runs<<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count);
         cuda::check_launch();
     }
-    // Under a second on the oldest cards, even if all tiles are awake.
+    // Under a second on the oldest GPUs, even if all tiles are awake.
     const int steps_per_launch = divide_up(1 << 23, tiles);
     int launches = 0;
     for (int first = std::max(steps.first, 1); first <= steps.last; first += steps_per_launch) {

@@ -5,8 +5,8 @@
 
 #include "kernels/automaton/automaton.hpp"
 #include "kernels/automaton/strip_layout.hpp"
+#include "kernels/core/communicator.hpp"
 #include "kernels/core/cutting.hpp"
-#include "kernels/core/peers.hpp"
 
 namespace terracast::kernels {
 
@@ -14,14 +14,14 @@ template <class Model>
 class Strips {
 public:
     /// With no peers there is one strip. A peer beyond their count takes no part.
-    static StripLayout layout_for(Window grid, const Peers* peers) {
-        return {grid, reach_of<Model>, peers != nullptr ? peers->size() : 1};
+    static StripLayout layout_for(Window grid, const Communicator* communicator) {
+        return {grid, reach_of<Model>, communicator != nullptr ? communicator->size() : 1};
     }
 
-    Strips(Window grid, Device device, Peers* peers)
-        : peers_(peers),
-          layout_(layout_for(grid, peers)),
-          rank_(peers != nullptr ? peers->rank() : 0),
+    Strips(Window grid, Device device, Communicator* communicator)
+        : communicator_(communicator),
+          layout_(layout_for(grid, communicator)),
+          rank_(communicator != nullptr ? communicator->rank() : 0),
           held_(layout_.held(rank_)),
           strip_(held_.cols, held_.rows, 1, device) {
         strip_.lattice_.watched = Lattice::tiles_of(held_.local(layout_.own(rank_)));
@@ -128,20 +128,20 @@ private:
         for (const int other : {rank_ - 1, rank_ + 1}) {
             if (other < 0 || other == layout_.count()) continue;
             borders.emplace_back(other, woken_in(overlap(held_, layout_.held(other))));
-            peers_->send(other, Packet::of(borders.back().second));
+            communicator_->send(other, Packet::of(borders.back().second));
         }
         for (auto& [other, woken] : borders) {
-            woken = united(woken, peers_->receive(other, progress).template take<Window>());
-            const Window rim = overlap(woken, overlap(layout_.own(rank_), layout_.held(other)));
-            for (int plane = 0; plane < planes() && !rim.empty(); ++plane) {
-                peers_->send(other, Packet::of(plane_in(plane, rim).view()));
+            woken = united(woken, communicator_->receive(other, progress).template take<Window>());
+            const Window halo = overlap(woken, overlap(layout_.own(rank_), layout_.held(other)));
+            for (int plane = 0; plane < planes() && !halo.empty(); ++plane) {
+                communicator_->send(other, Packet::of(plane_in(plane, halo).view()));
             }
         }
         for (const auto& [other, woken] : borders) {
             const Window halo = overlap(woken, overlap(layout_.own(other), held_));
             for (int plane = 0; plane < planes() && !halo.empty(); ++plane) {
                 take_plane(plane, halo,
-                           peers_->receive(other, progress).template take_grid<double>());
+                           communicator_->receive(other, progress).template take_grid<double>());
             }
             wake_in(halo);
         }
@@ -151,14 +151,14 @@ private:
     template <class T, class Combine>
     T combined(T value, Combine combine, Progress& progress) const {
         if (rank_ > 0) {
-            peers_->send(0, Packet::of(value));
-            return peers_->receive(0, progress).template take<T>();
+            communicator_->send(0, Packet::of(value));
+            return communicator_->receive(0, progress).template take<T>();
         }
         for (int other = 1; other < layout_.count(); ++other) {
-            value = combine(value, peers_->receive(other, progress).template take<T>());
+            value = combine(value, communicator_->receive(other, progress).template take<T>());
         }
         for (int other = 1; other < layout_.count(); ++other) {
-            peers_->send(other, Packet::of(value));
+            communicator_->send(other, Packet::of(value));
         }
         return value;
     }
@@ -181,11 +181,11 @@ private:
         for_each_piece(window, &StripLayout::own, [&](int peer, Window piece) {
             const Grid<double> cells =
                 peer == rank_ ? plane_in(plane, piece)
-                              : peers_->receive(peer, progress).template take_grid<double>();
+                              : communicator_->receive(peer, progress).template take_grid<double>();
             if (rank_ == 0) {
                 paste(cells.view(), piece, all.view(), window);
             } else {
-                peers_->send(0, Packet::of(cells.view()));
+                communicator_->send(0, Packet::of(cells.view()));
             }
         });
         return all;
@@ -195,16 +195,16 @@ private:
         for_each_piece(window, &StripLayout::held, [&](int peer, Window piece) {
             const Grid<double> cells =
                 rank_ == 0 ? cut_out(all.view(), window, piece)
-                           : peers_->receive(0, progress).template take_grid<double>();
+                           : communicator_->receive(0, progress).template take_grid<double>();
             if (peer == rank_) {
                 take_plane(plane, piece, cells);
             } else {
-                peers_->send(peer, Packet::of(cells.view()));
+                communicator_->send(peer, Packet::of(cells.view()));
             }
         });
     }
 
-    Peers* peers_;
+    Communicator* communicator_;
     StripLayout layout_;
     int rank_;
     Window held_;

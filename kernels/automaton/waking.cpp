@@ -39,7 +39,7 @@ void wake(const Lattice& lattice, Device device, Window cells, int step) {
     copy_to(device, first_stamp(lattice, 0, tiles), lattice.tiles.cols, stamps.view());
 
     int* const count_there =
-        &(device.card ? lattice.count_on_card(step) : lattice.count_on_cpu(0, step));
+        &(device.gpu ? lattice.count_on_gpu(step) : lattice.count_on_cpu(0, step));
     int count = 0;
     const int more = static_cast<int>(unlisted.size());
     copy_from(device, count_there, 1, GridView{&count, 1, 1});

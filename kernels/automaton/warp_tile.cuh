@@ -1,6 +1,6 @@
 // A warp's work on one tile of an automaton.
 //
-// Passing the transient substates through the card's memory would take most of a step. So the warp
+// Passing the transient substates through the GPU's memory would take most of a step. So the warp
 // works them out in shared memory, for its tile and for the rim that the tile reads.
 #pragma once
 
@@ -24,14 +24,14 @@ public:
                             of.tile.row * tile_rows + in_tile.row};
             on_cuda::Here<Model> result(lattice, of.run, cell, step);
             result.keep_transients_in(
-                {values_.data() + (in_tile.row + rim) * cols + in_tile.col + rim, cells, cols});
+                {values_.data() + (in_tile.row + halo) * cols + in_tile.col + halo, cells, cols});
             return result;
         };
         if constexpr (Model::transient > 0 && !std::is_same_v<Process, Start>) {
             using First = std::tuple_element_t<0, typename Model::Processes>;
 #pragma unroll 1
             for (int index = lane; index < cells; index += tile_size) {
-                here({index % cols - rim, index / cols - rim}).template undergo<First>(model);
+                here({index % cols - halo, index / cols - halo}).template undergo<First>(model);
             }
             __syncwarp();
         }
@@ -42,9 +42,9 @@ public:
     }
 
 private:
-    static constexpr int rim = radius_of<Model>;
-    static constexpr int cols = tile_cols + 2 * rim;
-    static constexpr int cells = cols * (tile_rows + 2 * rim);
+    static constexpr int halo = radius_of<Model>;
+    static constexpr int cols = tile_cols + 2 * halo;
+    static constexpr int cells = cols * (tile_rows + 2 * halo);
 
     std::array<double, std::max(Model::transient* cells, 1)> values_;
 };

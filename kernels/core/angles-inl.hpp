@@ -60,8 +60,7 @@ struct SineCosine {
 /// From 0 to half a turn.
 TERRACAST_LANE_FN SineCosine sine_and_cosine(Float radians) {
     const Float half = sine_of(0.5F * radians);
-    return {sine_of(lowered(radians, 2 * right_angle - radians)),
-            mul_add(half, -2.0F * half, 1.0F)};
+    return {sine_of(fmin(radians, 2 * right_angle - radians)), mul_add(half, -2.0F * half, 1.0F)};
 }
 
 /// Degrees clockwise from north, from 0 to under 360. Nodata for no direction.

@@ -25,33 +25,32 @@ inline void check(cudaError_t status, const char* doing) {
 
 inline void check_launch() { check(cudaGetLastError(), "launching a kernel"); }
 
-/// An attribute of the card that this thread uses.
+/// An attribute of the GPU that this thread uses.
 inline int attribute(cudaDeviceAttr which) {
-    int card = 0;
+    int gpu = 0;
     int value = 0;
-    check(cudaGetDevice(&card), "asking for the card");
-    check(cudaDeviceGetAttribute(&value, which, card), "asking the card");
+    check(cudaGetDevice(&gpu), "asking for the GPU");
+    check(cudaDeviceGetAttribute(&value, which, gpu), "asking the GPU");
     return value;
 }
 
 inline int multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
-/// How many of the kernel's blocks the card holds at once.
+/// How many of the kernel's blocks the GPU holds at once.
 template <class Kernel>
 int blocks_that_fit(Kernel kernel, int threads) {
     int each = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
-          "asking the card");
+          "asking the GPU");
     return each * multiprocessors();
 }
 
-/// For a kernel whose blocks wait for each other. They must all fit on the card at once.
+/// For a kernel whose blocks wait for each other. They must all fit on the GPU at once.
 template <class... Arguments>
 void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
                      std::type_identity_t<Arguments>... arguments) {
     if (attribute(cudaDevAttrCooperativeLaunch) == 0) {
-        throw CudaError(
-            "the card or its driver has no cooperative launches, which this tool needs");
+        throw CudaError("the GPU or its driver has no cooperative launches, which this tool needs");
     }
     std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(&arguments)...};
     check(cudaLaunchCooperativeKernel(kernel, blocks, threads, addresses.data(), 0, stream),

@@ -9,11 +9,11 @@
 
 namespace terracast {
 
-/// Where a kernel runs: on a CUDA card, or else on the CPU in the caller's oneTBB arena.
+/// Where a kernel runs: on a GPU, or else on the CPU in the caller's oneTBB arena.
 struct Device {
-    std::optional<int> card;
+    std::optional<int> gpu;
 
-    std::string name() const { return card ? "cuda:" + std::to_string(*card) : "cpu"; }
+    std::string name() const { return gpu ? "cuda:" + std::to_string(*gpu) : "cpu"; }
 };
 
 class CudaError : public std::runtime_error {
@@ -27,7 +27,7 @@ public:
     using CudaError::CudaError;
 };
 
-struct Card {
+struct Gpu {
     int index = 0;
     std::string name;
     int compute_capability = 0;  ///< 90 for 9.0
@@ -35,11 +35,11 @@ struct Card {
     std::string uuid;  ///< 16 bytes, the same in every process.
 };
 
-/// At least one card, or a CudaError that says why there is none.
-std::vector<Card> cuda_cards();
+/// At least one GPU, or a CudaError that says why there is none.
+std::vector<Gpu> cuda_gpus();
 
-/// Starts the card's context, which takes about 0.3 s the first time, and gives its free bytes.
-std::size_t start_card(int index);
+/// Starts the GPU's context, which takes about 0.3 s the first time, and gives its free bytes.
+std::size_t start_gpu(int index);
 
 /// The SIMD instruction set that the CPU kernels will use, such as "AVX2".
 std::string cpu_instruction_set();

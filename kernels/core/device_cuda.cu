@@ -5,10 +5,10 @@ namespace terracast {
 
 namespace {
 
-/// Asking for its attributes shows whether this build has code that the card can run.
+/// Asking for its attributes shows whether this build has code that the GPU can run.
 __global__ void probe() {}
 
-[[noreturn]] void explain_no_card(cudaError_t status) {
+[[noreturn]] void explain_no_gpu(cudaError_t status) {
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0 ||
         status == cudaErrorStubLibrary) {
@@ -22,51 +22,51 @@ __global__ void probe() {}
     throw CudaError(cudaGetErrorString(status));
 }
 
-void check_code_for(const Card& card) {
+void check_code_for(const Gpu& gpu) {
     cudaFuncAttributes attributes{};
     const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
     if (status == cudaErrorUnsupportedPtxVersion) {
         throw CudaError("the NVIDIA driver is too old to compile this build's code for the " +
-                        card.name + ", which needs one for CUDA " +
+                        gpu.name + ", which needs one for CUDA " +
                         std::to_string(CUDART_VERSION / 1000) + "." +
                         std::to_string(CUDART_VERSION / 10 % 100));
     }
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-        throw CudaError("this build has no code for the " + card.name + ", of compute capability " +
-                        std::to_string(card.compute_capability / 10) + "." +
-                        std::to_string(card.compute_capability % 10));
+        throw CudaError("this build has no code for the " + gpu.name + ", of compute capability " +
+                        std::to_string(gpu.compute_capability / 10) + "." +
+                        std::to_string(gpu.compute_capability % 10));
     }
-    cuda::check(status, "loading code for the card");
+    cuda::check(status, "loading code for the GPU");
 }
 
 }  // namespace
 
-std::vector<Card> cuda_cards() {
+std::vector<Gpu> cuda_gpus() {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);
-    if (status != cudaSuccess) explain_no_card(status);
+    if (status != cudaSuccess) explain_no_gpu(status);
 
-    std::vector<Card> cards;
+    std::vector<Gpu> gpus;
     for (int index = 0; index < count; ++index) {
-        cudaDeviceProp card{};
-        cuda::check(cudaGetDeviceProperties(&card, index), "describing the card");
-        cards.push_back({index, card.name, 10 * card.major + card.minor, card.totalGlobalMem,
-                         std::string(std::begin(card.uuid.bytes), std::end(card.uuid.bytes))});
+        cudaDeviceProp gpu{};
+        cuda::check(cudaGetDeviceProperties(&gpu, index), "describing the GPU");
+        gpus.push_back({index, gpu.name, 10 * gpu.major + gpu.minor, gpu.totalGlobalMem,
+                        std::string(std::begin(gpu.uuid.bytes), std::end(gpu.uuid.bytes))});
     }
-    return cards;
+    return gpus;
 }
 
-std::size_t start_card(int index) {
-    const std::vector<Card> cards = cuda_cards();
-    const int last = cards.back().index;
+std::size_t start_gpu(int index) {
+    const std::vector<Gpu> gpus = cuda_gpus();
+    const int last = gpus.back().index;
     if (index > last) {
-        throw CudaError("the last card is cuda:" + std::to_string(last));
+        throw CudaError("the last GPU is cuda:" + std::to_string(last));
     }
-    cuda::check(cudaSetDevice(index), "starting the card");
-    check_code_for(cards.at(index));
+    cuda::check(cudaSetDevice(index), "starting the GPU");
+    check_code_for(gpus.at(index));
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
-    cuda::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the card's free memory");
+    cuda::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the GPU's free memory");
     return free_bytes;
 }
 

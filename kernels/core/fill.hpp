@@ -24,13 +24,13 @@ struct InDoubles {};
 template <class Task>
 void fill_on_cpu(const Task& task, const Fill& fill, Progress& progress);
 
-/// On the card that this thread uses. It waits for the end.
+/// On the GPU that this thread uses. It waits for the end.
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress);
 
 template <class Task>
 void fill_on(Device device, const Task& task, const Fill& fill, Progress& progress) {
-    (device.card ? fill_on_cuda<Task> : fill_on_cpu<Task>)(task, fill, progress);
+    (device.gpu ? fill_on_cuda<Task> : fill_on_cpu<Task>)(task, fill, progress);
 }
 
 }  // namespace terracast::kernels

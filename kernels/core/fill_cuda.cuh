@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(FillPatch::cells, 8)
 
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress) {
-    // Under half a second on the oldest cards, if nothing can be skipped.
+    // Under half a second on the oldest GPUs, if nothing can be skipped.
     const std::int64_t steps_per_launch = 2'000'000'000LL * cuda::multiprocessors();
     const int patches =
         divide_up(fill.cells.cols, FillPatch::cols) * divide_up(fill.cells.rows, FillPatch::rows);

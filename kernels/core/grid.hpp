@@ -106,7 +106,7 @@ constexpr int farthest_step(Cell cell, Window window) {
                      window.end_row() - 1 - cell.row});
 }
 
-/// A grid that someone else owns, on the host or on a card. A default view is "no grid".
+/// A grid that someone else owns, on the host or on a GPU. A default view is "no grid".
 template <class T>
 struct GridView {
     T* data = nullptr;

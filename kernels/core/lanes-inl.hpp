@@ -29,13 +29,13 @@ namespace terracast::kernels::TERRACAST_LANES {
 TERRACAST_LANE_FN Mask is_known(Float value) { return !is_nodata(value); }
 
 /// The smaller of the two; `best` where `candidate` is nodata.
-TERRACAST_LANE_FN Float lowered(Float best, Float candidate) {
+TERRACAST_LANE_FN Float fmin(Float best, Float candidate) {
     return select(candidate < best, candidate, best);
 }
 
 /// `low` for nodata.
 TERRACAST_LANE_FN Float clamped(Float value, float low, float high) {
-    return lowered(high, raised(low, value));
+    return fmin(high, fmax(low, value));
 }
 
 TERRACAST_LANE_FN Float between(Float from, Float to, Float share) {

@@ -67,7 +67,7 @@ HWY_INLINE Float select(Mask mask, Float yes, Float no) {
 }
 
 /// The larger of the two; `best` where `candidate` is nodata.
-HWY_INLINE Float raised(Float best, Float candidate) {
+HWY_INLINE Float fmax(Float best, Float candidate) {
     // On x86 that is just what Max does, in a third of the instructions.
     if constexpr (HWY_ARCH_X86) return hn::Max(candidate.v, best.v);
     return select(candidate > best, candidate, best);

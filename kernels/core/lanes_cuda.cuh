@@ -26,7 +26,7 @@ TERRACAST_LANE_FN bool any(Mask mask) { return mask; }
 TERRACAST_LANE_FN Float select(Mask mask, Float yes, Float no) { return mask ? yes : no; }
 TERRACAST_LANE_FN Int select(Mask mask, Int yes, Int no) { return mask ? yes : no; }
 
-TERRACAST_LANE_FN Float raised(Float best, Float candidate) { return fmaxf(best, candidate); }
+TERRACAST_LANE_FN Float fmax(Float best, Float candidate) { return fmaxf(best, candidate); }
 
 TERRACAST_LANE_FN Float to_float(Int value) { return static_cast<float>(value); }
 TERRACAST_LANE_FN Int truncated(Float value) { return static_cast<int>(value); }

@@ -11,7 +11,7 @@
 namespace terracast::cuda {
 
 /// Runs a long job as many short, independent launches: desktop drivers kill a kernel after 2 s,
-/// and a cancel is noticed between launches. Several are in flight, so the card does not drain
+/// and a cancel is noticed between launches. Several are in flight, so the GPU does not drain
 /// at the end of each.
 class LaunchQueue {
 public:

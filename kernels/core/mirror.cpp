@@ -7,12 +7,12 @@
 namespace terracast::kernels {
 
 std::shared_ptr<void> allocate_on(Device device, std::size_t bytes) {
-    return device.card ? cuda::allocate(*device.card, bytes) : allocate_cells(bytes);
+    return device.gpu ? cuda::allocate(*device.gpu, bytes) : allocate_cells(bytes);
 }
 
 void clear_on(Device device, void* memory, std::size_t bytes) {
     if (bytes == 0) return;
-    if (device.card) {
+    if (device.gpu) {
         cuda::clear(memory, bytes);
         return;
     }
@@ -24,7 +24,7 @@ void clear_on(Device device, void* memory, std::size_t bytes) {
 void copy_rows(Device device, void* to, std::size_t to_stride, const void* from,
                std::size_t from_stride, std::size_t row_bytes, int rows) {
     if (row_bytes == 0 || rows == 0) return;
-    if (device.card) {
+    if (device.gpu) {
         cuda::copy_rows(to, to_stride, from, from_stride, row_bytes, rows);
         return;
     }

@@ -3,10 +3,10 @@
 #include <memory>
 #include <type_traits>
 
-#include "kernels/core/bus.hpp"
-#include "kernels/core/card_memory.hpp"
 #include "kernels/core/device.hpp"
+#include "kernels/core/gpu_memory.hpp"
 #include "kernels/core/grid.hpp"
+#include "kernels/core/transfer.hpp"
 
 namespace terracast::kernels {
 
@@ -33,14 +33,14 @@ void copy_to(Device device, std::remove_const_t<T>* first, int stride, GridView<
     copy_rows(device, first, sizeof(T) * stride, host.data, row_bytes, row_bytes, host.rows);
 }
 
-/// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a card a
+/// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a GPU a
 /// copy. One of const cells is an input, and is copied at once. No grid stays no grid.
 template <class T>
 class Mirror {
 public:
     Mirror(Device device, GridView<T> host) : device_(device), host_(host), view_(host) {
-        if (!device.card || !host) return;
-        storage_ = cuda::allocate(*device.card, bytes());
+        if (!device.gpu || !host) return;
+        storage_ = cuda::allocate(*device.gpu, bytes());
         view_.data = static_cast<T*>(storage_.get());
         if constexpr (std::is_const_v<T>) send();
     }
@@ -57,18 +57,18 @@ public:
 
     /// For a result that starts from the host's values.
     void send() const {
-        if (!device_.card || !storage_) return;
+        if (!device_.gpu || !storage_) return;
         if constexpr (std::is_same_v<const T, const float>) {
-            bus::send(*device_.card, static_cast<float*>(storage_.get()), host_.cells());
+            transfer::send(*device_.gpu, static_cast<float*>(storage_.get()), host_.cells());
         } else {
-            bus::send(*device_.card, storage_.get(), std::as_bytes(host_.cells()));
+            transfer::send(*device_.gpu, storage_.get(), std::as_bytes(host_.cells()));
         }
     }
 
     /// Brings the host's grid up to date.
     void fetch() const {
-        if (!device_.card || !storage_) return;
-        bus::fetch(*device_.card, std::as_writable_bytes(host_.cells()), view_.data);
+        if (!device_.gpu || !storage_) return;
+        transfer::fetch(*device_.gpu, std::as_writable_bytes(host_.cells()), view_.data);
     }
 
 private:

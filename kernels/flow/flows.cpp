@@ -9,9 +9,9 @@ Flows::Flows(const FlowGround& ground, int most_at_once, Device device)
       automaton_(ground.surface.cols, ground.surface.rows, most_at_once, device) {}
 
 int Flows::batch_size(Window cells, int runs, Device device) {
-    const std::size_t bytes = device.card ? 2'000'000'000 : 1'000'000'000;
+    const std::size_t bytes = device.gpu ? 2'000'000'000 : 1'000'000'000;
     const int useful =
-        device.card ? runs : std::min(runs, 2 * tbb::this_task_arena::max_concurrency());
+        device.gpu ? runs : std::min(runs, 2 * tbb::this_task_arena::max_concurrency());
     return static_cast<int>(
         std::clamp<std::size_t>(bytes / bytes_per_run(cells, device), 1, useful));
 }

@@ -55,8 +55,8 @@ private:
 /// One run, which any peers share by strips.
 class SharedFlow : public Strips<Sciddica> {
 public:
-    SharedFlow(const FlowGround& ground, Device device, Peers* peers)
-        : Strips(ground.surface.window(), device, peers),
+    SharedFlow(const FlowGround& ground, Device device, Communicator* communicator)
+        : Strips(ground.surface.window(), device, communicator),
           bed_({held_rows(ground.surface), held_rows(ground.source), held_rows(ground.least_drop)},
                device) {}
 
@@ -73,7 +73,7 @@ public:
     /// The ground must outlive it.
     Flows(const FlowGround& ground, int most_at_once, Device device);
 
-    /// As many as keep the device busy, within 1 GB of the host or 2 GB of a card; or else one.
+    /// As many as keep the device busy, within 1 GB of the host or 2 GB of a GPU; or else one.
     static int batch_size(Window cells, int runs, Device device);
     static std::size_t bytes_per_run(Window cells, Device device) {
         return Automaton<Sciddica>::bytes_per_run(cells.cols, cells.rows, device);

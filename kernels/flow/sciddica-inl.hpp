@@ -106,7 +106,7 @@ public:
         for (Double count = members();;) {
             const Double sum =
                 mobile + levels_[0] + levels_[1] + levels_[2] + levels_[3] + levels_[4];
-            // Dividing by 0 is slow on a card, and a lane with no vessel has no use for its level.
+            // Dividing by 0 is slow on a GPU, and a lane with no vessel has no use for its level.
             const Double average = sum / select(count > 0.0, count, 1.0);
             TERRACAST_UNROLL
             for (int index = 0; index <= sides; ++index) {
@@ -158,7 +158,7 @@ TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours
     for (int side = 0; side < sides; ++side) flows[side] = per_drop * drops[side];
 }
 
-// Each process reads all that it needs before its first branch, so that a card waits only once.
+// Each process reads all that it needs before its first branch, so that a GPU waits only once.
 
 TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
                              const FlowCell& cell) {

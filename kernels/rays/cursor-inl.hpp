@@ -14,7 +14,7 @@
 
 #include <cstddef>
 
-#include "kernels/rays/maxima.hpp"
+#include "kernels/rays/max_pyramid.hpp"
 #include "kernels/rays/stretch-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -97,7 +97,7 @@ struct InteriorCursor {
 #ifndef __CUDACC__
 /// For rays that start side by side and are all but parallel. They pass through cells that lie side
 /// by side too, so one load serves all lanes in place of a gather, until they part by a cell.
-class AbreastCursor {
+class CoherentCursor {
 public:
     /// For a cursor whose lanes are all on interior cells.
     HWY_INLINE static bool suits(const InteriorCursor& lanes) {
@@ -107,7 +107,7 @@ public:
                     lanes.across != first_everywhere(lanes.across));
     }
 
-    HWY_INLINE explicit AbreastCursor(const InteriorCursor& lanes)
+    HWY_INLINE explicit CoherentCursor(const InteriorCursor& lanes)
         : cells_(lanes.heights + first_of(lanes.index)),
           along_(first_of(lanes.along)),
           across_(first_of(lanes.across)) {}

@@ -88,7 +88,8 @@ public:
     static constexpr int steps_to_walk = stretch_steps(0) + 1;
 
     /// Over the ground strictly between its ends. It has no end where it is not wanted.
-    TERRACAST_LANE_FN static Geodesic between(const Spot& from, const Curve& curve, Mask wanted) {
+    TERRACAST_LANE_FN static Geodesic between(const GridPoint& from, const Curve& curve,
+                                              Mask wanted) {
         Geodesic line(from, curve, least_steps(curve));
         line.end_ = select(wanted, line.steps_ - 2.0F * line.slack(), 0.0F);
         return line;
@@ -96,15 +97,15 @@ public:
 
     /// The same for a piece of a longer line. Where another follows, the two overlap a little, so
     /// that no crossing falls between them.
-    TERRACAST_LANE_FN static Geodesic piece(const Spot& from, const Curve& curve, Mask is_followed,
-                                            Mask wanted) {
+    TERRACAST_LANE_FN static Geodesic piece(const GridPoint& from, const Curve& curve,
+                                            Mask is_followed, Mask wanted) {
         Geodesic line = between(from, curve, wanted);
         line.end_ = select(wanted && is_followed, line.steps_ + 8.0F * line.slack(), line.end_);
         return line;
     }
 
     /// Up to the share `last` of the curve, or a rounding beyond its end.
-    TERRACAST_LANE_FN static Geodesic up_to(const Spot& from, const Curve& curve, Float last) {
+    TERRACAST_LANE_FN static Geodesic up_to(const GridPoint& from, const Curve& curve, Float last) {
         // So that no stretch has the curve's end within it.
         constexpr float whole = stretch_steps(0);
         Geodesic line(from, curve, whole * floor(least_steps(curve) * (1 / whole) + 1.0F));
@@ -123,12 +124,12 @@ public:
         constexpr float whole = stretch_steps(0);
         const Float step = to_float(first_step);
         const Float share = step * share_per_step_;
-        const Float steps = lowered(whole, end_ - step);
+        const Float steps = fmin(whole, end_ - step);
         const Offsets velocity = select(
-            step < steps_, mean_velocity(share, lowered(whole, steps_ - step) * share_per_step_),
+            step < steps_, mean_velocity(share, fmin(whole, steps_ - step) * share_per_step_),
             curve_.chord);
         const Frame frame = Frame::of(velocity);
-        const Float run = raised(end_slack, frame.along(velocity));
+        const Float run = fmax(end_slack, frame.along(velocity));
         const Float rise = frame.across(velocity);
         const Float inverse_run = reciprocal(run);
 
@@ -144,14 +145,14 @@ public:
             .corner = start_.cell + frame.cells(truncated(corner_along), truncated(corner_across)),
             .major = {mul_add(share, run, -along), run, inverse_run},
             .minor = {mul_add(share, rise, -across), rise, reciprocal(rise)},
-            .slope = lowered(1.0F, rise * inverse_run),
+            .slope = fmin(1.0F, rise * inverse_run),
             .remainder = mul_add(across, run, -along * rise),
             .from = along - overlap,
             .to = mul_add(steps, run * share_per_step_, along)};
     }
 
 private:
-    TERRACAST_LANE_FN Geodesic(const Spot& start, const Curve& curve, Float steps)
+    TERRACAST_LANE_FN Geodesic(const GridPoint& start, const Curve& curve, Float steps)
         : start_(start), curve_(curve), steps_(steps), share_per_step_(reciprocal(steps)) {}
 
     /// The velocity is a parabola, so it stays within its three Bezier points. The margin leaves
@@ -160,9 +161,9 @@ private:
         const Offsets first = curve.velocity_at_start();
         const Offsets middle = curve.chord + curve.b;
         const Offsets last = curve.chord - (curve.a + curve.b);
-        const Float cols = raised(raised(abs(first.col), abs(middle.col)), abs(last.col));
-        const Float rows = raised(raised(abs(first.row), abs(middle.row)), abs(last.row));
-        const Float cells = raised(raised(1.0F, cols), rows);
+        const Float cols = fmax(fmax(abs(first.col), abs(middle.col)), abs(last.col));
+        const Float rows = fmax(fmax(abs(first.row), abs(middle.row)), abs(last.row));
+        const Float cells = fmax(fmax(1.0F, cols), rows);
         return cells * mul_add(cells, 0x1p-22F, 1.002F);
     }
 
@@ -171,7 +172,7 @@ private:
     /// From the centre of the first cell.
     TERRACAST_LANE_FN Offsets offset_at(Float share) const {
         const Offsets bent =
-            mul_add(raised(0.0F, 1.0F - share), mul_add(share, curve_.b, curve_.a), curve_.chord);
+            mul_add(fmax(0.0F, 1.0F - share), mul_add(share, curve_.b, curve_.a), curve_.chord);
         return mul_add(share, bent, start_.offset);
     }
 
@@ -182,7 +183,7 @@ private:
                        curve_.b, mul_add(mul_add(middle, -2.0F, 1.0F), curve_.a, curve_.chord));
     }
 
-    Spot start_;
+    GridPoint start_;
     Curve curve_;
     Float steps_;
     Float share_per_step_;

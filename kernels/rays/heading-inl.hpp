@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/rays/long_line-inl.hpp"
-#include "kernels/rays/survey-inl.hpp"
+#include "kernels/rays/ray_caster-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -39,13 +39,13 @@ TERRACAST_LANE_FN Bends bends_at(const BendLattice& lattice, Cells cell) {
             gather(&first.longest_metres, index)};
 }
 
-/// Gives `sight` back once it has met the rest of a ray, from `first_metres` to the land's range.
+/// Gives `visitor` back once it has met the rest of a ray, from `first_metres` to the land's range.
 /// Its crossings are shares of `metres`.
-template <class Sight>
-TERRACAST_LANE_COLD_FN Sight march_far_along(Outlook outlook, Spot origin, Level direction,
-                                             Float first_metres, Float metres, Mask wanted,
-                                             Sight sight) {
-    const Land& land = outlook.land;
+template <class RayVisitor>
+TERRACAST_LANE_COLD_FN RayVisitor march_far_along(RayScene scene, GridPoint origin, Level direction,
+                                                  Float first_metres, Float metres, Mask wanted,
+                                                  RayVisitor visitor) {
+    const Land& land = scene.land;
     const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell), origin.offset);
     const GreatCircle circle(land.projection, on_globe(land.projection, origin),
                              mul_add(direction.east, site.east, direction.north * site.north));
@@ -55,9 +55,9 @@ TERRACAST_LANE_COLD_FN Sight march_far_along(Outlook outlook, Spot origin, Level
                         circle.arc_at(first_metres),
                         circle.arc_at(land.longest_ray),
                         metres,
-                        outlook.highest};
-    march_in_pieces<Lines::side_by_side>(outlook.terrain, land.projection, line, wanted, sight);
-    return sight;
+                        scene.highest};
+    march_in_pieces<Lines::side_by_side>(scene.terrain, land.projection, line, wanted, visitor);
+    return visitor;
 }
 
 class Heading {
@@ -76,25 +76,26 @@ public:
     /// The length of which its crossings are shares.
     TERRACAST_LANE_FN Float metres() const { return metres_; }
     TERRACAST_LANE_FN Float steps_per_metre() const {
-        return raised(abs(per_metre_.col), abs(per_metre_.row));
+        return fmax(abs(per_metre_.col), abs(per_metre_.row));
     }
 
     /// As march().
-    template <class Sight>
-    TERRACAST_LANE_FN Int look_along(const Outlook& outlook, Sight& sight, Int blocker) const {
+    template <class RayVisitor>
+    TERRACAST_LANE_FN Int look_along(const RayScene& scene, RayVisitor& visitor,
+                                     Int blocker) const {
         if (!land_.bends.nodes) {
-            return march<Lines::side_by_side>(outlook.terrain, straight_line(), sight, blocker);
+            return march<Lines::side_by_side>(scene.terrain, straight_line(), visitor, blocker);
         }
-        blocker = march<Lines::side_by_side>(outlook.terrain, geodesic(), sight, blocker);
+        blocker = march<Lines::side_by_side>(scene.terrain, geodesic(), visitor, blocker);
         if (!land_.projection) return blocker;
 
         // Beyond the series, the Earth's curve has mostly sunk all ground out of sight.
-        const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !sight.settled() &&
-                             !stays_above(sight, 1.0F, outlook.highest);
+        const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !visitor.settled() &&
+                             !stays_above(visitor, 1.0F, scene.highest);
         if (any(goes_on)) {
             const Float a_step_before = metres_ - 1.0F / steps_per_metre();
-            sight = march_far_along(outlook, origin_, direction_, a_step_before, metres_, goes_on,
-                                    sight);
+            visitor = march_far_along(scene, origin_, direction_, a_step_before, metres_, goes_on,
+                                      visitor);
         }
         return blocker;
     }
@@ -114,7 +115,7 @@ private:
             to_float(in_every_lane(Cell{land_.heights.cols - 1, land_.heights.rows - 1})) - before;
         const Float cols = select(way.col < 0.0F, before.col, after.col) + margin.col + 1.0F;
         const Float rows = select(way.row < 0.0F, before.row, after.row) + margin.row + 1.0F;
-        return lowered(cols / abs(way.col), rows / abs(way.row));
+        return fmin(cols / abs(way.col), rows / abs(way.row));
     }
 
     TERRACAST_LANE_FN StraightLine straight_line() const {
@@ -128,8 +129,8 @@ private:
                    select(nearest >= heading_run - heading_slack, Int{heading_run}, nearest));
         const Frame along_grid{frame.by_row, frame.along_sign,
                                select(rise > 0, frame.across_sign, 1)};
-        const Float steps = lowered(steps_per_metre() * (land_.max_distance * inclusive),
-                                    run * exit_along(aim, {0.0F, 0.0F}));
+        const Float steps = fmin(steps_per_metre() * (land_.max_distance * inclusive),
+                                 run * exit_along(aim, {0.0F, 0.0F}));
         return {along_grid, origin_, along_grid.cells(heading_run, rise),
                 select(wanted_, steps, 0.0F)};
     }
@@ -142,12 +143,12 @@ private:
         const Offsets kept{select(abs(found.chord.col) + bulge.col > slack, 1.0F, Float{0.0F}),
                            select(abs(found.chord.row) + bulge.row > slack, 1.0F, Float{0.0F})};
         const Curve curve{kept * found.chord, kept * found.a, kept * found.b};
-        const Float last = lowered(inclusive, exit_along(curve.chord, bulge));
+        const Float last = fmin(inclusive, exit_along(curve.chord, bulge));
         return Geodesic::up_to(origin_, curve, select(wanted_, last, 0.0F));
     }
 
     const Land& land_;
-    Spot origin_;
+    GridPoint origin_;
     Offsets per_metre_;
     Level direction_;
     Mask wanted_;

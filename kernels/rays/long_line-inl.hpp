@@ -48,7 +48,7 @@ private:
 /// The part of a geodesic that is to be marched.
 struct LongLine {
     GreatCircle circle;
-    Spot from;        ///< Where the circle starts.
+    GridPoint from;   ///< Where the circle starts.
     Offsets chord;    ///< The way from there to the line's end. Nodata for a ray.
     Float first_arc;  ///< Radians along the circle.
     Float last_arc;
@@ -105,7 +105,7 @@ private:
         // The last two pieces share what is left, so that neither is a sliver.
         const Float left = line_.last_arc - arc_;
         const Mask is_last = left <= length_;
-        const Float arc = select(is_last, left, lowered(length_, 0.5F * left));
+        const Float arc = select(is_last, left, fmin(length_, 0.5F * left));
         Offsets third = start_;
         Offsets two_thirds = start_;
         Offsets end = start_;
@@ -126,13 +126,13 @@ private:
         const Mask is_on_map = is_known(start_.row) || is_known(third.row) ||
                                is_known(two_thirds.row) || is_known(end.row);
         const Mask may_matter =
-            (is_nodata(error) && is_on_map) || touches(whole_dem(), spot_of(curve), curve);
+            (is_nodata(error) && is_on_map) || touches(whole_dem(), point_of(curve), curve);
         return {curve, end, select(is_last, line_.last_arc, arc_ + arc), error,
                 may_matter && !(error <= 1.0F) && length_ > shortest};
     }
 
     TERRACAST_LANE_FN Piece take(const Fit& fit, Mask wanted, Window cells) {
-        const Spot start = spot_of(fit.curve);
+        const GridPoint start = point_of(fit.curve);
         const Mask is_marched = wanted && fit.error <= 1.0F && touches(cells, start, fit.curve);
         const Curve curve{select(is_marched, fit.curve.chord, {1.0F, 0.0F}),
                           select(is_marched, fit.curve.a, {0.0F, 0.0F}),
@@ -141,10 +141,10 @@ private:
         arc_ = fit.end_arc;
         start_ = fit.end;
         // The error grows with the cube of the length.
-        length_ = lowered(longest,
-                          select(fit.error <= 1.0F && fit.error > 0.125F, length_, 2.0F * length_));
+        length_ =
+            fmin(longest, select(fit.error <= 1.0F && fit.error > 0.125F, length_, 2.0F * length_));
         return {Geodesic::piece(start, curve, has_more(), is_marched), first,
-                raised(1e-12F, share() - first)};
+                fmax(1e-12F, share() - first)};
     }
 
     /// With A and B as in geodesic-inl.hpp, a parabola errs by 0.048 B. A stretch, which is
@@ -152,18 +152,17 @@ private:
     /// round by up to 4 m along the line, but a jump across the map's cut must never pass for that.
     TERRACAST_LANE_FN Float error_of(const Curve& curve, Float arc) const {
         constexpr float steps = stretch_steps(0);
-        const Float stretch =
-            steps / raised(raised(steps, abs(curve.chord.col)), abs(curve.chord.row));
-        const Float rounding = lowered(0.05F, 4.0F / (projection_.polar_radius * arc));
+        const Float stretch = steps / fmax(fmax(steps, abs(curve.chord.col)), abs(curve.chord.row));
+        const Float rounding = fmin(0.05F, 4.0F / (projection_.polar_radius * arc));
         const Offsets error = mul_add(stretch * stretch, abs(curve.a), 0.048F * abs(curve.b));
         const Offsets allowed =
             mul_add(rounding, abs(curve.chord), {projection_.tolerance, projection_.tolerance});
-        return raised(error.col / allowed.col, error.row / allowed.row);
+        return fmax(error.col / allowed.col, error.row / allowed.row);
     }
 
     /// Where a piece starts. Of a cylindrical projection's repetitions it takes the DEM's own or,
     /// if the DEM goes around the globe, the one nearest to the line's middle.
-    TERRACAST_LANE_FN Spot spot_of(const Curve& curve) const {
+    TERRACAST_LANE_FN GridPoint point_of(const Curve& curve) const {
         const Float middle =
             projection_.period > 0
                 ? select(is_known(line_.chord.col), 0.5F * line_.chord.col, 0.0F)
@@ -183,7 +182,8 @@ private:
     }
 
     /// Twice the curve's bulge also holds a path that the curve follows only roughly.
-    TERRACAST_LANE_FN static Mask touches(Window cells, const Spot& start, const Curve& curve) {
+    TERRACAST_LANE_FN static Mask touches(Window cells, const GridPoint& start,
+                                          const Curve& curve) {
         const Offsets half_size{0.5F * static_cast<float>(cells.cols) + 2.0F,
                                 0.5F * static_cast<float>(cells.rows) + 2.0F};
         const Offsets apart = abs(mul_add(0.5F, curve.chord, to_float(start.cell)) -
@@ -202,27 +202,27 @@ private:
 };
 
 /// Whether the sight's ceiling is above `highest` from that share of its line on. It is convex.
-template <class Sight>
-TERRACAST_LANE_FN Mask stays_above(const Sight& sight, Float share, float highest) {
-    const Ceiling ceiling = sight.ceiling(share, 0.0F);
+template <class RayVisitor>
+TERRACAST_LANE_FN Mask stays_above(const RayVisitor& visitor, Float share, float highest) {
+    const Ceiling ceiling = visitor.ceiling(share, 0.0F);
     return ceiling.height >= highest && ceiling.slope >= 0.0F;
 }
 
-template <Lines lines, class Sight>
+template <Lines lines, class RayVisitor>
 TERRACAST_LANE_FN void march_in_pieces(const Terrain& terrain, const Projection& projection,
-                                       const LongLine& line, Mask wanted, Sight& sight) {
+                                       const LongLine& line, Mask wanted, RayVisitor& visitor) {
     Splitter splitter(projection, line);
     wanted = wanted && splitter.has_more();
     while (any(wanted)) {
-        march<lines>(terrain, splitter.next(wanted, terrain.cells), sight, 1);
-        wanted = wanted && splitter.has_more() && !sight.settled() &&
-                 !stays_above(sight, splitter.share(), line.highest);
+        march<lines>(terrain, splitter.next(wanted, terrain.cells), visitor, 1);
+        wanted = wanted && splitter.has_more() && !visitor.settled() &&
+                 !stays_above(visitor, splitter.share(), line.highest);
     }
 }
 
 /// Metres east and north, by the azimuth and the length of the geodesic between two places. Nodata
 /// off the map. The unit vector `east` is that at `from`, which on a pole is a matter of choice.
-TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, Spot from, Spot to,
+TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, GridPoint from, GridPoint to,
                                               Vector east) {
     const GreatCircle circle =
         GreatCircle::through(projection, on_globe(projection, from), on_globe(projection, to));
@@ -231,16 +231,17 @@ TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, Spot from, 
     return {scale * way.east, scale * way.north};
 }
 
-/// Gives `sight` back once it has met the ground strictly between two places.
-template <class Sight>
-TERRACAST_LANE_COLD_FN Sight march_far_between(Terrain terrain, Projection projection, Spot from,
-                                               Spot to, Mask wanted, Sight sight) {
+/// Gives `visitor` back once it has met the ground strictly between two places.
+template <class RayVisitor>
+TERRACAST_LANE_COLD_FN RayVisitor march_far_between(Terrain terrain, Projection projection,
+                                                    GridPoint from, GridPoint to, Mask wanted,
+                                                    RayVisitor visitor) {
     const GreatCircle circle =
         GreatCircle::through(projection, on_globe(projection, from), on_globe(projection, to));
     const LongLine line{
         circle, from, to - from, 0.0F, circle.arc(), circle.metres_at(circle.arc()), infinity};
-    march_in_pieces<Lines::between_places>(terrain, projection, line, wanted, sight);
-    return sight;
+    march_in_pieces<Lines::between_places>(terrain, projection, line, wanted, visitor);
+    return visitor;
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

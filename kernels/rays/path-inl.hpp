@@ -20,22 +20,22 @@ struct Path {
 };
 
 /// As march(), over the ground strictly between two places.
-template <class Sight>
+template <class RayVisitor>
 TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Projection& projection,
-                                    const Spot& from, const Spot& to, const Path& path, Mask wanted,
-                                    Sight& sight, Int blocker) {
+                                    const GridPoint& from, const GridPoint& to, const Path& path,
+                                    Mask wanted, RayVisitor& visitor, Int blocker) {
     constexpr Lines lines = Lines::between_places;
     if (any(wanted && path.is_long)) {
-        sight = march_far_between(terrain, projection, from, to, wanted && path.is_long, sight);
+        visitor = march_far_between(terrain, projection, from, to, wanted && path.is_long, visitor);
     }
     const Mask is_straight = wanted && !path.is_long && !path.is_bent;
     if (any(is_straight)) {
-        blocker = march<lines>(terrain, StraightLine(from, to, is_straight), sight, blocker);
+        blocker = march<lines>(terrain, StraightLine(from, to, is_straight), visitor, blocker);
     }
     const Mask is_cubic = wanted && !path.is_long && path.is_bent;
     if (any(is_cubic)) {
         blocker =
-            march<lines>(terrain, Geodesic::between(from, path.curve, is_cubic), sight, blocker);
+            march<lines>(terrain, Geodesic::between(from, path.curve, is_cubic), visitor, blocker);
     }
     return blocker;
 }

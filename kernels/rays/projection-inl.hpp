@@ -78,7 +78,7 @@ TERRACAST_LANE_FN Float wrapped(Float value, float period, Float near) {
 }
 
 /// The unit vector of a place on the kernel's grid.
-TERRACAST_LANE_COLD_FN Vector on_globe(Projection projection, Spot spot) {
+TERRACAST_LANE_COLD_FN Vector on_globe(Projection projection, GridPoint spot) {
     const Offsets cell = to_float(spot.cell + in_every_lane(projection.origin));
     const auto period = static_cast<float>(projection.period);
     const Float col = wrapped(cell.col, period, (period - 1) / 2) + (spot.offset.col + 0.5F);

@@ -1,7 +1,7 @@
 // The terrain sight line: one march along a line, for every tool that looks across the ground.
 //
 // The line is a StraightLine or a Geodesic, and the surface that of walk-inl.hpp. What is sought
-// along the line is up to a Sight, which keeps some highest value so far:
+// along the line is up to a RayVisitor, which keeps some highest value so far:
 //
 //   Mask meet(Crossing)                    takes a crossing in; true where it raised the value
 //   Ceiling ceiling(middle, half_length)   how high ground must be to raise it, in that stretch.
@@ -33,19 +33,20 @@ enum class Lines : std::uint8_t {
     side_by_side,
 };
 
-template <Lines lines, class Line, class Sight>
+template <Lines lines, class Line, class RayVisitor>
 class March {
 public:
-    TERRACAST_LANE_FN March(const Terrain& terrain, const Line& line, Sight& sight, Int blocker)
-        : terrain_(terrain), line_(line), sight_(sight), end_(line.end()), blocker_(blocker) {}
+    TERRACAST_LANE_FN March(const Terrain& terrain, const Line& line, RayVisitor& visitor,
+                            Int blocker)
+        : terrain_(terrain), line_(line), visitor_(visitor), end_(line.end()), blocker_(blocker) {}
 
     TERRACAST_LANE_FN Int run() {
         // A blocker is twice the first step of its stretch, plus its own step from there.
         const Int first = (blocker_ >> 4) * stretch_steps(0);
         walk<1>(first, to_float(min(blocker_ - first - first, Int{Line::steps_to_walk}) - 1));
         TERRACAST_DO_NOT_UNROLL
-        for (int step = 0; reaches(step); step += stretch_steps(maxima_levels - 1)) {
-            cross<maxima_levels - 1>(step);
+        for (int step = 0; reaches(step); step += stretch_steps(pyramid_levels - 1)) {
+            cross<pyramid_levels - 1>(step);
         }
         return blocker_;
     }
@@ -72,29 +73,29 @@ private:
     TERRACAST_LANE_FN Mask may_matter(int first) const {
         constexpr int half = stretch_steps(level) / 2;
         const auto middle = static_cast<float>(first + half);
-        const Offsets at = line_.position_at(lowered(middle, line_.end()));
+        const Offsets at = line_.position_at(fmin(middle, line_.end()));
         const Cells cell = nearest_in(terrain_.cells, {truncated(at.col), truncated(at.row)});
-        const GridView<const float> maxima = terrain_.maxima[level];
+        const GridView<const float> pyramid = terrain_.pyramid[level];
         const Int block =
-            index_in(maxima, {cell.col >> block_shift(level), cell.row >> block_shift(level)});
+            index_in(pyramid, {cell.col >> block_shift(level), cell.row >> block_shift(level)});
         // The margin is for the overlap of a geodesic's stretches.
         const Float half_length = (half + 0.1F) * line_.share_per_step();
-        return top_of(maxima, block, static_cast<float>(first) < end_) >
-               sight_.ceiling(line_.share_at(middle), half_length).lowest_within(half_length);
+        return top_of(pyramid, block, static_cast<float>(first) < end_) >
+               visitor_.ceiling(line_.share_at(middle), half_length).lowest_within(half_length);
     }
 
-    TERRACAST_LANE_FN static Float top_of(GridView<const float> maxima, Int block, Mask wanted) {
+    TERRACAST_LANE_FN static Float top_of(GridView<const float> pyramid, Int block, Mask wanted) {
 #ifndef __CUDACC__
         if constexpr (lines == Lines::side_by_side) {
             const int first = first_of(block);
             const Int lane = block - first_everywhere(block);
             if (!any(lane < 0 || lane >= lane_count) &&
-                first + lane_count <= maxima.cols * maxima.rows) {
-                return select(wanted, picked(load(maxima.data + first), lane), nodata);
+                first + lane_count <= pyramid.cols * pyramid.rows) {
+                return select(wanted, picked(load(pyramid.data + first), lane), nodata);
             }
         }
 #endif
-        return gather(wanted, maxima.data, block);
+        return gather(wanted, pyramid.data, block);
     }
 
     /// Meets every crossing of `count` steps, from `step` steps into the stretch at `first`.
@@ -114,8 +115,8 @@ private:
         }
         const InteriorCursor cursor(terrain_, stretch.frame, cell, live);
 #ifndef __CUDACC__
-        if (lines == Lines::side_by_side && !any(near_edge) && AbreastCursor::suits(cursor) &&
-            follow<count>(first, walk, AbreastCursor(cursor))) {
+        if (lines == Lines::side_by_side && !any(near_edge) && CoherentCursor::suits(cursor) &&
+            follow<count>(first, walk, CoherentCursor(cursor))) {
             return;
         }
 #endif
@@ -124,33 +125,33 @@ private:
 
     template <int count, bool skips, class Cursor>
     TERRACAST_LANE_FN bool follow(Int first, Walk<skips> walk, Cursor cursor) {
-        walk.start(cursor, sight_);
+        walk.start(cursor, visitor_);
         TERRACAST_DO_NOT_UNROLL
         for (int taken = 0; taken < count; ++taken) {
-            if (!walk.take_step(cursor, sight_)) return false;
+            if (!walk.take_step(cursor, visitor_)) return false;
         }
         blocker_ =
             select(walk.blocker() > 0.0F, first + first + truncated(walk.blocker()), blocker_);
-        end_ = select(sight_.settled(), 0.0F, end_);
+        end_ = select(visitor_.settled(), 0.0F, end_);
         return true;
     }
 
     const Terrain& terrain_;
     const Line& line_;
-    Sight& sight_;
+    RayVisitor& visitor_;
     Float end_;
     Int blocker_;
 };
 
-/// Shows `sight` the ground along `line`, and gives the place that last raised it.
+/// Shows `visitor` the ground along `line`, and gives the place that last raised it.
 ///
 /// Pass that as `likely_blocker` with the next line, or else 1. Neighbouring lines are mostly
 /// blocked by the same ridge, and meeting it first lets nearly all else be skipped. It changes no
 /// result.
-template <Lines lines, class Line, class Sight>
-TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, Sight& sight,
+template <Lines lines, class Line, class RayVisitor>
+TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, RayVisitor& visitor,
                             Int likely_blocker) {
-    return March<lines, Line, Sight>(terrain, line, sight, likely_blocker).run();
+    return March<lines, Line, RayVisitor>(terrain, line, visitor, likely_blocker).run();
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

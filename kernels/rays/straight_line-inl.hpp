@@ -10,19 +10,19 @@
 #define TERRACAST_STRAIGHT_LINE_INL
 #endif
 
-#include "kernels/rays/maxima.hpp"
+#include "kernels/rays/max_pyramid.hpp"
 #include "kernels/rays/stretch-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 /// A place on the grid: a cell, and up to half a column and row from its centre.
-struct Spot {
+struct GridPoint {
     Cells cell;
     Offsets offset{0.0F, 0.0F};
 };
 
-TERRACAST_LANE_FN Offsets operator-(const Spot& to, const Spot& from) {
+TERRACAST_LANE_FN Offsets operator-(const GridPoint& to, const GridPoint& from) {
     return to_float(to.cell - from.cell) + (to.offset - from.offset);
 }
 
@@ -35,13 +35,13 @@ public:
     static constexpr int steps_to_walk = stretch_steps(0);
 
     /// Over the ground strictly between two places. It has no end where it is not wanted.
-    TERRACAST_LANE_FN StraightLine(const Spot& from, const Spot& to, Mask wanted)
+    TERRACAST_LANE_FN StraightLine(const GridPoint& from, const GridPoint& to, Mask wanted)
         : StraightLine(Frame::of(to - from), from, to) {
         end_ = select(wanted, eye_along_ + mul_add(run_, 1 - 0x1p-23F, -end_slack), 0.0F);
     }
 
     /// For that many steps in the direction of `aim`, which it need not reach.
-    TERRACAST_LANE_FN StraightLine(Frame frame, const Spot& from, Cells aim, Float steps)
+    TERRACAST_LANE_FN StraightLine(Frame frame, const GridPoint& from, Cells aim, Float steps)
         : StraightLine(frame, from, {from.cell + aim, from.offset}) {
         end_ = select(steps > 0.0F, eye_along_ + steps, 0.0F);
     }
@@ -76,11 +76,11 @@ public:
 
 private:
     /// Step 0 is the last line of centres that is not ahead of the start.
-    TERRACAST_LANE_FN static Int step_0_of(Frame frame, const Spot& from) {
+    TERRACAST_LANE_FN static Int step_0_of(Frame frame, const GridPoint& from) {
         return select(frame.along(from.offset) < -end_slack, Int{-1}, Int{0});
     }
 
-    TERRACAST_LANE_FN StraightLine(Frame frame, const Spot& from, const Spot& to)
+    TERRACAST_LANE_FN StraightLine(Frame frame, const GridPoint& from, const GridPoint& to)
         : frame_(frame),
           origin_(from.cell + frame.cells(step_0_of(frame, from), 0)),
           eye_along_(frame.along(from.offset) - to_float(step_0_of(frame, from))),
@@ -89,11 +89,11 @@ private:
           whole_rise_(frame.across(to.cell - origin_)),
           run_rest_(frame.along(to.offset) - eye_along_),
           rise_rest_(frame.across(to.offset) - eye_across_),
-          run_(raised(end_slack, to_float(whole_run_) + run_rest_)),
+          run_(fmax(end_slack, to_float(whole_run_) + run_rest_)),
           rise_(to_float(whole_rise_) + rise_rest_),
           inverse_run_(reciprocal(run_)),
           inverse_rise_(reciprocal(rise_)),
-          slope_(lowered(1.0F, rise_ / run_)),
+          slope_(fmin(1.0F, rise_ / run_)),
           remainder_at_0_(mul_add(eye_across_, run_, -eye_along_ * rise_)),
           per_step_(frame.offsets(1.0F, slope_)),
           at_step_0_(to_float(origin_) + frame.offsets(0.0F, remainder_at_0_ * inverse_run_)) {}

@@ -74,7 +74,7 @@ struct Stretch {
     Float to;         ///< and not after this one.
 };
 
-/// Near some share of a line, ground that stays under this slope cannot matter to a Sight.
+/// Near some share of a line, ground that stays under this slope cannot matter to a RayVisitor.
 struct Ceiling {
     Float height;
     Float slope;  ///< Metres for the whole line.

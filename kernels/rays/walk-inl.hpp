@@ -27,7 +27,7 @@ struct Pair {
     Float base;
     Float beside;
 
-    TERRACAST_LANE_FN Float top() const { return raised(raised(-infinity, base), beside); }
+    TERRACAST_LANE_FN Float top() const { return fmax(fmax(-infinity, base), beside); }
 };
 
 /// Every value is a function of the step alone, so a walk gives the same bits wherever it starts.
@@ -51,16 +51,16 @@ public:
     /// The last step that raised the sight, or 0.
     TERRACAST_LANE_FN Float blocker() const { return blocker_; }
 
-    template <class Cursor, class Sight>
-    TERRACAST_LANE_FN void start(const Cursor& cursor, const Sight& sight) {
+    template <class Cursor, class RayVisitor>
+    TERRACAST_LANE_FN void start(const Cursor& cursor, const RayVisitor& visitor) {
         heights_ = {cursor.base(), cursor.beside()};
         top_ = heights_.top();
-        if constexpr (skips) ask_for_ceiling(sight);
+        if constexpr (skips) ask_for_ceiling(visitor);
     }
 
     /// False, with the walk unfinished, if the cursor cannot follow.
-    template <class Cursor, class Sight>
-    TERRACAST_LANE_FN bool take_step(Cursor& cursor, Sight& sight) {
+    template <class Cursor, class RayVisitor>
+    TERRACAST_LANE_FN bool take_step(Cursor& cursor, RayVisitor& visitor) {
         step_ = step_ + 1.0F;
         const Mask moved = across_at(step_) >= across_ + 1.0F;
         across_ = select(moved, across_ + 1.0F, across_);
@@ -69,11 +69,11 @@ public:
         heights_ = {cursor.base(), cursor.beside()};
         const Float corner = cursor.other(moved, before.beside > heights_.base);
 
-        const Float top_before = raised(top_, corner);
+        const Float top_before = fmax(top_, corner);
         top_ = heights_.top();
-        if (!skips || any(raised(top_before, top_) > mul_add(step_, ceiling_rise_, ceiling_))) {
-            meet_crossings(before, heights_, corner, moved, sight);
-            if constexpr (skips) ask_for_ceiling(sight);
+        if (!skips || any(fmax(top_before, top_) > mul_add(step_, ceiling_rise_, ceiling_))) {
+            meet_crossings(before, heights_, corner, moved, visitor);
+            if constexpr (skips) ask_for_ceiling(visitor);
         }
         return true;
     }
@@ -84,31 +84,31 @@ private:
     }
 
     /// For all of the stretch, from the line's tangent at its middle.
-    template <class Sight>
-    TERRACAST_LANE_FN void ask_for_ceiling(const Sight& sight) {
+    template <class RayVisitor>
+    TERRACAST_LANE_FN void ask_for_ceiling(const RayVisitor& visitor) {
         constexpr float half = 4.5F;
         const Float per_step = stretch_.major.inverse_span;
         const Ceiling ceiling =
-            sight.ceiling((stretch_.major.index + half) * per_step, half * per_step);
+            visitor.ceiling((stretch_.major.index + half) * per_step, half * per_step);
         ceiling_rise_ = ceiling.slope * per_step;
         ceiling_ = mul_add(-(half + 0.5F), ceiling_rise_,
                            mul_add(abs(ceiling_rise_), -0.501F, ceiling.height));
     }
 
-    template <class Sight>
-    TERRACAST_LANE_FN void meet(const Crossing& crossing, Sight& sight) {
-        blocker_ = select(sight.meet(crossing), step_, blocker_);
+    template <class RayVisitor>
+    TERRACAST_LANE_FN void meet(const Crossing& crossing, RayVisitor& visitor) {
+        blocker_ = select(visitor.meet(crossing), step_, blocker_);
     }
 
-    template <class Sight>
+    template <class RayVisitor>
     TERRACAST_LANE_FN void meet_crossings(Pair before, Pair here, Float corner, Mask moved,
-                                          Sight& sight) {
+                                          RayVisitor& visitor) {
         const Axis& major = stretch_.major;
         const Axis& minor = stretch_.minor;
         const Float remainder =
             mul_add(step_, minor.span, mul_add(across_, -major.span, stretch_.remainder));
         const Mask off_centre = remainder > centre_slack * major.span;
-        meet_wall(before, here, corner, moved, remainder, sight);
+        meet_wall(before, here, corner, moved, remainder, visitor);
 
         if (any(moved)) {
             // The minor axis is crossed between cells that the steps on either side have loaded.
@@ -117,12 +117,12 @@ private:
             meet({Crossing::Kind::minor, here.base, before.beside,
                   select(crosses, remainder, nodata), minor.index + across_, minor.span,
                   minor.inverse_span},
-                 sight);
+                 visitor);
         }
         meet({Crossing::Kind::major, here.base, select(off_centre, here.beside, here.base),
               select(step_ <= stretch_.to, remainder, nodata), major.index + step_, major.span,
               major.inverse_span},
-             sight);
+             visitor);
     }
 
     /// A step that moves across passes two blocks, and only their falling diagonals. Which of the
@@ -132,9 +132,9 @@ private:
     ///     b---d      ^ across       The rising diagonal is a-d,
     ///     |   |      |              and the falling one b-c.
     ///     a---c      +--> along
-    template <class Sight>
+    template <class RayVisitor>
     TERRACAST_LANE_FN void meet_wall(Pair before, Pair here, Float corner, Mask moved,
-                                     Float remainder, Sight& sight) {
+                                     Float remainder, RayVisitor& visitor) {
         const Mask first_block = moved && before.beside > here.base;
         const Mask second_block = moved && !first_block;
         const Float a = select(second_block, before.beside, before.base);
@@ -160,7 +160,7 @@ private:
             is_saddle && (falling || !moved) && step > stretch_.from && step <= stretch_.to;
         meet({Crossing::Kind::diagonal, select(falling, c, a), select(falling, b, d),
               select(crosses, share * run, nodata), major.index + step, run, major.inverse_span},
-             sight);
+             visitor);
     }
 
     const Stretch& stretch_;

@@ -38,7 +38,7 @@ std::vector<std::span<const Crashes>> runs_of(std::span<const Crashes> sorted) {
 }  // namespace
 
 std::size_t RiskJob::working_bytes_on(Device device) const {
-    return working_bytes.value_or(device.card ? 1'000'000'000 : 96'000'000);
+    return working_bytes.value_or(device.gpu ? 1'000'000'000 : 96'000'000);
 }
 
 double RiskJob::largest_area() const {
@@ -87,7 +87,7 @@ Planes CrashPlanes::fill(Window block, Progress& progress) {
         task.terrain = terrain();
         task.counted = job_.cells;
         task.shares = shares_on_device_.view().data + done;
-        (device_.card ? deposit_on_cuda : deposit_on_cpu)(task, progress);
+        (device_.gpu ? deposit_on_cuda : deposit_on_cpu)(task, progress);
     }
     return planes;
 }

@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(warps* warp_size, 4)
 
 void deposit_on_cuda(const DepositTask& task, Progress& progress) {
     const Tiling tiles{task.planes.block, tile_cols, tile_rows};
-    // About a second on a card with slow doubles, if every cell is refined for every source.
+    // About a second on a GPU with slow doubles, if every cell is refined for every source.
     const int batch =
         cuda::multiprocessors() * divide_up(1024, static_cast<int>(task.sources.size()));
     cuda::LaunchQueue queue(progress);

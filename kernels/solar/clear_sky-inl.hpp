@@ -36,7 +36,7 @@ public:
         const int zeniths = sky_.table.cols;
         const int levels = sky_.table.rows / sky_.albedos;
         const Between zenith = between_entries(
-            sqrt(raised(0.0F, zenith_cosine)) * static_cast<float>(zeniths - 1), 0, zeniths);
+            sqrt(fmax(0.0F, zenith_cosine)) * static_cast<float>(zeniths - 1), 0, zeniths);
         const Int index =
             ((albedo_.entry * levels + level_.entry) * zeniths + zenith.entry) * floats_per_entry;
         const ClearLights darker = on_sheet(sky_.table.row(0), index, zenith.share);

@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/core/angles-inl.hpp"
-#include "kernels/rays/skyline-inl.hpp"
+#include "kernels/rays/horizon_angle-inl.hpp"
 #include "kernels/solar/sunlight.hpp"
 #include "kernels/terrain/target-inl.hpp"
 
@@ -63,7 +63,7 @@ TERRACAST_LANE_FN SeenSun seen_towards(const Directions& direction) {
     return {{select(off_zenith, direction.level.east * to_unit, 0.0F),
              select(off_zenith, direction.level.north * to_unit, 1.0F)},
             direction.up,
-            raised(1e-9F, length)};
+            fmax(1e-9F, length)};
 }
 
 /// For the few degrees of refraction.
@@ -81,11 +81,11 @@ TERRACAST_LANE_FN SeenSun seen_from(const Site& site, const Sun& sun, Float dens
     const Float shift = small_tangent(10.3F / (elevation + 5.11F));
     const Float cotangent =
         mul_add(-shift, real.sine, real.cosine) / mul_add(shift, real.cosine, real.sine);
-    const Float lift =
+    const Float required =
         select(elevation >= -0.8334F, small_tangent(density * (1.02F / 60) * cotangent), 0.0F);
 
-    const Float up = mul_add(lift, real.cosine, real.sine);
-    const Float level = mul_add(-lift, real.sine, real.cosine);
+    const Float up = mul_add(required, real.cosine, real.sine);
+    const Float level = mul_add(-required, real.sine, real.cosine);
     const Float to_unit = 1.0F / sqrt(mul_add(up, up, level * level));
     return {real.bearing, up * to_unit, level * to_unit};
 }
@@ -95,15 +95,15 @@ TERRACAST_LANE_FN Float incidence_on(const Directions& normal, const SeenSun& su
 }
 
 /// Whether the Sun's centre is up and clears the terrain. If it only grazes, it does.
-TERRACAST_LANE_FN Mask is_lit(const Outlook& outlook, const Target& target, const SeenSun& sun,
+TERRACAST_LANE_FN Mask is_lit(const RayScene& scene, const Target& target, const SeenSun& sun,
                               Mask wanted, Int& blocker) {
     constexpr float grazing = 0x1p-20F;
     const Mask is_up = wanted && sun.sine > 0.0F;
     if (!any(is_up)) return is_up;
     const Float tangent = (1 + grazing) * sun.sine / sun.cosine;
-    return is_up && !skyline_towards<Seek::any_blocker>(outlook, target, sun.bearing, tangent,
-                                                        is_up, blocker)
-                         .is_above_floor();
+    return is_up &&
+           !horizon_towards<Seek::any_blocker>(scene, target, sun.bearing, tangent, is_up, blocker)
+                .is_above_floor();
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -7,33 +7,33 @@ namespace terracast::kernels {
 namespace {
 
 template <class T, std::same_as<GridView<T>>... Grids>
-std::array<Mirror<T>, sizeof...(Grids)> mirrors_of(const Survey& survey, Grids... grids) {
-    return {Mirror<T>(survey.device(), grids)...};
+std::array<Mirror<T>, sizeof...(Grids)> mirrors_of(const RayCaster& caster, Grids... grids) {
+    return {Mirror<T>(caster.device(), grids)...};
 }
 
 }  // namespace
 
-void shadow(Survey& survey, const ShadowJob& job, const ShadowGrids& grids) {
+void shadow(RayCaster& caster, const ShadowJob& job, const ShadowGrids& grids) {
     const auto [density, undulation] =
-        mirrors_of<const float>(survey, job.air.density, job.air.undulation);
-    const auto results = mirrors_of<float>(survey, grids.lit, grids.azimuth, grids.elevation,
+        mirrors_of<const float>(caster, job.air.density, job.air.undulation);
+    const auto results = mirrors_of<float>(caster, grids.lit, grids.azimuth, grids.elevation,
                                            grids.incidence, grids.air_height);
     const auto& [lit, azimuth, elevation, incidence, air_height] = results;
     ShadowTask task{
-        survey.outlook(),
+        caster.scene(),
         job,
         {lit.view(), azimuth.view(), elevation.view(), incidence.view(), air_height.view()}};
     task.job.air = {job.air.levels, density.view(), undulation.view()};
-    survey.run(task, 1, 1);
+    caster.run(task, 1, 1);
     for (const Mirror<float>& result : results) result.fetch();
 }
 
-LightSum::LightSum(Survey& survey, const LightJob& job, const LightGrids& grids)
-    : survey_(&survey),
+LightSum::LightSum(RayCaster& caster, const LightJob& job, const LightGrids& grids)
+    : caster_(&caster),
       job_(job),
-      inputs_(mirrors_of<const float>(survey, job.air.density, job.air.undulation, job.sky_view,
+      inputs_(mirrors_of<const float>(caster, job.air.density, job.air.undulation, job.sky_view,
                                       job.albedos)),
-      sums_(mirrors_of<float>(survey, grids.global, grids.direct, grids.diffuse, grids.reflected,
+      sums_(mirrors_of<float>(caster, grids.global, grids.direct, grids.diffuse, grids.reflected,
                               grids.sun_hours)) {
     const auto& [density, undulation, sky_view, albedos] = inputs_;
     job_.air = {job.air.levels, density.view(), undulation.view()};
@@ -42,14 +42,14 @@ LightSum::LightSum(Survey& survey, const LightJob& job, const LightGrids& grids)
 }
 
 void LightSum::use(const ClearSky& sky) {
-    table_ = {survey_->device(), sky.table};
+    table_ = {caster_->device(), sky.table};
     albedos_ = sky.albedos;
 }
 
 void LightSum::add(std::span<const Moment> moments, float even_light, int units) {
     const auto& [global, direct, diffuse, reflected, sun_hours] = sums_;
     LightTask task{
-        .outlook = survey_->outlook(),
+        .scene = caster_->scene(),
         .job = job_,
         .sky = {table_.view(), albedos_},
         .grids = {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()},
@@ -57,7 +57,7 @@ void LightSum::add(std::span<const Moment> moments, float even_light, int units)
         .even_light = even_light,
         .count = static_cast<int>(moments.size())};
     std::ranges::copy(moments, task.moments.begin());
-    survey_->run(task, task.count, units);
+    caster_->run(task, task.count, units);
     is_empty_ = false;
 }
 

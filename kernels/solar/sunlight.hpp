@@ -90,7 +90,7 @@ struct ShadowGrids {
 };
 
 /// Each target is one unit of progress.
-void shadow(Survey& survey, const ShadowJob& job, const ShadowGrids& grids);
+void shadow(RayCaster& caster, const ShadowJob& job, const ShadowGrids& grids);
 
 struct LightJob {
     Air air;
@@ -112,7 +112,7 @@ struct LightGrids {
 class LightSum {
 public:
     /// The grids must outlive it.
-    LightSum(Survey& survey, const LightJob& job, const LightGrids& grids);
+    LightSum(RayCaster& caster, const LightJob& job, const LightGrids& grids);
 
     /// For the moments that follow. The table must last as long as it is used.
     void use(const ClearSky& sky);
@@ -125,7 +125,7 @@ public:
     void fetch();
 
 private:
-    Survey* survey_;
+    RayCaster* caster_;
     LightJob job_;
     std::array<Mirror<const float>, 4> inputs_;
     std::array<Mirror<float>, 5> sums_;

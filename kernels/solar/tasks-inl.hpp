@@ -17,7 +17,7 @@ TERRACAST_LANE_FN void put_if_wanted(Strip strip, GridView<float> grid, Mask kno
 }
 
 TERRACAST_LANE_FN void answer(const ShadowTask& task, Strip strip) {
-    const Land& land = task.outlook.land;
+    const Land& land = task.scene.land;
     const ShadowGrids& grids = task.grids;
     const Target target = target_at(land, strip);
     const Mask known = is_known(target.ground);
@@ -30,7 +30,7 @@ TERRACAST_LANE_FN void answer(const ShadowTask& task, Strip strip) {
     }
     Int blocker = 1;
     put_if_wanted(strip, grids.lit, known,
-                  select(is_lit(task.outlook, target, sun, known, blocker), 1.0F, Float{0.0F}));
+                  select(is_lit(task.scene, target, sun, known, blocker), 1.0F, Float{0.0F}));
     put_if_wanted(strip, grids.azimuth, known, azimuth_of(sun.bearing.east, sun.bearing.north));
     put_if_wanted(strip, grids.elevation, known,
                   degrees_per_radian * elevation_of(sun.sine, sun.cosine));
@@ -55,10 +55,10 @@ struct Gathered {
         const Float blue = clear.circumsolar + clear.isotropic;
         const Float sky = zenith_cosine *
                           mul_add(blue + clear.direct_normal, moment.cloud, blue * moment.diffuse);
-        const Float near_sun = sky * moment.halo * (clear.circumsolar / raised(1e-30F, blue));
+        const Float near_sun = sky * moment.halo * (clear.circumsolar / fmax(1e-30F, blue));
         direct = mul_add(beam, incidence, direct);
         circumsolar =
-            mul_add(near_sun, incidence / raised(least_zenith_cosine, zenith_cosine), circumsolar);
+            mul_add(near_sun, incidence / fmax(least_zenith_cosine, zenith_cosine), circumsolar);
         isotropic = isotropic + (sky - near_sun);
         global = global + mul_add(beam, zenith_cosine, sky);
         sun_hours = select(incidence > 0.0F, sun_hours + moment.hours, sun_hours);
@@ -71,7 +71,7 @@ TERRACAST_LANE_FN void add_pass(const LightTask& task, Strip strip, GridView<flo
 }
 
 TERRACAST_LANE_FN void answer(const LightTask& task, Strip strip) {
-    const Land& land = task.outlook.land;
+    const Land& land = task.scene.land;
     const LightJob& job = task.job;
     const Target target = target_at(land, strip);
     const Float sky_view = get(strip, job.sky_view);
@@ -88,8 +88,8 @@ TERRACAST_LANE_FN void answer(const LightTask& task, Strip strip) {
         const Moment& moment = task.moments[index];
         const SeenSun sun = seen_from(target.site, moment.sun, air.density);
         const Float incidence = incidence_on(normal, sun);
-        const Mask lit = is_lit(task.outlook, target, sun, wanted && incidence > 0.0F, blocker);
-        light.add(moment, sky.at(sun.sine), raised(0.0F, sun.sine), select(lit, incidence, 0.0F));
+        const Mask lit = is_lit(task.scene, target, sun, wanted && incidence > 0.0F, blocker);
+        light.add(moment, sky.at(sun.sine), fmax(0.0F, sun.sine), select(lit, incidence, 0.0F));
     }
 
     const Float diffuse = mul_add(light.isotropic, sky_view, light.circumsolar);

@@ -6,13 +6,13 @@
 namespace terracast::kernels {
 
 struct ShadowTask {
-    Outlook outlook;
+    RayScene scene;
     ShadowJob job;
     ShadowGrids grids;
 };
 
 struct LightTask {
-    Outlook outlook;
+    RayScene scene;
     LightJob job;
     ClearSky sky;
     LightGrids grids;

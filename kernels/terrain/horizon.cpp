@@ -7,17 +7,17 @@ namespace terracast::kernels {
 namespace {
 
 template <bool with_distances>
-void horizons_by_pass(Survey& survey, int directions, const HorizonTaker& take) {
-    const Window results = survey.results();
+void horizons_by_pass(RayCaster& caster, int directions, const HorizonTaker& take) {
+    const Window results = caster.results();
     const int held = std::min(horizons_held(results), directions);
     Grid<float> angles(results.cols, results.rows * held);
     Grid<float> metres = with_distances ? Grid<float>(angles.cols(), angles.rows()) : Grid<float>();
-    const Mirror<float> angles_there(survey.device(), angles.view());
-    const Mirror<float> metres_there(survey.device(), metres.view());
+    const Mirror<float> angles_there(caster.device(), angles.view());
+    const Mirror<float> metres_there(caster.device(), metres.view());
 
     for (int first = 0; first < directions; first += held) {
         const Fan fan = Fan::of(first, held, directions);
-        survey.run(HorizonTask<with_distances>{survey.outlook(), fan, angles_there.view(),
+        caster.run(HorizonTask<with_distances>{caster.scene(), fan, angles_there.view(),
                                                metres_there.view()},
                    fan.count, fan.count);
         angles_there.fetch();
@@ -34,10 +34,10 @@ void horizons_by_pass(Survey& survey, int directions, const HorizonTaker& take) 
 
 }  // namespace
 
-void slope_aspect(Survey& survey, GridView<float> slope, GridView<float> aspect) {
-    const Mirror<float> slope_there(survey.device(), slope);
-    const Mirror<float> aspect_there(survey.device(), aspect);
-    survey.run(SlopeTask{survey.outlook(), slope_there.view(), aspect_there.view()}, 0, 1);
+void slope_aspect(RayCaster& caster, GridView<float> slope, GridView<float> aspect) {
+    const Mirror<float> slope_there(caster.device(), slope);
+    const Mirror<float> aspect_there(caster.device(), aspect);
+    caster.run(SlopeTask{caster.scene(), slope_there.view(), aspect_there.view()}, 0, 1);
     slope_there.fetch();
     aspect_there.fetch();
 }
@@ -48,16 +48,16 @@ int horizons_held(Window results) {
     return static_cast<int>(std::clamp<std::int64_t>(most_cells / results.size(), 1, 12));
 }
 
-void horizons(Survey& survey, int directions, bool with_distances, const HorizonTaker& take) {
-    (with_distances ? horizons_by_pass<true> : horizons_by_pass<false>)(survey, directions, take);
+void horizons(RayCaster& caster, int directions, bool with_distances, const HorizonTaker& take) {
+    (with_distances ? horizons_by_pass<true> : horizons_by_pass<false>)(caster, directions, take);
 }
 
-void sky_view(Survey& survey, const SkyViewJob& job, GridView<float> shares,
+void sky_view(RayCaster& caster, const SkyViewJob& job, GridView<float> shares,
               GridView<float> openness) {
-    const Mirror<const float> mask(survey.device(), job.mask);
-    const Mirror<float> shares_there(survey.device(), shares);
-    const Mirror<float> openness_there(survey.device(), openness);
-    SkyViewTask task{.outlook = survey.outlook(),
+    const Mirror<const float> mask(caster.device(), job.mask);
+    const Mirror<float> shares_there(caster.device(), shares);
+    const Mirror<float> openness_there(caster.device(), openness);
+    SkyViewTask task{.scene = caster.scene(),
                      .job = job,
                      .shares = shares_there.view(),
                      .openness = openness_there.view()};
@@ -67,7 +67,7 @@ void sky_view(Survey& survey, const SkyViewJob& job, GridView<float> shares,
         task.fan = Fan::of(first, rays_per_pass, job.directions);
         task.is_first = first == 0;
         task.is_last = first + task.fan.count == job.directions;
-        survey.run(task, task.fan.count, task.fan.count);
+        caster.run(task, task.fan.count, task.fan.count);
     }
     shares_there.fetch();
     openness_there.fetch();

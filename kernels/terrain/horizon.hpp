@@ -3,13 +3,13 @@
 // Slopes are Horn's (1981). A horizon is exact on the surface of walk-inl.hpp. The tilted
 // sky view is Dozier and Frew's (1990), and openness Yokoyama, Shirasawa and Pike's (2002).
 // Angles are degrees, and azimuths run clockwise from each cell's own true north.
-// Results are grids on the host, of the shape of Survey::results(). Leave out those not wanted.
+// Results are grids on the host, of the shape of RayCaster::results(). Leave out those not wanted.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 
-#include "kernels/rays/survey.hpp"
+#include "kernels/rays/ray_caster.hpp"
 
 namespace terracast::kernels {
 
@@ -23,7 +23,7 @@ struct Receiver {
 };
 
 /// A cell with no slope has no aspect. Each target is one unit of progress.
-void slope_aspect(Survey& survey, GridView<float> slope, GridView<float> aspect);
+void slope_aspect(RayCaster& caster, GridView<float> slope, GridView<float> aspect);
 
 /// Gets the angles for one direction and, if they were asked for, the metres to the horizon.
 using HorizonTaker =
@@ -33,7 +33,7 @@ using HorizonTaker =
 int horizons_held(Window results);
 
 /// For evenly spaced azimuths, from north. Each target and direction is one unit of progress.
-void horizons(Survey& survey, int directions, bool with_distances, const HorizonTaker& take);
+void horizons(RayCaster& caster, int directions, bool with_distances, const HorizonTaker& take);
 
 enum class SkyViewDefinition : std::uint8_t { tilted, horizontal, solid_angle };
 
@@ -45,7 +45,7 @@ struct SkyViewJob {
 };
 
 /// Each target and direction is one unit of progress.
-void sky_view(Survey& survey, const SkyViewJob& job, GridView<float> shares,
+void sky_view(RayCaster& caster, const SkyViewJob& job, GridView<float> shares,
               GridView<float> openness);
 
 }  // namespace terracast::kernels

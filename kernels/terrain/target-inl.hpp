@@ -6,7 +6,7 @@
 #define TERRACAST_HORIZON_TARGET_INL
 #endif
 
-#include "kernels/rays/survey-inl.hpp"
+#include "kernels/rays/ray_caster-inl.hpp"
 #include "kernels/terrain/horizon.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -38,7 +38,7 @@ TERRACAST_LANE_FN Float horn_difference(const Land& land, const Target& target, 
         sum = select(is_known(rise), mul_add(weight, rise, sum), sum);
         weights = select(is_known(rise), weights + weight, weights);
     }
-    return sum / raised(1.0F, weights);
+    return sum / fmax(1.0F, weights);
 }
 
 /// It points upslope, and its length is the slope's tangent.

@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/core/angles-inl.hpp"
-#include "kernels/rays/skyline-inl.hpp"
+#include "kernels/rays/horizon_angle-inl.hpp"
 #include "kernels/terrain/target-inl.hpp"
 #include "kernels/terrain/tasks.hpp"
 
@@ -15,8 +15,8 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 TERRACAST_LANE_FN void answer(const SlopeTask& task, Strip strip) {
-    const Target target = target_at(task.outlook.land, strip);
-    const Level gradient = gradient_at(task.outlook.land, target);
+    const Target target = target_at(task.scene.land, strip);
+    const Level gradient = gradient_at(task.scene.land, target);
     const Mask known = is_known(target.ground);
     if (task.slope) {
         const Float slope = elevation_of(sqrt(dot(gradient, gradient)), 1.0F);
@@ -30,21 +30,21 @@ TERRACAST_LANE_FN void answer(const SlopeTask& task, Strip strip) {
 template <bool with_distances>
 TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip strip) {
     constexpr Seek seek = with_distances ? Seek::angle_and_distance : Seek::angle;
-    const Target target = target_at(task.outlook.land, strip);
+    const Target target = target_at(task.scene.land, strip);
     const Mask known = is_known(target.ground);
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
     for (int ray = 0; ray < task.fan.count; ++ray) {
         // Of crossings that are equally high the first one counts, and it should be the nearest.
         if constexpr (with_distances) blocker = 1;
-        const Skyline skyline = skyline_towards<seek>(task.outlook, target,
-                                                      in_every_lane(task.fan.directions[ray]).level,
-                                                      no_ground, known, blocker);
-        const Float angle = degrees_per_radian * elevation_of(skyline.tangent(), 1.0F);
+        const HorizonAngle horizon_angle =
+            horizon_towards<seek>(task.scene, target, in_every_lane(task.fan.directions[ray]).level,
+                                  no_ground, known, blocker);
+        const Float angle = degrees_per_radian * elevation_of(horizon_angle.tangent(), 1.0F);
         put(strip, task.angles,
-            select(known, select(skyline.is_above_floor(), angle, no_horizon), nodata));
-        if constexpr (with_distances) put(strip, task.metres, skyline.metres());
-        strip.first.row += task.outlook.land.results().rows;
+            select(known, select(horizon_angle.is_above_floor(), angle, no_horizon), nodata));
+        if constexpr (with_distances) put(strip, task.metres, horizon_angle.metres());
+        strip.first.row += task.scene.land.results().rows;
     }
 }
 
@@ -70,14 +70,14 @@ TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<f
 
 TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
     const SkyViewJob& job = task.job;
-    const Target target = target_at(task.outlook.land, strip);
+    const Target target = target_at(task.scene.land, strip);
     Mask wanted = is_known(target.ground);
     if (job.mask) wanted = wanted && abs(get(strip, job.mask)) > 0.0F;
 
     const Directions normal = job.definition == SkyViewDefinition::tilted
-                                  ? normal_of(job.receiver, task.outlook.land, target)
+                                  ? normal_of(job.receiver, task.scene.land, target)
                                   : in_every_lane(Direction{});
-    const Float per_up = 1.0F / raised(1e-7F, normal.up);  // A wall hides all that is behind it.
+    const Float per_up = 1.0F / fmax(1e-7F, normal.up);  // A wall hides all that is behind it.
     Float sky = 0.0F;
     Float open = 0.0F;
     Int blocker = 1;
@@ -85,15 +85,15 @@ TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
     for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
         const Level direction = in_every_lane(task.fan.directions[ray]).level;
         const Float facing = dot(normal.level, direction);
-        const Float own_plane = raised(0.0F, -facing * per_up);
-        const Skyline skyline =
-            skyline_towards<Seek::angle>(task.outlook, target, direction,
-                                         task.openness ? no_ground : own_plane, wanted, blocker);
-        const Float tangent = skyline.tangent();
-        sky = sky + sky_above(raised(own_plane, tangent), facing, normal.up, job.definition);
+        const Float own_plane = fmax(0.0F, -facing * per_up);
+        const HorizonAngle horizon_angle = horizon_towards<Seek::angle>(
+            task.scene, target, direction, task.openness ? no_ground : own_plane, wanted, blocker);
+        const Float tangent = horizon_angle.tangent();
+        sky = sky + sky_above(fmax(own_plane, tangent), facing, normal.up, job.definition);
         if (task.openness) {
             // Where the DEM ends at once, the ground beyond counts as level.
-            const Float angle = select(skyline.is_above_floor(), elevation_of(tangent, 1.0F), 0.0F);
+            const Float angle =
+                select(horizon_angle.is_above_floor(), elevation_of(tangent, 1.0F), 0.0F);
             open = open + mul_add(angle, -degrees_per_radian, 90.0F);
         }
     }

@@ -6,21 +6,21 @@
 namespace terracast::kernels {
 
 struct SlopeTask {
-    Outlook outlook;
+    RayScene scene;
     GridView<float> slope;
     GridView<float> aspect;
 };
 
 template <bool with_distances>
 struct HorizonTask {
-    Outlook outlook;
+    RayScene scene;
     Fan fan;
     GridView<float> angles;  ///< The results for each direction, below those for the one before.
     GridView<float> metres;
 };
 
 struct SkyViewTask {
-    Outlook outlook;
+    RayScene scene;
     Fan fan;
     SkyViewJob job;
     bool is_first = true;  ///< The grids hold sums between the passes,

@@ -10,15 +10,15 @@
 #define TERRACAST_VIEWSHED_CLEARANCE_INL
 #endif
 
-#include "kernels/rays/lift-inl.hpp"
 #include "kernels/rays/path-inl.hpp"
+#include "kernels/rays/required_height-inl.hpp"
 #include "kernels/visibility/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A Sight for march(). What it has not found is infinite.
-struct Headroom {
+/// A RayVisitor for march(). What it has not found is infinite.
+struct LineClearance {
     Float datum;
     Float eye;
     Float end;
@@ -47,10 +47,10 @@ struct Headroom {
             select(blocks, gap, select(is_underfoot, nodata, select(gap < 0.0F, 0.0F, gap)));
 
         const Mask lower = room < metres;
-        metres = lowered(metres, room);
-        per_radius = lowered(per_radius, room / sqrt(sag));
-        first_blocker = select(blocks, lowered(first_blocker, share), first_blocker);
-        last_blocker = select(blocks, raised(last_blocker, share), last_blocker);
+        metres = fmin(metres, room);
+        per_radius = fmin(per_radius, room / sqrt(sag));
+        first_blocker = select(blocks, fmin(first_blocker, share), first_blocker);
+        last_blocker = select(blocks, fmax(last_blocker, share), last_blocker);
         return lower;
     }
 
@@ -58,9 +58,9 @@ struct Headroom {
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
         const Float chord = mul_add(drop, middle, end - eye - drop);
         const Float tangent = mul_add(drop, middle, chord);
-        const Float widest = lowered(middle + half_length, raised(middle - half_length, 0.5F));
+        const Float widest = fmin(middle + half_length, fmax(middle - half_length, 0.5F));
         const Float of_interest =
-            raised(raised(0.0F, metres), per_radius * sqrt(widest * (1.0F - widest)));
+            fmax(fmax(0.0F, metres), per_radius * sqrt(widest * (1.0F - widest)));
         const Float margin = mul_add(of_interest, 1.01F, mul_add(drop, 4 * grazing, 4.0F * graze));
         return Ceiling::above(datum, mul_add(chord, middle, eye) - margin, tangent);
     }
@@ -71,15 +71,15 @@ struct Headroom {
 /// One end of each lane's line.
 struct LineEnds {
     TERRACAST_LANE_FN LineEnds(const ClearanceTask::End& end, Strip strip)
-        : spot{{truncated(raised(0.0F, get(strip, end[ClearanceTask::col]))),
-                truncated(raised(0.0F, get(strip, end[ClearanceTask::row])))},
+        : spot{{truncated(fmax(0.0F, get(strip, end[ClearanceTask::col]))),
+                truncated(fmax(0.0F, get(strip, end[ClearanceTask::row])))},
                {get(strip, end[ClearanceTask::cols]), get(strip, end[ClearanceTask::rows])}},
           turn{get(strip, end[ClearanceTask::turn_cols]),
                get(strip, end[ClearanceTask::turn_rows])},
           ground(get(strip, end[ClearanceTask::ground])),
           height(get(strip, end[ClearanceTask::height])) {}
 
-    Spot spot;
+    GridPoint spot;
     Offsets turn;
     Float ground;
     Float height;
@@ -90,12 +90,12 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
     const LineEnds to(task.to, strip);
     const Float climb = to.ground - from.ground;
     const Offsets chord = to.spot - from.spot;
-    Headroom room{from.ground,
-                  from.height,
-                  climb + to.height,
-                  get(strip, task.drop),
-                  grazing * (abs(climb) + from.height + to.height),
-                  0.49F / raised(abs(chord.col), abs(chord.row))};
+    LineClearance room{from.ground,
+                       from.height,
+                       climb + to.height,
+                       get(strip, task.drop),
+                       grazing * (abs(climb) + from.height + to.height),
+                       0.49F / fmax(abs(chord.col), abs(chord.row))};
     Mask is_long = get(strip, task.is_long) > 0.0F;
     if (any(is_long)) {
         // Beside the rim of a world map, the projection's tables may not place an end.

@@ -40,7 +40,7 @@ float if_found(float value) { return std::isinf(value) ? nodata : value; }
 
 }  // namespace
 
-std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine> lines,
+std::vector<Clearance> clearances(const DeviceDem& dem, std::span<const SightLine> lines,
                                   Progress& progress) {
     constexpr int cols = 32;
     const int rows = divide_up(static_cast<int>(lines.size()), cols);
@@ -55,30 +55,22 @@ std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine>
             for (const float value : end) plane(given.view(), rows, which++).data[index] = value;
         }
         plane(given.view(), rows, which++).data[index] = line.drop;
-        plane(given.view(), rows, which).data[index++] = line.is_long && stage.projection() ? 1 : 0;
+        plane(given.view(), rows, which).data[index++] = line.is_long && dem.projection() ? 1 : 0;
     }
 
     Grid<float> found(cols, 4 * rows);
-    const Mirror<const float> given_there(stage.device(), given.view());
-    const Mirror<float> found_there(stage.device(), found.view());
+    const Mirror<const float> given_there(dem.device(), given.view());
+    const Mirror<float> found_there(dem.device(), found.view());
     const auto in = [&](int which) { return plane(given_there.view(), rows, which); };
     const auto out = [&](int which) { return plane(found_there.view(), rows, which); };
-    ClearanceTask task{stage.terrain(),
-                       stage.projection(),
-                       {},
-                       {},
-                       in(2 * members),
-                       in(2 * members + 1),
-                       out(0),
-                       out(1),
-                       out(2),
-                       out(3)};
+    ClearanceTask task{dem.terrain(),       dem.projection(), {},     {},     in(2 * members),
+                       in(2 * members + 1), out(0),           out(1), out(2), out(3)};
     for (int member = 0; member < members; ++member) {
         task.from.at(member) = in(member);
         task.to.at(member) = in(members + member);
     }
-    fill_on(stage.device(), task,
-            {{0, 0, cols, rows}, std::max(stage.cells().cols, stage.cells().rows)}, progress);
+    fill_on(dem.device(), task, {{0, 0, cols, rows}, std::max(dem.cells().cols, dem.cells().rows)},
+            progress);
     found_there.fetch();
 
     std::vector<Clearance> results(lines.size());

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/visibility/stage.hpp"
+#include "kernels/visibility/device_dem.hpp"
 
 namespace terracast::kernels {
 
@@ -41,7 +41,7 @@ struct Clearance {
 };
 
 /// For at least one line. Each is a unit of progress, and takes 88 bytes of working memory.
-std::vector<Clearance> clearances(const Stage& stage, std::span<const SightLine> lines,
+std::vector<Clearance> clearances(const DeviceDem& dem, std::span<const SightLine> lines,
                                   Progress& progress);
 
 }  // namespace terracast::kernels

@@ -16,8 +16,8 @@ namespace {
 constexpr std::uint64_t nobody = ~std::uint64_t{0};
 
 /// Of one crowd. Its targets are counted as if each observer had as many as the one with the most.
-constexpr std::size_t most_posts = 4096;
-constexpr std::int64_t most_targets = 4 * most_bitmap_bytes_on_card;
+constexpr std::size_t most_in_a_batch = 4096;
+constexpr std::int64_t most_targets = 4 * most_bitmap_bytes_on_gpu;
 
 BitmapPlace place_after(const BitmapPlace& before, const CumulativeJob& job,
                         const Viewpoint& viewpoint) {
@@ -25,49 +25,52 @@ BitmapPlace place_after(const BitmapPlace& before, const CumulativeJob& job,
 }
 
 /// Takes the viewpoints from `next` on that make one crowd.
-std::vector<Post> next_posts(const Stage& stage, const CumulativeJob& job,
-                             const FixedPoint& weights, std::size_t& next) {
-    std::vector<Post> posts;
+std::vector<BatchedObserver> next_batch(const DeviceDem& dem, const CumulativeJob& job,
+                                        const FixedPoint& weights, std::size_t& next) {
+    std::vector<BatchedObserver> observers;
     BitmapPlace place;
     std::int64_t largest = 0;
-    for (; next < job.viewpoints.size() && posts.size() < most_posts; ++next) {
+    for (; next < job.viewpoints.size() && observers.size() < most_in_a_batch; ++next) {
         const Viewpoint& viewpoint = job.viewpoints[next];
         if (viewpoint.targets.empty()) continue;
         place = place_after(place, job, viewpoint);
         largest = std::max(largest, place.words.size() * BitmapPlace::word_cells);
-        if (!posts.empty() && largest * (std::ssize(posts) + 1) > most_targets) break;
-        posts.push_back({make_scene(stage, viewpoint), static_cast<int>(next),
-                         weights.from(job.weights.empty() ? 1 : job.weights[next]), place});
+        if (!observers.empty() && largest * (std::ssize(observers) + 1) > most_targets) break;
+        observers.push_back({make_scene(dem, viewpoint), static_cast<int>(next),
+                             weights.from(job.weights.empty() ? 1 : job.weights[next]), place});
     }
-    return posts;
+    return observers;
 }
 
 /// Gives the seconds spent in kernels.
-double tally_crowd(const Stage& stage, std::span<const Post> posts, ViewshedAlgorithm algorithm,
-                   Tally tally, Bitmaps* bitmaps, Progress& progress) {
-    const Device device = stage.device();
-    const Mirror<const Post> posts_there(device, posts);
-    const Crowd crowd{posts, posts_there.view().data};
+double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> observers,
+                        ViewshedAlgorithm algorithm, Accumulators accumulators, Bitmaps* bitmaps,
+                        Progress& progress) {
+    const Device device = dem.device();
+    const Mirror<const BatchedObserver> observers_on_device(device, observers);
+    const ObserverBatch batch{observers, observers_on_device.view().data};
     std::span<std::uint32_t> words;
     if (bitmaps != nullptr) {
         words = std::span(bitmaps->words)
-                    .subspan(bitmaps->places[posts.front().index].first, posts.back().bitmap.end());
+                    .subspan(bitmaps->places[observers.front().index].first,
+                             observers.back().bitmap.end());
     }
     const Mirror<std::uint32_t> words_there(device, words);
     words_there.clear();
-    tally.bitmaps = words_there.view().data;
+    accumulators.bitmaps = words_there.view().data;
     const auto ask = [&](Question question) {
-        (device.card ? r3_crowd_on_cuda : r3_crowd_on_cpu)(crowd, stage.terrain(), question, tally,
-                                                           progress);
+        (device.gpu ? r3_batch_on_cuda : r3_batch_on_cpu)(batch, dem.terrain(), question,
+                                                          accumulators, progress);
     };
 
     const Stopwatch kernels;
     if (algorithm == ViewshedAlgorithm::r2) {
-        (device.card ? r2_crowd_on_cuda : r2_crowd_on_cpu)(crowd, tally, progress);
+        (device.gpu ? r2_batch_on_cuda : r2_batch_on_cpu)(batch, accumulators, progress);
     } else {
-        ask(tally.required_height != nullptr ? Question::required_height : Question::verdict);
+        ask(accumulators.required_height != nullptr ? Question::required_height
+                                                    : Question::verdict);
     }
-    if (tally.visible_height != nullptr) ask(Question::source_height);
+    if (accumulators.visible_height != nullptr) ask(Question::source_height);
     const double seconds = kernels.seconds();
     words_there.fetch();
     progress.poll();  // The workers may have done it all, and they do not report.
@@ -100,10 +103,10 @@ std::size_t bitmap_bytes(const CumulativeJob& job) {
     return place.end() * sizeof(std::uint32_t);
 }
 
-double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
+double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
                            const CumulativeResults& results, Progress& progress) {
     progress.expect(targets_of(job) * (results.visible_height ? 2 : 1));
-    const Device device = stage.device();
+    const Device device = dem.device();
     const FixedPoint weights(job.weights.empty()
                                  ? static_cast<double>(job.viewpoints.size())
                                  : std::accumulate(job.weights.begin(), job.weights.end(), 0.0));
@@ -135,20 +138,21 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
     visible_height.clear();
     seen_cells.clear();
     seen_areas.clear();
-    const Tally tally{job.cells,
-                      sums_there.view().data,
-                      nearest_there.view().data,
-                      required_height.view().data,
-                      visible_height.view().data,
-                      seen_cells.view().data,
-                      cell_areas.view().data,
-                      seen_areas.view().data};
+    const Accumulators accumulators{job.cells,
+                                    sums_there.view().data,
+                                    nearest_there.view().data,
+                                    required_height.view().data,
+                                    visible_height.view().data,
+                                    seen_cells.view().data,
+                                    cell_areas.view().data,
+                                    seen_areas.view().data};
 
     double seconds = 0;
     for (std::size_t next = 0; next < job.viewpoints.size();) {
-        const std::vector<Post> posts = next_posts(stage, job, weights, next);
-        if (!posts.empty()) {
-            seconds += tally_crowd(stage, posts, job.algorithm, tally, results.bitmaps, progress);
+        const std::vector<BatchedObserver> observers = next_batch(dem, job, weights, next);
+        if (!observers.empty()) {
+            seconds += accumulate_batch(dem, observers, job.algorithm, accumulators,
+                                        results.bitmaps, progress);
         }
     }
 
@@ -161,7 +165,7 @@ double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
     tbb::parallel_for(0, job.cells.rows, [&](int row) {
         for (Cell cell{0, row}; cell.col < job.cells.cols; ++cell.col) {
             const bool is_void =
-                std::isnan(stage.height_at({job.cells.col + cell.col, job.cells.row + row}));
+                std::isnan(dem.height_at({job.cells.col + cell.col, job.cells.row + row}));
             if (results.sums) {
                 results.sums[cell] = is_void ? std::nan("") : weights.to_weight(sums[cell]);
             }

@@ -42,11 +42,11 @@ double cumulative_cpu_seconds(const CumulativeJob& job, bool with_heights);
 
 std::size_t bitmap_bytes(const CumulativeJob& job);
 
-/// The most of those that a card holds at a time.
-inline constexpr std::size_t most_bitmap_bytes_on_card = std::size_t{1} << 28;
+/// The most of those that a GPU holds at a time.
+inline constexpr std::size_t most_bitmap_bytes_on_gpu = std::size_t{1} << 28;
 
 /// Gives the seconds spent in kernels. Beyond the results, it takes 8 bytes a cell for `nearest`.
-double cumulative_viewshed(const Stage& stage, const CumulativeJob& job,
+double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
                            const CumulativeResults& results, Progress& progress);
 
 }  // namespace terracast::kernels

@@ -2,7 +2,7 @@
 // and each target is one unit of progress.
 #pragma once
 
-#include "kernels/visibility/tally.hpp"
+#include "kernels/visibility/accumulators.hpp"
 
 namespace terracast::kernels {
 
@@ -33,11 +33,13 @@ void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progres
 void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress);
 
 // Those of a crowd, into one tally.
-void r3_crowd_on_cpu(const Crowd& crowd, const Terrain& terrain, Question question,
-                     const Tally& tally, Progress& progress);
-void r3_crowd_on_cuda(const Crowd& crowd, const Terrain& terrain, Question question,
-                      const Tally& tally, Progress& progress);
-void r2_crowd_on_cpu(const Crowd& crowd, const Tally& tally, Progress& progress);
-void r2_crowd_on_cuda(const Crowd& crowd, const Tally& tally, Progress& progress);
+void r3_batch_on_cpu(const ObserverBatch& batch, const Terrain& terrain, Question question,
+                     const Accumulators& accumulators, Progress& progress);
+void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Question question,
+                      const Accumulators& accumulators, Progress& progress);
+void r2_batch_on_cpu(const ObserverBatch& batch, const Accumulators& accumulators,
+                     Progress& progress);
+void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
+                      Progress& progress);
 
 }  // namespace terracast::kernels

@@ -73,10 +73,10 @@ public:
 
         const Float below_eye = mul_add(drop_per_square_step_, step.square, scene.eye_height);
         const Float above_eye = target - below_eye;
-        const Float lift =
+        const Float required =
             mul_add(horizon_, step.count, -mul_add(abs(above_eye), grazing, above_eye));
-        horizon_ = raised(horizon_, (blocker - below_eye) * step.inverse);
-        return raised(0.0F, lift);
+        horizon_ = fmax(horizon_, (blocker - below_eye) * step.inverse);
+        return fmax(0.0F, required);
     }
 
 private:
@@ -121,7 +121,7 @@ TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells cell, Float ground,
     const Mask is_judged = scene.view.is_whole
                                ? is_known(ground)
                                : in_view(scene, course_to(scene, cell).bearing, ground);
-    return select(is_judged, raised(required_height, surface - ground), nodata);
+    return select(is_judged, fmax(required_height, surface - ground), nodata);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

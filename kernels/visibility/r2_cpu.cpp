@@ -10,9 +10,9 @@
 #define HWY_TARGET_INCLUDE "kernels/visibility/r2_cpu.cpp"
 #include <hwy/foreach_target.h>
 
+#include "kernels/visibility/accumulators-inl.hpp"
 #include "kernels/visibility/r2-inl.hpp"
 #include "kernels/visibility/r2_tile.hpp"
-#include "kernels/visibility/tally-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -76,7 +76,7 @@ private:
 };
 
 struct IntoTally {
-    Teller teller;
+    VisibilityAccumulator accumulator;
     const Scene& scene;
     bool wants_hidden;
 
@@ -84,7 +84,7 @@ struct IntoTally {
         for (int i = 0; i < targets.offsets.size(); i += lane_count) {
             if (!wants_hidden && !any(load(targets.heights + i) <= seen_up_to(scene))) continue;
             const Int offsets = targets.offsets_from(i);
-            teller.take(
+            accumulator.take(
                 cell_in_octant(scene, targets.octant, targets.step, offsets),
                 select(offsets < targets.offsets.end, targets.heights_in_view(scene, i), nodata));
         }
@@ -178,10 +178,12 @@ void r2_bundle(const Scene& scene, const ViewshedGrids& grids, int index, Progre
     sweep_bundle(scene, index, sink, progress);
 }
 
-void tally_bundle(const Post& post, const Tally& tally, int index, Progress& progress) {
-    IntoTally sink{{post, tally}, post.scene, tally.required_height != nullptr};
-    sweep_bundle(post.scene, index, sink, progress);
-    sink.teller.finish();
+void tally_bundle(const BatchedObserver& observer, const Accumulators& accumulators, int index,
+                  Progress& progress) {
+    IntoTally sink{
+        {observer, accumulators}, observer.scene, accumulators.required_height != nullptr};
+    sweep_bundle(observer.scene, index, sink, progress);
+    sink.accumulator.finish();
 }
 
 }  // namespace
@@ -200,13 +202,14 @@ void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progres
     });
 }
 
-void r2_crowd_on_cpu(const Crowd& crowd, const Tally& tally, Progress& progress) {
+void r2_batch_on_cpu(const ObserverBatch& batch, const Accumulators& accumulators,
+                     Progress& progress) {
     const auto bundles_of = [](const Scene& scene) { return Bundle::count(scene, R2Tile::lines); };
-    const int each = crowd.most(bundles_of);
-    tbb::parallel_for(0, crowd.size() * each, [&](int index) {
-        const Post& post = crowd.posts[index / each];
-        if (index % each >= bundles_of(post.scene)) return;
-        HWY_DYNAMIC_DISPATCH(tally_bundle)(post, tally, index % each, progress);
+    const int each = batch.most(bundles_of);
+    tbb::parallel_for(0, batch.size() * each, [&](int index) {
+        const BatchedObserver& observer = batch.observers[index / each];
+        if (index % each >= bundles_of(observer.scene)) return;
+        HWY_DYNAMIC_DISPATCH(tally_bundle)(observer, accumulators, index % each, progress);
     });
 }
 

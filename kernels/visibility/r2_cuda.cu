@@ -4,9 +4,9 @@
 #include <functional>
 
 #include "kernels/core/launch_queue.cuh"
-#include "kernels/visibility/post.cuh"
+#include "kernels/visibility/accumulators-inl.hpp"
 #include "kernels/visibility/r2-inl.hpp"
-#include "kernels/visibility/tally-inl.hpp"
+#include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {
 
@@ -14,7 +14,7 @@ namespace {
 
 // A block follows one bundle, a thread to a line. Heights and results pass through tiles in shared
 // memory, so that the octants whose lines lie down a column read and write whole rows too.
-// There are too few lines to fill a card, so more threads help to move the tiles.
+// There are too few lines to fill a GPU, so more threads help to move the tiles.
 constexpr int lines = 128;
 constexpr int threads = 2 * lines;
 constexpr int warp_size = 32;
@@ -24,7 +24,7 @@ constexpr int tile_width = Bundle::tile_width(lines);
 static_assert(tile_steps == warp_size, "a warp reads the steps of one grid row");
 static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 different banks");
 
-/// Steps in one launch: under a second on the oldest cards.
+/// Steps in one launch: under a second on the oldest GPUs.
 constexpr std::int64_t steps_per_launch = 2'000'000'000;
 
 /// Where a tile lies. Finding out takes long divisions, so one warp does it for the block.
@@ -202,17 +202,18 @@ __global__ void __launch_bounds__(threads, 4)
 
 template <bool screened>
 __global__ void __launch_bounds__(threads, 4)
-    tally_bundles(const Post* posts, int bundles_each, Tally tally, int first_bundle) {
+    tally_bundles(const BatchedObserver* observers, int bundles_each, Accumulators accumulators,
+                  int first_bundle) {
     const int index = first_bundle + static_cast<int>(blockIdx.x);
-    const Post& post = shared_copy_of(posts[index / bundles_each]);
-    const Scene scene = post.scene;  // In shared memory, it could alias the tile.
+    const BatchedObserver& observer = shared_copy_of(observers[index / bundles_each]);
+    const Scene scene = observer.scene;  // In shared memory, it could alias the tile.
     if (index % bundles_each >= Bundle::count(scene, lines)) return;
     const Bundle bundle(scene, lines, index % bundles_each);
-    on_cuda::Teller teller(post, tally);
+    on_cuda::VisibilityAccumulator accumulator(observer, accumulators);
     sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
-        teller.take(on_cuda::cell_in_octant(scene, bundle.octant(), step, offset), height);
+        accumulator.take(on_cuda::cell_in_octant(scene, bundle.octant(), step, offset), height);
     });
-    teller.finish();
+    accumulator.finish();
 }
 
 /// The kernel takes the arguments, and then its first bundle.
@@ -236,12 +237,13 @@ void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progre
                    grids);
 }
 
-void r2_crowd_on_cuda(const Crowd& crowd, const Tally& tally, Progress& progress) {
-    const int each = crowd.most([](const Scene& scene) { return Bundle::count(scene, lines); });
+void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
+                      Progress& progress) {
+    const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
     launch_bundles(
-        crowd.posts.front().scene.screened() ? tally_bundles<true> : tally_bundles<false>,
-        crowd.size() * each, crowd.most(std::mem_fn(&Scene::reach)), crowd.targets(), progress,
-        crowd.on_device, each, tally);
+        batch.observers.front().scene.screened() ? tally_bundles<true> : tally_bundles<false>,
+        batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(), progress,
+        batch.on_device, each, accumulators);
 }
 
 }  // namespace terracast::kernels

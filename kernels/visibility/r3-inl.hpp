@@ -18,8 +18,8 @@ namespace terracast::kernels::TERRACAST_LANES {
 template <Question question>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker, Float enough = infinity) {
-    const Spot target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
-                       cell.row + scene.targets.row}};
+    const GridPoint target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
+                            cell.row + scene.targets.row}};
     const Int index = index_in(scene.ground, target.cell);
     const Float ground = gather(cell.col < scene.targets.cols, scene.ground.data, index);
     const Course course = course_to(scene, target.cell);
@@ -32,18 +32,18 @@ TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain,
     const Float drop = drop_at(scene, course.bearing);
     if constexpr (question == Question::source_height) {
         wanted = wanted && screening <= seen_up_to(scene);
-        Lift lift(ground, scene.target_height, scene.observer_ground, drop);
-        lift.give_up_above(enough);
+        RequiredHeight required(ground, scene.target_height, scene.observer_ground, drop);
+        required.give_up_above(enough);
         blocker = march_between(terrain, scene.projection, target, course.eye,
-                                course.path.reversed(), wanted, lift, blocker);
-        return select(wanted, raised(lift.metres(), scene.observer_screening), nodata);
+                                course.path.reversed(), wanted, required, blocker);
+        return select(wanted, fmax(required.metres(), scene.observer_screening), nodata);
     } else {
-        Lift lift(scene.observer_ground, scene.eye_height, ground, drop);
-        lift.give_up_above(enough);
-        if constexpr (question == Question::verdict) lift.compare_only(seen_up_to(scene));
+        RequiredHeight required(scene.observer_ground, scene.eye_height, ground, drop);
+        required.give_up_above(enough);
+        if constexpr (question == Question::verdict) required.compare_only(seen_up_to(scene));
         blocker = march_between(terrain, scene.projection, course.eye, target, course.path, wanted,
-                                lift, blocker);
-        return select(wanted, raised(lift.metres(), screening), nodata);
+                                required, blocker);
+        return select(wanted, fmax(required.metres(), screening), nodata);
     }
 }
 

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/visibility/r3_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/visibility/tally-inl.hpp"
+#include "kernels/visibility/accumulators-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -37,14 +37,15 @@ void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrid
 }
 
 template <Question question>
-void tally_patch(const Post& post, const Terrain& terrain, const Tally& tally, Window patch) {
-    Teller teller(post, tally);
+void accumulate_patch(const BatchedObserver& observer, const Terrain& terrain,
+                      const Accumulators& accumulators, Window patch) {
+    VisibilityAccumulator accumulator(observer, accumulators);
     for (int col = patch.col; col < patch.end_col(); col += lane_count) {
         for (int row = patch.row; row < patch.end_row(); ++row) {
-            teller.follow_lines<question>(terrain, {counting_from(col), row});
+            accumulator.follow_lines<question>(terrain, {counting_from(col), row});
         }
     }
-    teller.finish();
+    accumulator.finish();
 }
 
 }  // namespace
@@ -70,12 +71,14 @@ void answer_all(const Scene& scene, const Terrain& terrain, const ViewshedGrids&
 }
 
 template <Question question>
-void tally_all(const Crowd& crowd, const Terrain& terrain, const Tally& tally, Progress& progress) {
-    const int each = crowd.most([](const Scene& scene) { return patches_of(scene).size(); });
-    tbb::parallel_for(0, crowd.size() * each, [&](int index) {
-        const Post& post = crowd.posts[index / each];
-        const Window patch = patches_of(post.scene)[index % each];
-        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(tally_patch<question>)(post, terrain, tally, patch);
+void accumulate_all(const ObserverBatch& batch, const Terrain& terrain,
+                    const Accumulators& accumulators, Progress& progress) {
+    const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
+    tbb::parallel_for(0, batch.size() * each, [&](int index) {
+        const BatchedObserver& observer = batch.observers[index / each];
+        const Window patch = patches_of(observer.scene)[index % each];
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(accumulate_patch<question>)(observer, terrain,
+                                                                      accumulators, patch);
         progress.advance(patch.size());
     });
 }
@@ -88,10 +91,11 @@ void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
                   [&](auto asked) { answer_all<asked.value>(scene, terrain, grids, progress); });
 }
 
-void r3_crowd_on_cpu(const Crowd& crowd, const Terrain& terrain, Question question,
-                     const Tally& tally, Progress& progress) {
-    with_question(question,
-                  [&](auto asked) { tally_all<asked.value>(crowd, terrain, tally, progress); });
+void r3_batch_on_cpu(const ObserverBatch& batch, const Terrain& terrain, Question question,
+                     const Accumulators& accumulators, Progress& progress) {
+    with_question(question, [&](auto asked) {
+        accumulate_all<asked.value>(batch, terrain, accumulators, progress);
+    });
 }
 
 }  // namespace terracast::kernels

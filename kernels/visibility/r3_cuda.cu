@@ -1,8 +1,8 @@
 #include <functional>
 
 #include "kernels/core/launch_queue.cuh"
-#include "kernels/visibility/post.cuh"
-#include "kernels/visibility/tally-inl.hpp"
+#include "kernels/visibility/accumulators-inl.hpp"
+#include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {
 
@@ -17,7 +17,7 @@ constexpr int threads = warps * warp_cols * warp_rows;
 constexpr int patch_cols = warps * warp_cols;
 constexpr int patch_rows = 16 * warp_rows;
 
-/// Steps in one launch if nothing can be skipped: under a second on the oldest cards.
+/// Steps in one launch if nothing can be skipped: under a second on the oldest GPUs.
 constexpr std::int64_t steps_per_launch = 16'000'000'000;
 
 constexpr Tiling patches_of(const Scene& scene) {
@@ -54,15 +54,15 @@ __global__ void __launch_bounds__(threads, 8)
 
 template <Question question>
 __global__ void __launch_bounds__(threads, 8)
-    tally_patches(const Post* posts, int patches_each, Terrain terrain, Tally tally,
-                  int first_patch) {
+    accumulate_patches(const BatchedObserver* observers, int patches_each, Terrain terrain,
+                       Accumulators accumulators, int first_patch) {
     const int patch = first_patch + static_cast<int>(blockIdx.x);
-    const Post& post = shared_copy_of(posts[patch / patches_each]);
-    on_cuda::Teller teller(post, tally);
-    for_each_target(post.scene, patch % patches_each, [&](Cell cell) {
-        teller.follow_lines<question>(terrain, {cell.col, cell.row});
+    const BatchedObserver& observer = shared_copy_of(observers[patch / patches_each]);
+    on_cuda::VisibilityAccumulator accumulator(observer, accumulators);
+    for_each_target(observer.scene, patch % patches_each, [&](Cell cell) {
+        accumulator.follow_lines<question>(terrain, {cell.col, cell.row});
     });
-    teller.finish();
+    accumulator.finish();
 }
 
 /// The kernel takes the arguments, and then its first patch.
@@ -89,12 +89,13 @@ void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
                    terrain, grids);
 }
 
-void r3_crowd_on_cuda(const Crowd& crowd, const Terrain& terrain, Question question,
-                      const Tally& tally, Progress& progress) {
-    const int each = crowd.most([](const Scene& scene) { return patches_of(scene).size(); });
-    launch_patches(with_question(question, [](auto asked) { return &tally_patches<asked.value>; }),
-                   crowd.size() * each, crowd.most(std::mem_fn(&Scene::reach)), crowd.targets(),
-                   progress, crowd.on_device, each, terrain, tally);
+void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Question question,
+                      const Accumulators& accumulators, Progress& progress) {
+    const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
+    launch_patches(
+        with_question(question, [](auto asked) { return &accumulate_patches<asked.value>; }),
+        batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(), progress,
+        batch.on_device, each, terrain, accumulators);
 }
 
 }  // namespace terracast::kernels

@@ -38,33 +38,33 @@ FieldOfView field_of_view(const ViewLimits& limits) {
 
 }  // namespace
 
-Scene make_scene(const Stage& stage, const Viewpoint& viewpoint) {
+Scene make_scene(const DeviceDem& dem, const Viewpoint& viewpoint) {
     Bend bend = viewpoint.bend;
-    if (!stage.projection()) bend.longest_metres = infinity;
-    return {.ground = stage.ground(),
-            .surface = stage.surface(),
-            .cells = stage.cells(),
-            .targets = viewpoint.targets,
-            .observer = viewpoint.observer,
-            .observer_cols = static_cast<float>(viewpoint.offset.cols),
-            .observer_rows = static_cast<float>(viewpoint.offset.rows),
-            .observer_ground =
-                viewpoint.ground ? *viewpoint.ground : stage.height_at(viewpoint.observer),
-            .observer_screening = viewpoint.screening,
-            .eye_height = static_cast<float>(viewpoint.eye_height),
-            .target_height = static_cast<float>(viewpoint.target_height),
-            .drop_per_square_metre = static_cast<float>(viewpoint.drop_per_square_metre),
-            .east_per_col = static_cast<float>(viewpoint.metric.per_col.east),
-            .east_per_row = static_cast<float>(viewpoint.metric.per_row.east),
-            .north_per_col = static_cast<float>(viewpoint.metric.per_col.north),
-            .north_per_row = static_cast<float>(viewpoint.metric.per_row.north),
-            .view = field_of_view(viewpoint.limits),
-            .reach = std::max(
-                {1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)}),
-            .bend = bend,
-            .projection = stage.projection(),
-            .longitude = direction(viewpoint.longitude),
-            .period = viewpoint.period};
+    if (!dem.projection()) bend.longest_metres = infinity;
+    return {
+        .ground = dem.ground(),
+        .surface = dem.surface(),
+        .cells = dem.cells(),
+        .targets = viewpoint.targets,
+        .observer = viewpoint.observer,
+        .observer_cols = static_cast<float>(viewpoint.offset.cols),
+        .observer_rows = static_cast<float>(viewpoint.offset.rows),
+        .observer_ground = viewpoint.ground ? *viewpoint.ground : dem.height_at(viewpoint.observer),
+        .observer_screening = viewpoint.screening,
+        .eye_height = static_cast<float>(viewpoint.eye_height),
+        .target_height = static_cast<float>(viewpoint.target_height),
+        .drop_per_square_metre = static_cast<float>(viewpoint.drop_per_square_metre),
+        .east_per_col = static_cast<float>(viewpoint.metric.per_col.east),
+        .east_per_row = static_cast<float>(viewpoint.metric.per_row.east),
+        .north_per_col = static_cast<float>(viewpoint.metric.per_col.north),
+        .north_per_row = static_cast<float>(viewpoint.metric.per_row.north),
+        .view = field_of_view(viewpoint.limits),
+        .reach =
+            std::max({1, viewpoint.r2_reach, farthest_step(viewpoint.observer, viewpoint.targets)}),
+        .bend = bend,
+        .projection = dem.projection(),
+        .longitude = direction(viewpoint.longitude),
+        .period = viewpoint.period};
 }
 
 }  // namespace terracast::kernels

@@ -50,6 +50,6 @@ struct Scene {
     constexpr bool screened() const { return surface.data != ground.data; }
 };
 
-Scene make_scene(const Stage& stage, const Viewpoint& viewpoint);
+Scene make_scene(const DeviceDem& dem, const Viewpoint& viewpoint);
 
 }  // namespace terracast::kernels

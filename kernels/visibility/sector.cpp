@@ -95,19 +95,19 @@ float GroundSector::highest_in(Window window, GridView<const float> values) cons
     return highest;
 }
 
-std::vector<Grid<float>> GroundSector::maxima_of(GridView<const float> heights,
-                                                 Progress& progress) const {
+std::vector<Grid<float>> GroundSector::pyramid_of(GridView<const float> heights,
+                                                  Progress& progress) const {
     std::vector<Grid<float>> levels;
     GroundSector below = *this;
-    for (int level = 0; level < maxima_levels; ++level) {
+    for (int level = 0; level < pyramid_levels; ++level) {
         const GridView<const float> source =
             level == 0 ? heights : std::as_const(levels.back()).view();
         GroundSector above = below.blocks(level);
-        const GridView<float> maxima = levels.emplace_back(above.allocate()).view();
+        const GridView<float> pyramid = levels.emplace_back(above.allocate()).view();
         tbb::parallel_for(0, above.box_.rows, [&](int row) {
             for (Cell block{above.rows_[row].first, row}; block.col < above.rows_[row].end;
                  ++block.col) {
-                maxima[block] = below.highest_in(
+                pyramid[block] = below.highest_in(
                     source_of_block(block, level, below.box_.local(below.box_)), source);
             }
             progress.poll();

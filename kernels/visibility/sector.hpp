@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/core/span.hpp"
-#include "kernels/rays/maxima.hpp"
+#include "kernels/rays/max_pyramid.hpp"
 
 namespace terracast::kernels {
 
@@ -29,8 +29,8 @@ public:
     /// All nodata. Its `cols` are the stride.
     Grid<float> allocate() const;
 
-    /// What Maxima would hold if all else were nodata, packed likewise.
-    std::vector<Grid<float>> maxima_of(GridView<const float> heights, Progress& progress) const;
+    /// What MaxPyramid would hold if all else were nodata, packed likewise.
+    std::vector<Grid<float>> pyramid_of(GridView<const float> heights, Progress& progress) const;
 
 private:
     explicit GroundSector(Window box) : box_(box), rows_(box.rows) {}

@@ -6,8 +6,8 @@
 #define TERRACAST_VIEWSHED_TARGET_INL
 #endif
 
-#include "kernels/rays/lift-inl.hpp"
 #include "kernels/rays/path-inl.hpp"
+#include "kernels/rays/required_height-inl.hpp"
 #include "kernels/visibility/scene.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -29,20 +29,20 @@ TERRACAST_LANE_FN Bearing bearing_along(const Scene& scene, Offsets way) {
 
 /// The way from the observer to a target.
 struct Course {
-    Spot eye;
+    GridPoint eye;
     Path path;
     Bearing bearing;
 };
 
 TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
-    Spot eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
+    GridPoint eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
     if (scene.period > 0) {
-        const Float twice_east = 2.0F * (Spot{target} - eye).col;
+        const Float twice_east = 2.0F * (GridPoint{target} - eye).col;
         const auto period = static_cast<float>(scene.period);
         eye.cell.col = eye.cell.col + select(twice_east > period, scene.period,
                                              select(twice_east < -period, -scene.period, Int{0}));
     }
-    const Offsets chord = Spot{target} - eye;
+    const Offsets chord = GridPoint{target} - eye;
     const Bearing straight = bearing_along(scene, chord);
     const Bend& bend = scene.bend;
     const Mask is_bent = straight.distance_squared > bend.straight_metres * bend.straight_metres;

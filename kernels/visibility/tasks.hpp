@@ -8,7 +8,7 @@
 namespace terracast::kernels {
 
 struct TotalViewshedTask {
-    Outlook outlook;
+    RayScene scene;
     Fan fan;
     TotalViewshedJob job;
     GridView<float> areas;  ///< Added to.

@@ -8,21 +8,21 @@
 
 #include <numbers>
 
-#include "kernels/rays/lift-inl.hpp"
-#include "kernels/rays/skyline-inl.hpp"
+#include "kernels/rays/horizon_angle-inl.hpp"
+#include "kernels/rays/required_height-inl.hpp"
 #include "kernels/visibility/tasks.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A Sight for march(), which must meet the steps in their order.
+/// A RayVisitor for march(), which must meet the steps in their order.
 class SeenRings {
 public:
     /// The eye's own cell is a ring that reaches to half a step, which is that share of the ray.
-    TERRACAST_LANE_FN SeenRings(const Skyline<Seek::angle>& skyline, float sample_height,
+    TERRACAST_LANE_FN SeenRings(const HorizonAngle<Seek::angle>& horizon_angle, float sample_height,
                                 Float step)
-        : skyline_(skyline),
-          horizon_(skyline.rise()),
+        : angle_(horizon_angle),
+          horizon_(horizon_angle.rise()),
           area_(0.125F * step * step),
           sample_height_(sample_height) {}
 
@@ -31,17 +31,17 @@ public:
 
     TERRACAST_LANE_FN Mask meet(const Crossing& at) {
         if (at.kind == Crossing::Kind::major) return meet_sample(at);
-        if (at.kind == Crossing::Kind::diagonal) horizon_ = raised(horizon_, skyline_.rise_to(at));
-        return skyline_.meet(at);
+        if (at.kind == Crossing::Kind::diagonal) horizon_ = fmax(horizon_, angle_.rise_to(at));
+        return angle_.meet(at);
     }
 
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
         constexpr float for_a_grazing_line = 0.01F;
-        const Ceiling own = skyline_.ceiling(middle, half_length);
+        const Ceiling own = angle_.ceiling(middle, half_length);
         return {own.height - (sample_height_ + for_a_grazing_line), own.slope};
     }
 
-    TERRACAST_LANE_FN Mask settled() const { return skyline_.settled(); }
+    TERRACAST_LANE_FN Mask settled() const { return angle_.settled(); }
 
 private:
     /// Cells reach half a cell beyond their centres, so beside a void or the grid's edge a sample
@@ -53,18 +53,18 @@ private:
         at.beside = select(has_both, at.beside, own);
 
         const Float rise =
-            mul_add(sample_height_ * at.span, reciprocal(at.index), skyline_.rise_to(at));
+            mul_add(sample_height_ * at.span, reciprocal(at.index), angle_.rise_to(at));
         const Float share = at.index * at.inverse_span;
         // A march may meet a step twice.
         const Mask seen = share > next_sample_ && mul_add(abs(rise), grazing, rise) >= horizon_;
         next_sample_ = select(seen, mul_add(0.5F, at.inverse_span, share), next_sample_);
         area_ = select(seen, mul_add(share, at.inverse_span, area_), area_);
-        const Mask higher = skyline_.meet(at);
-        horizon_ = skyline_.rise();
+        const Mask higher = angle_.meet(at);
+        horizon_ = angle_.rise();
         return higher;
     }
 
-    Skyline<Seek::angle> skyline_;
+    HorizonAngle<Seek::angle> angle_;
     /// As of the step before, and any wall since. A line to a cell's centre crosses no row or
     /// column within its last step, so none there may hide a sample.
     Float horizon_;
@@ -74,7 +74,7 @@ private:
 };
 
 TERRACAST_LANE_FN void answer(const TotalViewshedTask& task, Strip strip) {
-    const Land& land = task.outlook.land;
+    const Land& land = task.scene.land;
     const Target target = target_at(land, strip);
     const Mask known = is_known(target.ground);
     Float square_metres = 0.0F;
@@ -82,9 +82,9 @@ TERRACAST_LANE_FN void answer(const TotalViewshedTask& task, Strip strip) {
     for (int ray = 0; ray < task.fan.count && any(known); ++ray) {
         const Heading heading(land, target, in_every_lane(task.fan.directions[ray]).level, known);
         SeenRings rings(
-            skyline_along<Seek::angle>(land, target, heading, task.job.eye_height, no_ground),
+            horizon_along<Seek::angle>(land, target, heading, task.job.eye_height, no_ground),
             task.job.sample_height, 1.0F / (heading.steps_per_metre() * heading.metres()));
-        heading.look_along(task.outlook, rings, 1);
+        heading.look_along(task.scene, rings, 1);
         square_metres = mul_add(rings.area() * heading.metres(), heading.metres(), square_metres);
     }
     const float to_km2 =

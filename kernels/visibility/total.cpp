@@ -4,12 +4,12 @@
 
 namespace terracast::kernels {
 
-void total_viewshed(Survey& survey, const TotalViewshedJob& job, GridView<float> areas) {
-    const Mirror<float> areas_there(survey.device(), areas);
+void total_viewshed(RayCaster& caster, const TotalViewshedJob& job, GridView<float> areas) {
+    const Mirror<float> areas_there(caster.device(), areas);
     areas_there.clear();
     for (int first = 0; first < job.directions; first += rays_per_pass) {
         const Fan fan = Fan::of(first, rays_per_pass, job.directions);
-        survey.run(TotalViewshedTask{survey.outlook(), fan, job, areas_there.view()}, fan.count,
+        caster.run(TotalViewshedTask{caster.scene(), fan, job, areas_there.view()}, fan.count,
                    fan.count);
     }
     areas_there.fetch();

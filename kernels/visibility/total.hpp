@@ -5,7 +5,7 @@
 // it.
 #pragma once
 
-#include "kernels/rays/survey.hpp"
+#include "kernels/rays/ray_caster.hpp"
 
 namespace terracast::kernels {
 
@@ -16,6 +16,6 @@ struct TotalViewshedJob {
 };
 
 /// The km2 that are seen from each target. Each target and direction is one unit of progress.
-void total_viewshed(Survey& survey, const TotalViewshedJob& job, GridView<float> areas);
+void total_viewshed(RayCaster& caster, const TotalViewshedJob& job, GridView<float> areas);
 
 }  // namespace terracast::kernels

@@ -10,7 +10,7 @@ std::size_t viewshed_bytes(const ViewshedShape& shape) {
         return wanted ? sizeof(float) * static_cast<std::size_t>(window.size()) : 0;
     };
     const bool exact = shape.algorithm == ViewshedAlgorithm::r3 || shape.source_height;
-    return Stage::bytes(shape.ground, shape.screening, exact) +
+    return DeviceDem::bytes(shape.ground, shape.screening, exact) +
            static_cast<std::size_t>(shape.targets.size()) +
            floats(shape.targets, shape.required_height) +
            floats(shape.targets, shape.source_height);
@@ -25,23 +25,23 @@ double viewshed_cpu_seconds(const ViewshedShape& shape) {
     return cost * 1e-9 * static_cast<double>(shape.targets.size());
 }
 
-double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
+double viewshed(const DeviceDem& dem, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
                 const ViewshedGrids& grids, Progress& progress) {
     progress.expect(viewpoint.targets.size() * (grids.source_height ? 2 : 1));
     if (viewpoint.targets.empty()) return 0;
-    const Device device = stage.device();
-    const Scene scene = make_scene(stage, viewpoint);
+    const Device device = dem.device();
+    const Scene scene = make_scene(dem, viewpoint);
     const Mirror<std::uint8_t> verdicts(device, grids.verdicts);
     const Mirror<float> required_height(device, grids.required_height);
     const Mirror<float> source_height(device, grids.source_height);
     const ViewshedGrids results{verdicts.view(), required_height.view(), source_height.view()};
     const auto ask = [&](Question question) {
-        (device.card ? r3_on_cuda : r3_on_cpu)(scene, stage.terrain(), question, results, progress);
+        (device.gpu ? r3_on_cuda : r3_on_cpu)(scene, dem.terrain(), question, results, progress);
     };
 
     const Stopwatch kernels;
     if (algorithm == ViewshedAlgorithm::r2) {
-        (device.card ? r2_on_cuda : r2_on_cpu)(scene, results, progress);
+        (device.gpu ? r2_on_cuda : r2_on_cpu)(scene, results, progress);
     } else {
         ask(grids.required_height ? Question::required_height : Question::verdict);
     }

@@ -17,7 +17,7 @@
 #include "kernels/core/ground_metric.hpp"
 #include "kernels/core/progress.hpp"
 #include "kernels/rays/bend.hpp"
-#include "kernels/visibility/stage.hpp"
+#include "kernels/visibility/device_dem.hpp"
 
 namespace terracast::kernels {
 
@@ -99,14 +99,14 @@ struct ViewshedShape {
     double eye_height = 0;
 };
 
-/// Bytes of inputs, results and working memory: on the host, and as many again on a card.
+/// Bytes of inputs, results and working memory: on the host, and as many again on a GPU.
 std::size_t viewshed_bytes(const ViewshedShape& shape);
 
 /// A rough figure for one CPU thread on hilly ground, to choose a back end by.
 double viewshed_cpu_seconds(const ViewshedShape& shape);
 
-/// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a card.
-double viewshed(const Stage& stage, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
+/// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a GPU.
+double viewshed(const DeviceDem& dem, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
                 const ViewshedGrids& grids, Progress& progress);
 
 }  // namespace terracast::kernels

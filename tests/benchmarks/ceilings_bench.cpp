@@ -72,9 +72,9 @@ Ceilings ceilings_of_cpu() {
 
 void print_ceilings(const Words& words) {
     Ceilings ceilings;
-    if (!device_named(words.at(0)).card) ceilings = ceilings_of_cpu();
+    if (!device_named(words.at(0)).gpu) ceilings = ceilings_of_cpu();
 #ifdef TERRACAST_CUDA
-    if (device_named(words.at(0)).card) ceilings = ceilings_of_card();
+    if (device_named(words.at(0)).gpu) ceilings = ceilings_of_gpu();
 #endif
     fmt::println(R"({{"bytes": {}, "floats": {}, "doubles": {}}})", ceilings.bytes,
                  ceilings.float_operations, ceilings.double_operations);

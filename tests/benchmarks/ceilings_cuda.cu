@@ -1,5 +1,5 @@
-#include "kernels/core/card_memory.hpp"
 #include "kernels/core/cuda.cuh"
+#include "kernels/core/gpu_memory.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/ceilings.hpp"
 #include "tests/benchmarks/measure.hpp"
@@ -47,7 +47,7 @@ double operations_per_second(void* sink) {
 
 }  // namespace
 
-Ceilings ceilings_of_card() {
+Ceilings ceilings_of_gpu() {
     const auto from = cuda::allocate(0, copied_bytes);
     const auto to = cuda::allocate(0, copied_bytes);
     return {

@@ -1,4 +1,4 @@
-"""`auto` beside both back ends, at sizes around those where a card begins to pay."""
+"""`auto` beside both back ends, at sizes around those where a GPU begins to pay."""
 
 import json
 from functools import partial
@@ -103,7 +103,7 @@ def jobs(bench):
 
 
 def warm_jobs(bench):
-    """The name and the arguments of each. These are smaller, as the card has started already."""
+    """The name and the arguments of each. These are smaller, as the GPU has started already."""
     eye = {"observer": f"{X},{Y}", "observer_height": EYE}
     for side in (200, 1200, 5061):
         yield f"R3, terrain {side}", {"tool": "viewshed", "input": bench.terrain(side), **eye}
@@ -117,9 +117,9 @@ def warm_jobs(bench):
 
 def figure_of(bench, name, runs):
     """The runs are those on DEVICES, each with its seconds and the device that it used."""
-    on_cpu, on_card, chosen = runs
-    better, worse = sorted([on_cpu, on_card], key=lambda run: run["seconds"])
-    same = on_cpu if chosen["device"] == "cpu" else on_card
+    on_cpu, on_gpu, chosen = runs
+    better, worse = sorted([on_cpu, on_gpu], key=lambda run: run["seconds"])
+    same = on_cpu if chosen["device"] == "cpu" else on_gpu
     if (bench.out / "auto.tif").exists():
         require_same(bench.out / "auto.tif", bench.out / f"{DEVICES[runs.index(same)]}.tif")
     else:
@@ -133,7 +133,7 @@ def figure_of(bench, name, runs):
 
 
 def figures(bench):
-    if not bench.on_card:
+    if not bench.on_gpu:
         print("The choice of device is left out, since it is measured with --device cuda.")
         return
     for name, job in jobs(bench):
@@ -144,4 +144,4 @@ def figures(bench):
     for name, job in warm_jobs(bench):
         on_each = (job | {"device": each, "output": bench.out / f"{each}.tif"} for each in DEVICES)
         texts = (json.dumps({key: str(each[key]) for key in each}) for each in on_each)
-        yield figure_of(bench, f"{name}, card warm", ask("warm_bench", *texts))
+        yield figure_of(bench, f"{name}, GPU warm", ask("warm_bench", *texts))

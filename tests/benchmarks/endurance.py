@@ -42,13 +42,13 @@ def jobs_as_text(site, folder):
 def time_memory(device, site, folder):
     command = ["endurance_bench", device, "24"]
     rounds = json.loads(subprocess.check_output(command, input=jobs_as_text(site, folder).encode()))
-    table(f"All tools in turn on {device}", "Resident", "Free on the card")
+    table(f"All tools in turn on {device}", "Resident", "Free on the GPU")
     for index in (2, 12, 24):
         used = rounds[index - 1]
         row(
             f"After {index * len(TOOLS)} runs",
             f"{used['resident']:.0f} MB",
-            f"{used['free_on_card']:.0f} MB",
+            f"{used['free_on_gpu']:.0f} MB",
         )
 
 

@@ -39,8 +39,8 @@ int main(int count, char** words) try {
         for (const Json& job : jobs) figures += figures_of(job, device).dump();
         if (round == 0) first = figures;
         if (figures != first) throw std::runtime_error("A job's figures have changed.");
-        const double free_on_card = device == "cpu" ? 0 : static_cast<double>(start_card(0)) / 1e6;
-        rounds.push_back({{"resident", resident_megabytes()}, {"free_on_card", free_on_card}});
+        const double free_on_gpu = device == "cpu" ? 0 : static_cast<double>(start_gpu(0)) / 1e6;
+        rounds.push_back({{"resident", resident_megabytes()}, {"free_on_card", free_on_gpu}});
     }
     std::cout << rounds << '\n';
 } catch (const std::exception& error) {

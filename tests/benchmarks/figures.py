@@ -15,7 +15,7 @@ class Figure:
     workload: str
     seconds: float
     megabytes: float | None = None
-    """At the peak: the card's for a kernel there, and otherwise the process's."""
+    """At the peak: the GPU's for a kernel there, and otherwise the process's."""
     check: str | None = None
     peer: str | None = None
     peer_seconds: float | None = None

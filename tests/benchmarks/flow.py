@@ -25,16 +25,16 @@ def time_kernels(bench):
     if bench.has_avx512:
         yield kernel(bench, "unfavourable", f"{name}: AVX2", "tessina", device="avx2")
 
-    table, runs = ("targets", 1000) if bench.on_card else ("others", 20)
+    table, runs = ("targets", 1000) if bench.on_gpu else ("others", 20)
     name = "Flow, large grid, 4000 steps, kernel"
     figure = kernel(bench, table, name, "large", 3730, 100, runs=100, cells=3593 * 3730)
     figure.growth = figure.seconds / kernel(bench, "", "", "large", 411, 10).seconds
-    figure.most_seconds = 0.15 if bench.on_card else None
+    figure.most_seconds = 0.15 if bench.on_gpu else None
     yield figure
     name = f"{runs:,} Tessina runs, kernel"
     figure = kernel(bench, table, name, "runs", runs, runs=runs, cells=runs * CELLS)
     figure.growth = figure.seconds / kernel(bench, "", "", "runs", runs // 10).seconds
-    figure.most_seconds = 1.5 if bench.on_card else None
+    figure.most_seconds = 1.5 if bench.on_gpu else None
     yield figure
 
 
@@ -76,7 +76,7 @@ def time_against_loops(bench):
 
 
 def measure_memory(bench):
-    members = 1000 if bench.on_card else 20
+    members = 1000 if bench.on_gpu else 20
     [run] = bench.round_of(ensemble(bench, members))
     yield Figure("memory", f"`flow_ensemble`, {members:,} members", run.seconds, run.megabytes)
 
@@ -86,6 +86,6 @@ def figures(bench):
         print(f"The flows are left out, since {TESSINA} is absent.")
         return
     yield from time_kernels(bench)
-    if not bench.on_card:
+    if not bench.on_gpu:
         yield from time_against_loops(bench)
     yield from measure_memory(bench)

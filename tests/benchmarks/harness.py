@@ -91,15 +91,15 @@ class Bench:
     def __post_init__(self):
         self.out.mkdir()
         cpu = ask("terracast", "devices", "--json")[0]
-        self.has_avx512 = not self.on_card and "AVX-512" in cpu["description"]
+        self.has_avx512 = not self.on_gpu and "AVX-512" in cpu["description"]
         # The best of several, since a virtual machine's neighbours come and go.
-        tries = [ask("ceilings_bench", self.device) for _ in range(1 if self.on_card else 5)]
+        tries = [ask("ceilings_bench", self.device) for _ in range(1 if self.on_gpu else 5)]
         self.ceilings = {kind: max(each[kind] for each in tries) for kind in tries[0]}
         least = self.tool("viewshed", self.terrain(17), "--observer", f"{X},{Y}")
         self.start_seconds = self.in_turn(least)[0].seconds
 
     @property
-    def on_card(self):
+    def on_gpu(self):
         return self.device == "cuda"
 
     @property

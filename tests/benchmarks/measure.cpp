@@ -13,17 +13,17 @@ namespace terracast::test {
 namespace {
 
 Measured warm_up(Device device, const std::function<double()>& round) {
-    if (!device.card) {
+    if (!device.gpu) {
         const double seconds = round();
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
         return {seconds, 1024 * static_cast<std::size_t>(usage.ru_maxrss)};
     }
-    const int card = *device.card;
-    const std::size_t free_before = start_card(card);
+    const int gpu = *device.gpu;
+    const std::size_t free_before = start_gpu(gpu);
     std::size_t least_free = free_before;
     std::jthread watcher([&](const std::stop_token& stop) {
-        while (!stop.stop_requested()) least_free = std::min(least_free, start_card(card));
+        while (!stop.stop_requested()) least_free = std::min(least_free, start_gpu(gpu));
     });
     const double seconds = round();
     watcher = {};
@@ -44,7 +44,7 @@ void Measured::print(const std::string& check) const {
 
 Measured measure(Device device, const std::function<double()>& round) {
     Measured measured = warm_up(device, round);
-    if (measured.seconds > 3 && !device.card) return measured;
+    if (measured.seconds > 3 && !device.gpu) return measured;
     std::vector<double> times{round()};
     while (times.size() < 3 ||
            (times.size() < 9 && std::reduce(times.begin(), times.end()) < 0.5)) {

@@ -16,7 +16,7 @@ Device device_named(const std::string& name);
 
 struct Measured {
     double seconds = 0;
-    std::size_t bytes = 0;  ///< At the peak: a card's beside its context, or else the process's.
+    std::size_t bytes = 0;  ///< At the peak: a GPU's beside its context, or else the process's.
 
     /// As JSON for run.py, with a few words on how the result was found right.
     void print(const std::string& check) const;

@@ -33,9 +33,9 @@ def total(bench, table, name, *ground, **fields):
 
 
 def time_kernels(bench):
-    table, count = ("targets", 1000) if bench.on_card else ("others", 20)
+    table, count = ("targets", 1000) if bench.on_gpu else ("others", 20)
     figure = crowd(
-        bench, table, "R3", count, "r3", "count", most_seconds=0.4 if bench.on_card else None
+        bench, table, "R3", count, "r3", "count", most_seconds=0.4 if bench.on_gpu else None
     )
     figure.growth = crowd(bench, "", "", 10 * count, "r3", "count").seconds / figure.seconds
     yield figure
@@ -44,11 +44,11 @@ def time_kernels(bench):
     yield crowd(bench, "others", "R2", count, "r2", "count")
 
     figure = total(
-        bench, table, "the DEM itself", bench.dem, most_seconds=0.3 if bench.on_card else None
+        bench, table, "the DEM itself", bench.dem, most_seconds=0.3 if bench.on_gpu else None
     )
     size = ask("viewshed_bench", "size", bench.dem)["cells"]
     figure.floor_seconds = bench.floor(floats=FULL_RAY * 360 * size)
-    if bench.on_card:
+    if bench.on_gpu:
         larger = total(bench, "", "", bench.dem, round(math.sqrt(10 * size)))
         figure.growth = larger.seconds / figure.seconds
     yield figure
@@ -94,7 +94,7 @@ def time_against_gdal(bench, algorithm):
         their.seconds,
         bench.floor_of_files(floats=R2_CELL * 121 * side**2),
     )
-    if algorithm == "r2" and not bench.on_card:
+    if algorithm == "r2" and not bench.on_gpu:
         [larger] = bench.in_turn(from_a_grid(bench, 3795, 348, algorithm))
         figure.table, figure.least_ratio = "targets", 4
         figure.growth = larger.seconds / our.seconds

@@ -44,10 +44,10 @@ void time_crowd(const Words& words) {
     if (words.at(5) == "visible") results.visible_height = heights.view();
     const Measured measured = measure(device, [&] {
         Progress unwatched;
-        const kernels::Stage stage(ground.view(), {}, true, device, unwatched);
-        return stage.seconds() + kernels::cumulative_viewshed(
-                                     stage, {viewpoints, {}, ground.view().window(), one.algorithm},
-                                     results, unwatched);
+        const kernels::DeviceDem dem(ground.view(), {}, true, device, unwatched);
+        return dem.seconds() + kernels::cumulative_viewshed(
+                                   dem, {viewpoints, {}, ground.view().window(), one.algorithm},
+                                   results, unwatched);
     });
 
     const std::span<const double> cells = counts.view().cells();
@@ -76,9 +76,9 @@ void time_total(const Words& words) {
     field.land.curvature = 6.0F / 7;
     Grid<float> areas = field.blank();
     const Measured measured = measure(device, [&] {
-        kernels::Survey survey = field.survey(device);
-        kernels::total_viewshed(survey, job, areas.view());
-        return survey.seconds();
+        kernels::RayCaster caster = field.caster(device);
+        kernels::total_viewshed(caster, job, areas.view());
+        return caster.seconds();
     });
 
     std::vector<double> errors;

@@ -30,15 +30,15 @@ def kernel(bench, table, name, size, cell_size, risks, device=None):
 
 def time_kernels(bench):
     """With the transfers."""
-    cell_size = 25 if bench.on_card else 80
+    cell_size = 25 if bench.on_gpu else 80
     name = f"Individual and societal risk, large airport at {cell_size} m"
     figure = kernel(bench, "others", name, LARGE, cell_size, "both")
-    if bench.on_card:
+    if bench.on_gpu:
         figure.table, figure.most_seconds = "targets", 0.25
     figure.floor_seconds = bench.floor(**work_of(cell_size, "both"))
     figure.growth = figure.seconds / kernel(bench, "", "", LARGE, 3.2 * cell_size, "both").seconds
     yield figure
-    if bench.on_card:
+    if bench.on_gpu:
         name = "Individual risk, 500 tracks of 200 vertices at 25 m"
         yield kernel(bench, "unfavourable", name, (500, 200, 500), 25, "individual")
     if bench.has_avx512:
@@ -60,22 +60,22 @@ def tool(bench, name, size, cell_size, *words, output="ours.tif", device=None):
 
 
 def time_files(bench):
-    """On a card one cell is checked, and on the CPU all, by the reference that is the peer."""
-    size, cell_size = (LARGE, 25) if bench.on_card else ((*LARGE[:2], 500), 100)
+    """On a GPU one cell is checked, and on the CPU all, by the reference that is the peer."""
+    size, cell_size = (LARGE, 25) if bench.on_gpu else ((*LARGE[:2], 500), 100)
     [our] = bench.in_turn(tool(bench, "individual-risk", size, cell_size))
-    check = "sample" if bench.on_card else "reference"
+    check = "sample" if bench.on_gpu else "reference"
     found = ask("risk_bench", check, airport(bench, *size), cell_size, bench.ours)
     figure = Figure(
         "targets",
         f"Individual risk, large airport at {cell_size} m, {size[2]:,} rows, files",
         our.seconds,
         our.megabytes,
-        f"{'one cell' if bench.on_card else 'every cell'} within {found['worst']:.0e}",
+        f"{'one cell' if bench.on_gpu else 'every cell'} within {found['worst']:.0e}",
         floor_seconds=bench.floor_of_files(**work_of(cell_size, "individual")),
     )
     [finer] = bench.in_turn(tool(bench, "individual-risk", size, cell_size / 3.125))
     figure.growth = finer.seconds / our.seconds
-    if bench.on_card:
+    if bench.on_gpu:
         figure.most_seconds = 1.5
     else:
         figure.peer, figure.peer_seconds = "the reference", found["seconds"]
@@ -84,7 +84,7 @@ def time_files(bench):
 
     [run] = bench.round_of(tool(bench, "societal-risk", LARGE, 25, output="fn.csv"))
     yield Figure("memory", "`societal_risk`, large airport at 25 m", run.seconds, run.megabytes)
-    for tracks in (500, 5000) if bench.on_card else ():
+    for tracks in (500, 5000) if bench.on_gpu else ():
         [run] = bench.round_of(tool(bench, "individual-risk", (tracks, 200, tracks), 25))
         name = f"`individual_risk`, {tracks:,} tracks at 25 m"
         yield Figure("memory", name, run.seconds, run.megabytes)

@@ -65,7 +65,7 @@ def hardware_of(device, cpu):
 
 def versions_of(bench):
     commands = {"GDAL": ["gdal_viewshed", "--version"]}
-    if bench.peers and not bench.on_card:
+    if bench.peers and not bench.on_gpu:
         commands["GRASS"] = [bench.peers / "grass", "--config", "version"]
         commands["WhiteboxTools"] = [bench.peers / "whitebox_tools", "--version"]
     return ", ".join(
@@ -80,17 +80,17 @@ def measure(bench, hardware, families, into):
     if families:
         sheet.families = earlier_families(sheet, into or STORED)
     print(f"{bench.device}: {hardware}")
-    if not bench.peers and not bench.on_card:
+    if not bench.peers and not bench.on_gpu:
         print("With no --peers, the targets beside GRASS and WhiteboxTools are left out.")
     record(sheet, {name: FAMILIES[name].figures(bench) for name in families or FAMILIES}, into)
 
 
 def main():
     options = parsed_options()
-    cpu, card = ask("terracast", "devices", "--json")[:2]
-    if options.device == "cuda" and not card["usable"]:
-        raise SystemExit(f"CUDA cannot run here: {card['description']}")
-    for name, device in [("cpu", cpu), ("cuda", card)]:
+    cpu, gpu = ask("terracast", "devices", "--json")[:2]
+    if options.device == "cuda" and not gpu["usable"]:
+        raise SystemExit(f"CUDA cannot run here: {gpu['description']}")
+    for name, device in [("cpu", cpu), ("cuda", gpu)]:
         if device["usable"] and options.device in (None, name):
             with tempfile.TemporaryDirectory() as folder:
                 bench = Bench(name, options.dem, options.peers, Path(folder), options.patience)

@@ -108,5 +108,5 @@ def time_ranks(bench):
 def figures(bench):
     yield from time_tiles(bench)
     yield from time_sectors(bench)
-    if not bench.on_card and shutil.which("terracast-mpi"):
+    if not bench.on_gpu and shutil.which("terracast-mpi"):
         yield from time_ranks(bench)

@@ -24,14 +24,14 @@ def kernel(bench, table, name, side, *job, ground=None, device=None, **fields):
 
 
 def time_kernels(bench):
-    side = 2500 if bench.on_card else 500
+    side = 2500 if bench.on_gpu else 500
     for title, *job, target in [
         ("Sky view, 360 directions", "sky_view", 360, 0.35),
         ("Horizons, 36 directions", "horizon", 36, None),
         ("Irradiance, one instant", "instant", 1, 0.002),
         ("Irradiation, a year by the hour", "hours", 8760, 2.5),
     ]:
-        name, target = f"{title}, terrain {side}, kernel", target if bench.on_card else None
+        name, target = f"{title}, terrain {side}, kernel", target if bench.on_gpu else None
         figure = kernel(bench, "targets" if target else "others", name, side, *job)
         figure.most_seconds = target
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job).seconds
@@ -137,7 +137,7 @@ def measure_memory(bench):
 
 def figures(bench):
     yield from time_kernels(bench)
-    if bench.peers and not bench.on_card:
+    if bench.peers and not bench.on_gpu:
         module = bench.grass_on(bench.terrain(500))
         timed([*module, "r.slope.aspect", "elevation=dem", "slope=slope", "aspect=aspect"])
         bench.link_results(module)

@@ -32,9 +32,9 @@ std::string near_reference(double worst, std::string_view unit = "") {
 
 void time_horizons(Field& field, Device device, int directions, int stride) {
     const Measured measured = measure(device, [&] {
-        kernels::Survey survey = field.survey(device);
-        kernels::horizons(survey, directions, false, [](int, auto, auto) {});
-        return survey.seconds();
+        kernels::RayCaster caster = field.caster(device);
+        kernels::horizons(caster, directions, false, [](int, auto, auto) {});
+        return caster.seconds();
     });
     const HorizonAgreement check =
         compare_horizons(field, field.horizons(directions, device), stride, 0.005);
@@ -45,9 +45,9 @@ void time_horizons(Field& field, Device device, int directions, int stride) {
 void time_sky_view(Field& field, Device device, int directions, int stride) {
     Grid<float> shares = field.blank();
     const Measured measured = measure(device, [&] {
-        kernels::Survey survey = field.survey(device);
-        kernels::sky_view(survey, {.directions = directions}, shares.view(), {});
-        return survey.seconds();
+        kernels::RayCaster caster = field.caster(device);
+        kernels::sky_view(caster, {.directions = directions}, shares.view(), {});
+        return caster.seconds();
     });
     double worst = 0;
     for (const Cell cell : field.sample(stride)) {

@@ -38,14 +38,14 @@ def kernel(bench, table, name, side, algorithm, maps, *, ground=None, eye=EYE, *
 
 
 def time_kernels(bench):
-    sides = {"r2": 16001, "r3": 8001} if bench.on_card else {"r2": 8001, "r3": 2001}
+    sides = {"r2": 16001, "r3": 8001} if bench.on_gpu else {"r2": 8001, "r3": 2001}
     for algorithm, maps, title, target in [
         ("r2", "verdicts", "R2", 0.002),
         ("r3", "heights", "R3 with required height", 0.012),
     ]:
         side = sides[algorithm]
         name, job = f"{title}, terrain {side}, kernel", (side, algorithm, maps)
-        table, target = ("targets", target) if bench.on_card else ("others", None)
+        table, target = ("targets", target) if bench.on_gpu else ("others", None)
         figure = kernel(bench, table, name, *job, most_seconds=target)
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job[1:]).seconds
         yield figure
@@ -118,7 +118,7 @@ def around_a_pole(bench, side=2001):
 
 def time_files(bench):
     targets = [("r2", 16001, gdal_viewshed, 3), ("r3", 16001, gdal_viewshed, 2.5)]
-    if not bench.on_card:
+    if not bench.on_gpu:
         targets = [("r2", 8001, gdal_viewshed, 2)] + [("r3", 2001, r_viewshed, 25)] * bool(
             bench.peers
         )
@@ -130,8 +130,8 @@ def time_files(bench):
         figure.growth = (resized.seconds / figure.seconds) ** (1 if other > side else -1)
         yield figure
 
-    side = 16001 if bench.on_card else 8001
-    if not bench.on_card:
+    side = 16001 if bench.on_gpu else 8001
+    if not bench.on_gpu:
         yield files(bench, "others", "r3", side)
     packed = bench.terrain(side, "COMPRESS=DEFLATE", "PREDICTOR=3", "TILED=YES")
     yield files(bench, "unfavourable", "r3", side, ": input with DEFLATE", terrain=packed)

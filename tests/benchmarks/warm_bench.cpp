@@ -1,7 +1,7 @@
 // warm_bench JOB...
 //
 // Runs jobs, as in json_job.hpp, in turn in one process, as QGIS would. It prints the median time
-// of each and its device. The first round starts any card, and does not count.
+// of each and its device. The first round starts any GPU, and does not count.
 #include <algorithm>
 #include <iostream>
 

@@ -91,24 +91,24 @@ Device chosen(const char* request, Workload work, std::string* warning = nullptr
     return choice.settle([&](const std::string& message) { *warning = message; });
 }
 
-TEST(CardPays, OnlyForWorkThatOutlastsItsStartAndTheCopying) {
+TEST(GpuPays, OnlyForWorkThatOutlastsItsStartAndTheCopying) {
     constexpr int threads = 16;
-    const auto pays = [](const Workload& work) { return card_pays(work, threads, false); };
+    const auto pays = [](const Workload& work) { return gpu_pays(work, threads, false); };
     EXPECT_TRUE(pays({.cpu_seconds = 16}));
     EXPECT_FALSE(pays({.cpu_seconds = 1}));
     EXPECT_TRUE(pays({.cpu_seconds = 1, .most_threads = 1}));
     EXPECT_FALSE(pays({.kernel_bytes = 50'000'000'000, .cpu_seconds = 16}));
-    EXPECT_TRUE(card_pays({.cpu_seconds = 1}, threads, true));
-    EXPECT_FALSE(card_pays({.cpu_seconds = 0.001}, threads, true));
+    EXPECT_TRUE(gpu_pays({.cpu_seconds = 1}, threads, true));
+    EXPECT_FALSE(gpu_pays({.cpu_seconds = 0.001}, threads, true));
 }
 
-TEST(CardPays, SoonerIfReadingHidesPartOfItsStart) {
-    EXPECT_FALSE(card_pays({.cpu_seconds = 0.2}, 1, false));
-    EXPECT_TRUE(card_pays({.cpu_seconds = 0.2, .reading_seconds = 0.1}, 1, false));
-    EXPECT_FALSE(card_pays({.cpu_seconds = 0.05, .reading_seconds = 100}, 1, false));
+TEST(GpuPays, SoonerIfReadingHidesPartOfItsStart) {
+    EXPECT_FALSE(gpu_pays({.cpu_seconds = 0.2}, 1, false));
+    EXPECT_TRUE(gpu_pays({.cpu_seconds = 0.2, .reading_seconds = 0.1}, 1, false));
+    EXPECT_FALSE(gpu_pays({.cpu_seconds = 0.05, .reading_seconds = 100}, 1, false));
 }
 
-TEST(DeviceChoice, AutoTakesACardOnlyForALargeJobAndOnlyIfThereIsOne) {
+TEST(DeviceChoice, AutoTakesAGpuOnlyForALargeJobAndOnlyIfThereIsOne) {
     EXPECT_EQ(chosen("auto", {1000, 0.001}).name(), "cpu");
     EXPECT_EQ(chosen("cpu", {1000, 100}).name(), "cpu");
     EXPECT_EQ(chosen("auto", {1000, 100}).name(), reason_to_skip_cuda().empty() ? "cuda:0" : "cpu");
@@ -125,7 +125,7 @@ TEST(DeviceChoice, AutoCountsOnlyTheThreadsThatAJobCanUseAndMayThinkAgain) {
     EXPECT_EQ(choice.settle({}).name(), "cuda:0");
 }
 
-TEST(DeviceChoice, AJobTooLargeForTheCardIsRefusedOrMovedToTheCpu) {
+TEST(DeviceChoice, AJobTooLargeForTheGpuIsRefusedOrMovedToTheCpu) {
     if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) GTEST_SKIP() << reason;
     const Workload terabyte{std::size_t{1} << 40, 1e6};
     std::string warning;

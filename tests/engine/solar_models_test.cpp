@@ -6,7 +6,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 #include "engine/text.hpp"
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "engine/tools/solar/point_spectra.hpp"

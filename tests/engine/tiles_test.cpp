@@ -24,7 +24,7 @@ TEST(Tiles, AreWholeRowsUnlessTheHaloIsWide) {
     EXPECT_LE(std::max(squares.cols, squares.rows), 2 * std::min(squares.cols, squares.rows));
 }
 
-TEST(Tiles, FitTheHostAndTheCardAndStackUpToBlocks) {
+TEST(Tiles, FitTheHostAndTheGpuAndStackUpToBlocks) {
     Dice dice(1);
     for (int trial = 0; trial < 200; ++trial) {
         const Window results{0, 0, 1 + dice.below(30'000), 1 + dice.below(30'000)};

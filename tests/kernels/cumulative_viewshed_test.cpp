@@ -77,8 +77,8 @@ protected:
             results.required_height = all.required_height.view();
             results.visible_height = all.visible_height.view();
         }
-        const kernels::Stage stage(ground.view(), screening.view(), true, on, unwatched);
-        kernels::cumulative_viewshed(stage, {viewpoints, weights, cells, algorithm}, results,
+        const kernels::DeviceDem dem(ground.view(), screening.view(), true, on, unwatched);
+        kernels::cumulative_viewshed(dem, {viewpoints, weights, cells, algorithm}, results,
                                      unwatched);
         return all;
     }

@@ -47,8 +47,8 @@ TEST_P(KnownSky, APlaneHasItsSlopeAndAspectAlsoAtEdgesAndVoids) {
         Field field(std::move(heights), 10);
         Grid<float> slopes = field.blank();
         Grid<float> aspects = field.blank();
-        kernels::Survey survey = field.survey(device());
-        kernels::slope_aspect(survey, slopes.view(), aspects.view());
+        kernels::RayCaster caster = field.caster(device());
+        kernels::slope_aspect(caster, slopes.view(), aspects.view());
         for (const Cell cell : field.sample(1)) {
             ASSERT_NEAR(slopes[cell], 30, 1e-3);
             ASSERT_NEAR(std::remainder(aspects[cell] - aspect, 360), 0, 1e-3);
@@ -62,8 +62,8 @@ TEST_P(KnownSky, APlaneHasItsSlopeAndAspectAlsoAtEdgesAndVoids) {
 TEST_P(KnownSky, LevelGroundHasNoAspectAndAllTheSky) {
     Field field(Grid<float>(9, 9, 312), 10);
     Grid<float> aspects = field.blank();
-    kernels::Survey survey = field.survey(device());
-    kernels::slope_aspect(survey, {}, aspects.view());
+    kernels::RayCaster caster = field.caster(device());
+    kernels::slope_aspect(caster, {}, aspects.view());
     EXPECT_TRUE(same_cells(aspects, Grid<float>(9, 9, nodata)));
     expect_sky(field, {4, 4}, 72, 1, 1, 1, 0);
 }
@@ -133,8 +133,8 @@ TEST_P(KnownSky, OpennessIsWiderOnAPeak) {
         10);
     field.land.targets = Window::of({20, 20});
     Grid<float> openness = field.blank();
-    kernels::Survey survey = field.survey(device());
-    kernels::sky_view(survey, {.directions = 4}, {}, openness.view());
+    kernels::RayCaster caster = field.caster(device());
+    kernels::sky_view(caster, {.directions = 4}, {}, openness.view());
     EXPECT_NEAR(openness[Cell{}], 135, 1e-4);
 }
 

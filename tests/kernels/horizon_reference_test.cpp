@@ -105,9 +105,9 @@ TEST_P(HorizonAgainstReference, SlopesSkyViewsAndOpenness) {
         Grid<float> aspect = field.blank();
         Grid<float> tilted = field.blank();
         Grid<float> openness = field.blank();
-        kernels::Survey survey = field.survey(device());
-        kernels::slope_aspect(survey, slope.view(), aspect.view());
-        kernels::sky_view(survey, {directions}, tilted.view(), openness.view());
+        kernels::RayCaster caster = field.caster(device());
+        kernels::slope_aspect(caster, slope.view(), aspect.view());
+        kernels::sky_view(caster, {directions}, tilted.view(), openness.view());
         const Grid<float> solid =
             field.sky_view({directions, kernels::SkyViewDefinition::solid_angle}, device());
 
@@ -130,8 +130,8 @@ TEST_P(HorizonAgainstReference, ListedCellsGetTheirDistancesToo) {
     const std::vector<Cell> cells = field.sample(331);
     const Grid<float> listed = kernels::listed(cells);
     field.land.listed = listed.view();
-    kernels::Survey survey = field.survey(device());
-    kernels::horizons(survey, 7, true, [&](int direction, auto angles, auto metres) {
+    kernels::RayCaster caster = field.caster(device());
+    kernels::horizons(caster, 7, true, [&](int direction, auto angles, auto metres) {
         for (int index = 0; const Cell cell : cells) {
             const Cell result{index++, 0};
             EXPECT_EQ(angles[result], everywhere[direction][cell]);
@@ -162,8 +162,8 @@ TEST_P(HorizonAgainstReference, ACancelEndsTheWork) {
     Grid<float> shares = field.blank();
     EXPECT_THROW(
         {
-            kernels::Survey survey(field.land, device(), progress);
-            kernels::sky_view(survey, {3600}, shares.view(), {});
+            kernels::RayCaster caster(field.land, device(), progress);
+            kernels::sky_view(caster, {3600}, shares.view(), {});
         },
         Cancelled);
 }

@@ -4,7 +4,7 @@
 #include "tests/support/back_ends.hpp"
 #include "tests/support/flow_runs.hpp"
 #include "tests/support/terrains.hpp"
-#include "tests/support/thread_peers.hpp"
+#include "tests/support/thread_communicator.hpp"
 
 namespace terracast::test {
 namespace {
@@ -33,9 +33,10 @@ struct Trial {
 
     Ending run(int peer_count, int steps, const std::optional<Packet>& from = {}) const {
         Ending ending;
-        ThreadPeer::run(peer_count, [&](Peers& peers) {
-            if (peers.rank() >= Strips<Model>::layout_for(grid, &peers).count()) return;
-            Strips<Model> strips(grid, device, &peers);
+        ThreadPeer::run(peer_count, [&](Communicator& communicator) {
+            if (communicator.rank() >= Strips<Model>::layout_for(grid, &communicator).count())
+                return;
+            Strips<Model> strips(grid, device, &communicator);
             std::vector<Mirror<const double>> inputs;
             Progress progress;
             strips.start(
@@ -43,14 +44,14 @@ struct Trial {
                     return inputs.emplace_back(device, strips.held_rows(input.view())).view();
                 }),
                 progress);
-            strips.restore(peers.rank() == 0 ? from : std::nullopt, progress);
+            strips.restore(communicator.rank() == 0 ? from : std::nullopt, progress);
             strips.advance_to(steps, progress);
             Ending own{{}, strips.rest(), strips.woken_cells(progress), strips.save(progress)};
             for (int substate = 0; substate < kernels::lasting_substates<Model>; ++substate) {
                 own.substates.push_back(
                     Packet::of(strips.values(substate, grid, progress).view()).bytes());
             }
-            if (peers.rank() == 0) ending = own;
+            if (communicator.rank() == 0) ending = own;
         });
         return ending;
     }
@@ -58,8 +59,8 @@ struct Trial {
     /// Gives the ending in one piece.
     Ending expect_same_however_split(int steps) const {
         Ending whole = run(1, steps);
-        for (const int peers : {2, 3, 7}) {
-            EXPECT_TRUE(run(peers, steps).is_like(whole)) << peers;
+        for (const int communicator : {2, 3, 7}) {
+            EXPECT_TRUE(run(communicator, steps).is_like(whole)) << communicator;
         }
         for (const int pause : {1, steps / 4, steps / 4 + 1, steps}) {
             EXPECT_TRUE(run(2, steps, run(3, pause).state).is_like(whole)) << pause;

@@ -32,8 +32,8 @@ class Sunlight : public OnEveryBackEnd {
 protected:
     static Grid<float> lit_by(Field& field, double azimuth, double elevation) {
         Grid<float> lit = field.blank();
-        kernels::Survey survey = field.survey(device());
-        kernels::shadow(survey, {.fixed = kernels::Direction::towards(azimuth, elevation)},
+        kernels::RayCaster caster = field.caster(device());
+        kernels::shadow(caster, {.fixed = kernels::Direction::towards(azimuth, elevation)},
                         {lit.view()});
         return lit;
     }
@@ -92,9 +92,9 @@ TEST_P(Sunlight, EachCellHasItsOwnSunAndAir) {
     Grid<float> azimuth = field.blank();
     Grid<float> elevation = field.blank();
     Grid<float> height = field.blank();
-    kernels::Survey survey = field.survey(device());
+    kernels::RayCaster caster = field.caster(device());
     kernels::shadow(
-        survey, {sun.for_kernels(), air.air({})},
+        caster, {sun.for_kernels(), air.air({})},
         {.azimuth = azimuth.view(), .elevation = elevation.view(), .air_height = height.view()});
     for (const Cell cell : field.sample(1)) {
         const reference::Place place = field.place(cell);

@@ -16,8 +16,8 @@ protected:
     static Grid<float> areas_of(Field& field, const kernels::TotalViewshedJob& job,
                                 Device on = device()) {
         Grid<float> areas = field.blank();
-        kernels::Survey survey = field.survey(on);
-        kernels::total_viewshed(survey, job, areas.view());
+        kernels::RayCaster caster = field.caster(on);
+        kernels::total_viewshed(caster, job, areas.view());
         return areas;
     }
 };

@@ -134,7 +134,7 @@ TEST_P(ViewshedProperty, OneCpuThreadGivesTheSameBits) {
 }
 
 TEST_P(ViewshedProperty, ProgressComesOnTheCallingThreadAndCanCancelMidway) {
-    const Grid<float> level(3001, 2001, 0);  // More than one launch of R3 on a card.
+    const Grid<float> level(3001, 2001, 0);  // More than one launch of R3 on a GPU.
     Grid<std::uint8_t> verdicts(level.cols(), level.rows());
     const std::thread::id caller = std::this_thread::get_id();
     const auto until_something_is_done = [&](double share) {

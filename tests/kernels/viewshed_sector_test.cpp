@@ -72,13 +72,13 @@ TEST_P(Sectors, GiveTheBitsOfTheWholeGround) {
         const Grid<float> heights = packed(job.ground, sector);
         const Grid<float> screening = packed(job.screening, sector);
         Progress progress;
-        const Stage stage(heights.view(), screening.view(), true, device(), progress, &sector);
+        const DeviceDem dem(heights.view(), screening.view(), true, device(), progress, &sector);
         Viewpoint local = on_its_ground(job);
         local.observer = sector.box().local(job.observer);
         local.targets = sector.box().local(job.targets);
         const auto [col, row, cols, rows] = job.targets;
         ViewshedMaps maps{{cols, rows, 7}, {cols, rows, -1}, {cols, rows, -1}};
-        viewshed(stage, local, job.algorithm, maps.views(), progress);
+        viewshed(dem, local, job.algorithm, maps.views(), progress);
         ASSERT_TRUE(same_bits(maps, run(job, device()))) << trial;
     }
 }

@@ -84,8 +84,8 @@ class Environment:
         assert [name for name, words in LICENCES.items() if words not in texts] == []
 
     def has_cuda_code(self):
-        card = json.loads(self.run("terracast", "devices", "--json"))[1]
-        return "made without CUDA" not in card["description"]
+        gpu = json.loads(self.run("terracast", "devices", "--json"))[1]
+        return "made without CUDA" not in gpu["description"]
 
 
 @pytest.fixture

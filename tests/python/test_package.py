@@ -113,9 +113,9 @@ def test_the_stubs_catch_wrong_calls(tmp_path):
 
 
 def test_devices():
-    cpu, card, *_ = terracast.devices()
+    cpu, gpu, *_ = terracast.devices()
     assert (cpu.device, cpu.usable) == ("cpu", True)
-    assert card.usable or card.description.startswith("not usable: ")
+    assert gpu.usable or gpu.description.startswith("not usable: ")
 
 
 def test_ctrl_c_stops_a_run_while_other_threads_go_on(slow_job, out):

@@ -6,7 +6,7 @@ namespace terracast::test {
 
 std::vector<BackEnd> all_back_ends() {
     constexpr std::int64_t without_fma = HWY_SSE2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR;
-    std::vector<BackEnd> back_ends{{.name = "CUDA", .device = {.card = 0}}};
+    std::vector<BackEnd> back_ends{{.name = "CUDA", .device = {.gpu = 0}}};
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         back_ends.push_back({.name = hwy::TargetName(target),
                              .instruction_set = target,
@@ -17,7 +17,7 @@ std::vector<BackEnd> all_back_ends() {
 
 std::string reason_to_skip_cuda() {
     try {
-        start_card(0);
+        start_gpu(0);
         return {};
     } catch (const CudaError& error) {
         return std::string("CUDA cannot run here: ") + error.what();
@@ -25,7 +25,7 @@ std::string reason_to_skip_cuda() {
 }
 
 void OnEveryBackEnd::SetUp() {
-    if (device().card) {
+    if (device().gpu) {
         static const std::string reason = reason_to_skip_cuda();
         if (!reason.empty()) GTEST_SKIP() << reason;
     }

@@ -88,7 +88,7 @@ std::vector<Cell> Field::sample(int stride) const {
 
 std::vector<Grid<float>> Field::horizons(int directions, Device device) {
     std::vector<Grid<float>> bands;
-    kernels::Survey ready = survey(device);
+    kernels::RayCaster ready = caster(device);
     kernels::horizons(
         ready, directions, false, [&](int /*direction*/, auto angles, auto /*metres*/) {
             std::ranges::copy(angles.cells(), bands.emplace_back(blank()).view().data);
@@ -98,7 +98,7 @@ std::vector<Grid<float>> Field::horizons(int directions, Device device) {
 
 Grid<float> Field::sky_view(const kernels::SkyViewJob& job, Device device) {
     Grid<float> shares = blank();
-    kernels::Survey ready = survey(device);
+    kernels::RayCaster ready = caster(device);
     kernels::sky_view(ready, job, shares.view(), {});
     return shares;
 }

@@ -20,7 +20,7 @@ public:
     kernels::Land land;
 
     /// It must not outlive the field.
-    kernels::Survey survey(Device device) { return {land, device, *unwatched_}; }
+    kernels::RayCaster caster(Device device) { return {land, device, *unwatched_}; }
 
     /// Lets rays follow the geodesic, in the kernels and in the reference.
     void bend_rays();

@@ -26,9 +26,9 @@ LightRun light_of(Field& field, const LightCase& given, Device device) {
                                    given.albedos ? std::nullopt : std::optional(albedo), unwatched);
 
     LightRun run{field.blank(), field.blank(), field.blank(), field.blank(), field.blank()};
-    kernels::Survey survey = field.survey(device);
+    kernels::RayCaster caster = field.caster(device);
     kernels::LightSum sum(
-        survey, {air.air(given.undulation), receiver, sky_view.view(), albedo, given.albedos},
+        caster, {air.air(given.undulation), receiver, sky_view.view(), albedo, given.albedos},
         {run.global.view(), run.direct.view(), run.diffuse.view(), run.reflected.view(),
          run.sun_hours.view()});
     sum.use(sky.view());
@@ -49,7 +49,7 @@ LightRun light_of(Field& field, const LightCase& given, Device device) {
         moments.clear();
     }
     sum.fetch();
-    run.seconds = survey.seconds();
+    run.seconds = caster.seconds();
     return run;
 }
 

@@ -80,9 +80,9 @@ kernels::Viewpoint on_its_ground(const ViewshedJob& job) {
 double run_into(const ViewshedJob& job, const kernels::ViewshedGrids& grids, Device device,
                 Progress& progress) {
     const bool exact = job.algorithm == kernels::ViewshedAlgorithm::r3 || grids.source_height;
-    const kernels::Stage stage(job.ground, job.screening, exact, device, progress);
-    return stage.seconds() +
-           kernels::viewshed(stage, on_its_ground(job), job.algorithm, grids, progress);
+    const kernels::DeviceDem dem(job.ground, job.screening, exact, device, progress);
+    return dem.seconds() +
+           kernels::viewshed(dem, on_its_ground(job), job.algorithm, grids, progress);
 }
 
 ViewshedMaps run(const ViewshedJob& job, Device device, Wanted wanted) {

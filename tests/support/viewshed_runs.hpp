@@ -20,7 +20,7 @@ inline constexpr kernels::Bend far_north{.col = {0, 7.3e-5F, 0, -9e-10F, 0, 0, 0
 
 struct ViewshedJob : kernels::Viewpoint {
     GridView<const float> ground;
-    GridView<const float> screening;  ///< As for a Stage.
+    GridView<const float> screening;  ///< As for a DeviceDem.
     kernels::ViewshedAlgorithm algorithm = kernels::ViewshedAlgorithm::r3;
 };
 

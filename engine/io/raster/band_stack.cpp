@@ -93,9 +93,9 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
 }
 
 void BandStack::allocate(Precision precision, int cols, int rows) {
-    if (precision == Precision::single) {
+    if (precision == Precision::float32) {
         cells_ = Grid<float>(cols, rows);
-    } else if (precision == Precision::twofold) {
+    } else if (precision == Precision::float64) {
         cells_ = Grid<double>(cols, rows);
     } else {
         cells_ = Grid<std::uint8_t>(cols, rows);

@@ -150,14 +150,14 @@ private:
     std::vector<std::pair<Shape, double>> areas_;
 };
 
-void warn_of(const std::vector<int>& rows, const Sheet& sheet, std::string_view lack,
+void warn_of(const std::vector<int>& rows, const InputTable& table, std::string_view lack,
              const Warn& warn) {
     if (rows.empty()) return;
-    warn(fmt::format("{}: left out {} with no {}, the first in row {}.", sheet.name, rows.size(),
+    warn(fmt::format("{}: left out {} with no {}, the first in row {}.", table.name, rows.size(),
                      lack, rows.front()));
 }
 
-InputError neither_point_nor_area(const Sheet& features, const Row& row) {
+InputError neither_point_nor_area(const InputTable& features, const Row& row) {
     return features.bad_row(row, "it must be a point, or a polygon with an area");
 }
 
@@ -168,7 +168,7 @@ std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, 
     return std::make_unique<RasterCounts>(std::move(raster), warn);
 }
 
-std::unique_ptr<Counts> counts_in(const Sheet& features, std::size_t column, const Warn& warn,
+std::unique_ptr<Counts> counts_in(const InputTable& features, std::size_t column, const Warn& warn,
                                   Progress& progress) {
     auto counts = std::make_unique<FeatureCounts>();
     const NumberColumns numbers(features, {column});
@@ -188,7 +188,8 @@ std::unique_ptr<Counts> counts_in(const Sheet& features, std::size_t column, con
     return counts;
 }
 
-std::unique_ptr<Counts> one_for_each(const Sheet& features, const Warn& warn, Progress& progress) {
+std::unique_ptr<Counts> one_for_each(const InputTable& features, const Warn& warn,
+                                     Progress& progress) {
     const GdalScope gdal;
     auto counts = std::make_unique<FeatureCounts>();
     std::vector<int> blank;

@@ -6,7 +6,7 @@
 
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster/value_reader.hpp"
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 
 namespace terracast::io {
 
@@ -30,10 +30,11 @@ public:
 std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn);
 
 /// From that column. The shapes are in the CRS of the grids that it will be given.
-std::unique_ptr<Counts> counts_in(const Sheet& features, std::size_t column, const Warn& warn,
+std::unique_ptr<Counts> counts_in(const InputTable& features, std::size_t column, const Warn& warn,
                                   Progress& progress);
 
 /// Each feature counts as 1, at a point within it.
-std::unique_ptr<Counts> one_for_each(const Sheet& features, const Warn& warn, Progress& progress);
+std::unique_ptr<Counts> one_for_each(const InputTable& features, const Warn& warn,
+                                     Progress& progress);
 
 }  // namespace terracast::io

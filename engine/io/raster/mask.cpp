@@ -4,16 +4,16 @@
 
 #include "engine/io/raster/align.hpp"
 #include "engine/io/raster/value_reader.hpp"
-#include "engine/io/vector/burn.hpp"
 #include "engine/io/vector/features.hpp"
+#include "engine/io/vector/rasterize.hpp"
 
 namespace terracast::io {
 
 namespace {
 
-Grid<float> marked_by(const Sheet& polygons, const Georeference& onto, Progress& progress) {
+Grid<float> marked_by(const InputTable& polygons, const Georeference& onto, Progress& progress) {
     const Grid<std::uint8_t> inside =
-        burnt(polygons, std::vector<double>(polygons.rows.size(), 1), onto, progress);
+        rasterize_polygons(polygons, std::vector<double>(polygons.rows.size(), 1), onto, progress);
     Grid<float> marks(onto.cols, onto.rows);
     std::ranges::copy(inside.view().cells(), marks.view().data);
     return marks;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/io/raster/height_reader.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::io {
 
@@ -30,7 +30,7 @@ public:
 private:
     std::string parameter_;
     std::optional<HeightReader> raster_;
-    Sheet polygons_;
+    InputTable polygons_;
 };
 
 }  // namespace terracast::io

@@ -47,8 +47,8 @@ struct Canvas {
 };
 
 GDALDataType type_of(Precision precision) {
-    if (precision == Precision::bytes) return GDT_Byte;
-    return precision == Precision::single ? GDT_Float32 : GDT_Float64;
+    if (precision == Precision::uint8) return GDT_Byte;
+    return precision == Precision::float32 ? GDT_Float32 : GDT_Float64;
 }
 
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
@@ -175,7 +175,7 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
     // Tiles of the results must be whole blocks.
     const bool direct =
         has_usual_blocks(creation_options_) && is_plain_geotiff(format_, creation_options_);
-    if (!direct && (bands > 1 || precision == Precision::twofold)) {
+    if (!direct && (bands > 1 || precision == Precision::float64)) {
         check_holds(bands, precision, path);
     }
     CPLStringList options =

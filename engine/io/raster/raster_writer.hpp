@@ -40,7 +40,7 @@ struct RasterLabels {
     Metadata metadata;
 };
 
-enum class Precision : std::uint8_t { single, twofold, bytes };
+enum class Precision : std::uint8_t { float32, float64, uint8 };
 
 /// What stands for nodata among bytes.
 inline constexpr std::uint8_t void_byte = 255;

@@ -98,19 +98,19 @@ struct RowPlaces {
     }
 };
 
-RowPlaces places_by(ColumnPair pair, const Sheet& sheet, Progress& progress) {
-    const NumberColumns numbers(sheet, {pair.x, pair.y}, pair.in_degrees ? 360 : HUGE_VAL);
+RowPlaces places_by(ColumnPair pair, const InputTable& table, Progress& progress) {
+    const NumberColumns numbers(table, {pair.x, pair.y}, pair.in_degrees ? 360 : HUGE_VAL);
     RowPlaces found{pair};
     const auto value = [&](const Row& row, std::size_t column, DMS::flag other_axis) {
         const auto angle = parse_angle(row.cells[column]);
         if (!angle) return numbers.at(row, column);
         if (angle->second == other_axis) {
-            throw sheet.bad_cell(row, column, "belongs to the other axis. Swap the columns' names");
+            throw table.bad_cell(row, column, "belongs to the other axis. Swap the columns' names");
         }
         found.columns.in_degrees = true;
         return angle->first;
     };
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : table.rows) {
         found.places.push_back(
             {value(row, pair.x, DMS::LATITUDE), value(row, pair.y, DMS::LONGITUDE)});
         progress.poll();
@@ -118,13 +118,14 @@ RowPlaces places_by(ColumnPair pair, const Sheet& sheet, Progress& progress) {
     return found;
 }
 
-std::string crs_of(const RowPlaces& found, const Sheet& sheet) {
-    if (!found.columns.in_degrees) return sheet.crs;
-    return Crs::parse(sheet.crs, "crs").is_geographic() ? sheet.crs : "EPSG:4326";
+std::string crs_of(const RowPlaces& found, const InputTable& table) {
+    if (!found.columns.in_degrees) return table.crs;
+    return Crs::parse(table.crs, "crs").is_geographic() ? table.crs : "EPSG:4326";
 }
 
-void locate(RowPlaces& found, const Sheet& sheet, const Georeference& grid, Progress& progress) {
-    const Crs crs = Crs::parse(crs_of(found, sheet), "crs");
+void locate(RowPlaces& found, const InputTable& table, const Georeference& grid,
+            Progress& progress) {
+    const Crs crs = Crs::parse(crs_of(found, table), "crs");
     std::optional<Transformation> to_grid;
     if (crs.is_on_globe() && grid.crs.is_on_globe()) to_grid.emplace(crs, grid.crs);
     found.cells.clear();
@@ -147,19 +148,19 @@ bool agree(const RowPlaces& a, const RowPlaces& b, const Georeference& grid) {
     });
 }
 
-std::string names_of(const RowPlaces& found, const Sheet& sheet) {
-    return fmt::format("'{}' and '{}'", sheet.header.cells[found.columns.x],
-                       sheet.header.cells[found.columns.y]);
+std::string names_of(const RowPlaces& found, const InputTable& table) {
+    return fmt::format("'{}' and '{}'", table.header.cells[found.columns.x],
+                       table.header.cells[found.columns.y]);
 }
 
-RowPlaces best_of(std::vector<RowPlaces> all, const Sheet& sheet, const Georeference& grid,
+RowPlaces best_of(std::vector<RowPlaces> all, const InputTable& table, const Georeference& grid,
                   const TableContext& context) {
     const auto best = std::ranges::max_element(all, {}, &RowPlaces::on_grid);
     for (auto other = best + 1; other != all.end(); ++other) {
         if (other->on_grid() < best->on_grid() || agree(*best, *other, grid)) continue;
-        const std::string doubt = fmt::format("{} has other places in {} than in {}", sheet.name,
-                                              names_of(*other, sheet), names_of(*best, sheet));
-        if (columns_named({.cells = {sheet.header.cells[best->columns.x]}},
+        const std::string doubt = fmt::format("{} has other places in {} than in {}", table.name,
+                                              names_of(*other, table), names_of(*best, table));
+        if (columns_named({.cells = {table.header.cells[best->columns.x]}},
                           "x|easting|lon(gitude)?")
                 .empty()) {
             throw InputError("{}. Name the right columns in `x_field` and `y_field`.", doubt);
@@ -171,23 +172,23 @@ RowPlaces best_of(std::vector<RowPlaces> all, const Sheet& sheet, const Georefer
 }
 
 /// For columns such as X and Y that hold degrees, beside a projected grid.
-void try_as_degrees(RowPlaces& found, const Sheet& sheet, const Georeference& grid,
+void try_as_degrees(RowPlaces& found, const InputTable& table, const Georeference& grid,
                     const TableContext& context) {
     const auto is_beyond_degrees = [](Coordinates at) {
         return std::abs(at.x) > 360 || std::abs(at.y) > 90;
     };
-    if (found.columns.in_degrees || !sheet.crs.empty() || !grid.crs.is_on_globe() ||
+    if (found.columns.in_degrees || !table.crs.empty() || !grid.crs.is_on_globe() ||
         std::ranges::any_of(found.places, is_beyond_degrees)) {
         return;
     }
-    locate(found, sheet, grid, context.progress);
+    locate(found, table, grid, context.progress);
     if (found.on_grid() > 0) return;
     found.columns.in_degrees = true;
-    locate(found, sheet, grid, context.progress);
+    locate(found, table, grid, context.progress);
     found.columns.in_degrees = found.on_grid() > 0;
     if (!found.columns.in_degrees) return;
     context.warn(fmt::format("{} of {} lie on the grid only as WGS 84 degrees, and are read so.",
-                             names_of(found, sheet), sheet.name));
+                             names_of(found, table), table.name));
 }
 
 }  // namespace
@@ -196,37 +197,38 @@ bool has_coordinate_columns(const Row& header, const TableOptions& options) {
     return !pairs_in(header, options).empty();
 }
 
-void place_by_coordinates(Sheet& sheet, const Georeference* grid, const TableContext& context) {
+void place_by_coordinates(InputTable& table, const Georeference* grid,
+                          const TableContext& context) {
     const TableOptions& options = context.options;
-    std::vector<ColumnPair> pairs = pairs_in(sheet.header, options);
+    std::vector<ColumnPair> pairs = pairs_in(table.header, options);
     if (pairs.empty()) {
-        throw sheet.lacks("geometry, or columns x and y, lon and lat, or WKT");
+        throw table.lacks("geometry, or columns x and y, lon and lat, or WKT");
     }
     if (grid == nullptr) pairs.resize(1);
 
     std::vector<RowPlaces> all;
     for (const ColumnPair pair : pairs) {
         try {
-            all.push_back(places_by(pair, sheet, context.progress));
+            all.push_back(places_by(pair, table, context.progress));
         } catch (const InputError&) {
             // A typing error in the plainest pair is the user's to mend. The others may hold words.
             if (all.empty()) throw;
         }
     }
     for (RowPlaces& each : all) {
-        if (all.size() > 1) locate(each, sheet, *grid, context.progress);
+        if (all.size() > 1) locate(each, table, *grid, context.progress);
     }
     RowPlaces chosen =
-        all.size() > 1 ? best_of(std::move(all), sheet, *grid, context) : std::move(all.front());
-    if (grid != nullptr) try_as_degrees(chosen, sheet, *grid, context);
+        all.size() > 1 ? best_of(std::move(all), table, *grid, context) : std::move(all.front());
+    if (grid != nullptr) try_as_degrees(chosen, table, *grid, context);
     if (!options.x_field.empty() &&
-        column_called(sheet.header, options.x_field) != chosen.columns.x) {
+        column_called(table.header, options.x_field) != chosen.columns.x) {
         context.warn(fmt::format("{} lacks the columns of `x_field` and `y_field`, so {} are used.",
-                                 sheet.name, names_of(chosen, sheet)));
+                                 table.name, names_of(chosen, table)));
     }
 
-    sheet.crs = crs_of(chosen, sheet);
-    for (auto row = sheet.rows.begin(); const Coordinates at : chosen.places) {
+    table.crs = crs_of(chosen, table);
+    for (auto row = table.rows.begin(); const Coordinates at : chosen.places) {
         if (std::isfinite(at.x + at.y)) row->shape = Shape::point(at);
         ++row;
     }

@@ -1,7 +1,7 @@
 // Finds a table's coordinates by the names of its columns, and makes points of them.
 #pragma once
 
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::io {
 
@@ -9,6 +9,6 @@ bool has_coordinate_columns(const Row& header, const TableOptions& options);
 
 /// Gives each row its point, and the sheet its CRS if they are longitudes and latitudes. Of several
 /// pairs of columns it takes the one that puts most rows on `grid`, which may be null.
-void place_by_coordinates(Sheet& sheet, const Georeference* grid, const TableContext& context);
+void place_by_coordinates(InputTable& table, const Georeference* grid, const TableContext& context);
 
 }  // namespace terracast::io

@@ -85,7 +85,7 @@ bool is_sum(std::span<const Row> rows, std::size_t column) {
 
 /// A place may be named Total, so the label alone is not enough: the row must also hold nothing but
 /// sums, or lack half of its cells and a place. With no label it must do both.
-bool ends_with_totals(const Sheet& sheet, std::span<const Row> rows) {
+bool ends_with_totals(const InputTable& table, std::span<const Row> rows) {
     static const std::regex labels(
         "(grand |sub)?(totals?|totaal|totale|sum|summe|somme|suma|gesamt)( .*)?:?",
         std::regex::icase);
@@ -101,20 +101,20 @@ bool ends_with_totals(const Sheet& sheet, std::span<const Row> rows) {
             ++(is_sum(rows, column) ? sums : others);
         }
     }
-    const bool is_sparse = 2 * filled_cells(row) <= filled_cells(sheet.header);
+    const bool is_sparse = 2 * filled_cells(row) <= filled_cells(table.header);
     if (!has_label) return is_sparse && others == 0 && rows.size() > 2;
     return others == 0 || (is_sparse && (sums > 0 || others == 1));
 }
 
 /// Words that start in the first column, which the commas in them may have cut into a few cells.
-bool is_footnote(const Sheet& sheet, const Row& row) {
-    if (row.cells.empty() || filled_cells(sheet.header) < 2) return false;
+bool is_footnote(const InputTable& table, const Row& row) {
+    if (row.cells.empty() || filled_cells(table.header) < 2) return false;
     const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
     const auto is_shape = [](const std::string& cell) {
         return static_cast<bool>(Shape::from_wkt(cell));
     };
     if (begins_as_a_number(*first) || std::ranges::any_of(row.cells, is_shape)) return false;
-    const std::ptrdiff_t missing = filled_cells(sheet.rows.front()) - filled_cells(row);
+    const std::ptrdiff_t missing = filled_cells(table.rows.front()) - filled_cells(row);
     if (first->find(": ") != std::string::npos && missing > 0 && numbers_in(row) < 2) {
         return true;  // "Source: a survey, 2024"
     }
@@ -124,9 +124,9 @@ bool is_footnote(const Sheet& sheet, const Row& row) {
 }
 
 /// Joined files repeat their header. Open-Meteo puts a table of days below that of hours.
-void remove_later_headers(Sheet& sheet, const Warn& warn) {
-    std::vector<Row>& rows = sheet.rows;
-    const std::vector<std::string>& names = sheet.header.cells;
+void remove_later_headers(InputTable& table, const Warn& warn) {
+    std::vector<Row>& rows = table.rows;
+    const std::vector<std::string>& names = table.header.cells;
     std::erase_if(rows, [&](const Row& row) { return row.cells == names; });
     const auto last = std::ranges::adjacent_find(rows, [&](const Row& above, const Row& row) {
         return row.number > above.number + 1 && row.cells.size() > 1 && !names.front().empty() &&
@@ -134,31 +134,31 @@ void remove_later_headers(Sheet& sheet, const Warn& warn) {
     });
     if (last == rows.end()) return;
     warn(
-        fmt::format("{}: the other table from row {} on is left out.", sheet.name, last[1].number));
+        fmt::format("{}: the other table from row {} on is left out.", table.name, last[1].number));
     rows.erase(last + 1, rows.end());
 }
 
 }  // namespace
 
-void remove_extra_rows(Sheet& sheet, const Warn& warn) {
-    remove_later_headers(sheet, warn);
-    std::vector<Row>& rows = sheet.rows;
+void remove_extra_rows(InputTable& table, const Warn& warn) {
+    remove_later_headers(table, warn);
+    std::vector<Row>& rows = table.rows;
     std::size_t kept = rows.size();
-    while (kept > 1 && (is_footnote(sheet, rows[kept - 1]) ||
-                        ends_with_totals(sheet, std::span(rows).first(kept)))) {
+    while (kept > 1 && (is_footnote(table, rows[kept - 1]) ||
+                        ends_with_totals(table, std::span(rows).first(kept)))) {
         --kept;
     }
     if (kept < rows.size()) {
         const Row& first = rows[kept];
         warn(fmt::format(
-            "{}: row {} ('{:.60}') {} totals or notes, and left out.", sheet.name, first.number,
+            "{}: row {} ('{:.60}') {} totals or notes, and left out.", table.name, first.number,
             *std::ranges::find_if_not(first.cells, &std::string::empty),
             kept + 1 < rows.size() ? "and those below it are taken as" : "is taken as"));
         rows.resize(kept);
     }
     for (int taken = 0; taken < 2 && rows.size() > 1 && is_row_of_units(rows.front(), rows.back());
          ++taken) {
-        add_to_header(rows.front(), sheet.header);
+        add_to_header(rows.front(), table.header);
         rows.erase(rows.begin());
     }
 }

@@ -28,16 +28,16 @@ MarkClue clue_in(const std::string& text, double largest) {
 }
 
 /// The decimal mark of the whole table, if its numbers show one and only one.
-std::optional<DecimalMark> mark_of_table(const Sheet& sheet) {
-    std::vector<double> largest(sheet.header.cells.size(), HUGE_VAL);
+std::optional<DecimalMark> mark_of_table(const InputTable& table) {
+    std::vector<double> largest(table.header.cells.size(), HUGE_VAL);
     for (const std::size_t column :
-         columns_named(sheet.header, "(.*_)?(lon|long|longitude|lng|lat|latitude)(_.*)?")) {
+         columns_named(table.header, "(.*_)?(lon|long|longitude|lng|lat|latitude)(_.*)?")) {
         largest[column] = 360;
     }
     std::set<DecimalMark> seen;
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : table.rows) {
         for (std::size_t column = 0; column < row.cells.size(); ++column) {
-            if (sheet.holds_numbers[column]) continue;
+            if (table.holds_numbers[column]) continue;
             if (const auto mark = clue_in(row.cells[column], largest[column]).certain) {
                 seen.insert(*mark);
             }
@@ -79,20 +79,20 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
                      (end < number.size() ? "." + number.substr(end + 1) : ""));
 }
 
-NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>& columns,
+NumberColumns::NumberColumns(const InputTable& table, const std::vector<std::size_t>& columns,
                              double largest)
-    : sheet_(&sheet) {
+    : input_table_(&table) {
     const Row* decisive = nullptr;
     std::optional<std::pair<const Row*, std::size_t>> doubtful;
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : table.rows) {
         for (const std::size_t column : columns) {
-            if (sheet.holds_numbers[column]) continue;
+            if (table.holds_numbers[column]) continue;
             const MarkClue clue = clue_in(row.cells[column], largest);
             if (clue.is_ambiguous && !doubtful) doubtful = {&row, column};
             if (!clue.certain) continue;
             if (decisive == nullptr) std::tie(decisive, mark_) = std::pair(&row, *clue.certain);
             if (*clue.certain == mark_) continue;
-            throw sheet.bad_cell(row, column,
+            throw table.bad_cell(row, column,
                                  fmt::format("has another decimal mark than row {}. Use one kind",
                                              decisive->number));
         }
@@ -100,11 +100,11 @@ NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>&
     if (decisive != nullptr || !doubtful) return;
 
     const auto [row, column] = *doubtful;
-    const bool is_numeric_cell = sheet.is_workbook && to_number(row->cells[column]);
-    std::optional<DecimalMark> mark = is_numeric_cell ? DecimalMark::point : sheet.decimal_mark;
-    if (!mark) mark = mark_of_table(sheet);
+    const bool is_numeric_cell = table.is_workbook && to_number(row->cells[column]);
+    std::optional<DecimalMark> mark = is_numeric_cell ? DecimalMark::point : table.decimal_mark;
+    if (!mark) mark = mark_of_table(table);
     if (!mark) {
-        throw sheet.bad_cell(*row, column,
+        throw table.bad_cell(*row, column,
                              "has a decimal mark or a separator of thousands, and nothing shows "
                              "which. Set `decimal_mark` to point or comma");
     }
@@ -114,10 +114,10 @@ NumberColumns::NumberColumns(const Sheet& sheet, const std::vector<std::size_t>&
 double NumberColumns::at(const Row& row, std::size_t column) const {
     static const std::regex nothing("|-+|na|n/a|#n/a|null|none", std::regex::icase);
     const std::string& text = row.cells[column];
-    const DecimalMark mark = sheet_->holds_numbers[column] ? DecimalMark::point : mark_;
+    const DecimalMark mark = input_table_->holds_numbers[column] ? DecimalMark::point : mark_;
     if (const std::optional<double> number = parse_number(text, mark)) return *number;
     if (text.size() < 10 && std::regex_match(text, nothing)) return std::nan("");
-    throw sheet_->bad_cell(row, column, "is not a number");
+    throw input_table_->bad_cell(row, column, "is not a number");
 }
 
 }  // namespace terracast::io

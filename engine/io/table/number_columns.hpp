@@ -4,7 +4,7 @@
 #include <limits>
 #include <span>
 
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 
 namespace terracast::io {
 
@@ -16,14 +16,14 @@ class NumberColumns {
 public:
     /// Refuses a mixture. Numbers such as 1,250 are refused too, unless something shows what their
     /// mark means: another cell, `decimal_mark`, or that no value can be above `largest`.
-    NumberColumns(const Sheet& sheet, const std::vector<std::size_t>& columns,
+    NumberColumns(const InputTable& table, const std::vector<std::size_t>& columns,
                   double largest = std::numeric_limits<double>::infinity());
 
     /// NaN for a cell that is empty, or says that it is.
     double at(const Row& row, std::size_t column) const;
 
 private:
-    const Sheet* sheet_;
+    const InputTable* input_table_;
     DecimalMark mark_ = DecimalMark::point;
 };
 

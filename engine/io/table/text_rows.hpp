@@ -5,7 +5,7 @@
 #include <cpl_vsi_virtual.h>
 
 #include "engine/io/gdal.hpp"
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 
 namespace terracast::io {
 

@@ -53,7 +53,8 @@ struct TimeColumns {
 /// Turns each row's cells into one text of a date and a time.
 class TimeTexts {
 public:
-    TimeTexts(const Sheet& sheet, const TimeColumns& columns) : sheet_(sheet), columns_(columns) {}
+    TimeTexts(const InputTable& table, const TimeColumns& columns)
+        : input_table_(table), columns_(columns) {}
 
     std::string of(const Row& row) const {
         std::string time = columns_.time ? cell_text(row, *columns_.time) : "";
@@ -79,7 +80,7 @@ private:
         const bool holds_dates =
             column == (columns_.date ? columns_.date : columns_.time) && !columns_.has_split_date();
         // A CSV file has them where the cells had no date format. These are 1954 to 2064.
-        const bool is_serial = sheet_.date_epoch
+        const bool is_serial = input_table_.date_epoch
                                    ? number >= 0 && number < 100'000
                                    : number >= 20'000 && number < 60'000 && holds_dates;
         if (!is_serial) return text;
@@ -90,7 +91,7 @@ private:
         }
         if (number < 10'000) return text;  // A time of day such as 13 or 1330.
         const double epoch =
-            sheet_.date_epoch.value_or(Zone{}.midnight_of(std::chrono::year(1899) / 12 / 30));
+            input_table_.date_epoch.value_or(Zone{}.midnight_of(std::chrono::year(1899) / 12 / 30));
         const std::string spelt = to_text(Time{epoch + seconds});
         return spelt.ends_with("T00:00:00") ? spelt.substr(0, spelt.find('T')) : spelt;
     }
@@ -102,7 +103,7 @@ private:
         if (value >= 0 && value <= 3000 && value == std::trunc(value)) {
             return static_cast<int>(value);
         }
-        throw sheet_.bad_cell(row, *column, "is no whole number of a date or a time");
+        throw input_table_.bad_cell(row, *column, "is no whole number of a date or a time");
     }
 
     std::string date_in(const Row& row) const {
@@ -123,7 +124,7 @@ private:
                            whole_number(row, columns_.minute), whole_number(row, columns_.second));
     }
 
-    const Sheet& sheet_;
+    const InputTable& input_table_;
     const TimeColumns& columns_;
 };
 
@@ -150,7 +151,7 @@ std::vector<Time> parse_all(const std::vector<std::string>& texts, DateOrder ord
 }
 
 std::vector<Time> times_of(const std::vector<std::string>& texts, std::optional<DateOrder> stated,
-                           const Sheet& sheet, std::size_t column, Progress& progress) {
+                           const InputTable& table, std::size_t column, Progress& progress) {
     std::vector<Time> longest;
     for (const DateOrder order : all_orders) {
         if (stated && order != *stated && order != DateOrder::year_first) continue;
@@ -159,14 +160,14 @@ std::vector<Time> times_of(const std::vector<std::string>& texts, std::optional<
             const auto [differs, _] =
                 std::ranges::mismatch(times, longest, {}, &Time::clock, &Time::clock);
             if (differs == times.end()) continue;
-            throw sheet.bad_cell(sheet.rows[differs - times.begin()], column,
+            throw table.bad_cell(table.rows[differs - times.begin()], column,
                                  "could have the day or the month first, like every date here. Set "
                                  "`date_order` to day_first or month_first");
         }
         if (times.size() > longest.size()) longest = std::move(times);
     }
     if (longest.size() == texts.size()) return longest;
-    throw sheet.bad_cell(sheet.rows[longest.size()], column,
+    throw table.bad_cell(table.rows[longest.size()], column,
                          longest.empty() ? "gives no date and time, such as 2024-06-21T13:00+02:00"
                                          : "gives no date and time like those of the rows above");
 }
@@ -178,17 +179,17 @@ bool has_time_columns(const Row& header) {
     return columns.date || columns.time || columns.has_split_date();
 }
 
-ClockTimes read_times(const Sheet& sheet, std::optional<DateOrder> order, Progress& progress) {
-    const TimeColumns columns(sheet.header);
+ClockTimes read_times(const InputTable& table, std::optional<DateOrder> order, Progress& progress) {
+    const TimeColumns columns(table.header);
     ClockTimes result{.column =
                           columns.date.value_or(columns.time.value_or(columns.year.value_or(0)))};
     for (const OptionalColumn column : {columns.date, columns.time, columns.hour}) {
-        if (column) result.names += lower_case(sheet.header.cells[*column].substr(0, 100)) + " ";
+        if (column) result.names += lower_case(table.header.cells[*column].substr(0, 100)) + " ";
     }
 
-    const TimeTexts spelling(sheet, columns);
+    const TimeTexts spelling(table, columns);
     std::vector<std::string> texts;
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : table.rows) {
         std::string& text = texts.emplace_back(spelling.of(row));
         // An ISO 8601 interval is two times with a slash between them.
         if (const std::size_t slash = text.find('/', text.find('T')); slash != std::string::npos) {
@@ -197,7 +198,7 @@ ClockTimes read_times(const Sheet& sheet, std::optional<DateOrder> order, Progre
         }
         progress.poll();
     }
-    result.times = times_of(texts, order ? order : order_named_in(result.names), sheet,
+    result.times = times_of(texts, order ? order : order_named_in(result.names), table,
                             result.column, progress);
     const auto is_plain_date = [](const std::string& text) {
         return text.find(':') == std::string::npos;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/calendar.hpp"
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::io {
@@ -20,6 +20,6 @@ bool has_time_columns(const Row& header);
 
 /// Refuses dates that could have the day or the month first, unless the column's name or `order`
 /// says which.
-ClockTimes read_times(const Sheet& sheet, std::optional<DateOrder> order, Progress& progress);
+ClockTimes read_times(const InputTable& table, std::optional<DateOrder> order, Progress& progress);
 
 }  // namespace terracast::io

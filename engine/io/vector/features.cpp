@@ -12,69 +12,69 @@ constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom|the_geom";
 
 }  // namespace
 
-void place_rows(Sheet& sheet, const Georeference* grid, const TableContext& context) {
-    if (sheet.is_layer) return;
-    const std::optional<std::size_t> wkt = sheet.column(wkt_names);
+void place_rows(InputTable& table, const Georeference* grid, const TableContext& context) {
+    if (table.is_layer) return;
+    const std::optional<std::size_t> wkt = table.column(wkt_names);
     const auto has_wkt = [&](const Row& row) {
         return static_cast<bool>(Shape::from_wkt(row.cells[*wkt]));
     };
     // Beside coordinates, a column named geometry may hold anything.
-    if (!wkt || (has_coordinate_columns(sheet.header, context.options) &&
-                 std::ranges::none_of(sheet.rows, has_wkt))) {
-        place_by_coordinates(sheet, grid, context);
+    if (!wkt || (has_coordinate_columns(table.header, context.options) &&
+                 std::ranges::none_of(table.rows, has_wkt))) {
+        place_by_coordinates(table, grid, context);
         return;
     }
-    for (Row& row : sheet.rows) {
+    for (Row& row : table.rows) {
         const std::string& text = row.cells[*wkt];
         row.shape = Shape::from_wkt(text);
         if (!row.shape && !text.empty() && !text.ends_with(" EMPTY")) {
-            throw sheet.bad_cell(row, *wkt, "is not WKT");
+            throw table.bad_cell(row, *wkt, "is not WKT");
         }
     }
 }
 
-Sheet read_features(const std::string& source, std::string_view parameter, const Georeference& grid,
-                    const TableContext& context, Keep keep) {
+InputTable read_features(const std::string& source, std::string_view parameter,
+                         const Georeference& grid, const TableContext& context, Keep keep) {
     const auto is_header = [&](const Row& row) {
         return !columns_named(row, wkt_names).empty() ||
                has_coordinate_columns(row, context.options);
     };
-    Sheet sheet = read_sheet(
+    InputTable table = read_table(
         source, parameter,
         {is_header, "x and y, lon and lat, or WKT, or the names in `x_field` and `y_field`",
          keep == Keep::near_grid ? &grid : nullptr},
         context);
-    place_rows(sheet, &grid, context);
-    for (const Row& row : sheet.rows) {
+    place_rows(table, &grid, context);
+    for (const Row& row : table.rows) {
         if (row.shape && row.shape.dimension() > 0 && !row.shape.has_sound_vertices()) {
-            throw sheet.bad_row(row, "it has a vertex that is NaN or lies on no map");
+            throw table.bad_row(row, "it has a vertex that is NaN or lies on no map");
         }
     }
-    return sheet;
+    return table;
 }
 
-Reprojection reprojection_to(const Georeference& grid, const Sheet& sheet, const Warn& warn) {
-    const Crs own = Crs::parse(sheet.crs, "crs");
-    const bool is_plain_table = !sheet.is_layer && !own;
+Reprojection reprojection_to(const Georeference& grid, const InputTable& table, const Warn& warn) {
+    const Crs own = Crs::parse(table.crs, "crs");
+    const bool is_plain_table = !table.is_layer && !own;
     if (!is_plain_table && own.is_on_globe() != grid.crs.is_on_globe()) {
-        warn(taken_to_match(sheet.name, own, grid.crs));
+        warn(taken_to_match(table.name, own, grid.crs));
     }
-    grid.check_datum_shift(own, sheet.name, warn);
+    grid.check_datum_shift(own, table.name, warn);
     return {own, grid.crs};
 }
 
-void move_to(const Georeference& grid, Sheet& sheet, const Warn& warn, Progress& progress) {
+void move_to(const Georeference& grid, InputTable& table, const Warn& warn, Progress& progress) {
     const Crs& crs = grid.crs;
     const bool may_wrap = crs.is_geographic();
-    const Reprojection moved = reprojection_to(grid, sheet, warn);
-    for (Row& row : sheet.rows) {
+    const Reprojection moved = reprojection_to(grid, table, warn);
+    for (Row& row : table.rows) {
         row.shape = moved(row.shape);
         if (row.shape && may_wrap) {
             row.shape = row.shape.near_longitude(grid.centre_of({grid.cols / 2, grid.rows / 2}).x);
         }
         progress.poll();
     }
-    sheet.crs = crs.wkt();
+    table.crs = crs.wkt();
 }
 
 }  // namespace terracast::io

@@ -1,25 +1,26 @@
 // Rows with shapes, from a vector layer or from a table that has coordinates.
 #pragma once
 
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::io {
 
 /// Gives the rows of a table their shapes, from a column of WKT or from columns of coordinates. A
 /// layer has its own already. `grid`, which may be null, is where they are expected.
-void place_rows(Sheet& sheet, const Georeference* grid, const TableContext& context);
+void place_rows(InputTable& table, const Georeference* grid, const TableContext& context);
 
 enum class Keep : std::uint8_t { all, near_grid };
 
 /// The shapes stay in their own CRS.
-Sheet read_features(const std::string& source, std::string_view parameter, const Georeference& grid,
-                    const TableContext& context, Keep keep = Keep::all);
+InputTable read_features(const std::string& source, std::string_view parameter,
+                         const Georeference& grid, const TableContext& context,
+                         Keep keep = Keep::all);
 
 /// Shapes with no CRS are taken to be in the grid's, with a warning unless they come from a plain
 /// table.
-Reprojection reprojection_to(const Georeference& grid, const Sheet& sheet, const Warn& warn);
+Reprojection reprojection_to(const Georeference& grid, const InputTable& table, const Warn& warn);
 
 /// Transforms the shapes so, and loses any that has no place in the grid's CRS.
-void move_to(const Georeference& grid, Sheet& sheet, const Warn& warn, Progress& progress);
+void move_to(const Georeference& grid, InputTable& table, const Warn& warn, Progress& progress);
 
 }  // namespace terracast::io

@@ -14,7 +14,7 @@ struct Layer {
     GDALDatasetUniquePtr dataset;
     OGRLayer* features = nullptr;
     std::string name;                  ///< For messages.
-    std::optional<double> date_epoch;  ///< See Sheet.
+    std::optional<double> date_epoch;  ///< See InputTable.
 
     /// As WKT, or empty if it has none.
     std::string crs() const;

@@ -10,32 +10,33 @@ namespace terracast::io {
 
 namespace {
 
-Sheet sheet_of(const PointsInput& input, const std::string& parameter, const Georeference& dem,
-               const TableContext& context) {
-    Sheet sheet{.name = fmt::format("`{}`", parameter)};
-    if (input.points.empty()) sheet = read_features(input.path, parameter, dem, context);
+InputTable sheet_of(const PointsInput& input, const std::string& parameter, const Georeference& dem,
+                    const TableContext& context) {
+    InputTable table{.name = fmt::format("`{}`", parameter)};
+    if (input.points.empty()) table = read_features(input.path, parameter, dem, context);
     for (int number = 0; const Point& point : input.points) {
-        sheet.rows.push_back({++number, {}, Shape::point(point.at)});
+        table.rows.push_back({++number, {}, Shape::point(point.at)});
     }
-    if (!input.points.empty()) sheet.crs = Crs::parse(input.points.back().crs, parameter).wkt();
-    if (sheet.rows.empty()) throw InputError("{} is empty.", sheet.name);
+    if (!input.points.empty()) table.crs = Crs::parse(input.points.back().crs, parameter).wkt();
+    if (table.rows.empty()) throw InputError("{} is empty.", table.name);
     for (const char* const name : {"id", "label", "name"}) {
-        const std::vector<std::size_t> found = columns_named(sheet.header, name);
-        if (!found.empty()) sheet.names = found.front();
+        const std::vector<std::size_t> found = columns_named(table.header, name);
+        if (!found.empty()) table.names = found.front();
     }
-    for (const Row& row : sheet.rows) {
-        if (!row.is_utf8 && sheet.name_of(row).find("\\x") != std::string_view::npos) {
-            throw sheet.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
+    for (const Row& row : table.rows) {
+        if (!row.is_utf8 && table.name_of(row).find("\\x") != std::string_view::npos) {
+            throw table.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
         }
     }
-    return sheet;
+    return table;
 }
 
 /// The ground metres of all lines, as long as their chords make them.
-double length_of_lines(const Sheet& sheet, const Reprojection& moved, const Georeference& dem) {
+double length_of_lines(const InputTable& table, const Reprojection& moved,
+                       const Georeference& dem) {
     std::optional<LineWalk> walk;
     double metres = 0;
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : table.rows) {
         const Shape shape = row.shape && row.shape.dimension() == 1 ? moved(row.shape) : Shape();
         if (!shape) continue;
         if (!walk) walk.emplace(dem, 1);
@@ -60,9 +61,9 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                            std::optional<double> spacing)
     : parameter_(std::move(parameter)),
       warn_(context.warn),
-      sheet_(sheet_of(input, parameter_, dem, context)) {
-    const Reprojection moved = reprojection_to(dem, sheet_, warn_);
-    if (const double count = spacing ? length_of_lines(sheet_, moved, dem) / *spacing : 0;
+      input_table_(sheet_of(input, parameter_, dem, context)) {
+    const Reprojection moved = reprojection_to(dem, input_table_, warn_);
+    if (const double count = spacing ? length_of_lines(input_table_, moved, dem) / *spacing : 0;
         count > max_points) {
         throw InputError(
             "`{}` would give about {:.0f} million points, and the limit is {}. Set a wider "
@@ -72,12 +73,12 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
     std::optional<LineWalk> walk;
     NameList outside;
     int number = 0;
-    for (int feature = 0; feature < std::ssize(sheet_.rows); ++feature) {
-        Row& row = sheet_.rows[feature];
+    for (int feature = 0; feature < std::ssize(input_table_.rows); ++feature) {
+        Row& row = input_table_.rows[feature];
         const Shape given = std::exchange(row.shape, {});
         const int dimension = given ? given.dimension() : 0;
         if (dimension > (spacing ? 1 : 0)) {
-            throw sheet_.bad_row(
+            throw input_table_.bad_row(
                 row, fmt::format("it is a {}, and must be a point{}. Take its centroid or vertices",
                                  dimension == 1 ? "line" : "polygon", spacing ? " or a line" : ""));
         }
@@ -87,7 +88,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                 throw InputError("`{}` gives over {} points.", parameter_, max_points);
             }
             context.progress.poll();
-            const std::string_view own = sheet_.name_of(row);
+            const std::string_view own = input_table_.name_of(row);
             return own.empty() ? std::to_string(number) : std::string(own);
         };
         bool is_named = false;  // A line is named once, however many of its points are left out.

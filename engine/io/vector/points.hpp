@@ -6,7 +6,7 @@
 
 #include "engine/errors.hpp"
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast {
 
@@ -55,10 +55,10 @@ public:
 
     const std::string& parameter() const { return parameter_; }
     const std::vector<PlacedPoint>& all() const { return points_; }
-    const std::vector<std::string>& files() const { return sheet_.files; }
+    const std::vector<std::string>& files() const { return input_table_.files; }
 
     /// The features' fields. Those of a list are none.
-    const Sheet& sheet() const { return sheet_; }
+    const InputTable& input_table() const { return input_table_; }
 
     Window enclosing_window() const;
 
@@ -76,7 +76,7 @@ private:
 
     std::string parameter_;
     Warn warn_;
-    Sheet sheet_;
+    InputTable input_table_;
     std::vector<PlacedPoint> points_;
 };
 

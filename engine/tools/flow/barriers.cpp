@@ -4,8 +4,8 @@
 
 #include "engine/io/named_units.hpp"
 #include "engine/io/table/number_columns.hpp"
-#include "engine/io/vector/burn.hpp"
 #include "engine/io/vector/features.hpp"
+#include "engine/io/vector/rasterize.hpp"
 
 namespace terracast::slide {
 
@@ -56,7 +56,7 @@ Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Pro
 void Barriers::raise(GridView<double> surface, GridView<const double> source,
                      Progress& progress) const {
     if (lines_.files.empty()) return;
-    const Grid<float> heights = io::burnt_lines(lines_, heights_, dem_, progress);
+    const Grid<float> heights = io::rasterize_lines(lines_, heights_, dem_, progress);
     if (std::ranges::max(heights.view().cells()) == 0) {
         warn_(fmt::format("`barriers` raise no cell within {}. Check their CRS and heights.",
                           dem_.describe()));

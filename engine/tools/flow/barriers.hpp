@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 #include "engine/tools/flow/options.hpp"
 
 namespace terracast::slide {
@@ -19,7 +19,7 @@ public:
 private:
     Georeference dem_;
     Warn warn_;
-    io::Sheet lines_;
+    io::InputTable lines_;
     std::vector<double> heights_;
 };
 

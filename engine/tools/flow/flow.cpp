@@ -116,9 +116,9 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
                    .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
 
     const Georeference grid = hillside.grid().part(hillside.results());
-    io::BandStack* const final_band = run.begin(options.output, grid, {}, io::Precision::twofold);
+    io::BandStack* const final_band = run.begin(options.output, grid, {}, io::Precision::float64);
     io::BandStack* const peak_band =
-        run.begin(options.peak_thickness, grid, {}, io::Precision::twofold);
+        run.begin(options.peak_thickness, grid, {}, io::Precision::float64);
     io::BandStack* const arrival_band = run.begin(options.arrival_step, grid);
 
     std::map<std::string, double> figures;
@@ -127,15 +127,15 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         const Window reached = end.reached;
         const Grid<double>& peak = end.peak;
         const Grid<std::uint8_t> covered = covered_cells(peak, options.threshold);
-        const auto put = [&]<class T>(io::BandStack* band, const Grid<double>& values,
-                                      T elsewhere) {
+        const auto sink = [&]<class T>(io::BandStack* band, const Grid<double>& values,
+                                       T elsewhere) {
             const Grid<T> cells = hillside.result(values.view(), reached, elsewhere);
             band->put(0, cells.view(), progress);
         };
-        put(final_band, end.thickness, 0.0);
-        if (peak_band != nullptr) put(peak_band, peak, 0.0);
+        sink(final_band, end.thickness, 0.0);
+        if (peak_band != nullptr) sink(peak_band, peak, 0.0);
         if (arrival_band != nullptr) {
-            put(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
+            sink(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
         }
 
         const double area = static_cast<double>(std::ranges::count(covered.view().cells(), 1)) *
@@ -158,11 +158,10 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         const std::int64_t work =
             std::int64_t{hillside.likely_steps()} * (options.snapshots ? 2 : 1);
         (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
-        kernels::SharedFlow shared(hillside.ground(), device, run.peers());
+        kernels::SharedFlow shared(hillside.ground(), device, run.communicator());
         shared.start(hillside.rule_for(hillside.usual_setting()), progress);
         Stages::take(run, shared, steps, hillside.likely_steps(), progress);
-        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress);
-            !run.follows()) {
+        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress); run.is_root()) {
             deliver(std::move(end), progress);
         }
         if (options.snapshots) {

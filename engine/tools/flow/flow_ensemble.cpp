@@ -116,13 +116,13 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;
 
-        const auto put = [&](io::BandStack& stack, int band, auto values) {
+        const auto sink = [&](io::BandStack& stack, int band, auto values) {
             const Grid<float> cells = hillside.result<float>(values, all);
             stack.put(band, cells.view(), progress);
         };
-        put(*probability, 0, shares.view());
+        sink(*probability, 0, shares.view());
         for (int band = 0; thickness != nullptr && band < bands; ++band) {
-            put(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
+            sink(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
         }
     });
     return run.finish({{options.runs, members.table()}},

@@ -66,9 +66,10 @@ void Hillside::plan(Needs needs) {
     const int runs = needs.runs.value_or(1);
     Window held = cells;
     if (!needs.runs) {
-        const kernels::StripLayout strips = kernels::SharedFlow::layout_for(cells, run_->peers());
-        const int rank = run_->peers() != nullptr ? run_->peers()->rank() : 0;
-        if (rank >= strips.count()) throw ShareDone();
+        const kernels::StripLayout strips =
+            kernels::SharedFlow::layout_for(cells, run_->communicator());
+        const int rank = run_->communicator() != nullptr ? run_->communicator()->rank() : 0;
+        if (rank >= strips.count()) throw RankFinished();
         held = strips.held(rank);
     }
     const auto state_on = [&](Device device) {
@@ -87,7 +88,7 @@ void Hillside::plan(Needs needs) {
         return Workload{.kernel_bytes = grids + state_on({}),
                         .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
                                        flows_like_tessina * likely_steps() * runs,
-                        .more_on_card = state_on({0}) - std::min(state_on({0}), state_on({})),
+                        .more_on_gpu = state_on({0}) - std::min(state_on({0}), state_on({})),
                         .most_threads = threads_each * runs};
     };
     run_->plan({.input_files = std::move(needs.files),

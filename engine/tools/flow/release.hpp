@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/raster/value_reader.hpp"
-#include "engine/io/table/sheet.hpp"
+#include "engine/io/table/input_table.hpp"
 #include "engine/tools/flow/options.hpp"
 
 namespace terracast::slide {
@@ -32,7 +32,7 @@ private:
     Georeference dem_;
     Warn warn_;
     std::optional<io::ValueReader> raster_;
-    io::Sheet polygons_;
+    io::InputTable polygons_;
     double metres_per_unit_ = 1;
     bool declares_unit_ = false;
 };

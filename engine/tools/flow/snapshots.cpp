@@ -52,7 +52,7 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
         flow.advance_to(step_of(frame), progress);
         const Window reached = flow.woken_cells(progress);
         const Grid<double> thickness = flow.values(kernels::Sciddica::thickness, reached, progress);
-        if (run.follows()) continue;
+        if (!run.is_root()) continue;
         const Grid<float> cells = hillside.result<float>(thickness.view(), reached);
         bands->put(frame, cells.view(), progress);
     }

@@ -23,7 +23,8 @@ void check_friction(const std::vector<double>& range, const RasterInput& raster)
         "`friction_range` and `friction_raster` both set the friction. Give one of them.");
 }
 
-Packet Trials::note_on(const kernels::Flow& flow, Setting setting, const Hillside& hillside) {
+Packet Trials::partial_result_of(const kernels::Flow& flow, Setting setting,
+                                 const Hillside& hillside) {
     const SlideOptions& options = hillside.options();
     const Grid<double> peak = flow.values(kernels::Sciddica::peak);
     std::vector<WetCell> wet;
@@ -44,7 +45,7 @@ Packet Trials::note_on(const kernels::Flow& flow, Setting setting, const Hillsid
 
 void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
     const auto steps_of = [&](Setting setting) { return hillside.most_steps(setting); };
-    const auto step = [&](Span some, Device device, Progress& progress, const Put& put) {
+    const auto step = [&](Span some, Device device, Progress& progress, const TileSink& sink) {
         const auto batch = std::span(settings_).subspan(some.first, some.size());
         progress.expect(std::transform_reduce(batch.begin(), batch.end(), std::int64_t{0},
                                               std::plus(), steps_of));
@@ -55,14 +56,15 @@ void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
                                           [&](Setting each) { return steps_of(each) != steps; });
             const auto rules = values_of(std::span(next, end),
                                          [&](Setting each) { return hillside.rule_for(each); });
-            for_each_flow(
-                hillside.ground(), rules, steps, device, progress,
-                [&](const kernels::Flow& flow) { put.note(note_on(flow, *next++, hillside)); });
+            for_each_flow(hillside.ground(), rules, steps, device, progress,
+                          [&](const kernels::Flow& flow) {
+                              sink.add_partial(partial_result_of(flow, *next++, hillside));
+                          });
         }
     };
-    run.compute_in_batches(step, [&](Packet& note) {
-        endings_.push_back(note.take<Ending>());
-        take(note.take_list<WetCell>(), endings_.back().at_rest == 1);
+    run.compute_in_batches(step, [&](Packet& partial) {
+        endings_.push_back(partial.take<Ending>());
+        take(partial.take_list<WetCell>(), endings_.back().at_rest == 1);
     });
     const int runs = static_cast<int>(endings_.size());
     hillside.warn_of(runs - at_rest(),

@@ -43,7 +43,8 @@ private:
         double lost = 0;
     };
 
-    static Packet note_on(const kernels::Flow& flow, Setting setting, const Hillside& hillside);
+    static Packet partial_result_of(const kernels::Flow& flow, Setting setting,
+                                    const Hillside& hillside);
 
     std::vector<Setting> settings_;
     std::vector<Ending> endings_;

@@ -9,7 +9,7 @@ namespace terracast::risk {
 Census::Census(const Study& study, Run& run)
     : study_(&study), totals_(study.zoning().population().periods.size()) {
     const Tiling tiles = run.tiles();
-    if (run.follows() && tiles.size() > 1) return;
+    if (!run.is_root() && tiles.size() > 1) return;
     run.read([&](Progress& progress) {
         for (int index = 0; index < tiles.size(); ++index) {
             const std::shared_ptr<const People> people = read(tiles[index], progress);

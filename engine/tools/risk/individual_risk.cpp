@@ -49,17 +49,19 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
     std::vector<io::BandLabel> labels{{"Individual risk"}};
     for (const risk::Part& part : std::span(split.parts).subspan(1)) labels.push_back({part.label});
     const io::BandStack* const bands =
-        run.begin(options.output, study.grid(), labels, io::Precision::twofold);
+        run.begin(options.output, study.grid(), labels, io::Precision::float64);
 
     const auto read = [&](Window cells, Progress& /*reading*/) -> PartStep {
-        return [&, tile = study.tile_of(cells)](Device device, Progress& progress, const Put& put) {
+        return [&, tile = study.tile_of(cells)](Device device, Progress& progress,
+                                                const TileSink& sink) {
             progress.expect(tile->steps(split));
             Grid<double> risk(tile->cells.cols, tile->cells.rows);
             for (int band = 0; const risk::Part& part : split.parts) {
                 const std::vector<double> shares = kernels::individual_risk(
                     tile->job, part.crashes, risk.view(), device, progress);
-                if (band == 0) put.note(study.note_on(*tile, shares, risk.view()));
-                put(options.output, band++, risk.view());
+                if (band == 0)
+                    sink.add_partial(study.partial_result_of(*tile, shares, risk.view()));
+                sink(options.output, band++, risk.view());
             }
         };
     };

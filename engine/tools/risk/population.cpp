@@ -17,25 +17,25 @@ constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
 constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
 constexpr double seconds_per_cell_read = 14e-9;  ///< Of an uncompressed GeoTIFF.
 
-std::size_t count_column(const io::Sheet& sheet, const std::string& name) {
-    if (const auto found = io::column_called(sheet.header, name)) return *found;
+std::size_t count_column(const io::InputTable& table, const std::string& name) {
+    if (const auto found = io::column_called(table.header, name)) return *found;
     throw InputError("`population_field` '{:.60}' is not a field of {}. It has: {:.300}.", name,
-                     sheet.name, fmt::format("{}", fmt::join(sheet.header.cells, ", ")));
+                     table.name, fmt::format("{}", fmt::join(table.header.cells, ", ")));
 }
 
 /// `period` is that which the layer is for, unless it may be for both.
-std::vector<std::size_t> count_columns(const io::Sheet& sheet,
+std::vector<std::size_t> count_columns(const io::InputTable& table,
                                        const std::vector<std::string>& fields,
                                        std::optional<Period> period) {
     if (fields.size() == 2 && !period) {
-        return {count_column(sheet, fields[0]), count_column(sheet, fields[1])};
+        return {count_column(table, fields[0]), count_column(table, fields[1])};
     }
     if (!fields.empty()) {
-        return {count_column(sheet, period == Period::night ? fields.back() : fields.front())};
+        return {count_column(table, period == Period::night ? fields.back() : fields.front())};
     }
 
-    const std::optional<std::size_t> day = sheet.column(by_day);
-    const std::optional<std::size_t> night = sheet.column(by_night);
+    const std::optional<std::size_t> day = table.column(by_day);
+    const std::optional<std::size_t> night = table.column(by_night);
     if (period == Period::day && day) return {*day};
     if (period == Period::night && night) return {*night};
     if (!period && day && night) return {*day, *night};
@@ -43,9 +43,9 @@ std::vector<std::size_t> count_columns(const io::Sheet& sheet,
         throw InputError(
             "{} has only one of the fields day and night. Set `population_field` to one field, or "
             "to two.",
-            sheet.name);
+            table.name);
     }
-    return {sheet.required(any_time,
+    return {table.required(any_time,
                            "a field population, or day and night, or else set `population_field`")};
 }
 
@@ -72,13 +72,13 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
             return;
         }
-        io::Sheet sheet =
+        io::InputTable table =
             io::read_features(input.path, parameter, grid, context, io::Keep::near_grid);
-        io::move_to(grid, sheet, warn, progress);
-        std::ranges::copy(sheet.files, std::back_inserter(population.files));
-        for (const std::size_t column : count_columns(sheet, options.population_field, period)) {
-            io::check_counts(sheet.name, sheet.header.cells[column]);
-            population.periods.push_back(io::counts_in(sheet, column, warn, progress));
+        io::move_to(grid, table, warn, progress);
+        std::ranges::copy(table.files, std::back_inserter(population.files));
+        for (const std::size_t column : count_columns(table, options.population_field, period)) {
+            io::check_counts(table.name, table.header.cells[column]);
+            population.periods.push_back(io::counts_in(table, column, warn, progress));
         }
     };
     if (options.population_field.size() > 2) {

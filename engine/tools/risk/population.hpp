@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/raster/counts.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 #include "engine/tools/risk/options.hpp"
 
 namespace terracast::risk {

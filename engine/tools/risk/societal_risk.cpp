@@ -52,9 +52,9 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
 }
 
 /// Adds a tile's figures for one part of the traffic.
-void add_to(kernels::SocietalRisk& sum, Packet& note) {
-    sum.expected_deaths += note.take<double>();
-    const auto frequencies = note.take_list<double>();
+void add_to(kernels::SocietalRisk& sum, Packet& partial) {
+    sum.expected_deaths += partial.take<double>();
+    const auto frequencies = partial.take_list<double>();
     sum.frequencies.resize(frequencies.size());
     std::ranges::transform(sum.frequencies, frequencies, sum.frequencies.begin(), std::plus());
 }
@@ -134,10 +134,10 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
 
     const std::string mapped_label =
         mapped ? fmt::format("Crashes that kill {} or more", deaths[*mapped]) : "Expected deaths";
-    run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::twofold);
+    run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::float64);
 
     const auto compute = [&](const risk::Tile& tile, const risk::Census::People& people,
-                             Device device, Progress& progress, const Put& put) {
+                             Device device, Progress& progress, const TileSink& sink) {
         const std::vector<kernels::Crashes>& whole = split.parts.front().crashes;
         progress.expect(tile.steps(split) + (study.wants_zones() ? tile.job.steps(whole) : 0));
         const auto populations =
@@ -151,18 +151,18 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                                                mapped, people.cells};
             results.push_back(
                 kernels::societal_risk(tile.job, part.crashes, society, device, progress));
-            if (is_mapped) put(options.contribution, 0, cells.view());
+            if (is_mapped) sink(options.contribution, 0, cells.view());
         }
         if (study.wants_zones()) {
             kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
         }
-        Packet note = study.note_on(tile, results.front().shares,
-                                    study.wants_zones() ? cells.view() : GridView<double>{});
+        Packet partial = study.partial_result_of(
+            tile, results.front().shares, study.wants_zones() ? cells.view() : GridView<double>{});
         for (const kernels::SocietalRisk& result : results) {
-            note.add(result.expected_deaths);
-            note.add(result.frequencies);
+            partial.add(result.expected_deaths);
+            partial.add(result.frequencies);
         }
-        put.note(std::move(note));
+        sink.add_partial(std::move(partial));
     };
     curves.results.resize(split.parts.size());
     run.compute_in_parts(
@@ -172,9 +172,9 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                 compute(*tile, *people, rest...);
             };
         },
-        [&](Packet& note) {
-            study.take(note);
-            for (kernels::SocietalRisk& sum : curves.results) add_to(sum, note);
+        [&](Packet& partial) {
+            study.take(partial);
+            for (kernels::SocietalRisk& sum : curves.results) add_to(sum, partial);
         });
     check_extent(study.shares(), run.warn());
     study.conclude();

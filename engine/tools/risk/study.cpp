@@ -15,7 +15,7 @@ namespace {
 constexpr int most_cells_in_a_radius = 130;
 
 /// The cells beyond the grid from which a crash can reach it.
-int rim_of(const kernels::RiskJob& job) { return job.cells.col - job.crash_cells().col; }
+int halo_of(const kernels::RiskJob& job) { return job.cells.col - job.crash_cells().col; }
 
 /// Of individual risk on one AVX-512 core, for a density's cells near its route and for the rest of
 /// the grid.
@@ -76,11 +76,11 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     // Release 0.1.0 let the turns of a route change its probability.
     if (std::ranges::any_of(scenario_->layouts, turns)) run.note_correction();
 
-    if (rim_of(job_) > most_cells_in_a_radius) {
+    if (halo_of(job_) > most_cells_in_a_radius) {
         throw InputError(
             "A crash area of {:.0f} m2 reaches {} cells from its middle, and the limit is {}. Take "
             "a larger `cell_size`.",
-            job_.largest_area(), rim_of(job_), most_cells_in_a_radius);
+            job_.largest_area(), halo_of(job_), most_cells_in_a_radius);
     }
     if (const double fit = largest_fit_cell(*scenario_); options.cell_size > fit) {
         run.warn()(
@@ -118,14 +118,14 @@ void Study::plan(const Split& split, const Needs& needs) {
     if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
 
     const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
-    const int rim = rim_of(job_);
+    const int halo = halo_of(job_);
     const std::size_t grids_returned =
         (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
     // A tile's risk reaches the zones in a note, and is copied out of that.
     const std::size_t per_cell = sizeof(double) * (needs.grids + (wants_zones() ? 2 : 0)) + 1;
     const std::size_t returned = sizeof(double) * cells * grids_returned;
     const std::size_t fixed = (terrain_reader_ ? cells : 0) + needs.bytes;
-    const std::size_t least_tiles = 2 * per_cell * least_tile(job_.cells).grown(rim).size();
+    const std::size_t least_tiles = 2 * per_cell * least_tile(job_.cells).grown(halo).size();
     fit_working_memory(job_, run_->memory_limit() * 1'000'000, returned + fixed + least_tiles);
     const std::size_t shared = fixed + job_.working_bytes_on({});
     run_->plan(
@@ -136,12 +136,12 @@ void Study::plan(const Split& split, const Needs& needs) {
          .returned_bytes = returned,
          .work = {.kernel_bytes = per_cell * cells + shared,
                   .cpu_seconds = needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
-                  .more_on_card = job_.working_bytes_on({0}),
+                  .more_on_gpu = job_.working_bytes_on({0}),
                   .reading_seconds = needs.reading_seconds},
          .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
                       "take a smaller `extent` or a larger `cell_size`",
          .footprint = [=](Window tile) {
-             return Footprint{tile.grown(rim), per_cell * tile.grown(rim).size(), shared};
+             return Footprint{tile.grown(halo), per_cell * tile.grown(halo).size(), shared};
          }});
     if (!terrain_reader_) return;
     run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
@@ -155,23 +155,23 @@ std::shared_ptr<const Tile> Study::tile_of(Window cells) const {
     return tile;
 }
 
-Packet Study::note_on(const Tile& tile, std::span<const double> shares,
-                      GridView<const double> risk) const {
+Packet Study::partial_result_of(const Tile& tile, std::span<const double> shares,
+                                GridView<const double> risk) const {
     const Highest highest =
         risk ? Highest{std::ranges::max(risk.cells()), zoning_->highest_near_edge(risk, tile.cells)}
              : Highest{};
     return Packet::of(shares, highest, tile.cells, wants_zones() ? risk : GridView<const double>{});
 }
 
-void Study::take(Packet& note) {
-    const auto shares = note.take_list<double>();
+void Study::take(Packet& partial) {
+    const auto shares = partial.take_list<double>();
     shares_.resize(shares.size());
     std::ranges::transform(shares_, shares, shares_.begin(), std::plus());
-    const auto [anywhere, near_edge] = note.take<Highest>();
+    const auto [anywhere, near_edge] = partial.take<Highest>();
     highest_ = {std::max(highest_.anywhere, anywhere), std::max(highest_.near_edge, near_edge)};
 
-    const auto cells = note.take<Window>();
-    const Grid<double> risk = note.take_grid<double>();
+    const auto cells = partial.take<Window>();
+    const Grid<double> risk = partial.take_grid<double>();
     if (!wants_zones()) return;
     if (!risk_.view()) risk_ = {grid().cols, grid().rows};
     paste(risk.view(), cells, risk_.view(), grid().window());

@@ -55,9 +55,9 @@ public:
     std::shared_ptr<const Tile> tile_of(Window cells) const;
 
     /// On what the kernels found in a tile for the whole traffic. The risk may be no grid.
-    Packet note_on(const Tile& tile, std::span<const double> shares,
-                   GridView<const double> risk) const;
-    void take(Packet& note);
+    Packet partial_result_of(const Tile& tile, std::span<const double> shares,
+                             GridView<const double> risk) const;
+    void take(Packet& partial);
 
     /// After the last note. It draws the zones.
     void conclude();

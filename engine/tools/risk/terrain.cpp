@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/io/vector/burn.hpp"
 #include "engine/io/vector/features.hpp"
+#include "engine/io/vector/rasterize.hpp"
 #include "engine/text.hpp"
 #include "kernels/risk/risk.hpp"
 
@@ -55,7 +55,7 @@ Grid<std::uint8_t> TerrainReader::from_polygons(Progress& progress) const {
         throw polygons_.bad_cell(row, column,
                                  fmt::format("must be 1 to {}", kernels::terrain_classes));
     }
-    return io::burnt(polygons_, classes, grid_, progress);
+    return io::rasterize_polygons(polygons_, classes, grid_, progress);
 }
 
 Grid<std::uint8_t> TerrainReader::read(Progress& progress) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/raster/value_reader.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::risk {
 
@@ -22,7 +22,7 @@ private:
     Georeference grid_;
     Warn warn_;
     std::optional<io::ValueReader> raster_;
-    io::Sheet polygons_;
+    io::InputTable polygons_;
 };
 
 }  // namespace terracast::risk

@@ -42,8 +42,8 @@ Window inland_of(const Georeference& grid) {
     const auto cells = [](double count) {
         return static_cast<int>(std::lround(std::clamp(count, 1.0, 1e9)));
     };
-    const Cell rim{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
-    return {rim.col, rim.row, grid.cols - 2 * rim.col, grid.rows - 2 * rim.row};
+    const Cell halo{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
+    return {halo.col, halo.row, grid.cols - 2 * halo.col, grid.rows - 2 * halo.row};
 }
 
 }  // namespace
@@ -64,11 +64,11 @@ Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::TableCon
         warn_("`weather_margin` has no effect, since 1e-5 is not among `levels`.");
     }
     if (options.buildings.empty()) return;
-    io::Sheet sheet =
+    io::InputTable input_table =
         io::read_features(options.buildings, "buildings", grid_, context, io::Keep::near_grid);
-    io::move_to(grid_, sheet, warn_, context.progress);
-    buildings_ = io::one_for_each(sheet, warn_, context.progress);
-    building_files_ = sheet.files;
+    io::move_to(grid_, input_table, warn_, context.progress);
+    buildings_ = io::one_for_each(input_table, warn_, context.progress);
+    building_files_ = input_table.files;
 }
 
 std::vector<std::string> Zoning::files() const {

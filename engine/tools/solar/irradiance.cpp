@@ -69,7 +69,7 @@ Declaration declare(IrradianceOptions& options) {
         .parameters = joined(options, {when,
                                        receiver_parameters(options, Presence::usual),
                                        solar::light_map_parameters(options, "irradiance", "W/m2"),
-                                       outlook_parameters(options),
+                                       ray_parameters(options),
                                        solar::sky_parameters(options),
                                        {resume_parameter(options)}}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"},

@@ -149,7 +149,7 @@ Declaration declare(IrradiationOptions& options) {
                              receiver_parameters(options, Presence::usual),
                              solar::light_map_parameters(options, "irradiation", "kWh/m2"),
                              {sun_hours},
-                             outlook_parameters(options),
+                             ray_parameters(options),
                              solar::sky_parameters(options),
                              {resume_parameter(options)}}),
         .figures = {{"mean_kwh_m2", "Mean global irradiation in the period (kWh/m2)"},

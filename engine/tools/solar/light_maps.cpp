@@ -70,7 +70,7 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     run_->read([&](Progress& progress) {
         landscape_.read(progress);
         surroundings_.read(progress);
-        if (options_->sky_view && !run_->follows()) check_given_sky_view(progress);
+        if (options_->sky_view && run_->is_root()) check_given_sky_view(progress);
     });
 }
 
@@ -103,11 +103,12 @@ struct LightMaps::Lighting {
 };
 
 void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
-                             kernels::Survey& survey, const Night& night, const Put& put) const {
+                             kernels::RayCaster& caster, const Night& night,
+                             const TileSink& sink) const {
     Grid<float> own_sky_view;
     if (!options_->sky_view) {
-        own_sky_view = {survey.results().cols, survey.results().rows};
-        kernels::sky_view(survey,
+        own_sky_view = {caster.results().cols, caster.results().rows};
+        kernels::sky_view(caster,
                           {.directions = options_->directions,
                            .receiver = receiver_,
                            .mask = overlays.mask.view()},
@@ -116,13 +117,13 @@ void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
     const kernels::LightJob job{lighting.air.air(overlays.undulation.view()), receiver_,
                                 (options_->sky_view ? overlays.sky_view : own_sky_view).view(),
                                 static_cast<float>(options_->albedo), overlays.albedos.view()};
-    Grid<float> global = grid_for(options_->output, survey.results());
-    Grid<float> direct = grid_for(options_->direct, survey.results());
-    Grid<float> diffuse = grid_for(options_->diffuse, survey.results());
-    Grid<float> reflected = grid_for(options_->reflected, survey.results());
-    Grid<float> sun_hours = grid_for(*sun_hours_, survey.results());
+    Grid<float> global = grid_for(options_->output, caster.results());
+    Grid<float> direct = grid_for(options_->direct, caster.results());
+    Grid<float> diffuse = grid_for(options_->diffuse, caster.results());
+    Grid<float> reflected = grid_for(options_->reflected, caster.results());
+    Grid<float> sun_hours = grid_for(*sun_hours_, caster.results());
     kernels::LightSum sum(
-        survey, job,
+        caster, job,
         {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()});
 
     int band = 0;
@@ -131,11 +132,11 @@ void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
         for (const std::vector<Pass>& passes : lighting.stretches) {
             add_passes(sum, passes, night, lighting.even_shares[range]);
             sum.fetch();
-            put(options_->output, band, global.view());
-            put(options_->direct, band, direct.view());
-            put(options_->diffuse, band, diffuse.view());
-            put(options_->reflected, band, reflected.view());
-            if (range == 0) put(*sun_hours_, band, sun_hours.view());
+            sink(options_->output, band, global.view());
+            sink(options_->direct, band, direct.view());
+            sink(options_->diffuse, band, diffuse.view());
+            sink(options_->reflected, band, reflected.view());
+            if (range == 0) sink(*sun_hours_, band, sun_hours.view());
             ++band;
         }
     }
@@ -170,11 +171,11 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
         const std::shared_ptr<const LandPart> part = landscape_.part(targets, reading);
         return [&, part, overlays = surroundings_.over(*part, reading)](
-                   Device device, Progress& progress, const Put& put) {
+                   Device device, Progress& progress, const TileSink& sink) {
             progress.expect(part->targets.size() *
                             (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
-            kernels::Survey survey(part->land, device, progress);
-            compute_part(lighting, *overlays, survey, Night(part->land.sites.nodes), put);
+            kernels::RayCaster caster(part->land, device, progress);
+            compute_part(lighting, *overlays, caster, Night(part->land.sites.nodes), sink);
         };
     });
 

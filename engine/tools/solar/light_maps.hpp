@@ -32,8 +32,8 @@ private:
 
     int sky_view_rays() const { return options_->sky_view ? 0 : options_->directions; }
     void check_given_sky_view(Progress& progress);
-    void compute_part(const Lighting& lighting, const Overlays& overlays, kernels::Survey& survey,
-                      const Night& night, const Put& put) const;
+    void compute_part(const Lighting& lighting, const Overlays& overlays,
+                      kernels::RayCaster& caster, const Night& night, const TileSink& sink) const;
 
     /// Its share of a clear sky's diffuse light.
     double even_share(const Wavelengths& range, Progress& progress) const;

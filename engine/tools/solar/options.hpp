@@ -14,7 +14,7 @@
 namespace terracast {
 
 /// Of every tool that gives light.
-struct SunlightOptions : OutlookOptions, ReceiverOptions, solar::Atmosphere {
+struct SunlightOptions : RayOptions, ReceiverOptions, solar::Atmosphere {
     std::optional<double> utc_offset;  ///< Hours.
     double albedo = 0.2;
     RasterInput albedo_raster;

@@ -69,10 +69,10 @@ std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const
     Grid<float> incidence(count, 1);
     Grid<float> height(count, 1);
     progress.expect(std::int64_t{count} * (options.directions + 1));
-    kernels::Survey survey(points.land, device, progress);
-    kernels::sky_view(survey, {.directions = options.directions, .receiver = scene.receiver},
+    kernels::RayCaster caster(points.land, device, progress);
+    kernels::sky_view(caster, {.directions = options.directions, .receiver = scene.receiver},
                       sky_view.view(), {});
-    kernels::shadow(survey,
+    kernels::shadow(caster,
                     {.sun = scene.sun.for_kernels(),
                      .air = air.air(undulation.view()),
                      .receiver = scene.receiver},
@@ -104,14 +104,14 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
         if (points.indices_in(tile).empty()) return [](auto&&...) {};
         const auto part = scene.landscape.part(tile, reading);
         return [&, part, overlays = scene.surroundings.over(*part, reading)](
-                   Device device, Progress& progress, const Put& put) {
+                   Device device, Progress& progress, const TileSink& sink) {
             const LandPoints some(*part, points);
-            put.note(Packet::of(
+            sink.add_partial(Packet::of(
                 some.indices, spectra_of(some, part->targets, *overlays, scene, device, progress)));
         };
     };
     std::vector<Spectrum> spectra(points.all().size());
-    run.compute_in_parts(read, [&](Packet& note) { note.take_into(std::span(spectra)); });
+    run.compute_in_parts(read, [&](Packet& partial) { partial.take_into(std::span(spectra)); });
     return spectra;
 }
 

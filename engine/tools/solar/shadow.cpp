@@ -50,8 +50,7 @@ Declaration declare(ShadowOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"time", "2024-12-21T09:00-08:00"},
                     {"output", "lit.tif"}},
-        .parameters =
-            joined(options, {own, outlook_parameters(options), {resume_parameter(options)}}),
+        .parameters = joined(options, {own, ray_parameters(options), {resume_parameter(options)}}),
         .figures = {{"lit_cells", "Cells lit", true},
                     {"shaded_cells", "Cells shaded", true},
                     {"sun_azimuth", "Sun's azimuth in the middle (degrees)"},
@@ -86,11 +85,11 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
     }
 
     const io::BandStack* const verdicts =
-        run.begin(options.output, landscape.results(), {}, io::Precision::bytes);
-    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
-        Grid<float> lit = grid_for(options.output, survey.results());
-        kernels::shadow(survey, job, {.lit = lit.view()});
-        put(options.output, 0, lit.view());
+        run.begin(options.output, landscape.results(), {}, io::Precision::uint8);
+    landscape.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
+        Grid<float> lit = grid_for(options.output, caster.results());
+        kernels::shadow(caster, job, {.lit = lit.view()});
+        sink(options.output, 0, lit.view());
     });
     const io::Statistics lit_cells = verdicts->overall();
     if (sun.elevation <= 0 && lit_cells.sum == 0) {

@@ -5,7 +5,7 @@
 
 namespace terracast {
 
-struct ShadowOptions : OutlookOptions {
+struct ShadowOptions : RayOptions {
     std::optional<Time> time;
     std::optional<double> utc_offset;  ///< Hours.
     std::optional<double> sun_azimuth;

@@ -38,8 +38,8 @@ void check_sky_view(GridView<const float> given, kernels::Land land, const kerne
     const Grid<float> listed = kernels::listed(cells);
     land.listed = listed.view();
     Grid<float> own(listed.cols(), 1);
-    kernels::Survey survey(land, {}, progress);
-    kernels::sky_view(survey, job, own.view(), {});
+    kernels::RayCaster caster(land, {}, progress);
+    kernels::sky_view(caster, job, own.view(), {});
 
     double apart = 0;
     for (int index = 0; const Cell cell : cells) {

@@ -92,7 +92,7 @@ Declaration declare(SpectrumOptions& options) {
                     {"output", "spectrum.csv"}},
         .parameters = joined(options, {own,
                                        receiver_parameters(options, Presence::usual),
-                                       outlook_parameters(options),
+                                       ray_parameters(options),
                                        solar::sky_parameters(options),
                                        {resume_parameter(options)}}),
         .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"}},

@@ -62,8 +62,7 @@ Declaration declare(HorizonOptions& options) {
             "beyond the DEM block nothing.",
         .tags = {"skyline", "horizon angle", "sun path", "shading", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "8"}, {"output", "horizon.tif"}},
-        .parameters =
-            joined(options, {own, outlook_parameters(options), {resume_parameter(options)}}),
+        .parameters = joined(options, {own, ray_parameters(options), {resume_parameter(options)}}),
         .figures = {{"max_horizon", "Highest horizon (degrees)"}},
     };
 }
@@ -103,21 +102,21 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         const std::int64_t here = points ? std::ssize(points->indices_in(tile)) : 0;
         const auto part = bands > 0 || here > 0 ? landscape.part(tile, reading) : nullptr;
-        return [&, tile, here, part](Device device, Progress& progress, const Put& put) {
+        return [&, tile, here, part](Device device, Progress& progress, const TileSink& sink) {
             progress.expect(tile.size() * bands + here * azimuths);
             if (here > 0) {
                 LandPoints some(*part, points.value());
                 some.stand_at_points(*part, points.value());
-                put.note(profiles.value().compute(some, device, progress));
+                sink.add_partial(profiles.value().compute(some, device, progress));
             }
             if (bands == 0) return;
-            kernels::Survey survey(part->land, device, progress);
-            kernels::horizons(survey, bands, false, [&](int band, auto angles, auto /*metres*/) {
-                put(options.output, band, angles);
+            kernels::RayCaster caster(part->land, device, progress);
+            kernels::horizons(caster, bands, false, [&](int band, auto angles, auto /*metres*/) {
+                sink(options.output, band, angles);
             });
         };
     };
-    run.compute_in_parts(read, [&](Packet& note) { profiles.value().take(note); });
+    run.compute_in_parts(read, [&](Packet& partial) { profiles.value().take(partial); });
 
     io::Statistics angles = raster != nullptr ? raster->overall() : io::Statistics{};
     if (profiles) angles.include(profiles->statistics());

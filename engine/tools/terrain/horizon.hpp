@@ -6,7 +6,7 @@
 
 namespace terracast {
 
-struct HorizonOptions : OutlookOptions {
+struct HorizonOptions : RayOptions {
     std::optional<int> directions;  ///< By default 36 for the raster, and 360 at points.
     PointsInput points;
 

@@ -59,21 +59,21 @@ HorizonProfiles::HorizonProfiles(const Landscape& landscape, const io::PlacedPoi
       metres_(directions, angles_.rows()) {}
 
 Packet HorizonProfiles::compute(const LandPoints& some, Device device, Progress& progress) const {
-    Packet note = Packet::of(some.indices);
-    kernels::Survey survey(some.land, device, progress);
-    kernels::horizons(survey, angles_.cols(), true,
+    Packet partial = Packet::of(some.indices);
+    kernels::RayCaster caster(some.land, device, progress);
+    kernels::horizons(caster, angles_.cols(), true,
                       [&](int /*direction*/, auto angles, auto metres) {
-                          note.add(angles.cells());
-                          note.add(metres.cells());
+                          partial.add(angles.cells());
+                          partial.add(metres.cells());
                       });
-    return note;
+    return partial;
 }
 
-void HorizonProfiles::take(Packet& note) {
-    const auto indices = note.take_list<int>();
+void HorizonProfiles::take(Packet& partial) {
+    const auto indices = partial.take_list<int>();
     for (int direction = 0; direction < angles_.cols(); ++direction) {
         for (Grid<float>* const grid : {&angles_, &metres_}) {
-            for (auto point = indices.begin(); const float value : note.take_list<float>()) {
+            for (auto point = indices.begin(); const float value : partial.take_list<float>()) {
                 (*grid)[{direction, *point++}] = value;
             }
         }

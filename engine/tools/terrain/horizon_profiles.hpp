@@ -17,7 +17,7 @@ public:
     /// Computes those of some points, as a note for take(). Each direction of each is a unit of
     /// progress.
     Packet compute(const LandPoints& some, Device device, Progress& progress) const;
-    void take(Packet& note);
+    void take(Packet& partial);
 
     io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
     Table table() const;

@@ -4,7 +4,7 @@
 
 #include "engine/io/table/table.hpp"
 #include "engine/io/vector/points.hpp"
-#include "kernels/rays/survey.hpp"
+#include "kernels/rays/ray_caster.hpp"
 
 namespace terracast {
 

@@ -28,9 +28,9 @@ Landscape::Landscape(Run& run, const DemOptions& options)
       targets_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
                               : grid().window()) {}
 
-Landscape::Landscape(Run& run, const OutlookOptions& options)
+Landscape::Landscape(Run& run, const RayOptions& options)
     : Landscape(run, static_cast<const DemOptions&>(options)) {
-    outlook_ = &options;
+    ray_options_ = &options;
 }
 
 void Landscape::require_place() const {
@@ -80,16 +80,17 @@ Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
                             bytes_of(globe_.nodes_for(tile), sizeof(kernels::SiteNode)),
                         demand.bytes};
     (serves_all_tiles() ? footprint.shared_bytes : footprint.bytes) +=
-        bytes_of(reach, sizeof(float)) + kernels::maxima_bytes(reach);
+        bytes_of(reach, sizeof(float)) + kernels::pyramid_bytes(reach);
     return footprint;
 }
 
 void Landscape::plan(Demand demand) {
-    const double reach = outlook_ != nullptr ? outlook_->max_distance.value_or(infinity) : 0;
+    const double reach =
+        ray_options_ != nullptr ? ray_options_->max_distance.value_or(infinity) : 0;
     GroundFrame(grid()).move_to({middle_of(targets_)});  // Refuses coordinates that fit no place.
     halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
     if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2 + 2);
-    if (outlook_ != nullptr) {
+    if (ray_options_ != nullptr) {
         const double longest = std::min(reach, globe_.span());
         if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
         run_->note_correction();  // Release 0.1.0 cast rays through thin walls.
@@ -105,11 +106,11 @@ void Landscape::plan(Demand demand) {
               .bands = demand.bands,
               .returned_bytes =
                   sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
-              .work = {footprint_of(targets_, demand).on_card(),
+              .work = {footprint_of(targets_, demand).on_gpu(),
                        cpu_seconds_per_ray(halo_, ground_of(targets_)) * demand.rays}};
     if (returned > 0) demand.to_shrink += "write the results to files, or ";
     plan.to_shrink = demand.to_shrink +
-                     (outlook_ == nullptr ? "set a smaller `extent`"
+                     (ray_options_ == nullptr ? "set a smaller `extent`"
 
                       : std::isinf(reach) ? "set a `max_distance`, so that it can go tile by tile"
                                           : "set a shorter `max_distance` or a smaller `extent`");
@@ -136,7 +137,7 @@ void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
 void Landscape::read(Progress& progress, io::PlacedPoints* points) {
     const Window ground = ground_of(targets_);
     progress.expect(ground.size());
-    if (run_->follows() && !needs_heights_ && points == nullptr) return;
+    if (!run_->is_root() && !needs_heights_ && points == nullptr) return;
     std::vector<float> at_points(points != nullptr ? points->all().size() : 0);
     const auto look_through = [&](GridView<const float> heights, Window rows) {
         add_to_statistics(heights, rows);
@@ -193,11 +194,11 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
     made->land = {.heights = made->heights->view(),
                   .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
                   .targets = ground.local(targets)};
-    if (outlook_ != nullptr) {
-        made->land.max_distance = static_cast<float>(outlook_->max_distance.value_or(infinity));
+    if (ray_options_ != nullptr) {
+        made->land.max_distance = static_cast<float>(ray_options_->max_distance.value_or(infinity));
         made->land.curvature =
-            outlook_->curvature ? static_cast<float>(1 - outlook_->refraction) : 0;
-        made->land.receiver_height = static_cast<float>(outlook_->receiver_height);
+            ray_options_->curvature ? static_cast<float>(1 - ray_options_->refraction) : 0;
+        made->land.receiver_height = static_cast<float>(ray_options_->receiver_height);
     }
     if (longest_bent_ray_) {
         made->land.bends = globe_.bends(targets, ground, made->bends, progress);
@@ -214,14 +215,14 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
 }
 
 void Landscape::compute(std::int64_t units,
-                        const std::function<void(kernels::Survey&, const Put&)>& step) {
+                        const std::function<void(kernels::RayCaster&, const TileSink&)>& step) {
     run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
-        return
-            [&, land = part(targets, reading)](Device device, Progress& progress, const Put& put) {
-                progress.expect(land->targets.size() * units);
-                kernels::Survey survey(land->land, device, progress);
-                step(survey, put);
-            };
+        return [&, land = part(targets, reading)](Device device, Progress& progress,
+                                                  const TileSink& sink) {
+            progress.expect(land->targets.size() * units);
+            kernels::RayCaster caster(land->land, device, progress);
+            step(caster, sink);
+        };
     });
 }
 

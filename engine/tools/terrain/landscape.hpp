@@ -31,7 +31,7 @@ struct Demand {
 class Landscape {
 public:
     /// Reads the header. The run and the options must outlive it.
-    Landscape(Run& run, const OutlookOptions& options);
+    Landscape(Run& run, const RayOptions& options);
 
     /// For a tool that looks no farther than a cell's neighbours.
     Landscape(Run& run, const DemOptions& options);
@@ -67,7 +67,8 @@ public:
     std::shared_ptr<const LandPart> part(Window targets, Progress& progress);
 
     /// Runs the step on a survey of each part, whose targets are that many units of progress each.
-    void compute(std::int64_t units, const std::function<void(kernels::Survey&, const Put&)>& step);
+    void compute(std::int64_t units,
+                 const std::function<void(kernels::RayCaster&, const TileSink&)>& step);
 
 private:
     Window ground_of(Window targets) const;
@@ -76,7 +77,7 @@ private:
     void add_to_statistics(GridView<const float> heights, Window rows);
 
     Run* run_;
-    const OutlookOptions* outlook_ = nullptr;
+    const RayOptions* ray_options_ = nullptr;
     io::HeightReader dem_;
     Globe globe_;
     Window targets_;

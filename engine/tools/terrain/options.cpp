@@ -29,7 +29,7 @@ kernels::Receiver receiver_of(const ReceiverOptions& options) {
     return {false, kernels::Direction::towards(*panel_azimuth, 90 - *panel_tilt)};
 }
 
-Parameters outlook_parameters(OutlookOptions& options) {
+Parameters ray_parameters(RayOptions& options) {
     return {
         {"max_distance", "Maximum distance",
          "Ground farther away blocks nothing. By default there is no limit.",

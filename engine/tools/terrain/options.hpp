@@ -11,7 +11,7 @@ inline constexpr double refraction_of_light = 1.0 / 7;
 inline constexpr Range ground_distances{0.001, 4e7};  // Once around the Earth.
 
 /// Of every tool that looks out from its cells.
-struct OutlookOptions : DemOptions {
+struct RayOptions : DemOptions {
     std::optional<double> max_distance;
     double receiver_height = 0;
     bool curvature = true;
@@ -34,7 +34,7 @@ kernels::Receiver receiver_of(const ReceiverOptions& options);
 
 Parameter curvature_parameter(bool& member);
 Parameter refraction_parameter(double& member);
-Parameters outlook_parameters(OutlookOptions& options);
+Parameters ray_parameters(RayOptions& options);
 Parameters receiver_parameters(ReceiverOptions& options, Presence presence);
 
 }  // namespace terracast

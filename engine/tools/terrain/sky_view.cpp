@@ -33,7 +33,7 @@ Declaration declare(SkyViewOptions& options) {
         .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
         .parameters = joined(options, {own,
-                                       outlook_parameters(options),
+                                       ray_parameters(options),
                                        receiver_parameters(options, Presence::advanced),
                                        {resume_parameter(options)}}),
         .figures = {{"mean_sky_view", "Mean sky view"}},
@@ -57,12 +57,12 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
 
     const io::BandStack* const sky = run.begin(options.output, landscape.results());
     run.begin(options.openness, landscape.results());
-    landscape.compute(options.directions, [&](kernels::Survey& survey, const Put& put) {
-        Grid<float> shares = grid_for(options.output, survey.results());
-        Grid<float> openness = grid_for(options.openness, survey.results());
-        kernels::sky_view(survey, job, shares.view(), openness.view());
-        put(options.output, 0, shares.view());
-        put(options.openness, 0, openness.view());
+    landscape.compute(options.directions, [&](kernels::RayCaster& caster, const TileSink& sink) {
+        Grid<float> shares = grid_for(options.output, caster.results());
+        Grid<float> openness = grid_for(options.openness, caster.results());
+        kernels::sky_view(caster, job, shares.view(), openness.view());
+        sink(options.output, 0, shares.view());
+        sink(options.openness, 0, openness.view());
     });
     return run.finish({}, {{"mean_sky_view", sky->overall().mean()}});
 }

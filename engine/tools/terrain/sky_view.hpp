@@ -7,7 +7,7 @@ namespace terracast {
 
 using kernels::SkyViewDefinition;
 
-struct SkyViewOptions : OutlookOptions, ReceiverOptions {
+struct SkyViewOptions : RayOptions, ReceiverOptions {
     int directions = 72;
     SkyViewDefinition definition = SkyViewDefinition::tilted;
 

@@ -41,12 +41,12 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
 
     const io::BandStack* const slopes = run.begin(options.output, landscape.results());
     run.begin(options.aspect, landscape.results());
-    landscape.compute(1, [&](kernels::Survey& survey, const Put& put) {
-        Grid<float> slope = grid_for(options.output, survey.results());
-        Grid<float> aspect = grid_for(options.aspect, survey.results());
-        kernels::slope_aspect(survey, slope.view(), aspect.view());
-        put(options.output, 0, slope.view());
-        put(options.aspect, 0, aspect.view());
+    landscape.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
+        Grid<float> slope = grid_for(options.output, caster.results());
+        Grid<float> aspect = grid_for(options.aspect, caster.results());
+        kernels::slope_aspect(caster, slope.view(), aspect.view());
+        sink(options.output, 0, slope.view());
+        sink(options.aspect, 0, aspect.view());
     });
     return run.finish({}, {{"mean_slope", slopes->overall().mean()}});
 }

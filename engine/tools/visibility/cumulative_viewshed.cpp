@@ -88,7 +88,7 @@ struct Tallies {
     Seen seen;
 
     void compute(Window tile, Ground& ground, Device device, Progress& progress,
-                 const Put& put) const {
+                 const TileSink& sink) const {
         Grid<double> sums(tile.cols, tile.rows);
         Grid<float> required_height = grid_for(options.required_height, tile);
         Grid<float> nearest = grid_for(options.nearest_observer, tile);
@@ -97,8 +97,8 @@ struct Tallies {
         std::vector<std::uint64_t> area_of_each(observers.size());
         const Grid<std::uint32_t> cell_areas = unequal_areas_in(tile);
         kernels::cumulative_viewshed(
-            scenery.stage_of(ground, device, progress),
-            {observers.on_stage(ground, tile, observers.all()), weights, ground.window.local(tile),
+            scenery.device_dem_of(ground, device, progress),
+            {observers.localized(ground, tile, observers.all()), weights, ground.window.local(tile),
              observers.algorithm(), cell_areas.view()},
             {sums.view(), required_height.view(), nearest.view(), visible_height.view(),
              cells_of_each, area_of_each},
@@ -108,11 +108,11 @@ struct Tallies {
                 index = static_cast<float>(observers.point(static_cast<std::size_t>(index)).number);
             }
         }
-        put(options.output, 0, sums.view());
-        put(options.required_height, 0, required_height.view());
-        put(options.nearest_observer, 0, nearest.view());
-        put(options.visible_height, 0, visible_height.view());
-        put.note(note_on(sums.view(), tile, cells_of_each, area_of_each));
+        sink(options.output, 0, sums.view());
+        sink(options.required_height, 0, required_height.view());
+        sink(options.nearest_observer, 0, nearest.view());
+        sink(options.visible_height, 0, visible_height.view());
+        sink.add_partial(partial_result_of(sums.view(), tile, cells_of_each, area_of_each));
     }
 
     /// No grid if the cells are equal, or if the table of areas is not wanted.
@@ -124,9 +124,9 @@ struct Tallies {
         return units;
     }
 
-    Packet note_on(GridView<const double> sums, Window tile,
-                   std::span<const std::uint64_t> cells_of_each,
-                   std::span<const std::uint64_t> area_of_each) const {
+    Packet partial_result_of(GridView<const double> sums, Window tile,
+                             std::span<const std::uint64_t> cells_of_each,
+                             std::span<const std::uint64_t> area_of_each) const {
         Seen here;
         for_each_cell(sums, results.local(tile), [&](Cell cell, double sum) {
             if (sum > 0) here.include({areas.at(cell) / 1e6, sum});
@@ -139,9 +139,9 @@ struct Tallies {
         return Packet::of(here, some);
     }
 
-    void take(Packet& note) {
-        seen.include(note.take<Seen>());
-        for (const auto [observer, cells, area] : note.take_list<CellsSeen>()) {
+    void take(Packet& partial) {
+        seen.include(partial.take<Seen>());
+        for (const auto [observer, cells, area] : partial.take_list<CellsSeen>()) {
             seen_cells.at(observer) += cells;
             seen_areas.at(observer) += area;
         }
@@ -229,7 +229,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
         run.begin(options.output, grid, {{"Observers that see the cell"}});
     } else {
         run.begin(options.output, grid, {{"Weight of the observers that see the cell"}},
-                  io::Precision::twofold);
+                  io::Precision::float64);
     }
     for (const RasterOutput* const more :
          {&options.required_height, &options.nearest_observer, &options.visible_height}) {
@@ -238,8 +238,8 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     run.compute_in_parts(
         [&](Window tile, Progress& reading) -> PartStep {
             return [&, tile, ground = scenery.part(observers.ground_for(tile), reading)](
-                       Device device, Progress& progress, const Put& put) {
-                tallies.compute(tile, *ground, device, progress, put);
+                       Device device, Progress& progress, const TileSink& sink) {
+                tallies.compute(tile, *ground, device, progress, sink);
             };
         },
         std::bind_front(&Tallies::take, &tallies));

@@ -10,7 +10,7 @@
 namespace terracast::visibility {
 
 /// What an observer stands on, in metres.
-struct Footing {
+struct ObserverGround {
     float ground = 0;       ///< At the very point.
     float screening = 0;    ///< The height of what stands on its cell.
     float centre = nodata;  ///< The ground at its cell's centre.
@@ -23,16 +23,16 @@ struct Ground {
     Grid<float> heights;
     Grid<float> surface;  ///< What blocks, if there is screening.
     ScreeningCheck check;
-    std::optional<kernels::Stage> stage;
+    std::optional<kernels::DeviceDem> device_dem;
 
-    Footing footing_at(Position place) const {
+    ObserverGround observer_ground_at(Position place) const {
         const Cell cell = window.local(place.cell);
         return {interpolated_height(heights.view(), {cell, place.offset}),
                 surface.view() ? std::fmax(surface[cell] - heights[cell], 0.0F) : 0, heights[cell]};
     }
 
     /// With only those of its targets that lie in `tile`.
-    kernels::Viewpoint on_stage(kernels::Viewpoint viewpoint, Window tile) const {
+    kernels::Viewpoint localized(kernels::Viewpoint viewpoint, Window tile) const {
         viewpoint.targets = window.local(overlap(viewpoint.targets, tile));
         viewpoint.observer = window.local(viewpoint.observer);
         return viewpoint;

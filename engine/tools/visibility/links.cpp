@@ -45,8 +45,8 @@ Coordinates place_along(const kernels::SightLine& line, double share, const Geor
 
 /// Each note has some links' indices, and their clearances.
 void put_clearances(std::span<const Link> links, std::span<const std::size_t> indices,
-                    Window ground, const kernels::Stage& stage, Progress& progress,
-                    const Put& put) {
+                    Window ground, const kernels::DeviceDem& device_dem, Progress& progress,
+                    const TileSink& sink) {
     constexpr std::size_t at_a_time = 1 << 18;
     progress.expect(std::ssize(indices));
     for (std::size_t first = 0; first < indices.size(); first += at_a_time) {
@@ -56,7 +56,7 @@ void put_clearances(std::span<const Link> links, std::span<const std::size_t> in
             for (Cell* const end : {&line.from.cell, &line.to.cell}) *end = ground.local(*end);
             return line;
         });
-        put.note(Packet::of(some, kernels::clearances(stage, lines, progress)));
+        sink.add_partial(Packet::of(some, kernels::clearances(device_dem, lines, progress)));
     }
 }
 
@@ -99,15 +99,15 @@ void find_clearances(std::span<Link> links, const Observers& observers, const Ob
         }
         if (indices.empty()) return [](auto&&...) {};
         return [&, some = std::move(indices), ground = scenery.part(ends, reading)](
-                   Device device, Progress& progress, const Put& put) {
-            put_clearances(links, some, ground->window, scenery.stage_of(*ground, device, progress),
-                           progress, put);
+                   Device device, Progress& progress, const TileSink& sink) {
+            put_clearances(links, some, ground->window,
+                           scenery.device_dem_of(*ground, device, progress), progress, sink);
         };
     };
-    run.compute_in_parts(read, [&](Packet& note) {
-        const auto indices = note.take_list<std::size_t>();
+    run.compute_in_parts(read, [&](Packet& partial) {
+        const auto indices = partial.take_list<std::size_t>();
         for (auto index = indices.begin();
-             const auto& found : note.take_list<kernels::Clearance>()) {
+             const auto& found : partial.take_list<kernels::Clearance>()) {
             Link& link = links[*index++];
             link.clearance = found;
             block_at_end(link.clearance, link.line.from.height,

@@ -91,20 +91,20 @@ void Observers::read_settings(const ObserverOptions& options, const std::string&
 
     NamedFields named = named_fields(options);
     if (!weight_field.empty()) named["weight"] = weight_field;
-    const io::Sheet& sheet = points_.sheet();
-    SettingFields fields(sheet, wanted, named, options.match_fields, run_->warn());
+    const io::InputTable& table = points_.input_table();
+    SettingFields fields(table, wanted, named, options.match_fields, run_->warn());
     if (options.match_fields && fields.take_foreign(left_at_default(wanted, options, fields),
                                                     scenery_->is_in_metres(), run_->warn())) {
         run_->note_correction();
     }
     weighted_ = fields.has("weight");
-    settings_.reserve(sheet.rows.size());
-    for (const io::Row& row : sheet.rows) {
+    settings_.reserve(table.rows.size());
+    for (const io::Row& row : table.rows) {
         own = usual;
         if (fields.gives("observer_height", row)) own.observer_altitude.reset();
         fields.apply(row);
         if (const auto contradiction = contradiction_in(own)) {
-            throw sheet.bad_row(row, *contradiction);
+            throw table.bad_row(row, *contradiction);
         }
         settings_.push_back(own);
         run_->progress().poll();
@@ -195,7 +195,7 @@ void Observers::check_straight_lines() const {
 }
 
 void Observers::set_down() {
-    const std::vector<Footing> found = scenery_->footings_at(
+    const std::vector<ObserverGround> found = scenery_->observer_grounds_at(
         values_of(viewpoints_,
                   [](const Viewpoint& each) { return Position{each.observer, each.offset}; }),
         run_->progress());
@@ -205,7 +205,8 @@ void Observers::set_down() {
         Viewpoint& viewpoint = viewpoints_[index];
         const auto fault = set_on(found[index], viewpoint, settings(index));
         if (fault && scenery_->has_ground_at(viewpoint.observer)) {
-            throw points_.sheet().bad_row(points_.sheet().rows[point(index).feature], *fault);
+            throw points_.input_table().bad_row(points_.input_table().rows[point(index).feature],
+                                                *fault);
         }
         if (viewpoint.screening > viewpoint.eye_height) screened.add(point(index).name);
         if (stands_on_wall(found[index], viewpoint, settings(index))) {
@@ -242,9 +243,9 @@ void Observers::warn_of_low_screening() const {
         std::ranges::min(viewpoints_, {}, &Viewpoint::target_height).target_height, run_->warn());
 }
 
-std::vector<Viewpoint> Observers::on_stage(const Ground& ground, Window tile, Span some) const {
+std::vector<Viewpoint> Observers::localized(const Ground& ground, Window tile, Span some) const {
     return values_of(viewpoints().subspan(some.first, some.size()),
-                     [&](const Viewpoint& each) { return ground.on_stage(each, tile); });
+                     [&](const Viewpoint& each) { return ground.localized(each, tile); });
 }
 
 Table Observers::table_of(std::span<const std::size_t> indices) const {
@@ -253,7 +254,8 @@ Table Observers::table_of(std::span<const std::size_t> indices) const {
     };
     using Point = const io::PlacedPoint&;
     return {{"observer", of([](Point each) { return each.number; })},
-            {"feature", of([&](Point each) { return points_.sheet().rows[each.feature].number; })},
+            {"feature",
+             of([&](Point each) { return points_.input_table().rows[each.feature].number; })},
             {"name", of([](Point each) { return each.name; })},
             {"x", of([](Point each) { return each.at.x; })},
             {"y", of([](Point each) { return each.at.y; })}};

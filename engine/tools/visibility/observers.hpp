@@ -71,7 +71,7 @@ public:
     void warn_of_low_screening() const;
 
     /// Some of them, each with its targets in `tile`.
-    std::vector<kernels::Viewpoint> on_stage(const Ground& ground, Window tile, Span some) const;
+    std::vector<kernels::Viewpoint> localized(const Ground& ground, Window tile, Span some) const;
     Span all() const { return {0, static_cast<int>(size())}; }
 
     /// Those observers' numbers, their features' rows and names, and where they stand.

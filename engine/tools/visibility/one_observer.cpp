@@ -103,7 +103,7 @@ struct View {
 };
 
 /// Beyond the view's targets, the tile is nodata.
-void put_view(const View& view, Window tile, const ViewshedOptions& options, const Put& put) {
+void put_view(const View& view, Window tile, const ViewshedOptions& options, const TileSink& sink) {
     Grid<float> cells(tile.cols, tile.rows, nodata);
     const auto put_map = [&]<class T>(const RasterOutput& output, const Grid<T>& map) {
         if (!output) return;
@@ -111,7 +111,7 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
         if constexpr (std::is_integral_v<T>) {
             std::ranges::replace(cells.view().cells(), float{verdict::unknown}, nodata);
         }
-        put(output, 0, cells.view());
+        sink(output, 0, cells.view());
     };
     put_map(options.output, view.verdicts);
     put_map(options.required_height, view.required_height);
@@ -130,8 +130,8 @@ struct Lookout {
 
     Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
         kernels::viewshed(
-            scenery.stage_of(ground, device, progress), ground.on_stage(viewpoint, view.targets),
-            algorithm,
+            scenery.device_dem_of(ground, device, progress),
+            ground.localized(viewpoint, view.targets), algorithm,
             {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
             progress);
         return counts_in(view.verdicts.view(), areas, viewpoint.targets.local(view.targets));
@@ -159,20 +159,21 @@ struct Lookout {
 
     std::vector<Result> by_sectors(Run& run) {
         const Georeference grid = scenery.grid().part(results);
-        run.begin(options.output, grid, {}, io::Precision::bytes);
+        run.begin(options.output, grid, {}, io::Precision::uint8);
         run.begin(options.required_height, grid);
         run.begin(options.source_height, grid);
         const auto read = [&](Window tile, Progress& reading) -> PartStep {
             const Window targets = overlap(tile, viewpoint.targets);
             const auto ground = targets.empty() ? nullptr : ground_of(targets, reading);
-            return
-                [this, tile, targets, ground](Device device, Progress& progress, const Put& put) {
-                    View view(options, targets);
-                    if (ground) put.note(Packet::of(look(view, *ground, device, progress)));
-                    put_view(view, tile, options, put);
-                };
+            return [this, tile, targets, ground](Device device, Progress& progress,
+                                                 const TileSink& sink) {
+                View view(options, targets);
+                if (ground) sink.add_partial(Packet::of(look(view, *ground, device, progress)));
+                put_view(view, tile, options, sink);
+            };
         };
-        run.compute_in_parts(read, [&](Packet& note) { counts = counts + note.take<Counts>(); });
+        run.compute_in_parts(read,
+                             [&](Packet& partial) { counts = counts + partial.take<Counts>(); });
         return {};
     }
 };
@@ -181,28 +182,28 @@ struct Lookout {
 float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
                Run& run) {
     const Position place{viewpoint.observer, viewpoint.offset};
-    const Footing footing = scenery.footings_at({&place, 1}, run.progress()).front();
-    if (std::isnan(footing.ground) && !options.observer_altitude) {
+    const ObserverGround under = scenery.observer_grounds_at({&place, 1}, run.progress()).front();
+    if (std::isnan(under.ground) && !options.observer_altitude) {
         throw InputError(
             "`observer` {:.120} stands on nodata in the DEM, which covers {}. Move it, or set "
             "`observer_altitude`.",
             to_text(options.observer.value_or(Point{})), scenery.grid().describe());
     }
-    if (const auto fault = set_on(footing, viewpoint, options)) {
+    if (const auto fault = set_on(under, viewpoint, options)) {
         throw InputError("{}.", *fault);
     }
-    if (footing.screening > viewpoint.eye_height) {
+    if (under.screening > viewpoint.eye_height) {
         run.warn()(fmt::format("The eye is inside the screening, which stands {:.1f} m high there.",
-                               footing.screening));
+                               under.screening));
     }
-    if (stands_on_wall(footing, viewpoint, options)) {
+    if (stands_on_wall(under, viewpoint, options)) {
         run.warn()(
             fmt::format("The observer stands on the side of a wall, at {:.1f} m, while its cell is "
                         "at {:.1f} m. To stand on that cell, set `snap` to centre.",
-                        footing.ground, footing.centre));
+                        under.ground, under.centre));
     }
     scenery.screening_check().report_low(viewpoint.target_height, run.warn());
-    return footing.ground;
+    return under.ground;
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
     scenery.close();
     run.compute([&](Device device, Progress& progress) {
         parts_->options.device =
-            scenery.stage_of(*scenery.whole(), device, progress).device().name();
+            scenery.device_dem_of(*scenery.whole(), device, progress).device().name();
     });
 }
 

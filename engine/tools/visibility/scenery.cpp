@@ -65,14 +65,14 @@ bool Scenery::holds_whole() const {
 
 Footprint Scenery::footprint_of(Window tile) const {
     if (around(least_tile(window_)) == window_) return {.reach = window_, .shared_bytes = bytes()};
-    return {around(tile), kernels::Stage::bytes(around(tile), screened_, exact_lines_)};
+    return {around(tile), kernels::DeviceDem::bytes(around(tile), screened_, exact_lines_)};
 }
 
 Footprint Scenery::footprint_of(Window tile, Cell observer, Cell bulge) const {
     const Window stored = kernels::GroundSector::most_stored(observer, tile, window_, bulge);
     const Window being_read{0, 0, window_.cols, std::min(block_side, window_.rows)};
-    return {stored, kernels::Stage::bytes(stored, screened_, exact_lines_),
-            kernels::Stage::bytes(being_read, screened_, false)};
+    return {stored, kernels::DeviceDem::bytes(stored, screened_, exact_lines_),
+            kernels::DeviceDem::bytes(being_read, screened_, false)};
 }
 
 std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
@@ -103,7 +103,7 @@ void Scenery::read() {
     run_->read([&](Progress& progress) {
         progress.expect(window_.size());
         if (holds_whole()) whole_ = read(window_, progress);
-        if (!screened_ || run_->follows()) return;
+        if (!screened_ || !run_->is_root()) return;
         check_ = whole_ ? whole_->check : ScreeningCheck{};
         const Tiling tiles{window_, run_->tiles().cols, run_->tiles().rows};
         for (int index = 0; !whole_ && index < tiles.size(); ++index) {
@@ -119,7 +119,8 @@ void Scenery::read() {
     });
 }
 
-std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Progress& progress) {
+std::vector<ObserverGround> Scenery::observer_grounds_at(std::span<const Position> places,
+                                                         Progress& progress) {
     constexpr int side = 1024;  // Those in one such square are read together.
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
     for (std::size_t index = 0; index < places.size(); ++index) {
@@ -128,7 +129,7 @@ std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Prog
             squares[{local.row / side, local.col / side}].push_back(index);
         }
     }
-    std::vector<Footing> footings(places.size());
+    std::vector<ObserverGround> grounds(places.size());
     Progress uncounted([&](double) { return progress.poll(), true; });
     for (const auto& [square, indices] : squares) {
         Window window;
@@ -138,9 +139,10 @@ std::vector<Footing> Scenery::footings_at(std::span<const Position> places, Prog
         window = within_grid(window.grown(1), aligned(), period_);
         const bool is_held = whole_ && overlap(window, whole_->window) == window;
         const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);
-        for (const std::size_t index : indices) footings[index] = ground->footing_at(places[index]);
+        for (const std::size_t index : indices)
+            grounds[index] = ground->observer_ground_at(places[index]);
     }
-    return footings;
+    return grounds;
 }
 
 std::shared_ptr<Ground> Scenery::part(Window window, Progress& progress) {
@@ -181,12 +183,14 @@ std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulg
 void Scenery::tabulate_projection(Run& run) {
     if (projection_) return;
     projection_.emplace(grid_, run.progress(), run.warn());
-    if (whole_) whole_->stage.reset();
+    if (whole_) whole_->device_dem.reset();
 }
 
-const kernels::Stage& Scenery::stage_of(Ground& ground, Device device, Progress& progress) const {
-    if (ground.stage && ground.stage->device().card == device.card) return *ground.stage;
-    return ground.stage.emplace(
+const kernels::DeviceDem& Scenery::device_dem_of(Ground& ground, Device device,
+                                                 Progress& progress) const {
+    if (ground.device_dem && ground.device_dem->device().gpu == device.gpu)
+        return *ground.device_dem;
+    return ground.device_dem.emplace(
         ground.heights.view(), ground.surface.view(), exact_lines_, device, progress,
         ground.sector ? &*ground.sector : nullptr,
         projection_ ? projection_->view_for(ground.window) : kernels::Projection{});

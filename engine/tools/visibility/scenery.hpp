@@ -38,7 +38,9 @@ public:
     Window window() const { return window_; }
 
     /// What the ground takes: all of it, that around a tile, or the sector towards one.
-    std::size_t bytes() const { return kernels::Stage::bytes(window_, screened_, exact_lines_); }
+    std::size_t bytes() const {
+        return kernels::DeviceDem::bytes(window_, screened_, exact_lines_);
+    }
     Footprint footprint_of(Window tile) const;
     Footprint footprint_of(Window tile, Cell observer, Cell bulge) const;
 
@@ -55,7 +57,8 @@ public:
     bool has_ground_at(Cell cell) const { return aligned().contains(cell); }
 
     /// Level with the sea, where it has no ground because no line passes there.
-    std::vector<Footing> footings_at(std::span<const Position> places, Progress& progress);
+    std::vector<ObserverGround> observer_grounds_at(std::span<const Position> places,
+                                                    Progress& progress);
 
     /// For one thread at a time. Both give the whole, where that is held.
     std::shared_ptr<Ground> part(Window window, Progress& progress);
@@ -65,7 +68,8 @@ public:
     void tabulate_projection(Run& run);
 
     /// It is kept with the ground.
-    const kernels::Stage& stage_of(Ground& ground, Device device, Progress& progress) const;
+    const kernels::DeviceDem& device_dem_of(Ground& ground, Device device,
+                                            Progress& progress) const;
 
 private:
     Window around(Window tile) const;

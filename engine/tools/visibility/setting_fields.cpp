@@ -28,76 +28,77 @@ constexpr std::array foreign_fields{ForeignField{"observer_height", "offseta", "
                                     ForeignField{"min_pitch", "vert2", "angle_down"},
                                     ForeignField{"max_pitch", "vert1", "angle_up"}};
 
-std::optional<std::size_t> foreign_column(const io::Sheet& sheet, std::string_view key) {
+std::optional<std::size_t> foreign_column(const io::InputTable& table, std::string_view key) {
     const auto field = std::ranges::find(foreign_fields, key, &ForeignField::key);
     if (field == foreign_fields.end()) return std::nullopt;
-    if (const auto column = sheet.column(field->arcgis)) return column;
+    if (const auto column = table.column(field->arcgis)) return column;
     // The plugin always writes observ_hgt. Without it, a radius may be anything's.
-    return sheet.column("observ_hgt") ? sheet.column(field->visibility_analysis) : std::nullopt;
+    return table.column("observ_hgt") ? table.column(field->visibility_analysis) : std::nullopt;
 }
 
 /// It warns where the name could be a coincidence.
-std::optional<std::size_t> matching_column(const io::Sheet& sheet, const Parameter& setting,
+std::optional<std::size_t> matching_column(const io::InputTable& table, const Parameter& setting,
                                            const Warn& warn) {
     constexpr std::size_t in_a_shapefile = 10;
     const std::string& key = setting.key;
-    const std::optional<std::size_t> whole = sheet.column(key + "(_m|_deg)?");
+    const std::optional<std::size_t> whole = table.column(key + "(_m|_deg)?");
     const std::optional<std::size_t> found =
-        whole ? whole : sheet.column(key.substr(0, in_a_shapefile));
+        whole ? whole : table.column(key.substr(0, in_a_shapefile));
     if (found && (!whole || key == "weight")) {
         warn(
             fmt::format("The field '{}' of {} is taken as each feature's `{}`{}{}. Name it in "
                         "`{}_field` to confirm that, or switch `match_fields` off.",
-                        sheet.header.cells[*found], sheet.name, key,
+                        table.header.cells[*found], table.name, key,
                         setting.value.unit.empty() ? "" : " in ", setting.value.unit, key));
     }
     return found;
 }
 
-std::optional<std::size_t> column_for(const io::Sheet& sheet, const Parameter& setting,
+std::optional<std::size_t> column_for(const io::InputTable& table, const Parameter& setting,
                                       const NamedFields& named, bool match_fields,
                                       const Warn& warn) {
     const std::string& key = setting.key;
     if (!named.contains(key)) {
         const bool would_overrule = key == "observer_altitude" && named.contains("observer_height");
-        return match_fields && !would_overrule ? matching_column(sheet, setting, warn)
+        return match_fields && !would_overrule ? matching_column(table, setting, warn)
                                                : std::nullopt;
     }
     const std::string& chosen = named.at(key);
-    if (const auto found = io::column_called(sheet.header, chosen)) return found;
-    const std::vector<std::string>& names = sheet.header.cells;
-    throw InputError("`{}_field` is '{:.60}', but {} has {:.300}.", key, chosen, sheet.name,
+    if (const auto found = io::column_called(table.header, chosen)) return found;
+    const std::vector<std::string>& names = table.header.cells;
+    throw InputError("`{}_field` is '{:.60}', but {} has {:.300}.", key, chosen, table.name,
                      names.empty() ? "no fields" : fmt::format("only: {}", fmt::join(names, ", ")));
 }
 
 }  // namespace
 
-SettingFields::SettingFields(const io::Sheet& sheet, const Parameters& settings,
+SettingFields::SettingFields(const io::InputTable& table, const Parameters& settings,
                              const NamedFields& named, bool match_fields, const Warn& warn)
-    : sheet_(&sheet) {
+    : input_table_(&table) {
     for (const Parameter& setting : settings) {
         const std::optional<std::size_t> column =
-            column_for(sheet, setting, named, match_fields, warn);
+            column_for(table, setting, named, match_fields, warn);
         if (!column) continue;
         add(setting, *column);
-        if (std::ranges::none_of(sheet.rows,
+        if (std::ranges::none_of(table.rows,
                                  [&](const io::Row& row) { return gives(setting.key, row); })) {
             warn(fmt::format("The field '{}' of {} is empty in every row, so it gives no `{}`.",
-                             sheet.header.cells[*column], sheet.name, setting.key));
+                             table.header.cells[*column], table.name, setting.key));
         }
     }
 }
 
 void SettingFields::add(const Parameter& setting, std::size_t column) {
-    io::check_unit(sheet_->name, sheet_->header.cells[column], setting.value.unit);
+    io::check_unit(input_table_->name, input_table_->header.cells[column], setting.value.unit);
     const Range range = setting.value.range.value_or(Range{});
-    fields_.push_back({setting, column, {*sheet_, {column}, std::max(range.max, -range.min)}});
+    fields_.push_back(
+        {setting, column, {*input_table_, {column}, std::max(range.max, -range.min)}});
 }
 
 bool SettingFields::take_foreign(const Parameters& settings, bool is_in_metres, const Warn& warn) {
     std::vector<std::string> taken;
     for (const Parameter& setting : settings) {
-        const std::optional<std::size_t> column = foreign_column(*sheet_, setting.key);
+        const std::optional<std::size_t> column = foreign_column(*input_table_, setting.key);
         if (!column || has(setting.key) || !is_free(*column)) continue;
         if (!is_in_metres && setting.value.unit == "m") {
             warn_of_unused(setting.key, *column, warn);
@@ -106,19 +107,20 @@ bool SettingFields::take_foreign(const Parameters& settings, bool is_in_metres, 
         add(setting, *column);
         // In ArcGIS, a negative radius is one along the map, as ours are.
         fields_.back().drops_sign = setting.value.kind == Kind::distance;
-        taken.push_back(fmt::format("'{}' as `{}`", sheet_->header.cells[*column], setting.key));
+        taken.push_back(
+            fmt::format("'{}' as `{}`", input_table_->header.cells[*column], setting.key));
     }
     if (taken.empty()) return false;
     warn(fmt::format(
         "{} has the fields of another viewshed tool, and gives {}. Switch `match_fields` off to "
         "ignore them.",
-        sheet_->name, fmt::join(taken, ", ")));
+        input_table_->name, fmt::join(taken, ", ")));
     return true;
 }
 
 bool SettingFields::is_free(std::size_t column) const {
     return std::ranges::count(fields_, column, &Field::column) == 0 &&
-           std::ranges::any_of(sheet_->rows,
+           std::ranges::any_of(input_table_->rows,
                                [&](const io::Row& row) { return !row.cells[column].empty(); });
 }
 
@@ -140,9 +142,10 @@ void SettingFields::apply(const io::Row& row) const {
         if (std::isnan(value)) continue;
         const Range range = setting.value.range.value_or(Range{});
         if (value < range.min || value > range.max) {
-            throw sheet_->bad_cell(row, column,
-                                   trimmed(fmt::format("must be from {:.12g} to {:.12g} {}",
-                                                       range.min, range.max, setting.value.unit)));
+            throw input_table_->bad_cell(
+                row, column,
+                trimmed(fmt::format("must be from {:.12g} to {:.12g} {}", range.min, range.max,
+                                    setting.value.unit)));
         }
         setting.assign(fmt::format("{}", value));
     }
@@ -151,7 +154,7 @@ void SettingFields::apply(const io::Row& row) const {
 void SettingFields::point_out(const std::string& key, const std::string& pattern,
                               const Warn& warn) const {
     if (has(key)) return;
-    for (const std::size_t column : io::columns_named(sheet_->header, pattern)) {
+    for (const std::size_t column : io::columns_named(input_table_->header, pattern)) {
         if (!is_free(column)) continue;
         warn_of_unused(key, column, warn);
         return;
@@ -162,7 +165,7 @@ void SettingFields::warn_of_unused(const std::string& key, std::size_t column,
                                    const Warn& warn) const {
     warn(fmt::format(
         "The field '{}' of {} is not used. If it holds the `{}`, name it in `{}_field`.",
-        sheet_->header.cells[column], sheet_->name, key, key));
+        input_table_->header.cells[column], input_table_->name, key, key));
 }
 
 }  // namespace terracast::visibility

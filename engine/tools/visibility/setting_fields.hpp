@@ -9,7 +9,7 @@ namespace terracast::visibility {
 class SettingFields {
 public:
     /// Finds the field, if any, for each of the settings. The sheet must outlive it.
-    SettingFields(const io::Sheet& sheet, const Parameters& settings, const NamedFields& named,
+    SettingFields(const io::InputTable& table, const Parameters& settings, const NamedFields& named,
                   bool match_fields, const Warn& warn);
 
     /// Adds the fields that ArcGIS and the Visibility Analysis plugin have for those settings, and
@@ -40,7 +40,7 @@ private:
     bool is_free(std::size_t column) const;
     void warn_of_unused(const std::string& key, std::size_t column, const Warn& warn) const;
 
-    const io::Sheet* sheet_;
+    const io::InputTable* input_table_;
     std::vector<Field> fields_;
 };
 

@@ -1,8 +1,8 @@
 #include "engine/tools/visibility/site_observers.hpp"
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/tools/visibility/coverage_weights.hpp"
 #include "engine/tools/visibility/observers.hpp"
-#include "engine/tools/visibility/worth.hpp"
 #include "kernels/visibility/siting.hpp"
 #include "resources/styles.hpp"
 
@@ -90,7 +90,7 @@ Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
                               per_cell * static_cast<std::size_t>(part.size()) +
                               whole_grids * sizeof(float) * static_cast<std::size_t>(extent.size()),
             .work = {scenery.bytes(), kernels::cumulative_cpu_seconds(job, false),
-                     std::min(bitmaps, kernels::most_bitmap_bytes_on_card)},
+                     std::min(bitmaps, kernels::most_bitmap_bytes_on_gpu)},
             .to_shrink =
                 "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`",
             .items = static_cast<int>(candidates.size())};
@@ -103,8 +103,8 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
     const auto compute = [&](Span some, Device device, Progress& progress) {
         kernels::Bitmaps seen;
         kernels::cumulative_viewshed(
-            scenery.stage_of(ground, device, progress),
-            {candidates.on_stage(ground, part, some), {}, ground.window.local(part), algorithm},
+            scenery.device_dem_of(ground, device, progress),
+            {candidates.localized(ground, part, some), {}, ground.window.local(part), algorithm},
             {.bitmaps = &seen}, progress);
         return seen;
     };
@@ -115,24 +115,24 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
         });
         return all;
     }
-    const auto step = [&](Span batch, Device device, Progress& progress, const Put& put) {
+    const auto step = [&](Span batch, Device device, Progress& progress, const TileSink& sink) {
         const Span some =
             overlap(batch, candidates.all());  // The plan counted those on nodata too.
         if (some.size() <= 0) return;
         const kernels::Bitmaps seen = compute(some, device, progress);
         for (const kernels::BitmapPlace& place : seen.places) {
-            put.note(Packet::of(place.words,
-                                std::span(seen.words).subspan(place.first, place.words.size())));
+            sink.add_partial(Packet::of(
+                place.words, std::span(seen.words).subspan(place.first, place.words.size())));
         }
     };
-    run.compute_in_batches(step, [&](Packet& note) {
+    run.compute_in_batches(step, [&](Packet& partial) {
         if (all.places.empty()) {
             all.words.reserve(
                 kernels::bitmap_bytes({.viewpoints = candidates.viewpoints(), .cells = part}) /
                 sizeof(std::uint32_t));
         }
-        all.places.push_back({all.words.size(), note.take<Window>()});
-        std::ranges::copy(note.take_list<std::uint32_t>(), std::back_inserter(all.words));
+        all.places.push_back({all.words.size(), partial.take<Window>()});
+        std::ranges::copy(partial.take_list<std::uint32_t>(), std::back_inserter(all.words));
     });
     return all;
 }
@@ -194,7 +194,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     const Window extent = scenery.window_of(options.extent, run.warn());
     Observers candidates(options.candidates, "candidates", Role::observers, options, scenery,
                          scenery.grid().window(), extent, run, options.algorithm);
-    Worth worth(options.area, options.weights, scenery, run);
+    CoverageWeights worth(options.area, options.weights, scenery, run);
     run.check_size({.reach = extent,
                     .returned_bytes = sizeof(float) * static_cast<std::size_t>(extent.size()),
                     .to_shrink = "set a smaller `extent`"});

@@ -44,8 +44,8 @@ Declaration declare(TotalViewshedOptions& options) {
 
 Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const OutlookOptions outlook{static_cast<const DemOptions&>(options), options.max_distance, 0,
-                                 options.curvature, options.refraction};
+    const RayOptions outlook{static_cast<const DemOptions&>(options), options.max_distance, 0,
+                             options.curvature, options.refraction};
     Landscape landscape(run, outlook);
     const Window targets = landscape.targets();
     // A line is the same from either end, so the exposure is the viewshed with the heights swapped.
@@ -59,14 +59,14 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
 
     const io::BandStack* const seen = run.begin(options.output, landscape.results());
     run.begin(options.exposure, landscape.results());
-    landscape.compute(rays / targets.size(), [&](kernels::Survey& survey, const Put& put) {
+    landscape.compute(rays / targets.size(), [&](kernels::RayCaster& caster, const TileSink& sink) {
         const auto eye = static_cast<float>(options.observer_height);
         const auto target = static_cast<float>(options.target_height);
-        Grid<float> areas = grid_for(options.output, survey.results());
-        kernels::total_viewshed(survey, {options.directions, eye, target}, areas.view());
-        put(options.output, 0, areas.view());
-        if (swaps) kernels::total_viewshed(survey, {options.directions, target, eye}, areas.view());
-        put(options.exposure, 0, areas.view());
+        Grid<float> areas = grid_for(options.output, caster.results());
+        kernels::total_viewshed(caster, {options.directions, eye, target}, areas.view());
+        sink(options.output, 0, areas.view());
+        if (swaps) kernels::total_viewshed(caster, {options.directions, target, eye}, areas.view());
+        sink(options.exposure, 0, areas.view());
     });
     return run.finish({},
                       {{"mean_km2", seen->overall().mean()}, {"max_km2", seen->overall().highest}});

@@ -124,30 +124,31 @@ int reach_of(const Viewpoint& viewpoint) {
     return std::min(bent, std::max(range.cols, range.rows) + 1) + line_margin;
 }
 
-std::optional<std::string> set_on(Footing footing, Viewpoint& viewpoint,
+std::optional<std::string> set_on(ObserverGround under, Viewpoint& viewpoint,
                                   const ViewSettings& settings) {
     const std::optional<double> altitude = settings.observer_altitude;
-    if (altitude && std::isnan(footing.ground)) {
-        footing = {std::min(0.0F, static_cast<float>(*altitude)), 0};
+    if (altitude && std::isnan(under.ground)) {
+        under = {std::min(0.0F, static_cast<float>(*altitude)), 0};
     }
-    viewpoint.ground = footing.ground;
-    viewpoint.screening = footing.screening;
+    viewpoint.ground = under.ground;
+    viewpoint.screening = under.screening;
     if (!altitude) return std::nullopt;
     // The ground between centres is rounded up.
-    if (std::nextafter(static_cast<float>(*altitude), infinity) < footing.ground) {
+    if (std::nextafter(static_cast<float>(*altitude), infinity) < under.ground) {
         return fmt::format("`observer_altitude` is {} m, below the ground there at {} m", *altitude,
-                           footing.ground);
+                           under.ground);
     }
-    viewpoint.eye_height = std::max(0.0, *altitude - footing.ground);
+    viewpoint.eye_height = std::max(0.0, *altitude - under.ground);
     return std::nullopt;
 }
 
-bool stands_on_wall(Footing footing, const Viewpoint& viewpoint, const ViewSettings& settings) {
+bool stands_on_wall(ObserverGround under, const Viewpoint& viewpoint,
+                    const ViewSettings& settings) {
     constexpr double wall_gradient = 2;  // 63 degrees, which bare ground seldom reaches
     const double metres =
         viewpoint.metric.offset(viewpoint.offset.cols, viewpoint.offset.rows).length();
     return !settings.observer_altitude &&
-           std::abs(footing.ground - footing.centre) > std::max(1.0, wall_gradient * metres);
+           std::abs(under.ground - under.centre) > std::max(1.0, wall_gradient * metres);
 }
 
 double km2_seen(const Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,

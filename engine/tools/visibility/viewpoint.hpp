@@ -27,12 +27,12 @@ int reach_of(const kernels::Viewpoint& viewpoint);
 
 /// Puts the eye above its footing, and turns any altitude into a height. Says what is wrong if that
 /// is below the ground. Over nodata, an eye with an altitude stands on the sea.
-std::optional<std::string> set_on(Footing footing, kernels::Viewpoint& viewpoint,
+std::optional<std::string> set_on(ObserverGround under, kernels::Viewpoint& viewpoint,
                                   const ViewSettings& settings);
 
 /// Whether an eye with no altitude has slid down from a roof's edge, or up from a wall's foot, by
 /// more than a metre. The ground between two centres is a ramp even where it is a wall.
-bool stands_on_wall(Footing footing, const kernels::Viewpoint& viewpoint,
+bool stands_on_wall(ObserverGround under, const kernels::Viewpoint& viewpoint,
                     const ViewSettings& settings);
 
 /// The area that an observer sees, from the count of its `cells` and the sum of their `units`.

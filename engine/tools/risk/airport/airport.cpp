@@ -26,21 +26,21 @@ bool could_be_degrees(Bounds area) {
     return std::max(-area.x_min, area.x_max) <= 360 && std::max(-area.y_min, area.y_max) <= 90;
 }
 
-Bounds bounds_of(const io::Sheet& sheet) {
-    if (sheet.rows.empty()) {
-        throw InputError("{} has no runway that is open and has a place.", sheet.name);
+Bounds bounds_of(const io::InputTable& input_table) {
+    if (input_table.rows.empty()) {
+        throw InputError("{} has no runway that is open and has a place.", input_table.name);
     }
     std::optional<Bounds> all;
-    for (const io::Row& row : sheet.rows) {
+    for (const io::Row& row : input_table.rows) {
         if (!row.shape) {
-            throw sheet.bad_row(row, "it has no geometry, or none that lies in its CRS");
+            throw input_table.bad_row(row, "it has no geometry, or none that lies in its CRS");
         }
         all = enclosing(all.value_or(row.shape.bounds()), row.shape.bounds());
     }
     return all.value_or(Bounds{});
 }
 
-Crs crs_of_grid(const io::Sheet& runways, const Crs& own, const Crs& asked, const Warn& warn) {
+Crs crs_of_grid(const io::InputTable& runways, const Crs& own, const Crs& asked, const Warn& warn) {
     const Bounds area = bounds_of(runways);
     const double span = area.x_max - area.x_min + area.y_max - area.y_min;
     if (!own && could_be_degrees(area) && span < 2) {
@@ -84,16 +84,16 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
     RunwayTable table =
         read_runway_table(options.runways, "runways", options.airport, {options, warn, progress});
     const Crs asked = Crs::parse(options.crs, "crs");
-    if (table.sheet.crs.empty()) table.sheet.crs = asked.wkt();
-    const Crs own = Crs::parse(table.sheet.crs, "runways");
-    grid_.crs = crs_of_grid(table.sheet, own, asked, warn);
-    io::move_to(grid_, table.sheet, warn, progress);
+    if (table.input_table.crs.empty()) table.input_table.crs = asked.wkt();
+    const Crs own = Crs::parse(table.input_table.crs, "runways");
+    grid_.crs = crs_of_grid(table.input_table, own, asked, warn);
+    io::move_to(grid_, table.input_table, warn, progress);
 
-    const Bounds area = bounds_of(table.sheet);
+    const Bounds area = bounds_of(table.input_table);
     if (!options.extent &&
         std::max(area.x_max - area.x_min, area.y_max - area.y_min) > usual_side / 2) {
         throw InputError("{} spans more than one airport. Give only one's, or an `extent`.",
-                         table.sheet.name);
+                         table.input_table.name);
     }
     const double size = options.cell_size;
     origin_ = {size * std::round(middle_of(area).x / size),
@@ -105,7 +105,7 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
     if (!options.helipads.empty()) {
         RunwayTable pads = read_runway_table(options.helipads, "helipads", options.airport,
                                              {options, warn, progress});
-        io::move_to(grid_, pads.sheet, warn, progress);
+        io::move_to(grid_, pads.input_table, warn, progress);
         add(pads, warn);
     }
     lay_grid(options, asked ? asked : own, warn);
@@ -114,28 +114,28 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
 double Airport::angle_of(double azimuth) const { return (90 - azimuth) / 180 * pi - x_from_east_; }
 
 void Airport::add(const RunwayTable& table, const Warn& warn) {
-    const io::Sheet& sheet = table.sheet;
-    std::ranges::copy(sheet.files, std::back_inserter(files_));
-    for (std::size_t index = 0; const io::Row& row : sheet.rows) {
+    const io::InputTable& input_table = table.input_table;
+    std::ranges::copy(input_table.files, std::back_inserter(files_));
+    for (std::size_t index = 0; const io::Row& row : input_table.rows) {
         const std::vector<io::Line> lines = row.shape ? row.shape.lines() : std::vector<io::Line>{};
         if (lines.size() != 1 || row.shape.dimension() > 1) {
-            throw sheet.bad_row(row, "it must be one line, or for a helipad one point");
+            throw input_table.bad_row(row, "it must be one line, or for a helipad one point");
         }
         const Runway runway{row.cells[table.name_column], place_of(lines[0].front().at),
                             place_of(lines[0].back().at), table.displaced[index++]};
-        if (runway.name.empty()) throw sheet.bad_row(row, "it has no name");
+        if (runway.name.empty()) throw input_table.bad_row(row, "it has no name");
         if (std::ranges::count(runways_, key_of(runway.name),
                                [](const Runway& each) { return key_of(each.name); }) > 0) {
-            throw sheet.bad_cell(
+            throw input_table.bad_cell(
                 row, table.name_column,
                 "is there twice. Give each direction a line and a name of its own");
         }
         if (row.shape.dimension() == 1 && !(runway.length() >= 50 && runway.length() <= 20'000)) {
-            throw sheet.bad_row(
+            throw input_table.bad_row(
                 row, fmt::format("its ends are {:.4g} m apart. Check its CRS", runway.length()));
         }
         if (!(runway.displaced >= 0 && runway.displaced <= runway.length())) {
-            throw sheet.bad_row(
+            throw input_table.bad_row(
                 row, fmt::format("its displaced threshold must be from 0 to {:.0f} m, not {:g}",
                                  runway.length(), runway.displaced));
         }

@@ -45,18 +45,18 @@ Route route_of(const io::Row& row, const std::string& name, const Airport& airpo
 
 Routes::Routes(const std::string& source, const Airport& airport, const io::TableContext& context) {
     if (source.empty()) return;
-    io::Sheet sheet = io::read_features(source, "routes", airport.grid(), context);
-    io::move_to(airport.grid(), sheet, context.warn, context.progress);
-    files_ = sheet.files;
-    const std::size_t name = sheet.required("route", "a field route, with each line's name");
-    const std::optional<std::size_t> runway = sheet.column("runway");
-    for (io::Row& row : sheet.rows) {
+    io::InputTable table = io::read_features(source, "routes", airport.grid(), context);
+    io::move_to(airport.grid(), table, context.warn, context.progress);
+    files_ = table.files;
+    const std::size_t name = table.required("route", "a field route, with each line's name");
+    const std::optional<std::size_t> runway = table.column("runway");
+    for (io::Row& row : table.rows) {
         if (row.cells[name].empty()) continue;  // No traffic can take it.
         const auto [kept, is_new] =
             routes_.try_emplace({key_of(row.cells[name]), runway ? key_of(row.cells[*runway]) : ""},
                                 route_of(row, row.cells[name], airport));
         if (!is_new) {
-            throw sheet.bad_cell(row, name,
+            throw table.bad_cell(row, name,
                                  fmt::format("is the name of row {} too. Give each route one line, "
                                              "and a name or a field runway of its own",
                                              kept->second.row));

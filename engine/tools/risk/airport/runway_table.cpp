@@ -16,17 +16,17 @@ namespace {
 constexpr double metres_per_foot = 0.3048;
 constexpr const char* name_pattern = "runway|helipad";
 
-void keep_airport(io::Sheet& sheet, const std::string& airport) {
-    const std::optional<std::size_t> column = sheet.column("airport|airport_ident");
-    if (!column || sheet.rows.empty()) return;
+void keep_airport(io::InputTable& input_table, const std::string& airport) {
+    const std::optional<std::size_t> column = input_table.column("airport|airport_ident");
+    if (!column || input_table.rows.empty()) return;
     std::set<std::string> codes;
-    for (const io::Row& row : sheet.rows) codes.insert(upper_case(row.cells[*column]));
+    for (const io::Row& row : input_table.rows) codes.insert(upper_case(row.cells[*column]));
     if (airport.empty() ? codes.size() > 1 : !codes.contains(upper_case(airport))) {
-        throw InputError("{} has {}. Set `airport` to {}.", sheet.name,
+        throw InputError("{} has {}. Set `airport` to {}.", input_table.name,
                          airport.empty() ? "several airports" : "no airport '" + airport + "'",
                          one_of(std::vector(codes.begin(), codes.end())));
     }
-    std::erase_if(sheet.rows, [&](const io::Row& row) {
+    std::erase_if(input_table.rows, [&](const io::Row& row) {
         return !airport.empty() && upper_case(row.cells[*column]) != upper_case(airport);
     });
 }
@@ -34,8 +34,8 @@ void keep_airport(io::Sheet& sheet, const std::string& airport) {
 /// Reads lines from four columns. A row with an empty one has no shape.
 class Ends {
 public:
-    Ends(const io::Sheet& sheet, std::initializer_list<std::string> names)
-        : columns_(find(sheet, names)), numbers_(sheet, columns_) {}
+    Ends(const io::InputTable& input_table, std::initializer_list<std::string> names)
+        : columns_(find(input_table, names)), numbers_(input_table, columns_) {}
 
     io::Shape of(const io::Row& row) const {
         const auto at = [&](int index) { return numbers_.at(row, columns_[index]); };
@@ -45,11 +45,11 @@ public:
     }
 
 private:
-    static std::vector<std::size_t> find(const io::Sheet& sheet,
+    static std::vector<std::size_t> find(const io::InputTable& input_table,
                                          std::initializer_list<std::string> names) {
         std::vector<std::size_t> columns;
         for (const std::string& name : names) {
-            columns.push_back(sheet.required(name, "a column " + name));
+            columns.push_back(input_table.required(name, "a column " + name));
         }
         return columns;
     }
@@ -59,13 +59,14 @@ private:
 };
 
 /// In metres, for each row.
-std::vector<double> displacements(const io::Sheet& sheet, const std::string& pattern) {
-    std::vector<double> metres(sheet.rows.size());
-    const std::optional<std::size_t> column = sheet.column(pattern);
+std::vector<double> displacements(const io::InputTable& input_table, const std::string& pattern) {
+    std::vector<double> metres(input_table.rows.size());
+    const std::optional<std::size_t> column = input_table.column(pattern);
     if (!column) return metres;
-    const bool in_feet = !io::columns_named(sheet.header, pattern + R"([_(\[](ft|feet).*)").empty();
-    const io::NumberColumns numbers(sheet, {*column});
-    std::ranges::transform(sheet.rows, metres.begin(), [&](const io::Row& row) {
+    const bool in_feet =
+        !io::columns_named(input_table.header, pattern + R"([_(\[](ft|feet).*)").empty();
+    const io::NumberColumns numbers(input_table, {*column});
+    std::ranges::transform(input_table.rows, metres.begin(), [&](const io::Row& row) {
         const double value = numbers.at(row, *column);
         return std::isnan(value) ? 0 : value * (in_feet ? metres_per_foot : 1);
     });
@@ -73,22 +74,25 @@ std::vector<double> displacements(const io::Sheet& sheet, const std::string& pat
 }
 
 /// Each of its rows is both directions. Closed runways, and those with no place, are left out.
-RunwayTable from_our_airports(io::Sheet sheet) {
-    if (const std::optional<std::size_t> closed = sheet.column("closed")) {
-        std::erase_if(sheet.rows, [&](const io::Row& row) { return row.cells[*closed] == "1"; });
+RunwayTable from_our_airports(io::InputTable input_table) {
+    if (const std::optional<std::size_t> closed = input_table.column("closed")) {
+        std::erase_if(input_table.rows,
+                      [&](const io::Row& row) { return row.cells[*closed] == "1"; });
     }
-    RunwayTable table{
-        {.name = sheet.name, .files = sheet.files, .header = {0, {"runway"}}, .crs = "EPSG:4326"}};
+    RunwayTable table{{.name = input_table.name,
+                       .files = input_table.files,
+                       .header = {0, {"runway"}},
+                       .crs = "EPSG:4326"}};
     for (const auto& [near, far] :
          {std::pair<std::string, std::string>{"le_", "he_"}, {"he_", "le_"}}) {
-        const std::size_t name = sheet.required(near + "ident", "a column " + near + "ident");
-        const Ends ends(sheet, {near + "longitude_deg", near + "latitude_deg",
-                                far + "longitude_deg", far + "latitude_deg"});
-        const std::vector<double> displaced = displacements(sheet, near + "displaced.*");
-        for (std::size_t index = 0; index < sheet.rows.size(); ++index) {
-            const io::Row& row = sheet.rows[index];
+        const std::size_t name = input_table.required(near + "ident", "a column " + near + "ident");
+        const Ends ends(input_table, {near + "longitude_deg", near + "latitude_deg",
+                                      far + "longitude_deg", far + "latitude_deg"});
+        const std::vector<double> displaced = displacements(input_table, near + "displaced.*");
+        for (std::size_t index = 0; index < input_table.rows.size(); ++index) {
+            const io::Row& row = input_table.rows[index];
             if (const io::Shape line = ends.of(row)) {
-                table.sheet.rows.push_back({row.number, {row.cells[name]}, line});
+                table.input_table.rows.push_back({row.number, {row.cells[name]}, line});
                 table.displaced.push_back(displaced[index]);
             }
         }
@@ -100,7 +104,7 @@ RunwayTable from_our_airports(io::Sheet sheet) {
 
 RunwayTable read_runway_table(const std::string& source, std::string_view parameter,
                               const std::string& airport, const io::TableContext& context) {
-    io::Sheet sheet = io::read_sheet(
+    io::InputTable input_table = io::read_table(
         source, parameter,
         {[](const io::Row& row) {
              return row.cells.size() > 1 &&
@@ -108,19 +112,19 @@ RunwayTable read_runway_table(const std::string& source, std::string_view parame
          },
          "runway, and WKT or x_start, y_start, x_end and y_end"},
         context);
-    keep_airport(sheet, airport);
-    if (sheet.column("le_ident")) return from_our_airports(std::move(sheet));
+    keep_airport(input_table, airport);
+    if (input_table.column("le_ident")) return from_our_airports(std::move(input_table));
 
-    if (!sheet.is_layer && sheet.column("x_start")) {
-        const Ends ends(sheet, {"x_start", "y_start", "x_end", "y_end"});
-        for (io::Row& row : sheet.rows) row.shape = ends.of(row);
+    if (!input_table.is_layer && input_table.column("x_start")) {
+        const Ends ends(input_table, {"x_start", "y_start", "x_end", "y_end"});
+        for (io::Row& row : input_table.rows) row.shape = ends.of(row);
     } else {
-        io::place_rows(sheet, nullptr, context);
+        io::place_rows(input_table, nullptr, context);
     }
     const std::size_t name =
-        sheet.required(name_pattern, "a field runway or helipad, with names such as 06");
-    std::vector<double> displaced = displacements(sheet, "displaced.*");
-    return {std::move(sheet), name, std::move(displaced)};
+        input_table.required(name_pattern, "a field runway or helipad, with names such as 06");
+    std::vector<double> displaced = displacements(input_table, "displaced.*");
+    return {std::move(input_table), name, std::move(displaced)};
 }
 
 }  // namespace terracast::risk

@@ -1,13 +1,13 @@
 // Runways and helipads, as layers and tables give them.
 #pragma once
 
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::risk {
 
 /// Rows whose shape is a line from a runway's start to its far end, or a helipad's point.
 struct RunwayTable {
-    io::Sheet sheet;
+    io::InputTable input_table;
     std::size_t name_column = 0;
     std::vector<double> displaced;  ///< Metres to each row's threshold.
 };

@@ -18,9 +18,9 @@ std::string encoding_hint(const std::string& name) {
 
 class TrafficReader {
 public:
-    TrafficReader(const io::Sheet& sheet, const Airport& airport, const Routes& routes,
+    TrafficReader(const io::InputTable& table, const Airport& airport, const Routes& routes,
                   const AircraftTypes& types)
-        : sheet_(sheet), airport_(airport), routes_(routes), types_(types) {}
+        : input_table_(table), airport_(airport), routes_(routes), types_(types) {}
 
     bool has_routes() const { return route_.has_value(); }
 
@@ -39,10 +39,10 @@ public:
 
         const bool is_helicopter = flights.aircraft.group() == Group::helicopter;
         if (is_helicopter != flights.runway->is_pad()) {
-            throw sheet_.bad_cell(row, runway_,
-                                  is_helicopter
-                                      ? "is a runway, and a helicopter needs a point of `helipads`"
-                                      : "is a helipad, and this is no helicopter");
+            throw input_table_.bad_cell(
+                row, runway_,
+                is_helicopter ? "is a runway, and a helicopter needs a point of `helipads`"
+                              : "is a helipad, and this is no helicopter");
         }
         if (given(row, sector_start_) || given(row, sector_end_)) read_sector(row, flights);
         return flights;
@@ -55,7 +55,7 @@ private:
     }
 
     std::size_t needed(const std::string& name) const {
-        return sheet_.required(name, "a column " + name);
+        return input_table_.required(name, "a column " + name);
     }
 
     std::vector<std::size_t> numeric_columns() const {
@@ -71,14 +71,14 @@ private:
         if (const auto index = find_word(names, row.cells[column])) {
             return static_cast<Enum>(*index);
         }
-        throw sheet_.bad_cell(row, column, "must be " + one_of(names));
+        throw input_table_.bad_cell(row, column, "must be " + one_of(names));
     }
 
     double number(const io::Row& row, std::size_t column, ValueRange range,
                   std::string_view unit) const {
         const double value = numbers_.at(row, column);
         if (value >= range.low && value <= range.high) return value;
-        throw sheet_.bad_cell(
+        throw input_table_.bad_cell(
             row, column,
             fmt::format("{}must be from {} to {} {}", value < 0 ? "is negative, and " : "",
                         range.low, range.high, unit));
@@ -91,7 +91,7 @@ private:
             if (key_of(runway.name) == key) return runway;
             names.push_back(runway.name);
         }
-        throw sheet_.bad_cell(
+        throw input_table_.bad_cell(
             row, runway_,
             "is not among `runways`. It must be " + one_of(names) + encoding_hint(key));
     }
@@ -99,17 +99,17 @@ private:
     const Route* route_in(const io::Row& row, const Runway& runway) const {
         if (!route_ || row.cells[*route_].empty()) return nullptr;
         if (runway.is_pad()) {
-            throw sheet_.bad_cell(row, *route_,
-                                  "must be empty at a helipad. Give sector_start and sector_end");
+            throw input_table_.bad_cell(
+                row, *route_, "must be empty at a helipad. Give sector_start and sector_end");
         }
         const std::string& name = row.cells[*route_];
         if (const Route* const route = routes_.find(name, runway)) return route;
         if (routes_.files().empty()) {
-            throw sheet_.bad_cell(row, *route_, "is a route, but `routes` is not given");
+            throw input_table_.bad_cell(row, *route_, "is a route, but `routes` is not given");
         }
-        throw sheet_.bad_cell(row, *route_,
-                              "is not among `routes`. It must be empty, or " +
-                                  one_of(routes_.names()) + encoding_hint(name));
+        throw input_table_.bad_cell(row, *route_,
+                                    "is not among `routes`. It must be empty, or " +
+                                        one_of(routes_.names()) + encoding_hint(name));
     }
 
     Aircraft aircraft_in(const io::Row& row) const {
@@ -118,28 +118,29 @@ private:
         // No aircraft weighs 700 t, and none that carries freight or passengers 700 kg.
         const double least = usual == Group::heavy ? 700 : 100;
         if (const double weight = numbers_.at(row, mtow_); weight > 0 && weight < least) {
-            throw sheet_.bad_cell(
+            throw input_table_.bad_cell(
                 row, mtow_,
                 fmt::format("looks like tonnes. Give kilograms, as in {:.0f}", 1000 * weight));
         }
         aircraft.mtow_kg = number(row, mtow_, {least, 700'000}, "kg");
         if (usual == Group::light && aircraft.group() == Group::heavy) {
-            throw sheet_.bad_cell(
+            throw input_table_.bad_cell(
                 row, mtow_,
                 fmt::format("is too heavy for the category light, which is under {} kg",
                             least_heavy_kg));
         }
         const bool is_heavy = aircraft.group() == Group::heavy;
         if (const OptionalColumn column = given(row, generation_)) {
-            aircraft.generation = generation_in(sheet_, row, *column);
+            aircraft.generation = generation_in(input_table_, row, *column);
             if (is_heavy && key_of(row.cells[*column]) == "4") {
-                throw sheet_.bad_cell(row, *column, "is for light aircraft, and this is heavy");
+                throw input_table_.bad_cell(row, *column,
+                                            "is for light aircraft, and this is heavy");
             }
         } else if (const OptionalColumn type = given(row, type_); type && is_heavy) {
             aircraft.generation = generation_of_type(row, *type);
             if (!aircraft.generation) {
-                throw sheet_.bad_cell(row, *type,
-                                      "has no generation in `aircraft_types`, and this is heavy");
+                throw input_table_.bad_cell(
+                    row, *type, "has no generation in `aircraft_types`, and this is heavy");
             }
         }
         return aircraft;
@@ -148,24 +149,25 @@ private:
     std::optional<int> generation_of_type(const io::Row& row, std::size_t column) const {
         const auto found = types_.generations.find(key_of(row.cells[column]));
         if (found != types_.generations.end()) return found->second;
-        throw sheet_.bad_cell(row, column,
-                              types_.files.empty()
-                                  ? "needs the table `aircraft_types`, or a generation"
-                                  : "is not in `aircraft_types`. Add it, or give a generation");
+        throw input_table_.bad_cell(
+            row, column,
+            types_.files.empty() ? "needs the table `aircraft_types`, or a generation"
+                                 : "is not in `aircraft_types`. Add it, or give a generation");
     }
 
     void read_sector(const io::Row& row, Flights& flights) const {
-        if (!flights.runway->is_pad()) throw sheet_.bad_row(row, "only a helicopter has a sector");
+        if (!flights.runway->is_pad())
+            throw input_table_.bad_row(row, "only a helicopter has a sector");
         flights.sector_start = number(row, needed("sector_start"), {0, 360}, "degrees");
         const double width =
             number(row, needed("sector_end"), {0, 360}, "degrees") - flights.sector_start;
         flights.sector_width = width < 0 ? width + 360 : width;
         if (flights.sector_width < 1) {
-            throw sheet_.bad_row(row, "its sector must be at least 1 degree wide");
+            throw input_table_.bad_row(row, "its sector must be at least 1 degree wide");
         }
     }
 
-    const io::Sheet& sheet_;
+    const io::InputTable& input_table_;
     const Airport& airport_;
     const Routes& routes_;
     const AircraftTypes& types_;
@@ -174,38 +176,39 @@ private:
     std::size_t phase_ = needed("phase");
     std::size_t category_ = needed("category");
     // These two may have no other unit in brackets.
-    std::size_t mtow_ = sheet_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
-    std::size_t movements_ = sheet_.required(R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar|/a))))",
-                                             "a column movements, of a year");
-    OptionalColumn route_ = sheet_.column("route");
-    OptionalColumn generation_ = sheet_.column("generation");
-    OptionalColumn type_ = sheet_.column("icao_type");
-    OptionalColumn period_ = sheet_.column("period");
-    OptionalColumn crash_area_ = sheet_.column("crash_area(_m2)?");
-    OptionalColumn sector_start_ = sheet_.column("sector_start");
-    OptionalColumn sector_end_ = sheet_.column("sector_end");
-    io::NumberColumns numbers_{sheet_, numeric_columns()};
+    std::size_t mtow_ =
+        input_table_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
+    std::size_t movements_ = input_table_.required(
+        R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar|/a))))", "a column movements, of a year");
+    OptionalColumn route_ = input_table_.column("route");
+    OptionalColumn generation_ = input_table_.column("generation");
+    OptionalColumn type_ = input_table_.column("icao_type");
+    OptionalColumn period_ = input_table_.column("period");
+    OptionalColumn crash_area_ = input_table_.column("crash_area(_m2)?");
+    OptionalColumn sector_start_ = input_table_.column("sector_start");
+    OptionalColumn sector_end_ = input_table_.column("sector_end");
+    io::NumberColumns numbers_{input_table_, numeric_columns()};
 };
 
 }  // namespace
 
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
                      const AircraftTypes& types, const io::TableContext& context) {
-    const io::Sheet sheet = io::read_sheet(
+    const io::InputTable table = io::read_table(
         source, "traffic",
         {[](const io::Row& row) {
              return io::columns_named(row, "runway|phase|category|mtow_kg|movements").size() > 1;
          },
          "runway, route, phase, category, generation, mtow_kg and movements"},
         context);
-    const TrafficReader reader(sheet, airport, routes, types);
-    if (sheet.rows.empty()) throw InputError("{} has no rows below its header.", sheet.name);
+    const TrafficReader reader(table, airport, routes, types);
+    if (table.rows.empty()) throw InputError("{} has no rows below its header.", table.name);
     if (!routes.files().empty() && !reader.has_routes()) {
-        context.warn(sheet.name +
+        context.warn(table.name +
                      " has no column route, so all of it flies along the runways' axes.");
     }
-    Traffic traffic{sheet.name, sheet.files};
-    for (const io::Row& row : sheet.rows) {
+    Traffic traffic{table.name, table.files};
+    for (const io::Row& row : table.rows) {
         traffic.rows.push_back(reader.read(row));
         context.progress.poll();
     }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::risk {
 
@@ -16,6 +16,7 @@ struct AircraftTypes {
 };
 
 /// 1 to 3. Nothing for an empty cell, or for 4, which is the Schiphol regulation's light aircraft.
-std::optional<int> generation_in(const io::Sheet& sheet, const io::Row& row, std::size_t column);
+std::optional<int> generation_in(const io::InputTable& table, const io::Row& row,
+                                 std::size_t column);
 
 }  // namespace terracast::risk

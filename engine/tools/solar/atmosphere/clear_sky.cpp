@@ -53,11 +53,11 @@ ClearSkyTable::ClearSkyTable(const Atmosphere& atmosphere, const AirLevels& leve
             for (std::size_t band = 0; band < band_count; ++band) {
                 if (weights[band] == 0) continue;
                 const BandLight light = model.light(band, path);
-                for (int sheet = 0; sheet < albedos_; ++sheet) {
+                for (int table = 0; table < albedos_; ++table) {
                     const double diffuse =
                         weights[band] *
-                        light.diffuse_over_cosine(albedo.value_or(sheet / double{albedo_steps}));
-                    ClearLight& sum = table_[{zenith, sheet * levels.count + level}];
+                        light.diffuse_over_cosine(albedo.value_or(table / double{albedo_steps}));
+                    ClearLight& sum = table_[{zenith, table * levels.count + level}];
                     sum.direct_normal += static_cast<float>(weights[band] * light.direct_normal);
                     sum.circumsolar += static_cast<float>(diffuse * light.beam_share);
                     sum.isotropic += static_cast<float>(diffuse * (1 - light.beam_share));

@@ -35,14 +35,14 @@ bool LightColumns::are_in(const io::Row& header) {
     return has_enough_light(header, false) || has_enough_light(header, true);
 }
 
-LightColumns::LightColumns(const io::Sheet& sheet, const WeatherPreamble& preamble)
-    : sheet_(sheet),
-      instants_(!has_enough_light(sheet.header, false)),
+LightColumns::LightColumns(const io::InputTable& table, const WeatherPreamble& preamble)
+    : input_table_(table),
+      instants_(!has_enough_light(table.header, false)),
       global_(find(global_names, preamble)),
       diffuse_(find(diffuse_names, preamble)),
       direct_(find(direct_names, preamble)),
       direct_normal_(find(direct_normal_names, preamble)),
-      numbers_(sheet, columns_, 10'000) {}
+      numbers_(table, columns_, 10'000) {}
 
 std::optional<LightColumns::Light> LightColumns::find(const char* names,
                                                       const WeatherPreamble& preamble) {
@@ -53,10 +53,10 @@ std::optional<LightColumns::Light> LightColumns::find(const char* names,
         std::pair(std::regex("kw[- ]?hr? ?[/ .*]? ?m.*", any_case), 3.6e6),
         std::pair(std::regex("mj ?[/ .*]? ?(m.*|hr)", any_case), 1e6)};
 
-    const std::optional<std::size_t> column = sheet_.column(light_named(names, instants_));
+    const std::optional<std::size_t> column = input_table_.column(light_named(names, instants_));
     if (!column) return std::nullopt;
     columns_.push_back(*column);
-    const std::string& name = sheet_.header.cells[*column];
+    const std::string& name = input_table_.header.cells[*column];
     const std::string unit = preamble.unit_of(name).substr(0, 40);
     if (std::regex_match(unit, power)) return Light{*column};
     for (const auto& [spelling, joules] : energies) {
@@ -65,7 +65,7 @@ std::optional<LightColumns::Light> LightColumns::find(const char* names,
     throw InputError(
         "{} has the column '{}', and needs mean W/m2, or Wh, kWh or MJ per m2 in each row. Convert "
         "it, and its name.",
-        sheet_.name, name);
+        input_table_.name, name);
 }
 
 double LightColumns::value_in(const io::Row& row, const std::optional<Light>& light,
@@ -73,8 +73,8 @@ double LightColumns::value_in(const io::Row& row, const std::optional<Light>& li
     if (!light) return std::nan("");
     const double scale = light->joules.value_or(interval) / interval;
     if (const auto value = as_irradiance(numbers_.at(row, light->column), scale)) return *value;
-    throw sheet_.bad_cell(row, light->column,
-                          "must be from 0 to 2000 W/m2, or empty where it is missing");
+    throw input_table_.bad_cell(row, light->column,
+                                "must be from 0 to 2000 W/m2, or empty where it is missing");
 }
 
 Reading LightColumns::reading_in(const io::Row& row, double interval) const {
@@ -84,13 +84,14 @@ Reading LightColumns::reading_in(const io::Row& row, double interval) const {
     const double direct = value_in(row, direct_, interval);
     const double most = 1.2 * reading.global + 50;  // Two sensors can disagree by a little.
     if (diffuse_ && reading.diffuse > most) {
-        throw sheet_.bad_cell(row, diffuse_->column,
-                              "is far more than the global light. Check the columns");
+        throw input_table_.bad_cell(row, diffuse_->column,
+                                    "is far more than the global light. Check the columns");
     }
     if (direct_ && direct > most) {
-        throw sheet_.bad_cell(row, direct_->column,
-                              "is far more than the global light. If it was measured facing the "
-                              "Sun, name the column dni");
+        throw input_table_.bad_cell(
+            row, direct_->column,
+            "is far more than the global light. If it was measured facing the "
+            "Sun, name the column dni");
     }
     if (std::isnan(reading.global)) reading.global = reading.diffuse + direct;
     if (std::isnan(reading.diffuse)) reading.diffuse = std::fdim(reading.global, direct);

@@ -12,7 +12,7 @@ public:
     static bool are_in(const io::Row& header);
 
     /// Refuses a unit that is neither W/m2 nor an energy for each row's interval.
-    LightColumns(const io::Sheet& sheet, const WeatherPreamble& preamble);
+    LightColumns(const io::InputTable& table, const WeatherPreamble& preamble);
 
     /// Whether the values are for the rows' instants, as in Open-Meteo's
     /// shortwave_radiation_instant.
@@ -30,7 +30,7 @@ private:
     std::optional<Light> find(const char* names, const WeatherPreamble& preamble);
     double value_in(const io::Row& row, const std::optional<Light>& light, double interval) const;
 
-    const io::Sheet& sheet_;
+    const io::InputTable& input_table_;
     bool instants_;
     std::vector<std::size_t> columns_;
     std::optional<Light> global_;

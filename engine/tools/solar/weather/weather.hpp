@@ -8,7 +8,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/geodesy/coordinates.hpp"
-#include "engine/io/table/read_sheet.hpp"
+#include "engine/io/table/read_table.hpp"
 
 namespace terracast::solar {
 

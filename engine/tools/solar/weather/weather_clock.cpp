@@ -35,16 +35,16 @@ std::optional<std::string> abbreviation_in(const std::string& names) {
     return upper_case(parts[1].str());
 }
 
-InputError no_zone(const io::Sheet& sheet, const io::Row& row, const io::ClockTimes& clock) {
+InputError no_zone(const io::InputTable& table, const io::Row& row, const io::ClockTimes& clock) {
     if (const std::optional<std::string> zone = abbreviation_in(clock.names)) {
-        return sheet.bad_cell(
+        return table.bad_cell(
             row, clock.column,
             fmt::format(
                 "has no offset, and an abbreviation such as {} in the header is not read. Set "
                 "`utc_offset` to its hours ahead of UTC, or head the column as in 'time (UTC+2)'",
                 *zone));
     }
-    return sheet.bad_cell(row, clock.column,
+    return table.bad_cell(row, clock.column,
                           "names no time zone. Set `utc_offset` to its hours ahead of UTC");
 }
 
@@ -59,7 +59,7 @@ double instant_of_solar_time(double clock, double longitude) {
 
 /// Clocks go forward by an hour early on a Sunday, in spring. A table on such a clock lacks that
 /// hour on that day alone.
-void check_for_summer_time(const io::ClockTimes& clock, const io::Sheet& sheet) {
+void check_for_summer_time(const io::ClockTimes& clock, const io::InputTable& table) {
     std::set<double> all;
     for (const Time& time : clock.times) all.insert(time.clock);
     for (std::size_t index = 0; index < clock.times.size(); ++index) {
@@ -75,8 +75,8 @@ void check_for_summer_time(const io::ClockTimes& clock, const io::Sheet& sheet) 
         if (chrono::weekday(date) == chrono::Sunday && (month % 6 == 3 || month % 6 == 4) &&
             missing - Zone{}.midnight_of(date) < 4 * seconds_per_hour &&
             (all.contains(missing - seconds_per_day) || all.contains(missing + seconds_per_day))) {
-            throw sheet.bad_cell(
-                sheet.rows[index], clock.column,
+            throw table.bad_cell(
+                table.rows[index], clock.column,
                 "follows a missing hour, as when the clocks go forward for summer time. Set "
                 "`weather_zone` to a zone such as Europe/Berlin or, if the clock never changes, to "
                 "its offset such as +01:00");
@@ -84,7 +84,7 @@ void check_for_summer_time(const io::ClockTimes& clock, const io::Sheet& sheet) 
     }
 }
 
-std::vector<double> instants_in_zone(const io::ClockTimes& clock, const io::Sheet& sheet,
+std::vector<double> instants_in_zone(const io::ClockTimes& clock, const io::InputTable& table,
                                      const std::string& name) {
     const chrono::time_zone* zone = nullptr;
     try {
@@ -102,7 +102,7 @@ std::vector<double> instants_in_zone(const io::ClockTimes& clock, const io::Shee
         const chrono::local_info local =
             zone->get_info(chrono::local_seconds(chrono::seconds(std::llround(time.clock))));
         if (!time.offset && local.result == chrono::local_info::nonexistent) {
-            throw sheet.bad_cell(sheet.rows[instants.size()], clock.column,
+            throw table.bad_cell(table.rows[instants.size()], clock.column,
                                  fmt::format("is a time that the clocks of {} skip. If this clock "
                                              "never changes, set `weather_zone` to its offset",
                                              name));
@@ -123,16 +123,16 @@ std::optional<double> fixed_offset_in(const std::string& weather_zone) {
     return std::abs(hours) <= 14 ? hours * seconds_per_hour : parse_utc_offset(weather_zone);
 }
 
-std::vector<double> instants_of(const io::ClockTimes& clock, const io::Sheet& sheet,
+std::vector<double> instants_of(const io::ClockTimes& clock, const io::InputTable& table,
                                 const WeatherPreamble& preamble, const std::string& weather_zone,
                                 std::optional<double> utc_offset) {
     std::optional<double> offset = fixed_offset_in(weather_zone);
-    if (!offset && !weather_zone.empty()) return instants_in_zone(clock, sheet, weather_zone);
+    if (!offset && !weather_zone.empty()) return instants_in_zone(clock, table, weather_zone);
     if (!offset) offset = offset_named_in(clock.names);
     if (!offset) offset = preamble.offset;
     const bool in_solar_time = !offset && preamble.in_solar_time;
     if (!offset && !in_solar_time && utc_offset) {
-        check_for_summer_time(clock, sheet);
+        check_for_summer_time(clock, table);
         offset = *utc_offset * seconds_per_hour;
     }
 
@@ -144,7 +144,7 @@ std::vector<double> instants_of(const io::ClockTimes& clock, const io::Sheet& sh
             instants.push_back(
                 instant_of_solar_time(time.clock, preamble.place.value_or(Coordinates{}).x));
         } else {
-            throw no_zone(sheet, sheet.rows[instants.size()], clock);
+            throw no_zone(table, table.rows[instants.size()], clock);
         }
     }
     return instants;

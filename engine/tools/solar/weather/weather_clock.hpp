@@ -11,7 +11,7 @@ std::optional<double> fixed_offset_in(const std::string& weather_zone);
 
 /// Each row's seconds from 1970 in UTC. A time with no offset of its own takes the first there is
 /// of: `weather_zone`, the column's name, the preamble, and `utc_offset` in hours.
-std::vector<double> instants_of(const io::ClockTimes& clock, const io::Sheet& sheet,
+std::vector<double> instants_of(const io::ClockTimes& clock, const io::InputTable& table,
                                 const WeatherPreamble& preamble, const std::string& weather_zone,
                                 std::optional<double> utc_offset);
 

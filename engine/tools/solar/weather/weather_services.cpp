@@ -85,14 +85,14 @@ constexpr std::array services{
 
 /// A row of names above a row of their values, as NSRDB and Open-Meteo write, also gives a line
 /// "name: value" for each.
-std::string text_of_preamble(const io::Sheet& sheet) {
+std::string text_of_preamble(const io::InputTable& table) {
     constexpr std::size_t longest_line = 400;  // std::regex recurses on each letter.
     const auto line_of = [](const io::Row& row) {
         return fmt::format("{}", fmt::join(row.cells, " ")).substr(0, longest_line) + "\n";
     };
     std::string text;
     const io::Row* above = nullptr;
-    for (const io::Row& row : sheet.notes) {
+    for (const io::Row& row : table.notes) {
         text += line_of(row);
         const bool is_below_names = above != nullptr && above->cells.size() >= 4 &&
                                     row.cells.size() >= 4 &&
@@ -103,7 +103,7 @@ std::string text_of_preamble(const io::Sheet& sheet) {
         }
         above = &row;
     }
-    return lower_case(text + std::string(trimmed(line_of(sheet.header))));
+    return lower_case(text + std::string(trimmed(line_of(table.header))));
 }
 
 /// The first group of the first match, or else the whole match.
@@ -149,13 +149,13 @@ std::string WeatherPreamble::unit_of(const std::string& column) const {
     return noted.empty() ? usual_unit : noted;
 }
 
-WeatherPreamble preamble_of(const io::Sheet& sheet) {
-    const std::string text = text_of_preamble(sheet);
+WeatherPreamble preamble_of(const io::InputTable& table) {
+    const std::string text = text_of_preamble(table);
     const Service& service = *std::ranges::find_if(
         services, [&](const Service& each) { return search(text, each.signature).has_value(); });
     if (service.tilt != nullptr && number_in(text, service.tilt, 90) != 0) {
         throw InputError("{} has the light on a tilted plane. Download it for a slope of 0.",
-                         sheet.name);
+                         table.name);
     }
 
     WeatherPreamble preamble{

@@ -24,6 +24,6 @@ struct WeatherPreamble {
 };
 
 /// Refuses light on a tilted plane.
-WeatherPreamble preamble_of(const io::Sheet& sheet);
+WeatherPreamble preamble_of(const io::InputTable& table);
 
 }  // namespace terracast::solar

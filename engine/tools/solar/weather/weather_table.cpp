@@ -23,13 +23,13 @@ WeatherStamp stamp_of(const io::ClockTimes& clock, const LightColumns& lights) {
                                                                             : WeatherStamp::end;
 }
 
-Timeline timeline_of(const io::Sheet& sheet, const std::vector<double>& instants,
+Timeline timeline_of(const io::InputTable& table, const std::vector<double>& instants,
                      std::size_t column) {
     Timeline timeline;
-    for (auto instant = instants.begin(); const io::Row& row : sheet.rows) {
+    for (auto instant = instants.begin(); const io::Row& row : table.rows) {
         // Binary fractions of a second stay exact when a typical year is moved by whole days.
         if (timeline.emplace(std::round(1024 * *instant++) / 1024, &row).second) continue;
-        throw sheet.bad_cell(row, column,
+        throw table.bad_cell(row, column,
                              "is there twice. If the clocks went back after summer time, set "
                              "`weather_zone` to a zone such as Europe/Berlin");
     }
@@ -46,11 +46,11 @@ double usual_interval(const Timeline& timeline) {
     return spacings.empty() ? HUGE_VAL : spacings[(spacings.size() - 1) / 2];
 }
 
-InputError too_sparse(const io::Sheet& sheet) {
+InputError too_sparse(const io::InputTable& table) {
     return InputError(
         "{} needs at least two rows, a day or less apart. For monthly means, use "
         "`clear_sky_index`.",
-        sheet.name);
+        table.name);
 }
 
 }  // namespace
@@ -62,24 +62,24 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
     };
     // Services put notes below their tables. A row of light that is lost so would be a gap.
     const io::TableContext quiet{context.options, [](const std::string&) {}, context.progress};
-    const io::Sheet sheet = io::read_sheet(
+    const io::InputTable table = io::read_table(
         source, "weather",
         {is_header, "the columns time, ghi, and if possible dhi or dni", nullptr, true}, quiet);
-    if (sheet.rows.empty()) throw InputError("{} has no rows below its header.", sheet.name);
+    if (table.rows.empty()) throw InputError("{} has no rows below its header.", table.name);
 
-    const WeatherPreamble preamble = preamble_of(sheet);
-    const LightColumns lights(sheet, preamble);
-    const io::ClockTimes clock = io::read_times(sheet, options.date_order, context.progress);
+    const WeatherPreamble preamble = preamble_of(table);
+    const LightColumns lights(table, preamble);
+    const io::ClockTimes clock = io::read_times(table, options.date_order, context.progress);
     const std::vector<double> instants =
-        instants_of(clock, sheet, preamble, options.weather_zone, utc_offset);
-    const Timeline timeline = timeline_of(sheet, instants, clock.column);
+        instants_of(clock, table, preamble, options.weather_zone, utc_offset);
+    const Timeline timeline = timeline_of(table, instants, clock.column);
     const double interval = usual_interval(timeline);
-    if (timeline.size() > 1 && interval > 25 * seconds_per_hour) throw too_sparse(sheet);
+    if (timeline.size() > 1 && interval > 25 * seconds_per_hour) throw too_sparse(table);
     const WeatherStamp stamp =
         options.weather_stamp.value_or(preamble.stamp.value_or(stamp_of(clock, lights)));
 
-    Weather weather{.name = sheet.name,
-                    .files = sheet.files,
+    Weather weather{.name = table.name,
+                    .files = table.files,
                     .place = preamble.place,
                     .height = preamble.height,
                     .zone = {std::round(clock.times.front().clock - instants.front())},
@@ -95,7 +95,7 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
         last_end = reading.end;
         context.progress.poll();
     }
-    if (timeline.size() == 1) throw too_sparse(sheet);
+    if (timeline.size() == 1) throw too_sparse(table);
     return weather;
 }
 

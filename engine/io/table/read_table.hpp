@@ -1,0 +1,38 @@
+// Reads a user's table from any file, and finds its header.
+#pragma once
+
+#include <functional>
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/table/input_table.hpp"
+#include "kernels/core/progress.hpp"
+
+namespace terracast::io {
+
+/// What reading a table needs from its run.
+struct TableContext {
+    const TableOptions& options;
+    Warn warn;
+    Progress& progress;
+};
+
+struct TableRequest {
+    /// The header is the first row that it accepts, so a title may stand above it. A layer with
+    /// geometry has its fields for a header.
+    std::function<bool(const Row&)> is_header;
+    std::string_view wanted_columns;     ///< For the error if there is no header.
+    const Georeference* near = nullptr;  ///< Features far from this grid may be left out.
+    bool has_dates = false;              ///< Asks for an Excel file's dates as serial numbers.
+};
+
+/// Of a file with several layers or sheets, it takes the only one that has such a header, unless
+/// `source` names one.
+InputTable read_table(const std::string& source, std::string_view parameter,
+                      const TableRequest& request, const TableContext& context);
+
+/// The cells of each line of a text file, for formats whose lines differ in length. The first
+/// line's separator holds for all. Messages call the file `name`.
+std::vector<Row> read_lines(const std::string& path, const std::string& name,
+                            const TableContext& context);
+
+}  // namespace terracast::io

@@ -1,0 +1,73 @@
+#include "engine/io/vector/rasterize.hpp"
+
+#include <gdal_alg.h>
+#include <ogr_geometry.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/io/gdal.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+template <class T>
+Grid<T> rasterize_shapes(const InputTable& table, const std::vector<double>& values, int dimension,
+                         const Georeference& onto, Progress& progress) {
+    const bool are_lines = dimension == 1;
+    std::vector<std::size_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (are_lines) {
+        std::ranges::stable_sort(order, {}, [&](std::size_t row) { return values[row]; });
+    }
+
+    const GdalScope gdal;
+    std::vector<std::unique_ptr<OGRGeometry>> straight;
+    std::vector<OGRGeometryH> handles;
+    std::vector<double> burn_values;
+    for (const std::size_t row : order) {
+        const Shape& shape = table.rows[row].shape;
+        if (!shape) continue;
+        if (shape.dimension() != dimension) {
+            throw InputError("{} holds a {}, and must hold {}.", table.name,
+                             lower_case(shape.geometry().getGeometryName()),
+                             are_lines ? "lines" : "polygons. Buffer or close its shapes");
+        }
+        // GDAL passes over curves without a word.
+        straight.emplace_back(shape.geometry().getLinearGeometry());
+        handles.push_back(OGRGeometry::ToHandle(straight.back().get()));
+        burn_values.push_back(values[row]);
+    }
+
+    Grid<T> cells(onto.cols, onto.rows, 0);
+    const GDALDatasetUniquePtr canvas =
+        dataset_on({.cells = std::as_const(cells).view(), .transform = onto.transform});
+    CPLStringList options;
+    options.SetNameValue("ALL_TOUCHED", are_lines ? "YES" : "NO");
+    const int band = 1;
+    ProgressRelay relay{progress};
+    const CPLErr status = GDALRasterizeGeometries(
+        canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(), nullptr, nullptr,
+        burn_values.data(), options.List(), ProgressRelay::report, &relay);
+    relay.rethrow();
+    if (status != CE_None || canvas->FlushCache(false) != CE_None) {
+        throw InputError("{} cannot be aligned with the grid: {}", table.name, gdal.error());
+    }
+    return cells;
+}
+
+}  // namespace
+
+Grid<std::uint8_t> rasterize_polygons(const InputTable& polygons, const std::vector<double>& values,
+                                      const Georeference& onto, Progress& progress) {
+    return rasterize_shapes<std::uint8_t>(polygons, values, 2, onto, progress);
+}
+
+Grid<float> rasterize_lines(const InputTable& lines, const std::vector<double>& values,
+                            const Georeference& onto, Progress& progress) {
+    return rasterize_shapes<float>(lines, values, 1, onto, progress);
+}
+
+}  // namespace terracast::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/geodesy/georeference.hpp"
+#include "engine/io/table/input_table.hpp"
+#include "kernels/core/progress.hpp"
+
+namespace terracast::io {
+
+/// Gives the cells whose centres lie in a row's polygons that row's value, and the others 0. The
+/// shapes are in the grid's CRS, and any but polygons are an InputError.
+Grid<std::uint8_t> rasterize_polygons(const InputTable& polygons, const std::vector<double>& values,
+                                      const Georeference& onto, Progress& progress);
+
+/// The same for lines, on every cell that they touch. Where they cross, the greater value holds.
+Grid<float> rasterize_lines(const InputTable& lines, const std::vector<double>& values,
+                            const Georeference& onto, Progress& progress);
+
+}  // namespace terracast::io

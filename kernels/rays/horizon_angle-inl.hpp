@@ -1,0 +1,112 @@
+// The steepest line from an eye to the ground along a heading.
+//
+// With c the drop of the Earth's surface over the ray's whole run, the line that grazes ground g
+// above the eye at the share t of the way rises by g / t - c t over that run.
+#if defined(TERRACAST_HORIZON_ANGLE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_HORIZON_ANGLE_INL
+#undef TERRACAST_HORIZON_ANGLE_INL
+#else
+#define TERRACAST_HORIZON_ANGLE_INL
+#endif
+
+#include <cstdint>
+
+#include "kernels/rays/heading-inl.hpp"
+
+TERRACAST_BEFORE_LANES();
+namespace terracast::kernels::TERRACAST_LANES {
+
+/// The tangent that stands for "no ground". It is finite, so that bounds on it are too.
+inline constexpr float no_ground = -1e15F;
+
+enum class Seek : std::uint8_t {
+    angle,
+    angle_and_distance,
+    any_blocker,  ///< Ends at the first ground above the floor.
+};
+
+/// A RayVisitor for march().
+template <Seek seek>
+class HorizonAngle {
+public:
+    /// Ground that stays under the tangent `floor` is of no interest.
+    TERRACAST_LANE_FN HorizonAngle(Float eye, Float run_metres, Float drop_per_square_metre,
+                                   Float floor)
+        : eye_(eye),
+          run_metres_(run_metres),
+          drop_(drop_per_square_metre * run_metres * run_metres),
+          floor_(floor * run_metres),
+          rise_(floor_) {}
+
+    TERRACAST_LANE_FN Mask is_above_floor() const { return rise_ > floor_; }
+
+    TERRACAST_LANE_FN Float tangent() const {
+        return select(is_above_floor(), rise_ / run_metres_, no_ground);
+    }
+
+    TERRACAST_LANE_FN Float metres() const { return share_ * run_metres_; }
+
+    /// Of the steepest line so far, and of the line to a crossing, over the ray's whole run.
+    TERRACAST_LANE_FN Float rise() const { return rise_; }
+    TERRACAST_LANE_FN Float rise_to(const Crossing& at) const {
+        const Float above_eye = mul_add(at.base - eye_, at.span, at.weight * (at.beside - at.base));
+        return mul_add(above_eye, reciprocal(at.index), -drop_ * at.inverse_span * at.index);
+    }
+
+    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+        const Float rise = rise_to(at);
+        const Mask higher = rise > rise_;
+        rise_ = fmax(rise_, rise);
+        if constexpr (seek == Seek::angle_and_distance) {
+            share_ = select(higher, at.index * at.inverse_span, share_);
+        }
+        return higher;
+    }
+
+    /// Over the curved ground the line is the parabola t (rise + c t). It is convex, so its
+    /// tangent at the stretch's middle bounds it from below.
+    TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
+        constexpr float rounding = 0x1p-19F;
+        const Float chord = mul_add(drop_, middle, mul_add(abs(rise_), -rounding, rise_));
+        const Float tangent = mul_add(drop_, middle, chord);
+        return Ceiling::above(eye_, chord * middle, tangent);
+    }
+
+    TERRACAST_LANE_FN Mask settled() const {
+        return rise_ > (seek == Seek::any_blocker ? floor_ : Float{infinity});
+    }
+
+private:
+    Float eye_;
+    Float run_metres_;
+    Float drop_;
+    Float floor_;
+    Float rise_;
+    Float share_ = nodata;
+};
+
+/// For an eye that many metres above the target.
+template <Seek seek>
+TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const Land& land, const Target& target,
+                                                   const Heading& heading, float eye_height,
+                                                   Float floor) {
+    return {target.ground + eye_height, heading.metres(),
+            0.5F * land.curvature / target.site.earth_radius, floor};
+}
+
+/// Looks from the target in a level direction. `blocker` is carried from call to call.
+template <Seek seek>
+TERRACAST_LANE_FN HorizonAngle<seek> horizon_towards(const RayScene& scene, const Target& target,
+                                                     Level direction, Float floor, Mask wanted,
+                                                     Int& blocker) {
+    const Land& land = scene.land;
+    const Heading heading(land, target, direction, wanted);
+    HorizonAngle horizon_angle =
+        horizon_along<seek>(land, target, heading, land.receiver_height, floor);
+    blocker = heading.look_along(scene, horizon_angle, blocker);
+    return horizon_angle;
+}
+
+}  // namespace terracast::kernels::TERRACAST_LANES
+TERRACAST_AFTER_LANES();
+#endif

@@ -1,0 +1,37 @@
+#include "kernels/rays/max_pyramid.hpp"
+
+#include "kernels/core/mirror.hpp"
+#include "kernels/core/stopwatch.hpp"
+
+namespace terracast::kernels {
+
+MaxPyramid::MaxPyramid(Device device, GridView<const float> heights, Progress& progress)
+    : device_(device),
+      storage_(allocate_on(device, pyramid_bytes(heights.window()))),
+      terrain_{heights, heights.window(), {}} {
+    PyramidLevels levels;
+    auto* next = static_cast<float*>(storage_.get());
+    for (int level = 0; level < pyramid_levels; ++level) {
+        levels[level] = {next, blocks_along(heights.cols, level),
+                         blocks_along(heights.rows, level)};
+        terrain_.pyramid[level] = levels[level];
+        next += levels[level].size();
+    }
+
+    const Stopwatch kernels;
+    if (device.gpu) {
+        build_pyramid_on_cuda(heights, levels);
+    } else {
+        build_pyramid_on_cpu(heights, levels, progress);
+    }
+    seconds_ = kernels.seconds();
+}
+
+float MaxPyramid::highest() const {
+    const GridView<const float> coarsest = terrain_.pyramid.back();
+    Grid<float> blocks(coarsest.cols, coarsest.rows);
+    copy_from(device_, coarsest.data, coarsest.cols, blocks.view());
+    return std::ranges::max(blocks.view().cells());
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,89 @@
+// Block maxima of the terrain, by which a sight line passes over stretches that cannot block it.
+//
+// Each level serves stretches of one length. It holds, for each block of cells, the greatest height
+// in the block widened by half a stretch on every side, and by one more column and row at its end.
+// So the block under the middle of a stretch, rounded down, covers every cell that the stretch is
+// interpolated from, whatever its direction.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/progress.hpp"
+
+namespace terracast::kernels {
+
+inline constexpr int pyramid_levels = 4;
+
+/// Stretches are 8, 32, 128 and 512 steps long, and their blocks half as wide.
+inline constexpr int blocks_per_parent = 4;
+constexpr int block_shift(int level) { return 2 * (level + 1); }
+constexpr int stretch_steps(int level) { return 2 << block_shift(level); }
+constexpr int blocks_along(int cells, int level) {
+    return divide_up(cells, 1 << block_shift(level));
+}
+
+/// A level is made from the one below, and level 0 from the heights. This is how many entries of
+/// that source widen a block on each side.
+constexpr int widening(int level) {
+    if (level == 0) return stretch_steps(0) / 2;
+    return (stretch_steps(level) - stretch_steps(level - 1)) / 2 >> block_shift(level - 1);
+}
+
+/// The entries that a block has along each axis before it is widened. The higher levels inherit
+/// level 0's extra one.
+constexpr int own_entries(int level) { return blocks_per_parent + (level == 0 ? 1 : 0); }
+
+/// The entries of the source that make up one block.
+constexpr Window source_of_block(Cell block, int level, Window source) {
+    const Window own{block.col * blocks_per_parent, block.row * blocks_per_parent,
+                     own_entries(level), own_entries(level)};
+    return overlap(own.grown(widening(level)), source);
+}
+
+constexpr std::size_t pyramid_bytes(Window terrain) {
+    std::size_t entries = 0;
+    for (int level = 0; level < pyramid_levels; ++level) {
+        entries += static_cast<std::size_t>(blocks_along(terrain.cols, level)) *
+                   static_cast<std::size_t>(blocks_along(terrain.rows, level));
+    }
+    return entries * sizeof(float);
+}
+
+/// What a sight line reads. A block of nothing but nodata holds minus infinity.
+struct Terrain {
+    GridView<const float> heights;
+    Window cells;  ///< Those of `heights`. A sector's are wider than its stride.
+    std::array<GridView<const float>, pyramid_levels> pyramid;
+};
+
+/// The maxima of heights that are on that device, and must outlive them.
+class MaxPyramid {
+public:
+    MaxPyramid(Device device, GridView<const float> heights, Progress& progress);
+
+    const Terrain& terrain() const { return terrain_; }
+
+    /// Of all the heights.
+    float highest() const;
+
+    /// Spent in kernels.
+    double seconds() const { return seconds_; }
+
+private:
+    Device device_;
+    std::shared_ptr<void> storage_;
+    Terrain terrain_;
+    double seconds_ = 0;
+};
+
+/// The back ends' parts: each fills every level from the one below, and waits for the end.
+using PyramidLevels = std::array<GridView<float>, pyramid_levels>;
+void build_pyramid_on_cpu(GridView<const float> heights, const PyramidLevels& levels,
+                          Progress& progress);
+void build_pyramid_on_cuda(GridView<const float> heights, const PyramidLevels& levels);
+
+}  // namespace terracast::kernels

@@ -1,0 +1,57 @@
+#include "kernels/rays/ray_caster.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace terracast::kernels {
+
+Direction Direction::towards(double azimuth, double elevation) {
+    constexpr double radians = std::numbers::pi / 180;
+    const double level = std::cos(elevation * radians);
+    return {static_cast<float>(level * std::sin(azimuth * radians)),
+            static_cast<float>(level * std::cos(azimuth * radians)),
+            static_cast<float>(std::sin(elevation * radians))};
+}
+
+Fan Fan::of(int first, int most, int directions) {
+    Fan fan{.count = std::min(most, directions - first)};
+    for (int ray = 0; ray < fan.count; ++ray) {
+        fan.directions.at(ray) = Direction::towards(360.0 * (first + ray) / directions, 0);
+    }
+    return fan;
+}
+
+Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts) {
+    Grid<float> list(static_cast<int>(cells.size()), 5);
+    for (int index = 0; index < list.cols(); ++index) {
+        const auto [offset, rise] = shifts.empty() ? Shift{} : shifts[index];
+        for (int row = 0; const double value :
+                          std::initializer_list<double>{static_cast<double>(cells[index].col),
+                                                        static_cast<double>(cells[index].row),
+                                                        offset.cols, offset.rows, rise}) {
+            list[{index, row++}] = static_cast<float>(value);
+        }
+    }
+    return list;
+}
+
+RayCaster::RayCaster(const Land& land, Device device, Progress& progress)
+    : device_(device),
+      progress_(&progress),
+      heights_(device, land.heights),
+      nodes_(device, land.sites.nodes),
+      bends_(device, land.bends.nodes),
+      projection_(device, land.projection),
+      listed_(device, land.listed),
+      pyramid_(device, heights_.view(), progress),
+      scene_{land, pyramid_.terrain()},
+      seconds_(pyramid_.seconds()) {
+    scene_.land.heights = heights_.view();
+    scene_.land.sites.nodes = nodes_.view();
+    scene_.land.bends.nodes = bends_.view();
+    scene_.land.projection = projection_.view();
+    scene_.land.listed = listed_.view();
+    if (land.projection) scene_.highest = pyramid_.highest();
+}
+
+}  // namespace terracast::kernels

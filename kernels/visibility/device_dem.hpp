@@ -1,0 +1,54 @@
+// A DEM made ready on one device, for any number of observers.
+#pragma once
+
+#include <optional>
+
+#include "kernels/rays/projection.hpp"
+#include "kernels/visibility/sector.hpp"
+
+namespace terracast::kernels {
+
+class DeviceDem {
+public:
+    /// `screening` is what blocks, if not the ground: of the same shape, and nowhere below it. Both
+    /// must outlive the stage. Only R2 can do without `exact_lines`. With a `sector`, both are
+    /// packed as it says. Lines that are longer than their bend allows need the `projection`.
+    DeviceDem(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
+              Device device, Progress& progress, const GroundSector* sector = nullptr,
+              const Projection& projection = {});
+
+    /// On the host, and as many again on a GPU.
+    static constexpr std::size_t bytes(Window ground, bool screening, bool exact_lines) {
+        return sizeof(float) * static_cast<std::size_t>(ground.size()) * (screening ? 2 : 1) +
+               (exact_lines ? pyramid_bytes(ground) : 0);
+    }
+
+    Device device() const { return device_; }
+    Window cells() const { return cells_; }
+    float height_at(Cell cell) const { return on_host_[cell]; }
+
+    /// These four are on the device.
+    GridView<const float> ground() const { return ground_.view(); }
+    GridView<const float> surface() const {
+        return screening_.view() ? screening_.view() : ground();
+    }
+    Terrain terrain() const { return terrain_; }
+    const Projection& projection() const { return projection_.view(); }
+
+    /// Spent in kernels, to make it.
+    double seconds() const { return pyramid_ ? pyramid_->seconds() : 0; }
+
+private:
+    Device device_;
+    Window cells_;
+    GridView<const float> on_host_;
+    Mirror<const float> ground_;
+    Mirror<const float> screening_;
+    MirroredProjection projection_;
+    std::optional<MaxPyramid> pyramid_;
+    std::vector<Grid<float>> sector_pyramid_;
+    std::vector<Mirror<const float>> sector_pyramid_on_device_;
+    Terrain terrain_;
+};
+
+}  // namespace terracast::kernels
