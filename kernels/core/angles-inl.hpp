@@ -1,4 +1,5 @@
-// Arc tangents and sines, within 3e-7. The libraries' own would differ between the back ends.
+// Arc tangents and sines, accurate to 3e-7. The standard libraries' versions would give different
+// results on the CPU and the GPU.
 #if defined(TERRACAST_ANGLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_ANGLES_INL
 #undef TERRACAST_ANGLES_INL
@@ -16,7 +17,8 @@ namespace terracast::kernels::TERRACAST_LANES {
 inline constexpr float right_angle = std::numbers::pi_v<float> / 2;
 inline constexpr float degrees_per_radian = 180 / std::numbers::pi_v<float>;
 
-/// Radians above the level, of a line that rises by `up` over `along`, which is not negative.
+/// Returns the elevation angle, in radians, of a line that rises by `up` over the horizontal
+/// distance `along`, which must not be negative.
 TERRACAST_LANE_FN Float elevation_of(Float up, Float along) {
     const Mask steep = abs(up) > along;
     const Float x = select(steep, along, abs(up)) / select(steep, abs(up), along);
@@ -34,14 +36,14 @@ TERRACAST_LANE_FN Float elevation_of(Float up, Float along) {
     return select(up < 0.0F, -angle, angle);
 }
 
-/// std::atan2. Nodata for no direction.
+/// Returns std::atan2(y, x), or nodata if both are zero.
 TERRACAST_LANE_FN Float angle_of(Float y, Float x) {
     const Float angle = elevation_of(y, abs(x));
     return select(x < 0.0F, select(y < 0.0F, -2 * right_angle, Float{2 * right_angle}) - angle,
                   angle);
 }
 
-/// Up to a right angle either way, by Taylor's series.
+/// Returns the sine of an angle from -pi/2 to pi/2, by its Taylor series.
 TERRACAST_LANE_FN Float sine_of(Float radians) {
     const Float square = radians * radians;
     Float sum = mul_add(square, 1.0F / 6.2270208e9F, -1.0F / 3.99168e7F);
@@ -57,13 +59,14 @@ struct SineCosine {
     Float cosine;
 };
 
-/// From 0 to half a turn.
+/// Returns the sine and cosine of an angle from 0 to pi.
 TERRACAST_LANE_FN SineCosine sine_and_cosine(Float radians) {
     const Float half = sine_of(0.5F * radians);
     return {sine_of(fmin(radians, 2 * right_angle - radians)), mul_add(half, -2.0F * half, 1.0F)};
 }
 
-/// Degrees clockwise from north, from 0 to under 360. Nodata for no direction.
+/// Returns a vector's azimuth in degrees clockwise from north, from 0 to under 360, or nodata for
+/// a zero vector.
 TERRACAST_LANE_FN Float azimuth_of(Float east, Float north) {
     const Float from_east = degrees_per_radian * elevation_of(north, abs(east));
     const Float azimuth = select(east < 0.0F, 270.0F + from_east, 90.0F - from_east);

@@ -1,6 +1,6 @@
-// Values that many threads merge into at once, one lane at a time.
+// Atomic updates of values that many threads share, one lane at a time.
 //
-// Whole numbers are added, and floats only compared, so the order of the threads changes no bit.
+// Only integers are added, and floats are only compared, so results do not depend on thread order.
 #if defined(TERRACAST_ATOMICS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_ATOMICS_INL
 #undef TERRACAST_ATOMICS_INL
@@ -47,7 +47,7 @@ TERRACAST_LANE_FN void atomic_max(float& greatest, float value) {
 
 #else
 
-/// A bit for each lane that is true.
+/// Returns a bit mask with one bit set for each true lane.
 HWY_INLINE std::uint32_t lanes_in(Mask mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(floats, mask.m, bytes.data());
@@ -57,7 +57,7 @@ HWY_INLINE float lane_of(Float lanes, int lane) { return hn::ExtractLane(lanes.v
 HWY_INLINE int lane_of(Int lanes, int lane) { return hn::ExtractLane(lanes.v, lane); }
 HWY_INLINE std::uint32_t bits_of(float value) { return std::bit_cast<std::uint32_t>(value); }
 
-/// As gather(), from values that are being merged into.
+/// Like gather(), but safe while other threads update `values` atomically.
 HWY_INLINE Float peek(Mask wanted, float* values, Int index) {
     std::array<float, lane_count> found{};
     for (std::uint32_t lanes = lanes_in(wanted); lanes != 0; lanes &= lanes - 1) {

@@ -5,7 +5,7 @@
 
 namespace terracast {
 
-/// Processes that run the same job and write to each other, as one of them sees it.
+/// Passes messages between the ranks (processes) that run one job. Each rank has its own instance.
 class Communicator {
 public:
     Communicator() = default;
@@ -15,14 +15,14 @@ public:
     Communicator& operator=(Communicator&&) = delete;
     virtual ~Communicator() = default;
 
-    /// This one's number, from 0.
+    /// Returns this process's rank, counted from 0.
     virtual int rank() const = 0;
     virtual int size() const = 0;
 
-    /// Of up to 1 GB. It does not wait for the other to take it.
+    /// Sends a packet of up to 1 GB to rank `to`, without waiting for it to be received.
     virtual void send(int to, const Packet& packet) = 0;
 
-    /// Waits for that one's next.
+    /// Blocks until the next packet from rank `from` arrives, and returns it.
     virtual Packet receive(int from, Progress& progress) = 0;
 };
 

@@ -15,7 +15,7 @@ namespace terracast::cuda {
 
 inline void check(cudaError_t status, const char* doing) {
     if (status == cudaSuccess) return;
-    cudaGetLastError();  // Clears it, unless it has broken the context.
+    cudaGetLastError();  // Clears the error, unless it has broken the context.
     const bool is_sticky = cudaFree(nullptr) == status && status != cudaErrorMemoryAllocation;
     cudaGetLastError();
     throw CudaError(
@@ -36,7 +36,7 @@ inline int attribute(cudaDeviceAttr which) {
 
 inline int multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
-/// How many of the kernel's blocks the GPU holds at once.
+/// Returns how many blocks of `kernel` can be resident on the GPU at once.
 template <class Kernel>
 int blocks_that_fit(Kernel kernel, int threads) {
     int each = 0;
@@ -45,7 +45,8 @@ int blocks_that_fit(Kernel kernel, int threads) {
     return each * multiprocessors();
 }
 
-/// For a kernel whose blocks wait for each other. They must all fit on the GPU at once.
+/// Launches a cooperative kernel, whose blocks wait for each other. All its blocks must be resident
+/// on the GPU at once.
 template <class... Arguments>
 void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
                      std::type_identity_t<Arguments>... arguments) {

@@ -1,16 +1,16 @@
-// Grids that cover windows of a larger one, and how cells move between them.
+// Copies cells between grids that cover different windows of a larger raster.
 #pragma once
 
 #include "kernels/core/grid.hpp"
 
 namespace terracast {
 
-/// As enclosing(), but either may be empty.
+/// Returns the bounding window of `a` and `b`. Unlike with enclosing(), either may be empty.
 constexpr Window united(Window a, Window b) {
     return a.empty() ? b : enclosing(a, b.empty() ? a : b);
 }
 
-/// Copies the cells that the two have in common.
+/// Copies the cells where two grids overlap. `from_at` and `to_at` are the windows that they cover.
 template <class From, class To>
 void paste(GridView<From> from, Window from_at, GridView<To> to, Window to_at) {
     const Window common = overlap(from_at, to_at);
@@ -20,7 +20,8 @@ void paste(GridView<From> from, Window from_at, GridView<To> to, Window to_at) {
     }
 }
 
-/// A copy of `part`, which lies within `at`. No grid gives no grid.
+/// Returns a copy of the window `part` of `from`, which covers `at`. `part` must lie within `at`. A
+/// null view gives an empty grid.
 template <class T>
 Grid<T> cut_out(GridView<const T> from, Window at, Window part) {
     if (!from) return {};

@@ -21,7 +21,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// The machine or the build has no GPU at all, which is nothing to warn of.
+/// Thrown when the machine or the build has no GPU at all, which needs no warning.
 class NoGpu : public CudaError {
 public:
     using CudaError::CudaError;
@@ -32,10 +32,10 @@ struct Gpu {
     std::string name;
     int compute_capability = 0;  ///< 90 for 9.0
     std::size_t memory_bytes = 0;
-    std::string uuid;  ///< 16 bytes, the same in every process.
+    std::string uuid;  ///< The GPU's 16-byte identifier, the same in every process.
 };
 
-/// At least one GPU, or a CudaError that says why there is none.
+/// Lists the GPUs. If there is none, throws a CudaError that says why.
 std::vector<Gpu> cuda_gpus();
 
 /// Starts the GPU's context, which takes about 0.3 s the first time, and gives its free bytes.

@@ -1,5 +1,6 @@
-// Lanes in double precision: Double, DoubleMask and Index. See lanes-inl.hpp. A CPU has half as
-// many of them. exp, log and atan2 are each back end's own, and may differ in their last bits.
+// Double-precision lane types: Double, DoubleMask and Index. See lanes-inl.hpp. A CPU vector
+// holds half as many doubles as floats. exp, log and atan2 may differ in their last bits
+// between back ends.
 #if defined(TERRACAST_DOUBLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_DOUBLES_INL
 #undef TERRACAST_DOUBLES_INL

@@ -60,7 +60,7 @@ HWY_INLINE Double gather(const double* values, Index index) {
     return hn::GatherIndex(doubles, values, index.v);
 }
 
-/// 0 in the lanes that have no cell.
+/// Loads the strip's cells. Lanes beyond the strip get 0.
 HWY_INLINE Double get(Strip strip, GridView<const double> grid) {
     if (strip.count == double_count) return hn::LoadU(doubles, &grid[strip.first]);
     return hn::LoadN(doubles, &grid[strip.first], static_cast<std::size_t>(strip.count));
@@ -72,7 +72,7 @@ HWY_INLINE Index get(Strip strip, GridView<const std::uint8_t> grid) {
         indices, hn::LoadN(bytes, &grid[strip.first], static_cast<std::size_t>(strip.count)))};
 }
 
-/// 0 for cells that are off the grid.
+/// Loads the strip's cells, with 0 for those outside the grid.
 HWY_INLINE Double get_or_zero(Strip strip, GridView<const double> grid) {
     const auto [col, row] = strip.first;
     if (row < 0 || row >= grid.rows) return 0.0;
@@ -100,7 +100,7 @@ HWY_INLINE void add_product(Strip strip, GridView<double> grid, Double a, Double
 HWY_INLINE Double load(const double* values) { return hn::LoadU(doubles, values); }
 HWY_INLINE void store(Double lanes, double* values) { hn::StoreU(lanes.v, doubles, values); }
 
-/// For the lanes' cells, from `first` along its row.
+/// Tests which lanes' cells lie in `window`. The cells run along a row, starting at `first`.
 HWY_INLINE DoubleMask lies_in(Window window, Cell first) {
     const bool may = first.row >= window.row && first.row < window.end_row();
     const auto cols = hn::Iota(doubles, first.col);
@@ -108,7 +108,7 @@ HWY_INLINE DoubleMask lies_in(Window window, Cell first) {
                     hn::Lt(cols, hn::Set(doubles, may ? window.end_col() : window.col)))};
 }
 
-// What follows is for the CPU's own loops, and has no twin on CUDA.
+// The functions below are for CPU-only loops, and have no CUDA counterpart.
 
 HWY_INLINE Double counting_from(double first) { return hn::Iota(doubles, first); }
 HWY_INLINE double sum_of(Double lanes) { return hn::ReduceSum(doubles, lanes.v); }

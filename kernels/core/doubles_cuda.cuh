@@ -1,4 +1,4 @@
-// Lanes of doubles on CUDA. See doubles_cpu-inl.hpp for the meanings.
+// Double-precision lanes on CUDA. doubles_cpu-inl.hpp documents the functions.
 #pragma once
 
 #include "kernels/core/lanes_cuda.cuh"
@@ -32,7 +32,8 @@ TERRACAST_LANE_FN void put(Strip strip, GridView<double> grid, Double value) {
     grid[strip.first] = value;
 }
 
-/// An atomic is added in the cache, so the thread need not wait for the old value.
+/// Adds `a` times `b` to the cell. An atomic add runs in the cache, so the thread need not wait to
+/// load the old value.
 TERRACAST_LANE_FN void add_product(Strip strip, GridView<double> grid, Double a, Double b) {
     atomicAdd(&grid[strip.first], a * b);
 }

@@ -1,7 +1,7 @@
 // Runs a formula on every cell of a grid, on either back end.
 //
-// A Task is a plain struct of settings and grids that are on the device. Its formula is the lanes
-// function answer(task, strip). A family instantiates fill_on_cpu and fill_on_cuda for its tasks.
+// A Task is a plain struct of settings and of grids on the device. Its formula is the lane function
+// answer(task, strip). Each kernel family instantiates fill_on_cpu and fill_on_cuda for its tasks.
 #pragma once
 
 #include <cstdint>
@@ -13,9 +13,9 @@
 namespace terracast::kernels {
 
 struct Fill {
-    Window cells;                     ///< From 0, 0.
-    std::int64_t steps_per_cell = 1;  ///< Along rays, if nothing can be skipped.
-    std::int64_t units_per_cell = 1;  ///< Of progress.
+    Window cells;                     ///< The cells to compute, starting at (0, 0).
+    std::int64_t steps_per_cell = 1;  ///< Ray steps per cell, if none can be skipped.
+    std::int64_t units_per_cell = 1;  ///< Progress units per cell.
 };
 
 /// A task that derives from this gets strips of as many cells as there are lanes of doubles.
@@ -24,7 +24,7 @@ struct InDoubles {};
 template <class Task>
 void fill_on_cpu(const Task& task, const Fill& fill, Progress& progress);
 
-/// On the GPU that this thread uses. It waits for the end.
+/// Runs the task on this thread's current GPU, and blocks until it has finished.
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress);
 

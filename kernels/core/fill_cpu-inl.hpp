@@ -1,4 +1,4 @@
-// The loops of fill_on_cpu().
+// The CPU implementation of fill_on(): parallel loops over patches of cells.
 #if defined(TERRACAST_FILL_CPU_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_FILL_CPU_INL
 #undef TERRACAST_FILL_CPU_INL
@@ -39,7 +39,7 @@ void terracast::kernels::fill_on_cpu(const Task& task, const Fill& fill, Progres
         HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(fill_patch<Task>)(task, patch);
         progress.advance(patch.size() * fill.units_per_cell);
     });
-    progress.poll();  // The workers may have done it all, and they do not report.
+    progress.poll();  // Worker threads do not report, and they may have done all the work.
 }
 #endif
 #endif

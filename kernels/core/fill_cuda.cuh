@@ -1,4 +1,4 @@
-// The launches of fill_on_cuda().
+// The CUDA implementation of fill_on(): batched launches over patches of cells.
 #pragma once
 
 #include "kernels/core/fill.hpp"
@@ -7,7 +7,8 @@
 
 namespace terracast::kernels {
 
-/// A block's cells. A warp takes 8 x 4 of them, whose rays stay close and so skip together.
+/// The cells that one thread block computes. Each warp takes 8 x 4 cells, whose rays stay close
+/// together and so skip the same terrain.
 struct FillPatch {
     static constexpr int warp_cols = 8;
     static constexpr int warp_rows = 4;
@@ -30,7 +31,7 @@ __global__ void __launch_bounds__(FillPatch::cells, 8)
 
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress) {
-    // Under half a second on the oldest GPUs, if nothing can be skipped.
+    // Keeps a launch under half a second on the oldest GPUs, even if no step can be skipped.
     const std::int64_t steps_per_launch = 2'000'000'000LL * cuda::multiprocessors();
     const int patches =
         divide_up(fill.cells.cols, FillPatch::cols) * divide_up(fill.cells.rows, FillPatch::rows);

@@ -1,4 +1,4 @@
-// A GPU's memory, for code that is not compiled as CUDA. Every call waits for its end.
+// GPU memory functions for code that is not compiled as CUDA. Every call is synchronous.
 #pragma once
 
 #include <cstddef>
@@ -9,25 +9,26 @@
 
 namespace terracast::cuda {
 
-/// Makes it the GPU that this thread uses.
+/// Makes `gpu` this thread's current GPU.
 void use(int gpu);
 
-/// Uses the GPU, and allocates there.
+/// Makes `gpu` this thread's current GPU, and allocates memory on it.
 std::shared_ptr<void> allocate(int gpu, std::size_t bytes);
 
-/// Memory of the host's that every GPU reads and writes at the bus's full speed.
+/// Allocates pinned host memory, which every GPU can read and write at full PCIe speed.
 std::shared_ptr<void> allocate_pinned(std::size_t bytes);
 
-/// Either way between the host and the GPU.
+/// Copies bytes between the host and the GPU, in either direction.
 void copy(void* to, const void* from, std::size_t bytes);
 
-/// The rows of each side start its stride of bytes apart.
+/// Copies `rows` rows of `row_bytes` each. The strides are the bytes from one row's start
+/// to the next.
 void copy_rows(void* to, std::size_t to_stride, const void* from, std::size_t from_stride,
                std::size_t row_bytes, int rows);
 
 inline constexpr std::int16_t narrow_nodata = std::numeric_limits<std::int16_t>::min();
 
-/// Turns whole numbers in pinned memory into floats on the GPU.
+/// Converts 16-bit integers in pinned memory to floats on the GPU. narrow_nodata becomes nodata.
 void copy_widened(float* to, std::span<const std::int16_t> from);
 
 void clear(void* memory, std::size_t bytes);

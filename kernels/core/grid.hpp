@@ -14,7 +14,8 @@ namespace terracast {
 inline constexpr float nodata = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
-/// Kernels index cells with 32 bits, and count steps along a line exactly in a float.
+/// Limits on a grid's size. Kernels index cells with 32 bits, and count the steps along a line
+/// exactly in a float.
 inline constexpr std::int64_t max_grid_cells = std::numeric_limits<std::int32_t>::max();
 inline constexpr int max_grid_side = 4'000'000;
 
@@ -29,7 +30,7 @@ struct Cell {
     friend constexpr bool operator==(Cell, Cell) = default;
 };
 
-/// A way across the grid, which need not end on a cell's centre.
+/// A displacement on the grid, in fractional columns and rows.
 struct GridOffset {
     double cols = 0;
     double rows = 0;
@@ -53,7 +54,7 @@ struct Window {
         return cell.col >= col && cell.col < end_col() && cell.row >= row && cell.row < end_row();
     }
 
-    /// `cell` and `other` as counted from this window's corner.
+    /// Converts a cell or a window to coordinates relative to this window's corner.
     constexpr Cell local(Cell cell) const { return {cell.col - col, cell.row - row}; }
     constexpr Window local(Window other) const {
         return {other.col - col, other.row - row, other.cols, other.rows};
@@ -85,7 +86,7 @@ constexpr Cell middle_of(Window window) {
     return {window.col + window.cols / 2, window.row + window.rows / 2};
 }
 
-/// The pieces of a window that is cut into tiles of one size, row by row.
+/// Divides a window into tiles of `cols` x `rows` cells, numbered row by row.
 struct Tiling {
     Window whole;
     int cols = 1;
@@ -100,13 +101,13 @@ struct Tiling {
     }
 };
 
-/// The most columns or rows between `cell` and any cell of `window`.
+/// Returns the greatest distance, in columns or rows, from `cell` to any cell of `window`.
 constexpr int farthest_step(Cell cell, Window window) {
     return std::max({cell.col - window.col, window.end_col() - 1 - cell.col, cell.row - window.row,
                      window.end_row() - 1 - cell.row});
 }
 
-/// A grid that someone else owns, on the host or on a GPU. A default view is "no grid".
+/// A non-owning view of a grid on the host or on a GPU. A default view is null, meaning "no grid".
 template <class T>
 struct GridView {
     T* data = nullptr;
@@ -126,7 +127,7 @@ struct GridView {
     }
 };
 
-/// The least window that holds every cell whose value fits. It may be empty.
+/// Returns the bounding window of the cells whose value satisfies `fits`. It may be empty.
 template <class T, class Fits>
 Window window_where(GridView<const T> grid, Fits fits) {
     Window found;
@@ -149,7 +150,7 @@ void for_each_cell(GridView<T> part, Window window, Use use) {
     }
 }
 
-/// Uninitialised memory, in huge pages where the system has them.
+/// Allocates uninitialised RAM, in huge pages where the system has them.
 std::shared_ptr<void> allocate_cells(std::size_t bytes);
 
 /// A grid on the host. Its cells start uninitialised: filling a gigabyte costs as much as a run.
@@ -177,7 +178,7 @@ public:
     T& operator[](Cell cell) { return view_[cell]; }
     const T& operator[](Cell cell) const { return view_[cell]; }
 
-    /// Keeps the cells alive for as long as it is held.
+    /// Returns the owner of the cells' memory. Holding a copy keeps the cells alive.
     const std::shared_ptr<void>& storage() const { return storage_; }
 
 private:

@@ -14,8 +14,8 @@ struct GroundOffset {
     double length() const { return std::hypot(east, north); }
 };
 
-/// How a grid lies on the ground around one place. It holds for any CRS, and for cells that are
-/// oblong, turned, mirrored or sheared.
+/// The local linear map from columns and rows to ground metres. It holds for any CRS, and for cells
+/// that are oblong, rotated, mirrored or sheared.
 struct GroundMetric {
     GroundOffset per_col{1, 0};
     GroundOffset per_row{0, -1};
@@ -27,19 +27,19 @@ struct GroundMetric {
                 cols * per_col.north + rows * per_row.north};
     }
 
-    /// The columns and rows of a way over the ground.
+    /// Converts a ground displacement to columns and rows.
     GridOffset on_grid(GroundOffset way) const {
         const double determinant = per_col.east * per_row.north - per_col.north * per_row.east;
         return {(way.east * per_row.north - way.north * per_row.east) / determinant,
                 (way.north * per_col.east - way.east * per_col.north) / determinant};
     }
 
-    /// Square metres.
+    /// Returns a cell's ground area in square metres.
     double cell_area() const {
         return std::abs(per_col.east * per_row.north - per_col.north * per_row.east);
     }
 
-    /// How many columns, and how many rows, a circle of that radius reaches from its centre.
+    /// Return how many columns, or rows, a circle of radius `metres` reaches from its centre.
     double cols_within(double metres) const { return metres * per_row.length() / cell_area(); }
     double rows_within(double metres) const { return metres * per_col.length() / cell_area(); }
 };

@@ -28,12 +28,12 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 TERRACAST_LANE_FN Mask is_known(Float value) { return !is_nodata(value); }
 
-/// The smaller of the two; `best` where `candidate` is nodata.
+/// Returns the smaller value, or `best` where `candidate` is nodata.
 TERRACAST_LANE_FN Float fmin(Float best, Float candidate) {
     return select(candidate < best, candidate, best);
 }
 
-/// `low` for nodata.
+/// Clamps `value` to the range from `low` to `high`. Nodata gives `low`.
 TERRACAST_LANE_FN Float clamped(Float value, float low, float high) {
     return fmin(high, fmax(low, value));
 }
@@ -55,7 +55,7 @@ TERRACAST_LANE_FN Int index_in(GridView<const float> grid, Cells cells) {
     return cells.row * grid.cols + cells.col;
 }
 
-/// A way across the grid in each lane, in columns and rows that need not be whole.
+/// A displacement on the grid in each lane, in fractional columns and rows.
 struct Offsets {
     Float col;
     Float row;

@@ -66,9 +66,9 @@ HWY_INLINE Float select(Mask mask, Float yes, Float no) {
     return hn::IfThenElse(mask.m, yes.v, no.v);
 }
 
-/// The larger of the two; `best` where `candidate` is nodata.
+/// Returns the larger value, or `best` where `candidate` is nodata.
 HWY_INLINE Float fmax(Float best, Float candidate) {
-    // On x86 that is just what Max does, in a third of the instructions.
+    // On x86, Max treats NaN in just this way, and takes a third of the instructions.
     if constexpr (HWY_ARCH_X86) return hn::Max(candidate.v, best.v);
     return select(candidate > best, candidate, best);
 }
@@ -92,17 +92,18 @@ HWY_INLINE Int select(Mask mask, Int yes, Int no) {
     return hn::IfThenElse(hn::RebindMask(ints, mask.m), yes.v, no.v);
 }
 
-/// Of a set that is not empty.
+/// Returns the index of the lowest set bit. `bits` must not be 0.
 HWY_INLINE int lowest_bit(std::uint32_t bits) { return std::countr_zero(bits); }
 
-/// Modulo 2^32, where the plain operators must not overflow.
+/// Multiply and subtract modulo 2^32. The plain operators must not overflow.
 HWY_INLINE Int wrapping_product(Int a, Int b) { return a * b; }
 HWY_INLINE Int wrapping_difference(Int a, Int b) { return a - b; }
 
 HWY_INLINE Float to_float(Int value) { return hn::ConvertTo(floats, value.v); }
 HWY_INLINE Int truncated(Float value) { return hn::ConvertInRangeTo(ints, value.v); }
 
-/// values[index], or nodata where not wanted. The index of such a lane may be out of bounds.
+/// Returns values[index], or nodata in lanes that are not `wanted`, whose index may be
+/// out of bounds.
 HWY_INLINE Float gather(Mask wanted, const float* values, Int index) {
 #if HWY_TARGET > HWY_AVX2  // Highway's own loop allows no negative index, wanted or not.
     index = hn::ZeroIfNegative(index.v);
@@ -117,16 +118,16 @@ HWY_INLINE Float gather(const float* values, Int index) {
 HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
 HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
 
-/// The cells that the lanes work on: `count` of them along a row, and at most one to a lane.
+/// A run of `count` cells along a row, which the lanes process together, one cell to a lane.
 struct Strip {
     Cell first;
     int count = 0;
 };
 
-/// It goes on counting in the lanes that have no cell.
+/// Returns each lane's column. Lanes beyond the strip continue the count.
 HWY_INLINE Int cols_of(Strip strip) { return hn::Iota(ints, strip.first.col); }
 
-/// Nodata in the lanes that have no cell.
+/// Loads the strip's cells. Lanes beyond the strip get nodata.
 HWY_INLINE Float get(Strip strip, GridView<const float> grid) {
     return hn::LoadNOr(Float(nodata).v, floats, &grid[strip.first],
                        static_cast<std::size_t>(strip.count));
@@ -136,7 +137,7 @@ HWY_INLINE void put(Strip strip, GridView<float> grid, Float lanes) {
     hn::StoreN(lanes.v, floats, &grid[strip.first], static_cast<std::size_t>(strip.count));
 }
 
-// What follows is for the CPU's own loops, and has no twin on CUDA.
+// The functions below are for CPU-only loops, and have no CUDA counterpart.
 
 HWY_INLINE Int counting_from(int first) { return hn::Iota(ints, first); }
 HWY_INLINE Float picked(Float lanes, Int which) {

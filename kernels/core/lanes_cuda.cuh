@@ -1,4 +1,5 @@
-// Lanes on CUDA: each thread is one. See lanes-inl.hpp, and lanes_cpu-inl.hpp for the meanings.
+// Lanes on CUDA, where each thread is one lane. See lanes-inl.hpp for the scheme, and
+// lanes_cpu-inl.hpp for what the functions do.
 #pragma once
 
 #include "kernels/core/grid.hpp"
@@ -20,7 +21,8 @@ using Mask = bool;
 
 using ::abs;  // The overload for Offsets would hide it.
 
-/// No vote is needed: a warp passes over a branch that none of its threads takes.
+/// Returns this thread's own mask. No warp vote is needed, since a warp skips a branch that none of
+/// its threads takes.
 TERRACAST_LANE_FN bool any(Mask mask) { return mask; }
 
 TERRACAST_LANE_FN Float select(Mask mask, Float yes, Float no) { return mask ? yes : no; }
@@ -42,8 +44,8 @@ TERRACAST_LANE_FN Int wrapping_difference(Int a, Int b) {
     return static_cast<int>(static_cast<unsigned>(a) - static_cast<unsigned>(b));
 }
 
-/// One Newton step rounds the hardware's estimate correctly. Division does the same, but also
-/// tests for tiny and huge values.
+/// Returns 1 / value. One Newton step rounds the hardware's estimate correctly. Division does the
+/// same, but also tests for tiny and huge values.
 TERRACAST_LANE_FN Float reciprocal(Float value) {
     float estimate = 0;
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(value));

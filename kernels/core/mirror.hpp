@@ -10,17 +10,17 @@
 
 namespace terracast::kernels {
 
-/// Uninitialised working memory, which never crosses the bus.
+/// Allocates uninitialised scratch memory on the device. It is never transferred over PCIe.
 std::shared_ptr<void> allocate_on(Device device, std::size_t bytes);
 
 void clear_on(Device device, void* memory, std::size_t bytes);
 
-/// Either way between the host and the device. The rows of each side start its stride of bytes
-/// apart.
+/// Copies rows between the host and the device, in either direction. The strides are the bytes from
+/// one row's start to the next.
 void copy_rows(Device device, void* to, std::size_t to_stride, const void* from,
                std::size_t from_stride, std::size_t row_bytes, int rows);
 
-/// On the device, the rows start `stride` cells apart.
+/// Copies a grid from the device to `host`. On the device, its rows start `stride` cells apart.
 template <class T>
 void copy_from(Device device, const T* first, int stride, GridView<T> host) {
     const std::size_t row_bytes = sizeof(T) * host.cols;
@@ -33,8 +33,8 @@ void copy_to(Device device, std::remove_const_t<T>* first, int stride, GridView<
     copy_rows(device, first, sizeof(T) * stride, host.data, row_bytes, row_bytes, host.rows);
 }
 
-/// A grid of the host's where a device can reach it: on the CPU the grid itself, and on a GPU a
-/// copy. One of const cells is an input, and is copied at once. No grid stays no grid.
+/// Makes a host grid accessible to a device: the CPU uses the grid itself, and a GPU gets a copy. A
+/// grid of const cells is an input, and is uploaded on construction. A null view stays null.
 template <class T>
 class Mirror {
 public:
@@ -45,17 +45,17 @@ public:
         if constexpr (std::is_const_v<T>) send();
     }
 
-    /// A list is a grid of one row.
+    /// Mirrors a list as a grid of one row.
     Mirror(Device device, std::span<T> list)
         : Mirror(device, GridView<T>{list.empty() ? nullptr : list.data(),
                                      static_cast<int>(list.size()), 1}) {}
 
     GridView<T> view() const { return view_; }
 
-    /// For a result that is added to.
+    /// Zeroes the device's grid, for a result that is accumulated.
     void clear() const { clear_on(device_, view_.data, bytes()); }
 
-    /// For a result that starts from the host's values.
+    /// Uploads the host's values, for a result that starts from them.
     void send() const {
         if (!device_.gpu || !storage_) return;
         if constexpr (std::is_same_v<const T, const float>) {
@@ -65,7 +65,7 @@ public:
         }
     }
 
-    /// Brings the host's grid up to date.
+    /// Downloads the device's values into the host's grid.
     void fetch() const {
         if (!device_.gpu || !storage_) return;
         transfer::fetch(*device_.gpu, std::as_writable_bytes(host_.cells()), view_.data);

@@ -1,4 +1,4 @@
-// Values as bytes, for another process or a later run of the same build.
+// Serialises values, for another process or a later run of the same build.
 #pragma once
 
 #include <cstring>
@@ -11,7 +11,8 @@
 
 namespace terracast {
 
-/// Values are taken in the order that they were added, and as the same types.
+/// A buffer of serialised values. Take them in the order that they were added, and as
+/// the same types.
 class Packet {
 public:
     Packet() = default;
@@ -24,7 +25,7 @@ public:
         return packet;
     }
 
-    /// A plain value, or a list of them.
+    /// Appends a trivially copyable value, or a contiguous range of them.
     template <class T>
     void add(const T& value) {
         if constexpr (std::ranges::contiguous_range<T>) {
@@ -64,7 +65,8 @@ public:
         return grid;
     }
 
-    /// Takes a list of indices, and then one of the values for those places.
+    /// Reads a list of indices and then a list of values, and stores each value at its
+    /// index in `all`.
     template <class T>
     void take_into(std::span<T> all) {
         const auto indices = take_list<int>();

@@ -17,11 +17,11 @@ public:
     Cancelled() : std::runtime_error("Cancelled.") {}
 };
 
-/// Counts finished work from any thread, and reports only on the thread that made it: Python
+/// Counts finished work from any thread, but reports only on the thread that constructed it: Python
 /// and QGIS notice Ctrl-C on no other.
 class Progress {
 public:
-    /// Takes the share done, 0 to 1. Returning false cancels.
+    /// A callback that receives the fraction done, 0 to 1. Returning false cancels.
     using Report = std::function<bool(double)>;
 
     Progress() = default;
@@ -29,19 +29,21 @@ public:
                       std::chrono::milliseconds interval = std::chrono::milliseconds(50))
         : report_(std::move(report)), interval_(interval) {}
 
-    /// Gives the work that follows the part of the bar from `from` to `to`.
+    /// Starts a stage of work that fills the progress bar from the fraction `from` to `to`.
     void enter_stage(double from, double to);
 
     /// Says how many units the stage has. Call it before the workers start.
     void expect(std::int64_t units);
 
-    /// For work that ends when it ends: the bar is half full after that many, and slows down.
+    /// Like expect(), for work of unknown length: the stage is half done after `units`, and then
+    /// advances ever more slowly.
     void expect_about(std::int64_t units);
 
-    /// Throws Cancelled, on every thread, once a report has asked for it.
+    /// Counts `units` as done. Throws Cancelled, on every thread, once the callback
+    /// has returned false.
     void advance(std::int64_t units = 1);
 
-    /// Notices a cancel during work that is too brief to count.
+    /// Checks for cancellation without counting any work.
     void poll() { advance(0); }
 
 private:

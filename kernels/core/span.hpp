@@ -4,7 +4,8 @@
 
 namespace terracast {
 
-/// Whole numbers from `first` up to but without `end`. Shared memory allows no default values.
+/// The half-open range of integers [first, end). The members have no default values, since CUDA
+/// shared memory allows none.
 struct Span {
     int first;
     int end;

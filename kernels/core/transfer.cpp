@@ -18,13 +18,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t buffer_bytes = 1 << 20;
 
-/// Less than this is copied sooner than the buffers are pinned.
+/// Transfers of fewer bytes are copied directly, which is quicker than pinning the buffers.
 constexpr std::size_t least_buffered = 16 << 20;
 
-/// Calls `pass(buffer, first, count)` for each piece of so many values, on many threads.
+/// Splits `size` values into buffer-sized pieces, and calls `pass(buffer, first, count)` for each
+/// in parallel, with a pinned buffer.
 template <class T, class Pass>
 void through_buffers(int gpu, std::size_t size, Pass pass) {
-    // Never destroyed, since the driver may be gone by then.
+    // The pool of buffers is never destroyed, since the driver may be unloaded first.
     static auto& idle = *new tbb::concurrent_queue<std::shared_ptr<void>>();
     constexpr std::size_t piece = buffer_bytes / sizeof(T);
     tbb::parallel_for(std::size_t{0}, size, piece, [&](std::size_t first) {
@@ -41,7 +42,8 @@ void send_through(void* buffer, void* to, std::span<const std::byte> from) {
     cuda::copy(to, buffer, from.size());
 }
 
-/// False if a value would change, or the last vector is not full.
+/// Converts floats to 16-bit integers. Returns false if a value would change, or if the count is
+/// not a multiple of the SIMD width.
 bool narrow(std::span<const float> values, std::int16_t* wholes) {
     const hn::ScalableTag<float> floats;
     const hn::RebindToSigned<decltype(floats)> ints;

@@ -7,7 +7,8 @@ namespace terracast::kernels {
 
 namespace {
 
-/// The terms that the series leaves out are a few per cent of it at Bend::bounded_metres.
+/// A safety factor for the terms that the series omits, which are a few per cent of its
+/// value at Bend::bounded_metres.
 constexpr double for_higher_orders = 1.1;
 
 double quadratic_bound(const Bend::Terms& terms, GridOffset reach) {
@@ -21,7 +22,7 @@ double cubic_bound(const Bend::Terms& terms, GridOffset reach) {
            r * r * (c * std::abs(terms[5]) + r * std::abs(terms[6]));
 }
 
-/// An upper bound on Q + C, for any offset within that many columns and rows.
+/// Returns an upper bound on Q + C for any offset within `reach`.
 GridOffset most_within(const Bend& bend, GridOffset reach) {
     return {quadratic_bound(bend.col, reach) + cubic_bound(bend.col, reach),
             quadratic_bound(bend.row, reach) + cubic_bound(bend.row, reach)};

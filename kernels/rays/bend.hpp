@@ -15,8 +15,9 @@
 
 namespace terracast::kernels {
 
+/// The series Q + C around one place, and the line lengths for which it is valid.
 struct Bend {
-    /// The factors on c^2, c r and r^2, and then on c^3, c^2 r, c r^2 and r^3.
+    /// The coefficients of c^2, c r, r^2, c^3, c^2 r, c r^2 and r^3, for c columns and r rows.
     using Terms = std::array<float, 7>;
 
     Terms col{};
@@ -26,24 +27,25 @@ struct Bend {
     /// Up to this length, the series errs by under 1/16 of a cell or under 2 m. Longer lines are
     /// split, as long_line-inl.hpp says.
     float longest_metres = infinity;
-    /// Up to this length, it is good enough for the two bounds below.
+    /// Up to this length, the series is accurate enough for reach_of() and bulge_within().
     float bounded_metres = infinity;
 
-    /// For a place that no series describes, such as a pole on a grid in degrees.
+    /// Returns the Bend of a place that no series describes, such as a pole in a geographic CRS.
     static constexpr Bend singular() {
         return {.straight_metres = 0, .longest_metres = 0, .bounded_metres = 0};
     }
 
-    /// How many columns and rows at most the geodesics of that length reach from their start.
+    /// Returns the most columns and rows that a geodesic of length `metres` reaches from its start.
     GridOffset reach_of(double metres, const GroundMetric& metric) const;
 
-    /// How many columns and rows at most the geodesics to such offsets leave their chords by.
+    /// Returns the most columns and rows by which a geodesic that ends within `reach`
+    /// leaves its chord.
     Cell bulge_within(GridOffset reach) const;
 };
 
 /// A Bend at every `2^shift`th column and row. Each cell takes the nearest.
 struct BendLattice {
-    GridView<const Bend> nodes;  ///< None if all lines are straight.
+    GridView<const Bend> nodes;  ///< Null if all lines are straight.
     int shift = 0;
     Cell first;  ///< The cell of the first node.
 };

@@ -1,10 +1,10 @@
-// Three ways to read the heights beside a stretch. Each is a Cursor on one cell in each lane:
+// Three cursors that read the heights beside a stretch of a ray. Each is on one cell per lane:
 //
-//   bool advance(Mask across)      one cell along, and where `across` one cell across too; false
-//                                  if this cursor cannot follow
-//   Float base(), beside()         the height of its cell, and of the next one across
-//   Float other(wanted, before)    that of the cell before it across, or else of the cell behind
-//                                  the one beside it
+//   bool advance(Mask across)      moves one cell along, and also one across where `across` is set;
+//                                  returns false if this cursor cannot follow
+//   Float base(), beside()         the height of the current cell, and of the next one across
+//   Float other(wanted, before)    where `before` is set, the height of the previous cell across;
+//                                  elsewhere that of the cell one step behind beside()
 #if defined(TERRACAST_CURSOR_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_CURSOR_INL
 #undef TERRACAST_CURSOR_INL
@@ -20,14 +20,15 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// Whether all that a stretch from this cell can read lies within the grid.
+/// Tests whether every cell that a stretch from `cell` can read lies within the grid.
 TERRACAST_LANE_FN Mask is_interior(const Terrain& terrain, Cells cell) {
     constexpr int reach = stretch_steps(0) + 3;
     return min(cell.col, cell.row) >= reach && cell.col < terrain.cells.cols - reach &&
            cell.row < terrain.cells.rows - reach;
 }
 
-/// For any place. Off the grid all is nodata, but for `apron` cells that repeat the grid's edge.
+/// A bounds-checked cursor, valid anywhere. Cells off the grid are nodata, except for a border of
+/// `apron` cells that repeat the grid's edge.
 class EdgeCursor {
 public:
     TERRACAST_LANE_FN EdgeCursor(const Terrain& terrain, Frame frame, Cells cell, int apron)
@@ -66,7 +67,7 @@ private:
     int apron_;
 };
 
-/// Where every lane that is `live` starts on an interior cell.
+/// A cursor without bounds checks. Every `live` lane must start on an interior cell.
 struct InteriorCursor {
     TERRACAST_LANE_FN InteriorCursor(const Terrain& terrain, Frame frame, Cells cell, Mask is_live)
         : heights(terrain.heights.data),
@@ -95,11 +96,12 @@ struct InteriorCursor {
 };
 
 #ifndef __CUDACC__
-/// For rays that start side by side and are all but parallel. They pass through cells that lie side
-/// by side too, so one load serves all lanes in place of a gather, until they part by a cell.
+/// A cursor for nearly parallel rays from adjacent cells. They pass through adjacent cells too, so
+/// one vector load replaces a gather, until the rays diverge by a cell.
 class CoherentCursor {
 public:
-    /// For a cursor whose lanes are all on interior cells.
+    /// Tests whether the lanes are on consecutive cells and step alike. All must be
+    /// on interior cells.
     HWY_INLINE static bool suits(const InteriorCursor& lanes) {
         const Int first = lanes.index - counting_from(0);
         return !any(first != first_everywhere(first) ||

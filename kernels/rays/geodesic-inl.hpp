@@ -1,4 +1,4 @@
-// A geodesic on the grid. At the share t of its true length, it has come
+// A geodesic on the grid, as a cubic. At the fraction t of its true length, it has come
 //
 //     chord t + t (1 - t) (A + B t)
 //
@@ -16,6 +16,7 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
+/// The coefficients of the cubic above, in columns and rows.
 struct Curve {
     Offsets chord;
     Offsets a;
@@ -24,7 +25,7 @@ struct Curve {
     TERRACAST_LANE_FN Offsets velocity_at_start() const { return chord + a; }
     TERRACAST_LANE_FN Curve reversed() const { return {-1.0F * chord, a + b, -1.0F * b}; }
 
-    /// The most columns and rows by which it can leave its chord.
+    /// Returns the most columns and rows by which the curve can leave its chord.
     TERRACAST_LANE_FN Offsets bulge() const { return 0.25F * (abs(a) + abs(b)); }
 };
 
@@ -36,7 +37,7 @@ struct Series {
         return {terms[0], terms[1], terms[2], terms[3], terms[4], terms[5], terms[6]};
     }
 
-    /// Q as a symmetric form of two offsets.
+    /// Evaluates Q as a symmetric bilinear form of two offsets.
     TERRACAST_LANE_FN Float quadratic(Offsets u, Offsets w) const {
         return mul_add(u.col, mul_add(cc, w.col, 0.5F * cr * w.row),
                        u.row * mul_add(rr, w.row, 0.5F * cr * w.col));
@@ -72,7 +73,7 @@ struct Bends {
         return {chord, a, a - quadratic(chord + a)};
     }
 
-    /// The geodesic that sets out with that velocity, by reversing the series.
+    /// Returns the geodesic with the initial `velocity`, by inverting the series.
     TERRACAST_LANE_FN Curve curve_along(Offsets velocity) const {
         const Offsets q = quadratic(velocity);
         const Offsets b = mul_add(-2.0F, {col.quadratic(velocity, q), row.quadratic(velocity, q)},
@@ -81,13 +82,15 @@ struct Bends {
     }
 };
 
-/// A Line for march(). Its steps are even shares of its length, each under a cell along both axes.
+/// A curved Line for march(). Its steps are equal fractions of its length, each under a cell
+/// along both axes.
 class Geodesic {
 public:
-    /// A stretch starts anywhere between two lines of centres.
+    /// One extra step is walked, since a stretch may start anywhere between two lines of centres.
     static constexpr int steps_to_walk = stretch_steps(0) + 1;
 
-    /// Over the ground strictly between its ends. It has no end where it is not wanted.
+    /// Returns the line strictly between the curve's ends. It is empty in lanes that
+    /// are not `wanted`.
     TERRACAST_LANE_FN static Geodesic between(const GridPoint& from, const Curve& curve,
                                               Mask wanted) {
         Geodesic line(from, curve, least_steps(curve));
@@ -95,8 +98,8 @@ public:
         return line;
     }
 
-    /// The same for a piece of a longer line. Where another follows, the two overlap a little, so
-    /// that no crossing falls between them.
+    /// Like between(), for a piece of a longer line. Where another piece follows, the two overlap a
+    /// little, so that no crossing falls between them.
     TERRACAST_LANE_FN static Geodesic piece(const GridPoint& from, const Curve& curve,
                                             Mask is_followed, Mask wanted) {
         Geodesic line = between(from, curve, wanted);
@@ -104,9 +107,10 @@ public:
         return line;
     }
 
-    /// Up to the share `last` of the curve, or a rounding beyond its end.
+    /// Returns the line up to the fraction `last` of the curve, which may exceed 1 by
+    /// a rounding error.
     TERRACAST_LANE_FN static Geodesic up_to(const GridPoint& from, const Curve& curve, Float last) {
-        // So that no stretch has the curve's end within it.
+        // Round the steps up to whole stretches, so that the curve does not end inside one.
         constexpr float whole = stretch_steps(0);
         Geodesic line(from, curve, whole * floor(least_steps(curve) * (1 / whole) + 1.0F));
         line.end_ = last * line.steps_;
@@ -155,8 +159,8 @@ private:
     TERRACAST_LANE_FN Geodesic(const GridPoint& start, const Curve& curve, Float steps)
         : start_(start), curve_(curve), steps_(steps), share_per_step_(reciprocal(steps)) {}
 
-    /// The velocity is a parabola, so it stays within its three Bezier points. The margin leaves
-    /// room for the overlap of stretches.
+    /// Returns enough steps for each to be under a cell. The velocity is a parabola, so it stays
+    /// within its three Bezier points. The margin leaves room for the overlap of stretches.
     TERRACAST_LANE_FN static Float least_steps(const Curve& curve) {
         const Offsets first = curve.velocity_at_start();
         const Offsets middle = curve.chord + curve.b;
@@ -169,14 +173,16 @@ private:
 
     TERRACAST_LANE_FN Float slack() const { return mul_add(steps_, 0x1p-21F, end_slack); }
 
-    /// From the centre of the first cell.
+    /// Returns the position at the fraction `share` of the curve, from the centre of
+    /// the first cell.
     TERRACAST_LANE_FN Offsets offset_at(Float share) const {
         const Offsets bent =
             mul_add(fmax(0.0F, 1.0F - share), mul_add(share, curve_.b, curve_.a), curve_.chord);
         return mul_add(share, bent, start_.offset);
     }
 
-    /// Over the part of that length from `first`: the direction of that part's own chord.
+    /// Returns the mean velocity from the fraction `first` to `first + length`, which is the
+    /// direction of that part's chord.
     TERRACAST_LANE_FN Offsets mean_velocity(Float first, Float length) const {
         const Float middle = mul_add(0.5F, length, first);
         return mul_add(mul_add(middle, mul_add(middle, -3.0F, 2.0F), -0.25F * length * length),

@@ -48,10 +48,10 @@ public:
         return circle;
     }
 
-    /// Radians to the `end` of through().
+    /// Returns the arc, in radians, to the `end` that was passed to through().
     TERRACAST_LANE_FN Float arc() const { return arc_; }
 
-    /// The direction in which it leaves its start, where `east` is the unit vector to the east.
+    /// Returns the horizontal direction at the start. `east` is the unit vector to the east there.
     TERRACAST_LANE_FN Level direction(const Vector& east) const {
         const Vector north{-start_.z * east.y, start_.z * east.x, distance_from_axis(start_)};
         return {dot(ahead_, east), dot(ahead_, north)};
@@ -79,7 +79,7 @@ public:
         return arc;
     }
 
-    /// The DEM's column and row after that many radians.
+    /// Returns the DEM's column and row at `arc` radians from the start.
     TERRACAST_LANE_COLD_FN Offsets position_at(Float arc) const {
         const SineCosine turned = sine_and_cosine(arc);
         const Vector at = mul_add(turned.cosine, start_, turned.sine * ahead_);
@@ -93,7 +93,7 @@ private:
         return mul_add(start_.x, ahead_.y, -start_.y * ahead_.x);
     }
 
-    /// Radians by which the true longitude falls behind the sphere's.
+    /// Returns the radians by which the true longitude lags the auxiliary sphere's after `arc`.
     TERRACAST_LANE_FN Float lag_after(Float arc) const {
         return projection_.flattening * clairaut() * arc;
     }

@@ -1,4 +1,5 @@
-// A ray that leaves a survey's target at a given azimuth, and ends with the grid or at a range.
+// A ray that leaves a RayCaster's target at a given azimuth, and ends at the grid's edge or at
+// the maximum distance.
 #if defined(TERRACAST_HEADING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_HEADING_INL
 #undef TERRACAST_HEADING_INL
@@ -15,8 +16,8 @@ namespace terracast::kernels::TERRACAST_LANES {
 /// A straight ray aims at a cell this many steps away, so its direction is as exact as a float.
 inline constexpr int heading_run = 1 << 22;
 
-/// A ray that misses a row, a column or a diagonal by no more than 2e-6 radians follows it.
-/// Otherwise a rounding would take it off the grid's edge, or make it need a nodata cell.
+/// A ray within this many cells per heading_run (2e-6 radians) of a row, column or diagonal snaps
+/// to it. Otherwise rounding could take it off the grid's edge, or make it need a nodata cell.
 inline constexpr int heading_slack = 8;
 
 TERRACAST_LANE_FN Series gather_series(const float* terms, Int index) {
@@ -39,8 +40,8 @@ TERRACAST_LANE_FN Bends bends_at(const BendLattice& lattice, Cells cell) {
             gather(&first.longest_metres, index)};
 }
 
-/// Gives `visitor` back once it has met the rest of a ray, from `first_metres` to the land's range.
-/// Its crossings are shares of `metres`.
+/// Marches the rest of a long ray, from `first_metres` to Land::longest_ray, and returns the
+/// updated visitor. Crossings are located as fractions of `metres`.
 template <class RayVisitor>
 TERRACAST_LANE_COLD_FN RayVisitor march_far_along(RayScene scene, GridPoint origin, Level direction,
                                                   Float first_metres, Float metres, Mask wanted,
@@ -62,7 +63,7 @@ TERRACAST_LANE_COLD_FN RayVisitor march_far_along(RayScene scene, GridPoint orig
 
 class Heading {
 public:
-    /// In a level direction, as far as the land's range.
+    /// Sets up a ray from `target` in a horizontal direction, as far as the maximum distance.
     TERRACAST_LANE_FN Heading(const Land& land, const Target& target, Level direction, Mask wanted)
         : land_(land),
           origin_{target.cell, target.offset},
@@ -73,13 +74,13 @@ public:
           metres_(land.bends.nodes ? clamped(bends().longest_metres, 0.01F, land.longest_ray)
                                    : static_cast<float>(heading_run) / steps_per_metre()) {}
 
-    /// The length of which its crossings are shares.
+    /// Returns the reference length in metres. Crossings are located as fractions of it.
     TERRACAST_LANE_FN Float metres() const { return metres_; }
     TERRACAST_LANE_FN Float steps_per_metre() const {
         return fmax(abs(per_metre_.col), abs(per_metre_.row));
     }
 
-    /// As march().
+    /// Marches `visitor` along the ray. `blocker` and the result are as for march().
     template <class RayVisitor>
     TERRACAST_LANE_FN Int look_along(const RayScene& scene, RayVisitor& visitor,
                                      Int blocker) const {
@@ -89,7 +90,7 @@ public:
         blocker = march<Lines::side_by_side>(scene.terrain, geodesic(), visitor, blocker);
         if (!land_.projection) return blocker;
 
-        // Beyond the series, the Earth's curve has mostly sunk all ground out of sight.
+        // Beyond the series' range, the Earth's curvature usually hides all the ground.
         const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !visitor.settled() &&
                              !stays_above(visitor, 1.0F, scene.highest);
         if (any(goes_on)) {
@@ -101,14 +102,15 @@ public:
     }
 
 private:
-    /// A crossing at exactly the range counts.
+    /// Lengthens the ray slightly, so that a crossing at exactly the maximum distance counts.
     static constexpr float inclusive = 1 + 1e-6F;
 
     TERRACAST_LANE_FN Bends bends() const {
         return bends_at(land_.bends, nearest_in(land_.targets, origin_.cell));
     }
 
-    /// The share of `way` after which a ray is more than `margin` and a cell off the grid.
+    /// Returns the fraction of `way` after which the ray is over `margin` plus one cell
+    /// off the grid.
     TERRACAST_LANE_FN Float exit_along(Offsets way, Offsets margin) const {
         const Offsets before = to_float(origin_.cell) + origin_.offset;
         const Offsets after =
@@ -121,7 +123,7 @@ private:
     TERRACAST_LANE_FN StraightLine straight_line() const {
         constexpr auto run = static_cast<float>(heading_run);
         const Offsets aim = metres_ * per_metre_;
-        // Neighbours along a diagonal all take the same axis, whatever their roundings.
+        // Bias the choice of major axis, so that rounding cannot split neighbouring diagonal rays.
         const Frame frame = Frame::of({aim.col * (1 + heading_slack / run), aim.row});
         const Int nearest = truncated(clamped(frame.across(aim) + 0.5F, 0, run));
         const Int rise =

@@ -1,4 +1,4 @@
-// The steepest line from an eye to the ground along a heading.
+// The horizon angle: the steepest line from an eye to the ground along a heading.
 //
 // With c the drop of the Earth's surface over the ray's whole run, the line that grazes ground g
 // above the eye at the share t of the way rises by g / t - c t over that run.
@@ -19,17 +19,18 @@ namespace terracast::kernels::TERRACAST_LANES {
 /// The tangent that stands for "no ground". It is finite, so that bounds on it are too.
 inline constexpr float no_ground = -1e15F;
 
+/// What a HorizonAngle searches for.
 enum class Seek : std::uint8_t {
     angle,
     angle_and_distance,
     any_blocker,  ///< Ends at the first ground above the floor.
 };
 
-/// A RayVisitor for march().
+/// A RayVisitor for march() that finds the horizon's elevation angle and, optionally, its distance.
 template <Seek seek>
 class HorizonAngle {
 public:
-    /// Ground that stays under the tangent `floor` is of no interest.
+    /// Ground whose elevation angle has a tangent under `floor` is ignored.
     TERRACAST_LANE_FN HorizonAngle(Float eye, Float run_metres, Float drop_per_square_metre,
                                    Float floor)
         : eye_(eye),
@@ -46,7 +47,8 @@ public:
 
     TERRACAST_LANE_FN Float metres() const { return share_ * run_metres_; }
 
-    /// Of the steepest line so far, and of the line to a crossing, over the ray's whole run.
+    /// Return the rise in metres, over the ray's whole run, of the steepest line so far and of the
+    /// line to a crossing.
     TERRACAST_LANE_FN Float rise() const { return rise_; }
     TERRACAST_LANE_FN Float rise_to(const Crossing& at) const {
         const Float above_eye = mul_add(at.base - eye_, at.span, at.weight * (at.beside - at.base));
@@ -63,8 +65,8 @@ public:
         return higher;
     }
 
-    /// Over the curved ground the line is the parabola t (rise + c t). It is convex, so its
-    /// tangent at the stretch's middle bounds it from below.
+    /// Returns the height that ground must exceed to raise the horizon. Over the curved Earth the
+    /// line is the convex parabola t (rise + c t), so its tangent at `middle` is a lower bound.
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
         constexpr float rounding = 0x1p-19F;
         const Float chord = mul_add(drop_, middle, mul_add(abs(rise_), -rounding, rise_));
@@ -85,7 +87,7 @@ private:
     Float share_ = nodata;
 };
 
-/// For an eye that many metres above the target.
+/// Makes a HorizonAngle visitor for an eye `eye_height` metres above the target.
 template <Seek seek>
 TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const Land& land, const Target& target,
                                                    const Heading& heading, float eye_height,
@@ -94,7 +96,8 @@ TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const Land& land, const Targe
             0.5F * land.curvature / target.site.earth_radius, floor};
 }
 
-/// Looks from the target in a level direction. `blocker` is carried from call to call.
+/// Finds the target's horizon in a horizontal direction. `blocker` is march()'s hint, carried from
+/// call to call.
 template <Seek seek>
 TERRACAST_LANE_FN HorizonAngle<seek> horizon_towards(const RayScene& scene, const Target& target,
                                                      Level direction, Float floor, Mask wanted,

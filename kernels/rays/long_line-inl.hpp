@@ -14,8 +14,8 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A Line for march(): a piece that starts at the share `first` of a longer line, and takes the
-/// share `length` of it. Its crossings count as shares of the whole.
+/// A Line for march(): the piece of a longer line that starts at the fraction `first` and spans the
+/// fraction `length`. Its crossings are located as fractions of the whole line.
 struct Piece {
     static constexpr int steps_to_walk = Geodesic::steps_to_walk;
 
@@ -49,14 +49,16 @@ private:
 struct LongLine {
     GreatCircle circle;
     GridPoint from;   ///< Where the circle starts.
-    Offsets chord;    ///< The way from there to the line's end. Nodata for a ray.
-    Float first_arc;  ///< Radians along the circle.
+    Offsets chord;    ///< The offset from `from` to the line's end. Nodata for a ray.
+    Float first_arc;  ///< Where the march starts, in radians along the circle.
     Float last_arc;
-    Float metres;   ///< The length of which crossings are shares.
-    float highest;  ///< Of all the ground, if the march may end once the sight is above that.
+    Float metres;  ///< The reference length. Crossings are located as fractions of it.
+    /// The greatest ground height: the march ends once the visitor's ceiling stays above it.
+    /// Infinity never ends it early.
+    float highest;
 };
 
-/// Cuts a LongLine into pieces, one after the other. Places count from the line's first cell.
+/// Cuts a LongLine into successive pieces. Positions are relative to the line's first cell.
 class Splitter {
 public:
     TERRACAST_LANE_FN Splitter(const Projection& projection, const LongLine& line)
@@ -69,7 +71,7 @@ public:
     TERRACAST_LANE_FN Mask has_more() const { return arc_ < line_.last_arc; }
     TERRACAST_LANE_FN Float share() const { return line_.circle.metres_at(arc_) / line_.metres; }
 
-    /// The next piece. It has no end where it is not wanted, or cannot touch those cells.
+    /// Returns the next piece. It is empty in lanes that are not `wanted`, or if it misses `cells`.
     TERRACAST_LANE_COLD_FN Piece next(Mask wanted, Window cells) {
         while (true) {
             const Fit fit = fit_next();
@@ -79,8 +81,9 @@ public:
     }
 
 private:
-    /// Radians. A piece's points lie under a degree apart, so none steps over the forward table,
-    /// which has that margin on each side. The shortest, 13 m, passes over a pole or a cut.
+    /// Limits on a piece's arc, in radians. Its points lie under a degree apart, so none steps over
+    /// the forward table, which has that margin on each side. The shortest piece, 13 m, passes over
+    /// a pole or the map's cut.
     static constexpr float longest = 0.05F;
     static constexpr float shortest = 2e-6F;
 
@@ -88,7 +91,7 @@ private:
         Curve curve;
         Offsets end;
         Float end_arc;
-        Float error;  ///< As a share of what is allowed. Nodata if a point is not on the map.
+        Float error;  ///< The fit's error over the allowed error. Nodata if a point is off the map.
         Mask must_split;
     };
 
@@ -147,9 +150,10 @@ private:
                 fmax(1e-12F, share() - first)};
     }
 
-    /// With A and B as in geodesic-inl.hpp, a parabola errs by 0.048 B. A stretch, which is
-    /// straight, errs by its own share of A / 4, and is allowed a quarter of the tolerance. Floats
-    /// round by up to 4 m along the line, but a jump across the map's cut must never pass for that.
+    /// Returns the fit's error over the allowed error. With A and B as in geodesic-inl.hpp, a
+    /// parabola errs by 0.048 B. A straight stretch errs by its own share of A / 4, and is allowed
+    /// a quarter of the tolerance. Floats round by up to 4 m along the line, but a jump across the
+    /// map's cut must never be mistaken for rounding.
     TERRACAST_LANE_FN Float error_of(const Curve& curve, Float arc) const {
         constexpr float steps = stretch_steps(0);
         const Float stretch = steps / fmax(fmax(steps, abs(curve.chord.col)), abs(curve.chord.row));
@@ -160,8 +164,8 @@ private:
         return fmax(error.col / allowed.col, error.row / allowed.row);
     }
 
-    /// Where a piece starts. Of a cylindrical projection's repetitions it takes the DEM's own or,
-    /// if the DEM goes around the globe, the one nearest to the line's middle.
+    /// Returns where a piece starts. A cylindrical projection repeats, so this picks the repetition
+    /// that holds the DEM or, for a global DEM, the one nearest to the line's middle.
     TERRACAST_LANE_FN GridPoint point_of(const Curve& curve) const {
         const Float middle =
             projection_.period > 0
@@ -174,14 +178,16 @@ private:
         return {line_.from.cell + Cells{truncated(whole.col), truncated(whole.row)}, place - whole};
     }
 
-    /// In the kernel's cells, with any repetitions. Unlike a tile's ground, it is the same for all.
+    /// Returns the whole DEM's window, with any repetitions, in the kernel's cell coordinates.
+    /// Unlike a tile's own extent, it covers the same ground for every tile.
     TERRACAST_LANE_FN Window whole_dem() const {
         const Window dem = projection_.dem.grown(Cell{projection_.period, 0});
         return {dem.col - projection_.origin.col, dem.row - projection_.origin.row, dem.cols,
                 dem.rows};
     }
 
-    /// Twice the curve's bulge also holds a path that the curve follows only roughly.
+    /// Tests whether the curve may touch `cells`. The margin is twice its bulge, to cover a true
+    /// path that the curve follows only roughly.
     TERRACAST_LANE_FN static Mask touches(Window cells, const GridPoint& start,
                                           const Curve& curve) {
         const Offsets half_size{0.5F * static_cast<float>(cells.cols) + 2.0F,
@@ -195,13 +201,14 @@ private:
 
     const Projection& projection_;
     const LongLine& line_;
-    Offsets first_cell_;  ///< Among the DEM's.
-    Float arc_;           ///< Where the next piece starts, in radians
-    Offsets start_;       ///< and on the grid.
+    Offsets first_cell_;  ///< The line's first cell, in the whole DEM's columns and rows.
+    Float arc_;           ///< Where the next piece starts, in radians along the circle.
+    Offsets start_;       ///< Where the next piece starts on the grid.
     Float length_ = longest;
 };
 
-/// Whether the sight's ceiling is above `highest` from that share of its line on. It is convex.
+/// Tests whether the visitor's ceiling stays above `highest` from the fraction `share` of the line
+/// onwards. The ceiling is convex, so its height and slope there decide.
 template <class RayVisitor>
 TERRACAST_LANE_FN Mask stays_above(const RayVisitor& visitor, Float share, float highest) {
     const Ceiling ceiling = visitor.ceiling(share, 0.0F);
@@ -220,8 +227,8 @@ TERRACAST_LANE_FN void march_in_pieces(const Terrain& terrain, const Projection&
     }
 }
 
-/// Metres east and north, by the azimuth and the length of the geodesic between two places. Nodata
-/// off the map. The unit vector `east` is that at `from`, which on a pole is a matter of choice.
+/// Returns the geodesic between two points as metres east and north, from its azimuth and length,
+/// or nodata off the map. `east` is the unit east vector at `from`, which is arbitrary on a pole.
 TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, GridPoint from, GridPoint to,
                                               Vector east) {
     const GreatCircle circle =
@@ -231,7 +238,7 @@ TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, GridPoint f
     return {scale * way.east, scale * way.north};
 }
 
-/// Gives `visitor` back once it has met the ground strictly between two places.
+/// Marches a long line strictly between two points, and returns the updated visitor.
 template <class RayVisitor>
 TERRACAST_LANE_COLD_FN RayVisitor march_far_between(Terrain terrain, Projection projection,
                                                     GridPoint from, GridPoint to, Mask wanted,

@@ -1,4 +1,4 @@
-// Block maxima of the terrain, by which a sight line passes over stretches that cannot block it.
+// The max pyramid: block maxima of the DEM, which let a ray skip stretches that cannot block it.
 //
 // Each level serves stretches of one length. It holds, for each block of cells, the greatest height
 // in the block widened by half a stretch on every side, and by one more column and row at its end.
@@ -26,15 +26,15 @@ constexpr int blocks_along(int cells, int level) {
     return divide_up(cells, 1 << block_shift(level));
 }
 
-/// A level is made from the one below, and level 0 from the heights. This is how many entries of
-/// that source widen a block on each side.
+/// Returns how many source entries widen a block on each side. A level's source is the level below,
+/// or the heights for level 0.
 constexpr int widening(int level) {
     if (level == 0) return stretch_steps(0) / 2;
     return (stretch_steps(level) - stretch_steps(level - 1)) / 2 >> block_shift(level - 1);
 }
 
-/// The entries that a block has along each axis before it is widened. The higher levels inherit
-/// level 0's extra one.
+/// Returns how many source entries a block has along each axis before it is widened. The higher
+/// levels inherit level 0's extra one.
 constexpr int own_entries(int level) { return blocks_per_parent + (level == 0 ? 1 : 0); }
 
 /// The entries of the source that make up one block.
@@ -53,24 +53,25 @@ constexpr std::size_t pyramid_bytes(Window terrain) {
     return entries * sizeof(float);
 }
 
-/// What a sight line reads. A block of nothing but nodata holds minus infinity.
+/// The heights and max pyramid that a ray reads. A block that is all nodata holds minus infinity.
 struct Terrain {
     GridView<const float> heights;
-    Window cells;  ///< Those of `heights`. A sector's are wider than its stride.
+    /// The valid cells of `heights`. For a sector, this is wider than the row stride.
+    Window cells;
     std::array<GridView<const float>, pyramid_levels> pyramid;
 };
 
-/// The maxima of heights that are on that device, and must outlive them.
+/// Builds and owns the max pyramid of a DEM. The heights must be on `device`, and must outlive it.
 class MaxPyramid {
 public:
     MaxPyramid(Device device, GridView<const float> heights, Progress& progress);
 
     const Terrain& terrain() const { return terrain_; }
 
-    /// Of all the heights.
+    /// Returns the greatest height in the DEM.
     float highest() const;
 
-    /// Spent in kernels.
+    /// Returns the seconds spent in the kernels that built the pyramid.
     double seconds() const { return seconds_; }
 
 private:
@@ -80,7 +81,7 @@ private:
     double seconds_ = 0;
 };
 
-/// The back ends' parts: each fills every level from the one below, and waits for the end.
+/// The levels that the two functions below fill, each from the one beneath. Both are synchronous.
 using PyramidLevels = std::array<GridView<float>, pyramid_levels>;
 void build_pyramid_on_cpu(GridView<const float> heights, const PyramidLevels& levels,
                           Progress& progress);

@@ -9,7 +9,8 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Down the columns first, which vectorises and leaves a quarter of the work for along the row.
+/// Fills one row of blocks. It reduces down the columns first, which vectorises and leaves a
+/// quarter of the work for the pass along the row.
 void fill_block_row(GridView<const float> source, int level, int block_row, GridView<float> out) {
     std::vector<float> column_tops(static_cast<std::size_t>(source.cols), -infinity);
     float* const tops = column_tops.data();

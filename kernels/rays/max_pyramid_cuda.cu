@@ -7,12 +7,14 @@ namespace {
 
 constexpr int threads = 128;
 
-/// So many blocks of one row can take their columns from one thread each.
+/// Returns how many pyramid blocks of a row one thread block covers, at one source
+/// column per thread.
 constexpr int blocks_per_group(int level) {
     return (threads - 2 * widening(level) - own_entries(level)) / blocks_per_parent + 1;
 }
 
-/// Down the columns first, so that loads coalesce, then along the row in shared memory.
+/// Fills one pyramid level. It reduces down the columns first, so that loads coalesce, and then
+/// along the row in shared memory.
 __global__ void __launch_bounds__(threads)
     fill_level(GridView<const float> source, int level, GridView<float> out) {
     __shared__ std::array<float, threads> column_tops;

@@ -1,4 +1,4 @@
-// The way between two places on the grid: straight, one cubic, or a long line in pieces.
+// The path between two grid points: a straight line, one cubic, or a long line in pieces.
 #if defined(TERRACAST_PATH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_PATH_INL
 #undef TERRACAST_PATH_INL
@@ -12,14 +12,14 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 struct Path {
-    Curve curve;  ///< Only where it is bent, and not long.
+    Curve curve;  ///< Valid only where `is_bent` is set and `is_long` is not.
     Mask is_bent;
     Mask is_long;
 
     TERRACAST_LANE_FN Path reversed() const { return {curve.reversed(), is_bent, is_long}; }
 };
 
-/// As march(), over the ground strictly between two places.
+/// Like march(), along `path` strictly between two points.
 template <class RayVisitor>
 TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Projection& projection,
                                     const GridPoint& from, const GridPoint& to, const Path& path,

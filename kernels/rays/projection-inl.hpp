@@ -1,4 +1,4 @@
-// From the grid to the globe and back, by the tables of projection.hpp.
+// Converts between grid positions and the globe, using the tables of projection.hpp.
 #if defined(TERRACAST_PROJECTION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_PROJECTION_INL
 #undef TERRACAST_PROJECTION_INL
@@ -15,7 +15,8 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// The cubic through four values at 0, 1, 2 and 3. Newton's form rounds only their differences.
+/// Evaluates at `x` the cubic through four values at 0, 1, 2 and 3. Newton's form rounds
+/// only their differences.
 TERRACAST_LANE_FN Float cubic_through(Float a, Float b, Float c, Float d, Float x) {
     const Float second = (c - b) - (b - a);
     const Float third = ((d - c) - (c - b)) - second;
@@ -23,10 +24,11 @@ TERRACAST_LANE_FN Float cubic_through(Float a, Float b, Float c, Float d, Float 
     return mul_add(x, mul_add((x - 1.0F) * 0.5F, bend, b - a), a);
 }
 
-/// Bicubic interpolation at one place, in tables that lie one below the other.
+/// Bicubic interpolation at one position, in tables that are stacked vertically in one grid.
 class Bicubic {
 public:
-    /// The place is `node` plus `way`. A small `way` keeps its precision.
+    /// Interpolates at `node` plus `way`. The two are separate so that a small `way`
+    /// keeps its precision.
     TERRACAST_LANE_FN Bicubic(GridView<const float> tables, int count, Cell node, Offsets way)
         : values_(tables.data), cols_(tables.cols), size_(tables.cols * (tables.rows / count)) {
         const Cells before{truncated(floor(clamped(way.col, -1e6F, 1e6F))) + (node.col - 1),
@@ -36,14 +38,14 @@ public:
         within_ = way - to_float(first - in_every_lane(node));
     }
 
-    /// Nodata more than a node beyond the table.
+    /// Returns the value interpolated in `table`, or nodata more than one node beyond its edge.
     TERRACAST_LANE_FN Float value_in(int table) const {
         return if_within(cubic_through(along_row(table, 0), along_row(table, 1),
                                        along_row(table, 2), along_row(table, 3), within_.row));
     }
 
-    /// The same with a quarter of the reads: of a first table whose rows are all alike, and of a
-    /// second whose columns are.
+    /// Returns the values in tables 0 and 1 with a quarter of the reads. All rows of table 0 must
+    /// be equal, and all columns of table 1.
     TERRACAST_LANE_FN Offsets separable_values() const {
         const Float second = if_within(along(values_ + size_, cols_, within_.row));
         return {select(is_known(second), along_row(0, 0), nodata), second};
@@ -71,7 +73,7 @@ private:
     Offsets within_{0.0F, 0.0F};
 };
 
-/// `value` less as many whole periods as bring it nearest to `near`.
+/// Shifts `value` by whole periods to bring it nearest to `near`.
 TERRACAST_LANE_FN Float wrapped(Float value, float period, Float near) {
     if (period == 0) return value;
     return mul_add(floor((value - near) / period + 0.5F), -period, value);

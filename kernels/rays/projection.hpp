@@ -16,14 +16,15 @@ struct Projection {
     static constexpr int nodes_per_turn = 720;
     static constexpr float nodes_per_radian = nodes_per_turn / (2 * std::numbers::pi);
 
-    /// The DEM's column at each longitude and reduced latitude, and below those its row. Nodata
-    /// where the projection has no value. No grid means that no line is long enough to need it.
+    /// Two stacked tables: the DEM's column, then its row, at each longitude and reduced latitude.
+    /// Nodata where the projection has no value. Null if no line is long enough to need it.
     GridView<const float> forward;
-    float middle_longitude = 0;  ///< Of `forward`, in radians.
-    int first_latitude = 0;      ///< Of `forward`, in nodes north of the equator.
+    float middle_longitude = 0;  ///< The longitude of the middle of `forward`, in radians.
+    /// The latitude of the first row of `forward`, in nodes north of the equator.
+    int first_latitude = 0;
 
-    /// The x, y and z of evenly spaced places from one edge of the DEM to the other, one below the
-    /// other.
+    /// Three stacked tables: the x, y and z of evenly spaced points from one edge of the DEM
+    /// to the other.
     GridView<const float> inverse;
     float nodes_per_col = 0;
     float nodes_per_row = 0;
@@ -31,18 +32,19 @@ struct Projection {
     float polar_radius = 0;  ///< m
     float flattening = 0;
 
-    /// If columns are evenly spaced meridians and rows parallels: the columns in a turn. Else 0.
+    /// Columns per 360 degrees, if columns are evenly spaced meridians and rows are
+    /// parallels. Otherwise 0.
     float cols_per_turn = 0;
-    int period = 0;       ///< The same in whole columns, if the DEM goes around the globe.
+    int period = 0;       ///< `cols_per_turn` in whole columns, if the DEM goes around the globe.
     float tolerance = 0;  ///< Cells by which one parabola may stray before a line is split.
 
-    Window dem;   ///< All its cells.
+    Window dem;   ///< The window of the whole DEM.
     Cell origin;  ///< The DEM's cell at which the kernel's grid of heights starts.
 
     constexpr explicit operator bool() const { return static_cast<bool>(forward); }
 };
 
-/// A projection whose tables are on a device. Those on the host must outlive it.
+/// A Projection whose tables are mirrored on a device. The host's tables must outlive it.
 class MirroredProjection {
 public:
     MirroredProjection(Device device, const Projection& host)

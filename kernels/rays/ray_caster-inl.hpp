@@ -1,4 +1,4 @@
-// The cell of a survey that is looked out from.
+// A RayCaster's target: the cell or point from which rays are cast.
 #if defined(TERRACAST_RAY_CASTER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_RAY_CASTER_INL
 #undef TERRACAST_RAY_CASTER_INL
@@ -13,9 +13,10 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 struct Target {
-    Cells cell;      ///< In the grid of heights, if the ground is known.
-    Offsets offset;  ///< From its centre.
-    Float ground;    ///< Nodata also in lanes with no cell, and for cells off the globe.
+    Cells cell;      ///< The cell in the grid of heights. Valid only where `ground` is known.
+    Offsets offset;  ///< The offset from the cell's centre.
+    /// The ground height. Nodata also in lanes with no cell, and for cells off the globe.
+    Float ground;
     Site site;
 };
 

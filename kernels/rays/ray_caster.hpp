@@ -1,4 +1,4 @@
-// A DEM made ready on one device, for looking out from many of its cells.
+// Prepares a DEM on one device, for casting rays from many of its cells.
 //
 // Lengths are ground metres. The caller validates: nothing is checked here.
 #pragma once
@@ -19,7 +19,7 @@ namespace terracast::kernels {
 /// so it must not depend on the device or the grid.
 inline constexpr int rays_per_pass = 96;
 
-/// A unit vector, towards a cell's east and north and up.
+/// A unit vector in a cell's local east, north and up axes.
 struct Direction {
     float east = 0;
     float north = 0;
@@ -28,27 +28,32 @@ struct Direction {
     static Direction towards(double azimuth, double elevation);
 };
 
-/// One pass's share of the azimuths.
+/// The ray directions of one pass.
 struct Fan {
     int count = 0;
     std::array<Direction, rays_per_pass> directions;
 
-    /// Up to `most` from the `first` on, of `directions` that are evenly spaced from north.
+    /// Returns up to `most` azimuths, starting at index `first`, out of `directions` that are
+    /// evenly spaced from north.
     static Fan of(int first, int most, int directions);
 };
 
+/// The inputs of a RayCaster: the DEM, its geometry on the globe, the targets and the ray settings.
 struct Land {
     GridView<const float> heights;
-    SiteLattice sites;      ///< It covers `targets`, and has a node beyond each of them.
-    BendLattice bends;      ///< Likewise, unless the rays are straight.
-    Projection projection;  ///< Only if a ray may be longer than its bend allows.
+    SiteLattice sites;      ///< Covers `targets`, with a node beyond each of them.
+    BendLattice bends;      ///< Covers `targets` in the same way. Null if the rays are straight.
+    Projection projection;  ///< Needed only if a ray may be longer than Bend::longest_metres.
     Window targets;         ///< The cells of `heights` that the results cover.
-    /// Or else single places among the targets, from listed(). The results then have one row.
+    /// Optional single points within `targets`, from listed(). If set, only they are computed, and
+    /// the results have one row.
     GridView<const float> listed;
     float max_distance = infinity;
-    /// For rays that bend: `max_distance`, or the way across the whole DEM if that is shorter.
+    /// The length of curved rays: `max_distance`, or the distance across the DEM if
+    /// that is shorter.
     float longest_ray = 0;
-    /// Ground at the distance d is lowered by this times d^2 / 2R: 1 less the refraction, or 0.
+    /// Ground at the distance d is lowered by `curvature` d^2 / 2R. It is 1 minus the refraction
+    /// coefficient, or 0 for a flat Earth.
     float curvature = 0;
     float receiver_height = 0;
 
@@ -57,35 +62,36 @@ struct Land {
     }
 };
 
-/// A place beside a cell's centre.
+/// A point's displacement from its cell's centre.
 struct Shift {
     GridOffset offset;
-    float rise = 0;  ///< Of the ground there above the centre's.
+    float rise = 0;  ///< Metres by which the ground at the point lies above that at the centre.
 };
 
-/// In the form of Land::listed: the centres of the cells, unless there is a shift for each.
+/// Packs points for Land::listed. They are the cells' centres, unless `shifts` has one
+/// for each cell.
 Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts = {});
 
-/// The land as the formulas get it, with every grid on the device.
+/// What the ray kernels read: the Land and its max pyramid, with every grid on the device.
 struct RayScene {
     Land land;
     Terrain terrain;
-    float highest = infinity;  ///< No ground is above it.
+    float highest = infinity;  ///< An upper bound on the ground's height.
 };
 
 class RayCaster {
 public:
-    /// The land's grids and `progress` must outlive it.
+    /// The grids of `land`, and `progress`, must outlive the RayCaster.
     RayCaster(const Land& land, Device device, Progress& progress);
 
     Device device() const { return device_; }
     const RayScene& scene() const { return scene_; }
     Window results() const { return scene_.land.results(); }
 
-    /// Spent in kernels so far, without the copies to and from a GPU.
+    /// Returns the seconds spent in kernels so far, excluding transfers to and from the GPU.
     double seconds() const { return seconds_; }
 
-    /// Answers the task for every target, with that many rays from each. Each target advances the
+    /// Runs the task for every target, each of which casts `rays` rays and advances the
     /// progress by `units`.
     template <class Task>
     void run(const Task& task, int rays, int units) {

@@ -20,10 +20,12 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A few roundings of a float. A line that misses by this share of its rise grazes, and is seen.
+/// A tolerance of a few float roundings. A line that is blocked by no more than this fraction of
+/// its rise only grazes the ground, and counts as clear.
 inline constexpr float grazing = 0x1p-21F;
 
-/// A RayVisitor for march(). All lengths are metres, and `drop` is not negative.
+/// A RayVisitor for march() that finds the height at which the line's end becomes visible. All
+/// lengths are metres, and `drop` must not be negative.
 class RequiredHeight {
 public:
     TERRACAST_LANE_FN RequiredHeight(Float eye_ground, Float eye_height, Float end_ground,
@@ -34,14 +36,15 @@ public:
           end_(mul_add(abs(end_ground - eye_ground), grazing, end_ground - eye_ground)),
           arrival_(end_) {}
 
-    /// Asks only whether the lift exceeds `limit`, so that the march ends at the first blocker.
-    /// metres() then lies on the right side of the limit, and says no more.
+    /// Tests only whether the required height exceeds `limit`, so that the march ends at the first
+    /// blocker. metres() is then on the correct side of the limit, but is not exact.
     TERRACAST_LANE_FN void compare_only(float limit) {
         limit_ = limit;
         arrival_ = fmax(end_, end_ + limit - grazing * (abs(end_) + limit));
     }
 
-    /// Ends the march once the lift exceeds `limit`. Up to there, metres() stays exact.
+    /// Ends the march once the required height exceeds `limit`. Up to the limit,
+    /// metres() stays exact.
     TERRACAST_LANE_FN void give_up_above(Float limit) { limit_ = limit; }
 
     TERRACAST_LANE_FN Float metres() const { return arrival_ - end_; }
@@ -57,8 +60,8 @@ public:
         return higher;
     }
 
-    /// Over the curved ground the line is the parabola h + t (slope + c t). It is convex, so its
-    /// tangent at the stretch's middle bounds it from below.
+    /// Returns the height that ground must exceed to raise the line. Over the curved Earth the line
+    /// is the convex parabola h + t (slope + c t), so its tangent at `middle` is a lower bound.
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
         const Float rounding = 4 * grazing * (abs(arrival_) + eye_ + drop_);
         const Float chord = mul_add(drop_, middle, arrival_ - eye_ - drop_);
@@ -74,7 +77,7 @@ private:
     Float eye_;
     Float drop_;
     Float end_;      ///< The ground at the line's end.
-    Float arrival_;  ///< Where the lowest line that clears all ground so far arrives.
+    Float arrival_;  ///< The end height of the lowest line that clears all the ground so far.
     Float limit_ = infinity;
 };
 

@@ -1,11 +1,11 @@
 // The terrain sight line: one march along a line, for every tool that looks across the ground.
 //
-// The line is a StraightLine or a Geodesic, and the surface that of walk-inl.hpp. What is sought
-// along the line is up to a RayVisitor, which keeps some highest value so far:
+// The line is a StraightLine or a Geodesic, and walk-inl.hpp defines the surface. A RayVisitor
+// decides what is computed along the line, and keeps a running maximum:
 //
-//   Mask meet(Crossing)                    takes a crossing in; true where it raised the value
-//   Ceiling ceiling(middle, half_length)   how high ground must be to raise it, in that stretch.
-//                                          Both are shares of the line
+//   Mask meet(Crossing)                    visits a crossing; true where it raised the maximum
+//   Ceiling ceiling(middle, half_length)   how high ground must be to raise it in that stretch.
+//                                          Both arguments are fractions of the line
 //   Mask settled()                         true where the rest of the line no longer matters
 //
 // If the ceiling is never too high, the result is that of meeting every crossing.
@@ -26,10 +26,10 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 enum class Lines : std::uint8_t {
-    /// Each joins two places on the grid. Those may lie beyond the outermost centres, and a
+    /// Each line joins two grid points. These may lie beyond the outermost cell centres, and a
     /// geodesic may bulge beyond them, so the grid's edge is repeated for one more cell.
     between_places,
-    /// They leave neighbouring cells in nearly one direction.
+    /// The lines leave neighbouring cells in nearly the same direction.
     side_by_side,
 };
 
@@ -41,7 +41,8 @@ public:
         : terrain_(terrain), line_(line), visitor_(visitor), end_(line.end()), blocker_(blocker) {}
 
     TERRACAST_LANE_FN Int run() {
-        // A blocker is twice the first step of its stretch, plus its own step from there.
+        // Test the likely blocker first. It is encoded as twice the first step of its stretch, plus
+        // its own step within the stretch.
         const Int first = (blocker_ >> 4) * stretch_steps(0);
         walk<1>(first, to_float(min(blocker_ - first - first, Int{Line::steps_to_walk}) - 1));
         TERRACAST_DO_NOT_UNROLL
@@ -54,7 +55,8 @@ public:
 private:
     TERRACAST_LANE_FN bool reaches(int step) const { return any(static_cast<float>(step) < end_); }
 
-    /// Passes over the stretch that starts at step `first`, or else goes through it in parts.
+    /// Skips the stretch that starts at step `first` if the max pyramid allows, or
+    /// else subdivides it.
     template <int level>
     TERRACAST_LANE_FN void cross(int first) {
         if (!any(may_matter<level>(first))) return;
@@ -143,11 +145,12 @@ private:
     Int blocker_;
 };
 
-/// Shows `visitor` the ground along `line`, and gives the place that last raised it.
+/// Passes the crossings along `line` to `visitor`, and returns the encoded step that last
+/// raised its maximum.
 ///
-/// Pass that as `likely_blocker` with the next line, or else 1. Neighbouring lines are mostly
-/// blocked by the same ridge, and meeting it first lets nearly all else be skipped. It changes no
-/// result.
+/// Pass the result as `likely_blocker` for the next line, or pass 1 if there is none. Neighbouring
+/// lines are mostly blocked by the same ridge, and testing it first lets nearly all else be
+/// skipped. The hint changes no result.
 template <Lines lines, class Line, class RayVisitor>
 TERRACAST_LANE_FN Int march(const Terrain& terrain, const Line& line, RayVisitor& visitor,
                             Int likely_blocker) {

@@ -18,13 +18,13 @@ struct Site {
     Vector east;
     Vector north;
     Vector up;
-    Level cols_per_metre;  ///< The gradient of the column number on the ground,
-    Level rows_per_metre;  ///< and that of the row number.
+    Level cols_per_metre;  ///< The gradient of the column number on the ground.
+    Level rows_per_metre;  ///< The gradient of the row number on the ground.
     Float earth_radius;
     Float gravity;
 };
 
-/// The four nodes around a cell.
+/// Interpolates bilinearly between the four lattice nodes around a cell.
 class Nodes {
 public:
     TERRACAST_LANE_FN Nodes(const SiteLattice& lattice, Cells cell, Offsets offset)
@@ -34,7 +34,7 @@ public:
           above_((row_.node * lattice.nodes.cols + col_.node) * floats_per_node),
           below_(above_ + lattice.nodes.cols * floats_per_node) {}
 
-    /// The float that lies `offset` bytes into a node.
+    /// Interpolates the float that lies `offset` bytes into a SiteNode.
     TERRACAST_LANE_FN Float value(std::size_t offset) const {
         const std::size_t floats_before = offset / sizeof(float);
         const float* const left = values_ + floats_before;
@@ -70,7 +70,7 @@ private:
     Int below_;
 };
 
-/// At that offset from a cell's centre. Near a pole, north turns even within a cell.
+/// Returns the Site at `offset` from a cell's centre. Near a pole, north turns even within a cell.
 TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell, Offsets offset) {
     const Nodes nodes(lattice, cell, offset);
     const Vector up = normalized(nodes.vector(offsetof(SiteNode, up)));

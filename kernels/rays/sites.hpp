@@ -12,8 +12,8 @@ namespace terracast::kernels {
 
 struct SiteNode {
     std::array<float, 3> up;       ///< The ellipsoid's unit normal.
-    std::array<float, 3> per_col;  ///< Ground metres to the next column,
-    std::array<float, 3> per_row;  ///< and to the next row.
+    std::array<float, 3> per_col;  ///< The ground vector to the next column, in metres.
+    std::array<float, 3> per_row;  ///< The ground vector to the next row, in metres.
     float earth_radius;            ///< m
     float gravity;                 ///< Normal gravity at sea level, as a share of 9.80665 m/s2.
 };

@@ -16,7 +16,7 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A place on the grid: a cell, and up to half a column and row from its centre.
+/// A point on the grid: a cell, and an offset of up to half a column and row from its centre.
 struct GridPoint {
     Cells cell;
     Offsets offset{0.0F, 0.0F};
@@ -29,18 +29,19 @@ TERRACAST_LANE_FN Offsets operator-(const GridPoint& to, const GridPoint& from) 
 /// Crossings within this many steps of a line's end are the end itself.
 inline constexpr float end_slack = 1e-3F;
 
-/// A Line for march(). Its steps are the lines of centres along its major axis.
+/// A straight Line for march(). It steps between the rows or columns of cell centres along
+/// its major axis.
 class StraightLine {
 public:
     static constexpr int steps_to_walk = stretch_steps(0);
 
-    /// Over the ground strictly between two places. It has no end where it is not wanted.
+    /// Makes the line strictly between two points. It is empty in lanes that are not `wanted`.
     TERRACAST_LANE_FN StraightLine(const GridPoint& from, const GridPoint& to, Mask wanted)
         : StraightLine(Frame::of(to - from), from, to) {
         end_ = select(wanted, eye_along_ + mul_add(run_, 1 - 0x1p-23F, -end_slack), 0.0F);
     }
 
-    /// For that many steps in the direction of `aim`, which it need not reach.
+    /// Makes a ray of `steps` steps towards the offset `aim`, which it need not reach.
     TERRACAST_LANE_FN StraightLine(Frame frame, const GridPoint& from, Cells aim, Float steps)
         : StraightLine(frame, from, {from.cell + aim, from.offset}) {
         end_ = select(steps > 0.0F, eye_along_ + steps, 0.0F);

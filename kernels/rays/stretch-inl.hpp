@@ -17,7 +17,7 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// The two axes of a direction on the grid. The major one is that along which it moves faster.
+/// The major and minor axes of a direction on the grid. It moves faster along the major one.
 struct Frame {
     Mask by_row;  ///< Whether the steps go from row to row.
     Int along_sign;
@@ -42,7 +42,7 @@ struct Frame {
         return to_float(across_sign) * select(by_row, way.col, way.row);
     }
 
-    /// From this frame back to the grid's columns and rows.
+    /// Converts from this frame back to the grid's columns and rows.
     TERRACAST_LANE_FN Cells cells(Int along, Int across) const {
         const Int major = along_sign * along;
         const Int minor = across_sign * across;
@@ -70,16 +70,16 @@ struct Stretch {
     Axis minor;
     Float slope;      ///< Rise over run, from 0 to 1.
     Float remainder;  ///< At step 0, the stretch is `remainder / run` cells across from its corner.
-    Float from;       ///< Crossings count if they lie after this step,
-    Float to;         ///< and not after this one.
+    Float from;       ///< Crossings count only after this step.
+    Float to;         ///< Crossings count only up to and including this step.
 };
 
-/// Near some share of a line, ground that stays under this slope cannot matter to a RayVisitor.
+/// A sloping height bound around a point of a line. Ground under it cannot affect a RayVisitor.
 struct Ceiling {
     Float height;
-    Float slope;  ///< Metres for the whole line.
+    Float slope;  ///< The bound's rise, in metres over the whole line.
 
-    /// From metres above `datum`, with room for the rounding of the sum.
+    /// Returns a ceiling `metres` above `datum`, lowered to allow for the rounding of the sum.
     TERRACAST_LANE_FN static Ceiling above(Float datum, Float metres, Float slope) {
         return {mul_add(abs(datum), -0x1p-22F, datum) + metres, slope};
     }
@@ -89,9 +89,10 @@ struct Ceiling {
     }
 };
 
-/// The ground at a crossing is `base + (beside - base) * weight / span`, at the share
-/// `index / span` of the line. It is nodata if it needs a nodata cell, or if there is no crossing.
-/// The counts are left undivided, which keeps a plane exactly flat.
+/// A point where a line crosses between two cell centres. The ground there is `base + (beside -
+/// base) * weight / span`, at the fraction `index / span` of the line. It is nodata if it needs
+/// a nodata cell, or if there is no crossing. The counts are left undivided, which keeps a
+/// plane exactly flat.
 struct Crossing {
     enum class Kind : std::uint8_t { major, minor, diagonal };
 

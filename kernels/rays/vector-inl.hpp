@@ -35,7 +35,7 @@ TERRACAST_LANE_FN Float distance_from_axis(const Vector& a) {
     return sqrt(mul_add(a.x, a.x, a.y * a.y));
 }
 
-/// A vector in the level plane.
+/// A horizontal vector, in local east and north components.
 struct Level {
     Float east;
     Float north;

@@ -1,4 +1,4 @@
-// Every crossing of one stretch, step by step.
+// Visits every crossing of one stretch of a line, step by step.
 //
 // The surface is that of Franklin, Ray and Mehta 1994. Heights stand at cell centres. A line is
 // tested wherever it crosses a row or a column of centres, and the ground there is interpolated
@@ -30,8 +30,9 @@ struct Pair {
     TERRACAST_LANE_FN Float top() const { return fmax(fmax(-infinity, base), beside); }
 };
 
-/// Every value is a function of the step alone, so a walk gives the same bits wherever it starts.
-/// One that `skips` passes over the steps whose cells all stay under the sight's ceiling.
+/// Steps through one stretch. Every value depends on the step alone, so a walk gives the
+/// same bits wherever it starts. With `skips`, it skips steps whose cells are all under
+/// the visitor's ceiling.
 template <bool skips>
 class Walk {
 public:
@@ -43,12 +44,12 @@ public:
           step_(step),
           across_(floor(across_at(step))) {}
 
-    /// Where its cursor must start.
+    /// Returns the cell on which the walk's cursor must start.
     TERRACAST_LANE_FN Cells cell() const {
         return stretch_.corner + stretch_.frame.cells(truncated(step_), truncated(across_));
     }
 
-    /// The last step that raised the sight, or 0.
+    /// Returns the last step that raised the visitor's maximum, or 0.
     TERRACAST_LANE_FN Float blocker() const { return blocker_; }
 
     template <class Cursor, class RayVisitor>
@@ -58,7 +59,7 @@ public:
         if constexpr (skips) ask_for_ceiling(visitor);
     }
 
-    /// False, with the walk unfinished, if the cursor cannot follow.
+    /// Takes one step. Returns false, leaving the walk unfinished, if the cursor cannot follow.
     template <class Cursor, class RayVisitor>
     TERRACAST_LANE_FN bool take_step(Cursor& cursor, RayVisitor& visitor) {
         step_ = step_ + 1.0F;
@@ -83,7 +84,7 @@ private:
         return mul_add(step, stretch_.slope, phase_);
     }
 
-    /// For all of the stretch, from the line's tangent at its middle.
+    /// Updates the ceiling for the whole stretch, from the line's tangent at the stretch's middle.
     template <class RayVisitor>
     TERRACAST_LANE_FN void ask_for_ceiling(const RayVisitor& visitor) {
         constexpr float half = 4.5F;
@@ -125,9 +126,9 @@ private:
              visitor);
     }
 
-    /// A step that moves across passes two blocks, and only their falling diagonals. Which of the
-    /// two cells on their common side is the higher tells which block may hold a wall, and `corner`
-    /// is that block's fourth cell.
+    /// Tests for a diagonal wall. A step that moves across passes two 2 x 2 blocks, and crosses
+    /// only their falling diagonals. The higher of the two cells on their common side tells which
+    /// block may hold a wall, and `corner` is that block's fourth cell.
     ///
     ///     b---d      ^ across       The rising diagonal is a-d,
     ///     |   |      |              and the falling one b-c.
@@ -150,7 +151,7 @@ private:
         const Axis& major = stretch_.major;
         const Float run = major.span;
         const Float rise = stretch_.minor.span;
-        // The share of the diagonal, from c or from a.
+        // The crossing's fraction of the way along the diagonal, from c or from a.
         const Float share = clamped(
             select(falling, select(first_block, remainder + run, remainder), remainder - rise) /
                 select(falling, run + rise, run - rise),
@@ -165,14 +166,14 @@ private:
 
     const Stretch& stretch_;
     Float phase_;
-    Float first_across_;  ///< The minor axis counts between these.
+    Float first_across_;  ///< Minor-axis crossings count between this and `last_across_`.
     Float last_across_;
     Float step_;
     Float across_;
     Pair heights_{nodata, nodata};
-    Float top_ = nodata;           ///< Of those two.
-    Float ceiling_ = nodata;       ///< The lowest within step 0,
-    Float ceiling_rise_ = nodata;  ///< and what it gains with each step.
+    Float top_ = nodata;           ///< The greater of `heights_`.
+    Float ceiling_ = nodata;       ///< The ceiling's lowest height within step 0.
+    Float ceiling_rise_ = nodata;  ///< The ceiling's rise per step.
     Float blocker_ = 0.0F;
 };
 

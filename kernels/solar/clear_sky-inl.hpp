@@ -1,4 +1,4 @@
-// Reads the table of ClearSky for one cell.
+// Interpolates in the ClearSky table for one cell.
 #if defined(TERRACAST_SOLAR_CLEAR_SKY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_SOLAR_CLEAR_SKY_INL
 #undef TERRACAST_SOLAR_CLEAR_SKY_INL

@@ -1,4 +1,4 @@
-// The Sun as one cell sees it: through its own air, and over its own horizon.
+// The Sun's apparent position from one cell, with the cell's own refraction and terrain shadow.
 #if defined(TERRACAST_SOLAR_SUN_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_SOLAR_SUN_INL
 #undef TERRACAST_SOLAR_SUN_INL
@@ -14,13 +14,14 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A place between two entries of a table.
+/// A position in a table: an entry, and the fraction of the way to the next.
 struct Between {
     Int entry;
     Float share;
 };
 
-/// `place` counts from `first`, and is kept within the table.
+/// Locates `place` in a table of `count` entries numbered from `first`, clamping it to the table.
+/// The returned entry counts from 0.
 TERRACAST_LANE_FN Between between_entries(Float place, int first, int count) {
     const Float inside =
         clamped(place, static_cast<float>(first), static_cast<float>(first + count - 1));
@@ -50,9 +51,10 @@ TERRACAST_LANE_FN LocalAir air_at(const Air& air, const Land& land, const Target
                     gather(air.density.data + 1, level.entry), level.share)};
 }
 
+/// The direction of the Sun as seen from a cell.
 struct SeenSun {
-    Level bearing;  ///< A unit vector.
-    Float sine;     ///< Of the apparent elevation.
+    Level bearing;  ///< The horizontal unit vector towards the Sun.
+    Float sine;     ///< The sine of the apparent elevation.
     Float cosine;
 };
 
@@ -66,13 +68,14 @@ TERRACAST_LANE_FN SeenSun seen_towards(const Directions& direction) {
             fmax(1e-9F, length)};
 }
 
-/// For the few degrees of refraction.
+/// Approximates the tangent of a small angle, such as the few degrees in the refraction formula.
 TERRACAST_LANE_FN Float small_tangent(Float degrees) {
     const Float radians = degrees * (1 / degrees_per_radian);
     return mul_add(radians * radians, radians * (1.0F / 3), radians);
 }
 
-/// With the parallax and the refraction of Reda and Andreas (2004).
+/// Returns the Sun's apparent direction from a site, with the parallax and refraction of Reda
+/// and Andreas (2004).
 TERRACAST_LANE_FN SeenSun seen_from(const Site& site, const Sun& sun, Float density) {
     const Vector to_sun{sun.direction[0], sun.direction[1], sun.direction[2]};
     const SeenSun real = seen_towards(
@@ -94,7 +97,7 @@ TERRACAST_LANE_FN Float incidence_on(const Directions& normal, const SeenSun& su
     return mul_add(dot(normal.level, sun.bearing), sun.cosine, normal.up * sun.sine);
 }
 
-/// Whether the Sun's centre is up and clears the terrain. If it only grazes, it does.
+/// Tests whether the Sun's centre is up and clears the terrain. A grazing ray counts as lit.
 TERRACAST_LANE_FN Mask is_lit(const RayScene& scene, const Target& target, const SeenSun& sun,
                               Mask wanted, Int& blocker) {
     constexpr float grazing = 0x1p-20F;

@@ -1,4 +1,4 @@
-// The answers to the tasks of tasks.hpp, for one target in each lane.
+// The shadow and sunlight kernels for the tasks of tasks.hpp, with one target per lane.
 #if defined(TERRACAST_SOLAR_TASKS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_SOLAR_TASKS_INL
 #undef TERRACAST_SOLAR_TASKS_INL
@@ -40,15 +40,15 @@ TERRACAST_LANE_FN void answer(const ShadowTask& task, Strip strip) {
     }
 }
 
-/// Light that is summed before the sky view and the albedo come in.
+/// Sums of light over one pass, before the sky view factor and the albedo are applied.
 struct Gathered {
-    Float direct = 0.0F;       ///< On the receiver,
-    Float circumsolar = 0.0F;  ///< likewise.
-    Float isotropic = 0.0F;    ///< On open level ground,
-    Float global = 0.0F;       ///< likewise.
+    Float direct = 0.0F;       ///< Direct light on the receiver.
+    Float circumsolar = 0.0F;  ///< Circumsolar light on the receiver.
+    Float isotropic = 0.0F;    ///< Isotropic diffuse light on open level ground.
+    Float global = 0.0F;       ///< All light on open level ground.
     Float sun_hours = 0.0F;
 
-    /// `incidence` is 0 in the shade, and `zenith_cosine` at night.
+    /// Adds one moment's light. `incidence` is 0 in shadow, and `zenith_cosine` is 0 at night.
     TERRACAST_LANE_FN void add(const Moment& moment, const ClearLights& clear, Float zenith_cosine,
                                Float incidence) {
         const Float beam = clear.direct_normal * moment.direct;

@@ -1,4 +1,4 @@
-// What sunlight.cpp hands to fill(). tasks-inl.hpp answers them.
+// The tasks that sunlight.cpp passes to RayCaster::run(). Their kernels are in tasks-inl.hpp.
 #pragma once
 
 #include "kernels/solar/sunlight.hpp"
@@ -16,7 +16,7 @@ struct LightTask {
     LightJob job;
     ClearSky sky;
     LightGrids grids;
-    bool is_first = true;  ///< Otherwise it adds to what the grids hold.
+    bool is_first = true;  ///< If true, the task overwrites the grids. Otherwise it adds to them.
     float even_light = 0;
     int count = 0;
     std::array<Moment, rays_per_pass> moments;

@@ -43,7 +43,8 @@ void slope_aspect(RayCaster& caster, GridView<float> slope, GridView<float> aspe
 }
 
 int horizons_held(Window results) {
-    // Several at once share the work of placing a cell, and each tells the next where to look.
+    // Directions in one pass share the work of locating a cell, and each gives the next
+    // its likely blocker.
     constexpr std::int64_t most_cells = 1 << 24;
     return static_cast<int>(std::clamp<std::int64_t>(most_cells / results.size(), 1, 12));
 }

@@ -1,4 +1,4 @@
-// The slope of the cell that is looked out from, and the plane that takes its light.
+// The slope at a target cell, and the normal of the plane that receives its light.
 #if defined(TERRACAST_HORIZON_TARGET_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_HORIZON_TARGET_INL
 #undef TERRACAST_HORIZON_TARGET_INL
@@ -19,8 +19,9 @@ TERRACAST_LANE_FN Float height_beside(const Land& land, const Target& target, Ce
                   index_in(land.heights, cell));
 }
 
-/// Metres of rise for each cell along `axis`, from three lines of cells weighted 1, 2, 1. A line
-/// that lacks an end gives the difference to its middle, and one that lacks more is left out.
+/// Returns Horn's rise in metres per cell along `axis`, from three lines of cells weighted 1,
+/// 2, 1. A line that lacks one end uses the difference to its middle, and one that lacks more
+/// is left out.
 TERRACAST_LANE_FN Float horn_difference(const Land& land, const Target& target, Cell axis) {
     Float sum = 0.0F;
     Float weights = 0.0F;
@@ -41,7 +42,7 @@ TERRACAST_LANE_FN Float horn_difference(const Land& land, const Target& target, 
     return sum / fmax(1.0F, weights);
 }
 
-/// It points upslope, and its length is the slope's tangent.
+/// Returns the ground's gradient, which points upslope. Its length is the slope's tangent.
 TERRACAST_LANE_FN Level gradient_at(const Land& land, const Target& target) {
     const Float per_col = horn_difference(land, target, {1, 0});
     const Float per_row = horn_difference(land, target, {0, 1});

@@ -1,4 +1,4 @@
-// The answers to the tasks of tasks.hpp, for one target in each lane.
+// The slope, horizon and sky view kernels for the tasks of tasks.hpp, with one target per lane.
 #if defined(TERRACAST_HORIZON_TASKS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_HORIZON_TASKS_INL
 #undef TERRACAST_HORIZON_TASKS_INL
@@ -35,7 +35,8 @@ TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip str
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
     for (int ray = 0; ray < task.fan.count; ++ray) {
-        // Of crossings that are equally high the first one counts, and it should be the nearest.
+        // Drop the hint: of equally high crossings the first one visited wins, and that should
+        // be the nearest.
         if constexpr (with_distances) blocker = 1;
         const HorizonAngle horizon_angle =
             horizon_towards<seek>(task.scene, target, in_every_lane(task.fan.directions[ray]).level,
@@ -48,8 +49,8 @@ TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip str
     }
 }
 
-/// One azimuth's term of the sky view, for a horizon that is not below the level or the receiver.
-/// `facing` is the part of the receiver's normal that points that way.
+/// Returns one azimuth's term of the sky view, for a horizon that is below neither the horizontal
+/// nor the receiver's plane. `facing` is the component of the receiver's normal along that azimuth.
 TERRACAST_LANE_FN Float sky_above(Float tangent, Float facing, Float normal_up,
                                   SkyViewDefinition definition) {
     const Float cosine_squared = 1.0F / mul_add(tangent, tangent, 1.0F);
@@ -63,7 +64,7 @@ TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<f
                                 Mask wanted, Float sum, float most) {
     if (!grid) return;
     if (!task.is_first) sum = sum + get(strip, grid);
-    // With very few directions, the tilted terms do not even out.
+    // Clamp the mean, since with very few directions the tilted terms do not even out.
     if (task.is_last) sum = clamped(sum / static_cast<float>(task.job.directions), 0, most);
     put(strip, grid, select(wanted, sum, nodata));
 }
@@ -91,7 +92,7 @@ TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
         const Float tangent = horizon_angle.tangent();
         sky = sky + sky_above(fmax(own_plane, tangent), facing, normal.up, job.definition);
         if (task.openness) {
-            // Where the DEM ends at once, the ground beyond counts as level.
+            // If the ray crosses no known ground, the horizon counts as level.
             const Float angle =
                 select(horizon_angle.is_above_floor(), elevation_of(tangent, 1.0F), 0.0F);
             open = open + mul_add(angle, -degrees_per_radian, 90.0F);

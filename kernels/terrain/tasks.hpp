@@ -1,4 +1,4 @@
-// What horizon.cpp hands to fill(). tasks-inl.hpp answers them.
+// The tasks that horizon.cpp passes to RayCaster::run(). Their kernels are in tasks-inl.hpp.
 #pragma once
 
 #include "kernels/terrain/horizon.hpp"
@@ -15,7 +15,7 @@ template <bool with_distances>
 struct HorizonTask {
     RayScene scene;
     Fan fan;
-    GridView<float> angles;  ///< The results for each direction, below those for the one before.
+    GridView<float> angles;  ///< One grid of horizon angles per direction, stacked vertically.
     GridView<float> metres;
 };
 
@@ -23,8 +23,8 @@ struct SkyViewTask {
     RayScene scene;
     Fan fan;
     SkyViewJob job;
-    bool is_first = true;  ///< The grids hold sums between the passes,
-    bool is_last = true;   ///< and means after this one.
+    bool is_first = true;  ///< True in the first pass. Later passes add to the sums in the grids.
+    bool is_last = true;   ///< True in the last pass, which turns the sums into means.
     GridView<float> shares;
     GridView<float> openness;
 };
