@@ -1,4 +1,4 @@
-// Merges what one observer finds into the tally of all.
+// Merges one observer's results into the Accumulators that all observers share.
 #if defined(TERRACAST_VIEWSHED_ACCUMULATORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_VIEWSHED_ACCUMULATORS_INL
 #undef TERRACAST_VIEWSHED_ACCUMULATORS_INL
@@ -12,14 +12,16 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// One thread's share of one observer. Its cells are those of the ground.
+/// Accumulates one thread's share of one observer's results. Cells are in the
+/// ground grid's coordinates.
 class VisibilityAccumulator {
 public:
     TERRACAST_LANE_FN VisibilityAccumulator(const BatchedObserver& observer,
                                             const Accumulators& accumulators)
         : observer_(observer), accumulators_(accumulators) {}
 
-    /// For a height that is nodata out of view. It must be exact wherever it is the least so far.
+    /// Merges the required heights of `cells`, which are nodata out of view. A height must be exact
+    /// wherever it is the minimum so far.
     TERRACAST_LANE_FN void take(Cells cells, Float required_height) {
         if (accumulators_.required_height != nullptr) {
             const Int index = index_of(cells);
@@ -34,7 +36,7 @@ public:
         take_seen(cells, required_height <= seen_up_to(observer_.scene));
     }
 
-    /// Follows R3's lines to these targets, as far as they can still change the tally.
+    /// Traces R3's lines to these targets, as far as they can still change the Accumulators.
     template <Question question>
     TERRACAST_LANE_FN void follow_lines(const Terrain& terrain, Cells target) {
         const Scene& scene = observer_.scene;

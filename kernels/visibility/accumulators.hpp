@@ -1,4 +1,4 @@
-// Many observers, and what they merge their results into, as the passes get them.
+// The inputs and outputs of the multi-observer passes: observer batches and Accumulators.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace terracast::kernels {
 
-/// One observer among many.
+/// One observer of an ObserverBatch.
 struct BatchedObserver {
     Scene scene;
     int index = 0;
@@ -17,11 +17,11 @@ struct BatchedObserver {
     BitmapPlace bitmap;
 };
 
-/// Observers that go through a pass together. Each gets as many pieces of work as the one with the
-/// most, so that a piece's number tells whose it is.
+/// Observers that are processed in one pass. Each gets as many work items as the one with the most,
+/// so an item's index identifies its observer.
 struct ObserverBatch {
-    std::span<const BatchedObserver> observers;  ///< On the host,
-    const BatchedObserver* on_device = nullptr;  ///< and the same where the pass runs.
+    std::span<const BatchedObserver> observers;  ///< In RAM.
+    const BatchedObserver* on_device = nullptr;  ///< The same array, on the pass's device.
 
     int size() const { return static_cast<int>(observers.size()); }
 
@@ -40,11 +40,13 @@ struct ObserverBatch {
     }
 };
 
-/// What is not wanted is null.
+/// The arrays into which all observers merge their results. Those not requested are null.
 struct Accumulators {
-    Window cells;  ///< Those of the ground that the grids cover.
+    Window cells;  ///< The window of the ground grid that the per-cell arrays cover.
     std::uint64_t* sums = nullptr;
-    std::uint64_t* nearest = nullptr;  ///< The squared distance's bits, above the index.
+    /// Per cell: the bits of the squared distance in the high 32 bits, the observer's index
+    /// in the low.
+    std::uint64_t* nearest = nullptr;
     float* required_height = nullptr;
     float* visible_height = nullptr;
     std::uint64_t* seen_cells = nullptr;

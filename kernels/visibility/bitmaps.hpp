@@ -9,13 +9,13 @@
 
 namespace terracast::kernels {
 
-/// Where one observer's bits lie. A word holds 32 cells of a row, and all words start on a multiple
-/// of 32 columns, so those of different observers line up.
+/// The location of one observer's bitmap in Bitmaps::words. A word holds 32 cells of a row and
+/// starts on a multiple of 32 columns, so the words of different observers line up.
 struct BitmapPlace {
     static constexpr int word_cells = 32;
 
     std::size_t first = 0;
-    Window words;  ///< Its columns count words.
+    Window words;  ///< The bitmap's window, with columns counted in words.
 
     static constexpr Window words_for(Window cells) {
         if (cells.empty()) return {};
@@ -31,10 +31,10 @@ struct BitmapPlace {
 };
 
 struct Bitmaps {
-    std::vector<BitmapPlace> places;  ///< Each follows the one before.
+    std::vector<BitmapPlace> places;  ///< One per observer, stored back to back in `words`.
     std::vector<std::uint32_t> words;
 
-    /// Calls `visit(word, bits)` for each of an observer's words that has any.
+    /// Calls `visit(word, bits)` for each non-zero word of an observer's bitmap.
     template <class Visit>
     void for_each_word(std::size_t observer, Visit visit) const {
         const auto& [first, window] = places[observer];

@@ -1,4 +1,4 @@
-// The room between a fixed sight line and the ground.
+// The clearance between a fixed sight line and the ground.
 //
 // With heights counted from the ground under the eye, h the eye's height, e that of the line's end
 // and c the drop of the Earth's surface over the whole line, the line passes the share t of the way
@@ -17,16 +17,17 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A RayVisitor for march(). What it has not found is infinite.
+/// A RayVisitor for march() that finds a line's minimum clearance and its first and last blockers.
+/// Results not found stay infinite.
 struct LineClearance {
     Float datum;
     Float eye;
     Float end;
     Float drop;
     Float graze;  ///< Metres by which the ground may overlap the line and not block it.
-    /// The share of the line that lies within each end's own cell. The ground there counts only if
-    /// it blocks: else the clearance would be the end's own height, or not, by a centimetre's
-    /// shift.
+    /// The share of the line that lies within each end's own cell. Ground there counts only if
+    /// it blocks: otherwise a centimetre's shift would decide whether the clearance is the
+    /// end's own height.
     Float underfoot;
 
     Float metres = infinity;
@@ -98,11 +99,11 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
                        0.49F / fmax(abs(chord.col), abs(chord.row))};
     Mask is_long = get(strip, task.is_long) > 0.0F;
     if (any(is_long)) {
-        // Beside the rim of a world map, the projection's tables may not place an end.
+        // Near the edge of a world map, the projection tables may have no position for an end.
         is_long = is_long && is_known(on_globe(task.projection, from.spot).z +
                                       on_globe(task.projection, to.spot).z);
     }
-    // The Hermite curve with those velocities at its ends.
+    // The path is the Hermite curve with the line's velocities at its two ends.
     const Path path{{chord, from.turn, to.turn - from.turn},
                     abs(from.turn.col) + abs(from.turn.row) > 0.0F,
                     is_long};

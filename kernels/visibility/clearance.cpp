@@ -9,7 +9,8 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Lines are followed from the end that sorts first, whichever way they are asked for.
+/// True if the line's ends must be swapped. Lines are traced from the end that sorts first,
+/// whichever way they are given.
 bool is_reversed(const SightLine& line) {
     const auto place_of = [](const LineEnd& end) {
         return std::tie(end.cell.row, end.cell.col, end.rows, end.cols);
@@ -30,7 +31,7 @@ Members members_of(const LineEnd& end, std::array<float, 2> turn) {
             turn[1]};
 }
 
-/// One of the grids that lie below each other in `all`.
+/// Returns grid `index` of those stacked vertically in `all`, each `rows` high.
 template <class T>
 GridView<T> plane(GridView<T> all, int rows, int index) {
     return {all.row(index * rows), all.cols, rows};

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint64_t nobody = ~std::uint64_t{0};
 
-/// Of one crowd. Its targets are counted as if each observer had as many as the one with the most.
+/// Limits on the observers and targets of one ObserverBatch. Targets are counted as if each
+/// observer had as many as the one with the most.
 constexpr std::size_t most_in_a_batch = 4096;
 constexpr std::int64_t most_targets = 4 * most_bitmap_bytes_on_gpu;
 
@@ -24,7 +25,7 @@ BitmapPlace place_after(const BitmapPlace& before, const CumulativeJob& job,
     return {before.end(), BitmapPlace::words_for(job.cells.local(viewpoint.targets))};
 }
 
-/// Takes the viewpoints from `next` on that make one crowd.
+/// Returns the observers of the batch that starts at viewpoint `next`, and advances `next`.
 std::vector<BatchedObserver> next_batch(const DeviceDem& dem, const CumulativeJob& job,
                                         const FixedPoint& weights, std::size_t& next) {
     std::vector<BatchedObserver> observers;
@@ -42,7 +43,7 @@ std::vector<BatchedObserver> next_batch(const DeviceDem& dem, const CumulativeJo
     return observers;
 }
 
-/// Gives the seconds spent in kernels.
+/// Merges one batch into the accumulators. Returns the seconds spent in kernels.
 double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> observers,
                         ViewshedAlgorithm algorithm, Accumulators accumulators, Bitmaps* bitmaps,
                         Progress& progress) {
@@ -73,7 +74,7 @@ double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> o
     if (accumulators.visible_height != nullptr) ask(Question::source_height);
     const double seconds = kernels.seconds();
     words_there.fetch();
-    progress.poll();  // The workers may have done it all, and they do not report.
+    progress.poll();  // Worker threads do not report progress, and may have done all the work.
     return seconds;
 }
 
@@ -120,7 +121,8 @@ double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
     }
 
     using Wholes = Grid<std::uint64_t>;
-    // Each sum is a whole number in its own cell's memory, until the end.
+    // The sums are accumulated in place as fixed-point integers, and converted to double
+    // at the end.
     const GridView<std::uint64_t> sums{reinterpret_cast<std::uint64_t*>(results.sums.data),
                                        results.sums.cols, results.sums.rows};
     Wholes nearest = results.nearest ? Wholes(job.cells.cols, job.cells.rows, nobody) : Wholes();

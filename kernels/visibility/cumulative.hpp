@@ -1,7 +1,7 @@
 // The viewsheds of many observers, merged cell by cell. docs/details/viewshed.md has the method.
 //
-// Each observer gets the very verdicts and heights of viewshed.hpp. The merges do not depend on
-// their order, so nor do the results on the device or the threads. The caller validates.
+// Each observer gets exactly the verdicts and heights of viewshed.hpp. The merges are independent
+// of order, so the results do not depend on the device or the threads. The caller validates.
 #pragma once
 
 #include <span>
@@ -12,40 +12,46 @@
 namespace terracast::kernels {
 
 struct CumulativeJob {
-    std::span<const Viewpoint> viewpoints;  ///< Their targets lie within `cells`, and may be none.
-    std::span<const double> weights;        ///< One for each, not negative; or none, to count.
-    Window cells;                           ///< Of the stage, which the results cover.
+    /// The observers. Their targets lie within `cells`, and may be empty.
+    std::span<const Viewpoint> viewpoints;
+    /// One non-negative weight per viewpoint, or empty to count observers.
+    std::span<const double> weights;
+    Window cells;  ///< The window of the DeviceDem that the results cover.
     ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;
-    GridView<const std::uint32_t> cell_areas;  ///< Of `cells`, in any unit. For `seen_areas` alone.
+    /// The area of each of `cells`, in any unit. Used only for `seen_areas`.
+    GridView<const std::uint32_t> cell_areas;
 };
 
-/// Leave out what is not wanted. The grids have the shape of the job's `cells`, and are nodata
-/// where the ground is.
+/// The outputs; leave one empty to skip it. The grids have the shape of the job's `cells`, and are
+/// nodata where the ground is.
 struct CumulativeResults {
-    /// Of the weights of those that see the cell.
+    /// The sum of the weights of the observers that see the cell.
     GridView<double> sums;
-    /// The least of all that judge the cell. Nodata if none does.
+    /// The minimum required height over the observers whose limits include the cell. Nodata if
+    /// there is none.
     GridView<float> required_height;
-    /// The index of the nearest that sees the cell, the first of equals. Nodata if none does.
+    /// The index of the nearest observer that sees the cell, the first in a tie. Nodata
+    /// if none does.
     GridView<float> nearest;
-    /// The most by which an eye stands above its source height. Always by exact lines.
+    /// The most metres by which any eye stands above its source height. Always by exact lines.
     GridView<float> visible_height;
-    /// For each viewpoint.
+    /// The number and the area of the cells that each viewpoint sees.
     std::span<std::uint64_t> seen_cells;
     std::span<std::uint64_t> seen_areas;
-    /// Their cells count from the corner of the job's `cells`.
+    /// The cells that each viewpoint sees, counted from the corner of the job's `cells`.
     Bitmaps* bitmaps = nullptr;
 };
 
-/// A rough figure for one CPU thread on hilly ground, to choose a back end by.
+/// Estimates the seconds for one CPU thread on hilly ground, for choosing a back end.
 double cumulative_cpu_seconds(const CumulativeJob& job, bool with_heights);
 
 std::size_t bitmap_bytes(const CumulativeJob& job);
 
-/// The most of those that a GPU holds at a time.
+/// The most bytes of bitmaps that a GPU holds at a time.
 inline constexpr std::size_t most_bitmap_bytes_on_gpu = std::size_t{1} << 28;
 
-/// Gives the seconds spent in kernels. Beyond the results, it takes 8 bytes a cell for `nearest`.
+/// Computes the results, and returns the seconds spent in kernels. Beyond the results, it needs 8
+/// bytes per cell for `nearest`.
 double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
                            const CumulativeResults& results, Progress& progress);
 

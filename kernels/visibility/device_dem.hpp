@@ -10,14 +10,15 @@ namespace terracast::kernels {
 
 class DeviceDem {
 public:
-    /// `screening` is what blocks, if not the ground: of the same shape, and nowhere below it. Both
-    /// must outlive the stage. Only R2 can do without `exact_lines`. With a `sector`, both are
-    /// packed as it says. Lines that are longer than their bend allows need the `projection`.
+    /// `screening`, if given, blocks lines in place of the ground; it has the same shape and
+    /// is nowhere lower. Both grids must outlive the DeviceDem and, with a `sector`, use its
+    /// packed layout. Only R2 can do without `exact_lines`. Lines longer than their Bend
+    /// allows need `projection`.
     DeviceDem(GridView<const float> ground, GridView<const float> screening, bool exact_lines,
               Device device, Progress& progress, const GroundSector* sector = nullptr,
               const Projection& projection = {});
 
-    /// On the host, and as many again on a GPU.
+    /// Bytes of RAM that a DeviceDem needs. A GPU needs as many again.
     static constexpr std::size_t bytes(Window ground, bool screening, bool exact_lines) {
         return sizeof(float) * static_cast<std::size_t>(ground.size()) * (screening ? 2 : 1) +
                (exact_lines ? pyramid_bytes(ground) : 0);
@@ -27,7 +28,7 @@ public:
     Window cells() const { return cells_; }
     float height_at(Cell cell) const { return on_host_[cell]; }
 
-    /// These four are on the device.
+    /// ground(), surface(), terrain() and projection() refer to the device's memory.
     GridView<const float> ground() const { return ground_.view(); }
     GridView<const float> surface() const {
         return screening_.view() ? screening_.view() : ground();
@@ -35,7 +36,7 @@ public:
     Terrain terrain() const { return terrain_; }
     const Projection& projection() const { return projection_.view(); }
 
-    /// Spent in kernels, to make it.
+    /// Seconds spent in kernels to build the max pyramid.
     double seconds() const { return pyramid_ ? pyramid_->seconds() : 0; }
 
 private:

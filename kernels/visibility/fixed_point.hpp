@@ -5,11 +5,11 @@
 
 namespace terracast::kernels {
 
-/// Weights as whole numbers, whose sums are the same in any order. Each is rounded by at most
-/// 2^-62 of the total.
+/// Converts weights to fixed-point integers, whose sums do not depend on the order. Each is rounded
+/// by at most 2^-62 of the total.
 class FixedPoint {
 public:
-    /// For weights that are not negative, and add up to `total`.
+    /// Chooses the scale for non-negative weights that add up to `total`.
     explicit FixedPoint(double total) : shift_(total > 0 ? 61 - std::ilogb(total) : 0) {}
 
     std::uint64_t from(double weight) const {

@@ -1,5 +1,5 @@
-// Each back end's passes over the targets, with every grid on its device. A pass waits for its end,
-// and each target is one unit of progress.
+// Each back end's passes over the targets. All grids must be on the pass's device. A pass blocks
+// until it has finished, and each target is one unit of progress.
 #pragma once
 
 #include "kernels/visibility/accumulators.hpp"
@@ -9,14 +9,14 @@ namespace terracast::kernels {
 /// What one pass of R3 finds.
 enum class Question : std::uint8_t {
     verdict,          ///< Seen or hidden, which the first blocker answers.
-    required_height,  ///< That, and by how much.
+    required_height,  ///< The verdict, and the least target height that is seen.
     source_height,    ///< The same line, solved for the observer's end.
 };
 
 template <Question question>
 using Asked = std::integral_constant<Question, question>;
 
-/// Calls `use` with the question as a constant.
+/// Calls `use` with the question as a compile-time constant.
 template <class Use>
 auto with_question(Question question, Use use) {
     if (question == Question::verdict) return use(Asked<Question::verdict>{});
@@ -24,7 +24,7 @@ auto with_question(Question question, Use use) {
     return use(Asked<Question::source_height>{});
 }
 
-// One observer's results, into grids of its own.
+// Passes for one observer, which write its own grids.
 void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
                const ViewshedGrids& grids, Progress& progress);
 void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
@@ -32,7 +32,7 @@ void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
 void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progress);
 void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress);
 
-// Those of a crowd, into one tally.
+// Passes for an ObserverBatch, which merge into shared Accumulators.
 void r3_batch_on_cpu(const ObserverBatch& batch, const Terrain& terrain, Question question,
                      const Accumulators& accumulators, Progress& progress);
 void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Question question,

@@ -21,7 +21,8 @@ TERRACAST_LANE_FN Cells cell_in_octant(const Scene& scene, Octant octant, Int st
     return in_every_lane(scene.observer) + cells_from_observer(octant, step, offset);
 }
 
-/// What all lines need to know of a step. Shared memory allows no default values.
+/// A step's index and the values derived from it, shared by all lines. It has no default
+/// initialisers, which CUDA shared memory forbids.
 struct alignas(16) Step {
     float count;
     float square;
@@ -34,8 +35,8 @@ struct alignas(16) Step {
     }
 };
 
-/// A line starts on the observer's cell. Heights come from a Row, the cells across one step:
-/// `row(offset, shift)` is the height at `offset + shift`, and nodata off the grid.
+/// One R2 line per lane, starting on the observer's cell. Heights come from a Row, the cells across
+/// one step: `row(offset, shift)` is the height at `offset + shift`, and nodata off the grid.
 class RadialLine {
 public:
     TERRACAST_LANE_FN RadialLine(const Scene& scene, Octant octant, Int line)
@@ -54,14 +55,15 @@ public:
         offset_ = select(moved_across, offset_ + 1, offset_);
     }
 
-    /// The line passes between the centres of this cell and the next one outward.
+    /// The offset of the inner of the two cells between whose centres the line passes.
     TERRACAST_LANE_FN Int inner_cell() const { return offset_; }
 
-    /// Whether no other line passes closer to that centre. Lines are `step / reach` cells apart.
+    /// True if no other line passes closer to the inner (or outer) cell's centre. Lines are `step /
+    /// reach` cells apart.
     TERRACAST_LANE_FN Mask owns_inner(Step step) const { return remainder_ <= step.half; }
     TERRACAST_LANE_FN Mask owns_outer(Step step) const { return remainder_ > reach_ - step.half; }
 
-    /// Takes in the crossing at `step`, and gives the required height of the ground there.
+    /// Updates the horizon with the crossing at `step`, and returns the required height there.
     template <bool screened, class SurfaceRow, class GroundRow>
     TERRACAST_LANE_FN Float cross(const Scene& scene, Step step, const SurfaceRow& surface,
                                   const GroundRow& ground) {
@@ -95,8 +97,8 @@ private:
         return between(scene, base, select(remainder_ > 0.0F, row(offset_, 1), base), remainder_);
     }
 
-    /// Beside a void or the grid's edge, the nearest cell's slope is carried on to the crossing.
-    /// Its bare height would hide the rim of a tilted plane.
+    /// Extrapolates the nearest cell's slope to a crossing beside nodata or the grid's edge. Using
+    /// that cell's height alone would hide the edge of a tilted plane.
     template <class Row>
     TERRACAST_LANE_FN Float extrapolated(const Scene& scene, const Row& row) const {
         const Float nearest = select(past_half(), row(offset_, 1), row(offset_, 0));
@@ -111,11 +113,11 @@ private:
     Float drop_per_square_step_;
     Int offset_ = 0;  ///< The line is `offset + remainder / reach` cells across.
     Float remainder_ = 0.0F;
-    Float horizon_ = -infinity;  ///< The steepest slope so far, in metres a step.
+    Float horizon_ = -infinity;  ///< The steepest slope so far, in metres per step.
 };
 
-/// The height that a line found for a cell, raised to the top of the cell's own screening. Nodata
-/// if the cell is out of view.
+/// Returns a cell's required height, raised to the top of the cell's own screening, or nodata if
+/// the cell is out of view.
 TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells cell, Float ground, Float surface,
                                    Float required_height) {
     const Mask is_judged = scene.view.is_whole

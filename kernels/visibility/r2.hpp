@@ -27,8 +27,8 @@ struct Octant {
 
     constexpr bool steps_along_row() const { return along.row == 0; }
 
-    /// The offsets that this octant answers for. An axis or a diagonal goes to one of the two that
-    /// share it, and the observer's cell to one of all eight.
+    /// The offsets at `step` that belong to this octant. An axis or a diagonal goes to one of the
+    /// two octants that share it, and the observer's cell to one of all eight.
     constexpr Span offsets_at(int step) const {
         const bool has_axis = across.col + across.row > 0;
         const bool has_diagonal = !steps_along_row() && (step > 0 || along.row > 0);
@@ -36,14 +36,14 @@ struct Octant {
     }
 };
 
-/// How many cells from `origin`, in the direction of the unit step, `window` starts and ends.
+/// Returns the span of `window` in cells from `origin`, along the direction `unit`.
 constexpr Span span_towards(Cell unit, Cell origin, Window window) {
     const Span span = unit.row == 0 ? Span{window.col - origin.col, window.end_col() - origin.col}
                                     : Span{window.row - origin.row, window.end_row() - origin.row};
     return unit.col + unit.row > 0 ? span : Span{1 - span.end, 1 - span.first};
 }
 
-/// A grid as an octant sees it from the observer, who may stand outside it.
+/// Indexes a grid by an octant's (step, offset) from the observer, who may stand outside the grid.
 template <class T>
 struct OctantView {
     constexpr OctantView(GridView<T> grid, Cell observer, Octant octant)
@@ -81,7 +81,7 @@ class Bundle {
 public:
     static constexpr int tile_steps = 32;
 
-    /// The most cells across that tile_offsets() gives.
+    /// The widest span that tile_offsets() can return, in cells.
     static constexpr int tile_width(int lines) { return lines + tile_steps + 3; }
 
     static constexpr int count(const Scene& scene, int lines) {
@@ -109,8 +109,8 @@ public:
         return step >= target_steps_.end || first_owned(lines_.first, step) >= target_offsets_.end;
     }
 
-    /// The cells across that the tile from `first_step` reads: those beside its lines, and one
-    /// more.
+    /// The offsets that the tile starting at `first_step` reads: the cells beside its lines, and
+    /// one more on each side.
     constexpr Span tile_offsets(int first_step) const {
         return {drift(lines_.first, first_step) - 1,
                 drift(lines_.end - 1, first_step + tile_steps - 1) + 3};

@@ -18,7 +18,8 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 namespace {
 
-/// The lanes' lines are less than a cell apart, so one load and a shuffle do for a gather.
+/// One row of an R2Tile. The lanes' lines are less than a cell apart, so one load and a shuffle
+/// replace a gather.
 struct TileRow {
     const float* first_cell;
     int first_offset;
@@ -31,14 +32,14 @@ struct TileRow {
     }
 };
 
-/// The targets across one step, side by side. The lists have room to load a vector at their end.
+/// The targets across one step, as contiguous arrays with room to load a vector at their end.
 struct StepTargets {
     Octant octant;
     int step;
     Span offsets;
     const float* grounds;
     const float* surfaces;
-    float* heights;  ///< In view or not.
+    float* heights;  ///< Required heights, before the view limits are applied.
 
     HWY_INLINE Int offsets_from(int index) const { return counting_from(offsets.first + index); }
 
@@ -91,7 +92,7 @@ struct IntoTally {
     }
 };
 
-/// The Sink takes the StepTargets.
+/// Sweeps one bundle tile by tile, and passes each step's StepTargets to the Sink.
 template <class Sink>
 class BundleSweep {
 public:
@@ -104,7 +105,7 @@ public:
         }
     }
 
-    /// Gives the number of targets that it wrote.
+    /// Sweeps the tile that starts at `first_step`. Returns the number of targets written.
     int sweep_tile(int first_step) {
         const Span offsets = bundle_.tile_offsets(first_step);
         const OctantView surface(scene_.surface, scene_, bundle_.octant());
@@ -130,7 +131,8 @@ public:
     }
 
 private:
-    /// Leaves the heights of the cells that the lines own, side by side, in `heights_`.
+    /// Advances all lines to `step`, and packs the required heights of the cells that they
+    /// own into `heights_`.
     template <bool screened>
     void cross(int step, TileRow surface, TileRow ground) {
         const Scene scene = scene_;  // A copy cannot alias the stores below.

@@ -27,14 +27,15 @@ static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 diff
 /// Steps in one launch: under a second on the oldest GPUs.
 constexpr std::int64_t steps_per_launch = 2'000'000'000;
 
-/// Where a tile lies. Finding out takes long divisions, so one warp does it for the block.
+/// A tile's offsets, targets and steps. They need slow integer divisions, so one warp computes them
+/// for the block.
 struct TilePlace {
     bool is_past_the_end;
     Span offsets;
     std::array<Span, tile_steps> targets;
     std::array<on_cuda::Step, tile_steps> steps;
 
-    /// A thread calls it for each row.
+    /// Fills in one row. Each row is done by a different thread.
     __device__ void find(const Bundle& bundle, int first_step, int row) {
         targets[row] = bundle.targets_at(first_step + row);
         steps[row] = on_cuda::Step::number(first_step + row);
@@ -49,7 +50,7 @@ struct Tile {
 
     std::array<Row, tile_steps> surface;
     std::array<Row, tile_steps> heights;
-    std::array<TilePlace, 2> places;  ///< This tile's and the next one's, by turns.
+    std::array<TilePlace, 2> places;  ///< Double buffer, for this tile and the next.
 };
 
 struct TileRow {
@@ -93,8 +94,8 @@ __device__ void for_each_cell(Octant octant, int least_offset, SpanOf span_of, V
     }
 }
 
-/// There are too few lines to hide a load's latency behind other warps, so all of a tile's loads
-/// are put in flight at once.
+/// Starts copying a tile to shared memory. There are too few lines to hide a load's latency behind
+/// other warps, so all the loads are issued at once.
 __device__ void read_tile(const OctantView<const float>& surface, Octant octant, int first_step,
                           Span offsets, Tile& tile) {
     const Span inside = overlap(offsets, surface.offsets);
@@ -206,7 +207,7 @@ __global__ void __launch_bounds__(threads, 4)
                   int first_bundle) {
     const int index = first_bundle + static_cast<int>(blockIdx.x);
     const BatchedObserver& observer = shared_copy_of(observers[index / bundles_each]);
-    const Scene scene = observer.scene;  // In shared memory, it could alias the tile.
+    const Scene scene = observer.scene;  // A local copy cannot alias the shared tile.
     if (index % bundles_each >= Bundle::count(scene, lines)) return;
     const Bundle bundle(scene, lines, index % bundles_each);
     on_cuda::VisibilityAccumulator accumulator(observer, accumulators);
@@ -216,7 +217,8 @@ __global__ void __launch_bounds__(threads, 4)
     accumulator.finish();
 }
 
-/// The kernel takes the arguments, and then its first bundle.
+/// Launches `kernel` over all bundles in batches, passing `arguments` and then the index of the
+/// batch's first bundle.
 template <class Kernel, class... Arguments>
 void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets, Progress& progress,
                     const Arguments&... arguments) {

@@ -14,7 +14,7 @@ namespace terracast::kernels {
 class R2Tile {
 public:
     static constexpr int lines = 256;
-    /// With room to load a whole vector at a row's last cell.
+    /// The row stride, padded so that a whole vector can be loaded at a row's last cell.
     static constexpr int width = Bundle::tile_width(lines) + 16;
 
     const float* row(int index) const { return cells_.view().row(index); }
@@ -40,7 +40,8 @@ public:
         }
     }
 
-    /// Asks for one of tile_steps parts of a tile. Its rows are too short for the CPU to foresee.
+    /// Prefetches one of the `tile_steps` parts of a tile, whose rows are too short for
+    /// the hardware prefetcher.
     static void prefetch(const OctantView<const float>& grid, int first_step, Span offsets,
                          int part) {
         constexpr int cache_line = 64 / sizeof(float);

@@ -12,9 +12,9 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// Metres, or nodata for a target that is out of view. `cell` counts from the corner of the
-/// scene's targets, and may lie past their right edge. `blocker` is carried from call to call.
-/// A height above `enough` may be left too low, but stays above it.
+/// Returns the required or source height in metres, or nodata for a target out of view. `cell`
+/// counts from the corner of the scene's targets, and may lie past their right edge. `blocker` is
+/// carried from call to call. A height above `enough` may be underestimated, but stays above it.
 template <Question question>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker, Float enough = infinity) {

@@ -12,7 +12,8 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 namespace {
 
-// The lanes lie along a row and move down, so each line follows on its neighbour's.
+// The lanes lie along a row and move down the patch, so each line is traced right
+// after its neighbour.
 
 template <Question question>
 void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,

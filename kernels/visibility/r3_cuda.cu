@@ -9,7 +9,7 @@ namespace terracast::kernels {
 namespace {
 
 // A warp takes 8 x 4 cells, whose lines stay close and so skip the same stretches. It moves down
-// its block's patch, so that each line follows on a neighbour's.
+// its block's patch, so that each line is traced right after a nearby one.
 constexpr int warp_cols = 8;
 constexpr int warp_rows = 4;
 constexpr int warps = 4;
@@ -24,7 +24,7 @@ constexpr Tiling patches_of(const Scene& scene) {
     return {scene.targets.local(scene.targets), patch_cols, patch_rows};
 }
 
-/// Calls `visit` for this thread's targets in a patch, which may lie past the last.
+/// Calls `visit` for this thread's targets in patch `index`, which may lie past the last patch.
 template <class Visit>
 __device__ void for_each_target(const Scene& scene, int index, Visit visit) {
     const Window patch = patches_of(scene)[index];
@@ -65,7 +65,8 @@ __global__ void __launch_bounds__(threads, 8)
     accumulator.finish();
 }
 
-/// The kernel takes the arguments, and then its first patch.
+/// Launches `kernel` over all patches in batches, passing `arguments` and then the index of the
+/// batch's first patch.
 template <class Kernel, class... Arguments>
 void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets, Progress& progress,
                     const Arguments&... arguments) {

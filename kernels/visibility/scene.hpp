@@ -1,4 +1,4 @@
-// A viewpoint in the form that the inner loops want: single precision, and no angles.
+// A Viewpoint prepared for the inner loops: single precision, with sines and cosines for angles.
 #pragma once
 
 #include "kernels/visibility/viewshed.hpp"
@@ -12,11 +12,11 @@ struct GridDirection {
 };
 
 struct FieldOfView {
-    bool is_whole = true;  ///< Whether none of the following narrows the view.
+    bool is_whole = true;  ///< True if none of the limits below narrows the view.
     float min_distance_squared = 0;
     float max_distance_squared = infinity;
-    bool has_angles = false;  ///< Whether an azimuth or a pitch does.
-    bool wide_sector = true;  ///< More than half the circle.
+    bool has_angles = false;  ///< True if an azimuth or pitch limit narrows the view.
+    bool wide_sector = true;  ///< True if the azimuth sector exceeds 180 degrees.
     GridDirection azimuth_start;
     GridDirection azimuth_end;
     GridDirection min_pitch;
@@ -25,11 +25,13 @@ struct FieldOfView {
 
 struct Scene {
     GridView<const float> ground;
-    GridView<const float> surface;  ///< What blocks: the ground itself, or the screening.
-    Window cells;                   ///< Of those two. A sector's are wider than their stride.
+    /// The heights that block lines: the ground itself, or the screening.
+    GridView<const float> surface;
+    /// The extent of `ground` and `surface`. With a GroundSector it is wider than their stride.
+    Window cells;
     Window targets;
     Cell observer;
-    float observer_cols = 0;  ///< From the centre of that cell.
+    float observer_cols = 0;  ///< The eye's offset from the centre of the observer's cell.
     float observer_rows = 0;
     float observer_ground = 0;
     float observer_screening = 0;
@@ -41,10 +43,10 @@ struct Scene {
     float north_per_col = 0;
     float north_per_row = 0;
     FieldOfView view;
-    int reach = 0;  ///< In cells along either axis, to the farthest target or beyond.
+    int reach = 0;  ///< Cells along either axis from the observer to the farthest target, or more.
     Bend bend;
     Projection projection;
-    GridDirection longitude;  ///< The observer's.
+    GridDirection longitude;  ///< The observer's longitude.
     int period = 0;
 
     constexpr bool screened() const { return surface.data != ground.data; }

@@ -8,14 +8,15 @@ namespace terracast::kernels {
 
 namespace {
 
-/// A line may pass half a cell from a centre, and is interpolated from one cell farther.
+/// The minimum margin in cells: a line may pass half a cell from a centre, and is interpolated from
+/// one cell farther.
 constexpr int least_margin = 2;
 
 constexpr Cell margin_for(Cell bulge) {
     return {least_margin + bulge.col, least_margin + bulge.row};
 }
 
-/// A window is carried from `near` to `far`. Gives the columns that it covers in that row.
+/// Returns the columns of `row` that a window covers as it is swept from `near` to `far`.
 Span swept_cols(Window near, Window far, int row) {
     double earliest = 0;
     double latest = 1;

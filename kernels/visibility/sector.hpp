@@ -1,8 +1,9 @@
-// The ground between an observer and a window of targets, in memory that follows its area.
+// The ground between an observer and a window of targets, packed so that memory grows
+// with its area.
 //
-// A sector may lie aslant, and fill little of the box around it. Its cell (col, row) is still at
-// `row * stride + col`, but the stride is only as long as keeps one row clear of the next. So the
-// kernels read it as any grid. The box's other cells can be read too, and hold other rows' values.
+// A diagonal sector fills little of its bounding box. Its cell (col, row) is still at `row * stride
+// + col`, but the stride is just long enough to keep rows from overlapping, so kernels read it like
+// any grid. The box's other cells can be read too, and hold other rows' values.
 #pragma once
 
 #include <vector>
@@ -14,28 +15,29 @@ namespace terracast::kernels {
 
 class GroundSector {
 public:
-    /// All of `ground` that R3 or R2 may need for these targets, if their lines bulge by up to so
-    /// many columns and rows.
+    /// Covers all of `ground` that R3 or R2 may need for `targets`, if lines deviate from their
+    /// chords by up to `bulge` columns and rows.
     GroundSector(Cell observer, Window targets, Window ground, Cell bulge = {});
 
-    /// The most that it stores for targets of that shape anywhere on that ground, as a window whose
-    /// columns are the most steps of a line.
+    /// An upper bound on the cells stored for targets of size `shape` anywhere on `ground`, as a
+    /// window whose width is the most steps of a line.
     static Window most_stored(Cell observer, Window shape, Window ground, Cell bulge = {});
 
-    /// In the ground's cells. All else counts from its corner.
+    /// The bounding box, in the ground's cells. All other coordinates count from its corner.
     Window box() const { return box_; }
     Span cols_of(int row) const { return rows_[row]; }
 
-    /// All nodata. Its `cols` are the stride.
+    /// Allocates a packed grid filled with nodata. Its `cols` is the stride.
     Grid<float> allocate() const;
 
-    /// What MaxPyramid would hold if all else were nodata, packed likewise.
+    /// Builds the max pyramid of `heights`, with cells outside the sector as nodata. Its levels are
+    /// packed like the sector.
     std::vector<Grid<float>> pyramid_of(GridView<const float> heights, Progress& progress) const;
 
 private:
     explicit GroundSector(Window box) : box_(box), rows_(box.rows) {}
 
-    /// The blocks of that level that take in any of these cells.
+    /// Returns the sector of the blocks of pyramid `level` that cover any cell of this sector.
     GroundSector blocks(int level) const;
     float highest_in(Window window, GridView<const float> values) const;
 

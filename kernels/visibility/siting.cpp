@@ -15,15 +15,15 @@ namespace {
 struct Offer {
     std::uint64_t gain = 0;
     std::size_t candidate = 0;
-    std::size_t picks_before = 0;  ///< When the gain was worked out.
+    std::size_t picks_before = 0;  ///< The number of picks made when `gain` was computed.
 
-    /// Whether it is the worse.
+    /// True if this offer is worse: a smaller gain or, in a tie, a later candidate.
     bool operator<(const Offer& other) const {
         return gain != other.gain ? gain < other.gain : candidate > other.candidate;
     }
 };
 
-/// The worth that no pick sees yet.
+/// Tracks the cells that no picked candidate sees yet, and their weights.
 class Unseen {
 public:
     Unseen(const Bitmaps& candidates, GridView<const double> worth, const FixedPoint& scale)

@@ -1,7 +1,7 @@
-// Greedy siting: again and again, the candidate that adds most.
+// Greedy siting: repeatedly picks the candidate that adds the most coverage.
 //
-// What a candidate adds can only shrink as others are picked. So an old figure is an upper bound,
-// and only those at the top need working out again. The picks are the plain method's.
+// A candidate's gain can only shrink as others are picked, so a stale gain is an upper bound and
+// only the highest need recomputing. The picks equal those of the plain greedy method.
 #pragma once
 
 #include <vector>
@@ -12,19 +12,20 @@
 namespace terracast::kernels {
 
 struct SitingJob {
-    GridView<const double> worth;  ///< Of each cell of the bitmaps: finite, and not negative.
+    /// The weight of each cell of the bitmaps: finite, and not negative.
+    GridView<const double> worth;
     std::size_t most_picks = 0;
-    double enough = 1;  ///< The share of all the worth at which it stops.
+    double enough = 1;  ///< The share of the total weight at which picking stops.
 };
 
 struct Pick {
     std::size_t candidate = 0;
     double added = 0;
-    double coverage = 0;  ///< The share of all the worth, with the picks before it.
+    double coverage = 0;  ///< The share of the total weight seen by this and earlier picks.
 };
 
-/// Of equals it takes the first, and it ends when no candidate adds anything. It takes 8 bytes a
-/// cell.
+/// Returns the picks in order. Ties go to the first candidate, and picking ends when none adds
+/// anything. Needs 8 bytes per cell.
 std::vector<Pick> pick_greedily(const Bitmaps& candidates, const SitingJob& job,
                                 Progress& progress);
 

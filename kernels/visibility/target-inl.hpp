@@ -13,21 +13,21 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// Ground metres from the observer.
+/// A target's offset from the observer, in ground metres.
 struct Bearing {
     Float east;
     Float north;
     Float distance_squared;
 };
 
-/// By the ground's scale at the observer.
+/// Converts a grid offset to ground metres, with the scale at the observer.
 TERRACAST_LANE_FN Bearing bearing_along(const Scene& scene, Offsets way) {
     const Float east = mul_add(way.col, scene.east_per_col, way.row * scene.east_per_row);
     const Float north = mul_add(way.col, scene.north_per_col, way.row * scene.north_per_row);
     return {east, north, east * east + north * north};
 }
 
-/// The way from the observer to a target.
+/// The path and bearing from the observer to a target.
 struct Course {
     GridPoint eye;
     Path path;
@@ -71,7 +71,7 @@ TERRACAST_LANE_FN Float beyond(GridDirection limit, Float sin_side, Float cos_si
     return sin_side * limit.cos - cos_side * limit.sin;
 }
 
-/// Whether a target on that ground is judged at all.
+/// True if a target at the height `ground` is not nodata and lies within the view limits.
 TERRACAST_LANE_FN Mask in_view(const Scene& scene, const Bearing& bearing, Float ground) {
     const FieldOfView& view = scene.view;
     const Mask in_range = is_known(ground) &&

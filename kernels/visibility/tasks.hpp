@@ -1,4 +1,4 @@
-// What this family hands to fill(). total-inl.hpp and clearance-inl.hpp answer them.
+// The visibility tasks for fill(). total-inl.hpp and clearance-inl.hpp implement them.
 #pragma once
 
 #include <array>
@@ -11,12 +11,12 @@ struct TotalViewshedTask {
     RayScene scene;
     Fan fan;
     TotalViewshedJob job;
-    GridView<float> areas;  ///< Added to.
+    GridView<float> areas;  ///< Areas seen in km2, to which the task adds.
 };
 
-/// A line to each cell of the grids.
+/// Computes the clearances of many sight lines. Each cell of the grids stands for one line.
 struct ClearanceTask {
-    /// The members of a LineEnd, and the line's turn there.
+    /// Indices into an End: the members of a LineEnd, and the line's turn at that end.
     enum Member : std::uint8_t {
         col,
         row,
@@ -35,7 +35,7 @@ struct ClearanceTask {
     End from;  ///< Nodata where there is no line.
     End to;
     GridView<const float> drop;
-    GridView<const float> is_long;  ///< 1 or 0.
+    GridView<const float> is_long;  ///< SightLine::is_long, as 1 or 0.
 
     GridView<float> metres;
     GridView<float> per_radius;

@@ -15,10 +15,12 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-/// A RayVisitor for march(), which must meet the steps in their order.
+/// A RayVisitor for march() that sums the ring sectors seen along a ray. It must visit the
+/// steps in order.
 class SeenRings {
 public:
-    /// The eye's own cell is a ring that reaches to half a step, which is that share of the ray.
+    /// `step` is one step as a share of the ray. The eye's own cell counts as seen, out to
+    /// half a step.
     TERRACAST_LANE_FN SeenRings(const HorizonAngle<Seek::angle>& horizon_angle, float sample_height,
                                 Float step)
         : angle_(horizon_angle),
@@ -26,7 +28,8 @@ public:
           area_(0.125F * step * step),
           sample_height_(sample_height) {}
 
-    /// For each radian, with the ray's length as 1. A sample's ring reaches half a step each way.
+    /// The area seen per radian, with the ray's length as 1. A sample's ring reaches half a
+    /// step each way.
     TERRACAST_LANE_FN Float area() const { return area_; }
 
     TERRACAST_LANE_FN Mask meet(const Crossing& at) {
@@ -44,8 +47,8 @@ public:
     TERRACAST_LANE_FN Mask settled() const { return angle_.settled(); }
 
 private:
-    /// Cells reach half a cell beyond their centres, so beside a void or the grid's edge a sample
-    /// has the height of the cell that it lies in.
+    /// Adds a sample's ring if it is seen. Cells reach half a cell beyond their centres, so beside
+    /// nodata or the grid's edge a sample has the height of the cell that it lies in.
     TERRACAST_LANE_FN Mask meet_sample(Crossing at) {
         const Mask has_both = is_known(at.base + at.beside);
         const Float own = select(at.weight + at.weight > at.span, at.beside, at.base);
@@ -65,8 +68,8 @@ private:
     }
 
     HorizonAngle<Seek::angle> angle_;
-    /// As of the step before, and any wall since. A line to a cell's centre crosses no row or
-    /// column within its last step, so none there may hide a sample.
+    /// The horizon as of the previous step, and any diagonal crossing since. A line to a cell's
+    /// centre crosses no row or column within its last step, so none there may hide a sample.
     Float horizon_;
     Float next_sample_ = 0.0F;
     Float area_;

@@ -17,7 +17,8 @@ std::size_t viewshed_bytes(const ViewshedShape& shape) {
 }
 
 double viewshed_cpu_seconds(const ViewshedShape& shape) {
-    // Nanoseconds a target, on one AVX-512 core. The more an eye sees, the fewer lines end early.
+    // Nanoseconds per target, on one AVX-512 core. A higher eye sees more, so fewer
+    // lines end early.
     const double verdict = 9 + 21 * std::clamp(shape.eye_height / 1000, 0.0, 1.0);
     double cost = 4;
     if (shape.algorithm == ViewshedAlgorithm::r3) cost = shape.required_height ? 75 : verdict;
@@ -51,7 +52,7 @@ double viewshed(const DeviceDem& dem, const Viewpoint& viewpoint, ViewshedAlgori
     verdicts.fetch();
     required_height.fetch();
     source_height.fetch();
-    progress.poll();  // The workers may have done it all, and they do not report.
+    progress.poll();  // Worker threads do not report progress, and may have done all the work.
     return seconds;
 }
 

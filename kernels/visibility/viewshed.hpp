@@ -29,32 +29,32 @@ inline constexpr std::uint8_t seen = 1;
 inline constexpr std::uint8_t unknown = 255;  ///< Nodata, or outside the limits.
 }  // namespace verdict
 
-/// Which cells are judged, by their centres. Every limit is inclusive, and none stops the ground
-/// outside it from blocking.
+/// Limits on which cells are evaluated, tested at their centres. Every limit is inclusive, and
+/// ground outside the limits still blocks.
 struct ViewLimits {
     double min_distance = 0;
     double max_distance = std::numeric_limits<double>::infinity();
     double azimuth_start = 0;  ///< The sector runs clockwise from here, and may pass north.
-    double azimuth_end = 360;  ///< The same direction as the start means all round.
-    double min_pitch = -90;    ///< Of the line from the eye to the target's top.
+    double azimuth_end = 360;  ///< Equal to the start for a full circle.
+    double min_pitch = -90;    ///< Vertical angle from the eye to the target's top.
     double max_pitch = 90;
 
-    /// Rounding must not push out a cell that lies right on a limit.
+    /// Tolerances, so that rounding does not exclude a cell that lies exactly on a limit.
     static constexpr double angle_slack = 2e-5;
     constexpr double nearest() const { return min_distance * (1 - 2e-7); }
     constexpr double farthest() const { return max_distance * (1 + 2e-7); }
 
-    /// Its width, above 0 and up to 360.
+    /// The width of the azimuth sector in degrees, above 0 and up to 360.
     double sector() const {
         const double width = std::fmod(azimuth_end - azimuth_start, 360);
         return width > 0 ? width : width + 360;
     }
 };
 
-/// One observer, in the cells of the ground's grid.
+/// One observer's position and settings, in the cell coordinates of the ground grid.
 struct Viewpoint {
     GroundMetric metric;
-    Window targets;  ///< The cells that are judged.
+    Window targets;  ///< The cells that are evaluated.
     Cell observer;
     double eye_height = 0;
     double target_height = 0;
@@ -65,19 +65,23 @@ struct Viewpoint {
     /// farther if `targets` does. Fix it, and a cell's value does not depend on `targets`.
     int r2_reach = 0;
 
-    /// From the centre of the observer's cell, up to half a cell each way. R2 needs 0.
+    /// The eye's offset from the centre of its cell, up to half a cell each way. R2 needs 0.
     GridOffset offset;
-    std::optional<float> ground;  ///< Under the eye. By default, that of the observer's cell.
-    float screening = 0;          ///< What stands on that cell, in metres above `ground`.
-    Bend bend;                    ///< R2 takes it only for the limits.
-    GridOffset reach;             ///< The most columns and rows in `max_distance`. For the caller.
-    double longitude = 0;         ///< East of Greenwich. It says where north is, for long lines.
-    /// For a range that passes the seam of a grid around the globe: the columns in one turn. Each
-    /// line then starts from the nearest of the observer's repetitions. R2 needs 0.
+    /// Ground height under the eye. By default, that of the observer's cell.
+    std::optional<float> ground;
+    float screening = 0;  ///< Screening on the observer's cell, in metres above `ground`.
+    Bend bend;            ///< How geodesics curve on the grid. R2 uses it only for the limits.
+    /// The most columns and rows that `max_distance` spans. Only the caller uses it.
+    GridOffset reach;
+    /// The observer's longitude, east of Greenwich. It gives true north for long lines.
+    double longitude = 0;
+    /// Columns in 360 degrees if the range crosses the seam of a global grid, else 0. Each line
+    /// then starts from the nearest wrapped copy of the observer. R2 needs 0.
     int period = 0;
 };
 
-/// Each of the shape of the viewpoint's `targets`. Leave out the heights that are not wanted.
+/// The output grids, each with the shape of the viewpoint's `targets`. Leave a height grid empty
+/// to skip it.
 struct ViewshedGrids {
     GridView<std::uint8_t> verdicts;
     /// The least height above each cell that the observer sees.
@@ -88,7 +92,7 @@ struct ViewshedGrids {
     GridView<float> source_height;
 };
 
-/// What a viewshed takes, before any of it is allocated.
+/// The sizes and options of a viewshed, for estimating memory and time before allocating.
 struct ViewshedShape {
     Window ground;
     Window targets;
@@ -99,13 +103,13 @@ struct ViewshedShape {
     double eye_height = 0;
 };
 
-/// Bytes of inputs, results and working memory: on the host, and as many again on a GPU.
+/// Bytes of RAM for inputs, results and working memory. A GPU needs as many again.
 std::size_t viewshed_bytes(const ViewshedShape& shape);
 
-/// A rough figure for one CPU thread on hilly ground, to choose a back end by.
+/// Estimates the seconds for one CPU thread on hilly ground, for choosing a back end.
 double viewshed_cpu_seconds(const ViewshedShape& shape);
 
-/// Fills the grids. Gives the seconds spent in kernels, without the copies to and from a GPU.
+/// Computes the viewshed into `grids`. Returns the seconds spent in kernels, without GPU transfers.
 double viewshed(const DeviceDem& dem, const Viewpoint& viewpoint, ViewshedAlgorithm algorithm,
                 const ViewshedGrids& grids, Progress& progress);
 

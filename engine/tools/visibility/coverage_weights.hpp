@@ -1,4 +1,4 @@
-// What it is worth to see each cell: its area or its weight, within the area of interest.
+// The value of seeing each cell: its area or its weight, within the area of interest.
 #pragma once
 
 #include "engine/geodesy/cell_areas.hpp"
@@ -10,17 +10,18 @@ namespace terracast::visibility {
 
 class CoverageWeights {
 public:
-    /// Reads the headers of both, which are optional.
+    /// Opens `area` and `weights`, both optional, and reads their headers.
     CoverageWeights(const RasterInput& area, const RasterInput& weights, const Scenery& scenery,
                     Run& run);
 
     const std::vector<std::string>& files() const { return files_; }
     bool is_weighted() const { return weights_ != nullptr; }
 
-    /// Reads the area, and gives the part of that window of the DEM that encloses it.
+    /// Reads the area of interest, and returns its bounding window within `extent`, in DEM cells.
     Window narrow(Window extent, Progress& progress);
 
-    /// Over that part, once the scenery is read. No worth at all is an InputError.
+    /// Returns the value of each cell of `part`; the scenery must have been read. Throws InputError
+    /// if no cell has a value above 0.
     Grid<double> read(Window part, const CellAreas& areas, Progress& progress) const;
 
     /// Whether a cell of the DEM lies in the area, and has a height.

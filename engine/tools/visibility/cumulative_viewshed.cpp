@@ -50,7 +50,7 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
     std::vector<std::size_t> all(observers.size());
     std::iota(all.begin(), all.end(), 0);
     Table table = observers.table_of(all);
-    // A table's whole numbers have 32 bits.
+    // Integer columns have 32 bits, so larger counts are written as doubles.
     table.push_back(
         std::ranges::max(seen_cells) <= max_grid_cells
             ? Column{"seen_cells", std::vector<int>(seen_cells.begin(), seen_cells.end())}
@@ -63,7 +63,7 @@ Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_c
 }
 
 struct Seen {
-    long double km2 = 0;  ///< Of so many cells that a double would drift.
+    long double km2 = 0;  ///< Summed over so many cells that a double would drift.
     double highest = 0;
 
     void include(Seen other) { *this = {km2 + other.km2, std::max(highest, other.highest)}; }
@@ -75,7 +75,7 @@ struct CellsSeen {
     std::uint64_t area = 0;  ///< In the units of CellAreas.
 };
 
-/// The maps tile by tile, and the figures of all.
+/// Computes the rasters tile by tile, and merges the tiles' partial results into totals.
 struct Tallies {
     const CumulativeViewshedOptions& options;
     const Scenery& scenery;
@@ -115,7 +115,8 @@ struct Tallies {
         sink.add_partial(partial_result_of(sums.view(), tile, cells_of_each, area_of_each));
     }
 
-    /// No grid if the cells are equal, or if the table of areas is not wanted.
+    /// Returns the tile's cell areas in the units of CellAreas, or an empty grid if all cells are
+    /// equal or the table of areas was not requested.
     Grid<std::uint32_t> unequal_areas_in(Window tile) const {
         if (!options.areas || areas.are_equal()) return {};
         Grid<std::uint32_t> units(tile.cols, tile.rows);

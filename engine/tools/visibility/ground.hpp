@@ -11,17 +11,19 @@ namespace terracast::visibility {
 
 /// What an observer stands on, in metres.
 struct ObserverGround {
-    float ground = 0;       ///< At the very point.
-    float screening = 0;    ///< The height of what stands on its cell.
+    float ground = 0;       ///< The ground interpolated at the exact position.
+    float screening = 0;    ///< The height of the screening on the observer's cell.
     float centre = nodata;  ///< The ground at its cell's centre.
 };
 
-/// Cells are those of the DEM, unless they are on the stage.
+/// A window of the DEM and its screening in RAM. Cell coordinates are the DEM's, but those of
+/// `device_dem` count from the window's corner.
 struct Ground {
     Window window;
-    std::optional<kernels::GroundSector> sector;  ///< If only that much of the window is held.
+    /// Set if only this sector of the window is stored.
+    std::optional<kernels::GroundSector> sector;
     Grid<float> heights;
-    Grid<float> surface;  ///< What blocks, if there is screening.
+    Grid<float> surface;  ///< The heights that block lines. Empty without screening.
     ScreeningCheck check;
     std::optional<kernels::DeviceDem> device_dem;
 
@@ -31,7 +33,7 @@ struct Ground {
                 surface.view() ? std::fmax(surface[cell] - heights[cell], 0.0F) : 0, heights[cell]};
     }
 
-    /// With only those of its targets that lie in `tile`.
+    /// Returns `viewpoint` in the window's coordinates, with its targets clipped to `tile`.
     kernels::Viewpoint localized(kernels::Viewpoint viewpoint, Window tile) const {
         viewpoint.targets = window.local(overlap(viewpoint.targets, tile));
         viewpoint.observer = window.local(viewpoint.observer);

@@ -13,18 +13,20 @@ namespace {
 
 using namespace visibility;
 
-/// A line with its fields, rounded up from whole runs, and its part of the file.
+/// Bytes of RAM per pair: a line with its fields, rounded up from whole runs, and its share of
+/// the output file.
 std::size_t bytes_per_pair(const Destination& output) {
     return 670 + io::bytes_per_row(output, 11);
 }
 
 struct PairCount {
     std::size_t pairs = 0;
-    Window ground;  ///< That all their lines pass over.
-    int reach = 0;  ///< The most columns or rows by which any leaves its observer.
+    Window ground;  ///< The window that all the pairs' lines pass over.
+    int reach = 0;  ///< The most columns or rows that a line reaches from its observer.
 };
 
-/// It stops counting at the memory limit, so that a refusal is quick.
+/// Counts the pairs. Throws InputError as soon as they exceed the memory limit, so that a
+/// refusal is quick.
 PairCount count_pairs(const Observers& observers, const Observers& targets, const Scenery& scenery,
                       const Destination& output, Run& run) {
     const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair(output);

@@ -9,7 +9,8 @@ namespace terracast::visibility {
 
 namespace {
 
-/// Its own, or what its observer looks for, or else among observers its eye.
+/// The target's own height if it has one. Otherwise the observer's `target_height` or, between
+/// observers, the target's eye height.
 double height_of_target(const Observers& observers, const Observers& targets, const Pair& pair) {
     const double otherwise = &observers == &targets
                                  ? targets.viewpoints()[pair.target].eye_height
@@ -22,7 +23,8 @@ kernels::LineEnd end_at(const kernels::Viewpoint& viewpoint, Cell cell, double h
             static_cast<float>(viewpoint.offset.cols), static_cast<float>(viewpoint.offset.rows)};
 }
 
-/// An end that stands below the screening on its own cell is hidden, whatever lies between.
+/// Marks the line as blocked if an end is below the screening on its own cell,
+/// whatever lies between.
 void block_at_end(kernels::Clearance& clearance, float height, float screening, float share) {
     const float room = height - screening;
     if (room >= 0) return;
@@ -30,7 +32,8 @@ void block_at_end(kernels::Clearance& clearance, float height, float screening, 
                  std::fmin(clearance.first_blocker, share)};
 }
 
-/// Where the line is at that share of its way, by the Hermite curve that the kernel follows.
+/// The map coordinates at `share` of the way along the line, on the Hermite curve that
+/// the kernel follows.
 Coordinates place_along(const kernels::SightLine& line, double share, const Georeference& grid) {
     const auto offset = [&](double chord, int axis) {
         return share * (chord + (1 - share) * std::lerp(double{line.turn_at_from.at(axis)},
@@ -43,7 +46,8 @@ Coordinates place_along(const kernels::SightLine& line, double share, const Geor
           from.rows + offset(to.cell.row - from.cell.row + double{to.rows} - from.rows, 1)}});
 }
 
-/// Each note has some links' indices, and their clearances.
+/// Computes the clearances of the links at `indices`. Each partial result holds some links' indices
+/// and their clearances.
 void put_clearances(std::span<const Link> links, std::span<const std::size_t> indices,
                     Window ground, const kernels::DeviceDem& device_dem, Progress& progress,
                     const TileSink& sink) {
@@ -162,7 +166,7 @@ Features layer_of(std::span<const Link> links, const Observers& observers, const
     }
     std::vector<io::Shape> shapes = of([&](const Link& link) {
         progress.poll();
-        // It runs on past a seam, and not back across the map.
+        // A line that crosses a seam is drawn on past it, and not back across the map.
         const Coordinates end = place_along(link.line, 1, grid);
         const Coordinates start = place_along(link.line, 0, grid);
         const bool passes_seam = link.far_cell != to(link).cell;

@@ -11,16 +11,18 @@ struct Link : Pair {
     kernels::Clearance clearance;
 };
 
-/// For all pairs within the limits, once both are set down. Pass the observers twice for the
-/// lines among them.
+/// Returns a link for each pair within the limits. Call set_down() on both layers first. Pass the
+/// observers twice for the lines among them.
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
                                 const Scenery& scenery, Progress& progress);
 
-/// Computes the run's parts, each of which has the links of the observers in a tile.
+/// Fills in each link's clearance. Each part of the run takes the links of the observers
+/// in one tile.
 void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
                      Scenery& scenery, Run& run);
 
-/// With a frequency in MHz, it has the share of the Fresnel zone too.
+/// Returns the links as a line layer. With a `frequency` in MHz, it also gives the clearance as a
+/// share of the first Fresnel zone's radius.
 Features layer_of(std::span<const Link> links, const Observers& observers, const Observers& targets,
                   const Georeference& grid, std::optional<double> frequency, Progress& progress);
 

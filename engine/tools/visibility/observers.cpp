@@ -70,14 +70,15 @@ Observers::Observers(const PointsInput& input, const std::string& parameter, Rol
     if (std::ranges::any_of(viewpoints_, has_long_lines)) scenery.tabulate_projection(run);
 }
 
-/// Fitting a bend takes 26 us, so with many observers it pays to look over the DEM first.
+/// True if no observer needs a Bend. Fitting one takes 26 us, so with many observers it pays to
+/// check the whole DEM first.
 bool Observers::has_only_straight_lines() const {
     if (points_.all().size() < 1000) return false;
     double range = 0;
     for (const ObserverSettings& each : settings_) {
         range = std::max(range, each.max_distance.value_or(infinity));
     }
-    // Twice the range leaves room for the places between those that the globe samples.
+    // Doubling the range allows for the places between the Globe's samples.
     return !Globe(scenery_->grid()).bends_rays(2 * range);
 }
 
@@ -110,7 +111,7 @@ void Observers::read_settings(const ObserverOptions& options, const std::string&
         run_->progress().poll();
     }
 
-    // Such a name may as well mean the ground's height, so it is never taken unasked.
+    // A field with such a name may hold the ground's height, so it is never used unless named.
     const std::string like_a_height = ".*(height|hgt|altitude).*|(.*_)?(ht|alt)(_.*)?";
     if (!options.match_fields) return;
     if (role_ == Role::targets) {
@@ -174,7 +175,8 @@ void Observers::narrow_targets(Window to) {
     for (Viewpoint& each : viewpoints_) each.targets = overlap(each.targets, to);
 }
 
-/// The outermost observers and the one that sees farthest stand for all.
+/// Warns at most once if R2's straight lines stray from the geodesics. Only the outermost observers
+/// and the one with the most targets are checked.
 void Observers::check_straight_lines() const {
     const auto [west, east] = std::ranges::minmax(
         viewpoints_, {}, [](const Viewpoint& each) { return each.observer.col; });

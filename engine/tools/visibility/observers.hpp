@@ -17,13 +17,13 @@ Parameter weight_setting(double& member);
 enum class Role : std::uint8_t {
     observers,
     weighted_observers,
-    targets,  ///< With no setting but their own height.
+    targets,  ///< Targets have no setting but their own height.
 };
 
 class Observers {
 public:
-    /// Those `within` that part of the DEM, with their targets in `extent`. The scenery and the run
-    /// must outlive it.
+    /// Loads the points `within` a window of the DEM, with their targets limited to `extent`.
+    /// `scenery` and `run` must outlive this object.
     Observers(const PointsInput& input, const std::string& parameter, Role role,
               const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
               Run& run, ViewshedAlgorithm algorithm, const std::string& weight_field = {});
@@ -35,46 +35,49 @@ public:
     }
     std::span<const kernels::Viewpoint> viewpoints() const { return viewpoints_; }
 
-    /// Each one's longitude and latitude, if the DEM is on the globe.
+    /// An observer's longitude and latitude, if the DEM's CRS is on the globe.
     Coordinates degrees(std::size_t index) const { return degrees_[index]; }
 
-    /// The one that was asked for, if it can serve them all.
+    /// The requested algorithm, or R3 if any observer's range crosses the DEM's seam.
     ViewshedAlgorithm algorithm() const { return algorithm_; }
 
-    /// None, unless a field gives them.
+    /// Each observer's weight, or an empty list if no field gives weights.
     std::vector<double> weights() const;
 
-    /// Theirs and the scenery's.
+    /// The input files of the observers and of the scenery.
     std::vector<std::string> files() const;
 
-    /// What they take on the host.
+    /// Bytes of RAM that the observers take.
     std::size_t bytes() const;
 
     Window enclosing_points() const { return points_.enclosing_window(); }
     std::vector<int> indices_in(Window window) const { return points_.indices_in(window); }
 
-    /// No target at all is an InputError.
+    /// The bounding window of all observers' targets. Throws InputError if there are none.
     Window enclosing_targets() const;
 
-    /// The most columns or rows by which ground_for() leaves a tile.
+    /// The most columns or rows by which ground_for() extends beyond a tile.
     int reach() const;
 
-    /// What the lines to the targets in `tile` pass over, and all of that tile.
+    /// The window that holds `tile` and all ground under the lines to the targets in it.
     Window ground_for(Window tile) const;
 
     void narrow_targets(Window to);
 
-    /// Once the scenery is read. It leaves out those on nodata that have no altitude.
+    /// Places the observers on the ground, and drops those on nodata that have no altitude. The
+    /// scenery must have been read.
     void set_down();
 
-    /// Warns if screening as low as grass hides targets on the bare ground. Follows set_down().
+    /// Warns if screening as low as grass hides targets on the bare ground. Call
+    /// it after set_down().
     void warn_of_low_screening() const;
 
-    /// Some of them, each with its targets in `tile`.
+    /// Returns the viewpoints `some` in the cells of `ground`, with their targets
+    /// clipped to `tile`.
     std::vector<kernels::Viewpoint> localized(const Ground& ground, Window tile, Span some) const;
     Span all() const { return {0, static_cast<int>(size())}; }
 
-    /// Those observers' numbers, their features' rows and names, and where they stand.
+    /// Returns a table of the given observers: number, feature row, name and coordinates.
     Table table_of(std::span<const std::size_t> indices) const;
 
 private:
@@ -87,7 +90,7 @@ private:
     Role role_;
     ViewshedAlgorithm algorithm_;
     io::PlacedPoints points_;
-    std::vector<ObserverSettings> settings_;  ///< Of each feature.
+    std::vector<ObserverSettings> settings_;  ///< One per feature.
     std::vector<kernels::Viewpoint> viewpoints_;
     std::vector<Coordinates> degrees_;
     bool weighted_ = false;

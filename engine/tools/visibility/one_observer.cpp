@@ -16,7 +16,7 @@ namespace {
 
 namespace verdict = kernels::verdict;
 
-/// Of the maps that are wanted, or of those wanted in memory.
+/// Bytes per cell of the requested rasters or, if `in_memory`, only of those returned in RAM.
 std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
     const auto bytes = [&](const RasterOutput& output, std::size_t each) {
         return output && (output.in_memory || !in_memory) ? each : 0;
@@ -35,7 +35,7 @@ Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
         .required_height = static_cast<bool>(options.required_height),
         .source_height = static_cast<bool>(options.source_height),
         .eye_height = viewpoint.eye_height};
-    // In one piece, maps that cover the results are returned with no copy.
+    // If the run is not split, rasters that cover the results are returned without a copy.
     const std::size_t returned = bytes_per_cell(options, true) * results.size();
     const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;
     Plan plan{.input_files = scenery.files(),
@@ -68,7 +68,8 @@ struct Counts {
     }
 };
 
-/// The verdicts cover the window `cells` of the areas' raster.
+/// Counts the seen and hidden cells, and sums the area seen. `verdicts` covers the window `cells`
+/// of the raster of `areas`.
 Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, Window cells) {
     std::vector<Counts> rows(verdicts.rows);
     tbb::parallel_for(0, verdicts.rows, [&](int row) {
@@ -88,7 +89,7 @@ Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, 
     return std::reduce(rows.begin(), rows.end());
 }
 
-/// The maps of some targets.
+/// The output rasters for one window of targets.
 struct View {
     View(const ViewshedOptions& options, Window cells)
         : targets(cells),
@@ -102,7 +103,7 @@ struct View {
     Grid<float> source_height;
 };
 
-/// Beyond the view's targets, the tile is nodata.
+/// Writes the view's rasters to the sink as one tile, with nodata outside the view's targets.
 void put_view(const View& view, Window tile, const ViewshedOptions& options, const TileSink& sink) {
     Grid<float> cells(tile.cols, tile.rows, nodata);
     const auto put_map = [&]<class T>(const RasterOutput& output, const Grid<T>& map) {
@@ -118,14 +119,14 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
     put_map(options.source_height, view.source_height);
 }
 
-/// One observer who has been placed, and the two ways to the maps.
+/// Computes the rasters of one placed observer, either at once or sector by sector.
 struct Lookout {
     const ViewshedOptions& options;
     Scenery& scenery;
     ViewshedAlgorithm algorithm;
     kernels::Viewpoint viewpoint;
     Window results;
-    CellAreas areas;  ///< Of the targets.
+    CellAreas areas;  ///< The areas of the target cells.
     Counts counts;
 
     Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
@@ -137,7 +138,8 @@ struct Lookout {
         return counts_in(view.verdicts.view(), areas, viewpoint.targets.local(view.targets));
     }
 
-    /// The maps are handed over as they are, and what is out of range takes no memory.
+    /// Computes all targets in one piece. The rasters are returned without a copy, and cells out of
+    /// range take no memory.
     std::vector<Result> at_once(Run& run) {
         View view(options, viewpoint.targets);
         run.compute([&](Device device, Progress& progress) {
@@ -151,7 +153,8 @@ struct Lookout {
                 {options.source_height, placed(view.source_height, nodata)}};
     }
 
-    /// Across a seam, a tile's lines may come from either side, so they fill no one sector.
+    /// Reads the ground for `targets`: a sector, or a whole window across a seam, where a tile's
+    /// lines may come from either side.
     std::shared_ptr<Ground> ground_of(Window targets, Progress& reading) const {
         if (viewpoint.period > 0) return scenery.part(ground_towards(viewpoint, targets), reading);
         return scenery.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
@@ -178,7 +181,7 @@ struct Lookout {
     }
 };
 
-/// Gives the height of the ground under the eye, which may be nodata.
+/// Places the observer on the ground. Returns the ground height under the eye, which may be nodata.
 float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
                Run& run) {
     const Position place{viewpoint.observer, viewpoint.offset};

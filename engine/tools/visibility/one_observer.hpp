@@ -5,7 +5,7 @@
 
 namespace terracast::visibility {
 
-/// The run of a viewshed. Scenery that is held whole already is not read again.
+/// Runs the viewshed of one observer. Scenery that is already whole in RAM is not read again.
 Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run);
 
 }  // namespace terracast::visibility

@@ -13,7 +13,7 @@ constexpr Range azimuths{0, 360};
 constexpr Range pitches{-90, 90};
 constexpr Presence advanced = Presence::advanced;
 
-/// One for each of view_parameters().
+/// Maps the key of each of view_parameters() to the option that names its field.
 const auto& field_members() {
     static const std::map<std::string, std::string ObserverOptions::*> members{
         {"observer_height", &ObserverOptions::observer_height_field},

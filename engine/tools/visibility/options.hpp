@@ -20,11 +20,12 @@ enum class ScreeningHeights : std::uint8_t { absolute, above_ground };
 
 enum class Snap : std::uint8_t { none, centre, highest };
 
-/// What each observer may have of its own.
+/// The settings that may differ from one observer to the next.
 struct ViewSettings {
     double observer_height = 1.7;
     std::optional<double> observer_altitude;
-    std::optional<double> target_height = 0;  ///< Only intervisibility tells none from 0.
+    /// Only intervisibility treats an unset value differently from 0.
+    std::optional<double> target_height = 0;
     double min_distance = 0;
     std::optional<double> max_distance;
     double azimuth_start = 0;
@@ -45,9 +46,9 @@ struct SightOptions : SceneryOptions, ViewSettings {
     std::optional<double> snap_distance;
 };
 
-/// Of the tools that take a layer of observers.
+/// The options of the tools that take a layer of observers.
 struct ObserverOptions : SightOptions {
-    double spacing = 100;  ///< Along lines.
+    double spacing = 100;  ///< Metres between observers along a line feature.
     /// The names of fields that give each feature its own setting.
     std::string observer_height_field;
     std::string observer_altitude_field;
@@ -61,7 +62,7 @@ struct ObserverOptions : SightOptions {
     bool match_fields = true;  ///< Also use fields that are named as the settings are.
 };
 
-// The name `viewshed` is the tool's.
+// The namespace is not called `viewshed`, because that is the name of the tool's function.
 namespace visibility {
 
 inline constexpr std::string_view tool_group = "Visibility";
@@ -74,13 +75,14 @@ std::optional<std::string> contradiction_in(const ViewSettings& settings);
 Parameters view_parameters(ViewSettings& settings);
 Parameters screening_parameters(SceneryOptions& options);
 
-/// Those two, with the curvature and the snapping.
+/// The view and screening parameters, with those for curvature, refraction and snapping.
 Parameters sight_parameters(SightOptions& options);
 
 Parameter algorithm_parameter(ViewshedAlgorithm& member);
 Parameter crop_parameter(bool& member);
 
-/// `spacing`, and the choice of a field in `layer` for each setting.
+/// The parameters for a layer of observers: `spacing`, and the choice of a field in `layer`
+/// for each setting.
 Parameters observer_parameters(ObserverOptions& options, const std::string& layer);
 Parameter field_parameter(std::string& member, const Parameter& setting, const std::string& layer);
 
@@ -88,7 +90,7 @@ Parameter field_parameter(std::string& member, const Parameter& setting, const s
 using NamedFields = std::map<std::string, std::string>;
 NamedFields named_fields(const ObserverOptions& options);
 
-/// For a tool that has more to say of one of them.
+/// Returns the parameter named `key`, so that a tool can adapt it.
 Parameter& parameter_in(Parameters& parameters, std::string_view key);
 
 }  // namespace visibility

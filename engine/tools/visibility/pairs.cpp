@@ -26,8 +26,8 @@ GroundOffset towards(double azimuth, double metres) {
     return {metres * Math::sind(azimuth), metres * Math::cosd(azimuth)};
 }
 
-/// How the velocity of a line that sets out so differs from its chord. Near a pole, where a line
-/// may turn right round on the grid, it is held to what a cubic can follow.
+/// Returns how the grid velocity of a line that sets out along `way` differs from its chord. Near a
+/// pole, where a line may turn right round on the grid, it is clamped to what a cubic can follow.
 std::array<float, 2> turn_of(GroundOffset way, const GroundMetric& metric, GridOffset chord) {
     const GridOffset velocity = metric.on_grid(way);
     const GridOffset turn{velocity.cols - chord.cols, velocity.rows - chord.rows};
@@ -41,7 +41,8 @@ struct Ruler {
     const Observers& targets;
     const std::optional<GeographicLib::Geodesic>& earth;
 
-    /// Fills in the pair's length and turns, and gives the way from its observer.
+    /// Fills in the pair's length and turns, and returns the target's ground offset
+    /// from the observer.
     GroundOffset measure(Pair& pair) const {
         const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
         const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
@@ -112,11 +113,11 @@ void for_each_pair(const Observers& observers, const Observers& targets, const S
         const Cell from = observers.point(observer).cell;
         const kernels::Viewpoint& viewpoint = observers.viewpoints()[observer];
         const ViewLimits& limits = viewpoint.limits;
-        // With a fifth more, since a pair's length takes the scale at both its ends.
+        // The reach gets 20% more, since a pair's length uses the scale at both its ends.
         const GridOffset reach{1.2 * viewpoint.reach.cols, 1.2 * viewpoint.reach.rows};
         found.clear();
         for (const int turn : turns) {
-            // Of a target's repetitions the nearest counts, and in a tie the one on the grid.
+            // The nearest wrapped copy of a target counts, and in a tie the one on the grid.
             const double half_turn = period / 2.0 - (turn == 0 ? 0 : 0.25);
             const double cols = period > 0 ? std::min(reach.cols + 1, half_turn) : reach.cols + 1;
             for (const std::size_t target :

@@ -11,16 +11,18 @@ namespace terracast::visibility {
 struct Pair {
     std::size_t observer = 0;
     std::size_t target = 0;
-    double metres = 0;  ///< The same from either end.
-    Cell far_cell;  ///< The target's, which lies beyond the DEM's side if the line passes a seam.
-    /// As in a SightLine.
+    double metres = 0;  ///< The line's length, the same from either end.
+    /// The target's cell, which lies beyond the DEM's side if the line crosses a seam.
+    Cell far_cell;
+    /// The line's turn at each end: see SightLine::turn_at_from.
     std::array<float, 2> turn_at_observer{};
     std::array<float, 2> turn_at_target{};
-    /// At the observer, in degrees. Only for a line that is too long for one cubic.
+    /// The azimuth at the observer, in degrees. Set only for a line too long for one cubic.
     std::optional<double> long_azimuth;
     Cell bulge;  ///< The most columns and rows by which its line leaves its chord.
 
-    /// All that its line from that cell passes over. It may reach beyond the DEM.
+    /// The window of ground under the line from `near_cell` to the target. It may reach
+    /// beyond the DEM.
     Window ground_from(Cell near_cell) const;
 };
 

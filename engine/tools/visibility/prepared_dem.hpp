@@ -1,4 +1,4 @@
-// A DEM that stays read, and on its device, for one viewshed after another.
+// A DEM that is kept in RAM and on its device, for one viewshed after another.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace terracast {
 
-/// What is fixed when a DEM is prepared.
+/// Declares the parameters that are fixed when a DEM is prepared.
 Declaration declare_prepared_dem(SceneryOptions& options);
 
 class PreparedDem {
@@ -17,8 +17,8 @@ public:
 
     TERRACAST_API std::string device() const;
 
-    /// As the tool, but with the inputs and the device that were prepared. Calls from several
-    /// threads take turns.
+    /// Runs the viewshed tool with the prepared inputs and device. Calls from several
+    /// threads are serialised.
     TERRACAST_API Summary viewshed(ViewshedOptions options, const Feedback& feedback = {}) const;
 
 private:

@@ -52,7 +52,7 @@ Window Scenery::aligned() const {
     return period_ > 0 ? Window{0, window_.row, grid_.cols, window_.rows} : window_;
 }
 
-/// Only its shape matters.
+/// A window of the size of the ground that `tile` needs. Its position means nothing.
 Window Scenery::around(Window tile) const {
     const Window grown = tile.grown(reach_ + 1);
     return {window_.col, window_.row, std::min(grown.cols, window_.cols),
@@ -121,7 +121,8 @@ void Scenery::read() {
 
 std::vector<ObserverGround> Scenery::observer_grounds_at(std::span<const Position> places,
                                                          Progress& progress) {
-    constexpr int side = 1024;  // Those in one such square are read together.
+    // Positions in one square of this many cells a side are read together.
+    constexpr int side = 1024;
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
     for (std::size_t index = 0; index < places.size(); ++index) {
         const Cell local = aligned().local(places[index].cell);

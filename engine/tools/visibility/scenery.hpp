@@ -12,7 +12,7 @@ namespace terracast::visibility {
 
 class Scenery {
 public:
-    /// Reads the headers. The run must last until close().
+    /// Opens the DEM and the screening, and reads their headers. `run` must live until close().
     Scenery(const SceneryOptions& options, Run& run);
 
     const Georeference& grid() const { return grid_; }
@@ -23,51 +23,57 @@ public:
     bool is_screened() const { return screened_; }
     const io::HeightReader& dem() const { return readers_.front(); }
 
-    /// The cells of an extent, or all.
+    /// The DEM's window for `extent`, or the whole DEM if there is none.
     Window window_of(const std::optional<Extent>& extent, const Warn& warn) const;
 
-    /// The columns in one turn, if the DEM goes around the globe. Windows may then pass its sides.
+    /// The columns in 360 degrees if the DEM wraps around the globe, else 0. Windows may then
+    /// extend past its sides.
     int period() const { return period_; }
     Window existing(Window cells) const { return within_grid(cells, grid_.window(), period_); }
 
-    /// Of the DEM alone, at any time.
+    /// Returns the DEM's heights in `window`, without screening. It may be called at any time.
     Grid<float> heights_in(Window window, Progress& progress);
 
-    /// Says what the run's lines pass over, and by how many cells at most they leave a tile.
+    /// Sets the window that the run's lines pass over, and the most cells by which they extend
+    /// beyond a tile.
     void cover(Window window, bool exact_lines, int reach = max_grid_side);
     Window window() const { return window_; }
 
-    /// What the ground takes: all of it, that around a tile, or the sector towards one.
+    /// The memory that the ground needs: all of it, that around a tile, or the sector
+    /// towards a tile.
     std::size_t bytes() const {
         return kernels::DeviceDem::bytes(window_, screened_, exact_lines_);
     }
     Footprint footprint_of(Window tile) const;
     Footprint footprint_of(Window tile, Cell observer, Cell bulge) const;
 
-    /// After the plan. Reads it all if the run can hold it, and otherwise only checks the
-    /// screening.
+    /// Reads the whole window if the run can hold it, and otherwise only checks the screening. Call
+    /// it after Run::plan().
     void read();
 
     const ScreeningCheck& screening_check() const { return check_; }
 
-    /// Leaves only what was read whole.
+    /// Closes the files. Only ground that was read whole stays available.
     void close() { readers_.clear(); }
     const std::shared_ptr<Ground>& whole() const { return whole_; }
 
     bool has_ground_at(Cell cell) const { return aligned().contains(cell); }
 
-    /// Level with the sea, where it has no ground because no line passes there.
+    /// Returns the ground under each of `places`. It is 0 (sea level) outside the covered window,
+    /// where no line passes.
     std::vector<ObserverGround> observer_grounds_at(std::span<const Position> places,
                                                     Progress& progress);
 
-    /// For one thread at a time. Both give the whole, where that is held.
+    /// part() reads a window, and sector() the ground between an observer and its targets. Both
+    /// return the whole ground if it is in RAM. Not thread-safe.
     std::shared_ptr<Ground> part(Window window, Progress& progress);
     std::shared_ptr<Ground> sector(Cell observer, Window targets, Cell bulge, Progress& progress);
 
-    /// Gives every stage from now on the DEM's projection, which long lines need.
+    /// Tabulates the DEM's projection, which long lines need, for every DeviceDem made from now on.
     void tabulate_projection(Run& run);
 
-    /// It is kept with the ground.
+    /// Returns the DeviceDem of `ground` on `device`. It is built on first use and
+    /// cached in `ground`.
     const kernels::DeviceDem& device_dem_of(Ground& ground, Device device,
                                             Progress& progress) const;
 

@@ -9,9 +9,10 @@
 
 namespace terracast::visibility {
 
-/// Whether screening seems to be of the other kind, or lies elsewhere.
+/// Cell counts that show whether the screening seems to have the wrong ScreeningHeights, or
+/// misses the DEM.
 struct ScreeningCheck {
-    std::int64_t known = 0;  ///< Cells.
+    std::int64_t known = 0;  ///< Cells where both the ground and the screening have a value.
     std::int64_t implausible = 0;
     std::int64_t low = 0;  ///< Cells whose screening is as low as grass, or a survey's noise.
 

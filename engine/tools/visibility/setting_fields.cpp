@@ -36,7 +36,8 @@ std::optional<std::size_t> foreign_column(const io::InputTable& table, std::stri
     return table.column("observ_hgt") ? table.column(field->visibility_analysis) : std::nullopt;
 }
 
-/// It warns where the name could be a coincidence.
+/// Returns the column that is named like `setting`, if any. Warns where the match could
+/// be a coincidence.
 std::optional<std::size_t> matching_column(const io::InputTable& table, const Parameter& setting,
                                            const Warn& warn) {
     constexpr std::size_t in_a_shapefile = 10;

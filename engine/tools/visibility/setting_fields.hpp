@@ -8,7 +8,7 @@ namespace terracast::visibility {
 
 class SettingFields {
 public:
-    /// Finds the field, if any, for each of the settings. The sheet must outlive it.
+    /// Finds the field, if any, for each of the settings. `table` must outlive this object.
     SettingFields(const io::InputTable& table, const Parameters& settings, const NamedFields& named,
                   bool match_fields, const Warn& warn);
 
@@ -36,7 +36,7 @@ private:
 
     void add(const Parameter& setting, std::size_t column);
 
-    /// Whether it holds values, and gives no setting yet.
+    /// Whether the column holds any value, and is not yet used for a setting.
     bool is_free(std::size_t column) const;
     void warn_of_unused(const std::string& key, std::size_t column, const Warn& warn) const;
 

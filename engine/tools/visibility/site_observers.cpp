@@ -13,7 +13,7 @@ namespace {
 using namespace visibility;
 using kernels::Pick;
 
-/// A pick, with what it means on the ground.
+/// A Pick with its rank and its areas in km2.
 struct Site : Pick {
     int rank = 0;
     double seen_km2 = 0;
@@ -21,7 +21,8 @@ struct Site : Pick {
     double total_km2 = 0;
 };
 
-/// Adds to `counts` how many picks see each cell. Those that are nodata have no area.
+/// Returns a Site for each pick, and adds to `counts` how many picks see each cell. Cells that are
+/// nodata in `counts` add no area.
 std::vector<Site> sites_of(const std::vector<Pick>& picks, const kernels::Bitmaps& bitmaps,
                            const CellAreas& areas, GridView<float> counts, Progress& progress) {
     std::vector<Site> sites;
@@ -96,7 +97,8 @@ Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
             .items = static_cast<int>(candidates.size())};
 }
 
-/// Computes the run's parts, which are batches of candidates. A note has one candidate's words.
+/// Computes the bitmap of the cells that each candidate sees. The run's parts are batches of
+/// candidates, and each partial result holds one candidate's bitmap.
 kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAlgorithm algorithm,
                             const Scenery& scenery, Run& run) {
     Ground& ground = *scenery.whole();
@@ -109,7 +111,7 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
         return seen;
     };
     kernels::Bitmaps all;
-    if (!run.is_split()) {  // Notes would take their memory twice.
+    if (!run.is_split()) {  // Partial results would hold the bitmaps in RAM twice.
         run.compute([&](Device device, Progress& progress) {
             all = compute(candidates.all(), device, progress);
         });

@@ -8,7 +8,7 @@ namespace terracast {
 struct SiteObserversOptions : ObserverOptions {
     PointsInput candidates;
     std::optional<int> count;
-    std::optional<double> target_coverage;  ///< A share.
+    std::optional<double> target_coverage;  ///< The share of the area or weight to see, up to 1.
     RasterInput area;
     RasterInput weights;
     ViewshedAlgorithm algorithm = ViewshedAlgorithm::r3;

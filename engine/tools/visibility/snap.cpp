@@ -26,7 +26,8 @@ Snapping::Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, Sce
     }
 }
 
-/// The highest of the centres within the distance, and of the point's own. Of equals, the nearest.
+/// Snap::highest picks the highest cell centre within the snap distance, always including the
+/// point's own cell. Ties go to the nearest.
 Position Snapping::operator()(Position given, GroundFrame& frame) const {
     if (snap_ == Snap::none) return given;
     if (snap_ == Snap::centre) return {given.cell};

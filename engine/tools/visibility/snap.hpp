@@ -8,12 +8,13 @@ namespace terracast::visibility {
 
 class Snapping {
 public:
-    /// R2's lines start from a centre, so it snaps in any case. The scenery must outlive it.
+    /// With R2, whose lines start from a cell's centre, observers are always snapped. `scenery`
+    /// must outlive this object.
     Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, Scenery& scenery, Run& run);
 
     bool moves() const { return snap_ != Snap::none; }
 
-    /// It may move the frame.
+    /// Returns the snapped position of `given`. It may move `frame`.
     Position operator()(Position given, GroundFrame& frame) const;
 
 private:

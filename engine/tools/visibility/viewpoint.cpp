@@ -8,7 +8,7 @@ using kernels::Viewpoint;
 
 namespace {
 
-/// Cells that lines are interpolated from, beyond those that they pass over.
+/// The margin of cells needed for interpolation, beyond those that lines pass over.
 constexpr int line_margin = 2;
 
 /// The cells that may be in range, whether the DEM has them or not.
@@ -26,7 +26,7 @@ Window range_of(const Viewpoint& viewpoint) {
             before.row + 1 + cells(reach.rows + viewpoint.offset.rows, farthest)};
 }
 
-/// Its targets, as they lie around the observer's own cell.
+/// The viewpoint's targets, with columns unwrapped around the observer if the range crosses a seam.
 Window unwrapped_targets(const Viewpoint& viewpoint) {
     const Window range = range_of(viewpoint);
     const Window targets = viewpoint.targets;
@@ -34,14 +34,15 @@ Window unwrapped_targets(const Viewpoint& viewpoint) {
                                 : targets;
 }
 
-/// The most columns and rows from the observer to those cells.
+/// The most columns and rows from the observer to any of `cells`.
 GridOffset way_to(const Viewpoint& viewpoint, Window cells) {
     const Cell from = viewpoint.observer;
     return {std::max(from.col - cells.col, cells.end_col() - from.col) + 0.5,
             std::max(from.row - cells.row, cells.end_row() - from.row) + 0.5};
 }
 
-/// By the ground's scale at the observer, as the kernels judge whether a line is bent or long.
+/// The length in metres of the longest line to `cells`. It uses the scale at the observer, as the
+/// kernels do to decide whether a line is bent or long.
 double longest_line_to(const Viewpoint& viewpoint, Window cells) {
     const GridOffset way = way_to(viewpoint, cells);
     return std::max(viewpoint.metric.offset(way.cols, way.rows).length(),
@@ -94,7 +95,7 @@ Cell bulge_of(const Viewpoint& viewpoint, Window cells) {
     if (longest <= viewpoint.bend.bounded_metres) {
         return viewpoint.bend.bulge_within(way_to(viewpoint, cells));
     }
-    const Window range = range_of(viewpoint);  // No line leaves it.
+    const Window range = range_of(viewpoint);  // No line leaves the range.
     return {std::min(range.cols, max_grid_side), std::min(range.rows, max_grid_side)};
 }
 
@@ -154,7 +155,8 @@ bool stands_on_wall(ObserverGround under, const Viewpoint& viewpoint,
 double km2_seen(const Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
                 std::uint64_t units) {
     if (!areas.are_equal()) return areas.square_metres_in(units) / 1e6;
-    // Its own cell's area does not depend on the extent, but a far extent's cells may be unlike it.
+    // The area of the observer's cell does not depend on the extent, so it is preferred, unless the
+    // cells of a distant extent differ from it.
     const double own = viewpoint.metric.cell_area();
     const double each = std::abs(own / areas.at({}) - 1) < 1e-3 ? own : areas.at({});
     return static_cast<double>(cells) * each / 1e6;

@@ -1,4 +1,4 @@
-// From an observer's settings to what the kernels take, in the DEM's cells.
+// Converts an observer's settings to the kernels' Viewpoint, in the DEM's cells.
 #pragma once
 
 #include "engine/geodesy/cell_areas.hpp"
@@ -7,26 +7,28 @@
 
 namespace terracast::visibility {
 
-/// For an observer at the frame's centre. Its targets are those of `extent` that may be in range:
-/// whole rows, if the range passes the seam of a grid around the globe.
+/// Returns the Viewpoint of an observer at the frame's centre. Its targets are the cells of
+/// `extent` that may be in range: whole rows, if the range crosses the seam of a global grid.
 kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
                                 const ViewSettings& settings, const SightOptions& options,
                                 const Scenery& scenery, Window extent);
 
-/// Whether any line to its targets needs Scenery::tabulate_projection().
+/// Whether any line to the viewpoint's targets needs Scenery::tabulate_projection().
 bool has_long_lines(const kernels::Viewpoint& viewpoint);
 
-/// How many columns and rows its lines to those cells may leave their chords by.
+/// The most columns and rows by which the lines to `cells` may deviate from their chords.
 Cell bulge_of(const kernels::Viewpoint& viewpoint, Window cells);
 
-/// Its targets in `tile`, and all that the lines to them pass over. It may reach beyond the DEM.
+/// The window that holds the viewpoint's targets in `tile` and all ground under the lines to them.
+/// It may reach beyond the DEM.
 Window ground_towards(const kernels::Viewpoint& viewpoint, Window tile);
 
-/// The most columns or rows by which that ground leaves any tile.
+/// The most columns or rows by which ground_towards() extends beyond any tile.
 int reach_of(const kernels::Viewpoint& viewpoint);
 
-/// Puts the eye above its footing, and turns any altitude into a height. Says what is wrong if that
-/// is below the ground. Over nodata, an eye with an altitude stands on the sea.
+/// Places the eye on the ground `under` it, and converts any altitude to a height. Returns an
+/// error message if the altitude is below the ground. Over nodata, an eye with an altitude stands
+/// on the sea.
 std::optional<std::string> set_on(ObserverGround under, kernels::Viewpoint& viewpoint,
                                   const ViewSettings& settings);
 
@@ -35,11 +37,13 @@ std::optional<std::string> set_on(ObserverGround under, kernels::Viewpoint& view
 bool stands_on_wall(ObserverGround under, const kernels::Viewpoint& viewpoint,
                     const ViewSettings& settings);
 
-/// The area that an observer sees, from the count of its `cells` and the sum of their `units`.
+/// The km2 that an observer sees, from the count of its visible `cells` and the sum of their areas
+/// in the `units` of CellAreas.
 double km2_seen(const kernels::Viewpoint& viewpoint, std::uint64_t cells, const CellAreas& areas,
                 std::uint64_t units);
 
-/// R2's octants cannot pass a seam, so such a range takes exact lines, with a warning.
+/// Returns `asked`, or R3 with a warning if a range crosses the DEM's seam, which
+/// R2's octants cannot.
 ViewshedAlgorithm algorithm_for(ViewshedAlgorithm asked,
                                 std::span<const kernels::Viewpoint> viewpoints, const Warn& warn);
 
