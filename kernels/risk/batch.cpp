@@ -13,7 +13,7 @@ Stretch stretch_of(Slice slice, const Piece* pieces, const Law& law) {
     const Piece& first = slice.of(pieces).front();
     const Piece& last = slice.of(pieces).back();
     const double last_s = last.start + last.length;
-    // No point of a line is farther than half its length from the middle of its ends.
+    // No point of a curve is farther than half its length from the midpoint of its ends.
     return {slice, 0.5 * (first.entry.at + last.exit.at),
             (last_s - first.start) / 2 + std::max(law.reach_at(last_s), refined_across)};
 }

@@ -1,4 +1,4 @@
-// As many densities as one launch takes, cut into pieces and on the device.
+// A batch: as many densities as one kernel launch takes, cut into pieces and copied to the device.
 #pragma once
 
 #include <functional>
@@ -8,18 +8,18 @@
 
 namespace terracast::kernels {
 
-/// Turns the crashes of one density into its weights.
+/// Turns the crashes of one density into the weights with which it is added to the planes.
 using Weigh = std::function<std::vector<Deposit>(std::span<const Crashes>)>;
 
 class Batch {
 public:
-    /// Takes the first few of `waiting`, each of which is the crashes of one density.
+    /// Takes as many leading items of `waiting` as fit. Each item is the crashes of one density.
     Batch(const RiskJob& job, std::span<const std::span<const Crashes>> waiting, const Weigh& weigh,
           Device device);
 
     std::size_t size() const { return lists_.sources.size(); }
 
-    /// With only its lists filled in.
+    /// Returns a DepositTask with only the batch's lists set. The caller fills in the rest.
     DepositTask task() const;
 
 private:

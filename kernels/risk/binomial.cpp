@@ -6,13 +6,13 @@
 namespace terracast::kernels {
 
 double people_for_certainty(int deaths, double lethality) {
-    // By Chernoff's bound, the chance of fewer is then under exp(-40).
+    // By Chernoff's bound, the probability of fewer deaths is then under exp(-40).
     return std::ceil((deaths + 80 + 9 * std::sqrt(deaths)) / lethality);
 }
 
 void binomial_tails(int deaths, double lethality, std::span<double> tails) {
-    // Of the chance that person m is the last of those deaths. The extra bits take up the
-    // roundings of many thousand steps.
+    // The log of the probability that person m is the last of `deaths` to die. The extra bits of a
+    // long double absorb the rounding errors of many thousand steps.
     long double log_chance = deaths * std::log(static_cast<long double>(lethality));
     double sum = 0;
     for (int people = 0; double& tail : tails) {

@@ -7,9 +7,10 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Whole rows where they fit, so that a cell's risk is summed in one order however many there are.
+/// Splits `cells` into blocks whose planes take about `bytes`. Blocks span whole rows where they
+/// fit, so that a cell's risk is summed in the same order however many blocks there are.
 Tiling blocks_of(Window cells, int planes, std::size_t bytes) {
-    constexpr int grain = 16;  // Whole tiles, on both back ends.
+    constexpr int grain = 16;  // A multiple of both back ends' tile sides.
     const auto in_grains = [](std::size_t wanted, int most) {
         return static_cast<int>(
             std::min<std::size_t>(std::max<std::size_t>(wanted / grain, 1) * grain, most));
@@ -75,7 +76,7 @@ Planes CrashPlanes::fill(Window block, Progress& progress) {
     const Planes planes{static_cast<double*>(planes_.get()), block};
     clear_on(device_, planes.data, sizeof(double) * block.size() * count_);
     for (std::size_t done = 0; done < by_density_.size(); done += batch_->size()) {
-        // One that holds every density serves all blocks.
+        // A batch that holds every density is reused for all blocks.
         if (!batch_ || batch_->size() < by_density_.size()) {
             batch_.reset();
             batch_ = std::make_unique<Batch>(job_, std::span(by_density_).subspan(done), weigh_,

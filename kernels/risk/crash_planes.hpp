@@ -1,5 +1,5 @@
-// Fills the planes of one block after another, in memory that depends on neither the grid nor the
-// number of densities.
+// Accumulates weighted crash densities into planes (see tasks.hpp), one block of cells at a time.
+// The planes' memory is bounded, whatever the grid's size and the number of densities.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@ namespace terracast::kernels {
 
 class CrashPlanes {
 public:
-    /// `count` planes take the densities. `spare` more follow them, for the caller's use. The
+    /// Allocates `count` planes for the densities, followed by `spare` for the caller's use. The
     /// blocks cover `hit`, which lies within the job's crash_cells().
     CrashPlanes(const RiskJob& job, Window hit, std::span<const Crashes> crashes, Weigh weigh,
                 int count, int spare, Device device);
@@ -20,7 +20,8 @@ public:
 
     Planes fill(Window block, Progress& progress);
 
-    /// Of each of the job's densities, over the blocks so far.
+    /// Returns the share of each of the job's densities that falls on the job's cells, summed over
+    /// the blocks filled so far.
     std::vector<double> shares();
 
 private:
@@ -38,7 +39,8 @@ private:
     std::unique_ptr<Batch> batch_;
 };
 
-/// A disc's overlap in m2 with one cell of each ring that it touches on any terrain.
+/// Returns a disc's overlap in m2 with one cell of each ring, by terrain class. Includes every ring
+/// that the disc touches in any class.
 std::vector<ByTerrain> overlaps_of(const Disc& disc, const Rings& rings);
 
 }  // namespace terracast::kernels

@@ -1,4 +1,4 @@
-// A density at a point, and which of its pieces can matter to a tile of cells.
+// Evaluates a crash density at a point, and culls the pieces that cannot affect a tile of cells.
 #if defined(TERRACAST_RISK_DENSITY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_RISK_DENSITY_INL
 #undef TERRACAST_RISK_DENSITY_INL
@@ -30,10 +30,11 @@ TERRACAST_LANE_FN DoubleMask holds(const Piece& piece, Places at) {
            ahead_of(piece.exit.at, piece.exit.heading, at) < 0.0;
 }
 
+/// A point in path coordinates: s along the path to the foot of its perpendicular, and t across.
 struct Foot {
     Double s;
-    Double t;       ///< Without its sign.
-    Double factor;  ///< Area in (s, t) over area on the ground.
+    Double t;       ///< Unsigned distance from the path, in metres.
+    Double factor;  ///< The Jacobian: area in (s, t) over area on the ground.
 };
 
 TERRACAST_LANE_FN Foot foot_on(const Piece& piece, Places at, double cell_size) {
@@ -44,7 +45,8 @@ TERRACAST_LANE_FN Foot foot_on(const Piece& piece, Places at, double cell_size) 
         const double radius = std::abs(piece.radius);
         const Double outward = piece.radius > 0 ? radius - left : radius + left;
         const Double r = length_of(ahead, outward);
-        // Only in a pivot, which counts as the neighbour of another, can a point be nearer.
+        // Clamps the distance to the arc's centre. A sample can be nearer only in a pivot cell (see
+        // pivots_of()) that is evaluated as the neighbour of another.
         const double nearest = 0.49 * cell_size / sub_cells;
         return {mul_add(radius, atan2(ahead, outward), piece.start), abs(r - radius),
                 radius / max(r, nearest)};
@@ -77,7 +79,7 @@ TERRACAST_LANE_FN Double decay_across(const Term& term, Double x) {
     return exp(term.power * log(max(x, 1e-300)));
 }
 
-/// Per m2.
+/// Returns the probability density at `foot`, per m2.
 TERRACAST_LANE_FN Double density_at(const Law& law, Foot foot) {
     const DoubleMask is_ahead = foot.s > least_s && foot.s < law.length;
     if (!any(is_ahead)) return 0.0;
@@ -101,8 +103,8 @@ struct Sample {
     DoubleMask needs_refining{};
 };
 
-/// Adds the feet on some pieces. Each lane first looks for a foot of its own, so that lanes on
-/// different pieces share the costly part.
+/// Adds to `sample` the density from each piece in `set` that holds the point. Each lane first
+/// finds a foot of its own, so that lanes on different pieces share the costly density_at() call.
 TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet set, Places at,
                                 double cell_size, Sample& sample) {
     while (set != 0) {
@@ -126,19 +128,20 @@ TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet se
     }
 }
 
-/// Before any foot is added. A sector's edge may cut a cell whose centre has no foot.
+/// Returns the initial sample, before add_feet(). Cells near a pad are marked for refining here,
+/// because a sector's edge may cut a cell whose centre lies in no piece.
 TERRACAST_LANE_FN Sample first_sample(const Law& law, Places at) {
     if (!law.is_about_pad) return {};
     return {0.0, length_of(at.x - law.pad.x, at.y - law.pad.y) < refined_about_pad};
 }
 
-/// Of the cell with that centre, along a side.
+/// Returns the number of sub-cells along a side of the cell at `centre`.
 TERRACAST_LANE_FN int sub_cells_at(Place centre, const Law& law, double cell_size) {
     const Place gap = 1 / cell_size * (centre - law.pad);
     return law.is_about_pad && dot(gap, gap) < 2.5 * 2.5 ? sub_cells_at_pad : sub_cells;
 }
 
-/// The centres of the sub-cells of that cell, which are counted row by row.
+/// Returns the centre of sub-cell `index`, counted row by row, of the cell at `centre`.
 TERRACAST_LANE_FN Places sub_cell(Double index, int side, Place centre, double cell_size) {
     const Double row = floor((index + 0.5) * (1.0 / side));
     const Double col = mul_add(row, -1.0 * side, index);
@@ -147,7 +150,7 @@ TERRACAST_LANE_FN Places sub_cell(Double index, int side, Place centre, double c
     return {centre.x + (col - middle) * step, centre.y + (row - middle) * step};
 }
 
-/// Around some cells.
+/// A bounding circle of some cells.
 struct Circle {
     Place centre;
     double radius = 0;
@@ -163,8 +166,8 @@ TERRACAST_LANE_FN bool may_matter(const Stretch& stretch, Circle tile) {
     return dot(gap, gap) <= (stretch.radius + tile.radius) * (stretch.radius + tile.radius);
 }
 
-/// False if no point of the tile has a foot on the piece that is within the law's reach, or within
-/// `least_reach`.
+/// False if no point of the tile has a foot on the piece and lies within the law's reach, or
+/// `least_reach`, of that foot.
 TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Law& law, Circle tile,
                                   double least_reach) {
     const Place step = tile.centre - piece.entry.at;

@@ -1,4 +1,5 @@
-// Densities on the CPU. The lanes take cells along a row, or the sub-cells of one cell.
+// Adds crash densities to the planes on the CPU. SIMD lanes take cells along a row, or the
+// sub-cells of one cell.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/risk/deposit_cpu.cpp"
 #include <hwy/foreach_target.h>
@@ -15,7 +16,7 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 constexpr int tile_side = 16;
 
-/// One source's density on the cells of a small window.
+/// Evaluates one source's density on the cells of a small window.
 class TileDensity {
 public:
     TileDensity(const DepositTask& task, const Source& source, Window tile)
@@ -32,7 +33,7 @@ public:
 
     bool may_be_above_zero() const { return !near_.empty() || law_.is_about_pad; }
 
-    /// `values` has the tile's shape, or more.
+    /// Writes each cell's density to `values`, which must be at least as large as the tile.
     void fill(GridView<double> values) const {
         for (int row = 0; row < tile_.rows; ++row) {
             for (int col = 0; col < tile_.cols; col += double_count) {

@@ -1,4 +1,5 @@
-// Densities on CUDA. A warp takes a tile of cells, and its lanes vote on which pieces matter.
+// Adds crash densities to the planes on the GPU. A warp takes a tile of cells, and its lanes vote
+// on which pieces can affect the tile.
 #include "kernels/core/launch_queue.cuh"
 #include "kernels/risk/density-inl.hpp"
 #include "kernels/risk/tasks-inl.hpp"
@@ -43,7 +44,7 @@ __device__ void for_pieces_near(const DepositTask& task, const Source& source, C
     }
 }
 
-/// Of this lane's cell, in the tile at `corner`. The whole warp must call it.
+/// Returns the density in this lane's cell of the tile at `corner`. The whole warp must call it.
 __device__ double density_in_tile(const DepositTask& task, const Source& source, Cell corner) {
     const double size = task.cell_size;
     const Circle tile = circle_around({corner.col, corner.row, tile_cols, tile_rows}, size);
@@ -103,7 +104,8 @@ __global__ void __launch_bounds__(warps* warp_size, 4)
 
 void deposit_on_cuda(const DepositTask& task, Progress& progress) {
     const Tiling tiles{task.planes.block, tile_cols, tile_rows};
-    // About a second on a GPU with slow doubles, if every cell is refined for every source.
+    // Thread blocks per launch. They take about a second on a GPU with slow double precision, if
+    // every cell is refined for every source.
     const int batch =
         cuda::multiprocessors() * divide_up(1024, static_cast<int>(task.sources.size()));
     cuda::LaunchQueue queue(progress);

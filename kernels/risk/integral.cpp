@@ -9,7 +9,7 @@ namespace terracast::kernels {
 
 namespace {
 
-/// By the midpoint rule, with the samples crowded towards `from`, where a law may be steep.
+/// Integrates by the midpoint rule, with samples denser towards `from`, where a law may be steep.
 template <class Function>
 double integrate(double from, double to, int samples, Function function) {
     double sum = 0;
@@ -31,7 +31,8 @@ double along(const Law& law, double s) {
     return std::exp(rise - (form == Along::Form::gamma ? s / scale : std::pow(s / scale, shape)));
 }
 
-/// The integral of t times the mix across, on one side: the probability in each radian of a wedge.
+/// The integral of t times the lateral distribution, on one side of the path. It gives the
+/// probability per radian of the wedge outside a kink.
 double first_moment(const Law& law, double s) {
     double sum = 0;
     for (const Term& term : std::span(law.terms).first(law.term_count)) {
@@ -41,7 +42,7 @@ double first_moment(const Law& law, double s) {
     return sum;
 }
 
-/// The share of the mix across that lies beyond `t` on one side.
+/// The share of the lateral distribution that lies beyond `t` on one side of the path.
 double tail(const Law& law, double s, double t) {
     double sum = 0;
     for (const Term& term : std::span(law.terms).first(law.term_count)) {

@@ -1,4 +1,4 @@
-// What a density adds up to over the whole plane.
+// The integral of a crash density over all the ground.
 //
 // Beside a straight leg, the coordinates s and t cover the ground once, and the density adds up to
 // the probability of that leg. But the wedge outside a kink belongs to no s and adds more, while on
@@ -9,8 +9,8 @@
 
 namespace terracast::kernels {
 
-/// Found in the path's own coordinates, so it does not depend on any grid. It is exactly 1 for a
-/// straight path and about a pad, if the density's factor is.
+/// Integrates a density in the path's own coordinates, so the result does not depend on any grid.
+/// It is exactly 1 for a straight path and about a pad, if the density's factor is 1.
 double integral_of(const Density& density);
 
 }  // namespace terracast::kernels

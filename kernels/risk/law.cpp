@@ -9,7 +9,8 @@ namespace {
 
 constexpr double last_exponent = 64;
 
-/// Farther than any grid, and near enough to keep a place's millimetres.
+/// The limit on a law's length, in metres: beyond any grid, yet small enough for coordinates to
+/// keep millimetre precision.
 constexpr double longest = 1e7;
 
 Term term_of(const Across& across) {

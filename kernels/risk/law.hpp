@@ -1,4 +1,5 @@
-// A density's distributions, brought to one form that takes few exponentials.
+// A density's longitudinal and lateral distributions, in one common form that takes few
+// exponentials to evaluate.
 #pragma once
 
 #include <algorithm>
@@ -8,22 +9,24 @@
 
 namespace terracast::kernels {
 
-/// A cell is the mean of this many sub-cells a side, where its centre is within these metres along
-/// and across a path, or of a pad.
+/// A cell is refined, as the mean of `sub_cells` x `sub_cells` samples, if its centre is within the
+/// distances below: metres along a path and across it, or from a helipad.
 inline constexpr int sub_cells = 10;
 inline constexpr double refined_along = 10'000;
 inline constexpr double refined_across = 1'000;
 inline constexpr double refined_about_pad = 3'000;
 
-/// The density about a pad is steep, so cells within 2.5 cells of it take this many. It is infinite
-/// on the pad, so the probability within this many cells is spread evenly in all directions.
+/// The density about a helipad is steep, so cells within 2.5 cells of it take `sub_cells_at_pad`
+/// samples a side. It is infinite on the pad, so the probability within a radius of `core_of_pad`
+/// cells is spread evenly in all directions.
 inline constexpr int sub_cells_at_pad = 40;
 inline constexpr double core_of_pad = 0.25;
 
-/// A smaller s is a rounded 0, at which a Weibull density may be infinite.
+/// Any s below this counts as a rounded 0, at which a Weibull density may be infinite.
 inline constexpr double least_s = 1e-6;
 
-/// factor / a * exp(-(t / a)^power) where t / a < cut, with a = scale + growth * s.
+/// One term of the lateral distribution: factor / a * exp(-(t / a)^power) where t / a < cut, with a
+/// = scale + growth * s.
 struct Term {
     double factor = 1;
     double scale = 1;
@@ -32,7 +35,8 @@ struct Term {
     double cut = 1;
 };
 
-/// Along the path, ln f = constant + log_power * ln s - decay(s).
+/// A density's distributions, with their constants precomputed. Along the path, ln f = constant +
+/// log_power * ln s - decay(s). Across it, the terms are summed.
 struct Law {
     Along along;
     double log_scale = 0;

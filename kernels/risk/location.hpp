@@ -1,6 +1,6 @@
 // Where an aircraft comes down: probability densities about a flight path or a helipad.
 //
-// A density is (a distribution along the path) x (a mix across it), as in the NLR model (Erkamp
+// A density is (a distribution along the path) x (a mixture across it), as in the NLR model (Erkamp
 // 2013, appendix A). s runs along the path from the density's origin, and t across it, in metres.
 #pragma once
 
@@ -11,7 +11,7 @@
 
 namespace terracast::kernels {
 
-/// A place or a direction: metres east and north.
+/// A position or a direction vector, in metres east and north.
 struct Place {
     double x = 0;
     double y = 0;
@@ -24,28 +24,28 @@ constexpr double dot(Place a, Place b) { return a.x * b.x + a.y * b.y; }
 constexpr Place left_of(Place heading) { return {-heading.y, heading.x}; }
 inline double length_of(Place step) { return std::hypot(step.x, step.y); }
 
-/// Anticlockwise, in radians.
+/// Rotates `step` anticlockwise by `angle` radians.
 inline Place turned(Place step, double angle) {
     return std::cos(angle) * step + std::sin(angle) * left_of(step);
 }
 
-/// From -pi to pi, anticlockwise.
+/// Returns the anticlockwise angle from one direction to another, from -pi to pi.
 inline double angle_between(Place from, Place to) {
     return std::atan2(dot(left_of(from), to), dot(from, to));
 }
 
-/// A straight piece or a circular arc, between two different places.
+/// A straight segment or a circular arc, between two distinct points.
 struct Leg {
     Place from;
     Place to;
-    double turn = 0;  ///< Radians to the left, under a whole circle.
+    double turn = 0;  ///< Change of heading in radians, positive to the left. Under a whole circle.
 
     double chord() const { return length_of(to - from); }
-    /// Of an arc. Negative for a turn to the right.
+    /// The radius of an arc, in metres. Negative for a turn to the right.
     double radius() const { return chord() / (2 * std::sin(std::abs(turn) / 2)) * sense(); }
     double length() const { return turn == 0 ? chord() : radius() * turn; }
 
-    /// After that share of its length.
+    /// The unit direction at the fraction `share` of the leg's length.
     Place heading(double share) const {
         const Place along_chord = 1 / chord() * (to - from);
         return turn == 0 ? along_chord : turned(along_chord, (share - 0.5) * turn);
@@ -60,19 +60,21 @@ private:
     double sense() const { return turn < 0 ? -1 : 1; }
 };
 
-/// Each leg begins where the one before ends. The path goes on straight past both its ends.
+/// A flight path. Each leg begins where the one before ends, and the path continues straight past
+/// both its ends.
 struct Path {
     std::vector<Leg> legs;
-    double start = 0;  ///< The s of its first point.
+    double start = 0;  ///< The s of the path's first point, in metres.
 };
 
 /// The directions in which helicopters leave a pad or come to it. s is the distance from the pad.
 struct Sector {
     Place pad;
     double from = 0;   ///< Radians anticlockwise from east.
-    double width = 0;  ///< Above 0, and at most 2 pi.
+    double width = 0;  ///< Radians: above 0, and at most 2 pi.
 };
 
+/// The longitudinal distribution of crashes: along the path, or outward from a pad.
 struct Along {
     enum class Form : std::uint8_t { weibull, lognormal, gamma };
 
@@ -81,13 +83,14 @@ struct Along {
     double scale = 1;  ///< Weibull's eta, exp(mu), or the gamma's scale.
 };
 
+/// One component of the lateral distribution of crashes, across the path.
 struct Across {
     enum class Form : std::uint8_t { gauss, laplace, box };
 
     Form form = Form::gauss;
     double weight = 1;
     double scale = 1;   ///< At s = 0: Gauss's sigma, Laplace's a, or the box's whole width.
-    double growth = 0;  ///< Of the scale, for each metre of s.
+    double growth = 0;  ///< Increase of the scale per metre of s.
     double shape = 1;   ///< The generalised Laplace's b.
 };
 
@@ -95,8 +98,8 @@ inline constexpr int max_across = 3;
 
 struct Density {
     std::variant<Path, Sector> frame;
-    Along along;                 ///< Weibull, about a pad.
-    std::vector<Across> across;  ///< None about a pad.
+    Along along;                 ///< Must be Weibull about a pad.
+    std::vector<Across> across;  ///< Empty about a pad.
     double factor = 1;           ///< Multiplies a path's density. See integral_of().
 };
 

@@ -7,7 +7,8 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Two gates enclose at most half a circle, so arcs and sectors are cut to a quarter.
+/// Returns the number of pieces for an arc or sector. Two gates enclose at most half a circle, so
+/// each piece spans at most a quarter.
 int quarters_in(double angle) {
     return std::max(1, static_cast<int>(std::ceil(std::abs(angle) / (std::numbers::pi / 2))));
 }
@@ -26,7 +27,7 @@ public:
     }
 
     void follow(const Leg& leg) {
-        constexpr double least_kink = 1e-9;  // Radians. Less is rounding.
+        constexpr double least_kink = 1e-9;  // Radians. A smaller angle is rounding error.
         if (std::abs(angle_between(gate_.heading, leg.heading(0))) > least_kink) {
             add({.kind = Piece::Kind::kink,
                  .exit = {gate_.at, leg.heading(0)},
@@ -59,7 +60,7 @@ private:
 
 void add_path(const Path& path, const Law& law, double cell_size, std::vector<Piece>& pieces) {
     const Gate first{path.legs.front().from, path.legs.front().heading(0)};
-    // Cells just behind the origin are refined too, so they need a foot.
+    // Cells just behind the origin are refined too, so a piece must cover them.
     if (const double behind = path.start + 2 * cell_size; behind > 0) {
         pieces.push_back({.entry = {first.at - behind * first.heading, first.heading},
                           .exit = first,

@@ -1,4 +1,5 @@
-// Cuts a density's frame into pieces, each of which gives a point at most one foot.
+// Cuts a density's path or sector into pieces. On each piece a point has at most one foot, which is
+// its projection onto the path.
 #pragma once
 
 #include "kernels/core/grid.hpp"
@@ -6,29 +7,31 @@
 
 namespace terracast::kernels {
 
-/// The line through `at` that is square to `heading`.
+/// The boundary of a piece: the line through `at` that is perpendicular to `heading`.
 struct Gate {
     Place at;
     Place heading;
 };
 
-/// It holds the points that are on or past its entry and before its exit. That is the slab beside
-/// a straight leg, the sector of an arc, or the wedge outside a kink. Neighbours share a gate bit
-/// for bit, so no rounding can count a point twice or drop it.
+/// A region of the ground: the points on or past the entry gate and before the exit gate. That is
+/// the slab beside a straight leg, the sector of an arc, or the wedge outside a kink. Neighbours
+/// share a gate bit for bit, so no rounding can count a point twice or drop it.
 struct Piece {
     enum class Kind : std::uint8_t { straight, arc, kink, sector, core };
 
     Kind kind = Kind::straight;
     Gate entry;
     Gate exit;
-    Place heading;     ///< At the entry.
-    double start = 0;  ///< The s there.
+    Place heading;     ///< The path's direction at the entry.
+    double start = 0;  ///< The s at the entry, in metres.
     double length = 0;
-    double radius = 0;       ///< An arc's, negative to the right; or that of a pad's core.
-    double core_factor = 0;  ///< Turns the law's value at that radius into the core's density.
+    /// The radius in metres of an arc (negative for a right turn) or of a pad's core.
+    double radius = 0;
+    /// Multiplies the law's value at `radius` to give the uniform density in a pad's core.
+    double core_factor = 0;
 };
 
-/// Cell (0, 0) lies south-east of the place (0, 0).
+/// Returns the centre of a window of cells. Cell (0, 0) lies south-east of the point (0, 0).
 constexpr Place centre_of(Window cells, double cell_size) {
     return cell_size * Place{cells.col + cells.cols / 2.0, -(cells.row + cells.rows / 2.0)};
 }
@@ -36,8 +39,8 @@ constexpr Place centre_of(Window cells, double cell_size) {
 void add_pieces(const Density& density, const Law& law, double cell_size,
                 std::vector<Piece>& pieces);
 
-/// The cells that have an arc's centre inside them. The density is infinite there, so they take
-/// the mean of their eight neighbours.
+/// Returns the pivots: the cells that contain an arc's centre. The density is infinite there, so
+/// they take the mean of their eight neighbours.
 std::vector<Cell> pivots_of(const Density& density, double cell_size);
 
 }  // namespace terracast::kernels

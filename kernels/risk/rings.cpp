@@ -11,12 +11,12 @@ namespace {
 
 double radius_of(double area) { return std::sqrt(area / std::numbers::pi); }
 
-/// In cells, from the centre of cell 0 to the near edge of that column or row.
+/// The distance in cells from the centre of cell 0 to the near edge of column or row `index`.
 double near_edge(int index) { return std::max(0.0, std::abs(index) - 0.5); }
 
 double gap_to(Cell offset) { return std::hypot(near_edge(offset.col), near_edge(offset.row)); }
 
-/// The part of a disc that lies beyond both x and y: a sector less two triangles.
+/// The area of the part of a disc that lies beyond both x and y: a sector less two triangles.
 double area_beyond(double radius, double x, double y) {
     if (std::hypot(x, y) >= radius) return 0;
     const double top = std::sqrt((radius - x) * (radius + x));

@@ -1,8 +1,8 @@
-// How a disc about a cell's centre lies on the grid.
+// The overlap of grid cells with a disc (a circular crash area) centred on a cell.
 //
-// Every such disc covers the cells (+-i, +-j) and (+-j, +-i) alike. Those four or eight are a
-// ring. Any mix of discs is then one number for each ring, so a thousand weights of aircraft cost
-// no more than one.
+// Every such disc covers the cells (+-i, +-j) and (+-j, +-i) equally. Those four or eight cells are
+// a ring. Any mix of discs is then one number for each ring, so a thousand aircraft weights cost no
+// more than one.
 #pragma once
 
 #include <span>
@@ -12,12 +12,13 @@
 
 namespace terracast::kernels {
 
-/// The exact area that a disc shares with the cell at `offset` from its own.
+/// Returns the exact area that a disc shares with the cell at `offset` from its centre cell.
 double disc_overlap(double radius, Cell offset, double cell_size);
 
-/// The most columns or rows by which a disc of that area reaches beyond its cell.
+/// Returns how many columns or rows a disc of `area` m2 reaches beyond its centre cell.
 int disc_reach(double area, double cell_size);
 
+/// One cell of the convolution stencil: its offset from the centre cell, and its ring.
 struct Tap {
     Cell offset;
     int ring = 0;
@@ -30,7 +31,7 @@ public:
 
     int size() const { return static_cast<int>(rings_.size()); }
 
-    /// A disc's overlap with one cell of each ring, as far as it reaches.
+    /// Returns a disc's overlap in m2 with one cell of each ring that it reaches.
     std::vector<double> overlaps(double area) const;
 
     /// The cells of every ring, row by row.

@@ -12,12 +12,13 @@ namespace terracast::kernels {
 
 namespace {
 
-/// The different pairs of a disc and a population among some crashes. Each has a plane.
+/// The distinct (population, disc) pairs among some crashes. Each pair has a plane.
 struct Exposures {
     std::map<std::pair<int, int>, int> planes;
     std::vector<Exposure> list;
     std::vector<ByTerrain> covers;
-    std::vector<double> lethalities;  ///< Each has a table of tails.
+    /// The distinct lethalities. Each has a table of binomial tails.
+    std::vector<double> lethalities;
 
     Exposures(const RiskJob& job, std::span<const Crashes> crashes, const Rings& rings) {
         for (const Crashes& each : crashes) planes[{each.population, each.disc}];
@@ -48,7 +49,8 @@ struct Exposures {
     }
 };
 
-/// A row for each lethality and N, and a column for each number of people that can matter.
+/// Returns the shape of the table of binomial tails: a row for each lethality and N, and a column
+/// for each number of people that can matter.
 Window table_for(std::span<const int> deaths, std::span<const double> lethalities) {
     const double people = people_for_certainty(deaths.back(), std::ranges::min(lethalities));
     return {0, 0, static_cast<int>(people) + 2,
@@ -67,7 +69,8 @@ Grid<double> tails_of(std::span<const int> deaths, std::span<const double> letha
     return tails;
 }
 
-/// The job's cells, with the rim on each side that has no people beyond it.
+/// Returns the crash cells that this job counts: its own cells, plus the halo on each side where
+/// the population grid does not continue.
 Window cells_hit(const RiskJob& job, Window peopled) {
     const Window own = job.cells;
     const Window all = job.crash_cells();
@@ -78,7 +81,7 @@ Window cells_hit(const RiskJob& job, Window peopled) {
             (peopled.end_row() > own.end_row() ? own : all).end_row() - first.row};
 }
 
-/// Turns the planes of one block after another into deaths.
+/// Accumulates the expected deaths and F(N) from the crash planes, block by block.
 class Toll {
 public:
     Toll(const RiskJob& job, const SocietalJob& society, const Rings& rings,
@@ -98,12 +101,12 @@ public:
         for (const GridView<const double> people : society.populations) {
             populations_.emplace_back(device, people);
         }
-        column_sums_on_device_.clear();  // A narrow block leaves some columns alone.
+        column_sums_on_device_.clear();  // A narrow block leaves some columns unwritten.
         std::ranges::fill(society.contribution.cells(), 0);
         result_.frequencies.resize(society.deaths.size());
     }
 
-    /// Of the planes that it needs behind those of the crashes.
+    /// The number of scratch planes needed after the crash planes.
     int spare_planes() const { return census_planes() + 1 + groups_per_pass; }
 
     void add(Planes crashes, Placed<const std::uint8_t> terrain, Progress& progress) {

@@ -1,4 +1,4 @@
-// From the planes of a block to risk.
+// The per-cell code of the tasks in tasks.hpp, which turns a block's planes into risk.
 #if defined(TERRACAST_RISK_TASKS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_RISK_TASKS_INL
 #undef TERRACAST_RISK_TASKS_INL
@@ -17,7 +17,7 @@ TERRACAST_LANE_FN Strip moved(Strip strip, Cell by) {
     return strip;
 }
 
-/// A strip that counts from the corner of `from`, as counted from that of `to`.
+/// Converts a strip's position from relative to `from` to relative to `to`.
 TERRACAST_LANE_FN Strip moved(Strip strip, Window from, Window to) {
     return moved(strip, to.local(Cell{from.col, from.row}));
 }
@@ -88,7 +88,7 @@ TERRACAST_LANE_FN void answer(const TollTask& task, Strip strip) {
         const Double people = people_under(disc, task, ground, strip);
         expected = mul_add(crashes * disc.lethality, people, expected);
 
-        // A fraction of a person mixes the binomials on either side.
+        // For a fractional number of people, interpolate between the two nearest binomial tails.
         const Double in_table = min(people, task.tails.cols - 2.0);
         const Double whole = floor(in_table);
         const Index index = to_index(whole);
@@ -110,7 +110,7 @@ TERRACAST_LANE_FN void answer(const TollTask& task, Strip strip) {
     }
 }
 
-/// The strip's row is the plane.
+/// Sums columns of one plane. The strip's row is the index of that plane.
 TERRACAST_LANE_FN void answer(const ColumnSumTask& task, Strip strip) {
     const int plane = strip.first.row;
     Double sum = 0.0;

@@ -1,7 +1,8 @@
-// What the back ends are handed. All their grids and lists are on the device.
+// The tasks that the CPU and GPU back ends run. All their grids and lists are on the device.
 //
-// A block of crash cells has a stack of planes. Each density is worked out once and added, with a
-// weight, to some of them. For individual risk a plane is a ring, and for societal risk a disc.
+// A block of crash cells has a stack of planes, each a grid of doubles. Each density is evaluated
+// once and added, with a weight, to some of them. There is a plane for each ring in individual
+// risk, and for each pair of a disc and a population in societal risk.
 #pragma once
 
 #include "kernels/core/fill.hpp"
@@ -15,7 +16,7 @@ struct Planes {
     double* data = nullptr;
     Window block;
 
-    /// Its cells count from the block's corner.
+    /// Returns one plane, whose cells are indexed from the block's corner.
     constexpr GridView<double> operator[](int plane) const {
         return {data + plane * block.size(), block.cols, block.rows};
     }
@@ -28,7 +29,7 @@ struct Placed {
     Window cells;
 };
 
-/// Part of a list.
+/// A range of indices into a list.
 struct Slice {
     int first = 0;
     int count = 0;
@@ -49,18 +50,20 @@ Slice appended(std::vector<T>& list, const std::vector<T>& more) {
 using PieceSet = std::uint32_t;
 inline constexpr int pieces_per_stretch = 32;
 
-/// Pieces in a row, and a circle outside which none of them counts.
+/// A run of consecutive pieces, and a bounding circle outside which none of them contributes.
 struct Stretch {
     Slice pieces;
     Place centre;
     double radius = 0;
 };
 
+/// The weight, by terrain class, with which a density is added to one plane.
 struct Deposit {
     int plane = 0;
     ByTerrain weight{};
 };
 
+/// One density of a DepositTask: its law, and its slices of the task's lists.
 struct Source {
     Law law;
     Slice stretches;
@@ -68,7 +71,8 @@ struct Source {
     Slice deposits;
 };
 
-/// Shares add up as integers in these units, so that the order of the threads does not matter.
+/// A density's share of probability, in fixed point with units of `share_unit`. Integer sums do not
+/// depend on the order of the threads.
 using Share = unsigned long long;
 inline constexpr double share_unit = 0x1p-48;
 
@@ -87,14 +91,14 @@ struct DepositTask {
     double cell_size = 0;
     Planes planes;
     Placed<const std::uint8_t> terrain;
-    Window counted;           ///< The cells whose probability goes into
-    Share* shares = nullptr;  ///< each source's share.
+    Window counted;           ///< The cells whose probability counts towards `shares`.
+    Share* shares = nullptr;  ///< One sum for each source.
 };
 
 void deposit_on_cpu(const DepositTask& task, Progress& progress);
 void deposit_on_cuda(const DepositTask& task, Progress& progress);
 
-/// Adds to each cell of `part` the risk that the rings around it hold.
+/// Adds to the risk in each cell of `part` the ring planes' values at the cells around it.
 struct SpreadTask : InDoubles {
     Planes rings;
     std::span<const Tap> taps;
@@ -105,31 +109,32 @@ struct SpreadTask : InDoubles {
 /// Sums the people in each ring around each cell of the block.
 struct CensusTask : InDoubles {
     Placed<const double> people;
-    std::span<const Tap> taps;  ///< Ring by ring.
+    std::span<const Tap> taps;  ///< Sorted by ring.
     Planes rings;
 };
 
-/// A disc over one population.
+/// A pair of a crash disc and the population that is exposed to it.
 struct Exposure {
     int first_ring = 0;  ///< The plane of that population's innermost ring.
     Slice covers;        ///< For each ring, the share of a cell that is under the disc.
     double lethality = 0;
-    int table = 0;  ///< Of tails.
+    int table = 0;  ///< The index of the table of binomial tails for this lethality.
 };
 
 inline constexpr int groups_per_pass = 10;
 
-/// For crashes in each cell of the block: the expected deaths, then F(N) for some N.
+/// Computes into `tolls`, for the crashes in each cell of the block, the expected deaths and then
+/// F(N) for each N of one pass.
 struct TollTask : InDoubles {
-    Planes crashes;  ///< One for each exposure.
+    Planes crashes;  ///< Crashes a year: one plane for each exposure.
     Planes rings;
     Placed<const std::uint8_t> terrain;
     std::span<const Exposure> exposures;
     const ByTerrain* covers = nullptr;
-    /// A row for each table and N, by the number of people.
+    /// Binomial tails: a row for each table and N, and a column for each number of people.
     GridView<const double> tails;
-    int groups = 0;  ///< In a table.
-    Slice pass;      ///< The groups to do now.
+    int groups = 0;  ///< The number of group sizes N in a table.
+    Slice pass;      ///< The group sizes that this pass computes.
     std::array<double, groups_per_pass> deaths{};
     Planes tolls;
 };

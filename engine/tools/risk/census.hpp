@@ -1,4 +1,4 @@
-// The people of each period on a study's grid: held whole, or read tile by tile.
+// The population of each period on a study's grid, held whole in RAM or read tile by tile.
 #pragma once
 
 #include "engine/tools/risk/study.hpp"
@@ -7,19 +7,19 @@ namespace terracast::risk {
 
 class Census {
 public:
-    /// A grid for each period, on `cells` of the job.
+    /// A population grid for each period, covering `cells` in the job's cell coordinates.
     struct People {
         Window cells;
         std::vector<Grid<double>> periods;
     };
 
-    /// Looks through all, after the plan, and refuses a grid with nobody on it. The study must
-    /// outlive it.
+    /// Totals the population of all tiles, and throws if nobody is on the grid. Construct it after
+    /// Study::plan(). The study must outlive the census.
     Census(const Study& study, Run& run);
 
     double total_by_day() const { return totals_.front(); }
 
-    /// Those whom a crash in the tile can reach. For one thread at a time.
+    /// Returns the people whom a crash in the tile can reach. Call from one thread at a time.
     std::shared_ptr<const People> around(const Tile& tile, Progress& progress) const;
 
 private:

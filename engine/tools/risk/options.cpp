@@ -103,7 +103,7 @@ Parameters details(RiskOptions& options) {
 
 Parameters zone_parameters(ZoneOptions& options, Presence presence) {
     const std::vector<std::string> shapes{"point", "polygon"};
-    // Only societal risk requires people, and its contours are an aside.
+    // Only societal risk requires a population, and there the contours are a secondary output.
     const Presence of_contours = presence == required ? advanced : Presence::usual;
     return {
         {"population", "Population",

@@ -11,14 +11,15 @@
 
 namespace terracast {
 
-/// Contours, and what is counted within them.
+/// Options for the risk contours, and for what is counted within them.
 struct ZoneOptions {
     std::vector<double> levels{1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
     double weather_margin = 0;  ///< Percent more traffic, for the 1e-5 contour alone.
     std::string buildings;
     RasterInput population;
     RasterInput night_population;
-    std::vector<std::string> population_field;  ///< One, or that by day and that by night.
+    /// One field name, or two: for the day and for the night.
+    std::vector<std::string> population_field;
 };
 
 struct RiskOptions : RunOptions, ZoneOptions {
@@ -29,14 +30,14 @@ struct RiskOptions : RunOptions, ZoneOptions {
     double route_tolerance = 100;
     std::vector<std::string> traffic;
     std::string aircraft_types;
-    /// Each has one item, or one for each traffic table.
+    /// Each of these three model lists has one item, or one for each traffic table.
     std::vector<std::string> location_model;
     std::vector<std::string> rates{"nl_regional_2012"};
     std::vector<std::string> consequences;
     RasterInput terrain;
     std::optional<Extent> extent;
     double cell_size = 25;
-    std::string crs;  ///< Of the grid.
+    std::string crs;  ///< The CRS of the output grid.
     std::vector<std::string> split_by;
     Destination contours;
     Destination report;
@@ -47,10 +48,11 @@ namespace risk {
 
 inline constexpr std::string_view tool_group = "Airport risk";
 
-/// `presence` is that of the population.
+/// Returns the parameters of ZoneOptions. `presence` applies to the population parameter.
 Parameters zone_parameters(ZoneOptions& options, Presence presence);
 
-/// The airport and its traffic, then a tool's own, then the rest.
+/// Returns all of a risk tool's parameters: those of the airport, its traffic and the zones, then
+/// the tool's `own`, then the rest.
 Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population);
 
 }  // namespace risk

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* any_time = "population|people|persons|inhabitants|residents|count|pop";
 constexpr const char* by_day = "(pop(ulation)?_)?day|day_pop(ulation)?";
 constexpr const char* by_night = "(pop(ulation)?_)?night|night_pop(ulation)?";
-constexpr double seconds_per_cell_read = 14e-9;  ///< Of an uncompressed GeoTIFF.
+constexpr double seconds_per_cell_read = 14e-9;  ///< For an uncompressed GeoTIFF.
 
 std::size_t count_column(const io::InputTable& table, const std::string& name) {
     if (const auto found = io::column_called(table.header, name)) return *found;
@@ -23,7 +23,8 @@ std::size_t count_column(const io::InputTable& table, const std::string& name) {
                      table.name, fmt::format("{}", fmt::join(table.header.cells, ", ")));
 }
 
-/// `period` is that which the layer is for, unless it may be for both.
+/// Returns the columns that hold the counts of people. `period` is the period that the layer is
+/// for, or unset if it may hold both.
 std::vector<std::size_t> count_columns(const io::InputTable& table,
                                        const std::vector<std::string>& fields,
                                        std::optional<Period> period) {
@@ -62,7 +63,7 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
             std::ranges::copy(raster.files(), std::back_inserter(population.files));
             io::check_counts(raster.name(), raster.unit());
-            // A dialog offers the active layer, which is often the last result.
+            // A dialog offers the active layer, which is often the last result, so reject that.
             if (raster.mentions("TERRACAST_TOOL=")) {
                 throw InputError("{} is a result of Terracast, and no count of people.",
                                  raster.name());

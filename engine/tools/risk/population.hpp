@@ -7,10 +7,10 @@
 namespace terracast::risk {
 
 struct Population {
-    /// None; or one for all hours; or that by day, then that by night.
+    /// The counts of people: none, one for all hours, or two (day, then night).
     std::vector<std::unique_ptr<io::Counts>> periods;
     std::vector<std::string> files;
-    /// Roughly, to bring those that are rasters onto the grid.
+    /// The estimated time to read the raster populations onto the grid.
     double reading_seconds = 0;
 
     static Population read(const ZoneOptions& options, const Georeference& grid,

@@ -30,7 +30,7 @@ std::vector<const Location*> locations_in(const Model& model, Accident accident)
     return found;
 }
 
-/// The rates for an unknown generation are many times those of the newest.
+/// Warns if a row takes the rates for an unknown generation, which are many times the newest's.
 void check_generations(const Traffic& traffic, const Model& model, const Warn& warn) {
     for (const Flights& flights : traffic.rows) {
         Aircraft newest = flights.aircraft;

@@ -9,14 +9,15 @@
 
 namespace terracast::risk {
 
-/// What one item of the crashes stands for.
+/// The traffic row and accident type behind one item of Scenario::crashes.
 struct Cause {
-    int table = 0;  ///< Of traffic.
+    int table = 0;  ///< The index of the traffic table.
     const Flights* flights = nullptr;
     Accident accident{};
 };
 
-/// What one density stands for. Rows that agree in this share it.
+/// What defines one density: a model's location entry on a runway, route or sector. Traffic rows
+/// with equal layouts share a density.
 struct Layout {
     const Location* location = nullptr;
     const Runway* runway = nullptr;
@@ -30,7 +31,8 @@ struct Layout {
     friend auto operator<=>(const Layout&, const Layout&) = default;
 };
 
-/// It points into itself, and so stays where it is made.
+/// The airport, traffic and models of a study, and the kernels' inputs made from them. It holds
+/// pointers to its own members, so it cannot be copied or moved.
 class Scenario {
 public:
     Scenario(const RiskOptions& options, const Warn& warn, Progress& progress);
@@ -48,17 +50,17 @@ public:
     std::vector<kernels::Density> densities;
     std::vector<Layout> layouts;  ///< One for each density.
     std::vector<kernels::Disc> discs;
-    std::vector<kernels::Crashes> crashes;  ///< All on population 0.
+    std::vector<kernels::Crashes> crashes;  ///< All have population index 0.
     std::vector<Cause> causes;              ///< One for each of the crashes.
 
     /// The sum of movements x accident rates x MTOW, in tonnes a year.
     double total_risk_weight = 0;
-    bool is_illustrative = false;  ///< Whether any entry that is used is made up.
-    /// The names of the models that some row uses.
+    bool is_illustrative = false;  ///< Whether any model entry in use has made-up numbers.
+    /// The names of the models that at least one traffic row uses.
     std::vector<std::string> location_models;
     std::vector<std::string> rate_models;
 
-    /// The entries that some row uses, in the order of first use.
+    /// The model entries that at least one traffic row uses, in the order of first use.
     std::vector<const Rates*> used_rates;
     std::vector<const Consequence*> used_consequences;
     std::vector<const Location*> used_locations;

@@ -35,7 +35,7 @@ std::optional<int> mapped_group(const SocietalRiskOptions& options, const std::v
                      *options.contribution_size);
 }
 
-/// Each over the people of its own period.
+/// Returns the scenario's crashes, each assigned to the population of its period (day or night).
 std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
     const risk::Scenario& scenario = study.scenario();
     std::vector<kernels::Crashes> crashes = scenario.crashes;
@@ -51,7 +51,7 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
     return crashes;
 }
 
-/// Adds a tile's figures for one part of the traffic.
+/// Adds a tile's expected deaths and F(N), for one part of the traffic, to `sum`.
 void add_to(kernels::SocietalRisk& sum, Packet& partial) {
     sum.expected_deaths += partial.take<double>();
     const auto frequencies = partial.take_list<double>();
@@ -59,7 +59,8 @@ void add_to(kernels::SocietalRisk& sum, Packet& partial) {
     std::ranges::transform(sum.frequencies, frequencies, sum.frequencies.begin(), std::plus());
 }
 
-/// Unlike individual risk, it depends on the extent.
+/// Warns if 5% or more of a density falls outside the grid. Unlike individual risk, societal risk
+/// depends on the extent.
 void check_extent(const std::vector<double>& shares, const Warn& warn) {
     const double least = std::ranges::min(shares);
     if (least > 0.95) return;

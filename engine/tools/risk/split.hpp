@@ -10,16 +10,18 @@ inline constexpr auto split_names =
                                      "accident_type", "category", "route", "row", "table"});
 
 struct Part {
-    std::vector<std::string> values;  ///< One for each key.
+    std::vector<std::string> values;  ///< The part's value for each of Split::keys.
     std::string label;                ///< Such as "runway=06, phase=landing".
     std::vector<kernels::Crashes> crashes;
 };
 
 struct Split {
     std::vector<std::string> keys;
-    std::vector<Part> parts;  ///< The whole, with "all" for each key; then any parts.
+    /// First the whole traffic, with "all" for each key, then its parts, if any.
+    std::vector<Part> parts;
 
-    /// `crashes` are the scenario's, perhaps on other populations.
+    /// Groups `crashes` by the keys in `split_by`. They must be the scenario's crashes, in order,
+    /// though their populations may differ.
     Split(const std::vector<std::string>& split_by, const Scenario& scenario,
           const std::vector<kernels::Crashes>& crashes);
 };

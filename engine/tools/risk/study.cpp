@@ -11,28 +11,29 @@ namespace terracast::risk {
 
 namespace {
 
-/// The rings of a larger disc take too long.
+/// The limit on a crash disc's radius, in cells. The rings of a larger disc take too long.
 constexpr int most_cells_in_a_radius = 130;
 
-/// The cells beyond the grid from which a crash can reach it.
+/// Returns the halo's width: how many cells beyond the grid a crash can be and still reach it.
 int halo_of(const kernels::RiskJob& job) { return job.cells.col - job.crash_cells().col; }
 
-/// Of individual risk on one AVX-512 core, for a density's cells near its route and for the rest of
-/// the grid.
+/// Estimates the seconds that individual risk takes on one AVX-512 core. It has a cost for a
+/// density's refined cells near its route, and one for the rest of the grid.
 double cpu_seconds(const kernels::RiskJob& job, std::int64_t steps) {
     const double refined =
         20e6 / (job.cell_size * job.cell_size) / static_cast<double>(job.crash_cells().size());
     return static_cast<double>(steps) * (6e-9 + 1e-6 * std::min(refined, 1.0));
 }
 
-/// Under a low limit, the kernels get a third of what is to spare.
+/// Under a low memory limit, cuts the kernels' working memory to a third of what is to spare.
 void fit_working_memory(kernels::RiskJob& job, std::size_t limit, std::size_t needed) {
     const std::size_t share =
         std::max<std::size_t>(1'000'000, (limit - std::min(limit, needed)) / 3);
     if (share < job.working_bytes_on({})) job.working_bytes = share;
 }
 
-/// Sub-cells that are over 1.5 times a density's scale step across it.
+/// Returns the largest cell size, in metres, that resolves the narrowest density. Sub-cells over
+/// 1.5 times a density's lateral scale can step over it.
 double largest_fit_cell(const Scenario& scenario) {
     double narrowest = HUGE_VAL;
     for (const Location* const location : scenario.used_locations) {
@@ -73,7 +74,8 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
         return layout.route != nullptr &&
                (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
     };
-    // Release 0.1.0 let the turns of a route change its probability.
+    // Results with turning routes differ from those of release 0.1.0, in which the turns changed a
+    // route's total probability.
     if (std::ranges::any_of(scenario_->layouts, turns)) run.note_correction();
 
     if (halo_of(job_) > most_cells_in_a_radius) {
@@ -98,8 +100,8 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
     }
 }
 
-/// For the `model` field of results. The published helicopter densities only fill gaps in the
-/// user's model, so they are named only if no other was used.
+/// Returns the names for the `model` field of results. The published helicopter densities only fill
+/// gaps in the user's model, so they are named only if no other was used.
 std::string Study::model_names() const {
     std::vector<std::string> names = scenario_->location_models;
     if (names.size() > 1) std::erase(names, usual_helicopters().name);
@@ -121,7 +123,7 @@ void Study::plan(const Split& split, const Needs& needs) {
     const int halo = halo_of(job_);
     const std::size_t grids_returned =
         (needs.returns_bands ? needs.bands : 0) + (wants_zones() ? 1 : 0);
-    // A tile's risk reaches the zones in a note, and is copied out of that.
+    // The zones need two more grids: a tile's risk in its partial result, and a copy out of that.
     const std::size_t per_cell = sizeof(double) * (needs.grids + (wants_zones() ? 2 : 0)) + 1;
     const std::size_t returned = sizeof(double) * cells * grids_returned;
     const std::size_t fixed = (terrain_reader_ ? cells : 0) + needs.bytes;

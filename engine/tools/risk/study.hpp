@@ -11,22 +11,22 @@
 
 namespace terracast::risk {
 
-/// For a result that a made-up model had a part in.
+/// Returns the caveat for results that rest on a model with made-up numbers.
 Caveat illustrative_caveat();
 
 /// The kernels' job for one tile of the grid.
 struct Tile {
-    Window cells;  ///< Of the study's grid.
+    Window cells;  ///< The tile's window in the study's grid.
     Grid<std::uint8_t> terrain;
     kernels::RiskJob job;
 
-    /// Of progress, for every part of the traffic.
+    /// Returns the units of progress that the tile takes, summed over all parts of the split.
     std::int64_t steps(const Split& split) const;
 };
 
 class Study {
 public:
-    /// Reads the tables and layers. The run and the options must outlive it.
+    /// Reads the input tables and layers. The run and the options must outlive the study.
     Study(Run& run, const RiskOptions& options);
 
     const Scenario& scenario() const { return *scenario_; }
@@ -37,37 +37,40 @@ public:
     /// The names of the location models, for a column of results.
     std::string model_names() const;
 
+    /// A tool's own memory and time requirements, for plan().
     struct Needs {
-        int grids = 0;          ///< Of doubles.
-        std::size_t bytes = 0;  ///< Besides those.
+        int grids = 0;          ///< The number of grids of doubles for each tile.
+        std::size_t bytes = 0;  ///< Memory needed besides those grids.
         std::int64_t bands = 1;
         bool returns_bands = false;
-        double cost = 1;             ///< For `auto`, as a multiple of individual risk's.
+        /// Compute time as a multiple of individual risk's, for choosing the device under `auto`.
+        double cost = 1;
         double reading_seconds = 0;  ///< See Workload.
     };
 
-    /// Then reads the terrain.
+    /// Plans the run from the study's and the tool's needs, then reads the terrain.
     void plan(const Split& split, const Needs& needs);
 
     bool wants_zones() const { return options_->contours || options_->report; }
 
-    /// From those of the job's cells, as the run's parts are.
+    /// Returns the tile for `cells`. Like the run's tiles, they are in the job's cell coordinates.
     std::shared_ptr<const Tile> tile_of(Window cells) const;
 
-    /// On what the kernels found in a tile for the whole traffic. The risk may be no grid.
+    /// Packs the kernels' output for the whole traffic as a partial result. `risk` may be empty.
     Packet partial_result_of(const Tile& tile, std::span<const double> shares,
                              GridView<const double> risk) const;
+    /// Merges one tile's partial result into the study's totals.
     void take(Packet& partial);
 
-    /// After the last note. It draws the zones.
+    /// Checks the totals and traces the zones, if wanted. Call after the last take().
     void conclude();
 
     double highest_risk() const { return highest_.anywhere; }
     const std::vector<double>& shares() const { return shares_; }
     const std::vector<Zone>& zones() const { return zones_; }
 
-    /// Adds the shared results and figures to a tool's own. `write_results` adds its own part of
-    /// the report.
+    /// Adds the shared results and figures to a tool's own, and finishes the run. `write_results`
+    /// adds the tool's own part of the report.
     Summary finish(std::vector<Result> results, std::map<std::string, double> figures,
                    const std::function<void(Page&)>& write_results);
 
@@ -91,7 +94,7 @@ private:
     kernels::RiskJob job_;
     std::vector<double> shares_;
     Highest highest_;
-    Grid<double> risk_;  ///< All of it, for the zones.
+    Grid<double> risk_;  ///< Individual risk on the whole grid, kept for tracing the zones.
     std::vector<Zone> zones_;
 };
 

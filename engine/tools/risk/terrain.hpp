@@ -12,7 +12,7 @@ public:
 
     std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
 
-    /// From 0, as the kernels count them.
+    /// Reads each cell's terrain class, counted from 0 as in the kernels.
     Grid<std::uint8_t> read(Progress& progress) const;
 
 private:

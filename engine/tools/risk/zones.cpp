@@ -27,7 +27,7 @@ double highest_beside_nodata(GridView<const double> risk) {
     return highest;
 }
 
-/// Among the cells of a tile that are outside `inland`, or next to nodata.
+/// Returns the highest risk among the cells of a tile that are outside `inland` or next to nodata.
 double highest_outside(Window inland, GridView<const double> risk, Window tile) {
     double highest = highest_beside_nodata(risk);
     for_each_cell(risk, tile, [&](Cell cell, double value) {
@@ -122,7 +122,7 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
 Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {
     std::erase_if(zones, [](const Zone& zone) { return !zone.shape; });
     const auto of = [&](auto value) { return values_of(zones, value); };
-    // A shapefile's names have at most ten letters.
+    // A shapefile's field names have at most ten characters.
     Table table{
         {"level", of(&Zone::level)}, {"label", of(&Zone::label)}, {"area_km2", of(&Zone::km2)}};
     if (buildings_) {

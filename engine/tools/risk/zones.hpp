@@ -10,35 +10,36 @@ namespace terracast::risk {
 struct Zone {
     double level = 0;
     double margin = 0;  ///< Percent more traffic.
-    io::Shape shape;    ///< None, if the risk is nowhere that high.
+    io::Shape shape;    ///< Empty if the risk is nowhere that high.
     double km2 = 0;
-    bool is_cut_off = false;  ///< By the grid's edge, or by nodata.
+    bool is_cut_off = false;  ///< Whether the grid's edge or nodata cuts the zone off.
     double buildings = 0;
-    std::vector<double> people;  ///< For each of the population's periods.
+    std::vector<double> people;  ///< People inside, for each of the population's periods.
 
-    /// Such as "1e-6".
+    /// Returns the level as text, such as "1e-6".
     std::string label() const;
 };
 
 class Zoning {
 public:
-    /// The options must outlive it.
+    /// Reads the population and the buildings. The options must outlive this object.
     Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context);
 
     const Population& population() const { return population_; }
     bool has_buildings() const { return buildings_ != nullptr; }
     std::vector<std::string> files() const;
 
-    /// From the lowest level, which is the widest.
+    /// Traces a zone for each level, starting with the lowest, whose zone is the widest.
     std::vector<Zone> zones_of(GridView<const double> risk, Progress& progress) const;
 
-    /// Those that have a shape. `location_model` is left out if it is empty.
+    /// Returns the non-empty zones as polygon features. The `model` field is left out if
+    /// `location_model` is empty.
     Features polygons_of(std::vector<Zone> zones, const std::string& location_model) const;
 
-    /// Within 200 m of the grid's edge or beside nodata, among a tile of the grid.
+    /// Returns the highest risk in `tile` that is within 200 m of the grid's edge or beside nodata.
     double highest_near_edge(GridView<const double> risk, Window tile) const;
 
-    /// Warns where that is within the 1e-6 contour.
+    /// Warns if `highest`, from highest_near_edge(), is 1e-6 or more.
     void check_edge(double highest) const;
 
 private:

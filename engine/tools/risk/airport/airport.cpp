@@ -70,7 +70,8 @@ Crs crs_of_grid(const io::InputTable& runways, const Crs& own, const Crs& asked,
     return Crs::parse(utm_code_at(own, middle), "crs");
 }
 
-/// A name such as 06L gives the heading in tens of degrees.
+/// True if a runway points over 120 degrees away from the heading in its name. A name such as 06L
+/// gives the heading in tens of degrees.
 bool is_against_its_name(const Runway& runway, const Airport& airport) {
     const std::string name = key_of(runway.name);
     const double tens = to_number(name.substr(0, name.find_first_of("lrc"))).value_or(0);

@@ -8,7 +8,7 @@
 
 namespace terracast::risk {
 
-/// One direction of use, or a helipad, whose ends are one place.
+/// One direction of use of a runway, or a helipad, whose start and end coincide.
 struct Runway {
     std::string name;
     kernels::Place start;
@@ -20,7 +20,8 @@ struct Runway {
     kernels::Place heading() const { return 1 / length() * (end - start); }
 };
 
-/// Its places are metres from a cell's corner near the runways, as the kernels take them.
+/// The runways, the helipads and the output grid. Positions are in metres from a cell corner near
+/// the runways, as the kernels take them.
 class Airport {
 public:
     Airport(const RiskOptions& options, const Warn& warn, Progress& progress);
@@ -29,13 +30,13 @@ public:
     const Georeference& grid() const { return grid_; }
     const std::vector<std::string>& files() const { return files_; }
 
-    /// The grid's, as the kernels count them.
+    /// The grid's window in the kernels' cell coordinates.
     Window cells() const { return cells_; }
 
     kernels::Place place_of(Coordinates at) const { return {at.x - origin_.x, at.y - origin_.y}; }
     Coordinates on_map(kernels::Place at) const { return {at.x + origin_.x, at.y + origin_.y}; }
 
-    /// Radians anticlockwise from the grid's x, for degrees clockwise from true north.
+    /// Converts degrees clockwise from true north to radians anticlockwise from the grid's x axis.
     double angle_of(double azimuth) const;
 
 private:

@@ -10,10 +10,10 @@ namespace {
 using kernels::Leg;
 using kernels::Place;
 
-/// A route's course is that to where it first gets this many metres away, past any jitter.
+/// A route's course is the direction to where it first gets this many metres away, past any jitter.
 constexpr double course_length = 300;
 
-// Cosines between that course and the runway's.
+// Thresholds on the cosine between a route's course and the runway's heading.
 constexpr double lined_up = 0.7;
 constexpr double not_turned_back = -0.1;
 
@@ -34,7 +34,7 @@ std::vector<Leg> reversed(std::vector<Leg> legs) {
     return legs;
 }
 
-/// A runway, as it is left in one direction.
+/// A runway in one direction of departure. Finds where routes leave it.
 class Strip {
 public:
     Strip(const Runway& runway, Place heading, double tolerance)
@@ -50,15 +50,15 @@ public:
     struct Exit {
         std::size_t leg = 0;
         double early = 0;   ///< Metres before the runway's end.
-        double before = 0;  ///< Metres of the route that lead up to it.
+        double before = 0;  ///< Metres of the route before the exit leg.
 
         bool is_better_than(const std::optional<Exit>& other) const {
             return !other || std::pair(early, before) < std::pair(other->early, other->before);
         }
     };
 
-    /// Taxiing leaves the runway too, so the best exit is that nearest to its end, and then the
-    /// first.
+    /// Returns the exit nearest to the runway's end, and the first of equals, because taxiing
+    /// leaves the runway too.
     std::optional<Exit> best_exit(std::span<const Leg> legs) const {
         std::optional<Exit> best;
         bool began_here = true;
@@ -82,8 +82,9 @@ private:
     bool is_on(Place at) const { return distance_to(at) <= tolerance_; }
     bool is_coherent(Place at) const { return is_on(at) && past_end(at) <= hair; }
 
-    /// Where the leg passes over the end; or else its start, if it turns off from there. A route
-    /// may also begin just past the end, or be a stub that stays on the runway.
+    /// Returns where a leg leaves the runway, if it does: where it passes over the end, or else its
+    /// start, if it turns off from there. A route may also begin just past the end, or be a stub
+    /// that stays on the runway.
     std::optional<Place> exit_on(const Leg& leg, bool is_first, bool ends_stub) const {
         const double from = past_end(leg.from);
         const double to = past_end(leg.to);
@@ -95,8 +96,9 @@ private:
         return is_on(leg.from) && leaves ? std::optional(leg.from) : std::nullopt;
     }
 
-    /// Only a route that was drawn from the runway may be short, or turn at once near its end. On a
-    /// longer track, that is how taxiing looks.
+    /// True if the route from `from` onward looks like flight. Only a route that was drawn from the
+    /// runway may be short, or turn at once near the runway's end. On a longer track, that is how
+    /// taxiing looks.
     bool flies_on(Place from, std::span<const Leg> rest, bool began_here) const {
         std::optional<Place> course = course_from(from, rest);
         if (!course && began_here) course = rest.back().heading(1);

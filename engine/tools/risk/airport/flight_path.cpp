@@ -10,7 +10,7 @@ namespace {
 using kernels::Leg;
 using kernels::Place;
 
-/// The cosine with the runway above which a leg on it is flown, and not taxied.
+/// A leg on the runway counts as flown, not taxied, if its cosine with the runway exceeds this.
 constexpr double along_runway = 0.9;
 
 Place origin_of(const Location& location, const Runway& runway) {
@@ -19,7 +19,8 @@ Place origin_of(const Location& location, const Runway& runway) {
     return runway.start + (is_threshold ? runway.displaced : 0) * runway.heading();
 }
 
-/// From the origin, or from as near to it as the route runs along the runway.
+/// Returns the legs that are flown: from the origin, or from as near to it as the route runs along
+/// the runway.
 std::vector<Leg> flown_part(const Departure& departure, Place origin, Place heading) {
     const auto ahead = [&](Place at) { return dot(at - origin, heading); };
     auto first = departure.legs.begin() + static_cast<std::ptrdiff_t>(departure.leaving);
@@ -50,7 +51,7 @@ kernels::Path path_for(const Location& location, const Runway& runway, const Rou
     path.start = dot(first - origin, heading);
     if (path.start <= 0) return path;
 
-    // Up to there, the aircraft keeps to the runway's heading.
+    // Before the route's first point, the aircraft keeps to the runway's heading.
     const double before = path.start + runway.length();
     path.legs.insert(path.legs.begin(), {first - before * heading, first});
     path.start -= before;

@@ -1,4 +1,4 @@
-// Lays a route, or the runway's axis, out from a density's origin.
+// Builds a density's flight path from a route or the runway's axis, measured from its origin.
 #pragma once
 
 #include "engine/tools/risk/airport/routes.hpp"
@@ -6,7 +6,8 @@
 
 namespace terracast::risk {
 
-/// The route is that of departure_of(), with its errors. No route is the axis.
+/// Returns the path for `location` along `route`, or along the runway's axis if `route` is null.
+/// The route goes through departure_of(), whose errors are passed on.
 kernels::Path path_for(const Location& location, const Runway& runway, const Route* route,
                        double tolerance);
 

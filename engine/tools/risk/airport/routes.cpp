@@ -14,7 +14,7 @@ using kernels::Place;
 
 void add_leg(std::vector<Leg>& legs, Place& from, Place to, std::optional<Place> via) {
     if (length_of(to - from) < hair) return;
-    // An arc turns twice as far as its two chords do.
+    // An arc's change of heading is twice the angle between its two chords.
     const double turn = via ? 2 * angle_between(*via - from, to - *via) : 0;
     legs.push_back({from, to, std::abs(turn) < 1e-6 ? 0 : turn});
     from = to;
@@ -51,7 +51,7 @@ Routes::Routes(const std::string& source, const Airport& airport, const io::Tabl
     const std::size_t name = table.required("route", "a field route, with each line's name");
     const std::optional<std::size_t> runway = table.column("runway");
     for (io::Row& row : table.rows) {
-        if (row.cells[name].empty()) continue;  // No traffic can take it.
+        if (row.cells[name].empty()) continue;  // No traffic can take an unnamed route.
         const auto [kept, is_new] =
             routes_.try_emplace({key_of(row.cells[name]), runway ? key_of(row.cells[*runway]) : ""},
                                 route_of(row, row.cells[name], airport));

@@ -7,29 +7,30 @@
 
 namespace terracast::risk {
 
-/// Metres. Places that are nearer are one.
+/// Points closer together than this many metres count as the same point.
 inline constexpr double hair = 0.01;
 
 struct Route {
     std::string name;
     int row = 0;
     std::vector<kernels::Leg> legs;
-    std::string fault;  ///< Why it has none. That is an error only if traffic takes the route.
+    /// Why `legs` is empty, if it is. That is an error only if traffic takes the route.
+    std::string fault;
 };
 
 class Routes {
 public:
-    /// There are none if `source` is empty.
+    /// Reads the routes from `source`. There are none if it is empty.
     Routes(const std::string& source, const Airport& airport, const io::TableContext& context);
 
     const std::vector<std::string>& files() const { return files_; }
     std::vector<std::string> names() const;
 
-    /// Null if there is none of that name for that runway.
+    /// Returns the route of that name for that runway, or null if there is none.
     const Route* find(const std::string& name, const Runway& runway) const;
 
 private:
-    /// By the keys of their name and their runway.
+    /// The routes, keyed by key_of() their name and of their runway's name.
     std::map<std::pair<std::string, std::string>, Route> routes_;
     std::vector<std::string> files_;
 };

@@ -31,7 +31,7 @@ void keep_airport(io::InputTable& input_table, const std::string& airport) {
     });
 }
 
-/// Reads lines from four columns. A row with an empty one has no shape.
+/// Reads lines from four coordinate columns. A row with an empty coordinate gets no geometry.
 class Ends {
 public:
     Ends(const io::InputTable& input_table, std::initializer_list<std::string> names)
@@ -58,7 +58,7 @@ private:
     io::NumberColumns numbers_;
 };
 
-/// In metres, for each row.
+/// Returns each row's threshold displacement in metres, or 0 where none is given.
 std::vector<double> displacements(const io::InputTable& input_table, const std::string& pattern) {
     std::vector<double> metres(input_table.rows.size());
     const std::optional<std::size_t> column = input_table.column(pattern);
@@ -73,7 +73,8 @@ std::vector<double> displacements(const io::InputTable& input_table, const std::
     return metres;
 }
 
-/// Each of its rows is both directions. Closed runways, and those with no place, are left out.
+/// Converts OurAirports' runways.csv, in which each row holds both directions. Closed runways, and
+/// those with no coordinates, are left out.
 RunwayTable from_our_airports(io::InputTable input_table) {
     if (const std::optional<std::size_t> closed = input_table.column("closed")) {
         std::erase_if(input_table.rows,

@@ -13,10 +13,10 @@ namespace {
 
 using kernels::Leg;
 
-/// Metres. ADS-B positions scatter by 10 to 30 m.
+/// The simplification tolerance in metres. ADS-B positions scatter by 10 to 30 m.
 constexpr double noise_tolerance = 25;
 
-/// Radians, to either side.
+/// Returns the sum of the absolute changes of heading between legs, in radians.
 double total_turning(std::span<const Leg> legs) {
     double sum = 0;
     for (std::size_t next = 1; next < legs.size(); ++next) {
@@ -41,7 +41,8 @@ std::vector<Leg> simplified(std::span<const Leg> legs) {
 }  // namespace
 
 std::vector<Leg> without_noise(const std::vector<Leg>& legs) {
-    // Simplifying a drawn turn takes off less than this, at its two ends.
+    // A run is noisy if simplifying removes more turning than this. A hand-drawn turn loses less,
+    // at its two ends.
     constexpr double radians_of_noise = 0.5;
     const auto is_arc = [](const Leg& leg) { return leg.turn != 0; };
     std::vector<Leg> smooth;

@@ -7,8 +7,8 @@
 
 namespace terracast::risk {
 
-/// Simplifies each noisy run of straight legs by 25 m, with Douglas and Peucker's method. Arcs stay
-/// arcs, and a run that was drawn, whose kinks are all part of its turns, stays as it is.
+/// Simplifies each noisy run of straight legs by Douglas-Peucker, with a tolerance of 25 m. Arcs
+/// are kept, and so is a hand-drawn run, whose kinks are all part of its turns.
 std::vector<kernels::Leg> without_noise(const std::vector<kernels::Leg>& legs);
 
 }  // namespace terracast::risk

@@ -11,7 +11,7 @@ namespace {
 
 using OptionalColumn = std::optional<std::size_t>;
 
-/// A hint for a name with bytes that io::Row spells out.
+/// Returns advice on encodings if `name` has bytes that io::Row escaped as \x, or else "".
 std::string encoding_hint(const std::string& name) {
     return name.find("\\x") == std::string::npos ? "" : fmt::format(". {}", io::encoding_advice);
 }
@@ -49,7 +49,7 @@ public:
     }
 
 private:
-    /// The column, if the row has something in it.
+    /// Returns `column` if it exists and the row's cell in it is not empty.
     static OptionalColumn given(const io::Row& row, OptionalColumn column) {
         return column && !row.cells[*column].empty() ? column : std::nullopt;
     }
@@ -115,7 +115,7 @@ private:
     Aircraft aircraft_in(const io::Row& row) const {
         Aircraft aircraft{word<Category>(row, category_, category_names)};
         const Group usual = group_of(aircraft.category);
-        // No aircraft weighs 700 t, and none that carries freight or passengers 700 kg.
+        // No aircraft weighs over 700 t, and none that carries freight or passengers under 700 kg.
         const double least = usual == Group::heavy ? 700 : 100;
         if (const double weight = numbers_.at(row, mtow_); weight > 0 && weight < least) {
             throw input_table_.bad_cell(
@@ -175,7 +175,7 @@ private:
     std::size_t runway_ = needed("runway");
     std::size_t phase_ = needed("phase");
     std::size_t category_ = needed("category");
-    // These two may have no other unit in brackets.
+    // The headers of these two columns must not give another unit in brackets than kg or per year.
     std::size_t mtow_ =
         input_table_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
     std::size_t movements_ = input_table_.required(

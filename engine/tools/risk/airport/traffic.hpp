@@ -7,7 +7,7 @@
 
 namespace terracast::risk {
 
-/// A row of the table.
+/// One row of a traffic table.
 struct Flights {
     int row = 0;
     const Runway* runway = nullptr;
@@ -16,13 +16,14 @@ struct Flights {
     Aircraft aircraft;
     double movements = 0;
     std::optional<Period> period;
-    std::optional<double> crash_area;  ///< m2, in place of the model's.
-    double sector_start = 0;           ///< A helicopter's, in degrees clockwise from true north.
+    std::optional<double> crash_area;  ///< In m2. Overrides the model's crash area.
+    /// The start of a helicopter's sector, in degrees clockwise from true north.
+    double sector_start = 0;
     double sector_width = 360;
 };
 
 struct Traffic {
-    std::string name;  ///< For messages.
+    std::string name;  ///< The table's name, for messages.
     std::vector<std::string> files;
     std::vector<Flights> rows;
 
@@ -31,7 +32,7 @@ struct Traffic {
     }
 };
 
-/// It points into the airport and the routes.
+/// Reads a traffic table. The result points into `airport` and `routes`, which must outlive it.
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
                      const AircraftTypes& types, const io::TableContext& context);
 

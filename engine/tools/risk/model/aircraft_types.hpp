@@ -11,11 +11,12 @@ struct AircraftTypes {
     std::map<std::string, std::optional<int>> generations;
     std::vector<std::string> files;
 
-    /// There are none if `source` is empty.
+    /// Reads the table from `source`. There are no types if it is empty.
     static AircraftTypes read(const std::string& source, const io::TableContext& context);
 };
 
-/// 1 to 3. Nothing for an empty cell, or for 4, which is the Schiphol regulation's light aircraft.
+/// Parses an aircraft generation, 1 to 3. Returns nothing for an empty cell, or for 4, which is the
+/// Schiphol regulation's light aircraft.
 std::optional<int> generation_in(const io::InputTable& table, const io::Row& row,
                                  std::size_t column);
 

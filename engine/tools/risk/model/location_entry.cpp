@@ -9,7 +9,7 @@ namespace {
 using kernels::Across;
 using kernels::Along;
 
-// In the order of their forms.
+// The names are in the order of Along::Form and Across::Form.
 constexpr auto along_names = std::to_array<std::string_view>({"weibull", "lognormal", "gamma"});
 constexpr auto across_names = std::to_array<std::string_view>({"gauss", "laplace", "dirac"});
 

@@ -5,7 +5,7 @@
 
 namespace terracast::risk {
 
-/// Reads a [[density]], all but its source.
+/// Reads a [[density]] table of a model file, except for its `source` key.
 Location location_in(ModelEntry& entry);
 
 }  // namespace terracast::risk

@@ -4,7 +4,7 @@ namespace terracast::risk {
 
 namespace {
 
-/// Among those that fit, the one with the greatest `narrowness`.
+/// Returns the entry with the greatest `narrowness` among those that fit, or null.
 template <class Entry, class Fits, class Narrowness>
 const Entry* narrowest(const std::vector<Entry>& entries, Fits fits, Narrowness narrowness) {
     const Entry* best = nullptr;

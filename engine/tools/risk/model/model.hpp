@@ -13,7 +13,7 @@
 namespace terracast::risk {
 
 struct Rates {
-    std::optional<Category> category;  ///< Or any that is heavy.
+    std::optional<Category> category;  ///< If unset, the rates apply to any heavy aircraft.
     std::optional<int> generation;
     std::map<Accident, double> per_million;
     std::string source;
@@ -30,7 +30,7 @@ struct Consequence {
     std::string source;
 };
 
-/// One density of an accident type, not yet laid on an airport.
+/// One crash-location density of an accident type, not yet placed at an airport.
 struct Location {
     enum class Frame : std::uint8_t { route, runway, pad };
     enum class Origin : std::uint8_t { start, threshold, end };
@@ -43,7 +43,8 @@ struct Location {
     double offset = 0;
     kernels::Along along;
     std::vector<kernels::Across> across;
-    std::string formula;  ///< As the file gives it, for the report.
+    /// The distributions and their parameters as the file gives them, for the report.
+    std::string formula;
     std::string source;
 };
 
@@ -57,19 +58,19 @@ struct Model {
     std::vector<Consequence> consequences;
     std::vector<Location> locations;
 
-    /// Each gives the entry that fits most narrowly, or null.
+    /// Both return the most specific entry that applies, or null.
     const Rates* rates_for(const Aircraft& aircraft) const;
     const Consequence* consequence_for(const Aircraft& aircraft, Accident accident) const;
 };
 
-/// `source` is one of `built_in`, or else a file.
+/// Reads a model. `source` is one of the names in `built_in`, or else a file's path.
 Model read_model(const std::string& source, std::string_view parameter, Names built_in);
 
 inline constexpr auto built_in_rates =
     std::to_array<std::string_view>({"nl_regional_2012", "schiphol_2014"});
 inline constexpr auto built_in_locations = std::to_array<std::string_view>({"illustrative"});
 
-/// Published values, for whatever the user's files leave out.
+/// Built-in models of published values, for whatever the user's files leave out.
 const Model& usual_consequences();
 const Model& usual_helicopters();
 

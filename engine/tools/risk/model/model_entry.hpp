@@ -1,4 +1,4 @@
-// One table of a model file. Its errors give the file, the line and the slot.
+// Reads one TOML table of a model file. Errors give the file, the line and the key.
 #pragma once
 
 #include <set>
@@ -12,20 +12,20 @@ namespace terracast::risk {
 
 class ModelEntry {
 public:
-    /// `file` is for messages.
+    /// `file` is the file's name, for error messages.
     ModelEntry(const toml::table& table, std::string file)
         : table_(&table), file_(std::move(file)) {}
 
     bool has(std::string_view key) const { return table_->contains(key); }
 
-    /// Each refuses a slot that is missing, empty, of another type or out of range.
+    /// Each getter throws if the value is missing, empty, of another type or out of range.
     double number(std::string_view key, ValueRange range);
     int whole_number(std::string_view key, ValueRange range);
     bool flag(std::string_view key);
     std::string text(std::string_view key);
     ModelEntry table(std::string_view key);
 
-    /// One number stands for `count` of it.
+    /// Reads a list of `count` numbers. A single number is repeated `count` times.
     std::vector<double> numbers(std::string_view key, ValueRange range, std::size_t count);
 
     template <class Enum>
@@ -35,10 +35,10 @@ public:
         throw error(key, fmt::format("must be {}, not '{:.60}'", one_of(names), given));
     }
 
-    /// None, if it is missing.
+    /// Reads an array of tables. Returns none if the key is missing.
     std::vector<ModelEntry> tables(std::string_view key);
 
-    /// Refuses a slot that nothing has asked for, as a misspelt one is.
+    /// Throws if the table has a key that no getter has read, such as a misspelt one.
     void finish() const;
 
     /// The numbers read so far, as "beta 1.1, eta 2500".

@@ -44,7 +44,8 @@ Consequence consequence_in(ModelEntry& entry) {
     return made;
 }
 
-/// `scope` gives what an entry applies to, if no two may apply to the same.
+/// Reads each table under `key` with `read`. `scope` gives what an entry applies to, and two
+/// entries with the same scope are an error.
 template <class Read, class Scope>
 auto entries_in(ModelEntry& file, std::string_view key, Read read, Scope scope) {
     std::vector<std::invoke_result_t<Read, ModelEntry&>> items;

@@ -1,5 +1,5 @@
-// toml++ 3.3, without two assumptions that a malformed file makes untrue. It then reports such
-// files properly.
+// Includes toml++ 3.3, with two assumptions disabled that a malformed file makes untrue. The parser
+// then reports such files properly.
 #pragma once
 
 #include <toml++/impl/preprocessor.h>
@@ -7,7 +7,7 @@
 #undef TOML_ASSERT_ASSUME
 #define TOML_ASSERT_ASSUME(condition) static_assert(true)
 
-// Its test for white space has no case for letters such as é.
+// toml++'s test for white space has no case for letters such as é.
 #pragma push_macro("TOML_UNREACHABLE")
 #undef TOML_UNREACHABLE
 #define TOML_UNREACHABLE return false

@@ -34,7 +34,7 @@ inline constexpr auto category_names = std::to_array<std::string_view>(
     {"pax", "cargo", "business_jet", "light", "helicopter_sep_training", "helicopter_sep",
      "helicopter_set", "helicopter_met"});
 
-/// Each has accident types of its own.
+/// The broad classes of aircraft. Each has accident types of its own.
 enum class Group : std::uint8_t { heavy, light, helicopter };
 inline constexpr auto group_names =
     std::to_array<std::string_view>({"heavy", "light", "helicopter"});
@@ -60,11 +60,11 @@ struct Aircraft {
     std::optional<int> generation;
     double mtow_kg = 0;
 
-    /// An aeroplane's weight decides, whatever its category.
+    /// Returns the group. An aeroplane is light or heavy by weight, whatever its category.
     Group group() const;
 };
 
-/// Of a category's usual members.
+/// Returns the group of a category's usual members.
 Group group_of(Category category);
 
 Phase phase_of(Accident accident);
@@ -76,14 +76,15 @@ std::string name_in(Names names, Enum value) {
     return std::string(names[static_cast<std::size_t>(value)]);
 }
 
-/// In any letter case, and with or without spaces, hyphens and underscores.
+/// Returns the index of `text` in `names`, ignoring case, spaces, hyphens and underscores.
 std::optional<std::size_t> find_word(Names names, std::string_view text);
 
-/// "a, b or c", cut short if there are very many.
+/// Lists names as "a, b or c", cut short if there are very many.
 std::string one_of(Names names);
 std::string one_of(const std::vector<std::string>& names);
 
-/// Equal for the spellings that a spreadsheet makes of one name, such as "06l" and "6L".
+/// Returns a lookup key that is equal for the spellings that a spreadsheet makes of one name, such
+/// as "06l" and "6L".
 std::string key_of(std::string_view name);
 
 }  // namespace terracast::risk

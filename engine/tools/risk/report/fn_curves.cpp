@@ -11,7 +11,7 @@ namespace {
 constexpr auto curve_colours = std::to_array({"#111111", "#e66101", "#2c7bb6", "#4d9221", "#c51b7d",
                                               "#8c510a", "#5e3c99", "#01665e", "#999999"});
 
-/// Rarer crashes are left off the chart, which would otherwise be mostly empty decades.
+/// Lower yearly frequencies are left off the chart, which would otherwise be mostly empty decades.
 constexpr double least_drawn = 1e-12;
 
 Chart chart_of(const FnCurves& curves) {

@@ -1,4 +1,4 @@
-// Frequencies by group size, as a table and in the report.
+// FN curves: crash frequencies by group size, as a table and in the report.
 #pragma once
 
 #include "engine/io/report/page.hpp"
@@ -11,7 +11,7 @@ struct FnCurves {
     std::vector<int> group_sizes;
     std::string counted;  ///< "N or more", or "more than N".
     const Split* split = nullptr;
-    std::vector<kernels::SocietalRisk> results;  ///< One for each of its parts.
+    std::vector<kernels::SocietalRisk> results;  ///< One for each part of `split`.
 
     Table table(const std::string& location_model) const;
     void add_to(Page& page) const;

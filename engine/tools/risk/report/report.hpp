@@ -5,7 +5,7 @@
 
 namespace terracast::risk {
 
-/// `write_results` adds a tool's own results, after the figures.
+/// Builds the report. `write_results` adds a tool's own results, after the figures.
 Page report_of(const Study& study, const Run& run, const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results);
 

@@ -10,7 +10,7 @@ namespace terracast::risk {
 namespace {
 
 io::MapLayer layer_of(const Zone& zone) {
-    // Those of the raster's style, from 1e-8.
+    // The colours of the risk raster's style, one for each decade from 1e-8.
     constexpr auto colours = std::to_array({"#ffffb2", "#fecc5c", "#fd8d3c", "#e31a1c", "#800026"});
     const int decade = static_cast<int>(std::floor(std::log10(zone.level) + 1e-3));
     io::MapLayer layer{"Above " + zone.label(), colours.at(std::clamp(decade + 8, 0, 4)), 0.5,
@@ -54,7 +54,8 @@ std::string map_of(const Study& study) {
         for (const auto [x, y] : runways.lines.back()) show({x - 500, x + 500, y - 500, y + 500});
     }
 
-    // The wider zones would leave those that planners use too small to read.
+    // Fit the view to the zones of 1e-6 and above, if any. The wider zones would leave these, which
+    // planners use, too small to read.
     const bool has_inner = std::ranges::any_of(
         study.zones(), [](const Zone& zone) { return zone.shape && zone.level >= 1e-6; });
     std::vector<io::MapLayer> layers;

@@ -4,7 +4,7 @@
 
 namespace terracast::risk {
 
-/// The zones, routes and runways, as SVG.
+/// Returns an SVG map of the zones, routes and runways.
 std::string map_of(const Study& study);
 
 }  // namespace terracast::risk
