@@ -12,13 +12,13 @@
 
 namespace terracast::io {
 
-/// While it lives, this thread's GDAL errors are kept here, and neither printed nor sent to QGIS.
-/// Every use of GDAL stands inside one.
+/// Captures this thread's GDAL errors for its lifetime, so they are neither printed nor sent to
+/// QGIS. Every use of GDAL must be inside one.
 class GdalScope {
 public:
     GdalScope();
 
-    /// Some drivers report a fault, then return zeros and success.
+    /// True if GDAL reported an error. Some drivers report one, then return zeros and success.
     bool failed() const { return !first_error_.empty(); }
     std::string error() const {
         if (failed()) return first_error_;
@@ -37,8 +37,8 @@ private:
     std::optional<CPLConfigOptionSetter> one_thread_;  ///< GDAL's threads do not survive a fork.
 };
 
-/// False if a host such as QGIS had set GDAL up, whose cache and settings are then not ours to
-/// change.
+/// True if Terracast initialised GDAL. If a host such as QGIS did, its cache and settings must
+/// not be changed.
 bool gdal_is_ours();
 
 /// Carries progress through GDAL's C callback, and a cancel back out.
@@ -63,18 +63,18 @@ inline constexpr GDALDataType data_type =
 
 GDALDataType data_type_of(const Raster& raster);
 
-/// A dataset on the raster's own cells, which must outlive it.
+/// Wraps the raster's cells in a GDAL dataset, without a copy. The cells must outlive it.
 GDALDatasetUniquePtr dataset_on(const Raster& raster);
 
 std::optional<GeoTransform> transform_of(GDALDataset& dataset);
 
-/// Empty for none.
+/// Returns the CRS as WKT, or an empty string if `crs` is null.
 std::string wkt_of(const OGRSpatialReference* crs);
 
-/// With x before y, whatever the CRS's own order.
+/// Makes a spatial reference with x before y, whatever the CRS's own axis order.
 OGRSpatialReference spatial_reference_of(const std::string& wkt);
 
-/// Gives a dataset the raster's CRS, nodata and unit, and that transform.
+/// Gives a dataset the raster's CRS, nodata and unit, and `transform`.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
 
 struct ByteRange {

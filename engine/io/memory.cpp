@@ -10,7 +10,7 @@ namespace terracast::io {
 
 std::size_t free_memory() {
     const auto usable = static_cast<std::size_t>(CPLGetUsablePhysicalRAM());
-    // Only Linux tells what it could free from its caches, and only here.
+    // Only Linux reports what it could free from its caches, and only in this file.
     std::ifstream figures("/proc/meminfo");
     for (std::string word; figures >> word;) {
         if (std::size_t kibibytes = 0; word == "MemAvailable:" && figures >> kibibytes) {

@@ -4,7 +4,7 @@
 
 namespace terracast::io {
 
-/// The bytes that could be had now, within any limit of the container or the process.
+/// Returns the bytes of RAM available now, within any limit of the container or the process.
 std::size_t free_memory();
 
 }  // namespace terracast::io

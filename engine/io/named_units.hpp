@@ -1,4 +1,4 @@
-// Units that a column's name or a band states, and that would be misread.
+// Refuses inputs whose column name or band states a unit that would be misread.
 #pragma once
 
 #include <string>
@@ -6,11 +6,11 @@
 
 namespace terracast::io {
 
-/// Refuses a label such as "depth (ft)" of values that are read in metres or degrees. `source`
-/// names their file, and `unit` is the one that is wanted.
+/// Refuses a label such as "depth (ft)" on values that are read in metres or degrees. `source`
+/// names their file, and `unit` is the expected unit.
 void check_unit(const std::string& source, const std::string& label, std::string_view unit);
 
-/// Refuses a label of a density, or of thousands.
+/// Refuses a label that states a density or thousands, where plain counts are expected.
 void check_counts(const std::string& source, const std::string& label);
 
 }  // namespace terracast::io

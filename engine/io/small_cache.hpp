@@ -7,8 +7,8 @@
 
 namespace terracast::io {
 
-/// While any lives, GDAL's cache holds no more than the first one asked for. Otherwise a copy fills
-/// a twentieth of the machine's memory.
+/// Limits GDAL's block cache while any instance exists, to the size that the first one asked for.
+/// Otherwise copying a raster fills a twentieth of the machine's RAM.
 class SmallCache {
 public:
     explicit SmallCache(GIntBig bytes) {

@@ -8,7 +8,7 @@ namespace terracast::io {
 
 namespace {
 
-/// Round numbers that enclose the values.
+/// Returns a range of round numbers that encloses the values.
 ValueRange range_of(const Statistics& values) {
     if (values.count == 0) return {0, 1};
     const double spread =

@@ -7,12 +7,12 @@
 
 namespace terracast::io {
 
-/// Fills in a style's blanks for one result:
+/// Fills in the placeholders of a QGIS style for one result:
 ///
 ///   {stop0} to {stop4}   five even steps over its values
 ///   {decade0} to {decade4}   five powers of ten, up to the one above its values
 ///   {unit}
-///   {band}               the one to show, which has the greatest sum
+///   {band}               the band to show, which has the greatest sum
 ///   {times}              the periods by which a series plays in QGIS's temporal controller
 std::string fitted_style(std::string_view qml, const BandStack& result, std::string_view unit);
 

@@ -15,7 +15,8 @@ namespace terracast::io {
 
 namespace {
 
-/// The least size of a file in a format whose driver fills a missing end with zeros, or else 0.
+/// Returns the minimum file size in bytes for formats whose driver fills a missing end with zeros,
+/// and 0 for other formats.
 vsi_l_offset least_file_size(GDALRasterBand& band) {
     GDALDataset& dataset = *band.GetDataset();
     const vsi_l_offset values = static_cast<vsi_l_offset>(band.GetXSize()) * band.GetYSize() *
@@ -29,7 +30,7 @@ vsi_l_offset least_file_size(GDALRasterBand& band) {
     constexpr vsi_l_offset csf_header = 256;
     if (format == "PCRaster") return csf_header + values;
     if (format != "netCDF") return 0;
-    // The classic kind, which is never compressed.
+    // Only classic NetCDF has a known minimum size, since it is never compressed.
     const GDALOpenInfo file(CPLStringList(dataset.GetFileList())[0], GA_ReadOnly);
     return file.nHeaderBytes > 3 && std::memcmp(file.pabyHeader, "CDF", 3) == 0 ? values : 0;
 }
@@ -106,7 +107,7 @@ void check_blocks(GDALRasterBand& band, Window window, const std::string& name) 
     for (int row = window.row / size.row; row < divide_up(window.end_row(), size.row); ++row) {
         for (int col = window.col / size.col; col < divide_up(window.end_col(), size.col); ++col) {
             const auto [offset, bytes] = place_of_block(band, {col, row});
-            if (bytes == 0) continue;  // A sparse file leaves it out.
+            if (bytes == 0) continue;  // A sparse file omits the block.
             block.resize(std::min(bytes, file_size));
             if (file->Seek(offset, SEEK_SET) != 0 ||
                 file->Read(block.data(), block.size(), 1) != 1 || !inflates(block, scratch)) {
@@ -127,7 +128,7 @@ void check_database(GDALDataset& dataset, const std::string& table, const std::s
     const std::int64_t page = CPLAtoGIntBig(first_value_of(dataset, "PRAGMA page_size").c_str());
     if (page > 0 && size_of(file) % page != 0) throw unreadable(name, "it ends within a page.");
 
-    // GDAL takes a tile that SQLite cannot read for one that is not there.
+    // GDAL treats a tile that SQLite cannot read as absent.
     const std::string query =
         table.empty() ? "PRAGMA quick_check(1)"
                       : fmt::format("PRAGMA quick_check('{}')", replaced(table, "'", "''"));

@@ -8,8 +8,8 @@ namespace terracast {
 
 /// Where a result goes: a raster, a table, a layer, a plot or a page.
 struct Destination {
-    std::string path;        ///< Its extension gives the format.
-    bool in_memory = false;  ///< Comes back in the summary, and no file is written.
+    std::string path;        ///< The file's extension gives the format.
+    bool in_memory = false;  ///< Returns the result in the summary, and writes no file.
 
     explicit operator bool() const { return in_memory || !path.empty(); }
 };

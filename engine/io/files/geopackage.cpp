@@ -13,7 +13,7 @@ namespace terracast::io {
 
 namespace {
 
-/// For update, and with no other connection writing or reading just now.
+/// Opens the GeoPackage for update. Refuses it if another connection is reading or writing.
 GDALDatasetUniquePtr open_unlocked(const OutputFile& output) {
     const GdalScope gdal;
     const CPLConfigOptionSetter patience("SQLITE_BUSY_TIMEOUT", "1000", false);  // ms
@@ -21,7 +21,7 @@ GDALDatasetUniquePtr open_unlocked(const OutputFile& output) {
     GDALDatasetUniquePtr package(
         GDALDataset::Open(output.path.c_str(),
                           GDAL_OF_VECTOR | GDAL_OF_UPDATE | GDAL_OF_VERBOSE_ERROR, drivers.data()));
-    // GDAL would keep ROLLBACK or COMMIT from SQLite, having begun no transaction of its own.
+    // GDAL would not pass ROLLBACK or COMMIT to SQLite, having begun no transaction of its own.
     for (const char* const statement : {"BEGIN EXCLUSIVE", "END"}) {
         if (package && !gdal.failed()) package->ExecuteSQL(statement, nullptr, nullptr);
     }
@@ -35,7 +35,8 @@ GDALDatasetUniquePtr open_unlocked(const OutputFile& output) {
         gdal.error()));
 }
 
-/// In lower case, as SQLite compares them. Saved styles and projects are among them.
+/// Lists the user's tables and views, including saved styles and projects. The names are in lower
+/// case, since SQLite ignores case.
 std::vector<std::string> tables_in(GDALDataset& package) {
     OGRLayer* const rows = package.ExecuteSQL(
         "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND "
@@ -62,7 +63,8 @@ std::string tool_of(OGRLayer& layer) {
     return tool != nullptr ? tool : "";
 }
 
-/// A tool names its layer after itself, with a word such as "illustrative" for any caveat.
+/// True if `output` replaces `layer`. By default a tool names its layer after itself, with a suffix
+/// such as "illustrative" for any caveat.
 bool is_replaced(OGRLayer& layer, const OutputFile& output) {
     const std::string name = lower_case(layer.GetName());
     if (!output.named_layer.empty()) return name == lower_case(output.named_layer);

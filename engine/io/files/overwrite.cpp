@@ -20,7 +20,8 @@ bool has_extension_among(const std::string& path, std::string_view extensions) {
     return std::ranges::count(split_list(extensions), extension_of(path)) > 0;
 }
 
-/// GDAL can neither rename nor remove a file in one, so nothing can be staged there.
+/// True for a path inside an archive. GDAL can neither rename nor remove a file there, so no output
+/// can be staged there.
 bool is_in_archive(std::string_view path) {
     constexpr auto prefixes =
         std::to_array({"/vsizip", "/vsigzip", "/vsitar", "/vsi7z", "/vsirar"});
@@ -43,7 +44,7 @@ bool is_our_raster(GDALDataset& dataset) {
                                });
 }
 
-/// A file that can hold several datasets is replaced only if it holds one result of ours.
+/// Refuses to replace a file that can hold several datasets, unless it holds one Terracast result.
 void check_container(const OutputFile& output) {
     if (has_extension_among(output.path, "xlsx, ods")) {
         if (is_our_workbook(output.path)) return;
@@ -51,7 +52,7 @@ void check_container(const OutputFile& output) {
             "is a workbook that Terracast did not write, or that was saved again since. Its sheets "
             "would be lost. Choose another name, or delete it");
     }
-    if (output.is_layer) return;  // The other formats of layers hold only one.
+    if (output.is_layer) return;  // The other vector formats hold only one layer.
     const bool is_container =
         has_extension_among(output.path, "gpkg, sqlite, mbtiles, nc, nc4, h5, hdf, kea, pix");
     const GdalScope gdal;
@@ -91,7 +92,7 @@ Placement check_replaceable(const OutputFile& output, const WriteRules& rules) {
     if (exists(path) && !rules.overwrite && output.named_layer.empty()) {
         throw output.refusal("exists. Set `overwrite` to replace it");
     }
-    // Too short for any format's signature, like the empty file that mkstemp leaves.
+    // A smaller file has no format's signature, like the empty file that mkstemp leaves.
     constexpr std::int64_t least_content = 16;
     const bool has_content = size_of(path) >= least_content;
     const bool is_geopackage = extension_of(path) == "gpkg";

@@ -11,7 +11,7 @@ namespace terracast::io {
 
 namespace {
 
-/// Of the usual GeoTIFF options. With others, every cell is compared.
+/// True for the usual lossless GeoTIFF options. With any other option, every cell is compared.
 bool loses_nothing(const std::string& option) {
     static const std::regex harmless(
         "COMPRESS=(NONE|DEFLATE|LZW|ZSTD|LZMA|PACKBITS)|"
@@ -20,8 +20,8 @@ bool loses_nothing(const std::string& option) {
     return std::regex_match(option, harmless);
 }
 
-/// When GDAL compresses on several threads, it does not report a write that a full disk refused.
-/// `total` counts the bytes of the blocks so far.
+/// True if every block of `band` is in the file: GDAL does not report a full disk when it
+/// compresses on several threads. `total` accumulates the blocks' bytes.
 bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
     Cell block_size;
     band.GetBlockSize(&block_size.col, &block_size.row);
@@ -36,7 +36,7 @@ bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
     return total < file_size;
 }
 
-/// A row of a band, with NaN for nodata.
+/// Reads a row of a band, with NaN for nodata. Returns false on failure.
 bool read_row(GDALRasterBand& band, int row, std::optional<double> void_value,
               std::vector<double>& values) {
     values.resize(band.GetXSize());
@@ -55,7 +55,7 @@ std::optional<double> nodata_value_of(GDALRasterBand& band) {
     return has_one != 0 ? std::optional(value) : std::nullopt;
 }
 
-/// To single precision, in which GDAL reads a grid of text.
+/// Compares two values to single precision, in which GDAL reads text grids.
 bool is_same_value(double a, double b) {
     using Single = std::numeric_limits<float>;
     return a == b || (std::isnan(a) && std::isnan(b)) ||
@@ -86,7 +86,8 @@ bool has_same_cells(GDALDataset& source, GDALDataset& written, Progress& progres
     return true;
 }
 
-/// Formats spell one CRS in many ways, so it counts as the same if it leaves the corners in place.
+/// True if the written CRS leaves the raster's corners within half a cell of their place. Formats
+/// spell one CRS in many ways, so the definitions may differ.
 bool has_same_crs(GDALDataset& source, const Crs& own, const Crs& written) {
     if (own.same_plane_as(written)) return true;
     const Transformation moved(own, written);
@@ -151,7 +152,7 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
     if (format == "XYZ" && !ends_with_a_whole_line(path)) throw cut_short(destination);
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
 
-    // Formats differ in what they can hold, and some drop the rest without a word.
+    // Formats differ in what they can hold, and some silently drop the rest.
     if (!written || !has_same_cells(source, *written, progress) ||
         !lies_in_same_place(source, *written) || gdal.failed()) {
         throw InputError(

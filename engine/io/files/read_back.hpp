@@ -1,4 +1,4 @@
-// Checks a file that has just been written, since GDAL's word for it is not enough.
+// Checks a file that has just been written, since GDAL does not report every failure.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace terracast::io {
 
-/// Whether it is a GeoTIFF with options that are known to keep every value.
+/// True for a GeoTIFF whose creation options are known to be lossless.
 bool is_plain_geotiff(std::string_view format, const std::vector<std::string>& creation_options);
 
-/// Throws unless every block of such a file is on the disk. Messages call it `destination`.
+/// Throws unless every block of a plain GeoTIFF is on the disk. Messages call it `destination`.
 void check_every_block(const std::string& path, const std::string& destination);
 
 /// Throws unless the file at `path` holds all of `source`.

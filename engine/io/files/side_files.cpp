@@ -9,7 +9,7 @@ namespace terracast::io {
 
 namespace {
 
-/// Stands in each style of ours. QGIS drops it when a user saves their own over one.
+/// Marks each style that Terracast writes. QGIS drops it when a user saves their own over one.
 constexpr std::string_view style_mark = "<!-- Written by Terracast -->";
 constexpr std::string_view owner_mark = "<!-- For the dataset that ends in .";
 
@@ -17,7 +17,7 @@ std::vector<std::string> listed_files(const std::string& path) {
     const GdalScope gdal;
     const GDALDatasetUniquePtr dataset(
         GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
-    // What a VRT lists are its sources.
+    // A VRT's file list holds its sources, which are not its sidecar files.
     if (!dataset || std::string_view(dataset->GetDriverName()).ends_with("VRT")) return {};
     return CPLStringList(dataset->GetFileList());
 }
@@ -39,7 +39,7 @@ bool has_file(const std::vector<std::string>& files, const std::string& file) {
                                [&](const std::string& each) { return is_same_file(each, file); });
 }
 
-/// The files of the other datasets that are named as `path` is. `own` are the files of its own.
+/// Lists the files of other datasets with the same base name as `path`, whose own files are `own`.
 std::vector<std::string> files_of_namesakes(const std::string& path,
                                             const std::vector<std::string>& own) {
     std::vector<std::string> files;
@@ -54,7 +54,7 @@ std::vector<std::string> files_of_namesakes(const std::string& path,
     return files;
 }
 
-/// The side files that GDAL lists for a dataset, and those that it would look for.
+/// Lists a dataset's sidecar files: those that GDAL reports, and those that it would look for.
 std::vector<std::string> side_files_of(const std::string& path) {
     const std::string stem = CPLGetBasenameSafe(path.c_str()) + ".";
     std::vector<std::string> files = listed_files(path);

@@ -23,7 +23,7 @@ public:
         std::vector<std::string> sources;
         for (const std::string file : CPLStringList(dataset.GetFileList())) {
             add_file(file);
-            // Edits stay in this file for as long as the database is open.
+            // Edits stay in the -wal file for as long as the database is open.
             if (format == "GPKG") add_file(file + "-wal");
             if (format != "OGR_VRT") continue;
             sources.push_back(file);
@@ -56,7 +56,7 @@ private:
     std::set<std::string> opened_;
 };
 
-/// All that an .aux.xml file can change of how a raster is read.
+/// Returns, as text, every property of a raster that an .aux.xml file can override.
 std::string description_of(const std::string& name) {
     const GDALDatasetUniquePtr dataset(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER));
     if (!dataset) return {};

@@ -8,15 +8,15 @@ class GDALDataset;
 
 namespace terracast::io {
 
-/// The name of the layer that is read behind a VRT, which may be any in its file.
+/// A wildcard layer name, for a file behind a VRT, which may read any of the file's layers.
 inline constexpr const char* any_layer = "*";
 
-/// Its own, and those of every source behind it, at any depth.
+/// Lists the dataset's own files, and those of every source behind it, at any depth.
 std::vector<std::string> files_of(GDALDataset& dataset);
 
-/// Text that changes whenever the file could change a result. Empty if it is absent or cannot.
-/// Mostly that is its size and time. But GDAL also keeps statistics and overviews in side files and
-/// in a VRT itself, and those change nothing.
+/// Returns a fingerprint that changes whenever the file could change a result, or an empty string
+/// if the file is absent or cannot affect one. Mostly it is the size and modification time, but
+/// statistics and overviews, which GDAL keeps in sidecar files and in a VRT itself, are ignored.
 std::string state_of(const std::string& file);
 
 }  // namespace terracast::io

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Within the hidden folder, it holds the files that a commit has moved out of the way.
+/// The subfolder of the hidden folder that holds the files that a commit has moved out of the way.
 constexpr const char* older_name = "older";
 
 bool is_on_disk(const std::string& path) { return !path.starts_with("/vsi"); }
@@ -127,7 +127,7 @@ void StagedFile::copy_from(const StagedFile& draft) const {
 }
 
 void StagedFile::take_permissions_of(const std::string& older) const {
-    std::error_code unsupported;  // As on FAT.
+    std::error_code unsupported;  // FAT, for one, has no permissions.
     const fs::file_status status = fs::status(native_path(older), unsupported);
     if (!is_on_disk(older) || !fs::is_regular_file(status)) return;
     for (const std::string& name : staged_names(folder_)) {
@@ -142,8 +142,8 @@ bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace)
     const std::string folder = folder_of(target_);
     const std::vector<std::string> names = companions();
 
-    // No moment may show an old .shp with a new .shx, so a dataset of several files goes as a
-    // whole.
+    // An old .shp must never appear with a new .shx, so all the files of an old dataset are
+    // moved away first.
     std::vector<std::string> in_the_way;
     if (!names.empty()) in_the_way.push_back(target_);
     for (const std::string& name : names) in_the_way.push_back(joined(folder, name));

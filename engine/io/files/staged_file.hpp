@@ -1,4 +1,4 @@
-// Outputs appear whole or not at all.
+// Atomic writes: outputs appear whole or not at all.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace terracast::io {
 
-/// A file written in a hidden folder beside its place, with whatever companions its format has.
+/// A file written in a hidden folder beside its destination, with any sidecar files of its format.
 /// Unless it is committed, nothing stays, and an older file is untouched.
 class StagedFile {
 public:
@@ -23,22 +23,22 @@ public:
 
     const std::string& destination() const { return destination_; }
 
-    /// The file that it replaces: the destination, or what that links to.
+    /// The file to be replaced: the destination, or what the destination links to.
     const std::string& target() const { return target_; }
 
-    /// Where to write. It has the final name, since some formats record it.
+    /// The temporary path to write to. It has the final file name, since some formats record it.
     std::string path() const;
 
-    /// The names of the further files that were written, such as a .prj.
+    /// The names of the sidecar files that were written, such as a .prj.
     std::vector<std::string> companions() const;
 
-    /// For a file that was made in memory.
+    /// Writes `text` as the file's whole content.
     void write(std::string_view text) const;
 
-    /// The same, with its companions.
+    /// Copies a file that was made in memory, with its sidecar files.
     void copy_from(const StagedFile& draft) const;
 
-    /// Gives the files the permissions of that one, if it exists, so that none is more open.
+    /// Gives the staged files the permissions of `older`, if it exists, so that none is more open.
     void take_permissions_of(const std::string& older) const;
 
     /// Moves the files into place, the main one last, and removes the `stale` ones beside it.
@@ -58,7 +58,7 @@ private:
 /// moves, the older files go back first.
 void sweep_dead_runs(const std::string& folder);
 
-/// Why the last call to the system failed.
+/// Returns the message for errno: why the last system call failed.
 std::string system_reason();
 
 }  // namespace terracast::io

@@ -24,7 +24,7 @@ public:
           under_voids_(under_voids),
           progress_(progress) {
         if (onto.crs.is_geographic() && from_.crs.is_geographic()) {
-            // One may count longitudes from 0 to 360.
+            // Either grid may count longitudes from 0 to 360.
             const auto middle = [](const Georeference& grid) {
                 return grid.transform.to_map(grid.cols / 2.0, grid.rows / 2.0).x;
             };
@@ -32,13 +32,13 @@ public:
         }
         const bool same_plane = !onto.crs || onto.crs.same_plane_as(from_.crs);
         if (same_plane) shift_ = from_.place_of(onto);
-        // With the CRSs, GDAL takes longitudes around the world.
+        // Given both CRSs, GDAL wraps longitudes around the globe.
         if (!same_plane || (circles_the_globe() && !shift_)) {
             to_source_.emplace(onto.crs, from_.crs);
         }
     }
 
-    /// The way across the source's cells, for a way of so many cells from the middle of a part.
+    /// Converts a step of `cols` and `rows` from the middle of `part` into source cells.
     Coordinates step_in_source(Window part, double cols, double rows) const {
         const auto in_source = [&](double right, double down) {
             std::optional<Coordinates> at = onto_.transform.to_map(
@@ -51,7 +51,7 @@ public:
         return {end.x - start.x, end.y - start.y};
     }
 
-    /// How many of the source's cells, along one side, go into the middle cell.
+    /// Returns how many source cells, along one side, fit into the target grid's middle cell.
     double coarsening() const {
         const Coordinates diagonal = step_in_source(onto_.window(), 1, 1);
         return std::hypot(diagonal.x, diagonal.y) / std::numbers::sqrt2;
@@ -59,7 +59,8 @@ public:
 
     bool lines_up() const { return shift_.has_value(); }
 
-    /// Halves the part until it and its source are small, however much finer that is.
+    /// Fills `part` of `result`. Halves it until both it and its source window are small, however
+    /// much finer the source is.
     void fill(Window part, GridView<float> result) {
         constexpr std::int64_t most_cells = 1 << 22;
         const Window source = source_of(part);
@@ -109,8 +110,9 @@ private:
         return at_seam ? Window{0, source.row, from_.cols, source.rows} : source;
     }
 
-    /// GDAL would give a cell the mean of its known parts alone, or nothing if its centre is void.
-    /// So the known share is warped too, and the rest counts as what lies under the voids.
+    /// Resamples `cells` onto `part`. GDAL would give a cell the mean of its valid fraction alone,
+    /// or nothing if its centre is nodata, so that fraction is warped too, and the rest takes its
+    /// value from `under_voids_`.
     Grid<float> resampled(Grid<float>& cells, Window source, Window part) const {
         Grid<float> known(source.cols, source.rows);
         std::ranges::transform(cells.view().cells(), known.view().data,
@@ -145,13 +147,13 @@ private:
                                .transform = place.transform.starting_at(window),
                                .crs = to_source_ ? place.crs.wkt() : ""});
         };
-        // GDAL leaves out a centre that lies exactly on the seam, so all move by a hair.
+        // GDAL omits a cell whose centre is exactly on the seam, so the grid is shifted slightly.
         Georeference target = onto_;
         if (circles_the_globe()) {
             const Coordinates corner = onto_.transform.to_map(1e-4, 3e-5);
             std::tie(target.transform.x, target.transform.y) = std::pair(corner.x, corner.y);
         }
-        // GDAL would take the scale from the windows' sides, and so blur grids that are turned.
+        // GDAL would take the scale from the windows' sides, and so blur rotated grids.
         const Coordinates across = step_in_source(part, 1, 0);
         const Coordinates down = step_in_source(part, 0, 1);
         const std::unique_ptr<GDALWarpOptions, decltype(&GDALDestroyWarpOptions)> options(
@@ -204,7 +206,7 @@ void warn_if_partial(const std::string& name, const Georeference& raster, const 
                      const Warn& warn) {
     std::optional<Transformation> moved;
     if (grid.crs && !grid.crs.same_plane_as(raster.crs)) moved.emplace(grid.crs, raster.crs);
-    constexpr int samples = 20;  // Along each side.
+    constexpr int samples = 20;  // Sample points along each side.
     int covered = 0;
     for (int index = 0; index < samples * samples; ++index) {
         const auto [row, col] = std::div(index, samples);
@@ -231,7 +233,7 @@ Grid<float> read_aligned(HeightReader& reader, const Georeference& onto, Window 
         return read(part, under_voids);
     }
 
-    // The warper's rounding depends on the window that it fills, so these are always the same.
+    // The warper's rounding depends on the window that it fills, so fixed windows are used.
     const Tiling squares{onto.window(), 1024, 256};
     Grid<float> result(part.cols, part.rows);
     for (int index = 0; index < squares.size(); ++index) {

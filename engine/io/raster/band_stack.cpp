@@ -152,7 +152,7 @@ void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& p
     seconds_ += stopwatch.seconds();
 }
 
-/// Block by block, which passes GDAL's cache by.
+/// Writes one tile of a band block by block, which bypasses GDAL's cache.
 template <class T, class Stored>
 void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
                       Progress& progress) {

@@ -1,5 +1,5 @@
-// A raster that is handed over band by band and tile by tile, so that a file of any size takes the
-// memory of one such piece.
+// An output raster that is written band by band and tile by tile, so that a file of any size needs
+// the RAM of only one band of one tile.
 #pragma once
 
 #include <future>
@@ -13,16 +13,16 @@
 
 namespace terracast::io {
 
-/// The most that a GeoTIFF holds.
+/// The most bands that a GeoTIFF can hold.
 inline constexpr int max_bands = 65'535;
 
 struct BandLabel {
     std::string description;
-    std::string begins;  ///< ISO times, for a band of a series.
+    std::string begins;  ///< Start and end as ISO times, for a band of a time series.
     std::string ends;
 };
 
-/// Of the cells that are not nodata.
+/// The range, sum and count of the cells that are not nodata.
 struct Statistics {
     float lowest = infinity;
     float highest = -infinity;
@@ -38,31 +38,31 @@ struct Statistics {
 
 class BandStack {
 public:
-    /// In memory.
+    /// Makes a stack that is held in memory.
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
               Precision precision);
 
-    /// In a file. The writer must outlive it.
+    /// Makes a stack that is written to a file. `writer` must outlive it.
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
               Precision precision, const RasterWriter& writer, std::string path);
 
-    /// Bands count from 0. Putting one again replaces it. The cells are rounded to the stack's
-    /// precision.
+    /// Stores a whole band, rounded to the stack's precision. Bands count from 0, and storing one
+    /// again replaces it.
     void put(int band, GridView<const float> cells, Progress& progress);
     void put(int band, GridView<const double> cells, Progress& progress);
 
-    /// One tile's cells, which are whole blocks. A file gets them while the caller goes on.
+    /// Stores one tile of a band. The tile must be whole blocks. Files are written asynchronously.
     void put(int band, Window tile, GridView<const float> cells, Progress& progress);
     void put(int band, Window tile, GridView<const double> cells, Progress& progress);
 
-    /// Ends a file, or else gives the raster.
+    /// Completes the file and returns nothing, or returns the raster if the stack is in memory.
     std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);
 
     const std::vector<BandLabel>& labels() const { return labels_; }
     std::vector<Statistics> statistics() const;
     Statistics overall() const;
 
-    /// Spent in put() so far.
+    /// The time spent in put() so far.
     double seconds() const { return seconds_; }
 
 private:
@@ -77,18 +77,19 @@ private:
 
     std::vector<BandLabel> labels_;
     Window whole_;
-    Window tile_;  ///< The latest, whose bands may be put again.
+    Window tile_;  ///< The latest tile, whose bands may be put again.
     std::vector<Statistics> of_tile_;
     std::vector<Statistics> of_earlier_tiles_;
     Raster description_;
-    /// Every band, or for a file one block: a new one for each band would leave holes in the heap.
+    /// All bands, or for a file one reused block: a new one for each band would fragment the heap.
     std::variant<Grid<float>, Grid<double>, Grid<std::uint8_t>> cells_;
     const RasterWriter* writer_ = nullptr;
     std::string path_;
     std::unique_ptr<StagedFile> draft_;
     std::shared_ptr<GDALDataset> file_;
     double seconds_ = 0;
-    std::future<void> writing_;  ///< Last, so that its end is awaited first.
+    /// The pending write. Declared last, so that destruction awaits it first.
+    std::future<void> writing_;
 };
 
 }  // namespace terracast::io

@@ -12,7 +12,7 @@ namespace terracast::io {
 namespace {
 
 struct CfAxis {
-    char direction = 0;  ///< 'x', 'y', or 0 for another.
+    char direction = 0;  ///< 'x', 'y', or 0 for any other axis.
     bool in_degrees = false;
     bool in_kilometres = false;
     double first = 0;  ///< The centre of the first stored cell.
@@ -24,7 +24,7 @@ struct CfAxis {
     }
 };
 
-/// In lower case, and empty if it has none.
+/// Returns an attribute's text in lower case, or an empty string if it is absent.
 std::string attribute_of(const GDALMDArray& variable, const std::string& key) {
     const std::shared_ptr<GDALAttribute> attribute = variable.GetAttribute(key);
     const char* const text = attribute ? attribute->ReadAsString() : nullptr;

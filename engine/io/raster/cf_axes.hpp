@@ -1,5 +1,5 @@
-// The grid of a NetCDF variable by its coordinate variables (CF conventions, chapter 4). GDAL takes
-// the last dimension for x whatever it is, and finds no grid on axes with no attributes.
+// Derives a NetCDF variable's grid from its coordinate variables (CF conventions, chapter 4). GDAL
+// always takes the last dimension for x, and finds no grid on axes with no attributes.
 #pragma once
 
 #include "engine/io/gdal.hpp"
@@ -14,16 +14,16 @@ struct StorageOrder {
 };
 
 struct CfAxes {
-    GeoTransform transform;  ///< North up.
+    GeoTransform transform;  ///< The north-up geotransform.
     StorageOrder order;
-    bool in_degrees = false;     ///< Of longitude and latitude.
-    bool in_kilometres = false;  ///< Then `transform` is in metres.
+    bool in_degrees = false;     ///< The axes are longitude and latitude.
+    bool in_kilometres = false;  ///< The axes are in km; `transform` is in metres.
 };
 
-/// Nothing for other formats, and for a variable with no such axes. Refuses uneven steps.
+/// Returns the band's CF axes, or nothing if it is not NetCDF or has none. Refuses uneven steps.
 std::optional<CfAxes> cf_axes_of(GDALRasterBand& band, const std::string& name);
 
-/// Whether its values are depths, which count downwards.
+/// True if the band's values are depths, positive downwards.
 bool counts_downwards(GDALRasterBand& band);
 
 }  // namespace terracast::io

@@ -17,7 +17,7 @@ namespace terracast::io {
 
 namespace {
 
-/// More than any one cell or feature holds, and less than the usual markers for voids.
+/// The limit on a count: above any real cell or feature, and below the usual nodata values.
 constexpr double largest_count = 1e9;
 
 bool is_count(double value) { return value >= 0 && value < largest_count; }
@@ -90,7 +90,7 @@ OGRGeometryH handle_of(const Shape& shape) {
 
 class FeatureCounts : public Counts {
 public:
-    /// False if the shape is neither points nor has an area.
+    /// Adds a feature's count. Returns false if the shape is not points and has no area.
     bool take(const Shape& shape, double count) {
         if (shape.dimension() == 0) {
             const std::vector<Line> points = shape.lines();

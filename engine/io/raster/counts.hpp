@@ -21,19 +21,21 @@ public:
 
     virtual Grid<double> on(const Georeference& grid, Progress& progress) const = 0;
 
-    /// `polygons` are valid and straight-sided, and in the grid's CRS.
+    /// Returns the total inside `polygons`, which must be valid, straight-sided and
+    /// in `grid`'s CRS.
     virtual double within(const Shape& polygons, const Georeference& grid,
                           Progress& progress) const = 0;
 };
 
-/// Warns if it does not cover that grid.
+/// Takes counts from a raster. Warns if the raster does not cover `grid`.
 std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn);
 
-/// From that column. The shapes are in the CRS of the grids that it will be given.
+/// Takes counts from a column of `features`, whose shapes must be in the CRS of the grids that are
+/// passed to the result.
 std::unique_ptr<Counts> counts_in(const InputTable& features, std::size_t column, const Warn& warn,
                                   Progress& progress);
 
-/// Each feature counts as 1, at a point within it.
+/// Counts each feature as 1, at a point within it.
 std::unique_ptr<Counts> one_for_each(const InputTable& features, const Warn& warn,
                                      Progress& progress);
 

@@ -172,7 +172,7 @@ Grid<double> HeightReader::read_exactly(Progress& progress) {
     return heights;
 }
 
-/// Of what is left after the markers that are certain.
+/// Warns of extreme values that may be undeclared nodata, but were not certain enough to remove.
 void HeightReader::warn_of_markers(Extremes extremes) const {
     for (const float value : {extremes.lowest, extremes.highest}) {
         if (as_marks_ && may_mark_voids(value)) {

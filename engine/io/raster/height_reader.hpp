@@ -17,7 +17,7 @@ namespace terracast::io {
 
 class RasterSource;
 
-/// The parameters that messages about a raster name. Only one of heights has the last two.
+/// The parameter names that messages about a raster use. Only a height raster has the last two.
 struct RasterKeys {
     std::string raster = "input";
     std::string z_unit = "z_unit";
@@ -26,12 +26,13 @@ struct RasterKeys {
 
 class HeightReader {
 public:
-    /// Reads the header, and refuses what cannot be turned into ground metres. A second raster of
-    /// a job names the first as `main`, whose CRS and height unit it takes if it has none.
+    /// Reads the header, and refuses a raster that cannot be converted to ground metres. A
+    /// job's secondary raster passes the first as `main`, and takes its CRS and height unit
+    /// if it has none.
     HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
                  const HeightReader* main = nullptr);
 
-    /// For a second raster that holds no heights, and so takes no unit.
+    /// Opens a secondary raster that holds no heights, so no height unit is applied.
     static HeightReader of_plain_values(RasterInput input, std::string parameter, Warn warn,
                                         Progress& progress, const HeightReader& main);
 
@@ -41,21 +42,21 @@ public:
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
 
-    /// As period_of(), for a job's first raster.
+    /// The period_of() the grid for a job's main raster, and 0 for a secondary one.
     int period() const { return period_; }
 
-    /// As its band declares it.
+    /// The unit that the band declares.
     std::string unit() const;
 
-    /// Every file that it reads, so that no output replaces one.
+    /// Lists every file that the raster reads, so that no output replaces one.
     std::vector<std::string> files() const;
 
-    /// Fills `heights` from the window of its shape at `corner`, in the caller's oneTBB arena.
-    /// Advances `progress` by the number of cells. The window may pass the seam of a grid that has
-    /// a period().
+    /// Fills `heights` from the same-sized window at `corner`, in the caller's oneTBB arena.
+    /// Advances `progress` by the number of cells. The window may cross the seam of a grid that
+    /// has a period().
     void read(Cell corner, GridView<float> heights, Progress& progress);
 
-    /// All of it, in double precision.
+    /// Reads the whole raster in double precision.
     Grid<double> read_exactly(Progress& progress);
 
     double metres_per_unit() const { return metres_per_unit_; }

@@ -10,20 +10,20 @@ namespace terracast::io {
 
 class MaskReader {
 public:
-    /// A path that is no raster is taken for a layer of polygons.
+    /// Opens the mask. A path that is not a raster is read as a polygon layer.
     MaskReader(const RasterInput& input, const std::string& parameter, const HeightReader& dem,
                const TableContext& context);
 
     std::vector<std::string> files() const;
 
-    /// Whether its polygons reach over a cell beyond that grid.
+    /// True if the mask's polygons reach more than one cell beyond `grid`.
     bool reaches_beyond(const Georeference& grid) const;
 
-    /// 1 on the cells that are mostly marked, or whose centres lie in a polygon, and 0 elsewhere.
-    /// Marking none is an InputError.
+    /// Returns 1 on the cells that are mostly marked, or whose centres lie in a polygon, and 0
+    /// elsewhere. Throws InputError if no cell is marked.
     Grid<float> read(const Georeference& onto, Progress& progress);
 
-    /// For a part of that grid, which may have none.
+    /// Reads the mask for `part` of the grid, which need not have any marked cell.
     Grid<float> read(const Georeference& onto, Window part, Progress& progress);
     InputError marks_nothing_in(const Georeference& grid) const;
 

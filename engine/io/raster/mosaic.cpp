@@ -17,7 +17,8 @@ namespace terracast::io {
 
 namespace {
 
-/// The cell under a point in fractional columns and rows. One that is NaN or far out has none.
+/// Returns the cell under a point in fractional columns and rows, or nothing if the point is NaN
+/// or outside `window`.
 std::optional<Cell> cell_in(Window window, Coordinates at) {
     if (at.x >= window.col && at.x < window.end_col() && at.y >= window.row &&
         at.y < window.end_row()) {
@@ -39,7 +40,7 @@ struct Mosaic::OpenSource {
 
     Window window() const { return {0, 0, band->GetXSize(), band->GetYSize()}; }
 
-    /// From the mosaic's columns and rows to its own, or NaN.
+    /// Converts the mosaic's columns and rows to the source's. Returns NaN on failure.
     Coordinates place_of(Coordinates at) const {
         if (affine) return affine->to_map(at.x, at.y);
         double height = 0;
@@ -51,8 +52,8 @@ struct Mosaic::OpenSource {
         return done != 0 ? at : Coordinates{std::nan(""), std::nan("")};
     }
 
-    /// Its cells under a window of the mosaic, or all of them unless the two are only shifted and
-    /// scaled.
+    /// Returns the source's cells under a window of the mosaic, or all of them unless the two grids
+    /// are only shifted and scaled.
     Window under(Window part) const {
         if (!affine) return window();
         const Coordinates low = affine->to_map(part.col, part.row);
@@ -61,7 +62,8 @@ struct Mosaic::OpenSource {
             {low.x, high.x, low.y, high.y});
     }
 
-    /// Whether it has a value at a point of the mosaic. Its own voids count if `with_voids`.
+    /// True if the source has a value at a point of the mosaic. If `with_voids`, its own nodata
+    /// cells count as gaps.
     bool fills(Coordinates point, bool with_voids) {
         if (!affine && !transformer) return true;
         const Coordinates at = place_of(point);
@@ -140,7 +142,7 @@ bool Mosaic::has_unmarked_gap(Window window) const {
 void Mosaic::check_use(const MosaicSource& source, const OpenSource& opened, Window part,
                        const std::string& name) {
     const Window own = opened.window();
-    // A list of x, y and z records no size, so one that is cut off opens as a smaller grid.
+    // An XYZ file records no size, so one that is cut off opens as a smaller grid.
     if (std::string_view(opened.dataset->GetDriverName()) == "XYZ" &&
         (own.cols < source.needs.col || own.rows < source.needs.row)) {
         throw unreadable(name, fmt::format("it has {} x {} cells, and had {} x {}.", own.cols,

@@ -1,4 +1,4 @@
-// Looks behind a virtual raster, which hides its sources' damage and reads its gaps as 0.
+// Inspects the sources of a virtual raster, which hides their damage and reads its gaps as 0.
 #pragma once
 
 #include <map>
@@ -7,10 +7,11 @@
 
 namespace terracast::io {
 
-/// Sources are opened only when a window needs them, since a mosaic may have thousands.
+/// A virtual raster's sources. Each is opened only when needed, since there may be thousands.
 class Mosaic {
 public:
-    /// The band must outlive it. For an ordinary raster it does nothing. Messages call it `name`.
+    /// `band` must outlive the Mosaic, and messages call it `name`. An ordinary raster has no
+    /// sources, so nothing is checked.
     Mosaic(GDALRasterBand& band, std::string name, int depth = 0);
 
     /// Refuses a local source under the window that is cut off or damaged.
@@ -18,7 +19,7 @@ public:
 
     bool may_hide_gaps() const { return may_hide_gaps_; }
 
-    /// Keeps only those of the points, in fractional columns and rows, where no source has a value.
+    /// Keeps only the points, in fractional columns and rows, where no source has a value.
     void keep_gaps(std::vector<Coordinates>& points);
 
     /// Frees the blocks that keep_gaps() read.
@@ -27,13 +28,13 @@ public:
 private:
     struct OpenSource;
 
-    /// Null if it cannot be opened, which GDAL reports when it reads there.
+    /// Opens a source. Returns null on failure, which GDAL reports when it reads there.
     std::shared_ptr<OpenSource> open(std::size_t index);
 
-    /// Whether the rectangles of the sources leave a cell of the window out, with no nodata value.
+    /// True if a cell of `window` is outside every source's rectangle and the band has no nodata.
     bool has_unmarked_gap(Window window) const;
 
-    /// Refuses a source whose cells GDAL hands on wrongly.
+    /// Refuses a source that GDAL would read wrongly through the mosaic.
     static void check_use(const MosaicSource& source, const OpenSource& opened, Window part,
                           const std::string& name);
 

@@ -6,18 +6,18 @@
 namespace terracast::io {
 
 struct MosaicSource {
-    std::string name;  ///< As GDAL opens it.
-    int of_band = 0;   ///< The mosaic's band that it feeds. 0 is all.
-    int band = 1;      ///< Its own band that is read.
-    Window covers;     ///< The mosaic's cells that it may fill.
+    std::string name;  ///< The dataset's name, as GDAL opens it.
+    int of_band = 0;   ///< The mosaic's band that the source feeds, or 0 for all.
+    int band = 1;      ///< The source's band that is read.
+    Window covers;     ///< The mosaic's cells that the source may fill.
 
-    /// From the mosaic's columns and rows to its own: by this, or else as `warp` has it, or else by
-    /// the georeferencing of both.
+    /// Maps the mosaic's columns and rows to the source's. If absent, `warp` does, or else the
+    /// georeferencing of both.
     std::optional<GeoTransform> to_source;
     std::string warp;  ///< A transformer in GDAL's XML.
 
-    bool is_interpolated = false;  ///< Then a cell of the mosaic mixes several of its own.
-    Cell needs;                    ///< The columns and rows of its own that are read, or 0.
+    bool is_interpolated = false;  ///< A mosaic cell mixes several source cells.
+    Cell needs;                    ///< How many source columns and rows are needed, or 0.
 };
 
 struct MosaicSources {
@@ -26,7 +26,7 @@ struct MosaicSources {
     bool may_hide_gaps = false;
 };
 
-/// None for an ordinary raster.
+/// Lists the sources of a virtual raster. An ordinary raster has none.
 MosaicSources sources_of(GDALDataset& dataset);
 
 }  // namespace terracast::io

@@ -44,7 +44,7 @@ std::string raster_in_archive(const std::string& path, const std::string& name) 
         }
         const std::string file = fmt::format("{}/{}", archive, member);
         const GDALDatasetUniquePtr raster(GDALDataset::Open(file.c_str(), GDAL_OF_RASTER));
-        // Previews are pictures, and often have no place.
+        // Skip previews, which are colour images and often not georeferenced.
         if (!raster || raster->GetRasterCount() == 0 || !transform_of(*raster) ||
             raster->GetRasterBand(1)->GetColorInterpretation() > GCI_GrayIndex) {
             continue;
@@ -74,7 +74,7 @@ GDALDatasetUniquePtr open_file(const std::string& path, const std::string& name,
     if (const std::string inner = raster_in_archive(path, name); !inner.empty()) {
         return open_file(inner, name, progress);
     }
-    // GDAL's driver takes only some orders of the lines.
+    // GDAL's XYZ driver accepts the lines only in certain orders.
     if (GDALIdentifyDriver(path.c_str(), nullptr) == GDALGetDriverByName("XYZ")) {
         return grid_from_xyz(path, name, progress);
     }
@@ -94,7 +94,7 @@ GDALDatasetUniquePtr open_raster(const RasterInput& input, const std::string& na
     GDALDatasetUniquePtr dataset =
         input.raster ? dataset_on(*input.raster) : open_file(input.path, name, progress);
     check_band(*dataset, input.band, name);
-    // Windows are grown and added up as ints.
+    // Window arithmetic uses ints, which must not overflow.
     constexpr int longest_side = 500'000'000;
     if (std::max(dataset->GetRasterXSize(), dataset->GetRasterYSize()) > longest_side) {
         throw InputError("{} has {} x {} cells. The limit is {} a side, so clip it.", name,

@@ -1,4 +1,4 @@
-// Rasters as tools take and give them: by name, or in memory.
+// Rasters as tools' inputs and outputs: by path, or in memory.
 #pragma once
 
 #include <cstdint>
@@ -15,16 +15,16 @@
 
 namespace terracast {
 
-/// In memory. Copies share the cells.
+/// A raster in memory. Copies share the cells.
 struct Raster {
     std::variant<GridView<const float>, GridView<const std::uint8_t>, GridView<const double>> cells;
     std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
     GeoTransform transform;
     std::string crs;
-    std::optional<double> nodata;  ///< Besides NaN.
+    std::optional<double> nodata;  ///< A nodata value in addition to NaN.
     std::string unit;
-    /// The descriptions of a result's bands, each of which lies below the one before in `cells`.
-    /// An input has one band.
+    /// The descriptions of a result's bands, which are stacked vertically in `cells`. An input
+    /// has one band.
     std::vector<std::string> bands;
 
     Window window() const {
@@ -39,13 +39,13 @@ struct ValueRange {
 };
 
 struct RasterInput {
-    std::string path;              ///< Anything that GDAL opens, in UTF-8;
-    std::optional<Raster> raster;  ///< or this.
+    std::string path;              ///< Anything that GDAL opens, in UTF-8.
+    std::optional<Raster> raster;  ///< A raster in memory, instead of `path`.
     int band = 1;
-    std::string crs;  ///< Replaces the raster's own.
+    std::string crs;  ///< Overrides the raster's own CRS.
     std::optional<HeightUnit> z_unit;
-    std::vector<ValueRange> nodata;  ///< Besides the raster's own,
-    bool use_nodata_tag = true;      ///< which QGIS lets users switch off.
+    std::vector<ValueRange> nodata;  ///< Nodata values in addition to the raster's own.
+    bool use_nodata_tag = true;      ///< Use the raster's own nodata; QGIS can switch it off.
 
     explicit operator bool() const { return raster || !path.empty(); }
 };

@@ -12,8 +12,8 @@ namespace terracast::io {
 
 namespace {
 
-/// The band that is 0 on its voids, unless a nodata tag says as much. GDAL itself heeds only an
-/// alpha band of integers.
+/// Returns the mask or alpha band, which is 0 on nodata, or null if there is none or the nodata tag
+/// suffices. GDAL itself heeds only an alpha band of integers.
 GDALRasterBand* mask_of(GDALRasterBand& band) {
     const int flags = band.GetMaskFlags();
     if (flags != GMF_ALL_VALID && flags != GMF_NODATA) return band.GetMaskBand();
@@ -114,7 +114,7 @@ std::vector<Window> RasterSource::chunks_of(Window window) const {
     Cell block;
     band().GetBlockSize(&block.col, &block.row);
     const auto whole = [](int cells, int side) { return divide_up(cells, side) * side; };
-    // A virtual raster hides its sources' blocks. Full rows suit strips, and 256 of them tiles.
+    // A virtual raster hides its sources' blocks. Full rows suit strips, and 256 rows suit tiles.
     const bool blocks_are_real = std::string_view(dataset_->GetDriverName()) == "GTiff";
     int cols = blocks_are_real ? whole(1024, block.col) : band().GetXSize();
     int rows = whole(blocks_are_real ? divide_up(1 << 18, cols) : 256, block.row);

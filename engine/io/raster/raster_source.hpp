@@ -1,4 +1,4 @@
-// One band of a user's raster: where it lies, and its stored values with NaN for what is unknown.
+// One band of a user's raster: its georeferencing, and its stored values with NaN where masked.
 #pragma once
 
 #include "engine/io/raster/cf_axes.hpp"
@@ -8,41 +8,41 @@ namespace terracast::io {
 
 class RasterSource {
 public:
-    /// Refuses a raster that is damaged or has no place. Messages call it `name`.
+    /// Refuses a raster that is damaged or not georeferenced. Messages call it `name`.
     RasterSource(RasterInput input, std::string name, Progress& progress);
 
     GDALRasterBand& band() const { return *dataset_->GetRasterBand(input_.band); }
 
-    /// With the input's CRS, if it gives one. It may have no CRS.
+    /// The raster's grid, with the input's CRS if it gives one. The grid may have no CRS.
     const Georeference& georeference() const { return georeference_; }
 
-    /// The input's further nodata values, and the band's own. read() leaves them in.
+    /// The input's extra nodata values, and the band's own. read() does not replace them with NaN.
     std::vector<ValueRange> nodata() const;
 
-    /// Every file that it reads.
+    /// Lists every file that the raster reads.
     std::vector<std::string> files() const;
 
-    /// Whether release 0.1.0 could have read other values or places from it, without an error.
+    /// True if release 0.1.0 could have silently read other values or positions from the raster.
     bool differs_from_0_1() const;
 
     /// Cuts a window into pieces of whole blocks. GDAL's cache is emptied after each, so reading
     /// takes little memory beside the result.
     std::vector<Window> chunks_of(Window window) const;
 
-    /// Whether chunks are best read side by side, each thread with a dataset from reopen().
+    /// True if chunks are best read in parallel, each thread with a dataset from reopen().
     bool reads_in_parallel() const;
     GDALDatasetUniquePtr reopen() const;
 
-    /// Before a window is read: refuses damaged files behind it.
+    /// Refuses damaged source files under `window`. Call it before reading the window.
     void check(Window window, Progress& progress) { mosaic_.check(window, progress); }
 
-    /// Fills the cells that start at `first`, `stride` cells a row. Masked cells and a mosaic's
-    /// gaps are NaN. `dataset` is null for the source's own.
+    /// Reads `window` into the cells that start at `first`, `stride` cells a row. Masked cells and
+    /// a mosaic's gaps are NaN. A null `dataset` means the source's own.
     template <class T>
     void read(Window window, T* first, int stride, GDALDataset* dataset = nullptr);
 
 private:
-    /// It may open the dataset anew.
+    /// Determines the raster's georeferencing. May reopen the dataset.
     Georeference settle_grid();
 
     template <class T>
@@ -51,7 +51,7 @@ private:
     RasterInput input_;
     std::string name_;
     GDALDatasetUniquePtr dataset_;
-    std::optional<StorageOrder> order_;  ///< If GDAL's own rows and columns are not used.
+    std::optional<StorageOrder> order_;  ///< Set if GDAL's row and column order is not used.
     Georeference georeference_;
     Mosaic mosaic_;
 };

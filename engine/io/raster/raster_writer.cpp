@@ -14,7 +14,7 @@ namespace terracast::io {
 
 namespace {
 
-/// Some formats, and many programs that read them, take no NaN.
+/// The nodata value outside GeoTIFF: some formats, and many programs that read them, take no NaN.
 constexpr float plain_nodata = -9999;
 
 /// The computed cells in their place on the whole grid, with no copy.
@@ -77,8 +77,8 @@ bool has_usual_blocks(const std::vector<std::string>& creation_options) {
            given["BLOCKYSIZE"] == nullptr;
 }
 
-/// GDAL's threads set up a codec for each block, which takes as long as 64 kB of a viewshed. So a
-/// raster with blocks to spare for every thread gets larger ones.
+/// Gives larger blocks to a raster that has enough for every thread. GDAL's threads set up a codec
+/// for each block, which takes as long as compressing 64 kB of a viewshed.
 void enlarge_blocks(GDALDataset& source, CPLStringList& options) {
     const int side = std::min(source.GetRasterXSize(), source.GetRasterYSize());
     if (side <= 4096 || source.GetRasterCount() > 1) return;
@@ -153,7 +153,7 @@ std::runtime_error RasterWriter::failure(const std::string& reason) const {
 void RasterWriter::check_holds(int bands, Precision precision, const std::string& path) const {
     const GdalScope gdal;
     constexpr int side = 16;
-    const int tried = std::min(bands, 5);  // No format stops between this and a GeoTIFF's limit.
+    const int tried = std::min(bands, 5);  // No format's band limit is between 5 and a GeoTIFF's.
     const GDALDatasetUniquePtr sample(
         driver_named("MEM").Create("", side, side, tried, type_of(precision), nullptr));
     describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
@@ -181,7 +181,7 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
     CPLStringList options =
         with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
     options.SetNameValue("INTERLEAVE", "BAND");
-    // Or else a cancel would wait while GDAL fills the bands that were not reached.
+    // Without these, a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
     GDALDataset* const dataset =
@@ -203,7 +203,7 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
     check_every_block(written, destination_);
     if (written == path) return;
     const GDALDatasetUniquePtr draft(GDALDataset::Open(written.c_str(), GDAL_OF_RASTER));
-    // A row of blocks in every band, for each of the two files.
+    // The cache must hold a row of blocks in every band, for each of the two files.
     const GIntBig rows = GIntBig{2} * 256 * draft->GetRasterXSize() * draft->GetRasterCount() *
                          GDALGetDataTypeSizeBytes(draft->GetRasterBand(1)->GetRasterDataType());
     std::optional<SmallCache> cache;

@@ -16,10 +16,10 @@ namespace terracast::io {
 
 /// A result that was computed for part of its grid. The rest is nodata, and takes no memory.
 struct PartialRaster {
-    Raster computed;  ///< Its transform is that of the whole.
-    Window whole;     ///< Counted from the corner of `computed`.
+    Raster computed;  ///< The computed cells, with the transform of the whole grid.
+    Window whole;     ///< The whole grid, relative to the corner of `computed`.
 
-    /// `cells` lie at `part` of the grid `on`, and the result covers `whole` of it.
+    /// Wraps `cells`, which lie at `part` of the grid `on`, as a result that covers `whole` of it.
     template <class T>
     static PartialRaster of(const Grid<T>& cells, double void_value, const Georeference& on,
                             Window part, Window whole) {
@@ -31,7 +31,7 @@ struct PartialRaster {
                 part.local(whole)};
     }
 
-    /// In memory, sharing the cells where they cover it.
+    /// Returns the whole raster in memory, sharing the computed cells if they cover it.
     Raster filled_out() const;
 };
 
@@ -42,35 +42,35 @@ struct RasterLabels {
 
 enum class Precision : std::uint8_t { float32, float64, uint8 };
 
-/// What stands for nodata among bytes.
+/// The nodata value of byte rasters.
 inline constexpr std::uint8_t void_byte = 255;
 
 class RasterWriter {
 public:
-    /// Refuses a name of no known format, and options that the format does not have.
+    /// Refuses a file name of no known format, and creation options that the format does not have.
     RasterWriter(std::string destination, std::string_view parameter,
                  const std::vector<std::string>& creation_options, int threads);
 
-    /// Writes to `path`, a stand-in for the destination. Advances `progress` by the cells.
+    /// Writes to `path`, the destination's temporary file. Advances `progress` by the cell count.
     void write(const std::string& path, const PartialRaster& raster, const RasterLabels& labels,
                Progress& progress, const Warn& warn) const;
 
-    /// Makes a GeoTIFF that takes its bands one by one. Formats that cannot be written
-    /// so get a draft at `draft_path` first.
+    /// Creates a GeoTIFF to be written band by band. For formats that cannot be written that way,
+    /// it is a draft at `draft_path`.
     std::shared_ptr<GDALDataset> begin_bands(const std::string& path, const std::string& draft_path,
                                              Window size, int bands, Precision precision) const;
 
-    /// Closes that dataset, and makes sure that `path` holds all of it.
+    /// Closes the dataset from begin_bands(), and makes sure that `path` holds all of it.
     void finish_bands(std::shared_ptr<GDALDataset> bands, const std::string& path,
                       Progress& progress, const Warn& warn) const;
 
-    /// What stands for nodata among floats.
+    /// The nodata value of floating-point rasters in this format.
     float void_value() const;
 
     std::runtime_error failure(const std::string& reason) const;
 
 private:
-    /// Tries it on a small raster beside `path`.
+    /// Refuses a format that cannot hold such bands, by writing a small trial raster beside `path`.
     void check_holds(int bands, Precision precision, const std::string& path) const;
     void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
               const Warn& warn) const;

@@ -25,7 +25,7 @@ struct Overlap {
 std::vector<Overlap> overlaps_of(Axis from, Axis onto) {
     const auto edge = [&](int index) {
         const double place = (from.start - onto.start + index * from.step) / onto.step;
-        // A rounding must not spill a sliver of people over an edge that the grids have in common.
+        // Rounding error must not move part of a count across an edge that the grids share.
         return std::abs(place - std::round(place)) < 1e-9 ? std::round(place) : place;
     };
     std::vector<Overlap> overlaps;

@@ -6,11 +6,11 @@
 
 namespace terracast::io {
 
-/// Whether the rows of both run along the map's x.
+/// True if neither grid is rotated: the rows of both run along the map's x axis.
 bool are_parallel(const GeoTransform& a, const GeoTransform& b);
 
-/// Adds to `sums`, for parallel grids in one plane. GDAL's warper, which clips each cell as a
-/// polygon, takes many times as long.
+/// Adds `counts` to `sums` by area of overlap, for unrotated grids in one CRS. GDAL's warper, which
+/// clips each cell as a polygon, takes many times as long.
 void share_out(GridView<const double> counts, const GeoTransform& from, GridView<double> sums,
                const GeoTransform& onto);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float largest = std::numeric_limits<float>::max();
 
-/// -3.4e38 is written with any number of digits, and means the lowest float.
+/// Converts to float. -3.4e38 is written with any number of digits, and means the lowest float.
 float as_float(double value) {
     if (std::abs(value) > 3.39e38) return value < 0 ? -largest : largest;
     return static_cast<float>(value);
@@ -23,7 +23,8 @@ void blank_out(std::span<float> values, ValueRange range) {
     }
 }
 
-/// One pass that vectorises, so that ordinary rows are spared the search for extremes.
+/// True if any value could be undeclared nodata. This pass vectorises, and spares ordinary rows the
+/// search for extremes.
 bool any_unusual(std::span<const float> values) {
     int count = 0;
     for (const float value : values) {

@@ -1,4 +1,4 @@
-// From the numbers that a band stores to metres, with NaN for nodata.
+// Converts the numbers that a band stores to metres, with NaN for nodata.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace terracast::io {
 
-/// The lowest and highest stored values, wherever they could be a marker for voids.
+/// The lowest and highest stored values. Tracked only where a value could be undeclared nodata.
 struct Extremes {
     float lowest = 0;
     float highest = 0;
@@ -21,7 +21,7 @@ struct StoredValues {
     double metres_per_unit = 1;  ///< The band's scale times its height unit.
     double metres_at_zero = 0;
 
-    /// Converts in place. Infinities are nodata too.
+    /// Converts stored values to metres in place. Infinities become nodata too.
     Extremes to_metres(std::span<float> values) const;
 
     float in_metres(float stored) const {

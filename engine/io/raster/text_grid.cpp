@@ -72,7 +72,7 @@ bool is_ascii_grid(GDALDataset& dataset) {
 
 void check_ascii_grid(GDALDataset& dataset, const std::string& name, Progress& progress) {
     const std::string_view format = dataset.GetDriverName();
-    int surfer_lines = format == "GSAG" ? 5 : 0;  // Its header has no keywords.
+    int surfer_lines = format == "GSAG" ? 5 : 0;  // Surfer's header has no keywords.
     bool in_comment = format == "ISG";
     std::string void_word = format == "GRASSASCIIGrid" ? "*" : "null";
     std::int64_t count = 0;

@@ -14,7 +14,7 @@ namespace terracast::io {
 
 namespace {
 
-/// A stored value in single precision stands for the tag that rounds to it.
+/// True if `value` is in a nodata range. For a Float32 band, the limits are rounded to float first.
 bool is_within(double value, ValueRange range, bool is_single) {
     const auto stored = [&](double limit) {
         return is_single && std::abs(limit) < 3.5e38 ? static_cast<float>(limit) : limit;

@@ -14,7 +14,8 @@ class RasterSource;
 
 class ValueReader {
 public:
-    /// A second raster of a job names the job's CRS as `main`, and takes it if it has none.
+    /// Opens the raster. A secondary raster passes the job's CRS as `main`, and takes it if
+    /// it has none.
     ValueReader(RasterInput input, std::string_view parameter, const Warn& warn, Progress& progress,
                 const Crs* main = nullptr);
 
@@ -23,30 +24,30 @@ public:
     std::vector<std::string> files() const;
     std::string unit() const;
 
-    /// Refuses one that is too large to be read through.
+    /// Splits the raster into pieces for reading. Refuses a raster that is too large to read whole.
     Tiling pieces() const;
 
-    /// Whether its band's description or its metadata has those words.
+    /// True if the band's description or the dataset's metadata contains `words`.
     bool mentions(std::string_view words) const;
 
-    /// With the band's scale and offset applied, and NaN for nodata.
+    /// Reads a window, with the band's scale and offset applied, and NaN for nodata.
     Grid<double> read(Window window, Progress& progress) const;
 
-    /// Gives what a value stands for, or throws if it is not allowed.
+    /// A callback that maps a cell's value to the one to use, or throws if it is not allowed.
     using Check = std::function<double(double)>;
     using Take = std::function<void(Window, GridView<const double>)>;
 
     enum class Meaning : std::uint8_t {
-        counts,   ///< Shared out by area, so that totals are kept.
-        classes,  ///< That under each cell's centre. They are above 0.
+        counts,   ///< Distributed by area, so that totals are kept.
+        classes,  ///< Nearest neighbour. Class values are above 0.
     };
 
-    /// Gives `take` one window of `onto` after another, which may overlap. Nodata, and cells that
-    /// a window's part of the raster does not reach, are 0.
+    /// Resamples the raster onto `onto`, and passes `take` one window after another, which may
+    /// overlap. Nodata, and cells that a window's part of the raster does not reach, are 0.
     void read_onto(const Georeference& onto, Meaning meaning, const Check& check, const Take& take,
                    Progress& progress) const;
 
-    /// About how many cells that reads.
+    /// Estimates how many cells read_onto() reads.
     std::int64_t cells_under(const Georeference& onto) const;
 
 private:
@@ -60,10 +61,10 @@ private:
     Georeference georeference_;
 };
 
-/// Whether a source that may be either is a table or vector layer, and no raster.
+/// True if an input that may be either is a table or vector layer, not a raster.
 bool is_vector(const RasterInput& input);
 
-/// Whether release 0.1.0 could have read other values or places from it, without an error.
+/// True if release 0.1.0 could have silently read other values or positions from the input.
 bool differs_from_0_1(const RasterInput& input, Progress& progress);
 
 }  // namespace terracast::io

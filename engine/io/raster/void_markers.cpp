@@ -23,7 +23,7 @@ struct MarkedHeights {
     int stride;
     const std::map<float, float>& markers;
 
-    /// Whether any other height of `part` comes within a quarter of the marker's.
+    /// True if any height in `part`, other than a marker, is within 25% of `marker`.
     bool lead_to(float marker, Window part) const {
         for (int row = part.row; row < part.end_row(); ++row) {
             const float* const cells = first.data + std::ptrdiff_t{row} * stride + part.col;
@@ -53,7 +53,7 @@ bool is_doubtful_height(float stored, const StoredValues& values) {
 std::set<float> VoidMarkers::blank_out(GridView<float> heights, int stride, Window window,
                                        Window raster, const StoredValues& values,
                                        const Read& read) {
-    std::map<float, float> markers;  // As stored, by their metres.
+    std::map<float, float> markers;  // Maps each marker in metres to its stored value.
     for (const float stored : usual_markers) markers[values.in_metres(stored)] = stored;
     const float least_low = values.in_metres(-999);
     const float least_high = values.in_metres(9999);
@@ -81,7 +81,7 @@ std::set<float> VoidMarkers::blank_out(GridView<float> heights, int stride, Wind
 
     std::set<float> found;
     for (int row = 0; row < window.rows; ++row) {
-        float last_void = nodata;  // Voids come in runs, which need be judged only once a block.
+        float last_void = nodata;  // Markers come in runs, so judge a run once per block.
         for (int col = 0; col < window.cols; ++col) {
             float& height = heights.data[std::ptrdiff_t{row} * stride + col];
             if ((window.col + col) % marker_block == 0) last_void = nodata;

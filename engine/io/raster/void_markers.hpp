@@ -1,8 +1,8 @@
-// Values that stand for voids in a raster of heights, though no nodata tag says so.
+// Detects markers: values that mean nodata in a height raster, though no nodata tag says so.
 //
-// A usual marker such as -9999 is ground only where other ground leads to it, as on a sea floor or
-// among heights in feet. That is judged for fixed blocks of the raster, so a cell's fate does not
-// depend on the window that it is read in.
+// A usual marker such as -9999 is a real height only where nearby heights come close to it, as on a
+// sea floor or among heights in feet. This is decided for fixed blocks of the raster, so a cell's
+// value does not depend on the window that it is read in.
 #pragma once
 
 #include <functional>
@@ -22,15 +22,16 @@ bool is_doubtful_height(float stored, const StoredValues& values);
 
 class VoidMarkers {
 public:
-    /// Gives the metres of a window of the raster, with its markers still in it.
+    /// A callback that reads a window of the raster in metres, with its markers still in it.
     using Read = std::function<Grid<float>(Window)>;
 
-    /// Turns the markers among the `heights` of `window` into nodata, and gives them as stored.
+    /// Turns the markers among the `heights` of `window` into nodata. Returns up to four of them,
+    /// as stored values.
     std::set<float> blank_out(GridView<float> heights, int stride, Window window, Window raster,
                               const StoredValues& values, const Read& read);
 
 private:
-    /// Whether each marker is ground, by its block and its metres.
+    /// Whether a marker is a real height, keyed by block column, block row and its value in metres.
     std::map<std::tuple<int, int, float>, bool> is_ground_;
 };
 

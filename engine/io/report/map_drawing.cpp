@@ -13,7 +13,7 @@ namespace terracast::io {
 
 namespace {
 
-// Pixels.
+// The map's layout, in pixels.
 constexpr int width_with_legend = 960;
 constexpr int map_height = 640;
 constexpr int map_width = 760;
@@ -54,7 +54,7 @@ std::string drawn_map(const std::vector<MapLayer>& layers, Bounds view) {
             svg_key(map_width + 14, y, layer.colour, layer.filled ? 12 : layer.width, layer.label);
         y += 20;
     }
-    // Not every viewer clips, so the legend's ground covers what sticks out.
+    // Not every viewer clips, so the legend's background covers what sticks out of the map.
     const std::string frame =
         fmt::format(R"(<rect x="{0}" width="{1}" height="{2}" fill="white"/>)"
                     R"(<rect x="0.5" y="0.5" width="{0}" height="{3}" fill="none" stroke="#333"/>)",

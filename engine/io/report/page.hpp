@@ -1,4 +1,4 @@
-// A report as one HTML file, which needs no other. All text is escaped.
+// A report as one self-contained HTML file. All text is escaped.
 #pragma once
 
 #include <string>
@@ -17,10 +17,10 @@ public:
     void heading(const std::string& text);
     void paragraph(const std::string& text);
 
-    /// A paragraph that stands out.
+    /// Adds a highlighted paragraph.
     void notice(const std::string& text);
 
-    /// The first row is the header.
+    /// Adds a table whose first row is the header.
     void table(const Rows& rows);
 
     void drawing(const std::string& svg) { body_ += svg; }

@@ -28,7 +28,7 @@ namespace io {
 
 namespace {
 
-// Pixels.
+// The chart's layout, in pixels.
 constexpr int width = 960;
 constexpr int height = 420;
 constexpr int left = 70;

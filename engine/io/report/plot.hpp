@@ -15,22 +15,22 @@ struct Axis {
     double low = 0;
     double high = 1;
     double tick = 1;
-    std::optional<double> period;  ///< The numbers at the ticks start again after it.
-    bool is_logarithmic = false;   ///< Then `low`, `high` and `tick` are powers of ten.
+    std::optional<double> period;  ///< Tick labels wrap around at this value.
+    bool is_logarithmic = false;   ///< If true, `low`, `high` and `tick` are exponents of ten.
 
-    /// From zero to beyond `highest`, with round ticks.
+    /// Makes a linear axis from zero to at least `highest`, with round ticks.
     static Axis up_to(std::string label, double highest);
 
-    /// A logarithmic one that encloses two positive values.
+    /// Makes a logarithmic axis that encloses two positive values.
     static Axis decades(std::string label, double lowest, double highest);
 };
 
 struct Curve {
-    std::string label;  ///< For the legend, which leaves out a curve with none.
+    std::string label;  ///< The legend's text. A curve with none is left out of the legend.
     std::string colour;
     std::vector<Coordinates> points;  ///< A NaN breaks the line.
-    bool filled = false;              ///< Down to the bottom of the chart.
-    bool dotted = false;              ///< With a mark on each point.
+    bool filled = false;              ///< Fills the area down to the bottom of the chart.
+    bool dotted = false;              ///< Draws a mark on each point.
 };
 
 struct Note {
@@ -46,7 +46,7 @@ struct Chart {
     std::vector<Note> notes;
 };
 
-/// Its charts stand one below the other.
+/// A figure of charts, stacked vertically.
 struct Plot {
     std::vector<Chart> charts;
 };
@@ -56,7 +56,7 @@ namespace io {
 /// Refuses a name that does not end in .svg or .html.
 void check_plot_format(const std::string& destination, std::string_view parameter);
 
-/// SVG, within a page if the destination is one.
+/// Draws the plot as SVG, within an HTML page if `destination` ends in .html.
 std::string drawn(const Plot& plot, const std::string& destination);
 
 }  // namespace io

@@ -24,7 +24,7 @@ constexpr AxisNames any_degrees{
     "(.*_)?(decimal|gps)?(lon|long|longitude?|lng|l(ä|ae)nge(ngrad)?)(dd|deg|[0-9]+)?([_.].*)?",
     "(.*_)?(decimal|gps)?(lat|latitude?|breite(ngrad)?)(dd|deg|[0-9]+)?([_.].*)?", true};
 
-/// The plainest names come first, and are preferred.
+/// Patterns for the names of coordinate columns. The plainest come first, and are preferred.
 constexpr std::array axis_names{
     AxisNames{"x", "y", false}, AxisNames{"eastings?", "northings?", false},
     AxisNames{"lon|long|longitude|lng", "lat|latitude", true}, any_degrees,
@@ -66,7 +66,8 @@ std::vector<ColumnPair> pairs_in(const Row& header, const TableOptions& options)
     return pairs;
 }
 
-/// Degrees for 45°09'03.6"N, N 45 09.06 or 45.151 N, and the axis that its letter shows, if any.
+/// Parses an angle such as 45°09'03.6"N, N 45 09.06 or 45.151 N. Returns its degrees, and the axis
+/// that its letter shows, if any.
 std::optional<std::pair<double, DMS::flag>> parse_angle(std::string text) {
     static const std::regex between_numbers(R"((\d) +(?=\d))");
     if (text.size() > 60 || parse_number(text, DecimalMark::point) ||
@@ -86,11 +87,11 @@ std::optional<std::pair<double, DMS::flag>> parse_angle(std::string text) {
     }
 }
 
-/// The rows' places by one pair of columns, with NaN where there is none.
+/// The rows' coordinates from one pair of columns, with NaN where there are none.
 struct RowPlaces {
     ColumnPair columns;
     std::vector<Coordinates> places;
-    std::vector<std::optional<Cell>> cells;  ///< On the grid.
+    std::vector<std::optional<Cell>> cells;  ///< Each row's cell, if it is on the grid.
 
     std::ptrdiff_t on_grid() const {
         return std::ssize(cells) -
@@ -136,7 +137,7 @@ void locate(RowPlaces& found, const InputTable& table, const Georeference& grid,
     }
 }
 
-/// Whether two sets of places agree, as far as rounded degrees and a datum's shift allow.
+/// True if two sets of coordinates agree, allowing for rounded degrees and a datum shift.
 bool agree(const RowPlaces& a, const RowPlaces& b, const Georeference& grid) {
     const double metres_per_unit =
         grid.crs.is_geographic() ? 111'000 : grid.crs.horizontal_unit().metres;
@@ -171,7 +172,8 @@ RowPlaces best_of(std::vector<RowPlaces> all, const InputTable& table, const Geo
     return std::move(*best);
 }
 
-/// For columns such as X and Y that hold degrees, beside a projected grid.
+/// Reads columns such as X and Y as WGS 84 degrees, with a warning, if only that puts any row
+/// on the grid.
 void try_as_degrees(RowPlaces& found, const InputTable& table, const Georeference& grid,
                     const TableContext& context) {
     const auto is_beyond_degrees = [](Coordinates at) {
@@ -211,7 +213,7 @@ void place_by_coordinates(InputTable& table, const Georeference* grid,
         try {
             all.push_back(places_by(pair, table, context.progress));
         } catch (const InputError&) {
-            // A typing error in the plainest pair is the user's to mend. The others may hold words.
+            // A typing error in the plainest pair is reported. The other pairs may just hold words.
             if (all.empty()) throw;
         }
     }

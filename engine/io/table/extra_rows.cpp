@@ -47,7 +47,7 @@ bool is_row_of_units(const Row& row, const Row& last) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
         const std::string& cell = row.cells[column];
         if (!is_unit(cell) && begins_as_a_number(cell)) return false;
-        const bool is_dash = cell == "-";  // For no unit.
+        const bool is_dash = cell == "-";  // A dash means no unit.
         heads_numbers =
             heads_numbers || ((is_unit(cell) || (is_dash && has_only_units)) &&
                               column < last.cells.size() && begins_as_a_number(last.cells[column]));
@@ -83,8 +83,9 @@ bool is_sum(std::span<const Row> rows, std::size_t column) {
     });
 }
 
-/// A place may be named Total, so the label alone is not enough: the row must also hold nothing but
-/// sums, or lack half of its cells and a place. With no label it must do both.
+/// True if the last row holds totals. A place may be named Total, so the label alone is not enough:
+/// the row must also hold only sums, or lack half of its cells and a position. With no label it
+/// must do both.
 bool ends_with_totals(const InputTable& table, std::span<const Row> rows) {
     static const std::regex labels(
         "(grand |sub)?(totals?|totaal|totale|sum|summe|somme|suma|gesamt)( .*)?:?",
@@ -106,7 +107,8 @@ bool ends_with_totals(const InputTable& table, std::span<const Row> rows) {
     return others == 0 || (is_sparse && (sums > 0 || others == 1));
 }
 
-/// Words that start in the first column, which the commas in them may have cut into a few cells.
+/// True if the row is a footnote: prose that starts in the first column, and that its commas may
+/// have split into a few cells.
 bool is_footnote(const InputTable& table, const Row& row) {
     if (row.cells.empty() || filled_cells(table.header) < 2) return false;
     const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
@@ -123,7 +125,8 @@ bool is_footnote(const InputTable& table, const Row& row) {
     return is_prose && numbers_in(row) == 0 && (filled_cells(row) == 1 || missing > 1);
 }
 
-/// Joined files repeat their header. Open-Meteo puts a table of days below that of hours.
+/// Removes repeated headers, which concatenated files have, and any second table: Open-Meteo puts a
+/// daily table below the hourly one.
 void remove_later_headers(InputTable& table, const Warn& warn) {
     std::vector<Row>& rows = table.rows;
     const std::vector<std::string>& names = table.header.cells;

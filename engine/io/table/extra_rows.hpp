@@ -1,4 +1,4 @@
-// The rows below a header that are plainly no data: units, totals and footnotes.
+// Removes the rows below a header that are plainly not data: units, totals and footnotes.
 #pragma once
 
 #include "engine/io/table/input_table.hpp"

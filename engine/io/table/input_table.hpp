@@ -12,32 +12,32 @@
 namespace terracast::io {
 
 struct Row {
-    int number = 0;                  ///< From 1.
-    std::vector<std::string> cells;  ///< Trimmed. Bytes that are not UTF-8 are spelt as \xe9.
+    int number = 0;                  ///< The row's number, from 1.
+    std::vector<std::string> cells;  ///< Trimmed text. Non-UTF-8 bytes are escaped, as \xe9.
     Shape shape;
     bool is_utf8 = true;
 
-    /// Appends a cell. Keywords and numbers then read alike in any encoding, and messages are
-    /// UTF-8.
+    /// Appends a cell, escaping bytes that are not UTF-8. Keywords and numbers then read alike in
+    /// any encoding, and messages are UTF-8.
     void add_cell(std::string_view bytes);
 };
 
-/// The columns whose name fits the pattern, in lower case and with "_" between words. A unit in
-/// brackets may follow.
+/// Returns the columns whose name, in lower case and with "_" between words, matches the regular
+/// expression `pattern`. A unit in brackets may follow.
 std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern);
 
 struct InputTable {
-    std::string name;  ///< For messages.
+    std::string name;  ///< The table's name in messages.
     std::vector<std::string> files;
     std::vector<Row> notes;  ///< The rows above the header.
     Row header;
     std::vector<Row> rows;            ///< Each as long as the header. Empty ones are left out.
-    std::vector<bool> holds_numbers;  ///< The fields of a database that are numeric.
-    bool is_layer = false;            ///< With a geometry of its own.
-    bool is_workbook = false;         ///< Its numeric cells have a decimal point.
-    std::string crs;                  ///< Of the shapes, as WKT or a code.
-    std::optional<DecimalMark> decimal_mark;  ///< As the user states it.
-    /// Where dates are serial numbers of days, as in Excel: day 0, in seconds from 1970.
+    std::vector<bool> holds_numbers;  ///< True for a database's real-number fields.
+    bool is_layer = false;            ///< The source has its own geometry.
+    bool is_workbook = false;         ///< A spreadsheet: numeric cells have a decimal point.
+    std::string crs;                  ///< The shapes' CRS, as WKT or a code.
+    std::optional<DecimalMark> decimal_mark;  ///< The decimal mark that the user gave.
+    /// Day 0 in seconds from 1970, if dates are serial numbers of days, as in Excel.
     std::optional<double> date_epoch;
 
     /// The column, if any, by which messages name a row besides its number.
@@ -47,19 +47,19 @@ struct InputTable {
         return names ? std::string_view(row.cells[*names]) : "";
     }
 
-    /// The one of columns_named(), if any. Several are an error.
+    /// Returns the one column that columns_named() finds, if any. Throws if there are several.
     std::optional<std::size_t> column(const std::string& pattern) const;
 
-    /// The same, or an error that says that it needs `wanted`.
+    /// Returns the column that matches `pattern`, or throws lacks(wanted) if there is none.
     std::size_t required(const std::string& pattern, std::string_view wanted) const;
 
-    /// An error that says that it needs `wanted`, and lists its columns.
+    /// Makes an error that says that the table needs `wanted`, and lists its columns.
     InputError lacks(std::string_view wanted) const;
 
-    /// An error that gives the file and the row. `why` reads on from that.
+    /// Makes an error that gives the file and the row, followed by `why`.
     InputError bad_row(const Row& row, std::string_view why) const;
 
-    /// An error that gives the file, the row, the column and its text. `why` reads on from that.
+    /// Makes an error that gives the file, the row, the column and its text, followed by `why`.
     InputError bad_cell(const Row& row, std::size_t column, std::string_view why) const;
 };
 
@@ -67,7 +67,7 @@ struct InputTable {
 /// unit in brackets after it.
 std::optional<std::size_t> column_called(const Row& header, const std::string& name);
 
-/// The cure for text in another encoding, to end a message.
+/// Advice that ends an error message about text that is not UTF-8.
 inline constexpr std::string_view encoding_advice =
     "Save the file as UTF-8, or set `encoding`: Excel's plain CSV is Windows-1252 in western "
     "Europe and the Americas";

@@ -8,18 +8,19 @@
 
 namespace terracast::io {
 
-/// Takes "1 234.5" and "1,234.5" for a point, and "1'234,5" and "1.234,5" for a comma.
+/// Parses a number such as "1 234.5" or "1,234.5" if `mark` is a point, and "1'234,5" or "1.234,5"
+/// if it is a comma.
 std::optional<double> parse_number(std::string_view text, DecimalMark mark);
 
 /// Reads the numbers of some columns, which all have a decimal point or all a decimal comma.
 class NumberColumns {
 public:
-    /// Refuses a mixture. Numbers such as 1,250 are refused too, unless something shows what their
-    /// mark means: another cell, `decimal_mark`, or that no value can be above `largest`.
+    /// Finds the columns' decimal mark, and refuses a mixture. Ambiguous numbers such as 1,250 are
+    /// refused too, unless another cell, `decimal_mark` or the limit `largest` settles them.
     NumberColumns(const InputTable& table, const std::vector<std::size_t>& columns,
                   double largest = std::numeric_limits<double>::infinity());
 
-    /// NaN for a cell that is empty, or says that it is.
+    /// Returns a cell's number, or NaN if the cell is empty or holds a placeholder such as "n/a".
     double at(const Row& row, std::size_t column) const;
 
 private:

@@ -25,7 +25,7 @@ public:
 
     bool has_header() const { return input_table_.is_layer || !input_table_.header.cells.empty(); }
 
-    /// A database has its header in the names of its fields.
+    /// Takes the layer's field names, which are the header of a database table.
     void take_fields(OGRLayer& layer) {
         Row names;
         std::vector<bool> holds_numbers;
@@ -37,7 +37,7 @@ public:
             input_table_.is_layer = true;
             input_table_.header = std::move(names);
         } else if (!names.cells.empty() && names.cells.front() == "Field1") {
-            input_table_.is_workbook = true;  // GDAL makes up the names of its fields.
+            input_table_.is_workbook = true;  // GDAL made up the field names.
         } else {
             take(std::move(names));
         }
@@ -64,7 +64,7 @@ private:
     Progress& progress_;
 };
 
-/// Two stray quotes in one column make one cell of the whole rows between them.
+/// True if a cell has swallowed whole rows, as happens between two stray quotes in one column.
 bool holds_rows(const std::string& cell, char separator, std::ptrdiff_t columns) {
     const std::ptrdiff_t breaks = std::ranges::count(cell, '\n');
     return breaks > 0 && std::ranges::count(cell, separator) == breaks * (columns - 1);
@@ -90,7 +90,7 @@ void keep_near(const Layer& layer, const Georeference& grid) {
     std::optional<Bounds> area = grid.bounds(grid.window().grown(2));
     if (crs.is_on_globe() && grid.crs.is_on_globe()) area = Transformation(grid.crs, crs)(*area);
     if (!area || area->x_min > area->x_max) return;
-    // Either may count its longitudes on past 180.
+    // The layer or the grid may have longitudes beyond 180, which the filter would miss.
     if (OGREnvelope all; crs.is_geographic() &&
                          (layer.features->GetExtent(&all) != OGRERR_NONE ||
                           std::max({-all.MinX, all.MaxX, -area->x_min, area->x_max}) > 180.001)) {
@@ -159,7 +159,7 @@ InputTable read_table(const std::string& source, std::string_view parameter,
     Collector rows(table, request, context.progress);
     if (is_text_table(source)) {
         collect_text({source, table.name, context.options.encoding}, table.name, rows);
-        // As GDAL and QGIS have it. An address with a query names one file alone.
+        // The CRS comes from a .prj file, as in GDAL and QGIS. A URL with a query has no sidecar.
         const std::string address =
             source.substr(0, is_local(source) ? source.size() : source.find('?'));
         table.files.push_back(CPLResetExtensionSafe(address.c_str(), "prj"));

@@ -26,7 +26,7 @@ struct Format {
     const char* driver;
     bool holds_tables;
     bool holds_shapes;
-    /// The most that its draft takes in memory, from runs with narrow and with wide tables.
+    /// The peak RAM of the in-memory draft, measured with narrow and with wide tables.
     std::size_t bytes_per_row;
     std::size_t bytes_per_cell;
 };
@@ -44,7 +44,7 @@ bool holds(const std::string& destination, bool Format::* content) {
     return format != formats.end() && format->second.*content;
 }
 
-/// Text as a format must be given it, so that it stays text and stays whole.
+/// Escapes text for a format, so that it is not run as a formula. Refuses text that would be cut.
 std::string as_plain_text(const std::string& text, const std::string& extension) {
     // A spreadsheet program runs a cell of a CSV file that begins as a formula does.
     if (extension == "csv") return text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;

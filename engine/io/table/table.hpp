@@ -1,4 +1,4 @@
-// Tables as results.
+// Output tables and vector layers, and their writers.
 #pragma once
 
 #include <functional>
@@ -16,16 +16,16 @@ namespace terracast {
 
 struct Column {
     std::string name;
-    /// NaN is an empty cell.
+    /// One value for each row. NaN is an empty cell.
     std::variant<std::vector<int>, std::vector<double>, std::vector<float>,
                  std::vector<std::string>>
         values;
 };
 
-/// All of one length.
+/// A table as its columns, all of one length.
 using Table = std::vector<Column>;
 
-/// For a column: what `value` gives for each of the rows.
+/// Builds a column's values by applying `value` to each of `rows`.
 template <class Rows, class Value>
 auto values_of(const Rows& rows, Value value) {
     std::vector<std::decay_t<std::invoke_result_t<Value, decltype(*rows.begin())>>> values;
@@ -48,27 +48,27 @@ struct Features {
 
 namespace io {
 
-/// Refuses more rows than a spreadsheet has.
+/// Refuses an .xlsx or .ods output with more rows than a spreadsheet can hold.
 void check_row_count(const std::string& destination, std::size_t rows);
 
-/// The memory that writing a row to that output takes, for a tool's plan.
+/// Estimates the RAM that writing one row to `output` takes, for a tool's memory plan.
 std::size_t bytes_per_row(const Destination& output, std::size_t columns);
 
-/// Both refuse a name whose format cannot hold the result.
+/// These two checks refuse a file name whose format cannot hold the result.
 void check_table_format(const std::string& destination, std::string_view parameter);
 void check_layer_format(const std::string& destination, std::string_view parameter,
                         std::string_view geometry);
 
-/// Points and lines may also go to a format that holds only their table.
+/// True if the format stores geometry. Points and lines may also go to one that holds only tables.
 bool holds_shapes(const std::string& destination);
 
 struct TableLabels {
     std::string layer;
-    Metadata metadata;  ///< For the formats that hold it.
+    Metadata metadata;  ///< Written only in formats that hold metadata.
 };
 
-/// The file is first made in memory, since GDAL does not report every write that a full disk
-/// refuses.
+/// Writes a table or layer to `file`. It is first made in memory, since GDAL does not report every
+/// write that a full disk refuses.
 void write(const Table& table, const TableLabels& labels, const StagedFile& file,
            Progress& progress);
 void write(const Features& features, const TableLabels& labels, const StagedFile& file,

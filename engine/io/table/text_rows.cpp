@@ -54,7 +54,7 @@ char TextRows::separator_ahead() {
     const vsi_l_offset here = file_->Tell();
     const char* const line = CPLReadLineL(file_.get());
     char separator = line != nullptr ? CSVDetectSeperator(line) : ',';
-    // A sentence has spaces too, but no row of numbers below it.
+    // A sentence has spaces too, so a space separates cells only if the next line has numbers.
     if (separator == ' ') {
         const CPLStringList below(CSLTokenizeString2(CPLReadLineL(file_.get()), " ", 0));
         const auto is_number = [](const char* cell) { return to_number(cell).has_value(); };

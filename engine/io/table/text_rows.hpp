@@ -1,5 +1,5 @@
-// A CSV file's rows, in which a quoted cell may run over several lines. GDAL's CSV driver would
-// drop, without a word, the cells that lie beyond those of the first row.
+// Reads a CSV file's rows, in which a quoted cell may run over several lines. GDAL's CSV driver
+// would silently drop the cells that lie beyond those of the first row.
 #pragma once
 
 #include <cpl_vsi_virtual.h>
@@ -14,7 +14,7 @@ public:
     /// Messages call the file `name`. An empty `encoding` is UTF-8.
     TextRows(const std::string& path, std::string name, const std::string& encoding);
 
-    /// That of the next line.
+    /// Detects the separator of the next line, without consuming the line.
     char separator_ahead();
 
     std::optional<Row> next(char separator);

@@ -24,7 +24,8 @@ OptionalColumn first_named(const Row& header, std::initializer_list<const char*>
     return std::nullopt;
 }
 
-/// Any of them may be missing. The short names are those of NASA POWER and UMEP.
+/// A table's date and time columns, any of which may be missing. The short names are those of NASA
+/// POWER and UMEP.
 struct TimeColumns {
     explicit TimeColumns(const Row& header)
         : date(first_named(header, {"(date|datum)(_(?!time).*)?"})),
@@ -72,14 +73,14 @@ private:
                });
     }
 
-    /// Spells out Excel's serial numbers of days, and Unix times.
+    /// Returns a cell's text, with Excel's serial day numbers and Unix times spelt out.
     std::string cell_text(const Row& row, std::size_t column) const {
         const std::string& text = row.cells[column];
         const double number = to_number(replaced(text, ",", ".")).value_or(-1);
         if (number >= 1e8 && number < 1.9e9) return Zone{}.text_at(number);  // Below 1900010100.
         const bool holds_dates =
             column == (columns_.date ? columns_.date : columns_.time) && !columns_.has_split_date();
-        // A CSV file has them where the cells had no date format. These are 1954 to 2064.
+        // A CSV file has serial numbers where cells had no date format. Accept 1954 to 2064.
         const bool is_serial = input_table_.date_epoch
                                    ? number >= 0 && number < 100'000
                                    : number >= 20'000 && number < 60'000 && holds_dates;
@@ -128,7 +129,7 @@ private:
     const TimeColumns& columns_;
 };
 
-/// As in "Date (MM/DD/YYYY)".
+/// Returns the date order that a column's name states, as in "Date (MM/DD/YYYY)".
 std::optional<DateOrder> order_named_in(const std::string& names) {
     static const std::regex day_first(R"(\b(dd?|tt)[-/.]mm?[-/.](yy|jj))");
     static const std::regex month_first(R"(\bmm?[-/.]dd?[-/.]yy)");
@@ -137,7 +138,7 @@ std::optional<DateOrder> order_named_in(const std::string& names) {
     return std::nullopt;
 }
 
-/// The times of the texts, up to the first that is none in that order.
+/// Parses the texts as times, and stops at the first that is not valid in `order`.
 std::vector<Time> parse_all(const std::vector<std::string>& texts, DateOrder order,
                             Progress& progress) {
     std::vector<Time> times;

@@ -11,12 +11,13 @@ namespace terracast::io {
 
 namespace {
 
-/// GDAL moves any value that is within 1e-6 of a level, so the values are scaled to make the level
-/// this.
+/// The contour level after scaling. Values are scaled up because GDAL moves any value that is
+/// within 1e-6 of a level.
 constexpr double scaled_level = 1e6;
 
-/// GDAL fills in holes whose rings touch, as they do at nodata and at values on the level. So a
-/// void gets the value that stops the area halfway to it, and no value stays on the level.
+/// Returns a cell's scaled value. GDAL fills in holes whose rings touch, as they do at nodata and
+/// at values on the level. So nodata gets the value that stops the area halfway to it, and no value
+/// stays on the level.
 double scaled_at(Cell cell, GridView<const double> values, double level) {
     double share = values[cell] / level;
     if (std::isnan(share)) share = std::min(0.0, 2 - highest_beside(cell, values) / level);

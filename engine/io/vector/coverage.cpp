@@ -12,7 +12,7 @@ namespace terracast::io {
 
 namespace {
 
-/// Where, from 0 to 1, a side crosses the lines 0 to `count`.
+/// Appends to `stops` the fractions along an edge at which it crosses the grid lines 0 to `count`.
 void add_crossings(double from, double to, int count, std::vector<double>& stops) {
     const auto within = [&](double line) {
         return static_cast<int>(std::clamp(line, -1.0, count + 1.0));
@@ -23,8 +23,8 @@ void add_crossings(double from, double to, int count, std::vector<double>& stops
     }
 }
 
-/// A side covers all that lies to its right, with the sign of its direction. `steps` takes the
-/// change from each cell to the next.
+/// Adds a polygon edge, which covers all that lies to its right, with the sign of its direction.
+/// `steps` accumulates the change in coverage from each cell to the next.
 void add_side(Coordinates from, Coordinates to, double sign, GridView<double> steps) {
     std::vector<double> stops{0, 1};
     add_crossings(from.x, to.x, steps.cols, stops);
@@ -63,7 +63,7 @@ Grid<double> coverage_of(const Shape& polygons, const GeoTransform& grid, Window
         double share = 0;
         for (double& cell : std::span(shares.view().row(row), window.cols)) {
             share += cell;
-            cell = share > 1e-12 ? share : 0;  // Less is what the sum's roundings left.
+            cell = share > 1e-12 ? share : 0;  // Anything less is rounding error.
         }
     }
     return shares;

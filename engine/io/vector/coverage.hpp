@@ -6,7 +6,8 @@
 
 namespace terracast::io {
 
-/// On that window of the grid. The polygons are valid, straight-sided and in the grid's CRS.
+/// Returns the covered fraction of each cell in `window`. The polygons must be valid,
+/// straight-sided and in the grid's CRS.
 Grid<double> coverage_of(const Shape& polygons, const GeoTransform& grid, Window window);
 
 }  // namespace terracast::io

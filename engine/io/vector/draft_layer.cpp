@@ -27,7 +27,7 @@ void DraftLayer::begin_closing() {
         if (!gdal.failed()) return;
         throw std::runtime_error(fmt::format("Writing '{}' failed: {}", name, gdal.error()));
     };
-    // Deferred only where no thread can be had.
+    // The default launch policy defers the call only if no thread can be started.
     closing_ = std::async(close, std::move(dataset_), file_);
 }
 

@@ -1,4 +1,4 @@
-// A vector dataset that is made in memory, so that only we write to the disk.
+// A vector dataset that is made in memory, so that Terracast, not GDAL, writes to the disk.
 #pragma once
 
 #include <future>
@@ -9,8 +9,9 @@
 
 namespace terracast::io {
 
-/// A spreadsheet takes seconds to close, even one that is given up, and GDAL cannot be stopped. So
-/// it closes on a thread of its own, which after a cancel is awaited only when the program ends.
+/// An in-memory dataset that closes on its own thread, since a spreadsheet takes seconds to close,
+/// even when abandoned, and GDAL cannot be stopped. After a cancel, the thread is awaited only when
+/// the program ends.
 class DraftLayer {
 public:
     DraftLayer(const char* driver, const std::string& destination);
@@ -20,10 +21,10 @@ public:
     DraftLayer(DraftLayer&&) = delete;
     DraftLayer& operator=(DraftLayer&&) = delete;
 
-    /// Null if GDAL could not make it.
+    /// The dataset, or null if GDAL could not create it.
     GDALDataset* dataset() const { return dataset_.get(); }
 
-    /// Closes it, and copies it to that file.
+    /// Closes the dataset, and copies it to `file`.
     void save_as(const StagedFile& file, Progress& progress);
 
 private:

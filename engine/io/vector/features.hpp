@@ -11,16 +11,16 @@ void place_rows(InputTable& table, const Georeference* grid, const TableContext&
 
 enum class Keep : std::uint8_t { all, near_grid };
 
-/// The shapes stay in their own CRS.
+/// Reads features from a layer or a table. The shapes stay in their own CRS.
 InputTable read_features(const std::string& source, std::string_view parameter,
                          const Georeference& grid, const TableContext& context,
                          Keep keep = Keep::all);
 
-/// Shapes with no CRS are taken to be in the grid's, with a warning unless they come from a plain
-/// table.
+/// Returns the reprojection from the table's CRS to the grid's. Shapes with no CRS are taken to be
+/// in the grid's, with a warning unless they come from a plain table.
 Reprojection reprojection_to(const Georeference& grid, const InputTable& table, const Warn& warn);
 
-/// Transforms the shapes so, and loses any that has no place in the grid's CRS.
+/// Reprojects the table's shapes to the grid's CRS, and clears any that cannot be transformed.
 void move_to(const Georeference& grid, InputTable& table, const Warn& warn, Progress& progress);
 
 }  // namespace terracast::io

@@ -7,20 +7,21 @@
 
 namespace terracast::io {
 
-/// Steps along lines by ground metres. One that starts where the last ended carries its steps on,
-/// so a road gives the same stops however it is cut up.
+/// Samples lines at a spacing in ground metres. A line that starts where the last ended continues
+/// its spacing, so a road gives the same samples however it is split.
 class LineWalk {
 public:
     LineWalk(const Georeference& grid, double spacing)
         : frame_(grid, middle_of(grid.window())), spacing_(spacing) {}
 
-    /// For a line in the grid's CRS. A ring's end is its start again, and is left out.
+    /// Calls `stop` at each sample of a line in the grid's CRS. A ring's end repeats its start, and
+    /// is left out.
     void along(const Line& line, const std::function<void(Coordinates)>& stop);
 
-    /// In ground metres.
+    /// Returns the line's length in ground metres.
     double length_of(const Line& line);
 
-    /// Whether the starts of many short lines, and not the spacing, set most stops.
+    /// True if most samples are the starts of many short lines, and not set by the spacing.
     bool is_mostly_starts() const { return starts_ >= 10 && starts_ > later_stops_; }
 
 private:

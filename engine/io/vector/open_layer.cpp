@@ -13,8 +13,9 @@ namespace terracast::io {
 
 namespace {
 
-/// GDAL drops the time of day from some of Excel's date formats, and ignores the 1904 date system.
-/// From a copy without styles it gives the serial numbers as stored. Returns that copy's path.
+/// Copies a workbook without its styles, so that GDAL gives dates as the stored serial numbers, and
+/// returns the copy's path. Otherwise GDAL drops the time of day from some of Excel's date formats,
+/// and ignores the 1904 date system.
 std::string copy_without_styles(const std::string& workbook, Layer& layer) {
     const std::string archive = "/vsizip/{" + workbook + "}";
     const std::string copy = VSIMemGenerateHiddenFilename("workbook.xlsx");
@@ -95,7 +96,7 @@ Layer open_layer(const std::string& source, const std::string& name, const Layer
     }
     choose_layer(source, request, layer);
 
-    // QGIS switches GDAL's decoding of shapefiles off for the whole process, so it is asked for.
+    // QGIS switches GDAL's decoding of shapefiles off for the whole process, so request it here.
     if (format == "ESRI Shapefile") {
         const auto declared = [&](const char* where) {
             const char* const item = layer.features->GetMetadataItem(where, "SHAPEFILE");

@@ -31,7 +31,7 @@ InputTable sheet_of(const PointsInput& input, const std::string& parameter, cons
     return table;
 }
 
-/// The ground metres of all lines, as long as their chords make them.
+/// Returns the total length of all lines in ground metres, measured along their chords.
 double length_of_lines(const InputTable& table, const Reprojection& moved,
                        const Georeference& dem) {
     std::optional<LineWalk> walk;

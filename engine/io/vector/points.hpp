@@ -11,27 +11,27 @@
 namespace terracast {
 
 struct PointsInput {
-    std::string path;           ///< Any vector layer, or a table with x and y, lon and lat, or WKT;
-    std::vector<Point> points;  ///< or these, all in one CRS.
+    std::string path;           ///< Any vector layer, or a table with x and y, lon and lat, or WKT.
+    std::vector<Point> points;  ///< Points given directly, all in one CRS, instead of `path`.
 
     explicit operator bool() const { return !path.empty() || !points.empty(); }
 };
 
 namespace io {
 
-/// Rasters of floats hold the number of each exactly.
+/// The most points in an input. A Float32 raster holds each point's number exactly.
 inline constexpr int max_points = 10'000'000;
 
 struct PlacedPoint {
-    int number = 0;    ///< Its place among the input's points, from 1.
-    int feature = 0;   ///< The index of its row in the sheet.
-    std::string name;  ///< From a field such as "name", or else the number.
-    Coordinates at;    ///< In the DEM's CRS.
+    int number = 0;    ///< The point's position in the input, from 1.
+    int feature = 0;   ///< The index of its row in the InputTable.
+    std::string name;  ///< The value of a field such as "name", or else the number.
+    Coordinates at;    ///< The coordinates in the DEM's CRS.
     Cell cell;
-    GridOffset offset;  ///< From that cell's centre.
+    GridOffset offset;  ///< The offset from the centre of `cell`.
 };
 
-/// For a message: counts them all, and names the first few.
+/// A list for a message, which counts all its items and names the first few.
 class NameList {
 public:
     void add(const std::string& name);
@@ -49,7 +49,7 @@ private:
 /// The points that lie in part of a DEM. The others are left out, and named in a warning.
 class PlacedPoints {
 public:
-    /// With a `spacing` in ground metres, each line gives points from its start on.
+    /// Reads the points. With a `spacing` in ground metres, each line is sampled from its start.
     PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
                  Window within, const TableContext& context, std::optional<double> spacing = {});
 
@@ -57,21 +57,21 @@ public:
     const std::vector<PlacedPoint>& all() const { return points_; }
     const std::vector<std::string>& files() const { return input_table_.files; }
 
-    /// The features' fields. Those of a list are none.
+    /// The features' attributes. Points given as a list have none.
     const InputTable& input_table() const { return input_table_; }
 
     Window enclosing_window() const;
 
-    /// Their places in all().
+    /// Returns the indices in all() of the points within `window`.
     std::vector<int> indices_in(Window window) const;
 
     void move(std::size_t index, Position to, const Georeference& dem);
 
-    /// Leaves out those on nodata. There is a height for each.
+    /// Drops the points on nodata. `heights` has one height for each point.
     void keep_on_ground(std::span<const float> heights);
 
 private:
-    /// None left is an InputError.
+    /// Warns of the points that were left out, or throws InputError if none remain.
     void report(const NameList& left_out, std::string_view why) const;
 
     std::string parameter_;

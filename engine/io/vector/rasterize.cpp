@@ -35,7 +35,7 @@ Grid<T> rasterize_shapes(const InputTable& table, const std::vector<double>& val
                              lower_case(shape.geometry().getGeometryName()),
                              are_lines ? "lines" : "polygons. Buffer or close its shapes");
         }
-        // GDAL passes over curves without a word.
+        // GDAL silently skips curved geometries, so they are linearised.
         straight.emplace_back(shape.geometry().getLinearGeometry());
         handles.push_back(OGRGeometry::ToHandle(straight.back().get()));
         burn_values.push_back(values[row]);

@@ -11,7 +11,8 @@ namespace terracast::io {
 Grid<std::uint8_t> rasterize_polygons(const InputTable& polygons, const std::vector<double>& values,
                                       const Georeference& onto, Progress& progress);
 
-/// The same for lines, on every cell that they touch. Where they cross, the greater value holds.
+/// Rasterizes lines with their rows' values, on every cell that they touch. Where lines cross, the
+/// greater value holds.
 Grid<float> rasterize_lines(const InputTable& lines, const std::vector<double>& values,
                             const Georeference& onto, Progress& progress);
 

@@ -140,7 +140,7 @@ Bounds Shape::bounds() const {
 }
 
 std::string Shape::wkt() const {
-    // Fewer digits could merge vertices, and so make it invalid.
+    // Fewer digits could merge vertices, and so make the shape invalid.
     OGRWktOptions options(17, false);
     options.format = OGRWktFormat::G;
     return geometry_->exportToWkt(options);
@@ -185,7 +185,7 @@ Shape Shape::near_longitude(double longitude) const {
     EachLine mover([=](OGRSimpleCurve& line) {
         OGREnvelope box;
         line.getEnvelope(&box);
-        if (box.MaxX - box.MinX > 180) return;  // It is meant to span the map.
+        if (box.MaxX - box.MinX > 180) return;  // Such a line is meant to span the map.
         const double shift = turns_between((box.MinX + box.MaxX) / 2, longitude);
         for (int index = 0; index < line.getNumPoints(); ++index) {
             line.setPoint(index, line.getX(index) + shift, line.getY(index));

@@ -15,24 +15,24 @@ namespace terracast::io {
 
 struct Vertex {
     Coordinates at;
-    std::optional<Coordinates> via;  ///< A point of the circular arc that leads here.
+    std::optional<Coordinates> via;  ///< A point on the circular arc that ends here, if any.
 };
 
-/// A point is a line of one vertex.
+/// The vertices of a line or ring. A point is a line of one vertex.
 using Line = std::vector<Vertex>;
 
-/// Copies share the geometry.
+/// An immutable geometry, or none. Copies share the geometry.
 class Shape {
 public:
     Shape() = default;
 
-    /// Takes it over. Null or empty gives no shape.
+    /// Takes ownership of `geometry`. Null or empty gives no shape.
     explicit Shape(OGRGeometry* geometry);
 
     static Shape point(Coordinates at);
     static Shape line(Coordinates from, Coordinates to);
 
-    /// No shape, if the text is not WKT.
+    /// Parses WKT. Returns no shape if the text is not WKT.
     static Shape from_wkt(const std::string& text);
 
     explicit operator bool() const { return geometry_ != nullptr; }
@@ -41,38 +41,40 @@ public:
     /// 0 for points, 1 for lines and 2 for polygons.
     int dimension() const;
 
-    /// Its points, its lines or its rings.
+    /// Returns the shape's points, lines or rings.
     std::vector<Line> lines() const;
 
     /// Whether every coordinate is a number of a size that a map can have.
     bool has_sound_vertices() const;
 
-    /// In short chords, which follow its arcs and keep its course in another CRS.
+    /// Returns the shape densified into short chords, which follow its arcs and keep its course
+    /// in another CRS.
     Shape in_short_chords() const;
 
-    /// In degrees: each line and ring moved by whole turns, to lie as near to it as it can.
+    /// Shifts each line and ring of a shape in degrees by multiples of 360, to lie
+    /// nearest to `longitude`.
     Shape near_longitude(double longitude) const;
 
     Bounds bounds() const;
     std::string wkt() const;
 
-    /// Valid polygons with straight sides, or no shape if it has no area.
+    /// Converts the shape to valid, straight-sided polygons, or to no shape if it has no area.
     Shape as_valid_polygons() const;
 
-    /// Of valid polygons: the part that lies outside the other, or no shape.
+    /// Returns the part that lies outside `other`, or no shape. Both must be valid polygons.
     Shape without(const Shape& other) const;
 
-    /// In the square of its CRS's unit.
+    /// Returns the planar area, in the square of the CRS's unit.
     double area() const;
 
-    /// m2 on the ellipsoid of its CRS.
+    /// Returns the area in m2 on the ellipsoid of `crs`.
     double geodesic_area(const Crs& crs) const;
 
 private:
     std::shared_ptr<const OGRGeometry> geometry_;
 };
 
-/// Some of a line's points, from which it strays by no more than `tolerance` (Douglas and Peucker).
+/// Simplifies a line by Douglas-Peucker, so that it strays by no more than `tolerance`.
 std::vector<Coordinates> simplified(const std::vector<Coordinates>& points, double tolerance);
 
 /// Takes shapes to another CRS. Unless both are on the globe, their coordinates are taken to match.
@@ -80,7 +82,8 @@ class Reprojection {
 public:
     Reprojection(const Crs& from, const Crs& to);
 
-    /// No shape, if it lies outside the domain of either. Lines run on across the antimeridian.
+    /// Reprojects a shape, or returns no shape if it lies outside the domain of either CRS. Lines
+    /// stay continuous across the antimeridian.
     Shape operator()(const Shape& shape) const;
 
 private:
