@@ -12,12 +12,13 @@ namespace {
 /// The angle, in radians, by which a line of Bend::bounded_metres turns on the grid at most.
 constexpr double bounded_turn = 0.4;
 
-/// Metres. Split lines are no more exact than 2 m.
+/// Returns the error allowed in the series, in metres. Split lines are no more exact than 2 m.
 double tolerance_of_series(const GroundMetric& metric) {
     return std::max(2.0, std::min(metric.per_col.length(), metric.per_row.length()) / 16);
 }
 
-/// A march takes each stretch as straight, which is too rough where cells are a degree wide.
+/// Whether a ray bends by over 1/16 of a cell within one stretch. The ray march takes each stretch
+/// as straight, which is too rough where cells are a degree wide.
 bool bends_within_a_stretch(const kernels::Bend& bend) {
     const auto bulge = [](const kernels::Bend::Terms& terms) {
         constexpr double steps = kernels::stretch_steps(0);
@@ -26,14 +27,14 @@ bool bends_within_a_stretch(const kernels::Bend& bend) {
     return std::max(bulge(bend.col), bulge(bend.row)) > 1.0 / 16;
 }
 
-/// Q and C at one offset, in ground metres.
+/// The series' quadratic (Q) and cubic (C) terms at one offset, in ground metres.
 struct Terms {
     GroundOffset quadratic;
     GroundOffset cubic;
 };
 
-/// From both ends of the offset and of its half. Richardson's extrapolation removes the terms of
-/// the first and the fourth order.
+/// Estimates Q and C from samples at plus and minus the offset and its half. Richardson's
+/// extrapolation removes the terms of the first and the fourth order.
 std::optional<Terms> terms_at(GridOffset way, const TrueOffset& true_offset) {
     Terms terms;
     for (const double share : {1.0, -1.0, 0.5, -0.5}) {
@@ -48,7 +49,7 @@ std::optional<Terms> terms_at(GridOffset way, const TrueOffset& true_offset) {
     return terms;
 }
 
-/// From samples at that distance: along the row, the column and both diagonals.
+/// Fits the series to samples `metres` away along the row, the column and both diagonals.
 std::optional<kernels::Bend> fit_within(double metres, const GroundMetric& metric,
                                         const TrueOffset& true_offset) {
     const double c = metres / metric.per_col.length();
@@ -56,7 +57,7 @@ std::optional<kernels::Bend> fit_within(double metres, const GroundMetric& metri
     const std::array<GridOffset, 4> ways{{{c, 0}, {0, r}, {c, r}, {c, -r}}};
     std::array<GridOffset, 4> quadratic;
     std::array<GridOffset, 4> cubic;
-    double per_square = 0;  // The most metres of Q and of C, for a line of 1 m.
+    double per_square = 0;  // Largest Q and C, in metres, for a line of 1 m.
     double per_cube = 0;
     for (std::size_t index = 0; index < ways.size(); ++index) {
         const std::optional<Terms> terms = terms_at(ways.at(index), true_offset);

@@ -1,4 +1,4 @@
-// The series of kernels/rays/bend.hpp, from true geodesics.
+// Fits the series of kernels/rays/bend.hpp to true geodesics.
 #pragma once
 
 #include <functional>
@@ -9,14 +9,16 @@
 
 namespace terracast {
 
-/// Where the place at an offset truly lies, by its azimuth and distance. None if it is off the
-/// globe.
+/// Returns the true ground offset, by geodesic azimuth and distance, of a grid offset, or nothing
+/// if it is off the globe.
 using TrueOffset = std::function<std::optional<GroundOffset>(GridOffset)>;
 
-/// Bend::singular() at a place that has too little of the globe around it.
+/// Fits the bend series around one place. Returns Bend::singular() if the place has too little of
+/// the globe around it.
 kernels::Bend fit_bend(const GroundMetric& metric, const TrueOffset& true_offset);
 
-/// The same bend, for the lines that are short enough to take it from any place within `cells`.
+/// Returns `bend` with `longest_metres` reduced, so that it also holds for lines that start up to
+/// `cells` cells away.
 kernels::Bend shared_within(double cells, kernels::Bend bend, const GroundMetric& metric);
 
 }  // namespace terracast

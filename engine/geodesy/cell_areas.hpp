@@ -10,12 +10,12 @@ class CellAreas {
 public:
     CellAreas(const Georeference& raster, Progress& progress);
 
-    /// Square metres, and 0 for a cell that is off the globe.
+    /// Returns a cell's area in square metres, or 0 if it is off the globe.
     double at(Cell cell) const;
 
     bool are_equal() const { return everywhere_.has_value(); }
 
-    /// A cell's area as a whole number, so that a sum does not depend on its order.
+    /// Returns a cell's area in fixed-point units, so that a sum does not depend on its order.
     std::uint32_t units_at(Cell cell) const {
         return static_cast<std::uint32_t>(at(cell) * units_per_square_metre_);
     }

@@ -25,7 +25,8 @@ constexpr Bounds enclosing(Bounds a, Bounds b) {
             std::max(a.y_max, b.y_max)};
 }
 
-/// As users give them: with no CRS, they are in the input's.
+/// A point as users give it. If `crs` is empty, it is in the input's CRS. The same
+/// holds for Extent.
 struct Point {
     Coordinates at;
     std::string crs;
@@ -36,7 +37,8 @@ struct Extent {
     std::string crs;
 };
 
-/// From columns and rows, counted from the first cell's outer corner, to the map. In GDAL's order.
+/// The affine transform from columns and rows, counted from the first cell's outer corner, to map
+/// coordinates. The members are in GDAL's order.
 struct GeoTransform {
     double x = 0;
     double x_per_col = 1;
@@ -58,7 +60,7 @@ struct GeoTransform {
         return {x + col * x_per_col + row * x_per_row, y + col * y_per_col + row * y_per_row};
     }
 
-    /// Fractional columns in x, and rows in y.
+    /// Converts map coordinates to a fractional column (x) and row (y).
     Coordinates to_grid(Coordinates at) const {
         return {((at.x - x) * y_per_row - (at.y - y) * x_per_row) / determinant(),
                 ((at.y - y) * x_per_col - (at.x - x) * y_per_col) / determinant()};

@@ -20,7 +20,8 @@ std::string definition_for(const std::string& text) {
     return text.starts_with('+') ? text + " +type=crs" : text;
 }
 
-/// With no database of its own version, PROJ knows no code and GDAL drops a file's CRS.
+/// Throws if PROJ has no proj.db of its own version. PROJ then knows no code, and GDAL drops a
+/// file's CRS.
 void check_database(PJ_CONTEXT* context) {
     static std::atomic<bool> is_sound = false;
     if (is_sound) return;
@@ -192,7 +193,8 @@ std::optional<Coordinates> Transformation::operator()(Coordinates at) const {
 
 std::optional<Bounds> Transformation::operator()(const Bounds& bounds) const {
     constexpr int points_per_edge = 21;
-    // PROJ gives no cause for bounds, and leaves out their points that fail.
+    // proj_trans_bounds() skips points that fail and gives no cause, so transform the centre first,
+    // which throws if a datum grid could not be downloaded.
     (*this)(Coordinates{(bounds.x_min + bounds.x_max) / 2, (bounds.y_min + bounds.y_max) / 2});
     Bounds result;
     const int done = proj_trans_bounds(

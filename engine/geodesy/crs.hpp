@@ -22,14 +22,15 @@ struct Ellipsoid {
     double flattening = 0;
 };
 
-/// Copies share one PROJ context, so keep a Crs and its copies on one thread at a time.
+/// A coordinate reference system. Copies share one PROJ context, so keep a Crs and its copies on
+/// one thread at a time.
 class Crs {
 public:
     /// No CRS: plain metres, at no known place.
     Crs() = default;
 
-    /// From "EPSG:32611", WKT, a PROJ string, or "local" for plain metres. Empty text gives no CRS.
-    /// `parameter` is named in the error.
+    /// Parses "EPSG:32611", WKT, a PROJ string, or "local" for plain metres. Empty text gives no
+    /// CRS. `parameter` is named in the error.
     static Crs parse(const std::string& text, std::string_view parameter);
 
     explicit operator bool() const { return whole_ != nullptr; }
@@ -37,20 +38,21 @@ public:
     std::string name() const;
     std::string wkt() const;
 
-    /// Whether it is tied to an ellipsoid, and so knows latitude and true north.
+    /// Whether the CRS is tied to an ellipsoid, and so knows latitude and true north.
     bool is_on_globe() const;
     bool is_geographic() const;
     bool same_plane_as(const Crs& other) const;
 
-    /// Of x and y, unless they are angles.
+    /// Returns the unit of x and y, or the metre if they are angles.
     LengthUnit horizontal_unit() const;
-    /// Of heights, if it declares them. Negative where they count downwards.
+    /// Returns the unit of heights, if the CRS declares one. Its length is negative if
+    /// they count downwards.
     std::optional<LengthUnit> vertical_unit() const;
 
-    /// These three need is_on_globe().
+    /// ellipsoid(), longitude_latitude() and prime_meridian() need is_on_globe().
     Ellipsoid ellipsoid() const;
     Crs longitude_latitude() const;
-    /// Degrees east of Greenwich, from which those longitudes count.
+    /// Returns the meridian from which longitude_latitude() counts, in degrees east of Greenwich.
     double prime_meridian() const;
 
 private:
@@ -64,10 +66,10 @@ private:
 
     std::shared_ptr<pj_ctx> context_;
     Object whole_;
-    Object horizontal_;  ///< With its way to WGS 84, if it names one.
+    Object horizontal_;  ///< The horizontal CRS, with its transformation to WGS 84 if any.
 };
 
-/// The warning for a layer and a job's grid of which only one is on the globe.
+/// Returns the warning for when only one of a layer and a job's grid is on the globe.
 std::string taken_to_match(const std::string& layer, const Crs& own, const Crs& grid);
 
 /// Throws if a transformation failed with PROJ's code for a grid that it could not download.
@@ -77,11 +79,11 @@ class Transformation {
 public:
     Transformation(const Crs& from, const Crs& to);
 
-    /// Nothing for a place outside the domain of either.
+    /// Transforms a point. Returns nothing if it is outside the domain of either CRS.
     std::optional<Coordinates> operator()(Coordinates at) const;
     std::optional<Bounds> operator()(const Bounds& bounds) const;
 
-    /// Whether PROJ knows no shift between the two datums there, and takes them for the same.
+    /// Whether PROJ knows no shift between the two datums at `at`, and treats them as the same.
     bool is_ballpark_at(Coordinates at) const;
 
 private:

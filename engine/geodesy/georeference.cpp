@@ -9,7 +9,8 @@ namespace terracast {
 
 namespace {
 
-/// In cells. A place typed as a cell's edge must not fall on either side by a rounding.
+/// Tolerance in cells, so that rounding does not decide on which side a point typed on a cell's
+/// edge falls.
 constexpr double edge_slack = 1e-6;
 
 template <class Map>
@@ -22,7 +23,8 @@ Bounds bounds_of_corners(const Bounds& area, Map map) {
             std::min({a.y, b.y, c.y, d.y}), std::max({a.y, b.y, c.y, d.y})};
 }
 
-/// Whole turns that bring a longitude nearest to the raster, which may count from 0 to 360.
+/// Returns the multiple of 360 degrees that brings a longitude nearest to the raster, whose
+/// longitudes may run from 0 to 360.
 double longitude_shift(const Georeference& raster, double x) {
     if (!raster.crs.is_geographic()) return 0;
     const Bounds all = raster.bounds(raster.window());
@@ -30,7 +32,7 @@ double longitude_shift(const Georeference& raster, double x) {
     return turns_between(x, (all.x_min + all.x_max) / 2);
 }
 
-/// Fractional columns in x, and rows in y.
+/// Converts map bounds to fractional columns (x) and rows (y).
 Bounds in_cells(const Georeference& raster, Bounds area) {
     area = unwrapped(area);
     const double shift = longitude_shift(raster, (area.x_min + area.x_max) / 2);

@@ -12,7 +12,7 @@
 
 namespace terracast {
 
-/// A place on a grid: the cell that it lies in, and the way there from that cell's centre.
+/// A position on a grid: the cell that it lies in, and its offset from that cell's centre.
 struct Position {
     Cell cell;
     GridOffset offset;
@@ -28,7 +28,7 @@ struct Georeference {
     Bounds bounds(Window part) const;
     Georeference part(Window window) const;
 
-    /// For coordinates in this CRS.
+    /// Returns the cell that contains a point in this CRS, or nothing if it is outside the raster.
     std::optional<Cell> cell_under(Coordinates at) const;
     Coordinates centre_of(Cell cell) const {
         return transform.to_map(cell.col + 0.5, cell.row + 0.5);
@@ -40,32 +40,37 @@ struct Georeference {
                                 place.cell.row + 0.5 + place.offset.rows);
     }
 
-    /// Where a point lies, or an InputError that names `parameter`, the point and the extent.
+    /// Returns a point's position on the grid. If it is outside, throws an InputError that names
+    /// `parameter`, the point and the extent.
     Position position_of(const Point& point, std::string_view parameter, const Warn& warn) const;
 
-    /// The cells that an extent touches. None is an InputError.
+    /// Returns the cells that an extent touches. Throws an InputError if there are none.
     Window window_of(const Extent& extent, std::string_view parameter, const Warn& warn) const;
 
     /// The cells that a rectangle in this CRS touches, which may be none.
     Window window_touching(Bounds area) const;
 
-    /// The same on each side of a seam in longitude, each with this grid as it lies on that side.
+    /// Returns the cells that a rectangle touches on each side of a seam in longitude. Each window
+    /// comes with this georeference, shifted by 360 degrees where needed to lie on that side.
     std::vector<std::pair<Georeference, Window>> sides_touching(Bounds area) const;
 
-    /// Where the whole of another grid in this CRS lies among these cells, if they line up.
+    /// Returns the window that another grid in this CRS occupies in this one, or nothing if their
+    /// cells do not line up.
     std::optional<Window> place_of(const Georeference& other) const;
 
     /// Warns if the input called `name` is in a CRS that reaches this one only by a ballpark shift.
     void check_datum_shift(const Crs& other, const std::string& name, const Warn& warn) const;
 
-    /// True of most rasters in degrees, and of few in metres.
+    /// Whether the cell size and bounds suggest degrees. True of most rasters in degrees, and of
+    /// few in metres.
     bool looks_like_degrees() const;
 
-    /// For messages: "x 376314 to 412224, y 3788628 to 3807918 (WGS 84 / UTM zone 11N)".
+    /// Describes the extent for messages: "x 376314 to 412224, y 3788628 to 3807918 (WGS 84 / UTM
+    /// zone 11N)".
     std::string describe() const;
 };
 
-/// In the form that users type.
+/// Formats a point or an extent as users type it.
 std::string to_text(const Point& point);
 std::string to_text(const Extent& extent);
 

@@ -111,7 +111,8 @@ SiteNode Globe::node_at(Cell cell) const {
                 GeographicLib::NormalGravity::WGS84().SurfaceGravity(latitude) / 9.80665)};
 }
 
-/// From the whole raster, so that a cell's result does not depend on which others are asked for.
+/// Returns log2 of the widest node spacing that keeps within `most_turn`. It samples the whole
+/// raster, so that a cell's result does not depend on which others are asked for.
 int Globe::widest_shift() const {
     double turn_per_cell = 0;
     for_samples_of(raster_.window(), [&](Cell cell) {

@@ -10,10 +10,10 @@
 
 namespace terracast {
 
-/// Along the ground, between two longitudes and latitudes on WGS 84.
+/// Returns the geodesic distance between two longitude-latitude points on WGS 84.
 double metres_between(Coordinates a, Coordinates b);
 
-/// Of its cell, in square metres.
+/// Returns the ground area of the cell at a lattice node, in square metres.
 double area_of(const kernels::SiteNode& node);
 
 class Globe {
@@ -22,31 +22,33 @@ public:
     /// least `2^least_shift` cells apart.
     explicit Globe(const Georeference& raster, int least_shift = 0);
 
-    /// Degrees east of Greenwich in x, and north in y, for fractional columns and rows that count
-    /// from the first cell's centre.
+    /// Returns the longitude from Greenwich (x) and the latitude (y), in degrees, at a fractional
+    /// column and row counted from the first cell's centre.
     std::optional<Coordinates> degrees_at(double col, double row) const;
 
-    /// The columns and rows that span that many ground metres from any of `cells`, and a few more.
+    /// Returns the halo, in columns and rows, that covers `metres` of ground from any of `cells`,
+    /// with a small margin.
     Cell halo_of(Window cells, double metres) const;
 
-    /// Whether rays of up to that many metres leave a straight line anywhere on the raster.
+    /// Whether rays up to `metres` long bend away from a straight grid line anywhere on the raster.
     bool bends_rays(double metres) const;
 
-    /// At least the metres between any two cells.
+    /// Returns an upper bound on the distance between any two cells, in metres.
     double span() const;
 
-    /// Fills `nodes`, and gives the lattice that serves `cells` for a kernel whose grid is
-    /// `ground`.
+    /// Fills `nodes` with the ray bends that cover `cells`, and returns their lattice for a kernel
+    /// whose grid is the window `ground`.
     kernels::BendLattice bends(Window cells, Window ground, Grid<kernels::Bend>& nodes,
                                Progress& progress) const;
 
-    /// The nodes that serve `cells`, counted in nodes.
+    /// Returns the window of lattice nodes that covers `cells`, in node indices.
     Window nodes_for(Window cells) const;
 
-    /// Off the globe, as in the corners of a world map, a node is NaN.
+    /// Computes the lattice nodes in `which`. A node off the globe, as in the corners of a world
+    /// map, is NaN.
     Grid<kernels::SiteNode> nodes(Window which, Progress& progress) const;
 
-    /// For a kernel whose grid is the window `ground`.
+    /// Returns the nodes as a lattice for a kernel whose grid is the window `ground`.
     kernels::SiteLattice lattice(GridView<const kernels::SiteNode> nodes, Window which,
                                  Window ground) const;
 

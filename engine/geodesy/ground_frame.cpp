@@ -121,7 +121,8 @@ std::optional<Coordinates> GroundFrame::coordinates_towards(double azimuth, doub
 bool GroundFrame::is_cut() const {
     if (!to_degrees_) return false;
     if (is_cut_) return *is_cut_;
-    // Across the middle, the way between the ends is then far shorter than the sum of its parts.
+    // If so, the geodesic between the ends of a line across the raster's middle is far shorter than
+    // the sum of the line's parts.
     const auto comes_round = [&](double cols, double rows) {
         const auto at = [&](double share) {
             return raster_.transform.to_map(raster_.cols / 2.0 + share * cols,
@@ -143,7 +144,7 @@ GridOffset GroundFrame::reach_of(double metres, const kernels::Bend& own) const 
     }
     if (metres > earth_radius_) return {infinity, infinity};
 
-    // A range reaches farthest on its rim, unless a pole or the map's cut lies within it.
+    // A circle reaches farthest on its edge, unless a pole or the map's cut lies within it.
     const Coordinates centre = raster_.transform.to_grid(raster_.coordinates_of(centre_));
     GridOffset reach;
     for (const double share : {1.0, 0.75, 0.5, 0.25}) {

@@ -17,39 +17,43 @@ double mean_radius_at(const Ellipsoid& ellipsoid, double latitude);
 
 class GroundFrame {
 public:
-    /// It must be moved to a place before it is used.
+    /// Creates a frame with no centre. Call move_to() before using it.
     explicit GroundFrame(const Georeference& raster);
     GroundFrame(const Georeference& raster, Cell cell);
 
-    /// Far cheaper than a new frame. A place that is off the globe is an InputError, or else false.
+    /// Re-centres the frame, which is far cheaper than making a new one. For a place off the globe,
+    /// move_to() throws an InputError and try_to_move_to() returns false.
     void move_to(Position centre);
     bool try_to_move_to(Position centre);
 
     Position centre() const { return centre_; }
-    /// Its longitude and latitude, if the raster is on the globe.
+    /// Returns the centre's longitude and latitude, if the raster is on the globe.
     Coordinates degrees() const { return centre_degrees_; }
     double longitude() const { return centre_degrees_.x + prime_meridian_; }  ///< From Greenwich.
     const GroundMetric& metric() const { return metric_; }
 
-    /// The ellipsoid's mean radius here; off the globe, the Earth's mean.
+    /// Returns the ellipsoid's mean radius at the centre in metres, or the Earth's mean radius if
+    /// the raster is not on the globe.
     double earth_radius() const { return earth_radius_; }
 
-    /// Along the geodesic between any two places in the raster's CRS. NaN if one is off the globe.
+    /// Returns the geodesic distance between two points in the raster's CRS, or NaN if one is off
+    /// the globe.
     double metres_between(Coordinates a, Coordinates b) const;
 
-    /// It takes 16 geodesics to find.
+    /// Fits the series for how geodesics from the centre bend on the grid. Costs 16 geodesics.
     kernels::Bend bend() const;
 
-    /// Where the geodesic from the centre is after that many metres. None if the CRS has no place
-    /// for it. Only for a raster on the globe.
+    /// Returns the map coordinates `metres` along the geodesic that leaves the centre at `azimuth`,
+    /// or nothing if the CRS cannot represent them. The raster must be on the globe.
     std::optional<Coordinates> coordinates_towards(double azimuth, double metres) const;
 
-    /// How many columns and rows at most the geodesics of that length reach. `own` is its bend().
+    /// Returns the most columns and rows that geodesics of length `metres` from the centre reach.
+    /// `own` is this frame's bend().
     GridOffset reach_of(double metres, const kernels::Bend& own) const;
 
-    /// For lines that stay straight. Warns if, between the centre and the cells of `window` within
-    /// `metres`, the metric no longer describes the ground: straight lines leave the geodesic by
-    /// over a cell, or lengths are wrong by over a cell and 1%.
+    /// Checks that straight grid lines can stand for geodesics from the centre to the cells of
+    /// `window` within `metres`. Warns if they leave the geodesic by over a cell, or if their
+    /// lengths are wrong by over a cell and 1%.
     void check_straight_lines(Window window, double metres, const Warn& warn) const;
 
 private:
@@ -57,7 +61,7 @@ private:
     /// on a world map. A short line may then leave one side and end at the other.
     bool is_cut() const;
 
-    /// Where the place that many columns and rows from the centre truly lies.
+    /// Returns the true ground offset, by geodesic, of the point `cols` and `rows` from the centre.
     std::optional<GroundOffset> true_offset(double cols, double rows) const;
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;
 

@@ -43,7 +43,7 @@ bool is_silent(std::string_view band_unit) {
 }  // namespace
 
 std::optional<double> metres_in(std::string_view band_unit) {
-    // What the heights count from may follow, as in "m a.s.l." and "feet above NAVD88".
+    // A vertical datum may follow the unit, as in "m a.s.l." and "feet above NAVD88".
     static const std::regex datum(
         R"(^(m|ft)(am?sl|aod)$|^(.+?)[ _,]+\(?(above|a\.? ?(m\.? ?)?s\.? ?l|msl|aod|ahd|nap|nh?n|ngf|)"
         R"(navd|ngvd|egm|wgs|ü|s\.? ?[ln]\.? ?m|relative|wrt).*)");

@@ -10,15 +10,15 @@ namespace terracast {
 
 enum class HeightUnit : std::uint8_t { metre, foot, us_foot };
 
-/// For a band's unit, such as "ft", if it is a length.
+/// Returns the metres in a band's unit, such as "ft", or nothing if it is no known length.
 std::optional<double> metres_in(std::string_view band_unit);
 
 struct HeightClues {
-    std::optional<HeightUnit> given;  ///< By the user, which overrides the rest.
+    std::optional<HeightUnit> given;  ///< The user's choice, which overrides the other clues.
     std::string_view band_unit;
     const Crs& crs;
-    std::string_view raster;     ///< For messages: its name,
-    std::string_view parameter;  ///< and the parameter that gives the unit.
+    std::string_view raster;     ///< The raster's name, for messages.
+    std::string_view parameter;  ///< The parameter that sets the unit, for messages.
 
     bool say_nothing() const;
 };

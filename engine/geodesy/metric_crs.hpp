@@ -6,14 +6,14 @@
 
 namespace terracast {
 
-/// A step of one unit in x, and one in y, on the ground.
+/// Returns the ground offsets, in metres, of a step of one CRS unit in x and in y at `at`.
 GroundMetric ground_metric_at(const Crs& crs, Coordinates at);
 
-/// Whether lengths there are within 0.3% in every direction, which national grids and UTM are.
-/// One that is not on the globe must be in metres.
+/// Whether map lengths at `at` are within 0.3% of ground metres in every direction, as in national
+/// grids and UTM. A CRS that is not on the globe must be in metres.
 bool is_true_to_scale(const Crs& crs, Coordinates at);
 
-/// The UTM zone of WGS 84 there, as "EPSG:32631". `crs` is on the globe.
+/// Returns the code of the WGS 84 UTM zone at `at`, as "EPSG:32631". `crs` must be on the globe.
 std::string utm_code_at(const Crs& crs, Coordinates at);
 
 }  // namespace terracast

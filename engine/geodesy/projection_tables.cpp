@@ -18,20 +18,21 @@ constexpr int half_turn = Projection::nodes_per_turn / 2;
 constexpr double degrees_per_node = 180.0 / half_turn;
 constexpr Coordinates nowhere{nodata, nodata};
 
-/// The latitude whose tangent is that many times as great. 1 - f gives the reduced latitude.
+/// Returns the latitude whose tangent is `factor` times that of `degrees`. A factor of 1 - f gives
+/// the reduced latitude.
 double scaled_latitude(double degrees, double factor) {
     return Math::atan2d(factor * Math::sind(degrees), Math::cosd(degrees));
 }
 
-/// What the nodes of the inverse table tell of the DEM.
+/// The part of the globe that the DEM covers, as found from the nodes of the inverse table.
 struct Coverage {
     double south = 90;  ///< Reduced latitudes, in degrees.
     double north = -90;
     bool is_whole = true;  ///< Whether every node is on the globe.
-    GridOffset placed;     ///< One that is.
+    GridOffset placed;     ///< The grid position of one node that is on the globe.
 };
 
-/// Fills the table, which has a node at each cell of `nodes`.
+/// Fills the inverse table (grid position to unit vector), with a node for each cell of `nodes`.
 Coverage tabulate_inverse(const Georeference& dem, const Projection& projection, Window nodes,
                           GridView<float> table, Progress& progress) {
     const Transformation to_degrees(dem.crs, dem.crs.longitude_latitude());
@@ -62,7 +63,7 @@ Coverage tabulate_inverse(const Georeference& dem, const Projection& projection,
     return coverage;
 }
 
-/// The map's coordinates along parallels, from a middle longitude.
+/// Samples map coordinates along parallels of latitude, on both sides of a middle longitude.
 class Parallels {
 public:
     Parallels(const Crs& crs, Coordinates middle, double longitude)
@@ -86,10 +87,10 @@ public:
         }
     }
 
-    /// In a cylindrical projection, the x of one turn. Otherwise 0.
+    /// Returns the map width of 360 degrees in a cylindrical projection, and otherwise 0.
     double x_per_turn() const { return 2 * half_turn * x_per_node_; }
 
-    /// From half a turn west to half a turn east.
+    /// Returns a parallel's nodes, from 180 degrees west of the middle to 180 degrees east.
     std::vector<Coordinates> along(double latitude) const {
         std::vector<Coordinates> nodes(2 * half_turn + 1, at(0, latitude));
         for (int node = -half_turn; node <= half_turn; ++node) {
@@ -97,8 +98,8 @@ public:
             place = x_per_node_ != 0 ? Coordinates{middle_x_ + node * x_per_node_, place.y}
                                      : at(node, latitude);
         }
-        // Interpolation right up to a cut needs two more nodes on its near side. The third parts
-        // those from the far side.
+        // Interpolation right up to the map's cut needs two nodes extrapolated past it. The third
+        // is nodata, and separates those from the far side.
         const std::vector<Coordinates> given = nodes;
         for (const int way : {-1, 1}) {
             for (int count = 1, past_cut = 3; count <= half_turn; ++count) {
@@ -121,12 +122,13 @@ private:
             .value_or(nowhere);
     }
 
-    /// The margin is for a pole, where the steps are nothing but rounding.
+    /// Whether the step from `b` to `c` is so much longer than that from `a` to `b` that it crosses
+    /// the map's cut. The margin is for a pole, where the steps are nothing but rounding.
     static bool jumps(Coordinates a, Coordinates b, Coordinates c) {
         return !(std::hypot(c.x - b.x, c.y - b.y) <= 4 * std::hypot(b.x - a.x, b.y - a.y) + 1e-3);
     }
 
-    /// Along the parabola through three evenly spaced points.
+    /// Extrapolates the next point on the parabola through three evenly spaced points.
     static Coordinates continued(Coordinates a, Coordinates b, Coordinates c) {
         return {a.x + 3 * (c.x - b.x), a.y + 3 * (c.y - b.y)};
     }
@@ -175,7 +177,8 @@ ProjectionTables::ProjectionTables(const Georeference& dem, Progress& progress, 
     constexpr double rounding = 8;  // Metres, in the third difference of four points.
     projection_.tolerance = static_cast<float>(std::max(1.0 / 16, rounding / cell_size));
 
-    // With a margin of a degree, which also takes in a pole that lies between the nodes above.
+    // The latitude range has a margin of a degree, which also takes in a pole that lies between the
+    // inverse table's nodes.
     const auto node_at = [](double latitude) {
         return static_cast<int>(std::clamp(latitude, -90.0, 90.0) / degrees_per_node);
     };

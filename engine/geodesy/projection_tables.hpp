@@ -1,4 +1,4 @@
-// The tables of kernels/rays/projection.hpp, from PROJ.
+// Builds the lookup tables of kernels/rays/projection.hpp with PROJ.
 #pragma once
 
 #include "engine/geodesy/georeference.hpp"
@@ -7,14 +7,14 @@
 
 namespace terracast {
 
-/// They depend on the whole DEM alone, so that no result depends on the tiling. They take at most
-/// 5 MB, and a fifth of a second to make.
+/// Forward and inverse tables of a DEM's map projection. They depend only on the whole DEM, so that
+/// no result depends on the tiling. They take at most 5 MB, and a fifth of a second to build.
 class ProjectionTables {
 public:
-    /// For a DEM that is on the globe.
+    /// The DEM's CRS must be on the globe (Crs::is_on_globe()).
     ProjectionTables(const Georeference& dem, Progress& progress, const Warn& warn);
 
-    /// For a kernel whose grid of heights is that window of the DEM.
+    /// Returns the tables for a kernel whose grid of heights is the window `ground` of the DEM.
     kernels::Projection view_for(Window ground) const;
 
 private:

@@ -20,7 +20,8 @@ constexpr double noon_of_2000 = 946'728'000;
 constexpr double days_per_century = 36'525;
 constexpr double parallax_at_1_au = 8.794 / 3600 * radians;
 
-/// 1e-8 amplitude t^power cos(phase + frequency t), for t in millennia. The paper's table A4.2.
+/// One periodic term of the paper's table A4.2: 1e-8 amplitude t^power cos(phase + frequency t),
+/// for t in millennia.
 struct EarthTerm {
     int power;
     double amplitude;
@@ -28,7 +29,7 @@ struct EarthTerm {
     double frequency;
 };
 
-/// The paper's table A4.3, in 0.0001 seconds of arc.
+/// One nutation term of the paper's table A4.3, in 0.0001 seconds of arc.
 struct NutationTerm {
     std::array<int, 5> multiples;
     double longitude;
@@ -50,7 +51,7 @@ constexpr auto nutation_terms = std::to_array<NutationTerm>({
 #include "resources/spa_nutation.inc"
 });
 
-/// The coefficients start with the constant.
+/// Evaluates a polynomial whose coefficients start with the constant term.
 template <std::size_t count>
 double polynomial(double x, const std::array<double, count>& coefficients) {
     double sum = 0;
@@ -67,7 +68,7 @@ double sum_of(std::span<const EarthTerm> terms, double millennia) {
     return polynomial(millennia, by_power) / 1e8;
 }
 
-/// Radians.
+/// Nutation in longitude and obliquity, in radians.
 struct Nutation {
     double longitude = 0;
     double obliquity = 0;
@@ -104,7 +105,7 @@ double mean_obliquity(double centuries) {
 }  // namespace
 
 double delta_t_at(double instant) {
-    // Years and seconds: Espenak and Meeus's fit to the record, and their forecast.
+    // Delta T in seconds, by year: Espenak and Meeus's fit to the record, and their forecast.
     constexpr auto record = std::to_array<Coordinates>(
         {{0, 10'583},  {250, 8163},  {500, 5710}, {750, 3373}, {1000, 1574}, {1250, 603},
          {1500, 198},  {1600, 120},  {1650, 50},  {1700, 9},   {1800, 14},   {1850, 7},

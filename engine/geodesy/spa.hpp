@@ -11,23 +11,24 @@
 
 namespace terracast::solar {
 
-/// Degrees. The azimuth runs clockwise from true north.
+/// A direction in the sky, in degrees. The azimuth runs clockwise from true north.
 struct SkyPlace {
     double azimuth = 0;
     double elevation = 0;
 };
 
 struct SunPosition {
-    Coordinates overhead;  ///< The longitude and latitude, in degrees, where it is in the zenith.
+    Coordinates overhead;  ///< The subsolar point's longitude and latitude, in degrees.
     double distance = 1;   ///< AU
 
-    /// That many seconds later, by the Earth's turning alone.
+    /// Returns the position `seconds` later, allowing only for the Earth's rotation.
     SunPosition after(double seconds) const;
 
-    /// As it appears from a longitude and latitude, through air of that density (see Air).
+    /// Returns the Sun's apparent direction from a longitude and latitude, refracted by air of
+    /// relative density `density` (see kernels::Air).
     SkyPlace seen_from(Coordinates place, double density) const;
 
-    /// The light that arrives, as a share of that at 1 AU.
+    /// Returns the extraterrestrial irradiance as a fraction of that at 1 AU.
     double brightness() const { return 1 / (distance * distance); }
 
     kernels::Sun for_kernels() const;

@@ -6,7 +6,7 @@
 namespace terracast {
 
 struct IrradianceOptions : LightMapOptions {
-    std::optional<Time> time;  ///< Or `start` and `end`.
+    std::optional<Time> time;  ///< A single instant. For a series, set `start` and `end` instead.
     double step = 60;          ///< Minutes.
 };
 

@@ -60,7 +60,7 @@ Parameters own_parameters(IrradiationOptions& options) {
 }
 
 solar::Period checked_period(const IrradiationOptions& options, const Warn& warn) {
-    // Both are required.
+    // `start` and `end` are required parameters.
     const solar::Period period = solar::period_of(options.start.value_or(Time{}),
                                                   options.end.value_or(Time{}), options.utc_offset);
     const auto& [start, end, zone] = period;

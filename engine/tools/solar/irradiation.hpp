@@ -16,7 +16,7 @@ struct IrradiationOptions : LightMapOptions, solar::WeatherOptions {
     std::string weather;
     std::optional<Point> station;
     std::optional<double> station_height;
-    std::vector<double> clear_sky_index;  ///< For each month.
+    std::vector<double> clear_sky_index;  ///< Twelve values from January on, or none.
 
     RasterOutput sun_hours;
 };

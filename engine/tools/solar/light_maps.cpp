@@ -9,16 +9,16 @@ namespace terracast::solar {
 
 namespace {
 
-/// 19 years by the minute.
+/// The most time steps in a run: 19 years at one step a minute.
 constexpr std::int64_t max_steps = 10'000'000;
 
-/// Each range has a band for each stretch.
+/// Returns the band labels: one for each stretch, within each wavelength range.
 std::vector<io::BandLabel> labels_for(const Schedule& schedule,
                                       const std::vector<Wavelengths>& ranges) {
     std::vector<io::BandLabel> labels;
     for (const Wavelengths& range : ranges) {
         for (const Stretch& stretch : schedule.stretches) {
-            // QGIS plays one band for each time.
+            // QGIS shows one band for each time, so only the first range's bands carry times.
             io::BandLabel label = &range == &ranges.front()
                                       ? stretch.label
                                       : io::BandLabel{stretch.label.description};
@@ -55,7 +55,7 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
                               &options_->reflected, sun_hours_};
     const auto sums =
         std::ranges::count_if(outputs, [](const RasterOutput* each) { return !!*each; });
-    // Half of the times are at night.
+    // Half of the time steps are at night, and cast no ray.
     const double rays =
         sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
     landscape_.plan(
@@ -74,7 +74,7 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     });
 }
 
-/// The middle tile stands for all.
+/// Checks the user's sky view raster, on the middle tile only.
 void LightMaps::check_given_sky_view(Progress& progress) {
     const Tiling tiles = run_->tiles();
     const auto part = landscape_.part(tiles[tiles.size() / 2], progress);
@@ -94,11 +94,11 @@ double LightMaps::even_share(const Wavelengths& range, Progress& progress) const
     return diffuse_in(range) / diffuse_in({});
 }
 
-/// What all parts have in common.
+/// The lookup tables and time steps that all tiles share.
 struct LightMaps::Lighting {
     AirTable air;
     std::vector<std::vector<Pass>> stretches;
-    std::vector<ClearSkyTable> skies;  ///< These two for each range of wavelengths.
+    std::vector<ClearSkyTable> skies;  ///< One for each wavelength range, as is `even_shares`.
     std::vector<double> even_shares;
 };
 

@@ -1,4 +1,4 @@
-// Maps of light that is summed over times: the run that irradiance and irradiation share.
+// Rasters of sunlight summed over time steps: the code that irradiance and irradiation share.
 #pragma once
 
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
@@ -7,10 +7,10 @@
 
 namespace terracast::solar {
 
-/// An instant gives W/m2, and a longer stretch kWh/m2.
+/// Computes the sunlight rasters. A band holds W/m2 for an instant, and kWh/m2 for a time span.
 class LightMaps {
 public:
-    /// Reads the headers. The run and the options must outlive it.
+    /// Reads the rasters' headers. `run` and `options` must outlive this object.
     LightMaps(Run& run, const LightMapOptions& options, const RasterOutput& sun_hours);
 
     Landscape& landscape() { return landscape_; }
@@ -18,13 +18,13 @@ public:
     /// Plans the run and reads the rasters. `files` are the tool's further inputs.
     void prepare(const Schedule& schedule, std::vector<std::string> files, std::string to_shrink);
 
-    /// The one albedo, or the raster's mean.
+    /// Returns the albedo raster's mean, or the constant albedo if there is no raster.
     double mean_albedo() const { return surroundings_.mean_albedo(); }
 
     double mean_sea_level() const { return surroundings_.mean_sea_level(); }
 
-    /// Fills the outputs. Gives the global light of each stretch, in the first range of
-    /// wavelengths.
+    /// Computes and writes the outputs. Returns the statistics of each stretch's global light, in
+    /// the first wavelength range.
     std::vector<io::Statistics> compute(const Schedule& schedule);
 
 private:
@@ -35,7 +35,7 @@ private:
     void compute_part(const Lighting& lighting, const Overlays& overlays,
                       kernels::RayCaster& caster, const Night& night, const TileSink& sink) const;
 
-    /// Its share of a clear sky's diffuse light.
+    /// Returns the fraction of a clear sky's diffuse light that lies in the wavelength range.
     double even_share(const Wavelengths& range, Progress& progress) const;
 
     Run* run_;

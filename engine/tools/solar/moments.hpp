@@ -1,4 +1,4 @@
-// A schedule's steps, as the kernels take them.
+// Converts a schedule's time steps to the kernels' Moments.
 #pragma once
 
 #include <algorithm>
@@ -11,20 +11,21 @@
 
 namespace terracast::solar {
 
-/// The steps that a cell takes in one launch.
+/// The time steps that each cell processes in one kernel launch.
 struct Pass {
     std::vector<kernels::Moment> moments;
-    double even_light = 0;  ///< Of all wavelengths.
+    /// Weighted sum of the steps' Cloudiness::even_light, over all wavelengths.
+    double even_light = 0;
 };
 
 std::vector<Pass> passes_of(const Schedule& schedule, const Stretch& stretch, Progress& progress);
 
-/// Tells when it is night on all of an area, so that such times cost nothing.
+/// Tests whether it is night over a whole area, so that such time steps can be skipped.
 class Night {
 public:
     explicit Night(GridView<const kernels::SiteNode> nodes)
         : middle_(nodes[middle_of(nodes.window())].up) {
-        // More than refraction lifts the Sun by, and than the rounding of a cosine near 1 hides.
+        // Radians. It exceeds the Sun's refraction, and the rounding error of a cosine near 1.
         constexpr double margin = 0.03;
         double radius = 0;
         for (const kernels::SiteNode& node : nodes.cells()) {
@@ -47,7 +48,8 @@ private:
     double farthest_sun_ = 0;
 };
 
-/// Adds those that are not at night. `even_share` is the wavelengths' share of the even light.
+/// Adds the passes to `sum`, skipping the time steps at night. `even_share` is the fraction of
+/// Pass::even_light that lies in the current wavelength range.
 void add_passes(kernels::LightSum& sum, const std::vector<Pass>& passes, const Night& night,
                 double even_share);
 

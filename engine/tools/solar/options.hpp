@@ -13,7 +13,7 @@
 
 namespace terracast {
 
-/// Of every tool that gives light.
+/// Options of every tool that computes sunlight.
 struct SunlightOptions : RayOptions, ReceiverOptions, solar::Atmosphere {
     std::optional<double> utc_offset;  ///< Hours.
     double albedo = 0.2;
@@ -22,7 +22,7 @@ struct SunlightOptions : RayOptions, ReceiverOptions, solar::Atmosphere {
     int directions = 72;
 };
 
-/// Of those that map it.
+/// Options of the tools that write sunlight as rasters: irradiance and irradiation.
 struct LightMapOptions : SunlightOptions {
     std::optional<Time> start;
     std::optional<Time> end;

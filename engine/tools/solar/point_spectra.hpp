@@ -1,5 +1,5 @@
-// The spectrum on single cells. The kernels find each one's Sun, shadow and sky view, and the bands
-// are then computed one by one, with no table.
+// Clear-sky spectra at single cells. The kernels find each cell's Sun position, shadow and sky
+// view, and the spectral bands are then computed one by one, with no lookup table.
 #pragma once
 
 #include "engine/geodesy/spa.hpp"
@@ -8,7 +8,8 @@
 
 namespace terracast::solar {
 
-/// W/m2/nm. The last three take no account of the terrain or the receiver.
+/// Spectral irradiance at one wavelength, in W/m2/nm. The last three members ignore the terrain and
+/// the receiver.
 struct SpectralLight {
     double wavelength = 0;  ///< nm
     double global = 0;
@@ -24,7 +25,7 @@ using Spectrum = std::array<SpectralLight, band_count>;
 
 struct Exposure {
     double zenith_cosine = 0;
-    double incidence = 0;  ///< Its cosine, or 0 in the shade.
+    double incidence = 0;  ///< Cosine of the angle of incidence, or 0 in the shade.
     double sky_view = 1;
     double albedo = 0;
     double brightness = 1;
@@ -32,10 +33,10 @@ struct Exposure {
 
 Spectrum spectrum_of(const AirColumn& air, const Exposure& at);
 
-/// W/m2.
+/// Integrates one component of a spectrum over wavelength, and returns W/m2.
 double broadband(const Spectrum& spectrum, double SpectralLight::* part = &SpectralLight::global);
 
-/// All of it has been read.
+/// The inputs of spectra_at(). The landscape and the surroundings must have been read.
 struct SpectrumScene {
     Landscape& landscape;
     Surroundings& surroundings;
@@ -44,7 +45,7 @@ struct SpectrumScene {
     SunPosition sun;
 };
 
-/// Computes the run's parts.
+/// Computes the spectrum at each point, by running all of the run's tiles.
 std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
                                  Run& run);
 

@@ -1,4 +1,4 @@
-// When light is wanted: instants, periods, and the steps of each band.
+// The times at which light is computed: instants, periods, and the time steps of each band.
 #pragma once
 
 #include <functional>
@@ -11,45 +11,49 @@
 
 namespace terracast::solar {
 
-/// Refuses a time with no offset, unless `utc_offset` gives one.
+/// Converts a time to seconds from 1970 in UTC. Throws if it has no offset and
+/// `utc_offset` gives none.
 double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset);
 
-/// From `start` to `end`, and the zone whose clocks and calendar describe it.
+/// A span of time, with the time zone that is used for its clock times and dates.
 struct Period {
     double start = 0;
     double end = 0;
     Zone zone;
 };
 
-/// Refuses an end before the start.
+/// Converts two times to a Period. Throws if the end is before the start.
 Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset);
 
-/// For a band of a series that lasts from `start` to `end`.
+/// Returns the label of a time-series band that QGIS's temporal controller shows from
+/// `start` to `end`.
 io::BandLabel playing(std::string description, Zone zone, double start, double end);
 
-/// The times of one band: from `start` to `end` in steps, or the one instant if they are equal.
+/// The time span of one output band: from `start` to `end` in steps, or one instant if
+/// they are equal.
 struct Stretch {
     double start = 0;
     double end = 0;
     io::BandLabel label;
 };
 
-/// What clouds make of a clear sky. See kernels::Moment.
+/// The factors by which clouds scale the clear-sky light in one time step. See kernels::Moment.
 struct Cloudiness {
     double direct = 1;
     double diffuse = 1;
     double cloud = 0;
     double halo = 1;
-    double even_light = 0;  ///< W/m2 more, over the whole spectrum, from all the sky alike.
+    double even_light = 0;  ///< Extra isotropic sky light, in W/m2 over the whole spectrum.
 };
 
-/// For a step from `start` to `end`, with the Sun in its middle.
+/// Returns the cloudiness of the time step from `start` to `end`. `sun` is the Sun's position in
+/// the middle of the step.
 using CloudCover = std::function<Cloudiness(double start, double end, const SunPosition& sun)>;
 
 struct Schedule {
     std::vector<Stretch> stretches;
     double step = 0;    ///< Seconds. A stretch's last step may be shorter.
-    CloudCover clouds;  ///< None for a clear sky.
+    CloudCover clouds;  ///< Empty for a clear sky.
 
     std::int64_t steps_in(const Stretch& stretch) const;
     std::int64_t steps() const;

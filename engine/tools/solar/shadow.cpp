@@ -13,7 +13,7 @@ namespace terracast {
 
 namespace {
 
-/// None if the Sun is given by its angles.
+/// Returns the instant of `time`, or nothing if the Sun is given by azimuth and elevation.
 std::optional<double> instant_of(const ShadowOptions& options) {
     const int angles = (options.sun_azimuth ? 1 : 0) + (options.sun_elevation ? 1 : 0);
     if (angles != (options.time ? 0 : 2)) {

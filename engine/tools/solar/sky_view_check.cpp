@@ -10,10 +10,11 @@ namespace {
 
 constexpr std::int64_t samples = 200;
 
-/// Sky views from 16 directions or more stay well within it.
+/// Largest mean difference in sky view that gives no warning. Sky views from 16 directions or more
+/// stay well within it.
 constexpr double tolerance = 0.01;
 
-/// Evenly spread among those that have a value and a height.
+/// Returns an evenly spread sample of the target cells that have both a sky view and a height.
 std::vector<Cell> sample_of(GridView<const float> given, const kernels::Land& land) {
     const auto known = std::ranges::count_if(given.cells(), [](float share) { return share >= 0; });
     const std::int64_t stride = known / samples | 1;

@@ -5,8 +5,8 @@
 
 namespace terracast::solar {
 
-/// Warns if a sky view over the land's targets is not what the job would give, on a sample of its
-/// cells. That catches one of another definition, receiver, range or DEM, wherever it came from.
+/// Warns if the user's sky view raster, `given`, differs from what `job` computes on a sample of
+/// the target cells. This catches one made with another definition, receiver, range or DEM.
 void check_sky_view(GridView<const float> given, kernels::Land land, const kernels::SkyViewJob& job,
                     Progress& progress, const Warn& warn);
 

@@ -13,7 +13,7 @@ using solar::SpectralLight;
 
 struct Part {
     const char* column;
-    const char* label;  ///< In the plot, if it is drawn.
+    const char* label;  ///< Legend text, or null if the component is not plotted.
     const char* colour;
     double SpectralLight::* value;
 };
@@ -101,7 +101,7 @@ Declaration declare(SpectrumOptions& options) {
 
 Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const Time time = options.time.value_or(Time{});  // It is required.
+    const Time time = options.time.value_or(Time{});  // `time` is a required parameter.
     const double instant = solar::instant_of(time, "time", options.utc_offset);
     const kernels::Receiver receiver = receiver_of(options);
     Landscape landscape(run, options);
@@ -111,7 +111,7 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     landscape.narrow_to(points.enclosing_window());
     solar::Surroundings surroundings(run, landscape, options);
 
-    // The spectra, the table and its copies.
+    // RAM per point for the spectra, the output table and its copies.
     const std::size_t bytes_per_point =
         (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
     io::check_row_count(options.output.path, points.all().size() * solar::band_count);

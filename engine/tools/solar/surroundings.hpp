@@ -1,4 +1,5 @@
-// The rasters that a sunlight tool may take beside its DEM, checked and on the targets' grid.
+// The optional rasters of a sunlight tool (albedo, geoid, sky view and mask), validated and aligned
+// to the output grid.
 #pragma once
 
 #include <numeric>
@@ -11,7 +12,7 @@
 
 namespace terracast::solar {
 
-/// Over the targets of one part. Each is no grid if it was not given.
+/// The optional rasters over one tile's target cells. A grid is empty if its raster was not given.
 struct Overlays {
     Grid<float> albedos;
     Grid<float> undulation;
@@ -21,28 +22,30 @@ struct Overlays {
 
 class Surroundings {
 public:
-    /// Reads the headers. The run, the landscape and the options must outlive it.
+    /// Reads the rasters' headers. `run`, `landscape` and `options` must outlive this object.
     Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options);
     Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options);
 
     std::vector<std::string> files() const;
     int grids() const;
 
-    /// Looks through all of them, after the landscape, and refuses bad values.
+    /// Scans all the rasters and throws on bad values. Call it after Landscape::read().
     void read(Progress& progress);
 
-    /// For one thread at a time. What is held already is not read again.
+    /// Returns the rasters over a tile's target cells, reading them unless they are
+    /// cached. Not thread-safe.
     std::shared_ptr<const Overlays> over(const LandPart& part, Progress& progress);
 
-    /// The one albedo, or the raster's mean.
+    /// Returns the albedo raster's mean, or the constant albedo if there is no raster.
     double mean_albedo() const;
 
-    /// In the DEM's heights. Midway between the geoid's extremes, which no tiling changes.
+    /// Returns sea level in the DEM's heights: the midpoint of the geoid's extremes, which does not
+    /// depend on the tiling.
     double mean_sea_level() const {
         return geoid_.reader ? std::midpoint(geoid_.values.lowest, geoid_.values.highest) : 0;
     }
 
-    /// The lowest and highest metres above sea level of the receivers.
+    /// Returns the receivers' lowest and highest altitudes, in metres above sea level.
     ValueRange altitudes() const;
 
 private:
@@ -51,7 +54,8 @@ private:
         Range range;
         std::optional<io::HeightReader> reader;
         io::Statistics values;
-        std::int64_t missing = 0;  ///< Wanted cells that have none.
+        /// Cells with a height, within the mask, where this raster is nodata.
+        std::int64_t missing = 0;
     };
 
     void open(Input& input, const RasterInput& raster);
@@ -66,7 +70,8 @@ private:
     Input sky_view_{"sky_view", {0, 1}};
     std::optional<io::MaskReader> mask_;
     std::int64_t marked_ = 0;
-    std::uint64_t albedo_sum_ = 0;  ///< In whole numbers, so that tiles do not change it.
+    /// Sum of the albedos in fixed point, so that it does not depend on the tiling.
+    std::uint64_t albedo_sum_ = 0;
     std::shared_ptr<const Overlays> whole_;
 };
 

@@ -99,7 +99,7 @@ Chart HorizonProfiles::chart_of(int index) const {
     const io::PlacedPoint& point = points_->all().at(index);
     const std::optional<Coordinates> place =
         landscape_->globe().degrees_at(point.cell.col, point.cell.row);
-    // The Sun's paths stand in the middle.
+    // Centre the chart on the Sun's paths: on north in the southern hemisphere, otherwise on south.
     const double left = place && place->y < 0 ? 180 : 0;
     Chart chart{.title = title_of(point),
                 .x = {"Azimuth (degrees from true north)", left, left + 360, 45, 360},

@@ -8,14 +8,14 @@ namespace terracast {
 
 class HorizonProfiles {
 public:
-    /// Of the table and its copies.
+    /// RAM for each row of the table, including its copies.
     static constexpr std::size_t bytes_per_row = 250;
 
-    /// The landscape and the points must outlive it.
+    /// `landscape` and `points` must outlive this object.
     HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points, int directions);
 
-    /// Computes those of some points, as a note for take(). Each direction of each is a unit of
-    /// progress.
+    /// Computes the horizons of one tile's points, as a partial result for take(). Each direction
+    /// of each point is one unit of progress.
     Packet compute(const LandPoints& some, Device device, Progress& progress) const;
     void take(Packet& partial);
 
@@ -29,7 +29,7 @@ private:
 
     const Landscape* landscape_;
     const io::PlacedPoints* points_;
-    Grid<float> angles_;  ///< A row for each point.
+    Grid<float> angles_;  ///< Horizon angles in degrees, with a row for each point.
     Grid<float> metres_;
 };
 

@@ -12,7 +12,7 @@ struct Block {
     double next_col;
     double next_row;
     double opposite;
-    double cols;  ///< How far the place lies towards those, from 0 to 0.5.
+    double cols;  ///< The place's offset towards the neighbours, from 0 to 0.5 cells.
     double rows;
 
     double bilinear_rise() const {
@@ -28,8 +28,9 @@ struct Block {
         return rise / weights;
     }
 
-    /// A diagonal that sight lines meet as a wall is the ridge between two plane triangles. A
-    /// bilinear saddle would sink an eye on that ridge beneath it.
+    /// Returns the ground's height above the place's own cell. A diagonal that sight lines meet as
+    /// a wall is the ridge between two plane triangles, since a bilinear saddle would put an eye on
+    /// that ridge below it.
     double rise() const {
         if (std::isnan(next_col + next_row + opposite)) return bilinear_rise();
         if (std::min(next_col, next_row) > std::max(0.0, opposite)) {

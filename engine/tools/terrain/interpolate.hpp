@@ -4,9 +4,9 @@
 
 namespace terracast {
 
-/// The height of the ground at a place, bilinear between the four centres around it, or on a
-/// diagonal wall's flank if they make one. Those that are nodata or off the grid are left out.
-/// Nodata if the place's own cell is.
+/// Returns the ground's height at a position: bilinear between the four cell centres around it, or
+/// on the flank of a diagonal wall if they form one. Neighbours that are nodata or off the grid are
+/// left out. Returns nodata if the position's own cell is nodata.
 float interpolated_height(GridView<const float> heights, Position place);
 
 }  // namespace terracast

@@ -9,8 +9,9 @@ namespace terracast {
 
 namespace {
 
-/// Along one axis, which has `count` cells. A point within 1% of a cell of a line of centres stands
-/// on it. Otherwise a rounded coordinate would let the ground underfoot set the horizon.
+/// Returns a point's offset from its cell's centre along an axis of `count` cells, clamped to the
+/// outermost centres. Under 1% of a cell snaps to 0, or else a rounded coordinate would let the
+/// ground underfoot set the horizon.
 double offset_along(double offset, int cell, int count) {
     return std::abs(offset) < 0.01 ? 0 : std::clamp<double>(offset, -cell, count - 1 - cell);
 }

@@ -8,19 +8,19 @@
 
 namespace terracast {
 
-/// Some of a landscape's targets, with the ground that their rays cross.
+/// One tile of a Landscape: its target cells, and the window of the DEM that their rays cross.
 struct LandPart {
-    Window targets;  ///< Both in the DEM's cells.
+    Window targets;  ///< In the DEM's cells, as is `ground`.
     Window ground;
     std::shared_ptr<const Grid<float>> heights;
     Grid<kernels::SiteNode> nodes;
     Grid<kernels::Bend> bends;
-    kernels::Land land;  ///< It views those three.
+    kernels::Land land;  ///< The kernels' view of `heights`, `nodes` and `bends`.
 
     float height_at(Cell cell) const { return (*heights)[ground.local(cell)]; }
 };
 
-/// The points among a part's targets. The part must outlive it.
+/// The input points that lie among one tile's targets. The LandPart must outlive this object.
 struct LandPoints {
     LandPoints(const LandPart& part, const io::PlacedPoints& points)
         : indices(points.indices_in(part.targets)),
@@ -31,13 +31,14 @@ struct LandPoints {
         land.listed = listed.view();
     }
 
-    /// Moves each from its cell's centre to the very point, within the outermost centres.
+    /// Moves each ray origin from its cell's centre to the point's exact position, clamped to the
+    /// outermost cell centres.
     void stand_at_points(const LandPart& part, const io::PlacedPoints& points);
 
-    std::vector<int> indices;  ///< Among all the points.
-    std::vector<Cell> cells;   ///< Of the DEM.
+    std::vector<int> indices;  ///< Each point's index among all the input points.
+    std::vector<Cell> cells;   ///< Each point's cell in the DEM.
     Grid<float> listed;
-    kernels::Land land;  ///< With only them as its targets.
+    kernels::Land land;  ///< The tile's Land, with only these points as its targets.
 };
 
 }  // namespace terracast

@@ -12,7 +12,8 @@ namespace terracast {
 
 namespace {
 
-/// Fitted to sky views on one AVX-512 core. Skipping makes a long ray cost little more.
+/// Estimates the CPU time of one ray, by a fit to sky views on one AVX-512 core. Skipping with the
+/// max pyramid makes a long ray cost little more than a short one.
 double cpu_seconds_per_ray(Cell halo, Window ground) {
     const int steps =
         std::min(std::max(halo.col, halo.row), std::max(ground.cols, ground.rows) / 2);
@@ -87,7 +88,8 @@ Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
 void Landscape::plan(Demand demand) {
     const double reach =
         ray_options_ != nullptr ? ray_options_->max_distance.value_or(infinity) : 0;
-    GroundFrame(grid()).move_to({middle_of(targets_)});  // Refuses coordinates that fit no place.
+    // Throws if the coordinates do not fit the CRS.
+    GroundFrame(grid()).move_to({middle_of(targets_)});
     halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
     if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2 + 2);
     if (ray_options_ != nullptr) {
@@ -118,7 +120,8 @@ void Landscape::plan(Demand demand) {
     run_->plan(plan);
 }
 
-/// Row by row, so that the sums do not depend on how many rows are read at a time.
+/// Adds heights to the statistics row by row, so that the sums do not depend on how many rows are
+/// read at a time.
 void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
     std::vector<std::array<io::Statistics, 2>> found(rows.rows);
     tbb::parallel_for(0, rows.rows, [&](int row) {

@@ -1,5 +1,5 @@
-// The DEM of a run that looks out from its cells: which part is read, and what the kernels get of
-// it.
+// The DEM of a terrain or sunlight tool: which window is read for each tile, and the kernels' view
+// of it. "Targets" are the cells that get results, and "ground" is those cells plus their halo.
 #pragma once
 
 #include <functional>
@@ -14,65 +14,68 @@
 
 namespace terracast {
 
-/// What a tool takes beyond the DEM.
+/// A tool's needs in memory and work, apart from the DEM, for planning the run.
 struct Demand {
-    std::vector<std::string> files;  ///< Its other inputs.
-    int grids = 0;                   ///< Of floats, over the targets.
-    std::size_t bytes = 0;           ///< Any more.
-    double rays = 0;                 ///< In all.
+    std::vector<std::string> files;  ///< Input files other than the DEM.
+    int grids = 0;                   ///< Number of float grids over the target cells.
+    std::size_t bytes = 0;           ///< Further RAM, whatever the tile size.
+    double rays = 0;                 ///< Total number of rays cast.
     std::int64_t bands = 1;
-    /// Those that are wanted in memory keep all their bands there.
+    /// The raster outputs. One that is returned in memory keeps all its bands in RAM.
     std::vector<const RasterOutput*> rasters;
-    std::string to_shrink;  ///< Any way besides a smaller area, as "take fewer x, or ".
-    std::function<int(Window)> more_grids;  ///< Where their number depends on the targets.
-    bool needs_heights = false;  ///< Their statistics, which takes a pass over all of them.
+    /// Advice on saving memory besides a smaller area, as "take fewer x, or ".
+    std::string to_shrink;
+    /// Number of further grids, where it depends on the tile.
+    std::function<int(Window)> more_grids;
+    /// The tool needs the heights' statistics, which takes a pass over all of them.
+    bool needs_heights = false;
 };
 
 class Landscape {
 public:
-    /// Reads the header. The run and the options must outlive it.
+    /// Reads the DEM's header. `run` and `options` must outlive this object.
     Landscape(Run& run, const RayOptions& options);
 
-    /// For a tool that looks no farther than a cell's neighbours.
+    /// Reads the DEM's header, for a tool that casts no rays and needs only a cell's neighbours.
     Landscape(Run& run, const DemOptions& options);
 
     const io::HeightReader& dem() const { return dem_; }
     const Georeference& grid() const { return dem_.georeference(); }
     const Globe& globe() const { return globe_; }
 
-    /// The cells that the results cover: at first those of `extent`.
+    /// Returns the cells that the results cover: those of `extent`, until narrow_to() is called.
     Window targets() const { return targets_; }
     Georeference results() const { return grid().part(targets_); }
     void narrow_to(Window targets) { targets_ = targets; }
 
-    /// Refuses a DEM that has no place on the Earth, and so no Sun.
+    /// Throws if the DEM's CRS does not place it on the Earth, which the Sun's position needs.
     void require_place() const;
 
-    /// The longitude and latitude of a cell, which needs that place.
+    /// Returns a cell's longitude and latitude. The DEM must pass require_place().
     Coordinates place_of(Cell cell) const;
 
     /// Makes the run's plan, after which the targets are fixed.
     void plan(Demand demand);
 
-    /// Reads all, or if the run goes by tiles, only looks through it. Any `points` lose those that
-    /// are on nodata.
+    /// Reads the DEM into RAM or, in a tiled run, only scans it for statistics. Removes from
+    /// `points` those that are on nodata.
     void read(Progress& progress, io::PlacedPoints* points = nullptr);
 
-    /// Nodata for a cell beyond the targets' reach.
+    /// Reads one cell's height. Returns nodata for a cell outside the targets and their halo.
     float height_at(Cell cell, Progress& progress);
     io::Statistics heights_of_targets() const { return of_targets_; }
     io::Statistics heights_in_reach() const { return of_ground_; }
 
-    /// For one thread at a time. What is held already is not read again.
+    /// Returns a tile's heights and geometry, reading them unless they are cached. Not thread-safe.
     std::shared_ptr<const LandPart> part(Window targets, Progress& progress);
 
-    /// Runs the step on a survey of each part, whose targets are that many units of progress each.
+    /// Calls `step` with a RayCaster for each tile. Each target cell counts as `units` of progress.
     void compute(std::int64_t units,
                  const std::function<void(kernels::RayCaster&, const TileSink&)>& step);
 
 private:
     Window ground_of(Window targets) const;
-    bool serves_all_tiles() const;  ///< Whether they all have the same ground.
+    bool serves_all_tiles() const;  ///< Whether all tiles need the same window of the DEM.
     Footprint footprint_of(Window tile, const Demand& demand) const;
     void add_to_statistics(GridView<const float> heights, Window rows);
 
@@ -83,11 +86,13 @@ private:
     Window targets_;
     Cell halo_;
     std::optional<double> longest_bent_ray_;  ///< Metres. None if rays are straight on the grid.
-    std::optional<ProjectionTables> projection_;  ///< From the first part with a ray that needs it.
+    /// Built for the first tile with a ray that needs it.
+    std::optional<ProjectionTables> projection_;
     bool needs_heights_ = false;
     io::Statistics of_targets_;
     io::Statistics of_ground_;
-    std::shared_ptr<const LandPart> held_;  ///< The whole, or a part whose ground serves all.
+    /// Cache: the run's only tile, or a tile whose heights serve all tiles.
+    std::shared_ptr<const LandPart> held_;
 };
 
 }  // namespace terracast

@@ -10,7 +10,7 @@ namespace terracast {
 inline constexpr double refraction_of_light = 1.0 / 7;
 inline constexpr Range ground_distances{0.001, 4e7};  // Once around the Earth.
 
-/// Of every tool that looks out from its cells.
+/// Options of every tool that casts rays from its cells.
 struct RayOptions : DemOptions {
     std::optional<double> max_distance;
     double receiver_height = 0;
@@ -29,7 +29,8 @@ struct ReceiverOptions {
 inline constexpr Range direction_counts{1, 3600};
 inline constexpr std::string_view terrain_group = "Terrain and sky";
 
-/// Refuses a panel without its angles, and angles without a panel.
+/// Converts the options to the kernels' receiver. Throws for a panel without its angles, or angles
+/// without a panel.
 kernels::Receiver receiver_of(const ReceiverOptions& options);
 
 Parameter curvature_parameter(bool& member);

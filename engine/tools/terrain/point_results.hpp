@@ -1,4 +1,4 @@
-// What the tables and plots of results at points have in common.
+// Helpers shared by the tools that write tables and plots of results at points.
 #pragma once
 
 #include <span>
@@ -8,15 +8,15 @@
 
 namespace terracast {
 
-/// Where a point's results hold.
+/// Returns the map coordinates at which a point's results were computed.
 using PlaceOf = std::function<Coordinates(const io::PlacedPoint&)>;
 
-/// The columns point, name, x and y, with that many rows for each point. x and y are the centre of
-/// its cell, in the DEM's CRS.
+/// Returns the columns point, name, x and y, with `rows_each` rows for each point. x and y come
+/// from `place_of`, and are in the DEM's CRS.
 Table point_columns(std::span<const io::PlacedPoint> points, std::size_t rows_each,
                     const PlaceOf& place_of);
 
-/// As many as one plot can show, with a warning if that is not all.
+/// Returns the first points, as many as one plot can show. Warns if any are left out.
 std::span<const io::PlacedPoint> plotted(std::span<const io::PlacedPoint> points, const Warn& warn);
 
 std::string title_of(const io::PlacedPoint& point);

@@ -12,7 +12,7 @@ namespace {
 using kernels::AirLevels;
 using kernels::ClearLight;
 
-// These keep the table within 0.1 W/m2 of the sum itself.
+// The table's resolution, which keeps interpolation within 0.1 W/m2 of the exact spectral sum.
 constexpr int zeniths = 128;
 constexpr int albedo_steps = 16;
 constexpr double levels_per_scale_height = 32;

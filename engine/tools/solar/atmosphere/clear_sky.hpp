@@ -8,10 +8,10 @@
 
 namespace terracast::solar {
 
-/// The air's levels for a range of heights.
+/// A lookup table of air density, at evenly spaced levels over a range of heights.
 class AirTable {
 public:
-    /// For altitudes in metres above sea level.
+    /// `lowest` and `highest` are altitudes in metres above sea level.
     AirTable(const Atmosphere& atmosphere, double lowest, double highest);
 
     const kernels::AirLevels& levels() const { return levels_; }
@@ -26,13 +26,13 @@ private:
 
 class ClearSkyTable {
 public:
-    /// With no albedo, it serves any.
+    /// Tabulates the light for one albedo or, if none is given, for albedos from 0 to 1.
     ClearSkyTable(const Atmosphere& atmosphere, const kernels::AirLevels& levels,
                   const Wavelengths& range, std::optional<double> albedo, Progress& progress);
 
     kernels::ClearSky view() const { return {table_.view(), albedos_}; }
 
-    /// On the first level and albedo, as the kernels read it.
+    /// Interpolates the light at the first level and albedo, in the same way as the kernels.
     kernels::ClearLight at(double zenith_cosine) const;
 
 private:

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double reference_pressure = 101'300;  // Pa
 
-/// The mean path of light that the ground sends up and the sky sends back.
+/// Mean air mass for light that the ground reflects up and the sky scatters back.
 constexpr double bounce_air_mass = 1.8;
 
 /// The optical depth of a gas whose lines saturate.
@@ -66,7 +66,7 @@ double Spectrl2::absorption(std::size_t band, double air_mass) const {
 
 Spectrl2::Path Spectrl2::path_at(double zenith_cosine) const {
     const double zenith = std::acos(zenith_cosine) * 180 / std::numbers::pi;
-    constexpr double ozone_layer = 22.0 / 6370;  // Its height over the Earth's radius.
+    constexpr double ozone_layer = 22.0 / 6370;  // The layer's height over the Earth's radius.
     // The air mass is Kasten and Young's (1989).
     return {1 / (zenith_cosine + 0.50572 * std::pow(96.07995 - zenith, -1.6364)),
             (1 + ozone_layer) / std::sqrt(zenith_cosine * zenith_cosine + 2 * ozone_layer),

@@ -14,7 +14,7 @@ namespace terracast::solar {
 struct SpectralBand {
     double wavelength;        ///< nm
     double extraterrestrial;  ///< W/m2/nm
-    double water;             ///< The absorption by each gas.
+    double water;             ///< Absorption coefficient, as are the next two.
     double ozone;
     double mixed_gases;
 };
@@ -22,15 +22,15 @@ struct SpectralBand {
 inline constexpr std::size_t band_count = 122;
 const std::array<SpectralBand, band_count>& spectral_bands();
 
-/// One band's light under the Sun at one zenith.
+/// Clear-sky light in one spectral band, at one solar zenith angle.
 struct BandLight {
     double direct_normal = 0;
-    double beam_share = 0;  ///< Of the extraterrestrial light.
-    double scattered = 0;   ///< By air and aerosol, over the zenith's cosine.
+    double beam_share = 0;  ///< Direct normal light as a fraction of the extraterrestrial light.
+    double scattered = 0;   ///< Light scattered by air and aerosol, divided by cos(zenith).
     double sky_reflectance = 0;
     double correction = 1;
 
-    /// The diffuse light on level ground, over the zenith's cosine.
+    /// Returns the diffuse light on level ground, divided by cos(zenith).
     double diffuse_over_cosine(double albedo) const {
         const double bounce = sky_reflectance * albedo;
         return correction * (scattered + (direct_normal + scattered) * bounce / (1 - bounce));
@@ -41,20 +41,20 @@ class Spectrl2 {
 public:
     explicit Spectrl2(const AirColumn& air);
 
-    /// The way of the light through the air.
+    /// The terms that depend on the sunlight's slant path through the air.
     struct Path {
         double air_mass;
         double ozone_mass;
-        double forward_share;  ///< Of what the aerosol scatters.
+        double forward_share;  ///< Fraction of the aerosol's scattering that goes forwards.
     };
 
-    /// For the apparent zenith's cosine, from 0 to 1.
+    /// Returns the path for the cosine of the apparent zenith angle, from 0 to 1.
     Path path_at(double zenith_cosine) const;
 
     BandLight light(std::size_t band, const Path& path) const;
 
 private:
-    /// Optical depths straight up, and what else does not depend on the Sun.
+    /// One band's vertical optical depths, and its other terms that do not depend on the Sun.
     struct Optics {
         double rayleigh = 0;
         double aerosol_scattering = 0;
@@ -65,7 +65,7 @@ private:
 
     double forward_share(double zenith_cosine) const;
 
-    /// Along the path, of water, the mixed gases and the aerosol.
+    /// Returns the optical depth of absorption by water, mixed gases and aerosol along a path.
     double absorption(std::size_t band, double air_mass) const;
 
     AirColumn air_;

@@ -18,7 +18,8 @@ const std::map<std::string, Wavelengths> named{
     {"uva", {315, 400, "UV-A"}}, {"par", {400, 700, "PAR"}}, {"visible", {380, 780, "Visible"}},
     {"nir", {700, 4000, "NIR"}}};
 
-/// Ultraviolet is often said to start here. Next to none arrives below the model's first band.
+/// Shortest wavelength accepted, in nm, where ultraviolet is often said to start. Next to no light
+/// arrives below the model's first band.
 constexpr double shortest_allowed = 280;
 
 Wavelengths parse_range(const std::string& item) {

@@ -1,4 +1,4 @@
-// The parts of the spectrum that light is summed over.
+// The wavelength ranges that light is summed over.
 #pragma once
 
 #include <string>
@@ -11,14 +11,15 @@ namespace terracast::solar {
 struct Wavelengths {
     double shortest = 300;  ///< nm
     double longest = 4000;
-    std::string label;  ///< Empty for the whole spectrum that nobody asked for by name.
+    std::string label;  ///< Empty for the default range, the whole spectrum.
 
-    /// The nanometres that each band counts for in a trapezoid sum. The spectrum is a straight
-    /// line between bands, so ranges that meet add up.
+    /// Returns each spectral band's weight, in nm, in a trapezoid sum over this range. The spectrum
+    /// is linear between bands, so adjacent ranges add up.
     std::array<double, band_count> weights() const;
 };
 
-/// Each item is a name, or nanometres as in "400-700". None gives the whole spectrum.
+/// Parses wavelength ranges, each a name or nanometres as in "400-700". An empty list gives the
+/// whole spectrum.
 std::vector<Wavelengths> parse_wavelengths(const std::vector<std::string>& items);
 
 }  // namespace terracast::solar

@@ -11,19 +11,21 @@ namespace {
 constexpr double solar_constant = 1361;  // W/m2
 constexpr double slice_seconds = 120;
 
-/// With the Sun very low, a clear sky has little light to scale, and cells nearby have many times
-/// more. So the factors stop here, and the rest of the light comes evenly from the sky.
+/// Upper limit of the factors that scale the clear sky. With the Sun very low, the station has
+/// little clear-sky light to scale, and cells nearby have many times more. Measured light beyond
+/// the limit is added as isotropic sky light.
 constexpr double greatest_factor = 3;
 
-/// Under a Sun this low, a missing reading loses next to nothing. The sine of 1 degree.
+/// The sine of 1 degree. With the Sun below that elevation, a missing reading loses
+/// next to nothing.
 constexpr double dusk = 0.01745;
 
 double ratio(double part, double whole, double otherwise) {
     return whole > 0 ? part / whole : otherwise;
 }
 
-/// The diffuse share of the global light, for its ratio to that outside the atmosphere (Erbs, Klein
-/// and Duffie 1982).
+/// Returns the diffuse fraction of the global light for a clearness index, the ratio of global to
+/// extraterrestrial light (Erbs, Klein and Duffie 1982).
 double diffuse_share(double clearness) {
     const double k = clearness;
     if (k <= 0.22) return 1 - 0.09 * k;
@@ -64,7 +66,7 @@ Clouds::Light Clouds::clear_light(const SunPosition& sun) const {
 const Clouds::Spread& Clouds::spread_at(double instant) {
     if (instant >= spread_.reading.start && instant < spread_.reading.end) return spread_;
     Reading reading = weather_.at(instant);
-    if (reading.is_gap()) {  // It may be infinite, so it is taken an hour at a time.
+    if (reading.is_gap()) {  // A gap may be infinite, so take it an hour at a time.
         const double hour = seconds_per_hour * std::floor(instant / seconds_per_hour);
         reading.start = std::max(reading.start, hour);
         reading.end = std::min(reading.end, hour + seconds_per_hour);
@@ -135,7 +137,7 @@ Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
     // The sky is blue, and bright around the Sun, only as far as the beam gets through.
     const double open_sky = sky.halo = std::min(sky.direct, 1.0);
 
-    // Under a very low Sun, level ground misses some of the light from around it.
+    // Under a very low Sun, level ground misses some of the circumsolar light.
     const double cosine = zenith_cosine(sun);
     const kernels::ClearLight parts = table_.at(cosine);
     const double kept = 1 - sky.halo *

@@ -15,14 +15,15 @@ public:
     Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
            Progress& progress);
 
-    /// Refuses a gap in daylight, and warns of light that does not fit the Sun.
+    /// Throws if the weather has a gap in daylight, and warns of irradiance that does not fit the
+    /// Sun's position.
     void check(const Period& period, const Warn& warn, Progress& progress);
 
-    /// A CloudCover.
+    /// Returns the cloudiness of one time step. Serves as a CloudCover.
     Cloudiness during(double start, double end, const SunPosition& sun);
 
 private:
-    /// On open level ground at the station: W/m2, or J/m2 when summed.
+    /// Light on open level ground at the station, in W/m2, or in J/m2 when summed over time.
     struct Light {
         double direct = 0;
         double diffuse = 0;
@@ -34,11 +35,11 @@ private:
 
     /// A reading cut into short equal slices.
     struct Spread {
-        Reading reading;  ///< With its global and diffuse light filled in, unless it is a gap.
-        bool is_estimated = false;        ///< Its diffuse light, from the global light alone.
-        std::vector<Light> clear_so_far;  ///< At each slice's edge.
+        Reading reading;                  ///< Global and diffuse are filled in, unless it is a gap.
+        bool is_estimated = false;        ///< Diffuse was estimated from global alone.
+        std::vector<Light> clear_so_far;  ///< Cumulative clear-sky light at each slice's edge.
 
-        /// Both are J/m2 from the reading's start.
+        /// Return the clear-sky or measured J/m2 from the reading's start to `instant`.
         Light clear_by(double instant) const;
         Light measured_by(double instant) const;
     };
@@ -54,7 +55,7 @@ private:
     double height_;
     double density_;
     ClearSkyTable table_;
-    Spread spread_;  ///< The last one that was needed.
+    Spread spread_;  ///< Cache of the last spread_at() result.
 };
 
 }  // namespace terracast::solar

@@ -21,13 +21,13 @@ struct EpwField {
 
 namespace epw {
 
-// In the line LOCATION.
+// Fields of the LOCATION line.
 constexpr EpwField latitude{6, "latitude", -90, 90};
 constexpr EpwField longitude{7, "longitude", -180, 180};
 constexpr EpwField time_zone{8, "time zone", -12, 14};
 constexpr EpwField elevation{9, "elevation", -1000, 9999.9};
 
-// In a line of data.
+// Fields of a data line.
 constexpr EpwField month{1, "month", 1, 12};
 constexpr EpwField day{2, "day", 1, 31};
 constexpr EpwField hour{3, "hour", 1, 24};
@@ -60,8 +60,8 @@ public:
         throw bad(field, "0 to 2000 Wh/m2, or 9999 where it is missing");
     }
 
-    /// Seconds from 1970 on the file's clock. A typical year takes each month from another year, so
-    /// all are put in one leap year.
+    /// Returns the start of the line's hour, in seconds from 1970 on the file's clock. A typical
+    /// year takes each month from another year, so all are put in one leap year.
     double start_of_hour() const {
         const auto whole = [&](const EpwField& field) { return static_cast<int>(number(field)); };
         const auto date = std::chrono::year(2000) / whole(epw::month) / whole(epw::day);
@@ -85,8 +85,8 @@ private:
     const std::string* file_;
 };
 
-/// The lines of each hour, by its start. Writers differ in what they put in the minute field, so
-/// the lines of an hour count in their order.
+/// The data lines of each hour, keyed by its start. Writers differ in what they put in the minute
+/// field, so the lines of an hour count in file order.
 using EpwHours = std::map<double, std::vector<EpwLine>>;
 
 EpwHours hours_in(const std::vector<io::Row>& rows, const std::string& file) {
@@ -113,8 +113,8 @@ EpwHours hours_in(const std::vector<io::Row>& rows, const std::string& file) {
     return hours;
 }
 
-/// PVGIS's hours are in UTC whatever zone it states, and a comment gives the hours from a line's
-/// hour to the instant of its light.
+/// Returns the seconds from a line's hour to the instant of its light, from a PVGIS file's comment,
+/// or nothing for other files. PVGIS's hours are in UTC whatever zone it states.
 std::optional<double> pvgis_lag(const std::vector<io::Row>& rows) {
     constexpr std::string_view label = "irradiance time offset (h):";
     for (const io::Row& row : rows) {
@@ -128,8 +128,9 @@ std::optional<double> pvgis_lag(const std::vector<io::Row>& rows) {
     return std::nullopt;
 }
 
-/// Lines for part of an hour mostly hold mean W/m2, as EnergyPlus reads them. Some hold Wh/m2 for
-/// their own minutes, which shows in the light outside the atmosphere.
+/// Returns the factor that converts the file's radiation values to W/m2. Sub-hourly lines mostly
+/// hold mean W/m2, as EnergyPlus reads them. Some hold Wh/m2 for their own minutes, which shows in
+/// the extraterrestrial radiation.
 double scale_of_light(const EpwHours& hours) {
     const auto per_hour = static_cast<double>(hours.begin()->second.size());
     double brightest = 0;

@@ -5,7 +5,7 @@
 
 namespace terracast::solar {
 
-/// read_weather(), for an EPW file.
+/// Implements read_weather() for an EPW file.
 Weather read_epw(const std::string& path, const WeatherOptions& options,
                  const io::TableContext& context);
 

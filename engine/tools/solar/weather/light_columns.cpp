@@ -7,7 +7,7 @@ namespace terracast::solar {
 
 namespace {
 
-// After the usual words come the names of PVGIS, NASA POWER and UMEP.
+// Column names: the usual words first, then those of PVGIS, NASA POWER and UMEP.
 constexpr const char* global_names =
     R"(ghi|global|global_horizontal|shortwave|solar_radiation|g\([hi]\)|allsky_sfc_sw_dwn|kdown)";
 constexpr const char* diffuse_names =

@@ -1,4 +1,4 @@
-// The columns of a weather table that hold its light.
+// Finds and reads the irradiance columns of a weather table.
 #pragma once
 
 #include "engine/io/table/number_columns.hpp"
@@ -11,20 +11,21 @@ public:
     /// Whether a row names the global light, or the diffuse and the direct light.
     static bool are_in(const io::Row& header);
 
-    /// Refuses a unit that is neither W/m2 nor an energy for each row's interval.
+    /// Finds the columns. Throws if a unit is neither W/m2 nor an energy per row's interval.
     LightColumns(const io::InputTable& table, const WeatherPreamble& preamble);
 
     /// Whether the values are for the rows' instants, as in Open-Meteo's
     /// shortwave_radiation_instant.
     bool hold_instants() const { return instants_; }
 
-    /// With no times. `interval` is the row's seconds.
+    /// Returns a row's irradiances, with `start` and `end` unset. `interval` is the
+    /// row's length in seconds.
     Reading reading_in(const io::Row& row, double interval) const;
 
 private:
     struct Light {
         std::size_t column = 0;
-        std::optional<double> joules;  ///< In one unit, if that is an energy.
+        std::optional<double> joules;  ///< Joules in one unit of the column, if it holds energy.
     };
 
     std::optional<Light> find(const char* names, const WeatherPreamble& preamble);

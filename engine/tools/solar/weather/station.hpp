@@ -5,13 +5,13 @@
 
 namespace terracast::solar {
 
-/// Where the weather was measured, in longitude and latitude: as the user says, or else the file,
-/// or else in the DEM's middle.
+/// Returns the weather station's longitude and latitude: from the user's `point`, or else from the
+/// file, or else the DEM's middle.
 Coordinates station_place(const Weather& weather, const std::optional<Point>& point,
                           const Landscape& landscape, const Warn& warn);
 
-/// Its metres above sea level: as the file says, or else as the DEM suggests. The landscape must
-/// have been read. `sea_level` is in its heights.
+/// Returns the station's metres above sea level: from the file, or else estimated from the DEM.
+/// `landscape` must have been read, and `sea_level` is in the DEM's heights.
 double station_height(const Weather& weather, const std::optional<Point>& point,
                       Landscape& landscape, double sea_level, Progress& progress);
 

@@ -13,7 +13,7 @@ namespace {
 /// A reading in which the Sun shone, with cos(zenith) = `steady` + `swing` cos(`hour_angle`) as a
 /// mean over its interval.
 struct SunnyReading {
-    double direct = 0;  ///< W/m2 on level ground, by the global and the diffuse light.
+    double direct = 0;  ///< Direct horizontal irradiance in W/m2: global minus diffuse.
     double direct_normal = 0;
     double steady = 0;
     double swing = 0;
@@ -47,7 +47,7 @@ std::vector<SunnyReading> sunny_readings(const std::vector<Reading>& readings,
     return sample;
 }
 
-/// The root mean square of the closure's error in W/m2, with the times that many minutes later.
+/// Returns the RMS error of the closure equation in W/m2, with the times `minutes` later.
 double closure_error(const std::vector<SunnyReading>& sample, int minutes) {
     const double turn = radians_per_second * seconds_per_minute * minutes;
     double sum = 0;
@@ -68,7 +68,8 @@ int best_shift(const std::vector<SunnyReading>& sample, int first, int last, int
     return best;
 }
 
-/// A sensor's wrong calibration looks like a shift if all readings lie on one side of noon.
+/// Whether the sample has readings on both sides of noon. If all lie on one side, a sensor's wrong
+/// calibration looks like a time shift.
 bool spans_noon(const std::vector<SunnyReading>& sample, int minutes) {
     const double turn = radians_per_second * seconds_per_minute * minutes;
     const auto on_side = [&](double side) {
@@ -86,7 +87,8 @@ void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
     const std::vector<SunnyReading> sample = sunny_readings(weather.readings, station);
     if (sample.empty()) return;
     progress.poll();
-    // Zones and stamps are out by quarters of an hour, so a quarter that nearly fits is the answer.
+    // A wrong time zone or stamp shifts times by whole quarters of an hour, so a quarter near the
+    // best fit is preferred.
     const int quarter = best_shift(sample, -12 * 60, 12 * 60, 15);
     const int finest = best_shift(sample, quarter - 14, quarter + 14, 1);
     const int minutes = std::abs(finest - quarter) <= 3 ? quarter : finest;

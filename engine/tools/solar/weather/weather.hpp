@@ -19,13 +19,13 @@ struct Station {
     double height = 0;  ///< Metres above sea level.
 };
 
-/// Mean W/m2 between two instants. NaN is not known.
+/// Mean irradiance in W/m2 between two instants. NaN means unknown.
 struct Reading {
     double start = 0;
     double end = 0;
-    double global = 0;         ///< On level ground,
-    double diffuse = 0;        ///< likewise.
-    double direct_normal = 0;  ///< It counts only where one of the others is not known.
+    double global = 0;         ///< Global horizontal irradiance (GHI).
+    double diffuse = 0;        ///< Diffuse horizontal irradiance (DHI).
+    double direct_normal = 0;  ///< DNI. Used only where GHI or DHI is unknown.
 
     /// Whether the global light is neither known nor follows from the other two.
     bool is_gap() const;
@@ -37,12 +37,12 @@ struct Reading {
 struct Weather {
     std::string name;  ///< For messages.
     std::vector<std::string> files;
-    std::optional<Coordinates> place;  ///< The station's longitude and latitude, as the file says,
-    std::optional<double> height;      ///< and its metres above sea level.
+    std::optional<Coordinates> place;  ///< The station's longitude and latitude, from the file.
+    std::optional<double> height;      ///< The station's metres above sea level, from the file.
     std::vector<Reading> readings;     ///< At least one, in order of time.
-    Zone zone;                         ///< Whose calendar the file follows.
-    bool is_typical = false;           ///< Its years mean nothing.
-    /// False if release 0.1.0 read it at other instants or for another station.
+    Zone zone;                         ///< The time zone of the file's dates.
+    bool is_typical = false;           ///< A typical year, whose year numbers are ignored.
+    /// False if release 0.1.0 read this file with other times or another station.
     bool reads_as_in_0_1 = true;
 };
 
@@ -53,12 +53,13 @@ struct WeatherOptions {
     std::optional<DateOrder> date_order;
 };
 
-/// `utc_offset` is in hours, for a table's times if nothing else gives their zone.
+/// Reads an EPW file or a table. `utc_offset`, in hours, applies to a table's times if nothing else
+/// gives their zone.
 Weather read_weather(const std::string& source, const WeatherOptions& options,
                      std::optional<double> utc_offset, const io::TableContext& context);
 
-/// A value as a file has it, times `scale`: NaN for the usual marks of a missing one, and 0 for a
-/// sensor's small negative reading at night. Nothing for one that no sky gives.
+/// Converts a file's value, times `scale`, to W/m2. Returns NaN for the usual missing-value codes,
+/// 0 for a sensor's small negative reading at night, and nothing for an impossible value.
 std::optional<double> as_irradiance(double value, double scale = 1);
 
 /// Seconds from a row's time to the end of its interval.

@@ -14,8 +14,8 @@ namespace {
 
 namespace chrono = std::chrono;
 
-/// The offset in a column's name, as in "time (UTC+1)". Nothing if the number after "UTC" cannot be
-/// read, since that is not UTC itself.
+/// Returns the UTC offset in a column's name, as in "time (UTC+1)", in seconds. Returns nothing,
+/// not 0, if the number after "UTC" cannot be read.
 std::optional<double> offset_named_in(std::string names) {
     static const std::regex zone(R"((?:utc|gmt)(?:([+-][0-9:]+)(?![.,0-9:]))?([^a-z]*))");
     std::erase_if(names, [](char letter) { return letter == ' ' || letter == '_'; });
@@ -26,8 +26,8 @@ std::optional<double> offset_named_in(std::string names) {
                                                                           : std::nullopt;
 }
 
-/// A zone's abbreviation such as CEST, PDT or BST. Some of them stand for several zones, so none is
-/// read.
+/// Finds a time zone abbreviation such as CEST, PDT or BST, for an error message. Some stand for
+/// several zones, so none is interpreted.
 std::optional<std::string> abbreviation_in(const std::string& names) {
     static const std::regex zone("[^a-z]([a-z]{1,2}[des]t)[^a-z]");
     std::smatch parts;
@@ -48,7 +48,7 @@ InputError no_zone(const io::InputTable& table, const io::Row& row, const io::Cl
                           "names no time zone. Set `utc_offset` to its hours ahead of UTC");
 }
 
-/// True solar time is 12:00 when the Sun is over the station's meridian.
+/// Converts true solar time, which is 12:00 when the Sun is over the station's meridian, to UTC.
 double instant_of_solar_time(double clock, double longitude) {
     constexpr double seconds_per_degree = 240;
     const double mean = clock - longitude * seconds_per_degree;
@@ -57,8 +57,8 @@ double instant_of_solar_time(double clock, double longitude) {
     return std::round(mean - std::remainder(solar_clock - clock, seconds_per_day));
 }
 
-/// Clocks go forward by an hour early on a Sunday, in spring. A table on such a clock lacks that
-/// hour on that day alone.
+/// Throws if the table's clock seems to follow summer time: it lacks an hour early on a Sunday in
+/// spring, which the day before or after has.
 void check_for_summer_time(const io::ClockTimes& clock, const io::InputTable& table) {
     std::set<double> all;
     for (const Time& time : clock.times) all.insert(time.clock);

@@ -1,4 +1,4 @@
-// From the times in a weather table to instants: which zone's clock they are on.
+// Converts the clock times in a weather table to UTC instants, by finding their time zone.
 #pragma once
 
 #include "engine/io/table/time_columns.hpp"
@@ -6,11 +6,12 @@
 
 namespace terracast::solar {
 
-/// Seconds, if it is an offset such as "1" or "+05:30", and not the name of a zone.
+/// Parses `weather_zone` as a UTC offset such as "1" or "+05:30", and returns seconds. Returns
+/// nothing for a zone's name.
 std::optional<double> fixed_offset_in(const std::string& weather_zone);
 
-/// Each row's seconds from 1970 in UTC. A time with no offset of its own takes the first there is
-/// of: `weather_zone`, the column's name, the preamble, and `utc_offset` in hours.
+/// Returns each row's time in seconds from 1970 in UTC. A time with no offset of its own takes the
+/// first one given by: `weather_zone`, the column's name, the preamble, `utc_offset` (hours).
 std::vector<double> instants_of(const io::ClockTimes& clock, const io::InputTable& table,
                                 const WeatherPreamble& preamble, const std::string& weather_zone,
                                 std::optional<double> utc_offset);

@@ -65,7 +65,7 @@ WeatherSeries::WeatherSeries(Weather weather) : weather_(std::move(weather)) {
 Reading WeatherSeries::at(double instant) const {
     if (weather_.is_typical) return in_any_year(instant);
     const Reading own = reading_at(instant, weather_.readings);
-    // Only what the data does not reach is taken from another year, and a leap day that it omits.
+    // Another year's data is used only beyond the ends of the data, and for a missing leap day.
     const bool is_leap_day = day_of(weather_.zone.date_at(instant)) == leap_day &&
                              own.end - own.start >= seconds_per_day;
     if (days_.empty() || !own.is_gap() || (std::isfinite(own.end - own.start) && !is_leap_day)) {

@@ -1,4 +1,5 @@
-// Finds the reading for an instant. A typical year, or any whole year, serves every other year.
+// Looks up the weather reading for an instant. A typical year, or any whole year of data, is reused
+// for all other years.
 #pragma once
 
 #include <map>
@@ -14,10 +15,11 @@ public:
 
     const std::string& name() const { return weather_.name; }
 
-    /// The reading or the gap that an instant falls in. A gap beyond the data may be infinite.
+    /// Returns the reading or gap that contains an instant. A gap beyond the data may be infinite.
     Reading at(double instant) const;
 
-    /// A further sentence for the message about a gap.
+    /// Returns a sentence on the period that the data covers, for the error about a gap. It is
+    /// empty if the data is reused for other years.
     std::string coverage(Zone zone) const;
 
     /// Warns where a measured year stands in for other dates.
@@ -27,7 +29,8 @@ private:
     Reading in_any_year(double instant) const;
 
     Weather weather_;
-    /// Each day's readings, with times from its midnight. Empty unless it serves other years.
+    /// Each day's readings, timed from its midnight. Empty unless the data is reused
+    /// for other years.
     std::map<std::chrono::month_day, std::vector<Reading>> days_;
 };
 

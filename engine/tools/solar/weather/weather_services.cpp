@@ -12,21 +12,22 @@ namespace terracast::solar {
 
 namespace {
 
-/// The patterns are searched in a file's preamble: the rows above its header and the header itself,
-/// in lower case, with a space between cells. N stands for a number, and null for "never".
+/// The regular expressions that identify one weather service's files and extract their metadata.
+/// They are searched in the preamble (the header and the rows above it, in lower case, with a space
+/// between cells). N stands for a number, and a null pattern never matches.
 struct Service {
     const char* signature = "";
     std::optional<WeatherStamp> stamp;
     bool is_typical = false;
-    const char* unit = "";  ///< Of light, where neither the header nor a note states one.
+    const char* unit = "";  ///< Irradiance unit, where neither the header nor a note states one.
 
-    const char* utc = nullptr;             ///< Says that the times are in UTC.
-    const char* offset_hours = nullptr;    ///< Captures the clock's lead over UTC,
-    const char* offset_seconds = nullptr;  ///< likewise.
-    const char* nautical_time = nullptr;   ///< Says that the zone is the station's 15 degree band.
-    const char* solar_time = nullptr;      ///< Says that the Sun culminates at 12:00.
-    const char* lag_hours = nullptr;       ///< Captures what must be added to each time.
-    const char* tilt = nullptr;            ///< Captures the degrees of the receiving plane.
+    const char* utc = nullptr;             ///< Matches if the times are in UTC.
+    const char* offset_hours = nullptr;    ///< Captures the UTC offset in hours.
+    const char* offset_seconds = nullptr;  ///< Captures the UTC offset in seconds.
+    const char* nautical_time = nullptr;   ///< Matches if the zone is the station's 15 degree band.
+    const char* solar_time = nullptr;      ///< Matches if the times are true solar time.
+    const char* lag_hours = nullptr;       ///< Captures the hours to add to each time.
+    const char* tilt = nullptr;            ///< Captures the receiving plane's tilt in degrees.
 
     const char* latitude = R"(latitude(?: \([^)]*\))?:? +(N))";
     const char* longitude = R"(longitude(?: \([^)]*\))?:? +(N))";
@@ -71,8 +72,8 @@ constexpr std::array services{
             .unit = "Wh/m2",
             .utc = "time reference: universal",
             .solar_time = "time reference: true solar"},
-    // Any other table. A note may state the zone and nothing else, but a place in them need not be
-    // the station.
+    // Any other table. Only the time zone is taken from its notes, because a location in them need
+    // not be the station's.
     Service{.utc =
                 R"((?:^|\n)[# ]*(?:time ?zone|(?:all )?time(?:stamp)?s)(?: are| is)?(?: in)?:? *)"
                 R"((?:utc|gmt)\.? *\n)",
@@ -83,8 +84,8 @@ constexpr std::array services{
             .longitude = nullptr,
             .height = nullptr}};
 
-/// A row of names above a row of their values, as NSRDB and Open-Meteo write, also gives a line
-/// "name: value" for each.
+/// Returns the preamble as lower-case text. A row of names above a row of their values, as NSRDB
+/// and Open-Meteo write, also gives a line "name: value" for each.
 std::string text_of_preamble(const io::InputTable& table) {
     constexpr std::size_t longest_line = 400;  // std::regex recurses on each letter.
     const auto line_of = [](const io::Row& row) {
@@ -106,7 +107,7 @@ std::string text_of_preamble(const io::InputTable& table) {
     return lower_case(text + std::string(trimmed(line_of(table.header))));
 }
 
-/// The first group of the first match, or else the whole match.
+/// Returns the first group of the pattern's first match, or the whole match if it has no group.
 std::optional<std::string> search(const std::string& text, const char* pattern) {
     if (pattern == nullptr) return std::nullopt;
     const std::regex compiled(replaced(pattern, "N", R"([-+]?\d+(?:[.,]\d+)?)"));

@@ -1,17 +1,17 @@
-// What the weather services' CSV files mean by their columns and times.
+// Recognises the weather services' CSV files, and their conventions for columns and times.
 #pragma once
 
 #include "engine/tools/solar/weather/weather.hpp"
 
 namespace terracast::solar {
 
-/// What a file's preamble says.
+/// The metadata in a weather table's preamble: its header and the rows above it.
 struct WeatherPreamble {
     bool is_from_service = false;
     std::optional<WeatherStamp> stamp;
     bool is_typical = false;
-    std::optional<double> offset;  ///< Seconds by which its clock is ahead of UTC.
-    bool in_solar_time = false;    ///< Then `place` is known.
+    std::optional<double> offset;  ///< Seconds by which the file's clock is ahead of UTC.
+    bool in_solar_time = false;    ///< Times are true solar time. If set, `place` is known.
     double lag = 0;                ///< Seconds to add to each time.
     std::optional<Coordinates> place;
     std::optional<double> height;
@@ -19,11 +19,12 @@ struct WeatherPreamble {
     std::string text;
     std::string usual_unit;
 
-    /// The unit of a column: in its own name, or in the note on it, or the service's usual one.
+    /// Returns a column's unit: from its name, or else from the preamble's note on it, or else the
+    /// service's usual unit.
     std::string unit_of(const std::string& column) const;
 };
 
-/// Refuses light on a tilted plane.
+/// Parses a table's preamble. Throws if the irradiance is for a tilted plane.
 WeatherPreamble preamble_of(const io::InputTable& table);
 
 }  // namespace terracast::solar

@@ -12,7 +12,7 @@ namespace terracast::solar {
 
 namespace {
 
-/// The rows by their instants.
+/// A table's rows, keyed by their instants.
 using Timeline = std::map<double, const io::Row*>;
 
 WeatherStamp stamp_of(const io::ClockTimes& clock, const LightColumns& lights) {
@@ -36,7 +36,7 @@ Timeline timeline_of(const io::InputTable& table, const std::vector<double>& ins
     return timeline;
 }
 
-/// The median seconds between rows. Infinite for a single row.
+/// Returns the median spacing of the rows in seconds, or infinity for a single row.
 double usual_interval(const Timeline& timeline) {
     std::vector<double> spacings;
     for (auto row = timeline.begin(); std::next(row) != timeline.end(); ++row) {
@@ -60,7 +60,8 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
     const auto is_header = [](const io::Row& row) {
         return LightColumns::are_in(row) && io::has_time_columns(row);
     };
-    // Services put notes below their tables. A row of light that is lost so would be a gap.
+    // Warnings are muted because services put notes below their tables. A data row that is dropped
+    // with those still shows up as a gap.
     const io::TableContext quiet{context.options, [](const std::string&) {}, context.progress};
     const io::InputTable table = io::read_table(
         source, "weather",
@@ -90,7 +91,7 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
         Reading& reading = weather.readings.emplace_back(
             lights.reading_in(*row, std::min(interval, seconds_per_day)));
         reading.end = instant + preamble.lag + seconds_to_end(stamp, interval);
-        // A row takes its own interval where a logger's clock wavered.
+        // A row starts where the previous one ended, which absorbs jitter in a logger's clock.
         reading.start = reading.end - last_end < 1.5 * interval ? last_end : reading.end - interval;
         last_end = reading.end;
         context.progress.poll();

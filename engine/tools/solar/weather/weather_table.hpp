@@ -4,7 +4,7 @@
 
 namespace terracast::solar {
 
-/// read_weather(), for a table of times and irradiances.
+/// Implements read_weather() for a table of times and irradiances.
 Weather read_weather_table(const std::string& source, const WeatherOptions& options,
                            std::optional<double> utc_offset, const io::TableContext& context);
 
