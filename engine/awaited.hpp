@@ -7,7 +7,7 @@
 
 namespace terracast {
 
-/// Waits for it, and notices a cancel meanwhile.
+/// Waits for `future` and returns its value, polling for cancellation meanwhile.
 template <class T>
 T awaited(std::future<T>& future, Progress& progress) {
     while (future.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {

@@ -10,8 +10,8 @@
 
 namespace terracast {
 
-/// The user can mend it: a parameter, a file, or a job too large. Parameters are named in
-/// backticks, by their keys.
+/// An error that the user can fix: a bad parameter or file, or a job that is too large. Messages
+/// name parameters by their keys, in backticks.
 class TERRACAST_API InputError : public std::invalid_argument {
 public:
     template <class... Values>

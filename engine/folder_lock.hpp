@@ -16,9 +16,9 @@ public:
 
     enum class State : std::uint8_t {
         held,
-        taken,        ///< By another run.
-        no_folder,    ///< Or none that can be written.
-        unsupported,  ///< By the file system, which is no reason to stop a run.
+        taken,        ///< Another run holds the lock.
+        no_folder,    ///< The folder is missing or cannot be written.
+        unsupported,  ///< The file system has no locks, which is no reason to stop a run.
     };
 
     FolderLock() = default;

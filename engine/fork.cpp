@@ -15,8 +15,8 @@ namespace {
 std::atomic<bool> forked = false;
 
 #if __has_include(<pthread.h>) && !defined(_WIN32)
-/// A worker could hold one of oneTBB's locks at the fork. Both processes start new ones when
-/// needed. It does nothing while another thread runs a tool.
+/// Joins oneTBB's worker threads before a fork, since one could be holding a lock. Both processes
+/// start new workers when needed. Does nothing while another thread runs a tool.
 void join_workers() {
     tbb::task_scheduler_handle scheduler{tbb::attach{}};
     tbb::finalize(scheduler, std::nothrow);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr auto any_case = std::regex::icase;
 
-/// std::regex recurses on each letter that it matches.
+/// The most characters that are scanned, since std::regex recurses on each one that it matches.
 constexpr std::size_t longest_source = 4000;
 
 std::string percent_decoded(std::string text) {
@@ -25,7 +25,7 @@ std::string percent_decoded(std::string text) {
     return text;
 }
 
-/// For GDAL's "/vsicurl?cookie=...&url=...", which may follow other prefixes.
+/// Drops the options from GDAL's "/vsicurl?cookie=...&url=...", which may follow other prefixes.
 std::string without_vsi_options(const std::string& source) {
     static const std::regex prefix(R"(/vsi\w+\?)");
     static const std::regex target("[?&](?:url|file)=([^&]*)");
@@ -38,7 +38,8 @@ std::string without_vsi_options(const std::string& source) {
            without_vsi_options(percent_decoded(inner));
 }
 
-/// A password that was not escaped may hold any of "/?#", and is told from a port by its letters.
+/// Removes "user:password@" from URLs. An unescaped password may hold any of "/?#", and is told
+/// from a port by not being all digits.
 std::string without_login(const std::string& text) {
     static const std::regex login(R"(://([^/?#\s]*|[^/?#\s:\[]+:(?!\d+[/?])[^\s@]*)@)");
     return std::regex_replace(text, login, "://");

@@ -1,5 +1,5 @@
-// Results and logs are passed on, and a data source's name may hold a password, a token, a cookie
-// or a signed query.
+// Removes secrets from the names of data sources. A name may hold a password, a token, a cookie or
+// a signed query, and results and logs get shared.
 #pragma once
 
 #include <string>
@@ -7,13 +7,14 @@
 
 namespace terracast {
 
-/// A source's name without any of those. A URL loses its login and all of its query.
+/// Returns a source's name without secrets. A URL loses its login and all of its query.
 std::string source_without_secrets(const std::string& source);
 
-/// The same in quotes, as messages name a source.
+/// Returns source_without_secrets() in quotes, as messages name a source.
 std::string quoted_source(const std::string& source);
 
-/// The same for each source in a message of GDAL's or of ours, where a space or a quote ends a URL.
+/// Removes the secrets from each source in a message, GDAL's or ours. A space or a quote
+/// ends a URL.
 std::string without_secrets(const std::string& message);
 
 }  // namespace terracast

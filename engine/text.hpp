@@ -12,10 +12,10 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 
-/// With a decimal point. NaN and infinity are numbers too.
+/// Parses a number written with a decimal point. Accepts NaN and infinity too.
 std::optional<double> to_number(std::string_view text);
 
-/// With every `part` replaced.
+/// Returns `text` with every occurrence of `part` replaced by `by`.
 std::string replaced(std::string text, std::string_view part, std::string_view by);
 
 /// The trimmed items between separators.

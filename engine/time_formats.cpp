@@ -24,7 +24,7 @@ constexpr std::array day_first_dates{"%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y",
                                      "%d/%m/%y", "%d.%m.%y", "%d-%m-%y"};
 constexpr std::array month_first_dates{"%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y",
                                        "%m/%d/%y", "%m.%d.%y", "%m-%d-%y"};
-// The last is how OpenDocument stores a time of day.
+// The last format is how OpenDocument stores a time of day.
 constexpr std::array table_clocks{"%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p", "%I %p",
                                   "%H%M%S",   "%H%M",  "%H",          "%H.%M.%S", "PT%HH%MM%SS"};
 
@@ -43,10 +43,10 @@ std::size_t leading_digits(std::string_view text) {
     return std::min(text.find_first_not_of("0123456789"), text.size());
 }
 
-/// A time of day with an optional zone, as a Time on 1 January 1970.
+/// Parses a time of day with an optional zone, as a Time on 1 January 1970.
 std::optional<Time> parse_clock(std::string text, Formats formats) {
     if (const std::size_t digits = leading_digits(text); digits > 2 && digits % 2 == 1) {
-        return std::nullopt;  // 130 is 1:30 or 13:0.
+        return std::nullopt;  // Ambiguous: 130 could be 1:30 or 13:0.
     }
     const bool ends_the_day = text.starts_with("24");
     if (ends_the_day) text.replace(0, 2, "00");

@@ -6,7 +6,7 @@ namespace terracast {
 
 namespace {
 
-/// Finds the tool's declare() by the type of its options.
+/// Makes a tool's catalogue entry, finding its declare() by the type of its options.
 template <class Options>
 Tool listed(Summary (*run)(Options, const Feedback&)) {
     const auto defaults = std::make_shared<Options>();

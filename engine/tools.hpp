@@ -18,7 +18,7 @@ struct Tool {
 
 const std::vector<Tool>& catalogue();
 
-/// Throws an InputError if there is none of that name.
+/// Returns the tool with that name. Throws an InputError if there is none.
 const Tool& find_tool(std::string_view name);
 
 }  // namespace terracast

@@ -6,7 +6,7 @@
 
 namespace terracast {
 
-/// Such as "0.1.0".
+/// Returns the version, such as "0.1.0".
 TERRACAST_API std::string_view version();
 
 }  // namespace terracast

@@ -52,7 +52,8 @@ RasterInput array_input(const Array<T>& values, const std::array<double, 6>& num
                        .bands = {description}}};
 }
 
-/// The arguments of terracast.Raster. The array takes over the cells, with no copy.
+/// Converts a raster to the arguments of terracast.Raster. The array takes over the cells,
+/// with no copy.
 nb::object to_python(const Raster& raster) {
     using Owner = std::shared_ptr<const void>;
     const nb::capsule owner(std::make_unique<Owner>(raster.owner).release(),
@@ -80,7 +81,7 @@ nb::dict to_python(const Table& table) {
     return columns;
 }
 
-/// Gives what `job(feedback)` gives. Other threads of Python run meanwhile.
+/// Calls `job(feedback)` with the GIL released, and returns its result.
 template <class Job>
 auto with_feedback(const nb::callable& progress, const nb::callable& warn, Job job) {
     // KeyboardInterrupt, or an error in the callback, waits here while the engine winds down.
@@ -110,7 +111,8 @@ auto with_feedback(const nb::callable& progress, const nb::callable& warn, Job j
     }
 }
 
-/// The summary as JSON, and by their keys the rasters and tables in memory and the styles.
+/// Returns a tuple: the summary as JSON, then dicts by key of the in-memory rasters, the in-memory
+/// tables and the styles.
 nb::tuple to_python(const Tool& tool, const Summary& summary) {
     const nb::dict rasters;
     const nb::dict tables;

@@ -39,7 +39,7 @@ Binding numeric(Kind kind, Member& member, const Parse& parse, const std::string
 template <class Member>
 Binding whole(Kind kind, Member& member, const std::string& unit, Range range) {
     const auto parse = [=](std::string_view text) {
-        // One that no int holds is refused with its range too.
+        // Check the range first, so that a number too large for an int gets the range error too.
         if (const std::optional<double> value = to_number(text)) check_within(range, *value, unit);
         return parse::integer(text);
     };

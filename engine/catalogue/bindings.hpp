@@ -40,9 +40,11 @@ Binding table_input(std::string& source);
 Binding tables_input(std::vector<std::string>& sources);
 Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
 Binding raster_input(RasterInput& member);
-/// A number, but a raster given here goes to a parameter of its own. QGIS needs a field for each.
+/// Lets a numeric parameter also accept a raster, which is stored in `member`. The raster has a
+/// parameter of its own too (see raster_for()), since QGIS needs a field for each.
 Binding or_raster(Binding number, RasterInput& member);
-/// That parameter, whose key must sort after the number's.
+/// Binds the raster parameter that goes with or_raster(). Its key must sort after `number`, the key
+/// of the numeric parameter.
 Binding raster_for(std::string_view number, RasterInput& member);
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style);
 Binding table_output(Destination& member);

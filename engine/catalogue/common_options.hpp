@@ -10,29 +10,30 @@
 
 namespace terracast {
 
-/// Of every tool.
+/// The options that every tool has.
 struct RunOptions : TableOptions {
-    std::string device = "auto";      ///< Or "cpu", "cuda" or "cuda:N".
+    std::string device = "auto";      ///< "auto", "cpu", "cuda" or "cuda:N".
     std::optional<int> threads;       ///< All cores if not set.
     std::optional<int> memory_limit;  ///< MB; three quarters of what is free if not set.
     std::vector<std::string> creation_options;
     bool overwrite = false;
-    bool resume = false;  ///< Of the tools that declare it.
+    bool resume = false;  ///< Used only by tools that declare resume_parameter().
 };
 
-/// Of every tool on a DEM.
+/// The options of every tool that reads a DEM.
 struct DemOptions : RunOptions {
     RasterInput input;
     std::optional<Extent> extent;
 };
 
-/// The tool's own parameters, then those of tables if it reads any, then those of every tool.
+/// Returns the tool's own parameters, then the table parameters if it reads any table, then the
+/// parameters that every tool has.
 std::vector<Parameter> with_run_parameters(RunOptions& options, std::vector<Parameter> own);
 
-/// The DEM, then the tool's own parameters, then the shared advanced ones.
+/// Returns the DEM parameter, then the tool's own, then the shared advanced ones.
 std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Parameter> own);
 
-/// The same, for a tool's own in several parts.
+/// Like with_dem_parameters(), for a tool whose own parameters come in several lists.
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
 
 Parameter resume_parameter(RunOptions& options);

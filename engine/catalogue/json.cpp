@@ -38,7 +38,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// A file name need not be valid UTF-8.
+/// Serialises JSON, replacing invalid UTF-8, which a file name may contain.
 std::string dumped(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
@@ -91,7 +91,7 @@ Json describe(const Declaration& tool) {
             {"example", example},      {"parameters", parameters}, {"figures", figures}};
 }
 
-/// Empty if the GPU starts, and otherwise the end of its description.
+/// Tries to start the GPU. Returns the error as a suffix for its description, or "" on success.
 std::string fault_of(const Gpu& gpu) {
     try {
         start_gpu(gpu.index);

@@ -10,7 +10,8 @@ namespace terracast {
 std::string declaration_json(const Declaration& tool);
 std::string devices_json();
 
-/// Outputs and figures stand under their keys. A raster in memory is left out.
+/// Returns a run's summary as JSON, with outputs and figures under their keys. In-memory rasters
+/// are left out.
 std::string summary_json(const Declaration& tool, const Summary& summary);
 
 }  // namespace terracast

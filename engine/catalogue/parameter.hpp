@@ -1,4 +1,4 @@
-// A tool's parameter: its words, and its binding to a member of the tool's options.
+// A tool's parameter: its key, label and help, and its binding to a member of the tool's options.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace terracast {
 
-/// What a front end must know to choose a widget or a type.
+/// The kind of a parameter, from which a front end chooses a widget or a type.
 enum class Kind : std::uint8_t {
     flag,
     number,
@@ -29,14 +29,14 @@ enum class Kind : std::uint8_t {
     raster_input,
     mask_input,    ///< A raster, or a layer with the geometries among its choices.
     layer_input,   ///< A layer with the geometries among its choices.
-    points_input,  ///< The same, or a list of points.
-    field,         ///< Of the input whose key is its one choice.
+    points_input,  ///< Like layer_input, or a list of points.
+    field,         ///< A field name. Its one choice is the key of the input that has the field.
     table_input,
-    tables_input,  ///< One or more.
-    models_input,  ///< One or more, each a TOML file or one of its choices.
+    tables_input,  ///< One or more tables.
+    models_input,  ///< One or more models, each a TOML file or one of its choices.
     raster_output,
     table_output,
-    layer_output,  ///< With the geometry that is its one choice.
+    layer_output,  ///< A layer. Its one choice is the geometry type.
     plot_output,
     page_output,
 };
@@ -48,7 +48,7 @@ using Argument = std::variant<std::string, RasterInput, Destination>;
 /// A member's value, for help and provenance. The first alternative is "not set".
 using Value = std::variant<std::monostate, bool, double, std::string>;
 
-/// The value of an input or an output that is no file.
+/// The text that stands for an in-memory input or output in place of a path.
 inline constexpr const char* in_memory_text = "(in memory)";
 
 struct Range {
@@ -56,17 +56,20 @@ struct Range {
     double max = 0;
 };
 
-/// Made by the functions of bindings.hpp. Its errors leave out the key, which the caller adds.
+/// Connects a parameter to a member of the options; see bindings.hpp. Its error messages leave out
+/// the parameter's key, which the caller adds.
 struct Binding {
     Kind kind = Kind::text;
     std::function<void(const Argument&)> set;
     std::function<Value()> get;
-    std::function<void()> check;  ///< C++ callers fill members themselves, so set() does not.
+    /// Validates the member. It is separate from set() because C++ callers fill members directly.
+    std::function<void()> check;
     std::string unit;
     std::optional<Range> range;
-    std::vector<std::string> choices;  ///< For text, only suggestions.
+    std::vector<std::string> choices;  ///< Depends on the Kind. For text, only suggestions.
     const Destination* output = nullptr;
-    std::string_view style;  ///< As QML. A raster's has the blanks of io/style.hpp.
+    /// The output's QML style. A raster's has the placeholders of io/style.hpp.
+    std::string_view style;
 };
 
 enum class Presence : std::uint8_t { required, usual, advanced };
@@ -78,20 +81,20 @@ struct Parameter {
     Binding value;
     Presence presence = Presence::usual;
 
-    /// Both throw an InputError that names the key.
+    /// assign() and validate() throw an InputError that names the key.
     void assign(const Argument& argument) const;
     void validate() const;
 };
 
 using Parameters = std::vector<Parameter>;
 
-/// Refuses an argument that is not text.
+/// Returns the argument's text. Throws an InputError if it is not text.
 const std::string& text_of(const Argument& argument);
 
-/// Empty text is "not set".
+/// Converts text to a Value, with empty text as "not set".
 Value unless_empty(std::string text);
 
-/// As a shell user would type it.
+/// Formats a value as a shell user would type it.
 std::string to_text(const Value& value);
 
 }  // namespace terracast

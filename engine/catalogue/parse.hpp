@@ -1,4 +1,5 @@
-// The text forms of parameters. An InputError from here reads on from the parameter's name.
+// Parsers for the text forms of parameters. Their InputError messages are worded to follow the
+// parameter's name, as in "must be a number".
 #pragma once
 
 #include <string_view>
@@ -10,24 +11,25 @@
 
 namespace terracast::parse {
 
-/// NaN and infinity pass, for the range check to refuse.
+/// Parses a number. NaN and infinity are accepted, and left for the range check to refuse.
 double number(std::string_view text);
 int integer(std::string_view text);
 bool flag(std::string_view text);
 
-/// "x,y" and "xmin,xmax,ymin,ymax", each with an optional " [CRS]", as QGIS writes them.
+/// point() parses "x,y" and extent() "xmin,xmax,ymin,ymax", each with an optional " [CRS]", as
+/// QGIS writes them.
 Point point(std::string_view text);
 Extent extent(std::string_view text);
 
-/// "x,y;x,y", with one optional " [CRS]" for all.
+/// Parses "x,y;x,y", with one optional " [CRS]" for all the points.
 std::vector<Point> points(std::string_view text);
 
 Time time(std::string_view text);
 
-/// Hours, for "2", "-3.5" or "+05:45".
+/// Parses a UTC offset such as "2", "-3.5" or "+05:45" into hours.
 double utc_offset(std::string_view text);
 
-/// "-9999,-50:0" is one value and one range.
+/// Parses a list of values and ranges: "-9999,-50:0" is one value and one range.
 std::vector<ValueRange> value_ranges(std::string_view text);
 
 }  // namespace terracast::parse

@@ -19,7 +19,7 @@ struct Figure {
     std::string key;
     std::string label;
     bool is_count = false;
-    int digits = 6;        ///< That a reader needs.
+    int digits = 6;        ///< Significant digits to print.
     bool is_text = false;  ///< Its value is among the summary's `texts`.
 };
 
@@ -42,17 +42,18 @@ void assign_all(const Declaration& tool, const Arguments& arguments);
 
 class Scheduler;
 
-/// All are called only on the thread that runs the tool, and any may be empty.
+/// A run's callbacks and scheduler. All are optional, and are called only on the thread that
+/// runs the tool.
 struct Feedback {
     Progress::Report progress;
     Warn warn;
     Scheduler* scheduler = nullptr;
 };
 
-/// Something that nobody who is handed a result may miss.
+/// A warning that is stamped on the outputs, so that nobody who receives them can miss it.
 struct Caveat {
-    std::string word;  ///< For the names of layers and bands.
-    std::string text;  ///< For metadata, and as a warning.
+    std::string word;  ///< Appended to the names of layers and bands.
+    std::string text;  ///< Written to the metadata, and given as a warning.
 };
 
 struct Summary {
@@ -62,19 +63,19 @@ struct Summary {
         double write = 0;
     };
 
-    /// Of a job that was split.
+    /// Counts of the parts of a job that was split.
     struct Parts {
         int all = 0;
         int resumed = 0;
         std::vector<int> by_rank;
-        int strips = 1;  ///< Of an automaton, whose parts are stages of steps.
+        int strips = 1;  ///< Strips of an automaton's grid. Its parts are stages of steps.
     };
 
     std::string device;
     Seconds seconds;
     std::optional<Parts> parts;
-    /// Paths, or the results that were wanted in memory. Such a plot is its SVG, a page its
-    /// HTML, and a layer a table with the column `wkt`.
+    /// Each output's path, or its content if it was requested in memory. In memory, a plot is its
+    /// SVG, a page its HTML, and a layer a table with the column `wkt`.
     std::map<std::string, std::variant<std::string, Raster, Table>> outputs;
     std::map<std::string, std::string> styles;  ///< The QML of each layer that was written.
     std::map<std::string, double> figures;

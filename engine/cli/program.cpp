@@ -107,7 +107,8 @@ void run_tool(const ToolCommand& command, Member* scheduler) {
     }
 }
 
-/// Messages and Python spell names with underscores, so the shell takes those too.
+/// Returns the arguments in reverse order, as CLI11 takes them. Underscores in tool and option
+/// names become dashes, since messages and Python spell those names with underscores.
 std::vector<std::string> reversed_words(int count, char** words) {
     std::vector<std::string> result;
     for (int i = count - 1; i > 0; --i) {

@@ -13,22 +13,22 @@ enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_input = 2, cancelled 
 
 struct Outcome {
     ExitStatus status = done;
-    std::string error;  ///< If it has not been printed.
+    std::string error;  ///< The error message, unless it has been printed already.
 };
 
-/// A process's part in a team.
+/// The Scheduler of one process in a multi-process job, which also relays warnings and failures.
 class Member : public Scheduler {
 public:
-    /// Whether another's failure has ended the job.
+    /// True if another rank's failure has ended the job.
     virtual bool is_stopped() = 0;
 
-    /// Hands in its own warnings, and gets back those that it is to print.
+    /// Submits this rank's warnings, and returns the warnings that this rank should print.
     virtual std::vector<std::string> exchange(std::vector<std::string> warnings) = 0;
 };
 
 Outcome run_program(const std::string& name, int count, char** words, Member* scheduler) noexcept;
 
-/// Prints any error, and gives the status.
+/// Prints the outcome's error, if any, and returns its exit status.
 int report(const Outcome& outcome);
 
 /// Whether a signal has asked the run to end.

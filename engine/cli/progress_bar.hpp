@@ -2,7 +2,7 @@
 
 namespace terracast::cli {
 
-/// One line on standard error, drawn only if that is a terminal.
+/// A one-line progress bar on standard error, drawn only if that is a terminal.
 class ProgressBar {
 public:
     ProgressBar();

@@ -15,7 +15,7 @@ public:
 
     const Tool& tool() const { return *tool_; }
 
-    /// These three hold after parsing.
+    /// chosen(), wants_json() and arguments() are valid only after parsing.
     bool chosen() const { return command_->parsed(); }
     bool wants_json() const { return command_->count("--json") > 0; }
     Arguments arguments() const;

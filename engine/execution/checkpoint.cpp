@@ -22,7 +22,7 @@ std::string value_in(const Fingerprint& run, const std::string& key) {
     return run.contains(key) ? fmt::format("'{:.200}'", run.at(key)) : "not given";
 }
 
-/// A file name need not be valid UTF-8.
+/// Serialises JSON, replacing invalid UTF-8, which a file name may contain.
 std::string dumped(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
@@ -120,7 +120,7 @@ void Checkpoint::assemble(Tiling tiles, Progress& progress,
             files.push_back(open(first + part * tiles.per_row()));
         }
 
-        Grid<double> cells(stack.cols, stack.rows);  // Or half of it, as floats.
+        Grid<double> cells(stack.cols, stack.rows);  // Float cells use only half of this buffer.
         for (;; progress.poll()) {
             std::span<std::byte> room = std::as_writable_bytes(cells.view().cells());
             std::optional<PieceLabel> label;

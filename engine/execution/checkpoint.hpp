@@ -13,7 +13,7 @@ namespace terracast {
 
 inline constexpr int checkpoint_version = 2;
 
-/// All that a run's results depend on, by the names that a message would give it.
+/// Everything that a run's results depend on, keyed by the names that error messages use.
 using Fingerprint = std::map<std::string, std::string>;
 
 using PieceCells = std::variant<GridView<const float>, GridView<const double>>;
@@ -22,33 +22,36 @@ class Checkpoint {
 public:
     explicit Checkpoint(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Brings a stored fingerprint, with the time of its writing, up to date. False drops its
-    /// parts.
+    /// Updates a stored fingerprint to this release, given the time when it was written. Returns
+    /// false if the stored parts must be discarded.
     using Migration = std::function<bool(Fingerprint&, std::filesystem::file_time_type)>;
 
-    /// The tiles of the run that it holds, if it holds one. Another run's is an InputError.
+    /// Returns the tiling of the stored run, or nothing if there is none to resume. Throws an
+    /// InputError if the checkpoint belongs to a different run.
     std::optional<Tiling> tiles_of(const Fingerprint& run, Window results,
                                    const Migration& migrate) const;
 
-    /// Keeps other runs out of the folder, if there is one, until this one ends. One that is in it
-    /// is an InputError.
+    /// Locks the folder, if it exists, until this run ends. Throws an InputError if another run
+    /// holds the lock.
     void claim();
 
-    /// Makes the folder and claims it, or empties it.
+    /// Starts a new checkpoint: creates or empties the folder, locks it and writes the manifest.
     void begin(const Fingerprint& run, Tiling tiles);
 
     bool is_begun() const;
     bool has(int part) const { return PartFile::is_whole(path_of(part)); }
     PartFile open(int part) const { return {path_of(part), "rb"}; }
 
-    /// `fill` writes the records. The part counts only once all are on the disk.
+    /// Saves a part, whose records `fill` writes. The part counts as finished only once all of them
+    /// are on disk.
     void keep(int part, const std::function<void(PartFile&)>& fill) const;
 
-    /// Hands all pieces to `take`, with thin parts stacked up to whole blocks.
+    /// Passes every saved raster piece to `take`, with thin tiles stacked into whole blocks.
     void assemble(Tiling tiles, Progress& progress,
                   const std::function<void(PieceLabel, Window, PieceCells)>& take) const;
 
-    /// If it is claimed: only its own files, and the folder if that empties it.
+    /// Deletes the checkpoint's own files, and the folder if it is then empty. Does nothing unless
+    /// this run has claimed it.
     void remove() noexcept;
 
     const std::filesystem::path& folder() const { return folder_; }

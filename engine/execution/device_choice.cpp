@@ -10,14 +10,14 @@ namespace terracast {
 
 namespace {
 
-// From whole runs on an H100, with the context's start and end. tests/benchmarks/choice.py shows
-// how well they and the tools' estimates serve.
+// GPU overheads, measured from whole runs on an H100, including the CUDA context's creation and
+// teardown. tests/benchmarks/choice.py shows how well they and the tools' estimates predict.
 constexpr double context_seconds = 0.23;
 constexpr double launch_seconds = 0.003;
 constexpr double bus_bytes_per_second = 25e9;
 constexpr double bytes_per_thread_second = 4e9;
 
-/// Later runs in one process, as in QGIS, do not pay for the context again.
+/// True once this process has a CUDA context. Later runs, as in QGIS, do not pay for it again.
 std::atomic<bool>& context_is_up() {
     static std::atomic<bool> up = false;
     return up;
@@ -26,7 +26,7 @@ std::atomic<bool>& context_is_up() {
 }  // namespace
 
 bool gpu_pays(const Workload& work, int threads, bool is_warm) {
-    // Reading was seen to hide half at most, since the context must also end.
+    // As measured, reading hides at most half of the context's cost, since teardown remains.
     const double hidden = std::min(work.reading_seconds, context_seconds / 2);
     const double copying = static_cast<double>(work.kernel_bytes) /
                            std::min(bus_bytes_per_second, threads * bytes_per_thread_second);

@@ -13,14 +13,15 @@ namespace terracast {
 
 namespace {
 
-/// Release 0.1.0 wrote no such item.
+/// The key of the readers' revision. Checkpoints of release 0.1.0 lack it.
 constexpr const char* reader_key = "the revision of the readers";
 
 std::string key_of_file(const std::string& file) {
     return "the file " + source_without_secrets(io::resolved(file));
 }
 
-/// Release 0.1.0 knew every file by its size and time, and missed some that lie behind others.
+/// Updates the items of unchanged input files. Release 0.1.0 identified every file by its size and
+/// time, and missed some files that other files refer to.
 void migrate_files(Fingerprint& stored, std::filesystem::file_time_type written,
                    const std::vector<std::string>& files) {
     for (const std::string& file : files) {
@@ -35,8 +36,8 @@ void migrate_files(Fingerprint& stored, std::filesystem::file_time_type written,
     }
 }
 
-/// Where the stored run took a default of release 0.1.0 and this one takes today's, it is the same
-/// job. Tells whether there was any such default.
+/// Replaces defaults of release 0.1.0 in `stored` where this run takes today's default, so that
+/// both count as the same job. Returns true if any was replaced.
 bool migrate_defaults(Fingerprint& stored, const RunIdentity& run) {
     static const Fingerprint corrected{{"`spreading`", "minimise"}, {"`steps`", "4000"}};
     const Fingerprint now = parameter_items(run.tool, run.input_files);

@@ -1,4 +1,5 @@
-// What a run's results depend on, by which a checkpoint is known to be its own.
+// A run's fingerprint: what its results depend on. It tells whether a checkpoint belongs
+// to the run.
 #pragma once
 
 #include "engine/catalogue/tool.hpp"
@@ -10,13 +11,14 @@ struct RunIdentity {
     const Declaration& tool;
     std::vector<std::string> input_files;
     Fingerprint defaults;       ///< The items of the parameters that have a default.
-    bool is_corrected = false;  ///< Whether release 0.1.0 gave other results for it.
+    bool is_corrected = false;  ///< Whether release 0.1.0 gave other results for this job.
 };
 
-/// The parameters that have a value, but for those of the machine and the outputs' names.
+/// Returns an item for each parameter that is set, except those that do not affect results, such as
+/// `device`. Outputs are recorded without their names.
 Fingerprint parameter_items(const Declaration& tool, const std::vector<std::string>& input_files);
 
-/// Those, the tool, and the state of each file.
+/// Returns the parameter items, the tool's name and the state of each input file.
 Fingerprint fingerprint_of(const RunIdentity& run);
 
 /// Rewrites what an earlier release stored at the time `written`, as this one would have. Returns

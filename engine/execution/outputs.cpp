@@ -109,7 +109,7 @@ double Outputs::seconds() const {
     return sum;
 }
 
-/// A layer that is named like a raster leaves the .qml to it.
+/// False, with a warning, for a layer whose .qml file name is taken by a raster output.
 bool Outputs::has_style_of_its_own(const Wanted& wanted, const Warn& warn) const {
     const std::string& path = wanted.destination().path;
     for (const Wanted& other : wanted_) {
@@ -192,8 +192,8 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
     summary.styles[parameter.key] = std::move(style);
 }
 
-/// Whatever can be refused is refused before any file moves. Writing into a GeoPackage can still
-/// fail, so that comes first.
+/// Moves the staged files into place, making every check before any file moves. Writing into a
+/// GeoPackage can still fail, so that comes first.
 void Outputs::commit(Summary& summary) const {
     struct Move {
         const Wanted* wanted;

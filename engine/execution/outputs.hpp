@@ -15,7 +15,7 @@
 
 namespace terracast {
 
-/// What a tool hands over at its end, for one of its outputs.
+/// The content of one output, which a tool hands over when it finishes.
 struct Result {
     const Destination& output;
     std::variant<io::PartialRaster, Table, Features, Plot, Page> content;
@@ -23,7 +23,7 @@ struct Result {
 
 class Outputs {
 public:
-    /// Refuses any that could not be written, or would harm `input_files`.
+    /// Throws an InputError for any output that cannot be written or would harm `input_files`.
     Outputs(const Declaration& tool, const RunOptions& options,
             std::vector<std::string> input_files, int threads);
 
@@ -33,7 +33,7 @@ public:
                          std::vector<io::BandLabel> labels, io::Precision precision,
                          const std::optional<Caveat>& caveat);
 
-    /// Spent on those so far.
+    /// Seconds spent so far on writing the rasters from begin().
     double seconds() const;
 
     /// Writes the results that were asked for, and lists them in the summary.
@@ -43,7 +43,7 @@ public:
 private:
     struct Wanted {
         const Parameter* parameter = nullptr;
-        io::OutputFile place;                    ///< With no path if it is wanted in memory.
+        io::OutputFile place;                    ///< Has no path for an in-memory output.
         std::optional<io::RasterWriter> writer;  ///< For a raster in a file.
         std::optional<io::StagedFile> file;
         std::optional<io::StagedFile> style;

@@ -13,7 +13,7 @@ namespace terracast {
 
 namespace {
 
-// In place of an output's number.
+// Markers that special records store in place of an output's index.
 constexpr std::int32_t last_record = -1;
 constexpr std::int32_t partial_record = -2;
 

@@ -14,7 +14,7 @@ namespace terracast {
 
 /// Which band of which output some cells belong to.
 struct PieceLabel {
-    std::int32_t output = 0;  ///< Counted among those that were begun.
+    std::int32_t output = 0;  ///< Index among the rasters begun with Run::begin().
     std::int32_t band = 0;
 };
 
@@ -25,22 +25,22 @@ public:
     void write(PieceLabel label, std::span<const std::byte> cells);
     void write(const Packet& partial);
 
-    /// Ends it, and waits until it is on the disk.
+    /// Writes the final record with the checksum, and waits until the file is on disk.
     void seal();
 
-    // Each of these two passes over the other's records, and gives nothing after the last.
+    // read_piece() and read_partial() skip each other's records, and return nothing at the end.
 
-    /// Fills the front of `room`, and shortens it by that.
+    /// Reads the next raster piece into the front of `room`, and advances `room` past it.
     std::optional<PieceLabel> read_piece(std::span<std::byte>& room);
     std::optional<Packet> read_partial();
 
-    /// Whether it was sealed, and still has that checksum.
+    /// True if the file was sealed and its checksum still matches.
     static bool is_whole(const std::filesystem::path& path);
 
 private:
     struct Head {
         PieceLabel label;
-        std::uint64_t bytes = 0;  ///< Those that follow; in the last record, the checksum.
+        std::uint64_t bytes = 0;  ///< Size of the payload; in the last record, the checksum.
     };
 
     std::optional<Head> seek(bool is_partial);
@@ -49,7 +49,7 @@ private:
 
     std::filesystem::path path_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-    std::uint32_t checksum_ = 0;  ///< Of all that was written.
+    std::uint32_t checksum_ = 0;  ///< CRC-32 of everything written so far.
 };
 
 }  // namespace terracast

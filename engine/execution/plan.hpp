@@ -1,4 +1,4 @@
-// What a tool declares before its work, and the steps that it gives for a job that can be split.
+// The plan that a tool declares before its work, and its callbacks for a job that can be split.
 #pragma once
 
 #include "engine/execution/checkpoint.hpp"
@@ -9,27 +9,28 @@
 
 namespace terracast {
 
-/// What a tool will touch, as it knows once it has read the headers.
+/// A job's inputs, size and cost, as the tool knows them after reading the files' headers.
 struct Plan {
     std::vector<std::string> input_files;
-    Window reach;  ///< The cells that it must hold to compute its results.
+    Window reach;  ///< The cells that the tool must hold to compute its results.
     Window results;
     std::int64_t bands = 1;
-    std::size_t returned_bytes = 0;  ///< On the host alone, as for results in memory.
+    /// Extra RAM with no copy on the GPU, as for in-memory results.
+    std::size_t returned_bytes = 0;
     Workload work;
     std::string to_shrink;  ///< How a user can make the job smaller.
 
-    // One of these says how it can be split.
+    // At most one of the next three is set, to say how the job can be split.
 
-    FootprintOf footprint;  ///< Into tiles of the results, for Run::compute_in_parts().
-    int items = 0;          ///< Into batches of these, for Run::compute_in_batches().
-    int steps = 0;          ///< Of an automaton, for Run::compute_in_strips().
+    FootprintOf footprint;  ///< Splits the results into tiles, for Run::compute_in_parts().
+    int items = 0;          ///< Items to split into batches, for Run::compute_in_batches().
+    int steps = 0;          ///< An automaton's steps, for Run::compute_in_strips().
 };
 
-/// Takes a part's results.
+/// Receives the results of one tile or batch.
 struct TileSink {
-    /// A tile's band. Every tile puts them in the same order, and one that is not wanted may be
-    /// left out.
+    /// Writes one band of a tile. Every tile must write its bands in the same order, and may skip
+    /// outputs that were not requested.
     void operator()(const RasterOutput& output, int band, GridView<const float> cells) const {
         piece(output, band, cells);
     }
@@ -39,17 +40,18 @@ struct TileSink {
 
     std::function<void(const RasterOutput&, int, PieceCells)> piece;
 
-    /// Anything else, for the tool's MergePartial.
+    /// Passes any result that is not a raster band to the tool's MergePartial.
     std::function<void(Packet)> add_partial;
 };
 
-/// Gets each note once, in the order of the parts, in the process that writes the outputs.
+/// Merges a partial result. Called once for each, in the order of the parts, on the root rank.
 using MergePartial = std::function<void(Packet&)>;
 
 using PartStep = std::function<void(Device, Progress&, const TileSink&)>;
 using BatchStep = std::function<void(Span items, Device, Progress&, const TileSink&)>;
 
-/// Reads what a tile of the results needs. It may run on another thread, during the step before.
+/// Reads a tile's inputs and returns the step that computes it. May run on another thread while the
+/// previous tile is computed.
 using PartReader = std::function<PartStep(Window tile, Progress&)>;
 
 }  // namespace terracast

@@ -8,7 +8,7 @@
 
 namespace terracast {
 
-/// As text that can be passed on, with no password or signature in it.
+/// Returns the parameter's value as text that is safe to share, with no password or signature.
 std::string recorded_value(const Parameter& parameter);
 
 /// The metadata that tells how a result was made: the version, the tool and every parameter set.

@@ -10,7 +10,7 @@
 
 namespace terracast {
 
-/// One read at a time on a thread of its own. One that is not taken is cancelled.
+/// Runs one read at a time on a background thread. A read that is never taken is cancelled.
 template <class T>
 class ReadAhead {
 public:
@@ -33,7 +33,7 @@ public:
 private:
     tbb::task_arena arena_;
     std::atomic<bool> wanted_ = true;
-    std::future<T> result_;  ///< Last, so that its end is awaited first.
+    std::future<T> result_;  ///< Declared last, so that destruction waits for the read first.
 };
 
 }  // namespace terracast

@@ -14,7 +14,7 @@ namespace terracast {
 
 namespace {
 
-/// 185,000 cells square. Even a result that is all nodata takes minutes to write at this size.
+/// The largest result: 185,000 cells square. Even if all nodata, that takes minutes to write.
 constexpr std::int64_t max_result_cells = std::int64_t{1} << 35;
 
 }  // namespace
@@ -96,7 +96,8 @@ void Run::check_size(const Plan& plan) const {
 }
 
 RunCheckpoint& Run::open_checkpoint(const Plan& plan, Window whole) {
-    // Enough that no rank waits long for the last, and that a kill loses a minute of one thread.
+    // Use enough parts that no rank waits long for the last one, and that a killed run loses about
+    // a minute of one thread's work.
     const int ranks = scheduler_ != nullptr ? scheduler_->size() : 1;
     const double minutes = std::min(plan.work.cpu_seconds / 60, 4096.0);
     parts_wanted_ = std::max({32, plan.steps > 0 ? 0 : 16 * ranks, static_cast<int>(minutes)});
@@ -202,7 +203,7 @@ void Run::compute_in_batches(const BatchStep& step, const MergePartial& merge_pa
 }
 
 void Run::compute_in_strips(const std::function<void(Device, Progress&)>& step) {
-    // The others would not begin again with it.
+    // The other ranks would not restart with this one if it fell back to the CPU.
     if (scheduler_ != nullptr && scheduler_->size() > 1) device_.forbid_fall_back();
     compute(step);
     if (!is_root()) throw RankFinished();

@@ -18,7 +18,7 @@ namespace terracast {
 
 class Splitter;
 
-/// Of that shape if the output is wanted, and otherwise no grid.
+/// Allocates a grid for `output`, or returns an empty one if it was not requested.
 Grid<float> grid_for(const Destination& output, Window shape);
 
 class Run {
@@ -34,85 +34,93 @@ public:
     Run& operator=(Run&&) = delete;
     ~Run();
 
-    /// Passes each different warning on once, and keeps it for the summary. Any thread may call it.
+    /// The warning callback. It reports each distinct warning once and keeps it for the summary.
+    /// Any thread may call it.
     const Warn& warn() const { return warn_; }
 
     const std::vector<std::string>& warnings() const { return summary_.warnings; }
 
-    /// Warns of it, and marks every output that is begun or written afterwards.
+    /// Gives the caveat as a warning, and marks every output that is begun or written afterwards.
     void mark(const Caveat& caveat);
 
-    /// Gives a figure that is text its value.
+    /// Sets the value of a text figure in the summary.
     void state(const std::string& key, std::string text) { summary_.texts[key] = std::move(text); }
 
-    /// Before the plan: says that release 0.1.0 gave other results for this job, so that the parts
-    /// of its checkpoint are computed again.
+    /// Declares that release 0.1.0 gave other results for this job, so that the parts in a
+    /// checkpoint from it are recomputed. Call before plan().
     void note_correction() { is_corrected_ = true; }
 
     const Declaration& tool() const { return tool_; }
 
-    /// In MB.
+    /// The RAM limit, in MB.
     std::size_t memory_limit() const { return memory_limit_; }
 
-    /// For noticing a cancel between the steps.
+    /// The run's progress, for polling for cancellation between steps.
     Progress& progress() { return progress_; }
 
     io::TableContext tables() { return {*options_, warn_, progress_}; }
 
-    /// Only refuses a job that is too large. For a tool that must read more to know its plan.
+    /// Throws an InputError if the job is too large, and does nothing else. It lets a tool check
+    /// early when it must read more to know its plan.
     void check_size(const Plan& plan) const;
 
     /// Refuses a job that is too large or cannot be written, before anything is allocated.
     void plan(const Plan& plan);
 
-    /// For work that the inputs show to be more than was planned: `auto` may yet take a GPU.
+    /// Revises the workload when the inputs show more work than planned, so that `auto` may still
+    /// choose a GPU.
     void reconsider(const Workload& work) { device_.reconsider(work, threads_); }
 
-    /// What the plan lets the host hold at a time: all the results, or else tiles.
+    /// The tiling of the results that fits in RAM: one tile if they all fit.
     Tiling tiles() const { return tiles_; }
 
-    /// Whether all that the job reaches fits. That may change once the GPU is known, before the
-    /// first part is read.
+    /// True if all the cells that the job needs fit in memory at once. This may change once the GPU
+    /// is known, before the first part is read.
     bool holds_whole() const { return holds_whole_; }
 
-    /// Waits for the GPU. If not, the tool may as well call compute().
+    /// True if the job runs in parts or through a checkpoint; if false, the tool can simply call
+    /// compute(). May block until the GPU has started.
     bool is_split();
 
-    /// Null for a process that runs alone.
+    /// The communicator between ranks, or null for a process that runs alone.
     Communicator* communicator() const { return scheduler_; }
 
     /// True in the process that checks the inputs and writes the outputs. Other MPI ranks only
     /// compute parts for it.
     bool is_root() const;
 
-    /// Small inputs that the plan depends on may be read before it.
+    /// Runs a step that reads inputs. Small inputs that the plan depends on may be
+    /// read before plan().
     void read(const std::function<void(Progress&)>& step);
 
-    /// Begins a raster that is filled during compute(). See Outputs::begin(). It is null also
-    /// for one that follows.
+    /// Begins a raster that is filled during compute(). See Outputs::begin(). Also returns null on
+    /// every rank but the root.
     io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
                          std::vector<io::BandLabel> labels = {},
                          io::Precision precision = io::Precision::float32);
 
-    /// Work on the CPU that the parts depend on.
+    /// Runs a step on the CPU that prepares what the parts need.
     void prepare(const std::function<void(Progress&)>& step);
 
-    /// With `auto`, a step that fails on a GPU is run again on the CPU.
+    /// Runs a step on the chosen device. With `auto`, a step that fails on a GPU is run again
+    /// on the CPU.
     void compute(const std::function<void(Device, Progress&)>& step);
 
-    /// Fills the rasters that were begun: at once, or by tiles, through a checkpoint or in a team.
+    /// Fills the rasters from begin(): in one piece or by tiles, which may go through a checkpoint
+    /// or be shared among ranks.
     void compute_in_parts(const PartReader& read, const MergePartial& merge_partial = {});
 
-    /// Likewise for the plan's items, whose results are all notes.
+    /// Computes the plan's items in batches. Batches produce only partial results, not rasters.
     void compute_in_batches(const BatchStep& step, const MergePartial& merge_partial);
 
-    /// Every rank takes the step, and passes its automaton to Stages.
+    /// Runs an automaton split into strips. Every rank runs `step`, which passes its
+    /// automaton to Stages::take().
     void compute_in_strips(const std::function<void(Device, Progress&)>& step);
 
-    /// Work on the CPU with what the parts gave.
+    /// Runs a step on the CPU that post-processes the results of the parts.
     void conclude(const std::function<void(Progress&)>& step);
 
-    /// For a tool that has no kernel.
+    /// Runs the compute step on the CPU, for a tool that has no kernel.
     void compute_on_cpu(const std::function<void(Progress&)>& step);
 
     Summary finish(const std::vector<Result>& results, std::map<std::string, double> figures);
@@ -131,7 +139,7 @@ private:
 
     Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerprint (*defaults)());
 
-    // Where the steps meet on the progress bar.
+    // Fractions of the progress bar at which reading and computing end.
     static constexpr double read_by = 0.2;
     static constexpr double computed_by = 0.8;
 
@@ -157,11 +165,11 @@ private:
     Scheduler* scheduler_;
     std::thread::id own_thread_ = std::this_thread::get_id();
     std::mutex waiting_mutex_;
-    std::vector<std::string> waiting_;  ///< The warnings of other threads.
+    std::vector<std::string> waiting_;  ///< Warnings from other threads, not yet reported.
     std::optional<Device> settled_;
     Tiling tiles_;
     bool holds_whole_ = true;
-    int parts_wanted_ = 1;  ///< If there is a checkpoint.
+    int parts_wanted_ = 1;  ///< Target number of parts, if there is a checkpoint.
     std::optional<RunCheckpoint> checkpoint_;
     std::vector<std::pair<const RasterOutput*, io::BandStack*>> begun_;
     std::unique_ptr<Splitter> splitter_;

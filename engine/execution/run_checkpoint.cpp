@@ -6,7 +6,7 @@ namespace terracast {
 
 namespace {
 
-/// Beside the first output.
+/// Returns the checkpoint's folder, which lies beside the first output.
 std::filesystem::path folder_for(const Declaration& tool, bool resume) {
     std::filesystem::path beside;
     for (const Parameter& parameter : tool.parameters) {

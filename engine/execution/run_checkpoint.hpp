@@ -8,8 +8,8 @@ namespace terracast {
 
 class RunCheckpoint : public Checkpoint {
 public:
-    /// `whole` is what the parts cover. With `resume`, the one that `is_root` refuses another
-    /// run's.
+    /// `whole` is the window that the parts cover. With `resume`, the root rank throws an
+    /// InputError if the checkpoint belongs to a different run.
     RunCheckpoint(const RunIdentity& run, Window whole, bool resume, bool is_root, const Warn& warn,
                   Progress& progress);
     RunCheckpoint(const RunCheckpoint&) = delete;
@@ -17,15 +17,16 @@ public:
     RunCheckpoint(RunCheckpoint&&) = delete;
     RunCheckpoint& operator=(RunCheckpoint&&) = delete;
 
-    /// Only one that the user asked for outlasts a failure.
+    /// Removes the checkpoint unless `resume` is set, so only then does it survive a failure.
     ~RunCheckpoint();
 
-    /// The parts that it has been begun with, by this run or an earlier one.
+    /// The tiling that the checkpoint was begun with, by this run or an earlier one.
     const std::optional<Tiling>& tiles() const { return tiles_; }
 
     void begin_unless_begun(Tiling tiles);
 
-    /// For a follower that has been given a part: refuses to work for another run than its own.
+    /// Checks that the checkpoint exists and belongs to this run. A rank calls it when it is
+    /// given a part.
     void join();
 
 private:

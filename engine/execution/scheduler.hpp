@@ -17,30 +17,33 @@ struct Part {
     Window cells;
 };
 
-/// What a process shares with the others on its machine.
+/// How a process shares RAM and GPUs with the others on its node.
 struct NodeShare {
-    int among = 1;    ///< The processes that share the RAM.
-    int on_gpus = 1;  ///< Those that see the same GPUs. A scheduler may show each only its own.
-    int number = 0;   ///< Its place among the latter.
+    int among = 1;  ///< Number of processes that share the RAM.
+    /// Number of processes that see the same GPUs. A cluster's job scheduler may show each process
+    /// only its own.
+    int on_gpus = 1;
+    int number = 0;  ///< This process's index among those `on_gpus`.
 };
 
-/// Ends the run of one that does not lead. The leader writes the outputs.
+/// Thrown to end the run on a rank other than the root, which alone writes the outputs.
 class RankFinished : public std::exception {};
 
-/// It is called only on the thread that runs the tool.
+/// Hands out a job's parts to the ranks. Called only on the thread that runs the tool.
 class Scheduler : public Communicator {
 public:
     bool is_root() const { return rank() == 0; }
     virtual NodeShare seat() const = 0;
 
-    /// Says that this one's last part is finished, and waits for another. Nothing if none is left.
+    /// Reports this rank's previous part as finished and waits for another. Returns nothing if
+    /// none is left.
     virtual std::optional<Part> next(Progress& progress) = 0;
 
-    // These two are the leader's.
+    // offer() and finished() are for the root rank only.
 
     virtual void offer(const std::vector<Part>& /*parts*/) {}
 
-    /// How many parts each has finished.
+    /// Returns the number of parts that each rank has finished.
     virtual std::vector<int> finished() const { return {}; }
 };
 

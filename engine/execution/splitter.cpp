@@ -39,7 +39,8 @@ void Splitter::plan_tiles() {
 }
 
 Tiling Splitter::tiles_in(Room room) const {
-    // The libraries take this much before any job. Smaller tiles leave them room.
+    // RAM that the libraries use before any job starts. Tiles are made smaller to leave
+    // room for it.
     constexpr std::size_t idle_bytes = 60'000'000;
     Room less = room;
     less.on_host -= std::min(idle_bytes, room.on_host / 4);
@@ -92,7 +93,8 @@ Tiling Splitter::tiles_for(Device device) {
     return thinned(tiles_in(room), run_->parts_wanted_);
 }
 
-/// Each has an item for every thread, unless that would leave a rank without any.
+/// Splits the items into batches of at least one item per thread, unless that would leave a rank
+/// without a batch.
 Tiling Splitter::batches() const {
     const int ranks = run_->scheduler_ != nullptr ? run_->scheduler_->size() : 1;
     return batches_of(plan_.items,
@@ -157,7 +159,7 @@ TileSink Splitter::sink_with(const std::function<void(PieceLabel, PieceCells)>& 
 }
 
 void Splitter::compute(const Part& part, const PartStep& step) {
-    int partials_merged = 0;  // A GPU that fails may have given some.
+    int partials_merged = 0;  // Skipped on a CPU retry, if the GPU fails midway.
     run_->on_device([&](Device device) {
         enter_next_stage();
         if (run_->checkpoint_) {
@@ -200,7 +202,8 @@ void Splitter::compute_alone(const PartReader& read) {
     }
 }
 
-/// Nothing is read ahead: a slow rank would hold a second part back from the others.
+/// Computes the parts that the scheduler hands out. Nothing is read ahead, since a slow rank would
+/// hold a second part back from the others.
 void Splitter::compute_as_scheduled(Scheduler& scheduler, const PartReader& read) {
     parts();
     if (scheduler.is_root()) scheduler.offer(parts_left());

@@ -7,13 +7,16 @@ namespace terracast {
 
 class Splitter {
 public:
-    /// Refuses a job whose least part is too large, and a checkpoint of another run.
+    /// Throws an InputError if even the smallest part is too large, or if the checkpoint belongs to
+    /// a different run.
     Splitter(Run& run, Plan plan);
 
-    /// Refuses a checkpoint that the disk cannot hold, and warns of outputs that it may not.
+    /// Throws an InputError if the checkpoint cannot fit on the disk, and warns if the
+    /// outputs may not.
     void check_disk() const;
 
-    /// Waits for the GPU, whose memory may set their size.
+    /// Returns the job's parts. Blocks until the GPU has started, as its memory may
+    /// limit their size.
     Tiling parts();
 
     void compute(const PartReader& read, const MergePartial& merge_partial);

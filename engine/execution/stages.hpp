@@ -1,5 +1,5 @@
-// Takes an automaton through the steps of a run's plan. With `resume`, its state is kept after each
-// stage of them, and a later run goes on from the last.
+// Advances an automaton through the steps of a run's plan. With `resume`, the steps are grouped
+// into stages and the state is saved after each, so a later run continues from the last one saved.
 #pragma once
 
 #include "engine/execution/run.hpp"
@@ -9,8 +9,8 @@ namespace terracast {
 
 class Stages {
 public:
-    /// For one that has been started. Progress counts the steps. It may well rest after
-    /// `likely_steps`, so those set the length of a stage.
+    /// Advances `strips`, which must have been started, to `steps`. Progress counts the steps. It
+    /// may well come to rest by `likely_steps`, so that sets the length of a stage.
     template <class Model>
     static void take(Run& run, kernels::Strips<Model>& strips, int steps, int likely_steps,
                      Progress& progress) {

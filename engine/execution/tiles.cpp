@@ -6,7 +6,7 @@ namespace terracast {
 
 namespace {
 
-/// Enough to fill a GPU, and few enough to be written within a second.
+/// The cap on a tile's cells: enough to fill a GPU, and few enough to write within a second.
 constexpr std::int64_t ample_cells = 1 << 24;
 
 int in_blocks(int cells) { return divide_up(cells, block_side) * block_side; }

@@ -9,22 +9,23 @@
 
 namespace terracast {
 
-/// Tiles are whole blocks of a GeoTIFF.
+/// The side of a GeoTIFF block, in cells. Tiles are made of whole blocks.
 inline constexpr int block_side = 256;
 
-/// What a tool holds to compute the results of one tile.
+/// The memory that a tool needs to compute one tile.
 struct Footprint {
-    Window reach;  ///< The cells that it reads. Only their number matters.
+    Window reach;  ///< The cells read for the tile. Only their number matters.
     std::size_t bytes = 0;
-    std::size_t shared_bytes = 0;  ///< More, which all tiles have in common,
-    std::size_t host_bytes = 0;    ///< and more of those, which never reach a GPU.
+    std::size_t shared_bytes = 0;  ///< Further bytes that all tiles share.
+    std::size_t host_bytes = 0;    ///< Further shared bytes that stay in RAM, never on a GPU.
 
-    /// While one tile is computed, the next is read and the last is written.
+    /// Bytes of RAM needed. While one tile is computed, the next is read and the previous
+    /// one is written.
     std::size_t on_host() const { return host_bytes + shared_bytes + 2 * bytes; }
     std::size_t on_gpu() const { return shared_bytes + bytes; }
 };
 
-/// A tool's declared reach: the most that any tile of that size needs.
+/// A tool's function that returns the most that any tile of the given size needs.
 using FootprintOf = std::function<Footprint(Window tile)>;
 
 struct Room {
@@ -36,19 +37,21 @@ struct Room {
 
 constexpr Window least_tile(Window results) { return Tiling{results, block_side, block_side}[0]; }
 
-/// The widest that read little more than they compute, since many files are stored in rows. If
-/// none fits, the least tile.
+/// Returns the widest tiles that fit in `room` and read little more than they compute; wide, since
+/// many files are stored in rows. Falls back to the smallest tile if none fits.
 Tiling tiles_within(Room room, Window results, const FootprintOf& footprint);
 
-/// A list of items, or of steps, in that many batches at most. Each row is an item.
+/// Splits a list of items, or of steps, into at most `batches` batches. The tiling has one column,
+/// and a row for each item.
 constexpr Tiling batches_of(int items, int batches) {
     return {{0, 0, 1, items}, 1, divide_up(items, batches)};
 }
 
-/// Whether it is such a list, or its tiles stack up to whole blocks.
+/// True if the tiling is a list as from batches_of(), or its tiles stack into whole blocks.
 bool is_sound(Tiling tiles);
 
-/// Cut into at least that many, as far as rows allow. Thin ones stack up to whole blocks.
+/// Reduces the tiles' height until there are `at_least` tiles, as far as the rows allow. Thin tiles
+/// still stack into whole blocks.
 Tiling thinned(Tiling tiles, int at_least);
 
 }  // namespace terracast

@@ -5,7 +5,7 @@
 
 namespace terracast::mpi {
 
-// It has only one thread, so it needs no lock.
+// A follower communicates on one thread only, so it needs no lock.
 
 void Follower::take(Message message) {
     stopped_ = stopped_ || message.topic == Topic::stop;

@@ -4,7 +4,7 @@
 
 namespace terracast::mpi {
 
-/// A rank that asks the leader for one part after another.
+/// A rank other than the root. It asks the root rank for one part after another.
 class Follower final : public Rank {
 public:
     using Rank::Rank;
@@ -13,7 +13,7 @@ public:
     bool is_stopped() override;
     std::vector<std::string> exchange(std::vector<std::string> warnings) override;
 
-    /// Tells the leader, and waits for the end of the job.
+    /// Reports this rank's outcome to the root rank, and waits for the job to end.
     void end(const cli::Outcome& outcome);
 
 private:

@@ -34,7 +34,8 @@ void Leader::take(Message message) {
                 message.text + " (On rank " + std::to_string(message.rank) + ".)"};
 }
 
-/// After a signal a rank may be dead, and is not waited for.
+/// The server thread's loop: answers the other ranks, then stops them and waits for them to end.
+/// After a signal it does not wait, since a rank may be dead.
 void Leader::serve(const std::stop_token& stop) {
     for (bool has_stopped_them = false; !(stop.stop_requested() && cli::is_interrupted());
          std::this_thread::sleep_for(pause)) {

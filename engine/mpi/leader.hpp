@@ -6,8 +6,8 @@
 
 namespace terracast::mpi {
 
-/// The rank that hands out the parts and writes the outputs. It computes parts too, so a thread of
-/// its own answers the others.
+/// The root rank, which hands out the parts and writes the outputs. It computes parts too, so a
+/// separate thread answers the other ranks.
 class Leader final : public Rank {
 public:
     explicit Leader(Place place);
@@ -18,7 +18,7 @@ public:
     bool is_stopped() override;
     std::vector<std::string> exchange(std::vector<std::string> warnings) override;
 
-    /// Stops the others and waits for them. Gives the outcome of the whole job.
+    /// Stops the other ranks and waits for them. Returns the outcome of the whole job.
     cli::Outcome end(cli::Outcome own);
 
 private:
@@ -37,7 +37,7 @@ private:
     bool is_offered_ = false;
     std::deque<Part> parts_;
     std::vector<std::string> warnings_;
-    std::optional<cli::Outcome> failure_;  ///< The first of another rank.
+    std::optional<cli::Outcome> failure_;  ///< The first failure that another rank reported.
     int ended_ = 0;
     std::jthread server_;
 };

@@ -21,7 +21,8 @@ int lead(mpi::Place place, int count, char** words) {
     return cli::report(outcome);
 }
 
-/// The leader speaks for all, and gives the job's exit status.
+/// Runs a rank other than the root, silently: the root rank prints all messages and gives the
+/// job's exit status.
 int follow(mpi::Place place, int count, char** words) {
     constexpr const char* nowhere = "/dev/null";  // Standard C++ has no name for it.
     for (std::FILE* const stream : {stdout, stderr}) {
@@ -38,7 +39,7 @@ int main(int count, char** words) {
     const mpi::Place place = mpi::join(count, words);
     const int status = (place.rank == mpi::leader_rank ? lead : follow)(place, count, words);
     std::fflush(nullptr);
-    // Leaving waits for every rank, and the signal may mean that one is lost.
+    // MPI_Finalize waits for every rank, and the signal may mean that one is lost.
     if (cli::is_interrupted()) std::_Exit(status);
     mpi::leave();
     return status;

@@ -14,7 +14,7 @@ namespace terracast::mpi {
 
 namespace {
 
-/// The text follows it.
+/// A message's header: the status, then the part's number and window. The text follows it.
 using Head = std::array<int, 6>;
 
 struct Outgoing {
@@ -22,7 +22,7 @@ struct Outgoing {
     MPI_Request request = MPI_REQUEST_NULL;
 };
 
-/// The letters whose bytes MPI may still need.
+/// The non-blocking sends whose buffers MPI may still need.
 std::list<Outgoing>& outgoing() {
     static std::list<Outgoing> letters;
     return letters;
@@ -34,7 +34,7 @@ bool has_left(Outgoing& letter) {
     return done != 0;
 }
 
-/// The same for processes that see the same GPUs.
+/// Hashes the UUIDs of the visible GPUs, so processes that see the same GPUs get the same value.
 int hash_of_gpus() {
     std::string uuids;
     try {
@@ -74,7 +74,7 @@ Place join(int& count, char**& words) {
 }
 
 void leave() {
-    // After a failure, nobody takes them.
+    // After a failure, pending sends are never received.
     for (Outgoing& letter : outgoing()) MPI_Request_free(&letter.request);
     MPI_Finalize();
 }

@@ -14,20 +14,20 @@ inline constexpr int leader_rank = 0;
 inline constexpr std::chrono::milliseconds pause{1};
 
 enum class Topic : std::uint8_t {
-    letter,  ///< Between any two, with a Packet.
-    // To the leader.
+    letter,  ///< A Packet, sent between any two ranks.
+    // To the root rank.
     ready,
     warning,
-    ended,  ///< A rank's last, with its exit status and its error.
-    // From the leader.
+    ended,  ///< A rank's last message, with its exit status and its error.
+    // From the root rank.
     part,
     none_left,
-    stop,  ///< The leader's last.
+    stop,  ///< The root rank's last message.
 };
 
 struct Message {
     Topic topic = Topic::ready;
-    int rank = leader_rank;  ///< The other end.
+    int rank = leader_rank;  ///< The destination when sending, the source when received.
     std::string text;
     Part part;
     int status = 0;
@@ -43,7 +43,7 @@ struct Place {
 Place join(int& count, char**& words);
 void leave();
 
-/// It does not wait for a letter to be taken.
+/// Sends a message. A Topic::letter is sent without blocking.
 void send(const Message& message);
 std::optional<Message> receive();
 

@@ -31,7 +31,8 @@ std::optional<Packet> Rank::letter_from(int rank) {
 }
 
 Packet Rank::receive(int from, Progress& progress) {
-    // A neighbour's halo is mostly on its way, and a sleep would take longer than the steps.
+    // Spin briefly before sleeping: a neighbour's halo is usually on its way, and a sleep would
+    // take longer than the automaton's steps.
     constexpr double eager_seconds = 0.02;
     for (const Stopwatch waited;; progress.poll()) {
         if (std::optional<Packet> letter = letter_from(from)) return std::move(*letter);

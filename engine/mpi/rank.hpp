@@ -8,7 +8,7 @@
 
 namespace terracast::mpi {
 
-/// What the leader and its followers share: their place, and their letters.
+/// The base of Leader and Follower: a rank's place in the job, and its exchange of Packets.
 class Rank : public cli::Member {
 public:
     explicit Rank(Place place) : place_(place), letters_(place.size) {}
@@ -20,10 +20,11 @@ public:
     Packet receive(int from, Progress& progress) final;
 
 protected:
-    /// For MPI, and for all that messages change.
+    /// Takes the lock that guards MPI calls and all state that messages change.
     std::unique_lock<std::mutex> lock() const { return std::unique_lock(mutex_); }
 
-    /// Under the lock. Keeps the letters that have come, and takes the other messages.
+    /// Receives all pending messages: queues the Packets, and passes the rest to take(). Call with
+    /// the lock held.
     void collect();
     virtual void take(Message message) = 0;
 
@@ -32,7 +33,7 @@ private:
 
     Place place_;
     mutable std::mutex mutex_;
-    std::vector<std::deque<std::string>> letters_;  ///< By their senders.
+    std::vector<std::deque<std::string>> letters_;  ///< Received Packets, by sending rank.
 };
 
 }  // namespace terracast::mpi

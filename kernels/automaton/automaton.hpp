@@ -19,7 +19,7 @@ class Strips;
 template <class Model>
 class Automaton {
 public:
-    /// With room for that many runs at once.
+    /// Allocates the state for up to `most_runs` runs at once.
     Automaton(int cols, int rows, int most_runs, Device device)
         : device_(device), lattice_(shape_of(cols, rows, device)) {
         const auto runs = static_cast<std::size_t>(most_runs);
@@ -37,7 +37,7 @@ public:
                (sizeof(int) + 2 * sizeof(TileOfRun)) * shape.tiles.size();
     }
 
-    /// Sets step 0 of a new batch. Grids in the models are on the device.
+    /// Starts a new batch at step 0. The grids in the models must be on the device.
     void start(std::span<const Model> runs, Progress& progress) {
         runs_.assign(runs.begin(), runs.end());
         runs_on_device_ = {device_, std::span<const Model>(runs_)};
@@ -48,7 +48,8 @@ public:
         take({0, 0}, progress);
     }
 
-    /// Stops early if every run is at rest. Progress counts the steps of each run, taken or not.
+    /// Advances to `step`, stopping early if every run is at rest. Progress counts the steps of
+    /// each run, taken or not.
     void advance_to(int step, Progress& progress) {
         constexpr int steps_between_looks = 128;
         while (step_ < step) {
@@ -67,18 +68,19 @@ public:
         return last_change_[run] < step_ ? std::optional(last_change_[run] + 1) : std::nullopt;
     }
 
-    /// Outside it, the run's cells are as Start left them.
+    /// Returns the window of the cells that the run has ever woken. Cells outside it are as
+    /// Start left them.
     Window woken_cells(int run) const {
         return woken_within(lattice_, device_, run, lattice_.cells);
     }
 
-    /// Of a lasting substate.
+    /// Copies a window of a lasting (not transient) substate to the host.
     Grid<double> values(int run, int substate, Window window) const {
         // A run at rest has both its buffers alike.
         return plane(run, plane_of<Model>(substate, step_), window);
     }
 
-    /// Row by row, so that it has the same bits on any back end.
+    /// Reduces a substate over a window, row by row, so that every back end gives the same bits.
     template <class Combine = std::plus<>>
     double reduce(int run, int substate, Window window, double initial = 0,
                   Combine combine = {}) const {
@@ -92,7 +94,8 @@ private:
 
     static constexpr std::size_t counts_per_run = 3;
 
-    /// A GPU works out the transient substates around each tile, and does not store them.
+    /// Returns the lattice's layout. On a GPU it has no planes for transient substates, which are
+    /// computed around each tile and not stored.
     static Lattice shape_of(int cols, int rows, Device device) {
         return Lattice::shaped({0, 0, cols, rows}, reach_of<Model>,
                                lasting_planes<Model> + (device.gpu ? 0 : Model::transient));
@@ -114,7 +117,8 @@ private:
         return cells;
     }
 
-    // These two are for a batch of one. Its caller wakes what they change.
+    // set_plane() and jump_to() are for a batch of one run. The caller must wake the tiles
+    // that they change.
 
     void set_plane(int index, Window window, GridView<const double> cells) {
         copy_to(device_, corner_of(0, index, window), lattice_.stride(), cells);

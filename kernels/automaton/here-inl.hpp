@@ -15,13 +15,14 @@ namespace terracast::kernels::TERRACAST_LANES {
 template <class Model>
 class Here;
 
-/// A process returns the cells that it changed for good, or nothing if it sets only transient
-/// substates. Start returns those that may change, or make a neighbour change.
+/// True if a process returns a mask of the cells whose lasting state it changed. One that
+/// sets only transient substates returns void. Start returns the cells that may change, or
+/// make a neighbour change.
 template <class Process, class Model>
 inline constexpr bool makes_changes =
     !std::is_void_v<decltype(apply(Process{}, std::declval<Model>(), std::declval<Here<Model>>()))>;
 
-/// A cell's place in the first of some planes.
+/// A cell's address in the first of several planes, and the strides to other planes and rows.
 struct InPlanes {
     double* first;
     std::ptrdiff_t plane_size;
@@ -32,8 +33,8 @@ struct InPlanes {
     }
 };
 
-/// A model with transient substates has two processes: the first sets them, and the second makes
-/// the changes. In any other, each process makes changes.
+/// True if a model's processes are valid. A model with transient substates has two: the first sets
+/// them, and the second makes the changes. In any other model, each process makes changes.
 template <class Model, class Processes>
 inline constexpr bool has_sound_processes = false;
 
@@ -53,25 +54,27 @@ public:
           step_(step),
           is_inside_(lies_in(lattice.cells, cell)) {}
 
-    /// For a lattice that has no planes for them.
+    /// Stores the transient substates in `planes`, for a lattice that has no planes for them.
     TERRACAST_LANE_FN void keep_transients_in(InPlanes planes) { transient_ = planes; }
 
     TERRACAST_LANE_FN int step() const { return step_; }
 
-    /// A buffered substate keeps its old value for the whole step. Any other changes at once, so
-    /// the process that sets it must not read it from a neighbour.
+    /// Reads a substate of this cell or a neighbour. A buffered substate keeps its old value for
+    /// the whole step. Any other changes at once, so the process that sets it must not read it
+    /// from a neighbour.
     TERRACAST_LANE_FN Double get(int substate, Cell offset = {}) const {
         return load(address(substate, step_ + 1, offset));
     }
 
-    /// A buffered substate must be set in every step. Cells beyond the grid's edge do not change.
+    /// Writes a substate of this cell. A buffered substate must be set in every step. Cells beyond
+    /// the grid's edge do not change.
     TERRACAST_LANE_FN void set(int substate, Double value) const {
         const Double kept = select(is_inside_, value, Model::outside(substate));
         store(kept, address(substate, step_));
         if (step_ == 0 && substate < Model::buffered) store(kept, address(substate, 1));
     }
 
-    /// From a grid of the automaton's size.
+    /// Reads this cell's value from an input grid of the automaton's size.
     TERRACAST_LANE_FN Double input(GridView<const double> grid) const {
         return get_or_zero(Strip{cell_}, grid);
     }

@@ -11,11 +11,11 @@
 
 namespace terracast::kernels {
 
-/// A tile is a warp.
+/// A tile's size in cells. It has one cell for each thread of a warp.
 inline constexpr int tile_cols = 8;
 inline constexpr int tile_rows = 4;
 
-/// A tile of one run. The tiles count from the grid's corner, and those of its rim are negative.
+/// A tile of one run. Tiles are numbered from the grid's corner, so the halo's can be negative.
 struct TileOfRun {
     Cell tile;
     int run = 0;
@@ -23,17 +23,17 @@ struct TileOfRun {
 
 struct Lattice {
     Window cells;
-    Window tiles;      ///< Those that cover the cells.
-    Window all_tiles;  ///< With a rim that holds the outside.
-    int planes = 0;    ///< Of each run: the lasting ones, and on the CPU the transient.
+    Window tiles;      ///< The tiles that cover the cells.
+    Window all_tiles;  ///< `tiles` plus a halo that holds the values outside the grid.
+    int planes = 0;    ///< Planes per run: the lasting ones, and on the CPU the transient too.
     double* values = nullptr;
 
     int* woken_for = nullptr;    ///< For each run and tile, the last step that it was listed for.
-    TileOfRun* lists = nullptr;  ///< Of the tiles that are awake, for even and for odd steps.
+    TileOfRun* lists = nullptr;  ///< Two lists of awake tiles, for even and for odd steps.
     std::ptrdiff_t list_size = 0;
-    int* counts = nullptr;       ///< Of those lists, as each back end keeps them.
-    int* last_change = nullptr;  ///< The step of each run's,
-    Window watched;              ///< among these tiles.
+    int* counts = nullptr;       ///< The lists' lengths; see count_on_cpu() and count_on_gpu().
+    int* last_change = nullptr;  ///< For each run, the last step that changed a `watched` tile.
+    Window watched;              ///< The tiles whose changes count towards `last_change`.
 
     static constexpr Lattice shaped(Window cells, int reach, int planes) {
         const Window tiles = tiles_of(cells);
@@ -46,12 +46,13 @@ struct Lattice {
 
     constexpr int stride() const { return all_tiles.cols * tile_cols; }
 
-    /// With one more cache line, or the planes could all fall in one set of a cache.
+    /// Doubles per plane, padded by a cache line so that the planes do not all fall in
+    /// one cache set.
     constexpr std::ptrdiff_t plane_size() const {
         return all_tiles.size() * tile_cols * tile_rows + 8;
     }
 
-    /// In the run's first plane.
+    /// Returns a cell's address in the run's first plane.
     constexpr double* at(int run, Cell cell) const {
         return values + std::ptrdiff_t{run} * planes * plane_size() +
                std::ptrdiff_t{cell.row - all_tiles.row * tile_rows} * stride() +
@@ -64,14 +65,14 @@ struct Lattice {
 
     constexpr TileOfRun* list_for(int step) const { return lists + step % 2 * list_size; }
 
-    /// Each run has a list of its own.
+    /// The number of a run's awake tiles on the CPU, where each run has its own list.
     constexpr int& count_on_cpu(int run, int step) const { return counts[2 * run + step % 2]; }
 
-    /// All runs share a list. Three counts take turns: that of this step, that of the next, and one
-    /// that is being cleared.
+    /// The number of awake tiles on a GPU, where all runs share a list. Three counters rotate: this
+    /// step's, the next step's, and one that is being cleared.
     constexpr int& count_on_gpu(int step) const { return counts[step % 3]; }
 
-    /// The cells of some tiles, and the tiles of some cells.
+    /// cells_of() converts a window of tiles to cells, and tiles_of() the reverse.
     constexpr Window cells_of(Window some) const {
         return overlap({some.col * tile_cols, some.row * tile_rows, some.cols * tile_cols,
                         some.rows * tile_rows},
@@ -87,7 +88,7 @@ struct Lattice {
 /// One bit for each cell of a tile, row by row.
 using TileCells = std::uint32_t;
 
-/// The tiles within `reach` cells of the rectangle around some cells of a tile.
+/// Returns the tiles within `reach` cells of the bounding box of a tile's `changed` cells.
 template <int reach>
 constexpr Window tiles_near(Cell tile, TileCells changed, Window tiles) {
     // The cells of a tile that reach one tile farther to the left, and upward, than the rest.
@@ -105,7 +106,7 @@ constexpr Window tiles_near(Cell tile, TileCells changed, Window tiles) {
     return overlap({tile.col - left, tile.row - above, left + right + 1, above + below + 1}, tiles);
 }
 
-/// Step 0 is Start, on every tile.
+/// An inclusive range of steps. Step 0 applies Start to every tile.
 struct Steps {
     int first = 0;
     int last = 0;

@@ -37,7 +37,8 @@ constexpr std::array<Cell, count> offsets_within(int most_steps) {
     return offsets;
 }
 
-/// Both go row by row and leave out the centre, so the last offset is opposite to the first.
+/// von_neumann() and moore() return a neighbourhood's offsets row by row, without the centre, so
+/// the last offset is opposite to the first.
 template <int radius>
 constexpr auto von_neumann() {
     return offsets_within<radius, 2 * radius*(radius + 1)>(radius);
@@ -54,11 +55,11 @@ inline constexpr int radius_of = -Model::neighbourhood.front().row;
 template <class Model>
 inline constexpr int lasting_substates = Model::substate_count - Model::transient;
 
-/// The planes that make up a run's state: its lasting substates, then their second buffers.
+/// The number of planes in a run's state: its lasting substates, then their second buffers.
 template <class Model>
 inline constexpr int lasting_planes = lasting_substates<Model> + Model::buffered;
 
-/// Where a lasting substate is after that step.
+/// Returns the plane that holds a lasting substate after `step`.
 template <class Model>
 constexpr int plane_of(int substate, int step) {
     return substate < Model::buffered && step % 2 == 1 ? lasting_substates<Model> + substate

@@ -1,5 +1,5 @@
-// The loops of step_on_cpu(). Each run keeps lists of its own. Among others, it keeps to one thread
-// while it is small.
+// The loops of step_on_cpu(). Each run has its own lists of awake tiles. In a batch of several, a
+// run stays on one thread while it has few awake tiles.
 #if defined(TERRACAST_AUTOMATON_STEP_CPU_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_AUTOMATON_STEP_CPU_INL
 #undef TERRACAST_AUTOMATON_STEP_CPU_INL
@@ -20,7 +20,7 @@ namespace terracast::kernels::TERRACAST_LANES {
 template <class Process, class Model>
 void apply_to_tiles(const Lattice& shared, const Model& settings, std::span<const TileOfRun> tiles,
                     int step, TileCells* changes) {
-    // Copies, which the compiler knows that no store can change.
+    // Local copies, so that the compiler knows that no store aliases them.
     const Lattice lattice = shared;
     const Model model = settings;
     for (const auto [tile, run] : tiles) {
@@ -59,7 +59,7 @@ public:
         }
     }
 
-    /// False if it is at rest.
+    /// Takes one step. Returns false if the run is at rest.
     bool step(int step) {
         const std::span<const TileOfRun> awake(list_for(step), count_for(step));
         count_for(step + 1) = 0;
@@ -111,8 +111,9 @@ private:
             apply_to_tiles<Process>(lattice_, model_, tiles.subspan(part.begin(), part.size()),
                                     step, changes_.data() + part.begin());
         };
-        // Fewer tiles take less time than handing them to other threads. Idle threads can take a
-        // smaller share, if each gets the same one every time and so finds it in its cache.
+        // Below `grain` tiles, handing work to other threads costs more than it saves. A lone
+        // run can give idle threads smaller shares, if each gets the same share every step and
+        // so has it cached.
         constexpr std::size_t grain = 256;
         constexpr std::size_t fixed_grain = 16;
         if (tiles.size() >= 2 * grain) {

@@ -1,7 +1,8 @@
-// The launches of step_on_cuda(). A step is over in microseconds, so one launch takes many: its
-// blocks all stay on the GPU, and wait for each other after each process that makes changes.
+// The kernels of step_on_cuda(). A step lasts microseconds, so one cooperative launch takes many:
+// its blocks all stay resident, and synchronise after each process that makes changes.
 //
-// All runs share one list of tiles. A block takes an equal share of it, and a warp a tile.
+// All runs share one list of tiles. Each block takes an equal share of it, and each warp one tile
+// at a time.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -22,7 +23,7 @@ template <class Model>
 struct SharedStorage {
     std::array<int3, block_size> tiles;  ///< Column, row and run.
     std::array<TileCells, block_size> changes;
-    int taken;  ///< Of those tiles, which take unequal times.
+    int taken;  ///< Tiles claimed so far. Warps claim them one by one, as their costs vary.
     std::array<WarpTile<Model>, warps_per_block> warps;
 };
 
@@ -69,7 +70,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
     }
 }
 
-/// To this block's share of `count` tiles, which `tile_at` gives by their number.
+/// Applies a process to this block's share of `count` tiles, which `tile_at` returns by index.
 template <class Process, class Model, class TileAt>
 __device__ void apply_to_share(const Lattice& lattice, const Model* models, int step, int count,
                                TileAt tile_at, SharedStorage<Model>& shop) {
@@ -148,7 +149,7 @@ void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps ste
         start_runs<<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count);
         cuda::check_launch();
     }
-    // Under a second on the oldest GPUs, even if all tiles are awake.
+    // Keep each launch under a second on the oldest GPUs, even if all tiles are awake.
     const int steps_per_launch = divide_up(1 << 23, tiles);
     int launches = 0;
     for (int first = std::max(steps.first, 1); first <= steps.last; first += steps_per_launch) {

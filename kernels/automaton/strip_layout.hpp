@@ -11,7 +11,7 @@ namespace terracast::kernels {
 
 class StripLayout {
 public:
-    /// Fewer strips than `most`, if they would be too thin for a halo.
+    /// Cuts the grid into `most` strips, or fewer if they would be too thin for a halo.
     constexpr StripLayout(Window grid, int reach, int most)
         : grid_(grid),
           reach_(reach),
@@ -27,7 +27,8 @@ public:
     }
 
 private:
-    /// In reaches. A deeper halo saves messages, and costs work that is done twice.
+    /// The greatest halo depth, in multiples of the reach. A deeper halo saves messages, but
+    /// duplicates more work.
     static constexpr int deepest = 16;
 
     static constexpr int in_tiles(int rows) { return divide_up(rows, tile_rows) * tile_rows; }

@@ -1,6 +1,8 @@
-// One run of any model, shared among processes by strips, with the bits of a run in one piece.
+// One run of any model, split among ranks by strips of rows. The result is bit-identical to a run
+// in one piece.
 //
-// Every peer that has a strip makes the same calls in the same order. Windows are the whole grid's.
+// Every rank that has a strip makes the same calls in the same order. Windows are in the
+// whole grid's coordinates.
 #pragma once
 
 #include "kernels/automaton/automaton.hpp"
@@ -13,7 +15,8 @@ namespace terracast::kernels {
 template <class Model>
 class Strips {
 public:
-    /// With no peers there is one strip. A peer beyond their count takes no part.
+    /// Returns the layout: one strip if there is no communicator. Ranks beyond the number of strips
+    /// take no part.
     static StripLayout layout_for(Window grid, const Communicator* communicator) {
         return {grid, reach_of<Model>, communicator != nullptr ? communicator->size() : 1};
     }
@@ -27,7 +30,7 @@ public:
         strip_.lattice_.watched = Lattice::tiles_of(held_.local(layout_.own(rank_)));
     }
 
-    /// The rows of an input grid that this peer's model is to be given.
+    /// Returns the rows of an input grid that this rank's model needs: its strip and halo.
     GridView<const double> held_rows(GridView<const double> grid) const {
         return grid ? GridView{grid.row(held_.row), held_.cols, held_.rows} : grid;
     }
@@ -38,7 +41,7 @@ public:
         last_change_ = 0;
     }
 
-    /// Stops early at rest. Progress counts the steps, taken or not.
+    /// Advances to `step`, stopping early at rest. Progress counts the steps, taken or not.
     void advance_to(int step, Progress& progress) {
         const int at_a_time = layout_.count() > 1 ? layout_.steps_between_swaps() : step;
         while (step_ < step && !rest()) {
@@ -59,17 +62,19 @@ public:
         return last_change_ < step_ ? std::optional(last_change_ + 1) : std::nullopt;
     }
 
-    /// Outside it, the cells are as Start left them.
+    /// Returns the window of the cells that any rank has ever woken. Cells outside it are as
+    /// Start left them.
     Window woken_cells(Progress& progress) const {
         return combined(woken_in(layout_.own(rank_)), united, progress);
     }
 
-    /// Only the first peer gets them.
+    /// Gathers a window of a substate. Only the root rank gets the values.
     Grid<double> values(int substate, Window window, Progress& progress) const {
         return gathered(plane_of<Model>(substate, strip_.step_), window, progress);
     }
 
-    /// The whole state, for any number of peers to go on from. Only the first peer's counts.
+    /// Gathers the whole state, from which any number of ranks can resume. Only the root rank's
+    /// packet is valid.
     Packet save(Progress& progress) const {
         const Stamp stamp{step_, last_change_, woken_cells(progress)};
         Packet state = Packet::of(stamp);
@@ -79,7 +84,8 @@ public:
         return state;
     }
 
-    /// After start(). It stays at step 0 if the first peer has no state.
+    /// Restores a state from save(); call it after start(). The run stays at step 0 if the root
+    /// rank has no state.
     void restore(std::optional<Packet> state, Progress& progress) {
         const auto stamp = combined(
             state ? state->take<Stamp>() : Stamp{},
@@ -122,7 +128,8 @@ private:
         strip_.set_plane(plane, held_.local(cells), values.view());
     }
 
-    /// Only the columns that either side has woken can differ.
+    /// Exchanges halos with the neighbouring strips. Only columns that either side has woken are
+    /// sent, since no others can differ.
     void swap_halos(Progress& progress) {
         std::vector<std::pair<int, Window>> borders;
         for (const int other : {rank_ - 1, rank_ + 1}) {
@@ -147,7 +154,7 @@ private:
         }
     }
 
-    /// Of all peers' values in their order, for each of them.
+    /// All-reduce: combines the ranks' values in rank order, and returns the result on every rank.
     template <class T, class Combine>
     T combined(T value, Combine combine, Progress& progress) const {
         if (rank_ > 0) {
@@ -163,7 +170,8 @@ private:
         return value;
     }
 
-    /// Calls `use(peer, piece)` for pieces of those peers' rows that each make one packet.
+    /// Cuts each rank's rows of `window` into pieces of one packet, and calls `use(peer, piece)`.
+    /// The root rank visits every rank's pieces, and the others only their own.
     template <class Use>
     void for_each_piece(Window window, Window (StripLayout::*rows_of)(int) const, Use use) const {
         constexpr int most_cells = 1 << 22;
@@ -210,7 +218,7 @@ private:
     Window held_;
     Automaton<Model> strip_;
     int step_ = 0;
-    int last_change_ = 0;  ///< In any strip.
+    int last_change_ = 0;  ///< The last step that changed any strip.
 };
 
 }  // namespace terracast::kernels

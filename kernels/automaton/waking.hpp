@@ -6,10 +6,11 @@
 
 namespace terracast::kernels {
 
-/// Around those tiles within some cells that the run has ever woken. It may be empty.
+/// Returns the bounding window, in cells, of the tiles within `cells` that the run has ever woken.
+/// It may be empty.
 Window woken_within(const Lattice& lattice, Device device, int run, Window cells);
 
-/// Adds the tiles of those cells to the list for `step`, in a batch of one.
+/// Adds the tiles that cover `cells` to the awake list for `step`. Only for a batch of one run.
 void wake(const Lattice& lattice, Device device, Window cells, int step);
 
 }  // namespace terracast::kernels

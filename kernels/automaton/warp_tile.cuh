@@ -1,7 +1,7 @@
 // A warp's work on one tile of an automaton.
 //
-// Passing the transient substates through the GPU's memory would take most of a step. So the warp
-// works them out in shared memory, for its tile and for the rim that the tile reads.
+// Passing the transient substates through global memory would take most of a step. So the warp
+// computes them in shared memory, for its tile and for the halo that the tile reads.
 #pragma once
 
 #include "kernels/automaton/here-inl.hpp"
@@ -10,11 +10,12 @@ namespace terracast::kernels {
 
 inline constexpr int tile_size = tile_cols * tile_rows;
 
-/// It lives in shared memory.
+/// One warp's transient substates for a tile and its halo. It lives in shared memory.
 template <class Model>
 class WarpTile {
 public:
-    /// For a process that makes changes. The whole warp must call it.
+    /// Applies a process that makes changes to a tile, and returns the changed cells. The whole
+    /// warp must call it.
     template <class Process>
     __device__ TileCells undergo(const Lattice& lattice, const Model& model, TileOfRun of,
                                  int step) {

@@ -1,4 +1,4 @@
-// Runs of SciddicaT on one ground.
+// Runs of SciddicaT on one terrain.
 #pragma once
 
 #include <functional>
@@ -8,16 +8,16 @@
 
 namespace terracast::kernels {
 
-/// One run, as it stands.
+/// A view of one run's current state.
 class Flow {
 public:
     Flow(const Automaton<Sciddica>& automaton, int run)
         : automaton_(&automaton), run_(run), reached_(automaton.woken_cells(run)) {}
 
-    /// All other cells have always been dry.
+    /// The window that the flow may have reached. All other cells have always been dry.
     Window reached() const { return reached_; }
 
-    /// On reached().
+    /// Returns a substate's values on reached().
     Grid<double> values(Sciddica::Substate substate) const {
         return automaton_->values(run_, substate, reached_);
     }
@@ -34,7 +34,7 @@ private:
     Window reached_;
 };
 
-/// The ground, which must outlive it, where a device can reach it.
+/// The input grids, mirrored on a device. The FlowGround's grids must outlive this object.
 class FlowBed {
 public:
     FlowBed(const FlowGround& ground, Device device)
@@ -52,7 +52,7 @@ private:
     Mirror<const double> least_drop_;
 };
 
-/// One run, which any peers share by strips.
+/// One run, split by strips among the ranks, if there are several.
 class SharedFlow : public Strips<Sciddica> {
 public:
     SharedFlow(const FlowGround& ground, Device device, Communicator* communicator)
@@ -70,10 +70,11 @@ private:
 
 class Flows {
 public:
-    /// The ground must outlive it.
+    /// Allocates a batch of up to `most_at_once` runs. The ground's grids must outlive this object.
     Flows(const FlowGround& ground, int most_at_once, Device device);
 
-    /// As many as keep the device busy, within 1 GB of the host or 2 GB of a GPU; or else one.
+    /// Returns how many runs to take at once: enough to keep the device busy, within 1 GB of RAM or
+    /// 2 GB of GPU memory, and at least one.
     static int batch_size(Window cells, int runs, Device device);
     static std::size_t bytes_per_run(Window cells, Device device) {
         return Automaton<Sciddica>::bytes_per_run(cells.cols, cells.rows, device);

@@ -14,7 +14,7 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 using FlowCell = Here<Sciddica>;
 
-/// North, west, east and south.
+/// The number of neighbours. Their order is north, west, east and south.
 inline constexpr int sides = 4;
 
 /// A neighbour, or the cell itself, among those that share the mobile layer.
@@ -53,14 +53,15 @@ TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours,
     return sum;
 }
 
-/// Those that a wall or friction does not hold back. Friction that is tested along each axis locks
-/// a flow to the axes, so spreading by slope tests it once, along the fall line.
+/// Returns the neighbours, marking as sharing those that no wall or friction holds back. Testing
+/// friction along each axis locks a flow to the axes, so spreading by slope tests it once, along
+/// the fall line.
 TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& model, Double surface,
                                         DoubleMask moves) {
     constexpr auto offsets = Sciddica::neighbourhood;
     const Double least_drop =
         model.ground.least_drop ? cell.input(model.ground.least_drop) : model.rule.least_drop;
-    // With no friction, one that is plainly higher would stop sharing anyway, but a round later.
+    // With no friction, a plainly higher neighbour would stop sharing anyway, but a round later.
     constexpr double plainly_higher = -1e-6;
     const bool by_slope = model.rule.spreading == Spreading::slope;
     const Double needed =
@@ -89,8 +90,8 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
 
 using BySide = std::array<Double, sides>;
 
-/// The cell and its neighbours, as far as they share the mobile layer. One that does not has 0 in
-/// both lists, so that plain sums leave it out.
+/// The levels of the cell and the neighbours that share the mobile layer. One that does not share
+/// has 0 in both arrays, so that plain sums leave it out.
 class Pool {
 public:
     TERRACAST_LANE_FN Pool(const Vessel& own, const Vessels& neighbours) {
@@ -101,7 +102,8 @@ public:
         }
     }
 
-    /// The level that the layer would fill them to. Those that stand above it stop sharing.
+    /// Returns the level to which the `mobile` layer fills the sharing cells. Cells that stand
+    /// above it stop sharing.
     TERRACAST_LANE_FN Double settle(Double mobile) {
         for (Double count = members();;) {
             const Double sum =
@@ -140,7 +142,7 @@ TERRACAST_LANE_FN Double total_of(const BySide& parts) {
     return parts[0] + parts[1] + parts[2] + parts[3];
 }
 
-/// Shares the same total among the lower neighbours, by how much lower they are.
+/// Redistributes the total of `flows` among the lower neighbours, in proportion to their drops.
 TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours,
                                        const FlowRule& rule, BySide& flows) {
     BySide drops{};

@@ -14,7 +14,7 @@ namespace terracast::kernels {
 enum class Spreading : std::uint8_t { minimise, slope };
 enum class Boundary : std::uint8_t { open, wall };
 
-/// Lengths are metres.
+/// The settings of one run. Lengths are in metres.
 struct FlowRule {
     double adherence = 0.001;
     double relaxation = 0.5;
@@ -22,7 +22,7 @@ struct FlowRule {
     /// no friction.
     double least_drop = 0;
     double volume_factor = 1;  ///< Multiplies the source's thickness.
-    double threshold = 0.1;    ///< The flow has arrived where it is thicker.
+    double threshold = 0.1;    ///< The flow has arrived where it is thicker than this.
     Spreading spreading = Spreading::minimise;
     Boundary boundary = Boundary::open;
     bool surface_includes_source = true;
@@ -32,7 +32,7 @@ struct FlowRule {
     double col_weight = 1;
 };
 
-/// Grids of one size.
+/// A flow's input grids, all of one size.
 struct FlowGround {
     GridView<const double> surface;     ///< NaN is nodata.
     GridView<const double> source;      ///< Thickness; 0 on nodata.
@@ -44,10 +44,10 @@ struct Sciddica {
         thickness,
         bed,
         peak,
-        arrival,  ///< The step, where the peak is above the threshold.
+        arrival,  ///< The step in which the peak first exceeded the threshold.
         lost,     ///< What has left the cell over an open boundary.
-        /// The first of four, in the order of the neighbourhood. They are NaN where the bed is, so
-        /// that Balance finds the boundary with no further reading.
+        /// The first of four outflows, in the order of the neighbourhood. They are NaN where the
+        /// bed is NaN, so that Balance finds the boundary with no further reads.
         outflow,
         substate_count = outflow + 4,
     };

@@ -11,7 +11,7 @@ namespace terracast::slide {
 
 namespace {
 
-/// A line along a cell's edge would otherwise have no width.
+/// Pads the bounds slightly, since a line along a cell's edge would otherwise have no width.
 Bounds grown(Bounds area) {
     constexpr double hair = 0.01;
     return {area.x_min - hair, area.x_max + hair, area.y_min - hair, area.y_max + hair};

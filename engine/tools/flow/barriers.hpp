@@ -8,7 +8,7 @@ namespace terracast::slide {
 
 class Barriers {
 public:
-    /// There are none if the options name none.
+    /// Reads the barrier lines and their heights, if `barriers` is set.
     Barriers(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
 
     const std::vector<std::string>& files() const { return lines_.files; }

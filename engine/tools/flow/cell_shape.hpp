@@ -1,4 +1,4 @@
-// The one size on the ground that a flow takes all of a DEM's cells to have.
+// The ground size of a DEM's cells. A flow assumes one size for all of them.
 #pragma once
 
 #include "engine/io/raster/height_reader.hpp"
@@ -7,18 +7,19 @@
 namespace terracast::slide {
 
 struct CellShape {
-    double width = 0;   ///< Ground metres to the next column,
-    double height = 0;  ///< and to the next row.
+    double width = 0;   ///< Ground metres to the next column.
+    double height = 0;  ///< Ground metres to the next row.
 
     double area() const { return width * height; }
     double shorter_side() const { return std::min(width, height); }
 };
 
-/// That of the cell in the DEM's middle. Cells that the rule cannot take are an InputError.
+/// Returns the shape of the DEM's middle cell. Throws an InputError if it is too skewed, or is not
+/// square when the spreading rule needs it to be.
 CellShape cell_shape_of(const io::HeightReader& dem, Spreading spreading);
 
-/// That in the middle of `source` instead, if it differs by over 0.1%, as on a large DEM in
-/// degrees.
+/// Returns the shape of the middle cell of `source` if its area differs from `usual` by over 0.1%,
+/// as on a large DEM in degrees. Otherwise returns `usual`.
 CellShape cell_shape_at(Window source, CellShape usual, const io::HeightReader& dem,
                         Spreading spreading, const Warn& warn);
 

@@ -18,7 +18,7 @@ double sum_of(const Grid<double>& values) {
     return std::accumulate(values.view().cells().begin(), values.view().cells().end(), 0.0);
 }
 
-/// 1 where the peak is above the threshold.
+/// Returns a mask that is 1 where the peak thickness is above the threshold.
 Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
     Grid<std::uint8_t> covered(peak.cols(), peak.rows());
     std::ranges::transform(peak.view().cells(), covered.view().data,
@@ -26,7 +26,7 @@ Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
     return covered;
 }
 
-/// How a flow ended, on the cells that it reached. Only the leader of a team has the grids.
+/// A flow's final state, on the cells that it reached. Only the root rank has the grids.
 struct Deposit {
     Deposit(const kernels::SharedFlow& flow, bool with_arrivals, Progress& progress)
         : reached(flow.woken_cells(progress)),

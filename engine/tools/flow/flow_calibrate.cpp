@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::uint8_t void_verdict = 255;
 
-/// Every combination of even samples from the ranges.
+/// Returns a run for every combination of evenly spaced samples from the ranges.
 slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::Hillside& hillside) {
     slide::check_friction(options.friction_range, options.friction_raster);
     const auto shares_in = [&](const std::vector<double>& range) {

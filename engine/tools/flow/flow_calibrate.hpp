@@ -6,7 +6,7 @@
 namespace terracast {
 
 struct FlowCalibrateOptions : SlideOptions, SlideRanges {
-    RasterInput observed;  ///< Or a layer of polygons.
+    RasterInput observed;  ///< A raster, or a layer of polygons.
     int samples = 11;
     Destination output;
     RasterOutput comparison;

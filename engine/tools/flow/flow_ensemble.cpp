@@ -11,8 +11,9 @@ namespace terracast {
 
 namespace {
 
-/// Keyed by the seed and the member alone, so more members add to an ensemble and change none.
-/// The standard fixes these two generators, but not its distributions.
+/// Draws a member's random position in each range. It depends only on the seed and the member, so
+/// adding members changes no earlier one. The C++ standard fixes the output of these two generators
+/// but not of its distributions, so none is used.
 slide::Shares shares_of(int seed, int member) {
     std::seed_seq key{seed, member};
     std::mt19937_64 bits(key);

@@ -9,9 +9,10 @@ namespace terracast::slide {
 
 namespace {
 
-/// Of one step of a flow like Tessina's, on one thread.
+/// Time for one step of a flow the size of the Tessina landslide, on one thread.
 constexpr double seconds_per_step = 50e-6;
-constexpr double seconds_per_step_among_many = 75e-6;  ///< They share caches, and differ in size.
+/// Time per step in a batch of runs, which share caches and differ in size.
+constexpr double seconds_per_step_among_many = 75e-6;
 constexpr int cells_released_at_tessina = 637;
 
 double drop_for(double degrees, double cell_size) {
@@ -76,10 +77,10 @@ void Hillside::plan(Needs needs) {
         return kernels::Flows::bytes_per_run(held, device) *
                kernels::Flows::batch_size(held, runs, device);
     };
-    // A checkpoint is of the whole state, which passes through the host.
+    // A checkpoint holds the whole state, which passes through RAM.
     const std::size_t kept =
         options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells, {}) : 0;
-    // The ground's three grids, and those of the results on their way out.
+    // The three input grids, and the result grids while they are written.
     const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
     const auto work_for = [&](double flows_like_tessina) {
         // A lone flow like Tessina's goes twice as fast on several threads. A larger one has

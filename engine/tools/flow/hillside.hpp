@@ -1,5 +1,5 @@
-// What the flow tools share: the ground with its sliding mass, and the way from options to rules
-// and from runs to rasters.
+// What the flow tools share: the terrain with its sliding mass, and the conversion of options to
+// flow rules and of runs to rasters.
 #pragma once
 
 #include "engine/execution/run.hpp"
@@ -11,7 +11,7 @@
 
 namespace terracast::slide {
 
-/// What differs from run to run.
+/// The settings that vary between the runs of an ensemble or a calibration.
 struct Setting {
     double volume_factor = 1;
     double friction_angle = 0;
@@ -20,7 +20,7 @@ struct Setting {
 
 class Hillside {
 public:
-    /// Reads the headers. The run and the options must outlive it.
+    /// Opens the inputs and reads their headers. The run and the options must outlive this object.
     Hillside(Run& run, const SlideOptions& options);
 
     const SlideOptions& options() const { return *options_; }
@@ -29,44 +29,48 @@ public:
     Window results() const { return results_; }
     double cell_area() const { return cell_.area(); }
 
-    /// Those given, or else so many that a flow with friction has long come to rest.
+    /// Returns the step limit: `steps` if given, or else so many that a flow with friction has long
+    /// come to rest.
     int most_steps() const;
-    /// A run with no friction never rests, so among others it gets those of the published rule.
+    /// Returns the step limit for one run among many. A run with no friction never rests, so it
+    /// gets `steps` or else the published rule's number.
     int most_steps(Setting setting) const;
-    /// For estimates of the time.
+    /// The expected number of steps, for estimating the time.
     int likely_steps() const { return options_->steps.value_or(published_steps); }
 
     struct Needs {
         std::vector<std::string> files;
-        std::optional<int> runs;  ///< Or else one, which ranks share by strips.
+        std::optional<int> runs;  ///< Number of runs. If unset, one run that ranks share by strips.
         std::int64_t bands = 1;
         std::int64_t returned_bands = 0;
         std::string to_shrink;
     };
 
-    /// Then reads the ground.
+    /// Makes the run's plan, then reads the DEM, the source and any friction raster.
     void plan(Needs needs);
 
     kernels::FlowGround ground() const {
         return {surface_.view(), source_.view(), least_drop_.view()};
     }
 
-    /// With a raster of friction, its angle is NaN.
+    /// Returns the setting that the options give. With a friction raster, its angle is NaN.
     Setting usual_setting() const {
         return {1, friction_ ? std::nan("") : options_->friction_angle, options_->adherence};
     }
     kernels::FlowRule rule_for(Setting setting) const;
 
-    /// m3, at a volume factor of 1.
+    /// Returns the released volume in m3, at a volume factor of 1.
     double volume() const;
 
-    /// Whether a layer that could move has lain beside the edge or nodata.
+    /// True if the flow was ever thicker than `adherence` beside the DEM's edge or nodata.
     bool touches_boundary(GridView<const double> peak, Window reached, double adherence) const;
 
-    /// Of the runs that still moved at the last step, and of those that touched a boundary.
+    /// Warns that, of `runs` runs, `moving` still moved at the last step and `touching`
+    /// reached a boundary.
     void warn_of(int moving, int touching, int runs) const;
 
-    /// On results(), from values on a window of the grid. Nodata stays so.
+    /// Builds an output grid on results() from `values`, which cover `window`. Other cells get
+    /// `elsewhere`, and the DEM's nodata cells get `void_value`.
     template <class T, class Value>
     Grid<T> result(GridView<Value> values, Window window, T elsewhere = 0,
                    T void_value = nodata) const {

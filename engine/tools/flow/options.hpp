@@ -12,7 +12,7 @@ using kernels::Boundary;
 using kernels::Spreading;
 
 struct SlideOptions : DemOptions {
-    RasterInput source;  ///< Or a layer of polygons.
+    RasterInput source;  ///< A raster, or a layer of polygons.
     std::optional<double> depth;
     double depth_scale = 1;
     bool dem_includes_source = true;
@@ -28,33 +28,34 @@ struct SlideOptions : DemOptions {
     double threshold = 0.1;
 };
 
-/// Each is empty, or its lowest and highest value.
+/// The ranges that settings vary over. Each is empty, or holds its lowest and highest value.
 struct SlideRanges {
     std::vector<double> volume_range;  ///< Factors on the source's thickness.
     std::vector<double> friction_range;
     std::vector<double> adherence_range;
 };
 
-// The name `flow` is the tool's.
+// The namespace is `slide` because `flow` names the tool's function.
 namespace slide {
 
 inline constexpr std::string_view tool_group = "Landslide flows";
 inline constexpr double steepest_friction = 80;
 
-/// For each tool's help.
+/// The model's limitations, for each flow tool's help.
 inline constexpr std::string_view limits =
     "It screens slow earth and mud flows. The model has no time and no speed: steps are not "
     "seconds. Depths are vertical.";
 
-/// Of the published rule, which has no friction and so does not come to rest.
+/// The step count of the published rule, which has no friction and so does not come to rest.
 inline constexpr int published_steps = 4000;
 
-/// With no friction, `steps` sets the runout. So it is required, but for the published rule.
+/// Handles a flow with no friction, where `steps` sets the runout. If `steps` is unset, the
+/// published rule gets `published_steps`, and spreading by slope is an InputError.
 void settle_steps(SlideOptions& options, const std::vector<double>& friction_range = {});
 
 Parameters range_parameters(SlideRanges& ranges);
 
-/// The DEM and the source, then a tool's own, then the rule's.
+/// Returns the DEM and source parameters, then the tool's own, then those of the flow rule.
 Parameters with_slide_parameters(SlideOptions& options, const Parameters& own);
 
 }  // namespace slide

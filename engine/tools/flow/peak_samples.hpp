@@ -13,10 +13,10 @@ public:
     PeakSamples(Window grid, std::size_t most_megabytes)
         : grid_(grid), most_megabytes_(most_megabytes) {}
 
-    /// One member's. Outgrowing the memory is an InputError.
+    /// Adds one member's peaks. Throws an InputError if the samples outgrow the memory limit.
     void add(std::span<const WetCell> wet);
 
-    /// Interpolated linearly between the members' values in order.
+    /// Returns each cell's percentile, interpolated linearly between the members' sorted values.
     Grid<float> percentile(double percent, Progress& progress);
 
 private:

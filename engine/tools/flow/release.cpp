@@ -122,7 +122,7 @@ double Release::add_polygons(GridView<double> thickness, Progress& progress) con
     for (auto each = deepest_first.begin(); each != deepest_first.end(); ++each) {
         const double depth = each->first;
         io::Shape shape = each->second;
-        // Where they overlap, the deepest holds.
+        // Where polygons overlap, the greatest depth applies.
         for (auto deeper = deepest_first.begin(); shape && deeper != each; ++deeper) {
             shape = shape.without(deeper->second);
         }

@@ -9,23 +9,25 @@ namespace terracast::slide {
 
 class Release {
 public:
-    /// The options must outlive it.
+    /// Opens `source`. The options must outlive this object.
     Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
 
     std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
 
     bool declares_unit() const { return declares_unit_; }
 
-    /// It is 0 where `surface` is nodata.
+    /// Returns the mass's thickness in metres on the DEM's grid. It is 0 where `surface` is nodata.
     Grid<double> read(GridView<const double> surface, Progress& progress) const;
 
 private:
-    /// Both add to `thickness`, and give what the whole source would sum to there.
+    /// add_raster() and add_polygons() add to `thickness`. They return the whole source's sum of
+    /// thickness in DEM cells, including any part off the DEM.
     double add_raster(const io::ValueReader& raster, GridView<double> thickness,
                       Progress& progress) const;
     double add_polygons(GridView<double> thickness, Progress& progress) const;
 
-    /// For a value of the source's. An InputError reads on from that value.
+    /// Converts a source value to a depth in metres. Its InputError messages are worded to
+    /// follow that value.
     double depth_for(double value) const;
 
     const SlideOptions* options_;

@@ -16,15 +16,15 @@ public:
 
     void add(std::span<const WetCell> wet, bool at_rest);
 
-    /// The first of the highest among the runs that came to rest. The others' footprints were set
-    /// by their steps.
+    /// Returns the index of the first best-scoring run among those that came to rest. The others
+    /// are left out, since the step limit set their footprints.
     std::optional<std::size_t> best() const { return best_; }
     double best_score() const { return best_ ? scores_.at(*best_) : std::nan(""); }
 
-    /// Of the best: 1 is a hit, 2 a miss and 3 a false alarm.
+    /// Returns the best run's comparison grid: 1 is a hit, 2 a miss and 3 a false alarm.
     Grid<std::uint8_t> comparison() const;
 
-    /// Intersection over union, and the cells of each kind.
+    /// Returns each run's intersection over union, and its counts of hits, misses and false alarms.
     Table table() const;
 
 private:

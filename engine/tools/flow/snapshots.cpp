@@ -12,7 +12,8 @@ int interval_of(const FlowOptions& options, int steps) {
     return options.snapshot_every.value_or(divide_up(steps, usual_frames));
 }
 
-/// QGIS plays only what has dates, so each frame gets an hour that means nothing.
+/// Returns a frame's dummy timestamp, an hour after the previous one. QGIS animates only bands
+/// that have dates.
 std::string hour_of(int frame) {
     using namespace std::chrono;
     return fmt::format("{:%FT%T}Z", sys_seconds(sys_days(2000y / January / 1) + hours(frame)));
@@ -32,7 +33,8 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
         return std::min(frame * interval_of(options, last_step), last_step);
     };
     const int frames = 1 + divide_up(last_step, interval_of(options, last_step));
-    // For a flow that goes on until it rests, the plan could not know them.
+    // Check the size again: the plan cannot know the frame count of a flow that runs
+    // until it rests.
     const std::size_t in_memory = options.snapshots.in_memory ? sizeof(float) * frames : 0;
     run.check_size(
         {.results = hillside.results(),

@@ -6,7 +6,7 @@
 
 namespace terracast::slide {
 
-/// Of bands, whenever the flow may come to rest.
+/// Returns the number of snapshot bands to plan for, before the flow's last step is known.
 int most_snapshots(const FlowOptions& options);
 
 /// Runs the flow again, now that its last step is known. Progress counts its steps.

@@ -49,7 +49,7 @@ void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
         const auto batch = std::span(settings_).subspan(some.first, some.size());
         progress.expect(std::transform_reduce(batch.begin(), batch.end(), std::int64_t{0},
                                               std::plus(), steps_of));
-        // Runs that go together share one limit.
+        // Runs in one batch share a step limit, so group consecutive runs with the same limit.
         for (auto next = batch.begin(); next != batch.end();) {
             const int steps = steps_of(*next);
             const auto end = std::find_if(next, batch.end(),

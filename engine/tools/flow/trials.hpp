@@ -1,4 +1,4 @@
-// Many runs on one hillside, as an ensemble or a calibration takes them.
+// Many runs of a flow on one terrain, for an ensemble or a calibration.
 #pragma once
 
 #include "engine/tools/flow/hillside.hpp"
@@ -9,13 +9,13 @@ namespace terracast::slide {
 /// For each of volume, friction and adherence, how far along its range a run lies, from 0 to 1.
 using Shares = std::array<double, 3>;
 
-/// One without a range keeps the options' own value.
+/// Returns the setting at `shares` along the ranges. A value with no range comes from `usual`.
 Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual);
 
-/// Whether it has more than one value.
+/// True if the range spans more than one value.
 bool varies(const std::vector<double>& range);
 
-/// Refuses a range of friction beside a raster of it.
+/// Throws an InputError if both a friction range and a friction raster are given.
 void check_friction(const std::vector<double>& range, const RasterInput& raster);
 
 class Trials {
@@ -24,8 +24,8 @@ public:
 
     const std::vector<Setting>& settings() const { return settings_; }
 
-    /// Computes the run's parts. `take` gets the cells that each has wetted, and whether it came
-    /// to rest, in their order.
+    /// The callback of compute(). It gets each run's wet cells and whether the run came to rest, in
+    /// the order of the settings.
     using Take = std::function<void(std::span<const WetCell>, bool)>;
     void compute(Run& run, const Hillside& hillside, const Take& take);
 

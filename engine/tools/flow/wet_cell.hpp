@@ -6,7 +6,7 @@ namespace terracast::slide {
 
 struct WetCell {
     Cell cell;
-    double peak = 0;  ///< Metres, above 0.
+    double peak = 0;  ///< Peak thickness in metres, above 0.
 };
 
 }  // namespace terracast::slide
