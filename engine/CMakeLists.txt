@@ -214,7 +214,7 @@ install(TARGETS terracast COMPONENT program)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3 COMPONENTS CXX)
 if(MPI_CXX_FOUND)
-    add_executable(terracast-mpi mpi/follower.cpp mpi/leader.cpp mpi/main.cpp mpi/post.cpp
+    add_executable(terracast-mpi mpi/worker_rank.cpp mpi/root_rank.cpp mpi/main.cpp mpi/messages.cpp
         mpi/rank.cpp)
     target_link_libraries(terracast-mpi PRIVATE terracast_cli MPI::MPI_CXX)
     compile_together(terracast-mpi)

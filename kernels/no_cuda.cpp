@@ -77,7 +77,7 @@ template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
 template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
 template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
 template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
-template void fill_on_cuda(const TollTask&, const Fill&, Progress&);
+template void fill_on_cuda(const FatalityTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
 
 template <class Model>

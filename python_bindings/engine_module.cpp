@@ -36,7 +36,7 @@ RasterInput file_input(std::string path, std::string crs,
 
 template <class T>
 RasterInput array_input(const Array<T>& values, const std::array<double, 6>& numbers,
-                        const std::string& crs, std::optional<double> void_value,
+                        const std::string& crs, std::optional<double> nodata_value,
                         const std::string& unit, const std::string& description) {
     if (std::max(values.shape(0), values.shape(1)) > max_grid_side) {
         throw InputError("An array may have at most {} cells a side.", max_grid_side);
@@ -47,7 +47,7 @@ RasterInput array_input(const Array<T>& values, const std::array<double, 6>& num
                        .owner = std::make_shared<Array<T>>(values),
                        .transform = GeoTransform::from_gdal(numbers),
                        .crs = crs,
-                       .nodata = void_value,
+                       .nodata = nodata_value,
                        .unit = unit,
                        .bands = {description}}};
 }

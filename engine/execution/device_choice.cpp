@@ -14,7 +14,7 @@ namespace {
 // teardown. tests/benchmarks/choice.py shows how well they and the tools' estimates predict.
 constexpr double context_seconds = 0.23;
 constexpr double launch_seconds = 0.003;
-constexpr double bus_bytes_per_second = 25e9;
+constexpr double pcie_bytes_per_second = 25e9;
 constexpr double bytes_per_thread_second = 4e9;
 
 /// True once this process has a CUDA context. Later runs, as in QGIS, do not pay for it again.
@@ -29,12 +29,12 @@ bool gpu_pays(const Workload& work, int threads, bool is_warm) {
     // As measured, reading hides at most half of the context's cost, since teardown remains.
     const double hidden = std::min(work.reading_seconds, context_seconds / 2);
     const double copying = static_cast<double>(work.kernel_bytes) /
-                           std::min(bus_bytes_per_second, threads * bytes_per_thread_second);
+                           std::min(pcie_bytes_per_second, threads * bytes_per_thread_second);
     return work.cpu_seconds / std::min<double>(threads, work.most_threads) >
            (is_warm ? launch_seconds : context_seconds - hidden) + copying;
 }
 
-DeviceChoice::DeviceChoice(const std::string& request, NodeShare seat) : seat_(seat) {
+DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : seat_(node_share) {
     const std::string name = lower_case(request);
     std::smatch gpu;
     if (std::regex_match(name, gpu, std::regex("cuda(?::([0-9]{1,4}))?"))) {
@@ -56,11 +56,11 @@ void DeviceChoice::reconsider(const Workload& work, int threads) {
     if (starting_.valid()) return;
     if (automatic_ && gpu_pays(work, threads, context_is_up())) device_.gpu = 0;
     if (!device_.gpu) return;
-    starting_ = std::async(std::launch::async, [first = *device_.gpu, seat = seat_,
+    starting_ = std::async(std::launch::async, [first = *device_.gpu, node_share = seat_,
                                                 shares_out = seat_.on_gpus > 1 && !names_a_gpu_] {
         const int gpus = shares_out ? static_cast<int>(cuda_gpus().size()) : 1;
-        const int gpu = first + seat.number % gpus;
-        return std::pair(gpu, start_gpu(gpu) / divide_up(seat.on_gpus, gpus));
+        const int gpu = first + node_share.number % gpus;
+        return std::pair(gpu, start_gpu(gpu) / divide_up(node_share.on_gpus, gpus));
     });
 }
 

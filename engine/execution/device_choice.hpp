@@ -32,7 +32,7 @@ class DeviceChoice {
 public:
     /// Throws an InputError if `request` names no device. Unless it gives a GPU's index, the
     /// processes on a node are spread over its GPUs.
-    explicit DeviceChoice(const std::string& request, NodeShare seat = {});
+    explicit DeviceChoice(const std::string& request, NodeShare node_share = {});
 
     /// Starts a GPU in the background if one is wanted, so that it comes up during the reading.
     void prepare(const Workload& work, int threads);

@@ -28,7 +28,7 @@ Run::Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerp
       options_(&options),
       defaults_(defaults),
       device_(options.device,
-              feedback.scheduler != nullptr ? feedback.scheduler->seat() : NodeShare{}),
+              feedback.scheduler != nullptr ? feedback.scheduler->node_share() : NodeShare{}),
       progress_(std::move(feedback.progress)),
       tell_(std::move(feedback.warn)),
       warn_([this](const std::string& message) { tell(without_secrets(message)); }),
@@ -37,7 +37,7 @@ Run::Run(Declaration tool, const RunOptions& options, Feedback feedback, Fingerp
     const int cores = tbb::info::default_concurrency();
     threads_ = std::min(options.threads.value_or(cores), cores);
     arena_.initialize(threads_);
-    const int sharing = scheduler_ != nullptr ? scheduler_->seat().among : 1;
+    const int sharing = scheduler_ != nullptr ? scheduler_->node_share().among : 1;
     memory_limit_ = options.memory_limit ? static_cast<std::size_t>(*options.memory_limit)
                                          : megabytes(io::free_memory() / 4 * 3 / sharing);
 }

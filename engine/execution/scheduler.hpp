@@ -33,7 +33,7 @@ class RankFinished : public std::exception {};
 class Scheduler : public Communicator {
 public:
     bool is_root() const { return rank() == 0; }
-    virtual NodeShare seat() const = 0;
+    virtual NodeShare node_share() const = 0;
 
     /// Reports this rank's previous part as finished and waits for another. Returns nothing if
     /// none is left.

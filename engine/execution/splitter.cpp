@@ -38,11 +38,11 @@ void Splitter::plan_tiles() {
     if (!run_->holds_whole_) run_->tiles_ = tiles_in(room_);
 }
 
-Tiling Splitter::tiles_in(Room room) const {
+Tiling Splitter::tiles_in(MemoryBudget room) const {
     // RAM that the libraries use before any job starts. Tiles are made smaller to leave
     // room for it.
     constexpr std::size_t idle_bytes = 60'000'000;
-    Room less = room;
+    MemoryBudget less = room;
     less.on_host -= std::min(idle_bytes, room.on_host / 4);
     const bool is_enough = less.holds(plan_.footprint(least_tile(plan_.results)));
     return tiles_within(is_enough && !run_->holds_whole_ ? less : room, plan_.results,
@@ -82,7 +82,7 @@ void Splitter::check_disk() const {
 }
 
 Tiling Splitter::tiles_for(Device device) {
-    Room room = room_;
+    MemoryBudget room = room_;
     if (device.gpu) {
         const std::size_t usable =
             run_->device_.free_bytes() / 4 * 3;  // The driver wants some too.

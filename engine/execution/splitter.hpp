@@ -24,7 +24,7 @@ public:
 private:
     void plan_tiles();
     void check_resumed_tiles(Tiling tiles) const;
-    Tiling tiles_in(Room room) const;
+    Tiling tiles_in(MemoryBudget room) const;
     Tiling tiles_for(Device device);
     Tiling batches() const;
     std::vector<Part> parts_left();
@@ -41,7 +41,7 @@ private:
 
     Run* run_;
     Plan plan_;
-    Room room_;
+    MemoryBudget room_;
     std::optional<Tiling> parts_;
     MergePartial merge_partial_;
     Summary::Parts counts_;

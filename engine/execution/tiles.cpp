@@ -13,13 +13,13 @@ int in_blocks(int cells) { return divide_up(cells, block_side) * block_side; }
 
 }  // namespace
 
-bool Room::holds(const Footprint& tile) const {
+bool MemoryBudget::holds(const Footprint& tile) const {
     return tile.on_host() <= on_host && tile.on_gpu() <= on_gpu &&
            tile.reach.size() <= max_grid_cells &&
            std::max(tile.reach.cols, tile.reach.rows) <= max_grid_side;
 }
 
-Tiling tiles_within(Room room, Window results, const FootprintOf& footprint) {
+Tiling tiles_within(MemoryBudget room, Window results, const FootprintOf& footprint) {
     const auto read_per_cell = [&](Tiling tiles) {
         return static_cast<double>(footprint(tiles[0]).reach.size()) /
                static_cast<double>(tiles[0].size());

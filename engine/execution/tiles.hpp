@@ -28,7 +28,7 @@ struct Footprint {
 /// A tool's function that returns the most that any tile of the given size needs.
 using FootprintOf = std::function<Footprint(Window tile)>;
 
-struct Room {
+struct MemoryBudget {
     std::size_t on_host = 0;
     std::size_t on_gpu = std::numeric_limits<std::size_t>::max();
 
@@ -39,7 +39,7 @@ constexpr Window least_tile(Window results) { return Tiling{results, block_side,
 
 /// Returns the widest tiles that fit in `room` and read little more than they compute; wide, since
 /// many files are stored in rows. Falls back to the smallest tile if none fits.
-Tiling tiles_within(Room room, Window results, const FootprintOf& footprint);
+Tiling tiles_within(MemoryBudget room, Window results, const FootprintOf& footprint);
 
 /// Splits a list of items, or of steps, into at most `batches` batches. The tiling has one column,
 /// and a row for each item.

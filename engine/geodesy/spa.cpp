@@ -146,16 +146,17 @@ SunPosition sun_at(double instant, double delta_t) {
 }
 
 SunPosition SunPosition::after(double seconds) const {
-    return {{overhead.x - 360 * seconds / seconds_per_day, overhead.y}, distance};
+    return {{subsolar_point.x - 360 * seconds / seconds_per_day, subsolar_point.y}, distance};
 }
 
-SkyPlace SunPosition::seen_from(Coordinates place, double density) const {
-    const double ahead = overhead.x - place.x;
-    const double outwards = Math::cosd(overhead.y) * Math::cosd(ahead);
-    const double east = Math::cosd(overhead.y) * Math::sind(ahead);
+AzimuthElevation SunPosition::seen_from(Coordinates place, double density) const {
+    const double ahead = subsolar_point.x - place.x;
+    const double outwards = Math::cosd(subsolar_point.y) * Math::cosd(ahead);
+    const double east = Math::cosd(subsolar_point.y) * Math::sind(ahead);
     const double north =
-        Math::sind(overhead.y) * Math::cosd(place.y) - outwards * Math::sind(place.y);
-    const double up = Math::sind(overhead.y) * Math::sind(place.y) + outwards * Math::cosd(place.y);
+        Math::sind(subsolar_point.y) * Math::cosd(place.y) - outwards * Math::sind(place.y);
+    const double up =
+        Math::sind(subsolar_point.y) * Math::sind(place.y) + outwards * Math::cosd(place.y);
 
     const double elevation =
         Math::atan2d(up - parallax_at_1_au / distance, std::hypot(east, north));
@@ -167,9 +168,9 @@ SkyPlace SunPosition::seen_from(Coordinates place, double density) const {
 }
 
 kernels::Sun SunPosition::for_kernels() const {
-    return {{static_cast<float>(Math::cosd(overhead.y) * Math::cosd(overhead.x)),
-             static_cast<float>(Math::cosd(overhead.y) * Math::sind(overhead.x)),
-             static_cast<float>(Math::sind(overhead.y))},
+    return {{static_cast<float>(Math::cosd(subsolar_point.y) * Math::cosd(subsolar_point.x)),
+             static_cast<float>(Math::cosd(subsolar_point.y) * Math::sind(subsolar_point.x)),
+             static_cast<float>(Math::sind(subsolar_point.y))},
             static_cast<float>(parallax_at_1_au / distance)};
 }
 

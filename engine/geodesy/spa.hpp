@@ -12,21 +12,21 @@
 namespace terracast::solar {
 
 /// A direction in the sky, in degrees. The azimuth runs clockwise from true north.
-struct SkyPlace {
+struct AzimuthElevation {
     double azimuth = 0;
     double elevation = 0;
 };
 
 struct SunPosition {
-    Coordinates overhead;  ///< The subsolar point's longitude and latitude, in degrees.
-    double distance = 1;   ///< AU
+    Coordinates subsolar_point;  ///< The subsolar point's longitude and latitude, in degrees.
+    double distance = 1;         ///< AU
 
     /// Returns the position `seconds` later, allowing only for the Earth's rotation.
     SunPosition after(double seconds) const;
 
     /// Returns the Sun's apparent direction from a longitude and latitude, refracted by air of
     /// relative density `density` (see kernels::Air).
-    SkyPlace seen_from(Coordinates place, double density) const;
+    AzimuthElevation seen_from(Coordinates place, double density) const;
 
     /// Returns the extraterrestrial irradiance as a fraction of that at 1 AU.
     double brightness() const { return 1 / (distance * distance); }

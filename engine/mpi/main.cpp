@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "engine/mpi/follower.hpp"
-#include "engine/mpi/leader.hpp"
+#include "engine/mpi/root_rank.hpp"
+#include "engine/mpi/worker_rank.hpp"
 
 namespace {
 
@@ -13,7 +13,7 @@ using namespace terracast;
 constexpr const char* name = "terracast-mpi";
 
 int lead(mpi::Place place, int count, char** words) {
-    mpi::Leader leader(place);
+    mpi::RootRank leader(place);
     cli::Outcome outcome = leader.end(cli::run_program(name, count, words, &leader));
     if (outcome.status == cli::cancelled && place.size > 1) {
         outcome.error = "Stopped by a signal: the job was cancelled, or a rank was lost.";
@@ -28,7 +28,7 @@ int follow(mpi::Place place, int count, char** words) {
     for (std::FILE* const stream : {stdout, stderr}) {
         std::ignore = std::freopen(nowhere, "w", stream);
     }
-    mpi::Follower follower(place);
+    mpi::WorkerRank follower(place);
     follower.end(cli::run_program(name, count, words, &follower));
     return cli::is_interrupted() ? cli::cancelled : cli::done;
 }
@@ -37,7 +37,7 @@ int follow(mpi::Place place, int count, char** words) {
 
 int main(int count, char** words) {
     const mpi::Place place = mpi::join(count, words);
-    const int status = (place.rank == mpi::leader_rank ? lead : follow)(place, count, words);
+    const int status = (place.rank == mpi::root_rank ? lead : follow)(place, count, words);
     std::fflush(nullptr);
     // MPI_Finalize waits for every rank, and the signal may mean that one is lost.
     if (cli::is_interrupted()) std::_Exit(status);

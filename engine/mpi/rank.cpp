@@ -8,7 +8,7 @@ namespace terracast::mpi {
 
 void Rank::collect() {
     while (std::optional<Message> message = mpi::receive()) {
-        if (message->topic == Topic::letter) {
+        if (message->topic == Topic::packet) {
             letters_[message->rank].push_back(std::move(message->text));
         } else {
             take(std::move(*message));
@@ -18,16 +18,16 @@ void Rank::collect() {
 
 void Rank::send(int to, const Packet& packet) {
     const auto held = lock();
-    mpi::send({Topic::letter, to, packet.bytes()});
+    mpi::send({Topic::packet, to, packet.bytes()});
 }
 
 std::optional<Packet> Rank::letter_from(int rank) {
     const auto held = lock();
     collect();
     if (letters_[rank].empty()) return std::nullopt;
-    Packet letter(std::move(letters_[rank].front()));
+    Packet packet(std::move(letters_[rank].front()));
     letters_[rank].pop_front();
-    return letter;
+    return packet;
 }
 
 Packet Rank::receive(int from, Progress& progress) {
@@ -35,7 +35,7 @@ Packet Rank::receive(int from, Progress& progress) {
     // take longer than the automaton's steps.
     constexpr double eager_seconds = 0.02;
     for (const Stopwatch waited;; progress.poll()) {
-        if (std::optional<Packet> letter = letter_from(from)) return std::move(*letter);
+        if (std::optional<Packet> packet = letter_from(from)) return std::move(*packet);
         if (waited.seconds() < eager_seconds) {
             std::this_thread::yield();
         } else {

@@ -4,18 +4,18 @@
 #include <mutex>
 
 #include "engine/cli/program.hpp"
-#include "engine/mpi/post.hpp"
+#include "engine/mpi/messages.hpp"
 
 namespace terracast::mpi {
 
-/// The base of Leader and Follower: a rank's place in the job, and its exchange of Packets.
+/// The base of RootRank and WorkerRank: a rank's place in the job, and its exchange of Packets.
 class Rank : public cli::Member {
 public:
     explicit Rank(Place place) : place_(place), letters_(place.size) {}
 
     int rank() const final { return place_.rank; }
     int size() const final { return place_.size; }
-    NodeShare seat() const final { return place_.seat; }
+    NodeShare node_share() const final { return place_.node_share; }
     void send(int to, const Packet& packet) final;
     Packet receive(int from, Progress& progress) final;
 

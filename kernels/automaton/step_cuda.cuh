@@ -73,7 +73,7 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
 /// Applies a process to this block's share of `count` tiles, which `tile_at` returns by index.
 template <class Process, class Model, class TileAt>
 __device__ void apply_to_share(const Lattice& lattice, const Model* models, int step, int count,
-                               TileAt tile_at, SharedStorage<Model>& shop) {
+                               TileAt tile_at, SharedStorage<Model>& shared) {
     const int thread = static_cast<int>(threadIdx.x);
     const int warp = thread / tile_size;
     const int each = divide_up(count, static_cast<int>(gridDim.x));
@@ -83,40 +83,40 @@ __device__ void apply_to_share(const Lattice& lattice, const Model* models, int 
     for (int first = share.first; first < share.end; first += block_size) {
         const int held = min(block_size, share.end - first);
         const TileOfRun own = thread < held ? tile_at(first + thread) : TileOfRun{};
-        shop.tiles[thread] = {own.tile.col, own.tile.row, own.run};
-        if (thread == 0) shop.taken = warps_per_block;
+        shared.tiles[thread] = {own.tile.col, own.tile.row, own.run};
+        if (thread == 0) shared.taken = warps_per_block;
         __syncthreads();
         for (int index = warp; index < held; index = __shfl_sync(~0U, index, 0)) {
-            const auto [col, row, run] = shop.tiles[index];
-            const TileCells changed = shop.warps[warp].template undergo<Process>(
+            const auto [col, row, run] = shared.tiles[index];
+            const TileCells changed = shared.warps[warp].template undergo<Process>(
                 lattice, models[run], {{col, row}, run}, step);
             if (thread % tile_size == 0) {
-                shop.changes[index] = changed;
-                index = atomicAdd(&shop.taken, 1);
+                shared.changes[index] = changed;
+                index = atomicAdd(&shared.taken, 1);
             }
         }
         __syncthreads();
-        wake_near<reach_of<Model>>(lattice, own, thread < held ? shop.changes[thread] : 0, step);
+        wake_near<reach_of<Model>>(lattice, own, thread < held ? shared.changes[thread] : 0, step);
     }
 }
 
 template <class Model>
 __global__ void __launch_bounds__(block_size)
     start_runs(const Lattice lattice, const Model* models, int runs) {
-    __shared__ SharedStorage<Model> shop;
+    __shared__ SharedStorage<Model> shared;
     const Window all = lattice.all_tiles;
     const int per_run = all.cols * all.rows;
     const auto numbered = [&](int index) {
         return TileOfRun{{all.col + index % all.cols, all.row + index % per_run / all.cols},
                          index / per_run};
     };
-    apply_to_share<Start>(lattice, models, 0, runs * per_run, numbered, shop);
+    apply_to_share<Start>(lattice, models, 0, runs * per_run, numbered, shared);
 }
 
 template <class Model, class... Processes>
 __global__ void __launch_bounds__(block_size, 2)
     take_steps(const Lattice lattice, const Model* models, Steps steps) {
-    __shared__ SharedStorage<Model> shop;
+    __shared__ SharedStorage<Model> shared;
     const auto grid = cooperative_groups::this_grid();
     for (int step = steps.first; step <= steps.last; ++step) {
         const int count = lattice.count_on_gpu(step);
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(block_size, 2)
         const auto listed = [&](int index) { return lattice.list_for(step)[index]; };
         const auto take = [&]<class Process>(Process) {
             if constexpr (on_cuda::makes_changes<Process, Model>) {
-                apply_to_share<Process>(lattice, models, step, count, listed, shop);
+                apply_to_share<Process>(lattice, models, step, count, listed, shared);
                 grid.sync();
             }
         };
@@ -154,7 +154,7 @@ void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps ste
     int launches = 0;
     for (int first = std::max(steps.first, 1); first <= steps.last; first += steps_per_launch) {
         const Steps some{first, first + std::min(steps_per_launch - 1, steps.last - first)};
-        cuda::launch_together(kernel, blocks, block_size, stream, lattice, runs.data(), some);
+        cuda::launch_cooperative(kernel, blocks, block_size, stream, lattice, runs.data(), some);
         if (++launches % 4 != 0) continue;
         stream.wait();
         progress.poll();

@@ -38,14 +38,14 @@ void wake(const Lattice& lattice, Device device, Window cells, int step) {
     });
     copy_to(device, first_stamp(lattice, 0, tiles), lattice.tiles.cols, stamps.view());
 
-    int* const count_there =
+    int* const count_on_device =
         &(device.gpu ? lattice.count_on_gpu(step) : lattice.count_on_cpu(0, step));
     int count = 0;
     const int more = static_cast<int>(unlisted.size());
-    copy_from(device, count_there, 1, GridView{&count, 1, 1});
+    copy_from(device, count_on_device, 1, GridView{&count, 1, 1});
     copy_to(device, lattice.list_for(step) + count, more, GridView{unlisted.data(), more, 1});
     count += more;
-    copy_to(device, count_there, 1, GridView{&count, 1, 1});
+    copy_to(device, count_on_device, 1, GridView{&count, 1, 1});
 }
 
 }  // namespace terracast::kernels

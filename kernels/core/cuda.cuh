@@ -48,8 +48,8 @@ int blocks_that_fit(Kernel kernel, int threads) {
 /// Launches a cooperative kernel, whose blocks wait for each other. All its blocks must be resident
 /// on the GPU at once.
 template <class... Arguments>
-void launch_together(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
-                     std::type_identity_t<Arguments>... arguments) {
+void launch_cooperative(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
+                        std::type_identity_t<Arguments>... arguments) {
     if (attribute(cudaDevAttrCooperativeLaunch) == 0) {
         throw CudaError("the GPU or its driver has no cooperative launches, which this tool needs");
     }

@@ -55,7 +55,7 @@ public:
         return mul_add(above_eye, reciprocal(at.index), -drop_ * at.inverse_span * at.index);
     }
 
-    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+    TERRACAST_LANE_FN Mask visit(const Crossing& at) {
         const Float rise = rise_to(at);
         const Mask higher = rise > rise_;
         rise_ = fmax(rise_, rise);

@@ -80,11 +80,11 @@ TERRACAST_LANE_FN Float wrapped(Float value, float period, Float near) {
 }
 
 /// The unit vector of a place on the kernel's grid.
-TERRACAST_LANE_COLD_FN Vector on_globe(Projection projection, GridPoint spot) {
-    const Offsets cell = to_float(spot.cell + in_every_lane(projection.origin));
+TERRACAST_LANE_COLD_FN Vector on_globe(Projection projection, GridPoint point) {
+    const Offsets cell = to_float(point.cell + in_every_lane(projection.origin));
     const auto period = static_cast<float>(projection.period);
-    const Float col = wrapped(cell.col, period, (period - 1) / 2) + (spot.offset.col + 0.5F);
-    const Float row = cell.row + (spot.offset.row + 0.5F);
+    const Float col = wrapped(cell.col, period, (period - 1) / 2) + (point.offset.col + 0.5F);
+    const Float row = cell.row + (point.offset.row + 0.5F);
     const Bicubic place(projection.inverse, 3, {},
                         {col * projection.nodes_per_col, row * projection.nodes_per_row});
     return normalized({place.value_in(0), place.value_in(1), place.value_in(2)});

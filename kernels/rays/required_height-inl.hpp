@@ -49,7 +49,7 @@ public:
 
     TERRACAST_LANE_FN Float metres() const { return arrival_ - end_; }
 
-    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+    TERRACAST_LANE_FN Mask visit(const Crossing& at) {
         const Float to_go = at.span - at.index;
         const Float above_eye_line = mul_add(
             at.base - datum_, at.span, mul_add(at.weight, at.beside - at.base, -eye_ * to_go));

@@ -3,7 +3,7 @@
 // The line is a StraightLine or a Geodesic, and walk-inl.hpp defines the surface. A RayVisitor
 // decides what is computed along the line, and keeps a running maximum:
 //
-//   Mask meet(Crossing)                    visits a crossing; true where it raised the maximum
+//   Mask visit(Crossing)                    visits a crossing; true where it raised the maximum
 //   Ceiling ceiling(middle, half_length)   how high ground must be to raise it in that stretch.
 //                                          Both arguments are fractions of the line
 //   Mask settled()                         true where the rest of the line no longer matters

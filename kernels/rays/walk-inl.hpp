@@ -73,7 +73,7 @@ public:
         const Float top_before = fmax(top_, corner);
         top_ = heights_.top();
         if (!skips || any(fmax(top_before, top_) > mul_add(step_, ceiling_rise_, ceiling_))) {
-            meet_crossings(before, heights_, corner, moved, visitor);
+            visit_crossings(before, heights_, corner, moved, visitor);
             if constexpr (skips) ask_for_ceiling(visitor);
         }
         return true;
@@ -97,33 +97,33 @@ private:
     }
 
     template <class RayVisitor>
-    TERRACAST_LANE_FN void meet(const Crossing& crossing, RayVisitor& visitor) {
-        blocker_ = select(visitor.meet(crossing), step_, blocker_);
+    TERRACAST_LANE_FN void visit(const Crossing& crossing, RayVisitor& visitor) {
+        blocker_ = select(visitor.visit(crossing), step_, blocker_);
     }
 
     template <class RayVisitor>
-    TERRACAST_LANE_FN void meet_crossings(Pair before, Pair here, Float corner, Mask moved,
-                                          RayVisitor& visitor) {
+    TERRACAST_LANE_FN void visit_crossings(Pair before, Pair here, Float corner, Mask moved,
+                                           RayVisitor& visitor) {
         const Axis& major = stretch_.major;
         const Axis& minor = stretch_.minor;
         const Float remainder =
             mul_add(step_, minor.span, mul_add(across_, -major.span, stretch_.remainder));
         const Mask off_centre = remainder > centre_slack * major.span;
-        meet_wall(before, here, corner, moved, remainder, visitor);
+        visit_wall(before, here, corner, moved, remainder, visitor);
 
         if (any(moved)) {
             // The minor axis is crossed between cells that the steps on either side have loaded.
             const Mask crosses =
                 moved && off_centre && across_ > first_across_ && across_ <= last_across_;
-            meet({Crossing::Kind::minor, here.base, before.beside,
-                  select(crosses, remainder, nodata), minor.index + across_, minor.span,
-                  minor.inverse_span},
-                 visitor);
+            visit({Crossing::Kind::minor, here.base, before.beside,
+                   select(crosses, remainder, nodata), minor.index + across_, minor.span,
+                   minor.inverse_span},
+                  visitor);
         }
-        meet({Crossing::Kind::major, here.base, select(off_centre, here.beside, here.base),
-              select(step_ <= stretch_.to, remainder, nodata), major.index + step_, major.span,
-              major.inverse_span},
-             visitor);
+        visit({Crossing::Kind::major, here.base, select(off_centre, here.beside, here.base),
+               select(step_ <= stretch_.to, remainder, nodata), major.index + step_, major.span,
+               major.inverse_span},
+              visitor);
     }
 
     /// Tests for a diagonal wall. A step that moves across passes two 2 x 2 blocks, and crosses
@@ -134,8 +134,8 @@ private:
     ///     |   |      |              and the falling one b-c.
     ///     a---c      +--> along
     template <class RayVisitor>
-    TERRACAST_LANE_FN void meet_wall(Pair before, Pair here, Float corner, Mask moved,
-                                     Float remainder, RayVisitor& visitor) {
+    TERRACAST_LANE_FN void visit_wall(Pair before, Pair here, Float corner, Mask moved,
+                                      Float remainder, RayVisitor& visitor) {
         const Mask first_block = moved && before.beside > here.base;
         const Mask second_block = moved && !first_block;
         const Float a = select(second_block, before.beside, before.base);
@@ -159,9 +159,9 @@ private:
         const Float step = select(falling, step_ - share, step_ - 1.0F + share);
         const Mask crosses =
             is_saddle && (falling || !moved) && step > stretch_.from && step <= stretch_.to;
-        meet({Crossing::Kind::diagonal, select(falling, c, a), select(falling, b, d),
-              select(crosses, share * run, nodata), major.index + step, run, major.inverse_span},
-             visitor);
+        visit({Crossing::Kind::diagonal, select(falling, c, a), select(falling, b, d),
+               select(crosses, share * run, nodata), major.index + step, run, major.inverse_span},
+              visitor);
     }
 
     const Stretch& stretch_;

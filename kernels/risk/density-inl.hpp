@@ -31,13 +31,13 @@ TERRACAST_LANE_FN DoubleMask holds(const Piece& piece, Places at) {
 }
 
 /// A point in path coordinates: s along the path to the foot of its perpendicular, and t across.
-struct Foot {
+struct PathCoordinates {
     Double s;
     Double t;       ///< Unsigned distance from the path, in metres.
     Double factor;  ///< The Jacobian: area in (s, t) over area on the ground.
 };
 
-TERRACAST_LANE_FN Foot foot_on(const Piece& piece, Places at, double cell_size) {
+TERRACAST_LANE_FN PathCoordinates foot_on(const Piece& piece, Places at, double cell_size) {
     const Double ahead = ahead_of(piece.entry.at, piece.heading, at);
     const Double left = ahead_of(piece.entry.at, left_of(piece.heading), at);
     if (piece.kind == Piece::Kind::straight) return {piece.start + ahead, abs(left), 1.0};
@@ -80,7 +80,7 @@ TERRACAST_LANE_FN Double decay_across(const Term& term, Double x) {
 }
 
 /// Returns the probability density at `foot`, per m2.
-TERRACAST_LANE_FN Double density_at(const Law& law, Foot foot) {
+TERRACAST_LANE_FN Double density_at(const Law& law, PathCoordinates foot) {
     const DoubleMask is_ahead = foot.s > least_s && foot.s < law.length;
     if (!any(is_ahead)) return 0.0;
     const Double s = max(foot.s, least_s);
@@ -108,14 +108,14 @@ struct Sample {
 TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet set, Places at,
                                 double cell_size, Sample& sample) {
     while (set != 0) {
-        Foot foot{-refined_along, 0.0, 0.0};
+        PathCoordinates foot{-refined_along, 0.0, 0.0};
         DoubleMask found{};
         for (; set != 0; set &= set - 1) {
             const Piece& piece = pieces[lowest_bit(set)];
             const DoubleMask here = holds(piece, at);
             if (!any(here)) continue;
             if (any(here && found)) break;
-            const Foot next = foot_on(piece, at, cell_size);
+            const PathCoordinates next = foot_on(piece, at, cell_size);
             foot = {select(here, next.s, foot.s), select(here, next.t, foot.t),
                     select(here, next.factor, foot.factor)};
             found = found || here;

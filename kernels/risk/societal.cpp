@@ -82,10 +82,10 @@ Window cells_hit(const RiskJob& job, Window peopled) {
 }
 
 /// Accumulates the expected deaths and F(N) from the crash planes, block by block.
-class Toll {
+class FatalityAccumulator {
 public:
-    Toll(const RiskJob& job, const SocietalJob& society, const Rings& rings,
-         const Exposures& exposures, Device device, Progress& progress)
+    FatalityAccumulator(const RiskJob& job, const SocietalJob& society, const Rings& rings,
+                        const Exposures& exposures, Device device, Progress& progress)
         : job_(job),
           society_(society),
           device_(device),
@@ -122,14 +122,14 @@ public:
             plane += ring_count_;
         }
 
-        TollTask task{.crashes = crashes,
-                      .rings = from(first_ring),
-                      .terrain = terrain,
-                      .exposures = exposures_.view().cells(),
-                      .covers = covers_.view().data,
-                      .tails = tails_on_device_.view(),
-                      .groups = static_cast<int>(society_.deaths.size()),
-                      .tolls = from(first_ring + census_planes())};
+        FatalityTask task{.crashes = crashes,
+                          .rings = from(first_ring),
+                          .terrain = terrain,
+                          .exposures = exposures_.view().cells(),
+                          .covers = covers_.view().data,
+                          .tails = tails_on_device_.view(),
+                          .groups = static_cast<int>(society_.deaths.size()),
+                          .tolls = from(first_ring + census_planes())};
         for (int first = 0; first < task.groups; first += groups_per_pass) {
             task.pass = {first, std::min(groups_per_pass, task.groups - first)};
             std::ranges::copy(task.pass.of(society_.deaths.data()), task.deaths.begin());
@@ -151,7 +151,7 @@ private:
 
     int census_planes() const { return ring_count_ * static_cast<int>(populations_.size()); }
 
-    void add_to_totals(const TollTask& done, Progress& progress) {
+    void add_to_totals(const FatalityTask& done, Progress& progress) {
         const Window block = done.tolls.block;
         fill_on(device_, ColumnSumTask{.planes = done.tolls, .sums = column_sums_on_device_.view()},
                 {{0, 0, block.cols, column_sums_.rows()}, block.rows, 0}, progress);
@@ -166,7 +166,7 @@ private:
         }
     }
 
-    void add_to_map(const TollTask& done) const {
+    void add_to_map(const FatalityTask& done) const {
         const int group = society_.mapped.value_or(0) - done.pass.first;
         if (!society_.contribution || group < 0 || group >= done.pass.count) return;
         const Window block = done.tolls.block;
@@ -212,7 +212,7 @@ SocietalRisk societal_risk(const RiskJob& job, std::span<const Crashes> crashes,
                            const SocietalJob& society, Device device, Progress& progress) {
     const Rings rings(job.largest_area(), job.cell_size);
     const Exposures exposures(job, crashes, rings);
-    Toll toll(job, society, rings, exposures, device, progress);
+    FatalityAccumulator toll(job, society, rings, exposures, device, progress);
     CrashPlanes planes(
         job, cells_hit(job, society.peopled.value_or(job.cells)), crashes,
         [&](auto some) { return exposures.weights(some, job.cell_size); },

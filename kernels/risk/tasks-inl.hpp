@@ -69,7 +69,7 @@ TERRACAST_LANE_FN void answer(const CensusTask& task, Strip strip) {
     }
 }
 
-TERRACAST_LANE_FN Double people_under(const Exposure& disc, const TollTask& task,
+TERRACAST_LANE_FN Double people_under(const Exposure& disc, const FatalityTask& task,
                                       const Ground& ground, Strip strip) {
     Double people = 0.0;
     for (int ring = disc.first_ring; const ByTerrain& cover : disc.covers.of(task.covers)) {
@@ -78,7 +78,7 @@ TERRACAST_LANE_FN Double people_under(const Exposure& disc, const TollTask& task
     return people;
 }
 
-TERRACAST_LANE_FN void answer(const TollTask& task, Strip strip) {
+TERRACAST_LANE_FN void answer(const FatalityTask& task, Strip strip) {
     const Ground ground(task.terrain, task.crashes.block, strip);
     Double expected = 0.0;
     std::array<Double, groups_per_pass> frequencies{};

@@ -125,7 +125,7 @@ inline constexpr int groups_per_pass = 10;
 
 /// Computes into `tolls`, for the crashes in each cell of the block, the expected deaths and then
 /// F(N) for each N of one pass.
-struct TollTask : InDoubles {
+struct FatalityTask : InDoubles {
     Planes crashes;  ///< Crashes a year: one plane for each exposure.
     Planes rings;
     Placed<const std::uint8_t> terrain;

@@ -39,9 +39,9 @@ public:
             sqrt(fmax(0.0F, zenith_cosine)) * static_cast<float>(zeniths - 1), 0, zeniths);
         const Int index =
             ((albedo_.entry * levels + level_.entry) * zeniths + zenith.entry) * floats_per_entry;
-        const ClearLights darker = on_sheet(sky_.table.row(0), index, zenith.share);
+        const ClearLights darker = bilinear(sky_.table.row(0), index, zenith.share);
         if (sky_.albedos == 1) return darker;
-        return between(darker, on_sheet(sky_.table.row(levels), index, zenith.share),
+        return between(darker, bilinear(sky_.table.row(levels), index, zenith.share),
                        albedo_.share);
     }
 
@@ -53,7 +53,7 @@ private:
                 gather(&first->isotropic, index)};
     }
 
-    TERRACAST_LANE_FN ClearLights on_sheet(const ClearLight* lower, Int index, Float share) const {
+    TERRACAST_LANE_FN ClearLights bilinear(const ClearLight* lower, Int index, Float share) const {
         const ClearLight* const upper = lower + sky_.table.cols;
         return between(between(entry(lower, index), entry(lower + 1, index), share),
                        between(entry(upper, index), entry(upper + 1, index), share), level_.share);

@@ -84,11 +84,11 @@ TERRACAST_LANE_FN SeenSun seen_from(const Site& site, const Sun& sun, Float dens
     const Float shift = small_tangent(10.3F / (elevation + 5.11F));
     const Float cotangent =
         mul_add(-shift, real.sine, real.cosine) / mul_add(shift, real.cosine, real.sine);
-    const Float required =
+    const Float refraction =
         select(elevation >= -0.8334F, small_tangent(density * (1.02F / 60) * cotangent), 0.0F);
 
-    const Float up = mul_add(required, real.cosine, real.sine);
-    const Float level = mul_add(-required, real.sine, real.cosine);
+    const Float up = mul_add(refraction, real.cosine, real.sine);
+    const Float level = mul_add(-refraction, real.sine, real.cosine);
     const Float to_unit = 1.0F / sqrt(mul_add(up, up, level * level));
     return {real.bearing, up * to_unit, level * to_unit};
 }

@@ -46,7 +46,7 @@ void LightSum::use(const ClearSky& sky) {
     albedos_ = sky.albedos;
 }
 
-void LightSum::add(std::span<const Moment> moments, float even_light, int units) {
+void LightSum::add(std::span<const Moment> moments, float isotropic_light, int units) {
     const auto& [global, direct, diffuse, reflected, sun_hours] = sums_;
     LightTask task{
         .scene = caster_->scene(),
@@ -54,7 +54,7 @@ void LightSum::add(std::span<const Moment> moments, float even_light, int units)
         .sky = {table_.view(), albedos_},
         .grids = {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()},
         .is_first = is_empty_,
-        .even_light = even_light,
+        .isotropic_light = isotropic_light,
         .count = static_cast<int>(moments.size())};
     std::ranges::copy(moments, task.moments.begin());
     caster_->run(task, task.count, units);

@@ -73,7 +73,8 @@ struct Moment {
     float direct = 1;
     float diffuse = 1;
     float cloud = 0;  ///< The weight of direct plus diffuse light that clouds pass on as diffuse.
-    float halo = 1;   ///< Scales the clear sky's circumsolar fraction of the diffuse light.
+    float circumsolar_scale =
+        1;  ///< Scales the clear sky's circumsolar fraction of the diffuse light.
     float hours = 0;
 };
 
@@ -124,9 +125,9 @@ public:
     /// is in use.
     void use(const ClearSky& sky);
 
-    /// Adds at most rays_per_pass moments, plus `even_light`: isotropic sky light that is the same
-    /// for every cell. Each target advances the progress by `units`.
-    void add(std::span<const Moment> moments, float even_light, int units);
+    /// Adds at most rays_per_pass moments, plus `isotropic_light`: isotropic sky light that is the
+    /// same for every cell. Each target advances the progress by `units`.
+    void add(std::span<const Moment> moments, float isotropic_light, int units);
 
     /// Copies the sums to the host's grids, and restarts them from zero. Call add() at
     /// least once first.

@@ -55,7 +55,8 @@ struct Gathered {
         const Float blue = clear.circumsolar + clear.isotropic;
         const Float sky = zenith_cosine *
                           mul_add(blue + clear.direct_normal, moment.cloud, blue * moment.diffuse);
-        const Float near_sun = sky * moment.halo * (clear.circumsolar / fmax(1e-30F, blue));
+        const Float near_sun =
+            sky * moment.circumsolar_scale * (clear.circumsolar / fmax(1e-30F, blue));
         direct = mul_add(beam, incidence, direct);
         circumsolar =
             mul_add(near_sun, incidence / fmax(least_zenith_cosine, zenith_cosine), circumsolar);
@@ -81,7 +82,7 @@ TERRACAST_LANE_FN void answer(const LightTask& task, Strip strip) {
     const LocalAir air = air_at(job.air, land, target, strip);
     const LocalSky sky(task.sky, air, albedo);
 
-    Gathered light{.isotropic = task.even_light, .global = task.even_light};
+    Gathered light{.isotropic = task.isotropic_light, .global = task.isotropic_light};
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
     for (int index = 0; index < task.count && any(wanted); ++index) {

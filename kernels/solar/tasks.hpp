@@ -17,7 +17,7 @@ struct LightTask {
     ClearSky sky;
     LightGrids grids;
     bool is_first = true;  ///< If true, the task overwrites the grids. Otherwise it adds to them.
-    float even_light = 0;
+    float isotropic_light = 0;
     int count = 0;
     std::array<Moment, rays_per_pass> moments;
 };

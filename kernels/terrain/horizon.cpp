@@ -12,16 +12,16 @@ void horizons_by_pass(RayCaster& caster, int directions, const HorizonTaker& tak
     const int held = std::min(horizons_held(results), directions);
     Grid<float> angles(results.cols, results.rows * held);
     Grid<float> metres = with_distances ? Grid<float>(angles.cols(), angles.rows()) : Grid<float>();
-    const Mirror<float> angles_there(caster.device(), angles.view());
-    const Mirror<float> metres_there(caster.device(), metres.view());
+    const Mirror<float> angles_on_device(caster.device(), angles.view());
+    const Mirror<float> metres_on_device(caster.device(), metres.view());
 
     for (int first = 0; first < directions; first += held) {
         const Fan fan = Fan::of(first, held, directions);
-        caster.run(HorizonTask<with_distances>{caster.scene(), fan, angles_there.view(),
-                                               metres_there.view()},
+        caster.run(HorizonTask<with_distances>{caster.scene(), fan, angles_on_device.view(),
+                                               metres_on_device.view()},
                    fan.count, fan.count);
-        angles_there.fetch();
-        metres_there.fetch();
+        angles_on_device.fetch();
+        metres_on_device.fetch();
         for (int ray = 0; ray < fan.count; ++ray) {
             const auto part_of = [&](GridView<const float> all) {
                 return all ? GridView{all.row(ray * results.rows), results.cols, results.rows}
@@ -35,11 +35,11 @@ void horizons_by_pass(RayCaster& caster, int directions, const HorizonTaker& tak
 }  // namespace
 
 void slope_aspect(RayCaster& caster, GridView<float> slope, GridView<float> aspect) {
-    const Mirror<float> slope_there(caster.device(), slope);
-    const Mirror<float> aspect_there(caster.device(), aspect);
-    caster.run(SlopeTask{caster.scene(), slope_there.view(), aspect_there.view()}, 0, 1);
-    slope_there.fetch();
-    aspect_there.fetch();
+    const Mirror<float> slope_on_device(caster.device(), slope);
+    const Mirror<float> aspect_on_device(caster.device(), aspect);
+    caster.run(SlopeTask{caster.scene(), slope_on_device.view(), aspect_on_device.view()}, 0, 1);
+    slope_on_device.fetch();
+    aspect_on_device.fetch();
 }
 
 int horizons_held(Window results) {
@@ -56,12 +56,12 @@ void horizons(RayCaster& caster, int directions, bool with_distances, const Hori
 void sky_view(RayCaster& caster, const SkyViewJob& job, GridView<float> shares,
               GridView<float> openness) {
     const Mirror<const float> mask(caster.device(), job.mask);
-    const Mirror<float> shares_there(caster.device(), shares);
-    const Mirror<float> openness_there(caster.device(), openness);
+    const Mirror<float> shares_on_device(caster.device(), shares);
+    const Mirror<float> openness_on_device(caster.device(), openness);
     SkyViewTask task{.scene = caster.scene(),
                      .job = job,
-                     .shares = shares_there.view(),
-                     .openness = openness_there.view()};
+                     .shares = shares_on_device.view(),
+                     .openness = openness_on_device.view()};
     task.job.mask = mask.view();
 
     for (int first = 0; first < job.directions; first += rays_per_pass) {
@@ -70,8 +70,8 @@ void sky_view(RayCaster& caster, const SkyViewJob& job, GridView<float> shares,
         task.is_last = first + task.fan.count == job.directions;
         caster.run(task, task.fan.count, task.fan.count);
     }
-    shares_there.fetch();
-    openness_there.fetch();
+    shares_on_device.fetch();
+    openness_on_device.fetch();
 }
 
 }  // namespace terracast::kernels

@@ -35,7 +35,7 @@ struct LineClearance {
     Float first_blocker = infinity;
     Float last_blocker = -infinity;
 
-    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
+    TERRACAST_LANE_FN Mask visit(const Crossing& at) {
         const Float to_go = at.span - at.index;
         const Float share = at.index * at.inverse_span;
         const Float sag = share * (to_go * at.inverse_span);
@@ -72,15 +72,15 @@ struct LineClearance {
 /// One end of each lane's line.
 struct LineEnds {
     TERRACAST_LANE_FN LineEnds(const ClearanceTask::End& end, Strip strip)
-        : spot{{truncated(fmax(0.0F, get(strip, end[ClearanceTask::col]))),
-                truncated(fmax(0.0F, get(strip, end[ClearanceTask::row])))},
-               {get(strip, end[ClearanceTask::cols]), get(strip, end[ClearanceTask::rows])}},
+        : point{{truncated(fmax(0.0F, get(strip, end[ClearanceTask::col]))),
+                 truncated(fmax(0.0F, get(strip, end[ClearanceTask::row])))},
+                {get(strip, end[ClearanceTask::cols]), get(strip, end[ClearanceTask::rows])}},
           turn{get(strip, end[ClearanceTask::turn_cols]),
                get(strip, end[ClearanceTask::turn_rows])},
           ground(get(strip, end[ClearanceTask::ground])),
           height(get(strip, end[ClearanceTask::height])) {}
 
-    GridPoint spot;
+    GridPoint point;
     Offsets turn;
     Float ground;
     Float height;
@@ -90,7 +90,7 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
     const LineEnds from(task.from, strip);
     const LineEnds to(task.to, strip);
     const Float climb = to.ground - from.ground;
-    const Offsets chord = to.spot - from.spot;
+    const Offsets chord = to.point - from.point;
     LineClearance room{from.ground,
                        from.height,
                        climb + to.height,
@@ -100,14 +100,14 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
     Mask is_long = get(strip, task.is_long) > 0.0F;
     if (any(is_long)) {
         // Near the edge of a world map, the projection tables may have no position for an end.
-        is_long = is_long && is_known(on_globe(task.projection, from.spot).z +
-                                      on_globe(task.projection, to.spot).z);
+        is_long = is_long && is_known(on_globe(task.projection, from.point).z +
+                                      on_globe(task.projection, to.point).z);
     }
     // The path is the Hermite curve with the line's velocities at its two ends.
     const Path path{{chord, from.turn, to.turn - from.turn},
                     abs(from.turn.col) + abs(from.turn.row) > 0.0F,
                     is_long};
-    march_between(task.terrain, task.projection, from.spot, to.spot, path, is_known(from.height),
+    march_between(task.terrain, task.projection, from.point, to.point, path, is_known(from.height),
                   room, 1);
     put(strip, task.metres, room.metres);
     put(strip, task.per_radius, room.per_radius);

@@ -60,10 +60,10 @@ std::vector<Clearance> clearances(const DeviceDem& dem, std::span<const SightLin
     }
 
     Grid<float> found(cols, 4 * rows);
-    const Mirror<const float> given_there(dem.device(), given.view());
-    const Mirror<float> found_there(dem.device(), found.view());
-    const auto in = [&](int which) { return plane(given_there.view(), rows, which); };
-    const auto out = [&](int which) { return plane(found_there.view(), rows, which); };
+    const Mirror<const float> given_on_device(dem.device(), given.view());
+    const Mirror<float> found_on_device(dem.device(), found.view());
+    const auto in = [&](int which) { return plane(given_on_device.view(), rows, which); };
+    const auto out = [&](int which) { return plane(found_on_device.view(), rows, which); };
     ClearanceTask task{dem.terrain(),       dem.projection(), {},     {},     in(2 * members),
                        in(2 * members + 1), out(0),           out(1), out(2), out(3)};
     for (int member = 0; member < members; ++member) {
@@ -72,7 +72,7 @@ std::vector<Clearance> clearances(const DeviceDem& dem, std::span<const SightLin
     }
     fill_on(dem.device(), task, {{0, 0, cols, rows}, std::max(dem.cells().cols, dem.cells().rows)},
             progress);
-    found_there.fetch();
+    found_on_device.fetch();
 
     std::vector<Clearance> results(lines.size());
     for (std::size_t index = 0; index < lines.size(); ++index) {

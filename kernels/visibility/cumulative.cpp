@@ -56,9 +56,9 @@ double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> o
                     .subspan(bitmaps->places[observers.front().index].first,
                              observers.back().bitmap.end());
     }
-    const Mirror<std::uint32_t> words_there(device, words);
-    words_there.clear();
-    accumulators.bitmaps = words_there.view().data;
+    const Mirror<std::uint32_t> words_on_device(device, words);
+    words_on_device.clear();
+    accumulators.bitmaps = words_on_device.view().data;
     const auto ask = [&](Question question) {
         (device.gpu ? r3_batch_on_cuda : r3_batch_on_cpu)(batch, dem.terrain(), question,
                                                           accumulators, progress);
@@ -73,7 +73,7 @@ double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> o
     }
     if (accumulators.visible_height != nullptr) ask(Question::source_height);
     const double seconds = kernels.seconds();
-    words_there.fetch();
+    words_on_device.fetch();
     progress.poll();  // Worker threads do not report progress, and may have done all the work.
     return seconds;
 }
@@ -127,22 +127,22 @@ double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
                                        results.sums.cols, results.sums.rows};
     Wholes nearest = results.nearest ? Wholes(job.cells.cols, job.cells.rows, nobody) : Wholes();
     std::ranges::fill(results.required_height.cells(), infinity);
-    const Mirror<std::uint64_t> sums_there(device, sums);
-    const Mirror<std::uint64_t> nearest_there(device, nearest.view());
+    const Mirror<std::uint64_t> sums_on_device(device, sums);
+    const Mirror<std::uint64_t> nearest_on_device(device, nearest.view());
     const Mirror<float> required_height(device, results.required_height);
     const Mirror<float> visible_height(device, results.visible_height);
     const Mirror<std::uint64_t> seen_cells(device, results.seen_cells);
     const Mirror<const std::uint32_t> cell_areas(device, job.cell_areas);
     const Mirror<std::uint64_t> seen_areas(device, results.seen_areas);
-    sums_there.clear();
-    nearest_there.send();
+    sums_on_device.clear();
+    nearest_on_device.send();
     required_height.send();
     visible_height.clear();
     seen_cells.clear();
     seen_areas.clear();
     const Accumulators accumulators{job.cells,
-                                    sums_there.view().data,
-                                    nearest_there.view().data,
+                                    sums_on_device.view().data,
+                                    nearest_on_device.view().data,
                                     required_height.view().data,
                                     visible_height.view().data,
                                     seen_cells.view().data,
@@ -158,8 +158,8 @@ double cumulative_viewshed(const DeviceDem& dem, const CumulativeJob& job,
         }
     }
 
-    sums_there.fetch();
-    nearest_there.fetch();
+    sums_on_device.fetch();
+    nearest_on_device.fetch();
     required_height.fetch();
     visible_height.fetch();
     seen_cells.fetch();

@@ -76,7 +76,7 @@ private:
     std::array<std::uint8_t, R2Tile::width> verdicts_{};
 };
 
-struct IntoTally {
+struct AccumulatorSink {
     VisibilityAccumulator accumulator;
     const Scene& scene;
     bool wants_hidden;
@@ -180,9 +180,9 @@ void r2_bundle(const Scene& scene, const ViewshedGrids& grids, int index, Progre
     sweep_bundle(scene, index, sink, progress);
 }
 
-void tally_bundle(const BatchedObserver& observer, const Accumulators& accumulators, int index,
-                  Progress& progress) {
-    IntoTally sink{
+void accumulate_bundle(const BatchedObserver& observer, const Accumulators& accumulators, int index,
+                       Progress& progress) {
+    AccumulatorSink sink{
         {observer, accumulators}, observer.scene, accumulators.required_height != nullptr};
     sweep_bundle(observer.scene, index, sink, progress);
     sink.accumulator.finish();
@@ -196,7 +196,7 @@ TERRACAST_AFTER_LANES();
 namespace terracast::kernels {
 
 HWY_EXPORT(r2_bundle);
-HWY_EXPORT(tally_bundle);
+HWY_EXPORT(accumulate_bundle);
 
 void r2_on_cpu(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
     tbb::parallel_for(0, Bundle::count(scene, R2Tile::lines), [&](int index) {
@@ -211,7 +211,7 @@ void r2_batch_on_cpu(const ObserverBatch& batch, const Accumulators& accumulator
     tbb::parallel_for(0, batch.size() * each, [&](int index) {
         const BatchedObserver& observer = batch.observers[index / each];
         if (index % each >= bundles_of(observer.scene)) return;
-        HWY_DYNAMIC_DISPATCH(tally_bundle)(observer, accumulators, index % each, progress);
+        HWY_DYNAMIC_DISPATCH(accumulate_bundle)(observer, accumulators, index % each, progress);
     });
 }
 

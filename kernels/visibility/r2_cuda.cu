@@ -203,8 +203,8 @@ __global__ void __launch_bounds__(threads, 4)
 
 template <bool screened>
 __global__ void __launch_bounds__(threads, 4)
-    tally_bundles(const BatchedObserver* observers, int bundles_each, Accumulators accumulators,
-                  int first_bundle) {
+    accumulate_bundles(const BatchedObserver* observers, int bundles_each,
+                       Accumulators accumulators, int first_bundle) {
     const int index = first_bundle + static_cast<int>(blockIdx.x);
     const BatchedObserver& observer = shared_copy_of(observers[index / bundles_each]);
     const Scene scene = observer.scene;  // A local copy cannot alias the shared tile.
@@ -242,10 +242,10 @@ void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progre
 void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
                       Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
-    launch_bundles(
-        batch.observers.front().scene.screened() ? tally_bundles<true> : tally_bundles<false>,
-        batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(), progress,
-        batch.on_device, each, accumulators);
+    launch_bundles(batch.observers.front().scene.screened() ? accumulate_bundles<true>
+                                                            : accumulate_bundles<false>,
+                   batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(),
+                   progress, batch.on_device, each, accumulators);
 }
 
 }  // namespace terracast::kernels

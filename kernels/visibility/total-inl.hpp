@@ -32,10 +32,10 @@ public:
     /// step each way.
     TERRACAST_LANE_FN Float area() const { return area_; }
 
-    TERRACAST_LANE_FN Mask meet(const Crossing& at) {
-        if (at.kind == Crossing::Kind::major) return meet_sample(at);
+    TERRACAST_LANE_FN Mask visit(const Crossing& at) {
+        if (at.kind == Crossing::Kind::major) return visit_sample(at);
         if (at.kind == Crossing::Kind::diagonal) horizon_ = fmax(horizon_, angle_.rise_to(at));
-        return angle_.meet(at);
+        return angle_.visit(at);
     }
 
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float half_length) const {
@@ -49,7 +49,7 @@ public:
 private:
     /// Adds a sample's ring if it is seen. Cells reach half a cell beyond their centres, so beside
     /// nodata or the grid's edge a sample has the height of the cell that it lies in.
-    TERRACAST_LANE_FN Mask meet_sample(Crossing at) {
+    TERRACAST_LANE_FN Mask visit_sample(Crossing at) {
         const Mask has_both = is_known(at.base + at.beside);
         const Float own = select(at.weight + at.weight > at.span, at.beside, at.base);
         at.base = select(has_both, at.base, own);
@@ -62,7 +62,7 @@ private:
         const Mask seen = share > next_sample_ && mul_add(abs(rise), grazing, rise) >= horizon_;
         next_sample_ = select(seen, mul_add(0.5F, at.inverse_span, share), next_sample_);
         area_ = select(seen, mul_add(share, at.inverse_span, area_), area_);
-        const Mask higher = angle_.meet(at);
+        const Mask higher = angle_.visit(at);
         horizon_ = angle_.rise();
         return higher;
     }

@@ -34,7 +34,7 @@ std::vector<Case> cases_in(const std::string& name) {
     return cases;
 }
 
-double degrees_between(solar::SkyPlace a, solar::SkyPlace b) {
+double degrees_between(solar::AzimuthElevation a, solar::AzimuthElevation b) {
     const double across =
         std::remainder(a.azimuth - b.azimuth, 360) * std::cos(a.elevation * degree);
     return std::hypot(across, a.elevation - b.elevation);
@@ -65,8 +65,8 @@ TEST_F(PublishedCases, TheSunIsWithinAThousandthOfADegree) {
         const Coordinates place{given.at("lon_deg"), given.at("lat_deg")};
         const double density =
             solar::air_density(given.at("pressure_Pa"), given.at("temperature_C"));
-        const solar::SkyPlace expected{given.at("azimuth_deg"),
-                                       90 - given.at("zenith_apparent_deg")};
+        const solar::AzimuthElevation expected{given.at("azimuth_deg"),
+                                               90 - given.at("zenith_apparent_deg")};
         const solar::SunPosition sun = solar::sun_at(given.at("unix_s"), given.at("delta_t_s"));
         EXPECT_NEAR(sun.distance, given.at("earth_sun_au"), 1e-9);
         worst = std::max(

@@ -29,8 +29,8 @@ TEST(Tiles, FitTheHostAndTheGpuAndStackUpToBlocks) {
     for (int trial = 0; trial < 200; ++trial) {
         const Window results{0, 0, 1 + dice.below(30'000), 1 + dice.below(30'000)};
         const FootprintOf footprint = with_halo(dice.below(300));
-        const Room room{static_cast<std::size_t>(dice.between(7e6, 9e8)),
-                        static_cast<std::size_t>(dice.between(4e6, 9e8))};
+        const MemoryBudget room{static_cast<std::size_t>(dice.between(7e6, 9e8)),
+                                static_cast<std::size_t>(dice.between(4e6, 9e8))};
         const Tiling tiles = tiles_within(room, results, footprint);
         ASSERT_TRUE(room.holds(footprint(tiles[0])));
         ASSERT_EQ(tiles.cols % block_side + tiles.rows % block_side, 0);

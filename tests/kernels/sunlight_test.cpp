@@ -98,7 +98,8 @@ TEST_P(Sunlight, EachCellHasItsOwnSunAndAir) {
         {.azimuth = azimuth.view(), .elevation = elevation.view(), .air_height = height.view()});
     for (const Cell cell : field.sample(1)) {
         const reference::Place place = field.place(cell);
-        const reference::Sun expected = place.sun(sun.overhead.x, sun.overhead.y, sun.distance);
+        const reference::Sun expected =
+            place.sun(sun.subsolar_point.x, sun.subsolar_point.y, sun.distance);
         ASSERT_NEAR(elevation[cell], 90 - expected.zenith, 1e-4);
         ASSERT_NEAR(std::remainder(azimuth[cell] - expected.azimuth, 360), 0, 1e-3);
         ASSERT_NEAR(height[cell], solar::geopotential_height(place.altitude, place.latitude), 0.15);

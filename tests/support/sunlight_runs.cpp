@@ -64,7 +64,7 @@ ExpectedLight reference_light(const Field& field, const LightCase& given, Cell c
     for (const double instant : given.instants) {
         const solar::SunPosition position = solar::sun_at(instant);
         const reference::Sun sun =
-            place.sun(position.overhead.x, position.overhead.y, position.distance);
+            place.sun(position.subsolar_point.x, position.subsolar_point.y, position.distance);
         const double clearance =
             90 - sun.zenith -
             (sun.zenith < 91 ? std::max(0.0, lookout.horizon(sun.azimuth).angle) : 0);

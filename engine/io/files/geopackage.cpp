@@ -50,7 +50,7 @@ std::vector<std::string> tables_in(GDALDataset& package) {
 }
 
 bool is_only_added(const OutputFile& output) {
-    if (exists(behind_links(output.path) + "-journal")) return false;
+    if (exists(resolve_symlinks(output.path) + "-journal")) return false;
     const GDALDatasetUniquePtr package(
         GDALDataset::Open(output.path.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
     const std::vector<std::string> tables =
@@ -103,7 +103,7 @@ bool copy_layer(OGRLayer& from, GDALDataset& package) {
 
 void check_not_in_use(const OutputFile& output) {
     for (const char* const suffix : {"-wal", "-journal"}) {
-        const std::string journal = behind_links(output.path) + suffix;
+        const std::string journal = resolve_symlinks(output.path) + suffix;
         if (!exists(journal)) continue;
         throw output.refusal(fmt::format(
             "is being edited, as '{}' shows. Stop editing and close it, or choose another name",

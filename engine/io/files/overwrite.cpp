@@ -113,7 +113,7 @@ void check_writable(const OutputFile& output, const WriteRules& rules) {
     if (is_in_archive(path)) {
         throw output.refusal("is in an archive. Write it to a folder, then pack it");
     }
-    const std::string folder = folder_of(behind_links(path));
+    const std::string folder = folder_of(resolve_symlinks(path));
     sweep_dead_runs(folder);
     check_replaceable(output, rules);
     if (!path.starts_with("/vsi") && !is_folder(folder)) {

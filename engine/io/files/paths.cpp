@@ -90,7 +90,7 @@ bool write_text(const std::string& path, std::string_view text) {
     return file && file->Write(text.data(), 1, text.size()) == text.size() && file->Close() == 0;
 }
 
-std::string behind_links(const std::string& path) {
+std::string resolve_symlinks(const std::string& path) {
     constexpr int most_links = 40;
     std::filesystem::path place = native_path(path);
     std::error_code none;

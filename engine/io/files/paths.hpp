@@ -49,7 +49,7 @@ std::string content_of(const std::string& path);
 bool write_text(const std::string& path, std::string_view text);
 
 /// Follows symbolic links, even to a file that does not exist yet. Returns other paths unchanged.
-std::string behind_links(const std::string& path);
+std::string resolve_symlinks(const std::string& path);
 
 /// Lists the names of the files and folders in `folder`.
 std::vector<std::string> names_in(const std::string& folder);

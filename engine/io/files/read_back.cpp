@@ -37,14 +37,14 @@ bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
 }
 
 /// Reads a row of a band, with NaN for nodata. Returns false on failure.
-bool read_row(GDALRasterBand& band, int row, std::optional<double> void_value,
+bool read_row(GDALRasterBand& band, int row, std::optional<double> nodata_value,
               std::vector<double>& values) {
     values.resize(band.GetXSize());
     if (read_window(band, {0, row, band.GetXSize(), 1}, values.data(), band.GetXSize()) !=
         CE_None) {
         return false;
     }
-    if (void_value) std::ranges::replace(values, *void_value, std::nan(""));
+    if (nodata_value) std::ranges::replace(values, *nodata_value, std::nan(""));
     if (row % 256 == 255 || row + 1 == band.GetYSize()) band.DropCache();
     return true;
 }
@@ -72,11 +72,11 @@ bool has_same_cells(GDALDataset& source, GDALDataset& written, Progress& progres
     std::vector<double> theirs;
     for (GDALRasterBand* const band : source.GetBands()) {
         GDALRasterBand& copy = *written.GetRasterBand(band->GetBand());
-        const std::optional<double> void_value = nodata_value_of(*band);
+        const std::optional<double> nodata_value = nodata_value_of(*band);
         const std::optional<double> their_void = nodata_value_of(copy);
         for (int row = 0; row < band->GetYSize(); ++row) {
-            if (!read_row(*band, row, void_value, ours) ||
-                !read_row(copy, row, their_void ? their_void : void_value, theirs) ||
+            if (!read_row(*band, row, nodata_value, ours) ||
+                !read_row(copy, row, their_void ? their_void : nodata_value, theirs) ||
                 !std::ranges::equal(ours, theirs, is_same_value)) {
                 return false;
             }

@@ -74,7 +74,7 @@ void sweep_dead_runs(const std::string& folder) {
 }
 
 StagedFile::StagedFile(std::string destination)
-    : destination_(std::move(destination)), target_(behind_links(destination_)) {
+    : destination_(std::move(destination)), target_(resolve_symlinks(destination_)) {
     // Another run may sweep a new folder away before it is locked.
     for (int tries = 0; tries < 5 && !lock_; ++tries) {
         folder_ =

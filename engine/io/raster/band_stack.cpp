@@ -32,9 +32,9 @@ Statistics statistics_of(GridView<const T> cells, Window part) {
 
 template <class T, class Stored>
 void store(std::span<const T> values, const Raster& like, Stored* first) {
-    const auto void_value = static_cast<Stored>(like.nodata.value_or(0));
+    const auto nodata_value = static_cast<Stored>(like.nodata.value_or(0));
     std::ranges::transform(values, first, [&](T value) {
-        return std::isnan(value) ? void_value : static_cast<Stored>(value);
+        return std::isnan(value) ? nodata_value : static_cast<Stored>(value);
     });
 }
 
@@ -56,14 +56,14 @@ void Statistics::include(const Statistics& other) {
 }
 
 BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                     float void_value)
+                     float nodata_value)
     : labels_(std::move(labels)),
       whole_(grid.window()),
       of_tile_(labels_.size()),
       of_earlier_tiles_(labels_.size()),
       description_{.transform = grid.transform,
                    .crs = grid.crs.wkt(),
-                   .nodata = void_value,
+                   .nodata = nodata_value,
                    .unit = std::move(unit)} {}
 
 BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
@@ -76,7 +76,7 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
 
 BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
                      Precision precision, const RasterWriter& writer, std::string path)
-    : BandStack(grid, std::move(labels), std::move(unit), writer.void_value()) {
+    : BandStack(grid, std::move(labels), std::move(unit), writer.nodata_value()) {
     const GdalScope gdal;
     writer_ = &writer;
     path_ = std::move(path);
@@ -99,7 +99,7 @@ void BandStack::allocate(Precision precision, int cols, int rows) {
         cells_ = Grid<double>(cols, rows);
     } else {
         cells_ = Grid<std::uint8_t>(cols, rows);
-        description_.nodata = void_byte;
+        description_.nodata = nodata_byte;
     }
 }
 
@@ -159,13 +159,13 @@ void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<S
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
     const Cell size{block.cols, block.rows};
-    const auto void_value = static_cast<Stored>(description_.nodata.value_or(0));
+    const auto nodata_value = static_cast<Stored>(description_.nodata.value_or(0));
 
     for (int row = 0; row < cells.rows; row += size.row) {
         for (int col = 0; col < cells.cols; col += size.col) {
             const Window part = overlap({col, row, size.col, size.row}, cells.window());
             if (part.size() < block.window().size()) {
-                std::ranges::fill(block.cells(), void_value);
+                std::ranges::fill(block.cells(), nodata_value);
             }
             for (int line = 0; line < part.rows; ++line) {
                 store(std::span(&cells[{col, row + line}], part.cols), description_,

@@ -67,7 +67,7 @@ public:
 
 private:
     BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-              float void_value);
+              float nodata_value);
     void allocate(Precision precision, int cols, int rows);
     template <class T>
     void take(int band, Window tile, GridView<const T> cells, Progress& progress);

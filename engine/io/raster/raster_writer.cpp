@@ -143,7 +143,7 @@ void RasterWriter::write(const std::string& path, const PartialRaster& raster,
     copy(source, path, raster.whole.size(), progress, warn);
 }
 
-float RasterWriter::void_value() const { return format_ == "GTiff" ? nodata : plain_nodata; }
+float RasterWriter::nodata_value() const { return format_ == "GTiff" ? nodata : plain_nodata; }
 
 std::runtime_error RasterWriter::failure(const std::string& reason) const {
     return std::runtime_error(

@@ -21,13 +21,13 @@ struct PartialRaster {
 
     /// Wraps `cells`, which lie at `part` of the grid `on`, as a result that covers `whole` of it.
     template <class T>
-    static PartialRaster of(const Grid<T>& cells, double void_value, const Georeference& on,
+    static PartialRaster of(const Grid<T>& cells, double nodata_value, const Georeference& on,
                             Window part, Window whole) {
         return {{.cells = cells.view(),
                  .owner = cells.storage(),
                  .transform = on.transform.starting_at(whole),
                  .crs = on.crs.wkt(),
-                 .nodata = void_value},
+                 .nodata = nodata_value},
                 part.local(whole)};
     }
 
@@ -43,7 +43,7 @@ struct RasterLabels {
 enum class Precision : std::uint8_t { float32, float64, uint8 };
 
 /// The nodata value of byte rasters.
-inline constexpr std::uint8_t void_byte = 255;
+inline constexpr std::uint8_t nodata_byte = 255;
 
 class RasterWriter {
 public:
@@ -65,7 +65,7 @@ public:
                       Progress& progress, const Warn& warn) const;
 
     /// The nodata value of floating-point rasters in this format.
-    float void_value() const;
+    float nodata_value() const;
 
     std::runtime_error failure(const std::string& reason) const;
 

@@ -10,8 +10,8 @@ namespace terracast::io {
 
 namespace {
 
-InputTable sheet_of(const PointsInput& input, const std::string& parameter, const Georeference& dem,
-                    const TableContext& context) {
+InputTable input_table_of(const PointsInput& input, const std::string& parameter,
+                          const Georeference& dem, const TableContext& context) {
     InputTable table{.name = fmt::format("`{}`", parameter)};
     if (input.points.empty()) table = read_features(input.path, parameter, dem, context);
     for (int number = 0; const Point& point : input.points) {
@@ -61,7 +61,7 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                            std::optional<double> spacing)
     : parameter_(std::move(parameter)),
       warn_(context.warn),
-      input_table_(sheet_of(input, parameter_, dem, context)) {
+      input_table_(input_table_of(input, parameter_, dem, context)) {
     const Reprojection moved = reprojection_to(dem, input_table_, warn_);
     if (const double count = spacing ? length_of_lines(input_table_, moved, dem) / *spacing : 0;
         count > max_points) {

@@ -70,14 +70,14 @@ public:
     void warn_of(int moving, int touching, int runs) const;
 
     /// Builds an output grid on results() from `values`, which cover `window`. Other cells get
-    /// `elsewhere`, and the DEM's nodata cells get `void_value`.
+    /// `elsewhere`, and the DEM's nodata cells get `nodata_value`.
     template <class T, class Value>
     Grid<T> result(GridView<Value> values, Window window, T elsewhere = 0,
-                   T void_value = nodata) const {
+                   T nodata_value = nodata) const {
         Grid<T> cells(results_.cols, results_.rows);
         for_each_cell(cells.view(), results_, [&](Cell cell, T& value) {
             value = window.contains(cell) ? static_cast<T>(values[window.local(cell)]) : elsewhere;
-            if (std::isnan(surface_[cell])) value = void_value;
+            if (std::isnan(surface_[cell])) value = nodata_value;
         });
         return cells;
     }

@@ -42,8 +42,8 @@ Window inland_of(const Georeference& grid) {
     const auto cells = [](double count) {
         return static_cast<int>(std::lround(std::clamp(count, 1.0, 1e9)));
     };
-    const Cell halo{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
-    return {halo.col, halo.row, grid.cols - 2 * halo.col, grid.rows - 2 * halo.row};
+    const Cell margin{cells(metric.cols_within(metres)), cells(metric.rows_within(metres))};
+    return {margin.col, margin.row, grid.cols - 2 * margin.col, grid.rows - 2 * margin.row};
 }
 
 }  // namespace

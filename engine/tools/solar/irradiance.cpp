@@ -33,7 +33,7 @@ solar::Schedule schedule_of(const IrradianceOptions& options) {
         const double instant = start + index * step;
         schedule.stretches.push_back(
             {instant, instant,
-             solar::playing(zone.text_at(instant), zone, instant, instant + step)});
+             solar::temporal_band_label(zone.text_at(instant), zone, instant, instant + step)});
     }
     return schedule;
 }

@@ -99,7 +99,7 @@ std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval i
                 : date.year() / date.month() / 1 + chrono::months(1);
         const double end = std::min(zone.midnight_of(next), period.end);
         const std::string name = to_text(date).substr(0, interval == Interval::day ? 10 : 7);
-        stretches.push_back({start, end, solar::playing(name, zone, start, end)});
+        stretches.push_back({start, end, solar::temporal_band_label(name, zone, start, end)});
         start = end;
     }
     return stretches;

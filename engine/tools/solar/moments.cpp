@@ -20,10 +20,10 @@ std::vector<Pass> passes_of(const Schedule& schedule, const Stretch& stretch, Pr
         const auto scaled = [&](double share) {
             return static_cast<float>(weight * sun.brightness() * share);
         };
-        passes.back().even_light += weight * sky.even_light;
-        passes.back().moments.push_back({sun.for_kernels(), scaled(sky.direct), scaled(sky.diffuse),
-                                         scaled(sky.cloud), static_cast<float>(sky.halo),
-                                         static_cast<float>(hours)});
+        passes.back().isotropic_light += weight * sky.isotropic_light;
+        passes.back().moments.push_back(
+            {sun.for_kernels(), scaled(sky.direct), scaled(sky.diffuse), scaled(sky.cloud),
+             static_cast<float>(sky.circumsolar_scale), static_cast<float>(hours)});
     }
     return passes;
 }
@@ -35,7 +35,7 @@ void add_passes(kernels::LightSum& sum, const std::vector<Pass>& passes, const N
         by_day = pass.moments;
         std::erase_if(by_day,
                       [&](const kernels::Moment& moment) { return night.holds_for(moment.sun); });
-        sum.add(by_day, static_cast<float>(even_share * pass.even_light),
+        sum.add(by_day, static_cast<float>(even_share * pass.isotropic_light),
                 static_cast<int>(pass.moments.size()));
     }
 }

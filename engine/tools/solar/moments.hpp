@@ -14,8 +14,8 @@ namespace terracast::solar {
 /// The time steps that each cell processes in one kernel launch.
 struct Pass {
     std::vector<kernels::Moment> moments;
-    /// Weighted sum of the steps' Cloudiness::even_light, over all wavelengths.
-    double even_light = 0;
+    /// Weighted sum of the steps' Cloudiness::isotropic_light, over all wavelengths.
+    double isotropic_light = 0;
 };
 
 std::vector<Pass> passes_of(const Schedule& schedule, const Stretch& stretch, Progress& progress);
@@ -49,7 +49,7 @@ private:
 };
 
 /// Adds the passes to `sum`, skipping the time steps at night. `even_share` is the fraction of
-/// Pass::even_light that lies in the current wavelength range.
+/// Pass::isotropic_light that lies in the current wavelength range.
 void add_passes(kernels::LightSum& sum, const std::vector<Pass>& passes, const Night& night,
                 double even_share);
 

@@ -27,7 +27,7 @@ Period period_of(const Time& start, const Time& end, std::optional<double> utc_o
 
 /// Returns the label of a time-series band that QGIS's temporal controller shows from
 /// `start` to `end`.
-io::BandLabel playing(std::string description, Zone zone, double start, double end);
+io::BandLabel temporal_band_label(std::string description, Zone zone, double start, double end);
 
 /// The time span of one output band: from `start` to `end` in steps, or one instant if
 /// they are equal.
@@ -42,8 +42,8 @@ struct Cloudiness {
     double direct = 1;
     double diffuse = 1;
     double cloud = 0;
-    double halo = 1;
-    double even_light = 0;  ///< Extra isotropic sky light, in W/m2 over the whole spectrum.
+    double circumsolar_scale = 1;
+    double isotropic_light = 0;  ///< Extra isotropic sky light, in W/m2 over the whole spectrum.
 };
 
 /// Returns the cloudiness of the time step from `start` to `end`. `sun` is the Sun's position in

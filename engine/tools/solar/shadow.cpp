@@ -73,7 +73,7 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
     const io::Statistics heights = landscape.heights_of_targets();
     const solar::Atmosphere standard;
     const solar::AirTable air(standard, heights.lowest, heights.highest + options.receiver_height);
-    solar::SkyPlace sun{options.sun_azimuth.value_or(0), options.sun_elevation.value_or(0)};
+    solar::AzimuthElevation sun{options.sun_azimuth.value_or(0), options.sun_elevation.value_or(0)};
     kernels::ShadowJob job{.fixed = kernels::Direction::towards(sun.azimuth, sun.elevation)};
     if (instant) {
         const solar::SunPosition position = solar::sun_at(*instant);

@@ -50,7 +50,7 @@ int Surroundings::grids() const {
                            true));
 }
 
-std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool takes_note,
+std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool collects_statistics,
                                                    Progress& progress) {
     const Georeference results = landscape_->results();
     const Window window = landscape_->targets().local(part.targets);
@@ -64,7 +64,7 @@ std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool ta
         if (!input.reader) return Grid<float>();
         Grid<float> cells =
             io::read_aligned(*input.reader, results, window, {.value = nodata}, progress);
-        if (!takes_note) return cells;
+        if (!collects_statistics) return cells;
         input.values.include(io::Statistics::of(cells.view()));
         for_each_cell(cells.view(), part.targets, [&](Cell cell, float value) {
             if (std::isnan(value) && is_marked(cell) && !std::isnan(part.height_at(cell))) {
@@ -79,7 +79,7 @@ std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool ta
 
     for (float& albedo : made->albedos.view().cells()) {
         if (std::isnan(albedo)) albedo = static_cast<float>(options_->albedo);
-        if (takes_note) {
+        if (collects_statistics) {
             albedo_sum_ += std::llround(std::clamp(albedo, 0.0F, 1.0F) * wholes_per_albedo);
         }
     }
@@ -88,7 +88,7 @@ std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool ta
             if (!is_marked(cell)) share = nodata;
         });
     }
-    if (takes_note) marked_ += std::ranges::count(made->mask.view().cells(), 1);
+    if (collects_statistics) marked_ += std::ranges::count(made->mask.view().cells(), 1);
     return made;
 }
 

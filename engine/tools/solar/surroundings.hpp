@@ -59,7 +59,8 @@ private:
     };
 
     void open(Input& input, const RasterInput& raster);
-    std::shared_ptr<const Overlays> read(const LandPart& part, bool takes_note, Progress& progress);
+    std::shared_ptr<const Overlays> read(const LandPart& part, bool collects_statistics,
+                                         Progress& progress);
     void check(const Input& input) const;
 
     Run* run_;

@@ -34,7 +34,7 @@ void add_sun_path(Chart& chart, const SunPath& path, double latitude) {
     double last_x = 0;
     for (int step = 0; step <= 24 * steps_per_hour; ++step) {
         const double hour = static_cast<double>(step) / steps_per_hour;
-        const solar::SkyPlace sun =
+        const solar::AzimuthElevation sun =
             at_noon.after((hour - 12) * seconds_per_hour).seen_from({0, latitude}, 1);
         const Coordinates at{along(chart.x, sun.azimuth), sun.elevation};
         if (std::abs(at.x - std::exchange(last_x, at.x)) > 180) {

@@ -76,7 +76,7 @@ struct CellsSeen {
 };
 
 /// Computes the rasters tile by tile, and merges the tiles' partial results into totals.
-struct Tallies {
+struct CumulativeTotals {
     const CumulativeViewshedOptions& options;
     const Scenery& scenery;
     const Observers& observers;
@@ -221,11 +221,11 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     io::check_row_count(options.areas.path, observers.size());
     run.plan(plan_for(options, scenery, observers, results));
     scenery.read();
-    observers.set_down();
+    observers.place_on_ground();
     observers.warn_of_low_screening();
 
     const Georeference grid = scenery.grid().part(results);
-    Tallies tallies{options, scenery, observers, results, {grid, run.progress()}};
+    CumulativeTotals tallies{options, scenery, observers, results, {grid, run.progress()}};
     if (tallies.weights.empty()) {
         run.begin(options.output, grid, {{"Observers that see the cell"}});
     } else {
@@ -243,7 +243,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
                 tallies.compute(tile, *ground, device, progress, sink);
             };
         },
-        std::bind_front(&Tallies::take, &tallies));
+        std::bind_front(&CumulativeTotals::take, &tallies));
     const Seen seen = tallies.seen;
     if (seen.km2 == 0) {
         run.warn()(

@@ -127,8 +127,8 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     std::ranges::copy(targets.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
     scenery.read();
-    observers.set_down();
-    if (others) others->set_down();
+    observers.place_on_ground();
+    if (others) others->place_on_ground();
     if (!others && observers.size() == 1) {
         throw InputError("`observers` has only one point, so it needs `targets` to look at.");
     }

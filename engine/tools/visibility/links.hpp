@@ -11,8 +11,8 @@ struct Link : Pair {
     kernels::Clearance clearance;
 };
 
-/// Returns a link for each pair within the limits. Call set_down() on both layers first. Pass the
-/// observers twice for the lines among them.
+/// Returns a link for each pair within the limits. Call place_on_ground() on both layers first.
+/// Pass the observers twice for the lines among them.
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
                                 const Scenery& scenery, Progress& progress);
 

@@ -196,7 +196,7 @@ void Observers::check_straight_lines() const {
     }
 }
 
-void Observers::set_down() {
+void Observers::place_on_ground() {
     const std::vector<ObserverGround> found = scenery_->observer_grounds_at(
         values_of(viewpoints_,
                   [](const Viewpoint& each) { return Position{each.observer, each.offset}; }),
@@ -205,7 +205,7 @@ void Observers::set_down() {
     io::NameList on_walls;
     for (std::size_t index = 0; index < size(); ++index) {
         Viewpoint& viewpoint = viewpoints_[index];
-        const auto fault = set_on(found[index], viewpoint, settings(index));
+        const auto fault = place_eye(found[index], viewpoint, settings(index));
         if (fault && scenery_->has_ground_at(viewpoint.observer)) {
             throw points_.input_table().bad_row(points_.input_table().rows[point(index).feature],
                                                 *fault);

@@ -66,10 +66,10 @@ public:
 
     /// Places the observers on the ground, and drops those on nodata that have no altitude. The
     /// scenery must have been read.
-    void set_down();
+    void place_on_ground();
 
     /// Warns if screening as low as grass hides targets on the bare ground. Call
-    /// it after set_down().
+    /// it after place_on_ground().
     void warn_of_low_screening() const;
 
     /// Returns the viewpoints `some` in the cells of `ground`, with their targets

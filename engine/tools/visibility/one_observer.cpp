@@ -120,7 +120,7 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
 }
 
 /// Computes the rasters of one placed observer, either at once or sector by sector.
-struct Lookout {
+struct SingleViewshed {
     const ViewshedOptions& options;
     Scenery& scenery;
     ViewshedAlgorithm algorithm;
@@ -145,8 +145,9 @@ struct Lookout {
         run.compute([&](Device device, Progress& progress) {
             counts = look(view, *scenery.whole(), device, progress);
         });
-        const auto placed = [&](const auto& cells, double void_value) {
-            return io::PartialRaster::of(cells, void_value, scenery.grid(), view.targets, results);
+        const auto placed = [&](const auto& cells, double nodata_value) {
+            return io::PartialRaster::of(cells, nodata_value, scenery.grid(), view.targets,
+                                         results);
         };
         return {{options.output, placed(view.verdicts, verdict::unknown)},
                 {options.required_height, placed(view.required_height, nodata)},
@@ -182,8 +183,8 @@ struct Lookout {
 };
 
 /// Places the observer on the ground. Returns the ground height under the eye, which may be nodata.
-float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Scenery& scenery,
-               Run& run) {
+float place_on_ground(kernels::Viewpoint& viewpoint, const ViewshedOptions& options,
+                      Scenery& scenery, Run& run) {
     const Position place{viewpoint.observer, viewpoint.offset};
     const ObserverGround under = scenery.observer_grounds_at({&place, 1}, run.progress()).front();
     if (std::isnan(under.ground) && !options.observer_altitude) {
@@ -192,7 +193,7 @@ float set_down(kernels::Viewpoint& viewpoint, const ViewshedOptions& options, Sc
             "`observer_altitude`.",
             to_text(options.observer.value_or(Point{})), scenery.grid().describe());
     }
-    if (const auto fault = set_on(under, viewpoint, options)) {
+    if (const auto fault = place_eye(under, viewpoint, options)) {
         throw InputError("{}.", *fault);
     }
     if (under.screening > viewpoint.eye_height) {
@@ -238,13 +239,13 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
         frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
     }
     if (!scenery.whole()) scenery.read();
-    const float ground = set_down(viewpoint, options, scenery, run);
+    const float ground = place_on_ground(viewpoint, options, scenery, run);
 
-    Lookout lookout{options,   scenery, algorithm,
-                    viewpoint, results, {scenery.grid().part(viewpoint.targets), run.progress()}};
-    const std::vector<Result> maps =
-        run.is_split() ? lookout.by_sectors(run) : lookout.at_once(run);
-    const auto [seen, hidden, seen_area] = lookout.counts;
+    SingleViewshed single{options,   scenery,
+                          algorithm, viewpoint,
+                          results,   {scenery.grid().part(viewpoint.targets), run.progress()}};
+    const std::vector<Result> maps = run.is_split() ? single.by_sectors(run) : single.at_once(run);
+    const auto [seen, hidden, seen_area] = single.counts;
     if (seen + hidden == 0) {
         run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
     }
@@ -254,7 +255,7 @@ Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run
                              {"observer_ground", ground},
                              {"seen_cells", seen},
                              {"hidden_cells", hidden},
-                             {"seen_km2", km2_seen(viewpoint, seen, lookout.areas, seen_area)}});
+                             {"seen_km2", km2_seen(viewpoint, seen, single.areas, seen_area)}});
 }
 
 }  // namespace terracast::visibility

@@ -209,7 +209,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     std::ranges::copy(worth.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
     scenery.read();
-    candidates.set_down();
+    candidates.place_on_ground();
     candidates.warn_of_low_screening();
     const CellAreas areas(scenery.grid().part(part), run.progress());
     const Grid<double> values = worth.read(part, areas, run.progress());

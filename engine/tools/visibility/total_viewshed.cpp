@@ -44,9 +44,9 @@ Declaration declare(TotalViewshedOptions& options) {
 
 Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const RayOptions outlook{static_cast<const DemOptions&>(options), options.max_distance, 0,
-                             options.curvature, options.refraction};
-    Landscape landscape(run, outlook);
+    const RayOptions ray_options{static_cast<const DemOptions&>(options), options.max_distance, 0,
+                                 options.curvature, options.refraction};
+    Landscape landscape(run, ray_options);
     const Window targets = landscape.targets();
     // A line is the same from either end, so the exposure is the viewshed with the heights swapped.
     const bool swaps = options.exposure && options.observer_height != options.target_height;

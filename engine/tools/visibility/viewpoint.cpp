@@ -125,8 +125,8 @@ int reach_of(const Viewpoint& viewpoint) {
     return std::min(bent, std::max(range.cols, range.rows) + 1) + line_margin;
 }
 
-std::optional<std::string> set_on(ObserverGround under, Viewpoint& viewpoint,
-                                  const ViewSettings& settings) {
+std::optional<std::string> place_eye(ObserverGround under, Viewpoint& viewpoint,
+                                     const ViewSettings& settings) {
     const std::optional<double> altitude = settings.observer_altitude;
     if (altitude && std::isnan(under.ground)) {
         under = {std::min(0.0F, static_cast<float>(*altitude)), 0};

@@ -29,8 +29,8 @@ int reach_of(const kernels::Viewpoint& viewpoint);
 /// Places the eye on the ground `under` it, and converts any altitude to a height. Returns an
 /// error message if the altitude is below the ground. Over nodata, an eye with an altitude stands
 /// on the sea.
-std::optional<std::string> set_on(ObserverGround under, kernels::Viewpoint& viewpoint,
-                                  const ViewSettings& settings);
+std::optional<std::string> place_eye(ObserverGround under, kernels::Viewpoint& viewpoint,
+                                     const ViewSettings& settings);
 
 /// Whether an eye with no altitude has slid down from a roof's edge, or up from a wall's foot, by
 /// more than a metre. The ground between two centres is a ramp even where it is a wall.

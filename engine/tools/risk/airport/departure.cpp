@@ -80,7 +80,7 @@ public:
 private:
     double past_end(Place at) const { return dot(at - last_end_, heading_); }
     bool is_on(Place at) const { return distance_to(at) <= tolerance_; }
-    bool is_coherent(Place at) const { return is_on(at) && past_end(at) <= hair; }
+    bool is_alongside(Place at) const { return is_on(at) && past_end(at) <= hair; }
 
     /// Returns where a leg leaves the runway, if it does: where it passes over the end, or else its
     /// start, if it turns off from there. A route may also begin just past the end, or be a stub
@@ -92,7 +92,7 @@ private:
             const Place over_end = leg.at(std::max(0.0, from / (from - to)));
             if (is_on(over_end)) return over_end;
         }
-        const bool leaves = is_coherent(leg.from) ? ends_stub || !is_coherent(leg.to) : is_first;
+        const bool leaves = is_alongside(leg.from) ? ends_stub || !is_alongside(leg.to) : is_first;
         return is_on(leg.from) && leaves ? std::optional(leg.from) : std::nullopt;
     }
 

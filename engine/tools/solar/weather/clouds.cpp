@@ -37,7 +37,8 @@ double diffuse_share(double clearness) {
 
 Clouds::Light Clouds::Light::plus(const Light& other, double times) const {
     return {direct + times * other.direct, diffuse + times * other.diffuse,
-            direct_normal + times * other.direct_normal, in_space + times * other.in_space};
+            direct_normal + times * other.direct_normal,
+            extraterrestrial + times * other.extraterrestrial};
 }
 
 Clouds::Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
@@ -85,7 +86,7 @@ const Clouds::Spread& Clouds::spread_at(double instant) {
     const double direct = reading.direct_normal * ratio(all.direct, all.direct_normal, 0);
     if (spread_.is_estimated) {
         spread_.reading.diffuse =
-            reading.global * diffuse_share(ratio(reading.global * length, all.in_space, 0));
+            reading.global * diffuse_share(ratio(reading.global * length, all.extraterrestrial, 0));
     } else if (std::isnan(reading.global)) {
         spread_.reading.global = reading.diffuse + direct;
     } else if (std::isnan(reading.diffuse)) {
@@ -133,14 +134,14 @@ Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
     const Light clear = clear_light(sun);
     Cloudiness sky;
     sky.direct = std::min({ratio(measured.direct, clear.direct, 0),
-                           ratio(clear.in_space, clear.direct, 0), greatest_factor});
+                           ratio(clear.extraterrestrial, clear.direct, 0), greatest_factor});
     // The sky is blue, and bright around the Sun, only as far as the beam gets through.
-    const double open_sky = sky.halo = std::min(sky.direct, 1.0);
+    const double open_sky = sky.circumsolar_scale = std::min(sky.direct, 1.0);
 
     // Under a very low Sun, level ground misses some of the circumsolar light.
     const double cosine = zenith_cosine(sun);
     const kernels::ClearLight parts = table_.at(cosine);
-    const double kept = 1 - sky.halo *
+    const double kept = 1 - sky.circumsolar_scale *
                                 ratio(parts.circumsolar, parts.circumsolar + parts.isotropic, 0) *
                                 std::fdim(1.0, cosine / kernels::least_zenith_cosine);
 
@@ -152,7 +153,7 @@ Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
     };
     sky.diffuse = factor_for(clear.diffuse, open_sky);
     sky.cloud = factor_for(clear.direct + clear.diffuse, greatest_factor);
-    sky.even_light = std::max(rest, 0.0);
+    sky.isotropic_light = std::max(rest, 0.0);
     return sky;
 }
 
@@ -188,11 +189,11 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
             measured += reading.global * length;
             estimated += spread.is_estimated ? reading.global * length : 0;
             clear += all.direct + all.diffuse;
-            impossible += std::fdim((reading.global - twilight) * length, all.in_space);
+            impossible += std::fdim((reading.global - twilight) * length, all.extraterrestrial);
             continue;
         }
         const double to = std::min(reading.end, period.end);
-        if (spread.clear_by(to).in_space - spread.clear_by(from).in_space >
+        if (spread.clear_by(to).extraterrestrial - spread.clear_by(from).extraterrestrial >
             dusk * solar_constant * std::min(to - from, 600.0)) {
             throw gap_error(from, period);
         }

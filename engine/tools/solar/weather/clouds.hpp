@@ -28,7 +28,7 @@ private:
         double direct = 0;
         double diffuse = 0;
         double direct_normal = 0;
-        double in_space = 0;
+        double extraterrestrial = 0;
 
         Light plus(const Light& other, double times) const;
     };

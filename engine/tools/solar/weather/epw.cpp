@@ -31,7 +31,7 @@ constexpr EpwField elevation{9, "elevation", -1000, 9999.9};
 constexpr EpwField month{1, "month", 1, 12};
 constexpr EpwField day{2, "day", 1, 31};
 constexpr EpwField hour{3, "hour", 1, 24};
-constexpr EpwField in_space{11, "extraterrestrial direct normal radiation", -1e9, 1e9};
+constexpr EpwField extraterrestrial{11, "extraterrestrial direct normal radiation", -1e9, 1e9};
 constexpr EpwField global{13, "global horizontal radiation", -1e9, 1e9};
 constexpr EpwField direct_normal{14, "direct normal radiation", -1e9, 1e9};
 constexpr EpwField diffuse{15, "diffuse horizontal radiation", -1e9, 1e9};
@@ -135,7 +135,8 @@ double scale_of_light(const EpwHours& hours) {
     const auto per_hour = static_cast<double>(hours.begin()->second.size());
     double brightest = 0;
     for (const auto& [start, lines] : hours) {
-        brightest = std::fmax(brightest, lines.front().any_number(epw::in_space).value_or(0));
+        brightest =
+            std::fmax(brightest, lines.front().any_number(epw::extraterrestrial).value_or(0));
     }
     return std::abs(brightest * per_hour - 1367) < 70 ? per_hour : 1;
 }

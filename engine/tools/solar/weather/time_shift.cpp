@@ -36,7 +36,7 @@ std::vector<SunnyReading> sunny_readings(const std::vector<Reading>& readings,
     std::vector<SunnyReading> sample;
     for (std::size_t index = 0; index < count; ++index) {
         const Reading& each = *usable[index * usable.size() / count];
-        const Coordinates sun = sun_at((each.start + each.end) / 2).overhead;
+        const Coordinates sun = sun_at((each.start + each.end) / 2).subsolar_point;
         const double half_turn = radians_per_second * (each.end - each.start) / 2;
         sample.push_back({each.global - each.diffuse, each.direct_normal,
                           std::sin(radians * station.y) * std::sin(radians * sun.y),

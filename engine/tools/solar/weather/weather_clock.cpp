@@ -53,7 +53,7 @@ double instant_of_solar_time(double clock, double longitude) {
     constexpr double seconds_per_degree = 240;
     const double mean = clock - longitude * seconds_per_degree;
     const double solar_clock =
-        seconds_per_day / 2 + (longitude - sun_at(mean).overhead.x) * seconds_per_degree;
+        seconds_per_day / 2 + (longitude - sun_at(mean).subsolar_point.x) * seconds_per_degree;
     return std::round(mean - std::remainder(solar_clock - clock, seconds_per_day));
 }
 

@@ -1,4 +1,4 @@
-#include "engine/mpi/follower.hpp"
+#include "engine/mpi/worker_rank.hpp"
 
 #include <thread>
 #include <utility>
@@ -7,17 +7,17 @@ namespace terracast::mpi {
 
 // A follower communicates on one thread only, so it needs no lock.
 
-void Follower::take(Message message) {
+void WorkerRank::take(Message message) {
     stopped_ = stopped_ || message.topic == Topic::stop;
     if (!stopped_) answer_ = std::move(message);
 }
 
-bool Follower::is_stopped() {
+bool WorkerRank::is_stopped() {
     collect();
     return stopped_;
 }
 
-std::optional<Part> Follower::next(Progress& progress) {
+std::optional<Part> WorkerRank::next(Progress& progress) {
     mpi::send({Topic::ready});
     for (; !is_stopped(); std::this_thread::sleep_for(pause)) {
         if (const std::optional<Message> answer = std::exchange(answer_, {})) {
@@ -28,14 +28,14 @@ std::optional<Part> Follower::next(Progress& progress) {
     throw Cancelled();
 }
 
-std::vector<std::string> Follower::exchange(std::vector<std::string> warnings) {
+std::vector<std::string> WorkerRank::exchange(std::vector<std::string> warnings) {
     for (std::string& warning : warnings) {
-        mpi::send({Topic::warning, leader_rank, std::move(warning)});
+        mpi::send({Topic::warning, root_rank, std::move(warning)});
     }
     return {};
 }
 
-void Follower::end(const cli::Outcome& outcome) {
+void WorkerRank::end(const cli::Outcome& outcome) {
     mpi::send({.topic = Topic::ended, .text = outcome.error, .status = outcome.status});
     while (!is_stopped() && !cli::is_interrupted()) std::this_thread::sleep_for(10 * pause);
 }

@@ -5,7 +5,7 @@
 namespace terracast::mpi {
 
 /// A rank other than the root. It asks the root rank for one part after another.
-class Follower final : public Rank {
+class WorkerRank final : public Rank {
 public:
     using Rank::Rank;
 

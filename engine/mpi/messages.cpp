@@ -1,4 +1,4 @@
-#include "engine/mpi/post.hpp"
+#include "engine/mpi/messages.hpp"
 
 #include <mpi.h>
 
@@ -28,9 +28,9 @@ std::list<Outgoing>& outgoing() {
     return letters;
 }
 
-bool has_left(Outgoing& letter) {
+bool has_left(Outgoing& packet) {
     int done = 0;
-    MPI_Test(&letter.request, &done, MPI_STATUS_IGNORE);
+    MPI_Test(&packet.request, &done, MPI_STATUS_IGNORE);
     return done != 0;
 }
 
@@ -63,11 +63,11 @@ Place join(int& count, char**& words) {
     MPI_Comm_size(MPI_COMM_WORLD, &place.size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &place.seat.among);
+    MPI_Comm_size(machine, &place.node_share.among);
     MPI_Comm gpus = MPI_COMM_NULL;
-    MPI_Comm_split(machine, place.seat.among > 1 ? hash_of_gpus() : 0, 0, &gpus);
-    MPI_Comm_rank(gpus, &place.seat.number);
-    MPI_Comm_size(gpus, &place.seat.on_gpus);
+    MPI_Comm_split(machine, place.node_share.among > 1 ? hash_of_gpus() : 0, 0, &gpus);
+    MPI_Comm_rank(gpus, &place.node_share.number);
+    MPI_Comm_size(gpus, &place.node_share.on_gpus);
     MPI_Comm_free(&gpus);
     MPI_Comm_free(&machine);
     return place;
@@ -75,7 +75,7 @@ Place join(int& count, char**& words) {
 
 void leave() {
     // After a failure, pending sends are never received.
-    for (Outgoing& letter : outgoing()) MPI_Request_free(&letter.request);
+    for (Outgoing& packet : outgoing()) MPI_Request_free(&packet.request);
     MPI_Finalize();
 }
 
@@ -87,13 +87,13 @@ void send(const Message& message) {
     bytes += message.text;
     const auto size = static_cast<int>(bytes.size());
     const auto tag = static_cast<int>(message.topic);
-    if (message.topic != Topic::letter) {
+    if (message.topic != Topic::packet) {
         MPI_Send(bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD);
         return;
     }
-    Outgoing& letter = outgoing().emplace_back(std::move(bytes));
-    MPI_Isend(letter.bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD,
-              &letter.request);
+    Outgoing& packet = outgoing().emplace_back(std::move(bytes));
+    MPI_Isend(packet.bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD,
+              &packet.request);
 }
 
 std::optional<Message> receive() {

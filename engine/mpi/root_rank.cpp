@@ -1,21 +1,21 @@
-#include "engine/mpi/leader.hpp"
+#include "engine/mpi/root_rank.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace terracast::mpi {
 
-Leader::Leader(Place place)
+RootRank::RootRank(Place place)
     : Rank(place),
       ranks_(place.size),
       server_([this](const std::stop_token& stop) { serve(stop); }) {}
 
-void Leader::note_ready(Worker& rank) {
+void RootRank::note_ready(Worker& rank) {
     if (std::exchange(rank.has_part, false)) ++rank.finished;
     rank.waits = true;
 }
 
-std::optional<Part> Leader::hand_to(Worker& rank) {
+std::optional<Part> RootRank::hand_to(Worker& rank) {
     rank.waits = false;
     rank.has_part = !parts_.empty();
     if (!rank.has_part) return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<Part> Leader::hand_to(Worker& rank) {
     return part;
 }
 
-void Leader::take(Message message) {
+void RootRank::take(Message message) {
     if (message.topic == Topic::ready) note_ready(ranks_[message.rank]);
     if (message.topic == Topic::warning) warnings_.push_back(message.text);
     if (message.topic != Topic::ended) return;
@@ -36,7 +36,7 @@ void Leader::take(Message message) {
 
 /// The server thread's loop: answers the other ranks, then stops them and waits for them to end.
 /// After a signal it does not wait, since a rank may be dead.
-void Leader::serve(const std::stop_token& stop) {
+void RootRank::serve(const std::stop_token& stop) {
     for (bool has_stopped_them = false; !(stop.stop_requested() && cli::is_interrupted());
          std::this_thread::sleep_for(pause)) {
         const auto held = lock();
@@ -59,37 +59,37 @@ void Leader::serve(const std::stop_token& stop) {
     }
 }
 
-void Leader::offer(const std::vector<Part>& parts) {
+void RootRank::offer(const std::vector<Part>& parts) {
     const auto held = lock();
     parts_.assign(parts.begin(), parts.end());
     is_offered_ = true;
 }
 
-std::optional<Part> Leader::next(Progress& /*progress*/) {
+std::optional<Part> RootRank::next(Progress& /*progress*/) {
     const auto held = lock();
-    note_ready(ranks_[leader_rank]);
-    return hand_to(ranks_[leader_rank]);
+    note_ready(ranks_[root_rank]);
+    return hand_to(ranks_[root_rank]);
 }
 
-std::vector<int> Leader::finished() const {
+std::vector<int> RootRank::finished() const {
     const auto held = lock();
     std::vector<int> counts(ranks_.size());
     std::ranges::transform(ranks_, counts.begin(), &Worker::finished);
     return counts;
 }
 
-bool Leader::is_stopped() {
+bool RootRank::is_stopped() {
     const auto held = lock();
     return failure_.has_value();
 }
 
-std::vector<std::string> Leader::exchange(std::vector<std::string> warnings) {
+std::vector<std::string> RootRank::exchange(std::vector<std::string> warnings) {
     const auto held = lock();
     std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
     return warnings;
 }
 
-cli::Outcome Leader::end(cli::Outcome own) {
+cli::Outcome RootRank::end(cli::Outcome own) {
     if (const auto held = lock();
         own.status == cli::cancelled && failure_ && !cli::is_interrupted()) {
         own = *failure_;

@@ -10,11 +10,11 @@
 
 namespace terracast::mpi {
 
-inline constexpr int leader_rank = 0;
+inline constexpr int root_rank = 0;
 inline constexpr std::chrono::milliseconds pause{1};
 
 enum class Topic : std::uint8_t {
-    letter,  ///< A Packet, sent between any two ranks.
+    packet,  ///< A Packet, sent between any two ranks.
     // To the root rank.
     ready,
     warning,
@@ -27,7 +27,7 @@ enum class Topic : std::uint8_t {
 
 struct Message {
     Topic topic = Topic::ready;
-    int rank = leader_rank;  ///< The destination when sending, the source when received.
+    int rank = root_rank;  ///< The destination when sending, the source when received.
     std::string text;
     Part part;
     int status = 0;
@@ -36,7 +36,7 @@ struct Message {
 struct Place {
     int rank = 0;
     int size = 1;
-    NodeShare seat;
+    NodeShare node_share;
 };
 
 /// Starts MPI, for calls from one thread at a time.

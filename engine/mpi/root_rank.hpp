@@ -8,9 +8,9 @@ namespace terracast::mpi {
 
 /// The root rank, which hands out the parts and writes the outputs. It computes parts too, so a
 /// separate thread answers the other ranks.
-class Leader final : public Rank {
+class RootRank final : public Rank {
 public:
-    explicit Leader(Place place);
+    explicit RootRank(Place place);
 
     std::optional<Part> next(Progress& progress) override;
     void offer(const std::vector<Part>& parts) override;
