@@ -45,7 +45,7 @@ std::vector<Parameter> table_parameters(TableOptions& options) {
          "In a table of points, the column of eastings or longitudes, if its name is not a usual "
          "one.",
          bind::text(options.x_field, {}), advanced},
-        {"y_field", "Y field", "Likewise, the column of northings or latitudes.",
+        {"y_field", "Y field", "In a table of points, the column of northings or latitudes.",
          bind::text(options.y_field, {}), advanced},
         {"decimal_mark", "Decimal mark",
          "Needed only if a table's numbers, such as 1,250, can be read in two ways.",

@@ -30,27 +30,27 @@ std::shared_ptr<void> allocate(int gpu, std::size_t bytes) {
 
 std::shared_ptr<void> allocate_pinned(std::size_t bytes) {
     void* memory = nullptr;
-    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "pinning memory for the bus");
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable), "pinning memory for transfers");
     return {memory, cudaFreeHost};
 }
 
 void copy(void* to, const void* from, std::size_t bytes) {
     wait_for(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread),
-             "copying over the bus");
+             "copying to or from the GPU");
 }
 
 void copy_rows(void* to, std::size_t to_stride, const void* from, std::size_t from_stride,
                std::size_t row_bytes, int rows) {
     wait_for(cudaMemcpy2DAsync(to, to_stride, from, from_stride, row_bytes, rows, cudaMemcpyDefault,
                                cudaStreamPerThread),
-             "copying over the bus");
+             "copying to or from the GPU");
 }
 
 void copy_widened(float* to, std::span<const std::int16_t> from) {
     constexpr int threads = 256;
     const int blocks = divide_up(static_cast<int>(from.size()), threads);
     widen<<<blocks, threads, 0, cudaStreamPerThread>>>(to, from);
-    wait_for(cudaGetLastError(), "copying over the bus");
+    wait_for(cudaGetLastError(), "copying to or from the GPU");
 }
 
 void clear(void* memory, std::size_t bytes) {

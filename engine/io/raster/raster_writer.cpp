@@ -203,6 +203,7 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
     check_every_block(written, destination_);
     if (written == path) return;
     const GDALDatasetUniquePtr draft(GDALDataset::Open(written.c_str(), GDAL_OF_RASTER));
+    if (!draft) throw failure(gdal.error());
     // The cache must hold a row of blocks in every band, for each of the two files.
     const GIntBig rows = GIntBig{2} * 256 * draft->GetRasterXSize() * draft->GetRasterCount() *
                          GDALGetDataTypeSizeBytes(draft->GetRasterBand(1)->GetRasterDataType());

@@ -128,10 +128,10 @@ void add_shares(const Study& study, Page& page) {
                         layout.way(), fmt::format("{:.4f}", study.shares()[index])});
     }
     page.heading("Densities");
-    page.paragraph(
-        "The share of each density that falls on the grid. Kinks in a route can bring it above 1." +
-        (order.size() > most ? fmt::format(" These are the lowest {} of {}.", most, order.size())
-                             : ""));
+    page.paragraph("The share of each density that falls on the grid." +
+                   (order.size() > most
+                        ? fmt::format(" These are the lowest {} of {}.", most, order.size())
+                        : ""));
     page.table(rows);
 }
 
