@@ -20,12 +20,12 @@ struct Path {
 };
 
 /// Like march(), along `path` strictly between two points.
-template <class RayVisitor>
+template <bool long_lines, class RayVisitor>
 TERRACAST_LANE_FN Int march_between(const Terrain& terrain, const Projection& projection,
                                     const GridPoint& from, const GridPoint& to, const Path& path,
                                     Mask wanted, RayVisitor& visitor, Int blocker) {
     constexpr Lines lines = Lines::between_places;
-    if (any(wanted && path.is_long)) {
+    if (long_lines && any(wanted && path.is_long)) {
         visitor = march_far_between(terrain, projection, from, to, wanted && path.is_long, visitor);
     }
     const Mask is_straight = wanted && !path.is_long && !path.is_bent;

@@ -14,6 +14,7 @@ namespace terracast::kernels::TERRACAST_LANES {
 
 /// Accumulates one thread's share of one observer's results. Cells are in the
 /// ground grid's coordinates.
+template <bool long_lines>
 class VisibilityAccumulator {
 public:
     TERRACAST_LANE_FN VisibilityAccumulator(const BatchedObserver& observer,
@@ -43,18 +44,18 @@ public:
         const Cells cells = target + in_every_lane({scene.targets.col, scene.targets.row});
         const Mask inside = target.col < scene.targets.cols;
         if constexpr (question == Question::verdict) {
-            take_seen(cells, exact_height<question>(scene, terrain, target, blocker_) <=
+            take_seen(cells, exact_height<question, long_lines>(scene, terrain, target, blocker_) <=
                                  seen_up_to(scene));
         } else if constexpr (question == Question::required_height) {
             const Float least = peek(inside, accumulators_.required_height, index_of(cells));
-            take(cells, exact_height<question>(scene, terrain, target, blocker_,
-                                               fmax(seen_up_to(scene), least)));
+            take(cells, exact_height<question, long_lines>(scene, terrain, target, blocker_,
+                                                           fmax(seen_up_to(scene), least)));
         } else {
             const Int index = index_of(cells);
             const Float most = peek(inside, accumulators_.visible_height, index);
             const Float metres =
-                scene.eye_height -
-                exact_height<question>(scene, terrain, target, blocker_, scene.eye_height - most);
+                scene.eye_height - exact_height<question, long_lines>(
+                                       scene, terrain, target, blocker_, scene.eye_height - most);
             for (std::uint32_t lanes = lanes_in(metres > most); lanes != 0; lanes &= lanes - 1) {
                 const int lane = lowest_bit(lanes);
                 atomic_max(accumulators_.visible_height[lane_of(index, lane)],
@@ -81,7 +82,7 @@ private:
         const Int index = index_of(cells);
         const Float distance_squared =
             accumulators_.nearest != nullptr
-                ? course_to(observer_.scene, cells).bearing.distance_squared
+                ? course_to<long_lines>(observer_.scene, cells).bearing.distance_squared
                 : Float{0.0F};
         for (std::uint32_t lanes = lanes_in(seen); lanes != 0; lanes &= lanes - 1) {
             const int lane = lowest_bit(lanes);

@@ -107,8 +107,8 @@ TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
     const Path path{{chord, from.turn, to.turn - from.turn},
                     abs(from.turn.col) + abs(from.turn.row) > 0.0F,
                     is_long};
-    march_between(task.terrain, task.projection, from.point, to.point, path, is_known(from.height),
-                  room, 1);
+    march_between<true>(task.terrain, task.projection, from.point, to.point, path,
+                        is_known(from.height), room, 1);
     put(strip, task.metres, room.metres);
     put(strip, task.per_radius, room.per_radius);
     put(strip, task.first_blocker, room.first_blocker);

@@ -118,11 +118,12 @@ private:
 
 /// Returns a cell's required height, raised to the top of the cell's own screening, or nodata if
 /// the cell is out of view.
+template <bool long_lines>
 TERRACAST_LANE_FN Float if_in_view(const Scene& scene, Cells cell, Float ground, Float surface,
                                    Float required_height) {
     const Mask is_judged = scene.view.is_whole
                                ? is_known(ground)
-                               : in_view(scene, course_to(scene, cell).bearing, ground);
+                               : in_view(scene, course_to<long_lines>(scene, cell).bearing, ground);
     return select(is_judged, fmax(required_height, surface - ground), nodata);
 }
 

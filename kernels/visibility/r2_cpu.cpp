@@ -44,8 +44,9 @@ struct StepTargets {
     HWY_INLINE Int offsets_from(int index) const { return counting_from(offsets.first + index); }
 
     HWY_INLINE Float heights_in_view(const Scene& scene, int index) const {
-        return if_in_view(scene, cell_in_octant(scene, octant, step, offsets_from(index)),
-                          load(grounds + index), load(surfaces + index), load(heights + index));
+        return if_in_view<true>(scene, cell_in_octant(scene, octant, step, offsets_from(index)),
+                                load(grounds + index), load(surfaces + index),
+                                load(heights + index));
     }
 };
 
@@ -77,7 +78,7 @@ private:
 };
 
 struct AccumulatorSink {
-    VisibilityAccumulator accumulator;
+    VisibilityAccumulator<true> accumulator;
     const Scene& scene;
     bool wants_hidden;
 

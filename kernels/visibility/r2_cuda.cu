@@ -119,7 +119,7 @@ __device__ void read_tile(const OctantView<const float>& surface, Octant octant,
 }
 
 /// Calls `take(step, offset, height)` for each of the bundle's targets.
-template <bool screened, class Take>
+template <bool screened, bool long_lines, class Take>
 __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
     __shared__ Tile tile;
     const int thread = static_cast<int>(threadIdx.x);
@@ -178,30 +178,30 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
             octant, offsets.first, [&](int row) { return place.targets[row]; },
             [&](int row, int offset) {
                 const int step = first_step + row;
-                const float height =
-                    on_cuda::if_in_view(scene, on_cuda::cell_in_octant(scene, octant, step, offset),
-                                        ground_row(row)(offset, 0), surface_row(row)(offset, 0),
-                                        tile.heights[row][offset - offsets.first]);
+                const float height = on_cuda::if_in_view<long_lines>(
+                    scene, on_cuda::cell_in_octant(scene, octant, step, offset),
+                    ground_row(row)(offset, 0), surface_row(row)(offset, 0),
+                    tile.heights[row][offset - offsets.first]);
                 take(step, offset, height);
             });
         __syncthreads();
     }
 }
 
-template <bool screened>
+template <bool screened, bool long_lines>
 __global__ void __launch_bounds__(threads, 4)
     sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
     const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
     const Octant octant = bundle.octant();
     const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
     const OctantView heights(grids.required_height, scene.targets.local(scene.observer), octant);
-    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+    sweep<screened, long_lines>(scene, bundle, [&](int step, int offset, float height) {
         verdicts(step, offset) = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
         if (grids.required_height) heights(step, offset) = height;
     });
 }
 
-template <bool screened>
+template <bool screened, bool long_lines>
 __global__ void __launch_bounds__(threads, 4)
     accumulate_bundles(const BatchedObserver* observers, int bundles_each,
                        Accumulators accumulators, int first_bundle) {
@@ -210,8 +210,8 @@ __global__ void __launch_bounds__(threads, 4)
     const Scene scene = observer.scene;  // A local copy cannot alias the shared tile.
     if (index % bundles_each >= Bundle::count(scene, lines)) return;
     const Bundle bundle(scene, lines, index % bundles_each);
-    on_cuda::VisibilityAccumulator accumulator(observer, accumulators);
-    sweep<screened>(scene, bundle, [&](int step, int offset, float height) {
+    on_cuda::VisibilityAccumulator<long_lines> accumulator(observer, accumulators);
+    sweep<screened, long_lines>(scene, bundle, [&](int step, int offset, float height) {
         accumulator.take(on_cuda::cell_in_octant(scene, bundle.octant(), step, offset), height);
     });
     accumulator.finish();
@@ -231,21 +231,35 @@ void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets,
     queue.finish();
 }
 
+/// Calls `use` with two constants: whether the scene is screened, and whether it has long lines.
+template <class Use>
+auto with_flags(const Scene& scene, Use use) {
+    const auto with = [&](auto screened) {
+        return scene.projection ? use(screened, std::true_type{})
+                                : use(screened, std::false_type{});
+    };
+    return scene.screened() ? with(std::true_type{}) : with(std::false_type{});
+}
+
 }  // namespace
 
 void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
-    launch_bundles(scene.screened() ? sweep_bundles<true> : sweep_bundles<false>,
-                   Bundle::count(scene, lines), scene.reach, scene.targets.size(), progress, scene,
-                   grids);
+    const auto kernel = with_flags(scene, [](auto screened, auto long_lines) {
+        return &sweep_bundles<screened.value, long_lines.value>;
+    });
+    launch_bundles(kernel, Bundle::count(scene, lines), scene.reach, scene.targets.size(), progress,
+                   scene, grids);
 }
 
 void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
                       Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
-    launch_bundles(batch.observers.front().scene.screened() ? accumulate_bundles<true>
-                                                            : accumulate_bundles<false>,
-                   batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(),
-                   progress, batch.on_device, each, accumulators);
+    const auto kernel =
+        with_flags(batch.observers.front().scene, [](auto screened, auto long_lines) {
+            return &accumulate_bundles<screened.value, long_lines.value>;
+        });
+    launch_bundles(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
+                   batch.targets(), progress, batch.on_device, each, accumulators);
 }
 
 }  // namespace terracast::kernels

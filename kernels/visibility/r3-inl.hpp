@@ -15,14 +15,14 @@ namespace terracast::kernels::TERRACAST_LANES {
 /// Returns the required or source height in metres, or nodata for a target out of view. `cell`
 /// counts from the corner of the scene's targets, and may lie past their right edge. `blocker` is
 /// carried from call to call. A height above `enough` may be underestimated, but stays above it.
-template <Question question>
+template <Question question, bool long_lines>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker, Float enough = infinity) {
     const GridPoint target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
                             cell.row + scene.targets.row}};
     const Int index = index_in(scene.ground, target.cell);
     const Float ground = gather(cell.col < scene.targets.cols, scene.ground.data, index);
-    const Course course = course_to(scene, target.cell);
+    const Course course = course_to<long_lines>(scene, target.cell);
     Mask wanted = in_view(scene, course.bearing, ground);
     if (!any(wanted)) return nodata;
 
@@ -34,15 +34,15 @@ TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain,
         wanted = wanted && screening <= seen_up_to(scene);
         RequiredHeight required(ground, scene.target_height, scene.observer_ground, drop);
         required.give_up_above(enough);
-        blocker = march_between(terrain, scene.projection, target, course.eye,
-                                course.path.reversed(), wanted, required, blocker);
+        blocker = march_between<long_lines>(terrain, scene.projection, target, course.eye,
+                                            course.path.reversed(), wanted, required, blocker);
         return select(wanted, fmax(required.metres(), scene.observer_screening), nodata);
     } else {
         RequiredHeight required(scene.observer_ground, scene.eye_height, ground, drop);
         required.give_up_above(enough);
         if constexpr (question == Question::verdict) required.compare_only(seen_up_to(scene));
-        blocker = march_between(terrain, scene.projection, course.eye, target, course.path, wanted,
-                                required, blocker);
+        blocker = march_between<long_lines>(terrain, scene.projection, course.eye, target,
+                                            course.path, wanted, required, blocker);
         return select(wanted, fmax(required.metres(), screening), nodata);
     }
 }

@@ -24,7 +24,7 @@ void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrid
         for (int row = patch.row; row < patch.end_row(); ++row) {
             const Cell cell{col, row};
             const Float height =
-                exact_height<question>(scene, terrain, {counting_from(col), row}, blocker);
+                exact_height<question, true>(scene, terrain, {counting_from(col), row}, blocker);
             if constexpr (question == Question::source_height) {
                 store_first(count, height, &grids.source_height[cell]);
             } else {
@@ -40,7 +40,7 @@ void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrid
 template <Question question>
 void accumulate_patch(const BatchedObserver& observer, const Terrain& terrain,
                       const Accumulators& accumulators, Window patch) {
-    VisibilityAccumulator accumulator(observer, accumulators);
+    VisibilityAccumulator<true> accumulator(observer, accumulators);
     for (int col = patch.col; col < patch.end_col(); col += lane_count) {
         for (int row = patch.row; row < patch.end_row(); ++row) {
             accumulator.follow_lines<question>(terrain, {counting_from(col), row});

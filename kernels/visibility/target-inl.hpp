@@ -34,6 +34,9 @@ struct Course {
     Bearing bearing;
 };
 
+/// Without `long_lines`, no line may be longer than Bend::longest_metres. On CUDA the calls for
+/// such lines slow a kernel by a fifth even where none is made, so each kernel is built both ways.
+template <bool long_lines>
 TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
     GridPoint eye{in_every_lane(scene.observer), {scene.observer_cols, scene.observer_rows}};
     if (scene.period > 0) {
@@ -49,10 +52,11 @@ TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
     if (!any(is_bent)) return {eye, {{chord, chord, chord}, is_bent, is_bent}, straight};
 
     const Curve curve = Bends::in_every_lane(bend).curve_to(chord);
-    const Mask is_long =
-        is_bent && straight.distance_squared > bend.longest_metres * bend.longest_metres;
+    float longest = infinity;
+    if constexpr (long_lines) longest = bend.longest_metres;
+    const Mask is_long = is_bent && straight.distance_squared > longest * longest;
     Bearing bearing = bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord));
-    if (any(is_long)) {
+    if (long_lines && any(is_long)) {
         const Level way = true_way_between(scene.projection, eye, {target},
                                            {-scene.longitude.sin, scene.longitude.cos, 0.0F});
         bearing = {select(is_long, way.east, bearing.east),

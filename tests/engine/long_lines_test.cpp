@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
+#include "engine/tools/visibility/cumulative_viewshed.hpp"
 #include "engine/tools/visibility/intervisibility.hpp"
+#include "engine/tools/visibility/viewshed.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/field.hpp"
 #include "tests/support/geodesic_runs.hpp"
@@ -74,6 +76,35 @@ TEST_P(LongLines, ViewshedsAgreeInAnyProjection) {
         EXPECT_LT(errors.seen, 0.95 * 720 * 300 / stride) << map.name;
         EXPECT_LE(errors.wrong, errors.seen / 1000) << map.name;
         EXPECT_LT(errors.metres, 5) << map.name;  // The ground rises by that in 1/100 of a cell.
+    }
+}
+
+TEST_P(LongLines, ManyObserversAndR2JudgeTheCellsThatOneDoes) {
+    const Grid<float> heights = mountains(6);
+    const Map& map = maps[4];
+    const Point place{map.transform.to_map(50.5, 200.5)};
+    for (const auto algorithm : {ViewshedAlgorithm::r3, ViewshedAlgorithm::r2}) {
+        const auto set = [&](auto options) {
+            options.algorithm = algorithm;
+            options.observer_height = map.eye_height;
+            options.max_distance = 9e5;
+            return options;
+        };
+        auto one = set(options_on<ViewshedOptions>(heights, map.grid(), device()));
+        auto many = set(options_on<CumulativeViewshedOptions>(heights, map.grid(), device()));
+        one.observer = place;
+        many.observers.points = {place};
+        many.areas.in_memory = true;
+        const auto figures = viewshed(one).figures;
+        const Table areas = std::get<Table>(cumulative_viewshed(many).outputs.at("areas"));
+        EXPECT_EQ(column_of<int>(areas, "seen_cells").at(0), figures.at("seen_cells"));
+        EXPECT_NEAR(column_of<double>(areas, "seen_km2").at(0) / figures.at("seen_km2"), 1, 1e-5);
+
+        one.algorithm = ViewshedAlgorithm::r3;
+        one.device = "cpu";
+        const auto exact = viewshed(one).figures;
+        EXPECT_NEAR(figures.at("seen_cells") + figures.at("hidden_cells"),
+                    exact.at("seen_cells") + exact.at("hidden_cells"), 1);
     }
 }
 

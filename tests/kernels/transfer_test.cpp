@@ -9,7 +9,7 @@
 namespace terracast::test {
 namespace {
 
-class BusToCUDA : public testing::Test {
+class TransferToCUDA : public testing::Test {
 protected:
     void SetUp() override {
         if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) {
@@ -39,9 +39,9 @@ protected:
     }
 };
 
-TEST_F(BusToCUDA, CarriesWholeMetresAndNodata) { expect_same_bits_there(whole_metres(0)); }
+TEST_F(TransferToCUDA, CarriesWholeMetresAndNodata) { expect_same_bits_there(whole_metres(0)); }
 
-TEST_F(BusToCUDA, CarriesWhatSixteenBitsCannotHold) {
+TEST_F(TransferToCUDA, CarriesWhatSixteenBitsCannotHold) {
     Grid<float> heights = whole_metres(1);
     // Each in a piece of its own.
     for (int row = 5;
@@ -52,7 +52,7 @@ TEST_F(BusToCUDA, CarriesWhatSixteenBitsCannotHold) {
     expect_same_bits_there(heights);
 }
 
-TEST_F(BusToCUDA, BringsALargeResultBack) {
+TEST_F(TransferToCUDA, BringsALargeResultBack) {
     Grid<double> sent(1500, 1501);
     for (int index = 0; double& value : sent.view().cells()) value = std::sqrt(index++);
     const std::vector<double> expected(&sent[{}], &sent[{}] + sent.view().size());
