@@ -4,6 +4,7 @@
 #include <GeographicLib/Ellipsoid.hpp>
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "engine/geodesy/bend_fit.hpp"
 #include "engine/geodesy/longitude.hpp"
@@ -142,7 +143,8 @@ GridOffset GroundFrame::reach_of(double metres, const kernels::Bend& own) const 
     if (std::isinf(metres) || (metres <= own.bounded_metres && !is_cut())) {
         return own.reach_of(metres, metric_);
     }
-    if (metres > earth_radius_) return {infinity, infinity};
+    constexpr double unbounded = std::numeric_limits<double>::infinity();
+    if (metres > earth_radius_) return {unbounded, unbounded};
 
     // A circle reaches farthest on its edge, unless a pole or the map's cut lies within it.
     const Coordinates centre = raster_.transform.to_grid(raster_.coordinates_of(centre_));
@@ -151,7 +153,7 @@ GridOffset GroundFrame::reach_of(double metres, const kernels::Bend& own) const 
         const int azimuths = share == 1 ? 120 : 12;
         for (int index = 0; index < azimuths; ++index) {
             const auto at = coordinates_towards(360.0 * index / azimuths, share * metres);
-            if (!at) return {infinity, infinity};
+            if (!at) return {unbounded, unbounded};
             const Coordinates place = raster_.transform.to_grid(*at);
             reach = {std::max(reach.cols, std::abs(place.x - centre.x)),
                      std::max(reach.rows, std::abs(place.y - centre.y))};

@@ -87,10 +87,12 @@ private:
         for (std::uint32_t lanes = lanes_in(seen); lanes != 0; lanes &= lanes - 1) {
             const int lane = lowest_bit(lanes);
             ++seen_;
-            if (accumulators_.cell_areas != nullptr)
+            if (accumulators_.cell_areas != nullptr) {
                 seen_area_ += accumulators_.cell_areas[lane_of(index, lane)];
-            if (accumulators_.sums != nullptr)
+            }
+            if (accumulators_.sums != nullptr) {
                 atomic_add(accumulators_.sums[lane_of(index, lane)], observer_.weight);
+            }
             if (accumulators_.nearest != nullptr) {
                 const std::uint64_t distance = bits_of(lane_of(distance_squared, lane));
                 atomic_min(accumulators_.nearest[lane_of(index, lane)],

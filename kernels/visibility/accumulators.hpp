@@ -28,8 +28,9 @@ struct ObserverBatch {
     template <class Count>
     int most(Count count) const {
         int found = 0;
-        for (const BatchedObserver& observer : observers)
+        for (const BatchedObserver& observer : observers) {
             found = std::max(found, count(observer.scene));
+        }
         return found;
     }
 

@@ -34,8 +34,9 @@ struct Trial {
     Ending run(int peer_count, int steps, const std::optional<Packet>& from = {}) const {
         Ending ending;
         ThreadPeer::run(peer_count, [&](Communicator& communicator) {
-            if (communicator.rank() >= Strips<Model>::layout_for(grid, &communicator).count())
+            if (communicator.rank() >= Strips<Model>::layout_for(grid, &communicator).count()) {
                 return;
+            }
             Strips<Model> strips(grid, device, &communicator);
             std::vector<Mirror<const double>> inputs;
             Progress progress;

@@ -59,8 +59,9 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
             for (int band = 0; const risk::Part& part : split.parts) {
                 const std::vector<double> shares = kernels::individual_risk(
                     tile->job, part.crashes, risk.view(), device, progress);
-                if (band == 0)
+                if (band == 0) {
                     sink.add_partial(study.partial_result_of(*tile, shares, risk.view()));
+                }
                 sink(options.output, band++, risk.view());
             }
         };

@@ -140,8 +140,9 @@ std::vector<ObserverGround> Scenery::observer_grounds_at(std::span<const Positio
         window = within_grid(window.grown(1), aligned(), period_);
         const bool is_held = whole_ && overlap(window, whole_->window) == window;
         const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);
-        for (const std::size_t index : indices)
+        for (const std::size_t index : indices) {
             grounds[index] = ground->observer_ground_at(places[index]);
+        }
     }
     return grounds;
 }
@@ -189,8 +190,9 @@ void Scenery::tabulate_projection(Run& run) {
 
 const kernels::DeviceDem& Scenery::device_dem_of(Ground& ground, Device device,
                                                  Progress& progress) const {
-    if (ground.device_dem && ground.device_dem->device().gpu == device.gpu)
+    if (ground.device_dem && ground.device_dem->device().gpu == device.gpu) {
         return *ground.device_dem;
+    }
     return ground.device_dem.emplace(
         ground.heights.view(), ground.surface.view(), exact_lines_, device, progress,
         ground.sector ? &*ground.sector : nullptr,

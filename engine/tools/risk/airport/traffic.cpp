@@ -156,8 +156,9 @@ private:
     }
 
     void read_sector(const io::Row& row, Flights& flights) const {
-        if (!flights.runway->is_pad())
+        if (!flights.runway->is_pad()) {
             throw input_table_.bad_row(row, "only a helicopter has a sector");
+        }
         flights.sector_start = number(row, needed("sector_start"), {0, 360}, "degrees");
         const double width =
             number(row, needed("sector_end"), {0, 360}, "degrees") - flights.sector_start;
