@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from pyproj import Geod
+from tiled_runs import assert_tiles_change_nothing
 
 import terracast
-from dems import read, write
+from dems import write
 
 EARTH = Geod(ellps="WGS84")
 ANTARCTICA = (-180, 0.25, 0, -86, 0, -0.01)
@@ -121,19 +122,9 @@ def test_tiles_give_the_same_bits_past_a_pole(tool, cols, tmp_path):
         "intervisibility": {"observers": points, "observer_height": 900},
         "sky_view": {"directions": 3},
     }[tool]
-    suffix = ".csv" if tool == "intervisibility" else ".tif"
-    whole, tiled = tmp_path / f"whole{suffix}", tmp_path / f"tiled{suffix}"
-    terracast.run(tool, job | {"output": whole}, warn=print)
-    summary = terracast.run(
-        tool,
-        job | {"output": tiled, "memory_limit": 12 if tool == "viewshed" else 21, "resume": True},
-        warn=print,
-    )
-    assert summary["parts"]["all"] > 1
+    summary = assert_tiles_change_nothing(tool, job, tmp_path, 12 if tool == "viewshed" else 21)
     if tool == "intervisibility":
-        assert (summary["pairs"], whole.read_text()) == (8, tiled.read_text())
-    else:
-        np.testing.assert_array_equal(read(whole), read(tiled))
+        assert summary["pairs"] == 8
 
 
 @pytest.mark.parametrize("crs", [4326, 3857])

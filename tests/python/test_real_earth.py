@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from osgeo import gdal, osr
+from tiled_runs import assert_tiles_change_nothing
 
 import terracast
 from dems import read, write
@@ -229,17 +230,9 @@ def test_tiles_give_the_same_bits_along_geodesics_and_across_the_seam(tool, tmp_
         "intervisibility": {"observers": points, "observer_height": 1000},
         "sky_view": {"directions": 3},
     }[tool]
-    suffix = ".csv" if tool == "intervisibility" else ".tif"
-    whole, tiled = tmp_path / f"whole{suffix}", tmp_path / f"tiled{suffix}"
-    terracast.run(tool, job | {"output": whole}, warn=print)
-    summary = terracast.run(
-        tool, job | {"output": tiled, "memory_limit": 8, "resume": True}, warn=print
-    )
-    assert summary["parts"]["all"] > 1
+    summary = assert_tiles_change_nothing(tool, job, tmp_path, 8)
     if tool == "intervisibility":
-        assert (summary["pairs"], whole.read_text()) == (6, tiled.read_text())
-    else:
-        np.testing.assert_array_equal(read(whole), read(tiled))
+        assert summary["pairs"] == 6
 
 
 def test_a_real_tile_needs_no_warning_and_is_the_same_by_sectors(real_dems, out):
