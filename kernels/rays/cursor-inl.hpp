@@ -33,10 +33,17 @@ class EdgeCursor {
 public:
     TERRACAST_LANE_FN EdgeCursor(const Terrain& terrain, Frame frame, Cells cell, int apron)
         : terrain_(terrain),
+          heights_(terrain.heights.data),
           along_(frame.cells(1, 0)),
           across_(frame.cells(0, 1)),
           cell_(cell),
           apron_(apron) {}
+
+    TERRACAST_LANE_FN EdgeCursor on_bare_ground() const {
+        EdgeCursor bare = *this;
+        bare.heights_ = terrain_.bare_ground;
+        return bare;
+    }
 
     TERRACAST_LANE_FN bool advance(Mask across) {
         cell_ =
@@ -56,11 +63,12 @@ private:
     TERRACAST_LANE_FN Float at(Cells cell) const {
         const Cells inside = nearest_in(terrain_.cells, cell);
         const Cells beyond = cell - inside;
-        return gather(max(abs(beyond.col), abs(beyond.row)) <= apron_, terrain_.heights.data,
+        return gather(max(abs(beyond.col), abs(beyond.row)) <= apron_, heights_,
                       index_in(terrain_.heights, inside));
     }
 
     const Terrain& terrain_;
+    const float* heights_;
     Cells along_;
     Cells across_;
     Cells cell_;

@@ -59,6 +59,8 @@ struct Terrain {
     /// The valid cells of `heights`. For a sector, this is wider than the row stride.
     Window cells;
     std::array<GridView<const float>, pyramid_levels> pyramid;
+    /// The ground under `heights`, laid out like them, if they include screening. Otherwise null.
+    const float* bare_ground = nullptr;
 };
 
 /// Builds and owns the max pyramid of a DEM. The heights must be on `device`, and must outlive it.

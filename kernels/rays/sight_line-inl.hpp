@@ -100,6 +100,12 @@ private:
         return gather(wanted, pyramid.data, block);
     }
 
+    /// Only lines between places can be screened, and the single step of a hint may miss a wall.
+    template <int count>
+    TERRACAST_LANE_FN bool is_screened() const {
+        return lines == Lines::between_places && count > 1 && terrain_.bare_ground != nullptr;
+    }
+
     /// Meets every crossing of `count` steps, from `step` steps into the stretch at `first`.
     template <int count>
     TERRACAST_LANE_FN void walk(Int first, Float step) {
@@ -112,10 +118,20 @@ private:
         const Mask near_edge = !is_interior(terrain_, cell);
         if (any(live && near_edge)) {
             const int apron = lines == Lines::between_places ? 1 : 0;
-            follow<count>(first, walk, EdgeCursor(terrain_, stretch.frame, cell, apron));
+            const EdgeCursor cursor(terrain_, stretch.frame, cell, apron);
+            if (is_screened<count>()) {
+                Walk<true>(stretch, step)
+                    .visit_screening_walls(count, cursor, cursor.on_bare_ground(), visitor_);
+            }
+            follow<count>(first, walk, cursor);
             return;
         }
         const InteriorCursor cursor(terrain_, stretch.frame, cell, live);
+        if (is_screened<count>()) {
+            InteriorCursor bare = cursor;
+            bare.heights = terrain_.bare_ground;
+            Walk<true>(stretch, step).visit_screening_walls(count, cursor, bare, visitor_);
+        }
 #ifndef __CUDACC__
         if (lines == Lines::side_by_side && !any(near_edge) && CoherentCursor::suits(cursor) &&
             follow<count>(first, walk, CoherentCursor(cursor))) {

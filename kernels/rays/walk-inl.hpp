@@ -6,6 +6,8 @@
 //
 // A wall whose cells touch only at their corners would have gaps there. So where both cells on one
 // diagonal of a 2 x 2 block are higher than both others, the line is tested on that diagonal too.
+// On a steep slope a hedge's lower cell may lie under the ground uphill of it, so screening is also
+// judged by its height above the ground.
 #if defined(TERRACAST_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_WALK_INL
 #undef TERRACAST_WALK_INL
@@ -28,6 +30,34 @@ struct Pair {
     Float beside;
 
     TERRACAST_LANE_FN Float top() const { return fmax(fmax(-infinity, base), beside); }
+};
+
+/// The values at the centres of a 2 x 2 block.
+///
+///     b---d      ^ across       The rising diagonal is a-d,
+///     |   |      |              and the falling one b-c.
+///     a---c      +--> along
+struct Block {
+    Float a;
+    Float b;
+    Float c;
+    Float d;
+
+    /// Returns the block that a step passed. A step that moves across passes two, and crosses only
+    /// their falling diagonals. `corner` is then the fourth cell of the one that is wanted.
+    TERRACAST_LANE_FN static Block passed(Pair before, Pair here, Float corner, Mask moved,
+                                          Mask first_block) {
+        const Mask second_block = moved && !first_block;
+        return {select(second_block, before.beside, before.base),
+                select(second_block, corner, before.beside), select(first_block, corner, here.base),
+                select(first_block, here.base, here.beside)};
+    }
+
+    /// One diagonal is the higher if both ways through the block rise on one side and fall on the
+    /// other.
+    TERRACAST_LANE_FN Mask is_saddle() const {
+        return (b - a) * (d - c) < 0.0F && (c - a) * (d - b) < 0.0F;
+    }
 };
 
 /// Steps through one stretch. Every value depends on the step alone, so a walk gives the
@@ -62,9 +92,7 @@ public:
     /// Takes one step. Returns false, leaving the walk unfinished, if the cursor cannot follow.
     template <class Cursor, class RayVisitor>
     TERRACAST_LANE_FN bool take_step(Cursor& cursor, RayVisitor& visitor) {
-        step_ = step_ + 1.0F;
-        const Mask moved = across_at(step_) >= across_ + 1.0F;
-        across_ = select(moved, across_ + 1.0F, across_);
+        const Mask moved = advance();
         if (!cursor.advance(moved)) return false;
         const Pair before = heights_;
         heights_ = {cursor.base(), cursor.beside()};
@@ -79,7 +107,54 @@ public:
         return true;
     }
 
+    /// Takes `count` steps, and visits only the diagonal walls that the screening's height above
+    /// the ground shows. The two cursors start on the same cell.
+    template <class Cursor, class RayVisitor>
+    TERRACAST_LANE_FN void visit_screening_walls(int count, Cursor surface, Cursor ground,
+                                                 RayVisitor& visitor) {
+        // Metres by which a wall stands out. Less may be the rounding of an even canopy.
+        constexpr float least_wall = 0x1p-6F;
+        heights_ = {surface.base(), surface.beside()};
+        Pair cover{heights_.base - ground.base(), heights_.beside - ground.beside()};
+        TERRACAST_DO_NOT_UNROLL
+        for (int taken = 0; taken < count; ++taken) {
+            const Mask moved = advance();
+            surface.advance(moved);
+            ground.advance(moved);
+            const Pair before = heights_;
+            const Pair cover_before = cover;
+            heights_ = {surface.base(), surface.beside()};
+            cover = {heights_.base - ground.base(), heights_.beside - ground.beside()};
+            if (!any(fmax(cover_before.top(), cover.top()) > least_wall)) continue;
+
+            const Mask first_block = moved && cover_before.beside > cover.base;
+            const Float corner = surface.other(moved, first_block);
+            const auto [a, b, c, d] = Block::passed(
+                cover_before, cover, corner - ground.other(moved, first_block), moved, first_block);
+            const Mask falling = fmin(b, c) > fmax(a, d) + least_wall;
+            const Mask rising = fmin(a, d) > fmax(b, c) + least_wall;
+            const Mask is_wall = (falling || rising) && is_known(a + b + c + d);
+            if (!any(is_wall)) continue;
+            visit_diagonal(Block::passed(before, heights_, corner, moved, first_block), is_wall,
+                           falling, moved, first_block, visitor);
+        }
+    }
+
 private:
+    /// Moves one step along. Returns where that step also moved across.
+    TERRACAST_LANE_FN Mask advance() {
+        step_ = step_ + 1.0F;
+        const Mask moved = across_at(step_) >= across_ + 1.0F;
+        across_ = select(moved, across_ + 1.0F, across_);
+        return moved;
+    }
+
+    /// Returns how far the line is across from the current cell, in cells times the stretch's run.
+    TERRACAST_LANE_FN Float remainder_here() const {
+        return mul_add(step_, stretch_.minor.span,
+                       mul_add(across_, -stretch_.major.span, stretch_.remainder));
+    }
+
     TERRACAST_LANE_FN Float across_at(Float step) const {
         return mul_add(step, stretch_.slope, phase_);
     }
@@ -106,10 +181,15 @@ private:
                                            RayVisitor& visitor) {
         const Axis& major = stretch_.major;
         const Axis& minor = stretch_.minor;
-        const Float remainder =
-            mul_add(step_, minor.span, mul_add(across_, -major.span, stretch_.remainder));
+        const Float remainder = remainder_here();
         const Mask off_centre = remainder > centre_slack * major.span;
-        visit_wall(before, here, corner, moved, remainder, visitor);
+
+        // The higher of the two cells on the blocks' common side tells which may hold a wall.
+        const Mask first_block = moved && before.beside > here.base;
+        const Block block = Block::passed(before, here, corner, moved, first_block);
+        if (const Mask is_wall = block.is_saddle(); any(is_wall)) {
+            visit_diagonal(block, is_wall, block.b > block.a, moved, first_block, visitor);
+        }
 
         if (any(moved)) {
             // The minor axis is crossed between cells that the steps on either side have loaded.
@@ -126,28 +206,11 @@ private:
               visitor);
     }
 
-    /// Tests for a diagonal wall. A step that moves across passes two 2 x 2 blocks, and crosses
-    /// only their falling diagonals. The higher of the two cells on their common side tells which
-    /// block may hold a wall, and `corner` is that block's fourth cell.
-    ///
-    ///     b---d      ^ across       The rising diagonal is a-d,
-    ///     |   |      |              and the falling one b-c.
-    ///     a---c      +--> along
+    /// Visits the line's crossing of the block's falling diagonal, or else of its rising one.
     template <class RayVisitor>
-    TERRACAST_LANE_FN void visit_wall(Pair before, Pair here, Float corner, Mask moved,
-                                      Float remainder, RayVisitor& visitor) {
-        const Mask first_block = moved && before.beside > here.base;
-        const Mask second_block = moved && !first_block;
-        const Float a = select(second_block, before.beside, before.base);
-        const Float b = select(second_block, corner, before.beside);
-        const Float c = select(first_block, corner, here.base);
-        const Float d = select(first_block, here.base, here.beside);
-        // One diagonal is the higher if both ways through the block rise on one side and fall on
-        // the other.
-        const Mask is_saddle = (b - a) * (d - c) < 0.0F && (c - a) * (d - b) < 0.0F;
-        if (!any(is_saddle)) return;
-
-        const Mask falling = b > a;
+    TERRACAST_LANE_FN void visit_diagonal(const Block& block, Mask is_wall, Mask falling,
+                                          Mask moved, Mask first_block, RayVisitor& visitor) {
+        const Float remainder = remainder_here();
         const Axis& major = stretch_.major;
         const Float run = major.span;
         const Float rise = stretch_.minor.span;
@@ -158,9 +221,10 @@ private:
             0, 1);
         const Float step = select(falling, step_ - share, step_ - 1.0F + share);
         const Mask crosses =
-            is_saddle && (falling || !moved) && step > stretch_.from && step <= stretch_.to;
-        visit({Crossing::Kind::diagonal, select(falling, c, a), select(falling, b, d),
-               select(crosses, share * run, nodata), major.index + step, run, major.inverse_span},
+            is_wall && (falling || !moved) && step > stretch_.from && step <= stretch_.to;
+        visit({Crossing::Kind::diagonal, select(falling, block.c, block.a),
+               select(falling, block.b, block.d), select(crosses, share * run, nodata),
+               major.index + step, run, major.inverse_span},
               visitor);
     }
 

@@ -14,15 +14,16 @@ DeviceDem::DeviceDem(GridView<const float> ground, GridView<const float> screeni
     if (!exact_lines) return;
     if (sector == nullptr) {
         terrain_ = pyramid_.emplace(device, surface(), progress).terrain();
-        return;
+    } else {
+        terrain_.heights = surface();
+        terrain_.cells = cells_;
+        sector_pyramid_ = sector->pyramid_of(screening ? screening : ground, progress);
+        for (int level = 0; const Grid<float>& pyramid : sector_pyramid_) {
+            terrain_.pyramid.at(level++) =
+                sector_pyramid_on_device_.emplace_back(device, pyramid.view()).view();
+        }
     }
-    terrain_.heights = surface();
-    terrain_.cells = cells_;
-    sector_pyramid_ = sector->pyramid_of(screening ? screening : ground, progress);
-    for (int level = 0; const Grid<float>& pyramid : sector_pyramid_) {
-        terrain_.pyramid.at(level++) =
-            sector_pyramid_on_device_.emplace_back(device, pyramid.view()).view();
-    }
+    if (screening) terrain_.bare_ground = ground_.view().data;
 }
 
 }  // namespace terracast::kernels

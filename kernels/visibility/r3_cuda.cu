@@ -36,13 +36,18 @@ __device__ void for_each_target(const Scene& scene, int index, Visit visit) {
     }
 }
 
-template <Question question, bool long_lines>
+/// Most scenes have neither long lines nor screening. The kernels that are not `general` leave out
+/// the code for both, which costs registers even where it does not run.
+bool needs_general_kernel(const Scene& scene) { return scene.projection || scene.screened(); }
+
+template <Question question, bool general>
 __global__ void __launch_bounds__(threads, 8)
     answer_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
+    if constexpr (!general) terrain.bare_ground = nullptr;
     int blocker = 1;
     for_each_target(scene, first_patch + static_cast<int>(blockIdx.x), [&](Cell cell) {
-        const float height = on_cuda::exact_height<question, long_lines>(
-            scene, terrain, {cell.col, cell.row}, blocker);
+        const float height =
+            on_cuda::exact_height<question, general>(scene, terrain, {cell.col, cell.row}, blocker);
         if constexpr (question == Question::source_height) {
             grids.source_height[cell] = height;
         } else {
@@ -52,13 +57,14 @@ __global__ void __launch_bounds__(threads, 8)
     });
 }
 
-template <Question question, bool long_lines>
+template <Question question, bool general>
 __global__ void __launch_bounds__(threads, 8)
     accumulate_patches(const BatchedObserver* observers, int patches_each, Terrain terrain,
                        Accumulators accumulators, int first_patch) {
+    if constexpr (!general) terrain.bare_ground = nullptr;
     const int patch = first_patch + static_cast<int>(blockIdx.x);
     const BatchedObserver& observer = shared_copy_of(observers[patch / patches_each]);
-    on_cuda::VisibilityAccumulator<long_lines> accumulator(observer, accumulators);
+    on_cuda::VisibilityAccumulator<general> accumulator(observer, accumulators);
     for_each_target(observer.scene, patch % patches_each, [&](Cell cell) {
         accumulator.template follow_lines<question>(terrain, {cell.col, cell.row});
     });
@@ -86,8 +92,8 @@ void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets,
 void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
                 const ViewshedGrids& grids, Progress& progress) {
     const auto kernel = with_question(question, [&](auto asked) {
-        return scene.projection ? &answer_patches<asked.value, true>
-                                : &answer_patches<asked.value, false>;
+        return needs_general_kernel(scene) ? &answer_patches<asked.value, true>
+                                           : &answer_patches<asked.value, false>;
     });
     launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
                    scene, terrain, grids);
@@ -97,8 +103,9 @@ void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Questi
                       const Accumulators& accumulators, Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
     const auto kernel = with_question(question, [&](auto asked) {
-        return batch.observers.front().scene.projection ? &accumulate_patches<asked.value, true>
-                                                        : &accumulate_patches<asked.value, false>;
+        return needs_general_kernel(batch.observers.front().scene)
+                   ? &accumulate_patches<asked.value, true>
+                   : &accumulate_patches<asked.value, false>;
     });
     launch_patches(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
                    batch.targets(), progress, batch.on_device, each, terrain, accumulators);

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from pyproj import Geod
+from pyproj import Geod, Transformer
 from tiled_runs import assert_tiles_change_nothing
 
 import terracast
-from dems import write
+from dems import read, write
+from ranks import on_ranks
+from split_jobs import summary_of, words_for
 
 EARTH = Geod(ellps="WGS84")
 ANTARCTICA = (-180, 0.25, 0, -86, 0, -0.01)
@@ -127,6 +129,20 @@ def test_tiles_give_the_same_bits_past_a_pole(tool, cols, tmp_path):
         assert summary["pairs"] == 8
 
 
+@pytest.mark.parametrize("tool", ["viewshed", "sky_view"])
+def test_ranks_give_the_same_bits_past_a_pole(tool, tmp_path):
+    heights = ranges(LON, LAT).astype(np.float32)
+    dem = write(tmp_path / "dem.tif", heights, crs="EPSG:4326", transform=ANTARCTICA)
+    job = {"input": dem, "max_distance": 6e4} | {
+        "viewshed": {"observer": "-170.2,-89.7", "observer_height": 900},
+        "sky_view": {"directions": 3},
+    }[tool]
+    terracast.run(tool, job | {"output": tmp_path / "alone.tif"}, warn=print)
+    summary = summary_of(on_ranks(2, *words_for(tool, job | {"output": tmp_path / "ranks.tif"})))
+    assert summary["parts"]["all"] > 1
+    np.testing.assert_array_equal(read(tmp_path / "alone.tif"), read(tmp_path / "ranks.tif"))
+
+
 @pytest.mark.parametrize("crs", [4326, 3857])
 def test_a_range_or_an_extent_changes_no_long_line(crs):
     transform = (-40, 0.1, 0, 85, 0, -0.04) if crs == 4326 else (0, 9e3, 0, 19e6, 0, -15e3)
@@ -190,3 +206,22 @@ def test_lines_pass_the_cut_of_a_world_map():
     np.testing.assert_array_equal(*seen)
     assert (seen[0][:, :100] == 1).sum() > 100
     assert not (seen[0] == 0).any()
+
+
+def test_lines_pass_an_interruption_of_goodes_homolosine():
+    """The map is cut along 40 W. A target is judged by its true distance, or is nodata."""
+    x, y = np.meshgrid(np.arange(-19.975e6, 20e6, 5e4), np.arange(8.675e6, -8.7e6, -5e4))
+    lon, lat = Transformer.from_crs("ESRI:54052", 4326, always_xy=True).transform(x, y)
+    on_earth = np.isfinite(lon)
+    dem = terracast.Raster(np.where(on_earth, 0, np.nan), (-20e6, 5e4, 0, 8.7e6, 0, -5e4), "ESRI:54052")
+    with pytest.warns(UserWarning, match="beyond what its CRS can place"):
+        seen = terracast.viewshed(
+            dem, "-48,45 [EPSG:4326]", observer_altitude=2e5, max_distance=2.2e6, refraction=0
+        )["output"].array[on_earth]
+    lon, lat = lon[on_earth], lat[on_earth]
+    metres = EARTH.inv(np.full(lon.shape, -48), np.full(lon.shape, 45), lon, lat)[2]
+    horizon = np.sqrt(2 * 6.378e6 * 2e5)
+    assert not (seen[metres < 0.98 * horizon] == 0).any()
+    assert not (seen[metres > 1.05 * horizon] == 1).any()
+    beyond_the_cut = seen[(lon > -40) & (metres < 2.1e6)]
+    assert min((beyond_the_cut == 0).sum(), (beyond_the_cut == 1).sum()) > 300

@@ -32,6 +32,35 @@ def test_a_diagonal_wall_hides_all_behind_it():
     assert total["mean_km2"] == pytest.approx((~BEHIND).sum() / 1e6, rel=0.02)
 
 
+@pytest.mark.parametrize("flip", [1, -1])
+@pytest.mark.parametrize("slope", [(0.3, 0), (0, -0.3), (0.2, 0.4), (-0.5, 0.15)])
+def test_a_diagonal_hedge_hides_all_behind_it_on_any_slope(slope, flip):
+    """The ground rises by more than the hedge's 3 m from one 30 m cell to the next."""
+    grid = (147720, 30, 0, 6398780, 0, -30)
+    hillside = terracast.Raster(4000 + 30 * (slope[0] * COL + slope[1] * ROW), grid, 3007)
+    hedge = terracast.Raster(3 * WALL[:, ::flip], grid, 3007)
+    view = {
+        "screening": hedge,
+        "screening_heights": "above_ground",
+        "target_height": 1.7,
+        "curvature": False,
+    }
+
+    def place(col, row):
+        return 147735 + 30 * (col if flip == 1 else COL.max() - col), 6398765 - 30 * row
+
+    eye = place(81, 80)
+    for summary in (
+        terracast.viewshed(hillside, eye, **view),
+        terracast.cumulative_viewshed(hillside, [eye], **view),
+    ):
+        seen = summary["output"].array[:, ::flip]
+        assert not seen[BEHIND].any()
+        assert seen[ROW + COL < 200].all()
+    behind = [place(101, 101), place(100, 101), place(150, 149)]
+    assert terracast.intervisibility(hillside, [eye], targets=behind, **view)["seen_pairs"] == 0
+
+
 @pytest.mark.filterwarnings("ignore:.*side of a wall")
 @pytest.mark.parametrize("flip", [1, -1])
 def test_an_observer_walks_on_top_of_a_diagonal_dike(flip):

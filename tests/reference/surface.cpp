@@ -21,6 +21,7 @@ double mixed(double from, double to, double share) { return from + share * (to -
 struct Surface {
     const Heights& heights;
     int apron;
+    const Heights* bare = nullptr;
 
     double at(int col, int row) const {
         if (apron == 0) return heights.at(col, row);
@@ -45,10 +46,17 @@ struct Surface {
         const int start = whole_below(row - down * (col - left) + 0.5);
         const double first = at(left, start);
         const double second = at(left + 1, start + down);
-        for (const double other : {at(left + 1, start), at(left, start + down)}) {
-            if (!(first > other && second > other) || col == left) return std::nan("");
-        }
-        return mixed(first, second, col - left);
+        const auto stands_out = [&](auto height, double by) {
+            const auto is_lower = [&](double other) {
+                return height(left, start) > other + by &&
+                       height(left + 1, start + down) > other + by;
+            };
+            return is_lower(height(left + 1, start)) && is_lower(height(left, start + down));
+        };
+        const auto top = [&](int x, int y) { return at(x, y); };
+        const auto cover = [&](int x, int y) { return at(x, y) - Surface{*bare, apron}.at(x, y); };
+        const bool is_wall = stands_out(top, 0) || (bare != nullptr && stands_out(cover, 1.0 / 64));
+        return is_wall && col != left ? mixed(first, second, col - left) : std::nan("");
     }
 
     /// Whether a straight piece is beyond the grid for good.
@@ -95,8 +103,9 @@ std::vector<Crossing> crossings_along(const Heights& heights, const std::vector<
     return Surface{heights, 0}.along(path);
 }
 
-std::vector<Crossing> crossings_between(const Heights& heights, const std::vector<Waypoint>& path) {
-    std::vector<Crossing> found = Surface{heights, 1}.along(path);
+std::vector<Crossing> crossings_between(const Heights& heights, const std::vector<Waypoint>& path,
+                                        const Heights* bare) {
+    std::vector<Crossing> found = Surface{heights, 1, bare}.along(path);
     std::erase_if(found,
                   [&](const Crossing& each) { return each.metres > path.back().metres - 1e-4; });
     return found;

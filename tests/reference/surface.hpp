@@ -28,8 +28,10 @@ struct Crossing {
 /// include any at the path's end but none at its start.
 std::vector<Crossing> crossings_along(const Heights& heights, const std::vector<Waypoint>& path);
 
-/// Those strictly between its ends, with the grid's edge repeated for one cell.
-std::vector<Crossing> crossings_between(const Heights& heights, const std::vector<Waypoint>& path);
+/// Those strictly between its ends, with the grid's edge repeated for one cell. If the
+/// heights include screening, `bare` is the ground under it.
+std::vector<Crossing> crossings_between(const Heights& heights, const std::vector<Waypoint>& path,
+                                        const Heights* bare = nullptr);
 
 /// Between the known ones of the four centres around a place: bilinear, or on a wall's flank.
 double ground_height(const Heights& heights, double col, double row);

@@ -18,7 +18,7 @@ template <class Visit>
 void for_each_crossing(const Viewshed& view, int col, int row, Visit visit) {
     const std::vector<Waypoint> line{{view.observer_col, view.observer_row, 0},
                                      {1.0 * col, 1.0 * row, 1e6}};
-    for (const Crossing& at : crossings_between(view.surface, line)) {
+    for (const Crossing& at : crossings_between(view.surface, line, &view.ground)) {
         visit(at.metres / 1e6, at.height);
     }
 }
