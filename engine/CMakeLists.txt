@@ -50,14 +50,14 @@ add_library(terracast_engine STATIC
     io/files/overwrite.cpp
     io/files/paths.cpp
     io/files/read_back.cpp
-    io/files/side_files.cpp
+    io/files/sidecars.cpp
     io/files/source_files.cpp
     io/files/staged_file.cpp
     io/gdal.cpp
     io/memory.cpp
     io/named_units.cpp
     io/raster/align.cpp
-    io/raster/band_stack.cpp
+    io/raster/raster_sink.cpp
     io/raster/cf_axes.cpp
     io/raster/counts.cpp
     io/raster/height_reader.cpp
@@ -67,11 +67,11 @@ add_library(terracast_engine STATIC
     io/raster/open_raster.cpp
     io/raster/raster_source.cpp
     io/raster/raster_writer.cpp
-    io/raster/share_out.cpp
+    io/raster/apportion.cpp
     io/raster/stored_values.cpp
     io/raster/text_grid.cpp
     io/raster/value_reader.cpp
-    io/raster/void_markers.cpp
+    io/raster/untagged_nodata.cpp
     io/report/map_drawing.cpp
     io/report/markup.cpp
     io/report/page.cpp
@@ -99,7 +99,7 @@ add_library(terracast_engine STATIC
     tools/flow/flow.cpp
     tools/flow/flow_calibrate.cpp
     tools/flow/flow_ensemble.cpp
-    tools/flow/hillside.cpp
+    tools/flow/flow_setup.cpp
     tools/flow/options.cpp
     tools/flow/peak_samples.cpp
     tools/flow/release.cpp
@@ -113,7 +113,7 @@ add_library(terracast_engine STATIC
     tools/risk/airport/runway_table.cpp
     tools/risk/airport/smoothing.cpp
     tools/risk/airport/traffic.cpp
-    tools/risk/census.cpp
+    tools/risk/population_grids.cpp
     tools/risk/individual_risk.cpp
     tools/risk/model/aircraft_types.cpp
     tools/risk/model/location_entry.cpp
@@ -130,7 +130,7 @@ add_library(terracast_engine STATIC
     tools/risk/scenario.cpp
     tools/risk/societal_risk.cpp
     tools/risk/split.cpp
-    tools/risk/study.cpp
+    tools/risk/calculation.cpp
     tools/risk/terrain.cpp
     tools/risk/zones.cpp
     tools/solar/atmosphere/atmosphere.cpp
@@ -140,14 +140,14 @@ add_library(terracast_engine STATIC
     tools/solar/irradiance.cpp
     tools/solar/irradiation.cpp
     tools/solar/light_maps.cpp
-    tools/solar/moments.cpp
+    tools/solar/time_steps.cpp
     tools/solar/options.cpp
     tools/solar/point_spectra.cpp
     tools/solar/schedule.cpp
     tools/solar/shadow.cpp
     tools/solar/sky_view_check.cpp
     tools/solar/spectrum.cpp
-    tools/solar/surroundings.cpp
+    tools/solar/auxiliary_rasters.cpp
     tools/solar/weather/clouds.cpp
     tools/solar/weather/epw.cpp
     tools/solar/weather/light_columns.cpp
@@ -161,8 +161,8 @@ add_library(terracast_engine STATIC
     tools/terrain/horizon.cpp
     tools/terrain/horizon_profiles.cpp
     tools/terrain/interpolate.cpp
-    tools/terrain/land_part.cpp
-    tools/terrain/landscape.cpp
+    tools/terrain/dem_tile.cpp
+    tools/terrain/tiled_dem.cpp
     tools/terrain/options.cpp
     tools/terrain/point_results.cpp
     tools/terrain/sky_view.cpp
@@ -176,7 +176,7 @@ add_library(terracast_engine STATIC
     tools/visibility/options.cpp
     tools/visibility/pairs.cpp
     tools/visibility/prepared_dem.cpp
-    tools/visibility/scenery.cpp
+    tools/visibility/screened_dem.cpp
     tools/visibility/screening.cpp
     tools/visibility/setting_fields.cpp
     tools/visibility/site_observers.cpp

@@ -21,7 +21,7 @@ add_library(terracast_kernels STATIC
     risk/deposit_cpu.cpp
     risk/individual.cpp
     risk/integral.cpp
-    risk/law.cpp
+    risk/distributions.cpp
     risk/pieces.cpp
     risk/rings.cpp
     risk/societal.cpp

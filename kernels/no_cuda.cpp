@@ -42,7 +42,7 @@ void build_pyramid_on_cuda(GridView<const float> /*heights*/, const PyramidLevel
     refuse();
 }
 
-void r3_on_cuda(const Scene& /*scene*/, const Terrain& /*terrain*/, Question /*question*/,
+void r3_on_cuda(const Scene& /*scene*/, const Terrain& /*terrain*/, Quantity /*quantity*/,
                 const ViewshedGrids& /*grids*/, Progress& /*progress*/) {
     refuse();
 }
@@ -52,7 +52,7 @@ void r2_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*grids*/, Progress
 }
 
 void r3_batch_on_cuda(const ObserverBatch& /*batch*/, const Terrain& /*terrain*/,
-                      Question /*question*/, const Accumulators& /*accumulators*/,
+                      Quantity /*quantity*/, const Accumulators& /*accumulators*/,
                       Progress& /*progress*/) {
     refuse();
 }
@@ -76,7 +76,7 @@ template void fill_on_cuda(const SkyViewTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
 template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
 template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
-template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
+template void fill_on_cuda(const RingSumTask&, const Fill&, Progress&);
 template void fill_on_cuda(const FatalityTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
 

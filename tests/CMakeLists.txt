@@ -60,7 +60,7 @@ add_executable(engine_tests
     engine/horizon_real_dems_test.cpp
     engine/long_lines_test.cpp
     engine/parsers_test.cpp
-    engine/share_out_test.cpp
+    engine/apportion_test.cpp
     engine/solar_models_test.cpp
     engine/tiles_test.cpp
     engine/value_reader_test.cpp

@@ -5,7 +5,7 @@
 #include "engine/execution/provenance.hpp"
 #include "engine/io/files/geopackage.hpp"
 #include "engine/io/files/paths.hpp"
-#include "engine/io/files/side_files.hpp"
+#include "engine/io/files/sidecars.hpp"
 #include "engine/io/style.hpp"
 #include "engine/text.hpp"
 
@@ -86,9 +86,9 @@ void Outputs::check_distinct(const Wanted& wanted) const {
 
 const io::StagedFile& Outputs::Wanted::staged() { return file ? *file : file.emplace(place.path); }
 
-io::BandStack* Outputs::begin(const RasterOutput& output, const Georeference& grid,
-                              std::vector<io::BandLabel> labels, io::Precision precision,
-                              const std::optional<Caveat>& caveat) {
+io::RasterSink* Outputs::begin(const RasterOutput& output, const Georeference& grid,
+                               std::vector<io::BandLabel> labels, io::Precision precision,
+                               const std::optional<Caveat>& caveat) {
     for (Wanted& wanted : wanted_) {
         if (&wanted.destination() != &output) continue;
         if (labels.empty()) labels.push_back({wanted.parameter->label});
@@ -208,7 +208,7 @@ void Outputs::commit(Summary& summary) const {
         if (io::check_replaceable(wanted.place, rules_) == io::Placement::into_geopackage) {
             layers.push_back({&wanted, &file});
         } else {
-            moves.push_back({&wanted, &file, io::stale_side_files(file, rules_)});
+            moves.push_back({&wanted, &file, io::stale_sidecars(file, rules_)});
         }
     }
     const auto add_layer = [&](const Wanted& wanted, const io::StagedFile& file) {

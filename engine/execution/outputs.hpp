@@ -9,7 +9,7 @@
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/io/files/overwrite.hpp"
-#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/raster/raster_sink.hpp"
 #include "engine/io/report/page.hpp"
 #include "engine/io/report/plot.hpp"
 
@@ -29,9 +29,9 @@ public:
 
     /// Begins a raster that the tool fills as it works, in place of a Result. Null if not wanted.
     /// With no labels, it has one band.
-    io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
-                         std::vector<io::BandLabel> labels, io::Precision precision,
-                         const std::optional<Caveat>& caveat);
+    io::RasterSink* begin(const RasterOutput& output, const Georeference& grid,
+                          std::vector<io::BandLabel> labels, io::Precision precision,
+                          const std::optional<Caveat>& caveat);
 
     /// Seconds spent so far on writing the rasters from begin().
     double seconds() const;
@@ -47,7 +47,7 @@ private:
         std::optional<io::RasterWriter> writer;  ///< For a raster in a file.
         std::optional<io::StagedFile> file;
         std::optional<io::StagedFile> style;
-        std::optional<io::BandStack> stack;
+        std::optional<io::RasterSink> stack;
         std::string layer;  ///< The name of its layer, once it is written.
 
         const Destination& destination() const { return *parameter->value.output; }

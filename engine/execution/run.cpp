@@ -149,9 +149,9 @@ Outputs& Run::outputs() {
     return *outputs_;
 }
 
-io::BandStack* Run::begin(const RasterOutput& output, const Georeference& grid,
-                          std::vector<io::BandLabel> labels, io::Precision precision) {
-    io::BandStack* const stack =
+io::RasterSink* Run::begin(const RasterOutput& output, const Georeference& grid,
+                           std::vector<io::BandLabel> labels, io::Precision precision) {
+    io::RasterSink* const stack =
         !is_root() ? nullptr
                    : outputs().begin(output, grid, std::move(labels), precision, summary_.caveat);
     if (output) begun_.emplace_back(&output, stack);

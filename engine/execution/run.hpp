@@ -58,7 +58,7 @@ public:
     /// The run's progress, for polling for cancellation between steps.
     Progress& progress() { return progress_; }
 
-    io::TableContext tables() { return {*options_, warn_, progress_}; }
+    io::InputContext inputs() { return {*options_, warn_, progress_}; }
 
     /// Throws an InputError if the job is too large, and does nothing else. It lets a tool check
     /// early when it must read more to know its plan.
@@ -95,9 +95,9 @@ public:
 
     /// Begins a raster that is filled during compute(). See Outputs::begin(). Also returns null on
     /// every rank but the root.
-    io::BandStack* begin(const RasterOutput& output, const Georeference& grid,
-                         std::vector<io::BandLabel> labels = {},
-                         io::Precision precision = io::Precision::float32);
+    io::RasterSink* begin(const RasterOutput& output, const Georeference& grid,
+                          std::vector<io::BandLabel> labels = {},
+                          io::Precision precision = io::Precision::float32);
 
     /// Runs a step on the CPU that prepares what the parts need.
     void prepare(const std::function<void(Progress&)>& step);
@@ -171,7 +171,7 @@ private:
     bool holds_whole_ = true;
     int parts_wanted_ = 1;  ///< Target number of parts, if there is a checkpoint.
     std::optional<RunCheckpoint> checkpoint_;
-    std::vector<std::pair<const RasterOutput*, io::BandStack*>> begun_;
+    std::vector<std::pair<const RasterOutput*, io::RasterSink*>> begun_;
     std::unique_ptr<Splitter> splitter_;
     std::optional<Outputs> outputs_;
     Summary summary_;

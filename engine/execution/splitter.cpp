@@ -140,7 +140,7 @@ void Splitter::enter_next_stage() {
 }
 
 void Splitter::hand_over(PieceLabel label, Window tile, PieceCells cells) const {
-    io::BandStack& stack = *run_->begun_.at(label.output).second;
+    io::RasterSink& stack = *run_->begun_.at(label.output).second;
     std::visit(
         [&](auto grid) { stack.put(label.band, plan_.results.local(tile), grid, run_->progress_); },
         cells);

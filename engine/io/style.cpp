@@ -35,7 +35,7 @@ std::string times_of(const std::vector<BandLabel>& labels) {
 
 }  // namespace
 
-std::string fitted_style(std::string_view qml, const BandStack& result, std::string_view unit) {
+std::string fitted_style(std::string_view qml, const RasterSink& result, std::string_view unit) {
     const ValueRange range = range_of(result.overall());
     const auto stop = [&](double share) {
         return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/raster/raster_sink.hpp"
 
 namespace terracast::io {
 
@@ -14,6 +14,6 @@ namespace terracast::io {
 ///   {unit}
 ///   {band}               the band to show, which has the greatest sum
 ///   {times}              the periods by which a series plays in QGIS's temporal controller
-std::string fitted_style(std::string_view qml, const BandStack& result, std::string_view unit);
+std::string fitted_style(std::string_view qml, const RasterSink& result, std::string_view unit);
 
 }  // namespace terracast::io

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/automaton/here-inl.hpp"
+#include "kernels/automaton/cell_view-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -28,9 +28,9 @@ void apply_to_tiles(const Lattice& shared, const Model& settings, std::span<cons
         for (int bit = 0; bit < tile_cols * tile_rows; bit += double_count) {
             const Cell cell{tile.col * tile_cols + bit % tile_cols,
                             tile.row * tile_rows + bit / tile_cols};
-            changed |=
-                bits_of(Here<Model>(lattice, run, cell, step).template undergo<Process>(model))
-                << bit;
+            changed |= bits_of(CellView<Model>(lattice, run, cell, step)
+                                   .template apply_process<Process>(model))
+                       << bit;
         }
         *changes++ |= changed;
     }

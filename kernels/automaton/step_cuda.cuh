@@ -88,7 +88,7 @@ __device__ void apply_to_share(const Lattice& lattice, const Model* models, int 
         __syncthreads();
         for (int index = warp; index < held; index = __shfl_sync(~0U, index, 0)) {
             const auto [col, row, run] = shared.tiles[index];
-            const TileCells changed = shared.warps[warp].template undergo<Process>(
+            const TileCells changed = shared.warps[warp].template apply_process<Process>(
                 lattice, models[run], {{col, row}, run}, step);
             if (thread % tile_size == 0) {
                 shared.changes[index] = changed;

@@ -4,7 +4,7 @@
 // computes them in shared memory, for its tile and for the halo that the tile reads.
 #pragma once
 
-#include "kernels/automaton/here-inl.hpp"
+#include "kernels/automaton/cell_view-inl.hpp"
 
 namespace terracast::kernels {
 
@@ -17,13 +17,13 @@ public:
     /// Applies a process that makes changes to a tile, and returns the changed cells. The whole
     /// warp must call it.
     template <class Process>
-    __device__ TileCells undergo(const Lattice& lattice, const Model& model, TileOfRun of,
-                                 int step) {
+    __device__ TileCells apply_process(const Lattice& lattice, const Model& model, TileOfRun of,
+                                       int step) {
         const int lane = static_cast<int>(threadIdx.x) % tile_size;
         const auto here = [&](Cell in_tile) {
             const Cell cell{of.tile.col * tile_cols + in_tile.col,
                             of.tile.row * tile_rows + in_tile.row};
-            on_cuda::Here<Model> result(lattice, of.run, cell, step);
+            on_cuda::CellView<Model> result(lattice, of.run, cell, step);
             result.keep_transients_in(
                 {values_.data() + (in_tile.row + halo) * cols + in_tile.col + halo, cells, cols});
             return result;
@@ -32,12 +32,13 @@ public:
             using First = std::tuple_element_t<0, typename Model::Processes>;
 #pragma unroll 1
             for (int index = lane; index < cells; index += tile_size) {
-                here({index % cols - halo, index / cols - halo}).template undergo<First>(model);
+                here({index % cols - halo, index / cols - halo})
+                    .template apply_process<First>(model);
             }
             __syncwarp();
         }
         const bool changes =
-            here({lane % tile_cols, lane / tile_cols}).template undergo<Process>(model);
+            here({lane % tile_cols, lane / tile_cols}).template apply_process<Process>(model);
         __syncwarp();
         return __ballot_sync(~0U, changes);
     }

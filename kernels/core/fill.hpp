@@ -1,7 +1,8 @@
 // Runs a formula on every cell of a grid, on either back end.
 //
 // A Task is a plain struct of settings and of grids on the device. Its formula is the lane function
-// answer(task, strip). Each kernel family instantiates fill_on_cpu and fill_on_cuda for its tasks.
+// evaluate(task, strip). Each kernel family instantiates fill_on_cpu and fill_on_cuda for its
+// tasks.
 #pragma once
 
 #include <cstdint>

@@ -21,7 +21,7 @@ void fill_patch(const Task& task, Window patch) {
     constexpr int width = std::derived_from<Task, InDoubles> ? lane_count / 2 : lane_count;
     for (int col = patch.col; col < patch.end_col(); col += width) {
         for (int row = patch.row; row < patch.end_row(); ++row) {
-            answer(task, Strip{{col, row}, std::min(width, patch.end_col() - col)});
+            evaluate(task, Strip{{col, row}, std::min(width, patch.end_col() - col)});
         }
     }
 }

@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(FillPatch::cells, 8)
     const Cell cell{patch % patches_per_row * FillPatch::cols +
                         static_cast<int>(threadIdx.z * FillPatch::warp_cols + threadIdx.x),
                     patch / patches_per_row * FillPatch::rows + static_cast<int>(threadIdx.y)};
-    if (cells.contains(cell)) answer(task, on_cuda::Strip{cell});
+    if (cells.contains(cell)) evaluate(task, on_cuda::Strip{cell});
 }
 
 template <class Task>

@@ -18,7 +18,8 @@ int Flows::batch_size(Window cells, int runs, Device device) {
 
 void Flows::start(std::span<const FlowRule> rules, Progress& progress) {
     std::vector<Sciddica> runs(rules.size());
-    std::ranges::transform(rules, runs.begin(), std::bind_front(&FlowBed::model_for, &bed_));
+    std::ranges::transform(rules, runs.begin(),
+                           std::bind_front(&DeviceFlowGround::model_for, &bed_));
     automaton_.start(runs, progress);
 }
 

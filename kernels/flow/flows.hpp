@@ -35,9 +35,9 @@ private:
 };
 
 /// The input grids, mirrored on a device. The FlowGround's grids must outlive this object.
-class FlowBed {
+class DeviceFlowGround {
 public:
-    FlowBed(const FlowGround& ground, Device device)
+    DeviceFlowGround(const FlowGround& ground, Device device)
         : surface_(device, ground.surface),
           source_(device, ground.source),
           least_drop_(device, ground.least_drop) {}
@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    FlowBed bed_;
+    DeviceFlowGround bed_;
 };
 
 class Flows {
@@ -85,7 +85,7 @@ public:
     Flow operator[](int run) const { return {automaton_, run}; }
 
 private:
-    FlowBed bed_;
+    DeviceFlowGround bed_;
     Automaton<Sciddica> automaton_;
 };
 

@@ -6,24 +6,24 @@
 #define TERRACAST_FLOW_SCIDDICA_INL
 #endif
 
-#include "kernels/automaton/here-inl.hpp"
+#include "kernels/automaton/cell_view-inl.hpp"
 #include "kernels/flow/sciddica.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-using FlowCell = Here<Sciddica>;
+using FlowCell = CellView<Sciddica>;
 
 /// The number of neighbours. Their order is north, west, east and south.
 inline constexpr int sides = 4;
 
 /// A neighbour, or the cell itself, among those that share the mobile layer.
-struct Vessel {
+struct Neighbour {
     Double level = 0.0;
     DoubleMask shares{};
 };
 
-using Vessels = std::array<Vessel, sides>;
+using Neighbours = std::array<Neighbour, sides>;
 
 TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Sciddica& model, const FlowCell& cell) {
     const Double surface = cell.input(model.ground.surface);
@@ -39,7 +39,7 @@ TERRACAST_LANE_FN double weight_of(int side, const FlowRule& rule) {
 }
 
 /// The square of the surface's fall over a cell's shorter side, in its steepest direction.
-TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours,
+TERRACAST_LANE_FN Double steepness_of(Double surface, const Neighbours& neighbours,
                                       const FlowRule& rule) {
     Double sum = 0.0;
     TERRACAST_UNROLL
@@ -56,8 +56,8 @@ TERRACAST_LANE_FN Double steepness_of(Double surface, const Vessels& neighbours,
 /// Returns the neighbours, marking as sharing those that no wall or friction holds back. Testing
 /// friction along each axis locks a flow to the axes, so spreading by slope tests it once, along
 /// the fall line.
-TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& model, Double surface,
-                                        DoubleMask moves) {
+TERRACAST_LANE_FN Neighbours neighbours_of(const FlowCell& cell, const Sciddica& model,
+                                           Double surface, DoubleMask moves) {
     constexpr auto offsets = Sciddica::neighbourhood;
     const Double least_drop =
         model.ground.least_drop ? cell.input(model.ground.least_drop) : model.rule.least_drop;
@@ -71,7 +71,7 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
     const Double beyond = model.rule.boundary == Boundary::open
                               ? cell.get(Sciddica::bed)
                               : Double{Sciddica::outside(Sciddica::bed)};
-    Vessels neighbours{};
+    Neighbours neighbours{};
     TERRACAST_UNROLL
     for (int side = 0; side < sides; ++side) {
         const Double inside =
@@ -84,7 +84,7 @@ TERRACAST_LANE_FN Vessels neighbours_of(const FlowCell& cell, const Sciddica& mo
     const DoubleMask slips =
         steepness_of(surface, neighbours, model.rule) > least_drop * least_drop;
     TERRACAST_UNROLL
-    for (Vessel& each : neighbours) each.shares = each.shares && slips;
+    for (Neighbour& each : neighbours) each.shares = each.shares && slips;
     return neighbours;
 }
 
@@ -92,9 +92,9 @@ using BySide = std::array<Double, sides>;
 
 /// The levels of the cell and the neighbours that share the mobile layer. One that does not share
 /// has 0 in both arrays, so that plain sums leave it out.
-class Pool {
+class Averaging {
 public:
-    TERRACAST_LANE_FN Pool(const Vessel& own, const Vessels& neighbours) {
+    TERRACAST_LANE_FN Averaging(const Neighbour& own, const Neighbours& neighbours) {
         put(0, own.shares, own.level, 1.0);
         TERRACAST_UNROLL
         for (int side = 0; side < sides; ++side) {
@@ -143,7 +143,7 @@ TERRACAST_LANE_FN Double total_of(const BySide& parts) {
 }
 
 /// Redistributes the total of `flows` among the lower neighbours, in proportion to their drops.
-TERRACAST_LANE_FN void spread_by_slope(Double surface, const Vessels& neighbours,
+TERRACAST_LANE_FN void spread_by_slope(Double surface, const Neighbours& neighbours,
                                        const FlowRule& rule, BySide& flows) {
     BySide drops{};
     TERRACAST_UNROLL
@@ -168,10 +168,10 @@ TERRACAST_LANE_FN void apply(Sciddica::Outflows /*tag*/, const Sciddica& model,
     const Double thickness = cell.get(Sciddica::thickness);
     const Double bed = cell.get(Sciddica::bed);
     const DoubleMask moves = thickness > rule.adherence;
-    const Vessels neighbours = neighbours_of(cell, model, bed + thickness, moves);
+    const Neighbours neighbours = neighbours_of(cell, model, bed + thickness, moves);
     BySide flows{};
     if (any(moves)) {
-        Pool pool({bed + rule.adherence, moves}, neighbours);
+        Averaging pool({bed + rule.adherence, moves}, neighbours);
         const Double level = pool.settle(thickness - rule.adherence);
         TERRACAST_UNROLL
         for (int side = 0; side < sides; ++side) {

@@ -52,7 +52,7 @@ public:
     TERRACAST_LANE_FN Float arc() const { return arc_; }
 
     /// Returns the horizontal direction at the start. `east` is the unit vector to the east there.
-    TERRACAST_LANE_FN Level direction(const Vector& east) const {
+    TERRACAST_LANE_FN EastNorth direction(const Vector& east) const {
         const Vector north{-start_.z * east.y, start_.z * east.x, distance_from_axis(start_)};
         return {dot(ahead_, east), dot(ahead_, north)};
     }

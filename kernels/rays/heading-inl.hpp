@@ -40,39 +40,40 @@ TERRACAST_LANE_FN Bends bends_at(const BendLattice& lattice, Cells cell) {
             gather(&first.longest_metres, index)};
 }
 
-/// Marches the rest of a long ray, from `first_metres` to Land::longest_ray, and returns the
+/// Marches the rest of a long ray, from `first_metres` to RaySetup::longest_ray, and returns the
 /// updated visitor. Crossings are located as fractions of `metres`.
 template <class RayVisitor>
-TERRACAST_LANE_COLD_FN RayVisitor march_far_along(RayScene scene, GridPoint origin, Level direction,
-                                                  Float first_metres, Float metres, Mask wanted,
-                                                  RayVisitor visitor) {
-    const Land& land = scene.land;
-    const Site site = site_at(land.sites, nearest_in(land.targets, origin.cell), origin.offset);
-    const GreatCircle circle(land.projection, on_globe(land.projection, origin),
+TERRACAST_LANE_COLD_FN RayVisitor march_far_along(RayScene scene, GridPoint origin,
+                                                  EastNorth direction, Float first_metres,
+                                                  Float metres, Mask wanted, RayVisitor visitor) {
+    const RaySetup& setup = scene.setup;
+    const Site site = site_at(setup.sites, nearest_in(setup.targets, origin.cell), origin.offset);
+    const GreatCircle circle(setup.projection, on_globe(setup.projection, origin),
                              mul_add(direction.east, site.east, direction.north * site.north));
     const LongLine line{circle,
                         origin,
                         {nodata, nodata},
                         circle.arc_at(first_metres),
-                        circle.arc_at(land.longest_ray),
+                        circle.arc_at(setup.longest_ray),
                         metres,
                         scene.highest};
-    march_in_pieces<Lines::side_by_side>(scene.terrain, land.projection, line, wanted, visitor);
+    march_in_pieces<Lines::side_by_side>(scene.terrain, setup.projection, line, wanted, visitor);
     return visitor;
 }
 
 class Heading {
 public:
     /// Sets up a ray from `target` in a horizontal direction, as far as the maximum distance.
-    TERRACAST_LANE_FN Heading(const Land& land, const Target& target, Level direction, Mask wanted)
-        : land_(land),
+    TERRACAST_LANE_FN Heading(const RaySetup& setup, const Target& target, EastNorth direction,
+                              Mask wanted)
+        : setup_(setup),
           origin_{target.cell, target.offset},
           per_metre_{dot(target.site.cols_per_metre, direction),
                      dot(target.site.rows_per_metre, direction)},
           direction_(direction),
           wanted_(wanted),
-          metres_(land.bends.nodes ? clamped(bends().longest_metres, 0.01F, land.longest_ray)
-                                   : static_cast<float>(heading_run) / steps_per_metre()) {}
+          metres_(setup.bends.nodes ? clamped(bends().longest_metres, 0.01F, setup.longest_ray)
+                                    : static_cast<float>(heading_run) / steps_per_metre()) {}
 
     /// Returns the reference length in metres. Crossings are located as fractions of it.
     TERRACAST_LANE_FN Float metres() const { return metres_; }
@@ -84,14 +85,14 @@ public:
     template <class RayVisitor>
     TERRACAST_LANE_FN Int look_along(const RayScene& scene, RayVisitor& visitor,
                                      Int blocker) const {
-        if (!land_.bends.nodes) {
+        if (!setup_.bends.nodes) {
             return march<Lines::side_by_side>(scene.terrain, straight_line(), visitor, blocker);
         }
         blocker = march<Lines::side_by_side>(scene.terrain, geodesic(), visitor, blocker);
-        if (!land_.projection) return blocker;
+        if (!setup_.projection) return blocker;
 
         // Beyond the series' range, the Earth's curvature usually hides all the ground.
-        const Mask goes_on = wanted_ && metres_ < land_.longest_ray && !visitor.settled() &&
+        const Mask goes_on = wanted_ && metres_ < setup_.longest_ray && !visitor.settled() &&
                              !stays_above(visitor, 1.0F, scene.highest);
         if (any(goes_on)) {
             const Float a_step_before = metres_ - 1.0F / steps_per_metre();
@@ -106,7 +107,7 @@ private:
     static constexpr float inclusive = 1 + 1e-6F;
 
     TERRACAST_LANE_FN Bends bends() const {
-        return bends_at(land_.bends, nearest_in(land_.targets, origin_.cell));
+        return bends_at(setup_.bends, nearest_in(setup_.targets, origin_.cell));
     }
 
     /// Returns the fraction of `way` after which the ray is over `margin` plus one cell
@@ -114,7 +115,8 @@ private:
     TERRACAST_LANE_FN Float exit_along(Offsets way, Offsets margin) const {
         const Offsets before = to_float(origin_.cell) + origin_.offset;
         const Offsets after =
-            to_float(in_every_lane(Cell{land_.heights.cols - 1, land_.heights.rows - 1})) - before;
+            to_float(in_every_lane(Cell{setup_.heights.cols - 1, setup_.heights.rows - 1})) -
+            before;
         const Float cols = select(way.col < 0.0F, before.col, after.col) + margin.col + 1.0F;
         const Float rows = select(way.row < 0.0F, before.row, after.row) + margin.row + 1.0F;
         return fmin(cols / abs(way.col), rows / abs(way.row));
@@ -131,7 +133,7 @@ private:
                    select(nearest >= heading_run - heading_slack, Int{heading_run}, nearest));
         const Frame along_grid{frame.by_row, frame.along_sign,
                                select(rise > 0, frame.across_sign, 1)};
-        const Float steps = fmin(steps_per_metre() * (land_.max_distance * inclusive),
+        const Float steps = fmin(steps_per_metre() * (setup_.max_distance * inclusive),
                                  run * exit_along(aim, {0.0F, 0.0F}));
         return {along_grid, origin_, along_grid.cells(heading_run, rise),
                 select(wanted_, steps, 0.0F)};
@@ -149,10 +151,10 @@ private:
         return Geodesic::up_to(origin_, curve, select(wanted_, last, 0.0F));
     }
 
-    const Land& land_;
+    const RaySetup& setup_;
     GridPoint origin_;
     Offsets per_metre_;
-    Level direction_;
+    EastNorth direction_;
     Mask wanted_;
     Float metres_;
 };

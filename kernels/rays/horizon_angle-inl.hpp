@@ -89,23 +89,23 @@ private:
 
 /// Makes a HorizonAngle visitor for an eye `eye_height` metres above the target.
 template <Seek seek>
-TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const Land& land, const Target& target,
+TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const RaySetup& setup, const Target& target,
                                                    const Heading& heading, float eye_height,
                                                    Float floor) {
     return {target.ground + eye_height, heading.metres(),
-            0.5F * land.curvature / target.site.earth_radius, floor};
+            0.5F * setup.curvature / target.site.earth_radius, floor};
 }
 
 /// Finds the target's horizon in a horizontal direction. `blocker` is march()'s hint, carried from
 /// call to call.
 template <Seek seek>
 TERRACAST_LANE_FN HorizonAngle<seek> horizon_towards(const RayScene& scene, const Target& target,
-                                                     Level direction, Float floor, Mask wanted,
+                                                     EastNorth direction, Float floor, Mask wanted,
                                                      Int& blocker) {
-    const Land& land = scene.land;
-    const Heading heading(land, target, direction, wanted);
+    const RaySetup& setup = scene.setup;
+    const Heading heading(setup, target, direction, wanted);
     HorizonAngle horizon_angle =
-        horizon_along<seek>(land, target, heading, land.receiver_height, floor);
+        horizon_along<seek>(setup, target, heading, setup.receiver_height, floor);
     blocker = heading.look_along(scene, horizon_angle, blocker);
     return horizon_angle;
 }

@@ -229,11 +229,11 @@ TERRACAST_LANE_FN void march_in_pieces(const Terrain& terrain, const Projection&
 
 /// Returns the geodesic between two points as metres east and north, from its azimuth and length,
 /// or nodata off the map. `east` is the unit east vector at `from`, which is arbitrary on a pole.
-TERRACAST_LANE_COLD_FN Level true_way_between(Projection projection, GridPoint from, GridPoint to,
-                                              Vector east) {
+TERRACAST_LANE_COLD_FN EastNorth true_way_between(Projection projection, GridPoint from,
+                                                  GridPoint to, Vector east) {
     const GreatCircle circle =
         GreatCircle::through(projection, on_globe(projection, from), on_globe(projection, to));
-    const Level way = circle.direction(east);
+    const EastNorth way = circle.direction(east);
     const Float scale = circle.metres_at(circle.arc()) / sqrt(dot(way, way));
     return {scale * way.east, scale * way.north};
 }

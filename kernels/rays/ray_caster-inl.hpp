@@ -20,30 +20,31 @@ struct Target {
     Site site;
 };
 
-TERRACAST_LANE_FN Target target_at(const Land& land, Strip strip) {
+TERRACAST_LANE_FN Target target_at(const RaySetup& setup, Strip strip) {
     const Int col = cols_of(strip);
-    const Mask has_cell = col < land.results().cols;
-    Cells cell{col + land.targets.col, strip.first.row + land.targets.row};
+    const Mask has_cell = col < setup.results().cols;
+    Cells cell{col + setup.targets.col, strip.first.row + setup.targets.row};
     Offsets offset{0.0F, 0.0F};
     Float rise = 0.0F;
-    if (land.listed) {
+    if (setup.listed) {
         const Int index = select(has_cell, col, 0);
-        cell = {truncated(gather(land.listed.row(0), index)),
-                truncated(gather(land.listed.row(1), index))};
-        offset = {gather(land.listed.row(2), index), gather(land.listed.row(3), index)};
-        rise = gather(land.listed.row(4), index);
+        cell = {truncated(gather(setup.listed.row(0), index)),
+                truncated(gather(setup.listed.row(1), index))};
+        offset = {gather(setup.listed.row(2), index), gather(setup.listed.row(3), index)};
+        rise = gather(setup.listed.row(4), index);
     }
-    const Cells inside = nearest_in(land.targets, cell);
-    const Site site = site_at(land.sites, inside, offset);
+    const Cells inside = nearest_in(setup.targets, cell);
+    const Site site = site_at(setup.sites, inside, offset);
     const Mask on_globe = abs(site.cols_per_metre.east + site.rows_per_metre.north) < infinity;
-    return {cell, offset,
-            gather(has_cell && on_globe, land.heights.data, index_in(land.heights, inside)) + rise,
-            site};
+    return {
+        cell, offset,
+        gather(has_cell && on_globe, setup.heights.data, index_in(setup.heights, inside)) + rise,
+        site};
 }
 
 /// A unit vector in each lane.
 struct Directions {
-    Level level;
+    EastNorth level;
     Float up;
 };
 

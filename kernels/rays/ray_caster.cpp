@@ -35,23 +35,23 @@ Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts) {
     return list;
 }
 
-RayCaster::RayCaster(const Land& land, Device device, Progress& progress)
+RayCaster::RayCaster(const RaySetup& setup, Device device, Progress& progress)
     : device_(device),
       progress_(&progress),
-      heights_(device, land.heights),
-      nodes_(device, land.sites.nodes),
-      bends_(device, land.bends.nodes),
-      projection_(device, land.projection),
-      listed_(device, land.listed),
+      heights_(device, setup.heights),
+      nodes_(device, setup.sites.nodes),
+      bends_(device, setup.bends.nodes),
+      projection_(device, setup.projection),
+      listed_(device, setup.listed),
       pyramid_(device, heights_.view(), progress),
-      scene_{land, pyramid_.terrain()},
+      scene_{setup, pyramid_.terrain()},
       seconds_(pyramid_.seconds()) {
-    scene_.land.heights = heights_.view();
-    scene_.land.sites.nodes = nodes_.view();
-    scene_.land.bends.nodes = bends_.view();
-    scene_.land.projection = projection_.view();
-    scene_.land.listed = listed_.view();
-    if (land.projection) scene_.highest = pyramid_.highest();
+    scene_.setup.heights = heights_.view();
+    scene_.setup.sites.nodes = nodes_.view();
+    scene_.setup.bends.nodes = bends_.view();
+    scene_.setup.projection = projection_.view();
+    scene_.setup.listed = listed_.view();
+    if (setup.projection) scene_.highest = pyramid_.highest();
 }
 
 }  // namespace terracast::kernels

@@ -39,7 +39,7 @@ struct Fan {
 };
 
 /// The inputs of a RayCaster: the DEM, its geometry on the globe, the targets and the ray settings.
-struct Land {
+struct RaySetup {
     GridView<const float> heights;
     SiteLattice sites;      ///< Covers `targets`, with a node beyond each of them.
     BendLattice bends;      ///< Covers `targets` in the same way. Null if the rays are straight.
@@ -68,25 +68,25 @@ struct Shift {
     float rise = 0;  ///< Metres by which the ground at the point lies above that at the centre.
 };
 
-/// Packs points for Land::listed. They are the cells' centres, unless `shifts` has one
+/// Packs points for RaySetup::listed. They are the cells' centres, unless `shifts` has one
 /// for each cell.
 Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts = {});
 
-/// What the ray kernels read: the Land and its max pyramid, with every grid on the device.
+/// What the ray kernels read: the RaySetup and its max pyramid, with every grid on the device.
 struct RayScene {
-    Land land;
+    RaySetup setup;
     Terrain terrain;
     float highest = infinity;  ///< An upper bound on the ground's height.
 };
 
 class RayCaster {
 public:
-    /// The grids of `land`, and `progress`, must outlive the RayCaster.
-    RayCaster(const Land& land, Device device, Progress& progress);
+    /// The grids of `setup`, and `progress`, must outlive the RayCaster.
+    RayCaster(const RaySetup& setup, Device device, Progress& progress);
 
     Device device() const { return device_; }
     const RayScene& scene() const { return scene_; }
-    Window results() const { return scene_.land.results(); }
+    Window results() const { return scene_.setup.results(); }
 
     /// Returns the seconds spent in kernels so far, excluding transfers to and from the GPU.
     double seconds() const { return seconds_; }
@@ -95,7 +95,7 @@ public:
     /// progress by `units`.
     template <class Task>
     void run(const Task& task, int rays, int units) {
-        const GridView<const float> heights = scene_.land.heights;
+        const GridView<const float> heights = scene_.setup.heights;
         const Fill fill{results(), 1 + std::int64_t{rays} * std::max(heights.cols, heights.rows),
                         units};
         const Stopwatch kernels;

@@ -18,8 +18,8 @@ struct Site {
     Vector east;
     Vector north;
     Vector up;
-    Level cols_per_metre;  ///< The gradient of the column number on the ground.
-    Level rows_per_metre;  ///< The gradient of the row number on the ground.
+    EastNorth cols_per_metre;  ///< The gradient of the column number on the ground.
+    EastNorth rows_per_metre;  ///< The gradient of the row number on the ground.
     Float earth_radius;
     Float gravity;
 };
@@ -84,8 +84,8 @@ TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell, Offsets o
 
     const Vector per_col = nodes.vector(offsetof(SiteNode, per_col));
     const Vector per_row = nodes.vector(offsetof(SiteNode, per_row));
-    const Level col{dot(per_col, east), dot(per_col, north)};
-    const Level row{dot(per_row, east), dot(per_row, north)};
+    const EastNorth col{dot(per_col, east), dot(per_col, north)};
+    const EastNorth row{dot(per_row, east), dot(per_row, north)};
     const Float per_area = 1.0F / mul_add(col.east, row.north, -(col.north * row.east));
     return {.east = east,
             .north = north,

@@ -36,12 +36,12 @@ TERRACAST_LANE_FN Float distance_from_axis(const Vector& a) {
 }
 
 /// A horizontal vector, in local east and north components.
-struct Level {
+struct EastNorth {
     Float east;
     Float north;
 };
 
-TERRACAST_LANE_FN Float dot(const Level& a, const Level& b) {
+TERRACAST_LANE_FN Float dot(const EastNorth& a, const EastNorth& b) {
     return mul_add(a.east, b.east, a.north * b.north);
 }
 

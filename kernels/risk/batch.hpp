@@ -25,9 +25,9 @@ public:
 private:
     struct Lists {
         std::vector<Source> sources;
-        std::vector<Stretch> stretches;
+        std::vector<PieceGroup> groups;
         std::vector<Piece> pieces;
-        std::vector<Cell> pivots;
+        std::vector<Cell> singular_cells;
         std::vector<Deposit> deposits;
     };
 
@@ -36,9 +36,9 @@ private:
 
     Lists lists_;
     Mirror<const Source> sources_;
-    Mirror<const Stretch> stretches_;
+    Mirror<const PieceGroup> groups_;
     Mirror<const Piece> pieces_;
-    Mirror<const Cell> pivots_;
+    Mirror<const Cell> singular_cells_;
     Mirror<const Deposit> deposits_;
 };
 

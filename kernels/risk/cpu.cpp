@@ -9,7 +9,7 @@
 namespace terracast::kernels {
 
 template void fill_on_cpu(const SpreadTask&, const Fill&, Progress&);
-template void fill_on_cpu(const CensusTask&, const Fill&, Progress&);
+template void fill_on_cpu(const RingSumTask&, const Fill&, Progress&);
 template void fill_on_cpu(const FatalityTask&, const Fill&, Progress&);
 template void fill_on_cpu(const ColumnSumTask&, const Fill&, Progress&);
 

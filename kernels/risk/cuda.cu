@@ -4,7 +4,7 @@
 namespace terracast::kernels {
 
 template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
-template void fill_on_cuda(const CensusTask&, const Fill&, Progress&);
+template void fill_on_cuda(const RingSumTask&, const Fill&, Progress&);
 template void fill_on_cuda(const FatalityTask&, const Fill&, Progress&);
 template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
 

@@ -19,7 +19,7 @@ struct Places {
     Double y;
 };
 
-TERRACAST_LANE_FN Double ahead_of(Place origin, Place heading, Places at) {
+TERRACAST_LANE_FN Double ahead_of(Vector2 origin, Vector2 heading, Places at) {
     return mul_add(at.x - origin.x, heading.x, (at.y - origin.y) * heading.y);
 }
 
@@ -45,8 +45,8 @@ TERRACAST_LANE_FN PathCoordinates foot_on(const Piece& piece, Places at, double 
         const double radius = std::abs(piece.radius);
         const Double outward = piece.radius > 0 ? radius - left : radius + left;
         const Double r = length_of(ahead, outward);
-        // Clamps the distance to the arc's centre. A sample can be nearer only in a pivot cell (see
-        // pivots_of()) that is evaluated as the neighbour of another.
+        // Clamps the distance to the arc's centre. A sample can be nearer only in a singular cell
+        // (see singular_cells_of()) that is evaluated as the neighbour of another.
         const double nearest = 0.49 * cell_size / sub_cells;
         return {mul_add(radius, atan2(ahead, outward), piece.start), abs(r - radius),
                 radius / max(r, nearest)};
@@ -60,16 +60,16 @@ TERRACAST_LANE_FN PathCoordinates foot_on(const Piece& piece, Places at, double 
     return {r, 0.0, select(r < piece.radius, 0.0, 1.0 / r)};
 }
 
-TERRACAST_LANE_FN Double log_along(const Law& law, Double s) {
+TERRACAST_LANE_FN Double log_along(const Distributions& distributions, Double s) {
     const Double log_s = log(s);
-    const Double rise = mul_add(law.log_power, log_s, law.constant);
-    const auto [form, shape, scale] = law.along;
+    const Double rise = mul_add(distributions.log_power, log_s, distributions.constant);
+    const auto [form, shape, scale] = distributions.along;
     if (form == Along::Form::lognormal) {
-        const Double z = (log_s - law.log_scale) / shape;
+        const Double z = (log_s - distributions.log_scale) / shape;
         return rise - 0.5 * z * z;
     }
     if (form == Along::Form::gamma || shape == 1) return rise - s / scale;
-    return rise - exp(shape * (log_s - law.log_scale));
+    return rise - exp(shape * (log_s - distributions.log_scale));
 }
 
 TERRACAST_LANE_FN Double decay_across(const Term& term, Double x) {
@@ -80,14 +80,14 @@ TERRACAST_LANE_FN Double decay_across(const Term& term, Double x) {
 }
 
 /// Returns the probability density at `foot`, per m2.
-TERRACAST_LANE_FN Double density_at(const Law& law, PathCoordinates foot) {
-    const DoubleMask is_ahead = foot.s > least_s && foot.s < law.length;
+TERRACAST_LANE_FN Double density_at(const Distributions& distributions, PathCoordinates foot) {
+    const DoubleMask is_ahead = foot.s > least_s && foot.s < distributions.length;
     if (!any(is_ahead)) return 0.0;
     const Double s = max(foot.s, least_s);
-    const Double along = log_along(law, s);
+    const Double along = log_along(distributions, s);
     Double sum = 0.0;
-    for (int index = 0; index < law.term_count; ++index) {
-        const Term& term = law.terms[index];
+    for (int index = 0; index < distributions.term_count; ++index) {
+        const Term& term = distributions.terms[index];
         const Double inverse = 1.0 / mul_add(term.growth, s, term.scale);
         const Double x = foot.t * inverse;
         const DoubleMask counts = is_ahead && x < term.cut;
@@ -105,8 +105,8 @@ struct Sample {
 
 /// Adds to `sample` the density from each piece in `set` that holds the point. Each lane first
 /// finds a foot of its own, so that lanes on different pieces share the costly density_at() call.
-TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet set, Places at,
-                                double cell_size, Sample& sample) {
+TERRACAST_LANE_FN void add_feet(const Distributions& distributions, const Piece* pieces,
+                                PieceSet set, Places at, double cell_size, Sample& sample) {
     while (set != 0) {
         PathCoordinates foot{-refined_along, 0.0, 0.0};
         DoubleMask found{};
@@ -120,8 +120,8 @@ TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet se
                     select(here, next.factor, foot.factor)};
             found = found || here;
         }
-        sample.density = sample.density + density_at(law, foot);
-        if (law.is_about_pad) continue;
+        sample.density = sample.density + density_at(distributions, foot);
+        if (distributions.is_about_pad) continue;
         sample.needs_refining =
             sample.needs_refining ||
             (foot.s > -cell_size && foot.s < refined_along && foot.t < refined_across);
@@ -130,19 +130,21 @@ TERRACAST_LANE_FN void add_feet(const Law& law, const Piece* pieces, PieceSet se
 
 /// Returns the initial sample, before add_feet(). Cells near a pad are marked for refining here,
 /// because a sector's edge may cut a cell whose centre lies in no piece.
-TERRACAST_LANE_FN Sample first_sample(const Law& law, Places at) {
-    if (!law.is_about_pad) return {};
-    return {0.0, length_of(at.x - law.pad.x, at.y - law.pad.y) < refined_about_pad};
+TERRACAST_LANE_FN Sample first_sample(const Distributions& distributions, Places at) {
+    if (!distributions.is_about_pad) return {};
+    return {0.0,
+            length_of(at.x - distributions.pad.x, at.y - distributions.pad.y) < refined_about_pad};
 }
 
 /// Returns the number of sub-cells along a side of the cell at `centre`.
-TERRACAST_LANE_FN int sub_cells_at(Place centre, const Law& law, double cell_size) {
-    const Place gap = 1 / cell_size * (centre - law.pad);
-    return law.is_about_pad && dot(gap, gap) < 2.5 * 2.5 ? sub_cells_at_pad : sub_cells;
+TERRACAST_LANE_FN int sub_cells_at(Vector2 centre, const Distributions& distributions,
+                                   double cell_size) {
+    const Vector2 gap = 1 / cell_size * (centre - distributions.pad);
+    return distributions.is_about_pad && dot(gap, gap) < 2.5 * 2.5 ? sub_cells_at_pad : sub_cells;
 }
 
 /// Returns the centre of sub-cell `index`, counted row by row, of the cell at `centre`.
-TERRACAST_LANE_FN Places sub_cell(Double index, int side, Place centre, double cell_size) {
+TERRACAST_LANE_FN Places sub_cell(Double index, int side, Vector2 centre, double cell_size) {
     const Double row = floor((index + 0.5) * (1.0 / side));
     const Double col = mul_add(row, -1.0 * side, index);
     const double middle = (side - 1) / 2.0;
@@ -152,7 +154,7 @@ TERRACAST_LANE_FN Places sub_cell(Double index, int side, Place centre, double c
 
 /// A bounding circle of some cells.
 struct Circle {
-    Place centre;
+    Vector2 centre;
     double radius = 0;
 };
 
@@ -161,16 +163,16 @@ TERRACAST_LANE_FN Circle circle_around(Window cells, double cell_size) {
     return {centre_of(cells, cell_size), std::sqrt(squared) * cell_size / 2};
 }
 
-TERRACAST_LANE_FN bool may_matter(const Stretch& stretch, Circle tile) {
-    const Place gap = tile.centre - stretch.centre;
-    return dot(gap, gap) <= (stretch.radius + tile.radius) * (stretch.radius + tile.radius);
+TERRACAST_LANE_FN bool may_matter(const PieceGroup& group, Circle tile) {
+    const Vector2 gap = tile.centre - group.centre;
+    return dot(gap, gap) <= (group.radius + tile.radius) * (group.radius + tile.radius);
 }
 
-/// False if no point of the tile has a foot on the piece and lies within the law's reach, or
+/// False if no point of the tile has a foot on the piece and lies within the density's reach, or
 /// `least_reach`, of that foot.
-TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Law& law, Circle tile,
-                                  double least_reach) {
-    const Place step = tile.centre - piece.entry.at;
+TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Distributions& distributions,
+                                  Circle tile, double least_reach) {
+    const Vector2 step = tile.centre - piece.entry.at;
     if (dot(step, piece.entry.heading) < -tile.radius ||
         dot(tile.centre - piece.exit.at, piece.exit.heading) > tile.radius) {
         return false;
@@ -182,10 +184,10 @@ TERRACAST_LANE_FN bool may_matter(const Piece& piece, const Law& law, Circle til
         t = dot(step, left_of(piece.heading));
     } else {
         const double radius = piece.kind == Piece::Kind::arc ? piece.radius : 0;
-        const Place from_centre = step - radius * left_of(piece.heading);
+        const Vector2 from_centre = step - radius * left_of(piece.heading);
         t = std::sqrt(dot(from_centre, from_centre)) - std::abs(radius);
     }
-    return std::abs(t) - tile.radius < std::max(law.reach_at(last_s), least_reach);
+    return std::abs(t) - tile.radius < std::max(distributions.reach_at(last_s), least_reach);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

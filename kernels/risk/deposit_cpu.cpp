@@ -20,12 +20,12 @@ constexpr int tile_side = 16;
 class TileDensity {
 public:
     TileDensity(const DepositTask& task, const Source& source, Window tile)
-        : task_(task), law_(source.law), tile_(tile) {
+        : task_(task), law_(source.distributions), tile_(tile) {
         const Circle circle = circle_around(tile, task.cell_size);
-        for (const Stretch& stretch : source.stretches.of(task.stretches)) {
-            if (!may_matter(stretch, circle)) continue;
-            const Near all{task.pieces + stretch.pieces.first,
-                           ~PieceSet{0} >> (pieces_per_stretch - stretch.pieces.count)};
+        for (const PieceGroup& group : source.groups.of(task.groups)) {
+            if (!may_matter(group, circle)) continue;
+            const Near all{task.pieces + group.pieces.first,
+                           ~PieceSet{0} >> (pieces_per_group - group.pieces.count)};
             const Near near = narrowed(all, circle, refined_across);
             if (near.set != 0) near_.push_back(near);
         }
@@ -86,15 +86,15 @@ private:
     }
 
     const DepositTask& task_;
-    const Law& law_;
+    const Distributions& law_;
     Window tile_;
     std::vector<Near> near_;
 };
 
-double mean_around(const DepositTask& task, const Source& source, Cell pivot) {
+double mean_around(const DepositTask& task, const Source& source, Cell singular) {
     std::array<double, 3 * tile_side> cells{};
     const GridView<double> values{cells.data(), tile_side, 3};
-    TileDensity(task, source, Window::of(pivot).grown(1)).fill(values);
+    TileDensity(task, source, Window::of(singular).grown(1)).fill(values);
     values[{1, 1}] = 0;
     double sum = 0;
     for (int row = 0; row < 3; ++row) {
@@ -114,13 +114,14 @@ void deposit_tile(const DepositTask& task, Window tile) {
         const TileDensity density(task, source, tile);
         if (density.may_be_above_zero()) {
             density.fill(values);
-        } else if (source.pivots.count > 0) {
+        } else if (source.singular_cells.count > 0) {
             cells.fill(0);
         } else {
             continue;
         }
-        for (const Cell pivot : source.pivots.of(task.pivots)) {
-            if (tile.contains(pivot)) values[tile.local(pivot)] = mean_around(task, source, pivot);
+        for (const Cell singular : source.singular_cells.of(task.singular_cells)) {
+            if (tile.contains(singular))
+                values[tile.local(singular)] = mean_around(task, source, singular);
         }
 
         for (int row = 0; row < tile.rows; ++row) {

@@ -15,7 +15,7 @@ constexpr int tile_rows = 4;
 constexpr int warp_size = tile_cols * tile_rows;
 constexpr int warps = 4;
 constexpr unsigned whole_warp = ~0U;
-static_assert(warp_size == pieces_per_stretch);
+static_assert(warp_size == pieces_per_group);
 
 __device__ int lane() { return static_cast<int>(threadIdx.x); }
 
@@ -30,16 +30,16 @@ __device__ double warp_sum(double value) {
     return value;
 }
 
-/// Calls `use(pieces, set)` for each stretch that may matter to the tile.
+/// Calls `use(pieces, set)` for each group that may matter to the tile.
 template <class Use>
 __device__ void for_pieces_near(const DepositTask& task, const Source& source, Circle tile,
                                 double least_reach, Use use) {
-    for (const Stretch& stretch : source.stretches.of(task.stretches)) {
-        if (!may_matter(stretch, tile)) continue;
-        const Piece* const pieces = task.pieces + stretch.pieces.first;
+    for (const PieceGroup& group : source.groups.of(task.groups)) {
+        if (!may_matter(group, tile)) continue;
+        const Piece* const pieces = task.pieces + group.pieces.first;
         const PieceSet set = __ballot_sync(
-            whole_warp, lane() < stretch.pieces.count &&
-                            may_matter(pieces[lane()], source.law, tile, least_reach));
+            whole_warp, lane() < group.pieces.count &&
+                            may_matter(pieces[lane()], source.distributions, tile, least_reach));
         if (set != 0) use(pieces, set);
     }
 }
@@ -48,30 +48,31 @@ __device__ void for_pieces_near(const DepositTask& task, const Source& source, C
 __device__ double density_in_tile(const DepositTask& task, const Source& source, Cell corner) {
     const double size = task.cell_size;
     const Circle tile = circle_around({corner.col, corner.row, tile_cols, tile_rows}, size);
-    const Place centre = centre_of(Window::of(own_cell(corner)), size);
+    const Vector2 centre = centre_of(Window::of(own_cell(corner)), size);
 
-    Sample whole = first_sample(source.law, {centre.x, centre.y});
+    Sample whole = first_sample(source.distributions, {centre.x, centre.y});
     for_pieces_near(task, source, tile, refined_across, [&](const Piece* pieces, PieceSet set) {
-        add_feet(source.law, pieces, set, {centre.x, centre.y}, size, whole);
+        add_feet(source.distributions, pieces, set, {centre.x, centre.y}, size, whole);
     });
     if (__any_sync(whole_warp, whole.needs_refining) == 0) return whole.density;
 
-    const int side = sub_cells_at(centre, source.law, size);
+    const int side = sub_cells_at(centre, source.distributions, size);
     const int count = whole.needs_refining ? side * side : 0;
     Sample parts;
     for_pieces_near(task, source, tile, 0, [&](const Piece* pieces, PieceSet set) {
         for (int index = 0; index < count; ++index) {
-            add_feet(source.law, pieces, set, sub_cell(index, side, centre, size), size, parts);
+            add_feet(source.distributions, pieces, set, sub_cell(index, side, centre, size), size,
+                     parts);
         }
     });
     return count > 0 ? parts.density / count : whole.density;
 }
 
-__device__ double mean_around(const DepositTask& task, const Source& source, Cell pivot) {
-    const Window around = Window::of(pivot).grown(1);
+__device__ double mean_around(const DepositTask& task, const Source& source, Cell singular) {
+    const Window around = Window::of(singular).grown(1);
     const Cell cell = own_cell({around.col, around.row});
     const double density = density_in_tile(task, source, {around.col, around.row});
-    return warp_sum(around.contains(cell) && cell != pivot ? density : 0) / 8;
+    return warp_sum(around.contains(cell) && cell != singular ? density : 0) / 8;
 }
 
 __global__ void __launch_bounds__(warps* warp_size, 4)
@@ -85,10 +86,10 @@ __global__ void __launch_bounds__(warps* warp_size, 4)
     for (std::size_t index = 0; index < task.sources.size(); ++index) {
         const Source& source = task.sources[index];
         double density = density_in_tile(task, source, {tile.col, tile.row});
-        for (const Cell pivot : source.pivots.of(task.pivots)) {
-            if (!tile.contains(pivot)) continue;
-            const double mean = mean_around(task, source, pivot);
-            if (cell == pivot) density = mean;
+        for (const Cell singular : source.singular_cells.of(task.singular_cells)) {
+            if (!tile.contains(singular)) continue;
+            const double mean = mean_around(task, source, singular);
+            if (cell == singular) density = mean;
         }
         if (!tile.contains(cell)) density = 0;
         if (__any_sync(whole_warp, density > 0) == 0) continue;

@@ -9,7 +9,8 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Integrates by the midpoint rule, with samples denser towards `from`, where a law may be steep.
+/// Integrates by the midpoint rule, with samples denser towards `from`, where a distribution may be
+/// steep.
 template <class Function>
 double integrate(double from, double to, int samples, Function function) {
     double sum = 0;
@@ -21,10 +22,10 @@ double integrate(double from, double to, int samples, Function function) {
 }
 
 /// The density along the path, per metre.
-double along(const Law& law, double s) {
-    if (s <= least_s || s >= law.length) return 0;
-    const auto [form, shape, scale] = law.along;
-    const double rise = law.constant + law.log_power * std::log(s);
+double along(const Distributions& distributions, double s) {
+    if (s <= least_s || s >= distributions.length) return 0;
+    const auto [form, shape, scale] = distributions.along;
+    const double rise = distributions.constant + distributions.log_power * std::log(s);
     if (form == Along::Form::lognormal) {
         return std::exp(rise - std::pow(std::log(s / scale) / shape, 2) / 2);
     }
@@ -33,9 +34,9 @@ double along(const Law& law, double s) {
 
 /// The integral of t times the lateral distribution, on one side of the path. It gives the
 /// probability per radian of the wedge outside a kink.
-double first_moment(const Law& law, double s) {
+double first_moment(const Distributions& distributions, double s) {
     double sum = 0;
-    for (const Term& term : std::span(law.terms).first(law.term_count)) {
+    for (const Term& term : std::span(distributions.terms).first(distributions.term_count)) {
         const double moment = term.power == 0 ? 0.5 : std::tgamma(2 / term.power) / term.power;
         sum += term.factor * (term.scale + term.growth * s) * moment;
     }
@@ -43,9 +44,9 @@ double first_moment(const Law& law, double s) {
 }
 
 /// The share of the lateral distribution that lies beyond `t` on one side of the path.
-double tail(const Law& law, double s, double t) {
+double tail(const Distributions& distributions, double s, double t) {
     double sum = 0;
-    for (const Term& term : std::span(law.terms).first(law.term_count)) {
+    for (const Term& term : std::span(distributions.terms).first(distributions.term_count)) {
         const double from = t / (term.scale + term.growth * s);
         if (from >= term.cut) continue;
         sum += term.factor * integrate(from, term.cut, 100, [&](double x) {
@@ -59,19 +60,21 @@ double tail(const Law& law, double s, double t) {
 
 double integral_of(const Density& density) {
     if (!std::holds_alternative<Path>(density.frame)) return 1;
-    const Law law = Law::of(density);
+    const Distributions distributions = Distributions::of(density);
     std::vector<Piece> pieces;
-    add_pieces(density, law, 0, pieces);
+    add_pieces(density, distributions, 0, pieces);
 
     double sum = density.factor;
     for (const Piece& piece : pieces) {
         if (piece.kind == Piece::Kind::kink) {
             const double angle = std::abs(angle_between(piece.entry.heading, piece.exit.heading));
-            sum += angle * along(law, piece.start) * first_moment(law, std::max(piece.start, 0.0));
+            sum += angle * along(distributions, piece.start) *
+                   first_moment(distributions, std::max(piece.start, 0.0));
         } else if (piece.kind == Piece::Kind::arc && piece.start + piece.length > 0) {
             sum -= integrate(
-                std::max(piece.start, 0.0), piece.start + piece.length, 24,
-                [&](double s) { return along(law, s) * tail(law, s, std::abs(piece.radius)); });
+                std::max(piece.start, 0.0), piece.start + piece.length, 24, [&](double s) {
+                    return along(distributions, s) * tail(distributions, s, std::abs(piece.radius));
+                });
         }
     }
     return sum;

@@ -12,32 +12,32 @@
 namespace terracast::kernels {
 
 /// A position or a direction vector, in metres east and north.
-struct Place {
+struct Vector2 {
     double x = 0;
     double y = 0;
 };
 
-constexpr Place operator+(Place a, Place b) { return {a.x + b.x, a.y + b.y}; }
-constexpr Place operator-(Place a, Place b) { return {a.x - b.x, a.y - b.y}; }
-constexpr Place operator*(double times, Place a) { return {times * a.x, times * a.y}; }
-constexpr double dot(Place a, Place b) { return a.x * b.x + a.y * b.y; }
-constexpr Place left_of(Place heading) { return {-heading.y, heading.x}; }
-inline double length_of(Place step) { return std::hypot(step.x, step.y); }
+constexpr Vector2 operator+(Vector2 a, Vector2 b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Vector2 operator-(Vector2 a, Vector2 b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Vector2 operator*(double times, Vector2 a) { return {times * a.x, times * a.y}; }
+constexpr double dot(Vector2 a, Vector2 b) { return a.x * b.x + a.y * b.y; }
+constexpr Vector2 left_of(Vector2 heading) { return {-heading.y, heading.x}; }
+inline double length_of(Vector2 step) { return std::hypot(step.x, step.y); }
 
 /// Rotates `step` anticlockwise by `angle` radians.
-inline Place turned(Place step, double angle) {
+inline Vector2 turned(Vector2 step, double angle) {
     return std::cos(angle) * step + std::sin(angle) * left_of(step);
 }
 
 /// Returns the anticlockwise angle from one direction to another, from -pi to pi.
-inline double angle_between(Place from, Place to) {
+inline double angle_between(Vector2 from, Vector2 to) {
     return std::atan2(dot(left_of(from), to), dot(from, to));
 }
 
 /// A straight segment or a circular arc, between two distinct points.
 struct Leg {
-    Place from;
-    Place to;
+    Vector2 from;
+    Vector2 to;
     double turn = 0;  ///< Change of heading in radians, positive to the left. Under a whole circle.
 
     double chord() const { return length_of(to - from); }
@@ -46,11 +46,11 @@ struct Leg {
     double length() const { return turn == 0 ? chord() : radius() * turn; }
 
     /// The unit direction at the fraction `share` of the leg's length.
-    Place heading(double share) const {
-        const Place along_chord = 1 / chord() * (to - from);
+    Vector2 heading(double share) const {
+        const Vector2 along_chord = 1 / chord() * (to - from);
         return turn == 0 ? along_chord : turned(along_chord, (share - 0.5) * turn);
     }
-    Place at(double share) const {
+    Vector2 at(double share) const {
         if (share == 1) return to;
         const double part = turn == 0 ? share : std::sin(share * turn / 2) / std::sin(turn / 2);
         return from + part * turned(to - from, (share - 1) * turn / 2);
@@ -69,7 +69,7 @@ struct Path {
 
 /// The directions in which helicopters leave a pad or come to it. s is the distance from the pad.
 struct Sector {
-    Place pad;
+    Vector2 pad;
     double from = 0;   ///< Radians anticlockwise from east.
     double width = 0;  ///< Radians: above 0, and at most 2 pi.
 };

@@ -58,7 +58,8 @@ private:
     std::vector<Piece>& pieces_;
 };
 
-void add_path(const Path& path, const Law& law, double cell_size, std::vector<Piece>& pieces) {
+void add_path(const Path& path, const Distributions& distributions, double cell_size,
+              std::vector<Piece>& pieces) {
     const Gate first{path.legs.front().from, path.legs.front().heading(0)};
     // Cells just behind the origin are refined too, so a piece must cover them.
     if (const double behind = path.start + 2 * cell_size; behind > 0) {
@@ -71,9 +72,9 @@ void add_path(const Path& path, const Law& law, double cell_size, std::vector<Pi
     PathCutter cutter(first, path.start, pieces);
     for (const Leg& leg : path.legs) {
         cutter.follow(leg);
-        if (cutter.s() >= law.length) return;
+        if (cutter.s() >= distributions.length) return;
     }
-    cutter.go_straight(law.length - cutter.s());
+    cutter.go_straight(distributions.length - cutter.s());
 }
 
 void add_sector(const Sector& sector, const Along& weibull, double cell_size,
@@ -81,8 +82,8 @@ void add_sector(const Sector& sector, const Along& weibull, double cell_size,
     const double core = core_of_pad * cell_size;
     const double decay = std::pow(core / weibull.scale, weibull.shape);
     pieces.push_back({.kind = Piece::Kind::core,
-                      .entry = {sector.pad - Place{core, 0}, {1, 0}},
-                      .exit = {sector.pad + Place{core, 0}, {1, 0}},
+                      .entry = {sector.pad - Vector2{core, 0}, {1, 0}},
+                      .exit = {sector.pad + Vector2{core, 0}, {1, 0}},
                       .heading = {1, 0},
                       .radius = core,
                       .core_factor = sector.width * std::expm1(decay) /
@@ -105,30 +106,31 @@ void add_sector(const Sector& sector, const Along& weibull, double cell_size,
 
 }  // namespace
 
-void add_pieces(const Density& density, const Law& law, double cell_size,
+void add_pieces(const Density& density, const Distributions& distributions, double cell_size,
                 std::vector<Piece>& pieces) {
     if (const auto* const path = std::get_if<Path>(&density.frame)) {
-        add_path(*path, law, cell_size, pieces);
+        add_path(*path, distributions, cell_size, pieces);
     } else {
         add_sector(std::get<Sector>(density.frame), density.along, cell_size, pieces);
     }
 }
 
-std::vector<Cell> pivots_of(const Density& density, double cell_size) {
-    std::vector<Cell> pivots;
+std::vector<Cell> singular_cells_of(const Density& density, double cell_size) {
+    std::vector<Cell> singular_cells;
     const auto* const path = std::get_if<Path>(&density.frame);
-    if (path == nullptr) return pivots;
+    if (path == nullptr) return singular_cells;
     for (const Leg& leg : path->legs) {
         if (leg.turn == 0 || std::abs(leg.radius()) > max_grid_side * cell_size) continue;
-        const Place centre = leg.from + leg.radius() * left_of(leg.heading(0));
+        const Vector2 centre = leg.from + leg.radius() * left_of(leg.heading(0));
         const Cell cell{static_cast<int>(std::floor(centre.x / cell_size)),
                         static_cast<int>(std::floor(-centre.y / cell_size))};
         // A centre on an edge belongs to neither cell, however it was rounded.
-        const Place off = centre - centre_of(Window::of(cell), cell_size);
+        const Vector2 off = centre - centre_of(Window::of(cell), cell_size);
         const bool is_inside = std::max(std::abs(off.x), std::abs(off.y)) < 0.499 * cell_size;
-        if (is_inside && std::ranges::count(pivots, cell) == 0) pivots.push_back(cell);
+        if (is_inside && std::ranges::count(singular_cells, cell) == 0)
+            singular_cells.push_back(cell);
     }
-    return pivots;
+    return singular_cells;
 }
 
 }  // namespace terracast::kernels

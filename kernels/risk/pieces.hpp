@@ -3,14 +3,14 @@
 #pragma once
 
 #include "kernels/core/grid.hpp"
-#include "kernels/risk/law.hpp"
+#include "kernels/risk/distributions.hpp"
 
 namespace terracast::kernels {
 
 /// The boundary of a piece: the line through `at` that is perpendicular to `heading`.
 struct Gate {
-    Place at;
-    Place heading;
+    Vector2 at;
+    Vector2 heading;
 };
 
 /// A region of the ground: the points on or past the entry gate and before the exit gate. That is
@@ -22,25 +22,25 @@ struct Piece {
     Kind kind = Kind::straight;
     Gate entry;
     Gate exit;
-    Place heading;     ///< The path's direction at the entry.
+    Vector2 heading;   ///< The path's direction at the entry.
     double start = 0;  ///< The s at the entry, in metres.
     double length = 0;
     /// The radius in metres of an arc (negative for a right turn) or of a pad's core.
     double radius = 0;
-    /// Multiplies the law's value at `radius` to give the uniform density in a pad's core.
+    /// Multiplies the density at `radius` to give the uniform density in a pad's core.
     double core_factor = 0;
 };
 
 /// Returns the centre of a window of cells. Cell (0, 0) lies south-east of the point (0, 0).
-constexpr Place centre_of(Window cells, double cell_size) {
-    return cell_size * Place{cells.col + cells.cols / 2.0, -(cells.row + cells.rows / 2.0)};
+constexpr Vector2 centre_of(Window cells, double cell_size) {
+    return cell_size * Vector2{cells.col + cells.cols / 2.0, -(cells.row + cells.rows / 2.0)};
 }
 
-void add_pieces(const Density& density, const Law& law, double cell_size,
+void add_pieces(const Density& density, const Distributions& distributions, double cell_size,
                 std::vector<Piece>& pieces);
 
-/// Returns the pivots: the cells that contain an arc's centre. The density is infinite there, so
-/// they take the mean of their eight neighbours.
-std::vector<Cell> pivots_of(const Density& density, double cell_size);
+/// Returns the singular cells: the cells that contain an arc's centre. The density is infinite
+/// there, so they take the mean of their eight neighbours.
+std::vector<Cell> singular_cells_of(const Density& density, double cell_size);
 
 }  // namespace terracast::kernels

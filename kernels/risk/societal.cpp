@@ -114,11 +114,11 @@ public:
         const int first_ring = exposures_.view().cols;
         const Window cells = crashes.block.local(crashes.block);
         for (int plane = first_ring; const Mirror<const double>& people : populations_) {
-            const CensusTask census{
+            const RingSumTask ring_sums{
                 .people = {people.view(), society_.peopled.value_or(job_.cells)},
                 .taps = taps_.view().cells(),
                 .rings = from(plane)};
-            fill_on(device_, census, {cells, std::ssize(by_ring_), 0}, progress);
+            fill_on(device_, ring_sums, {cells, std::ssize(by_ring_), 0}, progress);
             plane += ring_count_;
         }
 

@@ -47,7 +47,7 @@ TERRACAST_LANE_FN void deposit(const DepositTask& task, const Source& source, St
     }
 }
 
-TERRACAST_LANE_FN void answer(const SpreadTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const SpreadTask& task, Strip strip) {
     const Strip in_block = moved(strip, task.part, task.rings.block);
     const Strip in_result = moved(strip, task.part, task.risk.cells);
     Double risk = get(in_result, task.risk.grid);
@@ -57,7 +57,7 @@ TERRACAST_LANE_FN void answer(const SpreadTask& task, Strip strip) {
     put(in_result, task.risk.grid, risk);
 }
 
-TERRACAST_LANE_FN void answer(const CensusTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const RingSumTask& task, Strip strip) {
     const Strip among_people = moved(strip, task.rings.block, task.people.cells);
     Double people = 0.0;
     for (std::size_t index = 0; index < task.taps.size(); ++index) {
@@ -78,7 +78,7 @@ TERRACAST_LANE_FN Double people_under(const Exposure& disc, const FatalityTask& 
     return people;
 }
 
-TERRACAST_LANE_FN void answer(const FatalityTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const FatalityTask& task, Strip strip) {
     const Ground ground(task.terrain, task.crashes.block, strip);
     Double expected = 0.0;
     std::array<Double, groups_per_pass> frequencies{};
@@ -111,7 +111,7 @@ TERRACAST_LANE_FN void answer(const FatalityTask& task, Strip strip) {
 }
 
 /// Sums columns of one plane. The strip's row is the index of that plane.
-TERRACAST_LANE_FN void answer(const ColumnSumTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const ColumnSumTask& task, Strip strip) {
     const int plane = strip.first.row;
     Double sum = 0.0;
     for (int row = 0; row < task.planes.block.rows; ++row) {

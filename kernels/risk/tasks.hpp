@@ -46,14 +46,14 @@ Slice appended(std::vector<T>& list, const std::vector<T>& more) {
     return {static_cast<int>(list.size() - more.size()), static_cast<int>(more.size())};
 }
 
-/// One bit for each piece of a stretch.
+/// One bit for each piece of a group.
 using PieceSet = std::uint32_t;
-inline constexpr int pieces_per_stretch = 32;
+inline constexpr int pieces_per_group = 32;
 
 /// A run of consecutive pieces, and a bounding circle outside which none of them contributes.
-struct Stretch {
+struct PieceGroup {
     Slice pieces;
-    Place centre;
+    Vector2 centre;
     double radius = 0;
 };
 
@@ -63,11 +63,11 @@ struct Deposit {
     ByTerrain weight{};
 };
 
-/// One density of a DepositTask: its law, and its slices of the task's lists.
+/// One density of a DepositTask: its distributions, and its slices of the task's lists.
 struct Source {
-    Law law;
-    Slice stretches;
-    Slice pivots;
+    Distributions distributions;
+    Slice groups;
+    Slice singular_cells;
     Slice deposits;
 };
 
@@ -83,9 +83,9 @@ constexpr Share to_share(double sum_of_densities, double cell_size) {
 /// Adds densities to the planes.
 struct DepositTask {
     std::span<const Source> sources;
-    const Stretch* stretches = nullptr;
+    const PieceGroup* groups = nullptr;
     const Piece* pieces = nullptr;
-    const Cell* pivots = nullptr;
+    const Cell* singular_cells = nullptr;
     const Deposit* deposits = nullptr;
 
     double cell_size = 0;
@@ -107,7 +107,7 @@ struct SpreadTask : InDoubles {
 };
 
 /// Sums the people in each ring around each cell of the block.
-struct CensusTask : InDoubles {
+struct RingSumTask : InDoubles {
     Placed<const double> people;
     std::span<const Tap> taps;  ///< Sorted by ring.
     Planes rings;

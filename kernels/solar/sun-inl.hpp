@@ -35,9 +35,9 @@ struct LocalAir {
     Float density;
 };
 
-TERRACAST_LANE_FN LocalAir air_at(const Air& air, const Land& land, const Target& target,
+TERRACAST_LANE_FN LocalAir air_at(const Air& air, const RaySetup& setup, const Target& target,
                                   Strip strip) {
-    Float altitude = target.ground + land.receiver_height;
+    Float altitude = target.ground + setup.receiver_height;
     if (air.undulation) altitude = altitude - get(strip, air.undulation);
     altitude = clamped(altitude, 2 * AirLevels::bottom, 2 * AirLevels::top);
     // Gravity falls with the square of the distance from the Earth's centre.
@@ -53,8 +53,8 @@ TERRACAST_LANE_FN LocalAir air_at(const Air& air, const Land& land, const Target
 
 /// The direction of the Sun as seen from a cell.
 struct SeenSun {
-    Level bearing;  ///< The horizontal unit vector towards the Sun.
-    Float sine;     ///< The sine of the apparent elevation.
+    EastNorth bearing;  ///< The horizontal unit vector towards the Sun.
+    Float sine;         ///< The sine of the apparent elevation.
     Float cosine;
 };
 

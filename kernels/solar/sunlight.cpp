@@ -46,7 +46,7 @@ void LightSum::use(const ClearSky& sky) {
     albedos_ = sky.albedos;
 }
 
-void LightSum::add(std::span<const Moment> moments, float isotropic_light, int units) {
+void LightSum::add(std::span<const TimeStep> time_steps, float isotropic_light, int units) {
     const auto& [global, direct, diffuse, reflected, sun_hours] = sums_;
     LightTask task{
         .scene = caster_->scene(),
@@ -55,8 +55,8 @@ void LightSum::add(std::span<const Moment> moments, float isotropic_light, int u
         .grids = {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()},
         .is_first = is_empty_,
         .isotropic_light = isotropic_light,
-        .count = static_cast<int>(moments.size())};
-    std::ranges::copy(moments, task.moments.begin());
+        .count = static_cast<int>(time_steps.size())};
+    std::ranges::copy(time_steps, task.time_steps.begin());
     caster_->run(task, task.count, units);
     is_empty_ = false;
 }

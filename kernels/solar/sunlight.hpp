@@ -68,7 +68,7 @@ struct ClearSky {
 };
 
 /// One time step of a LightSum, with the weights that it applies to the clear-sky irradiance.
-struct Moment {
+struct TimeStep {
     Sun sun;
     float direct = 1;
     float diffuse = 1;
@@ -127,7 +127,7 @@ public:
 
     /// Adds at most rays_per_pass moments, plus `isotropic_light`: isotropic sky light that is the
     /// same for every cell. Each target advances the progress by `units`.
-    void add(std::span<const Moment> moments, float isotropic_light, int units);
+    void add(std::span<const TimeStep> time_steps, float isotropic_light, int units);
 
     /// Copies the sums to the host's grids, and restarts them from zero. Call add() at
     /// least once first.

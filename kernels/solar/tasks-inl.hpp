@@ -16,15 +16,15 @@ TERRACAST_LANE_FN void put_if_wanted(Strip strip, GridView<float> grid, Mask kno
     if (grid) put(strip, grid, select(known, value, nodata));
 }
 
-TERRACAST_LANE_FN void answer(const ShadowTask& task, Strip strip) {
-    const Land& land = task.scene.land;
+TERRACAST_LANE_FN void evaluate(const ShadowTask& task, Strip strip) {
+    const RaySetup& setup = task.scene.setup;
     const ShadowGrids& grids = task.grids;
-    const Target target = target_at(land, strip);
+    const Target target = target_at(setup, strip);
     const Mask known = is_known(target.ground);
 
     SeenSun sun = seen_towards(in_every_lane(task.job.fixed));
     if (task.job.air.density) {
-        const LocalAir air = air_at(task.job.air, land, target, strip);
+        const LocalAir air = air_at(task.job.air, setup, target, strip);
         sun = seen_from(target.site, task.job.sun, air.density);
         put_if_wanted(strip, grids.air_height, known, air.height);
     }
@@ -36,7 +36,7 @@ TERRACAST_LANE_FN void answer(const ShadowTask& task, Strip strip) {
                   degrees_per_radian * elevation_of(sun.sine, sun.cosine));
     if (grids.incidence) {
         put_if_wanted(strip, grids.incidence, known,
-                      incidence_on(normal_of(task.job.receiver, land, target), sun));
+                      incidence_on(normal_of(task.job.receiver, setup, target), sun));
     }
 }
 
@@ -49,20 +49,20 @@ struct Gathered {
     Float sun_hours = 0.0F;
 
     /// Adds one moment's light. `incidence` is 0 in shadow, and `zenith_cosine` is 0 at night.
-    TERRACAST_LANE_FN void add(const Moment& moment, const ClearLights& clear, Float zenith_cosine,
-                               Float incidence) {
-        const Float beam = clear.direct_normal * moment.direct;
+    TERRACAST_LANE_FN void add(const TimeStep& time_step, const ClearLights& clear,
+                               Float zenith_cosine, Float incidence) {
+        const Float beam = clear.direct_normal * time_step.direct;
         const Float blue = clear.circumsolar + clear.isotropic;
-        const Float sky = zenith_cosine *
-                          mul_add(blue + clear.direct_normal, moment.cloud, blue * moment.diffuse);
+        const Float sky = zenith_cosine * mul_add(blue + clear.direct_normal, time_step.cloud,
+                                                  blue * time_step.diffuse);
         const Float near_sun =
-            sky * moment.circumsolar_scale * (clear.circumsolar / fmax(1e-30F, blue));
+            sky * time_step.circumsolar_scale * (clear.circumsolar / fmax(1e-30F, blue));
         direct = mul_add(beam, incidence, direct);
         circumsolar =
             mul_add(near_sun, incidence / fmax(least_zenith_cosine, zenith_cosine), circumsolar);
         isotropic = isotropic + (sky - near_sun);
         global = global + mul_add(beam, zenith_cosine, sky);
-        sun_hours = select(incidence > 0.0F, sun_hours + moment.hours, sun_hours);
+        sun_hours = select(incidence > 0.0F, sun_hours + time_step.hours, sun_hours);
     }
 };
 
@@ -71,26 +71,26 @@ TERRACAST_LANE_FN void add_pass(const LightTask& task, Strip strip, GridView<flo
     if (grid) put_if_wanted(strip, grid, wanted, task.is_first ? sum : sum + get(strip, grid));
 }
 
-TERRACAST_LANE_FN void answer(const LightTask& task, Strip strip) {
-    const Land& land = task.scene.land;
+TERRACAST_LANE_FN void evaluate(const LightTask& task, Strip strip) {
+    const RaySetup& setup = task.scene.setup;
     const LightJob& job = task.job;
-    const Target target = target_at(land, strip);
+    const Target target = target_at(setup, strip);
     const Float sky_view = get(strip, job.sky_view);
     const Mask wanted = is_known(target.ground) && is_known(sky_view);
     const Float albedo = job.albedos ? get(strip, job.albedos) : Float{job.albedo};
-    const Directions normal = normal_of(job.receiver, land, target);
-    const LocalAir air = air_at(job.air, land, target, strip);
+    const Directions normal = normal_of(job.receiver, setup, target);
+    const LocalAir air = air_at(job.air, setup, target, strip);
     const LocalSky sky(task.sky, air, albedo);
 
     Gathered light{.isotropic = task.isotropic_light, .global = task.isotropic_light};
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
     for (int index = 0; index < task.count && any(wanted); ++index) {
-        const Moment& moment = task.moments[index];
-        const SeenSun sun = seen_from(target.site, moment.sun, air.density);
+        const TimeStep& time_step = task.time_steps[index];
+        const SeenSun sun = seen_from(target.site, time_step.sun, air.density);
         const Float incidence = incidence_on(normal, sun);
         const Mask lit = is_lit(task.scene, target, sun, wanted && incidence > 0.0F, blocker);
-        light.add(moment, sky.at(sun.sine), fmax(0.0F, sun.sine), select(lit, incidence, 0.0F));
+        light.add(time_step, sky.at(sun.sine), fmax(0.0F, sun.sine), select(lit, incidence, 0.0F));
     }
 
     const Float diffuse = mul_add(light.isotropic, sky_view, light.circumsolar);

@@ -19,7 +19,7 @@ struct LightTask {
     bool is_first = true;  ///< If true, the task overwrites the grids. Otherwise it adds to them.
     float isotropic_light = 0;
     int count = 0;
-    std::array<Moment, rays_per_pass> moments;
+    std::array<TimeStep, rays_per_pass> time_steps;
 };
 
 static_assert(sizeof(LightTask) <= 4096 - 32, "CUDA allows 4 kB of arguments, and fill adds some.");

@@ -14,9 +14,9 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-TERRACAST_LANE_FN void answer(const SlopeTask& task, Strip strip) {
-    const Target target = target_at(task.scene.land, strip);
-    const Level gradient = gradient_at(task.scene.land, target);
+TERRACAST_LANE_FN void evaluate(const SlopeTask& task, Strip strip) {
+    const Target target = target_at(task.scene.setup, strip);
+    const EastNorth gradient = gradient_at(task.scene.setup, target);
     const Mask known = is_known(target.ground);
     if (task.slope) {
         const Float slope = elevation_of(sqrt(dot(gradient, gradient)), 1.0F);
@@ -28,9 +28,9 @@ TERRACAST_LANE_FN void answer(const SlopeTask& task, Strip strip) {
 }
 
 template <bool with_distances>
-TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const HorizonTask<with_distances>& task, Strip strip) {
     constexpr Seek seek = with_distances ? Seek::angle_and_distance : Seek::angle;
-    const Target target = target_at(task.scene.land, strip);
+    const Target target = target_at(task.scene.setup, strip);
     const Mask known = is_known(target.ground);
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
@@ -45,7 +45,7 @@ TERRACAST_LANE_FN void answer(const HorizonTask<with_distances>& task, Strip str
         put(strip, task.angles,
             select(known, select(horizon_angle.is_above_floor(), angle, no_horizon), nodata));
         if constexpr (with_distances) put(strip, task.metres, horizon_angle.metres());
-        strip.first.row += task.scene.land.results().rows;
+        strip.first.row += task.scene.setup.results().rows;
     }
 }
 
@@ -69,14 +69,14 @@ TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<f
     put(strip, grid, select(wanted, sum, nodata));
 }
 
-TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const SkyViewTask& task, Strip strip) {
     const SkyViewJob& job = task.job;
-    const Target target = target_at(task.scene.land, strip);
+    const Target target = target_at(task.scene.setup, strip);
     Mask wanted = is_known(target.ground);
     if (job.mask) wanted = wanted && abs(get(strip, job.mask)) > 0.0F;
 
     const Directions normal = job.definition == SkyViewDefinition::tilted
-                                  ? normal_of(job.receiver, task.scene.land, target)
+                                  ? normal_of(job.receiver, task.scene.setup, target)
                                   : in_every_lane(Direction{});
     const Float per_up = 1.0F / fmax(1e-7F, normal.up);  // A wall hides all that is behind it.
     Float sky = 0.0F;
@@ -84,7 +84,7 @@ TERRACAST_LANE_FN void answer(const SkyViewTask& task, Strip strip) {
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
     for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
-        const Level direction = in_every_lane(task.fan.directions[ray]).level;
+        const EastNorth direction = in_every_lane(task.fan.directions[ray]).level;
         const Float facing = dot(normal.level, direction);
         const Float own_plane = fmax(0.0F, -facing * per_up);
         const HorizonAngle horizon_angle = horizon_towards<Seek::angle>(

@@ -38,23 +38,23 @@ public:
     }
 
     /// Traces R3's lines to these targets, as far as they can still change the Accumulators.
-    template <Question question>
+    template <Quantity quantity>
     TERRACAST_LANE_FN void follow_lines(const Terrain& terrain, Cells target) {
         const Scene& scene = observer_.scene;
         const Cells cells = target + in_every_lane({scene.targets.col, scene.targets.row});
         const Mask inside = target.col < scene.targets.cols;
-        if constexpr (question == Question::verdict) {
-            take_seen(cells, exact_height<question, long_lines>(scene, terrain, target, blocker_) <=
+        if constexpr (quantity == Quantity::verdict) {
+            take_seen(cells, exact_height<quantity, long_lines>(scene, terrain, target, blocker_) <=
                                  seen_up_to(scene));
-        } else if constexpr (question == Question::required_height) {
+        } else if constexpr (quantity == Quantity::required_height) {
             const Float least = peek(inside, accumulators_.required_height, index_of(cells));
-            take(cells, exact_height<question, long_lines>(scene, terrain, target, blocker_,
+            take(cells, exact_height<quantity, long_lines>(scene, terrain, target, blocker_,
                                                            fmax(seen_up_to(scene), least)));
         } else {
             const Int index = index_of(cells);
             const Float most = peek(inside, accumulators_.visible_height, index);
             const Float metres =
-                scene.eye_height - exact_height<question, long_lines>(
+                scene.eye_height - exact_height<quantity, long_lines>(
                                        scene, terrain, target, blocker_, scene.eye_height - most);
             for (std::uint32_t lanes = lanes_in(metres > most); lanes != 0; lanes &= lanes - 1) {
                 const int lane = lowest_bit(lanes);

@@ -86,7 +86,7 @@ struct LineEnds {
     Float height;
 };
 
-TERRACAST_LANE_FN void answer(const ClearanceTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const ClearanceTask& task, Strip strip) {
     const LineEnds from(task.from, strip);
     const LineEnds to(task.to, strip);
     const Float climb = to.ground - from.ground;

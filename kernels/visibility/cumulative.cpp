@@ -59,8 +59,8 @@ double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> o
     const Mirror<std::uint32_t> words_on_device(device, words);
     words_on_device.clear();
     accumulators.bitmaps = words_on_device.view().data;
-    const auto ask = [&](Question question) {
-        (device.gpu ? r3_batch_on_cuda : r3_batch_on_cpu)(batch, dem.terrain(), question,
+    const auto ask = [&](Quantity quantity) {
+        (device.gpu ? r3_batch_on_cuda : r3_batch_on_cpu)(batch, dem.terrain(), quantity,
                                                           accumulators, progress);
     };
 
@@ -68,10 +68,10 @@ double accumulate_batch(const DeviceDem& dem, std::span<const BatchedObserver> o
     if (algorithm == ViewshedAlgorithm::r2) {
         (device.gpu ? r2_batch_on_cuda : r2_batch_on_cpu)(batch, accumulators, progress);
     } else {
-        ask(accumulators.required_height != nullptr ? Question::required_height
-                                                    : Question::verdict);
+        ask(accumulators.required_height != nullptr ? Quantity::required_height
+                                                    : Quantity::verdict);
     }
-    if (accumulators.visible_height != nullptr) ask(Question::source_height);
+    if (accumulators.visible_height != nullptr) ask(Quantity::source_height);
     const double seconds = kernels.seconds();
     words_on_device.fetch();
     progress.poll();  // Worker threads do not report progress, and may have done all the work.

@@ -1,4 +1,4 @@
-// R3's answer for one target in each lane.
+// R3's result for one target in each lane.
 #if defined(TERRACAST_VIEWSHED_R3_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_VIEWSHED_R3_INL
 #undef TERRACAST_VIEWSHED_R3_INL
@@ -15,7 +15,7 @@ namespace terracast::kernels::TERRACAST_LANES {
 /// Returns the required or source height in metres, or nodata for a target out of view. `cell`
 /// counts from the corner of the scene's targets, and may lie past their right edge. `blocker` is
 /// carried from call to call. A height above `enough` may be underestimated, but stays above it.
-template <Question question, bool long_lines>
+template <Quantity quantity, bool long_lines>
 TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain, Cells cell,
                                      Int& blocker, Float enough = infinity) {
     const GridPoint target{{min(cell.col, Int{scene.targets.cols - 1}) + scene.targets.col,
@@ -30,7 +30,7 @@ TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain,
     const Float screening =
         scene.screened() ? gather(wanted, scene.surface.data, index) - ground : Float{0.0F};
     const Float drop = drop_at(scene, course.bearing);
-    if constexpr (question == Question::source_height) {
+    if constexpr (quantity == Quantity::source_height) {
         wanted = wanted && screening <= seen_up_to(scene);
         RequiredHeight required(ground, scene.target_height, scene.observer_ground, drop);
         required.give_up_above(enough);
@@ -40,7 +40,7 @@ TERRACAST_LANE_FN Float exact_height(const Scene& scene, const Terrain& terrain,
     } else {
         RequiredHeight required(scene.observer_ground, scene.eye_height, ground, drop);
         required.give_up_above(enough);
-        if constexpr (question == Question::verdict) required.compare_only(seen_up_to(scene));
+        if constexpr (quantity == Quantity::verdict) required.compare_only(seen_up_to(scene));
         blocker = march_between<long_lines>(terrain, scene.projection, course.eye, target,
                                             course.path, wanted, required, blocker);
         return select(wanted, fmax(required.metres(), screening), nodata);

@@ -15,7 +15,7 @@ namespace {
 // The lanes lie along a row and move down the patch, so each line is traced right
 // after its neighbour.
 
-template <Question question>
+template <Quantity quantity>
 void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
                   Window patch) {
     Int blocker = 1;
@@ -24,26 +24,26 @@ void answer_patch(const Scene& scene, const Terrain& terrain, const ViewshedGrid
         for (int row = patch.row; row < patch.end_row(); ++row) {
             const Cell cell{col, row};
             const Float height =
-                exact_height<question, true>(scene, terrain, {counting_from(col), row}, blocker);
-            if constexpr (question == Question::source_height) {
+                exact_height<quantity, true>(scene, terrain, {counting_from(col), row}, blocker);
+            if constexpr (quantity == Quantity::source_height) {
                 store_first(count, height, &grids.source_height[cell]);
             } else {
                 store_first(count, verdict_on(scene, height), &grids.verdicts[cell]);
             }
-            if constexpr (question == Question::required_height) {
+            if constexpr (quantity == Quantity::required_height) {
                 store_first(count, height, &grids.required_height[cell]);
             }
         }
     }
 }
 
-template <Question question>
+template <Quantity quantity>
 void accumulate_patch(const BatchedObserver& observer, const Terrain& terrain,
                       const Accumulators& accumulators, Window patch) {
     VisibilityAccumulator<true> accumulator(observer, accumulators);
     for (int col = patch.col; col < patch.end_col(); col += lane_count) {
         for (int row = patch.row; row < patch.end_row(); ++row) {
-            accumulator.follow_lines<question>(terrain, {counting_from(col), row});
+            accumulator.follow_lines<quantity>(terrain, {counting_from(col), row});
         }
     }
     accumulator.finish();
@@ -60,25 +60,25 @@ namespace {
 
 Tiling patches_of(const Scene& scene) { return {scene.targets.local(scene.targets), 64, 64}; }
 
-template <Question question>
+template <Quantity quantity>
 void answer_all(const Scene& scene, const Terrain& terrain, const ViewshedGrids& grids,
                 Progress& progress) {
     const Tiling patches = patches_of(scene);
     tbb::parallel_for(0, patches.size(), [&](int index) {
-        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(answer_patch<question>)(scene, terrain, grids,
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(answer_patch<quantity>)(scene, terrain, grids,
                                                                   patches[index]);
         progress.advance(patches[index].size());
     });
 }
 
-template <Question question>
+template <Quantity quantity>
 void accumulate_all(const ObserverBatch& batch, const Terrain& terrain,
                     const Accumulators& accumulators, Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
     tbb::parallel_for(0, batch.size() * each, [&](int index) {
         const BatchedObserver& observer = batch.observers[index / each];
         const Window patch = patches_of(observer.scene)[index % each];
-        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(accumulate_patch<question>)(observer, terrain,
+        HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(accumulate_patch<quantity>)(observer, terrain,
                                                                       accumulators, patch);
         progress.advance(patch.size());
     });
@@ -86,15 +86,15 @@ void accumulate_all(const ObserverBatch& batch, const Terrain& terrain,
 
 }  // namespace
 
-void r3_on_cpu(const Scene& scene, const Terrain& terrain, Question question,
+void r3_on_cpu(const Scene& scene, const Terrain& terrain, Quantity quantity,
                const ViewshedGrids& grids, Progress& progress) {
-    with_question(question,
+    with_quantity(quantity,
                   [&](auto asked) { answer_all<asked.value>(scene, terrain, grids, progress); });
 }
 
-void r3_batch_on_cpu(const ObserverBatch& batch, const Terrain& terrain, Question question,
+void r3_batch_on_cpu(const ObserverBatch& batch, const Terrain& terrain, Quantity quantity,
                      const Accumulators& accumulators, Progress& progress) {
-    with_question(question, [&](auto asked) {
+    with_quantity(quantity, [&](auto asked) {
         accumulate_all<asked.value>(batch, terrain, accumulators, progress);
     });
 }

@@ -40,24 +40,24 @@ __device__ void for_each_target(const Scene& scene, int index, Visit visit) {
 /// the code for both, which costs registers even where it does not run.
 bool needs_general_kernel(const Scene& scene) { return scene.projection || scene.screened(); }
 
-template <Question question, bool general>
+template <Quantity quantity, bool general>
 __global__ void __launch_bounds__(threads, 8)
-    answer_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
+    compute_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
     if constexpr (!general) terrain.bare_ground = nullptr;
     int blocker = 1;
     for_each_target(scene, first_patch + static_cast<int>(blockIdx.x), [&](Cell cell) {
         const float height =
-            on_cuda::exact_height<question, general>(scene, terrain, {cell.col, cell.row}, blocker);
-        if constexpr (question == Question::source_height) {
+            on_cuda::exact_height<quantity, general>(scene, terrain, {cell.col, cell.row}, blocker);
+        if constexpr (quantity == Quantity::source_height) {
             grids.source_height[cell] = height;
         } else {
             grids.verdicts[cell] = static_cast<std::uint8_t>(on_cuda::verdict_on(scene, height));
         }
-        if constexpr (question == Question::required_height) grids.required_height[cell] = height;
+        if constexpr (quantity == Quantity::required_height) grids.required_height[cell] = height;
     });
 }
 
-template <Question question, bool general>
+template <Quantity quantity, bool general>
 __global__ void __launch_bounds__(threads, 8)
     accumulate_patches(const BatchedObserver* observers, int patches_each, Terrain terrain,
                        Accumulators accumulators, int first_patch) {
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(threads, 8)
     const BatchedObserver& observer = shared_copy_of(observers[patch / patches_each]);
     on_cuda::VisibilityAccumulator<general> accumulator(observer, accumulators);
     for_each_target(observer.scene, patch % patches_each, [&](Cell cell) {
-        accumulator.template follow_lines<question>(terrain, {cell.col, cell.row});
+        accumulator.template follow_lines<quantity>(terrain, {cell.col, cell.row});
     });
     accumulator.finish();
 }
@@ -89,20 +89,20 @@ void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets,
 
 }  // namespace
 
-void r3_on_cuda(const Scene& scene, const Terrain& terrain, Question question,
+void r3_on_cuda(const Scene& scene, const Terrain& terrain, Quantity quantity,
                 const ViewshedGrids& grids, Progress& progress) {
-    const auto kernel = with_question(question, [&](auto asked) {
-        return needs_general_kernel(scene) ? &answer_patches<asked.value, true>
-                                           : &answer_patches<asked.value, false>;
+    const auto kernel = with_quantity(quantity, [&](auto asked) {
+        return needs_general_kernel(scene) ? &compute_patches<asked.value, true>
+                                           : &compute_patches<asked.value, false>;
     });
     launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
                    scene, terrain, grids);
 }
 
-void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Question question,
+void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quantity quantity,
                       const Accumulators& accumulators, Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
-    const auto kernel = with_question(question, [&](auto asked) {
+    const auto kernel = with_quantity(quantity, [&](auto asked) {
         return needs_general_kernel(batch.observers.front().scene)
                    ? &accumulate_patches<asked.value, true>
                    : &accumulate_patches<asked.value, false>;

@@ -57,8 +57,8 @@ TERRACAST_LANE_FN Course course_to(const Scene& scene, Cells target) {
     const Mask is_long = is_bent && straight.distance_squared > longest * longest;
     Bearing bearing = bearing_along(scene, select(is_bent, curve.velocity_at_start(), chord));
     if (long_lines && any(is_long)) {
-        const Level way = true_way_between(scene.projection, eye, {target},
-                                           {-scene.longitude.sin, scene.longitude.cos, 0.0F});
+        const EastNorth way = true_way_between(scene.projection, eye, {target},
+                                               {-scene.longitude.sin, scene.longitude.cos, 0.0F});
         bearing = {select(is_long, way.east, bearing.east),
                    select(is_long, way.north, bearing.north),
                    select(is_long, dot(way, way), bearing.distance_squared)};

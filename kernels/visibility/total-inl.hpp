@@ -76,16 +76,16 @@ private:
     float sample_height_;
 };
 
-TERRACAST_LANE_FN void answer(const TotalViewshedTask& task, Strip strip) {
-    const Land& land = task.scene.land;
-    const Target target = target_at(land, strip);
+TERRACAST_LANE_FN void evaluate(const TotalViewshedTask& task, Strip strip) {
+    const RaySetup& setup = task.scene.setup;
+    const Target target = target_at(setup, strip);
     const Mask known = is_known(target.ground);
     Float square_metres = 0.0F;
     TERRACAST_DO_NOT_UNROLL
     for (int ray = 0; ray < task.fan.count && any(known); ++ray) {
-        const Heading heading(land, target, in_every_lane(task.fan.directions[ray]).level, known);
+        const Heading heading(setup, target, in_every_lane(task.fan.directions[ray]).level, known);
         SeenRings rings(
-            horizon_along<Seek::angle>(land, target, heading, task.job.eye_height, no_ground),
+            horizon_along<Seek::angle>(setup, target, heading, task.job.eye_height, no_ground),
             task.job.sample_height, 1.0F / (heading.steps_per_metre() * heading.metres()));
         heading.look_along(task.scene, rings, 1);
         square_metres = mul_add(rings.area() * heading.metres(), heading.metres(), square_metres);

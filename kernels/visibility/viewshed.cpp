@@ -36,17 +36,17 @@ double viewshed(const DeviceDem& dem, const Viewpoint& viewpoint, ViewshedAlgori
     const Mirror<float> required_height(device, grids.required_height);
     const Mirror<float> source_height(device, grids.source_height);
     const ViewshedGrids results{verdicts.view(), required_height.view(), source_height.view()};
-    const auto ask = [&](Question question) {
-        (device.gpu ? r3_on_cuda : r3_on_cpu)(scene, dem.terrain(), question, results, progress);
+    const auto ask = [&](Quantity quantity) {
+        (device.gpu ? r3_on_cuda : r3_on_cpu)(scene, dem.terrain(), quantity, results, progress);
     };
 
     const Stopwatch kernels;
     if (algorithm == ViewshedAlgorithm::r2) {
         (device.gpu ? r2_on_cuda : r2_on_cpu)(scene, results, progress);
     } else {
-        ask(grids.required_height ? Question::required_height : Question::verdict);
+        ask(grids.required_height ? Quantity::required_height : Quantity::verdict);
     }
-    if (grids.source_height) ask(Question::source_height);
+    if (grids.source_height) ask(Quantity::source_height);
     const double seconds = kernels.seconds();
 
     verdicts.fetch();

@@ -6,19 +6,19 @@
 #define TERRACAST_AUTOMATON_EXAMPLES_INL
 #endif
 
-#include "kernels/automaton/here-inl.hpp"
+#include "kernels/automaton/cell_view-inl.hpp"
 #include "tests/automata/examples.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
-TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Life& life, const Here<Life>& cell) {
+TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Life& life, const CellView<Life>& cell) {
     cell.set(Life::alive, cell.input(life.first));
     return cell.get(Life::alive) > 0.0;
 }
 
 TERRACAST_LANE_FN DoubleMask apply(Life::Live /*tag*/, const Life& /*life*/,
-                                   const Here<Life>& cell) {
+                                   const CellView<Life>& cell) {
     constexpr auto neighbours = Life::neighbourhood;
     Double count = 0.0;
     for (const Cell offset : neighbours) count = count + cell.get(Life::alive, offset);
@@ -30,14 +30,14 @@ TERRACAST_LANE_FN DoubleMask apply(Life::Live /*tag*/, const Life& /*life*/,
 
 template <int radius>
 TERRACAST_LANE_FN DoubleMask apply(Start /*tag*/, const Heat<radius>& heat,
-                                   const Here<Heat<radius>>& cell) {
+                                   const CellView<Heat<radius>>& cell) {
     cell.set(Heat<radius>::temperature, cell.input(heat.first));
     return cell.get(Heat<radius>::temperature) != 0.0;
 }
 
 template <int radius>
 TERRACAST_LANE_FN DoubleMask apply(typename Heat<radius>::Conduct /*tag*/, const Heat<radius>& heat,
-                                   const Here<Heat<radius>>& cell) {
+                                   const CellView<Heat<radius>>& cell) {
     constexpr int temperature = Heat<radius>::temperature;
     const Double before = cell.get(temperature);
     const Double around = cell.get(temperature, {0, -radius}) +

@@ -73,7 +73,7 @@ void time_total(const Words& words) {
     const Device device = device_named(words.at(2));
     const kernels::TotalViewshedJob job{360, 1.7F, 0};
     Field field(read_ground(), 30);
-    field.land.curvature = 6.0F / 7;
+    field.setup.curvature = 6.0F / 7;
     Grid<float> areas = field.blank();
     const Measured measured = measure(device, [&] {
         kernels::RayCaster caster = field.caster(device);

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/reference/risk.hpp"
@@ -23,12 +23,13 @@ namespace {
 struct Loaded {
     RiskOptions options;
     Run run{{}, options, {}};
-    risk::Study study{run, options};
+    risk::RiskCalculation calculation{run, options};
     std::shared_ptr<const risk::Tile> whole;
 
     explicit Loaded(RiskOptions given) : options(std::move(given)) {
-        study.plan(risk::Split({}, study.scenario(), study.scenario().crashes), {});
-        whole = study.tile_of(study.job().cells);
+        calculation.plan(risk::Split({}, calculation.scenario(), calculation.scenario().crashes),
+                         {});
+        whole = calculation.tile_of(calculation.job().cells);
     }
 };
 
@@ -54,11 +55,12 @@ Grid<double> by_reference(const kernels::RiskJob& job, std::span<const kernels::
 /// At one cell near the runways.
 double difference_in(GridView<const double> risk, const Loaded& loaded) {
     const Cell cell{risk.cols / 2, risk.rows * 2 / 5};
-    const Window all = loaded.study.job().cells;
-    const auto tile = loaded.study.tile_of(Window::of({all.col + cell.col, all.row + cell.row}));
+    const Window all = loaded.calculation.job().cells;
+    const auto tile =
+        loaded.calculation.tile_of(Window::of({all.col + cell.col, all.row + cell.row}));
     return worst_difference(
         std::span(&risk[cell], 1),
-        by_reference(tile->job, loaded.study.scenario().crashes).view().cells());
+        by_reference(tile->job, loaded.calculation.scenario().crashes).view().cells());
 }
 
 void time_kernels(const Words& words) {
@@ -68,12 +70,12 @@ void time_kernels(const Words& words) {
     const Loaded loaded(options);
     const Device device = device_named(words.at(3));
     const kernels::RiskJob& job = loaded.whole->job;
-    const risk::Scenario& scenario = loaded.study.scenario();
+    const risk::Scenario& scenario = loaded.calculation.scenario();
 
     Progress quiet;
-    const auto& periods = loaded.study.zoning().population().periods;
-    const std::array people{periods[0]->on(loaded.study.grid(), quiet),
-                            periods[1]->on(loaded.study.grid(), quiet)};
+    const auto& periods = loaded.calculation.zoning().population().periods;
+    const std::array people{periods[0]->on(loaded.calculation.grid(), quiet),
+                            periods[1]->on(loaded.calculation.grid(), quiet)};
     const std::array populations{people[0].view(), people[1].view()};
     std::vector<kernels::Crashes> crashes = scenario.crashes;
     for (std::size_t item = 0; item < crashes.size(); ++item) {
@@ -121,7 +123,8 @@ void time_kernels(const Words& words) {
 void run_reference(const Words& words) {
     const Loaded loaded(large_airport_in(words.at(1), std::stod(words.at(2))));
     const Stopwatch stopwatch;
-    const Grid<double> theirs = by_reference(loaded.whole->job, loaded.study.scenario().crashes);
+    const Grid<double> theirs =
+        by_reference(loaded.whole->job, loaded.calculation.scenario().crashes);
     const double seconds = stopwatch.seconds();
     const Grid<double> ours = read_doubles(words.at(3));
     fmt::println(R"({{"seconds": {}, "worst": {}}})", seconds,

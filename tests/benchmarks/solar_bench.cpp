@@ -85,7 +85,7 @@ void time_kernel(const Words& words) {
                 is_bent ? grid_in_degrees(side, size).transform : in_metres,
                 is_bent ? "EPSG:4326" : "EPSG:32611");
     if (is_bent) field.bend_rays();
-    field.land.curvature = 6.0F / 7;
+    field.setup.curvature = 6.0F / 7;
     const Device device = device_named(words.at(3));
     const std::string& kind = words.at(4);
     const int count = std::stoi(words.at(5));

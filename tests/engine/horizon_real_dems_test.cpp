@@ -16,7 +16,7 @@ protected:
     static void expect_plain_march(const std::string& name, int directions, int stride) {
         Dem dem = read_dem(data_file("dem/" + name));
         Field field(std::move(dem.heights), dem.georeference.transform, dem.georeference.crs.wkt());
-        field.land.curvature = 6.0F / 7;
+        field.setup.curvature = 6.0F / 7;
         const HorizonAgreement check =
             compare_horizons(field, field.horizons(directions, device()), stride, 0.005);
         EXPECT_TRUE(check.holds);

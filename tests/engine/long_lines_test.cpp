@@ -158,8 +158,8 @@ TEST_P(LongLines, HorizonsAgreeInAnyProjection) {
                                      return waves[{col, row}] * cells * cells / 1e4;
                                  }),
                     map.transform, map.crs);
-        field.land.max_distance = map.transform.y_per_row == -0.01 ? 3e5F : 1e6F;
-        field.land.targets = Window::of(cell);
+        field.setup.max_distance = map.transform.y_per_row == -0.01 ? 3e5F : 1e6F;
+        field.setup.targets = Window::of(cell);
         field.bend_rays();
         const std::vector<Grid<float>> bands = field.horizons(23, device());
 

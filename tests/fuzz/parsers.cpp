@@ -140,7 +140,7 @@ const RiskOptions& plain_airport() {
 bool airport(std::string_view bytes) {
     Progress progress;
     static const risk::Scenario plain(plain_airport(), ignore, progress);
-    const io::TableContext tables{plain_tables, ignore, progress};
+    const io::InputContext tables{plain_tables, ignore, progress};
     RiskOptions options = plain_airport();
     const std::string path = options.runways = file_of(bytes, "table.csv");
     return accepts_any({[&] { const risk::Airport read(options, ignore, progress); },

@@ -123,13 +123,13 @@ TEST_P(Flowing, SpreadingBySlopeFollowsTheFallLine) {
         const reference::Flow flow = slide.run(
             {.least_drop = least_drop, .spreading = spreading, .surface_includes_source = false},
             60, device());
-        std::complex<double> moment;
-        for_each_cell(flow.thickness.view(), slide.surface.view().window(),
-                      [&](Cell cell, double thickness) {
-                          moment += thickness * std::complex<double>(cell.col - 60, cell.row - 60);
-                      });
-        EXPECT_GT(std::abs(moment) / sum_of(slide.source), 10);
-        return std::abs(std::arg(moment / std::polar(1.0, degrees * pi / 180))) * 180 / pi;
+        std::complex<double> time_step;
+        for_each_cell(
+            flow.thickness.view(), slide.surface.view().window(), [&](Cell cell, double thickness) {
+                time_step += thickness * std::complex<double>(cell.col - 60, cell.row - 60);
+            });
+        EXPECT_GT(std::abs(time_step) / sum_of(slide.source), 10);
+        return std::abs(std::arg(time_step / std::polar(1.0, degrees * pi / 180))) * 180 / pi;
     };
     for (int degrees = 0; degrees < 360; degrees += 11) {
         EXPECT_LT(stray(degrees, Spreading::slope), 1) << degrees;

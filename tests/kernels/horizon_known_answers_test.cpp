@@ -27,7 +27,7 @@ protected:
                            double horizontal, double solid_angle, double tolerance) {
         const reference::Lookout lookout = field.lookout(cell);
         const reference::SkyView plain = lookout.sky_view(directions, lookout.slope());
-        field.land.targets = Window::of(cell);
+        field.setup.targets = Window::of(cell);
         for (const auto& [definition, expected, by_reference] :
              {std::tuple(SkyViewDefinition::tilted, tilted, plain.tilted),
               std::tuple(SkyViewDefinition::horizontal, horizontal, plain.horizontal),
@@ -109,7 +109,7 @@ TEST_P(KnownSky, TheMiddleOfARoundPit) {
 TEST_P(KnownSky, ASlopeThatFacesAWallLosesMoreThanOneThatTurnsItsBack) {
     // An endless wall at 45 degrees, and a receiver tilted by 30 about the wall's own direction.
     Field field(terrain_from(23, 4001, [](int col, int) { return col == 22 ? 20 : 0; }), 1);
-    field.land.targets = Window::of({2, 2000});
+    field.setup.targets = Window::of({2, 2000});
     const auto sky_facing = [&](double azimuth) {
         return field.sky_view(
             {.directions = 3600, .receiver = {false, kernels::Direction::towards(azimuth, 60)}},
@@ -131,7 +131,7 @@ TEST_P(KnownSky, OpennessIsWiderOnAPeak) {
     Field field(
         terrain_from(41, 41, [](int col, int row) { return col == 20 && row == 20 ? 200 : 0; }),
         10);
-    field.land.targets = Window::of({20, 20});
+    field.setup.targets = Window::of({20, 20});
     Grid<float> openness = field.blank();
     kernels::RayCaster caster = field.caster(device());
     kernels::sky_view(caster, {.directions = 4}, {}, openness.view());
@@ -140,8 +140,8 @@ TEST_P(KnownSky, OpennessIsWiderOnAPeak) {
 
 TEST_P(KnownSky, TheSeaHorizonDips) {
     Field field(Grid<float>(801, 3, 0), 100);
-    field.land.curvature = 6.0F / 7;
-    field.land.receiver_height = 100;
+    field.setup.curvature = 6.0F / 7;
+    field.setup.receiver_height = 100;
     const double dip = std::atan(std::sqrt(2 * 100 * (6.0 / 7) / 6'371'008.8)) / degree;
     EXPECT_NEAR((field.horizons(4, device())[1][{0, 1}]), -dip, 1e-5);
 }
@@ -150,9 +150,9 @@ TEST_P(KnownSky, VoidsAndWhatIsOutOfRangeBlockNothing) {
     Field field(typed_out({{0, 0, nodata, 10, 40, 0}}), 10);
     const auto to_the_east = [&] { return field.horizons(4, device())[1][Cell{}]; };
     EXPECT_NEAR(to_the_east(), 45, 1e-4);
-    field.land.max_distance = 40;
+    field.setup.max_distance = 40;
     EXPECT_NEAR(to_the_east(), 45, 1e-4);
-    field.land.max_distance = 39.9F;
+    field.setup.max_distance = 39.9F;
     EXPECT_NEAR(to_the_east(), std::atan(1.0 / 3) / degree, 1e-4);
 
     const std::vector<Grid<float>> bands = field.horizons(4, device());

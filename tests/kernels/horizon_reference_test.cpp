@@ -29,7 +29,7 @@ Field rough_field(const Placing& placing, int cols, int rows, std::uint32_t seed
     Grid<float> heights = hills(cols, rows, seed);
     punch_voids(heights, seed);
     Field field(std::move(heights), placing.transform, placing.crs);
-    field.land.curvature = 6.0F / 7;
+    field.setup.curvature = 6.0F / 7;
     return field;
 }
 
@@ -39,7 +39,7 @@ TERRACAST_ON_EVERY_BACK_END(HorizonAgainstReference);
 TEST_P(HorizonAgainstReference, InEveryKindOfGrid) {
     for (std::uint32_t seed = 0; const Placing& placing : placings) {
         Field field = rough_field(placing, 123, 77, ++seed);
-        field.land.receiver_height = seed % 2 == 0 ? 1.5F : 0;
+        field.setup.receiver_height = seed % 2 == 0 ? 1.5F : 0;
         EXPECT_TRUE(compare_horizons(field, field.horizons(seed % 2 == 0 ? 13 : 16, device()), 5,
                                      degrees_apart)
                         .holds)
@@ -54,9 +54,9 @@ TEST_P(HorizonAgainstReference, AlongGeodesics) {
                                        {{900'000, 90, 0, -800'000, 0, -90}, "EPSG:3413"}}};
     for (std::uint32_t seed = 0; const Placing& placing : bent) {
         Field field(hills(301, 277, ++seed), placing.transform, placing.crs);
-        field.land.curvature = 6.0F / 7;
-        field.land.targets = {20, 20, 261, 237};
-        if (seed == 2) field.land.max_distance = 9000;
+        field.setup.curvature = 6.0F / 7;
+        field.setup.targets = {20, 20, 261, 237};
+        if (seed == 2) field.setup.max_distance = 9000;
         field.bend_rays();
         const std::vector<Grid<float>> bands = field.horizons(12, device());
         double worst = 0;
@@ -82,7 +82,7 @@ TEST_P(HorizonAgainstReference, NoTowerIsSkipped) {
 TEST_P(HorizonAgainstReference, WithinARange) {
     for (const float range : {20.0F, 100.0F, 1234.0F}) {
         Field field = rough_field(placings[2], 90, 70, 9);
-        field.land.max_distance = range;
+        field.setup.max_distance = range;
         EXPECT_TRUE(compare_horizons(field, field.horizons(17, device()), 3, degrees_apart).holds)
             << range;
     }
@@ -129,7 +129,7 @@ TEST_P(HorizonAgainstReference, ListedCellsGetTheirDistancesToo) {
     const std::vector<Grid<float>> everywhere = field.horizons(7, device());
     const std::vector<Cell> cells = field.sample(331);
     const Grid<float> listed = kernels::listed(cells);
-    field.land.listed = listed.view();
+    field.setup.listed = listed.view();
     kernels::RayCaster caster = field.caster(device());
     kernels::horizons(caster, 7, true, [&](int direction, auto angles, auto metres) {
         for (int index = 0; const Cell cell : cells) {
@@ -145,7 +145,7 @@ TEST_P(HorizonAgainstReference, ListedCellsGetTheirDistancesToo) {
 TEST_P(HorizonAgainstReference, AMaskOrAWindowChangesNoCell) {
     Field field = rough_field(placings[3], 101, 60, 5);
     const Grid<float> whole = field.sky_view({20}, device());
-    const Window part = field.land.targets = {13, 7, 50, 31};
+    const Window part = field.setup.targets = {13, 7, 50, 31};
     const auto marked = [](int col, int row) { return (col + 2 * row) % 5 < 2; };
     const Grid<float> mask = terrain_from(part.cols, part.rows, marked);
     EXPECT_TRUE(same_cells(field.sky_view({.directions = 20, .mask = mask.view()}, device()),
@@ -162,7 +162,7 @@ TEST_P(HorizonAgainstReference, ACancelEndsTheWork) {
     Grid<float> shares = field.blank();
     EXPECT_THROW(
         {
-            kernels::RayCaster caster(field.land, device(), progress);
+            kernels::RayCaster caster(field.setup, device(), progress);
             kernels::sky_view(caster, {3600}, shares.view(), {});
         },
         Cancelled);

@@ -113,7 +113,8 @@ TEST_P(Risk, EachRouteDensityIntegratesToOneOnACurvedPath) {
 
 TEST_P(Risk, EachSectorIntegratesToOneWhereverItsPadLies) {
     std::vector<Density> sectors;
-    for (const Place pad : {Place{0, 0}, Place{25, 25}, Place{2.5, 2.5}, Place{7.1, 3.3}}) {
+    for (const Vector2 pad :
+         {Vector2{0, 0}, Vector2{25, 25}, Vector2{2.5, 2.5}, Vector2{7.1, 3.3}}) {
         sectors.push_back({Sector{pad, 0, 2 * pi}, helicopter_landing});
         sectors.push_back({Sector{pad, 0.3, 1}, helicopter_landing});
         sectors.push_back({Sector{pad, 2, 0.3}, helicopter_landing});

@@ -33,7 +33,7 @@ struct Trial {
 
     Ending run(int peer_count, int steps, const std::optional<Packet>& from = {}) const {
         Ending ending;
-        ThreadPeer::run(peer_count, [&](Communicator& communicator) {
+        ThreadCommunicator::run(peer_count, [&](Communicator& communicator) {
             if (communicator.rank() >= Strips<Model>::layout_for(grid, &communicator).count()) {
                 return;
             }

@@ -24,7 +24,7 @@ Field rough_field(const GeoTransform& transform, const std::string& crs) {
     Grid<float> heights = hills(83, 61, 7);
     punch_voids(heights, 7);
     Field field(std::move(heights), transform, crs);
-    field.land.curvature = 6.0F / 7;
+    field.setup.curvature = 6.0F / 7;
     return field;
 }
 
@@ -120,7 +120,7 @@ TEST_P(Sunlight, SumsOverSeveralPassesMatchTheReference) {
 
 TEST_P(Sunlight, APanelWithAlbedosAndAGeoidMatchesTheReference) {
     Field field = rough_field({-1200, 30, 0, 900, 0, -30}, "EPSG:3413");
-    field.land.receiver_height = 2;
+    field.setup.receiver_height = 2;
     const Grid<float> albedos =
         terrain_from(83, 61, [](int col, int row) { return (col + row) % 11 / 10.0; });
     const Grid<float> undulation =

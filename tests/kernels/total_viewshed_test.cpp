@@ -25,8 +25,8 @@ TERRACAST_ON_EVERY_BACK_END(TotalViewshed);
 
 TEST_P(TotalViewshed, OnALevelPlainIsTheDiscOfTheRangeOrOfTheHorizon) {
     Field field(Grid<float>(601, 601, 100), 30);
-    field.land.targets = {300, 300, 1, 1};
-    field.land.max_distance = 3000;
+    field.setup.targets = {300, 300, 1, 1};
+    field.setup.max_distance = 3000;
     // Each ray ends within half a step of the range, which is at most 1.4% of its area.
     const float disc = areas_of(field, {360, 0, 0})[{0, 0}];
     EXPECT_NEAR(disc / (std::numbers::pi * 9), 1, 0.014);
@@ -35,8 +35,8 @@ TEST_P(TotalViewshed, OnALevelPlainIsTheDiscOfTheRangeOrOfTheHorizon) {
     job.limits.max_distance = 3000.001;
     EXPECT_NEAR(disc, reference_for(job).area_along_rays(360) / 1e6, 0.002);
 
-    field.land.max_distance = infinity;
-    field.land.curvature = 6.0F / 7;
+    field.setup.max_distance = infinity;
+    field.setup.curvature = 6.0F / 7;
     const double horizon = std::sqrt(2 / standard_drop) + std::sqrt(0.5 / standard_drop);
     EXPECT_NEAR((areas_of(field, {360, 2, 0.5})[{0, 0}]),
                 std::numbers::pi * horizon * horizon / 1e6, 0.2);
@@ -58,15 +58,15 @@ TEST_P(TotalViewshed, AgreesWithTheReferencesRays) {
         };
         const Grid<float> ground = make();
         Field field(make(), 30);
-        field.land.curvature = 6.0F / 7;
-        field.land.max_distance = rough ? infinity : 2000;
+        field.setup.curvature = 6.0F / 7;
+        field.setup.max_distance = rough ? infinity : 2000;
         const Grid<float> areas = areas_of(field, {104, 9, rough ? 0.0F : 3.0F});
         for (const Cell cell : field.sample(1571)) {
             ViewshedJob job = plain_job(ground, cell);
             job.eye_height = 9;
             job.target_height = rough ? 0 : 3;
             job.drop_per_square_metre = standard_drop;
-            job.limits.max_distance = field.land.max_distance;
+            job.limits.max_distance = field.setup.max_distance;
             // The rays differ by up to 1e-5 radians, which may turn a sample or two that graze.
             const double expected = reference_for(job).area_along_rays(104) / 1e6;
             EXPECT_NEAR(areas[cell], expected, 0.003 * expected) << cell.col << "," << cell.row;
@@ -96,9 +96,9 @@ TEST_P(TotalViewshed, IsWithinThreePercentOfExactViewsheds) {
 
 TEST_P(TotalViewshed, GivesTheCpusBitsInAnyPartOfTheGrid) {
     Field field(hills(90, 70, 5), {7, 0.0004, 0, 61, 0, -0.0003}, "EPSG:4326");
-    field.land.curvature = 6.0F / 7;
+    field.setup.curvature = 6.0F / 7;
     const Grid<float> whole = areas_of(field, {100, 2, 1}, {});
-    field.land.targets = {13, 9, 41, 30};
+    field.setup.targets = {13, 9, 41, 30};
     EXPECT_TRUE(same_cells(
         areas_of(field, {100, 2, 1}),
         terrain_from(41, 30, [&](int col, int row) { return whole[{col + 13, row + 9}]; })));

@@ -22,16 +22,16 @@ Field::Field(Grid<float> heights, const GeoTransform& transform, const std::stri
       globe_(georeference_) {
     const Window all = georeference_.window();
     nodes_ = globe_.nodes(globe_.nodes_for(all), *unwatched_);
-    land = {.heights = heights_.view(),
-            .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(all), all),
-            .targets = all};
+    setup = {.heights = heights_.view(),
+             .sites = globe_.lattice(nodes_.view(), globe_.nodes_for(all), all),
+             .targets = all};
 }
 
 void Field::bend_rays() {
     const Window all = georeference_.window();
-    land.bends = globe_.bends(all, all, bends_, *unwatched_);
-    land.longest_ray = std::min(land.max_distance, static_cast<float>(globe_.span()));
-    land.projection = projection_.emplace(georeference_, *unwatched_, [](auto&&) {}).view_for(all);
+    setup.bends = globe_.bends(all, all, bends_, *unwatched_);
+    setup.longest_ray = std::min(setup.max_distance, static_cast<float>(globe_.span()));
+    setup.projection = projection_.emplace(georeference_, *unwatched_, [](auto&&) {}).view_for(all);
     earth_ = std::make_unique<reference::Earth>(earth_under(georeference_));
 }
 
@@ -66,15 +66,15 @@ reference::Lookout Field::lookout(Cell cell) const {
             per_col.north,
             per_row.east,
             per_row.north,
-            land.receiver_height,
-            land.curvature / (2 * radius),
-            land.max_distance,
+            setup.receiver_height,
+            setup.curvature / (2 * radius),
+            setup.max_distance,
             earth_.get()};
 }
 
 reference::Place Field::place(Cell cell) const {
     const Coordinates degrees = globe_.degrees_at(cell.col, cell.row).value_or(Coordinates{});
-    return {degrees.x, degrees.y, heights_[cell] + land.receiver_height};
+    return {degrees.x, degrees.y, heights_[cell] + setup.receiver_height};
 }
 
 std::vector<Cell> Field::sample(int stride) const {

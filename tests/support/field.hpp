@@ -17,16 +17,16 @@ public:
     Field(Grid<float> heights, const GeoTransform& transform, const std::string& crs);
 
     /// Its limits and targets may be changed.
-    kernels::Land land;
+    kernels::RaySetup setup;
 
     /// It must not outlive the field.
-    kernels::RayCaster caster(Device device) { return {land, device, *unwatched_}; }
+    kernels::RayCaster caster(Device device) { return {setup, device, *unwatched_}; }
 
     /// Lets rays follow the geodesic, in the kernels and in the reference.
     void bend_rays();
 
     /// Of the shape of the results.
-    Grid<float> blank() const { return {land.results().cols, land.results().rows}; }
+    Grid<float> blank() const { return {setup.results().cols, setup.results().rows}; }
 
     /// With the cell's metric from geodesics, not from the lattice.
     reference::Lookout lookout(Cell cell) const;

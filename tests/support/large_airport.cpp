@@ -12,11 +12,11 @@ namespace terracast::test {
 namespace {
 
 using kernels::Leg;
-using kernels::Place;
+using kernels::Vector2;
 
 struct Strip {
     std::array<const char*, 2> names;
-    std::array<Place, 2> ends;
+    std::array<Vector2, 2> ends;
 };
 
 /// From OurAirports, in EPSG:28992.
@@ -34,8 +34,8 @@ constexpr int side = 2240;
 /// Routes take the twelve directions in turn, and then the two phases.
 struct Use {
     const char* runway;
-    Place start;
-    Place end;
+    Vector2 start;
+    Vector2 end;
     bool is_landing;
 
     explicit Use(int route)
@@ -45,10 +45,10 @@ struct Use {
           is_landing(route / 12 % 2 == 1) {}
 };
 
-std::string text_of(Place at) { return fmt::format("{:.3f} {:.3f}", at.x, at.y); }
+std::string text_of(Vector2 at) { return fmt::format("{:.3f} {:.3f}", at.x, at.y); }
 
 std::string route_of(const Use& use, int segments, Dice& dice) {
-    const Place from = use.is_landing ? use.start : use.end;
+    const Vector2 from = use.is_landing ? use.start : use.end;
     Pilot pilot(from, angle_between({1, 0}, from - (use.is_landing ? use.end : use.start)));
     const bool is_track = segments > 20;
     for (int pair = 0; pair < 10; ++pair) {
@@ -60,7 +60,7 @@ std::string route_of(const Use& use, int segments, Dice& dice) {
     std::string wkt = is_track ? "LINESTRING(" + text_of(from) : "COMPOUNDCURVE(";
     for (std::size_t index = 0; const Leg& leg : legs) {
         if (is_track) {
-            wkt += "," + text_of(leg.to + Place{dice.between(-1, 1), dice.between(-1, 1)});
+            wkt += "," + text_of(leg.to + Vector2{dice.between(-1, 1), dice.between(-1, 1)});
         } else if (index++ % 2 == 0) {
             wkt += fmt::format("({},{}),", text_of(leg.from), text_of(leg.to));
         } else {
@@ -86,9 +86,9 @@ void write_raster(const std::string& path, Value value) {
 void write_rasters(const std::string& folder, Dice& dice) {
     // Patches of 400 m. Two in five are lived in, a few of them densely.
     constexpr int patch = 16;
-    const Grid<float> land =
+    const Grid<float> setup =
         terrain_from(side / patch, side / patch, [&](int, int) { return dice.between(0, 1); });
-    const auto at = [&](int col, int row) { return land[{col / patch, row / patch}]; };
+    const auto at = [&](int col, int row) { return setup[{col / patch, row / patch}]; };
     write_raster(io::joined(folder, "terrain.tif"),
                  [&](int col, int row) { return 1 + std::floor(3.999 * at(col, row)); });
     for (const char* const name : {"day.tif", "night.tif"}) {

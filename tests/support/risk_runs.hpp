@@ -9,7 +9,7 @@ namespace terracast::test {
 class Pilot {
 public:
     /// `heading` is in radians anticlockwise from east.
-    Pilot(kernels::Place start, double heading) : at_(start), heading_(heading) {}
+    Pilot(kernels::Vector2 start, double heading) : at_(start), heading_(heading) {}
 
     Pilot& straight(double length) { return fly(length, 0); }
     Pilot& kink(double angle) { return heading_ += angle, *this; }
@@ -21,7 +21,7 @@ public:
 private:
     Pilot& fly(double chord, double turn);
 
-    kernels::Place at_;
+    kernels::Vector2 at_;
     double heading_;
     std::vector<kernels::Leg> legs_;
 };

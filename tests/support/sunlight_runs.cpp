@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/geodesy/spa.hpp"
-#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/raster/raster_sink.hpp"
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
 
 namespace terracast::test {
@@ -20,7 +20,7 @@ LightRun light_of(Field& field, const LightCase& given, Device device) {
                     : kernels::Receiver{};
     const Grid<float> sky_view =
         field.sky_view({.directions = given.directions, .receiver = receiver}, device);
-    const io::Statistics heights = io::Statistics::of(field.land.heights);
+    const io::Statistics heights = io::Statistics::of(field.setup.heights);
     const solar::AirTable air({}, heights.lowest - 200, heights.highest + 200);
     const solar::ClearSkyTable sky({}, air.levels(), {},
                                    given.albedos ? std::nullopt : std::optional(albedo), unwatched);
@@ -35,18 +35,18 @@ LightRun light_of(Field& field, const LightCase& given, Device device) {
 
     // As the tools do, it leaves out the dead of night.
     const reference::Place middle =
-        field.place({field.land.heights.cols / 2, field.land.heights.rows / 2});
-    std::vector<kernels::Moment> moments;
+        field.place({field.setup.heights.cols / 2, field.setup.heights.rows / 2});
+    std::vector<kernels::TimeStep> time_steps;
     for (std::size_t index = 0; const double instant : given.instants) {
         ++index;
         const solar::SunPosition sun = solar::sun_at(instant);
         const auto weight = static_cast<float>(sun.brightness());
         if (sun.seen_from({middle.longitude, middle.latitude}, 1).elevation > -3) {
-            moments.push_back({sun.for_kernels(), weight, weight, 0, 1, 1});
+            time_steps.push_back({sun.for_kernels(), weight, weight, 0, 1, 1});
         }
         if (index % kernels::rays_per_pass != 0 && index < given.instants.size()) continue;
-        sum.add(moments, 0, 1);
-        moments.clear();
+        sum.add(time_steps, 0, 1);
+        time_steps.clear();
     }
     sum.fetch();
     run.seconds = caster.seconds();

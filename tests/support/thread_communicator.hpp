@@ -12,16 +12,16 @@
 
 namespace terracast::test {
 
-class ThreadPeer final : public Communicator {
+class ThreadCommunicator final : public Communicator {
 public:
     /// Calls `work` for that many at once, and waits for all.
     static void run(int count, const std::function<void(Communicator&)>& work) {
-        BatchedObserver post;
+        Mailboxes post;
         std::vector<std::jthread> threads;
         threads.reserve(count);
         for (int rank = 0; rank < count; ++rank) {
             threads.emplace_back([&, rank] {
-                ThreadPeer peer(post, rank, count);
+                ThreadCommunicator peer(post, rank, count);
                 work(peer);
             });
         }
@@ -31,31 +31,31 @@ public:
     int size() const override { return size_; }
 
     void send(int to, const Packet& packet) override {
-        const std::scoped_lock lock(observer_->mutex);
-        observer_->letters[{rank_, to}].push_back(packet);
-        observer_->arrival.notify_all();
+        const std::scoped_lock lock(mailboxes_->mutex);
+        mailboxes_->letters[{rank_, to}].push_back(packet);
+        mailboxes_->arrival.notify_all();
     }
 
     Packet receive(int from, Progress& /*progress*/) override {
-        std::unique_lock lock(observer_->mutex);
-        std::deque<Packet>& letters = observer_->letters[{from, rank_}];
-        observer_->arrival.wait(lock, [&] { return !letters.empty(); });
+        std::unique_lock lock(mailboxes_->mutex);
+        std::deque<Packet>& letters = mailboxes_->letters[{from, rank_}];
+        mailboxes_->arrival.wait(lock, [&] { return !letters.empty(); });
         Packet first = std::move(letters.front());
         letters.pop_front();
         return first;
     }
 
 private:
-    struct BatchedObserver {
+    struct Mailboxes {
         std::mutex mutex;
         std::condition_variable arrival;
         std::map<std::pair<int, int>, std::deque<Packet>> letters;  ///< By sender and receiver.
     };
 
-    ThreadPeer(BatchedObserver& post, int rank, int size)
-        : observer_(&post), rank_(rank), size_(size) {}
+    ThreadCommunicator(Mailboxes& post, int rank, int size)
+        : mailboxes_(&post), rank_(rank), size_(size) {}
 
-    BatchedObserver* observer_;
+    Mailboxes* mailboxes_;
     int rank_;
     int size_;
 };

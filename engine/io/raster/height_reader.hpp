@@ -8,7 +8,7 @@
 #include "engine/errors.hpp"
 #include "engine/geodesy/georeference.hpp"
 #include "engine/io/raster/raster.hpp"
-#include "engine/io/raster/void_markers.hpp"
+#include "engine/io/raster/untagged_nodata.hpp"
 #include "kernels/core/progress.hpp"
 
 class GDALDataset;
@@ -78,7 +78,7 @@ private:
     double metres_per_unit_ = 1;
     int period_ = 0;
     StoredValues values_;
-    VoidMarkers markers_;
+    UntaggedNodata markers_;
     bool as_marks_ = false;
 };
 

@@ -22,7 +22,7 @@ Grid<float> marked_by(const InputTable& polygons, const Georeference& onto, Prog
 }  // namespace
 
 MaskReader::MaskReader(const RasterInput& input, const std::string& parameter,
-                       const HeightReader& dem, const TableContext& context)
+                       const HeightReader& dem, const InputContext& context)
     : parameter_(parameter) {
     if (is_vector(input)) {
         polygons_ =

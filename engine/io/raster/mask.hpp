@@ -12,7 +12,7 @@ class MaskReader {
 public:
     /// Opens the mask. A path that is not a raster is read as a polygon layer.
     MaskReader(const RasterInput& input, const std::string& parameter, const HeightReader& dem,
-               const TableContext& context);
+               const InputContext& context);
 
     std::vector<std::string> files() const;
 

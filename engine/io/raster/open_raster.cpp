@@ -37,7 +37,7 @@ std::string raster_in_archive(const std::string& path, const std::string& name) 
     const std::string archive = path.starts_with(prefix) ? path : prefix + path;
 
     std::vector<std::string> rasters;
-    std::set<std::string> side_files;
+    std::set<std::string> sidecars;
     for (const std::string member : CPLStringList(VSIReadDirRecursive(archive.c_str()))) {
         if (member.ends_with('/') || member.starts_with("__MACOSX") || rasters.size() > 20) {
             continue;
@@ -49,9 +49,9 @@ std::string raster_in_archive(const std::string& path, const std::string& name) 
             raster->GetRasterBand(1)->GetColorInterpretation() > GCI_GrayIndex) {
             continue;
         }
-        if (!side_files.contains(file)) rasters.push_back(file);
+        if (!sidecars.contains(file)) rasters.push_back(file);
         std::ranges::copy(CPLStringList(raster->GetFileList()),
-                          std::inserter(side_files, side_files.end()));
+                          std::inserter(sidecars, sidecars.end()));
     }
     if (rasters.size() <= 1) return rasters.empty() ? "" : rasters.front();
     throw InputError("{} holds several rasters. Name one, such as {} or {}.", name,

@@ -6,7 +6,7 @@
 #include "engine/io/files/damage.hpp"
 #include "engine/io/files/source_files.hpp"
 #include "engine/io/raster/open_raster.hpp"
-#include "engine/io/raster/void_markers.hpp"
+#include "engine/io/raster/untagged_nodata.hpp"
 
 namespace terracast::io {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "engine/io/files/paths.hpp"
+#include "engine/io/raster/apportion.hpp"
 #include "engine/io/raster/open_raster.hpp"
 #include "engine/io/raster/raster_source.hpp"
-#include "engine/io/raster/share_out.hpp"
 
 namespace terracast::io {
 
@@ -141,7 +141,7 @@ void ValueReader::read_side(const Georeference& from, Window source, const Geore
         Grid<double> warped(target.cols, target.rows, 0);
         if (meaning == Meaning::counts && is_one_plane &&
             are_parallel(from.transform, onto.transform)) {
-            share_out(values.view(), from.transform.starting_at(piece), warped.view(),
+            apportion(values.view(), from.transform.starting_at(piece), warped.view(),
                       onto.transform.starting_at(target));
             take(target, warped.view());
             continue;

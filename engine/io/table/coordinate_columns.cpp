@@ -155,7 +155,7 @@ std::string names_of(const RowPlaces& found, const InputTable& table) {
 }
 
 RowPlaces best_of(std::vector<RowPlaces> all, const InputTable& table, const Georeference& grid,
-                  const TableContext& context) {
+                  const InputContext& context) {
     const auto best = std::ranges::max_element(all, {}, &RowPlaces::on_grid);
     for (auto other = best + 1; other != all.end(); ++other) {
         if (other->on_grid() < best->on_grid() || agree(*best, *other, grid)) continue;
@@ -175,7 +175,7 @@ RowPlaces best_of(std::vector<RowPlaces> all, const InputTable& table, const Geo
 /// Reads columns such as X and Y as WGS 84 degrees, with a warning, if only that puts any row
 /// on the grid.
 void try_as_degrees(RowPlaces& found, const InputTable& table, const Georeference& grid,
-                    const TableContext& context) {
+                    const InputContext& context) {
     const auto is_beyond_degrees = [](Coordinates at) {
         return std::abs(at.x) > 360 || std::abs(at.y) > 90;
     };
@@ -200,7 +200,7 @@ bool has_coordinate_columns(const Row& header, const TableOptions& options) {
 }
 
 void place_by_coordinates(InputTable& table, const Georeference* grid,
-                          const TableContext& context) {
+                          const InputContext& context) {
     const TableOptions& options = context.options;
     std::vector<ColumnPair> pairs = pairs_in(table.header, options);
     if (pairs.empty()) {

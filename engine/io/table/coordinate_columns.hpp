@@ -9,6 +9,6 @@ bool has_coordinate_columns(const Row& header, const TableOptions& options);
 
 /// Gives each row its point, and the table a CRS if they are longitudes and latitudes. If several
 /// pairs of columns match, uses the one that puts most rows on `grid`, which may be null.
-void place_by_coordinates(InputTable& table, const Georeference* grid, const TableContext& context);
+void place_by_coordinates(InputTable& table, const Georeference* grid, const InputContext& context);
 
 }  // namespace terracast::io

@@ -152,7 +152,7 @@ void pad_rows(InputTable& table) {
 }  // namespace
 
 InputTable read_table(const std::string& source, std::string_view parameter,
-                      const TableRequest& request, const TableContext& context) {
+                      const TableRequest& request, const InputContext& context) {
     InputTable table{.name = fmt::format("`{}` {}", parameter, quoted_source(source)),
                      .files = {file_of_layer(source)},
                      .decimal_mark = context.options.decimal_mark};
@@ -185,7 +185,7 @@ InputTable read_table(const std::string& source, std::string_view parameter,
 }
 
 std::vector<Row> read_lines(const std::string& path, const std::string& name,
-                            const TableContext& context) {
+                            const InputContext& context) {
     std::vector<Row> rows;
     TextRows text(path, name, context.options.encoding);
     const char separator = text.separator_ahead();

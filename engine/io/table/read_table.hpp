@@ -10,7 +10,7 @@
 namespace terracast::io {
 
 /// What reading a table needs from its run.
-struct TableContext {
+struct InputContext {
     const TableOptions& options;
     Warn warn;
     Progress& progress;
@@ -28,11 +28,11 @@ struct TableRequest {
 /// Reads a table. In a file with several layers or sheets, it takes the only one that has the
 /// requested header, unless `source` names one.
 InputTable read_table(const std::string& source, std::string_view parameter,
-                      const TableRequest& request, const TableContext& context);
+                      const TableRequest& request, const InputContext& context);
 
 /// Reads the cells of each line of a text file, for formats whose lines differ in length. The first
 /// line's separator holds for all. Messages call the file `name`.
 std::vector<Row> read_lines(const std::string& path, const std::string& name,
-                            const TableContext& context);
+                            const InputContext& context);
 
 }  // namespace terracast::io

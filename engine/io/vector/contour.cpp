@@ -21,8 +21,8 @@ constexpr double scaled_level = 1e6;
 double scaled_at(Cell cell, GridView<const double> values, double level) {
     double share = values[cell] / level;
     if (std::isnan(share)) share = std::min(0.0, 2 - highest_beside(cell, values) / level);
-    constexpr double hair = 1e-7;
-    return scaled_level * (std::abs(share - 1) < hair ? 1 - hair : share);
+    constexpr double slack = 1e-7;
+    return scaled_level * (std::abs(share - 1) < slack ? 1 - slack : share);
 }
 
 /// All the polygons that `trace` puts into a layer.

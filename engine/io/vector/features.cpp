@@ -12,7 +12,7 @@ constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom|the_geom";
 
 }  // namespace
 
-void place_rows(InputTable& table, const Georeference* grid, const TableContext& context) {
+void place_rows(InputTable& table, const Georeference* grid, const InputContext& context) {
     if (table.is_layer) return;
     const std::optional<std::size_t> wkt = table.column(wkt_names);
     const auto has_wkt = [&](const Row& row) {
@@ -34,7 +34,7 @@ void place_rows(InputTable& table, const Georeference* grid, const TableContext&
 }
 
 InputTable read_features(const std::string& source, std::string_view parameter,
-                         const Georeference& grid, const TableContext& context, Keep keep) {
+                         const Georeference& grid, const InputContext& context, Keep keep) {
     const auto is_header = [&](const Row& row) {
         return !columns_named(row, wkt_names).empty() ||
                has_coordinate_columns(row, context.options);

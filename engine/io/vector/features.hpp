@@ -7,13 +7,13 @@ namespace terracast::io {
 
 /// Gives the rows of a table their shapes, from a column of WKT or from columns of coordinates. A
 /// layer has its own already. `grid`, which may be null, is where they are expected.
-void place_rows(InputTable& table, const Georeference* grid, const TableContext& context);
+void place_rows(InputTable& table, const Georeference* grid, const InputContext& context);
 
 enum class Keep : std::uint8_t { all, near_grid };
 
 /// Reads features from a layer or a table. The shapes stay in their own CRS.
 InputTable read_features(const std::string& source, std::string_view parameter,
-                         const Georeference& grid, const TableContext& context,
+                         const Georeference& grid, const InputContext& context,
                          Keep keep = Keep::all);
 
 /// Returns the reprojection from the table's CRS to the grid's. Shapes with no CRS are taken to be

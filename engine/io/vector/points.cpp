@@ -11,7 +11,7 @@ namespace terracast::io {
 namespace {
 
 InputTable input_table_of(const PointsInput& input, const std::string& parameter,
-                          const Georeference& dem, const TableContext& context) {
+                          const Georeference& dem, const InputContext& context) {
     InputTable table{.name = fmt::format("`{}`", parameter)};
     if (input.points.empty()) table = read_features(input.path, parameter, dem, context);
     for (int number = 0; const Point& point : input.points) {
@@ -57,7 +57,7 @@ void NameList::add(const std::string& name) {
 }
 
 PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
-                           Window within, const TableContext& context,
+                           Window within, const InputContext& context,
                            std::optional<double> spacing)
     : parameter_(std::move(parameter)),
       warn_(context.warn),

@@ -51,7 +51,7 @@ class PlacedPoints {
 public:
     /// Reads the points. With a `spacing` in ground metres, each line is sampled from its start.
     PlacedPoints(const PointsInput& input, std::string parameter, const Georeference& dem,
-                 Window within, const TableContext& context, std::optional<double> spacing = {});
+                 Window within, const InputContext& context, std::optional<double> spacing = {});
 
     const std::string& parameter() const { return parameter_; }
     const std::vector<PlacedPoint>& all() const { return points_; }

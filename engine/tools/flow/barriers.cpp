@@ -13,8 +13,8 @@ namespace {
 
 /// Pads the bounds slightly, since a line along a cell's edge would otherwise have no width.
 Bounds grown(Bounds area) {
-    constexpr double hair = 0.01;
-    return {area.x_min - hair, area.x_max + hair, area.y_min - hair, area.y_max + hair};
+    constexpr double slack = 0.01;
+    return {area.x_min - slack, area.x_max + slack, area.y_min - slack, area.y_max + slack};
 }
 
 }  // namespace

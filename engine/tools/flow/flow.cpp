@@ -108,18 +108,18 @@ Declaration declare(FlowOptions& options) {
 Summary flow(FlowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     slide::settle_steps(options);
-    slide::Hillside hillside(run, options);
-    const int steps = hillside.most_steps();
+    slide::FlowSetup setup(run, options);
+    const int steps = setup.most_steps();
     const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
-    hillside.plan({.bands = frames,
-                   .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
-                   .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
+    setup.plan({.bands = frames,
+                .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
+                .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
 
-    const Georeference grid = hillside.grid().part(hillside.results());
-    io::BandStack* const final_band = run.begin(options.output, grid, {}, io::Precision::float64);
-    io::BandStack* const peak_band =
+    const Georeference grid = setup.grid().part(setup.results());
+    io::RasterSink* const final_band = run.begin(options.output, grid, {}, io::Precision::float64);
+    io::RasterSink* const peak_band =
         run.begin(options.peak_thickness, grid, {}, io::Precision::float64);
-    io::BandStack* const arrival_band = run.begin(options.arrival_step, grid);
+    io::RasterSink* const arrival_band = run.begin(options.arrival_step, grid);
 
     std::map<std::string, double> figures;
     Features footprint;
@@ -127,9 +127,9 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         const Window reached = end.reached;
         const Grid<double>& peak = end.peak;
         const Grid<std::uint8_t> covered = covered_cells(peak, options.threshold);
-        const auto sink = [&]<class T>(io::BandStack* band, const Grid<double>& values,
+        const auto sink = [&]<class T>(io::RasterSink* band, const Grid<double>& values,
                                        T elsewhere) {
-            const Grid<T> cells = hillside.result(values.view(), reached, elsewhere);
+            const Grid<T> cells = setup.result(values.view(), reached, elsewhere);
             band->put(0, cells.view(), progress);
         };
         sink(final_band, end.thickness, 0.0);
@@ -138,34 +138,32 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
             sink(arrival_band, arrivals_of(std::move(end.arrival), covered), nodata);
         }
 
-        const double area = static_cast<double>(std::ranges::count(covered.view().cells(), 1)) *
-                            hillside.cell_area();
-        figures = {{"volume_released", hillside.volume()},
-                   {"volume_remaining", sum_of(end.thickness) * hillside.cell_area()},
-                   {"volume_lost", end.lost * hillside.cell_area()},
+        const double area =
+            static_cast<double>(std::ranges::count(covered.view().cells(), 1)) * setup.cell_area();
+        figures = {{"volume_released", setup.volume()},
+                   {"volume_remaining", sum_of(end.thickness) * setup.cell_area()},
+                   {"volume_lost", end.lost * setup.cell_area()},
                    {"steps_taken", end.rest.value_or(steps)},
                    {"at_rest", end.rest ? 1 : 0},
                    {"footprint_m2", area}};
-        hillside.warn_of(end.rest ? 0 : 1,
-                         hillside.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0,
-                         1);
+        setup.warn_of(end.rest ? 0 : 1,
+                      setup.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0, 1);
         if (options.footprint) {
-            footprint = footprint_of(covered, hillside.grid().part(reached), area,
-                                     options.threshold, progress);
+            footprint = footprint_of(covered, setup.grid().part(reached), area, options.threshold,
+                                     progress);
         }
     };
     run.compute_in_strips([&](Device device, Progress& progress) {
-        const std::int64_t work =
-            std::int64_t{hillside.likely_steps()} * (options.snapshots ? 2 : 1);
+        const std::int64_t work = std::int64_t{setup.likely_steps()} * (options.snapshots ? 2 : 1);
         (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
-        kernels::SharedFlow shared(hillside.ground(), device, run.communicator());
-        shared.start(hillside.rule_for(hillside.usual_setting()), progress);
-        Stages::take(run, shared, steps, hillside.likely_steps(), progress);
+        kernels::SharedFlow shared(setup.ground(), device, run.communicator());
+        shared.start(setup.rule_for(setup.usual_setting()), progress);
+        Stages::take(run, shared, steps, setup.likely_steps(), progress);
         if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress); run.is_root()) {
             deliver(std::move(end), progress);
         }
         if (options.snapshots) {
-            slide::take_snapshots(run, options, hillside, shared, shared.rest().value_or(steps),
+            slide::take_snapshots(run, options, setup, shared, shared.rest().value_or(steps),
                                   progress);
         }
     });

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint8_t void_verdict = 255;
 
 /// Returns a run for every combination of evenly spaced samples from the ranges.
-slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::Hillside& hillside) {
+slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::FlowSetup& setup) {
     slide::check_friction(options.friction_range, options.friction_raster);
     const auto shares_in = [&](const std::vector<double>& range) {
         std::vector<double> shares(slide::varies(range) ? options.samples : 1);
@@ -25,17 +25,17 @@ slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::Hillsi
         for (const double friction : shares_in(options.friction_range)) {
             for (const double adherence : shares_in(options.adherence_range)) {
                 settings.push_back(slide::setting_at({volume, friction, adherence}, options,
-                                                     hillside.usual_setting()));
+                                                     setup.usual_setting()));
             }
         }
     }
     return slide::Trials(std::move(settings));
 }
 
-Grid<float> observed_ground(io::MaskReader& reader, const slide::Hillside& hillside,
-                            const Warn& warn, Progress& progress) {
-    Grid<float> marks = reader.read(hillside.grid(), progress);
-    const GridView<const double> surface = hillside.ground().surface;
+Grid<float> observed_ground(io::MaskReader& reader, const slide::FlowSetup& setup, const Warn& warn,
+                            Progress& progress) {
+    Grid<float> marks = reader.read(setup.grid(), progress);
+    const GridView<const double> surface = setup.ground().surface;
     for_each_cell(marks.view(), surface.window(),
                   [&](Cell cell, float& mark) { mark = std::isnan(surface[cell]) ? 0 : mark; });
     const double marked = io::Statistics::of(std::as_const(marks).view()).sum;
@@ -118,19 +118,19 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
         if (options.adherence == SlideOptions().adherence) options.adherence_range = {0, 0.5};
     }
     slide::settle_steps(options, options.friction_range);
-    slide::Hillside hillside(run, options);
-    slide::Trials trials = trials_of(options, hillside);
-    io::MaskReader reader(options.observed, "observed", hillside.dem(), run.tables());
-    hillside.plan({.files = reader.files(),
-                   .runs = static_cast<int>(trials.settings().size()),
-                   .returned_bands = 1});
+    slide::FlowSetup setup(run, options);
+    slide::Trials trials = trials_of(options, setup);
+    io::MaskReader reader(options.observed, "observed", setup.dem(), run.inputs());
+    setup.plan({.files = reader.files(),
+                .runs = static_cast<int>(trials.settings().size()),
+                .returned_bands = 1});
     Grid<float> observed;
     run.read([&](Progress& progress) {
-        observed = observed_ground(reader, hillside, run.warn(), progress);
+        observed = observed_ground(reader, setup, run.warn(), progress);
     });
 
     slide::Scores scores(observed.view(), options.threshold);
-    trials.compute(run, hillside, std::bind_front(&slide::Scores::add, &scores));
+    trials.compute(run, setup, std::bind_front(&slide::Scores::add, &scores));
     const std::optional<std::size_t> index = scores.best();
     const slide::Setting best =
         index ? trials.settings().at(*index) : slide::Setting{nodata, nodata, nodata};
@@ -147,18 +147,17 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
 
     Table table = scores.table();
     std::ranges::move(trials.table(), std::back_inserter(table));
-    const Window results = hillside.results();
-    const Grid<std::uint8_t> verdicts = hillside.result<std::uint8_t>(
-        scores.comparison().view(), index ? hillside.grid().window() : Window{}, void_verdict,
+    const Window results = setup.results();
+    const Grid<std::uint8_t> verdicts = setup.result<std::uint8_t>(
+        scores.comparison().view(), index ? setup.grid().window() : Window{}, void_verdict,
         void_verdict);
-    return run.finish(
-        {{options.output, table},
-         {options.comparison,
-          io::PartialRaster::of(verdicts, void_verdict, hillside.grid(), results, results)}},
-        {{"best_score", scores.best_score()},
-         {"best_friction_angle", best.friction_angle},
-         {"best_adherence", best.adherence},
-         {"best_volume_factor", best.volume_factor}});
+    return run.finish({{options.output, table},
+                       {options.comparison, io::PartialRaster::of(verdicts, void_verdict,
+                                                                  setup.grid(), results, results)}},
+                      {{"best_score", scores.best_score()},
+                       {"best_friction_angle", best.friction_angle},
+                       {"best_adherence", best.adherence},
+                       {"best_volume_factor", best.volume_factor}});
 }
 
 }  // namespace terracast

@@ -22,7 +22,7 @@ slide::Shares shares_of(int seed, int member) {
     return shares;
 }
 
-slide::Trials members_of(const FlowEnsembleOptions& options, const slide::Hillside& hillside) {
+slide::Trials members_of(const FlowEnsembleOptions& options, const slide::FlowSetup& setup) {
     if (std::ranges::none_of(
             std::array{options.volume_range, options.friction_range, options.adherence_range},
             slide::varies)) {
@@ -34,7 +34,7 @@ slide::Trials members_of(const FlowEnsembleOptions& options, const slide::Hillsi
     std::vector<slide::Setting> settings(options.members);
     for (int member = 0; slide::Setting& setting : settings) {
         setting =
-            slide::setting_at(shares_of(options.seed, member++), options, hillside.usual_setting());
+            slide::setting_at(shares_of(options.seed, member++), options, setup.usual_setting());
     }
     return slide::Trials(std::move(settings));
 }
@@ -88,27 +88,27 @@ Declaration declare(FlowEnsembleOptions& options) {
 Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     slide::settle_steps(options, options.friction_range);
-    slide::Hillside hillside(run, options);
-    slide::Trials members = members_of(options, hillside);
+    slide::FlowSetup setup(run, options);
+    slide::Trials members = members_of(options, setup);
     if (options.percentiles.empty()) throw InputError("`percentiles` is empty.");
     const auto bands = std::ssize(options.percentiles);
-    hillside.plan({.runs = options.members,
-                   .bands = bands,
-                   .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)});
+    setup.plan({.runs = options.members,
+                .bands = bands,
+                .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)});
 
-    const Georeference grid = hillside.grid().part(hillside.results());
+    const Georeference grid = setup.grid().part(setup.results());
     const auto labels = values_of(options.percentiles, [](double percent) {
         return io::BandLabel{fmt::format("Percentile {}", percent)};
     });
-    io::BandStack* const probability = run.begin(
+    io::RasterSink* const probability = run.begin(
         options.output, grid, {{fmt::format("Probability of over {} m", options.threshold)}});
-    io::BandStack* const thickness = run.begin(options.thickness, grid, labels);
+    io::RasterSink* const thickness = run.begin(options.thickness, grid, labels);
 
-    const Window all = hillside.grid().window();
+    const Window all = setup.grid().window();
     double reached_cells = 0;
     Grid<double> shares(all.cols, all.rows, 0);
     slide::PeakSamples samples(all, run.memory_limit());
-    members.compute(run, hillside, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
+    members.compute(run, setup, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
         for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
         if (thickness != nullptr) samples.add(wet);
     });
@@ -117,8 +117,8 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;
 
-        const auto sink = [&](io::BandStack& stack, int band, auto values) {
-            const Grid<float> cells = hillside.result<float>(values, all);
+        const auto sink = [&](io::RasterSink& stack, int band, auto values) {
+            const Grid<float> cells = setup.result<float>(values, all);
             stack.put(band, cells.view(), progress);
         };
         sink(*probability, 0, shares.view());
@@ -127,7 +127,7 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
         }
     });
     return run.finish({{options.runs, members.table()}},
-                      {{"reached_m2", reached_cells * hillside.cell_area()},
+                      {{"reached_m2", reached_cells * setup.cell_area()},
                        {"members_at_rest", members.at_rest()}});
 }
 

@@ -27,7 +27,7 @@ int most_snapshots(const FlowOptions& options) {
                                        : std::min(*options.steps, usual_frames));
 }
 
-void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup,
                     kernels::SharedFlow& flow, int last_step, Progress& progress) {
     const auto step_of = [&](int frame) {
         return std::min(frame * interval_of(options, last_step), last_step);
@@ -36,26 +36,25 @@ void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillsi
     // Check the size again: the plan cannot know the frame count of a flow that runs
     // until it rests.
     const std::size_t in_memory = options.snapshots.in_memory ? sizeof(float) * frames : 0;
-    run.check_size(
-        {.results = hillside.results(),
-         .bands = frames,
-         .returned_bytes = in_memory * static_cast<std::size_t>(hillside.results().size()),
-         .to_shrink = "raise `snapshot_every`"});
+    run.check_size({.results = setup.results(),
+                    .bands = frames,
+                    .returned_bytes = in_memory * static_cast<std::size_t>(setup.results().size()),
+                    .to_shrink = "raise `snapshot_every`"});
     std::vector<io::BandLabel> labels(frames);
     for (int frame = 0; io::BandLabel& label : labels) {
         label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
         ++frame;
     }
-    io::BandStack* const bands =
-        run.begin(options.snapshots, hillside.grid().part(hillside.results()), labels);
+    io::RasterSink* const bands =
+        run.begin(options.snapshots, setup.grid().part(setup.results()), labels);
 
-    flow.start(hillside.rule_for(hillside.usual_setting()), progress);
+    flow.start(setup.rule_for(setup.usual_setting()), progress);
     for (int frame = 0; frame < std::ssize(labels); ++frame) {
         flow.advance_to(step_of(frame), progress);
         const Window reached = flow.woken_cells(progress);
         const Grid<double> thickness = flow.values(kernels::Sciddica::thickness, reached, progress);
         if (!run.is_root()) continue;
-        const Grid<float> cells = hillside.result<float>(thickness.view(), reached);
+        const Grid<float> cells = setup.result<float>(thickness.view(), reached);
         bands->put(frame, cells.view(), progress);
     }
 }

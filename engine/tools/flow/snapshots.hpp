@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/tools/flow/flow.hpp"
-#include "engine/tools/flow/hillside.hpp"
+#include "engine/tools/flow/flow_setup.hpp"
 
 namespace terracast::slide {
 
@@ -10,7 +10,7 @@ namespace terracast::slide {
 int most_snapshots(const FlowOptions& options);
 
 /// Runs the flow again, now that its last step is known. Progress counts its steps.
-void take_snapshots(Run& run, const FlowOptions& options, const Hillside& hillside,
+void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup,
                     kernels::SharedFlow& flow, int last_step, Progress& progress);
 
 }  // namespace terracast::slide

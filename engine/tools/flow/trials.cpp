@@ -24,27 +24,27 @@ void check_friction(const std::vector<double>& range, const RasterInput& raster)
 }
 
 Packet Trials::partial_result_of(const kernels::Flow& flow, Setting setting,
-                                 const Hillside& hillside) {
-    const SlideOptions& options = hillside.options();
+                                 const FlowSetup& setup) {
+    const SlideOptions& options = setup.options();
     const Grid<double> peak = flow.values(kernels::Sciddica::peak);
     std::vector<WetCell> wet;
     for_each_cell(peak.view(), flow.reached(), [&](Cell cell, double thickness) {
         if (thickness > 0) wet.push_back({cell, thickness});
     });
-    const bool touches = hillside.touches_boundary(peak.view(), flow.reached(), setting.adherence);
+    const bool touches = setup.touches_boundary(peak.view(), flow.reached(), setting.adherence);
     const auto covered = std::ranges::count_if(
         wet, [&](const WetCell& each) { return each.peak > options.threshold; });
     return Packet::of(
-        Ending{.steps = flow.rest().value_or(hillside.most_steps(setting)),
+        Ending{.steps = flow.rest().value_or(setup.most_steps(setting)),
                .at_rest = flow.rest() ? 1 : 0,
                .touches_boundary = touches,
-               .footprint = static_cast<double>(covered) * hillside.cell_area(),
-               .lost = touches ? flow.sum(kernels::Sciddica::lost) * hillside.cell_area() : 0},
+               .footprint = static_cast<double>(covered) * setup.cell_area(),
+               .lost = touches ? flow.sum(kernels::Sciddica::lost) * setup.cell_area() : 0},
         wet);
 }
 
-void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
-    const auto steps_of = [&](Setting setting) { return hillside.most_steps(setting); };
+void Trials::compute(Run& run, const FlowSetup& setup, const Take& take) {
+    const auto steps_of = [&](Setting setting) { return setup.most_steps(setting); };
     const auto step = [&](Span some, Device device, Progress& progress, const TileSink& sink) {
         const auto batch = std::span(settings_).subspan(some.first, some.size());
         progress.expect(std::transform_reduce(batch.begin(), batch.end(), std::int64_t{0},
@@ -54,11 +54,11 @@ void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
             const int steps = steps_of(*next);
             const auto end = std::find_if(next, batch.end(),
                                           [&](Setting each) { return steps_of(each) != steps; });
-            const auto rules = values_of(std::span(next, end),
-                                         [&](Setting each) { return hillside.rule_for(each); });
-            for_each_flow(hillside.ground(), rules, steps, device, progress,
+            const auto rules =
+                values_of(std::span(next, end), [&](Setting each) { return setup.rule_for(each); });
+            for_each_flow(setup.ground(), rules, steps, device, progress,
                           [&](const kernels::Flow& flow) {
-                              sink.add_partial(partial_result_of(flow, *next++, hillside));
+                              sink.add_partial(partial_result_of(flow, *next++, setup));
                           });
         }
     };
@@ -67,9 +67,9 @@ void Trials::compute(Run& run, const Hillside& hillside, const Take& take) {
         take(partial.take_list<WetCell>(), endings_.back().at_rest == 1);
     });
     const int runs = static_cast<int>(endings_.size());
-    hillside.warn_of(runs - at_rest(),
-                     static_cast<int>(std::ranges::count_if(endings_, &Ending::touches_boundary)),
-                     runs);
+    setup.warn_of(runs - at_rest(),
+                  static_cast<int>(std::ranges::count_if(endings_, &Ending::touches_boundary)),
+                  runs);
 }
 
 int Trials::at_rest() const {

@@ -1,7 +1,7 @@
 // Many runs of a flow on one terrain, for an ensemble or a calibration.
 #pragma once
 
-#include "engine/tools/flow/hillside.hpp"
+#include "engine/tools/flow/flow_setup.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
 
 namespace terracast::slide {
@@ -27,7 +27,7 @@ public:
     /// The callback of compute(). It gets each run's wet cells and whether the run came to rest, in
     /// the order of the settings.
     using Take = std::function<void(std::span<const WetCell>, bool)>;
-    void compute(Run& run, const Hillside& hillside, const Take& take);
+    void compute(Run& run, const FlowSetup& setup, const Take& take);
 
     int at_rest() const;
 
@@ -44,7 +44,7 @@ private:
     };
 
     static Packet partial_result_of(const kernels::Flow& flow, Setting setting,
-                                    const Hillside& hillside);
+                                    const FlowSetup& setup);
 
     std::vector<Setting> settings_;
     std::vector<Ending> endings_;

@@ -1,7 +1,7 @@
 #include "engine/tools/risk/individual_risk.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -32,7 +32,7 @@ Declaration declare(IndividualRiskOptions& options) {
                     {"output", "risk.tif"},
                     {"contours", "contours.gpkg"}},
         .parameters = risk::with_risk_parameters(options, own, Presence::usual),
-        .figures = risk::Study::with_shared_figures(
+        .figures = risk::RiskCalculation::with_shared_figures(
             {{"max_risk", "Highest risk (a year)"},
              {"area_integral_m2", "Risk summed over the grid (m2 a year)"}}),
     };
@@ -40,40 +40,41 @@ Declaration declare(IndividualRiskOptions& options) {
 
 Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    risk::Study study(run, options);
-    const risk::Split split(options.split_by, study.scenario(), study.scenario().crashes);
-    study.plan(
+    risk::RiskCalculation calculation(run, options);
+    const risk::Split split(options.split_by, calculation.scenario(),
+                            calculation.scenario().crashes);
+    calculation.plan(
         split,
         {.grids = 1, .bands = std::ssize(split.parts), .returns_bands = options.output.in_memory});
 
     std::vector<io::BandLabel> labels{{"Individual risk"}};
     for (const risk::Part& part : std::span(split.parts).subspan(1)) labels.push_back({part.label});
-    const io::BandStack* const bands =
-        run.begin(options.output, study.grid(), labels, io::Precision::float64);
+    const io::RasterSink* const bands =
+        run.begin(options.output, calculation.grid(), labels, io::Precision::float64);
 
     const auto read = [&](Window cells, Progress& /*reading*/) -> PartStep {
-        return [&, tile = study.tile_of(cells)](Device device, Progress& progress,
-                                                const TileSink& sink) {
+        return [&, tile = calculation.tile_of(cells)](Device device, Progress& progress,
+                                                      const TileSink& sink) {
             progress.expect(tile->steps(split));
             Grid<double> risk(tile->cells.cols, tile->cells.rows);
             for (int band = 0; const risk::Part& part : split.parts) {
                 const std::vector<double> shares = kernels::individual_risk(
                     tile->job, part.crashes, risk.view(), device, progress);
                 if (band == 0) {
-                    sink.add_partial(study.partial_result_of(*tile, shares, risk.view()));
+                    sink.add_partial(calculation.partial_result_of(*tile, shares, risk.view()));
                 }
                 sink(options.output, band++, risk.view());
             }
         };
     };
-    run.compute_in_parts(read, std::bind_front(&risk::Study::take, &study));
-    study.conclude();
+    run.compute_in_parts(read, std::bind_front(&risk::RiskCalculation::take, &calculation));
+    calculation.conclude();
 
     const auto integral = [&](std::size_t band) {
         return bands->statistics()[band].sum * options.cell_size * options.cell_size;
     };
-    return study.finish(
-        {}, {{"max_risk", study.highest_risk()}, {"area_integral_m2", integral(0)}},
+    return calculation.finish(
+        {}, {{"max_risk", calculation.highest_risk()}, {"area_integral_m2", integral(0)}},
         [&](Page& page) {
             if (split.keys.empty()) return;
             Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};

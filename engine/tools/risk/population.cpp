@@ -53,7 +53,7 @@ std::vector<std::size_t> count_columns(const io::InputTable& table,
 }  // namespace
 
 Population Population::read(const ZoneOptions& options, const Georeference& grid,
-                            const io::TableContext& context) {
+                            const io::InputContext& context) {
     const Warn& warn = context.warn;
     Progress& progress = context.progress;
     Population population;

@@ -14,7 +14,7 @@ struct Population {
     double reading_seconds = 0;
 
     static Population read(const ZoneOptions& options, const Georeference& grid,
-                           const io::TableContext& context);
+                           const io::InputContext& context);
 };
 
 }  // namespace terracast::risk

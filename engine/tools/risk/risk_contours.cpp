@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -69,7 +69,7 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
 
     std::unique_ptr<risk::Zoning> zoning;
     run.read([&](Progress& /*progress*/) {
-        zoning = std::make_unique<risk::Zoning>(options, grid, run.tables());
+        zoning = std::make_unique<risk::Zoning>(options, grid, run.inputs());
     });
     std::vector<std::string> files = reader.files();
     std::ranges::copy(zoning->files(), std::back_inserter(files));

@@ -31,8 +31,8 @@ struct Layout {
     friend auto operator<=>(const Layout&, const Layout&) = default;
 };
 
-/// The airport, traffic and models of a study, and the kernels' inputs made from them. It holds
-/// pointers to its own members, so it cannot be copied or moved.
+/// The airport, traffic and models of a calculation, and the kernels' inputs made from them. It
+/// holds pointers to its own members, so it cannot be copied or moved.
 class Scenario {
 public:
     Scenario(const RiskOptions& options, const Warn& warn, Progress& progress);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/risk/census.hpp"
+#include "engine/tools/risk/population_grids.hpp"
 #include "engine/tools/risk/report/fn_curves.hpp"
 #include "resources/styles.hpp"
 
@@ -36,10 +36,10 @@ std::optional<int> mapped_group(const SocietalRiskOptions& options, const std::v
 }
 
 /// Returns the scenario's crashes, each assigned to the population of its period (day or night).
-std::vector<kernels::Crashes> crashes_by_period(const risk::Study& study) {
-    const risk::Scenario& scenario = study.scenario();
+std::vector<kernels::Crashes> crashes_by_period(const risk::RiskCalculation& calculation) {
+    const risk::Scenario& scenario = calculation.scenario();
     std::vector<kernels::Crashes> crashes = scenario.crashes;
-    if (study.zoning().population().periods.size() == 1) return crashes;
+    if (calculation.zoning().population().periods.size() == 1) return crashes;
     for (std::size_t item = 0; const risk::Cause& cause : scenario.causes) {
         const std::optional<risk::Period> period = cause.flights->period;
         if (!period) {
@@ -108,8 +108,9 @@ Declaration declare(SocietalRiskOptions& options) {
                     {"output", "fn.csv"},
                     {"report", "report.html"}},
         .parameters = risk::with_risk_parameters(options, own, Presence::required),
-        .figures = risk::Study::with_shared_figures({{"expected_deaths", "Expected deaths a year"},
-                                                     {"people", "People on the grid (by day)"}}),
+        .figures = risk::RiskCalculation::with_shared_figures(
+            {{"expected_deaths", "Expected deaths a year"},
+             {"people", "People on the grid (by day)"}}),
     };
 }
 
@@ -121,26 +122,28 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
     std::vector<int> deaths = curves.group_sizes;
     for (int& least : deaths) least += is_more_than ? 1 : 0;
 
-    risk::Study study(run, options);
-    const risk::Split split(options.split_by, study.scenario(), crashes_by_period(study));
+    risk::RiskCalculation calculation(run, options);
+    const risk::Split split(options.split_by, calculation.scenario(),
+                            crashes_by_period(calculation));
     curves.split = &split;
-    const risk::Population& population = study.zoning().population();
-    study.plan(split, {.grids = static_cast<int>(population.periods.size()) + 1,
-                       .bytes = kernels::societal_table_bytes(study.job(), deaths),
-                       .returns_bands = options.contribution.in_memory,
-                       .cost = 5,
-                       .reading_seconds = population.reading_seconds});
+    const risk::Population& population = calculation.zoning().population();
+    calculation.plan(split, {.grids = static_cast<int>(population.periods.size()) + 1,
+                             .bytes = kernels::societal_table_bytes(calculation.job(), deaths),
+                             .returns_bands = options.contribution.in_memory,
+                             .cost = 5,
+                             .reading_seconds = population.reading_seconds});
 
-    const risk::Census census(study, run);
+    const risk::PopulationGrids population_grids(calculation, run);
 
     const std::string mapped_label =
         mapped ? fmt::format("Crashes that kill {} or more", deaths[*mapped]) : "Expected deaths";
-    run.begin(options.contribution, study.grid(), {{mapped_label}}, io::Precision::float64);
+    run.begin(options.contribution, calculation.grid(), {{mapped_label}}, io::Precision::float64);
 
-    const auto compute = [&](const risk::Tile& tile, const risk::Census::People& people,
+    const auto compute = [&](const risk::Tile& tile, const risk::PopulationGrids::People& people,
                              Device device, Progress& progress, const TileSink& sink) {
         const std::vector<kernels::Crashes>& whole = split.parts.front().crashes;
-        progress.expect(tile.steps(split) + (study.wants_zones() ? tile.job.steps(whole) : 0));
+        progress.expect(tile.steps(split) +
+                        (calculation.wants_zones() ? tile.job.steps(whole) : 0));
         const auto populations =
             values_of(people.periods, [](const Grid<double>& grid) { return grid.view(); });
         Grid<double> cells(tile.cells.cols, tile.cells.rows);
@@ -154,11 +157,12 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
                 kernels::societal_risk(tile.job, part.crashes, society, device, progress));
             if (is_mapped) sink(options.contribution, 0, cells.view());
         }
-        if (study.wants_zones()) {
+        if (calculation.wants_zones()) {
             kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
         }
-        Packet partial = study.partial_result_of(
-            tile, results.front().shares, study.wants_zones() ? cells.view() : GridView<double>{});
+        Packet partial = calculation.partial_result_of(
+            tile, results.front().shares,
+            calculation.wants_zones() ? cells.view() : GridView<double>{});
         for (const kernels::SocietalRisk& result : results) {
             partial.add(result.expected_deaths);
             partial.add(result.frequencies);
@@ -168,22 +172,22 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
     curves.results.resize(split.parts.size());
     run.compute_in_parts(
         [&](Window cells, Progress& reading) -> PartStep {
-            const auto tile = study.tile_of(cells);
-            return [&, tile, people = census.around(*tile, reading)](auto&&... rest) {
+            const auto tile = calculation.tile_of(cells);
+            return [&, tile, people = population_grids.around(*tile, reading)](auto&&... rest) {
                 compute(*tile, *people, rest...);
             };
         },
         [&](Packet& partial) {
-            study.take(partial);
+            calculation.take(partial);
             for (kernels::SocietalRisk& sum : curves.results) add_to(sum, partial);
         });
-    check_extent(study.shares(), run.warn());
-    study.conclude();
+    check_extent(calculation.shares(), run.warn());
+    calculation.conclude();
 
-    return study.finish({{options.output, curves.table(study.model_names())}},
-                        {{"expected_deaths", curves.results.front().expected_deaths},
-                         {"people", census.total_by_day()}},
-                        [&](Page& page) { curves.add_to(page); });
+    return calculation.finish({{options.output, curves.table(calculation.model_names())}},
+                              {{"expected_deaths", curves.results.front().expected_deaths},
+                               {"people", population_grids.total_by_day()}},
+                              [&](Page& page) { curves.add_to(page); });
 }
 
 }  // namespace terracast

@@ -18,7 +18,7 @@ bool is_class(double value) {
 }  // namespace
 
 TerrainReader::TerrainReader(const RasterInput& input, Georeference grid,
-                             const io::TableContext& context)
+                             const io::InputContext& context)
     : grid_(std::move(grid)), warn_(context.warn) {
     if (io::is_vector(input)) {
         polygons_ = io::read_features(input.path, "terrain", grid_, context, io::Keep::near_grid);

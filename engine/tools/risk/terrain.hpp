@@ -8,7 +8,7 @@ namespace terracast::risk {
 
 class TerrainReader {
 public:
-    TerrainReader(const RasterInput& input, Georeference grid, const io::TableContext& context);
+    TerrainReader(const RasterInput& input, Georeference grid, const io::InputContext& context);
 
     std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
 

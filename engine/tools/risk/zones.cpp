@@ -53,7 +53,7 @@ std::string Zone::label() const {
     return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
 }
 
-Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context)
+Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::InputContext& context)
     : options_(&options),
       grid_(std::move(grid)),
       inland_(inland_of(grid_)),

@@ -23,7 +23,7 @@ struct Zone {
 class Zoning {
 public:
     /// Reads the population and the buildings. The options must outlive this object.
-    Zoning(const ZoneOptions& options, Georeference grid, const io::TableContext& context);
+    Zoning(const ZoneOptions& options, Georeference grid, const io::InputContext& context);
 
     const Population& population() const { return population_; }
     bool has_buildings() const { return buildings_ != nullptr; }

@@ -31,7 +31,7 @@ solar::Schedule schedule_of(const IrradianceOptions& options) {
     solar::Schedule schedule{.step = step};
     for (int index = 0; index < count; ++index) {
         const double instant = start + index * step;
-        schedule.stretches.push_back(
+        schedule.band_periods.push_back(
             {instant, instant,
              solar::temporal_band_label(zone.text_at(instant), zone, instant, instant + step)});
     }

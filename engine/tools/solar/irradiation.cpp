@@ -82,14 +82,14 @@ solar::Period checked_period(const IrradiationOptions& options, const Warn& warn
     return period;
 }
 
-std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval interval) {
+std::vector<solar::BandPeriod> band_periods_of(const solar::Period& period, Interval interval) {
     const Zone zone = period.zone;
     if (interval == Interval::total) {
         return {{period.start,
                  period.end,
                  {zone.text_at(period.start) + "/" + zone.text_at(period.end)}}};
     }
-    std::vector<solar::Stretch> stretches;
+    std::vector<solar::BandPeriod> band_periods;
     double start = period.start;
     while (start < period.end) {
         const chrono::year_month_day date = zone.date_at(start);
@@ -99,10 +99,10 @@ std::vector<solar::Stretch> stretches_of(const solar::Period& period, Interval i
                 : date.year() / date.month() / 1 + chrono::months(1);
         const double end = std::min(zone.midnight_of(next), period.end);
         const std::string name = to_text(date).substr(0, interval == Interval::day ? 10 : 7);
-        stretches.push_back({start, end, solar::temporal_band_label(name, zone, start, end)});
+        band_periods.push_back({start, end, solar::temporal_band_label(name, zone, start, end)});
         start = end;
     }
-    return stretches;
+    return band_periods;
 }
 
 solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
@@ -160,16 +160,15 @@ Declaration declare(IrradiationOptions& options) {
 Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const solar::Period period = checked_period(options, run.warn());
-    solar::Schedule schedule{stretches_of(period, options.interval),
+    solar::Schedule schedule{band_periods_of(period, options.interval),
                              options.step * seconds_per_minute,
                              monthly_clouds(options, period.zone)};
     solar::LightMaps maps(run, options, options.sun_hours);
     std::optional<solar::Weather> weather;
     solar::Station station;
     if (!options.weather.empty()) {
-        weather = solar::read_weather(options.weather, options, options.utc_offset, run.tables());
-        station.place =
-            solar::station_place(*weather, options.station, maps.landscape(), run.warn());
+        weather = solar::read_weather(options.weather, options, options.utc_offset, run.inputs());
+        station.place = solar::station_place(*weather, options.station, maps.terrain(), run.warn());
         solar::correct_time_shift(*weather, station.place, run.warn(), run.progress());
         if (!weather->reads_as_in_0_1) run.note_correction();
     }
@@ -178,7 +177,7 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
 
     if (weather) {
         station.height = options.station_height.value_or(solar::station_height(
-            *weather, options.station, maps.landscape(), maps.mean_sea_level(), run.progress()));
+            *weather, options.station, maps.terrain(), maps.mean_sea_level(), run.progress()));
         const auto clouds = std::make_shared<solar::Clouds>(std::move(*weather), station, options,
                                                             maps.mean_albedo(), run.progress());
         clouds->check(period, run.warn(), run.progress());
@@ -186,7 +185,7 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
     }
 
     double mean = 0;
-    for (const io::Statistics& stretch : maps.compute(schedule)) mean += stretch.mean();
+    for (const io::Statistics& band_period : maps.compute(schedule)) mean += band_period.mean();
     return run.finish(
         {}, {{"mean_kwh_m2", mean}, {"days", (period.end - period.start) / seconds_per_day}});
 }

@@ -12,16 +12,16 @@ namespace {
 /// The most time steps in a run: 19 years at one step a minute.
 constexpr std::int64_t max_steps = 10'000'000;
 
-/// Returns the band labels: one for each stretch, within each wavelength range.
+/// Returns the band labels: one for each period, within each wavelength range.
 std::vector<io::BandLabel> labels_for(const Schedule& schedule,
                                       const std::vector<Wavelengths>& ranges) {
     std::vector<io::BandLabel> labels;
     for (const Wavelengths& range : ranges) {
-        for (const Stretch& stretch : schedule.stretches) {
+        for (const BandPeriod& band_period : schedule.band_periods) {
             // QGIS shows one band for each time, so only the first range's bands carry times.
             io::BandLabel label = &range == &ranges.front()
-                                      ? stretch.label
-                                      : io::BandLabel{stretch.label.description};
+                                      ? band_period.label
+                                      : io::BandLabel{band_period.label.description};
             if (!range.label.empty()) label.description += " " + range.label;
             labels.push_back(std::move(label));
         }
@@ -37,9 +37,9 @@ LightMaps::LightMaps(Run& run, const LightMapOptions& options, const RasterOutpu
       sun_hours_(&sun_hours),
       receiver_(receiver_of(options)),
       ranges_(parse_wavelengths(options.wavelengths)),
-      landscape_(run, options),
-      surroundings_(run, landscape_, options) {
-    landscape_.require_place();
+      terrain_(run, options),
+      auxiliary_(run, terrain_, options) {
+    terrain_.require_place();
 }
 
 void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files,
@@ -49,8 +49,8 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
             "That is {} steps, and the limit is {}. Take a longer `step` or a shorter period.",
             schedule.steps(), max_steps);
     }
-    std::ranges::copy(surroundings_.files(), std::back_inserter(files));
-    const std::int64_t cells = landscape_.targets().size();
+    std::ranges::copy(auxiliary_.files(), std::back_inserter(files));
+    const std::int64_t cells = terrain_.targets().size();
     const std::vector outputs{&options_->output, &options_->direct, &options_->diffuse,
                               &options_->reflected, sun_hours_};
     const auto sums =
@@ -58,18 +58,18 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     // Half of the time steps are at night, and cast no ray.
     const double rays =
         sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
-    landscape_.plan(
+    terrain_.plan(
         {.files = std::move(files),
-         .grids = surroundings_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
-         .bytes = sizeof(kernels::Moment) * static_cast<std::size_t>(schedule.steps()),
+         .grids = auxiliary_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
+         .bytes = sizeof(kernels::TimeStep) * static_cast<std::size_t>(schedule.steps()),
          .rays = rays * static_cast<double>(cells),
-         .bands = std::ssize(schedule.stretches) * std::ssize(ranges_),
+         .bands = std::ssize(schedule.band_periods) * std::ssize(ranges_),
          .rasters = outputs,
          .to_shrink = std::move(to_shrink),
          .needs_heights = true});
     run_->read([&](Progress& progress) {
-        landscape_.read(progress);
-        surroundings_.read(progress);
+        terrain_.read(progress);
+        auxiliary_.read(progress);
         if (options_->sky_view && run_->is_root()) check_given_sky_view(progress);
     });
 }
@@ -77,8 +77,8 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
 /// Checks the user's sky view raster, on the middle tile only.
 void LightMaps::check_given_sky_view(Progress& progress) {
     const Tiling tiles = run_->tiles();
-    const auto part = landscape_.part(tiles[tiles.size() / 2], progress);
-    check_sky_view(surroundings_.over(*part, progress)->sky_view.view(), part->land,
+    const auto part = terrain_.part(tiles[tiles.size() / 2], progress);
+    check_sky_view(auxiliary_.over(*part, progress)->sky_view.view(), part->setup,
                    {.directions = options_->directions, .receiver = receiver_}, progress,
                    run_->warn());
 }
@@ -97,12 +97,12 @@ double LightMaps::even_share(const Wavelengths& range, Progress& progress) const
 /// The lookup tables and time steps that all tiles share.
 struct LightMaps::Lighting {
     AirTable air;
-    std::vector<std::vector<Pass>> stretches;
+    std::vector<std::vector<Pass>> band_periods;
     std::vector<ClearSkyTable> skies;  ///< One for each wavelength range, as is `even_shares`.
     std::vector<double> even_shares;
 };
 
-void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
+void LightMaps::compute_part(const Lighting& lighting, const AuxiliaryTile& auxiliary_tile,
                              kernels::RayCaster& caster, const Night& night,
                              const TileSink& sink) const {
     Grid<float> own_sky_view;
@@ -111,12 +111,13 @@ void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
         kernels::sky_view(caster,
                           {.directions = options_->directions,
                            .receiver = receiver_,
-                           .mask = overlays.mask.view()},
+                           .mask = auxiliary_tile.mask.view()},
                           own_sky_view.view(), {});
     }
-    const kernels::LightJob job{lighting.air.air(overlays.undulation.view()), receiver_,
-                                (options_->sky_view ? overlays.sky_view : own_sky_view).view(),
-                                static_cast<float>(options_->albedo), overlays.albedos.view()};
+    const kernels::LightJob job{
+        lighting.air.air(auxiliary_tile.undulation.view()), receiver_,
+        (options_->sky_view ? auxiliary_tile.sky_view : own_sky_view).view(),
+        static_cast<float>(options_->albedo), auxiliary_tile.albedos.view()};
     Grid<float> global = grid_for(options_->output, caster.results());
     Grid<float> direct = grid_for(options_->direct, caster.results());
     Grid<float> diffuse = grid_for(options_->diffuse, caster.results());
@@ -129,7 +130,7 @@ void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
     int band = 0;
     for (std::size_t range = 0; range < ranges_.size(); ++range) {
         sum.use(lighting.skies[range].view());
-        for (const std::vector<Pass>& passes : lighting.stretches) {
+        for (const std::vector<Pass>& passes : lighting.band_periods) {
             add_passes(sum, passes, night, lighting.even_shares[range]);
             sum.fetch();
             sink(options_->output, band, global.view());
@@ -144,21 +145,22 @@ void LightMaps::compute_part(const Lighting& lighting, const Overlays& overlays,
 
 std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
-        return run_->begin(output, landscape_.results(), labels_for(schedule, ranges));
+        return run_->begin(output, terrain_.results(), labels_for(schedule, ranges));
     };
-    const io::BandStack* const global = begin(options_->output, ranges_);
+    const io::RasterSink* const global = begin(options_->output, ranges_);
     for (const RasterOutput* const more :
          {&options_->direct, &options_->diffuse, &options_->reflected}) {
         begin(*more, ranges_);
     }
     begin(*sun_hours_, {Wavelengths{}});
 
-    const auto [lowest, highest] = surroundings_.altitudes();
+    const auto [lowest, highest] = auxiliary_.altitudes();
     Lighting lighting{AirTable(*options_, lowest, highest)};
     run_->prepare([&](Progress& progress) {
-        lighting.stretches = values_of(schedule.stretches, [&](const Stretch& stretch) {
-            return passes_of(schedule, stretch, progress);
-        });
+        lighting.band_periods =
+            values_of(schedule.band_periods, [&](const BandPeriod& band_period) {
+                return passes_of(schedule, band_period, progress);
+            });
         lighting.skies = values_of(ranges_, [&](const Wavelengths& range) {
             return ClearSkyTable(
                 *options_, lighting.air.levels(), range,
@@ -169,18 +171,18 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
     });
 
     run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
-        const std::shared_ptr<const LandPart> part = landscape_.part(targets, reading);
-        return [&, part, overlays = surroundings_.over(*part, reading)](
+        const std::shared_ptr<const DemTile> part = terrain_.part(targets, reading);
+        return [&, part, auxiliary_tile = auxiliary_.over(*part, reading)](
                    Device device, Progress& progress, const TileSink& sink) {
             progress.expect(part->targets.size() *
                             (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
-            kernels::RayCaster caster(part->land, device, progress);
-            compute_part(lighting, *overlays, caster, Night(part->land.sites.nodes), sink);
+            kernels::RayCaster caster(part->setup, device, progress);
+            compute_part(lighting, *auxiliary_tile, caster, Night(part->setup.sites.nodes), sink);
         };
     });
 
     std::vector<io::Statistics> first_range = global->statistics();
-    first_range.resize(schedule.stretches.size());
+    first_range.resize(schedule.band_periods.size());
     if (first_range.front().count == 0) {
         run_->warn()("No cell has a height, a mark in `mask` and a sky view, so all are nodata.");
     }

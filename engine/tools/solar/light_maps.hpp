@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
-#include "engine/tools/solar/moments.hpp"
-#include "engine/tools/solar/surroundings.hpp"
+#include "engine/tools/solar/auxiliary_rasters.hpp"
+#include "engine/tools/solar/time_steps.hpp"
 
 namespace terracast::solar {
 
@@ -13,17 +13,17 @@ public:
     /// Reads the rasters' headers. `run` and `options` must outlive this object.
     LightMaps(Run& run, const LightMapOptions& options, const RasterOutput& sun_hours);
 
-    Landscape& landscape() { return landscape_; }
+    TiledDem& terrain() { return terrain_; }
 
     /// Plans the run and reads the rasters. `files` are the tool's further inputs.
     void prepare(const Schedule& schedule, std::vector<std::string> files, std::string to_shrink);
 
     /// Returns the albedo raster's mean, or the constant albedo if there is no raster.
-    double mean_albedo() const { return surroundings_.mean_albedo(); }
+    double mean_albedo() const { return auxiliary_.mean_albedo(); }
 
-    double mean_sea_level() const { return surroundings_.mean_sea_level(); }
+    double mean_sea_level() const { return auxiliary_.mean_sea_level(); }
 
-    /// Computes and writes the outputs. Returns the statistics of each stretch's global light, in
+    /// Computes and writes the outputs. Returns the statistics of each period's global light, in
     /// the first wavelength range.
     std::vector<io::Statistics> compute(const Schedule& schedule);
 
@@ -32,7 +32,7 @@ private:
 
     int sky_view_rays() const { return options_->sky_view ? 0 : options_->directions; }
     void check_given_sky_view(Progress& progress);
-    void compute_part(const Lighting& lighting, const Overlays& overlays,
+    void compute_part(const Lighting& lighting, const AuxiliaryTile& auxiliary_tile,
                       kernels::RayCaster& caster, const Night& night, const TileSink& sink) const;
 
     /// Returns the fraction of a clear sky's diffuse light that lies in the wavelength range.
@@ -43,8 +43,8 @@ private:
     const RasterOutput* sun_hours_;
     kernels::Receiver receiver_;
     std::vector<Wavelengths> ranges_;
-    Landscape landscape_;
-    Surroundings surroundings_;
+    TiledDem terrain_;
+    AuxiliaryRasters auxiliary_;
 };
 
 }  // namespace terracast::solar

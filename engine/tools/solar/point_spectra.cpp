@@ -47,10 +47,11 @@ double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
 
 namespace {
 
-std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const Overlays& overlays,
-                                 const SpectrumScene& scene, Device device, Progress& progress) {
+std::vector<Spectrum> spectra_of(const TilePoints& points, Window targets,
+                                 const AuxiliaryTile& auxiliary_tile, const SpectrumScene& scene,
+                                 Device device, Progress& progress) {
     const SunlightOptions& options = scene.options;
-    const int count = points.land.results().cols;
+    const int count = points.setup.results().cols;
     const auto at_points = [&](GridView<const float> over_targets, double otherwise) {
         Grid<float> row(count, 1, static_cast<float>(otherwise));
         for (int index = 0; over_targets && index < count; ++index) {
@@ -58,9 +59,9 @@ std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const
         }
         return row;
     };
-    const Grid<float> undulation = at_points(overlays.undulation.view(), 0);
-    const Grid<float> albedo = at_points(overlays.albedos.view(), options.albedo);
-    const auto [lowest, highest] = scene.surroundings.altitudes();
+    const Grid<float> undulation = at_points(auxiliary_tile.undulation.view(), 0);
+    const Grid<float> albedo = at_points(auxiliary_tile.albedos.view(), options.albedo);
+    const auto [lowest, highest] = scene.auxiliary.altitudes();
     const AirTable air(options, lowest, highest);
 
     Grid<float> sky_view(count, 1);
@@ -69,7 +70,7 @@ std::vector<Spectrum> spectra_of(const LandPoints& points, Window targets, const
     Grid<float> incidence(count, 1);
     Grid<float> height(count, 1);
     progress.expect(std::int64_t{count} * (options.directions + 1));
-    kernels::RayCaster caster(points.land, device, progress);
+    kernels::RayCaster caster(points.setup, device, progress);
     kernels::sky_view(caster, {.directions = options.directions, .receiver = scene.receiver},
                       sky_view.view(), {});
     kernels::shadow(caster,
@@ -102,12 +103,13 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
                                  Run& run) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         if (points.indices_in(tile).empty()) return [](auto&&...) {};
-        const auto part = scene.landscape.part(tile, reading);
-        return [&, part, overlays = scene.surroundings.over(*part, reading)](
+        const auto part = scene.terrain.part(tile, reading);
+        return [&, part, auxiliary_tile = scene.auxiliary.over(*part, reading)](
                    Device device, Progress& progress, const TileSink& sink) {
-            const LandPoints some(*part, points);
+            const TilePoints some(*part, points);
             sink.add_partial(Packet::of(
-                some.indices, spectra_of(some, part->targets, *overlays, scene, device, progress)));
+                some.indices,
+                spectra_of(some, part->targets, *auxiliary_tile, scene, device, progress)));
         };
     };
     std::vector<Spectrum> spectra(points.all().size());

@@ -4,7 +4,7 @@
 
 #include "engine/geodesy/spa.hpp"
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
-#include "engine/tools/solar/surroundings.hpp"
+#include "engine/tools/solar/auxiliary_rasters.hpp"
 
 namespace terracast::solar {
 
@@ -36,10 +36,10 @@ Spectrum spectrum_of(const AirColumn& air, const Exposure& at);
 /// Integrates one component of a spectrum over wavelength, and returns W/m2.
 double broadband(const Spectrum& spectrum, double SpectralLight::* part = &SpectralLight::global);
 
-/// The inputs of spectra_at(). The landscape and the surroundings must have been read.
+/// The inputs of spectra_at(). The DEM and the auxiliary rasters must have been read.
 struct SpectrumScene {
-    Landscape& landscape;
-    Surroundings& surroundings;
+    TiledDem& terrain;
+    AuxiliaryRasters& auxiliary;
     const SunlightOptions& options;
     kernels::Receiver receiver;
     SunPosition sun;

@@ -30,15 +30,15 @@ io::BandLabel temporal_band_label(std::string description, Zone zone, double sta
     return {std::move(description), on_the_clock(start), on_the_clock(end)};
 }
 
-std::int64_t Schedule::steps_in(const Stretch& stretch) const {
+std::int64_t Schedule::steps_in(const BandPeriod& band_period) const {
     constexpr double rounding = 1e-6;
     return std::max<std::int64_t>(
-        1, std::llround(std::ceil((stretch.end - stretch.start) / step - rounding)));
+        1, std::llround(std::ceil((band_period.end - band_period.start) / step - rounding)));
 }
 
 std::int64_t Schedule::steps() const {
     std::int64_t sum = 0;
-    for (const Stretch& stretch : stretches) sum += steps_in(stretch);
+    for (const BandPeriod& band_period : band_periods) sum += steps_in(band_period);
     return sum;
 }
 

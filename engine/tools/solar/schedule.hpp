@@ -7,7 +7,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/geodesy/spa.hpp"
-#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/raster/raster_sink.hpp"
 
 namespace terracast::solar {
 
@@ -31,13 +31,13 @@ io::BandLabel temporal_band_label(std::string description, Zone zone, double sta
 
 /// The time span of one output band: from `start` to `end` in steps, or one instant if
 /// they are equal.
-struct Stretch {
+struct BandPeriod {
     double start = 0;
     double end = 0;
     io::BandLabel label;
 };
 
-/// The factors by which clouds scale the clear-sky light in one time step. See kernels::Moment.
+/// The factors by which clouds scale the clear-sky light in one time step. See kernels::TimeStep.
 struct Cloudiness {
     double direct = 1;
     double diffuse = 1;
@@ -51,11 +51,11 @@ struct Cloudiness {
 using CloudCover = std::function<Cloudiness(double start, double end, const SunPosition& sun)>;
 
 struct Schedule {
-    std::vector<Stretch> stretches;
-    double step = 0;    ///< Seconds. A stretch's last step may be shorter.
+    std::vector<BandPeriod> band_periods;
+    double step = 0;    ///< Seconds. A period's last step may be shorter.
     CloudCover clouds;  ///< Empty for a clear sky.
 
-    std::int64_t steps_in(const Stretch& stretch) const;
+    std::int64_t steps_in(const BandPeriod& band_period) const;
     std::int64_t steps() const;
 };
 

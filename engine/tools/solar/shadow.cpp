@@ -6,7 +6,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "engine/tools/solar/schedule.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -61,32 +61,32 @@ Declaration declare(ShadowOptions& options) {
 Summary shadow(ShadowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const std::optional<double> instant = instant_of(options);
-    Landscape landscape(run, options);
-    if (instant) landscape.require_place();
-    const Window targets = landscape.targets();
-    landscape.plan({.grids = 1,
-                    .rays = static_cast<double>(targets.size()),
-                    .rasters = {&options.output},
-                    .needs_heights = true});
-    run.read([&](Progress& progress) { landscape.read(progress); });
+    TiledDem terrain(run, options);
+    if (instant) terrain.require_place();
+    const Window targets = terrain.targets();
+    terrain.plan({.grids = 1,
+                  .rays = static_cast<double>(targets.size()),
+                  .rasters = {&options.output},
+                  .needs_heights = true});
+    run.read([&](Progress& progress) { terrain.read(progress); });
 
-    const io::Statistics heights = landscape.heights_of_targets();
+    const io::Statistics heights = terrain.heights_of_targets();
     const solar::Atmosphere standard;
     const solar::AirTable air(standard, heights.lowest, heights.highest + options.receiver_height);
     solar::AzimuthElevation sun{options.sun_azimuth.value_or(0), options.sun_elevation.value_or(0)};
     kernels::ShadowJob job{.fixed = kernels::Direction::towards(sun.azimuth, sun.elevation)};
     if (instant) {
         const solar::SunPosition position = solar::sun_at(*instant);
-        const Coordinates middle = landscape.place_of(middle_of(targets));
+        const Coordinates middle = terrain.place_of(middle_of(targets));
         sun = position.seen_from(
             middle,
             solar::air_density_at(standard, solar::geopotential_height(heights.mean(), middle.y)));
         job = {position.for_kernels(), air.air({})};
     }
 
-    const io::BandStack* const verdicts =
-        run.begin(options.output, landscape.results(), {}, io::Precision::uint8);
-    landscape.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
+    const io::RasterSink* const verdicts =
+        run.begin(options.output, terrain.results(), {}, io::Precision::uint8);
+    terrain.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> lit = grid_for(options.output, caster.results());
         kernels::shadow(caster, job, {.lit = lit.view()});
         sink(options.output, 0, lit.view());

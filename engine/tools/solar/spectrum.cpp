@@ -104,32 +104,32 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     const Time time = options.time.value_or(Time{});  // `time` is a required parameter.
     const double instant = solar::instant_of(time, "time", options.utc_offset);
     const kernels::Receiver receiver = receiver_of(options);
-    Landscape landscape(run, options);
-    landscape.require_place();
-    io::PlacedPoints points(options.points, "points", landscape.grid(), landscape.targets(),
-                            run.tables());
-    landscape.narrow_to(points.enclosing_window());
-    solar::Surroundings surroundings(run, landscape, options);
+    TiledDem terrain(run, options);
+    terrain.require_place();
+    io::PlacedPoints points(options.points, "points", terrain.grid(), terrain.targets(),
+                            run.inputs());
+    terrain.narrow_to(points.enclosing_window());
+    solar::AuxiliaryRasters auxiliary(run, terrain, options);
 
     // RAM per point for the spectra, the output table and its copies.
     const std::size_t bytes_per_point =
         (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
     io::check_row_count(options.output.path, points.all().size() * solar::band_count);
-    std::vector<std::string> files = surroundings.files();
+    std::vector<std::string> files = auxiliary.files();
     std::ranges::copy(points.files(), std::back_inserter(files));
-    landscape.plan({.files = std::move(files),
-                    .grids = surroundings.grids(),
-                    .bytes = bytes_per_point * points.all().size(),
-                    .rays = static_cast<double>(points.all().size()) * options.directions,
-                    .to_shrink = "take fewer `points`, or ",
-                    .needs_heights = true});
+    terrain.plan({.files = std::move(files),
+                  .grids = auxiliary.grids(),
+                  .bytes = bytes_per_point * points.all().size(),
+                  .rays = static_cast<double>(points.all().size()) * options.directions,
+                  .to_shrink = "take fewer `points`, or ",
+                  .needs_heights = true});
     run.read([&](Progress& progress) {
-        landscape.read(progress, &points);
-        surroundings.read(progress);
+        terrain.read(progress, &points);
+        auxiliary.read(progress);
     });
 
     const std::vector<solar::Spectrum> spectra = solar::spectra_at(
-        points, {landscape, surroundings, options, receiver, solar::sun_at(instant)}, run);
+        points, {terrain, auxiliary, options, receiver, solar::sun_at(instant)}, run);
 
     double sum = 0;
     for (const solar::Spectrum& each : spectra) sum += broadband(each);
@@ -142,7 +142,7 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
         }
     }
     return run.finish(
-        {{options.output, table_of(spectra, points, landscape.grid())}, {options.plot, plot}},
+        {{options.output, table_of(spectra, points, terrain.grid())}, {options.plot, plot}},
         {{"mean_w_m2", sum / static_cast<double>(spectra.size())}});
 }
 

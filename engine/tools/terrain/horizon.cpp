@@ -2,7 +2,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/tools/terrain/horizon_profiles.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -70,21 +70,20 @@ Declaration declare(HorizonOptions& options) {
 Summary horizon(HorizonOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     check_outputs(options);
-    Landscape landscape(run, options);
+    TiledDem terrain(run, options);
     std::optional<io::PlacedPoints> points;
     if (options.points) {
-        points.emplace(options.points, "points", landscape.grid(), landscape.targets(),
-                       run.tables());
-        if (!options.output) landscape.narrow_to(points->enclosing_window());
+        points.emplace(options.points, "points", terrain.grid(), terrain.targets(), run.inputs());
+        if (!options.output) terrain.narrow_to(points->enclosing_window());
     }
 
-    const Window targets = landscape.targets();
+    const Window targets = terrain.targets();
     const int bands = options.output ? options.directions.value_or(raster_directions) : 0;
     const int azimuths = options.directions.value_or(profile_directions);
     const std::size_t rows = points ? points->all().size() * static_cast<std::size_t>(azimuths) : 0;
     io::check_row_count(options.profile.path, rows);
     const std::int64_t rays = targets.size() * bands + static_cast<std::int64_t>(rows);
-    landscape.plan(
+    terrain.plan(
         {.files = points ? points->files() : std::vector<std::string>{},
          .bytes = rows * (HorizonProfiles::bytes_per_row + io::bytes_per_row(options.profile, 7)),
          .rays = static_cast<double>(rays),
@@ -94,23 +93,23 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
          .more_grids = [bands](Window part) {
              return std::min(bands, kernels::horizons_held(part));
          }});
-    run.read([&](Progress& progress) { landscape.read(progress, points ? &*points : nullptr); });
+    run.read([&](Progress& progress) { terrain.read(progress, points ? &*points : nullptr); });
 
-    io::BandStack* const raster = run.begin(options.output, landscape.results(), labels_for(bands));
+    io::RasterSink* const raster = run.begin(options.output, terrain.results(), labels_for(bands));
     std::optional<HorizonProfiles> profiles;
-    if (points) profiles.emplace(landscape, *points, azimuths);
+    if (points) profiles.emplace(terrain, *points, azimuths);
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         const std::int64_t here = points ? std::ssize(points->indices_in(tile)) : 0;
-        const auto part = bands > 0 || here > 0 ? landscape.part(tile, reading) : nullptr;
+        const auto part = bands > 0 || here > 0 ? terrain.part(tile, reading) : nullptr;
         return [&, tile, here, part](Device device, Progress& progress, const TileSink& sink) {
             progress.expect(tile.size() * bands + here * azimuths);
             if (here > 0) {
-                LandPoints some(*part, points.value());
+                TilePoints some(*part, points.value());
                 some.stand_at_points(*part, points.value());
                 sink.add_partial(profiles.value().compute(some, device, progress));
             }
             if (bands == 0) return;
-            kernels::RayCaster caster(part->land, device, progress);
+            kernels::RayCaster caster(part->setup, device, progress);
             kernels::horizons(caster, bands, false, [&](int band, auto angles, auto /*metres*/) {
                 sink(options.output, band, angles);
             });

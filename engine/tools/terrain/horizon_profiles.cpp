@@ -51,16 +51,16 @@ void add_sun_path(Chart& chart, const SunPath& path, double latitude) {
 
 }  // namespace
 
-HorizonProfiles::HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points,
+HorizonProfiles::HorizonProfiles(const TiledDem& terrain, const io::PlacedPoints& points,
                                  int directions)
-    : landscape_(&landscape),
+    : terrain_(&terrain),
       points_(&points),
       angles_(directions, static_cast<int>(points.all().size())),
       metres_(directions, angles_.rows()) {}
 
-Packet HorizonProfiles::compute(const LandPoints& some, Device device, Progress& progress) const {
+Packet HorizonProfiles::compute(const TilePoints& some, Device device, Progress& progress) const {
     Packet partial = Packet::of(some.indices);
-    kernels::RayCaster caster(some.land, device, progress);
+    kernels::RayCaster caster(some.setup, device, progress);
     kernels::horizons(caster, angles_.cols(), true,
                       [&](int /*direction*/, auto angles, auto metres) {
                           partial.add(angles.cells());
@@ -98,7 +98,7 @@ Table HorizonProfiles::table() const {
 Chart HorizonProfiles::chart_of(int index) const {
     const io::PlacedPoint& point = points_->all().at(index);
     const std::optional<Coordinates> place =
-        landscape_->globe().degrees_at(point.cell.col, point.cell.row);
+        terrain_->globe().degrees_at(point.cell.col, point.cell.row);
     // Centre the chart on the Sun's paths: on north in the southern hemisphere, otherwise on south.
     const double left = place && place->y < 0 ? 180 : 0;
     Chart chart{.title = title_of(point),

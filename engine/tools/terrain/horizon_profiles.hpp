@@ -1,8 +1,8 @@
 // The horizons of single points, as a table and as charts with the Sun's paths.
 #pragma once
 
-#include "engine/tools/terrain/landscape.hpp"
 #include "engine/tools/terrain/options.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 
 namespace terracast {
 
@@ -11,12 +11,12 @@ public:
     /// RAM for each row of the table, including its copies.
     static constexpr std::size_t bytes_per_row = 250;
 
-    /// `landscape` and `points` must outlive this object.
-    HorizonProfiles(const Landscape& landscape, const io::PlacedPoints& points, int directions);
+    /// `terrain` and `points` must outlive this object.
+    HorizonProfiles(const TiledDem& terrain, const io::PlacedPoints& points, int directions);
 
     /// Computes the horizons of one tile's points, as a partial result for take(). Each direction
     /// of each point is one unit of progress.
-    Packet compute(const LandPoints& some, Device device, Progress& progress) const;
+    Packet compute(const TilePoints& some, Device device, Progress& progress) const;
     void take(Packet& partial);
 
     io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
@@ -27,7 +27,7 @@ private:
     double azimuth_of(int direction) const { return 360.0 * direction / angles_.cols(); }
     Chart chart_of(int index) const;
 
-    const Landscape* landscape_;
+    const TiledDem* terrain_;
     const io::PlacedPoints* points_;
     Grid<float> angles_;  ///< Horizon angles in degrees, with a row for each point.
     Grid<float> metres_;

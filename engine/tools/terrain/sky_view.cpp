@@ -1,7 +1,7 @@
 #include "engine/tools/terrain/sky_view.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -47,17 +47,17 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
         options.definition != SkyViewDefinition::tilted) {
         throw InputError("`receiver` applies only when `definition` is tilted.");
     }
-    Landscape landscape(run, options);
-    const Window targets = landscape.targets();
+    TiledDem terrain(run, options);
+    const Window targets = terrain.targets();
     const std::int64_t rays = targets.size() * options.directions;
-    landscape.plan({.grids = options.openness ? 2 : 1,
-                    .rays = static_cast<double>(rays),
-                    .rasters = {&options.output, &options.openness}});
-    run.read([&](Progress& progress) { landscape.read(progress); });
+    terrain.plan({.grids = options.openness ? 2 : 1,
+                  .rays = static_cast<double>(rays),
+                  .rasters = {&options.output, &options.openness}});
+    run.read([&](Progress& progress) { terrain.read(progress); });
 
-    const io::BandStack* const sky = run.begin(options.output, landscape.results());
-    run.begin(options.openness, landscape.results());
-    landscape.compute(options.directions, [&](kernels::RayCaster& caster, const TileSink& sink) {
+    const io::RasterSink* const sky = run.begin(options.output, terrain.results());
+    run.begin(options.openness, terrain.results());
+    terrain.compute(options.directions, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> shares = grid_for(options.output, caster.results());
         Grid<float> openness = grid_for(options.openness, caster.results());
         kernels::sky_view(caster, job, shares.view(), openness.view());

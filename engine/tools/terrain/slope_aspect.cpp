@@ -1,7 +1,7 @@
 #include "engine/tools/terrain/slope_aspect.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -31,17 +31,17 @@ Declaration declare(SlopeAspectOptions& options) {
 
 Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    Landscape landscape(run, options);
-    const Window targets = landscape.targets();
+    TiledDem terrain(run, options);
+    const Window targets = terrain.targets();
     // A slope costs about a tenth of a ray.
-    landscape.plan({.grids = options.aspect ? 2 : 1,
-                    .rays = 0.1 * static_cast<double>(targets.size()),
-                    .rasters = {&options.output, &options.aspect}});
-    run.read([&](Progress& progress) { landscape.read(progress); });
+    terrain.plan({.grids = options.aspect ? 2 : 1,
+                  .rays = 0.1 * static_cast<double>(targets.size()),
+                  .rasters = {&options.output, &options.aspect}});
+    run.read([&](Progress& progress) { terrain.read(progress); });
 
-    const io::BandStack* const slopes = run.begin(options.output, landscape.results());
-    run.begin(options.aspect, landscape.results());
-    landscape.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
+    const io::RasterSink* const slopes = run.begin(options.output, terrain.results());
+    run.begin(options.aspect, terrain.results());
+    terrain.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> slope = grid_for(options.output, caster.results());
         Grid<float> aspect = grid_for(options.aspect, caster.results());
         kernels::slope_aspect(caster, slope.view(), aspect.view());

@@ -6,38 +6,38 @@
 namespace terracast::visibility {
 
 CoverageWeights::CoverageWeights(const RasterInput& area, const RasterInput& weights,
-                                 const Scenery& scenery, Run& run)
-    : scenery_(&scenery) {
+                                 const ScreenedDem& terrain, Run& run)
+    : terrain_(&terrain) {
     if (area) {
-        files_ = area_.emplace(area, "area", scenery.dem(), run.tables()).files();
+        files_ = area_.emplace(area, "area", terrain.dem(), run.inputs()).files();
     }
-    if (area_ && area_->reaches_beyond(scenery.grid())) {
+    if (area_ && area_->reaches_beyond(terrain.grid())) {
         run.warn()(
             "`area` reaches beyond the DEM. The coverage is a share of its part on the DEM.");
     }
     if (!weights) return;
-    io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &scenery.grid().crs);
+    io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &terrain.grid().crs);
     std::ranges::copy(raster.files(), std::back_inserter(files_));
-    weights_ = io::counts_in(std::move(raster), scenery.grid(), run.warn());
+    weights_ = io::counts_in(std::move(raster), terrain.grid(), run.warn());
 }
 
 Window CoverageWeights::narrow(Window extent, Progress& progress) {
     extent_ = extent;
     if (!area_) return extent;
-    marks_ = area_->read(scenery_->grid().part(extent), progress);
+    marks_ = area_->read(terrain_->grid().part(extent), progress);
     const Window marked =
         window_where(std::as_const(marks_).view(), [](float mark) { return mark > 0; });
     return {extent.col + marked.col, extent.row + marked.row, marked.cols, marked.rows};
 }
 
 bool CoverageWeights::counts(Cell cell) const {
-    const Ground& ground = *scenery_->whole();
+    const Ground& ground = *terrain_->whole();
     return (!area_ || marks_[extent_.local(cell)] > 0) &&
            !std::isnan(ground.heights[ground.window.local(cell)]);
 }
 
 Grid<double> CoverageWeights::read(Window part, const CellAreas& areas, Progress& progress) const {
-    const Georeference grid = scenery_->grid().part(part);
+    const Georeference grid = terrain_->grid().part(part);
     Grid<double> worth =
         weights_ ? weights_->on(grid, progress) : Grid<double>(part.cols, part.rows);
     for_each_cell(worth.view(), part, [&](Cell cell, double& value) {

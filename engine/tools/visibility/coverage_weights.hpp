@@ -4,14 +4,14 @@
 #include "engine/geodesy/cell_areas.hpp"
 #include "engine/io/raster/counts.hpp"
 #include "engine/io/raster/mask.hpp"
-#include "engine/tools/visibility/scenery.hpp"
+#include "engine/tools/visibility/screened_dem.hpp"
 
 namespace terracast::visibility {
 
 class CoverageWeights {
 public:
     /// Opens `area` and `weights`, both optional, and reads their headers.
-    CoverageWeights(const RasterInput& area, const RasterInput& weights, const Scenery& scenery,
+    CoverageWeights(const RasterInput& area, const RasterInput& weights, const ScreenedDem& terrain,
                     Run& run);
 
     const std::vector<std::string>& files() const { return files_; }
@@ -20,7 +20,7 @@ public:
     /// Reads the area of interest, and returns its bounding window within `extent`, in DEM cells.
     Window narrow(Window extent, Progress& progress);
 
-    /// Returns the value of each cell of `part`; the scenery must have been read. Throws InputError
+    /// Returns the value of each cell of `part`; the DEM must have been read. Throws InputError
     /// if no cell has a value above 0.
     Grid<double> read(Window part, const CellAreas& areas, Progress& progress) const;
 
@@ -28,7 +28,7 @@ public:
     bool counts(Cell cell) const;
 
 private:
-    const Scenery* scenery_;
+    const ScreenedDem* terrain_;
     std::optional<io::MaskReader> area_;
     std::unique_ptr<io::Counts> weights_;
     std::vector<std::string> files_;

@@ -15,7 +15,7 @@ namespace {
 
 using namespace visibility;
 
-Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
+Plan plan_for(const CumulativeViewshedOptions& options, const ScreenedDem& terrain,
               const Observers& observers, Window results) {
     std::size_t per_cell = sizeof(double) + (options.nearest_observer ? sizeof(std::uint64_t) : 0);
     per_cell += options.areas ? sizeof(std::uint32_t) : 0;
@@ -28,18 +28,18 @@ Plan plan_for(const CumulativeViewshedOptions& options, const Scenery& scenery,
     const auto cells = static_cast<std::size_t>(results.size());
     return {
         .input_files = observers.files(),
-        .reach = scenery.window(),
+        .reach = terrain.window(),
         .results = results,
         .returned_bytes = returned_per_cell * cells + observers.bytes() +
                           observers.size() * io::bytes_per_row(options.areas, 7),
-        .work = {scenery.bytes() + per_cell * cells,
+        .work = {terrain.bytes() + per_cell * cells,
                  kernels::cumulative_cpu_seconds(
                      {.viewpoints = observers.viewpoints(), .algorithm = observers.algorithm()},
                      options.required_height || options.visible_height)},
         .to_shrink = std::string(returned_per_cell > 0 ? "write the results to files, or " : "") +
                      "set a shorter `max_distance` with `crop`, or a smaller `extent`",
-        .footprint = [&scenery, per_cell](Window tile) {
-            Footprint footprint = scenery.footprint_of(tile);
+        .footprint = [&terrain, per_cell](Window tile) {
+            Footprint footprint = terrain.footprint_of(tile);
             footprint.bytes += per_cell * tile.size();
             return footprint;
         }};
@@ -78,7 +78,7 @@ struct CellsSeen {
 /// Computes the rasters tile by tile, and merges the tiles' partial results into totals.
 struct CumulativeTotals {
     const CumulativeViewshedOptions& options;
-    const Scenery& scenery;
+    const ScreenedDem& terrain;
     const Observers& observers;
     Window results;
     CellAreas areas;
@@ -97,7 +97,7 @@ struct CumulativeTotals {
         std::vector<std::uint64_t> area_of_each(observers.size());
         const Grid<std::uint32_t> cell_areas = unequal_areas_in(tile);
         kernels::cumulative_viewshed(
-            scenery.device_dem_of(ground, device, progress),
+            terrain.device_dem_of(ground, device, progress),
             {observers.localized(ground, tile, observers.all()), weights, ground.window.local(tile),
              observers.algorithm(), cell_areas.view()},
             {sums.view(), required_height.view(), nearest.view(), visible_height.view(),
@@ -208,24 +208,24 @@ Declaration declare(CumulativeViewshedOptions& options) {
 
 Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    Scenery scenery(options, run);
-    const Window extent = scenery.window_of(options.extent, run.warn());
-    Observers observers(options.observers, "observers", Role::weighted_observers, options, scenery,
-                        scenery.grid().window(), extent, run, options.algorithm,
+    ScreenedDem terrain(options, run);
+    const Window extent = terrain.window_of(options.extent, run.warn());
+    Observers observers(options.observers, "observers", Role::weighted_observers, options, terrain,
+                        terrain.grid().window(), extent, run, options.algorithm,
                         options.weight_field);
     const Window in_range = observers.enclosing_targets();
     const Window results = options.crop ? in_range : extent;
-    scenery.cover(observers.ground_for(results),
+    terrain.cover(observers.ground_for(results),
                   observers.algorithm() == ViewshedAlgorithm::r3 || options.visible_height,
                   observers.reach());
     io::check_row_count(options.areas.path, observers.size());
-    run.plan(plan_for(options, scenery, observers, results));
-    scenery.read();
+    run.plan(plan_for(options, terrain, observers, results));
+    terrain.read();
     observers.place_on_ground();
     observers.warn_of_low_screening();
 
-    const Georeference grid = scenery.grid().part(results);
-    CumulativeTotals tallies{options, scenery, observers, results, {grid, run.progress()}};
+    const Georeference grid = terrain.grid().part(results);
+    CumulativeTotals tallies{options, terrain, observers, results, {grid, run.progress()}};
     if (tallies.weights.empty()) {
         run.begin(options.output, grid, {{"Observers that see the cell"}});
     } else {
@@ -238,7 +238,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
     }
     run.compute_in_parts(
         [&](Window tile, Progress& reading) -> PartStep {
-            return [&, tile, ground = scenery.part(observers.ground_for(tile), reading)](
+            return [&, tile, ground = terrain.part(observers.ground_for(tile), reading)](
                        Device device, Progress& progress, const TileSink& sink) {
                 tallies.compute(tile, *ground, device, progress, sink);
             };

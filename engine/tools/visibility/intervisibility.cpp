@@ -27,11 +27,11 @@ struct PairCount {
 
 /// Counts the pairs. Throws InputError as soon as they exceed the memory limit, so that a
 /// refusal is quick.
-PairCount count_pairs(const Observers& observers, const Observers& targets, const Scenery& scenery,
-                      const Destination& output, Run& run) {
+PairCount count_pairs(const Observers& observers, const Observers& targets,
+                      const ScreenedDem& terrain, const Destination& output, Run& run) {
     const std::size_t most = run.memory_limit() * 1'000'000 / bytes_per_pair(output);
     PairCount count;
-    for_each_pair(observers, targets, scenery, run.progress(), [&](const Pair& pair) {
+    for_each_pair(observers, targets, terrain, run.progress(), [&](const Pair& pair) {
         const Cell from = observers.point(pair.observer).cell;
         const Window ground = pair.ground_from(from);
         count.ground = united(count.ground, ground);
@@ -97,36 +97,36 @@ Declaration declare(IntervisibilityOptions& options) {
 
 Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    Scenery scenery(options, run);
-    const Window extent = scenery.window_of(options.extent, run.warn());
+    ScreenedDem terrain(options, run);
+    const Window extent = terrain.window_of(options.extent, run.warn());
     std::optional<Observers> others;
     IntervisibilityOptions of_observers = options;
     if (options.targets) {
-        others.emplace(options.targets, "targets", Role::targets, options, scenery, extent, extent,
+        others.emplace(options.targets, "targets", Role::targets, options, terrain, extent, extent,
                        run, ViewshedAlgorithm::r3);
         of_observers.target_height_field.clear();
     }
-    Observers observers(options.observers, "observers", Role::observers, of_observers, scenery,
+    Observers observers(options.observers, "observers", Role::observers, of_observers, terrain,
                         extent, extent, run, ViewshedAlgorithm::r3);
     const Observers& targets = others ? *others : observers;
 
     observers.narrow_targets(targets.enclosing_points());
     const auto [pairs, passed, reach] =
-        count_pairs(observers, targets, scenery, options.output, run);
+        count_pairs(observers, targets, terrain, options.output, run);
     io::check_row_count(options.output.path, pairs);
     const Window ends = enclosing(observers.enclosing_points(), targets.enclosing_points());
-    scenery.cover(united(ends.grown(1), passed), true, reach);
+    terrain.cover(united(ends.grown(1), passed), true, reach);
     constexpr double cpu_seconds_per_pair = 2e-6;
     Plan plan{.input_files = observers.files(),
-              .reach = scenery.window(),
+              .reach = terrain.window(),
               .results = observers.enclosing_points(),
               .returned_bytes = pairs * bytes_per_pair(options.output),
-              .work = {scenery.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
+              .work = {terrain.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
               .to_shrink = "set a shorter `max_distance` or a smaller `extent`",
-              .footprint = [&](Window tile) { return scenery.footprint_of(tile); }};
+              .footprint = [&](Window tile) { return terrain.footprint_of(tile); }};
     std::ranges::copy(targets.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
-    scenery.read();
+    terrain.read();
     observers.place_on_ground();
     if (others) others->place_on_ground();
     if (!others && observers.size() == 1) {
@@ -137,13 +137,13 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     std::map<std::string, double> figures;
     std::vector<Link> links;
     run.prepare(
-        [&](Progress& progress) { links = links_between(observers, targets, scenery, progress); });
-    find_clearances(links, observers, targets, scenery, run);
+        [&](Progress& progress) { links = links_between(observers, targets, terrain, progress); });
+    find_clearances(links, observers, targets, terrain, run);
     run.conclude([&](Progress& progress) {
         figures = {{"pairs", links.size()},
                    {"seen_pairs",
                     std::ranges::count_if(links, &kernels::Clearance::is_seen, &Link::clearance)}};
-        results.push_back({options.output, layer_of(links, observers, targets, scenery.grid(),
+        results.push_back({options.output, layer_of(links, observers, targets, terrain.grid(),
                                                     options.frequency, progress)});
     });
     if (figures["pairs"] == 0) {

@@ -67,9 +67,9 @@ void put_clearances(std::span<const Link> links, std::span<const std::size_t> in
 }  // namespace
 
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                const Scenery& scenery, Progress& progress) {
+                                const ScreenedDem& terrain, Progress& progress) {
     std::vector<Link> links;
-    for_each_pair(observers, targets, scenery, progress, [&](const Pair& pair) {
+    for_each_pair(observers, targets, terrain, progress, [&](const Pair& pair) {
         const kernels::Viewpoint& from = observers.viewpoints()[pair.observer];
         const kernels::Viewpoint& to = targets.viewpoints()[pair.target];
         const double top = height_of_target(observers, targets, pair);
@@ -90,7 +90,7 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
 }
 
 void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
-                     Scenery& scenery, Run& run) {
+                     ScreenedDem& terrain, Run& run) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         std::vector<std::size_t> indices;
         Window ends;
@@ -102,10 +102,10 @@ void find_clearances(std::span<Link> links, const Observers& observers, const Ob
             }
         }
         if (indices.empty()) return [](auto&&...) {};
-        return [&, some = std::move(indices), ground = scenery.part(ends, reading)](
+        return [&, some = std::move(indices), ground = terrain.part(ends, reading)](
                    Device device, Progress& progress, const TileSink& sink) {
             put_clearances(links, some, ground->window,
-                           scenery.device_dem_of(*ground, device, progress), progress, sink);
+                           terrain.device_dem_of(*ground, device, progress), progress, sink);
         };
     };
     run.compute_in_parts(read, [&](Packet& partial) {

@@ -14,12 +14,12 @@ struct Link : Pair {
 /// Returns a link for each pair within the limits. Call place_on_ground() on both layers first.
 /// Pass the observers twice for the lines among them.
 std::vector<Link> links_between(const Observers& observers, const Observers& targets,
-                                const Scenery& scenery, Progress& progress);
+                                const ScreenedDem& terrain, Progress& progress);
 
 /// Fills in each link's clearance. Each part of the run takes the links of the observers
 /// in one tile.
 void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
-                     Scenery& scenery, Run& run);
+                     ScreenedDem& terrain, Run& run);
 
 /// Returns the links as a line layer. With a `frequency` in MHz, it also gives the clearance as a
 /// share of the first Fresnel zone's radius.

@@ -41,33 +41,34 @@ Parameter weight_setting(double& member) {
 }
 
 Observers::Observers(const PointsInput& input, const std::string& parameter, Role role,
-                     const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
-                     Run& run, ViewshedAlgorithm algorithm, const std::string& weight_field)
-    : scenery_(&scenery),
+                     const ObserverOptions& options, ScreenedDem& terrain, Window within,
+                     Window extent, Run& run, ViewshedAlgorithm algorithm,
+                     const std::string& weight_field)
+    : terrain_(&terrain),
       run_(&run),
       role_(role),
       algorithm_(algorithm),
-      points_(input, parameter, scenery.grid(), within, run.tables(), options.spacing) {
+      points_(input, parameter, terrain.grid(), within, run.inputs(), options.spacing) {
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
     read_settings(options, weight_field);
 
-    GroundFrame frame(scenery.grid());
-    const Snapping snapping(options, algorithm, scenery, run);
+    GroundFrame frame(terrain.grid());
+    const Snapping snapping(options, algorithm, terrain, run);
     const bool are_straight = has_only_straight_lines();
     viewpoints_.reserve(points_.all().size());
     for (const io::PlacedPoint& point : points_.all()) {
         const Position place = snapping({point.cell, point.offset}, frame);
-        if (snapping.moves()) points_.move(viewpoints_.size(), place, scenery.grid());
+        if (snapping.moves()) points_.move(viewpoints_.size(), place, terrain.grid());
         frame.move_to(place);
         viewpoints_.push_back(viewpoint_at(frame, are_straight ? kernels::Bend{} : frame.bend(),
-                                           settings_[point.feature], options, scenery, extent));
+                                           settings_[point.feature], options, terrain, extent));
         degrees_.push_back(frame.degrees());
         run.progress().poll();
     }
     algorithm_ = algorithm_for(algorithm, viewpoints_, run.warn());
-    if (std::ranges::any_of(viewpoints_, has_long_lines)) scenery.tabulate_projection(run);
+    if (std::ranges::any_of(viewpoints_, has_long_lines)) terrain.tabulate_projection(run);
 }
 
 /// True if no observer needs a Bend. Fitting one takes 26 us, so with many observers it pays to
@@ -79,7 +80,7 @@ bool Observers::has_only_straight_lines() const {
         range = std::max(range, each.max_distance.value_or(infinity));
     }
     // Doubling the range allows for the places between the Globe's samples.
-    return !Globe(scenery_->grid()).bends_rays(2 * range);
+    return !Globe(terrain_->grid()).bends_rays(2 * range);
 }
 
 void Observers::read_settings(const ObserverOptions& options, const std::string& weight_field) {
@@ -95,7 +96,7 @@ void Observers::read_settings(const ObserverOptions& options, const std::string&
     const io::InputTable& table = points_.input_table();
     SettingFields fields(table, wanted, named, options.match_fields, run_->warn());
     if (options.match_fields && fields.take_foreign(left_at_default(wanted, options, fields),
-                                                    scenery_->is_in_metres(), run_->warn())) {
+                                                    terrain_->is_in_metres(), run_->warn())) {
         run_->note_correction();
     }
     weighted_ = fields.has("weight");
@@ -137,7 +138,7 @@ std::vector<double> Observers::weights() const {
 }
 
 std::vector<std::string> Observers::files() const {
-    std::vector<std::string> files = scenery_->files();
+    std::vector<std::string> files = terrain_->files();
     std::ranges::copy(points_.files(), std::back_inserter(files));
     return files;
 }
@@ -168,7 +169,7 @@ int Observers::reach() const {
 Window Observers::ground_for(Window tile) const {
     Window ground = tile;
     for (const Viewpoint& each : viewpoints_) ground = united(ground, ground_towards(each, tile));
-    return scenery_->existing(ground);
+    return terrain_->existing(ground);
 }
 
 void Observers::narrow_targets(Window to) {
@@ -184,7 +185,7 @@ void Observers::check_straight_lines() const {
         viewpoints_, {}, [](const Viewpoint& each) { return each.observer.row; });
     const Viewpoint widest = std::ranges::max(
         viewpoints_, {}, [](const Viewpoint& each) { return each.targets.size(); });
-    GroundFrame frame(scenery_->grid());
+    GroundFrame frame(terrain_->grid());
     bool warned = false;
     for (const Viewpoint& each : {widest, west, east, north, south}) {
         if (each.targets.empty()) continue;
@@ -197,7 +198,7 @@ void Observers::check_straight_lines() const {
 }
 
 void Observers::place_on_ground() {
-    const std::vector<ObserverGround> found = scenery_->observer_grounds_at(
+    const std::vector<ObserverGround> found = terrain_->observer_grounds_at(
         values_of(viewpoints_,
                   [](const Viewpoint& each) { return Position{each.observer, each.offset}; }),
         run_->progress());
@@ -206,7 +207,7 @@ void Observers::place_on_ground() {
     for (std::size_t index = 0; index < size(); ++index) {
         Viewpoint& viewpoint = viewpoints_[index];
         const auto fault = place_eye(found[index], viewpoint, settings(index));
-        if (fault && scenery_->has_ground_at(viewpoint.observer)) {
+        if (fault && terrain_->has_ground_at(viewpoint.observer)) {
             throw points_.input_table().bad_row(points_.input_table().rows[point(index).feature],
                                                 *fault);
         }
@@ -241,7 +242,7 @@ void Observers::place_on_ground() {
 }
 
 void Observers::warn_of_low_screening() const {
-    scenery_->screening_check().report_low(
+    terrain_->screening_check().report_low(
         std::ranges::min(viewpoints_, {}, &Viewpoint::target_height).target_height, run_->warn());
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/table/table.hpp"
-#include "engine/tools/visibility/scenery.hpp"
+#include "engine/tools/visibility/screened_dem.hpp"
 #include "kernels/visibility/cumulative.hpp"
 
 namespace terracast::visibility {
@@ -23,9 +23,9 @@ enum class Role : std::uint8_t {
 class Observers {
 public:
     /// Loads the points `within` a window of the DEM, with their targets limited to `extent`.
-    /// `scenery` and `run` must outlive this object.
+    /// `terrain` and `run` must outlive this object.
     Observers(const PointsInput& input, const std::string& parameter, Role role,
-              const ObserverOptions& options, Scenery& scenery, Window within, Window extent,
+              const ObserverOptions& options, ScreenedDem& terrain, Window within, Window extent,
               Run& run, ViewshedAlgorithm algorithm, const std::string& weight_field = {});
 
     std::size_t size() const { return viewpoints_.size(); }
@@ -44,7 +44,7 @@ public:
     /// Each observer's weight, or an empty list if no field gives weights.
     std::vector<double> weights() const;
 
-    /// The input files of the observers and of the scenery.
+    /// The input files of the observers and of the DEM.
     std::vector<std::string> files() const;
 
     /// Bytes of RAM that the observers take.
@@ -65,7 +65,7 @@ public:
     void narrow_targets(Window to);
 
     /// Places the observers on the ground, and drops those on nodata that have no altitude. The
-    /// scenery must have been read.
+    /// DEM must have been read.
     void place_on_ground();
 
     /// Warns if screening as low as grass hides targets on the bare ground. Call
@@ -85,7 +85,7 @@ private:
     bool has_only_straight_lines() const;
     void check_straight_lines() const;
 
-    Scenery* scenery_;
+    ScreenedDem* terrain_;
     Run* run_;
     Role role_;
     ViewshedAlgorithm algorithm_;

@@ -26,30 +26,30 @@ std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
 }
 
 Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
-              const kernels::Viewpoint& viewpoint, Window results, const Scenery& scenery) {
+              const kernels::Viewpoint& viewpoint, Window results, const ScreenedDem& terrain) {
     const kernels::ViewshedShape shape{
-        .ground = scenery.whole() ? Window{} : scenery.window(),
+        .ground = terrain.whole() ? Window{} : terrain.window(),
         .targets = viewpoint.targets,
         .algorithm = algorithm,
-        .screening = scenery.is_screened(),
+        .screening = terrain.is_screened(),
         .required_height = static_cast<bool>(options.required_height),
         .source_height = static_cast<bool>(options.source_height),
         .eye_height = viewpoint.eye_height};
     // If the run is not split, rasters that cover the results are returned without a copy.
     const std::size_t returned = bytes_per_cell(options, true) * results.size();
     const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;
-    Plan plan{.input_files = scenery.files(),
+    Plan plan{.input_files = terrain.files(),
               .reach = shape.ground,
               .results = results,
               .returned_bytes = returned - only_in_parts,
               .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
               .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
     if (returned > 0) plan.to_shrink = "write the results to files, or " + plan.to_shrink;
-    if (scenery.whole()) return plan;
+    if (terrain.whole()) return plan;
     plan.footprint = [&, only_in_parts](Window tile) {
         Footprint footprint = viewpoint.period > 0
-                                  ? scenery.footprint_of(tile)
-                                  : scenery.footprint_of(tile, viewpoint.observer,
+                                  ? terrain.footprint_of(tile)
+                                  : terrain.footprint_of(tile, viewpoint.observer,
                                                          bulge_of(viewpoint, viewpoint.targets));
         footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
         footprint.host_bytes = only_in_parts;
@@ -122,7 +122,7 @@ void put_view(const View& view, Window tile, const ViewshedOptions& options, con
 /// Computes the rasters of one placed observer, either at once or sector by sector.
 struct SingleViewshed {
     const ViewshedOptions& options;
-    Scenery& scenery;
+    ScreenedDem& terrain;
     ViewshedAlgorithm algorithm;
     kernels::Viewpoint viewpoint;
     Window results;
@@ -131,7 +131,7 @@ struct SingleViewshed {
 
     Counts look(View& view, Ground& ground, Device device, Progress& progress) const {
         kernels::viewshed(
-            scenery.device_dem_of(ground, device, progress),
+            terrain.device_dem_of(ground, device, progress),
             ground.localized(viewpoint, view.targets), algorithm,
             {view.verdicts.view(), view.required_height.view(), view.source_height.view()},
             progress);
@@ -143,10 +143,10 @@ struct SingleViewshed {
     std::vector<Result> at_once(Run& run) {
         View view(options, viewpoint.targets);
         run.compute([&](Device device, Progress& progress) {
-            counts = look(view, *scenery.whole(), device, progress);
+            counts = look(view, *terrain.whole(), device, progress);
         });
         const auto placed = [&](const auto& cells, double nodata_value) {
-            return io::PartialRaster::of(cells, nodata_value, scenery.grid(), view.targets,
+            return io::PartialRaster::of(cells, nodata_value, terrain.grid(), view.targets,
                                          results);
         };
         return {{options.output, placed(view.verdicts, verdict::unknown)},
@@ -157,12 +157,12 @@ struct SingleViewshed {
     /// Reads the ground for `targets`: a sector, or a whole window across a seam, where a tile's
     /// lines may come from either side.
     std::shared_ptr<Ground> ground_of(Window targets, Progress& reading) const {
-        if (viewpoint.period > 0) return scenery.part(ground_towards(viewpoint, targets), reading);
-        return scenery.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
+        if (viewpoint.period > 0) return terrain.part(ground_towards(viewpoint, targets), reading);
+        return terrain.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
     }
 
     std::vector<Result> by_sectors(Run& run) {
-        const Georeference grid = scenery.grid().part(results);
+        const Georeference grid = terrain.grid().part(results);
         run.begin(options.output, grid, {}, io::Precision::uint8);
         run.begin(options.required_height, grid);
         run.begin(options.source_height, grid);
@@ -184,14 +184,14 @@ struct SingleViewshed {
 
 /// Places the observer on the ground. Returns the ground height under the eye, which may be nodata.
 float place_on_ground(kernels::Viewpoint& viewpoint, const ViewshedOptions& options,
-                      Scenery& scenery, Run& run) {
+                      ScreenedDem& terrain, Run& run) {
     const Position place{viewpoint.observer, viewpoint.offset};
-    const ObserverGround under = scenery.observer_grounds_at({&place, 1}, run.progress()).front();
+    const ObserverGround under = terrain.observer_grounds_at({&place, 1}, run.progress()).front();
     if (std::isnan(under.ground) && !options.observer_altitude) {
         throw InputError(
             "`observer` {:.120} stands on nodata in the DEM, which covers {}. Move it, or set "
             "`observer_altitude`.",
-            to_text(options.observer.value_or(Point{})), scenery.grid().describe());
+            to_text(options.observer.value_or(Point{})), terrain.grid().describe());
     }
     if (const auto fault = place_eye(under, viewpoint, options)) {
         throw InputError("{}.", *fault);
@@ -206,50 +206,50 @@ float place_on_ground(kernels::Viewpoint& viewpoint, const ViewshedOptions& opti
                         "at {:.1f} m. To stand on that cell, set `snap` to centre.",
                         under.ground, under.centre));
     }
-    scenery.screening_check().report_low(viewpoint.target_height, run.warn());
+    terrain.screening_check().report_low(viewpoint.target_height, run.warn());
     return under.ground;
 }
 
 }  // namespace
 
-Summary view_from_one(const ViewshedOptions& options, Scenery& scenery, Run& run) {
+Summary view_from_one(const ViewshedOptions& options, ScreenedDem& terrain, Run& run) {
     if (const auto contradiction = contradiction_in(options)) {
         throw InputError("{}.", *contradiction);
     }
     const Point observer = options.observer.value_or(Point{});  // It is required.
-    GroundFrame frame(scenery.grid());
-    const Snapping snapping(options, options.algorithm, scenery, run);
-    frame.move_to(snapping(scenery.grid().position_of(observer, "observer", run.warn()), frame));
-    const Window extent = scenery.window_of(options.extent, run.warn());
+    GroundFrame frame(terrain.grid());
+    const Snapping snapping(options, options.algorithm, terrain, run);
+    frame.move_to(snapping(terrain.grid().position_of(observer, "observer", run.warn()), frame));
+    const Window extent = terrain.window_of(options.extent, run.warn());
     kernels::Viewpoint viewpoint =
-        viewpoint_at(frame, frame.bend(), options, options, scenery, extent);
+        viewpoint_at(frame, frame.bend(), options, options, terrain, extent);
     const ViewshedAlgorithm algorithm =
         algorithm_for(options.algorithm, {&viewpoint, 1}, run.warn());
     if (viewpoint.targets.empty()) throw InputError("All of `extent` is beyond `max_distance`.");
     const Window results = options.crop ? viewpoint.targets : extent;
 
-    if (!scenery.whole()) {
-        scenery.cover(ground_towards(viewpoint, viewpoint.targets),
+    if (!terrain.whole()) {
+        terrain.cover(ground_towards(viewpoint, viewpoint.targets),
                       algorithm == ViewshedAlgorithm::r3 || options.source_height,
                       viewpoint.period > 0 ? reach_of(viewpoint) : 0);
     }
-    run.plan(plan_for(options, algorithm, viewpoint, results, scenery));
-    if (has_long_lines(viewpoint)) scenery.tabulate_projection(run);
+    run.plan(plan_for(options, algorithm, viewpoint, results, terrain));
+    if (has_long_lines(viewpoint)) terrain.tabulate_projection(run);
     if (algorithm == ViewshedAlgorithm::r2) {
         frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
     }
-    if (!scenery.whole()) scenery.read();
-    const float ground = place_on_ground(viewpoint, options, scenery, run);
+    if (!terrain.whole()) terrain.read();
+    const float ground = place_on_ground(viewpoint, options, terrain, run);
 
-    SingleViewshed single{options,   scenery,
+    SingleViewshed single{options,   terrain,
                           algorithm, viewpoint,
-                          results,   {scenery.grid().part(viewpoint.targets), run.progress()}};
+                          results,   {terrain.grid().part(viewpoint.targets), run.progress()}};
     const std::vector<Result> maps = run.is_split() ? single.by_sectors(run) : single.at_once(run);
     const auto [seen, hidden, seen_area] = single.counts;
     if (seen + hidden == 0) {
         run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
     }
-    const Coordinates used = scenery.grid().coordinates_of(frame.centre());
+    const Coordinates used = terrain.grid().coordinates_of(frame.centre());
     return run.finish(maps, {{"observer_x", used.x},
                              {"observer_y", used.y},
                              {"observer_ground", ground},

@@ -91,7 +91,7 @@ bool is_within_pitch(const ViewLimits& limits, double metres_up, double metres_a
            pitch <= limits.max_pitch + ViewLimits::angle_slack;
 }
 
-void for_each_pair(const Observers& observers, const Observers& targets, const Scenery& scenery,
+void for_each_pair(const Observers& observers, const Observers& targets, const ScreenedDem& terrain,
                    Progress& progress, const std::function<void(const Pair&)>& take) {
     const auto col_of = [&](std::size_t target) -> double {
         return targets.point(target).cell.col;
@@ -101,11 +101,11 @@ void for_each_pair(const Observers& observers, const Observers& targets, const S
     std::ranges::sort(by_col, {}, col_of);
 
     std::optional<GeographicLib::Geodesic> earth;
-    if (const Crs& crs = scenery.grid().crs; crs.is_on_globe()) {
+    if (const Crs& crs = terrain.grid().crs; crs.is_on_globe()) {
         earth.emplace(crs.ellipsoid().equatorial_radius, crs.ellipsoid().flattening);
     }
     const Ruler ruler{observers, targets, earth};
-    const int period = scenery.period();
+    const int period = terrain.period();
     const std::vector<int> turns = period > 0 ? std::vector{0, -period, period} : std::vector{0};
 
     std::vector<Pair> found;

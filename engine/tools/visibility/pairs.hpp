@@ -28,7 +28,7 @@ struct Pair {
 
 /// Calls `take` for each pair within the limits of distance and azimuth, by observer and then by
 /// target. Within one layer, nobody is their own target.
-void for_each_pair(const Observers& observers, const Observers& targets, const Scenery& scenery,
+void for_each_pair(const Observers& observers, const Observers& targets, const ScreenedDem& terrain,
                    Progress& progress, const std::function<void(const Pair&)>& take);
 
 bool is_within_pitch(const kernels::ViewLimits& limits, double metres_up, double metres_along);

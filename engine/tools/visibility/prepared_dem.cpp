@@ -15,31 +15,31 @@ Declaration declare_prepared_dem(SceneryOptions& options) {
 }
 
 struct PreparedDem::Parts {
-    Parts(SceneryOptions given, Run& run) : options(std::move(given)), scenery(options, run) {}
+    Parts(SceneryOptions given, Run& run) : options(std::move(given)), terrain(options, run) {}
 
     SceneryOptions options;
-    visibility::Scenery scenery;
+    visibility::ScreenedDem terrain;
     std::mutex turn;  ///< A Crs serves one thread at a time.
 };
 
 PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
     Run run(declare_prepared_dem(options), options, feedback);
     parts_ = std::make_shared<Parts>(options, run);
-    visibility::Scenery& scenery = parts_->scenery;
-    const Window all = scenery.existing(scenery.grid().window().grown(scenery.period()));
+    visibility::ScreenedDem& terrain = parts_->terrain;
+    const Window all = terrain.existing(terrain.grid().window().grown(terrain.period()));
     const kernels::ViewshedShape shape{
-        .ground = all, .targets = scenery.grid().window(), .screening = scenery.is_screened()};
+        .ground = all, .targets = terrain.grid().window(), .screening = terrain.is_screened()};
     constexpr double likely_queries = 100;
     run.plan({.reach = all,
               .work = {kernels::viewshed_bytes(shape),
                        likely_queries * kernels::viewshed_cpu_seconds(shape)},
               .to_shrink = "clip the DEM"});
-    scenery.cover(all, true);
-    scenery.read();
-    scenery.close();
+    terrain.cover(all, true);
+    terrain.read();
+    terrain.close();
     run.compute([&](Device device, Progress& progress) {
         parts_->options.device =
-            scenery.device_dem_of(*scenery.whole(), device, progress).device().name();
+            terrain.device_dem_of(*terrain.whole(), device, progress).device().name();
     });
 }
 
@@ -56,7 +56,7 @@ Summary PreparedDem::viewshed(ViewshedOptions options, const Feedback& feedback)
 
     const std::scoped_lock turn(parts_->turn);
     Run run(declare(options), options, feedback);
-    return visibility::view_from_one(options, parts_->scenery, run);
+    return visibility::view_from_one(options, parts_->terrain, run);
 }
 
 }  // namespace terracast

@@ -76,7 +76,7 @@ void warn_if_short(const SiteObserversOptions& options, std::size_t picks, doubl
     }
 }
 
-Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
+Plan plan_for(const SiteObserversOptions& options, const ScreenedDem& terrain,
               const Observers& candidates, Window extent, Window part) {
     const kernels::CumulativeJob job{
         .viewpoints = candidates.viewpoints(), .cells = part, .algorithm = candidates.algorithm()};
@@ -85,12 +85,12 @@ Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
     const std::size_t whole_grids =
         (options.area ? 1 : 0) + (options.coverage ? 1 : 0) + (options.coverage.in_memory ? 1 : 0);
     return {.input_files = candidates.files(),
-            .reach = scenery.window(),
+            .reach = terrain.window(),
             .results = extent,
             .returned_bytes = bitmaps + candidates.bytes() +
                               per_cell * static_cast<std::size_t>(part.size()) +
                               whole_grids * sizeof(float) * static_cast<std::size_t>(extent.size()),
-            .work = {scenery.bytes(), kernels::cumulative_cpu_seconds(job, false),
+            .work = {terrain.bytes(), kernels::cumulative_cpu_seconds(job, false),
                      std::min(bitmaps, kernels::most_bitmap_bytes_on_gpu)},
             .to_shrink =
                 "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`",
@@ -100,12 +100,12 @@ Plan plan_for(const SiteObserversOptions& options, const Scenery& scenery,
 /// Computes the bitmap of the cells that each candidate sees. The run's parts are batches of
 /// candidates, and each partial result holds one candidate's bitmap.
 kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAlgorithm algorithm,
-                            const Scenery& scenery, Run& run) {
-    Ground& ground = *scenery.whole();
+                            const ScreenedDem& terrain, Run& run) {
+    Ground& ground = *terrain.whole();
     const auto compute = [&](Span some, Device device, Progress& progress) {
         kernels::Bitmaps seen;
         kernels::cumulative_viewshed(
-            scenery.device_dem_of(ground, device, progress),
+            terrain.device_dem_of(ground, device, progress),
             {candidates.localized(ground, part, some), {}, ground.window.local(part), algorithm},
             {.bitmaps = &seen}, progress);
         return seen;
@@ -192,32 +192,32 @@ Declaration declare(SiteObserversOptions& options) {
 
 Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    Scenery scenery(options, run);
-    const Window extent = scenery.window_of(options.extent, run.warn());
-    Observers candidates(options.candidates, "candidates", Role::observers, options, scenery,
-                         scenery.grid().window(), extent, run, options.algorithm);
-    CoverageWeights worth(options.area, options.weights, scenery, run);
+    ScreenedDem terrain(options, run);
+    const Window extent = terrain.window_of(options.extent, run.warn());
+    Observers candidates(options.candidates, "candidates", Role::observers, options, terrain,
+                         terrain.grid().window(), extent, run, options.algorithm);
+    CoverageWeights worth(options.area, options.weights, terrain, run);
     run.check_size({.reach = extent,
                     .returned_bytes = sizeof(float) * static_cast<std::size_t>(extent.size()),
                     .to_shrink = "set a smaller `extent`"});
     Window part;
     run.read([&](Progress& progress) { part = worth.narrow(extent, progress); });
     candidates.narrow_targets(part);
-    scenery.cover(candidates.ground_for(enclosing(part, candidates.enclosing_targets())),
+    terrain.cover(candidates.ground_for(enclosing(part, candidates.enclosing_targets())),
                   candidates.algorithm() == ViewshedAlgorithm::r3);
-    Plan plan = plan_for(options, scenery, candidates, extent, part);
+    Plan plan = plan_for(options, terrain, candidates, extent, part);
     std::ranges::copy(worth.files(), std::back_inserter(plan.input_files));
     run.plan(plan);
-    scenery.read();
+    terrain.read();
     candidates.place_on_ground();
     candidates.warn_of_low_screening();
-    const CellAreas areas(scenery.grid().part(part), run.progress());
+    const CellAreas areas(terrain.grid().part(part), run.progress());
     const Grid<double> values = worth.read(part, areas, run.progress());
 
-    io::BandStack* const coverage = run.begin(options.coverage, scenery.grid().part(extent));
+    io::RasterSink* const coverage = run.begin(options.coverage, terrain.grid().part(extent));
     std::vector<Site> sites;
     const kernels::Bitmaps bitmaps =
-        bitmaps_of(candidates, part, candidates.algorithm(), scenery, run);
+        bitmaps_of(candidates, part, candidates.algorithm(), terrain, run);
     run.conclude([&](Progress& progress) {
         const std::vector<Pick> picks = kernels::pick_greedily(
             bitmaps,
@@ -243,7 +243,7 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     warn_if_short(options, sites.size(), sites.back().coverage, run.warn());
 
     return run.finish(
-        {{options.output, layer_of(sites, candidates, worth.is_weighted(), scenery.grid().crs)}},
+        {{options.output, layer_of(sites, candidates, worth.is_weighted(), terrain.grid().crs)}},
         {{"picked", sites.size()},
          {"covered_share", sites.back().coverage},
          {"seen_km2", sites.back().total_km2}});

@@ -10,12 +10,12 @@ constexpr int most_cells_to_snap = 1000;
 
 }  // namespace
 
-Snapping::Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, Scenery& scenery,
+Snapping::Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, ScreenedDem& terrain,
                    Run& run)
     : snap_(algorithm == ViewshedAlgorithm::r2 ? std::max(options.snap, Snap::centre)
                                                : options.snap),
       metres_(options.snap_distance.value_or(0)),
-      scenery_(&scenery),
+      terrain_(&terrain),
       progress_(&run.progress()) {
     if (snap_ == Snap::highest && !options.snap_distance) {
         throw InputError(
@@ -39,13 +39,13 @@ Position Snapping::operator()(Position given, GroundFrame& frame) const {
         throw InputError("`snap_distance` is {:.0f} cells of the DEM, and the limit is {}.", cells,
                          most_cells_to_snap);
     }
-    const Window around = scenery_->existing(
+    const Window around = terrain_->existing(
         Window::of(given.cell)
             .grown(Cell{static_cast<int>(reach.cols) + 1, static_cast<int>(reach.rows) + 1}));
     Cell best = given.cell;
     std::pair<float, double> best_rank{-infinity, 0};
     for_each_cell(
-        scenery_->heights_in(around, *progress_).view(), around, [&](Cell cell, float height) {
+        terrain_->heights_in(around, *progress_).view(), around, [&](Cell cell, float height) {
             const double metres = metric
                                       .offset(cell.col - given.cell.col - given.offset.cols,
                                               cell.row - given.cell.row - given.offset.rows)
@@ -56,8 +56,8 @@ Position Snapping::operator()(Position given, GroundFrame& frame) const {
                 best_rank = rank;
             }
         });
-    if (best.col < 0) best.col += scenery_->period();
-    if (best.col >= scenery_->grid().cols) best.col -= scenery_->period();
+    if (best.col < 0) best.col += terrain_->period();
+    if (best.col >= terrain_->grid().cols) best.col -= terrain_->period();
     return {best};
 }
 

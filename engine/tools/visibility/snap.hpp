@@ -2,15 +2,16 @@
 #pragma once
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/tools/visibility/scenery.hpp"
+#include "engine/tools/visibility/screened_dem.hpp"
 
 namespace terracast::visibility {
 
 class Snapping {
 public:
-    /// With R2, whose lines start from a cell's centre, observers are always snapped. `scenery`
+    /// With R2, whose lines start from a cell's centre, observers are always snapped. `terrain`
     /// must outlive this object.
-    Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, Scenery& scenery, Run& run);
+    Snapping(const SightOptions& options, ViewshedAlgorithm algorithm, ScreenedDem& terrain,
+             Run& run);
 
     bool moves() const { return snap_ != Snap::none; }
 
@@ -20,7 +21,7 @@ public:
 private:
     Snap snap_;
     double metres_;
-    Scenery* scenery_;
+    ScreenedDem* terrain_;
     Progress* progress_;
 };
 

@@ -1,7 +1,7 @@
 #include "engine/tools/visibility/total_viewshed.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 #include "kernels/visibility/total.hpp"
 #include "resources/styles.hpp"
 
@@ -46,20 +46,20 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const RayOptions ray_options{static_cast<const DemOptions&>(options), options.max_distance, 0,
                                  options.curvature, options.refraction};
-    Landscape landscape(run, ray_options);
-    const Window targets = landscape.targets();
+    TiledDem terrain(run, ray_options);
+    const Window targets = terrain.targets();
     // A line is the same from either end, so the exposure is the viewshed with the heights swapped.
     const bool swaps = options.exposure && options.observer_height != options.target_height;
     const std::int64_t rays = targets.size() * options.directions * (swaps ? 2 : 1);
     constexpr double cost_in_horizons = 1.5;
-    landscape.plan({.grids = 1,
-                    .rays = cost_in_horizons * static_cast<double>(rays),
-                    .rasters = {&options.output, &options.exposure}});
-    run.read([&](Progress& progress) { landscape.read(progress); });
+    terrain.plan({.grids = 1,
+                  .rays = cost_in_horizons * static_cast<double>(rays),
+                  .rasters = {&options.output, &options.exposure}});
+    run.read([&](Progress& progress) { terrain.read(progress); });
 
-    const io::BandStack* const seen = run.begin(options.output, landscape.results());
-    run.begin(options.exposure, landscape.results());
-    landscape.compute(rays / targets.size(), [&](kernels::RayCaster& caster, const TileSink& sink) {
+    const io::RasterSink* const seen = run.begin(options.output, terrain.results());
+    run.begin(options.exposure, terrain.results());
+    terrain.compute(rays / targets.size(), [&](kernels::RayCaster& caster, const TileSink& sink) {
         const auto eye = static_cast<float>(options.observer_height);
         const auto target = static_cast<float>(options.target_height);
         Grid<float> areas = grid_for(options.output, caster.results());

@@ -53,7 +53,7 @@ double longest_line_to(const Viewpoint& viewpoint, Window cells) {
 
 Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
                        const ViewSettings& settings, const SightOptions& options,
-                       const Scenery& scenery, Window extent) {
+                       const ScreenedDem& terrain, Window extent) {
     const kernels::ViewLimits limits{.min_distance = settings.min_distance,
                                      .max_distance = settings.max_distance.value_or(infinity),
                                      .azimuth_start = settings.azimuth_start,
@@ -73,10 +73,10 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
         .reach = frame.reach_of(limits.max_distance, bend),
         .longitude = frame.longitude()};
 
-    const Window all = scenery.grid().window();
+    const Window all = terrain.grid().window();
     Window range = range_of(viewpoint);
-    if (scenery.period() > 0 && (range.col < 0 || range.end_col() > all.cols)) {
-        viewpoint.period = scenery.period();
+    if (terrain.period() > 0 && (range.col < 0 || range.end_col() > all.cols)) {
+        viewpoint.period = terrain.period();
         range = {0, range.row, all.cols, range.rows};
     }
     viewpoint.targets = overlap(range, extent);

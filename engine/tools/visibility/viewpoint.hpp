@@ -3,7 +3,7 @@
 
 #include "engine/geodesy/cell_areas.hpp"
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/tools/visibility/scenery.hpp"
+#include "engine/tools/visibility/screened_dem.hpp"
 
 namespace terracast::visibility {
 
@@ -11,9 +11,9 @@ namespace terracast::visibility {
 /// `extent` that may be in range: whole rows, if the range crosses the seam of a global grid.
 kernels::Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
                                 const ViewSettings& settings, const SightOptions& options,
-                                const Scenery& scenery, Window extent);
+                                const ScreenedDem& terrain, Window extent);
 
-/// Whether any line to the viewpoint's targets needs Scenery::tabulate_projection().
+/// Whether any line to the viewpoint's targets needs ScreenedDem::tabulate_projection().
 bool has_long_lines(const kernels::Viewpoint& viewpoint);
 
 /// The most columns and rows by which the lines to `cells` may deviate from their chords.

@@ -57,8 +57,8 @@ Declaration declare(ViewshedOptions& options) {
 
 Summary viewshed(ViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    visibility::Scenery scenery(options, run);
-    return visibility::view_from_one(options, scenery, run);
+    visibility::ScreenedDem terrain(options, run);
+    return visibility::view_from_one(options, terrain, run);
 }
 
 }  // namespace terracast

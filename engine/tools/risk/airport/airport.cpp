@@ -13,7 +13,7 @@ namespace terracast::risk {
 
 namespace {
 
-using kernels::Place;
+using kernels::Vector2;
 using std::numbers::pi;
 
 constexpr double usual_side = 40'000;
@@ -162,8 +162,8 @@ void Airport::lay_grid(const RiskOptions& options, const Crs& of_runways, const 
             area = Transformation(crs, grid_.crs)(*area);
         }
     }
-    const Place low = area ? place_of({area->x_min, area->y_min}) : Place{HUGE_VAL, HUGE_VAL};
-    const Place high = area ? place_of({area->x_max, area->y_max}) : low;
+    const Vector2 low = area ? place_of({area->x_min, area->y_min}) : Vector2{HUGE_VAL, HUGE_VAL};
+    const Vector2 high = area ? place_of({area->x_max, area->y_max}) : low;
     constexpr double farthest = 500'000;
     if (std::max({std::abs(low.x), std::abs(low.y), std::abs(high.x), std::abs(high.y)}) >
         farthest) {

@@ -11,13 +11,13 @@ namespace terracast::risk {
 /// One direction of use of a runway, or a helipad, whose start and end coincide.
 struct Runway {
     std::string name;
-    kernels::Place start;
-    kernels::Place end;
+    kernels::Vector2 start;
+    kernels::Vector2 end;
     double displaced = 0;
 
     bool is_pad() const { return length() == 0; }
     double length() const { return length_of(end - start); }
-    kernels::Place heading() const { return 1 / length() * (end - start); }
+    kernels::Vector2 heading() const { return 1 / length() * (end - start); }
 };
 
 /// The runways, the helipads and the output grid. Positions are in metres from a cell corner near
@@ -33,8 +33,8 @@ public:
     /// The grid's window in the kernels' cell coordinates.
     Window cells() const { return cells_; }
 
-    kernels::Place place_of(Coordinates at) const { return {at.x - origin_.x, at.y - origin_.y}; }
-    Coordinates on_map(kernels::Place at) const { return {at.x + origin_.x, at.y + origin_.y}; }
+    kernels::Vector2 place_of(Coordinates at) const { return {at.x - origin_.x, at.y - origin_.y}; }
+    Coordinates on_map(kernels::Vector2 at) const { return {at.x + origin_.x, at.y + origin_.y}; }
 
     /// Converts degrees clockwise from true north to radians anticlockwise from the grid's x axis.
     double angle_of(double azimuth) const;

@@ -8,7 +8,7 @@ namespace terracast::risk {
 namespace {
 
 using kernels::Leg;
-using kernels::Place;
+using kernels::Vector2;
 
 /// A route's course is the direction to where it first gets this many metres away, past any jitter.
 constexpr double course_length = 300;
@@ -17,11 +17,11 @@ constexpr double course_length = 300;
 constexpr double lined_up = 0.7;
 constexpr double not_turned_back = -0.1;
 
-std::optional<Place> course_from(Place from, std::span<const Leg> legs) {
+std::optional<Vector2> course_from(Vector2 from, std::span<const Leg> legs) {
     for (const Leg& leg : legs) {
         const int samples = leg.turn == 0 ? 1 : 32;
         for (int sample = 1; sample <= samples; ++sample) {
-            const Place step = leg.at(static_cast<double>(sample) / samples) - from;
+            const Vector2 step = leg.at(static_cast<double>(sample) / samples) - from;
             if (length_of(step) >= course_length) return 1 / length_of(step) * step;
         }
     }
@@ -37,13 +37,13 @@ std::vector<Leg> reversed(std::vector<Leg> legs) {
 /// A runway in one direction of departure. Finds where routes leave it.
 class Strip {
 public:
-    Strip(const Runway& runway, Place heading, double tolerance)
+    Strip(const Runway& runway, Vector2 heading, double tolerance)
         : heading_(heading),
           last_end_(dot(heading, runway.heading()) > 0 ? runway.end : runway.start),
           length_(runway.length()),
           tolerance_(tolerance) {}
 
-    double distance_to(Place at) const {
+    double distance_to(Vector2 at) const {
         return length_of(at - (last_end_ + std::clamp(past_end(at), -length_, 0.0) * heading_));
     }
 
@@ -65,11 +65,11 @@ public:
         double before = 0;
         for (std::size_t index = 0; index < legs.size(); ++index) {
             began_here = began_here && is_on(legs[index].from);
-            const std::optional<Place> from =
+            const std::optional<Vector2> from =
                 exit_on(legs[index], index == 0, began_here && index + 1 == legs.size());
             if (from && flies_on(*from, legs.subspan(index), began_here)) {
                 const double early = -past_end(*from);
-                const Exit exit{index, early < hair ? 0 : early, before};
+                const Exit exit{index, early < slack ? 0 : early, before};
                 if (exit.is_better_than(best)) best = exit;
             }
             before += legs[index].length();
@@ -78,18 +78,18 @@ public:
     }
 
 private:
-    double past_end(Place at) const { return dot(at - last_end_, heading_); }
-    bool is_on(Place at) const { return distance_to(at) <= tolerance_; }
-    bool is_alongside(Place at) const { return is_on(at) && past_end(at) <= hair; }
+    double past_end(Vector2 at) const { return dot(at - last_end_, heading_); }
+    bool is_on(Vector2 at) const { return distance_to(at) <= tolerance_; }
+    bool is_alongside(Vector2 at) const { return is_on(at) && past_end(at) <= slack; }
 
     /// Returns where a leg leaves the runway, if it does: where it passes over the end, or else its
     /// start, if it turns off from there. A route may also begin just past the end, or be a stub
     /// that stays on the runway.
-    std::optional<Place> exit_on(const Leg& leg, bool is_first, bool ends_stub) const {
+    std::optional<Vector2> exit_on(const Leg& leg, bool is_first, bool ends_stub) const {
         const double from = past_end(leg.from);
         const double to = past_end(leg.to);
-        if (leg.turn == 0 && from <= hair && to > hair) {
-            const Place over_end = leg.at(std::max(0.0, from / (from - to)));
+        if (leg.turn == 0 && from <= slack && to > slack) {
+            const Vector2 over_end = leg.at(std::max(0.0, from / (from - to)));
             if (is_on(over_end)) return over_end;
         }
         const bool leaves = is_alongside(leg.from) ? ends_stub || !is_alongside(leg.to) : is_first;
@@ -99,22 +99,23 @@ private:
     /// True if the route from `from` onward looks like flight. Only a route that was drawn from the
     /// runway may be short, or turn at once near the runway's end. On a longer track, that is how
     /// taxiing looks.
-    bool flies_on(Place from, std::span<const Leg> rest, bool began_here) const {
-        std::optional<Place> course = course_from(from, rest);
+    bool flies_on(Vector2 from, std::span<const Leg> rest, bool began_here) const {
+        std::optional<Vector2> course = course_from(from, rest);
         if (!course && began_here) course = rest.back().heading(1);
         const bool may_turn = began_here && past_end(from) > -length_ / 2;
         return course && dot(*course, heading_) > (may_turn ? not_turned_back : lined_up);
     }
 
-    Place heading_;
-    Place last_end_;
+    Vector2 heading_;
+    Vector2 last_end_;
     double length_;
     double tolerance_;
 };
 
 }  // namespace
 
-Departure departure_of(const Route& route, const Runway& runway, Place heading, double tolerance) {
+Departure departure_of(const Route& route, const Runway& runway, Vector2 heading,
+                       double tolerance) {
     if (route.legs.empty()) throw InputError("{}", route.fault);
     const Strip strip(runway, heading, tolerance);
     std::vector<Leg> turned = reversed(route.legs);

@@ -13,7 +13,7 @@ struct Departure {
 /// Finds where `route` leaves `runway` towards `heading`, which is the runway's heading or its
 /// opposite. The route may be drawn either way, and may include taxiing. If it does not leave that
 /// way, throws an InputError whose text is meant to follow the route's name.
-Departure departure_of(const Route& route, const Runway& runway, kernels::Place heading,
+Departure departure_of(const Route& route, const Runway& runway, kernels::Vector2 heading,
                        double tolerance);
 
 }  // namespace terracast::risk

@@ -10,10 +10,10 @@ namespace terracast::risk {
 namespace {
 
 using kernels::Leg;
-using kernels::Place;
+using kernels::Vector2;
 
-void add_leg(std::vector<Leg>& legs, Place& from, Place to, std::optional<Place> via) {
-    if (length_of(to - from) < hair) return;
+void add_leg(std::vector<Leg>& legs, Vector2& from, Vector2 to, std::optional<Vector2> via) {
+    if (length_of(to - from) < slack) return;
     // An arc's change of heading is twice the angle between its two chords.
     const double turn = via ? 2 * angle_between(*via - from, to - *via) : 0;
     legs.push_back({from, to, std::abs(turn) < 1e-6 ? 0 : turn});
@@ -25,13 +25,13 @@ Route route_of(const io::Row& row, const std::string& name, const Airport& airpo
     if (!row.shape || row.shape.dimension() != 1) return faulty("is not a line");
     const std::vector<io::Line> lines = row.shape.lines();
     std::vector<Leg> legs;
-    Place at = airport.place_of(lines.front().front().at);
+    Vector2 at = airport.place_of(lines.front().front().at);
     for (const io::Line& line : lines) {
         if (length_of(airport.place_of(line.front().at) - at) > 1) {
             return faulty("has parts that do not follow each other. Merge them into one line");
         }
         for (const auto& [to, via] : line) {
-            if (via && length_of(airport.place_of(to) - at) < hair) {
+            if (via && length_of(airport.place_of(to) - at) < slack) {
                 return faulty("has a whole circle, which could turn either way. Draw two arcs");
             }
             add_leg(legs, at, airport.place_of(to),
@@ -43,7 +43,7 @@ Route route_of(const io::Row& row, const std::string& name, const Airport& airpo
 
 }  // namespace
 
-Routes::Routes(const std::string& source, const Airport& airport, const io::TableContext& context) {
+Routes::Routes(const std::string& source, const Airport& airport, const io::InputContext& context) {
     if (source.empty()) return;
     io::InputTable table = io::read_features(source, "routes", airport.grid(), context);
     io::move_to(airport.grid(), table, context.warn, context.progress);

@@ -8,7 +8,7 @@
 namespace terracast::risk {
 
 /// Points closer together than this many metres count as the same point.
-inline constexpr double hair = 0.01;
+inline constexpr double slack = 0.01;
 
 struct Route {
     std::string name;
@@ -21,7 +21,7 @@ struct Route {
 class Routes {
 public:
     /// Reads the routes from `source`. There are none if it is empty.
-    Routes(const std::string& source, const Airport& airport, const io::TableContext& context);
+    Routes(const std::string& source, const Airport& airport, const io::InputContext& context);
 
     const std::vector<std::string>& files() const { return files_; }
     std::vector<std::string> names() const;

@@ -104,7 +104,7 @@ RunwayTable from_our_airports(io::InputTable input_table) {
 }  // namespace
 
 RunwayTable read_runway_table(const std::string& source, std::string_view parameter,
-                              const std::string& airport, const io::TableContext& context) {
+                              const std::string& airport, const io::InputContext& context) {
     io::InputTable input_table = io::read_table(
         source, parameter,
         {[](const io::Row& row) {

@@ -15,6 +15,6 @@ struct RunwayTable {
 
 /// Reads runways or helipads. If the table has an airport column, keeps only the rows of `airport`.
 RunwayTable read_runway_table(const std::string& source, std::string_view parameter,
-                              const std::string& airport, const io::TableContext& context);
+                              const std::string& airport, const io::InputContext& context);
 
 }  // namespace terracast::risk

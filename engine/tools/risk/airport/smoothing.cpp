@@ -26,14 +26,14 @@ double total_turning(std::span<const Leg> legs) {
 }
 
 std::vector<Leg> simplified(std::span<const Leg> legs) {
-    kernels::Place from = legs.front().from;
+    kernels::Vector2 from = legs.front().from;
     std::vector<Coordinates> points{{from.x, from.y}};
     for (const Leg& leg : legs) points.push_back({leg.to.x, leg.to.y});
 
     std::vector<Leg> kept;
     for (const auto [x, y] : io::simplified(points, noise_tolerance)) {
-        const kernels::Place to{x, y};
-        if (length_of(to - from) >= hair) kept.push_back({std::exchange(from, to), to});
+        const kernels::Vector2 to{x, y};
+        if (length_of(to - from) >= slack) kept.push_back({std::exchange(from, to), to});
     }
     return kept;
 }

@@ -194,7 +194,7 @@ private:
 }  // namespace
 
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const io::TableContext& context) {
+                     const AircraftTypes& types, const io::InputContext& context) {
     const io::InputTable table = io::read_table(
         source, "traffic",
         {[](const io::Row& row) {

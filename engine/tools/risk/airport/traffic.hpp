@@ -34,6 +34,6 @@ struct Traffic {
 
 /// Reads a traffic table. The result points into `airport` and `routes`, which must outlive it.
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const io::TableContext& context);
+                     const AircraftTypes& types, const io::InputContext& context);
 
 }  // namespace terracast::risk

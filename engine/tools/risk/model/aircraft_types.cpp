@@ -19,7 +19,7 @@ std::optional<int> generation_in(const io::InputTable& table, const io::Row& row
     return *index >= 1 && *index <= 3 ? std::optional(static_cast<int>(*index)) : std::nullopt;
 }
 
-AircraftTypes AircraftTypes::read(const std::string& source, const io::TableContext& context) {
+AircraftTypes AircraftTypes::read(const std::string& source, const io::InputContext& context) {
     if (source.empty()) return {};
     const io::InputTable table = io::read_table(
         source, "aircraft_types",

@@ -12,7 +12,7 @@ struct AircraftTypes {
     std::vector<std::string> files;
 
     /// Reads the table from `source`. There are no types if it is empty.
-    static AircraftTypes read(const std::string& source, const io::TableContext& context);
+    static AircraftTypes read(const std::string& source, const io::InputContext& context);
 };
 
 /// Parses an aircraft generation, 1 to 3. Returns nothing for an empty cell, or for 4, which is the

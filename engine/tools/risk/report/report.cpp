@@ -13,14 +13,14 @@ namespace terracast::risk {
 
 namespace {
 
-void add_zones(const Study& study, Page& page) {
-    const Zoning& zoning = study.zoning();
+void add_zones(const RiskCalculation& calculation, Page& page) {
+    const Zoning& zoning = calculation.zoning();
     const std::size_t periods = zoning.population().periods.size();
     Page::Rows rows{{"Individual risk a year", "Area (km2)"}};
     if (zoning.has_buildings()) rows[0].emplace_back("Buildings");
     if (periods == 1) rows[0].emplace_back("People");
     if (periods == 2) rows[0].insert(rows[0].end(), {"People by day", "People by night"});
-    for (const Zone& zone : study.zones() | std::views::reverse) {
+    for (const Zone& zone : calculation.zones() | std::views::reverse) {
         std::vector<std::string>& row = rows.emplace_back();
         row.push_back(
             "Above " + zone.label() +
@@ -33,11 +33,11 @@ void add_zones(const Study& study, Page& page) {
     page.heading("Contours");
     page.paragraph("Each row includes those above it.");
     page.table(rows);
-    page.drawing(map_of(study));
-    page.paragraph("The grid covers " + study.grid().describe() + ". Its north is up.");
+    page.drawing(map_of(calculation));
+    page.paragraph("The grid covers " + calculation.grid().describe() + ". Its north is up.");
 }
 
-void add_inputs(const Study& study, const Declaration& tool, Page& page) {
+void add_inputs(const RiskCalculation& calculation, const Declaration& tool, Page& page) {
     Page::Rows inputs{{"Parameter", "Value"}};
     for (const Parameter& parameter : tool.parameters) {
         const std::string value = recorded_value(parameter);
@@ -50,13 +50,13 @@ void add_inputs(const Study& study, const Declaration& tool, Page& page) {
     page.table(inputs);
 
     std::map<std::pair<const Runway*, Phase>, double> movements;
-    for (const Traffic& traffic : study.scenario().traffic) {
+    for (const Traffic& traffic : calculation.scenario().traffic) {
         for (const Flights& row : traffic.rows) movements[{row.runway, row.phase}] += row.movements;
     }
     Page::Rows runways{
         {"Runway", "Start", "Length (m)", "Displaced threshold (m)", "Take-offs", "Landings"}};
-    for (const Runway& runway : study.scenario().airport.runways()) {
-        const Coordinates start = study.scenario().airport.on_map(runway.start);
+    for (const Runway& runway : calculation.scenario().airport.runways()) {
+        const Coordinates start = calculation.scenario().airport.on_map(runway.start);
         runways.push_back({runway.name, fmt::format("{:.0f}, {:.0f}", start.x, start.y),
                            fmt::format("{:.0f}", runway.length()),
                            fmt::format("{:.0f}", runway.displaced),
@@ -115,17 +115,18 @@ Page::Rows locations_of(const Scenario& scenario) {
     return rows;
 }
 
-void add_shares(const Study& study, Page& page) {
+void add_shares(const RiskCalculation& calculation, Page& page) {
     constexpr std::size_t most = 200;
-    std::vector<std::size_t> order(study.shares().size());
+    std::vector<std::size_t> order(calculation.shares().size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return study.shares()[index]; });
+    std::ranges::stable_sort(order, {},
+                             [&](std::size_t index) { return calculation.shares()[index]; });
     Page::Rows rows{{"Accident type", "Frame", "Runway", "Route", "Share on the grid"}};
     for (const std::size_t index : order | std::views::take(most)) {
-        const Layout& layout = study.scenario().layouts[index];
+        const Layout& layout = calculation.scenario().layouts[index];
         rows.push_back({name_in(accident_names, layout.location->accident),
                         name_in(frame_names, layout.location->frame), layout.runway->name,
-                        layout.way(), fmt::format("{:.4f}", study.shares()[index])});
+                        layout.way(), fmt::format("{:.4f}", calculation.shares()[index])});
     }
     page.heading("Densities");
     page.paragraph("The share of each density that falls on the grid." +
@@ -137,9 +138,10 @@ void add_shares(const Study& study, Page& page) {
 
 }  // namespace
 
-Page report_of(const Study& study, const Run& run, const std::map<std::string, double>& figures,
+Page report_of(const RiskCalculation& calculation, const Run& run,
+               const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results) {
-    const Scenario& scenario = study.scenario();
+    const Scenario& scenario = calculation.scenario();
     Page page(run.tool().label + (scenario.is_illustrative ? " (illustrative)" : ""));
     for (const std::string& warning : run.warnings()) page.notice(warning);
 
@@ -150,18 +152,18 @@ Page report_of(const Study& study, const Run& run, const std::map<std::string, d
     }
     page.table(results);
     write_results(page);
-    add_zones(study, page);
-    add_inputs(study, run.tool(), page);
+    add_zones(calculation, page);
+    add_inputs(calculation, run.tool(), page);
 
     page.heading("Model and sources");
     page.paragraph(
         fmt::format("Terracast {} follows the NLR method as Erkamp (2013) describes it. It has not "
                     "been compared with any official program. The crash-location model is: {}.",
-                    version(), study.model_names()));
+                    version(), calculation.model_names()));
     page.table(rates_of(scenario));
     page.table(consequences_of(scenario));
     page.table(locations_of(scenario));
-    add_shares(study, page);
+    add_shares(calculation, page);
     return page;
 }
 

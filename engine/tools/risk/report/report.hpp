@@ -1,12 +1,13 @@
-// The HTML report of a risk study.
+// The HTML report of a risk calculation.
 #pragma once
 
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 
 namespace terracast::risk {
 
 /// Builds the report. `write_results` adds a tool's own results, after the figures.
-Page report_of(const Study& study, const Run& run, const std::map<std::string, double>& figures,
+Page report_of(const RiskCalculation& calculation, const Run& run,
+               const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results);
 
 }  // namespace terracast::risk

@@ -44,8 +44,8 @@ io::MapLayer routes_of(const Scenario& scenario) {
 
 }  // namespace
 
-std::string map_of(const Study& study) {
-    const Airport& airport = study.scenario().airport;
+std::string map_of(const RiskCalculation& calculation) {
+    const Airport& airport = calculation.scenario().airport;
     io::MapLayer runways{"Runways", "#222222", 3};
     std::optional<Bounds> view;
     const auto show = [&](Bounds area) { view = enclosing(view.value_or(area), area); };
@@ -57,14 +57,14 @@ std::string map_of(const Study& study) {
     // Fit the view to the zones of 1e-6 and above, if any. The wider zones would leave these, which
     // planners use, too small to read.
     const bool has_inner = std::ranges::any_of(
-        study.zones(), [](const Zone& zone) { return zone.shape && zone.level >= 1e-6; });
+        calculation.zones(), [](const Zone& zone) { return zone.shape && zone.level >= 1e-6; });
     std::vector<io::MapLayer> layers;
-    for (const Zone& zone : study.zones()) {
+    for (const Zone& zone : calculation.zones()) {
         if (!zone.shape) continue;
         layers.push_back(layer_of(zone));
         if (!has_inner || zone.level >= 1e-6) show(zone.shape.bounds());
     }
-    if (io::MapLayer routes = routes_of(study.scenario()); !routes.lines.empty()) {
+    if (io::MapLayer routes = routes_of(calculation.scenario()); !routes.lines.empty()) {
         layers.push_back(std::move(routes));
     }
     layers.push_back(std::move(runways));

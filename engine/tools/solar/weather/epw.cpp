@@ -144,7 +144,7 @@ double scale_of_light(const EpwHours& hours) {
 }  // namespace
 
 Weather read_epw(const std::string& path, const WeatherOptions& options,
-                 const io::TableContext& context) {
+                 const io::InputContext& context) {
     Weather weather{
         .name = "`weather` " + quoted_source(path), .files = {path}, .is_typical = true};
     const std::vector<io::Row> rows = io::read_lines(path, weather.name, context);

@@ -7,6 +7,6 @@ namespace terracast::solar {
 
 /// Implements read_weather() for an EPW file.
 Weather read_epw(const std::string& path, const WeatherOptions& options,
-                 const io::TableContext& context);
+                 const io::InputContext& context);
 
 }  // namespace terracast::solar

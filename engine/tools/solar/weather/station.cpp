@@ -5,9 +5,9 @@
 namespace terracast::solar {
 
 Coordinates station_place(const Weather& weather, const std::optional<Point>& point,
-                          const Landscape& landscape, const Warn& warn) {
-    const Georeference& dem = landscape.grid();
-    const Coordinates middle = landscape.place_of(middle_of(dem.window()));
+                          const TiledDem& terrain, const Warn& warn) {
+    const Georeference& dem = terrain.grid();
+    const Coordinates middle = terrain.place_of(middle_of(dem.window()));
     std::optional<Coordinates> place = weather.place.value_or(middle);
     if (point) {
         const Crs own = Crs::parse(point->crs, "station");
@@ -28,18 +28,18 @@ Coordinates station_place(const Weather& weather, const std::optional<Point>& po
     return *place;
 }
 
-double station_height(const Weather& weather, const std::optional<Point>& point,
-                      Landscape& landscape, double sea_level, Progress& progress) {
+double station_height(const Weather& weather, const std::optional<Point>& point, TiledDem& terrain,
+                      double sea_level, Progress& progress) {
     if (weather.height) return *weather.height;
     if (point) {
-        const Georeference& dem = landscape.grid();
+        const Georeference& dem = terrain.grid();
         const Crs own = Crs::parse(point->crs, "station");
         const auto on_map = Transformation(own ? own : dem.crs, dem.crs)(point->at);
         const std::optional<Cell> cell = on_map ? dem.cell_under(*on_map) : std::nullopt;
-        const float ground = cell ? landscape.height_at(*cell, progress) : nodata;
+        const float ground = cell ? terrain.height_at(*cell, progress) : nodata;
         if (!std::isnan(ground)) return ground - sea_level;
     }
-    return landscape.heights_in_reach().mean() - sea_level;
+    return terrain.heights_in_reach().mean() - sea_level;
 }
 
 }  // namespace terracast::solar

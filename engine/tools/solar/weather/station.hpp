@@ -1,18 +1,18 @@
 #pragma once
 
 #include "engine/tools/solar/weather/weather.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 
 namespace terracast::solar {
 
 /// Returns the weather station's longitude and latitude: from the user's `point`, or else from the
 /// file, or else the DEM's middle.
 Coordinates station_place(const Weather& weather, const std::optional<Point>& point,
-                          const Landscape& landscape, const Warn& warn);
+                          const TiledDem& terrain, const Warn& warn);
 
 /// Returns the station's metres above sea level: from the file, or else estimated from the DEM.
-/// `landscape` must have been read, and `sea_level` is in the DEM's heights.
-double station_height(const Weather& weather, const std::optional<Point>& point,
-                      Landscape& landscape, double sea_level, Progress& progress);
+/// `terrain` must have been read, and `sea_level` is in the DEM's heights.
+double station_height(const Weather& weather, const std::optional<Point>& point, TiledDem& terrain,
+                      double sea_level, Progress& progress);
 
 }  // namespace terracast::solar

@@ -29,7 +29,7 @@ double seconds_to_end(WeatherStamp stamp, double interval) {
 }
 
 Weather read_weather(const std::string& source, const WeatherOptions& options,
-                     std::optional<double> utc_offset, const io::TableContext& context) {
+                     std::optional<double> utc_offset, const io::InputContext& context) {
     return io::extension_of(source) == "epw"
                ? read_epw(source, options, context)
                : read_weather_table(source, options, utc_offset, context);

@@ -56,7 +56,7 @@ struct WeatherOptions {
 /// Reads an EPW file or a table. `utc_offset`, in hours, applies to a table's times if nothing else
 /// gives their zone.
 Weather read_weather(const std::string& source, const WeatherOptions& options,
-                     std::optional<double> utc_offset, const io::TableContext& context);
+                     std::optional<double> utc_offset, const io::InputContext& context);
 
 /// Converts a file's value, times `scale`, to W/m2. Returns NaN for the usual missing-value codes,
 /// 0 for a sensor's small negative reading at night, and nothing for an impossible value.

@@ -56,13 +56,13 @@ InputError too_sparse(const io::InputTable& table) {
 }  // namespace
 
 Weather read_weather_table(const std::string& source, const WeatherOptions& options,
-                           std::optional<double> utc_offset, const io::TableContext& context) {
+                           std::optional<double> utc_offset, const io::InputContext& context) {
     const auto is_header = [](const io::Row& row) {
         return LightColumns::are_in(row) && io::has_time_columns(row);
     };
     // Warnings are muted because services put notes below their tables. A data row that is dropped
     // with those still shows up as a gap.
-    const io::TableContext quiet{context.options, [](const std::string&) {}, context.progress};
+    const io::InputContext quiet{context.options, [](const std::string&) {}, context.progress};
     const io::InputTable table = io::read_table(
         source, "weather",
         {is_header, "the columns time, ghi, and if possible dhi or dni", nullptr, true}, quiet);

@@ -6,6 +6,6 @@ namespace terracast::solar {
 
 /// Implements read_weather() for a table of times and irradiances.
 Weather read_weather_table(const std::string& source, const WeatherOptions& options,
-                           std::optional<double> utc_offset, const io::TableContext& context);
+                           std::optional<double> utc_offset, const io::InputContext& context);
 
 }  // namespace terracast::solar

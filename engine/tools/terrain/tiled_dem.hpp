@@ -9,13 +9,13 @@
 #include "engine/geodesy/globe.hpp"
 #include "engine/geodesy/projection_tables.hpp"
 #include "engine/io/raster/height_reader.hpp"
-#include "engine/tools/terrain/land_part.hpp"
+#include "engine/tools/terrain/dem_tile.hpp"
 #include "engine/tools/terrain/options.hpp"
 
 namespace terracast {
 
 /// A tool's needs in memory and work, apart from the DEM, for planning the run.
-struct Demand {
+struct Requirements {
     std::vector<std::string> files;  ///< Input files other than the DEM.
     int grids = 0;                   ///< Number of float grids over the target cells.
     std::size_t bytes = 0;           ///< Further RAM, whatever the tile size.
@@ -31,13 +31,13 @@ struct Demand {
     bool needs_heights = false;
 };
 
-class Landscape {
+class TiledDem {
 public:
     /// Reads the DEM's header. `run` and `options` must outlive this object.
-    Landscape(Run& run, const RayOptions& options);
+    TiledDem(Run& run, const RayOptions& options);
 
     /// Reads the DEM's header, for a tool that casts no rays and needs only a cell's neighbours.
-    Landscape(Run& run, const DemOptions& options);
+    TiledDem(Run& run, const DemOptions& options);
 
     const io::HeightReader& dem() const { return dem_; }
     const Georeference& grid() const { return dem_.georeference(); }
@@ -55,7 +55,7 @@ public:
     Coordinates place_of(Cell cell) const;
 
     /// Makes the run's plan, after which the targets are fixed.
-    void plan(Demand demand);
+    void plan(Requirements needs);
 
     /// Reads the DEM into RAM or, in a tiled run, only scans it for statistics. Removes from
     /// `points` those that are on nodata.
@@ -67,7 +67,7 @@ public:
     io::Statistics heights_in_reach() const { return of_ground_; }
 
     /// Returns a tile's heights and geometry, reading them unless they are cached. Not thread-safe.
-    std::shared_ptr<const LandPart> part(Window targets, Progress& progress);
+    std::shared_ptr<const DemTile> part(Window targets, Progress& progress);
 
     /// Calls `step` with a RayCaster for each tile. Each target cell counts as `units` of progress.
     void compute(std::int64_t units,
@@ -76,7 +76,7 @@ public:
 private:
     Window ground_of(Window targets) const;
     bool serves_all_tiles() const;  ///< Whether all tiles need the same window of the DEM.
-    Footprint footprint_of(Window tile, const Demand& demand) const;
+    Footprint footprint_of(Window tile, const Requirements& needs) const;
     void add_to_statistics(GridView<const float> heights, Window rows);
 
     Run* run_;
@@ -92,7 +92,7 @@ private:
     io::Statistics of_targets_;
     io::Statistics of_ground_;
     /// Cache: the run's only tile, or a tile whose heights serve all tiles.
-    std::shared_ptr<const LandPart> held_;
+    std::shared_ptr<const DemTile> held_;
 };
 
 }  // namespace terracast

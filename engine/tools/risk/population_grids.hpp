@@ -1,11 +1,11 @@
-// The population of each period on a study's grid, held whole in RAM or read tile by tile.
+// The population of each period on a calculation's grid, held whole in RAM or read tile by tile.
 #pragma once
 
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 
 namespace terracast::risk {
 
-class Census {
+class PopulationGrids {
 public:
     /// A population grid for each period, covering `cells` in the job's cell coordinates.
     struct People {
@@ -14,8 +14,8 @@ public:
     };
 
     /// Totals the population of all tiles, and throws if nobody is on the grid. Construct it after
-    /// Study::plan(). The study must outlive the census.
-    Census(const Study& study, Run& run);
+    /// RiskCalculation::plan(). The calculation must outlive this object.
+    PopulationGrids(const RiskCalculation& calculation, Run& run);
 
     double total_by_day() const { return totals_.front(); }
 
@@ -25,7 +25,7 @@ public:
 private:
     std::shared_ptr<const People> read(Window cells, Progress& progress) const;
 
-    const Study* study_;
+    const RiskCalculation* calculation_;
     std::vector<double> totals_;
     std::shared_ptr<const People> whole_;
 };

@@ -11,7 +11,7 @@ bool are_parallel(const GeoTransform& a, const GeoTransform& b);
 
 /// Adds `counts` to `sums` by area of overlap, for unrotated grids in one CRS. GDAL's warper, which
 /// clips each cell as a polygon, takes many times as long.
-void share_out(GridView<const double> counts, const GeoTransform& from, GridView<double> sums,
+void apportion(GridView<const double> counts, const GeoTransform& from, GridView<double> sums,
                const GeoTransform& onto);
 
 }  // namespace terracast::io

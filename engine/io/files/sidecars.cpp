@@ -1,4 +1,4 @@
-#include "engine/io/files/side_files.hpp"
+#include "engine/io/files/sidecars.hpp"
 
 #include <algorithm>
 
@@ -84,7 +84,7 @@ std::vector<std::string> side_files_of(const std::string& path) {
 
 }  // namespace
 
-std::vector<std::string> stale_side_files(const StagedFile& file, const WriteRules& rules) {
+std::vector<std::string> stale_sidecars(const StagedFile& file, const WriteRules& rules) {
     const std::string& target = file.target();
     std::vector<std::string> stale = side_files_of(target);
     const std::vector<std::string> companions = file.companions();

@@ -1,4 +1,4 @@
-#include "engine/io/raster/share_out.hpp"
+#include "engine/io/raster/apportion.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -46,7 +46,7 @@ bool are_parallel(const GeoTransform& a, const GeoTransform& b) {
     return a.x_per_row == 0 && a.y_per_col == 0 && b.x_per_row == 0 && b.y_per_col == 0;
 }
 
-void share_out(GridView<const double> counts, const GeoTransform& from, GridView<double> sums,
+void apportion(GridView<const double> counts, const GeoTransform& from, GridView<double> sums,
                const GeoTransform& onto) {
     const std::vector<Overlap> cols =
         overlaps_of({from.x, from.x_per_col, counts.cols}, {onto.x, onto.x_per_col, sums.cols});

@@ -1,4 +1,4 @@
-#include "engine/tools/solar/surroundings.hpp"
+#include "engine/tools/solar/auxiliary_rasters.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,28 +14,28 @@ constexpr double wholes_per_albedo = 1 << 26;
 
 }  // namespace
 
-Surroundings::Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options)
-    : run_(&run), landscape_(&landscape), options_(&options) {
+AuxiliaryRasters::AuxiliaryRasters(Run& run, TiledDem& terrain, const SunlightOptions& options)
+    : run_(&run), terrain_(&terrain), options_(&options) {
     open(albedo_, options.albedo_raster);
     open(geoid_, options.geoid);
     if (geoid_.reader) io::check_unit(geoid_.reader->name(), geoid_.reader->unit(), "m");
 }
 
-Surroundings::Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options)
-    : Surroundings(run, landscape, static_cast<const SunlightOptions&>(options)) {
+AuxiliaryRasters::AuxiliaryRasters(Run& run, TiledDem& terrain, const LightMapOptions& options)
+    : AuxiliaryRasters(run, terrain, static_cast<const SunlightOptions&>(options)) {
     open(sky_view_, options.sky_view);
     if (options.mask) {
-        mask_.emplace(options.mask, "mask", landscape.dem(), run.tables());
+        mask_.emplace(options.mask, "mask", terrain.dem(), run.inputs());
     }
 }
 
-void Surroundings::open(Input& input, const RasterInput& raster) {
+void AuxiliaryRasters::open(Input& input, const RasterInput& raster) {
     if (!raster) return;
     input.reader.emplace(io::HeightReader::of_plain_values(raster, input.parameter, run_->warn(),
-                                                           run_->progress(), landscape_->dem()));
+                                                           run_->progress(), terrain_->dem()));
 }
 
-std::vector<std::string> Surroundings::files() const {
+std::vector<std::string> AuxiliaryRasters::files() const {
     std::vector<std::string> files = mask_ ? mask_->files() : std::vector<std::string>{};
     for (const Input* const input : {&albedo_, &geoid_, &sky_view_}) {
         if (input->reader) std::ranges::copy(input->reader->files(), std::back_inserter(files));
@@ -43,18 +43,19 @@ std::vector<std::string> Surroundings::files() const {
     return files;
 }
 
-int Surroundings::grids() const {
+int AuxiliaryRasters::grids() const {
     return static_cast<int>(
         std::ranges::count(std::array{albedo_.reader.has_value(), geoid_.reader.has_value(),
                                       sky_view_.reader.has_value(), mask_.has_value()},
                            true));
 }
 
-std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool collects_statistics,
-                                                   Progress& progress) {
-    const Georeference results = landscape_->results();
-    const Window window = landscape_->targets().local(part.targets);
-    const auto made = std::make_shared<Overlays>();
+std::shared_ptr<const AuxiliaryTile> AuxiliaryRasters::read(const DemTile& part,
+                                                            bool collects_statistics,
+                                                            Progress& progress) {
+    const Georeference results = terrain_->results();
+    const Window window = terrain_->targets().local(part.targets);
+    const auto made = std::make_shared<AuxiliaryTile>();
     if (mask_) made->mask = mask_->read(results, window, progress);
     const auto is_marked = [&](Cell cell) {
         return !mask_ || made->mask[part.targets.local(cell)] != 0;
@@ -92,12 +93,11 @@ std::shared_ptr<const Overlays> Surroundings::read(const LandPart& part, bool co
     return made;
 }
 
-void Surroundings::check(const Input& input) const {
+void AuxiliaryRasters::check(const Input& input) const {
     if (!input.reader) return;
     const auto& [parameter, range, reader, values, missing] = input;
     if (values.count == 0) {
-        throw InputError("`{}` has no value within {}.", parameter,
-                         landscape_->results().describe());
+        throw InputError("`{}` has no value within {}.", parameter, terrain_->results().describe());
     }
     constexpr double rounding = 1e-4;
     if (values.lowest < range.min - rounding || values.highest > range.max + rounding) {
@@ -108,14 +108,14 @@ void Surroundings::check(const Input& input) const {
     }
 }
 
-void Surroundings::read(Progress& progress) {
+void AuxiliaryRasters::read(Progress& progress) {
     const Tiling tiles = run_->tiles();
     for (int index = 0; grids() > 0 && index < tiles.size(); ++index) {
-        auto overlays = read(*landscape_->part(tiles[index], progress), true, progress);
-        if (tiles.size() == 1) whole_ = std::move(overlays);
+        auto auxiliary_tile = read(*terrain_->part(tiles[index], progress), true, progress);
+        if (tiles.size() == 1) whole_ = std::move(auxiliary_tile);
     }
 
-    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(landscape_->results());
+    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(terrain_->results());
     for (const Input* const input : {&geoid_, &albedo_, &sky_view_}) check(*input);
     if (geoid_.missing > 0) {
         throw InputError("`geoid` has no value on {} of the DEM's cells. It must cover them all.",
@@ -132,19 +132,20 @@ void Surroundings::read(Progress& progress) {
     }
 }
 
-std::shared_ptr<const Overlays> Surroundings::over(const LandPart& part, Progress& progress) {
-    if (part.targets != landscape_->targets()) whole_.reset();
+std::shared_ptr<const AuxiliaryTile> AuxiliaryRasters::over(const DemTile& part,
+                                                            Progress& progress) {
+    if (part.targets != terrain_->targets()) whole_.reset();
     return whole_ ? whole_ : read(part, false, progress);
 }
 
-double Surroundings::mean_albedo() const {
+double AuxiliaryRasters::mean_albedo() const {
     if (!albedo_.reader) return options_->albedo;
     return static_cast<double>(albedo_sum_) / wholes_per_albedo /
-           static_cast<double>(landscape_->targets().size());
+           static_cast<double>(terrain_->targets().size());
 }
 
-ValueRange Surroundings::altitudes() const {
-    const io::Statistics ground = landscape_->heights_of_targets();
+ValueRange AuxiliaryRasters::altitudes() const {
+    const io::Statistics ground = terrain_->heights_of_targets();
     const io::Statistics sea = geoid_.reader ? geoid_.values : io::Statistics{0, 0};
     return {ground.lowest + options_->receiver_height - sea.highest,
             ground.highest + options_->receiver_height - sea.lowest};

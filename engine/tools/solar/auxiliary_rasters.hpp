@@ -8,33 +8,33 @@
 
 #include "engine/io/raster/mask.hpp"
 #include "engine/tools/solar/options.hpp"
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 
 namespace terracast::solar {
 
 /// The optional rasters over one tile's target cells. A grid is empty if its raster was not given.
-struct Overlays {
+struct AuxiliaryTile {
     Grid<float> albedos;
     Grid<float> undulation;
     Grid<float> mask;
     Grid<float> sky_view;  ///< Nodata outside the mask.
 };
 
-class Surroundings {
+class AuxiliaryRasters {
 public:
-    /// Reads the rasters' headers. `run`, `landscape` and `options` must outlive this object.
-    Surroundings(Run& run, Landscape& landscape, const SunlightOptions& options);
-    Surroundings(Run& run, Landscape& landscape, const LightMapOptions& options);
+    /// Reads the rasters' headers. `run`, `terrain` and `options` must outlive this object.
+    AuxiliaryRasters(Run& run, TiledDem& terrain, const SunlightOptions& options);
+    AuxiliaryRasters(Run& run, TiledDem& terrain, const LightMapOptions& options);
 
     std::vector<std::string> files() const;
     int grids() const;
 
-    /// Scans all the rasters and throws on bad values. Call it after Landscape::read().
+    /// Scans all the rasters and throws on bad values. Call it after TiledDem::read().
     void read(Progress& progress);
 
     /// Returns the rasters over a tile's target cells, reading them unless they are
     /// cached. Not thread-safe.
-    std::shared_ptr<const Overlays> over(const LandPart& part, Progress& progress);
+    std::shared_ptr<const AuxiliaryTile> over(const DemTile& part, Progress& progress);
 
     /// Returns the albedo raster's mean, or the constant albedo if there is no raster.
     double mean_albedo() const;
@@ -59,12 +59,12 @@ private:
     };
 
     void open(Input& input, const RasterInput& raster);
-    std::shared_ptr<const Overlays> read(const LandPart& part, bool collects_statistics,
-                                         Progress& progress);
+    std::shared_ptr<const AuxiliaryTile> read(const DemTile& part, bool collects_statistics,
+                                              Progress& progress);
     void check(const Input& input) const;
 
     Run* run_;
-    Landscape* landscape_;
+    TiledDem* terrain_;
     const SunlightOptions* options_;
     Input albedo_{"albedo_raster", {0, 1}};
     Input geoid_{"geoid", {-200, 200}};
@@ -73,7 +73,7 @@ private:
     std::int64_t marked_ = 0;
     /// Sum of the albedos in fixed point, so that it does not depend on the tiling.
     std::uint64_t albedo_sum_ = 0;
-    std::shared_ptr<const Overlays> whole_;
+    std::shared_ptr<const AuxiliaryTile> whole_;
 };
 
 }  // namespace terracast::solar

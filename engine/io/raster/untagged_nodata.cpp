@@ -1,4 +1,4 @@
-#include "engine/io/raster/void_markers.hpp"
+#include "engine/io/raster/untagged_nodata.hpp"
 
 #include <algorithm>
 #include <array>
@@ -50,9 +50,9 @@ bool is_doubtful_height(float stored, const StoredValues& values) {
            std::ranges::count(usual_markers, stored) == 0;
 }
 
-std::set<float> VoidMarkers::blank_out(GridView<float> heights, int stride, Window window,
-                                       Window raster, const StoredValues& values,
-                                       const Read& read) {
+std::set<float> UntaggedNodata::blank_out(GridView<float> heights, int stride, Window window,
+                                          Window raster, const StoredValues& values,
+                                          const Read& read) {
     std::map<float, float> markers;  // Maps each marker in metres to its stored value.
     for (const float stored : usual_markers) markers[values.in_metres(stored)] = stored;
     const float least_low = values.in_metres(-999);

@@ -13,12 +13,13 @@ namespace terracast::solar {
 
 /// The time steps that each cell processes in one kernel launch.
 struct Pass {
-    std::vector<kernels::Moment> moments;
+    std::vector<kernels::TimeStep> time_steps;
     /// Weighted sum of the steps' Cloudiness::isotropic_light, over all wavelengths.
     double isotropic_light = 0;
 };
 
-std::vector<Pass> passes_of(const Schedule& schedule, const Stretch& stretch, Progress& progress);
+std::vector<Pass> passes_of(const Schedule& schedule, const BandPeriod& band_period,
+                            Progress& progress);
 
 /// Tests whether it is night over a whole area, so that such time steps can be skipped.
 class Night {

@@ -1,4 +1,4 @@
-#include "engine/tools/flow/hillside.hpp"
+#include "engine/tools/flow/flow_setup.hpp"
 
 #include <numbers>
 
@@ -21,7 +21,7 @@ double drop_for(double degrees, double cell_size) {
 
 }  // namespace
 
-Hillside::Hillside(Run& run, const SlideOptions& options)
+FlowSetup::FlowSetup(Run& run, const SlideOptions& options)
     : run_(&run),
       options_(&options),
       dem_(options.input, {}, run.warn(), run.progress()),
@@ -48,17 +48,17 @@ Hillside::Hillside(Run& run, const SlideOptions& options)
     io::check_unit(friction_->name(), friction_->unit(), "degrees");
 }
 
-int Hillside::most_steps() const {
+int FlowSetup::most_steps() const {
     // The steps to rest grow with the square of the cells that a flow spans.
     const double side = std::max(grid().cols, grid().rows);
     return options_->steps.value_or(static_cast<int>(std::clamp(side * side, 1e5, 1e7)));
 }
 
-int Hillside::most_steps(Setting setting) const {
+int FlowSetup::most_steps(Setting setting) const {
     return setting.friction_angle == 0 ? likely_steps() : most_steps();
 }
 
-void Hillside::plan(Needs needs) {
+void FlowSetup::plan(Needs needs) {
     for (const auto& more : {dem_.files(), release_.files(), barriers_.files(),
                              friction_ ? friction_->files() : std::vector<std::string>{}}) {
         std::ranges::copy(more, std::back_inserter(needs.files));
@@ -116,7 +116,7 @@ void Hillside::plan(Needs needs) {
     run_->reconsider(work_for(static_cast<double>(released) / cells_released_at_tessina));
 }
 
-void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
+void FlowSetup::read_friction(io::HeightReader& reader, Progress& progress) {
     const auto plain = static_cast<float>(options_->friction_angle);
     const Grid<float> angles =
         io::read_aligned(reader, grid(), grid().window(), {.value = plain}, progress);
@@ -144,7 +144,7 @@ void Hillside::read_friction(io::HeightReader& reader, Progress& progress) {
     });
 }
 
-kernels::FlowRule Hillside::rule_for(Setting setting) const {
+kernels::FlowRule FlowSetup::rule_for(Setting setting) const {
     return {.adherence = setting.adherence,
             .relaxation = options_->relaxation,
             .least_drop = drop_for(setting.friction_angle, cell_.shorter_side()),
@@ -157,10 +157,10 @@ kernels::FlowRule Hillside::rule_for(Setting setting) const {
             .col_weight = std::pow(cell_.shorter_side() / cell_.width, 2)};
 }
 
-double Hillside::volume() const { return io::Statistics::of(source_.view()).sum * cell_area(); }
+double FlowSetup::volume() const { return io::Statistics::of(source_.view()).sum * cell_area(); }
 
-bool Hillside::touches_boundary(GridView<const double> peak, Window reached,
-                                double adherence) const {
+bool FlowSetup::touches_boundary(GridView<const double> peak, Window reached,
+                                 double adherence) const {
     bool touches = false;
     for_each_cell(peak, reached, [&](Cell cell, double thickness) {
         if (thickness <= adherence) return;
@@ -172,7 +172,7 @@ bool Hillside::touches_boundary(GridView<const double> peak, Window reached,
     return touches;
 }
 
-void Hillside::warn_of(int moving, int touching, int runs) const {
+void FlowSetup::warn_of(int moving, int touching, int runs) const {
     const auto subject = [&](int count) {
         return runs == 1 ? "The flow" : fmt::format("{} of the {} runs", count, runs);
     };

@@ -1,9 +1,9 @@
 // The cell that a process works on: one on CUDA, and some along a row on the CPU.
-#if defined(TERRACAST_AUTOMATON_HERE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TERRACAST_AUTOMATON_HERE_INL
-#undef TERRACAST_AUTOMATON_HERE_INL
+#if defined(TERRACAST_AUTOMATON_CELL_VIEW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_AUTOMATON_CELL_VIEW_INL
+#undef TERRACAST_AUTOMATON_CELL_VIEW_INL
 #else
-#define TERRACAST_AUTOMATON_HERE_INL
+#define TERRACAST_AUTOMATON_CELL_VIEW_INL
 #endif
 
 #include "kernels/automaton/lattice.hpp"
@@ -13,14 +13,14 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
 template <class Model>
-class Here;
+class CellView;
 
 /// True if a process returns a mask of the cells whose lasting state it changed. One that
 /// sets only transient substates returns void. Start returns the cells that may change, or
 /// make a neighbour change.
 template <class Process, class Model>
-inline constexpr bool makes_changes =
-    !std::is_void_v<decltype(apply(Process{}, std::declval<Model>(), std::declval<Here<Model>>()))>;
+inline constexpr bool makes_changes = !std::is_void_v<decltype(apply(
+    Process{}, std::declval<Model>(), std::declval<CellView<Model>>()))>;
 
 /// A cell's address in the first of several planes, and the strides to other planes and rows.
 struct InPlanes {
@@ -45,9 +45,9 @@ inline constexpr bool has_sound_processes<Model, std::tuple<First, Others...>> =
                                  : Model::transient > 0 && sizeof...(Others) == 1);
 
 template <class Model>
-class Here {
+class CellView {
 public:
-    TERRACAST_LANE_FN Here(const Lattice& lattice, int run, Cell cell, int step)
+    TERRACAST_LANE_FN CellView(const Lattice& lattice, int run, Cell cell, int step)
         : lasting_{lattice.at(run, cell), lattice.plane_size(), lattice.stride()},
           transient_{lasting_.at(lasting_planes<Model>), lasting_.plane_size, lasting_.stride},
           cell_(cell),
@@ -80,7 +80,7 @@ public:
     }
 
     template <class Process>
-    TERRACAST_LANE_FN DoubleMask undergo(const Model& model) const {
+    TERRACAST_LANE_FN DoubleMask apply_process(const Model& model) const {
         if constexpr (std::is_same_v<Process, Start>) {
             for (int substate = 0; substate < Model::substate_count; ++substate) set(substate, 0.0);
         }

@@ -36,15 +36,15 @@ struct Statistics {
     double mean() const { return sum / static_cast<double>(count); }
 };
 
-class BandStack {
+class RasterSink {
 public:
     /// Makes a stack that is held in memory.
-    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-              Precision precision);
+    RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+               Precision precision);
 
     /// Makes a stack that is written to a file. `writer` must outlive it.
-    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-              Precision precision, const RasterWriter& writer, std::string path);
+    RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+               Precision precision, const RasterWriter& writer, std::string path);
 
     /// Stores a whole band, rounded to the stack's precision. Bands count from 0, and storing one
     /// again replaces it.
@@ -66,8 +66,8 @@ public:
     double seconds() const { return seconds_; }
 
 private:
-    BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-              float nodata_value);
+    RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+               float nodata_value);
     void allocate(Precision precision, int cols, int rows);
     template <class T>
     void take(int band, Window tile, GridView<const T> cells, Progress& progress);

@@ -1,4 +1,4 @@
-#include "engine/tools/terrain/land_part.hpp"
+#include "engine/tools/terrain/dem_tile.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -18,7 +18,7 @@ double offset_along(double offset, int cell, int count) {
 
 }  // namespace
 
-void LandPoints::stand_at_points(const LandPart& part, const io::PlacedPoints& points) {
+void TilePoints::stand_at_points(const DemTile& part, const io::PlacedPoints& points) {
     const GridView<const float> heights = part.heights->view();
     std::vector<Cell> local;
     std::vector<kernels::Shift> shifts;
@@ -30,7 +30,7 @@ void LandPoints::stand_at_points(const LandPart& part, const io::PlacedPoints& p
         shifts.push_back({offset, interpolated_height(heights, {cell, offset}) - heights[cell]});
     }
     listed = kernels::listed(local, shifts);
-    land.listed = listed.view();
+    setup.listed = listed.view();
 }
 
 }  // namespace terracast

@@ -20,7 +20,7 @@ bool may_mark_voids(float stored);
 /// Whether a stored value that is kept is higher than any mountain.
 bool is_doubtful_height(float stored, const StoredValues& values);
 
-class VoidMarkers {
+class UntaggedNodata {
 public:
     /// A callback that reads a window of the raster in metres, with its markers still in it.
     using Read = std::function<Grid<float>(Window)>;

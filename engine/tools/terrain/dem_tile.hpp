@@ -8,37 +8,37 @@
 
 namespace terracast {
 
-/// One tile of a Landscape: its target cells, and the window of the DEM that their rays cross.
-struct LandPart {
+/// One tile of a TiledDem: its target cells, and the window of the DEM that their rays cross.
+struct DemTile {
     Window targets;  ///< In the DEM's cells, as is `ground`.
     Window ground;
     std::shared_ptr<const Grid<float>> heights;
     Grid<kernels::SiteNode> nodes;
     Grid<kernels::Bend> bends;
-    kernels::Land land;  ///< The kernels' view of `heights`, `nodes` and `bends`.
+    kernels::RaySetup setup;  ///< The kernels' view of `heights`, `nodes` and `bends`.
 
     float height_at(Cell cell) const { return (*heights)[ground.local(cell)]; }
 };
 
-/// The input points that lie among one tile's targets. The LandPart must outlive this object.
-struct LandPoints {
-    LandPoints(const LandPart& part, const io::PlacedPoints& points)
+/// The input points that lie among one tile's targets. The DemTile must outlive this object.
+struct TilePoints {
+    TilePoints(const DemTile& part, const io::PlacedPoints& points)
         : indices(points.indices_in(part.targets)),
           cells(values_of(indices, [&](int index) { return points.all()[index].cell; })),
           listed(kernels::listed(
               values_of(cells, [&](Cell cell) { return part.ground.local(cell); }))),
-          land(part.land) {
-        land.listed = listed.view();
+          setup(part.setup) {
+        setup.listed = listed.view();
     }
 
     /// Moves each ray origin from its cell's centre to the point's exact position, clamped to the
     /// outermost cell centres.
-    void stand_at_points(const LandPart& part, const io::PlacedPoints& points);
+    void stand_at_points(const DemTile& part, const io::PlacedPoints& points);
 
     std::vector<int> indices;  ///< Each point's index among all the input points.
     std::vector<Cell> cells;   ///< Each point's cell in the DEM.
     Grid<float> listed;
-    kernels::Land land;  ///< The tile's Land, with only these points as its targets.
+    kernels::RaySetup setup;  ///< The tile's RaySetup, with only these points as its targets.
 };
 
 }  // namespace terracast

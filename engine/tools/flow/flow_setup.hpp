@@ -18,10 +18,10 @@ struct Setting {
     double adherence = 0;
 };
 
-class Hillside {
+class FlowSetup {
 public:
     /// Opens the inputs and reads their headers. The run and the options must outlive this object.
-    Hillside(Run& run, const SlideOptions& options);
+    FlowSetup(Run& run, const SlideOptions& options);
 
     const SlideOptions& options() const { return *options_; }
     const io::HeightReader& dem() const { return dem_; }

@@ -1,4 +1,4 @@
-#include "engine/tools/terrain/landscape.hpp"
+#include "engine/tools/terrain/tiled_dem.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -22,19 +22,19 @@ double cpu_seconds_per_ray(Cell halo, Window ground) {
 
 }  // namespace
 
-Landscape::Landscape(Run& run, const DemOptions& options)
+TiledDem::TiledDem(Run& run, const DemOptions& options)
     : run_(&run),
       dem_(options.input, {}, run.warn(), run.progress()),
       globe_(grid()),
       targets_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
                               : grid().window()) {}
 
-Landscape::Landscape(Run& run, const RayOptions& options)
-    : Landscape(run, static_cast<const DemOptions&>(options)) {
+TiledDem::TiledDem(Run& run, const RayOptions& options)
+    : TiledDem(run, static_cast<const DemOptions&>(options)) {
     ray_options_ = &options;
 }
 
-void Landscape::require_place() const {
+void TiledDem::require_place() const {
     if (!grid().crs.is_on_globe()) {
         throw InputError(
             "The Sun's position needs the DEM's latitude and longitude, and {} has {}. Assign its "
@@ -47,7 +47,7 @@ void Landscape::require_place() const {
     }
 }
 
-Coordinates Landscape::place_of(Cell cell) const {
+Coordinates TiledDem::place_of(Cell cell) const {
     if (const std::optional<Coordinates> place = globe_.degrees_at(cell.col, cell.row)) {
         return *place;
     }
@@ -56,16 +56,16 @@ Coordinates Landscape::place_of(Cell cell) const {
         grid().describe());
 }
 
-Window Landscape::ground_of(Window targets) const {
+Window TiledDem::ground_of(Window targets) const {
     return within_grid(targets.grown(halo_), grid().window(), dem_.period());
 }
 
-bool Landscape::serves_all_tiles() const {
+bool TiledDem::serves_all_tiles() const {
     return ground_of(Window::of({targets_.col, targets_.row})) ==
            ground_of(Window::of({targets_.end_col() - 1, targets_.end_row() - 1}));
 }
 
-Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
+Footprint TiledDem::footprint_of(Window tile, const Requirements& needs) const {
     const auto bytes_of = [](Window window, std::size_t each) {
         return static_cast<std::size_t>(window.size()) * each;
     };
@@ -75,17 +75,17 @@ Footprint Landscape::footprint_of(Window tile, const Demand& demand) const {
     const Window all = ground_of(targets_);
     const Window reach{0, 0, with_halo(tile.cols, halo_.col, all.cols),
                        with_halo(tile.rows, halo_.row, all.rows)};
-    const int grids = demand.grids + (demand.more_grids ? demand.more_grids(tile) : 0);
+    const int grids = needs.grids + (needs.more_grids ? needs.more_grids(tile) : 0);
     Footprint footprint{reach,
                         bytes_of(tile, sizeof(float) * grids) +
                             bytes_of(globe_.nodes_for(tile), sizeof(kernels::SiteNode)),
-                        demand.bytes};
+                        needs.bytes};
     (serves_all_tiles() ? footprint.shared_bytes : footprint.bytes) +=
         bytes_of(reach, sizeof(float)) + kernels::pyramid_bytes(reach);
     return footprint;
 }
 
-void Landscape::plan(Demand demand) {
+void TiledDem::plan(Requirements needs) {
     const double reach =
         ray_options_ != nullptr ? ray_options_->max_distance.value_or(infinity) : 0;
     // Throws if the coordinates do not fit the CRS.
@@ -97,32 +97,32 @@ void Landscape::plan(Demand demand) {
         if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
         run_->note_correction();  // Release 0.1.0 cast rays through thin walls.
     }
-    needs_heights_ = demand.needs_heights;
+    needs_heights_ = needs.needs_heights;
 
-    const auto returned = std::ranges::count_if(demand.rasters, &RasterOutput::in_memory);
-    const std::int64_t bands = std::min<std::int64_t>(demand.bands, io::max_bands);
-    std::ranges::copy(dem_.files(), std::back_inserter(demand.files));
-    Plan plan{.input_files = demand.files,
+    const auto returned = std::ranges::count_if(needs.rasters, &RasterOutput::in_memory);
+    const std::int64_t bands = std::min<std::int64_t>(needs.bands, io::max_bands);
+    std::ranges::copy(dem_.files(), std::back_inserter(needs.files));
+    Plan plan{.input_files = needs.files,
               .reach = ground_of(targets_),
               .results = targets_,
-              .bands = demand.bands,
+              .bands = needs.bands,
               .returned_bytes =
                   sizeof(float) * static_cast<std::size_t>(targets_.size() * returned * bands),
-              .work = {footprint_of(targets_, demand).on_gpu(),
-                       cpu_seconds_per_ray(halo_, ground_of(targets_)) * demand.rays}};
-    if (returned > 0) demand.to_shrink += "write the results to files, or ";
-    plan.to_shrink = demand.to_shrink +
-                     (ray_options_ == nullptr ? "set a smaller `extent`"
+              .work = {footprint_of(targets_, needs).on_gpu(),
+                       cpu_seconds_per_ray(halo_, ground_of(targets_)) * needs.rays}};
+    if (returned > 0) needs.to_shrink += "write the results to files, or ";
+    plan.to_shrink = needs.to_shrink + (ray_options_ == nullptr ? "set a smaller `extent`"
 
-                      : std::isinf(reach) ? "set a `max_distance`, so that it can go tile by tile"
-                                          : "set a shorter `max_distance` or a smaller `extent`");
-    plan.footprint = [this, demand](Window tile) { return footprint_of(tile, demand); };
+                                        : std::isinf(reach)
+                                            ? "set a `max_distance`, so that it can go tile by tile"
+                                            : "set a shorter `max_distance` or a smaller `extent`");
+    plan.footprint = [this, needs](Window tile) { return footprint_of(tile, needs); };
     run_->plan(plan);
 }
 
 /// Adds heights to the statistics row by row, so that the sums do not depend on how many rows are
 /// read at a time.
-void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
+void TiledDem::add_to_statistics(GridView<const float> heights, Window rows) {
     std::vector<std::array<io::Statistics, 2>> found(rows.rows);
     tbb::parallel_for(0, rows.rows, [&](int row) {
         const Window line{0, row, rows.cols, 1};
@@ -137,7 +137,7 @@ void Landscape::add_to_statistics(GridView<const float> heights, Window rows) {
     }
 }
 
-void Landscape::read(Progress& progress, io::PlacedPoints* points) {
+void TiledDem::read(Progress& progress, io::PlacedPoints* points) {
     const Window ground = ground_of(targets_);
     progress.expect(ground.size());
     if (!run_->is_root() && !needs_heights_ && points == nullptr) return;
@@ -169,15 +169,15 @@ void Landscape::read(Progress& progress, io::PlacedPoints* points) {
     }
 }
 
-float Landscape::height_at(Cell cell, Progress& progress) {
+float TiledDem::height_at(Cell cell, Progress& progress) {
     float height = nodata;
     if (ground_of(targets_).contains(cell)) dem_.read(cell, {&height, 1, 1}, progress);
     return height;
 }
 
-std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progress) {
+std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress) {
     if (held_ && held_->targets == targets) return held_;
-    const auto made = std::make_shared<LandPart>(targets, ground_of(targets));
+    const auto made = std::make_shared<DemTile>(targets, ground_of(targets));
     const Window ground = made->ground;
     if (held_ && held_->ground == ground) {
         made->heights = held_->heights;
@@ -194,36 +194,37 @@ std::shared_ptr<const LandPart> Landscape::part(Window targets, Progress& progre
         })) {
         run_->warn()("Part of the DEM lies beyond what its CRS can place, and is left as nodata.");
     }
-    made->land = {.heights = made->heights->view(),
-                  .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
-                  .targets = ground.local(targets)};
+    made->setup = {.heights = made->heights->view(),
+                   .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
+                   .targets = ground.local(targets)};
     if (ray_options_ != nullptr) {
-        made->land.max_distance = static_cast<float>(ray_options_->max_distance.value_or(infinity));
-        made->land.curvature =
+        made->setup.max_distance =
+            static_cast<float>(ray_options_->max_distance.value_or(infinity));
+        made->setup.curvature =
             ray_options_->curvature ? static_cast<float>(1 - ray_options_->refraction) : 0;
-        made->land.receiver_height = static_cast<float>(ray_options_->receiver_height);
+        made->setup.receiver_height = static_cast<float>(ray_options_->receiver_height);
     }
     if (longest_bent_ray_) {
-        made->land.bends = globe_.bends(targets, ground, made->bends, progress);
-        made->land.longest_ray = static_cast<float>(*longest_bent_ray_);
+        made->setup.bends = globe_.bends(targets, ground, made->bends, progress);
+        made->setup.longest_ray = static_cast<float>(*longest_bent_ray_);
         if (std::ranges::any_of(made->bends.view().cells(), [&](const kernels::Bend& bend) {
-                return bend.longest_metres < made->land.longest_ray;
+                return bend.longest_metres < made->setup.longest_ray;
             })) {
             if (!projection_) projection_.emplace(grid(), progress, run_->warn());
-            made->land.projection = projection_->view_for(ground);
+            made->setup.projection = projection_->view_for(ground);
         }
     }
     if (!held_ && serves_all_tiles()) held_ = made;
     return made;
 }
 
-void Landscape::compute(std::int64_t units,
-                        const std::function<void(kernels::RayCaster&, const TileSink&)>& step) {
+void TiledDem::compute(std::int64_t units,
+                       const std::function<void(kernels::RayCaster&, const TileSink&)>& step) {
     run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
-        return [&, land = part(targets, reading)](Device device, Progress& progress,
-                                                  const TileSink& sink) {
-            progress.expect(land->targets.size() * units);
-            kernels::RayCaster caster(land->land, device, progress);
+        return [&, setup = part(targets, reading)](Device device, Progress& progress,
+                                                   const TileSink& sink) {
+            progress.expect(setup->targets.size() * units);
+            kernels::RayCaster caster(setup->setup, device, progress);
             step(caster, sink);
         };
     });

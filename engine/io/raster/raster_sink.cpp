@@ -1,4 +1,4 @@
-#include "engine/io/raster/band_stack.hpp"
+#include "engine/io/raster/raster_sink.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -55,8 +55,8 @@ void Statistics::include(const Statistics& other) {
     count += other.count;
 }
 
-BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                     float nodata_value)
+RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                       float nodata_value)
     : labels_(std::move(labels)),
       whole_(grid.window()),
       of_tile_(labels_.size()),
@@ -66,17 +66,17 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
                    .nodata = nodata_value,
                    .unit = std::move(unit)} {}
 
-BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                     Precision precision)
-    : BandStack(grid, std::move(labels), std::move(unit), nodata) {
+RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                       Precision precision)
+    : RasterSink(grid, std::move(labels), std::move(unit), nodata) {
     const std::int64_t rows = grid.rows * std::ssize(labels_);
     if (rows > max_grid_cells) throw InputError("The result has too many bands for an array.");
     allocate(precision, grid.cols, static_cast<int>(rows));
 }
 
-BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                     Precision precision, const RasterWriter& writer, std::string path)
-    : BandStack(grid, std::move(labels), std::move(unit), writer.nodata_value()) {
+RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
+                       Precision precision, const RasterWriter& writer, std::string path)
+    : RasterSink(grid, std::move(labels), std::move(unit), writer.nodata_value()) {
     const GdalScope gdal;
     writer_ = &writer;
     path_ = std::move(path);
@@ -92,7 +92,7 @@ BandStack::BandStack(const Georeference& grid, std::vector<BandLabel> labels, st
     }
 }
 
-void BandStack::allocate(Precision precision, int cols, int rows) {
+void RasterSink::allocate(Precision precision, int cols, int rows) {
     if (precision == Precision::float32) {
         cells_ = Grid<float>(cols, rows);
     } else if (precision == Precision::float64) {
@@ -103,24 +103,24 @@ void BandStack::allocate(Precision precision, int cols, int rows) {
     }
 }
 
-void BandStack::put(int band, GridView<const float> cells, Progress& progress) {
+void RasterSink::put(int band, GridView<const float> cells, Progress& progress) {
     take(band, whole_, cells, progress);
 }
 
-void BandStack::put(int band, GridView<const double> cells, Progress& progress) {
+void RasterSink::put(int band, GridView<const double> cells, Progress& progress) {
     take(band, whole_, cells, progress);
 }
 
-void BandStack::put(int band, Window tile, GridView<const float> cells, Progress& progress) {
+void RasterSink::put(int band, Window tile, GridView<const float> cells, Progress& progress) {
     take(band, tile, cells, progress);
 }
 
-void BandStack::put(int band, Window tile, GridView<const double> cells, Progress& progress) {
+void RasterSink::put(int band, Window tile, GridView<const double> cells, Progress& progress) {
     take(band, tile, cells, progress);
 }
 
 template <class T>
-void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& progress) {
+void RasterSink::take(int band, Window tile, GridView<const T> cells, Progress& progress) {
     const Stopwatch stopwatch;
     if (std::exchange(tile_, tile) != tile) {
         of_earlier_tiles_ = statistics();
@@ -154,8 +154,8 @@ void BandStack::take(int band, Window tile, GridView<const T> cells, Progress& p
 
 /// Writes one tile of a band block by block, which bypasses GDAL's cache.
 template <class T, class Stored>
-void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
-                      Progress& progress) {
+void RasterSink::write(int band, Window tile, GridView<const T> cells, GridView<Stored> block,
+                       Progress& progress) {
     const GdalScope gdal;
     GDALRasterBand& target = *file_->GetRasterBand(band + 1);
     const Cell size{block.cols, block.rows};
@@ -181,8 +181,8 @@ void BandStack::write(int band, Window tile, GridView<const T> cells, GridView<S
     }
 }
 
-std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& progress,
-                                        const Warn& warn) {
+std::optional<Raster> RasterSink::finish(const Metadata& metadata, Progress& progress,
+                                         const Warn& warn) {
     if (!file_) {
         Raster raster = description_;
         std::visit(
@@ -202,13 +202,13 @@ std::optional<Raster> BandStack::finish(const Metadata& metadata, Progress& prog
     return std::nullopt;
 }
 
-std::vector<Statistics> BandStack::statistics() const {
+std::vector<Statistics> RasterSink::statistics() const {
     std::vector<Statistics> all = of_earlier_tiles_;
     for (std::size_t band = 0; band < all.size(); ++band) all[band].include(of_tile_[band]);
     return all;
 }
 
-Statistics BandStack::overall() const {
+Statistics RasterSink::overall() const {
     Statistics all;
     for (const Statistics& band : statistics()) all.include(band);
     return all;

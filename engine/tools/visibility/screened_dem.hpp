@@ -10,10 +10,10 @@
 
 namespace terracast::visibility {
 
-class Scenery {
+class ScreenedDem {
 public:
     /// Opens the DEM and the screening, and reads their headers. `run` must live until close().
-    Scenery(const SceneryOptions& options, Run& run);
+    ScreenedDem(const SceneryOptions& options, Run& run);
 
     const Georeference& grid() const { return grid_; }
     const std::vector<std::string>& files() const { return files_; }

@@ -1,4 +1,4 @@
-#include "engine/io/raster/share_out.hpp"
+#include "engine/io/raster/apportion.hpp"
 
 #include <gmock/gmock.h>
 
@@ -13,7 +13,7 @@ TEST(ShareOut, GivesEachCellItsShareOfTheArea) {
     const Grid<double> counts(1, 1, 160);
     Grid<double> sums(3, 2, 0);
     // From x 5 to 25, and y 95 to 75: a quarter of its height is off the grid.
-    io::share_out(counts.view(), {5, 20, 0, 95, 0, -20}, sums.view(), {0, 10, 0, 100, 0, -10});
+    io::apportion(counts.view(), {5, 20, 0, 95, 0, -20}, sums.view(), {0, 10, 0, 100, 0, -10});
     EXPECT_THAT(sums.view().cells(), ElementsAre(10, 20, 10, 20, 40, 20));
 }
 
@@ -21,14 +21,14 @@ TEST(ShareOut, TakesRowsThatRunNorthward) {
     Grid<double> counts(1, 2, 1);
     counts[{0, 1}] = 2;
     Grid<double> sums(1, 2, 0);
-    io::share_out(counts.view(), {0, 10, 0, 80, 0, 10}, sums.view(), {0, 10, 0, 100, 0, -10});
+    io::apportion(counts.view(), {0, 10, 0, 80, 0, 10}, sums.view(), {0, 10, 0, 100, 0, -10});
     EXPECT_THAT(sums.view().cells(), ElementsAre(2, 1));
 }
 
 TEST(ShareOut, SpillsNothingOverACommonEdge) {
     const Grid<double> counts(3, 1, 1);
     Grid<double> sums(2, 1, 0);
-    io::share_out(counts.view(), {0, 0.1, 0, 1, 0, -1}, sums.view(), {0, 0.3, 0, 1, 0, -1});
+    io::apportion(counts.view(), {0, 0.1, 0, 1, 0, -1}, sums.view(), {0, 0.3, 0, 1, 0, -1});
     EXPECT_THAT(sums.view().cells(), ElementsAre(3, 0));
 }
 
@@ -37,7 +37,7 @@ TEST(ShareOut, KeepsTheTotalOnFinerAndCoarserGrids) {
     for (const double size : {3.1, 25.0, 140.7}) {
         const int side = static_cast<int>(1000 / size) + 1;
         Grid<double> sums(side, side, 0);
-        io::share_out(counts.view(), {110'003.3, 25, 0, 480'007.7, 0, -31}, sums.view(),
+        io::apportion(counts.view(), {110'003.3, 25, 0, 480'007.7, 0, -31}, sums.view(),
                       {110'000, size, 0, 480'010, 0, -size});
         const auto cells = sums.view().cells();
         EXPECT_NEAR(std::reduce(cells.begin(), cells.end()) / (37 * 23 * 7), 1, 1e-12) << size;

@@ -1,4 +1,4 @@
-#include "engine/tools/risk/census.hpp"
+#include "engine/tools/risk/population_grids.hpp"
 
 #include <algorithm>
 
@@ -6,8 +6,8 @@
 
 namespace terracast::risk {
 
-Census::Census(const Study& study, Run& run)
-    : study_(&study), totals_(study.zoning().population().periods.size()) {
+PopulationGrids::PopulationGrids(const RiskCalculation& calculation, Run& run)
+    : calculation_(&calculation), totals_(calculation.zoning().population().periods.size()) {
     const Tiling tiles = run.tiles();
     if (!run.is_root() && tiles.size() > 1) return;
     run.read([&](Progress& progress) {
@@ -21,7 +21,7 @@ Census::Census(const Study& study, Run& run)
     });
     if (std::ranges::max(totals_) == 0) {
         throw InputError("`population` has nobody within {}. Check its CRS.",
-                         study.grid().describe());
+                         calculation.grid().describe());
     }
     for (std::size_t period = 0; period < totals_.size(); ++period) {
         if (totals_[period] > 0) continue;
@@ -30,15 +30,17 @@ Census::Census(const Study& study, Run& run)
     }
 }
 
-std::shared_ptr<const Census::People> Census::read(Window cells, Progress& progress) const {
-    const Georeference grid = study_->grid().part(study_->job().cells.local(cells));
+std::shared_ptr<const PopulationGrids::People> PopulationGrids::read(Window cells,
+                                                                     Progress& progress) const {
+    const Georeference grid = calculation_->grid().part(calculation_->job().cells.local(cells));
     return std::make_shared<People>(
-        cells, values_of(study_->zoning().population().periods,
+        cells, values_of(calculation_->zoning().population().periods,
                          [&](const auto& period) { return period->on(grid, progress); }));
 }
 
-std::shared_ptr<const Census::People> Census::around(const Tile& tile, Progress& progress) const {
-    const Window cells = overlap(tile.job.crash_cells(), study_->job().cells);
+std::shared_ptr<const PopulationGrids::People> PopulationGrids::around(const Tile& tile,
+                                                                       Progress& progress) const {
+    const Window cells = overlap(tile.job.crash_cells(), calculation_->job().cells);
     if (!whole_) return read(cells, progress);
     if (cells == whole_->cells) return whole_;
     return std::make_shared<People>(cells,

@@ -7,7 +7,7 @@ namespace terracast::io {
 
 /// Lists the old dataset's sidecar files that the new one does not replace and would wrongly
 /// inherit. Refuses if the new one would replace, or take its CRS from, another dataset's file.
-std::vector<std::string> stale_side_files(const StagedFile& file, const WriteRules& rules);
+std::vector<std::string> stale_sidecars(const StagedFile& file, const WriteRules& rules);
 
 /// Where QGIS looks for a dataset's style.
 std::string style_path_of(const std::string& dataset);

@@ -37,7 +37,7 @@ struct Term {
 
 /// A density's distributions, with their constants precomputed. Along the path, ln f = constant +
 /// log_power * ln s - decay(s). Across it, the terms are summed.
-struct Law {
+struct Distributions {
     Along along;
     double log_scale = 0;
     double constant = 0;
@@ -53,9 +53,9 @@ struct Law {
     double reach_growth = 0;
 
     bool is_about_pad = false;
-    Place pad;
+    Vector2 pad;
 
-    static Law of(const Density& density);
+    static Distributions of(const Density& density);
 
     constexpr double reach_at(double s) const { return reach + reach_growth * std::max(s, 0.0); }
 };

@@ -1,4 +1,4 @@
-#include "engine/tools/risk/study.hpp"
+#include "engine/tools/risk/calculation.hpp"
 
 #include <fmt/ranges.h>
 #include <algorithm>
@@ -57,15 +57,16 @@ Caveat illustrative_caveat() {
             "up. They match no regulation, and must not be used for zoning or permits."};
 }
 
-Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&options) {
+RiskCalculation::RiskCalculation(Run& run, const RiskOptions& options)
+    : run_(&run), options_(&options) {
     run.read([&](Progress& progress) {
         scenario_ = std::make_unique<Scenario>(options, run.warn(), progress);
         job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
                 scenario_->discs};
-        zoning_ = std::make_unique<Zoning>(options, grid(), run.tables());
+        zoning_ = std::make_unique<Zoning>(options, grid(), run.inputs());
         if (!options.terrain) return;
         terrain_reader_.emplace(options.terrain, grid().part(job_.cells.local(job_.crash_cells())),
-                                run.tables());
+                                run.inputs());
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
     run.state("rates", listed(scenario_->rate_models));
@@ -102,7 +103,7 @@ Study::Study(Run& run, const RiskOptions& options) : run_(&run), options_(&optio
 
 /// Returns the names for the `model` field of results. The published helicopter densities only fill
 /// gaps in the user's model, so they are named only if no other was used.
-std::string Study::model_names() const {
+std::string RiskCalculation::model_names() const {
     std::vector<std::string> names = scenario_->location_models;
     if (names.size() > 1) std::erase(names, usual_helicopters().name);
     return listed(names);
@@ -114,7 +115,7 @@ std::int64_t Tile::steps(const Split& split) const {
     return sum;
 }
 
-void Study::plan(const Split& split, const Needs& needs) {
+void RiskCalculation::plan(const Split& split, const Needs& needs) {
     std::vector<std::string> files = scenario_->files;
     std::ranges::copy(zoning_->files(), std::back_inserter(files));
     if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
@@ -149,7 +150,7 @@ void Study::plan(const Split& split, const Needs& needs) {
     run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
 }
 
-std::shared_ptr<const Tile> Study::tile_of(Window cells) const {
+std::shared_ptr<const Tile> RiskCalculation::tile_of(Window cells) const {
     const auto tile = std::make_shared<Tile>(job_.cells.local(cells), Grid<std::uint8_t>(), job_);
     tile->job.cells = cells;
     tile->terrain = cut_out(terrain_.view(), job_.crash_cells(), tile->job.crash_cells());
@@ -157,15 +158,15 @@ std::shared_ptr<const Tile> Study::tile_of(Window cells) const {
     return tile;
 }
 
-Packet Study::partial_result_of(const Tile& tile, std::span<const double> shares,
-                                GridView<const double> risk) const {
+Packet RiskCalculation::partial_result_of(const Tile& tile, std::span<const double> shares,
+                                          GridView<const double> risk) const {
     const Highest highest =
         risk ? Highest{std::ranges::max(risk.cells()), zoning_->highest_near_edge(risk, tile.cells)}
              : Highest{};
     return Packet::of(shares, highest, tile.cells, wants_zones() ? risk : GridView<const double>{});
 }
 
-void Study::take(Packet& partial) {
+void RiskCalculation::take(Packet& partial) {
     const auto shares = partial.take_list<double>();
     shares_.resize(shares.size());
     std::ranges::transform(shares_, shares, shares_.begin(), std::plus());
@@ -179,14 +180,14 @@ void Study::take(Packet& partial) {
     paste(risk.view(), cells, risk_.view(), grid().window());
 }
 
-void Study::conclude() {
+void RiskCalculation::conclude() {
     check_shares();
     zoning_->check_edge(highest_.near_edge);
     if (!wants_zones()) return;
     run_->conclude([&](Progress& progress) { zones_ = zoning_->zones_of(risk_.view(), progress); });
 }
 
-void Study::check_shares() const {
+void RiskCalculation::check_shares() const {
     const auto largest = std::ranges::max_element(shares_);
     if (*largest < 1.05) return;
     const Layout& layout = scenario_->layouts[largest - shares_.begin()];
@@ -196,7 +197,7 @@ void Study::check_shares() const {
         name_in(accident_names, layout.location->accident), layout.runway->name, *largest));
 }
 
-std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {
+std::vector<Figure> RiskCalculation::with_shared_figures(std::vector<Figure> own) {
     own.insert(own.end(),
                {{"total_risk_weight_t", "Total risk weight (t a year)"},
                 {"density_count", "Crash-location densities", true},
@@ -206,8 +207,8 @@ std::vector<Figure> Study::with_shared_figures(std::vector<Figure> own) {
     return own;
 }
 
-Summary Study::finish(std::vector<Result> results, std::map<std::string, double> figures,
-                      const std::function<void(Page&)>& write_results) {
+Summary RiskCalculation::finish(std::vector<Result> results, std::map<std::string, double> figures,
+                                const std::function<void(Page&)>& write_results) {
     figures["total_risk_weight_t"] = scenario_->total_risk_weight;
     figures["density_count"] = static_cast<double>(shares_.size());
     figures["least_share_on_grid"] = std::ranges::min(shares_);
@@ -219,7 +220,7 @@ Summary Study::finish(std::vector<Result> results, std::map<std::string, double>
     return run_->finish(results, std::move(figures));
 }
 
-Table Study::densities_table() const {
+Table RiskCalculation::densities_table() const {
     using Each = const Layout&;
     const auto of = [&](auto value) { return values_of(scenario_->layouts, value); };
     return {{"accident_type",

@@ -16,7 +16,7 @@ Caveat illustrative_caveat();
 
 /// The kernels' job for one tile of the grid.
 struct Tile {
-    Window cells;  ///< The tile's window in the study's grid.
+    Window cells;  ///< The tile's window in the calculation's grid.
     Grid<std::uint8_t> terrain;
     kernels::RiskJob job;
 
@@ -24,10 +24,10 @@ struct Tile {
     std::int64_t steps(const Split& split) const;
 };
 
-class Study {
+class RiskCalculation {
 public:
-    /// Reads the input tables and layers. The run and the options must outlive the study.
-    Study(Run& run, const RiskOptions& options);
+    /// Reads the input tables and layers. The run and the options must outlive the calculation.
+    RiskCalculation(Run& run, const RiskOptions& options);
 
     const Scenario& scenario() const { return *scenario_; }
     const Georeference& grid() const { return scenario_->airport.grid(); }
@@ -48,7 +48,7 @@ public:
         double reading_seconds = 0;  ///< See Workload.
     };
 
-    /// Plans the run from the study's and the tool's needs, then reads the terrain.
+    /// Plans the run from the calculation's and the tool's needs, then reads the terrain.
     void plan(const Split& split, const Needs& needs);
 
     bool wants_zones() const { return options_->contours || options_->report; }
@@ -59,7 +59,7 @@ public:
     /// Packs the kernels' output for the whole traffic as a partial result. `risk` may be empty.
     Packet partial_result_of(const Tile& tile, std::span<const double> shares,
                              GridView<const double> risk) const;
-    /// Merges one tile's partial result into the study's totals.
+    /// Merges one tile's partial result into the calculation's totals.
     void take(Packet& partial);
 
     /// Checks the totals and traces the zones, if wanted. Call after the last take().

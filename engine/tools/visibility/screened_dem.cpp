@@ -1,4 +1,4 @@
-#include "engine/tools/visibility/scenery.hpp"
+#include "engine/tools/visibility/screened_dem.hpp"
 
 #include <cmath>
 #include <map>
@@ -9,7 +9,7 @@
 
 namespace terracast::visibility {
 
-Scenery::Scenery(const SceneryOptions& options, Run& run)
+ScreenedDem::ScreenedDem(const SceneryOptions& options, Run& run)
     : run_(&run), heights_(options.screening_heights), screened_(options.screening) {
     readers_.reserve(2);
     readers_.emplace_back(options.input, io::RasterKeys{}, run.warn(), run.progress());
@@ -27,17 +27,17 @@ Scenery::Scenery(const SceneryOptions& options, Run& run)
     }
 }
 
-Window Scenery::window_of(const std::optional<Extent>& extent, const Warn& warn) const {
+Window ScreenedDem::window_of(const std::optional<Extent>& extent, const Warn& warn) const {
     return extent ? grid_.window_of(*extent, "extent", warn) : grid_.window();
 }
 
-void Scenery::cover(Window window, bool exact_lines, int reach) {
+void ScreenedDem::cover(Window window, bool exact_lines, int reach) {
     window_ = existing(window);
     exact_lines_ = exact_lines;
     reach_ = std::min(reach, max_grid_side);
 }
 
-Grid<float> Scenery::heights_in(Window window, Progress& progress) {
+Grid<float> ScreenedDem::heights_in(Window window, Progress& progress) {
     if (readers_.empty()) {
         return cut_out(std::as_const(whole_->heights).view(), whole_->window, window);
     }
@@ -48,34 +48,34 @@ Grid<float> Scenery::heights_in(Window window, Progress& progress) {
 }
 
 /// The cells of the DEM that the screening is aligned with.
-Window Scenery::aligned() const {
+Window ScreenedDem::aligned() const {
     return period_ > 0 ? Window{0, window_.row, grid_.cols, window_.rows} : window_;
 }
 
 /// A window of the size of the ground that `tile` needs. Its position means nothing.
-Window Scenery::around(Window tile) const {
+Window ScreenedDem::around(Window tile) const {
     const Window grown = tile.grown(reach_ + 1);
     return {window_.col, window_.row, std::min(grown.cols, window_.cols),
             std::min(grown.rows, window_.rows)};
 }
 
-bool Scenery::holds_whole() const {
+bool ScreenedDem::holds_whole() const {
     return run_->holds_whole() || around(least_tile(window_)) == window_;
 }
 
-Footprint Scenery::footprint_of(Window tile) const {
+Footprint ScreenedDem::footprint_of(Window tile) const {
     if (around(least_tile(window_)) == window_) return {.reach = window_, .shared_bytes = bytes()};
     return {around(tile), kernels::DeviceDem::bytes(around(tile), screened_, exact_lines_)};
 }
 
-Footprint Scenery::footprint_of(Window tile, Cell observer, Cell bulge) const {
+Footprint ScreenedDem::footprint_of(Window tile, Cell observer, Cell bulge) const {
     const Window stored = kernels::GroundSector::most_stored(observer, tile, window_, bulge);
     const Window being_read{0, 0, window_.cols, std::min(block_side, window_.rows)};
     return {stored, kernels::DeviceDem::bytes(stored, screened_, exact_lines_),
             kernels::DeviceDem::bytes(being_read, screened_, false)};
 }
 
-std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
+std::shared_ptr<Ground> ScreenedDem::read(Window window, Progress& progress) {
     const auto ground = std::make_shared<Ground>(window);
     ground->heights = {window.cols, window.rows};
     readers_.front().read({window.col, window.row}, ground->heights.view(), progress);
@@ -99,7 +99,7 @@ std::shared_ptr<Ground> Scenery::read(Window window, Progress& progress) {
     return ground;
 }
 
-void Scenery::read() {
+void ScreenedDem::read() {
     run_->read([&](Progress& progress) {
         progress.expect(window_.size());
         if (holds_whole()) whole_ = read(window_, progress);
@@ -119,8 +119,8 @@ void Scenery::read() {
     });
 }
 
-std::vector<ObserverGround> Scenery::observer_grounds_at(std::span<const Position> places,
-                                                         Progress& progress) {
+std::vector<ObserverGround> ScreenedDem::observer_grounds_at(std::span<const Position> places,
+                                                             Progress& progress) {
     // Positions in one square of this many cells a side are read together.
     constexpr int side = 1024;
     std::map<std::pair<int, int>, std::vector<std::size_t>> squares;
@@ -147,14 +147,14 @@ std::vector<ObserverGround> Scenery::observer_grounds_at(std::span<const Positio
     return grounds;
 }
 
-std::shared_ptr<Ground> Scenery::part(Window window, Progress& progress) {
+std::shared_ptr<Ground> ScreenedDem::part(Window window, Progress& progress) {
     if (holds_whole()) return whole_;
     whole_.reset();
     return read(overlap(window, window_), progress);
 }
 
-std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulge,
-                                        Progress& progress) {
+std::shared_ptr<Ground> ScreenedDem::sector(Cell observer, Window targets, Cell bulge,
+                                            Progress& progress) {
     if (holds_whole()) return whole_;
     whole_.reset();
     const kernels::GroundSector sector(observer, targets, window_, bulge);
@@ -182,14 +182,14 @@ std::shared_ptr<Ground> Scenery::sector(Cell observer, Window targets, Cell bulg
     return packed;
 }
 
-void Scenery::tabulate_projection(Run& run) {
+void ScreenedDem::tabulate_projection(Run& run) {
     if (projection_) return;
     projection_.emplace(grid_, run.progress(), run.warn());
     if (whole_) whole_->device_dem.reset();
 }
 
-const kernels::DeviceDem& Scenery::device_dem_of(Ground& ground, Device device,
-                                                 Progress& progress) const {
+const kernels::DeviceDem& ScreenedDem::device_dem_of(Ground& ground, Device device,
+                                                     Progress& progress) const {
     if (ground.device_dem && ground.device_dem->device().gpu == device.gpu) {
         return *ground.device_dem;
     }
