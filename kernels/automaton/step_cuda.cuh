@@ -7,10 +7,9 @@
 
 #include <cooperative_groups.h>
 
-#include <cub/block/block_scan.cuh>
-
 #include "kernels/automaton/warp_tile.cuh"
 #include "kernels/core/cuda.cuh"
+#include "kernels/core/parallel.cuh"
 #include "kernels/core/span.hpp"
 
 namespace terracast::kernels {
@@ -31,10 +30,6 @@ struct SharedStorage {
 /// it compacts its new tiles, and then claims room for them all at once.
 template <int reach>
 __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells changed, int step) {
-    using Scan = cub::BlockScan<int, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
-    __shared__ typename Scan::TempStorage scratch;
-    __shared__ int first_place;
-
     constexpr int cols = 2 * divide_up(reach, tile_cols) + 1;
     constexpr int rows = 2 * divide_up(reach, tile_rows) + 1;
     const auto neighbour = [&](int index) {
@@ -57,13 +52,9 @@ __device__ void wake_near(const Lattice& lattice, TileOfRun own, TileCells chang
         for (const int stamp : stamps) unlisted += stamp <= step ? 1 : 0;
     }
 
-    int place = 0;
-    int total = 0;
-    Scan(scratch).ExclusiveSum(unlisted, place, total);
-    if (threadIdx.x == 0) first_place = atomicAdd(&lattice.count_on_gpu(step + 1), total);
-    __syncthreads();
+    const int place = parallel::block_compact<block_size>(unlisted, lattice.count_on_gpu(step + 1));
     if (unlisted == 0) return;
-    TileOfRun* next = lattice.list_for(step + 1) + first_place + place;
+    TileOfRun* next = lattice.list_for(step + 1) + place;
 #pragma unroll
     for (int index = 0; index < cols * rows; ++index) {
         if (stamps[index] <= step) *next++ = neighbour(index);

@@ -1,6 +1,7 @@
 // Adds crash densities to the planes on the GPU. A warp takes a tile of cells, and its lanes vote
 // on which pieces can affect the tile.
 #include "kernels/core/launch_queue.cuh"
+#include "kernels/core/parallel.cuh"
 #include "kernels/risk/density-inl.hpp"
 #include "kernels/risk/tasks-inl.hpp"
 
@@ -14,7 +15,7 @@ constexpr int tile_cols = 8;
 constexpr int tile_rows = 4;
 constexpr int warp_size = tile_cols * tile_rows;
 constexpr int warps = 4;
-constexpr unsigned whole_warp = ~0U;
+using parallel::whole_warp;
 static_assert(warp_size == pieces_per_group);
 
 __device__ int lane() { return static_cast<int>(threadIdx.x); }
@@ -23,12 +24,7 @@ __device__ Cell own_cell(Cell corner) {
     return {corner.col + lane() % tile_cols, corner.row + lane() / tile_cols};
 }
 
-__device__ double warp_sum(double value) {
-    for (int gap = warp_size / 2; gap > 0; gap /= 2) {
-        value += __shfl_xor_sync(whole_warp, value, gap);
-    }
-    return value;
-}
+__device__ double warp_sum(double value) { return parallel::warp_reduce(value, lane()); }
 
 /// Calls `use(pieces, set)` for each group that may matter to the tile.
 template <class Use>

@@ -1,13 +1,12 @@
 #include "engine/io/raster/raster_sink.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "engine/awaited.hpp"
 #include "engine/io/gdal.hpp"
+#include "kernels/core/parallel.hpp"
 #include "kernels/core/stopwatch.hpp"
 
 namespace terracast::io {
@@ -16,18 +15,14 @@ namespace {
 
 template <class T>
 Statistics statistics_of(GridView<const T> cells, Window part) {
-    std::vector<Statistics> rows(static_cast<std::size_t>(part.rows));
-    tbb::parallel_for(0, part.rows, [&](int row) {
+    return parallel::reduce(part.rows, Statistics{}, [&](int row) {
         Statistics here;
         for (const T value : std::span(&cells[{part.col, part.row + row}], part.cols)) {
             const auto rounded = static_cast<float>(value);
             if (!std::isnan(value)) here.include({rounded, rounded, value, 1});
         }
-        rows[row] = here;
+        return here;
     });
-    Statistics all;
-    for (const Statistics& row : rows) all.include(row);
-    return all;
 }
 
 template <class T, class Stored>

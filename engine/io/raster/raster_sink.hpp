@@ -33,6 +33,7 @@ struct Statistics {
     static Statistics of(GridView<const double> cells);
     static Statistics of(GridView<const float> cells) { return of(cells, cells.window()); }
     void include(const Statistics& other);
+    friend Statistics operator+(Statistics a, const Statistics& b) { return a.include(b), a; }
     double mean() const { return sum / static_cast<double>(count); }
 };
 

@@ -5,6 +5,7 @@
 
 #include "engine/io/vector/features.hpp"
 #include "engine/io/vector/line_walk.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::io {
 
@@ -142,11 +143,8 @@ Window PlacedPoints::enclosing_window() const {
 }
 
 std::vector<int> PlacedPoints::indices_in(Window window) const {
-    std::vector<int> indices;
-    for (int index = 0; index < std::ssize(points_); ++index) {
-        if (window.contains(points_[index].cell)) indices.push_back(index);
-    }
-    return indices;
+    return parallel::compact(static_cast<int>(points_.size()),
+                             [&](int index) { return window.contains(points_[index].cell); });
 }
 
 void PlacedPoints::move(std::size_t index, Position to, const Georeference& dem) {

@@ -8,6 +8,7 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/text.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::io {
 
@@ -17,11 +18,8 @@ template <class T>
 Grid<T> rasterize_shapes(const InputTable& table, const std::vector<double>& values, int dimension,
                          const Georeference& onto, Progress& progress) {
     const bool are_lines = dimension == 1;
-    std::vector<std::size_t> order(values.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (are_lines) {
-        std::ranges::stable_sort(order, {}, [&](std::size_t row) { return values[row]; });
-    }
+    const std::vector<std::size_t> order = parallel::sorted_indices(
+        values.size(), [&](std::size_t row) { return are_lines ? values[row] : 0; });
 
     const GdalScope gdal;
     std::vector<std::unique_ptr<OGRGeometry>> straight;

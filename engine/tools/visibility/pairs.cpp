@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/tools/visibility/viewpoint.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::visibility {
 
@@ -96,16 +97,14 @@ void for_each_pair(const Observers& observers, const Observers& targets, const S
     const auto col_of = [&](std::size_t target) -> double {
         return targets.point(target).cell.col;
     };
-    std::vector<std::size_t> by_col(targets.size());
-    std::iota(by_col.begin(), by_col.end(), 0);
-    std::ranges::sort(by_col, {}, col_of);
+    const std::vector<std::size_t> by_col = parallel::sorted_indices(targets.size(), col_of);
 
     std::optional<GeographicLib::Geodesic> earth;
     if (const Crs& crs = terrain.grid().crs; crs.is_on_globe()) {
         earth.emplace(crs.ellipsoid().equatorial_radius, crs.ellipsoid().flattening);
     }
     const Ruler ruler{observers, targets, earth};
-    const int period = terrain.period();
+    const int period = terrain.inputs().period();
     const std::vector<int> turns = period > 0 ? std::vector{0, -period, period} : std::vector{0};
 
     std::vector<Pair> found;
