@@ -53,13 +53,16 @@ constexpr std::size_t pyramid_bytes(Window terrain) {
     return entries * sizeof(float);
 }
 
+/// Metres by which a wall of screening stands out. Less may be the rounding of an even canopy.
+inline constexpr float least_screening_wall = 0x1p-6F;
+
 /// The heights and max pyramid that a ray reads. A block that is all nodata holds minus infinity.
 struct Terrain {
     GridView<const float> heights;
     /// The valid cells of `heights`. For a sector, this is wider than the row stride.
     Window cells;
     std::array<GridView<const float>, pyramid_levels> pyramid;
-    /// The ground under `heights`, laid out like them, if they include screening. Otherwise null.
+    /// The ground under `heights`, laid out like them, if it hides a wall of screening. Or null.
     const float* bare_ground = nullptr;
 };
 

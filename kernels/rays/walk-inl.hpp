@@ -112,8 +112,6 @@ public:
     template <class Cursor, class RayVisitor>
     TERRACAST_LANE_FN void visit_screening_walls(int count, Cursor surface, Cursor ground,
                                                  RayVisitor& visitor) {
-        // Metres by which a wall stands out. Less may be the rounding of an even canopy.
-        constexpr float least_wall = 0x1p-6F;
         heights_ = {surface.base(), surface.beside()};
         Pair cover{heights_.base - ground.base(), heights_.beside - ground.beside()};
         TERRACAST_DO_NOT_UNROLL
@@ -125,14 +123,14 @@ public:
             const Pair cover_before = cover;
             heights_ = {surface.base(), surface.beside()};
             cover = {heights_.base - ground.base(), heights_.beside - ground.beside()};
-            if (!any(fmax(cover_before.top(), cover.top()) > least_wall)) continue;
+            if (!any(fmax(cover_before.top(), cover.top()) > least_screening_wall)) continue;
 
             const Mask first_block = moved && cover_before.beside > cover.base;
             const Float corner = surface.other(moved, first_block);
             const auto [a, b, c, d] = Block::passed(
                 cover_before, cover, corner - ground.other(moved, first_block), moved, first_block);
-            const Mask falling = fmin(b, c) > fmax(a, d) + least_wall;
-            const Mask rising = fmin(a, d) > fmax(b, c) + least_wall;
+            const Mask falling = fmin(b, c) > fmax(a, d) + least_screening_wall;
+            const Mask rising = fmin(a, d) > fmax(b, c) + least_screening_wall;
             const Mask is_wall = (falling || rising) && is_known(a + b + c + d);
             if (!any(is_wall)) continue;
             visit_diagonal(Block::passed(before, heights_, corner, moved, first_block), is_wall,

@@ -1,6 +1,34 @@
 #include "kernels/visibility/device_dem.hpp"
 
+#include "kernels/core/parallel.hpp"
+
 namespace terracast::kernels {
+
+namespace {
+
+/// True if the screening has a diagonal wall that only its height above the ground shows. Looking
+/// for those makes lines two or three times as slow, and woods of one height on gentle ground have
+/// none.
+bool has_wall_under_slope(GridView<const float> ground, GridView<const float> surface) {
+    const auto in_row = [&](int row) {
+        for (int col = 0; col + 1 < ground.cols; ++col) {
+            const auto stands_out = [&](auto height, int flip, float by) {
+                return std::min(height({col, row + flip}), height({col + 1, row + 1 - flip})) >
+                       std::max(height({col, row + 1 - flip}), height({col + 1, row + flip})) + by;
+            };
+            const auto top = [&](Cell cell) { return surface[cell]; };
+            const auto cover = [&](Cell cell) { return surface[cell] - ground[cell]; };
+            for (const int flip : {0, 1}) {
+                if (stands_out(cover, flip, least_screening_wall) && !stands_out(top, flip, 0))
+                    return true;
+            }
+        }
+        return false;
+    };
+    return parallel::reduce(ground.rows - 1, false, in_row, std::logical_or());
+}
+
+}  // namespace
 
 DeviceDem::DeviceDem(GridView<const float> ground, GridView<const float> screening,
                      bool exact_lines, Device device, Progress& progress,
@@ -23,7 +51,10 @@ DeviceDem::DeviceDem(GridView<const float> ground, GridView<const float> screeni
                 sector_pyramid_on_device_.emplace_back(device, pyramid.view()).view();
         }
     }
-    if (screening) terrain_.bare_ground = ground_.view().data;
+    // A sector's rows are packed, so cells that lie together in memory need not be neighbours.
+    if (screening && (sector != nullptr || has_wall_under_slope(ground, screening))) {
+        terrain_.bare_ground = ground_.view().data;
+    }
 }
 
 }  // namespace terracast::kernels

@@ -36,9 +36,11 @@ __device__ void for_each_target(const Scene& scene, int index, Visit visit) {
     }
 }
 
-/// Most scenes have neither long lines nor screening. The kernels that are not `general` leave out
-/// the code for both, which costs registers even where it does not run.
-bool needs_general_kernel(const Scene& scene) { return scene.projection || scene.screened(); }
+/// Most scenes have neither long lines nor walls of screening. The kernels that are not `general`
+/// leave out the code for both, which costs registers even where it does not run.
+bool needs_general_kernel(const Scene& scene, const Terrain& terrain) {
+    return scene.projection || terrain.bare_ground != nullptr;
+}
 
 template <Quantity quantity, bool general>
 __global__ void __launch_bounds__(threads, 8)
@@ -92,8 +94,8 @@ void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets,
 void r3_on_cuda(const Scene& scene, const Terrain& terrain, Quantity quantity,
                 const ViewshedGrids& grids, Progress& progress) {
     const auto kernel = with_quantity(quantity, [&](auto asked) {
-        return needs_general_kernel(scene) ? &compute_patches<asked.value, true>
-                                           : &compute_patches<asked.value, false>;
+        return needs_general_kernel(scene, terrain) ? &compute_patches<asked.value, true>
+                                                    : &compute_patches<asked.value, false>;
     });
     launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
                    scene, terrain, grids);
@@ -103,7 +105,7 @@ void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quanti
                       const Accumulators& accumulators, Progress& progress) {
     const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
     const auto kernel = with_quantity(quantity, [&](auto asked) {
-        return needs_general_kernel(batch.observers.front().scene)
+        return needs_general_kernel(batch.observers.front().scene, terrain)
                    ? &accumulate_patches<asked.value, true>
                    : &accumulate_patches<asked.value, false>;
     });
