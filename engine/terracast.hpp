@@ -2,6 +2,8 @@
 // A tool throws InputError, Cancelled, or another std::exception, and then leaves no output.
 #pragma once
 
+#include <tuple>
+
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
@@ -22,3 +24,16 @@
 #include "engine/tools/visibility/total_viewshed.hpp"
 #include "engine/tools/visibility/viewshed.hpp"
 #include "engine/version.hpp"
+
+namespace terracast {
+
+/// Every tool, in the order in which the shell, Python and QGIS list them.
+inline constexpr std::tuple all_tools{
+    viewshed,        cumulative_viewshed, total_viewshed, intervisibility,
+    site_observers,  slope_aspect,        horizon,        sky_view,
+    shadow,          irradiance,          irradiation,    spectrum,
+    individual_risk, societal_risk,       risk_contours,  flow,
+    flow_ensemble,   flow_calibrate,
+};
+
+}  // namespace terracast

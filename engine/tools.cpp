@@ -21,17 +21,8 @@ Tool listed(Summary (*run)(Options, const Feedback&)) {
 }  // namespace
 
 const std::vector<Tool>& catalogue() {
-    static const std::vector<Tool> tools{
-        listed(viewshed),        listed(cumulative_viewshed),
-        listed(total_viewshed),  listed(intervisibility),
-        listed(site_observers),  listed(slope_aspect),
-        listed(horizon),         listed(sky_view),
-        listed(shadow),          listed(irradiance),
-        listed(irradiation),     listed(spectrum),
-        listed(individual_risk), listed(societal_risk),
-        listed(risk_contours),   listed(flow),
-        listed(flow_ensemble),   listed(flow_calibrate),
-    };
+    static const std::vector<Tool> tools = std::apply(
+        [](auto... functions) { return std::vector<Tool>{listed(functions)...}; }, all_tools);
     return tools;
 }
 

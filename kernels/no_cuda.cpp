@@ -1,13 +1,10 @@
-// The whole CUDA back end of a build made without the CUDA toolkit.
+// The CUDA back end of a build made without the CUDA toolkit. Tasks of fill.hpp need no entry here.
 #include "kernels/automaton/lattice.hpp"
 #include "kernels/core/device.hpp"
 #include "kernels/core/gpu_memory.hpp"
 #include "kernels/flow/sciddica.hpp"
 #include "kernels/risk/tasks.hpp"
-#include "kernels/solar/tasks.hpp"
-#include "kernels/terrain/tasks.hpp"
 #include "kernels/visibility/passes.hpp"
-#include "kernels/visibility/tasks.hpp"
 
 namespace terracast {
 
@@ -61,24 +58,6 @@ void r2_batch_on_cuda(const ObserverBatch& /*batch*/, const Accumulators& /*accu
                       Progress& /*progress*/) {
     refuse();
 }
-
-template <class Task>
-void fill_on_cuda(const Task& /*task*/, const Fill& /*fill*/, Progress& /*progress*/) {
-    refuse();
-}
-
-template void fill_on_cuda(const ClearanceTask&, const Fill&, Progress&);
-template void fill_on_cuda(const TotalViewshedTask&, const Fill&, Progress&);
-template void fill_on_cuda(const SlopeTask&, const Fill&, Progress&);
-template void fill_on_cuda(const HorizonTask<false>&, const Fill&, Progress&);
-template void fill_on_cuda(const HorizonTask<true>&, const Fill&, Progress&);
-template void fill_on_cuda(const SkyViewTask&, const Fill&, Progress&);
-template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
-template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
-template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
-template void fill_on_cuda(const RingSumTask&, const Fill&, Progress&);
-template void fill_on_cuda(const FatalityTask&, const Fill&, Progress&);
-template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
 
 template <class Model>
 void step_on_cuda(const Lattice& /*lattice*/, std::span<const Model> /*runs*/, Steps /*steps*/,

@@ -3,70 +3,23 @@ find_package(GTest CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For Tessina's published MD5.
 
-add_library(terracast_test_support STATIC
-    fuzz/parsers.cpp
-    reference/crash_location.cpp
-    reference/flow.cpp
-    reference/geodesic.cpp
-    reference/horizon.cpp
-    reference/risk.cpp
-    reference/sunlight.cpp
-    reference/surface.cpp
-    reference/viewshed.cpp
-    support/back_ends.cpp
-    support/field.cpp
-    support/flow_runs.cpp
-    support/geodesic_runs.cpp
-    support/large_airport.cpp
-    support/on_earth.cpp
-    support/real_dem.cpp
-    support/risk_runs.cpp
-    support/sunlight_runs.cpp
-    support/terrains.cpp
-    support/viewshed_runs.cpp
-)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS reference/*.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(terracast_test_support STATIC fuzz/parsers.cpp ${sources})
 target_link_libraries(terracast_test_support PUBLIC terracast_engine GTest::gmock
     PRIVATE GeographicLib::GeographicLib OpenSSL::Crypto)
 compile_together(terracast_test_support APART "^reference/")
 
-add_executable(kernel_tests
-    kernels/automaton_test.cpp
-    kernels/clearance_test.cpp
-    kernels/cumulative_viewshed_test.cpp
-    kernels/flow_test.cpp
-    kernels/horizon_known_answers_test.cpp
-    kernels/horizon_reference_test.cpp
-    kernels/max_pyramid_test.cpp
-    kernels/risk_known_answers_test.cpp
-    kernels/risk_reference_test.cpp
-    kernels/strips_test.cpp
-    kernels/sunlight_test.cpp
-    kernels/total_viewshed_test.cpp
-    kernels/transfer_test.cpp
-    kernels/viewshed_known_answers_test.cpp
-    kernels/viewshed_properties_test.cpp
-    kernels/viewshed_reference_test.cpp
-    kernels/viewshed_sector_test.cpp
-    reference/viewshed_test.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp reference/*_test.cpp)
+add_executable(kernel_tests ${sources})
+if(TERRACAST_CUDA)
+    file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
+    target_sources(kernel_tests PRIVATE ${sources})
+    target_compile_options(kernel_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+endif()
 
-add_executable(engine_tests
-    engine/calendar_test.cpp
-    engine/catalogue_test.cpp
-    engine/flow_tessina_test.cpp
-    engine/full_gpu_test.cpp
-    engine/geodesics_test.cpp
-    engine/geodesy_test.cpp
-    engine/horizon_real_dems_test.cpp
-    engine/long_lines_test.cpp
-    engine/parsers_test.cpp
-    engine/apportion_test.cpp
-    engine/solar_models_test.cpp
-    engine/tiles_test.cpp
-    engine/value_reader_test.cpp
-    engine/viewshed_level_ground_test.cpp
-    engine/viewshed_real_dems_test.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
+add_executable(engine_tests ${sources})
 target_compile_definitions(engine_tests PRIVATE
     TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data"
     TERRACAST_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/json_text.hpp"
 #include "kernels/core/device.hpp"
 
 namespace terracast {
@@ -37,11 +38,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// Serialises JSON, replacing invalid UTF-8, which a file name may contain.
-std::string dumped(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace);
-}
 
 Json describe(const Parameter& parameter) {
     const Binding& value = parameter.value;
@@ -103,7 +99,7 @@ std::string fault_of(const Gpu& gpu) {
 
 }  // namespace
 
-std::string declaration_json(const Declaration& tool) { return dumped(describe(tool)); }
+std::string declaration_json(const Declaration& tool) { return json_text(describe(tool)); }
 
 std::string devices_json() {
     const auto device = [](const std::string& name, bool usable, const std::string& description) {
@@ -125,7 +121,7 @@ std::string devices_json() {
     } catch (const CudaError& error) {
         devices.push_back(device("cuda", false, fmt::format("not usable: {}", error.what())));
     }
-    return dumped(devices);
+    return json_text(devices);
 }
 
 std::string summary_json(const Declaration& tool, const Summary& summary) {
@@ -153,7 +149,7 @@ std::string summary_json(const Declaration& tool, const Summary& summary) {
                          {"strips", parts->strips}};
     }
     json["warnings"] = summary.warnings;
-    return dumped(json);
+    return json_text(json);
 }
 
 }  // namespace terracast

@@ -4,6 +4,10 @@
 
 namespace terracast {
 
+bool Declaration::can_be_split() const {
+    return std::ranges::count(parameters, "resume", &Parameter::key) > 0;
+}
+
 void assign_all(const Declaration& tool, const Arguments& arguments) {
     for (const auto& [key, argument] : arguments) {
         if (std::ranges::count(tool.parameters, key, &Parameter::key) == 0) {

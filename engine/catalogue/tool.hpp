@@ -33,6 +33,9 @@ struct Declaration {
     std::vector<std::pair<std::string, std::string>> example;
     std::vector<Parameter> parameters;  ///< A raster stands before the parameters that adjust it.
     std::vector<Figure> figures;
+
+    /// True if the tool's jobs can be cut into parts, to be resumed or shared among ranks.
+    bool can_be_split() const;
 };
 
 using Arguments = std::map<std::string, Argument>;

@@ -80,6 +80,8 @@ void print_summary(const Declaration& tool, const Summary& summary) {
 void run_tool(const ToolCommand& command, Member* scheduler) {
     std::signal(SIGINT, interrupt);
     std::signal(SIGTERM, interrupt);
+    const bool is_worker = scheduler != nullptr && !scheduler->is_root();
+    if (is_worker && !command.tool().declaration.can_be_split()) return;
     ProgressBar bar;
     std::vector<std::string> told;
     const auto tell = [&](std::vector<std::string> warnings) {
@@ -98,6 +100,7 @@ void run_tool(const ToolCommand& command, Member* scheduler) {
     Summary summary = command.tool().run(
         command.arguments(),
         {goes_on, [&](const std::string& message) { tell({message}); }, scheduler});
+    if (is_worker) return;
     summary.warnings = told;
     bar.erase();
     if (command.wants_json()) {
@@ -166,8 +169,6 @@ Outcome run_program(const std::string& name, int count, char** words, Member* sc
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {status};
         return {failed, "Writing to standard output failed: " +
                             std::generic_category().message(errno) + "."};
-    } catch (const RankFinished&) {
-        return {};
     } catch (const InputError& error) {
         return {bad_input, error.what()};
     } catch (const Cancelled& error) {

@@ -7,6 +7,7 @@
 
 #include "engine/errors.hpp"
 #include "engine/execution/tiles.hpp"
+#include "engine/json_text.hpp"
 
 namespace terracast {
 
@@ -22,11 +23,6 @@ std::string value_in(const Fingerprint& run, const std::string& key) {
     return run.contains(key) ? fmt::format("'{:.200}'", run.at(key)) : "not given";
 }
 
-/// Serialises JSON, replacing invalid UTF-8, which a file name may contain.
-std::string dumped(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 fs::path Checkpoint::path_of(int part) const {
@@ -35,37 +31,49 @@ fs::path Checkpoint::path_of(int part) const {
 
 bool Checkpoint::is_begun() const { return fs::exists(folder_ / manifest_name); }
 
-std::optional<Tiling> Checkpoint::tiles_of(const Fingerprint& run, Window results,
-                                           const Migration& migrate) const {
-    if (!is_begun()) return std::nullopt;
-    const auto refusal = [&](const std::string& why) {
-        return InputError("The checkpoint '{}' {}. Run what made it, or delete it to start afresh.",
-                          folder_.string(), why);
-    };
-    try {
-        const Json manifest = Json::parse(std::ifstream(folder_ / manifest_name));
-        if (const int version = manifest.at("format_version"); version != checkpoint_version) {
-            throw refusal(fmt::format("has the format {}, and this release reads {}", version,
-                                      checkpoint_version));
+InputError Checkpoint::refusal(const std::string& why) const {
+    return InputError("The checkpoint '{}' {}. Run what made it, or delete it to start afresh.",
+                      folder_.string(), why);
+}
+
+Checkpoint::Manifest Checkpoint::read_manifest(Window whole) const try {
+    const Json json = Json::parse(std::ifstream(folder_ / manifest_name));
+    const int version = json.at("format_version");
+    if (version != checkpoint_version && version != 2) {
+        throw refusal(fmt::format("has the format {}, and this release reads 2 and {}", version,
+                                  checkpoint_version));
+    }
+    const Tiling parts{whole, json.at("part_cols"), json.at("part_rows")};
+    if (!is_sound(parts)) throw refusal("is damaged");
+    return {version, parts, json.at("run"), fs::last_write_time(folder_ / manifest_name)};
+} catch (const Json::exception&) {
+    throw refusal("is damaged");
+}
+
+void Checkpoint::write_manifest(const Fingerprint& run, Tiling parts) const {
+    const Json json{{"format_version", checkpoint_version},
+                    {"part_cols", parts.cols},
+                    {"part_rows", parts.rows},
+                    {"run", run}};
+    const fs::path draft = folder_ / fmt::format("{}manifest", part_prefix);
+    if (!(std::ofstream(draft) << json_text(json) << std::flush)) {
+        throw std::runtime_error(fmt::format(
+            "Writing the checkpoint '{}' failed, and the disk may be full.", folder_.string()));
+    }
+    fs::rename(draft, folder_ / manifest_name);
+}
+
+void Checkpoint::check_same_run(const Fingerprint& stored, const Fingerprint& now) const {
+    // Both pass through JSON, which changes text that is not UTF-8.
+    const Fingerprint before = Json::parse(json_text(Json(stored)));
+    const Fingerprint after = Json::parse(json_text(Json(now)));
+    for (const Fingerprint* const either : {&after, &before}) {
+        for (const auto& [key, value] : *either) {
+            if (after.contains(key) && before.contains(key) && after.at(key) == before.at(key))
+                continue;
+            throw refusal(fmt::format("is from another run: {} was {}, and is now {}", key,
+                                      value_in(before, key), value_in(after, key)));
         }
-        Fingerprint stored = manifest.at("run");
-        const bool are_parts_right = migrate(stored, fs::last_write_time(folder_ / manifest_name));
-        const Fingerprint then = Json::parse(dumped(stored));
-        const Fingerprint now = Json::parse(dumped(run));
-        for (const Fingerprint* const either : {&now, &then}) {
-            for (const auto& [key, value] : *either) {
-                if (now.contains(key) && then.contains(key) && now.at(key) == then.at(key)) {
-                    continue;
-                }
-                throw refusal(fmt::format("is from another run: {} was {}, and is now {}", key,
-                                          value_in(then, key), value_in(now, key)));
-            }
-        }
-        const Tiling tiles{results, manifest.at("part_cols"), manifest.at("part_rows")};
-        if (!is_sound(tiles)) throw refusal("is damaged");
-        return are_parts_right ? std::optional(tiles) : std::nullopt;
-    } catch (const Json::exception&) {
-        throw refusal("is damaged");
     }
 }
 
@@ -84,16 +92,7 @@ void Checkpoint::begin(const Fingerprint& run, Tiling tiles) {
     }
     claim();
     empty();
-    const fs::path draft = folder_ / fmt::format("{}manifest", part_prefix);
-    if (!(std::ofstream(draft) << dumped({{"format_version", checkpoint_version},
-                                          {"part_cols", tiles.cols},
-                                          {"part_rows", tiles.rows},
-                                          {"run", run}})
-                               << std::flush)) {
-        throw std::runtime_error(fmt::format(
-            "Writing the checkpoint '{}' failed, and the disk may be full.", folder_.string()));
-    }
-    fs::rename(draft, folder_ / manifest_name);
+    write_manifest(run, tiles);
 }
 
 void Checkpoint::keep(int part, const std::function<void(PartFile&)>& fill) const {

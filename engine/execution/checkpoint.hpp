@@ -5,13 +5,14 @@
 #include <map>
 #include <variant>
 
+#include "engine/errors.hpp"
 #include "engine/execution/part_file.hpp"
 #include "engine/folder_lock.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast {
 
-inline constexpr int checkpoint_version = 2;
+inline constexpr int checkpoint_version = 3;
 
 /// Everything that a run's results depend on, keyed by the names that error messages use.
 using Fingerprint = std::map<std::string, std::string>;
@@ -22,14 +23,20 @@ class Checkpoint {
 public:
     explicit Checkpoint(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Updates a stored fingerprint to this release, given the time when it was written. Returns
-    /// false if the stored parts must be discarded.
-    using Migration = std::function<bool(Fingerprint&, std::filesystem::file_time_type)>;
+    struct Manifest {
+        int version = checkpoint_version;
+        Tiling parts;
+        Fingerprint run;
+        std::filesystem::file_time_type written;
+    };
 
-    /// Returns the tiling of the stored run, or nothing if there is none to resume. Throws an
-    /// InputError if the checkpoint belongs to a different run.
-    std::optional<Tiling> tiles_of(const Fingerprint& run, Window results,
-                                   const Migration& migrate) const;
+    /// Reads the manifest, whose parts cover `whole`. Throws an InputError if it is damaged, or in
+    /// a format that this release cannot read.
+    Manifest read_manifest(Window whole) const;
+    void write_manifest(const Fingerprint& run, Tiling parts) const;
+
+    /// Throws an InputError that names the difference, unless both are the same run.
+    void check_same_run(const Fingerprint& stored, const Fingerprint& now) const;
 
     /// Locks the folder, if it exists, until this run ends. Throws an InputError if another run
     /// holds the lock.
@@ -55,9 +62,10 @@ public:
     void remove() noexcept;
 
     const std::filesystem::path& folder() const { return folder_; }
+    std::filesystem::path path_of(int part) const;
 
 private:
-    std::filesystem::path path_of(int part) const;
+    InputError refusal(const std::string& why) const;
     void empty() const noexcept;
 
     std::filesystem::path folder_;

@@ -13,9 +13,6 @@ namespace terracast {
 
 namespace {
 
-/// The key of the readers' revision. Checkpoints of release 0.1.0 lack it.
-constexpr const char* reader_key = "the revision of the readers";
-
 std::string key_of_file(const std::string& file) {
     return "the file " + source_without_secrets(io::resolved(file));
 }
@@ -86,7 +83,6 @@ Fingerprint parameter_items(const Declaration& tool, const std::vector<std::stri
 Fingerprint fingerprint_of(const RunIdentity& run) {
     Fingerprint items = parameter_items(run.tool, run.input_files);
     items["the tool"] = run.tool.name;
-    items[reader_key] = "2";
     for (const std::string& file : run.input_files) {
         if (std::string state = io::state_of(file); !state.empty()) {
             items[key_of_file(file)] = std::move(state);
@@ -95,12 +91,9 @@ Fingerprint fingerprint_of(const RunIdentity& run) {
     return items;
 }
 
-bool migrate(Fingerprint& stored, std::filesystem::file_time_type written, const RunIdentity& run,
-             Progress& progress) {
-    // A parameter with a default always has an item, unless it is newer than the checkpoint.
-    stored.insert(run.defaults.begin(), run.defaults.end());
-    if (!stored.emplace(reader_key, "2").second) return true;
-
+bool migrate_from_v2(Fingerprint& stored, std::filesystem::file_time_type written,
+                     const RunIdentity& run, Progress& progress) {
+    stored.erase("the revision of the readers");  // Some builds of format 2 had it.
     Fingerprint cleaned;
     for (const auto& [key, value] : stored) {
         cleaned[source_without_secrets(key)] = source_without_secrets(value);

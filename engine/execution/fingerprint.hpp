@@ -21,9 +21,9 @@ Fingerprint parameter_items(const Declaration& tool, const std::vector<std::stri
 /// Returns the parameter items, the tool's name and the state of each input file.
 Fingerprint fingerprint_of(const RunIdentity& run);
 
-/// Rewrites what an earlier release stored at the time `written`, as this one would have. Returns
+/// Rewrites what release 0.1.0 stored at the time `written`, as this one would have. Returns
 /// false if that release's parts are wrong for these inputs.
-bool migrate(Fingerprint& stored, std::filesystem::file_time_type written, const RunIdentity& run,
-             Progress& progress);
+bool migrate_from_v2(Fingerprint& stored, std::filesystem::file_time_type written,
+                     const RunIdentity& run, Progress& progress);
 
 }  // namespace terracast

@@ -1,5 +1,6 @@
 #include "engine/execution/run_checkpoint.hpp"
 
+#include "engine/execution/checkpoint_v2.hpp"
 #include "engine/io/files/paths.hpp"
 
 namespace terracast {
@@ -29,15 +30,26 @@ RunCheckpoint::RunCheckpoint(const RunIdentity& run, Window whole, bool resume, 
                              const Warn& warn, Progress& progress)
     : Checkpoint(folder_for(run.tool, resume)),
       fingerprint_(fingerprint_of(run)),
-      migrate_([run, &progress](Fingerprint& stored, std::filesystem::file_time_type written) {
-          return migrate(stored, written, run, progress);
-      }),
       whole_(whole),
       resume_(resume) {
     if (is_root) claim();
-    if (!resume || !is_root) return;
-    tiles_ = tiles_of(fingerprint_, whole, migrate_);
-    if (tiles_ || !is_begun()) return;
+    if (!resume || !is_root || !is_begun()) return;
+    Manifest stored = read_manifest(whole);
+    const bool is_current = stored.run == fingerprint_;
+    // A parameter with a default always has an item, unless it is newer than the checkpoint.
+    stored.run.insert(run.defaults.begin(), run.defaults.end());
+    const bool is_v2 = stored.version == 2;
+    const bool are_parts_right =
+        !is_v2 || migrate_from_v2(stored.run, stored.written, run, progress);
+    check_same_run(stored.run, fingerprint_);
+    if (are_parts_right) {
+        for (int part = 0; is_v2 && part < stored.parts.size(); ++part, progress.poll()) {
+            migrate_part_from_v2(*this, part, stored.parts[part], run.tool.name);
+        }
+        tiles_ = stored.parts;
+        if (is_v2 || !is_current) write_manifest(fingerprint_, stored.parts);
+        return;
+    }
     warn(fmt::format(
         "The checkpoint '{}' is from a release whose results for this job have since been "
         "corrected, so its parts are computed again.",
@@ -55,11 +67,16 @@ void RunCheckpoint::begin_unless_begun(Tiling tiles) {
 }
 
 void RunCheckpoint::join() {
-    if (!tiles_) tiles_ = tiles_of(fingerprint_, whole_, migrate_);
     if (tiles_) return;
-    throw InputError(
-        "The folder '{}' is missing. The outputs must be on a file system that all ranks share.",
-        folder().string());
+    if (!is_begun()) {
+        throw InputError(
+            "The folder '{}' is missing. The outputs must be on a file system that all ranks "
+            "share.",
+            folder().string());
+    }
+    const Manifest stored = read_manifest(whole_);
+    check_same_run(stored.run, fingerprint_);
+    tiles_ = stored.parts;
 }
 
 }  // namespace terracast

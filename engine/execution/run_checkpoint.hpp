@@ -31,7 +31,6 @@ public:
 
 private:
     Fingerprint fingerprint_;
-    Migration migrate_;
     Window whole_;
     bool resume_;
     std::optional<Tiling> tiles_;

@@ -4,7 +4,6 @@
 // automaton's halos pass between them.
 #pragma once
 
-#include <exception>
 #include <optional>
 #include <vector>
 
@@ -25,9 +24,6 @@ struct NodeShare {
     int on_gpus = 1;
     int number = 0;  ///< This process's index among those `on_gpus`.
 };
-
-/// Thrown to end the run on a rank other than the root, which alone writes the outputs.
-class RankFinished : public std::exception {};
 
 /// Hands out a job's parts to the ranks. Called only on the thread that runs the tool.
 class Scheduler : public Communicator {

@@ -24,13 +24,13 @@ struct Outgoing {
 
 /// The non-blocking sends whose buffers MPI may still need.
 std::list<Outgoing>& outgoing() {
-    static std::list<Outgoing> letters;
-    return letters;
+    static std::list<Outgoing> messages;
+    return messages;
 }
 
-bool has_left(Outgoing& packet) {
+bool has_left(Outgoing& pending) {
     int done = 0;
-    MPI_Test(&packet.request, &done, MPI_STATUS_IGNORE);
+    MPI_Test(&pending.request, &done, MPI_STATUS_IGNORE);
     return done != 0;
 }
 
@@ -49,7 +49,7 @@ int hash_of_gpus() {
 
 // MPI's default handler ends the job on any error, so no call needs a check.
 
-Place join(int& count, char**& words) {
+Membership join(int& count, char**& words) {
     int provided = 0;
     MPI_Init_thread(&count, &words, MPI_THREAD_SERIALIZED, &provided);
     if (provided < MPI_THREAD_SERIALIZED) {
@@ -58,24 +58,24 @@ Place join(int& count, char**& words) {
             stderr);
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
-    Place place;
-    MPI_Comm_rank(MPI_COMM_WORLD, &place.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &place.size);
+    Membership membership;
+    MPI_Comm_rank(MPI_COMM_WORLD, &membership.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &membership.size);
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &place.node_share.among);
+    MPI_Comm_size(machine, &membership.node_share.among);
     MPI_Comm gpus = MPI_COMM_NULL;
-    MPI_Comm_split(machine, place.node_share.among > 1 ? hash_of_gpus() : 0, 0, &gpus);
-    MPI_Comm_rank(gpus, &place.node_share.number);
-    MPI_Comm_size(gpus, &place.node_share.on_gpus);
+    MPI_Comm_split(machine, membership.node_share.among > 1 ? hash_of_gpus() : 0, 0, &gpus);
+    MPI_Comm_rank(gpus, &membership.node_share.number);
+    MPI_Comm_size(gpus, &membership.node_share.on_gpus);
     MPI_Comm_free(&gpus);
     MPI_Comm_free(&machine);
-    return place;
+    return membership;
 }
 
 void leave() {
     // After a failure, pending sends are never received.
-    for (Outgoing& packet : outgoing()) MPI_Request_free(&packet.request);
+    for (Outgoing& pending : outgoing()) MPI_Request_free(&pending.request);
     MPI_Finalize();
 }
 
@@ -87,13 +87,13 @@ void send(const Message& message) {
     bytes += message.text;
     const auto size = static_cast<int>(bytes.size());
     const auto tag = static_cast<int>(message.topic);
-    if (message.topic != Topic::packet) {
+    if (message.topic != Topic::cells) {
         MPI_Send(bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD);
         return;
     }
-    Outgoing& packet = outgoing().emplace_back(std::move(bytes));
-    MPI_Isend(packet.bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD,
-              &packet.request);
+    Outgoing& pending = outgoing().emplace_back(std::move(bytes));
+    MPI_Isend(pending.bytes.data(), size, MPI_BYTE, message.rank, tag, MPI_COMM_WORLD,
+              &pending.request);
 }
 
 std::optional<Message> receive() {

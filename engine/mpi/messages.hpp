@@ -14,7 +14,7 @@ inline constexpr int root_rank = 0;
 inline constexpr std::chrono::milliseconds pause{1};
 
 enum class Topic : std::uint8_t {
-    packet,  ///< A Packet, sent between any two ranks.
+    cells,  ///< An automaton's halo, sent between any two ranks.
     // To the root rank.
     ready,
     warning,
@@ -33,17 +33,17 @@ struct Message {
     int status = 0;
 };
 
-struct Place {
+struct Membership {
     int rank = 0;
     int size = 1;
     NodeShare node_share;
 };
 
 /// Starts MPI, for calls from one thread at a time.
-Place join(int& count, char**& words);
+Membership join(int& count, char**& words);
 void leave();
 
-/// Sends a message. A Topic::letter is sent without blocking.
+/// Sends a message. Topic::cells is sent without blocking.
 void send(const Message& message);
 std::optional<Message> receive();
 

@@ -4,36 +4,44 @@
 #include <mutex>
 
 #include "engine/cli/program.hpp"
+#include "engine/mpi/collectives.hpp"
 #include "engine/mpi/messages.hpp"
 
 namespace terracast::mpi {
 
-/// The base of RootRank and WorkerRank: a rank's place in the job, and its exchange of Packets.
+/// The base of RootRank and WorkerRank: a rank's place in the job, and its Communicator.
 class Rank : public cli::Member {
 public:
-    explicit Rank(Place place) : place_(place), letters_(place.size) {}
+    explicit Rank(Membership membership) : membership_(membership), halos_(membership.size) {}
 
-    int rank() const final { return place_.rank; }
-    int size() const final { return place_.size; }
-    NodeShare node_share() const final { return place_.node_share; }
-    void send(int to, const Packet& packet) final;
-    Packet receive(int from, Progress& progress) final;
+    int rank() const final { return membership_.rank; }
+    int size() const final { return membership_.size; }
+    NodeShare node_share() const final { return membership_.node_share; }
+    void send(int to, GridView<const double> cells) final;
+    void receive(int from, GridView<double> cells, Progress& progress) final;
+    bool narrow_to(int ranks, Progress& progress) final;
+    std::vector<int> all_gather(std::vector<int> own, Progress& progress) final;
+    void gather(const Grid<double>& own, Grid<double>& all, std::vector<int> counts,
+                Progress& progress) final;
+    void scatter(const Grid<double>& all, Grid<double>& own, std::vector<int> counts,
+                 Progress& progress) final;
 
 protected:
     /// Takes the lock that guards MPI calls and all state that messages change.
     std::unique_lock<std::mutex> lock() const { return std::unique_lock(mutex_); }
 
-    /// Receives all pending messages: queues the Packets, and passes the rest to take(). Call with
+    /// Receives all pending messages: queues the halos, and passes the rest to take(). Call with
     /// the lock held.
     void collect();
     virtual void take(Message message) = 0;
 
 private:
-    std::optional<Packet> letter_from(int rank);
+    /// Calls `start`, and then what it returns until that is true. Both run under the lock.
+    void wait_for(const std::function<IsDone()>& start, Progress& progress);
 
-    Place place_;
+    Membership membership_;
     mutable std::mutex mutex_;
-    std::vector<std::deque<std::string>> letters_;  ///< Received Packets, by sending rank.
+    std::vector<std::deque<std::string>> halos_;  ///< Received halos, by sending rank.
 };
 
 }  // namespace terracast::mpi

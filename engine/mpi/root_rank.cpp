@@ -5,9 +5,9 @@
 
 namespace terracast::mpi {
 
-RootRank::RootRank(Place place)
-    : Rank(place),
-      ranks_(place.size),
+RootRank::RootRank(Membership membership)
+    : Rank(membership),
+      ranks_(membership.size),
       server_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 void RootRank::note_ready(Worker& rank) {

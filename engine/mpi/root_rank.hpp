@@ -10,7 +10,7 @@ namespace terracast::mpi {
 /// separate thread answers the other ranks.
 class RootRank final : public Rank {
 public:
-    explicit RootRank(Place place);
+    explicit RootRank(Membership membership);
 
     std::optional<Part> next(Progress& progress) override;
     void offer(const std::vector<Part>& parts) override;

@@ -5,7 +5,7 @@
 
 namespace terracast::mpi {
 
-// A follower communicates on one thread only, so it needs no lock.
+// A worker communicates on one thread only, so it needs no lock.
 
 void WorkerRank::take(Message message) {
     stopped_ = stopped_ || message.topic == Topic::stop;

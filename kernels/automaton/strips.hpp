@@ -5,6 +5,9 @@
 // whole grid's coordinates.
 #pragma once
 
+#include <bit>
+#include <numeric>
+
 #include "kernels/automaton/automaton.hpp"
 #include "kernels/automaton/strip_layout.hpp"
 #include "kernels/core/communicator.hpp"
@@ -12,20 +15,42 @@
 
 namespace terracast::kernels {
 
+/// This process's place among the strips of a grid.
+struct StripAssignment {
+    StripLayout layout;
+    Communicator* communicator = nullptr;  ///< Null for a process that runs alone.
+
+    /// Cuts `grid` into a strip for each rank, or fewer if they would be too thin.
+    template <class Model>
+    static StripAssignment of(Window grid, Communicator* communicator) {
+        return {{grid, reach_of<Model>, communicator != nullptr ? communicator->size() : 1},
+                communicator};
+    }
+
+    /// This rank's strip. Ranks beyond the last strip take no part, and plan as if they had that
+    /// one.
+    int index() const {
+        return communicator != nullptr ? std::min(communicator->rank(), layout.count() - 1) : 0;
+    }
+    Window held() const { return layout.held(index()); }
+};
+
+/// The whole state of a run, from which any number of ranks can resume.
+struct SavedState {
+    int step = 0;
+    int last_change = 0;
+    Window woken;
+    std::vector<Grid<double>> planes;  ///< Each covers `woken`.
+};
+
 template <class Model>
 class Strips {
 public:
-    /// Returns the layout: one strip if there is no communicator. Ranks beyond the number of strips
-    /// take no part.
-    static StripLayout layout_for(Window grid, const Communicator* communicator) {
-        return {grid, reach_of<Model>, communicator != nullptr ? communicator->size() : 1};
-    }
-
-    Strips(Window grid, Device device, Communicator* communicator)
-        : communicator_(communicator),
-          layout_(layout_for(grid, communicator)),
-          rank_(communicator != nullptr ? communicator->rank() : 0),
-          held_(layout_.held(rank_)),
+    Strips(const StripAssignment& assignment, Device device)
+        : communicator_(assignment.communicator),
+          layout_(assignment.layout),
+          rank_(assignment.index()),
+          held_(assignment.held()),
           strip_(held_.cols, held_.rows, 1, device) {
         strip_.lattice_.watched = Lattice::tiles_of(held_.local(layout_.own(rank_)));
     }
@@ -47,8 +72,7 @@ public:
         while (step_ < step && !rest()) {
             step_ += std::min(at_a_time, step - step_);
             strip_.advance_to(step_, progress);
-            swap_halos(progress);
-            last_change_ = combined(strip_.last_change_[0], std::ranges::max, progress);
+            synchronise(progress);
         }
         progress.advance(std::max(0, step - step_));
         step_ = std::max(step_, step);
@@ -65,40 +89,38 @@ public:
     /// Returns the window of the cells that any rank has ever woken. Cells outside it are as
     /// Start left them.
     Window woken_cells(Progress& progress) const {
-        return combined(woken_in(layout_.own(rank_)), united, progress);
+        const std::vector<Window> each = all_gather(woken_in(layout_.own(rank_)), progress);
+        return std::accumulate(each.begin(), each.end(), Window{}, united);
     }
 
-    /// Gathers a window of a substate. Only the root rank gets the values.
+    /// Gathers a window of a substate. Only rank 0 gets the values, and the others an empty grid.
     Grid<double> values(int substate, Window window, Progress& progress) const {
         return gathered(plane_of<Model>(substate, strip_.step_), window, progress);
     }
 
-    /// Gathers the whole state, from which any number of ranks can resume. Only the root rank's
-    /// packet is valid.
-    Packet save(Progress& progress) const {
-        const Stamp stamp{step_, last_change_, woken_cells(progress)};
-        Packet state = Packet::of(stamp);
+    /// Gathers the whole state. Only rank 0 gets the planes.
+    SavedState save(Progress& progress) const {
+        SavedState state{step_, last_change_, woken_cells(progress)};
         for (int plane = 0; plane < planes(); ++plane) {
-            state.add(gathered(plane, stamp.woken, progress).view());
+            state.planes.push_back(gathered(plane, state.woken, progress));
         }
         return state;
     }
 
-    /// Restores a state from save(); call it after start(). The run stays at step 0 if the root
-    /// rank has no state.
-    void restore(std::optional<Packet> state, Progress& progress) {
-        const auto stamp = combined(
-            state ? state->take<Stamp>() : Stamp{},
-            [](Stamp first, Stamp /*other*/) { return first; }, progress);
-        if (stamp.step == 0) return;
+    /// Restores the state that rank 0 gives; call it after start(). A state at step 0 changes
+    /// nothing.
+    void restore(const SavedState& state, Progress& progress) {
+        const auto [step, last_change, woken] =
+            all_gather(Stamp{state.step, state.last_change, state.woken}, progress).front();
+        if (step == 0) return;
+        const Grid<double> none;
         for (int plane = 0; plane < planes(); ++plane) {
-            scatter(plane, stamp.woken, state ? state->take_grid<double>() : Grid<double>(),
-                    progress);
+            scatter(plane, woken, rank_ == 0 ? state.planes.at(plane) : none, progress);
         }
-        step_ = stamp.step;
-        last_change_ = stamp.last_change;
-        strip_.jump_to(step_, last_change_);
-        wake_in(overlap(stamp.woken, held_));
+        step_ = step;
+        strip_.jump_to(step, last_change);
+        wake_in(overlap(woken, held_));
+        synchronise(progress);
     }
 
 private:
@@ -106,6 +128,13 @@ private:
         int step = 0;
         int last_change = 0;
         Window woken;
+    };
+
+    /// What a strip tells the others after its steps.
+    struct Status {
+        int last_change = 0;
+        Window woken_above;  ///< Its woken cells among those that the strip above also holds.
+        Window woken_below;
     };
 
     static constexpr int planes() { return lasting_planes<Model>; }
@@ -128,88 +157,85 @@ private:
         strip_.set_plane(plane, held_.local(cells), values.view());
     }
 
-    /// Exchanges halos with the neighbouring strips. Only columns that either side has woken are
-    /// sent, since no others can differ.
-    void swap_halos(Progress& progress) {
-        std::vector<std::pair<int, Window>> borders;
-        for (const int other : {rank_ - 1, rank_ + 1}) {
-            if (other < 0 || other == layout_.count()) continue;
-            borders.emplace_back(other, woken_in(overlap(held_, layout_.held(other))));
-            communicator_->send(other, Packet::of(borders.back().second));
-        }
-        for (auto& [other, woken] : borders) {
-            woken = united(woken, communicator_->receive(other, progress).template take<Window>());
-            const Window halo = overlap(woken, overlap(layout_.own(rank_), layout_.held(other)));
+    /// Returns the woken cells among those that this strip and `other` both hold.
+    Window woken_towards(int other) const {
+        const bool exists = other >= 0 && other < layout_.count();
+        return exists ? woken_in(overlap(held_, layout_.held(other))) : Window{};
+    }
+
+    /// Agrees on the last change, and exchanges halos with the neighbouring strips. Only columns
+    /// that either side has woken are sent, since no others can differ.
+    void synchronise(Progress& progress) {
+        const std::vector<Status> all = all_gather(
+            Status{strip_.last_change_[0], woken_towards(rank_ - 1), woken_towards(rank_ + 1)},
+            progress);
+        last_change_ = std::ranges::max(all, {}, &Status::last_change).last_change;
+
+        const auto halo_of = [&](int owner, int holder) {
+            const int upper = std::min(owner, holder);
+            return overlap(united(all[upper].woken_below, all[upper + 1].woken_above),
+                           overlap(layout_.own(owner), layout_.held(holder)));
+        };
+        std::vector<int> neighbours{rank_ - 1, rank_ + 1};
+        std::erase_if(neighbours, [&](int other) { return other < 0 || other == layout_.count(); });
+        for (const int other : neighbours) {
+            const Window halo = halo_of(rank_, other);
             for (int plane = 0; plane < planes() && !halo.empty(); ++plane) {
-                communicator_->send(other, Packet::of(plane_in(plane, halo).view()));
+                communicator_->send(other, plane_in(plane, halo).view());
             }
         }
-        for (const auto& [other, woken] : borders) {
-            const Window halo = overlap(woken, overlap(layout_.own(other), held_));
+        for (const int other : neighbours) {
+            const Window halo = halo_of(other, rank_);
+            Grid<double> cells(halo.cols, halo.rows);
             for (int plane = 0; plane < planes() && !halo.empty(); ++plane) {
-                take_plane(plane, halo,
-                           communicator_->receive(other, progress).template take_grid<double>());
+                communicator_->receive(other, cells.view(), progress);
+                take_plane(plane, halo, cells);
             }
             wake_in(halo);
         }
     }
 
-    /// All-reduce: combines the ranks' values in rank order, and returns the result on every rank.
-    template <class T, class Combine>
-    T combined(T value, Combine combine, Progress& progress) const {
-        if (rank_ > 0) {
-            communicator_->send(0, Packet::of(value));
-            return communicator_->receive(0, progress).template take<T>();
+    /// Returns each strip's value, in their order. `T` is a struct of ints.
+    template <class T>
+    std::vector<T> all_gather(T own, Progress& progress) const {
+        if (layout_.count() == 1) return {own};
+        using Numbers = std::array<int, sizeof(T) / sizeof(int)>;
+        auto numbers = std::bit_cast<Numbers>(own);
+        const std::vector<int> all =
+            communicator_->all_gather({numbers.begin(), numbers.end()}, progress);
+        std::vector<T> values;
+        for (auto next = all.begin(); next != all.end(); next += numbers.size()) {
+            std::copy_n(next, numbers.size(), numbers.begin());
+            values.push_back(std::bit_cast<T>(numbers));
         }
-        for (int other = 1; other < layout_.count(); ++other) {
-            value = combine(value, communicator_->receive(other, progress).template take<T>());
-        }
-        for (int other = 1; other < layout_.count(); ++other) {
-            communicator_->send(other, Packet::of(value));
-        }
-        return value;
+        return values;
     }
 
-    /// Cuts each rank's rows of `window` into pieces of one packet, and calls `use(peer, piece)`.
-    /// The root rank visits every rank's pieces, and the others only their own.
-    template <class Use>
-    void for_each_piece(Window window, Window (StripLayout::*rows_of)(int) const, Use use) const {
-        constexpr int most_cells = 1 << 22;
-        for (int peer = rank_; peer < (rank_ == 0 ? layout_.count() : rank_ + 1); ++peer) {
-            const Window part = overlap(window, (layout_.*rows_of)(peer));
-            if (part.empty()) continue;
-            const Tiling pieces{part, part.cols, divide_up(most_cells, part.cols)};
-            for (int index = 0; index < pieces.size(); ++index) use(peer, pieces[index]);
+    /// Returns how many cells of `window` each strip owns.
+    std::vector<int> counts_in(Window window) const {
+        std::vector<int> counts(layout_.count());
+        for (int strip = 0; int& count : counts) {
+            count = static_cast<int>(overlap(window, layout_.own(strip++)).size());
         }
+        return counts;
     }
 
     Grid<double> gathered(int plane, Window window, Progress& progress) const {
         if (layout_.count() == 1) return plane_in(plane, window);
+        const Window own = overlap(window, layout_.own(rank_));
         Grid<double> all = rank_ == 0 ? Grid<double>(window.cols, window.rows) : Grid<double>();
-        for_each_piece(window, &StripLayout::own, [&](int peer, Window piece) {
-            const Grid<double> cells =
-                peer == rank_ ? plane_in(plane, piece)
-                              : communicator_->receive(peer, progress).template take_grid<double>();
-            if (rank_ == 0) {
-                paste(cells.view(), piece, all.view(), window);
-            } else {
-                communicator_->send(0, Packet::of(cells.view()));
-            }
-        });
+        communicator_->gather(own.empty() ? Grid<double>() : plane_in(plane, own), all,
+                              counts_in(window), progress);
         return all;
     }
 
+    /// Fills the strips' own rows, and leaves their halos to synchronise().
     void scatter(int plane, Window window, const Grid<double>& all, Progress& progress) {
-        for_each_piece(window, &StripLayout::held, [&](int peer, Window piece) {
-            const Grid<double> cells =
-                rank_ == 0 ? cut_out(all.view(), window, piece)
-                           : communicator_->receive(0, progress).template take_grid<double>();
-            if (peer == rank_) {
-                take_plane(plane, piece, cells);
-            } else {
-                communicator_->send(peer, Packet::of(cells.view()));
-            }
-        });
+        if (layout_.count() == 1) return take_plane(plane, window, all);
+        const Window own = overlap(window, layout_.own(rank_));
+        Grid<double> cells(own.cols, own.rows);
+        communicator_->scatter(all, cells, counts_in(window), progress);
+        if (!own.empty()) take_plane(plane, own, cells);
     }
 
     Communicator* communicator_;

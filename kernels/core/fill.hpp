@@ -29,6 +29,13 @@ void fill_on_cpu(const Task& task, const Fill& fill, Progress& progress);
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress);
 
+#ifdef TERRACAST_WITHOUT_CUDA
+template <class Task>
+void fill_on_cuda(const Task& /*task*/, const Fill& /*fill*/, Progress& /*progress*/) {
+    throw NoGpu("this build of Terracast was made without CUDA");
+}
+#endif
+
 template <class Task>
 void fill_on(Device device, const Task& task, const Fill& fill, Progress& progress) {
     (device.gpu ? fill_on_cuda<Task> : fill_on_cpu<Task>)(task, fill, progress);

@@ -55,8 +55,8 @@ private:
 /// One run, split by strips among the ranks, if there are several.
 class SharedFlow : public Strips<Sciddica> {
 public:
-    SharedFlow(const FlowGround& ground, Device device, Communicator* communicator)
-        : Strips(ground.surface.window(), device, communicator),
+    SharedFlow(const FlowGround& ground, const StripAssignment& assignment, Device device)
+        : Strips(assignment, device),
           bed_({held_rows(ground.surface), held_rows(ground.source), held_rows(ground.least_drop)},
                device) {}
 

@@ -139,11 +139,11 @@ const RiskOptions& plain_airport() {
 /// The bytes stand in for one table after another. The rest is laid out once, which is slow.
 bool airport(std::string_view bytes) {
     Progress progress;
-    static const risk::Scenario plain(plain_airport(), ignore, progress);
     const io::InputContext tables{plain_tables, ignore, progress};
+    static const risk::Scenario plain(plain_airport(), tables);
     RiskOptions options = plain_airport();
     const std::string path = options.runways = file_of(bytes, "table.csv");
-    return accepts_any({[&] { const risk::Airport read(options, ignore, progress); },
+    return accepts_any({[&] { const risk::Airport read(options, tables); },
                         [&] { const risk::Routes read(path, plain.airport, tables); },
                         [&] { risk::read_traffic(path, plain.airport, plain.routes, {}, tables); },
                         [&] { risk::AircraftTypes::read(path, tables); }});
@@ -155,7 +155,7 @@ bool model(std::string_view bytes) {
         RiskOptions options = plain_airport();
         options.*role = {path};
         Progress progress;
-        const risk::Scenario scenario(options, ignore, progress);
+        const risk::Scenario scenario(options, {options, ignore, progress});
     };
     return accepts_any({[&] { risk::read_model(path, "rates", {}); }}) &&
            accepts_any({[&] { use_as(&RiskOptions::rates); },

@@ -15,10 +15,10 @@ using namespace kernels;
 using Place = std::function<GridView<const double>(const Grid<double>&)>;
 
 struct Ending {
-    std::vector<std::string> substates;  ///< Their bytes.
+    std::vector<std::vector<std::byte>> substates;
     std::optional<int> rest;
     Window woken;
-    std::optional<Packet> state;
+    SavedState state;
 
     bool is_like(const Ending& other) const {
         return substates == other.substates && rest == other.rest && woken == other.woken;
@@ -31,28 +31,29 @@ struct Trial {
     std::function<Model(const Place&)> model;
     Device device;
 
-    Ending run(int peer_count, int steps, const std::optional<Packet>& from = {}) const {
+    Ending run(int ranks, int steps, const SavedState& from = {}) const {
         Ending ending;
-        ThreadCommunicator::run(peer_count, [&](Communicator& communicator) {
-            if (communicator.rank() >= Strips<Model>::layout_for(grid, &communicator).count()) {
-                return;
-            }
-            Strips<Model> strips(grid, device, &communicator);
-            std::vector<Mirror<const double>> inputs;
+        ThreadCommunicator::run(ranks, [&](Communicator& communicator) {
             Progress progress;
+            const auto assignment = StripAssignment::of<Model>(grid, &communicator);
+            if (!communicator.narrow_to(assignment.layout.count(), progress)) return;
+            Strips<Model> strips(assignment, device);
+            std::vector<Mirror<const double>> inputs;
             strips.start(
                 model([&](const Grid<double>& input) {
                     return inputs.emplace_back(device, strips.held_rows(input.view())).view();
                 }),
                 progress);
-            strips.restore(communicator.rank() == 0 ? from : std::nullopt, progress);
+            const SavedState none;
+            strips.restore(communicator.rank() == 0 ? from : none, progress);
             strips.advance_to(steps, progress);
             Ending own{{}, strips.rest(), strips.woken_cells(progress), strips.save(progress)};
             for (int substate = 0; substate < kernels::lasting_substates<Model>; ++substate) {
-                own.substates.push_back(
-                    Packet::of(strips.values(substate, grid, progress).view()).bytes());
+                const Grid<double> values = strips.values(substate, grid, progress);
+                const auto bytes = std::as_bytes(values.view().cells());
+                own.substates.emplace_back(bytes.begin(), bytes.end());
             }
-            if (communicator.rank() == 0) ending = own;
+            if (communicator.rank() == 0) ending = std::move(own);
         });
         return ending;
     }
@@ -60,8 +61,8 @@ struct Trial {
     /// Gives the ending in one piece.
     Ending expect_same_however_split(int steps) const {
         Ending whole = run(1, steps);
-        for (const int communicator : {2, 3, 7}) {
-            EXPECT_TRUE(run(communicator, steps).is_like(whole)) << communicator;
+        for (const int ranks : {2, 3, 7}) {
+            EXPECT_TRUE(run(ranks, steps).is_like(whole)) << ranks;
         }
         for (const int pause : {1, steps / 4, steps / 4 + 1, steps}) {
             EXPECT_TRUE(run(2, steps, run(3, pause).state).is_like(whole)) << pause;

@@ -213,7 +213,9 @@ def test_lines_pass_an_interruption_of_goodes_homolosine():
     x, y = np.meshgrid(np.arange(-19.975e6, 20e6, 5e4), np.arange(8.675e6, -8.7e6, -5e4))
     lon, lat = Transformer.from_crs("ESRI:54052", 4326, always_xy=True).transform(x, y)
     on_earth = np.isfinite(lon)
-    dem = terracast.Raster(np.where(on_earth, 0, np.nan), (-20e6, 5e4, 0, 8.7e6, 0, -5e4), "ESRI:54052")
+    dem = terracast.Raster(
+        np.where(on_earth, 0, np.nan), (-20e6, 5e4, 0, 8.7e6, 0, -5e4), "ESRI:54052"
+    )
     with pytest.warns(UserWarning, match="beyond what its CRS can place"):
         seen = terracast.viewshed(
             dem, "-48,45 [EPSG:4326]", observer_altitude=2e5, max_distance=2.2e6, refraction=0

@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import sqlite3
+import struct
 import subprocess
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -13,8 +15,8 @@ import pytest
 from osgeo import gdal
 
 import terracast
-from airports import write_layer
-from dems import HILLS, OBSERVER, UTM, cut_off, write
+from airports import COLUMNS, write_layer, write_table
+from dems import HILLS, OBSERVER, UTM, cut_off, read, write
 from split_jobs import JOBS, assert_same_files, job_in, kill_after_parts, summary_of, words_for
 
 
@@ -73,10 +75,10 @@ def test_another_runs_checkpoint_is_refused_and_kept(mountains, tmp_path, out):
     os.utime(dem, (1e9, 1e9))
     assert_refused(r"the file .*dem\.tif was .* changed 1000000000 s")
     manifest = json.loads((checkpoint / "run.json").read_text())
-    assert manifest["format_version"] == 2
-    for other in (1, 3):
+    assert manifest["format_version"] == 3
+    for other in (1, 4):
         (checkpoint / "run.json").write_text(json.dumps(manifest | {"format_version": other}))
-        assert_refused(f"has the format {other}, and this release reads 2")
+        assert_refused(f"has the format {other}, and this release reads 2 and 3")
     cut_off(checkpoint / "run.json")
     assert_refused("is damaged")
 
@@ -160,6 +162,68 @@ def without_items(checkpoint, *keys):
     (checkpoint / "run.json").write_text(json.dumps(manifest))
 
 
+def records_of(part):
+    """Reads a part as the manual describes it: each record's header, and its arrays by name."""
+    with part.open("rb") as file:
+        while "crc32" not in (header := json.loads(line := file.readline())):
+            arrays = {}
+            for each in header["arrays"]:
+                kind = np.dtype(each["type"]).newbyteorder("<")
+                arrays[each["name"]] = np.frombuffer(file.read(each["count"] * kind.itemsize), kind)
+            yield header, arrays
+    assert int(header["crc32"], 16) == zlib.crc32(part.read_bytes()[: -len(line)])
+
+
+def test_parts_are_as_the_manual_describes_them(mountains, out):
+    job = job_in(out, "horizon", mountains) | {"resume": True}
+    records = list(records_of(cancelled_halfway("horizon", job) / "part-0"))
+    angles = terracast.run("horizon", job, warn=print)["output"]
+    bands = [arrays["cells"] for header, arrays in records if "band" in header]
+    rows = len(bands[0]) // read(angles).shape[2]
+    np.testing.assert_array_equal(np.ravel(bands), read(angles)[:, :rows].ravel())
+
+
+def rewrite_in_format_2(checkpoint):
+    """As release 0.1.0 wrote rasters, and the partial results of the risk tools."""
+
+    def listed(values):
+        return struct.pack("<Q", len(values)) + values.tobytes()
+
+    manifest = json.loads((checkpoint / "run.json").read_text())
+    (checkpoint / "run.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    for part in checkpoint.glob("part-*[0-9]"):
+        content = b""
+        for header, arrays in records_of(part):
+            if "cells" in arrays and "band" in header:
+                body = arrays["cells"].tobytes()
+            elif "shares" in arrays:
+                names = "highest", "highest_near_edge", "window"
+                body = listed(arrays["shares"]) + b"".join(arrays[name].tobytes() for name in names)
+                body += struct.pack("<4i", 0, 0, *arrays["window"][2:]) + arrays["risk"].tobytes()
+                for index in range(sum(name.startswith("frequencies") for name in arrays)):
+                    body += arrays[f"expected_deaths_{index}"].tobytes()
+                    body += listed(arrays[f"frequencies_{index}"])
+            else:
+                continue
+            head = header.get("output", -2), header.get("band", 0), len(body)
+            content += struct.pack("<iiQ", *head) + body
+        part.write_bytes(content + struct.pack("<iiQ", -1, 0, zlib.crc32(content)))
+
+
+@pytest.mark.parametrize("tool", ["individual_risk", "societal_risk"])
+def test_a_risk_on_straight_routes_is_resumed_from_format_2(tool, mountains, tmp_path, out):
+    traffic = [["09", "", "landing", "cargo", 2, 150_000, 300, "night"]]
+    straight = {"traffic": write_table(tmp_path / "t.csv", traffic, COLUMNS), "routes": None}
+    terracast.run(tool, job_in(tmp_path / "plain", tool, mountains) | straight, warn=print)
+    job = job_in(out, tool, mountains) | straight | {"resume": True}
+    checkpoint = cancelled_halfway(tool, job)
+    kept = len(list(checkpoint.glob("part-*[0-9]")))
+    rewrite_in_format_2(checkpoint)
+    cut_off(checkpoint / "part-0")
+    assert terracast.run(tool, job, warn=print)["parts"]["resumed"] == kept - 1 > 0
+    assert_same_files(out, tmp_path / "plain", JOBS[tool].rounding)
+
+
 def test_a_parameter_that_is_newer_than_the_checkpoint(dem, out):
     without_items(cancelled_halfway("sky_view", sky_job(dem, out)), "`refraction`", "`curvature`")
     with pytest.raises(terracast.InputError, match="`curvature` was 'true', and is now 'false'"):
@@ -181,7 +245,7 @@ def test_parts_from_inputs_that_the_first_release_misread_are_computed_again(out
     job |= {"output": out / "a.tif", "resume": True}
     if tool == "irradiation":
         job |= {"start": "2023-06-13T00:00Z", "end": "2023-06-14T00:00Z"}
-    without_items(cancelled_halfway(tool, job), "the revision of the readers")
+    rewrite_in_format_2(cancelled_halfway(tool, job))
     summary = terracast.run(tool, job, warn=print)
     assert summary["parts"]["resumed"] == 0
     assert "so its parts are computed again" in summary["warnings"][-1]

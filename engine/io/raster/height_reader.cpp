@@ -43,12 +43,6 @@ HeightReader::HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progre
     }
 }
 
-HeightReader HeightReader::of_plain_values(RasterInput input, std::string parameter, Warn warn,
-                                           Progress& progress, const HeightReader& main) {
-    input.z_unit = HeightUnit::metre;
-    return {std::move(input), {std::move(parameter), "", ""}, std::move(warn), progress, &main};
-}
-
 void HeightReader::settle_unit(std::string_view band_unit, const HeightReader* main) {
     const HeightClues clues{input_.z_unit, band_unit, georeference_.crs, name_, keys_.z_unit};
     if (main != nullptr && clues.say_nothing()) {

@@ -32,10 +32,6 @@ public:
     HeightReader(RasterInput input, RasterKeys keys, Warn warn, Progress& progress,
                  const HeightReader* main = nullptr);
 
-    /// Opens a secondary raster that holds no heights, so no height unit is applied.
-    static HeightReader of_plain_values(RasterInput input, std::string parameter, Warn warn,
-                                        Progress& progress, const HeightReader& main);
-
     /// From now on, any value but 0 is read as 1.
     void read_as_marks() { as_marks_ = true; }
 

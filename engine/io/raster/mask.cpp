@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "engine/io/raster/align.hpp"
-#include "engine/io/raster/value_reader.hpp"
-#include "engine/io/vector/features.hpp"
 #include "engine/io/vector/rasterize.hpp"
 
 namespace terracast::io {
@@ -21,22 +19,9 @@ Grid<float> marked_by(const InputTable& polygons, const Georeference& onto, Prog
 
 }  // namespace
 
-MaskReader::MaskReader(const RasterInput& input, const std::string& parameter,
-                       const HeightReader& dem, const InputContext& context)
-    : parameter_(parameter) {
-    if (is_vector(input)) {
-        polygons_ =
-            read_features(input.path, parameter, dem.georeference(), context, Keep::near_grid);
-        move_to(dem.georeference(), polygons_, context.warn, context.progress);
-    } else {
-        raster_.emplace(
-            HeightReader::of_plain_values(input, parameter, context.warn, context.progress, dem));
-        raster_->read_as_marks();
-    }
-}
-
-std::vector<std::string> MaskReader::files() const {
-    return raster_ ? raster_->files() : polygons_.files;
+MaskReader::MaskReader(std::string parameter, HeightReader raster)
+    : parameter_(std::move(parameter)), raster_(std::move(raster)) {
+    raster_->read_as_marks();
 }
 
 bool MaskReader::reaches_beyond(const Georeference& grid) const {

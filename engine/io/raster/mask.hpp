@@ -10,11 +10,11 @@ namespace terracast::io {
 
 class MaskReader {
 public:
-    /// Opens the mask. A path that is not a raster is read as a polygon layer.
-    MaskReader(const RasterInput& input, const std::string& parameter, const HeightReader& dem,
-               const InputContext& context);
+    MaskReader(std::string parameter, HeightReader raster);
 
-    std::vector<std::string> files() const;
+    /// The polygons must be in the CRS of the grids that they are read onto.
+    MaskReader(std::string parameter, InputTable polygons)
+        : parameter_(std::move(parameter)), polygons_(std::move(polygons)) {}
 
     /// True if the mask's polygons reach more than one cell beyond `grid`.
     bool reaches_beyond(const Georeference& grid) const;

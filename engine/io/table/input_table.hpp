@@ -27,8 +27,7 @@ struct Row {
 std::vector<std::size_t> columns_named(const Row& header, const std::string& pattern);
 
 struct InputTable {
-    std::string name;  ///< The table's name in messages.
-    std::vector<std::string> files;
+    std::string name;        ///< The table's name in messages.
     std::vector<Row> notes;  ///< The rows above the header.
     Row header;
     std::vector<Row> rows;            ///< Each as long as the header. Empty ones are left out.

@@ -154,26 +154,25 @@ void pad_rows(InputTable& table) {
 InputTable read_table(const std::string& source, std::string_view parameter,
                       const TableRequest& request, const InputContext& context) {
     InputTable table{.name = fmt::format("`{}` {}", parameter, quoted_source(source)),
-                     .files = {file_of_layer(source)},
                      .decimal_mark = context.options.decimal_mark};
+    context.note_files({file_of_layer(source)});
     Collector rows(table, request, context.progress);
     if (is_text_table(source)) {
         collect_text({source, table.name, context.options.encoding}, table.name, rows);
         // The CRS comes from a .prj file, as in GDAL and QGIS. A URL with a query has no sidecar.
         const std::string address =
             source.substr(0, is_local(source) ? source.size() : source.find('?'));
-        table.files.push_back(CPLResetExtensionSafe(address.c_str(), "prj"));
-        if (address == source && exists(table.files.back())) {
-            table.crs = trimmed(content_of(table.files.back()));
-        }
+        const std::string sidecar = CPLResetExtensionSafe(address.c_str(), "prj");
+        context.note_files({sidecar});
+        if (address == source && exists(sidecar)) table.crs = trimmed(content_of(sidecar));
     } else {
         const Layer layer = open_layer(
             source, table.name, {context.options.encoding, request.has_dates, [&](OGRLayer& each) {
                                      return begins_with_header(each, request, context.progress);
                                  }});
         check_database(*layer.dataset, layer.features->GetName(), table.name, context.progress);
-        std::ranges::copy(files_of(*layer.dataset), std::back_inserter(table.files));
-        table.files.push_back(layer_source(table.files.front(), layer.features->GetName()));
+        context.note_files(files_of(*layer.dataset));
+        context.note_files({layer_source(file_of_layer(source), layer.features->GetName())});
         table.crs = layer.crs();
         table.date_epoch = layer.date_epoch;
         collect_layer(layer, request.near, rows);
@@ -186,6 +185,7 @@ InputTable read_table(const std::string& source, std::string_view parameter,
 
 std::vector<Row> read_lines(const std::string& path, const std::string& name,
                             const InputContext& context) {
+    context.note_files({path});
     std::vector<Row> rows;
     TextRows text(path, name, context.options.encoding);
     const char separator = text.separator_ahead();

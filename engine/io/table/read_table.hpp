@@ -4,17 +4,11 @@
 #include <functional>
 
 #include "engine/geodesy/georeference.hpp"
+#include "engine/io/input_context.hpp"
 #include "engine/io/table/input_table.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::io {
-
-/// What reading a table needs from its run.
-struct InputContext {
-    const TableOptions& options;
-    Warn warn;
-    Progress& progress;
-};
 
 struct TableRequest {
     /// Recognises the header: the first row accepted, so a title may stand above it. A layer with

@@ -55,7 +55,6 @@ public:
 
     const std::string& parameter() const { return parameter_; }
     const std::vector<PlacedPoint>& all() const { return points_; }
-    const std::vector<std::string>& files() const { return input_table_.files; }
 
     /// The features' attributes. Points given as a list have none.
     const InputTable& input_table() const { return input_table_; }

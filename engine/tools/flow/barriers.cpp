@@ -19,14 +19,13 @@ Bounds grown(Bounds area) {
 
 }  // namespace
 
-Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress)
-    : dem_(std::move(dem)), warn_(std::move(warn)) {
+Barriers::Barriers(const SlideOptions& options, const io::InputGrid& inputs)
+    : dem_(inputs.grid()), warn_(inputs.context().warn) {
     if (options.barriers.empty() && options.barrier_height) {
         throw InputError("`barrier_height` needs `barriers`.");
     }
     if (options.barriers.empty()) return;
-    lines_ = io::read_features(options.barriers, "barriers", dem_, {options, warn_, progress});
-    io::move_to(dem_, lines_, warn_, progress);
+    lines_ = inputs.read_features(options.barriers, "barriers");
     const auto is_off_dem = [&](const io::Row& row) {
         return !row.shape || dem_.window_touching(grown(row.shape.bounds())).empty();
     };
@@ -55,7 +54,7 @@ Barriers::Barriers(const SlideOptions& options, Georeference dem, Warn warn, Pro
 
 void Barriers::raise(GridView<double> surface, GridView<const double> source,
                      Progress& progress) const {
-    if (lines_.files.empty()) return;
+    if (lines_.name.empty()) return;
     const Grid<float> heights = io::rasterize_lines(lines_, heights_, dem_, progress);
     if (std::ranges::max(heights.view().cells()) == 0) {
         warn_(fmt::format("`barriers` raise no cell within {}. Check their CRS and heights.",

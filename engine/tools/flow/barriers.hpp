@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/geodesy/georeference.hpp"
-#include "engine/io/table/input_table.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/flow/options.hpp"
 
 namespace terracast::slide {
@@ -9,9 +8,7 @@ namespace terracast::slide {
 class Barriers {
 public:
     /// Reads the barrier lines and their heights, if `barriers` is set.
-    Barriers(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
-
-    const std::vector<std::string>& files() const { return lines_.files; }
+    Barriers(const SlideOptions& options, const io::InputGrid& inputs);
 
     /// Raises every cell that a line touches, so that no gap is left on a diagonal.
     void raise(GridView<double> surface, GridView<const double> source, Progress& progress) const;

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/execution/stages.hpp"
+#include "engine/execution/step_executor.hpp"
 #include "engine/io/vector/contour.hpp"
 #include "engine/tools/flow/snapshots.hpp"
 #include "resources/styles.hpp"
@@ -26,7 +26,7 @@ Grid<std::uint8_t> covered_cells(const Grid<double>& peak, double threshold) {
     return covered;
 }
 
-/// A flow's final state, on the cells that it reached. Only the root rank has the grids.
+/// A flow's final state, on the cells that it reached. Use its grids only in Run::finish().
 struct Deposit {
     Deposit(const kernels::SharedFlow& flow, bool with_arrivals, Progress& progress)
         : reached(flow.woken_cells(progress)),
@@ -111,9 +111,14 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     slide::FlowSetup setup(run, options);
     const int steps = setup.most_steps();
     const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
-    setup.plan({.bands = frames,
-                .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
-                .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""});
+    const kernels::StripAssignment strip = strip_of<Sciddica>(run, setup.grid().window());
+    const slide::FlowSetup::Needs needs{
+        .strip = strip.held(),
+        .bands = frames,
+        .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
+        .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""};
+    StepExecutor executor(run, setup.plan(needs), strip, steps, setup.likely_steps());
+    setup.read(needs, executor);
 
     const Georeference grid = setup.grid().part(setup.results());
     io::RasterSink* const final_band = run.begin(options.output, grid, {}, io::Precision::float64);
@@ -121,9 +126,22 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         run.begin(options.peak_thickness, grid, {}, io::Precision::float64);
     io::RasterSink* const arrival_band = run.begin(options.arrival_step, grid);
 
-    std::map<std::string, double> figures;
-    Features footprint;
-    const auto deliver = [&](Deposit end, Progress& progress) {
+    std::optional<Deposit> deposit;
+    executor.compute_steps([&](Device device, Progress& progress) {
+        const std::int64_t work = std::int64_t{setup.likely_steps()} * (options.snapshots ? 2 : 1);
+        (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
+        kernels::SharedFlow shared(setup.ground(), strip, device);
+        shared.start(setup.rule_for(setup.usual_setting()), progress);
+        executor.advance(shared, progress);
+        deposit.emplace(shared, static_cast<bool>(options.arrival_step), progress);
+        if (options.snapshots) {
+            slide::take_snapshots(run, options, setup, shared, shared.rest().value_or(steps),
+                                  progress);
+        }
+    });
+
+    return run.finish([&](Progress& progress) {
+        Deposit& end = deposit.value();
         const Window reached = end.reached;
         const Grid<double>& peak = end.peak;
         const Grid<std::uint8_t> covered = covered_cells(peak, options.threshold);
@@ -140,34 +158,21 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
 
         const double area =
             static_cast<double>(std::ranges::count(covered.view().cells(), 1)) * setup.cell_area();
-        figures = {{"volume_released", setup.volume()},
-                   {"volume_remaining", sum_of(end.thickness) * setup.cell_area()},
-                   {"volume_lost", end.lost * setup.cell_area()},
-                   {"steps_taken", end.rest.value_or(steps)},
-                   {"at_rest", end.rest ? 1 : 0},
-                   {"footprint_m2", area}};
+        Results results{.figures = {{"volume_released", setup.volume()},
+                                    {"volume_remaining", sum_of(end.thickness) * setup.cell_area()},
+                                    {"volume_lost", end.lost * setup.cell_area()},
+                                    {"steps_taken", end.rest.value_or(steps)},
+                                    {"at_rest", end.rest ? 1 : 0},
+                                    {"footprint_m2", area}}};
         setup.warn_of(end.rest ? 0 : 1,
                       setup.touches_boundary(peak.view(), reached, options.adherence) ? 1 : 0, 1);
         if (options.footprint) {
-            footprint = footprint_of(covered, setup.grid().part(reached), area, options.threshold,
-                                     progress);
+            results.outputs.push_back(
+                {options.footprint, footprint_of(covered, setup.grid().part(reached), area,
+                                                 options.threshold, progress)});
         }
-    };
-    run.compute_in_strips([&](Device device, Progress& progress) {
-        const std::int64_t work = std::int64_t{setup.likely_steps()} * (options.snapshots ? 2 : 1);
-        (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
-        kernels::SharedFlow shared(setup.ground(), device, run.communicator());
-        shared.start(setup.rule_for(setup.usual_setting()), progress);
-        Stages::take(run, shared, steps, setup.likely_steps(), progress);
-        if (Deposit end(shared, static_cast<bool>(options.arrival_step), progress); run.is_root()) {
-            deliver(std::move(end), progress);
-        }
-        if (options.snapshots) {
-            slide::take_snapshots(run, options, setup, shared, shared.rest().value_or(steps),
-                                  progress);
-        }
+        return results;
     });
-    return run.finish({{options.footprint, footprint}}, figures);
 }
 
 }  // namespace terracast

@@ -120,44 +120,50 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
     slide::settle_steps(options, options.friction_range);
     slide::FlowSetup setup(run, options);
     slide::Trials trials = trials_of(options, setup);
-    io::MaskReader reader(options.observed, "observed", setup.dem(), run.inputs());
-    setup.plan({.files = reader.files(),
-                .runs = static_cast<int>(trials.settings().size()),
-                .returned_bands = 1});
+    io::MaskReader reader = setup.inputs().open_mask(options.observed, "observed");
+    const slide::FlowSetup::Needs needs{.runs = static_cast<int>(trials.settings().size()),
+                                        .returned_bands = 1};
+    BatchExecutor executor(run, setup.plan(needs), needs.runs);
+    setup.read(needs, executor);
     Grid<float> observed;
     run.read([&](Progress& progress) {
         observed = observed_ground(reader, setup, run.warn(), progress);
     });
 
     slide::Scores scores(observed.view(), options.threshold);
-    trials.compute(run, setup, std::bind_front(&slide::Scores::add, &scores));
-    const std::optional<std::size_t> index = scores.best();
-    const slide::Setting best =
-        index ? trials.settings().at(*index) : slide::Setting{nodata, nodata, nodata};
-    if (!index) {
-        run.warn()(
-            "No run came to rest, so none is named as the best. Give friction, and leave `steps` "
-            "unset.");
-    } else if (scores.best_score() == 0) {
-        run.warn()(
-            "No run reaches `observed`, so the best settings mean nothing. Check its place and "
-            "CRS.");
-    }
-    warn_of_ends(best, options, run.warn());
+    trials.compute(executor, setup, std::bind_front(&slide::Scores::add, &scores));
 
-    Table table = scores.table();
-    std::ranges::move(trials.table(), std::back_inserter(table));
-    const Window results = setup.results();
-    const Grid<std::uint8_t> verdicts = setup.result<std::uint8_t>(
-        scores.comparison().view(), index ? setup.grid().window() : Window{}, void_verdict,
-        void_verdict);
-    return run.finish({{options.output, table},
-                       {options.comparison, io::PartialRaster::of(verdicts, void_verdict,
-                                                                  setup.grid(), results, results)}},
-                      {{"best_score", scores.best_score()},
-                       {"best_friction_angle", best.friction_angle},
-                       {"best_adherence", best.adherence},
-                       {"best_volume_factor", best.volume_factor}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        trials.warn(setup);
+        const std::optional<std::size_t> index = scores.best();
+        const slide::Setting best =
+            index ? trials.settings().at(*index) : slide::Setting{nodata, nodata, nodata};
+        if (!index) {
+            run.warn()(
+                "No run came to rest, so none is named as the best. Give friction, and leave "
+                "`steps` "
+                "unset.");
+        } else if (scores.best_score() == 0) {
+            run.warn()(
+                "No run reaches `observed`, so the best settings mean nothing. Check its place and "
+                "CRS.");
+        }
+        warn_of_ends(best, options, run.warn());
+
+        Table table = scores.table();
+        std::ranges::move(trials.table(), std::back_inserter(table));
+        const Window results = setup.results();
+        const Grid<std::uint8_t> verdicts = setup.result<std::uint8_t>(
+            scores.comparison().view(), index ? setup.grid().window() : Window{}, void_verdict,
+            void_verdict);
+        return {{{options.output, table},
+                 {options.comparison,
+                  io::PartialRaster::of(verdicts, void_verdict, setup.grid(), results, results)}},
+                {{"best_score", scores.best_score()},
+                 {"best_friction_angle", best.friction_angle},
+                 {"best_adherence", best.adherence},
+                 {"best_volume_factor", best.volume_factor}}};
+    });
 }
 
 }  // namespace terracast

@@ -92,9 +92,12 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
     slide::Trials members = members_of(options, setup);
     if (options.percentiles.empty()) throw InputError("`percentiles` is empty.");
     const auto bands = std::ssize(options.percentiles);
-    setup.plan({.runs = options.members,
-                .bands = bands,
-                .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)});
+    const slide::FlowSetup::Needs needs{
+        .runs = options.members,
+        .bands = bands,
+        .returned_bands = 1 + (options.thickness.in_memory ? bands : 0)};
+    BatchExecutor executor(run, setup.plan(needs), needs.runs);
+    setup.read(needs, executor);
 
     const Georeference grid = setup.grid().part(setup.results());
     const auto labels = values_of(options.percentiles, [](double percent) {
@@ -105,15 +108,15 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
     io::RasterSink* const thickness = run.begin(options.thickness, grid, labels);
 
     const Window all = setup.grid().window();
-    double reached_cells = 0;
     Grid<double> shares(all.cols, all.rows, 0);
     slide::PeakSamples samples(all, run.memory_limit());
-    members.compute(run, setup, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
+    members.compute(executor, setup, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
         for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
         if (thickness != nullptr) samples.add(wet);
     });
-    run.conclude([&](Progress& progress) {
-        reached_cells =
+    return run.finish([&](Progress& progress) -> Results {
+        members.warn(setup);
+        const auto reached_cells =
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;
 
@@ -125,10 +128,10 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
         for (int band = 0; thickness != nullptr && band < bands; ++band) {
             sink(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
         }
+        return {{{options.runs, members.table()}},
+                {{"reached_m2", reached_cells * setup.cell_area()},
+                 {"members_at_rest", members.at_rest()}}};
     });
-    return run.finish({{options.runs, members.table()}},
-                      {{"reached_m2", reached_cells * setup.cell_area()},
-                       {"members_at_rest", members.at_rest()}});
 }
 
 }  // namespace terracast

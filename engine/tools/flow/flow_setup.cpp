@@ -24,13 +24,12 @@ double drop_for(double degrees, double cell_size) {
 FlowSetup::FlowSetup(Run& run, const SlideOptions& options)
     : run_(&run),
       options_(&options),
-      dem_(options.input, {}, run.warn(), run.progress()),
-      cell_(cell_shape_of(dem_, options.spreading)),
-      results_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
-                              : grid().window()),
-      release_(options, grid(), run.warn(), run.progress()),
-      barriers_(options, grid(), run.warn(), run.progress()) {
-    if (dem_.metres_per_unit() != 1 && !release_.declares_unit() && !options.depth &&
+      inputs_(options.input, run.inputs()),
+      cell_(cell_shape_of(inputs_.dem(), options.spreading)),
+      results_(inputs_.window_of(options.extent, run.warn())),
+      release_(options, inputs_),
+      barriers_(options, inputs_) {
+    if (inputs_.dem().metres_per_unit() != 1 && !release_.declares_unit() && !options.depth &&
         std::abs(options.depth_scale) == 1) {
         run.warn()(
             "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
@@ -43,8 +42,7 @@ FlowSetup::FlowSetup(Run& run, const SlideOptions& options)
             "`spreading` slope follows the fall line.");
     }
     if (!options.friction_raster) return;
-    friction_.emplace(io::HeightReader::of_plain_values(options.friction_raster, "friction_raster",
-                                                        run.warn(), run.progress(), dem_));
+    friction_ = inputs_.open_continuous(options.friction_raster, "friction_raster");
     io::check_unit(friction_->name(), friction_->unit(), "degrees");
 }
 
@@ -58,62 +56,51 @@ int FlowSetup::most_steps(Setting setting) const {
     return setting.friction_angle == 0 ? likely_steps() : most_steps();
 }
 
-void FlowSetup::plan(Needs needs) {
-    for (const auto& more : {dem_.files(), release_.files(), barriers_.files(),
-                             friction_ ? friction_->files() : std::vector<std::string>{}}) {
-        std::ranges::copy(more, std::back_inserter(needs.files));
-    }
-    const Window cells = grid().window();
-    const int runs = needs.runs.value_or(1);
-    Window held = cells;
-    if (!needs.runs) {
-        const kernels::StripLayout strips =
-            kernels::SharedFlow::layout_for(cells, run_->communicator());
-        const int rank = run_->communicator() != nullptr ? run_->communicator()->rank() : 0;
-        if (rank >= strips.count()) throw RankFinished();
-        held = strips.held(rank);
-    }
+Workload FlowSetup::work_for(const Needs& needs, double flows_like_tessina) const {
+    const Window held = needs.strip.value_or(grid().window());
+    const int runs = needs.runs;
     const auto state_on = [&](Device device) {
         return kernels::Flows::bytes_per_run(held, device) *
                kernels::Flows::batch_size(held, runs, device);
     };
+    // The three input grids, and the result grids while they are written.
+    const std::size_t grids = (needs.strip ? 8 : 6) * sizeof(double) * grid().window().size();
+    // A lone flow like Tessina's goes twice as fast on several threads. A larger one has outgrown
+    // their caches.
+    const double threads_each = std::max(runs > 1 ? 1.0 : 2.0, flows_like_tessina / 4);
+    return {.kernel_bytes = grids + state_on({}),
+            .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
+                           flows_like_tessina * likely_steps() * runs,
+            .more_on_gpu = state_on({0}) - std::min(state_on({0}), state_on({})),
+            .most_threads = threads_each * runs};
+}
+
+Plan FlowSetup::plan(const Needs& needs) const {
     // A checkpoint holds the whole state, which passes through RAM.
     const std::size_t kept =
-        options_->resume && !needs.runs ? kernels::Flows::bytes_per_run(cells, {}) : 0;
-    // The three input grids, and the result grids while they are written.
-    const std::size_t grids = (needs.runs ? 6 : 8) * sizeof(double) * cells.size();
-    const auto work_for = [&](double flows_like_tessina) {
-        // A lone flow like Tessina's goes twice as fast on several threads. A larger one has
-        // outgrown their caches.
-        const double threads_each = std::max(runs > 1 ? 1.0 : 2.0, flows_like_tessina / 4);
-        return Workload{.kernel_bytes = grids + state_on({}),
-                        .cpu_seconds = (runs > 1 ? seconds_per_step_among_many : seconds_per_step) *
-                                       flows_like_tessina * likely_steps() * runs,
-                        .more_on_gpu = state_on({0}) - std::min(state_on({0}), state_on({})),
-                        .most_threads = threads_each * runs};
-    };
-    run_->plan({.input_files = std::move(needs.files),
-                .reach = cells,
-                .results = results_,
-                .bands = needs.bands,
-                .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
-                .work = work_for(1),
-                .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
-                             "cut the DEM down to the valley",
-                .items = needs.runs.value_or(0),
-                .steps = needs.runs ? 0 : most_steps()});
+        options_->resume && needs.strip ? kernels::Flows::bytes_per_run(grid().window(), {}) : 0;
+    return {.reach = grid().window(),
+            .results = results_,
+            .bands = needs.bands,
+            .returned_bytes = sizeof(double) * results_.size() * needs.returned_bands + kept,
+            .work = work_for(needs, 1),
+            .to_shrink = needs.to_shrink + (kept > 0 ? "switch `resume` off, or " : "") +
+                         "cut the DEM down to the valley"};
+}
+
+void FlowSetup::read(const Needs& needs, Executor& executor) {
     run_->read([&](Progress& progress) {
-        surface_ = dem_.read_exactly(progress);
+        surface_ = inputs_.dem().read_exactly(progress);
         source_ = release_.read(std::as_const(surface_).view(), progress);
         const Window source =
             window_where(std::as_const(source_).view(), [](double depth) { return depth > 0; });
-        cell_ = cell_shape_at(source, cell_, dem_, options_->spreading, run_->warn());
+        cell_ = cell_shape_at(source, cell_, inputs_.dem(), options_->spreading, run_->warn());
         barriers_.raise(surface_.view(), source_.view(), progress);
         if (friction_) read_friction(*friction_, progress);
     });
     const auto released =
         std::ranges::count_if(source_.view().cells(), [](double depth) { return depth > 0; });
-    run_->reconsider(work_for(static_cast<double>(released) / cells_released_at_tessina));
+    executor.reconsider(work_for(needs, static_cast<double>(released) / cells_released_at_tessina));
 }
 
 void FlowSetup::read_friction(io::HeightReader& reader, Progress& progress) {

@@ -2,8 +2,8 @@
 // flow rules and of runs to rasters.
 #pragma once
 
-#include "engine/execution/run.hpp"
-#include "engine/io/raster/height_reader.hpp"
+#include "engine/execution/executor.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/flow/barriers.hpp"
 #include "engine/tools/flow/cell_shape.hpp"
 #include "engine/tools/flow/release.hpp"
@@ -24,8 +24,8 @@ public:
     FlowSetup(Run& run, const SlideOptions& options);
 
     const SlideOptions& options() const { return *options_; }
-    const io::HeightReader& dem() const { return dem_; }
-    const Georeference& grid() const { return dem_.georeference(); }
+    const io::InputGrid& inputs() const { return inputs_; }
+    const Georeference& grid() const { return inputs_.grid(); }
     Window results() const { return results_; }
     double cell_area() const { return cell_.area(); }
 
@@ -39,15 +39,19 @@ public:
     int likely_steps() const { return options_->steps.value_or(published_steps); }
 
     struct Needs {
-        std::vector<std::string> files;
-        std::optional<int> runs;  ///< Number of runs. If unset, one run that ranks share by strips.
+        int runs = 1;
+        std::optional<Window>
+            strip;  ///< The cells held of a run that goes by time steps, not in a batch.
         std::int64_t bands = 1;
         std::int64_t returned_bands = 0;
         std::string to_shrink;
     };
 
-    /// Makes the run's plan, then reads the DEM, the source and any friction raster.
-    void plan(Needs needs);
+    Plan plan(const Needs& needs) const;
+
+    /// Reads the DEM, the source and any friction raster, and tells the executor how large the flow
+    /// is.
+    void read(const Needs& needs, Executor& executor);
 
     kernels::FlowGround ground() const {
         return {surface_.view(), source_.view(), least_drop_.view()};
@@ -83,11 +87,12 @@ public:
     }
 
 private:
+    Workload work_for(const Needs& needs, double flows_like_tessina) const;
     void read_friction(io::HeightReader& reader, Progress& progress);
 
     Run* run_;
     const SlideOptions* options_;
-    io::HeightReader dem_;
+    io::InputGrid inputs_;
     CellShape cell_;
     Window results_;
     Release release_;

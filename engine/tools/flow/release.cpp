@@ -33,15 +33,13 @@ double size_ratio(const Georeference& other, const Georeference& dem) {
 
 }  // namespace
 
-Release::Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress)
-    : options_(&options), dem_(std::move(dem)), warn_(std::move(warn)) {
+Release::Release(const SlideOptions& options, const io::InputGrid& inputs)
+    : options_(&options), dem_(inputs.grid()), warn_(inputs.context().warn) {
     if (io::is_vector(options.source)) {
-        polygons_ =
-            io::read_features(options.source.path, "source", dem_, {options, warn_, progress});
-        io::move_to(dem_, polygons_, warn_, progress);
+        polygons_ = inputs.read_features(options.source.path, "source");
     } else {
         const std::string unit =
-            raster_.emplace(options.source, "source", warn_, progress, &dem_.crs).unit();
+            raster_.emplace(inputs.open_values(options.source, "source")).unit();
         if (!options.depth && std::abs(options.depth_scale) == 1) {
             metres_per_unit_ = metres_in(unit).value_or(1);
         }

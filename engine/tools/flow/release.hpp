@@ -1,8 +1,7 @@
 // The thickness of the sliding mass on the DEM's cells. Its volume is kept, whatever its own grid.
 #pragma once
 
-#include "engine/io/raster/value_reader.hpp"
-#include "engine/io/table/input_table.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/flow/options.hpp"
 
 namespace terracast::slide {
@@ -10,9 +9,7 @@ namespace terracast::slide {
 class Release {
 public:
     /// Opens `source`. The options must outlive this object.
-    Release(const SlideOptions& options, Georeference dem, Warn warn, Progress& progress);
-
-    std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
+    Release(const SlideOptions& options, const io::InputGrid& inputs);
 
     bool declares_unit() const { return declares_unit_; }
 

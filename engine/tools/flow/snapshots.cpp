@@ -36,10 +36,11 @@ void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup
     // Check the size again: the plan cannot know the frame count of a flow that runs
     // until it rests.
     const std::size_t in_memory = options.snapshots.in_memory ? sizeof(float) * frames : 0;
-    run.check_size({.results = setup.results(),
-                    .bands = frames,
-                    .returned_bytes = in_memory * static_cast<std::size_t>(setup.results().size()),
-                    .to_shrink = "raise `snapshot_every`"});
+    check_size({.results = setup.results(),
+                .bands = frames,
+                .returned_bytes = in_memory * static_cast<std::size_t>(setup.results().size()),
+                .to_shrink = "raise `snapshot_every`"},
+               run.memory_limit());
     std::vector<io::BandLabel> labels(frames);
     for (int frame = 0; io::BandLabel& label : labels) {
         label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
@@ -53,7 +54,7 @@ void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup
         flow.advance_to(step_of(frame), progress);
         const Window reached = flow.woken_cells(progress);
         const Grid<double> thickness = flow.values(kernels::Sciddica::thickness, reached, progress);
-        if (!run.is_root()) continue;
+        if (bands == nullptr) continue;
         const Grid<float> cells = setup.result<float>(thickness.view(), reached);
         bands->put(frame, cells.view(), progress);
     }

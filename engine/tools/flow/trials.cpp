@@ -23,8 +23,8 @@ void check_friction(const std::vector<double>& range, const RasterInput& raster)
         "`friction_range` and `friction_raster` both set the friction. Give one of them.");
 }
 
-Packet Trials::partial_result_of(const kernels::Flow& flow, Setting setting,
-                                 const FlowSetup& setup) {
+PartialResult Trials::partial_result_of(const kernels::Flow& flow, Setting setting,
+                                        const FlowSetup& setup) {
     const SlideOptions& options = setup.options();
     const Grid<double> peak = flow.values(kernels::Sciddica::peak);
     std::vector<WetCell> wet;
@@ -34,16 +34,19 @@ Packet Trials::partial_result_of(const kernels::Flow& flow, Setting setting,
     const bool touches = setup.touches_boundary(peak.view(), flow.reached(), setting.adherence);
     const auto covered = std::ranges::count_if(
         wet, [&](const WetCell& each) { return each.peak > options.threshold; });
-    return Packet::of(
-        Ending{.steps = flow.rest().value_or(setup.most_steps(setting)),
-               .at_rest = flow.rest() ? 1 : 0,
-               .touches_boundary = touches,
-               .footprint = static_cast<double>(covered) * setup.cell_area(),
-               .lost = touches ? flow.sum(kernels::Sciddica::lost) * setup.cell_area() : 0},
-        wet);
+    PartialResult partial;
+    partial.add("steps", flow.rest().value_or(setup.most_steps(setting)));
+    partial.add("at_rest", flow.rest() ? 1 : 0);
+    partial.add("touches_boundary", touches ? 1 : 0);
+    partial.add("footprint", static_cast<double>(covered) * setup.cell_area());
+    partial.add("lost", touches ? flow.sum(kernels::Sciddica::lost) * setup.cell_area() : 0);
+    partial.add("cols", values_of(wet, [](const WetCell& each) { return each.cell.col; }));
+    partial.add("rows", values_of(wet, [](const WetCell& each) { return each.cell.row; }));
+    partial.add("peaks", values_of(wet, &WetCell::peak));
+    return partial;
 }
 
-void Trials::compute(Run& run, const FlowSetup& setup, const Take& take) {
+void Trials::compute(BatchExecutor& executor, const FlowSetup& setup, const Take& take) {
     const auto steps_of = [&](Setting setting) { return setup.most_steps(setting); };
     const auto step = [&](Span some, Device device, Progress& progress, const TileSink& sink) {
         const auto batch = std::span(settings_).subspan(some.first, some.size());
@@ -62,10 +65,22 @@ void Trials::compute(Run& run, const FlowSetup& setup, const Take& take) {
                           });
         }
     };
-    run.compute_in_batches(step, [&](Packet& partial) {
-        endings_.push_back(partial.take<Ending>());
-        take(partial.take_list<WetCell>(), endings_.back().at_rest == 1);
+    executor.compute_batches(step, [&](const PartialResult& partial) {
+        endings_.push_back({partial.value<int>("steps"), partial.value<int>("at_rest"),
+                            partial.value<int>("touches_boundary") != 0,
+                            partial.value<double>("footprint"), partial.value<double>("lost")});
+        const std::span<const int> cols = partial.indices("cols", setup.grid().cols);
+        const std::span<const int> rows = partial.indices("rows", setup.grid().rows);
+        const std::span<const double> peaks =
+            partial.list<double>("peaks", std::min(cols.size(), rows.size()));
+        std::vector<WetCell> wet(peaks.size());
+        for (std::size_t index = 0; index < wet.size(); ++index)
+            wet[index] = {{cols[index], rows[index]}, peaks[index]};
+        take(wet, endings_.back().at_rest == 1);
     });
+}
+
+void Trials::warn(const FlowSetup& setup) const {
     const int runs = static_cast<int>(endings_.size());
     setup.warn_of(runs - at_rest(),
                   static_cast<int>(std::ranges::count_if(endings_, &Ending::touches_boundary)),

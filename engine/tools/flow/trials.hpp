@@ -1,6 +1,7 @@
 // Many runs of a flow on one terrain, for an ensemble or a calibration.
 #pragma once
 
+#include "engine/execution/batch_executor.hpp"
 #include "engine/tools/flow/flow_setup.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
 
@@ -27,9 +28,12 @@ public:
     /// The callback of compute(). It gets each run's wet cells and whether the run came to rest, in
     /// the order of the settings.
     using Take = std::function<void(std::span<const WetCell>, bool)>;
-    void compute(Run& run, const FlowSetup& setup, const Take& take);
+    void compute(BatchExecutor& executor, const FlowSetup& setup, const Take& take);
 
     int at_rest() const;
+
+    /// Warns of the runs that did not come to rest, or that reached a boundary.
+    void warn(const FlowSetup& setup) const;
 
     /// A row for each run, with its setting and how it ended.
     Table table() const;
@@ -43,8 +47,8 @@ private:
         double lost = 0;
     };
 
-    static Packet partial_result_of(const kernels::Flow& flow, Setting setting,
-                                    const FlowSetup& setup);
+    static PartialResult partial_result_of(const kernels::Flow& flow, Setting setting,
+                                           const FlowSetup& setup);
 
     std::vector<Setting> settings_;
     std::vector<Ending> endings_;

@@ -59,18 +59,18 @@ Caveat illustrative_caveat() {
 
 RiskCalculation::RiskCalculation(Run& run, const RiskOptions& options)
     : run_(&run), options_(&options) {
-    run.read([&](Progress& progress) {
-        scenario_ = std::make_unique<Scenario>(options, run.warn(), progress);
+    run.read([&](Progress& /*progress*/) {
+        scenario_ = std::make_unique<Scenario>(options, run.inputs());
         job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
                 scenario_->discs};
-        zoning_ = std::make_unique<Zoning>(options, grid(), run.inputs());
+        zoning_ = std::make_unique<Zoning>(options, io::InputGrid(grid(), run.inputs()));
         if (!options.terrain) return;
-        terrain_reader_.emplace(options.terrain, grid().part(job_.cells.local(job_.crash_cells())),
-                                run.inputs());
+        const Georeference crash_cells = grid().part(job_.cells.local(job_.crash_cells()));
+        terrain_reader_.emplace(options.terrain, io::InputGrid(crash_cells, run.inputs()));
     });
     if (scenario_->is_illustrative) run.mark(illustrative_caveat());
-    run.state("rates", listed(scenario_->rate_models));
-    run.state("location_model", listed(scenario_->location_models));
+    run.summary().texts["rates"] = listed(scenario_->rate_models);
+    run.summary().texts["location_model"] = listed(scenario_->location_models);
     const auto turns = [](const Layout& layout) {
         return layout.route != nullptr &&
                (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
@@ -116,10 +116,6 @@ std::int64_t Tile::steps(const Split& split) const {
 }
 
 void RiskCalculation::plan(const Split& split, const Needs& needs) {
-    std::vector<std::string> files = scenario_->files;
-    std::ranges::copy(zoning_->files(), std::back_inserter(files));
-    if (terrain_reader_) std::ranges::copy(terrain_reader_->files(), std::back_inserter(files));
-
     const auto cells = static_cast<std::size_t>(job_.crash_cells().size());
     const int halo = halo_of(job_);
     const std::size_t grids_returned =
@@ -131,21 +127,20 @@ void RiskCalculation::plan(const Split& split, const Needs& needs) {
     const std::size_t least_tiles = 2 * per_cell * least_tile(job_.cells).grown(halo).size();
     fit_working_memory(job_, run_->memory_limit() * 1'000'000, returned + fixed + least_tiles);
     const std::size_t shared = fixed + job_.working_bytes_on({});
-    run_->plan(
-        {.input_files = std::move(files),
-         .reach = job_.crash_cells(),
-         .results = job_.cells,
-         .bands = needs.bands,
-         .returned_bytes = returned,
-         .work = {.kernel_bytes = per_cell * cells + shared,
-                  .cpu_seconds = needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
-                  .more_on_gpu = job_.working_bytes_on({0}),
-                  .reading_seconds = needs.reading_seconds},
-         .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
-                      "take a smaller `extent` or a larger `cell_size`",
-         .footprint = [=](Window tile) {
-             return Footprint{tile.grown(halo), per_cell * tile.grown(halo).size(), shared};
-         }});
+    const Plan plan{
+        .reach = job_.crash_cells(),
+        .results = job_.cells,
+        .bands = needs.bands,
+        .returned_bytes = returned,
+        .work = {.kernel_bytes = per_cell * cells + shared,
+                 .cpu_seconds = needs.cost * cpu_seconds(job_, Tile{.job = job_}.steps(split)),
+                 .more_on_gpu = job_.working_bytes_on({0}),
+                 .reading_seconds = needs.reading_seconds},
+        .to_shrink = std::string(split.keys.empty() ? "" : "use fewer parts in `split_by`, or ") +
+                     "take a smaller `extent` or a larger `cell_size`"};
+    executor_ = std::make_unique<TileExecutor>(*run_, plan, [=](Window tile) {
+        return Footprint{tile.grown(halo), per_cell * tile.grown(halo).size(), shared};
+    });
     if (!terrain_reader_) return;
     run_->read([&](Progress& progress) { terrain_ = terrain_reader_->read(progress); });
 }
@@ -158,33 +153,33 @@ std::shared_ptr<const Tile> RiskCalculation::tile_of(Window cells) const {
     return tile;
 }
 
-Packet RiskCalculation::partial_result_of(const Tile& tile, std::span<const double> shares,
-                                          GridView<const double> risk) const {
-    const Highest highest =
-        risk ? Highest{std::ranges::max(risk.cells()), zoning_->highest_near_edge(risk, tile.cells)}
-             : Highest{};
-    return Packet::of(shares, highest, tile.cells, wants_zones() ? risk : GridView<const double>{});
+PartialResult RiskCalculation::partial_result_of(const Tile& tile, std::span<const double> shares,
+                                                 GridView<const double> risk) const {
+    PartialResult partial;
+    partial.add("shares", shares);
+    partial.add("highest", risk ? std::ranges::max(risk.cells()) : 0);
+    partial.add("highest_near_edge", risk ? zoning_->highest_near_edge(risk, tile.cells) : 0);
+    partial.add("window", tile.cells);
+    if (wants_zones()) partial.add("risk", risk.cells());
+    return partial;
 }
 
-void RiskCalculation::take(Packet& partial) {
-    const auto shares = partial.take_list<double>();
-    shares_.resize(shares.size());
-    std::ranges::transform(shares_, shares, shares_.begin(), std::plus());
-    const auto [anywhere, near_edge] = partial.take<Highest>();
-    highest_ = {std::max(highest_.anywhere, anywhere), std::max(highest_.near_edge, near_edge)};
-
-    const auto cells = partial.take<Window>();
-    const Grid<double> risk = partial.take_grid<double>();
+void RiskCalculation::merge(const PartialResult& partial) {
+    shares_.resize(scenario_->layouts.size());
+    std::ranges::transform(shares_, partial.list<double>("shares", shares_.size()), shares_.begin(),
+                           std::plus());
+    highest_ = {std::max(highest_.anywhere, partial.value<double>("highest")),
+                std::max(highest_.near_edge, partial.value<double>("highest_near_edge"))};
     if (!wants_zones()) return;
     if (!risk_.view()) risk_ = {grid().cols, grid().rows};
-    paste(risk.view(), cells, risk_.view(), grid().window());
+    const Window cells = partial.window("window");
+    paste(partial.grid<double>("risk", cells), cells, risk_.view(), grid().window());
 }
 
-void RiskCalculation::conclude() {
+void RiskCalculation::conclude(Progress& progress) {
     check_shares();
     zoning_->check_edge(highest_.near_edge);
-    if (!wants_zones()) return;
-    run_->conclude([&](Progress& progress) { zones_ = zoning_->zones_of(risk_.view(), progress); });
+    if (wants_zones()) zones_ = zoning_->zones_of(risk_.view(), progress);
 }
 
 void RiskCalculation::check_shares() const {
@@ -207,8 +202,9 @@ std::vector<Figure> RiskCalculation::with_shared_figures(std::vector<Figure> own
     return own;
 }
 
-Summary RiskCalculation::finish(std::vector<Result> results, std::map<std::string, double> figures,
-                                const std::function<void(Page&)>& write_results) {
+Results RiskCalculation::with_shared_results(Results own,
+                                             const std::function<void(Page&)>& write_results) {
+    auto& [results, figures] = own;
     figures["total_risk_weight_t"] = scenario_->total_risk_weight;
     figures["density_count"] = static_cast<double>(shares_.size());
     figures["least_share_on_grid"] = std::ranges::min(shares_);
@@ -217,7 +213,7 @@ Summary RiskCalculation::finish(std::vector<Result> results, std::map<std::strin
     if (options_->report) {
         results.emplace_back(options_->report, report_of(*this, *run_, figures, write_results));
     }
-    return run_->finish(results, std::move(figures));
+    return own;
 }
 
 Table RiskCalculation::densities_table() const {

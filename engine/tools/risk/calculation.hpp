@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "engine/execution/run.hpp"
+#include "engine/execution/tile_executor.hpp"
 #include "engine/tools/risk/split.hpp"
 #include "engine/tools/risk/terrain.hpp"
 #include "engine/tools/risk/zones.hpp"
@@ -48,8 +48,9 @@ public:
         double reading_seconds = 0;  ///< See Workload.
     };
 
-    /// Plans the run from the calculation's and the tool's needs, then reads the terrain.
+    /// Makes the executor from the calculation's and the tool's needs, then reads the terrain.
     void plan(const Split& split, const Needs& needs);
+    TileExecutor& executor() const { return *executor_; }
 
     bool wants_zones() const { return options_->contours || options_->report; }
 
@@ -57,22 +58,21 @@ public:
     std::shared_ptr<const Tile> tile_of(Window cells) const;
 
     /// Packs the kernels' output for the whole traffic as a partial result. `risk` may be empty.
-    Packet partial_result_of(const Tile& tile, std::span<const double> shares,
-                             GridView<const double> risk) const;
+    PartialResult partial_result_of(const Tile& tile, std::span<const double> shares,
+                                    GridView<const double> risk) const;
     /// Merges one tile's partial result into the calculation's totals.
-    void take(Packet& partial);
+    void merge(const PartialResult& partial);
 
-    /// Checks the totals and traces the zones, if wanted. Call after the last take().
-    void conclude();
+    /// Checks the totals and traces the zones, if wanted. Call it in Run::finish().
+    void conclude(Progress& progress);
 
     double highest_risk() const { return highest_.anywhere; }
     const std::vector<double>& shares() const { return shares_; }
     const std::vector<Zone>& zones() const { return zones_; }
 
-    /// Adds the shared results and figures to a tool's own, and finishes the run. `write_results`
+    /// Adds the shared results and figures to a tool's own. `write_results`
     /// adds the tool's own part of the report.
-    Summary finish(std::vector<Result> results, std::map<std::string, double> figures,
-                   const std::function<void(Page&)>& write_results);
+    Results with_shared_results(Results own, const std::function<void(Page&)>& write_results);
 
     static std::vector<Figure> with_shared_figures(std::vector<Figure> own);
 
@@ -92,6 +92,7 @@ private:
     std::optional<TerrainReader> terrain_reader_;
     Grid<std::uint8_t> terrain_;
     kernels::RiskJob job_;
+    std::unique_ptr<TileExecutor> executor_;
     std::vector<double> shares_;
     Highest highest_;
     Grid<double> risk_;  ///< Individual risk on the whole grid, kept for tracing the zones.

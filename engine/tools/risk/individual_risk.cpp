@@ -67,24 +67,28 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
             }
         };
     };
-    run.compute_in_parts(read, std::bind_front(&risk::RiskCalculation::take, &calculation));
-    calculation.conclude();
+    calculation.executor().compute_tiles(
+        read, std::bind_front(&risk::RiskCalculation::merge, &calculation));
 
     const auto integral = [&](std::size_t band) {
         return bands->statistics()[band].sum * options.cell_size * options.cell_size;
     };
-    return calculation.finish(
-        {}, {{"max_risk", calculation.highest_risk()}, {"area_integral_m2", integral(0)}},
-        [&](Page& page) {
-            if (split.keys.empty()) return;
-            Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};
-            for (std::size_t band = 0; band < split.parts.size(); ++band) {
-                rows.push_back({std::to_string(band + 1), split.parts[band].label,
-                                fmt::format("{:.4g}", integral(band))});
-            }
-            page.heading("Parts");
-            page.table(rows);
-        });
+    const auto write_parts = [&](Page& page) {
+        if (split.keys.empty()) return;
+        Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};
+        for (std::size_t band = 0; band < split.parts.size(); ++band) {
+            rows.push_back({std::to_string(band + 1), split.parts[band].label,
+                            fmt::format("{:.4g}", integral(band))});
+        }
+        page.heading("Parts");
+        page.table(rows);
+    };
+    return run.finish([&](Progress& progress) {
+        calculation.conclude(progress);
+        return calculation.with_shared_results(
+            {{}, {{"max_risk", calculation.highest_risk()}, {"area_integral_m2", integral(0)}}},
+            write_parts);
+    });
 }
 
 }  // namespace terracast

@@ -52,16 +52,14 @@ std::vector<std::size_t> count_columns(const io::InputTable& table,
 
 }  // namespace
 
-Population Population::read(const ZoneOptions& options, const Georeference& grid,
-                            const io::InputContext& context) {
-    const Warn& warn = context.warn;
-    Progress& progress = context.progress;
+Population Population::read(const ZoneOptions& options, const io::InputGrid& inputs) {
+    const Georeference& grid = inputs.grid();
+    const Warn& warn = inputs.context().warn;
     Population population;
     const auto add = [&](const RasterInput& input, std::string_view parameter,
                          std::optional<Period> period) {
         if (!io::is_vector(input)) {
-            io::ValueReader raster(input, parameter, warn, progress, &grid.crs);
-            std::ranges::copy(raster.files(), std::back_inserter(population.files));
+            io::ValueReader raster = inputs.open_values(input, parameter);
             io::check_counts(raster.name(), raster.unit());
             // A dialog offers the active layer, which is often the last result, so reject that.
             if (raster.mentions("TERRACAST_TOOL=")) {
@@ -73,13 +71,12 @@ Population Population::read(const ZoneOptions& options, const Georeference& grid
             population.periods.push_back(io::counts_in(std::move(raster), grid, warn));
             return;
         }
-        io::InputTable table =
-            io::read_features(input.path, parameter, grid, context, io::Keep::near_grid);
-        io::move_to(grid, table, warn, progress);
-        std::ranges::copy(table.files, std::back_inserter(population.files));
+        const io::InputTable table =
+            inputs.read_features(input.path, parameter, io::Keep::near_grid);
         for (const std::size_t column : count_columns(table, options.population_field, period)) {
             io::check_counts(table.name, table.header.cells[column]);
-            population.periods.push_back(io::counts_in(table, column, warn, progress));
+            population.periods.push_back(
+                io::counts_in(table, column, warn, inputs.context().progress));
         }
     };
     if (options.population_field.size() > 2) {

@@ -8,9 +8,8 @@ namespace terracast::risk {
 
 PopulationGrids::PopulationGrids(const RiskCalculation& calculation, Run& run)
     : calculation_(&calculation), totals_(calculation.zoning().population().periods.size()) {
-    const Tiling tiles = run.tiles();
-    if (!run.is_root() && tiles.size() > 1) return;
-    run.read([&](Progress& progress) {
+    const Tiling tiles = calculation.executor().tiles_in_ram();
+    const auto add_up = [&](Progress& progress) {
         for (int index = 0; index < tiles.size(); ++index) {
             const std::shared_ptr<const People> people = read(tiles[index], progress);
             for (auto total = totals_.begin(); const Grid<double>& period : people->periods) {
@@ -18,15 +17,25 @@ PopulationGrids::PopulationGrids(const RiskCalculation& calculation, Run& run)
             }
             if (tiles.size() == 1) whole_ = people;
         }
-    });
+        check_totals(run.warn());
+    };
+    // A single tile is kept for the work. Several are read again, each when it is computed.
+    if (tiles.size() == 1) {
+        run.read(add_up);
+    } else {
+        run.check_inputs(add_up);
+    }
+}
+
+void PopulationGrids::check_totals(const Warn& warn) const {
     if (std::ranges::max(totals_) == 0) {
         throw InputError("`population` has nobody within {}. Check its CRS.",
-                         calculation.grid().describe());
+                         calculation_->grid().describe());
     }
     for (std::size_t period = 0; period < totals_.size(); ++period) {
         if (totals_[period] > 0) continue;
-        run.warn()(fmt::format("Nobody is on the grid by {}. Check that population's CRS.",
-                               period_names.at(period)));
+        warn(fmt::format("Nobody is on the grid by {}. Check that population's CRS.",
+                         period_names.at(period)));
     }
 }
 

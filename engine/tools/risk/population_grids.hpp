@@ -23,6 +23,7 @@ public:
     std::shared_ptr<const People> around(const Tile& tile, Progress& progress) const;
 
 private:
+    void check_totals(const Warn& warn) const;
     std::shared_ptr<const People> read(Window cells, Progress& progress) const;
 
     const RiskCalculation* calculation_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/execution/executor.hpp"
 #include "engine/tools/risk/calculation.hpp"
 #include "resources/styles.hpp"
 
@@ -61,6 +62,7 @@ Declaration declare(RiskContoursOptions& options) {
 Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const io::ValueReader reader(options.input, "input", run.warn(), run.progress());
+    run.inputs().note_files(reader.files());
     const Georeference& grid = reader.georeference();
     const Caveat caveat = risk::illustrative_caveat();
     const bool is_illustrative =
@@ -69,12 +71,10 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
 
     std::unique_ptr<risk::Zoning> zoning;
     run.read([&](Progress& /*progress*/) {
-        zoning = std::make_unique<risk::Zoning>(options, grid, run.inputs());
+        zoning = std::make_unique<risk::Zoning>(options, io::InputGrid(grid, run.inputs()));
     });
-    std::vector<std::string> files = reader.files();
-    std::ranges::copy(zoning->files(), std::back_inserter(files));
-    run.plan({.input_files = std::move(files),
-              .reach = grid.window(),
+    Executor executor(
+        run, {.reach = grid.window(),
               .returned_bytes = 2 * sizeof(double) * static_cast<std::size_t>(grid.window().size()),
               .to_shrink = "cut the grid down to the airport"});
 
@@ -82,15 +82,17 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     run.read([&](Progress& progress) { risk = reader.read(grid.window(), progress); });
     check_risks(risk.view(), reader, run.warn());
     std::vector<risk::Zone> zones;
-    run.compute_on_cpu([&](Progress& progress) {
+    executor.compute_on_cpu([&](Progress& progress) {
         zoning->check_edge(zoning->highest_near_edge(risk.view(), grid.window()));
         zones = zoning->zones_of(risk.view(), progress);
     });
 
-    const Features polygons = zoning->polygons_of(zones, is_illustrative ? caveat.word : "");
-    return run.finish({{options.output, polygons}},
-                      {{"contour_count", static_cast<double>(polygons.shapes.size())},
-                       {"widest_km2", zones.front().km2}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        const Features polygons = zoning->polygons_of(zones, is_illustrative ? caveat.word : "");
+        return {{{options.output, polygons}},
+                {{"contour_count", static_cast<double>(polygons.shapes.size())},
+                 {"widest_km2", zones.front().km2}}};
+    });
 }
 
 }  // namespace terracast

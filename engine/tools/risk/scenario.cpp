@@ -51,18 +51,16 @@ std::string Layout::way() const {
     return fmt::format("{:g} to {:g} degrees", sector_start, end > 360 ? end - 360 : end);
 }
 
-Scenario::Scenario(const RiskOptions& options, const Warn& warn, Progress& progress)
-    : airport(options, warn, progress), routes(options.routes, airport, {options, warn, progress}) {
-    const AircraftTypes types =
-        AircraftTypes::read(options.aircraft_types, {options, warn, progress});
-    for (const auto& more : {airport.files(), routes.files(), types.files}) {
-        std::ranges::copy(more, std::back_inserter(files));
+Scenario::Scenario(const RiskOptions& options, const io::InputContext& context)
+    : airport(options, context), routes(options.routes, airport, context) {
+    const AircraftTypes types = AircraftTypes::read(options.aircraft_types, context);
+    for (const auto& models : {options.rates, options.location_model, options.consequences}) {
+        context.note_files(models);
     }
     for (int table = 0; const std::string& source : options.traffic) {
         const Models models = models_for(table, options);
-        const Traffic& read = traffic.emplace_back(
-            read_traffic(source, airport, routes, types, {options, warn, progress}));
-        std::ranges::copy(read.files, std::back_inserter(files));
+        const Traffic& read =
+            traffic.emplace_back(read_traffic(source, airport, routes, types, context));
         for (const Flights& flights : read.rows) {
             for (const Accident accident : accidents_of(flights.aircraft.group(), flights.phase)) {
                 try {
@@ -71,9 +69,9 @@ Scenario::Scenario(const RiskOptions& options, const Warn& warn, Progress& progr
                     throw read.bad_row(flights, error.what());
                 }
             }
-            progress.poll();
+            context.progress.poll();
         }
-        check_generations(read, *models.rates, warn);
+        check_generations(read, *models.rates, context.warn);
         ++table;
     }
     if (crashes.empty()) throw InputError("`traffic` has no movements, or their rates are all 0.");
@@ -93,7 +91,6 @@ Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& opti
         if ((kept->second.*part).empty()) {
             throw InputError("`{}` '{}' has no [[{}]].", parameter, source, part_name);
         }
-        files.push_back(source);
         return &kept->second;
     };
     Models models{.rates = model(options.rates, "rates", built_in_rates, &Model::rates, "rates")};

@@ -35,7 +35,7 @@ struct Layout {
 /// holds pointers to its own members, so it cannot be copied or moved.
 class Scenario {
 public:
-    Scenario(const RiskOptions& options, const Warn& warn, Progress& progress);
+    Scenario(const RiskOptions& options, const io::InputContext& context);
     ~Scenario() = default;
     Scenario(const Scenario&) = delete;
     Scenario& operator=(const Scenario&) = delete;
@@ -45,7 +45,6 @@ public:
     Airport airport;
     Routes routes;
     std::deque<Traffic> traffic;
-    std::vector<std::string> files;
 
     std::vector<kernels::Density> densities;
     std::vector<Layout> layouts;  ///< One for each density.

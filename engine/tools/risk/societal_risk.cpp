@@ -52,9 +52,9 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::RiskCalculation& cal
 }
 
 /// Adds a tile's expected deaths and F(N), for one part of the traffic, to `sum`.
-void add_to(kernels::SocietalRisk& sum, Packet& partial) {
-    sum.expected_deaths += partial.take<double>();
-    const auto frequencies = partial.take_list<double>();
+void add_to(kernels::SocietalRisk& sum, const PartialResult& partial, int part) {
+    sum.expected_deaths += partial.value<double>(fmt::format("expected_deaths_{}", part));
+    const auto frequencies = partial.list<double>(fmt::format("frequencies_{}", part));
     sum.frequencies.resize(frequencies.size());
     std::ranges::transform(sum.frequencies, frequencies, sum.frequencies.begin(), std::plus());
 }
@@ -160,34 +160,38 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
         if (calculation.wants_zones()) {
             kernels::individual_risk(tile.job, whole, cells.view(), device, progress);
         }
-        Packet partial = calculation.partial_result_of(
+        PartialResult partial = calculation.partial_result_of(
             tile, results.front().shares,
             calculation.wants_zones() ? cells.view() : GridView<double>{});
-        for (const kernels::SocietalRisk& result : results) {
-            partial.add(result.expected_deaths);
-            partial.add(result.frequencies);
+        for (int part = 0; const kernels::SocietalRisk& result : results) {
+            partial.add(fmt::format("expected_deaths_{}", part), result.expected_deaths);
+            partial.add(fmt::format("frequencies_{}", part++), result.frequencies);
         }
-        sink.add_partial(std::move(partial));
+        sink.add_partial(partial);
     };
     curves.results.resize(split.parts.size());
-    run.compute_in_parts(
+    calculation.executor().compute_tiles(
         [&](Window cells, Progress& reading) -> PartStep {
             const auto tile = calculation.tile_of(cells);
             return [&, tile, people = population_grids.around(*tile, reading)](auto&&... rest) {
                 compute(*tile, *people, rest...);
             };
         },
-        [&](Packet& partial) {
-            calculation.take(partial);
-            for (kernels::SocietalRisk& sum : curves.results) add_to(sum, partial);
+        [&](const PartialResult& partial) {
+            calculation.merge(partial);
+            for (int part = 0; kernels::SocietalRisk& sum : curves.results)
+                add_to(sum, partial, part++);
         });
-    check_extent(calculation.shares(), run.warn());
-    calculation.conclude();
 
-    return calculation.finish({{options.output, curves.table(calculation.model_names())}},
-                              {{"expected_deaths", curves.results.front().expected_deaths},
-                               {"people", population_grids.total_by_day()}},
-                              [&](Page& page) { curves.add_to(page); });
+    return run.finish([&](Progress& progress) {
+        check_extent(calculation.shares(), run.warn());
+        calculation.conclude(progress);
+        return calculation.with_shared_results(
+            {{{options.output, curves.table(calculation.model_names())}},
+             {{"expected_deaths", curves.results.front().expected_deaths},
+              {"people", population_grids.total_by_day()}}},
+            [&](Page& page) { curves.add_to(page); });
+    });
 }
 
 }  // namespace terracast

@@ -17,14 +17,12 @@ bool is_class(double value) {
 
 }  // namespace
 
-TerrainReader::TerrainReader(const RasterInput& input, Georeference grid,
-                             const io::InputContext& context)
-    : grid_(std::move(grid)), warn_(context.warn) {
+TerrainReader::TerrainReader(const RasterInput& input, const io::InputGrid& inputs)
+    : grid_(inputs.grid()), warn_(inputs.context().warn) {
     if (io::is_vector(input)) {
-        polygons_ = io::read_features(input.path, "terrain", grid_, context, io::Keep::near_grid);
-        io::move_to(grid_, polygons_, warn_, context.progress);
+        polygons_ = inputs.read_features(input.path, "terrain", io::Keep::near_grid);
     } else {
-        raster_.emplace(input, "terrain", warn_, context.progress, &grid_.crs);
+        raster_ = inputs.open_values(input, "terrain");
     }
 }
 

@@ -1,16 +1,13 @@
 // The terrain class of each crash cell.
 #pragma once
 
-#include "engine/io/raster/value_reader.hpp"
-#include "engine/io/table/read_table.hpp"
+#include "engine/io/input_grid.hpp"
 
 namespace terracast::risk {
 
 class TerrainReader {
 public:
-    TerrainReader(const RasterInput& input, Georeference grid, const io::InputContext& context);
-
-    std::vector<std::string> files() const { return raster_ ? raster_->files() : polygons_.files; }
+    TerrainReader(const RasterInput& input, const io::InputGrid& inputs);
 
     /// Reads each cell's terrain class, counted from 0 as in the kernels.
     Grid<std::uint8_t> read(Progress& progress) const;

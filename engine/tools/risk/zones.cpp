@@ -53,28 +53,20 @@ std::string Zone::label() const {
     return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
 }
 
-Zoning::Zoning(const ZoneOptions& options, Georeference grid, const io::InputContext& context)
+Zoning::Zoning(const ZoneOptions& options, const io::InputGrid& inputs)
     : options_(&options),
-      grid_(std::move(grid)),
+      grid_(inputs.grid()),
       inland_(inland_of(grid_)),
-      warn_(context.warn),
-      population_(Population::read(options, grid_, context)) {
+      warn_(inputs.context().warn),
+      population_(Population::read(options, inputs)) {
     if (options.levels.empty()) throw InputError("`levels` is empty.");
     if (options.weather_margin > 0 && std::ranges::count(options.levels, level_with_margin) == 0) {
         warn_("`weather_margin` has no effect, since 1e-5 is not among `levels`.");
     }
     if (options.buildings.empty()) return;
-    io::InputTable input_table =
-        io::read_features(options.buildings, "buildings", grid_, context, io::Keep::near_grid);
-    io::move_to(grid_, input_table, warn_, context.progress);
-    buildings_ = io::one_for_each(input_table, warn_, context.progress);
-    building_files_ = input_table.files;
-}
-
-std::vector<std::string> Zoning::files() const {
-    std::vector<std::string> all = population_.files;
-    std::ranges::copy(building_files_, std::back_inserter(all));
-    return all;
+    buildings_ =
+        io::one_for_each(inputs.read_features(options.buildings, "buildings", io::Keep::near_grid),
+                         warn_, inputs.context().progress);
 }
 
 double Zoning::km2_of(const io::Shape& shape) const {

@@ -23,11 +23,10 @@ struct Zone {
 class Zoning {
 public:
     /// Reads the population and the buildings. The options must outlive this object.
-    Zoning(const ZoneOptions& options, Georeference grid, const io::InputContext& context);
+    Zoning(const ZoneOptions& options, const io::InputGrid& inputs);
 
     const Population& population() const { return population_; }
     bool has_buildings() const { return buildings_ != nullptr; }
-    std::vector<std::string> files() const;
 
     /// Traces a zone for each level, starting with the lowest, whose zone is the widest.
     std::vector<Zone> zones_of(GridView<const double> risk, Progress& progress) const;
@@ -51,7 +50,6 @@ private:
     Warn warn_;
     Population population_;
     std::unique_ptr<io::Counts> buildings_;
-    std::vector<std::string> building_files_;
 };
 
 }  // namespace terracast::risk

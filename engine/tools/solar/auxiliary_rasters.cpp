@@ -25,22 +25,13 @@ AuxiliaryRasters::AuxiliaryRasters(Run& run, TiledDem& terrain, const LightMapOp
     : AuxiliaryRasters(run, terrain, static_cast<const SunlightOptions&>(options)) {
     open(sky_view_, options.sky_view);
     if (options.mask) {
-        mask_.emplace(options.mask, "mask", terrain.dem(), run.inputs());
+        mask_ = terrain.inputs().open_mask(options.mask, "mask");
     }
 }
 
 void AuxiliaryRasters::open(Input& input, const RasterInput& raster) {
     if (!raster) return;
-    input.reader.emplace(io::HeightReader::of_plain_values(raster, input.parameter, run_->warn(),
-                                                           run_->progress(), terrain_->dem()));
-}
-
-std::vector<std::string> AuxiliaryRasters::files() const {
-    std::vector<std::string> files = mask_ ? mask_->files() : std::vector<std::string>{};
-    for (const Input* const input : {&albedo_, &geoid_, &sky_view_}) {
-        if (input->reader) std::ranges::copy(input->reader->files(), std::back_inserter(files));
-    }
-    return files;
+    input.reader = terrain_->inputs().open_continuous(raster, input.parameter);
 }
 
 int AuxiliaryRasters::grids() const {
@@ -109,7 +100,7 @@ void AuxiliaryRasters::check(const Input& input) const {
 }
 
 void AuxiliaryRasters::read(Progress& progress) {
-    const Tiling tiles = run_->tiles();
+    const Tiling tiles = terrain_->executor().tiles_in_ram();
     for (int index = 0; grids() > 0 && index < tiles.size(); ++index) {
         auto auxiliary_tile = read(*terrain_->part(tiles[index], progress), true, progress);
         if (tiles.size() == 1) whole_ = std::move(auxiliary_tile);

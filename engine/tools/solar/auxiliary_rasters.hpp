@@ -26,7 +26,6 @@ public:
     AuxiliaryRasters(Run& run, TiledDem& terrain, const SunlightOptions& options);
     AuxiliaryRasters(Run& run, TiledDem& terrain, const LightMapOptions& options);
 
-    std::vector<std::string> files() const;
     int grids() const;
 
     /// Scans all the rasters and throws on bad values. Call it after TiledDem::read().

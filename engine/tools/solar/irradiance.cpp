@@ -82,12 +82,16 @@ Summary irradiance(IrradianceOptions options, const Feedback& feedback) {
     const solar::Schedule schedule = schedule_of(options);
     const RasterOutput no_sun_hours;
     solar::LightMaps maps(run, options, no_sun_hours);
-    maps.prepare(schedule, {}, options.time ? "" : "take a longer `step`, or ");
+    maps.prepare(schedule, options.time ? "" : "take a longer `step`, or ");
 
-    io::Statistics light;
-    for (const io::Statistics& instant : maps.compute(schedule)) light.include(instant);
-    if (light.highest == 0) run.warn()("The Sun is below the horizon, so there is no light.");
-    return run.finish({}, {{"mean_w_m2", light.mean()}, {"max_w_m2", light.highest}});
+    maps.compute(schedule);
+
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        io::Statistics light;
+        for (const io::Statistics& instant : maps.statistics(schedule)) light.include(instant);
+        if (light.highest == 0) run.warn()("The Sun is below the horizon, so there is no light.");
+        return {{}, {{"mean_w_m2", light.mean()}, {"max_w_m2", light.highest}}};
+    });
 }
 
 }  // namespace terracast

@@ -172,7 +172,7 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
         solar::correct_time_shift(*weather, station.place, run.warn(), run.progress());
         if (!weather->reads_as_in_0_1) run.note_correction();
     }
-    maps.prepare(schedule, weather ? weather->files : std::vector<std::string>{},
+    maps.prepare(schedule,
                  options.interval == Interval::total ? "" : "take a longer `interval`, or ");
 
     if (weather) {
@@ -184,10 +184,15 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
         schedule.clouds = std::bind_front(&solar::Clouds::during, clouds);
     }
 
-    double mean = 0;
-    for (const io::Statistics& band_period : maps.compute(schedule)) mean += band_period.mean();
-    return run.finish(
-        {}, {{"mean_kwh_m2", mean}, {"days", (period.end - period.start) / seconds_per_day}});
+    maps.compute(schedule);
+
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        double mean = 0;
+        for (const io::Statistics& band_period : maps.statistics(schedule))
+            mean += band_period.mean();
+        return {{},
+                {{"mean_kwh_m2", mean}, {"days", (period.end - period.start) / seconds_per_day}}};
+    });
 }
 
 }  // namespace terracast

@@ -42,14 +42,12 @@ LightMaps::LightMaps(Run& run, const LightMapOptions& options, const RasterOutpu
     terrain_.require_place();
 }
 
-void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files,
-                        std::string to_shrink) {
+void LightMaps::prepare(const Schedule& schedule, std::string to_shrink) {
     if (schedule.steps() > max_steps) {
         throw InputError(
             "That is {} steps, and the limit is {}. Take a longer `step` or a shorter period.",
             schedule.steps(), max_steps);
     }
-    std::ranges::copy(auxiliary_.files(), std::back_inserter(files));
     const std::int64_t cells = terrain_.targets().size();
     const std::vector outputs{&options_->output, &options_->direct, &options_->diffuse,
                               &options_->reflected, sun_hours_};
@@ -59,24 +57,22 @@ void LightMaps::prepare(const Schedule& schedule, std::vector<std::string> files
     const double rays =
         sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
     terrain_.plan(
-        {.files = std::move(files),
-         .grids = auxiliary_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
+        {.grids = auxiliary_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
          .bytes = sizeof(kernels::TimeStep) * static_cast<std::size_t>(schedule.steps()),
          .rays = rays * static_cast<double>(cells),
          .bands = std::ssize(schedule.band_periods) * std::ssize(ranges_),
          .rasters = outputs,
          .to_shrink = std::move(to_shrink),
          .needs_heights = true});
-    run_->read([&](Progress& progress) {
-        terrain_.read(progress);
-        auxiliary_.read(progress);
-        if (options_->sky_view && run_->is_root()) check_given_sky_view(progress);
-    });
+    terrain_.read();
+    run_->read([&](Progress& progress) { auxiliary_.read(progress); });
+    if (options_->sky_view)
+        run_->check_inputs(std::bind_front(&LightMaps::check_given_sky_view, this));
 }
 
 /// Checks the user's sky view raster, on the middle tile only.
 void LightMaps::check_given_sky_view(Progress& progress) {
-    const Tiling tiles = run_->tiles();
+    const Tiling tiles = terrain_.executor().tiles_in_ram();
     const auto part = terrain_.part(tiles[tiles.size() / 2], progress);
     check_sky_view(auxiliary_.over(*part, progress)->sky_view.view(), part->setup,
                    {.directions = options_->directions, .receiver = receiver_}, progress,
@@ -143,11 +139,11 @@ void LightMaps::compute_part(const Lighting& lighting, const AuxiliaryTile& auxi
     }
 }
 
-std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
+void LightMaps::compute(const Schedule& schedule) {
     const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
         return run_->begin(output, terrain_.results(), labels_for(schedule, ranges));
     };
-    const io::RasterSink* const global = begin(options_->output, ranges_);
+    global_ = begin(options_->output, ranges_);
     for (const RasterOutput* const more :
          {&options_->direct, &options_->diffuse, &options_->reflected}) {
         begin(*more, ranges_);
@@ -170,7 +166,7 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
             ranges_, [&](const Wavelengths& range) { return even_share(range, progress); });
     });
 
-    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+    terrain_.executor().compute_tiles([&](Window targets, Progress& reading) -> PartStep {
         const std::shared_ptr<const DemTile> part = terrain_.part(targets, reading);
         return [&, part, auxiliary_tile = auxiliary_.over(*part, reading)](
                    Device device, Progress& progress, const TileSink& sink) {
@@ -180,8 +176,10 @@ std::vector<io::Statistics> LightMaps::compute(const Schedule& schedule) {
             compute_part(lighting, *auxiliary_tile, caster, Night(part->setup.sites.nodes), sink);
         };
     });
+}
 
-    std::vector<io::Statistics> first_range = global->statistics();
+std::vector<io::Statistics> LightMaps::statistics(const Schedule& schedule) const {
+    std::vector<io::Statistics> first_range = global_->statistics();
     first_range.resize(schedule.band_periods.size());
     if (first_range.front().count == 0) {
         run_->warn()("No cell has a height, a mark in `mask` and a sky view, so all are nodata.");

@@ -15,17 +15,20 @@ public:
 
     TiledDem& terrain() { return terrain_; }
 
-    /// Plans the run and reads the rasters. `files` are the tool's further inputs.
-    void prepare(const Schedule& schedule, std::vector<std::string> files, std::string to_shrink);
+    /// Plans the run and reads the rasters.
+    void prepare(const Schedule& schedule, std::string to_shrink);
 
     /// Returns the albedo raster's mean, or the constant albedo if there is no raster.
     double mean_albedo() const { return auxiliary_.mean_albedo(); }
 
     double mean_sea_level() const { return auxiliary_.mean_sea_level(); }
 
-    /// Computes and writes the outputs. Returns the statistics of each period's global light, in
-    /// the first wavelength range.
-    std::vector<io::Statistics> compute(const Schedule& schedule);
+    /// Computes and writes the outputs.
+    void compute(const Schedule& schedule);
+
+    /// Returns the statistics of each period's global light, in the first wavelength range. Call it
+    /// in Run::finish().
+    std::vector<io::Statistics> statistics(const Schedule& schedule) const;
 
 private:
     struct Lighting;
@@ -41,6 +44,7 @@ private:
     Run* run_;
     const LightMapOptions* options_;
     const RasterOutput* sun_hours_;
+    const io::RasterSink* global_ = nullptr;
     kernels::Receiver receiver_;
     std::vector<Wavelengths> ranges_;
     TiledDem terrain_;

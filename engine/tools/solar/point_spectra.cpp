@@ -97,23 +97,56 @@ std::vector<Spectrum> spectra_of(const TilePoints& points, Window targets,
     return spectra;
 }
 
+constexpr auto components = std::to_array<std::pair<const char*, double SpectralLight::*>>({
+    {"wavelength", &SpectralLight::wavelength},
+    {"global", &SpectralLight::global},
+    {"direct", &SpectralLight::direct},
+    {"diffuse", &SpectralLight::diffuse},
+    {"reflected", &SpectralLight::reflected},
+    {"direct_normal", &SpectralLight::direct_normal},
+    {"diffuse_horizontal", &SpectralLight::diffuse_horizontal},
+    {"extraterrestrial", &SpectralLight::extraterrestrial},
+});
+
+PartialResult partial_result_of(const std::vector<int>& points,
+                                const std::vector<Spectrum>& spectra) {
+    PartialResult partial;
+    partial.add("points", points);
+    for (const auto& [name, member] : components) {
+        std::vector<double> values;
+        values.reserve(spectra.size() * band_count);
+        for (const Spectrum& spectrum : spectra) {
+            std::ranges::transform(spectrum, std::back_inserter(values), member);
+        }
+        partial.add(name, std::move(values));
+    }
+    return partial;
+}
+
 }  // namespace
 
-std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
-                                 Run& run) {
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         if (points.indices_in(tile).empty()) return [](auto&&...) {};
         const auto part = scene.terrain.part(tile, reading);
         return [&, part, auxiliary_tile = scene.auxiliary.over(*part, reading)](
                    Device device, Progress& progress, const TileSink& sink) {
             const TilePoints some(*part, points);
-            sink.add_partial(Packet::of(
+            sink.add_partial(partial_result_of(
                 some.indices,
                 spectra_of(some, part->targets, *auxiliary_tile, scene, device, progress)));
         };
     };
     std::vector<Spectrum> spectra(points.all().size());
-    run.compute_in_parts(read, [&](Packet& partial) { partial.take_into(std::span(spectra)); });
+    scene.terrain.executor().compute_tiles(read, [&](const PartialResult& partial) {
+        const std::span<const int> indices = partial.indices("points", spectra.size());
+        for (const auto& [name, member] : components) {
+            auto next = partial.list<double>(name, indices.size() * band_count).begin();
+            for (const int index : indices) {
+                for (SpectralLight& light : spectra[index]) light.*member = *next++;
+            }
+        }
+    });
     return spectra;
 }
 

@@ -46,7 +46,6 @@ struct SpectrumScene {
 };
 
 /// Computes the spectrum at each point, by running all of the run's tiles.
-std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene,
-                                 Run& run);
+std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumScene& scene);
 
 }  // namespace terracast::solar

@@ -68,7 +68,7 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
                   .rays = static_cast<double>(targets.size()),
                   .rasters = {&options.output},
                   .needs_heights = true});
-    run.read([&](Progress& progress) { terrain.read(progress); });
+    terrain.read();
 
     const io::Statistics heights = terrain.heights_of_targets();
     const solar::Atmosphere standard;
@@ -91,14 +91,17 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
         kernels::shadow(caster, job, {.lit = lit.view()});
         sink(options.output, 0, lit.view());
     });
-    const io::Statistics lit_cells = verdicts->overall();
-    if (sun.elevation <= 0 && lit_cells.sum == 0) {
-        run.warn()("The Sun is below the horizon, so every cell is shaded.");
-    }
-    return run.finish({}, {{"lit_cells", lit_cells.sum},
-                           {"shaded_cells", static_cast<double>(lit_cells.count) - lit_cells.sum},
-                           {"sun_azimuth", sun.azimuth},
-                           {"sun_elevation", sun.elevation}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        const io::Statistics lit_cells = verdicts->overall();
+        if (sun.elevation <= 0 && lit_cells.sum == 0) {
+            run.warn()("The Sun is below the horizon, so every cell is shaded.");
+        }
+        return {{},
+                {{"lit_cells", lit_cells.sum},
+                 {"shaded_cells", static_cast<double>(lit_cells.count) - lit_cells.sum},
+                 {"sun_azimuth", sun.azimuth},
+                 {"sun_elevation", sun.elevation}}};
+    });
 }
 
 }  // namespace terracast

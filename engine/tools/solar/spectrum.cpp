@@ -115,35 +115,31 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     const std::size_t bytes_per_point =
         (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
     io::check_row_count(options.output.path, points.all().size() * solar::band_count);
-    std::vector<std::string> files = auxiliary.files();
-    std::ranges::copy(points.files(), std::back_inserter(files));
-    terrain.plan({.files = std::move(files),
-                  .grids = auxiliary.grids(),
+    terrain.plan({.grids = auxiliary.grids(),
                   .bytes = bytes_per_point * points.all().size(),
                   .rays = static_cast<double>(points.all().size()) * options.directions,
                   .to_shrink = "take fewer `points`, or ",
                   .needs_heights = true});
-    run.read([&](Progress& progress) {
-        terrain.read(progress, &points);
-        auxiliary.read(progress);
-    });
+    terrain.read(&points);
+    run.read([&](Progress& progress) { auxiliary.read(progress); });
 
-    const std::vector<solar::Spectrum> spectra = solar::spectra_at(
-        points, {terrain, auxiliary, options, receiver, solar::sun_at(instant)}, run);
+    const std::vector<solar::Spectrum> spectra =
+        solar::spectra_at(points, {terrain, auxiliary, options, receiver, solar::sun_at(instant)});
 
-    double sum = 0;
-    for (const solar::Spectrum& each : spectra) sum += broadband(each);
-    if (sum == 0) run.warn()("The Sun is below the horizon, so there is no light.");
-    Plot plot;
-    if (options.plot) {
-        for (const io::PlacedPoint& point : plotted(points.all(), run.warn())) {
-            plot.charts.push_back(chart_of(spectra.at(plot.charts.size()), point,
-                                           {time.clock, time.clock - instant}));
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        double sum = 0;
+        for (const solar::Spectrum& each : spectra) sum += broadband(each);
+        if (sum == 0) run.warn()("The Sun is below the horizon, so there is no light.");
+        Plot plot;
+        if (options.plot) {
+            for (const io::PlacedPoint& point : plotted(points.all(), run.warn())) {
+                plot.charts.push_back(chart_of(spectra.at(plot.charts.size()), point,
+                                               {time.clock, time.clock - instant}));
+            }
         }
-    }
-    return run.finish(
-        {{options.output, table_of(spectra, points, terrain.grid())}, {options.plot, plot}},
-        {{"mean_w_m2", sum / static_cast<double>(spectra.size())}});
+        return {{{options.output, table_of(spectra, points, terrain.grid())}, {options.plot, plot}},
+                {{"mean_w_m2", sum / static_cast<double>(spectra.size())}}};
+    });
 }
 
 }  // namespace terracast

@@ -84,8 +84,7 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
     io::check_row_count(options.profile.path, rows);
     const std::int64_t rays = targets.size() * bands + static_cast<std::int64_t>(rows);
     terrain.plan(
-        {.files = points ? points->files() : std::vector<std::string>{},
-         .bytes = rows * (HorizonProfiles::bytes_per_row + io::bytes_per_row(options.profile, 7)),
+        {.bytes = rows * (HorizonProfiles::bytes_per_row + io::bytes_per_row(options.profile, 7)),
          .rays = static_cast<double>(rays),
          .bands = std::max(bands, 1),
          .rasters = {&options.output},
@@ -93,7 +92,7 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
          .more_grids = [bands](Window part) {
              return std::min(bands, kernels::horizons_held(part));
          }});
-    run.read([&](Progress& progress) { terrain.read(progress, points ? &*points : nullptr); });
+    terrain.read(points ? &*points : nullptr);
 
     io::RasterSink* const raster = run.begin(options.output, terrain.results(), labels_for(bands));
     std::optional<HorizonProfiles> profiles;
@@ -115,14 +114,16 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
             });
         };
     };
-    run.compute_in_parts(read, [&](Packet& partial) { profiles.value().take(partial); });
+    terrain.executor().compute_tiles(
+        read, [&](const PartialResult& partial) { profiles.value().merge(partial); });
 
-    io::Statistics angles = raster != nullptr ? raster->overall() : io::Statistics{};
-    if (profiles) angles.include(profiles->statistics());
-    return run.finish(
-        {{options.profile, profiles && options.profile ? profiles->table() : Table{}},
-         {options.plot, profiles && options.plot ? profiles->plot(run.warn()) : Plot{}}},
-        {{"max_horizon", angles.highest}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        io::Statistics angles = raster != nullptr ? raster->overall() : io::Statistics{};
+        if (profiles) angles.include(profiles->statistics());
+        return {{{options.profile, profiles && options.profile ? profiles->table() : Table{}},
+                 {options.plot, profiles && options.plot ? profiles->plot(run.warn()) : Plot{}}},
+                {{"max_horizon", angles.highest}}};
+    });
 }
 
 }  // namespace terracast

@@ -58,25 +58,29 @@ HorizonProfiles::HorizonProfiles(const TiledDem& terrain, const io::PlacedPoints
       angles_(directions, static_cast<int>(points.all().size())),
       metres_(directions, angles_.rows()) {}
 
-Packet HorizonProfiles::compute(const TilePoints& some, Device device, Progress& progress) const {
-    Packet partial = Packet::of(some.indices);
+PartialResult HorizonProfiles::compute(const TilePoints& some, Device device,
+                                       Progress& progress) const {
+    Grid<float> all_angles(static_cast<int>(some.indices.size()), angles_.cols());
+    Grid<float> all_metres(all_angles.cols(), all_angles.rows());
     kernels::RayCaster caster(some.setup, device, progress);
-    kernels::horizons(caster, angles_.cols(), true,
-                      [&](int /*direction*/, auto angles, auto metres) {
-                          partial.add(angles.cells());
-                          partial.add(metres.cells());
-                      });
+    kernels::horizons(caster, angles_.cols(), true, [&](int direction, auto angles, auto metres) {
+        std::ranges::copy(angles.cells(), all_angles.view().row(direction));
+        std::ranges::copy(metres.cells(), all_metres.view().row(direction));
+    });
+    PartialResult partial;
+    partial.add("points", some.indices);
+    partial.add("angles", all_angles);
+    partial.add("metres", all_metres);
     return partial;
 }
 
-void HorizonProfiles::take(Packet& partial) {
-    const auto indices = partial.take_list<int>();
-    for (int direction = 0; direction < angles_.cols(); ++direction) {
-        for (Grid<float>* const grid : {&angles_, &metres_}) {
-            for (auto point = indices.begin(); const float value : partial.take_list<float>()) {
-                (*grid)[{direction, *point++}] = value;
-            }
-        }
+void HorizonProfiles::merge(const PartialResult& partial) {
+    const std::span<const int> points = partial.indices("points", angles_.rows());
+    const Window shape{0, 0, static_cast<int>(points.size()), angles_.cols()};
+    for (const auto& [name, all] :
+         {std::pair("angles", angles_.view()), {"metres", metres_.view()}}) {
+        for_each_cell(partial.grid<float>(name, shape), shape,
+                      [&](Cell cell, float value) { all[{cell.row, points[cell.col]}] = value; });
     }
 }
 

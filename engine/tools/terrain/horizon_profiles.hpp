@@ -16,8 +16,8 @@ public:
 
     /// Computes the horizons of one tile's points, as a partial result for take(). Each direction
     /// of each point is one unit of progress.
-    Packet compute(const TilePoints& some, Device device, Progress& progress) const;
-    void take(Packet& partial);
+    PartialResult compute(const TilePoints& some, Device device, Progress& progress) const;
+    void merge(const PartialResult& partial);
 
     io::Statistics statistics() const { return io::Statistics::of(angles_.view()); }
     Table table() const;

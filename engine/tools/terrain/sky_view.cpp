@@ -53,7 +53,7 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
     terrain.plan({.grids = options.openness ? 2 : 1,
                   .rays = static_cast<double>(rays),
                   .rasters = {&options.output, &options.openness}});
-    run.read([&](Progress& progress) { terrain.read(progress); });
+    terrain.read();
 
     const io::RasterSink* const sky = run.begin(options.output, terrain.results());
     run.begin(options.openness, terrain.results());
@@ -64,7 +64,9 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
         sink(options.output, 0, shares.view());
         sink(options.openness, 0, openness.view());
     });
-    return run.finish({}, {{"mean_sky_view", sky->overall().mean()}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        return {{}, {{"mean_sky_view", sky->overall().mean()}}};
+    });
 }
 
 }  // namespace terracast

@@ -37,7 +37,7 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
     terrain.plan({.grids = options.aspect ? 2 : 1,
                   .rays = 0.1 * static_cast<double>(targets.size()),
                   .rasters = {&options.output, &options.aspect}});
-    run.read([&](Progress& progress) { terrain.read(progress); });
+    terrain.read();
 
     const io::RasterSink* const slopes = run.begin(options.output, terrain.results());
     run.begin(options.aspect, terrain.results());
@@ -48,7 +48,9 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
         sink(options.output, 0, slope.view());
         sink(options.aspect, 0, aspect.view());
     });
-    return run.finish({}, {{"mean_slope", slopes->overall().mean()}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        return {{}, {{"mean_slope", slopes->overall().mean()}}};
+    });
 }
 
 }  // namespace terracast

@@ -1,12 +1,10 @@
 #include "engine/tools/terrain/tiled_dem.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/geodesy/seam.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace terracast {
 
@@ -24,10 +22,9 @@ double cpu_seconds_per_ray(Cell halo, Window ground) {
 
 TiledDem::TiledDem(Run& run, const DemOptions& options)
     : run_(&run),
-      dem_(options.input, {}, run.warn(), run.progress()),
+      inputs_(options.input, run.inputs()),
       globe_(grid()),
-      targets_(options.extent ? grid().window_of(*options.extent, "extent", run.warn())
-                              : grid().window()) {}
+      targets_(inputs_.window_of(options.extent, run.warn())) {}
 
 TiledDem::TiledDem(Run& run, const RayOptions& options)
     : TiledDem(run, static_cast<const DemOptions&>(options)) {
@@ -39,11 +36,11 @@ void TiledDem::require_place() const {
         throw InputError(
             "The Sun's position needs the DEM's latitude and longitude, and {} has {}. Assign its "
             "CRS with `crs`, such as EPSG:32633.",
-            dem_.name(), grid().crs ? "only a local CRS" : "no CRS");
+            inputs_.dem().name(), grid().crs ? "only a local CRS" : "no CRS");
     }
     if (std::abs(grid().crs.ellipsoid().equatorial_radius / 6'378'137 - 1) > 0.01) {
         throw InputError("The Sun and the air are modelled for the Earth, and {} is in {}.",
-                         dem_.name(), grid().crs.name());
+                         inputs_.dem().name(), grid().crs.name());
     }
 }
 
@@ -56,9 +53,7 @@ Coordinates TiledDem::place_of(Cell cell) const {
         grid().describe());
 }
 
-Window TiledDem::ground_of(Window targets) const {
-    return within_grid(targets.grown(halo_), grid().window(), dem_.period());
-}
+Window TiledDem::ground_of(Window targets) const { return inputs_.existing(targets.grown(halo_)); }
 
 bool TiledDem::serves_all_tiles() const {
     return ground_of(Window::of({targets_.col, targets_.row})) ==
@@ -91,7 +86,7 @@ void TiledDem::plan(Requirements needs) {
     // Throws if the coordinates do not fit the CRS.
     GroundFrame(grid()).move_to({middle_of(targets_)});
     halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
-    if (dem_.period() > 0) halo_.col = std::min(halo_.col, dem_.period() / 2 + 2);
+    if (inputs_.period() > 0) halo_.col = std::min(halo_.col, inputs_.period() / 2 + 2);
     if (ray_options_ != nullptr) {
         const double longest = std::min(reach, globe_.span());
         if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
@@ -101,9 +96,7 @@ void TiledDem::plan(Requirements needs) {
 
     const auto returned = std::ranges::count_if(needs.rasters, &RasterOutput::in_memory);
     const std::int64_t bands = std::min<std::int64_t>(needs.bands, io::max_bands);
-    std::ranges::copy(dem_.files(), std::back_inserter(needs.files));
-    Plan plan{.input_files = needs.files,
-              .reach = ground_of(targets_),
+    Plan plan{.reach = ground_of(targets_),
               .results = targets_,
               .bands = needs.bands,
               .returned_bytes =
@@ -112,35 +105,34 @@ void TiledDem::plan(Requirements needs) {
                        cpu_seconds_per_ray(halo_, ground_of(targets_)) * needs.rays}};
     if (returned > 0) needs.to_shrink += "write the results to files, or ";
     plan.to_shrink = needs.to_shrink + (ray_options_ == nullptr ? "set a smaller `extent`"
-
                                         : std::isinf(reach)
                                             ? "set a `max_distance`, so that it can go tile by tile"
                                             : "set a shorter `max_distance` or a smaller `extent`");
-    plan.footprint = [this, needs](Window tile) { return footprint_of(tile, needs); };
-    run_->plan(plan);
+    executor_ = std::make_unique<TileExecutor>(
+        *run_, plan, [this, needs](Window tile) { return footprint_of(tile, needs); });
 }
 
 /// Adds heights to the statistics row by row, so that the sums do not depend on how many rows are
 /// read at a time.
 void TiledDem::add_to_statistics(GridView<const float> heights, Window rows) {
-    std::vector<std::array<io::Statistics, 2>> found(rows.rows);
-    tbb::parallel_for(0, rows.rows, [&](int row) {
+    heights_ = parallel::reduce(rows.rows, heights_, [&](int row) {
         const Window line{0, row, rows.cols, 1};
         const Window among_targets = overlap(line, rows.local(targets_));
-        found[row][0] = io::Statistics::of(heights, line);
-        found[row][1] =
-            among_targets == line ? found[row][0] : io::Statistics::of(heights, among_targets);
+        const auto all = io::Statistics::of(heights, line);
+        return HeightStatistics{
+            all, among_targets == line ? all : io::Statistics::of(heights, among_targets)};
     });
-    for (const auto& [of_ground, of_targets] : found) {
-        of_ground_.include(of_ground);
-        of_targets_.include(of_targets);
-    }
 }
 
-void TiledDem::read(Progress& progress, io::PlacedPoints* points) {
+void TiledDem::read(io::PlacedPoints* points) {
+    const Run::Step step = std::bind_front(&TiledDem::scan, this, points);
+    if (needs_heights_ || points != nullptr) return run_->read(step);
+    run_->check_inputs(step);
+}
+
+void TiledDem::scan(io::PlacedPoints* points, Progress& progress) {
     const Window ground = ground_of(targets_);
     progress.expect(ground.size());
-    if (!run_->is_root() && !needs_heights_ && points == nullptr) return;
     std::vector<float> at_points(points != nullptr ? points->all().size() : 0);
     const auto look_through = [&](GridView<const float> heights, Window rows) {
         add_to_statistics(heights, rows);
@@ -149,7 +141,7 @@ void TiledDem::read(Progress& progress, io::PlacedPoints* points) {
             at_points[index] = heights[rows.local(points->all()[index].cell)];
         }
     };
-    if (const Tiling tiles = run_->tiles(); tiles.size() == 1) {
+    if (const Tiling tiles = executor_->tiles_in_ram(); tiles.size() == 1) {
         held_ = part(targets_, progress);
         look_through(held_->heights->view(), ground);
     } else {
@@ -159,19 +151,20 @@ void TiledDem::read(Progress& progress, io::PlacedPoints* points) {
         Grid<float> heights(strips.cols, strips.rows);
         for (int index = 0; index < strips.size(); ++index) {
             const GridView<float> strip{heights.view().data, ground.cols, strips[index].rows};
-            dem_.read({ground.col, strips[index].row}, strip, progress);
+            inputs_.dem().read({ground.col, strips[index].row}, strip, progress);
             look_through(strip, strips[index]);
         }
     }
     if (points != nullptr) points->keep_on_ground(at_points);
-    if (of_targets_.count == 0) {
-        throw InputError("{} has only nodata within {}.", dem_.name(), results().describe());
+    if (heights_.of_targets.count == 0) {
+        throw InputError("{} has only nodata within {}.", inputs_.dem().name(),
+                         results().describe());
     }
 }
 
 float TiledDem::height_at(Cell cell, Progress& progress) {
     float height = nodata;
-    if (ground_of(targets_).contains(cell)) dem_.read(cell, {&height, 1, 1}, progress);
+    if (ground_of(targets_).contains(cell)) inputs_.dem().read(cell, {&height, 1, 1}, progress);
     return height;
 }
 
@@ -184,7 +177,7 @@ std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress
     } else {
         held_.reset();
         const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
-        dem_.read({ground.col, ground.row}, heights->view(), progress);
+        inputs_.dem().read({ground.col, ground.row}, heights->view(), progress);
         made->heights = heights;
     }
 
@@ -220,7 +213,7 @@ std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress
 
 void TiledDem::compute(std::int64_t units,
                        const std::function<void(kernels::RayCaster&, const TileSink&)>& step) {
-    run_->compute_in_parts([&](Window targets, Progress& reading) -> PartStep {
+    executor_->compute_tiles([&](Window targets, Progress& reading) -> PartStep {
         return [&, setup = part(targets, reading)](Device device, Progress& progress,
                                                    const TileSink& sink) {
             progress.expect(setup->targets.size() * units);

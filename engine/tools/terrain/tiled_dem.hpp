@@ -5,10 +5,10 @@
 #include <functional>
 #include <memory>
 
-#include "engine/execution/run.hpp"
+#include "engine/execution/tile_executor.hpp"
 #include "engine/geodesy/globe.hpp"
 #include "engine/geodesy/projection_tables.hpp"
-#include "engine/io/raster/height_reader.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/terrain/dem_tile.hpp"
 #include "engine/tools/terrain/options.hpp"
 
@@ -16,10 +16,9 @@ namespace terracast {
 
 /// A tool's needs in memory and work, apart from the DEM, for planning the run.
 struct Requirements {
-    std::vector<std::string> files;  ///< Input files other than the DEM.
-    int grids = 0;                   ///< Number of float grids over the target cells.
-    std::size_t bytes = 0;           ///< Further RAM, whatever the tile size.
-    double rays = 0;                 ///< Total number of rays cast.
+    int grids = 0;          ///< Number of float grids over the target cells.
+    std::size_t bytes = 0;  ///< Further RAM, whatever the tile size.
+    double rays = 0;        ///< Total number of rays cast.
     std::int64_t bands = 1;
     /// The raster outputs. One that is returned in memory keeps all its bands in RAM.
     std::vector<const RasterOutput*> rasters;
@@ -27,7 +26,7 @@ struct Requirements {
     std::string to_shrink;
     /// Number of further grids, where it depends on the tile.
     std::function<int(Window)> more_grids;
-    /// The tool needs the heights' statistics, which takes a pass over all of them.
+    /// The tiles need the heights' statistics, which takes a pass over all of them.
     bool needs_heights = false;
 };
 
@@ -39,8 +38,8 @@ public:
     /// Reads the DEM's header, for a tool that casts no rays and needs only a cell's neighbours.
     TiledDem(Run& run, const DemOptions& options);
 
-    const io::HeightReader& dem() const { return dem_; }
-    const Georeference& grid() const { return dem_.georeference(); }
+    const io::InputGrid& inputs() const { return inputs_; }
+    const Georeference& grid() const { return inputs_.grid(); }
     const Globe& globe() const { return globe_; }
 
     /// Returns the cells that the results cover: those of `extent`, until narrow_to() is called.
@@ -54,17 +53,18 @@ public:
     /// Returns a cell's longitude and latitude. The DEM must pass require_place().
     Coordinates place_of(Cell cell) const;
 
-    /// Makes the run's plan, after which the targets are fixed.
+    /// Makes the run's executor, after which the targets are fixed.
     void plan(Requirements needs);
+    TileExecutor& executor() { return *executor_; }
 
     /// Reads the DEM into RAM or, in a tiled run, only scans it for statistics. Removes from
     /// `points` those that are on nodata.
-    void read(Progress& progress, io::PlacedPoints* points = nullptr);
+    void read(io::PlacedPoints* points = nullptr);
 
     /// Reads one cell's height. Returns nodata for a cell outside the targets and their halo.
     float height_at(Cell cell, Progress& progress);
-    io::Statistics heights_of_targets() const { return of_targets_; }
-    io::Statistics heights_in_reach() const { return of_ground_; }
+    io::Statistics heights_of_targets() const { return heights_.of_targets; }
+    io::Statistics heights_in_reach() const { return heights_.of_ground; }
 
     /// Returns a tile's heights and geometry, reading them unless they are cached. Not thread-safe.
     std::shared_ptr<const DemTile> part(Window targets, Progress& progress);
@@ -74,23 +74,33 @@ public:
                  const std::function<void(kernels::RayCaster&, const TileSink&)>& step);
 
 private:
+    struct HeightStatistics {
+        io::Statistics of_ground;
+        io::Statistics of_targets;
+
+        HeightStatistics operator+(const HeightStatistics& more) const {
+            return {of_ground + more.of_ground, of_targets + more.of_targets};
+        }
+    };
+
     Window ground_of(Window targets) const;
     bool serves_all_tiles() const;  ///< Whether all tiles need the same window of the DEM.
     Footprint footprint_of(Window tile, const Requirements& needs) const;
+    void scan(io::PlacedPoints* points, Progress& progress);
     void add_to_statistics(GridView<const float> heights, Window rows);
 
     Run* run_;
     const RayOptions* ray_options_ = nullptr;
-    io::HeightReader dem_;
+    io::InputGrid inputs_;
     Globe globe_;
     Window targets_;
     Cell halo_;
     std::optional<double> longest_bent_ray_;  ///< Metres. None if rays are straight on the grid.
     /// Built for the first tile with a ray that needs it.
     std::optional<ProjectionTables> projection_;
+    std::unique_ptr<TileExecutor> executor_;
     bool needs_heights_ = false;
-    io::Statistics of_targets_;
-    io::Statistics of_ground_;
+    HeightStatistics heights_;
     /// Cache: the run's only tile, or a tile whose heights serve all tiles.
     std::shared_ptr<const DemTile> held_;
 };

@@ -8,17 +8,14 @@ namespace terracast::visibility {
 CoverageWeights::CoverageWeights(const RasterInput& area, const RasterInput& weights,
                                  const ScreenedDem& terrain, Run& run)
     : terrain_(&terrain) {
-    if (area) {
-        files_ = area_.emplace(area, "area", terrain.dem(), run.inputs()).files();
-    }
+    if (area) area_ = terrain.inputs().open_mask(area, "area");
     if (area_ && area_->reaches_beyond(terrain.grid())) {
         run.warn()(
             "`area` reaches beyond the DEM. The coverage is a share of its part on the DEM.");
     }
     if (!weights) return;
-    io::ValueReader raster(weights, "weights", run.warn(), run.progress(), &terrain.grid().crs);
-    std::ranges::copy(raster.files(), std::back_inserter(files_));
-    weights_ = io::counts_in(std::move(raster), terrain.grid(), run.warn());
+    weights_ =
+        io::counts_in(terrain.inputs().open_values(weights, "weights"), terrain.grid(), run.warn());
 }
 
 Window CoverageWeights::narrow(Window extent, Progress& progress) {

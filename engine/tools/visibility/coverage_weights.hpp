@@ -14,7 +14,6 @@ public:
     CoverageWeights(const RasterInput& area, const RasterInput& weights, const ScreenedDem& terrain,
                     Run& run);
 
-    const std::vector<std::string>& files() const { return files_; }
     bool is_weighted() const { return weights_ != nullptr; }
 
     /// Reads the area of interest, and returns its bounding window within `extent`, in DEM cells.
@@ -31,7 +30,6 @@ private:
     const ScreenedDem* terrain_;
     std::optional<io::MaskReader> area_;
     std::unique_ptr<io::Counts> weights_;
-    std::vector<std::string> files_;
     Window extent_;
     Grid<float> marks_;
 };

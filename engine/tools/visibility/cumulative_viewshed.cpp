@@ -7,6 +7,7 @@
 #include "engine/geodesy/cell_areas.hpp"
 #include "engine/tools/visibility/observers.hpp"
 #include "engine/tools/visibility/viewpoint.hpp"
+#include "kernels/core/parallel.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -15,8 +16,8 @@ namespace {
 
 using namespace visibility;
 
-Plan plan_for(const CumulativeViewshedOptions& options, const ScreenedDem& terrain,
-              const Observers& observers, Window results) {
+TileExecutor executor_for(Run& run, const CumulativeViewshedOptions& options,
+                          const ScreenedDem& terrain, const Observers& observers, Window results) {
     std::size_t per_cell = sizeof(double) + (options.nearest_observer ? sizeof(std::uint64_t) : 0);
     per_cell += options.areas ? sizeof(std::uint32_t) : 0;
     std::size_t returned_per_cell = options.output.in_memory ? sizeof(double) : 0;
@@ -26,8 +27,7 @@ Plan plan_for(const CumulativeViewshedOptions& options, const ScreenedDem& terra
         returned_per_cell += more->in_memory ? sizeof(float) : 0;
     }
     const auto cells = static_cast<std::size_t>(results.size());
-    return {
-        .input_files = observers.files(),
+    const Plan plan{
         .reach = terrain.window(),
         .results = results,
         .returned_bytes = returned_per_cell * cells + observers.bytes() +
@@ -37,12 +37,13 @@ Plan plan_for(const CumulativeViewshedOptions& options, const ScreenedDem& terra
                      {.viewpoints = observers.viewpoints(), .algorithm = observers.algorithm()},
                      options.required_height || options.visible_height)},
         .to_shrink = std::string(returned_per_cell > 0 ? "write the results to files, or " : "") +
-                     "set a shorter `max_distance` with `crop`, or a smaller `extent`",
-        .footprint = [&terrain, per_cell](Window tile) {
-            Footprint footprint = terrain.footprint_of(tile);
-            footprint.bytes += per_cell * tile.size();
-            return footprint;
-        }};
+                     "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
+    const auto footprint_of = [&terrain, per_cell](Window tile) {
+        Footprint footprint = terrain.footprint_of(tile);
+        footprint.bytes += per_cell * tile.size();
+        return footprint;
+    };
+    return {run, plan, footprint_of};
 }
 
 Table areas_of(const Observers& observers, std::span<const std::uint64_t> seen_cells,
@@ -67,12 +68,6 @@ struct Seen {
     double highest = 0;
 
     void include(Seen other) { *this = {km2 + other.km2, std::max(highest, other.highest)}; }
-};
-
-struct CellsSeen {
-    std::uint64_t observer = 0;
-    std::uint64_t cells = 0;
-    std::uint64_t area = 0;  ///< In the units of CellAreas.
 };
 
 /// Computes the rasters tile by tile, and merges the tiles' partial results into totals.
@@ -125,26 +120,38 @@ struct CumulativeTotals {
         return units;
     }
 
-    Packet partial_result_of(GridView<const double> sums, Window tile,
-                             std::span<const std::uint64_t> cells_of_each,
-                             std::span<const std::uint64_t> area_of_each) const {
+    PartialResult partial_result_of(GridView<const double> sums, Window tile,
+                                    std::span<const std::uint64_t> cells_of_each,
+                                    std::span<const std::uint64_t> area_of_each) const {
         Seen here;
         for_each_cell(sums, results.local(tile), [&](Cell cell, double sum) {
             if (sum > 0) here.include({areas.at(cell) / 1e6, sum});
         });
-        std::vector<CellsSeen> some;
-        for (std::size_t index = 0; index < cells_of_each.size(); ++index) {
-            if (cells_of_each[index] == 0) continue;
-            some.push_back({index, cells_of_each[index], area_of_each[index]});
-        }
-        return Packet::of(here, some);
+        const std::vector<int> some =
+            parallel::compact(static_cast<int>(cells_of_each.size()),
+                              [&](int index) { return cells_of_each[index] > 0; });
+        PartialResult partial;
+        // Two doubles hold every digit of a long double.
+        const auto rounded = static_cast<double>(here.km2);
+        partial.add("km2", rounded);
+        partial.add("km2_rest", static_cast<double>(here.km2 - rounded));
+        partial.add("highest", here.highest);
+        partial.add("observers", some);
+        partial.add("cells", values_of(some, [&](int index) { return cells_of_each[index]; }));
+        partial.add("areas", values_of(some, [&](int index) { return area_of_each[index]; }));
+        return partial;
     }
 
-    void take(Packet& partial) {
-        seen.include(partial.take<Seen>());
-        for (const auto [observer, cells, area] : partial.take_list<CellsSeen>()) {
-            seen_cells.at(observer) += cells;
-            seen_areas.at(observer) += area;
+    void merge(const PartialResult& partial) {
+        const long double rounded = partial.value<double>("km2");
+        seen.include(
+            {rounded + partial.value<double>("km2_rest"), partial.value<double>("highest")});
+        const std::span<const int> some = partial.indices("observers", seen_cells.size());
+        auto cells = partial.list<std::uint64_t>("cells", some.size()).begin();
+        auto area = partial.list<std::uint64_t>("areas", some.size()).begin();
+        for (const int observer : some) {
+            seen_cells[observer] += *cells++;
+            seen_areas[observer] += *area++;
         }
     }
 };
@@ -209,7 +216,7 @@ Declaration declare(CumulativeViewshedOptions& options) {
 Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     ScreenedDem terrain(options, run);
-    const Window extent = terrain.window_of(options.extent, run.warn());
+    const Window extent = terrain.inputs().window_of(options.extent, run.warn());
     Observers observers(options.observers, "observers", Role::weighted_observers, options, terrain,
                         terrain.grid().window(), extent, run, options.algorithm,
                         options.weight_field);
@@ -219,8 +226,8 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
                   observers.algorithm() == ViewshedAlgorithm::r3 || options.visible_height,
                   observers.reach());
     io::check_row_count(options.areas.path, observers.size());
-    run.plan(plan_for(options, terrain, observers, results));
-    terrain.read();
+    TileExecutor executor = executor_for(run, options, terrain, observers, results);
+    terrain.read(&executor);
     observers.place_on_ground();
     observers.warn_of_low_screening();
 
@@ -236,26 +243,29 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
          {&options.required_height, &options.nearest_observer, &options.visible_height}) {
         run.begin(*more, grid);
     }
-    run.compute_in_parts(
+    executor.compute_tiles(
         [&](Window tile, Progress& reading) -> PartStep {
             return [&, tile, ground = terrain.part(observers.ground_for(tile), reading)](
                        Device device, Progress& progress, const TileSink& sink) {
                 tallies.compute(tile, *ground, device, progress, sink);
             };
         },
-        std::bind_front(&CumulativeTotals::take, &tallies));
-    const Seen seen = tallies.seen;
-    if (seen.km2 == 0) {
-        run.warn()(
-            "No cell is seen. Check the limits of distance, azimuth and pitch, and any weights.");
-    }
+        std::bind_front(&CumulativeTotals::merge, &tallies));
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        const Seen seen = tallies.seen;
+        if (seen.km2 == 0) {
+            run.warn()(
+                "No cell is seen. Check the limits of distance, azimuth and pitch, and any "
+                "weights.");
+        }
 
-    return run.finish({{options.areas, options.areas ? areas_of(observers, tallies.seen_cells,
-                                                                tallies.areas, tallies.seen_areas)
-                                                     : Table{}}},
-                      {{"observer_count", observers.size()},
-                       {"seen_km2", static_cast<double>(seen.km2)},
-                       {"max_count", seen.highest}});
+        return {{{options.areas, options.areas ? areas_of(observers, tallies.seen_cells,
+                                                          tallies.areas, tallies.seen_areas)
+                                               : Table{}}},
+                {{"observer_count", observers.size()},
+                 {"seen_km2", static_cast<double>(seen.km2)},
+                 {"max_count", seen.highest}}};
+    });
 }
 
 }  // namespace terracast

@@ -98,7 +98,7 @@ Declaration declare(IntervisibilityOptions& options) {
 Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     ScreenedDem terrain(options, run);
-    const Window extent = terrain.window_of(options.extent, run.warn());
+    const Window extent = terrain.inputs().window_of(options.extent, run.warn());
     std::optional<Observers> others;
     IntervisibilityOptions of_observers = options;
     if (options.targets) {
@@ -117,39 +117,35 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
     const Window ends = enclosing(observers.enclosing_points(), targets.enclosing_points());
     terrain.cover(united(ends.grown(1), passed), true, reach);
     constexpr double cpu_seconds_per_pair = 2e-6;
-    Plan plan{.input_files = observers.files(),
-              .reach = terrain.window(),
-              .results = observers.enclosing_points(),
-              .returned_bytes = pairs * bytes_per_pair(options.output),
-              .work = {terrain.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
-              .to_shrink = "set a shorter `max_distance` or a smaller `extent`",
-              .footprint = [&](Window tile) { return terrain.footprint_of(tile); }};
-    std::ranges::copy(targets.files(), std::back_inserter(plan.input_files));
-    run.plan(plan);
-    terrain.read();
+    const Plan plan{.reach = terrain.window(),
+                    .results = observers.enclosing_points(),
+                    .returned_bytes = pairs * bytes_per_pair(options.output),
+                    .work = {terrain.bytes(), cpu_seconds_per_pair * static_cast<double>(pairs)},
+                    .to_shrink = "set a shorter `max_distance` or a smaller `extent`"};
+    TileExecutor executor(run, plan, [&](Window tile) { return terrain.footprint_of(tile); });
+    terrain.read(&executor);
     observers.place_on_ground();
     if (others) others->place_on_ground();
     if (!others && observers.size() == 1) {
         throw InputError("`observers` has only one point, so it needs `targets` to look at.");
     }
 
-    std::vector<Result> results;
-    std::map<std::string, double> figures;
     std::vector<Link> links;
     run.prepare(
         [&](Progress& progress) { links = links_between(observers, targets, terrain, progress); });
-    find_clearances(links, observers, targets, terrain, run);
-    run.conclude([&](Progress& progress) {
-        figures = {{"pairs", links.size()},
-                   {"seen_pairs",
-                    std::ranges::count_if(links, &kernels::Clearance::is_seen, &Link::clearance)}};
-        results.push_back({options.output, layer_of(links, observers, targets, terrain.grid(),
-                                                    options.frequency, progress)});
+    find_clearances(links, observers, targets, terrain, executor);
+    return run.finish([&](Progress& progress) -> Results {
+        if (links.empty())
+            run.warn()("No pair lies within the limits of distance, azimuth and pitch.");
+        Results results{
+            .figures = {{"pairs", links.size()},
+                        {"seen_pairs", std::ranges::count_if(links, &kernels::Clearance::is_seen,
+                                                             &Link::clearance)}}};
+        results.outputs.push_back(
+            {options.output,
+             layer_of(links, observers, targets, terrain.grid(), options.frequency, progress)});
+        return results;
     });
-    if (figures["pairs"] == 0) {
-        run.warn()("No pair lies within the limits of distance, azimuth and pitch.");
-    }
-    return run.finish(results, figures);
 }
 
 }  // namespace terracast

@@ -60,7 +60,14 @@ void put_clearances(std::span<const Link> links, std::span<const std::size_t> in
             for (Cell* const end : {&line.from.cell, &line.to.cell}) *end = ground.local(*end);
             return line;
         });
-        sink.add_partial(Packet::of(some, kernels::clearances(device_dem, lines, progress)));
+        const std::vector<kernels::Clearance> found =
+            kernels::clearances(device_dem, lines, progress);
+        PartialResult partial;
+        partial.add("links", std::vector<std::uint64_t>(some.begin(), some.end()));
+        partial.add("metres", values_of(found, &kernels::Clearance::metres));
+        partial.add("per_radius", values_of(found, &kernels::Clearance::per_radius));
+        partial.add("first_blocker", values_of(found, &kernels::Clearance::first_blocker));
+        sink.add_partial(partial);
     }
 }
 
@@ -89,8 +96,8 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
     return links;
 }
 
-void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
-                     ScreenedDem& terrain, Run& run) {
+void find_clearances(std::vector<Link>& links, const Observers& observers, const Observers& targets,
+                     ScreenedDem& terrain, TileExecutor& executor) {
     const auto read = [&](Window tile, Progress& reading) -> PartStep {
         std::vector<std::size_t> indices;
         Window ends;
@@ -108,12 +115,14 @@ void find_clearances(std::span<Link> links, const Observers& observers, const Ob
                            terrain.device_dem_of(*ground, device, progress), progress, sink);
         };
     };
-    run.compute_in_parts(read, [&](Packet& partial) {
-        const auto indices = partial.take_list<std::size_t>();
-        for (auto index = indices.begin();
-             const auto& found : partial.take_list<kernels::Clearance>()) {
-            Link& link = links[*index++];
-            link.clearance = found;
+    executor.compute_tiles(read, [&](const PartialResult& partial) {
+        const auto indices = partial.list<std::uint64_t>("links");
+        auto metres = partial.list<float>("metres", indices.size()).begin();
+        auto per_radius = partial.list<float>("per_radius", indices.size()).begin();
+        auto first_blocker = partial.list<float>("first_blocker", indices.size()).begin();
+        for (const std::uint64_t index : indices) {
+            Link& link = links.at(index);
+            link.clearance = {*metres++, *per_radius++, *first_blocker++};
             block_at_end(link.clearance, link.line.from.height,
                          observers.viewpoints()[link.observer].screening, 0);
             block_at_end(link.clearance, link.line.to.height,

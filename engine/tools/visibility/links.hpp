@@ -18,8 +18,8 @@ std::vector<Link> links_between(const Observers& observers, const Observers& tar
 
 /// Fills in each link's clearance. Each part of the run takes the links of the observers
 /// in one tile.
-void find_clearances(std::span<Link> links, const Observers& observers, const Observers& targets,
-                     ScreenedDem& terrain, Run& run);
+void find_clearances(std::vector<Link>& links, const Observers& observers, const Observers& targets,
+                     ScreenedDem& terrain, TileExecutor& executor);
 
 /// Returns the links as a line layer. With a `frequency` in MHz, it also gives the clearance as a
 /// share of the first Fresnel zone's radius.

@@ -137,12 +137,6 @@ std::vector<double> Observers::weights() const {
     return weights;
 }
 
-std::vector<std::string> Observers::files() const {
-    std::vector<std::string> files = terrain_->files();
-    std::ranges::copy(points_.files(), std::back_inserter(files));
-    return files;
-}
-
 std::size_t Observers::bytes() const {
     return size() * (sizeof(io::PlacedPoint) + sizeof(Coordinates) + 2 * sizeof(Viewpoint)) +
            settings_.size() * (sizeof(ObserverSettings) + sizeof(io::Row));
@@ -169,7 +163,7 @@ int Observers::reach() const {
 Window Observers::ground_for(Window tile) const {
     Window ground = tile;
     for (const Viewpoint& each : viewpoints_) ground = united(ground, ground_towards(each, tile));
-    return terrain_->existing(ground);
+    return terrain_->inputs().existing(ground);
 }
 
 void Observers::narrow_targets(Window to) {

@@ -44,9 +44,6 @@ public:
     /// Each observer's weight, or an empty list if no field gives weights.
     std::vector<double> weights() const;
 
-    /// The input files of the observers and of the DEM.
-    std::vector<std::string> files() const;
-
     /// Bytes of RAM that the observers take.
     std::size_t bytes() const;
 

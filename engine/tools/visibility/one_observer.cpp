@@ -1,14 +1,12 @@
 #include "engine/tools/visibility/one_observer.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <cmath>
-#include <numeric>
 
 #include "engine/geodesy/cell_areas.hpp"
 #include "engine/tools/visibility/snap.hpp"
 #include "engine/tools/visibility/viewpoint.hpp"
 #include "kernels/core/cutting.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::visibility {
 
@@ -25,6 +23,13 @@ std::size_t bytes_per_cell(const ViewshedOptions& options, bool in_memory) {
            bytes(options.source_height, sizeof(float));
 }
 
+/// Rasters in memory that cover just the targets are returned without a copy, unless the run is
+/// split.
+std::size_t bytes_only_in_tiles(const ViewshedOptions& options, const kernels::Viewpoint& viewpoint,
+                                Window results) {
+    return results == viewpoint.targets ? bytes_per_cell(options, true) * results.size() : 0;
+}
+
 Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
               const kernels::Viewpoint& viewpoint, Window results, const ScreenedDem& terrain) {
     const kernels::ViewshedShape shape{
@@ -35,27 +40,26 @@ Plan plan_for(const ViewshedOptions& options, ViewshedAlgorithm algorithm,
         .required_height = static_cast<bool>(options.required_height),
         .source_height = static_cast<bool>(options.source_height),
         .eye_height = viewpoint.eye_height};
-    // If the run is not split, rasters that cover the results are returned without a copy.
     const std::size_t returned = bytes_per_cell(options, true) * results.size();
-    const std::size_t only_in_parts = results == viewpoint.targets ? returned : 0;
-    Plan plan{.input_files = terrain.files(),
-              .reach = shape.ground,
+    Plan plan{.reach = shape.ground,
               .results = results,
-              .returned_bytes = returned - only_in_parts,
+              .returned_bytes = returned - bytes_only_in_tiles(options, viewpoint, results),
               .work = {kernels::viewshed_bytes(shape), kernels::viewshed_cpu_seconds(shape)},
               .to_shrink = "set a shorter `max_distance` with `crop`, or a smaller `extent`"};
     if (returned > 0) plan.to_shrink = "write the results to files, or " + plan.to_shrink;
-    if (terrain.whole()) return plan;
-    plan.footprint = [&, only_in_parts](Window tile) {
-        Footprint footprint = viewpoint.period > 0
-                                  ? terrain.footprint_of(tile)
-                                  : terrain.footprint_of(tile, viewpoint.observer,
-                                                         bulge_of(viewpoint, viewpoint.targets));
-        footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
-        footprint.host_bytes = only_in_parts;
-        return footprint;
-    };
     return plan;
+}
+
+Footprint footprint_of(Window tile, const ViewshedOptions& options,
+                       const kernels::Viewpoint& viewpoint, Window results,
+                       const ScreenedDem& terrain) {
+    Footprint footprint = viewpoint.period > 0
+                              ? terrain.footprint_of(tile)
+                              : terrain.footprint_of(tile, viewpoint.observer,
+                                                     bulge_of(viewpoint, viewpoint.targets));
+    footprint.bytes += (bytes_per_cell(options, false) + sizeof(float)) * tile.size();
+    footprint.host_bytes = bytes_only_in_tiles(options, viewpoint, results);
+    return footprint;
 }
 
 struct Counts {
@@ -66,13 +70,25 @@ struct Counts {
     Counts operator+(const Counts& more) const {
         return {seen + more.seen, hidden + more.hidden, seen_area + more.seen_area};
     }
+
+    PartialResult as_partial() const {
+        PartialResult partial;
+        partial.add("seen", seen);
+        partial.add("hidden", hidden);
+        partial.add("seen_area", seen_area);
+        return partial;
+    }
+
+    static Counts of(const PartialResult& partial) {
+        return {partial.value<std::int64_t>("seen"), partial.value<std::int64_t>("hidden"),
+                partial.value<std::int64_t>("seen_area")};
+    }
 };
 
 /// Counts the seen and hidden cells, and sums the area seen. `verdicts` covers the window `cells`
 /// of the raster of `areas`.
 Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, Window cells) {
-    std::vector<Counts> rows(verdicts.rows);
-    tbb::parallel_for(0, verdicts.rows, [&](int row) {
+    return parallel::reduce(verdicts.rows, Counts{}, [&](int row) {
         int seen = 0;
         int hidden = 0;
         for (const std::uint8_t cell : std::span(verdicts.row(row), verdicts.cols)) {
@@ -84,9 +100,8 @@ Counts counts_in(GridView<const std::uint8_t> verdicts, const CellAreas& areas, 
             if (verdicts[{col, row}] != verdict::seen) continue;
             area += areas.units_at({cells.col + col, cells.row + row});
         }
-        rows[row] = {seen, hidden, area};
+        return Counts{seen, hidden, area};
     });
-    return std::reduce(rows.begin(), rows.end());
 }
 
 /// The output rasters for one window of targets.
@@ -140,9 +155,9 @@ struct SingleViewshed {
 
     /// Computes all targets in one piece. The rasters are returned without a copy, and cells out of
     /// range take no memory.
-    std::vector<Result> at_once(Run& run) {
+    std::vector<Result> at_once(Executor& executor) {
         View view(options, viewpoint.targets);
-        run.compute([&](Device device, Progress& progress) {
+        executor.compute([&](Device device, Progress& progress) {
             counts = look(view, *terrain.whole(), device, progress);
         });
         const auto placed = [&](const auto& cells, double nodata_value) {
@@ -161,7 +176,7 @@ struct SingleViewshed {
         return terrain.sector(viewpoint.observer, targets, bulge_of(viewpoint, targets), reading);
     }
 
-    std::vector<Result> by_sectors(Run& run) {
+    std::vector<Result> by_sectors(Run& run, TileExecutor& executor) {
         const Georeference grid = terrain.grid().part(results);
         run.begin(options.output, grid, {}, io::Precision::uint8);
         run.begin(options.required_height, grid);
@@ -172,12 +187,12 @@ struct SingleViewshed {
             return [this, tile, targets, ground](Device device, Progress& progress,
                                                  const TileSink& sink) {
                 View view(options, targets);
-                if (ground) sink.add_partial(Packet::of(look(view, *ground, device, progress)));
+                if (ground) sink.add_partial(look(view, *ground, device, progress).as_partial());
                 put_view(view, tile, options, sink);
             };
         };
-        run.compute_in_parts(read,
-                             [&](Packet& partial) { counts = counts + partial.take<Counts>(); });
+        executor.compute_tiles(
+            read, [&](const PartialResult& partial) { counts = counts + Counts::of(partial); });
         return {};
     }
 };
@@ -220,7 +235,7 @@ Summary view_from_one(const ViewshedOptions& options, ScreenedDem& terrain, Run&
     GroundFrame frame(terrain.grid());
     const Snapping snapping(options, options.algorithm, terrain, run);
     frame.move_to(snapping(terrain.grid().position_of(observer, "observer", run.warn()), frame));
-    const Window extent = terrain.window_of(options.extent, run.warn());
+    const Window extent = terrain.inputs().window_of(options.extent, run.warn());
     kernels::Viewpoint viewpoint =
         viewpoint_at(frame, frame.bend(), options, options, terrain, extent);
     const ViewshedAlgorithm algorithm =
@@ -233,29 +248,42 @@ Summary view_from_one(const ViewshedOptions& options, ScreenedDem& terrain, Run&
                       algorithm == ViewshedAlgorithm::r3 || options.source_height,
                       viewpoint.period > 0 ? reach_of(viewpoint) : 0);
     }
-    run.plan(plan_for(options, algorithm, viewpoint, results, terrain));
+    run.inputs().note_files(terrain.files());
+    const Plan plan = plan_for(options, algorithm, viewpoint, results, terrain);
+    std::optional<Executor> on_prepared_dem;
+    std::optional<TileExecutor> tiles;
+    Executor& executor = terrain.whole()
+                             ? on_prepared_dem.emplace(run, plan)
+                             : tiles.emplace(run, plan, [&](Window tile) {
+                                   return footprint_of(tile, options, viewpoint, results, terrain);
+                               });
     if (has_long_lines(viewpoint)) terrain.tabulate_projection(run);
     if (algorithm == ViewshedAlgorithm::r2) {
         frame.check_straight_lines(viewpoint.targets, viewpoint.limits.max_distance, run.warn());
     }
-    if (!terrain.whole()) terrain.read();
+    if (tiles) terrain.read(&*tiles);
     const float ground = place_on_ground(viewpoint, options, terrain, run);
 
     SingleViewshed single{options,   terrain,
                           algorithm, viewpoint,
                           results,   {terrain.grid().part(viewpoint.targets), run.progress()}};
-    const std::vector<Result> maps = run.is_split() ? single.by_sectors(run) : single.at_once(run);
-    const auto [seen, hidden, seen_area] = single.counts;
-    if (seen + hidden == 0) {
-        run.warn()("No cell with a height lies within the limits of distance, azimuth and pitch.");
-    }
-    const Coordinates used = terrain.grid().coordinates_of(frame.centre());
-    return run.finish(maps, {{"observer_x", used.x},
-                             {"observer_y", used.y},
-                             {"observer_ground", ground},
-                             {"seen_cells", seen},
-                             {"hidden_cells", hidden},
-                             {"seen_km2", km2_seen(viewpoint, seen, single.areas, seen_area)}});
+    const std::vector<Result> maps =
+        tiles && tiles->is_split() ? single.by_sectors(run, *tiles) : single.at_once(executor);
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        const auto [seen, hidden, seen_area] = single.counts;
+        if (seen + hidden == 0) {
+            run.warn()(
+                "No cell with a height lies within the limits of distance, azimuth and pitch.");
+        }
+        const Coordinates used = terrain.grid().coordinates_of(frame.centre());
+        return {maps,
+                {{"observer_x", used.x},
+                 {"observer_y", used.y},
+                 {"observer_ground", ground},
+                 {"seen_cells", seen},
+                 {"hidden_cells", hidden},
+                 {"seen_km2", km2_seen(viewpoint, seen, single.areas, seen_area)}}};
+    });
 }
 
 }  // namespace terracast::visibility

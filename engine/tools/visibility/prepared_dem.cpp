@@ -26,18 +26,19 @@ PreparedDem::PreparedDem(SceneryOptions options, const Feedback& feedback) {
     Run run(declare_prepared_dem(options), options, feedback);
     parts_ = std::make_shared<Parts>(options, run);
     visibility::ScreenedDem& terrain = parts_->terrain;
-    const Window all = terrain.existing(terrain.grid().window().grown(terrain.period()));
+    const Window all =
+        terrain.inputs().existing(terrain.grid().window().grown(terrain.inputs().period()));
     const kernels::ViewshedShape shape{
         .ground = all, .targets = terrain.grid().window(), .screening = terrain.is_screened()};
     constexpr double likely_queries = 100;
-    run.plan({.reach = all,
-              .work = {kernels::viewshed_bytes(shape),
-                       likely_queries * kernels::viewshed_cpu_seconds(shape)},
-              .to_shrink = "clip the DEM"});
+    Executor executor(run, {.reach = all,
+                            .work = {kernels::viewshed_bytes(shape),
+                                     likely_queries * kernels::viewshed_cpu_seconds(shape)},
+                            .to_shrink = "clip the DEM"});
     terrain.cover(all, true);
     terrain.read();
     terrain.close();
-    run.compute([&](Device device, Progress& progress) {
+    executor.compute([&](Device device, Progress& progress) {
         parts_->options.device =
             terrain.device_dem_of(*terrain.whole(), device, progress).device().name();
     });

@@ -10,46 +10,45 @@
 namespace terracast::visibility {
 
 ScreenedDem::ScreenedDem(const SceneryOptions& options, Run& run)
-    : run_(&run), heights_(options.screening_heights), screened_(options.screening) {
-    readers_.reserve(2);
-    readers_.emplace_back(options.input, io::RasterKeys{}, run.warn(), run.progress());
+    : run_(&run),
+      inputs_(options.input, run.inputs()),
+      heights_(options.screening_heights),
+      screened_(options.screening) {
     if (screened_) {
-        readers_.emplace_back(options.screening,
-                              io::RasterKeys{"screening", "screening_z_unit", "screening_nodata"},
-                              run.warn(), run.progress(), &dem());
+        screening_ = inputs_.open_heights(options.screening,
+                                          {"screening", "screening_z_unit", "screening_nodata"});
     }
-    grid_ = dem().georeference();
-    period_ = dem().period();
+    files_ = *run.inputs().files;
     run.note_correction();  // Release 0.1.0 cast straight lines from cell centres.
-    in_metres_ = std::abs(dem().metres_per_unit()) == 1 && grid_.crs.horizontal_unit().metres == 1;
-    for (const io::HeightReader& reader : readers_) {
-        std::ranges::copy(reader.files(), std::back_inserter(files_));
-    }
+    in_metres_ =
+        std::abs(inputs_.dem().metres_per_unit()) == 1 && grid().crs.horizontal_unit().metres == 1;
 }
 
-Window ScreenedDem::window_of(const std::optional<Extent>& extent, const Warn& warn) const {
-    return extent ? grid_.window_of(*extent, "extent", warn) : grid_.window();
+void ScreenedDem::close() {
+    inputs_.close();
+    screening_.reset();
+    is_closed_ = true;
 }
 
 void ScreenedDem::cover(Window window, bool exact_lines, int reach) {
-    window_ = existing(window);
+    window_ = inputs_.existing(window);
     exact_lines_ = exact_lines;
     reach_ = std::min(reach, max_grid_side);
 }
 
 Grid<float> ScreenedDem::heights_in(Window window, Progress& progress) {
-    if (readers_.empty()) {
+    if (is_closed_) {
         return cut_out(std::as_const(whole_->heights).view(), whole_->window, window);
     }
     Grid<float> cells(window.cols, window.rows);
     Progress uncounted([&](double) { return progress.poll(), true; });
-    readers_.front().read({window.col, window.row}, cells.view(), uncounted);
+    inputs_.dem().read({window.col, window.row}, cells.view(), uncounted);
     return cells;
 }
 
 /// The cells of the DEM that the screening is aligned with.
 Window ScreenedDem::aligned() const {
-    return period_ > 0 ? Window{0, window_.row, grid_.cols, window_.rows} : window_;
+    return inputs_.period() > 0 ? Window{0, window_.row, grid().cols, window_.rows} : window_;
 }
 
 /// A window of the size of the ground that `tile` needs. Its position means nothing.
@@ -60,7 +59,8 @@ Window ScreenedDem::around(Window tile) const {
 }
 
 bool ScreenedDem::holds_whole() const {
-    return run_->holds_whole() || around(least_tile(window_)) == window_;
+    return executor_ == nullptr || executor_->holds_whole() ||
+           around(least_tile(window_)) == window_;
 }
 
 Footprint ScreenedDem::footprint_of(Window tile) const {
@@ -78,12 +78,13 @@ Footprint ScreenedDem::footprint_of(Window tile, Cell observer, Cell bulge) cons
 std::shared_ptr<Ground> ScreenedDem::read(Window window, Progress& progress) {
     const auto ground = std::make_shared<Ground>(window);
     ground->heights = {window.cols, window.rows};
-    readers_.front().read({window.col, window.row}, ground->heights.view(), progress);
-    if (!screened_) return ground;
+    inputs_.dem().read({window.col, window.row}, ground->heights.view(), progress);
+    if (!screening_) return ground;
+    io::HeightReader& screening = *screening_;
     const bool absolute = heights_ == ScreeningHeights::absolute;
-    const std::vector<SeamSide> sides = sides_of(window, grid_.cols, period_);
+    const std::vector<SeamSide> sides = sides_of(window, grid().cols, inputs_.period());
     const auto surface_on = [&](Window on_grid, GridView<const float> under) {
-        return io::read_aligned(readers_.back(), grid_.part(aligned()), aligned().local(on_grid),
+        return io::read_aligned(screening, grid().part(aligned()), aligned().local(on_grid),
                                 {absolute ? under : GridView<const float>{}}, progress);
     };
     if (sides.size() == 1) {
@@ -99,24 +100,34 @@ std::shared_ptr<Ground> ScreenedDem::read(Window window, Progress& progress) {
     return ground;
 }
 
-void ScreenedDem::read() {
-    run_->read([&](Progress& progress) {
+void ScreenedDem::read(const TileExecutor* executor) {
+    executor_ = executor;
+    if (holds_whole()) {
+        run_->read([&](Progress& progress) {
+            progress.expect(window_.size());
+            whole_ = read(window_, progress);
+        });
+    }
+    if (screening_)
+        run_->check_inputs(
+            std::bind_front(&ScreenedDem::check_screening, this, std::ref(*screening_)));
+}
+
+void ScreenedDem::check_screening(io::HeightReader& screening, Progress& progress) {
+    if (whole_) {
+        check_ = whole_->check;
+    } else {
         progress.expect(window_.size());
-        if (holds_whole()) whole_ = read(window_, progress);
-        if (!screened_ || !run_->is_root()) return;
-        check_ = whole_ ? whole_->check : ScreeningCheck{};
-        const Tiling tiles{window_, run_->tiles().cols, run_->tiles().rows};
-        for (int index = 0; !whole_ && index < tiles.size(); ++index) {
+        const Tiling tiles{window_, executor_->tiles_in_ram().cols, executor_->tiles_in_ram().rows};
+        for (int index = 0; index < tiles.size(); ++index)
             check_.include(read(tiles[index], progress)->check);
-        }
-        io::HeightReader& screening = readers_.back();
-        if (check_.known > 0) {
-            io::warn_if_lowered(screening, grid_.part(window_), run_->warn());
-            io::warn_if_partial(screening.name(), screening.georeference(), grid_.part(window_),
-                                run_->warn());
-        }
-        check_.report(heights_, run_->warn());
-    });
+    }
+    if (check_.known > 0) {
+        io::warn_if_lowered(screening, grid().part(window_), run_->warn());
+        io::warn_if_partial(screening.name(), screening.georeference(), grid().part(window_),
+                            run_->warn());
+    }
+    check_.report(heights_, run_->warn());
 }
 
 std::vector<ObserverGround> ScreenedDem::observer_grounds_at(std::span<const Position> places,
@@ -137,7 +148,7 @@ std::vector<ObserverGround> ScreenedDem::observer_grounds_at(std::span<const Pos
         for (const std::size_t index : indices) {
             window = united(window, Window::of(places[index].cell));
         }
-        window = within_grid(window.grown(1), aligned(), period_);
+        window = within_grid(window.grown(1), aligned(), inputs_.period());
         const bool is_held = whole_ && overlap(window, whole_->window) == window;
         const std::shared_ptr<Ground> ground = is_held ? whole_ : read(window, uncounted);
         for (const std::size_t index : indices) {
@@ -184,7 +195,7 @@ std::shared_ptr<Ground> ScreenedDem::sector(Cell observer, Window targets, Cell 
 
 void ScreenedDem::tabulate_projection(Run& run) {
     if (projection_) return;
-    projection_.emplace(grid_, run.progress(), run.warn());
+    projection_.emplace(grid(), run.progress(), run.warn());
     if (whole_) whole_->device_dem.reset();
 }
 

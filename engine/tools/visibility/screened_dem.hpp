@@ -1,10 +1,9 @@
 // The DEM and the screening of a visibility run, read whole or part by part.
 #pragma once
 
-#include "engine/execution/run.hpp"
+#include "engine/execution/tile_executor.hpp"
 #include "engine/geodesy/projection_tables.hpp"
-#include "engine/geodesy/seam.hpp"
-#include "engine/io/raster/height_reader.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/visibility/ground.hpp"
 #include "engine/tools/visibility/options.hpp"
 
@@ -15,21 +14,16 @@ public:
     /// Opens the DEM and the screening, and reads their headers. `run` must live until close().
     ScreenedDem(const SceneryOptions& options, Run& run);
 
-    const Georeference& grid() const { return grid_; }
+    const io::InputGrid& inputs() const { return inputs_; }
+    const Georeference& grid() const { return inputs_.grid(); }
+
+    /// The files of both, which a later run on a prepared DEM must not replace.
     const std::vector<std::string>& files() const { return files_; }
+
     /// Whether the DEM's file has its heights, and any lengths on its map, in metres.
     bool is_in_metres() const { return in_metres_; }
 
     bool is_screened() const { return screened_; }
-    const io::HeightReader& dem() const { return readers_.front(); }
-
-    /// The DEM's window for `extent`, or the whole DEM if there is none.
-    Window window_of(const std::optional<Extent>& extent, const Warn& warn) const;
-
-    /// The columns in 360 degrees if the DEM wraps around the globe, else 0. Windows may then
-    /// extend past its sides.
-    int period() const { return period_; }
-    Window existing(Window cells) const { return within_grid(cells, grid_.window(), period_); }
 
     /// Returns the DEM's heights in `window`, without screening. It may be called at any time.
     Grid<float> heights_in(Window window, Progress& progress);
@@ -47,14 +41,14 @@ public:
     Footprint footprint_of(Window tile) const;
     Footprint footprint_of(Window tile, Cell observer, Cell bulge) const;
 
-    /// Reads the whole window if the run can hold it, and otherwise only checks the screening. Call
-    /// it after Run::plan().
-    void read();
+    /// Reads the whole window if it fits, and otherwise only checks the screening. A run that is
+    /// not cut into tiles has no `executor`, and holds all. It must outlive this object.
+    void read(const TileExecutor* executor = nullptr);
 
     const ScreeningCheck& screening_check() const { return check_; }
 
     /// Closes the files. Only ground that was read whole stays available.
-    void close() { readers_.clear(); }
+    void close();
     const std::shared_ptr<Ground>& whole() const { return whole_; }
 
     bool has_ground_at(Cell cell) const { return aligned().contains(cell); }
@@ -80,18 +74,20 @@ public:
 private:
     Window around(Window tile) const;
     bool holds_whole() const;
+    void check_screening(io::HeightReader& screening, Progress& progress);
     Window aligned() const;
     std::shared_ptr<Ground> read(Window window, Progress& progress);
 
     Run* run_;
-    std::vector<io::HeightReader> readers_;
+    const TileExecutor* executor_ = nullptr;
+    io::InputGrid inputs_;
+    std::optional<io::HeightReader> screening_;
+    bool is_closed_ = false;
     ScreeningHeights heights_;
     bool in_metres_ = true;
     bool screened_;
     ScreeningCheck check_;
-    Georeference grid_;
     std::vector<std::string> files_;
-    int period_ = 0;
     Window window_;
     bool exact_lines_ = true;
     int reach_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/tools/visibility/site_observers.hpp"
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/execution/batch_executor.hpp"
 #include "engine/tools/visibility/coverage_weights.hpp"
 #include "engine/tools/visibility/observers.hpp"
 #include "kernels/visibility/siting.hpp"
@@ -84,8 +85,7 @@ Plan plan_for(const SiteObserversOptions& options, const ScreenedDem& terrain,
     const std::size_t per_cell = sizeof(double) + sizeof(std::uint64_t) + sizeof(float);
     const std::size_t whole_grids =
         (options.area ? 1 : 0) + (options.coverage ? 1 : 0) + (options.coverage.in_memory ? 1 : 0);
-    return {.input_files = candidates.files(),
-            .reach = terrain.window(),
+    return {.reach = terrain.window(),
             .results = extent,
             .returned_bytes = bitmaps + candidates.bytes() +
                               per_cell * static_cast<std::size_t>(part.size()) +
@@ -93,14 +93,13 @@ Plan plan_for(const SiteObserversOptions& options, const ScreenedDem& terrain,
             .work = {terrain.bytes(), kernels::cumulative_cpu_seconds(job, false),
                      std::min(bitmaps, kernels::most_bitmap_bytes_on_gpu)},
             .to_shrink =
-                "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`",
-            .items = static_cast<int>(candidates.size())};
+                "take fewer `candidates`, or set a shorter `max_distance` or a smaller `extent`"};
 }
 
 /// Computes the bitmap of the cells that each candidate sees. The run's parts are batches of
 /// candidates, and each partial result holds one candidate's bitmap.
 kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAlgorithm algorithm,
-                            const ScreenedDem& terrain, Run& run) {
+                            const ScreenedDem& terrain, BatchExecutor& executor) {
     Ground& ground = *terrain.whole();
     const auto compute = [&](Span some, Device device, Progress& progress) {
         kernels::Bitmaps seen;
@@ -111,8 +110,8 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
         return seen;
     };
     kernels::Bitmaps all;
-    if (!run.is_split()) {  // Partial results would hold the bitmaps in RAM twice.
-        run.compute([&](Device device, Progress& progress) {
+    if (!executor.is_split()) {  // Partial results would hold the bitmaps in RAM twice.
+        executor.compute([&](Device device, Progress& progress) {
             all = compute(candidates.all(), device, progress);
         });
         return all;
@@ -123,18 +122,22 @@ kernels::Bitmaps bitmaps_of(const Observers& candidates, Window part, ViewshedAl
         if (some.size() <= 0) return;
         const kernels::Bitmaps seen = compute(some, device, progress);
         for (const kernels::BitmapPlace& place : seen.places) {
-            sink.add_partial(Packet::of(
-                place.words, std::span(seen.words).subspan(place.first, place.words.size())));
+            PartialResult partial;
+            partial.add("place", place.words);
+            partial.add("words", std::span(seen.words).subspan(place.first, place.words.size()));
+            sink.add_partial(partial);
         }
     };
-    run.compute_in_batches(step, [&](Packet& partial) {
+    executor.compute_batches(step, [&](const PartialResult& partial) {
         if (all.places.empty()) {
             all.words.reserve(
                 kernels::bitmap_bytes({.viewpoints = candidates.viewpoints(), .cells = part}) /
                 sizeof(std::uint32_t));
         }
-        all.places.push_back({all.words.size(), partial.take<Window>()});
-        std::ranges::copy(partial.take_list<std::uint32_t>(), std::back_inserter(all.words));
+        const Window place = partial.window("place");
+        all.places.push_back({all.words.size(), place});
+        std::ranges::copy(partial.list<std::uint32_t>("words", place.size()),
+                          std::back_inserter(all.words));
     });
     return all;
 }
@@ -193,21 +196,21 @@ Declaration declare(SiteObserversOptions& options) {
 Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     ScreenedDem terrain(options, run);
-    const Window extent = terrain.window_of(options.extent, run.warn());
+    const Window extent = terrain.inputs().window_of(options.extent, run.warn());
     Observers candidates(options.candidates, "candidates", Role::observers, options, terrain,
                          terrain.grid().window(), extent, run, options.algorithm);
     CoverageWeights worth(options.area, options.weights, terrain, run);
-    run.check_size({.reach = extent,
-                    .returned_bytes = sizeof(float) * static_cast<std::size_t>(extent.size()),
-                    .to_shrink = "set a smaller `extent`"});
+    check_size({.reach = extent,
+                .returned_bytes = sizeof(float) * static_cast<std::size_t>(extent.size()),
+                .to_shrink = "set a smaller `extent`"},
+               run.memory_limit());
     Window part;
     run.read([&](Progress& progress) { part = worth.narrow(extent, progress); });
     candidates.narrow_targets(part);
     terrain.cover(candidates.ground_for(enclosing(part, candidates.enclosing_targets())),
                   candidates.algorithm() == ViewshedAlgorithm::r3);
-    Plan plan = plan_for(options, terrain, candidates, extent, part);
-    std::ranges::copy(worth.files(), std::back_inserter(plan.input_files));
-    run.plan(plan);
+    BatchExecutor executor(run, plan_for(options, terrain, candidates, extent, part),
+                           static_cast<int>(candidates.size()));
     terrain.read();
     candidates.place_on_ground();
     candidates.warn_of_low_screening();
@@ -215,10 +218,9 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
     const Grid<double> values = worth.read(part, areas, run.progress());
 
     io::RasterSink* const coverage = run.begin(options.coverage, terrain.grid().part(extent));
-    std::vector<Site> sites;
     const kernels::Bitmaps bitmaps =
-        bitmaps_of(candidates, part, candidates.algorithm(), terrain, run);
-    run.conclude([&](Progress& progress) {
+        bitmaps_of(candidates, part, candidates.algorithm(), terrain, executor);
+    return run.finish([&](Progress& progress) -> Results {
         const std::vector<Pick> picks = kernels::pick_greedily(
             bitmaps,
             {values.view(), static_cast<std::size_t>(options.count.value_or(io::max_points)),
@@ -228,25 +230,26 @@ Summary site_observers(SiteObserversOptions options, const Feedback& feedback) {
         Grid<float> counts(part.cols, part.rows);
         for_each_cell(counts.view(), part,
                       [&](Cell cell, float& count) { count = worth.counts(cell) ? 0 : nodata; });
-        sites = sites_of(picks, bitmaps, areas, counts.view(), progress);
-        if (coverage == nullptr) return;
-        Grid<float> whole(extent.cols, extent.rows, nodata);
-        for_each_cell(counts.view(), extent.local(part),
-                      [&](Cell cell, float count) { whole[cell] = count; });
-        coverage->put(0, whole.view(), progress);
-    });
-    if (sites.empty()) {
-        throw InputError(
-            "None of `candidates` sees any cell that counts. Check their limits, `area` and "
-            "`weights`.");
-    }
-    warn_if_short(options, sites.size(), sites.back().coverage, run.warn());
+        const std::vector<Site> sites = sites_of(picks, bitmaps, areas, counts.view(), progress);
+        if (coverage != nullptr) {
+            Grid<float> whole(extent.cols, extent.rows, nodata);
+            for_each_cell(counts.view(), extent.local(part),
+                          [&](Cell cell, float count) { whole[cell] = count; });
+            coverage->put(0, whole.view(), progress);
+        }
+        if (sites.empty()) {
+            throw InputError(
+                "None of `candidates` sees any cell that counts. Check their limits, `area` and "
+                "`weights`.");
+        }
+        warn_if_short(options, sites.size(), sites.back().coverage, run.warn());
 
-    return run.finish(
-        {{options.output, layer_of(sites, candidates, worth.is_weighted(), terrain.grid().crs)}},
-        {{"picked", sites.size()},
-         {"covered_share", sites.back().coverage},
-         {"seen_km2", sites.back().total_km2}});
+        return {{{options.output,
+                  layer_of(sites, candidates, worth.is_weighted(), terrain.grid().crs)}},
+                {{"picked", sites.size()},
+                 {"covered_share", sites.back().coverage},
+                 {"seen_km2", sites.back().total_km2}}};
+    });
 }
 
 }  // namespace terracast

@@ -39,7 +39,7 @@ Position Snapping::operator()(Position given, GroundFrame& frame) const {
         throw InputError("`snap_distance` is {:.0f} cells of the DEM, and the limit is {}.", cells,
                          most_cells_to_snap);
     }
-    const Window around = terrain_->existing(
+    const Window around = terrain_->inputs().existing(
         Window::of(given.cell)
             .grown(Cell{static_cast<int>(reach.cols) + 1, static_cast<int>(reach.rows) + 1}));
     Cell best = given.cell;
@@ -56,8 +56,8 @@ Position Snapping::operator()(Position given, GroundFrame& frame) const {
                 best_rank = rank;
             }
         });
-    if (best.col < 0) best.col += terrain_->period();
-    if (best.col >= terrain_->grid().cols) best.col -= terrain_->period();
+    if (best.col < 0) best.col += terrain_->inputs().period();
+    if (best.col >= terrain_->grid().cols) best.col -= terrain_->inputs().period();
     return {best};
 }
 

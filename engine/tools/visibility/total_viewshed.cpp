@@ -55,7 +55,7 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
     terrain.plan({.grids = 1,
                   .rays = cost_in_horizons * static_cast<double>(rays),
                   .rasters = {&options.output, &options.exposure}});
-    run.read([&](Progress& progress) { terrain.read(progress); });
+    terrain.read();
 
     const io::RasterSink* const seen = run.begin(options.output, terrain.results());
     run.begin(options.exposure, terrain.results());
@@ -68,8 +68,9 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
         if (swaps) kernels::total_viewshed(caster, {options.directions, target, eye}, areas.view());
         sink(options.exposure, 0, areas.view());
     });
-    return run.finish({},
-                      {{"mean_km2", seen->overall().mean()}, {"max_km2", seen->overall().highest}});
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        return {{}, {{"mean_km2", seen->overall().mean()}, {"max_km2", seen->overall().highest}}};
+    });
 }
 
 }  // namespace terracast

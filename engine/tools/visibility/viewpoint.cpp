@@ -75,8 +75,8 @@ Viewpoint viewpoint_at(const GroundFrame& frame, const kernels::Bend& bend,
 
     const Window all = terrain.grid().window();
     Window range = range_of(viewpoint);
-    if (terrain.period() > 0 && (range.col < 0 || range.end_col() > all.cols)) {
-        viewpoint.period = terrain.period();
+    if (terrain.inputs().period() > 0 && (range.col < 0 || range.end_col() > all.cols)) {
+        viewpoint.period = terrain.inputs().period();
         range = {0, range.row, all.cols, range.rows};
     }
     viewpoint.targets = overlap(range, extent);

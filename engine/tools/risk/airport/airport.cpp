@@ -81,14 +81,14 @@ bool is_against_its_name(const Runway& runway, const Airport& airport) {
 
 }  // namespace
 
-Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progress) {
-    RunwayTable table =
-        read_runway_table(options.runways, "runways", options.airport, {options, warn, progress});
+Airport::Airport(const RiskOptions& options, const io::InputContext& context) {
+    const Warn& warn = context.warn;
+    RunwayTable table = read_runway_table(options.runways, "runways", options.airport, context);
     const Crs asked = Crs::parse(options.crs, "crs");
     if (table.input_table.crs.empty()) table.input_table.crs = asked.wkt();
     const Crs own = Crs::parse(table.input_table.crs, "runways");
     grid_.crs = crs_of_grid(table.input_table, own, asked, warn);
-    io::move_to(grid_, table.input_table, warn, progress);
+    io::move_to(grid_, table.input_table, warn, context.progress);
 
     const Bounds area = bounds_of(table.input_table);
     if (!options.extent &&
@@ -104,9 +104,9 @@ Airport::Airport(const RiskOptions& options, const Warn& warn, Progress& progres
 
     add(table, warn);
     if (!options.helipads.empty()) {
-        RunwayTable pads = read_runway_table(options.helipads, "helipads", options.airport,
-                                             {options, warn, progress});
-        io::move_to(grid_, pads.input_table, warn, progress);
+        RunwayTable pads =
+            read_runway_table(options.helipads, "helipads", options.airport, context);
+        io::move_to(grid_, pads.input_table, warn, context.progress);
         add(pads, warn);
     }
     lay_grid(options, asked ? asked : own, warn);
@@ -116,7 +116,6 @@ double Airport::angle_of(double azimuth) const { return (90 - azimuth) / 180 * p
 
 void Airport::add(const RunwayTable& table, const Warn& warn) {
     const io::InputTable& input_table = table.input_table;
-    std::ranges::copy(input_table.files, std::back_inserter(files_));
     for (std::size_t index = 0; const io::Row& row : input_table.rows) {
         const std::vector<io::Line> lines = row.shape ? row.shape.lines() : std::vector<io::Line>{};
         if (lines.size() != 1 || row.shape.dimension() > 1) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/geodesy/georeference.hpp"
+#include "engine/io/input_context.hpp"
 #include "engine/tools/risk/airport/runway_table.hpp"
 #include "engine/tools/risk/options.hpp"
 #include "kernels/risk/location.hpp"
@@ -24,11 +25,10 @@ struct Runway {
 /// the runways, as the kernels take them.
 class Airport {
 public:
-    Airport(const RiskOptions& options, const Warn& warn, Progress& progress);
+    Airport(const RiskOptions& options, const io::InputContext& context);
 
     const std::vector<Runway>& runways() const { return runways_; }
     const Georeference& grid() const { return grid_; }
-    const std::vector<std::string>& files() const { return files_; }
 
     /// The grid's window in the kernels' cell coordinates.
     Window cells() const { return cells_; }
@@ -48,7 +48,6 @@ private:
     Coordinates origin_;
     double x_from_east_ = 0;
     std::vector<Runway> runways_;
-    std::vector<std::string> files_;
 };
 
 }  // namespace terracast::risk

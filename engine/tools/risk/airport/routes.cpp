@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/io/vector/features.hpp"
+#include "engine/io/input_grid.hpp"
 #include "engine/tools/risk/model/vocabulary.hpp"
 
 namespace terracast::risk {
@@ -45,9 +45,8 @@ Route route_of(const io::Row& row, const std::string& name, const Airport& airpo
 
 Routes::Routes(const std::string& source, const Airport& airport, const io::InputContext& context) {
     if (source.empty()) return;
-    io::InputTable table = io::read_features(source, "routes", airport.grid(), context);
-    io::move_to(airport.grid(), table, context.warn, context.progress);
-    files_ = table.files;
+    are_given_ = true;
+    io::InputTable table = io::InputGrid(airport.grid(), context).read_features(source, "routes");
     const std::size_t name = table.required("route", "a field route, with each line's name");
     const std::optional<std::size_t> runway = table.column("runway");
     for (io::Row& row : table.rows) {

@@ -23,7 +23,7 @@ public:
     /// Reads the routes from `source`. There are none if it is empty.
     Routes(const std::string& source, const Airport& airport, const io::InputContext& context);
 
-    const std::vector<std::string>& files() const { return files_; }
+    bool are_given() const { return are_given_; }
     std::vector<std::string> names() const;
 
     /// Returns the route of that name for that runway, or null if there is none.
@@ -32,7 +32,7 @@ public:
 private:
     /// The routes, keyed by key_of() their name and of their runway's name.
     std::map<std::pair<std::string, std::string>, Route> routes_;
-    std::vector<std::string> files_;
+    bool are_given_ = false;
 };
 
 }  // namespace terracast::risk

@@ -80,10 +80,7 @@ RunwayTable from_our_airports(io::InputTable input_table) {
         std::erase_if(input_table.rows,
                       [&](const io::Row& row) { return row.cells[*closed] == "1"; });
     }
-    RunwayTable table{{.name = input_table.name,
-                       .files = input_table.files,
-                       .header = {0, {"runway"}},
-                       .crs = "EPSG:4326"}};
+    RunwayTable table{{.name = input_table.name, .header = {0, {"runway"}}, .crs = "EPSG:4326"}};
     for (const auto& [near, far] :
          {std::pair<std::string, std::string>{"le_", "he_"}, {"he_", "le_"}}) {
         const std::size_t name = input_table.required(near + "ident", "a column " + near + "ident");

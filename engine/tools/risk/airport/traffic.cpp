@@ -104,7 +104,7 @@ private:
         }
         const std::string& name = row.cells[*route_];
         if (const Route* const route = routes_.find(name, runway)) return route;
-        if (routes_.files().empty()) {
+        if (!routes_.are_given()) {
             throw input_table_.bad_cell(row, *route_, "is a route, but `routes` is not given");
         }
         throw input_table_.bad_cell(row, *route_,
@@ -151,8 +151,8 @@ private:
         if (found != types_.generations.end()) return found->second;
         throw input_table_.bad_cell(
             row, column,
-            types_.files.empty() ? "needs the table `aircraft_types`, or a generation"
-                                 : "is not in `aircraft_types`. Add it, or give a generation");
+            !types_.are_given ? "needs the table `aircraft_types`, or a generation"
+                              : "is not in `aircraft_types`. Add it, or give a generation");
     }
 
     void read_sector(const io::Row& row, Flights& flights) const {
@@ -204,11 +204,11 @@ Traffic read_traffic(const std::string& source, const Airport& airport, const Ro
         context);
     const TrafficReader reader(table, airport, routes, types);
     if (table.rows.empty()) throw InputError("{} has no rows below its header.", table.name);
-    if (!routes.files().empty() && !reader.has_routes()) {
+    if (routes.are_given() && !reader.has_routes()) {
         context.warn(table.name +
                      " has no column route, so all of it flies along the runways' axes.");
     }
-    Traffic traffic{table.name, table.files};
+    Traffic traffic{table.name};
     for (const io::Row& row : table.rows) {
         traffic.rows.push_back(reader.read(row));
         context.progress.poll();

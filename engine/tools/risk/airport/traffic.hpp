@@ -24,7 +24,6 @@ struct Flights {
 
 struct Traffic {
     std::string name;  ///< The table's name, for messages.
-    std::vector<std::string> files;
     std::vector<Flights> rows;
 
     InputError bad_row(const Flights& flights, std::string_view why) const {

@@ -32,7 +32,7 @@ AircraftTypes AircraftTypes::read(const std::string& source, const io::InputCont
     const std::size_t generation = table.required(
         table.column("generation") ? "generation" : "category", "a column generation");
 
-    AircraftTypes types{.files = table.files};
+    AircraftTypes types{.are_given = true};
     for (const io::Row& row : table.rows) {
         const std::optional<int> value = generation_in(table, row, generation);
         if (types.generations.try_emplace(key_of(row.cells[type]), value).first->second != value) {

@@ -9,7 +9,7 @@ namespace terracast::risk {
 /// The generation of each ICAO type, by key_of() its code. Light types have none.
 struct AircraftTypes {
     std::map<std::string, std::optional<int>> generations;
-    std::vector<std::string> files;
+    bool are_given = false;
 
     /// Reads the table from `source`. There are no types if it is empty.
     static AircraftTypes read(const std::string& source, const io::InputContext& context);

@@ -138,12 +138,12 @@ void add_shares(const RiskCalculation& calculation, Page& page) {
 
 }  // namespace
 
-Page report_of(const RiskCalculation& calculation, const Run& run,
+Page report_of(const RiskCalculation& calculation, Run& run,
                const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results) {
     const Scenario& scenario = calculation.scenario();
     Page page(run.tool().label + (scenario.is_illustrative ? " (illustrative)" : ""));
-    for (const std::string& warning : run.warnings()) page.notice(warning);
+    for (const std::string& warning : run.summary().warnings) page.notice(warning);
 
     Page::Rows results{{"Figure", "Value"}};
     for (const Figure& figure : run.tool().figures) {

@@ -6,7 +6,7 @@
 namespace terracast::risk {
 
 /// Builds the report. `write_results` adds a tool's own results, after the figures.
-Page report_of(const RiskCalculation& calculation, const Run& run,
+Page report_of(const RiskCalculation& calculation, Run& run,
                const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results);
 

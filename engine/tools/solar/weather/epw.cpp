@@ -145,8 +145,7 @@ double scale_of_light(const EpwHours& hours) {
 
 Weather read_epw(const std::string& path, const WeatherOptions& options,
                  const io::InputContext& context) {
-    Weather weather{
-        .name = "`weather` " + quoted_source(path), .files = {path}, .is_typical = true};
+    Weather weather{.name = "`weather` " + quoted_source(path), .is_typical = true};
     const std::vector<io::Row> rows = io::read_lines(path, weather.name, context);
     if (rows.empty() || !upper_case(rows.front().cells.front()).ends_with("LOCATION")) {
         throw InputError("{} is no EPW file, whose first line is LOCATION and fields after commas.",

@@ -35,8 +35,7 @@ struct Reading {
 };
 
 struct Weather {
-    std::string name;  ///< For messages.
-    std::vector<std::string> files;
+    std::string name;                  ///< For messages.
     std::optional<Coordinates> place;  ///< The station's longitude and latitude, from the file.
     std::optional<double> height;      ///< The station's metres above sea level, from the file.
     std::vector<Reading> readings;     ///< At least one, in order of time.

@@ -62,7 +62,8 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
     };
     // Warnings are muted because services put notes below their tables. A data row that is dropped
     // with those still shows up as a gap.
-    const io::InputContext quiet{context.options, [](const std::string&) {}, context.progress};
+    io::InputContext quiet = context;
+    quiet.warn = [](const std::string&) {};
     const io::InputTable table = io::read_table(
         source, "weather",
         {is_header, "the columns time, ghi, and if possible dhi or dni", nullptr, true}, quiet);
@@ -80,7 +81,6 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
         options.weather_stamp.value_or(preamble.stamp.value_or(stamp_of(clock, lights)));
 
     Weather weather{.name = table.name,
-                    .files = table.files,
                     .place = preamble.place,
                     .height = preamble.height,
                     .zone = {std::round(clock.times.front().clock - instants.front())},

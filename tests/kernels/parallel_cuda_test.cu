@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "kernels/core/cuda.cuh"
+#include "kernels/core/mirror.hpp"
+#include "kernels/core/parallel.cuh"
+#include "tests/support/back_ends.hpp"
+
+namespace terracast::test {
+namespace {
+
+constexpr int threads = 128;
+
+class ParallelOnCuda : public testing::Test {
+protected:
+    void SetUp() override {
+        if (const std::string reason = reason_to_skip_cuda(); !reason.empty())
+            GTEST_SKIP() << reason;
+    }
+
+    /// Runs `kernel` on a copy of `values`, and returns what it left there.
+    template <class T>
+    static std::vector<T> after(void (*kernel)(T*), int blocks, std::vector<T> values) {
+        const kernels::Mirror<T> on_gpu(Device{0}, std::span(values));
+        on_gpu.send();
+        kernel<<<blocks, threads>>>(on_gpu.view().data);
+        cuda::check(cudaDeviceSynchronize(), "running a test's kernel");
+        on_gpu.fetch();
+        return values;
+    }
+
+    static std::vector<int> scrambled(int count) {
+        std::vector<int> values(count);
+        for (int index = 0; index < count; ++index) values[index] = index * index % 97 - 20;
+        return values;
+    }
+};
+
+__global__ void reduce_warps(double* values) {
+    values[threadIdx.x] = parallel::warp_reduce(values[threadIdx.x], threadIdx.x % 32);
+}
+
+TEST_F(ParallelOnCuda, EveryLaneGetsTheSumByHalving) {
+    std::vector<double> values(threads);
+    for (int index = 0; index < threads; ++index) values[index] = 1.0 / (1 + index * index % 97);
+    const std::vector<double> sums = after(reduce_warps, 1, values);
+    for (int first = 0; first < threads; first += 32) {
+        for (int gap = 16; gap > 0; gap /= 2) {
+            for (int lane = first; lane < first + gap; ++lane) values[lane] += values[lane + gap];
+        }
+        for (int lane = first; lane < first + 32; ++lane) EXPECT_EQ(sums[lane], values[first]);
+    }
+}
+
+__global__ void scan_block(int* values) {
+    const parallel::Prefix prefix = parallel::block_exclusive_scan<threads>(values[threadIdx.x]);
+    values[threadIdx.x] = prefix.before;
+    if (threadIdx.x == 5) values[threads] = prefix.total;
+}
+
+TEST_F(ParallelOnCuda, ScanIsTheStandardOne) {
+    const std::vector<int> values = scrambled(threads + 1);
+    std::vector<int> expected(values.size());
+    std::exclusive_scan(values.begin(), values.end(), expected.begin(), 0);
+    EXPECT_EQ(after(scan_block, 1, values), expected);
+}
+
+/// Each thread appends its number to the list, up to twice. The list's length stands before it.
+__global__ void append_numbers(int* list) {
+    const int number = static_cast<int>(blockIdx.x * threads + threadIdx.x);
+    const int first = parallel::block_compact<threads>(number % 3, list[0]);
+    for (int copy = 0; copy < number % 3; ++copy) list[1 + first + copy] = number;
+}
+
+TEST_F(ParallelOnCuda, CompactLeavesNoGap) {
+    constexpr int blocks = 40;
+    std::vector<int> expected{0};
+    for (int number = 0; number < blocks * threads; ++number) {
+        expected.insert(expected.end(), number % 3, number);
+    }
+    expected[0] = static_cast<int>(expected.size()) - 1;
+    std::vector<int> list = after(append_numbers, blocks, std::vector<int>(expected.size()));
+    std::sort(list.begin() + 1, list.end());
+    EXPECT_EQ(list, expected);
+}
+
+__global__ void sort_block(int* values) {
+    int keys[2] = {values[2 * threadIdx.x], values[2 * threadIdx.x + 1]};
+    parallel::block_sort<threads>(keys);
+    values[2 * threadIdx.x] = keys[0];
+    values[2 * threadIdx.x + 1] = keys[1];
+}
+
+TEST_F(ParallelOnCuda, SortIsTheStandardOne) {
+    std::vector<int> values = scrambled(2 * threads);
+    const std::vector<int> sorted = after(sort_block, 1, values);
+    std::sort(values.begin(), values.end());
+    EXPECT_EQ(sorted, values);
+}
+
+}  // namespace
+}  // namespace terracast::test
