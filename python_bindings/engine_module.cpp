@@ -22,8 +22,11 @@ namespace nb = nanobind;
 namespace terracast {
 namespace {
 
-template <class T>
-using Array = nb::ndarray<const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+/// An array of bands, rows and columns, of any type and with any strides.
+using Array = nb::ndarray<nb::ro, nb::ndim<3>, nb::device::cpu>;
+
+/// A band's start and end, in seconds from 1970.
+using Period = std::pair<double, std::optional<double>>;
 
 RasterInput file_input(std::string path, std::string crs,
                        const std::vector<std::pair<double, double>>& nodata_ranges,
@@ -34,22 +37,49 @@ RasterInput file_input(std::string path, std::string crs,
     return input;
 }
 
-template <class T>
-RasterInput array_input(const Array<T>& values, const std::array<double, 6>& numbers,
+/// Returns the alternative of Raster::cells that has the array's type.
+template <std::size_t index = 0>
+decltype(Raster::cells) cells_of(const Array& values) {
+    using Cells = decltype(Raster::cells);
+    if constexpr (index == std::variant_size_v<Cells>) {
+        throw InputError("The engine takes no arrays of this type.");
+    } else {
+        using T = std::remove_cvref_t<decltype(*std::variant_alternative_t<index, Cells>::data)>;
+        if (values.dtype() != nb::dtype<T>()) return cells_of<index + 1>(values);
+        return GridView<const T>{static_cast<const T*>(values.data()),
+                                 static_cast<int>(values.shape(2)),
+                                 static_cast<int>(values.shape(0) * values.shape(1))};
+    }
+}
+
+RasterInput array_input(const Array& values, const std::optional<std::array<double, 6>>& numbers,
                         const std::string& crs, std::optional<double> nodata_value,
-                        const std::string& unit, const std::string& description) {
-    if (std::max(values.shape(0), values.shape(1)) > max_grid_side) {
+                        const std::string& unit, std::vector<std::string> descriptions,
+                        const std::vector<Period>& times) {
+    if (std::max(values.shape(1), values.shape(2)) > max_grid_side ||
+        values.shape(0) * values.shape(1) > max_grid_cells) {
         throw InputError("An array may have at most {} cells a side.", max_grid_side);
     }
-    return {.raster =
-                Raster{.cells = GridView<const T>{values.data(), static_cast<int>(values.shape(1)),
-                                                  static_cast<int>(values.shape(0))},
-                       .owner = std::make_shared<Array<T>>(values),
-                       .transform = GeoTransform::from_gdal(numbers),
-                       .crs = crs,
-                       .nodata = nodata_value,
-                       .unit = unit,
-                       .bands = {description}}};
+    descriptions.resize(values.shape(0));
+    return {.raster = Raster{
+                .cells = cells_of(values),
+                .owner = std::make_shared<Array>(values),
+                .transform = numbers ? GeoTransform::from_gdal(*numbers) : GeoTransform{},
+                .crs = crs,
+                .nodata = nodata_value,
+                .unit = unit,
+                .bands = std::move(descriptions),
+                .times = values_of(
+                    times, [](const Period& each) { return BandTime{each.first, each.second}; }),
+                .strides = Strides{values.stride(2), values.stride(1), values.stride(0)},
+                .is_georeferenced = numbers.has_value()}};
+}
+
+NumberList number_list(const nb::ndarray<const double, nb::c_contig, nb::device::cpu>& values,
+                       std::string crs) {
+    return {{values.data(), values.data() + values.size()},
+            values.ndim() > 1 ? values.shape(1) : 0,
+            std::move(crs)};
 }
 
 /// Converts a raster to the arguments of terracast.Raster. The array takes over the cells,
@@ -71,8 +101,12 @@ nb::object to_python(const Raster& raster) {
                 .cast();
         },
         raster.cells);
-    return nb::make_tuple(array, raster.transform.to_gdal(), raster.crs, raster.nodata, raster.unit,
-                          raster.bands);
+    const auto transform =
+        raster.is_georeferenced ? std::optional(raster.transform.to_gdal()) : std::nullopt;
+    const auto times =
+        values_of(raster.times, [](const BandTime& each) { return Period{each.start, each.end}; });
+    return nb::make_tuple(array, transform, raster.crs, raster.nodata, raster.unit, raster.bands,
+                          times);
 }
 
 nb::dict to_python(const Table& table) {
@@ -184,10 +218,9 @@ NB_MODULE(_engine, module) {
 
     nb::class_<RasterInput>(module, "Input")
         .def_static("file", file_input)
-        .def_static("array", array_input<float>, nb::arg().noconvert(), nb::arg(), nb::arg(),
-                    nb::arg().none(), nb::arg(), nb::arg())
-        .def_static("array", array_input<double>, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-                    nb::arg(), nb::arg());
+        .def_static("array", array_input, nb::arg().noconvert(), nb::arg().none(), nb::arg(),
+                    nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
+    nb::class_<NumberList>(module, "Numbers").def_static("of", number_list);
     nb::class_<Destination>(module, "Output").def_static("in_memory", [] {
         return Destination{.in_memory = true};
     });

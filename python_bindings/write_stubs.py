@@ -14,6 +14,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
+from ._arguments import Coordinates
 from ._raster import Crs, Raster, RasterFile
 """
 
@@ -23,15 +24,15 @@ TYPES = {
     "distance": "float",
     "integer": "int",
     "band": "int",
-    "text": "str",
+    "text": "str | Sequence[Sequence[float]]",
     "field": "str",
     "list": "str | float | Sequence[str | float] | Mapping[str, object]",
-    "point": "Sequence[float] | str",
-    "extent": "Sequence[float] | str",
+    "point": "Sequence[float] | Coordinates | str",
+    "extent": "Sequence[float] | Coordinates | str",
     "crs": "str | int | Crs",
     "raster_input": "str | os.PathLike[str] | Raster | RasterFile",
     "mask_input": "str | os.PathLike[str] | Raster | RasterFile",
-    "points_input": "str | os.PathLike[str] | Sequence[float] | Sequence[Sequence[float]]",
+    "points_input": "str | os.PathLike[str] | Sequence[float | Sequence[float]] | Coordinates",
     "table_input": "str | os.PathLike[str]",
     "layer_input": "str | os.PathLike[str]",
     "tables_input": "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]",

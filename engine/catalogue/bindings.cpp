@@ -29,7 +29,7 @@ Binding numeric(Kind kind, Member& member, const Parse& parse, const std::string
                 Range range) {
     const auto get = [&member] { return value_of(std::optional(member)); };
     return {.kind = kind,
-            .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
+            .set = [&member, parse](const Argument& given) { member = parse(given); },
             .get = get,
             .check = [=] { check_within(range, std::get<double>(get()), unit); },
             .unit = unit,
@@ -38,18 +38,26 @@ Binding numeric(Kind kind, Member& member, const Parse& parse, const std::string
 
 template <class Member>
 Binding whole(Kind kind, Member& member, const std::string& unit, Range range) {
-    const auto parse = [=](std::string_view text) {
+    const auto parse = [=](const Argument& given) {
         // Check the range first, so that a number too large for an int gets the range error too.
+        const std::string text = text_of(given);
         if (const std::optional<double> value = to_number(text)) check_within(range, *value, unit);
         return parse::integer(text);
     };
     return numeric(kind, member, parse, unit, range);
 }
 
+template <class Member>
+Binding band_in(Member& member, std::string raster) {
+    Binding binding = whole(Kind::band, member, "", {1, 65535});
+    binding.choices = {std::move(raster)};
+    return binding;
+}
+
 template <class Shape, class Parse, class Check>
 Binding structured(Kind kind, std::optional<Shape>& member, Parse parse, Check check) {
     return {.kind = kind,
-            .set = [&member, parse](const Argument& given) { member = parse(text_of(given)); },
+            .set = [&member, parse](const Argument& given) { member = parse(given); },
             .get = [&member] { return member ? Value(to_text(*member)) : Value(); },
             .check =
                 [&member, check] {
@@ -61,24 +69,24 @@ Binding structured(Kind kind, std::optional<Shape>& member, Parse parse, Check c
 
 Binding flag(bool& member) {
     return {.kind = Kind::flag,
-            .set = [&](const Argument& given) { member = parse::flag(text_of(given)); },
+            .set = [&](const Argument& given) { member = flag_of(given); },
             .get = [&] { return member; }};
 }
 
 Binding number(double& member, const std::string& unit, Range range) {
-    return numeric(Kind::number, member, parse::number, unit, range);
+    return numeric(Kind::number, member, number_of, unit, range);
 }
 
 Binding number(std::optional<double>& member, const std::string& unit, Range range) {
-    return numeric(Kind::number, member, parse::number, unit, range);
+    return numeric(Kind::number, member, number_of, unit, range);
 }
 
 Binding distance(double& member, Range range) {
-    return numeric(Kind::distance, member, parse::number, "m", range);
+    return numeric(Kind::distance, member, number_of, "m", range);
 }
 
 Binding distance(std::optional<double>& member, Range range) {
-    return numeric(Kind::distance, member, parse::number, "m", range);
+    return numeric(Kind::distance, member, number_of, "m", range);
 }
 
 Binding integer(int& member, const std::string& unit, Range range) {
@@ -89,7 +97,11 @@ Binding integer(std::optional<int>& member, const std::string& unit, Range range
     return whole(Kind::integer, member, unit, range);
 }
 
-Binding band(int& member) { return whole(Kind::band, member, "", {1, 65535}); }
+Binding band(int& member, std::string raster) { return band_in(member, std::move(raster)); }
+
+Binding band(std::optional<int>& member, std::string raster) {
+    return band_in(member, std::move(raster));
+}
 
 Binding text(std::string& member, std::vector<std::string> suggestions) {
     return {.set = [&](const Argument& given) { member = trimmed(text_of(given)); },
@@ -101,8 +113,7 @@ Binding text_list(std::vector<std::string>& member) {
     return {.kind = Kind::list,
             .set =
                 [&](const Argument& given) {
-                    const std::vector<std::string_view> items = split_list(text_of(given));
-                    member.assign(items.begin(), items.end());
+                    member = items_of(given);
                     std::erase(member, "");
                 },
             .get = [&] { return unless_empty(fmt::format("{}", fmt::join(member, ","))); }};
@@ -110,12 +121,7 @@ Binding text_list(std::vector<std::string>& member) {
 
 Binding numbers(std::vector<double>& member, Range range) {
     return {.kind = Kind::list,
-            .set =
-                [&](const Argument& given) {
-                    member.clear();
-                    std::ranges::transform(split_list(text_of(given)), std::back_inserter(member),
-                                           parse::number);
-                },
+            .set = [&](const Argument& given) { member = numbers_of(given); },
             .get = [&] { return unless_empty(fmt::format("{}", fmt::join(member, ","))); },
             .check =
                 [&member, range] {
@@ -154,14 +160,14 @@ Binding value_ranges(std::vector<ValueRange>& member) {
 }
 
 Binding point(std::optional<Point>& member) {
-    return structured(Kind::point, member, parse::point, [](const Point& point) {
+    return structured(Kind::point, member, point_of, [](const Point& point) {
         if (std::isfinite(point.at.x) && std::isfinite(point.at.y)) return;
         throw InputError("must have finite coordinates, not {:.120}", to_text(point));
     });
 }
 
 Binding extent(std::optional<Extent>& member) {
-    return structured(Kind::extent, member, parse::extent, [](const Extent& extent) {
+    return structured(Kind::extent, member, extent_of, [](const Extent& extent) {
         const double width = extent.bounds.x_max - extent.bounds.x_min;
         const double height = extent.bounds.y_max - extent.bounds.y_min;
         if (width > 0 && height > 0 && std::isfinite(width * height)) return;
@@ -178,7 +184,8 @@ Binding crs(std::string& member) {
 }
 
 Binding time(std::optional<Time>& member) {
-    return structured(Kind::time, member, parse::time, [](const Time& time) {
+    const auto time_of = [](const Argument& given) { return parse::time(text_of(given)); };
+    return structured(Kind::time, member, time_of, [](const Time& time) {
         if (!std::isfinite(time.clock + time.offset.value_or(0))) {
             throw InputError("must be finite");
         }
@@ -187,7 +194,11 @@ Binding time(std::optional<Time>& member) {
 }
 
 Binding utc_offset(std::optional<double>& hours) {
-    Binding binding = numeric(Kind::number, hours, parse::utc_offset, "hours", {-12, 14});
+    const auto hours_of = [](const Argument& given) {
+        return std::holds_alternative<double>(given) ? number_of(given)
+                                                     : parse::utc_offset(text_of(given));
+    };
+    Binding binding = numeric(Kind::number, hours, hours_of, "hours", {-12, 14});
     binding.check = [&hours, within_range = binding.check] {
         within_range();
         if (std::fmod(hours.value_or(0), 0.25) == 0) return;

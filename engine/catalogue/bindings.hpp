@@ -20,7 +20,9 @@ Binding distance(double& member, Range range);
 Binding distance(std::optional<double>& member, Range range);
 Binding integer(int& member, const std::string& unit, Range range);
 Binding integer(std::optional<int>& member, const std::string& unit, Range range);
-Binding band(int& member);
+/// A band of the raster whose key is `raster`.
+Binding band(int& member, std::string raster);
+Binding band(std::optional<int>& member, std::string raster);
 Binding text(std::string& member, std::vector<std::string> suggestions);
 Binding text_list(std::vector<std::string>& member);
 Binding numbers(std::vector<double>& member, Range range);

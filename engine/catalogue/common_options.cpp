@@ -16,8 +16,8 @@ std::vector<Parameter> dem_details(DemOptions& options) {
          "The area that the results cover, as xmin,xmax,ymin,ymax with an optional [CRS]. Ground "
          "outside it still counts. By default, the whole DEM.",
          bind::extent(options.extent), advanced},
-        {"band", "Band", "The DEM's band that holds the heights.", bind::band(options.input.band),
-         advanced},
+        {"band", "Band", "The DEM's band that holds the heights.",
+         bind::band(options.input.band, "input"), advanced},
         {"z_unit", "Unit of the DEM's heights",
          "Needed when x and y are in feet and the DEM does not declare it. It overrides what the "
          "DEM declares.",
@@ -72,19 +72,22 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
         {"creation_options", "Creation options",
          "GDAL's options for the output format, separated by commas, such as COMPRESS=ZSTD. "
          "GeoTIFFs are tiled and compressed by default. DRIVER=COG gives a cloud-optimised one.",
-         bind::text_list(options.creation_options), advanced},
+         bind::text_list(options.creation_options), advanced, Purpose::creation_options},
         {"overwrite", "Overwrite", "Replace outputs that exist already.",
-         bind::flag(options.overwrite), advanced},
+         bind::flag(options.overwrite), advanced, Purpose::overwrite},
     };
 }
 
 }  // namespace
 
 Parameter resume_parameter(RunOptions& options) {
-    return {"resume", "Resume",
+    return {"resume",
+            "Resume",
             "Keep the finished parts in a folder beside the output, and go on from those that an "
             "earlier run left there.",
-            bind::flag(options.resume), advanced};
+            bind::flag(options.resume),
+            advanced,
+            Purpose::resume};
 }
 
 Binding bind_height_unit(std::optional<HeightUnit>& member) {

@@ -1,8 +1,5 @@
 // The bindings of inputs and outputs.
-#include <fmt/ranges.h>
-
 #include "engine/catalogue/bindings.hpp"
-#include "engine/catalogue/parse.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/text.hpp"
 
@@ -22,13 +19,13 @@ Binding output(Kind kind, Destination& member) {
 }
 
 std::string to_text(const std::vector<Point>& points) {
-    std::vector<std::string> items;
-    items.reserve(points.size());
+    std::string text;
     for (const Point& point : points) {
-        items.push_back(
-            terracast::to_text(Point{point.at, &point == &points.back() ? point.crs : ""}));
+        const bool is_last = &point == &points.back();
+        text +=
+            terracast::to_text(Point{point.at, is_last ? point.crs : ""}) + (is_last ? "" : ";");
     }
-    return fmt::format("{}", fmt::join(items, ";"));
+    return text;
 }
 
 }  // namespace
@@ -46,10 +43,12 @@ Binding raster_input(RasterInput& member) {
 Binding or_raster(Binding number, RasterInput& member) {
     number.set = [set_number = number.set,
                   set_raster = raster_input(member).set](const Argument& given) {
+        // Typed text is a number if it looks like one, and otherwise a path.
         const auto* const text = std::get_if<std::string>(&given);
         const bool is_number =
-            text != nullptr && (to_number(*text) ||
-                                text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos);
+            text != nullptr ? to_number(*text) ||
+                                  text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos
+                            : !std::holds_alternative<RasterInput>(given);
         (is_number ? set_number : set_raster)(given);
     };
     return number;
@@ -75,10 +74,14 @@ Binding points_input(PointsInput& member, std::vector<std::string> geometries) {
     return {.kind = Kind::points_input,
             .set =
                 [&](const Argument& given) {
-                    const std::string& text = text_of(given);
-                    const bool is_list = !text.empty() && to_number(split_list(text).front());
-                    member = is_list ? PointsInput{.points = parse::points(text)}
-                                     : PointsInput{.path = text};
+                    // Typed text is a list of points if it starts with a number, and otherwise a
+                    // path.
+                    const auto* const text = std::get_if<std::string>(&given);
+                    const bool is_list =
+                        text != nullptr ? !text->empty() && to_number(split_list(*text).front())
+                                        : std::holds_alternative<NumberList>(given);
+                    member = is_list ? PointsInput{.points = points_of(given)}
+                                     : PointsInput{.path = text_of(given)};
                 },
             .get = [&] { return unless_empty(member.path + to_text(member.points)); },
             .check =
@@ -114,13 +117,11 @@ Binding layer_input(std::string& source, std::vector<std::string> geometries) {
 Binding tables_input(std::vector<std::string>& sources) {
     Binding binding = text_list(sources);
     binding.kind = Kind::tables_input;
-    // A name may hold a comma, so a list from Python or QGIS has a line for each.
     binding.set = [&](const Argument& given) {
-        const std::string& text = text_of(given);
-        const bool by_lines =
-            text.find('\n') != std::string::npos || io::exists(io::file_of_layer(text));
-        const std::vector<std::string_view> items = split_list(text, by_lines ? '\n' : ',');
-        sources.assign(items.begin(), items.end());
+        // Typed text is one name, though it has a comma, if there is such a file.
+        const auto* const text = std::get_if<std::string>(&given);
+        sources = text != nullptr && io::exists(io::file_of_layer(*text)) ? std::vector{*text}
+                                                                          : items_of(given);
         std::erase(sources, "");
     };
     return binding;

@@ -35,6 +35,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
                                     {Kind::plot_output, "plot_output"},
                                     {Kind::page_output, "page_output"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Purpose, {{Purpose::none, ""},
+                                       {Purpose::overwrite, "overwrite"},
+                                       {Purpose::resume, "resume"},
+                                       {Purpose::creation_options, "creation_options"},
+                                       {Purpose::utc_offset, "utc_offset"},
+                                       {Purpose::period_start, "period_start"},
+                                       {Purpose::period_end, "period_end"}})
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -62,6 +70,8 @@ Json describe(const Parameter& parameter) {
             {"kind", value.kind},
             {"required", parameter.presence == Presence::required},
             {"advanced", parameter.presence == Presence::advanced},
+            {"suggested", parameter.presence == Presence::suggested},
+            {"purpose", parameter.purpose},
             {"default", initial},
             {"unit", value.unit},
             {"minimum", value.range ? number(value.range->min) : Json()},

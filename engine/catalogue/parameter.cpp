@@ -24,11 +24,6 @@ void Parameter::validate() const {
     }
 }
 
-const std::string& text_of(const Argument& argument) {
-    if (const auto* const text = std::get_if<std::string>(&argument)) return *text;
-    throw InputError("cannot be a raster");
-}
-
 Value unless_empty(std::string text) { return text.empty() ? Value() : Value(std::move(text)); }
 
 std::string to_text(const Value& value) {

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "engine/io/raster/raster.hpp"
+#include "engine/catalogue/argument.hpp"
 
 namespace terracast {
 
@@ -21,7 +21,7 @@ enum class Kind : std::uint8_t {
     choice,
     text,
     list,  ///< Text, with commas between its items.
-    band,
+    band,  ///< A band's number. Its one choice is the key of the raster that has the band.
     point,
     extent,
     crs,
@@ -40,10 +40,6 @@ enum class Kind : std::uint8_t {
     plot_output,
     page_output,
 };
-
-/// A value from a front end. Everything but rasters travels as the text that a shell user types,
-/// so there is one parser and one set of messages.
-using Argument = std::variant<std::string, RasterInput, Destination>;
 
 /// A member's value, for help and provenance. The first alternative is "not set".
 using Value = std::variant<std::monostate, bool, double, std::string>;
@@ -72,7 +68,23 @@ struct Binding {
     std::string_view style;
 };
 
-enum class Presence : std::uint8_t { required, usual, advanced };
+enum class Presence : std::uint8_t {
+    required,
+    usual,
+    advanced,
+    suggested,  ///< An optional output that a dialog asks for unless the user clears it.
+};
+
+/// What a parameter is for, where a front end must treat it specially. So none knows a key by name.
+enum class Purpose : std::uint8_t {
+    none,
+    overwrite,
+    resume,
+    creation_options,
+    utc_offset,
+    period_start,
+    period_end
+};
 
 struct Parameter {
     std::string key;
@@ -80,6 +92,7 @@ struct Parameter {
     std::string help;
     Binding value;
     Presence presence = Presence::usual;
+    Purpose purpose = Purpose::none;
 
     /// assign() and validate() throw an InputError that names the key.
     void assign(const Argument& argument) const;
@@ -87,9 +100,6 @@ struct Parameter {
 };
 
 using Parameters = std::vector<Parameter>;
-
-/// Returns the argument's text. Throws an InputError if it is not text.
-const std::string& text_of(const Argument& argument);
 
 /// Converts text to a Value, with empty text as "not set".
 Value unless_empty(std::string text);

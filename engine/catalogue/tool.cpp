@@ -5,7 +5,7 @@
 namespace terracast {
 
 bool Declaration::can_be_split() const {
-    return std::ranges::count(parameters, "resume", &Parameter::key) > 0;
+    return std::ranges::count(parameters, Purpose::resume, &Parameter::purpose) > 0;
 }
 
 void assign_all(const Declaration& tool, const Arguments& arguments) {

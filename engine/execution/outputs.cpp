@@ -87,7 +87,7 @@ void Outputs::check_distinct(const Wanted& wanted) const {
 const io::StagedFile& Outputs::Wanted::staged() { return file ? *file : file.emplace(place.path); }
 
 io::RasterSink* Outputs::begin(const RasterOutput& output, const Georeference& grid,
-                               std::vector<io::BandLabel> labels, io::Precision precision,
+                               std::vector<io::BandLabel> labels, const io::CellFormat& format,
                                const std::optional<Caveat>& caveat) {
     for (Wanted& wanted : wanted_) {
         if (&wanted.destination() != &output) continue;
@@ -95,17 +95,17 @@ io::RasterSink* Outputs::begin(const RasterOutput& output, const Georeference& g
         for (io::BandLabel& label : labels) {
             if (caveat) label.description += " (" + caveat->word + ")";
         }
-        const std::string& unit = wanted.parameter->value.unit;
-        return wanted.writer ? &wanted.stack.emplace(grid, std::move(labels), unit, precision,
-                                                     *wanted.writer, wanted.staged().path())
-                             : &wanted.stack.emplace(grid, std::move(labels), unit, precision);
+        const std::string unit = format.unit.value_or(wanted.parameter->value.unit);
+        return wanted.writer ? &wanted.sink.emplace(grid, std::move(labels), unit, format,
+                                                    *wanted.writer, wanted.staged().path())
+                             : &wanted.sink.emplace(grid, std::move(labels), unit, format);
     }
     return nullptr;
 }
 
 double Outputs::seconds() const {
     double sum = 0;
-    for (const Wanted& wanted : wanted_) sum += wanted.stack ? wanted.stack->seconds() : 0;
+    for (const Wanted& wanted : wanted_) sum += wanted.sink ? wanted.sink->seconds() : 0;
     return sum;
 }
 
@@ -137,9 +137,9 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
     std::string style(parameter.value.style);
     auto& listed = summary.outputs[parameter.key] = destination.path;
 
-    if (wanted.stack) {
-        style = io::fitted_style(style, *wanted.stack, parameter.value.unit);
-        if (auto raster = wanted.stack->finish(metadata, progress, warn)) {
+    if (wanted.sink) {
+        style = io::fitted_style(style, *wanted.sink);
+        if (auto raster = wanted.sink->finish(metadata, progress, warn)) {
             listed = std::move(*raster);
         }
     } else if (const auto* const part = content_of<io::PartialRaster>(result)) {

@@ -30,7 +30,7 @@ public:
     /// Begins a raster that the tool fills as it works, in place of a Result. Null if not wanted.
     /// With no labels, it has one band.
     io::RasterSink* begin(const RasterOutput& output, const Georeference& grid,
-                          std::vector<io::BandLabel> labels, io::Precision precision,
+                          std::vector<io::BandLabel> labels, const io::CellFormat& format,
                           const std::optional<Caveat>& caveat);
 
     /// Seconds spent so far on writing the rasters from begin().
@@ -47,7 +47,7 @@ private:
         std::optional<io::RasterWriter> writer;  ///< For a raster in a file.
         std::optional<io::StagedFile> file;
         std::optional<io::StagedFile> style;
-        std::optional<io::RasterSink> stack;
+        std::optional<io::RasterSink> sink;
         std::string layer;  ///< The name of its layer, once it is written.
 
         const Destination& destination() const { return *parameter->value.output; }

@@ -24,12 +24,12 @@ constexpr std::array type_names{"int32", "uint32", "int64", "uint64", "float32",
 
 /// Returns a view of `count` numbers of the type called `name`, or nothing for an unknown name.
 template <std::size_t index = 0>
-std::optional<Numbers> numbers_of(std::string_view name, const void* data, std::size_t count) {
+std::optional<Numbers> view_of(std::string_view name, const void* data, std::size_t count) {
     if constexpr (index == type_names.size()) {
         return std::nullopt;
     } else {
         using Pointer = typename std::variant_alternative_t<index, Numbers>::pointer;
-        if (name != type_names[index]) return numbers_of<index + 1>(name, data, count);
+        if (name != type_names[index]) return view_of<index + 1>(name, data, count);
         return std::span(static_cast<Pointer>(data), count);
     }
 }
@@ -140,7 +140,7 @@ std::optional<PartFile::Header> PartFile::next_header(bool of_piece) try {
             Header::Array array{each.at("name"), each.at("type"), each.at("count")};
             check(array.count < size);
             const double sample = 0;  // Large enough for any type.
-            const std::optional<Numbers> one = numbers_of(array.type, &sample, 1);
+            const std::optional<Numbers> one = view_of(array.type, &sample, 1);
             check(one.has_value());
             bytes += array.bytes = array.count * bytes_of(one.value_or(Numbers{})).size();
             header.arrays.push_back(std::move(array));
@@ -170,7 +170,7 @@ std::optional<PartialResult> PartFile::read_partial() {
         const std::shared_ptr<void> storage = allocate_cells(bytes);
         read({static_cast<std::byte*>(storage.get()), bytes});
         partial.add(name, PartialResult::Array{
-                              numbers_of(type, storage.get(), count).value_or(Numbers{}), storage});
+                              view_of(type, storage.get(), count).value_or(Numbers{}), storage});
     }
     return partial;
 }

@@ -32,12 +32,11 @@ Outputs& Run::outputs() {
 }
 
 io::RasterSink* Run::begin(const RasterOutput& output, const Georeference& grid,
-                           std::vector<io::BandLabel> labels, io::Precision precision) {
+                           std::vector<io::BandLabel> labels, const io::CellFormat& format) {
     if (!output) return nullptr;
-    io::RasterSink* const sink =
-        state_.is_root()
-            ? outputs().begin(output, grid, std::move(labels), precision, state_.summary.caveat)
-            : nullptr;
+    io::RasterSink* const sink = state_.is_root() ? outputs().begin(output, grid, std::move(labels),
+                                                                    format, state_.summary.caveat)
+                                                  : nullptr;
     state_.rasters.emplace_back(&output, sink);
     return sink;
 }

@@ -67,7 +67,7 @@ public:
     /// not requested, or if another process writes it.
     io::RasterSink* begin(const RasterOutput& output, const Georeference& grid,
                           std::vector<io::BandLabel> labels = {},
-                          io::Precision precision = io::Precision::float32);
+                          const io::CellFormat& format = {});
 
     /// Calls `conclude` and writes the outputs. It alone may use the merged partial results and the
     /// rasters' statistics, since a process that only computes parts skips it.

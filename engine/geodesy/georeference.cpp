@@ -76,7 +76,7 @@ Bounds Georeference::bounds(Window part) const {
 }
 
 Georeference Georeference::part(Window window) const {
-    return {window.cols, window.rows, transform.starting_at(window), crs};
+    return {window.cols, window.rows, transform.starting_at(window), crs, is_placed};
 }
 
 std::optional<Position> Georeference::position_under(Coordinates at) const {

@@ -23,6 +23,7 @@ struct Georeference {
     int rows = 0;
     GeoTransform transform;
     Crs crs;
+    bool is_placed = true;  ///< False for an image with no position, whose transform means nothing.
 
     Window window() const { return {0, 0, cols, rows}; }
     Bounds bounds(Window part) const;

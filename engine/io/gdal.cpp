@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/fork.hpp"
+#include "engine/io/raster/band_metadata.hpp"
 #include "engine/secrets.hpp"
 
 namespace terracast::io {
@@ -57,22 +58,46 @@ GDALDriver& driver_named(const char* name) {
 }
 
 GDALDataType data_type_of(const Raster& raster) {
-    return std::visit([]<class T>(GridView<const T>) { return data_type<T>; }, raster.cells);
+    return std::visit([]<class T>(GridView<const T>) { return gdal_type_of<T>(); }, raster.cells);
 }
 
 GDALDatasetUniquePtr dataset_on(const Raster& raster) {
-    const Window all = raster.window();
+    const int count = std::max(1, static_cast<int>(raster.bands.size()));
+    const Window all{0, 0, raster.window().cols, raster.window().rows / count};
+    if (all.rows * count != raster.window().rows ||
+        (!raster.times.empty() && std::ssize(raster.times) != count)) {
+        throw InputError(
+            "A raster of {} bands needs as many rows in each, and a time for each or none.", count);
+    }
     GDALDatasetUniquePtr dataset(
         driver_named("MEM").Create("", all.cols, all.rows, 0, GDT_Unknown, nullptr));
     if (!dataset) throw InputError("A raster of {} x {} cells is empty.", all.cols, all.rows);
-    const void* cells =
-        std::visit([](auto grid) -> const void* { return grid.data; }, raster.cells);
-    CPLStringList options;
-    options.SetNameValue("DATAPOINTER", fmt::format("{}", cells).c_str());
-    dataset->AddBand(data_type_of(raster), options.List());
+    const Strides strides = raster.strides.value_or(Strides{1, all.cols, all.size()});
+    const int bytes = GDALGetDataTypeSizeBytes(data_type_of(raster));
+    for (int index = 0; index < count; ++index) {
+        const void* const first =
+            std::visit([&](auto grid) -> const void* { return grid.data + index * strides.band; },
+                       raster.cells);
+        CPLStringList options(std::vector{fmt::format("DATAPOINTER={}", first),
+                                          fmt::format("PIXELOFFSET={}", bytes * strides.col),
+                                          fmt::format("LINEOFFSET={}", bytes * strides.row)});
+        dataset->AddBand(data_type_of(raster), options.List());
+        describe(*dataset->GetRasterBand(index + 1),
+                 {raster.bands.empty() ? "" : raster.bands[index],
+                  raster.times.empty() ? std::nullopt : std::optional(raster.times[index])});
+    }
     describe_like(*dataset, raster, raster.transform);
-    if (!raster.bands.empty()) dataset->GetRasterBand(1)->SetDescription(raster.bands[0].c_str());
     return dataset;
+}
+
+std::vector<std::pair<std::string, std::string>> metadata_of(GDALMajorObject& object) {
+    std::vector<std::pair<std::string, std::string>> items;
+    for (const std::string_view item :
+         CPLStringList(static_cast<CSLConstList>(object.GetMetadata()))) {
+        const std::size_t equals = item.find('=');
+        items.emplace_back(item.substr(0, equals), item.substr(equals + 1));
+    }
+    return items;
 }
 
 std::optional<GeoTransform> transform_of(GDALDataset& dataset) {
@@ -93,7 +118,7 @@ OGRSpatialReference spatial_reference_of(const std::string& wkt) {
 }
 
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform) {
-    GDALSetGeoTransform(&dataset, transform.to_gdal().data());
+    if (raster.is_georeferenced) GDALSetGeoTransform(&dataset, transform.to_gdal().data());
     dataset.SetProjection(Crs::parse(raster.crs, "crs").wkt().c_str());
     for (GDALRasterBand* const band : dataset.GetBands()) {
         if (raster.nodata) band->SetNoDataValue(*raster.nodata);

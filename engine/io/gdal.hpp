@@ -58,13 +58,20 @@ struct ProgressRelay {
 GDALDriver& driver_named(const char* name);
 
 template <class T>
-inline constexpr GDALDataType data_type =
-    sizeof(T) == 1 ? GDT_Byte : (sizeof(T) == sizeof(float) ? GDT_Float32 : GDT_Float64);
+constexpr GDALDataType gdal_type_of() {
+    if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? GDT_Float32 : GDT_Float64;
+    if (sizeof(T) == 1) return std::is_signed_v<T> ? GDT_Int8 : GDT_Byte;
+    if (sizeof(T) == 2) return std::is_signed_v<T> ? GDT_Int16 : GDT_UInt16;
+    return std::is_signed_v<T> ? GDT_Int32 : GDT_UInt32;
+}
 
 GDALDataType data_type_of(const Raster& raster);
 
 /// Wraps the raster's cells in a GDAL dataset, without a copy. The cells must outlive it.
 GDALDatasetUniquePtr dataset_on(const Raster& raster);
+
+/// Returns the keys and values of the metadata of a dataset or a band.
+std::vector<std::pair<std::string, std::string>> metadata_of(GDALMajorObject& object);
 
 std::optional<GeoTransform> transform_of(GDALDataset& dataset);
 
@@ -74,7 +81,7 @@ std::string wkt_of(const OGRSpatialReference* crs);
 /// Makes a spatial reference with x before y, whatever the CRS's own axis order.
 OGRSpatialReference spatial_reference_of(const std::string& wkt);
 
-/// Gives a dataset the raster's CRS, nodata and unit, and `transform`.
+/// Gives a dataset the raster's CRS, nodata and unit and, if it is georeferenced, `transform`.
 void describe_like(GDALDataset& dataset, const Raster& raster, const GeoTransform& transform);
 
 struct ByteRange {
@@ -89,7 +96,7 @@ ByteRange place_of_block(GDALRasterBand& band, Cell block);
 template <class T>
 CPLErr read_window(GDALRasterBand& band, Window window, T* first, int stride) {
     return band.RasterIO(GF_Read, window.col, window.row, window.cols, window.rows, first,
-                         window.cols, window.rows, data_type<T>, sizeof(T),
+                         window.cols, window.rows, gdal_type_of<T>(), sizeof(T),
                          static_cast<GSpacing>(sizeof(T)) * stride);
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
+#include "engine/calendar.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -20,13 +21,21 @@ ValueRange range_of(const Statistics& values) {
 
 std::string times_of(const std::vector<BandLabel>& labels) {
     std::string ranges;
-    for (int band = 0; const BandLabel& label : labels) {
-        ++band;
-        if (label.begins.empty()) continue;
+    for (std::size_t band = 0; band < labels.size(); ++band) {
+        const std::optional<BandTime>& time = labels[band].time;
+        if (!time) continue;
+        // A band with no end is shown until the next one starts, and the last one for a second.
+        const std::optional<BandTime>& next = labels[std::min(band + 1, labels.size() - 1)].time;
+        const double end =
+            time->end.value_or(std::max(next.value_or(*time).start, time->start + 1));
+        // QGIS's temporal controller treats all times as UTC, so the local time is labelled as UTC.
+        const auto on_the_clock = [&](double instant) {
+            return Zone{}.text_at(instant + labels[band].clock_offset);
+        };
         ranges += fmt::format(
             R"(<range band="{}" begin="{}" end="{}" includeBeginning="1" includeEnd="0"/>)"
             "\n",
-            band, label.begins, label.ends);
+            band + 1, on_the_clock(time->start), on_the_clock(end));
     }
     // Mode 3 is QGIS's "fixed time range per band".
     return fmt::format(R"(<temporal enabled="{:d}" mode="3"><ranges>{}</ranges></temporal>)",
@@ -35,7 +44,7 @@ std::string times_of(const std::vector<BandLabel>& labels) {
 
 }  // namespace
 
-std::string fitted_style(std::string_view qml, const RasterSink& result, std::string_view unit) {
+std::string fitted_style(std::string_view qml, const RasterSink& result) {
     const ValueRange range = range_of(result.overall());
     const auto stop = [&](double share) {
         return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));
@@ -45,16 +54,24 @@ std::string fitted_style(std::string_view qml, const RasterSink& result, std::st
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
         return fmt::format("1e{:.0f}", top - 4 + step);
     };
-    const std::string legend_unit = std::regex_replace(std::string(unit), std::regex("m2"), "m²");
+    const std::string legend_unit = replaced(result.unit(), "m2", "m²");
     const std::vector<Statistics> bands = result.statistics();
     const auto shown = std::ranges::max_element(bands, {}, &Statistics::sum) - bands.begin() + 1;
-    return fmt::format(fmt::runtime(qml), fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)),
-                       fmt::arg("stop2", stop(0.5)), fmt::arg("stop3", stop(0.75)),
-                       fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)),
-                       fmt::arg("decade1", decade(1)), fmt::arg("decade2", decade(2)),
-                       fmt::arg("decade3", decade(3)), fmt::arg("decade4", decade(4)),
-                       fmt::arg("unit", legend_unit), fmt::arg("band", shown),
-                       fmt::arg("times", times_of(result.labels())));
+    const auto band_of = [&](Colour colour) {
+        const auto found = std::ranges::find(result.labels(), colour, &BandLabel::colour);
+        return found != result.labels().end() ? found - result.labels().begin() + 1 : 0;
+    };
+    const bool is_in_colour =
+        band_of(Colour::red) * band_of(Colour::green) * band_of(Colour::blue) > 0;
+    return fmt::format(
+        fmt::runtime(qml), fmt::arg("picture", is_in_colour ? "multibandcolor" : "singlebandgray"),
+        fmt::arg("red", band_of(Colour::red)), fmt::arg("green", band_of(Colour::green)),
+        fmt::arg("blue", band_of(Colour::blue)), fmt::arg("stop0", stop(0)),
+        fmt::arg("stop1", stop(0.25)), fmt::arg("stop2", stop(0.5)), fmt::arg("stop3", stop(0.75)),
+        fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)), fmt::arg("decade1", decade(1)),
+        fmt::arg("decade2", decade(2)), fmt::arg("decade3", decade(3)),
+        fmt::arg("decade4", decade(4)), fmt::arg("unit", legend_unit), fmt::arg("band", shown),
+        fmt::arg("times", times_of(result.labels())));
 }
 
 }  // namespace terracast::io

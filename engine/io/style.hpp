@@ -13,7 +13,8 @@ namespace terracast::io {
 ///   {decade0} to {decade4}   five powers of ten, up to the one above its values
 ///   {unit}
 ///   {band}               the band to show, which has the greatest sum
-///   {times}              the periods by which a series plays in QGIS's temporal controller
-std::string fitted_style(std::string_view qml, const RasterSink& result, std::string_view unit);
+///   {picture}            the renderer for an image: in colour if it has {red}, {green} and {blue}
+///   bands {times}              the periods by which a series plays in QGIS's temporal controller
+std::string fitted_style(std::string_view qml, const RasterSink& result);
 
 }  // namespace terracast::io

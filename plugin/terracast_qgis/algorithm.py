@@ -19,12 +19,13 @@ from qgis.PyQt.QtGui import QIcon
 
 import terracast
 
+from .about import ICON
 from .arguments import ArgumentReader, is_unset, is_wall_clock
 from .definitions import definition_for
 from .destinations import Destination
 from .layers import LayerExport
 from .messages import account_of, help_for, with_labels
-from .provider import FOLDER
+from .purposes import key_for
 from .styling import style_when_loaded
 
 
@@ -59,7 +60,7 @@ class Algorithm(QgsProcessingAlgorithm):
         return self._tool.tags
 
     def svgIconPath(self) -> str:
-        return str(FOLDER / "terracast.svg")
+        return ICON
 
     def icon(self) -> QIcon:
         return QIcon(self.svgIconPath())
@@ -72,7 +73,7 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
         for parameter in self._tool.parameters.values():
-            self.addParameter(definition_for(parameter, self._tool))
+            self.addParameter(definition_for(parameter))
         for figure in self._tool.figures:
             output = QgsProcessingOutputString if figure.is_text else QgsProcessingOutputNumber
             self.addOutput(output(figure.key.upper(), figure.label))
@@ -93,10 +94,13 @@ class Algorithm(QgsProcessingAlgorithm):
         for key, parameter in self._tool.parameters.items():
             if parameter.required and is_unset(parameters.get(key.upper())):
                 return False, self._in_qgis_terms(f"`{key}` is required.")
-        if is_unset(parameters.get("UTC_OFFSET")) and any(map(is_wall_clock, parameters.values())):
+        offset = key_for("utc_offset", self._tool)
+        if is_unset(parameters.get(offset.upper())) and any(
+            map(is_wall_clock, parameters.values())
+        ):
             # The engine would advise typing an offset after the time, which a date field refuses.
             return False, self._in_qgis_terms(
-                "A date field names no time zone. Set `utc_offset` to the hours that its clock is "
+                f"A date field names no time zone. Set `{offset}` to the hours that its clock is "
                 "ahead of UTC, such as 2 or -5."
             )
         return True, ""
@@ -108,7 +112,7 @@ class Algorithm(QgsProcessingAlgorithm):
         feedback: QgsProcessingFeedback,
     ) -> bool:
         """Layers may be touched only here, on the main thread."""
-        reader = ArgumentReader(self, parameters, context)
+        reader = ArgumentReader(self, self._tool, parameters, context)
         self._layer_names, self._layer_files = reader.layer_names, reader.layer_files
         self._layer_tables = reader.layer_tables
         try:
@@ -148,11 +152,16 @@ class Algorithm(QgsProcessingAlgorithm):
             if each.is_output
         }
         if any(each.raster_format() == "COG" for each in destinations.values()):
-            arguments["creation_options"] = f"{arguments['creation_options'] or ''},DRIVER=COG"
+            options = key_for("creation_options", self._tool)
+            given = arguments[options]
+            arguments[options] = (
+                [*given, "DRIVER=COG"] if isinstance(given, list) else f"{given or ''},DRIVER=COG"
+            )
         styles: dict[str, str] = {}
         try:
+            switch = key_for("overwrite", self._tool).upper()
+            overwrite = self.parameterAsBool(parameters, switch, context)
             for destination in destinations.values():
-                overwrite = self.parameterAsBool(parameters, "OVERWRITE", context)
                 destination.check(self._layer_files, self._layer_tables, overwrite)
             summary = terracast.run(
                 self._tool.name,

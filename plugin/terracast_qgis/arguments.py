@@ -39,6 +39,7 @@ import terracast
 from .datum import ChosenShifts
 from .features import exported, kept_by_content
 from .layers import crs_text, raster_argument
+from .purposes import band_key_for, key_for
 
 WITH_CRS = r"([^[]*)\[(.*)\]\s*"
 
@@ -62,13 +63,15 @@ class ArgumentReader:
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
+        tool: terracast.Tool,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
     ) -> None:
         self._algorithm = algorithm
+        self._tool = tool
         self._parameters = parameters
         self._context = context
-        self._shifts = ChosenShifts(algorithm, parameters, context)
+        self._shifts = ChosenShifts(algorithm, tool, parameters, context)
         self.layer_names: dict[str, str] = {}
         """Those that were written out for the engine, by their paths."""
         self.layer_files: set[Path] = set()
@@ -136,7 +139,8 @@ class ArgumentReader:
         self._note_file(source)
         shift = self._shifts.to_grid(source.sourceCrs())
         path = exported(source, name, self._context, shift)
-        if self._algorithm.parameterAsBool(self._parameters, "RESUME", self._context):
+        resume = key_for("resume", self._tool).upper()
+        if self._algorithm.parameterAsBool(self._parameters, resume, self._context):
             path = kept_by_content(path, source, shift)
         self.layer_names[path] = source.sourceName()
         return path
@@ -166,10 +170,9 @@ class ArgumentReader:
         return [table(item) for item in value] if isinstance(value, list) else table(value)
 
     def _band(self, raster: str) -> int:
-        """Only the main input has a choice of band."""
-        if raster != "INPUT":
-            return 1
-        return int(self._algorithm.parameterAsInt(self._parameters, "BAND", self._context))
+        """The band whose nodata settings count: the one that is chosen, or else the first."""
+        name = band_key_for(raster.lower(), self._tool).upper()
+        return int(self._algorithm.parameterAsInt(self._parameters, name, self._context)) or 1
 
     def _point(self, value: object) -> object:
         if isinstance(value, str) and not (geometry := QgsGeometry.fromWkt(value)).isNull():
@@ -181,7 +184,7 @@ class ArgumentReader:
                 return value.asWkt()  # For the engine to refuse.
             value = QgsPointXY(vertices[0])
         if isinstance(value, QgsPointXY):
-            return None if value.isEmpty() else f"{value.x()},{value.y()} [{crs}]"
+            return None if value.isEmpty() else terracast.Coordinates((value.x(), value.y()), crs)
         return self._with_portable_crs(value)
 
     def _extent(self, value: object) -> object:
@@ -193,18 +196,24 @@ class ArgumentReader:
         if isinstance(value, QgsGeometry):
             value = value.boundingBox()
         if isinstance(value, QgsRectangle):
-            sides = f"{value.xMinimum()},{value.xMaximum()},{value.yMinimum()},{value.yMaximum()}"
-            return None if value.isNull() else f"{sides} [{crs}]"
+            sides = value.xMinimum(), value.xMaximum(), value.yMinimum(), value.yMaximum()
+            return None if value.isNull() else terracast.Coordinates(sides, crs)
         return self._with_portable_crs(value)
 
     def _shifted(self, value: object, name: str) -> object:
-        """Moves "x,y [CRS]" or an extent to the grid's CRS, if the project says how."""
-        found = re.fullmatch(WITH_CRS, value) if isinstance(value, str) and self._shifts else None
-        shift = self._shifts.to_grid(QgsCoordinateReferenceSystem(found[2])) if found else None
-        if not found or not shift:
+        """Moves a point or an extent to the grid's CRS, if the project says how."""
+        numbers: Any
+        if isinstance(value, terracast.Coordinates):
+            numbers, crs = value.values, value.crs
+        elif isinstance(value, str) and (found := re.fullmatch(WITH_CRS, value)):
+            numbers, crs = found[1].split(","), found[2]
+        else:
+            return value
+        shift = self._shifts.to_grid(QgsCoordinateReferenceSystem(crs)) if self._shifts else None
+        if not shift:
             return value
         try:
-            match [float(number) for number in found[1].split(",")]:
+            match [float(number) for number in numbers]:
                 case [x, y]:
                     point = shift.transform(x, y)
                     return self._point(QgsReferencedPointXY(point, shift.destinationCrs()))

@@ -9,18 +9,23 @@ from qgis.core import (
     QgsProcessingContext,
 )
 
+import terracast
+
+from .purposes import crs_key
+
 
 class ChosenShifts:
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
+        tool: terracast.Tool,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
     ) -> None:
         self._operations = context.transformContext()
         self._grid = QgsCoordinateReferenceSystem()
         if self._operations.coordinateOperations():
-            self._grid = _crs_of_grid(algorithm, parameters, context)
+            self._grid = _crs_of_grid(algorithm, tool, parameters, context)
 
     def __bool__(self) -> bool:
         return bool(self._grid.isValid())
@@ -33,10 +38,13 @@ class ChosenShifts:
 
 
 def _crs_of_grid(
-    algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext
+    algorithm: QgsProcessingAlgorithm,
+    tool: terracast.Tool,
+    parameters: dict[str, Any],
+    context: QgsProcessingContext,
 ) -> QgsCoordinateReferenceSystem:
     """The one that is assigned, or else that of the main input."""
-    assigned = algorithm.parameterAsCrs(parameters, "CRS", context)
+    assigned = algorithm.parameterAsCrs(parameters, crs_key(tool).upper(), context)
     main = algorithm.parameterDefinitions()[0]
     if assigned.isValid():
         return assigned

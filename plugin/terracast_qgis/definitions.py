@@ -49,27 +49,15 @@ PLAIN_KINDS = {
 
 USUAL_DECIMALS = 6  # Those of QGIS's number fields.
 
-# The dialog asks for these too, since the main output alone does not show what the tool is for.
-COMPANIONS = {
-    "slope_aspect": "aspect",
-    "spectrum": "plot",
-    "individual_risk": "contours",
-    "societal_risk": "report",
-    "flow": "peak_thickness",
-    "flow_calibrate": "comparison",
-}
 
-
-def definition_for(
-    parameter: terracast.Parameter, tool: terracast.Tool
-) -> QgsProcessingParameterDefinition:
+def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
     definition = _of_kind(parameter)
     if parameter.is_output:
-        definition.setCreateByDefault(parameter.key in ("output", COMPANIONS.get(tool.name)))
+        definition.setCreateByDefault(parameter.required or parameter.suggested)
     if parameter.kind in ("number", "distance"):
         definition.setMetadata({"widget_wrapper": {"decimals": _decimals_for(parameter)}})
     # QGIS's file dialogs have asked before they give the name of an existing file.
-    definition.setDefaultValue(True if parameter.key == "overwrite" else parameter.default)
+    definition.setDefaultValue(True if parameter.purpose == "overwrite" else parameter.default)
     definition.setHelp(parameter.help)
     flags = definition.flags()
     if parameter.advanced:
@@ -86,7 +74,9 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "number" | "integer":
             types = Qgis.ProcessingNumberParameterType
             # QGIS marks the offset as optional, which it is only for times given as text.
-            unit = "hours; any date needs it" if parameter.key == "utc_offset" else parameter.unit
+            unit = (
+                "hours; any date needs it" if parameter.purpose == "utc_offset" else parameter.unit
+            )
             return QgsProcessingParameterNumber(
                 name,
                 f"{label} ({unit})" if unit else label,
@@ -112,11 +102,13 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
                 text.setMetadata({"widget_wrapper": {"value_hints": parameter.choices}})
             return text
         case "band":
-            return QgsProcessingParameterBand(name, label, parentLayerParameterName="INPUT")
+            return QgsProcessingParameterBand(
+                name, label, parentLayerParameterName=parameter.choices[0].upper()
+            )
         case "time":
             time = QgsProcessingParameterDateTime(name, label)
             if parameter.required:  # Or else the dialog would offer the present second.
-                time.setGuiDefaultValueOverride(_first_offer(parameter.key))
+                time.setGuiDefaultValueOverride(_first_offer(parameter.purpose))
             return time
         case "mask_input":
             return QgsProcessingParameterMapLayer(
@@ -163,8 +155,9 @@ def _decimals_for(parameter: terracast.Parameter) -> int:
     return max(USUAL_DECIMALS, *(-int(exponent) for exponent in exponents))
 
 
-def _first_offer(key: str) -> QDateTime:
+def _first_offer(purpose: str) -> QDateTime:
     """This year, or today at noon."""
     today = QDate.currentDate()
     new_year = QDateTime(QDate(today.year(), 1, 1), QTime(0, 0))
-    return {"start": new_year, "end": new_year.addYears(1)}.get(key, QDateTime(today, QTime(12, 0)))
+    ends = {"period_start": new_year, "period_end": new_year.addYears(1)}
+    return ends.get(purpose, QDateTime(today, QTime(12, 0)))

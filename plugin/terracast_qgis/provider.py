@@ -1,19 +1,11 @@
 """The provider, which loads even when the engine does not, and then says why."""
 
-import configparser
 import sys
-from pathlib import Path
 
 from qgis.core import Qgis, QgsMessageLog, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-FOLDER = Path(__file__).parent
-
-
-def plugin_version() -> str:
-    metadata = configparser.ConfigParser()
-    metadata.read(FOLDER / "metadata.txt", encoding="utf-8")
-    return metadata["general"]["version"]
+from .about import ICON, plugin_version
 
 
 def engine_problem() -> str:
@@ -46,7 +38,7 @@ class Provider(QgsProcessingProvider):
         return plugin_version()
 
     def svgIconPath(self) -> str:
-        return str(FOLDER / "terracast.svg")
+        return ICON
 
     def icon(self) -> QIcon:
         return QIcon(self.svgIconPath())

@@ -3,6 +3,7 @@
 Each tool is a function, such as `viewshed`, and returns a summary as a dict.
 """
 
+from ._arguments import Coordinates
 from ._catalogue import Device, Figure, Parameter, Tool, devices, tools
 from ._engine import Cancelled, InputError
 from ._engine import version as _version
@@ -16,6 +17,7 @@ __version__ = _version()
 
 __all__ = [
     "Cancelled",
+    "Coordinates",
     "Device",
     "Figure",
     "InputError",

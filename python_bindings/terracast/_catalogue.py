@@ -21,6 +21,10 @@ class Parameter:
     minimum: float | None
     maximum: float | None
     choices: list[str]
+    suggested: bool = field(default=False, kw_only=True)
+    """Whether a dialog asks for this optional output unless the user clears it."""
+    purpose: str = field(default="", kw_only=True)
+    """What it is for, if a front end must treat it specially, such as "overwrite"."""
 
     @property
     def is_output(self) -> bool:

@@ -14,20 +14,26 @@ class Input:
     ) -> Input: ...
     @staticmethod
     def array(
-        values: NDArray[np.float32] | NDArray[np.float64],
-        transform: Sequence[float],
+        values: NDArray[Any],
+        transform: Sequence[float] | None,
         crs: str,
         nodata: float | None,
         unit: str,
-        description: str,
+        descriptions: Sequence[str],
+        times: Sequence[tuple[float, float | None]],
         /,
     ) -> Input: ...
+
+class Numbers:
+    @staticmethod
+    def of(values: NDArray[np.float64], crs: str, /) -> Numbers: ...
 
 class Output:
     @staticmethod
     def in_memory() -> Output: ...
 
-_Arguments: TypeAlias = Mapping[str, str | Input | Output]
+_Argument: TypeAlias = str | bool | float | Numbers | list[str] | Input | Output
+_Arguments: TypeAlias = Mapping[str, _Argument]
 _Progress: TypeAlias = Callable[[float], bool]
 _Warn: TypeAlias = Callable[[str], object]
 _Answer: TypeAlias = tuple[

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 
 from . import _engine
 from ._engine import InputError
+
+
+_ENGINE_TYPES = [np.dtype(name) for name in ("f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4")]
 
 
 @runtime_checkable
@@ -38,41 +42,83 @@ def crs_text(crs: object) -> str:
 class Raster:
     """A raster in memory.
 
-    `array` has rows and columns. Its NaN and masked cells are nodata, as are those equal to
+    `array` has rows and columns, or bands, rows and columns. Its NaN and masked cells are nodata, as are those equal to
     `nodata`. `transform` is GDAL's six numbers (x of the corner, cell width, 0, y of the corner, 0,
-    cell height) or an `affine.Affine`. `unit` is that of the values, such as "m" or "ft".
+    cell height) or an `affine.Affine`; an image that has no place has None. `unit` is that of the values, such as "m" or "ft".
 
-    A result of several bands has them as the array's first axis. `bands` describes each.
+    `bands` describes each band. In a time series, `times` has each band's start and end, with their
+    time zone. An end may be None.
     """
 
     array: NDArray[Any]
-    transform: Sequence[float] | Affine
+    transform: Sequence[float] | Affine | None = None
     crs: str | int | Crs | None = None
     nodata: float | None = None
     unit: str = ""
     bands: Sequence[str] = ()
+    times: Sequence[tuple[datetime, datetime | None]] = field(default=(), kw_only=True)
 
     def _as_input(self) -> _engine.Input:
-        array = np.asanyarray(self.array)
-        if array.ndim != 2 or array.size == 0 or array.dtype.kind not in "iuf":
+        numbers = self.transform.to_gdal() if isinstance(self.transform, Affine) else self.transform
+        if numbers is not None and len(numbers) != 6:
             raise InputError(
-                "A Raster's array must be rows and columns of real numbers, "
-                f"not {array.dtype} of the shape {array.shape}."
+                f"A Raster's transform must be GDAL's six numbers, not {tuple(numbers)}."
             )
-        transform = self.transform
-        numbers = tuple(transform.to_gdal() if isinstance(transform, Affine) else transform)
-        if len(numbers) != 6:
-            raise InputError(f"A Raster's transform must be GDAL's six numbers, not {numbers}.")
-        precision = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
-        values = np.ma.filled(array.astype(precision, copy=False), np.nan)
         return _engine.Input.array(
-            np.ascontiguousarray(values),
-            [float(number) for number in numbers],
+            _as_bands(np.asanyarray(self.array)),
+            None if numbers is None else [float(number) for number in numbers],
             crs_text(self.crs),
             None if self.nodata is None else float(self.nodata),
             self.unit,
-            self.bands[0] if len(self.bands) == 1 else "",
+            list(self.bands),
+            [
+                (_seconds(start), None if end is None else _seconds(end))
+                for start, end in self.times
+            ],
         )
+
+
+def raster_of(result: tuple[Any, ...]) -> Raster:
+    """Makes a Raster of the engine's result, whose bands lie one below the other."""
+    array, transform, crs, nodata, unit, bands, times = result
+    return Raster(
+        array.reshape(len(bands), -1, array.shape[1]) if len(bands) > 1 else array,
+        transform and tuple(transform),
+        crs or None,
+        nodata,
+        unit,
+        tuple(bands),
+        times=tuple(
+            (
+                datetime.fromtimestamp(start, UTC),
+                None if end is None else datetime.fromtimestamp(end, UTC),
+            )
+            for start, end in times
+        ),
+    )
+
+
+def _seconds(time: datetime) -> float:
+    if not isinstance(time, datetime) or time.utcoffset() is None:
+        raise InputError(f"A Raster's times must be datetimes with a time zone, not {time!r}.")
+    return time.timestamp()
+
+
+def _as_bands(array: NDArray[Any]) -> NDArray[Any]:
+    """Gives the array three axes. It is copied only if the engine cannot read it where it lies."""
+    if array.ndim not in (2, 3) or array.size == 0 or array.dtype.kind not in "iuf":
+        raise InputError(
+            "A Raster's array must be rows and columns of real numbers, in one band or several, "
+            f"not {array.dtype} of the shape {array.shape}."
+        )
+    if np.ma.is_masked(array) or array.dtype not in _ENGINE_TYPES:
+        array = array.astype(np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)
+    cells: NDArray[Any] = (
+        np.ma.filled(array, np.nan) if np.ma.is_masked(array) else np.asarray(array)
+    )
+    if not cells.flags.aligned or 0 in cells.strides:
+        cells = cells.copy()
+    return cells if cells.ndim == 3 else cells[np.newaxis]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,17 @@
 """Runs a tool by its name."""
 
 import json
-import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from . import _engine
-from ._catalogue import Parameter, tools
+from ._arguments import argument_for
+from ._catalogue import tools
 from ._engine import InputError
-from ._raster import Raster, RasterFile, crs_text
+from ._raster import raster_of
 
 
 class InputWarning(UserWarning):
@@ -53,7 +53,7 @@ def engine_arguments(name: str, arguments: Mapping[str, object]) -> "_engine._Ar
     parameters = tools()[name].parameters
     if unknown := arguments.keys() - parameters.keys():
         raise InputError(f"{name} has no parameter `{min(unknown)}`.")
-    given = {key: _argument(each, arguments.get(key)) for key, each in parameters.items()}
+    given = {key: argument_for(each, arguments.get(key)) for key, each in parameters.items()}
     return {key: argument for key, argument in given.items() if argument is not None}
 
 
@@ -72,9 +72,7 @@ def summary_of(
 ) -> dict[str, Any]:
     text, rasters, tables, styles = answer
     summary: dict[str, Any] = json.loads(text)
-    for key, (array, transform, crs, nodata, unit, bands) in rasters.items():
-        cells = array.reshape(len(bands), -1, array.shape[1]) if len(bands) > 1 else array
-        summary[key] = Raster(cells, tuple(transform), crs or None, nodata, unit, tuple(bands))
+    summary |= {key: raster_of(result) for key, result in rasters.items()}
     for key, columns in tables.items():
         summary[key] = {column: np.array(values) for column, values in columns.items()}
     if style:
@@ -85,48 +83,3 @@ def summary_of(
 
 def _issue_warning(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=4)
-
-
-def _argument(parameter: Parameter, value: object) -> str | _engine.Input | _engine.Output | None:
-    if parameter.is_output:
-        if value is True:
-            return _engine.Output.in_memory()
-        return None if value in (None, False) else _path(parameter, value, "True")
-    if value is None:
-        return None
-    if isinstance(value, Raster | RasterFile):
-        return value._as_input()
-    if parameter.kind in ("raster_input", "mask_input"):
-        return _path(parameter, value, "a terracast.Raster")
-    if parameter.kind in ("tables_input", "models_input") and isinstance(value, list | tuple):
-        return "".join(_path(parameter, item, "a list of them") + "\n" for item in value)
-    if parameter.kind in ("layer_input", "table_input", "tables_input", "models_input"):
-        return _path(parameter, value, "text")
-    if parameter.kind == "points_input" and isinstance(value, Iterable) and not _is_scalar(value):
-        items = list(value)
-        if not items:
-            raise InputError(f"`{parameter.key}` is empty.")
-        return _text(items) if all(map(_is_scalar, items)) else ";".join(map(_text, items))
-    return crs_text(value) if parameter.kind == "crs" else _text(value)
-
-
-def _path(parameter: Parameter, value: object, alternative: str) -> str:
-    if isinstance(value, str | os.PathLike):
-        return str(os.fspath(value))
-    raise InputError(
-        f"`{parameter.key}` must be a path or {alternative}, not {type(value).__name__}."
-    )
-
-
-def _text(value: object) -> str:
-    """As a shell user would type it, since the engine parses and checks all front ends' values."""
-    if isinstance(value, Mapping):
-        return ",".join(f"{key}={item}" for key, item in value.items())
-    if isinstance(value, Iterable) and not _is_scalar(value):
-        return ",".join(str(item) for item in value)
-    return str(value)
-
-
-def _is_scalar(value: object) -> bool:
-    is_many = isinstance(value, Iterable) and getattr(value, "ndim", None) != 0
-    return isinstance(value, str) or not is_many

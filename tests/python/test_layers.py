@@ -1,14 +1,26 @@
 """The source's dependencies point one way, as docs/architecture.md has them."""
 
+import ast
+import graphlib
 import re
 from pathlib import Path
 
+import terracast
+
 ROOT = Path(__file__).parents[2]
+
+
+def families_in(folder, *besides):
+    """The folders of tool families, none of which may include another."""
+    found = (path for path in (ROOT / folder).iterdir() if path.is_dir())
+    return [f"{folder}/{path.name}" for path in found if path.name not in besides]
+
+
 LAYERS = [
     ["kernels/core"],
     ["kernels/rays", "kernels/automaton"],
     ["kernels/terrain"],
-    ["kernels/visibility", "kernels/solar", "kernels/risk", "kernels/flow"],
+    families_in("kernels", "core", "rays", "automaton", "terrain"),
     ["kernels"],
     ["engine"],
     ["engine/geodesy"],
@@ -16,7 +28,7 @@ LAYERS = [
     ["engine/catalogue"],
     ["engine/execution"],
     ["engine/tools/terrain"],
-    [f"engine/tools/{family}" for family in ("visibility", "solar", "risk", "flow")],
+    families_in("engine/tools", "terrain"),
     ["engine/terracast"],
     ["engine/tools"],
     ["engine/cli", "python_bindings"],
@@ -58,3 +70,47 @@ def test_only_io_calls_gdal():
         path for path, text in SOURCES.items() if re.search("#include <(gdal|ogr|cpl)", text)
     ]
     assert set(map(part_of, callers)) == {"engine/io"}
+
+
+def test_no_tool_knows_of_ranks():
+    words = re.compile(r"is_root|[Cc]ommunicator|[Ss]cheduler|\branks\b|\.state\(\)|MPI")
+    tools = [path for path in SOURCES if path.is_relative_to("engine/tools")]
+    assert tools
+    assert [path for path in tools if words.search(SOURCES[path])] == []
+
+
+PLUGIN = {
+    path.relative_to(ROOT / "plugin/terracast_qgis").with_suffix("").parts: ast.parse(
+        path.read_text()
+    )
+    for path in (ROOT / "plugin/terracast_qgis").rglob("*.py")
+}
+
+
+def test_the_plugin_has_no_import_cycle():
+    imports = {
+        module: {
+            (*module[: -node.level], *node.module.split("."))
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom) and node.level
+        }
+        for module, tree in PLUGIN.items()
+    }
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order.index(("algorithm",)) < order.index(("provider",))
+
+
+def test_the_plugin_knows_no_parameter_by_name():
+    """The live viewshed is a front end of one tool, and so knows that one's."""
+    parameters = [each for tool in terracast.tools().values() for each in tool.parameters.values()]
+    also_words = {each.kind for each in parameters} | {each.purpose for each in parameters}
+    names = {each.key for each in parameters} - also_words | {
+        each.key.upper() for each in parameters
+    }
+    found = {
+        node.value
+        for module, tree in PLUGIN.items()
+        for node in ast.walk(tree)
+        if module[0] != "live" and isinstance(node, ast.Constant)
+    }
+    assert found & names <= {"device", "DEVICE"}  # The summary's, which every tool gives.

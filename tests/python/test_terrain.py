@@ -96,7 +96,7 @@ def test_bands_in_other_formats(out):
     assert_same(read(out / "a.img"), np.nan_to_num(expected, nan=-9999))
     terracast.horizon(dem, directions=3, output=out / "b.tif", creation_options="INTERLEAVE=PIXEL")
     assert_same(read(out / "b.tif"), expected)
-    for name in ["c.asc", "c.nc", "c.gpkg"]:
+    for name in ["c.asc", "c.png", "c.gpkg"]:
         with pytest.raises(terracast.InputError, match="cannot hold 3 bands"):
             terracast.horizon(
                 dem, directions=3, output=out / name, progress=lambda share: share < 0.3

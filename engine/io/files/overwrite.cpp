@@ -7,6 +7,7 @@
 #include "engine/io/files/geopackage.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/gdal.hpp"
+#include "engine/io/raster/series.hpp"
 #include "engine/secrets.hpp"
 #include "engine/text.hpp"
 
@@ -64,7 +65,8 @@ void check_container(const OutputFile& output) {
             "it");
     }
     if (old && (old->GetMetadataItem("SUBDATASET_2_NAME", "SUBDATASETS") != nullptr ||
-                old->GetLayerCount() > 0 || (is_container && !is_our_raster(*old)))) {
+                (old->GetLayerCount() > 0 && !has_only_a_band_axis(*old)) ||
+                (is_container && !is_our_raster(*old)))) {
         throw output.refusal("holds other layers, which would be lost. Choose another name");
     }
 }
@@ -88,7 +90,12 @@ Placement check_replaceable(const OutputFile& output, const WriteRules& rules) {
     if (output.named_layer.empty() && rules.is_input(path)) {
         throw output.refusal("is also an input. Choose another name");
     }
-    if (is_folder(path)) throw output.refusal("is a folder. Give the name of a file");
+    if (is_folder(path) && !is_own_zarr(path)) {
+        throw output.refusal(
+            extension_of(path) == "zarr"
+                ? "holds more than a result of Terracast, which would be lost. Choose another name"
+                : "is a folder. Give the name of a file");
+    }
     if (exists(path) && !rules.overwrite && output.named_layer.empty()) {
         throw output.refusal("exists. Set `overwrite` to replace it");
     }

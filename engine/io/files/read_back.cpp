@@ -103,7 +103,7 @@ bool has_same_crs(GDALDataset& source, const Crs& own, const Crs& written) {
 bool lies_in_same_place(GDALDataset& a, GDALDataset& b) {
     const std::optional<GeoTransform> from = transform_of(a);
     const std::optional<GeoTransform> to = transform_of(b);
-    if (!from || !to) return false;
+    if (!from || !to) return !from;
     const auto stays = [from = *from, to = *to](int col, int row) {
         const Coordinates at = to.to_grid(from.to_map(col, row));
         return std::hypot(at.x - col, at.y - row) < 0.01;
@@ -170,7 +170,7 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
             "The format of '{}' would change the result's CRS from {} to {}. Use a GeoTIFF (.tif).",
             destination, own.name(), recorded.name());
     }
-    if (!nodata_value_of(*written->GetRasterBand(1))) {
+    if (nodata_value_of(*source.GetRasterBand(1)) && !nodata_value_of(*written->GetRasterBand(1))) {
         warn(fmt::format("The format of '{}' does not record that {} is nodata.", destination,
                          source.GetRasterBand(1)->GetNoDataValue()));
     }

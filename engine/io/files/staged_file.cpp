@@ -144,8 +144,9 @@ bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace)
 
     // An old .shp must never appear with a new .shx, so all the files of an old dataset are
     // moved away first.
+    // So is a folder, such as a Zarr store, which a rename cannot replace.
     std::vector<std::string> in_the_way;
-    if (!names.empty()) in_the_way.push_back(target_);
+    if (!names.empty() || is_folder(target_)) in_the_way.push_back(target_);
     for (const std::string& name : names) in_the_way.push_back(joined(folder, name));
     std::ranges::copy(stale, std::back_inserter(in_the_way));
     const std::string older = joined(folder_, older_name);

@@ -15,17 +15,39 @@
 
 namespace terracast {
 
+/// When a band of a time series applies, in seconds from 1970 in UTC.
+struct BandTime {
+    double start = 0;
+    std::optional<double> end;
+};
+
+/// The distances, in cells, between neighbours in memory. They may be negative.
+struct Strides {
+    std::ptrdiff_t col = 1;
+    std::ptrdiff_t row = 0;
+    std::ptrdiff_t band = 0;
+};
+
 /// A raster in memory. Copies share the cells.
 struct Raster {
-    std::variant<GridView<const float>, GridView<const std::uint8_t>, GridView<const double>> cells;
+    std::variant<GridView<const float>, GridView<const std::uint8_t>, GridView<const double>,
+                 GridView<const std::int8_t>, GridView<const std::int16_t>,
+                 GridView<const std::uint16_t>, GridView<const std::int32_t>,
+                 GridView<const std::uint32_t>>
+        cells;
     std::shared_ptr<const void> owner;  ///< Keeps the cells alive, unless the caller does.
     GeoTransform transform;
     std::string crs;
     std::optional<double> nodata;  ///< A nodata value in addition to NaN.
     std::string unit;
-    /// The descriptions of a result's bands, which are stacked vertically in `cells`. An input
-    /// has one band.
+    /// A description for each band, which may be empty. None stands for one band. The bands are
+    /// stacked vertically in `cells`.
     std::vector<std::string> bands;
+    std::vector<BandTime> times;  ///< One for each band of a time series, and otherwise none.
+    /// For an input whose cells do not lie row after row. `cells` then gives the first one and the
+    /// shape.
+    std::optional<Strides> strides;
+    bool is_georeferenced = true;  ///< If false, as for a photograph, `transform` means nothing.
 
     Window window() const {
         return std::visit([](auto grid) { return grid.window(); }, cells);

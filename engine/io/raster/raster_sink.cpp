@@ -6,6 +6,7 @@
 
 #include "engine/awaited.hpp"
 #include "engine/io/gdal.hpp"
+#include "engine/io/raster/band_metadata.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/stopwatch.hpp"
 
@@ -43,6 +44,27 @@ Statistics Statistics::of(GridView<const double> cells) {
     return statistics_of(cells, cells.window());
 }
 
+std::int64_t round_to(const CellFormat& format, std::span<float> cells) {
+    if (!format.is_integer()) return 0;
+    auto [low, high] = format.visit([]<class T>(T) {
+        return ValueRange{static_cast<double>(std::numeric_limits<T>::lowest()),
+                          static_cast<double>(std::numeric_limits<T>::max())};
+    });
+    low += format.nodata == low ? 1 : 0;
+    high -= format.nodata == high ? 1 : 0;
+    // A float holds only every 128th number near the ends of an int32.
+    constexpr double largest = 0x1p31 - 128;
+    const auto least = static_cast<float>(std::max(low, -largest));
+    const auto most = static_cast<float>(std::min(high, largest));
+    std::int64_t beyond = 0;
+    for (float& cell : cells) {
+        cell = std::round(cell);
+        beyond += cell < least || cell > most ? 1 : 0;
+        cell = std::clamp(cell, least, most);
+    }
+    return beyond;
+}
+
 void Statistics::include(const Statistics& other) {
     lowest = std::min(lowest, other.lowest);
     highest = std::max(highest, other.highest);
@@ -51,51 +73,44 @@ void Statistics::include(const Statistics& other) {
 }
 
 RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                       float nodata_value)
+                       const CellFormat& format, float float_nodata)
     : labels_(std::move(labels)),
       whole_(grid.window()),
       of_tile_(labels_.size()),
       of_earlier_tiles_(labels_.size()),
       description_{.transform = grid.transform,
                    .crs = grid.crs.wkt(),
-                   .nodata = nodata_value,
-                   .unit = std::move(unit)} {}
+                   .nodata = format.is_integer() ? format.nodata : float_nodata,
+                   .unit = std::move(unit),
+                   .is_georeferenced = grid.is_placed} {}
 
 RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                       Precision precision)
-    : RasterSink(grid, std::move(labels), std::move(unit), nodata) {
+                       const CellFormat& format)
+    : RasterSink(grid, std::move(labels), std::move(unit), format, nodata) {
     const std::int64_t rows = grid.rows * std::ssize(labels_);
     if (rows > max_grid_cells) throw InputError("The result has too many bands for an array.");
-    allocate(precision, grid.cols, static_cast<int>(rows));
+    allocate(format, grid.cols, static_cast<int>(rows));
 }
 
 RasterSink::RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-                       Precision precision, const RasterWriter& writer, std::string path)
-    : RasterSink(grid, std::move(labels), std::move(unit), writer.nodata_value()) {
+                       const CellFormat& format, const RasterWriter& writer, std::string path)
+    : RasterSink(grid, std::move(labels), std::move(unit), format, writer.nodata_value()) {
     const GdalScope gdal;
     writer_ = &writer;
     path_ = std::move(path);
     draft_ = std::make_unique<StagedFile>(path_ + ".tif");
-    file_ = writer.begin_bands(path_, draft_->path(), grid.window(),
-                               static_cast<int>(labels_.size()), precision);
+    file_ = writer.begin_bands(path_, draft_->path(), grid, labels_, format);
     Cell block;
     file_->GetRasterBand(1)->GetBlockSize(&block.col, &block.row);
-    allocate(precision, block.col, block.row);
+    allocate(format, block.col, block.row);
     describe_like(*file_, description_, grid.transform);
     for (int band = 0; const BandLabel& label : labels_) {
-        file_->GetRasterBand(++band)->SetDescription(label.description.c_str());
+        describe(*file_->GetRasterBand(++band), label);
     }
 }
 
-void RasterSink::allocate(Precision precision, int cols, int rows) {
-    if (precision == Precision::float32) {
-        cells_ = Grid<float>(cols, rows);
-    } else if (precision == Precision::float64) {
-        cells_ = Grid<double>(cols, rows);
-    } else {
-        cells_ = Grid<std::uint8_t>(cols, rows);
-        description_.nodata = nodata_byte;
-    }
+void RasterSink::allocate(const CellFormat& format, int cols, int rows) {
+    format.visit([&]<class T>(T) { cells_ = Grid<T>(cols, rows); });
 }
 
 void RasterSink::put(int band, GridView<const float> cells, Progress& progress) {
@@ -186,7 +201,11 @@ std::optional<Raster> RasterSink::finish(const Metadata& metadata, Progress& pro
                 raster.owner = grid.storage();
             },
             std::as_const(cells_));
-        for (const BandLabel& label : labels_) raster.bands.push_back(label.description);
+        for (const BandLabel& label : labels_) {
+            raster.bands.push_back(label.description);
+            if (label.time && label.is_real_time) raster.times.push_back(*label.time);
+        }
+        if (raster.times.size() != labels_.size()) raster.times.clear();
         return raster;
     }
     if (writing_.valid()) awaited(writing_, progress);

@@ -16,12 +16,6 @@ namespace terracast::io {
 /// The most bands that a GeoTIFF can hold.
 inline constexpr int max_bands = 65'535;
 
-struct BandLabel {
-    std::string description;
-    std::string begins;  ///< Start and end as ISO times, for a band of a time series.
-    std::string ends;
-};
-
 /// The range, sum and count of the cells that are not nodata.
 struct Statistics {
     float lowest = infinity;
@@ -37,17 +31,23 @@ struct Statistics {
     double mean() const { return sum / static_cast<double>(count); }
 };
 
+/// Rounds cells to the nearest values that an integer format holds, other than its nodata value.
+/// Returns how many lay beyond that range. It leaves floats as they are.
+std::int64_t round_to(const CellFormat& format, std::span<float> cells);
+
 class RasterSink {
 public:
-    /// Makes a stack that is held in memory.
+    /// Makes a raster that is held in memory.
     RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-               Precision precision);
+               const CellFormat& format);
 
-    /// Makes a stack that is written to a file. `writer` must outlive it.
+    /// Makes a raster that is written to a file. `writer` must outlive it.
     RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-               Precision precision, const RasterWriter& writer, std::string path);
+               const CellFormat& format, const RasterWriter& writer, std::string path);
 
-    /// Stores a whole band, rounded to the stack's precision. Bands count from 0, and storing one
+    // For an integer type, the cells must be whole numbers within its range; see round_to().
+
+    /// Stores a whole band, converted to the cells' type. Bands count from 0, and storing one
     /// again replaces it.
     void put(int band, GridView<const float> cells, Progress& progress);
     void put(int band, GridView<const double> cells, Progress& progress);
@@ -56,10 +56,11 @@ public:
     void put(int band, Window tile, GridView<const float> cells, Progress& progress);
     void put(int band, Window tile, GridView<const double> cells, Progress& progress);
 
-    /// Completes the file and returns nothing, or returns the raster if the stack is in memory.
+    /// Completes the file and returns nothing, or returns the raster if it is in memory.
     std::optional<Raster> finish(const Metadata& metadata, Progress& progress, const Warn& warn);
 
     const std::vector<BandLabel>& labels() const { return labels_; }
+    const std::string& unit() const { return description_.unit; }
     std::vector<Statistics> statistics() const;
     Statistics overall() const;
 
@@ -68,8 +69,8 @@ public:
 
 private:
     RasterSink(const Georeference& grid, std::vector<BandLabel> labels, std::string unit,
-               float nodata_value);
-    void allocate(Precision precision, int cols, int rows);
+               const CellFormat& format, float float_nodata);
+    void allocate(const CellFormat& format, int cols, int rows);
     template <class T>
     void take(int band, Window tile, GridView<const T> cells, Progress& progress);
     template <class T, class Stored>
@@ -83,7 +84,9 @@ private:
     std::vector<Statistics> of_earlier_tiles_;
     Raster description_;
     /// All bands, or for a file one reused block: a new one for each band would fragment the heap.
-    std::variant<Grid<float>, Grid<double>, Grid<std::uint8_t>> cells_;
+    std::variant<Grid<float>, Grid<double>, Grid<std::uint8_t>, Grid<std::int16_t>,
+                 Grid<std::uint16_t>, Grid<std::int32_t>>
+        cells_;
     const RasterWriter* writer_ = nullptr;
     std::string path_;
     std::unique_ptr<StagedFile> draft_;

@@ -37,16 +37,21 @@ ValueRange range_of_tag(double tag, GDALDataType type) {
 
 }  // namespace
 
-RasterSource::RasterSource(RasterInput input, std::string name, Progress& progress)
+RasterSource::RasterSource(RasterInput input, std::string name, Progress& progress,
+                           bool may_be_unplaced)
     : input_(std::move(input)),
       name_(std::move(name)),
       dataset_(open_raster(input_, name_, progress)),
-      georeference_(settle_grid()),
-      mosaic_(band(), name_) {
-    check_whole(band(), name_, progress);
+      georeference_(settle_grid(may_be_unplaced)) {
+    select_band(input_.band, progress);
 }
 
-Georeference RasterSource::settle_grid() {
+void RasterSource::select_band(int number, Progress& progress) {
+    input_.band = number;
+    if (mosaics_.try_emplace(number, band(), name_).second) check_whole(band(), name_, progress);
+}
+
+Georeference RasterSource::settle_grid(bool may_be_unplaced) {
     const GdalScope gdal;
     std::optional<GeoTransform> transform = transform_of(*dataset_);
     std::string crs = input_.crs.empty() ? wkt_of(dataset_->GetSpatialRef()) : input_.crs;
@@ -58,6 +63,9 @@ Georeference RasterSource::settle_grid() {
             order_ = axes->order;
             transform = axes->transform;
         }
+    }
+    if (!transform && may_be_unplaced) {
+        return {.cols = band().GetXSize(), .rows = band().GetYSize(), .is_placed = false};
     }
     if (!transform || !std::isnormal(transform->determinant()) ||
         !std::isfinite(transform->x + transform->y)) {
@@ -81,6 +89,11 @@ std::vector<ValueRange> RasterSource::nodata() const {
     return ranges;
 }
 
+bool RasterSource::may_have_nodata() const {
+    return GDALDataTypeIsFloating(band().GetRasterDataType()) != 0 || !nodata().empty() ||
+           mask_of(band()) != nullptr || mosaics_.at(input_.band).may_hide_gaps();
+}
+
 std::vector<std::string> RasterSource::files() const {
     std::vector<std::string> files = files_of(*dataset_);
     files.push_back(input_.path);
@@ -96,7 +109,7 @@ bool RasterSource::differs_from_0_1() const {
         extremes, [](double value) { return may_mark_voids(static_cast<float>(value)); });
     return has_markers || order_ || counts_downwards(band()) ||
            band().GetRasterDataType() == GDT_Float16 || flags == (GMF_PER_DATASET | GMF_NODATA) ||
-           (flags == GMF_ALL_VALID && mosaic_.may_hide_gaps());
+           (flags == GMF_ALL_VALID && mosaics_.at(input_.band).may_hide_gaps());
 }
 
 bool RasterSource::reads_in_parallel() const {
@@ -151,15 +164,15 @@ void RasterSource::read_stored(GDALRasterBand& band, Window window, T* first, in
         for (int col = 0; col < mask.cols(); ++col) {
             if (mask[{col, row}] == 0) cells[col] = unknown;
         }
-        if (!mosaic_.may_hide_gaps()) continue;
+        if (!mosaic().may_hide_gaps()) continue;
         zeros.clear();
         for (int col = 0; col < window.cols; ++col) {
             if (cells[col] == 0) zeros.push_back({window.col + col + 0.5, window.row + row + 0.5});
         }
-        mosaic_.keep_gaps(zeros);
+        mosaic().keep_gaps(zeros);
         for (const Coordinates gap : zeros) cells[static_cast<int>(gap.x) - window.col] = unknown;
     }
-    mosaic_.drop_caches();
+    mosaic().drop_caches();
 }
 
 template <class T>

@@ -8,7 +8,10 @@
 #include "engine/io/files/read_back.hpp"
 #include "engine/io/files/staged_file.hpp"
 #include "engine/io/gdal.hpp"
+#include "engine/io/raster/band_metadata.hpp"
+#include "engine/io/raster/series.hpp"
 #include "engine/io/small_cache.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -46,9 +49,8 @@ struct Canvas {
     GDALDatasetUniquePtr padded;
 };
 
-GDALDataType type_of(Precision precision) {
-    if (precision == Precision::uint8) return GDT_Byte;
-    return precision == Precision::float32 ? GDT_Float32 : GDT_Float64;
+GDALDataType type_of(const CellFormat& cells) {
+    return cells.visit([]<class T>(T) { return gdal_type_of<T>(); });
 }
 
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
@@ -105,7 +107,10 @@ Raster PartialRaster::filled_out() const {
 
 RasterWriter::RasterWriter(std::string destination, std::string_view parameter,
                            const std::vector<std::string>& creation_options, int threads)
-    : destination_(std::move(destination)), creation_options_(creation_options), threads_(threads) {
+    : destination_(std::move(destination)),
+      parameter_(parameter),
+      creation_options_(creation_options),
+      threads_(threads) {
     const GdalScope gdal;
     const CPLStringList formats(
         GDALGetOutputDriversForDatasetName(destination_.c_str(), GDAL_OF_RASTER, true, false));
@@ -150,12 +155,12 @@ std::runtime_error RasterWriter::failure(const std::string& reason) const {
         fmt::format("Writing '{}' failed, and the disk may be full: {}", destination_, reason));
 }
 
-void RasterWriter::check_holds(int bands, Precision precision, const std::string& path) const {
+void RasterWriter::check_holds(int bands, const CellFormat& cells, const std::string& path) const {
     const GdalScope gdal;
     constexpr int side = 16;
     const int tried = std::min(bands, 5);  // No format's band limit is between 5 and a GeoTIFF's.
     const GDALDatasetUniquePtr sample(
-        driver_named("MEM").Create("", side, side, tried, type_of(precision), nullptr));
+        driver_named("MEM").Create("", side, side, tried, type_of(cells), nullptr));
     describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
     const StagedFile trial(path);
     GDALDatasetUniquePtr made(driver_named(format_.c_str())
@@ -165,28 +170,39 @@ void RasterWriter::check_holds(int bands, Precision precision, const std::string
     made.reset(GDALDataset::Open(trial.path().c_str(), GDAL_OF_RASTER));
     if (made && made->GetRasterCount() == tried) return;
     throw InputError("The format of '{}' cannot hold {} as one raster. Use .tif.", destination_,
-                     bands > 1 ? fmt::format("{} bands of floats", bands) : "64-bit floats");
+                     fmt::format("{} band{} of {}", bands, bands > 1 ? "s" : "",
+                                 lower_case(GDALGetDataTypeName(type_of(cells)))));
 }
 
 std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
-                                                       const std::string& draft_path, Window size,
-                                                       int bands, Precision precision) const {
+                                                       const std::string& draft_path,
+                                                       const Georeference& grid,
+                                                       std::span<const BandLabel> labels,
+                                                       const CellFormat& cells) const {
     const GdalScope gdal;
+    const auto bands = static_cast<int>(labels.size());
     // Tiles of the results must be whole blocks.
     const bool direct =
         has_usual_blocks(creation_options_) && is_plain_geotiff(format_, creation_options_);
-    if (!direct && (bands > 1 || precision == Precision::float64)) {
-        check_holds(bands, precision, path);
+    if (is_series(format_, bands, labels.front().time && labels.front().is_real_time)) {
+        check_series_grid(grid, destination_);
+    } else if (!direct &&
+               (bands > 1 || (cells.type != DataType::float32 && cells.type != DataType::uint8))) {
+        check_holds(bands, cells, path);
     }
     CPLStringList options =
         with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
     options.SetNameValue("INTERLEAVE", "BAND");
+    // GDAL would take any three bands of bytes for colours, and a fourth for transparency.
+    const bool is_rgb = bands >= 3 && labels[0].colour == Colour::red &&
+                        labels[1].colour == Colour::green && labels[2].colour == Colour::blue;
+    options.SetNameValue("PHOTOMETRIC", is_rgb ? "RGB" : "MINISBLACK");
     // Without these, a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
     GDALDataset* const dataset =
-        driver_named("GTiff").Create((direct ? path : draft_path).c_str(), size.cols, size.rows,
-                                     bands, type_of(precision), options.List());
+        driver_named("GTiff").Create((direct ? path : draft_path).c_str(), grid.cols, grid.rows,
+                                     bands, type_of(cells), options.List());
     if (dataset == nullptr) throw failure(gdal.error());
     return {dataset, [](GDALDataset* open) {
                 const GdalScope quiet;
@@ -209,7 +225,14 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
                          GDALGetDataTypeSizeBytes(draft->GetRasterBand(1)->GetRasterDataType());
     std::optional<SmallCache> cache;
     if (gdal_is_ours()) cache.emplace(std::max<GIntBig>(rows, 32'000'000));
-    copy(*draft, path, 0, progress, warn);
+    if (!is_series(format_, draft->GetRasterCount(),
+                   label_of(*draft->GetRasterBand(1)).time.has_value())) {
+        return copy(*draft, path, 0, progress, warn);
+    }
+    if (!write_series(*draft, {path, format_, parameter_, creation_options_}, progress) ||
+        gdal.failed())
+        throw failure(gdal.error());
+    check_written(*draft, path, destination_, format_, creation_options_, progress, warn);
 }
 
 void RasterWriter::copy(GDALDataset& source, const std::string& path, std::int64_t units,

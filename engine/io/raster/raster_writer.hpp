@@ -7,7 +7,7 @@
 
 #include "engine/errors.hpp"
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/raster/raster.hpp"
+#include "engine/io/raster/band.hpp"
 #include "kernels/core/progress.hpp"
 
 class GDALDataset;
@@ -40,11 +40,6 @@ struct RasterLabels {
     Metadata metadata;
 };
 
-enum class Precision : std::uint8_t { float32, float64, uint8 };
-
-/// The nodata value of byte rasters.
-inline constexpr std::uint8_t nodata_byte = 255;
-
 class RasterWriter {
 public:
     /// Refuses a file name of no known format, and creation options that the format does not have.
@@ -58,7 +53,9 @@ public:
     /// Creates a GeoTIFF to be written band by band. For formats that cannot be written that way,
     /// it is a draft at `draft_path`.
     std::shared_ptr<GDALDataset> begin_bands(const std::string& path, const std::string& draft_path,
-                                             Window size, int bands, Precision precision) const;
+                                             const Georeference& grid,
+                                             std::span<const BandLabel> labels,
+                                             const CellFormat& cells) const;
 
     /// Closes the dataset from begin_bands(), and makes sure that `path` holds all of it.
     void finish_bands(std::shared_ptr<GDALDataset> bands, const std::string& path,
@@ -71,11 +68,12 @@ public:
 
 private:
     /// Refuses a format that cannot hold such bands, by writing a small trial raster beside `path`.
-    void check_holds(int bands, Precision precision, const std::string& path) const;
+    void check_holds(int bands, const CellFormat& cells, const std::string& path) const;
     void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
               const Warn& warn) const;
 
     std::string destination_;
+    std::string parameter_;
     std::string format_;
     std::vector<std::string> creation_options_;
     int threads_;

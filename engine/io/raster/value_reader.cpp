@@ -7,6 +7,7 @@
 
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/apportion.hpp"
+#include "engine/io/raster/band_metadata.hpp"
 #include "engine/io/raster/open_raster.hpp"
 #include "engine/io/raster/raster_source.hpp"
 
@@ -44,6 +45,55 @@ ValueReader::ValueReader(RasterInput input, std::string_view parameter, const Wa
     if (main == nullptr || (crs.is_on_globe() && main->is_on_globe())) return;
     if (crs.is_on_globe() || main->is_on_globe()) warn(taken_to_match(name_, crs, *main));
     crs = *main;
+}
+
+ValueReader::ValueReader(std::string name, std::shared_ptr<RasterSource> source)
+    : name_(std::move(name)), source_(std::move(source)), georeference_(source_->georeference()) {}
+
+ValueReader ValueReader::of_image(RasterInput input, std::string_view parameter, const Warn& warn,
+                                  Progress& progress) {
+    const GdalScope gdal;
+    const std::string name = name_of(input, parameter);
+    ValueReader reader(name, std::make_shared<RasterSource>(std::move(input), name, progress,
+                                                            /*may_be_unplaced=*/true));
+    GDALRasterBand& band = reader.source_->band();
+    if (band.GetColorInterpretation() == GCI_PaletteIndex) {
+        throw InputError("{} holds the indices of a palette, not values. Expand it to RGB first.",
+                         name);
+    }
+    GDALDataset& dataset = *band.GetDataset();
+    if (!reader.georeference_.is_placed &&
+        (dataset.GetGCPCount() > 0 || dataset.GetMetadata("RPC") != nullptr ||
+         dataset.GetMetadata("GEOLOCATION") != nullptr)) {
+        warn(
+            fmt::format("{} is placed by control points or the like, which the result will not "
+                        "have. To keep its place, warp it to a grid first.",
+                        name));
+    }
+    return reader;
+}
+
+std::vector<int> ValueReader::data_bands() const {
+    std::vector<int> numbers;
+    for (GDALRasterBand* const band : source_->band().GetDataset()->GetBands()) {
+        if (band->GetColorInterpretation() != GCI_AlphaBand) numbers.push_back(band->GetBand());
+    }
+    return numbers;
+}
+
+void ValueReader::select_band(int number, Progress& progress) {
+    const GdalScope gdal;
+    source_->select_band(number, progress);
+}
+
+BandLabel ValueReader::label() const {
+    const GdalScope gdal;
+    return label_of(source_->band());
+}
+
+bool ValueReader::may_have_nodata() const {
+    const GdalScope gdal;
+    return source_->may_have_nodata();
 }
 
 std::vector<std::string> ValueReader::files() const { return source_->files(); }

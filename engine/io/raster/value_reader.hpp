@@ -1,11 +1,11 @@
-// Reads a raster of anything but heights, in double precision.
+// Reads the bands of a raster of anything but heights, with their scale and offset applied.
 #pragma once
 
 #include <functional>
 #include <memory>
 
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/raster/raster.hpp"
+#include "engine/io/raster/band.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::io {
@@ -18,6 +18,20 @@ public:
     /// it has none.
     ValueReader(RasterInput input, std::string_view parameter, const Warn& warn, Progress& progress,
                 const Crs* main = nullptr);
+
+    /// Opens a raster whose place does not matter to the tool, such as a photograph. It needs
+    /// neither georeferencing nor a CRS. A palette's indices are refused, since they are no values.
+    static ValueReader of_image(RasterInput input, std::string_view parameter, const Warn& warn,
+                                Progress& progress);
+
+    /// Returns the numbers of the bands that hold data, from 1. An alpha band is read as their
+    /// mask.
+    std::vector<int> data_bands() const;
+
+    /// Selects the band that the other functions are about. At first it is the input's.
+    void select_band(int number, Progress& progress);
+    BandLabel label() const;
+    bool may_have_nodata() const;
 
     const std::string& name() const { return name_; }
     const Georeference& georeference() const { return georeference_; }
@@ -51,6 +65,8 @@ public:
     std::int64_t cells_under(const Georeference& onto) const;
 
 private:
+    ValueReader(std::string name, std::shared_ptr<RasterSource> source);
+
     /// As Georeference::sides_touching(), for a grid in any CRS.
     std::vector<std::pair<Georeference, Window>> sides_under(const Georeference& onto) const;
     void read_side(const Georeference& from, Window source, const Georeference& onto,

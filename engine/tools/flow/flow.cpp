@@ -69,7 +69,7 @@ Declaration declare(FlowOptions& options) {
          bind::raster_output(options.output, "m", styles::thickness), Presence::required},
         {"peak_thickness", "Peak thickness",
          "The greatest in each cell, which shows the whole track.",
-         bind::raster_output(options.peak_thickness, "m", styles::thickness)},
+         bind::raster_output(options.peak_thickness, "m", styles::thickness), Presence::suggested},
         {"arrival_step", "Arrival step",
          "The step in which the flow first exceeds the threshold. It is not a time.",
          bind::raster_output(options.arrival_step, "", styles::arrival_step)},
@@ -121,9 +121,10 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     setup.read(needs, executor);
 
     const Georeference grid = setup.grid().part(setup.results());
-    io::RasterSink* const final_band = run.begin(options.output, grid, {}, io::Precision::float64);
+    io::RasterSink* const final_band =
+        run.begin(options.output, grid, {}, io::CellFormat::float64());
     io::RasterSink* const peak_band =
-        run.begin(options.peak_thickness, grid, {}, io::Precision::float64);
+        run.begin(options.peak_thickness, grid, {}, io::CellFormat::float64());
     io::RasterSink* const arrival_band = run.begin(options.arrival_step, grid);
 
     std::optional<Deposit> deposit;

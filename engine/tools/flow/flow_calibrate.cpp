@@ -78,7 +78,7 @@ Declaration declare(FlowCalibrateOptions& options) {
              bind::table_output(options.output), Presence::required},
             {"comparison", "Comparison",
              "For the best run: 1 is a hit, 2 a miss and 3 a false alarm.",
-             bind::raster_output(options.comparison, "", styles::comparison)},
+             bind::raster_output(options.comparison, "", styles::comparison), Presence::suggested},
         });
     return {
         .name = "flow_calibrate",

@@ -120,13 +120,13 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;
 
-        const auto sink = [&](io::RasterSink& stack, int band, auto values) {
+        const auto put = [&](io::RasterSink& sink, int band, auto values) {
             const Grid<float> cells = setup.result<float>(values, all);
-            stack.put(band, cells.view(), progress);
+            sink.put(band, cells.view(), progress);
         };
-        sink(*probability, 0, shares.view());
+        put(*probability, 0, shares.view());
         for (int band = 0; thickness != nullptr && band < bands; ++band) {
-            sink(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
+            put(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
         }
         return {{{options.runs, members.table()}},
                 {{"reached_m2", reached_cells * setup.cell_area()},

@@ -1,6 +1,6 @@
 #include "engine/tools/flow/snapshots.hpp"
 
-#include <fmt/chrono.h>
+#include "engine/calendar.hpp"
 
 namespace terracast::slide {
 
@@ -12,11 +12,10 @@ int interval_of(const FlowOptions& options, int steps) {
     return options.snapshot_every.value_or(divide_up(steps, usual_frames));
 }
 
-/// Returns a frame's dummy timestamp, an hour after the previous one. QGIS animates only bands
-/// that have dates.
-std::string hour_of(int frame) {
-    using namespace std::chrono;
-    return fmt::format("{:%FT%T}Z", sys_seconds(sys_days(2000y / January / 1) + hours(frame)));
+/// Returns a frame's nominal time: an hour each, from the start of the year 2000.
+BandTime hour_of(int frame) {
+    const double start = 946'684'800 + frame * seconds_per_hour;
+    return {start, start + seconds_per_hour};
 }
 
 }  // namespace
@@ -43,7 +42,9 @@ void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup
                run.memory_limit());
     std::vector<io::BandLabel> labels(frames);
     for (int frame = 0; io::BandLabel& label : labels) {
-        label = {fmt::format("Step {}", step_of(frame)), hour_of(frame), hour_of(frame + 1)};
+        label = {.description = fmt::format("Step {}", step_of(frame)),
+                 .time = hour_of(frame),
+                 .is_real_time = false};
         ++frame;
     }
     io::RasterSink* const bands =

@@ -31,7 +31,7 @@ Declaration declare(IndividualRiskOptions& options) {
                     {"location_model", "illustrative"},
                     {"output", "risk.tif"},
                     {"contours", "contours.gpkg"}},
-        .parameters = risk::with_risk_parameters(options, own, Presence::usual),
+        .parameters = risk::with_risk_parameters(options, own, Presence::usual, options.contours),
         .figures = risk::RiskCalculation::with_shared_figures(
             {{"max_risk", "Highest risk (a year)"},
              {"area_integral_m2", "Risk summed over the grid (m2 a year)"}}),
@@ -50,7 +50,7 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
     std::vector<io::BandLabel> labels{{"Individual risk"}};
     for (const risk::Part& part : std::span(split.parts).subspan(1)) labels.push_back({part.label});
     const io::RasterSink* const bands =
-        run.begin(options.output, calculation.grid(), labels, io::Precision::float64);
+        run.begin(options.output, calculation.grid(), labels, io::CellFormat::float64());
 
     const auto read = [&](Window cells, Progress& /*reading*/) -> PartStep {
         return [&, tile = calculation.tile_of(cells)](Device device, Progress& progress,

@@ -126,10 +126,14 @@ Parameters zone_parameters(ZoneOptions& options, Presence presence) {
     };
 }
 
-Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population) {
+Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population,
+                                const Destination& suggested) {
     Parameters all = airport_parameters(options);
     for (auto part : {zone_parameters(options, of_population), std::move(own), details(options)}) {
         std::ranges::move(part, std::back_inserter(all));
+    }
+    for (Parameter& each : all) {
+        if (each.value.output == &suggested) each.presence = Presence::suggested;
     }
     all.push_back(resume_parameter(options));
     return with_run_parameters(options, std::move(all));

@@ -53,7 +53,9 @@ Parameters zone_parameters(ZoneOptions& options, Presence presence);
 
 /// Returns all of a risk tool's parameters: those of the airport, its traffic and the zones, then
 /// the tool's `own`, then the rest.
-Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population);
+/// Dialogs ask for the `suggested` output besides the main one.
+Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population,
+                                const Destination& suggested);
 
 }  // namespace risk
 

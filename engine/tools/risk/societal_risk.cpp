@@ -107,7 +107,7 @@ Declaration declare(SocietalRiskOptions& options) {
                     {"population", "made_up_population.geojson"},
                     {"output", "fn.csv"},
                     {"report", "report.html"}},
-        .parameters = risk::with_risk_parameters(options, own, Presence::required),
+        .parameters = risk::with_risk_parameters(options, own, Presence::required, options.report),
         .figures = risk::RiskCalculation::with_shared_figures(
             {{"expected_deaths", "Expected deaths a year"},
              {"people", "People on the grid (by day)"}}),
@@ -137,7 +137,8 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
 
     const std::string mapped_label =
         mapped ? fmt::format("Crashes that kill {} or more", deaths[*mapped]) : "Expected deaths";
-    run.begin(options.contribution, calculation.grid(), {{mapped_label}}, io::Precision::float64);
+    run.begin(options.contribution, calculation.grid(), {{mapped_label}},
+              io::CellFormat::float64());
 
     const auto compute = [&](const risk::Tile& tile, const risk::PopulationGrids::People& people,
                              Device device, Progress& progress, const TileSink& sink) {

@@ -18,9 +18,9 @@ Parameters own_parameters(IrradiationOptions& options) {
     return {
         {"start", "Start",
          "As in 2024-01-01T00:00+01:00. A date alone is the midnight that begins it.",
-         bind::time(options.start), Presence::required},
+         bind::time(options.start), Presence::required, Purpose::period_start},
         {"end", "End", "The sum stops here, so all of 2024 ends at 2025-01-01.",
-         bind::time(options.end), Presence::required},
+         bind::time(options.end), Presence::required, Purpose::period_end},
         solar::utc_offset_parameter(options.utc_offset),
         {"interval", "Interval", "One band in total, or one for each month or day.",
          bind::choice(options.interval, {"total", "month", "day"})},

@@ -25,9 +25,7 @@ Period period_of(const Time& start, const Time& end, std::optional<double> utc_o
 }
 
 io::BandLabel temporal_band_label(std::string description, Zone zone, double start, double end) {
-    // QGIS's temporal controller treats all times as UTC, so the local time is labelled as UTC.
-    const auto on_the_clock = [&](double instant) { return Zone{}.text_at(instant + zone.offset); };
-    return {std::move(description), on_the_clock(start), on_the_clock(end)};
+    return {std::move(description), BandTime{start, end}, zone.offset};
 }
 
 std::int64_t Schedule::steps_in(const BandPeriod& band_period) const {

@@ -75,7 +75,7 @@ Declaration declare(SpectrumOptions& options) {
         {"output", "Spectrum", "A table of the light in W/m2/nm, for each point and wavelength.",
          bind::table_output(options.output), Presence::required},
         {"plot", "Spectrum plot", "Each point's global, direct, diffuse and reflected light.",
-         bind::plot_output(options.plot)},
+         bind::plot_output(options.plot), Presence::suggested},
     };
     return {
         .name = "spectrum",

@@ -43,7 +43,7 @@ Declaration declare(HorizonOptions& options) {
         {"output", "Horizon",
          "The horizon's elevation, with a band for each azimuth. It is negative where the ground "
          "falls away, and -90 where the DEM has no ground that way.",
-         bind::raster_output(options.output, "degrees", styles::horizon)},
+         bind::raster_output(options.output, "degrees", styles::horizon), Presence::suggested},
         {"profile", "Horizon profile",
          "A table of the horizon's elevation and distance, for each point and azimuth.",
          bind::table_output(options.profile)},

@@ -23,7 +23,7 @@ Declaration declare(SlopeAspectOptions& options) {
               bind::raster_output(options.output, "degrees", styles::slope), Presence::required},
              {"aspect", "Aspect",
               "The way downhill, clockwise from true north. Level cells are nodata.",
-              bind::raster_output(options.aspect, "degrees", styles::aspect)},
+              bind::raster_output(options.aspect, "degrees", styles::aspect), Presence::suggested},
              resume_parameter(options)}),
         .figures = {{"mean_slope", "Mean slope (degrees)"}},
     };

@@ -237,7 +237,7 @@ Summary cumulative_viewshed(CumulativeViewshedOptions options, const Feedback& f
         run.begin(options.output, grid, {{"Observers that see the cell"}});
     } else {
         run.begin(options.output, grid, {{"Weight of the observers that see the cell"}},
-                  io::Precision::float64);
+                  io::CellFormat::float64());
     }
     for (const RasterOutput* const more :
          {&options.required_height, &options.nearest_observer, &options.visible_height}) {

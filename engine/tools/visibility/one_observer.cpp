@@ -178,7 +178,7 @@ struct SingleViewshed {
 
     std::vector<Result> by_sectors(Run& run, TileExecutor& executor) {
         const Georeference grid = terrain.grid().part(results);
-        run.begin(options.output, grid, {}, io::Precision::uint8);
+        run.begin(options.output, grid, {}, io::CellFormat::codes());
         run.begin(options.required_height, grid);
         run.begin(options.source_height, grid);
         const auto read = [&](Window tile, Progress& reading) -> PartStep {

@@ -16,9 +16,9 @@ from qgis.PyQt.QtWidgets import QFileDialog
 
 import terracast
 
+from ..about import ICON
 from ..layers import raster_argument
 from ..messages import with_labels
-from ..provider import FOLDER
 from .canvas import DragTool, Overlay, observer_marker
 from .dock import UNIT_LABEL, Dock
 from .screen import Screen
@@ -56,7 +56,7 @@ class LiveViewshed(QObject):
         # QGIS shows the docks that were open when it last ended.
         iface.initializationCompleted.connect(self._dock.hide)
 
-        self._action = QAction(QIcon(str(FOLDER / "terracast.svg")), "Live Viewshed", self)
+        self._action = QAction(QIcon(ICON), "Live Viewshed", self)
         self._action.setObjectName("TerracastLiveViewshedAction")  # For shortcuts.
         self._action.setCheckable(True)
         self._action.triggered.connect(self._open)
