@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "engine/tools/filters/convolve.hpp"
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
@@ -33,7 +34,7 @@ inline constexpr std::tuple all_tools{
     site_observers,  slope_aspect,        horizon,        sky_view,
     shadow,          irradiance,          irradiation,    spectrum,
     individual_risk, societal_risk,       risk_contours,  flow,
-    flow_ensemble,   flow_calibrate,
+    flow_ensemble,   flow_calibrate,      convolve,
 };
 
 }  // namespace terracast

@@ -1,0 +1,221 @@
+#include "engine/tools/filters/convolve.hpp"
+
+#include "engine/catalogue/bindings.hpp"
+#include "engine/execution/tile_executor.hpp"
+#include "engine/tools/filters/kernel_matrix.hpp"
+#include "engine/tools/filters/tiled_image.hpp"
+#include "kernels/core/cutting.hpp"
+#include "resources/styles.hpp"
+
+namespace terracast {
+
+namespace {
+
+using filters::ImageTile;
+using filters::TiledImage;
+
+std::array<const RasterOutput*, 3> outputs_of(const ConvolveOptions& options) {
+    return {&options.output, &options.gradient_x, &options.gradient_y};
+}
+
+Cell halo_of(const kernels::Convolution& convolution) {
+    return {convolution.passes * convolution.radius().col,
+            convolution.passes * convolution.radius().row};
+}
+
+/// An integer type gives up one end of its range for nodata, but only if there can be any.
+io::CellFormat format_of(const ConvolveOptions& options, const kernels::Convolution& convolution,
+                         const TiledImage& image) {
+    using io::DataType;
+    const auto formats = std::to_array<io::CellFormat>({{DataType::float32},
+                                                        {DataType::uint8, 255},
+                                                        {DataType::int16, -32'768},
+                                                        {DataType::uint16, 65'535},
+                                                        {DataType::int32, -0x1p31}});
+    io::CellFormat format = formats.at(static_cast<std::size_t>(options.data_type));
+    // A window with no weight on its middle may shrink to nothing.
+    const bool has_middle = convolution.weights[convolution.weights.size() / 2] != 0;
+    if (!image.may_have_nodata() && (has_middle || convolution.has_negative_weight()))
+        format.nodata.reset();
+    format.unit = image.unit();
+    return format;
+}
+
+TileExecutor executor_for(Run& run, const ConvolveOptions& options,
+                          const kernels::Convolution& convolution, const TiledImage& image,
+                          const io::CellFormat& format, Window results) {
+    const auto bands = std::ssize(image.labels());
+    const auto outputs = outputs_of(options);
+    const auto wanted =
+        std::ranges::count_if(outputs, [](const RasterOutput* each) { return !!*each; });
+    std::size_t returned =
+        options.output.in_memory ? format.visit([](auto cell) { return sizeof(cell); }) : 0;
+    for (const RasterOutput* const gradient : std::span(outputs).subspan(1)) {
+        returned += gradient->in_memory ? sizeof(float) : 0;
+    }
+    const Window all = image.inputs().grid().window();
+    const auto footprint_of = [=, halo = halo_of(convolution),
+                               working = convolution.working_grids()](Window tile) {
+        const Window grown = tile.grown(halo);
+        const Window reach{0, 0, std::min(grown.cols, all.cols), std::min(grown.rows, all.rows)};
+        // One more grid holds a band's tile, cut out of its halo.
+        return Footprint{reach,
+                         sizeof(float) * ((bands + wanted + working) * reach.size() + tile.size())};
+    };
+    constexpr double seconds_per_tap = 0.2e-9;
+    const double taps = static_cast<double>(results.size()) *
+                        static_cast<double>(bands * convolution.taps() * convolution.passes);
+    return {run,
+            {.reach = footprint_of(results).reach,
+             .results = results,
+             .bands = bands,
+             .returned_bytes = returned * static_cast<std::size_t>(results.size() * bands),
+             .work = {footprint_of(results).bytes, seconds_per_tap * taps},
+             .to_shrink = std::string(returned > 0 ? "write the results to files, or " : "") +
+                          "take one `band`, fewer `passes` or a smaller `extent`"},
+            footprint_of};
+}
+
+}  // namespace
+
+Declaration declare(ConvolveOptions& options) {
+    constexpr Presence advanced = Presence::advanced;
+    const Parameters own{
+        {"input", "Raster",
+         "An image, a DEM or a time series. Each band is filtered. It needs no georeferencing.",
+         bind::raster_input(options.input), Presence::required},
+        {"kernel", "Kernel",
+         "gaussian blurs, sobel finds edges, laplacian finds peaks and pits, and sharpen sharpens. "
+         "Or type a matrix, with "
+         "semicolons between its rows, such as 1,2,1;2,4,2;1,2,1.",
+         bind::text(options.kernel, {"gaussian", "sobel", "laplacian", "sharpen"})},
+        {"sigma", "Sigma", "The Gaussian's standard deviation. It ends at four times that.",
+         bind::number(options.sigma, "cells", {0.2, 250})},
+        {"passes", "Passes", "How many times to apply the kernel.",
+         bind::integer(options.passes, "", {1, 10'000})},
+        {"data_type", "Data type of the result",
+         "An integer type rounds the values, and clips them to its range. Pictures take uint8.",
+         bind::choice(options.data_type, {"float32", "uint8", "int16", "uint16", "int32"})},
+        {"output", "Filtered",
+         "A band for each band of the input. With sobel, the length of the gradient.",
+         bind::raster_output(options.output, "", styles::image), Presence::required},
+        {"gradient_x", "Gradient in x", "With sobel, the part towards the right, always as floats.",
+         bind::raster_output(options.gradient_x, "", styles::image)},
+        {"gradient_y", "Gradient in y",
+         "With sobel, the part towards the first row, which is usually north.",
+         bind::raster_output(options.gradient_y, "", styles::image)},
+        {"normalise", "Normalise",
+         "Divide by the sum of the weights that were used, unless the kernel sums to 0.",
+         bind::flag(options.normalise), advanced},
+        {"edge", "At the edge",
+         "shrink ends the window there, nearest repeats the last cell, mirror reflects the cells "
+         "before it, and wrap goes on "
+         "from the other side. A kernel with a negative weight cannot shrink, and takes nearest.",
+         bind::choice(options.edge, {"shrink", "nearest", "mirror", "wrap"}), advanced},
+        {"holes", "At nodata",
+         "ignore leaves it out of the window, fill also closes holes, and spread gives nodata "
+         "wherever the window has any. A "
+         "kernel with a negative weight always spreads it.",
+         bind::choice(options.holes, {"ignore", "fill", "spread"}), advanced},
+        {"extent", "Extent",
+         "The area that the results cover, as xmin,xmax,ymin,ymax with an optional [CRS]. Cells "
+         "outside it still count.",
+         bind::extent(options.extent), advanced},
+        {"band", "Band", "The one band to filter. By default, all.",
+         bind::band(options.band, "input"), advanced},
+        {"crs", "Assign a CRS",
+         "The raster's CRS, where it has none or a wrong one. Nothing is warped.",
+         bind::crs(options.input.crs), advanced},
+        {"nodata", "Further nodata values",
+         "Stored values that mark voids but are not declared, such as -9999. Separate several by "
+         "commas; low:high is a range.",
+         bind::value_ranges(options.input.nodata), advanced},
+        resume_parameter(options),
+    };
+    return {
+        .name = "convolve",
+        .label = "Convolve",
+        .group = "Filters",
+        .summary = "Blurs, sharpens or finds edges, with a named kernel or a matrix of your own.",
+        .help =
+            "Each cell becomes the weighted sum of the cells around it. The matrix lies on the "
+            "raster as it is typed. "
+            "Sizes count in cells, and the arithmetic is in single precision.",
+        .tags = {"filter", "convolution", "gaussian", "blur", "smooth", "sobel", "edge",
+                 "laplacian", "sharpen", "image"},
+        .example = {{"input", "dem.tif"}, {"sigma", "2"}, {"output", "smooth.tif"}},
+        .parameters = with_run_parameters(options, own),
+        .figures = {{"mean", "Mean value"},
+                    {"minimum", "Lowest value"},
+                    {"maximum", "Highest value"}},
+    };
+}
+
+Summary convolve(ConvolveOptions options, const Feedback& feedback) {
+    Run run(declare(options), options, feedback);
+    const kernels::Convolution convolution = filters::convolution_for(options, run.warn());
+    TiledImage image(options.input, options.band, run.inputs());
+    const Window results = image.inputs().window_of(options.extent, run.warn());
+    const io::CellFormat format = format_of(options, convolution, image);
+    TileExecutor executor = executor_for(run, options, convolution, image, format, results);
+
+    const Georeference grid = image.inputs().grid().part(results);
+    const io::RasterSink* const filtered = run.begin(options.output, grid, image.labels(), format);
+    run.begin(options.gradient_x, grid, image.labels(), {.unit = format.unit});
+    run.begin(options.gradient_y, grid, image.labels(), {.unit = format.unit});
+
+    const auto compute = [&](Window tile, const ImageTile& input, Device device, Progress& progress,
+                             const TileSink& sink) {
+        const Window window = input.window;
+        progress.expect(window.size() * std::ssize(input.bands) * convolution.passes);
+        Grid<float> values(window.cols, window.rows);
+        Grid<float> gradient_x = grid_for(options.gradient_x, window);
+        Grid<float> gradient_y = grid_for(options.gradient_y, window);
+        const auto in_tile = [&](const Grid<float>& cells) {
+            return cut_out(cells.view(), window, tile);
+        };
+        std::int64_t clipped = 0;
+        for (int band = 0; const Grid<float>& cells : input.bands) {
+            kernels::convolve(convolution, cells.view(),
+                              {values.view(), gradient_x.view(), gradient_y.view()}, device,
+                              progress);
+            Grid<float> stored = in_tile(values);
+            clipped += io::round_to(format, stored.view().cells());
+            sink(options.output, band, stored.view());
+            sink(options.gradient_x, band, in_tile(gradient_x).view());
+            sink(options.gradient_y, band++, in_tile(gradient_y).view());
+        }
+        PartialResult partial;
+        partial.add("clipped", clipped);
+        sink.add_partial(partial);
+    };
+    std::int64_t clipped = 0;
+    executor.compute_tiles(
+        [&](Window tile, Progress& reading) -> PartStep {
+            const auto input =
+                image.read(image.window_around(tile, halo_of(convolution), options.edge), reading);
+            return [&, tile, input](auto&&... rest) { compute(tile, *input, rest...); };
+        },
+        [&](const PartialResult& partial) { clipped += partial.value<std::int64_t>("clipped"); });
+
+    return run.finish([&](Progress& /*progress*/) -> Results {
+        const io::Statistics all = filtered->overall();
+        if (all.count == 0) {
+            throw InputError(
+                "The result would be only nodata: {} has too few values for this `kernel` and "
+                "`holes`.",
+                image.name());
+        }
+        if (std::isinf(all.lowest) || std::isinf(all.highest)) {
+            throw InputError(
+                "The result is too large for single precision. Set `normalise`, or take fewer "
+                "`passes`.");
+        }
+        if (clipped > 0)
+            run.warn()(fmt::format(
+                "{} values lay beyond the range of `data_type`, and were clipped.", clipped));
+        return {{}, {{"mean", all.mean()}, {"minimum", all.lowest}, {"maximum", all.highest}}};
+    });
+}
+
+}  // namespace terracast

@@ -1,0 +1,31 @@
+// The convolve tool. docs/filters.md has the method.
+#pragma once
+
+#include "engine/catalogue/common_options.hpp"
+#include "engine/catalogue/tool.hpp"
+#include "kernels/filters/filter.hpp"
+
+namespace terracast {
+
+enum class FilterDataType : std::uint8_t { float32, uint8, int16, uint16, int32 };
+
+struct ConvolveOptions : RunOptions {
+    RasterInput input;
+    std::optional<int> band;  ///< All bands if not set. `input.band` is not used.
+    std::optional<Extent> extent;
+    std::string kernel = "gaussian";  ///< A name, or a matrix such as "1,2,1;2,4,2;1,2,1".
+    double sigma = 1;
+    bool normalise = true;
+    int passes = 1;
+    Edge edge = Edge::shrink;
+    Holes holes = Holes::ignore;
+    FilterDataType data_type = FilterDataType::float32;
+    RasterOutput output;
+    RasterOutput gradient_x;
+    RasterOutput gradient_y;
+};
+
+Declaration declare(ConvolveOptions& options);
+TERRACAST_API Summary convolve(ConvolveOptions options, const Feedback& feedback = {});
+
+}  // namespace terracast

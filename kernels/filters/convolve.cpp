@@ -1,0 +1,120 @@
+#include "kernels/filters/convolve.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/core/mirror.hpp"
+#include "kernels/filters/tasks.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+/// Returns the index that stands in for `index` on an axis of `count` cells, or -1 for none.
+int stand_in(int index, int count, Edge edge) {
+    if (index >= 0 && index < count) return index;
+    if (edge == Edge::shrink) return -1;
+    if (edge == Edge::nearest || count == 1) return std::clamp(index, 0, count - 1);
+    const int period = edge == Edge::wrap ? count : 2 * (count - 1);
+    const int phase = (index % period + period) % period;
+    return phase < count ? phase : period - phase;
+}
+
+/// One axis of EdgeTables, on a device.
+class EdgeTable {
+public:
+    EdgeTable(int count, int radius, Edge edge, Device device)
+        : radius_(radius),
+          on_host_(entries(count, radius, edge)),
+          on_device_(device, std::span<const float>(on_host_)) {}
+
+    const float* at_0() const { return on_device_.view().data + radius_; }
+
+private:
+    static std::vector<float> entries(int count, int radius, Edge edge) {
+        std::vector<float> table(count + 2 * radius);
+        for (int index = -radius; float& entry : table)
+            entry = static_cast<float>(stand_in(index++, count, edge));
+        return table;
+    }
+
+    int radius_;
+    std::vector<float> on_host_;
+    Mirror<const float> on_device_;
+};
+
+/// Returns the sum of the weights. One that is only their rounding, as of 0.1, 0.2 and -0.3, is 0.
+float total_of(std::span<const float> weights) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    const double size = std::transform_reduce(weights.begin(), weights.end(), 0.0, std::plus(),
+                                              [](double weight) { return std::abs(weight); });
+    return std::abs(total) > 0x1p-23 * size ? static_cast<float>(total) : 0;
+}
+
+}  // namespace
+
+bool Convolution::has_negative_weight() const { return std::ranges::min(weights) < 0; }
+
+void convolve(const Convolution& convolution, GridView<const float> cells, const Convolved& results,
+              Device device, Progress& progress) {
+    const bool differences = convolution.has_negative_weight();
+    const Edge edge =
+        differences && convolution.edge == Edge::shrink ? Edge::nearest : convolution.edge;
+    const EdgeTable cols(cells.cols, convolution.radius().col, edge, device);
+    const EdgeTable rows(cells.rows, convolution.radius().row, edge, device);
+    const EdgeTables edges{cols.at_0(), rows.at_0()};
+    const Mirror<const float> matrix(
+        device, GridView{convolution.weights.data(), convolution.cols, convolution.rows()});
+    const Mirror<const float> input(device, cells);
+    const Mirror<float> values(device, results.values);
+    const Mirror<float> gradient_x(device, results.gradient_x);
+    const Mirror<float> gradient_y(device, results.gradient_y);
+    const std::shared_ptr<void> storage = allocate_on(
+        device,
+        sizeof(float) * std::max<std::size_t>(1, cells.size() * convolution.working_grids()));
+    const auto working_grid = [&](int index) {
+        return GridView{static_cast<float*>(storage.get()) + index * cells.size(), cells.cols,
+                        cells.rows};
+    };
+
+    // A tap is cheaper than a ray's step, so a launch stays within its time.
+    const Fill fill{cells.window(), convolution.taps()};
+    const float total = total_of(convolution.weights);
+    const auto run_pass = [&](GridView<const float> from, GridView<float> to) {
+        if (differences) {
+            const DifferenceTask task{from,
+                                      matrix.view(),
+                                      edges,
+                                      total,
+                                      convolution.normalise && total != 0 ? total : 1,
+                                      convolution.form == Convolution::Form::gradient,
+                                      to,
+                                      gradient_x.view(),
+                                      gradient_y.view()};
+            return fill_on(device, task, fill, progress);
+        }
+        SmoothTask task{
+            from, {}, from, matrix.view(), edges, convolution.holes, convolution.normalise, to, {}};
+        if (convolution.form == Convolution::Form::separable) {
+            SmoothTask along_rows = task;
+            task.cells = along_rows.values = working_grid(0);
+            task.weights_of_cells = along_rows.weights_of_values = working_grid(1);
+            task.matrix = {matrix.view().data, 1, convolution.cols};
+            fill_on(device, along_rows, {fill.cells, fill.steps_per_cell, 0}, progress);
+        }
+        fill_on(device, task, fill, progress);
+    };
+
+    // The passes alternate between two grids, so that the last one ends in the result.
+    GridView<const float> from = input.view();
+    for (int left = convolution.passes; left > 0; --left) {
+        const GridView<float> to =
+            left % 2 == 1 ? values.view() : working_grid(convolution.working_grids() - 1);
+        run_pass(from, to);
+        from = to;
+    }
+    for (const Mirror<float>* const result : {&values, &gradient_x, &gradient_y}) result->fetch();
+}
+
+}  // namespace terracast::kernels

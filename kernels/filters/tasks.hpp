@@ -1,0 +1,43 @@
+// The tasks that convolve.cpp passes to fill_on(). Their kernels are in tasks-inl.hpp.
+#pragma once
+
+#include "kernels/core/fill.hpp"
+#include "kernels/filters/filter.hpp"
+
+namespace terracast::kernels {
+
+/// Tables of the column and the row that stand in for each one beyond the edge, or -1 for none.
+/// They are indexed from -radius, and hold floats so that lanes can gather them.
+struct EdgeTables {
+    const float* cols = nullptr;
+    const float* rows = nullptr;
+};
+
+/// Applies weights of which none is negative. A separable matrix takes two such tasks, the first of
+/// which passes on its sums and their weights.
+struct SmoothTask {
+    GridView<const float> cells;
+    GridView<const float> weights_of_cells;  ///< Set in the second task, whose `cells` are sums.
+    GridView<const float> originals;  ///< The cells before the pass, whose holes may be kept.
+    GridView<const float> matrix;
+    EdgeTables edges;
+    Holes holes = Holes::ignore;
+    bool normalise = true;
+    GridView<float> values;
+    GridView<float> weights_of_values;  ///< Set in the first of two tasks.
+};
+
+/// Applies weights of which some are negative.
+struct DifferenceTask {
+    GridView<const float> cells;
+    GridView<const float> matrix;
+    EdgeTables edges;
+    float total = 0;  ///< The sum of the weights.
+    float divisor = 1;
+    bool is_gradient = false;
+    GridView<float> values;
+    GridView<float> gradient_x;
+    GridView<float> gradient_y;
+};
+
+}  // namespace terracast::kernels
