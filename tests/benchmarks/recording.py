@@ -5,18 +5,17 @@ from figures import STORED, Sheet
 
 
 def earlier_families(sheet, folder):
-    """The figures that a run of some families keeps. They must be from the same machine and DEM."""
-
-    def about(each):
-        return each.hardware, each.versions, each.dem
-
+    """The figures that a run of some families keeps. They must be from the same machine and DEM.
+    The run may lack some of their peers, whose versions then stay on the sheet."""
     if not (path := folder / f"{sheet.device}.json").exists():
         return {}
     earlier = Sheet.read(path)
-    if about(earlier) != about(sheet):
+    same_programs = set(sheet.versions.split(", ")) <= set(earlier.versions.split(", "))
+    if (earlier.hardware, earlier.dem) != (sheet.hardware, sheet.dem) or not same_programs:
         raise SystemExit(
             f"{path} is from another machine or DEM. Give another folder as --into, or no --family."
         )
+    sheet.versions = earlier.versions
     return earlier.families
 
 

@@ -2,29 +2,26 @@
 into the tables of docs/performance.md.
 
 It needs only the standard library, and the programs terracast, gdal_viewshed and each *_bench.
+A family is any module in this folder that defines figures(bench).
 """
 
 import argparse
+import importlib
 import os
 import re
 import shutil
 import tempfile
 from pathlib import Path
 
-import choice
-import flow
-import observers
-import risk
-import scaling
-import solar
-import viewshed
 from figures import STORED, Sheet
 from harness import DATA, Bench, ask, timed
 from recording import earlier_families, record
 
 VERSION = re.compile(r"\d+(\.\d+)+")
 FAMILIES = {
-    each.__name__: each for each in (viewshed, observers, solar, risk, flow, choice, scaling)
+    path.stem: importlib.import_module(path.stem)
+    for path in sorted(Path(__file__).parent.glob("*.py"))
+    if "\ndef figures(" in path.read_text(encoding="utf-8")
 }
 
 
@@ -81,7 +78,7 @@ def measure(bench, hardware, families, into):
         sheet.families = earlier_families(sheet, into or STORED)
     print(f"{bench.device}: {hardware}")
     if not bench.peers and not bench.on_gpu:
-        print("With no --peers, the targets beside GRASS and WhiteboxTools are left out.")
+        print("With no --peers, the workloads beside GRASS and WhiteboxTools are left out.")
     record(sheet, {name: FAMILIES[name].figures(bench) for name in families or FAMILIES}, into)
 
 
