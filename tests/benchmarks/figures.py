@@ -4,14 +4,14 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STORED = Path(__file__).parents[2] / "docs" / "performance"
 
 
 @dataclass
 class Figure:
     table: str
-    """Of docs/performance.md."""
+    """Its name in report.py's output, and in the markers of docs/performance.md."""
     workload: str
     seconds: float
     megabytes: float | None = None
@@ -22,18 +22,10 @@ class Figure:
     floor_seconds: float | None = None
     growth: float | None = None
     """How many times as long a workload takes as one of a tenth of the size."""
-    most_seconds: float | None = None
-    least_ratio: float | None = None
 
     @property
     def ratio(self):
         return self.peer_seconds / self.seconds if self.peer else None
-
-    @property
-    def meets_target(self):
-        if self.most_seconds:
-            return self.seconds <= self.most_seconds
-        return self.ratio >= self.least_ratio if self.least_ratio else None
 
 
 @dataclass

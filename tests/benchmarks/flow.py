@@ -25,16 +25,14 @@ def time_kernels(bench):
     if bench.has_avx512:
         yield kernel(bench, "unfavourable", f"{name}: AVX2", "tessina", device="avx2")
 
-    table, runs = ("targets", 1000) if bench.on_gpu else ("others", 20)
+    table, runs = ("main", 1000) if bench.on_gpu else ("others", 20)
     name = "Flow, large grid, 4000 steps, kernel"
     figure = kernel(bench, table, name, "large", 3730, 100, runs=100, cells=3593 * 3730)
     figure.growth = figure.seconds / kernel(bench, "", "", "large", 411, 10).seconds
-    figure.most_seconds = 0.15 if bench.on_gpu else None
     yield figure
     name = f"{runs:,} Tessina runs, kernel"
     figure = kernel(bench, table, name, "runs", runs, runs=runs, cells=runs * CELLS)
     figure.growth = figure.seconds / kernel(bench, "", "", "runs", runs // 10).seconds
-    figure.most_seconds = 1.5 if bench.on_gpu else None
     yield figure
 
 
@@ -64,13 +62,12 @@ def time_against_loops(bench):
     ask("flow_bench", TESSINA, "check", bench.ours)
     ours = ("Tessina, 4000 steps, files", our.seconds, our.megabytes, "the published MD5")
     yield Figure(
-        "targets",
+        "main",
         *ours,
         "the whole-grid loop",
         whole.seconds,
         floor_seconds=bench.floor_of_files(doubles=OPERATIONS),
         growth=in_ten_times_the_ground(bench).seconds / our.seconds,
-        least_ratio=80,
     )
     yield Figure("others", *ours, "the loop that skips dry cells", skipping.seconds)
 

@@ -9,7 +9,7 @@ from harness import CITY, EYE, FIRST_BLOCKER, FULL_RAY, GEOTIFF, X, Y, ask, opti
 from viewshed import R2_CELL, disagreement
 
 
-def crowd(bench, table, title, count, algorithm, maps, **fields):
+def crowd(bench, table, title, count, algorithm, maps):
     each = R2_CELL if algorithm == "r2" else FIRST_BLOCKER if maps == "count" else FULL_RAY
     floor = bench.floor(bytes=12 * 8001**2, floats=each * count * math.pi * 1000**2)
     words = [
@@ -24,28 +24,24 @@ def crowd(bench, table, title, count, algorithm, maps, **fields):
         1000,
     ]
     name = f"{count:,} observers, {title}, radius 1,000, terrain 8001, kernel"
-    return bench.kernel(table, name, *words, floor_seconds=floor, **fields)
+    return bench.kernel(table, name, *words, floor_seconds=floor)
 
 
-def total(bench, table, name, *ground, **fields):
+def total(bench, table, name, *ground):
     words = ["observers_bench", "total", ground[0], bench.device, *ground[1:]]
-    return bench.kernel(table, f"Total viewshed, {name}, 360 directions, kernel", *words, **fields)
+    return bench.kernel(table, f"Total viewshed, {name}, 360 directions, kernel", *words)
 
 
 def time_kernels(bench):
-    table, count = ("targets", 1000) if bench.on_gpu else ("others", 20)
-    figure = crowd(
-        bench, table, "R3", count, "r3", "count", most_seconds=0.4 if bench.on_gpu else None
-    )
+    table, count = ("main", 1000) if bench.on_gpu else ("others", 20)
+    figure = crowd(bench, table, "R3", count, "r3", "count")
     figure.growth = crowd(bench, "", "", 10 * count, "r3", "count").seconds / figure.seconds
     yield figure
     yield crowd(bench, "others", "least required height", count, "r3", "required")
     yield crowd(bench, "others", "visible height", count, "r3", "visible")
     yield crowd(bench, "others", "R2", count, "r2", "count")
 
-    figure = total(
-        bench, table, "the DEM itself", bench.dem, most_seconds=0.3 if bench.on_gpu else None
-    )
+    figure = total(bench, table, "the DEM itself", bench.dem)
     size = ask("viewshed_bench", "size", bench.dem)["cells"]
     figure.floor_seconds = bench.floor(floats=FULL_RAY * 360 * size)
     if bench.on_gpu:
@@ -96,7 +92,7 @@ def time_against_gdal(bench, algorithm):
     )
     if algorithm == "r2" and not bench.on_gpu:
         [larger] = bench.in_turn(from_a_grid(bench, 3795, 348, algorithm))
-        figure.table, figure.least_ratio = "targets", 4
+        figure.table = "main"
         figure.growth = larger.seconds / our.seconds
     return figure
 

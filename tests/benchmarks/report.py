@@ -1,4 +1,8 @@
-"""Rewrites the tables of docs/performance.md from the JSON files in docs/performance."""
+"""Rewrites the tables of docs/performance.md from the JSON files in docs/performance.
+
+A table lies between <!-- table NAME --> and <!-- end -->. After NAME, "on cpu" or "on cuda" keeps
+one device, and ": PATTERN" keeps the workloads in which that regular expression is found.
+"""
 
 import argparse
 import re
@@ -7,7 +11,9 @@ from pathlib import Path
 from figures import STORED, Sheet
 
 PAGE = STORED.with_suffix(".md")
-TABLE = re.compile(r"(<!-- table (\w+)(?: on (\w+))? -->\n).*?(<!-- end -->)", re.DOTALL)
+TABLE = re.compile(
+    r"(<!-- table (\w+)(?: on (\w+))?(?:: ([^\n]+))? -->\n).*?(<!-- end -->)", re.DOTALL
+)
 DEVICES = {"cuda": "GPU", "cpu": "CPU"}
 
 
@@ -21,24 +27,18 @@ def time(seconds, digits=3):
     return f"{rounded(seconds, digits)} s"
 
 
-def target_of(figure):
-    if figure.meets_target is None:
-        return None
-    target = time(figure.most_seconds) if figure.most_seconds else f"{figure.least_ratio:g} times"
-    return f"{target}: {'met' if figure.meets_target else '**missed**'}"
-
-
 COLUMNS = {
     "Workload": lambda each: each.workload,
     "Time": lambda each: time(each.seconds),
     "Peer": lambda each: each.peer and f"{each.peer} {time(each.peer_seconds)}",
     "Times faster": lambda each: each.ratio and rounded(each.ratio),
-    "Target": target_of,
     "Floor": lambda each: each.floor_seconds and time(each.floor_seconds, 2),
     "Peak memory": lambda each: each.megabytes and f"{each.megabytes:,.0f} MB",
     "Growth": lambda each: each.growth and rounded(each.growth, 2),
     "Check": lambda each: each.check,
 }
+
+PAGE_COLUMNS = {name: cell for name, cell in COLUMNS.items() if name != "Floor"}
 
 CHOICE_COLUMNS = {
     "Workload": COLUMNS["Workload"],
@@ -70,18 +70,44 @@ def table_of(rows, columns):
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def sheets_in(folder):
+    paths = (folder / f"{device}.json" for device in DEVICES)
+    return [Sheet.read(path) for path in paths if path.exists()]
+
+
+def table_named(name, sheets, columns, pattern=""):
+    """With several sheets, a first column names each row's device."""
+    rows = [
+        (DEVICES[sheet.device], figure)
+        for sheet in sheets
+        for figure in sheet.figures_of(name)
+        if re.search(pattern, figure.workload)
+    ]
+    cells = {"On": lambda row: row[0]} if len(sheets) > 1 else {}
+    for title, cell in (CHOICE_COLUMNS if name == "auto" else columns).items():
+        cells[title] = lambda row, cell=cell: cell(row[1])
+    return table_of(rows, cells)
+
+
 def updated(page, folder):
-    paths = {device: folder / f"{device}.json" for device in DEVICES}
-    sheets = {device: Sheet.read(path) for device, path in paths.items() if path.exists()}
+    sheets = sheets_in(folder)
 
     def filled(match):
-        opening, name, device, closing = match.groups()
+        opening, name, device, pattern, closing = match.groups()
         if name == "machines":
-            return opening + table_of(sheets.values(), MACHINE_COLUMNS) + closing
-        figures = sheets[device].figures_of(name) if device in sheets else []
-        return opening + table_of(figures, CHOICE_COLUMNS if name == "auto" else COLUMNS) + closing
+            return opening + table_of(sheets, MACHINE_COLUMNS) + closing
+        chosen = [sheet for sheet in sheets if device in (None, sheet.device)]
+        return opening + table_named(name, chosen, PAGE_COLUMNS, pattern or "") + closing
 
     return TABLE.sub(filled, page)
+
+
+def every_table(sheets):
+    """Every figure with every column, where the page shows a selection."""
+    names = {each.table for sheet in sheets for some in sheet.families.values() for each in some}
+    tables = {"machines": table_of(sheets, MACHINE_COLUMNS)}
+    tables |= {name: table_named(name, sheets, COLUMNS) for name in sorted(names)}
+    return "\n".join(f"## {name}\n\n{table}" for name, table in tables.items())
 
 
 def update_page():
@@ -91,13 +117,13 @@ def update_page():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "folder", nargs="?", type=Path, help="print the page with this folder's figures instead"
+        "folder", nargs="?", type=Path, help="print all of this folder's figures instead"
     )
     folder = parser.parse_args().folder
     if not folder:
         update_page()
-    elif any((folder / f"{device}.json").exists() for device in DEVICES):
-        print(updated(PAGE.read_text(encoding="utf-8"), folder), end="")
+    elif sheets := sheets_in(folder):
+        print(every_table(sheets), end="")
     else:
         parser.error(f"{folder} has neither cpu.json nor cuda.json.")
 

@@ -34,7 +34,7 @@ def time_kernels(bench):
     name = f"Individual and societal risk, large airport at {cell_size} m"
     figure = kernel(bench, "others", name, LARGE, cell_size, "both")
     if bench.on_gpu:
-        figure.table, figure.most_seconds = "targets", 0.25
+        figure.table = "main"
     figure.floor_seconds = bench.floor(**work_of(cell_size, "both"))
     figure.growth = figure.seconds / kernel(bench, "", "", LARGE, 3.2 * cell_size, "both").seconds
     yield figure
@@ -66,7 +66,7 @@ def time_files(bench):
     check = "sample" if bench.on_gpu else "reference"
     found = ask("risk_bench", check, airport(bench, *size), cell_size, bench.ours)
     figure = Figure(
-        "targets",
+        "main",
         f"Individual risk, large airport at {cell_size} m, {size[2]:,} rows, files",
         our.seconds,
         our.megabytes,
@@ -75,11 +75,8 @@ def time_files(bench):
     )
     [finer] = bench.in_turn(tool(bench, "individual-risk", size, cell_size / 3.125))
     figure.growth = finer.seconds / our.seconds
-    if bench.on_gpu:
-        figure.most_seconds = 1.5
-    else:
+    if not bench.on_gpu:
         figure.peer, figure.peer_seconds = "the reference", found["seconds"]
-        figure.least_ratio = 100
     yield figure
 
     [run] = bench.round_of(tool(bench, "societal-risk", LARGE, 25, output="fn.csv"))

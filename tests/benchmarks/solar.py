@@ -25,15 +25,15 @@ def kernel(bench, table, name, side, *job, ground=None, device=None, **fields):
 
 def time_kernels(bench):
     side = 2500 if bench.on_gpu else 500
-    for title, *job, target in [
-        ("Sky view, 360 directions", "sky_view", 360, 0.35),
-        ("Horizons, 36 directions", "horizon", 36, None),
-        ("Irradiance, one instant", "instant", 1, 0.002),
-        ("Irradiation, a year by the hour", "hours", 8760, 2.5),
+    for title, *job in [
+        ("Sky view, 360 directions", "sky_view", 360),
+        ("Horizons, 36 directions", "horizon", 36),
+        ("Irradiance, one instant", "instant", 1),
+        ("Irradiation, a year by the hour", "hours", 8760),
     ]:
-        name, target = f"{title}, terrain {side}, kernel", target if bench.on_gpu else None
-        figure = kernel(bench, "targets" if target else "others", name, side, *job)
-        figure.most_seconds = target
+        name = f"{title}, terrain {side}, kernel"
+        table = "main" if bench.on_gpu and job[0] != "horizon" else "others"
+        figure = kernel(bench, table, name, side, *job)
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job).seconds
         yield figure
         if job[0] == "sky_view":
@@ -92,7 +92,7 @@ def time_horizons(bench, grass):
         horizons_beside(bench, name, our, "`r.horizon`", by_grass, "r_330.tif"),
     ]
     faster = min(found, key=lambda each: each.peer_seconds)
-    faster.table, faster.least_ratio = "targets", 20
+    faster.table = "main"
     faster.floor_seconds = bench.floor_of_files(**work_of(500, "horizon", 36))
     faster.growth = growth_of(bench, our, "horizon", HORIZONS)
     yield from found
@@ -109,7 +109,7 @@ def time_a_day(bench, module):
     apart = ask("solar_bench", "compare", bench.ours, 1, bench.out / "sun.tif", 0.001)["median"]
     require(apart < 1, f"The day's light is {apart} kWh/m2 from that of r.sun.")
     return Figure(
-        "targets",
+        "main",
         "One day by the half hour, terrain 500, files",
         our.seconds,
         our.megabytes,
@@ -118,7 +118,6 @@ def time_a_day(bench, module):
         their.seconds,
         bench.floor_of_files(**work_of(500, "hours", 48)),
         growth_of(bench, our, "irradiation", day),
-        least_ratio=4,
     )
 
 

@@ -39,14 +39,13 @@ def kernel(bench, table, name, side, algorithm, maps, *, ground=None, eye=EYE, *
 
 def time_kernels(bench):
     sides = {"r2": 16001, "r3": 8001} if bench.on_gpu else {"r2": 8001, "r3": 2001}
-    for algorithm, maps, title, target in [
-        ("r2", "verdicts", "R2", 0.002),
-        ("r3", "heights", "R3 with required height", 0.012),
+    for algorithm, maps, title in [
+        ("r2", "verdicts", "R2"),
+        ("r3", "heights", "R3 with required height"),
     ]:
         side = sides[algorithm]
         name, job = f"{title}, terrain {side}, kernel", (side, algorithm, maps)
-        table, target = ("targets", target) if bench.on_gpu else ("others", None)
-        figure = kernel(bench, table, name, *job, most_seconds=target)
+        figure = kernel(bench, "main" if bench.on_gpu else "others", name, *job)
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job[1:]).seconds
         yield figure
         cases = {"level ground": {"ground": "level"}, "eye 1,500 m up": {"eye": 1500}}
@@ -117,14 +116,11 @@ def around_a_pole(bench, side=2001):
 
 
 def time_files(bench):
-    targets = [("r2", 16001, gdal_viewshed, 3), ("r3", 16001, gdal_viewshed, 2.5)]
+    jobs = [("r2", 16001, gdal_viewshed), ("r3", 16001, gdal_viewshed)]
     if not bench.on_gpu:
-        targets = [("r2", 8001, gdal_viewshed, 2)] + [("r3", 2001, r_viewshed, 25)] * bool(
-            bench.peers
-        )
-    for algorithm, side, peer, ratio in targets:
-        figure = files(bench, "targets", algorithm, side, peer=peer)
-        figure.least_ratio = ratio
+        jobs = [("r2", 8001, gdal_viewshed)] + [("r3", 2001, r_viewshed)] * bool(bench.peers)
+    for algorithm, side, peer in jobs:
+        figure = files(bench, "main", algorithm, side, peer=peer)
         other = ten_times(side) if side < 5000 else a_tenth(side)
         [resized] = bench.in_turn(ours(bench, bench.terrain(other | 1), algorithm))
         figure.growth = (resized.seconds / figure.seconds) ** (1 if other > side else -1)
