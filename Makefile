@@ -55,7 +55,9 @@ format: .conda/.made
 
 manual: demo
 	$(RUN) python docs/write_reference.py docs/reference.md
-	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/picture.py demo docs/families.jpg
+	$(IN_PROFILE) QT_QPA_PLATFORM=offscreen python resources/demo/picture.py demo docs
+	$(IN_PROFILE) QT_QPA_PLATFORM=xcb TERRACAST_DEMO=demo TERRACAST_PICTURES=docs/pictures \
+	    xvfb-run -a -s "-screen 0 1600x1200x24" qgis --nologo --noversioncheck --code resources/demo/dialogs.py
 
 packages: conda-package wheel plugin-zip
 

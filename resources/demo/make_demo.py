@@ -20,6 +20,7 @@ def main(folder: Path) -> None:
     runs.run_viewshed(folder)
     runs.run_wind_farm(folder / "wind_farm", dem)
     runs.run_sunlight(folder)
+    runs.run_filters(folder)
     runs.run_risk(folder / "airport")
     runs.run_flows(folder / "slide", dem)
 

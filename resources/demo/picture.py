@@ -1,4 +1,4 @@
-"""Draws one result of each family from the demo's projects: picture.py DEMO_FOLDER IMAGE"""
+"""Draws the manual's maps from the demo's projects: picture.py DEMO_FOLDER DOCS_FOLDER"""
 
 import sys
 from pathlib import Path
@@ -6,18 +6,29 @@ from pathlib import Path
 from qgis.core import (
     QgsApplication,
     QgsCoordinateTransform,
+    QgsLayerTree,
+    QgsLayerTreeModel,
+    QgsLegendRenderer,
+    QgsLegendSettings,
+    QgsMapLayer,
+    QgsMapLayerLegendUtils,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsProject,
+    QgsRasterLayer,
+    QgsRenderContext,
 )
 from qgis.PyQt.QtCore import QRect, QSize, Qt
 from qgis.PyQt.QtGui import QColor, QFont, QImage, QPainter
 
-SIDE, GAP, CAPTION = 400, 8, 34
+SIDE, GUIDE_SIDE, GAP, CAPTION = 400, 560, 8, 34
 """In pixels."""
+PIXELS_PER_MM = 96 / 25.4
 
-# The caption, the project, the share of the first layer that is shown, and the layers.
-PANELS = [
+Panel = tuple[str, str, float, list[str]]
+"""The caption, the project, the share of the first layer that is shown, and the layers."""
+
+README_PANELS: list[Panel] = [
     (
         "Blade tips in sight",
         "wind_farm",
@@ -33,12 +44,43 @@ PANELS = [
     ),
     ("A landslide's peak thickness", "slide", 0.6, ["Peak thickness", "Terrain"]),
 ]
+FILTER_PANELS: list[Panel] = [
+    ("The DEM", "demo", 0.5, ["Heights"]),
+    ("Gaussian, with a sigma of 3", "demo", 0.5, ["Smoothed DEM"]),
+    ("Sobel", "demo", 0.5, ["Edges (Sobel)"]),
+]
+# For each guide's map with a legend: the project, the share that is shown, and the layers.
+GUIDE_MAPS = {
+    "viewshed": ("demo", 0.75, ["Viewshed", "Observer", "Terrain"]),
+    "sunlight": ("demo", 0.4, ["Irradiation on 21 December", "Terrain"]),
+    "risk": (
+        "airport",
+        0.4,
+        ["Individual risk (illustrative)", "Risk contours (illustrative)", "Runways"],
+    ),
+    "flow": ("slide", 0.6, ["Peak thickness", "Footprint of a made-up slide", "Terrain"]),
+}
 
 
-def map_of(path: Path, share: float, names: list[str]) -> QImage:
+def read_project(demo: Path, name: str) -> QgsProject:
     project = QgsProject()
-    project.read(str(path))
-    layers = [project.mapLayersByName(name)[0] for name in names]
+    if not project.read(str(demo / f"{name}.qgz")):
+        sys.exit(project.error())
+    return project
+
+
+def layers_of(project: QgsProject, names: list[str]) -> list[QgsMapLayer]:
+    return [project.mapLayersByName(name)[0] for name in names]
+
+
+def blank(width: int, height: int) -> QImage:
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
+    picture.fill(QColor("white"))
+    return picture
+
+
+def map_of(project: QgsProject, share: float, names: list[str], side: int) -> QImage:
+    layers = layers_of(project, names)
     to_map = QgsCoordinateTransform(layers[0].crs(), project.crs(), project)
     view = to_map.transformBoundingBox(layers[0].extent())
     view.scale(share)
@@ -46,7 +88,7 @@ def map_of(path: Path, share: float, names: list[str]) -> QImage:
     settings = QgsMapSettings()
     settings.setLayers([each for each in project.layerTreeRoot().layerOrder() if each in layers])
     settings.setDestinationCrs(project.crs())
-    settings.setOutputSize(QSize(SIDE, SIDE))
+    settings.setOutputSize(QSize(side, side))
     settings.setExtent(view)
     job = QgsMapRendererSequentialJob(settings)
     job.start()
@@ -54,21 +96,64 @@ def map_of(path: Path, share: float, names: list[str]) -> QImage:
     return job.renderedImage()
 
 
-def main(demo: Path, path: Path) -> None:
-    application = QgsApplication([], False)
-    application.initQgis()
-    width = len(PANELS) * (SIDE + GAP) - GAP
-    picture = QImage(width, SIDE + CAPTION, QImage.Format.Format_RGB32)
-    picture.fill(QColor("white"))
+def legend_of(layers: list[QgsMapLayer]) -> QImage:
+    tree = QgsLayerTree()
+    for layer in layers:
+        node = tree.addLayer(layer)
+        # A raster's first entry only names its band.
+        if isinstance(layer, QgsRasterLayer):
+            entries = len(layer.legend().createLayerTreeModelLegendNodes(node))
+            QgsMapLayerLegendUtils.setLegendNodeOrder(node, list(range(1, entries)))
+    model = QgsLayerTreeModel(tree)
+    renderer = QgsLegendRenderer(model, QgsLegendSettings())
+    size = (renderer.minimumSize() * PIXELS_PER_MM).toSize()
+    picture = blank(size.width() + GAP, size.height())
+    painter = QPainter(picture)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    context = QgsRenderContext.fromQPainter(painter)
+    context.setScaleFactor(PIXELS_PER_MM)
+    painter.scale(PIXELS_PER_MM, PIXELS_PER_MM)
+    renderer.drawLegend(context)
+    painter.end()
+    return picture
+
+
+def map_with_legend(project: QgsProject, share: float, names: list[str]) -> QImage:
+    legend = legend_of(layers_of(project, [name for name in names if name != "Terrain"]))
+    picture = blank(GUIDE_SIDE + GAP + legend.width(), max(GUIDE_SIDE, legend.height()))
+    painter = QPainter(picture)
+    painter.drawImage(0, 0, map_of(project, share, names, GUIDE_SIDE))
+    painter.drawImage(GUIDE_SIDE + GAP, 0, legend)
+    painter.end()
+    return picture
+
+
+def row_of(panels: list[Panel], demo: Path) -> QImage:
+    picture = blank(len(panels) * (SIDE + GAP) - GAP, SIDE + CAPTION)
     painter = QPainter(picture)
     painter.setFont(QFont("DejaVu Sans", 15))
-    for index, (caption, project, share, names) in enumerate(PANELS):
+    for index, (caption, project, share, names) in enumerate(panels):
         left = index * (SIDE + GAP)
-        painter.drawImage(left, 0, map_of(demo / f"{project}.qgz", share, names))
+        painter.drawImage(left, 0, map_of(read_project(demo, project), share, names, SIDE))
         painter.drawText(QRect(left, SIDE, SIDE, CAPTION), Qt.AlignmentFlag.AlignCenter, caption)
     painter.end()
+    return picture
+
+
+def save(picture: QImage, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
     if not picture.save(str(path), quality=88):
         sys.exit(f"{path} cannot be written.")
+
+
+def main(demo: Path, docs: Path) -> None:
+    application = QgsApplication([], False)
+    application.initQgis()
+    save(row_of(README_PANELS, demo), docs / "families.jpg")
+    save(row_of(FILTER_PANELS, demo), docs / "pictures" / "filters_result.jpg")
+    for guide, (project, share, names) in GUIDE_MAPS.items():
+        picture = map_with_legend(read_project(demo, project), share, names)
+        save(picture, docs / "pictures" / f"{guide}_result.jpg")
     application.exitQgis()
 
 

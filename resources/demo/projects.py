@@ -20,6 +20,9 @@ from qgis.PyQt.QtGui import QColor
 
 METRES_PER_DEGREE = 100_000  # Near enough for a hillshade.
 LAYERS = [
+    ("dem", "Heights"),
+    ("smooth", "Smoothed DEM"),
+    ("edges", "Edges (Sobel)"),
     ("slope", "Slope"),
     ("aspect", "Aspect"),
     ("horizon", "Horizon to the north"),

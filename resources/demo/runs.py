@@ -127,6 +127,13 @@ def run_sunlight(folder: Path) -> None:
     print(f"A clear 21 December brings {results['MEAN_KWH_M2']:.1f} kWh/m2 on average.")
 
 
+def run_filters(folder: Path) -> None:
+    run = functools.partial(run_tool, "convolve", input=folder / "dem.tif")
+    results = run(sigma=3, output=folder / "smooth.tif")
+    run(kernel="sobel", output=folder / "edges.tif")
+    print(f"Smoothing lowers the highest summit to {results['MAXIMUM']:.0f} m.")
+
+
 def run_risk(folder: Path) -> None:
     shutil.copytree(EXAMPLE_AIRPORT, folder, dirs_exist_ok=True)
     population = folder / "made_up_population.geojson"

@@ -1,0 +1,106 @@
+"""Saves a picture of the dialog of each family's main tool: qgis --code dialogs.py
+
+It runs inside the QGIS desktop, which passes no arguments to a script. So the environment
+variables TERRACAST_DEMO and TERRACAST_PICTURES name the folders to read and to write.
+"""
+
+import os
+import sys
+import traceback
+from pathlib import Path
+
+from qgis import processing
+from qgis.core import QgsMapLayer, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.PyQt.QtCore import QDateTime, QEventLoop, QTimer
+from qgis.PyQt.QtGui import QImage
+
+WIDTH, HEIGHT = 900, 720
+"""In pixels."""
+
+# The guide's name, the tool, and the values that the guide enters.
+# A Path is a file of the demo. It is loaded as a layer, so the dialog shows a name and no folder.
+DIALOGS: list[tuple[str, str, dict[str, object]]] = [
+    (
+        "viewshed",
+        "viewshed",
+        {
+            "INPUT": Path("dem.tif"),
+            "OBSERVER": "-84.2658,36.5858 [EPSG:4326]",
+            "OBSERVER_HEIGHT": 30,
+        },
+    ),
+    (
+        "sunlight",
+        "irradiation",
+        {
+            "INPUT": Path("dem.tif"),
+            "START": QDateTime(2024, 12, 21, 0, 0),
+            "END": QDateTime(2024, 12, 22, 0, 0),
+            "UTC_OFFSET": -5,
+            "STEP": 10,
+        },
+    ),
+    (
+        "risk",
+        "individual_risk",
+        {
+            "RUNWAYS": Path("airport/runways.geojson"),
+            "ROUTES": Path("airport/made_up_routes.csv"),
+            "TRAFFIC": [Path("airport/made_up_traffic.csv")],
+            "LOCATION_MODEL": "illustrative",
+        },
+    ),
+    (
+        "flow",
+        "flow",
+        {"INPUT": Path("slide/dem.tif"), "SOURCE": Path("slide/release.csv"), "FRICTION_ANGLE": 6},
+    ),
+    ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
+]
+
+
+def load_layer(path: Path) -> QgsMapLayer:
+    layer = (QgsRasterLayer if path.suffix == ".tif" else QgsVectorLayer)(str(path), path.stem)
+    if not layer.isValid():
+        raise OSError(f"{path} cannot be opened. Run `make demo` first.")
+    return QgsProject.instance().addMapLayer(layer)
+
+
+def with_layers(value: object, demo: Path) -> object:
+    """Loads the files in a parameter's value, and returns it with the layers' ids for them."""
+    if isinstance(value, list):
+        return [with_layers(each, demo) for each in value]
+    return load_layer(demo / value).id() if isinstance(value, Path) else value
+
+
+def save_dialog(tool: str, parameters: dict[str, object], path: Path) -> None:
+    dialog = processing.createAlgorithmDialog(f"terracast:{tool}")
+    dialog.resize(WIDTH, HEIGHT)
+    dialog.show()
+    dialog.setParameters(parameters)
+    layout_done = QEventLoop()
+    QTimer.singleShot(500, layout_done.quit)
+    layout_done.exec()
+    # In grey, the file is less than half as large.
+    picture = dialog.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    if not picture.save(str(path)):
+        raise OSError(f"{path} cannot be written.")
+    dialog.close()
+
+
+def main() -> None:
+    """Ends the process itself, since QGIS would show an error in a window and exit with 0."""
+    try:
+        demo = Path(os.environ["TERRACAST_DEMO"]).resolve()
+        pictures = Path(os.environ["TERRACAST_PICTURES"])
+        for guide, tool, values in DIALOGS:
+            parameters = {key: with_layers(value, demo) for key, value in values.items()}
+            save_dialog(tool, parameters, pictures / f"{guide}_dialog.png")
+            QgsProject.instance().clear()
+    except Exception:
+        traceback.print_exc(file=sys.__stderr__)
+        os._exit(1)
+    os._exit(0)
+
+
+QTimer.singleShot(1000, main)
