@@ -94,6 +94,13 @@ def test_links(page):
         assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
 
 
+@pytest.mark.parametrize("guide", ["viewshed", "sunlight", "risk", "flow", "filters"])
+def test_a_guide_shows_its_dialog_and_its_result(guide):
+    pictures = re.findall(r"!\[.+]\((.*)\)", (ROOT / "docs" / f"{guide}.md").read_text())
+    assert pictures == [f"pictures/{guide}_dialog.png", f"pictures/{guide}_result.jpg"]
+    assert max((ROOT / "docs" / each).stat().st_size for each in pictures) < 150_000
+
+
 def test_the_reference_is_that_of_the_catalogue():
     subprocess.run([sys.executable, ROOT / "docs/write_reference.py", "now.md"], check=True)
     reference = (ROOT / "docs/reference.md").read_text()
