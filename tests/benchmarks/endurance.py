@@ -14,11 +14,18 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 
-import numpy as np
-
 import terracast
-from dems import write
-from sample_site import GRID, ON_A_DEM, ON_A_GRID, TOOLS, grid_for, job_for, many_lines, write_site
+from sample_site import (
+    GRID,
+    ON_A_GRID,
+    TOOLS,
+    grid_for,
+    grid_name_for,
+    job_for,
+    many_lines,
+    write_finer,
+    write_site,
+)
 
 SIDE = 4000
 PATIENCE = 25
@@ -56,15 +63,12 @@ def large_job(tool, site, folder):
     """The site's own, on cells 50 times finer."""
     job = job_for(tool, site, folder / f"large_{tool}")
     if tool not in ON_A_GRID:
-        return job | {
-            "cell_size": 1,
-            "extent": f"{GRID[0]},{GRID[0] + 2000},{GRID[3] - 2000},{GRID[3]}",
-        }
-    job["input"] = folder / f"large_{tool in ON_A_DEM}.tif"
+        extent = f"{GRID[0]},{GRID[0] + 2000},{GRID[3] - 2000},{GRID[3]}"
+        larger = {"cell_size": 1, "extent": extent}
+        return job | {key: larger[key] for key in larger.keys() & job.keys()}
+    job["input"] = folder / f"large_{grid_name_for(tool)}.tif"
     if not job["input"].exists():
-        cells = np.kron(grid_for(tool), np.ones((SIDE // 80,) * 2, np.float32))
-        size = 800 / SIDE
-        write(job["input"], cells, transform=(GRID[0], size, 0, GRID[3], 0, -size))
+        write_finer(job["input"], grid_for(tool), SIDE // 80)
     return job
 
 

@@ -29,6 +29,7 @@ from sample_site import (
     assert_refused,
     grid_for,
     keys_of,
+    leeway_for,
     pairs_with,
     shell,
     write_on_site,
@@ -99,10 +100,12 @@ def test_a_dem_with_no_crs_is_in_metres_unless_the_sun_is_needed(tool, job, plai
     else:
         outcome = Outcome(tool, job)
         assert "no CRS" in outcome.warnings
-        assert_alike(outcome.results, plain(tool).results, exactly=False)
+        assert_alike(outcome.results, plain(tool).results, exactly=False, leeway=leeway_for(tool))
 
 
-@pytest.mark.parametrize("tool", [tool for tool, _ in pairs_with({"max_distance"})])
+@pytest.mark.parametrize(
+    "tool", [tool for tool, _ in pairs_with({"max_distance"}) if tool in ON_A_DEM]
+)
 def test_lines_near_a_pole_need_no_warning(tool, job, tmp_path):
     north = (10, 1, 0, 88, 0, -0.05)
     job = {key: job[key] for key in job.keys() - RASTERS.keys() - {"weather", "targets"}}
@@ -258,13 +261,14 @@ def claiming(side, path, cell=0.1):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_sizes_that_no_machine_holds(tool, job, tmp_path):
     huge = {"extent": f"{X - 4e5},{X + 4e5},{Y - 4e5},{Y + 4e5}", "cell_size": 1}
+    huge = {key: huge[key] for key in huge.keys() & TOOLS[tool].parameters.keys()}
     if tool in ON_A_GRID:
         huge = {"input": claiming(2_000_000, tmp_path / "huge.vrt")}
     if "points" in job or "targets" in job:  # Which alone would need only the ground around them.
         corners = [(f"POINT({X + way * 9e4} {Y + way * 9e4})", "far") for way in (-1, 1)]
         far = write_on_site(tmp_path / "far.gpkg", ["name"], corners)
         huge |= dict.fromkeys(job.keys() & {"points", "targets"}, far)
-    cases = [huge]
+    cases = [huge] if huge else []
     cases += [{key: 10**9} for key in job.keys() & {"directions", "members", "steps", "samples"}]
     cases += [{key: "1002024-06-21T12:00Z"} for key in keys_of(tool, "time")]
     if "end" in job:

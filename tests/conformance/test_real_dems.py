@@ -21,7 +21,6 @@ DEMS = {
     "gothenburg_dtm_1m.tif": {},
     "muncie_channel_5ftUS.tif": {"z_unit": "us_foot"},
 }
-TERRAIN_TOOLS = [tool for tool in ON_A_DEM if "source" not in TOOLS[tool].parameters]
 RANGES = {
     "viewshed": (0, 1),
     "cumulative_viewshed": (0, 6),
@@ -56,7 +55,11 @@ def settings_for(path):
 def test_every_terrain_tool(name, real_dems):
     heights, settings = settings_for(real_dems / name)
     maps = {"heights": heights}
-    for tool in TERRAIN_TOOLS:
+    for tool in ON_A_DEM:
+        required = {key for key, each in TOOLS[tool].parameters.items() if each.required}
+        if required - {"input", *settings}:
+            assert tool not in RANGES
+            continue  # It needs more than terrain, such as a flow's source.
         unwanted = {"horizon": {"points"}, "irradiance": {"start", "end", "step"}}.get(tool, set())
         job = {
             key: settings[key] for key in settings.keys() & TOOLS[tool].parameters.keys() - unwanted
@@ -69,7 +72,7 @@ def test_every_terrain_tool(name, real_dems):
             -1, *heights.shape
         )
         assert (np.isnan(cells) == np.isnan(heights)).all(), tool
-        lowest, highest = RANGES[tool]
+        lowest, highest = RANGES.get(tool, (-np.inf, np.inf))
         assert lowest <= np.nanmin(cells) < np.nanmax(cells) <= highest, tool
         maps[tool] = cells[len(cells) // 2]
 

@@ -25,6 +25,7 @@ from sample_site import (
     grid_for,
     job_for,
     keys_of,
+    leeway_for,
     pairs_with,
     write_on_site,
 )
@@ -86,9 +87,10 @@ FILES = {
 @pytest.mark.parametrize("tool", ON_A_GRID)
 def test_files(tool, spelling, job, plain, tmp_path):
     writer, settings = FILES[spelling]
-    job |= {"input": writer(tmp_path / "dem.tif", grid_for(tool)), **settings}
+    cells = grid_for(tool)
+    job |= {"input": writer(tmp_path / "dem.tif", cells), **settings}
     # GDAL reads such text as single precision, which holds the heights, but not the risks.
-    exactly = spelling != "ASCII" or tool in ON_A_DEM
+    exactly = spelling != "ASCII" or np.array_equal(cells, cells.astype(np.float32), equal_nan=True)
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly)
 
 
@@ -171,7 +173,7 @@ def test_other_coordinates(tool, crs, job, plain, tmp_path):
     place = {"crs": CRSS[crs], "transform": transform_in(CRSS[crs])}
     job["input"] = tagged(tmp_path / "dem.tif", grid_for(tool), unit="m", **place)
     outcome = Outcome(tool, job)
-    assert_alike(outcome.results, plain(tool).results, exactly=False)
+    assert_alike(outcome.results, plain(tool).results, exactly=False, leeway=leeway_for(tool))
     for key in keys_of(tool, "raster_output"):
         with gdal.Open(str(job[key])) as result, gdal.Open(str(job["input"])) as source:
             assert result.GetGeoTransform() == source.GetGeoTransform()
@@ -204,7 +206,7 @@ def test_a_further_raster_matters_which_way_up_it_is(tool, key, job, plain, tmp_
 
 @pytest.mark.parametrize(("tool", "key"), pairs_with(LAYERS.keys() - {"runways"}))
 def test_a_layer_in_degrees_with_parts_and_heights(tool, key, job, plain, tmp_path):
-    kind = "MULTIPOINTZ" if LAYERS[key][1][0][0].startswith("POINT") else "MULTILINESTRINGZ"
+    kind = f"MULTI{LAYERS[key][1][0][0].partition('(')[0]}Z"
     moved = tmp_path / "moved.shp"
     gdal.VectorTranslate(moved, job[key], dstSRS="EPSG:4326", geometryType=kind).Close()
     assert_alike(Outcome(tool, job | {key: moved}).results, plain(tool).results, exactly=False)
@@ -238,4 +240,4 @@ def test_results_describe_themselves(tool, plain):
         assert {"version", "tool", *job} <= recorded
         if tool in ON_A_DEM:
             void = np.isnan(grid_for(tool))
-            assert np.isin(np.nan_to_num(plain(tool).results[key][..., void], nan=255), 255).all()
+            assert np.isnan(plain(tool).results[key][..., void]).all()

@@ -128,10 +128,11 @@ def test_a_model_file_from_notepad(tool, key, job, plain, tmp_path):
 
 
 NAMES = ["<script>", "=1+1", "@SUM(1)", "a&b\"'</text>", "../up"]
+NAMED = {"observers", "candidates", "points", "targets"}
 
 
 def with_hostile_names(job, folder):
-    for key in job.keys() & {"observers", "candidates", "points", "targets"}:
+    for key in job.keys() & NAMED:
         fields, rows = LAYERS[key]
         named = [(row[0], name) for row, name in zip(rows, NAMES, strict=False)]
         job[key] = write_on_site(folder / f"{key}.gpkg", fields, named)
@@ -156,7 +157,7 @@ def with_hostile_names(job, folder):
 
 @pytest.mark.parametrize("tables", ["csv", "xlsx", "ods"])
 @pytest.mark.parametrize(
-    "tool", [tool for tool in TOOLS if keys_of(tool, "points_input", "tables_input")]
+    "tool", [tool for tool in TOOLS if TOOLS[tool].parameters.keys() & {*NAMED, "traffic"}]
 )
 def test_names_stay_text(tool, tables, job, tmp_path, out):
     job = with_hostile_names(job, tmp_path)

@@ -24,6 +24,7 @@ from qgis.core import (
 import terracast
 import terracast_qgis
 from sample_site import TOOLS, job_for, write_site
+from split_jobs import JOBS
 
 
 def job_in(folder, tool):
@@ -71,8 +72,7 @@ def main():
         jobs = {"results": {tool: job_in("results", tool) for tool in TOOLS}}
         for tool, job in jobs["results"].items():
             terracast.run(tool, job, warn=print)
-        resumable = [tool for tool in TOOLS if "resume" in TOOLS[tool].parameters]
-        jobs["checkpoints"] = {tool: leave_checkpoint(tool) for tool in resumable}
+        jobs["checkpoints"] = {tool: leave_checkpoint(tool) for tool in JOBS}
         jobs["model"] = {tool: job_in("model", tool) for tool in TOOLS}
         write_model(jobs["model"])
         Path("jobs.json").write_text(json.dumps(jobs, indent=1))

@@ -16,6 +16,8 @@ from sample_site import TOOLS, assert_alike, keys_of, results_in
 RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
 # Thin walls and screening now hide more, and flows follow the fall line.
 CORRECTED = re.compile("viewshed|intervisibility|site_observers|flow")
+# Thin walls now raise a few horizons. These are the signs of the changes.
+WALLED = {"horizon": 1, "sky_view": -1}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -112,13 +114,26 @@ def test_a_stored_sky_view_serves_as_an_input(jobs):
     np.testing.assert_allclose(given[unchanged], fresh[unchanged], rtol=1e-5)
 
 
+def assert_changed_only_by_walls(results, stored, sign):
+    for name, theirs in stored.items():
+        if np.ndim(theirs) < 2:
+            assert_alike({name: results[name]}, {name: theirs}, exactly=False)
+            continue
+        assert (np.isnan(results[name]) == np.isnan(theirs)).all(), name
+        change = np.nan_to_num(sign * (results[name] - theirs)) / np.nanmax(np.abs(theirs))
+        assert change.min() >= -0.002, name
+        assert (change > 0.002).mean() <= 0.015, name
+
+
 def test_the_qgis_model_runs_every_tool(jobs, qgis_environment):
     command = ["qgis_process", "run", "every_tool.model3"]
     subprocess.run(command, env=qgis_environment, check=True, timeout=200)
     assert jobs["model"].keys() <= TOOLS.keys()
     for tool, job in jobs["model"].items():
         results, plain = results_of(tool, job), jobs["results"][tool]
-        if CORRECTED.search(tool):
+        if tool in WALLED:
+            assert_changed_only_by_walls(results, results_of(tool, plain), WALLED[tool])
+        if CORRECTED.search(tool) or tool in WALLED:
             terracast.run(tool, plain | {"overwrite": True}, warn=print)
         expected = results_of(tool, plain)
         assert_alike({name: results[name] for name in expected}, expected, exactly=False)

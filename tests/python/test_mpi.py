@@ -10,7 +10,14 @@ import pytest
 
 import terracast
 from ranks import on_ranks, process_of, start
-from split_jobs import assert_same_files, job_in, summary_of, wait_for_parts, words_for
+from split_jobs import (
+    assert_same_files,
+    goes_by_steps,
+    job_in,
+    summary_of,
+    wait_for_parts,
+    words_for,
+)
 
 LONG = {"directions": 96}
 
@@ -26,8 +33,11 @@ def long_run(mountains, tmp_path_factory):
 def test_every_tool_that_splits(ranks, plain_run, mountains, out):
     tool = plain_run.tool
     summary = summary_of(on_ranks(ranks, *words_for(tool, job_in(out, tool, mountains))))
-    by_rank = summary["parts"]["by_rank"]
-    assert (len(by_rank), sum(by_rank)) == (ranks, summary["parts"]["all"])
+    parts = summary["parts"]
+    if goes_by_steps(tool):
+        assert parts["strips"] == ranks
+    else:
+        assert (len(parts["by_rank"]), sum(parts["by_rank"])) == (ranks, parts["all"])
     plain_run.assert_matched_by(out, summary)
 
 

@@ -6,6 +6,7 @@ import pty
 import shlex
 import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ from dems import (
     with_void,
     write,
 )
+from sample_site import job_for, write_site
 from slides import write_example
 
 
@@ -43,6 +45,22 @@ def viewshed(dem, out, *words, **options):
 def run_example(tool, folder):
     example = terracast_says(tool, "--help").stdout.strip().splitlines()[-1]
     return terracast_says(*shlex.split(example)[1:], cwd=folder)
+
+
+def write_missing_inputs(tool, folder):
+    """Each is the result of another tool's example, or else the sample site's for that input."""
+    makers = {each.example.get("output"): name for name, each in terracast.tools().items()}
+    for key, name in tool.example.items():
+        is_a_file = tool.parameters[key].kind.endswith("_input") and Path(name).suffix[1:].isalpha()
+        if not is_a_file or (folder / name).exists():
+            continue
+        if name in makers:
+            run_example(makers[name], folder)
+            continue
+        site = write_site(Path(tempfile.mkdtemp(dir=folder)))
+        source = job_for(tool.name, site, site / "out")[key]
+        convert = gdal.Translate if source.suffix == ".tif" else gdal.VectorTranslate
+        convert(str(folder / name), str(source)).Close()
 
 
 def test_version_help_and_devices():
@@ -74,8 +92,7 @@ def test_the_other_examples_in_the_help_run(name, tmp_path):
     write(tmp_path / "dem.tif", HILLS, crs="EPSG:4326", transform=(-118.2, 1e-3, 0, 34.4, 0, -1e-3))
     copy_example(tmp_path)
     write_example(tmp_path)
-    if name == "risk_contours":
-        run_example("individual_risk", tmp_path)
+    write_missing_inputs(terracast.tools()[name], tmp_path)
     answer = run_example(name, tmp_path)
     assert answer.returncode == 0
     assert [line for line in answer.stderr.splitlines() if "illustrative" not in line] == []

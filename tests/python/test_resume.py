@@ -17,7 +17,16 @@ from osgeo import gdal
 import terracast
 from airports import COLUMNS, write_layer, write_table
 from dems import HILLS, OBSERVER, UTM, cut_off, read, write
-from split_jobs import JOBS, assert_same_files, job_in, kill_after_parts, summary_of, words_for
+from split_jobs import (
+    JOBS,
+    assert_same_files,
+    goes_by_steps,
+    job_in,
+    kill_after_parts,
+    summary_of,
+    tight_limit,
+    words_for,
+)
 
 
 def cancelled_halfway(tool, job):
@@ -29,10 +38,13 @@ def cancelled_halfway(tool, job):
 def test_every_tool(plain_run, mountains, out):
     tool = plain_run.tool
     job = job_in(out, tool, mountains) | {"resume": True}
-    checkpoint = cancelled_halfway(tool, job | {"memory_limit": JOBS[tool].tiled_under})
+    limit = tight_limit(tool, job)
+    checkpoint = cancelled_halfway(tool, job | {"memory_limit": limit})
     assert list(out.iterdir()) == [checkpoint]
     summary = terracast.run(tool, job | {"threads": 1}, warn=print)
-    assert 0.4 <= summary["parts"]["resumed"] / summary["parts"]["all"] <= 0.6
+    share = summary["parts"]["resumed"] / summary["parts"]["all"]
+    # Time steps may be only the first half of the work, as where snapshots follow.
+    assert 0.4 <= share <= (1 if goes_by_steps(tool) else 0.6)
     plain_run.assert_matched_by(out, summary)
 
 

@@ -1,7 +1,5 @@
 """Jobs over the memory limit go tile by tile, and give the plain run's cells."""
 
-import re
-
 import numpy as np
 import pytest
 from osgeo import gdal
@@ -10,32 +8,39 @@ import airports
 import terracast
 from airports import write_table
 from dems import assert_same, centre_of, cut_off, read, write
-from split_jobs import DAY, DEGREES, JOBS, LOW_SUN, assert_same_files, job_in
+from split_jobs import (
+    DAY,
+    DEGREES,
+    JOBS,
+    LOW_SUN,
+    OWN_JOBS,
+    assert_same_files,
+    job_in,
+    least_limit,
+    tight_limit,
+)
 
 
-def test_every_tool_has_a_job_here_or_tests_of_its_own():
-    assert terracast.tools().keys() - JOBS.keys() == {"flow", "risk_contours"}
+def test_every_tool_with_a_job_of_its_own_can_be_split():
+    assert OWN_JOBS.keys() <= JOBS.keys()
 
 
 def test_every_tool(plain_run, mountains, out):
-    limit = JOBS[plain_run.tool].tiled_under
-    job = job_in(out, plain_run.tool, mountains) | {"memory_limit": limit}
-    summary = terracast.run(plain_run.tool, job, warn=print)
-    assert summary["parts"]["all"] >= 4 if limit else "parts" not in summary
+    tool = plain_run.tool
+    job = job_in(out, tool, mountains)
+    limit = tight_limit(tool, job)
+    summary = terracast.run(tool, job | {"memory_limit": limit}, warn=print)
+    if tool in OWN_JOBS:
+        assert summary["parts"]["all"] >= 4 if limit else "parts" not in summary
+    elif "parts" in summary:
+        assert summary["parts"]["all"] > 1
     plain_run.assert_matched_by(out, summary)
 
 
 @pytest.mark.parametrize("tool", JOBS)
 def test_the_need_that_a_refusal_names_is_enough(tool, mountains, out):
-    job = job_in(out, tool, mountains)
-    need, is_vague = 1, True
-    while is_vague:
-        with pytest.raises(terracast.InputError, match="MB") as refusal:
-            terracast.run(tool, job | {"memory_limit": need}, warn=print)
-        is_vague, megabytes = re.search(r"needs (at least )?(\d+) MB", str(refusal.value)).groups()
-        need = int(megabytes)
-    with pytest.raises(terracast.Cancelled):
-        terracast.run(tool, job | {"memory_limit": need}, progress=lambda at: at < 0.2, warn=print)
+    need = least_limit(tool, job_in(out, tool, mountains))
+    assert need > 1 or tool not in OWN_JOBS
 
 
 def both_ways(tool, dem, limit, **settings):

@@ -47,7 +47,6 @@ from sample_site import (
     keys_of,
     results_in,
 )
-from terracast_qgis.definitions import COMPANIONS
 
 WITH_LAYERS = [name for name, tool in TOOLS.items() if tool.parameters.keys() & LAYERS.keys()]
 
@@ -199,7 +198,11 @@ def test_the_dialog_asks_for_the_main_output_and_its_companion():
     for tool in TOOLS:
         outputs = algorithm_of(tool).destinationParameterDefinitions()
         asked = {each.name().lower() for each in outputs if each.createByDefault()}
-        assert asked == {"output", COMPANIONS.get(tool, "output")}
+        declared = TOOLS[tool].parameters.values()
+        wanted = {
+            each.key for each in declared if each.is_output and (each.required or each.suggested)
+        }
+        assert asked == {"output", *wanted}
 
 
 def loading(job, project):

@@ -1,19 +1,24 @@
-"""One small site with a value for every kind of input, by the parameter's key.
+"""One small site, and a job on it for each tool in the catalogue.
 
-A tool's job is made from the catalogue, so a new tool needs nothing here but its new keys.
+A parameter takes the site's value for its key, or else one for its kind. So a new tool needs
+nothing here, unless an input of it must have columns or values of its own.
 """
 
+import functools
 import json
 import re
 import subprocess
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from osgeo import ogr
+from numpy.lib.stride_tricks import sliding_window_view
+from osgeo import gdal, ogr
 
 import terracast
 from airports import COLUMNS, MODELS, read_features, write_layer, write_table
-from dems import UTM, centre_of, read, write
+from dems import UTM, centre_of, write
 
 X, Y = 499_600, 5_000_300
 """On the zone's meridian, where the grid's north is true."""
@@ -25,6 +30,8 @@ HEIGHTS[50:54, 30:37] = np.nan
 RISK = 1e-4 * np.exp(-np.hypot(COL - 40, 2 * (ROW - 25)) / 4) + 0 * HEIGHTS
 CELLS = [(9, 30), (21, 8), (44, 41), (67, 17), (70, 52)]
 SMOOTH = 0.5 + 0.3 * np.sin(COL / 13) * np.cos(ROW / 23)
+PICTURE = np.round(200 * SMOOTH) + 40 * ((COL // 9 + ROW // 7) % 2) + 0 * HEIGHTS
+GRIDS = {"dem": HEIGHTS, "risk": RISK, "picture": PICTURE}
 
 
 def _block(cols, rows):
@@ -102,7 +109,7 @@ SETTINGS = {
     "samples": 2,
     "adherence_range": "0.01,0.2",
 }
-AIRPORT_EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
+EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
 EXCEPTIONS = {
     "irradiance": {"start": None, "end": None},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
@@ -111,12 +118,67 @@ EXCEPTIONS = {
 EXTENSIONS = {"raster": "tif", "table": "csv", "layer": "gpkg", "plot": "svg", "page": "html"}
 
 TOOLS = terracast.tools()
-ON_A_GRID = [name for name, tool in TOOLS.items() if "input" in tool.parameters]
-ON_A_DEM = [name for name, tool in TOOLS.items() if "z_unit" in tool.parameters]
+ON_A_GRID = [
+    name
+    for name, tool in TOOLS.items()
+    if "input" in tool.parameters and tool.parameters["input"].kind == "raster_input"
+]
+ON_A_DEM = [name for name in ON_A_GRID if "z_unit" in TOOLS[name].parameters]
+
+SHAPES = {
+    "point": _points(CELLS),
+    "line": (["name"], [(_line((13.2, 5.2), (60.2, 28.2)), "A")]),
+    "polygon": (["name"], [(f"POLYGON({_line(*CELLS[1:4], CELLS[1])[len('LINESTRING') :]})", "A")]),
+}
+ANY_TABLE = (
+    ["name", "x", "y", "value"],
+    [[name, *centre_of(*cell, GRID), cell[0]] for name, cell in zip("ABCDE", CELLS, strict=True)],
+)
+SUFFIXES = {
+    **dict.fromkeys(["raster_input", "mask_input"], "tif"),
+    **dict.fromkeys(["points_input", "layer_input"], "gpkg"),
+    **dict.fromkeys(["table_input", "tables_input"], "csv"),
+    "models_input": "toml",
+}
+CONTENTS = {"tif": RASTERS, "gpkg": LAYERS, "csv": TABLES, "toml": MODEL_FILES}
+
+
+def content_by_kind(parameter):
+    """For an input whose key the site does not know."""
+    if parameter.kind == "models_input":
+        return next(iter(parameter.choices), parameter.key)
+    if parameter.kind == "layer_input":
+        return SHAPES[next((each for each in parameter.choices if each in SHAPES), "point")]
+    return {
+        "raster_input": SMOOTH,
+        "mask_input": RASTERS["area"],
+        "points_input": SHAPES["point"],
+    }.get(parameter.kind, ANY_TABLE)
+
+
+def setting_by_kind(tool, parameter):
+    """For a required setting whose key the site does not know. Examples lie at other places."""
+    on_site = {"point": SETTINGS["observer"], "extent": EXTENT, "crs": UTM}
+    on_site["time"] = SETTINGS["end" if parameter.purpose == "period_end" else "start"]
+    if parameter.kind in on_site:
+        return on_site[parameter.kind]
+    return tool.example.get(parameter.key, next(iter(parameter.choices), parameter.minimum))
+
+
+def _further_inputs(tool):
+    inputs = (each for each in TOOLS[tool].parameters.values() if each.kind in SUFFIXES)
+    return [each for each in inputs if each.key != "input" or tool not in ON_A_GRID]
+
+
+for _input in (each for tool in TOOLS for each in _further_inputs(tool)):
+    CONTENTS[SUFFIXES[_input.kind]].setdefault(_input.key, content_by_kind(_input))
 
 
 def keys_of(tool, *kinds):
-    return [key for key, each in TOOLS[tool].parameters.items() if each.kind.endswith(kinds)]
+    """Those of these kinds, but for any output that the tool's job cannot have."""
+    parameters = TOOLS[tool].parameters.values()
+    found = (each for each in parameters if each.kind.endswith(kinds))
+    return [each.key for each in found if not (each.is_output and each.key in left_out_of(tool))]
 
 
 def pairs_with(keys):
@@ -124,41 +186,101 @@ def pairs_with(keys):
     return [(tool, key) for tool in TOOLS for key in TOOLS[tool].parameters if key in keys]
 
 
+def grid_name_for(tool):
+    """Heights if it takes their unit, a risk grid if its example does, or else a picture."""
+    if tool in ON_A_DEM:
+        return "dem"
+    return "risk" if TOOLS[tool].example.get("input") == "risk.tif" else "picture"
+
+
 def grid_for(tool):
-    return HEIGHTS if tool in ON_A_DEM else RISK
+    return GRIDS[grid_name_for(tool)]
+
+
+def write_finer(path, cells, times):
+    """A grid of the site, with each cell cut into that many each way."""
+    size = GRID[1] / times
+    fine = np.kron(cells, np.ones((times, times), np.float32))
+    return write(path, fine, transform=(X, size, 0, Y, 0, -size))
 
 
 def write_on_site(path, fields, rows):
     return write_layer(path, fields, rows, UTM, drawn_in=UTM)
 
 
+def write_input(path, content):
+    if path.suffix == ".tif":
+        write(path, content, transform=GRID)
+    elif path.suffix == ".gpkg":
+        write_on_site(path, *content)
+    elif path.suffix == ".csv":
+        columns, rows = content
+        write_table(path, rows, columns)
+    else:
+        model = next(MODELS.parent.rglob(f"{content}.toml")).read_text()
+        path.write_text(model.replace("a = 83", "a = [83, 300, 83, 83]"))
+
+
 def write_site(folder):
-    for key, values in {"dem": HEIGHTS, "risk": RISK, **RASTERS}.items():
-        write(folder / f"{key}.tif", values, transform=GRID)
-    for key, (fields, rows) in LAYERS.items():
-        write_on_site(folder / f"{key}.gpkg", fields, rows)
-    for key, (columns, rows) in TABLES.items():
-        write_table(folder / f"{key}.csv", rows, columns)
-    for key, name in MODEL_FILES.items():
-        model = (MODELS / f"{name}.toml").read_text()
-        (folder / f"{key}.toml").write_text(model.replace("a = 83", "a = [83, 300, 83, 83]"))
+    for suffix, contents in [("tif", GRIDS), *CONTENTS.items()]:
+        for key, content in contents.items():
+            write_input(folder / f"{key}.{suffix}", content)
     return folder
 
 
-def job_for(tool, site, out):
+def whole_job_for(tool, site, out):
     """With every input and every output that the tool has."""
     out.mkdir(exist_ok=True)
-    files = {path.stem: path for path in site.iterdir() if not path.name.endswith(".xml")}
-    files["input"] = files["dem" if tool in ON_A_DEM else "risk"]
-    job = {key: value for key, value in SETTINGS.items() if key in TOOLS[tool].parameters}
-    job |= {key: files[key] for key in keys_of(tool, "_input")}
-    for key in keys_of(tool, "_output"):
-        kind = TOOLS[tool].parameters[key].kind.removesuffix("_output")
-        job[key] = out / f"{key}.{EXTENSIONS[kind]}"
-    if tool not in ON_A_GRID:
-        job["extent"] = AIRPORT_EXTENT
+    parameters = TOOLS[tool].parameters
+    job = {key: value for key, value in SETTINGS.items() if key in parameters}
+    if tool in ON_A_GRID:
+        job["input"] = site / f"{grid_name_for(tool)}.tif"
+    job |= {each.key: site / f"{each.key}.{SUFFIXES[each.kind]}" for each in _further_inputs(tool)}
+    for key, each in parameters.items():
+        if each.is_output:
+            job[key] = out / f"{key}.{EXTENSIONS[each.kind.removesuffix('_output')]}"
+        elif key not in job and (
+            each.required or (each.kind == "extent" and tool not in ON_A_GRID)
+        ):
+            job[key] = setting_by_kind(TOOLS[tool], each)
     job |= EXCEPTIONS.get(tool, {})
     return {key: value for key, value in job.items() if value is not None}
+
+
+@functools.cache
+def _scratch_site():
+    folder = tempfile.TemporaryDirectory()
+    write_site(Path(folder.name))
+    return folder
+
+
+@functools.cache
+def left_out_of(tool):
+    """The optional outputs that the tool refuses for want of a choice, with that choice's key."""
+    parameters, site = TOOLS[tool].parameters, Path(_scratch_site().name)
+    job, left_out = whole_job_for(tool, site, site / f"out_{tool}"), {}
+    while True:
+        try:
+            terracast.run(tool, job, progress=lambda share: share == 0, warn=lambda message: None)
+        except terracast.InputError as refusal:
+            named = [each for key, each in parameters.items() if f"`{key}`" in str(refusal)]
+            outputs = {each.key for each in named if each.is_output and not each.required}
+            choices = [
+                each.key for each in named if each.choices and each.kind in ("choice", "text")
+            ]
+            if choices and outputs & job.keys():
+                left_out |= dict.fromkeys(outputs, choices[0])
+                job = {key: value for key, value in job.items() if key not in outputs}
+                continue
+        except terracast.Cancelled:
+            pass
+        return left_out
+
+
+def job_for(tool, site, out):
+    """With every input, and every output that the job's settings allow."""
+    job = whole_job_for(tool, site, out)
+    return {key: value for key, value in job.items() if key not in left_out_of(tool)}
 
 
 def many_lines(site, output):
@@ -196,14 +318,22 @@ def _columns_of(path):
     return columns
 
 
+def _cells_of(path):
+    with gdal.Open(str(path)) as dataset:
+        cells, nodata = dataset.ReadAsArray(), dataset.GetRasterBand(1).GetNoDataValue()
+    return np.where(cells == nodata, np.nan, cells.astype(float))
+
+
 def results_in(tool, paths, among=None):
-    """Each raster, and each column of a table or a layer."""
+    """Each raster, with NaN for nodata, and each column of a table or a layer."""
     results = {}
-    wanted = (among or TOOLS[tool].parameters).__contains__
-    for key in filter(wanted, keys_of(tool, "raster_output")):
-        results[key] = read(paths[key]).astype(float)
-    for key in filter(wanted, keys_of(tool, "table_output", "layer_output")):
-        results |= {f"{key}.{name}": cells for name, cells in _columns_of(paths[key]).items()}
+    for key, each in TOOLS[tool].parameters.items():
+        if key not in (among or keys_of(tool, "_output")):
+            continue
+        if each.kind == "raster_output":
+            results[key] = _cells_of(paths[key])
+        elif each.kind in ("table_output", "layer_output"):
+            results |= {f"{key}.{name}": cells for name, cells in _columns_of(paths[key]).items()}
     return results
 
 
@@ -219,11 +349,69 @@ class Outcome:
         self.results = results_in(tool, job)
 
 
-def assert_alike(results, expected, exactly=True, turned_back=lambda cells: cells):
-    """Centimetres decide lines that graze, so if not exactly, 2% of the cells may jump.
+class Leeway(NamedTuple):
+    """For the cells of a map that jump, which is to differ by over 0.2% of its largest value."""
 
-    The others are within 0.2% of the largest. A column adds up cells, and so is within 2%.
-    """
+    share: float
+    """Of all cells."""
+    reach: int
+    """A cell stays within the range of the expected cells up to this many rows and columns away,"""
+    overshoot: float
+    """or leaves it by at most this share of the largest value."""
+
+
+GRAZING = Leeway(share=0.0075, reach=1, overshoot=0.002)
+"""Centimetres decide lines that graze, so the edge of a patch may move by a cell."""
+STEPPING = Leeway(share=0.015, reach=2, overshoot=0.03)
+"""Time steps carry a small difference on, so a front may move further."""
+
+
+def leeway_for(tool):
+    """On a grid whose cells have a slightly different size on the ground."""
+    return STEPPING if "steps" in TOOLS[tool].parameters else GRAZING
+
+
+def _largest(values):
+    return np.abs(values[np.isfinite(values)]).max(initial=0)
+
+
+def _around(cells, reach):
+    """Each cell's neighbourhood in its band, along a new first axis."""
+    padded = np.pad(cells, [(0, 0)] * (cells.ndim - 2) + [(reach, reach)] * 2, mode="edge")
+    windows = sliding_window_view(padded, (2 * reach + 1,) * 2, axis=(-2, -1))
+    return np.moveaxis(windows.reshape(*cells.shape, -1), -1, 0)
+
+
+def _void_in(cells):
+    """The nodata of a map that comes from the site's void, also on cells that divide the site's."""
+    times, rest = np.divmod(cells.shape[-2:], HEIGHTS.shape)
+    return np.isnan(cells) & (not rest.any() and np.kron(np.isnan(HEIGHTS), np.ones(times, bool)))
+
+
+def _assert_map_alike(name, ours, theirs, leeway):
+    largest, void = _largest(theirs), _void_in(theirs)
+    jumps = ~np.isclose(ours, theirs, rtol=0, atol=0.002 * largest, equal_nan=True)
+    assert jumps.mean() <= leeway.share, f"{name}: {jumps.mean():.2%} of the cells jump"
+
+    # A tool's own nodata, such as ground that nobody sees, is a patch with an edge like any other.
+    may_be_nodata = void | _around(np.isnan(theirs) & ~void, 1).any(axis=0)
+    must_be_nodata = void | _around(np.isnan(theirs), 1).all(axis=0)
+    wrong = np.where(np.isnan(ours), ~may_be_nodata, must_be_nodata)
+    assert not wrong.any(), f"{name}: nodata differs at {np.argwhere(wrong)[:5].tolist()}"
+
+    near, slack = _around(theirs, leeway.reach), leeway.overshoot * largest
+    wild = (ours < np.fmin.reduce(near) - slack) | (ours > np.fmax.reduce(near) + slack)
+    assert not wild.any(), f"{name}: wild cells at {np.argwhere(wild)[:5].tolist()}"
+
+
+def _assert_column_alike(name, ours, theirs):
+    """A column may add up cells, of which a few jump. No row is excused."""
+    largest = _largest(theirs)
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=0.015 * largest, err_msg=name)
+    np.testing.assert_allclose(ours, theirs, rtol=0.03, atol=0.0005 * largest, err_msg=name)
+
+
+def assert_alike(results, expected, exactly=True, turned_back=lambda cells: cells, leeway=GRAZING):
     assert results.keys() == expected.keys()
     for name, theirs in expected.items():
         ours = results[name]
@@ -232,16 +420,12 @@ def assert_alike(results, expected, exactly=True, turned_back=lambda cells: cell
             continue
         ours = turned_back(ours) if ours.ndim > 1 else ours
         assert ours.shape == theirs.shape, name
-        margin = (
-            0
-            if exactly
-            else (0.002 if ours.ndim > 1 else 0.02) * np.nanmax(np.abs(theirs), initial=0)
-        )
-        same = np.isclose(ours, theirs, rtol=0, atol=margin, equal_nan=True)
-        if theirs.shape[-2:] == HEIGHTS.shape:  # The void is too small to count among the rest.
-            is_void = np.isnan(HEIGHTS) & (np.isnan(theirs) | (theirs == 255))
-            assert same[is_void].all(), name
-        assert same.mean() >= (1 if exactly else 0.98), (name, np.nanmax(abs(ours - theirs)))
+        if exactly:
+            np.testing.assert_array_equal(ours, theirs, err_msg=name)
+        elif ours.ndim > 1:
+            _assert_map_alike(name, ours, theirs, leeway)
+        else:
+            _assert_column_alike(name, ours, theirs)
 
 
 def assert_refused(tool, job, *words, **options):

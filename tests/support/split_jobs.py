@@ -1,9 +1,13 @@
-"""A job for each tool that can be split, on grids of several tiles."""
+"""A job for each tool that can be split, on grids of several tiles.
+
+A tool that has none of its own here gets its job on the sample site, on finer cells.
+"""
 
 import json
 import re
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +17,9 @@ import pytest
 from osgeo import ogr
 
 import airports
+import sample_site
 import slides
+import terracast
 from dems import centre_of, read, write
 
 DEGREES = (10.0, 0.0005, 0.0, 61.0, 0.0, -0.0003)
@@ -36,8 +42,8 @@ SLIDE = {"input": Path("hill.tif"), "source": Path("release.tif"), "steps": 400}
 
 
 class Job(NamedTuple):
-    settings: dict
-    """A Path is that of a file beside the DEM."""
+    settings: dict | None = None
+    """A Path is that of a file beside the DEM. None is for the sample site's job."""
     outputs: str = "output.tif"
     tiled_under: int | None = 6
     """A `memory_limit`, if it can go by tiles."""
@@ -45,7 +51,7 @@ class Job(NamedTuple):
     """How much its cells may differ, as a share. Sums may always by 1e-12."""
 
 
-JOBS = {
+OWN_JOBS = {
     "viewshed": Job(
         {"observer": "10.02,60.8", "observer_height": 1500},
         "output.tif required_height.tif source_height.tif",
@@ -88,6 +94,24 @@ JOBS = {
         {**SLIDE, "observed": Path("observed.tif"), "samples": 7}, "output.csv comparison.tif", None
     ),
 }
+JOBS = {
+    name: OWN_JOBS.get(name, Job(tiled_under=None))
+    for name, tool in sample_site.TOOLS.items()
+    if any(each.purpose == "resume" for each in tool.parameters.values())
+}
+FINER = 13
+
+
+def goes_by_steps(tool):
+    """Then its parts are stages in time, and each rank has a strip of every one."""
+    return tool not in OWN_JOBS and "steps" in sample_site.TOOLS[tool].parameters
+
+
+def write_fine_site(folder):
+    folder.mkdir()
+    sample_site.write_site(folder)
+    for name in {sample_site.grid_name_for(tool) for tool in JOBS.keys() - OWN_JOBS.keys()}:
+        sample_site.write_finer(folder / f"{name}.tif", sample_site.GRIDS[name], FINER)
 
 
 def write_inputs(folder):
@@ -96,6 +120,7 @@ def write_inputs(folder):
     cells = [(510, 255), *dice.integers((0, 0), (1050, 790), (80, 2))]
     rows = [(*centre_of(*cell, DEGREES), dice.random()) for cell in cells]
     airports.write_table(folder / POINTS, rows, ["lon", "lat", "weight"])
+    write_fine_site(folder / "site")
     slides.write_example(folder)
     airports.Airport(folder).model("consequences", "a = 83", "a = [83, 300, 83, 83]")
     towns = [(airports.box(-4990, -1100, 8800, 4000), 90_000), (airports.point(1405, 30), 300)]
@@ -113,6 +138,8 @@ def write_inputs(folder):
 
 
 def job_in(folder, tool, dem):
+    if tool not in OWN_JOBS:
+        return sample_site.job_for(tool, Path(dem).parent / "site", folder)
     folder.mkdir(exist_ok=True)
     settings = {"input": dem, "device": "cpu", **JOBS[tool].settings}
     job = {
@@ -121,6 +148,30 @@ def job_in(folder, tool, dem):
         if value is not None
     }
     return job | {Path(name).stem: folder / name for name in JOBS[tool].outputs.split()}
+
+
+def least_limit(tool, job):
+    """The `memory_limit` that the tool's refusals lead to. Only a vague need may be too little."""
+    need, is_vague = 1, True
+    while True:
+        with tempfile.TemporaryDirectory() as folder:  # For any checkpoint that the cancel leaves.
+            outputs = job.keys() & sample_site.keys_of(tool, "_output")
+            trial = job | {key: Path(folder, job[key].name) for key in outputs}
+            trial["memory_limit"] = need
+            with pytest.raises((terracast.Cancelled, terracast.InputError)) as ending:
+                terracast.run(tool, trial, progress=lambda share: share < 0.2, warn=print)
+        if ending.errisinstance(terracast.Cancelled):
+            return need
+        named = re.search(r"needs (at least )?(\d+) MB", str(ending.value))
+        assert named, ending.value
+        assert is_vague, ending.value
+        assert int(named[2]) > need
+        is_vague, need = named[1], int(named[2])
+
+
+def tight_limit(tool, job):
+    """A `memory_limit` under which the tool goes by tiles, if it can."""
+    return JOBS[tool].tiled_under if tool in OWN_JOBS else least_limit(tool, job)
 
 
 def words_for(tool, job):
