@@ -73,6 +73,14 @@ std::vector<double> numbers_of(const Argument& argument) {
     return numbers;
 }
 
+std::vector<ValueRange> ranges_of(const Argument& argument) {
+    const auto* const table = std::get_if<NumberList>(&argument);
+    if (table == nullptr || table->columns != 2) return parse::value_ranges(text_of(argument));
+    std::vector<ValueRange> ranges(table->values.size() / 2);
+    for (auto next = table->values.begin(); ValueRange& range : ranges) range = {*next++, *next++};
+    return ranges;
+}
+
 Point point_of(const Argument& argument) {
     const NumberList* const list = list_of(argument, 2);
     return list != nullptr ? Point{{list->values[0], list->values[1]}, list->crs}

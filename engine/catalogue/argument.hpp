@@ -31,6 +31,7 @@ bool flag_of(const Argument& argument);
 double number_of(const Argument& argument);
 std::vector<double> numbers_of(const Argument& argument);
 std::vector<std::string> items_of(const Argument& argument);
+std::vector<ValueRange> ranges_of(const Argument& argument);
 Point point_of(const Argument& argument);
 std::vector<Point> points_of(const Argument& argument);
 Extent extent_of(const Argument& argument);

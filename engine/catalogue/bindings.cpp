@@ -133,8 +133,7 @@ Binding value_ranges(std::vector<ValueRange>& member) {
     return {.kind = Kind::list,
             .set =
                 [&](const Argument& given) {
-                    std::ranges::copy(parse::value_ranges(text_of(given)),
-                                      std::back_inserter(member));
+                    std::ranges::copy(ranges_of(given), std::back_inserter(member));
                     std::erase_if(member, [](ValueRange range) {
                         return std::isnan(range.low) && std::isnan(range.high);  // Nodata anyway.
                     });

@@ -59,7 +59,7 @@ bool has_corrected_raster(const Declaration& tool, Progress& progress) {
         const Kind kind = parameter.value.kind;
         const std::string path = to_text(parameter.value.get());
         return (kind == Kind::raster_input || kind == Kind::mask_input) && !path.empty() &&
-               io::differs_from_0_1({.path = path}, progress);
+               io::differs_from_first_release({.path = path}, progress);
     });
 }
 

@@ -6,6 +6,7 @@
 #include "engine/fork.hpp"
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/secrets.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -57,6 +58,31 @@ GDALDriver& driver_named(const char* name) {
     return *driver;
 }
 
+bool names_netcdf(const std::string& path) {
+    const std::string extension = lower_case(CPLGetExtensionSafe(path.c_str()));
+    return extension == "nc" || extension == "nc4" || upper_case(path).starts_with("NETCDF:");
+}
+
+void check_netcdf_path(const std::string& path) {
+    const std::size_t found = path.find_first_of("$`;&|<>\n");
+    GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName("netCDF");
+    if (found == std::string::npos || driver == nullptr || path.find("://") != std::string::npos)
+        return;
+    const char* const version = driver->GetMetadataItem("NETCDF_VERSION");
+    if (version != nullptr && !std::string_view(version).starts_with("4.9.3")) return;
+    throw InputError(
+        "{} has a '{}' in its path, which this version of the NetCDF library would pass to a "
+        "shell. Rename it.",
+        quoted_source(path), path[found]);
+}
+
+std::string zarr_store_of(GDALDataset& dataset) {
+    const CPLStringList parts(
+        CSLTokenizeString2(dataset.GetDescription(), ":", CSLT_HONOURSTRINGS));
+    return parts.size() > 1 && std::string_view(parts[0]) == "ZARR" ? parts[1]
+                                                                    : dataset.GetDescription();
+}
+
 GDALDataType data_type_of(const Raster& raster) {
     return std::visit([]<class T>(GridView<const T>) { return gdal_type_of<T>(); }, raster.cells);
 }
@@ -64,10 +90,13 @@ GDALDataType data_type_of(const Raster& raster) {
 GDALDatasetUniquePtr dataset_on(const Raster& raster) {
     const int count = std::max(1, static_cast<int>(raster.bands.size()));
     const Window all{0, 0, raster.window().cols, raster.window().rows / count};
-    if (all.rows * count != raster.window().rows ||
-        (!raster.times.empty() && std::ssize(raster.times) != count)) {
-        throw InputError(
-            "A raster of {} bands needs as many rows in each, and a time for each or none.", count);
+    if (all.rows * count != raster.window().rows) {
+        throw InputError("A raster of {} rows cannot be cut into {} bands.", raster.window().rows,
+                         count);
+    }
+    if (!raster.times.empty() && std::ssize(raster.times) != count) {
+        throw InputError("A raster of {} bands has {} times. Give a time for each, or none.", count,
+                         raster.times.size());
     }
     GDALDatasetUniquePtr dataset(
         driver_named("MEM").Create("", all.cols, all.rows, 0, GDT_Unknown, nullptr));

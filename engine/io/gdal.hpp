@@ -7,7 +7,7 @@
 #include <string>
 
 #include "engine/geodesy/georeference.hpp"
-#include "engine/io/raster/raster.hpp"
+#include "engine/io/raster/band.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::io {
@@ -57,12 +57,25 @@ struct ProgressRelay {
 
 GDALDriver& driver_named(const char* name);
 
+bool names_netcdf(const std::string& path);
+
+/// Refuses the path of a NetCDF file if part of it could be run as a command: libnetcdf 4.9.3
+/// passes it to a shell unquoted (netcdf-c issue 3195).
+void check_netcdf_path(const std::string& path);
+
+/// Returns the folder of a dataset of the Zarr driver, whose name may be ZARR:"folder":array.
+std::string zarr_store_of(GDALDataset& dataset);
+
 template <class T>
 constexpr GDALDataType gdal_type_of() {
     if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? GDT_Float32 : GDT_Float64;
     if (sizeof(T) == 1) return std::is_signed_v<T> ? GDT_Int8 : GDT_Byte;
     if (sizeof(T) == 2) return std::is_signed_v<T> ? GDT_Int16 : GDT_UInt16;
     return std::is_signed_v<T> ? GDT_Int32 : GDT_UInt32;
+}
+
+inline GDALDataType gdal_type_of(const CellFormat& cells) {
+    return cells.visit([]<class T>(T) { return gdal_type_of<T>(); });
 }
 
 GDALDataType data_type_of(const Raster& raster);

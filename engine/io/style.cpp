@@ -66,11 +66,12 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
     return fmt::format(
         fmt::runtime(qml), fmt::arg("picture", is_in_colour ? "multibandcolor" : "singlebandgray"),
         fmt::arg("red", band_of(Colour::red)), fmt::arg("green", band_of(Colour::green)),
-        fmt::arg("blue", band_of(Colour::blue)), fmt::arg("stop0", stop(0)),
-        fmt::arg("stop1", stop(0.25)), fmt::arg("stop2", stop(0.5)), fmt::arg("stop3", stop(0.75)),
-        fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)), fmt::arg("decade1", decade(1)),
-        fmt::arg("decade2", decade(2)), fmt::arg("decade3", decade(3)),
-        fmt::arg("decade4", decade(4)), fmt::arg("unit", legend_unit), fmt::arg("band", shown),
+        fmt::arg("blue", band_of(Colour::blue)), fmt::arg("alpha", band_of(Colour::alpha)),
+        fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)), fmt::arg("stop2", stop(0.5)),
+        fmt::arg("stop3", stop(0.75)), fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)),
+        fmt::arg("decade1", decade(1)), fmt::arg("decade2", decade(2)),
+        fmt::arg("decade3", decade(3)), fmt::arg("decade4", decade(4)),
+        fmt::arg("unit", legend_unit), fmt::arg("band", shown),
         fmt::arg("times", times_of(result.labels())));
 }
 

@@ -13,8 +13,9 @@ namespace terracast::io {
 ///   {decade0} to {decade4}   five powers of ten, up to the one above its values
 ///   {unit}
 ///   {band}               the band to show, which has the greatest sum
-///   {picture}            the renderer for an image: in colour if it has {red}, {green} and {blue}
-///   bands {times}              the periods by which a series plays in QGIS's temporal controller
+///   {picture}            the renderer for an image, in colour or in grey
+///   {red}, {green}, {blue}, {alpha}   the bands of those colours, or 0
+///   {times}              the periods by which a series plays in QGIS's temporal controller
 std::string fitted_style(std::string_view qml, const RasterSink& result);
 
 }  // namespace terracast::io

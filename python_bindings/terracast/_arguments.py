@@ -27,7 +27,7 @@ def argument_for(parameter: Parameter, value: object) -> "_engine._Argument | No
     if parameter.is_output:
         if value is True:
             return _engine.Output.in_memory()
-        return None if value in (None, False) else _path(parameter, value, "True")
+        return None if value is None or value is False else _path(parameter, value, "True")
     if value is None:
         return None
     if isinstance(value, Raster | RasterFile):
@@ -53,7 +53,9 @@ def _typed(parameter: Parameter, value: object) -> "_engine._Argument":
         return table
     if isinstance(value, bool | np.bool_):
         return bool(value)
-    if isinstance(value, numbers.Real):
+    if isinstance(value, numbers.Real) and not (
+        isinstance(value, int) and value.bit_length() > 1000
+    ):
         return float(value)
     if isinstance(value, Mapping):
         return [f"{key}={item}" for key, item in value.items()]

@@ -111,6 +111,11 @@ def _as_bands(array: NDArray[Any]) -> NDArray[Any]:
             "A Raster's array must be rows and columns of real numbers, in one band or several, "
             f"not {array.dtype} of the shape {array.shape}."
         )
+    if array.ndim == 3 and array.shape[2] in (3, 4) and min(array.shape[:2]) > 16:
+        raise InputError(
+            f"A Raster's array has its bands first, but {array.shape} looks like a picture with its "
+            "colours last. Give np.moveaxis(array, 2, 0)."
+        )
     if np.ma.is_masked(array) or array.dtype not in _ENGINE_TYPES:
         array = array.astype(np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)
     cells: NDArray[Any] = (

@@ -68,15 +68,20 @@ def test_a_photograph_has_the_same_bytes_in_tiles_and_on_ranks(photograph, edge,
 
 def test_a_picture_with_no_place_and_with_transparency(tmp_path, out):
     pixels = np.full((4, 30, 40), 200, np.uint8)
+    pixels[:3], pixels[3, 0] = 255, 255
     pixels[:, 10:20, 10:20] = 0
     with gdal.GetDriverByName("MEM").Create("", 40, 30, 4) as picture:
         picture.WriteArray(pixels)
         gdal.GetDriverByName("PNG").CreateCopy(tmp_path / "a.png", picture).Close()
     terracast.convolve(tmp_path / "a.png", data_type="uint8", output=out / "b.png")
-    np.testing.assert_array_equal(read(out / "b.png"), np.where(pixels[:3] > 0, 200, 255))
+    np.testing.assert_array_equal(read(out / "b.png"), pixels)
+    terracast.convolve(
+        tmp_path / "a.png", data_type="uint8", holes="fill", sigma=2, output=out / "c.tif"
+    )
+    np.testing.assert_array_equal(read(out / "c.tif"), np.where(pixels > 0, pixels, 255))
     with gdal.Open(out / "b.png") as written:
         assert written.GetGeoTransform(can_return_null=True) is None
-        assert written.GetRasterBand(1).GetNoDataValue() == 255
+        assert written.GetRasterBand(4).GetColorInterpretation() == gdal.GCI_AlphaBand
     with pytest.raises(InputError, match="`extent` needs a raster that is georeferenced"):
         terracast.convolve(tmp_path / "a.png", extent=(0, 5, 0, 5))
 
@@ -144,3 +149,28 @@ def test_integers_are_rounded_and_clipped_with_a_warning():
     np.testing.assert_array_equal(sharp, np.array([[9, 0, 255, 250]], np.uint8), strict=True)
     result = terracast.convolve(Raster(np.array([[-1.6, np.nan]])), kernel="1", data_type="int16")
     assert (result["output"].array.tolist(), result["output"].nodata) == ([[-2, -32768]], -32768)
+
+
+@pytest.mark.parametrize(("nodata", "white"), [(0, 255), (8, 255), (300, 254)])
+def test_a_picture_keeps_its_nodata_value(nodata, white):
+    cells = Raster(np.array([[0, 1, 8, 255]], np.uint8), nodata=nodata)
+    result = terracast.convolve(cells, kernel="1", data_type="uint8")["output"]
+    assert result.nodata == min(nodata, 255)
+    assert result.array.tolist() == [[0, 1, 8, white]]
+
+
+def test_a_valid_cell_steps_off_the_nodata_value():
+    cells = Raster(np.array([[7, 9, 9]], np.uint8), nodata=8)
+    result = terracast.convolve(cells, kernel="1,1,1", data_type="uint8")["output"]
+    assert result.array.tolist() == [[9, 9, 9]]
+
+
+def test_rows_of_two_are_ranges_of_nodata():
+    np.testing.assert_array_equal(
+        convolved([[0, 20, 50, 51]], kernel="1", nodata=[(0, 50)]), [[np.nan] * 3 + [51]]
+    )
+
+
+def test_colours_last_are_refused():
+    with pytest.raises(InputError, match="moveaxis"):
+        convolved(np.zeros((40, 30, 3)))

@@ -1,5 +1,6 @@
 """Rasters of many bands and of any type: in memory, and as series in NetCDF and Zarr."""
 
+import contextlib
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -90,8 +91,10 @@ def test_a_series_is_replaced_only_with_overwrite(suffix, dem, out):
     path = terracast.horizon(dem, directions=3, output=out / f"a{suffix}")["output"]
     with pytest.raises(InputError, match="`overwrite`"):
         terracast.horizon(dem, directions=2, output=path)
-    with pytest.raises(InputError, match="also an input"):
-        unchanged(path, output=path, overwrite=True)
+    variable = f'NETCDF:"{path}":output' if suffix == ".nc" else f'ZARR:"{path}":/output'
+    for source in (path, variable):
+        with pytest.raises(InputError, match="also an input"):
+            unchanged(source, output=path, overwrite=True)
     terracast.horizon(dem, directions=2, output=path, overwrite=True)
     assert len(read(path)) == 2
     assert not list(out.glob(".*"))
@@ -128,3 +131,28 @@ def test_another_programs_time_axis(driver, calendar, days, tmp_path):
     assert unchanged(path).times == tuple(
         (datetime(2024, 3, day, tzinfo=UTC), None) for day in days
     )
+
+
+@pytest.mark.parametrize(("name", "options"), [("a.nc", []), ("a.zarr", ["FORMAT=ZARR_V3"])])
+def test_a_series_of_several_chunks_beyond_180_degrees(name, options, out):
+    cells = np.random.default_rng(1).random((2, 300, 1100), np.float32)
+    series = Raster(cells, (200, 0.01, 0, 44, 0, -0.01), 4326)
+    path = unchanged(series, output=out / name, creation_options=options)
+    np.testing.assert_array_equal(read(path), cells)
+
+
+def test_times_in_the_descriptions_of_real_rain(real_data):
+    times = unchanged(real_data / "tracking/mrms_rain_20190610.tif").times
+    assert {start.date().isoformat() for start, _ in times} == {"2019-06-10"}
+
+
+def test_no_part_of_a_netcdf_files_name_is_run(dem, out, monkeypatch):
+    monkeypatch.chdir(out)
+    name = "a;touch marker;.nc"
+    terracast.horizon(dem, directions=2, output="plain.nc")
+    with contextlib.suppress(InputError):
+        terracast.horizon(dem, directions=2, output=name)
+    (out / "plain.nc").rename(name)
+    with contextlib.suppress(InputError):
+        terracast.slope_aspect(name)
+    assert not (out / "marker").exists()

@@ -117,6 +117,7 @@ void check_writable(const OutputFile& output, const WriteRules& rules) {
     if (!output.named_layer.empty() && (!output.is_layer || extension_of(path) != "gpkg")) {
         throw output.refusal("names a layer, which only tables and vector layers in a .gpkg can");
     }
+    if (names_netcdf(path)) check_netcdf_path(resolve_symlinks(path));
     if (is_in_archive(path)) {
         throw output.refusal("is in an archive. Write it to a folder, then pack it");
     }

@@ -36,16 +36,13 @@ bool has_every_block(GDALRasterBand& band, GIntBig file_size, GIntBig& total) {
     return total < file_size;
 }
 
-/// Reads a row of a band, with NaN for nodata. Returns false on failure.
-bool read_row(GDALRasterBand& band, int row, std::optional<double> nodata_value,
-              std::vector<double>& values) {
-    values.resize(band.GetXSize());
-    if (read_window(band, {0, row, band.GetXSize(), 1}, values.data(), band.GetXSize()) !=
-        CE_None) {
-        return false;
-    }
+/// Reads a window of a band, with NaN for nodata. Returns false on failure.
+bool read_cells(GDALRasterBand& band, Window window, std::optional<double> nodata_value,
+                std::vector<double>& values) {
+    values.resize(window.size());
+    if (read_window(band, window, values.data(), window.cols) != CE_None) return false;
     if (nodata_value) std::ranges::replace(values, *nodata_value, std::nan(""));
-    if (row % 256 == 255 || row + 1 == band.GetYSize()) band.DropCache();
+    if (window.end_col() == band.GetXSize()) band.DropCache();
     return true;
 }
 
@@ -74,9 +71,11 @@ bool has_same_cells(GDALDataset& source, GDALDataset& written, Progress& progres
         GDALRasterBand& copy = *written.GetRasterBand(band->GetBand());
         const std::optional<double> nodata_value = nodata_value_of(*band);
         const std::optional<double> their_void = nodata_value_of(copy);
-        for (int row = 0; row < band->GetYSize(); ++row) {
-            if (!read_row(*band, row, nodata_value, ours) ||
-                !read_row(copy, row, their_void ? their_void : nodata_value, theirs) ||
+        // Whole blocks, which a format such as Zarr would decompress again for every row.
+        const Tiling windows{{0, 0, band->GetXSize(), band->GetYSize()}, 1024, 256};
+        for (int index = 0; index < windows.size(); ++index) {
+            if (!read_cells(*band, windows[index], nodata_value, ours) ||
+                !read_cells(copy, windows[index], their_void ? their_void : nodata_value, theirs) ||
                 !std::ranges::equal(ours, theirs, is_same_value)) {
                 return false;
             }
@@ -150,6 +149,8 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
     }
     const GdalScope gdal;
     if (format == "XYZ" && !ends_with_a_whole_line(path)) throw cut_short(destination);
+    // GDAL would move longitudes beyond 180 degrees by a whole turn.
+    const CPLConfigOptionSetter as_stored("GDAL_NETCDF_CENTERLONG_180", "NO", false);
     const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
 
     // Formats differ in what they can hold, and some silently drop the rest.

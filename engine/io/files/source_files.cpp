@@ -21,6 +21,7 @@ public:
     void add_dataset(GDALDataset& dataset) {
         const std::string_view format = dataset.GetDriverName();
         std::vector<std::string> sources;
+        if (format == "Zarr") add_file(zarr_store_of(dataset));
         for (const std::string file : CPLStringList(dataset.GetFileList())) {
             add_file(file);
             // Edits stay in the -wal file for as long as the database is open.
@@ -46,6 +47,7 @@ private:
         // A TIFF has no sources, and a mosaic may have thousands of them.
         const bool is_tiff = extension_of(name) == "tif" || extension_of(name) == "tiff";
         if (!is_local(name)) return;
+        if (names_netcdf(name)) check_netcdf_path(name);
         if (is_tiff && exists(name)) return add_file(name + std::string(pam_suffix));
         const GDALDatasetUniquePtr source(
             GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));

@@ -9,7 +9,7 @@
 
 namespace terracast::io {
 
-enum class Colour : std::uint8_t { none, red, green, blue };
+enum class Colour : std::uint8_t { none, red, green, blue, alpha };
 
 struct BandLabel {
     std::string description;

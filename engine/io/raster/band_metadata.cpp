@@ -12,7 +12,8 @@ namespace terracast::io {
 namespace {
 
 /// GDAL's names for the values of Colour, in their order.
-constexpr std::array colours{GCI_Undefined, GCI_RedBand, GCI_GreenBand, GCI_BlueBand};
+constexpr std::array colours{GCI_Undefined, GCI_RedBand, GCI_GreenBand, GCI_BlueBand,
+                             GCI_AlphaBand};
 
 std::string item_of(GDALMajorObject& object, const std::string& key) {
     const char* const value = object.GetMetadataItem(key.c_str());
@@ -49,11 +50,8 @@ std::optional<double> instant_on_axis(std::string_view value, const std::string&
 
 /// GDAL's view of a Zarr array as bands leaves out the calendar of its time axis.
 std::string zarr_calendar_of(GDALDataset& dataset, const std::string& axis) {
-    const CPLStringList parts(
-        CSLTokenizeString2(dataset.GetDescription(), ":", CSLT_HONOURSTRINGS));
-    const bool is_subdataset = parts.size() > 1 && std::string_view(parts[0]) == "ZARR";
-    const GDALDatasetUniquePtr store(GDALDataset::Open(
-        is_subdataset ? parts[1] : dataset.GetDescription(), GDAL_OF_MULTIDIM_RASTER));
+    const GDALDatasetUniquePtr store(
+        GDALDataset::Open(zarr_store_of(dataset).c_str(), GDAL_OF_MULTIDIM_RASTER));
     const auto array = store ? store->GetRootGroup()->ResolveMDArray(axis, "/") : nullptr;
     if (!array) return "unknown";
     const auto calendar = array->GetAttribute("calendar");

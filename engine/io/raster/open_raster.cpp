@@ -61,6 +61,7 @@ std::string raster_in_archive(const std::string& path, const std::string& name) 
 GDALDatasetUniquePtr open_file(const std::string& path, const std::string& name,
                                Progress& progress) {
     const GdalScope gdal;
+    if (names_netcdf(path)) check_netcdf_path(path);
     // Uncompressed GeoTIFFs then go straight to our grid, not through GDAL's block cache.
     const CPLConfigOptionSetter direct("GTIFF_DIRECT_IO", "YES", true);
     GDALDatasetUniquePtr dataset(

@@ -46,21 +46,20 @@ Statistics Statistics::of(GridView<const double> cells) {
 
 std::int64_t round_to(const CellFormat& format, std::span<float> cells) {
     if (!format.is_integer()) return 0;
-    auto [low, high] = format.visit([]<class T>(T) {
-        return ValueRange{static_cast<double>(std::numeric_limits<T>::lowest()),
-                          static_cast<double>(std::numeric_limits<T>::max())};
+    const auto [low, high] = format.visit([]<class T>(T) {
+        // A float holds only every 128th number near the ends of an int32.
+        constexpr double largest = 0x1p31 - 128;
+        return std::pair(
+            static_cast<float>(std::max<double>(std::numeric_limits<T>::lowest(), -largest)),
+            static_cast<float>(std::min<double>(std::numeric_limits<T>::max(), largest)));
     });
-    low += format.nodata == low ? 1 : 0;
-    high -= format.nodata == high ? 1 : 0;
-    // A float holds only every 128th number near the ends of an int32.
-    constexpr double largest = 0x1p31 - 128;
-    const auto least = static_cast<float>(std::max(low, -largest));
-    const auto most = static_cast<float>(std::min(high, largest));
     std::int64_t beyond = 0;
     for (float& cell : cells) {
-        cell = std::round(cell);
-        beyond += cell < least || cell > most ? 1 : 0;
-        cell = std::clamp(cell, least, most);
+        const float whole = std::round(cell);
+        const float held = std::clamp(whole, low, high);
+        beyond += whole < low || whole > high ? 1 : 0;
+        const bool steps_down = held == high || (cell < held && held > low);
+        cell = held == format.nodata ? held + (steps_down ? -1.0F : 1.0F) : held;
     }
     return beyond;
 }

@@ -100,7 +100,7 @@ std::vector<std::string> RasterSource::files() const {
     return files;
 }
 
-bool RasterSource::differs_from_0_1() const {
+bool RasterSource::differs_from_first_release() const {
     const GdalScope gdal;
     const int flags = band().GetMaskFlags();
     std::array<double, 2> extremes{};

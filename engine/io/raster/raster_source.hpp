@@ -32,7 +32,7 @@ public:
     std::vector<std::string> files() const;
 
     /// True if release 0.1.0 could have silently read other values or positions from the raster.
-    bool differs_from_0_1() const;
+    bool differs_from_first_release() const;
 
     /// Cuts a window into pieces of whole blocks. GDAL's cache is emptied after each, so reading
     /// takes little memory beside the result.

@@ -49,10 +49,6 @@ struct Canvas {
     GDALDatasetUniquePtr padded;
 };
 
-GDALDataType type_of(const CellFormat& cells) {
-    return cells.visit([]<class T>(T) { return gdal_type_of<T>(); });
-}
-
 CPLStringList with_defaults(const std::vector<std::string>& given, const std::string& format,
                             int threads) {
     CPLStringList options(given);
@@ -155,13 +151,14 @@ std::runtime_error RasterWriter::failure(const std::string& reason) const {
         fmt::format("Writing '{}' failed, and the disk may be full: {}", destination_, reason));
 }
 
-void RasterWriter::check_holds(int bands, const CellFormat& cells, const std::string& path) const {
+void RasterWriter::check_holds(int bands, const CellFormat& cells, bool is_placed,
+                               const std::string& path) const {
     const GdalScope gdal;
     constexpr int side = 16;
     const int tried = std::min(bands, 5);  // No format's band limit is between 5 and a GeoTIFF's.
     const GDALDatasetUniquePtr sample(
-        driver_named("MEM").Create("", side, side, tried, type_of(cells), nullptr));
-    describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
+        driver_named("MEM").Create("", side, side, tried, gdal_type_of(cells), nullptr));
+    if (is_placed) describe_like(*sample, {.crs = "EPSG:4326"}, {0, 1, 0, side, 0, -1});
     const StagedFile trial(path);
     GDALDatasetUniquePtr made(driver_named(format_.c_str())
                                   .CreateCopy(trial.path().c_str(), sample.get(), /*bStrict=*/TRUE,
@@ -169,9 +166,10 @@ void RasterWriter::check_holds(int bands, const CellFormat& cells, const std::st
     made.reset();
     made.reset(GDALDataset::Open(trial.path().c_str(), GDAL_OF_RASTER));
     if (made && made->GetRasterCount() == tried) return;
-    throw InputError("The format of '{}' cannot hold {} as one raster. Use .tif.", destination_,
+    throw InputError("The format of '{}' cannot hold {} as one raster{}. Use .tif.", destination_,
                      fmt::format("{} band{} of {}", bands, bands > 1 ? "s" : "",
-                                 lower_case(GDALGetDataTypeName(type_of(cells)))));
+                                 lower_case(GDALGetDataTypeName(gdal_type_of(cells)))),
+                     is_placed ? "" : " with no georeferencing");
 }
 
 std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
@@ -186,9 +184,9 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
         has_usual_blocks(creation_options_) && is_plain_geotiff(format_, creation_options_);
     if (is_series(format_, bands, labels.front().time && labels.front().is_real_time)) {
         check_series_grid(grid, destination_);
-    } else if (!direct &&
-               (bands > 1 || (cells.type != DataType::float32 && cells.type != DataType::uint8))) {
-        check_holds(bands, cells, path);
+    } else if (!direct && (bands > 1 || !grid.is_placed ||
+                           (cells.type != DataType::float32 && cells.type != DataType::uint8))) {
+        check_holds(bands, cells, grid.is_placed, path);
     }
     CPLStringList options =
         with_defaults(direct ? creation_options_ : std::vector<std::string>{}, "GTiff", threads_);
@@ -197,12 +195,14 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
     const bool is_rgb = bands >= 3 && labels[0].colour == Colour::red &&
                         labels[1].colour == Colour::green && labels[2].colour == Colour::blue;
     options.SetNameValue("PHOTOMETRIC", is_rgb ? "RGB" : "MINISBLACK");
+    if (labels.back().colour == Colour::alpha && bands == (is_rgb ? 4 : 2))
+        options.SetNameValue("ALPHA", "YES");
     // Without these, a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
     GDALDataset* const dataset =
         driver_named("GTiff").Create((direct ? path : draft_path).c_str(), grid.cols, grid.rows,
-                                     bands, type_of(cells), options.List());
+                                     bands, gdal_type_of(cells), options.List());
     if (dataset == nullptr) throw failure(gdal.error());
     return {dataset, [](GDALDataset* open) {
                 const GdalScope quiet;

@@ -68,7 +68,8 @@ public:
 
 private:
     /// Refuses a format that cannot hold such bands, by writing a small trial raster beside `path`.
-    void check_holds(int bands, const CellFormat& cells, const std::string& path) const;
+    void check_holds(int bands, const CellFormat& cells, bool is_placed,
+                     const std::string& path) const;
     void copy(GDALDataset& source, const std::string& path, std::int64_t units, Progress& progress,
               const Warn& warn) const;
 

@@ -98,7 +98,7 @@ std::shared_ptr<GDALMDArray> add_cube(GDALGroup& group, GDALDataset& source,
 
     CPLStringList options(file.creation_options);
     options.AddNameValue("COMPRESS",
-                         file.format == "Zarr" ? "ZLIB" : "DEFLATE");  // The first one counts.
+                         file.format == "Zarr" ? "GZIP" : "DEFLATE");  // The first one counts.
     options.AddNameValue("BLOCKSIZE",
                          fmt::format("1,{},{}", std::min(chunk_side, source.GetRasterYSize()),
                                      std::min(chunk_side, source.GetRasterXSize()))
@@ -123,17 +123,20 @@ std::shared_ptr<GDALMDArray> add_cube(GDALGroup& group, GDALDataset& source,
 bool copy_cells(GDALDataset& source, GDALMDArray& cube, Progress& progress) {
     const Tiling chunks{
         {0, 0, source.GetRasterXSize(), source.GetRasterYSize()}, chunk_side, chunk_side};
-    Grid<double> cells(chunk_side, chunk_side);
+    // The cells keep their type, since the NetCDF driver converts them one by one.
+    const GDALExtendedDataType& type = cube.GetDataType();
+    std::vector<std::byte> cells(type.GetSize() * chunk_side * chunk_side);
     for (GDALRasterBand* const band : source.GetBands()) {
         for (int index = 0; index < chunks.size(); ++index, progress.poll()) {
             const Window chunk = chunks[index];
             const std::array<int, 3> corner{band->GetBand() - 1, chunk.row, chunk.col};
             const std::array<int, 3> shape{1, chunk.rows, chunk.cols};
-            if (read_window(*band, chunk, cells.view().data, chunk.cols) != CE_None ||
+            if (band->RasterIO(GF_Read, chunk.col, chunk.row, chunk.cols, chunk.rows, cells.data(),
+                               chunk.cols, chunk.rows, type.GetNumericDataType(), 0,
+                               0) != CE_None ||
                 !cube.Write(std::vector<GUInt64>(corner.begin(), corner.end()).data(),
                             std::vector<std::size_t>(shape.begin(), shape.end()).data(), nullptr,
-                            nullptr, GDALExtendedDataType::Create(GDT_Float64),
-                            cells.view().data)) {
+                            nullptr, type, cells.data())) {
                 return false;
             }
             band->DropCache();

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/calendar.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/apportion.hpp"
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/io/raster/open_raster.hpp"
 #include "engine/io/raster/raster_source.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -70,16 +72,17 @@ ValueReader ValueReader::of_image(RasterInput input, std::string_view parameter,
                         "have. To keep its place, warp it to a grid first.",
                         name));
     }
+    if (const char* const turn = dataset.GetMetadataItem("EXIF_Orientation");
+        turn != nullptr && to_number(turn).value_or(1) > 1) {
+        warn(
+            fmt::format("{} has an EXIF tag that turns it for display. The result will lie as the "
+                        "pixels are stored.",
+                        name));
+    }
     return reader;
 }
 
-std::vector<int> ValueReader::data_bands() const {
-    std::vector<int> numbers;
-    for (GDALRasterBand* const band : source_->band().GetDataset()->GetBands()) {
-        if (band->GetColorInterpretation() != GCI_AlphaBand) numbers.push_back(band->GetBand());
-    }
-    return numbers;
-}
+int ValueReader::band_count() const { return source_->band().GetDataset()->GetRasterCount(); }
 
 void ValueReader::select_band(int number, Progress& progress) {
     const GdalScope gdal;
@@ -88,7 +91,28 @@ void ValueReader::select_band(int number, Progress& progress) {
 
 BandLabel ValueReader::label() const {
     const GdalScope gdal;
-    return label_of(source_->band());
+    BandLabel label = label_of(source_->band());
+    if (const auto time = Time::parse(label.description); !label.time && time && time->offset) {
+        label.time = BandTime{time->clock - *time->offset};
+    }
+    return label;
+}
+
+CellFormat ValueReader::format() const {
+    const GdalScope gdal;
+    GDALRasterBand& band = source_->band();
+    CellFormat format;
+    for (const DataType type :
+         {DataType::float64, DataType::uint8, DataType::int16, DataType::uint16, DataType::int32}) {
+        if (gdal_type_of(CellFormat{type}) == band.GetRasterDataType()) format.type = type;
+    }
+    int has_tag = 0;
+    if (const double tag = band.GetNoDataValue(&has_tag); has_tag != 0) format.nodata = tag;
+    return format;
+}
+
+bool ValueReader::is_scaled() const {
+    return source_->band().GetScale() != 1 || source_->band().GetOffset() != 0;
 }
 
 bool ValueReader::may_have_nodata() const {
@@ -230,9 +254,9 @@ bool is_vector(const RasterInput& input) {
     return opened && opened->GetLayerCount() > 0;
 }
 
-bool differs_from_0_1(const RasterInput& input, Progress& progress) {
+bool differs_from_first_release(const RasterInput& input, Progress& progress) {
     if (is_vector(input)) return false;
-    return RasterSource(input, name_of(input, "input"), progress).differs_from_0_1();
+    return RasterSource(input, name_of(input, "input"), progress).differs_from_first_release();
 }
 
 }  // namespace terracast::io

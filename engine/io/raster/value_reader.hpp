@@ -24,13 +24,17 @@ public:
     static ValueReader of_image(RasterInput input, std::string_view parameter, const Warn& warn,
                                 Progress& progress);
 
-    /// Returns the numbers of the bands that hold data, from 1. An alpha band is read as their
-    /// mask.
-    std::vector<int> data_bands() const;
+    int band_count() const;
 
     /// Selects the band that the other functions are about. At first it is the input's.
     void select_band(int number, Progress& progress);
+
+    /// The band's label. A description that is a time with a zone serves as its time.
     BandLabel label() const;
+
+    /// The band's type and its nodata tag. Types that no result can have count as float32.
+    CellFormat format() const;
+    bool is_scaled() const;
     bool may_have_nodata() const;
 
     const std::string& name() const { return name_; }
@@ -81,6 +85,6 @@ private:
 bool is_vector(const RasterInput& input);
 
 /// True if release 0.1.0 could have silently read other values or positions from the input.
-bool differs_from_0_1(const RasterInput& input, Progress& progress);
+bool differs_from_first_release(const RasterInput& input, Progress& progress);
 
 }  // namespace terracast::io

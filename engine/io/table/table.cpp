@@ -31,6 +31,8 @@ struct Format {
     std::size_t bytes_per_cell;
 };
 
+/// GDAL writes more formats, but these are the ones for which we guard text and other layers. An
+/// SQLite file, for one, would be replaced with all its tables.
 const std::map<std::string, Format> formats{{"csv", {"CSV", true, false, 60, 24}},
                                             {"xlsx", {"XLSX", true, false, 200, 50}},
                                             {"ods", {"ODS", true, false, 200, 50}},

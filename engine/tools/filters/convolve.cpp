@@ -1,5 +1,7 @@
 #include "engine/tools/filters/convolve.hpp"
 
+#include <numeric>
+
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/tile_executor.hpp"
 #include "engine/tools/filters/kernel_matrix.hpp"
@@ -23,22 +25,22 @@ Cell halo_of(const kernels::Convolution& convolution) {
             convolution.passes * convolution.radius().row};
 }
 
-/// An integer type gives up one end of its range for nodata, but only if there can be any.
 io::CellFormat format_of(const ConvolveOptions& options, const kernels::Convolution& convolution,
-                         const TiledImage& image) {
-    using io::DataType;
-    const auto formats = std::to_array<io::CellFormat>({{DataType::float32},
-                                                        {DataType::uint8, 255},
-                                                        {DataType::int16, -32'768},
-                                                        {DataType::uint16, 65'535},
-                                                        {DataType::int32, -0x1p31}});
-    io::CellFormat format = formats.at(static_cast<std::size_t>(options.data_type));
+                         TiledImage& image) {
+    using enum io::DataType;
+    constexpr std::array types{float32, uint8, int16, uint16, int32};
     // A window with no weight on its middle may shrink to nothing.
     const bool has_middle = convolution.weights[convolution.weights.size() / 2] != 0;
-    if (!image.may_have_nodata() && (has_middle || convolution.has_negative_weight()))
-        format.nodata.reset();
-    format.unit = image.unit();
-    return format;
+    return image.choose_format(types.at(static_cast<std::size_t>(options.data_type)),
+                               !has_middle && !convolution.has_negative_weight());
+}
+
+/// Makes a cell of the alpha band transparent where the result is nodata, and opaque where a hole
+/// was filled.
+void update_alpha(std::span<float> alpha, std::span<const float> result, float opaque) {
+    std::ranges::transform(alpha, result, alpha.begin(), [&](float own, float value) {
+        return std::isnan(value) ? 0 : (own > 0 ? own : opaque);
+    });
 }
 
 TileExecutor executor_for(Run& run, const ConvolveOptions& options,
@@ -88,8 +90,9 @@ Declaration declare(ConvolveOptions& options) {
          "gaussian blurs, sobel finds edges, laplacian finds peaks and pits, and sharpen sharpens. "
          "Or type a matrix, with "
          "semicolons between its rows, such as 1,2,1;2,4,2;1,2,1.",
-         bind::text(options.kernel, {"gaussian", "sobel", "laplacian", "sharpen"})},
-        {"sigma", "Sigma", "The Gaussian's standard deviation. It ends at four times that.",
+         bind::text(options.kernel, {})},
+        {"sigma", "Sigma",
+         "The Gaussian's standard deviation. The window reaches four times as far.",
          bind::number(options.sigma, "cells", {0.2, 250})},
         {"passes", "Passes", "How many times to apply the kernel.",
          bind::integer(options.passes, "", {1, 10'000})},
@@ -161,8 +164,12 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
 
     const Georeference grid = image.inputs().grid().part(results);
     const io::RasterSink* const filtered = run.begin(options.output, grid, image.labels(), format);
-    run.begin(options.gradient_x, grid, image.labels(), {.unit = format.unit});
-    run.begin(options.gradient_y, grid, image.labels(), {.unit = format.unit});
+    std::vector<io::BandLabel> of_data = image.labels();
+    if (image.keeps_alpha()) of_data.pop_back();
+    const float opaque =
+        format.visit([]<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });
+    run.begin(options.gradient_x, grid, of_data, {.unit = format.unit});
+    run.begin(options.gradient_y, grid, of_data, {.unit = format.unit});
 
     const auto compute = [&](Window tile, const ImageTile& input, Device device, Progress& progress,
                              const TileSink& sink) {
@@ -185,6 +192,10 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
             sink(options.gradient_x, band, in_tile(gradient_x).view());
             sink(options.gradient_y, band++, in_tile(gradient_y).view());
         }
+        if (Grid<float> alpha = in_tile(input.alpha); alpha.view()) {
+            update_alpha(alpha.view().cells(), in_tile(values).view().cells(), opaque);
+            sink(options.output, static_cast<int>(input.bands.size()), alpha.view());
+        }
         PartialResult partial;
         partial.add("clipped", clipped);
         sink.add_partial(partial);
@@ -199,7 +210,9 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
         [&](const PartialResult& partial) { clipped += partial.value<std::int64_t>("clipped"); });
 
     return run.finish([&](Progress& /*progress*/) -> Results {
-        const io::Statistics all = filtered->overall();
+        const std::vector<io::Statistics> bands = filtered->statistics();
+        const auto all =
+            std::accumulate(bands.begin(), bands.begin() + std::ssize(of_data), io::Statistics{});
         if (all.count == 0) {
             throw InputError(
                 "The result would be only nodata: {} has too few values for this `kernel` and "
@@ -208,8 +221,8 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
         }
         if (std::isinf(all.lowest) || std::isinf(all.highest)) {
             throw InputError(
-                "The result is too large for single precision. Set `normalise`, or take fewer "
-                "`passes`.");
+                "The result is too large for single precision. If a huge value marks voids, give "
+                "it as `nodata`. Otherwise set `normalise`, or take fewer `passes`.");
         }
         if (clipped > 0)
             run.warn()(fmt::format(

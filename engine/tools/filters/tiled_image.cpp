@@ -19,19 +19,50 @@ RasterInput with_band(RasterInput input, std::optional<int> band) {
 TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::InputContext& context)
     : reader_(io::ValueReader::of_image(with_band(std::move(input), band), "input", context.warn,
                                         context.progress)),
-      inputs_(reader_.georeference(), context),
-      bands_(band ? std::vector{*band} : reader_.data_bands()) {
+      inputs_(reader_.georeference(), context) {
     context.note_files(reader_.files());
-    if (bands_.empty()) throw InputError("{} has only an alpha band.", name());
-    for (const int number : bands_) {
+    for (int number = band.value_or(1); number <= band.value_or(reader_.band_count()); ++number) {
         reader_.select_band(number, context.progress);
-        io::BandLabel& label = labels_.emplace_back(reader_.label());
+        io::BandLabel label = reader_.label();
+        if (label.colour == io::Colour::alpha && !band) {
+            alpha_band_ = number;
+            continue;
+        }
         if (label.description.empty() && label.time)
             label.description = Zone{}.text_at(label.time->start);
-        if (bands_.size() == 1) label.colour = io::Colour::none;
-        unit_ = labels_.size() == 1 || unit_ == reader_.unit() ? reader_.unit() : "";
+        if (label.description.empty()) label.description = fmt::format("Band {}, filtered", number);
+        if (band) label.colour = io::Colour::none;
+        unit_ = bands_.empty() || unit_ == reader_.unit() ? reader_.unit() : "";
         may_have_nodata_ = may_have_nodata_ || reader_.may_have_nodata();
+        bands_.push_back(number);
+        labels_.push_back(std::move(label));
     }
+    if (bands_.empty()) throw InputError("{} has only an alpha band.", name());
+}
+
+io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
+    io::CellFormat format{.type = type, .unit = unit_};
+    if (!format.is_integer()) return format;
+    reader_.select_band(bands_.front(), inputs_.context().progress);
+    if (reader_.is_scaled()) {
+        inputs_.context().warn(
+            fmt::format("{} has a scale or an offset. It is applied, and then `data_type` rounds "
+                        "the result to whole numbers.",
+                        name()));
+    }
+    const io::CellFormat own = reader_.format();
+    keeps_alpha_ = alpha_band_ && own.type == type;
+    if (keeps_alpha_) labels_.push_back({.description = "Alpha", .colour = io::Colour::alpha});
+    if (keeps_alpha_ || !(may_have_nodata_ || makes_holes)) return format;
+    format.nodata = format.visit([&]<class T>(T) -> double {
+        using Limits = std::numeric_limits<T>;
+        const double tag = own.nodata.value_or(0.5);
+        if (own.type == type && tag == std::round(tag) && tag >= Limits::lowest() &&
+            tag <= Limits::max())
+            return tag;
+        return Limits::is_signed ? Limits::lowest() : Limits::max();
+    });
+    return format;
 }
 
 Window TiledImage::window_around(Window tile, Cell halo, Edge edge) const {
@@ -46,10 +77,11 @@ Window TiledImage::window_around(Window tile, Cell halo, Edge edge) const {
 
 std::shared_ptr<const ImageTile> TiledImage::read(Window window, Progress& progress) {
     const auto tile = std::make_shared<ImageTile>(window);
-    for (const int number : bands_) {
-        reader_.select_band(number, progress);
+    for (std::size_t index = 0; index < bands_.size(); ++index) {
+        reader_.select_band(bands_[index], progress);
         const GridView<float> cells = tile->bands.emplace_back(window.cols, window.rows).view();
         read_band(window, cells, progress);
+        if (labels_[index].colour != io::Colour::none) continue;  // 65535 is white there.
         const auto range = io::Statistics::of(GridView<const float>(cells));
         for (const float value : {range.lowest, range.highest}) {
             if (range.count == 0 || !io::may_mark_voids(value)) continue;
@@ -58,6 +90,11 @@ std::shared_ptr<const ImageTile> TiledImage::read(Window window, Progress& progr
                             "marks voids, set `nodata` to {1}.",
                             name(), value));
         }
+    }
+    if (alpha_band_ && keeps_alpha_) {
+        reader_.select_band(*alpha_band_, progress);
+        tile->alpha = {window.cols, window.rows};
+        read_band(window, tile->alpha.view(), progress);
     }
     return tile;
 }

@@ -36,7 +36,7 @@ Parameters rule_parameters(SlideOptions& options) {
         {"friction_angle", "Friction angle",
          "Nothing flows down a gentler slope of the surface, so the flow comes to rest. It sets "
          "the "
-         "runout, and has no usual value. 0 is no friction, with which the steps set the runout.",
+         "runout, so fit it to your site. At 0 the flow never rests, and stops at the last step.",
          bind::or_raster(bind::number(options.friction_angle, "degrees", friction_angles),
                          options.friction_raster)},
         {"adherence", "Adherence", "The layer that stays behind in each cell.",

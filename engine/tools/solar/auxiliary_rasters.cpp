@@ -44,7 +44,7 @@ int AuxiliaryRasters::grids() const {
 std::shared_ptr<const AuxiliaryTile> AuxiliaryRasters::read(const DemTile& part,
                                                             bool collects_statistics,
                                                             Progress& progress) {
-    const Georeference results = terrain_->results();
+    const Georeference results = terrain_->output_grid();
     const Window window = terrain_->targets().local(part.targets);
     const auto made = std::make_shared<AuxiliaryTile>();
     if (mask_) made->mask = mask_->read(results, window, progress);
@@ -88,7 +88,8 @@ void AuxiliaryRasters::check(const Input& input) const {
     if (!input.reader) return;
     const auto& [parameter, range, reader, values, missing] = input;
     if (values.count == 0) {
-        throw InputError("`{}` has no value within {}.", parameter, terrain_->results().describe());
+        throw InputError("`{}` has no value within {}.", parameter,
+                         terrain_->output_grid().describe());
     }
     constexpr double rounding = 1e-4;
     if (values.lowest < range.min - rounding || values.highest > range.max + rounding) {
@@ -106,7 +107,7 @@ void AuxiliaryRasters::read(Progress& progress) {
         if (tiles.size() == 1) whole_ = std::move(auxiliary_tile);
     }
 
-    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(terrain_->results());
+    if (mask_ && marked_ == 0) throw mask_->marks_nothing_in(terrain_->output_grid());
     for (const Input* const input : {&geoid_, &albedo_, &sky_view_}) check(*input);
     if (geoid_.missing > 0) {
         throw InputError("`geoid` has no value on {} of the DEM's cells. It must cover them all.",

@@ -170,7 +170,7 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
         weather = solar::read_weather(options.weather, options, options.utc_offset, run.inputs());
         station.place = solar::station_place(*weather, options.station, maps.terrain(), run.warn());
         solar::correct_time_shift(*weather, station.place, run.warn(), run.progress());
-        if (!weather->reads_as_in_0_1) run.note_correction();
+        if (!weather->is_read_as_by_first_release) run.note_correction();
     }
     maps.prepare(schedule,
                  options.interval == Interval::total ? "" : "take a longer `interval`, or ");

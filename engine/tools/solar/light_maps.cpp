@@ -141,7 +141,7 @@ void LightMaps::compute_part(const Lighting& lighting, const AuxiliaryTile& auxi
 
 void LightMaps::compute(const Schedule& schedule) {
     const auto begin = [&](const RasterOutput& output, const std::vector<Wavelengths>& ranges) {
-        return run_->begin(output, terrain_.results(), labels_for(schedule, ranges));
+        return run_->begin(output, terrain_.output_grid(), labels_for(schedule, ranges));
     };
     global_ = begin(options_->output, ranges_);
     for (const RasterOutput* const more :

@@ -85,7 +85,7 @@ Summary shadow(ShadowOptions options, const Feedback& feedback) {
     }
 
     const io::RasterSink* const verdicts =
-        run.begin(options.output, terrain.results(), {}, io::CellFormat::codes());
+        run.begin(options.output, terrain.output_grid(), {}, io::CellFormat::codes());
     terrain.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> lit = grid_for(options.output, caster.results());
         kernels::shadow(caster, job, {.lit = lit.view()});

@@ -94,7 +94,8 @@ Summary horizon(HorizonOptions options, const Feedback& feedback) {
          }});
     terrain.read(points ? &*points : nullptr);
 
-    io::RasterSink* const raster = run.begin(options.output, terrain.results(), labels_for(bands));
+    io::RasterSink* const raster =
+        run.begin(options.output, terrain.output_grid(), labels_for(bands));
     std::optional<HorizonProfiles> profiles;
     if (points) profiles.emplace(terrain, *points, azimuths);
     const auto read = [&](Window tile, Progress& reading) -> PartStep {

@@ -55,8 +55,8 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
                   .rasters = {&options.output, &options.openness}});
     terrain.read();
 
-    const io::RasterSink* const sky = run.begin(options.output, terrain.results());
-    run.begin(options.openness, terrain.results());
+    const io::RasterSink* const sky = run.begin(options.output, terrain.output_grid());
+    run.begin(options.openness, terrain.output_grid());
     terrain.compute(options.directions, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> shares = grid_for(options.output, caster.results());
         Grid<float> openness = grid_for(options.openness, caster.results());

@@ -39,9 +39,10 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
                   .rasters = {&options.output, &options.aspect}});
     terrain.read();
 
-    const io::RasterSink* const slopes = run.begin(options.output, terrain.results());
-    run.begin(options.aspect, terrain.results());
-    terrain.compute(1, [&](kernels::RayCaster& caster, const TileSink& sink) {
+    const io::RasterSink* const slopes = run.begin(options.output, terrain.output_grid());
+    run.begin(options.aspect, terrain.output_grid());
+    // The RayCaster casts no ray here. It holds the tile's heights and geometry on the device.
+    terrain.compute(/*progress_per_cell=*/1, [&](kernels::RayCaster& caster, const TileSink& sink) {
         Grid<float> slope = grid_for(options.output, caster.results());
         Grid<float> aspect = grid_for(options.aspect, caster.results());
         kernels::slope_aspect(caster, slope.view(), aspect.view());

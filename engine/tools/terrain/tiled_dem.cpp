@@ -158,7 +158,7 @@ void TiledDem::scan(io::PlacedPoints* points, Progress& progress) {
     if (points != nullptr) points->keep_on_ground(at_points);
     if (heights_.of_targets.count == 0) {
         throw InputError("{} has only nodata within {}.", inputs_.dem().name(),
-                         results().describe());
+                         output_grid().describe());
     }
 }
 
@@ -211,12 +211,12 @@ std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress
     return made;
 }
 
-void TiledDem::compute(std::int64_t units,
+void TiledDem::compute(std::int64_t progress_per_cell,
                        const std::function<void(kernels::RayCaster&, const TileSink&)>& step) {
     executor_->compute_tiles([&](Window targets, Progress& reading) -> PartStep {
         return [&, setup = part(targets, reading)](Device device, Progress& progress,
                                                    const TileSink& sink) {
-            progress.expect(setup->targets.size() * units);
+            progress.expect(setup->targets.size() * progress_per_cell);
             kernels::RayCaster caster(setup->setup, device, progress);
             step(caster, sink);
         };

@@ -44,7 +44,7 @@ public:
 
     /// Returns the cells that the results cover: those of `extent`, until narrow_to() is called.
     Window targets() const { return targets_; }
-    Georeference results() const { return grid().part(targets_); }
+    Georeference output_grid() const { return grid().part(targets_); }
     void narrow_to(Window targets) { targets_ = targets; }
 
     /// Throws if the DEM's CRS does not place it on the Earth, which the Sun's position needs.
@@ -69,8 +69,8 @@ public:
     /// Returns a tile's heights and geometry, reading them unless they are cached. Not thread-safe.
     std::shared_ptr<const DemTile> part(Window targets, Progress& progress);
 
-    /// Calls `step` with a RayCaster for each tile. Each target cell counts as `units` of progress.
-    void compute(std::int64_t units,
+    /// Calls `step` with a RayCaster for each tile.
+    void compute(std::int64_t progress_per_cell,
                  const std::function<void(kernels::RayCaster&, const TileSink&)>& step);
 
 private:

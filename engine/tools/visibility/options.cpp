@@ -111,7 +111,8 @@ Parameter algorithm_parameter(ViewshedAlgorithm& member) {
     return {
         "algorithm", "Algorithm",
         "r3 is exact. r2 is faster on large DEMs, and differs on 1 to 5% of the seen cells, most "
-        "in towns. Its lines are straight on the grid, and start from a cell's centre.",
+        "in towns. Its lines are straight on the grid, start from a cell's centre, and can pass "
+        "a wall or a hedge that is one cell thick.",
         bind::choice(member, {"r3", "r2"}), advanced};
 }
 

@@ -57,8 +57,8 @@ Summary total_viewshed(TotalViewshedOptions options, const Feedback& feedback) {
                   .rasters = {&options.output, &options.exposure}});
     terrain.read();
 
-    const io::RasterSink* const seen = run.begin(options.output, terrain.results());
-    run.begin(options.exposure, terrain.results());
+    const io::RasterSink* const seen = run.begin(options.output, terrain.output_grid());
+    run.begin(options.exposure, terrain.output_grid());
     terrain.compute(rays / targets.size(), [&](kernels::RayCaster& caster, const TileSink& sink) {
         const auto eye = static_cast<float>(options.observer_height);
         const auto target = static_cast<float>(options.target_height);

@@ -189,7 +189,7 @@ Weather read_epw(const std::string& path, const WeatherOptions& options,
             reading.global = std::nan("");
         }
     }
-    weather.reads_as_in_0_1 = !lag && stamp == WeatherStamp::end && has_global;
+    weather.is_read_as_by_first_release = !lag && stamp == WeatherStamp::end && has_global;
     return weather;
 }
 

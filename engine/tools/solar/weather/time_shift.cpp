@@ -26,7 +26,8 @@ std::vector<SunnyReading> sunny_readings(const std::vector<Reading>& readings,
                                          Coordinates station) {
     std::vector<const Reading*> usable;
     for (const Reading& each : readings) {
-        if (each.direct_normal >= 50 && each.global + each.diffuse >= 0 &&
+        // Under 50 W/m2 the Sun is hidden, and over 3 hours a mean says little about the time.
+        if (each.direct_normal >= 50 && !std::isnan(each.global + each.diffuse) &&
             each.end - each.start <= 3 * seconds_per_hour) {
             usable.push_back(&each);
         }
@@ -37,17 +38,18 @@ std::vector<SunnyReading> sunny_readings(const std::vector<Reading>& readings,
     for (std::size_t index = 0; index < count; ++index) {
         const Reading& each = *usable[index * usable.size() / count];
         const Coordinates sun = sun_at((each.start + each.end) / 2).subsolar_point;
-        const double half_turn = radians_per_second * (each.end - each.start) / 2;
+        const double half_interval_angle = radians_per_second * (each.end - each.start) / 2;
         sample.push_back({each.global - each.diffuse, each.direct_normal,
                           std::sin(radians * station.y) * std::sin(radians * sun.y),
                           std::cos(radians * station.y) * std::cos(radians * sun.y) *
-                              std::sin(half_turn) / half_turn,
+                              std::sin(half_interval_angle) / half_interval_angle,
                           radians * (station.x - sun.x)});
     }
     return sample;
 }
 
-/// Returns the RMS error of the closure equation in W/m2, with the times `minutes` later.
+/// Returns the RMS error in W/m2 of global - diffuse = direct normal * cos(zenith), with the times
+/// `minutes` later.
 double closure_error(const std::vector<SunnyReading>& sample, int minutes) {
     const double turn = radians_per_second * seconds_per_minute * minutes;
     double sum = 0;
@@ -100,6 +102,7 @@ void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
     double mean_direct = 0;
     for (const SunnyReading& each : sample) mean_direct += each.direct;
     mean_direct /= static_cast<double>(sample.size());
+    // The shift must remove 30% of the error, and leave under a fifth of the mean direct light.
     if (std::abs(minutes) < least_minutes || after > 0.7 * before || after >= 0.2 * mean_direct ||
         !spans_noon(sample, minutes)) {
         return;
@@ -109,8 +112,9 @@ void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
         reading.start += minutes * seconds_per_minute;
         reading.end += minutes * seconds_per_minute;
     }
-    weather.zone.offset -= minutes * seconds_per_minute;  // Each row stays on its date.
-    weather.reads_as_in_0_1 = false;
+    weather.zone.offset -=
+        minutes * seconds_per_minute;  // The local clock times, and so the dates, stay.
+    weather.is_read_as_by_first_release = false;
     warn(fmt::format(
         "The times of {} are shifted to {} minutes {}, where its global, diffuse and direct light "
         "agree with the Sun to {:.1f} W/m2. At its own times they differ by {:.1f}.",

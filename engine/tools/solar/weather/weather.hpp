@@ -42,7 +42,7 @@ struct Weather {
     Zone zone;                         ///< The time zone of the file's dates.
     bool is_typical = false;           ///< A typical year, whose year numbers are ignored.
     /// False if release 0.1.0 read this file with other times or another station.
-    bool reads_as_in_0_1 = true;
+    bool is_read_as_by_first_release = true;
 };
 
 /// The parameters of `irradiation` that say how to read the times.

@@ -19,8 +19,9 @@ WeatherStamp stamp_of(const io::ClockTimes& clock, const LightColumns& lights) {
     static const std::regex start("start|begin");
     static const std::regex middle("mid|cent(er|re)");
     if (std::regex_search(clock.names, start) || clock.are_starts) return WeatherStamp::start;
-    return std::regex_search(clock.names, middle) || lights.hold_instants() ? WeatherStamp::middle
-                                                                            : WeatherStamp::end;
+    return std::regex_search(clock.names, middle) || lights.are_instantaneous()
+               ? WeatherStamp::middle
+               : WeatherStamp::end;
 }
 
 Timeline timeline_of(const io::InputTable& table, const std::vector<double>& instants,
@@ -85,7 +86,7 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
                     .height = preamble.height,
                     .zone = {std::round(clock.times.front().clock - instants.front())},
                     .is_typical = preamble.is_typical,
-                    .reads_as_in_0_1 = !preamble.is_from_service && !preamble.offset};
+                    .is_read_as_by_first_release = !preamble.is_from_service && !preamble.offset};
     double last_end = -HUGE_VAL;
     for (const auto& [instant, row] : timeline) {
         Reading& reading = weather.readings.emplace_back(
