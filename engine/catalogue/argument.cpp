@@ -91,8 +91,9 @@ std::vector<Point> points_of(const Argument& argument) {
     const auto* const table = std::get_if<NumberList>(&argument);
     if (table == nullptr || table->columns != 2) return parse::points(text_of(argument));
     std::vector<Point> points(table->values.size() / 2);
-    for (auto next = table->values.begin(); Point& point : points)
+    for (auto next = table->values.begin(); Point& point : points) {
         point = {{*next++, *next++}, table->crs};
+    }
     return points;
 }
 

@@ -69,8 +69,9 @@ void Checkpoint::check_same_run(const Fingerprint& stored, const Fingerprint& no
     const Fingerprint after = Json::parse(json_text(Json(now)));
     for (const Fingerprint* const either : {&after, &before}) {
         for (const auto& [key, value] : *either) {
-            if (after.contains(key) && before.contains(key) && after.at(key) == before.at(key))
+            if (after.contains(key) && before.contains(key) && after.at(key) == before.at(key)) {
                 continue;
+            }
             throw refusal(fmt::format("is from another run: {} was {}, and is now {}", key,
                                       value_in(before, key), value_in(after, key)));
         }

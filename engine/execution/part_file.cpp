@@ -28,7 +28,7 @@ std::optional<Numbers> view_of(std::string_view name, const void* data, std::siz
     if constexpr (index == type_names.size()) {
         return std::nullopt;
     } else {
-        using Pointer = typename std::variant_alternative_t<index, Numbers>::pointer;
+        using Pointer = std::variant_alternative_t<index, Numbers>::pointer;
         if (name != type_names[index]) return view_of<index + 1>(name, data, count);
         return std::span(static_cast<Pointer>(data), count);
     }

@@ -66,8 +66,9 @@ bool names_netcdf(const std::string& path) {
 void check_netcdf_path(const std::string& path) {
     const std::size_t found = path.find_first_of("$`;&|<>\n");
     GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName("netCDF");
-    if (found == std::string::npos || driver == nullptr || path.find("://") != std::string::npos)
+    if (found == std::string::npos || driver == nullptr || path.find("://") != std::string::npos) {
         return;
+    }
     const char* const version = driver->GetMetadataItem("NETCDF_VERSION");
     if (version != nullptr && !std::string_view(version).starts_with("4.9.3")) return;
     throw InputError(

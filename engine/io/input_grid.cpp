@@ -11,8 +11,9 @@ InputGrid::InputGrid(const RasterInput& dem, InputContext context)
 }
 
 Window InputGrid::window_of(const std::optional<Extent>& extent, const Warn& warn) const {
-    if (extent && !grid_.is_placed)
+    if (extent && !grid_.is_placed) {
         throw InputError("`extent` needs a raster that is georeferenced.");
+    }
     return extent ? grid_.window_of(*extent, "extent", warn) : grid_.window();
 }
 

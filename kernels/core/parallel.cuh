@@ -5,6 +5,7 @@
 // threads.
 #pragma once
 
+#include <array>
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
@@ -51,11 +52,14 @@ __device__ int block_compact(int count, int& length) {
 }
 
 /// Sorts the block's keys, of which each thread holds `each`. Thread 0 gets the lowest.
-template <int threads, class Key, int each>
-__device__ void block_sort(Key (&keys)[each]) {
+template <int threads, class Key, std::size_t each>
+__device__ void block_sort(std::array<Key, each>& keys) {
     using Sort = cub::BlockRadixSort<Key, threads, each>;
     __shared__ typename Sort::TempStorage scratch;
-    Sort(scratch).Sort(keys);
+    Key own[each];  // NOLINT(modernize-avoid-c-arrays): CUB takes nothing else.
+    for (std::size_t index = 0; index < each; ++index) own[index] = keys[index];
+    Sort(scratch).Sort(own);
+    for (std::size_t index = 0; index < each; ++index) keys[index] = own[index];
     __syncthreads();
 }
 

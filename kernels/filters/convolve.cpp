@@ -34,8 +34,9 @@ public:
 private:
     static std::vector<float> entries(int count, int radius, Edge edge) {
         std::vector<float> table(count + 2 * radius);
-        for (int index = -radius; float& entry : table)
+        for (int index = -radius; float& entry : table) {
             entry = static_cast<float>(stand_in(index++, count, edge));
+        }
         return table;
     }
 

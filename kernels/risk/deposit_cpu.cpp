@@ -120,8 +120,9 @@ void deposit_tile(const DepositTask& task, Window tile) {
             continue;
         }
         for (const Cell singular : source.singular_cells.of(task.singular_cells)) {
-            if (tile.contains(singular))
+            if (tile.contains(singular)) {
                 values[tile.local(singular)] = mean_around(task, source, singular);
+            }
         }
 
         for (int row = 0; row < tile.rows; ++row) {

@@ -127,8 +127,9 @@ std::vector<Cell> singular_cells_of(const Density& density, double cell_size) {
         // A centre on an edge belongs to neither cell, however it was rounded.
         const Vector2 off = centre - centre_of(Window::of(cell), cell_size);
         const bool is_inside = std::max(std::abs(off.x), std::abs(off.y)) < 0.499 * cell_size;
-        if (is_inside && std::ranges::count(singular_cells, cell) == 0)
+        if (is_inside && std::ranges::count(singular_cells, cell) == 0) {
             singular_cells.push_back(cell);
+        }
     }
     return singular_cells;
 }

@@ -19,8 +19,9 @@ bool has_wall_under_slope(GridView<const float> ground, GridView<const float> su
             const auto top = [&](Cell cell) { return surface[cell]; };
             const auto cover = [&](Cell cell) { return surface[cell] - ground[cell]; };
             for (const int flip : {0, 1}) {
-                if (stands_out(cover, flip, least_screening_wall) && !stands_out(top, flip, 0))
+                if (stands_out(cover, flip, least_screening_wall) && !stands_out(top, flip, 0)) {
                     return true;
+                }
             }
         }
         return false;

@@ -16,7 +16,7 @@ from ._raster import Crs, Raster, RasterFile, crs_text
 
 @dataclass(frozen=True, eq=False)
 class Coordinates:
-    """A point (x, y), rows of points, or an extent (xmin, xmax, ymin, ymax), in a CRS of its own."""
+    """A point (x, y), rows of points, or an extent (xmin, xmax, ymin, ymax), with a CRS."""
 
     values: ArrayLike
     crs: str | int | Crs | None = None

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from . import _engine
 from ._engine import InputError
 
-
 _ENGINE_TYPES = [np.dtype(name) for name in ("f4", "f8", "i1", "u1", "i2", "u2", "i4", "u4")]
 
 
@@ -42,9 +41,10 @@ def crs_text(crs: object) -> str:
 class Raster:
     """A raster in memory.
 
-    `array` has rows and columns, or bands, rows and columns. Its NaN and masked cells are nodata, as are those equal to
-    `nodata`. `transform` is GDAL's six numbers (x of the corner, cell width, 0, y of the corner, 0,
-    cell height) or an `affine.Affine`; an image that has no place has None. `unit` is that of the values, such as "m" or "ft".
+    `array` has rows and columns, or bands, rows and columns. Its NaN and masked cells are nodata,
+    as are those equal to `nodata`. `transform` is GDAL's six numbers (x of the corner, cell width,
+    0, y of the corner, 0, cell height) or an `affine.Affine`. An image that has no place has None.
+    `unit` is that of the values, such as "m" or "ft".
 
     `bands` describes each band. In a time series, `times` has each band's start and end, with their
     time zone. An end may be None.
@@ -113,8 +113,8 @@ def _as_bands(array: NDArray[Any]) -> NDArray[Any]:
         )
     if array.ndim == 3 and array.shape[2] in (3, 4) and min(array.shape[:2]) > 16:
         raise InputError(
-            f"A Raster's array has its bands first, but {array.shape} looks like a picture with its "
-            "colours last. Give np.moveaxis(array, 2, 0)."
+            f"A Raster's array has its bands first, but {array.shape} looks like a picture with "
+            "its colours last. Give np.moveaxis(array, 2, 0)."
         )
     if np.ma.is_masked(array) or array.dtype not in _ENGINE_TYPES:
         array = array.astype(np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)

@@ -31,8 +31,9 @@ protected:
     static Grid<float> noise(Dice& dice) {
         Grid<float> cells(1 + dice.below(dice.below(3) == 0 ? 4 : 90),
                           1 + dice.below(dice.below(3) == 0 ? 4 : 40));
-        for (float& cell : cells.view().cells())
+        for (float& cell : cells.view().cells()) {
             cell = dice.below(40) == 0 ? nodata : static_cast<float>(dice.below(256));
+        }
         return cells;
     }
 
@@ -59,8 +60,9 @@ protected:
     }
 
     static Heights matrix_of(const Convolution& convolution) {
-        if (convolution.form != Convolution::Form::separable)
+        if (convolution.form != Convolution::Form::separable) {
             return widened(convolution.weights, convolution.cols);
+        }
         Heights product{convolution.cols, convolution.cols, {}};
         for (const double down : convolution.weights) {
             for (const double across : convolution.weights) product.values.push_back(down * across);

@@ -15,8 +15,9 @@ constexpr int threads = 128;
 class ParallelOnCuda : public testing::Test {
 protected:
     void SetUp() override {
-        if (const std::string reason = reason_to_skip_cuda(); !reason.empty())
+        if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) {
             GTEST_SKIP() << reason;
+        }
     }
 
     /// Runs `kernel` on a copy of `values`, and returns what it left there.
@@ -38,7 +39,8 @@ protected:
 };
 
 __global__ void reduce_warps(double* values) {
-    values[threadIdx.x] = parallel::warp_reduce(values[threadIdx.x], threadIdx.x % 32);
+    values[threadIdx.x] =
+        parallel::warp_reduce(values[threadIdx.x], static_cast<int>(threadIdx.x % 32));
 }
 
 TEST_F(ParallelOnCuda, EveryLaneGetsTheSumByHalving) {
@@ -86,7 +88,7 @@ TEST_F(ParallelOnCuda, CompactLeavesNoGap) {
 }
 
 __global__ void sort_block(int* values) {
-    int keys[2] = {values[2 * threadIdx.x], values[2 * threadIdx.x + 1]};
+    std::array keys{values[2 * threadIdx.x], values[2 * threadIdx.x + 1]};
     parallel::block_sort<threads>(keys);
     values[2 * threadIdx.x] = keys[0];
     values[2 * threadIdx.x + 1] = keys[1];
@@ -95,7 +97,7 @@ __global__ void sort_block(int* values) {
 TEST_F(ParallelOnCuda, SortIsTheStandardOne) {
     std::vector<int> values = scrambled(2 * threads);
     const std::vector<int> sorted = after(sort_block, 1, values);
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     EXPECT_EQ(sorted, values);
 }
 

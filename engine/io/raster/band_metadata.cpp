@@ -43,8 +43,9 @@ std::optional<double> instant_on_axis(std::string_view value, const std::string&
     // CF's usual calendar is the Julian one before 15 October 1582.
     constexpr double gregorian_from = -12'219'292'800;
     const bool is_usual = calendar.empty() || calendar == "standard" || calendar == "gregorian";
-    if (calendar != "proleptic_gregorian" && (!is_usual || *epoch < gregorian_from))
+    if (calendar != "proleptic_gregorian" && (!is_usual || *epoch < gregorian_from)) {
         return std::nullopt;
+    }
     return *epoch + *count * seconds_in.at(step);
 }
 
@@ -84,8 +85,9 @@ std::optional<BandTime> time_of(GDALRasterBand& band) {
 
 void describe(GDALRasterBand& band, const BandLabel& label) {
     band.SetDescription(label.description.c_str());
-    if (label.colour != Colour::none)
+    if (label.colour != Colour::none) {
         band.SetColorInterpretation(colours.at(static_cast<std::size_t>(label.colour)));
+    }
     if (!label.time || !label.is_real_time) return;
     band.SetMetadataItem("TIME_START", Zone{}.text_at(label.time->start).c_str());
     if (label.time->end) band.SetMetadataItem("TIME_END", Zone{}.text_at(*label.time->end).c_str());

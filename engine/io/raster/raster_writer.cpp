@@ -195,8 +195,9 @@ std::shared_ptr<GDALDataset> RasterWriter::begin_bands(const std::string& path,
     const bool is_rgb = bands >= 3 && labels[0].colour == Colour::red &&
                         labels[1].colour == Colour::green && labels[2].colour == Colour::blue;
     options.SetNameValue("PHOTOMETRIC", is_rgb ? "RGB" : "MINISBLACK");
-    if (labels.back().colour == Colour::alpha && bands == (is_rgb ? 4 : 2))
+    if (labels.back().colour == Colour::alpha && bands == (is_rgb ? 4 : 2)) {
         options.SetNameValue("ALPHA", "YES");
+    }
     // Without these, a cancel would wait while GDAL fills the bands that were not reached.
     options.SetNameValue("SPARSE_OK", "YES");
     options.SetNameValue("@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
@@ -230,8 +231,9 @@ void RasterWriter::finish_bands(std::shared_ptr<GDALDataset> bands, const std::s
         return copy(*draft, path, 0, progress, warn);
     }
     if (!write_series(*draft, {path, format_, parameter_, creation_options_}, progress) ||
-        gdal.failed())
+        gdal.failed()) {
         throw failure(gdal.error());
+    }
     check_written(*draft, path, destination_, format_, creation_options_, progress, warn);
 }
 

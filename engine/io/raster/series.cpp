@@ -109,8 +109,9 @@ std::shared_ptr<GDALMDArray> add_cube(GDALGroup& group, GDALDataset& source,
                             GDALExtendedDataType::Create(band.GetRasterDataType()), options.List());
     if (!cube) return nullptr;
     int has_nodata = 0;
-    if (const double value = band.GetNoDataValue(&has_nodata); has_nodata != 0)
+    if (const double value = band.GetNoDataValue(&has_nodata); has_nodata != 0) {
         cube->SetNoDataValue(value);
+    }
     if (*band.GetUnitType() != 0) cube->SetUnit(band.GetUnitType());
     if (crs != nullptr) cube->SetSpatialRef(crs);
     set_attributes(*cube, metadata_of(source));
@@ -176,8 +177,9 @@ bool write_series(GDALDataset& source, const SeriesFile& file, Progress& progres
 }
 
 bool has_only_a_band_axis(GDALDataset& dataset) {
-    if (std::string_view(dataset.GetDriverName()) != "netCDF" || dataset.GetLayerCount() != 1)
+    if (std::string_view(dataset.GetDriverName()) != "netCDF" || dataset.GetLayerCount() != 1) {
         return false;
+    }
     const OGRFeatureDefn& fields = *dataset.GetLayer(0)->GetLayerDefn();
     const auto is_field = [&](const char* name) { return fields.GetFieldIndex(name) >= 0; };
     return std::ranges::count_if(std::array{"band", "time", "time_end"}, is_field) ==

@@ -18,8 +18,9 @@ constexpr int longest_side = 201;
 Convolution gaussian(double sigma) {
     const auto radius = static_cast<int>(std::lround(4 * sigma));
     std::vector<double> weights(2 * radius + 1);
-    for (int offset = -radius; double& weight : weights)
+    for (int offset = -radius; double& weight : weights) {
         weight = std::exp(-0.5 * std::pow(offset++ / sigma, 2));
+    }
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     return {values_of(weights, [&](double weight) { return static_cast<float>(weight / total); }),
             2 * radius + 1, Convolution::Form::separable};
@@ -57,8 +58,9 @@ Convolution typed_matrix(const std::string& text) {
             "most {}. Separate rows by semicolons.",
             rows.size(), matrix.cols, longest_side);
     }
-    if (std::ranges::count(matrix.weights, 0.0F) == std::ssize(matrix.weights))
+    if (std::ranges::count(matrix.weights, 0.0F) == std::ssize(matrix.weights)) {
         throw InputError("`kernel` has only zeros.");
+    }
     return matrix;
 }
 

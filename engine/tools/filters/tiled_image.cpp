@@ -28,8 +28,9 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
             alpha_band_ = number;
             continue;
         }
-        if (label.description.empty() && label.time)
+        if (label.description.empty() && label.time) {
             label.description = Zone{}.text_at(label.time->start);
+        }
         if (label.description.empty()) label.description = fmt::format("Band {}, filtered", number);
         if (band) label.colour = io::Colour::none;
         unit_ = bands_.empty() || unit_ == reader_.unit() ? reader_.unit() : "";
@@ -58,8 +59,9 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
         using Limits = std::numeric_limits<T>;
         const double tag = own.nodata.value_or(0.5);
         if (own.type == type && tag == std::round(tag) && tag >= Limits::lowest() &&
-            tag <= Limits::max())
+            tag <= Limits::max()) {
             return tag;
+        }
         return Limits::is_signed ? Limits::lowest() : Limits::max();
     });
     return format;

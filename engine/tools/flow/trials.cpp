@@ -74,8 +74,9 @@ void Trials::compute(BatchExecutor& executor, const FlowSetup& setup, const Take
         const std::span<const double> peaks =
             partial.list<double>("peaks", std::min(cols.size(), rows.size()));
         std::vector<WetCell> wet(peaks.size());
-        for (std::size_t index = 0; index < wet.size(); ++index)
+        for (std::size_t index = 0; index < wet.size(); ++index) {
             wet[index] = {{cols[index], rows[index]}, peaks[index]};
+        }
         take(wet, endings_.back().at_rest == 1);
     });
 }

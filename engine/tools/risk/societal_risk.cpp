@@ -180,8 +180,9 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
         },
         [&](const PartialResult& partial) {
             calculation.merge(partial);
-            for (int part = 0; kernels::SocietalRisk& sum : curves.results)
+            for (int part = 0; kernels::SocietalRisk& sum : curves.results) {
                 add_to(sum, partial, part++);
+            }
         });
 
     return run.finish([&](Progress& progress) {

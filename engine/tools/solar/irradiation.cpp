@@ -188,8 +188,9 @@ Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
 
     return run.finish([&](Progress& /*progress*/) -> Results {
         double mean = 0;
-        for (const io::Statistics& band_period : maps.statistics(schedule))
+        for (const io::Statistics& band_period : maps.statistics(schedule)) {
             mean += band_period.mean();
+        }
         return {{},
                 {{"mean_kwh_m2", mean}, {"days", (period.end - period.start) / seconds_per_day}}};
     });

@@ -66,8 +66,9 @@ void LightMaps::prepare(const Schedule& schedule, std::string to_shrink) {
          .needs_heights = true});
     terrain_.read();
     run_->read([&](Progress& progress) { auxiliary_.read(progress); });
-    if (options_->sky_view)
+    if (options_->sky_view) {
         run_->check_inputs(std::bind_front(&LightMaps::check_given_sky_view, this));
+    }
 }
 
 /// Checks the user's sky view raster, on the middle tile only.

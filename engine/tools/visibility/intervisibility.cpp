@@ -135,8 +135,9 @@ Summary intervisibility(IntervisibilityOptions options, const Feedback& feedback
         [&](Progress& progress) { links = links_between(observers, targets, terrain, progress); });
     find_clearances(links, observers, targets, terrain, executor);
     return run.finish([&](Progress& progress) -> Results {
-        if (links.empty())
+        if (links.empty()) {
             run.warn()("No pair lies within the limits of distance, azimuth and pitch.");
+        }
         Results results{
             .figures = {{"pairs", links.size()},
                         {"seen_pairs", std::ranges::count_if(links, &kernels::Clearance::is_seen,

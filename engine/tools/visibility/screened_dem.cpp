@@ -108,9 +108,10 @@ void ScreenedDem::read(const TileExecutor* executor) {
             whole_ = read(window_, progress);
         });
     }
-    if (screening_)
+    if (screening_) {
         run_->check_inputs(
             std::bind_front(&ScreenedDem::check_screening, this, std::ref(*screening_)));
+    }
 }
 
 void ScreenedDem::check_screening(io::HeightReader& screening, Progress& progress) {
@@ -119,8 +120,9 @@ void ScreenedDem::check_screening(io::HeightReader& screening, Progress& progres
     } else {
         progress.expect(window_.size());
         const Tiling tiles{window_, executor_->tiles_in_ram().cols, executor_->tiles_in_ram().rows};
-        for (int index = 0; index < tiles.size(); ++index)
+        for (int index = 0; index < tiles.size(); ++index) {
             check_.include(read(tiles[index], progress)->check);
+        }
     }
     if (check_.known > 0) {
         io::warn_if_lowered(screening, grid().part(window_), run_->warn());
