@@ -88,6 +88,20 @@ TEST_P(AgainstReference, AnEyeInOrbitOverAStrip) {
     EXPECT_GT(maps.count(kernels::verdict::hidden), 0);
 }
 
+TEST_P(AgainstReference, ScreeningThatIsLowerThanTheSlopesRise) {
+    Dice dice(5);
+    const Grid<float> ground =
+        terrain_from(90, 70, [](int col, int row) { return 9 * col - 6 * row; });
+    const Grid<float> hedges = terrain_from(90, 70, [&](int col, int row) {
+        return ground[{col, row}] + (dice.below(4) == 0 ? dice.between(1, 5) : 0);
+    });
+    ViewshedJob job = plain_job(ground, {31, 40});
+    job.eye_height = 40;
+    job.offset = {0.3, -0.2};
+    job.screening = hedges.view();
+    expect_agreement(job);
+}
+
 TEST_P(AgainstReference, EverySettingAtRandom) {
     for (std::uint32_t seed = 0; seed < 40; ++seed) {
         SCOPED_TRACE(seed);
