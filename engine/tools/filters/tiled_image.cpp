@@ -31,7 +31,7 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
         if (label.description.empty() && label.time) {
             label.description = Zone{}.text_at(label.time->start);
         }
-        if (label.description.empty()) label.description = fmt::format("Band {}, filtered", number);
+        if (label.description.empty()) label.description = "Filtered";
         if (band) label.colour = io::Colour::none;
         unit_ = bands_.empty() || unit_ == reader_.unit() ? reader_.unit() : "";
         may_have_nodata_ = may_have_nodata_ || reader_.may_have_nodata();
