@@ -29,11 +29,11 @@ from sample_site import (
 @pytest.mark.parametrize("tool", TOOLS)
 def test_an_output_that_a_job_leaves_out_is_written_with_another_choice(tool, site, out):
     job = whole_job_for(tool, site, out) | {"overwrite": True}
-    for output, key in left_out_of(tool).items():
+    for output, settings in left_out_of(tool).items():
         others = dict.fromkeys(left_out_of(tool).keys() - {output})
-        for choice in TOOLS[tool].parameters[key].choices:
+        for setting in settings:
             with contextlib.suppress(terracast.InputError):
-                terracast.run(tool, job | others | {key: choice}, warn=print)
+                terracast.run(tool, job | others | setting, warn=print)
         assert job[output].exists()
         for cells in results_in(tool, job, among=[output]).values():
             assert np.ndim(cells) < 2 or np.isfinite(cells).any()

@@ -256,7 +256,10 @@ def _scratch_site():
 
 @functools.cache
 def left_out_of(tool):
-    """The optional outputs that the tool refuses for want of a choice, with that choice's key."""
+    """The optional outputs that the tool refuses for want of a setting, with the settings to try.
+
+    Those are a choice's values, or for free text the word that follows its key in the refusal.
+    """
     parameters, site = TOOLS[tool].parameters, Path(_scratch_site().name)
     job, left_out = whole_job_for(tool, site, site / f"out_{tool}"), {}
     while True:
@@ -265,11 +268,14 @@ def left_out_of(tool):
         except terracast.InputError as refusal:
             named = [each for key, each in parameters.items() if f"`{key}`" in str(refusal)]
             outputs = {each.key for each in named if each.is_output and not each.required}
-            choices = [
-                each.key for each in named if each.choices and each.kind in ("choice", "text")
+            settings = [
+                {each.key: value}
+                for each in named
+                if each.kind in ("choice", "text")
+                for value in each.choices or re.findall(rf"`{each.key}` (\w+)", str(refusal))
             ]
-            if choices and outputs & job.keys():
-                left_out |= dict.fromkeys(outputs, choices[0])
+            if settings and outputs & job.keys():
+                left_out |= dict.fromkeys(outputs, settings)
                 job = {key: value for key, value in job.items() if key not in outputs}
                 continue
         except terracast.Cancelled:
