@@ -138,7 +138,7 @@ def test_doubtful_ground_is_warned_of(tmp_path):
 
 
 def test_a_format_without_doubles_is_refused_before_the_work(out):
-    with pytest.raises(terracast.InputError, match=r"cannot hold 64-bit floats.*Use \.tif"):
+    with pytest.raises(terracast.InputError, match=r"cannot hold 1 band of float64.*Use \.tif"):
         slide(output=out / "h.gpkg")
 
 

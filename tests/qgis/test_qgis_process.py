@@ -78,6 +78,6 @@ def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
         for layer in project.mapLayers().values():
             assert layer.isValid(), layer.name()
             style = Path(layer.source()).with_suffix(".qml")
-            if layer.source().endswith((".tif", ".gpkg")) and layer.name() != "Terrain":
+            if layer.source().endswith((".tif", ".gpkg")) and style.stem != "dem":
                 assert f'type="{layer.renderer().type()}"' in style.read_text(), layer.name()
     assert 0.05 < (read(out / "viewshed.tif") == 1).mean() < 0.95
