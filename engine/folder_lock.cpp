@@ -19,4 +19,13 @@ FolderLock::FolderLock(const std::filesystem::path& folder) {
     }
 }
 
+FolderLock FolderLock::await_turn(const std::filesystem::path& folder) {
+    FolderLock lock;
+    if (std::FILE* const opened = std::fopen((folder / ".").c_str(), "re")) {
+        lock.file_.reset(opened, std::fclose);
+        lock.state_ = flock(fileno(opened), LOCK_EX) == 0 ? State::held : State::unsupported;
+    }
+    return lock;
+}
+
 }  // namespace terracast

@@ -24,6 +24,10 @@ public:
     FolderLock() = default;
     explicit FolderLock(const std::filesystem::path& folder);
 
+    /// Waits for the lock on the folder itself, which leaves no file behind. It holds among the
+    /// processes of one machine.
+    static FolderLock await_turn(const std::filesystem::path& folder);
+
     State state() const { return state_; }
 
     /// Whether this run may use the folder.

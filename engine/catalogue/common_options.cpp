@@ -21,15 +21,9 @@ std::vector<Parameter> dem_details(DemOptions& options) {
         {"z_unit", "Unit of the DEM's heights",
          "Needed when x and y are in feet and the DEM does not declare it. It overrides what the "
          "DEM declares.",
-         bind_height_unit(options.input.z_unit), advanced},
-        {"crs", "Assign a CRS",
-         "The DEM's CRS, where it has none or a wrong one: a code such as EPSG:32611, WKT, a PROJ "
-         "string, or 'local' for plain metres. Nothing is warped.",
-         bind::crs(options.input.crs), advanced},
-        {"nodata", "Further nodata values",
-         "Stored values that mark voids in the DEM but are not declared, such as -9999. Separate "
-         "several by commas; low:high is a range.",
-         bind::value_ranges(options.input.nodata), advanced},
+         bind_height_unit(options.input.z_unit), advanced, Purpose::height_unit},
+        crs_parameter(options.input, "DEM"),
+        nodata_parameter(options.input, "DEM"),
     };
 }
 
@@ -79,6 +73,25 @@ std::vector<Parameter> run_parameters(RunOptions& options) {
 }
 
 }  // namespace
+
+Parameter crs_parameter(RasterInput& input, std::string_view noun) {
+    return {"crs", "Assign a CRS",
+            fmt::format("The {}'s CRS, where it has none or a wrong one: a code such as "
+                        "EPSG:32611, WKT, a PROJ "
+                        "string, or 'local' for plain metres. Nothing is warped.",
+                        noun),
+            bind::crs(input.crs), advanced};
+}
+
+Parameter nodata_parameter(RasterInput& input, std::string_view noun) {
+    return {
+        "nodata", "Further nodata values",
+        fmt::format(
+            "Stored values that mark voids in the {} but are not declared, such as -9999. Separate "
+            "several by commas; low:high is a range.",
+            noun),
+        bind::value_ranges(input.nodata), advanced};
+}
 
 Parameter resume_parameter(RunOptions& options) {
     return {"resume",

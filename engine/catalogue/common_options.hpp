@@ -36,6 +36,10 @@ std::vector<Parameter> with_dem_parameters(DemOptions& options, std::vector<Para
 /// Like with_dem_parameters(), for a tool whose own parameters come in several lists.
 Parameters joined(DemOptions& options, std::initializer_list<Parameters> parts);
 
+/// The parameters that correct what a raster declares. Their help calls it `noun`.
+Parameter crs_parameter(RasterInput& input, std::string_view noun);
+Parameter nodata_parameter(RasterInput& input, std::string_view noun);
+
 Parameter resume_parameter(RunOptions& options);
 
 Binding bind_height_unit(std::optional<HeightUnit>& member);

@@ -41,7 +41,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Purpose, {{Purpose::none, ""},
                                        {Purpose::creation_options, "creation_options"},
                                        {Purpose::utc_offset, "utc_offset"},
                                        {Purpose::period_start, "period_start"},
-                                       {Purpose::period_end, "period_end"}})
+                                       {Purpose::period_end, "period_end"},
+                                       {Purpose::height_unit, "height_unit"},
+                                       {Purpose::eye_height, "eye_height"},
+                                       {Purpose::target_height, "target_height"},
+                                       {Purpose::range, "range"},
+                                       {Purpose::crop, "crop"}})
 
 namespace {
 

@@ -83,7 +83,12 @@ enum class Purpose : std::uint8_t {
     creation_options,
     utc_offset,
     period_start,
-    period_end
+    period_end,
+    height_unit,
+    eye_height,
+    target_height,
+    range,
+    crop
 };
 
 struct Parameter {

@@ -9,7 +9,7 @@
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
 #include "engine/io/files/overwrite.hpp"
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 #include "engine/io/report/page.hpp"
 #include "engine/io/report/plot.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/execution/plan.hpp"
 
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 
 namespace terracast {
 

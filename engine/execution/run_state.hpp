@@ -8,8 +8,8 @@
 #include <optional>
 #include <thread>
 
+#include "engine/execution/checkpoint/run_checkpoint.hpp"
 #include "engine/execution/outputs.hpp"
-#include "engine/execution/run_checkpoint.hpp"
 #include "engine/execution/scheduler.hpp"
 
 namespace terracast {

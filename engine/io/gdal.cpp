@@ -58,23 +58,27 @@ GDALDriver& driver_named(const char* name) {
     return *driver;
 }
 
-bool names_netcdf(const std::string& path) {
-    const std::string extension = lower_case(CPLGetExtensionSafe(path.c_str()));
-    return extension == "nc" || extension == "nc4" || upper_case(path).starts_with("NETCDF:");
-}
-
 void check_netcdf_path(const std::string& path) {
     const std::size_t found = path.find_first_of("$`;&|<>\n");
     GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName("netCDF");
     if (found == std::string::npos || driver == nullptr || path.find("://") != std::string::npos) {
         return;
     }
+    // GDAL knows a NetCDF file by its first bytes, whatever its name. Outputs go by the extension.
+    GDALOpenInfo file(path.c_str(), GDAL_OF_RASTER);
+    const std::string extension = lower_case(CPLGetExtensionSafe(path.c_str()));
+    if (extension != "nc" && extension != "nc4" && driver->pfnIdentify(&file) == FALSE) return;
     const char* const version = driver->GetMetadataItem("NETCDF_VERSION");
     if (version != nullptr && !std::string_view(version).starts_with("4.9.3")) return;
     throw InputError(
         "{} has a '{}' in its path, which this version of the NetCDF library would pass to a "
         "shell. Rename it.",
         quoted_source(path), path[found]);
+}
+
+GDALDatasetUniquePtr open_dataset(const std::string& name, unsigned flags, CSLConstList options) {
+    check_netcdf_path(name);
+    return GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), flags, nullptr, options));
 }
 
 std::string zarr_store_of(GDALDataset& dataset) {

@@ -57,11 +57,13 @@ struct ProgressRelay {
 
 GDALDriver& driver_named(const char* name);
 
-bool names_netcdf(const std::string& path);
-
 /// Refuses the path of a NetCDF file if part of it could be run as a command: libnetcdf 4.9.3
 /// passes it to a shell unquoted (netcdf-c issue 3195).
 void check_netcdf_path(const std::string& path);
+
+/// Opens a dataset with GDAL's `flags`, after check_netcdf_path(). Returns null if GDAL cannot.
+GDALDatasetUniquePtr open_dataset(const std::string& name, unsigned flags,
+                                  CSLConstList options = nullptr);
 
 /// Returns the folder of a dataset of the Zarr driver, whose name may be ZARR:"folder":array.
 std::string zarr_store_of(GDALDataset& dataset);

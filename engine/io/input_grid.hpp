@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/geodesy/seam.hpp"
-#include "engine/io/raster/height_reader.hpp"
-#include "engine/io/raster/mask.hpp"
-#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/raster/align/mask.hpp"
+#include "engine/io/raster/read/height_reader.hpp"
+#include "engine/io/raster/read/value_reader.hpp"
 #include "engine/io/vector/features.hpp"
 
 namespace terracast::io {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 
 namespace terracast::io {
 

@@ -80,4 +80,15 @@ std::vector<std::size_t> sorted_indices(std::size_t count, const Key& key) {
     return order;
 }
 
+/// Returns a copy of `values`, sorted by `key`. Those with equal keys keep their order.
+template <class T, class Key>
+std::vector<T> sorted(std::span<const T> values, const Key& key) {
+    const auto key_at = [&](std::size_t index) { return std::invoke(key, values[index]); };
+    std::vector<T> copy;
+    copy.reserve(values.size());
+    for (const std::size_t index : sorted_indices(values.size(), key_at))
+        copy.push_back(values[index]);
+    return copy;
+}
+
 }  // namespace terracast::parallel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::kernels {
 
@@ -18,12 +19,6 @@ Tiling blocks_of(Window cells, int planes, std::size_t bytes) {
     const std::size_t fit = bytes / (sizeof(double) * planes);
     const int cols = in_grains(fit / grain, cells.cols);
     return {cells, cols, in_grains(fit / cols, cells.rows)};
-}
-
-std::vector<Crashes> sorted_by_density(std::span<const Crashes> crashes) {
-    std::vector<Crashes> sorted(crashes.begin(), crashes.end());
-    std::ranges::stable_sort(sorted, {}, &Crashes::density);
-    return sorted;
 }
 
 std::vector<std::span<const Crashes>> runs_of(std::span<const Crashes> sorted) {
@@ -62,7 +57,7 @@ CrashPlanes::CrashPlanes(const RiskJob& job, Window hit, std::span<const Crashes
       device_(device),
       weigh_(std::move(weigh)),
       count_(count),
-      crashes_(sorted_by_density(crashes)),
+      crashes_(parallel::sorted(crashes, &Crashes::density)),
       by_density_(runs_of(crashes_)),
       blocks_(blocks_of(hit, count + spare, job.working_bytes_on(device))),
       planes_(allocate_on(device, sizeof(double) * blocks_[0].size() * (count + spare))),

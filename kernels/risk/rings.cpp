@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <set>
+#include "kernels/core/parallel.hpp"
 
 namespace terracast::kernels {
 
@@ -49,7 +50,7 @@ Rings::Rings(double largest_area, double cell_size) : cell_size_(cell_size) {
             }
         }
     }
-    std::ranges::stable_sort(rings_, {}, gap_to);
+    rings_ = parallel::sorted<Cell>(rings_, gap_to);
 
     std::set<std::tuple<int, int, int>> in_order;
     for (int ring = 0; ring < size(); ++ring) {

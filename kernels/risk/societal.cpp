@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "kernels/core/parallel.hpp"
 #include "kernels/risk/binomial.hpp"
 #include "kernels/risk/crash_planes.hpp"
 
@@ -90,7 +91,7 @@ public:
           society_(society),
           device_(device),
           ring_count_(rings.size()),
-          by_ring_(sorted_by_ring(rings.taps())),
+          by_ring_(parallel::sorted<Tap>(rings.taps(), &Tap::ring)),
           tails_(tails_of(society.deaths, exposures.lethalities, progress)),
           taps_(device, by_ring_),
           exposures_(device, exposures.list),
@@ -143,12 +144,6 @@ public:
     const SocietalRisk& result() const { return result_; }
 
 private:
-    static std::vector<Tap> sorted_by_ring(std::span<const Tap> taps) {
-        std::vector<Tap> sorted(taps.begin(), taps.end());
-        std::ranges::stable_sort(sorted, {}, &Tap::ring);
-        return sorted;
-    }
-
     int census_planes() const { return ring_count_ * static_cast<int>(populations_.size()); }
 
     void add_to_totals(const FatalityTask& done, Progress& progress) {

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-#include "engine/io/raster/raster_writer.hpp"
+#include "engine/io/raster/write/raster_writer.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/flow_runs.hpp"

@@ -18,8 +18,8 @@
 #include <vector>
 
 #include "engine/geodesy/ground_frame.hpp"
-#include "engine/io/raster/align.hpp"
-#include "engine/io/raster/raster_writer.hpp"
+#include "engine/io/raster/align/align.hpp"
+#include "engine/io/raster/write/raster_writer.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/on_earth.hpp"
 #include "tests/support/real_dem.hpp"

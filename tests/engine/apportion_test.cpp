@@ -1,4 +1,4 @@
-#include "engine/io/raster/apportion.hpp"
+#include "engine/io/raster/align/apportion.hpp"
 
 #include <gmock/gmock.h>
 

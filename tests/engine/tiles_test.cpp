@@ -1,4 +1,4 @@
-#include "engine/execution/tiles.hpp"
+#include "engine/execution/executors/tiles.hpp"
 
 #include "engine/tools/solar/irradiation.hpp"
 #include "engine/tools/visibility/cumulative_viewshed.hpp"

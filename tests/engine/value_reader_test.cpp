@@ -1,4 +1,4 @@
-#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/raster/read/value_reader.hpp"
 
 #include <gtest/gtest.h>
 

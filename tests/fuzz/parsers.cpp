@@ -7,7 +7,7 @@
 #include "engine/execution/device_choice.hpp"
 #include "engine/geodesy/height_unit.hpp"
 #include "engine/io/files/paths.hpp"
-#include "engine/io/raster/text_grid.hpp"
+#include "engine/io/raster/read/text_grid.hpp"
 #include "engine/secrets.hpp"
 #include "engine/tools/risk/scenario.hpp"
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"

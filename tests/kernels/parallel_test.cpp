@@ -59,6 +59,7 @@ TEST_P(Parallel, SortIsStable) {
     std::iota(expected.begin(), expected.end(), 0);
     std::ranges::stable_sort(expected, {}, key);
     EXPECT_EQ(parallel::sorted_indices(values.size(), key), expected);
+    EXPECT_EQ(parallel::sorted<std::size_t>(expected, key), expected);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 """The convolve tool, against SciPy, on a real photograph and on real terrain."""
 
+import contextlib
+
 import numpy as np
 import pytest
 from osgeo import gdal
@@ -174,3 +176,34 @@ def test_rows_of_two_are_ranges_of_nodata():
 def test_colours_last_are_refused():
     with pytest.raises(InputError, match="moveaxis"):
         convolved(np.zeros((40, 30, 3)))
+
+
+@pytest.mark.parametrize("margin", [0, 4])
+def test_white_stays_white_in_a_mosaic_with_or_without_gaps(tmp_path, margin):
+    tile = str(tmp_path / "white.tif")
+    with gdal.GetDriverByName("GTiff").Create(tile, 8, 8, 3) as white:
+        white.SetGeoTransform((0, 1, 0, 8, 0, -1))
+        white.WriteArray(np.full((3, 8, 8), 255, np.uint8))
+    gdal.BuildVRT(str(tmp_path / "all.vrt"), [tile], outputBounds=(0, 0, 8 + margin, 8)).Close()
+    terracast.convolve(tmp_path / "all.vrt", data_type="uint8", output=tmp_path / "blurred.tif")
+    blurred = read(tmp_path / "blurred.tif")
+    assert len(blurred) == (4 if margin else 3)
+    assert (blurred[:, :, :8] == 255).all()
+    assert not blurred[3:, :, 8:].any()
+
+
+@pytest.mark.parametrize("extension", ["nc", "grd", "tif"])
+@pytest.mark.parametrize("in_mosaic", [False, True])
+def test_no_part_of_a_netcdf_files_name_is_run(tmp_path, monkeypatch, extension, in_mosaic):
+    monkeypatch.chdir(tmp_path)
+    cells = gdal.GetDriverByName("MEM").Create("", 8, 8)
+    cells.SetGeoTransform((0, 1, 0, 8, 0, -1))
+    gdal.Translate("plain.nc", cells, creationOptions=["FORMAT=NC4"]).Close()
+    gdal.BuildVRT("all.vrt", ["plain.nc"]).Close()
+    name = f"a;touch ran;.{extension}"
+    (tmp_path / "plain.nc").rename(name)
+    mosaic = tmp_path / "all.vrt"
+    mosaic.write_text(mosaic.read_text().replace("plain.nc", name))
+    with contextlib.suppress(InputError):  # A mended libnetcdf may read it.
+        terracast.convolve(mosaic if in_mosaic else name)
+    assert not (tmp_path / "ran").exists()

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 
-#include "engine/io/raster/value_reader.hpp"
+#include "engine/io/raster/read/value_reader.hpp"
 
 namespace terracast::test {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/io/files/paths.hpp"
-#include "engine/io/raster/raster_writer.hpp"
+#include "engine/io/raster/write/raster_writer.hpp"
 #include "tests/support/risk_runs.hpp"
 #include "tests/support/terrains.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/support/real_dem.hpp"
 
-#include "engine/io/raster/height_reader.hpp"
+#include "engine/io/raster/read/height_reader.hpp"
 #include "tests/support/terrains.hpp"
 
 namespace terracast::test {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/geodesy/spa.hpp"
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
 
 namespace terracast::test {

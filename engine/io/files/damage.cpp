@@ -8,7 +8,7 @@
 
 #include "engine/awaited.hpp"
 #include "engine/io/files/paths.hpp"
-#include "engine/io/raster/text_grid.hpp"
+#include "engine/io/raster/read/text_grid.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {

@@ -51,8 +51,7 @@ std::vector<std::string> tables_in(GDALDataset& package) {
 
 bool is_only_added(const OutputFile& output) {
     if (exists(resolve_symlinks(output.path) + "-journal")) return false;
-    const GDALDatasetUniquePtr package(
-        GDALDataset::Open(output.path.c_str(), GDAL_OF_VECTOR | GDAL_OF_RASTER));
+    const GDALDatasetUniquePtr package = open_dataset(output.path, GDAL_OF_VECTOR | GDAL_OF_RASTER);
     const std::vector<std::string> tables =
         package ? tables_in(*package) : std::vector<std::string>{};
     return !tables.empty() && std::ranges::count(tables, lower_case(output.named_layer)) == 0;
@@ -144,7 +143,7 @@ void check_only_raster(const OutputFile& output) {
 void copy_into_geopackage(const StagedFile& staged, const OutputFile& output) {
     const GDALDatasetUniquePtr package = open_unlocked(output);
     const GdalScope gdal;
-    const GDALDatasetUniquePtr source(GDALDataset::Open(staged.path().c_str(), GDAL_OF_VECTOR));
+    const GDALDatasetUniquePtr source = open_dataset(staged.path(), GDAL_OF_VECTOR);
     bool done = source && package->StartTransaction() == OGRERR_NONE;
     for (int index = package->GetLayerCount() - 1; done && index >= 0; --index) {
         if (is_replaced(*package->GetLayer(index), output)) {

@@ -7,7 +7,7 @@
 #include "engine/io/files/geopackage.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/gdal.hpp"
-#include "engine/io/raster/series.hpp"
+#include "engine/io/raster/write/series.hpp"
 #include "engine/secrets.hpp"
 #include "engine/text.hpp"
 
@@ -57,8 +57,7 @@ void check_container(const OutputFile& output) {
     const bool is_container =
         has_extension_among(output.path, "gpkg, sqlite, mbtiles, nc, nc4, h5, hdf, kea, pix");
     const GdalScope gdal;
-    const GDALDatasetUniquePtr old(
-        GDALDataset::Open(output.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+    const GDALDatasetUniquePtr old = open_dataset(output.path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     if (!old && is_container) {
         throw output.refusal(
             "cannot be opened, so nothing shows what would be lost. Choose another name, or delete "
@@ -117,7 +116,7 @@ void check_writable(const OutputFile& output, const WriteRules& rules) {
     if (!output.named_layer.empty() && (!output.is_layer || extension_of(path) != "gpkg")) {
         throw output.refusal("names a layer, which only tables and vector layers in a .gpkg can");
     }
-    if (names_netcdf(path)) check_netcdf_path(resolve_symlinks(path));
+    check_netcdf_path(resolve_symlinks(path));
     if (is_in_archive(path)) {
         throw output.refusal("is in an archive. Write it to a folder, then pack it");
     }

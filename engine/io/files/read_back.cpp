@@ -130,7 +130,7 @@ bool is_plain_geotiff(std::string_view format, const std::vector<std::string>& c
 
 void check_every_block(const std::string& path, const std::string& destination) {
     const GdalScope gdal;
-    const GDALDatasetUniquePtr geotiff(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+    const GDALDatasetUniquePtr geotiff = open_dataset(path, GDAL_OF_RASTER);
     VSIStatBufL file;
     bool whole = geotiff && VSIStatL(path.c_str(), &file) == 0;
     GIntBig total = 0;
@@ -151,7 +151,7 @@ void check_written(GDALDataset& source, const std::string& path, const std::stri
     if (format == "XYZ" && !ends_with_a_whole_line(path)) throw cut_short(destination);
     // GDAL would move longitudes beyond 180 degrees by a whole turn.
     const CPLConfigOptionSetter as_stored("GDAL_NETCDF_CENTERLONG_180", "NO", false);
-    const GDALDatasetUniquePtr written(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+    const GDALDatasetUniquePtr written = open_dataset(path, GDAL_OF_RASTER);
 
     // Formats differ in what they can hold, and some silently drop the rest.
     if (!written || !has_same_cells(source, *written, progress) ||

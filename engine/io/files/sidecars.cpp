@@ -15,8 +15,7 @@ constexpr std::string_view owner_mark = "<!-- For the dataset that ends in .";
 
 std::vector<std::string> listed_files(const std::string& path) {
     const GdalScope gdal;
-    const GDALDatasetUniquePtr dataset(
-        GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+    const GDALDatasetUniquePtr dataset = open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     // A VRT's file list holds its sources, which are not its sidecar files.
     if (!dataset || std::string_view(dataset->GetDriverName()).ends_with("VRT")) return {};
     return CPLStringList(dataset->GetFileList());

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/io/files/paths.hpp"
-#include "engine/io/raster/mosaic_sources.hpp"
+#include "engine/io/raster/read/mosaic_sources.hpp"
 
 namespace terracast::io {
 
@@ -47,10 +47,9 @@ private:
         // A TIFF has no sources, and a mosaic may have thousands of them.
         const bool is_tiff = extension_of(name) == "tif" || extension_of(name) == "tiff";
         if (!is_local(name)) return;
-        if (names_netcdf(name)) check_netcdf_path(name);
+        check_netcdf_path(name);
         if (is_tiff && exists(name)) return add_file(name + std::string(pam_suffix));
-        const GDALDatasetUniquePtr source(
-            GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR));
+        const GDALDatasetUniquePtr source = open_dataset(name, GDAL_OF_RASTER | GDAL_OF_VECTOR);
         if (source) add_dataset(*source);
     }
 
@@ -60,7 +59,7 @@ private:
 
 /// Returns, as text, every property of a raster that an .aux.xml file can override.
 std::string description_of(const std::string& name) {
-    const GDALDatasetUniquePtr dataset(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER));
+    const GDALDatasetUniquePtr dataset = open_dataset(name, GDAL_OF_RASTER);
     if (!dataset) return {};
     std::string text =
         fmt::format("{} {}", transform_of(*dataset).value_or(GeoTransform{}).to_gdal(),

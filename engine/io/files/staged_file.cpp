@@ -138,6 +138,10 @@ void StagedFile::take_permissions_of(const std::string& older) const {
 
 bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace) const {
     const GdalScope gdal;
+    // Runs that write to one folder take turns, so none finds a name free that another is taking.
+    const FolderLock turn = is_on_disk(target_)
+                                ? FolderLock::await_turn(native_path(folder_of(target_)))
+                                : FolderLock();
     if (!may_replace && exists(target_)) return false;
     const std::string folder = folder_of(target_);
     const std::vector<std::string> names = companions();
@@ -157,7 +161,7 @@ bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace)
     for (const std::string& name : names) move(joined(folder_, name), joined(folder, name));
 
     if (!may_replace && is_on_disk(target_)) {
-        // Unlike a rename, a link fails if another run has just taken the name.
+        // Unlike a rename, a link fails if a run on another machine has just taken the name.
         std::error_code error;
         fs::create_hard_link(native_path(path()), native_path(target_), error);
         if (error == std::errc::file_exists) return false;

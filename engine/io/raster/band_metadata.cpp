@@ -51,8 +51,8 @@ std::optional<double> instant_on_axis(std::string_view value, const std::string&
 
 /// GDAL's view of a Zarr array as bands leaves out the calendar of its time axis.
 std::string zarr_calendar_of(GDALDataset& dataset, const std::string& axis) {
-    const GDALDatasetUniquePtr store(
-        GDALDataset::Open(zarr_store_of(dataset).c_str(), GDAL_OF_MULTIDIM_RASTER));
+    const GDALDatasetUniquePtr store =
+        open_dataset(zarr_store_of(dataset), GDAL_OF_MULTIDIM_RASTER);
     const auto array = store ? store->GetRootGroup()->ResolveMDArray(axis, "/") : nullptr;
     if (!array) return "unknown";
     const auto calendar = array->GetAttribute("calendar");

@@ -35,13 +35,12 @@ std::string copy_without_styles(const std::string& workbook, Layer& layer) {
     return copy;
 }
 
-void open_dataset(const std::string& file, const std::string& option, Layer& layer) {
+void open_into(const std::string& file, const std::string& option, Layer& layer) {
     const GdalScope gdal;
     // Drivers ignore the options that they do not have.
     CPLStringList options(std::vector<std::string>{"HEADERS=DISABLE"});
     if (!option.empty()) options.AddString(option.c_str());
-    layer.dataset.reset(GDALDataset::Open(file.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR,
-                                          nullptr, options.List()));
+    layer.dataset = open_dataset(file, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, options.List());
     if (layer.dataset) return;
     throw InputError(
         "{} {}: {}", layer.name,
@@ -84,10 +83,10 @@ Layer open_layer(const std::string& source, const std::string& name, const Layer
         file = "/vsizip/" + file;
     }
     Layer layer{.name = name};
-    open_dataset(file, "", layer);
+    open_into(file, "", layer);
     const std::string format = layer.dataset->GetDriverName();
     if (format == "XLSX" && request.serial_dates) {
-        open_dataset(copy_without_styles(file, layer), "", layer);
+        open_into(copy_without_styles(file, layer), "", layer);
     }
     if (extension_of(file) == "shp" &&
         std::ranges::none_of(CPLStringList(layer.dataset->GetFileList()),
@@ -106,7 +105,7 @@ Layer open_layer(const std::string& source, const std::string& name, const Layer
         if (encoding.empty()) encoding = request.encoding;
         if (encoding.empty()) encoding = declared("ENCODING_FROM_LDID");
         const std::string chosen = layer.features->GetName();
-        open_dataset(file, "ENCODING=" + encoding, layer);
+        open_into(file, "ENCODING=" + encoding, layer);
         layer.features = layer.dataset->GetLayerByName(chosen.c_str());
     }
     return layer;

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/execution/tile_executor.hpp"
+#include "engine/execution/executors/tile_executor.hpp"
 #include "engine/tools/filters/kernel_matrix.hpp"
 #include "engine/tools/filters/tiled_image.hpp"
 #include "kernels/core/cutting.hpp"
@@ -126,13 +126,8 @@ Declaration declare(ConvolveOptions& options) {
          bind::extent(options.extent), advanced},
         {"band", "Band", "The one band to filter. By default, all.",
          bind::band(options.band, "input"), advanced},
-        {"crs", "Assign a CRS",
-         "The raster's CRS, where it has none or a wrong one. Nothing is warped.",
-         bind::crs(options.input.crs), advanced},
-        {"nodata", "Further nodata values",
-         "Stored values that mark voids but are not declared, such as -9999. Separate several by "
-         "commas; low:high is a range.",
-         bind::value_ranges(options.input.nodata), advanced},
+        crs_parameter(options.input, "raster"),
+        nodata_parameter(options.input, "raster"),
         resume_parameter(options),
     };
     return {
@@ -165,7 +160,7 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     const Georeference grid = image.inputs().grid().part(results);
     const io::RasterSink* const filtered = run.begin(options.output, grid, image.labels(), format);
     std::vector<io::BandLabel> of_data = image.labels();
-    if (image.keeps_alpha()) of_data.pop_back();
+    if (image.has_alpha()) of_data.pop_back();
     const float opaque =
         format.visit([]<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });
     run.begin(options.gradient_x, grid, of_data, {.unit = format.unit});

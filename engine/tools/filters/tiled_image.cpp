@@ -1,8 +1,8 @@
 #include "engine/tools/filters/tiled_image.hpp"
 
 #include "engine/calendar.hpp"
-#include "engine/io/raster/raster_sink.hpp"
-#include "engine/io/raster/untagged_nodata.hpp"
+#include "engine/io/raster/read/untagged_nodata.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 #include "kernels/core/cutting.hpp"
 
 namespace terracast::filters {
@@ -34,7 +34,6 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
         if (label.description.empty()) label.description = "Filtered";
         if (band) label.colour = io::Colour::none;
         unit_ = bands_.empty() || unit_ == reader_.unit() ? reader_.unit() : "";
-        may_have_nodata_ = may_have_nodata_ || reader_.may_have_nodata();
         bands_.push_back(number);
         labels_.push_back(std::move(label));
     }
@@ -44,6 +43,10 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
 io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
     io::CellFormat format{.type = type, .unit = unit_};
     if (!format.is_integer()) return format;
+    const bool has_holes = makes_holes || std::ranges::any_of(bands_, [&](int band) {
+                               reader_.select_band(band, inputs_.context().progress);
+                               return reader_.may_have_nodata();
+                           });
     reader_.select_band(bands_.front(), inputs_.context().progress);
     if (reader_.is_scaled()) {
         inputs_.context().warn(
@@ -52,9 +55,12 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
                         name()));
     }
     const io::CellFormat own = reader_.format();
-    keeps_alpha_ = alpha_band_ && own.type == type;
-    if (keeps_alpha_) labels_.push_back({.description = "Alpha", .colour = io::Colour::alpha});
-    if (keeps_alpha_ || !(may_have_nodata_ || makes_holes)) return format;
+    // Every byte of a picture may be in use, so an alpha band marks its holes.
+    const bool is_picture =
+        type == io::DataType::uint8 && !own.nodata && (bands_.size() == 1 || bands_.size() == 3);
+    has_alpha_ = own.type == type && (alpha_band_ || (has_holes && is_picture));
+    if (has_alpha_) labels_.push_back({.description = "Alpha", .colour = io::Colour::alpha});
+    if (has_alpha_ || !has_holes) return format;
     format.nodata = format.visit([&]<class T>(T) -> double {
         using Limits = std::numeric_limits<T>;
         const double tag = own.nodata.value_or(0.5);
@@ -93,9 +99,9 @@ std::shared_ptr<const ImageTile> TiledImage::read(Window window, Progress& progr
                             name(), value));
         }
     }
-    if (alpha_band_ && keeps_alpha_) {
+    if (has_alpha_) tile->alpha = {window.cols, window.rows, 0.0F};
+    if (has_alpha_ && alpha_band_) {
         reader_.select_band(*alpha_band_, progress);
-        tile->alpha = {window.cols, window.rows};
         read_band(window, tile->alpha.view(), progress);
     }
     return tile;

@@ -12,7 +12,7 @@ namespace terracast::filters {
 struct ImageTile {
     Window window;  ///< It reaches beyond the raster only where that wraps around.
     std::vector<Grid<float>> bands;
-    Grid<float> alpha;  ///< Empty unless the image keeps its alpha band.
+    Grid<float> alpha;  ///< Empty unless the result has an alpha band.
 };
 
 class TiledImage {
@@ -24,15 +24,15 @@ public:
     const io::InputGrid& inputs() const { return inputs_; }
     const std::string& name() const { return reader_.name(); }
 
-    /// A label for each band of a result. An alpha band that is kept comes last.
+    /// A label for each band of a result. An alpha band comes last.
     const std::vector<io::BandLabel>& labels() const { return labels_; }
 
     /// Chooses how results of `type` mark nodata, if the image has any or the filter `makes_holes`.
-    /// An image of that type keeps its own way: its alpha band, or its nodata value. Otherwise an
-    /// integer type gives up one end of its range.
+    /// An image of that type keeps its own way: its alpha band, or its nodata value. A picture with
+    /// neither gains an alpha band. Otherwise an integer type gives up one end of its range.
     io::CellFormat choose_format(io::DataType type, bool makes_holes);
 
-    bool keeps_alpha() const { return keeps_alpha_; }
+    bool has_alpha() const { return has_alpha_; }
 
     /// Returns the cells that `tile` needs. Where they end inside the raster, a filter's edge rule
     /// spoils only the halo.
@@ -48,10 +48,9 @@ private:
     io::InputGrid inputs_;
     std::vector<int> bands_;
     std::optional<int> alpha_band_;
-    bool keeps_alpha_ = false;
+    bool has_alpha_ = false;
     std::vector<io::BandLabel> labels_;
     std::string unit_;  ///< Empty unless all bands have the same.
-    bool may_have_nodata_ = false;
 };
 
 }  // namespace terracast::filters

@@ -1,7 +1,7 @@
 // The ground size of a DEM's cells. A flow assumes one size for all of them.
 #pragma once
 
-#include "engine/io/raster/height_reader.hpp"
+#include "engine/io/raster/read/height_reader.hpp"
 #include "engine/tools/flow/options.hpp"
 
 namespace terracast::slide {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/execution/step_executor.hpp"
+#include "engine/execution/executors/step_executor.hpp"
 #include "engine/io/vector/contour.hpp"
 #include "engine/tools/flow/snapshots.hpp"
 #include "resources/styles.hpp"

@@ -1,7 +1,7 @@
 #include "engine/tools/flow/flow_calibrate.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/io/raster/mask.hpp"
+#include "engine/io/raster/align/mask.hpp"
 #include "engine/tools/flow/scores.hpp"
 #include "engine/tools/flow/trials.hpp"
 #include "resources/styles.hpp"

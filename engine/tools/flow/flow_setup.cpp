@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "engine/io/named_units.hpp"
-#include "engine/io/raster/align.hpp"
+#include "engine/io/raster/align/align.hpp"
 
 namespace terracast::slide {
 

@@ -2,7 +2,7 @@
 // flow rules and of runs to rasters.
 #pragma once
 
-#include "engine/execution/executor.hpp"
+#include "engine/execution/executors/executor.hpp"
 #include "engine/io/input_grid.hpp"
 #include "engine/tools/flow/barriers.hpp"
 #include "engine/tools/flow/cell_shape.hpp"

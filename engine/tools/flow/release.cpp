@@ -4,7 +4,7 @@
 
 #include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/named_units.hpp"
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/vector/coverage.hpp"
 #include "engine/io/vector/features.hpp"

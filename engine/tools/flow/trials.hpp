@@ -1,7 +1,7 @@
 // Many runs of a flow on one terrain, for an ensemble or a calibration.
 #pragma once
 
-#include "engine/execution/batch_executor.hpp"
+#include "engine/execution/executors/batch_executor.hpp"
 #include "engine/tools/flow/flow_setup.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "engine/execution/tile_executor.hpp"
+#include "engine/execution/executors/tile_executor.hpp"
 #include "engine/tools/risk/split.hpp"
 #include "engine/tools/risk/terrain.hpp"
 #include "engine/tools/risk/zones.hpp"

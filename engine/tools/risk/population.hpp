@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/input_grid.hpp"
-#include "engine/io/raster/counts.hpp"
+#include "engine/io/raster/align/counts.hpp"
 #include "engine/tools/risk/options.hpp"
 
 namespace terracast::risk {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/execution/executor.hpp"
+#include "engine/execution/executors/executor.hpp"
 #include "engine/tools/risk/calculation.hpp"
 #include "resources/styles.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "engine/io/named_units.hpp"
-#include "engine/io/raster/align.hpp"
+#include "engine/io/raster/align/align.hpp"
 
 namespace terracast::solar {
 

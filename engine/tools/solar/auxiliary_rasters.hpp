@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "engine/io/raster/mask.hpp"
+#include "engine/io/raster/align/mask.hpp"
 #include "engine/tools/solar/options.hpp"
 #include "engine/tools/terrain/tiled_dem.hpp"
 

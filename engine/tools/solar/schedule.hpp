@@ -7,7 +7,7 @@
 
 #include "engine/calendar.hpp"
 #include "engine/geodesy/spa.hpp"
-#include "engine/io/raster/raster_sink.hpp"
+#include "engine/io/raster/write/raster_sink.hpp"
 
 namespace terracast::solar {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "engine/execution/tile_executor.hpp"
+#include "engine/execution/executors/tile_executor.hpp"
 #include "engine/geodesy/globe.hpp"
 #include "engine/geodesy/projection_tables.hpp"
 #include "engine/io/input_grid.hpp"

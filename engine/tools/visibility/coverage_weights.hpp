@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/geodesy/cell_areas.hpp"
-#include "engine/io/raster/counts.hpp"
-#include "engine/io/raster/mask.hpp"
+#include "engine/io/raster/align/counts.hpp"
+#include "engine/io/raster/align/mask.hpp"
 #include "engine/tools/visibility/screened_dem.hpp"
 
 namespace terracast::visibility {

@@ -46,13 +46,15 @@ std::optional<std::string> contradiction_in(const ViewSettings& settings) {
 Parameters view_parameters(ViewSettings& settings) {
     return {
         {"observer_height", "Observer height", "The height of the eye above the ground.",
-         bind::number(settings.observer_height, "m", heights)},
+         bind::number(settings.observer_height, "m", heights), Presence::usual,
+         Purpose::eye_height},
         {"target_height", "Target height",
          "The height above the ground of what is to be seen on each cell.",
-         bind::number(settings.target_height, "m", heights)},
+         bind::number(settings.target_height, "m", heights), Presence::usual,
+         Purpose::target_height},
         {"max_distance", "Maximum distance",
          "Cells farther away are left out. By default there is no limit.",
-         bind::distance(settings.max_distance, ranges)},
+         bind::distance(settings.max_distance, ranges), Presence::usual, Purpose::range},
         {"observer_altitude", "Observer altitude",
          "The eye's height above the DEM's zero, as for an aircraft. It replaces the observer "
          "height, and needs no ground beneath.",
@@ -117,9 +119,12 @@ Parameter algorithm_parameter(ViewshedAlgorithm& member) {
 }
 
 Parameter crop_parameter(bool& member) {
-    return {"crop", "Crop to the maximum distance",
+    return {"crop",
+            "Crop to the maximum distance",
             "Cut the results to the range. Otherwise they cover the DEM, and stack cell for cell.",
-            bind::flag(member), advanced};
+            bind::flag(member),
+            advanced,
+            Purpose::crop};
 }
 
 Parameter field_parameter(std::string& member, const Parameter& setting, const std::string& layer) {

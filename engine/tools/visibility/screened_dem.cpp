@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "engine/io/raster/align.hpp"
+#include "engine/io/raster/align/align.hpp"
 #include "kernels/core/cutting.hpp"
 
 namespace terracast::visibility {

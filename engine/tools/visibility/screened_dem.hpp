@@ -1,7 +1,7 @@
 // The DEM and the screening of a visibility run, read whole or part by part.
 #pragma once
 
-#include "engine/execution/tile_executor.hpp"
+#include "engine/execution/executors/tile_executor.hpp"
 #include "engine/geodesy/projection_tables.hpp"
 #include "engine/io/input_grid.hpp"
 #include "engine/tools/visibility/ground.hpp"

@@ -1,7 +1,7 @@
 #include "engine/tools/visibility/site_observers.hpp"
 
 #include "engine/catalogue/bindings.hpp"
-#include "engine/execution/batch_executor.hpp"
+#include "engine/execution/executors/batch_executor.hpp"
 #include "engine/tools/visibility/coverage_weights.hpp"
 #include "engine/tools/visibility/observers.hpp"
 #include "kernels/visibility/siting.hpp"

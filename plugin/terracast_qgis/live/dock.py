@@ -7,8 +7,10 @@ from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPu
 
 import terracast
 
+from .parameters import DEM, EYE_HEIGHT, HEIGHT_UNIT, RANGE, TARGET_HEIGHT
+
 UNIT_LABEL = "Height unit"
-SETTINGS = ["observer_height", "target_height", "max_distance"]
+SETTINGS = [EYE_HEIGHT, TARGET_HEIGHT, RANGE]
 FIRST_RANGE = 10_000  # The tool has no limit, which is too slow for a drag.
 
 
@@ -18,16 +20,15 @@ class Dock(QgsDockWidget):
     def __init__(self) -> None:
         super().__init__("Live viewshed")
         self.setObjectName("TerracastLiveViewshed")
-        parameters = terracast.tools()["viewshed"].parameters
 
         self.dem = QgsMapLayerComboBox()
         self.dem.setFilters(Qgis.LayerFilter.RasterLayer)
         self.dem.setExcludedProviders(["wms", "arcgismapserver"])
         self.z_unit = QComboBox()
         self.z_unit.addItem("As the DEM declares", None)
-        for unit in parameters["z_unit"].choices:
+        for unit in HEIGHT_UNIT.choices:
             self.z_unit.addItem(unit, unit)
-        self._boxes = {key: self._box_for(parameters[key]) for key in SETTINGS}
+        self._boxes = {each.key: self._box_for(each) for each in SETTINGS}
 
         self.keep = QPushButton("Keep", toolTip="Add this viewshed as a temporary layer")
         self.save = QPushButton("Save As…", toolTip="Write it to a file, and add that as a layer")
@@ -39,10 +40,10 @@ class Dock(QgsDockWidget):
 
         self.setWidget(QWidget())
         form = QFormLayout(self.widget())
-        form.addRow(parameters["input"].label, self.dem)
+        form.addRow(DEM.label, self.dem)
         form.addRow(UNIT_LABEL, self.z_unit)
-        for key, box in self._boxes.items():
-            form.addRow(parameters[key].label, box)
+        for each in SETTINGS:
+            form.addRow(each.label, self._boxes[each.key])
         form.addRow(buttons)
         form.addRow(self._status)
 
@@ -55,7 +56,7 @@ class Dock(QgsDockWidget):
         self.save.setEnabled(has_result)
 
     def _box_for(self, parameter: terracast.Parameter) -> QgsDoubleSpinBox:
-        is_range = parameter.kind == "distance"
+        is_range = parameter is RANGE
         box = QgsDoubleSpinBox()
         box.setObjectName(parameter.key)
         box.setToolTip(parameter.label if is_range else parameter.help)

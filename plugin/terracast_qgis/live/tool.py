@@ -21,6 +21,7 @@ from ..layers import raster_argument
 from ..messages import with_labels
 from .canvas import DragTool, Overlay, observer_marker
 from .dock import UNIT_LABEL, Dock
+from .parameters import CROP, EYE_HEIGHT, HEIGHT_UNIT, OBSERVER, OUTPUT, OVERWRITE, TOOL
 from .screen import Screen
 from .worker import Answer, Request, Terrain, Worker
 
@@ -126,19 +127,19 @@ class LiveViewshed(QObject):
         self._redraw()
 
     def _redraw(self) -> None:
-        self._ask(Screen.of(self._canvas.mapSettings()))
+        self._ask(Screen.of(self._canvas.mapSettings()), {})
 
     def _keep(self) -> None:
-        self._ask(None, output=QgsProcessingUtils.generateTempFilename("viewshed.tif"))
+        self._ask(None, {OUTPUT.key: QgsProcessingUtils.generateTempFilename("viewshed.tif")})
 
     def _save(self) -> None:
         dialog = QFileDialog(self._dock, "Save Viewshed", "", "GeoTIFF (*.tif)")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("tif")
         if dialog.exec():  # It asks before it gives the name of an existing file.
-            self._ask(None, output=dialog.selectedFiles()[0], overwrite=True)
+            self._ask(None, {OUTPUT.key: dialog.selectedFiles()[0], OVERWRITE.key: True})
 
-    def _ask(self, screen: Screen | None, **output: object) -> None:
+    def _ask(self, screen: Screen | None, output: dict[str, object]) -> None:
         layer = self._dock.dem.currentLayer()
         if self._observer is None:
             return
@@ -152,7 +153,7 @@ class LiveViewshed(QObject):
             self._dock.report(str(error))
             return
         at = self._canvas.mapSettings().mapToLayerCoordinates(layer, self._observer)
-        settings = {"observer": (at.x(), at.y()), "crop": True, **self._dock.settings(), **output}
+        settings = {OBSERVER.key: (at.x(), at.y()), CROP.key: True} | self._dock.settings() | output
         self._worker.ask(Request(terrain, settings, screen))
 
     def _terrain_of(self, layer: QgsRasterLayer) -> Terrain:
@@ -170,24 +171,23 @@ class LiveViewshed(QObject):
         return self._terrain
 
     def _take(self, answer: Answer) -> None:
-        tool = terracast.tools()["viewshed"]
         if answer.request.screen is None:
             if answer.failure:
                 self._iface.messageBar().pushCritical(
-                    "Terracast", with_labels(answer.failure, tool)
+                    "Terracast", with_labels(answer.failure, TOOL)
                 )
             else:
-                name = f"Viewshed from {answer.request.settings['observer_height']:g} m"
-                QgsProject.instance().addMapLayer(QgsRasterLayer(answer.summary["output"], name))
+                name = f"Viewshed from {answer.request.settings[EYE_HEIGHT.key]:g} m"
+                QgsProject.instance().addMapLayer(QgsRasterLayer(answer.summary[OUTPUT.key], name))
             return
 
         self._overlay.show_picture(answer.picture, answer.request.screen)
         lines = [answer.failure]
-        observer = QgsPointXY(*answer.request.settings["observer"])
+        observer = QgsPointXY(*answer.request.settings[OBSERVER.key])
         if answer.failure and not self._dock.dem.currentLayer().extent().contains(observer):
             lines = ["The observer is outside the DEM."]
         if summary := answer.summary:
             took = f"{1000 * summary['seconds']['compute']:.0f} ms on {summary['device']}"
             lines = [f"{summary['seen_km2']:.4g} km² seen, in {took}.", *summary["warnings"]]
-        text = "\n".join(lines).replace("`z_unit`", f'"{UNIT_LABEL}"')
-        self._dock.report(with_labels(text, tool), has_result=not answer.failure)
+        text = "\n".join(lines).replace(f"`{HEIGHT_UNIT.key}`", f'"{UNIT_LABEL}"')
+        self._dock.report(with_labels(text, TOOL), has_result=not answer.failure)

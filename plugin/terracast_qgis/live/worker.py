@@ -11,6 +11,7 @@ from qgis.PyQt.QtGui import QImage
 import terracast
 
 from ..layers import LayerExport
+from .parameters import HEIGHT_UNIT, OUTPUT
 from .screen import Screen
 
 
@@ -28,13 +29,14 @@ class Terrain:
     _warnings: list[str] = field(default_factory=list)
 
     def viewshed(self, settings: dict[str, Any]) -> dict[str, Any]:
-        progress = None if "output" in settings else self._goes_on
+        progress = None if OUTPUT.key in settings else self._goes_on
         if self._dem is None:
             if isinstance(self.source, LayerExport):
                 self.source = self.source.write(self.feedback)
             self._warnings.clear()
+            unit: dict[str, Any] = {HEIGHT_UNIT.key: self.z_unit}
             self._dem = terracast.PreparedDem(
-                self.source, z_unit=self.z_unit, progress=progress, warn=self._warnings.append
+                self.source, **unit, progress=progress, warn=self._warnings.append
             )
         warnings = list(self._warnings)
         summary = self._dem.viewshed(**settings, progress=progress, warn=warnings.append)
@@ -85,7 +87,7 @@ class Worker(QObject):
     def _work(self, request: Request) -> None:
         try:
             summary = request.terrain.viewshed(request.settings)
-            picture = request.screen.picture_of(summary["output"]) if request.screen else None
+            picture = request.screen.picture_of(summary[OUTPUT.key]) if request.screen else None
             self._done.emit(Answer(request, summary, picture))
         except terracast.Cancelled:
             pass

@@ -1,0 +1,262 @@
+#include "engine/io/raster/read/value_reader.hpp"
+
+#include <gdalwarper.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/calendar.hpp"
+#include "engine/io/files/paths.hpp"
+#include "engine/io/raster/align/apportion.hpp"
+#include "engine/io/raster/band_metadata.hpp"
+#include "engine/io/raster/read/open_raster.hpp"
+#include "engine/io/raster/read/raster_source.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::io {
+
+namespace {
+
+/// True if `value` is in a nodata range. For a Float32 band, the limits are rounded to float first.
+bool is_within(double value, ValueRange range, bool is_single) {
+    const auto stored = [&](double limit) {
+        return is_single && std::abs(limit) < 3.5e38 ? static_cast<float>(limit) : limit;
+    };
+    return value >= stored(range.low) && value <= stored(range.high);
+}
+
+/// The cells of `to` that a window of `from` may touch.
+Window reached(const Georeference& from, Window window, const Georeference& to, bool is_one_plane) {
+    std::optional<Bounds> area = from.bounds(window);
+    if (is_one_plane) return to.window_touching(*area);
+    area = Transformation(from.crs, to.crs)(*area);
+    const Window touched = area ? to.window_touching(*area) : Window{};
+    return touched.empty() ? touched : overlap(touched.grown(2), to.window());
+}
+
+}  // namespace
+
+ValueReader::ValueReader(RasterInput input, std::string_view parameter, const Warn& warn,
+                         Progress& progress, const Crs* main)
+    : name_(name_of(input, parameter)),
+      source_(std::make_shared<RasterSource>(std::move(input), name_, progress)),
+      georeference_(source_->georeference()) {
+    Crs& crs = georeference_.crs;
+    if (main == nullptr) check_crs(georeference_, name_, warn);
+    if (main != nullptr) georeference_.check_datum_shift(*main, name_, warn);
+    if (main == nullptr || (crs.is_on_globe() && main->is_on_globe())) return;
+    if (crs.is_on_globe() || main->is_on_globe()) warn(taken_to_match(name_, crs, *main));
+    crs = *main;
+}
+
+ValueReader::ValueReader(std::string name, std::shared_ptr<RasterSource> source)
+    : name_(std::move(name)), source_(std::move(source)), georeference_(source_->georeference()) {}
+
+ValueReader ValueReader::of_image(RasterInput input, std::string_view parameter, const Warn& warn,
+                                  Progress& progress) {
+    const GdalScope gdal;
+    const std::string name = name_of(input, parameter);
+    ValueReader reader(name, std::make_shared<RasterSource>(std::move(input), name, progress,
+                                                            /*may_be_unplaced=*/true));
+    GDALRasterBand& band = reader.source_->band();
+    if (band.GetColorInterpretation() == GCI_PaletteIndex) {
+        throw InputError("{} holds the indices of a palette, not values. Expand it to RGB first.",
+                         name);
+    }
+    GDALDataset& dataset = *band.GetDataset();
+    if (!reader.georeference_.is_placed &&
+        (dataset.GetGCPCount() > 0 || dataset.GetMetadata("RPC") != nullptr ||
+         dataset.GetMetadata("GEOLOCATION") != nullptr)) {
+        warn(
+            fmt::format("{} is placed by control points or the like, which the result will not "
+                        "have. To keep its place, warp it to a grid first.",
+                        name));
+    }
+    if (const char* const turn = dataset.GetMetadataItem("EXIF_Orientation");
+        turn != nullptr && to_number(turn).value_or(1) > 1) {
+        warn(
+            fmt::format("{} has an EXIF tag that turns it for display. The result will lie as the "
+                        "pixels are stored.",
+                        name));
+    }
+    return reader;
+}
+
+int ValueReader::band_count() const { return source_->band().GetDataset()->GetRasterCount(); }
+
+void ValueReader::select_band(int number, Progress& progress) {
+    const GdalScope gdal;
+    source_->select_band(number, progress);
+}
+
+BandLabel ValueReader::label() const {
+    const GdalScope gdal;
+    BandLabel label = label_of(source_->band());
+    if (const auto time = Time::parse(label.description); !label.time && time && time->offset) {
+        label.time = BandTime{time->clock - *time->offset};
+    }
+    return label;
+}
+
+CellFormat ValueReader::format() const {
+    const GdalScope gdal;
+    GDALRasterBand& band = source_->band();
+    CellFormat format;
+    for (const DataType type :
+         {DataType::float64, DataType::uint8, DataType::int16, DataType::uint16, DataType::int32}) {
+        if (gdal_type_of(CellFormat{type}) == band.GetRasterDataType()) format.type = type;
+    }
+    int has_tag = 0;
+    if (const double tag = band.GetNoDataValue(&has_tag); has_tag != 0) format.nodata = tag;
+    return format;
+}
+
+bool ValueReader::is_scaled() const {
+    return source_->band().GetScale() != 1 || source_->band().GetOffset() != 0;
+}
+
+bool ValueReader::may_have_nodata() const {
+    const GdalScope gdal;
+    return source_->may_have_nodata();
+}
+
+std::vector<std::string> ValueReader::files() const { return source_->files(); }
+
+std::string ValueReader::unit() const { return source_->band().GetUnitType(); }
+
+Tiling ValueReader::pieces() const {
+    check_amount(name_, georeference_.window());
+    return {georeference_.window(), 4096, 256};
+}
+
+bool ValueReader::mentions(std::string_view words) const {
+    const GdalScope gdal;
+    std::vector<std::string> texts =
+        CPLStringList(static_cast<CSLConstList>(source_->band().GetDataset()->GetMetadata()));
+    texts.emplace_back(source_->band().GetDescription());
+    return std::ranges::any_of(
+        texts, [&](const std::string& text) { return text.find(words) != std::string::npos; });
+}
+
+Grid<double> ValueReader::read(Window window, Progress& progress) const {
+    const GdalScope gdal;
+    GDALRasterBand& band = source_->band();
+    const std::vector<ValueRange> voids = source_->nodata();
+    const bool is_single = band.GetRasterDataType() == GDT_Float32;
+    const double scale = band.GetScale();
+    const double offset = band.GetOffset();
+
+    source_->check(window, progress);
+    Grid<double> values(window.cols, window.rows);
+    const Tiling strips{window, window.cols, 256};
+    for (int index = 0; index < strips.size(); ++index) {
+        const Window strip = strips[index];
+        double* const first = values.view().row(strip.row - window.row);
+        source_->read(strip, first, strip.cols);
+        std::transform(first, first + strip.size(), first, [&](double value) {
+            const bool is_void =
+                !std::isfinite(value) || std::ranges::any_of(voids, [&](ValueRange range) {
+                    return is_within(value, range, is_single);
+                });
+            return is_void ? std::nan("") : value * scale + offset;
+        });
+        progress.poll();
+    }
+    return values;
+}
+
+std::vector<std::pair<Georeference, Window>> ValueReader::sides_under(
+    const Georeference& onto) const {
+    std::optional<Bounds> area = onto.bounds(onto.window());
+    if (!georeference_.crs.same_plane_as(onto.crs)) {
+        area = Transformation(onto.crs, georeference_.crs)(*area);
+    }
+    if (!area) return {};
+    return georeference_.sides_touching(*area);
+}
+
+std::int64_t ValueReader::cells_under(const Georeference& onto) const {
+    std::int64_t cells = 0;
+    for (const auto& [side, touched] : sides_under(onto)) cells += touched.size();
+    return cells;
+}
+
+void ValueReader::read_onto(const Georeference& onto, Meaning meaning, const Check& check,
+                            const Take& take, Progress& progress) const {
+    const bool is_one_plane = georeference_.crs.same_plane_as(onto.crs);
+    for (const auto& [side, touched] : sides_under(onto)) {
+        const Window source = overlap(touched.grown(is_one_plane ? 0 : 2), side.window());
+        check_amount(name_, source);
+        read_side(side, source, onto, meaning, check, take, progress);
+    }
+}
+
+void ValueReader::read_side(const Georeference& from, Window source, const Georeference& onto,
+                            Meaning meaning, const Check& check, const Take& take,
+                            Progress& progress) const {
+    const bool is_one_plane = from.crs.same_plane_as(onto.crs);
+    const std::optional<Window> lined_up = is_one_plane ? from.place_of(onto) : std::nullopt;
+
+    const Tiling pieces{source, 512, 512};  // GDAL takes about 250 bytes to sum each cell.
+    for (int index = 0; index < pieces.size(); ++index) {
+        const Window piece = lined_up ? overlap(pieces[index], *lined_up) : pieces[index];
+        const Window target =
+            lined_up ? lined_up->local(piece) : reached(from, piece, onto, is_one_plane);
+        if (target.empty()) continue;
+        Grid<double> values = read(piece, progress);
+        for (double& value : values.view().cells()) {
+            value = std::isnan(value) ? 0 : check(value);
+        }
+        if (lined_up) {
+            take(target, values.view());
+            continue;
+        }
+
+        Grid<double> warped(target.cols, target.rows, 0);
+        if (meaning == Meaning::counts && is_one_plane &&
+            are_parallel(from.transform, onto.transform)) {
+            apportion(values.view(), from.transform.starting_at(piece), warped.view(),
+                      onto.transform.starting_at(target));
+            take(target, warped.view());
+            continue;
+        }
+
+        const GdalScope gdal;
+        const auto dataset = [&](const Grid<double>& grid, const Georeference& place,
+                                 Window window) {
+            return dataset_on({.cells = grid.view(),
+                               .transform = place.transform.starting_at(window),
+                               .crs = is_one_plane ? "" : place.crs.wkt()});
+        };
+        ProgressRelay relay{progress};
+        const CPLErr status = GDALReprojectImage(
+            dataset(values, from, piece).get(), nullptr, dataset(warped, onto, target).get(),
+            nullptr, meaning == Meaning::counts ? GRA_Sum : GRA_NearestNeighbour, 0,
+            /*dfMaxError=*/0, ProgressRelay::report, &relay, nullptr);
+        relay.rethrow();
+        if (status != CE_None) {
+            throw InputError("{} cannot be aligned with the grid: {}", name_, gdal.error());
+        }
+        take(target, warped.view());
+    }
+}
+
+bool is_vector(const RasterInput& input) {
+    if (input.raster) return false;
+    const GdalScope gdal;
+    const std::string file = file_of_layer(input.path);
+    // GDAL would try a table of x, y and a number as a raster.
+    if (is_text_table(file) &&
+        GDALIdentifyDriver(file.c_str(), nullptr) != &driver_named("AAIGrid")) {
+        return true;
+    }
+    const GDALDatasetUniquePtr opened = open_dataset(file, GDAL_OF_VECTOR);
+    return opened && opened->GetLayerCount() > 0;
+}
+
+bool differs_from_first_release(const RasterInput& input, Progress& progress) {
+    if (is_vector(input)) return false;
+    return RasterSource(input, name_of(input, "input"), progress).differs_from_first_release();
+}
+
+}  // namespace terracast::io
