@@ -1,8 +1,10 @@
 #include "engine/folder_lock.hpp"
 
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
+#include <map>
 
 namespace terracast {
 
@@ -19,13 +21,22 @@ FolderLock::FolderLock(const std::filesystem::path& folder) {
     }
 }
 
-FolderLock FolderLock::await_turn(const std::filesystem::path& folder) {
-    FolderLock lock;
-    if (std::FILE* const opened = std::fopen((folder / ".").c_str(), "re")) {
-        lock.file_.reset(opened, std::fclose);
-        lock.state_ = flock(fileno(opened), LOCK_EX) == 0 ? State::held : State::unsupported;
+std::vector<FolderLock> FolderLock::await_turns(const std::vector<std::filesystem::path>& folders) {
+    // Locking each folder once, and in the order of the inodes, rules out a deadlock.
+    std::map<std::pair<dev_t, ino_t>, FolderLock> by_inode;
+    for (const std::filesystem::path& folder : folders) {
+        std::FILE* const opened = std::fopen((folder / ".").c_str(), "re");
+        if (opened == nullptr) continue;
+        struct stat status{};
+        fstat(fileno(opened), &status);
+        by_inode[{status.st_dev, status.st_ino}].file_.reset(opened, std::fclose);
     }
-    return lock;
+    std::vector<FolderLock> locks;
+    for (auto& [inode, lock] : by_inode) {
+        lock.state_ = flock(fileno(lock.file_.get()), LOCK_EX) == 0 ? State::held : State::unsupported;
+        locks.push_back(lock);
+    }
+    return locks;
 }
 
 }  // namespace terracast

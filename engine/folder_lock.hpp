@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <vector>
 
 namespace terracast {
 
@@ -24,9 +25,9 @@ public:
     FolderLock() = default;
     explicit FolderLock(const std::filesystem::path& folder);
 
-    /// Waits for the lock on the folder itself, which leaves no file behind. It holds among the
-    /// processes of one machine.
-    static FolderLock await_turn(const std::filesystem::path& folder);
+    /// Waits for locks on the folders themselves, which leave no file behind. They hold among the
+    /// processes of one machine. Folders that are not on a disk are passed over.
+    static std::vector<FolderLock> await_turns(const std::vector<std::filesystem::path>& folders);
 
     State state() const { return state_; }
 

@@ -200,6 +200,13 @@ void Outputs::commit(Summary& summary) const {
         const io::StagedFile* file;
         std::vector<std::string> stale;
     };
+    std::vector<std::filesystem::path> folders;
+    for (const Wanted& wanted : wanted_) {
+        if (wanted.file) folders.push_back(io::native_path(io::folder_of(wanted.file->target())));
+    }
+    // Runs that write to one folder take turns, so none finds a name free that another is taking.
+    const std::vector<FolderLock> turns = FolderLock::await_turns(folders);
+
     std::vector<Move> moves;
     std::vector<Move> layers;
     for (const Wanted& wanted : wanted_) {

@@ -7,6 +7,7 @@
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/secrets.hpp"
 #include "engine/text.hpp"
+#include "engine/io/files/paths.hpp"
 
 namespace terracast::io {
 
@@ -59,9 +60,12 @@ GDALDriver& driver_named(const char* name) {
 }
 
 void check_netcdf_path(const std::string& path) {
+    if (const std::string_view prefix = "VRT://"; upper_case(path).starts_with(prefix)) {
+        return check_netcdf_path(path.substr(prefix.size(), path.find('?') - prefix.size()));
+    }
     const std::size_t found = path.find_first_of("$`;&|<>\n");
     GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName("netCDF");
-    if (found == std::string::npos || driver == nullptr || path.find("://") != std::string::npos) {
+    if (found == std::string::npos || driver == nullptr || !is_local(path)) {
         return;
     }
     // GDAL knows a NetCDF file by its first bytes, whatever its name. Outputs go by the extension.

@@ -181,7 +181,7 @@ def test_colours_last_are_refused():
 @pytest.mark.parametrize("margin", [0, 4])
 def test_white_stays_white_in_a_mosaic_with_or_without_gaps(tmp_path, margin):
     tile = str(tmp_path / "white.tif")
-    with gdal.GetDriverByName("GTiff").Create(tile, 8, 8, 3) as white:
+    with gdal.GetDriverByName("GTiff").Create(tile, 8, 8, 3, options=["PHOTOMETRIC=RGB"]) as white:
         white.SetGeoTransform((0, 1, 0, 8, 0, -1))
         white.WriteArray(np.full((3, 8, 8), 255, np.uint8))
     gdal.BuildVRT(str(tmp_path / "all.vrt"), [tile], outputBounds=(0, 0, 8 + margin, 8)).Close()
@@ -190,6 +190,16 @@ def test_white_stays_white_in_a_mosaic_with_or_without_gaps(tmp_path, margin):
     assert len(blurred) == (4 if margin else 3)
     assert (blurred[:, :, :8] == 255).all()
     assert not blurred[3:, :, 8:].any()
+    # NetCDF has no alpha, so there the gap takes a nodata value.
+    terracast.convolve(tmp_path / "all.vrt", data_type="uint8", output=tmp_path / "blurred.nc", crs="EPSG:3857")
+    again = terracast.convolve(tmp_path / "blurred.nc", kernel="1")["output"].array
+    assert np.isnan(again).sum() == 3 * 8 * margin
+
+
+def test_each_band_of_a_picture_keeps_its_own_holes(photograph):
+    kept = terracast.convolve(photograph, kernel="1", data_type="uint8", nodata=255)["output"]
+    assert kept.nodata == 255
+    np.testing.assert_array_equal(kept.array, read(photograph))
 
 
 @pytest.mark.parametrize("extension", ["nc", "grd", "tif"])
@@ -206,4 +216,6 @@ def test_no_part_of_a_netcdf_files_name_is_run(tmp_path, monkeypatch, extension,
     mosaic.write_text(mosaic.read_text().replace("plain.nc", name))
     with contextlib.suppress(InputError):  # A mended libnetcdf may read it.
         terracast.convolve(mosaic if in_mosaic else name)
+    with contextlib.suppress(InputError):
+        terracast.convolve(f"vrt://{name}")
     assert not (tmp_path / "ran").exists()

@@ -138,10 +138,6 @@ void StagedFile::take_permissions_of(const std::string& older) const {
 
 bool StagedFile::commit(const std::vector<std::string>& stale, bool may_replace) const {
     const GdalScope gdal;
-    // Runs that write to one folder take turns, so none finds a name free that another is taking.
-    const FolderLock turn = is_on_disk(target_)
-                                ? FolderLock::await_turn(native_path(folder_of(target_)))
-                                : FolderLock();
     if (!may_replace && exists(target_)) return false;
     const std::string folder = folder_of(target_);
     const std::vector<std::string> names = companions();

@@ -17,7 +17,8 @@ RasterInput with_band(RasterInput input, std::optional<int> band) {
 }  // namespace
 
 TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::InputContext& context)
-    : reader_(io::ValueReader::of_image(with_band(std::move(input), band), "input", context.warn,
+    : given_nodata_(input.nodata),
+      reader_(io::ValueReader::of_image(with_band(std::move(input), band), "input", context.warn,
                                         context.progress)),
       inputs_(reader_.georeference(), context) {
     context.note_files(reader_.files());
@@ -40,7 +41,7 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
     if (bands_.empty()) throw InputError("{} has only an alpha band.", name());
 }
 
-io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
+io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes, bool may_have_alpha) {
     io::CellFormat format{.type = type, .unit = unit_};
     if (!format.is_integer()) return format;
     const bool has_holes = makes_holes || std::ranges::any_of(bands_, [&](int band) {
@@ -55,15 +56,16 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes) {
                         name()));
     }
     const io::CellFormat own = reader_.format();
-    // Every byte of a picture may be in use, so an alpha band marks its holes.
-    const bool is_picture =
-        type == io::DataType::uint8 && !own.nodata && (bands_.size() == 1 || bands_.size() == 3);
-    has_alpha_ = own.type == type && (alpha_band_ || (has_holes && is_picture));
+    // Every byte of a picture may be in use, so an alpha band marks its holes. That cannot serve
+    // where each band has holes of its own.
+    const bool is_picture = bands_.size() == 3 && labels_.front().colour == io::Colour::red;
+    has_alpha_ = may_have_alpha && own.type == type && !own.nodata && given_nodata_.empty() &&
+                 (alpha_band_ || (has_holes && is_picture));
     if (has_alpha_) labels_.push_back({.description = "Alpha", .colour = io::Colour::alpha});
     if (has_alpha_ || !has_holes) return format;
     format.nodata = format.visit([&]<class T>(T) -> double {
         using Limits = std::numeric_limits<T>;
-        const double tag = own.nodata.value_or(0.5);
+        const double tag = own.nodata.value_or(given_nodata_.empty() ? 0.5 : given_nodata_.front().low);
         if (own.type == type && tag == std::round(tag) && tag >= Limits::lowest() &&
             tag <= Limits::max()) {
             return tag;

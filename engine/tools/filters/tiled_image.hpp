@@ -30,7 +30,7 @@ public:
     /// Chooses how results of `type` mark nodata, if the image has any or the filter `makes_holes`.
     /// An image of that type keeps its own way: its alpha band, or its nodata value. A picture with
     /// neither gains an alpha band. Otherwise an integer type gives up one end of its range.
-    io::CellFormat choose_format(io::DataType type, bool makes_holes);
+    io::CellFormat choose_format(io::DataType type, bool makes_holes, bool may_have_alpha);
 
     bool has_alpha() const { return has_alpha_; }
 
@@ -44,6 +44,7 @@ public:
 private:
     void read_band(Window window, GridView<float> cells, Progress& progress);
 
+    std::vector<ValueRange> given_nodata_;
     io::ValueReader reader_;
     io::InputGrid inputs_;
     std::vector<int> bands_;
