@@ -53,10 +53,12 @@ struct Feedback {
     Scheduler* scheduler = nullptr;
 };
 
-/// A warning that is stamped on the outputs, so that nobody who receives them can miss it.
+/// What is stamped on the outputs, so that nobody who receives them can miss it.
 struct Caveat {
-    std::string word;  ///< Appended to the names of layers and bands.
-    std::string text;  ///< Written to the metadata, and given as a warning.
+    std::string word;  ///< Appended to the names of layers in QGIS.
+    std::string text;  ///< Written to the metadata.
+    /// The text is also given as a warning, and the word goes into the names of bands and tables.
+    bool is_warning = true;
 };
 
 struct Summary {

@@ -93,7 +93,7 @@ io::RasterSink* Outputs::begin(const RasterOutput& output, const Georeference& g
         if (&wanted.destination() != &output) continue;
         if (labels.empty()) labels.push_back({wanted.parameter->label});
         for (io::BandLabel& label : labels) {
-            if (caveat) label.description += " (" + caveat->word + ")";
+            if (caveat && caveat->is_warning) label.description += " (" + caveat->word + ")";
         }
         const std::string unit = format.unit.value_or(wanted.parameter->value.unit);
         return wanted.writer ? &wanted.sink.emplace(grid, std::move(labels), unit, format,
@@ -131,7 +131,7 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
     std::string layer = tool_->name;
     if (summary.caveat) {
         metadata.emplace_back("TERRACAST_CAVEAT", summary.caveat->text);
-        layer += "_" + summary.caveat->word;
+        if (summary.caveat->is_warning) layer += "_" + summary.caveat->word;
     }
     wanted.layer = wanted.place.named_layer.empty() ? layer : wanted.place.named_layer;
     std::string style(parameter.value.style);

@@ -10,7 +10,7 @@ Grid<float> grid_for(const Destination& output, Window shape) {
 
 void Run::mark(const Caveat& caveat) {
     state_.summary.caveat = caveat;
-    state_.warn(caveat.text);
+    if (caveat.is_warning) state_.warn(caveat.text);
 }
 
 void Run::read(const Step& step) {

@@ -46,7 +46,7 @@ public:
         return {*state_.options, state_.warn, state_.progress, &state_.input_files};
     }
 
-    /// Gives the caveat as a warning, and marks every output that is begun or written afterwards.
+    /// Marks every output that is begun or written afterwards.
     void mark(const Caveat& caveat);
 
     /// Declares that release 0.1.0 gave other results for this job, so that the parts in a

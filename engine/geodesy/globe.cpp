@@ -133,6 +133,33 @@ int Globe::widest_shift() const {
     return shift;
 }
 
+double Globe::turn_per_cell() const {
+    const auto unit = [](Floats step) {
+        const double length = distance(step);
+        for (float& part : step) part = static_cast<float>(part / length);
+        return step;
+    };
+    double most = 0;
+    for_samples_of(raster_.window(), [&](Cell cell) {
+        // Across several cells, the turn stands out from the rounding of the floats.
+        const Cell way{std::min(64, raster_.cols / 2), std::min(64, raster_.rows / 2)};
+        const SiteNode here = node_at(cell);
+        for (const Cell step : {Cell{cell.col < way.col ? way.col : -way.col, 0},
+                                Cell{0, cell.row < way.row ? way.row : -way.row}}) {
+            const SiteNode there = node_at({cell.col + step.col, cell.row + step.row});
+            const double cells = std::max(1, std::abs(step.col + step.row));
+            most = std::max({most, distance(here.up, there.up) / cells,
+                             distance(unit(here.per_row), unit(there.per_row)) / cells});
+        }
+    });
+    return most;
+}
+
+Cell Globe::cell_of(Cell node) const {
+    return {std::min(node.col << shift_, raster_.cols - 1),
+            std::min(node.row << shift_, raster_.rows - 1)};
+}
+
 Cell Globe::halo_of(Window cells, double metres) const {
     double cols = 0;
     double rows = 0;

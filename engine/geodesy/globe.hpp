@@ -33,6 +33,13 @@ public:
     /// Whether rays up to `metres` long bend away from a straight grid line anywhere on the raster.
     bool bends_rays(double metres) const;
 
+    /// Returns the most that the vertical or the grid's direction turns from cell to cell, in
+    /// radians.
+    double turn_per_cell() const;
+
+    /// Returns the cell at which a lattice node stands.
+    Cell cell_of(Cell node) const;
+
     /// Returns an upper bound on the distance between any two cells, in metres.
     double span() const;
 

@@ -168,9 +168,11 @@ AzimuthElevation SunPosition::seen_from(Coordinates place, double density) const
 }
 
 kernels::Sun SunPosition::for_kernels() const {
-    return {{static_cast<float>(Math::cosd(subsolar_point.y) * Math::cosd(subsolar_point.x)),
-             static_cast<float>(Math::cosd(subsolar_point.y) * Math::sind(subsolar_point.x)),
-             static_cast<float>(Math::sind(subsolar_point.y))},
+    const double longitude = subsolar_point.x * radians;
+    const double latitude = subsolar_point.y * radians;
+    return {{static_cast<float>(std::cos(latitude) * std::cos(longitude)),
+             static_cast<float>(std::cos(latitude) * std::sin(longitude)),
+             static_cast<float>(std::sin(latitude))},
             static_cast<float>(parallax_at_1_au / distance)};
 }
 

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "engine/geodesy/coordinates.hpp"
-#include "kernels/solar/sunlight.hpp"
+#include "kernels/solar/sky.hpp"
 
 namespace terracast::solar {
 

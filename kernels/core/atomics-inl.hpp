@@ -29,6 +29,10 @@ TERRACAST_LANE_FN Float peek(Mask wanted, float* values, Int index) {
     return wanted ? __ldcg(values + index) : nodata;
 }
 
+TERRACAST_LANE_FN void set_to_one(Mask wanted, float* values, Int index) {
+    if (wanted) __stcg(values + index, 1.0F);
+}
+
 TERRACAST_LANE_FN void atomic_add(std::uint64_t& sum, std::uint64_t more) {
     atomicAdd(reinterpret_cast<unsigned long long*>(&sum), more);
 }
@@ -65,6 +69,17 @@ HWY_INLINE Float peek(Mask wanted, float* values, Int index) {
         found[lane] = std::atomic_ref(values[lane_of(index, lane)]).load(std::memory_order_relaxed);
     }
     return select(wanted, load(found.data()), nodata);
+}
+
+/// Sets values[index] to 1 in the `wanted` lanes, while other threads may do the same.
+HWY_INLINE void set_to_one(Mask wanted, float* values, Int index) {
+    std::array<int, lane_count> places{};
+    hn::StoreU(index.v, ints, places.data());
+    for (std::uint32_t lanes = lanes_in(wanted); lanes != 0; lanes &= lanes - 1) {
+        const std::atomic_ref value(values[places[lowest_bit(lanes)]]);
+        // Reading first keeps the cache line shared among the cores.
+        if (value.load(std::memory_order_relaxed) != 1) value.store(1, std::memory_order_relaxed);
+    }
 }
 
 HWY_INLINE void atomic_add(std::uint64_t& sum, std::uint64_t more) {

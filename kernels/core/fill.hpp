@@ -14,7 +14,7 @@
 namespace terracast::kernels {
 
 struct Fill {
-    Window cells;                     ///< The cells to compute, starting at (0, 0).
+    Window cells;                     ///< The cells to compute.
     std::int64_t steps_per_cell = 1;  ///< Ray steps per cell, if none can be skipped.
     std::int64_t units_per_cell = 1;  ///< Progress units per cell.
 };

@@ -16,25 +16,33 @@ struct FillPatch {
     static constexpr int cols = warps * warp_cols;
     static constexpr int rows = warp_rows;
     static constexpr int cells = cols * rows;
+
+    /// Cuts a window into patches. A list, which is a single row, has patches of one row.
+    static constexpr Tiling over(Window window) {
+        return window.rows == 1 ? Tiling{window, cells, 1} : Tiling{window, cols, rows};
+    }
 };
 
 template <class Task>
 __global__ void __launch_bounds__(FillPatch::cells, 8)
     fill_patches(const Task task, Window cells, int first_patch) {
-    const int patch = first_patch + static_cast<int>(blockIdx.x);
-    const int patches_per_row = divide_up(cells.cols, FillPatch::cols);
-    const Cell cell{patch % patches_per_row * FillPatch::cols +
-                        static_cast<int>(threadIdx.z * FillPatch::warp_cols + threadIdx.x),
-                    patch / patches_per_row * FillPatch::rows + static_cast<int>(threadIdx.y)};
-    if (cells.contains(cell)) evaluate(task, on_cuda::Strip{cell});
+    const Window patch = FillPatch::over(cells)[first_patch + static_cast<int>(blockIdx.x)];
+    const int warp = static_cast<int>(threadIdx.z);
+    const Cell lane{static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y)};
+    const Cell cell =
+        cells.rows == 1
+            ? Cell{patch.col + (warp * FillPatch::warp_rows + lane.row) * FillPatch::warp_cols +
+                       lane.col,
+                   patch.row}
+            : Cell{patch.col + warp * FillPatch::warp_cols + lane.col, patch.row + lane.row};
+    if (patch.contains(cell)) evaluate(task, on_cuda::Strip{cell});
 }
 
 template <class Task>
 void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress) {
     // Keeps a launch under half a second on the oldest GPUs, even if no step can be skipped.
     const std::int64_t steps_per_launch = 2'000'000'000LL * cuda::multiprocessors();
-    const int patches =
-        divide_up(fill.cells.cols, FillPatch::cols) * divide_up(fill.cells.rows, FillPatch::rows);
+    const int patches = FillPatch::over(fill.cells).size();
     const auto batch = static_cast<int>(std::clamp<std::int64_t>(
         steps_per_launch / (FillPatch::cells * fill.steps_per_cell), 1, patches));
 

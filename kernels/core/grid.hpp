@@ -94,6 +94,9 @@ struct Tiling {
 
     constexpr int per_row() const { return divide_up(whole.cols, cols); }
     constexpr int size() const { return per_row() * divide_up(whole.rows, rows); }
+    constexpr int index_of(Cell cell) const {
+        return (cell.row - whole.row) / rows * per_row() + (cell.col - whole.col) / cols;
+    }
     constexpr Window operator[](int index) const {
         return overlap({whole.col + index % per_row() * cols, whole.row + index / per_row() * rows,
                         cols, rows},

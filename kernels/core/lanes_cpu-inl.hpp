@@ -115,6 +115,12 @@ HWY_INLINE Float gather(const float* values, Int index) {
     return hn::GatherIndex(floats, values, index.v);
 }
 
+/// Returns values[index], or 0 in lanes that are not `wanted`.
+HWY_INLINE Int gather(Mask wanted, const int* values, Int index) {
+    return hn::MaskedGatherIndex(hn::RebindMask(ints, wanted.m), ints, values,
+                                 select(wanted, index, 0).v);
+}
+
 HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
 HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
 

@@ -56,6 +56,9 @@ TERRACAST_LANE_FN Float gather(Mask wanted, const float* values, Int index) {
     return wanted ? __ldg(values + index) : nodata;
 }
 TERRACAST_LANE_FN Float gather(const float* values, Int index) { return __ldg(values + index); }
+TERRACAST_LANE_FN Int gather(Mask wanted, const int* values, Int index) {
+    return wanted ? __ldg(values + index) : 0;
+}
 
 TERRACAST_LANE_FN int first_of(Int lanes) { return lanes; }
 TERRACAST_LANE_FN Int first_everywhere(Int lanes) { return lanes; }

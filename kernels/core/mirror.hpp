@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <type_traits>
 
@@ -79,5 +80,10 @@ private:
     GridView<T> view_;
     std::shared_ptr<void> storage_;
 };
+
+template <class T, std::same_as<GridView<T>>... Grids>
+std::array<Mirror<T>, sizeof...(Grids)> mirrors_of(Device device, Grids... grids) {
+    return {Mirror<T>(device, grids)...};
+}
 
 }  // namespace terracast::kernels

@@ -17,6 +17,15 @@
 
 namespace terracast::parallel {
 
+/// Calls `use(index)` for `count` indices in parallel, for work of a few operations each.
+template <class Use>
+void for_each_index(std::size_t count, const Use& use) {
+    constexpr std::size_t grain = 1 << 14;
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](auto range) {
+        for (std::size_t index = range.begin(); index < range.end(); ++index) use(index);
+    });
+}
+
 /// Computes `map(index)` for `count` indices in parallel, and folds the values into `total` in the
 /// order of the indices, so floating-point sums keep their bits. All values are held at once: map
 /// rows, not cells.

@@ -65,6 +65,13 @@ public:
         return higher;
     }
 
+    /// Takes a horizon that was found on other ground, where it is the higher.
+    TERRACAST_LANE_FN void include(Float tangent, Float metres) {
+        const Float rise = tangent * run_metres_;
+        share_ = select(rise > rise_, metres / run_metres_, share_);
+        rise_ = fmax(rise_, rise);
+    }
+
     /// Returns the height that ground must exceed to raise the horizon. Over the curved Earth the
     /// line is the convex parabola t (rise + c t), so its tangent at `middle` is a lower bound.
     TERRACAST_LANE_FN Ceiling ceiling(Float middle, Float /*half_length*/) const {
@@ -77,6 +84,10 @@ public:
     TERRACAST_LANE_FN Mask settled() const {
         return rise_ > (seek == Seek::any_blocker ? floor_ : Float{infinity});
     }
+
+protected:
+    TERRACAST_LANE_FN Float eye() const { return eye_; }
+    TERRACAST_LANE_FN Float run_metres() const { return run_metres_; }
 
 private:
     Float eye_;
@@ -94,20 +105,6 @@ TERRACAST_LANE_FN HorizonAngle<seek> horizon_along(const RaySetup& setup, const 
                                                    Float floor) {
     return {target.ground + eye_height, heading.metres(),
             0.5F * setup.curvature / target.site.earth_radius, floor};
-}
-
-/// Finds the target's horizon in a horizontal direction. `blocker` is march()'s hint, carried from
-/// call to call.
-template <Seek seek>
-TERRACAST_LANE_FN HorizonAngle<seek> horizon_towards(const RayScene& scene, const Target& target,
-                                                     EastNorth direction, Float floor, Mask wanted,
-                                                     Int& blocker) {
-    const RaySetup& setup = scene.setup;
-    const Heading heading(setup, target, direction, wanted);
-    HorizonAngle horizon_angle =
-        horizon_along<seek>(setup, target, heading, setup.receiver_height, floor);
-    blocker = heading.look_along(scene, horizon_angle, blocker);
-    return horizon_angle;
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -18,6 +18,7 @@ struct Target {
     /// The ground height. Nodata also in lanes with no cell, and for cells off the globe.
     Float ground;
     Site site;
+    Offsets uphill{0.0F, 0.0F};  ///< See Shift::uphill.
 };
 
 TERRACAST_LANE_FN Target target_at(const RaySetup& setup, Strip strip) {
@@ -26,12 +27,14 @@ TERRACAST_LANE_FN Target target_at(const RaySetup& setup, Strip strip) {
     Cells cell{col + setup.targets.col, strip.first.row + setup.targets.row};
     Offsets offset{0.0F, 0.0F};
     Float rise = 0.0F;
+    Offsets uphill{0.0F, 0.0F};
     if (setup.listed) {
         const Int index = select(has_cell, col, 0);
         cell = {truncated(gather(setup.listed.row(0), index)),
                 truncated(gather(setup.listed.row(1), index))};
         offset = {gather(setup.listed.row(2), index), gather(setup.listed.row(3), index)};
         rise = gather(setup.listed.row(4), index);
+        uphill = {gather(setup.listed.row(5), index), gather(setup.listed.row(6), index)};
     }
     const Cells inside = nearest_in(setup.targets, cell);
     const Site site = site_at(setup.sites, inside, offset);
@@ -39,7 +42,7 @@ TERRACAST_LANE_FN Target target_at(const RaySetup& setup, Strip strip) {
     return {
         cell, offset,
         gather(has_cell && on_globe, setup.heights.data, index_in(setup.heights, inside)) + rise,
-        site};
+        site, uphill};
 }
 
 /// A unit vector in each lane.

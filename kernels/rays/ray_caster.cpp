@@ -22,13 +22,13 @@ Fan Fan::of(int first, int most, int directions) {
 }
 
 Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts) {
-    Grid<float> list(static_cast<int>(cells.size()), 5);
+    Grid<float> list(static_cast<int>(cells.size()), 7);
     for (int index = 0; index < list.cols(); ++index) {
-        const auto [offset, rise] = shifts.empty() ? Shift{} : shifts[index];
-        for (int row = 0; const double value :
-                          std::initializer_list<double>{static_cast<double>(cells[index].col),
-                                                        static_cast<double>(cells[index].row),
-                                                        offset.cols, offset.rows, rise}) {
+        const auto [offset, rise, uphill] = shifts.empty() ? Shift{} : shifts[index];
+        for (int row = 0;
+             const double value : std::initializer_list<double>{
+                 static_cast<double>(cells[index].col), static_cast<double>(cells[index].row),
+                 offset.cols, offset.rows, rise, uphill.cols, uphill.rows}) {
             list[{index, row++}] = static_cast<float>(value);
         }
     }
@@ -44,14 +44,31 @@ RayCaster::RayCaster(const RaySetup& setup, Device device, Progress& progress)
       projection_(device, setup.projection),
       listed_(device, setup.listed),
       pyramid_(device, heights_.view(), progress),
-      scene_{setup, pyramid_.terrain()},
-      seconds_(pyramid_.seconds()) {
+      scene_{.terrain = pyramid_.terrain()},
+      seconds_(std::make_shared<double>(pyramid_.seconds())) {
+    if (setup.projection) scene_.highest = pyramid_.highest();
+    if (setup.far_terrain != nullptr) {
+        far_ = std::make_shared<RayCaster>(*setup.far_terrain, device, progress);
+        far_scene_ = {device, std::span(&far_->scene(), 1)};
+        scene_.far = far_scene_.view().data;
+    }
+    aim(setup);
+}
+
+void RayCaster::aim(const RaySetup& setup) {
+    scene_.setup = setup_ = setup;
     scene_.setup.heights = heights_.view();
     scene_.setup.sites.nodes = nodes_.view();
     scene_.setup.bends.nodes = bends_.view();
     scene_.setup.projection = projection_.view();
     scene_.setup.listed = listed_.view();
-    if (setup.projection) scene_.highest = pyramid_.highest();
+}
+
+RayCaster RayCaster::with(const RaySetup& changed) const {
+    RayCaster other = *this;
+    if (changed.listed.data != setup_.listed.data) other.listed_ = {device_, changed.listed};
+    other.aim(changed);
+    return other;
 }
 
 }  // namespace terracast::kernels

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <optional>
 
 #include "kernels/core/fill.hpp"
 #include "kernels/core/stopwatch.hpp"
@@ -56,6 +58,12 @@ struct RaySetup {
     /// coefficient, or 0 for a flat Earth.
     float curvature = 0;
     float receiver_height = 0;
+    /// The tangent of the slope above which a step between two cells is a wall, and no slope.
+    float wall_tangent = infinity;
+    /// A second DEM that shades this one, on the host, or null. Rays continue in it from the places
+    /// that `sites` gives, less `far_origin`.
+    const RaySetup* far_terrain = nullptr;
+    Cell far_origin;
 
     constexpr Window results() const {
         return listed ? Window{0, 0, listed.cols, 1} : Window{0, 0, targets.cols, targets.rows};
@@ -65,18 +73,24 @@ struct RaySetup {
 /// A point's displacement from its cell's centre.
 struct Shift {
     GridOffset offset;
-    float rise = 0;  ///< Metres by which the ground at the point lies above that at the centre.
+    float rise = 0;     ///< Metres by which the ground at the point lies above that at the centre.
+    GridOffset uphill;  ///< For a point on a wall: the rise per column and per row across it.
 };
 
 /// Packs points for RaySetup::listed. They are the cells' centres, unless `shifts` has one
 /// for each cell.
 Grid<float> listed(std::span<const Cell> cells, std::span<const Shift> shifts = {});
 
+inline Cell listed_cell(GridView<const float> list, int index) {
+    return {static_cast<int>(list[{index, 0}]), static_cast<int>(list[{index, 1}])};
+}
+
 /// What the ray kernels read: the RaySetup and its max pyramid, with every grid on the device.
 struct RayScene {
     RaySetup setup;
     Terrain terrain;
-    float highest = infinity;  ///< An upper bound on the ground's height.
+    float highest = infinity;       ///< An upper bound on the ground's height.
+    const RayScene* far = nullptr;  ///< The scene of the far terrain, on the device, or null.
 };
 
 class RayCaster {
@@ -84,36 +98,47 @@ public:
     /// The grids of `setup`, and `progress`, must outlive the RayCaster.
     RayCaster(const RaySetup& setup, Device device, Progress& progress);
 
+    /// Returns a RayCaster that shares this one's DEM, and its count of seconds. `changed` is this
+    /// one's setup() with other targets, limits or receiver height.
+    RayCaster with(const RaySetup& changed) const;
+
     Device device() const { return device_; }
+    Progress& progress() const { return *progress_; }
+    const RaySetup& setup() const { return setup_; }  ///< With its grids on the host.
     const RayScene& scene() const { return scene_; }
     Window results() const { return scene_.setup.results(); }
 
     /// Returns the seconds spent in kernels so far, excluding transfers to and from the GPU.
-    double seconds() const { return seconds_; }
+    double seconds() const { return *seconds_; }
 
-    /// Runs the task for every target, each of which casts `rays` rays and advances the
-    /// progress by `units`.
+    /// Runs the task for every target, or for `part` of results(). Each casts `rays` rays and
+    /// advances the progress by `units`.
     template <class Task>
-    void run(const Task& task, int rays, int units) {
+    void run(const Task& task, int rays, int units, std::optional<Window> part = {}) {
         const GridView<const float> heights = scene_.setup.heights;
-        const Fill fill{results(), 1 + std::int64_t{rays} * std::max(heights.cols, heights.rows),
-                        units};
+        const Fill fill{part.value_or(results()),
+                        1 + std::int64_t{rays} * std::max(heights.cols, heights.rows), units};
         const Stopwatch kernels;
         fill_on(device_, task, fill, *progress_);
-        seconds_ += kernels.seconds();
+        *seconds_ += kernels.seconds();
     }
 
 private:
+    void aim(const RaySetup& setup);
+
     Device device_;
     Progress* progress_;
+    RaySetup setup_;
     Mirror<const float> heights_;
     Mirror<const SiteNode> nodes_;
     Mirror<const Bend> bends_;
     MirroredProjection projection_;
     Mirror<const float> listed_;
     MaxPyramid pyramid_;
+    std::shared_ptr<const RayCaster> far_;
+    Mirror<const RayScene> far_scene_{{}, GridView<const RayScene>{}};
     RayScene scene_;
-    double seconds_ = 0;
+    std::shared_ptr<double> seconds_;
 };
 
 }  // namespace terracast::kernels

@@ -8,6 +8,11 @@
 //                                          Both arguments are fractions of the line
 //   Mask settled()                         true where the rest of the line no longer matters
 //
+// A visitor that needs to know where the line is also has:
+//
+//   Mask has_raised()                      true where this step's crossings raised the maximum
+//   void end_step(Cells, Frame)            called then, with the cell that the step came to
+//
 // If the ceiling is never too high, the result is that of meeting every crossing.
 #if defined(TERRACAST_SIGHT_LINE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TERRACAST_SIGHT_LINE_INL

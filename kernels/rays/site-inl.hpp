@@ -24,14 +24,30 @@ struct Site {
     Float gravity;
 };
 
+/// A position in a table: an entry, and the fraction of the way to the next.
+struct Between {
+    Int entry;
+    Float share;
+};
+
+/// Locates a column or a row among those of a SiteLattice.
+TERRACAST_LANE_FN Between between_nodes(int shift, Int place, Float offset, int first, int last) {
+    const Int node = (place - first) >> shift;
+    const Int start = first + node * (1 << shift);
+    const Int length = max(min(last - start, Int{1 << shift}), Int{1});
+    return {node, (to_float(place - start) + offset) / to_float(length)};
+}
+
 /// Interpolates bilinearly between the four lattice nodes around a cell.
 class Nodes {
 public:
     TERRACAST_LANE_FN Nodes(const SiteLattice& lattice, Cells cell, Offsets offset)
         : values_(reinterpret_cast<const float*>(lattice.nodes.data)),
-          col_(span_of(lattice.shift, cell.col, offset.col, lattice.first.col, lattice.last.col)),
-          row_(span_of(lattice.shift, cell.row, offset.row, lattice.first.row, lattice.last.row)),
-          above_((row_.node * lattice.nodes.cols + col_.node) * floats_per_node),
+          col_(between_nodes(lattice.shift, cell.col, offset.col, lattice.first.col,
+                             lattice.last.col)),
+          row_(between_nodes(lattice.shift, cell.row, offset.row, lattice.first.row,
+                             lattice.last.row)),
+          above_((row_.entry * lattice.nodes.cols + col_.entry) * floats_per_node),
           below_(above_ + lattice.nodes.cols * floats_per_node) {}
 
     /// Interpolates the float that lies `offset` bytes into a SiteNode.
@@ -51,21 +67,9 @@ public:
 private:
     static constexpr int floats_per_node = sizeof(SiteNode) / sizeof(float);
 
-    struct Span {
-        Int node;
-        Float share;
-    };
-
-    TERRACAST_LANE_FN static Span span_of(int shift, Int place, Float offset, int first, int last) {
-        const Int node = (place - first) >> shift;
-        const Int start = first + node * (1 << shift);
-        const Int length = max(min(last - start, Int{1 << shift}), Int{1});
-        return {node, (to_float(place - start) + offset) / to_float(length)};
-    }
-
     const float* values_;
-    Span col_;
-    Span row_;
+    Between col_;
+    Between row_;
     Int above_;
     Int below_;
 };
@@ -94,6 +98,16 @@ TERRACAST_LANE_FN Site site_at(const SiteLattice& lattice, Cells cell, Offsets o
             .rows_per_metre = {-col.north * per_area, col.east * per_area},
             .earth_radius = nodes.value(offsetof(SiteNode, earth_radius)),
             .gravity = nodes.value(offsetof(SiteNode, gravity))};
+}
+
+/// Returns the ground distance of a step between cells.
+TERRACAST_LANE_FN Float metres_of(const Site& site, Cell step) {
+    const EastNorth& cols = site.cols_per_metre;
+    const EastNorth& rows = site.rows_per_metre;
+    const auto col = static_cast<float>(step.col);
+    const auto row = static_cast<float>(step.row);
+    const EastNorth way{col * rows.north - row * cols.north, row * cols.east - col * rows.east};
+    return sqrt(dot(way, way)) / abs(cols.east * rows.north - cols.north * rows.east);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

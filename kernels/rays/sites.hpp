@@ -16,6 +16,8 @@ struct SiteNode {
     std::array<float, 3> per_row;  ///< The ground vector to the next row, in metres.
     float earth_radius;            ///< m
     float gravity;                 ///< Normal gravity at sea level, as a share of 9.80665 m/s2.
+    /// The node's fractional column and row in the far terrain's DEM, if there is one.
+    std::array<float, 2> in_far_terrain{};
 };
 
 /// Nodes stand on every `2^shift`th column and row, and on the last ones.

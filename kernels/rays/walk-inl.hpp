@@ -102,6 +102,9 @@ public:
         top_ = heights_.top();
         if (!skips || any(fmax(top_before, top_) > mul_add(step_, ceiling_rise_, ceiling_))) {
             visit_crossings(before, heights_, corner, moved, visitor);
+            if constexpr (requires { visitor.has_raised(); }) {
+                if (any(visitor.has_raised())) visitor.end_step(cell(), stretch_.frame);
+            }
             if constexpr (skips) ask_for_ceiling(visitor);
         }
         return true;

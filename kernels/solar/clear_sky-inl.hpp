@@ -23,20 +23,24 @@ TERRACAST_LANE_FN ClearLights between(const ClearLights& from, const ClearLights
             between(from.isotropic, to.isotropic, share)};
 }
 
+/// Locates an albedo among `count` that are evenly spaced from 0 to 1, or is 0 if there is one.
+TERRACAST_LANE_FN Between between_albedos(Float albedo, int count) {
+    if (count == 1) return {0, 0.0F};
+    return between_entries(albedo * static_cast<float>(count - 1), 0, count);
+}
+
 class LocalSky {
 public:
     TERRACAST_LANE_FN LocalSky(const ClearSky& sky, const LocalAir& air, Float albedo)
-        : sky_(sky),
-          level_(air.level),
-          albedo_(sky.albedos > 1 ? between_entries(albedo * static_cast<float>(sky.albedos - 1), 0,
-                                                    sky.albedos)
-                                  : Between{0, 0.0F}) {}
+        : sky_(sky), level_(air.level), albedo_(between_albedos(albedo, sky.albedos)) {}
 
-    TERRACAST_LANE_FN ClearLights at(Float zenith_cosine) const {
-        const int zeniths = sky_.table.cols;
+    /// `sine` is that of the Sun's apparent elevation.
+    TERRACAST_LANE_FN ClearLights at(Float sine) const {
+        constexpr int zeniths = ClearSky::columns;
         const int levels = sky_.table.rows / sky_.albedos;
+        const Float steps = sqrt(abs(sine)) * float{ClearSky::steps_up};
         const Between zenith = between_entries(
-            sqrt(fmax(0.0F, zenith_cosine)) * static_cast<float>(zeniths - 1), 0, zeniths);
+            select(sine < 0.0F, -steps, steps) + float{ClearSky::steps_down}, 0, zeniths);
         const Int index =
             ((albedo_.entry * levels + level_.entry) * zeniths + zenith.entry) * floats_per_entry;
         const ClearLights darker = bilinear(sky_.table.row(0), index, zenith.share);

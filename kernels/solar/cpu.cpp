@@ -9,7 +9,8 @@
 namespace terracast::kernels {
 
 template void fill_on_cpu(const ShadowTask&, const Fill&, Progress&);
-template void fill_on_cpu(const LightTask&, const Fill&, Progress&);
+template void fill_on_cpu(const StepsTask&, const Fill&, Progress&);
+template void fill_on_cpu(const BinsTask&, const Fill&, Progress&);
 
 }  // namespace terracast::kernels
 #endif

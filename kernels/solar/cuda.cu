@@ -4,6 +4,7 @@
 namespace terracast::kernels {
 
 template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
-template void fill_on_cuda(const LightTask&, const Fill&, Progress&);
+template void fill_on_cuda(const StepsTask&, const Fill&, Progress&);
+template void fill_on_cuda(const BinsTask&, const Fill&, Progress&);
 
 }  // namespace terracast::kernels

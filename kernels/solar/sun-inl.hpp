@@ -7,18 +7,12 @@
 #endif
 
 #include "kernels/core/angles-inl.hpp"
-#include "kernels/rays/horizon_angle-inl.hpp"
-#include "kernels/solar/sunlight.hpp"
+#include "kernels/rays/horizon-inl.hpp"
+#include "kernels/solar/sky.hpp"
 #include "kernels/terrain/target-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
-
-/// A position in a table: an entry, and the fraction of the way to the next.
-struct Between {
-    Int entry;
-    Float share;
-};
 
 /// Locates `place` in a table of `count` entries numbered from `first`, clamping it to the table.
 /// The returned entry counts from 0.
@@ -74,18 +68,24 @@ TERRACAST_LANE_FN Float small_tangent(Float degrees) {
     return mul_add(radians * radians, radians * (1.0F / 3), radians);
 }
 
+TERRACAST_LANE_FN Vector direction_of(const Sun& sun) {
+    return {sun.direction[0], sun.direction[1], sun.direction[2]};
+}
+
 /// Returns the Sun's apparent direction from a site, with the parallax and refraction of Reda
 /// and Andreas (2004).
 TERRACAST_LANE_FN SeenSun seen_from(const Site& site, const Sun& sun, Float density) {
-    const Vector to_sun{sun.direction[0], sun.direction[1], sun.direction[2]};
+    const Vector to_sun = direction_of(sun);
     const SeenSun real = seen_towards(
         {{dot(to_sun, site.east), dot(to_sun, site.north)}, dot(to_sun, site.up) - sun.parallax});
     const Float elevation = degrees_per_radian * elevation_of(real.sine, real.cosine);
     const Float shift = small_tangent(10.3F / (elevation + 5.11F));
+    constexpr float lowest_cotangent = 36.3678F;  // The formula's value at lowest_refracted.
     const Float cotangent =
-        mul_add(-shift, real.sine, real.cosine) / mul_add(shift, real.cosine, real.sine);
-    const Float refraction =
-        select(elevation >= -0.8334F, small_tangent(density * (1.02F / 60) * cotangent), 0.0F);
+        select(elevation >= lowest_refracted,
+               mul_add(-shift, real.sine, real.cosine) / mul_add(shift, real.cosine, real.sine),
+               lowest_cotangent);
+    const Float refraction = small_tangent(density * (1.02F / 60) * cotangent);
 
     const Float up = mul_add(refraction, real.cosine, real.sine);
     const Float level = mul_add(-refraction, real.sine, real.cosine);
@@ -97,16 +97,21 @@ TERRACAST_LANE_FN Float incidence_on(const Directions& normal, const SeenSun& su
     return mul_add(dot(normal.level, sun.bearing), sun.cosine, normal.up * sun.sine);
 }
 
-/// Tests whether the Sun's centre is up and clears the terrain. A grazing ray counts as lit.
-TERRACAST_LANE_FN Mask is_lit(const RayScene& scene, const Target& target, const SeenSun& sun,
-                              Mask wanted, Int& blocker) {
-    constexpr float grazing = 0x1p-20F;
-    const Mask is_up = wanted && sun.sine > 0.0F;
+/// Tests whether the Sun's centre is above the horizon, which on a peak is below the level. A ray
+/// that grazes the terrain counts as lit.
+TERRACAST_LANE_FN Mask is_lit(const RayScene& scene, const Target& target, const Target& far,
+                              const SeenSun& sun, Mask wanted, Int& blocker) {
+    const Float tangent = sun.sine / sun.cosine;
+    Mask is_up = wanted && sun.sine > 0.0F;
+    if (const Mask is_low = wanted && !is_up && sun.sine > lowest_sun; any(is_low)) {
+        is_up = is_up || (is_low && tangent > dip_towards(scene, target, far, sun.bearing, is_low));
+    }
     if (!any(is_up)) return is_up;
-    const Float tangent = (1 + grazing) * sun.sine / sun.cosine;
-    return is_up &&
-           !horizon_towards<Seek::any_blocker>(scene, target, sun.bearing, tangent, is_up, blocker)
-                .is_above_floor();
+    constexpr float grazing = 0x1p-20F;
+    return is_up && !horizon_towards<Seek::any_blocker>(scene, target, far, sun.bearing,
+                                                        mul_add(abs(tangent), grazing, tangent),
+                                                        is_up, blocker)
+                         .is_above_floor();
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

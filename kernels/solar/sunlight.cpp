@@ -1,69 +1,119 @@
 #include "kernels/solar/sunlight.hpp"
 
-#include "kernels/solar/tasks.hpp"
+#include <algorithm>
+
+#include "kernels/core/parallel.hpp"
+#include "kernels/solar/reflectors.hpp"
 
 namespace terracast::kernels {
 
 namespace {
 
-template <class T, std::same_as<GridView<T>>... Grids>
-std::array<Mirror<T>, sizeof...(Grids)> mirrors_of(const RayCaster& caster, Grids... grids) {
-    return {Mirror<T>(caster.device(), grids)...};
-}
+/// The light on a RayCaster's targets, some bands at a time.
+class Targets {
+public:
+    Targets(RayCaster& caster, const LightJob& job) : job_(job), results_(caster.results()) {
+        if (job.reflection == Reflection::terrain) reflectors_.emplace(caster, job);
+        const bool is_shared = reflectors_ && reflectors_->has_targets();
+        const std::int64_t each =
+            (job.sky_view ? 0 : job.directions) + std::int64_t{job.bands} * job.sun_rays;
+        caster.progress().expect((reflectors_ ? reflectors_->units() : 0) +
+                                 (is_shared ? 0 : results_.size() * each));
+        if (reflectors_) {
+            reflectors_->prepare();
+            unblocked_ = {results_.cols, results_.rows};
+        }
+        if (is_shared) {
+            own_sky_view_ = reflectors_->sky_view_of_targets();
+        } else if (!job.sky_view) {
+            own_sky_view_ = {results_.cols, results_.rows};
+            sky_view(caster,
+                     {.directions = job.directions, .receiver = job.receiver, .mask = job.mask},
+                     own_sky_view_.view(), {});
+        }
+        sky_view_ = job.sky_view ? job.sky_view : own_sky_view_.view();
+        planes_.emplace(caster, job, job.receiver, sky_view_);
+    }
+
+    int bands_at_once() const { return reflectors_ ? bands_per_reflection : 1; }
+
+    void compute(std::span<const SkyLight> bands,
+                 const std::function<void(const BandOfLight&)>& take) {
+        std::vector<LightSums> sums;
+        Grid<float> reflected(results_.cols, results_.rows * static_cast<int>(bands.size()));
+        if (reflectors_) {
+            sums = reflectors_->light_up(bands);
+            reflectors_->reflect(reflected.view(), unblocked_.view());
+        }
+        for (std::size_t band = 0; band < bands.size(); ++band) {
+            LightSums own = sums.empty() ? planes_.value().sum(bands[band], job_.with_details)
+                                         : std::move(sums[band]);
+            take(completed(own, {reflected.view().row(static_cast<int>(band) * results_.rows),
+                                 results_.cols, results_.rows}));
+        }
+    }
+
+private:
+    /// Adds the light of open ground to `reflected`. The global and the diffuse light take the
+    /// places of the open and the incident.
+    BandOfLight completed(LightSums& sums, GridView<float> reflected) const {
+        const LitPlanes& planes = planes_.value();
+        float* const incident = sums.incident.view().data;
+        float* const open = sums.open.view().data;
+        float* const direct = sums.direct.view().data;
+        float* const sun_hours = sums.sun_hours.view().data;
+        const float* const unblocked = unblocked_.view().data;
+        const float brightness = job_.reflection == Reflection::none ? 0 : 1;
+        parallel::for_each_index(reflected.size(), [&](std::size_t index) {
+            const float sky = sky_view_.data[index];
+            const float ground =
+                std::max(0.0F, (unblocked != nullptr ? unblocked[index] : 1) - sky);
+            const float light = (unblocked != nullptr ? reflected.data[index] : 0) +
+                                brightness * planes.albedo_at(index) * open[index] * ground;
+            // A cell outside the mask has a light of its own if it reflects to one inside.
+            const auto masked = [&](float value) { return std::isnan(sky) ? nodata : value; };
+            reflected.data[index] = masked(light);
+            open[index] = masked(incident[index] + light);
+            if (direct == nullptr) return;
+            incident[index] = masked(std::fdim(incident[index], direct[index]));
+            direct[index] = masked(direct[index]);
+            sun_hours[index] = masked(sun_hours[index]);
+        });
+        return {sums.open.view(), reflected, sums.direct.view(),
+                direct != nullptr ? sums.incident.view() : GridView<float>{},
+                sums.sun_hours.view()};
+    }
+
+    const LightJob& job_;
+    Window results_;
+    std::optional<Reflectors> reflectors_;
+    Grid<float> own_sky_view_;
+    GridView<const float> sky_view_;
+    Grid<float> unblocked_;
+    std::optional<LitPlanes> planes_;
+};
 
 }  // namespace
 
-void shadow(RayCaster& caster, const ShadowJob& job, const ShadowGrids& grids) {
-    const auto [density, undulation] =
-        mirrors_of<const float>(caster, job.air.density, job.air.undulation);
-    const auto results = mirrors_of<float>(caster, grids.lit, grids.azimuth, grids.elevation,
-                                           grids.incidence, grids.air_height);
-    const auto& [lit, azimuth, elevation, incidence, air_height] = results;
-    ShadowTask task{
-        caster.scene(),
-        job,
-        {lit.view(), azimuth.view(), elevation.view(), incidence.view(), air_height.view()}};
-    task.job.air = {job.air.levels, density.view(), undulation.view()};
-    caster.run(task, 1, 1);
-    for (const Mirror<float>& result : results) result.fetch();
+LightFootprint footprint_of(Reflection reflection, std::int64_t bands, bool with_details) {
+    const int sums = with_details ? 4 : 2;
+    if (reflection != Reflection::terrain) return {.on_targets = sums + 2};
+    const auto held = static_cast<int>(std::min<std::int64_t>(bands, bands_per_reflection));
+    // A dense town has a wall in a quarter of its blocks, and about one sample for each cell.
+    const int walls = 3 + (1 + held);
+    return {.on_targets = 2 + held * (sums + 1), .on_surroundings = 1 + sums + held + walls};
 }
 
-LightSum::LightSum(RayCaster& caster, const LightJob& job, const LightGrids& grids)
-    : caster_(&caster),
-      job_(job),
-      inputs_(mirrors_of<const float>(caster, job.air.density, job.air.undulation, job.sky_view,
-                                      job.albedos)),
-      sums_(mirrors_of<float>(caster, grids.global, grids.direct, grids.diffuse, grids.reflected,
-                              grids.sun_hours)) {
-    const auto& [density, undulation, sky_view, albedos] = inputs_;
-    job_.air = {job.air.levels, density.view(), undulation.view()};
-    job_.sky_view = sky_view.view();
-    job_.albedos = albedos.view();
-}
-
-void LightSum::use(const ClearSky& sky) {
-    table_ = {caster_->device(), sky.table};
-    albedos_ = sky.albedos;
-}
-
-void LightSum::add(std::span<const TimeStep> time_steps, float isotropic_light, int units) {
-    const auto& [global, direct, diffuse, reflected, sun_hours] = sums_;
-    LightTask task{
-        .scene = caster_->scene(),
-        .job = job_,
-        .sky = {table_.view(), albedos_},
-        .grids = {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()},
-        .is_first = is_empty_,
-        .isotropic_light = isotropic_light,
-        .count = static_cast<int>(time_steps.size())};
-    std::ranges::copy(time_steps, task.time_steps.begin());
-    caster_->run(task, task.count, units);
-    is_empty_ = false;
-}
-
-void LightSum::fetch() {
-    for (const Mirror<float>& sum : sums_) sum.fetch();
-    is_empty_ = true;
+void sunlight(RayCaster& caster, const LightJob& job, const std::function<SkyLight(int)>& light_of,
+              const std::function<void(int, const BandOfLight&)>& take) {
+    Targets targets(caster, job);
+    for (int done = 0; done < job.bands;) {
+        std::vector<SkyLight> bands;
+        for (int band = done; band < std::min(job.bands, done + targets.bands_at_once()); ++band) {
+            bands.push_back(light_of(band));
+        }
+        targets.compute(bands, [&](const BandOfLight& light) { take(done++, light); });
+    }
 }
 
 }  // namespace terracast::kernels

@@ -6,8 +6,7 @@
 #define TERRACAST_SOLAR_TASKS_INL
 #endif
 
-#include "kernels/solar/clear_sky-inl.hpp"
-#include "kernels/solar/tasks.hpp"
+#include "kernels/solar/sun_path-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -28,9 +27,10 @@ TERRACAST_LANE_FN void evaluate(const ShadowTask& task, Strip strip) {
         sun = seen_from(target.site, task.job.sun, air.density);
         put_if_wanted(strip, grids.air_height, known, air.height);
     }
+    const Target far = in_far_terrain(task.scene, target);
     Int blocker = 1;
     put_if_wanted(strip, grids.lit, known,
-                  select(is_lit(task.scene, target, sun, known, blocker), 1.0F, Float{0.0F}));
+                  select(is_lit(task.scene, target, far, sun, known, blocker), 1.0F, Float{0.0F}));
     put_if_wanted(strip, grids.azimuth, known, azimuth_of(sun.bearing.east, sun.bearing.north));
     put_if_wanted(strip, grids.elevation, known,
                   degrees_per_radian * elevation_of(sun.sine, sun.cosine));
@@ -40,66 +40,131 @@ TERRACAST_LANE_FN void evaluate(const ShadowTask& task, Strip strip) {
     }
 }
 
-/// Sums of light over one pass, before the sky view factor and the albedo are applied.
-struct Gathered {
-    Float direct = 0.0F;       ///< Direct light on the receiver.
-    Float circumsolar = 0.0F;  ///< Circumsolar light on the receiver.
-    Float isotropic = 0.0F;    ///< Isotropic diffuse light on open level ground.
-    Float global = 0.0F;       ///< All light on open level ground.
+/// One target's LightSums.
+struct Sums {
+    Float incident = 0.0F;
+    Float open = 0.0F;
+    Float direct = 0.0F;
     Float sun_hours = 0.0F;
 
-    /// Adds one moment's light. `incidence` is 0 in shadow, and `zenith_cosine` is 0 at night.
-    TERRACAST_LANE_FN void add(const TimeStep& time_step, const ClearLights& clear,
-                               Float zenith_cosine, Float incidence) {
-        const Float beam = clear.direct_normal * time_step.direct;
+    TERRACAST_LANE_FN static Sums read(const LightGrids& grids, Strip strip) {
+        if (!grids.direct) return {get(strip, grids.incident), get(strip, grids.open)};
+        return {get(strip, grids.incident), get(strip, grids.open), get(strip, grids.direct),
+                get(strip, grids.sun_hours)};
+    }
+
+    TERRACAST_LANE_FN void write(const LightGrids& grids, Strip strip, Mask wanted) const {
+        put_if_wanted(strip, grids.incident, wanted, incident);
+        put_if_wanted(strip, grids.open, wanted, open);
+        put_if_wanted(strip, grids.direct, wanted, direct);
+        put_if_wanted(strip, grids.sun_hours, wanted, sun_hours);
+    }
+
+    /// Adds one step's light. `incidence` is 0 in shadow, and `zenith_cosine` is 0 with the Sun
+    /// below the level.
+    TERRACAST_LANE_FN void add(const LightWeights& weights, const ClearLights& clear,
+                               Float zenith_cosine, Float incidence, Float sky_view) {
+        const Float beam = clear.direct_normal * weights.direct;
         const Float blue = clear.circumsolar + clear.isotropic;
-        const Float sky = zenith_cosine * mul_add(blue + clear.direct_normal, time_step.cloud,
-                                                  blue * time_step.diffuse);
+        const Float global = blue + clear.direct_normal;
+        const Float sky = zenith_cosine * mul_add(global, weights.cloud, blue * weights.diffuse);
         const Float near_sun =
-            sky * time_step.circumsolar_scale * (clear.circumsolar / fmax(1e-30F, blue));
+            zenith_cosine *
+            mul_add(global, weights.circumsolar_cloud, blue * weights.circumsolar_diffuse) *
+            (clear.circumsolar / fmax(1e-30F, blue));
+        const Float along_beam = beam + near_sun / fmax(least_zenith_cosine, zenith_cosine);
+        incident = incident + mul_add(along_beam, incidence, (sky - near_sun) * sky_view);
+        open = open + mul_add(beam, zenith_cosine, sky);
         direct = mul_add(beam, incidence, direct);
-        circumsolar =
-            mul_add(near_sun, incidence / fmax(least_zenith_cosine, zenith_cosine), circumsolar);
-        isotropic = isotropic + (sky - near_sun);
-        global = global + mul_add(beam, zenith_cosine, sky);
-        sun_hours = select(incidence > 0.0F, sun_hours + time_step.hours, sun_hours);
+        sun_hours = select(incidence > 0.0F, sun_hours + weights.hours, sun_hours);
     }
 };
 
-TERRACAST_LANE_FN void add_pass(const LightTask& task, Strip strip, GridView<float> grid,
-                                Mask wanted, Float sum) {
-    if (grid) put_if_wanted(strip, grid, wanted, task.is_first ? sum : sum + get(strip, grid));
+TERRACAST_LANE_FN Float albedo_of(const Receivers& receivers, Strip strip) {
+    return receivers.albedos ? get(strip, receivers.albedos) : Float{receivers.albedo};
 }
 
-TERRACAST_LANE_FN void evaluate(const LightTask& task, Strip strip) {
+TERRACAST_LANE_FN void evaluate(const StepsTask& task, Strip strip) {
     const RaySetup& setup = task.scene.setup;
-    const LightJob& job = task.job;
+    const Receivers& receivers = task.receivers;
+    const Float sky_view = get(strip, receivers.sky_view);
+    if (!any(is_known(sky_view))) return Sums{}.write(task.sums, strip, is_known(sky_view));
     const Target target = target_at(setup, strip);
-    const Float sky_view = get(strip, job.sky_view);
+    const Target far = in_far_terrain(task.scene, target);
     const Mask wanted = is_known(target.ground) && is_known(sky_view);
-    const Float albedo = job.albedos ? get(strip, job.albedos) : Float{job.albedo};
-    const Directions normal = normal_of(job.receiver, setup, target);
-    const LocalAir air = air_at(job.air, setup, target, strip);
-    const LocalSky sky(task.sky, air, albedo);
+    const Directions normal = normal_of(receivers.receiver, setup, target);
+    const LocalAir air = air_at(receivers.air, setup, target, strip);
+    const LocalSky sky(task.sky, air, albedo_of(receivers, strip));
 
-    Gathered light{.isotropic = task.isotropic_light, .global = task.isotropic_light};
+    Sums sums{.incident = task.isotropic * sky_view, .open = task.isotropic};
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
-    for (int index = 0; index < task.count && any(wanted); ++index) {
-        const TimeStep& time_step = task.time_steps[index];
-        const SeenSun sun = seen_from(target.site, time_step.sun, air.density);
+    for (int index = 0; index < task.steps.cols; ++index) {
+        const TimeStep& step = task.steps.data[index];
+        const Mask by_day = wanted && dot(direction_of(step.sun), target.site.up) > lowest_sun;
+        if (!any(by_day)) continue;
+        const SeenSun sun = seen_from(target.site, step.sun, air.density);
         const Float incidence = incidence_on(normal, sun);
-        const Mask lit = is_lit(task.scene, target, sun, wanted && incidence > 0.0F, blocker);
-        light.add(time_step, sky.at(sun.sine), fmax(0.0F, sun.sine), select(lit, incidence, 0.0F));
+        const Mask lit = is_lit(task.scene, target, far, sun, by_day && incidence > 0.0F, blocker);
+        if (!any(lit || sun.sine > 0.0F)) continue;
+        sums.add(step.weights, sky.at(sun.sine), fmax(0.0F, sun.sine), select(lit, incidence, 0.0F),
+                 sky_view);
     }
+    if (!task.is_first) {
+        const Sums before = Sums::read(task.sums, strip);
+        sums = {before.incident + sums.incident, before.open + sums.open,
+                before.direct + sums.direct, before.sun_hours + sums.sun_hours};
+    }
+    sums.write(task.sums, strip, wanted);
+}
 
-    const Float diffuse = mul_add(light.isotropic, sky_view, light.circumsolar);
-    const Float reflected = albedo * light.global * (1.0F - sky_view);
-    add_pass(task, strip, task.grids.global, wanted, light.direct + diffuse + reflected);
-    add_pass(task, strip, task.grids.direct, wanted, light.direct);
-    add_pass(task, strip, task.grids.diffuse, wanted, diffuse);
-    add_pass(task, strip, task.grids.reflected, wanted, reflected);
-    add_pass(task, strip, task.grids.sun_hours, wanted, light.sun_hours);
+/// Each bin is added to the running sums in turn, so the size of a pass changes no bit.
+TERRACAST_LANE_FN void evaluate(const BinsTask& task, Strip strip) {
+    const RaySetup& setup = task.scene.setup;
+    const Receivers& receivers = task.receivers;
+    const Float sky_view = get(strip, receivers.sky_view);
+    if (!any(is_known(sky_view))) return Sums{}.write(task.sums, strip, is_known(sky_view));
+    const Target target = target_at(setup, strip);
+    const Target far = in_far_terrain(task.scene, target);
+    const Mask wanted = is_known(target.ground) && is_known(sky_view);
+    const Directions normal = normal_of(receivers.receiver, setup, target);
+    const LocalSunPath path(task, target, air_at(receivers.air, setup, target, strip),
+                            albedo_of(receivers, strip));
+    const EastNorth ahead = down_the_rows(target.site);
+
+    Sums sums = task.is_first ? Sums{.incident = path.total(SunTables::isotropic) * sky_view,
+                                     .open = path.total(SunTables::global)}
+                              : Sums::read(task.sums, strip);
+    Int blocker = 1;
+    TERRACAST_DO_NOT_UNROLL
+    for (int index = 0; index < task.count; ++index) {
+        const SunBin& bin = task.bins[index];
+        const EastNorth direction{mul_add(ahead.east, bin.cosine, ahead.north * bin.sine),
+                                  mul_add(ahead.north, bin.cosine, ahead.east * -bin.sine)};
+        const Float facing = dot(normal.level, direction);
+        Float floor = fmax(bin.lowest, plane_tangent(normal, facing));
+        constexpr float upright = 1e3F;
+        const Mask in_front = wanted && floor < upright;
+        if (!any(in_front)) continue;
+        if (const Mask is_low = in_front && floor < 0.0F; any(is_low)) {
+            floor = fmax(
+                floor,
+                select(is_low, dip_towards(task.scene, target, far, direction, is_low), nodata));
+        }
+        const HorizonAngle horizon = horizon_towards<Seek::angle>(
+            task.scene, target, far, direction, floor, in_front, blocker);
+        const Between place = path.place_of(index, fmax(floor, horizon.tangent()));
+        sums.incident =
+            sums.incident +
+            select(in_front,
+                   path.light_above(SunTables::with_circumsolar, place, facing, normal.up), 0.0F);
+        if (!task.sums.direct) continue;
+        sums.direct =
+            sums.direct +
+            select(in_front, path.light_above(SunTables::direct, place, facing, normal.up), 0.0F);
+        sums.sun_hours = sums.sun_hours + select(in_front, path.hours_above(place), 0.0F);
+    }
+    sums.write(task.sums, strip, wanted);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -1,7 +1,10 @@
-// The tasks that sunlight.cpp passes to RayCaster::run(). Their kernels are in tasks-inl.hpp.
+// The tasks that this folder passes to RayCaster::run(). Their kernels are in tasks-inl.hpp, and
+// that of reflection in reflection-inl.hpp.
 #pragma once
 
-#include "kernels/solar/sunlight.hpp"
+#include "kernels/solar/incident_light.hpp"
+#include "kernels/solar/shadow.hpp"
+#include "kernels/solar/sun_path.hpp"
 
 namespace terracast::kernels {
 
@@ -11,17 +14,38 @@ struct ShadowTask {
     ShadowGrids grids;
 };
 
-struct LightTask {
-    RayScene scene;
-    LightJob job;
-    ClearSky sky;
-    LightGrids grids;
-    bool is_first = true;  ///< If true, the task overwrites the grids. Otherwise it adds to them.
-    float isotropic_light = 0;
-    int count = 0;
-    std::array<TimeStep, rays_per_pass> time_steps;
+/// LightSums on the device.
+struct LightGrids {
+    GridView<float> incident;
+    GridView<float> open;
+    GridView<float> direct;
+    GridView<float> sun_hours;
 };
 
-static_assert(sizeof(LightTask) <= 4096 - 32, "CUDA allows 4 kB of arguments, and fill adds some.");
+/// Adds the light of some time steps, with a ray for each.
+struct StepsTask {
+    RayScene scene;
+    Receivers receivers;
+    LightGrids sums;
+    bool is_first = true;  ///< If true, the task overwrites the sums. Otherwise it adds to them.
+    ClearSky sky;
+    GridView<const TimeStep> steps;
+    float isotropic = 0;
+};
+
+/// Adds the light of some bins of the Sun's path, with a ray for each.
+struct BinsTask {
+    RayScene scene;
+    Receivers receivers;
+    LightGrids sums;
+    bool is_first = true;
+    Window cells;         ///< The cells that the tables serve.
+    SiteLattice lattice;  ///< Where the tables' nodes stand. It has no `nodes` of its own.
+    SunTables tables;
+    int count = 0;
+    std::array<SunBin, rays_per_pass> bins;
+};
+
+static_assert(sizeof(BinsTask) <= 4096 - 32, "CUDA allows 4 kB of arguments, and fill adds some.");
 
 }  // namespace terracast::kernels

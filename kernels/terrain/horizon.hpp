@@ -1,9 +1,10 @@
 // Slopes, horizons and sky views. docs/details/sunlight.md has the method.
 //
-// Slopes are Horn's (1981). A horizon is exact on the surface of walk-inl.hpp. The tilted sky view
-// is Dozier and Frew's (1990), and openness Yokoyama, Shirasawa and Pike's (2002). Angles are
-// degrees, and azimuths run clockwise from each cell's own true north. Results are host grids with
-// the shape of RayCaster::results(). Pass a null view for a result that is not wanted.
+// Slopes are Horn's (1981), and do not reach across walls. A horizon is exact on the surface of
+// walk-inl.hpp. The tilted sky view is Dozier and Frew's (1990), and openness Yokoyama, Shirasawa
+// and Pike's (2002). Angles are degrees, and azimuths run clockwise from each cell's own true
+// north. Results are host grids with the shape of RayCaster::results(). Pass a null view for a
+// result that is not wanted.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,8 @@ inline constexpr float no_horizon = -90;
 /// The plane that receives the light: the sloping ground, or a plane of fixed orientation.
 struct Receiver {
     bool follows_ground = true;
-    Direction normal;  ///< The plane's normal, used if `follows_ground` is false.
+    Direction normal;      ///< The plane's normal, used if `follows_ground` is false.
+    bool is_wall = false;  ///< Each listed point is upright, and faces away from its Shift::uphill.
 };
 
 /// Computes slope and aspect. A flat cell's aspect is nodata. Each target is one unit of progress.

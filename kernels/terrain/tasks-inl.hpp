@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/core/angles-inl.hpp"
-#include "kernels/rays/horizon_angle-inl.hpp"
+#include "kernels/rays/horizon-inl.hpp"
 #include "kernels/terrain/target-inl.hpp"
 #include "kernels/terrain/tasks.hpp"
 
@@ -31,6 +31,7 @@ template <bool with_distances>
 TERRACAST_LANE_FN void evaluate(const HorizonTask<with_distances>& task, Strip strip) {
     constexpr Seek seek = with_distances ? Seek::angle_and_distance : Seek::angle;
     const Target target = target_at(task.scene.setup, strip);
+    const Target far = in_far_terrain(task.scene, target);
     const Mask known = is_known(target.ground);
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
@@ -38,9 +39,9 @@ TERRACAST_LANE_FN void evaluate(const HorizonTask<with_distances>& task, Strip s
         // Drop the hint: of equally high crossings the first one visited wins, and that should
         // be the nearest.
         if constexpr (with_distances) blocker = 1;
-        const HorizonAngle horizon_angle =
-            horizon_towards<seek>(task.scene, target, in_every_lane(task.fan.directions[ray]).level,
-                                  no_ground, known, blocker);
+        const HorizonAngle horizon_angle = horizon_towards<seek>(
+            task.scene, target, far, in_every_lane(task.fan.directions[ray]).level, no_ground,
+            known, blocker);
         const Float angle = degrees_per_radian * elevation_of(horizon_angle.tangent(), 1.0F);
         put(strip, task.angles,
             select(known, select(horizon_angle.is_above_floor(), angle, no_horizon), nodata));
@@ -53,11 +54,10 @@ TERRACAST_LANE_FN void evaluate(const HorizonTask<with_distances>& task, Strip s
 /// nor the receiver's plane. `facing` is the component of the receiver's normal along that azimuth.
 TERRACAST_LANE_FN Float sky_above(Float tangent, Float facing, Float normal_up,
                                   SkyViewDefinition definition) {
+    if (definition == SkyViewDefinition::tilted) return view_above(tangent, facing, normal_up);
     const Float cosine_squared = 1.0F / mul_add(tangent, tangent, 1.0F);
     if (definition == SkyViewDefinition::horizontal) return cosine_squared;
-    if (definition == SkyViewDefinition::solid_angle) return 1.0F - tangent * sqrt(cosine_squared);
-    const Float to_zenith = right_angle - elevation_of(tangent, 1.0F);
-    return mul_add(facing, to_zenith - tangent * cosine_squared, normal_up * cosine_squared);
+    return 1.0F - tangent * sqrt(cosine_squared);
 }
 
 TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<float> grid,
@@ -71,14 +71,19 @@ TERRACAST_LANE_FN void add_pass(const SkyViewTask& task, Strip strip, GridView<f
 
 TERRACAST_LANE_FN void evaluate(const SkyViewTask& task, Strip strip) {
     const SkyViewJob& job = task.job;
+    if (job.mask && !any(abs(get(strip, job.mask)) > 0.0F)) {
+        if (task.shares) put(strip, task.shares, nodata);
+        if (task.openness) put(strip, task.openness, nodata);
+        return;
+    }
     const Target target = target_at(task.scene.setup, strip);
+    const Target far = in_far_terrain(task.scene, target);
     Mask wanted = is_known(target.ground);
     if (job.mask) wanted = wanted && abs(get(strip, job.mask)) > 0.0F;
 
     const Directions normal = job.definition == SkyViewDefinition::tilted
                                   ? normal_of(job.receiver, task.scene.setup, target)
                                   : in_every_lane(Direction{});
-    const Float per_up = 1.0F / fmax(1e-7F, normal.up);  // A wall hides all that is behind it.
     Float sky = 0.0F;
     Float open = 0.0F;
     Int blocker = 1;
@@ -86,9 +91,10 @@ TERRACAST_LANE_FN void evaluate(const SkyViewTask& task, Strip strip) {
     for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
         const EastNorth direction = in_every_lane(task.fan.directions[ray]).level;
         const Float facing = dot(normal.level, direction);
-        const Float own_plane = fmax(0.0F, -facing * per_up);
-        const HorizonAngle horizon_angle = horizon_towards<Seek::angle>(
-            task.scene, target, direction, task.openness ? no_ground : own_plane, wanted, blocker);
+        const Float own_plane = fmax(0.0F, plane_tangent(normal, facing));
+        const HorizonAngle horizon_angle =
+            horizon_towards<Seek::angle>(task.scene, target, far, direction,
+                                         task.openness ? no_ground : own_plane, wanted, blocker);
         const Float tangent = horizon_angle.tangent();
         sky = sky + sky_above(fmax(own_plane, tangent), facing, normal.up, job.definition);
         if (task.openness) {

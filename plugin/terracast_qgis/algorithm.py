@@ -20,7 +20,7 @@ from qgis.PyQt.QtGui import QIcon
 import terracast
 
 from .about import ICON
-from .arguments import ArgumentReader, is_unset, is_wall_clock
+from .arguments import ArgumentReader, is_unset, needs_offset
 from .definitions import definition_for
 from .destinations import Destination
 from .layers import LayerExport
@@ -96,7 +96,8 @@ class Algorithm(QgsProcessingAlgorithm):
                 return False, self._in_qgis_terms(f"`{key}` is required.")
         offset = key_for("utc_offset", self._tool)
         if is_unset(parameters.get(offset.upper())) and any(
-            map(is_wall_clock, parameters.values())
+            needs_offset(each, parameters.get(key.upper()))
+            for key, each in self._tool.parameters.items()
         ):
             # The engine would advise typing an offset after the time, which a date field refuses.
             return False, self._in_qgis_terms(

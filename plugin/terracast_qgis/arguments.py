@@ -32,7 +32,7 @@ from qgis.core import (
     QgsVariantUtils,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QDate, QDateTime, Qt
+from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 import terracast
 
@@ -57,6 +57,12 @@ def is_wall_clock(value: object) -> bool:
         and value.isValid()
         and value.timeSpec() == Qt.TimeSpec.LocalTime
     )
+
+
+def needs_offset(parameter: terracast.Parameter, value: Any) -> bool:
+    """A period of whole days can do without, since it takes the zone of its place."""
+    is_period = parameter.purpose in ("period_start", "period_end")
+    return is_wall_clock(value) and not (is_period and value.time() == QTime(0, 0))
 
 
 class ArgumentReader:

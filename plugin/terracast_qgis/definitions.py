@@ -73,10 +73,9 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
     match parameter.kind:
         case "number" | "integer":
             types = Qgis.ProcessingNumberParameterType
-            # QGIS marks the offset as optional, which it is only for times given as text.
-            unit = (
-                "hours; any date needs it" if parameter.purpose == "utc_offset" else parameter.unit
-            )
+            # QGIS marks the offset as optional, which it is only for whole days and for text.
+            is_offset = parameter.purpose == "utc_offset"
+            unit = "hours; a time of day needs it" if is_offset else parameter.unit
             return QgsProcessingParameterNumber(
                 name,
                 f"{label} ({unit})" if unit else label,
@@ -108,7 +107,7 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "time":
             time = QgsProcessingParameterDateTime(name, label)
             if parameter.required:  # Or else the dialog would offer the present second.
-                time.setGuiDefaultValueOverride(_first_offer(parameter.purpose))
+                time.setGuiDefaultValueOverride(QDateTime(QDate.currentDate(), QTime(12, 0)))
             return time
         case "mask_input":
             return QgsProcessingParameterMapLayer(
@@ -132,7 +131,7 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
                 name, label, parentLayerParameterName=parameter.choices[0].upper()
             )
         case "table_input":
-            return QgsProcessingParameterFile(name, label, fileFilter="All files (*.*)")
+            return QgsProcessingParameterFeatureSource(name, label, [SOURCES.Vector])
         case "raster_output":
             return QgsProcessingParameterRasterDestination(name, label)
         case "table_output":
@@ -153,11 +152,3 @@ def _decimals_for(parameter: terracast.Parameter) -> int:
     numbers = (parameter.default, parameter.minimum, parameter.maximum)
     exponents = (Decimal(str(each)).as_tuple().exponent for each in numbers if each is not None)
     return max(USUAL_DECIMALS, *(-int(exponent) for exponent in exponents))
-
-
-def _first_offer(purpose: str) -> QDateTime:
-    """This year, or today at noon."""
-    today = QDate.currentDate()
-    new_year = QDateTime(QDate(today.year(), 1, 1), QTime(0, 0))
-    ends = {"period_start": new_year, "period_end": new_year.addYears(1)}
-    return ends.get(purpose, QDateTime(today, QTime(12, 0)))

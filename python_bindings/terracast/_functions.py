@@ -18,13 +18,19 @@ _IN_MEMORY = {
 
 
 def _signature_of(tool: Tool) -> inspect.Signature:
-    """The required inputs may be given by position."""
+    """The required inputs, and the ends of a period, may be given by position."""
     positional = []
     named = []
     for parameter in tool.parameters.values():
         if parameter.required and not parameter.is_output:
             positional.append(
                 inspect.Parameter(parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+            )
+        elif parameter.purpose in ("period_start", "period_end"):
+            positional.append(
+                inspect.Parameter(
+                    parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None
+                )
             )
         else:
             named.append(_keyword(parameter.key, parameter.default))

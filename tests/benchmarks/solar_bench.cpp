@@ -1,10 +1,10 @@
 // Times the terrain and sunlight kernels for run.py, checks a sample of cells, and prints JSON.
 //
-//   solar_bench kernel DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|hours COUNT [geodesic]
+//   solar_bench kernel DEM SIDE CELL_SIZE DEVICE horizon|sky_view|instant|years COUNT [geodesic]
 //   solar_bench compare OURS BAND THEIRS SCALE
 //
 // DEM is mirrored outward to SIDE cells square, and may be "level". COUNT is of directions, or of
-// hours from the start of 2023. With "geodesic" the DEM is in degrees.
+// years from the start of 2023, at the default settings. With "geodesic" the DEM is in degrees.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/tools/solar/irradiation.hpp"
+#include "engine/tools/solar/time_steps.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/on_earth.hpp"
 #include "tests/support/real_dem.hpp"
@@ -59,18 +61,58 @@ void time_sky_view(Field& field, Device device, int directions, int stride) {
     measured.print(near_reference(worst));
 }
 
-void time_light(Field& field, Device device, const std::vector<double>& instants, int stride) {
+void time_instant(Field& field, Device device, int stride) {
+    const LightCase morning{.instants = {start_of_2023 + 3600 * 16.3},
+                            .directions = 72,
+                            .reflection = kernels::Reflection::open,
+                            .with_details = false};
     LightRun run;
     const Measured measured = measure(device, [&] {
-        run = light_of(field, {.instants = instants}, device);
+        run = light_of(field, morning, device);
         return run.seconds;
     });
     double worst = 0;
     for (const Cell cell : field.sample(stride)) {
-        const double expected = reference_light(field, {.instants = instants}, cell).light.global();
-        worst = std::max(worst, std::abs(run.global[cell] / expected - 1));
+        worst = std::max(
+            worst,
+            std::abs(run.global[cell] / reference_light(field, morning, cell).light.global() - 1));
     }
     require(worst < 1e-3, worst);
+    measured.print(near_reference(worst));
+}
+
+/// The time includes placing the Sun, making its tables, and moving the sums to and from a GPU.
+void time_years(Field& field, Device device, int years, int stride) {
+    const double end = start_of_2023 + years * 365.25 * seconds_per_day;
+    const solar::Schedule schedule{{{start_of_2023, end}},
+                                   IrradiationOptions{}.step * seconds_per_minute};
+    const LightCase usual{
+        .directions = 72, .reflection = kernels::Reflection::terrain, .with_details = false};
+    LightRun run;
+    const Measured measured = measure(device, [&] {
+        Progress unwatched;
+        const Stopwatch stopwatch;
+        const kernels::SkyLight light =
+            solar::light_during(schedule, schedule.band_periods[0], unwatched);
+        const double placing = stopwatch.seconds();
+        run = light_of(field, usual, light, device);
+        return placing + run.wall_seconds;
+    });
+
+    constexpr int samples = 8191;  // A prime, so that they fall on all times of day.
+    LightCase year{.directions = 72};
+    for (int sample = 0; sample < samples; ++sample) {
+        year.instants.push_back(start_of_2023 +
+                                365.25 * seconds_per_day * (sample + 0.5) / samples);
+    }
+    double worst = 0;
+    for (const Cell cell : field.sample(stride)) {
+        const reference::Light light = reference_light(field, year, cell).light;
+        const double expected =
+            (light.direct + light.diffuse) * years * 365.25 * 24 / samples / 1000;
+        worst = std::max(worst, std::abs((run.global[cell] - run.reflected[cell]) / expected - 1));
+    }
+    require(worst < 3e-3, worst);
     measured.print(near_reference(worst));
 }
 
@@ -90,21 +132,16 @@ void time_kernel(const Words& words) {
     const std::string& kind = words.at(4);
     const int count = std::stoi(words.at(5));
 
-    std::vector<double> instants;
-    instants.reserve(static_cast<std::size_t>(count));
-    for (int hour = 0; hour < count; ++hour) {
-        instants.push_back(start_of_2023 + 3600 * (hour + 0.5));
-    }
-    // A winter morning, with long shadows.
-    if (kind == "instant") instants = {start_of_2023 + 3600 * 16.3};
-
     const int stride = side * side / std::max(5, 20'000 / std::max(count, 72)) | 1;
     if (kind == "horizon") {
         time_horizons(field, device, count, stride);
     } else if (kind == "sky_view") {
         time_sky_view(field, device, count, stride);
+    } else if (kind == "instant") {
+        time_instant(field, device, stride);
     } else {
-        time_light(field, device, instants, stride);
+        field.setup.wall_tangent = 2;
+        time_years(field, device, count, side * side / 5 + side / 3);
     }
 }
 

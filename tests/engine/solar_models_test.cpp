@@ -41,14 +41,22 @@ double degrees_between(solar::AzimuthElevation a, solar::AzimuthElevation b) {
 }
 
 solar::Spectrum spectrum_for(const Case& given) {
-    return solar::spectrum_of(
-        {given.at("pressure_Pa"), given.at("water_cm"), given.at("ozone_atm_cm"),
-         given.at("aod500"), given.at("angstrom_alpha"), given.at("ssa400"), given.at("asymmetry")},
-        {.zenith_cosine = std::cos(given.at("zenith_apparent_deg") * degree),
-         .incidence = std::max(0.0, std::cos(given.at("aoi_deg") * degree)),
-         .sky_view = (1 + std::cos(given.at("tilt_deg") * degree)) / 2,
-         .albedo = given.at("albedo"),
-         .brightness = given.at("distance_factor")});
+    const solar::Atmosphere air{{given.at("pressure_Pa"), given.at("water_cm"),
+                                 given.at("ozone_atm_cm"), given.at("aod500"),
+                                 given.at("angstrom_alpha"), given.at("ssa400"),
+                                 given.at("asymmetry")}};
+    solar::Exposure at{.zenith_cosine = std::cos(given.at("zenith_apparent_deg") * degree),
+                       .incidence = std::max(0.0, std::cos(given.at("aoi_deg") * degree)),
+                       .sky_view = (1 + std::cos(given.at("tilt_deg") * degree)) / 2,
+                       .albedo = given.at("albedo"),
+                       .brightness = given.at("distance_factor")};
+    // The cases have open level ground all round.
+    const solar::Spectrum sky = solar::spectrum_of(air, 0, at);
+    const double ground = at.albedo * (1 - at.sky_view);
+    at.reflected_beam =
+        ground * at.zenith_cosine * solar::broadband(sky, &solar::SpectralLight::direct_normal);
+    at.reflected_sky = ground * solar::broadband(sky, &solar::SpectralLight::diffuse_horizontal);
+    return solar::spectrum_of(air, 0, at);
 }
 
 class PublishedCases : public testing::Test {
@@ -145,8 +153,8 @@ TEST(ClearSkyTable, IsWithinATenthOfAWattOfTheSum) {
         const solar::ClearSkyTable table(air, kernels::AirLevels::only(0), {}, 0.6, unwatched);
         for (int sample = 0; sample < 100; ++sample) {
             const double cosine = std::pow(dice.between(0, 1), 2);
-            const solar::Spectrum exact = solar::spectrum_of(
-                solar::column_above(air, 0), {.zenith_cosine = cosine, .albedo = 0.6});
+            const solar::Spectrum exact =
+                solar::spectrum_of(air, 0, {.zenith_cosine = cosine, .albedo = 0.6});
             const kernels::ClearLight light = table.at(cosine);
             EXPECT_NEAR(light.direct_normal,
                         solar::broadband(exact, &solar::SpectralLight::direct_normal), 0.1);

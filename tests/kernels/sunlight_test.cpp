@@ -4,6 +4,7 @@
 
 #include "engine/geodesy/spa.hpp"
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "kernels/solar/shadow.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/sunlight_runs.hpp"
 #include "tests/support/terrains.hpp"
@@ -115,7 +116,7 @@ TEST_P(Sunlight, InstantsFromDawnToDuskMatchTheReference) {
 
 TEST_P(Sunlight, SumsOverSeveralPassesMatchTheReference) {
     Field field = rough_field({179.98, 0.0005, 0, -44, 0, -0.0003}, "EPSG:4326");
-    expect_reference(field, {.instants = through(midsummer, 200, 43.7), .directions = 7}, 61);
+    expect_reference(field, {.instants = through(midsummer, 500, 17.3), .directions = 7}, 131);
 }
 
 TEST_P(Sunlight, APanelWithAlbedosAndAGeoidMatchesTheReference) {
@@ -132,14 +133,67 @@ TEST_P(Sunlight, APanelWithAlbedosAndAGeoidMatchesTheReference) {
     }
 }
 
+TEST_P(Sunlight, APeakHasTheSunBelowTheLevel) {
+    Field field(terrain_from(81, 81,
+                             [](int col, int row) {
+                                 return std::max(0.0, 6190 - 2400 * std::hypot(col - 40, row - 40));
+                             }),
+                {-324'000, 8000, 0, 324'000, 0, -8000}, "+proj=aeqd +lat_0=63.07 +datum=WGS84");
+    field.setup.curvature = 6.0F / 7;
+    const Cell top{40, 40};
+    int lit_below_level = 0;
+    for (const double instant : through(midsummer + 1.3 * 3600, 12, 0.1)) {
+        const LightCase given{{instant}, reference::Plane{90, 20}};
+        const reference::Light expected = reference_light(field, given, top).light;
+        // Here the beam changes by 100 W/m2 from one column of the table to the fifth after it.
+        EXPECT_NEAR(light_of(field, given, device()).direct[top], expected.direct, 0.5);
+        lit_below_level += expected.direct > 1 && expected.diffuse == 0 ? 1 : 0;
+    }
+    EXPECT_GE(lit_below_level, 3);
+}
+
+TEST_P(Sunlight, BinsOfAzimuthGiveTheSumOfTheirSteps) {
+    // Nearly 3 degrees wide, so that the targets lie in several groups of tables.
+    Field field = rough_field({5, 0.035, 0, 47, 0, -0.02}, "EPSG:4326");
+    const Grid<float> albedos =
+        terrain_from(83, 61, [](int col, int row) { return (col + row) % 11 / 10.0; });
+    LightCase given{through(midsummer, 9000, 0.973), reference::Plane{70, 140}, albedos.view()};
+    const LightRun steps = light_of(field, given, device());
+    given.is_binned = true;
+    const LightRun bins = light_of(field, given, device());
+    for (const Cell cell : field.sample(1)) {
+        ASSERT_NEAR(bins.direct[cell] / steps.direct[cell], 1, 2e-3);
+        ASSERT_NEAR(bins.diffuse[cell] / steps.diffuse[cell], 1, 2e-3);
+        ASSERT_NEAR(bins.global[cell] / steps.global[cell], 1, 1e-3);
+        ASSERT_NEAR(bins.sun_hours[cell] / steps.sun_hours[cell], 1, 1e-2);
+    }
+}
+
+TEST_P(Sunlight, AYearInBinsMatchesTheReference) {
+    Field field = rough_field(alps, "EPSG:32632");
+    const LightCase given{.instants = through(midsummer, 5000, 1.7531), .is_binned = true};
+    const LightRun run = light_of(field, given, device());
+    for (const Cell cell : field.sample(1201)) {
+        const ExpectedLight expected = reference_light(field, given, cell);
+        EXPECT_NEAR(run.global[cell] / expected.light.global(), 1, 3e-3);
+        EXPECT_NEAR(run.sun_hours[cell] / expected.sun_hours, 1, 1e-2);
+    }
+}
+
 TEST_P(Sunlight, BackEndsThatFuseMultiplyAndAddGiveTheSameBits) {
     if (!GetParam().fuses_multiply_add) GTEST_SKIP() << "It has no FMA.";
     Field field = rough_field(alps, "EPSG:32632");
+    field.setup.wall_tangent = 0.5;
     const LightCase given{.instants = through(midsummer, 30, 0.8)};
+    const LightCase long_one{.instants = through(midsummer, 3000, 1.37),
+                             .reflection = kernels::Reflection::terrain,
+                             .is_binned = true};
     const LightRun here = light_of(field, given, device());
+    const LightRun binned_here = light_of(field, long_one, device());
     const std::vector<Grid<float>> horizons = field.horizons(5, device());
     hwy::SetSupportedTargetsForTest(0);
     EXPECT_TRUE(same_cells(here.global, light_of(field, given, {}).global));
+    EXPECT_TRUE(same_cells(binned_here.global, light_of(field, long_one, {}).global));
     for (int band = 0; const Grid<float>& on_cpu : field.horizons(5, {})) {
         EXPECT_TRUE(same_cells(horizons[band++], on_cpu));
     }

@@ -23,7 +23,7 @@ def member_for(key, keys):
     """What adjusts a raster is a member of that raster."""
     if key in ("band", "crs", "z_unit", "nodata") and "input" in keys:
         return f"input.{key}"
-    return re.sub("^screening_(z_unit|nodata)", r"screening.\1", key)
+    return re.sub("^(screening|far_terrain)_(z_unit|nodata)", r"\1.\2", key)
 
 
 def test_each_parameter_is_a_member_of_the_cpp_options():

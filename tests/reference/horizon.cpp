@@ -10,14 +10,27 @@ namespace {
 constexpr double pi = std::numbers::pi;
 constexpr double degree = pi / 180;
 
+/// A neighbour's height, or NaN if there is a wall between it and the cell.
+double neighbour(const Lookout& from, int cols, int rows) {
+    const auto at = [&](int times) {
+        return from.heights->at(from.col + times * cols, from.row + times * rows);
+    };
+    const double run = std::hypot(cols * from.east_per_col + rows * from.east_per_row,
+                                  cols * from.north_per_col + rows * from.north_per_row);
+    const double own = std::atan2(at(1) - at(0), run) / degree;
+    const double next =
+        std::atan2(std::isnan(at(-1)) ? at(2) - at(1) : at(0) - at(-1), run) / degree;
+    const bool goes_on = own > 0 ? next > from.wall_slope : next < -from.wall_slope;
+    return std::abs(own) > from.wall_slope && !goes_on ? std::nan("") : at(1);
+}
+
 /// The rise for each column, or for each row.
 double horn(const Lookout& from, bool along_rows) {
     double sum = 0;
     double weights = 0;
     for (const int side : {-1, 0, 1}) {
         const auto at = [&](int step) {
-            return along_rows ? from.heights->at(from.col + step, from.row + side)
-                              : from.heights->at(from.col + side, from.row + step);
+            return along_rows ? neighbour(from, step, side) : neighbour(from, side, step);
         };
         for (const double rise : {(at(1) - at(-1)) / 2, at(1) - at(0), at(0) - at(-1)}) {
             if (std::isnan(rise)) continue;
@@ -41,12 +54,32 @@ Plane Lookout::slope() const {
             std::fmod(std::atan2(-east, -north) / degree + 360, 360)};
 }
 
-Horizon Lookout::horizon(double azimuth) const {
+std::pair<double, double> Lookout::cells_per_metre(double azimuth) const {
     const double area = east_per_col * north_per_row - north_per_col * east_per_row;
     const double east = std::sin(azimuth * degree);
     const double north = std::cos(azimuth * degree);
-    const double cols_per_metre = (east * north_per_row - north * east_per_row) / area;
-    const double rows_per_metre = (north * east_per_col - east * north_per_col) / area;
+    return {(east * north_per_row - north * east_per_row) / area,
+            (north * east_per_col - east * north_per_col) / area};
+}
+
+double Lookout::dip(double azimuth) const {
+    const auto [cols, rows] = cells_per_metre(azimuth);
+    const double length =
+        std::min({max_distance, (cols < 0 ? col : heights->cols - 1 - col) / std::abs(cols),
+                  (rows < 0 ? row : heights->rows - 1 - row) / std::abs(rows)});
+    double last = heights->at(col, row);
+    for (int eighth = 1; eighth <= 8; ++eighth) {
+        const double ground =
+            heights->at(static_cast<int>(std::lround(col + cols * length * eighth / 8)),
+                        static_cast<int>(std::lround(row + rows * length * eighth / 8)));
+        last = std::isnan(ground) ? last : ground;
+    }
+    const double above = std::fdim(heights->at(col, row) + receiver_height, std::max(last, 0.0));
+    return -std::atan(2 * std::sqrt(above * drop_per_square_metre)) / degree;
+}
+
+Horizon Lookout::horizon(double azimuth) const {
+    const auto [cols_per_metre, rows_per_metre] = cells_per_metre(azimuth);
     const double eye = heights->at(col, row) + receiver_height;
 
     const Waypoint start{1.0 * col, 1.0 * row, 0};

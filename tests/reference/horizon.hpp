@@ -3,6 +3,7 @@
 #pragma once
 
 #include <limits>
+#include <utility>
 
 #include "tests/reference/geodesic.hpp"
 
@@ -38,9 +39,14 @@ struct Lookout {
     double drop_per_square_metre = 0;
     double max_distance = std::numeric_limits<double>::infinity();
     const Earth* earth = nullptr;  ///< If rays follow the geodesic, and not the grid.
+    double wall_slope = 90;
 
     Plane slope() const;
     Horizon horizon(double azimuth) const;
+
+    /// The horizon of the Earth itself, if the ground goes on level from the grid's edge.
+    double dip(double azimuth) const;
+    std::pair<double, double> cells_per_metre(double azimuth) const;
     SkyView sky_view(int directions, Plane receiver) const;
 };
 

@@ -68,6 +68,13 @@ std::pair<double, double> clear_sky(const solar::SpectralBand& band, const Sun& 
     return {direct, (by_air + by_aerosol + bounced) * correction};
 }
 
+double width_of(std::size_t band) {
+    const auto& bands = solar::spectral_bands();
+    return (bands[std::min(band + 1, bands.size() - 1)].wavelength -
+            bands[band > 0 ? band - 1 : 0].wavelength) /
+           2;
+}
+
 }  // namespace
 
 double Place::geopotential() const {
@@ -91,10 +98,9 @@ Sun Place::sun(double over_longitude, double over_latitude, double distance) con
                                  cos(latitude) * cos(over_latitude) * cos(hour_angle)) /
                        degree;
     elevation -= 8.794 / 3600 / distance * cos(elevation);
-    if (elevation >= -0.8334) {
-        elevation += air_above({}).pressure / 101'000 * 283 / (288 - 0.0065 * geopotential()) *
-                     1.02 / (60 * std::tan((elevation + 10.3 / (elevation + 5.11)) * degree));
-    }
+    const double held = std::max(elevation, -0.8334);
+    elevation += air_above({}).pressure / 101'000 * 283 / (288 - 0.0065 * geopotential()) * 1.02 /
+                 (60 * std::tan((held + 10.3 / (held + 5.11)) * degree));
     const double from_south =
         std::atan2(sin(hour_angle), cos(hour_angle) * sin(latitude) -
                                         std::tan(over_latitude * degree) * cos(latitude));
@@ -113,15 +119,25 @@ Light light_on(Plane receiver, const Sun& sun, bool lit, double sky_view, const 
     const double incidence = lit ? std::max(incidence_cosine(sun, receiver), 0.0) : 0;
     const auto& bands = solar::spectral_bands();
     for (std::size_t i = 0; i < bands.size(); ++i) {
-        const double width = (bands[std::min(i + 1, bands.size() - 1)].wavelength -
-                              bands[i > 0 ? i - 1 : 0].wavelength) /
-                             2;
+        const double width = width_of(i);
         const auto [direct, diffuse] = clear_sky(bands[i], sun, air, albedo);
         const double k = direct * std::pow(sun.distance, 2) / bands[i].extraterrestrial;
         sum.direct += width * direct * incidence;
         sum.diffuse += width * diffuse *
                        (k * incidence / std::max(cos(sun.zenith), 0.01745) + (1 - k) * sky_view);
         sum.reflected += width * albedo * (direct * cos(sun.zenith) + diffuse) * (1 - sky_view);
+    }
+    return sum;
+}
+
+double beam_from_below(const Sun& sun, Place place) {
+    const Air air = place.air_above({});
+    place.altitude -= 7.433e6 * std::pow(cos(sun.zenith), 2) / 2;  // Where the beam is level.
+    double sum = 0;
+    for (std::size_t i = 0; const solar::SpectralBand& band : solar::spectral_bands()) {
+        const double level = clear_sky(band, {90, 0, sun.distance}, place.air_above({}), 0).first;
+        const double upper = clear_sky(band, {180 - sun.zenith, 0, sun.distance}, air, 0).first;
+        sum += width_of(i++) * (upper > 0 ? level * level / upper : 0);
     }
     return sum;
 }

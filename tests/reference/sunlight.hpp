@@ -50,7 +50,11 @@ private:
 
 double incidence_cosine(const Sun& sun, Plane receiver);
 
+/// Its reflected light is that of open level ground all round.
 Light light_on(Plane receiver, const Sun& sun, bool lit, double sky_view, const Air& air,
                double albedo);
+
+/// The direct normal light from a Sun below the level, through the default air.
+double beam_from_below(const Sun& sun, Place place);
 
 }  // namespace terracast::reference

@@ -4,6 +4,7 @@
 #include <GeographicLib/Ellipsoid.hpp>
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "kernels/core/ground_metric.hpp"
 #include "tests/support/on_earth.hpp"
@@ -69,7 +70,8 @@ reference::Lookout Field::lookout(Cell cell) const {
             setup.receiver_height,
             setup.curvature / (2 * radius),
             setup.max_distance,
-            earth_.get()};
+            earth_.get(),
+            std::atan(setup.wall_tangent) * 180 / std::numbers::pi};
 }
 
 reference::Place Field::place(Cell cell) const {

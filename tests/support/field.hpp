@@ -22,6 +22,8 @@ public:
     /// It must not outlive the field.
     kernels::RayCaster caster(Device device) { return {setup, device, *unwatched_}; }
 
+    const Georeference& grid() const { return georeference_; }
+
     /// Lets rays follow the geodesic, in the kernels and in the reference.
     void bend_rays();
 

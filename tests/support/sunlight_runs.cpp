@@ -4,7 +4,8 @@
 
 #include "engine/geodesy/spa.hpp"
 #include "engine/io/raster/write/raster_sink.hpp"
-#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "engine/tools/solar/light_job.hpp"
+#include "kernels/core/cutting.hpp"
 
 namespace terracast::test {
 
@@ -13,43 +14,58 @@ constexpr double albedo = 0.2;
 }  // namespace
 
 LightRun light_of(Field& field, const LightCase& given, Device device) {
+    const auto steps = std::make_shared<std::vector<kernels::TimeStep>>();
+    for (const double instant : given.instants) {
+        const solar::SunPosition sun = solar::sun_at(instant);
+        const auto weight = static_cast<float>(sun.brightness());
+        steps->push_back({sun.for_kernels(), {weight, weight, 0, weight, 0, 1}});
+    }
+    return light_of(field, given, {{}, steps, given.isotropic, given.is_binned}, device);
+}
+
+LightRun light_of(Field& field, const LightCase& given, kernels::SkyLight light, Device device) {
     Progress unwatched;
-    const kernels::Receiver receiver =
-        given.panel ? kernels::Receiver{false, kernels::Direction::towards(given.panel->azimuth,
-                                                                           90 - given.panel->tilt)}
-                    : kernels::Receiver{};
-    const Grid<float> sky_view =
-        field.sky_view({.directions = given.directions, .receiver = receiver}, device);
     const io::Statistics heights = io::Statistics::of(field.setup.heights);
     const solar::AirTable air({}, heights.lowest - 200, heights.highest + 200);
     const solar::ClearSkyTable sky({}, air.levels(), {},
                                    given.albedos ? std::nullopt : std::optional(albedo), unwatched);
+    light.clear = sky.view();
+    const Window all = field.grid().window();
+    Grid<kernels::SiteNode> nodes;
+    kernels::LightJob job{.directions = given.directions,
+                          .reflection = given.reflection,
+                          .surroundings = all,
+                          .reflection_metres = static_cast<float>(
+                              surrounding_metres(field.grid(), Globe(field.grid()))),
+                          .air = air.air(given.undulation),
+                          .albedo = albedo,
+                          .albedos = given.albedos,
+                          .with_details = given.with_details,
+                          .bands = given.bands};
+    if (given.panel)
+        job.receiver = {false,
+                        kernels::Direction::towards(given.panel->azimuth, 90 - given.panel->tilt)};
+    if (light.is_binned)
+        job.lattice = solar::SunSites(field.grid()).lattice(all, all, nodes, unwatched);
 
-    LightRun run{field.blank(), field.blank(), field.blank(), field.blank(), field.blank()};
+    LightRun run;
     kernels::RayCaster caster = field.caster(device);
-    kernels::LightSum sum(
-        caster, {air.air(given.undulation), receiver, sky_view.view(), albedo, given.albedos},
-        {run.global.view(), run.direct.view(), run.diffuse.view(), run.reflected.view(),
-         run.sun_hours.view()});
-    sum.use(sky.view());
-
-    // As the tools do, it leaves out the dead of night.
-    const reference::Place middle =
-        field.place({field.setup.heights.cols / 2, field.setup.heights.rows / 2});
-    std::vector<kernels::TimeStep> time_steps;
-    for (std::size_t index = 0; const double instant : given.instants) {
-        ++index;
-        const solar::SunPosition sun = solar::sun_at(instant);
-        const auto weight = static_cast<float>(sun.brightness());
-        if (sun.seen_from({middle.longitude, middle.latitude}, 1).elevation > -3) {
-            time_steps.push_back({sun.for_kernels(), weight, weight, 0, 1, 1});
-        }
-        if (index % kernels::rays_per_pass != 0 && index < given.instants.size()) continue;
-        sum.add(time_steps, 0, 1);
-        time_steps.clear();
-    }
-    sum.fetch();
-    run.seconds = caster.seconds();
+    const Stopwatch stopwatch;
+    kernels::sunlight(
+        caster, job, [&](int /*band*/) { return light; },
+        [&](int /*band*/, const kernels::BandOfLight& band) {
+            const double seconds = stopwatch.seconds();
+            const auto copy = [](GridView<const float> grid) {
+                return cut_out(grid, grid.window(), grid.window());
+            };
+            run = {copy(band.global),
+                   copy(band.direct),
+                   copy(band.diffuse),
+                   copy(band.reflected),
+                   copy(band.sun_hours),
+                   caster.seconds(),
+                   seconds};
+        });
     return run;
 }
 
@@ -65,15 +81,19 @@ ExpectedLight reference_light(const Field& field, const LightCase& given, Cell c
         const solar::SunPosition position = solar::sun_at(instant);
         const reference::Sun sun =
             place.sun(position.subsolar_point.x, position.subsolar_point.y, position.distance);
-        const double clearance =
-            90 - sun.zenith -
-            (sun.zenith < 91 ? std::max(0.0, lookout.horizon(sun.azimuth).angle) : 0);
+        const double clearance = 90 - sun.zenith -
+                                 (sun.zenith < 96 ? std::max(lookout.dip(sun.azimuth),
+                                                             lookout.horizon(sun.azimuth).angle)
+                                                  : 0);
         const double incidence = reference::incidence_cosine(sun, receiver);
         const reference::Light light =
             reference::light_on(receiver, sun, clearance >= 0, sky_view, place.air_above({}),
                                 given.albedos ? given.albedos[cell] : albedo);
         sum.light = {sum.light.direct + light.direct, sum.light.diffuse + light.diffuse,
                      sum.light.reflected + light.reflected};
+        if (sun.zenith >= 90 && clearance >= 0 && incidence > 0) {
+            sum.light.direct += incidence * reference::beam_from_below(sun, place);
+        }
         sum.sun_hours += clearance >= 0 && incidence > 0 ? 1 : 0;
         sum.closest_shave =
             std::min({sum.closest_shave, std::abs(clearance), 57 * std::abs(incidence)});

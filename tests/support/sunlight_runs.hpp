@@ -1,6 +1,7 @@
 // The same sum of light by the kernels and by the reference.
 #pragma once
 
+#include "kernels/solar/sunlight.hpp"
 #include "tests/support/field.hpp"
 
 namespace terracast::test {
@@ -11,6 +12,11 @@ struct LightCase {
     GridView<const float> albedos;
     GridView<const float> undulation;
     int directions = 24;
+    kernels::Reflection reflection = kernels::Reflection::open;
+    bool is_binned = false;
+    float isotropic = 0;  ///< Further light from an even sky. The reference leaves it out.
+    bool with_details = true;
+    int bands = 1;  ///< Each has the same light, and the last is returned.
 };
 
 struct LightRun {
@@ -19,10 +25,14 @@ struct LightRun {
     Grid<float> diffuse;
     Grid<float> reflected;
     Grid<float> sun_hours;
-    double seconds = 0;  ///< In kernels, with the sky view given.
+    double seconds = 0;       ///< In kernels.
+    double wall_seconds = 0;  ///< With the tables of the Sun's path, and all transfers of results.
 };
 
 LightRun light_of(Field& field, const LightCase& given, Device device);
+
+/// Takes the time steps of `light` in place of the case's instants.
+LightRun light_of(Field& field, const LightCase& given, kernels::SkyLight light, Device device);
 
 struct ExpectedLight {
     reference::Light light;
@@ -30,6 +40,7 @@ struct ExpectedLight {
     double closest_shave = 90;  ///< Degrees between the Sun and the edge of light.
 };
 
+/// With the reflection of open ground.
 ExpectedLight reference_light(const Field& field, const LightCase& given, Cell cell);
 
 }  // namespace terracast::test

@@ -17,10 +17,6 @@ namespace {
 
 constexpr std::string_view workbook_mark = "Written by Terracast";
 
-bool has_extension_among(const std::string& path, std::string_view extensions) {
-    return std::ranges::count(split_list(extensions), extension_of(path)) > 0;
-}
-
 /// True for a path inside an archive. GDAL can neither rename nor remove a file there, so no output
 /// can be staged there.
 bool is_in_archive(std::string_view path) {

@@ -51,6 +51,10 @@ bool is_folder(const std::string& path) {
     return VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
 }
 
+bool has_extension_among(const std::string& path, std::string_view extensions) {
+    return std::ranges::count(split_list(extensions), extension_of(path)) > 0;
+}
+
 bool is_local(const std::string& path) {
     return VSIIsLocal(path.c_str()) &&
            (path.starts_with("vrt://") || path.find("://") == std::string::npos);

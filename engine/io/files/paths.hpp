@@ -15,6 +15,9 @@ std::string joined(const std::string& folder, const std::string& name);
 /// Returns the extension in lower case, with no dot.
 std::string extension_of(const std::string& path);
 
+/// True if the path has one of `extensions`, which has commas between them.
+bool has_extension_among(const std::string& path, std::string_view extensions);
+
 /// As in QGIS, "file.gpkg|layername=roofs" picks one layer of a file.
 inline constexpr std::string_view layer_mark = "|layername=";
 std::string file_of_layer(const std::string& source);

@@ -34,11 +34,13 @@ void AuxiliaryRasters::open(Input& input, const RasterInput& raster) {
     input.reader = terrain_->inputs().open_continuous(raster, input.parameter);
 }
 
+int AuxiliaryRasters::surrounding_grids() const {
+    return (albedo_.reader ? 1 : 0) + (geoid_.reader ? 1 : 0);
+}
+
 int AuxiliaryRasters::grids() const {
-    return static_cast<int>(
-        std::ranges::count(std::array{albedo_.reader.has_value(), geoid_.reader.has_value(),
-                                      sky_view_.reader.has_value(), mask_.has_value()},
-                           true));
+    // The kernels cut copies out of the grids over the surroundings.
+    return surrounding_grids() + (sky_view_.reader ? 1 : 0) + (mask_ ? 1 : 0);
 }
 
 std::shared_ptr<const AuxiliaryTile> AuxiliaryRasters::read(const DemTile& part,
@@ -52,28 +54,34 @@ std::shared_ptr<const AuxiliaryTile> AuxiliaryRasters::read(const DemTile& part,
         return !mask_ || made->mask[part.targets.local(cell)] != 0;
     };
 
-    const auto cells_of = [&](Input& input) {
+    const auto cells_of = [&](Input& input, Window over) {
         if (!input.reader) return Grid<float>();
         Grid<float> cells =
-            io::read_aligned(*input.reader, results, window, {.value = nodata}, progress);
+            io::read_aligned(*input.reader, terrain_->grid(), over, {.value = nodata}, progress);
         if (!collects_statistics) return cells;
         input.values.include(io::Statistics::of(cells.view()));
-        for_each_cell(cells.view(), part.targets, [&](Cell cell, float value) {
-            if (std::isnan(value) && is_marked(cell) && !std::isnan(part.height_at(cell))) {
+        for_each_cell(cells.view(), over, [&](Cell cell, float value) {
+            if (std::isnan(value) && part.targets.contains(cell) && is_marked(cell) &&
+                !std::isnan(part.height_at(cell))) {
                 ++input.missing;
             }
         });
         return cells;
     };
-    made->undulation = cells_of(geoid_);
-    made->albedos = cells_of(albedo_);
-    made->sky_view = cells_of(sky_view_);
+    made->undulation = cells_of(geoid_, part.surroundings);
+    made->albedos = cells_of(albedo_, part.surroundings);
+    made->sky_view = cells_of(sky_view_, part.targets);
 
-    for (float& albedo : made->albedos.view().cells()) {
-        if (std::isnan(albedo)) albedo = static_cast<float>(options_->albedo);
-        if (collects_statistics) {
-            albedo_sum_ += std::llround(std::clamp(albedo, 0.0F, 1.0F) * wholes_per_albedo);
-        }
+    // Only the targets need the geoid. For the light that others reflect, it matters little.
+    std::ranges::replace_if(
+        made->undulation.view().cells(), [](float each) { return std::isnan(each); }, 0);
+    if (albedo_.reader) {
+        for_each_cell(made->albedos.view(), part.surroundings, [&](Cell cell, float& albedo) {
+            if (std::isnan(albedo)) albedo = static_cast<float>(options_->albedo);
+            if (collects_statistics && part.targets.contains(cell)) {
+                albedo_sum_ += std::llround(std::clamp(albedo, 0.0F, 1.0F) * wholes_per_albedo);
+            }
+        });
     }
     if (sky_view_.reader) {
         for_each_cell(made->sky_view.view(), part.targets, [&](Cell cell, float& share) {
@@ -137,10 +145,13 @@ double AuxiliaryRasters::mean_albedo() const {
 }
 
 ValueRange AuxiliaryRasters::altitudes() const {
-    const io::Statistics ground = terrain_->heights_of_targets();
+    const io::Statistics targets = terrain_->heights_of_targets();
+    const io::Statistics ground =
+        options_->reflection == Reflection::terrain ? terrain_->heights_in_reach() : targets;
     const io::Statistics sea = geoid_.reader ? geoid_.values : io::Statistics{0, 0};
-    return {ground.lowest + options_->receiver_height - sea.highest,
-            ground.highest + options_->receiver_height - sea.lowest};
+    return {
+        ground.lowest - sea.highest,
+        std::max<double>(ground.highest, targets.highest + options_->receiver_height) - sea.lowest};
 }
 
 }  // namespace terracast::solar

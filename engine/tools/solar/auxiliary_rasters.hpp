@@ -12,11 +12,11 @@
 
 namespace terracast::solar {
 
-/// The optional rasters over one tile's target cells. A grid is empty if its raster was not given.
+/// The optional rasters of one tile. A grid is empty if its raster was not given.
 struct AuxiliaryTile {
-    Grid<float> albedos;
+    Grid<float> albedos;  ///< Over the tile's surroundings, as is `undulation`.
     Grid<float> undulation;
-    Grid<float> mask;
+    Grid<float> mask;      ///< Over its targets, as is `sky_view`.
     Grid<float> sky_view;  ///< Nodata outside the mask.
 };
 
@@ -26,12 +26,14 @@ public:
     AuxiliaryRasters(Run& run, TiledDem& terrain, const SunlightOptions& options);
     AuxiliaryRasters(Run& run, TiledDem& terrain, const LightMapOptions& options);
 
+    /// Return the numbers of grids over the targets and over the surroundings.
     int grids() const;
+    int surrounding_grids() const;
 
     /// Scans all the rasters and throws on bad values. Call it after TiledDem::read().
     void read(Progress& progress);
 
-    /// Returns the rasters over a tile's target cells, reading them unless they are
+    /// Returns the rasters of a tile, reading them unless they are
     /// cached. Not thread-safe.
     std::shared_ptr<const AuxiliaryTile> over(const DemTile& part, Progress& progress);
 
@@ -44,7 +46,7 @@ public:
         return geoid_.reader ? std::midpoint(geoid_.values.lowest, geoid_.values.highest) : 0;
     }
 
-    /// Returns the receivers' lowest and highest altitudes, in metres above sea level.
+    /// Returns the lowest and highest altitudes of all that takes light, in metres above sea level.
     ValueRange altitudes() const;
 
 private:

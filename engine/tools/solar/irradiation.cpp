@@ -1,10 +1,9 @@
 #include "engine/tools/solar/irradiation.hpp"
 
+#include <cmath>
+
 #include "engine/catalogue/bindings.hpp"
-#include "engine/tools/solar/light_maps.hpp"
-#include "engine/tools/solar/weather/clouds.hpp"
-#include "engine/tools/solar/weather/station.hpp"
-#include "engine/tools/solar/weather/time_shift.hpp"
+#include "engine/tools/solar/weather/weather_input.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -17,52 +16,81 @@ constexpr Presence advanced = Presence::advanced;
 Parameters own_parameters(IrradiationOptions& options) {
     return {
         {"start", "Start",
-         "As in 2024-01-01T00:00+01:00. A date alone is the midnight that begins it.",
-         bind::time(options.start), Presence::required, Purpose::period_start},
+         "As in 2024-01-01T00:00+01:00. A date alone is the midnight that begins it. By default "
+         "the period is that of the weather, or else this year.",
+         bind::time(options.start), Presence::usual, Purpose::period_start},
         {"end", "End", "The sum stops here, so all of 2024 ends at 2025-01-01.",
-         bind::time(options.end), Presence::required, Purpose::period_end},
+         bind::time(options.end), Presence::usual, Purpose::period_end},
         solar::utc_offset_parameter(options.utc_offset),
         {"interval", "Interval", "One band in total, or one for each month or day.",
          bind::choice(options.interval, {"total", "month", "day"})},
-        {"step", "Step", "The light is found in the middle of each step.",
+        {"step", "Step",
+         "The Sun is placed in the middle of each step. A longer one saves time only in bands of a "
+         "day or less.",
          bind::number(options.step, "minutes", {0.1, 180})},
-        {"weather", "Weather",
-         "Measured light, for clouds: an EPW file, a CSV file from PVGIS, NSRDB, TMY3, NASA POWER, "
-         "Open-Meteo or CAMS, or a table with the columns time and ghi, and if possible dhi or "
-         "dni. Without it the sky is clear.",
-         bind::table_input(options.weather)},
-        {"weather_stamp", "Times in the weather table",
-         "Which moment of its interval each row's time names. By default as the file's service "
-         "has it. Otherwise the end, unless the column's name says so or it holds only dates.",
-         bind::choice(options.weather_stamp, {"end", "middle", "start"}), advanced},
-        {"weather_zone", "Time zone of the weather",
-         "For times with no offset: an offset such as +01:00, or a zone such as Europe/Berlin for "
-         "a clock that follows summer time. By default as the file says, or else the offset from "
-         "UTC.",
-         bind::text(options.weather_zone, {}), advanced},
-        {"date_order", "Order of the weather's dates",
-         "Needed only if every date, like 06/07/2024, can be read in two ways.",
-         bind::choice(options.date_order, {"year_first", "day_first", "month_first"}), advanced},
-        {"station", "Weather station",
-         "Where the weather was measured: x,y with an optional [CRS]. By default as the weather "
-         "file "
-         "says, or else the DEM's middle.",
-         bind::point(options.station), advanced},
-        {"station_height", "Station height",
-         "Above sea level. By default as the weather file says, or else the DEM's height at the "
-         "station, or its mean height.",
-         bind::number(options.station_height, "m", {-500, 9000}), advanced},
-        {"clear_sky_index", "Monthly clear-sky indices",
-         "In place of weather: twelve numbers from January on, each the real light as a share of a "
-         "clear sky's.",
-         bind::numbers(options.clear_sky_index, {0, 1.5}), advanced},
     };
 }
 
-solar::Period checked_period(const IrradiationOptions& options, const Warn& warn) {
-    // `start` and `end` are required parameters.
-    const solar::Period period = solar::period_of(options.start.value_or(Time{}),
-                                                  options.end.value_or(Time{}), options.utc_offset);
+Parameter index_parameter(IrradiationOptions& options) {
+    return {
+        "clear_sky_index", "Monthly clear-sky indices",
+        "In place of weather: twelve numbers from January on, each the real light as a share of a "
+        "clear sky's.",
+        bind::numbers(options.clear_sky_index, {0, 1.5}), advanced};
+}
+
+/// Returns the zone for dates that name none: the weather's if it is a local one, or else that of
+/// the DEM's longitude. Since they begin at night, an hour more or less changes no light.
+Zone local_zone(const TiledDem& terrain, const std::optional<solar::Period>& of_weather) {
+    const double longitude =
+        std::remainder(terrain.place_of(middle_of(terrain.grid().window())).x, 360);
+    const Zone nautical{seconds_per_hour * std::round(longitude / 15)};
+    const bool is_local =
+        of_weather && std::abs(of_weather->zone.offset - nautical.offset) <= 2 * seconds_per_hour;
+    return is_local ? of_weather->zone : nautical;
+}
+
+solar::Period usual_period(std::optional<solar::Period> of_weather, Zone zone) {
+    if (!of_weather) {
+        const chrono::year year =
+            chrono::year_month_day(chrono::floor<chrono::days>(chrono::system_clock::now())).year();
+        return {zone.midnight_of(year / 1 / 1), zone.midnight_of((year + chrono::years(1)) / 1 / 1),
+                zone};
+    }
+    // A few dark minutes of another day should not make a band of their own.
+    for (double* const instant : {&of_weather->start, &of_weather->end}) {
+        const double midnight =
+            of_weather->zone.midnight_of(of_weather->zone.date_at(*instant + seconds_per_hour));
+        if (std::abs(*instant - midnight) <= seconds_per_hour &&
+            of_weather->end - of_weather->start > 300 * seconds_per_day) {
+            *instant = midnight;
+        }
+    }
+    return *of_weather;
+}
+
+solar::Period period_for(const IrradiationOptions& options, const TiledDem& terrain,
+                         const std::optional<solar::Period>& of_weather) {
+    const auto& start = options.start;
+    const auto& end = options.end;
+    if (!of_weather && start.has_value() != end.has_value()) {
+        throw InputError("Give both `start` and `end`, or neither for this year.");
+    }
+    const auto is_plain_date = [](const std::optional<Time>& time) {
+        return !time || (!time->offset && std::fmod(time->clock, seconds_per_day) == 0);
+    };
+    std::optional<double> offset = options.utc_offset;
+    if (!offset && is_plain_date(start) && is_plain_date(end)) {
+        offset = local_zone(terrain, of_weather).offset / seconds_per_hour;
+    }
+    if (start && end) return solar::period_of(*start, *end, offset);
+    const solar::Period usual = usual_period(of_weather, {offset.value_or(0) * seconds_per_hour});
+    if (!start && !end) return usual;
+    return solar::period_of(start.value_or(usual.zone.time_at(usual.start)),
+                            end.value_or(usual.zone.time_at(usual.end)), offset);
+}
+
+void check(const solar::Period& period, const IrradiationOptions& options, const Warn& warn) {
     const auto& [start, end, zone] = period;
     if (end == start) {
         throw InputError("`end` is the same as `start`. To sum one day, end on the next: {}.",
@@ -72,14 +100,13 @@ solar::Period checked_period(const IrradiationOptions& options, const Warn& warn
         const chrono::year_month_day date = zone.date_at(instant);
         return date.day() == chrono::day(1) && instant == zone.midnight_of(date);
     };
-    if (begins_a_month(start) && begins_a_month(end + seconds_per_day)) {
+    if (options.end && begins_a_month(start) && begins_a_month(end + seconds_per_day)) {
         warn(fmt::format("The period ends as {} begins. To include that day, set `end` to {}.",
                          to_text(zone.date_at(end)), to_text(zone.date_at(end + seconds_per_day))));
     }
     if (options.step > 60) {
         warn("With a `step` of over 60 minutes, sums on steep slopes can be over 10% off.");
     }
-    return period;
 }
 
 std::vector<solar::BandPeriod> band_periods_of(const solar::Period& period, Interval interval) {
@@ -105,9 +132,9 @@ std::vector<solar::BandPeriod> band_periods_of(const solar::Period& period, Inte
     return band_periods;
 }
 
-solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
+void check_indices(const IrradiationOptions& options) {
     const std::vector<double>& indices = options.clear_sky_index;
-    if (indices.empty()) return {};
+    if (indices.empty()) return;
     if (!options.weather.empty()) {
         throw InputError("Give `weather` or `clear_sky_index`, not both.");
     }
@@ -115,11 +142,6 @@ solar::CloudCover monthly_clouds(const IrradiationOptions& options, Zone zone) {
         throw InputError("`clear_sky_index` needs 12 numbers, one for each month, and has {}.",
                          indices.size());
     }
-    return [&indices, zone](double start, double end, const solar::SunPosition& /*sun*/) {
-        const double index =
-            indices.at(static_cast<unsigned>(zone.date_at((start + end) / 2).month()) - 1);
-        return solar::Cloudiness{index, index};
-    };
 }
 
 }  // namespace
@@ -134,7 +156,8 @@ Declaration declare(IrradiationOptions& options) {
         .group = std::string(solar::sunlight_group),
         .summary = "Sums sunlight in kWh/m2, and hours of sun, over any period.",
         .help =
-            "Each step has cast shadows, and each cell its own Sun, sky view and air. The sky is "
+            "Each cell has its own Sun, cast shadows, sky view, air and reflected light. The sky "
+            "is "
             "clear unless weather or monthly indices are given, and real sums are then much lower.",
         .tags = {"solar radiation", "insolation", "rooftop", "photovoltaic", "sunshine", "r.sun",
                  "dsm"},
@@ -146,6 +169,8 @@ Declaration declare(IrradiationOptions& options) {
                     {"output", "months.tif"}},
         .parameters =
             joined(options, {own_parameters(options),
+                             solar::weather_parameters(options),
+                             {index_parameter(options)},
                              receiver_parameters(options, Presence::usual),
                              solar::light_map_parameters(options, "irradiation", "kWh/m2"),
                              {sun_hours},
@@ -153,37 +178,27 @@ Declaration declare(IrradiationOptions& options) {
                              solar::sky_parameters(options),
                              {resume_parameter(options)}}),
         .figures = {{"mean_kwh_m2", "Mean global irradiation in the period (kWh/m2)"},
-                    {"days", "Days summed"}},
+                    {"days", "Days summed"},
+                    solar::sky_figure()},
     };
 }
 
 Summary irradiation(IrradiationOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const solar::Period period = checked_period(options, run.warn());
-    solar::Schedule schedule{band_periods_of(period, options.interval),
-                             options.step * seconds_per_minute,
-                             monthly_clouds(options, period.zone)};
+    check_indices(options);
     solar::LightMaps maps(run, options, options.sun_hours);
-    std::optional<solar::Weather> weather;
-    solar::Station station;
-    if (!options.weather.empty()) {
-        weather = solar::read_weather(options.weather, options, options.utc_offset, run.inputs());
-        station.place = solar::station_place(*weather, options.station, maps.terrain(), run.warn());
-        solar::correct_time_shift(*weather, station.place, run.warn(), run.progress());
-        if (!weather->is_read_as_by_first_release) run.note_correction();
-    }
+    solar::WeatherInput weather(run, options, maps);
+    const solar::Period period = period_for(options, maps.terrain(), weather.period());
+    check(period, options, run.warn());
+    // The metadata and a checkpoint record the period that was chosen.
+    if (!options.start) options.start = period.zone.time_at(period.start);
+    if (!options.end) options.end = period.zone.time_at(period.end);
+
+    solar::Schedule schedule{band_periods_of(period, options.interval),
+                             options.step * seconds_per_minute};
     maps.prepare(schedule,
                  options.interval == Interval::total ? "" : "take a longer `interval`, or ");
-
-    if (weather) {
-        station.height = options.station_height.value_or(solar::station_height(
-            *weather, options.station, maps.terrain(), maps.mean_sea_level(), run.progress()));
-        const auto clouds = std::make_shared<solar::Clouds>(std::move(*weather), station, options,
-                                                            maps.mean_albedo(), run.progress());
-        clouds->check(period, run.warn(), run.progress());
-        schedule.clouds = std::bind_front(&solar::Clouds::during, clouds);
-    }
-
+    schedule.clouds = weather.clouds(period, options.clear_sky_index);
     maps.compute(schedule);
 
     return run.finish([&](Progress& /*progress*/) -> Results {

@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
-#include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "engine/tools/solar/sky_view_check.hpp"
+#include "engine/tools/solar/time_steps.hpp"
+#include "kernels/solar/reflection.hpp"
+#include "kernels/solar/sun_path.hpp"
 
 namespace terracast::solar {
 
 namespace {
 
-/// The most time steps in a run: 19 years at one step a minute.
-constexpr std::int64_t max_steps = 10'000'000;
+/// The most time steps in a run: 570 years at the default `step`.
+constexpr std::int64_t max_steps = 100'000'000;
 
 /// Returns the band labels: one for each period, within each wavelength range.
 std::vector<io::BandLabel> labels_for(const Schedule& schedule,
@@ -27,6 +29,29 @@ std::vector<io::BandLabel> labels_for(const Schedule& schedule,
         }
     }
     return labels;
+}
+
+/// Returns about how many rays a cell casts towards the Sun for each band.
+int sun_rays_of(const Schedule& schedule) {
+    std::int64_t sum = 0;
+    for (const BandPeriod& each : schedule.band_periods)
+        sum += kernels::sun_rays(schedule.steps_in(each), each.hours());
+    return static_cast<int>(sum / std::ssize(schedule.band_periods));
+}
+
+/// Returns the RAM that the bands' time steps and the tables of the Sun's path take.
+std::size_t bytes_of(const Schedule& schedule, std::int64_t ranges) {
+    std::int64_t most_steps = 0;
+    bool is_binned = false;
+    for (const BandPeriod& each : schedule.band_periods) {
+        most_steps = std::max(most_steps, std::min(schedule.steps_in(each), most_steps_held));
+        is_binned = is_binned || kernels::is_binned(schedule.steps_in(each), each.hours());
+    }
+    const std::int64_t held = std::min<std::int64_t>(
+        kernels::bands_per_reflection + 1,
+        schedule.band_periods.size() > 1 ? std::ssize(schedule.band_periods) * ranges : 1);
+    return sizeof(kernels::TimeStep) * static_cast<std::size_t>(held * most_steps) +
+           (is_binned ? kernels::SunPath::bytes : 0);
 }
 
 }  // namespace
@@ -48,22 +73,22 @@ void LightMaps::prepare(const Schedule& schedule, std::string to_shrink) {
             "That is {} steps, and the limit is {}. Take a longer `step` or a shorter period.",
             schedule.steps(), max_steps);
     }
-    const std::int64_t cells = terrain_.targets().size();
-    const std::vector outputs{&options_->output, &options_->direct, &options_->diffuse,
-                              &options_->reflected, sun_hours_};
-    const auto sums =
-        std::ranges::count_if(outputs, [](const RasterOutput* each) { return !!*each; });
-    // Half of the time steps are at night, and cast no ray.
-    const double rays =
-        sky_view_rays() + 0.5 * static_cast<double>(schedule.steps() * std::ssize(ranges_));
+    const std::int64_t bands = std::ssize(schedule.band_periods) * std::ssize(ranges_);
+    // A ray of reflection costs about two of the sky view.
+    const std::int64_t fans = 1 + (options_->reflection == Reflection::terrain
+                                       ? 2 * (1 + (bands - 1) / kernels::bands_per_reflection)
+                                       : 0);
+    const auto rays =
+        static_cast<double>(fans * options_->directions + bands * sun_rays_of(schedule));
     terrain_.plan(
-        {.grids = auxiliary_.grids() + static_cast<int>(sums) + (options_->sky_view ? 0 : 1),
-         .bytes = sizeof(kernels::TimeStep) * static_cast<std::size_t>(schedule.steps()),
-         .rays = rays * static_cast<double>(cells),
-         .bands = std::ssize(schedule.band_periods) * std::ssize(ranges_),
-         .rasters = outputs,
-         .to_shrink = std::move(to_shrink),
-         .needs_heights = true});
+        with_sunlight({.bytes = bytes_of(schedule, std::ssize(ranges_)),
+                       .rays = rays * static_cast<double>(terrain_.targets().size()),
+                       .bands = bands,
+                       .rasters = {&options_->output, &options_->direct, &options_->diffuse,
+                                   &options_->reflected, sun_hours_},
+                       .to_shrink = std::move(to_shrink)},
+                      *options_, auxiliary_,
+                      kernels::footprint_of(options_->reflection, bands, wants_details())));
     terrain_.read();
     run_->read([&](Progress& progress) { auxiliary_.read(progress); });
     if (options_->sky_view) {
@@ -80,64 +105,54 @@ void LightMaps::check_given_sky_view(Progress& progress) {
                    run_->warn());
 }
 
-double LightMaps::even_share(const Wavelengths& range, Progress& progress) const {
-    if (range.label.empty()) return 1;
-    const auto diffuse_in = [&](const Wavelengths& part) {
-        const kernels::ClearLight light =
-            ClearSkyTable(*options_, kernels::AirLevels::only(0), part, options_->albedo, progress)
-                .at(0.5);
-        return light.circumsolar + light.isotropic;
-    };
-    return diffuse_in(range) / diffuse_in({});
-}
-
-/// The lookup tables and time steps that all tiles share.
-struct LightMaps::Lighting {
-    AirTable air;
-    std::vector<std::vector<Pass>> band_periods;
-    std::vector<ClearSkyTable> skies;  ///< One for each wavelength range, as is `even_shares`.
-    std::vector<double> even_shares;
-};
-
-void LightMaps::compute_part(const Lighting& lighting, const AuxiliaryTile& auxiliary_tile,
-                             kernels::RayCaster& caster, const Night& night,
-                             const TileSink& sink) const {
-    Grid<float> own_sky_view;
-    if (!options_->sky_view) {
-        own_sky_view = {caster.results().cols, caster.results().rows};
-        kernels::sky_view(caster,
-                          {.directions = options_->directions,
-                           .receiver = receiver_,
-                           .mask = auxiliary_tile.mask.view()},
-                          own_sky_view.view(), {});
-    }
-    const kernels::LightJob job{
-        lighting.air.air(auxiliary_tile.undulation.view()), receiver_,
-        (options_->sky_view ? auxiliary_tile.sky_view : own_sky_view).view(),
-        static_cast<float>(options_->albedo), auxiliary_tile.albedos.view()};
-    Grid<float> global = grid_for(options_->output, caster.results());
-    Grid<float> direct = grid_for(options_->direct, caster.results());
-    Grid<float> diffuse = grid_for(options_->diffuse, caster.results());
-    Grid<float> reflected = grid_for(options_->reflected, caster.results());
-    Grid<float> sun_hours = grid_for(*sun_hours_, caster.results());
-    kernels::LightSum sum(
-        caster, job,
-        {global.view(), direct.view(), diffuse.view(), reflected.view(), sun_hours.view()});
-
-    int band = 0;
-    for (std::size_t range = 0; range < ranges_.size(); ++range) {
-        sum.use(lighting.skies[range].view());
-        for (const std::vector<Pass>& passes : lighting.band_periods) {
-            add_passes(sum, passes, night, lighting.even_shares[range]);
-            sum.fetch();
-            sink(options_->output, band, global.view());
-            sink(options_->direct, band, direct.view());
-            sink(options_->diffuse, band, diffuse.view());
-            sink(options_->reflected, band, reflected.view());
-            if (range == 0) sink(*sun_hours_, band, sun_hours.view());
-            ++band;
+/// The light of the sky in each band, from tables that all tiles share.
+class LightMaps::Lighting {
+public:
+    Lighting(const LightMapOptions& options, const Schedule& schedule,
+             const std::vector<Wavelengths>& ranges, ValueRange altitudes, Progress& progress)
+        : schedule_(&schedule), air_(options, altitudes.low, altitudes.high) {
+        const auto diffuse_in = [&](const Wavelengths& range) {
+            const kernels::ClearLight light =
+                ClearSkyTable(options, kernels::AirLevels::only(0), range, options.albedo, progress)
+                    .at(0.5);
+            return light.circumsolar + light.isotropic;
+        };
+        for (const Wavelengths& range : ranges) {
+            skies_.push_back(clear_sky_for(options, air_, range, progress));
+            isotropic_shares_.push_back(range.label.empty() ? 1
+                                                            : diffuse_in(range) / diffuse_in({}));
         }
     }
+
+    const AirTable& air() const { return air_; }
+
+    kernels::SkyLight of_band(std::size_t band, Progress& progress) {
+        const std::size_t period = band % schedule_->band_periods.size();
+        const std::size_t range = band / schedule_->band_periods.size();
+        if (!last_.steps || period != last_period_) {
+            last_ = light_during(*schedule_, schedule_->band_periods[period], progress);
+            last_period_ = period;
+        }
+        return {skies_[range].view(), last_.steps, last_.isotropic * isotropic_shares_[range],
+                last_.is_binned};
+    }
+
+private:
+    const Schedule* schedule_;
+    AirTable air_;
+    std::vector<ClearSkyTable> skies_;     ///< One for each range of wavelengths.
+    std::vector<float> isotropic_shares_;  ///< Each range's share of a clear sky's diffuse light.
+    kernels::SkyLight last_;  ///< Cache, so that a single period serves all ranges and tiles.
+    std::size_t last_period_ = 0;
+};
+
+void LightMaps::deliver(const TileSink& sink, int band, bool has_sun_hours,
+                        const kernels::BandOfLight& light) const {
+    sink(options_->output, band, light.global);
+    sink(options_->direct, band, light.direct);
+    sink(options_->diffuse, band, light.diffuse);
+    sink(options_->reflected, band, light.reflected);
+    if (has_sun_hours) sink(*sun_hours_, band, light.sun_hours);
 }
 
 void LightMaps::compute(const Schedule& schedule) {
@@ -151,30 +166,31 @@ void LightMaps::compute(const Schedule& schedule) {
     }
     begin(*sun_hours_, {Wavelengths{}});
 
-    const auto [lowest, highest] = auxiliary_.altitudes();
-    Lighting lighting{AirTable(*options_, lowest, highest)};
+    std::optional<Lighting> lighting;
     run_->prepare([&](Progress& progress) {
-        lighting.band_periods =
-            values_of(schedule.band_periods, [&](const BandPeriod& band_period) {
-                return passes_of(schedule, band_period, progress);
-            });
-        lighting.skies = values_of(ranges_, [&](const Wavelengths& range) {
-            return ClearSkyTable(
-                *options_, lighting.air.levels(), range,
-                options_->albedo_raster ? std::nullopt : std::optional(options_->albedo), progress);
-        });
-        lighting.even_shares = values_of(
-            ranges_, [&](const Wavelengths& range) { return even_share(range, progress); });
+        lighting.emplace(*options_, schedule, ranges_, auxiliary_.altitudes(), progress);
     });
+    const SunSites sites(terrain_.grid());
+    const auto periods = static_cast<int>(schedule.band_periods.size());
 
     terrain_.executor().compute_tiles([&](Window targets, Progress& reading) -> PartStep {
         const std::shared_ptr<const DemTile> part = terrain_.part(targets, reading);
-        return [&, part, auxiliary_tile = auxiliary_.over(*part, reading)](
-                   Device device, Progress& progress, const TileSink& sink) {
-            progress.expect(part->targets.size() *
-                            (sky_view_rays() + schedule.steps() * std::ssize(ranges_)));
+        const std::shared_ptr<const AuxiliaryTile> auxiliary = auxiliary_.over(*part, reading);
+        const auto nodes = std::make_shared<Grid<kernels::SiteNode>>();
+        kernels::LightJob job = light_job(*options_, terrain_, *part, *auxiliary, lighting->air());
+        if (sites) job.lattice = sites.lattice(part->surroundings, part->ground, *nodes, reading);
+        job.with_details = wants_details();
+        job.bands = periods * static_cast<int>(ranges_.size());
+        job.sun_rays = sun_rays_of(schedule);
+        // The job's views need `auxiliary` and `nodes` to live as long.
+        return [&, part, auxiliary, nodes, job](Device device, Progress& progress,
+                                                const TileSink& sink) {
             kernels::RayCaster caster(part->setup, device, progress);
-            compute_part(lighting, *auxiliary_tile, caster, Night(part->setup.sites.nodes), sink);
+            kernels::sunlight(
+                caster, job, [&](int band) { return lighting->of_band(band, progress); },
+                [&](int band, const kernels::BandOfLight& light) {
+                    deliver(sink, band, band < periods, light);
+                });
         };
     });
 }

@@ -1,13 +1,12 @@
 // Rasters of sunlight summed over time steps: the code that irradiance and irradiation share.
 #pragma once
 
-#include "engine/tools/solar/atmosphere/wavelengths.hpp"
-#include "engine/tools/solar/auxiliary_rasters.hpp"
-#include "engine/tools/solar/time_steps.hpp"
+#include "engine/tools/solar/light_job.hpp"
+#include "engine/tools/solar/schedule.hpp"
 
 namespace terracast::solar {
 
-/// Computes the sunlight rasters. A band holds W/m2 for an instant, and kWh/m2 for a time span.
+/// Computes the sunlight rasters. A band holds W/m2 for an instant or a mean, and otherwise kWh/m2.
 class LightMaps {
 public:
     /// Reads the rasters' headers. `run` and `options` must outlive this object.
@@ -31,15 +30,12 @@ public:
     std::vector<io::Statistics> statistics(const Schedule& schedule) const;
 
 private:
-    struct Lighting;
+    class Lighting;
 
-    int sky_view_rays() const { return options_->sky_view ? 0 : options_->directions; }
+    bool wants_details() const { return options_->direct || options_->diffuse || *sun_hours_; }
     void check_given_sky_view(Progress& progress);
-    void compute_part(const Lighting& lighting, const AuxiliaryTile& auxiliary_tile,
-                      kernels::RayCaster& caster, const Night& night, const TileSink& sink) const;
-
-    /// Returns the fraction of a clear sky's diffuse light that lies in the wavelength range.
-    double even_share(const Wavelengths& range, Progress& progress) const;
+    void deliver(const TileSink& sink, int band, bool has_sun_hours,
+                 const kernels::BandOfLight& light) const;
 
     Run* run_;
     const LightMapOptions* options_;

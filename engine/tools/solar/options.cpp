@@ -21,6 +21,42 @@ Parameter utc_offset_parameter(std::optional<double>& hours) {
             Purpose::utc_offset};
 }
 
+void mark_as_clear_sky(Run& run) {
+    run.summary().texts["sky"] = "clear sky";
+    run.mark({"clear sky", "The sky has no clouds. Real light is mostly much less.",
+              /*is_warning=*/false});
+}
+
+Parameters weather_parameters(WeatherOptions& options) {
+    return {
+        {"weather", "Weather",
+         "Measured light, for clouds: an EPW file, a CSV file from PVGIS, NSRDB, TMY3, NASA POWER, "
+         "Open-Meteo or CAMS, or a table with the columns time and ghi, and if possible dhi or "
+         "dni. Without it the sky is clear.",
+         bind::table_input(options.weather)},
+        {"weather_stamp", "Times in the weather table",
+         "Which moment of its interval each row's time names. By default as the file's service "
+         "has it. Otherwise the end, unless the column's name says so or it holds only dates.",
+         bind::choice(options.weather_stamp, {"end", "middle", "start"}), advanced},
+        {"weather_zone", "Time zone of the weather",
+         "For times with no offset: an offset such as +01:00, or a zone such as Europe/Berlin for "
+         "a clock that follows summer time. By default as the file says, or else the offset from "
+         "UTC.",
+         bind::text(options.weather_zone, {}), advanced},
+        {"date_order", "Order of the weather's dates",
+         "Needed only if every date, like 06/07/2024, can be read in two ways.",
+         bind::choice(options.date_order, {"year_first", "day_first", "month_first"}), advanced},
+        {"station", "Weather station",
+         "Where the weather was measured: x,y with an optional [CRS]. By default as the weather "
+         "file says, or else the DEM's middle.",
+         bind::point(options.station), advanced},
+        {"station_height", "Station height",
+         "Above sea level. By default as the weather file says, or else the DEM's height at the "
+         "station, or its mean height.",
+         bind::number(options.station_height, "m", {-500, 9000}), advanced},
+    };
+}
+
 Parameters sky_parameters(SunlightOptions& options) {
     constexpr Range scale_heights{500, 1e9};
     return {
@@ -31,6 +67,11 @@ Parameters sky_parameters(SunlightOptions& options) {
         {"albedo_raster", "Albedo raster",
          "An albedo for each cell, on any grid. Where it has no value, the plain albedo holds.",
          bind::raster_for("albedo", options.albedo_raster), advanced},
+        {"reflection", "Reflection",
+         "terrain takes the light of the ground and the walls that a cell sees, as they are lit. "
+         "open "
+         "takes all of them for open level ground, as most other programs do, and is much faster.",
+         bind::choice(options.reflection, {"terrain", "open", "none"}), advanced},
         {"pressure", "Pressure at sea level",
          "As in a weather report, not as measured on the spot. It falls with height.",
          bind::number(options.pressure, "Pa", {50'000, 120'000}), advanced},
@@ -57,7 +98,8 @@ Parameters sky_parameters(SunlightOptions& options) {
          "Only for a DEM of heights above the ellipsoid: a grid of the geoid's own heights in "
          "metres, such as egm96_15.gtx.",
          bind::raster_input(options.geoid), advanced},
-        {"directions", "Directions", "The number of azimuths from which the sky view is found.",
+        {"directions", "Directions",
+         "The number of azimuths from which the sky view and the reflected light are found.",
          bind::integer(options.directions, "", direction_counts), advanced},
     };
 }
@@ -76,14 +118,14 @@ Parameters light_map_parameters(LightMapOptions& options, const std::string& qua
         {"diffuse", "Diffuse " + quantity, "The light from the part of the sky that is seen.",
          bind::raster_output(options.diffuse, unit, styles::light)},
         {"reflected", "Reflected " + quantity,
-         "The light from the ground around. It is too high in shaded valleys.",
+         "The light from the ground and the walls that the cell sees.",
          bind::raster_output(options.reflected, unit, styles::light)},
         {"wavelengths", "Wavelengths",
          "Parts of the spectrum, each with its own bands: uv, uvb, uva, par, visible, nir, all, or "
          "nanometres such as 400-700. Separate several by commas.",
          bind::text_list(options.wavelengths), advanced},
         {"sky_view", "Sky view",
-         "A result of the sky view tool for the same receiver, to save computing it again.",
+         "A result of the sky view tool for the same receiver, to use in place of the DEM's own.",
          bind::raster_input(options.sky_view), advanced},
     };
 }

@@ -8,10 +8,16 @@
 #include "engine/calendar.hpp"
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
+#include "engine/execution/run.hpp"
 #include "engine/tools/solar/atmosphere/atmosphere.hpp"
+#include "engine/tools/solar/weather/weather.hpp"
 #include "engine/tools/terrain/options.hpp"
+#include "kernels/solar/sunlight.hpp"
 
 namespace terracast {
+
+using kernels::Reflection;
+using solar::WeatherStamp;
 
 /// Options of every tool that computes sunlight.
 struct SunlightOptions : RayOptions, ReceiverOptions, solar::Atmosphere {
@@ -20,10 +26,11 @@ struct SunlightOptions : RayOptions, ReceiverOptions, solar::Atmosphere {
     RasterInput albedo_raster;
     RasterInput geoid;
     int directions = 72;
+    Reflection reflection = Reflection::terrain;
 };
 
 /// Options of the tools that write sunlight as rasters: irradiance and irradiation.
-struct LightMapOptions : SunlightOptions {
+struct LightMapOptions : SunlightOptions, solar::WeatherOptions {
     std::optional<Time> start;
     std::optional<Time> end;
     std::vector<std::string> wavelengths;
@@ -41,9 +48,16 @@ namespace solar {
 inline constexpr std::string_view sunlight_group = "Sunlight";
 
 Parameter utc_offset_parameter(std::optional<double>& hours);
+Parameters weather_parameters(WeatherOptions& options);
 Parameters sky_parameters(SunlightOptions& options);
 Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,
                                 const std::string& unit);
+
+/// The figure that says what sky a result is for.
+inline Figure sky_figure() { return {.key = "sky", .label = "Sky", .is_text = true}; }
+
+/// Says in the summary, the metadata and the layers' names that the results have no clouds.
+void mark_as_clear_sky(Run& run);
 
 }  // namespace solar
 

@@ -5,33 +5,46 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/tools/solar/atmosphere/clear_sky.hpp"
+#include "kernels/solar/shadow.hpp"
 
 namespace terracast::solar {
 
-Spectrum spectrum_of(const AirColumn& air, const Exposure& at) {
-    const Spectrl2 model(air);
+Spectrum spectrum_of(const Atmosphere& atmosphere, double height, const Exposure& at) {
+    const Spectrl2 model(column_above(atmosphere, height));
     const double cosine = std::max(at.zenith_cosine, 0.0);
     const Spectrl2::Path path = model.path_at(cosine);
+    const auto low_beam = beam_from_below(atmosphere, height, cosine > 0 ? -1 : at.zenith_cosine);
     Spectrum spectrum;
+    std::array<double, band_count> circumsolar_shares{};
     for (std::size_t band = 0; band < band_count; ++band) {
-        const BandLight clear = cosine > 0 ? model.light(band, path) : BandLight{};
-        const double beam = at.brightness * clear.direct_normal;
-        const double sky = at.brightness * cosine * clear.diffuse_over_cosine(at.albedo);
-        const double direct = beam * at.incidence;
-        const double diffuse = sky * (clear.beam_share * at.incidence /
-                                          std::max<double>(cosine, kernels::least_zenith_cosine) +
-                                      (1 - clear.beam_share) * at.sky_view);
-        const double reflected = at.albedo * (beam * cosine + sky) * (1 - at.sky_view);
+        const BandLight clear = cosine > 0 ? model.light(band, path) : BandLight{low_beam[band]};
+        circumsolar_shares[band] = clear.beam_share;
         spectrum[band] = {
             .wavelength = spectral_bands()[band].wavelength,
-            .global = direct + diffuse + reflected,
-            .direct = direct,
-            .diffuse = diffuse,
-            .reflected = reflected,
-            .direct_normal = beam,
-            .diffuse_horizontal = sky,
+            .direct_normal = at.brightness * clear.direct_normal,
+            .diffuse_horizontal = at.brightness * cosine * clear.diffuse_over_cosine(at.albedo),
             .extraterrestrial = at.brightness * spectral_bands()[band].extraterrestrial};
+    }
+
+    // Surfaces are grey, so what they reflect has the spectrum of the beam or of the sky.
+    const auto share_of = [&](double reflected, double SpectralLight::* source) {
+        const double all = broadband(spectrum, source);
+        return all > 0 ? reflected / all : 0;
+    };
+    const double of_beam = share_of(at.reflected_beam, &SpectralLight::direct_normal);
+    const double of_sky = share_of(at.reflected_sky, &SpectralLight::diffuse_horizontal);
+    for (std::size_t band = 0; band < band_count; ++band) {
+        SpectralLight& light = spectrum[band];
+        const double circumsolar = light.diffuse_horizontal * circumsolar_shares[band];
+        const double along_beam =
+            circumsolar / std::max<double>(cosine, kernels::least_zenith_cosine);
+        const double isotropic = light.diffuse_horizontal - circumsolar;
+        light.direct = light.direct_normal * at.incidence;
+        light.diffuse = along_beam * at.incidence + isotropic * at.sky_view;
+        light.reflected = (light.direct_normal + along_beam) * of_beam + isotropic * of_sky;
+        light.global = light.direct + light.diffuse + light.reflected;
+        // The Earth hides a Sun below the level from ground with no terrain.
+        if (cosine == 0) light.direct_normal = 0;
     }
     return spectrum;
 }
@@ -47,15 +60,35 @@ double broadband(const Spectrum& spectrum, double SpectralLight::* part) {
 
 namespace {
 
-std::vector<Spectrum> spectra_of(const TilePoints& points, Window targets,
+/// Returns Exposure::reflected_beam in the first row, and Exposure::reflected_sky in the second.
+Grid<float> reflected_light(kernels::RayCaster& caster, kernels::LightJob job,
+                            const ClearSkyTable& sky, const SunPosition& sun) {
+    const auto brightness = static_cast<float>(sun.brightness());
+    const std::array<kernels::LightWeights, 2> sources{
+        {{.direct = brightness}, {.diffuse = brightness}}};
+    job.bands = sources.size();
+    Grid<float> reflected(caster.results().cols, job.bands);
+    kernels::sunlight(
+        caster, job,
+        [&](int band) -> kernels::SkyLight {
+            return {sky.view(), std::make_shared<std::vector<kernels::TimeStep>>(
+                                    1, kernels::TimeStep{sun.for_kernels(), sources.at(band)})};
+        },
+        [&](int band, const kernels::BandOfLight& light) {
+            std::ranges::copy(light.reflected.cells(), reflected.view().row(band));
+        });
+    return reflected;
+}
+
+std::vector<Spectrum> spectra_of(const TilePoints& points, const DemTile& tile,
                                  const AuxiliaryTile& auxiliary_tile, const SpectrumScene& scene,
                                  Device device, Progress& progress) {
     const SunlightOptions& options = scene.options;
     const int count = points.setup.results().cols;
-    const auto at_points = [&](GridView<const float> over_targets, double otherwise) {
+    const auto at_points = [&](GridView<const float> values, double otherwise) {
         Grid<float> row(count, 1, static_cast<float>(otherwise));
-        for (int index = 0; over_targets && index < count; ++index) {
-            row[{index, 0}] = over_targets[targets.local(points.cells[index])];
+        for (int index = 0; values && index < count; ++index) {
+            row[{index, 0}] = values[tile.surroundings.local(points.cells[index])];
         }
         return row;
     };
@@ -69,8 +102,10 @@ std::vector<Spectrum> spectra_of(const TilePoints& points, Window targets,
     Grid<float> elevation(count, 1);
     Grid<float> incidence(count, 1);
     Grid<float> height(count, 1);
-    progress.expect(std::int64_t{count} * (options.directions + 1));
     kernels::RayCaster caster(points.setup, device, progress);
+    const Grid<float> reflected =
+        reflected_light(caster, light_job(options, scene.terrain, tile, auxiliary_tile, air),
+                        clear_sky_for(options, air, {}, progress), scene.sun);
     kernels::sky_view(caster, {.directions = options.directions, .receiver = scene.receiver},
                       sky_view.view(), {});
     kernels::shadow(caster,
@@ -86,9 +121,11 @@ std::vector<Spectrum> spectra_of(const TilePoints& points, Window targets,
     tbb::parallel_for(0, count, [&](int index) {
         const Cell point{index, 0};
         spectra[index] =
-            spectrum_of(column_above(options, height[point]),
+            spectrum_of(options, height[point],
                         {.zenith_cosine = std::sin(elevation[point] * std::numbers::pi / 180),
                          .incidence = lit[point] * std::max(incidence[point], 0.0F),
+                         .reflected_beam = reflected[{index, 0}],
+                         .reflected_sky = reflected[{index, 1}],
                          .sky_view = sky_view[point],
                          .albedo = albedo[point],
                          .brightness = scene.sun.brightness()});
@@ -133,8 +170,7 @@ std::vector<Spectrum> spectra_at(const io::PlacedPoints& points, const SpectrumS
                    Device device, Progress& progress, const TileSink& sink) {
             const TilePoints some(*part, points);
             sink.add_partial(partial_result_of(
-                some.indices,
-                spectra_of(some, part->targets, *auxiliary_tile, scene, device, progress)));
+                some.indices, spectra_of(some, *part, *auxiliary_tile, scene, device, progress)));
         };
     };
     std::vector<Spectrum> spectra(points.all().size());

@@ -1,10 +1,11 @@
-// Clear-sky spectra at single cells. The kernels find each cell's Sun position, shadow and sky
-// view, and the spectral bands are then computed one by one, with no lookup table.
+// Clear-sky spectra at single cells. The kernels find each cell's Sun position, shadow, sky
+// view and reflected light, and the spectral bands are then computed one by one, with no lookup
+// table.
 #pragma once
 
 #include "engine/geodesy/spa.hpp"
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
-#include "engine/tools/solar/auxiliary_rasters.hpp"
+#include "engine/tools/solar/light_job.hpp"
 
 namespace terracast::solar {
 
@@ -26,12 +27,17 @@ using Spectrum = std::array<SpectralLight, band_count>;
 struct Exposure {
     double zenith_cosine = 0;
     double incidence = 0;  ///< Cosine of the angle of incidence, or 0 in the shade.
+    /// The reflected W/m2 that came as the beam, and those that would come from the sky if all its
+    /// light were isotropic.
+    double reflected_beam = 0;
+    double reflected_sky = 0;
     double sky_view = 1;
     double albedo = 0;
     double brightness = 1;
 };
 
-Spectrum spectrum_of(const AirColumn& air, const Exposure& at);
+/// `height` is geopotential metres.
+Spectrum spectrum_of(const Atmosphere& atmosphere, double height, const Exposure& at);
 
 /// Integrates one component of a spectrum over wavelength, and returns W/m2.
 double broadband(const Spectrum& spectrum, double SpectralLight::* part = &SpectralLight::global);

@@ -35,15 +35,18 @@ struct BandPeriod {
     double start = 0;
     double end = 0;
     io::BandLabel label;
+
+    double hours() const { return (end - start) / seconds_per_hour; }
 };
 
-/// The factors by which clouds scale the clear-sky light in one time step. See kernels::TimeStep.
+/// The factors by which clouds scale the clear-sky light in one time step. See
+/// kernels::LightWeights.
 struct Cloudiness {
     double direct = 1;
     double diffuse = 1;
     double cloud = 0;
-    double circumsolar_scale = 1;
-    double isotropic_light = 0;  ///< Extra isotropic sky light, in W/m2 over the whole spectrum.
+    double circumsolar_scale = 1;  ///< Scales the clear sky's circumsolar fraction.
+    double isotropic_light = 0;    ///< Extra isotropic sky light, in W/m2 over the whole spectrum.
 };
 
 /// Returns the cloudiness of the time step from `start` to `end`. `sun` is the Sun's position in
@@ -52,8 +55,9 @@ using CloudCover = std::function<Cloudiness(double start, double end, const SunP
 
 struct Schedule {
     std::vector<BandPeriod> band_periods;
-    double step = 0;    ///< Seconds. A period's last step may be shorter.
-    CloudCover clouds;  ///< Empty for a clear sky.
+    double step = 0;           ///< Seconds. A period's last step may be shorter.
+    CloudCover clouds;         ///< Empty for a clear sky.
+    bool takes_means = false;  ///< A span's light is its mean in W/m2, not its sum in kWh/m2.
 
     std::int64_t steps_in(const BandPeriod& band_period) const;
     std::int64_t steps() const;

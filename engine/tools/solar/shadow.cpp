@@ -7,6 +7,7 @@
 #include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "engine/tools/solar/schedule.hpp"
 #include "engine/tools/terrain/tiled_dem.hpp"
+#include "kernels/solar/shadow.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
@@ -45,7 +46,7 @@ Declaration declare(ShadowOptions& options) {
             "Maps the shadows that terrain and buildings cast, at a time or for a given Sun.",
         .help =
             "A cell is lit if the Sun's centre stands above its horizon. Ground beyond the DEM "
-            "casts no shadow, so leave a margin on the Sun's side.",
+            "casts no shadow, so leave a margin on the Sun's side, or give far terrain.",
         .tags = {"shade", "cast shadow", "sun mask", "sunlight", "dem", "dsm"},
         .example = {{"input", "dem.tif"},
                     {"time", "2024-12-21T09:00-08:00"},

@@ -95,7 +95,7 @@ Declaration declare(SpectrumOptions& options) {
                                        ray_parameters(options),
                                        solar::sky_parameters(options),
                                        {resume_parameter(options)}}),
-        .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"}},
+        .figures = {{"mean_w_m2", "Mean global irradiance (W/m2)"}, solar::sky_figure()},
     };
 }
 
@@ -115,11 +115,18 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     const std::size_t bytes_per_point =
         (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
     io::check_row_count(options.output.path, points.all().size() * solar::band_count);
-    terrain.plan({.grids = auxiliary.grids(),
-                  .bytes = bytes_per_point * points.all().size(),
-                  .rays = static_cast<double>(points.all().size()) * options.directions,
-                  .to_shrink = "take fewer `points`, or ",
-                  .needs_heights = true});
+    kernels::LightFootprint footprint = kernels::footprint_of(options.reflection, 2, false);
+    footprint.on_targets = 0;  // Those grids are only as long as the list of points.
+    // Each point sees some thousands of cells, which cast rays of their own.
+    const double cells = static_cast<double>(points.all().size()) *
+                         (options.reflection == Reflection::terrain ? 3000 : 1);
+    terrain.plan(solar::with_sunlight(
+        {.bytes = bytes_per_point * points.all().size(),
+         .rays = std::min(cells, static_cast<double>(terrain.grid().window().size())) *
+                 options.directions,
+         .to_shrink = "take fewer `points`, or "},
+        options, auxiliary, footprint));
+    solar::mark_as_clear_sky(run);
     terrain.read(&points);
     run.read([&](Progress& progress) { auxiliary.read(progress); });
 

@@ -1,45 +1,130 @@
 #include "engine/tools/solar/time_steps.hpp"
 
+#include <cmath>
+#include <numbers>
+
+#include "kernels/solar/incident_light.hpp"
+
 namespace terracast::solar {
 
-std::vector<Pass> passes_of(const Schedule& schedule, const BandPeriod& band_period,
-                            Progress& progress) {
-    const std::int64_t steps = schedule.steps_in(band_period);
-    std::vector<Pass> passes;
-    for (std::int64_t step = 0; step < steps; ++step) {
-        if (step % kernels::rays_per_pass == 0) {
-            passes.emplace_back().time_steps.reserve(
-                std::min<std::int64_t>(kernels::rays_per_pass, steps - step));
-            progress.poll();
-        }
-        const double start = band_period.start + static_cast<double>(step) * schedule.step;
-        const double end = step + 1 < steps ? start + schedule.step : band_period.end;
-        const double hours = (end - start) / seconds_per_hour;
-        const double weight = hours > 0 ? hours / 1000 : 1;
-        const SunPosition sun = sun_at((start + end) / 2);
-        const Cloudiness sky = schedule.clouds ? schedule.clouds(start, end, sun) : Cloudiness{};
-        const auto scaled = [&](double share) {
-            return static_cast<float>(weight * sun.brightness() * share);
-        };
-        passes.back().isotropic_light += weight * sky.isotropic_light;
-        passes.back().time_steps.push_back(
-            {sun.for_kernels(), scaled(sky.direct), scaled(sky.diffuse), scaled(sky.cloud),
-             static_cast<float>(sky.circumsolar_scale), static_cast<float>(hours)});
-    }
-    return passes;
-}
+namespace {
 
-void add_passes(kernels::LightSum& sum, const std::vector<Pass>& passes, const Night& night,
-                double even_share) {
-    std::vector<kernels::TimeStep> by_day;
-    for (const Pass& pass : passes) {
-        by_day = pass.time_steps;
-        std::erase_if(by_day, [&](const kernels::TimeStep& time_step) {
-            return night.holds_for(time_step.sun);
-        });
-        sum.add(by_day, static_cast<float>(even_share * pass.isotropic_light),
-                static_cast<int>(pass.time_steps.size()));
+/// The Sun's position, interpolated between those at midnight in UTC, which errs by under 0.001
+/// degrees. It is quick for instants that come in order.
+class SunTrack {
+public:
+    SunPosition at(double instant) {
+        const double days = instant / seconds_per_day;
+        if (const double day = std::floor(days); day != day_) {
+            first_ = day == day_ + 1 ? last_ : sun_at(day * seconds_per_day);
+            last_ = sun_at((day + 1) * seconds_per_day);
+            turn_ = std::remainder(last_.subsolar_point.x - first_.subsolar_point.x, 360) - 360;
+            day_ = day;
+        }
+        const double share = days - day_;
+        const auto between = [&](double from, double to) { return from + share * (to - from); };
+        return {{first_.subsolar_point.x + share * turn_,
+                 between(first_.subsolar_point.y, last_.subsolar_point.y)},
+                between(first_.distance, last_.distance)};
     }
+
+private:
+    double day_ = std::nan("");
+    SunPosition first_;
+    SunPosition last_;
+    double turn_ = 0;  ///< The change of the subsolar longitude in this day, in degrees.
+};
+
+/// Merges the steps of many years by where the Sun stands over the Earth. Its cells are as fine as
+/// steps of 3 minutes, and days near an equinox.
+class MergedSteps {
+public:
+    void add(const SunPosition& sun, const kernels::LightWeights& weights) {
+        const auto [longitude, latitude] = sun.subsolar_point;
+        const int row = static_cast<int>((latitude + tropic) / (2 * tropic) * rows);
+        // Staggered rows keep every day's sunrise from falling in the same part of a cell.
+        const double place = (longitude + 720) / 360 * cols + row * std::numbers::phi;
+        const int col = static_cast<int>(place);
+        Cell& cell = cells_[row * cols + col % cols];
+        cell.weights += weights;
+        cell.part_of_col += weights.hours * static_cast<float>(place - col);
+        cell.latitude += weights.hours * static_cast<float>(latitude);
+    }
+
+    std::vector<kernels::TimeStep> steps() const {
+        std::vector<kernels::TimeStep> all;
+        for (int index = 0; index < rows * cols; ++index) {
+            const auto& [weights, part_of_col, latitude] = cells_[index];
+            if (weights.hours == 0) continue;
+            const int row = index / cols;
+            const double place =
+                index % cols + double{part_of_col / weights.hours} - row * std::numbers::phi;
+            all.push_back(
+                {SunPosition{{place * 360 / cols, latitude / weights.hours}}.for_kernels(),
+                 weights});
+        }
+        return all;
+    }
+
+private:
+    struct Cell {
+        kernels::LightWeights weights;
+        float part_of_col = 0;  ///< Summed with the hours as weights, as is `latitude`.
+        float latitude = 0;
+    };
+
+    static constexpr double tropic = 24;  ///< Beyond the Sun's declination in the years 1 to 3000.
+    static constexpr int rows = 240;
+    static constexpr int cols = 480;
+
+    std::vector<Cell> cells_ = std::vector<Cell>(std::size_t{rows} * cols);
+};
+
+}  // namespace
+
+kernels::SkyLight light_during(const Schedule& schedule, const BandPeriod& band_period,
+                               Progress& progress) {
+    const std::int64_t count = schedule.steps_in(band_period);
+    const bool is_instant = band_period.hours() == 0;
+    const double per_hour = schedule.takes_means ? 1 / band_period.hours() : 1e-3;
+    std::vector<kernels::TimeStep> steps;
+    std::optional<MergedSteps> merged;
+    if (count > most_steps_held) {
+        merged.emplace();
+    } else {
+        steps.reserve(static_cast<std::size_t>(count));
+    }
+    SunTrack track;
+    double isotropic = 0;
+    for (std::int64_t step = 0; step < count; ++step) {
+        if (step % 1024 == 0) progress.poll();
+        const double start = band_period.start + static_cast<double>(step) * schedule.step;
+        const double end = step + 1 < count ? start + schedule.step : band_period.end;
+        const double hours = (end - start) / seconds_per_hour;
+        const SunPosition sun = is_instant ? sun_at(start) : track.at((start + end) / 2);
+        const Cloudiness sky = schedule.clouds ? schedule.clouds(start, end, sun) : Cloudiness{};
+
+        const double weight = is_instant ? 1 : hours * per_hour;
+        isotropic += weight * sky.isotropic_light;
+        const auto scaled = [scale = weight * sun.brightness()](double factor) {
+            return static_cast<float>(scale * factor);
+        };
+        const kernels::LightWeights weights{scaled(sky.direct),
+                                            scaled(sky.diffuse),
+                                            scaled(sky.cloud),
+                                            scaled(sky.diffuse * sky.circumsolar_scale),
+                                            scaled(sky.cloud * sky.circumsolar_scale),
+                                            static_cast<float>(hours)};
+        if (merged) {
+            merged->add(sun, weights);
+        } else {
+            steps.push_back({sun.for_kernels(), weights});
+        }
+    }
+    if (merged) steps = merged->steps();
+    return {.steps = std::make_shared<const std::vector<kernels::TimeStep>>(std::move(steps)),
+            .isotropic = static_cast<float>(isotropic),
+            .is_binned = kernels::is_binned(count, band_period.hours())};
 }
 
 }  // namespace terracast::solar

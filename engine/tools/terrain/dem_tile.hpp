@@ -10,7 +10,8 @@ namespace terracast {
 
 /// One tile of a TiledDem: its target cells, and the window of the DEM that their rays cross.
 struct DemTile {
-    Window targets;  ///< In the DEM's cells, as is `ground`.
+    Window targets;       ///< In the DEM's cells, as are the next two.
+    Window surroundings;  ///< The targets, and the cells that may reflect light to them.
     Window ground;
     std::shared_ptr<const Grid<float>> heights;
     Grid<kernels::SiteNode> nodes;

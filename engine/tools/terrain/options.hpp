@@ -8,6 +8,7 @@
 namespace terracast {
 
 inline constexpr double refraction_of_light = 1.0 / 7;
+inline constexpr double usual_wall_slope = 63.4;      // A rise of two cell widths.
 inline constexpr Range ground_distances{0.001, 4e7};  // Once around the Earth.
 
 /// Options of every tool that casts rays from its cells.
@@ -16,6 +17,7 @@ struct RayOptions : DemOptions {
     double receiver_height = 0;
     bool curvature = true;
     double refraction = refraction_of_light;
+    RasterInput far_terrain;
 };
 
 enum class ReceiverKind : std::uint8_t { ground, horizontal, panel };
@@ -24,6 +26,7 @@ struct ReceiverOptions {
     ReceiverKind receiver = ReceiverKind::ground;
     std::optional<double> panel_tilt;
     std::optional<double> panel_azimuth;
+    double wall_slope = usual_wall_slope;
 };
 
 inline constexpr Range direction_counts{1, 3600};
@@ -35,6 +38,7 @@ kernels::Receiver receiver_of(const ReceiverOptions& options);
 
 Parameter curvature_parameter(bool& member);
 Parameter refraction_parameter(double& member);
+Parameter wall_slope_parameter(double& member);
 Parameters ray_parameters(RayOptions& options);
 Parameters receiver_parameters(ReceiverOptions& options, Presence presence);
 

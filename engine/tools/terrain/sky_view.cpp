@@ -29,7 +29,8 @@ Declaration declare(SkyViewOptions& options) {
         .summary = "Maps how much of the sky each cell sees.",
         .help =
             "The horizon is found along each cell's own ray in every direction, and is exact. "
-            "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest.",
+            "Ground beyond the DEM blocks nothing, so leave a margin around the area of interest, "
+            "or give far terrain.",
         .tags = {"sky view factor", "svf", "openness", "urban climate", "relief", "dem"},
         .example = {{"input", "dem.tif"}, {"directions", "360"}, {"output", "sky.tif"}},
         .parameters = joined(options, {own,
@@ -52,7 +53,8 @@ Summary sky_view(SkyViewOptions options, const Feedback& feedback) {
     const std::int64_t rays = targets.size() * options.directions;
     terrain.plan({.grids = options.openness ? 2 : 1,
                   .rays = static_cast<double>(rays),
-                  .rasters = {&options.output, &options.openness}});
+                  .rasters = {&options.output, &options.openness},
+                  .wall_slope = options.wall_slope});
     terrain.read();
 
     const io::RasterSink* const sky = run.begin(options.output, terrain.output_grid());

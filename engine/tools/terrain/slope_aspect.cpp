@@ -14,7 +14,8 @@ Declaration declare(SlopeAspectOptions& options) {
         .summary = "Maps how steep the ground is, and which way it faces.",
         .help =
             "Horn's method, in ground metres and from true north in any CRS, degrees and polar "
-            "grids included. Cells at an edge or beside nodata use the neighbours that they have.",
+            "grids included. Cells at an edge, or beside nodata or a wall, use the neighbours that "
+            "they have.",
         .tags = {"gradient", "steepness", "exposure", "orientation", "dem"},
         .example = {{"input", "dem.tif"}, {"output", "slope.tif"}, {"aspect", "aspect.tif"}},
         .parameters = with_dem_parameters(
@@ -24,6 +25,7 @@ Declaration declare(SlopeAspectOptions& options) {
              {"aspect", "Aspect",
               "The way downhill, clockwise from true north. Level cells are nodata.",
               bind::raster_output(options.aspect, "degrees", styles::aspect), Presence::suggested},
+             wall_slope_parameter(options.wall_slope),
              resume_parameter(options)}),
         .figures = {{"mean_slope", "Mean slope (degrees)"}},
     };
@@ -36,7 +38,8 @@ Summary slope_aspect(SlopeAspectOptions options, const Feedback& feedback) {
     // A slope costs about a tenth of a ray.
     terrain.plan({.grids = options.aspect ? 2 : 1,
                   .rays = 0.1 * static_cast<double>(targets.size()),
-                  .rasters = {&options.output, &options.aspect}});
+                  .rasters = {&options.output, &options.aspect},
+                  .wall_slope = options.wall_slope});
     terrain.read();
 
     const io::RasterSink* const slopes = run.begin(options.output, terrain.output_grid());

@@ -6,6 +6,8 @@
 namespace terracast {
 
 struct SlopeAspectOptions : DemOptions {
+    double wall_slope = usual_wall_slope;
+
     RasterOutput output;
     RasterOutput aspect;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "engine/geodesy/ground_frame.hpp"
 #include "kernels/core/parallel.hpp"
@@ -20,15 +21,22 @@ double cpu_seconds_per_ray(Cell halo, Window ground) {
 
 }  // namespace
 
-TiledDem::TiledDem(Run& run, const DemOptions& options)
+TiledDem::TiledDem(Run& run, const DemOptions& options, const RayOptions* rays)
     : run_(&run),
+      ray_options_(rays),
       inputs_(options.input, run.inputs()),
-      globe_(grid()),
-      targets_(inputs_.window_of(options.extent, run.warn())) {}
+      geometry_(grid(), rays),
+      targets_(inputs_.window_of(options.extent, run.warn())) {
+    if (rays != nullptr && rays->far_terrain) far_terrain_.emplace(inputs_, *rays);
+}
 
-TiledDem::TiledDem(Run& run, const RayOptions& options)
-    : TiledDem(run, static_cast<const DemOptions&>(options)) {
-    ray_options_ = &options;
+TiledDem::TiledDem(Run& run, const DemOptions& options) : TiledDem(run, options, nullptr) {}
+TiledDem::TiledDem(Run& run, const RayOptions& options) : TiledDem(run, options, &options) {}
+
+double surrounding_metres(const Georeference& grid, const Globe& globe) {
+    // This bounds the memory and the work of a small `extent` on a large DEM.
+    constexpr double most_cells = 1000;
+    return most_cells * globe.span() / std::hypot(grid.cols, grid.rows);
 }
 
 void TiledDem::require_place() const {
@@ -45,12 +53,16 @@ void TiledDem::require_place() const {
 }
 
 Coordinates TiledDem::place_of(Cell cell) const {
-    if (const std::optional<Coordinates> place = globe_.degrees_at(cell.col, cell.row)) {
+    if (const std::optional<Coordinates> place = globe().degrees_at(cell.col, cell.row)) {
         return *place;
     }
     throw InputError(
         "The raster's coordinates, {}, do not fit its CRS. Assign the right one with `crs`.",
         grid().describe());
+}
+
+Window TiledDem::surroundings_of(Window targets) const {
+    return enclosing(targets, overlap(targets.grown(surrounding_halo_), grid().window()));
 }
 
 Window TiledDem::ground_of(Window targets) const { return inputs_.existing(targets.grown(halo_)); }
@@ -70,28 +82,38 @@ Footprint TiledDem::footprint_of(Window tile, const Requirements& needs) const {
     const Window all = ground_of(targets_);
     const Window reach{0, 0, with_halo(tile.cols, halo_.col, all.cols),
                        with_halo(tile.rows, halo_.row, all.rows)};
+    const Window around = surroundings_of(targets_);
+    const Window surroundings{0, 0, with_halo(tile.cols, surrounding_halo_.col, around.cols),
+                              with_halo(tile.rows, surrounding_halo_.row, around.rows)};
     const int grids = needs.grids + (needs.more_grids ? needs.more_grids(tile) : 0);
     Footprint footprint{reach,
                         bytes_of(tile, sizeof(float) * grids) +
-                            bytes_of(globe_.nodes_for(tile), sizeof(kernels::SiteNode)),
-                        needs.bytes};
+                            bytes_of(surroundings, sizeof(float) * needs.surrounding_grids) +
+                            bytes_of(globe().nodes_for(surroundings), sizeof(kernels::SiteNode)),
+                        needs.bytes + far_bytes_};
     (serves_all_tiles() ? footprint.shared_bytes : footprint.bytes) +=
         bytes_of(reach, sizeof(float)) + kernels::pyramid_bytes(reach);
     return footprint;
 }
 
 void TiledDem::plan(Requirements needs) {
-    const double reach =
-        ray_options_ != nullptr ? ray_options_->max_distance.value_or(infinity) : 0;
     // Throws if the coordinates do not fit the CRS.
     GroundFrame(grid()).move_to({middle_of(targets_)});
-    halo_ = std::isinf(reach) ? Cell{grid().cols, grid().rows} : globe_.halo_of(targets_, reach);
-    if (inputs_.period() > 0) halo_.col = std::min(halo_.col, inputs_.period() / 2 + 2);
-    if (ray_options_ != nullptr) {
-        const double longest = std::min(reach, globe_.span());
-        if (globe_.bends_rays(longest)) longest_bent_ray_ = longest;
-        run_->note_correction();  // Release 0.1.0 cast rays through thin walls.
+    if (needs.has_surroundings)
+        surrounding_halo_ = globe().halo_of(
+            targets_, std::min(geometry_.reach(), surrounding_metres(grid(), globe())));
+    const Cell of_rays = geometry_.halo_of(surroundings_of(targets_));
+    halo_ = {std::min(of_rays.col + surrounding_halo_.col, grid().cols),
+             std::min(of_rays.row + surrounding_halo_.row, grid().rows)};
+    if (inputs_.period() > 0) {
+        halo_.col = std::min(of_rays.col, inputs_.period() / 2 + 2) + surrounding_halo_.col;
     }
+    if (far_terrain_) far_bytes_ = far_terrain_->plan(surroundings_of(targets_));
+    if (needs.wall_slope < 90) {
+        wall_tangent_ = static_cast<float>(std::tan(needs.wall_slope * std::numbers::pi / 180));
+    }
+    run_->note_correction();  // Release 0.1.0 cast rays through thin walls, and took slopes across
+                              // them.
     needs_heights_ = needs.needs_heights;
 
     const auto returned = std::ranges::count_if(needs.rasters, &RasterOutput::in_memory);
@@ -105,7 +127,7 @@ void TiledDem::plan(Requirements needs) {
                        cpu_seconds_per_ray(halo_, ground_of(targets_)) * needs.rays}};
     if (returned > 0) needs.to_shrink += "write the results to files, or ";
     plan.to_shrink = needs.to_shrink + (ray_options_ == nullptr ? "set a smaller `extent`"
-                                        : std::isinf(reach)
+                                        : std::isinf(geometry_.reach())
                                             ? "set a `max_distance`, so that it can go tile by tile"
                                             : "set a shorter `max_distance` or a smaller `extent`");
     executor_ = std::make_unique<TileExecutor>(
@@ -125,6 +147,9 @@ void TiledDem::add_to_statistics(GridView<const float> heights, Window rows) {
 }
 
 void TiledDem::read(io::PlacedPoints* points) {
+    if (far_terrain_) {
+        run_->read([&](Progress& progress) { far_terrain_->read(ground_of(targets_), progress); });
+    }
     const Run::Step step = std::bind_front(&TiledDem::scan, this, points);
     if (needs_heights_ || points != nullptr) return run_->read(step);
     run_->check_inputs(step);
@@ -170,7 +195,8 @@ float TiledDem::height_at(Cell cell, Progress& progress) {
 
 std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress) {
     if (held_ && held_->targets == targets) return held_;
-    const auto made = std::make_shared<DemTile>(targets, ground_of(targets));
+    const auto made =
+        std::make_shared<DemTile>(targets, surroundings_of(targets), ground_of(targets));
     const Window ground = made->ground;
     if (held_ && held_->ground == ground) {
         made->heights = held_->heights;
@@ -181,32 +207,9 @@ std::shared_ptr<const DemTile> TiledDem::part(Window targets, Progress& progress
         made->heights = heights;
     }
 
-    made->nodes = globe_.nodes(globe_.nodes_for(targets), progress);
-    if (std::ranges::any_of(made->nodes.view().cells(), [](const kernels::SiteNode& node) {
-            return std::isnan(node.per_col[0] + node.per_row[0]);
-        })) {
-        run_->warn()("Part of the DEM lies beyond what its CRS can place, and is left as nodata.");
-    }
-    made->setup = {.heights = made->heights->view(),
-                   .sites = globe_.lattice(made->nodes.view(), globe_.nodes_for(targets), ground),
-                   .targets = ground.local(targets)};
-    if (ray_options_ != nullptr) {
-        made->setup.max_distance =
-            static_cast<float>(ray_options_->max_distance.value_or(infinity));
-        made->setup.curvature =
-            ray_options_->curvature ? static_cast<float>(1 - ray_options_->refraction) : 0;
-        made->setup.receiver_height = static_cast<float>(ray_options_->receiver_height);
-    }
-    if (longest_bent_ray_) {
-        made->setup.bends = globe_.bends(targets, ground, made->bends, progress);
-        made->setup.longest_ray = static_cast<float>(*longest_bent_ray_);
-        if (std::ranges::any_of(made->bends.view().cells(), [&](const kernels::Bend& bend) {
-                return bend.longest_metres < made->setup.longest_ray;
-            })) {
-            if (!projection_) projection_.emplace(grid(), progress, run_->warn());
-            made->setup.projection = projection_->view_for(ground);
-        }
-    }
+    geometry_.place(*made, progress, run_->warn());
+    made->setup.wall_tangent = wall_tangent_;
+    if (far_terrain_) far_terrain_->extend(*made, globe());
     if (!held_ && serves_all_tiles()) held_ = made;
     return made;
 }

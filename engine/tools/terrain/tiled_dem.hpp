@@ -6,11 +6,7 @@
 #include <memory>
 
 #include "engine/execution/executors/tile_executor.hpp"
-#include "engine/geodesy/globe.hpp"
-#include "engine/geodesy/projection_tables.hpp"
-#include "engine/io/input_grid.hpp"
-#include "engine/tools/terrain/dem_tile.hpp"
-#include "engine/tools/terrain/options.hpp"
+#include "engine/tools/terrain/far_terrain.hpp"
 
 namespace terracast {
 
@@ -28,7 +24,14 @@ struct Requirements {
     std::function<int(Window)> more_grids;
     /// The tiles need the heights' statistics, which takes a pass over all of them.
     bool needs_heights = false;
+    double wall_slope = 90;  ///< Degrees.
+    /// Cells around the targets cast rays too, for the light that they reflect.
+    bool has_surroundings = false;
+    int surrounding_grids = 0;  ///< Number of float grids over the surroundings.
 };
+
+/// Returns how far from a target its surroundings reach, unless `max_distance` is shorter.
+double surrounding_metres(const Georeference& grid, const Globe& globe);
 
 class TiledDem {
 public:
@@ -40,7 +43,7 @@ public:
 
     const io::InputGrid& inputs() const { return inputs_; }
     const Georeference& grid() const { return inputs_.grid(); }
-    const Globe& globe() const { return globe_; }
+    const Globe& globe() const { return geometry_.globe(); }
 
     /// Returns the cells that the results cover: those of `extent`, until narrow_to() is called.
     Window targets() const { return targets_; }
@@ -83,6 +86,9 @@ private:
         }
     };
 
+    TiledDem(Run& run, const DemOptions& options, const RayOptions* rays);
+
+    Window surroundings_of(Window targets) const;
     Window ground_of(Window targets) const;
     bool serves_all_tiles() const;  ///< Whether all tiles need the same window of the DEM.
     Footprint footprint_of(Window tile, const Requirements& needs) const;
@@ -90,14 +96,15 @@ private:
     void add_to_statistics(GridView<const float> heights, Window rows);
 
     Run* run_;
-    const RayOptions* ray_options_ = nullptr;
+    const RayOptions* ray_options_;
     io::InputGrid inputs_;
-    Globe globe_;
+    RayGeometry geometry_;
+    std::optional<FarTerrain> far_terrain_;
+    std::size_t far_bytes_ = 0;
     Window targets_;
     Cell halo_;
-    std::optional<double> longest_bent_ray_;  ///< Metres. None if rays are straight on the grid.
-    /// Built for the first tile with a ray that needs it.
-    std::optional<ProjectionTables> projection_;
+    Cell surrounding_halo_;
+    float wall_tangent_ = infinity;
     std::unique_ptr<TileExecutor> executor_;
     bool needs_heights_ = false;
     HeightStatistics heights_;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/solar/sunlight.hpp"
+#include "kernels/solar/sky.hpp"
 
 namespace terracast::solar {
 

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
-#include "kernels/solar/sunlight.hpp"
+#include "kernels/core/progress.hpp"
+#include "kernels/solar/sky.hpp"
 
 namespace terracast::solar {
 
@@ -24,6 +25,11 @@ private:
     Grid<float> density_;
 };
 
+/// Returns each band's direct normal light at a geopotential height, from a Sun below the level.
+/// `sine` is that of its apparent elevation.
+std::array<double, band_count> beam_from_below(const Atmosphere& atmosphere, double height,
+                                               double sine);
+
 class ClearSkyTable {
 public:
     /// Tabulates the light for one albedo or, if none is given, for albedos from 0 to 1.
@@ -32,8 +38,8 @@ public:
 
     kernels::ClearSky view() const { return {table_.view(), albedos_}; }
 
-    /// Interpolates the light at the first level and albedo, in the same way as the kernels.
-    kernels::ClearLight at(double zenith_cosine) const;
+    /// Interpolates the light at the first level and albedo, by the sine of the Sun's elevation.
+    kernels::ClearLight at(double sine) const { return view().at(0, sine); }
 
 private:
     int albedos_;

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace terracast::solar {
 
 namespace {
 
-constexpr double solar_constant = 1361;  // W/m2
 constexpr double slice_seconds = 120;
 
 /// Upper limit of the factors that scale the clear sky. With the Sun very low, the station has
@@ -35,35 +33,6 @@ double diffuse_share(double clearness) {
 
 }  // namespace
 
-Clouds::Light Clouds::Light::plus(const Light& other, double times) const {
-    return {direct + times * other.direct, diffuse + times * other.diffuse,
-            direct_normal + times * other.direct_normal,
-            extraterrestrial + times * other.extraterrestrial};
-}
-
-Clouds::Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
-               Progress& progress)
-    : weather_(std::move(weather)),
-      place_(station.place),
-      height_(geopotential_height(station.height, station.place.y)),
-      density_(air_density_at(atmosphere, height_)),
-      table_(atmosphere, kernels::AirLevels::only(height_), {}, albedo, progress) {}
-
-double Clouds::zenith_cosine(const SunPosition& sun) const {
-    return std::max(0.0,
-                    std::sin(sun.seen_from(place_, density_).elevation * std::numbers::pi / 180));
-}
-
-Clouds::Light Clouds::clear_light(const SunPosition& sun) const {
-    const double cosine = zenith_cosine(sun);
-    if (cosine == 0) return {};
-    const kernels::ClearLight clear = table_.at(cosine);
-    return Light{}.plus(
-        {clear.direct_normal * cosine, (clear.circumsolar + clear.isotropic) * cosine,
-         clear.direct_normal, solar_constant * cosine},
-        sun.brightness());
-}
-
 const Clouds::Spread& Clouds::spread_at(double instant) {
     if (instant >= spread_.reading.start && instant < spread_.reading.end) return spread_;
     Reading reading = weather_.at(instant);
@@ -78,7 +47,7 @@ const Clouds::Spread& Clouds::spread_at(double instant) {
     const SunPosition middle = sun_at(reading.start + length / 2);
     spread_ = {reading, reading.is_global_alone(), {Light{}}};
     for (int slice = 0; slice < slices; ++slice) {
-        const Light clear = clear_light(middle.after(length * ((slice + 0.5) / slices - 0.5)));
+        const Light clear = sky_.light(middle.after(length * ((slice + 0.5) / slices - 0.5)));
         spread_.clear_so_far.push_back(spread_.clear_so_far.back().plus(clear, length / slices));
     }
 
@@ -117,33 +86,48 @@ Clouds::Light Clouds::Spread::measured_by(double instant) const {
             (reading.global - direct) * length * ratio(clear.diffuse, all.diffuse, passed)};
 }
 
-Clouds::Light Clouds::mean_measured(double start, double end) {
+Clouds::Light Clouds::mean_of(Light (Spread::*light_by)(double) const, double start, double end) {
     Light sum;
     double from = start;
     while (from < end) {
         const Spread& spread = spread_at(from);
         const double to = std::min(end, spread.reading.end);
-        sum = sum.plus(spread.measured_by(to), 1).plus(spread.measured_by(from), -1);
+        sum = sum.plus((spread.*light_by)(to), 1).plus((spread.*light_by)(from), -1);
         from = to;
     }
     return Light{}.plus(sum, 1 / (end - start));
 }
 
+/// Peaks see a Sun that is below the station's horizon. They take the share of the clear beam that
+/// the station had in the hours of daylight next to that time.
+double Clouds::beam_in_twilight(double instant, bool is_dawn) {
+    const double start =
+        seconds_per_hour * (std::floor(instant / seconds_per_hour) - (is_dawn ? 0 : 2));
+    if (start != twilight_.first) {
+        const double end = start + 3 * seconds_per_hour;
+        twilight_ = {start, std::min(1.0, ratio(mean_of(&Spread::measured_by, start, end).direct,
+                                                mean_of(&Spread::clear_by, start, end).direct, 0))};
+    }
+    return twilight_.second;
+}
+
 Cloudiness Clouds::during(double start, double end, const SunPosition& sun) {
-    const Light measured = mean_measured(start, end);
-    const Light clear = clear_light(sun);
+    // An instant on the edge between two readings belongs to the later one.
+    const Light measured = mean_of(&Spread::measured_by, start, std::max(end, start + 1));
+    const double sine = sky_.sine_of(sun);
+    const Light clear = sky_.light(sine, sun.brightness());
     Cloudiness sky;
     sky.direct = std::min({ratio(measured.direct, clear.direct, 0),
                            ratio(clear.extraterrestrial, clear.direct, 0), greatest_factor});
+    if (sine <= 0 && sine > kernels::lowest_sun) {
+        sky.direct = beam_in_twilight(start, sky_.sine_of(sun.after(seconds_per_minute)) > sine);
+    }
     // The sky is blue, and bright around the Sun, only as far as the beam gets through.
     const double open_sky = sky.circumsolar_scale = std::min(sky.direct, 1.0);
 
     // Under a very low Sun, level ground misses some of the circumsolar light.
-    const double cosine = zenith_cosine(sun);
-    const kernels::ClearLight parts = table_.at(cosine);
-    const double kept = 1 - sky.circumsolar_scale *
-                                ratio(parts.circumsolar, parts.circumsolar + parts.isotropic, 0) *
-                                std::fdim(1.0, cosine / kernels::least_zenith_cosine);
+    const double kept = 1 - sky.circumsolar_scale * sky_.circumsolar_share(sine) *
+                                std::fdim(1.0, std::max(0.0, sine) / kernels::least_zenith_cosine);
 
     double rest = measured.direct + measured.diffuse - sky.direct * clear.direct;
     const auto factor_for = [&](double light, double most) {

@@ -4,34 +4,26 @@
 // longer or shorter than readings, and need not line up with them.
 #pragma once
 
-#include "engine/tools/solar/atmosphere/clear_sky.hpp"
 #include "engine/tools/solar/schedule.hpp"
+#include "engine/tools/solar/weather/station_sky.hpp"
 #include "engine/tools/solar/weather/weather_series.hpp"
 
 namespace terracast::solar {
 
 class Clouds {
 public:
-    Clouds(Weather weather, const Station& station, const Atmosphere& atmosphere, double albedo,
-           Progress& progress);
+    Clouds(WeatherSeries weather, StationSky sky)
+        : weather_(std::move(weather)), sky_(std::move(sky)) {}
 
     /// Throws if the weather has a gap in daylight, and warns of irradiance that does not fit the
     /// Sun's position.
     void check(const Period& period, const Warn& warn, Progress& progress);
 
-    /// Returns the cloudiness of one time step. Serves as a CloudCover.
+    /// Returns the cloudiness of one time step, or of an instant. Serves as a CloudCover.
     Cloudiness during(double start, double end, const SunPosition& sun);
 
 private:
-    /// Light on open level ground at the station, in W/m2, or in J/m2 when summed over time.
-    struct Light {
-        double direct = 0;
-        double diffuse = 0;
-        double direct_normal = 0;
-        double extraterrestrial = 0;
-
-        Light plus(const Light& other, double times) const;
-    };
+    using Light = LevelLight;
 
     /// A reading cut into short equal slices.
     struct Spread {
@@ -44,18 +36,15 @@ private:
         Light measured_by(double instant) const;
     };
 
-    double zenith_cosine(const SunPosition& sun) const;
-    Light clear_light(const SunPosition& sun) const;
     const Spread& spread_at(double instant);
-    Light mean_measured(double start, double end);
+    Light mean_of(Light (Spread::*light_by)(double) const, double start, double end);
+    double beam_in_twilight(double instant, bool is_dawn);
     InputError gap_error(double instant, const Period& period) const;
 
     WeatherSeries weather_;
-    Coordinates place_;
-    double height_;
-    double density_;
-    ClearSkyTable table_;
-    Spread spread_;  ///< Cache of the last spread_at() result.
+    StationSky sky_;
+    Spread spread_;                                  ///< Cache of the last spread_at() result.
+    std::pair<double, double> twilight_{nodata, 0};  ///< Cache: a start, and beam_in_twilight().
 };
 
 }  // namespace terracast::solar

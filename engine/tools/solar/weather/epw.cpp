@@ -189,7 +189,6 @@ Weather read_epw(const std::string& path, const WeatherOptions& options,
             reading.global = std::nan("");
         }
     }
-    weather.is_read_as_by_first_release = !lag && stamp == WeatherStamp::end && has_global;
     return weather;
 }
 

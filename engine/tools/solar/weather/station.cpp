@@ -4,11 +4,11 @@
 
 namespace terracast::solar {
 
-Coordinates station_place(const Weather& weather, const std::optional<Point>& point,
+Coordinates station_place(std::optional<Coordinates> of_file, const std::optional<Point>& point,
                           const TiledDem& terrain, const Warn& warn) {
     const Georeference& dem = terrain.grid();
     const Coordinates middle = terrain.place_of(middle_of(dem.window()));
-    std::optional<Coordinates> place = weather.place.value_or(middle);
+    std::optional<Coordinates> place = of_file.value_or(middle);
     if (point) {
         const Crs own = Crs::parse(point->crs, "station");
         place = Transformation(own ? own : dem.crs, Crs::parse("EPSG:4326", "station"))(point->at);
@@ -28,9 +28,8 @@ Coordinates station_place(const Weather& weather, const std::optional<Point>& po
     return *place;
 }
 
-double station_height(const Weather& weather, const std::optional<Point>& point, TiledDem& terrain,
-                      double sea_level, Progress& progress) {
-    if (weather.height) return *weather.height;
+double station_height(const std::optional<Point>& point, TiledDem& terrain, double sea_level,
+                      Progress& progress) {
     if (point) {
         const Georeference& dem = terrain.grid();
         const Crs own = Crs::parse(point->crs, "station");

@@ -114,7 +114,6 @@ void correct_time_shift(Weather& weather, Coordinates station, const Warn& warn,
     }
     weather.zone.offset -=
         minutes * seconds_per_minute;  // The local clock times, and so the dates, stay.
-    weather.is_read_as_by_first_release = false;
     warn(fmt::format(
         "The times of {} are shifted to {} minutes {}, where its global, diffuse and direct light "
         "agree with the Sun to {:.1f} W/m2. At its own times they differ by {:.1f}.",

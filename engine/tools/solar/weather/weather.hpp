@@ -41,15 +41,16 @@ struct Weather {
     std::vector<Reading> readings;     ///< At least one, in order of time.
     Zone zone;                         ///< The time zone of the file's dates.
     bool is_typical = false;           ///< A typical year, whose year numbers are ignored.
-    /// False if release 0.1.0 read this file with other times or another station.
-    bool is_read_as_by_first_release = true;
 };
 
-/// The parameters of `irradiation` that say how to read the times.
+/// The weather's source, how to read its times, and where it was measured.
 struct WeatherOptions {
+    std::string weather;
     std::optional<WeatherStamp> weather_stamp;
     std::string weather_zone;
     std::optional<DateOrder> date_order;
+    std::optional<Point> station;
+    std::optional<double> station_height;
 };
 
 /// Reads an EPW file or a table. `utc_offset`, in hours, applies to a table's times if nothing else

@@ -18,6 +18,9 @@ public:
     /// Returns the reading or gap that contains an instant. A gap beyond the data may be infinite.
     Reading at(double instant) const;
 
+    /// Returns the span of the readings, or one calendar year for a typical year.
+    Period period() const;
+
     /// Returns a sentence on the period that the data covers, for the error about a gap. It is
     /// empty if the data is reused for other years.
     std::string coverage(Zone zone) const;

@@ -85,8 +85,7 @@ Weather read_weather_table(const std::string& source, const WeatherOptions& opti
                     .place = preamble.place,
                     .height = preamble.height,
                     .zone = {std::round(clock.times.front().clock - instants.front())},
-                    .is_typical = preamble.is_typical,
-                    .is_read_as_by_first_release = !preamble.is_from_service && !preamble.offset};
+                    .is_typical = preamble.is_typical};
     double last_end = -HUGE_VAL;
     for (const auto& [instant, row] : timeline) {
         Reading& reading = weather.readings.emplace_back(

@@ -1,0 +1,46 @@
+#include "engine/tools/solar/weather/weather_input.hpp"
+
+#include "engine/tools/solar/weather/clouds.hpp"
+#include "engine/tools/solar/weather/monthly_clouds.hpp"
+#include "engine/tools/solar/weather/station.hpp"
+#include "engine/tools/solar/weather/time_shift.hpp"
+
+namespace terracast::solar {
+
+WeatherInput::WeatherInput(Run& run, const LightMapOptions& options, LightMaps& maps)
+    : run_(&run), options_(&options), maps_(&maps) {
+    if (options.weather.empty()) return;
+    Weather weather = read_weather(options.weather, options, options.utc_offset, run.inputs());
+    place_ = station_place(weather.place, options.station, maps.terrain(), run.warn());
+    height_ = weather.height;
+    correct_time_shift(weather, place_, run.warn(), run.progress());
+    series_.emplace(std::move(weather));
+}
+
+std::optional<Period> WeatherInput::period() const {
+    if (!series_) return std::nullopt;
+    Period period = series_->period();
+    if (options_->utc_offset) period.zone = {*options_->utc_offset * seconds_per_hour};
+    return period;
+}
+
+CloudCover WeatherInput::clouds(const Period& period, std::span<const double> indices) {
+    if (!series_ && indices.empty()) {
+        mark_as_clear_sky(*run_);
+        return {};
+    }
+    TiledDem& terrain = maps_->terrain();
+    Progress& progress = run_->progress();
+    if (!series_) place_ = station_place({}, options_->station, terrain, run_->warn());
+    const double height = options_->station_height.value_or(height_.value_or(
+        station_height(options_->station, terrain, maps_->mean_sea_level(), progress)));
+    StationSky sky({place_, height}, *options_, maps_->mean_albedo(), progress);
+    run_->summary().texts["sky"] = series_ ? "weather" : "monthly indices";
+    if (!series_) return monthly_clouds(indices, sky, period.zone);
+
+    const auto measured = std::make_shared<Clouds>(std::move(*series_), std::move(sky));
+    measured->check(period, run_->warn(), progress);
+    return std::bind_front(&Clouds::during, measured);
+}
+
+}  // namespace terracast::solar

@@ -1,0 +1,38 @@
+// A second, wider DEM that shades the first. It keeps its own grid and CRS: each ray is cast again
+// in it, from the same place on the Earth.
+#pragma once
+
+#include "engine/io/input_grid.hpp"
+#include "engine/tools/terrain/ray_geometry.hpp"
+
+namespace terracast {
+
+class FarTerrain {
+public:
+    /// Reads the header. `near` has the first DEM. It and `options` must outlive this object.
+    FarTerrain(const io::InputGrid& near, const RayOptions& options);
+
+    /// Chooses what to read for rays from `cells` of the first DEM, and returns its bytes.
+    std::size_t plan(Window cells);
+
+    /// Reads the heights, without those that the first DEM has within its window `near_ground`.
+    void read(Window near_ground, Progress& progress);
+
+    /// Lets the rays of one of the first DEM's tiles go on in the far terrain.
+    void extend(DemTile& tile, const Globe& near_globe) const;
+
+private:
+    /// Returns the fractional column and row, from the first cell's centre, of a cell of the first
+    /// DEM.
+    Coordinates place_of(Cell near_cell) const;
+
+    void give_way_to_near(GridView<float> heights, Window near_ground, Progress& progress) const;
+
+    const io::InputGrid* near_;
+    io::HeightReader reader_;
+    Transformation from_near_;
+    RayGeometry geometry_;
+    DemTile tile_;
+};
+
+}  // namespace terracast

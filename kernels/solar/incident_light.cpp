@@ -1,0 +1,171 @@
+#include "kernels/solar/incident_light.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/cutting.hpp"
+#include "kernels/solar/sun_path.hpp"
+#include "kernels/solar/tasks.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+/// Sums are added up in such groups of steps, so it must not depend on the device or the grid.
+constexpr int steps_per_pass = 480;
+
+/// Returns the progress units of the items from `first` on, so that those of all add up to `units`.
+int share_of(int units, int first, int count, int all) {
+    return static_cast<int>((std::int64_t{first} + count) * units / all -
+                            std::int64_t{first} * units / all);
+}
+
+/// Targets in one group of a SunLattice: a window of the results, and the group's cells.
+struct GroupPart {
+    Window results;
+    Window group;
+};
+
+std::vector<GroupPart> parts_of(const RaySetup& setup, const Tiling& groups) {
+    std::vector<GroupPart> parts;
+    for (int index = 0; !setup.listed && index < groups.size(); ++index) {
+        const Window cells = overlap(groups[index], setup.targets);
+        if (!cells.empty()) parts.push_back({setup.targets.local(cells), groups[index]});
+    }
+    for (int index = 0; index < setup.listed.cols; ++index) {
+        const Cell cell = listed_cell(setup.listed, index);
+        if (parts.empty() || !parts.back().group.contains(cell)) {
+            parts.push_back({{index, 0, 0, 1}, groups[groups.index_of(cell)]});
+        }
+        ++parts.back().results.cols;
+    }
+    return parts;
+}
+
+}  // namespace
+
+Tiling SunLattice::groups() const {
+    const int side = cells_per_group << shift;
+    return {
+        {first.col, first.row, (nodes.cols - 1) << shift, (nodes.rows - 1) << shift}, side, side};
+}
+
+bool is_binned(std::int64_t steps, double hours) {
+    // Half of the steps are at night. Within a day, short steps resolve more than the bins do.
+    return steps > 2 * SunPath::bins && hours > 36;
+}
+
+int sun_rays(std::int64_t steps, double hours) {
+    return is_binned(steps, hours) ? SunPath::bins * 2 / 3 : static_cast<int>(steps + 1) / 2;
+}
+
+/// What the passes over one band share.
+struct IncidentLight::Band {
+    const SkyLight& light;
+    LightGrids sums;
+    int units = 0;
+};
+
+IncidentLight::IncidentLight(RayCaster caster, const Receivers& receivers,
+                             const SunLattice& lattice)
+    : caster_(std::move(caster)),
+      air_(receivers.air),
+      lattice_(lattice),
+      inputs_(mirrors_of<const float>(caster_.device(), air_.density, air_.undulation,
+                                      receivers.sky_view, receivers.albedos)),
+      receivers_(receivers) {
+    const auto& [density, undulation, sky_view, albedos] = inputs_;
+    receivers_.air = {air_.levels, density.view(), undulation.view()};
+    receivers_.sky_view = sky_view.view();
+    receivers_.albedos = albedos.view();
+}
+
+LightSums IncidentLight::sum(const SkyLight& light, bool with_details, int units) {
+    const Window results = caster_.results();
+    const auto grid = [&](bool wanted) {
+        return wanted ? Grid<float>(results.cols, results.rows) : Grid<float>();
+    };
+    LightSums sums{grid(true), grid(true), grid(with_details), grid(with_details)};
+    const auto on_device =
+        mirrors_of<float>(caster_.device(), sums.incident.view(), sums.open.view(),
+                          sums.direct.view(), sums.sun_hours.view());
+    const auto& [incident, open, direct, sun_hours] = on_device;
+    const Band band{light, {incident.view(), open.view(), direct.view(), sun_hours.view()}, units};
+
+    if (lattice_.nodes && light.is_binned) {
+        for (const auto& [part, group] : parts_of(caster_.setup(), lattice_.groups())) {
+            add_bins(band, part, group);
+        }
+    } else {
+        add_steps(band, results);
+    }
+    for (const Mirror<float>& each : on_device) each.fetch();
+    return sums;
+}
+
+void IncidentLight::add_steps(const Band& band, Window part) {
+    const std::span<const TimeStep> steps = *band.light.steps;
+    const Mirror<const TimeStep> steps_on_device(caster_.device(), steps);
+    const Mirror<const ClearLight> table(caster_.device(), band.light.clear.table);
+    StepsTask task{.scene = caster_.scene(),
+                   .receivers = receivers_,
+                   .sums = band.sums,
+                   .sky = {table.view(), band.light.clear.albedos}};
+    const auto all = static_cast<int>(steps.size());
+    for (int first = 0; first < all; first += steps_per_pass) {
+        task.is_first = first == 0;
+        task.isotropic = task.is_first ? band.light.isotropic : 0;
+        task.steps = {steps_on_device.view().data + first, std::min(steps_per_pass, all - first),
+                      1};
+        caster_.run(task, task.steps.cols, share_of(band.units, first, task.steps.cols, all), part);
+    }
+}
+
+void IncidentLight::add_bins(const Band& band, Window part, Window group) {
+    // Only the nodes around the targets are needed.
+    const RaySetup& setup = caster_.setup();
+    const Window cells = overlap(group, setup.targets);
+    const int shift = lattice_.shift;
+    const Cell first{(cells.col - lattice_.first.col) >> shift,
+                     (cells.row - lattice_.first.row) >> shift};
+    const Cell last{(cells.end_col() - 1 - lattice_.first.col) >> shift,
+                    (cells.end_row() - 1 - lattice_.first.row) >> shift};
+    const Window nodes = enclosing(Window::of(first), Window::of({last.col + 1, last.row + 1}));
+
+    const Window of_group{(group.col - lattice_.first.col) >> shift,
+                          (group.row - lattice_.first.row) >> shift, (group.cols >> shift) + 1,
+                          (group.rows >> shift) + 1};
+    const auto is_off_globe = [](const SiteNode& node) { return std::isnan(node.per_row[0]); };
+    if (std::ranges::any_of(
+            cut_out(lattice_.nodes, lattice_.nodes.window(), of_group).view().cells(),
+            is_off_globe)) {
+        return add_steps(band, part);
+    }
+
+    const SunPath path(cut_out(lattice_.nodes, lattice_.nodes.window(), nodes), band.light, air_,
+                       static_cast<bool>(band.sums.direct), caster_.progress());
+    BinsTask task{.scene = caster_.scene(),
+                  .receivers = receivers_,
+                  .sums = band.sums,
+                  .cells = cells,
+                  .lattice = {.shift = shift,
+                              .first = {lattice_.first.col + (first.col << shift),
+                                        lattice_.first.row + (first.row << shift)},
+                              .last = lattice_.last}};
+    const auto all = static_cast<int>(path.lit_bins().size());
+    int done = 0;
+    do {  // With no Sun at all, one pass still writes the diffuse light.
+        const auto bins = path.lit_bins().subspan(done, std::min(path.bins_per_pass(), all - done));
+        const auto [values, layout] = path.tabulate(bins);
+        const Mirror<const float> tables(caster_.device(), values.view());
+        task.is_first = done == 0;
+        task.tables = layout;
+        task.tables.values = tables.view().data;
+        task.count = static_cast<int>(bins.size());
+        std::ranges::copy(bins, task.bins.begin());
+        caster_.run(task, task.count,
+                    all > 0 ? share_of(band.units, done, task.count, all) : band.units, part);
+        done += task.count;
+    } while (done < all);
+}
+
+}  // namespace terracast::kernels

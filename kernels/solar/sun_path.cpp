@@ -1,0 +1,198 @@
+#include "kernels/solar/sun_path.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "kernels/rays/ray_caster.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+using Vector3 = std::array<float, 3>;
+
+constexpr int elevation_steps = SunTables::elevations - 1;
+
+/// The tables take every fourth albedo of a ClearSky. Light is so nearly linear in the albedo that
+/// this adds under 0.05%.
+constexpr int albedo_stride = 4;
+
+float inner(const Vector3& a, const Vector3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+Vector3 unit_cross(const Vector3& a, const Vector3& b) {
+    const Vector3 product{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                          a[0] * b[1] - a[1] * b[0]};
+    const float length = std::sqrt(inner(product, product));
+    return {product[0] / length, product[1] / length, product[2] / length};
+}
+
+double sine_at(double steps) { return (steps - SunTables::steps_down) / SunTables::steps_per_sine; }
+
+/// The light of some time steps, with the Sun at one elevation.
+struct Parts {
+    float direct_normal;
+    float diffuse;      ///< On level ground.
+    float circumsolar;  ///< The part of `diffuse` that comes from around the Sun.
+
+    Parts(const LightWeights& weights, const ClearLight& clear, float sine) {
+        const float blue = clear.circumsolar + clear.isotropic;
+        const float global = blue + clear.direct_normal;
+        const float level = std::max(0.0F, sine);
+        direct_normal = weights.direct * clear.direct_normal;
+        diffuse = level * (global * weights.cloud + blue * weights.diffuse);
+        circumsolar = level *
+                      (global * weights.circumsolar_cloud + blue * weights.circumsolar_diffuse) *
+                      clear.circumsolar / std::max(1e-30F, blue);
+    }
+};
+
+bool has_sun(const LightWeights& weights) { return weights.hours > 0; }
+
+}  // namespace
+
+SunPath::Histogram SunPath::histogram_at(const SiteNode& node, std::span<const TimeStep> steps) {
+    const Vector3 right = unit_cross(node.per_row, node.up);
+    const Vector3 ahead = unit_cross(node.up, right);
+    Histogram histogram{{elevation_steps, bins, {}}, std::vector<LightWeights>(elevation_steps)};
+    for (const auto& [sun, weights] : steps) {
+        const float up = inner(sun.direction, node.up);
+        const float place =
+            (up - sun.parallax * (1 - up * up) - lowest_sun) * SunTables::steps_per_sine;
+        if (place < 0) continue;
+        const float turns = std::atan2(inner(sun.direction, right), inner(sun.direction, ahead)) /
+                            (2 * std::numbers::pi_v<float>);
+        const int bin = static_cast<int>((turns + 1) * bins) % bins;
+        histogram.weights[{std::min(static_cast<int>(place), elevation_steps - 1), bin}] += weights;
+    }
+    for_each_cell(histogram.weights.view(), histogram.weights.view().window(),
+                  [&](Cell cell, const LightWeights& weights) {
+                      histogram.by_elevation[cell.col] += weights;
+                  });
+    return histogram;
+}
+
+SunPath::Column SunPath::column_of(const ClearSky& sky, int row, double density) {
+    Column column;
+    for (int step = 0; step < elevation_steps; ++step) {
+        const double elevation = std::asin(sine_at(step + 0.5));
+        const double apparent = elevation + refraction_at(elevation, density);
+        column.lights.push_back({static_cast<float>(std::sin(apparent)),
+                                 static_cast<float>(std::cos(apparent)),
+                                 sky.at(row, std::sin(apparent))});
+    }
+    for (int step = 0; step <= elevation_steps; ++step) {
+        const double apparent = std::asin(sine_at(step));
+        double elevation = apparent;
+        // Refraction changes by under a fifth of the elevation, so this converges fast.
+        for (int round = 0; round < 6; ++round)
+            elevation = apparent - refraction_at(elevation, density);
+        column.true_steps.push_back(
+            std::clamp<float>(static_cast<float>(std::sin(elevation) * SunTables::steps_per_sine +
+                                                 SunTables::steps_down),
+                              0, elevation_steps));
+    }
+    return column;
+}
+
+SunPath::SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& air,
+                 bool with_details, Progress& progress)
+    : node_cols_(nodes.cols()),
+      isotropic_(light.isotropic),
+      per_entry_(with_details ? SunTables::hours + 1 : SunTables::direct),
+      albedos_((light.clear.albedos - 1) / albedo_stride + 1),
+      histograms_(nodes.view().size()) {
+    tbb::parallel_for(std::size_t{0}, histograms_.size(), [&](std::size_t node) {
+        histograms_[node] = histogram_at(nodes.view().cells()[node], *light.steps);
+    });
+    progress.poll();
+    for (int level = 0; level < air.levels.count; level += AirLevels::per_path_level) {
+        for (int albedo = 0; albedo < light.clear.albedos; albedo += albedo_stride) {
+            columns_.push_back(
+                column_of(light.clear, albedo * air.levels.count + level, air.density[{level, 0}]));
+        }
+    }
+
+    for (int bin = 0; bin < bins; ++bin) {
+        std::ptrdiff_t lowest = elevation_steps;
+        for (const Histogram& histogram : histograms_) {
+            const LightWeights* const row = histogram.weights.view().row(bin);
+            lowest = std::find_if(row, row + lowest, has_sun) - row;
+        }
+        if (lowest == elevation_steps) continue;
+        // Refraction only lifts the Sun. One step more keeps rounding out of the lowest entry.
+        const double sine = sine_at(static_cast<double>(lowest) - 1);
+        const Direction middle = Direction::towards(360.0 * (bin + 0.5) / bins, 0);
+        lit_bins_.push_back({bin, middle.north, middle.east,
+                             static_cast<float>(sine / std::sqrt(1 - sine * sine))});
+    }
+}
+
+int SunPath::bins_per_pass() const {
+    constexpr std::size_t most_floats = 2 << 20;
+    const std::size_t per_bin =
+        histograms_.size() * columns_.size() * SunTables::elevations * per_entry_;
+    return static_cast<int>(std::clamp<std::size_t>(most_floats / per_bin, 1, rays_per_pass));
+}
+
+void SunPath::fill_totals(const Histogram& histogram, const Column& column, float* totals) const {
+    double isotropic = isotropic_;
+    double global = isotropic_;
+    for (int step = 0; const UnitLight& unit : column.lights) {
+        const Parts parts(histogram.by_elevation[step++], unit.clear, unit.sine);
+        isotropic += parts.diffuse - parts.circumsolar;
+        global += parts.diffuse + parts.direct_normal * std::max(0.0F, unit.sine);
+    }
+    totals[SunTables::isotropic] = static_cast<float>(isotropic);
+    totals[SunTables::global] = static_cast<float>(global);
+}
+
+void SunPath::fill_bin(const LightWeights* weights, const Column& column, float* entries) const {
+    using Entry = std::array<float, SunTables::hours + 1>;
+    std::array<Entry, SunTables::elevations + 1> above{};  // By true elevation.
+    for (int step = elevation_steps - 1; step >= 0; --step) {
+        above[step] = above[step + 1];
+        if (!has_sun(weights[step])) continue;
+        const UnitLight& unit = column.lights[step];
+        const Parts parts(weights[step], unit.clear, unit.sine);
+        const float beam =
+            parts.direct_normal + parts.circumsolar / std::max(least_zenith_cosine, unit.sine);
+        const Entry more{beam * unit.cosine, beam * unit.sine, parts.direct_normal * unit.cosine,
+                         parts.direct_normal * unit.sine, weights[step].hours};
+        std::ranges::transform(above[step], more, above[step].begin(), std::plus());
+    }
+    for (const float place : column.true_steps) {
+        const auto step = static_cast<int>(place);
+        const float share = place - static_cast<float>(step);
+        for (int value = 0; value < per_entry_; ++value) {
+            *entries++ = above[step][value] + share * (above[step + 1][value] - above[step][value]);
+        }
+    }
+}
+
+std::pair<Grid<float>, SunTables> SunPath::tabulate(std::span<const SunBin> some) const {
+    const int per_bin = SunTables::elevations * per_entry_;
+    const auto columns = static_cast<int>(columns_.size());
+    Grid<float> values(SunTables::totals + per_bin * static_cast<int>(some.size()),
+                       columns * static_cast<int>(histograms_.size()));
+    tbb::parallel_for(0, values.rows(), [&](int table) {
+        const Histogram& histogram = histograms_[table / columns];
+        const Column& column = columns_[table % columns];
+        fill_totals(histogram, column, values.view().row(table));
+        for (int first = SunTables::totals; const SunBin& bin : some) {
+            fill_bin(histogram.weights.view().row(bin.index), column, &values[{first, table}]);
+            first += per_bin;
+        }
+    });
+    const SunTables layout{.per_entry = per_entry_,
+                           .albedos = albedos_,
+                           .per_albedo = values.cols(),
+                           .per_level = values.cols() * albedos_,
+                           .per_node = values.cols() * columns,
+                           .per_node_row = values.cols() * columns * node_cols_};
+    return {std::move(values), layout};
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,109 @@
+// The Sun's path through a long period, binned by azimuth and summed over elevation.
+//
+// A table holds, for each bin and each elevation, the light of all the time steps in which the Sun
+// was higher. The light is a vector, so that any plane can take its share. There is a table for
+// each node of a lattice, each level of the air and each albedo, and cells interpolate among them.
+//
+// Azimuths count clockwise from the direction in which the grid's row numbers rise. Unlike north,
+// that turns slowly from node to node even at a pole, and it keeps neighbouring rays parallel.
+//
+// An obstacle that lets some light through, such as a tree's crown, takes the difference between
+// two elevations of the same table.
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kernels/core/progress.hpp"
+#include "kernels/rays/sites.hpp"
+#include "kernels/solar/sky.hpp"
+
+namespace terracast::kernels {
+
+/// A bin of azimuths in which the Sun is up at some time.
+struct SunBin {
+    int index = 0;
+    float cosine = 1;  ///< Of the azimuth in the bin's middle.
+    float sine = 0;
+    float lowest = 0;  ///< The tangent of an apparent elevation under which it has no Sun.
+};
+
+/// The layout of the tables for some bins. Every stride is in floats.
+struct SunTables {
+    /// Elevations are evenly spaced in their sine, from lowest_sun to the zenith.
+    static constexpr int steps_per_sine = 160;
+    static constexpr int steps_down = 16;
+    static constexpr int elevations = steps_down + 1 + steps_per_sine;
+
+    /// An entry's values. Each light has a level component, along the bin's azimuth, and then an
+    /// upward one. The last three exist only in tables with details.
+    enum Value : std::uint8_t { with_circumsolar = 0, direct = 2, hours = 4 };
+
+    /// A table starts with the sums on open level ground, and then has the entries bin by bin.
+    enum Total : std::uint8_t { isotropic, global, totals };
+
+    const float* values = nullptr;
+    int per_entry = 2;
+    int albedos = 1;
+    int per_albedo = 0;
+    int per_level = 0;
+    int per_node = 0;
+    int per_node_row = 0;
+};
+
+class SunPath {
+public:
+    static constexpr int bins = 360;
+
+    /// About the most RAM that a SunPath and its tables take.
+    static constexpr std::size_t bytes = std::size_t{22} << 20;
+
+    /// Sorts the steps as each node sees them. `air` is on the host.
+    SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& air, bool with_details,
+            Progress& progress);
+
+    std::span<const SunBin> lit_bins() const { return lit_bins_; }
+
+    /// How many bins to tabulate at a time.
+    int bins_per_pass() const;
+
+    /// Returns the tables of some of lit_bins(), and their layout.
+    std::pair<Grid<float>, SunTables> tabulate(std::span<const SunBin> some) const;
+
+private:
+    /// The weights of the steps, with a row for each bin and a column for each true elevation.
+    struct Histogram {
+        Grid<LightWeights> weights;
+        std::vector<LightWeights> by_elevation;  ///< The sums over all bins.
+    };
+
+    /// The light of the Sun in the middle of one step of true elevation, for weights of 1.
+    struct UnitLight {
+        float sine = 0;  ///< Of the apparent elevation.
+        float cosine = 1;
+        ClearLight clear;
+    };
+
+    /// One level of the air, with one albedo.
+    struct Column {
+        std::vector<UnitLight> lights;
+        /// For each apparent elevation of the tables, the true one, in steps from lowest_sun.
+        std::vector<float> true_steps;
+    };
+
+    static Histogram histogram_at(const SiteNode& node, std::span<const TimeStep> steps);
+    static Column column_of(const ClearSky& sky, int row, double density);
+    void fill_totals(const Histogram& histogram, const Column& column, float* totals) const;
+    void fill_bin(const LightWeights* weights, const Column& column, float* entries) const;
+
+    int node_cols_;
+    float isotropic_;
+    int per_entry_;
+    int albedos_;
+    std::vector<Histogram> histograms_;
+    std::vector<Column> columns_;  ///< Level by level, and within each by albedo.
+    std::vector<SunBin> lit_bins_;
+};
+
+}  // namespace terracast::kernels
