@@ -26,7 +26,10 @@ struct FillPatch {
 template <class Task>
 __global__ void __launch_bounds__(FillPatch::cells, 8)
     fill_patches(const Task task, Window cells, int first_patch) {
-    const Window patch = FillPatch::over(cells)[first_patch + static_cast<int>(blockIdx.x)];
+    // Rays along the grid's edge are the slowest, so the last row goes first, and holds up nothing.
+    const Tiling patches = FillPatch::over(cells);
+    const int index = first_patch + static_cast<int>(blockIdx.x) - patches.per_row();
+    const Window patch = patches[index < 0 ? index + patches.size() : index];
     const int warp = static_cast<int>(threadIdx.z);
     const Cell lane{static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.y)};
     const Cell cell =

@@ -160,11 +160,12 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
         task.is_first = done == 0;
         task.tables = layout;
         task.tables.values = tables.view().data;
-        task.count = static_cast<int>(bins.size());
-        std::ranges::copy(bins, task.bins.begin());
-        caster_.run(task, task.count,
-                    all > 0 ? share_of(band.units, done, task.count, all) : band.units, part);
-        done += task.count;
+        const Mirror<const SunBin> bins_on_device(caster_.device(), bins);
+        task.bins = bins_on_device.view();
+        const int count = task.bins.cols;
+        caster_.run(task, count, all > 0 ? share_of(band.units, done, count, all) : band.units,
+                    part);
+        done += count;
     } while (done < all);
 }
 

@@ -26,18 +26,39 @@ struct Surfaces {
     Exitance exitance;
 };
 
+/// A ray's elevations are cut into strata of equal height in their tangent, and each takes the
+/// light of the first ground above one sample in it. Ground between samples is skipped, which
+/// halves the work. The samples' phase changes from ray to ray, so that their errors even out.
+struct Strata {
+    static constexpr float height = 1.0F / 32;  ///< Under 2 degrees, and finer than the azimuths.
+
+    Float bottom;
+    float phase;  ///< The sample's fraction of the way up its stratum.
+
+    TERRACAST_LANE_FN static Strata above(Float plane, int ray) {
+        constexpr float straight_down = -64;
+        // Steps of about the golden ratio fill the range evenly.
+        return {fmax(straight_down, plane), (static_cast<float>(ray * 55 % 89) + 0.5F) / 89};
+    }
+
+    TERRACAST_LANE_FN Float lowest_sample() const { return bottom + phase * height; }
+};
+
 /// A RayVisitor for march() that adds up the light of the ground and the walls that raise the
 /// horizon. Views are terms of the tilted sky view; see view_above().
 class SeenGround : public HorizonAngle<Seek::angle> {
 public:
+    /// `horizon` starts at the lowest sample of `strata`, and `plane` is the receiver's own.
     TERRACAST_LANE_FN SeenGround(const HorizonAngle& horizon, const Surfaces& surfaces,
-                                 const BandSums& light, Float floor, Float facing, Float normal_up)
+                                 const BandSums& light, Strata strata, Float plane, Float facing,
+                                 Float normal_up)
         : HorizonAngle(horizon),
           surfaces_(surfaces),
           facing_(facing),
           normal_up_(normal_up),
-          tangent_(floor),
-          view_(view_above(floor, facing, normal_up)),
+          phase_(strata.phase),
+          tangent_(strata.bottom),
+          view_(view_above(plane, facing, normal_up)),
           light_(light) {}
 
     TERRACAST_LANE_FN const BandSums& light() const { return light_; }
@@ -59,15 +80,20 @@ public:
     TERRACAST_LANE_FN void end_step(Cells cell, const Frame& frame) {
         const Mask raised = has_raised();
         gain_ = 0.0F;
+        const Float passed =
+            floor((rise() * per_metre_ - tangent_) * (1 / Strata::height) - phase_) + 1.0F;
+        const Float tangent =
+            select(raised, mul_add(fmax(1.0F, passed), Strata::height, tangent_), tangent_);
+        include(select(raised, Strata{tangent, phase_}.lowest_sample(), no_ground), 0.0F);
         const Window& cells = surfaces_.cells;
         const Cells nearest = nearest_in(cells, cell);
         const Mask inside = raised && !(nearest.col != cell.col || nearest.row != cell.row);
         if (surfaces_.seen != nullptr) {
             set_to_one(inside, surfaces_.seen, index_of(nearest));
             set_to_one(inside, surfaces_.seen, block_before(cell, frame));
+            tangent_ = tangent;
             return;
         }
-        const Float tangent = select(raised, rise() * per_metre_, tangent_);
         if (surfaces_.walls != nullptr) {
             const Int number = gather(inside, surfaces_.wall_numbers, block_before(cell, frame));
             if (any(number > 0)) climb(number, tangent);
@@ -134,7 +160,8 @@ private:
     Surfaces surfaces_;
     Float facing_;
     Float normal_up_;
-    Float tangent_;  ///< The horizon before this step.
+    float phase_;
+    Float tangent_;  ///< The top of the strata that have been filled.
     Float view_;     ///< The view above `tangent_`.
     BandSums light_;
     Float per_metre_ = 1.0F / run_metres();
@@ -146,7 +173,7 @@ private:
 
 TERRACAST_LANE_FN void add_pass(const ReflectionTask& task, Strip strip, GridView<float> grid,
                                 Float sum) {
-    if (!task.is_first) sum = sum + get(strip, grid);
+    if (task.first_ray > 0) sum = sum + get(strip, grid);
     put(strip, grid, task.is_last ? sum / static_cast<float>(task.job.directions) : sum);
 }
 
@@ -166,11 +193,12 @@ TERRACAST_LANE_FN void evaluate(const ReflectionTask& task, Strip strip) {
     for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
         const EastNorth direction = in_every_lane(task.fan.directions[ray]).level;
         const Float facing = dot(normal.level, direction);
-        const Float floor = plane_tangent(normal, facing);
+        const Float plane = plane_tangent(normal, facing);
+        const Strata strata = Strata::above(plane, task.first_ray + ray);
         const Heading heading(setup, target, direction, wanted);
-        SeenGround seen(
-            horizon_along<Seek::angle>(setup, target, heading, setup.receiver_height, floor),
-            surfaces, light, floor, facing, normal.up);
+        SeenGround seen(horizon_along<Seek::angle>(setup, target, heading, setup.receiver_height,
+                                                   strata.lowest_sample()),
+                        surfaces, light, strata, plane, facing, normal.up);
         // No likely blocker is tried first, since the ground must come in order of distance.
         heading.look_along(task.scene, seen, 1);
         light = seen.light();

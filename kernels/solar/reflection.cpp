@@ -9,7 +9,7 @@ void run_fans(RayCaster& caster, ReflectionTask task, int units_per_ray) {
     task.job.mask = mask.view();
     for (int first = 0; first < task.job.directions; first += rays_per_pass) {
         task.fan = Fan::of(first, rays_per_pass, task.job.directions);
-        task.is_first = first == 0;
+        task.first_ray = first;
         task.is_last = first + task.fan.count == task.job.directions;
         caster.run(task, task.fan.count, units_per_ray * task.fan.count);
     }

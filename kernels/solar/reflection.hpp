@@ -45,7 +45,7 @@ struct ReflectionTask {
     const int* wall_numbers = nullptr;
     const Wall* walls = nullptr;
     Exitance exitance;
-    bool is_first = true;
+    int first_ray = 0;
     bool is_last = true;
     GridView<float> reflected;
     GridView<float> unblocked;

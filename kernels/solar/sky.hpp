@@ -107,6 +107,15 @@ struct LightWeights {
     float circumsolar_cloud = 0;
     float hours = 0;
 
+    LightWeights times(float factor) const {
+        return {factor * direct,
+                factor * diffuse,
+                factor * cloud,
+                factor * circumsolar_diffuse,
+                factor * circumsolar_cloud,
+                factor * hours};
+    }
+
     LightWeights& operator+=(const LightWeights& more) {
         direct += more.direct;
         diffuse += more.diffuse;

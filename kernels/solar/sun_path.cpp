@@ -65,7 +65,12 @@ SunPath::Histogram SunPath::histogram_at(const SiteNode& node, std::span<const T
         const float turns = std::atan2(inner(sun.direction, right), inner(sun.direction, ahead)) /
                             (2 * std::numbers::pi_v<float>);
         const int bin = static_cast<int>((turns + 1) * bins) % bins;
-        histogram.weights[{std::min(static_cast<int>(place), elevation_steps - 1), bin}] += weights;
+        // The step is shared between the two nearest middles, which keeps its mean elevation.
+        const float above_middle = std::clamp<float>(place - 0.5F, 0, elevation_steps - 1);
+        const int lower = std::min(static_cast<int>(above_middle), elevation_steps - 2);
+        const float share = above_middle - static_cast<float>(lower);
+        histogram.weights[{lower, bin}] += weights.times(1 - share);
+        histogram.weights[{lower + 1, bin}] += weights.times(share);
     }
     for_each_cell(histogram.weights.view(), histogram.weights.view().window(),
                   [&](Cell cell, const LightWeights& weights) {
@@ -131,10 +136,10 @@ SunPath::SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& 
 }
 
 int SunPath::bins_per_pass() const {
-    constexpr std::size_t most_floats = 2 << 20;
+    constexpr std::size_t most_floats = 8 << 20;
     const std::size_t per_bin =
         histograms_.size() * columns_.size() * SunTables::elevations * per_entry_;
-    return static_cast<int>(std::clamp<std::size_t>(most_floats / per_bin, 1, rays_per_pass));
+    return static_cast<int>(std::clamp<std::size_t>(most_floats / per_bin, 1, bins));
 }
 
 void SunPath::fill_totals(const Histogram& histogram, const Column& column, float* totals) const {

@@ -57,7 +57,7 @@ public:
     static constexpr int bins = 360;
 
     /// About the most RAM that a SunPath and its tables take.
-    static constexpr std::size_t bytes = std::size_t{22} << 20;
+    static constexpr std::size_t bytes = std::size_t{48} << 20;
 
     /// Sorts the steps as each node sees them. `air` is on the host.
     SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& air, bool with_details,

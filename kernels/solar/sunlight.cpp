@@ -66,10 +66,13 @@ private:
         const float brightness = job_.reflection == Reflection::none ? 0 : 1;
         parallel::for_each_index(reflected.size(), [&](std::size_t index) {
             const float sky = sky_view_.data[index];
-            const float ground =
-                std::max(0.0F, (unblocked != nullptr ? unblocked[index] : 1) - sky);
-            const float light = (unblocked != nullptr ? reflected.data[index] : 0) +
-                                brightness * planes.albedo_at(index) * open[index] * ground;
+            // The rays sample the view, so they may find a little more or less ground than there
+            // is.
+            const float found = unblocked != nullptr ? std::max(0.0F, 1 - unblocked[index]) : 0;
+            const float seen =
+                found > 0 ? reflected.data[index] * std::min(1.0F, (1 - sky) / found) : 0;
+            const float light = seen + brightness * planes.albedo_at(index) * open[index] *
+                                           std::max(0.0F, 1 - sky - found);
             // A cell outside the mask has a light of its own if it reflects to one inside.
             const auto masked = [&](float value) { return std::isnan(sky) ? nodata : value; };
             reflected.data[index] = masked(light);

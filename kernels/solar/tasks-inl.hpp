@@ -137,8 +137,8 @@ TERRACAST_LANE_FN void evaluate(const BinsTask& task, Strip strip) {
                               : Sums::read(task.sums, strip);
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
-    for (int index = 0; index < task.count; ++index) {
-        const SunBin& bin = task.bins[index];
+    for (int index = 0; index < task.bins.cols; ++index) {
+        const SunBin bin = task.bins.data[index];
         const EastNorth direction{mul_add(ahead.east, bin.cosine, ahead.north * bin.sine),
                                   mul_add(ahead.north, bin.cosine, ahead.east * -bin.sine)};
         const Float facing = dot(normal.level, direction);

@@ -42,10 +42,7 @@ struct BinsTask {
     Window cells;         ///< The cells that the tables serve.
     SiteLattice lattice;  ///< Where the tables' nodes stand. It has no `nodes` of its own.
     SunTables tables;
-    int count = 0;
-    std::array<SunBin, rays_per_pass> bins;
+    GridView<const SunBin> bins;
 };
-
-static_assert(sizeof(BinsTask) <= 4096 - 32, "CUDA allows 4 kB of arguments, and fill adds some.");
 
 }  // namespace terracast::kernels

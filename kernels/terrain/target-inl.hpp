@@ -119,7 +119,7 @@ TERRACAST_LANE_FN Float plane_tangent(const Directions& normal, Float facing) {
 /// Returns one azimuth's term of the tilted sky view: how much of an even sky's light comes from
 /// above an elevation, given as a tangent that is not below the receiver's plane.
 TERRACAST_LANE_FN Float view_above(Float tangent, Float facing, Float normal_up) {
-    const Float cosine_squared = 1.0F / mul_add(tangent, tangent, 1.0F);
+    const Float cosine_squared = reciprocal(mul_add(tangent, tangent, 1.0F));
     const Float to_zenith = right_angle - elevation_of(tangent, 1.0F);
     return mul_add(facing, to_zenith - tangent * cosine_squared, normal_up * cosine_squared);
 }

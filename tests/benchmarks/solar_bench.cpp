@@ -96,6 +96,8 @@ void time_years(Field& field, Device device, int years, int stride) {
             solar::light_during(schedule, schedule.band_periods[0], unwatched);
         const double placing = stopwatch.seconds();
         run = light_of(field, usual, light, device);
+        if (getenv("PARTS"))
+            fmt::println(stderr, "{} {} {}", placing, run.seconds, run.wall_seconds);  // TEMP
         return placing + run.wall_seconds;
     });
 

@@ -14,8 +14,9 @@ from dems import read
 from sample_site import TOOLS, assert_alike, keys_of, results_in
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
-# Thin walls and screening now hide more, and flows follow the fall line.
-CORRECTED = re.compile("viewshed|intervisibility|site_observers|flow")
+# Thin walls and screening now hide more, flows follow the fall line, and reflected light comes from
+# the ground as it is lit.
+CORRECTED = re.compile("viewshed|intervisibility|site_observers|flow|irradia|spectrum|slope")
 # Thin walls now raise a few horizons. These are the signs of the changes.
 WALLED = {"horizon": 1, "sky_view": -1}
 
@@ -59,13 +60,13 @@ def test_each_checkpoint_is_resumed_or_says_that_its_parts_were_corrected(jobs):
         resumed = results_of(tool, job)
         terracast.run(tool, job | {"resume": False, "overwrite": True}, warn=print)
         assert_close(resumed, results_of(tool, job))
-    assert "slope_aspect" in resumed_tools
-    assert not resumed_tools & {"viewshed", "sky_view", "flow"}
+    assert not resumed_tools & {"viewshed", "slope_aspect", "sky_view", "flow"}
 
 
-@pytest.mark.parametrize("tool", ["flow", "flow_ensemble", "flow_calibrate"])
-def test_a_flow_by_the_published_rule_is_resumed(jobs, tool):
-    job = jobs["checkpoints"][tool] | {"spreading": "minimise"}
+@pytest.mark.parametrize("tool", ["flow", "flow_ensemble", "flow_calibrate", "slope_aspect"])
+def test_a_job_by_the_former_rule_is_resumed(jobs, tool):
+    former = {"wall_slope": 90} if tool == "slope_aspect" else {"spreading": "minimise"}
+    job = jobs["checkpoints"][tool] | former
     assert terracast.run(tool, job, warn=print)["parts"]["resumed"] > 0
     resumed = results_of(tool, job)
     terracast.run(tool, job | {"resume": False, "overwrite": True}, warn=print)
@@ -92,6 +93,21 @@ def test_the_published_rule_gives_the_stored_flows(jobs, tool):
     stored = results_of(tool, job)
     terracast.run(tool, job | {"spreading": "minimise", "overwrite": True}, warn=print)
     assert_close(results_of(tool, job), stored)
+
+
+@pytest.mark.parametrize(
+    ("tool", "former"),
+    [
+        ("slope_aspect", {}),
+        ("irradiance", {"reflection": "open"}),
+        ("irradiation", {"reflection": "open", "step": 30}),
+    ],
+)
+def test_the_former_defaults_give_the_stored_slopes_and_light(jobs, tool, former):
+    job = jobs["results"][tool]
+    stored = results_of(tool, job)
+    terracast.run(tool, former | job | {"wall_slope": 90, "overwrite": True}, warn=print)
+    assert_alike(results_of(tool, job), stored, exactly=False)
 
 
 def test_a_stored_risk_grid_passes_on_its_caveat(jobs):

@@ -192,9 +192,9 @@ def test_white_stays_white_in_a_mosaic_with_or_without_gaps(tmp_path, margin):
     assert not blurred[3:, :, 8:].any()
     # NetCDF has no alpha, so there the gap takes a nodata value.
     terracast.convolve(
-        tmp_path / "all.vrt", data_type="uint8", output=tmp_path / "blurred.nc", crs="EPSG:3857"
+        tmp_path / "all.vrt", data_type="uint8", output=tmp_path / "as_netcdf.nc", crs="EPSG:3857"
     )
-    again = terracast.convolve(tmp_path / "blurred.nc", kernel="1")["output"].array
+    again = terracast.convolve(tmp_path / "as_netcdf.nc", kernel="1")["output"].array
     assert np.isnan(again).sum() == 3 * 8 * margin
 
 

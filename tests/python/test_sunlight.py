@@ -1,6 +1,7 @@
 """shadow, irradiance, irradiation and spectrum as whole tools, under a clear sky."""
 
 import datetime
+import functools
 import json
 
 import numpy as np
@@ -149,9 +150,11 @@ def test_days_and_months_add_up_to_a_leap_year():
     assert months["output"].bands[1] == "2024-02"
     assert (days["output"].bands[59], days["output"].bands[365]) == ("2024-02-29", "2024-12-31")
     for key in ("output", "sun_hours"):
-        assert middle(days, key).sum() == pytest.approx(middle(total, key), rel=1e-5)
-        assert middle(days, key)[31:60].sum() == pytest.approx(middle(months, key)[1], rel=1e-5)
-    assert days["mean_kwh_m2"] == pytest.approx(total["mean_kwh_m2"], rel=1e-5)
+        assert middle(months, key).sum() == pytest.approx(middle(total, key), rel=1e-5)
+        # Days take a ray for each step, and longer bands one for each degree of azimuth.
+        assert middle(days, key).sum() == pytest.approx(middle(total, key), rel=2e-4)
+        assert middle(days, key)[31:60].sum() == pytest.approx(middle(months, key)[1], rel=1e-3)
+    assert months["mean_kwh_m2"] == pytest.approx(total["mean_kwh_m2"], rel=1e-5)
 
 
 def test_a_last_short_step_counts_for_its_length():
@@ -230,16 +233,17 @@ def test_a_sky_view_made_earlier(out):
 
 
 def test_an_albedo_raster(tmp_path):
+    own_albedo = functools.partial(light, reflection="open")
     snow = np.where(HILLS > 400, 0.85, 0.1)
-    mapped = light(albedo_raster=terracast.Raster(snow, TRANSFORM, UTM))
-    assert_same(mapped, np.where(HILLS > 400, light(albedo=0.85), light(albedo=0.1)), 0.1)
-    assert_same(light(albedo=write(tmp_path / "snow.tif", snow)), mapped)
+    mapped = own_albedo(albedo_raster=terracast.Raster(snow, TRANSFORM, UTM))
+    assert_same(mapped, np.where(HILLS > 400, own_albedo(albedo=0.85), own_albedo(albedo=0.1)), 0.1)
+    assert_same(own_albedo(albedo=write(tmp_path / "snow.tif", snow)), mapped)
 
     west = terracast.Raster(np.full((4, 2), 0.6), (498_000, 900, 0, 5_001_500, 0, -900), UTM)
     with pytest.warns(terracast.InputWarning, match="which take `albedo`"):
-        mapped = light(albedo_raster=west)
-    assert_same(mapped[:, :55], light(albedo=0.6)[:, :55], 0.1)
-    assert_same(mapped[:, 65:], light()[:, 65:], 0.1)
+        mapped = own_albedo(albedo_raster=west)
+    assert_same(mapped[:, :55], own_albedo(albedo=0.6)[:, :55], 0.1)
+    assert_same(mapped[:, 65:], own_albedo()[:, 65:], 0.1)
 
 
 @pytest.mark.parametrize("west", [-180.5, -0.5])

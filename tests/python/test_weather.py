@@ -252,9 +252,12 @@ def test_epw_files_that_are_refused(tmp_path, week):
 def test_monthly_indices_scale_each_month():
     indices = np.linspace(0.3, 0.85, 12)
     months = {"start": "2023-01-01", "end": "2024-01-01", "interval": "month"}
-    dem = plane(LON, LAT, slope=30)
-    cloudy = energy(None, dem, **months, clear_sky_index=indices)
-    assert cloudy == pytest.approx(indices * energy(None, dem, **months), rel=1e-5)
+    cloudy = energy(None, LEVEL, **months, clear_sky_index=indices)
+    assert cloudy == pytest.approx(indices * energy(None, LEVEL, **months), rel=1e-5)
+    roof = plane(LON, LAT, slope=30)
+    assert energy(None, roof, clear_sky_index=[1] * 12) == pytest.approx(
+        energy(None, roof), rel=0.01
+    )
     with pytest.raises(terracast.InputError, match="needs 12 numbers"):
         energy(None, clear_sky_index=[0.5] * 11)
     with pytest.raises(terracast.InputError, match="not both"):

@@ -36,7 +36,13 @@ void migrate_files(Fingerprint& stored, std::filesystem::file_time_type written,
 /// Replaces defaults of release 0.1.0 in `stored` where this run takes today's default, so that
 /// both count as the same job. Returns true if any was replaced.
 bool migrate_defaults(Fingerprint& stored, const RunIdentity& run) {
-    static const Fingerprint corrected{{"`spreading`", "minimise"}, {"`steps`", "4000"}};
+    // Release 0.1.0 lacked these parameters, and worked as with these values.
+    static const Fingerprint implied{{"`reflection`", "open"}, {"`wall_slope`", "90"}};
+    for (const auto& [key, value] : implied) {
+        if (run.defaults.contains(key)) stored[key] = value;
+    }
+    Fingerprint corrected{{"`spreading`", "minimise"}, {"`steps`", "4000"}, {"`step`", "30"}};
+    corrected.insert(implied.begin(), implied.end());
     const Fingerprint now = parameter_items(run.tool, run.input_files);
     const auto value_in = [](const Fingerprint& items, const std::string& key) {
         return items.contains(key) ? items.at(key) : "";

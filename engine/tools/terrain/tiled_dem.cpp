@@ -112,8 +112,8 @@ void TiledDem::plan(Requirements needs) {
     if (needs.wall_slope < 90) {
         wall_tangent_ = static_cast<float>(std::tan(needs.wall_slope * std::numbers::pi / 180));
     }
-    run_->note_correction();  // Release 0.1.0 cast rays through thin walls, and took slopes across
-                              // them.
+    // Release 0.1.0 cast rays through thin walls.
+    if (ray_options_ != nullptr) run_->note_correction();
     needs_heights_ = needs.needs_heights;
 
     const auto returned = std::ranges::count_if(needs.rasters, &RasterOutput::in_memory);
