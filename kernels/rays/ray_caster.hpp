@@ -108,8 +108,18 @@ public:
     const RayScene& scene() const { return scene_; }
     Window results() const { return scene_.setup.results(); }
 
-    /// Returns the seconds spent in kernels so far, excluding transfers to and from the GPU.
+    /// Returns the seconds spent in kernels and in timed() so far, excluding transfers to and from
+    /// the GPU.
     double seconds() const { return *seconds_; }
+
+    /// Returns `make()`, such as a table that the host makes for a kernel, and counts its seconds.
+    template <class Make>
+    auto timed(const Make& make) {
+        const Stopwatch stopwatch;
+        auto made = make();
+        *seconds_ += stopwatch.seconds();
+        return made;
+    }
 
     /// Runs the task for every target, or for `part` of results(). Each casts `rays` rays and
     /// advances the progress by `units`.

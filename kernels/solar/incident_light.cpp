@@ -141,8 +141,10 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
         return add_steps(band, part);
     }
 
-    const SunPath path(cut_out(lattice_.nodes, lattice_.nodes.window(), nodes), band.light, air_,
+    const SunPath path = caster_.timed([&] {
+        return SunPath(cut_out(lattice_.nodes, lattice_.nodes.window(), nodes), band.light, air_,
                        static_cast<bool>(band.sums.direct), caster_.progress());
+    });
     BinsTask task{.scene = caster_.scene(),
                   .receivers = receivers_,
                   .sums = band.sums,
@@ -154,8 +156,9 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
     const auto all = static_cast<int>(path.lit_bins().size());
     int done = 0;
     do {  // With no Sun at all, one pass still writes the diffuse light.
-        const auto bins = path.lit_bins().subspan(done, std::min(path.bins_per_pass(), all - done));
-        const auto [values, layout] = path.tabulate(bins);
+        const auto bins = path.lit_bins().subspan(
+            done, std::min(path.bins_per_pass(caster_.device()), all - done));
+        const auto [values, layout] = caster_.timed([&] { return path.tabulate(bins); });
         const Mirror<const float> tables(caster_.device(), values.view());
         task.is_first = done == 0;
         task.tables = layout;

@@ -27,8 +27,8 @@ struct Surfaces {
 };
 
 /// A ray's elevations are cut into strata of equal height in their tangent, and each takes the
-/// light of the first ground above one sample in it. Ground between samples is skipped, which
-/// halves the work. The samples' phase changes from ray to ray, so that their errors even out.
+/// light of the first ground above one sample in it. Ground between samples is skipped.
+/// The samples' phase changes from ray to ray, so that their errors even out.
 struct Strata {
     static constexpr float height = 1.0F / 32;  ///< Under 2 degrees, and finer than the azimuths.
 

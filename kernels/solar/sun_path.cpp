@@ -135,11 +135,13 @@ SunPath::SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& 
     }
 }
 
-int SunPath::bins_per_pass() const {
+int SunPath::bins_per_pass(Device device) const {
+    // A GPU idles at the end of each pass, while a CPU gains from tables that fit in its cache.
+    const std::size_t most_bins = device.gpu ? bins : 48;
     constexpr std::size_t most_floats = 8 << 20;
     const std::size_t per_bin =
         histograms_.size() * columns_.size() * SunTables::elevations * per_entry_;
-    return static_cast<int>(std::clamp<std::size_t>(most_floats / per_bin, 1, bins));
+    return static_cast<int>(std::clamp<std::size_t>(most_floats / per_bin, 1, most_bins));
 }
 
 void SunPath::fill_totals(const Histogram& histogram, const Column& column, float* totals) const {

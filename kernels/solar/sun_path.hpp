@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/core/device.hpp"
 #include "kernels/core/progress.hpp"
 #include "kernels/rays/sites.hpp"
 #include "kernels/solar/sky.hpp"
@@ -66,7 +67,7 @@ public:
     std::span<const SunBin> lit_bins() const { return lit_bins_; }
 
     /// How many bins to tabulate at a time.
-    int bins_per_pass() const;
+    int bins_per_pass(Device device) const;
 
     /// Returns the tables of some of lit_bins(), and their layout.
     std::pair<Grid<float>, SunTables> tabulate(std::span<const SunBin> some) const;

@@ -36,8 +36,6 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
             "INPUT": Path("dem.tif"),
             "START": QDateTime(2024, 12, 21, 0, 0),
             "END": QDateTime(2024, 12, 22, 0, 0),
-            "UTC_OFFSET": -5,
-            "STEP": 10,
         },
     ),
     (

@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process, and leaves four QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves five QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path
@@ -20,6 +20,7 @@ def main(folder: Path) -> None:
     runs.run_viewshed(folder)
     runs.run_wind_farm(folder / "wind_farm", dem)
     runs.run_sunlight(folder)
+    runs.run_town(folder / "town")
     runs.run_filters(folder)
     runs.run_risk(folder / "airport")
     runs.run_flows(folder / "slide", dem)
@@ -31,8 +32,9 @@ def main(folder: Path) -> None:
     write(folder / "wind_farm.qgz", runs.UTM, projects.wind_farm_layers(folder / "wind_farm", dem))
     write(folder / "airport.qgz", "EPSG:28992", projects.airport_layers(folder / "airport"))
     write(folder / "slide.qgz", runs.UTM, projects.slide_layers(folder / "slide"))
+    write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
     application.exitQgis()
-    print(f"Wrote demo.qgz and three more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and four more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

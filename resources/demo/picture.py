@@ -49,6 +49,11 @@ FILTER_PANELS: list[Panel] = [
     ("Gaussian, with a sigma of 3", "demo", 0.5, ["Smoothed DEM"]),
     ("Sobel", "demo", 0.5, ["Edges (Sobel)"]),
 ]
+TOWN_PANELS: list[Panel] = [
+    ("Heights", "town", 0.8, ["Heights of a made-up town"]),
+    ("A year's light", "town", 0.8, ["A year's light (clear sky)"]),
+    ("The reflected part", "town", 0.8, ["Reflected"]),
+]
 # For each guide's map with a legend: the project, the share that is shown, and the layers.
 GUIDE_MAPS = {
     "viewshed": ("demo", 0.75, ["Viewshed", "Observer", "Terrain"]),
@@ -151,6 +156,7 @@ def main(demo: Path, docs: Path) -> None:
     application.initQgis()
     save(row_of(README_PANELS, demo), docs / "families.jpg")
     save(row_of(FILTER_PANELS, demo), docs / "pictures" / "filters_result.jpg")
+    save(row_of(TOWN_PANELS, demo), docs / "pictures" / "sunlight_city.jpg")
     for guide, (project, share, names) in GUIDE_MAPS.items():
         picture = map_with_legend(read_project(demo, project), share, names)
         save(picture, docs / "pictures" / f"{guide}_result.jpg")

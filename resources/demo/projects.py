@@ -42,6 +42,14 @@ SLIDE_LAYERS = [
     ("deposit", "Final thickness"),
     ("peak", "Peak thickness"),
 ]
+TOWN_LAYERS = [
+    ("dem", "Heights of a made-up town"),
+    ("sun_hours", "Sun hours"),
+    ("diffuse", "Diffuse"),
+    ("direct", "Direct"),
+    ("reflected", "Reflected"),
+    ("output", "A year's light (clear sky)"),
+]
 WIND_FARM_LAYERS = [
     ("total", "Total viewshed within 10 km"),
     ("watched", "Seen by the cameras"),
@@ -93,6 +101,13 @@ def slide_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
         (hillshade_of(folder / "dem.tif"), True),
         *((layer, file == "peak") for file, layer in layers.items()),
         (QgsVectorLayer(str(folder / "footprint.gpkg"), "Footprint of a made-up slide"), True),
+    ]
+
+
+def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    return [
+        (QgsRasterLayer(str(folder / f"{file}.tif"), name), file == "output")
+        for file, name in TOWN_LAYERS
     ]
 
 

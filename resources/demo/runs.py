@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib import cbook
 from osgeo import gdal, gdal_array, ogr
 
@@ -20,7 +21,8 @@ SLIDE_AREA = (743_500, 4_050_500, 747_500, 4_054_500)
 
 
 def write_dem(path: Path) -> None:
-    """The Jacksboro fault in Tennessee, from matplotlib's sample data. It is in degrees."""
+    """The Jacksboro fault in Tennessee, import numpy as np
+    from matplotlib's sample data. It is in degrees."""
     sample: Any = cbook.get_sample_data("jacksboro_fault_dem.npz")
     top = max(sample["ymin"], sample["ymax"])
     dem = gdal_array.OpenArray(sample["elevation"])
@@ -118,13 +120,37 @@ def run_sunlight(folder: Path) -> None:
         "irradiation",
         start="2024-12-21",
         end="2024-12-22",
-        utc_offset=-5,
-        step=10,
         sky_view=sky,
         output=folder / "irradiation.tif",
         sun_hours=folder / "sun_hours.tif",
     )
     print(f"A clear 21 December brings {results['MEAN_KWH_M2']:.1f} kWh/m2 on average.")
+
+
+def write_town(path: Path) -> None:
+    """Made-up blocks of houses with pitched roofs, each around a courtyard, in cells of 1 m."""
+    row, col = np.mgrid[:240, :240]
+    turn = np.radians(20)
+    block, along = np.divmod(col * np.cos(turn) + row * np.sin(turn), 70)
+    street, across = np.divmod(row * np.cos(turn) - col * np.sin(turn), 60)
+    from_street = np.minimum(27 - np.abs(along - 35), 22 - np.abs(across - 30))
+    eaves = 9 + 4 * ((3 * block + 2 * street) % 5)
+    roofs = eaves + 0.6 * (6 - np.abs(from_street - 6))
+    town = gdal_array.OpenArray(250 + np.where((from_street > 0) & (from_street < 12), roofs, 0))
+    town.SetGeoTransform([RELEASE[0], 1, 0, RELEASE[1], 0, -1])
+    gdal.Translate(str(path), town, outputSRS=UTM)
+
+
+def run_town(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    write_town(folder / "dem.tif")
+    outputs = {
+        key: folder / f"{key}.tif"
+        for key in ("output", "direct", "diffuse", "reflected", "sun_hours")
+    }
+    run_tool(
+        "irradiation", input=folder / "dem.tif", start="2024-01-01", end="2025-01-01", **outputs
+    )
 
 
 def run_filters(folder: Path) -> None:

@@ -94,7 +94,7 @@ def time_ranks(bench):
     one, two = bench.in_turn(on(1, "one.tif"), on(2, "two.tif"))
     slowed, by_rank = with_a_slow_rank(on(2, "slowed.tif"))
     for name, seconds, output in [
-        ("A year by the hour, terrain 300, 2 ranks of one thread", two.seconds, "two.tif"),
+        ("A year, terrain 300, 2 ranks of one thread", two.seconds, "two.tif"),
         (
             f"The same, with one 5 times slower: parts {by_rank[0]} and {by_rank[1]}",
             slowed,

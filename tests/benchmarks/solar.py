@@ -1,6 +1,9 @@
 """The terrain and sunlight workloads."""
 
 import os
+from statistics import mean
+
+from osgeo import gdal
 
 from figures import Figure
 from harness import CITY, FIRST_BLOCKER, FULL_RAY, a_tenth, ask, require, ten_times, timed
@@ -10,10 +13,12 @@ LIT_CELL = 100 + FIRST_BLOCKER
 
 
 def work_of(side, kind, count):
-    """Half of the hours are dark."""
-    each = {"sky_view": FULL_RAY, "horizon": FULL_RAY, "instant": LIT_CELL, "hours": LIT_CELL / 2}
-    grids = {"sky_view": 2, "horizon": 1 + count, "instant": 3, "hours": 3}
-    return {"bytes": 4 * grids[kind] * side**2, "floats": each[kind] * count * side**2}
+    """An instant has its sky view too. A year has about 240 bins, a sky view and a reflection."""
+    rays = {"sky_view": count, "horizon": count, "instant": 72, "hours": 72, "years": 384}
+    steps = {"instant": count, "hours": count / 2}.get(kind, 0)
+    grids = {"sky_view": 2, "horizon": 1 + count, "instant": 3, "hours": 3, "years": 6}
+    floats = FULL_RAY * rays[kind] + LIT_CELL * steps
+    return {"bytes": 4 * grids[kind] * side**2, "floats": floats * side**2}
 
 
 def kernel(bench, table, name, side, *job, ground=None, device=None, **fields):
@@ -28,14 +33,17 @@ def time_kernels(bench):
     for title, *job in [
         ("Sky view, 360 directions", "sky_view", 360),
         ("Horizons, 36 directions", "horizon", 36),
-        ("Irradiance, one instant", "instant", 1),
-        ("Irradiation, a year by the hour", "hours", 8760),
+        ("Irradiance, one instant with its sky view", "instant", 1),
+        ("Irradiation, a year", "years", 1),
+        ("Irradiation, twenty years", "years", 20),
     ]:
         name = f"{title}, terrain {side}, kernel"
         table = "main" if bench.on_gpu and job[0] != "horizon" else "others"
         figure = kernel(bench, table, name, side, *job)
         figure.growth = figure.seconds / kernel(bench, "", "", a_tenth(side), *job).seconds
         yield figure
+        if job == ["years", 1] and CITY.exists():
+            yield kernel(bench, "unfavourable", f"{name}: city surface", side, *job, ground=CITY)
         if job[0] == "sky_view":
             cases = {"level ground": {"ground": "level"}}
             cases |= {"in degrees, along geodesics": {"in_degrees": True}}
@@ -99,9 +107,12 @@ def time_horizons(bench, grass):
 
 
 def time_a_day(bench, module):
-    """r.sun is given its slopes and aspects. Ours also finds those, and the sky view."""
+    """r.sun is given its slopes and aspects. Ours also finds those, and the sky view.
+
+    Both take the reflection of open ground.
+    """
     settings = ["elevation=dem", "slope=slope", "aspect=aspect", "day=80", "step=0.5"]
-    day = period("2023-03-21", "2023-03-22", "--step", 30)
+    day = period("2023-03-21", "2023-03-22", "--step", 30, "--reflection", "open")
     our, their = bench.in_turn(
         bench.tool("irradiation", bench.terrain(500), *day),
         [*module, "r.sun", *settings, f"nprocs={os.cpu_count()}", "glob_rad=sun", "--overwrite"],
@@ -121,14 +132,52 @@ def time_a_day(bench, module):
     )
 
 
+def time_a_year(bench, module):
+    """r.sun runs the middle day of each month, and its time is scaled to 365."""
+    year = period("2023-01-01", "2024-01-01")
+    loop = (
+        "for day in $(seq 15 30 345); do r.sun elevation=dem slope=slope aspect=aspect day=$day"
+        f" step=0.5 nprocs={os.cpu_count()} glob_rad=sun$day --overwrite; done"
+    )
+    sky, our, their = bench.in_turn(
+        bench.tool("sky_view", bench.terrain(500), "--directions", 360, output="sky.tif"),
+        bench.tool("irradiation", bench.terrain(500), *year),
+        [*module, "sh", "-ec", loop],
+    )
+    their_mean = (
+        365 / 1000 * mean(mean_of(bench.out / f"sun{day}.tif") for day in range(15, 346, 30))
+    )
+    ratio = mean_of(bench.out / bench.ours) / their_mean
+    require(abs(ratio - 1) < 0.15, f"The year's light is {ratio} times that of r.sun.")
+    name = "A year at default settings, terrain 500, files"
+    check = f"mean {ratio:.2f} times the peer's"
+    yield Figure(
+        "main",
+        name,
+        our.seconds,
+        our.megabytes,
+        check,
+        "`r.sun`, 365 days",
+        their.seconds * 365 / 12,
+    )
+    yield Figure(
+        "others", name, our.seconds, our.megabytes, "", "`sky_view`, 360 directions", sky.seconds
+    )
+
+
+def mean_of(path):
+    return gdal.Info(str(path), format="json", stats=True)["bands"][0]["mean"]
+
+
 def measure_memory(bench):
     for tool, amount, words in [
         ("horizon", "36 directions", ["--directions", 36]),
         ("horizon", "720 directions", ["--directions", 720]),
         ("irradiance", "25 bands", period("2023-01-01", "2023-01-02")),
-        ("irradiance", "721 bands", period("2023-01-01", "2023-01-31")),
+        ("irradiance", "169 bands", period("2023-01-01", "2023-01-08")),
         ("irradiation", "1 day", period("2023-01-01", "2023-01-02")),
-        ("irradiation", "90 days", period("2023-01-01", "2023-04-01")),
+        ("irradiation", "1 year", period("2023-01-01", "2024-01-01")),
+        ("irradiation", "20 years", period("2004-01-01", "2024-01-01")),
     ]:
         [run] = bench.round_of(bench.tool(tool, bench.terrain(500), *words))
         yield Figure("memory", f"`{tool}`, {amount}, terrain 500", run.seconds, run.megabytes)
@@ -142,4 +191,5 @@ def figures(bench):
         bench.link_results(module)
         yield from time_horizons(bench, module)
         yield time_a_day(bench, module)
+        yield from time_a_year(bench, module)
     yield from measure_memory(bench)

@@ -81,7 +81,7 @@ void time_instant(Field& field, Device device, int stride) {
     measured.print(near_reference(worst));
 }
 
-/// The time includes placing the Sun, making its tables, and moving the sums to and from a GPU.
+/// The time includes placing the Sun and making the tables of its path.
 void time_years(Field& field, Device device, int years, int stride) {
     const double end = start_of_2023 + years * 365.25 * seconds_per_day;
     const solar::Schedule schedule{{{start_of_2023, end}},
@@ -96,12 +96,10 @@ void time_years(Field& field, Device device, int years, int stride) {
             solar::light_during(schedule, schedule.band_periods[0], unwatched);
         const double placing = stopwatch.seconds();
         run = light_of(field, usual, light, device);
-        if (getenv("PARTS"))
-            fmt::println(stderr, "{} {} {}", placing, run.seconds, run.wall_seconds);  // TEMP
-        return placing + run.wall_seconds;
+        return placing + run.seconds;
     });
 
-    constexpr int samples = 8191;  // A prime, so that they fall on all times of day.
+    constexpr int samples = 16'381;  // A prime, so that they fall on all times of day.
     LightCase year{.directions = 72};
     for (int sample = 0; sample < samples; ++sample) {
         year.instants.push_back(start_of_2023 +

@@ -65,7 +65,8 @@ def test_every_terrain_tool(name, real_dems):
             key: settings[key] for key in settings.keys() & TOOLS[tool].parameters.keys() - unwanted
         }
         summary = terracast.run(tool, job | {"input": real_dems / name} | DEMS[name], warn=print)
-        assert all(np.isfinite(summary[figure.key]) for figure in TOOLS[tool].figures)
+        numbers = (figure for figure in TOOLS[tool].figures if not figure.is_text)
+        assert all(np.isfinite(summary[figure.key]) for figure in numbers)
         if not isinstance(result := summary["output"], terracast.Raster):
             continue
         cells = np.where(result.array == result.nodata, np.nan, result.array).reshape(

@@ -97,7 +97,7 @@ def test_links(page):
 @pytest.mark.parametrize("guide", ["viewshed", "sunlight", "risk", "flow", "filters"])
 def test_a_guide_shows_its_dialog_and_its_result(guide):
     pictures = re.findall(r"!\[.+]\((.*)\)", (ROOT / "docs" / f"{guide}.md").read_text())
-    assert pictures == [f"pictures/{guide}_dialog.png", f"pictures/{guide}_result.jpg"]
+    assert pictures[:2] == [f"pictures/{guide}_dialog.png", f"pictures/{guide}_result.jpg"]
     assert max((ROOT / "docs" / each).stat().st_size for each in pictures) < 150_000
 
 

@@ -8,6 +8,7 @@ import airports
 import terracast
 from airports import write_table
 from dems import assert_same, centre_of, cut_off, read, write
+from ranks import on_ranks
 from split_jobs import (
     DAY,
     DEGREES,
@@ -17,7 +18,9 @@ from split_jobs import (
     assert_same_files,
     job_in,
     least_limit,
+    summary_of,
     tight_limit,
+    words_for,
 )
 
 
@@ -114,6 +117,24 @@ def test_an_extent_that_starts_within_a_block(mountains):
 
 
 @pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+def test_a_week_among_walls_with_far_terrain_in_tiles_and_on_ranks(tmp_path, out):
+    """The town is over a degree wide, so its tiles take several tables of the Sun's path."""
+    row, col = np.mgrid[:530, :600]
+    houses = 700.0 * ((col % 23 < 9) & (row % 17 < 8))
+    degrees = {"crs": "EPSG:4326", "transform": (10, 0.003, 0, 46, 0, -0.002)}
+    wider = {"crs": "EPSG:4326", "transform": (9.9, 0.01, 0, 46.1, 0, -0.01)}
+    mountains = np.pad(np.zeros((106, 180)), 10, constant_values=900)
+    job = {"input": write(tmp_path / "town.tif", houses, **degrees), "max_distance": 3000}
+    job |= {"far_terrain": write(tmp_path / "far.tif", mountains, **wider), "directions": 6}
+    job |= {"start": "2024-12-01", "end": "2024-12-08", "receiver": "horizontal"}
+    plain = terracast.run("irradiation", job)["output"].array
+    tiled = terracast.run("irradiation", job | {"memory_limit": 62})
+    assert tiled["parts"]["all"] > 1
+    assert_same(tiled["output"].array, plain)
+    summary_of(on_ranks(2, *words_for("irradiation", job | {"output": out / "ranks.tif"})))
+    assert_same(read(out / "ranks.tif"), plain)
+
+
 def test_light_with_every_further_input(mountains, tmp_path):
     dice = np.random.default_rng(1)
     in_utm = {"crs": "EPSG:32632", "transform": (550_000, 170, 0, 6_768_000, 0, -170)}
@@ -129,8 +150,9 @@ def test_light_with_every_further_input(mountains, tmp_path):
     light = both_ways(
         "irradiation",
         mountains,
-        11,
+        22,
         **DAY,
+        step=30,
         max_distance=300,
         albedo_raster=write(tmp_path / "a.tif", dice.random((150, 240)), **in_utm),
         geoid=write(tmp_path / "g.tif", 40 + dice.random((240, 240)), **in_utm),

@@ -177,6 +177,25 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
 
 
+def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, real_dems):
+    layers = on_the_desktop("irradiation", [str(real_dems / "gothenburg_dsm_1m.tif")], {})
+    assert layers["output"]["name"] == "Global irradiation (clear sky)"
+
+
+def test_a_loaded_table_is_the_weather(on_the_desktop, real_dems, real_data):
+    dem = str(real_dems / "gothenburg_dsm_1m.tif")
+    table = str(real_data / "city/gothenburg_weather_1977.csv")
+    chosen = {
+        "WEATHER": "gothenburg_weather_1977",
+        "UTC_OFFSET": 1,
+        "REFLECTED": "TEMPORARY_OUTPUT",
+    }
+    layers = on_the_desktop("irradiation", [table, dem], chosen)
+    assert layers["output"]["name"] == "Global irradiation"
+    expected = terracast.irradiation(dem, weather=table, utc_offset=1)["output"].array
+    assert_same(read(layers["output"]["source"]), expected)
+
+
 def test_a_year_of_sunlight_from_a_services_file(on_the_desktop, tmp_path):
     """Real hills from Tennessee, moved to the station and with their tops at its height."""
     sample = cbook.get_sample_data("jacksboro_fault_dem.npz")

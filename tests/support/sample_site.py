@@ -46,6 +46,7 @@ RASTERS = {
     "population": SMOOTH * ROW**2 / 200,
     "night_population": SMOOTH * (60 - ROW) ** 2 / 300,
     "terrain": 1 + _block((20, 80), (0, 30)),
+    "far_terrain": np.nan_to_num(HEIGHTS, nan=400),  # A tower in the DEM's void.
     "albedo_raster": SMOOTH / 2,
     "geoid": 6 * (ROW - 30) + SMOOTH,
     "sky_view": 0.9 + SMOOTH / 10,
@@ -111,7 +112,7 @@ SETTINGS = {
 }
 EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
 EXCEPTIONS = {
-    "irradiance": {"start": None, "end": None},
+    "irradiance": {"time": "2024-06-21T07:20Z", "start": None, "end": None},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
     "total_viewshed": {"directions": 360},
 }

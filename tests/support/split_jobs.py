@@ -77,12 +77,15 @@ OWN_JOBS = {
     ),
     "sky_view": Job({"directions": 8, "max_distance": 700}, "output.tif openness.tif"),
     "shadow": Job({"time": LOW_SUN, "max_distance": 1500}),
-    "spectrum": Job({"points": POINTS, "time": LOW_SUN, "max_distance": 700}, "output.csv", 10),
+    "spectrum": Job({"points": POINTS, "time": LOW_SUN, "max_distance": 700}, "output.csv", 20),
     "irradiance": Job(
         {**DAY, "step": 180, "wavelengths": "300-700,700-4000", "max_distance": 700},
         "output.tif direct.tif",
+        28,
     ),
-    "irradiation": Job({**DAY, "max_distance": 700}, "output.tif diffuse.tif sun_hours.tif"),
+    "irradiation": Job(
+        {**DAY, "step": 30, "max_distance": 700}, "output.tif diffuse.tif sun_hours.tif", 16
+    ),
     "individual_risk": Job(AIRPORT, "output.tif contours.gpkg densities.csv", 9, 1e-12),
     "societal_risk": Job(AIRPORT, "output.csv contribution.tif contours.gpkg", 12, 1e-12),
     "flow_ensemble": Job(

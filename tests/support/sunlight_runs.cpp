@@ -50,21 +50,14 @@ LightRun light_of(Field& field, const LightCase& given, kernels::SkyLight light,
 
     LightRun run;
     kernels::RayCaster caster = field.caster(device);
-    const Stopwatch stopwatch;
     kernels::sunlight(
         caster, job, [&](int /*band*/) { return light; },
         [&](int /*band*/, const kernels::BandOfLight& band) {
-            const double seconds = stopwatch.seconds();
             const auto copy = [](GridView<const float> grid) {
                 return cut_out(grid, grid.window(), grid.window());
             };
-            run = {copy(band.global),
-                   copy(band.direct),
-                   copy(band.diffuse),
-                   copy(band.reflected),
-                   copy(band.sun_hours),
-                   caster.seconds(),
-                   seconds};
+            run = {copy(band.global),    copy(band.direct),    copy(band.diffuse),
+                   copy(band.reflected), copy(band.sun_hours), caster.seconds()};
         });
     return run;
 }

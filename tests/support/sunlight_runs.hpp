@@ -25,8 +25,7 @@ struct LightRun {
     Grid<float> diffuse;
     Grid<float> reflected;
     Grid<float> sun_hours;
-    double seconds = 0;       ///< In kernels.
-    double wall_seconds = 0;  ///< With the tables of the Sun's path, and all transfers of results.
+    double seconds = 0;  ///< In kernels.
 };
 
 LightRun light_of(Field& field, const LightCase& given, Device device);

@@ -27,42 +27,47 @@ std::vector<Cell> outline_of(Window window) {
     return cells;
 }
 
+/// Beside a DEM with no CRS, the far terrain's coordinates are plain metres too.
+Georeference placed_like(const Georeference& near, Georeference far) {
+    if (!near.crs) far.crs = near.crs;
+    return far;
+}
+
 }  // namespace
 
 FarTerrain::FarTerrain(const io::InputGrid& near, const RayOptions& options)
     : near_(&near),
       reader_(near.open_heights(options.far_terrain,
                                 {"far_terrain", "far_terrain_z_unit", "far_terrain_nodata"})),
-      from_near_(near.grid().crs, reader_.georeference().crs),
-      geometry_(reader_.georeference(), &options) {}
+      grid_(placed_like(near.grid(), reader_.georeference())),
+      from_near_(near.grid().crs, grid_.crs),
+      geometry_(grid_, &options) {}
 
 Coordinates FarTerrain::place_of(Cell near_cell) const {
-    const Georeference& grid = reader_.georeference();
     const std::optional<Coordinates> at = from_near_(near_->grid().centre_of(near_cell));
     if (!at) return {nodata, nodata};
     // Within the raster, position_under() also knows longitudes that are 360 degrees off.
-    if (const std::optional<Position> on = grid.position_under(*at)) {
+    if (const std::optional<Position> on = grid_.position_under(*at)) {
         return {on->cell.col + on->offset.cols, on->cell.row + on->offset.rows};
     }
-    const Coordinates place = grid.transform.to_grid(*at);
+    const Coordinates place = grid_.transform.to_grid(*at);
     return {place.x - 0.5, place.y - 0.5};
 }
 
 std::size_t FarTerrain::plan(Window cells) {
-    const Georeference& grid = reader_.georeference();
     Window under;
     for (const Cell cell : outline_of(cells)) {
         const auto [col, row] = place_of(cell);
-        if (const bool is_covered = col > -1 && col < grid.cols && row > -1 && row < grid.rows;
-            !is_covered) {
-            throw InputError(
-                "`far_terrain` must cover the DEM and reach beyond it. It has {}, and the DEM {}.",
-                grid.describe(), near_->grid().describe());
+        if (col > -1 && col < grid_.cols && row > -1 && row < grid_.rows) {
+            under =
+                united(under, Window::of({static_cast<int>(col), static_cast<int>(row)}).grown(2));
+        } else {
+            covers_near_ = false;
         }
-        under = united(under, Window::of({static_cast<int>(col), static_cast<int>(row)}).grown(2));
     }
-    tile_.targets = tile_.surroundings = overlap(under, grid.window());
-    tile_.ground = overlap(tile_.targets.grown(geometry_.halo_of(tile_.targets)), grid.window());
+    if (under.empty()) return 0;
+    tile_.targets = tile_.surroundings = overlap(under, grid_.window());
+    tile_.ground = overlap(tile_.targets.grown(geometry_.halo_of(tile_.targets)), grid_.window());
     io::check_amount(reader_.name(), tile_.ground);
     return sizeof(float) * static_cast<std::size_t>(tile_.ground.size()) +
            kernels::pyramid_bytes(tile_.ground);
@@ -72,15 +77,14 @@ std::size_t FarTerrain::plan(Window cells) {
 /// it has none. Where it has, their median difference shows a wrong unit or datum.
 void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
                                   Progress& progress) const {
-    const Georeference& grid = reader_.georeference();
     const Georeference& near = near_->grid();
-    const Transformation to_near(grid.crs, near.crs);
+    const Transformation to_near(grid_.crs, near.crs);
     Window shared;
     for (const Cell cell : outline_of(overlap(near_ground, near.window()))) {
         const auto [col, row] = place_of(cell);
         if (std::isnan(col + row)) continue;
-        const Cell nearest{static_cast<int>(std::clamp<double>(col, 0, grid.cols)),
-                           static_cast<int>(std::clamp<double>(row, 0, grid.rows))};
+        const Cell nearest{static_cast<int>(std::clamp<double>(col, 0, grid_.cols)),
+                           static_cast<int>(std::clamp<double>(row, 0, grid_.rows))};
         shared = united(shared, Window::of(nearest).grown(2));
     }
 
@@ -91,7 +95,7 @@ void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
         Window needed;
         for (Cell cell{0, blocks[index].row}; cell.row < blocks[index].end_row(); ++cell.row) {
             for (cell.col = blocks[index].col; cell.col < blocks[index].end_col(); ++cell.col) {
-                const std::optional<Coordinates> at = to_near(grid.centre_of(cell));
+                const std::optional<Coordinates> at = to_near(grid_.centre_of(cell));
                 const std::optional<Cell> under = at ? near.cell_under(*at) : std::nullopt;
                 if (!under) continue;
                 pairs.emplace_back(&heights[tile_.ground.local(cell)], *under);
@@ -125,6 +129,11 @@ void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
 }
 
 void FarTerrain::read(Window near_ground, Progress& progress) {
+    if (!covers_near_) {
+        throw InputError(
+            "`far_terrain` must cover the DEM and reach beyond it. It has {}, and the DEM {}.",
+            grid_.describe(), near_->grid().describe());
+    }
     const Window ground = tile_.ground;
     const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
     reader_.read({ground.col, ground.row}, heights->view(), progress);

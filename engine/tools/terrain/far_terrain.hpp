@@ -15,7 +15,8 @@ public:
     /// Chooses what to read for rays from `cells` of the first DEM, and returns its bytes.
     std::size_t plan(Window cells);
 
-    /// Reads the heights, without those that the first DEM has within its window `near_ground`.
+    /// Refuses far terrain that does not cover the planned cells. Reads its heights, without those
+    /// that the first DEM has within its window `near_ground`.
     void read(Window near_ground, Progress& progress);
 
     /// Lets the rays of one of the first DEM's tiles go on in the far terrain.
@@ -30,9 +31,11 @@ private:
 
     const io::InputGrid* near_;
     io::HeightReader reader_;
+    Georeference grid_;
     Transformation from_near_;
     RayGeometry geometry_;
     DemTile tile_;
+    bool covers_near_ = true;
 };
 
 }  // namespace terracast
