@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).with_name("cases")
-# The cases' values are for half-hour steps.
-LIGHT = "irradiation --input site.tif --utc-offset 1 --step 30 --weather {}"
+# The cases' values are for half-hour steps, with open ground all round.
+LIGHT = "irradiation --input site.tif --utc-offset 1 --step 30 --reflection open --weather {}"
 JUNE = LIGHT + " --start 2023-06-12 --end 2023-06-16"
 MARCH = LIGHT + " --start 2023-03-25 --end 2023-03-30"
 WALL = " --receiver panel --panel-tilt 90 --panel-azimuth "

@@ -116,7 +116,6 @@ def test_an_extent_that_starts_within_a_block(mountains):
     )
 
 
-@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
 def test_a_week_among_walls_with_far_terrain_in_tiles_and_on_ranks(tmp_path, out):
     """The town is over a degree wide, so its tiles take several tables of the Sun's path."""
     row, col = np.mgrid[:530, :600]
@@ -135,6 +134,7 @@ def test_a_week_among_walls_with_far_terrain_in_tiles_and_on_ranks(tmp_path, out
     assert_same(read(out / "ranks.tif"), plain)
 
 
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
 def test_light_with_every_further_input(mountains, tmp_path):
     dice = np.random.default_rng(1)
     in_utm = {"crs": "EPSG:32632", "transform": (550_000, 170, 0, 6_768_000, 0, -170)}

@@ -182,18 +182,18 @@ def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, real_dems):
     assert layers["output"]["name"] == "Global irradiation (clear sky)"
 
 
-def test_a_loaded_table_is_the_weather(on_the_desktop, real_dems, real_data):
+def test_a_loaded_table_is_the_weather(on_the_desktop, real_dems, real_data, tmp_path):
     dem = str(real_dems / "gothenburg_dsm_1m.tif")
     table = str(real_data / "city/gothenburg_weather_1977.csv")
     chosen = {
         "WEATHER": "gothenburg_weather_1977",
         "UTC_OFFSET": 1,
-        "REFLECTED": "TEMPORARY_OUTPUT",
+        "OUTPUT": str(tmp_path / "year.tif"),
     }
     layers = on_the_desktop("irradiation", [table, dem], chosen)
-    assert layers["output"]["name"] == "Global irradiation"
+    assert "clear" not in layers["year"]["name"]
     expected = terracast.irradiation(dem, weather=table, utc_offset=1)["output"].array
-    assert_same(read(layers["output"]["source"]), expected)
+    assert_same(read(layers["year"]["source"]), expected)
 
 
 def test_a_year_of_sunlight_from_a_services_file(on_the_desktop, tmp_path):

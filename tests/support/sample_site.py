@@ -46,7 +46,8 @@ RASTERS = {
     "population": SMOOTH * ROW**2 / 200,
     "night_population": SMOOTH * (60 - ROW) ** 2 / 300,
     "terrain": 1 + _block((20, 80), (0, 30)),
-    "far_terrain": np.nan_to_num(HEIGHTS, nan=400),  # A tower in the DEM's void.
+    # A tower in the DEM's void.
+    "far_terrain": np.nan_to_num(HEIGHTS, nan=330) + 600 * _block((31, 36), (51, 53)),
     "albedo_raster": SMOOTH / 2,
     "geoid": 6 * (ROW - 30) + SMOOTH,
     "sky_view": 0.9 + SMOOTH / 10,

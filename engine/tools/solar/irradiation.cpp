@@ -164,7 +164,6 @@ Declaration declare(IrradiationOptions& options) {
         .example = {{"input", "dem.tif"},
                     {"start", "2024-01-01"},
                     {"end", "2025-01-01"},
-                    {"utc_offset", "-8"},
                     {"interval", "month"},
                     {"output", "months.tif"}},
         .parameters =

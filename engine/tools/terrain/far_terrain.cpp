@@ -33,6 +33,15 @@ Georeference placed_like(const Georeference& near, Georeference far) {
     return far;
 }
 
+std::optional<Transformation> between(const Crs& from, const Crs& to) {
+    if (!from || from.same_plane_as(to)) return std::nullopt;
+    return Transformation(from, to);
+}
+
+std::optional<Coordinates> moved(const std::optional<Transformation>& by, Coordinates at) {
+    return by ? (*by)(at) : at;
+}
+
 }  // namespace
 
 FarTerrain::FarTerrain(const io::InputGrid& near, const RayOptions& options)
@@ -40,11 +49,11 @@ FarTerrain::FarTerrain(const io::InputGrid& near, const RayOptions& options)
       reader_(near.open_heights(options.far_terrain,
                                 {"far_terrain", "far_terrain_z_unit", "far_terrain_nodata"})),
       grid_(placed_like(near.grid(), reader_.georeference())),
-      from_near_(near.grid().crs, grid_.crs),
+      from_near_(between(near.grid().crs, grid_.crs)),
       geometry_(grid_, &options) {}
 
 Coordinates FarTerrain::place_of(Cell near_cell) const {
-    const std::optional<Coordinates> at = from_near_(near_->grid().centre_of(near_cell));
+    const std::optional<Coordinates> at = moved(from_near_, near_->grid().centre_of(near_cell));
     if (!at) return {nodata, nodata};
     // Within the raster, position_under() also knows longitudes that are 360 degrees off.
     if (const std::optional<Position> on = grid_.position_under(*at)) {
@@ -78,7 +87,7 @@ std::size_t FarTerrain::plan(Window cells) {
 void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
                                   Progress& progress) const {
     const Georeference& near = near_->grid();
-    const Transformation to_near(grid_.crs, near.crs);
+    const std::optional<Transformation> to_near = between(grid_.crs, near.crs);
     Window shared;
     for (const Cell cell : outline_of(overlap(near_ground, near.window()))) {
         const auto [col, row] = place_of(cell);
@@ -95,7 +104,7 @@ void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
         Window needed;
         for (Cell cell{0, blocks[index].row}; cell.row < blocks[index].end_row(); ++cell.row) {
             for (cell.col = blocks[index].col; cell.col < blocks[index].end_col(); ++cell.col) {
-                const std::optional<Coordinates> at = to_near(grid_.centre_of(cell));
+                const std::optional<Coordinates> at = moved(to_near, grid_.centre_of(cell));
                 const std::optional<Cell> under = at ? near.cell_under(*at) : std::nullopt;
                 if (!under) continue;
                 pairs.emplace_back(&heights[tile_.ground.local(cell)], *under);

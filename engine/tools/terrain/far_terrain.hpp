@@ -32,7 +32,7 @@ private:
     const io::InputGrid* near_;
     io::HeightReader reader_;
     Georeference grid_;
-    Transformation from_near_;
+    std::optional<Transformation> from_near_;  ///< None if their coordinates are the same.
     RayGeometry geometry_;
     DemTile tile_;
     bool covers_near_ = true;
