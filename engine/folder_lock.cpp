@@ -33,7 +33,8 @@ std::vector<FolderLock> FolderLock::await_turns(const std::vector<std::filesyste
     }
     std::vector<FolderLock> locks;
     for (auto& [inode, lock] : by_inode) {
-        lock.state_ = flock(fileno(lock.file_.get()), LOCK_EX) == 0 ? State::held : State::unsupported;
+        lock.state_ =
+            flock(fileno(lock.file_.get()), LOCK_EX) == 0 ? State::held : State::unsupported;
         locks.push_back(lock);
     }
     return locks;

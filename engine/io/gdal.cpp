@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "engine/fork.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/secrets.hpp"
 #include "engine/text.hpp"
-#include "engine/io/files/paths.hpp"
 
 namespace terracast::io {
 

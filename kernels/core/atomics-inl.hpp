@@ -30,7 +30,7 @@ TERRACAST_LANE_FN Float peek(Mask wanted, float* values, Int index) {
 }
 
 TERRACAST_LANE_FN void set_to_one(Mask wanted, float* values, Int index) {
-    if (wanted) __stcg(values + index, 1.0F);
+    if (wanted) values[index] = 1;
 }
 
 TERRACAST_LANE_FN void atomic_add(std::uint64_t& sum, std::uint64_t more) {

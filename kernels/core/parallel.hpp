@@ -95,8 +95,9 @@ std::vector<T> sorted(std::span<const T> values, const Key& key) {
     const auto key_at = [&](std::size_t index) { return std::invoke(key, values[index]); };
     std::vector<T> copy;
     copy.reserve(values.size());
-    for (const std::size_t index : sorted_indices(values.size(), key_at))
+    for (const std::size_t index : sorted_indices(values.size(), key_at)) {
         copy.push_back(values[index]);
+    }
     return copy;
 }
 

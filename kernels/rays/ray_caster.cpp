@@ -50,6 +50,7 @@ RayCaster::RayCaster(const RaySetup& setup, Device device, Progress& progress)
     if (setup.far_terrain != nullptr) {
         far_ = std::make_shared<RayCaster>(*setup.far_terrain, device, progress);
         far_scene_ = {device, std::span(&far_->scene(), 1)};
+        far_->seconds_ = seconds_;
         scene_.far = far_scene_.view().data;
     }
     aim(setup);

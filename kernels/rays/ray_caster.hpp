@@ -102,6 +102,9 @@ public:
     /// one's setup() with other targets, limits or receiver height.
     RayCaster with(const RaySetup& changed) const;
 
+    /// The RayCaster of the far terrain, or null.
+    const RayCaster* far() const { return far_.get(); }
+
     Device device() const { return device_; }
     Progress& progress() const { return *progress_; }
     const RaySetup& setup() const { return setup_; }  ///< With its grids on the host.
@@ -145,7 +148,7 @@ private:
     MirroredProjection projection_;
     Mirror<const float> listed_;
     MaxPyramid pyramid_;
-    std::shared_ptr<const RayCaster> far_;
+    std::shared_ptr<RayCaster> far_;
     Mirror<const RayScene> far_scene_{{}, GridView<const RayScene>{}};
     RayScene scene_;
     std::shared_ptr<double> seconds_;

@@ -165,9 +165,10 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
         task.tables.values = tables.view().data;
         const Mirror<const SunBin> bins_on_device(caster_.device(), bins);
         task.bins = bins_on_device.view();
+        task.rays_per_bin = lattice_.rays_per_bin;
         const int count = task.bins.cols;
-        caster_.run(task, count, all > 0 ? share_of(band.units, done, count, all) : band.units,
-                    part);
+        caster_.run(task, count * task.rays_per_bin,
+                    all > 0 ? share_of(band.units, done, count, all) : band.units, part);
         done += count;
     } while (done < all);
 }

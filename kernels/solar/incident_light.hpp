@@ -31,6 +31,9 @@ struct LightSums {
 struct SunLattice : SiteLattice {
     static constexpr int cells_per_group = 2;
 
+    /// Walls make the horizon jump within a bin of azimuth, so a DEM that can hold them takes more.
+    int rays_per_bin = 1;
+
     /// Divides the DEM into the groups, each of which gets its own tables.
     Tiling groups() const;
 };

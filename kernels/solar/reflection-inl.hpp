@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/core/atomics-inl.hpp"
-#include "kernels/rays/horizon_angle-inl.hpp"
+#include "kernels/rays/horizon-inl.hpp"
 #include "kernels/solar/reflection.hpp"
 #include "kernels/terrain/target-inl.hpp"
 
@@ -177,7 +177,8 @@ TERRACAST_LANE_FN void add_pass(const ReflectionTask& task, Strip strip, GridVie
     put(strip, grid, task.is_last ? sum / static_cast<float>(task.job.directions) : sum);
 }
 
-TERRACAST_LANE_FN void evaluate(const ReflectionTask& task, Strip strip) {
+template <bool is_far>
+TERRACAST_LANE_FN void reflect_to(const ReflectionTask& task, Strip strip) {
     const RaySetup& setup = task.scene.setup;
     const ReflectionJob& job = task.job;
     const Target target = target_at(setup, strip);
@@ -187,20 +188,33 @@ TERRACAST_LANE_FN void evaluate(const ReflectionTask& task, Strip strip) {
     const Surfaces surfaces{job.surroundings, task.seen, task.wall_numbers, task.walls,
                             task.exitance};
 
+    const RayScene& scene = is_far ? *task.scene.far : task.scene;
+    const Target eye = is_far ? in_far_terrain(task.scene, target) : target;
+
+    Int blocker = 1;
     BandSums light{0.0F, 0.0F, 0.0F, 0.0F};
     Float unblocked = 0.0F;
     TERRACAST_DO_NOT_UNROLL
     for (int ray = 0; ray < task.fan.count && any(wanted); ++ray) {
         const EastNorth direction = in_every_lane(task.fan.directions[ray]).level;
         const Float facing = dot(normal.level, direction);
-        const Float plane = plane_tangent(normal, facing);
+        Float plane = plane_tangent(normal, facing);
+        if constexpr (is_far) {
+            const Heading near(setup, target, direction, wanted);
+            HorizonAngle horizon =
+                horizon_along<Seek::angle>(setup, target, near, setup.receiver_height, plane);
+            blocker = near.look_along(task.scene, horizon, blocker);
+            plane = fmax(plane, horizon.tangent());
+            unblocked = unblocked + (1.0F - view_above(plane, facing, normal.up));
+        }
         const Strata strata = Strata::above(plane, task.first_ray + ray);
-        const Heading heading(setup, target, direction, wanted);
-        SeenGround seen(horizon_along<Seek::angle>(setup, target, heading, setup.receiver_height,
-                                                   strata.lowest_sample()),
-                        surfaces, light, strata, plane, facing, normal.up);
+        const Heading heading(scene.setup, eye, direction, wanted);
+        SeenGround seen(
+            horizon_along<Seek::angle>(scene.setup, eye, heading, scene.setup.receiver_height,
+                                       strata.lowest_sample()),
+            surfaces, light, strata, plane, facing, normal.up);
         // No likely blocker is tried first, since the ground must come in order of distance.
-        heading.look_along(task.scene, seen, 1);
+        heading.look_along(scene, seen, 1);
         light = seen.light();
         unblocked = unblocked + seen.unblocked();
     }
@@ -212,6 +226,13 @@ TERRACAST_LANE_FN void evaluate(const ReflectionTask& task, Strip strip) {
         add_pass(task, strip, task.reflected, light[band]);
         strip.first.row += setup.results().rows;
     }
+}
+
+TERRACAST_LANE_FN void evaluate(const ReflectionTask& task, Strip strip) {
+    reflect_to<false>(task, strip);
+}
+TERRACAST_LANE_FN void evaluate(const FarReflectionTask& task, Strip strip) {
+    reflect_to<true>(task, strip);
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -11,7 +11,12 @@ void run_fans(RayCaster& caster, ReflectionTask task, int units_per_ray) {
         task.fan = Fan::of(first, rays_per_pass, task.job.directions);
         task.first_ray = first;
         task.is_last = first + task.fan.count == task.job.directions;
-        caster.run(task, task.fan.count, units_per_ray * task.fan.count);
+        const int rays = task.fan.count;
+        if (task.job.is_far) {
+            caster.run(FarReflectionTask{task}, 2 * rays, units_per_ray * rays);
+        } else {
+            caster.run(task, rays, units_per_ray * rays);
+        }
     }
 }
 

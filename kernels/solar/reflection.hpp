@@ -17,6 +17,8 @@ struct ReflectionJob {
     Receiver receiver;
     GridView<const float> mask;  ///< Optional. Targets where it is nodata or 0 cast no rays.
     Window surroundings;         ///< The cells of the DEM that may reflect.
+    /// The surroundings are cells of the far terrain, which is seen above the DEM's own horizon.
+    bool is_far = false;
 };
 
 /// The light that leaves the surfaces: their albedo times the light on them.
@@ -50,5 +52,7 @@ struct ReflectionTask {
     GridView<float> reflected;
     GridView<float> unblocked;
 };
+
+struct FarReflectionTask : ReflectionTask {};
 
 }  // namespace terracast::kernels

@@ -9,6 +9,7 @@
 namespace terracast::kernels {
 
 template void fill_on_cpu(const ReflectionTask&, const Fill&, Progress&);
+template void fill_on_cpu(const FarReflectionTask&, const Fill&, Progress&);
 
 }  // namespace terracast::kernels
 #endif

@@ -4,5 +4,6 @@
 namespace terracast::kernels {
 
 template void fill_on_cuda(const ReflectionTask&, const Fill&, Progress&);
+template void fill_on_cuda(const FarReflectionTask&, const Fill&, Progress&);
 
 }  // namespace terracast::kernels

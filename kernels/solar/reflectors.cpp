@@ -19,37 +19,46 @@ RaySetup limited_to(RaySetup setup, float metres) {
     return setup;
 }
 
-RaySetup on_the_ground(RaySetup setup, Window cells) {
+RayCaster on_the_ground(const RayCaster& caster, Window cells) {
+    RaySetup setup = caster.setup();
     setup.targets = cells;
     setup.listed = {};
     setup.receiver_height = 0;
-    return setup;
+    return caster.with(setup);
+}
+
+LightJob for_far_terrain(LightJob job) {
+    job.surroundings = job.far_surroundings;
+    job.lattice = job.far_lattice;
+    job.albedos = {};
+    job.air.undulation = {};
+    return job;
 }
 
 }  // namespace
 
-Reflectors::Reflectors(RayCaster& caster, const LightJob& job)
-    : job_(&job),
-      caster_(caster.with(limited_to(caster.setup(), job.reflection_metres))),
-      of_surfaces_(caster.with(on_the_ground(caster.setup(), job.surroundings))),
-      reflection_{job.directions, job.receiver, job.mask, job.surroundings},
-      has_targets_(job.receiver.follows_ground && caster.setup().receiver_height == 0 &&
+Reflectors::Reflectors(RayCaster& caster, const LightJob& job, bool is_far)
+    : job_(is_far ? for_far_terrain(job) : job),
+      caster_(is_far ? caster : caster.with(limited_to(caster.setup(), job.reflection_metres))),
+      of_surfaces_(on_the_ground(is_far ? *caster.far() : caster, job_.surroundings)),
+      reflection_{job.directions, job.receiver, job.mask, job_.surroundings, is_far},
+      has_targets_(!is_far && job.receiver.follows_ground && caster.setup().receiver_height == 0 &&
                    !caster.setup().listed && !job.sky_view),
       seen_(seen_by_targets()),
-      walls_(caster.setup(), job.surroundings, seen_.view(),
-             job.lattice.nodes
-                 ? job.lattice.groups()
-                 : Tiling{job.surroundings, job.surroundings.cols, job.surroundings.rows}) {}
+      walls_(of_surfaces_.setup(), job_.surroundings, seen_.view(),
+             job_.lattice.nodes
+                 ? job_.lattice.groups()
+                 : Tiling{job_.surroundings, job_.surroundings.cols, job_.surroundings.rows}) {}
 
 Grid<float> Reflectors::seen_by_targets() {
     const RaySetup& setup = caster_.setup();
-    const Window all = job_->surroundings;
-    if (!setup.listed && !job_->mask && setup.targets == all) return {};
+    const Window all = job_.surroundings;
+    if (!reflection_.is_far && !setup.listed && !job_.mask && setup.targets == all) return {};
     Grid<float> seen(all.cols, all.rows, 0);
     for (int row = 0; has_targets_ && row < setup.targets.rows; ++row) {
         float* const first = &seen[all.local(Cell{setup.targets.col, setup.targets.row + row})];
         for (int col = 0; col < setup.targets.cols; ++col) {
-            first[col] = !job_->mask || std::abs(job_->mask[{col, row}]) > 0 ? 1 : 0;
+            first[col] = !job_.mask || std::abs(job_.mask[{col, row}]) > 0 ? 1 : 0;
         }
     }
     mark_seen(caster_, reflection_, seen.view());
@@ -57,10 +66,9 @@ Grid<float> Reflectors::seen_by_targets() {
 }
 
 std::int64_t Reflectors::units() const {
-    const std::int64_t each = job_->directions + std::int64_t{job_->bands} * job_->sun_rays;
-    return (job_->surroundings.size() + walls_.samples()) * each +
-           caster_.results().size() * job_->directions *
-               divide_up(job_->bands, bands_per_reflection);
+    const std::int64_t each = job_.directions + std::int64_t{job_.bands} * job_.sun_rays;
+    return (job_.surroundings.size() + walls_.samples()) * each +
+           caster_.results().size() * job_.directions * divide_up(job_.bands, bands_per_reflection);
 }
 
 RayCaster Reflectors::aimed_at(GridView<const float> listed) const {
@@ -76,26 +84,27 @@ Grid<float> Reflectors::listed_walls(int batch) const {
 }
 
 void Reflectors::prepare() {
-    sky_view_ = {job_->surroundings.cols, job_->surroundings.rows};
-    sky_view(of_surfaces_, {.directions = job_->directions, .mask = seen_.view()}, sky_view_.view(),
+    sky_view_ = {job_.surroundings.cols, job_.surroundings.rows};
+    sky_view(of_surfaces_, {.directions = job_.directions, .mask = seen_.view()}, sky_view_.view(),
              {});
     seen_ = {};
-    cells_.emplace(of_surfaces_, *job_, Receiver{}, sky_view_.view());
+    cells_ = std::make_unique<LitPlanes>(of_surfaces_, job_, Receiver{}, sky_view_.view());
 
     for (int batch = 0; batch < divide_up(static_cast<int>(walls_.all().size()), walls_per_batch);
          ++batch) {
         const Grid<float> listed = listed_walls(batch);
         RayCaster caster = aimed_at(listed.view());
-        sky_view(caster, {.directions = job_->directions, .receiver = upright},
+        sky_view(caster, {.directions = job_.directions, .receiver = upright},
                  wall_sky_views_.emplace_back(listed.cols(), 1).view(), {});
     }
 }
 
 Grid<float> Reflectors::sky_view_of_targets() const {
-    Grid<float> shares = cut_out(sky_view_.view(), job_->surroundings, caster_.setup().targets);
-    for (std::size_t index = 0; const float marked : job_->mask.cells()) {
-        if (float& share = shares.view().data[index++]; marked == 0 || std::isnan(marked))
+    Grid<float> shares = cut_out(sky_view_.view(), job_.surroundings, caster_.setup().targets);
+    for (std::size_t index = 0; const float marked : job_.mask.cells()) {
+        if (float& share = shares.view().data[index++]; marked == 0 || std::isnan(marked)) {
             share = nodata;
+        }
     }
     return shares;
 }
@@ -106,7 +115,7 @@ void Reflectors::light_up_walls(std::span<const SkyLight> bands) {
     int first = 0;
     for (int batch = 0; const Grid<float>& sky_views : wall_sky_views_) {
         const Grid<float> listed = listed_walls(batch++);
-        LitPlanes samples(aimed_at(listed.view()), *job_, upright, sky_views.view());
+        LitPlanes samples(aimed_at(listed.view()), job_, upright, sky_views.view());
         for (int band = 0; const SkyLight& light : bands) {
             samples.reflect(samples.sum(light, false), &wall_exitance_[{first, band++}]);
         }
@@ -115,14 +124,14 @@ void Reflectors::light_up_walls(std::span<const SkyLight> bands) {
 }
 
 std::vector<LightSums> Reflectors::light_up(std::span<const SkyLight> bands) {
-    const Window all = job_->surroundings;
+    const Window all = job_.surroundings;
     const Window targets = caster_.setup().targets;
     cell_exitance_ = {};
     cell_exitance_ = {all.cols, all.rows * static_cast<int>(bands.size())};
     std::vector<LightSums> of_targets;
     for (int band = 0; const SkyLight& light : bands) {
-        LightSums sums = cells_.value().sum(light, has_targets_ && job_->with_details);
-        cells_.value().reflect(sums, cell_exitance_.view().row(all.rows * band++));
+        LightSums sums = cells_->sum(light, has_targets_ && job_.with_details);
+        cells_->reflect(sums, cell_exitance_.view().row(all.rows * band++));
         if (!has_targets_) continue;
         for (Grid<float>* const grid :
              {&sums.incident, &sums.open, &sums.direct, &sums.sun_hours}) {
@@ -136,14 +145,14 @@ std::vector<LightSums> Reflectors::light_up(std::span<const SkyLight> bands) {
 
 void Reflectors::reflect(GridView<float> reflected, GridView<float> unblocked) {
     const auto is_lit = [](float light) { return light > 0; };
-    const Exitance exitance{cell_exitance_.rows() / job_->surroundings.rows, cell_exitance_.view(),
+    const Exitance exitance{cell_exitance_.rows() / job_.surroundings.rows, cell_exitance_.view(),
                             wall_exitance_.view()};
     // `unblocked` is the same for all bands, so a night needs no rays once it is known.
     if (std::exchange(has_reflected_, true) &&
         std::ranges::none_of(exitance.of_cells.cells(), is_lit) &&
         std::ranges::none_of(exitance.of_walls.cells(), is_lit)) {
         std::ranges::fill(reflected.cells(), 0);
-        return caster_.progress().advance(caster_.results().size() * job_->directions);
+        return caster_.progress().advance(caster_.results().size() * job_.directions);
     }
     kernels::reflect(caster_, reflection_, walls_, exitance, reflected, unblocked);
 }

@@ -10,8 +10,8 @@ namespace terracast::kernels {
 
 class Reflectors {
 public:
-    /// Finds what the targets see. `job` must outlive this object.
-    Reflectors(RayCaster& caster, const LightJob& job);
+    /// Finds what the targets see of their own DEM, or of the far terrain.
+    Reflectors(RayCaster& caster, const LightJob& job, bool is_far);
 
     /// True if the targets are among the reflecting cells, and so have the same light.
     bool has_targets() const { return has_targets_; }
@@ -39,8 +39,8 @@ private:
     Grid<float> listed_walls(int batch) const;
     void light_up_walls(std::span<const SkyLight> bands);
 
-    const LightJob* job_;
-    RayCaster caster_;  ///< The targets', with rays no longer than those of reflection.
+    LightJob job_;
+    RayCaster caster_;  ///< The targets'.
     RayCaster of_surfaces_;
     ReflectionJob reflection_;
     bool has_targets_;
@@ -48,7 +48,7 @@ private:
     Walls walls_;
     Grid<float> sky_view_;
     std::vector<Grid<float>> wall_sky_views_;  ///< One for each batch of walls.
-    std::optional<LitPlanes> cells_;
+    std::unique_ptr<LitPlanes> cells_;
     Grid<float> cell_exitance_;
     Grid<float> wall_exitance_;
     bool has_reflected_ = false;

@@ -92,8 +92,9 @@ SunPath::Column SunPath::column_of(const ClearSky& sky, int row, double density)
         const double apparent = std::asin(sine_at(step));
         double elevation = apparent;
         // Refraction changes by under a fifth of the elevation, so this converges fast.
-        for (int round = 0; round < 6; ++round)
+        for (int round = 0; round < 6; ++round) {
             elevation = apparent - refraction_at(elevation, density);
+        }
         column.true_steps.push_back(
             std::clamp<float>(static_cast<float>(std::sin(elevation) * SunTables::steps_per_sine +
                                                  SunTables::steps_down),

@@ -2,7 +2,8 @@
 // method. Result grids follow the conventions of kernels/terrain/horizon.hpp.
 //
 // It first finds the incident light on every cell and wall that a target sees, and then what those
-// reflect to it. What a ray does not find within the surroundings counts as open level ground.
+// reflect to it. What a ray does not find within the surroundings, near or far, counts as open
+// level ground.
 #pragma once
 
 #include <functional>
@@ -23,6 +24,9 @@ struct LightJob {
     Window surroundings;
     float reflection_metres = infinity;  ///< The length of the rays that look for them.
     SunLattice lattice;
+    /// With far terrain: its cells that may reflect, and their lattice. They all have `albedo`.
+    Window far_surroundings;
+    SunLattice far_lattice;
     Air air;
     float albedo = 0;
     GridView<const float> albedos;
@@ -47,7 +51,8 @@ struct LightFootprint {
     int on_surroundings = 0;
 };
 
-LightFootprint footprint_of(Reflection reflection, std::int64_t bands, bool with_details);
+LightFootprint footprint_of(Reflection reflection, std::int64_t bands, bool with_details,
+                            bool has_far);
 
 /// Computes the bands in order, each from `light_of` it, and passes them to `take`. It tells the
 /// caster's Progress what to expect.

@@ -53,7 +53,7 @@ TERRACAST_LANE_FN Opposites neighbours(const RaySetup& setup, const Target& targ
 /// Horn's rise in metres per cell along one axis, from three lines of cells weighted 1, 2, 1.
 class HornDifference {
 public:
-    TERRACAST_LANE_FN HornDifference() : sum_(0.0F), weights_(0.0F) {}
+    TERRACAST_LANE_FN HornDifference() {}  // NOLINT: a default one lacks the instruction set.
 
     /// A line that lacks one end uses the difference to its middle, and one that lacks more is left
     /// out.
@@ -68,8 +68,8 @@ public:
     TERRACAST_LANE_FN Float rise() const { return sum_ / fmax(1.0F, weights_); }
 
 private:
-    Float sum_;
-    Float weights_;
+    Float sum_ = 0.0F;
+    Float weights_ = 0.0F;
 };
 
 /// Converts a rise per column and per row to one per metre.

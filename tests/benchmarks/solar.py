@@ -3,8 +3,6 @@
 import os
 from statistics import mean
 
-from osgeo import gdal
-
 from figures import Figure
 from harness import CITY, FIRST_BLOCKER, FULL_RAY, a_tenth, ask, require, ten_times, timed
 
@@ -166,7 +164,7 @@ def time_a_year(bench, module):
 
 
 def mean_of(path):
-    return gdal.Info(str(path), format="json", stats=True)["bands"][0]["mean"]
+    return ask("gdalinfo", "-json", "-stats", path)["bands"][0]["mean"]
 
 
 def measure_memory(bench):

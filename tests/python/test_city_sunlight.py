@@ -1,4 +1,4 @@
-"""Sunlight among the buildings of Gothenburg, against separate ray tracers, pvlib and measurements."""
+"""Sunlight in Gothenburg, against separate ray tracers, pvlib and measurements."""
 
 import numpy as np
 import pandas as pd

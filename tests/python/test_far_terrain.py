@@ -37,13 +37,35 @@ def inner(summary, key="output"):
 
 
 def test_far_terrain_on_the_same_grid_gives_the_same_horizons(whole, tile, extent):
-    expected = inner(terracast.horizon(whole, extent=extent, directions=25))
-    alone = inner(terracast.horizon(tile, directions=25))
-    both = inner(terracast.horizon(tile, far_terrain=whole, directions=25))
-    assert np.mean(expected - alone) > 1
-    # Only the crossings between the tile's edge and the cells beyond it are lost.
-    assert np.mean(np.abs(both - expected) < 0.01) > 0.95
-    assert (both <= expected + 0.01).all()
+    expected = terracast.horizon(whole, extent=extent, directions=25)["output"].array
+    assert np.mean(expected - terracast.horizon(tile, directions=25)["output"].array) > 1
+    assert_same(
+        terracast.horizon(tile, far_terrain=whole, directions=25)["output"].array, expected, 0.01
+    )
+
+
+@pytest.mark.parametrize(
+    "wall", [{}, {"receiver": "panel", "panel_tilt": 90, "panel_azimuth": 180}]
+)
+@pytest.mark.parametrize("when", [{"time": "2023-12-21T12:00-08:00"}, WINTER], ids=["noon", "bins"])
+def test_a_mountain_in_shade_reflects_little(when, wall):
+    heights = np.maximum(0, 48.0 * (np.mgrid[:80, :81][0] - 45))
+    whole = terracast.Raster(heights, (400_000, 30, 0, 3_800_000, 0, -30), 32611)
+    tile = terracast.Raster(heights[30:41, 35:46], (401_050, 30, 0, 3_799_100, 0, -30), 32611)
+    tool = terracast.irradiance if "time" in when else terracast.irradiation
+    job = {**when, **wall, "reflected": True}
+    expected = tool(whole, **job)["reflected"].array[35, 40]
+    assert tool(tile, **job, far_terrain=whole)["reflected"].array[5, 5] == pytest.approx(
+        expected, rel=0.03
+    )
+
+
+def test_trees_in_the_far_terrain_make_no_wall_around_the_dem():
+    lidar = np.zeros((120, 120))
+    lidar[30:70, 40:80] = np.nan  # A pond.
+    tile = terracast.Raster(lidar, (400_300, 1, 0, 3_799_700, 0, -1), 32611)
+    radar = terracast.Raster(np.full((30, 30), 15.0), (400_000, 30, 0, 3_800_000, 0, -30), 32611)
+    assert np.nanmin(terracast.sky_view(tile, far_terrain=radar)["output"].array) == 1
 
 
 def test_far_terrain_in_degrees_shades_a_winter(whole, tile, extent, tmp_path):

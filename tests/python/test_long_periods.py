@@ -1,8 +1,10 @@
 """A year in bins of azimuth, against the same year day by day, which takes a ray for each step."""
 
 import datetime
+from pathlib import Path
 
 import numpy as np
+import pvlib
 import pytest
 from osgeo import gdal
 
@@ -25,7 +27,7 @@ def some_cells_of(dem, count):
 
 
 def assert_is_its_days(dem, mask):
-    job = {**YEAR, "mask": mask, "sun_hours": True, "reflection": "open"}
+    job = {**YEAR, "mask": mask, "sun_hours": True, "reflection": "none"}
     year, days = (terracast.irradiation(dem, **job, interval=each) for each in ("total", "day"))
     energy = year["output"].array / days["output"].array.sum(axis=0) - 1
     hours = year["sun_hours"].array - days["sun_hours"].array.sum(axis=0)
@@ -94,6 +96,17 @@ def test_a_plateau_has_no_sun_below_the_level():
     )
     # Thin air refracts less.
     assert 0 < middle(low, "sun_hours") - middle(high, "sun_hours") < 20
+
+
+def test_the_period_of_a_typical_year():
+    dem = plane(-79.95, 36.1)
+    job = {"weather": f"{pvlib.__path__[0]}/data/723170TYA.CSV", "interval": "month"}
+    for offset in (None, 0):
+        assert len(terracast.irradiation(dem, **job, utc_offset=offset)["output"].bands) == 12
+    with pytest.raises(terracast.InputError, match="typical year.*Give both"):
+        terracast.irradiation(dem, **job, end="2024-06-01")
+    part = Path(__file__).parents[1] / "conformance/cases/pvgis.epw"
+    assert terracast.irradiation(plane(8, 45), weather=part)["days"] == pytest.approx(4, abs=1)
 
 
 def test_a_clear_sky_says_so(out):

@@ -29,8 +29,9 @@ double reflected_to(const Lookout& from, Plane receiver,
                 const double metres = steps * step;
                 const double col = from.col + cols * metres;
                 const double row = from.row + rows * metres;
-                if (std::min(col, row) < 0 || col > heights.cols - 1 || row > heights.rows - 1)
+                if (std::min(col, row) < 0 || col > heights.cols - 1 || row > heights.rows - 1) {
                     break;
+                }
                 if (eye + metres *
                               (std::tan(elevation * degree) + from.drop_per_square_metre * metres) <
                     ground_height(heights, col, row)) {

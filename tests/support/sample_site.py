@@ -114,6 +114,8 @@ SETTINGS = {
 EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
 EXCEPTIONS = {
     "irradiance": {"time": "2024-06-21T07:20Z", "start": None, "end": None},
+    # Its default. With few rays, one sample of the ground is much of the reflected light.
+    "irradiation": {"directions": 72},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
     "total_viewshed": {"directions": 360},
 }

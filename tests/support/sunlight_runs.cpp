@@ -42,11 +42,13 @@ LightRun light_of(Field& field, const LightCase& given, kernels::SkyLight light,
                           .albedos = given.albedos,
                           .with_details = given.with_details,
                           .bands = given.bands};
-    if (given.panel)
+    if (given.panel) {
         job.receiver = {false,
                         kernels::Direction::towards(given.panel->azimuth, 90 - given.panel->tilt)};
-    if (light.is_binned)
+    }
+    if (light.is_binned) {
         job.lattice = solar::SunSites(field.grid()).lattice(all, all, nodes, unwatched);
+    }
 
     LightRun run;
     kernels::RayCaster caster = field.caster(device);

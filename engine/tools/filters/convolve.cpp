@@ -4,11 +4,11 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/tile_executor.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/tools/filters/kernel_matrix.hpp"
 #include "engine/tools/filters/tiled_image.hpp"
 #include "kernels/core/cutting.hpp"
 #include "resources/styles.hpp"
-#include "engine/io/files/paths.hpp"
 
 namespace terracast {
 
@@ -32,9 +32,11 @@ io::CellFormat format_of(const ConvolveOptions& options, const kernels::Convolut
     constexpr std::array types{float32, uint8, int16, uint16, int32};
     // A window with no weight on its middle may shrink to nothing.
     const bool has_middle = convolution.weights[convolution.weights.size() / 2] != 0;
-    return image.choose_format(types.at(static_cast<std::size_t>(options.data_type)),
-                               !has_middle && !convolution.has_negative_weight(),
- options.output.in_memory || io::has_extension_among(options.output.path, "tif, tiff, png, gpkg"));
+    return image.choose_format(
+        types.at(static_cast<std::size_t>(options.data_type)),
+        !has_middle && !convolution.has_negative_weight(),
+        options.output.in_memory ||
+            io::has_extension_among(options.output.path, "tif, tiff, png, gpkg"));
 }
 
 /// Makes a cell of the alpha band transparent where the result is nodata, and opaque where a hole

@@ -65,7 +65,8 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes, bo
     if (has_alpha_ || !has_holes) return format;
     format.nodata = format.visit([&]<class T>(T) -> double {
         using Limits = std::numeric_limits<T>;
-        const double tag = own.nodata.value_or(given_nodata_.empty() ? 0.5 : given_nodata_.front().low);
+        const double tag =
+            own.nodata.value_or(given_nodata_.empty() ? 0.5 : given_nodata_.front().low);
         if (own.type == type && tag == std::round(tag) && tag >= Limits::lowest() &&
             tag <= Limits::max()) {
             return tag;

@@ -146,8 +146,11 @@ double AuxiliaryRasters::mean_albedo() const {
 
 ValueRange AuxiliaryRasters::altitudes() const {
     const io::Statistics targets = terrain_->heights_of_targets();
-    const io::Statistics ground =
+    io::Statistics ground =
         options_->reflection == Reflection::terrain ? terrain_->heights_in_reach() : targets;
+    if (const FarTerrain* const far = terrain_->far_terrain()) {
+        ground.include(io::Statistics::of(far->tile().heights->view()));
+    }
     const io::Statistics sea = geoid_.reader ? geoid_.values : io::Statistics{0, 0};
     return {
         ground.lowest - sea.highest,

@@ -65,8 +65,9 @@ solar::Schedule means_in(const solar::Period& period, double step) {
 
 solar::Schedule schedule_of(const IrradianceOptions& options, const solar::Period& period) {
     const double step = options.step * seconds_per_minute;
-    if (options.time)
+    if (options.time) {
         return {{{period.start, period.start, {period.zone.text_at(period.start)}}}, step};
+    }
     return options.weather.empty() ? instants_in(period, step) : means_in(period, step);
 }
 

@@ -16,6 +16,13 @@ int sun_shift(const Globe& globe) {
     return std::min(20, std::max(within(0.0088), std::min(3, within(0.035))));
 }
 
+/// Cells of a few metres hold walls and the gaps between houses. Mountains need only one ray.
+int rays_per_bin(const Georeference& dem, const Globe& globe) {
+    const double metres = globe.span() / std::hypot(dem.cols, dem.rows);
+    if (metres < 6) return 4;
+    return metres < 15 ? 2 : 1;
+}
+
 }  // namespace
 
 Requirements with_sunlight(Requirements own, const SunlightOptions& options,
@@ -33,12 +40,15 @@ Requirements with_sunlight(Requirements own, const SunlightOptions& options,
 kernels::LightJob light_job(const SunlightOptions& options, const TiledDem& terrain,
                             const DemTile& tile, const AuxiliaryTile& auxiliary,
                             const AirTable& air) {
+    const FarTerrain* const far = terrain.far_terrain();
     return {.receiver = receiver_of(options),
             .directions = options.directions,
             .reflection = options.reflection,
             .surroundings = tile.ground.local(tile.surroundings),
             .reflection_metres =
                 static_cast<float>(surrounding_metres(terrain.grid(), terrain.globe())),
+            .far_surroundings =
+                far != nullptr ? far->tile().ground.local(far->tile().surroundings) : Window{},
             .air = air.air(auxiliary.undulation.view()),
             .albedo = static_cast<float>(options.albedo),
             .albedos = auxiliary.albedos.view(),
@@ -53,7 +63,9 @@ ClearSkyTable clear_sky_for(const SunlightOptions& options, const AirTable& air,
 }
 
 SunSites::SunSites(const Georeference& dem)
-    : shift_(sun_shift(Globe(dem))), globe_(dem, std::max(0, shift_)) {}
+    : shift_(sun_shift(Globe(dem))),
+      globe_(dem, std::max(0, shift_)),
+      rays_per_bin_(rays_per_bin(dem, globe_)) {}
 
 kernels::SunLattice SunSites::lattice(Window cells, Window ground, Grid<kernels::SiteNode>& nodes,
                                       Progress& progress) const {
@@ -64,7 +76,7 @@ kernels::SunLattice SunSites::lattice(Window cells, Window ground, Grid<kernels:
         globe_.nodes_for({first.col, first.row, divide_up(cells.end_col(), side) * side - first.col,
                           divide_up(cells.end_row(), side) * side - first.row});
     nodes = globe_.nodes(which, progress);
-    return {globe_.lattice(nodes.view(), which, ground)};
+    return {globe_.lattice(nodes.view(), which, ground), rays_per_bin_};
 }
 
 }  // namespace terracast::solar

@@ -35,6 +35,7 @@ public:
 private:
     int shift_;
     Globe globe_;
+    int rays_per_bin_;
 };
 
 }  // namespace terracast::solar

@@ -34,8 +34,9 @@ std::vector<io::BandLabel> labels_for(const Schedule& schedule,
 /// Returns about how many rays a cell casts towards the Sun for each band.
 int sun_rays_of(const Schedule& schedule) {
     std::int64_t sum = 0;
-    for (const BandPeriod& each : schedule.band_periods)
+    for (const BandPeriod& each : schedule.band_periods) {
         sum += kernels::sun_rays(schedule.steps_in(each), each.hours());
+    }
     return static_cast<int>(sum / std::ssize(schedule.band_periods));
 }
 
@@ -80,15 +81,15 @@ void LightMaps::prepare(const Schedule& schedule, std::string to_shrink) {
                                        : 0);
     const auto rays =
         static_cast<double>(fans * options_->directions + bands * sun_rays_of(schedule));
-    terrain_.plan(
-        with_sunlight({.bytes = bytes_of(schedule, std::ssize(ranges_)),
-                       .rays = rays * static_cast<double>(terrain_.targets().size()),
-                       .bands = bands,
-                       .rasters = {&options_->output, &options_->direct, &options_->diffuse,
-                                   &options_->reflected, sun_hours_},
-                       .to_shrink = std::move(to_shrink)},
-                      *options_, auxiliary_,
-                      kernels::footprint_of(options_->reflection, bands, wants_details())));
+    terrain_.plan(with_sunlight({.bytes = bytes_of(schedule, std::ssize(ranges_)),
+                                 .rays = rays * static_cast<double>(terrain_.targets().size()),
+                                 .bands = bands,
+                                 .rasters = {&options_->output, &options_->direct,
+                                             &options_->diffuse, &options_->reflected, sun_hours_},
+                                 .to_shrink = std::move(to_shrink)},
+                                *options_, auxiliary_,
+                                kernels::footprint_of(options_->reflection, bands, wants_details(),
+                                                      !!options_->far_terrain)));
     terrain_.read();
     run_->read([&](Progress& progress) { auxiliary_.read(progress); });
     if (options_->sky_view) {
@@ -171,6 +172,14 @@ void LightMaps::compute(const Schedule& schedule) {
         lighting.emplace(*options_, schedule, ranges_, auxiliary_.altitudes(), progress);
     });
     const SunSites sites(terrain_.grid());
+    Grid<kernels::SiteNode> far_nodes;
+    kernels::SunLattice far_lattice;
+    if (const FarTerrain* const far = terrain_.far_terrain()) {
+        if (const SunSites far_sites(far->grid()); far_sites) {
+            far_lattice = far_sites.lattice(far->tile().surroundings, far->tile().ground, far_nodes,
+                                            run_->progress());
+        }
+    }
     const auto periods = static_cast<int>(schedule.band_periods.size());
 
     terrain_.executor().compute_tiles([&](Window targets, Progress& reading) -> PartStep {
@@ -179,6 +188,7 @@ void LightMaps::compute(const Schedule& schedule) {
         const auto nodes = std::make_shared<Grid<kernels::SiteNode>>();
         kernels::LightJob job = light_job(*options_, terrain_, *part, *auxiliary, lighting->air());
         if (sites) job.lattice = sites.lattice(part->surroundings, part->ground, *nodes, reading);
+        job.far_lattice = far_lattice;
         job.with_details = wants_details();
         job.bands = periods * static_cast<int>(ranges_.size());
         job.sun_rays = sun_rays_of(schedule);

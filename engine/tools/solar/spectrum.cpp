@@ -46,8 +46,8 @@ Table table_of(const std::vector<solar::Spectrum>& spectra, const io::PlacedPoin
 }
 
 Chart chart_of(const solar::Spectrum& spectrum, const io::PlacedPoint& point, const Time& time) {
-    Chart chart{.title = fmt::format("{}, {}: {:.0f} W/m2", title_of(point), to_text(time),
-                                     broadband(spectrum)),
+    Chart chart{.title = fmt::format("{}, {}, clear sky: {:.0f} W/m2", title_of(point),
+                                     to_text(time), broadband(spectrum)),
                 .x = {"Wavelength (nm)", 250, 4000, 500}};
     double highest = 0;
     for (const Part& part : parts) {
@@ -115,7 +115,8 @@ Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     const std::size_t bytes_per_point =
         (450 + io::bytes_per_row(options.output, 12)) * solar::band_count;
     io::check_row_count(options.output.path, points.all().size() * solar::band_count);
-    kernels::LightFootprint footprint = kernels::footprint_of(options.reflection, 2, false);
+    kernels::LightFootprint footprint =
+        kernels::footprint_of(options.reflection, 2, false, !!options.far_terrain);
     footprint.on_targets = 0;  // Those grids are only as long as the list of points.
     // Each point sees some thousands of cells, which cast rays of their own.
     const double cells = static_cast<double>(points.all().size()) *

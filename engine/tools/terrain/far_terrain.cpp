@@ -63,7 +63,7 @@ Coordinates FarTerrain::place_of(Cell near_cell) const {
     return {place.x - 0.5, place.y - 0.5};
 }
 
-std::size_t FarTerrain::plan(Window cells) {
+std::size_t FarTerrain::plan(Window cells, int grids) {
     Window under;
     for (const Cell cell : outline_of(cells)) {
         const auto [col, row] = place_of(cell);
@@ -76,65 +76,120 @@ std::size_t FarTerrain::plan(Window cells) {
     }
     if (under.empty()) return 0;
     tile_.targets = tile_.surroundings = overlap(under, grid_.window());
-    tile_.ground = overlap(tile_.targets.grown(geometry_.halo_of(tile_.targets)), grid_.window());
+    if (grids > 0) {
+        tile_.surroundings =
+            overlap(under.grown(geometry_.surrounding_halo_of(tile_.targets)), grid_.window());
+    }
+    tile_.ground =
+        overlap(tile_.surroundings.grown(geometry_.halo_of(tile_.surroundings)), grid_.window());
     io::check_amount(reader_.name(), tile_.ground);
-    return sizeof(float) * static_cast<std::size_t>(tile_.ground.size()) +
+    return sizeof(float) *
+               static_cast<std::size_t>(tile_.ground.size() + grids * tile_.surroundings.size()) +
            kernels::pyramid_bytes(tile_.ground);
 }
 
-/// Coarse heights would stand above the first DEM's valleys and streets, so they count only where
-/// it has none. Where it has, their median difference shows a wrong unit or datum.
-void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
-                                  Progress& progress) const {
+/// Reads scattered cells of the first DEM, in one window unless that would be large.
+std::vector<float> FarTerrain::near_heights(std::span<const Cell> cells) const {
+    Window needed;
+    for (const Cell cell : cells) needed = united(needed, Window::of(cell));
+    constexpr std::int64_t most_cells = 1 << 20;
+    const bool at_once = !cells.empty() && needed.size() <= most_cells;
+    Grid<float> window = at_once ? Grid<float>(needed.cols, needed.rows) : Grid<float>(1, 1);
+    Progress unwatched;
+    if (at_once) near_->dem().read({needed.col, needed.row}, window.view(), unwatched);
+    return values_of(cells, [&](Cell cell) {
+        if (!at_once) near_->dem().read(cell, window.view(), unwatched);
+        return window[at_once ? needed.local(cell) : Cell{}];
+    });
+}
+
+/// Returns the median height of the far terrain above the first DEM. Its samples span all of that,
+/// so that it does not depend on `extent`.
+float FarTerrain::excess_over_near(Progress& progress) {
+    constexpr int side = 15;
     const Georeference& near = near_->grid();
     const std::optional<Transformation> to_near = between(grid_.crs, near.crs);
+    std::vector<Cell> cells;
+    std::vector<float> far_heights;
+    for (int index = 0; index < side * side; ++index, progress.poll()) {
+        const auto along = [](int count, int step) {
+            return static_cast<int>(count * (step + 0.5) / side);
+        };
+        const auto at =
+            moved(from_near_,
+                  near.centre_of({along(near.cols, index % side), along(near.rows, index / side)}));
+        const std::optional<Cell> far = at ? grid_.cell_under(*at) : std::nullopt;
+        const auto centre = far ? moved(to_near, grid_.centre_of(*far)) : std::nullopt;
+        const std::optional<Cell> under = centre ? near.cell_under(*centre) : std::nullopt;
+        if (!far || !under) continue;
+        cells.push_back(*under);
+        reader_.read(*far, {&far_heights.emplace_back(), 1, 1}, progress);
+    }
+    std::vector<float> differences = near_heights(cells);
+    std::ranges::transform(far_heights, differences, differences.begin(), std::minus());
+    std::erase_if(differences, [](float each) { return std::isnan(each); });
+    if (differences.empty()) return 0;
+    std::ranges::sort(differences);
+    return differences[differences.size() / 2];
+}
+
+/// Returns, for each of `cells` whose centre lies on the first DEM, the lowest of 3 x 3 of that
+/// DEM's heights within it. The others are nodata.
+Grid<float> FarTerrain::lowest_of_near(Window cells, Progress& progress) const {
+    const Georeference& near = near_->grid();
+    const std::optional<Transformation> to_near = between(grid_.crs, near.crs);
+    const auto near_cell = [&](Position place) {
+        const std::optional<Coordinates> at = moved(to_near, grid_.coordinates_of(place));
+        return at ? near.cell_under(*at) : std::nullopt;
+    };
+    Grid<float> lowest(cells.cols, cells.rows, nodata);
+    const Tiling blocks{cells, 16, 16};
+    for (int index = 0; index < blocks.size(); ++index, progress.poll()) {
+        std::vector<Cell> samples;
+        std::vector<float*> results;
+        const Tiling each{blocks[index]};
+        for (int number = 0; number < each.size(); ++number) {
+            const Cell cell{each[number].col, each[number].row};
+            if (!near_cell({cell})) continue;
+            for (const double cols : {-0.33, 0.0, 0.33}) {
+                for (const double rows : {-0.33, 0.0, 0.33}) {
+                    const std::optional<Cell> under = near_cell({cell, {cols, rows}});
+                    if (!under) continue;
+                    samples.push_back(*under);
+                    results.push_back(&lowest[cells.local(cell)]);
+                }
+            }
+        }
+        for (auto result = results.begin(); const float height : near_heights(samples)) {
+            **result = std::fmin(**result, height);
+            ++result;
+        }
+    }
+    return lowest;
+}
+
+/// Coarse heights would stand above the first DEM's valleys and streets, so they count only where
+/// it has none. Their outermost ring takes its heights, which closes the seam between the two.
+void FarTerrain::give_way_to_near(GridView<float> heights, Window near_ground,
+                                  Progress& progress) const {
     Window shared;
-    for (const Cell cell : outline_of(overlap(near_ground, near.window()))) {
+    for (const Cell cell : outline_of(overlap(near_ground, near_->grid().window()))) {
         const auto [col, row] = place_of(cell);
         if (std::isnan(col + row)) continue;
         const Cell nearest{static_cast<int>(std::clamp<double>(col, 0, grid_.cols)),
                            static_cast<int>(std::clamp<double>(row, 0, grid_.rows))};
-        shared = united(shared, Window::of(nearest).grown(2));
+        shared = united(shared, Window::of(nearest).grown(3));
     }
-
-    std::vector<float> differences;
-    const Tiling blocks{overlap(shared, tile_.ground), 16, 16};
-    for (int index = 0; index < blocks.size(); ++index) {
-        std::vector<std::pair<float*, Cell>> pairs;
-        Window needed;
-        for (Cell cell{0, blocks[index].row}; cell.row < blocks[index].end_row(); ++cell.row) {
-            for (cell.col = blocks[index].col; cell.col < blocks[index].end_col(); ++cell.col) {
-                const std::optional<Coordinates> at = moved(to_near, grid_.centre_of(cell));
-                const std::optional<Cell> under = at ? near.cell_under(*at) : std::nullopt;
-                if (!under) continue;
-                pairs.emplace_back(&heights[tile_.ground.local(cell)], *under);
-                needed = united(needed, Window::of(*under));
-            }
-        }
-        // Under a very coarse block, reading cell by cell takes less memory.
-        constexpr std::int64_t most_cells = 1 << 20;
-        const bool at_once = !pairs.empty() && needed.size() <= most_cells;
-        Grid<float> own = at_once ? Grid<float>(needed.cols, needed.rows) : Grid<float>(1, 1);
-        Progress unwatched;
-        if (at_once) near_->dem().read({needed.col, needed.row}, own.view(), unwatched);
-        for (const auto& [height, under] : pairs) {
-            if (!at_once) near_->dem().read(under, own.view(), unwatched);
-            const float near_height = own[at_once ? needed.local(under) : Cell{}];
-            if (std::isnan(near_height)) continue;
-            if (!std::isnan(*height)) differences.push_back(*height - near_height);
-            *height = nodata;
-        }
-        progress.poll();
-    }
-
-    constexpr float tolerable = 20;  // m. A surface model's trees and roofs stay within it.
-    const auto middle = differences.begin() + std::ssize(differences) / 2;
-    std::ranges::nth_element(differences, middle);
-    if (differences.size() < 9 || std::abs(*middle) <= tolerable) return;
-    near_->context().warn(fmt::format(
-        "`far_terrain` lies {:.0f} m {} the DEM where they overlap, so its shadows are wrong. Give "
-        "both the same vertical datum, and check `far_terrain_z_unit`.",
-        std::abs(*middle), *middle > 0 ? "above" : "below"));
+    shared = overlap(shared, tile_.ground);
+    const Grid<float> lowest = lowest_of_near(shared, progress);
+    for_each_cell(lowest.view(), shared, [&](Cell cell, float height) {
+        if (std::isnan(height)) return;
+        const Window around = overlap(Window::of(cell).grown(1), shared);
+        const bool is_outermost =
+            std::ranges::any_of(cut_out(lowest.view(), shared, around).view().cells(),
+                                [](float each) { return std::isnan(each); });
+        heights[tile_.ground.local(cell)] = is_outermost ? height : nodata;
+    });
 }
 
 void FarTerrain::read(Window near_ground, Progress& progress) {
@@ -146,6 +201,16 @@ void FarTerrain::read(Window near_ground, Progress& progress) {
     const Window ground = tile_.ground;
     const auto heights = std::make_shared<Grid<float>>(ground.cols, ground.rows);
     reader_.read({ground.col, ground.row}, heights->view(), progress);
+    // Radar heights include trees and roofs, which would stand as a wall around the first DEM.
+    const float excess = excess_over_near(progress);
+    for (float& height : heights->view().cells()) height -= std::max(0.0F, excess);
+    if (constexpr float tolerable = 20; std::abs(excess) > tolerable) {
+        near_->context().warn(
+            fmt::format("`far_terrain` lies {:.0f} m {} the DEM where they overlap. Give both the "
+                        "same vertical "
+                        "datum, and check `far_terrain_z_unit`.",
+                        std::abs(excess), excess > 0 ? "above" : "below"));
+    }
     give_way_to_near(heights->view(), near_ground, progress);
     if (std::ranges::all_of(heights->view().cells(), [](float each) { return std::isnan(each); })) {
         near_->context().warn(
@@ -154,6 +219,7 @@ void FarTerrain::read(Window near_ground, Progress& progress) {
     }
     tile_.heights = heights;
     geometry_.place(tile_, progress, near_->context().warn);
+    tile_.setup.receiver_height = 0;  // Rays go on from the height of the eye.
 }
 
 void FarTerrain::extend(DemTile& tile, const Globe& near_globe) const {

@@ -9,6 +9,16 @@ Cell RayGeometry::halo_of(Window cells) const {
     return std::isinf(reach()) ? Cell{grid_.cols, grid_.rows} : globe_.halo_of(cells, reach());
 }
 
+double surrounding_metres(const Georeference& grid, const Globe& globe) {
+    // This bounds the memory and the work of a small `extent` on a large DEM.
+    constexpr double most_cells = 1000;
+    return most_cells * globe.span() / std::hypot(grid.cols, grid.rows);
+}
+
+Cell RayGeometry::surrounding_halo_of(Window cells) const {
+    return globe_.halo_of(cells, std::min(reach(), surrounding_metres(grid_, globe_)));
+}
+
 void RayGeometry::place(DemTile& tile, Progress& progress, const Warn& warn) {
     const Window which = globe_.nodes_for(tile.surroundings);
     tile.nodes = globe_.nodes(which, progress);

@@ -8,6 +8,9 @@
 
 namespace terracast {
 
+/// Returns how far from a target its surroundings reach, unless `max_distance` is shorter.
+double surrounding_metres(const Georeference& grid, const Globe& globe);
+
 class RayGeometry {
 public:
     /// `options` is null for a tool that casts no rays. Otherwise it must outlive this object.
@@ -23,6 +26,9 @@ public:
 
     /// Returns the columns and rows that rays from `cells` may cross.
     Cell halo_of(Window cells) const;
+
+    /// Returns the columns and rows by which the surroundings reach beyond `cells`.
+    Cell surrounding_halo_of(Window cells) const;
 
     /// Completes a tile that has its windows and its heights. Not thread-safe.
     void place(DemTile& tile, Progress& progress, const Warn& warn);

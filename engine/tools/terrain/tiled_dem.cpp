@@ -33,12 +33,6 @@ TiledDem::TiledDem(Run& run, const DemOptions& options, const RayOptions* rays)
 TiledDem::TiledDem(Run& run, const DemOptions& options) : TiledDem(run, options, nullptr) {}
 TiledDem::TiledDem(Run& run, const RayOptions& options) : TiledDem(run, options, &options) {}
 
-double surrounding_metres(const Georeference& grid, const Globe& globe) {
-    // This bounds the memory and the work of a small `extent` on a large DEM.
-    constexpr double most_cells = 1000;
-    return most_cells * globe.span() / std::hypot(grid.cols, grid.rows);
-}
-
 void TiledDem::require_place() const {
     if (!grid().crs.is_on_globe()) {
         throw InputError(
@@ -99,16 +93,17 @@ Footprint TiledDem::footprint_of(Window tile, const Requirements& needs) const {
 void TiledDem::plan(Requirements needs) {
     // Throws if the coordinates do not fit the CRS.
     GroundFrame(grid()).move_to({middle_of(targets_)});
-    if (needs.has_surroundings)
-        surrounding_halo_ = globe().halo_of(
-            targets_, std::min(geometry_.reach(), surrounding_metres(grid(), globe())));
+    if (needs.has_surroundings) surrounding_halo_ = geometry_.surrounding_halo_of(targets_);
     const Cell of_rays = geometry_.halo_of(surroundings_of(targets_));
     halo_ = {std::min(of_rays.col + surrounding_halo_.col, grid().cols),
              std::min(of_rays.row + surrounding_halo_.row, grid().rows)};
     if (inputs_.period() > 0) {
         halo_.col = std::min(of_rays.col, inputs_.period() / 2 + 2) + surrounding_halo_.col;
     }
-    if (far_terrain_) far_bytes_ = far_terrain_->plan(surroundings_of(targets_));
+    if (far_terrain_) {
+        far_bytes_ = far_terrain_->plan(surroundings_of(targets_),
+                                        needs.has_surroundings ? needs.surrounding_grids : 0);
+    }
     if (needs.wall_slope < 90) {
         wall_tangent_ = static_cast<float>(std::tan(needs.wall_slope * std::numbers::pi / 180));
     }

@@ -30,9 +30,6 @@ struct Requirements {
     int surrounding_grids = 0;  ///< Number of float grids over the surroundings.
 };
 
-/// Returns how far from a target its surroundings reach, unless `max_distance` is shorter.
-double surrounding_metres(const Georeference& grid, const Globe& globe);
-
 class TiledDem {
 public:
     /// Reads the DEM's header. `run` and `options` must outlive this object.
@@ -44,6 +41,8 @@ public:
     const io::InputGrid& inputs() const { return inputs_; }
     const Georeference& grid() const { return inputs_.grid(); }
     const Globe& globe() const { return geometry_.globe(); }
+
+    const FarTerrain* far_terrain() const { return far_terrain_ ? &*far_terrain_ : nullptr; }
 
     /// Returns the cells that the results cover: those of `extent`, until narrow_to() is called.
     Window targets() const { return targets_; }

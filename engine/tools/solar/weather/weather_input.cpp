@@ -19,9 +19,13 @@ WeatherInput::WeatherInput(Run& run, const LightMapOptions& options, LightMaps& 
 
 std::optional<Period> WeatherInput::period() const {
     if (!series_) return std::nullopt;
-    Period period = series_->period();
-    if (options_->utc_offset) period.zone = {*options_->utc_offset * seconds_per_hour};
-    return period;
+    if (series_->is_typical() && options_->start.has_value() != options_->end.has_value()) {
+        throw InputError(
+            "{} is a typical year, which serves any year. Give both `start` and `end`, or neither.",
+            series_->name());
+    }
+    const std::optional<double> hours = options_->utc_offset;
+    return series_->period(hours ? std::optional(Zone{*hours * seconds_per_hour}) : std::nullopt);
 }
 
 CloudCover WeatherInput::clouds(const Period& period, std::span<const double> indices) {

@@ -91,10 +91,12 @@ Reading WeatherSeries::in_any_year(double instant) const {
     return gap;
 }
 
-Period WeatherSeries::period() const {
-    const Zone zone = weather_.zone;
+Period WeatherSeries::period(std::optional<Zone> clock) const {
+    const Zone zone = clock.value_or(weather_.zone);
     const Reading& first = weather_.readings.front();
-    if (!weather_.is_typical) return {first.start, weather_.readings.back().end, zone};
+    if (!weather_.is_typical || days_.size() < 365) {
+        return {first.start, weather_.readings.back().end, zone};
+    }
     chrono::year year = zone.date_at(first.end + seconds_per_day).year();
     if (year.is_leap()) --year;
     return {zone.midnight_of(year / 1 / 1), zone.midnight_of((year + chrono::years(1)) / 1 / 1),

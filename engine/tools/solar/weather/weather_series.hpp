@@ -18,8 +18,11 @@ public:
     /// Returns the reading or gap that contains an instant. A gap beyond the data may be infinite.
     Reading at(double instant) const;
 
-    /// Returns the span of the readings, or one calendar year for a typical year.
-    Period period() const;
+    /// Returns the span of the readings, or one calendar year for a whole typical year. Its zone is
+    /// by default the file's.
+    Period period(std::optional<Zone> clock) const;
+
+    bool is_typical() const { return weather_.is_typical; }
 
     /// Returns a sentence on the period that the data covers, for the error about a gap. It is
     /// empty if the data is reused for other years.
