@@ -51,11 +51,11 @@ Tiling SunLattice::groups() const {
 
 bool is_binned(std::int64_t steps, double hours) {
     // Half of the steps are at night. Within a day, short steps resolve more than the bins do.
-    return steps > 2 * SunPath::bins && hours > 36;
+    return steps > 2 * SunPath::usual_bins && hours > 36;
 }
 
 int sun_rays(std::int64_t steps, double hours) {
-    return is_binned(steps, hours) ? SunPath::bins * 2 / 3 : static_cast<int>(steps + 1) / 2;
+    return is_binned(steps, hours) ? SunPath::usual_bins * 2 / 3 : static_cast<int>(steps + 1) / 2;
 }
 
 /// What the passes over one band share.
@@ -143,7 +143,7 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
 
     const SunPath path = caster_.timed([&] {
         return SunPath(cut_out(lattice_.nodes, lattice_.nodes.window(), nodes), band.light, air_,
-                       static_cast<bool>(band.sums.direct), caster_.progress());
+                       static_cast<bool>(band.sums.direct), lattice_.fineness, caster_.progress());
     });
     BinsTask task{.scene = caster_.scene(),
                   .receivers = receivers_,
@@ -165,10 +165,9 @@ void IncidentLight::add_bins(const Band& band, Window part, Window group) {
         task.tables.values = tables.view().data;
         const Mirror<const SunBin> bins_on_device(caster_.device(), bins);
         task.bins = bins_on_device.view();
-        task.rays_per_bin = lattice_.rays_per_bin;
         const int count = task.bins.cols;
-        caster_.run(task, count * task.rays_per_bin,
-                    all > 0 ? share_of(band.units, done, count, all) : band.units, part);
+        caster_.run(task, count, all > 0 ? share_of(band.units, done, count, all) : band.units,
+                    part);
         done += count;
     } while (done < all);
 }

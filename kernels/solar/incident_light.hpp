@@ -31,8 +31,9 @@ struct LightSums {
 struct SunLattice : SiteLattice {
     static constexpr int cells_per_group = 2;
 
-    /// Walls make the horizon jump within a bin of azimuth, so a DEM that can hold them takes more.
-    int rays_per_bin = 1;
+    /// Multiplies the bins and the elevations of the tables. Among walls, a yard may get its light
+    /// through a narrow gap, or only from the highest Sun.
+    int fineness = 1;
 
     /// Divides the DEM into the groups, each of which gets its own tables.
     Tiling groups() const;

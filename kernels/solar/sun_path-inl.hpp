@@ -51,10 +51,11 @@ public:
     /// Returns the place, in the tables of the pass's bin `bin`, of an elevation with that tangent.
     TERRACAST_LANE_FN Between place_of(int bin, Float tangent) const {
         const Float sine = tangent / sqrt(mul_add(tangent, tangent, 1.0F));
-        const Between step = between_entries(
-            mul_add(sine, float{SunTables::steps_per_sine}, float{SunTables::steps_down}), 0,
-            SunTables::elevations);
-        return {first_ + (step.entry + bin * SunTables::elevations) * tables_.per_entry +
+        const Between step =
+            between_entries(mul_add(sine, static_cast<float>(tables_.elevations.per_sine),
+                                    static_cast<float>(tables_.elevations.below_level())),
+                            0, tables_.elevations.count());
+        return {first_ + (step.entry + bin * tables_.elevations.count()) * tables_.per_entry +
                     int{SunTables::totals},
                 step.share};
     }

@@ -30,13 +30,18 @@ struct SunBin {
     float lowest = 0;  ///< The tangent of an apparent elevation under which it has no Sun.
 };
 
+/// Elevations that are evenly spaced in their sine, from lowest_sun to the zenith.
+struct Elevations {
+    int per_sine = 160;
+
+    constexpr int below_level() const { return per_sine / 10; }
+    constexpr int steps() const { return below_level() + per_sine; }
+    constexpr int count() const { return steps() + 1; }
+    constexpr double sine_at(double step) const { return (step - below_level()) / per_sine; }
+};
+
 /// The layout of the tables for some bins. Every stride is in floats.
 struct SunTables {
-    /// Elevations are evenly spaced in their sine, from lowest_sun to the zenith.
-    static constexpr int steps_per_sine = 160;
-    static constexpr int steps_down = 16;
-    static constexpr int elevations = steps_down + 1 + steps_per_sine;
-
     /// An entry's values. Each light has a level component, along the bin's azimuth, and then an
     /// upward one. The last three exist only in tables with details.
     enum Value : std::uint8_t { with_circumsolar = 0, direct = 2, hours = 4 };
@@ -45,6 +50,7 @@ struct SunTables {
     enum Total : std::uint8_t { isotropic, global, totals };
 
     const float* values = nullptr;
+    Elevations elevations;
     int per_entry = 2;
     int albedos = 1;
     int per_albedo = 0;
@@ -55,14 +61,15 @@ struct SunTables {
 
 class SunPath {
 public:
-    static constexpr int bins = 360;
+    static constexpr int usual_bins = 360;
 
     /// About the most RAM that a SunPath and its tables take.
     static constexpr std::size_t bytes = std::size_t{48} << 20;
 
-    /// Sorts the steps as each node sees them. `air` is on the host.
+    /// Sorts the steps as each node sees them. `air` is on the host. `fineness` multiplies the
+    /// numbers of bins and of elevations.
     SunPath(const Grid<SiteNode>& nodes, const SkyLight& light, const Air& air, bool with_details,
-            Progress& progress);
+            int fineness, Progress& progress);
 
     std::span<const SunBin> lit_bins() const { return lit_bins_; }
 
@@ -73,9 +80,15 @@ public:
     std::pair<Grid<float>, SunTables> tabulate(std::span<const SunBin> some) const;
 
 private:
-    /// The weights of the steps, with a row for each bin and a column for each true elevation.
+    /// A time step, and its true elevation in steps from the middle of the lowest.
+    struct Sample {
+        int step = 0;
+        float place = 0;
+    };
+
+    /// The steps as one node sees them.
     struct Histogram {
-        Grid<LightWeights> weights;
+        std::vector<std::vector<Sample>> by_bin;
         std::vector<LightWeights> by_elevation;  ///< The sums over all bins.
     };
 
@@ -93,11 +106,15 @@ private:
         std::vector<float> true_steps;
     };
 
-    static Histogram histogram_at(const SiteNode& node, std::span<const TimeStep> steps);
-    static Column column_of(const ClearSky& sky, int row, double density);
+    Histogram histogram_at(const SiteNode& node) const;
+    void add_to(std::span<LightWeights> by_elevation, std::span<const Sample> samples) const;
+    Column column_of(const ClearSky& sky, int row, double density) const;
     void fill_totals(const Histogram& histogram, const Column& column, float* totals) const;
     void fill_bin(const LightWeights* weights, const Column& column, float* entries) const;
 
+    Elevations elevations_;
+    int bins_;
+    std::shared_ptr<const std::vector<TimeStep>> steps_;
     int node_cols_;
     float isotropic_;
     int per_entry_;

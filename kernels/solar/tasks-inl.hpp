@@ -131,23 +131,16 @@ TERRACAST_LANE_FN void evaluate(const BinsTask& task, Strip strip) {
     const LocalSunPath path(task, target, air_at(receivers.air, setup, target, strip),
                             albedo_of(receivers, strip));
     const EastNorth ahead = down_the_rows(target.site);
-    const float share = 1 / static_cast<float>(task.rays_per_bin);
 
     Sums sums = task.is_first ? Sums{.incident = path.total(SunTables::isotropic) * sky_view,
                                      .open = path.total(SunTables::global)}
                               : Sums::read(task.sums, strip);
     Int blocker = 1;
     TERRACAST_DO_NOT_UNROLL
-    for (int ray = 0; ray < task.bins.cols * task.rays_per_bin; ++ray) {
-        const int index = ray / task.rays_per_bin;
+    for (int index = 0; index < task.bins.cols; ++index) {
         const SunBin bin = task.bins.data[index];
-        // The ray turns from the bin's middle by under half a degree, whose cosine is nearly 1.
-        const float turn = ((static_cast<float>(ray % task.rays_per_bin) + 0.5F) * share - 0.5F) *
-                           (4 * right_angle / SunPath::bins);
-        const float cosine = bin.cosine - turn * bin.sine;
-        const float sine = bin.sine + turn * bin.cosine;
-        const EastNorth direction{mul_add(ahead.east, cosine, ahead.north * sine),
-                                  mul_add(ahead.north, cosine, ahead.east * -sine)};
+        const EastNorth direction{mul_add(ahead.east, bin.cosine, ahead.north * bin.sine),
+                                  mul_add(ahead.north, bin.cosine, ahead.east * -bin.sine)};
         const Float facing = dot(normal.level, direction);
         Float floor = fmax(bin.lowest, plane_tangent(normal, facing));
         constexpr float upright = 1e3F;
@@ -161,7 +154,7 @@ TERRACAST_LANE_FN void evaluate(const BinsTask& task, Strip strip) {
         const HorizonAngle horizon = horizon_towards<Seek::angle>(
             task.scene, target, far, direction, floor, in_front, blocker);
         const Between place = path.place_of(index, fmax(floor, horizon.tangent()));
-        const Float weight = select(in_front, share, Float{0.0F});
+        const Float weight = select(in_front, 1.0F, Float{0.0F});
         sums.incident =
             mul_add(weight, path.light_above(SunTables::with_circumsolar, place, facing, normal.up),
                     sums.incident);

@@ -43,7 +43,6 @@ struct BinsTask {
     SiteLattice lattice;  ///< Where the tables' nodes stand. It has no `nodes` of its own.
     SunTables tables;
     GridView<const SunBin> bins;
-    int rays_per_bin = 1;
 };
 
 }  // namespace terracast::kernels

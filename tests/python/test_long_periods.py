@@ -106,7 +106,7 @@ def test_the_period_of_a_typical_year():
     with pytest.raises(terracast.InputError, match="typical year.*Give both"):
         terracast.irradiation(dem, **job, end="2024-06-01")
     part = Path(__file__).parents[1] / "conformance/cases/pvgis.epw"
-    assert terracast.irradiation(plane(8, 45), weather=part)["days"] == pytest.approx(4, abs=1)
+    assert terracast.irradiation(plane(10.4, 46.1), weather=part)["days"] == pytest.approx(4, abs=1)
 
 
 def test_a_clear_sky_says_so(out):

@@ -16,8 +16,8 @@ int sun_shift(const Globe& globe) {
     return std::min(20, std::max(within(0.0088), std::min(3, within(0.035))));
 }
 
-/// Cells of a few metres hold walls and the gaps between houses. Mountains need only one ray.
-int rays_per_bin(const Georeference& dem, const Globe& globe) {
+/// Cells of a few metres hold walls and the gaps between houses. Mountains need no finer tables.
+int fineness_for(const Georeference& dem, const Globe& globe) {
     const double metres = globe.span() / std::hypot(dem.cols, dem.rows);
     if (metres < 6) return 4;
     return metres < 15 ? 2 : 1;
@@ -65,7 +65,7 @@ ClearSkyTable clear_sky_for(const SunlightOptions& options, const AirTable& air,
 SunSites::SunSites(const Georeference& dem)
     : shift_(sun_shift(Globe(dem))),
       globe_(dem, std::max(0, shift_)),
-      rays_per_bin_(rays_per_bin(dem, globe_)) {}
+      fineness_(fineness_for(dem, globe_)) {}
 
 kernels::SunLattice SunSites::lattice(Window cells, Window ground, Grid<kernels::SiteNode>& nodes,
                                       Progress& progress) const {
@@ -76,7 +76,7 @@ kernels::SunLattice SunSites::lattice(Window cells, Window ground, Grid<kernels:
         globe_.nodes_for({first.col, first.row, divide_up(cells.end_col(), side) * side - first.col,
                           divide_up(cells.end_row(), side) * side - first.row});
     nodes = globe_.nodes(which, progress);
-    return {globe_.lattice(nodes.view(), which, ground), rays_per_bin_};
+    return {globe_.lattice(nodes.view(), which, ground), fineness_};
 }
 
 }  // namespace terracast::solar

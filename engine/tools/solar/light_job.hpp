@@ -35,7 +35,7 @@ public:
 private:
     int shift_;
     Globe globe_;
-    int rays_per_bin_;
+    int fineness_;
 };
 
 }  // namespace terracast::solar
