@@ -1,7 +1,7 @@
 // The direct and diffuse light on each target, summed over time. Diffuse light is distributed as by
 // Hay and Davies (1980).
 //
-// A short period takes a ray for each time step. A long one takes a ray for each degree of azimuth,
+// A short period takes a ray for each time step. A long one takes a ray for each bin of azimuth,
 // and looks up the light above its horizon in the tables of sun_path.hpp.
 #pragma once
 

@@ -61,7 +61,7 @@ struct SunTables {
 
 class SunPath {
 public:
-    static constexpr int usual_bins = 360;
+    static constexpr int usual_bins = 240;
 
     /// About the most RAM that a SunPath and its tables take.
     static constexpr std::size_t bytes = std::size_t{48} << 20;

@@ -11,8 +11,8 @@ LIT_CELL = 100 + FIRST_BLOCKER
 
 
 def work_of(side, kind, count):
-    """An instant has its sky view too. A year has about 240 bins, a sky view and a reflection."""
-    rays = {"sky_view": count, "horizon": count, "instant": 72, "hours": 72, "years": 384}
+    """An instant has its sky view too. A year has about 160 bins, a sky view and a reflection."""
+    rays = {"sky_view": count, "horizon": count, "instant": 72, "hours": 72, "years": 304}
     steps = {"instant": count, "hours": count / 2}.get(kind, 0)
     grids = {"sky_view": 2, "horizon": 1 + count, "instant": 3, "hours": 3, "years": 6}
     floats = FULL_RAY * rays[kind] + LIT_CELL * steps

@@ -151,7 +151,7 @@ def test_days_and_months_add_up_to_a_leap_year():
     assert (days["output"].bands[59], days["output"].bands[365]) == ("2024-02-29", "2024-12-31")
     for key in ("output", "sun_hours"):
         assert middle(months, key).sum() == pytest.approx(middle(total, key), rel=1e-5)
-        # Days take a ray for each step, and longer bands one for each degree of azimuth.
+        # Days take a ray for each step, and longer bands one for each bin of azimuth.
         assert middle(days, key).sum() == pytest.approx(middle(total, key), rel=2e-4)
         assert middle(days, key)[31:60].sum() == pytest.approx(middle(months, key)[1], rel=1e-3)
     assert months["mean_kwh_m2"] == pytest.approx(total["mean_kwh_m2"], rel=1e-5)

@@ -19,8 +19,8 @@ int sun_shift(const Globe& globe) {
 /// Cells of a few metres hold walls and the gaps between houses. Mountains need no finer tables.
 int fineness_for(const Georeference& dem, const Globe& globe) {
     const double metres = globe.span() / std::hypot(dem.cols, dem.rows);
-    if (metres < 6) return 4;
-    return metres < 15 ? 2 : 1;
+    if (metres < 6) return 6;
+    return metres < 15 ? 3 : 1;
 }
 
 }  // namespace
