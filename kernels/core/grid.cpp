@@ -12,7 +12,7 @@ std::shared_ptr<void> allocate_cells(std::size_t bytes) {
 #if defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
     // Large grids bypass the heap, which keeps freed memory: tiles of differing sizes would
     // otherwise take twice `memory_limit`.
-    constexpr std::size_t least_mapped = std::size_t{1} << 20;
+    constexpr std::size_t least_mapped = std::size_t{1} << 17;
     if (bytes >= least_mapped) {
         void* const cells =
             mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
