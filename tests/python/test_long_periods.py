@@ -103,7 +103,7 @@ def test_the_period_of_a_typical_year():
     job = {"weather": f"{pvlib.__path__[0]}/data/723170TYA.CSV", "interval": "month"}
     for offset in (None, 0):
         assert len(terracast.irradiation(dem, **job, utc_offset=offset)["output"].bands) == 12
-    with pytest.raises(terracast.InputError, match="typical year.*Give both"):
+    with pytest.raises(terracast.InputError, match=r"typical year.*Give both"):
         terracast.irradiation(dem, **job, end="2024-06-01")
     part = Path(__file__).parents[1] / "conformance/cases/pvgis.epw"
     assert terracast.irradiation(plane(10.4, 46.1), weather=part)["days"] == pytest.approx(4, abs=1)
