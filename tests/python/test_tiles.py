@@ -127,7 +127,7 @@ def test_a_week_among_walls_with_far_terrain_in_tiles_and_on_ranks(tmp_path, out
     job |= {"far_terrain": write(tmp_path / "far.tif", mountains, **wider), "directions": 6}
     job |= {"start": "2024-12-01", "end": "2024-12-08", "receiver": "horizontal"}
     plain = terracast.run("irradiation", job)["output"].array
-    tiled = terracast.run("irradiation", job | {"memory_limit": 62})
+    tiled = terracast.run("irradiation", job | {"memory_limit": 65})
     assert tiled["parts"]["all"] > 1
     assert_same(tiled["output"].array, plain)
     summary_of(on_ranks(2, *words_for("irradiation", job | {"output": out / "ranks.tif"})))

@@ -177,14 +177,15 @@ def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_
     assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
 
 
-def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, real_dems):
-    layers = on_the_desktop("irradiation", [str(real_dems / "gothenburg_dsm_1m.tif")], {})
+def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, real_dems, tmp_path):
+    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
+    layers = on_the_desktop("irradiation", [dem], {})
     assert layers["output"]["name"] == "Global irradiation (clear sky)"
 
 
 def test_a_loaded_table_is_the_weather(on_the_desktop, real_dems, real_data, tmp_path):
-    dem = str(real_dems / "gothenburg_dsm_1m.tif")
-    table = str(real_data / "city/gothenburg_weather_1977.csv")
+    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
+    table = shutil.copy(real_data / "city/gothenburg_weather_1977.csv", tmp_path)
     chosen = {
         "WEATHER": "gothenburg_weather_1977",
         "UTC_OFFSET": 1,
