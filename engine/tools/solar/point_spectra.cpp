@@ -41,7 +41,8 @@ Spectrum spectrum_of(const Atmosphere& atmosphere, double height, const Exposure
         const double isotropic = light.diffuse_horizontal - circumsolar;
         light.direct = light.direct_normal * at.incidence;
         light.diffuse = along_beam * at.incidence + isotropic * at.sky_view;
-        light.reflected = (light.direct_normal + along_beam) * of_beam + isotropic * of_sky;
+        light.reflected = light.direct_normal * of_beam + isotropic * of_sky +
+                          (at.is_open ? circumsolar * of_sky : along_beam * of_beam);
         light.global = light.direct + light.diffuse + light.reflected;
         // The Earth hides a Sun below the level from ground with no terrain.
         if (cosine == 0) light.direct_normal = 0;
@@ -126,6 +127,7 @@ std::vector<Spectrum> spectra_of(const TilePoints& points, const DemTile& tile,
                          .incidence = lit[point] * std::max(incidence[point], 0.0F),
                          .reflected_beam = reflected[{index, 0}],
                          .reflected_sky = reflected[{index, 1}],
+                         .is_open = options.reflection != Reflection::terrain,
                          .sky_view = sky_view[point],
                          .albedo = albedo[point],
                          .brightness = scene.sun.brightness()});

@@ -31,6 +31,7 @@ struct Exposure {
     /// light were isotropic.
     double reflected_beam = 0;
     double reflected_sky = 0;
+    bool is_open = true;  ///< What reflects is open level ground, which takes all of the sky alike.
     double sky_view = 1;
     double albedo = 0;
     double brightness = 1;
