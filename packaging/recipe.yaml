@@ -36,6 +36,7 @@ requirements:
     - libhwy 1.4.*
     - tbb-devel
     - fmt 12.*
+    - nlopt 2.*
     - tomlplusplus 3.3.*
     - zlib
     - libiconv

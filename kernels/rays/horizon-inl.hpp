@@ -33,11 +33,29 @@ struct FarHorizon {
     Float metres;
 };
 
+/// The HorizonAngle of the far terrain, which leaves out crossings within half a cell of the eye.
+/// The eye's height is from the first DEM, so beside the seam it may lie just under the far
+/// terrain's surface, and those crossings would be walls.
+class DistantHorizonAngle : public HorizonAngle<Seek::angle_and_distance> {
+public:
+    TERRACAST_LANE_FN DistantHorizonAngle(const HorizonAngle& horizon, const Heading& heading)
+        : HorizonAngle(horizon),
+          least_share_(0.5F / (heading.steps_per_metre() * heading.metres())) {}
+
+    TERRACAST_LANE_FN Mask visit(Crossing at) {
+        at.weight = select(at.index * at.inverse_span >= least_share_, at.weight, nodata);
+        return HorizonAngle::visit(at);
+    }
+
+private:
+    Float least_share_;
+};
+
 TERRACAST_LANE_COLD_FN FarHorizon far_horizon(const RayScene& far, const Target& eye,
                                               EastNorth direction, Float floor, Mask wanted) {
     const Heading heading(far.setup, eye, direction, wanted);
-    HorizonAngle horizon =
-        horizon_along<Seek::angle_and_distance>(far.setup, eye, heading, 0, floor);
+    DistantHorizonAngle horizon(
+        horizon_along<Seek::angle_and_distance>(far.setup, eye, heading, 0, floor), heading);
     heading.look_along(far, horizon, 1);
     return {horizon.tangent(), horizon.metres()};
 }

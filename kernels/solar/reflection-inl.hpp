@@ -189,7 +189,10 @@ TERRACAST_LANE_FN void reflect_to(const ReflectionTask& task, Strip strip) {
                             task.exitance};
 
     const RayScene& scene = is_far ? *task.scene.far : task.scene;
-    const Target eye = is_far ? in_far_terrain(task.scene, target) : target;
+    Target eye = is_far ? in_far_terrain(task.scene, target) : target;
+    // A step takes the light of the cell at or before its line. So rays on the far terrain leave
+    // from a cell's centre, or a shift of a centimetre would give them the next row's light.
+    if constexpr (is_far) eye.offset = {0.0F, 0.0F};
 
     Int blocker = 1;
     BandSums light{0.0F, 0.0F, 0.0F, 0.0F};

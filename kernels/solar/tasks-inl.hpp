@@ -80,21 +80,33 @@ struct Sums {
     }
 };
 
-TERRACAST_LANE_FN Float albedo_of(const Receivers& receivers, Strip strip) {
-    return receivers.albedos ? get(strip, receivers.albedos) : Float{receivers.albedo};
+/// One target, with all that decides its light apart from the Sun's place.
+struct LocalReceiver {
+    Target target;
+    Target far;  ///< From in_far_terrain().
+    Mask wanted;
+    Directions normal;
+    LocalAir air;
+    Float albedo;
+};
+
+TERRACAST_LANE_FN LocalReceiver receiver_at(const RayScene& scene, const Receivers& receivers,
+                                            Strip strip, Float sky_view) {
+    const Target target = target_at(scene.setup, strip);
+    return {target,
+            in_far_terrain(scene, target),
+            is_known(target.ground) && is_known(sky_view),
+            normal_of(receivers.receiver, scene.setup, target),
+            air_at(receivers.air, scene.setup, target, strip),
+            receivers.albedos ? get(strip, receivers.albedos) : Float{receivers.albedo}};
 }
 
 TERRACAST_LANE_FN void evaluate(const StepsTask& task, Strip strip) {
-    const RaySetup& setup = task.scene.setup;
-    const Receivers& receivers = task.receivers;
-    const Float sky_view = get(strip, receivers.sky_view);
+    const Float sky_view = get(strip, task.receivers.sky_view);
     if (!any(is_known(sky_view))) return Sums{}.write(task.sums, strip, is_known(sky_view));
-    const Target target = target_at(setup, strip);
-    const Target far = in_far_terrain(task.scene, target);
-    const Mask wanted = is_known(target.ground) && is_known(sky_view);
-    const Directions normal = normal_of(receivers.receiver, setup, target);
-    const LocalAir air = air_at(receivers.air, setup, target, strip);
-    const LocalSky sky(task.sky, air, albedo_of(receivers, strip));
+    const auto [target, far, wanted, normal, air, albedo] =
+        receiver_at(task.scene, task.receivers, strip, sky_view);
+    const LocalSky sky(task.sky, air, albedo);
 
     Sums sums{.incident = task.isotropic * sky_view, .open = task.isotropic};
     Int blocker = 1;
@@ -120,16 +132,11 @@ TERRACAST_LANE_FN void evaluate(const StepsTask& task, Strip strip) {
 
 /// Each bin is added to the running sums in turn, so the size of a pass changes no bit.
 TERRACAST_LANE_FN void evaluate(const BinsTask& task, Strip strip) {
-    const RaySetup& setup = task.scene.setup;
-    const Receivers& receivers = task.receivers;
-    const Float sky_view = get(strip, receivers.sky_view);
+    const Float sky_view = get(strip, task.receivers.sky_view);
     if (!any(is_known(sky_view))) return Sums{}.write(task.sums, strip, is_known(sky_view));
-    const Target target = target_at(setup, strip);
-    const Target far = in_far_terrain(task.scene, target);
-    const Mask wanted = is_known(target.ground) && is_known(sky_view);
-    const Directions normal = normal_of(receivers.receiver, setup, target);
-    const LocalSunPath path(task, target, air_at(receivers.air, setup, target, strip),
-                            albedo_of(receivers, strip));
+    const auto [target, far, wanted, normal, air, albedo] =
+        receiver_at(task.scene, task.receivers, strip, sky_view);
+    const LocalSunPath path(task, target, air, albedo);
     const EastNorth ahead = down_the_rows(target.site);
 
     Sums sums = task.is_first ? Sums{.incident = path.total(SunTables::isotropic) * sky_view,

@@ -11,6 +11,7 @@ import pytest
 from osgeo import gdal
 
 import terracast
+from alike import assert_alike, leeway_for
 from dems import UTM, centre_of, write
 from sample_site import (
     CELLS,
@@ -25,11 +26,9 @@ from sample_site import (
     Outcome,
     X,
     Y,
-    assert_alike,
     assert_refused,
     grid_for,
     keys_of,
-    leeway_for,
     pairs_with,
     shell,
     write_on_site,

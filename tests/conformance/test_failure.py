@@ -10,11 +10,11 @@ import signal
 import pytest
 
 import terracast
+from alike import assert_alike
 from dems import run_with_room
 from sample_site import (
     TOOLS,
     Outcome,
-    assert_alike,
     assert_refused,
     command_for,
     contents_of,

@@ -5,8 +5,9 @@ import pytest
 
 import terracast
 from airports import write_table
+from alike import assert_alike
 from dems import centre_of, write
-from sample_site import GRID, ON_A_DEM, TABLES, Outcome, assert_alike, job_for
+from sample_site import GRID, ON_A_DEM, TABLES, Outcome, job_for
 
 pytestmark = pytest.mark.parametrize("seed", range(3))
 

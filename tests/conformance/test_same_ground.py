@@ -8,6 +8,7 @@ import pytest
 from osgeo import gdal, osr
 
 from airports import reference_of
+from alike import assert_alike, leeway_for
 from dems import UTM, write
 from sample_site import (
     COUNTS,
@@ -20,12 +21,10 @@ from sample_site import (
     Outcome,
     X,
     Y,
-    assert_alike,
     assert_refused,
     grid_for,
     job_for,
     keys_of,
-    leeway_for,
     pairs_with,
     write_on_site,
 )
@@ -169,13 +168,10 @@ CRSS = {
 @pytest.mark.parametrize("tool", ON_A_GRID)
 def test_other_coordinates(tool, crs, job, plain, tmp_path):
     """The tool's further rasters and layers stay in UTM, and so are aligned and transformed."""
-    # Far terrain keeps its own grid, so its seam with the DEM moves. test_far_terrain.py has that.
-    expected = Outcome(tool, job).results if job.pop("far_terrain", None) else plain(tool).results
-    job["overwrite"] = True
     place = {"crs": CRSS[crs], "transform": transform_in(CRSS[crs])}
     job["input"] = tagged(tmp_path / "dem.tif", grid_for(tool), unit="m", **place)
     outcome = Outcome(tool, job)
-    assert_alike(outcome.results, expected, exactly=False, leeway=leeway_for(tool))
+    assert_alike(outcome.results, plain(tool).results, exactly=False, leeway=leeway_for(tool))
     for key in keys_of(tool, "raster_output"):
         with gdal.Open(str(job[key])) as result, gdal.Open(str(job["input"])) as source:
             assert result.GetGeoTransform() == source.GetGeoTransform()

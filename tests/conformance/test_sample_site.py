@@ -7,16 +7,14 @@ import numpy as np
 import pytest
 
 import terracast
+from alike import GRAZING, STEPPING, assert_alike
 from sample_site import (
     COL,
-    GRAZING,
     HEIGHTS,
     SMOOTH,
-    STEPPING,
     SUFFIXES,
     TOOLS,
     Outcome,
-    assert_alike,
     content_by_kind,
     left_out_of,
     results_in,

@@ -10,6 +10,7 @@ import pytest
 from osgeo import gdal
 
 from airports import write_table
+from alike import assert_alike
 from dems import centre_of
 from sample_site import (
     CELLS,
@@ -19,7 +20,6 @@ from sample_site import (
     TABLES,
     TOOLS,
     Outcome,
-    assert_alike,
     assert_refused,
     job_for,
     keys_of,

@@ -77,7 +77,7 @@ TEST_P(TiledRun, OfSunlight) {
     options.directions = 4;
     options.max_distance = 1500;
     expect_same_bits<IrradiationOptions>(irradiation, options, &IrradiationOptions::output,
-                                         "output", 13, device());
+                                         "output", 24, device());
 }
 
 TEST_P(TiledRun, OfAViewshedBySectors) {

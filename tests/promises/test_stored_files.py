@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 import terracast
+from alike import assert_alike
 from dems import read
-from sample_site import TOOLS, assert_alike, keys_of, results_in
+from sample_site import TOOLS, keys_of, results_in
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
 # Thin walls and screening now hide more, flows follow the fall line, and reflected light comes from

@@ -116,3 +116,16 @@ def test_far_terrain_that_does_not_fit(whole, tile, tmp_path):
     assert_same(
         in_feet["output"].array, terracast.sky_view(tile, far_terrain=whole)["output"].array, 1e-3
     )
+
+
+@pytest.mark.parametrize("shift", [(0.01, 0), (0, -0.01), (-0.01, 0.01)])
+def test_a_centimetre_between_the_grids_raises_no_wall_at_the_seam(shift):
+    heights = np.zeros((40, 41))
+    heights[:15] = 300  # A cliff along the tile's northern edge.
+    tile = terracast.Raster(heights[15:26, 15:26], (400_450, 30, 0, 3_799_550, 0, -30), 32611)
+
+    def sky_view(east, north):
+        far = terracast.Raster(heights, (400_000 + east, 30, 0, 3_800_000 + north, 0, -30), 32611)
+        return terracast.sky_view(tile, far_terrain=far)["output"].array
+
+    assert_same(sky_view(*shift), sky_view(0, 0), 0.01)

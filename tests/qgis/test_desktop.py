@@ -15,8 +15,9 @@ from matplotlib import cbook
 import qgis_profile
 import terracast
 from airports import copy_example, read_features
+from alike import assert_alike
 from dems import UTM, assert_same, centre_of, read, skip_unless_ci, write
-from sample_site import TOOLS, assert_alike, job_for, results_in
+from sample_site import TOOLS, job_for, results_in
 
 ROOT = Path(__file__).parents[2]
 SCREENSHOTS = ROOT / "build" / "screenshots"

@@ -31,6 +31,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QCoreApplication
 
+from alike import assert_alike
 from dems import UTM, write
 from sample_site import (
     GRID,
@@ -41,7 +42,6 @@ from sample_site import (
     Outcome,
     X,
     Y,
-    assert_alike,
     grid_for,
     job_for,
     keys_of,
