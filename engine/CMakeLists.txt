@@ -4,6 +4,7 @@ find_package(GDAL 3.11 CONFIG REQUIRED)
 find_package(GeographicLib CONFIG REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(NLopt CONFIG REQUIRED)
 find_package(PROJ CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -14,7 +15,7 @@ add_library(terracast_engine STATIC ${sources})
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
     PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib Iconv::Iconv
-            nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
+            NLopt::nlopt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
 )
 set_source_files_properties(version.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")

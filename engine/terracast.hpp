@@ -8,8 +8,11 @@
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
+#include "engine/tools/risk/compare_risk.hpp"
+#include "engine/tools/risk/fit_location_model.hpp"
 #include "engine/tools/risk/individual_risk.hpp"
 #include "engine/tools/risk/risk_contours.hpp"
+#include "engine/tools/risk/routes_from_tracks.hpp"
 #include "engine/tools/risk/societal_risk.hpp"
 #include "engine/tools/solar/irradiance.hpp"
 #include "engine/tools/solar/irradiation.hpp"
@@ -30,11 +33,28 @@ namespace terracast {
 
 /// Every tool, in the order in which the shell, Python and QGIS list them.
 inline constexpr std::tuple all_tools{
-    viewshed,        cumulative_viewshed, total_viewshed, intervisibility,
-    site_observers,  slope_aspect,        horizon,        sky_view,
-    shadow,          irradiance,          irradiation,    spectrum,
-    individual_risk, societal_risk,       risk_contours,  flow,
-    flow_ensemble,   flow_calibrate,      convolve,
+    viewshed,
+    cumulative_viewshed,
+    total_viewshed,
+    intervisibility,
+    site_observers,
+    slope_aspect,
+    horizon,
+    sky_view,
+    shadow,
+    irradiance,
+    irradiation,
+    spectrum,
+    individual_risk,
+    societal_risk,
+    risk_contours,
+    compare_risk,
+    routes_from_tracks,
+    fit_location_model,
+    flow,
+    flow_ensemble,
+    flow_calibrate,
+    convolve,
 };
 
 }  // namespace terracast

@@ -9,6 +9,8 @@
 namespace terracast {
 
 std::string_view trimmed(std::string_view text) {
+    const auto is_plain = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
     // Text that was pasted from a page often ends in a no-break space.
     constexpr std::array<std::string_view, 5> spaces{" ", "\t", "\r", "\n", "\u00a0"};
     for (std::size_t before = 0; before != text.size();) {

@@ -13,6 +13,7 @@ dependencies:
   - libhwy=1.4
   - tbb-devel=2023
   - fmt=12
+  - nlopt=2
   - tomlplusplus=3.3
   - zlib=1
   - libiconv=1

@@ -53,6 +53,7 @@ Binding table_output(Destination& member);
 Binding layer_output(Destination& member, Geometry geometry, std::string_view style);
 Binding plot_output(Destination& member);
 Binding page_output(Destination& member);
+Binding model_output(Destination& member);
 
 /// `names` spells an enumeration's values in their order.
 Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,

@@ -154,4 +154,6 @@ Binding plot_output(Destination& member) { return output(Kind::plot_output, memb
 
 Binding page_output(Destination& member) { return output(Kind::page_output, member); }
 
+Binding model_output(Destination& member) { return output(Kind::model_output, member); }
+
 }  // namespace terracast::bind

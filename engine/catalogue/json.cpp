@@ -33,7 +33,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::flag, "flag"},
                                     {Kind::table_output, "table_output"},
                                     {Kind::layer_output, "layer_output"},
                                     {Kind::plot_output, "plot_output"},
-                                    {Kind::page_output, "page_output"}})
+                                    {Kind::page_output, "page_output"},
+                                    {Kind::model_output, "model_output"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Purpose, {{Purpose::none, ""},
                                        {Purpose::overwrite, "overwrite"},
@@ -46,6 +47,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Purpose, {{Purpose::none, ""},
                                        {Purpose::eye_height, "eye_height"},
                                        {Purpose::target_height, "target_height"},
                                        {Purpose::range, "range"},
+                                       {Purpose::main_model, "main_model"},
                                        {Purpose::crop, "crop"}})
 
 namespace {

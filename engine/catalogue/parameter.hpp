@@ -39,6 +39,7 @@ enum class Kind : std::uint8_t {
     layer_output,  ///< A layer. Its one choice is the geometry type.
     plot_output,
     page_output,
+    model_output,  ///< A TOML file, which a models_input takes.
 };
 
 /// A member's value, for help and provenance. The first alternative is "not set".
@@ -88,6 +89,7 @@ enum class Purpose : std::uint8_t {
     eye_height,
     target_height,
     range,
+    main_model,  ///< Optional, but as central to the tool as its required inputs.
     crop
 };
 

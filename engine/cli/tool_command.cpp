@@ -28,6 +28,7 @@ std::string placeholder(const Binding& value) {
         case Kind::layer_output:
         case Kind::plot_output:
         case Kind::page_output:
+        case Kind::model_output:
             return "FILE";
         case Kind::tables_input:
             return "FILES";

@@ -24,6 +24,19 @@ const Content* content_of(const Result* result) {
     return result != nullptr ? std::get_if<Content>(&result->content) : nullptr;
 }
 
+void check_model_format(const std::string& path, std::string_view parameter) {
+    if (io::extension_of(path) == "toml") return;
+    throw InputError("`{}` '{}' is a model file, so it must end in .toml.", parameter, path);
+}
+
+/// Returns the text of a page, a plot or a model, and nothing for any other result.
+std::optional<std::string> text_of(const Result* result, const std::string& path) {
+    if (const auto* const page = content_of<Page>(result)) return page->html();
+    if (const auto* const plot = content_of<Plot>(result)) return io::drawn(*plot, path);
+    const auto* const text = content_of<std::string>(result);
+    return text != nullptr ? std::optional(*text) : std::nullopt;
+}
+
 Table with_wkt(const Features& features) {
     std::vector<std::string> texts(features.shapes.size());
     std::ranges::transform(features.shapes, texts.begin(), &io::Shape::wkt);
@@ -59,6 +72,8 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
             io::check_page_format(path, parameter.key);
         } else if (kind == Kind::plot_output) {
             io::check_plot_format(path, parameter.key);
+        } else if (kind == Kind::model_output) {
+            check_model_format(path, parameter.key);
         } else {
             wanted.writer.emplace(path, parameter.key, options.creation_options, threads);
         }
@@ -164,17 +179,11 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
             io::write(*features, {wanted.layer, metadata}, wanted.staged(), progress);
             if (!io::holds_shapes(wanted.place.path)) style.clear();
         }
-    } else if (const auto* const page = content_of<Page>(result)) {
+    } else if (const std::optional<std::string> text = text_of(result, wanted.place.path)) {
         if (destination.in_memory) {
-            listed = page->html();
+            listed = *text;
         } else {
-            wanted.staged().write(page->html());
-        }
-    } else if (const auto* const plot = content_of<Plot>(result)) {
-        if (destination.in_memory) {
-            listed = io::drawn(*plot, {});
-        } else {
-            wanted.staged().write(io::drawn(*plot, destination.path));
+            wanted.staged().write(*text);
         }
     } else {
         throw std::logic_error("The tool left out an output.");

@@ -18,7 +18,7 @@ namespace terracast {
 /// The content of one output, which a tool hands over when it finishes.
 struct Result {
     const Destination& output;
-    std::variant<io::PartialRaster, Table, Features, Plot, Page> content;
+    std::variant<io::PartialRaster, Table, Features, Plot, Page, std::string> content;
 };
 
 class Outputs {

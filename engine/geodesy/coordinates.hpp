@@ -25,6 +25,10 @@ constexpr Bounds enclosing(Bounds a, Bounds b) {
             std::max(a.y_max, b.y_max)};
 }
 
+constexpr bool meet(Bounds a, Bounds b) {
+    return a.x_min <= b.x_max && b.x_min <= a.x_max && a.y_min <= b.y_max && b.y_min <= a.y_max;
+}
+
 /// A point as users give it. If `crs` is empty, it is in the input's CRS. The same
 /// holds for Extent.
 struct Point {

@@ -120,7 +120,7 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
         case "tables_input":
             return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
         case "models_input":  # The dialog refuses a word that fits no filter.
-            words = f", or type {' or '.join(parameter.choices)}" if parameter.choices else ""
+            words = f", or type {', '.join(parameter.choices)}" if parameter.choices else ""
             return QgsProcessingParameterFile(
                 name,
                 f"{label} (a TOML file{words})",
@@ -140,6 +140,8 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
             return QgsProcessingParameterFeatureSink(name, label, GEOMETRIES[parameter.choices[0]])
         case "page_output":
             return QgsProcessingParameterFileDestination(name, label, "HTML files (*.html)")
+        case "model_output":
+            return QgsProcessingParameterFileDestination(name, label, "TOML files (*.toml)")
         case "plot_output":  # QGIS lists a page in its results viewer.
             return QgsProcessingParameterFileDestination(
                 name, label, "HTML files (*.html);;SVG files (*.svg)"

@@ -55,7 +55,7 @@ class Destination:
         """For the engine."""
 
     def _resolve(self) -> str:
-        if self._output.kind in ("plot_output", "page_output"):
+        if self._output.kind in ("plot_output", "page_output", "model_output"):
             self.target = self._algorithm.parameterAsFileOutput(*self._as_parameter())
             return self.target
         if self._output.kind != "raster_output":

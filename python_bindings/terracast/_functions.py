@@ -14,22 +14,24 @@ _IN_MEMORY = {
     "layer_output": "a dict of columns, one of which is their `wkt`",
     "plot_output": "the text of an SVG",
     "page_output": "the text of the HTML",
+    "model_output": "the text of the model file",
 }
 
 
 def _signature_of(tool: Tool) -> inspect.Signature:
-    """The required inputs, and the ends of a period, may be given by position."""
-    positional = []
+    """The required inputs, the main model and the ends of a period may be given by position."""
+    positional: list[inspect.Parameter] = []
     named = []
     for parameter in tool.parameters.values():
-        if parameter.required and not parameter.is_output:
-            positional.append(
-                inspect.Parameter(parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-            )
-        elif parameter.purpose in ("period_start", "period_end"):
+        is_central = parameter.purpose in ("period_start", "period_end", "main_model")
+        if is_central or (parameter.required and not parameter.is_output):
+            # Python wants a default on all that follow one. The engine still asks for the value.
+            has_default = is_central or any(each.default is None for each in positional)
             positional.append(
                 inspect.Parameter(
-                    parameter.key, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None
+                    parameter.key,
+                    inspect.Parameter.POSITIONAL_OR_KEYWORD,
+                    default=None if has_default else inspect.Parameter.empty,
                 )
             )
         else:

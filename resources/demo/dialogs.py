@@ -43,9 +43,16 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
         "individual_risk",
         {
             "RUNWAYS": Path("airport/runways.geojson"),
-            "ROUTES": Path("airport/made_up_routes.csv"),
-            "TRAFFIC": [Path("airport/made_up_traffic.csv")],
-            "LOCATION_MODEL": "illustrative",
+            "TRAFFIC": [Path("airport/made_up_light_traffic.csv")],
+        },
+    ),
+    (
+        "tracks",
+        "routes_from_tracks",
+        {
+            "TRACKS": Path("airport/made_up_tracks.csv"),
+            "RUNWAYS": Path("airport/runways.geojson"),
+            "MOVEMENTS": 24_000,
         },
     ),
     (

@@ -37,10 +37,10 @@ README_PANELS: list[Panel] = [
     ),
     ("A winter day's sunlight", "demo", 0.4, ["Irradiation on 21 December", "Terrain"]),
     (
-        "Airport risk (made-up model)",
+        "Risk around an airfield",
         "airport",
-        0.4,
-        ["Individual risk (illustrative)", "Risk contours (illustrative)"],
+        0.2,
+        ["Individual risk (for screening)", "Risk contours (for screening)"],
     ),
     ("A landslide's peak thickness", "slide", 0.6, ["Peak thickness", "Terrain"]),
 ]
@@ -60,8 +60,14 @@ GUIDE_MAPS = {
     "sunlight": ("demo", 0.4, ["Irradiation on 21 December", "Terrain"]),
     "risk": (
         "airport",
-        0.4,
-        ["Individual risk (illustrative)", "Risk contours (illustrative)", "Runways"],
+        0.2,
+        ["Individual risk (for screening)", "Risk contours (for screening)", "Runways"],
+    ),
+    "tracks": ("airport", 1.05, ["Routes from made-up tracks", "Runways"]),
+    "comparison": (
+        "airport",
+        0.15,
+        ["Difference in risk (for screening)", "Outside the permitted contour", "Runways"],
     ),
     "flow": ("slide", 0.6, ["Peak thickness", "Footprint of a made-up slide", "Terrain"]),
 }

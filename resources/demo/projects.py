@@ -119,14 +119,16 @@ def airport_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
         return layer
 
     def raster(file: str, name: str) -> QgsRasterLayer:
-        return QgsRasterLayer(str(folder / file), f"{name} (illustrative)")
+        return QgsRasterLayer(str(folder / file), f"{name} (for screening)")
 
     return [
         (outlined("made_up_population.geojson", "Made-up people", "grey", 0.3), True),
-        (raster("contribution.tif", "Where the risk arises"), False),
+        (raster("risk_contribution.tif", "Where the risk arises"), False),
         (raster("risk.tif", "Individual risk"), True),
-        (outlined("made_up_routes.csv", "Made-up routes", "steelblue", 0.3), True),
-        (QgsVectorLayer(str(folder / "contours.gpkg"), "Risk contours (illustrative)"), True),
+        (raster("difference.tif", "Difference in risk"), False),
+        (QgsVectorLayer(str(folder / "exceedance.gpkg"), "Outside the permitted contour"), False),
+        (QgsVectorLayer(str(folder / "routes.gpkg"), "Routes from made-up tracks"), True),
+        (QgsVectorLayer(str(folder / "risk_contours.gpkg"), "Risk contours (for screening)"), True),
         (outlined("runways.geojson", "Runways", "black", 1), True),
     ]
 

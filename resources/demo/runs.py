@@ -21,8 +21,7 @@ SLIDE_AREA = (743_500, 4_050_500, 747_500, 4_054_500)
 
 
 def write_dem(path: Path) -> None:
-    """The Jacksboro fault in Tennessee, import numpy as np
-    from matplotlib's sample data. It is in degrees."""
+    """The Jacksboro fault in Tennessee, from matplotlib's sample data. It is in degrees."""
     sample: Any = cbook.get_sample_data("jacksboro_fault_dem.npz")
     top = max(sample["ymin"], sample["ymax"])
     dem = gdal_array.OpenArray(sample["elevation"])
@@ -161,30 +160,50 @@ def run_filters(folder: Path) -> None:
 
 
 def run_risk(folder: Path) -> None:
+    """Light aircraft on the real model: made-up tracks, scaled up, against a made-up permit."""
     shutil.copytree(EXAMPLE_AIRPORT, folder, dirs_exist_ok=True)
-    population = folder / "made_up_population.geojson"
-    run = functools.partial(
-        run_tool,
-        runways=folder / "runways.geojson",
-        routes=folder / "made_up_routes.csv",
-        traffic=folder / "made_up_traffic.csv",
-        location_model="illustrative",
-    )
-    run("individual_risk", output=folder / "risk.tif")
+    runways, population = folder / "runways.geojson", folder / "made_up_population.geojson"
     run_tool(
-        "risk_contours",
+        "routes_from_tracks",
+        tracks=folder / "made_up_tracks.csv",
+        runways=runways,
+        movements=70_000,
+        day_hours="8,18.5",
+        output=folder / "routes.gpkg",
+        traffic=folder / "traffic.csv",
+    )
+    for name, traffic in [("baseline", "made_up_light_traffic.csv"), ("risk", "traffic.csv")]:
+        run = functools.partial(run_tool, runways=runways, traffic=folder / traffic)
+        if name == "risk":
+            run = functools.partial(run, routes=folder / "routes.gpkg")
+        run("individual_risk", output=folder / f"{name}.tif")
+        results = run(
+            "societal_risk",
+            population=population,
+            output=folder / f"{name}_fn.csv",
+            contours=folder / f"{name}_contours.gpkg",
+            contribution=folder / f"{name}_contribution.tif",
+            report=folder / f"{name}_report.html",
+            criterion_frequency=0.001,
+        )
+    print(f"The airfield has {results['EXPECTED_DEATHS']:.4f} expected deaths a year.")
+    run_tool(
+        "compare_risk",
         input=folder / "risk.tif",
+        baseline=folder / "baseline.tif",
+        fn=folder / "risk_fn.csv",
+        baseline_fn=folder / "baseline_fn.csv",
         population=population,
-        output=folder / "contours.gpkg",
+        output=folder / "difference.tif",
+        exceedance=folder / "exceedance.gpkg",
+        report=folder / "comparison.html",
     )
-    results = run(
-        "societal_risk",
-        population=population,
-        output=folder / "fn.csv",
-        contribution=folder / "contribution.tif",
-        report=folder / "report.html",
+    run_tool(
+        "fit_location_model",
+        accidents=folder / "made_up_accidents.csv",
+        output=folder / "model.toml",
+        report=folder / "fit.html",
     )
-    print(f"The made-up airport has {results['EXPECTED_DEATHS']:.3f} expected deaths a year.")
 
 
 def write_slide(folder: Path, dem: Path) -> None:

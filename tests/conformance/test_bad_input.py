@@ -21,6 +21,7 @@ from sample_site import (
     LAYERS,
     ON_A_DEM,
     ON_A_GRID,
+    PICTURES,
     RASTERS,
     TOOLS,
     Outcome,
@@ -122,7 +123,7 @@ def test_an_untagged_marker_is_named(tool, job, tmp_path):
     assert re.search(r"-9999\b.*`nodata`", shell(tool, job).stderr)
 
 
-@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
+@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS.keys() - PICTURES))
 def test_an_untagged_marker_in_a_further_raster(tool, key, job, tmp_path):
     for marker in (-9999, 65535):
         cells = np.where(np.isnan(HEIGHTS[::-1]), marker, RASTERS[key])

@@ -16,6 +16,7 @@ from sample_site import (
     LAYERS,
     ON_A_DEM,
     ON_A_GRID,
+    PICTURES,
     RASTERS,
     TOOLS,
     Outcome,
@@ -193,7 +194,10 @@ def test_totals_are_kept_from_a_finer_raster(tool, key, job, plain, tmp_path):
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly=False)
 
 
-@pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
+# The site's mask is no finer than its population, so it moves nobody. test_risk_studies.py has that.
+@pytest.mark.parametrize(
+    ("tool", "key"), pairs_with(RASTERS.keys() - PICTURES - {"population_mask"})
+)
 def test_a_further_raster_matters_which_way_up_it_is(tool, key, job, plain, tmp_path):
     """Or else the tests of its alignment would show nothing."""
     job[key] = tagged(tmp_path / "flipped.tif", np.flipud(RASTERS[key]))

@@ -19,6 +19,7 @@ from sample_site import (
     MODEL_FILES,
     TABLES,
     TOOLS,
+    TRACKS,
     Outcome,
     assert_refused,
     job_for,
@@ -32,6 +33,7 @@ POINTS = (
     [[name, *centre_of(*cell, GRID)] for name, cell in zip("ABCDE", CELLS, strict=True)],
 )
 ALL_TABLES = TABLES | dict.fromkeys(["observers", "candidates", "points"], POINTS)
+ALL_TABLES["tracks"] = (["flight", "time", "x", "y"], TRACKS)
 
 
 def text_of(rows, **dialect):
@@ -136,7 +138,11 @@ def with_hostile_names(job, folder):
         fields, rows = LAYERS[key]
         named = [(row[0], name) for row, name in zip(rows, NAMES, strict=False)]
         job[key] = write_on_site(folder / f"{key}.gpkg", fields, named)
-    if "traffic" not in job:
+    if "tracks" in job:
+        fields, rows = LAYERS["tracks"]
+        named = [(shape, NAMES["ABC".index(name)], time) for shape, name, time in rows]
+        job["tracks"] = write_on_site(folder / "tracks.gpkg", fields, named)
+    if "location_model" not in job:
         return job
     for key, name in [("runways", NAMES[1]), ("routes", NAMES[0])]:
         fields, [(shape, _)] = LAYERS[key]
@@ -161,7 +167,7 @@ def with_hostile_names(job, folder):
 )
 def test_names_stay_text(tool, tables, job, tmp_path, out):
     job = with_hostile_names(job, tmp_path)
-    lines = keys_of(tool, "layer_output") if "traffic" not in job else []
+    lines = keys_of(tool, "layer_output") if "location_model" not in job else []
     job |= {
         key: job[key].with_suffix(f".{tables}") for key in [*keys_of(tool, "table_output"), *lines]
     }

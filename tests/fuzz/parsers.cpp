@@ -145,7 +145,12 @@ bool airport(std::string_view bytes) {
     const std::string path = options.runways = file_of(bytes, "table.csv");
     return accepts_any({[&] { const risk::Airport read(options, tables); },
                         [&] { const risk::Routes read(path, plain.airport, tables); },
-                        [&] { risk::read_traffic(path, plain.airport, plain.routes, {}, tables); },
+                        [&] {
+                            risk::FaultList faults;
+                            risk::read_traffic(path, plain.airport, plain.routes, {}, tables,
+                                               faults);
+                            faults.throw_if_any();
+                        },
                         [&] { risk::AircraftTypes::read(path, tables); }});
 }
 

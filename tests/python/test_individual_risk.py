@@ -244,7 +244,7 @@ def test_a_model_of_ones_own_is_not_marked_and_its_offset_moves_the_risk(airport
         ("illustrative", "offset = 0", "ofset = 9", "'ofset' has no meaning"),
         ("illustrative", "share = 0.7", "share = 0.6", "takeoff_overshoot add up to 0.9"),
         ("illustrative", '"onward"', '"backward"', "must be onward on a take-off"),
-        ("illustrative", "format_version = 1", "format_version = 2", "later Terracast"),
+        ("illustrative", "format_version = 2", "format_version = 3", "later Terracast"),
         ("nl_regional_2012", "= 1.58", "= 1.58e-6", "for a million movements"),
         ("nl_regional_2012", "generation = 2", "generation = 1", "repeats an earlier entry"),
     ],
@@ -255,10 +255,10 @@ def test_a_bad_model_is_refused_with_its_line(airport, name, old, new, cause):
         airport.run(**{key: airport.model(name, old, new)})
 
 
-def test_there_is_no_default_location_model(airport):
-    with pytest.raises(terracast.InputError, match="`location_model` is required"):
-        airport.run(location_model=None)
-    with pytest.raises(terracast.InputError, match="is no file, and is not illustrative"):
+def test_an_unknown_model_is_told_the_built_in_ones(airport):
+    with pytest.raises(
+        terracast.InputError, match="no file, and is not ntsb_light, helicopters or"
+    ):
         airport.run(location_model="official")
 
 
@@ -281,7 +281,7 @@ def test_the_report_is_one_file_with_sources_and_escaped_names(airport):
         "Regeling burgerluchthavens",
         "weibull(beta 1.1, eta 2500)",
         "<svg",
-        "Above 1e-6",
+        "Above 10⁻⁶",
     ):
         assert words in page
     assert "&lt;script&gt;" in page

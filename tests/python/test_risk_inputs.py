@@ -1,5 +1,7 @@
 """Runways, routes and traffic, as people save them."""
 
+import re
+
 import numpy as np
 import pytest
 from osgeo import gdal
@@ -58,6 +60,7 @@ def test_remarks_with_line_breaks_and_quotes_lose_no_row(airport):
         ("route", "south", "'south' is not among `routes`. It must be empty, or north"),
         ("movements", -5, "'-5' is negative"),
         ("movements", "", "must be from 0"),
+        ("mtow_kg", "", "it needs a weight"),
         ("movements", "many", "is not a number"),
         ("mtow_kg", 150, "looks like tonnes. Give kilograms, as in 150000"),
         ("mtow_kg", 900_000, "must be from 700 to 700000 kg"),
@@ -66,7 +69,7 @@ def test_remarks_with_line_breaks_and_quotes_lose_no_row(airport):
         ("category", "helicopter_met", "needs a point of `helipads`"),
         ("generation", 5, "must be 1, 2 or 3"),
         ("generation", 4, "is for light aircraft"),
-        ("period", "evening", "must be day or night"),
+        ("period", "dawn", "must be day or night"),
         ("phase", "takeoff", "does not leave it over its far end"),
         ("runway", "09", "does not come to it over its start"),
     ],
@@ -77,12 +80,12 @@ def test_a_bad_row_is_named_with_its_cause(airport, column, value, cause):
 
 
 def test_other_faults_of_a_table_are_named(airport):
-    pounds = [name.replace("mtow_kg", "MTOW (lb)") for name in COLUMNS]
+    stones = [name.replace("mtow_kg", "MTOW (stone)") for name in COLUMNS]
     for table, cause in [
         ((changed("generation", "", 0),), "row 2: .* pax with no generation"),
         ((changed("mtow_kg", 1.2, 3),), "row 5, .* looks like tonnes"),
         ((changed("movements", "12.500", 0),), "row 2, .* separator of thousands"),
-        ((TRAFFIC, pounds), "needs a column mtow_kg"),
+        ((TRAFFIC, stones), "needs a column mtow_kg"),
         ((TRAFFIC, [*COLUMNS[:6], "movements (per day)", "period"]), "movements, of a year"),
         (([],), "no rows"),
     ]:
@@ -181,13 +184,85 @@ def test_a_route_bends_the_way_that_it_is_drawn(airport):
     assert risk[10, 75] > 20 * risk[49, 75] > 0
 
 
-def test_a_route_that_does_not_touch_its_runway_is_refused(airport):
-    routes = airport.route(line(*PIECES[1:]))
-    cause = r"row 2: route 'north' \(row 1 of `routes`\) does not touch runway 09: .* 500 m away"
+def test_a_route_that_stops_short_on_the_axis_is_bridged(airport):
+    whole = airport.risk(routes=airport.route(line(*PIECES)))
+    short = airport.route(line(*PIECES[:0:-1]))
+    assert_close(airport.risk(routes=short), whole)
+    with pytest.raises(terracast.InputError, match=r"stays 500 m away\. .* raise `route_gap`"):
+        airport.run(routes=short, route_gap=400)
+
+
+def test_a_route_to_the_side_is_refused_or_flown_straight(airport):
+    beside = airport.route(line((900, 400), (9000, 400)))
+    cause = (
+        r"row 2: route 'north' \(row 1 of `routes`\) does not touch runway 09: .* 400 m to the side"
+    )
     with pytest.raises(terracast.InputError, match=cause):
-        airport.run(routes=routes)
-    joined = airport.risk(routes=routes, route_tolerance=501)
-    assert_close(joined, airport.risk(routes=airport.route(line(*PIECES))))
+        airport.run(routes=beside)
+    assert (
+        "lies 400 m to the side" in airport.run(routes=beside, route_tolerance=5000)["warnings"][0]
+    )
+    straightened = airport.run(routes=beside, bad_routes="straight")
+    straight = airport.table([[row[0], "", *row[2:]] for row in TRAFFIC])
+    assert_close(straightened["output"].array, airport.risk(traffic=straight))
+    assert "taken along the runway's axis" in straightened["warnings"][0]
+
+
+@pytest.mark.parametrize("tolerance", [100, 5000])
+def test_a_route_of_another_runway_is_refused(airport, tolerance):
+    """The other's axis crosses that of 09 at 11 degrees, just where the route begins."""
+    runways = airport.layer(
+        ["runway"], [*RUNWAYS, (line((-2000, -600), (0, -200)), "08")], name="three.gpkg"
+    )
+    routes = airport.route(line((1000, 0), (11_000, 2000)))
+    with pytest.raises(terracast.InputError, match="lines up with runway 08, not 09"):
+        airport.run(runways=runways, routes=routes, route_tolerance=tolerance)
+
+
+def test_points_as_routes_are_sent_to_the_tool_for_tracks(airport):
+    with pytest.raises(terracast.InputError, match=r"has points, .* routes_from_tracks"):
+        airport.run(routes=airport.layer(["flight"], [(point(0, 0), "A"), (point(99, 0), "A")]))
+
+
+def test_all_bad_rows_and_routes_are_listed_in_one_run(airport):
+    routes = airport.layer(["route"], [(NORTH, "north"), (line((0, 900), (9000, 900)), "far")])
+    rows = [
+        *changed("runway", "18"),
+        ["09", "far", *TRAFFIC[0][2:]],
+        [*TRAFFIC[0][:6], -1, "day"],
+        ["09", "far", *TRAFFIC[0][2:]],
+        ["27", "north", *TRAFFIC[0][2:]],
+    ]
+    with pytest.raises(terracast.InputError) as refusal:
+        airport.run(routes=routes, traffic=airport.table(rows))
+    first, *lines = str(refusal.value).splitlines()
+    assert first == "The traffic has 4 faults:"
+    assert [re.search(r"row (\d+)", each)[1] for each in lines] == ["4", "8", "7", "10"]
+    assert lines[2].endswith("The same holds for row 9.")
+
+
+@pytest.mark.parametrize(
+    ("name", "kg"), [("MTOW (lb)", 0.45359237), ("mtow_lbs", 0.45359237), ("MTOW [t]", 1000)]
+)
+def test_everyday_words_and_other_units_give_the_same_risk(airport, name, kg):
+    words = {"takeoff": "Departure", "landing": "ARRIVAL", "night": "Evening", "pax": "Passenger"}
+    rows = [[words.get(cell, cell) for cell in row] for row in TRAFFIC]
+    rows = [[*row[:5], row[5] / kg, *row[6:]] for row in rows]
+    traffic = airport.table(rows, [each.replace("mtow_kg", name) for each in COLUMNS])
+    assert_close(airport.risk(traffic=traffic, split_by="period"), airport.risk(split_by="period"))
+
+
+def test_a_drone_is_not_taken_for_tonnes(airport):
+    with pytest.raises(terracast.InputError, match="No model here is for drones"):
+        airport.run(traffic=airport.table(changed("mtow_kg", 25, row=3)))
+
+
+def test_a_table_of_types_may_give_the_category_and_the_weight(airport):
+    types = [[f"T{index}", *row[3:6]] for index, row in enumerate(TRAFFIC)]
+    rows = [[*row[:3], f"t{index}", row[6]] for index, row in enumerate(TRAFFIC)]
+    job = {"aircraft_types": airport.table(types, ["icao_type", *COLUMNS[3:6]], "types.csv")}
+    job["traffic"] = airport.table(rows, [*COLUMNS[:3], "Aircraft type", "movements"])
+    assert np.array_equal(airport.risk(**job), airport.risk())
 
 
 def test_routes_of_one_name_need_a_runway_each(airport):

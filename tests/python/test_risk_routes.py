@@ -103,7 +103,6 @@ def test_real_tracks_keep_their_probability(real_data, tmp_path):
         routes=write_layer(tmp_path / "routes.gpkg", ["route"], routes),
         traffic=write_table(tmp_path / "traffic.csv", traffic),
         location_model="illustrative",
-        route_tolerance=5000,
         densities=True,
     )
     assert set(summary["densities"]["route"]) >= {"F04", "F22"}

@@ -145,7 +145,7 @@ def test_the_report_has_the_curve_on_log_axes_and_the_contours(airport):
         ">1e-6</text>",
         ">100</text>",
         "N or more",
-        "Above 1e-6",
-        "<th>People",
+        "Above 10⁻⁶",
+        ">People</th>",
     ):
         assert words in page

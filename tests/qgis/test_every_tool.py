@@ -156,7 +156,8 @@ def test_raster_layers_and_temporary_outputs(tool, form, job, plain, tmp_path):
     grids |= {"input": grid_for(tool)} if tool in ON_A_GRID else {}
     job |= {key: form(cells, tmp_path / f"{key}.tif") for key, cells in grids.items()}
     job |= dict.fromkeys(
-        keys_of(tool, "raster_output", "plot_output", "page_output"), "TEMPORARY_OUTPUT"
+        keys_of(tool, "raster_output", "plot_output", "page_output", "model_output"),
+        "TEMPORARY_OUTPUT",
     )
     # QGIS calculates in single precision.
     assert_alike(results_of(tool, job), plain(tool).results, exactly=form is with_overrides)

@@ -1,5 +1,7 @@
 """What the risk tools need of QGIS: layers of lines and of traffic, and polygons as results."""
 
+import subprocess
+
 import numpy as np
 import processing
 import pytest
@@ -8,11 +10,14 @@ from qgis.core import (
     QgsGeometry,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
     QgsProject,
     QgsVectorLayer,
 )
 
-from airports import COLUMNS, NORTH, RD, TRAFFIC, box, read_features
+from airports import COLUMNS, EXAMPLE, NORTH, RD, TRAFFIC, box, read_features, write_table
 from dems import read
 
 pytestmark = pytest.mark.usefixtures("application")
@@ -80,3 +85,66 @@ def test_societal_risk_and_contours_take_a_layer_of_people(airport, out):
     parameters = {"INPUT": run(airport)["OUTPUT"], "POPULATION": town}
     processing.run("terracast:risk_contours", parameters | {"OUTPUT": str(out / "zones.gpkg")})
     assert read_features(out / "zones.gpkg")[0]["people"] == pytest.approx(900)
+
+
+def run_as_a_model(steps, path, environment):
+    """Each step is a tool's name and its values. A pair is an earlier tool and its output."""
+    source = QgsProcessingModelChildParameterSource
+    model = QgsProcessingModelAlgorithm("Study")
+    for tool, values in steps.items():
+        step = QgsProcessingModelChildAlgorithm(f"terracast:{tool}")
+        step.setChildId(tool)
+        for key, value in values.items():
+            is_link = isinstance(value, tuple)
+            made = source.fromChildOutput(*value) if is_link else source.fromStaticValue(str(value))
+            step.addParameterSources(key, [made])
+        model.addChildAlgorithm(step)
+    assert model.toFile(str(path))
+    subprocess.run(["qgis_process", "run", path], env=environment, check=True)
+
+
+def test_one_model_takes_real_tracks_to_contours_and_a_report(real_data, out, qgis_environment):
+    fixes = [
+        row.split(",") for row in (real_data / "risk/adsb_tracks.csv").read_text().splitlines()
+    ]
+    columns, *rows = ([*fix[:2], *fix[4:]] for fix in fixes)
+    assert not {"runway", "phase"} & set(columns)
+    place = {"RUNWAYS": real_data / "risk/runways_nl_ourairports.csv", "AIRPORT": "EHAM"}
+    aircraft = {"CATEGORY": "pax", "GENERATION": 3, "MTOW_KG": 70_000, "MOVEMENTS": 52_000}
+    tracks = {"TRACKS": write_table(out / "adsb.csv", rows, columns)}
+    made = {
+        "ROUTES": ("routes_from_tracks", "OUTPUT"),
+        "TRAFFIC": ("routes_from_tracks", "TRAFFIC"),
+    }
+    results = {
+        "OUTPUT": out / "risk.tif",
+        "CONTOURS": out / "contours.gpkg",
+        "REPORT": out / "report.html",
+    }
+    steps = {
+        "routes_from_tracks": place | aircraft | tracks,
+        "individual_risk": place | made | results | {"LOCATION_MODEL": "illustrative"},
+    }
+    run_as_a_model(steps, out / "study.model3", qgis_environment)
+    areas = {each["label"]: each["area_km2"] for each in read_features(out / "contours.gpkg")}
+    assert 0.5 < areas["1e-6"] < 3
+    assert '>4,000</td><td class="number">48,000<' in (out / "report.html").read_text()
+
+
+def test_a_fitted_model_feeds_the_risk_in_a_model(airport, out, qgis_environment):
+    light = airport.table([["09", "", "landing", "light", "", 1000, 9000, ""]])
+    steps = {
+        "fit_location_model": {
+            "ACCIDENTS": EXAMPLE / "made_up_accidents.csv",
+            "NAME": "ours",
+            "BOOTSTRAP": 0,
+        },
+        "individual_risk": {
+            "RUNWAYS": airport.arguments["runways"],
+            "TRAFFIC": light,
+            "LOCATION_MODEL": ("fit_location_model", "OUTPUT"),
+            "DENSITIES": out / "densities.csv",
+        },
+    }
+    run_as_a_model(steps, out / "fit.model3", qgis_environment)
+    assert {each["model"] for each in read_features(out / "densities.csv")} == {"ours"}

@@ -17,6 +17,7 @@ from osgeo import gdal, ogr
 import terracast
 from airports import COLUMNS, MODELS, read_features, write_layer, write_table
 from dems import UTM, centre_of, write
+from location_models import ACCIDENT_COLUMNS, densities_in, simulated
 
 X, Y = 499_600, 5_000_300
 """On the zone's meridian, where the grid's north is true."""
@@ -46,6 +47,8 @@ RASTERS = {
     "terrain": 1 + _block((20, 80), (0, 30)),
     # A tower in the DEM's void.
     "far_terrain": np.nan_to_num(HEIGHTS, nan=330) + 600 * _block((31, 36), (51, 53)),
+    "population_mask": _block((25, 55), (15, 24)) * ((COL // 4) % 3 > 0),
+    "baseline": 0.6 * np.nan_to_num(RISK),
     "albedo_raster": SMOOTH / 2,
     "geoid": 6 * (ROW - 30) + SMOOTH,
     "sky_view": 0.9 + SMOOTH / 10,
@@ -53,6 +56,8 @@ RASTERS = {
     "observed": _block((6, 30), (24, 35)),
     "friction_raster": 9 + 7 * np.tanh((ROW - 29) / 4) + SMOOTH,
 }
+PICTURES = {"background"}
+"""Rasters that are only shown, in a report."""
 COUNTS = ["population", "night_population", "weights"]
 
 
@@ -65,6 +70,13 @@ def _points(cells, *names):
     return ["name"], list(zip(places, names or "ABCDE", strict=False))
 
 
+TRACKS = [
+    [flight, 10.0 * step, *centre_of(40 * step - 30, 30 - bend * max(0, step - 2) ** 2, GRID)]
+    for flight, bend in [("A", 0), ("B", 0.7), ("C", 1.5)]
+    for step in range(14)
+]
+"""Take-offs from the site's runway, as the columns flight, time, x and y."""
+_TAKEOFFS = densities_in((MODELS / "ntsb_light.toml").read_text(), "light_takeoff")
 LAYERS = {
     **dict.fromkeys(["observers", "candidates", "points"], _points(CELLS)),
     "targets": _points([(15, 45), (58, 5), (76, 33)]),
@@ -72,6 +84,7 @@ LAYERS = {
     "helipads": (["helipad"], _points([(55, 40)], "H1")[1]),
     "runways": (["runway"], [(_line((-90, 30), (10, 30)), "09")]),
     "routes": (["route"], [(_line((10, 30), (40, 30), (400, -170)), "north")]),
+    "tracks": (["flight", "time"], [(f"POINT({x} {y})", *rest) for *rest, x, y in TRACKS]),
     "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
 }
 TABLES = {
@@ -86,6 +99,10 @@ TABLES = {
             ["09", "", "landing", "cargo", 2, 150_000, 300.25, "night", "", ""],
             ["H1", "", "landing", "helicopter_met", "", 3000, 900.5, "day", 200, ""],
         ],
+    ),
+    "accidents": (ACCIDENT_COLUMNS, simulated({"takeoff": _TAKEOFFS}, 200, seed=1)),
+    **dict.fromkeys(
+        ["fn", "baseline_fn"], (["group_size", "frequency"], [[1, 0.25], [10, 0.0125], [30, 1e-5]])
     ),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
 }
@@ -107,6 +124,8 @@ SETTINGS = {
     "steps": 60,
     "members": 4,
     "samples": 2,
+    "folds": 2,
+    "bootstrap": 2,
     "adherence_range": "0.01,0.2",
 }
 EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
@@ -119,6 +138,7 @@ EXCEPTIONS = {
     "total_viewshed": {"directions": 360},
 }
 EXTENSIONS = {"raster": "tif", "table": "csv", "layer": "gpkg", "plot": "svg", "page": "html"}
+EXTENSIONS["model"] = "toml"
 
 TOOLS = terracast.tools()
 ON_A_GRID = [
@@ -185,8 +205,13 @@ def keys_of(tool, *kinds):
 
 
 def pairs_with(keys):
-    """Each tool with each of those that it has."""
-    return [(tool, key) for tool in TOOLS for key in TOOLS[tool].parameters if key in keys]
+    """Each tool with each of those that it reads. Another tool may use a key for an output."""
+    found = ((tool, each) for tool in TOOLS for each in TOOLS[tool].parameters.values())
+    return [
+        (tool, each.key)
+        for tool, each in found
+        if each.key in keys and not each.is_output and each.kind != "text"
+    ]
 
 
 def grid_name_for(tool):

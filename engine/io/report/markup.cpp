@@ -27,9 +27,9 @@ std::string svg_text(double x, double y, std::string_view anchor, const std::str
 }
 
 std::string svg_key(double x, double y, const std::string& colour, double width,
-                    const std::string& label) {
-    return fmt::format(R"(<path d="M{} {}h22" stroke="{}" stroke-width="{}"/>)", x, y - 4, colour,
-                       width) +
+                    const std::string& label, bool dashed) {
+    return fmt::format(R"(<path d="M{} {}h22" stroke="{}" stroke-width="{}"{}/>)", x, y - 4, colour,
+                       width, dashed ? R"( stroke-dasharray="5 4")" : "") +
            svg_text(x + 28, y, "start", label);
 }
 

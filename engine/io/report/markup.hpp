@@ -17,7 +17,7 @@ std::string svg_text(double x, double y, std::string_view anchor, const std::str
 
 /// Returns the SVG of one legend entry: a stroke, then its label.
 std::string svg_key(double x, double y, const std::string& colour, double width,
-                    const std::string& label);
+                    const std::string& label, bool dashed);
 
 /// Wraps `content` in an SVG document with a white background.
 std::string svg_document(int width, int height, const std::string& content);

@@ -14,13 +14,15 @@ public:
     Page() = default;
     explicit Page(std::string title) : title_(std::move(title)) {}
 
+    void subtitle(const std::string& text);
     void heading(const std::string& text);
+    void subheading(const std::string& text);
     void paragraph(const std::string& text);
 
     /// Adds a highlighted paragraph.
     void notice(const std::string& text);
 
-    /// Adds a table whose first row is the header.
+    /// Adds a table whose first row is the header. All rows are of one length.
     void table(const Rows& rows);
 
     void drawing(const std::string& svg) { body_ += svg; }

@@ -48,7 +48,8 @@ public:
         for (const Curve& curve : chart_.curves) {
             svg += path_of(curve);
             if (curve.label.empty()) continue;
-            svg += svg_key(right + 14, legend_y, curve.colour, curve.filled ? 10 : 2, curve.label);
+            svg += svg_key(right + 14, legend_y, curve.colour, curve.filled ? 10 : 2, curve.label,
+                           curve.dashed);
             legend_y += 20;
         }
         for (const auto& [at, text] : chart_.notes) {
@@ -111,9 +112,10 @@ private:
         if (path.empty()) return {};
         if (curve.filled) path += fmt::format("V{}H{:.1f}Z", bottom, x_of(curve.points.front().x));
         return fmt::format(
-            R"(<path d="{}" fill="{}" fill-opacity="0.8" stroke="{}" stroke-width="1.5"/>)"
+            R"(<path d="{}" fill="{}" fill-opacity="0.8" stroke="{}" stroke-width="1.5"{}/>)"
             "\n",
-            path, curve.filled ? curve.colour : "none", curve.colour);
+            path, curve.filled ? curve.colour : "none", curve.colour,
+            curve.dashed ? R"( stroke-dasharray="5 4")" : "");
     }
 
     const Chart& chart_;

@@ -31,6 +31,7 @@ struct Curve {
     std::vector<Coordinates> points;  ///< A NaN breaks the line.
     bool filled = false;              ///< Fills the area down to the bottom of the chart.
     bool dotted = false;              ///< Draws a mark on each point.
+    bool dashed = false;
 };
 
 struct Note {

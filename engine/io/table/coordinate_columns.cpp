@@ -199,8 +199,8 @@ bool has_coordinate_columns(const Row& header, const TableOptions& options) {
     return !pairs_in(header, options).empty();
 }
 
-void place_by_coordinates(InputTable& table, const Georeference* grid,
-                          const InputContext& context) {
+std::array<std::size_t, 2> place_by_coordinates(InputTable& table, const Georeference* grid,
+                                                const InputContext& context) {
     const TableOptions& options = context.options;
     std::vector<ColumnPair> pairs = pairs_in(table.header, options);
     if (pairs.empty()) {
@@ -234,6 +234,7 @@ void place_by_coordinates(InputTable& table, const Georeference* grid,
         if (std::isfinite(at.x + at.y)) row->shape = Shape::point(at);
         ++row;
     }
+    return {chosen.columns.x, chosen.columns.y};
 }
 
 }  // namespace terracast::io

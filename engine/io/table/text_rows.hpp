@@ -6,13 +6,14 @@
 
 #include "engine/io/gdal.hpp"
 #include "engine/io/table/input_table.hpp"
+#include "engine/io/table/text_blocks.hpp"
 
 namespace terracast::io {
 
 class TextRows {
 public:
-    /// Messages call the file `name`. An empty `encoding` is UTF-8.
-    TextRows(const std::string& path, std::string name, const std::string& encoding);
+    /// Messages call the block's file `name`.
+    TextRows(TextBlock block, std::string name);
 
     /// Detects the separator of the next line, without consuming the line.
     char separator_ahead();
@@ -24,7 +25,7 @@ private:
     std::string name_;
     std::string text_;
     VSIVirtualHandleUniquePtr file_;  ///< Reads `text_`.
-    int number_ = 0;
+    int number_;
 };
 
 }  // namespace terracast::io

@@ -47,7 +47,8 @@ void add_side(Coordinates from, Coordinates to, double sign, GridView<double> st
 Grid<double> coverage_of(const Shape& polygons, const GeoTransform& grid, Window window) {
     Grid<double> shares(window.cols, window.rows, 0);
     const GeoTransform local = grid.starting_at(window);
-    for (const OGRPolygon* const polygon : *polygons.geometry().toMultiPolygon()) {
+    for (const Shape& part : polygons.parts()) {
+        const OGRPolygon* const polygon = part.geometry().toPolygon();
         for (const OGRLinearRing* const ring : *polygon) {
             const bool is_clockwise = (ring->isClockwise() != 0) == (local.determinant() > 0);
             const double sign = is_clockwise == (ring == polygon->getExteriorRing()) ? 1 : -1;

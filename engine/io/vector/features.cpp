@@ -12,6 +12,10 @@ constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom|the_geom";
 
 }  // namespace
 
+bool has_place_columns(const Row& header, const TableOptions& options) {
+    return !columns_named(header, wkt_names).empty() || has_coordinate_columns(header, options);
+}
+
 void place_rows(InputTable& table, const Georeference* grid, const InputContext& context) {
     if (table.is_layer) return;
     const std::optional<std::size_t> wkt = table.column(wkt_names);
@@ -35,10 +39,7 @@ void place_rows(InputTable& table, const Georeference* grid, const InputContext&
 
 InputTable read_features(const std::string& source, std::string_view parameter,
                          const Georeference& grid, const InputContext& context, Keep keep) {
-    const auto is_header = [&](const Row& row) {
-        return !columns_named(row, wkt_names).empty() ||
-               has_coordinate_columns(row, context.options);
-    };
+    const auto is_header = [&](const Row& row) { return has_place_columns(row, context.options); };
     InputTable table = read_table(
         source, parameter,
         {is_header, "x and y, lon and lat, or WKT, or the names in `x_field` and `y_field`",

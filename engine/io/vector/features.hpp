@@ -5,6 +5,9 @@
 
 namespace terracast::io {
 
+/// True if a header has a column of WKT, or columns of coordinates.
+bool has_place_columns(const Row& header, const TableOptions& options);
+
 /// Gives the rows of a table their shapes, from a column of WKT or from columns of coordinates. A
 /// layer has its own already. `grid`, which may be null, is where they are expected.
 void place_rows(InputTable& table, const Georeference* grid, const InputContext& context);

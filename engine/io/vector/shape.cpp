@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <ogr_api.h>
 #include <ogr_geometry.h>
 
 #include "engine/geodesy/longitude.hpp"
 #include "engine/io/gdal.hpp"
+#include "engine/io/vector/prepared_shape.hpp"
 
 namespace terracast::io {
 
@@ -74,6 +76,13 @@ void add_polygons(const OGRGeometry& geometry, OGRMultiPolygon& polygons) {
     }
 }
 
+/// Takes the result of an overlay, which may also hold the lines and points where shapes touch.
+Shape polygons_of(OGRGeometry* overlay, const GdalScope& gdal) {
+    const Shape all(overlay);
+    if (gdal.failed()) throw std::runtime_error("Overlaying polygons failed: " + gdal.error());
+    return all ? all.as_valid_polygons() : all;
+}
+
 }  // namespace
 
 Shape::Shape(OGRGeometry* geometry) : geometry_(geometry) {
@@ -84,17 +93,26 @@ Shape Shape::point(Coordinates at) {
     return Shape(std::make_unique<OGRPoint>(at.x, at.y).release());
 }
 
-Shape Shape::line(Coordinates from, Coordinates to) {
+Shape Shape::line(Coordinates from, Coordinates to) { return line(std::vector{from, to}); }
+
+Shape Shape::line(const std::vector<Coordinates>& points) {
     auto line = std::make_unique<OGRLineString>();
-    line->setPoints(2, std::array{from.x, to.x}.data(), std::array{from.y, to.y}.data());
+    for (const auto [x, y] : points) line->addPoint(x, y);
     return Shape(line.release());
+}
+
+Shape Shape::polygon(const std::vector<Coordinates>& corners) {
+    OGRLinearRing ring;
+    for (const auto [x, y] : corners) ring.addPoint(x, y);
+    ring.closeRings();
+    auto polygon = std::make_unique<OGRPolygon>();
+    polygon->addRing(&ring);
+    return Shape(polygon.release());
 }
 
 std::vector<Coordinates> simplified(const std::vector<Coordinates>& points, double tolerance) {
     const GdalScope gdal;
-    OGRLineString line;
-    for (const auto [x, y] : points) line.addPoint(x, y);
-    const std::unique_ptr<OGRGeometry> simple(line.Simplify(tolerance));
+    const std::unique_ptr<OGRGeometry> simple(Shape::line(points).geometry().Simplify(tolerance));
     if (!simple) throw std::runtime_error("A line could not be simplified: " + gdal.error());
     std::vector<Coordinates> kept;
     for (const OGRPoint& point : *simple->toLineString()) {
@@ -114,6 +132,17 @@ std::vector<Line> Shape::lines() const {
     std::vector<Line> lines;
     add_lines(*geometry_, lines);
     return lines;
+}
+
+std::vector<Shape> Shape::parts() const {
+    if (OGR_GT_IsSubClassOf(wkbFlatten(geometry_->getGeometryType()), wkbGeometryCollection) == 0) {
+        return {*this};
+    }
+    std::vector<Shape> members;
+    for (const OGRGeometry* const part : *geometry_->toGeometryCollection()) {
+        if (part->IsEmpty() == 0) members.emplace_back(part->clone());
+    }
+    return members;
 }
 
 bool Shape::has_sound_vertices() const {
@@ -155,6 +184,7 @@ Shape Shape::as_valid_polygons() const {
         return polygons;
     };
     auto polygons = polygons_in(geometry_->getLinearGeometry());
+    polygons->flattenTo2D();
     if (polygons->IsValid() == 0) polygons = polygons_in(polygons->MakeValid());
     return Shape(polygons.release());
 }
@@ -162,9 +192,26 @@ Shape Shape::as_valid_polygons() const {
 Shape Shape::without(const Shape& other) const {
     const GdalScope gdal;
     if (geometry_->Intersects(other.geometry_.get()) == 0) return *this;
-    const Shape rest(geometry_->Difference(other.geometry_.get()));
-    if (gdal.failed()) throw std::runtime_error("Overlaying polygons failed: " + gdal.error());
-    return rest ? rest.as_valid_polygons() : rest;
+    return polygons_of(geometry_->Difference(other.geometry_.get()), gdal);
+}
+
+Shape Shape::within(const Shape& other) const {
+    const GdalScope gdal;
+    return polygons_of(geometry_->Intersection(other.geometry_.get()), gdal);
+}
+
+Shape Shape::with(const Shape& other) const {
+    const GdalScope gdal;
+    return polygons_of(geometry_->Union(other.geometry_.get()), gdal);
+}
+
+std::optional<Coordinates> Shape::inner_point() const {
+    const GdalScope gdal;
+    const Shape whole = dimension() == 2 ? as_valid_polygons() : *this;
+    const Shape point(whole ? OGRGeometry::FromHandle(OGR_G_PointOnSurface(handle_of(whole)))
+                            : nullptr);
+    if (!point) return std::nullopt;
+    return Coordinates{point.bounds().x_min, point.bounds().y_min};
 }
 
 double Shape::area() const {

@@ -31,6 +31,10 @@ public:
 
     static Shape point(Coordinates at);
     static Shape line(Coordinates from, Coordinates to);
+    static Shape line(const std::vector<Coordinates>& points);
+
+    /// Makes a polygon of corners that go around it.
+    static Shape polygon(const std::vector<Coordinates>& corners);
 
     /// Parses WKT. Returns no shape if the text is not WKT.
     static Shape from_wkt(const std::string& text);
@@ -43,6 +47,9 @@ public:
 
     /// Returns the shape's points, lines or rings.
     std::vector<Line> lines() const;
+
+    /// Returns the members of a multi-part shape, or else the shape itself.
+    std::vector<Shape> parts() const;
 
     /// Whether every coordinate is a number of a size that a map can have.
     bool has_sound_vertices() const;
@@ -63,6 +70,13 @@ public:
 
     /// Returns the part that lies outside `other`, or no shape. Both must be valid polygons.
     Shape without(const Shape& other) const;
+
+    /// Return the part that lies in `other` too, and the two together. The same holds.
+    Shape within(const Shape& other) const;
+    Shape with(const Shape& other) const;
+
+    /// Returns a point that lies on the shape, if it has any extent at all.
+    std::optional<Coordinates> inner_point() const;
 
     /// Returns the planar area, in the square of the CRS's unit.
     double area() const;

@@ -5,6 +5,7 @@
 
 #include "engine/secrets.hpp"
 #include "engine/tools/risk/report/report.hpp"
+#include "engine/tools/risk/zones/risk_grid.hpp"
 #include "kernels/core/cutting.hpp"
 
 namespace terracast::risk {
@@ -45,17 +46,22 @@ double largest_fit_cell(const Scenario& scenario) {
     return 15 * narrowest;
 }
 
-std::string listed(const std::vector<std::string>& models) {
-    return fmt::format("{}", fmt::join(values_of(models, source_without_secrets), ", "));
+std::string listed(const std::vector<const Model*>& models) {
+    const auto name_of = [](const Model* model) { return source_without_secrets(model->name); };
+    return fmt::format("{}", fmt::join(values_of(models, name_of), ", "));
+}
+
+std::optional<Caveat> caveat_of(const std::vector<const Model*>& models) {
+    if (std::ranges::any_of(models, &Model::is_illustrative)) return illustrative_caveat();
+    std::vector<std::string> limits;
+    for (const Model* const model : models) {
+        if (model->is_for_screening) limits.push_back(model->limits);
+    }
+    if (limits.empty()) return std::nullopt;
+    return screening_caveat(fmt::format("{}", fmt::join(limits, " ")));
 }
 
 }  // namespace
-
-Caveat illustrative_caveat() {
-    return {"illustrative",
-            "These results rest on the illustrative crash-location model, whose numbers are made "
-            "up. They match no regulation, and must not be used for zoning or permits."};
-}
 
 RiskCalculation::RiskCalculation(Run& run, const RiskOptions& options)
     : run_(&run), options_(&options) {
@@ -63,14 +69,19 @@ RiskCalculation::RiskCalculation(Run& run, const RiskOptions& options)
         scenario_ = std::make_unique<Scenario>(options, run.inputs());
         job_ = {options.cell_size, scenario_->airport.cells(), scenario_->densities,
                 scenario_->discs};
-        zoning_ = std::make_unique<Zoning>(options, io::InputGrid(grid(), run.inputs()));
+        study_ = std::make_unique<ZoneStudy>(options, options, io::InputGrid(grid(), run.inputs()));
+        if (options.background) backdrop_.emplace(options.background, "background", run.inputs());
         if (!options.terrain) return;
         const Georeference crash_cells = grid().part(job_.cells.local(job_.crash_cells()));
         terrain_reader_.emplace(options.terrain, io::InputGrid(crash_cells, run.inputs()));
     });
-    if (scenario_->is_illustrative) run.mark(illustrative_caveat());
+    if (const auto caveat = caveat_of(scenario_->used_models())) run.mark(*caveat);
     run.summary().texts["rates"] = listed(scenario_->rate_models);
     run.summary().texts["location_model"] = listed(scenario_->location_models);
+    if (!wants_zones() && !(options.districts.empty() && options.addresses.empty())) {
+        run.warn()(
+            "`districts` and `addresses` show only in `counts`, `address_risk` and `report`.");
+    }
     const auto turns = [](const Layout& layout) {
         return layout.route != nullptr &&
                (layout.route->legs.size() > 1 || layout.route->legs.front().turn != 0);
@@ -104,9 +115,9 @@ RiskCalculation::RiskCalculation(Run& run, const RiskOptions& options)
 /// Returns the names for the `model` field of results. The published helicopter densities only fill
 /// gaps in the user's model, so they are named only if no other was used.
 std::string RiskCalculation::model_names() const {
-    std::vector<std::string> names = scenario_->location_models;
-    if (names.size() > 1) std::erase(names, usual_helicopters().name);
-    return listed(names);
+    std::vector<const Model*> models = scenario_->location_models;
+    if (models.size() > 1) std::erase(models, &usual_helicopters());
+    return listed(models);
 }
 
 std::int64_t Tile::steps(const Split& split) const {
@@ -158,7 +169,7 @@ PartialResult RiskCalculation::partial_result_of(const Tile& tile, std::span<con
     PartialResult partial;
     partial.add("shares", shares);
     partial.add("highest", risk ? std::ranges::max(risk.cells()) : 0);
-    partial.add("highest_near_edge", risk ? zoning_->highest_near_edge(risk, tile.cells) : 0);
+    partial.add("highest_near_edge", risk ? zoning().highest_near_edge(risk, tile.cells) : 0);
     partial.add("window", tile.cells);
     if (wants_zones()) partial.add("risk", risk.cells());
     return partial;
@@ -178,8 +189,8 @@ void RiskCalculation::merge(const PartialResult& partial) {
 
 void RiskCalculation::conclude(Progress& progress) {
     check_shares();
-    zoning_->check_edge(highest_.near_edge);
-    if (wants_zones()) zones_ = zoning_->zones_of(risk_.view(), progress);
+    zoning().check_edge(highest_.near_edge);
+    if (wants_zones()) study_->evaluate(risk_.view(), progress);
 }
 
 void RiskCalculation::check_shares() const {
@@ -208,7 +219,8 @@ Results RiskCalculation::with_shared_results(Results own,
     figures["total_risk_weight_t"] = scenario_->total_risk_weight;
     figures["density_count"] = static_cast<double>(shares_.size());
     figures["least_share_on_grid"] = std::ranges::min(shares_);
-    results.emplace_back(options_->contours, zoning_->polygons_of(zones_, model_names()));
+    results.emplace_back(options_->contours, zoning().polygons_of(study_->zones, model_names()));
+    study_->add_results(results);
     results.emplace_back(options_->densities, densities_table());
     if (options_->report) {
         results.emplace_back(options_->report, report_of(*this, *run_, figures, write_results));

@@ -5,14 +5,12 @@
 #include <memory>
 
 #include "engine/execution/executors/tile_executor.hpp"
+#include "engine/io/report/backdrop.hpp"
 #include "engine/tools/risk/split.hpp"
 #include "engine/tools/risk/terrain.hpp"
-#include "engine/tools/risk/zones.hpp"
+#include "engine/tools/risk/zones/zone_study.hpp"
 
 namespace terracast::risk {
-
-/// Returns the caveat for results that rest on a model with made-up numbers.
-Caveat illustrative_caveat();
 
 /// The kernels' job for one tile of the grid.
 struct Tile {
@@ -31,7 +29,10 @@ public:
 
     const Scenario& scenario() const { return *scenario_; }
     const Georeference& grid() const { return scenario_->airport.grid(); }
-    const Zoning& zoning() const { return *zoning_; }
+    const RiskOptions& options() const { return *options_; }
+    const ZoneStudy& study() const { return *study_; }
+    const Zoning& zoning() const { return study_->zoning(); }
+    const io::Backdrop* backdrop() const { return backdrop_ ? &*backdrop_ : nullptr; }
     const kernels::RiskJob& job() const { return job_; }
 
     /// The names of the location models, for a column of results.
@@ -52,7 +53,9 @@ public:
     void plan(const Split& split, const Needs& needs);
     TileExecutor& executor() const { return *executor_; }
 
-    bool wants_zones() const { return options_->contours || options_->report; }
+    bool wants_zones() const {
+        return options_->contours || options_->report || options_->counts || options_->address_risk;
+    }
 
     /// Returns the tile for `cells`. Like the run's tiles, they are in the job's cell coordinates.
     std::shared_ptr<const Tile> tile_of(Window cells) const;
@@ -68,7 +71,6 @@ public:
 
     double highest_risk() const { return highest_.anywhere; }
     const std::vector<double>& shares() const { return shares_; }
-    const std::vector<Zone>& zones() const { return zones_; }
 
     /// Adds the shared results and figures to a tool's own. `write_results`
     /// adds the tool's own part of the report.
@@ -88,7 +90,8 @@ private:
     Run* run_;
     const RiskOptions* options_;
     std::unique_ptr<const Scenario> scenario_;
-    std::unique_ptr<const Zoning> zoning_;
+    std::unique_ptr<ZoneStudy> study_;
+    std::optional<io::Backdrop> backdrop_;
     std::optional<TerrainReader> terrain_reader_;
     Grid<std::uint8_t> terrain_;
     kernels::RiskJob job_;
@@ -96,7 +99,6 @@ private:
     std::vector<double> shares_;
     Highest highest_;
     Grid<double> risk_;  ///< Individual risk on the whole grid, kept for tracing the zones.
-    std::vector<Zone> zones_;
 };
 
 }  // namespace terracast::risk

@@ -1,6 +1,7 @@
 #include "engine/tools/risk/individual_risk.hpp"
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/io/report/numbers.hpp"
 #include "engine/tools/risk/calculation.hpp"
 #include "resources/styles.hpp"
 
@@ -21,14 +22,13 @@ Declaration declare(IndividualRiskOptions& options) {
         .summary = "Maps the yearly chance that an aircraft crash kills a person on the ground.",
         .help =
             "It follows the NLR method: accident rates, crash locations about each runway and "
-            "route, and crash areas. The official crash-location parameters are not included: "
-            "bring your own, or type illustrative to try the tool with made-up ones.",
+            "route, and crash areas. Light aircraft and helicopters have crash-location models "
+            "built in. Heavy aircraft need your own, since the official parameters are not "
+            "included.",
         .tags = {"third-party risk", "airport", "external safety", "public safety zone",
                  "plaatsgebonden risico"},
         .example = {{"runways", "runways.geojson"},
-                    {"routes", "made_up_routes.csv"},
-                    {"traffic", "made_up_traffic.csv"},
-                    {"location_model", "illustrative"},
+                    {"traffic", "made_up_light_traffic.csv"},
                     {"output", "risk.tif"},
                     {"contours", "contours.gpkg"}},
         .parameters = risk::with_risk_parameters(options, own, Presence::usual, options.contours),
@@ -75,10 +75,10 @@ Summary individual_risk(IndividualRiskOptions options, const Feedback& feedback)
     };
     const auto write_parts = [&](Page& page) {
         if (split.keys.empty()) return;
-        Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m2 a year)"}};
+        Page::Rows rows{{"Band", "Part", "Risk summed over the grid (m² a year)"}};
         for (std::size_t band = 0; band < split.parts.size(); ++band) {
-            rows.push_back({std::to_string(band + 1), split.parts[band].label,
-                            fmt::format("{:.4g}", integral(band))});
+            rows.push_back(
+                {std::to_string(band + 1), split.parts[band].label, io::rounded(integral(band))});
         }
         page.heading("Parts");
         page.table(rows);

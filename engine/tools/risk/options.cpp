@@ -30,13 +30,9 @@ Binding bind_margin(double& percent) {
 
 Parameters airport_parameters(RiskOptions& options) {
     return {
-        {"runways", "Runways",
-         "Lines with a field runway: one for each direction of use, drawn from its start to its "
-         "far end, with an optional displaced_threshold in metres. OurAirports' runways.csv works "
-         "too.",
-         bind::layer_input(options.runways, {"line", "point", "table"}), required},
+        runways_parameter(options.runways),
         {"routes", "Routes",
-         "Lines or arcs with a field route, which touch their runway and are drawn in either "
+         "Lines or arcs with a field route, which reach their runway or its axis, drawn in either "
          "direction. Traffic with no route flies along the runway's axis.",
          bind::layer_input(options.routes, {"line"})},
         {"traffic", "Traffic",
@@ -45,9 +41,12 @@ Parameters airport_parameters(RiskOptions& options) {
          "optionally period (day or night). Several tables add up.",
          bind::tables_input(options.traffic), required},
         {"location_model", "Crash-location model",
-         "Your own TOML file, or the word illustrative for made-up numbers that only show how the "
-         "tool works. The official parameters do not come with Terracast.",
-         bind_models(options.location_model, built_in_locations), required},
+         "One or more models, separated by commas. Each accident type comes from the first that "
+         "has "
+         "it. Light aircraft take ntsb_light by default, and helicopters the published densities. "
+         "Heavy aircraft need your own TOML file, or the word illustrative for made-up numbers.",
+         bind_models(options.location_model, built_in_locations), Presence::usual,
+         Purpose::main_model},
         {"rates", "Accident rates", "nl_regional_2012, schiphol_2014, or your own TOML file.",
          bind_models(options.rates, built_in_rates)},
         {"cell_size", "Cell size", "Cell edges lie on whole multiples of it.",
@@ -63,9 +62,6 @@ Parameters details(RiskOptions& options) {
         {"contours", "Risk contours",
          "Polygons of individual risk, with their area and the buildings and people inside.",
          bind::layer_output(options.contours, Geometry::polygon, styles::risk_contours)},
-        {"report", "Report",
-         "One HTML file with the inputs, the model and its sources, and the results.",
-         bind::page_output(options.report)},
         {"densities", "Crash-location densities",
          "A table of the densities in use, with the share of each that falls on the grid.",
          bind::table_output(options.densities), advanced},
@@ -73,17 +69,15 @@ Parameters details(RiskOptions& options) {
          "Adds a result for each " + one_of(split_names) +
              ". Several, separated by commas, give each combination.",
          bind::text_list(options.split_by), advanced},
-        {"airport", "Airport", "Its code, such as EHRD, where the runways are of several.",
-         bind::text(options.airport, {}), advanced},
+        airport_parameter(options.airport, advanced),
         {"helipads", "Helipads",
          "Points with a field runway or helipad, which traffic names as its runway.",
          bind::layer_input(options.helipads, {"point"}), advanced},
-        {"route_tolerance", "Route tolerance", "How near a route must come to its runway.",
-         bind::distance(options.route_tolerance, {1, 10'000}), advanced},
-        {"aircraft_types", "Aircraft types",
-         "A table of icao_type and generation, for traffic that has an icao_type and no "
-         "generation.",
-         bind::table_input(options.aircraft_types), advanced},
+        {"bad_routes", "Routes that miss their runway",
+         "refuse lists them all and stops. straight lists them, and takes their traffic along the "
+         "runway's axis.",
+         bind::choice(options.bad_routes, {"refuse", "straight"}), advanced},
+        aircraft_types_parameter(options.aircraft_types),
         {"consequences", "Consequences",
          "A TOML file of crash areas and lethalities. By default, those in the file of rates, or "
          "else the published ones.",
@@ -123,15 +117,112 @@ Parameters zone_parameters(ZoneOptions& options, Presence presence) {
          "The field that holds the count, if it has another name. Two are for the day and the "
          "night.",
          bind::text_list(options.population_field), advanced},
+        {"population_nodata", "Population nodata values",
+         "Codes that stand for a count that is withheld or unknown, such as -99999999. Separate "
+         "several by commas; low:high is a range.",
+         bind::value_ranges(options.population_nodata), advanced},
+        {"population_mask", "Where people can be",
+         "Buildings or built-up ground, as polygons, as points, or as a raster's cells above 0. "
+         "The people of each district or cell are placed on those within it.",
+         bind::mask_input(options.population_mask, {"polygon", "point"}), advanced},
     };
+}
+
+Parameters breakdown_parameters(BreakdownOptions& options) {
+    return {
+        {"districts", "Districts",
+         "Polygons, such as municipalities, by which the counts are broken down.",
+         bind::layer_input(options.districts, {"polygon"}), advanced},
+        {"district_field", "District field",
+         "The field that names a district, if it is not name, district or municipality.",
+         bind::field(options.district_field, "districts"), advanced},
+        {"building_field", "Building type field",
+         "The field of the buildings by which their counts are broken down.",
+         bind::field(options.building_field, "buildings"), advanced},
+        {"addresses", "Addresses", "Points or buildings at which the individual risk is listed.",
+         bind::layer_input(options.addresses, {"point", "polygon"}), advanced},
+        {"counts", "Counts by district",
+         "The area, buildings and people inside each contour, by district and by type of building.",
+         bind::table_output(options.counts), advanced},
+        {"address_risk", "Risk at the addresses",
+         "Each address with its own fields, its risk, and the highest contour that it lies in.",
+         bind::layer_output(options.address_risk, Geometry::point, styles::address_risk), advanced},
+    };
+}
+
+Parameters report_parameters(ReportOptions& options, Presence of_report) {
+    return {
+        {"report", "Report",
+         "One HTML file with the results, a map, the inputs and their sources. It prints to PDF.",
+         bind::page_output(options.report), of_report},
+        {"title", "Report's title", "By default, the tool's name.", bind::text(options.title, {}),
+         advanced},
+        {"scenario", "Scenario's name", "For the report, such as Forecast 2030.",
+         bind::text(options.scenario, {}), advanced},
+        {"date", "Report's date", "As it is to be printed. By default, today's.",
+         bind::text(options.date, {}), advanced},
+        {"background", "Background of the map",
+         "A georeferenced photograph or map, to lie behind the contours in the report.",
+         bind::raster_input(options.background), advanced},
+    };
+}
+
+Parameters criterion_parameters(CriterionOptions& options) {
+    return {
+        {"criterion_frequency", "FN criterion at one death",
+         "Draws the line F = C / N^slope with this C, such as 0.001, and tests the curve against "
+         "it.",
+         bind::number(options.criterion_frequency, "per year", {1e-12, 10}), advanced},
+        {"criterion_slope", "Slope of the FN criterion",
+         "At 2, ten times the deaths must be a hundred times as rare.",
+         bind::number(options.criterion_slope, "", {0, 5}), advanced},
+    };
+}
+
+Parameter runways_parameter(std::string& runways) {
+    return {
+        "runways", "Runways",
+        "Lines with a field runway: one for each direction of use, drawn from its start to its "
+        "far end, with an optional displaced_threshold in metres. OurAirports' runways.csv works "
+        "too.",
+        bind::layer_input(runways, {"line", "point", "table"}), required};
+}
+
+Parameter airport_parameter(std::string& airport, Presence presence) {
+    return {"airport", "Airport", "Its code, such as EHRD, where the runways are of several.",
+            bind::text(airport, {}), presence};
+}
+
+Parameter aircraft_types_parameter(std::string& aircraft_types) {
+    return {"aircraft_types", "Aircraft types",
+            "A table of icao_type, with any of generation, category and mtow_kg, for flights that "
+            "have an icao_type and lack those.",
+            bind::table_input(aircraft_types), advanced};
+}
+
+Parameters tolerance_parameters(double& route_tolerance, double& route_gap) {
+    return {
+        {"route_tolerance", "Route tolerance",
+         "How near a flight must come to its runway, or to the runway's extended axis.",
+         bind::distance(route_tolerance, {1, 10'000}), advanced},
+        {"route_gap", "Longest gap to the runway",
+         "A flight that stops on the axis within this distance is joined to the runway.",
+         bind::distance(route_gap, {0, 20'000}), advanced},
+    };
+}
+
+Parameters concatenated(std::initializer_list<Parameters> parts) {
+    Parameters all;
+    for (const Parameters& part : parts) std::ranges::copy(part, std::back_inserter(all));
+    return all;
 }
 
 Parameters with_risk_parameters(RiskOptions& options, Parameters own, Presence of_population,
                                 const Destination& suggested) {
-    Parameters all = airport_parameters(options);
-    for (auto part : {zone_parameters(options, of_population), std::move(own), details(options)}) {
-        std::ranges::move(part, std::back_inserter(all));
-    }
+    Parameters all = concatenated(
+        {airport_parameters(options), zone_parameters(options, of_population), std::move(own),
+         details(options), tolerance_parameters(options.route_tolerance, options.route_gap),
+         report_parameters(options, Presence::usual), breakdown_parameters(options)});
     for (Parameter& each : all) {
         if (each.value.output == &suggested) each.presence = Presence::suggested;
     }

@@ -1,30 +1,16 @@
 #include "engine/tools/risk/risk_contours.hpp"
 
-#include <algorithm>
-
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/executor.hpp"
-#include "engine/tools/risk/calculation.hpp"
+#include "engine/tools/risk/zones/risk_grid.hpp"
+#include "engine/tools/risk/zones/zone_study.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast {
 
-namespace {
-
-void check_risks(GridView<const double> risk, const io::ValueReader& reader, const Warn& warn) {
-    const io::Statistics values = io::Statistics::of(risk);
-    if (values.count == 0) throw InputError("{} is all nodata.", reader.name());
-    if (values.lowest >= 0 && values.highest <= 1) return;
-    warn(fmt::format(
-        "{} holds {:g}, which is no yearly chance. If it marks voids, set `nodata` to it.",
-        reader.name(), values.lowest < 0 ? values.lowest : values.highest));
-}
-
-}  // namespace
-
 Declaration declare(RiskContoursOptions& options) {
     constexpr Presence advanced = Presence::advanced;
-    Parameters parameters{
+    const Parameters own{
         {"input", "Risk grid", "A raster of yearly risk, from Terracast or any other program.",
          bind::raster_input(options.input), Presence::required},
         {"output", "Risk contours",
@@ -40,8 +26,6 @@ Declaration declare(RiskContoursOptions& options) {
          "Stored values that mark voids but are not declared, such as -9999.",
          bind::value_ranges(options.input.nodata), advanced},
     };
-    std::ranges::move(risk::zone_parameters(options, Presence::usual),
-                      std::back_inserter(parameters));
     return {
         .name = "risk_contours",
         .label = "Risk contours",
@@ -54,7 +38,9 @@ Declaration declare(RiskContoursOptions& options) {
         .example = {{"input", "risk.tif"},
                     {"population", "made_up_population.geojson"},
                     {"output", "zones.gpkg"}},
-        .parameters = with_run_parameters(options, std::move(parameters)),
+        .parameters = with_run_parameters(
+            options, risk::concatenated({own, risk::zone_parameters(options, Presence::usual),
+                                         risk::breakdown_parameters(options)})),
         .figures = {{"contour_count", "Contours", true},
                     {"widest_km2", "Area within the widest (km2)"}},
     };
@@ -65,14 +51,12 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     const io::ValueReader reader(options.input, "input", run.warn(), run.progress());
     run.inputs().note_files(reader.files());
     const Georeference& grid = reader.georeference();
-    const Caveat caveat = risk::illustrative_caveat();
-    const bool is_illustrative =
-        reader.mentions("(" + caveat.word + ")") || reader.mentions("TERRACAST_CAVEAT");
-    if (is_illustrative) run.mark(caveat);
+    const std::optional<Caveat> caveat = risk::caveat_of(reader);
+    if (caveat) run.mark(*caveat);
 
-    std::unique_ptr<risk::Zoning> zoning;
+    std::optional<risk::ZoneStudy> study;
     run.read([&](Progress& /*progress*/) {
-        zoning = std::make_unique<risk::Zoning>(options, io::InputGrid(grid, run.inputs()));
+        study.emplace(options, options, io::InputGrid(grid, run.inputs()));
     });
     Executor executor(
         run, {.reach = grid.window(),
@@ -80,19 +64,22 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
               .to_shrink = "cut the grid down to the airport"});
 
     Grid<double> risk;
-    run.read([&](Progress& progress) { risk = reader.read(grid.window(), progress); });
-    check_risks(risk.view(), reader, run.warn());
-    std::vector<risk::Zone> zones;
+    run.read([&](Progress& progress) {
+        risk = risk::read_risks(reader, "set `nodata` to it", run.warn(), progress);
+    });
+    const risk::Zoning& zoning = study->zoning();
     executor.compute_on_cpu([&](Progress& progress) {
-        zoning->check_edge(zoning->highest_near_edge(risk.view(), grid.window()));
-        zones = zoning->zones_of(risk.view(), progress);
+        zoning.check_edge(zoning.highest_near_edge(risk.view(), grid.window()));
+        study->evaluate(risk.view(), progress);
     });
 
-    return run.finish([&](Progress& /*progress*/) -> Results {
-        const Features polygons = zoning->polygons_of(zones, is_illustrative ? caveat.word : "");
-        return {{{options.output, polygons}},
-                {{"contour_count", static_cast<double>(polygons.shapes.size())},
-                 {"widest_km2", zones.front().km2}}};
+    return run.finish([&](Progress& /*progress*/) {
+        const Features polygons = zoning.polygons_of(study->zones, caveat ? caveat->word : "");
+        Results results{{{options.output, polygons}},
+                        {{"contour_count", static_cast<double>(polygons.shapes.size())},
+                         {"widest_km2", study->zones.front().km2}}};
+        study->add_results(results.outputs);
+        return results;
     });
 }
 

@@ -5,7 +5,7 @@
 
 namespace terracast {
 
-struct RiskContoursOptions : RunOptions, ZoneOptions {
+struct RiskContoursOptions : RunOptions, ZoneOptions, BreakdownOptions {
     RasterInput input;
     Destination output;
 };

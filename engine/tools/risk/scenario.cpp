@@ -15,21 +15,6 @@ void add_once(std::vector<T>& list, const T& item) {
     if (std::ranges::count(list, item) == 0) list.push_back(item);
 }
 
-std::string describe(const Aircraft& aircraft) {
-    if (aircraft.group() == Group::light) return "light aircraft";
-    return name_in(category_names, aircraft.category) +
-           (aircraft.generation ? fmt::format(" of generation {}", *aircraft.generation)
-                                : " with no generation (1, 2 or 3)");
-}
-
-std::vector<const Location*> locations_in(const Model& model, Accident accident) {
-    std::vector<const Location*> found;
-    for (const Location& location : model.locations) {
-        if (location.accident == accident && location.share > 0) found.push_back(&location);
-    }
-    return found;
-}
-
 /// Warns if a row takes the rates for an unknown generation, which are many times the newest's.
 void check_generations(const Traffic& traffic, const Model& model, const Warn& warn) {
     for (const Flights& flights : traffic.rows) {
@@ -38,7 +23,7 @@ void check_generations(const Traffic& traffic, const Model& model, const Warn& w
         if (model.rates_for(newest) == model.rates_for(flights.aircraft)) continue;
         warn(
             fmt::format("{} has {}, first in row {}. It takes the rates for an unknown generation.",
-                        traffic.name, describe(flights.aircraft), flights.row));
+                        traffic.name, flights.aircraft.described(), flights.row));
         return;
     }
 }
@@ -52,115 +37,114 @@ std::string Layout::way() const {
 }
 
 Scenario::Scenario(const RiskOptions& options, const io::InputContext& context)
-    : airport(options, context), routes(options.routes, airport, context) {
+    : airport(options, context),
+      routes(options.routes, airport, context),
+      options_(&options),
+      warn_(context.warn),
+      models_(options, context) {
     const AircraftTypes types = AircraftTypes::read(options.aircraft_types, context);
-    for (const auto& models : {options.rates, options.location_model, options.consequences}) {
-        context.note_files(models);
-    }
+    FaultList faults;
     for (int table = 0; const std::string& source : options.traffic) {
-        const Models models = models_for(table, options);
         const Traffic& read =
-            traffic.emplace_back(read_traffic(source, airport, routes, types, context));
+            traffic.emplace_back(read_traffic(source, airport, routes, types, context, faults));
         for (const Flights& flights : read.rows) {
-            for (const Accident accident : accidents_of(flights.aircraft.group(), flights.phase)) {
-                try {
-                    add({table, &flights, accident}, models, options.route_tolerance);
-                } catch (const InputError& error) {
-                    throw read.bad_row(flights, error.what());
+            try {
+                for (const Accident type : accidents_of(flights.aircraft.group(), flights.phase)) {
+                    add({table, &flights, type});
                 }
+            } catch (const InputError& error) {
+                faults.add(read.name, flights.row, error.what());
             }
             context.progress.poll();
         }
-        check_generations(read, *models.rates, context.warn);
-        ++table;
+        check_generations(read, models_.rates_of(table++), warn_);
     }
+    faults.throw_if_any();
     if (crashes.empty()) throw InputError("`traffic` has no movements, or their rates are all 0.");
-}
-
-Scenario::Models Scenario::models_for(std::size_t table, const RiskOptions& options) {
-    const auto model = [&](const std::vector<std::string>& sources, std::string_view parameter,
-                           Names built_in, auto Model::* part, std::string_view part_name) {
-        if (sources.size() != 1 && sources.size() != options.traffic.size()) {
-            throw InputError(
-                "`{}` has {} items. Give one, or one for each of the {} tables of `traffic`.",
-                parameter, sources.size(), options.traffic.size());
-        }
-        const std::string& source = sources[sources.size() == 1 ? 0 : table];
-        const auto [kept, is_new] = models_.try_emplace({parameter, source});
-        if (is_new) kept->second = read_model(source, parameter, built_in);
-        if ((kept->second.*part).empty()) {
-            throw InputError("`{}` '{}' has no [[{}]].", parameter, source, part_name);
-        }
-        return &kept->second;
-    };
-    Models models{.rates = model(options.rates, "rates", built_in_rates, &Model::rates, "rates")};
-    models.locations = model(options.location_model, "location_model", built_in_locations,
-                             &Model::locations, "density");
-    if (!options.consequences.empty()) {
-        models.consequences =
-            model(options.consequences, "consequences", {}, &Model::consequences, "consequences");
-    } else {
-        models.consequences =
-            models.rates->consequences.empty() ? &usual_consequences() : models.rates;
+    for (const std::string& message : straightened_.messages()) {
+        warn_(message + " Its traffic is taken along the runway's axis.");
     }
-    return models;
+    check_that_routes_count();
 }
 
-void Scenario::add(const Cause& cause, const Models& models, double tolerance) {
+std::vector<const Model*> Scenario::used_models() const {
+    std::vector<const Model*> all;
+    for (const auto& models : {location_models, rate_models, consequence_models}) {
+        for (const Model* const model : models) add_once(all, model);
+    }
+    return all;
+}
+
+void Scenario::check_that_routes_count() const {
+    const auto names_a_route = [](const Cause& cause) { return cause.flights->route != nullptr; };
+    const auto follows_routes = [](const Location* location) {
+        return location->frame == Location::Frame::route;
+    };
+    if (std::ranges::none_of(causes, names_a_route) ||
+        std::ranges::any_of(used_locations, follows_routes)) {
+        return;
+    }
+    warn_("`routes` have no effect, since the crash-location model lies along the runways' axes.");
+}
+
+void Scenario::add(const Cause& cause) {
     const Flights& flights = *cause.flights;
     const Aircraft& aircraft = flights.aircraft;
-    const std::string accident = name_in(accident_names, cause.accident);
-
-    // The published values for helicopters fill in what the user's models leave out.
-    const auto first_with = [&](const Model* given, auto has_entry) {
-        return has_entry(*given) ? given : &usual_helicopters();
-    };
-    const Models used{
-        first_with(models.rates,
-                   [&](const Model& each) { return each.rates_for(aircraft) != nullptr; }),
-        first_with(models.consequences,
-                   [&](const Model& each) {
-                       return each.consequence_for(aircraft, cause.accident) != nullptr;
-                   }),
-        first_with(models.locations,
-                   [&](const Model& each) { return !locations_in(each, cause.accident).empty(); })};
-
+    const Models used = models_.choose(cause.table, aircraft, cause.accident);
     const Rates* const rates = used.rates->rates_for(aircraft);
-    if (rates == nullptr) {
-        throw InputError("`rates` {} has none for {}", models.rates->name, describe(aircraft));
-    }
     const Consequence* const consequence =
         used.consequences->consequence_for(aircraft, cause.accident);
-    if (consequence == nullptr) {
-        throw InputError("the consequences in {} have none for {} at {} kg",
-                         models.consequences->name, accident, aircraft.mtow_kg);
-    }
-    const std::vector<const Location*> locations = locations_in(*used.locations, cause.accident);
-    if (locations.empty()) {
-        throw InputError("`location_model` {} has no density for {}", models.locations->name,
-                         accident);
-    }
 
     const double per_year = flights.movements * rates->per_million.at(cause.accident) / 1e6;
     if (per_year == 0) return;
     total_risk_weight += per_year * aircraft.mtow_kg / 1000;
-    is_illustrative = is_illustrative || used.rates->is_illustrative ||
-                      used.consequences->is_illustrative || used.locations->is_illustrative;
-    add_once(rate_models, used.rates->name);
-    add_once(location_models, used.locations->name);
+    add_once(rate_models, used.rates);
+    add_once(consequence_models, used.consequences);
+    add_once(location_models, used.locations);
     add_once(used_rates, rates);
     add_once(used_consequences, consequence);
-    for (const Location* const location : locations) {
+    for (const Location* const location : used.locations->locations_for(cause.accident)) {
         add_once(used_locations, location);
-        crashes.push_back({density_for(*location, flights, tolerance),
-                           disc_for(*consequence, flights), 0, per_year * location->share});
+        crashes.push_back({density_for(*location, cause), disc_for(*consequence, flights), 0,
+                           per_year * location->share});
         causes.push_back(cause);
     }
 }
 
-int Scenario::density_for(const Location& location, const Flights& flights, double tolerance) {
-    const Layout layout{&location, flights.runway,
-                        location.frame == Location::Frame::route ? flights.route : nullptr,
+/// Returns how the row's route leaves its runway, or null if its traffic keeps to the axis.
+const Departure* Scenario::departure_for(const Cause& cause) {
+    const Flights& flights = *cause.flights;
+    if (flights.route == nullptr) return nullptr;
+    const std::tuple key{flights.route, flights.runway, flights.phase};
+    if (departures_.contains(key)) return &departures_.at(key);
+
+    const std::string name =
+        fmt::format("route '{:.60}' (row {} of `routes`)", flights.route->name, flights.route->row);
+    try {
+        departures_[key] = departure_of(*flights.route, *flights.runway, flights.phase, airport,
+                                        {options_->route_tolerance, options_->route_gap});
+    } catch (const InputError& error) {
+        const std::string why = name + " " + error.what();
+        if (options_->bad_routes == BadRoutes::refuse) throw InputError("{}", why);
+        straightened_.add(traffic[cause.table].name, flights.row, why.substr(0, why.rfind(". ")));
+        return nullptr;
+    }
+    const Departure& departure = departures_.at(key);
+    const kernels::Leg& leg = departure.legs[departure.leaving];
+    const Outward outward(*flights.runway, flights.phase);
+    const double aside = std::min(outward.aside(leg.from), outward.aside(leg.to));
+    if (options_->route_tolerance > Tolerance{}.across && aside > 2 * Tolerance{}.across) {
+        warn_(fmt::format("The {} lies {:.0f} m to the side of runway {}, and so does its risk.",
+                          name, aside, flights.runway->name));
+    }
+    return &departure;
+}
+
+int Scenario::density_for(const Location& location, const Cause& cause) {
+    const Flights& flights = *cause.flights;
+    const Departure* const departure =
+        location.frame == Location::Frame::route ? departure_for(cause) : nullptr;
+    const Layout layout{&location, flights.runway, departure != nullptr ? flights.route : nullptr,
                         flights.sector_start, flights.sector_width};
     const auto [known, is_new] =
         density_indices_.try_emplace(layout, static_cast<int>(layouts.size()));
@@ -173,15 +157,10 @@ int Scenario::density_for(const Location& location, const Flights& flights, doub
         density.frame = kernels::Sector{flights.runway->start,
                                         airport.angle_of(layout.sector_start + layout.sector_width),
                                         layout.sector_width / 180 * std::numbers::pi};
-        return known->second;
+    } else {
+        density.frame = path_for(location, *layout.runway, departure);
+        density.factor = 1 / kernels::integral_of(density);
     }
-    try {
-        density.frame = path_for(location, *layout.runway, layout.route, tolerance);
-    } catch (const InputError& error) {
-        throw InputError("route '{:.60}' (row {} of `routes`) {}", flights.route->name,
-                         flights.route->row, error.what());
-    }
-    density.factor = 1 / kernels::integral_of(density);
     return known->second;
 }
 

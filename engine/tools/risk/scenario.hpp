@@ -4,8 +4,9 @@
 #include <deque>
 #include <map>
 
+#include "engine/tools/risk/airport/departure.hpp"
 #include "engine/tools/risk/airport/traffic.hpp"
-#include "engine/tools/risk/model/model.hpp"
+#include "engine/tools/risk/model/model_choice.hpp"
 
 namespace terracast::risk {
 
@@ -54,10 +55,14 @@ public:
 
     /// The sum of movements x accident rates x MTOW, in tonnes a year.
     double total_risk_weight = 0;
-    bool is_illustrative = false;  ///< Whether any model entry in use has made-up numbers.
-    /// The names of the models that at least one traffic row uses.
-    std::vector<std::string> location_models;
-    std::vector<std::string> rate_models;
+
+    /// The models that at least one traffic row uses, in the order of first use.
+    std::vector<const Model*> rate_models;
+    std::vector<const Model*> consequence_models;
+    std::vector<const Model*> location_models;
+
+    /// Returns all of those, each once.
+    std::vector<const Model*> used_models() const;
 
     /// The model entries that at least one traffic row uses, in the order of first use.
     std::vector<const Rates*> used_rates;
@@ -65,18 +70,17 @@ public:
     std::vector<const Location*> used_locations;
 
 private:
-    struct Models {
-        const Model* rates;
-        const Model* consequences;
-        const Model* locations;
-    };
-
-    Models models_for(std::size_t table, const RiskOptions& options);
-    void add(const Cause& cause, const Models& models, double tolerance);
-    int density_for(const Location& location, const Flights& flights, double tolerance);
+    void add(const Cause& cause);
+    const Departure* departure_for(const Cause& cause);
+    int density_for(const Location& location, const Cause& cause);
     int disc_for(const Consequence& consequence, const Flights& flights);
+    void check_that_routes_count() const;
 
-    std::map<std::pair<std::string_view, std::string>, Model> models_;
+    const RiskOptions* options_;
+    Warn warn_;
+    ModelChoice models_;
+    FaultList straightened_;  ///< The bad routes whose traffic keeps to the runway's axis.
+    std::map<std::tuple<const Route*, const Runway*, Phase>, Departure> departures_;
     std::map<Layout, int> density_indices_;
     std::map<kernels::Disc, int> disc_indices_;
 };

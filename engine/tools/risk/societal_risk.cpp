@@ -40,14 +40,16 @@ std::vector<kernels::Crashes> crashes_by_period(const risk::RiskCalculation& cal
     const risk::Scenario& scenario = calculation.scenario();
     std::vector<kernels::Crashes> crashes = scenario.crashes;
     if (calculation.zoning().population().periods.size() == 1) return crashes;
-    for (std::size_t item = 0; const risk::Cause& cause : scenario.causes) {
+    risk::FaultList faults;
+    for (auto item = crashes.begin(); const risk::Cause& cause : scenario.causes) {
         const std::optional<risk::Period> period = cause.flights->period;
         if (!period) {
-            throw scenario.traffic[cause.table].bad_row(
-                *cause.flights, "it needs a period, day or night, since the population has both");
+            faults.add(scenario.traffic[cause.table].name, cause.flights->row,
+                       "it needs a period, day or night, since the population has both");
         }
-        crashes[item++].population = static_cast<int>(*period);
+        item++->population = static_cast<int>(period.value_or(risk::Period::day));
     }
+    faults.throw_if_any();
     return crashes;
 }
 
@@ -96,21 +98,22 @@ Declaration declare(SocietalRiskOptions& options) {
             "Gives the FN curve: how often an aircraft crash kills N or more people on the ground.",
         .help =
             "It takes the same inputs as individual risk, and the people who live or work around "
-            "the airport. The official crash-location parameters are not included: bring your own, "
-            "or type illustrative to try the tool with made-up ones.",
+            "the airport. Heavy aircraft need a crash-location model of your own, since the "
+            "official parameters are not included.",
         .tags = {"third-party risk", "airport", "fn curve", "group risk", "groepsrisico",
                  "expected deaths"},
         .example = {{"runways", "runways.geojson"},
-                    {"routes", "made_up_routes.csv"},
-                    {"traffic", "made_up_traffic.csv"},
-                    {"location_model", "illustrative"},
+                    {"traffic", "made_up_light_traffic.csv"},
                     {"population", "made_up_population.geojson"},
                     {"output", "fn.csv"},
                     {"report", "report.html"}},
-        .parameters = risk::with_risk_parameters(options, own, Presence::required, options.report),
+        .parameters = risk::with_risk_parameters(
+            options, risk::concatenated({own, risk::criterion_parameters(options)}),
+            Presence::required, options.report),
         .figures = risk::RiskCalculation::with_shared_figures(
             {{"expected_deaths", "Expected deaths a year"},
-             {"people", "People on the grid (by day)"}}),
+             {"people", "People on the grid (by day)"},
+             {"criterion_ratio", "Highest ratio of the FN curve to the criterion"}}),
     };
 }
 
@@ -191,8 +194,9 @@ Summary societal_risk(SocietalRiskOptions options, const Feedback& feedback) {
         return calculation.with_shared_results(
             {{{options.output, curves.table(calculation.model_names())}},
              {{"expected_deaths", curves.results.front().expected_deaths},
-              {"people", population_grids.total_by_day()}}},
-            [&](Page& page) { curves.add_to(page); });
+              {"people", population_grids.total_by_day()},
+              {"criterion_ratio", risk::worst_against(options, curves.curve_of(0)).y}}},
+            [&](Page& page) { curves.add_to(page, options); });
     });
 }
 

@@ -7,7 +7,7 @@ namespace terracast {
 
 enum class Counting : std::uint8_t { at_least, more_than };
 
-struct SocietalRiskOptions : RiskOptions {
+struct SocietalRiskOptions : RiskOptions, CriterionOptions {
     std::vector<double> group_sizes{1, 3, 5, 10, 20, 40, 100, 200, 400, 1000};
     Counting counting = Counting::at_least;
     std::optional<int> contribution_size;

@@ -1,8 +1,5 @@
 #include "engine/io/raster/align/counts.hpp"
 
-#include <ogr_api.h>
-#include <ogr_geometry.h>
-
 #include <atomic>
 #include <cmath>
 #include <vector>
@@ -12,6 +9,7 @@
 #include "engine/io/raster/read/open_raster.hpp"
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/vector/coverage.hpp"
+#include "engine/io/vector/prepared_shape.hpp"
 
 namespace terracast::io {
 
@@ -56,6 +54,26 @@ public:
         return sum;
     }
 
+    std::vector<Counted> parts(const Georeference& grid, Progress& progress) const override {
+        const Reprojection to_grid(raster_.georeference().crs, grid.crs);
+        std::vector<Counted> cells;
+        for (const auto& [side, touched] : raster_.sides_under(grid)) {
+            check_amount(raster_.name(), touched, 1 << 24);
+            const Grid<double> counts = raster_.read(touched, progress);
+            const GeoTransform& place = side.transform;
+            for_each_cell(counts.view(), touched, [&](Cell cell, double count) {
+                if (std::isnan(count) || check(count) == 0) return;
+                const auto [col, row] = cell;
+                const Shape square = to_grid(
+                    Shape::polygon({place.to_map(col, row), place.to_map(col + 1, row),
+                                    place.to_map(col + 1, row + 1), place.to_map(col, row + 1)}));
+                if (square) cells.push_back({square, count});
+                progress.poll();
+            });
+        }
+        return cells;
+    }
+
 private:
     double sum_over(Window piece, const Grid<double>& shares, Progress& progress) const {
         const Grid<double> counts = raster_.read(piece, progress);
@@ -83,11 +101,6 @@ private:
     mutable std::atomic<bool> has_warned_ = false;
 };
 
-OGRGeometryH handle_of(const Shape& shape) {
-    // NOLINTNEXTLINE(*-const-cast): GDAL's C functions only read it.
-    return OGRGeometry::ToHandle(const_cast<OGRGeometry*>(&shape.geometry()));
-}
-
 class FeatureCounts : public Counts {
 public:
     /// Adds a feature's count. Returns false if the shape is not points and has no area.
@@ -100,8 +113,12 @@ public:
             return true;
         }
         const Shape polygons = shape.as_valid_polygons();
-        if (polygons) areas_.emplace_back(polygons, count / polygons.area());
+        if (polygons) take_valid(polygons, count);
         return static_cast<bool>(polygons);
+    }
+
+    void take_valid(const Shape& polygons, double count) {
+        areas_.emplace_back(polygons, count / polygons.area());
     }
 
     Grid<double> on(const Georeference& grid, Progress& progress) const override {
@@ -122,27 +139,39 @@ public:
     double within(const Shape& polygons, const Georeference& /*grid*/,
                   Progress& progress) const override {
         const GdalScope gdal;
-        const OGRPreparedGeometryUniquePtr zone(OGRCreatePreparedGeometry(handle_of(polygons)));
+        const PreparedShape zone(polygons);
         double sum = 0;
         for (const auto& [at, count] : points_) {
-            OGRPoint point(at.x, at.y);
-            if (OGRPreparedGeometryIntersects(zone.get(), OGRGeometry::ToHandle(&point)) != 0) {
-                sum += count;
-            }
+            if (zone.covers(at)) sum += count;
             progress.poll();
         }
         for (const auto& [area, per_area] : areas_) {
+            if (const Shape inside = zone.clip(area)) sum += per_area * inside.area();
             progress.poll();
-            if (OGRPreparedGeometryIntersects(zone.get(), handle_of(area)) == 0) continue;
-            const Shape inside = OGRPreparedGeometryContains(zone.get(), handle_of(area)) != 0
-                                     ? area
-                                     : Shape(polygons.geometry().Intersection(&area.geometry()));
-            if (inside) sum += per_area * inside.area();
         }
         if (gdal.failed()) {
             throw std::runtime_error("Counting within a contour failed: " + gdal.error());
         }
         return sum;
+    }
+
+    std::vector<Counted> parts(const Georeference& /*grid*/,
+                               Progress& /*progress*/) const override {
+        std::vector<Counted> all;
+        all.reserve(points_.size() + areas_.size());
+        for (const auto& [at, count] : points_) all.push_back({Shape::point(at), count});
+        for (const auto& [area, per_area] : areas_) all.push_back({area, per_area * area.area()});
+        return all;
+    }
+
+    double largest_area_in(const Shape& polygons) const override {
+        const GdalScope gdal;
+        const PreparedShape zone(polygons);
+        double largest = 0;
+        for (const auto& [area, per_area] : areas_) {
+            if (area.area() > largest && zone.clip(area)) largest = area.area();
+        }
+        return largest;
     }
 
 private:
@@ -162,6 +191,18 @@ InputError neither_point_nor_area(const InputTable& features, const Row& row) {
 }
 
 }  // namespace
+
+std::unique_ptr<Counts> counts_of(const std::vector<Counted>& parts) {
+    auto counts = std::make_unique<FeatureCounts>();
+    for (const auto& [shape, count] : parts) {
+        if (shape.dimension() == 2) {
+            counts->take_valid(shape, count);
+        } else {
+            counts->take(shape, count);
+        }
+    }
+    return counts;
+}
 
 std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn) {
     warn_if_partial(raster.name(), raster.georeference(), grid, warn);
@@ -190,17 +231,12 @@ std::unique_ptr<Counts> counts_in(const InputTable& features, std::size_t column
 
 std::unique_ptr<Counts> one_for_each(const InputTable& features, const Warn& warn,
                                      Progress& progress) {
-    const GdalScope gdal;
     auto counts = std::make_unique<FeatureCounts>();
     std::vector<int> blank;
     for (const Row& row : features.rows) {
         if (row.shape && row.shape.dimension() == 1) throw neither_point_nor_area(features, row);
-        const Shape whole =
-            row.shape && row.shape.dimension() == 2 ? row.shape.as_valid_polygons() : row.shape;
-        const Shape point(whole ? OGRGeometry::FromHandle(OGR_G_PointOnSurface(handle_of(whole)))
-                                : nullptr);
-        if (point) {
-            counts->take(point, 1);
+        if (const auto point = row.shape ? row.shape.inner_point() : std::nullopt) {
+            counts->take(Shape::point(*point), 1);
         } else {
             blank.push_back(row.number);
         }

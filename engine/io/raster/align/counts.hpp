@@ -10,6 +10,12 @@
 
 namespace terracast::io {
 
+/// A point, or valid polygons, with what is counted there.
+struct Counted {
+    Shape shape;
+    double count = 0;
+};
+
 class Counts {
 public:
     virtual ~Counts() = default;
@@ -25,7 +31,15 @@ public:
     /// in `grid`'s CRS.
     virtual double within(const Shape& polygons, const Georeference& grid,
                           Progress& progress) const = 0;
+
+    /// Returns the points, polygons or cells near `grid` that hold anything, in its CRS.
+    virtual std::vector<Counted> parts(const Georeference& grid, Progress& progress) const = 0;
+
+    /// Returns the area of the largest polygon that reaches into `polygons`, or 0 for a raster.
+    virtual double largest_area_in(const Shape& /*polygons*/) const { return 0; }
 };
+
+std::unique_ptr<Counts> counts_of(const std::vector<Counted>& parts);
 
 /// Takes counts from a raster. Warns if the raster does not cover `grid`.
 std::unique_ptr<Counts> counts_in(ValueReader raster, const Georeference& grid, const Warn& warn);

@@ -138,6 +138,15 @@ bool ValueReader::mentions(std::string_view words) const {
         texts, [&](const std::string& text) { return text.find(words) != std::string::npos; });
 }
 
+std::string ValueReader::metadata(const char* key) const {
+    const GdalScope gdal;
+    // NetCDF puts NC_GLOBAL# before a key.
+    for (const auto& [name, value] : metadata_of(*source_->band().GetDataset())) {
+        if (name.ends_with(key)) return value;
+    }
+    return {};
+}
+
 Grid<double> ValueReader::read(Window window, Progress& progress) const {
     const GdalScope gdal;
     GDALRasterBand& band = source_->band();

@@ -48,6 +48,9 @@ public:
     /// True if the band's description or the dataset's metadata contains `words`.
     bool mentions(std::string_view words) const;
 
+    /// Returns an item of the dataset's metadata, or an empty string.
+    std::string metadata(const char* key) const;
+
     /// Reads a window, with the band's scale and offset applied, and NaN for nodata.
     Grid<double> read(Window window, Progress& progress) const;
 
@@ -65,14 +68,15 @@ public:
     void read_onto(const Georeference& onto, Meaning meaning, const Check& check, const Take& take,
                    Progress& progress) const;
 
+    /// As Georeference::sides_touching(), for a grid in any CRS.
+    std::vector<std::pair<Georeference, Window>> sides_under(const Georeference& onto) const;
+
     /// Estimates how many cells read_onto() reads.
     std::int64_t cells_under(const Georeference& onto) const;
 
 private:
     ValueReader(std::string name, std::shared_ptr<RasterSource> source);
 
-    /// As Georeference::sides_touching(), for a grid in any CRS.
-    std::vector<std::pair<Georeference, Window>> sides_under(const Georeference& onto) const;
     void read_side(const Georeference& from, Window source, const Georeference& onto,
                    Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
 

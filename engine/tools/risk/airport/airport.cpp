@@ -81,7 +81,7 @@ bool is_against_its_name(const Runway& runway, const Airport& airport) {
 
 }  // namespace
 
-Airport::Airport(const RiskOptions& options, const io::InputContext& context) {
+Airport::Airport(const AirportOptions& options, const io::InputContext& context) {
     const Warn& warn = context.warn;
     RunwayTable table = read_runway_table(options.runways, "runways", options.airport, context);
     const Crs asked = Crs::parse(options.crs, "crs");
@@ -149,7 +149,7 @@ void Airport::add(const RunwayTable& table, const Warn& warn) {
     }
 }
 
-void Airport::lay_grid(const RiskOptions& options, const Crs& of_runways, const Warn& warn) {
+void Airport::lay_grid(const AirportOptions& options, const Crs& of_runways, const Warn& warn) {
     constexpr double half = usual_side / 2;
     std::optional<Bounds> area =
         Bounds{origin_.x - half, origin_.x + half, origin_.y - half, origin_.y + half};

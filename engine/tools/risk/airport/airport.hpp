@@ -25,7 +25,7 @@ struct Runway {
 /// the runways, as the kernels take them.
 class Airport {
 public:
-    Airport(const RiskOptions& options, const io::InputContext& context);
+    Airport(const AirportOptions& options, const io::InputContext& context);
 
     const std::vector<Runway>& runways() const { return runways_; }
     const Georeference& grid() const { return grid_; }
@@ -41,7 +41,7 @@ public:
 
 private:
     void add(const RunwayTable& table, const Warn& warn);
-    void lay_grid(const RiskOptions& options, const Crs& of_runways, const Warn& warn);
+    void lay_grid(const AirportOptions& options, const Crs& of_runways, const Warn& warn);
 
     Georeference grid_;
     Window cells_;

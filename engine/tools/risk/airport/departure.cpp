@@ -1,6 +1,7 @@
 #include "engine/tools/risk/airport/departure.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace terracast::risk {
@@ -37,15 +38,7 @@ std::vector<Leg> reversed(std::vector<Leg> legs) {
 /// A runway in one direction of departure. Finds where routes leave it.
 class Strip {
 public:
-    Strip(const Runway& runway, Vector2 heading, double tolerance)
-        : heading_(heading),
-          last_end_(dot(heading, runway.heading()) > 0 ? runway.end : runway.start),
-          length_(runway.length()),
-          tolerance_(tolerance) {}
-
-    double distance_to(Vector2 at) const {
-        return length_of(at - (last_end_ + std::clamp(past_end(at), -length_, 0.0) * heading_));
-    }
+    Strip(const Outward& outward, double tolerance) : outward_(outward), tolerance_(tolerance) {}
 
     struct Exit {
         std::size_t leg = 0;
@@ -78,8 +71,8 @@ public:
     }
 
 private:
-    double past_end(Vector2 at) const { return dot(at - last_end_, heading_); }
-    bool is_on(Vector2 at) const { return distance_to(at) <= tolerance_; }
+    double past_end(Vector2 at) const { return outward_.past_end(at); }
+    bool is_on(Vector2 at) const { return outward_.distance_to(at) <= tolerance_; }
     bool is_alongside(Vector2 at) const { return is_on(at) && past_end(at) <= slack; }
 
     /// Returns where a leg leaves the runway, if it does: where it passes over the end, or else its
@@ -102,41 +95,100 @@ private:
     bool flies_on(Vector2 from, std::span<const Leg> rest, bool began_here) const {
         std::optional<Vector2> course = course_from(from, rest);
         if (!course && began_here) course = rest.back().heading(1);
-        const bool may_turn = began_here && past_end(from) > -length_ / 2;
-        return course && dot(*course, heading_) > (may_turn ? not_turned_back : lined_up);
+        const bool may_turn = began_here && past_end(from) > -outward_.length / 2;
+        return course && dot(*course, outward_.heading) > (may_turn ? not_turned_back : lined_up);
     }
 
-    Vector2 heading_;
-    Vector2 last_end_;
-    double length_;
+    Outward outward_;
     double tolerance_;
 };
 
+/// A route as it is drawn, and the other way.
+using BothWays = std::array<std::vector<Leg>, 2>;
+
+std::optional<Departure> from_the_strip(const BothWays& ways, const Strip& strip) {
+    const auto as_drawn = strip.best_exit(ways[0]);
+    const auto other_way = strip.best_exit(ways[1]);
+    if (other_way && other_way->is_better_than(as_drawn)) return Departure{ways[1], other_way->leg};
+    return as_drawn ? std::optional(Departure{ways[0], as_drawn->leg}) : std::nullopt;
+}
+
+/// The end of a route that lies best on a runway's axis.
+struct EndOnAxis {
+    const std::vector<Leg>* legs = nullptr;  ///< From that end on, or null if neither end does.
+    double misfit = HUGE_VAL;
+
+    EndOnAxis(const BothWays& ways, const Outward& outward, Tolerance tolerance) {
+        for (const std::vector<Leg>& way : ways) {
+            const Vector2 first = way.front().from;
+            const Vector2 course = course_from(first, way).value_or(way.front().heading(0));
+            const double own = misfit_of(first, course, outward, tolerance).value_or(HUGE_VAL);
+            if (own < misfit) std::tie(legs, misfit) = std::pair(&way, own);
+        }
+    }
+};
+
+void refuse_if_of_another_runway(const BothWays& ways, const Outward& own, Phase phase,
+                                 const Airport& airport, double gap) {
+    const Tolerance strict{.gap = gap};
+    if (from_the_strip(ways, Strip(own, strict.across))) return;
+    const Runway* best = own.runway;
+    double least = EndOnAxis(ways, own, strict).misfit;
+    for (const Runway& runway : airport.runways()) {
+        // For the same strip the other way, why_it_misses() has the clearer words.
+        if (runway.is_pad() || dot(runway.heading(), own.runway->heading()) < -0.99) continue;
+        const double misfit = EndOnAxis(ways, Outward(runway, phase), strict).misfit;
+        if (misfit < least) std::tie(best, least) = std::pair(&runway, misfit);
+    }
+    if (best == own.runway) return;
+    throw InputError("lines up with runway {}, not {}. Check the row's runway and phase",
+                     best->name, own.runway->name);
+}
+
+InputError why_it_misses(const Route& route, const Outward& outward, Phase phase,
+                         Tolerance tolerance) {
+    const std::string& name = outward.runway->name;
+    Vector2 nearest = route.legs.front().from;
+    for (const Leg& leg : route.legs) {
+        if (outward.distance_to(leg.to) < outward.distance_to(nearest)) nearest = leg.to;
+    }
+    const double distance = outward.distance_to(nearest);
+    if (distance <= tolerance.across) {
+        return InputError("touches runway {}, but does not {}. Check the row's runway and phase",
+                          name,
+                          phase == Phase::takeoff ? "leave it over its far end, as a take-off does"
+                                                  : "come to it over its start, as a landing does");
+    }
+    std::string cause = ", and does not line up with it. Check the row's runway and phase";
+    if (distance > 20'000) {
+        cause = ". Check its CRS";
+    } else if (outward.aside(nearest) > tolerance.across) {
+        cause =
+            fmt::format(", and {:.0f} m to the side of its axis. Correct it, or set `bad_routes`",
+                        outward.aside(nearest));
+    } else if (outward.past_end(nearest) > tolerance.gap) {
+        cause = ". Draw it nearer, or raise `route_gap`";
+    }
+    return InputError("does not touch runway {}: it stays {:.0f} m away{}", name, distance, cause);
+}
+
 }  // namespace
 
-Departure departure_of(const Route& route, const Runway& runway, Vector2 heading,
-                       double tolerance) {
+Departure departure_of(const Route& route, const Runway& runway, Phase phase,
+                       const Airport& airport, Tolerance tolerance) {
     if (route.legs.empty()) throw InputError("{}", route.fault);
-    const Strip strip(runway, heading, tolerance);
-    std::vector<Leg> turned = reversed(route.legs);
-    const auto as_drawn = strip.best_exit(route.legs);
-    const auto other_way = strip.best_exit(turned);
-    if (other_way && other_way->is_better_than(as_drawn)) {
-        return {std::move(turned), other_way->leg};
-    }
-    if (as_drawn) return {route.legs, as_drawn->leg};
+    const Outward outward(runway, phase);
+    const BothWays ways{route.legs, reversed(route.legs)};
+    refuse_if_of_another_runway(ways, outward, phase, airport, tolerance.gap);
+    if (auto departure = from_the_strip(ways, Strip(outward, tolerance.across))) return *departure;
 
-    double gap = strip.distance_to(route.legs.front().from);
-    for (const Leg& leg : route.legs) gap = std::min(gap, strip.distance_to(leg.to));
-    if (gap > tolerance) {
-        throw InputError(
-            "does not touch runway {}: it stays {:.0f} m away. {}", runway.name, gap,
-            gap > 20'000 ? "Check its CRS" : "Draw it to the runway, or raise `route_tolerance`");
+    const EndOnAxis end(ways, outward, tolerance);
+    if (end.legs == nullptr || outward.past_end(end.legs->front().from) < slack) {
+        throw why_it_misses(route, outward, phase, tolerance);
     }
-    throw InputError(
-        "touches runway {}, but does not {}. Check the row's runway and phase", runway.name,
-        dot(heading, runway.heading()) > 0 ? "leave it over its far end, as a take-off does"
-                                           : "come to it over its start, as a landing does");
+    Departure bridged{{{outward.last_end, end.legs->front().from}}};
+    std::ranges::copy(*end.legs, std::back_inserter(bridged.legs));
+    return bridged;
 }
 
 }  // namespace terracast::risk

@@ -1,6 +1,7 @@
 // Finds where a route leaves its runway. A landing is treated as a departure in reverse.
 #pragma once
 
+#include "engine/tools/risk/airport/alignment.hpp"
 #include "engine/tools/risk/airport/routes.hpp"
 
 namespace terracast::risk {
@@ -10,10 +11,11 @@ struct Departure {
     std::size_t leaving = 0;         ///< The index of the leg on which the route leaves the runway.
 };
 
-/// Finds where `route` leaves `runway` towards `heading`, which is the runway's heading or its
-/// opposite. The route may be drawn either way, and may include taxiing. If it does not leave that
-/// way, throws an InputError whose text is meant to follow the route's name.
-Departure departure_of(const Route& route, const Runway& runway, kernels::Vector2 heading,
-                       double tolerance);
+/// Finds where `route` leaves `runway` in that phase. The route may be drawn either way, and may
+/// include taxiing. One that stops short on the runway's axis is joined to the runway. If it does
+/// not fit, or fits another of the airport's runways better, throws an InputError whose text is
+/// meant to follow the route's name.
+Departure departure_of(const Route& route, const Runway& runway, Phase phase,
+                       const Airport& airport, Tolerance tolerance);
 
 }  // namespace terracast::risk

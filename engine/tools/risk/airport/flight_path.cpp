@@ -1,6 +1,5 @@
 #include "engine/tools/risk/airport/flight_path.hpp"
 
-#include "engine/tools/risk/airport/departure.hpp"
 #include "engine/tools/risk/airport/smoothing.hpp"
 
 namespace terracast::risk {
@@ -39,14 +38,12 @@ std::vector<Leg> flown_part(const Departure& departure, Vector2 origin, Vector2 
 
 }  // namespace
 
-kernels::Path path_for(const Location& location, const Runway& runway, const Route* route,
-                       double tolerance) {
+kernels::Path path_for(const Location& location, const Runway& runway, const Departure* departure) {
     const Vector2 heading = (location.backward ? -1 : 1) * runway.heading();
     const Vector2 origin = origin_of(location, runway) + location.offset * heading;
-    if (route == nullptr) return {{{origin, origin + runway.length() * heading}}};
+    if (departure == nullptr) return {{{origin, origin + runway.length() * heading}}};
 
-    kernels::Path path{without_noise(
-        flown_part(departure_of(*route, runway, heading, tolerance), origin, heading))};
+    kernels::Path path{without_noise(flown_part(*departure, origin, heading))};
     const Vector2 first = path.legs.front().from;
     path.start = dot(first - origin, heading);
     if (path.start <= 0) return path;

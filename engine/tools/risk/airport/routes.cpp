@@ -47,6 +47,12 @@ Routes::Routes(const std::string& source, const Airport& airport, const io::Inpu
     if (source.empty()) return;
     are_given_ = true;
     io::InputTable table = io::InputGrid(airport.grid(), context).read_features(source, "routes");
+    if (!table.rows.empty() && std::ranges::all_of(table.rows, [](const io::Row& row) {
+            return row.shape && row.shape.dimension() == 0;
+        })) {
+        throw InputError("{} has points, not lines. Make routes of them with routes_from_tracks.",
+                         table.name);
+    }
     const std::size_t name = table.required("route", "a field route, with each line's name");
     const std::optional<std::size_t> runway = table.column("runway");
     for (io::Row& row : table.rows) {

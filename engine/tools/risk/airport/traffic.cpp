@@ -20,18 +20,22 @@ class TrafficReader {
 public:
     TrafficReader(const io::InputTable& table, const Airport& airport, const Routes& routes,
                   const AircraftTypes& types)
-        : input_table_(table), airport_(airport), routes_(routes), types_(types) {}
+        : input_table_(table), airport_(airport), routes_(routes), types_(types) {
+        if (type_ && types.are_given) return;
+        if (!category_) throw table.lacks("a column category");
+        if (!mtow_) throw table.lacks("a column mtow_kg");
+    }
 
     bool has_routes() const { return route_.has_value(); }
 
     Flights read(const io::Row& row) const {
         Flights flights{.row = row.number, .runway = &runway_in(row)};
         flights.route = route_in(row, *flights.runway);
-        flights.phase = word<Phase>(row, phase_, phase_names);
+        flights.phase = word(row, phase_, phase_named, phase_names);
         flights.aircraft = aircraft_in(row);
         flights.movements = number(row, movements_, {0, 1e7}, "movements a year");
         if (const OptionalColumn period = given(row, period_)) {
-            flights.period = word<Period>(row, *period, period_names);
+            flights.period = word(row, *period, period_named, period_names);
         }
         if (const OptionalColumn area = given(row, crash_area_)) {
             flights.crash_area = number(row, *area, {1, 1e5}, "m2");
@@ -59,7 +63,8 @@ private:
     }
 
     std::vector<std::size_t> numeric_columns() const {
-        std::vector<std::size_t> columns{mtow_, movements_};
+        std::vector<std::size_t> columns{movements_};
+        if (mtow_) columns.push_back(mtow_->index);
         for (const OptionalColumn column : {crash_area_, sector_start_, sector_end_}) {
             if (column) columns.push_back(*column);
         }
@@ -67,10 +72,9 @@ private:
     }
 
     template <class Enum>
-    Enum word(const io::Row& row, std::size_t column, Names names) const {
-        if (const auto index = find_word(names, row.cells[column])) {
-            return static_cast<Enum>(*index);
-        }
+    Enum word(const io::Row& row, std::size_t column,
+              std::optional<Enum> (&named)(std::string_view), Names names) const {
+        if (const std::optional<Enum> value = named(row.cells[column])) return *value;
         throw input_table_.bad_cell(row, column, "must be " + one_of(names));
     }
 
@@ -112,23 +116,62 @@ private:
                                         one_of(routes_.names()) + encoding_hint(name));
     }
 
-    Aircraft aircraft_in(const io::Row& row) const {
-        Aircraft aircraft{word<Category>(row, category_, category_names)};
-        const Group usual = group_of(aircraft.category);
+    /// Returns what `aircraft_types` says of the row's type. `lacking` is what the row needs of it.
+    const AircraftFacts& facts_of_type(const io::Row& row, std::size_t column,
+                                       std::string_view lacking) const {
+        if (const AircraftFacts* const facts = types_.find(row.cells[column])) return *facts;
+        throw input_table_.bad_cell(
+            row, column,
+            types_.are_given
+                ? fmt::format("is not in `aircraft_types`. Add it, or give a {}", lacking)
+                : fmt::format("needs the table `aircraft_types`, or a {}", lacking));
+    }
+
+    /// Returns a fact that the row leaves to its type.
+    template <class Fact>
+    Fact by_type(const io::Row& row, std::optional<Fact> AircraftFacts::* fact,
+                 std::string_view name) const {
+        const OptionalColumn type = given(row, type_);
+        if (!type) {
+            throw input_table_.bad_row(
+                row, fmt::format("it needs a {}, or an icao_type that `aircraft_types` has", name));
+        }
+        if (const std::optional<Fact> value = facts_of_type(row, *type, name).*fact) return *value;
+        throw input_table_.bad_cell(row, *type, fmt::format("has no {} in `aircraft_types`", name));
+    }
+
+    double weight_in(const io::Row& row, Group usual) const {
         // No aircraft weighs over 700 t, and none that carries freight or passengers under 700 kg.
-        const double least = usual == Group::heavy ? 700 : 100;
-        if (const double weight = numbers_.at(row, mtow_); weight > 0 && weight < least) {
-            throw input_table_.bad_cell(
-                row, mtow_,
-                fmt::format("looks like tonnes. Give kilograms, as in {:.0f}", 1000 * weight));
+        const ValueRange range{usual == Group::heavy ? 700.0 : 100.0, 700'000};
+        const bool is_own = mtow_ && given(row, mtow_->index);
+        const double kg = is_own ? mtow_->kg_per_unit * numbers_.at(row, mtow_->index)
+                                 : by_type(row, &AircraftFacts::mtow_kg, "weight");
+        const double most = usual == Group::light ? least_heavy_kg : range.high;
+        const auto refusal = [&](const std::string& why) {
+            return is_own ? input_table_.bad_cell(row, mtow_->index, why)
+                          : input_table_.bad_row(
+                                row, fmt::format("its type's weight, {:g} kg, {}", kg, why));
+        };
+        if (kg > 0 && kg < range.low && 1000 * kg < most) {
+            throw refusal(
+                fmt::format("looks like tonnes. Give kilograms, as in {:.0f}", 1000 * kg));
         }
-        aircraft.mtow_kg = number(row, mtow_, {least, 700'000}, "kg");
-        if (usual == Group::light && aircraft.group() == Group::heavy) {
-            throw input_table_.bad_cell(
-                row, mtow_,
-                fmt::format("is too heavy for the category light, which is under {} kg",
-                            least_heavy_kg));
+        if (!(kg >= range.low && kg <= range.high)) {
+            throw refusal(fmt::format("must be from {} to {} kg{}", range.low, range.high,
+                                      kg > 0 && kg < 100 ? ". No model here is for drones" : ""));
         }
+        if (usual == Group::light && kg >= least_heavy_kg) {
+            throw refusal(fmt::format("is too heavy for the category light, which is under {} kg",
+                                      least_heavy_kg));
+        }
+        return kg;
+    }
+
+    Aircraft aircraft_in(const io::Row& row) const {
+        const OptionalColumn category = given(row, category_);
+        Aircraft aircraft{category ? word(row, *category, category_named, category_names)
+                                   : by_type(row, &AircraftFacts::category, "category")};
+        aircraft.mtow_kg = weight_in(row, group_of(aircraft.category));
         const bool is_heavy = aircraft.group() == Group::heavy;
         if (const OptionalColumn column = given(row, generation_)) {
             aircraft.generation = generation_in(input_table_, row, *column);
@@ -136,23 +179,14 @@ private:
                 throw input_table_.bad_cell(row, *column,
                                             "is for light aircraft, and this is heavy");
             }
-        } else if (const OptionalColumn type = given(row, type_); type && is_heavy) {
-            aircraft.generation = generation_of_type(row, *type);
-            if (!aircraft.generation) {
-                throw input_table_.bad_cell(
-                    row, *type, "has no generation in `aircraft_types`, and this is heavy");
-            }
+        } else if (is_heavy && given(row, type_)) {
+            // The regional rates of business jets are the same for every generation.
+            const AircraftFacts* const facts = types_.find(row.cells[type_.value_or(0)]);
+            aircraft.generation = aircraft.category == Category::business_jet
+                                      ? (facts != nullptr ? facts->generation : std::nullopt)
+                                      : by_type(row, &AircraftFacts::generation, "generation");
         }
         return aircraft;
-    }
-
-    std::optional<int> generation_of_type(const io::Row& row, std::size_t column) const {
-        const auto found = types_.generations.find(key_of(row.cells[column]));
-        if (found != types_.generations.end()) return found->second;
-        throw input_table_.bad_cell(
-            row, column,
-            !types_.are_given ? "needs the table `aircraft_types`, or a generation"
-                              : "is not in `aircraft_types`. Add it, or give a generation");
     }
 
     void read_sector(const io::Row& row, Flights& flights) const {
@@ -175,15 +209,15 @@ private:
 
     std::size_t runway_ = needed("runway");
     std::size_t phase_ = needed("phase");
-    std::size_t category_ = needed("category");
-    // The headers of these two columns must not give another unit in brackets than kg or per year.
-    std::size_t mtow_ =
-        input_table_.required(R"(mtow_kg|mtow(?!_?[(\[](?!kg)))", "a column mtow_kg");
+    OptionalColumn category_ = input_table_.column("category");
+    std::optional<WeightColumn> mtow_ = WeightColumn::find(input_table_);
+    // This column's header must not give another unit in brackets than per year.
     std::size_t movements_ = input_table_.required(
         R"(movements(?!_?[(\[](?!.*(year|yr|annu|jaar|/a))))", "a column movements, of a year");
     OptionalColumn route_ = input_table_.column("route");
     OptionalColumn generation_ = input_table_.column("generation");
-    OptionalColumn type_ = input_table_.column("icao_type");
+    OptionalColumn type_ =
+        input_table_.column(input_table_.column("icao_type") ? "icao_type" : type_column_names);
     OptionalColumn period_ = input_table_.column("period");
     OptionalColumn crash_area_ = input_table_.column("crash_area(_m2)?");
     OptionalColumn sector_start_ = input_table_.column("sector_start");
@@ -194,7 +228,8 @@ private:
 }  // namespace
 
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const io::InputContext& context) {
+                     const AircraftTypes& types, const io::InputContext& context,
+                     FaultList& faults) {
     const io::InputTable table = io::read_table(
         source, "traffic",
         {[](const io::Row& row) {
@@ -210,7 +245,11 @@ Traffic read_traffic(const std::string& source, const Airport& airport, const Ro
     }
     Traffic traffic{table.name};
     for (const io::Row& row : table.rows) {
-        traffic.rows.push_back(reader.read(row));
+        try {
+            traffic.rows.push_back(reader.read(row));
+        } catch (const InputError& error) {
+            faults.add(error.what());
+        }
         context.progress.poll();
     }
     return traffic;

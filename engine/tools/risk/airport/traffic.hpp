@@ -1,6 +1,7 @@
 // A year's movements, from a table.
 #pragma once
 
+#include "engine/tools/risk/airport/fault_list.hpp"
 #include "engine/tools/risk/airport/routes.hpp"
 #include "engine/tools/risk/model/aircraft_types.hpp"
 #include "engine/tools/risk/model/vocabulary.hpp"
@@ -25,14 +26,12 @@ struct Flights {
 struct Traffic {
     std::string name;  ///< The table's name, for messages.
     std::vector<Flights> rows;
-
-    InputError bad_row(const Flights& flights, std::string_view why) const {
-        return InputError("{}, row {}: {}.", name, flights.row, why);
-    }
 };
 
 /// Reads a traffic table. The result points into `airport` and `routes`, which must outlive it.
+/// Rows that cannot be read are left out, and added to `faults`.
 Traffic read_traffic(const std::string& source, const Airport& airport, const Routes& routes,
-                     const AircraftTypes& types, const io::InputContext& context);
+                     const AircraftTypes& types, const io::InputContext& context,
+                     FaultList& faults);
 
 }  // namespace terracast::risk

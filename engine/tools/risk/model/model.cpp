@@ -45,4 +45,12 @@ const Consequence* Model::consequence_for(const Aircraft& aircraft, Accident acc
         });
 }
 
+std::vector<const Location*> Model::locations_for(Accident accident) const {
+    std::vector<const Location*> found;
+    for (const Location& location : locations) {
+        if (location.accident == accident && location.share > 0) found.push_back(&location);
+    }
+    return found;
+}
+
 }  // namespace terracast::risk

@@ -54,6 +54,9 @@ inline constexpr auto origin_names = std::to_array<std::string_view>({"start", "
 struct Model {
     std::string name;
     bool is_illustrative = false;
+    bool is_for_screening = false;  ///< It rests on data, but is no statutory model.
+    std::string source;
+    std::string limits;  ///< What the model must not be trusted for, in sentences.
     std::vector<Rates> rates;
     std::vector<Consequence> consequences;
     std::vector<Location> locations;
@@ -61,16 +64,23 @@ struct Model {
     /// Both return the most specific entry that applies, or null.
     const Rates* rates_for(const Aircraft& aircraft) const;
     const Consequence* consequence_for(const Aircraft& aircraft, Accident accident) const;
+
+    /// Returns the densities of an accident type that have a share.
+    std::vector<const Location*> locations_for(Accident accident) const;
 };
+
+inline constexpr int model_format_version = 2;
 
 /// Reads a model. `source` is one of the names in `built_in`, or else a file's path.
 Model read_model(const std::string& source, std::string_view parameter, Names built_in);
 
 inline constexpr auto built_in_rates =
     std::to_array<std::string_view>({"nl_regional_2012", "schiphol_2014"});
-inline constexpr auto built_in_locations = std::to_array<std::string_view>({"illustrative"});
+inline constexpr auto built_in_locations =
+    std::to_array<std::string_view>({"ntsb_light", "helicopters", "illustrative"});
 
-/// Built-in models of published values, for whatever the user's files leave out.
+/// Built-in models, for whatever the user's files leave out.
+const Model& usual_light_locations();
 const Model& usual_consequences();
 const Model& usual_helicopters();
 

@@ -12,8 +12,6 @@ namespace terracast::risk {
 
 namespace {
 
-constexpr int format_version = 1;
-
 Rates rates_in(ModelEntry& entry) {
     Rates rates;
     if (entry.has("category")) rates.category = entry.word<Category>("category", category_names);
@@ -81,11 +79,14 @@ toml::table parsed(std::string_view text, const std::string& file) try {
 Model model_in(std::string_view text, const std::string& file) {
     const toml::table root = parsed(text, file);
     ModelEntry top(root, file);
-    if (top.whole_number("format_version", {1, 1e6}) > format_version) {
+    if (top.whole_number("format_version", {1, 1e6}) > model_format_version) {
         throw top.error("format_version", "is of a later Terracast. Update this one");
     }
     Model model{.name = top.text("name")};
     model.is_illustrative = top.has("illustrative") && top.flag("illustrative");
+    model.is_for_screening = top.has("screening") && top.flag("screening");
+    if (top.has("source")) model.source = top.text("source");
+    if (top.has("limits")) model.limits = top.text("limits");
     model.rates = entries_in(top, "rates", rates_in, [](const Rates& each) {
         return std::pair(each.category, each.generation);
     });
@@ -110,6 +111,8 @@ Model read_model(const std::string& source, std::string_view parameter, Names bu
         const std::map<std::string_view, std::string_view> texts{
             {"nl_regional_2012", risk_models::nl_regional_2012},
             {"schiphol_2014", risk_models::schiphol_2014},
+            {"ntsb_light", risk_models::ntsb_light},
+            {"helicopters", risk_models::helicopters},
             {"illustrative", risk_models::illustrative}};
         return model_in(texts.at(built_in[*index]), file);
     }
@@ -118,6 +121,11 @@ Model read_model(const std::string& source, std::string_view parameter, Names bu
                          built_in.empty() ? "" : ", and is not " + one_of(built_in));
     }
     return model_in(io::content_of(source), file);
+}
+
+const Model& usual_light_locations() {
+    static const Model model = model_in(risk_models::ntsb_light, "ntsb_light.toml");
+    return model;
 }
 
 const Model& usual_consequences() {

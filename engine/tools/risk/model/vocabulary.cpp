@@ -7,6 +7,50 @@
 
 namespace terracast::risk {
 
+namespace {
+
+template <class Enum>
+using Synonyms = std::initializer_list<std::pair<Enum, std::vector<std::string_view>>>;
+
+template <class Enum>
+std::optional<Enum> named(std::string_view text, Names names, Synonyms<Enum> synonyms) {
+    if (const auto index = find_word(names, text)) return static_cast<Enum>(*index);
+    for (const auto& [value, words] : synonyms) {
+        if (find_word(words, text)) return value;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Phase> phase_named(std::string_view text) {
+    return named<Phase>(
+        text, phase_names,
+        {{Phase::takeoff, {"takeoffs", "departure", "departures", "dep", "d", "start", "outbound"}},
+         {Phase::landing, {"landings", "arrival", "arrivals", "arr", "a", "inbound"}}});
+}
+
+std::optional<Period> period_named(std::string_view text) {
+    // The period chooses the population, and in the evening people are at home.
+    return named<Period>(text, period_names,
+                         {{Period::day, {"daytime"}}, {Period::night, {"nighttime", "evening"}}});
+}
+
+std::optional<Category> category_named(std::string_view text) {
+    return named<Category>(text, category_names,
+                           {{Category::pax, {"passenger", "passengers"}},
+                            {Category::cargo, {"freight", "freighter"}},
+                            {Category::business_jet, {"business", "bizjet"}},
+                            {Category::light, {"light aircraft"}}});
+}
+
+std::string Aircraft::described() const {
+    if (group() == Group::light) return "light aircraft";
+    return name_in(category_names, category) + (generation
+                                                    ? fmt::format(" of generation {}", *generation)
+                                                    : " with no generation (1, 2 or 3)");
+}
+
 Group group_of(Category category) {
     if (category > Category::light) return Group::helicopter;
     return category == Category::light ? Group::light : Group::heavy;

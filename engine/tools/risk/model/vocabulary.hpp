@@ -62,6 +62,9 @@ struct Aircraft {
 
     /// Returns the group. An aeroplane is light or heavy by weight, whatever its category.
     Group group() const;
+
+    /// Returns what its accident rates depend on, such as "pax of generation 3".
+    std::string described() const;
 };
 
 /// Returns the group of a category's usual members.
@@ -78,6 +81,11 @@ std::string name_in(Names names, Enum value) {
 
 /// Returns the index of `text` in `names`, ignoring case, spaces, hyphens and underscores.
 std::optional<std::size_t> find_word(Names names, std::string_view text);
+
+/// These three also know the everyday words, such as arrival, passenger and evening.
+std::optional<Phase> phase_named(std::string_view text);
+std::optional<Period> period_named(std::string_view text);
+std::optional<Category> category_named(std::string_view text);
 
 /// Lists names as "a, b or c", cut short if there are very many.
 std::string one_of(Names names);

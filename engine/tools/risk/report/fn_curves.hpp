@@ -3,6 +3,7 @@
 
 #include "engine/io/report/page.hpp"
 #include "engine/io/table/table.hpp"
+#include "engine/tools/risk/report/fn_chart.hpp"
 #include "engine/tools/risk/split.hpp"
 
 namespace terracast::risk {
@@ -14,7 +15,8 @@ struct FnCurves {
     std::vector<kernels::SocietalRisk> results;  ///< One for each part of `split`.
 
     Table table(const std::string& location_model) const;
-    void add_to(Page& page) const;
+    FnCurve curve_of(std::size_t part) const;
+    void add_to(Page& page, const CriterionOptions& criterion) const;
 };
 
 }  // namespace terracast::risk

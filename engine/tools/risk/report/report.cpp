@@ -1,138 +1,117 @@
 #include "engine/tools/risk/report/report.hpp"
 
-#include <fmt/ranges.h>
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ranges>
 
-#include "engine/execution/provenance.hpp"
+#include "engine/io/report/numbers.hpp"
+#include "engine/text.hpp"
+#include "engine/tools/risk/report/model_tables.hpp"
 #include "engine/tools/risk/report/report_map.hpp"
-#include "engine/version.hpp"
+#include "engine/tools/risk/report/sections.hpp"
 
 namespace terracast::risk {
 
 namespace {
 
+std::vector<std::string> followed_by(std::vector<std::string> first,
+                                     const std::vector<std::string>& rest) {
+    first.insert(first.end(), rest.begin(), rest.end());
+    return first;
+}
+
 void add_zones(const RiskCalculation& calculation, Page& page) {
     const Zoning& zoning = calculation.zoning();
-    const std::size_t periods = zoning.population().periods.size();
-    Page::Rows rows{{"Individual risk a year", "Area (km2)"}};
-    if (zoning.has_buildings()) rows[0].emplace_back("Buildings");
-    if (periods == 1) rows[0].emplace_back("People");
-    if (periods == 2) rows[0].insert(rows[0].end(), {"People by day", "People by night"});
-    for (const Zone& zone : calculation.zones() | std::views::reverse) {
-        std::vector<std::string>& row = rows.emplace_back();
-        row.push_back(
-            "Above " + zone.label() +
-            (zone.margin > 0 ? fmt::format(", with {:g}% more traffic", zone.margin) : ""));
-        row.push_back(fmt::format("{:.3f}{}", zone.km2,
-                                  zone.is_cut_off ? ", cut off by the grid's edge" : ""));
-        if (zoning.has_buildings()) row.push_back(fmt::format("{:.0f}", zone.buildings));
-        for (const double people : zone.people) row.push_back(fmt::format("{:.0f}", people));
+    Page::Rows rows{followed_by({"Individual risk a year"}, count_headers(zoning))};
+    for (const Zone& zone : calculation.study().zones | std::views::reverse) {
+        rows.push_back(followed_by({heading_of(zone)}, count_cells(zone, zoning)));
     }
-    page.heading("Contours");
-    page.paragraph("Each row includes those above it.");
+    page.heading("Risk contours");
+    page.paragraph(
+        "Individual risk is the yearly chance that a crash kills a person who stays in one place "
+        "all year. Each row includes those above it.");
     page.table(rows);
-    page.drawing(map_of(calculation));
+    page.drawing(airport_map(calculation));
     page.paragraph("The grid covers " + calculation.grid().describe() + ". Its north is up.");
 }
 
-void add_inputs(const RiskCalculation& calculation, const Declaration& tool, Page& page) {
-    Page::Rows inputs{{"Parameter", "Value"}};
-    for (const Parameter& parameter : tool.parameters) {
-        const std::string value = recorded_value(parameter);
-        if (value.empty() || parameter.value.output != nullptr || parameter.key == "overwrite") {
+void add_breakdown(const RiskCalculation& calculation, Page& page) {
+    const Zoning& zoning = calculation.zoning();
+    Page::Rows districts{
+        followed_by({"Individual risk a year", "District"}, count_headers(zoning))};
+    Page::Rows types{{"Individual risk a year", "Type", "Buildings"}};
+    double level = 0;
+    for (const auto& [district, zone, buildings_by_type] : calculation.study().parts) {
+        const std::string heading = "Above " + io::rounded(zone.level, 6);
+        if (std::exchange(level, zone.level) == zone.level) {
+            districts.push_back(followed_by({heading, district}, count_cells(zone, zoning)));
             continue;
         }
-        inputs.push_back({parameter.label, value + " " + parameter.value.unit});
+        for (const auto& [type, count] : buildings_by_type) {
+            types.push_back({heading, type, io::rounded(count, 9)});
+        }
     }
-    page.heading("Inputs");
-    page.table(inputs);
+    for (const auto& [heading, rows] :
+         {std::pair("By district", &districts), {"By type of building", &types}}) {
+        if (rows->size() == 1) continue;
+        page.subheading(heading);
+        page.table(*rows);
+    }
+}
 
+void add_addresses(std::vector<AddressRisk> addresses, Page& page) {
+    constexpr std::size_t most = 50;
+    if (addresses.empty()) return;
+    std::ranges::stable_sort(addresses, std::greater(),
+                             [](const AddressRisk& each) { return std::fmax(-1, each.risk); });
+    Page::Rows rows{{"Address", "Individual risk a year"}};
+    for (const AddressRisk& address : addresses | std::views::take(most)) {
+        rows.push_back(
+            {address.name, std::isnan(address.risk) ? "off the grid" : yearly(address.risk)});
+    }
+    page.subheading(addresses.size() > most
+                        ? fmt::format("The {} of {} addresses at most risk", most, addresses.size())
+                        : "At the listed addresses");
+    page.table(rows);
+}
+
+void add_traffic(const Scenario& scenario, Page& page) {
     std::map<std::pair<const Runway*, Phase>, double> movements;
-    for (const Traffic& traffic : calculation.scenario().traffic) {
+    for (const Traffic& traffic : scenario.traffic) {
         for (const Flights& row : traffic.rows) movements[{row.runway, row.phase}] += row.movements;
     }
-    Page::Rows runways{
-        {"Runway", "Start", "Length (m)", "Displaced threshold (m)", "Take-offs", "Landings"}};
-    for (const Runway& runway : calculation.scenario().airport.runways()) {
-        const Coordinates start = calculation.scenario().airport.on_map(runway.start);
-        runways.push_back({runway.name, fmt::format("{:.0f}, {:.0f}", start.x, start.y),
-                           fmt::format("{:.0f}", runway.length()),
-                           fmt::format("{:.0f}", runway.displaced),
-                           fmt::format("{:.8g}", movements[{&runway, Phase::takeoff}]),
-                           fmt::format("{:.8g}", movements[{&runway, Phase::landing}])});
+    const auto whole = [](double value) { return io::rounded(std::round(value), 9); };
+    Page::Rows rows{{"Runway", "Length (m)", "Displaced threshold (m)", "Take-offs", "Landings"}};
+    std::array<double, 2> totals{};
+    for (const Runway& runway : scenario.airport.runways()) {
+        const double takeoffs = movements[{&runway, Phase::takeoff}];
+        const double landings = movements[{&runway, Phase::landing}];
+        totals = {totals[0] + takeoffs, totals[1] + landings};
+        rows.push_back({runway.name, whole(runway.length()), whole(runway.displaced),
+                        whole(takeoffs), whole(landings)});
     }
-    page.table(runways);
-}
-
-Page::Rows rates_of(const Scenario& scenario) {
-    Page::Rows rows{{"Aircraft", "Accidents for each million movements", "Source"}};
-    for (const Rates* const rates : scenario.used_rates) {
-        std::vector<std::string> values;
-        values.reserve(rates->per_million.size());
-        for (const auto& [accident, rate] : rates->per_million) {
-            values.push_back(fmt::format("{} {}", name_in(accident_names, accident), rate));
-        }
-        rows.push_back(
-            {(rates->category ? name_in(category_names, *rates->category) : "heavy") +
-                 (rates->generation ? fmt::format(", generation {}", *rates->generation) : ""),
-             fmt::format("{}", fmt::join(values, ", ")), rates->source});
-    }
-    return rows;
-}
-
-Page::Rows consequences_of(const Scenario& scenario) {
-    Page::Rows rows{
-        {"Aircraft", "Crash area (m2, M in tonnes), by terrain class", "Lethality", "Source"}};
-    for (const Consequence* const each : scenario.used_consequences) {
-        std::vector<std::string> areas(each->a.size());
-        std::ranges::transform(each->a, each->b, areas.begin(), [](double a, double b) {
-            return a + b > 0 ? fmt::format("{} M + {}", a, b) : "from the traffic";
-        });
-        if (std::ranges::count(areas, areas[0]) == std::ssize(areas)) areas.resize(1);
-        rows.push_back({name_in(group_names, each->group) +
-                            (each->below_kg ? fmt::format(" under {} kg", *each->below_kg) : "") +
-                            (each->accident ? ", " + name_in(accident_names, *each->accident) : ""),
-                        fmt::format("{}", fmt::join(areas, "; ")),
-                        fmt::format("{}", each->lethality), each->source});
-    }
-    return rows;
-}
-
-Page::Rows locations_of(const Scenario& scenario) {
-    Page::Rows rows{{"Accident type", "Share", "Frame", "Density", "Source"}};
-    for (const Location* const each : scenario.used_locations) {
-        std::string frame = name_in(frame_names, each->frame);
-        if (each->frame != Location::Frame::pad) {
-            frame += fmt::format(", {} from the {}", each->backward ? "backward" : "onward",
-                                 name_in(origin_names, each->origin));
-        }
-        if (each->offset != 0) frame += fmt::format(" {:+} m", each->offset);
-        rows.push_back({name_in(accident_names, each->accident), fmt::format("{}", each->share),
-                        frame, each->formula, each->source});
-    }
-    return rows;
+    rows.push_back({"All", "", "", whole(totals[0]), whole(totals[1])});
+    page.heading("A year's traffic");
+    page.table(rows);
 }
 
 void add_shares(const RiskCalculation& calculation, Page& page) {
-    constexpr std::size_t most = 200;
-    std::vector<std::size_t> order(calculation.shares().size());
+    constexpr std::size_t most = 10;
+    const std::vector<double>& shares = calculation.shares();
+    std::vector<std::size_t> order(shares.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {},
-                             [&](std::size_t index) { return calculation.shares()[index]; });
-    Page::Rows rows{{"Accident type", "Frame", "Runway", "Route", "Share on the grid"}};
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return shares[index]; });
+    Page::Rows rows{{"Accident type", "Runway", "Route", "On the grid"}};
     for (const std::size_t index : order | std::views::take(most)) {
+        if (shares[index] > 0.99) break;
         const Layout& layout = calculation.scenario().layouts[index];
-        rows.push_back({name_in(accident_names, layout.location->accident),
-                        name_in(frame_names, layout.location->frame), layout.runway->name,
-                        layout.way(), fmt::format("{:.4f}", calculation.shares()[index])});
+        rows.push_back({replaced(name_in(accident_names, layout.location->accident), "_", " "),
+                        layout.runway->name, layout.way(),
+                        fmt::format("{:.0f}%", 100 * shares[index])});
     }
-    page.heading("Densities");
-    page.paragraph("The share of each density that falls on the grid." +
-                   (order.size() > most
-                        ? fmt::format(" These are the lowest {} of {}.", most, order.size())
-                        : ""));
+    if (rows.size() == 1) return;
+    page.subheading("The crash locations that reach furthest beyond the grid");
     page.table(rows);
 }
 
@@ -141,29 +120,25 @@ void add_shares(const RiskCalculation& calculation, Page& page) {
 Page report_of(const RiskCalculation& calculation, Run& run,
                const std::map<std::string, double>& figures,
                const std::function<void(Page&)>& write_results) {
-    const Scenario& scenario = calculation.scenario();
-    Page page(run.tool().label + (scenario.is_illustrative ? " (illustrative)" : ""));
-    for (const std::string& warning : run.summary().warnings) page.notice(warning);
+    const RiskOptions& options = calculation.options();
+    Page page = begin_report(options, {upper_case(options.airport), options.scenario}, run);
 
     Page::Rows results{{"Figure", "Value"}};
     for (const Figure& figure : run.tool().figures) {
-        if (figure.is_text) continue;  // The models have a section of their own.
-        results.push_back({figure.label, fmt::format("{:.6g}", figures.at(figure.key))});
+        const bool is_about_the_grid = figure.is_count || figure.key == "least_share_on_grid";
+        if (figure.is_text || is_about_the_grid || std::isnan(figures.at(figure.key))) continue;
+        results.push_back(
+            {replaced(figure.label, "m2", "m²"), io::rounded(figures.at(figure.key))});
     }
     page.table(results);
-    write_results(page);
     add_zones(calculation, page);
-    add_inputs(calculation, run.tool(), page);
-
-    page.heading("Model and sources");
-    page.paragraph(
-        fmt::format("Terracast {} follows the NLR method as Erkamp (2013) describes it. It has not "
-                    "been compared with any official program. The crash-location model is: {}.",
-                    version(), calculation.model_names()));
-    page.table(rates_of(scenario));
-    page.table(consequences_of(scenario));
-    page.table(locations_of(scenario));
+    add_breakdown(calculation, page);
+    add_addresses(calculation.study().addresses, page);
+    write_results(page);
+    add_traffic(calculation.scenario(), page);
+    add_models(calculation.scenario(), page);
     add_shares(calculation, page);
+    end_report(run, page);
     return page;
 }
 

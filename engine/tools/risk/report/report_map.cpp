@@ -3,27 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/io/report/map_drawing.hpp"
+#include "engine/tools/risk/report/sections.hpp"
 
 namespace terracast::risk {
 
 namespace {
 
-io::MapLayer layer_of(const Zone& zone) {
-    // The colours of the risk raster's style, one for each decade from 1e-8.
-    constexpr auto colours = std::to_array({"#ffffb2", "#fecc5c", "#fd8d3c", "#e31a1c", "#800026"});
-    const int decade = static_cast<int>(std::floor(std::log10(zone.level) + 1e-3));
-    io::MapLayer layer{"Above " + zone.label(), colours.at(std::clamp(decade + 8, 0, 4)), 0.5,
-                       true};
-    for (const io::Line& ring : zone.shape.lines()) {
-        layer.lines.push_back(values_of(ring, &io::Vertex::at));
-    }
-    return layer;
-}
-
 io::MapLayer routes_of(const Scenario& scenario) {
     constexpr std::size_t most = 200;
-    io::MapLayer layer{"Routes", "#2c7bb6", 0.8};
+    io::MapLayer layer{"Routes", "#2c7bb6", 0.6};
     std::set<const Route*> drawn{nullptr};
     for (const Layout& layout : scenario.layouts) {
         if (!drawn.insert(layout.route).second) continue;
@@ -44,31 +32,42 @@ io::MapLayer routes_of(const Scenario& scenario) {
 
 }  // namespace
 
-std::string map_of(const RiskCalculation& calculation) {
+std::string airport_map(const RiskCalculation& calculation) {
     const Airport& airport = calculation.scenario().airport;
     io::MapLayer runways{"Runways", "#222222", 3};
     std::optional<Bounds> view;
-    const auto show = [&](Bounds area) { view = enclosing(view.value_or(area), area); };
     for (const Runway& runway : airport.runways()) {
         runways.lines.push_back({airport.on_map(runway.start), airport.on_map(runway.end)});
-        for (const auto [x, y] : runways.lines.back()) show({x - 500, x + 500, y - 500, y + 500});
+        for (const auto [x, y] : runways.lines.back()) {
+            const Bounds around{x - 500, x + 500, y - 500, y + 500};
+            view = enclosing(view.value_or(around), around);
+        }
     }
-
-    // Fit the view to the zones of 1e-6 and above, if any. The wider zones would leave these, which
-    // planners use, too small to read.
-    const bool has_inner = std::ranges::any_of(
-        calculation.zones(), [](const Zone& zone) { return zone.shape && zone.level >= 1e-6; });
-    std::vector<io::MapLayer> layers;
-    for (const Zone& zone : calculation.zones()) {
-        if (!zone.shape) continue;
-        layers.push_back(layer_of(zone));
-        if (!has_inner || zone.level >= 1e-6) show(zone.shape.bounds());
-    }
+    io::Map map =
+        map_of(calculation.study().zones, calculation.zoning(), view, calculation.backdrop());
     if (io::MapLayer routes = routes_of(calculation.scenario()); !routes.lines.empty()) {
-        layers.push_back(std::move(routes));
+        map.layers.push_back(std::move(routes));
     }
-    layers.push_back(std::move(runways));
-    return io::drawn_map(layers, view.value_or(Bounds{}));
+    map.layers.push_back(std::move(runways));
+
+    // A name stands just before its runway's start, where it is painted.
+    const double away =
+        0.03 * std::max(map.view.x_max - map.view.x_min, map.view.y_max - map.view.y_min);
+    for (const Runway& runway : airport.runways()) {
+        const kernels::Vector2 heading =
+            runway.is_pad() ? kernels::Vector2{0, -1} : runway.heading();
+        map.labels.push_back(
+            {airport.on_map(runway.start - away * heading), fmt::format("{:.12}", runway.name)});
+    }
+    io::MapLayer addresses{"Addresses", "#1b7837", 6};
+    for (const AddressRisk& address : calculation.study().addresses) {
+        addresses.lines.push_back({address.at});
+    }
+    constexpr std::size_t most_dots = 200;
+    if (!addresses.lines.empty() && addresses.lines.size() <= most_dots) {
+        map.layers.push_back(std::move(addresses));
+    }
+    return io::drawn(map);
 }
 
 }  // namespace terracast::risk

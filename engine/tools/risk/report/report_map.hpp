@@ -4,7 +4,7 @@
 
 namespace terracast::risk {
 
-/// Returns an SVG map of the zones, routes and runways.
-std::string map_of(const RiskCalculation& calculation);
+/// Returns an SVG map of the zones, routes, runways and addresses.
+std::string airport_map(const RiskCalculation& calculation);
 
 }  // namespace terracast::risk

@@ -1,4 +1,4 @@
-#include "engine/tools/risk/zones.hpp"
+#include "engine/tools/risk/zones/zones.hpp"
 
 #include <algorithm>
 #include <regex>
@@ -48,7 +48,9 @@ Window inland_of(const Georeference& grid) {
 
 }  // namespace
 
-std::string Zone::label() const {
+std::string Zone::label() const { return label_of(level); }
+
+std::string label_of(double level) {
     static const std::regex padding(R"(\.?0*(e-?)\+?0*(\d))");
     return std::regex_replace(fmt::format("{:.5e}", level), padding, "$1$2");
 }
@@ -77,23 +79,35 @@ double Zoning::km2_of(const io::Shape& shape) const {
     return shape.area() * std::pow(crs.horizontal_unit().metres, 2) / 1e6;
 }
 
-std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progress) const {
-    const double at_edge = highest_outside(risk.window().grown(-1), risk, risk.window());
-    std::vector<Zone> zones;
-    for (const double level : std::set(options_->levels.begin(), options_->levels.end())) {
-        Zone zone{level, level == level_with_margin ? options_->weather_margin : 0};
-        const double traced = level / (1 + zone.margin / 100);  // Risk is linear in traffic.
-        zone.shape = io::area_above(risk, grid_.transform, traced, progress);
-        zone.is_cut_off = at_edge > traced;
-        if (zone.shape) zone.km2 = km2_of(zone.shape);
-        if (zone.shape && buildings_) {
-            zone.buildings = buildings_->within(zone.shape, grid_, progress);
-        }
-        for (const auto& period : population_.periods) {
-            zone.people.push_back(zone.shape ? period->within(zone.shape, grid_, progress) : 0);
-        }
-        zones.push_back(std::move(zone));
+Zone Zoning::measured(io::Shape polygons, Progress& progress) const {
+    Zone zone{.shape = std::move(polygons)};
+    if (zone.shape) zone.km2 = km2_of(zone.shape);
+    if (zone.shape && buildings_) zone.buildings = buildings_->within(zone.shape, grid_, progress);
+    for (const auto& period : population_.periods) {
+        zone.people.push_back(zone.shape ? period->within(zone.shape, grid_, progress) : 0);
     }
+    return zone;
+}
+
+Zone Zoning::zone_at(double level, GridView<const double> risk, Progress& progress) const {
+    const double margin = level == level_with_margin ? options_->weather_margin : 0;
+    const double traced = level / (1 + margin / 100);  // Risk is linear in traffic.
+    Zone zone = measured(io::area_above(risk, grid_.transform, traced, progress), progress);
+    zone.level = level;
+    zone.margin = margin;
+    zone.is_cut_off = highest_outside(risk.window().grown(-1), risk, risk.window()) > traced;
+    return zone;
+}
+
+std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progress) const {
+    std::vector<Zone> zones =
+        values_of(std::set(options_->levels.begin(), options_->levels.end()),
+                  [&](double level) { return zone_at(level, risk, progress); });
+    check_counts(zones);
+    return zones;
+}
+
+void Zoning::check_counts(const std::vector<Zone>& zones) const {
     if (!zones.front().shape) {
         warn_(fmt::format("The risk is nowhere above {}, so there are no contours.",
                           zones.front().label()));
@@ -108,7 +122,16 @@ std::vector<Zone> Zoning::zones_of(GridView<const double> risk, Progress& progre
             "Nobody {} is within a contour. Check its CRS if some should be.",
             nobody == people.begin() ? "of `population`" : "of the population by night"));
     }
-    return zones;
+    if (population_.periods.empty() || population_.is_placed) return;
+    for (const Zone& zone : zones) {
+        if (!zone.shape || zone.level < 1e-6 || zone.people.front() < 1) continue;
+        if (population_.periods.front()->largest_area_in(zone.shape) < zone.shape.area()) continue;
+        warn_(fmt::format(
+            "Polygons of `population` are larger than the {} contour, and their people are spread "
+            "evenly, over runways and fields too. Give the buildings as `population_mask`.",
+            zone.label()));
+        return;
+    }
 }
 
 Features Zoning::polygons_of(std::vector<Zone> zones, const std::string& location_model) const {

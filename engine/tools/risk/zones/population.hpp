@@ -11,6 +11,7 @@ struct Population {
     std::vector<std::unique_ptr<io::Counts>> periods;
     /// The estimated time to read the raster populations onto the grid.
     double reading_seconds = 0;
+    bool is_placed = false;  ///< Whether the people were moved onto a mask.
 
     static Population read(const ZoneOptions& options, const io::InputGrid& inputs);
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/table/table.hpp"
-#include "engine/tools/risk/population.hpp"
+#include "engine/tools/risk/zones/population.hpp"
 
 namespace terracast::risk {
 
@@ -16,9 +16,11 @@ struct Zone {
     double buildings = 0;
     std::vector<double> people;  ///< People inside, for each of the population's periods.
 
-    /// Returns the level as text, such as "1e-6".
     std::string label() const;
 };
+
+/// Returns a level as text, such as "1e-6".
+std::string label_of(double level);
 
 class Zoning {
 public:
@@ -27,6 +29,13 @@ public:
 
     const Population& population() const { return population_; }
     bool has_buildings() const { return buildings_ != nullptr; }
+
+    const Georeference& grid() const { return grid_; }
+
+    /// Returns the area of polygons in the grid's CRS, and what lies in them, as a zone of no
+    /// level.
+    Zone measured(io::Shape polygons, Progress& progress) const;
+    Zone zone_at(double level, GridView<const double> risk, Progress& progress) const;
 
     /// Traces a zone for each level, starting with the lowest, whose zone is the widest.
     std::vector<Zone> zones_of(GridView<const double> risk, Progress& progress) const;
@@ -43,6 +52,7 @@ public:
 
 private:
     double km2_of(const io::Shape& shape) const;
+    void check_counts(const std::vector<Zone>& zones) const;
 
     const ZoneOptions* options_;
     Georeference grid_;
