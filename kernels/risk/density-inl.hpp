@@ -124,7 +124,8 @@ TERRACAST_LANE_FN void add_feet(const Distributions& distributions, const Piece*
         if (distributions.is_about_pad) continue;
         sample.needs_refining =
             sample.needs_refining ||
-            (foot.s > -cell_size && foot.s < refined_along && foot.t < refined_across);
+            (foot.s > -cell_size && foot.s < refined_along && foot.t < refined_across) ||
+            (abs(foot.s) < cell_size && foot.t < distributions.origin_reach);
     }
 }
 

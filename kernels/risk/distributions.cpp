@@ -57,6 +57,9 @@ Distributions Distributions::of(const Density& density) {
         distributions.reach = std::max(distributions.reach, term.cut * term.scale);
         distributions.reach_growth = std::max(distributions.reach_growth, term.cut * term.growth);
     }
+    if (density.along.form != Along::Form::lognormal && density.along.shape < 1) {
+        distributions.origin_reach = distributions.reach;
+    }
     if (const auto* const sector = std::get_if<Sector>(&density.frame)) {
         distributions.is_about_pad = true;
         distributions.pad = sector->pad;

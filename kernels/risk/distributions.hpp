@@ -10,7 +10,7 @@
 namespace terracast::kernels {
 
 /// A cell is refined, as the mean of `sub_cells` x `sub_cells` samples, if its centre is within the
-/// distances below: metres along a path and across it, or from a helipad.
+/// distances below: metres along a path and across it, or from a helipad. See also `origin_reach`.
 inline constexpr int sub_cells = 10;
 inline constexpr double refined_along = 10'000;
 inline constexpr double refined_across = 1'000;
@@ -51,6 +51,10 @@ struct Distributions {
     double length = 0;
     double reach = 0;
     double reach_growth = 0;
+
+    /// A density that is infinite at s = 0 is refined along that line as far as this t. Otherwise a
+    /// cell whose centre happened to lie just past the line would be a spike.
+    double origin_reach = 0;
 
     bool is_about_pad = false;
     Vector2 pad;

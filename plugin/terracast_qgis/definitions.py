@@ -114,8 +114,10 @@ def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition
                 name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
             )
         case "layer_input" | "points_input":
+            # Beside any geometry, QGIS would offer no plain table. Alone, it offers every layer.
+            kinds = ["table"] if "table" in parameter.choices else parameter.choices
             return QgsProcessingParameterFeatureSource(
-                name, label, [GEOMETRIES[each] for each in parameter.choices]
+                name, label, [GEOMETRIES[each] for each in kinds]
             )
         case "tables_input":
             return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)

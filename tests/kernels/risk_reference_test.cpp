@@ -60,6 +60,18 @@ TEST_P(RiskAgainstReference, IndividualRiskAgreesNearAndFar) {
     }
 }
 
+TEST_P(RiskAgainstReference, AWideDensityHasNoSpikeWhereItsOriginGrazesACentre) {
+    RiskCase made{100, {-3, -25, 8, 10}};
+    const Path path{{{{49.999, 0}, {1000, 0}}}};
+    made.densities.push_back({path, {{}, 0.7, 1060}, {{Across::Form::laplace, 1, 658, 0.842}}});
+    made.discs.push_back({{100, 100, 100, 100}, 0.13});
+    made.crashes.push_back({0, 0, 0, 1});
+    const Grid<double> ours = made.individual(device());
+    const Grid<double> theirs = reference::individual_risk(made.job(), made.crashes);
+    EXPECT_LT(worst_difference(ours.view().cells(), theirs.view().cells()), 1e-9);
+    EXPECT_LT((ours[{3, 5}]), (ours[{4, 5}]));  // Half of the first lies behind the origin.
+}
+
 TEST_P(RiskAgainstReference, SocietalRiskAgreesByDayAndNight) {
     RiskCase made = random_case(7, 200, {-9, -8, 19, 17});
     made.working_bytes = 1;

@@ -131,8 +131,11 @@ double CrashLocation::sampled(Cell cell) const {
         is_near = distance < 3000;
         if (distance < 2.5 * cell_size_) side = 40;
     } else {
+        const bool has_pole =
+            density_.along.form != kernels::Along::Form::lognormal && density_.along.shape < 1;
         for_each_foot(centre, [&](double s, double t, double) {
-            is_near = is_near || (s > -cell_size_ && s < 10'000 && std::abs(t) < 1000);
+            is_near = is_near || (s > -cell_size_ && s < 10'000 && std::abs(t) < 1000) ||
+                      (has_pole && std::abs(s) < cell_size_);
         });
     }
     if (!is_near) return at(centre);
