@@ -56,9 +56,9 @@ Distributions Distributions::of(const Density& density) {
         term.factor *= density.factor;
         distributions.reach = std::max(distributions.reach, term.cut * term.scale);
         distributions.reach_growth = std::max(distributions.reach_growth, term.cut * term.growth);
-    }
-    if (density.along.form != Along::Form::lognormal && density.along.shape < 1) {
-        distributions.origin_reach = distributions.reach;
+        if (density.along.form == Along::Form::lognormal || density.along.shape >= 1) continue;
+        distributions.origin_reach = std::max(distributions.origin_reach,
+                                              std::min(10 * across.scale, term.cut * term.scale));
     }
     if (const auto* const sector = std::get_if<Sector>(&density.frame)) {
         distributions.is_about_pad = true;

@@ -52,8 +52,8 @@ struct Distributions {
     double reach = 0;
     double reach_growth = 0;
 
-    /// A density that is infinite at s = 0 is refined along that line as far as this t. Otherwise a
-    /// cell whose centre happened to lie just past the line would be a spike.
+    /// A density that is infinite at s = 0 is refined along that line as far as this t: ten times
+    /// its widest scale. Otherwise a cell whose centre lay just past the line would be a spike.
     double origin_reach = 0;
 
     bool is_about_pad = false;

@@ -51,7 +51,7 @@ void write_tracks(const Words& words) {
     const int count = std::stoi(words.at(3));
     constexpr std::array types{"B738", "A320", "E190", "B77W"};
     constexpr int aircraft = 5000;
-    std::mt19937 dice(1);
+    std::mt19937 dice(flights);
     auto file = fmt::output_file(words.at(1));
     file.print("time,icao24,lat,lon,baroaltitude,callsign,typecode\n");
     for (int flight = 0; flight < flights; ++flight) {

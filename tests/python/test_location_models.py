@@ -245,3 +245,11 @@ def test_a_fit_that_cannot_be_made_says_why(change, options, cause, out, tmp_pat
     with pytest.raises(terracast.InputError, match=cause):
         terracast.fit_location_model(accidents, output=out / "m.toml", **QUICK | options)
     assert list(out.iterdir()) == []
+
+
+def test_a_table_without_the_accidents_on_the_runway_is_warned_of(tmp_path):
+    rows = simulated({"takeoff": TAKEOFFS["takeoff"][:1]}, 200, 1)
+    summary = terracast.fit_location_model(
+        write_table(tmp_path / "a.csv", rows, ACCIDENT_COLUMNS), **QUICK
+    )
+    assert "only 0 accidents on the runway's strip" in " ".join(summary["warnings"])

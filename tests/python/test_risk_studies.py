@@ -81,7 +81,7 @@ def test_societal_risk_counts_the_people_where_they_were_placed(airport):
     )
     assert placed["output"]["frequency"] == pytest.approx(direct["output"]["frequency"], rel=1e-9)
     assert placed["expected_deaths"] > 5 * spread["expected_deaths"]
-    assert ["`population_mask`" in " ".join(each["warnings"]) for each in (spread, placed)] == [
+    assert ["are larger than" in " ".join(each["warnings"]) for each in (spread, placed)] == [
         True,
         False,
     ]
@@ -271,3 +271,31 @@ def test_the_background_lies_under_the_map_in_any_crs(airport, out, kind):
     row = gdal.Open(str(out / "map.jpg")).ReadAsArray()[0, 640]
     assert row[:720].max() < 40
     assert row[800:].min() > 210
+
+
+def test_a_mask_that_was_cut_off_does_not_gather_a_whole_district(airport, district, out):
+    corner = write(out / "corner.tif", np.ones((10, 10)), crs=RD, transform=GRID)
+    assert people_within(population=district, population_mask=corner) == pytest.approx(240)
+    clipped = airport.layer(["kind"], [(box(*HOUSES[0]), "house")])
+    summary = terracast.risk_contours(ramp(400), population=district, population_mask=clipped)
+    assert "If it was clipped" in summary["warnings"][0]
+
+
+def test_nested_permitted_contours_need_their_levels(airport, out):
+    rings = [(box(0, 0, 1000, 1000), 1e-8), (box(400, 400, 200, 200), 1e-6)]
+    permitted = airport.layer(["pr"], rings)
+    with pytest.raises(terracast.InputError, match=r"row 2: .* within each other.*`level_field`"):
+        terracast.compare_risk(cone(200), cone(100), permitted=permitted)
+    summary = terracast.compare_risk(cone(200), cone(100), permitted=permitted, level_field="pr")
+    assert summary["stays_inside"] == "no"
+
+    higher = terracast.Raster(10 * cone(200).array, GRID, RD)
+    terracast.risk_contours(higher, levels=1e-5, weather_margin=20, output=out / "margin.gpkg")
+    summary = terracast.compare_risk(higher, higher, permitted=out / "margin.gpkg")
+    assert "drawn with 20% more traffic" in summary["warnings"][0]
+
+
+def test_a_lower_scenario_is_not_outside_a_baseline_that_covers_half():
+    half = terracast.Raster(cone(300).array[:, :50], GRID, RD)
+    summary = terracast.compare_risk(cone(200), half)
+    assert (summary["stays_inside"], summary["outside_km2"]) == ("unknown", 0)

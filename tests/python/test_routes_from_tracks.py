@@ -224,6 +224,17 @@ CASES = {
         day_of_an_aircraft(),
         {"09 landing": 1, "09 takeoff": 1},
     ),
+    "circuits with no altitudes": (
+        [[*row[:4], ""] for row in rows_of("A", through(*CIRCUIT * 3, (-1200, 0)), speed=40)],
+        {"09 takeoff": 3, "09 landing": 3},
+    ),
+    "circuits in flight levels": (
+        [
+            [*row[:4], row[4] // 100]
+            for row in rows_of("A", through(*CIRCUIT * 3, (-1200, 0)), speed=40)
+        ],
+        {"09 takeoff": 3, "09 landing": 3},
+    ),
     "three circuits": (
         rows_of("A", through(*CIRCUIT * 3, (-1200, 0), step=100), speed=40),
         {"09 takeoff": 3, "09 landing": 3},
@@ -315,6 +326,14 @@ EXPORTS = {
         ["ts", "hex", "flight", "category", "lat", "lon", "alt_baro"],
         lambda name, t, lon, lat, up: [1000 * t, name, "", "A3", lat, lon, up or "ground"],
     ),
+    "readsb's own names": (
+        ["now", "hex", "t", "lat", "lon", "alt_baro"],
+        lambda name, t, lon, lat, up: [t + 0.5, name, "B738", lat, lon, f"FL{up // 100:03}"],
+    ),
+    "BaseStation": (
+        ["FlightID", "HexIdent", "Time", "Latitude", "Longitude"],
+        lambda name, t, lon, lat, _: [1, name, spelt(t, "%T.000"), lat, lon],
+    ),
     "a radar's log": (
         ["Date", "Time", "Track ID", "Longitude", "Latitude"],
         lambda name, t, lon, lat, _: [
@@ -369,7 +388,7 @@ def test_a_fault_far_down_a_table_names_its_row(routes):
         routes(rows)
     rows[20_000][3] = ""
     assert (
-        "left out 1 with no position or no time, the first in row 20002"
+        "left out 1 with no position, time or name, the first in row 20002"
         in routes(rows)["warnings"][0]
     )
     with pytest.raises(terracast.InputError, match="`memory_limit` of 1 MB"):
@@ -422,3 +441,35 @@ def test_the_hours_of_the_day_give_the_period(routes):
         assert traffic_of(summary, "period", "flights") == [("day", by_day), ("night", 4 - by_day)]
     with pytest.raises(terracast.InputError, match="`day_hours` needs dates"):
         routes([[name, t - NEW_YEAR, *rest] for name, t, *rest in rows], day_hours="8,18")
+
+
+def test_summer_time_moves_the_clock_with_it(routes):
+    rows = [
+        [name, spelt(t, f"%FT%T+0{hours}:00"), *rest]
+        for hours, day in [(1, 0), (2, 150)]
+        for name, t, *rest in rows_of("A", CLIMB, 86_400 * day + 8.3 * 3600)
+    ]
+    assert traffic_of(routes(rows, day_hours="8,18.5"), "period", "flights") == [("day", 2)]
+
+
+def test_columns_with_unknown_names_are_noticed(routes):
+    rows = fleet_rows(6)
+    expected = routes(rows)
+    assert expected["columns"] == "flight 'flight', time 'time', altitude 'altitude'"
+    columns = ["who", "when", *TRACK_COLUMNS[2:]]
+    with pytest.raises(terracast.InputError, match=r"keep jumping.*`flight_field`.*flight none"):
+        routes(rows, columns, time_field="when")
+    assert "set `time_field`" in routes(rows, columns, flight_field="who")["warnings"][0]
+    assert_same_routes(routes(rows[::-1], columns, flight_field="who", time_field="when"), expected)
+
+
+def test_rows_with_no_name_are_no_aircraft(routes):
+    rows = [[row[0] if index % 7 else "", *row[1:]] for index, row in enumerate(fleet_rows(10))]
+    summary = routes(rows)
+    assert uses_in(summary) == {"09 takeoff": 5, "09 landing": 5}
+    assert "no position, time or name" in summary["warnings"][0]
+
+
+def test_types_that_take_the_general_weight_are_named(routes):
+    rows = [[*row, "C172"] for row in rows_of("A", CLIMB)]
+    assert "no weight for C172" in routes(rows, [*TRACK_COLUMNS, "typecode"], **B738)["warnings"][0]

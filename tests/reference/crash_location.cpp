@@ -133,9 +133,13 @@ double CrashLocation::sampled(Cell cell) const {
     } else {
         const bool has_pole =
             density_.along.form != kernels::Along::Form::lognormal && density_.along.shape < 1;
+        double widest = 0;
+        for (const kernels::Across& across : density_.across) {
+            if (across.form != kernels::Across::Form::box) widest = std::max(widest, across.scale);
+        }
         for_each_foot(centre, [&](double s, double t, double) {
             is_near = is_near || (s > -cell_size_ && s < 10'000 && std::abs(t) < 1000) ||
-                      (has_pole && std::abs(s) < cell_size_);
+                      (has_pole && std::abs(s) < cell_size_ && std::abs(t) < 10 * widest);
         });
     }
     if (!is_near) return at(centre);

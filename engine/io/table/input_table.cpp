@@ -70,6 +70,11 @@ std::size_t InputTable::required(const std::string& pattern, std::string_view wa
     throw lacks(wanted);
 }
 
+std::size_t InputTable::named_by(const std::string& field, std::string_view parameter) const {
+    if (const std::optional<std::size_t> found = column_called(header, field)) return *found;
+    throw lacks(fmt::format("the column '{:.60}' that `{}` names", field, parameter));
+}
+
 InputError InputTable::lacks(std::string_view wanted) const {
     return InputError("{} needs {}. It has: {:.300}.", name, wanted,
                       fmt::format("{}", fmt::join(header.cells, ", ")));

@@ -52,6 +52,9 @@ struct InputTable {
     /// Returns the column that matches `pattern`, or throws lacks(wanted) if there is none.
     std::size_t required(const std::string& pattern, std::string_view wanted) const;
 
+    /// Returns the column that a user means by `field`, or throws an error that names `parameter`.
+    std::size_t named_by(const std::string& field, std::string_view parameter) const;
+
     /// Makes an error that says that the table needs `wanted`, and lists its columns.
     InputError lacks(std::string_view wanted) const;
 

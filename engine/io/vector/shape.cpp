@@ -101,9 +101,13 @@ Shape Shape::line(const std::vector<Coordinates>& points) {
     return Shape(line.release());
 }
 
-Shape Shape::polygon(const std::vector<Coordinates>& corners) {
+Shape Shape::outline(const GeoTransform& grid, Window cells) {
     OGRLinearRing ring;
-    for (const auto [x, y] : corners) ring.addPoint(x, y);
+    for (const auto [x, y] :
+         {grid.to_map(cells.col, cells.row), grid.to_map(cells.end_col(), cells.row),
+          grid.to_map(cells.end_col(), cells.end_row()), grid.to_map(cells.col, cells.end_row())}) {
+        ring.addPoint(x, y);
+    }
     ring.closeRings();
     auto polygon = std::make_unique<OGRPolygon>();
     polygon->addRing(&ring);

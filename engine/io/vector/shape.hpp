@@ -33,8 +33,8 @@ public:
     static Shape line(Coordinates from, Coordinates to);
     static Shape line(const std::vector<Coordinates>& points);
 
-    /// Makes a polygon of corners that go around it.
-    static Shape polygon(const std::vector<Coordinates>& corners);
+    /// Makes the polygon that a window of a grid covers.
+    static Shape outline(const GeoTransform& grid, Window cells);
 
     /// Parses WKT. Returns no shape if the text is not WKT.
     static Shape from_wkt(const std::string& text);

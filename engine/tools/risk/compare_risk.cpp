@@ -50,6 +50,9 @@ Declaration declare(CompareRiskOptions& options) {
          "The ground where the scenario's contour lies outside it.",
          bind::layer_output(options.exceedance, Geometry::polygon, styles::exceedance),
          Presence::suggested},
+        {"level_field", "Level field",
+         "The field that gives each permitted polygon its yearly risk, if it is not level.",
+         bind::field(options.level_field, "permitted"), advanced},
         {"baseline_name", "Baseline's name", "For the report, such as Permit of 2020.",
          bind::text(options.baseline_name, {}), advanced},
         {"band", "Band", "The band that holds the scenario's risk.",
@@ -130,8 +133,9 @@ Summary compare_risk(CompareRiskOptions options, const Feedback& feedback) {
                           now.people.empty() ? std::nan("") : now.people[0] - before.people[0]},
                          {"largest_rise", std::max(0.0F, range.highest)},
                          {"largest_fall", std::max(0.0F, -range.lowest)}}};
-        if (options.report)
+        if (options.report) {
             results.outputs.emplace_back(options.report, report->of(*comparison, run));
+        }
         return results;
     });
 }

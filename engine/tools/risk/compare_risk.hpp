@@ -12,6 +12,7 @@ struct CompareRiskOptions : RunOptions, ZoneOptions, ReportOptions, CriterionOpt
     std::string fn;
     std::string baseline_fn;
     std::string permitted;
+    std::string level_field;
     double permitted_level = 1e-6;
     RasterOutput output;
     Destination changes;

@@ -54,9 +54,10 @@ Summary risk_contours(RiskContoursOptions options, const Feedback& feedback) {
     const std::optional<Caveat> caveat = risk::caveat_of(reader);
     if (caveat) run.mark(*caveat);
 
-    std::optional<risk::ZoneStudy> study;
+    std::unique_ptr<risk::ZoneStudy> study;
     run.read([&](Progress& /*progress*/) {
-        study.emplace(options, options, io::InputGrid(grid, run.inputs()));
+        study =
+            std::make_unique<risk::ZoneStudy>(options, options, io::InputGrid(grid, run.inputs()));
     });
     Executor executor(
         run, {.reach = grid.window(),

@@ -61,6 +61,8 @@ Declaration declare(RoutesFromTracksOptions& options) {
         {"flight_field", "Flight field",
          "The column that tells flights or aircraft apart, if its name is not a usual one.",
          bind::field(options.flight_field, "tracks"), advanced},
+        {"time_field", "Time field", "The column of times, if its name is not a usual one.",
+         bind::field(options.time_field, "tracks"), advanced},
         {"date_order", "Order of the tracks' dates",
          "Needed only if the first dates, like 06/07/2024, can be read in two ways.",
          bind::choice(options.date_order, {"year_first", "day_first", "month_first"}), advanced},
@@ -90,7 +92,8 @@ Declaration declare(RoutesFromTracksOptions& options) {
         .figures = {{"takeoff_count", "Take-offs", true},
                     {"landing_count", "Landings", true},
                     {"dropped_count", "Dropped flights", true},
-                    {"route_count", "Routes", true}},
+                    {"route_count", "Routes", true},
+                    {.key = "columns", .label = "Columns used", .is_text = true}},
     };
 }
 
@@ -109,6 +112,7 @@ Summary routes_from_tracks(RoutesFromTracksOptions options, const Feedback& feed
         tracks = risk::read_tracks(options, airport, run.inputs(), run.memory_limit(),
                                    [&] { executor = std::make_unique<Executor>(run, Plan{}); });
     });
+    run.summary().texts["columns"] = tracks.columns;
     if (!options.day_hours.empty() && !tracks.has_clock) {
         throw InputError("`day_hours` needs dates with times, and {} has none.", tracks.name);
     }

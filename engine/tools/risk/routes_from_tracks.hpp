@@ -12,6 +12,7 @@ using AircraftCategory = risk::Category;
 struct RoutesFromTracksOptions : RunOptions {
     std::string tracks;
     std::string flight_field;
+    std::string time_field;
     std::optional<DateOrder> date_order;
     std::string runways;
     std::string airport;

@@ -63,10 +63,7 @@ public:
             const GeoTransform& place = side.transform;
             for_each_cell(counts.view(), touched, [&](Cell cell, double count) {
                 if (std::isnan(count) || check(count) == 0) return;
-                const auto [col, row] = cell;
-                const Shape square = to_grid(
-                    Shape::polygon({place.to_map(col, row), place.to_map(col + 1, row),
-                                    place.to_map(col + 1, row + 1), place.to_map(col, row + 1)}));
+                const Shape square = to_grid(Shape::outline(place, Window::of(cell)));
                 if (square) cells.push_back({square, count});
                 progress.poll();
             });

@@ -46,8 +46,8 @@ Grid<std::uint8_t> marks_in(const ValueReader& raster, Window piece, const Input
     return marks;
 }
 
-std::vector<Shape> sites_of_raster(const ValueReader& raster, const Georeference& area,
-                                   const InputContext& context) {
+Sites sites_of_raster(const ValueReader& raster, const Georeference& area,
+                      const InputContext& context) {
     const Reprojection to_grid(raster.georeference().crs, area.crs);
     std::vector<Shape> sites;
     for (const auto& [side, touched] : raster.sides_under(area)) {
@@ -62,17 +62,23 @@ std::vector<Shape> sites_of_raster(const ValueReader& raster, const Georeference
             }
         }
     }
-    return sites;
+    const Georeference& own = raster.georeference();
+    Shape known;
+    for (const auto& [side, touched] : raster.sides_under(area)) {
+        const Window cells = overlap(touched.grown(2), own.window());
+        const Shape outline = to_grid(Shape::outline(side.transform, cells).in_short_chords());
+        if (outline) known = known ? known.with(outline) : outline;
+    }
+    return {std::move(sites), known};
 }
 
 /// Finds the shapes whose bounds meet a rectangle.
 class ShapeIndex {
 public:
     /// The shapes, of which there must be some, must outlive the index.
-    explicit ShapeIndex(const std::vector<Shape>& shapes) {
-        Bounds all = shapes.front().bounds();
-        for (const Shape& shape : shapes) all = enclosing(all, shape.bounds());
-        const CPLRectObj whole = rectangle_of(all);
+    explicit ShapeIndex(const std::vector<Shape>& shapes) : bounds_(shapes.front().bounds()) {
+        for (const Shape& shape : shapes) bounds_ = enclosing(bounds_, shape.bounds());
+        const CPLRectObj whole = rectangle_of(bounds_);
         tree_.reset(CPLQuadTreeCreate(&whole, nullptr));
         CPLQuadTreeSetMaxDepth(tree_.get(),
                                CPLQuadTreeGetAdvisedMaxDepth(static_cast<int>(shapes.size())));
@@ -82,6 +88,8 @@ public:
             CPLQuadTreeInsertWithBounds(tree_.get(), const_cast<Shape*>(&shape), &own);
         }
     }
+
+    Bounds bounds() const { return bounds_; }
 
     std::vector<const Shape*> near(Bounds area) const {
         const CPLRectObj wanted = rectangle_of(area);
@@ -99,6 +107,7 @@ private:
         return {area.x_min, area.y_min, area.x_max, area.y_max};
     }
 
+    Bounds bounds_;
     std::unique_ptr<CPLQuadTree, decltype(&CPLQuadTreeDestroy)> tree_{nullptr, CPLQuadTreeDestroy};
 };
 
@@ -126,8 +135,8 @@ std::vector<Counted> sites_within(const Shape& polygons, const ShapeIndex& index
 
 }  // namespace
 
-std::vector<Shape> read_sites(const RasterInput& mask, std::string_view parameter, Bounds area,
-                              const InputGrid& inputs) {
+Sites read_sites(const RasterInput& mask, std::string_view parameter, Bounds area,
+                 const InputGrid& inputs) {
     constexpr int side = 100;
     const Georeference cover{side,
                              side,
@@ -135,34 +144,50 @@ std::vector<Shape> read_sites(const RasterInput& mask, std::string_view paramete
                               (area.y_min - area.y_max) / side},
                              inputs.grid().crs};
     const InputGrid wider(cover, inputs.context());
-    std::vector<Shape> sites =
+    Sites sites =
         is_vector(mask)
-            ? sites_of_layer(wider.read_features(mask.path, parameter, Keep::near_grid))
+            ? Sites{sites_of_layer(wider.read_features(mask.path, parameter, Keep::near_grid))}
             : sites_of_raster(wider.open_values(mask, parameter), cover, inputs.context());
-    if (sites.empty()) {
+    if (sites.shapes.empty()) {
         throw InputError("`{}` marks nothing within {}. Check its CRS.", parameter,
                          cover.describe());
     }
     return sites;
 }
 
-Placed placed_on(const std::vector<Shape>& sites, const std::vector<Counted>& parts,
-                 Progress& progress) {
+Placed placed_on(const Sites& sites, const std::vector<Counted>& parts, Progress& progress) {
     const GdalScope gdal;
-    const ShapeIndex index(sites);
+    const ShapeIndex index(sites.shapes);
+    const auto [x_min, x_max, y_min, y_max] = index.bounds();
+    const PreparedShape reach(sites.known ? sites.known
+                                          : Shape::outline({x_min - 1, x_max - x_min + 2, 0,
+                                                            y_min - 1, 0, y_max - y_min + 2},
+                                                           {0, 0, 1, 1}));
     Placed placed;
-    for (const Counted& part : parts) {
+    for (Counted part : parts) {
+        progress.poll();
         const bool is_area = part.shape.dimension() == 2;
         const std::vector<Counted> own =
             is_area ? sites_within(part.shape, index) : std::vector<Counted>{};
+        if (own.empty()) {
+            placed.parts.push_back(part);
+            placed.left += is_area ? part.count : 0;
+            continue;
+        }
+        const Shape reached = reach.clip(part.shape);
+        const double share = reached ? reached.area() / part.shape.area() : 0;
+        if (const Shape beyond =
+                sites.known && share < 1 - 1e-6 ? part.shape.without(sites.known) : Shape()) {
+            placed.left += placed.parts.emplace_back(beyond, (1 - share) * part.count).count;
+            part.count *= share;
+        }
         double weights = 0;
         for (const Counted& site : own) weights += site.count;
         for (const Counted& site : own) {
             placed.parts.push_back({site.shape, part.count * site.count / weights});
         }
-        if (own.empty()) placed.parts.push_back(part);
-        if (is_area) (own.empty() ? placed.left : placed.moved) += part.count;
-        progress.poll();
+        placed.moved += part.count;
+        placed.from_beyond += !sites.known && share < 0.5 ? part.count : 0;
     }
     return placed;
 }

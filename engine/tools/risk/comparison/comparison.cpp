@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/io/table/number_columns.hpp"
+#include "engine/text.hpp"
 #include "engine/tools/risk/zones/risk_grid.hpp"
 
 namespace terracast::risk {
@@ -13,7 +14,10 @@ namespace {
 std::map<double, io::Shape> read_permitted(const CompareRiskOptions& options,
                                            const io::InputGrid& inputs) {
     const io::InputTable table = inputs.read_features(options.permitted, "permitted");
-    const std::optional<std::size_t> column = table.column("level");
+    const std::optional<std::size_t> column =
+        options.level_field.empty() ? table.column("level")
+                                    : table.named_by(options.level_field, "level_field");
+    const std::optional<std::size_t> margin = table.column("margin");
     const io::NumberColumns numbers(table,
                                     column ? std::vector{*column} : std::vector<std::size_t>{});
     const Bounds on_grid = inputs.grid().bounds(inputs.grid().window());
@@ -27,7 +31,22 @@ std::map<double, io::Shape> read_permitted(const CompareRiskOptions& options,
             throw table.bad_cell(row, *column, "must be a yearly risk, such as 1e-6");
         }
         io::Shape& kept = permitted[level];
+        // Contours of several levels lie within each other, and the widest would permit too much.
+        const io::Shape shared = kept && !column ? kept.within(polygons) : io::Shape();
+        if (shared && shared.area() > 0.9 * std::min(kept.area(), polygons.area())) {
+            throw table.bad_row(row,
+                                "it and an earlier polygon lie within each other, as contours of "
+                                "several levels do. Set `level_field`, or give only one contour");
+        }
         kept = kept ? kept.with(polygons) : polygons;
+        if (const double drawn = margin ? to_number(row.cells[*margin]).value_or(0) : 0;
+            drawn > 0 && drawn != options.weather_margin) {
+            inputs.context().warn(
+                fmt::format("{} was drawn with {:g}% more traffic, and the scenario is with {:g}%. "
+                            "To test like "
+                            "with like, set `weather_margin`.",
+                            table.name, drawn, options.weather_margin));
+        }
         is_near = is_near || meet(polygons.bounds(), on_grid);
     }
     if (!is_near) {
@@ -40,8 +59,9 @@ std::map<double, io::Shape> read_permitted(const CompareRiskOptions& options,
 Grid<double> interpolated(GridView<const double> risk, const Georeference& from,
                           const Georeference& onto, Progress& progress) {
     std::optional<Transformation> back;
-    if (from.crs.is_on_globe() && !from.crs.same_plane_as(onto.crs))
+    if (from.crs.is_on_globe() && !from.crs.same_plane_as(onto.crs)) {
         back.emplace(onto.crs, from.crs);
+    }
     Grid<double> values(onto.cols, onto.rows);
     for (int row = 0; row < onto.rows; ++row, progress.poll()) {
         for (int col = 0; col < onto.cols; ++col) {
@@ -116,20 +136,22 @@ void Comparison::evaluate(Progress& progress) {
     pairs_ = values_of(zoning_.zones_of(scenario.view(), progress), pair_at);
     tested_ = pair_at(zoning_.zone_at(options_->permitted_level, scenario.view(), progress));
 
-    if (permitted_.empty()) permitted_[options_->permitted_level] = tested_.baseline.shape;
+    if (permitted_.empty()) {
+        permits_.push_back(test(tested_.scenario, tested_.baseline.shape, progress));
+    }
     for (const auto& [level, polygons] : permitted_) {
-        permits_.push_back(test(level, polygons, progress));
+        permits_.push_back(test(zoning_.zone_at(level, std::as_const(scenario_).view(), progress),
+                                polygons, progress));
     }
 }
 
-Permit Comparison::test(double level, const io::Shape& permitted, Progress& progress) const {
-    const Zone whole = zoning_.zone_at(level, scenario_.view(), progress);
+Permit Comparison::test(const Zone& whole, const io::Shape& permitted, Progress& progress) const {
     io::Shape outside = whole.shape && permitted ? whole.shape.without(permitted) : whole.shape;
     // A contour that was stored or reprojected differs from itself by slivers.
     constexpr double least_share = 1e-4;
     if (outside && outside.area() < least_share * whole.shape.area()) outside = {};
     Permit permit{permitted, zoning_.measured(outside, progress)};
-    permit.outside.level = level;
+    permit.outside.level = whole.level;
     permit.outside.margin = whole.margin;
     permit.outside.is_cut_off = whole.is_cut_off;
     return permit;

@@ -45,7 +45,7 @@ public:
     Features exceedance() const;
 
 private:
-    Permit test(double level, const io::Shape& permitted, Progress& progress) const;
+    Permit test(const Zone& whole, const io::Shape& permitted, Progress& progress) const;
 
     const CompareRiskOptions* options_;
     Warn warn_;

@@ -148,8 +148,9 @@ void ComparisonReport::add_curves(Page& page) const {
     Page::Rows rows{{"N"}};
     std::map<double, std::vector<std::string>> by_size;
     for (std::size_t index = 0; const FnCurve& curve : curves_) {
-        if (options_->criterion_frequency)
+        if (options_->criterion_frequency) {
             page.paragraph(verdict_on(curve.label, curve, *options_));
+        }
         rows[0].push_back(curve.label);
         for (const auto [deaths, frequency] : curve.points) {
             by_size.try_emplace(deaths, curves_.size()).first->second[index] = yearly(frequency);

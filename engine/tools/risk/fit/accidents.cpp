@@ -155,8 +155,11 @@ void check_counts_of(Accidents& accidents, const FitLocationModelOptions& option
     if (!few.empty()) {
         throw InputError(
             "{} has too few accidents of {} aircraft past a runway's end: {}. A fit needs {} in "
-            "each. Add accidents, or remove those phases.",
-            accidents.name, kind, fmt::join(few, ", "), least_past_an_end);
+            "each. Add accidents, or remove all the rows of {}.",
+            accidents.name, kind, fmt::join(few, ", "), least_past_an_end,
+            options.aircraft == FittedAircraft::light
+                ? "that accident type: approaches and landings go together"
+                : "those phases");
     }
     for (const Stage& stage : accidents.stages) {
         const auto severe = std::ranges::count_if(stage.sites, &AccidentSite::is_severe);
@@ -227,6 +230,13 @@ Accidents Accidents::read(const FitLocationModelOptions& options, const io::Inpu
     accidents.shares_are_of_severe = options.aircraft == FittedAircraft::light &&
                                      reader.tells_severe() && options.shares != ShareBasis::all;
     check_counts_of(accidents, options);
+    const int on_strip = accidents.count(&AccidentSite::is_on_strip);
+    if (options.aircraft == FittedAircraft::light && 20 * on_strip < std::ssize(sites)) {
+        context.warn(fmt::format(
+            "{} has only {} accidents on the runway's strip, where most light aircraft crash. If "
+            "those were left out, the model overstates the risk off the airport.",
+            table.name, on_strip));
+    }
     return accidents;
 }
 

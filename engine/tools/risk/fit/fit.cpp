@@ -57,8 +57,9 @@ struct Problem {
     std::vector<Unknown> unknowns;
 
     double value_at(const std::vector<double>& codes) {
-        for (std::size_t index = 0; index < codes.size(); ++index)
+        for (std::size_t index = 0; index < codes.size(); ++index) {
             unknowns[index].set(codes[index]);
+        }
         progress->poll();
         return mixture.log_likelihood(sites, window);
     }

@@ -113,9 +113,24 @@ int fullest_facts(std::span<const Fix> fixes, const std::vector<FlightFacts>& al
     return std::ranges::max(fixes, {}, known).facts;
 }
 
+/// True if over a tenth of the steps are beyond any aircraft. Stray positions are far rarer.
+bool keeps_jumping(std::span<const Fix> fixes) {
+    constexpr double stale_metres = 1000;
+    std::size_t jumps = 0;
+    for (std::size_t next = 1; next < fixes.size(); ++next) {
+        const Fix& from = fixes[next - 1];
+        const Fix& to = fixes[next];
+        const Vector2 step{to.x - from.x, to.y - from.y};
+        const double reach = stale_metres + greatest_speed * (to.second - from.second);
+        if (dot(step, step) > reach * reach) ++jumps;
+    }
+    return jumps > 4 + fixes.size() / 10;
+}
+
 Flight flight_of(std::span<const Fix> fixes, bool is_timed, const std::vector<FlightFacts>& facts) {
     Flight flight{static_cast<double>(fixes.front().second), fixes.size(),
-                  fullest_facts(fixes, facts)};
+                  fullest_facts(fixes, facts), is_timed && keeps_jumping(fixes)};
+    if (flight.is_mixed) return flight;
     const Polyline points = without_spikes(without_spikes(thinned(fixes), is_timed), is_timed);
     for (auto first = points.begin(); first != points.end();) {
         auto last = is_timed ? std::adjacent_find(first, points.end(), std::not_fn(is_flown))

@@ -19,6 +19,8 @@ struct Flight {
     double first_second = 0;
     std::size_t fixes = 0;
     int facts = 0;  ///< An index into Tracks::facts: of those in its fixes, the fullest.
+    /// Its positions keep jumping, as those of several aircraft under one name do.
+    bool is_mixed = false;
     /// The stretches in which it moved at flying speed. A stop or a jump lies between them.
     std::vector<Polyline> stretches;
 };

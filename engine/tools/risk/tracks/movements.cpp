@@ -19,7 +19,8 @@ constexpr auto miss_texts = std::to_array<std::string_view>(
      "does not leave the airport, or has too few positions",
      "passes over a runway, and has no altitudes that show a touch-and-go",
      "starts or ends near the airport, but not in line with a runway",
-     "is too high where it is in line with a runway"});
+     "is too high where it is in line with a runway",
+     "keeps jumping, as several aircraft under one name do"});
 
 void add_movements(Track track, int index, const std::vector<FlightFacts>& facts,
                    const RunwayFinder& finder, const std::vector<Stations>& stations,
@@ -101,7 +102,20 @@ void Movements::report(const Tracks& tracks, const Warn& warn) const {
     constexpr std::size_t most_named = 8;
     std::map<Miss, std::vector<std::string>> by_cause;
     for (const Dropped& each : dropped) by_cause[each.miss].push_back(name_of(each.flight, tracks));
+    std::size_t mixed_fixes = 0;
+    std::size_t kept_fixes = 0;
+    for (const Dropped& each : dropped) {
+        mixed_fixes += each.miss == Miss::mixed ? each.flight.fixes : 0;
+    }
+    for (const Movement& each : all) kept_fixes += each.flight.fixes;
+    if (mixed_fixes > kept_fixes) {
+        throw InputError(
+            "The positions of {} keep jumping, as those of several aircraft under one name do. Set "
+            "`flight_field` to the column that tells them apart. The columns used are: {}.",
+            tracks.name, tracks.columns);
+    }
     std::vector<std::string> causes;
+    causes.reserve(by_cause.size());
     for (const auto& [miss, names] : by_cause) {
         causes.push_back(fmt::format("{} ({:.30}{}) {} {}", names.size(),
                                      fmt::join(names | std::views::take(most_named), ", "),
@@ -113,9 +127,10 @@ void Movements::report(const Tracks& tracks, const Warn& warn) const {
         throw InputError(
             "No flight of {} touches a runway or lines up with one. It has {}. Check `airport`, "
             "the "
-            "tracks' CRS, and `flight_field`.",
+            "tracks' CRS, and the columns used: {}.",
             tracks.name,
-            causes.empty() ? "no positions" : fmt::format("{}", fmt::join(causes, "; ")));
+            causes.empty() ? "no positions" : fmt::format("{}", fmt::join(causes, "; ")),
+            tracks.columns);
     }
     if (causes.empty()) return;
     warn(fmt::format("{}: dropped {} flight{}, which `dropped` lists: {}.", tracks.name,

@@ -32,6 +32,7 @@ public:
     void begin(const io::InputTable& head) {
         columns_ = std::make_unique<TrackColumns>(head, options_, airport_, context_);
         tracks_.name = head.name;
+        tracks_.columns = columns_->described();
         TrackClock clock = columns_->clock();
         for (const io::Row& row : head.rows) {
             tracks_.epoch = std::floor(clock.seconds_in(row));
@@ -56,19 +57,21 @@ public:
         std::unordered_map<std::string, std::size_t> track_indices;
         std::unordered_map<std::string, std::size_t> facts_indices;
         for (const io::Row& row : table.rows) {
-            const auto [facts, has_new_facts] =
-                facts_indices.try_emplace(columns_->facts_key(row), part.facts.size());
-            if (has_new_facts) part.facts.push_back(columns_->facts_in(row));
+            const bool is_line = row.shape && row.shape.dimension() > 0;
+            const double second = is_line ? 0 : clock.seconds_in(row) - tracks_.epoch;
+            const auto offset = static_cast<int>(clock.offset());
+            const auto [facts, has_new_facts] = facts_indices.try_emplace(
+                columns_->facts_key(row) + std::to_string(offset), part.facts.size());
+            if (has_new_facts) part.facts.emplace_back(columns_->facts_in(row)).utc_offset = offset;
             const Fix blank{.facts = static_cast<std::uint16_t>(facts->second)};
-            if (row.shape && row.shape.dimension() > 0) {
+            if (is_line) {
                 part.lines.push_back(track_along(row, blank, to_grid));
                 continue;
             }
             const Coordinates at =
                 row.shape ? row.shape.lines().front().front().at : columns_->point_in(row);
-            const double second = clock.seconds_in(row) - tracks_.epoch;
             const std::string& name = columns_->name_in(row);
-            if (!std::isfinite(at.x + at.y + second)) {
+            if (!std::isfinite(at.x + at.y + second) || (name.empty() && columns_->has_names())) {
                 if (part.blank_rows++ == 0) part.first_blank_row = row.number;
                 continue;
             }
@@ -101,9 +104,15 @@ public:
     }
 
     Tracks finish() {
+        if (!track_indices_.empty() && !columns_->clock().exists()) {
+            context_.warn(
+                tracks_.name +
+                " has no column of times, so its rows are taken as in the order flown, and "
+                "each name as one flight. If it has one, set `time_field`.");
+        }
         if (blank_rows_ > 0) {
             context_.warn(
-                fmt::format("{}: left out {} with no position or no time, the first in row {}.",
+                fmt::format("{}: left out {} with no position, time or name, the first in row {}.",
                             tracks_.name, blank_rows_, first_blank_row_));
         }
         return std::move(tracks_);

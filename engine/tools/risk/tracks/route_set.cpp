@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace terracast::risk {
 
@@ -94,22 +95,39 @@ FlightFacts RouteSet::facts_of(const Movement& movement, const Tracks& tracks,
     FlightFacts facts = tracks.facts[movement.facts];
     facts.phase.reset();
     AircraftFacts& aircraft = facts.aircraft;
-    if (const AircraftFacts* const of_type = types.find(facts.type))
+    if (const AircraftFacts* const of_type = types.find(facts.type)) {
         aircraft = aircraft.or_else(*of_type);
+    }
     if (!aircraft.mtow_kg) aircraft.mtow_kg = options_->mtow_kg;
     const bool is_light = aircraft.mtow_kg.value_or(least_heavy_kg) < least_heavy_kg;
     aircraft = aircraft.or_else(is_light ? AircraftFacts{Category::light}
                                          : AircraftFacts{options_->category, options_->generation});
 
     if (const std::vector<double>& day = options_->day_hours; !facts.period && !day.empty()) {
-        const double clock = tracks.epoch + tracks.utc_offset + movement.nearest.second;
+        const double clock = tracks.epoch + facts.utc_offset + movement.nearest.second;
         const double hour = std::fmod(clock, seconds_per_day) / seconds_per_hour;
         // On a clock far from the airport's own, the day may run over midnight.
         const bool is_day =
             day[0] < day[1] ? hour >= day[0] && hour < day[1] : hour >= day[0] || hour < day[1];
         facts.period = is_day ? Period::day : Period::night;
     }
+    facts.utc_offset = 0;
     return facts;
+}
+
+void RouteSet::warn_of_unknown_types(const Tracks& tracks, const AircraftTypes& types,
+                                     const Warn& warn) const {
+    if (!options_->mtow_kg) return;
+    std::set<std::string> unknown;
+    for (const Movement& each : movements_->all) {
+        const FlightFacts& facts = tracks.facts[each.facts];
+        if (facts.type.empty() || facts.aircraft.mtow_kg) continue;
+        const AircraftFacts* const of_type = types.find(facts.type);
+        if (of_type == nullptr || !of_type->mtow_kg) unknown.insert(facts.type);
+    }
+    if (unknown.empty()) return;
+    warn(fmt::format("`aircraft_types` gives no weight for {}, so those take `mtow_kg`, {:g} kg.",
+                     one_of(std::vector(unknown.begin(), unknown.end())), *options_->mtow_kg));
 }
 
 Table RouteSet::traffic(const Tracks& tracks, const AircraftTypes& types, const Warn& warn) const {
@@ -130,6 +148,7 @@ Table RouteSet::traffic(const Tracks& tracks, const AircraftTypes& types, const 
             if (!facts.aircraft.category || !facts.aircraft.mtow_kg) incomplete += count;
         }
     }
+    warn_of_unknown_types(tracks, types, warn);
     const auto total = static_cast<double>(movements_->all.size());
     if (incomplete > 0 && options_->traffic) {
         warn(

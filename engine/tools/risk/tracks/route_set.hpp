@@ -33,6 +33,8 @@ private:
     io::Shape line_of(const ClusteredRoute& route, const Airport& airport) const;
     FlightFacts facts_of(const Movement& movement, const Tracks& tracks,
                          const AircraftTypes& types) const;
+    void warn_of_unknown_types(const Tracks& tracks, const AircraftTypes& types,
+                               const Warn& warn) const;
 
     const Movements* movements_;
     const RunwayFinder* finder_;

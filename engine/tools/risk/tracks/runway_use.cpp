@@ -18,11 +18,9 @@ kernels::Vector2 course_at(const Polyline& line, std::size_t point) {
     return 1 / std::max(length_of(step), 1e-9) * step;
 }
 
-/// True if the line comes down to the lowest that it ever flies between `first` and `end`, and
-/// climbs again: a touch-and-go or a go-around. The limits serve for feet and for metres.
-bool dips(const Polyline& line, std::size_t first, std::size_t end) {
-    constexpr double least_dip = 100;
-    constexpr double slack_above_lowest = 300;
+/// True if the line comes down to about the lowest that it ever flies between `first` and `end`,
+/// and climbs again: a touch-and-go or a go-around. Returns nothing if it has no altitudes.
+std::optional<bool> dips(const Polyline& line, std::size_t first, std::size_t end) {
     const auto range_in = [&](std::size_t from, std::size_t to) {
         ValueRange range{HUGE_VAL, -HUGE_VAL};
         for (const TrackPoint& point : std::span(line).subspan(from, to - from)) {
@@ -33,8 +31,12 @@ bool dips(const Polyline& line, std::size_t first, std::size_t end) {
     const double here = range_in(first, end).low;
     const ValueRange before = range_in(0, first);
     const ValueRange after = range_in(end, line.size());
-    return std::min(before.high, after.high) >= here + least_dip &&
-           here <= std::min(before.low, after.low) + slack_above_lowest;
+    if (std::isinf(here) || std::isinf(before.low) || std::isinf(after.low)) return std::nullopt;
+    // The limits serve for feet and for metres, and shrink with the range for any larger unit.
+    const double lowest = std::min({here, before.low, after.low});
+    const double range = std::max(before.high, after.high) - lowest;
+    return std::min(before.high, after.high) > here + std::min(100.0, 0.1 * range) &&
+           here <= lowest + std::min(300.0, 0.3 * range);
 }
 
 void note(FlightUses& found, Miss miss) { found.miss = std::max(found.miss.value_or(miss), miss); }
@@ -114,6 +116,9 @@ RunwayUse RunwayFinder::use_of(const Polyline& line, Exit exit, std::size_t end)
 
 void RunwayFinder::add_departures(const Polyline& line, const std::vector<bool>& is_away,
                                   Phase phase, FlightUses& found) const {
+    // With no altitudes, the passes of a flight that starts or ends here are taken as circuits.
+    const bool is_local = std::min(distance_to_runways(line.front().at),
+                                   distance_to_runways(line.back().at)) < tolerance_.gap;
     std::vector<Exit> exits;
     // Each visit to the airport after which the line goes away. Its start counts as one.
     for (auto visit = is_away.begin(); visit != is_away.end();) {
@@ -122,7 +127,7 @@ void RunwayFinder::add_departures(const Polyline& line, const std::vector<bool>&
         const auto first = static_cast<std::size_t>(visit - is_away.begin());
         const auto end = static_cast<std::size_t>(leaves - is_away.begin());
         const auto exit = exit_among(line, first, std::max<std::size_t>(end, 2), phase);
-        if (exit && (first == 0 || dips(line, first, end))) {
+        if (exit && (first == 0 || dips(line, first, end).value_or(is_local))) {
             exits.push_back(*exit);
         } else if (exit) {
             note(found, Miss::passes_over);
@@ -152,7 +157,7 @@ FlightUses RunwayFinder::uses_as_ordered(const Flight& flight, bool is_timed) co
         std::vector<bool> is_away = values_of(distances, [&](double each) { return each > reach; });
         add_departures(line, is_away, Phase::takeoff, found);
         std::ranges::reverse(line);
-        std::reverse(is_away.begin(), is_away.end());
+        is_away = {is_away.rbegin(), is_away.rend()};
         add_departures(line, is_away, Phase::landing, found);
     }
     if (found.uses.empty()) note(found, has_flown ? Miss::elsewhere : Miss::on_the_ground);
@@ -176,6 +181,7 @@ FlightUses RunwayFinder::uses_as_ordered(const Flight& flight, bool is_timed) co
 }
 
 FlightUses RunwayFinder::uses_in(Flight flight, bool is_timed, std::optional<Phase> stated) const {
+    if (flight.is_mixed) return {{}, Miss::mixed};
     FlightUses found = uses_as_ordered(flight, is_timed);
     const auto is_as_stated = [&](const RunwayUse& use) {
         return phase_of(use.direction) == stated;

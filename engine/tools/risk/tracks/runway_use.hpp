@@ -17,7 +17,14 @@ struct RunwayUse {
 };
 
 /// Why a flight, or one end of it, is no movement.
-enum class Miss : std::uint8_t { elsewhere, on_the_ground, passes_over, beside_the_axis, too_high };
+enum class Miss : std::uint8_t {
+    elsewhere,
+    on_the_ground,
+    passes_over,
+    beside_the_axis,
+    too_high,
+    mixed
+};
 
 struct FlightUses {
     std::vector<RunwayUse> uses;

@@ -22,22 +22,28 @@ double take_seconds(std::string& text) {
 
 }  // namespace
 
-std::optional<std::size_t> preferred_column(const io::Row& header,
+std::optional<std::size_t> preferred_column(const io::InputTable& table,
                                             std::initializer_list<const char*> patterns) {
     for (const char* const pattern : patterns) {
-        const std::vector<std::size_t> found = io::columns_named(header, pattern);
-        if (!found.empty()) return found.front();
+        for (const std::size_t column : io::columns_named(table.header, pattern)) {
+            const auto is_filled = [&](const io::Row& row) { return !row.cells[column].empty(); };
+            if (std::ranges::any_of(table.rows, is_filled)) return column;
+        }
     }
     return std::nullopt;
 }
 
-TrackClock::TrackClock(const io::InputTable& head, std::optional<DateOrder> order)
+TrackClock::TrackClock(const io::InputTable& head, const std::string& field,
+                       std::optional<DateOrder> order)
     : head_(&head),
-      time_(preferred_column(
-          head.header, {"time_?stamp|time|date_?time|t|ts|epoch|utc|seconds|zeit|tijd",
-                        "(t|time|time_?stamp|date_?time|epoch|unix)_.*|.*_(time|time_?stamp|utc)|"
-                        "(pos|unix)time|lastposupdate"})),
-      date_(preferred_column(head.header, {"date|datum"})) {
+      time_(field.empty()
+                ? preferred_column(
+                      head, {"time_?stamp|time|date_?time|ts|now|epoch|utc|seconds|zeit|tijd",
+                             "(t|time|time_?stamp|date_?time|epoch|unix)_.*|"
+                             ".*_(time|time_?stamp|utc)|(pos|unix)time|lastposupdate|recorded",
+                             "t"})
+                : head.named_by(field, "time_field")),
+      date_(preferred_column(head, {"date|datum", "date_.*"})) {
     if (!time_) time_ = date_;
     if (date_ == time_) date_.reset();
     if (!time_) return;

@@ -11,8 +11,10 @@ class TrackClock {
 public:
     /// Finds the columns of times and their form in the table's first rows, which must outlive the
     /// clock and its copies.
-    TrackClock(const io::InputTable& head, std::optional<DateOrder> order);
+    TrackClock(const io::InputTable& head, const std::string& field,
+               std::optional<DateOrder> order);
 
+    std::optional<std::size_t> column() const { return time_; }
     bool exists() const { return time_.has_value(); }
 
     /// Returns a row's seconds, from 1970 in UTC if it has a date. NaN if its cell is empty.
@@ -37,8 +39,8 @@ private:
     double offset_ = 0;
 };
 
-/// Returns the first column that matches the first of `patterns` that any matches.
-std::optional<std::size_t> preferred_column(const io::Row& header,
+/// Returns the first column that is not all empty, of the first of `patterns` that has one.
+std::optional<std::size_t> preferred_column(const io::InputTable& table,
                                             std::initializer_list<const char*> patterns);
 
 }  // namespace terracast::risk

@@ -15,19 +15,17 @@ namespace {
 constexpr const char* position_names = "position";
 
 std::optional<std::size_t> name_column(const io::InputTable& table, const std::string& field) {
-    if (!field.empty()) {
-        if (const auto found = io::column_called(table.header, field)) return found;
-        throw table.lacks(fmt::format("the column '{:.60}' that `flight_field` names", field));
-    }
-    // An address is steadier than a call sign. In ADS-B, `track` is the course, and so comes last.
+    if (!field.empty()) return table.named_by(field, "flight_field");
+    // An address is steadier than a call sign, or than a receiver's own numbers. In ADS-B, `track`
+    // is the course, and so comes last.
     const auto found = preferred_column(
-        table.header,
-        {"(flight|track|trajectory)_?(id|key|number|no|nr)|fr24_?id",
-         "icao_?24|hex(_?id(ent)?)?|(icao_|aircraft_)?address|mode_?s|adshex|icao", "flight",
-         "call_?sign|acid", "registration|reg|tail(_number)?|aircraft", "route|name"});
-    return found || table.column("speed|ground_?speed|gs|velocity")
+        table,
+        {"icao_?24|hex(_?id(ent)?)?|(icao_|aircraft_)?address|mode_?s|adshex|icao",
+         "(.*_)?(flight|track|trajectory|ectrl|fr24)_?(id|key|number|no|nr)", "flight",
+         "call_?sign|acid|ident", "registration|reg|tail(_number)?|aircraft", "route|name|id"});
+    return found || !io::columns_named(table.header, "speed|ground_?speed|gs|velocity").empty()
                ? found
-               : preferred_column(table.header, {"track"});
+               : preferred_column(table, {"track"});
 }
 
 }  // namespace
@@ -42,18 +40,19 @@ TrackColumns::TrackColumns(io::InputTable first_part, const RoutesFromTracksOpti
     : head_(std::move(first_part)),
       table_options_(&options),
       warn_(context.warn),
-      clock_(head_, options.date_order),
+      clock_(head_, options.time_field, options.date_order),
       name_(name_column(head_, options.flight_field)),
-      altitude_(preferred_column(
-          head_.header,
-          {"alt|altitude", "(baro|geo|geom)?_?alt(itude)?(_.*)?", "height(_.*)?|elevation|ele|z"})),
+      altitude_(preferred_column(head_, {"alt|altitude", "(baro|geo|geom)?_?alt(itude)?(_.*)?",
+                                         "flight_?level|fl|height(_.*)?|elevation|ele|z"})),
       category_(head_.column("category")),
       generation_(head_.column("generation")),
-      type_(preferred_column(head_.header, {"icao_type", type_column_names})),
+      type_(preferred_column(head_, {"icao_type", type_column_names})),
       period_(head_.column("period")),
       phase_(head_.column("phase")),
       weight_(WeightColumn::find(head_)) {
     if (head_.rows.empty()) throw InputError("{} has no rows below its header.", head_.name);
+    // In readsb's files, `t` is the type.
+    if (const OptionalColumn t = head_.column("t"); !type_ && t != clock_.column()) type_ = t;
     if (altitude_) altitudes_.emplace(head_, std::vector{*altitude_});
     if (weight_) weights_.emplace(head_, std::vector{weight_->index});
     find_places(airport, context);
@@ -88,8 +87,9 @@ void TrackColumns::place(io::InputTable& part) const {
 }
 
 Coordinates TrackColumns::point_in(const io::Row& row) const {
-    if (xy_ && xy_numbers_)
+    if (xy_ && xy_numbers_) {
         return {xy_numbers_->at(row, (*xy_)[0]), xy_numbers_->at(row, (*xy_)[1])};
+    }
     if (!position_ || row.cells[*position_].empty()) return {std::nan(""), std::nan("")};
     const std::vector<std::string_view> pair = split_list(row.cells[*position_]);
     const std::optional<double> latitude = to_number(pair.front());
@@ -108,7 +108,19 @@ double TrackColumns::altitude_in(const io::Row& row) const {
     // Receivers write the word in place of an altitude.
     const std::string& cell = row.cells[*altitude_];
     if (cell.size() == 6 && lower_case(cell) == "ground") return std::nan("");
+    constexpr double feet_per_flight_level = 100;
+    if (cell.starts_with("FL")) {
+        return feet_per_flight_level * to_number(cell.substr(2)).value_or(std::nan(""));
+    }
     return altitudes_->at(row, *altitude_);
+}
+
+std::string TrackColumns::described() const {
+    const auto called = [&](OptionalColumn column) {
+        return column ? fmt::format("'{:.40}'", head_.header.cells[*column]) : "none";
+    };
+    return fmt::format("flight {}, time {}, altitude {}", called(name_), called(clock_.column()),
+                       called(altitude_));
 }
 
 std::string TrackColumns::facts_key(const io::Row& row) const {

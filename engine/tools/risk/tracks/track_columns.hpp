@@ -27,6 +27,11 @@ public:
     /// Returns the place of a row with no shape, in crs(). NaN if it has none.
     Coordinates point_in(const io::Row& row) const;
 
+    /// Says which columns give the flight, the time and the altitude.
+    std::string described() const;
+
+    bool has_names() const { return name_.has_value(); }
+
     /// Returns an empty name if the table has no column of names.
     const std::string& name_in(const io::Row& row) const;
     double altitude_in(const io::Row& row) const;

@@ -14,6 +14,7 @@ struct FlightFacts {
     std::string type;
     std::optional<Period> period;
     std::optional<Phase> phase;
+    int utc_offset = 0;  ///< Seconds by which the row's clock is ahead. It changes in summer.
 
     friend auto operator<=>(const FlightFacts&, const FlightFacts&) = default;
 };
@@ -38,12 +39,13 @@ struct Track {
 };
 
 struct Tracks {
-    std::string name;  ///< The table's name, for messages.
+    std::string name;     ///< The table's name, for messages.
+    std::string columns;  ///< Which were taken for the flight, the time and the altitude.
     std::vector<Track> all;
     std::vector<FlightFacts> facts{{}};  ///< The first says nothing.
     double epoch = 0;                    ///< The seconds of the table's first time.
     bool has_clock = false;              ///< Whether those count from 1970, and so give the hour.
-    double utc_offset = 0;               ///< The seconds by which the table's clock is ahead.
+    double utc_offset = 0;               ///< The seconds by which the first row's clock is ahead.
 };
 
 }  // namespace terracast::risk

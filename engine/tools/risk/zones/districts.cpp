@@ -9,12 +9,6 @@ namespace {
 
 constexpr const char* all_of_them = "all";
 
-std::size_t field_called(const io::InputTable& table, const std::string& name,
-                         std::string_view parameter) {
-    if (const auto found = io::column_called(table.header, name)) return *found;
-    throw table.lacks(fmt::format("the field '{:.60}' that `{}` names", name, parameter));
-}
-
 std::string name_in_cell(const io::Row& row, std::size_t column) {
     return row.cells[column].empty() ? "(none)" : row.cells[column];
 }
@@ -26,7 +20,7 @@ std::map<std::string, io::Shape> read_districts(const BreakdownOptions& options,
     const std::size_t name = options.district_field.empty()
                                  ? table.required("name|district|municipality",
                                                   "a field name, or else set `district_field`")
-                                 : field_called(table, options.district_field, "district_field");
+                                 : table.named_by(options.district_field, "district_field");
     std::map<std::string, io::Shape> districts;
     for (const io::Row& row : table.rows) {
         if (!row.shape) continue;
@@ -53,7 +47,7 @@ Districts::Districts(const BreakdownOptions& options, const std::string& buildin
     if (buildings.empty()) throw InputError("`building_field` needs `buildings`.");
 
     const io::InputTable table = inputs.read_features(buildings, "buildings", io::Keep::near_grid);
-    const std::size_t type = field_called(table, options.building_field, "building_field");
+    const std::size_t type = table.named_by(options.building_field, "building_field");
     std::map<std::string, std::vector<io::Counted>> by_type;
     for (const io::Row& row : table.rows) {
         if (const auto point = row.shape ? row.shape.inner_point() : std::nullopt) {

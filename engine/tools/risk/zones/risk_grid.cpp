@@ -12,13 +12,13 @@ Caveat illustrative_caveat() {
             "up. They match no regulation, and must not be used for zoning or permits."};
 }
 
-Caveat screening_caveat(std::string limits) {
+Caveat screening_caveat(const std::string& limits) {
     return {"for screening", limits.empty() ? "For screening; not a statutory model." : limits,
             /*is_warning=*/false};
 }
 
 std::optional<Caveat> caveat_of(const io::ValueReader& grid) {
-    const Caveat made_up = illustrative_caveat();
+    Caveat made_up = illustrative_caveat();
     const std::string text = grid.metadata("TERRACAST_CAVEAT");
     if (grid.mentions("(" + made_up.word + ")") || text == made_up.text) return made_up;
     return text.empty() ? std::nullopt : std::optional(screening_caveat(text));

@@ -10,7 +10,7 @@ namespace terracast::risk {
 Caveat illustrative_caveat();
 
 /// Returns the caveat for results that rest on a model for screening, whose limits are given.
-Caveat screening_caveat(std::string limits);
+Caveat screening_caveat(const std::string& limits);
 
 /// Returns the caveat that a risk grid was written with, if any.
 std::optional<Caveat> caveat_of(const io::ValueReader& grid);
