@@ -185,6 +185,9 @@ def run_risk(folder: Path) -> None:
             contribution=folder / f"{name}_contribution.tif",
             report=folder / f"{name}_report.html",
             criterion_frequency=0.001,
+            title="Third-party risk of a made-up airfield",
+            scenario="Growth" if name == "risk" else "Permit",
+            date="1 June 2024",
         )
     print(f"The airfield has {results['EXPECTED_DEATHS']:.4f} expected deaths a year.")
     run_tool(

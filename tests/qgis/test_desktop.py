@@ -249,6 +249,16 @@ def test_risk_arrives_with_labelled_contours_and_says_that_it_is_illustrative(
     assert layers["contours"]["labelled"]
 
 
+def test_a_loaded_table_of_tracks_arrives_as_styled_routes(on_the_desktop, tmp_path):
+    copy_example(tmp_path)
+    paths = [str(tmp_path / name) for name in ("made_up_tracks.csv", "runways.geojson")]
+    parameters = dict(zip(["TRACKS", "RUNWAYS"], paths, strict=True))
+    parameters |= dict.fromkeys(["OUTPUT", "TRAFFIC"], "TEMPORARY_OUTPUT")
+    layers = on_the_desktop("routes_from_tracks", paths, parameters)
+    assert {"Take-offs", "Landings"} <= set(layers["output"]["legend"])
+    assert layers["traffic"]["name"] == "Traffic"
+
+
 def test_a_flow_arrives_with_snapshots_that_play(on_the_desktop, real_data, tmp_path):
     dem, source = (
         shutil.copy(real_data / "flow" / f"tessina_{name}.tif", tmp_path)

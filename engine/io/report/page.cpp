@@ -20,7 +20,7 @@ h2, h3 { break-after: avoid; }
 table { border-collapse: collapse; margin: 1em 0; }
 th, td { text-align: left; vertical-align: top; padding: 3px 18px 3px 0; border-bottom: 1px solid #ddd; }
 td { overflow-wrap: break-word; max-width: 36em; }
-tr, svg, .notice { break-inside: avoid; }
+table, svg, .notice { break-inside: avoid; }
 svg { max-width: 100%; height: auto; }
 .number { text-align: right; white-space: nowrap; }
 .subtitle { color: #555; font-size: 115%; margin-top: 0; }

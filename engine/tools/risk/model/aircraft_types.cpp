@@ -77,7 +77,7 @@ AircraftTypes AircraftTypes::read(const std::string& source, const io::InputCont
         AircraftFacts facts;
         if (generation) facts.generation = generation_in(table, row, *generation);
         if (has_category) facts.category = category_named(row.cells[called_category.value_or(0)]);
-        if (weight && !std::isnan(numbers.at(row, weight->index))) {
+        if (weight && std::isfinite(numbers.at(row, weight->index))) {
             facts.mtow_kg = weight->kg_per_unit * numbers.at(row, weight->index);
         }
         if (types.facts.try_emplace(key_of(row.cells[type]), facts).first->second != facts) {

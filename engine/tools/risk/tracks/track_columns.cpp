@@ -145,7 +145,7 @@ FlightFacts TrackColumns::facts_in(const io::Row& row) const {
     if (generation_) facts.aircraft.generation = generation_in(head_, row, *generation_);
     if (weight_ && weights_) {
         const double kg = weight_->kg_per_unit * weights_->at(row, weight_->index);
-        if (kg > 0) facts.aircraft.mtow_kg = std::round(kg);
+        if (kg > 0 && std::isfinite(kg)) facts.aircraft.mtow_kg = std::round(kg);
     }
     if (type_) facts.type = upper_case(row.cells[*type_]);
     if (period_ && !row.cells[*period_].empty()) {
