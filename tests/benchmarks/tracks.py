@@ -1,4 +1,4 @@
-"""Routes from a year of made-up tracks, and the fit of a crash-location model. Both run on the CPU."""
+"""Routes from a year of made-up tracks, and the fit of a crash-location model, on the CPU."""
 
 import json
 

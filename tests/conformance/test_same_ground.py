@@ -194,7 +194,7 @@ def test_totals_are_kept_from_a_finer_raster(tool, key, job, plain, tmp_path):
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly=False)
 
 
-# The site's mask is no finer than its population, so it moves nobody. test_risk_studies.py has that.
+# The site's mask is no finer than its population, so it moves nobody. See test_risk_studies.py.
 @pytest.mark.parametrize(
     ("tool", "key"), pairs_with(RASTERS.keys() - PICTURES - {"population_mask"})
 )

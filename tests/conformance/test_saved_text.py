@@ -140,7 +140,7 @@ def with_hostile_names(job, folder):
         job[key] = write_on_site(folder / f"{key}.gpkg", fields, named)
     if "tracks" in job:
         fields, rows = LAYERS["tracks"]
-        named = [(shape, NAMES["ABC".index(name)], time) for shape, name, time in rows]
+        named = [(shape, NAMES["ABCD".index(name)], time) for shape, name, time in rows]
         job["tracks"] = write_on_site(folder / "tracks.gpkg", fields, named)
     if "location_model" not in job:
         return job

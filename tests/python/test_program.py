@@ -54,6 +54,9 @@ def write_missing_inputs(tool, folder):
         is_a_file = tool.parameters[key].kind.endswith("_input") and Path(name).suffix[1:].isalpha()
         if not is_a_file or (folder / name).exists():
             continue
+        if key == "baseline":  # It must lie where the scenario does.
+            gdal.Translate(str(folder / name), str(folder / tool.example["input"])).Close()
+            continue
         if name in makers:
             run_example(makers[name], folder)
             continue

@@ -36,7 +36,7 @@ def rows_of(name, points, start=0, speed=70, altitudes=None, noise=0, seed=1):
     seconds = np.cumsum([start, *(np.hypot(*np.diff(points, axis=0).T) / speed)])
     if altitudes is None:
         altitudes = 0.23 * np.hypot(points[:, 0] - np.clip(points[:, 0], -2000, 0), points[:, 1])
-    places = points + (X, Y) + np.random.default_rng(seed).normal(0, noise, points.shape)
+    places = points + np.array([X, Y]) + np.random.default_rng(seed).normal(0, noise, points.shape)
     columns = [NEW_YEAR + seconds.round(), *places.round(1).T, np.round(altitudes + 0 * seconds)]
     return [
         [name, int(time), x, y, int(up)] for time, x, y, up in np.column_stack(columns).tolist()

@@ -74,8 +74,8 @@ TRACKS = [
     [flight, 10.0 * step, *centre_of(40 * step - 30, 30 - bend * max(0, step - 2) ** 2, GRID)]
     for flight, bend in [("A", 0), ("B", 0.7), ("C", 1.5)]
     for step in range(14)
-]
-"""Take-offs from the site's runway, as the columns flight, time, x and y."""
+] + [["D", 10.0 * step, *centre_of(40 * step, 900, GRID)] for step in range(5)]
+"""Take-offs from the site's runway, and one flight that passes by: flight, time, x and y."""
 _TAKEOFFS = densities_in((MODELS / "ntsb_light.toml").read_text(), "light_takeoff")
 LAYERS = {
     **dict.fromkeys(["observers", "candidates", "points"], _points(CELLS)),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "engine/text.hpp"
 
 namespace terracast::risk {

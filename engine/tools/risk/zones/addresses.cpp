@@ -54,7 +54,8 @@ Features Addresses::features_of(const std::vector<AddressRisk>& risks) const {
     std::set<std::string> taken{"fid", "geom", "wkt", "", "risk", "zone"};
     for (std::size_t column = 0; column < table_.header.cells.size(); ++column) {
         std::string name = table_.header.cells[column];
-        if (name == "terracast_fid") continue;  // The plugin adds it to a layer that it exports.
+        // A feature's number is the format's own, or was added when the plugin exported the layer.
+        if (name == "fid" || name == "terracast_fid") continue;
         while (!taken.insert(lower_case(name)).second) name += "_in";
         table.push_back(
             {name, of([&](const AddressRisk& address) { return address.row->cells[column]; })});
