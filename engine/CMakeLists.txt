@@ -10,7 +10,12 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(cli|mpi)/")
+list(FILTER sources EXCLUDE REGEX "^(cli|mpi|serve|system)/")
+if(WIN32)
+    list(APPEND sources system/windows.cpp)
+else()
+    list(APPEND sources system/posix.cpp)
+endif()
 add_library(terracast_engine STATIC ${sources})
 target_link_libraries(terracast_engine
     PUBLIC terracast_kernels fmt::fmt
@@ -27,7 +32,8 @@ target_compile_options(terracast_engine PRIVATE
 
 include(${PROJECT_SOURCE_DIR}/cmake/SharedLibrary.cmake)
 
-add_library(terracast_cli STATIC cli/program.cpp cli/progress_bar.cpp cli/tool_command.cpp)
+add_library(terracast_cli STATIC cli/program.cpp cli/progress_bar.cpp cli/tool_command.cpp
+    serve/arguments.cpp serve/channel.cpp serve/server.cpp)
 target_link_libraries(terracast_cli PUBLIC terracast_engine
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 compile_together(terracast_cli)

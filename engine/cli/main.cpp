@@ -1,14 +1,17 @@
 #include <cstdlib>
 
 #include "engine/cli/program.hpp"
+#include "engine/io/data_folders.hpp"
+#include "engine/system/system.hpp"
 
 int main(int count, char** words) {
-    using namespace terracast::cli;
+    using namespace terracast;
     // One queue to the GPU serves us as well as the usual eight, and starts 0.1 s sooner.
-    // CUDA takes this only from the environment, which standard C++ cannot set.
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*overwrite=*/0);
+    // CUDA takes this only from the environment.
+    set_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1");
+    io::use_bundled_data(io::program_prefix());
 
-    const int status = report(run_program("terracast", count, words, nullptr));
-    if (status == cancelled) std::quick_exit(status);  // A spreadsheet may still be closing.
+    const int status = cli::report(cli::run_program("terracast", count, words, nullptr));
+    if (status == cli::cancelled) std::_Exit(status);  // A spreadsheet may still be closing.
     return status;
 }

@@ -16,6 +16,8 @@
 #include "engine/catalogue/json.hpp"
 #include "engine/cli/progress_bar.hpp"
 #include "engine/cli/tool_command.hpp"
+#include "engine/io/data_folders.hpp"
+#include "engine/serve/server.hpp"
 #include "engine/version.hpp"
 
 namespace terracast::cli {
@@ -49,6 +51,11 @@ void print_devices(bool as_json) {
         fmt::println("{:8}{}", device["device"].get<std::string>(),
                      device["description"].get<std::string>());
     }
+}
+
+void print_tools() {
+    const auto json_of = [](const Tool& tool) { return declaration_json(tool.declaration); };
+    fmt::println("[{}]", fmt::join(values_of(catalogue(), json_of), ",\n"));
 }
 
 void print_summary(const Declaration& tool, const Summary& summary) {
@@ -139,6 +146,15 @@ ExitStatus run(const std::string& name, int count, char** words, Member* schedul
     CLI::App& devices =
         *app.add_subcommand("devices", "Lists the CPU and the GPUs.")->group("Other")->footer("");
     const CLI::Option& devices_as_json = *devices.add_flag("--json", "Print them as JSON.");
+    const CLI::App& tools = *app.add_subcommand("tools", "Prints every tool's declaration as JSON.")
+                                 ->group("Other")
+                                 ->footer("");
+    CLI::App& server = *app.add_subcommand("serve", "Runs tools for another program, such as QGIS.")
+                            ->group("Other")
+                            ->footer("");
+    std::vector<std::string> grid_folders;
+    server.add_option("--grids", grid_folders, "A folder of PROJ's datum grids.")
+        ->type_name("FOLDER");
 
     try {
         app.parse(reversed_words(count, words));
@@ -148,6 +164,15 @@ ExitStatus run(const std::string& name, int count, char** words, Member* schedul
 
     if (devices.parsed()) {
         print_devices(devices_as_json.count() > 0);
+        return done;
+    }
+    if (tools.parsed()) {
+        print_tools();
+        return done;
+    }
+    if (server.parsed()) {
+        io::add_grid_folders(grid_folders);
+        serve::answer_requests();
         return done;
     }
     const auto chosen = std::ranges::find_if(commands, &ToolCommand::chosen);

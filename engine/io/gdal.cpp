@@ -3,10 +3,10 @@
 #include <array>
 #include <utility>
 
-#include "engine/fork.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/secrets.hpp"
+#include "engine/system/system.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {

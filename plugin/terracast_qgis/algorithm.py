@@ -1,5 +1,8 @@
 """Any tool of the catalogue as a Processing algorithm."""
 
+from __future__ import annotations
+
+import contextlib
 import difflib
 from pathlib import Path
 from typing import Any
@@ -17,31 +20,35 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QCoreApplication
 from qgis.PyQt.QtGui import QIcon
 
-import terracast
-
 from .about import ICON
 from .arguments import ArgumentReader, is_unset, needs_offset
+from .copies import Copies
 from .definitions import definition_for
 from .destinations import Destination
+from .engine.catalogue import Tool
+from .engine.client import Engine, Feedback
+from .engine.errors import EngineError
+from .engines import ENGINES
 from .layers import LayerExport
-from .messages import account_of, help_for, with_labels
+from .messages import account_of, help_for, message_of, with_labels
 from .purposes import key_for
 from .styling import style_when_loaded
 
 
 class Algorithm(QgsProcessingAlgorithm):
-    def __init__(self, tool: terracast.Tool) -> None:
+    def __init__(self, tool: Tool) -> None:
         super().__init__()
         self._tool = tool
         self._arguments: dict[str, object] = {}
         self._refusal: Exception | None = None
         self._layer_names: dict[str, str] = {}
+        self._copied: dict[str, str] = {}
         self._layer_files: set[Path] = set()
         self._layer_tables: set[tuple[Path, str]] = set()
         self._styles: dict[str, str] = {}
         self._summary: dict[str, Any] = {}
 
-    def createInstance(self) -> "Algorithm":
+    def createInstance(self) -> Algorithm:
         return Algorithm(self._tool)
 
     def name(self) -> str:
@@ -134,14 +141,6 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, Any]:
         if self._refusal:
             raise self._refusal
-        headless = QgsApplication.platform() == "qgis_process"
-
-        def progress(share: float) -> bool:
-            feedback.setProgress(100 * share)
-            if headless:  # Ctrl-C arrives as an event, and no loop is running.
-                QCoreApplication.processEvents()
-            return not feedback.isCanceled()
-
         arguments = {
             key: value.write(feedback) if isinstance(value, LayerExport) else value
             for key, value in self._arguments.items()
@@ -158,28 +157,23 @@ class Algorithm(QgsProcessingAlgorithm):
             arguments[options] = (
                 [*given, "DRIVER=COG"] if isinstance(given, list) else f"{given or ''},DRIVER=COG"
             )
-        styles: dict[str, str] = {}
         try:
             switch = key_for("overwrite", self._tool).upper()
             overwrite = self.parameterAsBool(parameters, switch, context)
             for destination in destinations.values():
                 destination.check(self._layer_files, self._layer_tables, overwrite)
-            summary = terracast.run(
-                self._tool.name,
-                arguments | {key: each.path for key, each in destinations.items()},
-                progress=progress,
-                warn=lambda message: feedback.pushWarning(self._in_qgis_terms(message)),
-                style=styles.__setitem__,
-            )
-        except (terracast.InputError, terracast.Cancelled, RuntimeError, MemoryError) as error:
-            failure = self._in_qgis_terms(str(error))
+            paths = {key: each.path for key, each in destinations.items()}
+            with ENGINES.borrowed() as engine:
+                result = self._run(engine, arguments, paths, feedback)
+            summary, self._styles = result["summary"], result["styles"]
+        except EngineError as error:
+            failure = self._in_qgis_terms(message_of(error))
         else:
             for line in account_of(summary, self._tool):
                 feedback.pushInfo(line)
             for export in self._layer_names:
                 Path(export).unlink(missing_ok=True)
             for key in destinations.keys() & summary.keys():
-                self._styles[key] = styles.get(summary[key], "")
                 summary[key] = destinations[key].deliver(summary[key])
             self._summary = summary
             keys = [output.name() for output in self.outputDefinitions()]
@@ -197,12 +191,36 @@ class Algorithm(QgsProcessingAlgorithm):
         outputs.sort(key=lambda each: each.kind != "layer_output")
         for height, output in enumerate(reversed(outputs)):
             if path := self._summary.get(output.key):
-                style_when_loaded(context, path, self._styles[output.key], caveat, height)
+                style_when_loaded(context, path, self._styles.get(output.key, ""), caveat, height)
         return {}
+
+    def _run(
+        self,
+        engine: Engine,
+        inputs: dict[str, object],
+        outputs: dict[str, str | None],
+        log: QgsProcessingFeedback,
+    ) -> Any:
+        headless = QgsApplication.platform() == "qgis_process"
+
+        def goes_on(share: float) -> bool:
+            log.setProgress(100 * share)
+            if headless:  # Ctrl-C arrives as an event, and no loop is running.
+                QCoreApplication.processEvents()
+            return not log.isCanceled()
+
+        feedback = Feedback(goes_on, lambda text: log.pushWarning(self._in_qgis_terms(text)))
+        with contextlib.closing(Copies(engine, feedback)) as copies:
+            self._copied = copies.originals
+            arguments = {
+                key: copies.within_reach(self._tool.parameters[key], value)
+                for key, value in inputs.items()
+            }
+            return engine.run(self._tool, arguments | outputs, feedback)
 
     def _in_qgis_terms(self, message: str) -> str:
         """The engine names layers by their files."""
         message = with_labels(message, self._tool)
-        for path, layer in self._layer_names.items():
+        for path, layer in {**self._layer_names, **self._copied}.items():
             message = message.replace(path, layer)
         return message

@@ -4,10 +4,12 @@ QGIS turns a value that it cannot read into a default, and reads coordinates wit
 project's. So typed text goes to the engine as it is, to be understood or refused.
 """
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
@@ -34,9 +36,9 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
-import terracast
-
 from .datum import ChosenShifts
+from .engine.catalogue import Parameter, Tool
+from .engine.values import Coordinates
 from .features import exported, kept_by_content
 from .layers import crs_text, raster_argument
 from .purposes import band_key_for, key_for
@@ -45,7 +47,7 @@ WITH_CRS = r"([^[]*)\[(.*)\]\s*"
 
 
 def is_unset(value: object) -> bool:
-    if isinstance(value, str | list):
+    if isinstance(value, (str, list)):
         return not (value.strip() if isinstance(value, str) else value)
     return bool(QgsVariantUtils.isNull(value))
 
@@ -59,7 +61,7 @@ def is_wall_clock(value: object) -> bool:
     )
 
 
-def needs_offset(parameter: terracast.Parameter, value: Any) -> bool:
+def needs_offset(parameter: Parameter, value: Any) -> bool:
     """A period of whole days can do without, since it takes the zone of its place."""
     is_period = parameter.purpose in ("period_start", "period_end")
     return is_wall_clock(value) and not (is_period and value.time() == QTime(0, 0))
@@ -69,7 +71,7 @@ class ArgumentReader:
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
-        tool: terracast.Tool,
+        tool: Tool,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
     ) -> None:
@@ -85,7 +87,7 @@ class ArgumentReader:
         self.layer_tables: set[tuple[Path, str]] = set()
         """Those that are layers, with the name of the table in lower case."""
 
-    def read(self, parameter: terracast.Parameter) -> object:
+    def read(self, parameter: Parameter) -> object:
         name = parameter.key.upper()
         value = self._parameters.get(name)
         if isinstance(value, QgsProperty):
@@ -99,39 +101,46 @@ class ArgumentReader:
             return self._algorithm.parameterDefinition(name).defaultValue()
 
         if _is_for_the_engine(value):
-            self.layer_files.add(Path(value).resolve())
+            self.layer_files.add(Path(str(value)).resolve())
+        if parameter.kind.endswith("_input"):
+            return self._input(parameter.kind, name, value)
+        return self._setting(parameter, name, value)
+
+    def _input(self, kind: str, name: str, value: object) -> object:
         resolved = (self._parameters, name, self._context)
-        match parameter.kind:
-            case "raster_input":
-                layer = self._algorithm.parameterAsRasterLayer(*resolved)
-                return self._layer(layer, name, value)
-            case "mask_input":
-                return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
-            case "points_input" | "table_input" | "layer_input" if not _is_for_the_engine(value):
-                source = self._algorithm.parameterAsSource(*resolved)
+        if kind == "raster_input":
+            return self._layer(self._algorithm.parameterAsRasterLayer(*resolved), name, value)
+        if kind == "mask_input":
+            return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
+        if kind == "tables_input":
+            return self._tables(value, name)
+        if kind in ("points_input", "table_input", "layer_input") and not _is_for_the_engine(value):
+            source = self._algorithm.parameterAsSource(*resolved)
+            self._note_file(value)
+            return value if source is None else self._exported(source, name)
+        if kind in ("points_input", "layer_input") and self._shifts:
+            source = self._algorithm.parameterAsSource(*resolved)
+            if source is not None and self._shifts.to_grid(source.sourceCrs()):
                 self._note_file(value)
-                return value if source is None else self._exported(source, name)
-            case "points_input" | "layer_input" if self._shifts:
-                source = self._algorithm.parameterAsSource(*resolved)
-                if source is not None and self._shifts.to_grid(source.sourceCrs()):
-                    self._note_file(value)
-                    return self._exported(source, name)
-            case "tables_input":
-                return self._tables(value, name)
-            case "time":
-                return _time(value)
-            case "crs":
-                crs = self._algorithm.parameterAsCrs(*resolved)
-                return crs_text(crs) or (value if isinstance(value, str) else None)
-            case "choice":  # qgis_process's help offers their numbers too.
-                by_number = {str(number): each for number, each in enumerate(parameter.choices)}
-                return by_number.get(str(value), value)
-            case "list" if isinstance(value, str):  # QGIS's own tools separate options by bars.
-                return value.replace("|", ",")
-            case "point":
-                return self._shifted(self._point(value), name)
-            case "extent":
-                return self._shifted(self._extent(value), name)
+                return self._exported(source, name)
+        return value
+
+    def _setting(self, parameter: Parameter, name: str, value: object) -> object:
+        kind = parameter.kind
+        if kind == "time":
+            return _time(value)
+        if kind == "crs":
+            crs = self._algorithm.parameterAsCrs(self._parameters, name, self._context)
+            return crs_text(crs) or (value if isinstance(value, str) else None)
+        if kind == "choice":  # qgis_process's help offers their numbers too.
+            by_number = {str(number): each for number, each in enumerate(parameter.choices)}
+            return by_number.get(str(value), value)
+        if kind == "list" and isinstance(value, str):  # QGIS's own tools separate options by bars.
+            return value.replace("|", ",")
+        if kind == "point":
+            return self._shifted(self._point(value), name)
+        if kind == "extent":
+            return self._shifted(self._extent(value), name)
         return value
 
     def _layer(self, layer: QgsMapLayer | None, name: str, given: object) -> object:
@@ -190,7 +199,7 @@ class ArgumentReader:
                 return value.asWkt()  # For the engine to refuse.
             value = QgsPointXY(vertices[0])
         if isinstance(value, QgsPointXY):
-            return None if value.isEmpty() else terracast.Coordinates((value.x(), value.y()), crs)
+            return None if value.isEmpty() else Coordinates((value.x(), value.y()), crs)
         return self._with_portable_crs(value)
 
     def _extent(self, value: object) -> object:
@@ -203,13 +212,13 @@ class ArgumentReader:
             value = value.boundingBox()
         if isinstance(value, QgsRectangle):
             sides = value.xMinimum(), value.xMaximum(), value.yMinimum(), value.yMaximum()
-            return None if value.isNull() else terracast.Coordinates(sides, crs)
+            return None if value.isNull() else Coordinates(sides, crs)
         return self._with_portable_crs(value)
 
     def _shifted(self, value: object, name: str) -> object:
         """Moves a point or an extent to the grid's CRS, if the project says how."""
         numbers: Any
-        if isinstance(value, terracast.Coordinates):
+        if isinstance(value, Coordinates):
             numbers, crs = value.values, value.crs
         elif isinstance(value, str) and (found := re.fullmatch(WITH_CRS, value)):
             numbers, crs = found[1].split(","), found[2]
@@ -219,13 +228,14 @@ class ArgumentReader:
         if not shift:
             return value
         try:
-            match [float(number) for number in numbers]:
-                case [x, y]:
-                    point = shift.transform(x, y)
-                    return self._point(QgsReferencedPointXY(point, shift.destinationCrs()))
-                case [west, east, south, north] if west < east and south < north:
-                    box = shift.transformBoundingBox(QgsRectangle(west, south, east, north))
-                    return self._extent(QgsReferencedRectangle(box, shift.destinationCrs()))
+            numbers = [float(number) for number in numbers]
+            if len(numbers) == 2:
+                point = shift.transform(*numbers)
+                return self._point(QgsReferencedPointXY(point, shift.destinationCrs()))
+            west, east, south, north = numbers
+            if west < east and south < north:
+                box = shift.transformBoundingBox(QgsRectangle(west, south, east, north))
+                return self._extent(QgsReferencedRectangle(box, shift.destinationCrs()))
         except ValueError:
             pass  # The engine says what is wrong with it.
         except QgsCsException as error:
@@ -250,7 +260,7 @@ def _table_at(path: str, index: int) -> str:
     return str(next((each.name() for each in tables if each.layerNumber() == index), ""))
 
 
-def _is_for_the_engine(value: object) -> TypeGuard[str]:
+def _is_for_the_engine(value: object) -> bool:
     """A file by its name, since the engine finds a table's header and coordinates itself."""
     return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113 (it may be no path)
 
@@ -258,10 +268,10 @@ def _is_for_the_engine(value: object) -> TypeGuard[str]:
 def _time(value: Any) -> object:
     if is_wall_clock(value):
         return value.toString("yyyy-MM-ddTHH:mm:ss")
-    return value.toString(Qt.DateFormat.ISODate) if isinstance(value, QDate | QDateTime) else value
+    return value.toString(Qt.DateFormat.ISODate) if isinstance(value, (QDate, QDateTime)) else value
 
 
 def _crs_of(value: object) -> str:
-    if isinstance(value, QgsReferencedGeometryBase | QgsMapLayer):
+    if isinstance(value, (QgsReferencedGeometryBase, QgsMapLayer)):
         return crs_text(value.crs())
     return ""

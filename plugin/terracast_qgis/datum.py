@@ -1,5 +1,7 @@
 """The datum shifts that the user has chosen in the project. The engine would take PROJ's own."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from qgis.core import (
@@ -9,8 +11,7 @@ from qgis.core import (
     QgsProcessingContext,
 )
 
-import terracast
-
+from .engine.catalogue import Tool
 from .purposes import crs_key
 
 
@@ -18,7 +19,7 @@ class ChosenShifts:
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
-        tool: terracast.Tool,
+        tool: Tool,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
     ) -> None:
@@ -39,7 +40,7 @@ class ChosenShifts:
 
 def _crs_of_grid(
     algorithm: QgsProcessingAlgorithm,
-    tool: terracast.Tool,
+    tool: Tool,
     parameters: dict[str, Any],
     context: QgsProcessingContext,
 ) -> QgsCoordinateReferenceSystem:

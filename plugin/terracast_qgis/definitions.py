@@ -27,7 +27,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, QTime
 
-import terracast
+from .engine.catalogue import Parameter
 
 SOURCES = Qgis.ProcessingSourceType
 
@@ -45,12 +45,26 @@ PLAIN_KINDS = {
     "crs": QgsProcessingParameterCrs,
     "list": QgsProcessingParameterString,
     "raster_input": QgsProcessingParameterRasterLayer,
+    "raster_output": QgsProcessingParameterRasterDestination,
+}
+
+PARTS_OF_LAYERS = {"band": QgsProcessingParameterBand, "field": QgsProcessingParameterField}
+
+NUMBER_TYPES = {
+    "number": Qgis.ProcessingNumberParameterType.Double,
+    "integer": Qgis.ProcessingNumberParameterType.Integer,
+}
+
+FILE_FILTERS = {
+    "page_output": "HTML files (*.html)",
+    "model_output": "TOML files (*.toml)",
+    "plot_output": "HTML files (*.html);;SVG files (*.svg)",  # QGIS lists a page in its viewer.
 }
 
 USUAL_DECIMALS = 6  # Those of QGIS's number fields.
 
 
-def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
+def definition_for(parameter: Parameter) -> QgsProcessingParameterDefinition:
     definition = _of_kind(parameter)
     if parameter.is_output:
         definition.setCreateByDefault(parameter.required or parameter.suggested)
@@ -68,90 +82,68 @@ def definition_for(parameter: terracast.Parameter) -> QgsProcessingParameterDefi
     return definition
 
 
-def _of_kind(parameter: terracast.Parameter) -> QgsProcessingParameterDefinition:
-    name, label = parameter.key.upper(), parameter.label
-    match parameter.kind:
-        case "number" | "integer":
-            types = Qgis.ProcessingNumberParameterType
-            # QGIS marks the offset as optional, which it is only for whole days and for text.
-            is_offset = parameter.purpose == "utc_offset"
-            unit = "hours; a time of day needs it" if is_offset else parameter.unit
-            return QgsProcessingParameterNumber(
-                name,
-                f"{label} ({unit})" if unit else label,
-                types.Integer if parameter.kind == "integer" else types.Double,
-                minValue=parameter.minimum,
-                maxValue=parameter.maximum,
-            )
-        case "distance":
-            # With a parent layer it would arrive in that layer's feet or degrees.
-            distance = QgsProcessingParameterDistance(
-                name, label, minValue=parameter.minimum, maxValue=parameter.maximum
-            )
-            distance.setDefaultUnit(Qgis.DistanceUnit.Meters)
-            return distance
-        case "choice":
-            # Saved models then hold names, which stay right when choices are added.
-            return QgsProcessingParameterEnum(
-                name, label, parameter.choices, usesStaticStrings=True
-            )
-        case "text":
-            text = QgsProcessingParameterString(name, label)
-            if parameter.choices:
-                text.setMetadata({"widget_wrapper": {"value_hints": parameter.choices}})
-            return text
-        case "band":
-            return QgsProcessingParameterBand(
-                name, label, parentLayerParameterName=parameter.choices[0].upper()
-            )
-        case "time":
-            time = QgsProcessingParameterDateTime(name, label)
-            if parameter.required:  # Or else the dialog would offer the present second.
-                time.setGuiDefaultValueOverride(QDateTime(QDate.currentDate(), QTime(12, 0)))
-            return time
-        case "mask_input":
-            return QgsProcessingParameterMapLayer(
-                name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
-            )
-        case "layer_input" | "points_input":
-            # Beside any geometry, QGIS would offer no plain table. Alone, it offers every layer.
-            kinds = ["table"] if "table" in parameter.choices else parameter.choices
-            return QgsProcessingParameterFeatureSource(
-                name, label, [GEOMETRIES[each] for each in kinds]
-            )
-        case "tables_input":
-            return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
-        case "models_input":  # The dialog refuses a word that fits no filter.
-            words = f", or type {', '.join(parameter.choices)}" if parameter.choices else ""
-            return QgsProcessingParameterFile(
-                name,
-                f"{label} (a TOML file{words})",
-                fileFilter="TOML files (*.toml);;All files (*)",
-            )
-        case "field":
-            return QgsProcessingParameterField(
-                name, label, parentLayerParameterName=parameter.choices[0].upper()
-            )
-        case "table_input":
-            return QgsProcessingParameterFeatureSource(name, label, [SOURCES.Vector])
-        case "raster_output":
-            return QgsProcessingParameterRasterDestination(name, label)
-        case "table_output":
-            return QgsProcessingParameterFeatureSink(name, label, SOURCES.Vector)
-        case "layer_output":
-            return QgsProcessingParameterFeatureSink(name, label, GEOMETRIES[parameter.choices[0]])
-        case "page_output":
-            return QgsProcessingParameterFileDestination(name, label, "HTML files (*.html)")
-        case "model_output":
-            return QgsProcessingParameterFileDestination(name, label, "TOML files (*.toml)")
-        case "plot_output":  # QGIS lists a page in its results viewer.
-            return QgsProcessingParameterFileDestination(
-                name, label, "HTML files (*.html);;SVG files (*.svg)"
-            )
-    return PLAIN_KINDS[parameter.kind](name, label)
+def _of_kind(parameter: Parameter) -> QgsProcessingParameterDefinition:
+    name, label, kind = parameter.key.upper(), parameter.label, parameter.kind
+    if kind in PLAIN_KINDS:
+        return PLAIN_KINDS[kind](name, label)
+    if kind in FILE_FILTERS:
+        return QgsProcessingParameterFileDestination(name, label, FILE_FILTERS[kind])
+    if kind in PARTS_OF_LAYERS:
+        layer = parameter.choices[0].upper()
+        return PARTS_OF_LAYERS[kind](name, label, parentLayerParameterName=layer)
+    if parameter.is_output:
+        geometry = GEOMETRIES[parameter.choices[0] if kind == "layer_output" else "table"]
+        return QgsProcessingParameterFeatureSink(name, label, geometry)
+    return (_input if kind.endswith("_input") else _setting)(parameter, name, label)
 
 
-def _decimals_for(parameter: terracast.Parameter) -> int:
+def _setting(parameter: Parameter, name: str, label: str) -> QgsProcessingParameterDefinition:
+    limits = {"minValue": parameter.minimum, "maxValue": parameter.maximum}
+    if parameter.kind == "distance":
+        # With a parent layer it would arrive in that layer's feet or degrees.
+        distance = QgsProcessingParameterDistance(name, label, **limits)
+        distance.setDefaultUnit(Qgis.DistanceUnit.Meters)
+        return distance
+    if parameter.kind == "choice":
+        # Saved models then hold names, which stay right when choices are added.
+        return QgsProcessingParameterEnum(name, label, parameter.choices, usesStaticStrings=True)
+    if parameter.kind == "text":
+        text = QgsProcessingParameterString(name, label)
+        if parameter.choices:
+            text.setMetadata({"widget_wrapper": {"value_hints": parameter.choices}})
+        return text
+    if parameter.kind == "time":
+        time = QgsProcessingParameterDateTime(name, label)
+        if parameter.required:  # Or else the dialog would offer the present second.
+            time.setGuiDefaultValueOverride(QDateTime(QDate.currentDate(), QTime(12, 0)))
+        return time
+    # QGIS marks the offset as optional, which it is only for whole days and for text.
+    is_offset = parameter.purpose == "utc_offset"
+    unit = "hours; a time of day needs it" if is_offset else parameter.unit
+    return QgsProcessingParameterNumber(
+        name, f"{label} ({unit})" if unit else label, NUMBER_TYPES[parameter.kind], **limits
+    )
+
+
+def _input(parameter: Parameter, name: str, label: str) -> QgsProcessingParameterDefinition:
+    if parameter.kind == "mask_input":
+        return QgsProcessingParameterMapLayer(
+            name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
+        )
+    if parameter.kind == "tables_input":
+        return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
+    if parameter.kind == "models_input":  # The dialog refuses a word that fits no filter.
+        words = f", or type {', '.join(parameter.choices)}" if parameter.choices else ""
+        return QgsProcessingParameterFile(
+            name, f"{label} (a TOML file{words})", fileFilter="TOML files (*.toml);;All files (*)"
+        )
+    # Beside any geometry, QGIS would offer no plain table. Alone, it offers every layer.
+    takes_tables = parameter.kind == "table_input" or "table" in parameter.choices
+    kinds = ["table"] if takes_tables else parameter.choices
+    return QgsProcessingParameterFeatureSource(name, label, [GEOMETRIES[each] for each in kinds])
+
+
+def _decimals_for(parameter: Parameter) -> int:
     """A number field rounds its default and its limits to the decimals that it shows."""
     numbers = (parameter.default, parameter.minimum, parameter.maximum)
     exponents = (Decimal(str(each)).as_tuple().exponent for each in numbers if each is not None)

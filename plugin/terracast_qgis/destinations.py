@@ -1,8 +1,10 @@
 """From Processing's destinations to the engine's files, and from its results back."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
+from osgeo import gdal
 from qgis.core import (
     QgsDataSourceUri,
     QgsFeature,
@@ -19,9 +21,9 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-import terracast
-
 from .arguments import is_unset
+from .engine.catalogue import Parameter
+from .engine.errors import InputError
 
 TABLE_FORMATS = ("gpkg", "csv", "xlsx", "ods")
 LAYER_FORMATS = ("gpkg", "shp", "geojson", "fgb")
@@ -34,12 +36,12 @@ FORMATS_WITH_FIXED_FIELDS = ("gpx", "dxf", "dgn")
 
 
 class Destination:
-    """One output. What the engine cannot write, QGIS copies from a temporary GeoPackage."""
+    """One output. What the engine cannot write, QGIS copies from a temporary file."""
 
     def __init__(
         self,
         algorithm: QgsProcessingAlgorithm,
-        output: terracast.Parameter,
+        output: Parameter,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
     ) -> None:
@@ -57,7 +59,7 @@ class Destination:
     def _resolve(self) -> str:
         if self._output.kind in ("plot_output", "page_output", "model_output"):
             self.target = self._algorithm.parameterAsFileOutput(*self._as_parameter())
-            return self.target
+            return self._on_a_disk()
         if self._output.kind != "raster_output":
             if self.target == QgsProcessing.TEMPORARY_OUTPUT:
                 self._make_temporary_file()
@@ -65,7 +67,13 @@ class Destination:
         if self._is_copied:
             return str(QgsProcessingUtils.generateTempFilename(f"{self._name}.gpkg", self._context))
         self.target = self._algorithm.parameterAsOutputLayer(*self._as_parameter())
-        return _geopackage_table(self.target) or self.target
+        return _geopackage_table(self.target) or self._on_a_disk()
+
+    def _on_a_disk(self) -> str:
+        """The engine cannot write into QGIS's memory."""
+        if not _is_in_memory(self.target):
+            return self.target
+        return str(QgsProcessingUtils.generateTempFilename(Path(self.target).name, self._context))
 
     def _as_parameter(self) -> tuple[dict[str, Any], str, QgsProcessingContext]:
         return {self._name: self._value}, self._name, self._context
@@ -85,7 +93,8 @@ class Destination:
 
     def _is_beyond_the_engine(self) -> bool:
         if _is_provider_uri(self.target):
-            return not _geopackage_table(self.target)
+            table = _geopackage_table(self.target)
+            return not table or _is_in_memory(table)
         own = TABLE_FORMATS + (LAYER_FORMATS if self._output.kind == "layer_output" else ())
         extension = _extension_of(self.target)
         others = set(QgsVectorFileWriter.supportedFormatExtensions())
@@ -108,18 +117,20 @@ class Destination:
             uri = QgsDataSourceUri(self.target.partition(":")[2])
             file, table = uri.database(), uri.table()
         if (Path(file).resolve(), table.lower()) in tables or Path(self.target).resolve() in files:
-            raise terracast.InputError(f"{where} is also an input. Give it another name.")
-        if not self._is_copied or not _exists(self.target):
+            raise InputError(f"{where} is also an input. Give it another name.")
+        if not (self._is_copied or _is_in_memory(self.target)) or not _exists(self.target):
             return
         if not overwrite:
-            raise terracast.InputError(f"{where} exists. Set `overwrite` to replace it.")
+            raise InputError(f"{where} exists. Set `overwrite` to replace it.")
         if not _is_provider_uri(self.target) and _may_hold_several(self.target):
-            raise terracast.InputError(f"{where} may hold other layers. Choose another name.")
+            raise InputError(f"{where} may hold other layers. Choose another name.")
 
     def deliver(self, written: str) -> str:
         """Takes what the engine wrote, and gives the result as Processing returns it."""
         if self._is_copied:
             self.target = self._copy(written)
+        elif _is_in_memory(self.target):
+            _move_files(Path(written).parent, self.target.rpartition("/")[0])
         elif written != self.target:  # A layer of a GeoPackage.
             if self._context.willLoadLayerOnCompletion(self.target):
                 details = self._context.layersToLoadOnCompletion()[self.target]
@@ -169,9 +180,20 @@ def _is_provider_uri(text: str) -> bool:
     return text.startswith(("memory:", "ogr:", "postgres:", "postgis:", "spatialite:", "mssql:"))
 
 
+def _is_in_memory(path: str) -> bool:
+    return path.startswith("/vsimem/")
+
+
+def _move_files(folder: Path, target: str) -> None:
+    """A result with its style and any other companions."""
+    if not gdal.Sync(f"{folder}/", target, ["RECURSIVE=YES", "SYNC_STRATEGY=OVERWRITE"]):
+        raise QgsProcessingException(f"Writing into {target} failed: {gdal.GetLastErrorMsg()}")
+    shutil.rmtree(folder)
+
+
 def _exists(target: str) -> bool:
     if not _is_provider_uri(target):
-        return Path(target).exists()
+        return gdal.VSIStatL(target) is not None
     provider, _, source = target.partition(":")
     if provider == "ogr":
         uri = QgsDataSourceUri(source)

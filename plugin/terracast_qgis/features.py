@@ -1,5 +1,7 @@
 """From a vector layer to a file that the engine reads."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import shutil

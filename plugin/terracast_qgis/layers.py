@@ -1,5 +1,7 @@
 """From a raster layer to something that the engine reads."""
 
+from __future__ import annotations
+
 import math
 
 from osgeo import gdal
@@ -20,7 +22,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import Qt, QThread
 
-import terracast
+from .engine.values import RasterFile
 
 
 def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
@@ -33,23 +35,21 @@ def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
 class LayerExport:
     """A layer that GDAL cannot open. It is copied on the main thread and written on the worker."""
 
-    def __init__(
-        self, layer: QgsRasterLayer, crs: str | None, context: QgsProcessingContext
-    ) -> None:
+    def __init__(self, layer: QgsRasterLayer, crs: str, context: QgsProcessingContext) -> None:
         self._name = layer.name()
         path = QgsProcessingUtils.generateTempFilename("layer.tif", context)
-        self._file = terracast.RasterFile(path, crs)
+        self._file = RasterFile(path, crs)
         self._transform_context = context.transformContext()
         self._pipe = QgsRasterPipe()
         self._pipe.set(layer.dataProvider().clone())
         self._pipe.moveToThread(None)
 
-    def write(self, feedback: QgsProcessingFeedback) -> terracast.RasterFile:
+    def write(self, feedback: QgsProcessingFeedback) -> RasterFile:
         self._pipe.moveToThread(QThread.currentThread())
         source = self._pipe.provider()
         cancelling = QgsRasterBlockFeedback()
         feedback.canceled.connect(cancelling.cancel, Qt.ConnectionType.DirectConnection)
-        result = QgsRasterFileWriter(str(self._file.path)).writeRaster(
+        result = QgsRasterFileWriter(self._file.path).writeRaster(
             self._pipe,
             source.xSize(),
             source.ySize(),
@@ -65,7 +65,7 @@ class LayerExport:
 
 def raster_argument(
     layer: QgsRasterLayer, context: QgsProcessingContext, band: int
-) -> terracast.RasterFile | LayerExport:
+) -> RasterFile | LayerExport:
     """With the CRS and the nodata that the user has set on the layer, which its source lacks."""
     source = layer.dataProvider()
     if source.xSize() <= 0 or source.dataType(1) in (
@@ -76,12 +76,12 @@ def raster_argument(
             f"The layer '{layer.name()}' is a map service, not a grid of heights. Download a DEM."
         )
     own = layer.crs3D() if layer.crs3D().isValid() else layer.crs()  # With its vertical CRS.
-    crs = crs_text(own) if own != source.crs() else None
+    crs = crs_text(own) if own != source.crs() else ""
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-    # Only QGIS can apply open options and a stored login. It has given GDAL any cloud credentials.
+    # Only QGIS can apply open options and a stored login.
     if layer.providerType() != "gdal" or parts.get("openOptions") or parts.get("authcfg"):
         return LayerExport(layer, crs, context)
-    return terracast.RasterFile(
+    return RasterFile(
         _path_of(layer.source().partition("|credential:")[0]),
         crs,
         nodata=[_stored(each, source, band) for each in source.userNoDataValues(band)],

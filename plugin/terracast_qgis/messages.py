@@ -4,10 +4,21 @@ import html
 import re
 from typing import Any
 
-import terracast
+from .about import plugin_version
+from .engine.catalogue import Figure, Tool
+from .engine.errors import NoEngine
 
 
-def with_labels(message: str, tool: terracast.Tool) -> str:
+def message_of(error: Exception) -> str:
+    if not isinstance(error, NoEngine):
+        return str(error) or type(error).__name__
+    return (
+        f"{error} Install the engine {plugin_version()} under Raster > Terracast > Engine, or "
+        "choose its program there, or put that program on the PATH."
+    )
+
+
+def with_labels(message: str, tool: Tool) -> str:
     """The engine names parameters by their keys in backticks."""
 
     def named(match: re.Match[str]) -> str:
@@ -17,7 +28,7 @@ def with_labels(message: str, tool: terracast.Tool) -> str:
     return re.sub(r"`(\w+)`", named, message)
 
 
-def help_for(tool: terracast.Tool) -> str:
+def help_for(tool: Tool) -> str:
     """In the dialog's order, which has the outputs last. QGIS makes a paragraph of each line."""
 
     def entry(name: str, text: str) -> str:
@@ -36,7 +47,7 @@ def help_for(tool: terracast.Tool) -> str:
     return "\n".join(lines)
 
 
-def account_of(summary: dict[str, Any], tool: terracast.Tool) -> list[str]:
+def account_of(summary: dict[str, Any], tool: Tool) -> list[str]:
     """For the log, where QGIS lists the figures only by their keys and with every digit."""
     times = ", ".join(f"{step} {time:.2f} s" for step, time in summary["seconds"].items())
     lines = [f"Ran on {summary['device']}: {times}"]
@@ -49,7 +60,7 @@ def account_of(summary: dict[str, Any], tool: terracast.Tool) -> list[str]:
     return lines
 
 
-def _format_of(figure: terracast.Figure, value: Any) -> str:
+def _format_of(figure: Figure, value: Any) -> str:
     if figure.is_text:
         return ""
     if figure.digits > 6:

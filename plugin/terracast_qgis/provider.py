@@ -1,33 +1,17 @@
-"""The provider, which loads even when the engine does not, and then says why."""
+"""The provider. It lists the tools with or without an engine, so that models always open."""
 
-import sys
-
-from qgis.core import Qgis, QgsMessageLog, QgsProcessingProvider
+from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from .about import ICON, plugin_version
-
-
-def engine_problem() -> str:
-    """Why the engine cannot be used, or nothing."""
-    remedy = (
-        f"Install terracast {plugin_version()} into the Python that QGIS uses ({sys.prefix}), "
-        "from its conda package or its wheel, and start QGIS again."
-    )
-    try:
-        import terracast
-    except ImportError as error:
-        return f"Terracast's engine cannot be loaded: {error}. {remedy}"
-    if terracast.__version__ != plugin_version():
-        return f"Terracast's engine has the version {terracast.__version__}. {remedy}"
-    return ""
+from .algorithm import Algorithm
+from .engine.catalogue import tools
+from .engine.errors import NoEngine
+from .engines import find_program
+from .messages import message_of
 
 
 class Provider(QgsProcessingProvider):
-    def __init__(self) -> None:
-        super().__init__()
-        self._problem = engine_problem()
-
     def id(self) -> str:
         return "terracast"
 
@@ -44,7 +28,11 @@ class Provider(QgsProcessingProvider):
         return QIcon(self.svgIconPath())
 
     def warningMessage(self) -> str:
-        return self._problem
+        try:
+            find_program()
+        except NoEngine as error:
+            return message_of(error)
+        return ""
 
     def supportsNonFileBasedOutput(self) -> bool:
         return True
@@ -55,15 +43,5 @@ class Provider(QgsProcessingProvider):
         return preferred if preferred in ("tif", "img") else "tif"
 
     def loadAlgorithms(self) -> None:
-        if self._problem:
-            QgsMessageLog.logMessage(self._problem, "Terracast", Qgis.MessageLevel.Critical)
-            if sys.stderr:  # qgis_process shows no log.
-                print(self._problem, file=sys.stderr)
-            return
-
-        import terracast
-
-        from .algorithm import Algorithm
-
-        for tool in terracast.tools().values():
+        for tool in tools().values():
             self.addAlgorithm(Algorithm(tool))

@@ -1,6 +1,8 @@
 """Runs inside the QGIS desktop: drags the live viewshed as a user would, and reports."""
 
+import os
 import shutil
+import signal
 import threading
 
 import numpy as np
@@ -10,8 +12,8 @@ from qgis.PyQt.QtGui import QImage, QMouseEvent
 from qgis.PyQt.QtWidgets import QApplication, QDockWidget, QDoubleSpinBox, QLabel
 from qgis.utils import iface, unloadPlugin
 
-import terracast
 from desktop import FOLDER, photograph, run, wait
+from terracast_qgis.engine.client import Engine
 
 CANVAS = iface.mapCanvas()
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -34,18 +36,20 @@ def save_canvas(name):
 
 
 def watch_threads():
-    threads, viewshed = set(), terracast.PreparedDem.viewshed
+    """Gives the threads that asked for viewsheds, and the engines' processes."""
+    threads, processes, viewshed = set(), [], Engine.viewshed
 
-    def watched(*arguments, **settings):
+    def watched(engine, *arguments):
         threads.add(threading.current_thread().name)
-        return viewshed(*arguments, **settings)
+        processes.append(engine.process)
+        return viewshed(engine, *arguments)
 
-    terracast.PreparedDem.viewshed = watched
-    return threads
+    Engine.viewshed = watched
+    return threads, processes
 
 
 def drive():
-    threads = watch_threads()
+    threads, processes = watch_threads()
     [dem] = QgsProject.instance().mapLayers().values()
     [action] = [each for each in iface.pluginToolBar().actions() if "Live" in each.text()]
     action.trigger()
@@ -60,6 +64,7 @@ def drive():
     x, y = CANVAS.width() // 2, CANVAS.height() // 2
     mouse(QEvent.Type.MouseButtonPress, x - 150, y)
     save_canvas("pressed")
+    os.kill(processes[-1].pid, signal.SIGKILL)  # The drag must start another.
     for step in range(-150, 101, 5):
         mouse(QEvent.Type.MouseMove, x + step, y)
         wait(5)
@@ -94,6 +99,7 @@ def drive():
     report["without_its_dem"] = [dock.z_unit.currentIndex(), dock.keep.isEnabled()]
     report["unloaded"] = unloadPlugin("terracast_qgis") and CANVAS.mapTool() is None
     return report | {
+        "engines_left": sum(each.is_running() for each in processes),
         "threads": sorted(threads),
         "legend": [label for label, _ in kept.legendSymbologyItems()],
     }

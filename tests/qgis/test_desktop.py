@@ -108,6 +108,7 @@ def test_the_live_viewshed_follows_a_drag(script_on_the_desktop, real_dems, tmp_
     assert report["layers_after_closing"] == 3
     assert report["without_its_dem"] == [0, False]
     assert report["unloaded"]
+    assert report["engines_left"] == 0
 
 
 @pytest.fixture

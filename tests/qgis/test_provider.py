@@ -1,9 +1,6 @@
 """The provider inside PyQGIS."""
 
-import sys
-
 import numpy as np
-import processing
 import pytest
 from pyproj import Transformer
 from qgis.core import (
@@ -12,10 +9,7 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsGeometry,
     QgsPointXY,
-    QgsProcessingContext,
     QgsProcessingException,
-    QgsProcessingFeedback,
-    QgsProject,
     QgsProperty,
     QgsRasterLayer,
     QgsRasterRange,
@@ -36,34 +30,9 @@ from dems import (
     with_void,
     write,
 )
-from terracast_qgis.provider import Provider
+from qgis_runs import Log, run, verdicts
 
 pytestmark = pytest.mark.usefixtures("application")
-
-
-class Log(QgsProcessingFeedback):
-    def __init__(self):
-        super().__init__()
-        self.warnings = []
-
-    def pushWarning(self, warning):
-        self.warnings.append(warning)
-
-
-def run(dem, feedback=None, project_crs="EPSG:4326", **parameters):
-    project = QgsProject()
-    project.setCrs(QgsCoordinateReferenceSystem(project_crs))
-    context = QgsProcessingContext()
-    context.setProject(project)
-    source = dem if isinstance(dem, QgsRasterLayer) else str(dem)
-    defaults = {"INPUT": source, "OBSERVER": OBSERVER_TEXT, "OUTPUT": "TEMPORARY_OUTPUT"}
-    return processing.run(
-        "terracast:viewshed", defaults | parameters, feedback=feedback, context=context
-    )
-
-
-def verdicts(dem, **parameters):
-    return read(run(dem, **parameters)["OUTPUT"])
 
 
 def test_the_algorithm_mirrors_the_catalogue():
@@ -230,13 +199,3 @@ def test_a_file_opened_later_has_its_style(dem, out):
     seen, source = (QgsRasterLayer(str(out / name)) for name in ("seen.tif", "source.tif"))
     assert [label for label, _ in seen.legendSymbologyItems()] == ["Seen", "Hidden"]
     assert source.legendSymbologyItems()[-1][0] == "over 500 m"
-
-
-def test_without_the_right_engine_the_plugin_says_how_to_mend_it(monkeypatch):
-    monkeypatch.setattr(terracast, "__version__", "0.0.1")
-    assert "version 0.0.1. Install terracast" in Provider().warningMessage()
-    monkeypatch.setitem(sys.modules, "terracast", None)
-    provider = Provider()
-    provider.refreshAlgorithms()
-    assert "cannot be loaded" in provider.warningMessage()
-    assert provider.algorithms() == []

@@ -16,7 +16,7 @@ from dems import skip_unless_ci
 
 ROOT = Path(__file__).parents[2]
 SOURCES = sorted((ROOT / "plugin").rglob("*.py"))
-MODULES = ["QtCore", "QtGui", "QtWidgets", "QtXml", "sip"]
+MODULES = ["QtCore", "QtGui", "QtNetwork", "QtWidgets", "QtXml", "sip"]
 
 
 def names_of(python, binding):

@@ -142,7 +142,7 @@ void Checkpoint::empty() const noexcept {
     fs::remove(folder_ / manifest_name, ignored);
     for (fs::directory_iterator entry(folder_, ignored); entry != fs::directory_iterator();
          entry.increment(ignored)) {
-        if (entry->path().filename().native().starts_with(part_prefix)) fs::remove(*entry, ignored);
+        if (entry->path().filename().string().starts_with(part_prefix)) fs::remove(*entry, ignored);
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include "engine/errors.hpp"
 #include "engine/execution/checkpoint/part_file.hpp"
-#include "engine/folder_lock.hpp"
+#include "engine/system/folder_lock.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast {

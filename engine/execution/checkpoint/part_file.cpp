@@ -1,7 +1,6 @@
 #include "engine/execution/checkpoint/part_file.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <array>
@@ -11,6 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 #include <vector>
+#include "engine/system/system.hpp"
 
 namespace terracast {
 
@@ -73,7 +73,7 @@ std::optional<std::uint32_t> checksum_of(const std::filesystem::path& path, std:
 }
 
 PartFile::PartFile(std::filesystem::path path, const char* mode)
-    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode), std::fclose) {
+    : path_(std::move(path)), file_(open_stream(path_, mode), std::fclose) {
     check(file_ != nullptr);
 }
 
@@ -114,8 +114,7 @@ void PartFile::write(const PartialResult& partial) { write(std::nullopt, partial
 void PartFile::seal() {
     check(std::fputs(last_line(checksum_).c_str(), file_.get()) >= 0 &&
           std::fflush(file_.get()) == 0);
-    // Standard C++ flushes only as far as the system's cache, which a power cut would lose.
-    if (fsync(fileno(file_.get())) != 0) {
+    if (!sync_to_disk(file_.get())) {
         throw std::system_error(errno, std::generic_category(), path_.string());
     }
 }

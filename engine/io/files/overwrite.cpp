@@ -9,6 +9,7 @@
 #include "engine/io/gdal.hpp"
 #include "engine/io/raster/write/series.hpp"
 #include "engine/secrets.hpp"
+#include "engine/system/system.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
@@ -66,6 +67,13 @@ void check_container(const OutputFile& output) {
     }
 }
 
+void check_not_held_open(const OutputFile& output) {
+    if (!is_held_open(native_path(output.path))) return;
+    throw output.refusal(
+        "is open in a program, so Windows cannot replace it. Remove its layer from QGIS, or close "
+        "it, or choose another name");
+}
+
 }  // namespace
 
 bool WriteRules::is_input(const std::string& path) const {
@@ -98,8 +106,13 @@ Placement check_replaceable(const OutputFile& output, const WriteRules& rules) {
     constexpr std::int64_t least_content = 16;
     const bool has_content = size_of(path) >= least_content;
     const bool is_geopackage = extension_of(path) == "gpkg";
-    if (has_content && is_geopackage && output.is_layer) return check_layer(output, rules);
+    if (has_content && is_geopackage && output.is_layer) {
+        const Placement placement = check_layer(output, rules);
+        if (placement == Placement::as_file) check_not_held_open(output);
+        return placement;
+    }
     if (has_extension_among(path, "gpkg, sqlite, mbtiles")) check_not_in_use(output);
+    check_not_held_open(output);
     if (!has_content) return Placement::as_file;
     if (is_geopackage) check_only_raster(output);
     check_container(output);

@@ -66,10 +66,11 @@ void sweep_dead_runs(const std::string& folder) {
         const std::string hidden = joined(folder, name);
         std::error_code ignored;
         if (fs::is_symlink(native_path(hidden), ignored)) continue;
-        const FolderLock lock(native_path(hidden));
-        if (lock.state() == FolderLock::State::held && restore_older_files(hidden)) {
-            fs::remove_all(native_path(hidden), ignored);
-        }
+        FolderLock lock(native_path(hidden));
+        if (lock.state() != FolderLock::State::held || !restore_older_files(hidden)) continue;
+        fs::remove_all(native_path(hidden), ignored);
+        lock = {};  // NFS and Windows cannot remove a folder that has an open file.
+        fs::remove(native_path(hidden), ignored);
     }
 }
 

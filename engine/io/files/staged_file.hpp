@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/errors.hpp"
-#include "engine/folder_lock.hpp"
+#include "engine/system/folder_lock.hpp"
 
 namespace terracast::io {
 

@@ -1,5 +1,7 @@
 """The live viewshed's parts on the map canvas."""
 
+from __future__ import annotations
+
 from qgis.core import QgsPointXY
 from qgis.gui import QgsMapCanvas, QgsMapCanvasItem, QgsMapMouseEvent, QgsMapTool, QgsVertexMarker
 from qgis.PyQt.QtCore import QRectF, Qt, pyqtSignal

@@ -5,8 +5,7 @@ from qgis.gui import QgsDockWidget, QgsDoubleSpinBox, QgsMapLayerComboBox
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QPushButton, QWidget
 
-import terracast
-
+from ..engine.catalogue import Parameter
 from .parameters import DEM, EYE_HEIGHT, HEIGHT_UNIT, RANGE, TARGET_HEIGHT
 
 UNIT_LABEL = "Height unit"
@@ -55,7 +54,7 @@ class Dock(QgsDockWidget):
         self.keep.setEnabled(has_result)
         self.save.setEnabled(has_result)
 
-    def _box_for(self, parameter: terracast.Parameter) -> QgsDoubleSpinBox:
+    def _box_for(self, parameter: Parameter) -> QgsDoubleSpinBox:
         is_range = parameter is RANGE
         box = QgsDoubleSpinBox()
         box.setObjectName(parameter.key)

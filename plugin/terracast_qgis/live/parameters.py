@@ -1,17 +1,16 @@
 """The viewshed's parameters that the live viewshed sets, found by their kinds and purposes."""
 
-import terracast
-
+from ..engine.catalogue import Parameter, tools
 from ..purposes import key_for
 
-TOOL = terracast.tools()["viewshed"]
+TOOL = tools()["viewshed"]
 
 
-def _required(kind: str) -> terracast.Parameter:
+def _required(kind: str) -> Parameter:
     return next(each for each in TOOL.parameters.values() if each.kind == kind and each.required)
 
 
-def _for(purpose: str) -> terracast.Parameter:
+def _for(purpose: str) -> Parameter:
     return TOOL.parameters[key_for(purpose, TOOL)]
 
 

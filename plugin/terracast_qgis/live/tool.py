@@ -1,5 +1,7 @@
 """Joins the toolbar's button, the dock, the canvas and the worker."""
 
+from __future__ import annotations
+
 from osgeo import gdal
 from qgis.core import (
     QgsPointXY,
@@ -14,9 +16,8 @@ from qgis.PyQt.QtCore import QObject, Qt
 from qgis.PyQt.QtGui import QAction, QIcon
 from qgis.PyQt.QtWidgets import QFileDialog
 
-import terracast
-
 from ..about import ICON
+from ..engine.values import RasterFile
 from ..layers import raster_argument
 from ..messages import with_labels
 from .canvas import DragTool, Overlay, observer_marker
@@ -160,8 +161,8 @@ class LiveViewshed(QObject):
         """The file, or the layer's CRS or nodata, may have changed since it was read."""
         source = raster_argument(layer, QgsProcessingContext(), band=1)
         stamp: object = layer.source()
-        if isinstance(source, terracast.RasterFile):
-            file = gdal.VSIStatL(str(source.path))
+        if isinstance(source, RasterFile):
+            file = gdal.VSIStatL(source.path)
             stamp = (source, file and (file.size, file.mtime))
         if self._terrain is None or stamp != self._terrain.stamp:
             self._dock.report("Reading the elevation model…")

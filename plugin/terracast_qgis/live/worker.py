@@ -1,5 +1,8 @@
 """Computes and draws viewsheds off the main thread."""
 
+from __future__ import annotations
+
+import contextlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,39 +11,48 @@ from qgis.core import QgsProcessingFeedback
 from qgis.PyQt.QtCore import QObject, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QImage
 
-import terracast
-
+from ..copies import Copies
+from ..engine.client import Engine, Feedback
+from ..engine.errors import Cancelled
+from ..engine.values import IN_MEMORY, RasterFile
+from ..engines import start_engine
 from ..layers import LayerExport
-from .parameters import HEIGHT_UNIT, OUTPUT
+from ..messages import message_of
+from .parameters import DEM, HEIGHT_UNIT, OUTPUT, TOOL
 from .screen import Screen
 
 
 @dataclass(eq=False)
 class Terrain:
-    """A DEM that is read when it is first used. Only the worker's thread uses it."""
+    """A DEM that an engine of its own reads at the first use. Only the worker's thread uses it."""
 
-    source: terracast.RasterFile | LayerExport
+    source: RasterFile | LayerExport
     z_unit: str | None
     stamp: object
     """It changes with the file."""
     feedback: QgsProcessingFeedback = field(default_factory=QgsProcessingFeedback)
     """Cancel it to stop the pictures of this terrain."""
-    _dem: terracast.PreparedDem | None = None
+    _engine: Engine | None = None
     _warnings: list[str] = field(default_factory=list)
 
     def viewshed(self, settings: dict[str, Any]) -> dict[str, Any]:
-        progress = None if OUTPUT.key in settings else self._goes_on
-        if self._dem is None:
-            if isinstance(self.source, LayerExport):
-                self.source = self.source.write(self.feedback)
+        # A file that was asked for is written even after the dock has closed.
+        feedback = Feedback() if OUTPUT.key in settings else Feedback(self._goes_on)
+        if self._engine is None or not self._engine.process.is_running():
             self._warnings.clear()
-            unit: dict[str, Any] = {HEIGHT_UNIT.key: self.z_unit}
-            self._dem = terracast.PreparedDem(
-                self.source, **unit, progress=progress, warn=self._warnings.append
-            )
-        warnings = list(self._warnings)
-        summary = self._dem.viewshed(**settings, progress=progress, warn=warnings.append)
-        return summary | {"warnings": warnings}
+            self._engine = self._prepare(feedback._replace(warn=self._warnings.append))
+        result = self._engine.viewshed(TOOL, {OUTPUT.key: IN_MEMORY, **settings}, feedback)
+        summary: dict[str, Any] = result["summary"]
+        return summary | {"warnings": self._warnings + summary["warnings"]}
+
+    def _prepare(self, feedback: Feedback) -> Engine:
+        if isinstance(self.source, LayerExport):
+            self.source = self.source.write(self.feedback)
+        engine = start_engine()
+        with contextlib.closing(Copies(engine, feedback)) as copies:
+            dem = copies.within_reach(DEM, self.source)
+            engine.prepare(TOOL, {DEM.key: dem, HEIGHT_UNIT.key: self.z_unit}, feedback)
+        return engine
 
     def _goes_on(self, share: float) -> bool:
         return not self.feedback.isCanceled()
@@ -89,10 +101,10 @@ class Worker(QObject):
             summary = request.terrain.viewshed(request.settings)
             picture = request.screen.picture_of(summary[OUTPUT.key]) if request.screen else None
             self._done.emit(Answer(request, summary, picture))
-        except terracast.Cancelled:
+        except Cancelled:
             pass
         except Exception as error:  # A future would keep it to itself.
-            self._done.emit(Answer(request, failure=str(error) or type(error).__name__))
+            self._done.emit(Answer(request, failure=message_of(error)))
 
     def _pass_on(self, answer: Answer) -> None:
         if not (answer.request.screen and answer.request.terrain.feedback.isCanceled()):

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "engine/fork.hpp"
 #include "engine/io/files/read_back.hpp"
 #include "engine/io/files/staged_file.hpp"
 #include "engine/io/gdal.hpp"
 #include "engine/io/raster/band_metadata.hpp"
 #include "engine/io/raster/write/series.hpp"
 #include "engine/io/small_cache.hpp"
+#include "engine/system/system.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -35,7 +34,7 @@ public:
     explicit operator bool() const { return state_ == State::held || state_ == State::unsupported; }
 
 private:
-    std::shared_ptr<std::FILE> file_;
+    std::shared_ptr<void> handle_;
     State state_ = State::no_folder;
 };
 

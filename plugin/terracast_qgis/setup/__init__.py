@@ -1,0 +1,1 @@
+"""Installing the engine, or choosing one."""

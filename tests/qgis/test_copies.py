@@ -1,0 +1,92 @@
+"""Layers that only QGIS can reach: in its memory, or in a format that the engine lacks."""
+
+import json
+
+import numpy as np
+import processing
+import pytest
+from osgeo import gdal
+from qgis.core import QgsProcessingException, QgsRasterLayer, QgsRasterRange, QgsVectorLayer
+
+from dems import HILLS, OBSERVER, assert_same, plain_verdicts, read, with_void, write
+from qgis_runs import Log, run, verdicts
+from terracast_qgis.engines import ENGINES
+
+pytestmark = pytest.mark.usefixtures("application")
+
+
+@pytest.fixture
+def memory():
+    yield "/vsimem/terracast"
+    gdal.RmdirRecursive("/vsimem/terracast")
+
+
+@pytest.fixture
+def without(monkeypatch):
+    """Starts an engine that lacks some drivers."""
+
+    def start(drivers):
+        ENGINES.close_idle()
+        with monkeypatch.context() as patch:
+            patch.setenv("GDAL_SKIP", drivers)
+            with ENGINES.borrowed():
+                pass
+
+    yield start
+    ENGINES.close_idle()
+
+
+def count(dem, observers):
+    job = {"INPUT": str(dem), "OBSERVERS": observers, "OUTPUT": "TEMPORARY_OUTPUT"}
+    return read(processing.run("terracast:cumulative_viewshed", job)["OUTPUT"])
+
+
+def test_a_dem_in_memory_keeps_its_unit_scale_and_the_layers_nodata(memory, tmp_path):
+    path = write(tmp_path / "dem.tif", with_void(900) * 2, scale=(0.5, 0))
+    with gdal.Translate(f"{memory}/dem.tif", str(path)) as copy:
+        copy.GetRasterBand(1).SetUnitType("ft")
+    layer = QgsRasterLayer(f"{memory}/dem.tif")
+    layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(900, 900)])
+    assert_same(verdicts(layer), plain_verdicts(with_void(np.nan), z_unit="foot"))
+
+
+def test_a_mosaic_on_disk_of_tiles_in_memory(memory, dem, tmp_path):
+    gdal.CopyFile(str(dem), f"{memory}/tile.tif")
+    gdal.BuildVRT(str(tmp_path / "mosaic.vrt"), [f"{memory}/tile.tif"]).Close()
+    assert_same(verdicts(tmp_path / "mosaic.vrt"), plain_verdicts())
+
+
+def test_messages_name_the_layer_and_not_its_copy(memory, tmp_path):
+    gdal.CopyFile(str(write(tmp_path / "dem.tif", with_void(-9999))), f"{memory}/dem.tif")
+    log = Log()
+    run(f"{memory}/dem.tif", feedback=log)
+    assert f"'{memory}/dem.tif'" in log.warnings[0]
+
+
+def test_a_result_in_memory_has_its_style_and_feeds_the_next_tool(memory, dem):
+    job = {"INPUT": str(dem), "OUTPUT": f"{memory}/slope.tif"}
+    slope = processing.run("terracast:slope_aspect", job)["OUTPUT"]
+    assert slope == f"{memory}/slope.tif"
+    assert sorted(gdal.ReadDir(memory)) == ["slope.qml", "slope.tif"]
+    assert_same(verdicts(slope, Z_UNIT="metre"), plain_verdicts(read(slope)))
+    with pytest.raises(QgsProcessingException, match="exists"):
+        processing.run("terracast:slope_aspect", job | {"OVERWRITE": False})
+
+
+def test_tables_in_memory(memory, dem):
+    points = "x,y\n{},{}\n".format(*OBSERVER)
+    gdal.FileFromMemBuffer(f"{memory}/points.csv", points)
+    assert_same(count(dem, f"{memory}/points.csv"), plain_verdicts())
+    job = {"INPUT": str(dem), "OBSERVERS": f"{memory}/points.csv", "OUTPUT": "TEMPORARY_OUTPUT"}
+    areas = processing.run("terracast:cumulative_viewshed", job | {"AREAS": f"{memory}/a.gpkg"})
+    assert QgsVectorLayer(areas["AREAS"]).featureCount() == 1
+
+
+def test_formats_that_the_engine_lacks(without, tmp_path):
+    dem = tmp_path / "dem.img"
+    gdal.Translate(str(dem), str(write(tmp_path / "dem.tif", HILLS))).Close()
+    points = tmp_path / "points.geojson"
+    crs = {"type": "name", "properties": {"name": "EPSG:32633"}}
+    points.write_text(json.dumps({"type": "Point", "coordinates": OBSERVER, "crs": crs}))
+    without("HFA,GeoJSON")
+    assert_same(count(dem, str(points)), plain_verdicts())
