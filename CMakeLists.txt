@@ -5,8 +5,10 @@ include(cmake/Compilers.cmake)
 include(GNUInstallDirs)
 include(cmake/Unity.cmake)
 include(cmake/Wheel.cmake)
+include(cmake/Windows.cmake)
 
 option(TERRACAST_PYTHON "Build the Python package and the QGIS plugin" ${PROJECT_IS_TOP_LEVEL})
+option(TERRACAST_DATE_LIBRARY "Take time zones from the library `date`, not from std::chrono" ${APPLE})
 option(TERRACAST_TESTS "Build the tests and the benchmarks" OFF)
 option(TERRACAST_FUZZERS "Build the fuzzers among the tests, which needs clang" OFF)
 

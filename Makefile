@@ -20,8 +20,8 @@ PROFILE = build/qgis/profiles/default/QGIS/QGIS3.ini
 IN_PROFILE = $(RUN) env QGIS_CUSTOM_CONFIG_PATH="$(CURDIR)/build/qgis"
 CPP_FILES = $(shell find kernels engine python_bindings tests -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: build install demo test test-programs qgis lint format benchmarks bench endurance
-.PHONY: sanitize fuzz clean always manual packages conda-package wheel plugin-zip test-packages
+.PHONY: build install demo test test-programs qgis lint format benchmarks bench bench-serve endurance
+.PHONY: sanitize fuzz clean always manual
 
 build: $(BUILD)/build.ninja
 	$(MAKE_TARGET) all
@@ -42,12 +42,13 @@ test: install test-programs .conda-qt6/.made build/wheels/.made
 qgis: install $(PROFILE)
 	$(IN_PROFILE) qgis $(wildcard demo/demo.qgz)
 
-lint: $(BUILD)/build.ninja
+lint: $(BUILD)/build.ninja .conda-mingw/.made
 	$(RUN) clang-format --dry-run --Werror $(CPP_FILES)
 	$(RUN) ruff format --check
 	$(RUN) ruff check
 	$(RUN) mypy
 	$(RUN) python cmake/clang_tidy.py $(BUILD)
+	$(RUN) python cmake/mingw_syntax.py $(BUILD)
 
 format: .conda/.made
 	$(RUN) clang-format -i $(CPP_FILES)
@@ -59,24 +60,7 @@ manual: demo
 	$(IN_PROFILE) QT_QPA_PLATFORM=xcb TERRACAST_DEMO=demo TERRACAST_PICTURES=docs/pictures \
 	    xvfb-run -a -s "-screen 0 1600x1200x24" qgis --nologo --noversioncheck --code resources/demo/dialogs.py
 
-packages: conda-package wheel plugin-zip
-
-conda-package: .conda-packaging/.made
-	$(call IN,.conda-packaging) rattler-build build --recipe packaging/recipe.yaml --output-dir dist/conda
-
-wheel: .conda/.made
-	rm -f dist/terracast-*.whl
-	$(RUN) pip wheel --no-build-isolation --no-deps --wheel-dir dist \
-	    -C cmake.define.TERRACAST_LICENCES_FROM="$(CURDIR)/.conda" .
-
-plugin-zip: $(BUILD)/build.ninja
-	$(MAKE_TARGET) plugin_zip
-	mkdir -p dist
-	cp $(BUILD)/terracast_qgis.zip dist
-
-# It tests what `make packages` left in dist/, and builds the last commit from its git URL.
-test-packages: install
-	$(RUN) env TERRACAST_CONDA="$(CONDA)" pytest -o faulthandler_timeout=0 tests/packages
+include packaging/packages.mk
 
 benchmarks: $(BUILD)/build.ninja
 	$(MAKE_TARGET) benchmarks
@@ -84,6 +68,10 @@ benchmarks: $(BUILD)/build.ninja
 # make bench DEM=path/to/dem.tif BENCH="--family viewshed --into build/figures"
 bench: install benchmarks .conda-peers/.made
 	$(RUN) python tests/benchmarks/run.py --programs $(BUILD)/bin --peers .conda-peers/bin $(if $(DEM),--dem "$(DEM)") $(BENCH)
+
+bench-serve: install
+	$(RUN) env PYTHONPATH=.conda/share/qgis/python/plugins:.conda/share/qgis/python \
+	    python tests/benchmarks/serve.py $(DEM)
 
 endurance: install benchmarks
 	$(RUN) env PATH="$(CURDIR)/$(BUILD)/bin:$(CURDIR)/.conda/bin" python tests/benchmarks/endurance.py
@@ -126,10 +114,9 @@ $(PROFILE):
 
 .conda/.made: environment.yml
 .conda-peers/.made: tests/benchmarks/peers.yml
-.conda-packaging/.made: packaging/tools.yml
 .conda-qt6/.made: tests/qgis/qt6.yml
-.conda/.made .conda-peers/.made .conda-packaging/.made .conda-qt6/.made:
+.conda/.made .conda-peers/.made .conda-qt6/.made $(PACKAGING_ENVIRONMENTS):
 	$(if $(filter no-conda,$(CONDA)),$(error Terracast needs micromamba, mamba or conda on the PATH))
 	rm -rf $(@D)
-	$(CONDA) env create --yes --quiet -p "$(CURDIR)/$(@D)" -f $<
+	$(SOLVE_WITH) $(CONDA) env create --yes --quiet -p "$(CURDIR)/$(@D)" -f $<
 	@touch $@

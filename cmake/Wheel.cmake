@@ -1,4 +1,4 @@
-# A wheel holds no GDAL, since QGIS must not load a second one. It uses that of its environment.
+# What pip builds uses the libraries of its environment. `make wheel` then gives it its own.
 
 if(SKBUILD)
     set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})

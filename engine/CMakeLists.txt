@@ -22,6 +22,11 @@ target_link_libraries(terracast_engine
     PRIVATE terracast_resources GDAL::GDAL PROJ::proj GeographicLib::GeographicLib Iconv::Iconv
             NLopt::nlopt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
 )
+if(TERRACAST_DATE_LIBRARY)
+    find_package(date CONFIG REQUIRED)
+    target_link_libraries(terracast_engine PRIVATE date::date-tz)
+    target_compile_definitions(terracast_engine PRIVATE TERRACAST_DATE_LIBRARY)
+endif()
 set_source_files_properties(version.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 
@@ -40,6 +45,7 @@ compile_together(terracast_cli)
 
 add_executable(terracast cli/main.cpp)
 target_link_libraries(terracast PRIVATE terracast_cli)
+add_windows_manifest(terracast)
 relocate_in_wheel(terracast ../lib)
 install(TARGETS terracast COMPONENT program)
 

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "engine/calendar.hpp"
+#include "engine/date_library.hpp"
 #include "engine/text.hpp"
 
 namespace terracast {
@@ -34,7 +35,7 @@ std::optional<std::string_view> parse_start(std::string_view text, const char* f
                                             std::chrono::minutes* offset = nullptr) {
     std::istringstream stream{std::string(text)};
     stream.imbue(std::locale::classic());
-    std::chrono::from_stream(stream, format, value, static_cast<std::string*>(nullptr), offset);
+    dates::from_stream(stream, format, value, static_cast<std::string*>(nullptr), offset);
     if (stream.fail()) return std::nullopt;
     return text.substr(text.size() - std::max<std::streamsize>(stream.rdbuf()->in_avail(), 0));
 }
@@ -63,11 +64,11 @@ std::optional<Time> parse_clock(std::string text, Formats formats) {
     return std::nullopt;
 }
 
-std::optional<Time> parse_with(std::string_view given, Formats dates, Formats clocks) {
+std::optional<Time> parse_with(std::string_view given, Formats days, Formats clocks) {
     const std::string text = upper_case(trimmed(given));
-    for (const char* const pattern : dates) {
+    for (const char* const pattern : days) {
         const std::string_view format = pattern;
-        std::chrono::year_month_day date{};
+        dates::year_month_day date{};
         std::optional<std::string_view> rest = parse_start(text, pattern, date);
         if (!rest) continue;
         // %Y also takes fewer than four digits, and %Y%m%d fewer than eight.
@@ -78,7 +79,7 @@ std::optional<Time> parse_with(std::string_view given, Formats dates, Formats cl
                                   : year >= 1000;
         if (!is_whole || year < 1 || year > 3000) continue;
 
-        const double midnight = Zone{}.midnight_of(date);
+        const double midnight = Zone{}.midnight_of(std::chrono::sys_days(dates::sys_days(date)));
         if (rest->empty()) return Time{midnight};
         const std::size_t separator = std::min(rest->find_first_not_of("T :,_"), rest->size());
         if (separator == 0 && !is_compact) continue;
@@ -113,8 +114,8 @@ std::optional<Time> Time::parse(std::string_view text) {
 }
 
 std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-    const std::array<Formats, 3> dates{year_first_dates, day_first_dates, month_first_dates};
-    return parse_with(text, dates.at(static_cast<std::size_t>(order)), table_clocks);
+    const std::array<Formats, 3> days{year_first_dates, day_first_dates, month_first_dates};
+    return parse_with(text, days.at(static_cast<std::size_t>(order)), table_clocks);
 }
 
 }  // namespace terracast

@@ -1,4 +1,4 @@
-# What the wheel needs to run, and pip to build it from source. Add cuda-nvcc=12.9 for a GPU.
+# What pip needs to build Terracast from source. Add cuda-nvcc=12.9 for a GPU.
 name: terracast
 channels:
   - conda-forge

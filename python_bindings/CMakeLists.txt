@@ -1,4 +1,5 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+    ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
@@ -7,10 +8,12 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/terracast)
 file(GLOB sources CONFIGURE_DEPENDS terracast/*.py terracast/*.pyi terracast/py.typed)
 
-nanobind_add_module(_engine NB_SUPPRESS_WARNINGS engine_module.cpp)
+nanobind_add_module(_engine STABLE_ABI NB_SUPPRESS_WARNINGS engine_module.cpp)
 target_link_libraries(_engine PRIVATE terracast_engine)
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-set_target_properties(nanobind-static PROPERTIES COMPILE_WARNING_AS_ERROR OFF EXPORT_COMPILE_COMMANDS OFF)
+get_target_property(nanobind _engine LINK_LIBRARIES)
+list(FILTER nanobind INCLUDE REGEX "^nanobind-static")  # Its name depends on the ABI.
+set_target_properties(${nanobind} PROPERTIES COMPILE_WARNING_AS_ERROR OFF EXPORT_COMPILE_COMMANDS OFF)
 
 add_custom_command(
     OUTPUT ${package}/_functions.pyi ${package}/__init__.pyi

@@ -13,6 +13,7 @@
 #include <exception>
 
 #include "engine/catalogue/json.hpp"
+#include "engine/io/data_folders.hpp"
 #include "engine/tools.hpp"
 #include "engine/tools/visibility/prepared_dem.hpp"
 #include "engine/version.hpp"
@@ -209,7 +210,7 @@ std::vector<std::string> declarations() {
 
 NB_MODULE(_engine, module) {
     using namespace terracast;
-    // QGIS ends without finalising its plugins' objects, which is no leak of ours.
+    // QGIS ends without finalising its console's objects, which is no leak of ours.
     nb::set_leak_warnings(false);
     add_exception<InputError>(module, "InputError", PyExc_ValueError,
                               "A parameter or a file is bad, or the job is too large.");
@@ -231,6 +232,7 @@ NB_MODULE(_engine, module) {
         .def("device", &PreparedDem::device)
         .def("viewshed", viewshed_on);
 
+    module.def("use_bundled_data", io::use_bundled_data);
     module.def("version", version);
     module.def("catalogue", declarations);
     module.def("devices", devices_json, nb::call_guard<nb::gil_scoped_release>());

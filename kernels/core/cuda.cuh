@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "kernels/core/device.hpp"
+#include "kernels/core/gpu_fault.hpp"
 #include "kernels/core/grid.hpp"
 
 namespace terracast::cuda {
@@ -18,6 +19,7 @@ inline void check(cudaError_t status, const char* doing) {
     cudaGetLastError();  // Clears the error, unless it has broken the context.
     const bool is_sticky = cudaFree(nullptr) == status && status != cudaErrorMemoryAllocation;
     cudaGetLastError();
+    if (is_sticky) gpu_is_lost = true;
     throw CudaError(
         std::string(cudaGetErrorString(status)) + " while " + doing +
         (is_sticky ? " (the GPU stays unusable until this program is started again)" : ""));

@@ -3,6 +3,7 @@
 Each tool is a function, such as `viewshed`, and returns a summary as a dict.
 """
 
+from . import _bundle  # noqa: F401 (it must come before the engine is imported)
 from ._arguments import Coordinates
 from ._catalogue import Device, Figure, Parameter, Tool, devices, tools
 from ._engine import Cancelled, InputError

@@ -77,7 +77,8 @@ def test_the_cpp_example(tmp_path):
 
 
 def test_the_make_targets_exist():
-    targets = set(re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+    rules = (ROOT / "Makefile").read_text() + (ROOT / "packaging/packages.mk").read_text()
+    targets = set(" ".join(re.findall(r"^([\w -]+):", rules, re.MULTILINE)).split())
     assert set(re.findall(r"(?:^|`)make ([a-z-]+)", MANUAL, re.MULTILINE)) - targets == set()
 
 

@@ -1,10 +1,13 @@
 """The real desktop under Xvfb, where the tool runs on a worker thread."""
 
 import functools
+import http.server
 import json
 import os
 import shutil
 import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +19,9 @@ import qgis_profile
 import terracast
 from airports import copy_example, read_features
 from alike import assert_alike
-from dems import UTM, assert_same, centre_of, read, skip_unless_ci, write
+from dems import assert_same, read, skip_unless_ci, write
 from sample_site import TOOLS, job_for, results_in
+from stand_in_archive import write_archive
 
 ROOT = Path(__file__).parents[2]
 SCREENSHOTS = ROOT / "build" / "screenshots"
@@ -296,16 +300,31 @@ def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
             assert_alike(results_in(tool, job), plain(tool).results)
 
 
-def test_the_plugin_installs_from_its_zip(script_on_the_desktop, dem, tmp_path):
-    archive = max((ROOT / "build").glob("*/terracast_qgis.zip"), key=os.path.getmtime)
-    home = tmp_path / "home"
-    profile = qgis_profile.variables_for(home)
-    (home / "profiles/default/python/plugins").mkdir(parents=True)
-    settings = next(home.rglob("QGIS3.ini"))
-    settings.write_text(settings.read_text().replace("terracast_qgis=true\n", ""))
-    observer = "{},{} [{}]".format(*centre_of(20, 20), UTM)
-    parameters = {"INPUT": str(dem), "OBSERVER": observer, "OUTPUT": "TEMPORARY_OUTPUT"}
-    job = {"archive": str(archive), "layers": [], "parameters": parameters}
-    report = script_on_the_desktop("drive_install.py", profile, **job)
+def test_the_plugin_and_its_engine_install_by_their_dialogs(script_on_the_desktop, dem, tmp_path):
+    dist, home = tmp_path / "dist", tmp_path / "home"
+    archive, _ = write_archive(dist)
+    built = max((ROOT / "build").glob("*/terracast_qgis.zip"), key=os.path.getmtime)
+    subprocess.run([sys.executable, ROOT / "packaging/pack_plugin.py", built, dist], check=True)
+    profile = qgis_profile.variables_without_plugin(home)
+
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=dist)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        report = script_on_the_desktop(
+            "drive_install.py",
+            profile,
+            tool="install",
+            plugin=str(dist / "terracast_qgis.zip"),
+            archives=[f"{address}/missing", str(dem), f"{address}/{archive.name}"],
+            layers=[str(dem)],
+            parameters={},
+        )
+        server.shutdown()
     assert Path(report["plugin"]).is_relative_to(home)
-    assert report["seen"] == terracast.viewshed(dem, observer)["seen_cells"]
+    _, missing, wrong, installed = report["said"]
+    assert missing.startswith("The download failed")
+    assert "SHA-256 differs" in wrong
+    assert f"is ready: {home}" in installed
+    assert report["seen"] == terracast.viewshed(dem, report["observer"])["seen_cells"]
+    assert report["legend"] == ["Seen", "Hidden"]

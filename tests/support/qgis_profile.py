@@ -17,3 +17,12 @@ def variables_for(home):
         "QGIS_CUSTOM_CONFIG_PATH": str(home),
         "QT_QPA_PLATFORM": "offscreen",
     }
+
+
+def variables_without_plugin(home):
+    """Makes a profile as it is before the plugin is installed."""
+    variables = variables_for(home)
+    (home / "profiles/default/python/plugins").mkdir(parents=True)
+    settings = next(home.rglob("QGIS3.ini"))
+    settings.write_text(settings.read_text().replace("terracast_qgis=true\n", ""))
+    return variables

@@ -94,8 +94,7 @@ struct RowPlaces {
     std::vector<std::optional<Cell>> cells;  ///< Each row's cell, if it is on the grid.
 
     std::ptrdiff_t on_grid() const {
-        return std::ssize(cells) -
-               std::ranges::count(cells, false, &std::optional<Cell>::has_value);
+        return std::ranges::count_if(cells, [](const auto& cell) { return cell.has_value(); });
     }
 };
 

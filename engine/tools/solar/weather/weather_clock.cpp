@@ -5,6 +5,7 @@
 #include <regex>
 #include <set>
 
+#include "engine/date_library.hpp"
 #include "engine/geodesy/spa.hpp"
 #include "engine/text.hpp"
 
@@ -86,9 +87,9 @@ void check_for_summer_time(const io::ClockTimes& clock, const io::InputTable& ta
 
 std::vector<double> instants_in_zone(const io::ClockTimes& clock, const io::InputTable& table,
                                      const std::string& name) {
-    const chrono::time_zone* zone = nullptr;
+    const dates::time_zone* zone = nullptr;
     try {
-        zone = chrono::locate_zone(name);
+        zone = dates::locate_zone(name);
     } catch (const std::runtime_error&) {
         throw InputError(
             "`weather_zone` must be an offset such as +01:00 or a zone such as Europe/Berlin, not "
@@ -99,16 +100,16 @@ std::vector<double> instants_in_zone(const io::ClockTimes& clock, const io::Inpu
     std::set<double> repeated;
     std::vector<double> instants;
     for (const Time& time : clock.times) {
-        const chrono::local_info local =
-            zone->get_info(chrono::local_seconds(chrono::seconds(std::llround(time.clock))));
-        if (!time.offset && local.result == chrono::local_info::nonexistent) {
+        const dates::local_info local =
+            zone->get_info(dates::local_seconds(chrono::seconds(std::llround(time.clock))));
+        if (!time.offset && local.result == dates::local_info::nonexistent) {
             throw table.bad_cell(table.rows[instants.size()], clock.column,
                                  fmt::format("is a time that the clocks of {} skip. If this clock "
                                              "never changes, set `weather_zone` to its offset",
                                              name));
         }
         // When the clocks go back, an hour comes twice.
-        const bool is_second = local.result == chrono::local_info::ambiguous &&
+        const bool is_second = local.result == dates::local_info::ambiguous &&
                                repeated.insert(time.clock).second != runs_forward;
         const chrono::seconds offset = (is_second ? local.second : local.first).offset;
         instants.push_back(time.clock - time.offset.value_or(static_cast<double>(offset.count())));

@@ -1,10 +1,10 @@
-"""Each way of installing gives a working viewshed, in a new environment outside the checkout."""
+"""The conda package and pip from git give a working viewshed, in a new environment."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -14,24 +14,10 @@ import qgis_profile
 import runs
 import terracast
 from dems import assert_same, read
+from released import COMPILED_IN, ROOT, assert_has_licences, only
 
-ROOT = Path(__file__).parents[2]
 CONDA = Path(os.environ.get("TERRACAST_CONDA", "micromamba"))
 OBSERVER = "-84.2658,36.5858"
-# Words from the licence of each library that is compiled in
-LICENCES = {
-    "CLI11": "University of Cincinnati",
-    "nlohmann/json": "Niels Lohmann",
-    "nanobind": "Wenzel Jakob",
-    "robin_map": "Thibaut Goetghebuer-Planchon",
-    "CUB": "Duane Merrill",
-    "the CUDA runtime": "CUDA Toolkit End User License Agreement",
-}
-
-
-def only(pattern):
-    (path,) = (ROOT / "dist").glob(pattern)
-    return path
 
 
 class Environment:
@@ -78,11 +64,6 @@ class Environment:
         job.append(f"OUTPUT={self.folder / 'seen.tif'}")
         self.assert_sees(expected, *qgis_process, "run", "terracast:viewshed", "--", *job)
 
-    def assert_has_licences(self):
-        files = (self.prefix / "share/terracast/licences").rglob("LICENSE*")
-        texts = "".join(file.read_text() for file in files)
-        assert [name for name, words in LICENCES.items() if words not in texts] == []
-
     def has_cuda_code(self):
         gpu = json.loads(self.run("terracast", "devices", "--json"))[1]
         return "made without CUDA" not in gpu["description"]
@@ -109,23 +90,16 @@ def test_the_conda_package(new, expected):
     new.assert_works(expected)
     new.assert_qgis_sees(expected)
     assert new.has_cuda_code()
-    new.assert_has_licences()
+    assert_has_licences(new.prefix, COMPILED_IN)
     new.assert_sees(expected, cpp_example.build_in(new.folder, new.within, env=new.variables))
 
 
-def test_the_wheel_with_the_plugins_zip(new, expected):
-    new.conda("env", "create", "-f", ROOT / "packaging" / "environment.yml")
-    new.run("pip", "install", only("terracast-*.whl"))
-    new.assert_works(expected)
-    assert new.has_cuda_code()
-    new.assert_has_licences()
-    with zipfile.ZipFile(only("terracast_qgis.zip")) as plugin:
-        plugin.extractall(new.folder / "profiles/default/python/plugins")
-    new.assert_qgis_sees(expected)
-
-
-def test_pip_from_a_git_url_with_no_cuda_toolkit(new, expected):
+def test_pip_from_a_git_url_with_no_cuda_toolkit_and_the_plugins_zip(new, expected):
     new.conda("env", "create", "-f", ROOT / "packaging" / "environment.yml")
     new.run("pip", "install", f"git+{ROOT.as_uri()}")
     new.assert_works(expected)
     assert not new.has_cuda_code()
+    shutil.unpack_archive(
+        only("terracast_qgis.zip"), new.folder / "profiles/default/python/plugins"
+    )
+    new.assert_qgis_sees(expected)

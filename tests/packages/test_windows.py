@@ -1,0 +1,203 @@
+"""The Windows archive under Wine, which cannot show all that Windows would."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from osgeo import gdal
+
+import split_jobs
+import terracast
+from dems import OBSERVER_TEXT
+from released import (
+    BUNDLED,
+    FOLDER_NAME,
+    ROOT,
+    accented_job,
+    assert_as_here,
+    assert_has_licences,
+    only,
+    run_program,
+    unpacked,
+)
+from sample_site import TOOLS, command_for
+
+BUILT = ROOT / "build/windows/bin"
+LIBRARIES = ROOT / "build/windows-libraries/installed"
+SHARDS = 8
+
+
+def on_windows(value):
+    """Wine's drive Z is the whole file system."""
+    if isinstance(value, dict):
+        return {key: on_windows(each) for key, each in value.items()}
+    return "Z:" + str(value).replace("/", "\\") if isinstance(value, Path) else value
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.fixture(scope="module")
+def wine(tmp_path_factory):
+    """The variables of a new Windows. Its code page is 1252, unless a program asks for another."""
+    variables = {
+        "PATH": "/usr/bin",
+        "LANG": "C.UTF-8",
+        "WINEPREFIX": str(tmp_path_factory.mktemp("wine")),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=",
+    }
+    quiet = {"env": variables, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # Wine's services would otherwise start with each program, and hold its pipes open.
+    subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
+    subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, **quiet)
+    yield variables
+    subprocess.run(["wineserver", "--kill"], **quiet)
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    return unpacked("terracast-*-windows-x86_64.zip", tmp_path_factory.mktemp("archive"))
+
+
+@pytest.fixture
+def run(wine, prefix):
+    program = ["wine", prefix / "bin/terracast.exe"]
+    return lambda tool, job: run_program(program, tool, on_windows(job), env=wine)
+
+
+@pytest.fixture
+def serve(wine, tmp_path):
+    """Windows's Python installs the archive with the plugin's code, and sends jobs to it."""
+
+    def outcomes_of(*jobs):
+        shutil.unpack_archive(only("terracast_qgis.zip"), tmp_path / "plugins")
+        (tmp_path / "jobs.json").write_text(json.dumps([on_windows(job) for job in jobs]))
+        files = [Path(__file__).with_name("drive_client.py"), tmp_path / "plugins"]
+        files += [
+            only("terracast-*-windows-*.zip"),
+            tmp_path / f"{FOLDER_NAME} 2",
+            tmp_path / "jobs.json",
+        ]
+        command = ["wine", ROOT / ".conda-windows/python.exe", *map(on_windows, files)]
+        answer = subprocess.run(command, env=wine, input="", capture_output=True, text=True)
+        assert answer.returncode == 0, answer.stderr
+        return json.loads(answer.stdout)
+
+    return outcomes_of
+
+
+@pytest.mark.parametrize("shard", range(SHARDS))
+@pytest.mark.parametrize("tests", ["kernel_tests", "engine_tests"])
+def test_the_cpp_tests(tests, shard, wine, real_data):
+    folders = [LIBRARIES / "bin", ROOT / ".conda-mingw/x86_64-w64-mingw32/lib"]
+    variables = wine | {
+        "WINEPATH": ";".join(map(on_windows, [*folders, ROOT / ".conda-windows/Library/bin"])),
+        "PROJ_DATA": on_windows(LIBRARIES / "share/proj"),
+        "TERRACAST_TEST_DATA": on_windows(real_data.resolve()),
+        "GTEST_TOTAL_SHARDS": str(SHARDS),
+        "GTEST_SHARD_INDEX": str(shard),
+    }
+    command = ["wine", BUILT / f"{tests}.exe", "--gtest_brief=1"]
+    answer = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert answer.returncode == 0, answer.stdout[-5000:] + answer.stderr
+    assert re.search(r"PASSED  \] [1-9]", answer.stdout)
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_every_tool_has_the_results_of_linux(tool, run, site, plain, tmp_path):
+    job = accented_job(tool, site, tmp_path)
+    summary = run(tool, job)
+    assert_as_here(tool, job, plain(tool))
+    assert summary["output"] == on_windows(job["output"])
+    run(tool, job | {"overwrite": True})
+    assert names_in(job["output"].parent) == names_in(plain(tool).job["output"].parent)
+
+
+def test_every_tool_through_serve(serve, site, plain, tmp_path):
+    jobs = {tool: accented_job(tool, site, tmp_path) for tool in TOOLS}
+    summaries = serve(*({"tool": tool, "arguments": job} for tool, job in jobs.items()))
+    assert [each for each in summaries if isinstance(each, str)] == []
+    for tool, job in jobs.items():
+        assert_as_here(tool, job, plain(tool))
+
+
+def test_cancel_crash_and_cells_through_the_pipes(serve, slow_job, dem, out):
+    slow = slow_job | {"input": Path(slow_job["input"]), "output": out / "seen.tif"}
+    quick = {"input": dem, "observer": OBSERVER_TEXT}
+    cancelled, crashed, closed, heights, _ = serve(
+        *(
+            {"tool": "viewshed", "arguments": slow, "midway": how}
+            for how in ("cancel", "kill", "close")
+        ),
+        {"tool": "slope_aspect", "arguments": {"input": dem, "output": True}},
+        {"tool": "viewshed", "arguments": quick | {"output": out / "seen.tif"}},
+    )
+    assert cancelled == closed == "Cancelled."
+    assert "stopped unexpectedly" in crashed
+    cells = np.frombuffer(bytes(heights["output"]), np.float32)
+    assert cells == pytest.approx(terracast.slope_aspect(dem)["output"].array.ravel(), rel=1e-6)
+    assert names_in(out) == ["seen.qml", "seen.tif"]
+
+
+def test_a_file_that_is_held_open_is_refused_before_the_work(serve, slow_job, dem, out):
+    older = Path(shutil.copy(dem, out / "seen.tif"))
+    job = slow_job | {"input": Path(slow_job["input"]), "output": older, "overwrite": True}
+    # A job that began would be cancelled.
+    [refusal] = serve({"tool": "viewshed", "arguments": job, "midway": "cancel", "holding": older})
+    assert "Remove its layer from QGIS" in refusal
+    assert older.read_bytes() == dem.read_bytes()
+    assert names_in(out) == ["seen.tif"]
+
+
+def test_a_killed_job_resumes(serve, mountains, tmp_path):
+    job = split_jobs.job_in(tmp_path / FOLDER_NAME, "sky_view", mountains) | {"resume": True}
+    killed, resumed = serve(
+        {"tool": "sky_view", "arguments": job, "midway": "kill", "at": 0.6},
+        {"tool": "sky_view", "arguments": job},
+    )
+    assert "stopped unexpectedly" in killed
+    assert resumed["parts"]["resumed"] > 0
+    assert list((tmp_path / FOLDER_NAME).glob("*.checkpoint")) == []
+
+
+@pytest.mark.parametrize("extension", ["nc", "zarr"])
+def test_series_and_time_zones(extension, run, dem, real_data, tmp_path):
+    (folder := tmp_path / "Höhen 高さ").mkdir()
+    gdal.Translate(folder / "dem.nc", dem, creationOptions=["FORMAT=NC4"]).Close()
+    job = {
+        "input": folder / "dem.nc",
+        "weather": real_data.resolve() / "city/gothenburg_weather_1977.csv",
+    }
+    job |= {"weather_zone": "Etc/GMT-1", "interval": "month", "reflection": "open"}
+    run("irradiation", job | {"output": folder / f"ours.{extension}"})
+    terracast.run("irradiation", job | {"output": folder / f"linux.{extension}"}, warn=print)
+    ours, linux = (gdal.Open(folder / f"{name}.{extension}") for name in ("ours", "linux"))
+    assert ours.RasterCount == 12
+    assert ours.ReadAsArray() == pytest.approx(linux.ReadAsArray(), rel=1e-5)
+
+
+def test_an_error_names_an_accented_path(wine, prefix, tmp_path):
+    job = {"input": tmp_path / "fehlt ü.tif", "observer": "1,2", "output": tmp_path / "a.tif"}
+    command = ["wine", prefix / "bin/terracast.exe", *command_for("viewshed", on_windows(job))[1:]]
+    answer = subprocess.run(command, env=wine, capture_output=True, encoding="utf-8")
+    assert answer.returncode == 2
+    assert "fehlt ü.tif' cannot be opened" in answer.stderr
+
+
+def test_no_aligned_move_of_a_wide_register(prefix):
+    """Wine happens to align the stack for them, and Windows does not (GCC bug 54412)."""
+    code = subprocess.check_output(
+        ["objdump", "-d", "--no-show-raw-insn", prefix / "bin/terracast.exe"]
+    )
+    assert re.search(rb"vmovups .*%zmm", code)
+    assert re.findall(rb"vmov(?:ap[sd]|dqa)\w* (?=.*%[yz]mm).*\(.*", code) == []
+
+
+def test_it_has_every_licence(prefix):
+    assert_has_licences(prefix, BUNDLED)
