@@ -15,14 +15,17 @@ void Channel::read_requests() {
         if (byte != '\n') continue;
         Json request = Json::parse(line, nullptr, /*allow_exceptions=*/false);
         line.clear();
-        if (request.contains("cancel")) {
-            cancelled_ = received;
+        if (request.contains("cancel") || request.contains("proceed")) {
+            if (request.contains("cancel")) cancelled_ = received;
+            answered_ = received;
+            answered_.notify_one();
         } else {
             ++received;
             requests_.emplace(std::in_place, std::move(request));
         }
     }
-    cancelled_ = std::numeric_limits<std::int64_t>::max();
+    answered_ = cancelled_ = std::numeric_limits<std::int64_t>::max();
+    answered_.notify_one();
     requests_.emplace();
 }
 
@@ -31,6 +34,10 @@ std::optional<Json> Channel::next() {
     requests_.pop(request);
     ++taken_;
     return request;
+}
+
+void Channel::await_answer() const {
+    for (std::int64_t seen = answered_; seen < taken_; seen = answered_) answered_.wait(seen);
 }
 
 void Channel::send(const Json& message, std::span<const std::byte> bytes) const {

@@ -27,6 +27,9 @@ public:
     /// True if the request last taken was cancelled, or the input has closed.
     bool is_cancelled() const { return cancelled_ >= taken_; }
 
+    /// Waits until the client has either let the request last taken proceed, or cancelled it.
+    void await_answer() const;
+
     /// Sends a message, and then any raw bytes that it announces.
     void send(const Json& message, std::span<const std::byte> bytes = {}) const;
 
@@ -38,6 +41,8 @@ private:
     std::int64_t taken_ = 0;
     /// Requests up to this number are cancelled. So a cancel that comes too late spares the next.
     std::atomic<std::int64_t> cancelled_ = 0;
+    /// Requests up to this number were cancelled, or may proceed.
+    std::atomic<std::int64_t> answered_ = 0;
     std::jthread reader_;
 };
 

@@ -56,6 +56,7 @@ private:
 
     Json result_of(const Json& request) {
         if (!request.is_object()) throw InputError("A request must be a JSON object, in UTF-8.");
+        waits_at_the_end_ = request.value("wait", false);
         if (request.contains("folder")) {
             std::filesystem::current_path(io::native_path(request["folder"]));
         }
@@ -100,6 +101,7 @@ private:
         return {.progress =
                     [this](double share) {
                         channel_.send({{"progress", share}});
+                        if (waits_at_the_end_ && share >= 1) channel_.await_answer();
                         return !channel_.is_cancelled();
                     },
                 .warn = [this](const std::string& text) { channel_.send({{"warning", text}}); }};
@@ -134,6 +136,8 @@ private:
 
     Channel channel_{take_standard_streams()};
     std::optional<PreparedDem> dem_;
+    /// Otherwise files could be replaced while a cancel is on its way through the pipe.
+    bool waits_at_the_end_ = false;
 };
 
 }  // namespace

@@ -113,6 +113,17 @@ def test_a_cancel_ends_its_run_and_a_late_one_spares_the_next(server, slow_job, 
     assert_same(cells_in(server.ask(viewshed(dem))), plain_verdicts())
 
 
+@pytest.mark.parametrize(("answer", "files"), [("cancel", 0), ("proceed", 1)])
+def test_a_run_that_waits_places_no_file_before_the_answer(server, dem, out, answer, files):
+    server.send(viewshed(dem, output=str(out / "seen.tif")) | {"wait": True})
+    while server.next().get("progress", 0) < 1:
+        pass
+    assert server.poll() is None
+    assert list(out.glob("*.tif")) == []
+    assert ("result" in server.ask({answer: True})[-1]) == (answer == "proceed")
+    assert len(list(out.glob("*.tif"))) == files
+
+
 def test_it_tidies_up_and_ends_when_its_client_dies(server, slow_job, out):
     server.send({"run": "viewshed", "arguments": slow_job | {"output": str(out / "seen.tif")}})
     while server.next().get("progress", 0) < 0.05:

@@ -83,7 +83,7 @@ class Engine:
         return bool(self._ask({"recognises": source}, feedback))
 
     def _ask(self, request: dict[str, object], feedback: Feedback) -> Any:
-        self.process.send({**request, **_working_folder()})
+        self.process.send({**request, **_working_folder(), "wait": True})
         try:
             reply, rasters = self._await_reply(feedback)
         except BaseException:
@@ -112,6 +112,8 @@ class Engine:
             if deadline is None and not feedback.goes_on(share):
                 self.process.send({"cancel": True})
                 deadline = time.monotonic() + CANCEL_SECONDS
+            if deadline is None and message.get("progress", 0) >= 1:
+                self.process.send({"proceed": True})
             if deadline is not None and time.monotonic() > deadline:
                 self.process.kill()
                 raise Cancelled
