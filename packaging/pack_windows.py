@@ -27,7 +27,6 @@ def fill(prefix: Path) -> None:
     folders = [
         FROM_SOURCE / "bin",
         COMPILER / "x86_64-w64-mingw32/lib",
-        COMPILER / "x86_64-w64-mingw32/sysroot/usr/bin",
         FROM_CONDA / "Library/bin",
     ]
     libraries = libraries_of([program], folders, f"{TOOLS}objdump", WINDOWS)

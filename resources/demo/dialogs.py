@@ -1,4 +1,4 @@
-"""Saves a picture of the dialog of each family's main tool: qgis --code dialogs.py
+"""Saves a picture of the dialog of each family's main tool, and the engine's: qgis --code dialogs.py
 
 It runs inside the QGIS desktop, which passes no arguments to a script. So the environment
 variables TERRACAST_DEMO and TERRACAST_PICTURES name the folders to read and to write.
@@ -8,11 +8,17 @@ import os
 import sys
 import traceback
 from pathlib import Path
+from unittest import mock
 
 from qgis import processing
 from qgis.core import QgsMapLayer, QgsProject, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QDateTime, QEventLoop, QTimer
 from qgis.PyQt.QtGui import QImage
+from qgis.PyQt.QtWidgets import QDialog
+from qgis.utils import iface
+
+from terracast_qgis.engine import archive
+from terracast_qgis.setup.dialog import EngineDialog
 
 WIDTH, HEIGHT = 900, 720
 """In pixels."""
@@ -83,6 +89,18 @@ def save_dialog(tool: str, parameters: dict[str, object], path: Path) -> None:
     dialog.resize(WIDTH, HEIGHT)
     dialog.show()
     dialog.setParameters(parameters)
+    save_picture(dialog, path)
+
+
+def save_engine_dialog(path: Path) -> None:
+    """As a new user sees it, who has no engine yet."""
+    dialog = EngineDialog(iface.mainWindow())
+    with mock.patch.object(archive, "PROGRAM", "not installed"):
+        dialog.present()
+    save_picture(dialog, path)
+
+
+def save_picture(dialog: QDialog, path: Path) -> None:
     layout_done = QEventLoop()
     QTimer.singleShot(500, layout_done.quit)
     layout_done.exec()
@@ -102,6 +120,7 @@ def main() -> None:
             parameters = {key: with_layers(value, demo) for key, value in values.items()}
             save_dialog(tool, parameters, pictures / f"{guide}_dialog.png")
             QgsProject.instance().clear()
+        save_engine_dialog(pictures / "engine_dialog.png")
     except Exception:
         traceback.print_exc(file=sys.__stderr__)
         os._exit(1)

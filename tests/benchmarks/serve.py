@@ -46,7 +46,12 @@ def time_frames(path, middle, screen):
     tool, dem, engine = tools()["viewshed"], terracast.PreparedDem(path), Engine(PROGRAM)
     engine.prepare(tool, {"input": path}, Feedback())
     for metres in (2000, 10_000):
-        settings = {"observer": middle, "observer_height": 100, "max_distance": metres, "crop": True}
+        settings = {
+            "observer": middle,
+            "observer_height": 100,
+            "max_distance": metres,
+            "crop": True,
+        }
 
         def in_process(settings=settings):
             seen = dem.viewshed(**settings)["output"]

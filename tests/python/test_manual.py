@@ -79,7 +79,7 @@ def test_the_cpp_example(tmp_path):
 def test_the_make_targets_exist():
     rules = (ROOT / "Makefile").read_text() + (ROOT / "packaging/packages.mk").read_text()
     targets = set(" ".join(re.findall(r"^([\w -]+):", rules, re.MULTILINE)).split())
-    assert set(re.findall(r"(?:^|`)make ([a-z-]+)", MANUAL, re.MULTILINE)) - targets == set()
+    assert set(re.findall(r"(?:^|`)make ([a-z0-9-]+)", MANUAL, re.MULTILINE)) - targets == set()
 
 
 def anchors_in(page):
