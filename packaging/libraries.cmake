@@ -4,6 +4,7 @@
 include(ExternalProject)
 
 set(DEBIAN_MIRROR "" CACHE STRING "The address or folder of a Debian mirror, which holds pool/")
+string(REGEX REPLACE "/$" "" mirror "${DEBIAN_MIRROR}")
 set(installed ${PROJECT_BINARY_DIR}/installed)
 
 # SOURCES is a path in Debian's pool, and LICENCE the file in it that an archive must carry.
@@ -11,7 +12,7 @@ function(library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCES;SHA256;LICENCE" "NEEDS;OPTIONS;PATCH")
     list(TRANSFORM arg_OPTIONS PREPEND -D)
     ExternalProject_Add(${name}
-        URL ${DEBIAN_MIRROR}/pool/main/${arg_SOURCES}
+        URL ${mirror}/pool/main/${arg_SOURCES}
         URL_HASH SHA256=${arg_SHA256}
         DOWNLOAD_NO_PROGRESS ON
         PREFIX ${name}

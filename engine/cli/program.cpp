@@ -129,14 +129,22 @@ std::vector<std::string> reversed_words(int count, char** words) {
     return result;
 }
 
+/// Shows `--no-x` where CLI11 would show `--no-x{false}`.
+struct HelpFormatter : CLI::Formatter {
+    std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+        std::string names = CLI::Formatter::make_option_name(option, is_positional);
+        return names.substr(0, names.find('{'));
+    }
+};
+
 ExitStatus run(const std::string& name, int count, char** words, Member* scheduler) {
     CLI::App app("Exact terrain analysis on the GPU and the CPU.", name);
     words = app.ensure_utf8(words);
     app.set_version_flag("--version", fmt::format("{} {}", name, version()));
     app.require_subcommand(0, 1);
+    app.formatter(std::make_shared<HelpFormatter>());
     app.get_formatter()->label("SUBCOMMAND", "TOOL");
     app.get_formatter()->enable_footer_formatting(false);
-    app.get_formatter()->enable_default_flag_values(false);
     app.footer(
         "Run 'terracast TOOL --help' for a tool's options.\n"
         "Exit status: 0 done, 2 bad input, 1 any other failure, 130 cancelled.");

@@ -15,7 +15,7 @@ TEST(Parsers, AcceptWhatIsGoodAndRefuseTheRest) {
         for (const auto& file :
              std::filesystem::directory_iterator(TERRACAST_FUZZ_INPUTS "/" + name)) {
             SCOPED_TRACE(file.path());
-            EXPECT_EQ(parser(io::content_of(file.path())),
+            EXPECT_EQ(parser(io::content_of(file.path().string())),
                       file.path().filename().string().starts_with("good"));
         }
     }
