@@ -53,6 +53,12 @@ def copy_data(source: Path, prefix: Path) -> None:
     shutil.copy(ROOT / "LICENSE", prefix)
 
 
+def copy_gcc_licence(environment: Path, prefix: Path) -> None:
+    """For libstdc++ and libgcc, whose conda packages lack it."""
+    target = shutil.copytree(environment / "share/licenses/gcc", prefix / DATA / "licences/gcc")
+    shutil.copy("/usr/share/common-licenses/GPL-3", target)
+
+
 def copy_conda_licences(files: Iterable[Path], environment: Path, prefix: Path) -> None:
     """Those of the environment's packages that the files came from, each with its origin."""
     wanted = set(files)

@@ -13,7 +13,14 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from bundling import copy_conda_licences, copy_data, libraries_of, project_version, run
+from bundling import (
+    copy_conda_licences,
+    copy_data,
+    copy_gcc_licence,
+    libraries_of,
+    project_version,
+    run,
+)
 
 ENVIRONMENT = Path(sys.prefix).resolve()
 GLIBC = re.compile(r"(ld-linux-x86-64|lib(c|dl|m|mvec|pthread|resolv|rt|util))\.so\.\d+")
@@ -54,6 +61,7 @@ def fill(prefix: Path, wheel: Path) -> None:
             run("strip", "--strip-debug", copy)
         search_in(copy, ".." if name in drivers else ".")
     copy_data(ENVIRONMENT, prefix)
+    copy_gcc_licence(ENVIRONMENT, prefix)
     copy_conda_licences((libraries | drivers).values(), ENVIRONMENT, prefix)
 
 

@@ -6,7 +6,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bundling import DATA, ROOT, copy_conda_licences, copy_data, libraries_of, project_version, run
+from bundling import (
+    DATA,
+    ROOT,
+    copy_conda_licences,
+    copy_data,
+    copy_gcc_licence,
+    libraries_of,
+    project_version,
+    run,
+)
 
 COMPILER = ROOT / ".conda-mingw"
 FROM_CONDA = ROOT / ".conda-windows"
@@ -45,6 +54,7 @@ def fill(prefix: Path) -> None:
 
     for_tests = shutil.ignore_patterns("googletest")
     shutil.copytree(FROM_SOURCE / "licences", prefix / DATA / "licences", ignore=for_tests)
+    copy_gcc_licence(COMPILER, prefix)
     for environment in (COMPILER, FROM_CONDA):
         copy_conda_licences([*libraries.values(), *zones], environment, prefix)
 

@@ -1,4 +1,4 @@
-"""Saves a picture of the dialog of each family's main tool, and the engine's: qgis --code dialogs.py
+"""Saves pictures of the engine's dialog and of each family's main tool: qgis --code dialogs.py
 
 It runs inside the QGIS desktop, which passes no arguments to a script. So the environment
 variables TERRACAST_DEMO and TERRACAST_PICTURES name the folders to read and to write.

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import platform
 import shutil
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -17,8 +17,8 @@ PROGRAM = "terracast.exe" if sys.platform == "win32" else "terracast"
 
 def folder_name() -> str:
     """That of the one folder in this machine's archive."""
-    machine = platform.machine().lower().replace("amd64", "x86_64")
-    return f"terracast-{plugin_version()}-{platform.system().lower()}-{machine}"
+    platform = sysconfig.get_platform().replace("win-amd64", "windows-x86_64")
+    return f"terracast-{plugin_version()}-{platform}"
 
 
 def archive_name() -> str:
