@@ -1,4 +1,4 @@
-find_package(hwy 1.2 CONFIG REQUIRED)
+find_package(hwy 1.3 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
@@ -15,8 +15,12 @@ target_compile_definitions(terracast_kernels PUBLIC
 # The formulas say where to fuse a multiply and an add, so that the back ends give the same bits.
 set(exact_arithmetic
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
-    $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr -lineinfo>
+    $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr>
 )
+if(TERRACAST_TESTS)
+    # For profilers and sanitizers. It makes the GPU's code several times as large.
+    list(APPEND exact_arithmetic $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+endif()
 target_compile_options(terracast_kernels PRIVATE ${exact_arithmetic})
 set(exact_arithmetic ${exact_arithmetic} PARENT_SCOPE)  # For the tests' own kernels.
 

@@ -46,6 +46,13 @@ def libraries_of(
     return found
 
 
+def forget_prefix(library: Path, prefix: Path) -> None:
+    """OpenSSL, GDAL and HDF5 load settings and plugins from where they were first installed, and on
+    another machine anyone may own that folder. It is replaced by one that no system can have."""
+    old = bytes(prefix)
+    library.write_bytes(library.read_bytes().replace(old, b"/dev/null/".ljust(len(old), b"<")))
+
+
 def copy_data(source: Path, prefix: Path) -> None:
     """PROJ's and GDAL's, to where engine/io/data_folders.cpp looks for them."""
     for library in ("proj", "gdal"):

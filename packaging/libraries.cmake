@@ -61,3 +61,11 @@ library(geographiclib
     SOURCES g/geographiclib/geographiclib_2.7.orig.tar.gz LICENCE LICENSE.txt
     SHA256 f35158cfb8bbc18ddc4930ee4db754b0a50d8d8d8b6700a5cad0dc987546764d
     OPTIONS BUILD_DOCUMENTATION=OFF BUILD_MANPAGES=OFF BINDIR=OFF SBINDIR=OFF EXAMPLEDIR=OFF)
+library(highway
+    SOURCES h/highway/highway_1.3.0.orig.tar.gz LICENCE LICENSE
+    SHA256 07b3c1ba2c1096878a85a31a5b9b3757427af963b1141ca904db2f9f4afe0bc2
+    OPTIONS HWY_ENABLE_CONTRIB=OFF HWY_ENABLE_EXAMPLES=OFF HWY_ENABLE_TESTS=OFF)
+# Of Highway's additions, we need only these headers. The rest takes minutes to compile.
+ExternalProject_Add_Step(highway math DEPENDEES install
+    COMMAND ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/hwy/contrib/math
+        ${installed}/include/hwy/contrib/math)

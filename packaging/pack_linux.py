@@ -17,6 +17,7 @@ from bundling import (
     copy_conda_licences,
     copy_data,
     copy_gcc_licence,
+    forget_prefix,
     libraries_of,
     project_version,
     run,
@@ -59,6 +60,7 @@ def fill(prefix: Path, wheel: Path) -> None:
         copy = Path(shutil.copy(source, prefix / "lib" / name))
         if b".debug_info" in copy.read_bytes():
             run("strip", "--strip-debug", copy)
+        forget_prefix(copy, ENVIRONMENT)
         search_in(copy, ".." if name in drivers else ".")
     copy_data(ENVIRONMENT, prefix)
     copy_gcc_licence(ENVIRONMENT, prefix)

@@ -12,6 +12,7 @@ from bundling import (
     copy_conda_licences,
     copy_data,
     copy_gcc_licence,
+    forget_prefix,
     libraries_of,
     project_version,
     run,
@@ -40,9 +41,10 @@ def fill(prefix: Path) -> None:
     ]
     libraries = libraries_of([program], folders, f"{TOOLS}objdump", WINDOWS)
     for name, source in libraries.items():
-        copy = shutil.copy(source, prefix / "bin" / name)
+        copy = Path(shutil.copy(source, prefix / "bin" / name))
         if not source.is_relative_to(FROM_CONDA):
             run(f"{TOOLS}strip", copy)
+            forget_prefix(copy, FROM_SOURCE)
     run(f"{TOOLS}strip", program)
 
     copy_data(FROM_SOURCE, prefix)

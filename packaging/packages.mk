@@ -71,8 +71,8 @@ build/debian13/.made:
 	    qgis python3-qgis python3-gdal fonts-dejavu-core
 	@touch $@
 
-ARM64_PACKAGES = base-files libstdc++-14-dev libproj-dev libgeos-dev libexpat1-dev zlib1g-dev \
-    libhwy-dev libtbb-dev libfmt-dev libnlopt-cxx-dev libtomlplusplus-dev nlohmann-json3-dev \
+ARM64_PACKAGES = base-files libstdc++-14-dev libproj-dev libgeos-dev zlib1g-dev \
+    libtbb-dev libfmt-dev libnlopt-cxx-dev libtomlplusplus-dev nlohmann-json3-dev \
     libhowardhinnant-date-dev libgmock-dev libssl-dev
 build/arm64-system/.made:
 	rm -rf $(@D)

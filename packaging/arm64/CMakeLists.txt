@@ -1,5 +1,5 @@
-# Debian 13 has every library for arm64 but GDAL, CLI11 and GeographicLib, which are too old there
-# or have no CMake files.
+# Debian 13 has every library for arm64 but GDAL, CLI11, GeographicLib and Highway, which are too
+# old there or have no CMake files.
 
 cmake_minimum_required(VERSION 3.25)
 project(TerracastArm64Libraries LANGUAGES NONE)

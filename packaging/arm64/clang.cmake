@@ -17,3 +17,6 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# Debian has a second package of that name, with another target.
+set(NLopt_DIR ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/cmake/nlopt)

@@ -43,14 +43,6 @@ library(fmt
 library(googletest
     SOURCES g/googletest/googletest_1.16.0.orig.tar.gz LICENCE LICENSE
     SHA256 2f54382b5d13d6cd0be2afc524f1e510d37f8ba78c2d439c5bea64ef37e30d01)
-library(highway
-    SOURCES h/highway/highway_1.3.0.orig.tar.gz LICENCE LICENSE
-    SHA256 07b3c1ba2c1096878a85a31a5b9b3757427af963b1141ca904db2f9f4afe0bc2
-    OPTIONS HWY_ENABLE_CONTRIB=OFF HWY_ENABLE_EXAMPLES=OFF HWY_ENABLE_TESTS=OFF)
-# Of Highway's additions, we need only these headers. The rest takes minutes to compile.
-ExternalProject_Add_Step(highway math DEPENDEES install
-    COMMAND ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/hwy/contrib/math
-        ${installed}/include/hwy/contrib/math)
 library(nlohmann_json
     SOURCES n/nlohmann-json3/nlohmann-json3_3.11.3.orig.tar.gz LICENCE LICENSE.MIT
     SHA256 0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406

@@ -71,6 +71,10 @@ def test_it_heeds_no_other_gdal_and_runs_through_a_link(prefix, dem, out, tmp_pa
     assert_same(read(out / "seen.tif"), plain_verdicts())
 
 
+def test_no_library_looks_in_the_folder_where_it_was_built(prefix):
+    assert [path for path in prefix.rglob("*.so*") if bytes(ROOT) in path.read_bytes()] == []
+
+
 def test_it_has_cuda_code_and_every_licence(prefix):
     devices = subprocess.check_output([prefix / "bin/terracast", "devices", "--json"], env={})
     assert "made without CUDA" not in json.loads(devices)[1]["description"]

@@ -29,7 +29,7 @@ constexpr auto strips = std::to_array<Strip>({
     {{"18R", "36L"}, {{{109004, 486304}, {108758, 482512}}}},
 });
 constexpr Bounds area{84'000, 140'000, 454'000, 510'000};
-constexpr int side = 2240;
+constexpr int study_side = 2240;
 
 /// Routes take the twelve directions in turn, and then the two phases.
 struct Use {
@@ -74,9 +74,11 @@ std::string route_of(const Use& use, int segments, Dice& dice) {
 
 template <class Value>
 void write_raster(const std::string& path, Value value) {
-    const Grid<float> cells = terrain_from(side, side, value);
-    const Georeference grid{
-        side, side, {area.x_min, 25, 0, area.y_max, 0, -25}, Crs::parse("EPSG:28992", "crs")};
+    const Grid<float> cells = terrain_from(study_side, study_side, value);
+    const Georeference grid{study_side,
+                            study_side,
+                            {area.x_min, 25, 0, area.y_max, 0, -25},
+                            Crs::parse("EPSG:28992", "crs")};
     Progress progress;
     io::RasterWriter(path, "output", {}, 2)
         .write(path, io::PartialRaster::of(cells, nodata, grid, grid.window(), grid.window()), {},
@@ -86,8 +88,8 @@ void write_raster(const std::string& path, Value value) {
 void write_rasters(const std::string& folder, Dice& dice) {
     // Patches of 400 m. Two in five are lived in, a few of them densely.
     constexpr int patch = 16;
-    const Grid<float> setup =
-        terrain_from(side / patch, side / patch, [&](int, int) { return dice.between(0, 1); });
+    const Grid<float> setup = terrain_from(study_side / patch, study_side / patch,
+                                           [&](int, int) { return dice.between(0, 1); });
     const auto at = [&](int col, int row) { return setup[{col / patch, row / patch}]; };
     write_raster(io::joined(folder, "terrain.tif"),
                  [&](int col, int row) { return 1 + std::floor(3.999 * at(col, row)); });
