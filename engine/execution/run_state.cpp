@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/execution/device_choice.hpp"
+#include "engine/io/files/paths.hpp"
 #include "engine/io/memory.hpp"
 #include "engine/secrets.hpp"
 #include "kernels/core/stopwatch.hpp"
@@ -23,6 +24,7 @@ RunState::RunState(Declaration declaration, const RunOptions& given, Feedback fe
       report_to_caller_(std::move(feedback.warn)) {
     const DeviceChoice refuses_a_bad_name(given.device);
     for (const Parameter& parameter : tool.parameters) parameter.validate();
+    io::forget_cached_files();
     const int cores = tbb::info::default_concurrency();
     threads = std::min(given.threads.value_or(cores), cores);
     arena_.initialize(threads);

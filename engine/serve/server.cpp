@@ -6,6 +6,7 @@
 #include "engine/catalogue/json.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/formats.hpp"
+#include "engine/secrets.hpp"
 #include "engine/serve/arguments.hpp"
 #include "engine/tools.hpp"
 #include "engine/tools/visibility/prepared_dem.hpp"
@@ -30,10 +31,14 @@ std::string type_name() {
 class Server {
 public:
     void run() {
+        const std::filesystem::path home = std::filesystem::current_path();
         channel_.send({{"version", version()}});
         while (const std::optional<Json> request = channel_.next()) {
             Json reply = reply_to(*request);
             if (gpu_is_lost) reply["restart"] = true;
+            // Windows cannot delete a process's current folder.
+            std::error_code gone;
+            std::filesystem::current_path(home, gone);
             channel_.send(reply);
         }
     }
@@ -69,7 +74,11 @@ private:
         if (request.contains("prepare")) return prepare(arguments_of(request["prepare"]));
         if (request.contains("viewshed")) return viewshed(arguments_of(request["viewshed"]));
         if (request.contains("recognises")) return io::is_recognised(request["recognises"]);
-        throw InputError("A request must have run, prepare, viewshed, recognises or cancel.");
+        if (request.contains("unreadable")) return io::unreadable_parts(request["unreadable"]);
+        if (request.contains("redact")) {
+            return without_secrets(source_without_secrets(request["redact"]));
+        }
+        throw InputError("A request must have run, or another of the keys in the manual.");
     }
 
     Json prepare(const Arguments& arguments) {

@@ -41,6 +41,15 @@ std::FILE* open_stream(const std::filesystem::path& path, const char* mode) {
 
 bool sync_to_disk(std::FILE* file) { return fsync(fileno(file)) == 0; }
 
+bool are_one_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    std::error_code unknown;
+    const auto absolute = [&](const std::filesystem::path& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    };
+    return (absolute(a) == absolute(b) && !unknown) ||
+           std::filesystem::equivalent(absolute(a), absolute(b), unknown);
+}
+
 bool is_held_open(const std::filesystem::path& /*path*/) { return false; }
 
 std::optional<std::size_t> available_memory() {

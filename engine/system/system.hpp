@@ -16,6 +16,9 @@ std::FILE* open_stream(const std::filesystem::path& path, const char* mode);
 /// fails.
 bool sync_to_disk(std::FILE* file);
 
+/// True if both paths lead to one file, which need not exist yet.
+bool are_one_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// True if the file cannot be replaced because a program has it open, as happens only on Windows.
 bool is_held_open(const std::filesystem::path& path);
 

@@ -26,6 +26,16 @@ std::shared_ptr<void> open_handle(const std::filesystem::path& path, DWORD acces
     return handle == INVALID_HANDLE_VALUE ? nullptr : std::shared_ptr<void>(handle, CloseHandle);
 }
 
+/// A file's or a folder's volume and index, which are the same under every drive letter and share.
+/// Empty if it does not exist.
+std::string identity_of(const std::filesystem::path& path) {
+    const std::shared_ptr<void> opened = open_handle(path, 0, share_all);
+    BY_HANDLE_FILE_INFORMATION about{};
+    if (!opened || GetFileInformationByHandle(opened.get(), &about) == FALSE) return {};
+    return fmt::format("{:x}-{:x}-{:x}", about.dwVolumeSerialNumber, about.nFileIndexHigh,
+                       about.nFileIndexLow);
+}
+
 std::FILE* binary_copy_of(std::FILE* stream, const char* mode) {
     const int copy = _dup(_fileno(stream));
     _setmode(copy, _O_BINARY);
@@ -39,6 +49,18 @@ std::FILE* open_stream(const std::filesystem::path& path, const char* mode) {
 }
 
 bool sync_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
+
+bool are_one_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    const std::string identity = identity_of(a);
+    if (identity != identity_of(b)) return false;
+    // Some network drives give every file the index 0.
+    if (!identity.empty() && !identity.ends_with("-0-0")) return true;
+    const auto folder_of = [](std::filesystem::path path) { return path.replace_filename("."); };
+    const std::string folder = identity_of(folder_of(a));
+    return !folder.empty() && folder == identity_of(folder_of(b)) &&
+           CompareStringOrdinal(a.filename().c_str(), -1, b.filename().c_str(), -1,
+                                /*bIgnoreCase=*/TRUE) == CSTR_EQUAL;
+}
 
 bool is_held_open(const std::filesystem::path& path) {
     // Virus scanners and the search index open a new file for a moment.
@@ -87,11 +109,8 @@ std::vector<FolderLock> FolderLock::await_turns(const std::vector<std::filesyste
     // Taking them in the order of their names rules out a deadlock.
     std::set<std::string> names;
     for (const std::filesystem::path& folder : folders) {
-        const std::shared_ptr<void> opened = open_handle(folder, 0, share_all);
-        BY_HANDLE_FILE_INFORMATION about{};
-        if (!opened || GetFileInformationByHandle(opened.get(), &about) == FALSE) continue;
-        names.insert(fmt::format("terracast-{:x}-{:x}-{:x}", about.dwVolumeSerialNumber,
-                                 about.nFileIndexHigh, about.nFileIndexLow));
+        const std::string identity = identity_of(folder);
+        if (!identity.empty()) names.insert("terracast-" + identity);
     }
     std::vector<FolderLock> locks;
     for (const std::string& name : names) {

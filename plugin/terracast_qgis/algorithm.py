@@ -45,6 +45,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self._copied: dict[str, str] = {}
         self._layer_files: set[Path] = set()
         self._layer_tables: set[tuple[Path, str]] = set()
+        self._overwrite = self._resume = False
         self._styles: dict[str, str] = {}
         self._summary: dict[str, Any] = {}
 
@@ -123,6 +124,7 @@ class Algorithm(QgsProcessingAlgorithm):
         reader = ArgumentReader(self, self._tool, parameters, context)
         self._layer_names, self._layer_files = reader.layer_names, reader.layer_files
         self._layer_tables = reader.layer_tables
+        self._overwrite, self._resume = reader.is_on("overwrite"), reader.is_on("resume")
         try:
             self._arguments = {
                 key: reader.read(parameter)
@@ -158,20 +160,15 @@ class Algorithm(QgsProcessingAlgorithm):
                 [*given, "DRIVER=COG"] if isinstance(given, list) else f"{given or ''},DRIVER=COG"
             )
         try:
-            switch = key_for("overwrite", self._tool).upper()
-            overwrite = self.parameterAsBool(parameters, switch, context)
-            for destination in destinations.values():
-                destination.check(self._layer_files, self._layer_tables, overwrite)
-            paths = {key: each.path for key, each in destinations.items()}
             with ENGINES.borrowed() as engine:
-                result = self._run(engine, arguments, paths, feedback)
+                result = self._run(engine, arguments, destinations, feedback)
             summary, self._styles = result["summary"], result["styles"]
         except EngineError as error:
             failure = self._in_qgis_terms(message_of(error))
         else:
             for line in account_of(summary, self._tool):
                 feedback.pushInfo(line)
-            for export in self._layer_names:
+            for export in (*self._layer_names, *self._copied):
                 Path(export).unlink(missing_ok=True)
             for key in destinations.keys() & summary.keys():
                 summary[key] = destinations[key].deliver(summary[key])
@@ -198,7 +195,7 @@ class Algorithm(QgsProcessingAlgorithm):
         self,
         engine: Engine,
         inputs: dict[str, object],
-        outputs: dict[str, str | None],
+        destinations: dict[str, Destination],
         log: QgsProcessingFeedback,
     ) -> Any:
         headless = QgsApplication.platform() == "qgis_process"
@@ -210,12 +207,16 @@ class Algorithm(QgsProcessingAlgorithm):
             return not log.isCanceled()
 
         feedback = Feedback(goes_on, lambda text: log.pushWarning(self._in_qgis_terms(text)))
-        with contextlib.closing(Copies(engine, feedback)) as copies:
+        with contextlib.closing(Copies(engine, feedback, self._resume)) as copies:
             self._copied = copies.originals
             arguments = {
                 key: copies.within_reach(self._tool.parameters[key], value)
                 for key, value in inputs.items()
             }
+            files = self._layer_files | copies.files
+            for destination in destinations.values():
+                destination.check(files, self._layer_tables, self._overwrite)
+            outputs = {key: each.path for key, each in destinations.items()}
             return engine.run(self._tool, arguments | outputs, feedback)
 
     def _in_qgis_terms(self, message: str) -> str:

@@ -106,6 +106,10 @@ class ArgumentReader:
             return self._input(parameter.kind, name, value)
         return self._setting(parameter, name, value)
 
+    def is_on(self, purpose: str) -> bool:
+        name = key_for(purpose, self._tool).upper()
+        return bool(self._algorithm.parameterAsBool(self._parameters, name, self._context))
+
     def _input(self, kind: str, name: str, value: object) -> object:
         resolved = (self._parameters, name, self._context)
         if kind == "raster_input":
@@ -154,8 +158,7 @@ class ArgumentReader:
         self._note_file(source)
         shift = self._shifts.to_grid(source.sourceCrs())
         path = exported(source, name, self._context, shift)
-        resume = key_for("resume", self._tool).upper()
-        if self._algorithm.parameterAsBool(self._parameters, resume, self._context):
+        if self.is_on("resume"):
             path = kept_by_content(path, source, shift)
         self.layer_names[path] = source.sourceName()
         return path

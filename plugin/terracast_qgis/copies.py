@@ -6,17 +6,21 @@ They are in QGIS's memory, need its credentials, or have a format that the engin
 from __future__ import annotations
 
 import dataclasses
+import hashlib
+import os
+import re
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from osgeo import gdal
-from qgis.core import QgsProcessingUtils
+from qgis.core import QgsApplication, QgsProcessingUtils
 
 from .engine.catalogue import Parameter
 from .engine.client import Engine, Feedback
-from .engine.errors import Cancelled, EngineError
+from .engine.errors import Cancelled, EngineError, InputError
 from .engine.values import RasterFile
 
 RASTER_KINDS = ("raster_input", "mask_input")
@@ -25,14 +29,17 @@ RASTER_OPTIONS = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER
 
 
 class Copies:
-    """They last until close()."""
+    """They last until close(), but for rasters that are `to_keep` for a run that can be resumed."""
 
-    def __init__(self, engine: Engine, feedback: Feedback) -> None:
+    def __init__(self, engine: Engine, feedback: Feedback, to_keep: bool = False) -> None:
         self._engine = engine
         self._feedback = feedback
+        self._to_keep = to_keep
         self._folders: list[tempfile.TemporaryDirectory[str]] = []
         self.originals: dict[str, str] = {}
-        """By the paths of their copies."""
+        """Their names without secrets, by the paths of their copies."""
+        self.files: set[Path] = set()
+        """Those behind the rasters that were copied. The engine cannot guard them."""
 
     def close(self) -> None:
         while self._folders:
@@ -41,25 +48,50 @@ class Copies:
     def within_reach(self, parameter: Parameter, value: Any) -> Any:
         """The argument, with a copy in the place of each file that needs one."""
         if isinstance(value, RasterFile):
-            return dataclasses.replace(value, path=self._raster(value.path))
+            return dataclasses.replace(value, path=self._raster(value), open_options=())
         if isinstance(value, list) and parameter.kind in ("tables_input", "models_input"):
             return [self.within_reach(parameter, item) for item in value]
         if not isinstance(value, str):
             return value
         if parameter.kind in RASTER_KINDS:
-            return self._raster(value)
+            return self._raster(RasterFile(value))
         if value.startswith("/vsimem/") and parameter.kind == "models_input":
             return self._of_bytes(value)
         return self._table(value) if parameter.kind in TABLE_KINDS else value
 
-    def _raster(self, source: str) -> str:
-        if all(self._engine.recognises(part, self._feedback) for part in _parts_of(source)):
+    def _raster(self, raster: RasterFile) -> str:
+        """What QGIS cannot open either is left to the engine, which says what is wrong."""
+        source = raster.path
+        if not raster.open_options and not any(
+            _opened(part, gdal.OF_RASTER)
+            for part in self._engine.unreadable_parts(source, self._feedback)
+        ):
             return source
-        if not (dataset := _opened(source, gdal.OF_RASTER)) or dataset.RasterCount == 0:
-            return source  # The engine says what is wrong with it.
-        path = self._path_for(source, "copy.tif")
+        dataset = _opened(source, gdal.OF_RASTER, raster.open_options)
+        if not dataset or dataset.RasterCount == 0:
+            return source
+        # Results record their input's name.
+        stem = re.sub(r"\W", "_", Path(self._engine.redacted(source)).stem)[:50]
+        path = self._path_for(source, f"{stem}.tif")
+        if _hides_gaps(dataset) and not raster.nodata:
+            raise InputError(
+                f"'{self.originals[path]}' has no nodata value, so the cells that none of its "
+                "sources covers would be read as 0. Give it one."
+            )
+        self._note_files(dataset)
         self._write(gdal.Translate, path, dataset, creationOptions=RASTER_OPTIONS)
-        return path
+        if not self._to_keep:
+            return path
+        lasting = kept(path, _digest_of(path))
+        self.originals[lasting] = self.originals.pop(path)
+        return lasting
+
+    def _note_files(self, dataset: Any) -> None:
+        for file in dataset.GetFileList() or ():
+            is_new = Path(file).resolve() not in self.files
+            self.files.add(Path(file).resolve())
+            if is_new and file.lower().endswith(".vrt") and (part := _opened(file, gdal.OF_RASTER)):
+                self._note_files(part)
 
     def _table(self, source: str) -> str:
         file, mark, layer = source.partition("|layername=")
@@ -80,7 +112,7 @@ class Copies:
     def _path_for(self, source: str, name: str) -> str:
         self._folders.append(tempfile.TemporaryDirectory(dir=QgsProcessingUtils.tempFolder()))
         path = str(Path(self._folders[-1].name, name))
-        self.originals[path] = source
+        self.originals[path] = self._engine.redacted(source)
         return path
 
     def _write(self, translate: Any, path: str, dataset: Any, **options: object) -> None:
@@ -92,21 +124,48 @@ class Copies:
                 translate(path, dataset, callback=goes_on, **options).FlushCache()
         except RuntimeError as error:
             if not goes_on():
-                raise Cancelled from error
-            raise EngineError(f"'{self.originals[path]}' was not read: {error}") from error
+                raise Cancelled from None
+            reason = self._engine.redacted(str(error))
+        else:
+            return
+        # Raised here, so that no traceback shows GDAL's own words.
+        raise EngineError(f"'{self.originals[path]}' was not read: {reason}")
 
 
-def _opened(source: str, kind: int) -> Any:
+def kept(path: str, digest: str) -> str:
+    """Moves a file to where it has the same name and time whenever its content is the same.
+
+    A checkpoint knows its inputs by those. The file stays until a run with it succeeds.
+    """
+    folder = Path(QgsApplication.qgisSettingsDirPath(), "cache", "terracast")
+    folder.mkdir(parents=True, exist_ok=True)
+    place = folder / f"{Path(path).stem}-{digest[:16]}{Path(path).suffix}"
+    shutil.move(path, place)
+    os.utime(place, (0, 0))
+    return str(place)
+
+
+def _digest_of(path: str) -> str:
+    digest = hashlib.sha256()
+    with Path(path).open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _opened(source: str, kind: int, options: Sequence[str] = ()) -> Any:
     with gdal.ExceptionMgr(useExceptions=False), gdal.quiet_errors():
-        return gdal.OpenEx(source, kind)
+        return gdal.OpenEx(source, kind, open_options=list(options))
 
 
-def _parts_of(source: str) -> Iterator[str]:
-    """The source and, of a mosaic, one raster of each format and of each file system."""
-    yield source
-    driver = gdal.IdentifyDriverEx(source, gdal.OF_RASTER, ["VRT"])
-    if driver and (mosaic := _opened(source, gdal.OF_RASTER)):
-        files = set(mosaic.GetFileList() or ()) - {source}
-        for part in {(Path(each).parts[:2], Path(each).suffix): each for each in files}.values():
-            if gdal.IdentifyDriverEx(part, gdal.OF_RASTER):
-                yield from _parts_of(part)
+def _hides_gaps(dataset: Any) -> bool:
+    """The engine finds a mosaic's gaps from its sources, which a copy has lost."""
+    band = dataset.GetRasterBand(1)
+    if dataset.GetDriver().ShortName not in ("VRT", "GTI"):
+        return False
+    if band.GetMaskFlags() != gdal.GMF_ALL_VALID:
+        return False
+    if "VRTWarpedDataset" in "".join(dataset.GetMetadata("xml:VRT") or ()):
+        return True
+    coverage, _ = band.GetDataCoverageStatus(0, 0, band.XSize, band.YSize)
+    return bool(coverage & gdal.GDAL_DATA_COVERAGE_STATUS_EMPTY)

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import os
-import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
 from qgis.core import (
     Qgis,
-    QgsApplication,
     QgsCoordinateTransform,
     QgsCsException,
     QgsFeature,
@@ -26,6 +22,8 @@ from qgis.core import (
     QgsVectorFileWriter,
 )
 from qgis.PyQt.QtCore import QMetaType
+
+from .copies import kept
 
 ID = "terracast_fid"
 
@@ -89,16 +87,8 @@ def exported(
 def kept_by_content(
     path: str, source: QgsFeatureSource, shift: QgsCoordinateTransform | None
 ) -> str:
-    """Gives an export the same name and time whenever its features are the same.
-
-    A checkpoint knows its inputs by those. The file stays until a run with it succeeds.
-    """
+    """Gives an export the same name and time whenever its features are the same."""
     digest = hashlib.sha256(repr((source.sourceCrs().toWkt(), source.fields().names())).encode())
     for feature in _with_ids(source, shift):
         digest.update(repr(feature.attributes()).encode() + feature.geometry().asWkb().data())
-    folder = Path(QgsApplication.qgisSettingsDirPath(), "cache", "terracast")
-    folder.mkdir(parents=True, exist_ok=True)
-    kept = folder / f"{Path(path).stem}-{digest.hexdigest()[:16]}.gpkg"
-    shutil.move(path, kept)
-    os.utime(kept, (0, 0))
-    return str(kept)
+    return kept(path, digest.hexdigest())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from osgeo import gdal
 from qgis.core import (
@@ -78,14 +79,15 @@ def raster_argument(
     own = layer.crs3D() if layer.crs3D().isValid() else layer.crs()  # With its vertical CRS.
     crs = crs_text(own) if own != source.crs() else ""
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-    # Only QGIS can apply open options and a stored login.
-    if layer.providerType() != "gdal" or parts.get("openOptions") or parts.get("authcfg"):
+    if layer.providerType() != "gdal":
         return LayerExport(layer, crs, context)
+    address = source.dataSourceUri(expandAuthConfig=True)  # With any login that QGIS has stored.
     return RasterFile(
-        _path_of(layer.source().partition("|credential:")[0]),
+        _path_of(re.split(r"\|(?:option|credential):", address)[0]),
         crs,
         nodata=[_stored(each, source, band) for each in source.userNoDataValues(band)],
         use_nodata_tag=source.useSourceNoDataValue(band) or not source.sourceHasNoDataValue(band),
+        open_options=parts.get("openOptions", ()),
     )
 
 

@@ -97,7 +97,7 @@ def save_engine_dialog(path: Path) -> None:
     dialog = EngineDialog(iface.mainWindow())
     with mock.patch.object(archive, "PROGRAM", "not installed"):
         dialog.present()
-    save_picture(dialog, path)
+        save_picture(dialog, path)
 
 
 def save_picture(dialog: QDialog, path: Path) -> None:

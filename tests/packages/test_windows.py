@@ -12,7 +12,7 @@ from osgeo import gdal
 
 import split_jobs
 import terracast
-from dems import OBSERVER_TEXT
+from dems import OBSERVER_TEXT, assert_same, plain_verdicts, read
 from released import (
     BUNDLED,
     FOLDER_NAME,
@@ -153,6 +153,53 @@ def test_a_file_that_is_held_open_is_refused_before_the_work(serve, slow_job, de
     assert "Remove its layer from QGIS" in refusal
     assert older.read_bytes() == dem.read_bytes()
     assert names_in(out) == ["seen.tif"]
+
+
+def test_a_sidecar_that_is_held_open_is_refused(serve, run, site, tmp_path):
+    job = accented_job("intervisibility", site, tmp_path)
+    job |= {"output": tmp_path / "lines.shp", "overwrite": True}
+    run("intervisibility", job)
+    held = tmp_path / "lines.dbf"
+    [refusal] = serve({"tool": "intervisibility", "arguments": job, "holding": held})
+    assert "lines.dbf', which is open in a program" in refusal
+
+
+@pytest.fixture
+def mapped(wine, tmp_path):
+    """The test's folder is also the drive E and a share."""
+    devices = Path(wine["WINEPREFIX"], "dosdevices")
+    (devices / "unc/server").mkdir(parents=True, exist_ok=True)
+    links = [devices / "e:", devices / "unc/server/share"]
+    for link in links:
+        link.symlink_to(tmp_path)
+    yield tmp_path
+    for link in links:
+        link.unlink()
+
+
+ROOTS = ["E:\\", "e:/", "\\\\?\\E:\\", "\\\\server\\share\\"]
+
+
+@pytest.mark.parametrize("root", ROOTS)
+def test_the_root_of_a_drive_or_a_share(root, mapped, run, dem):
+    job = {"input": root + dem.name, "observer": OBSERVER_TEXT, "output": root + "seen.tif"}
+    for overwrite in (False, True):
+        run("viewshed", job | {"overwrite": overwrite})
+    assert_same(read(mapped / "seen.tif"), plain_verdicts())
+
+
+@pytest.mark.parametrize("root", ROOTS)
+def test_an_input_is_known_under_any_name(root, mapped, run, dem):
+    (points := mapped / "points.csv").write_text(text := f"x,y\n{OBSERVER_TEXT}\n")
+    job = {"input": dem, "observers": points, "output": root + "POINTS.csv", "overwrite": True}
+    with pytest.raises(AssertionError, match="is also an input"):
+        run("intervisibility", job)
+    assert points.read_text() == text
+
+
+def test_two_outputs_that_differ_only_in_case(run, dem, out):
+    with pytest.raises(AssertionError, match="would be the same file"):
+        run("slope_aspect", {"input": dem, "output": out / "Höhe.tif", "aspect": out / "HÖHE.tif"})
 
 
 def test_a_killed_job_resumes(serve, mountains, tmp_path):

@@ -1,13 +1,10 @@
 """No password, token, cookie or signed query reaches a result, a warning or an error."""
 
-import functools
-import http.server
 import json
-import threading
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from file_server import serving
 
 from airports import X, Y
 from dems import HILLS, OBSERVER_TEXT, with_void, write
@@ -26,36 +23,13 @@ FORMS = [
 @pytest.fixture
 def source(request, tmp_path):
     """Gives the address of a file of `tmp_path`, on a server at the loopback."""
-
-    class Handler(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-        def do_GET(self):
-            """GDAL reads rasters by ranges."""
-            path = Path(self.translate_path(self.path))
-            if "Range" not in self.headers or not path.is_file():
-                return super().do_GET()
-            whole = path.read_bytes()
-            first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
-            part = whole[first : last + 1]
-            self.send_response(206)
-            self.send_header("Content-Range", f"bytes {first}-{first + len(part) - 1}/{len(whole)}")
-            self.send_header("Content-Length", str(len(part)))
-            self.end_headers()
-            return self.wfile.write(part)
-
-    handler = functools.partial(Handler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        host = f"127.0.0.1:{server.server_port}"
+    with serving(tmp_path) as host:
 
         def address_of(file):
             encoded = quote(f"http://me:SECRET@{host}/{file}", safe="")
             return request.param.format(host=host, file=file, encoded=encoded)
 
         yield address_of
-        server.shutdown()
 
 
 def assert_clean(answer, out):

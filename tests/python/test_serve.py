@@ -1,14 +1,16 @@
 """`terracast serve`, spoken to as docs/serve.md says, without the plugin's client."""
 
+import gzip
 import json
 import subprocess
 
 import numpy as np
 import pytest
+from file_server import serving
 from osgeo import gdal, osr
 
 import terracast
-from dems import OBSERVER, assert_same, plain_verdicts, read, with_void, write
+from dems import HILLS, OBSERVER, assert_same, plain_verdicts, read, with_void, write
 
 
 class Server(subprocess.Popen):
@@ -70,6 +72,16 @@ def test_a_layers_crs_and_open_range_of_nodata(server, tmp_path):
     dem = write(tmp_path / "dem.tif", with_void(900), crs="EPSG:4326")
     layer = {"raster": str(dem), "crs": "EPSG:32633", "nodata": [[800, None]]}
     assert_same(cells_in(server.ask(viewshed(dem, input=layer))), plain_verdicts(with_void(np.nan)))
+
+
+@pytest.mark.parametrize("form", ["/vsicurl/http://{host}/dem.tif", "{folder}/dem.tif.gz"])
+def test_a_file_that_was_replaced_is_read_anew(server, form, tmp_path):
+    with serving(tmp_path) as host:
+        for heights in (HILLS, HILLS[:-9, :-7] * 2):
+            path = write(tmp_path / "dem.tif", heights)
+            path.with_suffix(".tif.gz").write_bytes(gzip.compress(path.read_bytes()))
+            seen = cells_in(server.ask(viewshed(form.format(host=host, folder=tmp_path))))
+            assert_same(seen, plain_verdicts(heights))
 
 
 def test_a_prepared_dem_outlives_its_file(server, dem):

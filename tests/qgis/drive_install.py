@@ -55,14 +55,18 @@ def install_engine():
         WINDOW.findChild(QAction, "TerracastEngineAction").trigger()
     dialog = WINDOW.findChild(QDialog, "TerracastEngineDialog")
     status, button = dialog.findChild(QLabel, "status"), dialog.findChild(QPushButton, "install")
-    said = [status.text()]
+
+    def settled():
+        while status.text().endswith("…"):
+            wait(100)
+        return status.text()
+
+    said = [settled()]
     photograph("engine.png")
     for source in JOB["archives"]:
         dialog.findChild(QgsFileWidget, "archive").setFilePath(source)
         button.click()
-        while not button.isEnabled():
-            wait(100)
-        said.append(status.text())
+        said.append(settled())
     photograph("installed.png")
     dialog.close()
     return said, bool(invitation)

@@ -68,10 +68,23 @@ void check_container(const OutputFile& output) {
 }
 
 void check_not_held_open(const OutputFile& output) {
-    if (!is_held_open(native_path(output.path))) return;
-    throw output.refusal(
-        "is open in a program, so Windows cannot replace it. Remove its layer from QGIS, or close "
-        "it, or choose another name");
+    if (is_held_open(native_path(output.path))) {
+        throw output.refusal(
+            "is open in a program, so Windows cannot replace it. Remove its layer from QGIS, or "
+            "close it, or choose another name");
+    }
+    std::vector<std::string> sidecars{output.path + ".ovr", output.path + ".aux.xml"};
+    const bool is_shapefile = extension_of(output.path) == "shp";
+    sidecars.push_back(CPLResetExtensionSafe(output.path.c_str(), "qml"));
+    for (const char* const extension : {"dbf", "shx", "prj"}) {
+        if (is_shapefile) sidecars.push_back(CPLResetExtensionSafe(output.path.c_str(), extension));
+    }
+    for (const std::string& sidecar : sidecars) {
+        if (!is_held_open(native_path(sidecar))) continue;
+        throw output.refusal(fmt::format(
+            "would replace '{}', which is open in a program. Close it, or choose another name",
+            sidecar));
+    }
 }
 
 }  // namespace

@@ -8,11 +8,16 @@
 #include <memory>
 #include <system_error>
 
+#include "engine/system/system.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
 
-std::string folder_of(const std::string& path) { return CPLGetDirnameSafe(path.c_str()); }
+std::string folder_of(const std::string& path) {
+    const std::string folder = CPLGetDirnameSafe(path.c_str());
+    // To Windows, "E:" is the current folder on that drive, and not its root.
+    return folder.size() == 2 && folder[1] == ':' ? path.substr(0, 3) : folder;
+}
 
 std::string joined(const std::string& folder, const std::string& name) {
     return CPLFormFilenameSafe(folder.c_str(), name.c_str(), nullptr);
@@ -81,6 +86,15 @@ std::string stamp_of(const std::string& path) {
            " s after 1970";
 }
 
+void forget_cached_files() {
+    VSICurlClearCache();
+    // Only another gzip file displaces the last one. Two bytes are its signature.
+    const std::string other = VSIMemGenerateHiddenFilename("other.gz");
+    write_text(other, "\x1f\x8b");
+    const VSIVirtualHandleUniquePtr opened(VSIFOpenL(("/vsigzip/" + other).c_str(), "rb"));
+    VSIUnlink(other.c_str());
+}
+
 std::string content_of(const std::string& path) {
     GByte* bytes = nullptr;
     vsi_l_offset size = 0;
@@ -119,14 +133,7 @@ std::string resolved(const std::string& path) {
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
-    std::error_code unknown;
-    const auto absolute = [&](const std::string& utf8) {
-        return std::filesystem::weakly_canonical(
-            std::filesystem::absolute(native_path(utf8), unknown), unknown);
-    };
-    if (a.empty() || b.empty()) return false;
-    return a == b || (absolute(a) == absolute(b) && !unknown) ||
-           std::filesystem::equivalent(absolute(a), absolute(b), unknown);
+    return !a.empty() && !b.empty() && (a == b || are_one_file(native_path(a), native_path(b)));
 }
 
 bool share_a_style(const std::string& a, const std::string& b) {

@@ -66,4 +66,8 @@ bool is_same_file(const std::string& a, const std::string& b);
 /// True if two paths differ at most in their extension, so that QGIS gives both the same .qml.
 bool share_a_style(const std::string& a, const std::string& b);
 
+/// Makes GDAL read remote and gzip files anew. It keeps parts of them for as long as the process
+/// lives, and would join an old header to new cells.
+void forget_cached_files();
+
 }  // namespace terracast::io

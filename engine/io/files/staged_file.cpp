@@ -55,7 +55,10 @@ bool restore_older_files(const std::string& hidden) {
 
 }  // namespace
 
-std::string system_reason() { return std::generic_category().message(errno); }
+std::string system_reason() {
+    // On Windows, GDAL does not always set errno.
+    return errno != 0 ? std::generic_category().message(errno) : "the system refuses it";
+}
 
 void sweep_dead_runs(const std::string& folder) {
     static const std::regex of_a_run(R"(\.terracast-([0-9a-f]{8}|parts-.+))");

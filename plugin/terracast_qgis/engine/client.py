@@ -82,6 +82,14 @@ class Engine:
         """Whether it can reach that file or address, and has a driver for it."""
         return bool(self._ask({"recognises": source}, feedback))
 
+    def unreadable_parts(self, raster: str, feedback: Feedback) -> list[str]:
+        """The raster itself, or some sources of a mosaic, if it cannot open them."""
+        return list(self._ask({"unreadable": raster}, feedback))
+
+    def redacted(self, text: str) -> str:
+        """Without passwords and tokens."""
+        return str(self._ask({"redact": text}, Feedback()))
+
     def _ask(self, request: dict[str, object], feedback: Feedback) -> Any:
         self.process.send({**request, **_working_folder(), "wait": True})
         try:

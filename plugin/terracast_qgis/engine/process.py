@@ -11,6 +11,7 @@ import subprocess  # nosec B404 (the engine is a program)
 import sys
 import threading
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import IO, Any, cast
 
 LAST_WORDS = 5
@@ -21,6 +22,7 @@ class Process:
     def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         self._child = subprocess.Popen(  # nosec B603 (no shell, and the user's own program)
             command,
+            cwd=Path(command[0]).anchor,  # So that it holds no folder of the user's.
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -34,6 +34,8 @@ class RasterFile:
     nodata: Sequence[tuple[float, float]] = ()
     """Further ranges of stored values. Their ends may be infinite."""
     use_nodata_tag: bool = True
+    open_options: Sequence[str] = ()
+    """The engine takes none, so a raster that has any must be copied first."""
 
 
 def encoded(tool: Tool, arguments: Mapping[str, object]) -> dict[str, object]:

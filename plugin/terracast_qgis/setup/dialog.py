@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
+import threading
+
 from qgis.core import QgsApplication, QgsSettings
 from qgis.gui import QgsFileWidget
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -22,8 +26,12 @@ from ..engine.errors import NoEngine
 from ..engines import ENGINES, SETTING, chosen_program, profile_folder, start_engine
 from .task import InstallTask
 
+CHECKING = "Starting the engine…"
+
 
 class EngineDialog(QDialog):
+    _checked = pyqtSignal(str, str)
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, objectName="TerracastEngineDialog")
         self.setWindowTitle("Terracast's Engine")
@@ -33,6 +41,7 @@ class EngineDialog(QDialog):
         self._status = QLabel(objectName="status", wordWrap=True)
         self._status.setTextFormat(Qt.TextFormat.PlainText)
         self._status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._checked.connect(self._show_check)
         self._archive = QgsFileWidget(objectName="archive")
         self._archive.setFilter("Archives (*.tar.xz *.zip)")
         self._archive.setFilePath(f"{releases_address()}/{archive_name()}")
@@ -68,16 +77,32 @@ class EngineDialog(QDialog):
         super().reject()
 
     def _check(self) -> None:
-        try:
-            engine = start_engine()
-        except NoEngine as error:
-            self._status.setText(str(error))
-        else:
-            self._status.setText(f"Terracast {plugin_version()} is ready: {engine.program}")
-            engine.close()
-            engine.process.wait(seconds=5)
+        """On a thread, since a program may take a minute to answer."""
+
+        def check(program: str) -> None:
+            try:
+                engine = start_engine()
+            except NoEngine as error:
+                status = str(error)
+            else:
+                status = f"Terracast {plugin_version()} is ready: {engine.program}"
+                engine.close()
+                engine.process.wait(seconds=5)
+            with contextlib.suppress(RuntimeError):  # The dialog has been deleted.
+                self._checked.emit(program, status)
+
+        self._status.setText(CHECKING)
+        threading.Thread(target=check, args=[chosen_program()], daemon=True).start()
+
+    def _show_check(self, program: str, status: str) -> None:
+        if program == chosen_program() and self._task is None:
+            self._status.setText(status)
 
     def _choose(self, program: str) -> None:
+        """It is called at each keystroke."""
+        if program.strip() and not os.path.isfile(program.strip()):  # noqa: PTH113 (may be no path)
+            self._status.setText(f"'{program}' is no file, so it is not chosen.")
+            return
         QgsSettings().setValue(SETTING, program.strip())
         self._check()
 

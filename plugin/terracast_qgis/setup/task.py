@@ -31,13 +31,19 @@ class InstallTask(QgsTask):
             if QUrl(self._source).scheme() in ("http", "https", "file"):
                 with tempfile.TemporaryDirectory() as folder:
                     archive.install(self._download_into(Path(folder)), self._home)
-            else:
+            elif Path(self._source).is_file():
                 archive.install(Path(self._source), self._home)
-        except (EngineError, OSError) as error:
-            if not self.isCanceled():
-                self.failure = str(error)
-            return False
-        return True
+            else:
+                raise EngineError(f"'{self._source}' is no file. Choose {archive.archive_name()}.")
+        except OSError as error:
+            failure = f"The engine was not installed into '{self._home}': {error}"
+        except EngineError as error:
+            failure = str(error)
+        else:
+            return True
+        if not self.isCanceled():
+            self.failure = failure
+        return False
 
     def _download_into(self, folder: Path) -> Path:
         """Through QGIS, which knows the user's proxy."""
