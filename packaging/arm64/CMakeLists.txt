@@ -7,4 +7,4 @@ set(toolchain ${CMAKE_CURRENT_LIST_DIR}/clang.cmake)
 set(optimisation -O0)  # It is only for tests, and compiles in half the time.
 include(../libraries.cmake)
 
-gdal(RASTER AAIGRID SRTMHGT XYZ VECTOR CSV GPKG SHAPE SQLITE)
+gdal(RASTER AAIGRID JPEG PNG SRTMHGT XYZ VECTOR CSV GPKG SHAPE SQLITE)

@@ -18,10 +18,10 @@ VARIABLES = {
     "PROJ_DATA": str(SYSTEM / "usr/share/proj"),
     "GDAL_DATA": str(LIBRARIES / "share/gdal"),
 }
-# Emulation is too slow for the rest.
+# Emulation is too slow for the rest, and for more than one of the three variants of NEON.
 SUITES = {
-    "kernel_tests": "*KnownAnswer*:*Convolve*",
-    "engine_tests": "Calendar*:*Parse*:Catalogue*",
+    "kernel_tests": "*Convolve*:*Automata*:*KnownAnswer*/NEON:*KnownSky*/NEON-*APlaneWithNoCurv*",
+    "engine_tests": "Atmosphere.*:Calendar.*:Catalogue.*:Crs.*:GroundFrame.*:Parse*",
 }
 
 

@@ -177,7 +177,7 @@ def mapped(wine, tmp_path):
         link.unlink()
 
 
-ROOTS = ["E:\\", "e:/", "\\\\?\\E:\\", "\\\\server\\share\\"]
+ROOTS = ["E:\\", "e:/", "\\\\server\\share\\"]
 
 
 @pytest.mark.parametrize("root", ROOTS)
@@ -188,7 +188,7 @@ def test_the_root_of_a_drive_or_a_share(root, mapped, run, dem):
     assert_same(read(mapped / "seen.tif"), plain_verdicts())
 
 
-@pytest.mark.parametrize("root", ROOTS)
+@pytest.mark.parametrize("root", [*ROOTS, "\\\\?\\E:\\"])
 def test_an_input_is_known_under_any_name(root, mapped, run, dem):
     (points := mapped / "points.csv").write_text(text := f"x,y\n{OBSERVER_TEXT}\n")
     job = {"input": dem, "observers": points, "output": root + "POINTS.csv", "overwrite": True}

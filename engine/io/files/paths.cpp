@@ -15,8 +15,8 @@ namespace terracast::io {
 
 std::string folder_of(const std::string& path) {
     const std::string folder = CPLGetDirnameSafe(path.c_str());
-    // To Windows, "E:" is the current folder on that drive, and not its root.
-    return folder.size() == 2 && folder[1] == ':' ? path.substr(0, 3) : folder;
+    // To Windows, "E:" is the current folder on that drive, and GDAL turns "E:/" into that.
+    return folder.size() == 2 && folder[1] == ':' ? path.substr(0, 3) + "." : folder;
 }
 
 std::string joined(const std::string& folder, const std::string& name) {
