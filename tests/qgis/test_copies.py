@@ -10,6 +10,7 @@ from file_server import serving
 from osgeo import gdal
 from qgis.core import (
     QgsApplication,
+    QgsAuthMethodConfig,
     QgsProcessingException,
     QgsRasterLayer,
     QgsRasterRange,
@@ -153,6 +154,22 @@ def test_no_secret_of_a_copied_raster_is_shown(without, tmp_path):
             run(QgsRasterLayer(source, "Terrain"), BAND=3)
     assert f"{host}/dem.img" in log.warnings[0]
     assert "SECRET" not in repr([log.warnings, refusal.value, gdal.Info(result)])
+
+
+def test_a_login_that_qgis_has_stored(tmp_path):
+    write(tmp_path / "private.tif", with_void(-9999))
+    login = QgsAuthMethodConfig("Basic")
+    login.setName("Survey")
+    login.setConfigMap({"username": "me", "password": "SECRET"})
+    assert QgsApplication.authManager().setMasterPassword("master", True)
+    _, login = QgsApplication.authManager().storeAuthenticationConfig(login)
+    log = Log()
+    with serving(tmp_path) as host:
+        layer = QgsRasterLayer(f"/vsicurl/http://{host}/private.tif authcfg='{login.id()}'")
+        result = run(layer, feedback=log)["OUTPUT"]
+    assert_same(read(result), plain_verdicts(with_void(np.nan)))
+    assert f"{host}/private.tif" in log.warnings[0]
+    assert "SECRET" not in repr([log.warnings, gdal.Info(result)])
 
 
 def test_a_run_on_a_copy_resumes(memory, mountains, tmp_path):

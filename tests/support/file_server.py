@@ -21,6 +21,15 @@ class Handler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def parse_request(self):
+        """A file whose name has the word private needs a login."""
+        if not super().parse_request():
+            return False
+        if "private" in self.path and "Authorization" not in self.headers:
+            self.send_error(401)
+            return False
+        return True
+
     def do_GET(self):
         """GDAL reads rasters by ranges."""
         path = Path(self.translate_path(self.path))
