@@ -36,7 +36,9 @@ def compare(name, in_process, served):
 
 def time_tool(name, job, engine):
     def served():
-        (engine or Engine(PROGRAM)).run(tools()[name], job, Feedback())
+        running = engine or Engine(PROGRAM)
+        running.unreadable_parts(job["input"], Feedback())  # As the plugin asks before each run
+        running.run(tools()[name], job, Feedback())
 
     label = f"`{name}`, file to file" + ("" if engine else ", starting the engine")
     compare(label, lambda: terracast.run(name, job), served)
