@@ -37,6 +37,15 @@ std::optional<std::string_view> parse_start(std::string_view text, const char* f
     stream.imbue(std::locale::classic());
     dates::from_stream(stream, format, value, static_cast<std::string*>(nullptr), offset);
     if (stream.fail()) return std::nullopt;
+#ifdef TERRACAST_DATE_LIBRARY
+    // Unlike the standard library, it takes 25:00 and 12:60 for a duration.
+    if constexpr (requires { value.count(); }) {
+        dates::fields<std::chrono::nanoseconds> clock;
+        std::istringstream again{std::string(text)};
+        dates::from_stream(again, format, clock);
+        if (!clock.tod.in_conventional_range()) return std::nullopt;
+    }
+#endif
     return text.substr(text.size() - std::max<std::streamsize>(stream.rdbuf()->in_avail(), 0));
 }
 
