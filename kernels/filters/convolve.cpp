@@ -11,16 +11,6 @@ namespace terracast::kernels {
 
 namespace {
 
-/// Returns the index that stands in for `index` on an axis of `count` cells, or -1 for none.
-int stand_in(int index, int count, Edge edge) {
-    if (index >= 0 && index < count) return index;
-    if (edge == Edge::shrink) return -1;
-    if (edge == Edge::nearest || count == 1) return std::clamp(index, 0, count - 1);
-    const int period = edge == Edge::wrap ? count : 2 * (count - 1);
-    const int phase = (index % period + period) % period;
-    return phase < count ? phase : period - phase;
-}
-
 /// One axis of EdgeTables, on a device.
 class EdgeTable {
 public:

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "kernels/core/device.hpp"
+#include "kernels/core/edges.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/progress.hpp"
-#include "kernels/filters/filter.hpp"
 
 namespace terracast::kernels {
 

@@ -49,6 +49,17 @@ TERRACAST_LANE_FN bool is_near_edge(const Task& task, Strip strip) {
            any(cols_of(strip) < radius.col || cols_of(strip) >= task.cells.cols - radius.col);
 }
 
+TERRACAST_LANE_FN void put_smoothed(const SmoothTask& task, Strip strip, Float sum, Float weights) {
+    if (task.weights_of_values) {
+        put(strip, task.values, sum);
+        put(strip, task.weights_of_values, weights);
+        return;
+    }
+    Mask has_value = weights > 0.0F;
+    if (task.holes != Holes::fill) has_value = has_value && is_known(get(strip, task.originals));
+    put(strip, task.values, select(has_value, task.normalise ? sum / weights : sum, nodata));
+}
+
 template <class Tap>
 TERRACAST_LANE_FN void smooth(const SmoothTask& task, Strip strip) {
     const GridView<const float> matrix = task.matrix;
@@ -70,14 +81,7 @@ TERRACAST_LANE_FN void smooth(const SmoothTask& task, Strip strip) {
             weights = select(counts, mul_add(weight, own_weight, weights), weights);
         }
     }
-    if (task.weights_of_values) {
-        put(strip, task.values, sum);
-        put(strip, task.weights_of_values, weights);
-        return;
-    }
-    Mask has_value = weights > 0.0F;
-    if (task.holes != Holes::fill) has_value = has_value && is_known(get(strip, task.originals));
-    put(strip, task.values, select(has_value, task.normalise ? sum / weights : sum, nodata));
+    put_smoothed(task, strip, sum, weights);
 }
 
 /// Sums the differences from the middle cell, so that a great common height costs no digits.

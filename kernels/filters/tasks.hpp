@@ -1,8 +1,8 @@
 // The tasks that convolve.cpp passes to fill_on(). Their kernels are in tasks-inl.hpp.
 #pragma once
 
+#include "kernels/core/edges.hpp"
 #include "kernels/core/fill.hpp"
-#include "kernels/filters/filter.hpp"
 
 namespace terracast::kernels {
 
@@ -26,6 +26,9 @@ struct SmoothTask {
     GridView<float> values;
     GridView<float> weights_of_values;  ///< Set in the first of two tasks.
 };
+
+template <>
+void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress);
 
 /// Applies weights of which some are negative.
 struct DifferenceTask {

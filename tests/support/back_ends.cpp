@@ -15,6 +15,12 @@ std::vector<BackEnd> all_back_ends() {
     return back_ends;
 }
 
+std::vector<BackEnd> cpu_back_ends() {
+    std::vector<BackEnd> back_ends = all_back_ends();
+    back_ends.erase(back_ends.begin());
+    return back_ends;
+}
+
 std::string reason_to_skip_cuda() {
     try {
         start_gpu(0);

@@ -25,6 +25,9 @@ struct BackEnd {
 
 std::vector<BackEnd> all_back_ends();
 
+/// For kernels that run only on the CPU.
+std::vector<BackEnd> cpu_back_ends();
+
 /// Why CUDA cannot run here, or nothing if it can.
 std::string reason_to_skip_cuda();
 
@@ -38,6 +41,10 @@ protected:
 
 #define TERRACAST_ON_EVERY_BACK_END(Suite)                                                 \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::all_back_ends()), \
+                             testing::PrintToStringParamName())
+
+#define TERRACAST_ON_EVERY_CPU(Suite)                                                      \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::cpu_back_ends()), \
                              testing::PrintToStringParamName())
 
 }  // namespace terracast::test
