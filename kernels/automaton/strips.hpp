@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "kernels/automaton/automaton.hpp"
+#include "kernels/automaton/saved_state.hpp"
 #include "kernels/automaton/strip_layout.hpp"
 #include "kernels/core/communicator.hpp"
 #include "kernels/core/cutting.hpp"
@@ -33,14 +34,6 @@ struct StripAssignment {
         return communicator != nullptr ? std::min(communicator->rank(), layout.count() - 1) : 0;
     }
     Window held() const { return layout.held(index()); }
-};
-
-/// The whole state of a run, from which any number of ranks can resume.
-struct SavedState {
-    int step = 0;
-    int last_change = 0;
-    Window woken;
-    std::vector<Grid<double>> planes;  ///< Each covers `woken`.
 };
 
 template <class Model>

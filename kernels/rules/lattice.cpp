@@ -1,0 +1,150 @@
+#include "kernels/rules/lattice.hpp"
+
+#include "kernels/core/edges.hpp"
+
+namespace terracast::kernels::rules {
+
+namespace {
+
+/// How many patches of `side` cells a reach spans. Around a torus it may also cross the last patch,
+/// which can be one cell wide.
+int patches_within(int reach, int side, int index, int count, bool wraps) {
+    const int spanned = divide_up(reach, side);
+    const bool is_near_seam = index < spanned || index + spanned >= count - 1;
+    return spanned + (wraps && reach > 1 && is_near_seam ? 1 : 0);
+}
+
+}  // namespace
+
+Lattice::Lattice(const Rule& rule, const Domain& domain, Shares shares)
+    : shape_(domain.shape_for(rule)),
+      wrap_(domain.wrap),
+      shares_(std::move(shares)),
+      planes_(rule.planes),
+      spares_(rule.planes),
+      changes_(patches().per_row(), divide_up(shape_.cells.rows, patch_rows), 0) {
+    for (Plane& plane : planes_) {
+        plane = Plane(shape_);
+        std::ranges::fill(plane.all(), nodata);
+    }
+    for (const int state : rule.states) spares_[state] = Plane(shape_);
+}
+
+Span Lattice::own_patches() const {
+    const auto [first, end] = shares_.patches_of(shares_.rank());
+    return {first * changes_.cols(), end * changes_.cols()};
+}
+
+void Lattice::flip(std::span<const int> planes) {
+    for (const int index : planes) {
+        if (spares_[index]) std::swap(planes_[index], spares_[index]);
+    }
+}
+
+bool Lattice::has_changed_near(int patch, std::int64_t since) const {
+    const int cols = changes_.cols();
+    const int rows = changes_.rows();
+    const Cell here{patch % cols, patch / cols};
+    const Window near = Window::of(here).grown(
+        Cell{patches_within(shape_.halo.col, block_cells, here.col, cols, wrap_ != Wrap::none),
+             patches_within(shape_.halo.row, patch_rows, here.row, rows, wrap_ == Wrap::all)});
+    for (int row = near.row; row < near.end_row(); ++row) {
+        for (int col = near.col; col < near.end_col(); ++col) {
+            const Cell other{stand_in(col, cols, wrap_ != Wrap::none ? Edge::wrap : Edge::nearest),
+                             stand_in(row, rows, wrap_ == Wrap::all ? Edge::wrap : Edge::nearest)};
+            if (changes_[other] >= static_cast<double>(since)) return true;
+        }
+    }
+    return false;
+}
+
+void Lattice::pass(int from, int to, Span rows, int plane, int layer, Progress& progress) {
+    const int at_a_time = divide_up(1 << 24, shape_.stride());
+    for (int row = rows.first; row < rows.end && from != to; row += at_a_time) {
+        const GridView<double> cells =
+            planes_[plane].rows(shape_.cells.row + row, std::min(at_a_time, rows.end - row), layer);
+        if (shares_.rank() == from) shares_.communicator().send(to, cells);
+        if (shares_.rank() == to) shares_.communicator().receive(from, cells, progress);
+    }
+}
+
+void Lattice::share(std::span<const int> planes, Progress& progress) {
+    const int count = shares_.count();
+    const int depth = shape_.halo.row;
+    const auto pass_side = [&](int from, int to, bool is_top) {
+        if (shares_.rank() != from && shares_.rank() != to) return;
+        const auto side_of = [&](Span all, int deep) {
+            return overlap(
+                all, is_top ? Span{all.first, all.first + deep} : Span{all.end - deep, all.end});
+        };
+        for (const int plane : planes) {
+            for (int layer = 0; layer < shape_.layers; ++layer) {
+                pass(from, to, side_of(shares_.rows_of(from), depth), plane, layer, progress);
+            }
+        }
+        const Span near = side_of(shares_.patches_of(from), divide_up(depth, patch_rows) + 1);
+        const GridView<double> times{changes_.view().row(near.first), changes_.cols(), near.size()};
+        if (shares_.rank() == from) shares_.communicator().send(to, times);
+        if (shares_.rank() == to) shares_.communicator().receive(from, times, progress);
+    };
+    // Even borders go first, so that no rank waits for a chain of others.
+    const int borders = count == 1 || depth == 0 ? 0 : count - (wrap_ == Wrap::all ? 0 : 1);
+    for (const int first : {0, 1}) {
+        for (int above = first; above < borders; above += 2) {
+            pass_side(above, (above + 1) % count, false);
+            pass_side((above + 1) % count, above, true);
+        }
+    }
+    if (wrap_ == Wrap::none) return;
+    for (const int plane : planes) planes_[plane].wrap_around(wrap_ == Wrap::all);
+}
+
+void Lattice::restart(std::span<const int> planes, std::int64_t time, Progress& progress) {
+    std::ranges::fill(changes_.view().cells(), static_cast<double>(time));
+    share(planes, progress);
+    for (const int index : planes) {
+        if (spares_[index]) std::ranges::copy(planes_[index].all(), spares_[index].all().begin());
+        progress.poll();
+    }
+}
+
+void Lattice::move_to(const Shares& shares, std::span<const int> planes, Progress& progress) {
+    for (int from = 0; from < shares.count(); ++from) {
+        for (int to = 0; to < shares.count(); ++to) {
+            const Span rows = overlap(shares_.rows_of(from), shares.rows_of(to));
+            for (const int plane : planes) {
+                for (int layer = 0; layer < shape_.layers; ++layer) {
+                    pass(from, to, rows, plane, layer, progress);
+                }
+            }
+        }
+    }
+    shares_ = shares;
+}
+
+Grid<double> Lattice::gather(int plane, int layer, Progress& progress) {
+    for (int rank = 1; rank < shares_.count(); ++rank) {
+        pass(rank, 0, shares_.rows_of(rank), plane, layer, progress);
+    }
+    if (shares_.rank() != 0) return {};
+    const Window cells = shape_.cells;
+    Grid<double> values(cells.cols, cells.rows);
+    for (int row = 0; row < cells.rows; ++row) {
+        std::copy_n(planes_[plane].at({cells.col, cells.row + row}, layer), cells.cols,
+                    values.view().row(row));
+    }
+    return values;
+}
+
+void Lattice::scatter(int plane, int layer, GridView<const double> values, Progress& progress) {
+    const Window cells = shape_.cells;
+    for (int row = 0; row < cells.rows && shares_.rank() == 0; ++row) {
+        std::copy_n(values.row(row), cells.cols,
+                    planes_[plane].at({cells.col, cells.row + row}, layer));
+    }
+    for (int rank = 1; rank < shares_.count(); ++rank) {
+        pass(0, rank, shares_.rows_of(rank), plane, layer, progress);
+    }
+}
+
+}  // namespace terracast::kernels::rules
