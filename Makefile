@@ -43,6 +43,7 @@ qgis: install $(PROFILE)
 	$(IN_PROFILE) qgis $(wildcard demo/demo.qgz)
 
 lint: $(BUILD)/build.ninja .conda-mingw/.made
+	$(MAKE_TARGET) grammar
 	$(RUN) clang-format --dry-run --Werror $(CPP_FILES)
 	$(RUN) ruff format --check
 	$(RUN) ruff check

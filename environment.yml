@@ -33,6 +33,7 @@ dependencies:
   - gxx_linux-64=14
   - cmake=4
   - ninja=1
+  - bison=3.8
   - ccache=4
   # Tests, checks and the demo
   - gtest=1.17

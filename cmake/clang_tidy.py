@@ -88,7 +88,7 @@ def passes(entry: dict[str, str], build: Path) -> bool:
 
 def main(build: Path, names: list[str]) -> int:
     commands = json.loads((build / "compile_commands.json").read_text())
-    entries = [each for each in commands if "cmake_pch" not in each["file"]]
+    entries = [each for each in commands if not re.search("cmake_pch|/generated/", each["file"])]
     # clang's CUDA mode includes this header of cuRAND's, which the project has no use for.
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy" / "curand_mtgp32_kernel.h").touch()

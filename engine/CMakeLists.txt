@@ -1,3 +1,4 @@
+find_package(BISON 3.8 REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(GDAL 3.11 CONFIG REQUIRED)
@@ -31,6 +32,18 @@ set_source_files_properties(version.cpp PROPERTIES
     COMPILE_DEFINITIONS TERRACAST_VERSION="${PROJECT_VERSION}")
 
 compile_together(terracast_engine)
+
+# Added last, so that Bison's code is compiled apart from ours.
+set(grammar ${PROJECT_BINARY_DIR}/generated/rules/grammar)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated/rules)
+add_custom_command(OUTPUT ${grammar}.cpp ${grammar}.hpp
+    COMMAND ${BISON_EXECUTABLE} -Werror --no-lines --header=${grammar}.hpp --output=${grammar}.cpp
+            ${CMAKE_CURRENT_SOURCE_DIR}/tools/rules/language/grammar.y
+    DEPENDS tools/rules/language/grammar.y)
+add_custom_target(grammar DEPENDS ${grammar}.cpp)
+add_dependencies(terracast_engine grammar)
+target_sources(terracast_engine PRIVATE ${grammar}.cpp)
+
 # The engine reads, plans and writes. -O3 takes longer to compile, and is for the kernels.
 target_compile_options(terracast_engine PRIVATE
     $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2 -fvect-cost-model=dynamic>)

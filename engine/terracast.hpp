@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "engine/tools/filters/convolve.hpp"
+#include "engine/tools/filters/focal_statistics.hpp"
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
@@ -14,6 +15,8 @@
 #include "engine/tools/risk/risk_contours.hpp"
 #include "engine/tools/risk/routes_from_tracks.hpp"
 #include "engine/tools/risk/societal_risk.hpp"
+#include "engine/tools/rules/automaton.hpp"
+#include "engine/tools/rules/map_algebra.hpp"
 #include "engine/tools/solar/irradiance.hpp"
 #include "engine/tools/solar/irradiation.hpp"
 #include "engine/tools/solar/shadow.hpp"
@@ -54,7 +57,10 @@ inline constexpr std::tuple all_tools{
     &flow,
     &flow_ensemble,
     &flow_calibrate,
+    &focal_statistics,
     &convolve,
+    &map_algebra,
+    &automaton,
 };
 
 }  // namespace terracast

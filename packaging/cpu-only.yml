@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler
   - cmake=4
   - ninja=1
+  - bison=3.8
   - libgdal-core=3.12
   - libgdal-netcdf
   - sqlite>=3.40  # PROJ takes any, and an old one overwrites GDAL's libsqlite.

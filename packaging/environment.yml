@@ -23,3 +23,4 @@ dependencies:
   - gxx_linux-64=14
   - cmake=4
   - ninja=1
+  - bison=3.8

@@ -36,6 +36,7 @@ dependencies:
   - cccl=2.8  # For CUB's licence, which the toolkit's own copy lacks
   - cmake=4
   - ninja=1
+  - bison=3.8
   - patchelf
   - pyelftools
   - wheel

@@ -25,6 +25,7 @@ requirements:
     - cccl 2.8.*  # For CUB's licence, which the toolkit's own copy lacks
     - cmake 4.*
     - ninja
+    - bison
   host:
     # Not linked. It makes the solver choose the GDAL, PROJ and Python that QGIS has.
     - qgis 3.44.*

@@ -19,6 +19,7 @@ endfunction()
 
 embed_texts(styles styles/*.qml)
 embed_texts(risk_models risk/*.toml)
+embed_texts(rule_examples rules/*.txt)
 
 add_library(terracast_resources INTERFACE)
 target_include_directories(terracast_resources SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
@@ -40,4 +41,4 @@ foreach(component program library)
 endforeach()
 
 # For users to read and copy.
-install(DIRECTORY risk wind_farm DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)
+install(DIRECTORY risk rules wind_farm DESTINATION ${CMAKE_INSTALL_DATADIR}/terracast COMPONENT program)

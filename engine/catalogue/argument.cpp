@@ -35,7 +35,8 @@ const NumberList* list_of(const Argument& argument, std::size_t count) {
 std::string text_of(const Argument& argument) {
     return std::visit(
         []<class T>(const T& value) -> std::string {
-            if constexpr (std::is_same_v<T, RasterInput> || std::is_same_v<T, Destination>) {
+            if constexpr (std::is_same_v<T, RasterInput> || std::is_same_v<T, Destination> ||
+                          std::is_same_v<T, std::vector<RasterInput>>) {
                 throw InputError("cannot be a raster");
             } else if constexpr (std::is_same_v<T, NumberList>) {
                 return spelled(value);

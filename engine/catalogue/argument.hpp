@@ -21,7 +21,7 @@ struct NumberList {
 };
 
 using Argument = std::variant<std::string, bool, double, NumberList, std::vector<std::string>,
-                              RasterInput, Destination>;
+                              RasterInput, std::vector<RasterInput>, Destination>;
 
 // Each of these throws an InputError that is worded to follow the parameter's name.
 

@@ -109,6 +109,13 @@ Binding text(std::string& member, std::vector<std::string> suggestions) {
             .choices = std::move(suggestions)};
 }
 
+Binding code(std::string& member) {
+    // It is not trimmed, so that a message's line and column are those that the user sees.
+    return {.kind = Kind::code,
+            .set = [&](const Argument& given) { member = text_of(given); },
+            .get = [&] { return trimmed(member).empty() ? Value() : Value(member); }};
+}
+
 Binding text_list(std::vector<std::string>& member) {
     return {.kind = Kind::list,
             .set =

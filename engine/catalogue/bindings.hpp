@@ -24,6 +24,7 @@ Binding integer(std::optional<int>& member, const std::string& unit, Range range
 Binding band(int& member, std::string raster);
 Binding band(std::optional<int>& member, std::string raster);
 Binding text(std::string& member, std::vector<std::string> suggestions);
+Binding code(std::string& member);
 Binding text_list(std::vector<std::string>& member);
 Binding numbers(std::vector<double>& member, Range range);
 Binding value_ranges(std::vector<ValueRange>& member);
@@ -42,6 +43,7 @@ Binding table_input(std::string& source);
 Binding tables_input(std::vector<std::string>& sources);
 Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
 Binding raster_input(RasterInput& member);
+Binding rasters_input(std::vector<RasterInput>& member);
 /// Lets a numeric parameter also accept a raster, which is stored in `member`. The raster has a
 /// parameter of its own too (see raster_for()), since QGIS needs a field for each.
 Binding or_raster(Binding number, RasterInput& member);
@@ -71,6 +73,29 @@ Binding choice(std::optional<Enum>& member, std::vector<std::string> names) {
     return choice(
         std::move(names), [&](std::size_t index) { member = static_cast<Enum>(index); },
         [&] { return member ? std::optional(static_cast<std::size_t>(*member)) : std::nullopt; });
+}
+
+/// Several of an enumeration's values, in the order given.
+template <class Enum>
+Binding choices(std::vector<Enum>& member, const std::vector<std::string>& names) {
+    return {.kind = Kind::list,
+            .set =
+                [&member, names](const Argument& given) {
+                    member.clear();
+                    for (const std::string& item : items_of(given)) {
+                        choice(member.emplace_back(), names).set(item);
+                    }
+                },
+            .get =
+                [&member, names] {
+                    std::string text;
+                    for (const Enum each : member) {
+                        text +=
+                            (text.empty() ? "" : ",") + names.at(static_cast<std::size_t>(each));
+                    }
+                    return unless_empty(text);
+                },
+            .choices = names};
 }
 
 }  // namespace terracast::bind

@@ -1,6 +1,7 @@
 // The bindings of inputs and outputs.
 #include "engine/catalogue/bindings.hpp"
 #include "engine/io/files/paths.hpp"
+#include "engine/secrets.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::bind {
@@ -38,6 +39,30 @@ Binding raster_input(RasterInput& member) {
                     member = input != nullptr ? *input : RasterInput{.path = text_of(given)};
                 },
             .get = [&] { return unless_empty(member.raster ? in_memory_text : member.path); }};
+}
+
+Binding rasters_input(std::vector<RasterInput>& member) {
+    return {.kind = Kind::rasters_input,
+            .set =
+                [&](const Argument& given) {
+                    if (const auto* const all = std::get_if<std::vector<RasterInput>>(&given)) {
+                        member = *all;
+                    } else if (const auto* const one = std::get_if<RasterInput>(&given)) {
+                        member = {*one};
+                    } else {
+                        std::vector<std::string> paths;
+                        tables_input(paths).set(given);
+                        member = values_of(
+                            paths, [](const std::string& path) { return RasterInput{path}; });
+                    }
+                },
+            .get =
+                [&] {
+                    std::vector<std::string> paths = values_of(member, [](const RasterInput& each) {
+                        return each.raster ? in_memory_text : source_without_secrets(each.path);
+                    });
+                    return text_list(paths).get();
+                }};
 }
 
 Binding or_raster(Binding number, RasterInput& member) {

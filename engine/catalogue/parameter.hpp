@@ -20,17 +20,19 @@ enum class Kind : std::uint8_t {
     distance,  ///< A number of ground metres along the map.
     choice,
     text,
-    list,  ///< Text, with commas between its items.
+    code,  ///< Text of several lines.
+    list,  ///< Text, with commas between its items, which must be among its choices if it has any.
     band,  ///< A band's number. Its one choice is the key of the raster that has the band.
     point,
     extent,
     crs,
     time,
     raster_input,
-    mask_input,    ///< A raster, or a layer with the geometries among its choices.
-    layer_input,   ///< A layer with the geometries among its choices.
-    points_input,  ///< Like layer_input, or a list of points.
-    field,         ///< A field name. Its one choice is the key of the input that has the field.
+    rasters_input,  ///< Rasters, in an order that matters.
+    mask_input,     ///< A raster, or a layer with the geometries among its choices.
+    layer_input,    ///< A layer with the geometries among its choices.
+    points_input,   ///< Like layer_input, or a list of points.
+    field,          ///< A field name. Its one choice is the key of the input that has the field.
     table_input,
     tables_input,  ///< One or more tables.
     models_input,  ///< One or more models, each a TOML file or one of its choices.
@@ -90,6 +92,7 @@ enum class Purpose : std::uint8_t {
     target_height,
     range,
     main_model,  ///< Optional, but as central to the tool as its required inputs.
+    main_input,  ///< Likewise.
     crop
 };
 

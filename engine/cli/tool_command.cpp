@@ -14,7 +14,8 @@ std::string dashed(std::string key) {
 }
 
 bool takes_several(Kind kind) {
-    return kind == Kind::list || kind == Kind::tables_input || kind == Kind::models_input;
+    return kind == Kind::list || kind == Kind::rasters_input || kind == Kind::tables_input ||
+           kind == Kind::models_input;
 }
 
 std::string placeholder(const Binding& value) {
@@ -30,6 +31,7 @@ std::string placeholder(const Binding& value) {
         case Kind::page_output:
         case Kind::model_output:
             return "FILE";
+        case Kind::rasters_input:
         case Kind::tables_input:
             return "FILES";
         case Kind::models_input:
@@ -49,6 +51,7 @@ std::string placeholder(const Binding& value) {
         case Kind::choice:
             return fmt::format("{}", fmt::join(value.choices, "|"));
         case Kind::text:
+        case Kind::code:
             return "TEXT";
         case Kind::list:
             return "LIST";

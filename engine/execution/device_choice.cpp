@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <regex>
+#include <utility>
 
 #include "engine/text.hpp"
 
@@ -48,6 +49,10 @@ DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : s
 }
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
+    if (!work.has_gpu_kernel) {
+        gpu_is_of_no_use_ = std::exchange(device_, {}).gpu.has_value();
+        automatic_ = false;
+    }
     needed_bytes_ = work.least_on_gpu.value_or(work.kernel_bytes) + work.more_on_gpu;
     reconsider(work, threads);
 }
@@ -65,6 +70,7 @@ void DeviceChoice::reconsider(const Workload& work, int threads) {
 }
 
 Device DeviceChoice::settle(const Warn& warn) {
+    if (gpu_is_of_no_use_) warn("This tool has no GPU kernel, so it runs on the CPU.");
     if (!starting_.valid()) return device_;
     try {
         std::tie(device_.gpu, free_bytes_) = starting_.get();

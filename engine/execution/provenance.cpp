@@ -7,7 +7,8 @@
 namespace terracast {
 
 std::string recorded_value(const Parameter& parameter) {
-    return source_without_secrets(to_text(parameter.value.get()));
+    const std::string text = to_text(parameter.value.get());
+    return parameter.value.kind == Kind::code ? text : source_without_secrets(text);
 }
 
 std::vector<std::pair<std::string, std::string>> provenance(const Declaration& tool,

@@ -41,6 +41,8 @@ public:
     /// The RAM limit, in MB.
     std::size_t memory_limit() const { return state_.memory_limit; }
 
+    int threads() const { return state_.threads; }
+
     /// The context for opening inputs. Open all of them before making the executor.
     io::InputContext inputs() {
         return {*state_.options, state_.warn, state_.progress, &state_.input_files};

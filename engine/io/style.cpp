@@ -45,10 +45,13 @@ std::string times_of(const std::vector<BandLabel>& labels) {
 }  // namespace
 
 std::string fitted_style(std::string_view qml, const RasterSink& result) {
-    const ValueRange range = range_of(result.overall());
-    const auto stop = [&](double share) {
-        return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));
+    const auto stops_of = [](const Statistics& values) {
+        return [range = range_of(values)](double share) {
+            return fmt::format("{:.6g}", std::lerp(range.low, range.high, share));
+        };
     };
+    const auto stop = stops_of(result.overall());
+    const auto first = result.labels().front().time ? stop : stops_of(result.statistics().front());
     const double highest = result.overall().highest;
     const auto decade = [&](int step) {
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
@@ -68,10 +71,12 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
         fmt::arg("red", band_of(Colour::red)), fmt::arg("green", band_of(Colour::green)),
         fmt::arg("blue", band_of(Colour::blue)), fmt::arg("alpha", band_of(Colour::alpha)),
         fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)), fmt::arg("stop2", stop(0.5)),
-        fmt::arg("stop3", stop(0.75)), fmt::arg("stop4", stop(1)), fmt::arg("decade0", decade(0)),
-        fmt::arg("decade1", decade(1)), fmt::arg("decade2", decade(2)),
-        fmt::arg("decade3", decade(3)), fmt::arg("decade4", decade(4)),
-        fmt::arg("unit", legend_unit), fmt::arg("band", shown),
+        fmt::arg("stop3", stop(0.75)), fmt::arg("stop4", stop(1)), fmt::arg("shown0", first(0)),
+        fmt::arg("shown1", first(0.25)), fmt::arg("shown2", first(0.5)),
+        fmt::arg("shown3", first(0.75)), fmt::arg("shown4", first(1)),
+        fmt::arg("decade0", decade(0)), fmt::arg("decade1", decade(1)),
+        fmt::arg("decade2", decade(2)), fmt::arg("decade3", decade(3)),
+        fmt::arg("decade4", decade(4)), fmt::arg("unit", legend_unit), fmt::arg("band", shown),
         fmt::arg("times", times_of(result.labels())));
 }
 

@@ -10,6 +10,7 @@ namespace terracast::io {
 /// Fills in the placeholders of a QGIS style for one result:
 ///
 ///   {stop0} to {stop4}   five even steps over its values
+///   {shown0} to {shown4}   the same for the first band, or for all of a time series
 ///   {decade0} to {decade4}   five powers of ten, up to the one above its values
 ///   {unit}
 ///   {band}               the band to show, which has the greatest sum

@@ -31,6 +31,9 @@ NumberList number_list_of(const Json& value) {
 Argument argument_of(const Json& value) {
     if (value.is_boolean()) return value.get<bool>();
     if (value.is_number()) return value.get<double>();
+    if (value.is_array() && !value.empty() && value.front().is_object()) {
+        return values_of(value, raster_of);
+    }
     if (value.is_array()) return value.get<std::vector<std::string>>();
     if (value.contains("raster")) return raster_of(value);
     if (value.contains("numbers")) return number_list_of(value);

@@ -8,6 +8,7 @@ dependencies:
   - llvm-tools=22.1
   - cmake=4
   - ninja=1
+  - bison=3.8
   - ccache=4
   # Macs' standard library, for a check of the syntax
   - libcxx-devel=22.1

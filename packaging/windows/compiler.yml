@@ -7,5 +7,6 @@ dependencies:
   - gxx_win-64=14
   - cmake=4
   - ninja=1
+  - bison=3.8
   - ccache=4
   - sqlite>=3.40  # It makes PROJ's database.

@@ -116,8 +116,8 @@ class ArgumentReader:
             return self._layer(self._algorithm.parameterAsRasterLayer(*resolved), name, value)
         if kind == "mask_input":
             return self._layer(self._algorithm.parameterAsLayer(*resolved), name, value)
-        if kind == "tables_input":
-            return self._tables(value, name)
+        if kind in ("tables_input", "rasters_input"):
+            return (self._tables if kind == "tables_input" else self._rasters)(value, name)
         if kind in ("points_input", "table_input", "layer_input") and not _is_for_the_engine(value):
             source = self._algorithm.parameterAsSource(*resolved)
             self._note_file(value)
@@ -186,6 +186,20 @@ class ArgumentReader:
             return self._exported(item, name) if isinstance(item, QgsVectorLayer) else item
 
         return [table(item) for item in value] if isinstance(value, list) else table(value)
+
+    def _rasters(self, value: object, name: str) -> object:
+        """QGIS's own reading would drop a layer that it cannot load, and so rename the later ones."""
+
+        def raster(item: object) -> object:
+            layer = item
+            if isinstance(item, str):
+                hint = QgsProcessingUtils.LayerHint.Raster
+                layer = QgsProcessingUtils.mapLayerFromString(item, self._context, typeHint=hint)
+            if isinstance(layer, QgsRasterLayer):
+                return raster_argument(layer, self._context, 1)
+            return item
+
+        return [raster(item) for item in (value if isinstance(value, list) else [value])]
 
     def _band(self, raster: str) -> int:
         """The band whose nodata settings count: the one that is chosen, or else the first."""

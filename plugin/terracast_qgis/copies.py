@@ -23,8 +23,9 @@ from .engine.client import Engine, Feedback
 from .engine.errors import Cancelled, EngineError, InputError
 from .engine.values import RasterFile
 
-RASTER_KINDS = ("raster_input", "mask_input")
+RASTER_KINDS = ("raster_input", "rasters_input", "mask_input")
 TABLE_KINDS = ("points_input", "layer_input", "table_input", "tables_input")
+LIST_KINDS = ("rasters_input", "tables_input", "models_input")
 RASTER_OPTIONS = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"]
 
 
@@ -49,7 +50,7 @@ class Copies:
         """The argument, with a copy in the place of each file that needs one."""
         if isinstance(value, RasterFile):
             return dataclasses.replace(value, path=self._raster(value), open_options=())
-        if isinstance(value, list) and parameter.kind in ("tables_input", "models_input"):
+        if isinstance(value, list) and parameter.kind in LIST_KINDS:
             return [self.within_reach(parameter, item) for item in value]
         if not isinstance(value, str):
             return value

@@ -52,5 +52,8 @@ def _crs_of_grid(
     if main.type() == "raster":
         layer = algorithm.parameterAsRasterLayer(parameters, main.name(), context)
         return layer.crs() if layer else assigned
+    if main.type() == "multilayer":
+        layers = algorithm.parameterAsLayerList(parameters, main.name(), context)
+        return layers[0].crs() if layers else assigned
     source = algorithm.parameterAsSource(parameters, main.name(), context)
     return assigned if source is None else source.sourceCrs()

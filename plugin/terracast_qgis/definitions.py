@@ -48,6 +48,8 @@ PLAIN_KINDS = {
     "raster_output": QgsProcessingParameterRasterDestination,
 }
 
+LISTS_OF_LAYERS = {"tables_input": SOURCES.Vector, "rasters_input": SOURCES.Raster}
+
 PARTS_OF_LAYERS = {"band": QgsProcessingParameterBand, "field": QgsProcessingParameterField}
 
 NUMBER_TYPES = {
@@ -84,6 +86,10 @@ def definition_for(parameter: Parameter) -> QgsProcessingParameterDefinition:
 
 def _of_kind(parameter: Parameter) -> QgsProcessingParameterDefinition:
     name, label, kind = parameter.key.upper(), parameter.label, parameter.kind
+    if kind == "list" and parameter.choices:
+        return QgsProcessingParameterEnum(
+            name, label, parameter.choices, allowMultiple=True, usesStaticStrings=True
+        )
     if kind in PLAIN_KINDS:
         return PLAIN_KINDS[kind](name, label)
     if kind in FILE_FILTERS:
@@ -107,6 +113,8 @@ def _setting(parameter: Parameter, name: str, label: str) -> QgsProcessingParame
     if parameter.kind == "choice":
         # Saved models then hold names, which stay right when choices are added.
         return QgsProcessingParameterEnum(name, label, parameter.choices, usesStaticStrings=True)
+    if parameter.kind == "code":
+        return QgsProcessingParameterString(name, label, multiLine=True)
     if parameter.kind == "text":
         text = QgsProcessingParameterString(name, label)
         if parameter.choices:
@@ -130,8 +138,8 @@ def _input(parameter: Parameter, name: str, label: str) -> QgsProcessingParamete
         return QgsProcessingParameterMapLayer(
             name, label, types=[SOURCES.Raster, *map(GEOMETRIES.get, parameter.choices)]
         )
-    if parameter.kind == "tables_input":
-        return QgsProcessingParameterMultipleLayers(name, label, SOURCES.Vector)
+    if parameter.kind in LISTS_OF_LAYERS:
+        return QgsProcessingParameterMultipleLayers(name, label, LISTS_OF_LAYERS[parameter.kind])
     if parameter.kind == "models_input":  # The dialog refuses a word that fits no filter.
         words = f", or type {', '.join(parameter.choices)}" if parameter.choices else ""
         return QgsProcessingParameterFile(

@@ -35,6 +35,9 @@ def argument_for(parameter: Parameter, value: object) -> "_engine._Argument | No
     match parameter.kind:
         case "raster_input" | "mask_input":
             return _path(parameter, value, "a terracast.Raster")
+        case "rasters_input":
+            items = value if isinstance(value, list | tuple) else [value]
+            return [_raster(parameter, item) for item in items]
         case "tables_input" | "models_input" if isinstance(value, list | tuple):
             return [_path(parameter, item, "a list of them") for item in value]
         case "layer_input" | "table_input" | "tables_input" | "models_input":
@@ -44,6 +47,12 @@ def argument_for(parameter: Parameter, value: object) -> "_engine._Argument | No
         case "crs":
             return crs_text(value)
     return _typed(parameter, value)
+
+
+def _raster(parameter: Parameter, value: object) -> _engine.Input:
+    if isinstance(value, Raster | RasterFile):
+        return value._as_input()
+    return RasterFile(_path(parameter, value, "a terracast.Raster"))._as_input()
 
 
 def _typed(parameter: Parameter, value: object) -> "_engine._Argument":

@@ -32,7 +32,7 @@ class Output:
     @staticmethod
     def in_memory() -> Output: ...
 
-_Argument: TypeAlias = str | bool | float | Numbers | list[str] | Input | Output
+_Argument: TypeAlias = str | bool | float | Numbers | list[str] | Input | list[Input] | Output
 _Arguments: TypeAlias = Mapping[str, _Argument]
 _Progress: TypeAlias = Callable[[float], bool]
 _Warn: TypeAlias = Callable[[str], object]

@@ -19,11 +19,11 @@ _IN_MEMORY = {
 
 
 def _signature_of(tool: Tool) -> inspect.Signature:
-    """The required inputs, the main model and the ends of a period may be given by position."""
+    """The required inputs, any main model or input, and the ends of a period may be given by position."""
     positional: list[inspect.Parameter] = []
     named = []
     for parameter in tool.parameters.values():
-        is_central = parameter.purpose in ("period_start", "period_end", "main_model")
+        is_central = parameter.purpose in ("period_start", "period_end", "main_model", "main_input")
         if is_central or (parameter.required and not parameter.is_output):
             # Python wants a default on all that follow one. The engine still asks for the value.
             has_default = is_central or any(each.default is None for each in positional)

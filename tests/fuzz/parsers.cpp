@@ -14,6 +14,7 @@
 #include "engine/tools/solar/weather/time_shift.hpp"
 #include "engine/tools/solar/weather/weather_series.hpp"
 #include "engine/tools/visibility/cumulative_viewshed.hpp"
+#include "tests/support/rule_runs.hpp"
 
 namespace terracast::test {
 
@@ -50,6 +51,29 @@ void check_round_trip(std::string_view text, Parse parse) {
         throw std::logic_error(written + " " + error.what());
     }
     throw std::logic_error(written + " reads back as something else");
+}
+
+/// What compiles is also run, so that a sanitizer sees any read beyond a plane.
+bool rules_text(std::string_view text) {
+    const auto run = [&](const char* neighbourhood, std::optional<int> layers, bool as_automaton) {
+        const RuleTrial trial{
+            .cols = 9, .rows = 4, .layers = layers, .neighbourhood = neighbourhood};
+        const rules::CompiledRule compiled =
+            as_automaton ? trial.compile(text) : trial.compile_algebra(text);
+        double operations = compiled.rule.start.program.most_operations();
+        for (const auto& each : compiled.rule.processes)
+            operations += each.program.most_operations();
+        if (operations > 1e5 || compiled.rule.reach().layer > 9) return;
+        as_automaton ? static_cast<void>(trial.run(compiled))
+                     : static_cast<void>(trial.algebra(compiled));
+    };
+    return accepts_any({
+        [&] { run("moore", {}, false); },
+        [&] { run("moore", {}, true); },
+        [&] { run("hexagonal", {}, true); },
+        [&] { run("von_neumann", 2, true); },
+        [&] { RuleTrial{.neighbourhood = std::string(text)}.compile_algebra("1"); },
+    });
 }
 
 bool parameters(std::string_view text) {
@@ -173,7 +197,8 @@ bool model(std::string_view bytes) {
 const std::map<std::string, Parser>& parsers() {
     static const std::map<std::string, Parser> all{{"airport", airport}, {"grids", grids},
                                                    {"model", model},     {"parameters", parameters},
-                                                   {"points", points},   {"weather", weather}};
+                                                   {"points", points},   {"rules", rules_text},
+                                                   {"weather", weather}};
     return all;
 }
 

@@ -95,7 +95,7 @@ def test_links(page):
         assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
 
 
-@pytest.mark.parametrize("guide", ["viewshed", "sunlight", "risk", "flow", "filters"])
+@pytest.mark.parametrize("guide", ["viewshed", "sunlight", "risk", "flow", "filters", "rules"])
 def test_a_guide_shows_its_dialog_and_its_result(guide):
     pictures = re.findall(r"!\[.+]\((.*)\)", (ROOT / "docs" / f"{guide}.md").read_text())
     assert pictures[:2] == [f"pictures/{guide}_dialog.png", f"pictures/{guide}_result.jpg"]

@@ -127,6 +127,8 @@ SETTINGS = {
     "folds": 2,
     "bootstrap": 2,
     "adherence_range": "0.01,0.2",
+    "expression": "a - mean(a) + x / 1e5",
+    "rule": "state heat = a; heat = heat + (mean(heat) - heat) * random()",
 }
 EXTENT = f"{X},{X + 800},{Y - 600},{Y} [{UTM}]"
 EXCEPTIONS = {
@@ -158,7 +160,7 @@ ANY_TABLE = (
     [[name, *centre_of(*cell, GRID), cell[0]] for name, cell in zip("ABCDE", CELLS, strict=True)],
 )
 SUFFIXES = {
-    **dict.fromkeys(["raster_input", "mask_input"], "tif"),
+    **dict.fromkeys(["raster_input", "rasters_input", "mask_input"], "tif"),
     **dict.fromkeys(["points_input", "layer_input"], "gpkg"),
     **dict.fromkeys(["table_input", "tables_input"], "csv"),
     "models_input": "toml",
@@ -174,6 +176,7 @@ def content_by_kind(parameter):
         return SHAPES[next((each for each in parameter.choices if each in SHAPES), "point")]
     return {
         "raster_input": SMOOTH,
+        "rasters_input": PICTURE,
         "mask_input": RASTERS["area"],
         "points_input": SHAPES["point"],
     }.get(parameter.kind, ANY_TABLE)

@@ -2,9 +2,8 @@
 
 namespace terracast {
 
-StepExecutor::StepExecutor(Run& run, const Plan& plan, const kernels::StripAssignment& strip,
-                           int steps, int likely_steps)
-    : Executor(run), strips_(strip.layout.count()), likely_steps_(likely_steps) {
+StepExecutor::StepExecutor(Run& run, const Plan& plan, int strips, int steps, int likely_steps)
+    : Executor(run), strips_(strips), likely_steps_(likely_steps) {
     check_size(plan, state().memory_limit);
     const Window all_steps = batches_of(steps, 1).whole;
     stages_ = batches_of(likely_steps,
@@ -32,6 +31,10 @@ kernels::SavedState StepExecutor::load() const {
         const auto cells = stored->grid<double>(fmt::format("plane_{}", plane), saved.woken);
         saved.planes.push_back(cut_out(cells, saved.woken, saved.woken));
     }
+    if (stored->arrays().contains("history")) {
+        const auto history = stored->list<double>("history");
+        saved.history.assign(history.begin(), history.end());
+    }
     return saved;
 }
 
@@ -46,6 +49,7 @@ void StepExecutor::save(const kernels::SavedState& saved) const {
     for (int plane = 0; const Grid<double>& cells : saved.planes) {
         stored.add(fmt::format("plane_{}", plane++), cells);
     }
+    if (!saved.history.empty()) stored.add("history", saved.history);
     checkpoint->keep(0, [&](PartFile& file) { file.write(stored); });
 }
 

@@ -6,6 +6,7 @@
 #include "engine/execution/executors/executor.hpp"
 #include "engine/execution/executors/tiles.hpp"
 #include "kernels/automaton/strips.hpp"
+#include "kernels/rules/shares.hpp"
 
 namespace terracast {
 
@@ -15,21 +16,25 @@ kernels::StripAssignment strip_of(Run& run, Window grid) {
     return kernels::StripAssignment::of<Model>(grid, run.state().scheduler);
 }
 
+/// Like strip_of(), for a user's rule that reaches so many rows.
+inline kernels::rules::Shares shares_of(Run& run, int rows, int reach) {
+    return {rows, reach, run.state().scheduler};
+}
+
 class StepExecutor : public Executor {
 public:
     /// The run takes at most `steps`. It may well come to rest by `likely_steps`, so that sets the
     /// length of a stage.
-    StepExecutor(Run& run, const Plan& plan, const kernels::StripAssignment& strip, int steps,
-                 int likely_steps);
+    StepExecutor(Run& run, const Plan& plan, int strips, int steps, int likely_steps);
 
-    /// Runs `step`, which makes the model's Strips and passes them to advance(). A process that has
-    /// no strip skips it.
+    /// Runs `step`, which makes a model's Strips or a rule's Ensemble for advance(). A process that
+    /// has no strip skips it.
     void compute_steps(const DeviceStep& step);
 
     /// Advances `strips`, which must have been started, to rest or to the last step. Progress
     /// counts the steps.
-    template <class Model>
-    void advance(kernels::Strips<Model>& strips, Progress& progress) {
+    template <class Strips>
+    void advance(Strips& strips, Progress& progress) {
         int resumed = 0;
         if (state().checkpoint) {
             strips.restore(load(), progress);

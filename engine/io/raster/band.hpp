@@ -21,6 +21,14 @@ struct BandLabel {
     Colour colour = Colour::none;
 };
 
+/// Labels a frame of a simulation that has no time. Each gets an hour, from the year 2000.
+inline BandLabel snapshot_label(int frame, int step) {
+    const double start = 946'684'800 + 3600.0 * frame;
+    return {.description = "Step " + std::to_string(step),
+            .time = BandTime{start, start + 3600},
+            .is_real_time = false};
+}
+
 enum class DataType : std::uint8_t { float32, float64, uint8, int16, uint16, int32 };
 
 /// How the cells of a result are stored.

@@ -87,9 +87,6 @@ TileExecutor executor_for(Run& run, const ConvolveOptions& options,
 Declaration declare(ConvolveOptions& options) {
     constexpr Presence advanced = Presence::advanced;
     const Parameters own{
-        {"input", "Raster",
-         "An image, a DEM or a time series. Each band is filtered. It needs no georeferencing.",
-         bind::raster_input(options.input), Presence::required},
         {"kernel", "Kernel",
          "gaussian blurs, sobel finds edges, laplacian finds peaks and pits, and sharpen sharpens. "
          "Or type a matrix, with "
@@ -124,15 +121,6 @@ Declaration declare(ConvolveOptions& options) {
          "wherever the window has any. A "
          "kernel with a negative weight always spreads it.",
          bind::choice(options.holes, {"ignore", "fill", "spread"}), advanced},
-        {"extent", "Extent",
-         "The area that the results cover, as xmin,xmax,ymin,ymax with an optional [CRS]. Cells "
-         "outside it still count.",
-         bind::extent(options.extent), advanced},
-        {"band", "Band", "The one band to filter. By default, all.",
-         bind::band(options.band, "input"), advanced},
-        crs_parameter(options.input, "raster"),
-        nodata_parameter(options.input, "raster"),
-        resume_parameter(options),
     };
     return {
         .name = "convolve",
@@ -146,7 +134,7 @@ Declaration declare(ConvolveOptions& options) {
         .tags = {"filter", "convolution", "gaussian", "blur", "smooth", "sobel", "edge",
                  "laplacian", "sharpen", "image"},
         .example = {{"input", "dem.tif"}, {"sigma", "2"}, {"output", "smooth.tif"}},
-        .parameters = with_run_parameters(options, own),
+        .parameters = filters::with_image_parameters(options, own),
         .figures = {{"mean", "Mean value"},
                     {"minimum", "Lowest value"},
                     {"maximum", "Highest value"}},
@@ -157,13 +145,20 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const kernels::Convolution convolution = filters::convolution_for(options, run.warn());
     TiledImage image(options.input, options.band, run.inputs());
+    if (image.has_palette()) {
+        throw InputError("{} holds the indices of a palette, not values. Expand it to RGB first.",
+                         image.name());
+    }
     const Window results = image.inputs().window_of(options.extent, run.warn());
     const io::CellFormat format = format_of(options, convolution, image);
     TileExecutor executor = executor_for(run, options, convolution, image, format, results);
 
     const Georeference grid = image.inputs().grid().part(results);
-    const io::RasterSink* const filtered = run.begin(options.output, grid, image.labels(), format);
     std::vector<io::BandLabel> of_data = image.labels();
+    for (io::BandLabel& label : of_data) {
+        if (label.description.empty()) label.description = "Filtered";
+    }
+    const io::RasterSink* const filtered = run.begin(options.output, grid, of_data, format);
     if (image.has_alpha()) of_data.pop_back();
     const float opaque =
         format.visit([]<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });

@@ -1,18 +1,15 @@
 // The convolve tool. docs/filters.md has the method.
 #pragma once
 
-#include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
-#include "kernels/filters/filter.hpp"
+#include "engine/tools/filters/options.hpp"
+#include "kernels/core/edges.hpp"
 
 namespace terracast {
 
 enum class FilterDataType : std::uint8_t { float32, uint8, int16, uint16, int32 };
 
-struct ConvolveOptions : RunOptions {
-    RasterInput input;
-    std::optional<int> band;  ///< All bands if not set. `input.band` is not used.
-    std::optional<Extent> extent;
+struct ConvolveOptions : ImageOptions {
     std::string kernel = "gaussian";  ///< A name, or a matrix such as "1,2,1;2,4,2;1,2,1".
     double sigma = 1;
     bool normalise = true;

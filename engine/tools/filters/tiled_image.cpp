@@ -1,9 +1,7 @@
 #include "engine/tools/filters/tiled_image.hpp"
 
 #include "engine/calendar.hpp"
-#include "engine/io/raster/read/untagged_nodata.hpp"
 #include "engine/io/raster/write/raster_sink.hpp"
-#include "kernels/core/cutting.hpp"
 
 namespace terracast::filters {
 
@@ -32,9 +30,9 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
         if (label.description.empty() && label.time) {
             label.description = Zone{}.text_at(label.time->start);
         }
-        if (label.description.empty()) label.description = "Filtered";
         if (band) label.colour = io::Colour::none;
         unit_ = bands_.empty() || unit_ == reader_.unit() ? reader_.unit() : "";
+        needs_doubles_ = needs_doubles_ || reader_.needs_doubles();
         bands_.push_back(number);
         labels_.push_back(std::move(label));
     }
@@ -86,44 +84,34 @@ Window TiledImage::window_around(Window tile, Cell halo, Edge edge) const {
     return window;
 }
 
+template <class T>
+Grid<T> TiledImage::read_band(int band, Window window, io::Edges edges, Progress& progress) {
+    reader_.select_band(band, progress);
+    Grid<T> cells(window.cols, window.rows);
+    io::fill_padded(
+        cells.view(), window, inputs_.grid().window(), edges, [&](Window part, T* first) {
+            reader_.read_into(part, first, cells.cols(), inputs_.context().warn, progress);
+        });
+    return cells;
+}
+
 std::shared_ptr<const ImageTile> TiledImage::read(Window window, Progress& progress) {
     const auto tile = std::make_shared<ImageTile>(window);
-    for (std::size_t index = 0; index < bands_.size(); ++index) {
-        reader_.select_band(bands_[index], progress);
-        const GridView<float> cells = tile->bands.emplace_back(window.cols, window.rows).view();
-        read_band(window, cells, progress);
-        if (labels_[index].colour != io::Colour::none) continue;  // 65535 is white there.
-        const auto range = io::Statistics::of(GridView<const float>(cells));
-        for (const float value : {range.lowest, range.highest}) {
-            if (range.count == 0 || !io::may_mark_voids(value)) continue;
-            inputs_.context().warn(
-                fmt::format("{0} holds the value {1}, which is filtered like any other. If it "
-                            "marks voids, set `nodata` to {1}.",
-                            name(), value));
-        }
-    }
-    if (has_alpha_) tile->alpha = {window.cols, window.rows, 0.0F};
-    if (has_alpha_ && alpha_band_) {
-        reader_.select_band(*alpha_band_, progress);
-        read_band(window, tile->alpha.view(), progress);
+    const auto band_in_window = [&](int band) {
+        return read_band<float>(band, window, {Edge::wrap, Edge::wrap}, progress);
+    };
+    std::ranges::transform(bands_, std::back_inserter(tile->bands), band_in_window);
+    if (has_alpha_) {
+        tile->alpha =
+            alpha_band_ ? band_in_window(*alpha_band_) : Grid<float>(window.cols, window.rows, 0);
     }
     return tile;
 }
 
-void TiledImage::read_band(Window window, GridView<float> cells, Progress& progress) {
-    const Window all = inputs_.grid().window();
-    // A window that wraps around lies on the raster and on its copies to each side.
-    for (const int col : {-all.cols, 0, all.cols}) {
-        for (const int row : {-all.rows, 0, all.rows}) {
-            const Window copy{col, row, all.cols, all.rows};
-            const Window common = overlap(window, copy);
-            const Tiling strips{common, common.cols, 256};
-            for (int index = 0; !common.empty() && index < strips.size(); ++index) {
-                paste(reader_.read(copy.local(strips[index]), progress).view(), strips[index],
-                      cells, window);
-            }
-        }
-    }
+std::vector<Grid<double>> TiledImage::read_padded(Window window, io::Edges edges,
+                                                  Progress& progress) {
+    return values_of(bands_,
+                     [&](int band) { return read_band<double>(band, window, edges, progress); });
 }
 
 }  // namespace terracast::filters

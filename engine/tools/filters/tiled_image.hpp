@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/io/input_grid.hpp"
-#include "kernels/filters/filter.hpp"
+#include "engine/io/raster/read/padding.hpp"
 
 namespace terracast::filters {
 
@@ -32,6 +32,10 @@ public:
     /// neither gains an alpha band. Otherwise an integer type gives up one end of its range.
     io::CellFormat choose_format(io::DataType type, bool makes_holes, bool may_have_alpha);
 
+    void check_crs() const { reader_.check_crs(inputs_.context().warn); }
+    bool has_palette() const { return reader_.has_palette(); }
+    bool needs_doubles() const { return needs_doubles_; }
+    const std::string& unit() const { return unit_; }
     bool has_alpha() const { return has_alpha_; }
 
     /// Returns the cells that `tile` needs. Where they end inside the raster, a filter's edge rule
@@ -41,8 +45,12 @@ public:
     /// Reads a window from window_around(). Not thread-safe.
     std::shared_ptr<const ImageTile> read(Window window, Progress& progress);
 
+    /// Reads any window of each band in double precision, with `edges` beyond the raster.
+    std::vector<Grid<double>> read_padded(Window window, io::Edges edges, Progress& progress);
+
 private:
-    void read_band(Window window, GridView<float> cells, Progress& progress);
+    template <class T>
+    Grid<T> read_band(int band, Window window, io::Edges edges, Progress& progress);
 
     std::vector<ValueRange> given_nodata_;
     io::ValueReader reader_;
@@ -50,6 +58,7 @@ private:
     std::vector<int> bands_;
     std::optional<int> alpha_band_;
     bool has_alpha_ = false;
+    bool needs_doubles_ = false;
     std::vector<io::BandLabel> labels_;
     std::string unit_;  ///< Empty unless all bands have the same.
 };

@@ -33,16 +33,14 @@ CellShape shape_at(Cell cell, const io::HeightReader& dem, Spreading spreading) 
     if (skew > most_skew) {
         throw InputError(
             "The rows and columns of {} are {:.0f} degrees off square on the ground, and a flow "
-            "allows {}. "
-            "Warp it first: {}",
+            "allows {}. Warp it first: {}",
             dem.name(), skew, most_skew, warp_command(grid, cell, side));
     }
     if (std::max(width, height) < 1.005 * side) return {side, side};
     if (spreading == Spreading::slope) return {width * std::sqrt(sine), height * std::sqrt(sine)};
     throw InputError(
         "{} has cells of {:.3g} by {:.3g} m on the ground, and the published rule needs square "
-        "ones. "
-        "Set `spreading` to slope, or warp it first: {}",
+        "ones. Set `spreading` to slope, or warp it first: {}",
         dem.name(), width, height, warp_command(grid, cell, side));
 }
 

@@ -117,7 +117,8 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         .bands = frames,
         .returned_bands = 3 + (options.snapshots.in_memory ? frames : 0),
         .to_shrink = options.snapshot_every ? "raise `snapshot_every`, or " : ""};
-    StepExecutor executor(run, setup.plan(needs), strip, steps, setup.likely_steps());
+    StepExecutor executor(run, setup.plan(needs), strip.layout.count(), steps,
+                          setup.likely_steps());
     setup.read(needs, executor);
 
     const Georeference grid = setup.grid().part(setup.results());

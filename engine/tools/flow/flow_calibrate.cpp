@@ -141,8 +141,7 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
         if (!index) {
             run.warn()(
                 "No run came to rest, so none is named as the best. Give friction, and leave "
-                "`steps` "
-                "unset.");
+                "`steps` unset.");
         } else if (scores.best_score() == 0) {
             run.warn()(
                 "No run reaches `observed`, so the best settings mean nothing. Check its place and "

@@ -38,8 +38,7 @@ FlowSetup::FlowSetup(Run& run, const SlideOptions& options)
     if (options.spreading == Spreading::minimise) {
         run.warn()(
             "The published rule follows the grid's axes: on an open slope it errs by up to 30 "
-            "degrees. "
-            "`spreading` slope follows the fall line.");
+            "degrees. `spreading` slope follows the fall line.");
     }
     if (!options.friction_raster) return;
     friction_ = inputs_.open_continuous(options.friction_raster, "friction_raster");

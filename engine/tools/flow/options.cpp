@@ -35,8 +35,8 @@ Parameters rule_parameters(SlideOptions& options) {
     return {
         {"friction_angle", "Friction angle",
          "Nothing flows down a gentler slope of the surface, so the flow comes to rest. It sets "
-         "the "
-         "runout, so fit it to your site. At 0 the flow never rests, and stops at the last step.",
+         "the runout, so fit it to your site. At 0 the flow never rests, and stops at the last "
+         "step.",
          bind::or_raster(bind::number(options.friction_angle, "degrees", friction_angles),
                          options.friction_raster)},
         {"adherence", "Adherence", "The layer that stays behind in each cell.",
@@ -81,9 +81,8 @@ void settle_steps(SlideOptions& options, const std::vector<double>& friction_ran
     if (options.spreading == Spreading::slope) {
         throw InputError(
             "Set `friction_angle`, such as 10 degrees for an earth flow: with no friction the mass "
-            "never "
-            "comes to rest. Or else give `steps`, or set `spreading` to minimise for the published "
-            "rule.");
+            "never comes to rest. Or else give `steps`, or set `spreading` to minimise for the "
+            "published rule.");
     }
     options.steps = published_steps;
 }

@@ -1,7 +1,5 @@
 #include "engine/tools/flow/snapshots.hpp"
 
-#include "engine/calendar.hpp"
-
 namespace terracast::slide {
 
 namespace {
@@ -10,12 +8,6 @@ constexpr int usual_frames = 24;
 
 int interval_of(const FlowOptions& options, int steps) {
     return options.snapshot_every.value_or(divide_up(steps, usual_frames));
-}
-
-/// Returns a frame's nominal time: an hour each, from the start of the year 2000.
-BandTime hour_of(int frame) {
-    const double start = 946'684'800 + frame * seconds_per_hour;
-    return {start, start + seconds_per_hour};
 }
 
 }  // namespace
@@ -42,9 +34,7 @@ void take_snapshots(Run& run, const FlowOptions& options, const FlowSetup& setup
                run.memory_limit());
     std::vector<io::BandLabel> labels(frames);
     for (int frame = 0; io::BandLabel& label : labels) {
-        label = {.description = fmt::format("Step {}", step_of(frame)),
-                 .time = hour_of(frame),
-                 .is_real_time = false};
+        label = io::snapshot_label(frame, step_of(frame));
         ++frame;
     }
     io::RasterSink* const bands =

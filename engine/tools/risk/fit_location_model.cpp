@@ -12,8 +12,7 @@ Declaration declare(FitLocationModelOptions& options) {
         {"accidents", "Accidents",
          "A table with the columns airport, length_m (of the runway), phase (takeoff, climb, "
          "approach, go_around or landing), along_m (past the nearer end) and across_m. Optional "
-         "are "
-         "aircraft (light or heavy), severe (1 or 0) and from_start_m.",
+         "are aircraft (light or heavy), severe (1 or 0) and from_start_m.",
          bind::table_input(options.accidents), Presence::required},
         {"aircraft", "Aircraft", "The class that the model is for: under 5,700 kg, or heavier.",
          bind::choice(options.aircraft, {"light", "heavy"})},
@@ -50,8 +49,7 @@ Declaration declare(FitLocationModelOptions& options) {
         .summary = "Fits a crash-location model to the positions of accidents, and scores it.",
         .help =
             "The fit is by maximum likelihood. The direction in which a runway was used need not "
-            "be "
-            "known, and an accident with no position counts as on the runway's strip. It always "
+            "be known, and an accident with no position counts as on the runway's strip. It always "
             "runs on the CPU.",
         .tags = {"third-party risk", "airport", "maximum likelihood", "calibration",
                  "accident data"},

@@ -42,9 +42,9 @@ Parameters airport_parameters(RiskOptions& options) {
          bind::tables_input(options.traffic), required},
         {"location_model", "Crash-location model",
          "One or more models, separated by commas. Each accident type comes from the first that "
-         "has "
-         "it. Light aircraft take ntsb_light by default, and helicopters the published densities. "
-         "Heavy aircraft need your own TOML file, or the word illustrative for made-up numbers.",
+         "has it. Light aircraft take ntsb_light by default, and helicopters the published "
+         "densities. Heavy aircraft need your own TOML file, or the word illustrative for made-up "
+         "numbers.",
          bind_models(options.location_model, built_in_locations), Presence::usual,
          Purpose::main_model},
         {"rates", "Accident rates", "nl_regional_2012, schiphol_2014, or your own TOML file.",

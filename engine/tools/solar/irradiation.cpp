@@ -157,8 +157,8 @@ Declaration declare(IrradiationOptions& options) {
         .summary = "Sums sunlight in kWh/m2, and hours of sun, over any period.",
         .help =
             "Each cell has its own Sun, cast shadows, sky view, air and reflected light. The sky "
-            "is "
-            "clear unless weather or monthly indices are given, and real sums are then much lower.",
+            "is clear unless weather or monthly indices are given, and real sums are then much "
+            "lower.",
         .tags = {"solar radiation", "insolation", "rooftop", "photovoltaic", "sunshine", "r.sun",
                  "dsm"},
         .example = {{"input", "dem.tif"},

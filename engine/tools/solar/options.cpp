@@ -70,8 +70,8 @@ Parameters sky_parameters(SunlightOptions& options) {
          bind::raster_for("albedo", options.albedo_raster), advanced},
         {"reflection", "Reflection",
          "terrain takes the light of the ground and the walls that a cell sees, as they are lit. "
-         "open "
-         "takes all of them for open level ground, as most other programs do, and is much faster.",
+         "open takes all of them for open level ground, as most other programs do, and is much "
+         "faster.",
          bind::choice(options.reflection, {"terrain", "open", "none"}), advanced},
         {"pressure", "Pressure at sea level",
          "As in a weather report, not as measured on the spot. It falls with height.",

@@ -207,8 +207,7 @@ void FarTerrain::read(Window near_ground, Progress& progress) {
     if (constexpr float tolerable = 20; std::abs(excess) > tolerable) {
         near_->context().warn(
             fmt::format("`far_terrain` lies {:.0f} m {} the DEM where they overlap. Give both the "
-                        "same vertical "
-                        "datum, and check `far_terrain_z_unit`.",
+                        "same vertical datum, and check `far_terrain_z_unit`.",
                         std::abs(excess), excess > 0 ? "above" : "below"));
     }
     give_way_to_near(heights->view(), near_ground, progress);

@@ -33,9 +33,8 @@ Declaration declare(ViewshedOptions& options) {
         .summary = "Maps what an observer sees, and how high the rest must be to be seen.",
         .help =
             "A sight line runs from the observer's eye to every cell along the geodesic, and is "
-            "tested against the "
-            "ground at each row and column that it crosses. Lengths are metres on the ground in "
-            "any CRS, degrees and feet included. Nodata blocks nothing.",
+            "tested against the ground at each row and column that it crosses. Lengths are metres "
+            "on the ground in any CRS, degrees and feet included. Nodata blocks nothing.",
         .tags = {"visibility", "line of sight", "zone of theoretical visibility", "ztv", "dem"},
         .example = {{"input", "dem.tif"},
                     {"observer", "-118.15,34.32 [EPSG:4326]"},

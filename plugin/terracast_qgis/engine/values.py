@@ -57,13 +57,20 @@ def _encoded(parameter: Parameter, value: Any) -> object:
         if all(map(_is_number, value.values)):
             return {"numbers": list(value.values), "crs": value.crs}
         return _spelled(value.values)
-    if parameter.kind in ("tables_input", "models_input") and _is_many(value):
-        return [_path(parameter, item) for item in value]
+    if parameter.kind in ("rasters_input", "tables_input", "models_input") and _is_many(value):
+        return [_listed(parameter, item) for item in value]
     if parameter.kind == "points_input" and isinstance(value, os.PathLike):
         return [os.fspath(value)]  # As a list, it cannot be mistaken for typed points.
     if parameter.kind.endswith("_input") and parameter.kind != "points_input":
         return _path(parameter, value)
     return _typed(parameter, value.tolist() if hasattr(value, "tolist") else value)
+
+
+def _listed(parameter: Parameter, item: object) -> object:
+    if parameter.kind != "rasters_input":
+        return _path(parameter, item)
+    raster = item if isinstance(item, RasterFile) else RasterFile(_path(parameter, item))
+    return _encoded(parameter, raster)
 
 
 def _typed(parameter: Parameter, value: Any) -> object:

@@ -168,8 +168,7 @@ void Mosaic::check_use(const MosaicSource& source, const OpenSource& opened, Win
         opened.inner->has_unmarked_gap(opened.under(part))) {
         throw InputError(
             "{} has gaps and no nodata value, so resampling mixes 0 into the cells around them. "
-            "Build "
-            "both again, with `gdalbuildvrt -vrtnodata -9999` for that one.",
+            "Build both again, with `gdalbuildvrt -vrtnodata -9999` for that one.",
             name);
     }
     if (const auto axes = cf_axes_of(*opened.band, name); axes && axes->order.is_transposed) {

@@ -1,6 +1,8 @@
 #include "engine/io/raster/read/value_reader.hpp"
 
 #include <gdalwarper.h>
+#include <tbb/combinable.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,20 +11,24 @@
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/align/apportion.hpp"
 #include "engine/io/raster/band_metadata.hpp"
+#include "engine/io/raster/read/decoding.hpp"
 #include "engine/io/raster/read/open_raster.hpp"
-#include "engine/io/raster/read/raster_source.hpp"
+#include "engine/io/raster/read/untagged_nodata.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::io {
 
 namespace {
 
-/// True if `value` is in a nodata range. For a Float32 band, the limits are rounded to float first.
-bool is_within(double value, ValueRange range, bool is_single) {
-    const auto stored = [&](double limit) {
-        return is_single && std::abs(limit) < 3.5e38 ? static_cast<float>(limit) : limit;
-    };
-    return value >= stored(range.low) && value <= stored(range.high);
+/// Widens `range` to the finite values, if any is so far from 0 that it could mark voids.
+void include_extremes(std::span<const double> values, ValueRange& range) {
+    double far = 0;
+    for (const double value : values) far = std::abs(value) >= 999 ? 1 : far;
+    if (far == 0) return;
+    for (const double value : values) {
+        if (value < range.low && std::isfinite(value)) range.low = value;
+        if (value > range.high && std::isfinite(value)) range.high = value;
+    }
 }
 
 /// The cells of `to` that a window of `from` may touch.
@@ -41,12 +47,21 @@ ValueReader::ValueReader(RasterInput input, std::string_view parameter, const Wa
     : name_(name_of(input, parameter)),
       source_(std::make_shared<RasterSource>(std::move(input), name_, progress)),
       georeference_(source_->georeference()) {
-    Crs& crs = georeference_.crs;
-    if (main == nullptr) check_crs(georeference_, name_, warn);
-    if (main != nullptr) georeference_.check_datum_shift(*main, name_, warn);
-    if (main == nullptr || (crs.is_on_globe() && main->is_on_globe())) return;
-    if (crs.is_on_globe() || main->is_on_globe()) warn(taken_to_match(name_, crs, *main));
-    crs = *main;
+    if (main == nullptr) {
+        check_crs(warn);
+    } else {
+        match_crs(*main, warn);
+    }
+}
+
+void ValueReader::check_crs(const Warn& warn) const { io::check_crs(georeference_, name_, warn); }
+
+void ValueReader::match_crs(const Crs& crs, const Warn& warn) {
+    Crs& own = georeference_.crs;
+    georeference_.check_datum_shift(crs, name_, warn);
+    if (own.is_on_globe() && crs.is_on_globe()) return;
+    if (own.is_on_globe() || crs.is_on_globe()) warn(taken_to_match(name_, own, crs));
+    own = crs;
 }
 
 ValueReader::ValueReader(std::string name, std::shared_ptr<RasterSource> source)
@@ -58,12 +73,7 @@ ValueReader ValueReader::of_image(RasterInput input, std::string_view parameter,
     const std::string name = name_of(input, parameter);
     ValueReader reader(name, std::make_shared<RasterSource>(std::move(input), name, progress,
                                                             /*may_be_unplaced=*/true));
-    GDALRasterBand& band = reader.source_->band();
-    if (band.GetColorInterpretation() == GCI_PaletteIndex) {
-        throw InputError("{} holds the indices of a palette, not values. Expand it to RGB first.",
-                         name);
-    }
-    GDALDataset& dataset = *band.GetDataset();
+    GDALDataset& dataset = *reader.source_->band().GetDataset();
     if (!reader.georeference_.is_placed &&
         (dataset.GetGCPCount() > 0 || dataset.GetMetadata("RPC") != nullptr ||
          dataset.GetMetadata("GEOLOCATION") != nullptr)) {
@@ -111,6 +121,14 @@ CellFormat ValueReader::format() const {
     return format;
 }
 
+bool ValueReader::needs_doubles() const {
+    return GDALDataTypeIsConversionLossy(source_->band().GetRasterDataType(), GDT_Float32) != 0;
+}
+
+bool ValueReader::has_palette() const {
+    return source_->band().GetColorInterpretation() == GCI_PaletteIndex;
+}
+
 bool ValueReader::is_scaled() const {
     return source_->band().GetScale() != 1 || source_->band().GetOffset() != 0;
 }
@@ -149,12 +167,7 @@ std::string ValueReader::metadata(const char* key) const {
 
 Grid<double> ValueReader::read(Window window, Progress& progress) const {
     const GdalScope gdal;
-    GDALRasterBand& band = source_->band();
-    const std::vector<ValueRange> voids = source_->nodata();
-    const bool is_single = band.GetRasterDataType() == GDT_Float32;
-    const double scale = band.GetScale();
-    const double offset = band.GetOffset();
-
+    const Decoding decoding(*source_);
     source_->check(window, progress);
     Grid<double> values(window.cols, window.rows);
     const Tiling strips{window, window.cols, 256};
@@ -162,17 +175,58 @@ Grid<double> ValueReader::read(Window window, Progress& progress) const {
         const Window strip = strips[index];
         double* const first = values.view().row(strip.row - window.row);
         source_->read(strip, first, strip.cols);
-        std::transform(first, first + strip.size(), first, [&](double value) {
-            const bool is_void =
-                !std::isfinite(value) || std::ranges::any_of(voids, [&](ValueRange range) {
-                    return is_within(value, range, is_single);
-                });
-            return is_void ? std::nan("") : value * scale + offset;
-        });
+        decoding.apply(std::span(first, strip.size()), first);
         progress.poll();
     }
     return values;
 }
+
+template <class T>
+void ValueReader::read_into(Window window, T* first, int stride, const Warn& warn,
+                            Progress& progress) const {
+    const GdalScope gdal;
+    const Decoding decoding(*source_);
+    source_->check(window, progress);
+    tbb::combinable<ValueRange> extremes;
+    tbb::combinable<std::vector<double>> buffers;
+    const auto read_chunk = [&](GDALDataset* dataset, Window chunk) {
+        std::vector<double>& buffer = buffers.local();
+        buffer.resize(chunk.size());
+        source_->read(chunk, buffer.data(), chunk.cols, dataset);
+        const Window local = window.local(chunk);
+        for (std::ptrdiff_t row = 0; row < chunk.rows; ++row) {
+            const std::span stored(&buffer[row * chunk.cols], chunk.cols);
+            decoding.apply(stored, first + (local.row + row) * stride + local.col);
+            include_extremes(stored, extremes.local());
+        }
+        progress.poll();
+    };
+    if (const auto chunks = source_->chunks_of(window);
+        source_->reads_in_parallel() && chunks.size() > 4) {
+        tbb::combinable<GDALDatasetUniquePtr> datasets([&] { return source_->reopen(); });
+        tbb::parallel_for_each(chunks,
+                               [&](Window chunk) { read_chunk(datasets.local().get(), chunk); });
+    } else {
+        for (const Window chunk : chunks) read_chunk(nullptr, chunk);
+    }
+
+    if (label_of(source_->band()).colour != Colour::none) return;  // 65535 is white there.
+    ValueRange all;
+    extremes.combine_each([&](ValueRange part) {
+        all = {std::min(all.low, part.low), std::max(all.high, part.high)};
+    });
+    for (const double extreme : {all.low, all.high}) {
+        const auto value = static_cast<float>(extreme);
+        if (!may_mark_voids(value)) continue;
+        warn(
+            fmt::format("{0} holds the value {1}, which counts like any other. If it marks voids, "
+                        "set `nodata` to {1}.",
+                        name_, value));
+    }
+}
+
+template void ValueReader::read_into(Window, float*, int, const Warn&, Progress&) const;
+template void ValueReader::read_into(Window, double*, int, const Warn&, Progress&) const;
 
 std::vector<std::pair<Georeference, Window>> ValueReader::sides_under(
     const Georeference& onto) const {

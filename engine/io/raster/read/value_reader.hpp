@@ -20,7 +20,7 @@ public:
                 const Crs* main = nullptr);
 
     /// Opens a raster whose place does not matter to the tool, such as a photograph. It needs
-    /// neither georeferencing nor a CRS. A palette's indices are refused, since they are no values.
+    /// neither georeferencing nor a CRS.
     static ValueReader of_image(RasterInput input, std::string_view parameter, const Warn& warn,
                                 Progress& progress);
 
@@ -34,7 +34,10 @@ public:
 
     /// The band's type and its nodata tag. Types that no result can have count as float32.
     CellFormat format() const;
+    /// True if single precision cannot hold every value that the band may have.
+    bool needs_doubles() const;
     bool is_scaled() const;
+    bool has_palette() const;
     bool may_have_nodata() const;
 
     const std::string& name() const { return name_; }
@@ -53,6 +56,18 @@ public:
 
     /// Reads a window, with the band's scale and offset applied, and NaN for nodata.
     Grid<double> read(Window window, Progress& progress) const;
+
+    /// Like read(), on several threads if the format allows, into cells that start at `first`,
+    /// `stride` a row. Warns of a value that looks like a marker of voids, but has no tag.
+    template <class T>
+    void read_into(Window window, T* first, int stride, const Warn& warn, Progress& progress) const;
+
+    /// For a raster from of_image(), when distances are needed: refuses or warns as the constructor
+    /// does.
+    void check_crs(const Warn& warn) const;
+
+    /// Takes the raster to be in `crs` unless both lie on the globe. Warns of any doubt.
+    void match_crs(const Crs& crs, const Warn& warn);
 
     /// A callback that maps a cell's value to the one to use, or throws if it is not allowed.
     using Check = std::function<double(double)>;

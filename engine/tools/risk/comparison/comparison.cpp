@@ -43,8 +43,7 @@ std::map<double, io::Shape> read_permitted(const CompareRiskOptions& options,
             drawn > 0 && drawn != options.weather_margin) {
             inputs.context().warn(
                 fmt::format("{} was drawn with {:g}% more traffic, and the scenario is with {:g}%. "
-                            "To test like "
-                            "with like, set `weather_margin`.",
+                            "To test like with like, set `weather_margin`.",
                             table.name, drawn, options.weather_margin));
         }
         is_near = is_near || meet(polygons.bounds(), on_grid);

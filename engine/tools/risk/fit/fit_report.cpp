@@ -101,8 +101,7 @@ void add_bootstrap(const FitReport& fit, Page& page) {
     page.heading("How sure the densities are");
     page.paragraph(
         "The fit was repeated on airports drawn at random, with replacement. Single parameters "
-        "vary "
-        "far more than the densities that they give.");
+        "vary far more than the densities that they give.");
     page.table(rows);
 }
 
@@ -125,8 +124,7 @@ void add_densities(const FittedModel& model, Page& page) {
     page.heading("The model");
     page.paragraph(
         "W is Weibull's density, G Gauss's, GL the generalised Laplace, and D a box. Lengths are "
-        "in "
-        "metres, and x runs along the runway's axis.");
+        "in metres, and x runs along the runway's axis.");
     page.table(rows);
 }
 

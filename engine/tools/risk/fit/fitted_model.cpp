@@ -62,8 +62,7 @@ std::string limits_of(const std::vector<Fit>& fits, const Validation& validation
     }
     return fmt::format(
         "Fitted to accidents; for screening; not a statutory model. Turns are averaged in, so "
-        "routes "
-        "have no effect. Beyond {:g} km from the runway it is extrapolation.{}",
+        "routes have no effect. Beyond {:g} km from the runway it is extrapolation.{}",
         window / 1000,
         widest > 0 ? fmt::format(" Sampling alone moves a density by up to {:.0f}%.", 100 * widest)
                    : "");

@@ -126,8 +126,7 @@ void Movements::report(const Tracks& tracks, const Warn& warn) const {
     if (all.empty()) {
         throw InputError(
             "No flight of {} touches a runway or lines up with one. It has {}. Check `airport`, "
-            "the "
-            "tracks' CRS, and the columns used: {}.",
+            "the tracks' CRS, and the columns used: {}.",
             tracks.name,
             causes.empty() ? "no positions" : fmt::format("{}", fmt::join(causes, "; ")),
             tracks.columns);

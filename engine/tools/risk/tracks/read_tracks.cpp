@@ -98,8 +98,7 @@ public:
         if (megabytes(bytes_) <= memory_limit_) return;
         throw InputError(
             "{} needs more memory than the `memory_limit` of {} MB. Raise it, or give fewer "
-            "flights "
-            "and scale them with `movements`.",
+            "flights and scale them with `movements`.",
             tracks_.name, memory_limit_);
     }
 

@@ -86,18 +86,16 @@ void place_on_mask(Population& population, const RasterInput& mask, const io::In
         const io::Placed placed = io::placed_on(sites, periods[period], progress);
         population.periods[period] = io::counts_of(placed.parts);
         if (placed.from_beyond > 0.1 * placed.moved) {
-            inputs.context().warn(fmt::format(
-                "{} people are in districts that lie mostly beyond all of `population_mask`, and "
-                "are "
-                "all placed on it. If it was clipped, that overstates them: give it for whole "
-                "districts.",
-                io::rounded_count(placed.from_beyond)));
+            inputs.context().warn(
+                fmt::format("{} people are in districts that lie mostly beyond all of "
+                            "`population_mask`, and are all placed on it. If it was clipped, that "
+                            "overstates them: give it for whole districts.",
+                            io::rounded_count(placed.from_beyond)));
         }
         if (placed.left == 0) continue;
         inputs.context().warn(fmt::format(
             "{} of {} people{} are in districts or cells where `population_mask` marks nothing, or "
-            "beyond it, "
-            "and stay spread over those.",
+            "beyond it, and stay spread over those.",
             io::rounded_count(placed.left), io::rounded_count(placed.left + placed.moved),
             periods.size() > 1 ? fmt::format(" by {}", period_names.at(period)) : ""));
     }

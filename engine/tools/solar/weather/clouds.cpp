@@ -198,8 +198,7 @@ void Clouds::check(const Period& period, const Warn& warn, Progress& progress) {
         warn(
             fmt::format("{:.1f}% of the light in {} is more than the Sun gives at its time. Check "
                         "`utc_offset`, `weather_zone`, `weather_stamp` and `station`: shadows and "
-                        "slopes depend on "
-                        "the right times.",
+                        "slopes depend on the right times.",
                         100 * impossible / measured, weather_.name()));
     } else if (measured < 0.02 * clear) {
         warn(fmt::format("{} has only {:.1f}% of a clear sky's light. Its values must be W/m2.",

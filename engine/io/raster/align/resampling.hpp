@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace terracast {
+
+enum class Resampling : std::uint8_t { nearest, bilinear, average };
+
+}  // namespace terracast

@@ -1,0 +1,67 @@
+// The window of every cell of a raster.
+//
+// In degrees, each row has its own, from the chords between cells on the ellipsoid. On a projected
+// grid a window follows the ground metric at its middle, to about 2 parts in 10,000. Which cells
+// share a window is decided on a fixed lattice, so it does not depend on the tiles.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/tools/filters/window_outline.hpp"
+
+namespace terracast::filters {
+
+class WindowMap {
+public:
+    static constexpr int longest_radius_cells = 1000;
+
+    /// Refuses windows that are too large, or too small to hold a neighbour. With Edge::shrink,
+    /// they reach no farther than the raster is wide.
+    WindowMap(const WindowOutline& outline, const Georeference& grid, Window results, Edge edge,
+              const Warn& warn);
+
+    /// The most that the window of any cell of the results reaches.
+    Cell reach() const { return reach_; }
+
+    /// The number of cells in the window at the middle of the results.
+    int usual_size() const { return usual_size_; }
+
+    /// Not thread-safe.
+    std::vector<kernels::FocalRegion> regions_of(Window tile, Progress& progress);
+
+private:
+    /// All that decides a window: a row, or a rounded metric.
+    using Key = std::array<int, 4>;
+    using Shared = std::shared_ptr<const kernels::FocalWindow>;
+
+    struct Sample {
+        Key key{};
+        Shared window;
+    };
+
+    std::optional<GroundMetric> metric_at(Cell cell);
+    Window offsets_for(const GroundMetric& metric) const;
+
+    /// These two need `frame_` to lie on the row.
+    Window offsets_of_row(const GroundMetric& metric) const;
+    kernels::FocalWindow window_of_row(int row, const GroundMetric& metric) const;
+    Sample sample_at(Cell cell);
+    void cut(Window cells, Window tile, std::vector<kernels::FocalRegion>& regions,
+             Progress& progress);
+    void check_distortion(Cell cell, const Warn& warn);
+
+    WindowOutline outline_;
+    Georeference grid_;
+    GroundFrame frame_;
+    Window results_;
+    bool varies_;     ///< False if every cell has the same window.
+    bool by_rows_;    ///< True for a grid of meridians and parallels.
+    Window allowed_;  ///< The offsets that a window may have.
+    Cell reach_;
+    int usual_size_ = 0;
+    std::map<Key, Shared> windows_;
+};
+
+}  // namespace terracast::filters
