@@ -67,6 +67,12 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
         {"INPUT": Path("slide/dem.tif"), "SOURCE": Path("slide/release.csv"), "FRICTION_ANGLE": 6},
     ),
     ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
+    (
+        "focal",
+        "focal_statistics",
+        {"INPUT": Path("dem.tif"), "STATISTICS": ["range"], "RADIUS": 500},
+    ),
+    ("rules", "map_algebra", {"INPUTS": [Path("dem.tif")], "EXPRESSION": "a - mean(a)"}),
 ]
 
 

@@ -24,6 +24,7 @@ def main(folder: Path) -> None:
     runs.run_filters(folder)
     runs.run_risk(folder / "airport")
     runs.run_flows(folder / "slide", dem)
+    runs.run_rules(folder / "rules", dem, folder / "slide")
 
     application = QgsApplication([], False)
     application.initQgis()
@@ -33,8 +34,9 @@ def main(folder: Path) -> None:
     write(folder / "airport.qgz", "EPSG:28992", projects.airport_layers(folder / "airport"))
     write(folder / "slide.qgz", runs.UTM, projects.slide_layers(folder / "slide"))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
+    write(folder / "rules.qgz", runs.UTM, projects.rule_layers(folder / "rules", dem))
     application.exitQgis()
-    print(f"Wrote demo.qgz and four more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and five more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

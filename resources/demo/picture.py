@@ -49,11 +49,38 @@ FILTER_PANELS: list[Panel] = [
     ("Gaussian, with a sigma of 3", "demo", 0.5, ["Smoothed DEM"]),
     ("Sobel", "demo", 0.5, ["Edges (Sobel)"]),
 ]
+FOCAL_PANELS: list[Panel] = [
+    ("The DEM", "demo", 0.5, ["Heights"]),
+    ("Range within 500 m", "demo", 0.5, ["Relief within 500 m"]),
+    ("Maximum in a wedge", "demo", 0.5, ["Highest ground to the west"]),
+]
+ALGEBRA_PANELS: list[Panel] = [
+    ("a - mean(a)", "rules", 0.5, ["Topographic position"]),
+    ("sobel", "rules", 0.5, ["Edges by a typed rule"]),
+    ("julia", "rules", 1, ["A Julia set"]),
+]
+AUTOMATON_PANELS: list[Panel] = [
+    ("life", "rules", 1, ["Life"]),
+    ("heat", "rules", 1, ["Heat"]),
+    ("sciddica", "rules", 0.6, ["Deposit by a typed rule"]),
+]
+FIRE_PANELS: list[Panel] = [
+    ("One fire's arrival", "rules", 0.5, ["Step at which a made-up fire arrives", "Terrain"]),
+    ("The chance of burning", "rules", 0.5, ["Chance that a made-up fire arrives"]),
+]
 TOWN_PANELS: list[Panel] = [
     ("Heights", "town", 0.8, ["Heights of a made-up town"]),
     ("A year's light", "town", 0.8, ["A year's light (clear sky)"]),
     ("The reflected part", "town", 0.8, ["Reflected"]),
 ]
+ROWS = {
+    "filters_result": FILTER_PANELS,
+    "focal_result": FOCAL_PANELS,
+    "rules_result": ALGEBRA_PANELS,
+    "rules_automata": AUTOMATON_PANELS,
+    "rules_fire": FIRE_PANELS,
+    "sunlight_city": TOWN_PANELS,
+}
 # For each guide's map with a legend: the project, the share that is shown, and the layers.
 GUIDE_MAPS = {
     "viewshed": ("demo", 0.75, ["Viewshed", "Observer", "Terrain"]),
@@ -161,8 +188,8 @@ def main(demo: Path, docs: Path) -> None:
     application = QgsApplication([], False)
     application.initQgis()
     save(row_of(README_PANELS, demo), docs / "families.jpg")
-    save(row_of(FILTER_PANELS, demo), docs / "pictures" / "filters_result.jpg")
-    save(row_of(TOWN_PANELS, demo), docs / "pictures" / "sunlight_city.jpg")
+    for name, panels in ROWS.items():
+        save(row_of(panels, demo), docs / "pictures" / f"{name}.jpg")
     for guide, (project, share, names) in GUIDE_MAPS.items():
         picture = map_with_legend(read_project(demo, project), share, names)
         save(picture, docs / "pictures" / f"{guide}_result.jpg")

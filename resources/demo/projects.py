@@ -23,6 +23,8 @@ LAYERS = [
     ("dem", "Heights"),
     ("smooth", "Smoothed DEM"),
     ("edges", "Edges (Sobel)"),
+    ("relief", "Relief within 500 m"),
+    ("west", "Highest ground to the west"),
     ("slope", "Slope"),
     ("aspect", "Aspect"),
     ("horizon", "Horizon to the north"),
@@ -49,6 +51,17 @@ TOWN_LAYERS = [
     ("direct", "Direct"),
     ("reflected", "Reflected"),
     ("output", "A year's light (clear sky)"),
+]
+RULE_LAYERS = [
+    ("julia", "A Julia set"),
+    ("life", "Life"),
+    ("heat", "Heat"),
+    ("sciddica", "Deposit by a typed rule"),
+    ("sobel", "Edges by a typed rule"),
+    ("position", "Topographic position"),
+    ("fire_chance", "Chance that a made-up fire arrives"),
+    ("fire_steps", "A made-up fire, step by step"),
+    ("fire", "Step at which a made-up fire arrives"),
 ]
 WIND_FARM_LAYERS = [
     ("total", "Total viewshed within 10 km"),
@@ -108,6 +121,15 @@ def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     return [
         (QgsRasterLayer(str(folder / f"{file}.tif"), name), file == "output")
         for file, name in TOWN_LAYERS
+    ]
+
+
+def rule_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
+    layers = {file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in RULE_LAYERS}
+    layers["fire_steps"].temporalProperties().setIsActive(True)
+    return [
+        (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
+        *((layer, file == "fire") for file, layer in layers.items()),
     ]
 
 

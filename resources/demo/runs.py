@@ -37,7 +37,10 @@ def write_observer(path: Path) -> None:
 
 def run_tool(name: str, **parameters: object) -> dict[str, Any]:
     command = ["qgis_process", "--json", "run", f"terracast:{name}", "--"]
-    command += [f"{key.upper()}={value}" for key, value in parameters.items()]
+    for key, value in parameters.items():
+        command += [
+            f"{key.upper()}={each}" for each in (value if isinstance(value, list) else [value])
+        ]
     print(" ".join(command), flush=True)
     answer = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
     results: dict[str, Any] = json.loads(answer.stdout)["results"]
@@ -157,6 +160,44 @@ def run_filters(folder: Path) -> None:
     results = run(sigma=3, output=folder / "smooth.tif")
     run(kernel="sobel", output=folder / "edges.tif")
     print(f"Smoothing lowers the highest summit to {results['MAXIMUM']:.0f} m.")
+    run = functools.partial(run_tool, "focal_statistics", input=folder / "dem.tif")
+    run(statistics="range", radius=500, output=folder / "relief.tif")
+    run(
+        statistics="max", shape="wedge", azimuths="225,315", radius=2000, output=folder / "west.tif"
+    )
+
+
+def run_rules(folder: Path, dem: Path, slide: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    run = functools.partial(run_tool, "map_algebra")
+    run(inputs=dem, expression="a - mean(a)", radius_cells=5, output=folder / "position.tif")
+    run(inputs=dem, example="sobel", output=folder / "sobel.tif")
+    run(example="julia", cols=600, output=folder / "julia.tif")
+    run = functools.partial(run_tool, "automaton")
+    run(example="life", cols=100, steps=60, output=folder / "life.tif")
+    run(example="heat", cols=100, steps=400, output=folder / "heat.tif")
+    run(
+        inputs=[slide / "hill.tif", slide / "release.tif"],
+        example="sciddica",
+        steps=1500,
+        output=folder / "sciddica.tif",
+    )
+    results = run(
+        inputs=dem,
+        example="wildfire",
+        steps=80,
+        members=20,
+        output=folder / "fire.tif",
+        snapshots=folder / "fire_steps.tif",
+        mean=folder / "fire_mean.tif",
+    )
+    run_tool(
+        "map_algebra",
+        inputs=folder / "fire_mean.tif",
+        expression="a@2",
+        output=folder / "fire_chance.tif",
+    )
+    print(f"A made-up fire still spreads after {results['MAXIMUM']:.0f} steps.")
 
 
 def run_risk(folder: Path) -> None:

@@ -1,9 +1,11 @@
-"""The convolution workloads."""
+"""The workloads of convolution and of focal statistics."""
 
+import os
 import shutil
+from pathlib import Path
 
 from figures import Figure
-from harness import GEOTIFF, a_tenth, ask, options
+from harness import GEOTIFF, a_tenth, ask, options, require_near
 
 SIDE = 4000
 OPERATIONS = {"sobel": 2 * 6 + 3, "gaussian": 2 * 41}
@@ -18,11 +20,20 @@ def kernel(bench, title, side, name, passes=1):
     return bench.kernel("main", f"{title}, terrain {side}, kernel", *words, floor_seconds=floor)
 
 
+def beside_opencv(bench, figure, name):
+    if bench.peers:
+        script = Path(__file__).with_name("opencv_peer.py")
+        found = ask(bench.peers / "python", script, bench.noisy_terrain(SIDE), name)
+        figure.peer, figure.peer_seconds = f"OpenCV {found['version']}", found["seconds"]
+    return figure
+
+
 def time_kernels(bench):
     for title, name in [("Sobel", "sobel"), ("Gaussian of 5 cells", "gaussian")]:
         figure = kernel(bench, title, SIDE, name)
         if not bench.on_gpu:  # There, a tenth is too quick to tell from the transfers.
             figure.growth = figure.seconds / kernel(bench, "", a_tenth(SIDE), name).seconds
+            beside_opencv(bench, figure, name)
         yield figure
     if bench.on_gpu:
         yield kernel(bench, "100 Sobel passes", 15_000, "sobel", 100)
@@ -56,6 +67,49 @@ def time_files(bench):
     return figure
 
 
+FOCAL = {
+    "Median 5 x 5": ("median", "square", 2),
+    "Mean in a circle of 15": ("mean", "circle", 15),
+    "Median in a circle of 15": ("median", "circle", 15),
+}
+
+
+def time_focal_kernels(bench):
+    for title, words in FOCAL.items():
+        side = 1000 if words == ("median", "circle", 15) else SIDE
+        command = ["filters_bench", "focal", bench.noisy_terrain(side), *words]
+        figure = bench.kernel("filters", f"{title}, noisy terrain {side}, kernel", *command)
+        yield beside_opencv(bench, figure, words[0]) if side == SIDE else figure
+
+
+def time_focal_files(bench):
+    theirs, grass = bench.out / "theirs.tif", None
+    for title, (statistic, shape, radius) in FOCAL.items():
+        side = SIDE if shape == "square" else 1000
+        terrain = bench.noisy_terrain(side)
+        window = [f"--statistics={statistic}", f"--shape={shape}", f"--radius-cells={radius}"]
+        ours = bench.tool("focal-statistics", terrain, *window)
+        if shape == "square":
+            name = "`gdal raster neighbors`"
+            peer = ["gdal", "raster", "neighbors", "-q", "--kernel=equal", "--size=5"]
+            peer += ["--method=median", "--ot=Float32", *options("--co", GEOTIFF), terrain, theirs]
+        elif bench.peers:
+            if not grass:
+                bench.link_results(grass := bench.grass_on(terrain))
+            name, method = "`r.neighbors`", statistic.replace("mean", "average")
+            peer = [*grass, "r.neighbors", "-c", "--overwrite", "input=dem", "output=theirs"]
+            peer += [f"size={2 * radius + 1}", f"method={method}", f"nprocs={os.cpu_count()}"]
+        else:
+            continue
+        our, their = bench.in_turn(ours, peer)
+        check = require_near(bench.ours, theirs, 2e-4, radius)
+        workload = f"{title}, noisy terrain {side}, files"
+        yield Figure("filters", workload, our.seconds, our.megabytes, check, name, their.seconds)
+
+
 def figures(bench):
     yield from time_kernels(bench)
     yield time_files(bench)
+    if not bench.on_gpu:
+        yield from time_focal_kernels(bench)
+        yield from time_focal_files(bench)

@@ -1,6 +1,7 @@
-// Times convolution for run.py, checks blocks of cells, and prints JSON.
+// Times the filters for run.py, checks blocks of cells, and prints JSON.
 //
 //   filters_bench kernel DEM SIDE DEVICE sobel|gaussian PASSES
+//   filters_bench focal RASTER mean|median circle|square RADIUS
 //   filters_bench check INPUT RESULT
 //
 // DEM is mirrored outward to SIDE cells square. RESULT must be Sobel's x gradient of INPUT.
@@ -10,10 +11,13 @@
 #include <cmath>
 #include <string>
 
+#include "kernels/core/cutting.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "kernels/filters/convolve.hpp"
+#include "kernels/focal/focal.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/reference/convolution.hpp"
+#include "tests/reference/focal.hpp"
 #include "tests/support/real_dem.hpp"
 
 namespace terracast::test {
@@ -146,13 +150,56 @@ void time_kernel(const Words& words) {
     measured.print(passes > 1 ? "the last pass " + check : check);
 }
 
+void time_focal(const Words& words) {
+    const Grid<float> heights = read_values(words.at(0));
+    const Statistic statistic = words.at(1) == "mean" ? Statistic::mean : Statistic::median;
+    const int radius = std::stoi(words.at(3));
+    const auto window = std::make_shared<kernels::FocalWindow>();
+    for (int row = -radius; row <= radius; ++row) {
+        const int half = words.at(2) == "square"
+                             ? radius
+                             : static_cast<int>(std::sqrt(radius * radius - row * row));
+        window->runs.push_back({-half, row, 2 * half + 1, 1});
+    }
+    const Window whole = heights.view().window();
+    const Window held = whole.grown(radius);
+    Grid<double> cells(held.cols, held.rows, nodata);
+    paste(heights.view(), whole, cells.view(), held);
+    Grid<double> result(whole.cols, whole.rows);
+    const std::array regions{kernels::FocalRegion{whole, window}};
+    const Measured measured = measure({}, [&] {
+        Progress unwatched;
+        const Stopwatch stopwatch;
+        kernels::focal_statistics({{statistic}}, {cells.view(), held, whole, whole, regions},
+                                  std::array{result.view()}, unwatched);
+        return stopwatch.seconds();
+    });
+
+    for (int step = 0; step < whole.rows; ++step) {
+        std::vector<double> values;
+        for (const Window run : window->runs) {
+            std::copy_n(&cells[held.local(Cell{step + run.col, step + run.row})], run.cols,
+                        std::back_inserter(values));
+        }
+        std::erase_if(values, [](double value) { return std::isnan(value); });
+        const double expected =
+            reference::statistics_of(values, 50).at(static_cast<int>(statistic));
+        if (!(std::abs(result[{step, step}] - expected) < 1e-9)) {
+            throw std::runtime_error(fmt::format("Row {} is not as the reference.", step));
+        }
+    }
+    measured.print("the diagonal as the reference");
+}
+
 void check_file(const Words& words) {
     fmt::println(R"({{"check": "{}"}})",
                  checked(read_values(words.at(0)), read_values(words.at(1)), expected_gradient_x));
 }
 
 void run_command(const Words& words) {
-    (words.at(0) == "kernel" ? time_kernel : check_file)({words.begin() + 1, words.end()});
+    const Words rest(words.begin() + 1, words.end());
+    if (words.at(0) == "focal") return time_focal(rest);
+    (words.at(0) == "kernel" ? time_kernel : check_file)(rest);
 }
 
 }  // namespace

@@ -60,6 +60,21 @@ def require_same(part, whole):
     return "the cells of a plain run"
 
 
+def algebra(expression, inputs, *words):
+    command = ["terracast", "map-algebra", "--json", f"--expression={expression}"]
+    return [*command, *options("--inputs", inputs), *words]
+
+
+def require_near(ours, theirs, most, margin=0):
+    """Leaves out `margin` cells at each side, where programs have different rules."""
+    inside = f"min(row, col, rows - 1 - row, cols - 1 - col) >= {margin}"
+    apart = f"if({inside}, coalesce(abs(a - b), 1e9 * (isnodata(a) != isnodata(b))), 0)"
+    difference = ours.with_name("difference.tif")
+    found = ask(*algebra(apart, [ours, theirs], "--output", difference))["maximum"]
+    require(found <= most, f"{ours} and {theirs} differ by {found}.")
+    return f"within {found:.0e} of the peer" if found else "the peer's cells"
+
+
 def options(flag, values):
     return [word for value in values for word in (flag, value)]
 
@@ -116,6 +131,14 @@ class Bench:
         path = self.folder / f"{dem.stem}_{side}{'_packed' if creation_options else ''}.tif"
         if not path.exists():
             ask("viewshed_bench", "terrain", dem, side, path, *creation_options)
+        return path
+
+    def noisy_terrain(self, side):
+        """With up to 1 m of noise, so that hardly two cells are equal."""
+        path = self.folder / f"noisy_{side}.tif"
+        if not path.exists():
+            plain = ["--data-type=float32", "--creation-options=COMPRESS=NONE", "--output", path]
+            timed(algebra("a + random()", [self.terrain(side)], *plain))
         return path
 
     def tool(self, name, terrain, *words, output=None, device=None):

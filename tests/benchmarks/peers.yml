@@ -5,3 +5,4 @@ channels:
 dependencies:
   - grass=8.4
   - whitebox_tools=2.4
+  - py-opencv=*=headless*
