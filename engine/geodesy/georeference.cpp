@@ -132,12 +132,13 @@ Window Georeference::window_of(const Extent& extent, std::string_view parameter,
     const std::optional<Bounds> area = in_crs_of(*this, extent.bounds, extent.crs, parameter, warn);
     const Window touched = area ? window_touching(*area) : Window{};
     if (!area || touched.empty()) {
-        throw InputError("`{}` {:.160} (xmin,xmax,ymin,ymax) is outside the DEM, which covers {}.",
-                         parameter, to_text(extent), describe());
+        throw InputError(
+            "`{}` {:.160} (xmin,xmax,ymin,ymax) is outside the raster, which covers {}.", parameter,
+            to_text(extent), describe());
     }
     const Bounds cells = in_cells(*this, *area);
     if (std::min({cells.x_min, cells.y_min, cols - cells.x_max, rows - cells.y_max}) < -1) {
-        warn(fmt::format("`{}` (xmin,xmax,ymin,ymax) reaches beyond the DEM, and was cut to {}.",
+        warn(fmt::format("`{}` (xmin,xmax,ymin,ymax) reaches beyond the raster, and was cut to {}.",
                          parameter, part(touched).describe()));
     }
     return touched;

@@ -29,7 +29,7 @@ from .engine.catalogue import Tool
 from .engine.client import Engine, Feedback
 from .engine.errors import EngineError
 from .engines import ENGINES
-from .layers import LayerExport
+from .layers import exported
 from .messages import account_of, help_for, message_of, with_labels
 from .purposes import key_for
 from .styling import style_when_loaded
@@ -143,10 +143,7 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, Any]:
         if self._refusal:
             raise self._refusal
-        arguments = {
-            key: value.write(feedback) if isinstance(value, LayerExport) else value
-            for key, value in self._arguments.items()
-        }
+        arguments = {key: exported(value, feedback) for key, value in self._arguments.items()}
         # Only an output that is resolved in the worker's context gets loaded afterwards.
         destinations = {
             key: Destination(self, each, parameters, context)

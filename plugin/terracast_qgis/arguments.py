@@ -188,7 +188,7 @@ class ArgumentReader:
         return [table(item) for item in value] if isinstance(value, list) else table(value)
 
     def _rasters(self, value: object, name: str) -> object:
-        """QGIS's own reading would drop a layer that it cannot load, and so rename the later ones."""
+        """QGIS's own reading would drop a layer that it cannot load, and so rename the rest."""
 
         def raster(item: object) -> object:
             layer = item

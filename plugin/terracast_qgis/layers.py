@@ -64,6 +64,13 @@ class LayerExport:
         return self._file
 
 
+def exported(argument: object, feedback: QgsProcessingFeedback) -> object:
+    """Writes each LayerExport in an argument, and puts its file in its place."""
+    if isinstance(argument, list):
+        return [exported(item, feedback) for item in argument]
+    return argument.write(feedback) if isinstance(argument, LayerExport) else argument
+
+
 def raster_argument(
     layer: QgsRasterLayer, context: QgsProcessingContext, band: int
 ) -> RasterFile | LayerExport:

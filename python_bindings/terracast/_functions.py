@@ -19,7 +19,7 @@ _IN_MEMORY = {
 
 
 def _signature_of(tool: Tool) -> inspect.Signature:
-    """The required inputs, any main model or input, and the ends of a period may be given by position."""
+    """Required and main inputs, the main model and a period's ends may be given by position."""
     positional: list[inspect.Parameter] = []
     named = []
     for parameter in tool.parameters.values():

@@ -175,6 +175,14 @@ def test_a_further_raster_that_no_machine_holds(tool, key, job, tmp_path):
     assert_refused(tool, job, "huge.vrt", "limit", preexec_fn=under_a_memory_cap)
 
 
+@pytest.mark.parametrize("resampling", ["nearest", "bilinear", "average"])
+def test_a_second_raster_that_no_machine_holds(resampling, site, out, tmp_path):
+    huge = claiming(2_000_000, tmp_path / "huge.vrt", cell=0.0005)
+    job = {"inputs": f"{site / 'dem.tif'},{huge}", "expression": "a + b", "output": out / "a.tif"}
+    job["resampling"] = resampling
+    assert_refused("map_algebra", job, "huge.vrt", "limit", preexec_fn=under_a_memory_cap)
+
+
 @pytest.mark.parametrize(("tool", "key"), pairs_with(RASTERS))
 def test_a_further_raster_that_lies_elsewhere(tool, key, job, tmp_path):
     job[key] = write(tmp_path / "far.tif", RASTERS[key], transform=(X + 90_000, *GRID[1:]))
@@ -262,8 +270,8 @@ def claiming(side, path, cell=0.1):
 def test_sizes_that_no_machine_holds(tool, job, tmp_path):
     huge = {"extent": f"{X - 4e5},{X + 4e5},{Y - 4e5},{Y + 4e5}", "cell_size": 1}
     huge = {key: huge[key] for key in huge.keys() & TOOLS[tool].parameters.keys()}
-    if tool in ON_A_GRID:
-        huge = {"input": claiming(2_000_000, tmp_path / "huge.vrt")}
+    for key in ["input"] if tool in ON_A_GRID else keys_of(tool, "rasters_input"):
+        huge = {key: claiming(2_000_000, tmp_path / "huge.vrt"), "extent": None}
     if "points" in job or "targets" in job:  # Which alone would need only the ground around them.
         corners = [(f"POINT({X + way * 9e4} {Y + way * 9e4})", "far") for way in (-1, 1)]
         far = write_on_site(tmp_path / "far.gpkg", ["name"], corners)

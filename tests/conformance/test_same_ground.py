@@ -91,7 +91,10 @@ def test_files(tool, spelling, job, plain, tmp_path):
     job |= {"input": writer(tmp_path / "dem.tif", cells), **settings}
     # GDAL reads such text as single precision, which holds the heights, but not the risks.
     exactly = spelling != "ASCII" or np.array_equal(cells, cells.astype(np.float32), equal_nan=True)
-    assert_alike(Outcome(tool, job).results, plain(tool).results, exactly)
+    results, expected = Outcome(tool, job).results, plain(tool).results
+    if (tool, spelling) == ("focal_statistics", "ASCII"):  # Its result has its input's precision.
+        expected = {key: cells.astype(np.float32).astype(float) for key, cells in expected.items()}
+    assert_alike(results, expected, exactly)
 
 
 @pytest.mark.parametrize("integers", [np.int16, np.uint16, np.int32])
@@ -185,6 +188,15 @@ def test_a_further_raster_that_is_turned_scaled_and_larger(tool, key, job, plain
     place = {"transform": (X - 40, 10, 0, Y - 630, 0, 10)}
     job[key] = tagged(tmp_path / "other.tif", 4 * cells, scale=(0.25, 0), **place)
     assert_alike(Outcome(tool, job).results, plain(tool).results, exactly=False)
+
+
+def test_a_second_raster_that_is_turned_scaled_and_larger(site, tmp_path):
+    cells = np.flipud(np.pad(grid_for("viewshed"), ((0, 3), (4, 0)), constant_values=np.nan))
+    place = {"transform": (X - 40, 10, 0, Y - 630, 0, 10)}
+    other = tagged(tmp_path / "other.tif", 4 * cells, scale=(0.25, 0), **place)
+    job = {"inputs": f"{site / 'picture.tif'},{other}", "expression": "b"}
+    results = Outcome("map_algebra", job | {"output": tmp_path / "b.tif"}).results
+    np.testing.assert_array_equal(results["output"], grid_for("viewshed"))
 
 
 @pytest.mark.parametrize(("tool", "key"), pairs_with({*COUNTS, "source"}))

@@ -23,6 +23,8 @@ def member_for(key, keys):
     """What adjusts a raster is a member of that raster."""
     if key in ("band", "crs", "z_unit", "nodata") and "input" in keys:
         return f"input.{key}"
+    if key in ("crs", "nodata") and "inputs" in keys:
+        return f"corrections.{key}"
     return re.sub("^(screening|far_terrain)_(z_unit|nodata)", r"\1.\2", key)
 
 

@@ -218,6 +218,6 @@ AUTOMATON_MISTAKES = [
 )
 def test_a_mistake_has_a_place_and_a_hint(run, text, line, column, words):
     key = "expression" if run is algebra else "rule"
-    place = rf"^`{key}`, line {line}, column {column or r'\d+'}: "
+    place = f"^`{key}`, line {line}, column {column or '[0-9]+'}: "
     with pytest.raises(InputError, match=f"{place}.*{re.escape(words)}"):
         run(text, np.ones((3, 3)), np.ones((2, 3, 3)))

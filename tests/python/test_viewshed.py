@@ -204,7 +204,7 @@ def test_limits_that_leave_nothing_are_warned_of():
         ({"device": "gpu"}, "auto, cpu, cuda or cuda:N"),
         ({"device": "cuda:77"}, "GPU cannot be used"),
         ({"threads": 0}, "`threads` must be from 1"),
-        ({"extent": (0, 1, 0, 1)}, "`extent` .* is outside the DEM"),
+        ({"extent": (0, 1, 0, 1)}, "`extent` .* is outside the raster"),
         ({"extent": (1, 0, 0, 1)}, "each min below its max"),
         ({"crs": "utm"}, "`crs`: 'utm' is not the CRS"),
         ({"screening": "absent.tif"}, "absent.tif.*No such file"),

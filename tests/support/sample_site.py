@@ -208,12 +208,15 @@ def keys_of(tool, *kinds):
 
 
 def pairs_with(keys):
-    """Each tool with each of those that it reads. Another tool may use a key for an output."""
+    """Each tool with each of those that it reads. Another tool may use a key for an output.
+
+    A list of rasters is no further input, since its first gives the grid.
+    """
     found = ((tool, each) for tool in TOOLS for each in TOOLS[tool].parameters.values())
     return [
         (tool, each.key)
         for tool, each in found
-        if each.key in keys and not each.is_output and each.kind != "text"
+        if each.key in keys and not each.is_output and each.kind not in ("text", "rasters_input")
     ]
 
 
