@@ -2,6 +2,8 @@
 #define HWY_TARGET_INCLUDE "kernels/focal/cpu.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// After highway.h
+#include <hwy/contrib/algo/find-inl.h>
 
 #include <algorithm>
 #include <limits>
@@ -124,6 +126,90 @@ void sort_in_lanes(const double* values, std::span<const int> offsets,
     }
 }
 
+bool find_nodata(const double* values, int count) {
+    const auto is_nodata = [](auto, auto value) HWY_ATTR { return hn::IsNaN(value); };
+    const auto cells = static_cast<std::size_t>(count);
+    return hn::FindIf(wide, values, cells, is_nodata) < cells;
+}
+
+bool narrow_in_lanes(const double* values, float* to, int count) {
+    constexpr hn::Rebind<float, decltype(wide)> halves;
+    auto changed = hn::MaskFalse(wide);
+    for (int first = 0; first < count; first += width) {
+        const auto left = static_cast<std::size_t>(count - first);
+        const bool is_whole = left >= width;
+        const auto value =
+            is_whole ? hn::LoadU(wide, values + first) : hn::LoadN(wide, values + first, left);
+        const auto narrowed = hn::DemoteTo(halves, value);
+        const auto error = hn::Abs(hn::Sub(hn::PromoteTo(wide, narrowed), value));
+        changed = hn::Or(changed, hn::Gt(error, hn::Zero(wide)));
+        if (is_whole) {
+            hn::StoreU(narrowed, halves, to + first);
+        } else {
+            hn::StoreN(narrowed, halves, to + first, left);
+        }
+    }
+    return hn::AllFalse(wide, changed);
+}
+
+constexpr hn::ScalableTag<float> floats;
+using Floats = hn::Vec<decltype(floats)>;
+
+HWY_INLINE void exchange(Floats& low, Floats& high) {
+    const Floats lesser = hn::Min(low, high);
+    high = hn::Max(low, high);
+    low = lesser;
+}
+
+/// The compiler drops the half of each exchange that the median does not depend on.
+template <int Size, std::size_t... Step>
+HWY_INLINE Floats median_at(const float* values, const int* offsets, std::index_sequence<Step...>) {
+    Floats window[Size];  // NOLINT(*-c-arrays): std::array would drop the vector's attributes.
+    Floats sum = hn::Zero(floats);
+#pragma GCC unroll 32
+    for (int index = 0; index < Size; ++index) {
+        window[index] = hn::LoadU(floats, values + offsets[index]);
+        sum = hn::Add(sum, window[index]);
+    }
+    (exchange(window[fixed_network<Size>[Step].first], window[fixed_network<Size>[Step].second]),
+     ...);
+    return hn::IfThenElse(hn::IsNaN(sum), sum, window[Size / 2]);
+}
+
+template <int Size>
+void medians_in_lanes(const float* values, const int* offsets, int count, double* medians) {
+    constexpr std::make_index_sequence<fixed_network<Size>.size()> steps;
+    for (int first = 0; first < count; first += 2 * width) {
+        const Floats found = median_at<Size>(values + first, offsets, steps);
+        const auto left = static_cast<std::size_t>(count - first);
+        if (left >= 2 * width) {
+            hn::StoreU(hn::PromoteLowerTo(wide, found), wide, medians + first);
+            hn::StoreU(hn::PromoteUpperTo(wide, found), wide, medians + first + width);
+        } else {
+            std::array<float, 2 * width> last{};
+            hn::StoreU(found, floats, last.data());
+            std::copy_n(last.begin(), left, medians + first);
+        }
+    }
+}
+
+MedianLoop medians_for(int size) {
+    switch (size) {
+        case 5:
+            return medians_in_lanes<5>;
+        case 9:
+            return medians_in_lanes<9>;
+        case 13:
+            return medians_in_lanes<13>;
+        case 25:
+            return medians_in_lanes<25>;
+        case 29:
+            return medians_in_lanes<29>;
+        default:
+            return nullptr;
+    }
+}
+
 }  // namespace
 }  // namespace terracast::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -134,6 +220,9 @@ namespace terracast::kernels {
 HWY_EXPORT(fold_in_lanes);
 HWY_EXPORT(deviate_in_lanes);
 HWY_EXPORT(sort_in_lanes);
+HWY_EXPORT(find_nodata);
+HWY_EXPORT(narrow_in_lanes);
+HWY_EXPORT(medians_for);
 
 void fold_offsets(Fold fold, const double* values, std::span<const int> offsets, double* totals,
                   int count) {
@@ -145,10 +234,20 @@ void add_deviations(Groups groups, std::span<const int> offsets, const double* m
     HWY_DYNAMIC_DISPATCH(deviate_in_lanes)(groups, offsets, means, squares, count);
 }
 
+bool has_nodata(const double* values, int count) {
+    return HWY_DYNAMIC_DISPATCH(find_nodata)(values, count);
+}
+
+bool narrow(const double* values, float* to, int count) {
+    return HWY_DYNAMIC_DISPATCH(narrow_in_lanes)(values, to, count);
+}
+
 void sort_windows(const double* values, std::span<const int> offsets,
                   std::span<const Comparator> network, int count, double* sorted, double* missing) {
     HWY_DYNAMIC_DISPATCH(sort_in_lanes)(values, offsets, network, count, sorted, missing);
 }
+
+MedianLoop median_loop_for(int size) { return HWY_DYNAMIC_DISPATCH(medians_for)(size); }
 
 }  // namespace terracast::kernels
 #endif

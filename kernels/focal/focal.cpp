@@ -4,6 +4,7 @@
 
 #include "kernels/focal/moments.hpp"
 #include "kernels/focal/order.hpp"
+#include "kernels/focal/vectors.hpp"
 
 namespace terracast::kernels {
 
@@ -28,6 +29,7 @@ void keep_holes(const FocalPatch& patch, const Focal& focal, const FocalResults&
     const Window cells = patch.cells;
     for (int row = 0; row < cells.rows; ++row) {
         const double* const values = &patch.at({cells.col, cells.row + row});
+        if (!spreads && !has_nodata(values, cells.cols)) continue;
         for (int col = 0; col < cells.cols; ++col) {
             if (!std::isnan(values[col]) && !(spreads && near[row * cells.cols + col] > 0))
                 continue;

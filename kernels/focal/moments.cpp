@@ -63,18 +63,15 @@ Values ones_where_known(const FocalPatch& patch) {
     return patch.mapped([](double value, Cell) { return std::isnan(value) ? 0.0 : 1.0; });
 }
 
-bool has_nodata(const FocalPatch& patch) {
-    int found = 0;
-    for (int row = patch.held.row; row < patch.held.end_row() && found == 0; ++row) {
-        for (const double value : std::span(&patch.at({patch.held.col, row}), patch.held.cols)) {
-            found += std::isnan(value) ? 1 : 0;
-        }
+bool holds_nodata(const FocalPatch& patch) {
+    for (int row = patch.held.row; row < patch.held.end_row(); ++row) {
+        if (has_nodata(&patch.at({patch.held.col, row}), patch.held.cols)) return true;
     }
-    return found > 0;
+    return false;
 }
 
 Values counts_of(const FocalPatch& patch) {
-    if (has_nodata(patch)) return folded_windows(patch, Fold::sum, ones_where_known(patch), 0);
+    if (holds_nodata(patch)) return folded_windows(patch, Fold::sum, ones_where_known(patch), 0);
     Values counts(patch.cells.size());
     const GridView<double> grid{counts.data(), patch.cells.cols, patch.cells.rows};
     for (const auto& [cells, window] : patch.regions) {

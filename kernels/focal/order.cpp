@@ -72,28 +72,44 @@ Classes classes_among(int count, Nth nth) {
     return classes;
 }
 
-/// Batcher's merge exchange (Knuth, The Art of Computer Programming 3, algorithm 5.2.2 M).
-std::vector<Comparator> sorting_network(int count) {
-    std::vector<Comparator> network;
-    const int half = static_cast<int>(std::bit_ceil(static_cast<unsigned>(count))) / 2;
-    for (int p = half; p > 0; p /= 2) {
-        for (int q = half, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
-            for (int i = 0; i + d < count; ++i) {
-                if ((i & p) == r) network.emplace_back(i, i + d);
-            }
-        }
+std::vector<int> offsets_of(const FocalWindow& window, int stride) {
+    std::vector<int> offsets;
+    for (const Window run : window.runs) {
+        for (int col = run.col; col < run.end_col(); ++col)
+            offsets.push_back(run.row * stride + col);
     }
-    return network;
+    return offsets;
 }
 
-void sort_each_window(const FocalPatch& patch, const FocalRegion& region,
-                      const FocalResults& results) {
-    std::vector<int> offsets;
-    for (const Window run : region.window->runs) {
-        for (int col = run.col; col < run.end_col(); ++col) {
-            offsets.push_back(run.row * patch.input.cells.cols + col);
-        }
+/// Returns the cells of `held` in single precision, or none if that would change any.
+std::vector<float> as_floats(const FocalPatch& patch) {
+    std::vector<float> values(patch.held.size() + sorted_together);
+    for (int row = patch.held.row; row < patch.held.end_row(); ++row) {
+        const Cell first{patch.held.col, row};
+        if (!narrow(&patch.at(first), &values[patch.index_of(first)], patch.held.cols)) return {};
     }
+    return values;
+}
+
+/// Fills the medians of the windows without nodata, and gives the others NaN. Returns false if
+/// there is no quick loop for the window.
+bool fill_whole_medians(const FocalPatch& patch, const FocalRegion& region,
+                        std::span<const float> values, const FocalResults& results) {
+    const MedianLoop loop = median_loop_for(region.window->size());
+    if (loop == nullptr || values.empty()) return false;
+    const std::vector<int> offsets = offsets_of(*region.window, patch.held.cols);
+    for (int row = region.cells.row; row < region.cells.end_row(); ++row) {
+        const Cell first{region.cells.col, row};
+        loop(&values[patch.index_of(first)], offsets.data(), region.cells.cols,
+             &results.at(Statistic::median, first));
+    }
+    return true;
+}
+
+/// With `only_gaps`, it passes over the strips that have all their medians.
+void sort_each_window(const FocalPatch& patch, const FocalRegion& region, bool only_gaps,
+                      const FocalResults& results) {
+    const std::vector<int> offsets = offsets_of(*region.window, patch.input.cells.cols);
     const auto size = static_cast<int>(offsets.size());
     const std::vector<Comparator> network = sorting_network(size);
     const auto percentiles = percentiles_in(results);
@@ -104,6 +120,9 @@ void sort_each_window(const FocalPatch& patch, const FocalRegion& region,
     const Tiling strips{region.cells, sorted_together, 1};
     for (int index = 0; index < strips.size(); ++index) {
         const Window strip = strips[index];
+        if (only_gaps &&
+            !has_nodata(&results.at(Statistic::median, {strip.col, strip.row}), strip.cols))
+            continue;
         sort_windows(&patch.at({strip.col, strip.row}), offsets, network, strip.cols, sorted.data(),
                      missing.data());
         const auto count_in = [&](int lane) { return size - static_cast<int>(missing[lane]); };
@@ -237,10 +256,14 @@ void slide_classes(const FocalPatch& patch, std::span<const FocalRegion> regions
 void fill_order_statistics(const FocalPatch& patch, const FocalResults& results) {
     const auto percentiles = percentiles_in(results);
     if (percentiles.empty() && !wants_classes(results)) return;
+    const bool only_median =
+        percentiles.size() == 1 && results.wants(Statistic::median) && !wants_classes(results);
+    const std::vector<float> floats = only_median ? as_floats(patch) : std::vector<float>();
     std::vector<FocalRegion> large;
     for (const FocalRegion& region : patch.regions) {
         if (region.window->size() <= most_in_a_network) {
-            sort_each_window(patch, region, results);
+            const bool only_gaps = fill_whole_medians(patch, region, floats, results);
+            sort_each_window(patch, region, only_gaps, results);
         } else {
             large.push_back(region);
         }

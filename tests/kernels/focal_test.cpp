@@ -121,6 +121,29 @@ TEST_P(FocalStatistics, AgreeWithTheReference) {
     }
 }
 
+TEST_P(FocalStatistics, SmallMediansOfFloatsAgreeWithTheReference) {
+    Dice dice(5);
+    for (int number = 0; number < 60; ++number) {
+        FocalTrial trial(dice);
+        const int size = std::array{5, 9, 13, 25, 29}.at(number % 5);
+        if (trial.reach.col < 3 || trial.reach.row < 2) continue;
+        const auto window = std::make_shared<FocalWindow>();
+        for (int row = 0; 7 * row < size; ++row) {
+            window->runs.push_back({-3, row - 2, std::min(7, size - 7 * row), 1});
+        }
+        trial.regions = {{trial.tile, window}};
+        trial.focal.statistics = {Statistic::median};
+        for (double& value : trial.cells.view().cells()) value = static_cast<float>(value);
+        trial.cells[trial.held.local(dice.cell_in(trial.tile))] += 1e-9;  // No float holds it.
+        const std::vector<Grid<double>> found = trial.run(trial.tile);
+        for_each_cell(found.front().view(), trial.tile, [&](Cell cell, double median) {
+            const double expected =
+                trial.expected_at(cell, *window).at(static_cast<int>(Statistic::median));
+            ASSERT_THAT(median, testing::NanSensitiveDoubleEq(expected)) << number;
+        });
+    }
+}
+
 TEST_P(FocalStatistics, HaveTheSameBitsInAnyTile) {
     Dice dice(4);
     for (int number = 0; number < 40; ++number) {
