@@ -34,7 +34,8 @@ def main(folder: Path) -> None:
     write(folder / "airport.qgz", "EPSG:28992", projects.airport_layers(folder / "airport"))
     write(folder / "slide.qgz", runs.UTM, projects.slide_layers(folder / "slide"))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
-    write(folder / "rules.qgz", runs.UTM, projects.rule_layers(folder / "rules", dem))
+    rules = projects.rule_layers(folder / "rules", dem, folder / "slide/dem.tif")
+    write(folder / "rules.qgz", runs.UTM, rules)
     application.exitQgis()
     print(f"Wrote demo.qgz and five more projects in {folder}. `make qgis` opens the first.")
 

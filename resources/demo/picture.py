@@ -62,7 +62,7 @@ ALGEBRA_PANELS: list[Panel] = [
 AUTOMATON_PANELS: list[Panel] = [
     ("life", "rules", 1, ["Life"]),
     ("heat", "rules", 1, ["Heat"]),
-    ("sciddica", "rules", 0.6, ["Deposit by a typed rule"]),
+    ("sciddica", "rules", 0.6, ["A slide by a typed rule", "The slide's terrain"]),
 ]
 FIRE_PANELS: list[Panel] = [
     ("One fire's arrival", "rules", 0.5, ["Step at which a made-up fire arrives", "Terrain"]),

@@ -56,7 +56,7 @@ RULE_LAYERS = [
     ("julia", "A Julia set"),
     ("life", "Life"),
     ("heat", "Heat"),
-    ("sciddica", "Deposit by a typed rule"),
+    ("mass", "A slide by a typed rule"),
     ("sobel", "Edges by a typed rule"),
     ("position", "Topographic position"),
     ("fire_chance", "Chance that a made-up fire arrives"),
@@ -124,11 +124,14 @@ def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     ]
 
 
-def rule_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
+def rule_layers(folder: Path, dem: Path, hill: Path) -> list[tuple[QgsMapLayer, bool]]:
     layers = {file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in RULE_LAYERS}
     layers["fire_steps"].temporalProperties().setIsActive(True)
+    slope = hillshade_of(hill)
+    slope.setName("The slide's terrain")
     return [
         (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
+        (slope, False),
         *((layer, file == "fire") for file, layer in layers.items()),
     ]
 

@@ -179,8 +179,14 @@ def run_rules(folder: Path, dem: Path, slide: Path) -> None:
     run(
         inputs=[slide / "hill.tif", slide / "release.tif"],
         example="sciddica",
-        steps=1500,
+        steps=150,
         output=folder / "sciddica.tif",
+    )
+    run_tool(
+        "map_algebra",
+        inputs=folder / "sciddica.tif",
+        expression="if(a > 0.01, a, nodata)",
+        output=folder / "mass.tif",
     )
     results = run(
         inputs=dem,

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from figures import Figure
-from harness import GEOTIFF, a_tenth, ask, options, require_near
+from harness import DATA, GEOTIFF, a_tenth, ask, options, require_near, timed
 
 SIDE = 4000
 OPERATIONS = {"sobel": 2 * 6 + 3, "gaussian": 2 * 41}
@@ -107,9 +107,43 @@ def time_focal_files(bench):
         yield Figure("filters", workload, our.seconds, our.megabytes, check, name, their.seconds)
 
 
+GRASS_METHODS = {
+    "mean": "average",
+    "sum": "sum",
+    "min": "minimum",
+    "max": "maximum",
+    "range": "range",
+    "std": "stddev",
+    "median": "median",
+    "majority": "mode",
+    "variety": "diversity",
+}
+
+
+def time_voids(bench):
+    """GRASS gives a void the value of its window, as `fill` does."""
+    tile = bench.folder / "voids.tif"
+    timed(["gdal_translate", "-q", f"/vsizip/{DATA}/dem/N42E001.hgt.zip/N42E001.hgt", tile])
+    bench.link_results(grass := bench.grass_on(tile))
+    window = ["--statistics", ",".join(GRASS_METHODS), "--radius-cells=5", "--holes=fill"]
+    peer = [*grass, "r.neighbors", "-c", "--overwrite", "input=dem", "size=11"]
+    peer += [f"output={','.join(GRASS_METHODS)}", f"method={','.join(GRASS_METHODS.values())}"]
+    peer.append(f"nprocs={os.cpu_count()}")
+    our, their = bench.in_turn(bench.tool("focal-statistics", tile, *window), peer)
+    for band, name in enumerate(GRASS_METHODS, 1):
+        require_near(bench.ours, bench.out / f"{name}.tif", 1e-9, band=band)
+    workload = "Nine statistics in a circle of 5, an SRTM tile with voids, files"
+    check = "within 1e-09 of the peer"
+    return Figure(
+        "filters", workload, our.seconds, our.megabytes, check, "`r.neighbors`", their.seconds
+    )
+
+
 def figures(bench):
     yield from time_kernels(bench)
     yield time_files(bench)
     if not bench.on_gpu:
         yield from time_focal_kernels(bench)
         yield from time_focal_files(bench)
+        if bench.peers:
+            yield time_voids(bench)

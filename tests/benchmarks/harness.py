@@ -65,10 +65,11 @@ def algebra(expression, inputs, *words):
     return [*command, *options("--inputs", inputs), *words]
 
 
-def require_near(ours, theirs, most, margin=0):
+def require_near(ours, theirs, most, margin=0, band=1):
     """Leaves out `margin` cells at each side, where programs have different rules."""
     inside = f"min(row, col, rows - 1 - row, cols - 1 - col) >= {margin}"
-    apart = f"if({inside}, coalesce(abs(a - b), 1e9 * (isnodata(a) != isnodata(b))), 0)"
+    unlike = f"1e9 * (isnodata(a@{band}) != isnodata(b))"
+    apart = f"if({inside}, coalesce(abs(a@{band} - b), {unlike}), 0)"
     difference = ours.with_name("difference.tif")
     found = ask(*algebra(apart, [ours, theirs], "--output", difference))["maximum"]
     require(found <= most, f"{ours} and {theirs} differ by {found}.")
