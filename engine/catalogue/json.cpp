@@ -155,7 +155,9 @@ std::string summary_json(const Declaration& tool, const Summary& summary) {
             continue;
         }
         const double value = summary.figures.at(figure.key);
-        json[figure.key] = figure.is_count ? Json(static_cast<std::int64_t>(value)) : Json(value);
+        json[figure.key] = figure.is_count && !std::isnan(value)
+                               ? Json(static_cast<std::int64_t>(value))
+                               : Json(value);
     }
     if (summary.caveat) json["caveat"] = summary.caveat->word;
     json["device"] = summary.device;

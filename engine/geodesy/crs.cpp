@@ -116,6 +116,14 @@ LengthUnit Crs::horizontal_unit() const {
     return *this && !is_geographic() ? axis_unit(horizontal_, 0) : LengthUnit{"metre", 1};
 }
 
+double Crs::degrees_per_unit() const {
+    // A WKT's degree has only 15 digits.
+    constexpr double scale = 1e12;
+    const double degrees = proj_todeg(axis_unit(horizontal_, 0).metres);
+    const double rounded = std::round(degrees * scale) / scale;
+    return std::abs(rounded - degrees) < 1e-14 * degrees ? rounded : degrees;
+}
+
 std::optional<LengthUnit> Crs::vertical_unit() const {
     if (horizontal_ == whole_) return std::nullopt;
     return axis_unit(own(proj_crs_get_sub_crs(context_.get(), unbound(whole_).get(), 1)), 0);

@@ -45,6 +45,8 @@ public:
 
     /// Returns the unit of x and y, or the metre if they are angles.
     LengthUnit horizontal_unit() const;
+    /// Returns the unit of x and y if they are angles, which is 0.9 for grads.
+    double degrees_per_unit() const;
     /// Returns the unit of heights, if the CRS declares one. Its length is negative if
     /// they count downwards.
     std::optional<LengthUnit> vertical_unit() const;

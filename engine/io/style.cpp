@@ -42,6 +42,20 @@ std::string times_of(const std::vector<BandLabel>& labels) {
                        !ranges.empty(), ranges);
 }
 
+/// Lists the classes from the lowest value of a result to its highest.
+std::string classes_of(const std::vector<Rgba>& palette, const Statistics& values) {
+    std::string entries;
+    for (int value = 0; const auto [red, green, blue, alpha] : palette) {
+        if (value >= values.lowest && value <= values.highest) {
+            entries += fmt::format(
+                R"(<paletteEntry value="{0}" label="{0}" color="#{1:02x}{2:02x}{3:02x}" alpha="{4}"/>)",
+                value, red, green, blue, alpha);
+        }
+        ++value;
+    }
+    return entries;
+}
+
 }  // namespace
 
 std::string fitted_style(std::string_view qml, const RasterSink& result) {
@@ -66,8 +80,12 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
     };
     const bool is_in_colour =
         band_of(Colour::red) * band_of(Colour::green) * band_of(Colour::blue) > 0;
+    const std::vector<Rgba>& palette = result.labels().front().palette;
+    const char* const of_one_band = palette.empty() ? "singlebandpseudocolor" : "paletted";
     return fmt::format(
-        fmt::runtime(qml), fmt::arg("picture", is_in_colour ? "multibandcolor" : "singlebandgray"),
+        fmt::runtime(qml), fmt::arg("renderer", is_in_colour ? "multibandcolor" : of_one_band),
+        fmt::arg("classes", classes_of(palette, bands.front())),
+        fmt::arg("picture", is_in_colour ? "multibandcolor" : "singlebandgray"),
         fmt::arg("red", band_of(Colour::red)), fmt::arg("green", band_of(Colour::green)),
         fmt::arg("blue", band_of(Colour::blue)), fmt::arg("alpha", band_of(Colour::alpha)),
         fmt::arg("stop0", stop(0)), fmt::arg("stop1", stop(0.25)), fmt::arg("stop2", stop(0.5)),

@@ -31,8 +31,9 @@ void keep_holes(const FocalPatch& patch, const Focal& focal, const FocalResults&
         const double* const values = &patch.at({cells.col, cells.row + row});
         if (!spreads && !has_nodata(values, cells.cols)) continue;
         for (int col = 0; col < cells.cols; ++col) {
-            if (!std::isnan(values[col]) && !(spreads && near[row * cells.cols + col] > 0))
+            if (!std::isnan(values[col]) && !(spreads && near[row * cells.cols + col] > 0)) {
                 continue;
+            }
             for (const Statistic which : focal.statistics) {
                 results.at(which, {cells.col + col, cells.row + row}) = nodata;
             }

@@ -48,7 +48,8 @@ public:
 
     void set(int member, std::uint32_t score) {
         std::size_t node = leaves_ + member;
-        std::uint64_t best = score == 0 ? 0 : std::uint64_t{score} << 32 | ~std::uint32_t(member);
+        std::uint64_t best =
+            score == 0 ? 0 : std::uint64_t{score} << 32 | ~static_cast<std::uint32_t>(member);
         for (; node > 0 && nodes_[node] != best; node /= 2) {
             nodes_[node] = best;
             best = std::max(best, nodes_[node ^ 1]);

@@ -63,8 +63,9 @@ Classes classes_among(int count, Nth nth) {
     for (int first = 0, end = 0; first < count; first = end) {
         while (end < count && nth(end) == nth(first)) ++end;
         ++classes.variety;
-        if (end - first > most)
+        if (end - first > most) {
             std::tie(most, classes.majority) = std::pair(end - first, nth(first));
+        }
         if (end - first < fewest) {
             std::tie(fewest, classes.minority) = std::pair(end - first, nth(first));
         }
@@ -75,8 +76,9 @@ Classes classes_among(int count, Nth nth) {
 std::vector<int> offsets_of(const FocalWindow& window, int stride) {
     std::vector<int> offsets;
     for (const Window run : window.runs) {
-        for (int col = run.col; col < run.end_col(); ++col)
+        for (int col = run.col; col < run.end_col(); ++col) {
             offsets.push_back(run.row * stride + col);
+        }
     }
     return offsets;
 }
@@ -121,8 +123,9 @@ void sort_each_window(const FocalPatch& patch, const FocalRegion& region, bool o
     for (int index = 0; index < strips.size(); ++index) {
         const Window strip = strips[index];
         if (only_gaps &&
-            !has_nodata(&results.at(Statistic::median, {strip.col, strip.row}), strip.cols))
+            !has_nodata(&results.at(Statistic::median, {strip.col, strip.row}), strip.cols)) {
             continue;
+        }
         sort_windows(&patch.at({strip.col, strip.row}), offsets, network, strip.cols, sorted.data(),
                      missing.data());
         const auto count_in = [&](int lane) { return size - static_cast<int>(missing[lane]); };

@@ -40,7 +40,7 @@ from .datum import ChosenShifts
 from .engine.catalogue import Parameter, Tool
 from .engine.values import Coordinates
 from .features import exported, kept_by_content
-from .layers import crs_text, raster_argument
+from .layers import crs_text, raster_argument, settings_of
 from .purposes import band_key_for, key_for
 
 WITH_CRS = r"([^[]*)\[(.*)\]\s*"
@@ -196,15 +196,33 @@ class ArgumentReader:
                 hint = QgsProcessingUtils.LayerHint.Raster
                 layer = QgsProcessingUtils.mapLayerFromString(item, self._context, typeHint=hint)
             if isinstance(layer, QgsRasterLayer):
-                return raster_argument(layer, self._context, 1)
+                if item == layer.source():
+                    self._check_namesakes(layer)
+                return raster_argument(layer, self._context, None)
             return item
 
         return [raster(item) for item in (value if isinstance(value, list) else [value])]
 
-    def _band(self, raster: str) -> int:
-        """The band whose nodata settings count: the one that is chosen, or else the first."""
+    def _check_namesakes(self, layer: QgsRasterLayer) -> None:
+        """QGIS's list of layers gives their sources, so it cannot tell two of one file apart."""
+        project = self._context.project()
+        for other in project.mapLayers().values() if project else ():
+            if (
+                isinstance(other, QgsRasterLayer)
+                and other.source() == layer.source()
+                and settings_of(other) != settings_of(layer)
+            ):
+                raise QgsProcessingException(
+                    f"The layers '{layer.name()}' and '{other.name()}' show one file with "
+                    "different nodata or CRS, and the list cannot tell them apart. Remove one."
+                )
+
+    def _band(self, raster: str) -> int | None:
+        """The band whose nodata settings count. None is for a tool that reads all bands."""
         name = band_key_for(raster.lower(), self._tool).upper()
-        return int(self._algorithm.parameterAsInt(self._parameters, name, self._context)) or 1
+        if not name:
+            return 1
+        return int(self._algorithm.parameterAsInt(self._parameters, name, self._context)) or None
 
     def _point(self, value: object) -> object:
         if isinstance(value, str) and not (geometry := QgsGeometry.fromWkt(value)).isNull():

@@ -25,6 +25,8 @@ from qgis.PyQt.QtCore import Qt, QThread
 
 from .engine.values import RasterFile
 
+Ranges = tuple[tuple[float, float], ...]
+
 
 def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
     if not crs.isValid():
@@ -36,10 +38,12 @@ def crs_text(crs: QgsCoordinateReferenceSystem) -> str:
 class LayerExport:
     """A layer that GDAL cannot open. It is copied on the main thread and written on the worker."""
 
-    def __init__(self, layer: QgsRasterLayer, crs: str, context: QgsProcessingContext) -> None:
+    def __init__(
+        self, layer: QgsRasterLayer, crs: str, nodata: Ranges, context: QgsProcessingContext
+    ) -> None:
         self._name = layer.name()
         path = QgsProcessingUtils.generateTempFilename("layer.tif", context)
-        self._file = RasterFile(path, crs)
+        self._file = RasterFile(path, crs, nodata=list(nodata))
         self._transform_context = context.transformContext()
         self._pipe = QgsRasterPipe()
         self._pipe.set(layer.dataProvider().clone())
@@ -72,9 +76,12 @@ def exported(argument: object, feedback: QgsProcessingFeedback) -> object:
 
 
 def raster_argument(
-    layer: QgsRasterLayer, context: QgsProcessingContext, band: int
+    layer: QgsRasterLayer, context: QgsProcessingContext, band: int | None
 ) -> RasterFile | LayerExport:
-    """With the CRS and the nodata that the user has set on the layer, which its source lacks."""
+    """With the CRS and the nodata that the user has set on the layer, which its source lacks.
+
+    With no `band`, the settings of all bands count.
+    """
     source = layer.dataProvider()
     if source.xSize() <= 0 or source.dataType(1) in (
         Qgis.DataType.ARGB32,
@@ -86,16 +93,35 @@ def raster_argument(
     own = layer.crs3D() if layer.crs3D().isValid() else layer.crs()  # With its vertical CRS.
     crs = crs_text(own) if own != source.crs() else ""
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    bands = [band] if band else range(1, source.bandCount() + 1)
+    settings = {_nodata_of(source, each) for each in bands}
+    if len({ranges for ranges, _ in settings}) > 1:
+        raise QgsProcessingException(
+            f"The bands of '{layer.name()}' have different additional nodata. Give all the same."
+        )
+    ranges, uses_tag = min(settings)
     if layer.providerType() != "gdal":
-        return LayerExport(layer, crs, context)
+        return LayerExport(layer, crs, ranges, context)
     address = source.dataSourceUri(expandAuthConfig=True)  # With any login that QGIS has stored.
     return RasterFile(
         _path_of(re.split(r"\|(?:option|credential):", address)[0]),
         crs,
-        nodata=[_stored(each, source, band) for each in source.userNoDataValues(band)],
-        use_nodata_tag=source.useSourceNoDataValue(band) or not source.sourceHasNoDataValue(band),
+        nodata=list(ranges),
+        use_nodata_tag=uses_tag,
         open_options=parts.get("openOptions", ()),
     )
+
+
+def settings_of(layer: QgsRasterLayer) -> object:
+    """What the user has set on a layer that changes a result."""
+    bands = range(1, layer.bandCount() + 1)
+    return layer.crs(), [_nodata_of(layer.dataProvider(), band) for band in bands]
+
+
+def _nodata_of(source: QgsRasterDataProvider, band: int) -> tuple[Ranges, bool]:
+    """The user's ranges, and whether the file's own value counts."""
+    ranges = tuple(_stored(each, source, band) for each in source.userNoDataValues(band))
+    return ranges, source.useSourceNoDataValue(band) or not source.sourceHasNoDataValue(band)
 
 
 def _path_of(source: str) -> str:

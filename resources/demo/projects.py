@@ -59,9 +59,9 @@ RULE_LAYERS = [
     ("mass", "A slide by a typed rule"),
     ("sobel", "Edges by a typed rule"),
     ("position", "Topographic position"),
-    ("fire_chance", "Chance that a made-up fire arrives"),
+    ("fire_mean", "Chance that a made-up fire arrives"),
     ("fire_steps", "A made-up fire, step by step"),
-    ("fire", "Step at which a made-up fire arrives"),
+    ("arrival", "Step at which a made-up fire arrives"),
 ]
 WIND_FARM_LAYERS = [
     ("total", "Total viewshed within 10 km"),
@@ -132,7 +132,7 @@ def rule_layers(folder: Path, dem: Path, hill: Path) -> list[tuple[QgsMapLayer, 
     return [
         (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
         (slope, False),
-        *((layer, file == "fire") for file, layer in layers.items()),
+        *((layer, file == "arrival") for file, layer in layers.items()),
     ]
 
 

@@ -199,11 +199,11 @@ def run_rules(folder: Path, dem: Path, slide: Path) -> None:
     )
     run_tool(
         "map_algebra",
-        inputs=folder / "fire_mean.tif",
+        inputs=folder / "fire.tif",
         expression="a@2",
-        output=folder / "fire_chance.tif",
+        output=folder / "arrival.tif",
     )
-    print(f"A made-up fire still spreads after {results['MAXIMUM']:.0f} steps.")
+    print(f"A made-up fire burns {results['MEAN_VALUE']:.0%} of the DEM.")
 
 
 def run_risk(folder: Path) -> None:

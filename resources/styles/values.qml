@@ -3,7 +3,11 @@
 <qgis version="3.40" styleCategories="Symbology|Temporal">
   {times}
   <pipe>
-    <rasterrenderer type="singlebandpseudocolor" band="1" opacity="1" alphaBand="-1" classificationMin="{shown0}" classificationMax="{shown4}">
+    <rasterrenderer type="{renderer}" band="1" redBand="{red}" greenBand="{green}" blueBand="{blue}" opacity="1" alphaBand="-1" classificationMin="{shown0}" classificationMax="{shown4}">
+      <colorPalette>{classes}</colorPalette>
+      <redContrastEnhancement><minValue>{stop0}</minValue><maxValue>{stop4}</maxValue><algorithm>StretchToMinimumMaximum</algorithm></redContrastEnhancement>
+      <greenContrastEnhancement><minValue>{stop0}</minValue><maxValue>{stop4}</maxValue><algorithm>StretchToMinimumMaximum</algorithm></greenContrastEnhancement>
+      <blueContrastEnhancement><minValue>{stop0}</minValue><maxValue>{stop4}</maxValue><algorithm>StretchToMinimumMaximum</algorithm></blueContrastEnhancement>
       <rastershader>
         <colorrampshader colorRampType="INTERPOLATED" classificationMode="1" clip="0" minimumValue="{shown0}" maximumValue="{shown4}">
           <item value="{shown0}" label="{shown0}" color="#440154" alpha="255"/>

@@ -117,8 +117,9 @@ TEST(Rules, RanksAndCheckpointsChangeNothing) {
                         trial.run(compiled, &communicator, [&](Ensemble& ensemble) {
                             Progress progress;
                             const kernels::SavedState none;
-                            if (is_resumed)
+                            if (is_resumed) {
                                 return ensemble.restore(is_root ? saved : none, progress);
+                            }
                             ensemble.advance_to(saved_at, progress);
                             kernels::SavedState state = ensemble.save(progress);
                             if (is_root) saved = std::move(state);
@@ -136,8 +137,9 @@ TEST(Rules, SharesSettleInProportionToSpeed) {
         kernels::rules::Shares shares(8000, 1, &communicator);
         for (int round = 0; round < 20; ++round) {
             std::array<double, 3> seconds{};
-            for (int rank = 0; rank < 3; ++rank)
+            for (int rank = 0; rank < 3; ++rank) {
                 seconds.at(rank) = shares.rows_of(rank).size() / speeds.at(rank);
+            }
             shares = shares.balanced(seconds);
         }
         const double fair = 1000 * speeds.at(communicator.rank());

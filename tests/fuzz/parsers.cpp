@@ -61,8 +61,9 @@ bool rules_text(std::string_view text) {
         const rules::CompiledRule compiled =
             as_automaton ? trial.compile(text) : trial.compile_algebra(text);
         double operations = compiled.rule.start.program.most_operations();
-        for (const auto& each : compiled.rule.processes)
+        for (const auto& each : compiled.rule.processes) {
             operations += each.program.most_operations();
+        }
         if (operations > 1e5 || compiled.rule.reach().layer > 9) return;
         as_automaton ? static_cast<void>(trial.run(compiled))
                      : static_cast<void>(trial.algebra(compiled));

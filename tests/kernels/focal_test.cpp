@@ -53,8 +53,9 @@ struct FocalTrial {
         std::vector<Grid<double>> grids(focal.statistics.size());
         std::vector<GridView<double>> views;
         views.reserve(grids.size());
-        for (Grid<double>& grid : grids)
+        for (Grid<double>& grid : grids) {
             views.push_back((grid = {part.cols, part.rows, -1}).view());
+        }
         Progress progress;
         kernels::focal_statistics(focal, {cells.view(), held, existing, part, regions}, views,
                                   progress);
@@ -74,8 +75,9 @@ struct FocalTrial {
                 }
             }
         }
-        if (!is_spoilt && !values.empty())
+        if (!is_spoilt && !values.empty()) {
             return reference::statistics_of(values, focal.percentile);
+        }
         std::vector<double> none(statistic_count, nodata);
         if (!is_spoilt) none[static_cast<int>(Statistic::count)] = 0;
         return none;
@@ -111,8 +113,9 @@ TEST_P(FocalStatistics, AgreeWithTheReference) {
                 const Cell cell = dice.cell_in(region.cells);
                 std::vector<double> values = values_at(found, trial.tile.local(cell));
                 std::vector<double> expected = trial.expected_at(cell, *region.window);
-                for (auto* const each : {&values, &expected})
+                for (auto* const each : {&values, &expected}) {
                     (*each)[static_cast<int>(Statistic::sum)] /= 600;
+                }
                 ASSERT_THAT(values,
                             testing::Pointwise(testing::NanSensitiveDoubleNear(1e-10), expected))
                     << number;

@@ -102,7 +102,7 @@ def test_the_wildfire_has_the_papers_chances():
     slope = np.degrees(np.arctan2(heights - heights[1, 1], 30 * np.hypot(row, col)))
     chance = 0.58 * 0.3 * np.exp(5 * (0.045 + 0.131 * (np.cos(turn) - 1)) + 0.078 * slope)
     chance[1, 1] = 1
-    np.testing.assert_allclose(summary["mean"].array[1], chance, atol=0.012)
+    np.testing.assert_allclose(summary["mean"].array[0], chance, atol=0.012)
 
 
 def test_heat_keeps_its_total_beside_holes_and_edges():
@@ -166,6 +166,10 @@ def test_the_same_bits_in_tiles_on_ranks_and_after_a_resume(boundary, tmp_path, 
     for name in ("tiled", "ranks", "resumed"):
         for key in ("output", "mean", "snapshots"):
             np.testing.assert_array_equal(read(into(name)[key]), read(into("whole")[key]))
+
+
+def test_a_run_that_does_not_rest_has_no_rest_step():
+    assert automaton("state n = a; n = n + 1", HILLS, steps=3)["rest_step"] is None
 
 
 def test_members_that_cannot_differ():

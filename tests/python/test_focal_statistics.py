@@ -111,8 +111,7 @@ def test_no_digits_are_lost_to_height_or_to_a_distant_giant():
     rng = np.random.default_rng(1)
     cells = 3000 + 1e-6 * rng.random((30, 300))
     cells[:, :10], cells[:, 280:], cells[:, 200:250] = 1e18, 3000.25, 1e-15
-    with pytest.warns(InputWarning, match="`nodata`"):
-        mean, std = focal(cells, "mean,std", shape="square", radius_cells=6)
+    mean, std = focal(cells, "mean,std", shape="square", radius_cells=6)
     assert std[15, 100] == pytest.approx(np.std(cells[9:22, 94:107] - 3000), rel=1e-6)
     assert (std[:, 287:] == 0).all()
     assert mean[15, 225] == pytest.approx(1e-15, rel=1e-14)
@@ -159,16 +158,40 @@ def test_a_square_in_metres_lies_along_the_grid():
 def test_classes_keep_every_digit_and_may_have_a_palette(tmp_path):
     codes = np.full((5, 5), 2**31 + 1, np.uint32)
     codes[2, 2] += 1
-    with pytest.warns(InputWarning, match="`nodata`"):
-        found = focal(codes, "majority,minority,variety")
+    found = focal(codes, "majority,minority,variety")
     assert found[:, 2, 2].tolist() == [2**31 + 1, 2**31 + 2, 2]
     with gdal.Open(write(tmp_path / "cover.tif", np.eye(5, dtype="u1")), gdal.GA_Update) as cover:
         palette = gdal.ColorTable()
         palette.CreateColorRamp(0, (0, 0, 0), 1, (0, 99, 0))
         cover.GetRasterBand(1).SetColorTable(palette)
-    assert not focal(tmp_path / "cover.tif", "majority").any()
+    result = tmp_path / "clean.tif"
+    terracast.focal_statistics(tmp_path / "cover.tif", statistics="majority", output=result)
+    with gdal.Open(result) as clean:
+        assert clean.ReadAsArray().tolist() == np.zeros((5, 5)).tolist()
+        assert clean.GetRasterBand(1).GetColorTable().GetColorEntry(1) == (0, 99, 0, 255)
     with pytest.raises(InputError, match="palette"):
         focal(tmp_path / "cover.tif")
+
+
+def test_the_median_of_a_photograph_is_a_picture(real_data, out):
+    photograph = real_data / "imagery/yell_train.tif"
+    job = {"statistics": "median", "shape": "square", "radius_cells": 1, "edge": "nearest"}
+    terracast.focal_statistics(photograph, **job, data_type="uint8", output=out / "median.png")
+    with gdal.Open(photograph) as theirs, gdal.Open(out / "median.png") as ours:
+        expected = ndimage.median_filter(theirs.ReadAsArray(), (1, 3, 3), mode="nearest")
+        np.testing.assert_array_equal(ours.ReadAsArray(), expected, strict=True)
+
+
+def test_grads_give_the_windows_of_degrees():
+    grads = Raster(np.ones((41, 41)), (0, 0.001, 0, 50, 0, -0.001), "EPSG:4807")
+    degrees = Raster(np.ones((41, 41)), (0, 0.0009, 0, 45, 0, -0.0009), "EPSG:4275")
+    np.testing.assert_array_equal(*(focal(each, "count", radius=1000) for each in (grads, degrees)))
+
+
+def test_distortion_far_from_the_middle_gets_a_warning():
+    world = Raster(np.ones((400, 8)), (0, 1e5, 0, 2e7, 0, -1e5), "EPSG:3857")
+    with pytest.warns(InputWarning, match="scale changes within a window"):
+        focal(world, radius=200_000)
 
 
 def test_each_band_gets_each_statistic():
@@ -203,6 +226,8 @@ def test_the_same_bits_in_tiles_on_ranks_and_in_an_extent(real_dems, edge, out):
         ({"shape": "annulus", "inner_radius": 3}, "less than the radius, which is 3 cells"),
         ({"inner_radius": 1}, "needs the `shape` annulus"),
         ({"shape": "wedge", "azimuths": 10}, "two different `azimuths`"),
+        ({"shape": "wedge", "azimuths": "360,0"}, "two different `azimuths`"),
+        ({"shape": "annulus", "radius": 41, "inner_radius": 35}, "Widen the annulus"),
         ({"azimuths": "0,90"}, "needs the `shape` wedge"),
         ({"statistics": "mean,mean"}, "only once"),
         ({"statistics": "mode"}, "one of mean, sum"),

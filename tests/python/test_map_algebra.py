@@ -132,12 +132,12 @@ def test_the_same_bits_in_tiles_and_on_ranks(real_dems, tmp_path, out):
 
 
 def test_values_that_a_type_cannot_hold():
-    cells = Raster(np.array([[0, 0.004, 0.4, -1, np.nan]]))
+    cells = Raster(np.array([[1e-320, 0.004, 0.4, -1, np.nan]]))
     with pytest.warns(InputWarning) as warnings:
         result = terracast.map_algebra(cells, "1 / a + 5", data_type="uint8")["output"]
     assert (result.array.tolist(), result.nodata) == ([[255, 254, 8, 4, 255]], 255)
     assert [str(each.message)[:17] for each in warnings] == [
-        "1 values were inf",
+        "1 values were too",
         "1 values lay beyo",
     ]
     assert algebra("a * 1e7 + 1", np.array([[999]], np.int16)).item() == 9_990_000_001
@@ -151,6 +151,51 @@ def test_names_markers_and_unused_inputs(tmp_path):
     assert "z.tif', is not used" in str(warnings[0].message)
     assert "set `nodata` to -9999" in str(warnings[1].message)
     np.testing.assert_array_equal(algebra("a + b", *paths, nodata=-9999), [[np.nan, 10]])
+
+
+@pytest.mark.parametrize(
+    "marker", [np.int32(2**31 - 1), np.uint32(2**32 - 1), np.float32(-3.4e38), np.finfo(float).min]
+)
+def test_the_advice_on_a_marker_works(marker):
+    cells = np.array([[marker, 1_689_140]], type(marker))
+    with pytest.warns(InputWarning) as warnings:
+        terracast.map_algebra(Raster(cells), "a")
+    (advice,) = (re.search(r"`nodata` to (.*)\.$", str(each.message))[1] for each in warnings)
+    np.testing.assert_array_equal(algebra("a", cells, nodata=advice), [[np.nan, 1_689_140]])
+
+
+def test_a_result_may_be_empty():
+    with pytest.warns(InputWarning, match="only nodata"):
+        summary = terracast.map_algebra(Raster(HILLS), "if(a > 9000, 1, nodata)")
+    assert np.isnan(summary["output"].array).all()
+    assert summary["maximum"] is None
+
+
+def test_degrees_are_exact_on_a_raster_in_degrees():
+    world = Raster(np.zeros((721, 1440), "f4"), (-0.125, 0.25, 0, 90.125, 0, -0.25), "EPSG:4326")
+    longitude, latitude = algebra("longitude, latitude", world)
+    assert (latitude == np.linspace(90, -90, 721)[:, None]).all()
+    assert (longitude == np.r_[0:180.1:0.25, -179.75:0:0.25]).all()
+    paris = Raster(np.zeros((1, 1)), (-0.5, 1, 0, 50.5, 0, -1), "EPSG:4807")  # In grads.
+    assert algebra("longitude, latitude", paris).ravel() == pytest.approx([2.33722917, 45])
+
+
+def test_counts_keep_their_total():
+    people = np.random.default_rng(1).uniform(0, 9, (700, 700))
+    fine = Raster(people, (TRANSFORM[0] + 31, 7, 0, TRANSFORM[3] - 45, 0, -7), UTM)
+    found = algebra("b", Raster(np.ones((600, 600)), TRANSFORM, UTM), fine, resampling="sum")
+    assert np.nansum(found) == pytest.approx(people.sum(), rel=1e-6)
+
+
+def test_a_fourth_band_that_gdal_took_for_alpha(tmp_path):
+    with gdal.GetDriverByName("GTiff").Create(tmp_path / "rgbn.tif", 3, 3, 4) as image:
+        image.WriteArray(np.array([1, 2, 30, 90]).repeat(9).reshape(4, 3, 3))
+    assert (algebra("(a@4 - a@3) / (a@4 + a@3)", tmp_path / "rgbn.tif") == 0.5).all()
+
+
+def test_feet_beside_metres_get_a_warning(real_dems):
+    with pytest.warns(InputWarning, match="For feet"):
+        terracast.map_algebra(real_dems / "muncie_channel_5ftUS.tif", "max(a / distance)")
 
 
 def test_a_long_loop_can_be_cancelled():
@@ -173,7 +218,6 @@ FAR = Raster(HILLS, (0, 30, 0, 0, 0, -30), UTM)
         ("a", [HILLS], {"cols": 9}, "no `inputs`"),
         ("a + b", [HILLS, HILLS.T], {}, "of one size"),
         ("a + b", [Raster(HILLS, TRANSFORM, UTM), FAR], {}, "do not overlap"),
-        ("a / 0 * 0", [HILLS], {}, "only nodata"),
         ("cell_area", [Raster(HILLS, (7, 1e-3, 0, 44, 0, -1e-3))], {}, "look like degrees"),
         ("sum(a)", [HILLS], {"neighbourhood": "queen"}, "must be moore"),
         ("sum(a)", [HILLS], {"neighbourhood": "0,1;0,1"}, "twice"),

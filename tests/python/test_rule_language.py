@@ -64,7 +64,7 @@ class Writer:
                 *[(name, lambda cell: cell[name])] * 5,
                 (f"({number})", lambda cell: float(number)),
                 (f"a[{row}, {col}]", lambda cell: cell["a"](row, col)),
-                (f"{reduction}(a - {name})", reduced),
+                (f"{reduction}(a - {name}[0, 0])", reduced),
             ]
         )
 
@@ -148,6 +148,7 @@ def test_a_random_program(seed):
         ("if (a > 0) { k = 1 } else if a < 0 { k = 2 } else { k = 3 }", 1),
         ("k = 0; for i, j in neighbors { k = k + abs(i) + distance * (i == 0) }", 8),
         ("p, q = 1, 2; repeat 3 { p, q = q, p }; 10 * p + q", 21),
+        ("if a > 0 { y = 4 } else { y = 5 }", 4),
         ("if(inputs > 1, b, .5e1)", 5),
     ],
 )
@@ -180,7 +181,11 @@ ALGEBRA_MISTAKES = [
     ("a[1]", 1, 1, "rows down and columns right"),
     ("a[col, 0]", 1, 3, "the same in every cell"),
     ("k = a; k[0, 1]", 1, 8, "other cells have no k"),
-    ("k = a; sum(k)", 1, 8, "own value at every neighbour"),
+    ("k = a; sum(k / distance)", 1, 12, "write k[0, 0]"),
+    ("k = a; sum(k[0, 0])", 1, 8, "own value at every neighbour"),
+    ("if a > 0 { y = 1 }", 1, 12, "y is built in"),
+    ("repeat 3 while a < 0 { row = 1 }", 1, 24, "row is built in"),
+    ("median(a)", 1, 1, "focal_statistics"),
     ("sum(a, a)", 1, 1, "write a + b"),
     ("sum(mean(a))", 1, 5, "inside another"),
     ("count(a)", 1, 1, "sum(a > 0)"),

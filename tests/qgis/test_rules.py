@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import processing
 import pytest
+from osgeo import gdal
 from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
@@ -12,6 +13,7 @@ from qgis.core import (
     QgsRasterLayer,
     QgsRasterRange,
 )
+from qgis.PyQt.QtCore import QSize
 
 import terracast
 from dems import HILLS, read, write
@@ -53,6 +55,44 @@ def test_each_layer_keeps_its_own_nodata(levels):
     layers = [QgsRasterLayer(path) for path in levels[:2]]
     layers[0].dataProvider().setUserNoDataValue(1, [QgsRasterRange(2, 2)])
     assert (read(run("map_algebra", INPUTS=layers, EXPRESSION="a + b")["OUTPUT"]) == 3).all()
+
+
+def test_one_bands_nodata_is_not_applied_to_another(tmp_path):
+    with gdal.Translate(tmp_path / "two.tif", write(tmp_path / "one.tif", HILLS), bandList=[1, 1]):
+        pass
+    layer = QgsRasterLayer(str(tmp_path / "two.tif"))
+    layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(-1e9, 1e9)])
+    with pytest.raises(QgsProcessingException, match="different additional nodata"):
+        run("map_algebra", INPUTS=[layer], EXPRESSION="a@2")
+
+
+def test_two_unlike_layers_of_one_file_are_not_mixed_up(levels):
+    project = QgsProject()
+    masked, _ = project.addMapLayers([QgsRasterLayer(levels[0], name) for name in ("m", "p")])
+    masked.dataProvider().setUserNoDataValue(1, [QgsRasterRange(1, 1)])
+    with pytest.raises(QgsProcessingException, match="cannot tell them apart"):
+        run("map_algebra", project, INPUTS=levels[:1], EXPRESSION="a")
+
+
+@pytest.mark.parametrize(
+    ("options", "renderer"),
+    [
+        ("-b 1", "paletted"),
+        ("-expand rgb", "multibandcolor"),
+        ("-expand gray", "singlebandpseudocolor"),
+    ],
+)
+def test_a_focal_result_is_styled_like_its_input(options, renderer, tmp_path):
+    with gdal.Open(write(tmp_path / "cover.tif", np.tri(9, dtype="u1")), gdal.GA_Update) as cover:
+        palette = gdal.ColorTable()
+        palette.CreateColorRamp(0, (0, 0, 0), 1, (99, 99, 99))
+        cover.GetRasterBand(1).SetColorTable(palette)
+        gdal.Translate(tmp_path / "in.tif", cover, options=options).Close()
+    results = run("focal_statistics", INPUT=str(tmp_path / "in.tif"), STATISTICS=["majority"])
+    layer = QgsRasterLayer(results["OUTPUT"])
+    assert layer.renderer().type() == renderer
+    picture = layer.previewAsImage(QSize(9, 9))
+    assert picture.pixel(0, 8) != picture.pixel(8, 0)
 
 
 def test_a_mistake_is_shown_with_its_place(levels):

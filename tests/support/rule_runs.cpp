@@ -92,10 +92,12 @@ RuleTrial::Outcome RuleTrial::run(
     Outcome outcome{.rest = ensemble.first_rest(),
                     .patches = simulation.patches_computed(),
                     .last_share = lattice.shares().rows_of(shares.rank())};
-    for (const Grid<double>& grid : ensemble.first_member())
+    for (const Grid<double>& grid : ensemble.first_member()) {
         append_bits(outcome.bits, grid.view().cells());
-    for (const Grid<double>& grid : ensemble.take_mean())
+    }
+    for (const Grid<double>& grid : ensemble.take_mean()) {
         append_bits(outcome.bits, grid.view().cells());
+    }
     append_bits(outcome.bits, ensemble.history());
     return outcome;
 }

@@ -1,15 +1,19 @@
 // What describes a raster's bands, apart from their cells.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/io/raster/raster.hpp"
 
 namespace terracast::io {
 
 enum class Colour : std::uint8_t { none, red, green, blue, alpha };
+
+using Rgba = std::array<std::uint8_t, 4>;
 
 struct BandLabel {
     std::string description;
@@ -19,6 +23,7 @@ struct BandLabel {
     /// False for a time that only orders frames, since QGIS animates only bands that have dates.
     bool is_real_time = true;
     Colour colour = Colour::none;
+    std::vector<Rgba> palette;  ///< The colour of each class, from 0.
 };
 
 /// Labels a frame of a simulation that has no time. Each gets an hour, from the year 2000.

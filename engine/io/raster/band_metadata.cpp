@@ -88,9 +88,29 @@ void describe(GDALRasterBand& band, const BandLabel& label) {
     if (label.colour != Colour::none) {
         band.SetColorInterpretation(colours.at(static_cast<std::size_t>(label.colour)));
     }
+    if (const GDALDataType type = band.GetRasterDataType();
+        !label.palette.empty() && (type == GDT_Byte || type == GDT_UInt16)) {
+        GDALColorTable table;
+        for (const auto [red, green, blue, alpha] : label.palette) {
+            const GDALColorEntry entry{red, green, blue, alpha};
+            table.SetColorEntry(table.GetColorEntryCount(), &entry);
+        }
+        band.SetColorTable(&table);
+    }
     if (!label.time || !label.is_real_time) return;
     band.SetMetadataItem("TIME_START", Zone{}.text_at(label.time->start).c_str());
     if (label.time->end) band.SetMetadataItem("TIME_END", Zone{}.text_at(*label.time->end).c_str());
+}
+
+std::vector<Rgba> palette_of(GDALRasterBand& band) {
+    std::vector<Rgba> palette;
+    const GDALColorTable* const table = band.GetColorTable();
+    for (int index = 0; table != nullptr && index < table->GetColorEntryCount(); ++index) {
+        const auto [red, green, blue, alpha] = *table->GetColorEntry(index);
+        const auto byte = [](short level) { return static_cast<std::uint8_t>(level); };
+        palette.push_back({byte(red), byte(green), byte(blue), byte(alpha)});
+    }
+    return palette;
 }
 
 BandLabel label_of(GDALRasterBand& band) {

@@ -13,4 +13,6 @@ void describe(GDALRasterBand& band, const BandLabel& label);
 /// An axis in months or years, or on another calendar than the Gregorian, gives none.
 BandLabel label_of(GDALRasterBand& band);
 
+std::vector<Rgba> palette_of(GDALRasterBand& band);
+
 }  // namespace terracast::io

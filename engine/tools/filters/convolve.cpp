@@ -218,10 +218,7 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
                 "The result is too large for single precision. If a huge value marks voids, give "
                 "it as `nodata`. Otherwise set `normalise`, or take fewer `passes`.");
         }
-        if (clipped > 0) {
-            run.warn()(fmt::format(
-                "{} values lay beyond the range of `data_type`, and were clipped.", clipped));
-        }
+        io::warn_of_clipping(clipped, run.warn());
         return {{}, {{"mean", all.mean()}, {"minimum", all.lowest}, {"maximum", all.highest}}};
     });
 }

@@ -39,6 +39,12 @@ void check_statistics(const FocalStatisticsOptions& options, const filters::Tile
     }
 }
 
+/// Whether the result is one band of the classes of the input's palette.
+bool keeps_classes(const FocalStatisticsOptions& options, const filters::TiledImage& image) {
+    return image.has_palette() && image.labels().size() == 1 && options.statistics.size() == 1 &&
+           !asks_for(options, {Statistic::count, Statistic::variety});
+}
+
 /// Each statistic of the first band, then of the second, and so on.
 std::vector<io::BandLabel> focal_labels(const FocalStatisticsOptions& options,
                                         const filters::TiledImage& image) {
@@ -50,21 +56,34 @@ std::vector<io::BandLabel> focal_labels(const FocalStatisticsOptions& options,
             io::BandLabel& label =
                 labels.emplace_back(options.statistics.size() == 1 ? band : io::BandLabel{});
             label.description = statistic_names().at(static_cast<std::size_t>(statistic));
-            if (statistic == Statistic::percentile)
+            if (statistic == Statistic::percentile) {
                 label.description += fmt::format(" {}", options.percentile);
+            }
             if (image.labels().size() > 1) label.description = of_band + ": " + label.description;
         }
         ++number;
     }
+    if (keeps_classes(options, image)) labels.front().palette = image.palette();
     return labels;
 }
 
-io::CellFormat focal_format(const FocalStatisticsOptions& options,
-                            const filters::TiledImage& image) {
-    const bool needs_doubles = image.needs_doubles() || asks_for(options, {Statistic::sum});
-    const bool has_counts = asks_for(options, {Statistic::count, Statistic::variety});
-    return {.type = needs_doubles ? io::DataType::float64 : io::DataType::float32,
-            .unit = has_counts ? "" : image.unit()};
+io::CellFormat focal_format(const FocalStatisticsOptions& options, filters::TiledImage& image) {
+    const auto stored_as = [&](io::DataType type) {
+        io::CellFormat format =
+            image.choose_format(type, options.shape == WindowShape::annulus, false);
+        if (asks_for(options, {Statistic::count, Statistic::variety})) format.unit = "";
+        return format;
+    };
+    using enum io::DataType;
+    constexpr std::array types{float32, float64, uint8, int16, uint16, int32};
+    if (options.data_type) return stored_as(types.at(static_cast<std::size_t>(*options.data_type)));
+    if (keeps_classes(options, image)) {
+        // A new nodata value could be one of the classes.
+        const io::CellFormat own = image.own_format();
+        if (io::CellFormat same = stored_as(own.type); same.nodata == own.nodata) return same;
+    }
+    return stored_as(image.needs_doubles() || asks_for(options, {Statistic::sum}) ? float64
+                                                                                  : float32);
 }
 
 TileExecutor focal_executor(Run& run, const FocalStatisticsOptions& options,
@@ -127,6 +146,12 @@ Declaration declare(FocalStatisticsOptions& options) {
          bind::number(options.percentile, "", {0, 100})},
         {"output", "Focal statistics", "A band for each statistic of each band of the input.",
          bind::raster_output(options.output, "", styles::values), Presence::required},
+        {"data_type", "Data type of the result",
+         "By default floats, or the input's type for the classes of a palette. An integer type "
+         "rounds the values, and clips them to its range.",
+         bind::choice(options.data_type,
+                      {"float32", "float64", "uint8", "int16", "uint16", "int32"}),
+         advanced},
         {"edge", "At the edge",
          "shrink ends the window there, nearest repeats the last cell, mirror reflects the cells "
          "before it, and wrap goes on from the other side.",
@@ -185,7 +210,7 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
         grid.window().grown(Cell{edges.cols == Edge::shrink ? 0 : windows.reach().col,
                                  edges.rows == Edge::shrink ? 0 : windows.reach().row});
     const kernels::Focal focal{options.statistics, options.percentile, options.holes};
-    executor.compute_tiles([&](Window tile, Progress& reading) -> PartStep {
+    const auto read_tile = [&](Window tile, Progress& reading) -> PartStep {
         const Window held = tile.grown(windows.reach());
         const auto bands =
             std::make_shared<std::vector<Grid<double>>>(image.read_padded(held, edges, reading));
@@ -197,12 +222,23 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
             std::vector<GridView<double>> views;
             views.reserve(grids.size());
             for (Grid<double>& each : grids) views.push_back(each.view());
+            std::int64_t clipped = 0;
             for (int band = 0; const Grid<double>& cells : *bands) {
                 kernels::focal_statistics(focal, {cells.view(), held, existing, tile, regions},
                                           views, progress);
-                for (const Grid<double>& each : grids) sink(options.output, band++, each.view());
+                for (const GridView<double> each : views) {
+                    clipped += io::round_to(format, each.cells());
+                    sink(options.output, band++, GridView<const double>(each));
+                }
             }
+            PartialResult partial;
+            partial.add("clipped", clipped);
+            sink.add_partial(partial);
         };
+    };
+    std::int64_t clipped = 0;
+    executor.compute_tiles(read_tile, [&](const PartialResult& partial) {
+        clipped += partial.value<std::int64_t>("clipped");
     });
 
     return run.finish([&](Progress& /*progress*/) -> Results {
@@ -212,6 +248,7 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
                 "`holes`.",
                 image.name());
         }
+        io::warn_of_clipping(clipped, run.warn());
         const io::Statistics first = written->statistics().front();
         return {{},
                 {{"window_cells", windows.usual_size()},

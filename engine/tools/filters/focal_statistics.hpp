@@ -9,6 +9,8 @@ namespace terracast {
 
 enum class WindowShape : std::uint8_t { circle, square, annulus, wedge };
 
+enum class FocalDataType : std::uint8_t { float32, float64, uint8, int16, uint16, int32 };
+
 struct FocalStatisticsOptions : ImageOptions {
     std::vector<Statistic> statistics{Statistic::mean};
     WindowShape shape = WindowShape::circle;
@@ -19,6 +21,7 @@ struct FocalStatisticsOptions : ImageOptions {
     double percentile = 90;
     Edge edge = Edge::shrink;
     Holes holes = Holes::ignore;
+    std::optional<FocalDataType> data_type;
     RasterOutput output;
 };
 

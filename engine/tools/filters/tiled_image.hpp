@@ -34,6 +34,8 @@ public:
 
     void check_crs() const { reader_.check_crs(inputs_.context().warn); }
     bool has_palette() const { return reader_.has_palette(); }
+    std::vector<io::Rgba> palette() const { return reader_.palette(); }
+    io::CellFormat own_format() const { return reader_.format(); }
     bool needs_doubles() const { return needs_doubles_; }
     const std::string& unit() const { return unit_; }
     bool has_alpha() const { return has_alpha_; }

@@ -70,14 +70,18 @@ WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Win
     }
     if (varies_ && !by_rows_) {  // Between the samples.
         reach_ = {reach_.col + reach_.col / 8 + 1, reach_.row + reach_.row / 8 + 1};
-        check_distortion(middle, warn);
+        check_distortion(warn);
     }
     usual_size_ = sample_at(middle).window->size();
+    if (usual_size_ == 0 && !outline_.holds_its_middle() && metric_at(middle)) {
+        throw InputError(
+            "No cell has its centre between `inner_radius` and the radius. Widen the annulus.");
+    }
 }
 
-void WindowMap::check_distortion(Cell cell, const Warn& warn) {
+double WindowMap::rim_error_at(Cell cell) {
     const std::optional<GroundMetric> metric = metric_at(cell);
-    if (!metric || !outline_.is_in_metres()) return;
+    if (!metric) return 0;
     double worst = 0;
     const double radius = outline_.radius();
     for (const GroundOffset way :
@@ -86,7 +90,15 @@ void WindowMap::check_distortion(Cell cell, const Warn& warn) {
         worst =
             std::max(worst, std::abs(frame_.metres_between(grid_.centre_of(cell), rim) - radius));
     }
-    if (worst < std::sqrt(metric->cell_area()) / 2 || worst < 1e-3 * radius) return;
+    return worst < std::sqrt(metric->cell_area()) / 2 || worst < 1e-3 * radius ? 0 : worst;
+}
+
+void WindowMap::check_distortion(const Warn& warn) {
+    double worst = 0;
+    for (int index = 0; index < 9 && outline_.is_in_metres(); ++index) {
+        worst = std::max(worst, rim_error_at(spread_over(results_, index % 3, index / 3, 2)));
+    }
+    if (worst == 0) return;
     warn(
         fmt::format("The map's scale changes within a window, so its rim is off by up to {:.0f} m. "
                     "For windows this wide, warp the raster to degrees or to a local projection.",
@@ -117,7 +129,7 @@ Window WindowMap::offsets_of_row(const GroundMetric& metric) const {
     constexpr double degree = std::numbers::pi / 180;
     const double angle = 1.01 * outline_.radius() / frame_.earth_radius();
     const double sine = std::sin(std::min(angle, 1.57)) / std::cos(frame_.degrees().y * degree);
-    const double step = std::abs(grid_.transform.x_per_col);
+    const double step = std::abs(grid_.transform.x_per_col) * grid_.crs.degrees_per_unit();
     const double cols = (sine < 1 && angle < 1 ? std::asin(sine) / degree : 180) / step;
     const Cell reach{
         static_cast<int>(std::fmin(cols, max_grid_side)),
@@ -130,20 +142,22 @@ kernels::FocalWindow WindowMap::window_of_row(int row, const GroundMetric& metri
     const Window offsets = offsets_of_row(metric);
     const Ellipsoid ellipsoid = grid_.crs.ellipsoid();
     const GeographicLib::Geocentric earth(ellipsoid.equatorial_radius, ellipsoid.flattening);
-    const double latitude = grid_.centre_of({0, row}).y;
+    const double unit = grid_.crs.degrees_per_unit();
+    const double latitude = unit * grid_.centre_of({0, row}).y;
     // Each row's distance from the axis and above the equator. They are NaN beyond a pole.
     const auto parallel_at = [&](int offset) {
         std::array<double, 3> place{};
-        earth.Forward(latitude + offset * grid_.transform.y_per_row, 0, 0, place[0], place[1],
-                      place[2]);
+        earth.Forward(latitude + unit * offset * grid_.transform.y_per_row, 0, 0, place[0],
+                      place[1], place[2]);
         return std::pair(place[0], place[2]);
     };
     std::vector<std::pair<double, double>> parallels;
     std::vector<std::pair<double, double>> turns;
-    for (int offset = offsets.row; offset < offsets.end_row(); ++offset)
+    for (int offset = offsets.row; offset < offsets.end_row(); ++offset) {
         parallels.push_back(parallel_at(offset));
+    }
     for (int offset = offsets.col; offset < offsets.end_col(); ++offset) {
-        const double longitude = offset * grid_.transform.x_per_col;
+        const double longitude = unit * offset * grid_.transform.x_per_col;
         turns.emplace_back(Math::sind(longitude), Math::cosd(longitude));
     }
     const auto [from_axis, from_equator] = parallel_at(0);
@@ -168,8 +182,9 @@ kernels::FocalWindow WindowMap::window_of_row(int row, const GroundMetric& metri
 WindowMap::Sample WindowMap::sample_at(Cell cell) {
     if (const Key row{cell.row}; by_rows_ && windows_.contains(row)) return {row, windows_.at(row)};
     const std::optional<GroundMetric> exact = metric_at(by_rows_ ? Cell{0, cell.row} : cell);
-    if (!exact)
+    if (!exact) {
         return {{std::numeric_limits<int>::max() / 2}, std::make_shared<kernels::FocalWindow>()};
+    }
 
     GroundMetric metric = *exact;
     Key key{by_rows_ ? cell.row : 0};
@@ -237,8 +252,9 @@ std::vector<kernels::FocalRegion> WindowMap::regions_of(Window tile, Progress& p
     windows_.clear();
     std::vector<kernels::FocalRegion> regions;
     const Tiling lattice{results_, by_rows_ ? results_.cols : 1024, by_rows_ ? 16 : 1024};
-    for (int index = 0; index < lattice.size(); ++index)
+    for (int index = 0; index < lattice.size(); ++index) {
         cut(lattice[index], tile, regions, progress);
+    }
     return regions;
 }
 

@@ -50,7 +50,11 @@ private:
     Sample sample_at(Cell cell);
     void cut(Window cells, Window tile, std::vector<kernels::FocalRegion>& regions,
              Progress& progress);
-    void check_distortion(Cell cell, const Warn& warn);
+    void check_distortion(const Warn& warn);
+
+    /// Returns how far a window's rim is from the radius, in metres, or 0 if that is too little to
+    /// count.
+    double rim_error_at(Cell cell);
 
     WindowOutline outline_;
     Georeference grid_;

@@ -42,7 +42,8 @@ WindowOutline::WindowOutline(const FocalStatisticsOptions& options, const Warn& 
         warn("`percentile` has no effect unless `statistics` has percentile.");
     }
     if (!has_direction()) return;
-    if (options.azimuths.size() != 2 || options.azimuths[0] == options.azimuths[1]) {
+    if (options.azimuths.size() != 2 || options.azimuths[0] == options.azimuths[1] ||
+        options.azimuths[0] - options.azimuths[1] == 360) {
         throw InputError(
             "The `shape` wedge needs two different `azimuths`, such as 315,45. It runs clockwise "
             "from the first to the second.");

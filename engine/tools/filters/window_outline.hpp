@@ -13,6 +13,7 @@ public:
 
     bool is_in_metres() const { return is_in_metres_; }
     bool is_square() const { return shape_ == WindowShape::square; }
+    bool holds_its_middle() const { return shape_ != WindowShape::annulus; }
     bool has_direction() const { return shape_ == WindowShape::wedge; }
 
     /// With the allowance for a map's scale.

@@ -68,8 +68,7 @@ Declaration declare(AutomatonOptions& options) {
 
 Summary automaton(AutomatonOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    rules::AutomatonJob job(run, options);
-    return job.needs_tiles() ? job.run_in_tiles() : job.run_whole();
+    return rules::AutomatonJob(run, options).run();
 }
 
 }  // namespace terracast

@@ -88,8 +88,9 @@ Wrap AutomatonJob::wrap() const {
 
 std::optional<Cell> AutomatonJob::tile_halo() const {
     const kernels::rules::Rule& rule = compiled_.rule;
-    if (!rule.totals.results.empty() || setting_.is_hexagonal || setting_.layers)
+    if (!rule.totals.results.empty() || setting_.is_hexagonal || setting_.layers) {
         return std::nullopt;
+    }
     GridOffset halo{1.0 * rule.start.program.reach().col, 1.0 * rule.start.program.reach().row};
     for (const Process& process : rule.processes) {
         halo.cols += 1.0 * options_->steps * process.program.reach().col;
@@ -105,8 +106,9 @@ std::size_t AutomatonJob::bytes_for(Window cells) const {
     const std::size_t copies = (options_->mean ? 3 : 1) + (options_->resume ? 3 : 0);
     const std::size_t states = rule.states.size();
     std::size_t registers = 0;
-    for (const Process& each : rule.processes)
+    for (const Process& each : rule.processes) {
         registers += kernels::rules::Interpreter::bytes_for(each.program);
+    }
     return Domain{cells, cells, layers()}.shape_for(rule).bytes() *
                (rule.planes + states * (1 + copies)) +
            2 * sizeof(double) * cells.size() + run_->threads() * registers;
@@ -125,8 +127,9 @@ Plan AutomatonJob::plan() const {
                   (io::bytes_per_row(options.totals, columns) + 3 * sizeof(double) * columns)
             : 0;
     double operations = 0;
-    for (const Process& each : compiled_.rule.processes)
+    for (const Process& each : compiled_.rule.processes) {
         operations += each.program.most_operations();
+    }
     return {.reach = setting_.cells,
             .results = raster,
             .bands = std::max<std::int64_t>(bands(), frames()),
@@ -141,11 +144,13 @@ Plan AutomatonJob::plan() const {
                          "`volume` and no hexagons, a run can go by tiles"};
 }
 
-bool AutomatonJob::needs_tiles() const {
+Summary AutomatonJob::run() {
     const Plan whole = plan();
-    return tile_halo() &&
-           (megabytes(whole.work.kernel_bytes + whole.returned_bytes) > run_->memory_limit() ||
-            whole.reach.size() > max_grid_cells);
+    const bool fits =
+        megabytes(whole.work.kernel_bytes + whole.returned_bytes) <= run_->memory_limit() &&
+        whole.reach.size() <= max_grid_cells;
+    const std::optional<Cell> halo = tile_halo();
+    return halo && !fits ? run_in_tiles(*halo) : run_whole();
 }
 
 void AutomatonJob::begin_rasters() {
@@ -202,8 +207,9 @@ Table AutomatonJob::table_of(std::span<const double> history) const {
     const std::size_t width = 2 + compiled_.rule.totals.results.size();
     const auto column = [&]<class T>(std::size_t index, T) {
         std::vector<T> values;
-        for (; index < history.size(); index += width)
+        for (; index < history.size(); index += width) {
             values.push_back(static_cast<T>(history[index]));
+        }
         return values;
     };
     Table table{{"member", column(0, int{})}, {"step", column(1, int{})}};
@@ -217,7 +223,7 @@ Table AutomatonJob::table_of(std::span<const double> history) const {
 Results AutomatonJob::results(const Misfits& misfits, int rest_step) {
     misfits.report(run_->warn());
     run_->summary().texts["names"] = inputs_.legend();
-    Results made{.figures = figures_of(*sinks_.at(&options_->output))};
+    Results made{.figures = figures_of(*sinks_.at(&options_->output), run_->warn())};
     made.figures["rest_step"] = rest_step > 0 ? rest_step : std::nan("");
     return made;
 }
@@ -249,17 +255,17 @@ Summary AutomatonJob::run_whole() {
     return run_->finish([&](Progress& /*progress*/) {
         put_states(ensemble, cells, raster, misfits, to_sink);
         Results made = results(misfits, ensemble.first_rest());
-        if (options_->totals)
+        if (options_->totals) {
             made.outputs.emplace_back(options_->totals, table_of(ensemble.history()));
+        }
         return made;
     });
 }
 
-Summary AutomatonJob::run_in_tiles() {
+Summary AutomatonJob::run_in_tiles(Cell halo) {
     const Window raster = inputs_.grid().window();
     const io::Edges edges{wrap() == Wrap::none ? Edge::shrink : Edge::wrap,
                           wrap() == Wrap::all ? Edge::wrap : Edge::shrink};
-    const Cell halo = tile_halo().value();
     const Window existing = raster.grown(
         Cell{edges.cols == Edge::wrap ? halo.col : 0, edges.rows == Edge::wrap ? halo.row : 0});
     TileExecutor executor(*run_, plan(), [&](Window tile) {

@@ -19,12 +19,14 @@ public:
     /// Opens the inputs, and compiles the rule.
     AutomatonJob(Run& run, const AutomatonOptions& options);
 
-    bool needs_tiles() const;
-    Summary run_whole();
-    Summary run_in_tiles();
+    /// Runs in one piece if that fits, and otherwise by tiles if the rule allows.
+    Summary run();
 
 private:
     using PutBand = std::function<void(const RasterOutput&, int band, GridView<const double>)>;
+
+    Summary run_whole();
+    Summary run_in_tiles(Cell halo);
 
     int frames() const;
     int layers() const { return setting_.layers.value_or(1); }

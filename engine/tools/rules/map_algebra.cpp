@@ -82,7 +82,8 @@ Declaration declare(MapAlgebraOptions& options) {
             "The rasters are named a, b, c and so on. Arithmetic is in double precision, on the "
             "CPU, and nodata gives nodata. There are + - * / % ^, comparisons, and, or, not, "
             "if(), isnodata(), coalesce(), the usual functions in radians, and sum(), mean(), "
-            "min() and max() over the neighbours. Names include x, y, row, col and cell_area.",
+            "min() and max() over a cell's neighbours, not over the whole raster. Names include x, "
+            "y, row, col and cell_area.",
         .tags = {"raster calculator", "mapcalc", "expression", "formula", "band math", "ndvi",
                  "reclassify"},
         .example = {{"inputs", "dem.tif"}, {"expression", "a - mean(a)"}, {"output", "relief.tif"}},
@@ -97,8 +98,9 @@ Declaration declare(MapAlgebraOptions& options) {
 Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const std::string_view text = expression_of(options);
-    if (rules::is_hexagonal(options))
+    if (rules::is_hexagonal(options)) {
         throw InputError("A hexagonal `neighbourhood` is for automaton.");
+    }
     rules::RuleInputs inputs(options, run.inputs());
     const rules::CompiledRule compiled = rules::compile_algebra(
         text, options.example ? "example" : "expression", inputs.setting(false));
@@ -154,7 +156,7 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
     return run.finish([&](Progress& /*progress*/) -> Results {
         misfits.report(run.warn());
         run.summary().texts["names"] = inputs.legend();
-        return {{}, rules::figures_of(*written)};
+        return {{}, rules::figures_of(*written, run.warn())};
     });
 }
 

@@ -53,13 +53,15 @@ std::vector<Displacement> neighbours_for(const RuleOptions& options, bool is_vol
     const int radius = options.radius_cells;
     if (name != "moore" && name != "von_neumann" && name != "hexagonal") {
         std::vector<Displacement> typed = typed_offsets(name, is_volume);
-        if (radius != 1)
+        if (radius != 1) {
             throw InputError("`radius_cells` is only for a `neighbourhood` with a name.");
+        }
         return typed;
     }
     const bool hexagons = is_hexagonal(options);
-    if (hexagons && is_volume)
+    if (hexagons && is_volume) {
         throw InputError("A `volume` cannot have a hexagonal `neighbourhood`.");
+    }
     std::vector<Displacement> neighbours;
     const int depth = is_volume ? radius : 0;
     for (int layer = -depth; layer <= depth; ++layer) {

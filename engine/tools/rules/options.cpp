@@ -31,8 +31,8 @@ Parameters with_rule_parameters(RuleOptions& options, Parameters own, Presence p
           advanced},
          {"resampling", "Resampling",
           "For inputs on another grid than a's. nearest keeps classes, bilinear suits smooth "
-          "values, and average suits finer cells.",
-          bind::choice(options.resampling, {"nearest", "bilinear", "average"}), advanced},
+          "values, average suits finer cells, and sum keeps the total of counts such as people.",
+          bind::choice(options.resampling, {"nearest", "bilinear", "average", "sum"}), advanced},
          {"cols", "Columns", "The result's width if there are no inputs. By default 512.",
           bind::integer(options.cols, "", {1, 1e6}), advanced},
          {"rows", "Rows", "The result's height if there are no inputs. By default, its width.",

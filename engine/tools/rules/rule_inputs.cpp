@@ -1,6 +1,7 @@
 #include "engine/tools/rules/rule_inputs.hpp"
 
 #include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/height_unit.hpp"
 #include "engine/io/raster/align/align.hpp"
 #include "engine/io/raster/align/resample.hpp"
 #include "engine/tools/rules/geodetic_planes.hpp"
@@ -26,8 +27,9 @@ std::vector<io::ValueReader> open_all(const RuleOptions& options, const io::Inpu
     std::vector<io::ValueReader> readers;
     for (RasterInput input : options.inputs) {
         input.band = 1;
-        if (readers.empty() && !options.corrections.crs.empty())
+        if (readers.empty() && !options.corrections.crs.empty()) {
             input.crs = options.corrections.crs;
+        }
         std::ranges::copy(options.corrections.nodata, std::back_inserter(input.nodata));
         readers.push_back(
             io::ValueReader::of_image(std::move(input), "inputs", context.warn, context.progress));
@@ -51,7 +53,9 @@ RuleInputs::RuleInputs(const RuleOptions& options, const io::InputContext& conte
     for (io::ValueReader& reader : readers_) {
         const int bands = reader.band_count();
         reader.select_band(bands, context.progress);
-        bands_.push_back(bands - (bands > 1 && reader.label().colour == io::Colour::alpha ? 1 : 0));
+        // GDAL tags the fourth of four bands of bytes as alpha, though it may be infrared.
+        bands_.push_back(bands -
+                         (bands == 2 && reader.label().colour == io::Colour::alpha ? 1 : 0));
         if (&reader != &readers_.front()) check_alignment(reader);
     }
 }
@@ -102,11 +106,14 @@ Setting RuleInputs::setting(bool is_volume) const {
                  .transform = lattice_.transform};
     if (is_volume) {
         made.layers = bands_.empty() ? 1 : std::ranges::max(bands_);
-        if (made.layers == 1)
+        if (made.layers == 1) {
             throw InputError("`volume` needs an input with a band for each layer.");
+        }
     }
     if (lattice_.crs.is_on_globe()) {
         made.metric.reset();
+        if (lattice_.crs.is_geographic()) made.degrees_per_unit = lattice_.crs.degrees_per_unit();
+        made.prime_meridian = lattice_.crs.prime_meridian();
     } else if (lattice_.is_placed) {
         made.metric = GroundFrame(lattice_).metric();
     } else {
@@ -115,9 +122,24 @@ Setting RuleInputs::setting(bool is_volume) const {
     return made;
 }
 
+void RuleInputs::warn_of_feet() const {
+    for (const io::ValueReader& reader : readers_) {
+        const Crs& crs = reader.georeference().crs;
+        const double likely = crs.vertical_unit().value_or(crs.horizontal_unit()).metres;
+        if (std::abs(metres_in(reader.unit()).value_or(likely)) == 1) continue;
+        inputs_.context().warn(
+            fmt::format("Distances and cell sizes are in metres, but any heights in {} may not be. "
+                        "For feet, multiply them by 0.3048.",
+                        reader.name()));
+    }
+}
+
 void RuleInputs::prepare(const Givens& givens) {
     const Warn& warn = inputs_.context().warn;
-    if (givens.uses_metres && grid().is_placed) readers_.front().check_crs(warn);
+    if (givens.uses_metres && grid().is_placed) {
+        readers_.front().check_crs(warn);
+        warn_of_feet();
+    }
     if (!givens.geodetic.empty()) globe_.emplace(lattice_);
     // The first may be there for its grid alone.
     for (int input = 1; input < std::ssize(readers_); ++input) {

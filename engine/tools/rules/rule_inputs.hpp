@@ -38,10 +38,11 @@ public:
 
 private:
     void check_alignment(io::ValueReader& reader) const;
+    void warn_of_feet() const;
 
     const RuleOptions* options_;
     std::vector<io::ValueReader> readers_;
-    std::vector<int> bands_;  ///< How many each has, without an alpha band at the end.
+    std::vector<int> bands_;  ///< How many each has, without the alpha of a grey picture.
     io::InputGrid inputs_;
     Georeference lattice_;
     std::optional<Globe> globe_;

@@ -32,7 +32,7 @@ void Misfits::fit(const io::CellFormat& format, GridView<double> cells) {
         for (double& cell : std::span(cells.row(row), cells.cols)) {
             if (std::abs(cell) > largest) {
                 cell = nodata;
-                ++found.infinite;
+                ++found.too_large;
             } else if (format.is_integer() && !std::isnan(cell)) {
                 const double whole = std::round(cell);
                 cell = std::clamp(whole, range.low, range.high);
@@ -42,43 +42,40 @@ void Misfits::fit(const io::CellFormat& format, GridView<double> cells) {
         return found;
     };
     *this = parallel::reduce(cells.rows, *this, fit_row, [](Misfits a, Misfits b) {
-        return Misfits{a.infinite + b.infinite, a.clipped + b.clipped};
+        return Misfits{a.too_large + b.too_large, a.clipped + b.clipped};
     });
 }
 
 PartialResult Misfits::as_partial() const {
     PartialResult partial;
-    partial.add("infinite", infinite);
+    partial.add("too_large", too_large);
     partial.add("clipped", clipped);
     return partial;
 }
 
 void Misfits::include(const PartialResult& partial) {
-    infinite += partial.value<std::int64_t>("infinite");
+    too_large += partial.value<std::int64_t>("too_large");
     clipped += partial.value<std::int64_t>("clipped");
 }
 
 void Misfits::report(const Warn& warn) const {
-    if (infinite > 0) {
-        warn(
-            fmt::format("{} values were infinite, as after a division by zero, or too large for "
-                        "`data_type`. They are nodata.",
-                        infinite));
+    if (too_large > 0) {
+        warn(fmt::format("{} values were too large for `data_type`, and are nodata.", too_large));
     }
-    if (clipped > 0) {
-        warn(fmt::format("{} values lay beyond the range of `data_type`, and were clipped.",
-                         clipped));
-    }
+    io::warn_of_clipping(clipped, warn);
 }
 
-std::map<std::string, double> figures_of(const io::RasterSink& result) {
+std::map<std::string, double> figures_of(const io::RasterSink& result, const Warn& warn) {
     if (result.overall().count == 0) {
-        throw InputError(
-            "The result would be only nodata. Arithmetic with nodata gives nodata, as do a "
-            "division by zero and the root or logarithm of a negative number.");
+        warn(
+            "The result is only nodata. Arithmetic with nodata gives nodata, as do a division by "
+            "zero and the root of a negative number.");
     }
     const io::Statistics first = result.statistics().front();
-    return {{"mean_value", first.mean()}, {"minimum", first.lowest}, {"maximum", first.highest}};
+    const auto if_any = [&](double value) { return first.count > 0 ? value : std::nan(""); };
+    return {{"mean_value", if_any(first.mean())},
+            {"minimum", if_any(first.lowest)},
+            {"maximum", if_any(first.highest)}};
 }
 
 }  // namespace terracast::rules

@@ -11,7 +11,7 @@ io::CellFormat format_for(RuleDataType type);
 
 /// Counts of the values that a type could not hold.
 struct Misfits {
-    std::int64_t infinite = 0;
+    std::int64_t too_large = 0;
     std::int64_t clipped = 0;
 
     /// Turns infinities into nodata, and rounds and clips for an integer type.
@@ -22,7 +22,7 @@ struct Misfits {
     void report(const Warn& warn) const;
 };
 
-/// Returns the mean, minimum and maximum of the first band. Refuses a result that has no value.
-std::map<std::string, double> figures_of(const io::RasterSink& result);
+/// Returns the mean, minimum and maximum of the first band. Warns of a result that has no value.
+std::map<std::string, double> figures_of(const io::RasterSink& result, const Warn& warn);
 
 }  // namespace terracast::rules

@@ -26,8 +26,9 @@ struct Resampler {
         const Georeference around = onto.part(overlap(square.grown(1), onto.window()));
         if (square.size() > 1 && reader.cells_under(around) > most_cells) {
             const Tiling quarters{square, divide_up(square.cols, 2), divide_up(square.rows, 2)};
-            for (int index = 0; index < quarters.size(); ++index)
+            for (int index = 0; index < quarters.size(); ++index) {
                 fill(quarters[index], part, result);
+            }
             return;
         }
         Grid<double> cells(square.cols, square.rows, nodata);
@@ -60,7 +61,7 @@ struct Resampler {
         for (const char* const key : {"XSCALE", "YSCALE"}) {
             options->papszWarpOptions = CSLSetNameValue(options->papszWarpOptions, key, "1");
         }
-        constexpr std::array methods{GRA_NearestNeighbour, GRA_Bilinear, GRA_Average};
+        constexpr std::array methods{GRA_NearestNeighbour, GRA_Bilinear, GRA_Average, GRA_Sum};
         if (GDALReprojectImage(dataset(values, from, source).get(), nullptr,
                                dataset(cells, onto, square).get(), nullptr,
                                methods.at(static_cast<std::size_t>(resampling)), 0,
@@ -98,8 +99,9 @@ void read_resampled(const ValueReader& reader, const Georeference& onto, Resampl
     const Resampler resampler{reader, onto, place ? Resampling::nearest : resampling, warn,
                               progress};
     const Tiling squares{onto.window(), 512, 256};
-    for (int index = 0; index < squares.size(); ++index)
+    for (int index = 0; index < squares.size(); ++index) {
         resampler.fill(squares[index], part, result);
+    }
 }
 
 }  // namespace terracast::io

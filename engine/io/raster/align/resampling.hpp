@@ -4,6 +4,6 @@
 
 namespace terracast {
 
-enum class Resampling : std::uint8_t { nearest, bilinear, average };
+enum class Resampling : std::uint8_t { nearest, bilinear, average, sum };
 
 }  // namespace terracast

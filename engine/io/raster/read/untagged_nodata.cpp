@@ -40,6 +40,14 @@ struct MarkedHeights {
 
 }  // namespace
 
+bool is_usual_marker(double stored) {
+    constexpr std::array ends_of_integers{-0x1p31, 1 - 0x1p31, 0x1p31 - 1, 0x1p32 - 1};
+    constexpr double least_fill = 9e18;  // The ends of 64-bit types, and climate models' 1e20.
+    if (std::abs(stored) > least_fill) return std::isfinite(stored);
+    return std::ranges::count(ends_of_integers, stored) > 0 ||
+           std::ranges::count(usual_markers, static_cast<float>(stored)) > 0;
+}
+
 bool may_mark_voids(float stored) {
     return std::ranges::count(usual_markers, stored) > 0 || std::abs(stored) > tallest_relief;
 }

@@ -14,6 +14,9 @@
 
 namespace terracast::io {
 
+/// Whether a stored value is one that programs use for voids, in a raster of anything.
+bool is_usual_marker(double stored);
+
 /// Whether a stored value is one that programs use for voids, or is too great to be any height.
 bool may_mark_voids(float stored);
 

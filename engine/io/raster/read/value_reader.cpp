@@ -129,6 +129,8 @@ bool ValueReader::has_palette() const {
     return source_->band().GetColorInterpretation() == GCI_PaletteIndex;
 }
 
+std::vector<Rgba> ValueReader::palette() const { return palette_of(source_->band()); }
+
 bool ValueReader::is_scaled() const {
     return source_->band().GetScale() != 1 || source_->band().GetOffset() != 0;
 }
@@ -216,12 +218,13 @@ void ValueReader::read_into(Window window, T* first, int stride, const Warn& war
         all = {std::min(all.low, part.low), std::max(all.high, part.high)};
     });
     for (const double extreme : {all.low, all.high}) {
-        const auto value = static_cast<float>(extreme);
-        if (!may_mark_voids(value)) continue;
-        warn(
-            fmt::format("{0} holds the value {1}, which counts like any other. If it marks voids, "
-                        "set `nodata` to {1}.",
-                        name_, value));
+        if (!is_usual_marker(extreme)) continue;
+        const bool is_float = source_->band().GetRasterDataType() == GDT_Float32;
+        warn(fmt::format(
+            "{0} holds the value {1}, which counts like any other. If it marks voids, set `nodata` "
+            "to {1}.",
+            name_,
+            is_float ? fmt::to_string(static_cast<float>(extreme)) : fmt::to_string(extreme)));
     }
 }
 

@@ -38,6 +38,7 @@ public:
     bool needs_doubles() const;
     bool is_scaled() const;
     bool has_palette() const;
+    std::vector<Rgba> palette() const;
     bool may_have_nodata() const;
 
     const std::string& name() const { return name_; }

@@ -44,24 +44,33 @@ Statistics Statistics::of(GridView<const double> cells) {
     return statistics_of(cells, cells.window());
 }
 
-std::int64_t round_to(const CellFormat& format, std::span<float> cells) {
+template <class Real>
+std::int64_t round_to(const CellFormat& format, std::span<Real> cells) {
     if (!format.is_integer()) return 0;
     const auto [low, high] = format.visit([]<class T>(T) {
         // A float holds only every 128th number near the ends of an int32.
-        constexpr double largest = 0x1p31 - 128;
+        constexpr double largest = std::is_same_v<Real, float> ? 0x1p31 - 128 : 0x1p31;
         return std::pair(
-            static_cast<float>(std::max<double>(std::numeric_limits<T>::lowest(), -largest)),
-            static_cast<float>(std::min<double>(std::numeric_limits<T>::max(), largest)));
+            static_cast<Real>(std::max<double>(std::numeric_limits<T>::lowest(), -largest)),
+            static_cast<Real>(std::min<double>(std::numeric_limits<T>::max(), largest)));
     });
     std::int64_t beyond = 0;
-    for (float& cell : cells) {
-        const float whole = std::round(cell);
-        const float held = std::clamp(whole, low, high);
+    for (Real& cell : cells) {
+        const Real whole = std::round(cell);
+        const Real held = std::clamp(whole, low, high);
         beyond += whole < low || whole > high ? 1 : 0;
         const bool steps_down = held == high || (cell < held && held > low);
         cell = held == format.nodata ? held + (steps_down ? -1.0F : 1.0F) : held;
     }
     return beyond;
+}
+
+template std::int64_t round_to(const CellFormat&, std::span<float>);
+template std::int64_t round_to(const CellFormat&, std::span<double>);
+
+void warn_of_clipping(std::int64_t clipped, const Warn& warn) {
+    if (clipped == 0) return;
+    warn(fmt::format("{} values lay beyond the range of `data_type`, and were clipped.", clipped));
 }
 
 void Statistics::include(const Statistics& other) {

@@ -33,7 +33,10 @@ struct Statistics {
 
 /// Rounds cells to the nearest values that an integer format holds, other than its nodata value.
 /// Returns how many lay beyond that range. It leaves floats as they are.
-std::int64_t round_to(const CellFormat& format, std::span<float> cells);
+template <class Real>
+std::int64_t round_to(const CellFormat& format, std::span<Real> cells);
+
+void warn_of_clipping(std::int64_t clipped, const Warn& warn);
 
 class RasterSink {
 public:

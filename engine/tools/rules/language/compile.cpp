@@ -103,8 +103,9 @@ CompiledRule Compiler::automaton(const Statements& rule, bool total_states) {
         throw Mistake({}, "there is no state. Begin with a line such as state heat = a.");
     }
     execute({rule.begin(), next});
-    for (; next != rule.end() && next->kind == Statement::Kind::state; ++next)
+    for (; next != rule.end() && next->kind == Statement::Kind::state; ++next) {
         declare_states(*next);
+    }
     while (next != rule.end()) {
         if (parts_.size() > most_parts) {
             throw Mistake(next->place, "a step may have {} parts. Join some.", most_parts);

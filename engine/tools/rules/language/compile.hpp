@@ -34,6 +34,8 @@ struct Setting {
     GeoTransform transform;
     /// Set unless the grid is on the globe, where it differs from cell to cell.
     std::optional<GroundMetric> metric = GroundMetric{};
+    std::optional<double> degrees_per_unit;  ///< Set if x and y are angles.
+    double prime_meridian = 0;
 };
 
 /// What a cell's place on the globe gives. The first four are its GroundMetric.

@@ -43,6 +43,8 @@ private:
     std::optional<Term> input_at(const Expression& name, Displacement way);
     std::optional<Term> built_in(const std::string& name);
     std::optional<Term> ground_name(const std::string& name);
+    Term index_along(Source::Kind axis, double shift);
+    Term coordinate(bool is_x, Displacement way);
     Term plane_at(int plane, Displacement way);
     Term geodetic(Geodetic which, Displacement way);
     std::optional<int> input_named(const std::string& name) const;
@@ -72,7 +74,7 @@ private:
     /// that has no value before it starts with `unset`.
     void loop(int limit, const std::function<Term()>& condition, std::span<const Statement> body,
               double unset);
-    Term value_before(const std::string& name, double unset);
+    Term value_before(const std::string& name, Place place, double unset);
 
     // compile.cpp
 

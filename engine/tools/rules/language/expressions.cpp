@@ -32,8 +32,9 @@ void Compiler::count_work(Place place, std::size_t amount) {
 
 int Compiler::whole_constant(const Expression& expression, const char* what, int least, int most) {
     const double value = evaluate(expression).constant().value_or(0.5);
-    if (value >= least && value <= most && value == std::floor(value))
+    if (value >= least && value <= most && value == std::floor(value)) {
         return static_cast<int>(value);
+    }
     throw Mistake(expression.place,
                   "{} must be a whole number from {} to {}, and the same in every cell and round.",
                   what, least, most);
@@ -61,7 +62,11 @@ Term Compiler::at_offset(const Expression& expression) {
         way.cols = offset(parts[1]);
     }
     if (const std::optional<Term> value = raster_at(expression, way)) return *value;
-    value_of(expression);  // It has the message for a name that is unknown.
+    const bool was_in_reduction = std::exchange(in_reduction_, false);
+    const bool had_seen = saw_neighbour_;
+    const Term own = value_of(expression);  // It has the message for a name that is unknown.
+    std::tie(in_reduction_, saw_neighbour_) = std::pair(was_in_reduction, had_seen);
+    if (way == Displacement{}) return own;
     throw Mistake(expression.place,
                   "the other cells have no {:.40} yet. An offset can read an input, a state, or in "
                   "an automaton a name from above a `then`.",

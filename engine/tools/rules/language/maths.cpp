@@ -69,8 +69,26 @@ Term sine_after(Term x, int quarters) {
     return select(at_most(abs(x), 1e12), select(in_half_turn, value, -value), unknown);
 }
 
+/// Minus infinity at 0.
+Term log(Term x) {
+    // x is m 2^k, with m within a factor of the root of 2 from 1.
+    // ln m = 2 atanh((m - 1) / (m + 1)).
+    const Term is_small = less(x, 1);
+    const Term in_range =
+        x * select(is_small, 0x1p60 * std::numbers::sqrt2, 0.5 * std::numbers::sqrt2);
+    const Term k = apply(Op::exponent, in_range) + select(is_small, -60, 1);
+    const Term f = scaled(x, -k) - 1;
+    const Term s = f / (2 + f);
+    const Term tail = s * s * series(s * s, 11, [](int n) { return 2.0 / (2 * n + 3); });
+    const double high = leading_part(std::numbers::ln2, 11);
+    const Term value =
+        k * high + (f - (s * (f - tail) - k * (std::numbers::ln2 - high + rest_of_ln2)));
+    return select(less(0, x), select(less(x, endless), value, x),
+                  select(equal(x, 0), -endless, unknown));
+}
+
 Term whole_power(Term x, int n) {
-    if (n < 0) return 1 / whole_power(x, -n);
+    if (n < 0) return select(x, 1 / whole_power(x, -n), unknown);
     if (n < 2) return n == 1 ? x : select(x, 1, 1);
     const Term root = whole_power(x, n / 2);
     return n % 2 == 0 ? root * root : root * root * x;
@@ -94,6 +112,8 @@ Term round(Term x) {
     return select(less(x, 0), 0 - size, size);
 }
 
+Term quotient(Term x, Term y) { return select(y, x / y, unknown); }
+
 Term modulo(Term x, Term y) {
     // The quotient may round up to a whole number, and the sum to `y`.
     const Term rest = x - y * floor(x / y);
@@ -111,25 +131,10 @@ Term exp(Term x) {
     return scaled(series(r, 14, one_over_factorial), k);
 }
 
-Term log(Term x) {
-    // x is m 2^k, with m within a factor of the root of 2 from 1. ln m = 2 atanh((m - 1) / (m +
-    // 1)).
-    const Term is_small = less(x, 1);
-    const Term in_range =
-        x * select(is_small, 0x1p60 * std::numbers::sqrt2, 0.5 * std::numbers::sqrt2);
-    const Term k = apply(Op::exponent, in_range) + select(is_small, -60, 1);
-    const Term f = scaled(x, -k) - 1;
-    const Term s = f / (2 + f);
-    const Term tail = s * s * series(s * s, 11, [](int n) { return 2.0 / (2 * n + 3); });
-    const double high = leading_part(std::numbers::ln2, 11);
-    const Term value =
-        k * high + (f - (s * (f - tail) - k * (std::numbers::ln2 - high + rest_of_ln2)));
-    return select(less(0, x), select(less(x, endless), value, x),
-                  select(equal(x, 0), -endless, unknown));
-}
+Term natural_logarithm(Term x) { return select(x, log(x), unknown); }
 
 Term logarithm(Term x, double base) {
-    const Term value = log(x) / log(x.builder->constant(base));
+    const Term value = natural_logarithm(x) / log(x.builder->constant(base));
     const Term whole = nearest_whole(value);
     return select(
         both(less(abs(value), endless), at_most(abs(value - whole), abs(whole) * 0x1p-52)), whole,
@@ -146,9 +151,13 @@ Term power(Term x, Term y) {
     const Term size = select(either(equal(y, 0), equal(abs(x), 1)), 1, exp(y * log(abs(x))));
     const Term is_exact =
         both(both(is_whole(x), is_whole(y)), both(less(0, y), less(size, 0x1p44)));
-    const Term exact = select(is_exact, nearest_whole(size), size);
+    // So must 8 ^ (1 / 3) be 2.
+    const Term whole = nearest_whole(size);
+    const Term is_near = both(less(size, 0x1p44), at_most(abs(size - whole), whole * 0x1p-50));
+    const Term exact = select(either(is_exact, is_near), whole, size);
     const Term negative = select(is_whole(y), select(is_whole(y * 0.5), exact, -exact), unknown);
-    return select(y, select(less(x, 0), negative, exact), select(x, 1, 1));
+    const Term of_zero = select(less(0, y), 0, unknown);
+    return select(y, select(x, select(less(x, 0), negative, exact), of_zero), select(x, 1, 1));
 }
 
 Term sin(Term x) { return sine_after(x, 0); }

@@ -51,11 +51,16 @@ Term greater(Operand a, Operand b);
 /// Halves go away from zero.
 Term round(Term x);
 
+/// Nodata if `y` is 0, as in QGIS and GRASS. An infinity would pass a comparison.
+Term quotient(Term x, Term y);
+
 /// Has the sign of `y`.
 Term modulo(Term x, Term y);
 Term hypot(Term x, Term y);
 Term exp(Term x);
-Term log(Term x);
+
+/// Nodata unless `x` is above 0, like the next.
+Term natural_logarithm(Term x);
 
 /// Gives whole numbers for the powers of `base`.
 Term logarithm(Term x, double base);

@@ -24,6 +24,7 @@ const std::map<std::string, const char*>& particular_hints() {
         "It has a value in a reduction, such as max(a / distance), and in a `for`.";
     constexpr const char* on_globe = "It needs a first input with a CRS that lies on the globe.";
     constexpr const char* in_volume = "It needs an automaton with `volume`.";
+    constexpr const char* in_focal = "The tool focal_statistics has it.";
     constexpr const char* as_if = "Write if(condition, yes, no).";
     static const std::map<std::string, const char*> all{
         {"distance", to_neighbour},
@@ -35,6 +36,10 @@ const std::map<std::string, const char*>& particular_hints() {
         {"step", "It has a value only after an automaton's state lines, and not in total()."},
         {"count",
          "Write sum(a > 0), or sum(not isnodata(a)) for the neighbours that have a value."},
+        {"int", "Write floor(a) or round(a)."},
+        {"std", in_focal},
+        {"median", in_focal},
+        {"majority", in_focal},
         {"where", as_if},
         {"con", as_if},
         {"pow", "Write a ^ b."},
@@ -183,25 +188,46 @@ Term Compiler::geodetic(Geodetic which, Displacement way) {
     return plane_at(found->first, way);
 }
 
+Term Compiler::index_along(Source::Kind axis, double shift) {
+    const Term own = builder().source({axis});
+    return shift == 0 ? own : own + shift;
+}
+
+Term Compiler::coordinate(bool is_x, Displacement way) {
+    Term cols = index_along(Source::Kind::col, way.cols + 0.5);
+    if (setting_->is_hexagonal) {
+        cols = cols + 0.5 * maths::modulo(index_along(Source::Kind::row, 0), constant(2));
+    }
+    const Term rows = index_along(Source::Kind::row, way.rows + 0.5);
+    const GeoTransform& map = setting_->transform;
+    return is_x ? map.x + cols * map.x_per_col + rows * map.x_per_row
+                : map.y + cols * map.y_per_col + rows * map.y_per_row;
+}
+
 std::optional<Term> Compiler::ground_name(const std::string& name) {
     using enum Geodetic;
+    using namespace maths;
     const Displacement way = in_reduction_ ? neighbour_.value_or(Displacement{}) : Displacement{};
     const auto there = [&](Geodetic which) { return geodetic(which, way); };
-    if (name == "cell_width") return maths::hypot(there(east_per_col), there(north_per_col));
-    if (name == "cell_height") return maths::hypot(there(east_per_row), there(north_per_row));
+    if (name == "cell_width") return hypot(there(east_per_col), there(north_per_col));
+    if (name == "cell_height") return hypot(there(east_per_row), there(north_per_row));
     if (name == "cell_area") {
-        return maths::abs(there(east_per_col) * there(north_per_row) -
-                          there(north_per_col) * there(east_per_row));
+        return abs(there(east_per_col) * there(north_per_row) -
+                   there(north_per_col) * there(east_per_row));
     }
     if (!setting_->metric && (name == "longitude" || name == "latitude")) {
-        return there(name == "longitude" ? longitude : latitude);
+        if (!setting_->degrees_per_unit) return there(name == "longitude" ? longitude : latitude);
+        if (name == "latitude") return coordinate(false, way) * *setting_->degrees_per_unit;
+        const Term east =
+            coordinate(true, way) * *setting_->degrees_per_unit + setting_->prime_meridian;
+        return select(less(180, abs(east)), east - 360 * floor((east + 180) / 360), east);
     }
     if (!neighbour_ || (name != "distance" && name != "azimuth")) return std::nullopt;
     const auto [rows, cols, layers] = *neighbour_;
     const Term east = cols * geodetic(east_per_col, {}) + rows * geodetic(east_per_row, {});
     const Term north = cols * geodetic(north_per_col, {}) + rows * geodetic(north_per_row, {});
-    if (name == "distance") return maths::hypot(east, north);
-    return maths::modulo(maths::atan2(east, north) / (std::numbers::pi / 180), constant(360));
+    if (name == "distance") return hypot(east, north);
+    return modulo(atan2(east, north) / (std::numbers::pi / 180), constant(360));
 }
 
 std::optional<Term> Compiler::built_in(const std::string& name) {
@@ -219,21 +245,10 @@ std::optional<Term> Compiler::built_in(const std::string& name) {
 
     saw_neighbour_ = true;
     const Displacement way = in_reduction_ ? neighbour_.value_or(Displacement{}) : Displacement{};
-    const auto index = [&](Source::Kind kind, double shift) {
-        const Term own = builder().source({kind});
-        return shift == 0 ? own : own + shift;
-    };
-    if (name == "row") return index(Source::Kind::row, way.rows);
-    if (name == "col") return index(Source::Kind::col, way.cols);
-    if (name == "layer" && setting_->layers) return index(Source::Kind::layer, way.layers);
-    if (name != "x" && name != "y") return ground_name(name);
-    Term cols = index(Source::Kind::col, way.cols + 0.5);
-    if (setting_->is_hexagonal)
-        cols = cols + 0.5 * maths::modulo(index(Source::Kind::row, 0), constant(2));
-    const Term rows = index(Source::Kind::row, way.rows + 0.5);
-    const GeoTransform& map = setting_->transform;
-    return name == "x" ? map.x + cols * map.x_per_col + rows * map.x_per_row
-                       : map.y + cols * map.y_per_col + rows * map.y_per_row;
+    if (name == "row") return index_along(Source::Kind::row, way.rows);
+    if (name == "col") return index_along(Source::Kind::col, way.cols);
+    if (name == "layer" && setting_->layers) return index_along(Source::Kind::layer, way.layers);
+    return name == "x" || name == "y" ? coordinate(name == "x", way) : ground_name(name);
 }
 
 std::optional<Term> Compiler::find(const Expression& name) {
@@ -241,8 +256,14 @@ std::optional<Term> Compiler::find(const Expression& name) {
     const bool is_own = own != part().variables.end() && name.band == 0;
     const bool is_state = states_.contains(name.name);
     if (is_own && !(is_state && (in_reduction_ || in_total_))) {
-        if (!in_total_) return own->second;
         if (const std::optional<double> value = own->second.constant()) return constant(*value);
+        if (in_reduction_ && !in_total_) {
+            throw Mistake(name.place,
+                          "only this cell has {0:.40}. For its value write {0:.40}[0, 0]. For the "
+                          "neighbours', write out here what {0:.40} is made of.",
+                          name.name);
+        }
+        if (!in_total_) return own->second;
         throw Mistake(name.place, "total() cannot read {:.40}, which is no state. Make it one.",
                       name.name);
     }

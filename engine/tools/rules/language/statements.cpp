@@ -9,12 +9,16 @@ namespace terracast::rules {
 
 namespace {
 
-void add_assigned(std::span<const Statement> statements, std::set<std::string>& names) {
+/// Each with the place where it is first assigned.
+using Names = std::map<std::string, Place>;
+
+void add_assigned(std::span<const Statement> statements, Names& names) {
     for (const Statement& statement : statements) {
         for (const Expression& target : statement.targets) {
             const bool is_plain = target.kind == Expression::Kind::name;
-            if (statement.kind == Statement::Kind::assignment && is_plain)
-                names.insert(target.name);
+            if (statement.kind == Statement::Kind::assignment && is_plain) {
+                names.try_emplace(target.name, target.place);
+            }
         }
         add_assigned(statement.body, names);
         add_assigned(statement.otherwise, names);
@@ -37,8 +41,18 @@ void Compiler::assign(const Statement& statement) {
     }
 }
 
-Term Compiler::value_before(const std::string& name, double unset) {
-    return find({Expression::Kind::name, {}, name}).value_or(constant(unset));
+Term Compiler::value_before(const std::string& name, Place place, double unset) {
+    if (part().variables.contains(name)) return part().variables.at(name);
+    if (const std::optional<Term> raster = raster_at({Expression::Kind::name, place, name}, {})) {
+        return *raster;
+    }
+    if (built_in(name)) {
+        throw Mistake(place,
+                      "{0} is built in, and would keep that value where this block does not set "
+                      "it. Choose another name, or give {0} a value above the block.",
+                      name);
+    }
+    return constant(unset);
 }
 
 void Compiler::branch(const Statement& statement) {
@@ -48,7 +62,7 @@ void Compiler::branch(const Statement& statement) {
     }
     count_work(statement.place, part().variables.size());
     const Variables before = part().variables;
-    std::set<std::string> names;
+    Names names;
     add_assigned({&statement, 1}, names);
     const auto values_after = [&](const Statements& body, Term live) {
         const std::optional<Term> outer =
@@ -56,24 +70,25 @@ void Compiler::branch(const Statement& statement) {
         execute(body);
         live_ = outer;
         Variables values;
-        for (const std::string& name : names) values[name] = value_before(name, std::nan(""));
+        for (const auto& [name, place] : names)
+            values[name] = value_before(name, place, std::nan(""));
         part().variables = before;
         return values;
     };
     const Variables yes = values_after(statement.body, maths::truth(condition));
     const Variables no = values_after(statement.otherwise, maths::is_false(condition));
-    for (const std::string& name : names) {
+    for (const auto& [name, place] : names) {
         part().variables[name] = maths::select(condition, yes.at(name), no.at(name));
     }
 }
 
 void Compiler::loop(int limit, const std::function<Term()>& condition,
                     std::span<const Statement> body, double unset) {
-    std::set<std::string> names;
+    Names names;
     add_assigned(body, names);
     Variables carried;
-    for (const std::string& name : names) {
-        carried[name] = builder().variable(value_before(name, unset));
+    for (const auto& [name, place] : names) {
+        carried[name] = builder().variable(value_before(name, place, unset));
     }
     for (const auto& [name, variable] : carried) part().variables[name] = variable;
     const Term one = constant(1);
@@ -87,7 +102,7 @@ void Compiler::loop(int limit, const std::function<Term()>& condition,
     execute(body);
     // All change at once, so one that takes another's value needs a copy of it.
     Variables next;
-    for (const std::string& name : names) {
+    for (const auto& [name, place] : names) {
         const Term value = part().variables.at(name);
         next[name] = builder()[value].is_variable ? apply(Op::copy, value) : value;
     }
@@ -129,8 +144,9 @@ void Compiler::for_neighbours(const Statement& statement) {
     for (const Expression& target : statement.targets) check_target(target);
     const std::optional<Displacement> outer = neighbour_;
     Variables hidden;
-    for (const Expression& target : statement.targets)
+    for (const Expression& target : statement.targets) {
         hidden.insert(part().variables.extract(target.name));
+    }
     for (const Displacement way : setting_->neighbours) {
         count_work(statement.place, 1);
         neighbour_ = way;

@@ -34,8 +34,9 @@ std::string hint_for(Symbol::symbol_kind_type found, std::string_view spelling,
     if (found == Symbol::S_THEN && expects(Symbol::S_OPEN_CURLY)) return "Write if a > 0 { }.";
     const bool is_value =
         found == Symbol::S_NAME || found == Symbol::S_NUMBER || found == Symbol::S_OPEN;
-    if (is_value && expects(Symbol::S_TIMES))
+    if (is_value && expects(Symbol::S_TIMES)) {
         return "An operator, such as *, is missing before it.";
+    }
     constexpr std::array<std::pair<Symbol::symbol_kind_type, const char*>, 9> missing{{
         {Symbol::S_CLOSE_CURLY, "A } may be missing."},
         {Symbol::S_NUMBER, "A number, a name or a ( must come here."},
@@ -55,6 +56,7 @@ std::string hint_for(Symbol::symbol_kind_type found, std::string_view spelling,
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): Bison declares it.
 void Parser::report_syntax_error(const context& parsing) const {
     std::array<symbol_kind_type, YYNTOKENS> expected{};
     const int count = parsing.expected_tokens(expected.data(), YYNTOKENS);
