@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "engine/errors.hpp"
 #include "engine/text.hpp"
 
 namespace terracast::rules {
