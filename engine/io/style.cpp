@@ -46,7 +46,8 @@ std::string times_of(const std::vector<BandLabel>& labels) {
 std::string classes_of(const std::vector<Rgba>& palette, const Statistics& values) {
     std::string entries;
     for (int value = 0; const auto [red, green, blue, alpha] : palette) {
-        if (value >= values.lowest && value <= values.highest) {
+        if (const auto cell = static_cast<float>(value);
+            cell >= values.lowest && cell <= values.highest) {
             entries += fmt::format(
                 R"(<paletteEntry value="{0}" label="{0}" color="#{1:02x}{2:02x}{3:02x}" alpha="{4}"/>)",
                 value, red, green, blue, alpha);

@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process, and leaves five QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves six QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path

@@ -70,7 +70,8 @@ def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
     script = Path(__file__).parents[2] / "resources" / "demo" / "make_demo.py"
     subprocess.run([sys.executable, script, out], env=qgis_environment, check=True)
     projects = sorted(out.glob("*.qgz"))
-    assert [path.stem for path in projects] == ["airport", "demo", "slide", "town", "wind_farm"]
+    names = [path.stem for path in projects]
+    assert names == ["airport", "demo", "rules", "slide", "town", "wind_farm"]
     for path in projects:
         project = QgsProject()
         assert project.read(str(path))

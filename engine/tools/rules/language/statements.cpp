@@ -70,8 +70,9 @@ void Compiler::branch(const Statement& statement) {
         execute(body);
         live_ = outer;
         Variables values;
-        for (const auto& [name, place] : names)
+        for (const auto& [name, place] : names) {
             values[name] = value_before(name, place, std::nan(""));
+        }
         part().variables = before;
         return values;
     };
