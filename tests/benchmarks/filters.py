@@ -123,13 +123,17 @@ GRASS_METHODS = {
 def time_voids(bench):
     """GRASS gives a void the value of its window, as `fill` does."""
     tile = bench.folder / "voids.tif"
-    timed(["gdal_translate", "-q", f"/vsizip/{DATA}/dem/N42E001.hgt.zip/N42E001.hgt", tile])
+    # In floats, since GRASS declares the wrong nodata value for the integers that it writes.
+    srtm = f"/vsizip/{DATA}/dem/N42E001.hgt.zip/N42E001.hgt"
+    timed(["gdal_translate", "-q", "-ot", "Float32", srtm, tile])
     bench.link_results(grass := bench.grass_on(tile))
     window = ["--statistics", ",".join(GRASS_METHODS), "--radius-cells=5", "--holes=fill"]
     peer = [*grass, "r.neighbors", "-c", "--overwrite", "input=dem", "size=11"]
     peer += [f"output={','.join(GRASS_METHODS)}", f"method={','.join(GRASS_METHODS.values())}"]
     peer.append(f"nprocs={os.cpu_count()}")
     our, their = bench.in_turn(bench.tool("focal-statistics", tile, *window), peer)
+    # A window with no value has a variety of 0 in GRASS, and is nodata for us.
+    timed(["gdal", "raster", "edit", "--nodata=0", bench.out / "variety.tif"])
     for band, name in enumerate(GRASS_METHODS, 1):
         require_near(bench.ours, bench.out / f"{name}.tif", 1e-9, band=band)
     workload = "Nine statistics in a circle of 5, an SRTM tile with voids, files"

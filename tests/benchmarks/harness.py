@@ -71,7 +71,7 @@ def require_near(ours, theirs, most, margin=0, band=1):
     unlike = f"1e9 * (isnodata(a@{band}) != isnodata(b))"
     apart = f"if({inside}, coalesce(abs(a@{band} - b), {unlike}), 0)"
     difference = ours.with_name("difference.tif")
-    found = ask(*algebra(apart, [ours, theirs], "--output", difference))["maximum"]
+    found = ask(*algebra(apart, [ours, theirs], "--overwrite", "--output", difference))["maximum"]
     require(found <= most, f"{ours} and {theirs} differ by {found}.")
     return f"within {found:.0e} of the peer" if found else "the peer's cells"
 
