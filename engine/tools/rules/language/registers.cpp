@@ -1,6 +1,7 @@
 #include "engine/tools/rules/language/registers.hpp"
 
 #include <array>
+#include <limits>
 #include <queue>
 
 namespace terracast::rules {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "engine/text.hpp"
 #include "engine/tools/rules/language/lexer.hpp"
