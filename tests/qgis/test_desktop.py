@@ -14,6 +14,7 @@ import numpy as np
 import pvlib
 import pytest
 from matplotlib import cbook
+from osgeo import gdal
 
 import qgis_profile
 import terracast
@@ -169,37 +170,43 @@ def test_sites_arrive_with_their_ranks(on_the_desktop, masts, tmp_path):
     assert layers["coverage"]["renderer"] == "singlebandpseudocolor"
 
 
-def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, real_dems, tmp_path):
-    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
+@pytest.fixture
+def streets(real_dems, tmp_path):
+    """A few of Gothenburg's, since a year among all its walls is slow."""
+    path = str(tmp_path / "streets.tif")
+    gdal.Translate(path, real_dems / "gothenburg_dsm_1m.tif", srcWin=[70, 70, 90, 80]).Close()
+    return path
+
+
+def test_months_of_sunlight_arrive_ready_to_play(on_the_desktop, streets, tmp_path):
     year = {"start": "2024-01-01T00:00:00", "end": "2025-01-01T00:00:00", "utc_offset": 1}
     year |= {"interval": "month", "step": 60}
     outputs = {"OUTPUT": str(tmp_path / "months.tif"), "SUN_HOURS": "TEMPORARY_OUTPUT"}
     parameters = {key.upper(): value for key, value in year.items()} | outputs
-    layers = on_the_desktop("irradiation", [dem], parameters)
+    layers = on_the_desktop("irradiation", [streets], parameters)
     for name in ("months", "sun_hours"):
         assert layers[name]["renderer"] == "singlebandpseudocolor"
         assert layers[name]["plays"] == [1, 2, 3]
     assert 'suffix=" kWh/m²"' in (tmp_path / "months.qml").read_text()
-    assert_same(read(tmp_path / "months.tif"), terracast.irradiation(dem, **year)["output"].array)
+    expected = terracast.irradiation(streets, **year)["output"].array
+    assert_same(read(tmp_path / "months.tif"), expected)
 
 
-def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, real_dems, tmp_path):
-    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
-    layers = on_the_desktop("irradiation", [dem], {})
+def test_the_irradiation_dialog_runs_as_it_opens(on_the_desktop, streets):
+    layers = on_the_desktop("irradiation", [streets], {})
     assert layers["output"]["name"] == "Global irradiation (clear sky)"
 
 
-def test_a_loaded_table_is_the_weather(on_the_desktop, real_dems, real_data, tmp_path):
-    dem = shutil.copy(real_dems / "gothenburg_dsm_1m.tif", tmp_path)
+def test_a_loaded_table_is_the_weather(on_the_desktop, streets, real_data, tmp_path):
     table = shutil.copy(real_data / "city/gothenburg_weather_1977.csv", tmp_path)
     chosen = {
         "WEATHER": "gothenburg_weather_1977",
         "UTC_OFFSET": 1,
         "OUTPUT": str(tmp_path / "year.tif"),
     }
-    layers = on_the_desktop("irradiation", [table, dem], chosen)
+    layers = on_the_desktop("irradiation", [table, streets], chosen)
     assert "clear" not in layers["year"]["name"]
-    expected = terracast.irradiation(dem, weather=table, utc_offset=1)["output"].array
+    expected = terracast.irradiation(streets, weather=table, utc_offset=1)["output"].array
     assert_same(read(layers["year"]["source"]), expected)
 
 
