@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere, and its reference is current."""
 
 import contextlib
+import os
 import re
 import shlex
 import shutil
@@ -67,6 +68,14 @@ def test_the_mpi_example():
     (line,) = re.findall(r"^mpirun -n 4 .*terracast-mpi (.*)", MANUAL, re.MULTILINE)
     subprocess.run(on_ranks(4, *shlex.split(line)), check=True, timeout=200)
     assert read("year.tif").mean() > 1000
+
+
+def test_the_public_header_needs_no_library_but_fmt():
+    """A user's environment lacks the headers of the others."""
+    folder = Path(sys.prefix) / "include"
+    command = [os.environ["CXX"], "-std=c++20", "-M", f"-I{folder}", f"-I{folder}/terracast"]
+    used = subprocess.check_output([*command, folder / "terracast/terracast.hpp"], text=True)
+    assert set(re.findall(rf"{re.escape(str(folder))}/([^/\s]+)", used)) == {"terracast", "fmt"}
 
 
 def test_the_cpp_example(tmp_path):

@@ -1,6 +1,7 @@
 #include "engine/tools/solar/options.hpp"
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/execution/run.hpp"
 #include "resources/styles.hpp"
 
 namespace terracast::solar {

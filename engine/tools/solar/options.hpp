@@ -8,13 +8,14 @@
 #include "engine/calendar.hpp"
 #include "engine/catalogue/common_options.hpp"
 #include "engine/catalogue/tool.hpp"
-#include "engine/execution/run.hpp"
 #include "engine/tools/solar/atmosphere/atmosphere.hpp"
 #include "engine/tools/solar/weather/weather.hpp"
 #include "engine/tools/terrain/options.hpp"
 #include "kernels/solar/sunlight.hpp"
 
 namespace terracast {
+
+class Run;
 
 using kernels::Reflection;
 using solar::WeatherStamp;
