@@ -172,7 +172,7 @@ def test_sites_arrive_with_their_ranks(on_the_desktop, masts, tmp_path):
 
 @pytest.fixture
 def streets(real_dems, tmp_path):
-    """A few of Gothenburg's, since a year among all its walls is slow."""
+    """A part of Gothenburg's surface model. A year of sunlight on all of it is slow."""
     path = str(tmp_path / "streets.tif")
     gdal.Translate(path, real_dems / "gothenburg_dsm_1m.tif", srcWin=[70, 70, 90, 80]).Close()
     return path
