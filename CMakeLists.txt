@@ -1,7 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.27)
 project(Terracast VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/Compilers.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Fatbins.cmake)
 include(GNUInstallDirs)
 include(cmake/Unity.cmake)
 include(cmake/Wheel.cmake)

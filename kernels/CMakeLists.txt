@@ -2,6 +2,9 @@ find_package(hwy 1.3 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
+set(cudart_sources ${sources})
+list(FILTER cudart_sources INCLUDE REGEX "cudart\\.cpp$")
+list(REMOVE_ITEM sources ${cudart_sources})
 add_library(terracast_kernels STATIC ${sources})
 target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(terracast_kernels PUBLIC cxx_std_20)
@@ -13,14 +16,7 @@ target_compile_definitions(terracast_kernels PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE|HWY_RVV)")
 
 # The formulas say where to fuse a multiply and an add, so that the back ends give the same bits.
-set(exact_arithmetic
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
-    $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --expt-relaxed-constexpr>
-)
-if(TERRACAST_TESTS)
-    # For profilers and sanitizers. It makes the GPU's code several times as large.
-    list(APPEND exact_arithmetic $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
-endif()
+set(exact_arithmetic $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>)
 target_compile_options(terracast_kernels PRIVATE ${exact_arithmetic})
 set(exact_arithmetic ${exact_arithmetic} PARENT_SCOPE)  # For the tests' own kernels.
 
@@ -29,12 +25,14 @@ add_library(terracast_no_cuda OBJECT no_cuda.cpp)
 target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 
 if(TERRACAST_CUDA)
-    file(GLOB cuda_sources CONFIGURE_DEPENDS */*.cu)
-    target_sources(terracast_kernels PRIVATE ${cuda_sources})
+    target_sources(terracast_kernels PRIVATE ${cudart_sources})
+    target_link_libraries(terracast_kernels PRIVATE terracast_cudart)
 else()
     target_sources(terracast_kernels PRIVATE $<TARGET_OBJECTS:terracast_no_cuda>)
-    target_compile_definitions(terracast_kernels PUBLIC TERRACAST_WITHOUT_CUDA)
 endif()
 
 # Highway includes each CPU kernel's file again for every instruction set.
 compile_together(terracast_kernels APART "cpu\\.cpp$")
+
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cu)
+embed_fatbins(terracast_kernels READY "${TERRACAST_FATBINS}" SOURCES ${sources})

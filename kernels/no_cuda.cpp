@@ -1,10 +1,7 @@
-// The CUDA back end of a build made without the CUDA toolkit. Tasks of fill.hpp need no entry here.
-#include "kernels/automaton/lattice.hpp"
+// Stands in for the *cudart.cpp sources in a build without the CUDA toolkit.
+#include "kernels/core/cuda.hpp"
 #include "kernels/core/device.hpp"
 #include "kernels/core/gpu_memory.hpp"
-#include "kernels/flow/sciddica.hpp"
-#include "kernels/risk/tasks.hpp"
-#include "kernels/visibility/passes.hpp"
 
 namespace terracast {
 
@@ -33,42 +30,30 @@ void cuda::copy_rows(void* /*to*/, std::size_t /*to_stride*/, const void* /*from
 
 void cuda::clear(void* /*memory*/, std::size_t /*bytes*/) { refuse(); }
 
-namespace kernels {
+int cuda::multiprocessors() { refuse(); }
 
-void build_pyramid_on_cuda(GridView<const float> /*heights*/, const PyramidLevels& /*levels*/) {
+cuda::Stream::Stream() { refuse(); }
+
+cuda::Stream cuda::Stream::of_this_thread() { refuse(); }
+
+cuda::UntypedKernel::UntypedKernel(Symbol /*symbol*/, std::string_view /*variant*/) { refuse(); }
+
+cuda::UntypedKernel::UntypedKernel(const std::string& /*ptx*/, const char* /*name*/) { refuse(); }
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+void cuda::Stream::wait() const { refuse(); }
+
+void cuda::UntypedKernel::launch(int /*blocks*/, Threads /*threads*/, const Stream& /*stream*/,
+                                 void** /*arguments*/) const {
     refuse();
 }
 
-void r3_on_cuda(const Scene& /*scene*/, const Terrain& /*terrain*/, Quantity /*quantity*/,
-                const ViewshedGrids& /*grids*/, Progress& /*progress*/) {
+void cuda::UntypedKernel::launch_cooperative(int /*blocks*/, int /*threads*/,
+                                             const Stream& /*stream*/, void** /*arguments*/) const {
     refuse();
 }
 
-void r2_on_cuda(const Scene& /*scene*/, const ViewshedGrids& /*grids*/, Progress& /*progress*/) {
-    refuse();
-}
-
-void r3_batch_on_cuda(const ObserverBatch& /*batch*/, const Terrain& /*terrain*/,
-                      Quantity /*quantity*/, const Accumulators& /*accumulators*/,
-                      Progress& /*progress*/) {
-    refuse();
-}
-
-void r2_batch_on_cuda(const ObserverBatch& /*batch*/, const Accumulators& /*accumulators*/,
-                      Progress& /*progress*/) {
-    refuse();
-}
-
-template <class Model>
-void step_on_cuda(const Lattice& /*lattice*/, std::span<const Model> /*runs*/, Steps /*steps*/,
-                  Progress& /*progress*/) {
-    refuse();
-}
-
-template void step_on_cuda(const Lattice&, std::span<const Sciddica>, Steps, Progress&);
-
-void deposit_on_cuda(const DepositTask& /*task*/, Progress& /*progress*/) { refuse(); }
-
-}  // namespace kernels
+int cuda::UntypedKernel::blocks_that_fit(int /*threads*/) const { refuse(); }
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace terracast

@@ -12,11 +12,7 @@ compile_together(terracast_test_support APART "^reference/")
 
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp reference/*_test.cpp)
 add_executable(kernel_tests ${sources})
-if(TERRACAST_CUDA)
-    file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
-    target_sources(kernel_tests PRIVATE ${sources})
-    target_compile_options(kernel_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
-endif()
+embed_fatbins(kernel_tests SOURCES kernels/parallel_cuda.cu)
 
 file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
 add_executable(engine_tests ${sources})
@@ -28,15 +24,9 @@ add_executable(promised_client promises/client.cpp)
 target_link_libraries(promised_client PRIVATE Terracast::terracast)
 add_test(NAME Promises.AnEarlyProgramStillRuns COMMAND promised_client)
 
-# Life and Heat. The stand-in is compiled in every build, so that it keeps up with them.
-add_library(example_automata_no_cuda OBJECT EXCLUDE_FROM_ALL automata/no_cuda.cpp)
-target_include_directories(example_automata_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+# Life and Heat
 add_library(example_automata STATIC EXCLUDE_FROM_ALL automata/examples_cpu.cpp)
-if(TERRACAST_CUDA)
-    target_sources(example_automata PRIVATE automata/examples_cuda.cu)
-else()
-    target_sources(example_automata PRIVATE $<TARGET_OBJECTS:example_automata_no_cuda>)
-endif()
+embed_fatbins(example_automata SOURCES automata/examples_cuda.cu)
 target_link_libraries(example_automata PUBLIC terracast_kernels)
 target_compile_options(example_automata PRIVATE ${exact_arithmetic})
 target_link_libraries(kernel_tests PRIVATE example_automata)
@@ -53,7 +43,7 @@ endforeach()
 set_target_properties(terracast_test_support kernel_tests engine_tests promised_client
     PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(test_programs)
-add_dependencies(test_programs example_automata_no_cuda kernel_tests engine_tests promised_client)
+add_dependencies(test_programs kernel_tests engine_tests promised_client)
 
 add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 

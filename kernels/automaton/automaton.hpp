@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/automaton/step_cuda.hpp"
 #include "kernels/automaton/waking.hpp"
 #include "kernels/core/mirror.hpp"
 
@@ -133,9 +134,13 @@ private:
 
     void take(Steps steps, Progress& progress) {
         const std::span<const Model> runs = runs_on_device_.view().cells();
-        (device_.gpu ? step_on_cuda<Model> : step_on_cpu<Model>)(lattice_, runs, steps, progress);
-        step_ = steps.last;
         const int count = static_cast<int>(runs.size());
+        if (device_.gpu) {
+            step_on_cuda(Model::kernels, lattice_, runs.data(), count, steps, progress);
+        } else {
+            step_on_cpu(lattice_, runs, steps, progress);
+        }
+        step_ = steps.last;
         copy_from(device_, lattice_.last_change, count,
                   GridView<int>{last_change_.data(), count, 1});
     }

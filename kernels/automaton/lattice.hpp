@@ -116,8 +116,4 @@ template <class Model>
 void step_on_cpu(const Lattice& lattice, std::span<const Model> runs, Steps steps,
                  Progress& progress);
 
-template <class Model>
-void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps steps,
-                  Progress& progress);
-
 }  // namespace terracast::kernels

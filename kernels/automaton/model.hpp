@@ -8,6 +8,7 @@
 // - outside()       each substate's value beyond the grid's edge
 // - neighbourhood   the offsets that a process may read
 // - Processes       a tuple of tags, in the order in which each step applies them
+// - kernels         where TERRACAST_AUTOMATON_KERNELS defines its CUDA kernels
 //
 // Each process is a lanes function apply(tag, model, cell). So is Start, which sets the first
 // state.
@@ -16,6 +17,7 @@
 #include <array>
 #include <tuple>
 
+#include "kernels/core/cuda.hpp"
 #include "kernels/core/grid.hpp"
 
 namespace terracast::kernels {

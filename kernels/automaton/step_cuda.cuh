@@ -7,15 +7,12 @@
 
 #include <cooperative_groups.h>
 
+#include "kernels/automaton/step_cuda.hpp"
 #include "kernels/automaton/warp_tile.cuh"
-#include "kernels/core/cuda.cuh"
 #include "kernels/core/parallel.cuh"
 #include "kernels/core/span.hpp"
 
 namespace terracast::kernels {
-
-inline constexpr int block_size = 512;
-inline constexpr int warps_per_block = block_size / tile_size;
 
 /// A block's shared memory.
 template <class Model>
@@ -92,8 +89,7 @@ __device__ void apply_to_share(const Lattice& lattice, const Model* models, int 
 }
 
 template <class Model>
-__global__ void __launch_bounds__(block_size)
-    start_runs(const Lattice lattice, const Model* models, int runs) {
+__device__ __forceinline__ void start_runs(const Lattice& lattice, const Model* models, int runs) {
     __shared__ SharedStorage<Model> shared;
     const Window all = lattice.all_tiles;
     const int per_run = all.cols * all.rows;
@@ -105,8 +101,8 @@ __global__ void __launch_bounds__(block_size)
 }
 
 template <class Model, class... Processes>
-__global__ void __launch_bounds__(block_size, 2)
-    take_steps(const Lattice lattice, const Model* models, Steps steps) {
+__device__ __forceinline__ void take_steps(const Lattice& lattice, const Model* models, Steps steps,
+                                           std::tuple<Processes...> /*tags*/) {
     __shared__ SharedStorage<Model> shared;
     const auto grid = cooperative_groups::this_grid();
     for (int step = steps.first; step <= steps.last; ++step) {
@@ -124,33 +120,17 @@ __global__ void __launch_bounds__(block_size, 2)
     }
 }
 
-template <class Model>
-void step_on_cuda(const Lattice& lattice, std::span<const Model> runs, Steps steps,
-                  Progress& progress) {
-    const auto kernel = []<class... Processes>(std::tuple<Processes...>) {
-        return take_steps<Model, Processes...>;
-    }(typename Model::Processes());
-    const int run_count = static_cast<int>(runs.size());
-    const int tiles = run_count * static_cast<int>(lattice.all_tiles.size());
-    const int blocks =
-        std::min(divide_up(tiles, warps_per_block), cuda::blocks_that_fit(kernel, block_size));
-
-    const cuda::Stream stream;
-    if (steps.first == 0) {
-        start_runs<<<blocks, block_size, 0, stream>>>(lattice, runs.data(), run_count);
-        cuda::check_launch();
-    }
-    // Keep each launch under a second on the oldest GPUs, even if all tiles are awake.
-    const int steps_per_launch = divide_up(1 << 23, tiles);
-    int launches = 0;
-    for (int first = std::max(steps.first, 1); first <= steps.last; first += steps_per_launch) {
-        const Steps some{first, first + std::min(steps_per_launch - 1, steps.last - first)};
-        cuda::launch_cooperative(kernel, blocks, block_size, stream, lattice, runs.data(), some);
-        if (++launches % 4 != 0) continue;
-        stream.wait();
-        progress.poll();
-    }
-    stream.wait();
-}
+/// Defines the two kernels that a model names.
+#define TERRACAST_AUTOMATON_KERNELS(stem, Model)                                           \
+    extern "C" __global__ void __launch_bounds__(block_size)                               \
+        stem##_start(const Lattice lattice, const void* models, int runs) {                \
+        start_runs(lattice, static_cast<const Model*>(models), runs);                      \
+    }                                                                                      \
+    extern "C" __global__ void __launch_bounds__(block_size, 2)                            \
+        stem##_steps(const Lattice lattice, const void* models, Steps steps) {             \
+        take_steps(lattice, static_cast<const Model*>(models), steps, Model::Processes()); \
+    }                                                                                      \
+    static_assert(Model::kernels.name == #stem && StartKernel::is_type_of<stem##_start> && \
+                  StepsKernel::is_type_of<stem##_steps>);
 
 }  // namespace terracast::kernels

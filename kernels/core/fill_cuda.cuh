@@ -1,31 +1,13 @@
-// The CUDA implementation of fill_on(): batched launches over patches of cells.
+// The CUDA kernel of fill_on(). A thread block takes a patch of cells.
 #pragma once
 
 #include "kernels/core/fill.hpp"
 #include "kernels/core/lanes-inl.hpp"
-#include "kernels/core/launch_queue.cuh"
 
 namespace terracast::kernels {
 
-/// The cells that one thread block computes. Each warp takes 8 x 4 cells, whose rays stay close
-/// together and so skip the same terrain.
-struct FillPatch {
-    static constexpr int warp_cols = 8;
-    static constexpr int warp_rows = 4;
-    static constexpr int warps = 4;
-    static constexpr int cols = warps * warp_cols;
-    static constexpr int rows = warp_rows;
-    static constexpr int cells = cols * rows;
-
-    /// Cuts a window into patches. A list, which is a single row, has patches of one row.
-    static constexpr Tiling over(Window window) {
-        return window.rows == 1 ? Tiling{window, cells, 1} : Tiling{window, cols, rows};
-    }
-};
-
 template <class Task>
-__global__ void __launch_bounds__(FillPatch::cells, 8)
-    fill_patches(const Task task, Window cells, int first_patch) {
+__device__ __forceinline__ void fill_patch(const Task& task, Window cells, int first_patch) {
     // Rays along the grid's edge are the slowest, so the last row goes first, and holds up nothing.
     const Tiling patches = FillPatch::over(cells);
     const int index = first_patch + static_cast<int>(blockIdx.x) - patches.per_row();
@@ -41,22 +23,12 @@ __global__ void __launch_bounds__(FillPatch::cells, 8)
     if (patch.contains(cell)) evaluate(task, on_cuda::Strip{cell});
 }
 
-template <class Task>
-void fill_on_cuda(const Task& task, const Fill& fill, Progress& progress) {
-    // Keeps a launch under half a second on the oldest GPUs, even if no step can be skipped.
-    const std::int64_t steps_per_launch = 2'000'000'000LL * cuda::multiprocessors();
-    const int patches = FillPatch::over(fill.cells).size();
-    const auto batch = static_cast<int>(std::clamp<std::int64_t>(
-        steps_per_launch / (FillPatch::cells * fill.steps_per_cell), 1, patches));
-
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(patches, batch, fill.cells.size() * fill.units_per_cell,
-                            [&](int first, int count, cudaStream_t stream) {
-                                const dim3 block(FillPatch::warp_cols, FillPatch::warp_rows,
-                                                 FillPatch::warps);
-                                fill_patches<<<count, block, 0, stream>>>(task, fill.cells, first);
-                            });
-    queue.finish();
-}
+/// Defines the kernel that a task names.
+#define TERRACAST_FILL_KERNEL(function, Task)                         \
+    static_assert(Task::kernel.name == #function);                    \
+    extern "C" __global__ void __launch_bounds__(FillPatch::cells, 8) \
+        function(const Task task, Window cells, int first_patch) {    \
+        fill_patch(task, cells, first_patch);                         \
+    }
 
 }  // namespace terracast::kernels

@@ -1,4 +1,4 @@
-// GPU memory functions for code that is not compiled as CUDA. Every call is synchronous.
+// Memory on a GPU. Every call is synchronous.
 #pragma once
 
 #include <cstddef>

@@ -3,7 +3,7 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const SmoothTask&, const Fill&, Progress&);
-template void fill_on_cuda(const DifferenceTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(smooth_task, SmoothTask)
+TERRACAST_FILL_KERNEL(difference_task, DifferenceTask)
 
 }  // namespace terracast::kernels

@@ -6,6 +6,8 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin filters_fatbin;
+
 /// Tables of the column and the row that stand in for each one beyond the edge, or -1 for none.
 /// They are indexed from -radius, and hold floats so that lanes can gather them.
 struct EdgeTables {
@@ -16,6 +18,8 @@ struct EdgeTables {
 /// Applies weights of which none is negative. A separable matrix takes two such tasks, the first of
 /// which passes on its sums and their weights.
 struct SmoothTask {
+    static constexpr cuda::Symbol kernel{&filters_fatbin, "smooth_task"};
+
     GridView<const float> cells;
     GridView<const float> weights_of_cells;  ///< Set in the second task, whose `cells` are sums.
     GridView<const float> originals;  ///< The cells before the pass, whose holes may be kept.
@@ -32,6 +36,8 @@ void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress);
 
 /// Applies weights of which some are negative.
 struct DifferenceTask {
+    static constexpr cuda::Symbol kernel{&filters_fatbin, "difference_task"};
+
     GridView<const float> cells;
     GridView<const float> matrix;
     EdgeTables edges;

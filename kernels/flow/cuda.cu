@@ -3,6 +3,6 @@
 
 namespace terracast::kernels {
 
-template void step_on_cuda(const Lattice&, std::span<const Sciddica>, Steps, Progress&);
+TERRACAST_AUTOMATON_KERNELS(sciddica, Sciddica)
 
 }  // namespace terracast::kernels

@@ -39,6 +39,8 @@ struct FlowGround {
     GridView<const double> least_drop;  ///< If given, it replaces the rule's.
 };
 
+extern const cuda::Fatbin flow_fatbin;
+
 struct Sciddica {
     enum Substate : std::uint8_t {
         thickness,
@@ -60,6 +62,7 @@ struct Sciddica {
     struct Outflows {};
     struct Balance {};
     using Processes = std::tuple<Outflows, Balance>;
+    static constexpr cuda::Symbol kernels{&flow_fatbin, "sciddica"};
 
     FlowGround ground;
     FlowRule rule;

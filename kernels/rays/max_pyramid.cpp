@@ -2,8 +2,21 @@
 
 #include "kernels/core/mirror.hpp"
 #include "kernels/core/stopwatch.hpp"
+#include "kernels/rays/max_pyramid_cuda.hpp"
 
 namespace terracast::kernels {
+
+void build_pyramid_on_cuda(GridView<const float> heights, const PyramidLevels& levels) {
+    const PyramidKernel kernel({&rays_max_pyramid_fatbin, "fill_level"});
+    const cuda::Stream stream;
+    for (int level = 0; level < pyramid_levels; ++level) {
+        const GridView<const float> source = level == 0 ? heights : levels[level - 1];
+        const GridView<float> out = levels[level];
+        const int groups = divide_up(out.cols, blocks_per_group(level)) * out.rows;
+        kernel.launch(groups, {pyramid_threads}, stream, source, level, out);
+    }
+    stream.wait();
+}
 
 MaxPyramid::MaxPyramid(Device device, GridView<const float> heights, Progress& progress)
     : device_(device),

@@ -1,23 +1,12 @@
-#include "kernels/core/cuda.cuh"
-#include "kernels/rays/max_pyramid.hpp"
+#include "kernels/rays/max_pyramid_cuda.hpp"
 
 namespace terracast::kernels {
 
-namespace {
-
-constexpr int threads = 128;
-
-/// Returns how many pyramid blocks of a row one thread block covers, at one source
-/// column per thread.
-constexpr int blocks_per_group(int level) {
-    return (threads - 2 * widening(level) - own_entries(level)) / blocks_per_parent + 1;
-}
-
 /// Fills one pyramid level. It reduces down the columns first, so that loads coalesce, and then
 /// along the row in shared memory.
-__global__ void __launch_bounds__(threads)
+extern "C" __global__ void __launch_bounds__(pyramid_threads)
     fill_level(GridView<const float> source, int level, GridView<float> out) {
-    __shared__ std::array<float, threads> column_tops;
+    __shared__ std::array<float, pyramid_threads> column_tops;
     const int thread = static_cast<int>(threadIdx.x);
     const int groups_per_row = divide_up(out.cols, blocks_per_group(level));
     const int group = static_cast<int>(blockIdx.x);
@@ -43,19 +32,6 @@ __global__ void __launch_bounds__(threads)
     }
     out[block] = top;
 }
-
-}  // namespace
-
-void build_pyramid_on_cuda(GridView<const float> heights, const PyramidLevels& levels) {
-    const cuda::Stream stream;
-    for (int level = 0; level < pyramid_levels; ++level) {
-        const GridView<const float> source = level == 0 ? heights : levels[level - 1];
-        const GridView<float> out = levels[level];
-        const int groups = divide_up(out.cols, blocks_per_group(level)) * out.rows;
-        fill_level<<<groups, threads, 0, stream>>>(source, level, out);
-        cuda::check_launch();
-    }
-    stream.wait();
-}
+static_assert(PyramidKernel::is_type_of<fill_level>);
 
 }  // namespace terracast::kernels

@@ -3,9 +3,9 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const SpreadTask&, const Fill&, Progress&);
-template void fill_on_cuda(const RingSumTask&, const Fill&, Progress&);
-template void fill_on_cuda(const FatalityTask&, const Fill&, Progress&);
-template void fill_on_cuda(const ColumnSumTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(spread_task, SpreadTask)
+TERRACAST_FILL_KERNEL(ring_sum_task, RingSumTask)
+TERRACAST_FILL_KERNEL(fatality_task, FatalityTask)
+TERRACAST_FILL_KERNEL(column_sum_task, ColumnSumTask)
 
 }  // namespace terracast::kernels

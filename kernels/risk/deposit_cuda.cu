@@ -1,8 +1,8 @@
 // Adds crash densities to the planes on the GPU. A warp takes a tile of cells, and its lanes vote
 // on which pieces can affect the tile.
-#include "kernels/core/launch_queue.cuh"
 #include "kernels/core/parallel.cuh"
 #include "kernels/risk/density-inl.hpp"
+#include "kernels/risk/deposit_cuda.hpp"
 #include "kernels/risk/tasks-inl.hpp"
 
 namespace terracast::kernels {
@@ -10,11 +10,7 @@ namespace terracast::kernels {
 namespace {
 
 using namespace on_cuda;
-
-constexpr int tile_cols = 8;
-constexpr int tile_rows = 4;
-constexpr int warp_size = tile_cols * tile_rows;
-constexpr int warps = 4;
+using namespace deposit_cuda;
 using parallel::whole_warp;
 static_assert(warp_size == pieces_per_group);
 
@@ -71,7 +67,9 @@ __device__ double mean_around(const DepositTask& task, const Source& source, Cel
     return warp_sum(around.contains(cell) && cell != singular ? density : 0) / 8;
 }
 
-__global__ void __launch_bounds__(warps* warp_size, 4)
+}  // namespace
+
+extern "C" __global__ void __launch_bounds__(warps* warp_size, 4)
     deposit_tiles(const DepositTask task, const Tiling tiles, int first_block) {
     const int tile_index =
         (first_block + static_cast<int>(blockIdx.x)) * warps + static_cast<int>(threadIdx.y);
@@ -96,22 +94,6 @@ __global__ void __launch_bounds__(warps* warp_size, 4)
         if (lane() == 0 && share > 0) atomicAdd(task.shares + index, share);
     }
 }
-
-}  // namespace
-
-void deposit_on_cuda(const DepositTask& task, Progress& progress) {
-    const Tiling tiles{task.planes.block, tile_cols, tile_rows};
-    // Thread blocks per launch. They take about a second on a GPU with slow double precision, if
-    // every cell is refined for every source.
-    const int batch =
-        cuda::multiprocessors() * divide_up(1024, static_cast<int>(task.sources.size()));
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(
-        divide_up(tiles.size(), warps), batch, tiles.whole.size() * std::ssize(task.sources),
-        [&](int first, int count, cudaStream_t stream) {
-            deposit_tiles<<<count, dim3(warp_size, warps), 0, stream>>>(task, tiles, first);
-        });
-    queue.finish();
-}
+static_assert(Kernel::is_type_of<deposit_tiles>);
 
 }  // namespace terracast::kernels

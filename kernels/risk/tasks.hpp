@@ -12,6 +12,8 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin risk_fatbin;
+
 struct Planes {
     double* data = nullptr;
     Window block;
@@ -100,6 +102,8 @@ void deposit_on_cuda(const DepositTask& task, Progress& progress);
 
 /// Adds to the risk in each cell of `part` the ring planes' values at the cells around it.
 struct SpreadTask : InDoubles {
+    static constexpr cuda::Symbol kernel{&risk_fatbin, "spread_task"};
+
     Planes rings;
     std::span<const Tap> taps;
     Placed<double> risk;
@@ -108,6 +112,8 @@ struct SpreadTask : InDoubles {
 
 /// Sums the people in each ring around each cell of the block.
 struct RingSumTask : InDoubles {
+    static constexpr cuda::Symbol kernel{&risk_fatbin, "ring_sum_task"};
+
     Placed<const double> people;
     std::span<const Tap> taps;  ///< Sorted by ring.
     Planes rings;
@@ -126,6 +132,8 @@ inline constexpr int groups_per_pass = 10;
 /// Computes into `tolls`, for the crashes in each cell of the block, the expected deaths and then
 /// F(N) for each N of one pass.
 struct FatalityTask : InDoubles {
+    static constexpr cuda::Symbol kernel{&risk_fatbin, "fatality_task"};
+
     Planes crashes;  ///< Crashes a year: one plane for each exposure.
     Planes rings;
     Placed<const std::uint8_t> terrain;
@@ -141,6 +149,8 @@ struct FatalityTask : InDoubles {
 
 /// Sums each column of each plane, in a fixed order, into the plane's row of `sums`.
 struct ColumnSumTask : InDoubles {
+    static constexpr cuda::Symbol kernel{&risk_fatbin, "column_sum_task"};
+
     Planes planes;
     GridView<double> sums;
 };

@@ -3,8 +3,8 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const ShadowTask&, const Fill&, Progress&);
-template void fill_on_cuda(const StepsTask&, const Fill&, Progress&);
-template void fill_on_cuda(const BinsTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(shadow_task, ShadowTask)
+TERRACAST_FILL_KERNEL(steps_task, StepsTask)
+TERRACAST_FILL_KERNEL(bins_task, BinsTask)
 
 }  // namespace terracast::kernels

@@ -9,6 +9,8 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin solar_reflection_fatbin;
+
 /// The most bands that share one pass of rays.
 inline constexpr int bands_per_reflection = 4;
 
@@ -40,6 +42,8 @@ void reflect(RayCaster& caster, const ReflectionJob& job, const Walls& walls,
 
 /// The task of both functions, with its grids on the device.
 struct ReflectionTask {
+    static constexpr cuda::Symbol kernel{&solar_reflection_fatbin, "reflection_task"};
+
     RayScene scene;
     Fan fan;
     ReflectionJob job;
@@ -53,6 +57,8 @@ struct ReflectionTask {
     GridView<float> unblocked;
 };
 
-struct FarReflectionTask : ReflectionTask {};
+struct FarReflectionTask : ReflectionTask {
+    static constexpr cuda::Symbol kernel{&solar_reflection_fatbin, "far_reflection_task"};
+};
 
 }  // namespace terracast::kernels

@@ -3,7 +3,7 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const ReflectionTask&, const Fill&, Progress&);
-template void fill_on_cuda(const FarReflectionTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(reflection_task, ReflectionTask)
+TERRACAST_FILL_KERNEL(far_reflection_task, FarReflectionTask)
 
 }  // namespace terracast::kernels

@@ -8,7 +8,11 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin solar_fatbin;
+
 struct ShadowTask {
+    static constexpr cuda::Symbol kernel{&solar_fatbin, "shadow_task"};
+
     RayScene scene;
     ShadowJob job;
     ShadowGrids grids;
@@ -24,6 +28,8 @@ struct LightGrids {
 
 /// Adds the light of some time steps, with a ray for each.
 struct StepsTask {
+    static constexpr cuda::Symbol kernel{&solar_fatbin, "steps_task"};
+
     RayScene scene;
     Receivers receivers;
     LightGrids sums;
@@ -35,6 +41,8 @@ struct StepsTask {
 
 /// Adds the light of some bins of the Sun's path, with a ray for each.
 struct BinsTask {
+    static constexpr cuda::Symbol kernel{&solar_fatbin, "bins_task"};
+
     RayScene scene;
     Receivers receivers;
     LightGrids sums;

@@ -3,9 +3,9 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const SlopeTask&, const Fill&, Progress&);
-template void fill_on_cuda(const HorizonTask<false>&, const Fill&, Progress&);
-template void fill_on_cuda(const HorizonTask<true>&, const Fill&, Progress&);
-template void fill_on_cuda(const SkyViewTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(slope_task, SlopeTask)
+TERRACAST_FILL_KERNEL(horizon_task, HorizonTask<false>)
+TERRACAST_FILL_KERNEL(horizon_distance_task, HorizonTask<true>)
+TERRACAST_FILL_KERNEL(sky_view_task, SkyViewTask)
 
 }  // namespace terracast::kernels

@@ -5,7 +5,11 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin terrain_fatbin;
+
 struct SlopeTask {
+    static constexpr cuda::Symbol kernel{&terrain_fatbin, "slope_task"};
+
     RayScene scene;
     GridView<float> slope;
     GridView<float> aspect;
@@ -13,6 +17,9 @@ struct SlopeTask {
 
 template <bool with_distances>
 struct HorizonTask {
+    static constexpr cuda::Symbol kernel{&terrain_fatbin,
+                                         with_distances ? "horizon_distance_task" : "horizon_task"};
+
     RayScene scene;
     Fan fan;
     GridView<float> angles;  ///< One grid of horizon angles per direction, stacked vertically.
@@ -20,6 +27,8 @@ struct HorizonTask {
 };
 
 struct SkyViewTask {
+    static constexpr cuda::Symbol kernel{&terrain_fatbin, "sky_view_task"};
+
     RayScene scene;
     Fan fan;
     SkyViewJob job;

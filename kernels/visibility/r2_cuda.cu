@@ -1,31 +1,26 @@
 #include <cuda_pipeline_primitives.h>
 
 #include <array>
-#include <functional>
 
-#include "kernels/core/launch_queue.cuh"
 #include "kernels/visibility/accumulators-inl.hpp"
 #include "kernels/visibility/r2-inl.hpp"
+#include "kernels/visibility/r2_cuda.hpp"
 #include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {
 
 namespace {
 
-// A block follows one bundle, a thread to a line. Heights and results pass through tiles in shared
-// memory, so that the octants whose lines lie down a column read and write whole rows too.
-// There are too few lines to fill a GPU, so more threads help to move the tiles.
-constexpr int lines = 128;
-constexpr int threads = 2 * lines;
+using namespace r2_cuda;
+
+// Heights and results pass through tiles in shared memory, so that the octants whose lines lie down
+// a column read and write whole rows too.
 constexpr int warp_size = 32;
 constexpr int warps = threads / warp_size;
 constexpr int tile_steps = Bundle::tile_steps;
 constexpr int tile_width = Bundle::tile_width(lines);
 static_assert(tile_steps == warp_size, "a warp reads the steps of one grid row");
 static_assert(tile_width % 2 == 1, "an odd width puts a tile's column in 32 different banks");
-
-/// Steps in one launch: under a second on the oldest GPUs.
-constexpr std::int64_t steps_per_launch = 2'000'000'000;
 
 /// A tile's offsets, targets and steps. They need slow integer divisions, so one warp computes them
 /// for the block.
@@ -189,8 +184,8 @@ __device__ void sweep(const Scene& scene, const Bundle& bundle, Take take) {
 }
 
 template <bool screened, bool long_lines>
-__global__ void __launch_bounds__(threads, 4)
-    sweep_bundles(Scene scene, ViewshedGrids grids, int first_bundle) {
+__device__ __forceinline__ void sweep_bundles(const Scene& scene, const ViewshedGrids& grids,
+                                              int first_bundle) {
     const Bundle bundle(scene, lines, first_bundle + static_cast<int>(blockIdx.x));
     const Octant octant = bundle.octant();
     const OctantView verdicts(grids.verdicts, scene.targets.local(scene.observer), octant);
@@ -202,9 +197,10 @@ __global__ void __launch_bounds__(threads, 4)
 }
 
 template <bool screened, bool long_lines>
-__global__ void __launch_bounds__(threads, 4)
-    accumulate_bundles(const BatchedObserver* observers, int bundles_each,
-                       Accumulators accumulators, int first_bundle) {
+__device__ __forceinline__ void accumulate_bundles(const BatchedObserver* observers,
+                                                   int bundles_each,
+                                                   const Accumulators& accumulators,
+                                                   int first_bundle) {
     const int index = first_bundle + static_cast<int>(blockIdx.x);
     const BatchedObserver& observer = shared_copy_of(observers[index / bundles_each]);
     const Scene scene = observer.scene;  // A local copy cannot alias the shared tile.
@@ -217,49 +213,25 @@ __global__ void __launch_bounds__(threads, 4)
     accumulator.finish();
 }
 
-/// Launches `kernel` over all bundles in batches, passing `arguments` and then the index of the
-/// batch's first bundle.
-template <class Kernel, class... Arguments>
-void launch_bundles(Kernel kernel, int bundles, int reach, std::int64_t targets, Progress& progress,
-                    const Arguments&... arguments) {
-    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * reach));
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(bundles, batch, targets,
-                            [&](int first, int count, cudaStream_t stream) {
-                                kernel<<<count, threads, 0, stream>>>(arguments..., first);
-                            });
-    queue.finish();
-}
-
-/// Calls `use` with two constants: whether the scene is screened, and whether it has long lines.
-template <class Use>
-auto with_flags(const Scene& scene, Use use) {
-    const auto with = [&](auto screened) {
-        return scene.projection ? use(screened, std::true_type{})
-                                : use(screened, std::false_type{});
-    };
-    return scene.screened() ? with(std::true_type{}) : with(std::false_type{});
-}
-
 }  // namespace
 
-void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
-    const auto kernel = with_flags(scene, [](auto screened, auto long_lines) {
-        return &sweep_bundles<screened.value, long_lines.value>;
-    });
-    launch_bundles(kernel, Bundle::count(scene, lines), scene.reach, scene.targets.size(), progress,
-                   scene, grids);
-}
+#define TERRACAST_R2_KERNELS(screened, long_lines)                                            \
+    extern "C" __global__ void __launch_bounds__(threads, 4)                                  \
+        sweep_bundles_##screened##long_lines(Scene scene, ViewshedGrids grids, int first) {   \
+        sweep_bundles<(screened) != 0, (long_lines) != 0>(scene, grids, first);               \
+    }                                                                                         \
+    extern "C" __global__ void __launch_bounds__(threads, 4)                                  \
+        accumulate_bundles_##screened##long_lines(const BatchedObserver* observers, int each, \
+                                                  Accumulators accumulators, int first) {     \
+        accumulate_bundles<(screened) != 0, (long_lines) != 0>(observers, each, accumulators, \
+                                                               first);                        \
+    }
 
-void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
-                      Progress& progress) {
-    const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
-    const auto kernel =
-        with_flags(batch.observers.front().scene, [](auto screened, auto long_lines) {
-            return &accumulate_bundles<screened.value, long_lines.value>;
-        });
-    launch_bundles(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
-                   batch.targets(), progress, batch.on_device, each, accumulators);
-}
+TERRACAST_R2_KERNELS(0, 0)
+TERRACAST_R2_KERNELS(0, 1)
+TERRACAST_R2_KERNELS(1, 0)
+TERRACAST_R2_KERNELS(1, 1)
+static_assert(SweepKernel::is_type_of<sweep_bundles_00>);
+static_assert(AccumulateKernel::is_type_of<accumulate_bundles_00>);
 
 }  // namespace terracast::kernels

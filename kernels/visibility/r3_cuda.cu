@@ -1,28 +1,12 @@
-#include <functional>
-
-#include "kernels/core/launch_queue.cuh"
 #include "kernels/visibility/accumulators-inl.hpp"
+#include "kernels/visibility/r3_cuda.hpp"
 #include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {
 
 namespace {
 
-// A warp takes 8 x 4 cells, whose lines stay close and so skip the same stretches. It moves down
-// its block's patch, so that each line is traced right after a nearby one.
-constexpr int warp_cols = 8;
-constexpr int warp_rows = 4;
-constexpr int warps = 4;
-constexpr int threads = warps * warp_cols * warp_rows;
-constexpr int patch_cols = warps * warp_cols;
-constexpr int patch_rows = 16 * warp_rows;
-
-/// Steps in one launch if nothing can be skipped: under a second on the oldest GPUs.
-constexpr std::int64_t steps_per_launch = 16'000'000'000;
-
-constexpr Tiling patches_of(const Scene& scene) {
-    return {scene.targets.local(scene.targets), patch_cols, patch_rows};
-}
+using namespace r3_cuda;
 
 /// Calls `visit` for this thread's targets in patch `index`, which may lie past the last patch.
 template <class Visit>
@@ -36,15 +20,9 @@ __device__ void for_each_target(const Scene& scene, int index, Visit visit) {
     }
 }
 
-/// Most scenes have neither long lines nor walls of screening. The kernels that are not `general`
-/// leave out the code for both, which costs registers even where it does not run.
-bool needs_general_kernel(const Scene& scene, const Terrain& terrain) {
-    return scene.projection || terrain.bare_ground != nullptr;
-}
-
 template <Quantity quantity, bool general>
-__global__ void __launch_bounds__(threads, 8)
-    compute_patches(Scene scene, Terrain terrain, ViewshedGrids grids, int first_patch) {
+__device__ __forceinline__ void compute_patches(const Scene& scene, Terrain& terrain,
+                                                const ViewshedGrids& grids, int first_patch) {
     if constexpr (!general) terrain.bare_ground = nullptr;
     int blocker = 1;
     for_each_target(scene, first_patch + static_cast<int>(blockIdx.x), [&](Cell cell) {
@@ -60,9 +38,10 @@ __global__ void __launch_bounds__(threads, 8)
 }
 
 template <Quantity quantity, bool general>
-__global__ void __launch_bounds__(threads, 8)
-    accumulate_patches(const BatchedObserver* observers, int patches_each, Terrain terrain,
-                       Accumulators accumulators, int first_patch) {
+__device__ __forceinline__ void accumulate_patches(const BatchedObserver* observers,
+                                                   int patches_each, Terrain& terrain,
+                                                   const Accumulators& accumulators,
+                                                   int first_patch) {
     if constexpr (!general) terrain.bare_ground = nullptr;
     const int patch = first_patch + static_cast<int>(blockIdx.x);
     const BatchedObserver& observer = shared_copy_of(observers[patch / patches_each]);
@@ -73,44 +52,28 @@ __global__ void __launch_bounds__(threads, 8)
     accumulator.finish();
 }
 
-/// Launches `kernel` over all patches in batches, passing `arguments` and then the index of the
-/// batch's first patch.
-template <class Kernel, class... Arguments>
-void launch_patches(Kernel kernel, int patches, int reach, std::int64_t targets, Progress& progress,
-                    const Arguments&... arguments) {
-    const std::int64_t steps_per_patch = std::int64_t{patch_cols} * patch_rows * reach;
-    const auto batch =
-        static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(
-        patches, batch, targets, [&](int first, int count, cudaStream_t stream) {
-            kernel<<<count, dim3(warp_cols, warp_rows, warps), 0, stream>>>(arguments..., first);
-        });
-    queue.finish();
-}
-
 }  // namespace
 
-void r3_on_cuda(const Scene& scene, const Terrain& terrain, Quantity quantity,
-                const ViewshedGrids& grids, Progress& progress) {
-    const auto kernel = with_quantity(quantity, [&](auto asked) {
-        return needs_general_kernel(scene, terrain) ? &compute_patches<asked.value, true>
-                                                    : &compute_patches<asked.value, false>;
-    });
-    launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
-                   scene, terrain, grids);
-}
+#define TERRACAST_R3_KERNELS(quantity, general)                                                   \
+    extern "C" __global__ void __launch_bounds__(threads, 8) compute_patches_##quantity##general( \
+        Scene scene, Terrain terrain, ViewshedGrids grids, int first) {                           \
+        compute_patches<Quantity{quantity}, (general) != 0>(scene, terrain, grids, first);        \
+    }                                                                                             \
+    extern "C" __global__ void __launch_bounds__(threads, 8)                                      \
+        accumulate_patches_##quantity##general(const BatchedObserver* observers, int each,        \
+                                               Terrain terrain, Accumulators accumulators,        \
+                                               int first) {                                       \
+        accumulate_patches<Quantity{quantity}, (general) != 0>(observers, each, terrain,          \
+                                                               accumulators, first);              \
+    }
 
-void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quantity quantity,
-                      const Accumulators& accumulators, Progress& progress) {
-    const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
-    const auto kernel = with_quantity(quantity, [&](auto asked) {
-        return needs_general_kernel(batch.observers.front().scene, terrain)
-                   ? &accumulate_patches<asked.value, true>
-                   : &accumulate_patches<asked.value, false>;
-    });
-    launch_patches(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
-                   batch.targets(), progress, batch.on_device, each, terrain, accumulators);
-}
+TERRACAST_R3_KERNELS(0, 0)
+TERRACAST_R3_KERNELS(0, 1)
+TERRACAST_R3_KERNELS(1, 0)
+TERRACAST_R3_KERNELS(1, 1)
+TERRACAST_R3_KERNELS(2, 0)
+TERRACAST_R3_KERNELS(2, 1)
+static_assert(ComputeKernel::is_type_of<compute_patches_00>);
+static_assert(AccumulateKernel::is_type_of<accumulate_patches_00>);
 
 }  // namespace terracast::kernels

@@ -7,7 +7,11 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin visibility_tasks_fatbin;
+
 struct TotalViewshedTask {
+    static constexpr cuda::Symbol kernel{&visibility_tasks_fatbin, "total_viewshed_task"};
+
     RayScene scene;
     Fan fan;
     TotalViewshedJob job;
@@ -16,6 +20,8 @@ struct TotalViewshedTask {
 
 /// Computes the clearances of many sight lines. Each cell of the grids stands for one line.
 struct ClearanceTask {
+    static constexpr cuda::Symbol kernel{&visibility_tasks_fatbin, "clearance_task"};
+
     /// Indices into an End: the members of a LineEnd, and the line's turn at that end.
     enum Member : std::uint8_t {
         col,

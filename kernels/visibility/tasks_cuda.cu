@@ -4,7 +4,7 @@
 
 namespace terracast::kernels {
 
-template void fill_on_cuda(const ClearanceTask&, const Fill&, Progress&);
-template void fill_on_cuda(const TotalViewshedTask&, const Fill&, Progress&);
+TERRACAST_FILL_KERNEL(clearance_task, ClearanceTask)
+TERRACAST_FILL_KERNEL(total_viewshed_task, TotalViewshedTask)
 
 }  // namespace terracast::kernels

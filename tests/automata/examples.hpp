@@ -5,6 +5,8 @@
 
 namespace terracast::kernels {
 
+extern const cuda::Fatbin automata_examples_fatbin;
+
 /// Conway's Game of Life. All is dead beyond the edge.
 struct Life {
     enum Substate : std::uint8_t { alive, substate_count };
@@ -14,6 +16,7 @@ struct Life {
     static constexpr auto neighbourhood = moore<1>();
     struct Live {};
     using Processes = std::tuple<Live>;
+    static constexpr cuda::Symbol kernels{&automata_examples_fatbin, "life"};
 
     GridView<const double> first;  ///< 1 or 0.
 };
@@ -28,6 +31,8 @@ struct Heat {
     static constexpr auto neighbourhood = von_neumann<radius>();
     struct Conduct {};
     using Processes = std::tuple<Conduct>;
+    static constexpr cuda::Symbol kernels{&automata_examples_fatbin,
+                                          radius == 1 ? "heat" : "wide_heat"};
 
     GridView<const double> first;
     double rate = 0;  ///< Diffusivity x time step / (radius x cell size)^2, at most 1/4.

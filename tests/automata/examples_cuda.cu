@@ -3,8 +3,8 @@
 
 namespace terracast::kernels {
 
-template void step_on_cuda(const Lattice&, std::span<const Life>, Steps, Progress&);
-template void step_on_cuda(const Lattice&, std::span<const Heat<1>>, Steps, Progress&);
-template void step_on_cuda(const Lattice&, std::span<const Heat<9>>, Steps, Progress&);
+TERRACAST_AUTOMATON_KERNELS(life, Life)
+TERRACAST_AUTOMATON_KERNELS(heat, Heat<1>)
+TERRACAST_AUTOMATON_KERNELS(wide_heat, Heat<9>)
 
 }  // namespace terracast::kernels

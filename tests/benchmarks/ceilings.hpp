@@ -15,6 +15,6 @@ inline constexpr int copied_bytes = 1'000'000'000;
 /// Independent sums that a thread keeps going, so that none waits for its last result.
 inline constexpr int chains = 12;
 
-Ceilings ceilings_of_gpu();
+inline constexpr int repeats_on_gpu = 4096;
 
 }  // namespace terracast::test

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstring>
 
+#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu_memory.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/ceilings.hpp"
@@ -42,6 +44,10 @@ double multiply_and_add(float factor) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+namespace terracast::kernels {
+extern const cuda::Fatbin ceilings_fatbin;
+}
+
 namespace terracast::test {
 namespace {
 
@@ -70,12 +76,39 @@ Ceilings ceilings_of_cpu() {
     return {2.0 * copied_bytes / copying, floats, floats / 2};
 }
 
+double seconds_on_gpu(const std::function<void()>& work) {
+    return measure({0},
+                   [&] {
+                       const Stopwatch stopwatch;
+                       work();
+                       return stopwatch.seconds();
+                   })
+        .seconds;
+}
+
+template <class T>
+double operations_on_gpu(std::string_view name, void* sink) {
+    constexpr int threads = 256;
+    const int blocks = 128 * cuda::multiprocessors();
+    const cuda::Kernel<T, void*> kernel({&kernels::ceilings_fatbin, name});
+    const cuda::Stream stream;
+    return 1.0 * blocks * threads * chains * repeats_on_gpu / seconds_on_gpu([&] {
+               kernel.launch(blocks, {threads}, stream, T{0.999}, sink);
+               stream.wait();
+           });
+}
+
+Ceilings ceilings_of_gpu() {
+    const auto from = cuda::allocate(0, copied_bytes);
+    const auto to = cuda::allocate(0, copied_bytes);
+    return {2.0 * copied_bytes /
+                seconds_on_gpu([&] { cuda::copy(to.get(), from.get(), copied_bytes); }),
+            operations_on_gpu<float>("add_floats", to.get()),
+            operations_on_gpu<double>("add_doubles", to.get())};
+}
+
 void print_ceilings(const Words& words) {
-    Ceilings ceilings;
-    if (!device_named(words.at(0)).gpu) ceilings = ceilings_of_cpu();
-#ifdef TERRACAST_CUDA
-    if (device_named(words.at(0)).gpu) ceilings = ceilings_of_gpu();
-#endif
+    const Ceilings ceilings = device_named(words.at(0)).gpu ? ceilings_of_gpu() : ceilings_of_cpu();
     fmt::println(R"({{"bytes": {}, "floats": {}, "doubles": {}}})", ceilings.bytes,
                  ceilings.float_operations, ceilings.double_operations);
 }

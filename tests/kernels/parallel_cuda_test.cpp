@@ -2,15 +2,18 @@
 #include <numeric>
 #include <vector>
 
-#include "kernels/core/cuda.cuh"
+#include "kernels/core/cuda.hpp"
 #include "kernels/core/mirror.hpp"
-#include "kernels/core/parallel.cuh"
 #include "tests/support/back_ends.hpp"
+
+namespace terracast::kernels {
+extern const cuda::Fatbin kernels_parallel_fatbin;
+}
 
 namespace terracast::test {
 namespace {
 
-constexpr int threads = 128;
+constexpr int threads = 128;  // As in parallel_cuda.cu.
 
 class ParallelOnCuda : public testing::Test {
 protected:
@@ -22,11 +25,13 @@ protected:
 
     /// Runs `kernel` on a copy of `values`, and returns what it left there.
     template <class T>
-    static std::vector<T> after(void (*kernel)(T*), int blocks, std::vector<T> values) {
+    static std::vector<T> after(std::string_view kernel, int blocks, std::vector<T> values) {
         const kernels::Mirror<T> on_gpu(Device{0}, std::span(values));
         on_gpu.send();
-        kernel<<<blocks, threads>>>(on_gpu.view().data);
-        cuda::check(cudaDeviceSynchronize(), "running a test's kernel");
+        const cuda::Stream stream;
+        cuda::Kernel<T*>({&kernels::kernels_parallel_fatbin, kernel})
+            .launch(blocks, {threads}, stream, on_gpu.view().data);
+        stream.wait();
         on_gpu.fetch();
         return values;
     }
@@ -38,15 +43,10 @@ protected:
     }
 };
 
-__global__ void reduce_warps(double* values) {
-    values[threadIdx.x] =
-        parallel::warp_reduce(values[threadIdx.x], static_cast<int>(threadIdx.x % 32));
-}
-
 TEST_F(ParallelOnCuda, EveryLaneGetsTheSumByHalving) {
     std::vector<double> values(threads);
     for (int index = 0; index < threads; ++index) values[index] = 1.0 / (1 + index * index % 97);
-    const std::vector<double> sums = after(reduce_warps, 1, values);
+    const std::vector<double> sums = after("reduce_warps", 1, values);
     for (int first = 0; first < threads; first += 32) {
         for (int gap = 16; gap > 0; gap /= 2) {
             for (int lane = first; lane < first + gap; ++lane) values[lane] += values[lane + gap];
@@ -55,24 +55,11 @@ TEST_F(ParallelOnCuda, EveryLaneGetsTheSumByHalving) {
     }
 }
 
-__global__ void scan_block(int* values) {
-    const parallel::Prefix prefix = parallel::block_exclusive_scan<threads>(values[threadIdx.x]);
-    values[threadIdx.x] = prefix.before;
-    if (threadIdx.x == 5) values[threads] = prefix.total;
-}
-
 TEST_F(ParallelOnCuda, ScanIsTheStandardOne) {
     const std::vector<int> values = scrambled(threads + 1);
     std::vector<int> expected(values.size());
     std::exclusive_scan(values.begin(), values.end(), expected.begin(), 0);
-    EXPECT_EQ(after(scan_block, 1, values), expected);
-}
-
-/// Each thread appends its number to the list, up to twice. The list's length stands before it.
-__global__ void append_numbers(int* list) {
-    const int number = static_cast<int>(blockIdx.x * threads + threadIdx.x);
-    const int first = parallel::block_compact<threads>(number % 3, list[0]);
-    for (int copy = 0; copy < number % 3; ++copy) list[1 + first + copy] = number;
+    EXPECT_EQ(after("scan_block", 1, values), expected);
 }
 
 TEST_F(ParallelOnCuda, CompactLeavesNoGap) {
@@ -82,21 +69,14 @@ TEST_F(ParallelOnCuda, CompactLeavesNoGap) {
         expected.insert(expected.end(), number % 3, number);
     }
     expected[0] = static_cast<int>(expected.size()) - 1;
-    std::vector<int> list = after(append_numbers, blocks, std::vector<int>(expected.size()));
+    std::vector<int> list = after("append_numbers", blocks, std::vector<int>(expected.size()));
     std::sort(list.begin() + 1, list.end());
     EXPECT_EQ(list, expected);
 }
 
-__global__ void sort_block(int* values) {
-    std::array keys{values[2 * threadIdx.x], values[2 * threadIdx.x + 1]};
-    parallel::block_sort<threads>(keys);
-    values[2 * threadIdx.x] = keys[0];
-    values[2 * threadIdx.x + 1] = keys[1];
-}
-
 TEST_F(ParallelOnCuda, SortIsTheStandardOne) {
     std::vector<int> values = scrambled(2 * threads);
-    const std::vector<int> sorted = after(sort_block, 1, values);
+    const std::vector<int> sorted = after("sort_block", 1, values);
     std::ranges::sort(values);
     EXPECT_EQ(sorted, values);
 }

@@ -1,12 +1,10 @@
-#include "kernels/core/cuda.cuh"
+#include "kernels/core/cudart.hpp"
 #include "kernels/core/device.hpp"
+#include "kernels/core/widen.hpp"
 
 namespace terracast {
 
 namespace {
-
-/// Asking for its attributes shows whether this build has code that the GPU can run.
-__global__ void probe() {}
 
 [[noreturn]] void explain_no_gpu(cudaError_t status) {
     int driver = 0;
@@ -20,23 +18,6 @@ __global__ void probe() {}
                         ", and this build needs CUDA " + std::to_string(CUDART_VERSION / 1000));
     }
     throw CudaError(cudaGetErrorString(status));
-}
-
-void check_code_for(const Gpu& gpu) {
-    cudaFuncAttributes attributes{};
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
-    if (status == cudaErrorUnsupportedPtxVersion) {
-        throw CudaError("the NVIDIA driver is too old to compile this build's code for the " +
-                        gpu.name + ", which needs one for CUDA " +
-                        std::to_string(CUDART_VERSION / 1000) + "." +
-                        std::to_string(CUDART_VERSION / 10 % 100));
-    }
-    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-        throw CudaError("this build has no code for the " + gpu.name + ", of compute capability " +
-                        std::to_string(gpu.compute_capability / 10) + "." +
-                        std::to_string(gpu.compute_capability % 10));
-    }
-    cuda::check(status, "loading code for the GPU");
 }
 
 }  // namespace
@@ -63,7 +44,7 @@ std::size_t start_gpu(int index) {
         throw CudaError("the last GPU is cuda:" + std::to_string(last));
     }
     cuda::check(cudaSetDevice(index), "starting the GPU");
-    check_code_for(gpus.at(index));
+    const kernels::WidenKernel probe(kernels::widen_symbol);  // Is there code that it can run?
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     cuda::check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the GPU's free memory");

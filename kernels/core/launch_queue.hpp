@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "kernels/core/cuda.cuh"
+#include "kernels/core/cuda.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::cuda {
@@ -25,8 +25,7 @@ public:
             const int count = std::min(batch, blocks - first);
             Slot& slot = slots_[submitted_++ % slots_.size()];
             retire(slot);
-            launch(first, count, static_cast<cudaStream_t>(slot.stream));
-            check_launch();
+            launch(first, count, slot.stream);
             slot.units = units * (first + count) / blocks - units * first / blocks;
         }
     }

@@ -1,16 +1,11 @@
-#include "kernels/core/cuda.cuh"
+#include "kernels/core/cudart.hpp"
 #include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/grid.hpp"
+#include "kernels/core/widen.hpp"
 
 namespace terracast::cuda {
 
 namespace {
-
-__global__ void widen(float* to, std::span<const std::int16_t> from) {
-    const std::size_t index = blockIdx.x * blockDim.x + threadIdx.x;
-    if (index >= from.size()) return;
-    const std::int16_t value = from[index];
-    to[index] = value == narrow_nodata ? nodata : static_cast<float>(value);
-}
 
 void wait_for(cudaError_t status, const char* doing) {
     check(status, doing);
@@ -49,8 +44,9 @@ void copy_rows(void* to, std::size_t to_stride, const void* from, std::size_t fr
 void copy_widened(float* to, std::span<const std::int16_t> from) {
     constexpr int threads = 256;
     const int blocks = divide_up(static_cast<int>(from.size()), threads);
-    widen<<<blocks, threads, 0, cudaStreamPerThread>>>(to, from);
-    wait_for(cudaGetLastError(), "copying to or from the GPU");
+    const Stream stream = Stream::of_this_thread();
+    kernels::WidenKernel(kernels::widen_symbol).launch(blocks, {threads}, stream, to, from);
+    stream.wait();
 }
 
 void clear(void* memory, std::size_t bytes) {

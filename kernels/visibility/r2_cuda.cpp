@@ -1,0 +1,55 @@
+#include "kernels/visibility/r2_cuda.hpp"
+
+#include <functional>
+
+#include "kernels/core/launch_queue.hpp"
+#include "kernels/visibility/r2.hpp"
+
+namespace terracast::kernels {
+
+namespace r2_cuda {
+namespace {
+
+/// Steps in one launch: under a second on the oldest GPUs.
+constexpr std::int64_t steps_per_launch = 2'000'000'000;
+
+template <class Kernel>
+Kernel kernel_for(const Scene& scene, std::string_view name) {
+    const std::string variant{'_', scene.screened() ? '1' : '0', scene.projection ? '1' : '0'};
+    return Kernel({&visibility_r2_fatbin, name}, variant);
+}
+
+/// Launches `kernel` over all bundles in batches, passing `arguments` and then the index of the
+/// batch's first bundle.
+template <class Kernel, class... Arguments>
+void launch_bundles(const Kernel& kernel, int bundles, int reach, std::int64_t targets,
+                    Progress& progress, const Arguments&... arguments) {
+    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * reach));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(bundles, batch, targets,
+                            [&](int first, int count, const cuda::Stream& stream) {
+                                kernel.launch(count, {threads}, stream, arguments..., first);
+                            });
+    queue.finish();
+}
+
+}  // namespace
+}  // namespace r2_cuda
+
+void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
+    using namespace r2_cuda;
+    launch_bundles(kernel_for<SweepKernel>(scene, "sweep_bundles"), Bundle::count(scene, lines),
+                   scene.reach, scene.targets.size(), progress, scene, grids);
+}
+
+void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
+                      Progress& progress) {
+    using namespace r2_cuda;
+    const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
+    launch_bundles(
+        kernel_for<AccumulateKernel>(batch.observers.front().scene, "accumulate_bundles"),
+        batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(), progress,
+        batch.on_device, each, accumulators);
+}
+
+}  // namespace terracast::kernels

@@ -1,0 +1,58 @@
+#include "kernels/visibility/r3_cuda.hpp"
+
+#include <functional>
+
+#include "kernels/core/launch_queue.hpp"
+
+namespace terracast::kernels {
+
+namespace r3_cuda {
+namespace {
+
+/// Steps in one launch if nothing can be skipped: under a second on the oldest GPUs.
+constexpr std::int64_t steps_per_launch = 16'000'000'000;
+
+std::string variant_for(const Scene& scene, const Terrain& terrain, Quantity quantity) {
+    const bool is_general = scene.projection || terrain.bare_ground != nullptr;
+    return {'_', static_cast<char>('0' + static_cast<int>(quantity)), is_general ? '1' : '0'};
+}
+
+/// Launches `kernel` over all patches in batches, passing `arguments` and then the index of the
+/// batch's first patch.
+template <class Kernel, class... Arguments>
+void launch_patches(const Kernel& kernel, int patches, int reach, std::int64_t targets,
+                    Progress& progress, const Arguments&... arguments) {
+    const std::int64_t steps_per_patch = std::int64_t{patch_cols} * patch_rows * reach;
+    const auto batch =
+        static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(
+        patches, batch, targets, [&](int first, int count, const cuda::Stream& stream) {
+            kernel.launch(count, {warp_cols, warp_rows, warps}, stream, arguments..., first);
+        });
+    queue.finish();
+}
+
+}  // namespace
+}  // namespace r3_cuda
+
+void r3_on_cuda(const Scene& scene, const Terrain& terrain, Quantity quantity,
+                const ViewshedGrids& grids, Progress& progress) {
+    using namespace r3_cuda;
+    const ComputeKernel kernel({&visibility_r3_fatbin, "compute_patches"},
+                               variant_for(scene, terrain, quantity));
+    launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
+                   scene, terrain, grids);
+}
+
+void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quantity quantity,
+                      const Accumulators& accumulators, Progress& progress) {
+    using namespace r3_cuda;
+    const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
+    const AccumulateKernel kernel({&visibility_r3_fatbin, "accumulate_patches"},
+                                  variant_for(batch.observers.front().scene, terrain, quantity));
+    launch_patches(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
+                   batch.targets(), progress, batch.on_device, each, terrain, accumulators);
+}
+
+}  // namespace terracast::kernels
