@@ -1,3 +1,4 @@
+find_package(fmt CONFIG REQUIRED)
 find_package(hwy 1.3 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
@@ -8,7 +9,7 @@ list(REMOVE_ITEM sources ${cudart_sources})
 add_library(terracast_kernels STATIC ${sources})
 target_include_directories(terracast_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(terracast_kernels PUBLIC cxx_std_20)
-target_link_libraries(terracast_kernels PUBLIC hwy::hwy TBB::tbb)
+target_link_libraries(terracast_kernels PUBLIC hwy::hwy TBB::tbb PRIVATE fmt::fmt)
 
 # Left out: variants that add nothing for floats, and vectors of a size unknown when compiling,
 # which cannot be members of a struct.

@@ -49,8 +49,8 @@ DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : s
 }
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
-    if (!work.has_gpu_kernel) {
-        gpu_is_of_no_use_ = std::exchange(device_, {}).gpu.has_value();
+    if (!work.gpu_obstacle.empty()) {
+        if (std::exchange(device_, {}).gpu) obstacle_ = work.gpu_obstacle;
         automatic_ = false;
     }
     needed_bytes_ = work.least_on_gpu.value_or(work.kernel_bytes) + work.more_on_gpu;
@@ -70,7 +70,8 @@ void DeviceChoice::reconsider(const Workload& work, int threads) {
 }
 
 Device DeviceChoice::settle(const Warn& warn) {
-    if (gpu_is_of_no_use_) warn("This tool has no GPU kernel, so it runs on the CPU.");
+    if (!obstacle_.empty())
+        warn(obstacle_ + ", which is beyond the GPU's limit, so the job runs on the CPU.");
     if (!starting_.valid()) return device_;
     try {
         std::tie(device_.gpu, free_bytes_) = starting_.get();

@@ -22,7 +22,8 @@ struct Workload {
     double most_threads = std::numeric_limits<double>::infinity();
     /// Duration of any long read after the plan, during which a GPU can start.
     double reading_seconds = 0;
-    bool has_gpu_kernel = true;
+    /// If not empty, the job runs on the CPU for this reason, which begins a sentence.
+    std::string gpu_obstacle;
 };
 
 /// The rule for `auto`: true if a GPU is expected to be faster than the CPU. `is_warm` means that
@@ -59,7 +60,7 @@ private:
     std::size_t needed_bytes_ = 0;
     NodeShare seat_;
     bool names_a_gpu_ = false;
-    bool gpu_is_of_no_use_ = false;  ///< One was asked for, by a tool that has no kernel for it.
+    std::string obstacle_;  ///< What keeps the job off the GPU that was asked for.
     std::size_t free_bytes_ = 0;
     std::future<std::pair<int, std::size_t>> starting_;  ///< The GPU's index and free bytes.
 };

@@ -40,6 +40,7 @@ public:
     Stream();
 
     /// The stream in which the calling thread's copies run, so that they follow its kernels.
+    /// Freeing memory waits for it.
     static Stream of_this_thread();
 
     void wait() const;

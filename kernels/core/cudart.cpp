@@ -87,7 +87,7 @@ Stream::Stream() {
     });
 }
 
-Stream Stream::of_this_thread() { return Stream({cudaStreamPerThread, cudaStreamSynchronize}); }
+Stream Stream::of_this_thread() { return Stream({std::shared_ptr<void>(), cudaStreamPerThread}); }
 
 void Stream::wait() const { check(cudaStreamSynchronize(raw(*this)), "running a kernel"); }
 

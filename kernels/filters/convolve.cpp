@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "kernels/core/mirror.hpp"
-#include "kernels/filters/tasks.hpp"
+#include "kernels/filters/cuda.hpp"
 
 namespace terracast::kernels {
 
@@ -41,6 +41,19 @@ float total_of(std::span<const float> weights) {
     const double size = std::transform_reduce(weights.begin(), weights.end(), 0.0, std::plus(),
                                               [](double weight) { return std::abs(weight); });
     return std::abs(total) > 0x1p-23 * size ? static_cast<float>(total) : 0;
+}
+
+/// One launch will do, since the largest grid takes under a second on any GPU that holds it.
+void differentiate_on_cuda(const DifferenceTask& task, std::span<const float> weights,
+                           Progress& progress) {
+    SmallDifferenceTask small{task};
+    std::ranges::copy(weights, small.weights.begin());
+    const Tiling patches{task.cells.window(), SmallDifferenceTask::cols, SmallDifferenceTask::rows};
+    const cuda::Stream stream = cuda::Stream::of_this_thread();
+    SmallDifferenceKernel(SmallDifferenceTask::kernel)
+        .launch(patches.size(), {SmallDifferenceTask::cols}, stream, small);
+    stream.wait();
+    progress.advance(patches.whole.size());
 }
 
 }  // namespace
@@ -83,6 +96,9 @@ void convolve(const Convolution& convolution, GridView<const float> cells, const
                                       to,
                                       gradient_x.view(),
                                       gradient_y.view()};
+            const bool is_small = convolution.cols == 3 && convolution.rows() == 3;
+            if (device.gpu && is_small)
+                return differentiate_on_cuda(task, convolution.weights, progress);
             return fill_on(device, task, fill, progress);
         }
         SmoothTask task{

@@ -59,6 +59,27 @@ void smooth_patch(const SmoothTask& task, Window patch) {
     }
 }
 
+/// A 3 x 3 matrix, as Sobel's is, gets a loop that the compiler can unroll.
+void difference_patch(const DifferenceTask& shared, Window patch) {
+    const DifferenceTask task = shared;  // No store can change these copies.
+    if (task.matrix.cols != 3 || task.matrix.rows != 3) return fill_patch(task, patch);
+    std::array<float, 9> weights{};
+    std::ranges::copy(task.matrix.cells(), weights.begin());
+    const Window interior = overlap(task.cells.window().grown(-1), patch);
+    for (int row = patch.row; row < patch.end_row(); ++row) {
+        for (int col = patch.col; col < patch.end_col(); col += lane_count) {
+            const Window run{col, row, lane_count, 1};
+            if (interior.contains({col, row}) && run.end_col() <= interior.end_col()) {
+                const Strip strip{{col, row}, lane_count};
+                differentiate(task, {weights.data(), 3, 3}, strip,
+                              Neighbours<InteriorTap>{task, strip});
+            } else {
+                fill_patch(shared, overlap(run, patch));
+            }
+        }
+    }
+}
+
 }  // namespace
 }  // namespace terracast::kernels::TERRACAST_LANES
 TERRACAST_AFTER_LANES();
@@ -67,19 +88,34 @@ TERRACAST_AFTER_LANES();
 namespace terracast::kernels {
 
 HWY_EXPORT(smooth_patch);
+HWY_EXPORT(difference_patch);
 
-template <>
-void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress) {
+namespace {
+
+template <class Task>
+void for_each_patch(void (*compute)(const Task&, Window), const Task& task, const Fill& fill,
+                    Progress& progress) {
     // The rows that a patch reads stay in the cache. Even the largest matrix takes under a second.
-    const Tiling patches{fill.cells, 256, fill.steps_per_cell > 5000 ? 8 : 64};
+    Tiling patches{fill.cells, 256, fill.steps_per_cell > 5000 ? 8 : 64};
+    if (fill.steps_per_cell <= 9) patches = {fill.cells, 4096, 16};
     tbb::parallel_for(0, patches.size(), [&](int index) {
-        HWY_DYNAMIC_DISPATCH(smooth_patch)(task, patches[index]);
+        compute(task, patches[index]);
         progress.advance(patches[index].size() * fill.units_per_cell);
     });
     progress.poll();
 }
 
-template void fill_on_cpu(const DifferenceTask&, const Fill&, Progress&);
+}  // namespace
+
+template <>
+void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress) {
+    for_each_patch(HWY_DYNAMIC_POINTER(smooth_patch), task, fill, progress);
+}
+
+template <>
+void fill_on_cpu(const DifferenceTask& task, const Fill& fill, Progress& progress) {
+    for_each_patch(HWY_DYNAMIC_POINTER(difference_patch), task, fill, progress);
+}
 
 }  // namespace terracast::kernels
 #endif

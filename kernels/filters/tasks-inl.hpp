@@ -84,11 +84,23 @@ TERRACAST_LANE_FN void smooth(const SmoothTask& task, Strip strip) {
     put_smoothed(task, strip, sum, weights);
 }
 
-/// Sums the differences from the middle cell, so that a great common height costs no digits.
+/// The cells around a strip, by their offsets.
 template <class Tap>
-TERRACAST_LANE_FN void differentiate(const DifferenceTask& task, Strip strip) {
-    const GridView<const float> matrix = task.matrix;
-    const Float middle = get(strip, task.cells);
+struct Neighbours {
+    const DifferenceTask& task;
+    Strip strip;
+
+    TERRACAST_LANE_FN Float operator()(Cell offset) const {
+        return Tap(strip, offset, task.edges, task.cells.cols).of(task.cells);
+    }
+};
+
+/// Sums the differences from the middle cell, so that a great common height costs no digits.
+/// `matrix` is the task's, or a copy whose size the compiler can see.
+template <class ValueAt>
+TERRACAST_LANE_FN void differentiate(const DifferenceTask& task, GridView<const float> matrix,
+                                     Strip strip, ValueAt value_at) {
+    const Float middle = value_at(Cell{});
     Float sum = 0.0F;
     Float turned_sum = 0.0F;
     for (int row = 0; row < matrix.rows; ++row) {
@@ -96,9 +108,8 @@ TERRACAST_LANE_FN void differentiate(const DifferenceTask& task, Strip strip) {
             const float weight = matrix[{col, row}];
             const float turned = task.is_gradient ? matrix[{matrix.cols - 1 - row, col}] : 0;
             if (weight == 0 && turned == 0) continue;
-            const Tap tap(strip, {col - matrix.cols / 2, row - matrix.rows / 2}, task.edges,
-                          task.cells.cols);
-            const Float difference = tap.of(task.cells) - middle;
+            const Float difference =
+                value_at(Cell{col - matrix.cols / 2, row - matrix.rows / 2}) - middle;
             sum = mul_add(weight, difference, sum);
             turned_sum = mul_add(turned, difference, turned_sum);
         }
@@ -118,8 +129,10 @@ TERRACAST_LANE_FN void evaluate(const SmoothTask& task, Strip strip) {
 }
 
 TERRACAST_LANE_FN void evaluate(const DifferenceTask& task, Strip strip) {
-    if (is_near_edge(task, strip)) return differentiate<EdgeTap>(task, strip);
-    differentiate<InteriorTap>(task, strip);
+    if (is_near_edge(task, strip)) {
+        return differentiate(task, task.matrix, strip, Neighbours<EdgeTap>{task, strip});
+    }
+    differentiate(task, task.matrix, strip, Neighbours<InteriorTap>{task, strip});
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -49,4 +49,7 @@ struct DifferenceTask {
     GridView<float> gradient_y;
 };
 
+template <>
+void fill_on_cpu(const DifferenceTask& task, const Fill& fill, Progress& progress);
+
 }  // namespace terracast::kernels

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "kernels/focal/cuda.hpp"
 #include "kernels/focal/moments.hpp"
 #include "kernels/focal/order.hpp"
 #include "kernels/focal/vectors.hpp"
@@ -59,7 +60,9 @@ Cell FocalWindow::reach() const {
 }
 
 void focal_statistics(const Focal& focal, const FocalTile& input,
-                      std::span<const GridView<double>> results, Progress& progress) {
+                      std::span<const GridView<double>> results, Device device,
+                      Progress& progress) {
+    if (device.gpu) return focal_on_cuda(focal, input, results, device, progress);
     FocalResults wanted{.tile = input.tile, .percentile = focal.percentile};
     for (std::size_t index = 0; index < results.size(); ++index) {
         wanted.grids.at(static_cast<int>(focal.statistics.at(index))) = results[index];

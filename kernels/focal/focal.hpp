@@ -1,4 +1,4 @@
-// Statistics of the cells in a moving window of any shape, in double precision, on the CPU.
+// Statistics of the cells in a moving window of any shape, in double precision.
 //
 // A window is a list of runs along rows, so the work for a cell grows with the window's height and
 // not with its area. A result depends only on the cells in its window: no bit changes with tiles,
@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/core/device.hpp"
 #include "kernels/core/edges.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/progress.hpp"
@@ -69,10 +70,16 @@ struct FocalTile {
 /// Fills a grid of the tile's size for each statistic. A window with no value gives nodata, but for
 /// its `count`. Advances `progress` by one for each cell.
 void focal_statistics(const Focal& focal, const FocalTile& input,
-                      std::span<const GridView<double>> results, Progress& progress);
+                      std::span<const GridView<double>> results, Device device, Progress& progress);
 
 /// The working memory of each thread.
 std::size_t focal_bytes_per_thread(Cell reach);
+
+/// The working memory of a GPU, besides copies of the cells and the results.
+std::size_t focal_bytes_on_gpu(const Focal& focal, Cell reach);
+
+/// Returns what keeps the job off a GPU, or nothing.
+std::string gpu_obstacle(const Focal& focal, Cell reach);
 
 }  // namespace kernels
 }  // namespace terracast

@@ -125,8 +125,7 @@ Values squared_deviations(const FocalPatch& patch, const Values& window_means) {
 
 void fill_moments(const FocalPatch& patch, const FocalResults& results) {
     using enum Statistic;
-    const auto wants = [&](auto... which) { return (results.wants(which) || ...); };
-    if (!wants(mean, sum, count, min, max, range, Statistic::std)) return;
+    if (!results.wants_moments()) return;
 
     const Values counts = counts_of(patch);
     const auto fill = [&](Statistic which, const auto& value_at) {
@@ -145,12 +144,13 @@ void fill_moments(const FocalPatch& patch, const FocalResults& results) {
         return is_wanted ? folded_windows(patch, fold, with_nodata_as(patch, neutral), neutral)
                          : Values();
     };
-    const Values sums = folded_if(wants(mean, sum, Statistic::std), Fold::sum, 0);
-    const Values lows = folded_if(wants(min, range), Fold::min, endless);
-    const Values highs = folded_if(wants(max, range), Fold::max, -endless);
+    const Values sums = folded_if(results.wants(mean, sum, Statistic::std), Fold::sum, 0);
+    const Values lows = folded_if(results.wants(min, range), Fold::min, endless);
+    const Values highs = folded_if(results.wants(max, range), Fold::max, -endless);
     Values means;
-    if (wants(mean, Statistic::std)) divide(sums, counts, means);
-    const Values squares = wants(Statistic::std) ? squared_deviations(patch, means) : Values();
+    if (results.wants(mean, Statistic::std)) divide(sums, counts, means);
+    const Values squares =
+        results.wants(Statistic::std) ? squared_deviations(patch, means) : Values();
 
     fill(count, [&](int cell) { return counts[cell]; });
     fill(sum, [&](int cell) { return sums[cell]; });

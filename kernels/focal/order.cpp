@@ -11,34 +11,11 @@ namespace {
 
 constexpr int most_in_a_network = 100;
 
-/// Where a percentile lies among sorted values: `share` of the way from `lower` to the next.
-struct Quantile {
-    Quantile(double percentile, int count) {
-        const double position = percentile * std::max(count - 1, 0) / 100;
-        lower = static_cast<int>(position);
-        share = position - lower;
-    }
-
-    template <class Nth>
-    double of(Nth nth) const {
-        const double low = nth(lower);
-        return share > 0 ? low + share * (nth(lower + 1) - low) : low;
-    }
-
-    int lower;
-    double share;
-};
-
 std::vector<std::pair<Statistic, double>> percentiles_in(const FocalResults& results) {
     std::vector<std::pair<Statistic, double>> wanted{{Statistic::median, 50},
                                                      {Statistic::percentile, results.percentile}};
     std::erase_if(wanted, [&](const auto& each) { return !results.wants(each.first); });
     return wanted;
-}
-
-bool wants_classes(const FocalResults& results) {
-    using enum Statistic;
-    return results.wants(majority) || results.wants(minority) || results.wants(variety);
 }
 
 struct Classes {
@@ -115,7 +92,7 @@ void sort_each_window(const FocalPatch& patch, const FocalRegion& region, bool o
     const auto size = static_cast<int>(offsets.size());
     const std::vector<Comparator> network = sorting_network(size);
     const auto percentiles = percentiles_in(results);
-    const bool with_classes = wants_classes(results);
+    const bool with_classes = results.wants_classes();
     alignas(64) std::array<double, most_in_a_network * sorted_together> sorted;  // NOLINT(*-init)
     std::array<double, sorted_together> missing{};
 
@@ -258,9 +235,9 @@ void slide_classes(const FocalPatch& patch, std::span<const FocalRegion> regions
 
 void fill_order_statistics(const FocalPatch& patch, const FocalResults& results) {
     const auto percentiles = percentiles_in(results);
-    if (percentiles.empty() && !wants_classes(results)) return;
+    if (percentiles.empty() && !results.wants_classes()) return;
     const bool only_median =
-        percentiles.size() == 1 && results.wants(Statistic::median) && !wants_classes(results);
+        percentiles.size() == 1 && results.wants(Statistic::median) && !results.wants_classes();
     const std::vector<float> floats = only_median ? as_floats(patch) : std::vector<float>();
     std::vector<FocalRegion> large;
     for (const FocalRegion& region : patch.regions) {
@@ -276,7 +253,7 @@ void fill_order_statistics(const FocalPatch& patch, const FocalResults& results)
     for (const auto& [which, percentile] : percentiles) {
         slide_percentile(patch, large, ranking, which, percentile, results);
     }
-    if (!wants_classes(results)) return;
+    if (!results.wants_classes()) return;
     merge_ties(ranking);
     slide_classes(patch, large, ranking, results);
 }

@@ -1,10 +1,9 @@
 // The part of a tile that one thread takes at a time.
 #pragma once
 
-#include <array>
 #include <cmath>
 
-#include "kernels/focal/focal.hpp"
+#include "kernels/focal/results.hpp"
 
 namespace terracast::kernels {
 
@@ -37,18 +36,6 @@ struct FocalPatch {
             }
         }
         return values;
-    }
-};
-
-/// A grid of the tile's size for each statistic that is wanted, and a null view for the others.
-struct FocalResults {
-    std::array<GridView<double>, static_cast<int>(Statistic::variety) + 1> grids;
-    Window tile;
-    double percentile = 50;
-
-    bool wants(Statistic which) const { return !!grids.at(static_cast<int>(which)); }
-    double& at(Statistic which, Cell cell) const {
-        return grids[static_cast<int>(which)][tile.local(cell)];
     }
 };
 

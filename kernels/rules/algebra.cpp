@@ -3,10 +3,19 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/mirror.hpp"
+#include "kernels/core/stopwatch.hpp"
+#include "kernels/rules/cuda_program.hpp"
+#include "kernels/rules/interpreter.hpp"
+
 namespace terracast::kernels::rules {
 
-void map_algebra(const Program& program, const Bindings& bindings,
-                 std::span<const GridView<double>> results, Progress& progress) {
+namespace {
+
+double algebra_on_cpu(const Program& program, const Bindings& bindings,
+                      std::span<const GridView<double>> results, Progress& progress) {
+    const Stopwatch stopwatch;
     tbb::enumerable_thread_specific<Interpreter> interpreters([&] { return Interpreter(program); });
     const Window cells = bindings.shape.cells;
     const Tiling patches{cells, 8 * block_cells, 4};
@@ -25,6 +34,40 @@ void map_algebra(const Program& program, const Bindings& bindings,
         progress.advance(blocks.whole.size());
     });
     progress.poll();
+    return stopwatch.seconds();
+}
+
+double algebra_on_cuda(const Program& program, Bindings bindings,
+                       std::span<const GridView<double>> results, Device device,
+                       Progress& progress) {
+    std::vector<Plane> planes;
+    for (const Plane& plane : bindings.planes) planes.push_back(plane.on(device));
+    bindings.planes = planes;
+    std::vector<Mirror<double>> mirrors;
+    std::vector<Target> targets;
+    for (const GridView<double> result : results) {
+        targets.push_back({.new_values = mirrors.emplace_back(device, result).view().data});
+    }
+    CudaProgram compiled(program, std::vector(results.size(), Use::store));
+    const Window cells = bindings.shape.cells;
+    compiled.bind(bindings, targets, {.result_stride = std::int64_t{sizeof(double)} * cells.cols});
+
+    const Stopwatch stopwatch;
+    cuda::LaunchQueue queue(progress);
+    queue.submit_in_batches(bindings.patches().size(), compiled.blocks_per_launch(), cells.size(),
+                            std::bind_front(&CudaProgram::launch, &compiled));
+    queue.finish();
+    const double seconds = stopwatch.seconds();
+    for (const Mirror<double>& mirror : mirrors) mirror.fetch();
+    return seconds;
+}
+
+}  // namespace
+
+double map_algebra(const Program& program, const Bindings& bindings,
+                   std::span<const GridView<double>> results, Device device, Progress& progress) {
+    return device.gpu ? algebra_on_cuda(program, bindings, results, device, progress)
+                      : algebra_on_cpu(program, bindings, results, progress);
 }
 
 }  // namespace terracast::kernels::rules

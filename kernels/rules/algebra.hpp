@@ -1,13 +1,15 @@
 // Runs a program once on every cell of a window.
 #pragma once
 
-#include "kernels/rules/interpreter.hpp"
+#include "kernels/core/progress.hpp"
+#include "kernels/rules/bindings.hpp"
 
 namespace terracast::kernels::rules {
 
-/// Fills a grid that covers the shape's cells for each of the program's results. Advances
-/// `progress` by one for each cell.
-void map_algebra(const Program& program, const Bindings& bindings,
-                 std::span<const GridView<double>> results, Progress& progress);
+/// Fills a grid that covers the shape's cells for each of the program's results. The planes and the
+/// results are on the host. Advances `progress` by one for each cell, and returns the seconds that
+/// the kernels took.
+double map_algebra(const Program& program, const Bindings& bindings,
+                   std::span<const GridView<double>> results, Device device, Progress& progress);
 
 }  // namespace terracast::kernels::rules

@@ -53,20 +53,30 @@ void Ensemble::end_member(Progress& progress) {
     }
 }
 
+/// The steps after `taken` of a member until one that must be noted.
+int Ensemble::steps_to_next_note(int taken) const {
+    const int every = member() == 0 ? settings_.snapshot_every : 0;
+    if (settings_.with_history) return 1;
+    return std::min(settings_.steps - taken, every > 0 ? every - taken % every : settings_.steps);
+}
+
 void Ensemble::advance_to(int step, Progress& progress) {
-    for (; step_ < step; ++step_) {
-        const int own_step = step_ % settings_.steps + 1;
-        if (own_step == 1) {
+    while (step_ < step) {
+        const int taken = step_ % settings_.steps;
+        if (taken == 0) {
             start_member(progress);
             note_step(0, progress);
         }
+        int count = std::min(step - step_, steps_to_next_note(taken));
         if (!simulation_->is_at_rest()) {
-            simulation_->take_step(progress);
-            if (simulation_->is_at_rest() && member() == 0) first_rest_ = own_step;
+            simulation_->take_steps(count, progress);
+            count = simulation_->step() - taken;
+            if (simulation_->is_at_rest() && member() == 0) first_rest_ = taken + count;
         }
-        note_step(own_step, progress);
-        if (own_step == settings_.steps) end_member(progress);
-        progress.advance();
+        note_step(taken + count, progress);
+        if (taken + count == settings_.steps) end_member(progress);
+        step_ += count;
+        progress.advance(count);
     }
 }
 

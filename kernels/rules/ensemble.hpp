@@ -58,6 +58,7 @@ public:
 
 private:
     int member() const { return step_ / settings_.steps; }
+    int steps_to_next_note(int taken) const;
     void start_member(Progress& progress);
     void note_step(int step, Progress& progress);
     void end_member(Progress& progress);

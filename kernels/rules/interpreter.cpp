@@ -53,7 +53,7 @@ void Interpreter::run(const Bindings& bindings, Block block, Progress& progress)
         };
         switch (const auto [row, col, layer] = source.offset; source.kind) {
             case Source::Kind::plane:
-                slots_[slot] = bindings.planes[source.index] +
+                slots_[slot] = bindings.planes[source.index].data() +
                                (here + layer * layer_stride + row * stride + col + (row & shift));
                 break;
             case Source::Kind::col:

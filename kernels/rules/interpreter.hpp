@@ -5,25 +5,14 @@
 #include <span>
 
 #include "kernels/core/progress.hpp"
-#include "kernels/rules/plane.hpp"
+#include "kernels/rules/bindings.hpp"
 
 namespace terracast::kernels::rules {
 
-inline constexpr int block_cells = 128;
+inline constexpr int block_cells = patch_cols;
 
 /// For one cell on one thread, to plan with.
 inline constexpr double seconds_per_operation = 0.1e-9;
-
-/// What a program's sources stand for.
-struct Bindings {
-    PlaneShape shape;
-    /// `col` and `row` count around this, where the shape reaches beyond a raster that wraps.
-    Window raster{0, 0, 1, 1};
-    std::span<const double* const> planes;
-    double step = 0;
-    double key = 0;  ///< Stands for the seed and the member in `random()`.
-    std::span<const double> totals;
-};
 
 /// Up to `block_cells` cells of one row.
 struct Block {

@@ -1,6 +1,7 @@
 #include "kernels/rules/lattice.hpp"
 
 #include "kernels/core/edges.hpp"
+#include "kernels/core/mirror.hpp"
 
 namespace terracast::kernels::rules {
 
@@ -16,23 +17,31 @@ int patches_within(int reach, int side, int index, int count, bool wraps) {
 
 }  // namespace
 
-Lattice::Lattice(const Rule& rule, const Domain& domain, Shares shares)
+Lattice::Lattice(const Rule& rule, const Domain& domain, Shares shares,
+                 std::span<const Plane> givens, Device device)
     : shape_(domain.shape_for(rule)),
       wrap_(domain.wrap),
+      device_(device),
       shares_(std::move(shares)),
-      planes_(rule.planes),
       spares_(rule.planes),
-      changes_(patches().per_row(), divide_up(shape_.cells.rows, patch_rows), 0) {
-    for (Plane& plane : planes_) {
-        plane = Plane(shape_);
-        std::ranges::fill(plane.all(), nodata);
+      storage_of_changes_(allocate_on(device, sizeof(double) * patches().size())),
+      changes_{static_cast<double*>(storage_of_changes_.get()), patches().per_row(),
+               divide_up(shape_.cells.rows, patch_rows)} {
+    for (const Plane& given : givens) {
+        planes_.push_back(given ? given.on(device) : Plane(shape_, device));
+        if (!given) planes_.back().fill_with_nodata();
     }
-    for (const int state : rule.states) spares_[state] = Plane(shape_);
+    for (const int state : rule.states) spares_[state] = Plane(shape_, device);
+}
+
+Cell Lattice::patches_in_reach() const {
+    return {patches_within(shape_.halo.col, patch_cols, 0, 1, wrap_ != Wrap::none),
+            patches_within(shape_.halo.row, patch_rows, 0, 1, wrap_ == Wrap::all)};
 }
 
 Span Lattice::own_patches() const {
     const auto [first, end] = shares_.patches_of(shares_.rank());
-    return {first * changes_.cols(), end * changes_.cols()};
+    return {first * changes_.cols, end * changes_.cols};
 }
 
 void Lattice::flip(std::span<const int> planes) {
@@ -42,11 +51,11 @@ void Lattice::flip(std::span<const int> planes) {
 }
 
 bool Lattice::has_changed_near(int patch, std::int64_t since) const {
-    const int cols = changes_.cols();
-    const int rows = changes_.rows();
+    const int cols = changes_.cols;
+    const int rows = changes_.rows;
     const Cell here{patch % cols, patch / cols};
     const Window near = Window::of(here).grown(
-        Cell{patches_within(shape_.halo.col, block_cells, here.col, cols, wrap_ != Wrap::none),
+        Cell{patches_within(shape_.halo.col, patch_cols, here.col, cols, wrap_ != Wrap::none),
              patches_within(shape_.halo.row, patch_rows, here.row, rows, wrap_ == Wrap::all)});
     for (int row = near.row; row < near.end_row(); ++row) {
         for (int col = near.col; col < near.end_col(); ++col) {
@@ -58,13 +67,24 @@ bool Lattice::has_changed_near(int patch, std::int64_t since) const {
     return false;
 }
 
+void Lattice::pass(int from, int to, GridView<double> cells, Progress& progress) {
+    if (shares_.rank() != from && shares_.rank() != to) return;
+    Grid<double> staged = device_.gpu ? Grid<double>(cells.cols, cells.rows) : Grid<double>();
+    const GridView<double> on_host = device_.gpu ? staged.view() : cells;
+    if (shares_.rank() == from) {
+        if (device_.gpu) copy_from(device_, cells.data, cells.cols, on_host);
+        shares_.communicator().send(to, on_host);
+    } else {
+        shares_.communicator().receive(from, on_host, progress);
+        if (device_.gpu) copy_to(device_, cells.data, cells.cols, on_host);
+    }
+}
+
 void Lattice::pass(int from, int to, Span rows, int plane, int layer, Progress& progress) {
     const int at_a_time = divide_up(1 << 24, shape_.stride());
     for (int row = rows.first; row < rows.end && from != to; row += at_a_time) {
-        const GridView<double> cells =
-            planes_[plane].rows(shape_.cells.row + row, std::min(at_a_time, rows.end - row), layer);
-        if (shares_.rank() == from) shares_.communicator().send(to, cells);
-        if (shares_.rank() == to) shares_.communicator().receive(from, cells, progress);
+        const int count = std::min(at_a_time, rows.end - row);
+        pass(from, to, planes_[plane].rows(shape_.cells.row + row, count, layer), progress);
     }
 }
 
@@ -83,9 +103,7 @@ void Lattice::share(std::span<const int> planes, Progress& progress) {
             }
         }
         const Span near = side_of(shares_.patches_of(from), divide_up(depth, patch_rows) + 1);
-        const GridView<double> times{changes_.view().row(near.first), changes_.cols(), near.size()};
-        if (shares_.rank() == from) shares_.communicator().send(to, times);
-        if (shares_.rank() == to) shares_.communicator().receive(from, times, progress);
+        pass(from, to, {changes_.row(near.first), changes_.cols, near.size()}, progress);
     };
     // Even borders go first, so that no rank waits for a chain of others.
     const int borders = count == 1 || depth == 0 ? 0 : count - (wrap_ == Wrap::all ? 0 : 1);
@@ -100,10 +118,10 @@ void Lattice::share(std::span<const int> planes, Progress& progress) {
 }
 
 void Lattice::restart(std::span<const int> planes, std::int64_t time, Progress& progress) {
-    std::ranges::fill(changes_.view().cells(), static_cast<double>(time));
+    fill_with(device_, changes_.cells(), static_cast<double>(time));
     share(planes, progress);
     for (const int index : planes) {
-        if (spares_[index]) std::ranges::copy(planes_[index].all(), spares_[index].all().begin());
+        if (spares_[index]) planes_[index].copy_to(spares_[index]);
         progress.poll();
     }
 }
@@ -129,18 +147,15 @@ Grid<double> Lattice::gather(int plane, int layer, Progress& progress) {
     if (shares_.rank() != 0) return {};
     const Window cells = shape_.cells;
     Grid<double> values(cells.cols, cells.rows);
-    for (int row = 0; row < cells.rows; ++row) {
-        std::copy_n(planes_[plane].at({cells.col, cells.row + row}, layer), cells.cols,
-                    values.view().row(row));
-    }
+    copy_from(device_, planes_[plane].at({cells.col, cells.row}, layer), shape_.stride(),
+              values.view());
     return values;
 }
 
 void Lattice::scatter(int plane, int layer, GridView<const double> values, Progress& progress) {
     const Window cells = shape_.cells;
-    for (int row = 0; row < cells.rows && shares_.rank() == 0; ++row) {
-        std::copy_n(values.row(row), cells.cols,
-                    planes_[plane].at({cells.col, cells.row + row}, layer));
+    if (shares_.rank() == 0) {
+        copy_to(device_, planes_[plane].at({cells.col, cells.row}, layer), shape_.stride(), values);
     }
     for (int rank = 1; rank < shares_.count(); ++rank) {
         pass(0, rank, shares_.rows_of(rank), plane, layer, progress);

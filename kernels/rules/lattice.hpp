@@ -4,7 +4,6 @@
 // Every rank makes the same calls in the same order.
 #pragma once
 
-#include "kernels/rules/interpreter.hpp"
 #include "kernels/rules/rule.hpp"
 #include "kernels/rules/shares.hpp"
 
@@ -24,27 +23,38 @@ struct Domain {
 
 class Lattice {
 public:
-    Lattice(const Rule& rule, const Domain& domain, Shares shares);
+    /// `givens` has an entry for each of the rule's planes. Those that are given are on the host,
+    /// with nodata in their halo, and the rest are null.
+    Lattice(const Rule& rule, const Domain& domain, Shares shares, std::span<const Plane> givens,
+            Device device);
 
+    Device device() const { return device_; }
     const PlaneShape& shape() const { return shape_; }
     const Shares& shares() const { return shares_; }
-    Tiling patches() const { return {shape_.cells, block_cells, patch_rows}; }
+    Tiling patches() const { return {shape_.cells, patch_cols, patch_rows}; }
 
     /// This rank's patches.
     Span own_patches() const;
 
-    Plane& plane(int index) { return planes_[index]; }
+    std::span<const Plane> planes() const { return planes_; }
+    const Plane& plane(int index) const { return planes_[index]; }
 
     /// Where a process writes a plane. A state has a second buffer, so that its neighbours see its
     /// old values, and flip() then swaps the two. Both are equal in a patch that sleeps.
-    Plane& next(int index) { return spares_[index] ? spares_[index] : planes_[index]; }
+    const Plane& next(int index) const { return spares_[index] ? spares_[index] : planes_[index]; }
     void flip(std::span<const int> planes);
 
-    /// Time counts processes.
-    void note_change(int patch, std::int64_t time) {
-        changes_.view().data[patch] = static_cast<double>(time);
+    /// When each patch last changed, on the device. Time counts processes.
+    GridView<double> changes() const { return changes_; }
+
+    // These two are for the CPU.
+    void note_change(int patch, std::int64_t time) const {
+        changes_.data[patch] = static_cast<double>(time);
     }
     bool has_changed_near(int patch, std::int64_t since) const;
+
+    /// The most columns and rows of patches that a change can cross.
+    Cell patches_in_reach() const;
 
     /// Renews the halos of `planes`, from other ranks and around the torus.
     void share(std::span<const int> planes, Progress& progress);
@@ -63,15 +73,18 @@ public:
     void scatter(int plane, int layer, GridView<const double> values, Progress& progress);
 
 private:
-    /// Sends rows if this rank is `from`, and receives them if it is `to`.
+    /// Sends cells on the device if this rank is `from`, and receives them if it is `to`.
+    void pass(int from, int to, GridView<double> cells, Progress& progress);
     void pass(int from, int to, Span rows, int plane, int layer, Progress& progress);
 
     PlaneShape shape_;
     Wrap wrap_;
+    Device device_;
     Shares shares_;
     std::vector<Plane> planes_;
     std::vector<Plane> spares_;
-    Grid<double> changes_;  ///< Doubles, which ranks can send.
+    std::shared_ptr<void> storage_of_changes_;
+    GridView<double> changes_;  ///< Doubles, which ranks can send.
 };
 
 }  // namespace terracast::kernels::rules

@@ -1,10 +1,45 @@
 #include "kernels/rules/plane.hpp"
 
 #include "kernels/core/edges.hpp"
+#include "kernels/core/mirror.hpp"
+#include "kernels/rules/cuda.hpp"
 
 namespace terracast::kernels::rules {
 
-void Plane::wrap_around(bool rows_and_layers_too) {
+void fill_with(Device device, std::span<double> values, double value) {
+    if (!device.gpu) return std::fill(values.begin(), values.end(), value);
+    constexpr int threads = 256;
+    FillKernel({&rules_fatbin, "fill_doubles"})
+        .launch(static_cast<int>(values.size() / threads) + 1, {threads},
+                cuda::Stream::of_this_thread(), values, value);
+}
+
+Plane::Plane(const PlaneShape& shape, Device device)
+    : shape_(shape), device_(device), storage_(allocate_on(device, shape.bytes())) {}
+
+Plane Plane::on(Device device) const {
+    if (!device.gpu || !storage_) return *this;
+    Plane copy(shape_, device);
+    transfer::send(*device.gpu, copy.storage_.get(),
+                   std::as_bytes(std::span(data(), shape_.size())));
+    return copy;
+}
+
+void Plane::fill_with_nodata() const {
+    fill_with(device_, std::span(data(), shape_.size()), nodata);
+}
+
+void Plane::copy_to(const Plane& other) const {
+    if (device_.gpu) return cuda::copy(other.data(), data(), shape_.bytes());
+    std::copy_n(data(), shape_.size(), other.data());
+}
+
+void Plane::wrap_around(bool rows_and_layers_too) const {
+    if (device_.gpu) {
+        return WrapKernel({&rules_fatbin, "wrap_plane"})
+            .launch(shape_.held().rows * shape_.all_layers(), {128}, cuda::Stream::of_this_thread(),
+                    data(), shape_, rows_and_layers_too);
+    }
     const auto& [cells, layers, halo] = shape_;
     const auto for_each_beyond = [](int count, int depth, const auto& copy) {
         for (int apart = 1; apart <= depth; ++apart) {

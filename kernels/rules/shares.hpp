@@ -6,11 +6,9 @@
 
 #include "kernels/core/communicator.hpp"
 #include "kernels/core/span.hpp"
+#include "kernels/rules/bindings.hpp"
 
 namespace terracast::kernels::rules {
-
-/// Patches are the unit of sleeping, of totals and of shares.
-inline constexpr int patch_rows = 8;
 
 class Shares {
 public:

@@ -10,4 +10,6 @@ foreach(source IN LISTS sources)
     add_dependencies(benchmarks ${program})
 endforeach()
 
+target_link_libraries(rules_bench PRIVATE example_automata terracast_resources)
+target_compile_options(rules_bench PRIVATE ${exact_arithmetic})
 embed_fatbins(ceilings_bench SOURCES ceilings_cuda.cu)

@@ -77,9 +77,11 @@ FOCAL = {
 def time_focal_kernels(bench):
     for title, words in FOCAL.items():
         side = 1000 if words == ("median", "circle", 15) else SIDE
-        command = ["filters_bench", "focal", bench.noisy_terrain(side), *words]
-        figure = bench.kernel("filters", f"{title}, noisy terrain {side}, kernel", *command)
-        yield beside_opencv(bench, figure, words[0]) if side == SIDE else figure
+        command = ["filters_bench", "focal", bench.noisy_terrain(side), *words, bench.device]
+        kind = "with transfers" if bench.on_gpu else "kernel"
+        figure = bench.kernel("filters", f"{title}, noisy terrain {side}, {kind}", *command)
+        has_peer = side == SIDE and not bench.on_gpu
+        yield beside_opencv(bench, figure, words[0]) if has_peer else figure
 
 
 def time_focal_files(bench):
@@ -146,8 +148,8 @@ def time_voids(bench):
 def figures(bench):
     yield from time_kernels(bench)
     yield time_files(bench)
+    yield from time_focal_kernels(bench)
     if not bench.on_gpu:
-        yield from time_focal_kernels(bench)
         yield from time_focal_files(bench)
         if bench.peers:
             yield time_voids(bench)

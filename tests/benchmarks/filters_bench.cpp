@@ -1,7 +1,7 @@
 // Times the filters for run.py, checks blocks of cells, and prints JSON.
 //
 //   filters_bench kernel DEM SIDE DEVICE sobel|gaussian PASSES
-//   filters_bench focal RASTER mean|median circle|square RADIUS
+//   filters_bench focal RASTER mean|median circle|square RADIUS DEVICE
 //   filters_bench check INPUT RESULT
 //
 // DEM is mirrored outward to SIDE cells square. RESULT must be Sobel's x gradient of INPUT.
@@ -153,6 +153,7 @@ void time_kernel(const Words& words) {
 void time_focal(const Words& words) {
     const Grid<float> heights = read_values(words.at(0));
     const Statistic statistic = words.at(1) == "mean" ? Statistic::mean : Statistic::median;
+    const Device device = device_named(words.at(4));
     const int radius = std::stoi(words.at(3));
     const auto window = std::make_shared<kernels::FocalWindow>();
     for (int row = -radius; row <= radius; ++row) {
@@ -167,11 +168,11 @@ void time_focal(const Words& words) {
     paste(heights.view(), whole, cells.view(), held);
     Grid<double> result(whole.cols, whole.rows);
     const std::array regions{kernels::FocalRegion{whole, window}};
-    const Measured measured = measure({}, [&] {
+    const Measured measured = measure(device, [&] {
         Progress unwatched;
         const Stopwatch stopwatch;
         kernels::focal_statistics({{statistic}}, {cells.view(), held, whole, whole, regions},
-                                  std::array{result.view()}, unwatched);
+                                  std::array{result.view()}, device, unwatched);
         return stopwatch.seconds();
     });
 

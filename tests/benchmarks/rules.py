@@ -1,4 +1,4 @@
-"""The workloads of map_algebra and automaton, which run on the CPU."""
+"""The workloads of map_algebra and automaton."""
 
 import json
 import os
@@ -59,7 +59,26 @@ def time_examples(bench):
     yield Figure("rules", workload, our.seconds, our.megabytes, check, "`flow`", their.seconds)
 
 
+def time_kernels(bench):
+    def kernel(title, *words):
+        return bench.kernel("rules", title, "rules_bench", words[0], bench.device, *words[1:])
+
+    side = 12_000 if bench.on_gpu else 2000
+    yield kernel(f"Julia set, {side}, kernel", "julia", side)
+    for title, *words in [
+        ("Life, 4000, 100 steps", "soup", 4000, 100),
+        ("Life from the R-pentomino, 700, 1103 steps", "pentomino", 700, 1103),
+    ]:
+        figure = kernel(f"{title}, kernel", "typed", *words)
+        figure.peer, figure.peer_seconds = "Life in C++", kernel("", "built-in", *words).seconds
+        yield figure
+    if bench.on_gpu:
+        for name in ("life", "sciddica"):
+            yield kernel(f"Compiling the example `{name}`, with no cache", "start", name)
+
+
 def figures(bench):
+    yield from time_kernels(bench)
     if not bench.on_gpu:
         yield from time_ratio(bench)
         yield from time_examples(bench)

@@ -1,6 +1,7 @@
 // What must not change a rule's result. tests/python/test_rule_language.py checks the values.
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
+#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <array>
@@ -38,16 +39,20 @@ std::string random_expression(Dice& dice, int depth) {
     return text + "))";
 }
 
+std::string random_program(Dice& dice) {
+    std::array<std::string, 6> parts;
+    for (std::string& part : parts) part = random_expression(dice, 3);
+    return fmt::format(
+        "p, q = a, b; repeat 3 while {} {{ if {} {{ p, q = q, {} }} else {{ p = {} }} }}; p, q, "
+        "{}, {}",
+        parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]);
+}
+
 TEST(Rules, RandomProgramsHaveTheSameBitsOnEveryInstructionSet) {
     Dice dice(5);
     const RuleTrial trial{.cols = 133, .rows = 3};
     for (int number = 0; number < 400; ++number) {
-        std::array<std::string, 6> parts;
-        for (std::string& part : parts) part = random_expression(dice, 3);
-        const std::string text = fmt::format(
-            "p, q = a, b; repeat 3 while {} {{ if {} {{ p, q = q, {} }} else {{ p = {} }} }}; p, "
-            "q, {}, {}",
-            parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]);
+        const std::string text = random_program(dice);
         const Outcome expected = trial.algebra(trial.compile_algebra(text));
         for (const BackEnd& back_end : cpu_back_ends()) {
             hwy::SetSupportedTargetsForTest(back_end.instruction_set);
@@ -129,6 +134,88 @@ TEST(Rules, RanksAndCheckpointsChangeNothing) {
             }
         }
     }
+}
+
+class RulesOnCuda : public OnCuda {
+protected:
+    static RuleTrial on_gpu(RuleTrial trial) {
+        trial.device = {0};
+        return trial;
+    }
+};
+
+TEST_F(RulesOnCuda, RandomProgramsHaveTheBitsOfTheCpu) {
+    const RuleTrial trial{.cols = 133, .rows = 11};
+    std::atomic<int> compared = 0;
+    // The driver takes a while to compile each.
+    tbb::parallel_for(0, 400, [&](int number) {
+        Dice dice(number);
+        const std::string text = random_program(dice);
+        const rules::CompiledRule compiled = trial.compile_algebra(text);
+        if (!gpu_obstacle(compiled.rule).empty()) return;
+        EXPECT_TRUE(on_gpu(trial).algebra(compiled) == trial.algebra(compiled)) << text;
+        ++compared;
+    });
+    EXPECT_GT(compared, 380);
+}
+
+TEST_F(RulesOnCuda, LoopsHaveTheBitsOfTheCpu) {
+    const RuleTrial trial{.cols = 300, .rows = 2100};
+    for (const char* const text :
+         {"n = 0; repeat 0 { n = 1 }; n + a",
+          "n = 0; repeat 5 while a > n { repeat 4 while b[1, 0] > n { n = n + a[0, 1] } }; n, a[0, "
+          "1], b[1, 0]",
+          "n = 0; repeat 30000 while n < abs(a * b) { n = n + 1 + random() }; n, row, col"}) {
+        const rules::CompiledRule compiled = trial.compile_algebra(text);
+        EXPECT_TRUE(on_gpu(trial).algebra(compiled) == trial.algebra(compiled)) << text;
+    }
+}
+
+TEST_F(RulesOnCuda, AutomataHaveTheBitsOfTheCpu) {
+    for (RuleTrial trial : trials_of_each_lattice()) {
+        for (const char* const rule : spreading_rules) {
+            // With no totals, the GPU takes many steps before it looks whether the run is at rest.
+            for (const bool with_history : {true, false}) {
+                trial.settings.with_history = with_history;
+                trial.settings.steps = with_history ? 24 : 300;
+                const rules::CompiledRule compiled = trial.compile(rule);
+                EXPECT_TRUE(on_gpu(trial).run(compiled) == trial.run(compiled)) << rule;
+            }
+        }
+    }
+}
+
+TEST_F(RulesOnCuda, RanksOfBothKindsAndCheckpointsChangeNothing) {
+    for (const RuleTrial& trial : trials_of_each_lattice()) {
+        for (const char* const rule : spreading_rules) {
+            const rules::CompiledRule compiled = trial.compile(rule);
+            const Outcome expected = trial.run(compiled);
+            ThreadCommunicator::run(3, [&](Communicator& communicator) {
+                const Outcome found = (communicator.rank() == 1 ? trial : on_gpu(trial))
+                                          .run(compiled, &communicator, [](Ensemble& ensemble) {
+                                              Progress progress;
+                                              ensemble.advance_to(31, progress);
+                                              const kernels::SavedState saved =
+                                                  ensemble.save(progress);
+                                              ensemble.advance_to(40, progress);
+                                              ensemble.restore(saved, progress);
+                                          });
+                EXPECT_TRUE(communicator.rank() > 0 || found == expected) << rule;
+            });
+        }
+    }
+}
+
+TEST(Rules, WhatAGpuCannotStopInTimeStaysOnTheCpu) {
+    const auto obstacle = [](const std::string& text) {
+        return gpu_obstacle(RuleTrial().compile_algebra(text).rule);
+    };
+    EXPECT_EQ(obstacle("n = 0; repeat 10000 { n = n * a + b }; n"), "");
+    EXPECT_THAT(obstacle("n = 0; repeat 1000000 { n = n * a + b }; n"),
+                testing::HasSubstr("loops"));
+    std::string long_rule = "n = a";
+    for (int line = 0; line < 400; ++line) long_rule += "; n = sin(n)";
+    EXPECT_THAT(obstacle(long_rule), testing::HasSubstr("has over"));
 }
 
 TEST(Rules, SharesSettleInProportionToSpeed) {

@@ -18,10 +18,11 @@ constexpr int statistic_count = static_cast<int>(Statistic::variety) + 1;
 
 /// A tile of random values, whose left and right parts have windows of random runs.
 struct FocalTrial {
-    explicit FocalTrial(Dice& dice)
-        : reach{dice.below(2) == 0 ? dice.below(4) : dice.below(20), dice.below(8)},
-          tile{dice.below(9), dice.below(9), 2 + dice.below(300),
-               1 + dice.below(dice.below(5) == 0 ? 70 : 4)},
+    explicit FocalTrial(Dice& dice, std::optional<Window> large = {})
+        : reach{(large ? dice.below(110) : 0) + dice.below(dice.below(2) == 0 ? 4 : 20),
+                dice.below(8)},
+          tile(large.value_or(Window{dice.below(9), dice.below(9), 2 + dice.below(300),
+                                     1 + dice.below(dice.below(5) == 0 ? 70 : 4)})),
           held(tile.grown(reach)),
           existing(dice.below(2) == 0 ? tile : held),
           cells(held.cols, held.rows),
@@ -49,7 +50,7 @@ struct FocalTrial {
         }
     }
 
-    std::vector<Grid<double>> run(Window part) const {
+    std::vector<Grid<double>> run(Window part, Device device) const {
         std::vector<Grid<double>> grids(focal.statistics.size());
         std::vector<GridView<double>> views;
         views.reserve(grids.size());
@@ -58,7 +59,7 @@ struct FocalTrial {
         }
         Progress progress;
         kernels::focal_statistics(focal, {cells.view(), held, existing, part, regions}, views,
-                                  progress);
+                                  device, progress);
         return grids;
     }
 
@@ -101,13 +102,13 @@ std::vector<double> values_at(const std::vector<Grid<double>>& grids, Cell cell)
 
 class FocalStatistics : public OnEveryBackEnd {};
 
-TERRACAST_ON_EVERY_CPU(FocalStatistics);
+TERRACAST_ON_EVERY_BACK_END(FocalStatistics);
 
 TEST_P(FocalStatistics, AgreeWithTheReference) {
     Dice dice(3);
     for (int number = 0; number < 80; ++number) {
         const FocalTrial trial(dice);
-        const std::vector<Grid<double>> found = trial.run(trial.tile);
+        const std::vector<Grid<double>> found = trial.run(trial.tile, device());
         for (const FocalRegion& region : trial.regions) {
             for (int sample = 0; sample < 100; ++sample) {
                 const Cell cell = dice.cell_in(region.cells);
@@ -138,7 +139,7 @@ TEST_P(FocalStatistics, SmallMediansOfFloatsAgreeWithTheReference) {
         trial.focal.statistics = {Statistic::median};
         for (double& value : trial.cells.view().cells()) value = static_cast<float>(value);
         trial.cells[trial.held.local(dice.cell_in(trial.tile))] += 1e-9;  // No float holds it.
-        const std::vector<Grid<double>> found = trial.run(trial.tile);
+        const std::vector<Grid<double>> found = trial.run(trial.tile, device());
         for_each_cell(found.front().view(), trial.tile, [&](Cell cell, double median) {
             const double expected =
                 trial.expected_at(cell, *window).at(static_cast<int>(Statistic::median));
@@ -151,15 +152,35 @@ TEST_P(FocalStatistics, HaveTheSameBitsInAnyTile) {
     Dice dice(4);
     for (int number = 0; number < 40; ++number) {
         const FocalTrial trial(dice);
-        const std::vector<Grid<double>> whole = trial.run(trial.tile);
+        const std::vector<Grid<double>> whole = trial.run(trial.tile, device());
         const Window part =
             enclosing(Window::of(dice.cell_in(trial.tile)), Window::of(dice.cell_in(trial.tile)));
-        const std::vector<Grid<double>> found = trial.run(part);
+        const std::vector<Grid<double>> found = trial.run(part, device());
         for (int sample = 0; sample < 100; ++sample) {
             const Cell cell = dice.cell_in(part);
             ASSERT_THAT(values_at(found, part.local(cell)),
                         testing::Pointwise(testing::NanSensitiveDoubleNear(0),
                                            values_at(whole, trial.tile.local(cell))));
+        }
+    }
+}
+
+class FocalOnCuda : public OnCuda {};
+
+TEST_F(FocalOnCuda, EachStatisticHasTheValuesOfTheCpu) {
+    Dice dice(6);
+    for (int number = 0; number < 2 * statistic_count + 4; ++number) {
+        // Some tiles have several blocks.
+        FocalTrial trial(dice,
+                         number % 5 == 0 ? Window{-3, 5, 1100, 1030} : Window{2, -9, 200, 90});
+        if (number < 2 * statistic_count)
+            trial.focal.statistics = {static_cast<Statistic>(number / 2)};
+        const std::vector<Grid<double>> expected = trial.run(trial.tile, {});
+        for (std::size_t index = 0; const Grid<double>& found : trial.run(trial.tile, {0})) {
+            EXPECT_TRUE(std::ranges::equal(
+                found.view().cells(), expected[index++].view().cells(),
+                [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }))
+                << number << ", " << index;
         }
     }
 }

@@ -15,14 +15,8 @@ namespace {
 
 constexpr int threads = 128;  // As in parallel_cuda.cu.
 
-class ParallelOnCuda : public testing::Test {
+class ParallelOnCuda : public OnCuda {
 protected:
-    void SetUp() override {
-        if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) {
-            GTEST_SKIP() << reason;
-        }
-    }
-
     /// Runs `kernel` on a copy of `values`, and returns what it left there.
     template <class T>
     static std::vector<T> after(std::string_view kernel, int blocks, std::vector<T> values) {

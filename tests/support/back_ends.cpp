@@ -30,6 +30,10 @@ std::string reason_to_skip_cuda() {
     }
 }
 
+void OnCuda::SetUp() {
+    if (const std::string reason = reason_to_skip_cuda(); !reason.empty()) GTEST_SKIP() << reason;
+}
+
 void OnEveryBackEnd::SetUp() {
     if (device().gpu) {
         static const std::string reason = reason_to_skip_cuda();

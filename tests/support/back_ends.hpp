@@ -25,11 +25,16 @@ struct BackEnd {
 
 std::vector<BackEnd> all_back_ends();
 
-/// For kernels that run only on the CPU.
 std::vector<BackEnd> cpu_back_ends();
 
 /// Why CUDA cannot run here, or nothing if it can.
 std::string reason_to_skip_cuda();
+
+/// Skips its tests where CUDA cannot run.
+class OnCuda : public testing::Test {
+protected:
+    void SetUp() override;
+};
 
 class OnEveryBackEnd : public testing::TestWithParam<BackEnd> {
 protected:
@@ -41,10 +46,6 @@ protected:
 
 #define TERRACAST_ON_EVERY_BACK_END(Suite)                                                 \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::all_back_ends()), \
-                             testing::PrintToStringParamName())
-
-#define TERRACAST_ON_EVERY_CPU(Suite)                                                      \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::cpu_back_ends()), \
                              testing::PrintToStringParamName())
 
 }  // namespace terracast::test

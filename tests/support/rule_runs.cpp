@@ -22,15 +22,22 @@ terracast::rules::Setting setting_for(const RuleTrial& trial) {
 }
 
 /// Quarters from -8 to 8, of which one in 30 is nodata.
-void fill_input(kernels::rules::Plane& plane, const kernels::rules::PlaneShape& shape, int input) {
-    Dice dice(input);
-    for (int layer = 0; layer < shape.layers; ++layer) {
-        for (int row = 0; row < shape.cells.rows; ++row) {
-            for (double& cell : std::span(plane.at({0, row}, layer), shape.cells.cols)) {
-                cell = dice.below(30) == 0 ? nodata : (dice.below(65) - 32) / 4.0;
+std::vector<kernels::rules::Plane> inputs_for(const terracast::rules::CompiledRule& compiled,
+                                              const kernels::rules::PlaneShape& shape) {
+    std::vector<kernels::rules::Plane> planes(compiled.rule.planes);
+    for (const auto& [index, input, band] : compiled.givens.bands) {
+        const kernels::rules::Plane& plane = planes[index] = kernels::rules::Plane(shape);
+        plane.fill_with_nodata();
+        Dice dice(input);
+        for (int layer = 0; layer < shape.layers; ++layer) {
+            for (int row = 0; row < shape.cells.rows; ++row) {
+                for (double& cell : std::span(plane.at({0, row}, layer), shape.cells.cols)) {
+                    cell = dice.below(30) == 0 ? nodata : (dice.below(65) - 32) / 4.0;
+                }
             }
         }
     }
+    return planes;
 }
 
 void append_bits(std::vector<std::uint64_t>& bits, std::span<const double> values) {
@@ -42,7 +49,8 @@ void append_bits(std::vector<std::uint64_t>& bits, std::span<const double> value
 }  // namespace
 
 terracast::rules::CompiledRule RuleTrial::compile(std::string_view text) const {
-    return terracast::rules::compile_automaton(text, "rule", setting_for(*this), true);
+    return terracast::rules::compile_automaton(text, "rule", setting_for(*this),
+                                               settings.with_history);
 }
 
 terracast::rules::CompiledRule RuleTrial::compile_algebra(std::string_view text) const {
@@ -51,22 +59,15 @@ terracast::rules::CompiledRule RuleTrial::compile_algebra(std::string_view text)
 
 RuleTrial::Outcome RuleTrial::algebra(const terracast::rules::CompiledRule& compiled) const {
     const kernels::rules::PlaneShape shape{{0, 0, cols, rows}, 1, compiled.rule.reach()};
-    std::vector<kernels::rules::Plane> planes(compiled.rule.planes);
-    std::vector<const double*> cells(planes.size());
-    for (const auto& [index, input, band] : compiled.givens.bands) {
-        planes[index] = kernels::rules::Plane(shape);
-        std::ranges::fill(planes[index].all(), nodata);
-        fill_input(planes[index], shape, input);
-        cells[index] = planes[index].data();
-    }
+    const std::vector<kernels::rules::Plane> planes = inputs_for(compiled, shape);
     std::vector<double> values(compiled.names.size() * shape.cells.size());
     std::vector<GridView<double>> bands(compiled.names.size());
     for (std::size_t band = 0; band < bands.size(); ++band) {
         bands[band] = {&values[band * shape.cells.size()], cols, rows};
     }
     Progress progress;
-    kernels::rules::map_algebra(compiled.rule.start.program, {shape, shape.cells, cells}, bands,
-                                progress);
+    kernels::rules::map_algebra(compiled.rule.start.program, {shape, shape.cells, planes}, bands,
+                                device, progress);
     Outcome outcome;
     append_bits(outcome.bits, values);
     return outcome;
@@ -79,12 +80,11 @@ RuleTrial::Outcome RuleTrial::run(
     const Window cells{0, 0, cols, rows};
     const kernels::rules::Shares shares(rows, compiled.rule.reach().row, communicator);
     if (communicator != nullptr && !communicator->narrow_to(shares.count(), progress)) return {};
-    kernels::rules::Simulation simulation(compiled.rule, {cells, cells, layers.value_or(1), wrap},
-                                          shares);
-    kernels::rules::Lattice& lattice = simulation.lattice();
-    for (const auto& [index, input, band] : compiled.givens.bands) {
-        fill_input(lattice.plane(index), lattice.shape(), input);
-    }
+    const kernels::rules::Domain domain{cells, cells, layers.value_or(1), wrap};
+    kernels::rules::Simulation simulation(compiled.rule, domain, shares,
+                                          inputs_for(compiled, domain.shape_for(compiled.rule)),
+                                          device);
+    const kernels::rules::Lattice& lattice = simulation.lattice();
     kernels::rules::Ensemble ensemble(compiled.rule, simulation, settings);
     if (drive) drive(ensemble);
     ensemble.advance_to(settings.members * settings.steps, progress);

@@ -14,6 +14,7 @@ struct RuleTrial {
     kernels::rules::Wrap wrap = kernels::rules::Wrap::none;
     kernels::rules::Ensemble::Settings settings{
         .steps = 3, .with_mean = true, .with_history = true};
+    Device device;
 
     struct Outcome {
         std::vector<std::uint64_t> bits;  ///< Of the states, their means and the totals. NaN is 1.

@@ -86,6 +86,10 @@ io::CellFormat focal_format(const FocalStatisticsOptions& options, filters::Tile
                                                                                   : float32);
 }
 
+kernels::Focal focal_of(const FocalStatisticsOptions& options) {
+    return {options.statistics, options.percentile, options.holes};
+}
+
 TileExecutor focal_executor(Run& run, const FocalStatisticsOptions& options,
                             std::int64_t input_bands, Cell reach, Window results,
                             const io::CellFormat& format) {
@@ -97,6 +101,7 @@ TileExecutor focal_executor(Run& run, const FocalStatisticsOptions& options,
             .bytes = sizeof(double) * (input_bands * held.size() + statistics * tile.size()),
             .shared_bytes = threads * kernels::focal_bytes_per_thread(reach)};
     };
+    const kernels::Focal focal = focal_of(options);
     const Footprint whole = footprint_of(results);
     const std::int64_t bands = input_bands * statistics;
     const double cells = static_cast<double>(results.size()) * static_cast<double>(bands);
@@ -108,7 +113,8 @@ TileExecutor focal_executor(Run& run, const FocalStatisticsOptions& options,
              .returned_bytes = options.output.in_memory ? cell_bytes * results.size() * bands : 0,
              .work = {.kernel_bytes = whole.bytes + whole.shared_bytes,
                       .cpu_seconds = 3e-9 * cells * (reach.row + 1),
-                      .has_gpu_kernel = false},
+                      .more_on_gpu = kernels::focal_bytes_on_gpu(focal, reach),
+                      .gpu_obstacle = gpu_obstacle(focal, reach)},
              .to_shrink =
                  std::string(options.output.in_memory ? "write the result to a file, or " : "") +
                  "take one `band`, fewer `threads`, a smaller radius or a smaller `extent`"},
@@ -169,7 +175,7 @@ Declaration declare(FocalStatisticsOptions& options) {
             "Gives the mean, median, majority or another statistic of the cells around each cell.",
         .help =
             "The window is a circle, a square, an annulus or a wedge, in ground metres or in "
-            "cells. Nodata is left out. The arithmetic is in double precision, on the CPU.",
+            "cells. Nodata is left out. The arithmetic is in double precision.",
         .tags = {"neighbourhood", "neighbors", "moving window", "filter", "median", "majority",
                  "smooth", "relief", "roughness"},
         .example = {{"input", "dem.tif"},
@@ -209,13 +215,13 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
     const Window existing =
         grid.window().grown(Cell{edges.cols == Edge::shrink ? 0 : windows.reach().col,
                                  edges.rows == Edge::shrink ? 0 : windows.reach().row});
-    const kernels::Focal focal{options.statistics, options.percentile, options.holes};
+    const kernels::Focal focal = focal_of(options);
     const auto read_tile = [&](Window tile, Progress& reading) -> PartStep {
         const Window held = tile.grown(windows.reach());
         const auto bands =
             std::make_shared<std::vector<Grid<double>>>(image.read_padded(held, edges, reading));
         return [&, tile, held, bands, regions = windows.regions_of(tile, reading)](
-                   Device, Progress& progress, const TileSink& sink) {
+                   Device device, Progress& progress, const TileSink& sink) {
             progress.expect(tile.size() * std::ssize(*bands));
             auto grids = values_of(focal.statistics,
                                    [&](Statistic) { return Grid<double>(tile.cols, tile.rows); });
@@ -225,7 +231,7 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
             std::int64_t clipped = 0;
             for (int band = 0; const Grid<double>& cells : *bands) {
                 kernels::focal_statistics(focal, {cells.view(), held, existing, tile, regions},
-                                          views, progress);
+                                          views, device, progress);
                 for (const GridView<double> each : views) {
                     clipped += io::round_to(format, each.cells());
                     sink(options.output, band++, GridView<const double>(each));

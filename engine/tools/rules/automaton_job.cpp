@@ -4,6 +4,7 @@
 #include "engine/execution/executors/tile_executor.hpp"
 #include "engine/tools/rules/hexagons.hpp"
 #include "kernels/core/cutting.hpp"
+#include "kernels/rules/interpreter.hpp"
 #include "resources/rule_examples.hpp"
 
 namespace terracast::rules {
@@ -12,6 +13,7 @@ namespace {
 
 using kernels::rules::Domain;
 using kernels::rules::Ensemble;
+using kernels::rules::Plane;
 using kernels::rules::Process;
 using kernels::rules::Simulation;
 using kernels::rules::Wrap;
@@ -138,7 +140,10 @@ Plan AutomatonJob::plan() const {
                      .cpu_seconds = kernels::rules::seconds_per_operation * operations *
                                     options.steps * options.members * layers() *
                                     static_cast<double>(setting_.cells.size()),
-                     .has_gpu_kernel = false},
+                     .more_on_gpu =
+                         compiled_.rule.totals.results.size() *
+                         Domain{raster, setting_.cells, layers()}.shape_for(compiled_.rule).bytes(),
+                     .gpu_obstacle = gpu_obstacle(compiled_.rule)},
             .to_shrink = std::string(options.snapshots ? "raise `snapshot_every`, or " : "") +
                          "take fewer `steps` or a smaller raster. With few steps, no totals, no "
                          "`volume` and no hexagons, a run can go by tiles"};
@@ -171,12 +176,6 @@ void AutomatonJob::begin_rasters() {
     begin(options_->output, states, options_->data_type);
     begin(options_->snapshots, steps, options_->data_type);
     begin(options_->mean, states, RuleDataType::float64);
-}
-
-void AutomatonJob::read(kernels::rules::Lattice& lattice, io::Edges edges, Progress& progress) {
-    inputs_.read(
-        compiled_.givens, lattice.shape(), lattice.shape().cells, edges,
-        [&](int index) -> kernels::rules::Plane& { return lattice.plane(index); }, progress);
 }
 
 void AutomatonJob::put(const RasterOutput& output, int band, const Grid<double>& values,
@@ -234,8 +233,11 @@ Summary AutomatonJob::run_whole() {
     const kernels::rules::Shares shares = shares_of(*run_, cells.rows, compiled_.rule.reach().row);
     const int all_steps = options_->members * options_->steps;
     StepExecutor executor(*run_, plan(), shares.count(), all_steps, all_steps);
-    Simulation simulation(compiled_.rule, {cells, cells, layers(), wrap()}, shares);
-    run_->read([&](Progress& progress) { read(simulation.lattice(), {}, progress); });
+    const Domain domain{cells, cells, layers(), wrap()};
+    std::vector<Plane> givens;
+    run_->read([&](Progress& progress) {
+        givens = inputs_.read(compiled_, domain.shape_for(compiled_.rule), cells, {}, progress);
+    });
     begin_rasters();
 
     Misfits misfits;
@@ -244,15 +246,20 @@ Summary AutomatonJob::run_whole() {
                                 GridView<const double> values) {
         sinks_.at(&output)->put(band, values, uncounted);
     };
-    Ensemble ensemble(compiled_.rule, simulation, ensemble_,
-                      [&](int frame, const Grid<double>& values) {
-                          put(options_->snapshots, frame, values, cells, raster, misfits, to_sink);
-                      });
-    executor.compute_steps([&](Device, Progress& progress) {
+    std::optional<Simulation> simulation;
+    std::optional<Ensemble> made_ensemble;
+    executor.compute_steps([&](Device device, Progress& progress) {
+        misfits = {};
+        simulation.emplace(compiled_.rule, domain, shares, givens, device);
+        made_ensemble.emplace(
+            compiled_.rule, *simulation, ensemble_, [&](int frame, const Grid<double>& values) {
+                put(options_->snapshots, frame, values, cells, raster, misfits, to_sink);
+            });
         progress.expect(all_steps);
-        executor.advance(ensemble, progress);
+        executor.advance(*made_ensemble, progress);
     });
     return run_->finish([&](Progress& /*progress*/) {
+        Ensemble& ensemble = made_ensemble.value();
         put_states(ensemble, cells, raster, misfits, to_sink);
         Results made = results(misfits, ensemble.first_rest());
         if (options_->totals) {
@@ -280,23 +287,24 @@ Summary AutomatonJob::run_in_tiles(Cell halo) {
     executor.compute_tiles(
         [&](Window tile, Progress& reading) -> PartStep {
             const Window held = overlap(tile.grown(halo), existing);
-            const auto simulation =
-                std::make_shared<Simulation>(compiled_.rule, Domain{raster, held},
-                                             kernels::rules::Shares(held.rows, 0, nullptr));
-            read(simulation->lattice(), edges, reading);
-            return
-                [this, tile, held, simulation](Device, Progress& progress, const TileSink& sink) {
-                    Misfits misfits;
-                    Ensemble ensemble(compiled_.rule, *simulation, ensemble_,
-                                      [&](int frame, const Grid<double>& values) {
-                                          put(options_->snapshots, frame, values, held, tile,
-                                              misfits, sink);
-                                      });
-                    progress.expect(std::int64_t{options_->members} * options_->steps);
-                    ensemble.advance_to(options_->members * options_->steps, progress);
-                    put_states(ensemble, held, tile, misfits, sink);
-                    sink.add_partial(misfits.as_partial());
-                };
+            const Domain domain{raster, held};
+            const std::vector<Plane> givens =
+                inputs_.read(compiled_, domain.shape_for(compiled_.rule), held, edges, reading);
+            return [this, tile, held, domain, givens](Device device, Progress& progress,
+                                                      const TileSink& sink) {
+                Simulation simulation(compiled_.rule, domain, {held.rows, 0, nullptr}, givens,
+                                      device);
+                Misfits misfits;
+                Ensemble ensemble(compiled_.rule, simulation, ensemble_,
+                                  [&](int frame, const Grid<double>& values) {
+                                      put(options_->snapshots, frame, values, held, tile, misfits,
+                                          sink);
+                                  });
+                progress.expect(std::int64_t{options_->members} * options_->steps);
+                ensemble.advance_to(options_->members * options_->steps, progress);
+                put_states(ensemble, held, tile, misfits, sink);
+                sink.add_partial(misfits.as_partial());
+            };
         },
         [&](const PartialResult& partial) { all_misfits.include(partial); });
     return run_->finish([&](Progress& /*progress*/) { return results(all_misfits, 0); });

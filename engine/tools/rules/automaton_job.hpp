@@ -38,7 +38,6 @@ private:
     std::size_t bytes_for(Window cells) const;
     Plan plan() const;
     void begin_rasters();
-    void read(kernels::rules::Lattice& lattice, io::Edges edges, Progress& progress);
 
     /// Cuts or resamples `values`, which cover `held` of the lattice, to `tile` of the raster.
     void put(const RasterOutput& output, int band, const Grid<double>& values, Window held,

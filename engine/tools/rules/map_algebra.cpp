@@ -6,6 +6,8 @@
 #include "engine/tools/rules/rule_inputs.hpp"
 #include "engine/tools/rules/storage.hpp"
 #include "kernels/rules/algebra.hpp"
+#include "kernels/rules/cuda_program.hpp"
+#include "kernels/rules/interpreter.hpp"
 #include "kernels/rules/simulation.hpp"
 #include "resources/rule_examples.hpp"
 #include "resources/styles.hpp"
@@ -47,7 +49,7 @@ TileExecutor algebra_executor(Run& run, const MapAlgebraOptions& options,
          .work = {.kernel_bytes = whole.bytes + whole.shared_bytes,
                   .cpu_seconds = kernels::rules::seconds_per_operation * program.most_operations() *
                                  static_cast<double>(results.size()),
-                  .has_gpu_kernel = false},
+                  .gpu_obstacle = kernels::rules::gpu_obstacle(program)},
          .to_shrink =
              std::string(options.output.in_memory ? "write the result to a file, or " : "") +
              "take a smaller `extent` or fewer `cols` and `rows`"},
@@ -79,8 +81,8 @@ Declaration declare(MapAlgebraOptions& options) {
         .summary =
             "Computes each cell from an expression, with nodata, neighbours and ground distances.",
         .help =
-            "The rasters are named a, b, c and so on. Arithmetic is in double precision, on the "
-            "CPU, and nodata gives nodata. There are + - * / % ^, comparisons, and, or, not, "
+            "The rasters are named a, b, c and so on. Arithmetic is in double precision, and "
+            "nodata gives nodata. There are + - * / % ^, comparisons, and, or, not, "
             "if(), isnodata(), coalesce(), the usual functions in radians, and sum(), mean(), "
             "min() and max() over a cell's neighbours, not over the whole raster. Names include x, "
             "y, row, col and cell_area.",
@@ -116,7 +118,7 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
         format);
     const io::Edges edges{inputs.circles_the_globe() ? Edge::wrap : Edge::shrink};
     const auto compute = [&](const PlaneShape& shape, const std::vector<Plane>& planes,
-                             Progress& progress, const TileSink& sink) {
+                             Device device, Progress& progress, const TileSink& sink) {
         progress.expect(shape.cells.size());
         std::vector<Grid<double>> bands(compiled.names.size());
         std::vector<GridView<double>> views;
@@ -128,9 +130,9 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
         kernels::rules::map_algebra(program,
                                     {.shape = shape,
                                      .raster = inputs.grid().window(),
-                                     .planes = values_of(planes, &Plane::data),
+                                     .planes = planes,
                                      .key = kernels::rules::key_for(options.seed, 0)},
-                                    views, progress);
+                                    views, device, progress);
         rules::Misfits misfits;
         for (int number = 0; const GridView<double> band : views) {
             misfits.fit(format, band);
@@ -142,13 +144,10 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
     executor.compute_tiles(
         [&](Window tile, Progress& reading) -> PartStep {
             const PlaneShape shape{tile, 1, program.reach()};
-            const auto planes = std::make_shared<std::vector<Plane>>(compiled.rule.planes);
-            for (Plane& plane : *planes) plane = Plane(shape);
-            inputs.read(
-                compiled.givens, shape, shape.held(), edges,
-                [&](int index) -> Plane& { return (*planes)[index]; }, reading);
-            return [&, shape, planes](Device, Progress& progress, const TileSink& sink) {
-                compute(shape, *planes, progress, sink);
+            const std::vector<Plane> planes =
+                inputs.read(compiled, shape, shape.held(), edges, reading);
+            return [&, shape, planes](Device device, Progress& progress, const TileSink& sink) {
+                compute(shape, planes, device, progress, sink);
             };
         },
         [&](const PartialResult& partial) { misfits.include(partial); });

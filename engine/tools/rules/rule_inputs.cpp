@@ -149,12 +149,19 @@ void RuleInputs::prepare(const Givens& givens) {
     }
 }
 
-void RuleInputs::read(const Givens& givens, const kernels::rules::PlaneShape& shape, Window window,
-                      io::Edges edges, const std::function<kernels::rules::Plane&(int)>& plane,
-                      Progress& progress) {
+std::vector<kernels::rules::Plane> RuleInputs::read(const CompiledRule& compiled,
+                                                    const kernels::rules::PlaneShape& shape,
+                                                    Window window, io::Edges edges,
+                                                    Progress& progress) {
+    const Givens& givens = compiled.givens;
+    std::vector<kernels::rules::Plane> planes(compiled.rule.planes);
     const int stride = shape.stride();
     const auto cells_of = [&](int index, int layer) {
-        return GridView{plane(index).at({window.col, window.row}, layer), stride, window.rows};
+        if (!planes[index]) {
+            planes[index] = kernels::rules::Plane(shape);
+            if (window != shape.held() || shape.halo.layer > 0) planes[index].fill_with_nodata();
+        }
+        return GridView{planes[index].at({window.col, window.row}, layer), stride, window.rows};
     };
     for (const auto& [index, input, band] : givens.bands) {
         io::ValueReader& reader = readers_[input];
@@ -182,6 +189,7 @@ void RuleInputs::read(const Givens& givens, const kernels::rules::PlaneShape& sh
                             });
         }
     }
+    return planes;
 }
 
 }  // namespace terracast::rules

@@ -31,10 +31,11 @@ public:
     /// Checks what the compiled rule reads, and warns of any input that it leaves out.
     void prepare(const Givens& givens);
 
-    /// Fills `window` of each given plane. Hexagons take only the whole lattice. Not thread-safe.
-    void read(const Givens& givens, const kernels::rules::PlaneShape& shape, Window window,
-              io::Edges edges, const std::function<kernels::rules::Plane&(int)>& plane,
-              Progress& progress);
+    /// Returns the rule's planes, with `window` filled and nodata around it. Those that are not
+    /// given are null. Hexagons take only the whole lattice. Not thread-safe.
+    std::vector<kernels::rules::Plane> read(const CompiledRule& compiled,
+                                            const kernels::rules::PlaneShape& shape, Window window,
+                                            io::Edges edges, Progress& progress);
 
 private:
     void check_alignment(io::ValueReader& reader) const;

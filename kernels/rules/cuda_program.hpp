@@ -1,0 +1,37 @@
+// A Program that the driver has compiled for this thread's GPU.
+#pragma once
+
+#include "kernels/rules/ptx.hpp"
+
+namespace terracast::kernels::rules {
+
+/// Returns what keeps a program off a GPU, or nothing.
+std::string gpu_obstacle(const Program& program);
+
+/// Where a result goes. Each address is that of the first cell.
+struct Target {
+    const double* old_values = nullptr;
+    double* new_values = nullptr;
+};
+
+class CudaProgram {
+public:
+    CudaProgram(const Program& program, std::span<const Use> uses);
+
+    /// The thread blocks that keep a launch well under a second on the slowest GPUs.
+    int blocks_per_launch() const { return blocks_per_launch_; }
+
+    /// Sets what the next launches run on. Of `rest`, only what `bindings` lacks is used.
+    void bind(const Bindings& bindings, std::span<const Target> targets, PtxArguments rest);
+
+    void launch(int first_block, int count, const cuda::Stream& stream);
+
+private:
+    cuda::UntypedKernel kernel_;
+    std::vector<Argument> arguments_;
+    int blocks_per_launch_;
+    PtxArguments fixed_;
+    std::vector<std::uint64_t> parameter_;
+};
+
+}  // namespace terracast::kernels::rules
