@@ -21,6 +21,7 @@ from bundling import (
 COMPILER = ROOT / ".conda-mingw"
 FROM_CONDA = ROOT / ".conda-windows"
 FROM_SOURCE = ROOT / "build/windows-libraries/installed"
+FROM_NVIDIA = ROOT / "build/windows-cudart"
 TOOLS = f"{COMPILER}/bin/x86_64-w64-mingw32-"
 
 # Those that Windows 10 has, with its C runtime
@@ -38,11 +39,12 @@ def fill(prefix: Path) -> None:
         FROM_SOURCE / "bin",
         COMPILER / "x86_64-w64-mingw32/lib",
         FROM_CONDA / "Library/bin",
+        FROM_NVIDIA / "nvidia/cuda_runtime/bin",
     ]
     libraries = libraries_of([program], folders, f"{TOOLS}objdump", WINDOWS)
     for name, source in libraries.items():
         copy = Path(shutil.copy(source, prefix / "bin" / name))
-        if not source.is_relative_to(FROM_CONDA):
+        if source.is_relative_to(FROM_SOURCE) or source.is_relative_to(COMPILER):
             run(f"{TOOLS}strip", copy)
             forget_prefix(copy, FROM_SOURCE)
     run(f"{TOOLS}strip", program)
@@ -56,6 +58,11 @@ def fill(prefix: Path) -> None:
 
     for_tests = shutil.ignore_patterns("googletest")
     shutil.copytree(FROM_SOURCE / "licences", prefix / DATA / "licences", ignore=for_tests)
+    [of_cudart] = FROM_NVIDIA.glob("*.dist-info/licenses")
+    shutil.copytree(of_cudart, prefix / DATA / "licences/cuda-cudart")
+    # CUB is compiled into the fatbins.
+    cub = ROOT / ".conda-linux/targets/x86_64-linux/include/cub/cub.cuh"
+    copy_conda_licences([cub], ROOT / ".conda-linux", prefix)
     copy_gcc_licence(COMPILER, prefix)
     for environment in (COMPILER, FROM_CONDA):
         copy_conda_licences([*libraries.values(), *zones], environment, prefix)

@@ -33,7 +33,13 @@ endef
 windows-libraries: .conda-mingw/.made .conda-windows/.made
 	$(call CROSS_LIBRARIES,windows,.conda-mingw)
 
-windows: windows-libraries .conda/.made
+build/windows-cudart/.made: packaging/windows/cudart.txt .conda/.made
+	rm -rf $(@D)
+	$(RUN) pip install --quiet --platform win_amd64 --only-binary :all: --target $(@D) --requirement $<
+	@touch $@
+
+# It takes its fatbins from the build for Linux.
+windows: windows-libraries plain-wheel build/windows-cudart/.made
 	$(call IN,.conda-mingw) cmake --preset windows
 	$(call IN,.conda-mingw) $(IN_PARALLEL) cmake --build build/windows --target terracast
 	mkdir -p dist

@@ -32,7 +32,7 @@ bool gpu_pays(const Workload& work, int threads, bool is_warm) {
     const double copying = static_cast<double>(work.kernel_bytes) /
                            std::min(pcie_bytes_per_second, threads * bytes_per_thread_second);
     return work.cpu_seconds / std::min<double>(threads, work.most_threads) >
-           (is_warm ? launch_seconds : context_seconds - hidden) + copying;
+           (is_warm ? launch_seconds : context_seconds - hidden) + copying + work.gpu_seconds;
 }
 
 DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : seat_(node_share) {
@@ -50,7 +50,10 @@ DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : s
 
 void DeviceChoice::prepare(const Workload& work, int threads) {
     if (!work.gpu_obstacle.empty()) {
-        if (std::exchange(device_, {}).gpu) obstacle_ = work.gpu_obstacle;
+        if (device_.gpu) {
+            throw InputError("{}, which is beyond the limit on a GPU. Set `device` to cpu or auto.",
+                             work.gpu_obstacle);
+        }
         automatic_ = false;
     }
     needed_bytes_ = work.least_on_gpu.value_or(work.kernel_bytes) + work.more_on_gpu;
@@ -70,8 +73,6 @@ void DeviceChoice::reconsider(const Workload& work, int threads) {
 }
 
 Device DeviceChoice::settle(const Warn& warn) {
-    if (!obstacle_.empty())
-        warn(obstacle_ + ", which is beyond the GPU's limit, so the job runs on the CPU.");
     if (!starting_.valid()) return device_;
     try {
         std::tie(device_.gpu, free_bytes_) = starting_.get();

@@ -22,7 +22,9 @@ struct Workload {
     double most_threads = std::numeric_limits<double>::infinity();
     /// Duration of any long read after the plan, during which a GPU can start.
     double reading_seconds = 0;
-    /// If not empty, the job runs on the CPU for this reason, which begins a sentence.
+    /// What a GPU takes however fast it is: to compile a rule, and to launch each of its steps.
+    double gpu_seconds = 0;
+    /// If not empty, what keeps the job off a GPU. It begins a sentence.
     std::string gpu_obstacle;
 };
 
@@ -37,6 +39,7 @@ public:
     explicit DeviceChoice(const std::string& request, NodeShare node_share = {});
 
     /// Starts a GPU in the background if one is wanted, so that it comes up during the reading.
+    /// Throws an InputError if one was requested for work that has a `gpu_obstacle`.
     void prepare(const Workload& work, int threads);
 
     /// Decides again with a better estimate of the time, unless a GPU is already starting.
@@ -60,7 +63,6 @@ private:
     std::size_t needed_bytes_ = 0;
     NodeShare seat_;
     bool names_a_gpu_ = false;
-    std::string obstacle_;  ///< What keeps the job off the GPU that was asked for.
     std::size_t free_bytes_ = 0;
     std::future<std::pair<int, std::size_t>> starting_;  ///< The GPU's index and free bytes.
 };

@@ -43,15 +43,22 @@ float total_of(std::span<const float> weights) {
     return std::abs(total) > 0x1p-23 * size ? static_cast<float>(total) : 0;
 }
 
+bool is_dense_gradient(const Convolution& convolution) {
+    if (convolution.form != Convolution::Form::gradient || convolution.cols != 3) return false;
+    const GridView matrix{convolution.weights.data(), 3, 3};
+    const auto is_unused = [&](Cell cell) {
+        return matrix[cell] == 0 && matrix[{2 - cell.row, cell.col}] == 0;
+    };
+    return std::ranges::none_of(
+        std::array<Cell, 8>{{{0, 0}, {1, 0}, {2, 0}, {0, 1}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}},
+        is_unused);
+}
+
 /// One launch will do, since the largest grid takes under a second on any GPU that holds it.
-void differentiate_on_cuda(const DifferenceTask& task, std::span<const float> weights,
-                           Progress& progress) {
-    SmallDifferenceTask small{task};
-    std::ranges::copy(weights, small.weights.begin());
-    const Tiling patches{task.cells.window(), SmallDifferenceTask::cols, SmallDifferenceTask::rows};
+void dense_gradient_on_cuda(const DifferenceTask& task, Progress& progress) {
+    const Tiling patches{task.cells.window(), gradient_cols, gradient_rows};
     const cuda::Stream stream = cuda::Stream::of_this_thread();
-    SmallDifferenceKernel(SmallDifferenceTask::kernel)
-        .launch(patches.size(), {SmallDifferenceTask::cols}, stream, small);
+    GradientKernel(gradient_symbol).launch(patches.size(), {gradient_cols}, stream, task);
     stream.wait();
     progress.advance(patches.whole.size());
 }
@@ -87,18 +94,18 @@ void convolve(const Convolution& convolution, GridView<const float> cells, const
     const float total = total_of(convolution.weights);
     const auto run_pass = [&](GridView<const float> from, GridView<float> to) {
         if (differences) {
-            const DifferenceTask task{from,
-                                      matrix.view(),
-                                      edges,
-                                      total,
-                                      convolution.normalise && total != 0 ? total : 1,
-                                      convolution.form == Convolution::Form::gradient,
-                                      to,
-                                      gradient_x.view(),
-                                      gradient_y.view()};
-            const bool is_small = convolution.cols == 3 && convolution.rows() == 3;
-            if (device.gpu && is_small)
-                return differentiate_on_cuda(task, convolution.weights, progress);
+            DifferenceTask task{from,
+                                matrix.view(),
+                                edges,
+                                total,
+                                convolution.normalise && total != 0 ? total : 1,
+                                convolution.form == Convolution::Form::gradient,
+                                to,
+                                gradient_x.view(),
+                                gradient_y.view(),
+                                is_dense_gradient(convolution)};
+            if (task.is_dense) std::ranges::copy(convolution.weights, task.dense_weights.begin());
+            if (task.is_dense && device.gpu) return dense_gradient_on_cuda(task, progress);
             return fill_on(device, task, fill, progress);
         }
         SmoothTask task{

@@ -59,20 +59,18 @@ void smooth_patch(const SmoothTask& task, Window patch) {
     }
 }
 
-/// A 3 x 3 matrix, as Sobel's is, gets a loop that the compiler can unroll.
 void difference_patch(const DifferenceTask& shared, Window patch) {
-    const DifferenceTask task = shared;  // No store can change these copies.
-    if (task.matrix.cols != 3 || task.matrix.rows != 3) return fill_patch(task, patch);
-    std::array<float, 9> weights{};
-    std::ranges::copy(task.matrix.cells(), weights.begin());
-    const Window interior = overlap(task.cells.window().grown(-1), patch);
+    const DifferenceTask task = shared;  // No store can change this copy.
+    const Window interior = overlap(
+        task.cells.window().grown(Cell{-(task.matrix.cols / 2), -(task.matrix.rows / 2)}), patch);
     for (int row = patch.row; row < patch.end_row(); ++row) {
         for (int col = patch.col; col < patch.end_col(); col += lane_count) {
             const Window run{col, row, lane_count, 1};
             if (interior.contains({col, row}) && run.end_col() <= interior.end_col()) {
                 const Strip strip{{col, row}, lane_count};
-                differentiate(task, {weights.data(), 3, 3}, strip,
-                              Neighbours<InteriorTap>{task, strip});
+                const Neighbours<InteriorTap> neighbours{task, strip};
+                task.is_dense ? differentiate<true>(task, strip, neighbours)
+                              : differentiate<false>(task, strip, neighbours);
             } else {
                 fill_patch(shared, overlap(run, patch));
             }

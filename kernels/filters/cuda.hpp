@@ -1,22 +1,17 @@
-// A CUDA kernel for a DifferenceTask whose matrix is 3 x 3, as Sobel's is. Its threads take several
-// rows each and keep them in registers, so that it runs at nearly the speed of memory.
+// A CUDA kernel for a DifferenceTask that is a dense gradient. Its threads take several rows each
+// and keep them in registers, so that it runs at nearly the speed of memory.
 #pragma once
-
-#include <array>
 
 #include "kernels/filters/tasks.hpp"
 
 namespace terracast::kernels {
 
-struct SmallDifferenceTask {
-    static constexpr cuda::Symbol kernel{&filters_fatbin, "small_difference"};
-    static constexpr int cols = 128;  ///< Of a thread block.
-    static constexpr int rows = 16;
+inline constexpr cuda::Symbol gradient_symbol{&filters_fatbin, "dense_gradient"};
 
-    DifferenceTask task;
-    std::array<float, 9> weights{};
-};
+/// The cells of a thread block
+inline constexpr int gradient_cols = 128;
+inline constexpr int gradient_rows = 8;
 
-using SmallDifferenceKernel = cuda::Kernel<SmallDifferenceTask>;
+using GradientKernel = cuda::Kernel<DifferenceTask>;
 
 }  // namespace terracast::kernels

@@ -96,25 +96,26 @@ struct Neighbours {
 };
 
 /// Sums the differences from the middle cell, so that a great common height costs no digits.
-/// `matrix` is the task's, or a copy whose size the compiler can see.
-template <class ValueAt>
-TERRACAST_LANE_FN void differentiate(const DifferenceTask& task, GridView<const float> matrix,
-                                     Strip strip, ValueAt value_at) {
+template <bool Dense, class ValueAt>
+TERRACAST_LANE_FN void differentiate(const DifferenceTask& task, Strip strip, ValueAt value_at) {
+    const GridView<const float> matrix =
+        Dense ? GridView{task.dense_weights.data(), 3, 3} : task.matrix;
+    const bool is_gradient = Dense || task.is_gradient;
     const Float middle = value_at(Cell{});
     Float sum = 0.0F;
     Float turned_sum = 0.0F;
     for (int row = 0; row < matrix.rows; ++row) {
         for (int col = 0; col < matrix.cols; ++col) {
             const float weight = matrix[{col, row}];
-            const float turned = task.is_gradient ? matrix[{matrix.cols - 1 - row, col}] : 0;
-            if (weight == 0 && turned == 0) continue;
+            const float turned = is_gradient ? matrix[{matrix.cols - 1 - row, col}] : 0;
+            if (Dense ? row == 1 && col == 1 : weight == 0 && turned == 0) continue;
             const Float difference =
                 value_at(Cell{col - matrix.cols / 2, row - matrix.rows / 2}) - middle;
             sum = mul_add(weight, difference, sum);
             turned_sum = mul_add(turned, difference, turned_sum);
         }
     }
-    if (!task.is_gradient) {
+    if (!is_gradient) {
         put(strip, task.values, mul_add(task.total, middle, sum) / task.divisor);
         return;
     }
@@ -130,9 +131,9 @@ TERRACAST_LANE_FN void evaluate(const SmoothTask& task, Strip strip) {
 
 TERRACAST_LANE_FN void evaluate(const DifferenceTask& task, Strip strip) {
     if (is_near_edge(task, strip)) {
-        return differentiate(task, task.matrix, strip, Neighbours<EdgeTap>{task, strip});
+        return differentiate<false>(task, strip, Neighbours<EdgeTap>{task, strip});
     }
-    differentiate(task, task.matrix, strip, Neighbours<InteriorTap>{task, strip});
+    differentiate<false>(task, strip, Neighbours<InteriorTap>{task, strip});
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -1,6 +1,8 @@
 // The tasks that convolve.cpp passes to fill_on(). Their kernels are in tasks-inl.hpp.
 #pragma once
 
+#include <array>
+
 #include "kernels/core/edges.hpp"
 #include "kernels/core/fill.hpp"
 
@@ -47,6 +49,10 @@ struct DifferenceTask {
     GridView<float> values;
     GridView<float> gradient_x;
     GridView<float> gradient_y;
+    /// True for a 3 x 3 gradient that uses all eight neighbours, as Sobel's does. It has loops of
+    /// its own, which take the matrix from `dense_weights`.
+    bool is_dense = false;
+    std::array<float, 9> dense_weights{};
 };
 
 template <>

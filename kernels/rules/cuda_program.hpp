@@ -8,6 +8,11 @@ namespace terracast::kernels::rules {
 /// Returns what keeps a program off a GPU, or nothing.
 std::string gpu_obstacle(const Program& program);
 
+/// About what the driver takes to compile a program, to plan with.
+inline double seconds_to_compile(const Program& program) {
+    return 0.015 + 1e-4 * static_cast<double>(program.instructions.size());
+}
+
 /// Where a result goes. Each address is that of the first cell.
 struct Target {
     const double* old_values = nullptr;

@@ -227,9 +227,11 @@ LOOP{0}:
     .pragma "nounroll";)",
                   partner, limit);
         } else if (op == Op::leave_unless) {
+            // Comparing bits spares the units for doubles, which are what limits a loop.
             // Setting the condition to the 1 that it is lets the driver drop the tests that follow.
             load(a);
-            print(R"(    setp.neu.f64 %p, %slot{0}, 1.0;
+            print(R"(    mov.b64 %u, %slot{0};
+    setp.ne.b64 %p, %u, 0x3FF0000000000000;
     @%p bra AFTER{1};
     mov.f64 %slot{0}, 1.0;)",
                   a, partner);

@@ -15,6 +15,7 @@ import terracast
 from dems import OBSERVER_TEXT, assert_same, plain_verdicts, read
 from released import (
     BUNDLED,
+    COMPILED_IN,
     FOLDER_NAME,
     ROOT,
     accented_job,
@@ -96,6 +97,7 @@ def serve(wine, tmp_path):
 @pytest.mark.parametrize("tests", ["kernel_tests", "engine_tests"])
 def test_the_cpp_tests(tests, shard, wine, real_data):
     folders = [LIBRARIES / "bin", ROOT / ".conda-mingw/x86_64-w64-mingw32/lib"]
+    folders.append(ROOT / "build/windows-cudart/nvidia/cuda_runtime/bin")
     variables = wine | {
         "WINEPATH": ";".join(map(on_windows, [*folders, ROOT / ".conda-windows/Library/bin"])),
         "PROJ_DATA": on_windows(LIBRARIES / "share/proj"),
@@ -246,5 +248,47 @@ def test_no_aligned_move_of_a_wide_register(prefix):
     assert re.findall(rb"vmov(?:ap[sd]|dqa)\w* (?=.*%[yz]mm).*\(.*", code) == []
 
 
+def test_the_cuda_runtime_loads_and_finds_no_driver(wine, prefix):
+    command = ["wine", prefix / "bin/terracast.exe", "devices", "--json"]
+    answer = subprocess.run(command, env=wine, capture_output=True, check=True)
+    assert "no NVIDIA driver" in json.loads(answer.stdout)[1]["description"]
+
+
+def test_it_has_the_fatbins_of_linux(prefix, tmp_path):
+    linux = unpacked("terracast-*-linux-x86_64.tar.xz", tmp_path) / "bin/terracast"
+    ours, theirs = (fatbins_in(each.read_bytes()) for each in (prefix / "bin/terracast.exe", linux))
+    assert len(ours) == len(list(ROOT.glob("kernels/*/*.cu")))
+    assert ours <= theirs
+
+
+def fatbins_in(program):
+    """A header is a magic number, version 1, its own length of 16, and the length of the rest."""
+    headers = re.finditer(rb"\x50\xed\x55\xba\x01\0\x10\0(.{8})", program, re.S)
+    return {program[at.end() : at.end() + int.from_bytes(at[1], "little")] for at in headers}
+
+
+def layouts_by(compiler, source, folder):
+    """The size and alignment of each class."""
+    flags = ["-std=c++20", f"-I{ROOT}", f"-idirafter{ROOT}/.conda/include", "-fsyntax-only"]
+    subprocess.run([compiler, *flags, f"-fdump-lang-class={folder}/dump", source], check=True)
+    return dict(
+        re.findall(r"^Class (terracast::.*)\n(.*\n.*)", (folder / "dump").read_text(), re.M)
+    )
+
+
+def test_kernels_get_their_arguments_as_on_linux(tmp_path):
+    """The fatbins were compiled for Linux's layout of each struct."""
+    patterns = ["*cuda.hpp", "tasks.hpp", "reflection.hpp", "sciddica.hpp", "ptx.hpp", "widen.hpp"]
+    headers = [path for pattern in patterns for path in ROOT.glob(f"kernels/*/{pattern}")]
+    (source := tmp_path / "all.cpp").write_text("".join(f'#include "{h}"\n' for h in headers))
+    linux = layouts_by(ROOT / ".conda/bin/x86_64-conda-linux-gnu-g++", source, tmp_path)
+    windows = layouts_by(ROOT / ".conda-mingw/bin/x86_64-w64-mingw32-g++", source, tmp_path)
+    assert {"terracast::kernels::Scene", "terracast::kernels::FatalityTask"} < set(linux)
+    assert {name for name in linux if linux[name] != windows.get(name)} == set()
+
+
 def test_it_has_every_licence(prefix):
-    assert_has_licences(prefix, BUNDLED)
+    for_python = {"nanobind", "robin_map"}
+    compiled_in = {name: COMPILED_IN[name] for name in COMPILED_IN.keys() - for_python}
+    compiled_in["the CUDA runtime"] = "NVIDIA CUDA Toolkit"
+    assert_has_licences(prefix, BUNDLED | compiled_in)

@@ -245,6 +245,8 @@ def test_metres_need_a_place():
         focal(Raster(HILLS, (7, 1e-3, 0, 44, 0, -1e-3)), radius=500)
 
 
-def test_a_gpu_that_is_asked_for_is_not_used():
-    with pytest.warns(InputWarning, match="no GPU kernel"):
-        assert terracast.focal_statistics(Raster(HILLS), device="cuda")["device"] == "cpu"
+def test_a_window_beyond_the_limit_of_a_gpu():
+    wide = {"statistics": "median", "radius_cells": 129, "edge": "wrap"}
+    with pytest.raises(InputError, match="over 128 cells, which is beyond the limit on a GPU"):
+        terracast.focal_statistics(Raster(HILLS[:9, :9]), **wide, device="cuda")
+    assert terracast.focal_statistics(Raster(HILLS[:9, :9]), **wide)["device"] == "cpu"

@@ -50,7 +50,7 @@ Declaration declare(AutomatonOptions& options) {
         .summary = "Runs a rule of your own on every cell, step after step.",
         .help =
             "The language is that of map algebra, with states, step, random() and total(). The "
-            "rasters are named a, b, c and so on. Arithmetic is in double precision, on the CPU.",
+            "rasters are named a, b, c and so on. Arithmetic is in double precision.",
         .tags = {"simulation", "game of life", "diffusion", "wildfire", "spread", "stencil",
                  "model"},
         .example = {{"inputs", "dem.tif"},

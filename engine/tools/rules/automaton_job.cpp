@@ -4,6 +4,7 @@
 #include "engine/execution/executors/tile_executor.hpp"
 #include "engine/tools/rules/hexagons.hpp"
 #include "kernels/core/cutting.hpp"
+#include "kernels/rules/cuda_program.hpp"
 #include "kernels/rules/interpreter.hpp"
 #include "resources/rule_examples.hpp"
 
@@ -129,20 +130,24 @@ Plan AutomatonJob::plan() const {
                   (io::bytes_per_row(options.totals, columns) + 3 * sizeof(double) * columns)
             : 0;
     double operations = 0;
+    // As measured, a process takes 5 microseconds to launch, and totals make the host wait.
+    const double steps = 1.0 * options.steps * options.members;
+    double gpu_seconds = compiled_.rule.totals.results.empty() ? 0 : 30e-6 * steps;
     for (const Process& each : compiled_.rule.processes) {
         operations += each.program.most_operations();
+        gpu_seconds += kernels::rules::seconds_to_compile(each.program) + 5e-6 * steps;
     }
     return {.reach = setting_.cells,
             .results = raster,
             .bands = std::max<std::int64_t>(bands(), frames()),
             .returned_bytes = sizeof(double) * returned * raster.size() + table,
             .work = {.kernel_bytes = bytes_for(setting_.cells),
-                     .cpu_seconds = kernels::rules::seconds_per_operation * operations *
-                                    options.steps * options.members * layers() *
-                                    static_cast<double>(setting_.cells.size()),
+                     .cpu_seconds = kernels::rules::seconds_per_operation * operations * steps *
+                                    layers() * static_cast<double>(setting_.cells.size()),
                      .more_on_gpu =
                          compiled_.rule.totals.results.size() *
                          Domain{raster, setting_.cells, layers()}.shape_for(compiled_.rule).bytes(),
+                     .gpu_seconds = gpu_seconds,
                      .gpu_obstacle = gpu_obstacle(compiled_.rule)},
             .to_shrink = std::string(options.snapshots ? "raise `snapshot_every`, or " : "") +
                          "take fewer `steps` or a smaller raster. With few steps, no totals, no "

@@ -49,6 +49,7 @@ TileExecutor algebra_executor(Run& run, const MapAlgebraOptions& options,
          .work = {.kernel_bytes = whole.bytes + whole.shared_bytes,
                   .cpu_seconds = kernels::rules::seconds_per_operation * program.most_operations() *
                                  static_cast<double>(results.size()),
+                  .gpu_seconds = kernels::rules::seconds_to_compile(program),
                   .gpu_obstacle = kernels::rules::gpu_obstacle(program)},
          .to_shrink =
              std::string(options.output.in_memory ? "write the result to a file, or " : "") +
