@@ -31,7 +31,9 @@ def flags_for(build: Path, command: str) -> list[str]:
     flags += ["-DHWY_COMPILE_ONLY_STATIC"]
     flags += [word for word in shlex.split(command) if word.startswith("-D")]
     # After MinGW's own, some of which have the names of Linux's.
-    return [*flags, f"-idirafter{build / 'generated'}", f"-idirafter{sys.prefix}/include"]
+    prefix = Path(sys.prefix)
+    folders = [build / "generated", prefix / "include", prefix / "targets/x86_64-linux/include"]
+    return [*flags, *(f"-idirafter{folder}" for folder in folders)]
 
 
 def main(build: Path) -> int:
@@ -47,6 +49,7 @@ def main(build: Path) -> int:
         [*compiler, *flags(each["command"]), each["file"]]
         for each in entries
         if each["file"].endswith((".cpp", ".cxx"))
+        and not each["file"].endswith("_fatbin.cpp")
         and any(target in each["output"] for target in PRODUCT)
         and "system/posix.cpp" not in Path(each["file"]).read_text()
     ]

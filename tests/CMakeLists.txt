@@ -14,10 +14,14 @@ file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp reference/*_test.cpp)
 add_executable(kernel_tests ${sources})
 embed_fatbins(kernel_tests SOURCES kernels/parallel_cuda.cu)
 
+if(CMAKE_CUDA_COMPILER_LOADED)
+    find_program(PTXAS ptxas REQUIRED)
+endif()
 file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
 add_executable(engine_tests ${sources})
 target_compile_definitions(engine_tests PRIVATE
     TERRACAST_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared/data"
+    TERRACAST_PTXAS="${PTXAS}"
     TERRACAST_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 
 add_executable(promised_client promises/client.cpp)

@@ -9,8 +9,9 @@ namespace terracast::kernels::rules {
 
 namespace {
 
-/// The driver cannot be stopped while it compiles, which takes it about a second for so many.
-constexpr std::size_t most_instructions = 8000;
+/// The driver cannot be stopped while it compiles. So many take it from 0.2 s to over a second, and
+/// the time can grow with their square.
+constexpr int most_instructions = 3000;
 
 /// For one multiprocessor in one launch. Ordinary GPUs do 2 a cycle in double precision.
 constexpr double operations_per_launch = 5e8;
@@ -21,7 +22,7 @@ constexpr std::size_t most_parameter_bytes = 4096;
 }  // namespace
 
 std::string gpu_obstacle(const Program& program) {
-    if (program.instructions.size() > most_instructions) {
+    if (program.operations() > most_instructions) {
         return fmt::format("The rule has over {} operations", most_instructions);
     }
     if (program.most_operations() > most_operations_per_cell) {

@@ -10,7 +10,7 @@ std::string gpu_obstacle(const Program& program);
 
 /// About what the driver takes to compile a program, to plan with.
 inline double seconds_to_compile(const Program& program) {
-    return 0.015 + 1e-4 * static_cast<double>(program.instructions.size());
+    return 0.015 + 1e-4 * program.operations();
 }
 
 /// Where a result goes. Each address is that of the first cell.

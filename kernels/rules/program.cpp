@@ -16,15 +16,21 @@ Offset Program::reach() const {
     return farthest;
 }
 
+int Program::operations() const {
+    int count = 0;
+    for (const Instruction& instruction : instructions) count += cost_of(instruction.op);
+    return count;
+}
+
 double Program::most_operations() const {
     std::vector<double> rounds{1};
-    auto operations = static_cast<double>(results.size());
+    auto count = static_cast<double>(results.size());
     for (const Instruction& instruction : instructions) {
         if (instruction.op == Op::loop) rounds.push_back(rounds.back() * instruction.limit);
-        operations += rounds.back();
+        count += rounds.back() * cost_of(instruction.op);
         if (instruction.op == Op::end_loop) rounds.pop_back();
     }
-    return operations;
+    return count;
 }
 
 double evaluate(Op op, double a, double b, double c) {

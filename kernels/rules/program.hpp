@@ -45,6 +45,9 @@ enum class Op : std::uint8_t {
     end_loop,      ///< Goes back to after the `partner`, which began the loop.
 };
 
+/// A division or a square root counts as several operations, to run and to compile.
+constexpr int cost_of(Op op) { return op == Op::divide || op == Op::sqrt ? 8 : 1; }
+
 /// Operands and results are slots: first the program's `sources`, and then its registers.
 struct Instruction {
     Op op = Op::copy;
@@ -94,6 +97,9 @@ struct Program {
 
     /// How far it reads from a cell.
     Offset reach() const;
+
+    /// The operations as they are written, by cost_of().
+    int operations() const;
 
     /// The operations for a cell, if no loop ends early.
     double most_operations() const;

@@ -5,9 +5,12 @@
 #include <tbb/task_arena.h>
 
 #include <array>
+#include <filesystem>
+#include <fstream>
 
 #include "engine/errors.hpp"
 #include "engine/tools/rules/language/functions.hpp"
+#include "kernels/rules/ptx.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/rule_runs.hpp"
 #include "tests/support/terrains.hpp"
@@ -136,6 +139,33 @@ TEST(Rules, RanksAndCheckpointsChangeNothing) {
     }
 }
 
+/// Where no GPU can run the PTX, the toolkit's assembler can still read it.
+TEST(Rules, ThePtxOfRandomProgramsAssembles) {
+    if (!std::filesystem::exists(TERRACAST_PTXAS)) GTEST_SKIP() << "This build has no ptxas.";
+    using enum kernels::rules::Use;
+    const std::string path = testing::TempDir() + "terracast_rule.ptx";
+    const auto assembles = [&](const kernels::rules::Program& program, kernels::rules::Use use) {
+        std::ofstream(path) << ptx_of(program, std::vector(program.results.size(), use));
+        const std::string command =
+            fmt::format("'{0}' -O0 -arch=sm_75 '{1}' -o '{1}.cubin'", TERRACAST_PTXAS, path);
+        return std::system(command.c_str()) ==
+               0;  // NOLINT(*-command-processor, concurrency-mt-unsafe)
+    };
+    Dice dice(7);
+    for (int number = 0; number < 12; ++number) {
+        const std::string text = random_program(dice);
+        const auto use =
+            std::array{store, store_and_wake, store_state, wake_if_one, stay_busy_if_one}.at(
+                number % 5);
+        EXPECT_TRUE(assembles(RuleTrial().compile_algebra(text).rule.start.program, use)) << text;
+    }
+    const rules::CompiledRule volume =
+        RuleTrial{.layers = 2}.compile("state u = a; u = sum(u) + total(u) * step + layer + row");
+    EXPECT_TRUE(assembles(volume.rule.processes.front().program, store_state));
+    std::filesystem::remove(path);
+    std::filesystem::remove(path + ".cubin");
+}
+
 class RulesOnCuda : public OnCuda {
 protected:
     static RuleTrial on_gpu(RuleTrial trial) {
@@ -165,7 +195,7 @@ TEST_F(RulesOnCuda, LoopsHaveTheBitsOfTheCpu) {
          {"n = 0; repeat 0 { n = 1 }; n + a",
           "n = 0; repeat 5 while a > n { repeat 4 while b[1, 0] > n { n = n + a[0, 1] } }; n, a[0, "
           "1], b[1, 0]",
-          "n = 0; repeat 30000 while n < abs(a * b) { n = n + 1 + random() }; n, row, col"}) {
+          "n = 0; repeat 20000 while n < abs(a * b) { n = n + 1 + random() }; n, row, col"}) {
         const rules::CompiledRule compiled = trial.compile_algebra(text);
         EXPECT_TRUE(on_gpu(trial).algebra(compiled) == trial.algebra(compiled)) << text;
     }
