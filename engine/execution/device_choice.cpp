@@ -51,8 +51,7 @@ DeviceChoice::DeviceChoice(const std::string& request, NodeShare node_share) : s
 void DeviceChoice::prepare(const Workload& work, int threads) {
     if (!work.gpu_obstacle.empty()) {
         if (device_.gpu) {
-            throw InputError("{}, which is beyond the limit on a GPU. Set `device` to cpu or auto.",
-                             work.gpu_obstacle);
+            throw InputError("{}. Set `device` to cpu or auto.", work.gpu_obstacle);
         }
         automatic_ = false;
     }

@@ -16,7 +16,7 @@ struct Workload {
     std::size_t kernel_bytes = 0;  ///< Bytes of RAM, and as many again on a GPU.
     double cpu_seconds = 0;        ///< Estimated time on one thread.
     std::size_t more_on_gpu = 0;   ///< Extra bytes needed only on a GPU.
-    /// GPU bytes for the smallest tile, if the job can be split.
+    /// GPU bytes, if fewer will do: for the smallest tile, or because some grids stay in RAM.
     std::optional<std::size_t> least_on_gpu;
     /// The most CPU threads that the work can keep busy.
     double most_threads = std::numeric_limits<double>::infinity();

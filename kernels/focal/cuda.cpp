@@ -1,5 +1,7 @@
 #include "kernels/focal/cuda.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <utility>
 
@@ -242,8 +244,9 @@ std::size_t focal_bytes_on_gpu(const Focal& focal, Cell reach) {
 std::string gpu_obstacle(const Focal& focal, Cell reach) {
     using namespace focal_cuda;
     if (!needs_order(focal) || std::max(reach.col, reach.row) <= longest_reach_for_order) return {};
-    return "A window for percentiles or classes reaches over " +
-           std::to_string(longest_reach_for_order) + " cells";
+    return fmt::format(
+        "The widest window reaches {} cells, and for percentiles or classes a GPU takes {}",
+        std::max(reach.col, reach.row), longest_reach_for_order);
 }
 
 }  // namespace terracast::kernels

@@ -6,7 +6,6 @@
 #include "kernels/core/launch_queue.hpp"
 #include "kernels/core/mirror.hpp"
 #include "kernels/core/stopwatch.hpp"
-#include "kernels/rules/cuda_program.hpp"
 #include "kernels/rules/interpreter.hpp"
 
 namespace terracast::kernels::rules {
@@ -38,7 +37,7 @@ double algebra_on_cpu(const Program& program, const Bindings& bindings,
 }
 
 double algebra_on_cuda(const Program& program, Bindings bindings,
-                       std::span<const GridView<double>> results, Device device,
+                       std::span<const GridView<double>> results, Device device, KernelCache& cache,
                        Progress& progress) {
     std::vector<Plane> planes;
     for (const Plane& plane : bindings.planes) planes.push_back(plane.on(device));
@@ -48,7 +47,7 @@ double algebra_on_cuda(const Program& program, Bindings bindings,
     for (const GridView<double> result : results) {
         targets.push_back({.new_values = mirrors.emplace_back(device, result).view().data});
     }
-    CudaProgram compiled(program, std::vector(results.size(), Use::store));
+    CudaProgram compiled(program, std::vector(results.size(), Use::store), cache);
     const Window cells = bindings.shape.cells;
     compiled.bind(bindings, targets, {.result_stride = std::int64_t{sizeof(double)} * cells.cols});
 
@@ -65,8 +64,9 @@ double algebra_on_cuda(const Program& program, Bindings bindings,
 }  // namespace
 
 double map_algebra(const Program& program, const Bindings& bindings,
-                   std::span<const GridView<double>> results, Device device, Progress& progress) {
-    return device.gpu ? algebra_on_cuda(program, bindings, results, device, progress)
+                   std::span<const GridView<double>> results, Device device, KernelCache& cache,
+                   Progress& progress) {
+    return device.gpu ? algebra_on_cuda(program, bindings, results, device, cache, progress)
                       : algebra_on_cpu(program, bindings, results, progress);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/core/progress.hpp"
-#include "kernels/rules/bindings.hpp"
+#include "kernels/rules/cuda_program.hpp"
 
 namespace terracast::kernels::rules {
 
@@ -10,6 +10,7 @@ namespace terracast::kernels::rules {
 /// results are on the host. Advances `progress` by one for each cell, and returns the seconds that
 /// the kernels took.
 double map_algebra(const Program& program, const Bindings& bindings,
-                   std::span<const GridView<double>> results, Device device, Progress& progress);
+                   std::span<const GridView<double>> results, Device device, KernelCache& cache,
+                   Progress& progress);
 
 }  // namespace terracast::kernels::rules

@@ -9,7 +9,7 @@ namespace terracast::kernels::rules {
 
 namespace {
 
-/// The driver cannot be stopped while it compiles. So many take it from 0.2 s to over a second, and
+/// The driver cannot be stopped while it compiles. So many take it from 0.2 to 3 s, and
 /// the time can grow with their square.
 constexpr int most_instructions = 3000;
 
@@ -23,20 +23,32 @@ constexpr std::size_t most_parameter_bytes = 4096;
 
 std::string gpu_obstacle(const Program& program) {
     if (program.operations() > most_instructions) {
-        return fmt::format("The rule has over {} operations", most_instructions);
+        return fmt::format(
+            "Written out for every neighbour, the rule has {} operations, and a GPU takes {}",
+            program.operations(), most_instructions);
     }
     if (program.most_operations() > most_operations_per_cell) {
-        return fmt::format("The rule's loops may take over {:.0f} operations for a cell",
-                           most_operations_per_cell);
+        return fmt::format(
+            "The rule's loops may take {:.0f} operations for a cell, and a GPU takes {:.0f}",
+            program.most_operations(), most_operations_per_cell);
     }
     if (ptx_argument_bytes(program) > most_parameter_bytes) {
-        return "The rule reads and writes too many bands at once";
+        return "The rule reads and writes more bands at once than a GPU takes";
     }
     return {};
 }
 
-CudaProgram::CudaProgram(const Program& program, std::span<const Use> uses)
-    : kernel_(ptx_of(program, uses), "rule"),
+cuda::UntypedKernel KernelCache::kernel_for(const Program& program, std::span<const Use> uses) {
+    std::unique_lock lock(mutex_);
+    if (const auto found = kernels_.find(&program); found != kernels_.end()) return found->second;
+    lock.unlock();
+    const cuda::UntypedKernel kernel(ptx_of(program, uses), "rule");
+    lock.lock();
+    return kernels_.try_emplace(&program, kernel).first->second;
+}
+
+CudaProgram::CudaProgram(const Program& program, std::span<const Use> uses, KernelCache& cache)
+    : kernel_(cache.kernel_for(program, uses)),
       arguments_(arguments_of(program)),
       blocks_per_launch_(static_cast<int>(cuda::multiprocessors() * most_operations_per_cell /
                                           (program.most_operations() + 1))) {}

@@ -1,6 +1,9 @@
 // A Program that the driver has compiled for this thread's GPU.
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "kernels/rules/ptx.hpp"
 
 namespace terracast::kernels::rules {
@@ -10,8 +13,19 @@ std::string gpu_obstacle(const Program& program);
 
 /// About what the driver takes to compile a program, to plan with.
 inline double seconds_to_compile(const Program& program) {
-    return 0.015 + 1e-4 * program.operations();
+    return 0.015 + 5e-4 * program.operations();
 }
+
+/// Keeps a run's kernels, so that each program is compiled once however many tiles there are.
+class KernelCache {
+public:
+    /// Thread-safe. A program must outlive the cache, and always have the same `uses`.
+    cuda::UntypedKernel kernel_for(const Program& program, std::span<const Use> uses);
+
+private:
+    std::mutex mutex_;
+    std::map<const Program*, cuda::UntypedKernel> kernels_;
+};
 
 /// Where a result goes. Each address is that of the first cell.
 struct Target {
@@ -21,7 +35,7 @@ struct Target {
 
 class CudaProgram {
 public:
-    CudaProgram(const Program& program, std::span<const Use> uses);
+    CudaProgram(const Program& program, std::span<const Use> uses, KernelCache& cache);
 
     /// The thread blocks that keep a launch well under a second on the slowest GPUs.
     int blocks_per_launch() const { return blocks_per_launch_; }

@@ -6,7 +6,6 @@
 
 #include "kernels/core/mirror.hpp"
 #include "kernels/rules/cuda.hpp"
-#include "kernels/rules/cuda_program.hpp"
 #include "kernels/rules/sweeper.hpp"
 
 namespace terracast::kernels::rules {
@@ -28,9 +27,9 @@ std::vector<Use> uses_in(const Process& process, const Rule& rule) {
 
 class CudaSweeper : public Sweeper {
 public:
-    CudaSweeper(const Rule& rule, Lattice& lattice)
+    CudaSweeper(const Rule& rule, Lattice& lattice, KernelCache& cache, Progress& progress)
         : rule_(&rule), lattice_(&lattice), busy_(filled(1, 0)) {
-        compile();
+        compile(cache, progress);
         const std::size_t totals = rule.totals.results.size();
         if (totals == 0) return;
         const Tiling patches = lattice.patches();
@@ -98,7 +97,7 @@ private:
         return values.data();
     }
 
-    void compile() {
+    void compile(KernelCache& cache, Progress& progress) {
         std::vector<std::pair<const Program*, std::vector<Use>>> all{
             {&rule_->start.program, uses_in(rule_->start, *rule_)}};
         for (const Process& process : rule_->processes) {
@@ -111,7 +110,8 @@ private:
         tbb::parallel_for(std::size_t{0}, all.size(), [&](std::size_t index) {
             const auto& [program, uses] = all[index];
             cuda::use(lattice_->device().gpu.value_or(0));
-            programs_.at(program) = std::make_unique<CudaProgram>(*program, uses);
+            programs_.at(program) = std::make_unique<CudaProgram>(*program, uses, cache);
+            progress.poll();
         });
     }
 
@@ -120,7 +120,7 @@ private:
         const PlaneShape& shape = lattice_->shape();
         CudaProgram& compiled = *programs_.at(&program);
         compiled.bind(sweep.bindings, targets,
-                      {.near = lattice_->patches_in_reach(),
+                      {.nearby = lattice_->patches_in_reach(),
                        .changes = sweep.since > 0 ? lattice_->changes().data : nullptr,
                        .since = static_cast<double>(sweep.since),
                        .woken = woken,
@@ -156,8 +156,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sweeper> sweeper_on_cuda(const Rule& rule, Lattice& lattice) {
-    return std::make_unique<CudaSweeper>(rule, lattice);
+std::unique_ptr<Sweeper> sweeper_on_cuda(const Rule& rule, Lattice& lattice, KernelCache& cache,
+                                         Progress& progress) {
+    return std::make_unique<CudaSweeper>(rule, lattice, cache, progress);
 }
 
 }  // namespace terracast::kernels::rules

@@ -54,11 +54,11 @@ bool Lattice::has_changed_near(int patch, std::int64_t since) const {
     const int cols = changes_.cols;
     const int rows = changes_.rows;
     const Cell here{patch % cols, patch / cols};
-    const Window near = Window::of(here).grown(
+    const Window nearby = Window::of(here).grown(
         Cell{patches_within(shape_.halo.col, patch_cols, here.col, cols, wrap_ != Wrap::none),
              patches_within(shape_.halo.row, patch_rows, here.row, rows, wrap_ == Wrap::all)});
-    for (int row = near.row; row < near.end_row(); ++row) {
-        for (int col = near.col; col < near.end_col(); ++col) {
+    for (int row = nearby.row; row < nearby.end_row(); ++row) {
+        for (int col = nearby.col; col < nearby.end_col(); ++col) {
             const Cell other{stand_in(col, cols, wrap_ != Wrap::none ? Edge::wrap : Edge::nearest),
                              stand_in(row, rows, wrap_ == Wrap::all ? Edge::wrap : Edge::nearest)};
             if (changes_[other] >= static_cast<double>(since)) return true;
@@ -102,8 +102,8 @@ void Lattice::share(std::span<const int> planes, Progress& progress) {
                 pass(from, to, side_of(shares_.rows_of(from), depth), plane, layer, progress);
             }
         }
-        const Span near = side_of(shares_.patches_of(from), divide_up(depth, patch_rows) + 1);
-        pass(from, to, {changes_.row(near.first), changes_.cols, near.size()}, progress);
+        const Span nearby = side_of(shares_.patches_of(from), divide_up(depth, patch_rows) + 1);
+        pass(from, to, {changes_.row(nearby.first), changes_.cols, nearby.size()}, progress);
     };
     // Even borders go first, so that no rank waits for a chain of others.
     const int borders = count == 1 || depth == 0 ? 0 : count - (wrap_ == Wrap::all ? 0 : 1);

@@ -28,18 +28,18 @@ constexpr std::string_view start_of_kernel = R"(
     // Each of the first threads looks at one patch nearby.
     setp.eq.u64 %p, %changes, 0;
     @%p bra.uni AWAKE;
-    mad.lo.s32 %j, %near_col, 2, 1;
+    mad.lo.s32 %j, %nearby_col, 2, 1;
     rem.u32 %i, %thread, %j;
     div.u32 %j, %thread, %j;
-    add.s32 %k, %near_row, %near_row;
+    add.s32 %k, %nearby_row, %nearby_row;
     setp.le.s32 %p, %j, %k;
     @!%p bra LOOKED;
     sub.s32 %k, %patches_col, 1;
-    mad.lo.s32 %i, %k, %near_col, %i;
+    mad.lo.s32 %i, %k, %nearby_col, %i;
     add.s32 %i, %i, %patch_col;
     rem.u32 %i, %i, %patches_col;
     sub.s32 %k, %patches_row, 1;
-    mad.lo.s32 %j, %k, %near_row, %j;
+    mad.lo.s32 %j, %k, %nearby_row, %j;
     add.s32 %j, %j, %patch_row;
     rem.u32 %j, %j, %patches_row;
     mad.lo.s32 %i, %j, %patches_col, %i;
@@ -109,8 +109,8 @@ constexpr std::array members{
     Member{"raster_size_row", "s32", offsetof(PtxArguments, raster_size.row)},
     Member{"patches_col", "s32", offsetof(PtxArguments, patches.col)},
     Member{"patches_row", "s32", offsetof(PtxArguments, patches.row)},
-    Member{"near_col", "s32", offsetof(PtxArguments, near.col)},
-    Member{"near_row", "s32", offsetof(PtxArguments, near.row)},
+    Member{"nearby_col", "s32", offsetof(PtxArguments, nearby.col)},
+    Member{"nearby_row", "s32", offsetof(PtxArguments, nearby.row)},
     Member{"changes", "u64", offsetof(PtxArguments, changes)},
     Member{"since", "f64", offsetof(PtxArguments, since)},
     Member{"woken", "u64", offsetof(PtxArguments, woken)},

@@ -32,9 +32,9 @@ struct PtxArguments {
     Window cells;
     Cell raster_size;
     Cell patches;
-    /// A patch is computed if `changes` has `since` or more within `near` patches of it, counted
+    /// A patch is computed if `changes` has `since` or more within `nearby` patches of it, counted
     /// around the lattice's sides. With no `changes`, all are.
-    Cell near;
+    Cell nearby;
     const double* changes = nullptr;
     double since = 0;
     double* woken = nullptr;  ///< It takes `time` for each patch that wakes.

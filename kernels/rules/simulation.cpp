@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "kernels/core/stopwatch.hpp"
-#include "kernels/rules/cuda_program.hpp"
 
 namespace terracast::kernels::rules {
 
@@ -18,12 +17,14 @@ std::string gpu_obstacle(const Rule& rule) {
 }
 
 Simulation::Simulation(const Rule& rule, const Domain& domain, Shares shares,
-                       std::span<const Plane> givens, Device device)
+                       std::span<const Plane> givens, Device device, KernelCache& cache,
+                       Progress& progress)
     : rule_(&rule),
       raster_(domain.raster),
       lattice_(rule, domain, std::move(shares), givens, device),
       all_planes_(rule.planes),
-      sweeper_((device.gpu ? sweeper_on_cuda : sweeper_on_cpu)(rule, lattice_)),
+      sweeper_(device.gpu ? sweeper_on_cuda(rule, lattice_, cache, progress)
+                          : sweeper_on_cpu(rule, lattice_)),
       totals_(rule.totals.results.size()) {
     std::iota(all_planes_.begin(), all_planes_.end(), 0);
 }

@@ -16,7 +16,7 @@ class Simulation {
 public:
     /// The rule must outlive it. `givens` are as for Lattice.
     Simulation(const Rule& rule, const Domain& domain, Shares shares, std::span<const Plane> givens,
-               Device device);
+               Device device, KernelCache& cache, Progress& progress);
 
     Lattice& lattice() { return lattice_; }
 

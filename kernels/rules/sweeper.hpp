@@ -1,6 +1,7 @@
 // Runs a rule's programs over the patches of a lattice, on one back end.
 #pragma once
 
+#include "kernels/rules/cuda_program.hpp"
 #include "kernels/rules/lattice.hpp"
 
 namespace terracast::kernels::rules {
@@ -41,6 +42,7 @@ public:
 };
 
 std::unique_ptr<Sweeper> sweeper_on_cpu(const Rule& rule, Lattice& lattice);
-std::unique_ptr<Sweeper> sweeper_on_cuda(const Rule& rule, Lattice& lattice);
+std::unique_ptr<Sweeper> sweeper_on_cuda(const Rule& rule, Lattice& lattice, KernelCache& cache,
+                                         Progress& progress);
 
 }  // namespace terracast::kernels::rules

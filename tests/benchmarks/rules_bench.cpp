@@ -27,11 +27,12 @@ void time_julia(Device device, int side) {
     const rules::CompiledRule compiled =
         RuleTrial{side, side}.compile_algebra(rule_examples::julia);
     Grid<double> counts(side, side);
+    kernels::rules::KernelCache cache;
     const Window cells = counts.view().window();
     const Measured measured = measure(device, [&] {
         Progress unwatched;
         return kernels::rules::map_algebra(compiled.rule.start.program, {{cells}, cells},
-                                           std::array{counts.view()}, device, unwatched);
+                                           std::array{counts.view()}, device, cache, unwatched);
     });
     for (int step = 0; step < side; ++step) {
         double x = 3 * (step - side / 2.0) / side;
@@ -75,8 +76,9 @@ std::pair<double, double> typed_life(const Grid<double>& first, int steps, Devic
     const RuleTrial trial{.cols = first.cols(), .rows = first.rows(), .settings = {}};
     const rules::CompiledRule compiled = trial.compile(rule_examples::life);
     const kernels::rules::Domain domain{first.view().window(), first.view().window()};
+    kernels::rules::KernelCache cache;
     Simulation simulation(compiled.rule, domain, {first.rows(), 1, nullptr},
-                          std::vector<Plane>(compiled.rule.planes), device);
+                          std::vector<Plane>(compiled.rule.planes), device, cache, unwatched);
     const int alive = compiled.rule.states.front();
     simulation.start(0, unwatched);
     simulation.lattice().scatter(alive, 0, first.view(), unwatched);

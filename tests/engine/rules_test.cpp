@@ -245,7 +245,7 @@ TEST(Rules, WhatAGpuCannotStopInTimeStaysOnTheCpu) {
                 testing::HasSubstr("loops"));
     std::string long_rule = "n = a";
     for (int line = 0; line < 400; ++line) long_rule += "; n = sin(n)";
-    EXPECT_THAT(obstacle(long_rule), testing::HasSubstr("has over"));
+    EXPECT_THAT(obstacle(long_rule), testing::HasSubstr("a GPU takes 3000"));
 }
 
 TEST(Rules, SharesSettleInProportionToSpeed) {

@@ -66,8 +66,9 @@ RuleTrial::Outcome RuleTrial::algebra(const terracast::rules::CompiledRule& comp
         bands[band] = {&values[band * shape.cells.size()], cols, rows};
     }
     Progress progress;
+    kernels::rules::KernelCache cache;
     kernels::rules::map_algebra(compiled.rule.start.program, {shape, shape.cells, planes}, bands,
-                                device, progress);
+                                device, cache, progress);
     Outcome outcome;
     append_bits(outcome.bits, values);
     return outcome;
@@ -77,13 +78,14 @@ RuleTrial::Outcome RuleTrial::run(
     const terracast::rules::CompiledRule& compiled, Communicator* communicator,
     const std::function<void(kernels::rules::Ensemble&)>& drive) const {
     Progress progress;
+    kernels::rules::KernelCache cache;
     const Window cells{0, 0, cols, rows};
     const kernels::rules::Shares shares(rows, compiled.rule.reach().row, communicator);
     if (communicator != nullptr && !communicator->narrow_to(shares.count(), progress)) return {};
     const kernels::rules::Domain domain{cells, cells, layers.value_or(1), wrap};
     kernels::rules::Simulation simulation(compiled.rule, domain, shares,
                                           inputs_for(compiled, domain.shape_for(compiled.rule)),
-                                          device);
+                                          device, cache, progress);
     const kernels::rules::Lattice& lattice = simulation.lattice();
     kernels::rules::Ensemble ensemble(compiled.rule, simulation, settings);
     if (drive) drive(ensemble);

@@ -129,12 +129,16 @@ Plan AutomatonJob::plan() const {
             ? (options.steps + std::size_t{1}) * options.members *
                   (io::bytes_per_row(options.totals, columns) + 3 * sizeof(double) * columns)
             : 0;
+    const kernels::rules::Rule& rule = compiled_.rule;
+    const std::size_t plane_bytes =
+        Domain{raster, setting_.cells, layers()}.shape_for(rule).bytes();
     double operations = 0;
     // As measured, a process takes 5 microseconds to launch, and totals make the host wait.
     const double steps = 1.0 * options.steps * options.members;
-    double gpu_seconds = compiled_.rule.totals.results.empty() ? 0 : 30e-6 * steps;
-    for (const Process& each : compiled_.rule.processes) {
-        operations += each.program.most_operations();
+    double gpu_seconds = rule.totals.results.empty() ? 0 : 30e-6 * steps;
+    for (const Process& each : rule.processes) {
+        // Cells sleep outside an `active` line, which is mostly that of a narrow front.
+        operations += each.program.most_operations() * (each.has_condition ? 0.1 : 1);
         gpu_seconds += kernels::rules::seconds_to_compile(each.program) + 5e-6 * steps;
     }
     return {.reach = setting_.cells,
@@ -144,11 +148,10 @@ Plan AutomatonJob::plan() const {
             .work = {.kernel_bytes = bytes_for(setting_.cells),
                      .cpu_seconds = kernels::rules::seconds_per_operation * operations * steps *
                                     layers() * static_cast<double>(setting_.cells.size()),
-                     .more_on_gpu =
-                         compiled_.rule.totals.results.size() *
-                         Domain{raster, setting_.cells, layers()}.shape_for(compiled_.rule).bytes(),
+                     .more_on_gpu = rule.totals.results.size() * plane_bytes,
+                     .least_on_gpu = (rule.planes + rule.states.size()) * plane_bytes,
                      .gpu_seconds = gpu_seconds,
-                     .gpu_obstacle = gpu_obstacle(compiled_.rule)},
+                     .gpu_obstacle = gpu_obstacle(rule)},
             .to_shrink = std::string(options.snapshots ? "raise `snapshot_every`, or " : "") +
                          "take fewer `steps` or a smaller raster. With few steps, no totals, no "
                          "`volume` and no hexagons, a run can go by tiles"};
@@ -255,7 +258,7 @@ Summary AutomatonJob::run_whole() {
     std::optional<Ensemble> made_ensemble;
     executor.compute_steps([&](Device device, Progress& progress) {
         misfits = {};
-        simulation.emplace(compiled_.rule, domain, shares, givens, device);
+        simulation.emplace(compiled_.rule, domain, shares, givens, device, kernels_, progress);
         made_ensemble.emplace(
             compiled_.rule, *simulation, ensemble_, [&](int frame, const Grid<double>& values) {
                 put(options_->snapshots, frame, values, cells, raster, misfits, to_sink);
@@ -298,7 +301,7 @@ Summary AutomatonJob::run_in_tiles(Cell halo) {
             return [this, tile, held, domain, givens](Device device, Progress& progress,
                                                       const TileSink& sink) {
                 Simulation simulation(compiled_.rule, domain, {held.rows, 0, nullptr}, givens,
-                                      device);
+                                      device, kernels_, progress);
                 Misfits misfits;
                 Ensemble ensemble(compiled_.rule, simulation, ensemble_,
                                   [&](int frame, const Grid<double>& values) {

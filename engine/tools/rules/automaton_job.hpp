@@ -52,6 +52,7 @@ private:
     RuleInputs inputs_;
     Setting setting_;
     CompiledRule compiled_;
+    kernels::rules::KernelCache kernels_;
     kernels::rules::Ensemble::Settings ensemble_;
     std::map<const RasterOutput*, io::RasterSink*> sinks_;
 };

@@ -118,6 +118,7 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
         values_of(compiled.names, [](const std::string& name) { return io::BandLabel{name}; }),
         format);
     const io::Edges edges{inputs.circles_the_globe() ? Edge::wrap : Edge::shrink};
+    kernels::rules::KernelCache cache;
     const auto compute = [&](const PlaneShape& shape, const std::vector<Plane>& planes,
                              Device device, Progress& progress, const TileSink& sink) {
         progress.expect(shape.cells.size());
@@ -133,7 +134,7 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
                                      .raster = inputs.grid().window(),
                                      .planes = planes,
                                      .key = kernels::rules::key_for(options.seed, 0)},
-                                    views, device, progress);
+                                    views, device, cache, progress);
         rules::Misfits misfits;
         for (int number = 0; const GridView<double> band : views) {
             misfits.fit(format, band);
