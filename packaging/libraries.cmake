@@ -66,6 +66,8 @@ library(highway
     SHA256 07b3c1ba2c1096878a85a31a5b9b3757427af963b1141ca904db2f9f4afe0bc2
     OPTIONS HWY_ENABLE_CONTRIB=OFF HWY_ENABLE_EXAMPLES=OFF HWY_ENABLE_TESTS=OFF)
 # Of Highway's additions, we need only these headers. The rest takes minutes to compile.
-ExternalProject_Add_Step(highway math DEPENDEES install
-    COMMAND ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/hwy/contrib/math
-        ${installed}/include/hwy/contrib/math)
+foreach(addition algo math)
+    ExternalProject_Add_Step(highway ${addition} DEPENDEES install
+        COMMAND ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/hwy/contrib/${addition}
+            ${installed}/include/hwy/contrib/${addition})
+endforeach()

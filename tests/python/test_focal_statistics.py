@@ -247,6 +247,6 @@ def test_metres_need_a_place():
 
 def test_a_window_beyond_the_limit_of_a_gpu():
     wide = {"statistics": "median", "radius_cells": 129, "edge": "wrap"}
-    with pytest.raises(InputError, match="reaches 129 cells, .* a GPU takes 128. Set `device`"):
+    with pytest.raises(InputError, match=r"reaches 129 cells, .* a GPU takes 128\. Set `device`"):
         terracast.focal_statistics(Raster(HILLS[:9, :9]), **wide, device="cuda")
     assert terracast.focal_statistics(Raster(HILLS[:9, :9]), **wide)["device"] == "cpu"

@@ -22,9 +22,9 @@ namespace {
 
 /// Widens `range` to the finite values, if any is so far from 0 that it could mark voids.
 void include_extremes(std::span<const double> values, ValueRange& range) {
-    double far = 0;
-    for (const double value : values) far = std::abs(value) >= 999 ? 1 : far;
-    if (far == 0) return;
+    double has_large = 0;
+    for (const double value : values) has_large = std::abs(value) >= 999 ? 1 : has_large;
+    if (has_large == 0) return;
     for (const double value : values) {
         if (value < range.low && std::isfinite(value)) range.low = value;
         if (value > range.high && std::isfinite(value)) range.high = value;
