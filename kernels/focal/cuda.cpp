@@ -200,8 +200,9 @@ void find_moments(const Focal& focal, const Task& task, const Layout& layout, De
                         laid_out(memory + 2 * size, block.held, grids), totals, progress);
         };
         if (!folds.empty()) fold(folds);
-        if (with_squares)
+        if (with_squares) {
             fold({&Moments::counts, &Moments::sums, &Moments::means, &Moments::squares});
+        }
         CellsKernel({&focal_moments_fatbin, "finish_moments"})
             .launch(blocks_for(block.cells), {threads}, stream, task, totals);
         stream.wait();

@@ -42,8 +42,9 @@ public:
             for (std::size_t index = 0; const int target : process.targets) {
                 const double* const before = lattice_->plane(target).at(block.first, block.layer);
                 double* const to = lattice_->next(target).at(block.first, block.layer);
-                if (store_changes(done.result(index++), before, to, block.count))
+                if (store_changes(done.result(index++), before, to, block.count)) {
                     note(to != before);
+                }
             }
             if (!stays_awake_if_active) return;
             const std::span active(done.result(process.targets.size()), block.count);
@@ -85,8 +86,9 @@ private:
     std::vector<int> patches_awake(const Sweep& sweep) const {
         std::vector<int> awake;
         for (int patch = sweep.patches.first; patch < sweep.patches.end; ++patch) {
-            if (sweep.since <= 0 || lattice_->has_changed_near(patch, sweep.since))
+            if (sweep.since <= 0 || lattice_->has_changed_near(patch, sweep.since)) {
                 awake.push_back(patch);
+            }
         }
         return awake;
     }

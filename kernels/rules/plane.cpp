@@ -7,7 +7,10 @@
 namespace terracast::kernels::rules {
 
 void fill_with(Device device, std::span<double> values, double value) {
-    if (!device.gpu) return std::fill(values.begin(), values.end(), value);
+    if (!device.gpu) {
+        std::ranges::fill(values, value);
+        return;
+    }
     constexpr int threads = 256;
     FillKernel({&rules_fatbin, "fill_doubles"})
         .launch(static_cast<int>(values.size() / threads) + 1, {threads},

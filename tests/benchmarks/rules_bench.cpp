@@ -115,7 +115,7 @@ void time_start(Device device, const std::string& name) {
 }
 
 void run_command(const Words& words) {
-    setenv("CUDA_CACHE_DISABLE", "1", 1);  // NOLINT(concurrency-mt-unsafe): no thread has started.
+    setenv("CUDA_CACHE_DISABLE", "1", 1);
     const Device device = device_named(words.at(1));
     if (words.at(0) == "julia") return time_julia(device, std::stoi(words.at(2)));
     if (words.at(0) == "start") return time_start(device, words.at(2));

@@ -85,7 +85,7 @@ TEST(Provenance, LeavesOutPasswordsAndSignatures) {
                 Contains(Pair("TERRACAST_SCREENING", "PG:dbname=gis password= table=woods")));
 }
 
-Device chosen(const char* request, Workload work, std::string* warning = nullptr) {
+Device chosen(const char* request, const Workload& work, std::string* warning = nullptr) {
     DeviceChoice choice(request);
     choice.prepare(work, 4);
     return choice.settle([&](const std::string& message) { *warning = message; });

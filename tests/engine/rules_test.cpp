@@ -148,8 +148,7 @@ TEST(Rules, ThePtxOfRandomProgramsAssembles) {
         std::ofstream(path) << ptx_of(program, std::vector(program.results.size(), use));
         const std::string command =
             fmt::format("'{0}' -O0 -arch=sm_75 '{1}' -o '{1}.cubin'", TERRACAST_PTXAS, path);
-        return std::system(command.c_str()) ==
-               0;  // NOLINT(*-command-processor, concurrency-mt-unsafe)
+        return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor)
     };
     Dice dice(7);
     for (int number = 0; number < 12; ++number) {

@@ -173,8 +173,9 @@ TEST_F(FocalOnCuda, EachStatisticHasTheValuesOfTheCpu) {
         // Some tiles have several blocks.
         FocalTrial trial(dice,
                          number % 5 == 0 ? Window{-3, 5, 1100, 1030} : Window{2, -9, 200, 90});
-        if (number < 2 * statistic_count)
+        if (number < 2 * statistic_count) {
             trial.focal.statistics = {static_cast<Statistic>(number / 2)};
+        }
         const std::vector<Grid<double>> expected = trial.run(trial.tile, {});
         for (std::size_t index = 0; const Grid<double>& found : trial.run(trial.tile, {0})) {
             EXPECT_TRUE(std::ranges::equal(
