@@ -60,8 +60,8 @@ def fill(prefix: Path) -> None:
     shutil.copytree(FROM_SOURCE / "licences", prefix / DATA / "licences", ignore=for_tests)
     [of_cudart] = FROM_NVIDIA.glob("*.dist-info/licenses")
     shutil.copytree(of_cudart, prefix / DATA / "licences/cuda-cudart")
-    # CUB is compiled into the fatbins.
-    cub = ROOT / ".conda-linux/targets/x86_64-linux/include/cub/cub.cuh"
+    # CUB is compiled into the fatbins. The toolkit's own copy lacks its licence.
+    cub = ROOT / ".conda-linux/include/cub/cub.cuh"
     copy_conda_licences([cub], ROOT / ".conda-linux", prefix)
     copy_gcc_licence(COMPILER, prefix)
     for environment in (COMPILER, FROM_CONDA):
