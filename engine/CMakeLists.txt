@@ -43,6 +43,8 @@ add_custom_command(OUTPUT ${grammar}.cpp ${grammar}.hpp
 add_custom_target(grammar DEPENDS ${grammar}.cpp)
 add_dependencies(terracast_engine grammar)
 target_sources(terracast_engine PRIVATE ${grammar}.cpp)
+set_source_files_properties(${grammar}.cpp PROPERTIES  # It counts errors, and never reads the count.
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-unused-but-set-variable>)
 
 # The engine reads, plans and writes. -O3 takes longer to compile, and is for the kernels.
 target_compile_options(terracast_engine PRIVATE

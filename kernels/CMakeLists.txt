@@ -24,6 +24,7 @@ set(exact_arithmetic ${exact_arithmetic} PARENT_SCOPE)  # For the tests' own ker
 # Compiled in every build, so that it keeps up with the CUDA back end.
 add_library(terracast_no_cuda OBJECT no_cuda.cpp)
 target_include_directories(terracast_no_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(terracast_no_cuda PRIVATE $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-unused-private-field>)
 
 if(TERRACAST_CUDA)
     target_sources(terracast_kernels PRIVATE ${cudart_sources})
