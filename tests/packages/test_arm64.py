@@ -44,7 +44,7 @@ def test_the_product_compiles_against_libcxx():
     """Debian's libraries use libstdc++, so nothing can be linked."""
     libcxx = f" -fsyntax-only -nostdinc++ -isystem {ROOT}/.conda-clang/include/c++/v1 -w"
     entries = json.loads((BUILD / "compile_commands.json").read_text())
-    product = [each for each in entries if "/tests/" not in each["file"]]
+    product = [each for each in entries if "/tests/" not in each["output"]]
     assert len(product) > 20
     for entry in product:
         subprocess.run(entry["command"] + libcxx, shell=True, cwd=entry["directory"], check=True)
