@@ -16,6 +16,7 @@ FOLDER_NAME = "Höhen 高さ & données"
 COMPILED_IN = {
     "CLI11": "University of Cincinnati",
     "nlohmann/json": "Niels Lohmann",
+    "toml++": "Mark Gillard",
     "nanobind": "Wenzel Jakob",
     "robin_map": "Thibaut Goetghebuer-Planchon",
     "CUB": "Duane Merrill",
