@@ -29,7 +29,7 @@ function(embed_fatbins target)
         endif()
         file(MAKE_DIRECTORY ${folder})
         file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.cpp @ONLY CONTENT [[
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 @definition@
 namespace terracast::kernels {
 extern const cuda::Fatbin @name@{code};

@@ -2,7 +2,7 @@ find_package(fmt CONFIG REQUIRED)
 find_package(hwy 1.3 CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 
-file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 set(cudart_sources ${sources})
 list(FILTER cudart_sources INCLUDE REGEX "cudart\\.cpp$")
 list(REMOVE_ITEM sources ${cudart_sources})
@@ -36,5 +36,5 @@ endif()
 # Highway includes each CPU kernel's file again for every instruction set.
 compile_together(terracast_kernels APART "cpu\\.cpp$")
 
-file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cu)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cu */*/*.cu)
 embed_fatbins(terracast_kernels READY "${TERRACAST_FATBINS}" SOURCES ${sources})

@@ -1,7 +1,7 @@
 // Stands in for the *cudart.cpp sources in a build without the CUDA toolkit.
-#include "kernels/core/cuda.hpp"
 #include "kernels/core/device.hpp"
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/cuda.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
 
 namespace terracast {
 

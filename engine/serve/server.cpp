@@ -11,7 +11,7 @@
 #include "engine/tools.hpp"
 #include "engine/tools/visibility/prepared_dem.hpp"
 #include "engine/version.hpp"
-#include "kernels/core/gpu_fault.hpp"
+#include "kernels/core/gpu/gpu_fault.hpp"
 
 namespace terracast::serve {
 

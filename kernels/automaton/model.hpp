@@ -17,7 +17,7 @@
 #include <array>
 #include <tuple>
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/core/grid.hpp"
 
 namespace terracast::kernels {

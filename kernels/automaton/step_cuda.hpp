@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/automaton/lattice.hpp"
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 
 namespace terracast::kernels {
 

@@ -1,6 +1,6 @@
 #include "kernels/core/fill.hpp"
 
-#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/gpu/launch_queue.hpp"
 
 namespace terracast::kernels {
 

@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
-#include "kernels/core/cuda.hpp"
 #include "kernels/core/device.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/progress.hpp"
 

@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include "kernels/core/device.hpp"
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
+#include "kernels/core/gpu/transfer.hpp"
 #include "kernels/core/grid.hpp"
-#include "kernels/core/transfer.hpp"
 
 namespace terracast::kernels {
 

@@ -65,18 +65,33 @@ void dense_gradient_on_cuda(const DifferenceTask& task, Progress& progress) {
 
 }  // namespace
 
-bool Convolution::has_negative_weight() const { return std::ranges::min(weights) < 0; }
+Cell Convolution::radius() const {
+    if (form == Form::gaussian) return {reach.steps.col + reach.shift + 1, reach.steps.row};
+    return {cols / 2, (form == Form::separable ? cols : rows()) / 2};
+}
+
+std::int64_t Convolution::taps() const {
+    if (form == Form::gaussian) return 2 * reach.steps.col + 4 * reach.steps.row + 3;
+    return std::ssize(weights) * (form == Form::separable ? 2 : 1);
+}
+
+bool Convolution::has_negative_weight() const {
+    return std::ranges::any_of(weights, [](float weight) { return weight < 0; });
+}
 
 void convolve(const Convolution& convolution, GridView<const float> cells, const Convolved& results,
-              Device device, Progress& progress) {
+              Device device, Progress& progress, const GaussianShapes& shapes) {
     const bool differences = convolution.has_negative_weight();
     const Edge edge =
         differences && convolution.edge == Edge::shrink ? Edge::nearest : convolution.edge;
-    const EdgeTable cols(cells.cols, convolution.radius().col, edge, device);
+    const EdgeTable cols(cells.cols, convolution.radius().col,
+                         convolution.joins_sides ? Edge::wrap : edge, device);
     const EdgeTable rows(cells.rows, convolution.radius().row, edge, device);
-    const EdgeTables edges{cols.at_0(), rows.at_0()};
+    const EdgeTables edges{cols.at_0(), rows.at_0(), convolution.radius().col};
     const Mirror<const float> matrix(
         device, GridView{convolution.weights.data(), convolution.cols, convolution.rows()});
+    const auto on_device =
+        mirrors_of<const float>(device, shapes.sigma_cols, shapes.sigma_rows, shapes.shear);
     const Mirror<const float> input(device, cells);
     const Mirror<float> values(device, results.values);
     const Mirror<float> gradient_x(device, results.gradient_x);
@@ -110,14 +125,20 @@ void convolve(const Convolution& convolution, GridView<const float> cells, const
         }
         SmoothTask task{
             from, {}, from, matrix.view(), edges, convolution.holes, convolution.normalise, to, {}};
-        if (convolution.form == Convolution::Form::separable) {
-            SmoothTask along_rows = task;
-            task.cells = along_rows.values = working_grid(0);
-            task.weights_of_cells = along_rows.weights_of_values = working_grid(1);
-            task.matrix = {matrix.view().data, 1, convolution.cols};
-            fill_on(device, along_rows, {fill.cells, fill.steps_per_cell, 0}, progress);
-        }
-        fill_on(device, task, fill, progress);
+        if (!convolution.is_separable()) return fill_on(device, task, fill, progress);
+        SmoothTask along_rows = task;
+        task.cells = along_rows.values = working_grid(0);
+        task.weights_of_cells = along_rows.weights_of_values = working_grid(1);
+        const auto run_both = [&](const auto& first, const auto& second) {
+            fill_on(device, first, {fill.cells, fill.steps_per_cell, 0}, progress);
+            fill_on(device, second, fill, progress);
+        };
+        task.matrix = {matrix.view().data, 1, convolution.cols};
+        if (convolution.form == Convolution::Form::separable) return run_both(along_rows, task);
+        const GaussianReach reach = convolution.reach;
+        run_both(GaussianTask{along_rows, on_device[0].view(), {}, reach.steps.col},
+                 GaussianTask{task, on_device[1].view(), on_device[2].view(), reach.steps.row,
+                              reach.shift});
     };
 
     // The passes alternate between two grids, so that the last one ends in the result.

@@ -17,6 +17,19 @@
 
 namespace terracast::kernels {
 
+/// A Gaussian's shape in each cell. Nodata marks a cell that has none, and so no result.
+struct GaussianShapes {
+    GridView<const float> sigma_cols;  ///< Along the row
+    GridView<const float> sigma_rows;  ///< Along the line from row to row
+    GridView<const float> shear;       ///< The columns that this line moves with each row
+};
+
+/// Where such Gaussians end, at the latest.
+struct GaussianReach {
+    Cell steps;     ///< Along the row, and along the line
+    int shift = 0;  ///< The columns that the line may move
+};
+
 struct Convolution {
     enum class Form : std::uint8_t {
         matrix,
@@ -26,6 +39,8 @@ struct Convolution {
         /// `weights` is square and gives the x gradient. Turned anticlockwise it gives the y
         /// gradient, and the result is the length of both.
         gradient,
+        /// There are no `weights`. Each cell has a Gaussian of its own, within `reach`.
+        gaussian,
     };
 
     std::vector<float> weights;  ///< Row by row. The numbers of rows and of columns are odd.
@@ -35,17 +50,21 @@ struct Convolution {
     Edge edge = Edge::shrink;
     Holes holes = Holes::ignore;
     int passes = 1;
+    bool joins_sides = false;  ///< Whether the rows wrap around whatever `edge` is.
+    GaussianReach reach{};
 
     int rows() const { return static_cast<int>(weights.size()) / cols; }
 
     /// The columns and rows that one pass reads on each side of a cell.
-    Cell radius() const { return {cols / 2, (form == Form::separable ? cols : rows()) / 2}; }
+    Cell radius() const;
 
     /// The cells that one pass reads for each result.
-    std::int64_t taps() const { return std::ssize(weights) * (form == Form::separable ? 2 : 1); }
+    std::int64_t taps() const;
+
+    bool is_separable() const { return form == Form::separable || form == Form::gaussian; }
 
     /// The grids that convolve() allocates on the device, besides copies of its arguments.
-    int working_grids() const { return (form == Form::separable ? 2 : 0) + (passes > 1 ? 1 : 0); }
+    int working_grids() const { return (is_separable() ? 2 : 0) + (passes > 1 ? 1 : 0); }
 
     bool has_negative_weight() const;
 };
@@ -58,8 +77,8 @@ struct Convolved {
     GridView<float> gradient_y;  ///< Positive if values rise towards the first row.
 };
 
-/// Advances `progress` by one for each cell and pass.
+/// Advances `progress` by one for each cell and pass. Form::gaussian needs `shapes`.
 void convolve(const Convolution& convolution, GridView<const float> cells, const Convolved& results,
-              Device device, Progress& progress);
+              Device device, Progress& progress, const GaussianShapes& shapes = {});
 
 }  // namespace terracast::kernels

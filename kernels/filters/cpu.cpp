@@ -5,7 +5,7 @@
 #include <array>
 
 #include "kernels/core/fill_cpu-inl.hpp"
-#include "kernels/filters/tasks-inl.hpp"
+#include "kernels/filters/gaussian-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
@@ -109,6 +109,8 @@ template <>
 void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress) {
     for_each_patch(HWY_DYNAMIC_POINTER(smooth_patch), task, fill, progress);
 }
+
+template void fill_on_cpu(const GaussianTask&, const Fill&, Progress&);
 
 template <>
 void fill_on_cpu(const DifferenceTask& task, const Fill& fill, Progress& progress) {

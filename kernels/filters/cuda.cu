@@ -1,10 +1,11 @@
 #include "kernels/core/fill_cuda.cuh"
 #include "kernels/filters/cuda.hpp"
-#include "kernels/filters/tasks-inl.hpp"
+#include "kernels/filters/gaussian-inl.hpp"
 
 namespace terracast::kernels {
 
 TERRACAST_FILL_KERNEL(smooth_task, SmoothTask)
+TERRACAST_FILL_KERNEL(gaussian_task, GaussianTask)
 TERRACAST_FILL_KERNEL(difference_task, DifferenceTask)
 
 extern "C" __global__ void __launch_bounds__(gradient_cols, 8) dense_gradient(DifferenceTask task) {

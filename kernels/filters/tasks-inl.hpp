@@ -28,10 +28,14 @@ struct InteriorTap {
 
 /// The cells at one offset from any strip. They are nodata, but no holes, where the window shrinks.
 struct EdgeTap {
-    TERRACAST_LANE_FN EdgeTap(Strip strip, Cell offset, const EdgeTables& edges, int cols)
-        : cell{truncated(gather(edges.cols + offset.col, min(cols_of(strip), Int{cols - 1}))),
-               static_cast<int>(edges.rows[strip.first.row + offset.row])},
+    TERRACAST_LANE_FN EdgeTap(Int col, int row, const EdgeTables& edges)
+        : cell{truncated(gather(edges.cols - edges.margin, col + edges.margin)),
+               static_cast<int>(edges.rows[row])},
           exists(min(cell.col, cell.row) >= 0) {}
+
+    TERRACAST_LANE_FN EdgeTap(Strip strip, Cell offset, const EdgeTables& edges, int cols)
+        : EdgeTap(min(cols_of(strip), Int{cols - 1}) + offset.col, strip.first.row + offset.row,
+                  edges) {}
 
     TERRACAST_LANE_FN Float of(GridView<const float> grid) const {
         return gather(exists, grid.data, index_in(grid, cell));
@@ -60,28 +64,38 @@ TERRACAST_LANE_FN void put_smoothed(const SmoothTask& task, Strip strip, Float s
     put(strip, task.values, select(has_value, task.normalise ? sum / weights : sum, nodata));
 }
 
+struct TapSum {
+    template <class Tap>
+    TERRACAST_LANE_FN void add(const SmoothTask& task, const Tap& tap, Float weight) {
+        const Float value = tap.of(task.cells);
+        // A hole that spreads is added like any cell, and turns the sum into nodata.
+        const Mask counts =
+            weight > 0.0F &&
+            (task.holes == Holes::spread ? is_known(value) || tap.is_hole(value) : is_known(value));
+        const Float own_weight =
+            task.weights_of_cells ? tap.of(task.weights_of_cells) : Float{1.0F};
+        sum = select(counts, mul_add(weight, value, sum), sum);
+        weights = select(counts, mul_add(weight, own_weight, weights), weights);
+    }
+
+    Float sum;
+    Float weights;
+};
+
 template <class Tap>
 TERRACAST_LANE_FN void smooth(const SmoothTask& task, Strip strip) {
     const GridView<const float> matrix = task.matrix;
-    Float sum = 0.0F;
-    Float weights = 0.0F;
+    TapSum smoothed{0.0F, 0.0F};
     for (int row = 0; row < matrix.rows; ++row) {
         for (int col = 0; col < matrix.cols; ++col) {
             const float weight = matrix[{col, row}];
             if (weight == 0) continue;
             const Tap tap(strip, {col - matrix.cols / 2, row - matrix.rows / 2}, task.edges,
                           task.cells.cols);
-            const Float value = tap.of(task.cells);
-            // A hole that spreads is added like any cell, and turns the sum into nodata.
-            const Mask counts = task.holes == Holes::spread ? is_known(value) || tap.is_hole(value)
-                                                            : is_known(value);
-            const Float own_weight =
-                task.weights_of_cells ? tap.of(task.weights_of_cells) : Float{1.0F};
-            sum = select(counts, mul_add(weight, value, sum), sum);
-            weights = select(counts, mul_add(weight, own_weight, weights), weights);
+            smoothed.add(task, tap, weight);
         }
     }
-    put_smoothed(task, strip, sum, weights);
+    put_smoothed(task, strip, smoothed.sum, smoothed.weights);
 }
 
 /// The cells around a strip, by their offsets.

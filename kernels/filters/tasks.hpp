@@ -11,10 +11,11 @@ namespace terracast::kernels {
 extern const cuda::Fatbin filters_fatbin;
 
 /// Tables of the column and the row that stand in for each one beyond the edge, or -1 for none.
-/// They are indexed from -radius, and hold floats so that lanes can gather them.
+/// They begin before index 0, and hold floats so that lanes can gather them.
 struct EdgeTables {
     const float* cols = nullptr;
     const float* rows = nullptr;
+    int margin = 0;  ///< The entries of `cols` before index 0.
 };
 
 /// Applies weights of which none is negative. A separable matrix takes two such tasks, the first of
@@ -35,6 +36,17 @@ struct SmoothTask {
 
 template <>
 void fill_on_cpu(const SmoothTask& task, const Fill& fill, Progress& progress);
+
+/// One of the two passes of a Gaussian that has its own shape in each cell.
+struct GaussianTask {
+    static constexpr cuda::Symbol kernel{&filters_fatbin, "gaussian_task"};
+
+    SmoothTask pass;  ///< It has no matrix.
+    GridView<const float> sigmas;
+    GridView<const float> shears;  ///< Set in the second pass, which goes from row to row.
+    int most_steps = 0;
+    int most_shift = 0;  ///< In columns
+};
 
 /// Applies weights of which some are negative.
 struct DifferenceTask {

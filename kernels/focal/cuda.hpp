@@ -1,7 +1,7 @@
 // The focal statistics on a GPU. They have the CPU's values, but for the sign of a zero.
 #pragma once
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/core/span.hpp"
 #include "kernels/focal/results.hpp"
 

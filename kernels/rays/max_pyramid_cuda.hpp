@@ -1,7 +1,7 @@
 // The CUDA kernel that fills one level of a max pyramid.
 #pragma once
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/rays/max_pyramid.hpp"
 
 namespace terracast::kernels {

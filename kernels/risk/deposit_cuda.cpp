@@ -1,6 +1,6 @@
 #include "kernels/risk/deposit_cuda.hpp"
 
-#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/gpu/launch_queue.hpp"
 
 namespace terracast::kernels {
 

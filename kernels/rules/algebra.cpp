@@ -3,7 +3,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/gpu/launch_queue.hpp"
 #include "kernels/core/mirror.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "kernels/rules/interpreter.hpp"
@@ -39,6 +39,8 @@ double algebra_on_cpu(const Program& program, const Bindings& bindings,
 double algebra_on_cuda(const Program& program, Bindings bindings,
                        std::span<const GridView<double>> results, Device device, KernelCache& cache,
                        Progress& progress) {
+    cache.prepare(program, std::vector(results.size(), Use::store), device);
+    CudaProgram compiled(program, cache.kernel_for(program, progress));
     std::vector<Plane> planes;
     for (const Plane& plane : bindings.planes) planes.push_back(plane.on(device));
     bindings.planes = planes;
@@ -47,7 +49,6 @@ double algebra_on_cuda(const Program& program, Bindings bindings,
     for (const GridView<double> result : results) {
         targets.push_back({.new_values = mirrors.emplace_back(device, result).view().data});
     }
-    CudaProgram compiled(program, std::vector(results.size(), Use::store), cache);
     const Window cells = bindings.shape.cells;
     compiled.bind(bindings, targets, {.result_stride = std::int64_t{sizeof(double)} * cells.cols});
 

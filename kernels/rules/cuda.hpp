@@ -1,7 +1,7 @@
 // The CUDA kernels of rules that are compiled beforehand. A rule's own are printed by ptx.hpp.
 #pragma once
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/rules/sums.hpp"
 
 namespace terracast::kernels {

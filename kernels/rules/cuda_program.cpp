@@ -5,12 +5,13 @@
 #include <bit>
 #include <cstring>
 
+#include "kernels/core/gpu/gpu_memory.hpp"
+
 namespace terracast::kernels::rules {
 
 namespace {
 
-/// The driver cannot be stopped while it compiles. So many take it from 0.2 to 3 s, and
-/// the time can grow with their square.
+/// The driver compiles so many in 0.2 to 3 s, and the time can grow with their square.
 constexpr int most_instructions = 3000;
 
 /// For one multiprocessor in one launch. Ordinary GPUs do 2 a cycle in double precision.
@@ -18,6 +19,20 @@ constexpr double operations_per_launch = 5e8;
 constexpr double most_operations_per_cell = operations_per_launch / (patch_cols * patch_rows);
 
 constexpr std::size_t most_parameter_bytes = 4096;
+
+bool is_done(const std::future<void>& job) {
+    return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+/// Only the program's exit waits for these jobs, before the CUDA runtime shuts down.
+void run_in_background(std::packaged_task<cuda::UntypedKernel()> job) {
+    static std::mutex mutex;
+    static std::vector<std::future<void>> running;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(running, is_done);
+    running.push_back(std::async(std::launch::async,
+                                 [job = std::move(job)]() mutable { std::exchange(job, {})(); }));
+}
 
 }  // namespace
 
@@ -38,17 +53,29 @@ std::string gpu_obstacle(const Program& program) {
     return {};
 }
 
-cuda::UntypedKernel KernelCache::kernel_for(const Program& program, std::span<const Use> uses) {
-    std::unique_lock lock(mutex_);
-    if (const auto found = kernels_.find(&program); found != kernels_.end()) return found->second;
-    lock.unlock();
-    const cuda::UntypedKernel kernel(ptx_of(program, uses), "rule");
-    lock.lock();
-    return kernels_.try_emplace(&program, kernel).first->second;
+void KernelCache::prepare(const Program& program, std::span<const Use> uses, Device device) {
+    const std::scoped_lock lock(mutex_);
+    if (kernels_.contains(&program)) return;
+    std::packaged_task<cuda::UntypedKernel()> job([ptx = ptx_of(program, uses), device] {
+        cuda::use(device.gpu.value_or(0));
+        return cuda::UntypedKernel(ptx, "rule");
+    });
+    kernels_.emplace(&program, job.get_future());
+    run_in_background(std::move(job));
 }
 
-CudaProgram::CudaProgram(const Program& program, std::span<const Use> uses, KernelCache& cache)
-    : kernel_(cache.kernel_for(program, uses)),
+cuda::UntypedKernel KernelCache::kernel_for(const Program& program, Progress& progress) {
+    std::unique_lock lock(mutex_);
+    const std::shared_future kernel = kernels_.at(&program);
+    lock.unlock();
+    while (kernel.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        progress.poll();
+    }
+    return kernel.get();
+}
+
+CudaProgram::CudaProgram(const Program& program, cuda::UntypedKernel kernel)
+    : kernel_(std::move(kernel)),
       arguments_(arguments_of(program)),
       blocks_per_launch_(static_cast<int>(cuda::multiprocessors() * most_operations_per_cell /
                                           (program.most_operations() + 1))) {}

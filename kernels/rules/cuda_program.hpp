@@ -1,9 +1,12 @@
 // A Program that the driver has compiled for this thread's GPU.
 #pragma once
 
+#include <future>
 #include <map>
 #include <mutex>
 
+#include "kernels/core/device.hpp"
+#include "kernels/core/progress.hpp"
 #include "kernels/rules/ptx.hpp"
 
 namespace terracast::kernels::rules {
@@ -17,14 +20,20 @@ inline double seconds_to_compile(const Program& program) {
 }
 
 /// Keeps a run's kernels, so that each program is compiled once however many tiles there are.
+/// Thread-safe. The driver cannot be stopped while it compiles, so each program has a thread of its
+/// own, which a cancelled run leaves behind.
 class KernelCache {
 public:
-    /// Thread-safe. A program must outlive the cache, and always have the same `uses`.
-    cuda::UntypedKernel kernel_for(const Program& program, std::span<const Use> uses);
+    /// Begins to compile, unless that has been done. A program must outlive the cache, and always
+    /// have the same `uses`.
+    void prepare(const Program& program, std::span<const Use> uses, Device device);
+
+    /// Waits for a program that was prepared.
+    cuda::UntypedKernel kernel_for(const Program& program, Progress& progress);
 
 private:
     std::mutex mutex_;
-    std::map<const Program*, cuda::UntypedKernel> kernels_;
+    std::map<const Program*, std::shared_future<cuda::UntypedKernel>> kernels_;
 };
 
 /// Where a result goes. Each address is that of the first cell.
@@ -35,7 +44,7 @@ struct Target {
 
 class CudaProgram {
 public:
-    CudaProgram(const Program& program, std::span<const Use> uses, KernelCache& cache);
+    CudaProgram(const Program& program, cuda::UntypedKernel kernel);
 
     /// The thread blocks that keep a launch well under a second on the slowest GPUs.
     int blocks_per_launch() const { return blocks_per_launch_; }

@@ -1,7 +1,5 @@
 // Launches go to the thread's own stream, so they need no wait before the lattice's copies. A step
 // of a small lattice lasts microseconds, so the host asks how things stand only after many.
-#include <tbb/parallel_for.h>
-
 #include <map>
 
 #include "kernels/core/mirror.hpp"
@@ -83,7 +81,7 @@ public:
         double launches = 0;
         for (const Process& process : rule_->processes) {
             launches += 1.0 * lattice_->patches().size() * lattice_->shape().layers /
-                        programs_.at(&process.program)->blocks_per_launch();
+                        programs_.at(&process.program).blocks_per_launch();
         }
         return static_cast<int>(std::clamp(1 / launches, 1.0, 128.0));
     }
@@ -106,19 +104,16 @@ private:
         if (const std::size_t totals = rule_->totals.results.size(); totals > 0) {
             all.emplace_back(&rule_->totals, std::vector(totals, Use::store_and_wake));
         }
-        for (const auto& [program, uses] : all) programs_[program] = nullptr;
-        tbb::parallel_for(std::size_t{0}, all.size(), [&](std::size_t index) {
-            const auto& [program, uses] = all[index];
-            cuda::use(lattice_->device().gpu.value_or(0));
-            programs_.at(program) = std::make_unique<CudaProgram>(*program, uses, cache);
-            progress.poll();
-        });
+        for (const auto& [program, uses] : all) cache.prepare(*program, uses, lattice_->device());
+        for (const auto& [program, uses] : all) {
+            programs_.try_emplace(program, *program, cache.kernel_for(*program, progress));
+        }
     }
 
     void run(const Program& program, const Sweep& sweep, std::span<const Target> targets,
              double* woken, Progress& progress) {
         const PlaneShape& shape = lattice_->shape();
-        CudaProgram& compiled = *programs_.at(&program);
+        CudaProgram& compiled = programs_.at(&program);
         compiled.bind(sweep.bindings, targets,
                       {.nearby = lattice_->patches_in_reach(),
                        .changes = sweep.since > 0 ? lattice_->changes().data : nullptr,
@@ -142,7 +137,7 @@ private:
 
     const Rule* rule_;
     Lattice* lattice_;
-    std::map<const Program*, std::unique_ptr<CudaProgram>> programs_;
+    std::map<const Program*, CudaProgram> programs_;
     SumKernel sum_patches_{{&rules_fatbin, "sum_patches"}};
     SumKernel sum_rows_{{&rules_fatbin, "sum_rows"}};
     std::vector<std::shared_ptr<void>> storage_;

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/rules/bindings.hpp"
 
 namespace terracast::kernels::rules {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/gpu/launch_queue.hpp"
 #include "kernels/visibility/r2.hpp"
 
 namespace terracast::kernels {
@@ -19,37 +19,26 @@ Kernel kernel_for(const Scene& scene, std::string_view name) {
     return Kernel({&visibility_r2_fatbin, name}, variant);
 }
 
-/// Launches `kernel` over all bundles in batches, passing `arguments` and then the index of the
-/// batch's first bundle.
-template <class Kernel, class... Arguments>
-void launch_bundles(const Kernel& kernel, int bundles, int reach, std::int64_t targets,
-                    Progress& progress, const Arguments&... arguments) {
-    const auto batch = static_cast<int>(steps_per_launch / (std::int64_t{lines} * reach));
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(bundles, batch, targets,
-                            [&](int first, int count, const cuda::Stream& stream) {
-                                kernel.launch(count, {threads}, stream, arguments..., first);
-                            });
-    queue.finish();
-}
+std::int64_t batch_for(int reach) { return steps_per_launch / (std::int64_t{lines} * reach); }
 
 }  // namespace
 }  // namespace r2_cuda
 
 void r2_on_cuda(const Scene& scene, const ViewshedGrids& grids, Progress& progress) {
     using namespace r2_cuda;
-    launch_bundles(kernel_for<SweepKernel>(scene, "sweep_bundles"), Bundle::count(scene, lines),
-                   scene.reach, scene.targets.size(), progress, scene, grids);
+    cuda::launch_in_batches(kernel_for<SweepKernel>(scene, "sweep_bundles"), {threads},
+                            Bundle::count(scene, lines), batch_for(scene.reach),
+                            scene.targets.size(), progress, scene, grids);
 }
 
 void r2_batch_on_cuda(const ObserverBatch& batch, const Accumulators& accumulators,
                       Progress& progress) {
     using namespace r2_cuda;
     const int each = batch.most([](const Scene& scene) { return Bundle::count(scene, lines); });
-    launch_bundles(
+    cuda::launch_in_batches(
         kernel_for<AccumulateKernel>(batch.observers.front().scene, "accumulate_bundles"),
-        batch.size() * each, batch.most(std::mem_fn(&Scene::reach)), batch.targets(), progress,
-        batch.on_device, each, accumulators);
+        {threads}, batch.size() * each, batch_for(batch.most(std::mem_fn(&Scene::reach))),
+        batch.targets(), progress, batch.on_device, each, accumulators);
 }
 
 }  // namespace terracast::kernels

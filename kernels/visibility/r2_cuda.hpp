@@ -2,7 +2,7 @@
 // scene is screened and whether it has long lines.
 #pragma once
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/visibility/passes.hpp"
 
 namespace terracast::kernels {

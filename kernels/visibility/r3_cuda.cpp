@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "kernels/core/launch_queue.hpp"
+#include "kernels/core/gpu/launch_queue.hpp"
 
 namespace terracast::kernels {
 
@@ -17,20 +17,10 @@ std::string variant_for(const Scene& scene, const Terrain& terrain, Quantity qua
     return {'_', static_cast<char>('0' + static_cast<int>(quantity)), is_general ? '1' : '0'};
 }
 
-/// Launches `kernel` over all patches in batches, passing `arguments` and then the index of the
-/// batch's first patch.
-template <class Kernel, class... Arguments>
-void launch_patches(const Kernel& kernel, int patches, int reach, std::int64_t targets,
-                    Progress& progress, const Arguments&... arguments) {
-    const std::int64_t steps_per_patch = std::int64_t{patch_cols} * patch_rows * reach;
-    const auto batch =
-        static_cast<int>(std::max<std::int64_t>(1, steps_per_launch / steps_per_patch));
-    cuda::LaunchQueue queue(progress);
-    queue.submit_in_batches(
-        patches, batch, targets, [&](int first, int count, const cuda::Stream& stream) {
-            kernel.launch(count, {warp_cols, warp_rows, warps}, stream, arguments..., first);
-        });
-    queue.finish();
+constexpr cuda::Threads block{warp_cols, warp_rows, warps};
+
+std::int64_t batch_for(int reach) {
+    return steps_per_launch / (std::int64_t{patch_cols} * patch_rows * reach);
 }
 
 }  // namespace
@@ -41,8 +31,8 @@ void r3_on_cuda(const Scene& scene, const Terrain& terrain, Quantity quantity,
     using namespace r3_cuda;
     const ComputeKernel kernel({&visibility_r3_fatbin, "compute_patches"},
                                variant_for(scene, terrain, quantity));
-    launch_patches(kernel, patches_of(scene).size(), scene.reach, scene.targets.size(), progress,
-                   scene, terrain, grids);
+    cuda::launch_in_batches(kernel, block, patches_of(scene).size(), batch_for(scene.reach),
+                            scene.targets.size(), progress, scene, terrain, grids);
 }
 
 void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quantity quantity,
@@ -51,8 +41,9 @@ void r3_batch_on_cuda(const ObserverBatch& batch, const Terrain& terrain, Quanti
     const int each = batch.most([](const Scene& scene) { return patches_of(scene).size(); });
     const AccumulateKernel kernel({&visibility_r3_fatbin, "accumulate_patches"},
                                   variant_for(batch.observers.front().scene, terrain, quantity));
-    launch_patches(kernel, batch.size() * each, batch.most(std::mem_fn(&Scene::reach)),
-                   batch.targets(), progress, batch.on_device, each, terrain, accumulators);
+    cuda::launch_in_batches(kernel, block, batch.size() * each,
+                            batch_for(batch.most(std::mem_fn(&Scene::reach))), batch.targets(),
+                            progress, batch.on_device, each, terrain, accumulators);
 }
 
 }  // namespace terracast::kernels

@@ -3,7 +3,7 @@
 // kernels leave out the code for both, which costs registers even where it does not run.
 #pragma once
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/visibility/passes.hpp"
 
 namespace terracast::kernels {

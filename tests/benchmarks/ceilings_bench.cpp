@@ -7,8 +7,8 @@
 #include <array>
 #include <cstring>
 
-#include "kernels/core/cuda.hpp"
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/cuda.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "tests/benchmarks/ceilings.hpp"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/tools/visibility/viewshed.hpp"
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"
 

@@ -214,6 +214,16 @@ TEST_F(RulesOnCuda, AutomataHaveTheBitsOfTheCpu) {
     }
 }
 
+TEST_F(RulesOnCuda, ACancelLeavesTheCompilerBehindAndTheGpuFitForUse) {
+    RuleTrial cancelled = on_gpu({});
+    cancelled.report = [](double /*share*/) { return false; };
+    std::string text = "n = a";
+    for (int line = 0; line < 20; ++line) text += "; n = sin(n) / b";
+    const rules::CompiledRule compiled = cancelled.compile_algebra(text);
+    EXPECT_THROW(cancelled.algebra(compiled), Cancelled);
+    EXPECT_TRUE(on_gpu({}).algebra(compiled) == RuleTrial().algebra(compiled));
+}
+
 TEST_F(RulesOnCuda, RanksOfBothKindsAndCheckpointsChangeNothing) {
     for (const RuleTrial& trial : trials_of_each_lattice()) {
         for (const char* const rule : spreading_rules) {

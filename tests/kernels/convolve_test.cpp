@@ -17,6 +17,8 @@ using reference::Heights;
 constexpr std::array edges{"shrink", "nearest", "mirror", "wrap"};
 constexpr std::array holes{"ignore", "fill", "spread"};
 
+bool is_same(float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+
 class Convolve : public OnEveryBackEnd {
 protected:
     static Grid<float> run(const Convolution& convolution, const Grid<float>& cells,
@@ -131,6 +133,90 @@ TEST_P(Convolve, SobelOfAPlaneAtAnyAltitude) {
     }
 }
 
+/// Gaussians that have a shape for each cell.
+struct Gaussians {
+    Gaussians(const Grid<float>& cells, float cols, float rows, float slant)
+        : sigma_cols(cells.cols(), cells.rows(), cols),
+          sigma_rows(cells.cols(), cells.rows(), rows),
+          shear(cells.cols(), cells.rows(), slant) {}
+
+    Grid<float> applied_to(const Grid<float>& cells, Device device) const {
+        Grid<float> values(cells.cols(), cells.rows(), -1);
+        Progress progress;
+        kernels::convolve(convolution, cells.view(), {values.view()}, device, progress,
+                          {sigma_cols.view(), sigma_rows.view(), shear.view()});
+        return values;
+    }
+
+    Convolution convolution{.form = Convolution::Form::gaussian, .reach = {{30, 30}, 30}};
+    Grid<float> sigma_cols;
+    Grid<float> sigma_rows;
+    Grid<float> shear;
+};
+
+/// The whole matrix, whose weights add up to 1. Its rows move by whole cells.
+Heights gaussian_matrix(double sigma_cols, double sigma_rows, int shear) {
+    const auto along = static_cast<int>(std::lround(4 * sigma_cols));
+    const auto down = static_cast<int>(std::lround(4 * sigma_rows));
+    const int across = along + std::abs(shear) * down;
+    Heights matrix{2 * across + 1, 2 * down + 1, {}};
+    double total = 0;
+    for (int row = -down; row <= down; ++row) {
+        for (int col = -across; col <= across; ++col) {
+            const double distance = std::hypot((col - shear * row) / sigma_cols, row / sigma_rows);
+            const bool is_cut_off = std::abs(col - shear * row) > along;
+            total +=
+                matrix.values.emplace_back(is_cut_off ? 0 : std::exp(-distance * distance / 2));
+        }
+    }
+    for (double& weight : matrix.values) weight /= total;
+    return matrix;
+}
+
+TEST_P(Convolve, GaussiansOfEachCellAgreeWithTheReference) {
+    Dice dice(9);
+    for (int trial = 0; trial < 60; ++trial) {
+        const Grid<float> cells = noise(dice);
+        const float cols = 0.21F + 0.3F * static_cast<float>(dice.below(8));
+        const float rows = 0.21F + 0.3F * static_cast<float>(dice.below(8));
+        const int edge = dice.below(4);
+        const int hole = dice.below(3);
+        // Only where rows wrap does a slanted line meet the cells that the matrix meets.
+        const int shear = static_cast<Edge>(edge) == Edge::wrap ? dice.below(5) - 2 : 0;
+        Gaussians gaussians(cells, cols, rows, static_cast<float>(shear));
+        gaussians.convolution.edge = static_cast<Edge>(edge);
+        gaussians.convolution.holes = static_cast<Holes>(hole);
+        gaussians.convolution.normalise = trial % 3 > 0;
+        const Heights expected = reference::convolved(
+            widened(cells.view().cells(), cells.cols()), gaussian_matrix(cols, rows, shear),
+            edges.at(edge), holes.at(hole), trial % 3 > 0);
+        const Grid<float> values = gaussians.applied_to(cells, device());
+        ASSERT_THAT(widened(values.view().cells(), cells.cols()).values,
+                    testing::Pointwise(testing::NanSensitiveDoubleNear(1e-3), expected.values))
+            << trial;
+    }
+}
+
+TEST_P(Convolve, GaussiansOfEachCellHaveTheBitsOfTheCpu) {
+    if (!device().gpu) GTEST_SKIP() << "This is the CPU.";
+    Dice dice(10);
+    for (int trial = 0; trial < 40; ++trial) {
+        const Grid<float> cells = noise(dice);
+        Gaussians gaussians(cells, 0, 0, 0);
+        for_each_cell(gaussians.shear.view(), cells.view().window(), [&](Cell cell, float& shear) {
+            const float none = dice.below(50) == 0 ? nodata : 0;
+            shear = none + static_cast<float>(dice.below(3) * (dice.below(99) - 49)) / 23;
+            gaussians.sigma_cols[cell] = none + static_cast<float>(1 + dice.below(99)) / 11;
+            gaussians.sigma_rows[cell] = none + static_cast<float>(1 + dice.below(99)) / 11;
+        });
+        gaussians.convolution.edge = static_cast<Edge>(dice.below(4));
+        const Grid<float> ours = gaussians.applied_to(cells, device());
+        const Grid<float> theirs = gaussians.applied_to(cells, {});
+        ASSERT_TRUE(std::ranges::equal(ours.view().cells(), theirs.view().cells(), is_same))
+            << trial;
+    }
+}
+
 TEST_P(Convolve, HasTheBitsOfTheCpu) {
     if (!device().gpu) GTEST_SKIP() << "This is the CPU.";
     Dice dice(8);
@@ -139,9 +225,7 @@ TEST_P(Convolve, HasTheBitsOfTheCpu) {
         const Convolution convolution = drawn(dice);
         const Grid<float> ours = run(convolution, cells);
         const Grid<float> theirs = run(convolution, cells, Device{});
-        ASSERT_TRUE(std::ranges::equal(
-            ours.view().cells(), theirs.view().cells(),
-            [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); }))
+        ASSERT_TRUE(std::ranges::equal(ours.view().cells(), theirs.view().cells(), is_same))
             << trial;
     }
 }

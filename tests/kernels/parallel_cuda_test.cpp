@@ -2,7 +2,7 @@
 #include <numeric>
 #include <vector>
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/core/mirror.hpp"
 #include "tests/support/back_ends.hpp"
 

@@ -257,7 +257,7 @@ def test_the_cuda_runtime_loads_and_finds_no_driver(wine, prefix):
 def test_it_has_the_fatbins_of_linux(prefix, tmp_path):
     linux = unpacked("terracast-*-linux-x86_64.tar.xz", tmp_path) / "bin/terracast"
     ours, theirs = (fatbins_in(each.read_bytes()) for each in (prefix / "bin/terracast.exe", linux))
-    assert len(ours) == len(list(ROOT.glob("kernels/*/*.cu")))
+    assert len(ours) == len(list(ROOT.glob("kernels/**/*.cu")))
     assert ours <= theirs
 
 
@@ -279,7 +279,7 @@ def layouts_by(compiler, source, folder):
 def test_kernels_get_their_arguments_as_on_linux(tmp_path):
     """The fatbins were compiled for Linux's layout of each struct."""
     patterns = ["*cuda.hpp", "tasks.hpp", "reflection.hpp", "sciddica.hpp", "ptx.hpp", "widen.hpp"]
-    headers = [path for pattern in patterns for path in ROOT.glob(f"kernels/*/{pattern}")]
+    headers = [path for pattern in patterns for path in ROOT.glob(f"kernels/**/{pattern}")]
     (source := tmp_path / "all.cpp").write_text("".join(f'#include "{h}"\n' for h in headers))
     linux = layouts_by(ROOT / ".conda/bin/x86_64-conda-linux-gnu-g++", source, tmp_path)
     windows = layouts_by(ROOT / ".conda-mingw/bin/x86_64-w64-mingw32-g++", source, tmp_path)

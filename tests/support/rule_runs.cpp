@@ -65,7 +65,7 @@ RuleTrial::Outcome RuleTrial::algebra(const terracast::rules::CompiledRule& comp
     for (std::size_t band = 0; band < bands.size(); ++band) {
         bands[band] = {&values[band * shape.cells.size()], cols, rows};
     }
-    Progress progress;
+    Progress progress(report);
     kernels::rules::KernelCache cache;
     kernels::rules::map_algebra(compiled.rule.start.program, {shape, shape.cells, planes}, bands,
                                 device, cache, progress);
@@ -77,7 +77,7 @@ RuleTrial::Outcome RuleTrial::algebra(const terracast::rules::CompiledRule& comp
 RuleTrial::Outcome RuleTrial::run(
     const terracast::rules::CompiledRule& compiled, Communicator* communicator,
     const std::function<void(kernels::rules::Ensemble&)>& drive) const {
-    Progress progress;
+    Progress progress(report);
     kernels::rules::KernelCache cache;
     const Window cells{0, 0, cols, rows};
     const kernels::rules::Shares shares(rows, compiled.rule.reach().row, communicator);

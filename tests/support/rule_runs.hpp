@@ -15,6 +15,7 @@ struct RuleTrial {
     kernels::rules::Ensemble::Settings settings{
         .steps = 3, .with_mean = true, .with_history = true};
     Device device;
+    Progress::Report report;
 
     struct Outcome {
         std::vector<std::uint64_t> bits;  ///< Of the states, their means and the totals. NaN is 1.

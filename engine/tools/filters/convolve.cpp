@@ -4,7 +4,9 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/tile_executor.hpp"
+#include "engine/geodesy/seam.hpp"
 #include "engine/io/files/paths.hpp"
+#include "engine/tools/filters/ground_gaussian.hpp"
 #include "engine/tools/filters/kernel_matrix.hpp"
 #include "engine/tools/filters/tiled_image.hpp"
 #include "kernels/core/cutting.hpp"
@@ -14,6 +16,7 @@ namespace terracast {
 
 namespace {
 
+using filters::GroundGaussian;
 using filters::ImageTile;
 using filters::TiledImage;
 
@@ -31,7 +34,8 @@ io::CellFormat format_of(const ConvolveOptions& options, const kernels::Convolut
     using enum io::DataType;
     constexpr std::array types{float32, uint8, int16, uint16, int32};
     // A window with no weight on its middle may shrink to nothing.
-    const bool has_middle = convolution.weights[convolution.weights.size() / 2] != 0;
+    const bool has_middle =
+        convolution.is_separable() || convolution.weights[convolution.weights.size() / 2] != 0;
     return image.choose_format(
         types.at(static_cast<std::size_t>(options.data_type)),
         !has_middle && !convolution.has_negative_weight(),
@@ -60,8 +64,9 @@ TileExecutor executor_for(Run& run, const ConvolveOptions& options,
         returned += gradient->in_memory ? sizeof(float) : 0;
     }
     const Window all = image.inputs().grid().window();
+    const int shapes = convolution.form == kernels::Convolution::Form::gaussian ? 3 : 0;
     const auto footprint_of = [=, halo = halo_of(convolution),
-                               working = convolution.working_grids()](Window tile) {
+                               working = convolution.working_grids() + shapes](Window tile) {
         const Window grown = tile.grown(halo);
         const Window reach{0, 0, std::min(grown.cols, all.cols), std::min(grown.rows, all.rows)};
         // One more grid holds a band's tile, cut out of its halo.
@@ -92,9 +97,12 @@ Declaration declare(ConvolveOptions& options) {
          "Or type a matrix, with "
          "semicolons between its rows, such as 1,2,1;2,4,2;1,2,1.",
          bind::text(options.kernel, {})},
-        {"sigma", "Sigma",
+        {"sigma", "Sigma in cells",
          "The Gaussian's standard deviation. The window reaches four times as far.",
-         bind::number(options.sigma, "cells", {0.2, 250})},
+         bind::number(options.sigma, "cells", {filters::least_sigma, filters::greatest_sigma})},
+        {"sigma_metres", "Sigma on the ground",
+         "Instead of sigma in cells. The blur then reaches equally far every way, in any CRS.",
+         bind::distance(options.sigma_metres, {0.001, 2e6})},
         {"passes", "Passes", "How many times to apply the kernel.",
          bind::integer(options.passes, "", {1, 10'000})},
         {"data_type", "Data type of the result",
@@ -130,7 +138,8 @@ Declaration declare(ConvolveOptions& options) {
         .help =
             "Each cell becomes the weighted sum of the cells around it. The matrix lies on the "
             "raster as it is typed. "
-            "Sizes count in cells, and the arithmetic is in single precision.",
+            "A Gaussian may be in cells or in ground metres. The arithmetic is in single "
+            "precision.",
         .tags = {"filter", "convolution", "gaussian", "blur", "smooth", "sobel", "edge",
                  "laplacian", "sharpen", "image"},
         .example = {{"input", "dem.tif"}, {"sigma", "2"}, {"output", "smooth.tif"}},
@@ -143,17 +152,28 @@ Declaration declare(ConvolveOptions& options) {
 
 Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const kernels::Convolution convolution = filters::convolution_for(options, run.warn());
+    kernels::Convolution convolution = filters::convolution_for(options, run.warn());
     TiledImage image(options.input, options.band, run.inputs());
     if (image.has_palette()) {
         throw InputError("{} holds the indices of a palette, not values. Expand it to RGB first.",
                          image.name());
     }
     const Window results = image.inputs().window_of(options.extent, run.warn());
+    const Georeference& whole = image.inputs().grid();
+    convolution.joins_sides = period_of(whole) == whole.cols;
+    const io::Edges edges{convolution.joins_sides ? Edge::wrap : options.edge, options.edge};
+    std::optional<GroundGaussian> gaussian;
+    if (convolution.form == kernels::Convolution::Form::gaussian) {
+        image.check_metres("sigma_metres", "sigma");
+        convolution.reach =
+            gaussian
+                .emplace(options.sigma_metres.value_or(0), whole, results, run.inputs().progress)
+                .reach();
+    }
     const io::CellFormat format = format_of(options, convolution, image);
     TileExecutor executor = executor_for(run, options, convolution, image, format, results);
 
-    const Georeference grid = image.inputs().grid().part(results);
+    const Georeference grid = whole.part(results);
     std::vector<io::BandLabel> of_data = image.labels();
     for (io::BandLabel& label : of_data) {
         if (label.description.empty()) label.description = "Filtered";
@@ -165,8 +185,9 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     run.begin(options.gradient_x, grid, of_data, {.unit = format.unit});
     run.begin(options.gradient_y, grid, of_data, {.unit = format.unit});
 
-    const auto compute = [&](Window tile, const ImageTile& input, Device device, Progress& progress,
-                             const TileSink& sink) {
+    const auto compute = [&](Window tile, const ImageTile& input,
+                             const GroundGaussian::Shapes& shapes, Device device,
+                             Progress& progress, const TileSink& sink) {
         const Window window = input.window;
         progress.expect(window.size() * std::ssize(input.bands) * convolution.passes);
         Grid<float> values(window.cols, window.rows);
@@ -179,7 +200,7 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
         for (int band = 0; const Grid<float>& cells : input.bands) {
             kernels::convolve(convolution, cells.view(),
                               {values.view(), gradient_x.view(), gradient_y.view()}, device,
-                              progress);
+                              progress, shapes.view());
             Grid<float> stored = in_tile(values);
             clipped += io::round_to(format, stored.view().cells());
             sink(options.output, band, stored.view());
@@ -197,9 +218,13 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     std::int64_t clipped = 0;
     executor.compute_tiles(
         [&](Window tile, Progress& reading) -> PartStep {
-            const auto input =
-                image.read(image.window_around(tile, halo_of(convolution), options.edge), reading);
-            return [&, tile, input](auto&&... rest) { compute(tile, *input, rest...); };
+            const Window window = image.window_around(tile, halo_of(convolution), edges);
+            const auto input = image.read(window, reading);
+            const auto shapes = std::make_shared<GroundGaussian::Shapes>(
+                gaussian ? gaussian->shapes_in(window, reading) : GroundGaussian::Shapes{});
+            return [&, tile, input, shapes](auto&&... rest) {
+                compute(tile, *input, *shapes, rest...);
+            };
         },
         [&](const PartialResult& partial) { clipped += partial.value<std::int64_t>("clipped"); });
 

@@ -11,7 +11,8 @@ enum class FilterDataType : std::uint8_t { float32, uint8, int16, uint16, int32 
 
 struct ConvolveOptions : ImageOptions {
     std::string kernel = "gaussian";  ///< A name, or a matrix such as "1,2,1;2,4,2;1,2,1".
-    double sigma = 1;
+    double sigma = 1;                 ///< In cells
+    std::optional<double> sigma_metres;
     bool normalise = true;
     int passes = 1;
     Edge edge = Edge::shrink;

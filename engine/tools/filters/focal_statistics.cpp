@@ -196,15 +196,9 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
     filters::TiledImage image(options.input, options.band, run.inputs());
     check_statistics(options, image);
     const Georeference& grid = image.inputs().grid();
-    if (outline.is_in_metres()) {
-        if (!grid.is_placed) {
-            throw InputError("{} is not georeferenced, so give `radius_cells`, not `radius`.",
-                             image.name());
-        }
-        image.check_crs();
-    }
+    if (outline.is_in_metres()) image.check_metres("radius", "radius_cells");
     const Window results = image.inputs().window_of(options.extent, run.warn());
-    filters::WindowMap windows(outline, grid, results, options.edge, run.warn());
+    filters::WindowMap windows(outline, grid, results, options.edge, run.inputs());
     const io::CellFormat format = focal_format(options, image);
     TileExecutor executor =
         focal_executor(run, options, std::ssize(image.labels()), windows.reach(), results, format);

@@ -65,6 +65,7 @@ Convolution typed_matrix(const std::string& text) {
 }
 
 Convolution weights_for(const std::string& name, const ConvolveOptions& options) {
+    if (name == "gaussian" && options.sigma_metres) return {.form = Convolution::Form::gaussian};
     if (name == "gaussian") return gaussian(options.sigma);
     if (name == "sobel") return {{-1, 0, 1, -2, 0, 2, -1, 0, 1}, 3, Convolution::Form::gradient};
     if (name == "laplacian") return {{0, 1, 0, 1, -4, 1, 0, 1, 0}, 3};
@@ -84,8 +85,13 @@ Convolution convolution_for(const ConvolveOptions& options, const Warn& warn) {
     if (name != "sobel" && (options.gradient_x || options.gradient_y)) {
         throw InputError("`gradient_x` and `gradient_y` need the `kernel` sobel.");
     }
-    if (name != "gaussian" && options.sigma != ConvolveOptions().sigma) {
-        warn("`sigma` has no effect unless `kernel` is gaussian.");
+    const bool has_sigma = options.sigma != ConvolveOptions().sigma;
+    if (has_sigma && options.sigma_metres) {
+        throw InputError("Give `sigma` in cells or `sigma_metres`, but not both.");
+    }
+    if (name != "gaussian" && (has_sigma || options.sigma_metres)) {
+        warn(fmt::format("`{}` has no effect unless `kernel` is gaussian.",
+                         has_sigma ? "sigma" : "sigma_metres"));
     }
     if (options.holes == Holes::fill && convolution.has_negative_weight()) {
         throw InputError(

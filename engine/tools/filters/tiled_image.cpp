@@ -74,10 +74,19 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes, bo
     return format;
 }
 
-Window TiledImage::window_around(Window tile, Cell halo, Edge edge) const {
+void TiledImage::check_metres(std::string_view key, std::string_view instead) const {
+    if (!inputs_.grid().is_placed) {
+        throw InputError("{} is not georeferenced, so give `{}`, not `{}`.", name(), instead, key);
+    }
+    reader_.check_crs(inputs_.context().warn);
+}
+
+Window TiledImage::window_around(Window tile, Cell halo, io::Edges edges) const {
     const Window all = inputs_.grid().window();
     Window window = tile.grown(halo);
-    if (edge != Edge::wrap) return overlap(window, all);
+    const Window inside = overlap(window, all);
+    if (edges.cols != Edge::wrap) window = {inside.col, window.row, inside.cols, window.rows};
+    if (edges.rows != Edge::wrap) window = {window.col, inside.row, window.cols, inside.rows};
     // Along an axis that it spans, the filter itself wraps around.
     if (window.cols >= all.cols) window = {0, window.row, all.cols, window.rows};
     if (window.rows >= all.rows) window = {window.col, 0, window.cols, all.rows};

@@ -32,7 +32,10 @@ public:
     /// neither gains an alpha band. Otherwise an integer type gives up one end of its range.
     io::CellFormat choose_format(io::DataType type, bool makes_holes, bool may_have_alpha);
 
-    void check_crs() const { reader_.check_crs(inputs_.context().warn); }
+    /// Checks that the image has a size on the ground. Without one, `instead` takes the place of
+    /// the parameter `key`.
+    void check_metres(std::string_view key, std::string_view instead) const;
+
     bool has_palette() const { return reader_.has_palette(); }
     std::vector<io::Rgba> palette() const { return reader_.palette(); }
     io::CellFormat own_format() const { return reader_.format(); }
@@ -42,7 +45,7 @@ public:
 
     /// Returns the cells that `tile` needs. Where they end inside the raster, a filter's edge rule
     /// spoils only the halo.
-    Window window_around(Window tile, Cell halo, Edge edge) const;
+    Window window_around(Window tile, Cell halo, io::Edges edges) const;
 
     /// Reads a window from window_around(). Not thread-safe.
     std::shared_ptr<const ImageTile> read(Window window, Progress& progress);

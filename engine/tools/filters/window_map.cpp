@@ -28,10 +28,10 @@ Cell spread_over(Window cells, int across, int down, std::int64_t gaps) {
 }  // namespace
 
 WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Window results,
-                     Edge edge, const Warn& warn)
+                     Edge edge, const io::InputContext& context)
     : outline_(outline),
       grid_(grid),
-      frame_(grid),
+      scales_(grid),
       results_(results),
       varies_(grid.crs.is_on_globe() && (outline.is_in_metres() || outline.has_direction())),
       by_rows_(varies_ && grid.crs.is_geographic() && grid.transform.x_per_row == 0 &&
@@ -41,17 +41,22 @@ WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Win
     if (period_of(grid) == grid.cols) {  // Around the globe, no cell may count twice.
         allowed_ = {-(grid.cols - 1) / 2, allowed_.row, grid.cols, allowed_.rows};
     }
-    constexpr int gaps = 16;
     bool holds_a_neighbour = false;
+    const auto take = [&](const GroundMetric& metric) {
+        const Cell here = reach_of_offsets(by_rows_ ? offsets_of_row(metric) : offsets_for(metric));
+        reach_ = {std::max(reach_.col, here.col), std::max(reach_.row, here.row)};
+        const GridOffset fraction = outline_.reach_on(metric);
+        holds_a_neighbour = holds_a_neighbour || std::max(fraction.cols, fraction.rows) >= 1;
+    };
+    constexpr int gaps = 16;
+    double rim_error = 0;
     for (int index = 0; index < (varies_ ? (gaps + 1) * (gaps + 1) : 1); ++index) {
         const Cell cell = spread_over(results, index % (gaps + 1), index / (gaps + 1), gaps);
-        const std::optional<GroundMetric> metric = metric_at(cell);
-        if (!metric) continue;
-        const Cell here =
-            reach_of_offsets(by_rows_ ? offsets_of_row(*metric) : offsets_for(*metric));
-        reach_ = {std::max(reach_.col, here.col), std::max(reach_.row, here.row)};
-        const GridOffset fraction = outline_.reach_on(*metric);
-        holds_a_neighbour = holds_a_neighbour || std::max(fraction.cols, fraction.rows) >= 1;
+        if (const std::optional<GroundMetric> metric = metric_at(cell)) take(*metric);
+        if (varies_ && !by_rows_) rim_error = std::max(rim_error, rim_error_at(cell));
+    }
+    if (varies_ && !by_rows_) {  // The scale of a world map peaks in a few cells at its rim.
+        scales_.sample(results, [&](CellScale scale) { take(scale.metric()); }, context.progress);
     }
     constexpr std::int64_t side = 2 * longest_radius_cells + 5;
     if (Window::of({}).grown(reach_).size() > side * side || reach_.row > side) {
@@ -70,7 +75,12 @@ WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Win
     }
     if (varies_ && !by_rows_) {  // Between the samples.
         reach_ = {reach_.col + reach_.col / 8 + 1, reach_.row + reach_.row / 8 + 1};
-        check_distortion(warn);
+    }
+    if (rim_error > 0) {
+        context.warn(fmt::format(
+            "The map's scale changes within a window, so its rim is off by up to {:.0f} m. "
+            "For windows this wide, warp the raster to degrees or to a local projection.",
+            rim_error));
     }
     usual_size_ = sample_at(middle).window->size();
     if (usual_size_ == 0 && !outline_.holds_its_middle() && metric_at(middle)) {
@@ -81,37 +91,21 @@ WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Win
 
 double WindowMap::rim_error_at(Cell cell) {
     const std::optional<GroundMetric> metric = metric_at(cell);
-    if (!metric) return 0;
+    if (!metric || !outline_.is_in_metres()) return 0;
     double worst = 0;
     const double radius = outline_.radius();
     for (const GroundOffset way :
          {GroundOffset{radius, 0}, {0, radius}, {-radius, 0}, {0, -radius}}) {
         const Coordinates rim = grid_.coordinates_of({cell, metric->on_grid(way)});
-        worst =
-            std::max(worst, std::abs(frame_.metres_between(grid_.centre_of(cell), rim) - radius));
+        worst = std::max(
+            worst, std::abs(scales_.frame().metres_between(grid_.centre_of(cell), rim) - radius));
     }
     return worst < std::sqrt(metric->cell_area()) / 2 || worst < 1e-3 * radius ? 0 : worst;
 }
 
-void WindowMap::check_distortion(const Warn& warn) {
-    double worst = 0;
-    for (int index = 0; index < 9 && outline_.is_in_metres(); ++index) {
-        worst = std::max(worst, rim_error_at(spread_over(results_, index % 3, index / 3, 2)));
-    }
-    if (worst == 0) return;
-    warn(
-        fmt::format("The map's scale changes within a window, so its rim is off by up to {:.0f} m. "
-                    "For windows this wide, warp the raster to degrees or to a local projection.",
-                    worst));
-}
-
 std::optional<GroundMetric> WindowMap::metric_at(Cell cell) {
-    if (!grid_.is_placed) return GroundMetric{};
-    // A row that lies on a pole has no frame, so a place just beside it stands for it.
-    const bool exists = frame_.try_to_move_to({cell}) ||
-                        frame_.try_to_move_to({cell, {0, cell.row > 0 ? -1e-4 : 1e-4}});
-    if (exists) return frame_.metric();
-    return varies_ ? std::nullopt : std::optional(GroundMetric{});
+    const std::optional<GroundMetric> metric = scales_.metric_at(cell);
+    return varies_ ? metric : metric.value_or(GroundMetric{});
 }
 
 Window WindowMap::offsets_for(const GroundMetric& metric) const {
@@ -127,8 +121,9 @@ Window WindowMap::offsets_of_row(const GroundMetric& metric) const {
     if (outline_.is_square() || !outline_.is_in_metres()) return offsets;
     // A circle is widest nearer the pole, and goes all around one that it holds.
     constexpr double degree = std::numbers::pi / 180;
-    const double angle = 1.01 * outline_.radius() / frame_.earth_radius();
-    const double sine = std::sin(std::min(angle, 1.57)) / std::cos(frame_.degrees().y * degree);
+    const double angle = 1.01 * outline_.radius() / scales_.frame().earth_radius();
+    const double sine =
+        std::sin(std::min(angle, 1.57)) / std::cos(scales_.frame().degrees().y * degree);
     const double step = std::abs(grid_.transform.x_per_col) * grid_.crs.degrees_per_unit();
     const double cols = (sine < 1 && angle < 1 ? std::asin(sine) / degree : 180) / step;
     const Cell reach{
@@ -163,7 +158,7 @@ kernels::FocalWindow WindowMap::window_of_row(int row, const GroundMetric& metri
     const auto [from_axis, from_equator] = parallel_at(0);
     const double sine = Math::sind(latitude);
     const double cosine = Math::cosd(latitude);
-    const double diameter = 2 * frame_.earth_radius();
+    const double diameter = 2 * scales_.frame().earth_radius();
     return outline_.window(offsets, [&](int col, int down) {
         const auto [radius, height] = parallels[down - offsets.row];
         if (std::isnan(radius)) return metric.offset(col, down);
@@ -179,11 +174,18 @@ kernels::FocalWindow WindowMap::window_of_row(int row, const GroundMetric& metri
     });
 }
 
+WindowMap::Shared WindowMap::shared(kernels::FocalWindow window) {
+    Shared& known = distinct_[values_of(
+        window.runs, [](Window run) { return std::array{run.col, run.row, run.cols}; })];
+    if (!known) known = std::make_shared<kernels::FocalWindow>(std::move(window));
+    return known;
+}
+
 WindowMap::Sample WindowMap::sample_at(Cell cell) {
     if (const Key row{cell.row}; by_rows_ && windows_.contains(row)) return {row, windows_.at(row)};
     const std::optional<GroundMetric> exact = metric_at(by_rows_ ? Cell{0, cell.row} : cell);
     if (!exact) {
-        return {{std::numeric_limits<int>::max() / 2}, std::make_shared<kernels::FocalWindow>()};
+        return {{std::numeric_limits<int>::max() / 2}, shared({})};
     }
 
     GroundMetric metric = *exact;
@@ -212,10 +214,10 @@ WindowMap::Sample WindowMap::sample_at(Cell cell) {
             "`extent` that leaves that out, or warp the raster to degrees.",
             cell.row, cell.col);
     }
-    window = std::make_shared<kernels::FocalWindow>(
-        by_rows_
-            ? window_of_row(cell.row, metric)
-            : outline_.window(offsets, [&](int col, int row) { return metric.offset(col, row); }));
+    window = shared(by_rows_ ? window_of_row(cell.row, metric)
+                             : outline_.window(offsets, [&](int col, int row) {
+                                   return metric.offset(col, row);
+                               }));
     return {key, window};
 }
 
@@ -226,13 +228,15 @@ void WindowMap::cut(Window cells, Window tile, std::vector<kernels::FocalRegion>
     progress.poll();
     std::array<Sample, 9> samples;
     for (int index = 0; Sample& sample : samples) {
-        sample = sample_at(spread_over(cells, index % 3, index / 3, 2));
+        const Cell cell = spread_over(cells, index % 3, index / 3, 2);
+        Sample& known = samples_[std::int64_t{cell.row} * grid_.cols + cell.col];
+        if (!known.window) known = sample_at(cell);
+        sample = known;
         ++index;
     }
     const auto differ = [&](int a, int b) {
         const auto is_near = [](int one, int other) { return std::abs(one - other) <= 1; };
         return samples.at(a).window != samples.at(b).window &&
-               *samples.at(a).window != *samples.at(b).window &&
                (by_rows_ || !std::ranges::equal(samples.at(a).key, samples.at(b).key, is_near));
     };
     bool across = false;
@@ -249,10 +253,12 @@ void WindowMap::cut(Window cells, Window tile, std::vector<kernels::FocalRegion>
 
 std::vector<kernels::FocalRegion> WindowMap::regions_of(Window tile, Progress& progress) {
     if (!varies_) return {{tile, sample_at({}).window}};
-    windows_.clear();
+    distinct_.clear();
     std::vector<kernels::FocalRegion> regions;
     const Tiling lattice{results_, by_rows_ ? results_.cols : 1024, by_rows_ ? 16 : 1024};
     for (int index = 0; index < lattice.size(); ++index) {
+        samples_.clear();
+        windows_.clear();
         cut(lattice[index], tile, regions, progress);
     }
     return regions;

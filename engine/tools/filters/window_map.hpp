@@ -7,8 +7,10 @@
 
 #include <array>
 #include <map>
+#include <unordered_map>
 
-#include "engine/geodesy/ground_frame.hpp"
+#include "engine/io/input_grid.hpp"
+#include "engine/tools/filters/scale_map.hpp"
 #include "engine/tools/filters/window_outline.hpp"
 
 namespace terracast::filters {
@@ -20,7 +22,7 @@ public:
     /// Refuses windows that are too large, or too small to hold a neighbour. With Edge::shrink,
     /// they reach no farther than the raster is wide.
     WindowMap(const WindowOutline& outline, const Georeference& grid, Window results, Edge edge,
-              const Warn& warn);
+              const io::InputContext& context);
 
     /// The most that the window of any cell of the results reaches.
     Cell reach() const { return reach_; }
@@ -44,13 +46,13 @@ private:
     std::optional<GroundMetric> metric_at(Cell cell);
     Window offsets_for(const GroundMetric& metric) const;
 
-    /// These two need `frame_` to lie on the row.
+    /// These two need the frame of `scales_` to lie on the row.
     Window offsets_of_row(const GroundMetric& metric) const;
     kernels::FocalWindow window_of_row(int row, const GroundMetric& metric) const;
+    Shared shared(kernels::FocalWindow window);
     Sample sample_at(Cell cell);
     void cut(Window cells, Window tile, std::vector<kernels::FocalRegion>& regions,
              Progress& progress);
-    void check_distortion(const Warn& warn);
 
     /// Returns how far a window's rim is from the radius, in metres, or 0 if that is too little to
     /// count.
@@ -58,14 +60,18 @@ private:
 
     WindowOutline outline_;
     Georeference grid_;
-    GroundFrame frame_;
+    ScaleMap scales_;
     Window results_;
     bool varies_;     ///< False if every cell has the same window.
     bool by_rows_;    ///< True for a grid of meridians and parallels.
     Window allowed_;  ///< The offsets that a window may have.
     Cell reach_;
     int usual_size_ = 0;
+    // What regions_of() has found so far. On a world map, nearly every cell
+    // has a metric of its own, but many have the same window.
+    std::unordered_map<std::int64_t, Sample> samples_;
     std::map<Key, Shared> windows_;
+    std::map<std::vector<std::array<int, 3>>, Shared> distinct_;
 };
 
 }  // namespace terracast::filters

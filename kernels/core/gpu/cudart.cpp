@@ -1,11 +1,11 @@
-#include "kernels/core/cudart.hpp"
+#include "kernels/core/gpu/cudart.hpp"
 
 #include <map>
 #include <mutex>
 
-#include "kernels/core/cuda.hpp"
 #include "kernels/core/device.hpp"
-#include "kernels/core/gpu_fault.hpp"
+#include "kernels/core/gpu/cuda.hpp"
+#include "kernels/core/gpu/gpu_fault.hpp"
 
 namespace terracast::cuda {
 

@@ -1,5 +1,5 @@
+#include "kernels/core/gpu/widen.hpp"
 #include "kernels/core/grid.hpp"
-#include "kernels/core/widen.hpp"
 
 namespace terracast::kernels {
 

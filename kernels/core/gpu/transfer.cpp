@@ -1,4 +1,4 @@
-#include "kernels/core/transfer.hpp"
+#include "kernels/core/gpu/transfer.hpp"
 
 #include <hwy/highway.h>
 #include <tbb/concurrent_queue.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
 #include "kernels/core/grid.hpp"
 
 namespace terracast::transfer {

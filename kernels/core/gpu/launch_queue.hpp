@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "kernels/core/cuda.hpp"
+#include "kernels/core/gpu/cuda.hpp"
 #include "kernels/core/progress.hpp"
 
 namespace terracast::cuda {
@@ -49,5 +49,18 @@ private:
     std::array<Slot, 4> slots_;
     std::size_t submitted_ = 0;
 };
+
+/// Runs `kernel` on `blocks` thread blocks, `batch` at a time, and waits. It gets `arguments`, and
+/// then the index of its batch's first block.
+template <class Kernel, class... Arguments>
+void launch_in_batches(const Kernel& kernel, Threads threads, int blocks, std::int64_t batch,
+                       std::int64_t units, Progress& progress, const Arguments&... arguments) {
+    LaunchQueue queue(progress);
+    queue.submit_in_batches(blocks, static_cast<int>(std::max<std::int64_t>(1, batch)), units,
+                            [&](int first, int count, const Stream& stream) {
+                                kernel.launch(count, threads, stream, arguments..., first);
+                            });
+    queue.finish();
+}
 
 }  // namespace terracast::cuda

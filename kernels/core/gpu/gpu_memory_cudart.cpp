@@ -1,7 +1,7 @@
-#include "kernels/core/cudart.hpp"
-#include "kernels/core/gpu_memory.hpp"
+#include "kernels/core/gpu/cudart.hpp"
+#include "kernels/core/gpu/gpu_memory.hpp"
+#include "kernels/core/gpu/widen.hpp"
 #include "kernels/core/grid.hpp"
-#include "kernels/core/widen.hpp"
 
 namespace terracast::cuda {
 

@@ -1,6 +1,6 @@
-#include "kernels/core/cudart.hpp"
 #include "kernels/core/device.hpp"
-#include "kernels/core/widen.hpp"
+#include "kernels/core/gpu/cudart.hpp"
+#include "kernels/core/gpu/widen.hpp"
 
 namespace terracast {
 
