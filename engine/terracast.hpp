@@ -9,6 +9,9 @@
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
+#include "engine/tools/flow/momentum/momentum_flow.hpp"
+#include "engine/tools/flow/momentum/momentum_flow_calibrate.hpp"
+#include "engine/tools/flow/momentum/momentum_flow_ensemble.hpp"
 #include "engine/tools/risk/compare_risk.hpp"
 #include "engine/tools/risk/fit_location_model.hpp"
 #include "engine/tools/risk/individual_risk.hpp"
@@ -57,6 +60,9 @@ inline constexpr std::tuple all_tools{
     &flow,
     &flow_ensemble,
     &flow_calibrate,
+    &momentum_flow,
+    &momentum_flow_ensemble,
+    &momentum_flow_calibrate,
     &focal_statistics,
     &convolve,
     &map_algebra,

@@ -73,6 +73,12 @@ Binding flag(bool& member) {
             .get = [&] { return member; }};
 }
 
+Binding flag(std::optional<bool>& member) {
+    return {.kind = Kind::flag,
+            .set = [&](const Argument& given) { member = flag_of(given); },
+            .get = [&] { return member ? Value(*member) : Value(); }};
+}
+
 Binding number(double& member, const std::string& unit, Range range) {
     return numeric(Kind::number, member, number_of, unit, range);
 }

@@ -14,6 +14,7 @@
 namespace terracast::bind {
 
 Binding flag(bool& member);
+Binding flag(std::optional<bool>& member);
 Binding number(double& member, const std::string& unit, Range range);
 Binding number(std::optional<double>& member, const std::string& unit, Range range);
 Binding distance(double& member, Range range);

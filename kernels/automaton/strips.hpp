@@ -9,10 +9,10 @@
 #include <numeric>
 
 #include "kernels/automaton/automaton.hpp"
-#include "kernels/automaton/saved_state.hpp"
 #include "kernels/automaton/strip_layout.hpp"
 #include "kernels/core/communicator.hpp"
 #include "kernels/core/cutting.hpp"
+#include "kernels/core/saved_state.hpp"
 
 namespace terracast::kernels {
 

@@ -61,6 +61,9 @@ HWY_INLINE Float abs(Float a) { return hn::Abs(a.v); }
 HWY_INLINE Float floor(Float a) { return hn::Floor(a.v); }
 HWY_INLINE Float sqrt(Float a) { return hn::Sqrt(a.v); }
 HWY_INLINE Float mul_add(Float a, Float b, Float c) { return hn::MulAdd(a.v, b.v, c.v); }
+/// min() and max() are for values that are not nodata.
+HWY_INLINE Float min(Float a, Float b) { return hn::Min(a.v, b.v); }
+HWY_INLINE Float max(Float a, Float b) { return hn::Max(a.v, b.v); }
 HWY_INLINE Mask is_nodata(Float a) { return {hn::IsNaN(a.v)}; }
 HWY_INLINE Float select(Mask mask, Float yes, Float no) {
     return hn::IfThenElse(mask.m, yes.v, no.v);
@@ -101,6 +104,11 @@ HWY_INLINE Int wrapping_difference(Int a, Int b) { return a - b; }
 
 HWY_INLINE Float to_float(Int value) { return hn::ConvertTo(floats, value.v); }
 HWY_INLINE Int truncated(Float value) { return hn::ConvertInRangeTo(ints, value.v); }
+HWY_INLINE Int to_bits(Float value) { return hn::BitCast(ints, value.v); }
+HWY_INLINE Float from_bits(Int bits) { return hn::BitCast(floats, bits.v); }
+
+HWY_INLINE Float load(const float* values) { return hn::LoadU(floats, values); }
+HWY_INLINE void store(Float lanes, float* values) { hn::StoreU(lanes.v, floats, values); }
 
 /// Returns values[index], or nodata in lanes that are not `wanted`, whose index may be
 /// out of bounds.
@@ -149,8 +157,6 @@ HWY_INLINE Int counting_from(int first) { return hn::Iota(ints, first); }
 HWY_INLINE Float picked(Float lanes, Int which) {
     return hn::TableLookupLanes(lanes.v, hn::IndicesFromVec(floats, which.v));
 }
-HWY_INLINE Float load(const float* values) { return hn::LoadU(floats, values); }
-HWY_INLINE void store(Float lanes, float* values) { hn::StoreU(lanes.v, floats, values); }
 
 /// Stores the first `count` lanes, or all if there are fewer.
 HWY_INLINE void store_first(int count, Float lanes, float* values) {

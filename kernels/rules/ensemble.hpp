@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "kernels/automaton/saved_state.hpp"
+#include "kernels/core/saved_state.hpp"
 #include "kernels/rules/simulation.hpp"
 
 namespace terracast::kernels::rules {

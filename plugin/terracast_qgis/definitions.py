@@ -90,6 +90,8 @@ def _of_kind(parameter: Parameter) -> QgsProcessingParameterDefinition:
         return QgsProcessingParameterEnum(
             name, label, parameter.choices, allowMultiple=True, usesStaticStrings=True
         )
+    if kind == "flag" and parameter.default is None:  # A check box cannot be left unset.
+        return QgsProcessingParameterEnum(name, label, ["true", "false"], usesStaticStrings=True)
     if kind in PLAIN_KINDS:
         return PLAIN_KINDS[kind](name, label)
     if kind in FILE_FILTERS:

@@ -69,6 +69,7 @@ def test_with_no_crs_a_gaussian_in_metres_is_scipys(real_dems):
     assert real[300, 600] == pytest.approx(1206.425927, abs=0.01)  # UTM's scale is 0.99974.
 
 
+@pytest.mark.filterwarnings("ignore:Near row")
 @pytest.mark.parametrize("size", [{"sigma": 2}, {"sigma_metres": 500_000}])
 def test_a_blur_of_the_globe_has_no_seam(size):
     cells = np.random.default_rng(5).random((90, 180))
@@ -103,6 +104,47 @@ def test_windows_on_a_map_of_the_world(crs):
         assert (metres < 470_000).sum() <= counts.array[cell] <= (metres < 530_000).sum(), cell
         weights = np.exp(-0.5 * (metres / 200_000) ** 2)
         assert smooth[cell] == pytest.approx(np.nansum(weights * values) / weights.sum(), abs=3e-3)
+
+
+@pytest.mark.filterwarnings("ignore:The map's scale changes", "ignore:Near row")
+@pytest.mark.parametrize("crs", ["ESRI:54009", "ESRI:54008"])
+def test_the_filler_around_a_map_of_the_world_is_nodata(crs):
+    transform = (-20_100_000, 200_000, 0, 10_000_000, 0, -200_000)
+    on_globe = np.isfinite(places_of((100, 201), transform, crs)[0])
+    world = Raster(100 * on_globe.astype("u1"), transform, crs)
+    for summary in (
+        terracast.convolve(world, sigma_metres=300_000, data_type="uint8"),
+        terracast.focal_statistics(world, radius=500_000, data_type="uint8"),
+    ):
+        assert summary["output"].nodata == 255
+        assert (summary["output"].array != np.where(on_globe, 100, 255)).sum() < 10
+
+
+def test_a_blur_at_a_pole_is_warned_of():
+    globe = Raster(np.ones((180, 360)), (-180, 1, 0, 90, 0, -1), "EPSG:4326")
+    with pytest.warns(InputWarning, match="Near row 0 the map's scale changes"):
+        blurred(globe, sigma_metres=300_000)
+
+
+@pytest.mark.parametrize(
+    ("tool", "options"),
+    [
+        ("convolve", {"sigma": 2, "passes": 2}),
+        ("convolve", {"sigma_metres": 300_000}),
+        ("focal_statistics", {"radius": 500_000}),
+        ("map_algebra", {"expression": "a[0, -1] + 2 * a[0, 2]"}),
+    ],
+)
+def test_a_globe_with_both_of_its_antimeridians_joins(tool, options):
+    cells = np.random.default_rng(7).random((40, 180))
+
+    def result(cells):
+        raster = Raster(cells, (-181, 2, 0, 40, 0, -2), "EPSG:4326")
+        given = [raster] if tool == "map_algebra" else raster
+        return getattr(terracast, tool)(given, **options)["output"].array
+
+    columns = np.arange(181) % 180
+    np.testing.assert_allclose(result(cells[:, columns]), result(cells)[:, columns], rtol=1e-6)
 
 
 @pytest.mark.parametrize(

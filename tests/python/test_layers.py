@@ -18,9 +18,9 @@ def families_in(folder, *besides):
 
 LAYERS = [
     ["kernels/core"],
-    ["kernels/rays", "kernels/automaton"],
+    ["kernels/rays", "kernels/automaton", "kernels/stencil"],
     ["kernels/terrain"],
-    families_in("kernels", "core", "rays", "automaton", "terrain"),
+    families_in("kernels", "core", "rays", "automaton", "stencil", "terrain"),
     ["kernels"],
     ["engine/system"],
     ["engine"],

@@ -2,6 +2,12 @@
 
 namespace terracast {
 
+namespace {
+
+constexpr std::string_view list_prefix = "list_";
+
+}  // namespace
+
 StepExecutor::StepExecutor(Run& run, const Plan& plan, int strips, int steps, int likely_steps)
     : Executor(run), strips_(strips), likely_steps_(likely_steps) {
     check_size(plan, state().memory_limit);
@@ -35,6 +41,11 @@ kernels::SavedState StepExecutor::load() const {
         const auto history = stored->list<double>("history");
         saved.history.assign(history.begin(), history.end());
     }
+    for (const auto& [name, array] : stored->arrays()) {
+        if (!name.starts_with(list_prefix)) continue;
+        const auto list = stored->list<double>(name);
+        saved.lists[name.substr(list_prefix.size())].assign(list.begin(), list.end());
+    }
     return saved;
 }
 
@@ -50,6 +61,7 @@ void StepExecutor::save(const kernels::SavedState& saved) const {
         stored.add(fmt::format("plane_{}", plane++), cells);
     }
     if (!saved.history.empty()) stored.add("history", saved.history);
+    for (const auto& [name, list] : saved.lists) stored.add(std::string(list_prefix) + name, list);
     checkpoint->keep(0, [&](PartFile& file) { file.write(stored); });
 }
 

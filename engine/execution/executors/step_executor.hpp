@@ -7,6 +7,7 @@
 #include "engine/execution/executors/tiles.hpp"
 #include "kernels/automaton/strips.hpp"
 #include "kernels/rules/shares.hpp"
+#include "kernels/stencil/bands.hpp"
 
 namespace terracast {
 
@@ -19,6 +20,11 @@ kernels::StripAssignment strip_of(Run& run, Window grid) {
 /// Like strip_of(), for a user's rule that reaches so many rows.
 inline kernels::rules::Shares shares_of(Run& run, int rows, int reach) {
     return {rows, reach, run.state().scheduler};
+}
+
+/// Like strip_of(), for a stencil.
+inline kernels::stencil::Bands bands_of(Run& run, Window grid) {
+    return kernels::stencil::Bands::of(grid, run.state().scheduler);
 }
 
 class StepExecutor : public Executor {

@@ -26,9 +26,12 @@ struct BandLabel {
     std::vector<Rgba> palette;  ///< The colour of each class, from 0.
 };
 
-/// Labels a frame of a simulation that has no time. Each gets an hour, from the year 2000.
+/// QGIS plays only bands that have dates, so a simulation starts in the year 2000.
+inline constexpr double start_of_simulations = 946'684'800;
+
+/// Labels a frame of a simulation that has no time. Each gets an hour.
 inline BandLabel snapshot_label(int frame, int step) {
-    const double start = 946'684'800 + 3600.0 * frame;
+    const double start = start_of_simulations + 3600.0 * frame;
     return {.description = "Step " + std::to_string(step),
             .time = BandTime{start, start + 3600},
             .is_real_time = false};

@@ -19,7 +19,8 @@ Grid<T> rasterize_shapes(const InputTable& table, const std::vector<double>& val
                          const Georeference& onto, Progress& progress) {
     const bool are_lines = dimension == 1;
     const std::vector<std::size_t> order = parallel::sorted_indices(
-        values.size(), [&](std::size_t row) { return are_lines ? values[row] : 0; });
+        table.rows.size(),
+        [&](std::size_t row) { return are_lines && !values.empty() ? values[row] : 0; });
 
     const GdalScope gdal;
     std::vector<std::unique_ptr<OGRGeometry>> straight;
@@ -36,14 +37,16 @@ Grid<T> rasterize_shapes(const InputTable& table, const std::vector<double>& val
         // GDAL silently skips curved geometries, so they are linearised.
         straight.emplace_back(shape.geometry().getLinearGeometry());
         handles.push_back(OGRGeometry::ToHandle(straight.back().get()));
-        burn_values.push_back(values[row]);
+        burn_values.push_back(values.empty() ? 0 : values[row]);
     }
 
-    Grid<T> cells(onto.cols, onto.rows, 0);
+    Grid<T> cells(onto.cols, onto.rows,
+                  std::numeric_limits<T>::quiet_NaN());  // That of a byte is 0.
     const GDALDatasetUniquePtr canvas =
         dataset_on({.cells = std::as_const(cells).view(), .transform = onto.transform});
     CPLStringList options;
     options.SetNameValue("ALL_TOUCHED", are_lines ? "YES" : "NO");
+    if (values.empty()) options.SetNameValue("BURN_VALUE_FROM", "Z");
     const int band = 1;
     ProgressRelay relay{progress};
     const CPLErr status = GDALRasterizeGeometries(

@@ -12,7 +12,7 @@ Grid<std::uint8_t> rasterize_polygons(const InputTable& polygons, const std::vec
                                       const Georeference& onto, Progress& progress);
 
 /// Rasterizes lines with their rows' values, on every cell that they touch. Where lines cross, the
-/// greater value holds.
+/// greater value holds. With no `values`, the lines give their own heights. Other cells are nodata.
 Grid<float> rasterize_lines(const InputTable& lines, const std::vector<double>& values,
                             const Georeference& onto, Progress& progress);
 

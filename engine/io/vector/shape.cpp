@@ -166,6 +166,12 @@ Shape Shape::in_short_chords() const {
     return Shape(chords.release());
 }
 
+bool Shape::has_heights() const {
+    OGREnvelope3D box;
+    geometry_->getEnvelope(&box);
+    return geometry_->Is3D() != 0 && (box.MinZ != 0 || box.MaxZ != 0);
+}
+
 Bounds Shape::bounds() const {
     OGREnvelope box;
     geometry_->getEnvelope(&box);

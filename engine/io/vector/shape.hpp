@@ -45,6 +45,9 @@ public:
     /// 0 for points, 1 for lines and 2 for polygons.
     int dimension() const;
 
+    /// True if its vertices have heights, and not all of them are 0.
+    bool has_heights() const;
+
     /// Returns the shape's points, lines or rings.
     std::vector<Line> lines() const;
 

@@ -4,7 +4,6 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/tile_executor.hpp"
-#include "engine/geodesy/seam.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/tools/filters/ground_gaussian.hpp"
 #include "engine/tools/filters/kernel_matrix.hpp"
@@ -64,11 +63,13 @@ TileExecutor executor_for(Run& run, const ConvolveOptions& options,
         returned += gradient->in_memory ? sizeof(float) : 0;
     }
     const Window all = image.inputs().grid().window();
+    const bool has_spare_column = io::Edges::of(image.inputs().grid(), options.edge).period > 0;
     const int shapes = convolution.form == kernels::Convolution::Form::gaussian ? 3 : 0;
     const auto footprint_of = [=, halo = halo_of(convolution),
                                working = convolution.working_grids() + shapes](Window tile) {
         const Window grown = tile.grown(halo);
-        const Window reach{0, 0, std::min(grown.cols, all.cols), std::min(grown.rows, all.rows)};
+        const Window reach{0, 0, has_spare_column ? grown.cols : std::min(grown.cols, all.cols),
+                           std::min(grown.rows, all.rows)};
         // One more grid holds a band's tile, cut out of its halo.
         return Footprint{reach,
                          sizeof(float) * ((bands + wanted + working) * reach.size() + tile.size())};
@@ -101,7 +102,8 @@ Declaration declare(ConvolveOptions& options) {
          "The Gaussian's standard deviation. The window reaches four times as far.",
          bind::number(options.sigma, "cells", {filters::least_sigma, filters::greatest_sigma})},
         {"sigma_metres", "Sigma on the ground",
-         "Instead of sigma in cells. The blur then reaches equally far every way, in any CRS.",
+         "Instead of sigma in cells. The blur then follows the size and shape of the cells on the "
+         "ground, in any CRS.",
          bind::distance(options.sigma_metres, {0.001, 2e6})},
         {"passes", "Passes", "How many times to apply the kernel.",
          bind::integer(options.passes, "", {1, 10'000})},
@@ -160,14 +162,15 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     }
     const Window results = image.inputs().window_of(options.extent, run.warn());
     const Georeference& whole = image.inputs().grid();
-    convolution.joins_sides = period_of(whole) == whole.cols;
-    const io::Edges edges{convolution.joins_sides ? Edge::wrap : options.edge, options.edge};
+    const auto edges = io::Edges::of(whole, options.edge);
+    convolution.joins_sides = edges.cols == Edge::wrap;
     std::optional<GroundGaussian> gaussian;
     if (convolution.form == kernels::Convolution::Form::gaussian) {
-        image.check_metres("sigma_metres", "sigma");
+        image.measure_in_metres("sigma_metres", "sigma");
         convolution.reach =
             gaussian
-                .emplace(options.sigma_metres.value_or(0), whole, results, run.inputs().progress)
+                .emplace(options.sigma_metres.value_or(0), whole,
+                         options.edge == Edge::wrap ? whole.window() : results, run.inputs())
                 .reach();
     }
     const io::CellFormat format = format_of(options, convolution, image);
@@ -219,9 +222,10 @@ Summary convolve(ConvolveOptions options, const Feedback& feedback) {
     executor.compute_tiles(
         [&](Window tile, Progress& reading) -> PartStep {
             const Window window = image.window_around(tile, halo_of(convolution), edges);
-            const auto input = image.read(window, reading);
+            const auto input = image.read(window, edges.period, reading);
             const auto shapes = std::make_shared<GroundGaussian::Shapes>(
-                gaussian ? gaussian->shapes_in(window, reading) : GroundGaussian::Shapes{});
+                gaussian ? gaussian->shapes_in(window, edges.period, reading)
+                         : GroundGaussian::Shapes{});
             return [&, tile, input, shapes](auto&&... rest) {
                 compute(tile, *input, *shapes, rest...);
             };

@@ -196,7 +196,7 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
     filters::TiledImage image(options.input, options.band, run.inputs());
     check_statistics(options, image);
     const Georeference& grid = image.inputs().grid();
-    if (outline.is_in_metres()) image.check_metres("radius", "radius_cells");
+    if (outline.is_in_metres()) image.measure_in_metres("radius", "radius_cells");
     const Window results = image.inputs().window_of(options.extent, run.warn());
     filters::WindowMap windows(outline, grid, results, options.edge, run.inputs());
     const io::CellFormat format = focal_format(options, image);
@@ -205,7 +205,7 @@ Summary focal_statistics(FocalStatisticsOptions options, const Feedback& feedbac
     const io::RasterSink* const written =
         run.begin(options.output, grid.part(results), focal_labels(options, image), format);
 
-    const io::Edges edges{period_of(grid) == grid.cols ? Edge::wrap : options.edge, options.edge};
+    const auto edges = io::Edges::of(grid, options.edge);
     const Window existing =
         grid.window().grown(Cell{edges.cols == Edge::shrink ? 0 : windows.reach().col,
                                  edges.rows == Edge::shrink ? 0 : windows.reach().row});

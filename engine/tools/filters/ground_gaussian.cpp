@@ -14,7 +14,7 @@ double shear_of(CellScale scale) { return std::abs(scale.shear) < least_shear ? 
 }  // namespace
 
 GroundGaussian::GroundGaussian(double metres, const Georeference& grid, Window results,
-                               Progress& progress)
+                               const io::InputContext& context)
     : metres_(metres), raster_(grid.window()), scales_(grid) {
     double cols = 0;
     double rows = 0;
@@ -27,7 +27,7 @@ GroundGaussian::GroundGaussian(double metres, const Georeference& grid, Window r
             std::max(shifted, std::abs(shear_of(scale)) * (metres * scale.rows_per_metre + 1));
         narrowest = std::min(narrowest, metres * scale.cols_per_metre);
     };
-    scales_.sample(results, take, progress);
+    scales_.sample(results, take, context.progress);
     if (cols == 0) throw InputError("No cell of the result lies on the globe.");
     // Near a pole, a few metres may span all columns.
     const double least = std::max(cols, rows);
@@ -39,16 +39,39 @@ GroundGaussian::GroundGaussian(double metres, const Georeference& grid, Window r
 
     constexpr double cut_off = 4 * 1.05;  // With a margin for the cells between the samples.
     // Around the globe, no cell may count twice.
-    const double widest = period_of(grid) == grid.cols
-                              ? (grid.cols - 1) / 2.0
-                              : std::max(grid.cols - 1.0, cut_off * greatest_sigma);
+    const double widest = period_of(grid) > 0 ? (period_of(grid) - 1) / 2.0
+                                              : std::max(grid.cols - 1.0, cut_off * greatest_sigma);
     const auto reach = [](double sigma, double most) {
         return static_cast<int>(std::min(std::ceil(cut_off * sigma), most));
     };
     reach_ = {{reach(cols, widest), reach(rows, max_grid_side)}, reach(shifted, widest)};
+    check_distortion(results, context.warn);
 }
 
-GroundGaussian::Shapes GroundGaussian::shapes_in(Window window, Progress& progress) {
+/// Where a cell's shape changes by the share s in a row, the blur's centre is off by s / 2 times
+/// its variance in rows.
+void GroundGaussian::check_distortion(Window results, const Warn& warn) {
+    constexpr int gaps = 32;
+    for (int step = 0; step <= gaps && results.rows > 1; ++step) {
+        const Cell cell{middle_of(results).col,
+                        results.row + static_cast<int>((results.rows - 2LL) * step / gaps)};
+        const std::optional<GroundMetric> own = scales_.metric_at(cell);
+        const std::optional<GroundMetric> next = scales_.metric_at({cell.col, cell.row + 1});
+        if (!own || !next) continue;
+        const CellScale a = CellScale::of(*own);
+        const CellScale b = CellScale::of(*next);
+        const double change =
+            std::log(a.cols_per_metre * b.rows_per_metre / (a.rows_per_metre * b.cols_per_metre));
+        if (std::abs(change) * std::pow(metres_ * a.rows_per_metre, 2) < 1) continue;
+        return warn(
+            fmt::format("Near row {} the map's scale changes within the blur, as it does at a "
+                        "pole, so the blur is off centre by over half a cell. For such places, "
+                        "warp the raster to a local projection.",
+                        cell.row));
+    }
+}
+
+GroundGaussian::Shapes GroundGaussian::shapes_in(Window window, int period, Progress& progress) {
     const auto off_the_globe = [&] { return Grid<float>(window.cols, window.rows, nodata); };
     Shapes shapes{off_the_globe(), off_the_globe(), off_the_globe()};
     const auto fill = [&](Window part, const float* first) {
@@ -64,7 +87,7 @@ GroundGaussian::Shapes GroundGaussian::shapes_in(Window window, Progress& progre
         };
         scales_.for_each(part, put, progress);
     };
-    io::fill_padded(shapes.shear.view(), window, raster_, {Edge::wrap, Edge::wrap}, fill);
+    io::fill_padded(shapes.shear.view(), window, raster_, {Edge::wrap, Edge::wrap, period}, fill);
     return shapes;
 }
 

@@ -1,6 +1,7 @@
 // A Gaussian whose sigma is in ground metres, and so has its own shape in each cell.
 #pragma once
 
+#include "engine/io/input_context.hpp"
 #include "engine/io/raster/read/padding.hpp"
 #include "engine/tools/filters/scale_map.hpp"
 #include "kernels/filters/convolve.hpp"
@@ -24,15 +25,19 @@ public:
         }
     };
 
-    /// Refuses a sigma that is too large, or too small to have an effect.
-    GroundGaussian(double metres, const Georeference& grid, Window results, Progress& progress);
+    /// Refuses a sigma that is too large, or too small to have an effect. Warns if it is so
+    /// large that the map's scale changes much within it.
+    GroundGaussian(double metres, const Georeference& grid, Window results,
+                   const io::InputContext& context);
 
     kernels::GaussianReach reach() const { return reach_; }
 
-    /// `window` may wrap around the raster. Not thread-safe.
-    Shapes shapes_in(Window window, Progress& progress);
+    /// `window` may wrap around the raster, with the Edges::period. Not thread-safe.
+    Shapes shapes_in(Window window, int period, Progress& progress);
 
 private:
+    void check_distortion(Window results, const Warn& warn);
+
     double metres_;
     Window raster_;
     ScaleMap scales_;

@@ -57,18 +57,58 @@ struct ScaleMap::Division {
     Progress& progress;
 };
 
-ScaleMap::ScaleMap(const Georeference& grid)
-    : raster_(grid.window()),
-      is_placed_(grid.is_placed),
-      is_on_globe_(grid.crs.is_on_globe()),
-      frame_(grid) {}
+ScaleMap::ScaleMap(const Georeference& grid) : grid_(grid), frame_(grid) {}
 
 std::optional<GroundMetric> ScaleMap::metric_at(Cell cell) {
-    if (!is_placed_) return GroundMetric{};
+    if (!grid_.is_placed) return GroundMetric{};
     // A row that lies on a pole has no frame, so a place just beside it stands for it.
     const bool exists = frame_.try_to_move_to({cell}) ||
                         frame_.try_to_move_to({cell, {0, cell.row > 0 ? -1e-4 : 1e-4}});
-    return exists ? std::optional(frame_.metric()) : std::nullopt;
+    return exists && !is_alias(cell) ? std::optional(frame_.metric()) : std::nullopt;
+}
+
+/// Beyond its rim, PROJ takes a sinusoidal map around the globe again. A cylindrical one may really
+/// go on there, and has no shear.
+bool ScaleMap::is_alias(Cell cell) const {
+    if (!grid_.crs.is_on_globe() || grid_.crs.is_geographic()) return false;
+    if (std::abs(CellScale::of(frame_.metric()).shear) < 1e-3) return false;
+    const std::optional<Coordinates> back = frame_.coordinates_towards(0, 0);
+    if (!back) return true;
+    const Coordinates place = grid_.transform.to_grid(*back);
+    // Some inverse projections, such as Robinson's, are off by kilometres.
+    const double cols = std::abs(place.x - cell.col - 0.5);
+    return cols > 1 && cols * frame_.metric().per_col.length() > 5e3;
+}
+
+bool ScaleMap::has_cells_off_the_globe() {
+    constexpr int gaps = 16;
+    bool has = false;
+    for (int step = 0; step <= gaps; ++step) {
+        const auto col = static_cast<int>((grid_.cols - 1LL) * step / gaps);
+        const auto row = static_cast<int>((grid_.rows - 1LL) * step / gaps);
+        for (const Cell cell :
+             {Cell{col, 0}, {col, grid_.rows - 1}, {0, row}, {grid_.cols - 1, row}}) {
+            has = has || !metric_at(cell);
+        }
+    }
+    return has;
+}
+
+Grid<std::uint8_t> ScaleMap::cells_on_the_globe(Window cells, Progress& progress) {
+    Grid<std::uint8_t> marks(cells.cols, cells.rows, 0);
+    const auto take = [&](const Patch& patch) {
+        const Window part = cells.local(overlap(patch.cells, cells));
+        for (int row = part.row; row < part.end_row(); ++row) {
+            std::fill_n(marks.view().row(row) + part.col, part.cols, 1);
+        }
+    };
+    divide_lattice({cells, infinity, take, progress});
+    return marks;
+}
+
+void ScaleMap::divide_lattice(const Division& division) {
+    const Tiling lattice{grid_.window(), 512, 512};
+    for (int index = 0; index < lattice.size(); ++index) divide(lattice[index], division);
 }
 
 /// Halves `cells` until nine samples fit a Patch, or are all that there is.
@@ -114,7 +154,7 @@ void ScaleMap::divide(Window cells, const Division& division) {
 void ScaleMap::sample(Window cells, const std::function<void(CellScale)>& visit,
                       Progress& progress) {
     const auto take = [&](const Patch& patch) { std::ranges::for_each(patch.corners, visit); };
-    const int parts = is_on_globe_ ? 8 : 1;
+    const int parts = grid_.crs.is_on_globe() ? 8 : 1;
     const Tiling lattice{cells, divide_up(cells.cols, parts), divide_up(cells.rows, parts)};
     for (int index = 0; index < lattice.size(); ++index) {
         divide(lattice[index], {cells, 0.03, take, progress});
@@ -131,10 +171,7 @@ void ScaleMap::for_each(Window cells, const std::function<void(Cell, CellScale)>
             }
         }
     };
-    const Tiling lattice{raster_, 512, 512};
-    for (int index = 0; index < lattice.size(); ++index) {
-        divide(lattice[index], {cells, 3e-4, take, progress});
-    }
+    divide_lattice({cells, 3e-4, take, progress});
 }
 
 }  // namespace terracast::filters

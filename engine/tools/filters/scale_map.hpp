@@ -28,6 +28,12 @@ public:
     std::optional<GroundMetric> metric_at(Cell cell);
     const GroundFrame& frame() const { return frame_; }
 
+    /// Looks only along the raster's sides, which is where a map of the world ends.
+    bool has_cells_off_the_globe();
+
+    /// Returns 1 for each cell on the globe, and 0 for the others.
+    Grid<std::uint8_t> cells_on_the_globe(Window cells, Progress& progress);
+
     /// Visits scales among which lie the extremes for `cells`, to about 3%.
     void sample(Window cells, const std::function<void(CellScale)>& visit, Progress& progress);
 
@@ -41,11 +47,11 @@ private:
     struct Patch;
     struct Division;
 
+    bool is_alias(Cell cell) const;
+    void divide_lattice(const Division& division);
     void divide(Window cells, const Division& division);
 
-    Window raster_;
-    bool is_placed_;
-    bool is_on_globe_;
+    Georeference grid_;
     GroundFrame frame_;
 };
 

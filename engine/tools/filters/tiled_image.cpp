@@ -42,7 +42,7 @@ TiledImage::TiledImage(RasterInput input, std::optional<int> band, const io::Inp
 io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes, bool may_have_alpha) {
     io::CellFormat format{.type = type, .unit = unit_};
     if (!format.is_integer()) return format;
-    const bool has_holes = makes_holes || std::ranges::any_of(bands_, [&](int band) {
+    const bool has_holes = makes_holes || globe_ || std::ranges::any_of(bands_, [&](int band) {
                                reader_.select_band(band, inputs_.context().progress);
                                return reader_.may_have_nodata();
                            });
@@ -74,11 +74,12 @@ io::CellFormat TiledImage::choose_format(io::DataType type, bool makes_holes, bo
     return format;
 }
 
-void TiledImage::check_metres(std::string_view key, std::string_view instead) const {
+void TiledImage::measure_in_metres(std::string_view key, std::string_view instead) {
     if (!inputs_.grid().is_placed) {
         throw InputError("{} is not georeferenced, so give `{}`, not `{}`.", name(), instead, key);
     }
     reader_.check_crs(inputs_.context().warn);
+    if (!globe_.emplace(inputs_.grid()).has_cells_off_the_globe()) globe_.reset();
 }
 
 Window TiledImage::window_around(Window tile, Cell halo, io::Edges edges) const {
@@ -88,7 +89,8 @@ Window TiledImage::window_around(Window tile, Cell halo, io::Edges edges) const 
     if (edges.cols != Edge::wrap) window = {inside.col, window.row, inside.cols, window.rows};
     if (edges.rows != Edge::wrap) window = {window.col, inside.row, window.cols, inside.rows};
     // Along an axis that it spans, the filter itself wraps around.
-    if (window.cols >= all.cols) window = {0, window.row, all.cols, window.rows};
+    if (window.cols >= all.cols && edges.period == 0)
+        window = {0, window.row, all.cols, window.rows};
     if (window.rows >= all.rows) window = {window.col, 0, window.cols, all.rows};
     return window;
 }
@@ -100,14 +102,19 @@ Grid<T> TiledImage::read_band(int band, Window window, io::Edges edges, Progress
     io::fill_padded(
         cells.view(), window, inputs_.grid().window(), edges, [&](Window part, T* first) {
             reader_.read_into(part, first, cells.cols(), inputs_.context().warn, progress);
+            if (!globe_) return;
+            const Grid<std::uint8_t> marks = globe_->cells_on_the_globe(part, progress);
+            for_each_cell(marks.view(), marks.view().window(), [&](Cell cell, int is_on) {
+                if (is_on == 0) first[std::ptrdiff_t{cell.row} * cells.cols() + cell.col] = nodata;
+            });
         });
     return cells;
 }
 
-std::shared_ptr<const ImageTile> TiledImage::read(Window window, Progress& progress) {
+std::shared_ptr<const ImageTile> TiledImage::read(Window window, int period, Progress& progress) {
     const auto tile = std::make_shared<ImageTile>(window);
     const auto band_in_window = [&](int band) {
-        return read_band<float>(band, window, {Edge::wrap, Edge::wrap}, progress);
+        return read_band<float>(band, window, {Edge::wrap, Edge::wrap, period}, progress);
     };
     std::ranges::transform(bands_, std::back_inserter(tile->bands), band_in_window);
     if (has_alpha_) {

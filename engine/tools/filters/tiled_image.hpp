@@ -5,6 +5,7 @@
 
 #include "engine/io/input_grid.hpp"
 #include "engine/io/raster/read/padding.hpp"
+#include "engine/tools/filters/scale_map.hpp"
 
 namespace terracast::filters {
 
@@ -33,8 +34,8 @@ public:
     io::CellFormat choose_format(io::DataType type, bool makes_holes, bool may_have_alpha);
 
     /// Checks that the image has a size on the ground. Without one, `instead` takes the place of
-    /// the parameter `key`.
-    void check_metres(std::string_view key, std::string_view instead) const;
+    /// the parameter `key`. From then on, cells off the globe are nodata.
+    void measure_in_metres(std::string_view key, std::string_view instead);
 
     bool has_palette() const { return reader_.has_palette(); }
     std::vector<io::Rgba> palette() const { return reader_.palette(); }
@@ -47,8 +48,8 @@ public:
     /// spoils only the halo.
     Window window_around(Window tile, Cell halo, io::Edges edges) const;
 
-    /// Reads a window from window_around(). Not thread-safe.
-    std::shared_ptr<const ImageTile> read(Window window, Progress& progress);
+    /// Reads a window from window_around(), with the Edges::period. Not thread-safe.
+    std::shared_ptr<const ImageTile> read(Window window, int period, Progress& progress);
 
     /// Reads any window of each band in double precision, with `edges` beyond the raster.
     std::vector<Grid<double>> read_padded(Window window, io::Edges edges, Progress& progress);
@@ -60,6 +61,7 @@ private:
     std::vector<ValueRange> given_nodata_;
     io::ValueReader reader_;
     io::InputGrid inputs_;
+    std::optional<ScaleMap> globe_;  ///< Set if some cells lie off it.
     std::vector<int> bands_;
     std::optional<int> alpha_band_;
     bool has_alpha_ = false;

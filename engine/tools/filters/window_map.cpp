@@ -38,8 +38,9 @@ WindowMap::WindowMap(const WindowOutline& outline, const Georeference& grid, Win
                grid.transform.y_per_col == 0),
       allowed_(Window::of({}).grown(edge == Edge::shrink ? Cell{grid.cols - 1, grid.rows - 1}
                                                          : Cell{max_grid_side, max_grid_side})) {
-    if (period_of(grid) == grid.cols) {  // Around the globe, no cell may count twice.
-        allowed_ = {-(grid.cols - 1) / 2, allowed_.row, grid.cols, allowed_.rows};
+    if (const int period = period_of(grid);
+        period > 0) {  // Around the globe, no cell may count twice.
+        allowed_ = {-(period - 1) / 2, allowed_.row, period, allowed_.rows};
     }
     bool holds_a_neighbour = false;
     const auto take = [&](const GroundMetric& metric) {

@@ -12,59 +12,93 @@ namespace terracast::slide {
 namespace {
 
 /// Pads the bounds slightly, since a line along a cell's edge would otherwise have no width.
-Bounds grown(Bounds area) {
-    constexpr double slack = 0.01;
-    return {area.x_min - slack, area.x_max + slack, area.y_min - slack, area.y_max + slack};
+Window cells_near(const io::Shape& shape, const Georeference& dem) {
+    if (!shape) return {};
+    const double slack = 0.01 * std::sqrt(std::abs(dem.transform.determinant()));
+    const Bounds area = shape.bounds();
+    return dem.window_touching(
+        {area.x_min - slack, area.x_max + slack, area.y_min - slack, area.y_max + slack});
+}
+
+std::vector<double> numbers_in(const io::InputTable& lines, std::size_t column, Range range,
+                               std::string_view meaning) {
+    io::check_unit(lines.name, lines.header.cells[column], "m");
+    const io::NumberColumns numbers(lines, {column});
+    return values_of(lines.rows, [&](const io::Row& row) {
+        const double value = numbers.at(row, column);
+        if (value >= range.min && value <= range.max) return value;
+        throw lines.bad_cell(
+            row, column, fmt::format("must be from {} to {} m {}", range.min, range.max, meaning));
+    });
 }
 
 }  // namespace
 
-Barriers::Barriers(const SlideOptions& options, const io::InputGrid& inputs)
-    : dem_(inputs.grid()), warn_(inputs.context().warn) {
-    if (options.barriers.empty() && options.barrier_height) {
+Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
+    : dem_(inputs.grid()), warn_(inputs.context().warn), is_given_(!options.barriers.empty()) {
+    if (!is_given_ && options.barrier_height)
         throw InputError("`barrier_height` needs `barriers`.");
-    }
-    if (options.barriers.empty()) return;
-    lines_ = inputs.read_features(options.barriers, "barriers");
-    const auto is_off_dem = [&](const io::Row& row) {
-        return !row.shape || dem_.window_touching(grown(row.shape.bounds())).empty();
-    };
-    if (const auto first = std::ranges::find_if(lines_.rows, is_off_dem);
-        first != lines_.rows.end()) {
+    if (!is_given_) return;
+    const io::InputTable lines = inputs.read_features(options.barriers, "barriers");
+    const std::vector<Window> places =
+        values_of(lines.rows, [&](const io::Row& row) { return cells_near(row.shape, dem_); });
+    if (const auto first = std::ranges::find_if(places, &Window::empty); first != places.end()) {
         warn_(fmt::format("{}: left out {} with no place on the DEM, the first in row {}.",
-                          lines_.name, std::ranges::count_if(lines_.rows, is_off_dem),
-                          first->number));
+                          lines.name, std::ranges::count_if(places, &Window::empty),
+                          lines.rows[first - places.begin()].number));
     }
+
+    std::vector<double> values;  // With none, the lines' own heights are the crests.
+    const std::optional<std::size_t> height = lines.column("height");
+    const std::optional<std::size_t> crest = lines.column("crest");
     if (options.barrier_height) {
-        heights_.assign(lines_.rows.size(), *options.barrier_height);
-        return;
+        values.assign(lines.rows.size(), *options.barrier_height);
+    } else if (height && crest) {
+        throw InputError("{} has both of the fields height and crest. Keep one.", lines.name);
+    } else if (height) {
+        values = numbers_in(lines, *height, {0, 1000}, "above the ground");
+    } else if (crest) {
+        values = numbers_in(lines, *crest, {-12'000, 30'000}, "above the DEM's datum");
+    } else if (!std::ranges::all_of(lines.rows, [](const io::Row& row) {
+                   return !row.shape || row.shape.has_heights();
+               })) {
+        throw lines.lacks("a field height or crest, or 3-D lines, or else set `barrier_height`");
     }
-    const std::size_t column =
-        lines_.required("height", "a field height, or else set `barrier_height`");
-    io::check_unit(lines_.name, lines_.header.cells[column], "m");
-    const io::NumberColumns numbers(lines_, {column});
-    for (const io::Row& row : lines_.rows) {
-        const double height = numbers.at(row, column);
-        if (std::isnan(height) || height < 0 || height > 1000) {
-            throw lines_.bad_cell(row, column, "must be from 0 to 1000 m above the ground");
+    are_crests_ = !options.barrier_height && !height;
+    if (are_crests_ && std::abs(inputs.dem().metres_per_unit()) != 1) {
+        warn_("The DEM's heights are not in metres, but the crests of `barriers` are taken to be.");
+    }
+
+    const Tiling pieces{dem_.window(), 2048, 2048};
+    for (int index = 0; index < pieces.size(); ++index) {
+        const Window piece = pieces[index];
+        if (std::ranges::all_of(
+                places, [&](Window near_line) { return overlap(near_line, piece).empty(); })) {
+            continue;
         }
-        heights_.push_back(height);
+        const Grid<float> levels =
+            io::rasterize_lines(lines, values, dem_.part(piece), inputs.context().progress);
+        for_each_cell(levels.view(), piece, [&](Cell cell, float level) {
+            if (std::isnan(level)) return;
+            levels_[cell] = level == 0 && are_crests_ ? std::numeric_limits<float>::min() : level;
+        });
     }
 }
 
-void Barriers::raise(GridView<double> surface, GridView<const double> source,
-                     Progress& progress) const {
-    if (lines_.name.empty()) return;
-    const Grid<float> heights = io::rasterize_lines(lines_, heights_, dem_, progress);
-    if (std::ranges::max(heights.view().cells()) == 0) {
+void Barriers::check(const SparseGrid<double>& source,
+                     const std::function<double(Cell)>& ground_at) const {
+    if (!is_given_) return;
+    bool raises = false;
+    bool lifts_source = false;
+    levels_.for_each([&](Cell cell, float level) {
+        if (are_crests_ && !(level > ground_at(cell))) return;
+        raises = true;
+        lifts_source = lifts_source || source.at(cell) > 0;
+    });
+    if (!raises) {
         warn_(fmt::format("`barriers` raise no cell within {}. Check their CRS and heights.",
                           dem_.describe()));
     }
-    bool lifts_source = false;
-    for_each_cell(heights.view(), dem_.window(), [&](Cell cell, float height) {
-        surface[cell] += height;
-        lifts_source = lifts_source || (height > 0 && source[cell] > 0);
-    });
     if (!lifts_source) return;
     warn_(
         "`barriers` touch cells of `source`, whose mass then starts on their crest and can spill "

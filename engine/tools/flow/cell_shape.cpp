@@ -23,28 +23,34 @@ std::string warp_command(const Georeference& grid, Cell cell, double side) {
 }
 
 CellShape shape_at(Cell cell, const io::HeightReader& dem, Spreading spreading) {
-    const Georeference& grid = dem.georeference();
-    const GroundMetric metric = GroundFrame(grid, cell).metric();
-    const double width = metric.per_col.length();
-    const double height = metric.per_row.length();
-    const double side = std::sqrt(metric.cell_area());
-    const double sine = std::min(1.0, metric.cell_area() / (width * height));
-    const double skew = std::acos(sine) * 180 / std::numbers::pi;
-    if (skew > most_skew) {
-        throw InputError(
-            "The rows and columns of {} are {:.0f} degrees off square on the ground, and a flow "
-            "allows {}. Warp it first: {}",
-            dem.name(), skew, most_skew, warp_command(grid, cell, side));
-    }
+    const GroundFrame frame(dem.georeference(), cell);
+    const CellShape sides = sides_of(frame, dem);
+    const double width = frame.metric().per_col.length();
+    const double height = frame.metric().per_row.length();
+    const double side = std::sqrt(frame.metric().cell_area());
     if (std::max(width, height) < 1.005 * side) return {side, side};
-    if (spreading == Spreading::slope) return {width * std::sqrt(sine), height * std::sqrt(sine)};
+    if (spreading == Spreading::slope) return sides;
     throw InputError(
         "{} has cells of {:.3g} by {:.3g} m on the ground, and the published rule needs square "
         "ones. Set `spreading` to slope, or warp it first: {}",
-        dem.name(), width, height, warp_command(grid, cell, side));
+        dem.name(), width, height, warp_command(dem.georeference(), cell, side));
 }
 
 }  // namespace
+
+CellShape sides_of(const GroundFrame& frame, const io::HeightReader& dem) {
+    const GroundMetric& metric = frame.metric();
+    const double width = metric.per_col.length();
+    const double height = metric.per_row.length();
+    const double sine = std::min(1.0, metric.cell_area() / (width * height));
+    const double skew = std::acos(sine) * 180 / std::numbers::pi;
+    if (skew <= most_skew) return {width * std::sqrt(sine), height * std::sqrt(sine)};
+    throw InputError(
+        "The rows and columns of {} are {:.0f} degrees off square on the ground, and a flow "
+        "allows {}. Warp it first: {}",
+        dem.name(), skew, most_skew,
+        warp_command(dem.georeference(), frame.centre().cell, std::sqrt(metric.cell_area())));
+}
 
 CellShape cell_shape_of(const io::HeightReader& dem, Spreading spreading) {
     return shape_at(middle_of(dem.georeference().window()), dem, spreading);

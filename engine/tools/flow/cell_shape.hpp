@@ -1,6 +1,7 @@
-// The ground size of a DEM's cells. A flow assumes one size for all of them.
+// The ground size of a DEM's cells. SciddicaT assumes one size for all of them.
 #pragma once
 
+#include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/raster/read/height_reader.hpp"
 #include "engine/tools/flow/options.hpp"
 
@@ -13,6 +14,10 @@ struct CellShape {
     double area() const { return width * height; }
     double shorter_side() const { return std::min(width, height); }
 };
+
+/// Returns a cell's sides, shortened so that their product is its area. Throws an InputError if it
+/// is too skewed. `frame` must lie on the cell.
+CellShape sides_of(const GroundFrame& frame, const io::HeightReader& dem);
 
 /// Returns the shape of the DEM's middle cell. Throws an InputError if it is too skewed, or is not
 /// square when the spreading rule needs it to be.

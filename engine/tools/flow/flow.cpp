@@ -5,6 +5,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/step_executor.hpp"
 #include "engine/io/vector/contour.hpp"
+#include "engine/tools/flow/flow_setup.hpp"
 #include "engine/tools/flow/snapshots.hpp"
 #include "resources/styles.hpp"
 
@@ -45,6 +46,71 @@ struct Deposit {
     Grid<double> arrival;
 };
 
+/// A run that takes its snapshots on the way, if any are wanted.
+class FilmedFlow : public kernels::SharedFlow {
+public:
+    using SharedFlow::SharedFlow;
+
+    void film_into(slide::Snapshots& snapshots, Progress& progress) {
+        snapshots_ = &snapshots;
+        take_snapshot(progress);
+    }
+
+    void take_snapshot(Progress& progress) {
+        const Window reached = woken_cells(progress);
+        const Grid<double> thickness = values(Sciddica::thickness, reached, progress);
+        snapshots_->add(
+            rest().value_or(step()),
+            SparseGrid<float>::of(thickness.view(), thickness.view() ? reached : Window{}));
+    }
+
+    void advance_to(int last, Progress& progress) {
+        while (snapshots_ != nullptr && !rest() && snapshots_->due_after(step()) <= last) {
+            SharedFlow::advance_to(static_cast<int>(snapshots_->due_after(step())), progress);
+            take_snapshot(progress);
+        }
+        SharedFlow::advance_to(last, progress);
+    }
+
+    kernels::SavedState save(Progress& progress) const {
+        kernels::SavedState state = SharedFlow::save(progress);
+        if (snapshots_ != nullptr) snapshots_->save(state);
+        return state;
+    }
+
+    /// A state that lacks the snapshots so far is of no use.
+    void restore(const kernels::SavedState& state, Progress& progress) {
+        const kernels::SavedState none;
+        SharedFlow::restore(snapshots_ == nullptr || snapshots_->restore(state) ? state : none,
+                            progress);
+    }
+
+private:
+    slide::Snapshots* snapshots_ = nullptr;
+};
+
+/// The bands to plan for, before the flow's last step is known.
+int most_snapshots(const FlowOptions& options) {
+    if (!options.steps) return slide::Snapshots::most_by_default;
+    return options.snapshot_every ? 1 + divide_up(*options.steps, *options.snapshot_every)
+                                  : std::min(1 + *options.steps, slide::Snapshots::most_by_default);
+}
+
+void write_snapshots(Run& run, const FlowOptions& options, const slide::FlowSetup& setup,
+                     const slide::Snapshots& snapshots, Progress& progress) {
+    std::vector<io::BandLabel> labels;
+    for (const slide::Snapshots::Frame& frame : snapshots.frames()) {
+        labels.push_back(
+            io::snapshot_label(static_cast<int>(labels.size()), static_cast<int>(frame.time)));
+    }
+    io::RasterSink& bands =
+        *slide::begin_bands(run, options.snapshots, setup.grid().part(setup.results()), labels);
+    for (int band = 0; const slide::Snapshots::Frame& frame : snapshots.frames()) {
+        const Grid<float> cells = setup.result(frame.thickness);
+        bands.put(band++, cells.view(), progress);
+    }
+}
+
 Grid<double> arrivals_of(Grid<double> steps, const Grid<std::uint8_t>& covered) {
     std::ranges::transform(
         steps.view().cells(), covered.view().cells(), steps.view().data,
@@ -72,7 +138,7 @@ Declaration declare(FlowOptions& options) {
          bind::raster_output(options.peak_thickness, "m", styles::thickness), Presence::suggested},
         {"arrival_step", "Arrival step",
          "The step in which the flow first exceeds the threshold. It is not a time.",
-         bind::raster_output(options.arrival_step, "", styles::arrival_step)},
+         bind::raster_output(options.arrival_step, "", styles::arrival)},
         {"footprint", "Footprint",
          "A polygon of the cells where the flow ever exceeds the threshold.",
          bind::layer_output(options.footprint, Geometry::polygon, styles::footprint)},
@@ -110,7 +176,7 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     slide::settle_steps(options);
     slide::FlowSetup setup(run, options);
     const int steps = setup.most_steps();
-    const int frames = options.snapshots ? slide::most_snapshots(options) : 1;
+    const int frames = options.snapshots ? most_snapshots(options) : 1;
     const kernels::StripAssignment strip = strip_of<Sciddica>(run, setup.grid().window());
     const slide::FlowSetup::Needs needs{
         .strip = strip.held(),
@@ -129,17 +195,17 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     io::RasterSink* const arrival_band = run.begin(options.arrival_step, grid);
 
     std::optional<Deposit> deposit;
+    slide::Snapshots snapshots({}, 0);
     executor.compute_steps([&](Device device, Progress& progress) {
-        const std::int64_t work = std::int64_t{setup.likely_steps()} * (options.snapshots ? 2 : 1);
-        (progress.*(options.steps ? &Progress::expect : &Progress::expect_about))(work);
-        kernels::SharedFlow shared(setup.ground(), strip, device);
+        (progress.*
+         (options.steps ? &Progress::expect : &Progress::expect_about))(setup.likely_steps());
+        FilmedFlow shared(setup.ground(), strip, device);
         shared.start(setup.rule_for(setup.usual_setting()), progress);
+        snapshots = {options.snapshot_every, run.memory_limit()};
+        if (options.snapshots) shared.film_into(snapshots, progress);
         executor.advance(shared, progress);
         deposit.emplace(shared, static_cast<bool>(options.arrival_step), progress);
-        if (options.snapshots) {
-            slide::take_snapshots(run, options, setup, shared, shared.rest().value_or(steps),
-                                  progress);
-        }
+        if (options.snapshots) shared.take_snapshot(progress);
     });
 
     return run.finish([&](Progress& progress) {
@@ -152,6 +218,7 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
             const Grid<T> cells = setup.result(values.view(), reached, elsewhere);
             band->put(0, cells.view(), progress);
         };
+        if (options.snapshots) write_snapshots(run, options, setup, snapshots, progress);
         sink(final_band, end.thickness, 0.0);
         if (peak_band != nullptr) sink(peak_band, peak, 0.0);
         if (arrival_band != nullptr) {

@@ -15,48 +15,17 @@ constexpr std::uint8_t void_verdict = 255;
 /// Returns a run for every combination of evenly spaced samples from the ranges.
 slide::Trials trials_of(const FlowCalibrateOptions& options, const slide::FlowSetup& setup) {
     slide::check_friction(options.friction_range, options.friction_raster);
-    const auto shares_in = [&](const std::vector<double>& range) {
-        std::vector<double> shares(slide::varies(range) ? options.samples : 1);
-        for (int index = 0; double& share : shares) share = index++ / (options.samples - 1.0);
-        return shares;
-    };
-    std::vector<slide::Setting> settings;
-    for (const double volume : shares_in(options.volume_range)) {
-        for (const double friction : shares_in(options.friction_range)) {
-            for (const double adherence : shares_in(options.adherence_range)) {
-                settings.push_back(slide::setting_at({volume, friction, adherence}, options,
-                                                     setup.usual_setting()));
-            }
-        }
-    }
-    return slide::Trials(std::move(settings));
-}
-
-Grid<float> observed_ground(io::MaskReader& reader, const slide::FlowSetup& setup, const Warn& warn,
-                            Progress& progress) {
-    Grid<float> marks = reader.read(setup.grid(), progress);
-    const GridView<const double> surface = setup.ground().surface;
-    for_each_cell(marks.view(), surface.window(),
-                  [&](Cell cell, float& mark) { mark = std::isnan(surface[cell]) ? 0 : mark; });
-    const double marked = io::Statistics::of(std::as_const(marks).view()).sum;
-    if (marked == 0) throw InputError("`observed` lies on the DEM's nodata.");
-    if (marked > 0.5 * static_cast<double>(io::Statistics::of(surface).count)) {
-        warn(
-            "`observed` marks over half of the DEM. In a raster, every value but 0 and nodata is "
-            "part of the footprint.");
-    }
-    return marks;
+    const auto shares = slide::even_shares(
+        {options.volume_range, options.friction_range, options.adherence_range}, options.samples);
+    return slide::Trials(values_of(shares, [&](slide::Shares each) {
+        return slide::setting_at(each, options, setup.usual_setting());
+    }));
 }
 
 void warn_of_ends(slide::Setting best, const SlideRanges& ranges, const Warn& warn) {
-    const auto check = [&](const char* key, const std::vector<double>& range, double value) {
-        if (!slide::varies(range) || value == 0 || std::ranges::count(range, value) == 0) return;
-        warn(fmt::format("The best fit is at an end of `{}`, so a better one may lie beyond it.",
-                         key));
-    };
-    check("volume_range", ranges.volume_range, best.volume_factor);
-    check("friction_range", ranges.friction_range, best.friction_angle);
-    check("adherence_range", ranges.adherence_range, best.adherence);
+    slide::warn_of_end("volume_range", ranges.volume_range, best.volume_factor, warn);
+    slide::warn_of_end("friction_range", ranges.friction_range, best.friction_angle, warn);
+    slide::warn_of_end("adherence_range", ranges.adherence_range, best.adherence, warn);
 }
 
 }  // namespace
@@ -125,12 +94,15 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
                                         .returned_bands = 1};
     BatchExecutor executor(run, setup.plan(needs), needs.runs);
     setup.read(needs, executor);
-    Grid<float> observed;
+    SparseGrid<std::uint8_t> observed;
     run.read([&](Progress& progress) {
-        observed = observed_ground(reader, setup, run.warn(), progress);
+        const GridView<const double> surface = setup.ground().surface;
+        observed = slide::read_observed(
+            reader, setup.inputs(), [&](Cell cell) { return std::isnan(surface[cell]); },
+            io::Statistics::of(surface).count, progress);
     });
 
-    slide::Scores scores(observed.view(), options.threshold);
+    slide::Scores scores(std::move(observed), options.threshold);
     trials.compute(executor, setup, std::bind_front(&slide::Scores::add, &scores));
 
     return run.finish([&](Progress& /*progress*/) -> Results {
@@ -152,9 +124,9 @@ Summary flow_calibrate(FlowCalibrateOptions options, const Feedback& feedback) {
         Table table = scores.table();
         std::ranges::move(trials.table(), std::back_inserter(table));
         const Window results = setup.results();
-        const Grid<std::uint8_t> verdicts = setup.result<std::uint8_t>(
-            scores.comparison().view(), index ? setup.grid().window() : Window{}, void_verdict,
-            void_verdict);
+        const Grid<std::uint8_t> verdicts =
+            setup.result<std::uint8_t>(scores.comparison().dense(results).view(),
+                                       index ? results : Window{}, void_verdict, void_verdict);
         return {{{options.output, table},
                  {options.comparison,
                   io::PartialRaster::of(verdicts, void_verdict, setup.grid(), results, results)}},

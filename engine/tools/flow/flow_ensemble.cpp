@@ -1,7 +1,5 @@
 #include "engine/tools/flow/flow_ensemble.hpp"
 
-#include <random>
-
 #include "engine/catalogue/bindings.hpp"
 #include "engine/tools/flow/peak_samples.hpp"
 #include "engine/tools/flow/trials.hpp"
@@ -10,17 +8,6 @@
 namespace terracast {
 
 namespace {
-
-/// Draws a member's random position in each range. It depends only on the seed and the member, so
-/// adding members changes no earlier one. The C++ standard fixes the output of these two generators
-/// but not of its distributions, so none is used.
-slide::Shares shares_of(int seed, int member) {
-    std::seed_seq key{seed, member};
-    std::mt19937_64 bits(key);
-    slide::Shares shares{};
-    for (double& share : shares) share = static_cast<double>(bits() >> 11) * 0x1p-53;
-    return shares;
-}
 
 slide::Trials members_of(const FlowEnsembleOptions& options, const slide::FlowSetup& setup) {
     if (std::ranges::none_of(
@@ -33,8 +20,8 @@ slide::Trials members_of(const FlowEnsembleOptions& options, const slide::FlowSe
     slide::check_friction(options.friction_range, options.friction_raster);
     std::vector<slide::Setting> settings(options.members);
     for (int member = 0; slide::Setting& setting : settings) {
-        setting =
-            slide::setting_at(shares_of(options.seed, member++), options, setup.usual_setting());
+        setting = slide::setting_at(slide::random_shares(options.seed, member++), options,
+                                    setup.usual_setting());
     }
     return slide::Trials(std::move(settings));
 }
@@ -109,7 +96,7 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
 
     const Window all = setup.grid().window();
     Grid<double> shares(all.cols, all.rows, 0);
-    slide::PeakSamples samples(all, run.memory_limit());
+    slide::PeakSamples samples(run.memory_limit());
     members.compute(executor, setup, [&](std::span<const slide::WetCell> wet, bool /*at_rest*/) {
         for (const auto& [cell, peak] : wet) shares[cell] += peak > options.threshold ? 1 : 0;
         if (thickness != nullptr) samples.add(wet);
@@ -120,13 +107,12 @@ Summary flow_ensemble(FlowEnsembleOptions options, const Feedback& feedback) {
             static_cast<double>(all.size() - std::ranges::count(shares.view().cells(), 0));
         for (double& count : shares.view().cells()) count /= options.members;
 
-        const auto put = [&](io::RasterSink& sink, int band, auto values) {
-            const Grid<float> cells = setup.result<float>(values, all);
-            sink.put(band, cells.view(), progress);
-        };
-        put(*probability, 0, shares.view());
+        const Grid<float> cells = setup.result<float>(shares.view(), all);
+        probability->put(0, cells.view(), progress);
         for (int band = 0; thickness != nullptr && band < bands; ++band) {
-            put(*thickness, band, samples.percentile(options.percentiles[band], progress).view());
+            const Grid<float> ranked =
+                setup.result(samples.percentile(options.percentiles[band], progress));
+            thickness->put(band, ranked.view(), progress);
         }
         return {{{options.runs, members.table()}},
                 {{"reached_m2", reached_cells * setup.cell_area()},

@@ -27,14 +27,8 @@ FlowSetup::FlowSetup(Run& run, const SlideOptions& options)
       inputs_(options.input, run.inputs()),
       cell_(cell_shape_of(inputs_.dem(), options.spreading)),
       results_(inputs_.window_of(options.extent, run.warn())),
-      release_(options, inputs_),
+      release_(Release::of(options, inputs_)),
       barriers_(options, inputs_) {
-    if (inputs_.dem().metres_per_unit() != 1 && !release_.declares_unit() && !options.depth &&
-        std::abs(options.depth_scale) == 1) {
-        run.warn()(
-            "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
-            "they are feet, set `depth_scale` to 0.3048.");
-    }
     if (options.spreading == Spreading::minimise) {
         run.warn()(
             "The published rule follows the grid's axes: on an open slope it errs by up to 30 "
@@ -90,11 +84,16 @@ Plan FlowSetup::plan(const Needs& needs) const {
 void FlowSetup::read(const Needs& needs, Executor& executor) {
     run_->read([&](Progress& progress) {
         surface_ = inputs_.dem().read_exactly(progress);
-        source_ = release_.read(std::as_const(surface_).view(), progress);
-        const Window source =
-            window_where(std::as_const(source_).view(), [](double depth) { return depth > 0; });
+        auto [depths, whole] = release_.read(progress);
+        depths.for_each(
+            [&](Cell cell, double& depth) { depth = std::isnan(surface_[cell]) ? 0 : depth; });
+        source_ = depths.dense(grid().window());
+        release_.check_placed(io::Statistics::of(source_.view()).sum, whole);
+        release_.check_cover(depths, io::Statistics::of(surface_.view()).count);
+        const Window source = depths.window_above(0);
         cell_ = cell_shape_at(source, cell_, inputs_.dem(), options_->spreading, run_->warn());
-        barriers_.raise(surface_.view(), source_.view(), progress);
+        barriers_.check(depths, [&](Cell cell) { return surface_[cell]; });
+        barriers_.raise(surface_.view(), grid().window());
         if (friction_) read_friction(*friction_, progress);
     });
     const auto released =

@@ -86,6 +86,11 @@ public:
         return cells;
     }
 
+    template <class T>
+    Grid<T> result(const SparseGrid<T>& values, T nodata_value = nodata) const {
+        return result<T>(values.dense(results_).view(), results_, 0, nodata_value);
+    }
+
 private:
     Workload work_for(const Needs& needs, double flows_like_tessina) const;
     void read_friction(io::HeightReader& reader, Progress& progress);

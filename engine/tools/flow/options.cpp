@@ -2,6 +2,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/errors.hpp"
+#include "engine/tools/flow/ranges.hpp"
 
 namespace terracast::slide {
 
@@ -17,16 +18,6 @@ Binding bind_relaxation(double& share) {
         if (share > 0 && share <= 1) return;
         throw InputError("must be above 0 and at most 1, not {}. The published value is 0.5",
                          share);
-    };
-    return binding;
-}
-
-Binding bind_range(std::vector<double>& ends, Range allowed) {
-    Binding binding = bind::numbers(ends, allowed);
-    binding.check = [&ends, within_range = binding.check] {
-        within_range();
-        if (ends.size() == 2 && ends[0] <= ends[1]) return;
-        throw InputError("must be two numbers, the lowest and then the highest");
     };
     return binding;
 }
@@ -49,27 +40,11 @@ Parameters rule_parameters(SlideOptions& options) {
          "By default the flow goes on until it rests, or for 4000 steps of the published rule with "
          "no friction.",
          bind::integer(options.steps, "", {1, 10'000'000})},
-        {"threshold", "Thickness threshold",
-         "A cell counts as reached once the flow there is thicker than this.",
-         bind::number(options.threshold, "m", {0, 1000})},
-        {"barriers", "Barriers", "Lines with a field height, in metres above the ground.",
-         bind::layer_input(options.barriers, {"line"})},
-        {"barrier_height", "Barrier height", "For every barrier, in place of the field.",
-         bind::number(options.barrier_height, "m", {0, 1000}), advanced},
         {"relaxation", "Relaxation", "The share of the levelling that happens in one step.",
          bind_relaxation(options.relaxation), advanced},
-        {"boundary", "Edges and nodata",
-         "open lets the flow out and counts it as lost. wall holds it.",
-         bind::choice(options.boundary, {"open", "wall"}), advanced},
         {"friction_raster", "Friction raster",
          "An angle for each cell, on any grid. Where it has no value, the plain angle holds.",
          bind::raster_for("friction_angle", options.friction_raster), advanced},
-        {"depth_scale", "Depth scale",
-         "Multiplies the source's own depths: -1 if they are stored negative, or 0.3048 for feet.",
-         bind::number(options.depth_scale, "", {-1000, 1000}), advanced},
-        {"dem_includes_source", "The DEM includes the sliding mass",
-         "Otherwise the mass is laid on top of it.", bind::flag(options.dem_includes_source),
-         advanced},
     };
 }
 
@@ -85,6 +60,29 @@ void settle_steps(SlideOptions& options, const std::vector<double>& friction_ran
             "published rule.");
     }
     options.steps = published_steps;
+}
+
+Parameters mass_parameters(MassOptions& options) {
+    return {
+        {"threshold", "Thickness threshold",
+         "A cell counts as reached once the flow there is thicker than this.",
+         bind::number(options.threshold, "m", {0, 1000})},
+        {"barriers", "Barriers",
+         "Lines with a field height, in metres above the ground, or crest, an elevation. A 3-D "
+         "line with neither is its own crest.",
+         bind::layer_input(options.barriers, {"line"})},
+        {"barrier_height", "Barrier height", "For every barrier, in place of the field.",
+         bind::number(options.barrier_height, "m", {0, 1000}), advanced},
+        {"boundary", "Edges and nodata",
+         "open lets the flow out and counts it as lost. wall holds it.",
+         bind::choice(options.boundary, {"open", "wall"}), advanced},
+        {"depth_scale", "Depth scale",
+         "Multiplies the source's own depths: -1 if they are stored negative, or 0.3048 for feet.",
+         bind::number(options.depth_scale, "", {-1000, 1000}), advanced},
+        {"dem_includes_source", "The DEM includes the sliding mass",
+         "Otherwise the mass is laid on top of it.", bind::flag(options.dem_includes_source),
+         advanced},
+    };
 }
 
 Parameters range_parameters(SlideRanges& ranges) {
@@ -110,7 +108,11 @@ Parameters with_slide_parameters(SlideOptions& options, const Parameters& own) {
         {"depth", "Source depth", "One depth for all of the source, in place of its own values.",
          bind::number(options.depth, "m", {0.001, 1000})},
     };
-    return joined(options, {release, own, rule_parameters(options), {resume_parameter(options)}});
+    return joined(options, {release,
+                            own,
+                            rule_parameters(options),
+                            mass_parameters(options),
+                            {resume_parameter(options)}});
 }
 
 }  // namespace terracast::slide

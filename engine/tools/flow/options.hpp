@@ -11,21 +11,25 @@ namespace terracast {
 using kernels::Boundary;
 using kernels::Spreading;
 
-struct SlideOptions : DemOptions {
+/// What every flow tool has: a mass, and what it meets on its way.
+struct MassOptions : DemOptions {
     RasterInput source;  ///< A raster, or a layer of polygons.
     std::optional<double> depth;
     double depth_scale = 1;
     bool dem_includes_source = true;
+    Boundary boundary = Boundary::open;
+    std::string barriers;
+    std::optional<double> barrier_height;
+    double threshold = 0.1;
+};
+
+struct SlideOptions : MassOptions {
     std::optional<int> steps;  ///< By default, until the flow rests.
     double adherence = 0.001;
     double relaxation = 0.5;
     double friction_angle = 0;
     RasterInput friction_raster;
     Spreading spreading = Spreading::slope;
-    Boundary boundary = Boundary::open;
-    std::string barriers;
-    std::optional<double> barrier_height;
-    double threshold = 0.1;
 };
 
 /// The ranges that settings vary over. Each is empty, or holds its lowest and highest value.
@@ -54,6 +58,9 @@ inline constexpr int published_steps = 4000;
 void settle_steps(SlideOptions& options, const std::vector<double>& friction_range = {});
 
 Parameters range_parameters(SlideRanges& ranges);
+
+/// The parameters of MassOptions that follow the source and its depth.
+Parameters mass_parameters(MassOptions& options);
 
 /// Returns the DEM and source parameters, then the tool's own, then those of the flow rule.
 Parameters with_slide_parameters(SlideOptions& options, const Parameters& own);

@@ -8,29 +8,29 @@
 namespace terracast::slide {
 
 void PeakSamples::add(std::span<const WetCell> wet) {
-    if (members_++ == 0) list_of_ = {grid_.cols, grid_.rows, 0};
+    ++members_;
     for (const auto& [cell, thickness] : wet) {
-        if (list_of_[cell] == 0) {
+        int& list = list_of_[cell];
+        if (list == 0) {
             lists_.emplace_back();
-            list_of_[cell] = static_cast<int>(lists_.size());
+            list = static_cast<int>(lists_.size());
         }
-        lists_[list_of_[cell] - 1].push_back(static_cast<float>(thickness));
+        lists_[list - 1].push_back(static_cast<float>(thickness));
         ++count_;
     }
     // A list that grows may hold twice its size.
     if (megabytes(2 * sizeof(float) * count_) <= most_megabytes_) return;
     throw InputError(
         "The percentiles outgrow `memory_limit` at member {}. Raise it, take fewer `members`, or "
-        "leave out `thickness`.",
+        "leave out the outputs of percentiles.",
         members_);
 }
 
-Grid<float> PeakSamples::percentile(double percent, Progress& progress) {
+SparseGrid<float> PeakSamples::percentile(double percent, Progress& progress) {
     const double place = percent / 100 * (members_ - 1);
     const int below = static_cast<int>(place);
-    Grid<float> values(grid_.cols, grid_.rows, 0);
-    for_each_cell(list_of_.view(), grid_, [&](Cell cell, int list) {
-        if (list == 0) return;
+    SparseGrid<float> values;
+    list_of_.for_each([&](Cell cell, int list) {
         std::vector<float>& wet = lists_[list - 1];
         if (!std::ranges::is_sorted(wet)) std::ranges::sort(wet);
         const auto ranked = [&](int rank) {

@@ -1,7 +1,5 @@
 #include "engine/tools/flow/release.hpp"
 
-#include <map>
-
 #include "engine/geodesy/ground_frame.hpp"
 #include "engine/io/named_units.hpp"
 #include "engine/io/raster/write/raster_sink.hpp"
@@ -33,23 +31,36 @@ double size_ratio(const Georeference& other, const Georeference& dem) {
 
 }  // namespace
 
-Release::Release(const SlideOptions& options, const io::InputGrid& inputs)
-    : options_(&options), dem_(inputs.grid()), warn_(inputs.context().warn) {
-    if (io::is_vector(options.source)) {
-        polygons_ = inputs.read_features(options.source.path, "source");
+Release::Release(const RasterInput& source, std::string key, std::optional<double> depth,
+                 double depth_scale, const io::InputGrid& inputs)
+    : key_(std::move(key)),
+      depth_(depth),
+      depth_scale_(depth_scale),
+      dem_(inputs.grid()),
+      warn_(inputs.context().warn) {
+    if (io::is_vector(source)) {
+        polygons_ = inputs.read_features(source.path, key_);
     } else {
-        const std::string unit =
-            raster_.emplace(inputs.open_values(options.source, "source")).unit();
-        if (!options.depth && std::abs(options.depth_scale) == 1) {
-            metres_per_unit_ = metres_in(unit).value_or(1);
-        }
+        const std::string unit = raster_.emplace(inputs.open_values(source, key_)).unit();
+        if (!depth && std::abs(depth_scale) == 1) metres_per_unit_ = metres_in(unit).value_or(1);
         declares_unit_ = metres_in(unit).has_value();
     }
 }
 
+Release Release::of(const MassOptions& options, const io::InputGrid& inputs) {
+    Release release(options.source, "source", options.depth, options.depth_scale, inputs);
+    if (inputs.dem().metres_per_unit() != 1 && !release.declares_unit_ && !options.depth &&
+        std::abs(options.depth_scale) == 1) {
+        inputs.context().warn(
+            "The DEM's heights are not in metres, but the depths of `source` are taken to be. If "
+            "they are feet, set `depth_scale` to 0.3048.");
+    }
+    return release;
+}
+
 double Release::depth_for(double value) const {
-    if (options_->depth) return value != 0 ? *options_->depth : 0;
-    const double depth = value * options_->depth_scale * metres_per_unit_;
+    if (depth_) return value != 0 ? *depth_ : 0;
+    const double depth = value * depth_scale_ * metres_per_unit_;
     if (depth < 0 && value > 0) {
         throw InputError("is a negative depth after `depth_scale`. Keep only the cells that slid");
     }
@@ -64,13 +75,12 @@ double Release::depth_for(double value) const {
     return depth;
 }
 
-double Release::add_raster(const io::ValueReader& raster, GridView<double> thickness,
-                           Progress& progress) const {
+Release::Depths Release::read_raster(const io::ValueReader& raster, Progress& progress) const {
     const auto depth_of = [&](double value) {
         try {
             return std::isnan(value) ? 0 : depth_for(value);
         } catch (const InputError& error) {
-            throw InputError("`source` {} holds {:g}, which {}.", raster.name(), value,
+            throw InputError("`{}` {} holds {:g}, which {}.", key_, raster.name(), value,
                              error.what());
         }
     };
@@ -81,28 +91,30 @@ double Release::add_raster(const io::ValueReader& raster, GridView<double> thick
         const Grid<double> values = raster.read(pieces[index], progress);
         for (const double value : values.view().cells()) whole += depth_of(value);
     }
+    Depths found{.whole = ratio * whole};
     raster.read_onto(
         dem_, io::ValueReader::Meaning::counts, depth_of,
         [&](Window window, GridView<const double> depths) {
-            for_each_cell(depths, window,
-                          [&](Cell cell, double depth) { thickness[cell] += ratio * depth; });
+            for_each_cell(depths, window, [&](Cell cell, double depth) {
+                if (depth != 0) found.cells[cell] += ratio * depth;
+            });
         },
         progress);
-    return ratio * whole;
+    return found;
 }
 
-double Release::add_polygons(GridView<double> thickness, Progress& progress) const {
+std::vector<Release::Part> Release::parts() const {
     std::vector<std::size_t> columns;
-    if (!options_->depth) {
+    if (!depth_) {
         columns.push_back(
             polygons_.required("depth|thickness", "a field depth, or else set `depth`"));
-        if (std::abs(options_->depth_scale) == 1) {
+        if (std::abs(depth_scale_) == 1) {
             io::check_unit(polygons_.name, polygons_.header.cells[columns[0]], "m");
         }
     }
     const io::NumberColumns numbers(polygons_, columns);
 
-    std::multimap<double, io::Shape, std::greater<>> deepest_first;
+    std::vector<Part> parts;
     for (const io::Row& row : polygons_.rows) {
         const io::Shape shape = row.shape ? row.shape.as_valid_polygons() : row.shape;
         if (!shape) {
@@ -110,63 +122,78 @@ double Release::add_polygons(GridView<double> thickness, Progress& progress) con
         }
         const double value = columns.empty() ? 1 : numbers.at(row, columns[0]);
         try {
-            deepest_first.emplace(depth_for(value), shape);
+            parts.push_back({row.number, depth_for(value), shape});
         } catch (const InputError& error) {
             throw polygons_.bad_cell(row, columns.at(0), error.what());
         }
     }
-
-    double whole = 0;
-    for (auto each = deepest_first.begin(); each != deepest_first.end(); ++each) {
-        const double depth = each->first;
-        io::Shape shape = each->second;
-        // Where polygons overlap, the greatest depth applies.
-        for (auto deeper = deepest_first.begin(); shape && deeper != each; ++deeper) {
-            shape = shape.without(deeper->second);
-        }
-        progress.poll();
-        if (!shape) continue;
-        whole += depth * shape.area() / std::abs(dem_.transform.determinant());
-        const Window window = dem_.window_touching(shape.bounds());
-        if (window.empty()) continue;
-        for_each_cell(io::coverage_of(shape, dem_.transform, window).view(), window,
-                      [&](Cell cell, double share) { thickness[cell] += depth * share; });
-    }
-    return whole;
+    return parts;
 }
 
-Grid<double> Release::read(GridView<const double> surface, Progress& progress) const {
-    Grid<double> thickness(dem_.cols, dem_.rows, 0);
-    const double whole = raster_ ? add_raster(*raster_, thickness.view(), progress)
-                                 : add_polygons(thickness.view(), progress);
-    if (whole == 0) throw InputError("`source` has no depth above 0, so nothing would flow.");
+void Release::add(const io::Shape& shape, double depth, Depths& depths) const {
+    depths.whole += depth * shape.area() / std::abs(dem_.transform.determinant());
+    for (const io::Shape& polygon : shape.parts()) {
+        const Window window = dem_.window_touching(polygon.bounds());
+        if (window.empty()) continue;
+        for_each_cell(io::coverage_of(polygon, dem_.transform, window).view(), window,
+                      [&](Cell cell, double share) {
+                          if (depth * share != 0) depths.cells[cell] += depth * share;
+                      });
+    }
+}
 
-    double placed = 0;
-    for_each_cell(thickness.view(), dem_.window(), [&](Cell cell, double& depth) {
-        if (std::isnan(surface[cell])) depth = 0;
-        placed += depth;
-    });
+Release::Depths Release::read(const Part& part) const {
+    Depths depths;
+    add(part.shape, part.depth, depths);
+    return depths;
+}
+
+Release::Depths Release::read(Progress& progress) const {
+    if (raster_) return read_raster(*raster_, progress);
+    std::vector<Part> deepest_first = parts();
+    std::ranges::stable_sort(deepest_first, std::greater(), &Part::depth);
+    const auto bounds =
+        values_of(deepest_first, [](const Part& part) { return part.shape.bounds(); });
+    Depths depths;
+    for (std::size_t index = 0; index < bounds.size(); ++index) {
+        io::Shape shape = deepest_first[index].shape;
+        // Where polygons overlap, the greatest depth applies.
+        for (std::size_t deeper = 0; shape && deeper < index; ++deeper) {
+            if (meet(bounds[index], bounds[deeper]))
+                shape = shape.without(deepest_first[deeper].shape);
+        }
+        progress.poll();
+        if (shape) add(shape, deepest_first[index].depth, depths);
+    }
+    return depths;
+}
+
+void Release::check_placed(double placed, double whole) const {
+    if (whole == 0) throw InputError("`{}` has no depth above 0, so nothing would flow.", key_);
     if (placed == 0) {
         throw InputError(
-            "`source` lies off the DEM, or on its nodata. The DEM covers {}. Check the CRS of "
-            "both.",
-            dem_.describe());
+            "`{}` lies off the DEM, or on its nodata. The DEM covers {}. Check the CRS of both.",
+            key_, dem_.describe());
     }
-    const auto wet =
-        std::ranges::count_if(thickness.view().cells(), [](double depth) { return depth > 0; });
-    if (2 * wet > io::Statistics::of(surface).count) {
-        warn_(
-            fmt::format("`source` covers over half of the DEM, and is up to {:g} m deep. If a "
-                        "value such as 255 or -9999 marks its voids, declare it as nodata.",
-                        std::ranges::max(thickness.view().cells())));
-    }
-    if (placed < 0.999 * whole) {
-        warn_(
-            fmt::format("{:.3g}% of the volume of `source` lies off the DEM or on its nodata, and "
-                        "is left out. Take a DEM that covers it.",
-                        100 * (1 - placed / whole)));
-    }
-    return thickness;
+    if (placed >= 0.999 * whole) return;
+    warn_(
+        fmt::format("{:.3g}% of the volume of `{}` lies off the DEM or on its nodata, and "
+                    "is left out. Take a DEM that covers it.",
+                    100 * (1 - placed / whole), key_));
+}
+
+void Release::check_cover(const SparseGrid<double>& depths, std::int64_t ground_cells) const {
+    std::int64_t wet = 0;
+    double greatest = 0;
+    depths.for_each([&](Cell /*cell*/, double depth) {
+        ++wet;
+        greatest = std::max(greatest, depth);
+    });
+    if (2 * wet <= ground_cells) return;
+    warn_(
+        fmt::format("`{}` covers over half of the DEM, and is up to {:g} m deep. If a "
+                    "value such as 255 or -9999 marks its voids, declare it as nodata.",
+                    key_, greatest));
 }
 
 }  // namespace terracast::slide

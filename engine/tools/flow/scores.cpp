@@ -10,10 +10,34 @@ enum Verdict : std::uint8_t { neither, hit, miss, false_alarm };
 
 }  // namespace
 
-Scores::Scores(GridView<const float> observed, double threshold)
-    : observed_(observed),
-      threshold_(threshold),
-      observed_cells_(static_cast<int>(std::ranges::count(observed.cells(), 1))) {}
+SparseGrid<std::uint8_t> read_observed(io::MaskReader& reader, const io::InputGrid& inputs,
+                                       const std::function<bool(Cell)>& is_void,
+                                       std::int64_t ground_cells, Progress& progress) {
+    SparseGrid<std::uint8_t> observed;
+    std::int64_t marked = 0;
+    bool marks_any = false;
+    const Tiling pieces{inputs.grid().window(), 2048, 2048};
+    for (int index = 0; index < pieces.size(); ++index) {
+        const Grid<float> marks = reader.read(inputs.grid(), pieces[index], progress);
+        for_each_cell(marks.view(), pieces[index], [&](Cell cell, float mark) {
+            marks_any = marks_any || mark == 1;
+            if (mark == 1 && !is_void(cell)) marked += observed[cell] = 1;
+        });
+    }
+    if (!marks_any) throw reader.marks_nothing_in(inputs.grid());
+    if (marked == 0) throw InputError("`observed` lies on the DEM's nodata.");
+    if (2 * marked > ground_cells) {
+        inputs.context().warn(
+            "`observed` marks over half of the DEM. In a raster, every value but 0 and nodata is "
+            "part of the footprint.");
+    }
+    return observed;
+}
+
+Scores::Scores(SparseGrid<std::uint8_t> observed, double threshold)
+    : observed_(std::move(observed)), threshold_(threshold) {
+    observed_.for_each([&](Cell /*cell*/, int /*mark*/) { ++observed_cells_; });
+}
 
 void Scores::add(std::span<const WetCell> wet, bool at_rest) {
     std::vector<Cell> covered;
@@ -21,7 +45,7 @@ void Scores::add(std::span<const WetCell> wet, bool at_rest) {
         if (peak > threshold_) covered.push_back(cell);
     }
     const auto hits = static_cast<int>(
-        std::ranges::count(covered, 1, [&](Cell cell) { return observed_[cell]; }));
+        std::ranges::count(covered, 1, [&](Cell cell) { return observed_.at(cell); }));
     hits_.push_back(hits);
     misses_.push_back(observed_cells_ - hits);
     false_alarms_.push_back(static_cast<int>(covered.size()) - hits);
@@ -31,10 +55,9 @@ void Scores::add(std::span<const WetCell> wet, bool at_rest) {
     best_cells_ = std::move(covered);
 }
 
-Grid<std::uint8_t> Scores::comparison() const {
-    Grid<std::uint8_t> verdicts(observed_.cols, observed_.rows);
-    std::ranges::transform(observed_.cells(), verdicts.view().data,
-                           [](float mark) { return mark == 1 ? miss : neither; });
+SparseGrid<std::uint8_t> Scores::comparison() const {
+    SparseGrid<std::uint8_t> verdicts = observed_;
+    verdicts.for_each([](Cell /*cell*/, std::uint8_t& verdict) { verdict = miss; });
     for (const Cell cell : best_cells_) verdicts[cell] = verdicts[cell] == miss ? hit : false_alarm;
     return verdicts;
 }

@@ -4,15 +4,23 @@
 #include <cmath>
 #include <optional>
 
+#include "engine/io/input_grid.hpp"
 #include "engine/io/table/table.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
+#include "kernels/core/sparse_grid.hpp"
 
 namespace terracast::slide {
+
+/// Reads the footprint `observed`, without the cells for which `is_void` holds. The DEM has so many
+/// cells of ground.
+SparseGrid<std::uint8_t> read_observed(io::MaskReader& reader, const io::InputGrid& inputs,
+                                       const std::function<bool(Cell)>& is_void,
+                                       std::int64_t ground_cells, Progress& progress);
 
 class Scores {
 public:
     /// `observed` is 1 or 0. A run covers the cells whose peak is above the threshold.
-    Scores(GridView<const float> observed, double threshold);
+    Scores(SparseGrid<std::uint8_t> observed, double threshold);
 
     void add(std::span<const WetCell> wet, bool at_rest);
 
@@ -22,15 +30,15 @@ public:
     double best_score() const { return best_ ? scores_.at(*best_) : std::nan(""); }
 
     /// Returns the best run's comparison grid: 1 is a hit, 2 a miss and 3 a false alarm.
-    Grid<std::uint8_t> comparison() const;
+    SparseGrid<std::uint8_t> comparison() const;
 
     /// Returns each run's intersection over union, and its counts of hits, misses and false alarms.
     Table table() const;
 
 private:
-    GridView<const float> observed_;
+    SparseGrid<std::uint8_t> observed_;
     double threshold_;
-    int observed_cells_;
+    int observed_cells_ = 0;
     std::vector<double> scores_;
     std::vector<int> hits_;
     std::vector<int> misses_;

@@ -5,16 +5,9 @@
 namespace terracast::slide {
 
 Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual) {
-    const auto within = [](const std::vector<double>& range, double share, double otherwise) {
-        return range.empty() ? otherwise : std::lerp(range.front(), range.back(), share);
-    };
     return {within(ranges.volume_range, shares[0], usual.volume_factor),
             within(ranges.friction_range, shares[1], usual.friction_angle),
             within(ranges.adherence_range, shares[2], usual.adherence)};
-}
-
-bool varies(const std::vector<double>& range) {
-    return !range.empty() && range.front() < range.back();
 }
 
 void check_friction(const std::vector<double>& range, const RasterInput& raster) {

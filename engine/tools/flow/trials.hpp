@@ -3,18 +3,14 @@
 
 #include "engine/execution/executors/batch_executor.hpp"
 #include "engine/tools/flow/flow_setup.hpp"
+#include "engine/tools/flow/ranges.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
 
 namespace terracast::slide {
 
-/// For each of volume, friction and adherence, how far along its range a run lies, from 0 to 1.
-using Shares = std::array<double, 3>;
-
-/// Returns the setting at `shares` along the ranges. A value with no range comes from `usual`.
+/// Returns the setting at `shares` along the ranges of volume, friction and adherence. A value with
+/// no range comes from `usual`.
 Setting setting_at(Shares shares, const SlideRanges& ranges, Setting usual);
-
-/// True if the range spans more than one value.
-bool varies(const std::vector<double>& range);
 
 /// Throws an InputError if both a friction range and a friction raster are given.
 void check_friction(const std::vector<double>& range, const RasterInput& raster);

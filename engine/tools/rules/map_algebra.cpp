@@ -117,7 +117,7 @@ Summary map_algebra(MapAlgebraOptions options, const Feedback& feedback) {
         options.output, inputs.grid().part(results),
         values_of(compiled.names, [](const std::string& name) { return io::BandLabel{name}; }),
         format);
-    const io::Edges edges{inputs.circles_the_globe() ? Edge::wrap : Edge::shrink};
+    const auto edges = io::Edges::of(inputs.grid(), Edge::shrink);
     kernels::rules::KernelCache cache;
     const auto compute = [&](const PlaneShape& shape, const std::vector<Plane>& planes,
                              Device device, Progress& progress, const TileSink& sink) {

@@ -1,6 +1,7 @@
 // Reads a window that may reach beyond its raster.
 #pragma once
 
+#include "engine/geodesy/seam.hpp"
 #include "kernels/core/edges.hpp"
 #include "kernels/core/grid.hpp"
 
@@ -10,6 +11,13 @@ namespace terracast::io {
 struct Edges {
     Edge cols = Edge::shrink;
     Edge rows = Edge::shrink;
+    int period = 0;  ///< Of columns that wrap, if that is not the raster's width.
+
+    /// `edge` all round, but a grid that goes around the globe joins at its seam.
+    static Edges of(const Georeference& grid, Edge edge) {
+        const int period = period_of(grid);
+        return {period > 0 ? Edge::wrap : edge, edge, period == grid.cols ? 0 : period};
+    }
 };
 
 /// Fills `window` into `cells`, whose rows may be longer, by calls of `read(part, first)` for parts
@@ -25,8 +33,10 @@ void fill_padded(GridView<T> cells, Window window, Window raster, Edges edges, c
         Window part{0, stand_in(row, raster.rows, Edge::wrap)};
         part.rows = std::min(filled.end_row() - row, raster.rows - part.row);
         for (int col = filled.col; col < filled.end_col(); col += part.cols) {
-            part.col = stand_in(col, raster.cols, Edge::wrap);
-            part.cols = std::min(filled.end_col() - col, raster.cols - part.col);
+            const bool is_beyond = col < 0 || col >= raster.cols;
+            const int period = is_beyond && edges.period > 0 ? edges.period : raster.cols;
+            part.col = stand_in(col, period, Edge::wrap);
+            part.cols = std::min(filled.end_col() - col, period - part.col);
             read(part, at(col, row));
         }
         row += part.rows;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "kernels/core/grid.hpp"
@@ -13,6 +15,7 @@ struct SavedState {
     Window woken;
     std::vector<Grid<double>> planes;  ///< Each covers `woken`.
     std::vector<double> history;       ///< Any numbers that the steps so far have given.
+    std::map<std::string, std::vector<double>> lists{};  ///< State that is no dense grid
 };
 
 }  // namespace terracast::kernels

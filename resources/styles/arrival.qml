@@ -10,7 +10,7 @@
           <item value="{stop2}" label="{stop2}" color="#21918c" alpha="255"/>
           <item value="{stop3}" label="{stop3}" color="#5ec962" alpha="255"/>
           <item value="{stop4}" label="{stop4}" color="#fde725" alpha="255"/>
-          <rampLegendSettings useContinuousLegend="1" orientation="2" direction="0" suffix=""/>
+          <rampLegendSettings useContinuousLegend="1" orientation="2" direction="0" suffix=" {unit}"/>
         </colorrampshader>
       </rastershader>
     </rasterrenderer>

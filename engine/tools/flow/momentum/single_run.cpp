@@ -1,0 +1,108 @@
+#include "engine/tools/flow/momentum/single_run.hpp"
+
+namespace terracast::momentum {
+
+namespace {
+
+constexpr std::size_t values_per_gauge = kernels::Momentum::planes.stepped;
+
+kernels::MomentumSetting with_probes(kernels::MomentumSetting setting,
+                                     kernels::stencil::Bands bands,
+                                     const std::vector<io::PlacedPoint>& gauges) {
+    setting.bands = bands;
+    setting.probes = values_of(gauges, &io::PlacedPoint::cell);
+    return setting;
+}
+
+}  // namespace
+
+SingleRun::SingleRun(Scenario& scenario, slide::Snapshots* snapshots,
+                     const std::vector<io::PlacedPoint>& gauges, kernels::stencil::Bands bands,
+                     Device device, Progress& progress)
+    : scenario_(&scenario),
+      snapshots_(snapshots),
+      gauges_(gauges),
+      flows_(with_probes(scenario.kernel_setting(scenario.depths(), device), bands, gauges),
+             {scenario.model_for(usual_setting(scenario.options()))}, {&scenario.depths(), 1}) {
+    if (snapshots_ != nullptr) snapshots_->add(0, flows_.thickness_at(0, progress));
+}
+
+std::optional<int> SingleRun::rest() const {
+    return flows_.stencil().has_ended() ? std::optional(step() + 1) : std::nullopt;
+}
+
+void SingleRun::advance_past(double time, Progress& progress) {
+    const std::size_t row = 1 + gauges_.size() * values_per_gauge;
+    const double interval = std::max(0.1, scenario_->duration() / 6000);
+    flows_.stencil().advance(time, progress, [&] {
+        progress.advance(step() - std::exchange(counted_, step()));
+        const std::vector<double> rows = flows_.stencil().take_samples();
+        for (std::span rest(rows); !rest.empty(); rest = rest.subspan(row)) {
+            if (!samples_.empty() && rest.front() < samples_[samples_.size() - row] + interval)
+                continue;
+            std::ranges::copy(rest.first(row), std::back_inserter(samples_));
+        }
+    });
+    scenario_->check(flows_.stencil(), 0, "The flow");
+}
+
+void SingleRun::advance_to(int second, Progress& progress) {
+    while (!rest() && clock().time < second) {
+        double due = snapshots_ != nullptr ? snapshots_->due_after(clock().time) : infinity;
+        advance_past(std::min<double>(due, second), progress);
+        // A frame is interpolated within the step, so that snapshots change no result.
+        for (; due <= clock().time; due = snapshots_->due_after(due)) {
+            snapshots_->add(due, flows_.thickness_at(due, progress));
+        }
+    }
+}
+
+kernels::SavedState SingleRun::save(Progress& progress) {
+    kernels::SavedState state{.step = step()};
+    flows_.stencil().save(state, progress);
+    if (snapshots_ != nullptr) snapshots_->save(state);
+    state.history = samples_;
+    return state;
+}
+
+void SingleRun::restore(const kernels::SavedState& state, Progress& progress) {
+    flows_.stencil().restore(state, progress);
+    if (snapshots_ != nullptr) snapshots_->restore(state);
+    samples_ = state.history;
+    counted_ = step();
+}
+
+Outcome SingleRun::finish(Progress& progress) {
+    Outcome outcome = std::move(
+        Outcome::of(flows_, {&scenario_->depths(), 1}, Outcome::Detail::all, progress).front());
+    if (snapshots_ != nullptr)
+        snapshots_->add(std::round(1000 * clock().time) / 1000, outcome.final_thickness);
+    return outcome;
+}
+
+Table SingleRun::gauge_series() {
+    const std::size_t row = 1 + gauges_.size() * values_per_gauge;
+    const double density = scenario_->options().density.value();
+    std::vector<std::string> names;
+    std::array<std::vector<float>, 4> columns;
+    for (std::size_t gauge = 0; gauge < gauges_.size(); ++gauge) {
+        for (std::span<const double> rest(samples_); !rest.empty(); rest = rest.subspan(row)) {
+            auto [thickness, speed] = flows_.thickness_and_speed(
+                gauges_[gauge].cell, rest.subspan(1 + gauge * values_per_gauge));
+            if (thickness <= scenario_->options().threshold) speed = 0;
+            names.push_back(gauges_[gauge].name);
+            for (auto* column = columns.data();
+                 const double value :
+                 {rest.front(), thickness, speed, density * speed * speed / 1000}) {
+                (column++)->push_back(static_cast<float>(value));
+            }
+        }
+    }
+    return {{"gauge", names},
+            {"time", columns[0]},
+            {"thickness", columns[1]},
+            {"speed", columns[2]},
+            {"pressure", columns[3]}};
+}
+
+}  // namespace terracast::momentum

@@ -1,0 +1,201 @@
+// A depth-averaged flow with momentum, as a model for the stencil layer: snow, debris or water.
+//
+// The state is the vertical depth H and the horizontal velocity u. With the bed z and
+// c = 1 / sqrt(1 + |grad z|^2), the thickness is d = c H and the speed U = |(u, u . grad z)|:
+//
+//   dH/dt + div(H u) = inflow + entrainment
+//   d(H u)/dt + div(H u u) = -c^2 H (g grad(z + H) + K grad z) - H f u / U
+//
+// K = u . Hessian(z) . u is the bed's bend under the flow, and the friction is
+// f = mu c max(0, g + K) + drag U^2 / d^p, with p = 1 (Voellmy 1955) or 4/3 (Manning).
+//
+// Finite volumes, by MUSCL-Hancock with the HLL flux and the hydrostatic reconstruction of Audusse
+// et al. (2004). Floats suffice, since heights enter only as differences between neighbours.
+// docs/details/momentum-flow.md has the steps and the measured errors. Units are metres and
+// seconds.
+#pragma once
+
+#include "kernels/stencil/model.hpp"
+
+namespace terracast::kernels {
+
+extern const cuda::Fatbin flow_momentum_fatbin;
+
+inline constexpr float gravity = 9.81F;
+
+/// A row of a hydrograph.
+struct Discharge {
+    double time = 0;
+    double rate = 0;    ///< m3/s
+    double volume = 0;  ///< m3 up to `time`
+};
+
+/// The settings that the formulas of a cell need.
+struct MomentumRule {
+    /// mu and drag hold where the ground has none of its own.
+    float mu = 0;
+    float drag = 0;  ///< g / xi, or g n^2
+    bool is_manning = false;
+    bool is_centrifugal = true;  ///< Whether K adds to the friction
+    bool has_open_edges = true;
+    float entrainment_rate = 0;  ///< Metres taken up for each metre travelled
+    float threshold = 0.1F;      ///< The thickness above which speeds and arrivals count
+};
+
+struct Momentum {
+    using Real = float;
+    static constexpr cuda::Symbol kernel{&flow_momentum_fatbin, "momentum_steps"};
+
+    /// Below this depth a cell keeps its mass, and has no velocity.
+    static constexpr float dry = 1e-3F;
+    static constexpr float greatest_speed = 1000;
+
+    /// The first step only finds how long the second may be.
+    static constexpr double first_dt = 1e-6;
+
+    /// x runs along the rows and y down the columns. A plane for y follows that for x.
+    enum Ground : std::uint8_t {
+        bed,  ///< Nodata beyond an edge
+        slope_x,
+        slope_y,
+        cosine,
+        width,
+        height,
+        per_width,
+        per_height,
+        own_mu,
+        own_drag,
+        erodible,      ///< The vertical depth that the flow can take up
+        inflow_share,  ///< The share of the cell that the hydrograph falls on
+        ground_planes,
+    };
+
+    enum Kept : std::uint8_t {
+        residual,  ///< What rounding has kept out of the depth (Kahan 1965)
+        eroded,
+        peak_thickness,
+        peak_speed,
+        peak_discharge,  ///< Of d U
+        arrival,         ///< 0 until the flow has arrived
+        kept_planes,
+    };
+
+    /// The planes of one axis. A change is that across a cell, and a flux that through the face
+    /// before the next cell.
+    enum Axis : std::uint8_t {
+        change_u,
+        change_v,
+        change_depth,
+        change_surface,
+        mass_flux,
+        push_on_first,  ///< The flux of momentum, less each cell's own pressure
+        push_on_second,
+        side_flux,  ///< Of the momentum along the face
+        bend,
+        axis_planes,
+    };
+
+    /// The reports take the place of planes that finish() does not read.
+    enum Working : std::uint8_t {
+        depth,
+        u,
+        v,
+        half_depth,  ///< These four are at the half step.
+        half_u,
+        half_v,
+        is_held,
+        along_x = is_held + 3,
+        along_y = along_x + axis_planes,
+        working_planes = along_y + axis_planes,
+    };
+
+    enum Sum : std::uint8_t { momentum, outflow, cells_at_edge };
+    static constexpr std::array<float, 3> sum_units{0x1p24F, 0x1p30F, 1};
+    static constexpr stencil::Planes planes{ground_planes, 3, kept_planes, working_planes, is_held};
+
+    enum Tally : std::uint8_t {
+        peak_momentum,
+        volume_lost,
+        volume_inflow,
+        next_inflow,
+        edge_visits
+    };
+    enum Ending : std::uint8_t { at_rest = 1, slowed, out_of_time };
+
+    MomentumRule rule;
+    double duration = 600;
+    double stop_fraction = 0.02;
+    std::span<const Discharge> hydrograph;
+    double inflow_area = 1;
+    double cell_area = 1;  ///< A usual one, by which the sums are scaled
+
+    struct Step : MomentumRule {
+        /// The half step, and then the faces.
+        static constexpr std::array stages{stencil::rows_with(1, 1), stencil::rows_with(1, 0)};
+
+        float dt;
+        float per_dt;
+        float end_time;
+        float inflow;  ///< The depth that this step adds
+        bool awaits_inflow;
+        float per_cell_area;
+    };
+
+    constexpr Step step_at(const stencil::Clock& clock) const {
+        const auto dt = static_cast<float>(clock.dt);
+        return {rule,
+                dt,
+                1 / dt,
+                static_cast<float>(clock.time + clock.dt),
+                static_cast<float>(clock.tally[next_inflow] / inflow_area),
+                awaits_inflow(clock),
+                static_cast<float>(1 / cell_area)};
+    }
+
+    constexpr bool awaits_inflow(const stencil::Clock& clock) const {
+        return !hydrograph.empty() && clock.time < hydrograph.back().time;
+    }
+
+    /// The exact integral of the hydrograph, which is linear between its rows.
+    constexpr double inflow_by(double time) const {
+        if (hydrograph.empty() || time <= hydrograph.front().time) return 0;
+        if (time >= hydrograph.back().time) return hydrograph.back().volume;
+        std::size_t row = 0;
+        for (std::size_t end = hydrograph.size() - 1; end - row > 1;) {
+            const std::size_t middle = (row + end) / 2;
+            (hydrograph[middle].time <= time ? row : end) = middle;
+        }
+        const Discharge& before = hydrograph[row];
+        const Discharge& after = hydrograph[row + 1];
+        const double since = time - before.time;
+        return before.volume + since * (before.rate + (after.rate - before.rate) * since /
+                                                          (after.time - before.time) / 2);
+    }
+
+    constexpr void conclude(stencil::Clock& clock, const stencil::Totals& totals) const {
+        constexpr auto units = sum_units;
+        const auto sum = [&](Sum which) {
+            return static_cast<double>(totals.sums[which]) / units[which];
+        };
+        auto& tally = clock.tally;
+        tally[peak_momentum] = std::max(tally[peak_momentum], sum(momentum));
+        tally[volume_lost] += sum(outflow) * cell_area;
+        tally[volume_inflow] += tally[next_inflow];
+        tally[edge_visits] += sum(cells_at_edge);
+
+        constexpr double courant = 0.5;
+        constexpr double longest_dt = 0.5;
+        const double left = duration - clock.time;
+        const double dt =
+            std::min(courant / std::max<double>(totals.rate, courant / longest_dt), left);
+        clock.dt = static_cast<float>(dt);
+        tally[next_inflow] = inflow_by(clock.time + clock.dt) - tally[volume_inflow];
+
+        if (left < first_dt) clock.ending = out_of_time;
+        if (awaits_inflow(clock)) return;
+        if (sum(momentum) < stop_fraction * tally[peak_momentum]) clock.ending = slowed;
+        if (totals.active_tiles == 0) clock.ending = at_rest;
+    }
+};
+
+}  // namespace terracast::kernels

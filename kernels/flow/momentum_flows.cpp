@@ -1,0 +1,121 @@
+#include "kernels/flow/momentum_flows.hpp"
+
+namespace terracast::kernels {
+
+namespace {
+
+float limited_slope(float before, float after) {
+    if (std::isnan(before) || std::isnan(after)) {
+        const float known = std::isnan(before) ? after : before;
+        return std::isnan(known) ? 0 : known;
+    }
+    // The central difference would take the foot of a wall for a cliff, and overstate the speed.
+    constexpr float most_excess = 0.5F;
+    const float gentler = std::clamp(0.0F, std::min(before, after), std::max(before, after));
+    return std::clamp((before + after) / 2, gentler - most_excess, gentler + most_excess);
+}
+
+std::vector<Grid<float>> ground_planes_on(Window window, const MomentumSetting& setting) {
+    const Window wider = window.grown(1);
+    const BedCells given = setting.read_bed(wider);
+    std::vector<Grid<float>> planes(Momentum::ground_planes);
+    const auto take = [&](Momentum::Ground plane, const Grid<float>& cells, float otherwise) {
+        planes[plane] = cells.view() ? cut_out(cells.view(), wider, window)
+                                     : Grid<float>(window.cols, window.rows, otherwise);
+    };
+    take(Momentum::bed, given.bed, nodata);
+    take(Momentum::width, given.width, 1);
+    take(Momentum::height, given.height, 1);
+    take(Momentum::own_mu, given.mu, nodata);
+    take(Momentum::own_drag, given.drag, nodata);
+    take(Momentum::erodible, given.erodible, 0);
+    take(Momentum::inflow_share, given.inflow_share, 0);
+    for (Grid<float>& derived : planes) {
+        if (!derived.view()) derived = {window.cols, window.rows};
+    }
+    for_each_cell(
+        planes[Momentum::cosine].view(), window.local(window), [&](Cell cell, float& cosine) {
+            const BedSlope slope =
+                setting.is_steep ? BedSlope::at(given, {cell.col + 1, cell.row + 1}) : BedSlope{};
+            cosine = slope.cosine();
+            planes[Momentum::slope_x][cell] = slope.x;
+            planes[Momentum::slope_y][cell] = slope.y;
+            planes[Momentum::per_width][cell] = 1 / planes[Momentum::width][cell];
+            planes[Momentum::per_height][cell] = 1 / planes[Momentum::height][cell];
+        });
+    return planes;
+}
+
+std::vector<Momentum> with_hydrograph(std::vector<Momentum> models,
+                                      std::span<const Discharge> rows) {
+    for (Momentum& model : models) model.hydrograph = rows;
+    return models;
+}
+
+}  // namespace
+
+BedSlope BedSlope::at(const BedCells& cells, Cell cell) {
+    const auto along = [&](Cell step, float size) {
+        const float own = cells.bed[cell];
+        return limited_slope((own - cells.bed[{cell.col - step.col, cell.row - step.row}]) / size,
+                             (cells.bed[{cell.col + step.col, cell.row + step.row}] - own) / size);
+    };
+    return {along({1, 0}, cells.width[cell]), along({0, 1}, cells.height[cell])};
+}
+
+MomentumFlows::MomentumFlows(const MomentumSetting& setting, std::vector<Momentum> models,
+                             std::span<const SparseGrid<float>> depths)
+    : hydrograph_(setting.device, setting.hydrograph),
+      stencil_(
+          {setting.cells, [setting](Window window) { return ground_planes_on(window, setting); },
+           setting.device, setting.most_bytes, setting.bands, setting.probes},
+          std::span<const Momentum>(
+              with_hydrograph(std::move(models), hydrograph_.view().cells()))) {
+    stencil_.start(depths, Momentum::first_dt);
+}
+
+double MomentumFlows::volume_of(const SparseGrid<float>& depths) {
+    double volume = 0;
+    for (const auto& [tile, values] : depths.tiles) {
+        const auto per_width = stencil_.ground(tile, Momentum::per_width);
+        const auto per_height = stencil_.ground(tile, Momentum::per_height);
+        // This very float turns the fluxes into depths.
+        for (std::size_t cell = 0; cell < values.size(); ++cell) {
+            volume += static_cast<double>(values[cell]) / (per_width[cell] * per_height[cell]);
+        }
+    }
+    return volume;
+}
+
+SparseGrid<float> MomentumFlows::thickness_of(SparseGrid<float> depths) {
+    for (auto& [tile, values] : depths.tiles) {
+        std::ranges::transform(values, stencil_.ground(tile, Momentum::cosine), values.begin(),
+                               std::multiplies());
+    }
+    return depths;
+}
+
+SparseGrid<float> MomentumFlows::thickness_at(double time, Progress& progress) {
+    const stencil::Clock& clock = stencil_.clocks().front();
+    SparseGrid<float> depths = std::move(stencil_.stepped(Momentum::depth, progress).front());
+    if (time >= clock.time) return thickness_of(std::move(depths));
+    const auto earlier = static_cast<float>((clock.time - time) / clock.last_dt);
+    depths.for_each([&](Cell /*cell*/, float& depth) { depth *= 1 - earlier; });
+    depths.merge(stencil_.stepped(Momentum::depth, progress, 1).front(),
+                 [&](float part, float before) { return part + earlier * before; });
+    return thickness_of(std::move(depths));
+}
+
+std::pair<double, double> MomentumFlows::thickness_and_speed(Cell cell,
+                                                             std::span<const double> sample) {
+    using Cells = SparseGrid<float>;
+    const auto ground = [&](Momentum::Ground plane) {
+        return stencil_.ground(Cells::tile_of(cell), plane)[Cells::index_of(cell)];
+    };
+    const double u = sample[Momentum::u];
+    const double v = sample[Momentum::v];
+    return {ground(Momentum::cosine) * sample[Momentum::depth],
+            std::hypot(u, v, u * ground(Momentum::slope_x) + v * ground(Momentum::slope_y))};
+}
+
+}  // namespace terracast::kernels
