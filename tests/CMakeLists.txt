@@ -28,7 +28,7 @@ add_executable(promised_client promises/client.cpp)
 target_link_libraries(promised_client PRIVATE Terracast::terracast)
 add_test(NAME Promises.AnEarlyProgramStillRuns COMMAND promised_client)
 
-# Life and Heat
+# Life, Heat and Ripple
 add_library(example_automata STATIC EXCLUDE_FROM_ALL automata/examples_cpu.cpp)
 embed_fatbins(example_automata SOURCES automata/examples_cuda.cu)
 target_link_libraries(example_automata PUBLIC terracast_kernels)

@@ -202,8 +202,13 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
         mul_add(first_cosine, first_cosine, second_cosine * second_cosine) * (gravity / 2);
     const Float left_wave = sqrt(pull * left);
     const Float right_wave = sqrt(pull * right);
-    const Float slowest = min(min(first.across - left_wave, second.across - right_wave), 0.0F);
-    const Float fastest = max(max(first.across + left_wave, second.across + right_wave), 0.0F);
+    const Float lowest = min(first.across - left_wave, second.across - right_wave);
+    const Float highest = max(first.across + left_wave, second.across + right_wave);
+    // A wave that stands still would have no diffusion, and grow into a ripple on critical flow.
+    // So its speed is kept away from 0 (Harten and Hyman 1983).
+    const Float margin = 0.5F * min(left_wave, right_wave);
+    const Float slowest = min(min(lowest, 0.5F * (lowest - margin)), 0.0F);
+    const Float fastest = max(max(highest, 0.5F * (highest + margin)), 0.0F);
     const Float length =
         0.5F * (cells.ground(M::height - axis) + cells.ground(M::height - axis, next));
     const Float scale = length / max(fastest - slowest, 1e-12F);

@@ -6,3 +6,6 @@ dependencies:
   - grass=8.4
   - whitebox_tools=2.4
   - py-opencv=*=headless*
+  - pip
+  - pip:
+      - avaframe==2.2.1

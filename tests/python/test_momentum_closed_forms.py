@@ -1,0 +1,115 @@
+"""Flows with momentum against exact solutions. Cells with no CRS are true metres."""
+
+import numpy as np
+import pytest
+
+from avalanches import G, centres, centroid_of, flow_on, write_hydrograph
+from terracast import Raster
+
+pytestmark = pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+
+SLIDING = {"material": "debris", "friction": "coulomb", "stop_fraction": 0}
+TAN_30, COS_30 = np.tan(np.radians(30)), np.cos(np.radians(30))
+
+
+@pytest.mark.parametrize("boundary", ["open", "wall"])
+def test_a_lake_with_an_island_stays_at_rest(boundary):
+    x, y = centres((70, 90), 2)
+    bed = 2000 + 9 * np.exp(-((x - 80) ** 2 + (y - 70) ** 2) / 900) + np.sin(x / 7) * np.cos(y / 5)
+    lake = {"water_level": 2005.3, "boundary": boundary, "duration": 100, "stop_fraction": 0}
+    found = flow_on(bed, np.ones_like(bed), 2, material="water", threshold=0, **lake)
+    assert found["greatest_speed"] < 1e-3
+    assert found["volume_lost"] == 0
+    depth = np.maximum(2005.3 - bed, 0)
+    np.testing.assert_allclose(found["final_thickness"].array, depth, atol=1e-3)
+
+
+def ritter(x, gravity):
+    wave = np.sqrt(gravity * 10)
+    return (2 * wave - np.clip(x / 20, -wave, 2 * wave)) ** 2 / (9 * gravity)
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_ritters_dam_break(transposed):
+    turn = np.transpose if transposed else np.asarray
+    x = centres((3, 1400), 1)[0] - 700
+    settings = {"material": "water", "manning": 0, "boundary": "wall", "duration": 20}
+    found = turn(flow_on(turn(0 * x), turn(10.0 * (x < 0)), 1, **settings)["final_thickness"].array)
+    near = abs(x) < 450
+    assert abs(found - ritter(x, G))[near].sum() / ritter(x, G)[near].sum() < 0.005
+
+
+def test_a_dam_break_on_a_slope_with_friction():
+    mu, x = np.tan(np.radians(20)), centres((3, 2800), 1)[0] - 1600
+    settings = SLIDING | {"mu": mu, "boundary": "wall", "duration": 20}
+    found = flow_on(-TAN_30 * x, 10.0 * (x < 0), 1, **settings)["final_thickness"].array / COS_30
+    gravity = G * COS_30**2
+    moved = x - gravity * (TAN_30 - mu) * 20**2 / 2
+    near, expected = abs(moved) < 450, ritter(moved, gravity)
+    assert abs(found - expected)[near].sum() / expected[near].sum() < 0.01
+
+
+@pytest.mark.parametrize("azimuth", [0, 22.5, 45, 110, 251])
+def test_a_heap_slides_down_the_fall_line(azimuth):
+    x, y = (each - 700 for each in centres((350, 350), 4))
+    way = np.array([np.sin(np.radians(azimuth)), np.cos(np.radians(azimuth))])
+    heap = 3 * np.maximum(1 - (x**2 + y**2) / 50**2, 0)
+    bed = 1000 - TAN_30 * (way[0] * x + way[1] * y)
+    found = flow_on(bed, heap, 4, **SLIDING, mu=0.3, duration=20)["final_thickness"].array
+    moved = centroid_of(found, x, y)
+    assert np.hypot(*moved) == pytest.approx(408.1, rel=0.01)
+    assert np.degrees(np.arccos(min(1, moved @ way / np.hypot(*moved)))) < 0.5
+
+
+def test_the_energy_line_has_the_slope_mu():
+    x, y = centres((3, 1200), 2)
+    bed = 0.0005 * np.maximum(1000 - x, 0) ** 2
+    heap = 2 * np.maximum(1 - ((x - 200) / 60) ** 2, 0)
+    found = flow_on(bed, heap, 2, **SLIDING, mu=0.4, centrifugal=False, boundary="wall")
+    assert found["stop_reason"] == "rest"
+    depth = found["final_thickness"].array * np.hypot(1, np.gradient(bed, 2, axis=1))
+    start, end = (centroid_of(each, x, bed + each / 2) for each in (heap, depth))
+    assert (start[1] - end[1]) / (end[0] - start[0]) == pytest.approx(0.4, rel=0.02)
+
+
+def test_a_sheet_of_snow_reaches_voellmys_speed():
+    x = centres((3, 800), 5)[0]
+    found = flow_on(-TAN_30 * x, 1 + 0 * x, 5, material="snow", duration=50)
+    assert found["peak_speed"].array[1, 700] == pytest.approx(25.57, rel=0.005)
+    assert found["peak_pressure"].array[1, 700] == pytest.approx(300 * 25.57**2 / 1000, rel=0.01)
+    assert found["peak_speed"].array[1, -1] == pytest.approx(25.57, rel=0.005)  # The open edge
+
+
+def test_an_inflow_reaches_mannings_depth(tmp_path):
+    x = centres((4, 400), 2)[0]
+    settings = {
+        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 16), (900, 16)]),
+        "inflow": Raster(1.0 * (x < 10), (0, 2, 0, 8, 0, -2)),
+    }
+    found = flow_on(-0.01 * x, None, 2, material="water", manning=0.03, duration=800, **settings)
+    np.testing.assert_allclose(found["final_thickness"].array[:, 100:], 0.736, rtol=0.01)
+    assert found["volume_inflow"] == pytest.approx(16 * 800, rel=1e-9)
+    assert found["volume_remaining"] + found["volume_lost"] == pytest.approx(16 * 800, rel=1e-6)
+
+
+def test_a_sheet_takes_up_its_cover():
+    """tests/kernels/momentum_test.cpp has the level sheet, which must start in motion."""
+    x = centres((3, 600), 5)[0]
+    sheet = {"material": "water", "manning": 0, "duration": 20}
+    cover = {"entrainment_depth": 50, "entrainment_rate": 0.002}
+    found = flow_on(-0.1 * x, 1 + 0 * x, 5, **sheet, **cover)
+    # With q' = g S H and H' = k q / H, from rest:
+    depth, discharge, dt = 1.0, 0.0, 1e-3
+    for _ in range(20_000):
+        discharge += G * 0.1 * depth * dt
+        depth += 0.002 * discharge / depth * dt
+    assert found["final_thickness"].array[1, 400] - 1 == pytest.approx(depth - 1, rel=0.01)
+    assert found["peak_speed"].array[1, 400] == pytest.approx(discharge / depth, rel=0.01)
+
+
+def test_a_cone_that_friction_holds_stays():
+    x, y = (each - 100 for each in centres((100, 100), 2))
+    cone = np.maximum(10 - 0.25 * np.hypot(x, y), 0)
+    found = flow_on(0 * x, cone, 2, **SLIDING, mu=0.3)
+    assert found["stop_reason"] == "rest"
+    assert abs(found["final_thickness"].array - cone).max() < 0.05
