@@ -57,7 +57,7 @@ TERRACAST_LANE_FN Float along_the_bed(const Cells& cells, Float x, Float y) {
 /// It compares accelerations: whether a cell stays at rest must not depend on dt, or a sleeping
 /// tile could disagree with its neighbour.
 TERRACAST_LANE_FN Motion slowed(const Step& step, const Cells& cells, Float x, Float y, float dt,
-                                Float depth, Float weight) {
+                                Mask is_wet, Float depth, Float weight) {
     const Float cosine = cells.ground(M::cosine);
     const Float free = along_the_bed(cells, x, y);
     const Float left = free - own_or(cells.ground(M::own_mu), step.mu) * cosine * weight;
@@ -66,7 +66,7 @@ TERRACAST_LANE_FN Motion slowed(const Step& step, const Cells& cells, Float x, F
                        (step.is_manning ? power_for_manning(thickness) : reciprocal(thickness));
     const Float divisor = free * (1.0F + sqrt(mul_add(drag * left, 4 * dt * dt, 1.0F)));
     // The least acceleration keeps velocities clear of denormal numbers.
-    const Mask moves = left > 1e-9F && depth > M::dry;
+    const Mask moves = left > 1e-9F && is_wet;
     const Float share = select(moves, left * (2 * dt) / divisor, 0.0F);
     return {x * share, y * share, free * share};
 }
@@ -96,13 +96,20 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
     };
     Changes changes{minmod(depth - before, after - depth), minmod(surface_to, surface_from),
                     of_velocity(M::u), of_velocity(M::v)};
+    // These two imply a slope of the bed. Under a thin flow that could rise to the surface at the
+    // next face, and trap mass that then gathers speed for ever. So it stays near the bed's own.
+    const Float own_rise = minmod(rise_to, rise_from);
+    const Float slack = 0.5F * depth;
+    changes.surface = max(min(changes.surface, changes.depth + slack + max(own_rise, 0.0F)),
+                          changes.depth - slack + min(own_rise, 0.0F));
     if (const Mask is_at_edge = is_nodata(rise_to + rise_from); any(is_at_edge)) {
-        // Where the flow leaves, the slope goes on. Otherwise the edge is a mirror.
+        // Where the flow leaves, a fall goes on. Otherwise the edge is a mirror.
         const Float speed = step.has_open_edges ? cells.get(M::u + axis) : Float{0.0F};
+        const Float steepest = 2.0F * cells.ground(M::width + axis);
         Float slope = select(is_known(rise_to) && speed > +least_exit_speed,
-                             minmod(surface_to, rise_to), 0.0F);
+                             max(min(max(surface_to, rise_to), 0.0F), -steepest), 0.0F);
         slope = select(is_known(rise_from) && speed < -least_exit_speed,
-                       minmod(surface_from, rise_from), slope);
+                       min(max(min(surface_from, rise_from), 0.0F), steepest), slope);
         changes.depth = select(is_at_edge, 0.0F, changes.depth);
         changes.surface = select(is_at_edge, slope, changes.surface);
     }
@@ -133,9 +140,9 @@ TERRACAST_LANE_FN void predict(const Step& step, const Cells& cells) {
         mul_add(mul_add(u, x.u, pull * x.surface), per_width, v * y.u * per_height);
     const Float slowing_y =
         mul_add(mul_add(v, y.v, pull * y.surface), per_height, u * x.v * per_width);
-    const Motion half = slowed(step, cells, mul_add(u, 2 * step.per_dt, -slowing_x),
-                               mul_add(v, 2 * step.per_dt, -slowing_y), step.dt / 2,
-                               select(is_wet, half_depth, 0.0F), +gravity);
+    const Motion half =
+        slowed(step, cells, mul_add(u, 2 * step.per_dt, -slowing_x),
+               mul_add(v, 2 * step.per_dt, -slowing_y), step.dt / 2, is_wet, half_depth, +gravity);
     cells.set(M::half_depth, half_depth);
     cells.set(M::half_u, half.u);
     cells.set(M::half_v, half.v);
@@ -233,8 +240,22 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float bend = mul_add(select(goes_ahead, first.across, second.across),
                                turn(M::slope_x + axis), sideways * turn(M::slope_y - axis));
     cells.set(along<axis> + M::mass_flux, mass);
-    cells.set(along<axis> + M::push_on_first, push);
-    cells.set(along<axis> + M::push_on_second, mul_add(-length, pressure_jump, push));
+    // A step that blocks most of the depth stops that part, as a wall would. Otherwise the whole
+    // column in a pit would gather speed from the layer that passes over it.
+    const auto impact = [&](Float depth, Float passing, Float towards) {
+        return length * max(mul_add(-4.0F, passing, depth), 0.0F) * (towards * max(towards, 0.0F));
+    };
+    Float on_first = push;
+    Float on_second = mul_add(-length, pressure_jump, push);
+    if (any(is_shut)) {
+        // A push with no mass would fling a thin layer away, so each cell takes it by its depth.
+        const Float per_mean = 2.0F / max(left + right, 1e-12F);
+        on_first = select(is_shut, on_first * (left * per_mean), on_first);
+        on_second = select(is_shut, on_second * (right * per_mean), on_second);
+    }
+    cells.set(along<axis> + M::push_on_first, on_first + impact(first.depth, left, first.across));
+    cells.set(along<axis> + M::push_on_second,
+              on_second + impact(second.depth, right, -second.across));
     cells.set(along<axis> + M::side_flux, mass * sideways);
     cells.set(along<axis> + M::bend, select(is_edge, 0.0F, 0.5F * mass * bend));
 }
@@ -255,12 +276,21 @@ TERRACAST_LANE_FN Gains gains_of(const Cells& cells) {
     constexpr int next = ahead<axis>;
     const auto before = [&](int plane) { return cells.get(along<axis> + plane, -next); };
     const auto after = [&](int plane) { return cells.get(along<axis> + plane); };
+    // The two cells share a face's bend. At a sharp kink the one that receives the mass takes it
+    // all, or else a horizontal velocity would become a huge one along a wall.
+    const auto own_part = [&](Float bend, Float inflow, int offset) {
+        const Float x = cells.ground(M::slope_x, offset) - cells.ground(M::slope_x);
+        const Float y = cells.ground(M::slope_y, offset) - cells.ground(M::slope_y);
+        const Float kink = clamped(mul_add(mul_add(x, x, y * y), 0.5F, -0.5F), 0, 1);
+        return mul_add(select(inflow > 0.0F, kink, -kink), bend, bend);
+    };
     const Mask void_before = is_nodata(cells.ground(M::bed, -next));
     const Mask void_after = is_nodata(cells.ground(M::bed, next));
     return {before(M::mass_flux) - after(M::mass_flux),
             before(M::push_on_second) - after(M::push_on_first),
             before(M::side_flux) - after(M::side_flux),
-            before(M::bend) + after(M::bend),
+            own_part(before(M::bend), before(M::mass_flux), -next) +
+                own_part(after(M::bend), -after(M::mass_flux), next),
             abs(before(M::mass_flux)) + abs(after(M::mass_flux)),
             select(void_after, after(M::mass_flux), 0.0F) -
                 select(void_before, before(M::mass_flux), 0.0F),
@@ -330,18 +360,21 @@ TERRACAST_LANE_FN void update(const Step& step, const Cells& cells) {
         step.is_centrifugal ? max(mul_add(bend, per_depth, +gravity), 0.0F) : Float{+gravity};
     const Motion motion =
         slowed(step, cells, pushed(M::u, x.across + y.sideways, pull_x, M::slope_x),
-               pushed(M::v, y.across + x.sideways, pull_y, M::slope_y), step.dt, depth, weight);
+               pushed(M::v, y.across + x.sideways, pull_y, M::slope_y), step.dt, depth > M::dry,
+               depth, weight);
     cells.set_next(M::depth, depth);
     cells.set_next(M::u, motion.u);
     cells.set_next(M::v, motion.v);
     keep_peaks(step, cells, cosine * depth, motion.speed);
 
-    // No wave may cross half a cell in a step, nor may a thin layer that starts on a cliff.
-    const Float wave = cosine * sqrt(depth * +gravity);
+    // No wave may cross half a cell in a step, nor may a thin layer that starts on a cliff. The
+    // fastest wave is that at a face to a level cell.
+    const Float wave = sqrt(depth * mul_add(squared, gravity / 2, gravity / 2));
     const Float by_waves =
         mul_add(abs(motion.u) + wave, per_width, (abs(motion.v) + wave) * per_height);
-    const Float by_falling = sqrt(mul_add(abs(pull_x), per_width, abs(pull_y) * per_height));
-    const Float rate = select(depth > M::dry, max(by_waves, by_falling), 0.0F);
+    const Float by_falling = mul_add(abs(pull_x), per_width, abs(pull_y) * per_height);
+    const Float half = 0.5F * by_waves;
+    const Float rate = select(depth > M::dry, half + sqrt(mul_add(half, half, by_falling)), 0.0F);
     const Mask is_sound = motion.speed < M::greatest_speed && residual > -M::dry && rate < 1e7F;
 
     constexpr int report = M::planes.report;

@@ -60,7 +60,13 @@ BedSlope BedSlope::at(const BedCells& cells, Cell cell) {
         return limited_slope((own - cells.bed[{cell.col - step.col, cell.row - step.row}]) / size,
                              (cells.bed[{cell.col + step.col, cell.row + step.row}] - own) / size);
     };
-    return {along({1, 0}, cells.width[cell]), along({0, 1}, cells.height[cell])};
+    const BedSlope slope{along({1, 0}, cells.width[cell]), along({0, 1}, cells.height[cell])};
+    // On a steeper face, the least horizontal push would give a huge speed. The fall still has its
+    // true height, and so its energy.
+    constexpr float steepest = 3;
+    const float squared = slope.x * slope.x + slope.y * slope.y;
+    const float share = squared > steepest * steepest ? steepest / std::sqrt(squared) : 1;
+    return {share * slope.x, share * slope.y};
 }
 
 MomentumFlows::MomentumFlows(const MomentumSetting& setting, std::vector<Momentum> models,

@@ -27,10 +27,14 @@ settings = cfgUtils.getDefaultModuleConfig(module, toPrint=False)
 settings["GENERAL"].update(simTypeList="null", relThFromFile="False", relTh="1.5")
 
 if program == "com1DFA":
-    settings["GENERAL"].update(frictModel="Voellmy", muvoellmy="0.2", xsivoellmy="2000", dam="False")
+    settings["GENERAL"].update(
+        frictModel="Voellmy", muvoellmy="0.2", xsivoellmy="2000", dam="False"
+    )
     simulations = com1DFA.com1DFAPreprocess(general, settings)
     start = time.perf_counter()
-    com1DFA.com1DFACoreTask(simulations[0], simulations[2], project, simulations[1], *simulations[0])
+    com1DFA.com1DFACoreTask(
+        simulations[0], simulations[2], project, simulations[1], *simulations[0]
+    )
     peaks = "Outputs/com1DFA/peakFiles/*_pft.asc"
 else:
     settings["Physical_parameters"].update(
@@ -44,7 +48,11 @@ else:
     )
     # Like ours, it writes no time series, and stops at 2% of the peak momentum.
     settings["Numerical parameters"].update(
-        {"Simulation time (s)": "600", "Output interval (s)": "600", "Minimum momentum fraction (%)": "2"}
+        {
+            "Simulation time (s)": "600",
+            "Output interval (s)": "600",
+            "Minimum momentum fraction (%)": "2",
+        }
     )
     simulations, _, files, _ = com1DFA.com1DFAPreprocess(general, settings, module=module)
     module.mT.rewriteDEMtoZeroValues(files["demFile"])

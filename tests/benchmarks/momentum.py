@@ -35,7 +35,12 @@ def run_avaframe(bench, program):
         (project / "Inputs" / empty).mkdir()
     timed(["gdal_translate", DEM, project / "Inputs/dem.asc"])
     timed(["ogr2ogr", project / "Inputs/REL/release.shp", CASE / "wolfsgrube_release.geojson"])
-    found = ask(bench.peers / "python", __file__.replace("momentum.py", "avaframe_peer.py"), program, project)
+    found = ask(
+        bench.peers / "python",
+        __file__.replace("momentum.py", "avaframe_peer.py"),
+        program,
+        project,
+    )
     overlap = overlap_of(bench, found["peaks"])
     shutil.rmtree(project)
     return found["seconds"], overlap
@@ -44,7 +49,9 @@ def run_avaframe(bench, program):
 def time_files(bench):
     outputs = [f"--{key}={bench.out / key}.tif" for key in ("peak-speed", "peak-pressure")]
     command = tool(bench, "momentum-flow", *outputs)
-    alone, our = bench.in_turn([*tool(bench, "momentum-flow"), "--threads=1", "--overwrite"], [*command, "--overwrite"])
+    alone, our = bench.in_turn(
+        [*tool(bench, "momentum-flow"), "--threads=1", "--overwrite"], [*command, "--overwrite"]
+    )
     check = f"overlap {overlap_of(bench, bench.ours):.2f} with nine models"
     ours = ("Wolfsgrube, files", our.seconds, our.megabytes)
     yield Figure("momentum", "Wolfsgrube, files, one thread", alone.seconds, alone.megabytes, check)
@@ -61,7 +68,9 @@ def measure_memory(bench):
     vast = bench.folder / "vast.vrt"
     timed(["gdal_translate", "-srcwin", -20_000, -20_000, 49_000, 55_500, DEM, vast])
     [run] = bench.round_of(tool(bench, "momentum-flow", "--crop", dem=vast))
-    yield Figure("momentum", "Wolfsgrube in 49,000 x 55,500 cells, files", run.seconds, run.megabytes)
+    yield Figure(
+        "momentum", "Wolfsgrube in 49,000 x 55,500 cells, files", run.seconds, run.megabytes
+    )
 
 
 def figures(bench):
@@ -69,7 +78,9 @@ def figures(bench):
         print(f"Flows with momentum are left out, since {DEM} is absent.")
         return
     words = ["momentum_bench", CASE, bench.device]
-    yield bench.kernel("momentum", "Wolfsgrube, kernel", *words, floor_seconds=bench.floor(floats=OPERATIONS))
+    yield bench.kernel(
+        "momentum", "Wolfsgrube, kernel", *words, floor_seconds=bench.floor(floats=OPERATIONS)
+    )
     yield from time_files(bench)
     yield from measure_memory(bench)
     members = 1000 if bench.on_gpu else 10

@@ -6,6 +6,7 @@ dependencies:
   - grass=8.4
   - whitebox_tools=2.4
   - py-opencv=*=headless*
+  - python=3.12
   - pip
   - pip:
       - avaframe==2.2.1

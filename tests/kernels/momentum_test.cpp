@@ -23,7 +23,7 @@ Grid<float> gully() {
     Grid<float> bed(70, 50);
     for_each_cell(bed.view(), bed.view().window(), [](Cell cell, float& height) {
         height =
-            static_cast<float>(2000 + 0.025 * std::pow(std::max(55 - cell.col, 0), 2) +
+            static_cast<float>(2000 + 0.015 * std::pow(std::max(55 - cell.col, 0), 2) +
                                0.02 * std::pow(cell.row - 25 + 4 * std::sin(cell.col / 9.0), 2));
     });
     return bed;

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from avalanches import G, centres, centroid_of, flow_on, write_hydrograph
-from terracast import Raster
+from avalanches import G, centres, centroid_of, flow_on, placed, write_hydrograph
 
 pytestmark = pytest.mark.filterwarnings("ignore::terracast.InputWarning")
 
@@ -84,7 +83,7 @@ def test_an_inflow_reaches_mannings_depth(tmp_path):
     x = centres((4, 400), 2)[0]
     settings = {
         "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 16), (900, 16)]),
-        "inflow": Raster(1.0 * (x < 10), (0, 2, 0, 8, 0, -2)),
+        "inflow": placed(1.0 * (x < 10), 2),
     }
     found = flow_on(-0.01 * x, None, 2, material="water", manning=0.03, duration=800, **settings)
     np.testing.assert_allclose(found["final_thickness"].array[:, 100:], 0.736, rtol=0.01)

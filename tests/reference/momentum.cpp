@@ -96,6 +96,10 @@ private:
         own.dh[axis] = minmod(own.h - before->h, after->h - own.h);
         own.dsurface[axis] =
             minmod(own.z + own.h - before->z - before->h, after->z + after->h - own.z - own.h);
+        const double rise = minmod(own.z - before->z, after->z - own.z);
+        own.dsurface[axis] = own.dh[axis] + std::clamp(own.dsurface[axis] - own.dh[axis],
+                                                       std::min(rise, 0.0) - own.h / 2,
+                                                       std::max(rise, 0.0) + own.h / 2);
         if (before->h <= film || after->h <= film) return;
         for (const int part : {0, 1}) {
             own.du[axis][part] =
@@ -106,8 +110,8 @@ private:
     Pair with_friction(const Column& own, Pair velocity, double h, double weight, double dt) const {
         const double speed = own.speed_of(velocity);
         const double left = speed - given_.mu * own.c * weight * dt;
-        if (h <= film || left <= 1e-9 * dt) return {};
-        const double d = own.c * h;
+        if (left <= 1e-9 * dt) return {};
+        const double d = own.c * std::max(h, film);
         const double drag =
             g / (given_.xi * d) + g * given_.manning * given_.manning / std::pow(d, 4.0 / 3);
         const double share = 2 * left / (1 + std::sqrt(1 + 4 * drag * left * dt)) / speed;
@@ -126,7 +130,7 @@ private:
                 velocity[part] -= ratio * own.u[axis] * own.du[axis][part];
         }
         own.half_h = std::max(own.half_h, 0.0);
-        own.half_u = with_friction(own, velocity, own.h > film ? own.half_h : 0, g, dt);
+        own.half_u = own.h > film ? with_friction(own, velocity, own.half_h, g, dt) : Pair{};
         own.is_held = given_.mu > 0 && own.u == Pair{} && own.half_u == Pair{};
         own.gain = own.bend = 0;
         own.force = {};
@@ -171,9 +175,16 @@ private:
         const Pair q{h[0] * u[0], h[1] * u[1]};
         const Pair pressure{gravity * h[0] * h[0] / 2, gravity * h[1] * h[1] / 2};
         const double momentum = hll({q[0] * u[0] + pressure[0], q[1] * u[1] + pressure[1]}, q);
-        if (first != nullptr) first->force[axis] -= (momentum - pressure[0]) / size_[axis];
-        if (second != nullptr) second->force[axis] += (momentum - pressure[1]) / size_[axis];
-        if (first == nullptr || second == nullptr || (first->is_held && second->is_held)) return;
+        const Pair impact{std::max(left.h - 4 * h[0], 0.0) * std::pow(std::max(u[0], 0.0), 2),
+                          std::max(right.h - 4 * h[1], 0.0) * std::pow(std::min(u[1], 0.0), 2)};
+        const bool is_shut = first == nullptr || second == nullptr || (first->is_held && second->is_held);
+        const auto push_on = [&](int side) {
+            const double share = is_shut && h[0] + h[1] > 0 ? 2 * h[side] / (h[0] + h[1]) : 1;
+            return (share * (momentum - pressure[side]) + impact[side]) / size_[axis];
+        };
+        if (first != nullptr) first->force[axis] -= push_on(0);
+        if (second != nullptr) second->force[axis] += push_on(1);
+        if (is_shut) return;
 
         const double mass = hll(q, h) / size_[axis];
         if ((mass > 0 ? first : second)->h <= film) return;
@@ -201,13 +212,14 @@ private:
             velocity[axis] = (own.h * own.u[axis] + dt * force) / h;
             falling += std::abs(pull) / size_[axis];
         }
-        own.u = with_friction(own, velocity, h, std::max(0.0, g + own.bend / h), dt);
+        own.u = h > film ? with_friction(own, velocity, h, std::max(0.0, g + own.bend / h), dt)
+                         : Pair{};
         own.h = h;
         if (h <= film) return 0;
-        const double wave = own.c * std::sqrt(g * h);
-        return std::max(
-            (std::abs(own.u[0]) + wave) / size_[0] + (std::abs(own.u[1]) + wave) / size_[1],
-            std::sqrt(falling));
+        const double wave = std::sqrt(g * h * (1 + own.c * own.c) / 2);
+        const double rate =
+            (std::abs(own.u[0]) + wave) / size_[0] + (std::abs(own.u[1]) + wave) / size_[1];
+        return rate / 2 + std::sqrt(rate * rate / 4 + falling);
     }
 
     Avalanche given_;

@@ -7,7 +7,7 @@
 namespace terracast::reference {
 
 struct Avalanche {
-    Heights bed;                ///< It has no nodata.
+    Heights bed;                ///< It has no nodata, no kink and no slope over 3.
     std::vector<double> depth;  ///< Vertical
     double width = 1;
     double height = 1;

@@ -17,7 +17,7 @@ def centres(shape, size):
 
 
 def placed(cells, size):
-    return Raster(np.ascontiguousarray(cells), (0, size, 0, size * len(cells), 0, -size))
+    return Raster(np.ascontiguousarray(cells), (1e4, size, 0, 1e4 + size * len(cells), 0, -size))
 
 
 def assert_balanced(summary):

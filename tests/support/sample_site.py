@@ -55,6 +55,11 @@ RASTERS = {
     "source": 3 * _block((6, 12), (26, 33)),
     "observed": _block((6, 30), (24, 35)),
     "friction_raster": 9 + 7 * np.tanh((ROW - 29) / 4) + SMOOTH,
+    "mu_raster": 0.3 + 0.1 * np.tanh((ROW - 29) / 4) + SMOOTH / 10,
+    "xi_raster": 300 + 1500 * SMOOTH,
+    "manning_raster": 0.02 + SMOOTH / 20,
+    "entrainment_depth_raster": SMOOTH / 2,
+    "inflow": _block((14, 18), (30, 34)),
 }
 PICTURES = {"background"}
 """Rasters that are only shown, in a report."""
@@ -85,6 +90,8 @@ LAYERS = {
     "runways": (["runway"], [(_line((-90, 30), (10, 30)), "09")]),
     "routes": (["route"], [(_line((10, 30), (40, 30), (400, -170)), "north")]),
     "tracks": (["flight", "time"], [(f"POINT({x} {y})", *rest) for *rest, x, y in TRACKS]),
+    "gauges": _points([(10, 30), (16, 31), (21, 28)]),
+    "path": (["name"], [(_line((4, 29), (30, 31), (79, 28)), "A")]),
     "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
 }
 TABLES = {
@@ -104,6 +111,7 @@ TABLES = {
     **dict.fromkeys(
         ["fn", "baseline_fn"], (["group_size", "frequency"], [[1, 0.25], [10, 0.0125], [30, 1e-5]])
     ),
+    "hydrograph": (["time", "discharge"], [[0, 0], [4.5, 120.25], [12, 0]]),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
 }
 MODEL_FILES = {"location_model": "illustrative", "rates": "nl_regional_2012"}
@@ -126,6 +134,10 @@ SETTINGS = {
     "samples": 2,
     "folds": 2,
     "bootstrap": 2,
+    "material": "snow",
+    "entrainment_rate": 0.005,
+    "duration": 15,
+    "mu_range": "0.2,0.3",
     "adherence_range": "0.01,0.2",
     "expression": "a - mean(a) + x / 1e5",
     "rule": "state heat = a; heat = heat + (mean(heat) - heat) * random()",

@@ -39,6 +39,7 @@ AIRPORT = {
 SHARE_ROUNDING = 720 * 400 / 32 * 2.0**-48
 """The kernels cut a density's share to 48 bits, for each group of 32 or more cells."""
 SLIDE = {"input": Path("hill.tif"), "source": Path("release.tif"), "steps": 400}
+AVALANCHE = {"input": Path("hill.tif"), "source": Path("release.tif"), "material": "snow"}
 
 
 class Job(NamedTuple):
@@ -93,6 +94,14 @@ OWN_JOBS = {
         "output.tif thickness.tif runs.csv",
         None,
     ),
+    "momentum_flow_ensemble": Job(
+        {**AVALANCHE, "members": 50, "mu_range": "0.2,0.4"},
+        "output.tif pressure.tif runs.csv",
+        None,
+    ),
+    "momentum_flow_calibrate": Job(
+        {**AVALANCHE, "observed": Path("observed.tif")}, "output.csv comparison.tif", None
+    ),
     "flow_calibrate": Job(
         {**SLIDE, "observed": Path("observed.tif"), "samples": 7}, "output.csv comparison.tif", None
     ),
@@ -107,7 +116,9 @@ FINER = 13
 
 def goes_by_steps(tool):
     """Then its parts are stages in time, and each rank has a strip of every one."""
-    return tool not in OWN_JOBS and "steps" in sample_site.TOOLS[tool].parameters
+    return tool == "momentum_flow" or (
+        tool not in OWN_JOBS and "steps" in sample_site.TOOLS[tool].parameters
+    )
 
 
 def write_fine_site(folder):
