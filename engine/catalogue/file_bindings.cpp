@@ -68,10 +68,13 @@ Binding rasters_input(std::vector<RasterInput>& member) {
 Binding or_raster(Binding number, RasterInput& member) {
     number.set = [set_number = number.set,
                   set_raster = raster_input(member).set](const Argument& given) {
-        // Typed text is a number if it looks like one, and otherwise a path.
+        // Typed text is a number if it looks like one or names no file, and otherwise a path.
         const auto* const text = std::get_if<std::string>(&given);
+        const auto is_mere_word = [](const std::string& word) {
+            return word.find_first_of("./\\:") == std::string::npos && !io::exists(word);
+        };
         const bool is_number =
-            text != nullptr ? to_number(*text) ||
+            text != nullptr ? to_number(*text) || is_mere_word(*text) ||
                                   text->find_first_not_of("0123456789+-.,eE% ") == std::string::npos
                             : !std::holds_alternative<RasterInput>(given);
         (is_number ? set_number : set_raster)(given);

@@ -66,6 +66,11 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
         "flow",
         {"INPUT": Path("slide/dem.tif"), "SOURCE": Path("slide/release.csv"), "FRICTION_ANGLE": 6},
     ),
+    (
+        "momentum",
+        "momentum_flow",
+        {"INPUT": Path("slide/dem.tif"), "SOURCE": Path("slide/release.csv"), "MATERIAL": "debris"},
+    ),
     ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
     (
         "focal",

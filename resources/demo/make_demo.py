@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process, and leaves six QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves seven QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path
@@ -24,6 +24,7 @@ def main(folder: Path) -> None:
     runs.run_filters(folder)
     runs.run_risk(folder / "airport")
     runs.run_flows(folder / "slide", dem)
+    runs.run_debris_flow(folder / "slide")
     runs.run_rules(folder / "rules", dem, folder / "slide")
 
     application = QgsApplication([], False)
@@ -33,11 +34,12 @@ def main(folder: Path) -> None:
     write(folder / "wind_farm.qgz", runs.UTM, projects.wind_farm_layers(folder / "wind_farm", dem))
     write(folder / "airport.qgz", "EPSG:28992", projects.airport_layers(folder / "airport"))
     write(folder / "slide.qgz", runs.UTM, projects.slide_layers(folder / "slide"))
+    write(folder / "debris.qgz", runs.UTM, projects.debris_layers(folder / "slide"))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
     rules = projects.rule_layers(folder / "rules", dem, folder / "slide/dem.tif")
     write(folder / "rules.qgz", runs.UTM, rules)
     application.exitQgis()
-    print(f"Wrote demo.qgz and five more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and six more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

@@ -74,6 +74,10 @@ TOWN_PANELS: list[Panel] = [
     ("The reflected part", "town", 0.8, ["Reflected"]),
 ]
 ROWS = {
+    "momentum_outputs": [
+        (name, "debris", 0.6, [name, "Terrain"])
+        for name in ("Peak thickness", "Arrival time", "Zones of intensity")
+    ],
     "filters_result": FILTER_PANELS,
     "focal_result": FOCAL_PANELS,
     "rules_result": ALGEBRA_PANELS,
@@ -96,6 +100,7 @@ GUIDE_MAPS = {
         0.15,
         ["Difference in risk (for screening)", "Outside the permitted contour", "Runways"],
     ),
+    "momentum": ("debris", 0.6, ["Peak speed", "Terrain"]),
     "flow": ("slide", 0.6, ["Peak thickness", "Footprint of a made-up slide", "Terrain"]),
 }
 

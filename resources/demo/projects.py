@@ -44,6 +44,16 @@ SLIDE_LAYERS = [
     ("deposit", "Final thickness"),
     ("peak", "Peak thickness"),
 ]
+DEBRIS_LAYERS = [
+    ("comparison", "Best fit to the simulated footprint"),
+    ("chance", "Probability"),
+    ("snapshots", "Snapshots"),
+    ("arrival_time", "Arrival time"),
+    ("final_thickness", "Final thickness"),
+    ("output", "Peak thickness"),
+    ("peak_pressure", "Peak pressure"),
+    ("peak_speed", "Peak speed"),
+]
 TOWN_LAYERS = [
     ("dem", "Heights of a made-up town"),
     ("sun_hours", "Sun hours"),
@@ -114,6 +124,19 @@ def slide_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
         (hillshade_of(folder / "dem.tif"), True),
         *((layer, file == "peak") for file, layer in layers.items()),
         (QgsVectorLayer(str(folder / "footprint.gpkg"), "Footprint of a made-up slide"), True),
+    ]
+
+
+def debris_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    layers = {
+        file: QgsRasterLayer(str(folder / f"debris_{file}.tif"), name)
+        for file, name in DEBRIS_LAYERS
+    }
+    layers["snapshots"].temporalProperties().setIsActive(True)
+    return [
+        (hillshade_of(folder / "dem.tif"), True),
+        *((layer, file == "peak_speed") for file, layer in layers.items()),
+        (QgsVectorLayer(str(folder / "debris_zones.gpkg"), "Zones of intensity"), False),
     ]
 
 

@@ -17,6 +17,10 @@ EXAMPLE_WIND_FARM = Path(__file__).parents[1] / "wind_farm"
 MORNING = "2024-12-21T09:00-05:00"
 UTM = "EPSG:32616"
 RELEASE = (744_850, 4_052_500)
+TRACK = (
+    "LINESTRING(744800 4052380,744860 4052560,745060 4052920,745280 4053000,745600 4052940,"
+    "745800 4053010,746260 4053230,746480 4053340,746960 4053390)"
+)
 SLIDE_AREA = (743_500, 4_050_500, 747_500, 4_054_500)
 
 
@@ -271,6 +275,7 @@ def write_slide(folder: Path, dem: Path) -> None:
     )
     release = ogr.CreateGeometryFromWkt("POINT({} {})".format(*RELEASE)).Buffer(90)
     (folder / "release.csv").write_text(f'WKT,depth\n"{release.ExportToWkt()}",10\n')
+    (folder / "path.csv").write_text(f'WKT,name\n"{TRACK}",valley\n')
 
 
 def write_example_slide(folder: Path) -> None:
@@ -309,3 +314,42 @@ def run_flows(folder: Path, dem: Path) -> None:
     )
     write_example_slide(folder)
     print(f"A made-up landslide covers {results['FOOTPRINT_M2'] / 1e4:.0f} ha.")
+
+
+def run_debris_flow(folder: Path) -> None:
+    """The landslide's mass again, as a fast flow."""
+    run = functools.partial(
+        run_tool, input=folder / "dem.tif", source=folder / "release.csv", material="debris"
+    )
+    rasters = [
+        "output",
+        "final_thickness",
+        "peak_speed",
+        "peak_pressure",
+        "arrival_time",
+        "snapshots",
+    ]
+    results = run(
+        "momentum_flow",
+        path=folder / "path.csv",
+        zones=folder / "debris_zones.gpkg",
+        plot=folder / "debris_profile.svg",
+        **{key: folder / f"debris_{key}.tif" for key in rasters},
+    )
+    run(
+        "momentum_flow_ensemble",
+        mu_range="0.08,0.2",
+        members=12,
+        output=folder / "debris_chance.tif",
+    )
+    run(
+        "momentum_flow_calibrate",
+        observed=folder / "debris_zones.gpkg",
+        mu_range="0.05,0.2",
+        samples=4,
+        output=folder / "debris_scores.csv",
+        comparison=folder / "debris_comparison.tif",
+    )
+    print(
+        f"As a debris flow it runs {results['RUNOUT_M']:.0f} m in {results['FLOW_SECONDS']:.0f} s."
+    )

@@ -15,7 +15,7 @@ def overlap_of(bench, peaks):
     def share(joined):
         words = ["--overwrite", "--output", bench.folder / "overlap.tif"]
         expression = f"(coalesce(a, 0) >= 5) {joined} (coalesce(b, 0) > 0.5)"
-        return ask(*algebra(expression, [VOTES, peaks], *words))["mean"]
+        return ask(*algebra(expression, [VOTES, peaks], *words))["mean_value"]
 
     overlap = share("and") / share("or")
     require(overlap > 0.8, f"{peaks} overlaps the published footprints by {overlap:.2f}.")

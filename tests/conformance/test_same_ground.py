@@ -134,7 +134,7 @@ def test_turned_grids(tool, turn, job, plain, tmp_path):
 def test_oblong_cells_lie_either_way(tool, job, site, tmp_path):
     cells = np.repeat(grid_for(tool), 2, axis=0)
     job["input"] = tagged(tmp_path / "a.tif", cells, transform=(X, 10, 0, Y, 0, -5))
-    if "source" in job:
+    if "spreading" in TOOLS[tool].parameters:
         assert_refused(tool, job | {"spreading": "minimise"}, "square", "gdalwarp")
     other = job_for(tool, site, tmp_path / "other")
     other["input"] = tagged(tmp_path / "b.tif", cells.T, transform=(X, 0, 10, Y, -5, 0))

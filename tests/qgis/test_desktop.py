@@ -287,6 +287,19 @@ def test_a_flow_arrives_with_snapshots_that_play(on_the_desktop, real_data, tmp_
     assert layers["footprint"]["renderer"] == "singleSymbol"
 
 
+def test_an_avalanche_arrives_styled_and_plays_in_seconds(on_the_desktop, real_data, tmp_path):
+    dem, source = (
+        shutil.copy(real_data / "flow" / f"wolfsgrube_{name}.tif", tmp_path)
+        for name in ("dem", "release")
+    )
+    outputs = dict.fromkeys(["OUTPUT", "PEAK_PRESSURE", "ZONES", "SNAPSHOTS"], "TEMPORARY_OUTPUT")
+    parameters = {"INPUT": dem, "SOURCE": source, "MATERIAL": "snow", "SNAPSHOT_EVERY": 60}
+    layers = on_the_desktop("momentum_flow", [dem], parameters | outputs, frame="Minutes")
+    assert layers["snapshots"]["plays"][:2] == [1, 2]
+    assert layers["peak_pressure"]["renderer"] == "singlebandpseudocolor"
+    assert layers["zones"]["renderer"] == "categorizedSymbol"
+
+
 def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
     own = shutil.copytree(site, tmp_path / "site")  # QGIS writes statistics beside its layers.
     jobs = {tool: [job_for(tool, own, tmp_path / f"{tool}{n}") for n in (1, 2)] for tool in TOOLS}

@@ -27,7 +27,7 @@ STEPPING = Leeway(share=0.015, reach=2, overshoot=0.03)
 
 def leeway_for(tool):
     """On a grid whose cells have a slightly different size on the ground."""
-    return STEPPING if "steps" in TOOLS[tool].parameters else GRAZING
+    return STEPPING if {"steps", "duration"} & TOOLS[tool].parameters.keys() else GRAZING
 
 
 def _largest(values):

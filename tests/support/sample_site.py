@@ -55,10 +55,10 @@ RASTERS = {
     "source": 3 * _block((6, 12), (26, 33)),
     "observed": _block((6, 30), (24, 35)),
     "friction_raster": 9 + 7 * np.tanh((ROW - 29) / 4) + SMOOTH,
-    "mu_raster": 0.3 + 0.1 * np.tanh((ROW - 29) / 4) + SMOOTH / 10,
-    "xi_raster": 300 + 1500 * SMOOTH,
-    "manning_raster": 0.02 + SMOOTH / 20,
-    "entrainment_depth_raster": SMOOTH / 2,
+    "mu_raster": 0.08 + 0.06 * np.tanh((ROW - 29) / 4) + SMOOTH / 50,
+    "xi_raster": 900 + 800 * np.tanh((ROW - 29) / 4) + 100 * SMOOTH,
+    "manning_raster": 0.12 + 0.1 * np.tanh((ROW - 29) / 4) + SMOOTH / 100,
+    "entrainment_depth_raster": 1 + np.tanh((ROW - 29) / 4) + SMOOTH / 10,
     "inflow": _block((14, 18), (30, 34)),
 }
 PICTURES = {"background"}
@@ -135,8 +135,9 @@ SETTINGS = {
     "folds": 2,
     "bootstrap": 2,
     "material": "snow",
-    "entrainment_rate": 0.005,
-    "duration": 15,
+    "entrainment_rate": 0.02,
+    "duration": 90,
+    "stop_fraction": 0.3,
     "mu_range": "0.2,0.3",
     "adherence_range": "0.01,0.2",
     "expression": "a - mean(a) + x / 1e5",
@@ -150,6 +151,12 @@ EXCEPTIONS = {
     "irradiation": {"directions": 72},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
     "total_viewshed": {"directions": 360},
+    # A friction law takes only its own rasters.
+    # Where a deposit settles, rounding decides which cells stop first. So this one still moves.
+    "momentum_flow": {"manning_raster": None, "duration": 6},
+    "momentum_flow_calibrate": {"manning_raster": None},
+    "momentum_flow_ensemble": dict.fromkeys(["mu_raster", "xi_raster", "mu_range"])
+    | {"material": "water", "volume_range": "0.5,1.5"},
 }
 EXTENSIONS = {"raster": "tif", "table": "csv", "layer": "gpkg", "plot": "svg", "page": "html"}
 EXTENSIONS["model"] = "toml"
@@ -212,10 +219,16 @@ for _input in (each for tool in TOOLS for each in _further_inputs(tool)):
     CONTENTS[SUFFIXES[_input.kind]].setdefault(_input.key, content_by_kind(_input))
 
 
-def keys_of(tool, *kinds):
-    """Those of these kinds, but for any output that the tool's job cannot have."""
+def _parameters_of(tool):
+    """Without the inputs that the tool's job leaves out."""
+    unset = {key for key, value in EXCEPTIONS.get(tool, {}).items() if value is None}
     parameters = TOOLS[tool].parameters.values()
-    found = (each for each in parameters if each.kind.endswith(kinds))
+    return [each for each in parameters if each.key not in unset or each.kind not in SUFFIXES]
+
+
+def keys_of(tool, *kinds):
+    """Those of these kinds, but for any file that the tool's job cannot have."""
+    found = (each for each in _parameters_of(tool) if each.kind.endswith(kinds))
     return [each.key for each in found if not (each.is_output and each.key in left_out_of(tool))]
 
 
@@ -224,7 +237,7 @@ def pairs_with(keys):
 
     A list of rasters is no further input, since its first gives the grid.
     """
-    found = ((tool, each) for tool in TOOLS for each in TOOLS[tool].parameters.values())
+    found = ((tool, each) for tool in TOOLS for each in _parameters_of(tool))
     return [
         (tool, each.key)
         for tool, each in found

@@ -94,6 +94,11 @@ OWN_JOBS = {
         "output.tif thickness.tif runs.csv",
         None,
     ),
+    "momentum_flow": Job(
+        {"source": Path("snow.tif"), "material": "snow", "duration": 20},
+        "output.tif snapshots.tif zones.gpkg",
+        None,
+    ),
     "momentum_flow_ensemble": Job(
         {**AVALANCHE, "members": 50, "mu_range": "0.2,0.4"},
         "output.tif pressure.tif runs.csv",
@@ -147,6 +152,8 @@ def write_inputs(folder):
     heights = 900 + 300 * np.sin(col / 47) * np.cos(row / 31) + 40 * np.sin((col + 2 * row) / 9)
     heights[250:262, 500:530] = np.nan
     heights[:256, 768:] = np.nan  # A whole tile.
+    snow = (abs(row - 256) < 20) & (abs(col - 480) < 15)
+    write(folder / "snow.tif", 2.0 * snow, crs="EPSG:4326", transform=DEGREES)
     dem = (heights + col).astype(np.float32)
     return write(folder / "dem.tif", dem, crs="EPSG:4326", transform=DEGREES)
 

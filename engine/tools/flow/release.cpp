@@ -86,10 +86,21 @@ Release::Depths Release::read_raster(const io::ValueReader& raster, Progress& pr
     };
     const double ratio = size_ratio(raster.georeference(), dem_);
     double whole = 0;
+    double marker = 0;
     const Tiling pieces = raster.pieces();
     for (int index = 0; index < pieces.size(); ++index) {
         const Grid<double> values = raster.read(pieces[index], progress);
-        for (const double value : values.view().cells()) whole += depth_of(value);
+        for (const double value : values.view().cells()) {
+            whole += depth_of(value);
+            if (depth_ && std::abs(value) > 998 && io::may_mark_voids(static_cast<float>(value)))
+                marker = value;
+        }
+    }
+    if (marker != 0) {
+        warn_(
+            fmt::format("`{}` {} holds the value {:g}, which marks a cell as 1 would. If it marks "
+                        "voids, declare it as nodata.",
+                        key_, raster.name(), marker));
     }
     Depths found{.whole = ratio * whole};
     raster.read_onto(

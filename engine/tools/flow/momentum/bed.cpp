@@ -11,6 +11,9 @@ namespace {
 /// The cells between the nodes at which PROJ gives their size, and along each side of a Block.
 constexpr int node_spacing = 128;
 
+/// Above it lie the markers of voids, such as 32767.
+constexpr Range xis_of_cells{1, 30'000};
+
 /// Places a grid that covers `part` in one that covers `window`, with nodata around it.
 Grid<float> padded(const Grid<float>& cells, Window part, Window window) {
     Grid<float> all(window.cols, window.rows, nodata);
@@ -34,7 +37,7 @@ Bed::Bed(const MomentumOptions& options, const io::InputContext& context)
       barriers_(options, inputs_),
       mu_(open(options.mu_raster, "mu_raster", mus)),
       drag_(options.manning_raster ? open(options.manning_raster, "manning_raster", mannings)
-                                   : open(options.xi_raster, "xi_raster", xis)),
+                                   : open(options.xi_raster, "xi_raster", xis_of_cells)),
       cover_(open(options.entrainment_depth_raster, "entrainment_depth_raster", erodible_depths)) {
     if (cover_.reader) io::check_unit(cover_.reader->name(), cover_.reader->unit(), "m");
 }

@@ -79,7 +79,7 @@ Declaration declare(MomentumFlowCalibrateOptions& options) {
                     {"source", "release.tif"},
                     {"material", "snow"},
                     {"observed", "observed.tif"},
-                    {"mu_range", "0.2,0.4"},
+                    {"mu_range", "0.1,0.7"},
                     {"output", "scores.csv"}},
         .parameters = momentum::with_momentum_parameters(options, own),
         .figures = {{"best_score", "Best intersection over union"},

@@ -147,12 +147,15 @@ void settle(MomentumOptions& options, const Warn& warn) {
     const Preset& preset = presets.at(static_cast<std::size_t>(options.material.value()));
     const Friction law = options.friction.emplace(options.friction.value_or(preset.friction));
     const auto settle_one = [&](std::string_view key, bool is_used, std::optional<double>& value,
-                                RasterInput& raster, std::optional<double> usual) {
+                                const RasterInput& raster, std::optional<double> usual) {
         if (!is_used) {
-            if (value || raster)
+            if (raster) {
+                throw InputError("`{}_raster` has no use, since `friction` is {}.", key,
+                                 name_of(law));
+            }
+            if (value)
                 warn(fmt::format("`{}` has no effect, since `friction` is {}.", key, name_of(law)));
             value.reset();
-            raster = {};
         } else if (!value && !(value = usual)) {
             throw InputError(
                 "This `material` has no starting value for the `friction` {}, so give `{}` as a "

@@ -31,17 +31,30 @@ std::optional<int> SingleRun::rest() const {
     return flows_.stencil().has_ended() ? std::optional(step() + 1) : std::nullopt;
 }
 
+/// Interpolates between the steps, at a round interval that gives at most 10,000 rows.
+void SingleRun::resample(std::span<const double> row) {
+    const double interval =
+        std::max(0.1, std::pow(10, std::ceil(std::log10(scenario_->duration() / 1e4))));
+    if (last_sample_.empty()) last_sample_.assign(row.begin(), row.end());
+    for (std::size_t count = samples_.size() / row.size();; ++count) {
+        const double time = interval * static_cast<double>(count);
+        if (time > row.front()) break;
+        const double share =
+            count == 0 ? 0 : (time - last_sample_.front()) / (row.front() - last_sample_.front());
+        std::ranges::transform(
+            last_sample_, row, std::back_inserter(samples_),
+            [&](double before, double after) { return std::lerp(before, after, share); });
+    }
+    last_sample_.assign(row.begin(), row.end());
+}
+
 void SingleRun::advance_past(double time, Progress& progress) {
     const std::size_t row = 1 + gauges_.size() * values_per_gauge;
-    const double interval = std::max(0.1, scenario_->duration() / 6000);
     flows_.stencil().advance(time, progress, [&] {
         progress.advance(step() - std::exchange(counted_, step()));
         const std::vector<double> rows = flows_.stencil().take_samples();
-        for (std::span rest(rows); !rest.empty(); rest = rest.subspan(row)) {
-            if (!samples_.empty() && rest.front() < samples_[samples_.size() - row] + interval)
-                continue;
-            std::ranges::copy(rest.first(row), std::back_inserter(samples_));
-        }
+        for (std::span rest(rows); !rest.empty(); rest = rest.subspan(row))
+            resample(rest.first(row));
     });
     scenario_->check(flows_.stencil(), 0, "The flow");
 }
@@ -62,6 +75,7 @@ kernels::SavedState SingleRun::save(Progress& progress) {
     flows_.stencil().save(state, progress);
     if (snapshots_ != nullptr) snapshots_->save(state);
     state.history = samples_;
+    state.lists["last_sample"] = last_sample_;
     return state;
 }
 
@@ -69,6 +83,7 @@ void SingleRun::restore(const kernels::SavedState& state, Progress& progress) {
     flows_.stencil().restore(state, progress);
     if (snapshots_ != nullptr) snapshots_->restore(state);
     samples_ = state.history;
+    if (!samples_.empty()) last_sample_ = state.lists.at("last_sample");
     counted_ = step();
 }
 

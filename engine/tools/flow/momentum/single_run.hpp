@@ -31,13 +31,15 @@ public:
 
 private:
     const kernels::stencil::Clock& clock() const { return flows_.stencil().clocks().front(); }
+    void resample(std::span<const double> row);
     void advance_past(double time, Progress& progress);
 
     Scenario* scenario_;
     slide::Snapshots* snapshots_;
     std::vector<io::PlacedPoint> gauges_;
     kernels::MomentumFlows flows_;
-    std::vector<double> samples_;  ///< Some of the rows of Stencil::take_samples()
+    std::vector<double> samples_;  ///< Rows as from Stencil::take_samples(), at even times
+    std::vector<double> last_sample_;
     int counted_ = 0;
 };
 

@@ -48,8 +48,9 @@ Track::Track(const std::string& source, Bed& bed) : bed_(&bed) {
             frame.move_to({grid.cell_under(place).value()});
     }
     if (heights.empty()) {
-        throw InputError("`path` has no length on the DEM, which covers {}. Check the CRS of both.",
-                         grid.describe());
+        throw InputError(
+            "`path` lies off the DEM, or on its nodata. The DEM covers {}. Check the CRS of both.",
+            grid.describe());
     }
     metric_ = frame.metric();
     if (heights.back() <= heights.front()) return;
@@ -109,6 +110,8 @@ Track::Runout Track::runout_of(const SparseGrid<float>& peak_thickness, double t
     using Cells = SparseGrid<float>;
     float first = infinity;
     float last = -infinity;
+    Cell first_cell;
+    Cell last_cell;
     for (const auto& [tile, peaks] : peak_thickness.tiles) {
         const auto [stations, is_new] = stations_.tiles.try_emplace(tile);
         if (is_new) {
@@ -116,14 +119,21 @@ Track::Runout Track::runout_of(const SparseGrid<float>& peak_thickness, double t
                 GridView{stations->second.data(), Cells::side, Cells::side}, Cells::cells_of(tile),
                 [&](Cell cell, float& station) { station = static_cast<float>(station_of(cell)); });
         }
-        for (std::size_t index = 0; index < peaks.size(); ++index) {
+        for (int index = 0; index < std::ssize(peaks); ++index) {
             if (peaks[index] <= threshold) continue;
-            first = std::min(first, stations->second[index]);
-            last = std::max(last, stations->second[index]);
+            const float station = stations->second[index];
+            const Cell cell{tile.col * Cells::side + index % Cells::side,
+                            tile.row * Cells::side + index / Cells::side};
+            if (station < first) std::tie(first, first_cell) = std::pair(station, cell);
+            if (station > last) std::tie(last, last_cell) = std::pair(station, cell);
         }
     }
     if (last < first) return {};
-    const double drop = height_at(place_at(first)) - height_at(place_at(last));
+    const auto height_of = [&](double station, Cell cell) {
+        const double on_the_line = height_at(place_at(station));
+        return std::isnan(on_the_line) ? bed_->height_at(cell) : on_the_line;
+    };
+    const double drop = height_of(first, first_cell) - height_of(last, last_cell);
     return {last, std::atan2(drop, last - first) * 180 / std::numbers::pi,
             last == static_cast<float>(vertices_.back().station)};
 }
@@ -149,7 +159,7 @@ Table Track::profile_of(const Outcome& outcome, double density) {
     return {{"distance", stations},
             {"x", values_of(places, &Coordinates::x)},
             {"y", values_of(places, &Coordinates::y)},
-            {"elevation",
+            {"height",
              values_of(places,
                        [&](Coordinates place) { return static_cast<float>(height_at(place)); })},
             {"peak_thickness", along(outcome.peak_thickness)},
@@ -183,7 +193,7 @@ Plot Track::plot_of(const Table& profile) {
         return Chart{std::move(title), Axis::up_to("Distance along the path (m)", stations.back()),
                      y, std::move(curves)};
     };
-    return {{chart("Ground", "m", {curve("elevation", "", "#8c7b6b", true)}),
+    return {{chart("Ground", "m", {curve("height", "", "#8c7b6b", true)}),
              chart("Thickness", "m",
                    {curve("peak_thickness", "Peak", "#cc4c02", false),
                     curve("final_thickness", "Final", "#4d1a04", true)}),
