@@ -212,7 +212,7 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float lowest = min(first.across - left_wave, second.across - right_wave);
     const Float highest = max(first.across + left_wave, second.across + right_wave);
     // A wave that stands still would have no diffusion, and grow into a ripple on critical flow.
-    // So its speed is kept away from 0 (Harten and Hyman 1983).
+    // So its speed is kept away from 0, as in an entropy fix.
     const Float margin = 0.5F * min(left_wave, right_wave);
     const Float slowest = min(min(lowest, 0.5F * (lowest - margin)), 0.0F);
     const Float fastest = max(max(highest, 0.5F * (highest + margin)), 0.0F);

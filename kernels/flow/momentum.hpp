@@ -7,7 +7,7 @@
 //   d(H u)/dt + div(H u u) = -c^2 H (g grad(z + H) + K grad z) - H f u / U
 //
 // K = u . Hessian(z) . u is the bed's bend under the flow, and the friction is
-// f = mu c max(0, g + K) + drag U^2 / d^p, with p = 1 (Voellmy 1955) or 4/3 (Manning).
+// f = mu c max(0, g + K) + drag U^2 / d^p, with p = 1 (Voellmy) or 4/3 (Manning).
 //
 // Finite volumes, by MUSCL-Hancock with the HLL flux and the hydrostatic reconstruction of Audusse
 // et al. (2004). Floats suffice, since heights enter only as differences between neighbours.
@@ -71,7 +71,7 @@ struct Momentum {
     };
 
     enum Kept : std::uint8_t {
-        residual,  ///< What rounding has kept out of the depth (Kahan 1965)
+        residual,  ///< What rounding has kept out of the depth (Kahan summation)
         eroded,
         peak_thickness,
         peak_speed,

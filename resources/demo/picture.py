@@ -75,7 +75,7 @@ TOWN_PANELS: list[Panel] = [
 ]
 ROWS = {
     "momentum_outputs": [
-        (name, "debris", 0.6, [name, "Terrain"])
+        (name, "debris", 0.6, ["Terrain", name])
         for name in ("Peak thickness", "Arrival time", "Zones of intensity")
     ],
     "filters_result": FILTER_PANELS,

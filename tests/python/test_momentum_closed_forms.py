@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from avalanches import G, centres, centroid_of, flow_on, placed, write_hydrograph
 
 pytestmark = pytest.mark.filterwarnings("ignore::terracast.InputWarning")

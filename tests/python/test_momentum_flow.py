@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from avalanches import G, assert_balanced, centres, flow_on, write_hydrograph
 from osgeo import gdal, ogr
 
 import terracast
 from airports import RD, X, Y, write_layer
-from avalanches import G, assert_balanced, centres, flow_on, write_hydrograph
 from dems import read, write
 from ranks import on_ranks
 from slides import COL, GRID, MASS, ROW, VALLEY, raster

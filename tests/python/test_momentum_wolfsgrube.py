@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from avalanches import assert_balanced
 from osgeo import gdal, ogr
 
 import terracast
-from avalanches import assert_balanced
 from dems import read, write
 
 SNOW = {"material": "snow", "threshold": 0.5}

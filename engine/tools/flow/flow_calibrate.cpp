@@ -1,10 +1,8 @@
 #include "engine/tools/flow/flow_calibrate.hpp"
 
-#include "engine/catalogue/bindings.hpp"
 #include "engine/io/raster/align/mask.hpp"
 #include "engine/tools/flow/scores.hpp"
 #include "engine/tools/flow/trials.hpp"
-#include "resources/styles.hpp"
 
 namespace terracast {
 
@@ -31,24 +29,9 @@ void warn_of_ends(slide::Setting best, const SlideRanges& ranges, const Warn& wa
 }  // namespace
 
 Declaration declare(FlowCalibrateOptions& options) {
-    Parameters own{
-        {"observed", "Observed footprint",
-         "Polygons, or a raster's cells that are neither 0 nor nodata. It includes the source.",
-         bind::mask_input(options.observed), Presence::required}};
-    std::ranges::move(slide::range_parameters(options), std::back_inserter(own));
-    own.insert(
-        own.end(),
-        {
-            {"samples", "Samples of each range",
-             "They are evenly spaced, and every combination is run.",
-             bind::integer(options.samples, "", {2, 100})},
-            {"output", "Scores",
-             "Each run's settings, and its intersection over union with the observed footprint.",
-             bind::table_output(options.output), Presence::required},
-            {"comparison", "Comparison",
-             "For the best run: 1 is a hit, 2 a miss and 3 a false alarm.",
-             bind::raster_output(options.comparison, "", styles::comparison), Presence::suggested},
-        });
+    const Parameters own =
+        slide::calibration_parameters(options.observed, slide::range_parameters(options),
+                                      options.samples, options.output, options.comparison);
     return {
         .name = "flow_calibrate",
         .label = "Flow calibration",

@@ -30,14 +30,11 @@ slide::Trials members_of(const FlowEnsembleOptions& options, const slide::FlowSe
 
 Declaration declare(FlowEnsembleOptions& options) {
     Parameters own = slide::range_parameters(options);
+    std::ranges::move(slide::member_parameters(options.members, options.seed),
+                      std::back_inserter(own));
     own.insert(
         own.end(),
         {
-            {"members", "Members",
-             "The number of runs. Each draws its settings evenly from the ranges.",
-             bind::integer(options.members, "", {1, 100'000})},
-            {"seed", "Seed", "The same seed gives the same members.",
-             bind::integer(options.seed, "", {0, 2'147'483'647}), Presence::advanced},
             {"percentiles", "Percentiles", "Those of the thickness, separated by commas.",
              bind::numbers(options.percentiles, {0, 100}), Presence::advanced},
             {"output", "Probability",

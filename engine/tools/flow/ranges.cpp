@@ -16,6 +16,16 @@ Binding bind_range(std::vector<double>& ends, Range allowed) {
     return binding;
 }
 
+Parameters member_parameters(int& members, int& seed) {
+    return {
+        {"members", "Members",
+         "The number of runs. Each draws its settings evenly from the ranges.",
+         bind::integer(members, "", {1, 100'000})},
+        {"seed", "Seed", "The same seed gives the same members.",
+         bind::integer(seed, "", {0, 2'147'483'647}), Presence::advanced},
+    };
+}
+
 bool varies(const std::vector<double>& range) {
     return !range.empty() && range.front() < range.back();
 }

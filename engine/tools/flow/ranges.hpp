@@ -14,6 +14,9 @@ using Ranges = std::array<std::vector<double>, 3>;
 
 Binding bind_range(std::vector<double>& ends, Range allowed);
 
+/// The parameters `members` and `seed`.
+Parameters member_parameters(int& members, int& seed);
+
 /// True if the range spans more than one value.
 bool varies(const std::vector<double>& range);
 

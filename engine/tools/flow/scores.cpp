@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/catalogue/bindings.hpp"
+#include "resources/styles.hpp"
+
 namespace terracast::slide {
 
 namespace {
@@ -9,6 +12,29 @@ namespace {
 enum Verdict : std::uint8_t { neither, hit, miss, false_alarm };
 
 }  // namespace
+
+Parameters calibration_parameters(RasterInput& observed, Parameters ranges, int& samples,
+                                  Destination& output, RasterOutput& comparison) {
+    Parameters own{
+        {"observed", "Observed footprint",
+         "Polygons, or a raster's cells that are neither 0 nor nodata. It includes the source.",
+         bind::mask_input(observed), Presence::required}};
+    std::ranges::move(ranges, std::back_inserter(own));
+    own.insert(
+        own.end(),
+        {
+            {"samples", "Samples of each range",
+             "They are evenly spaced, and every combination is run.",
+             bind::integer(samples, "", {2, 100})},
+            {"output", "Scores",
+             "Each run's settings, and its intersection over union with the observed footprint.",
+             bind::table_output(output), Presence::required},
+            {"comparison", "Comparison",
+             "For the best run: 1 is a hit, 2 a miss and 3 a false alarm.",
+             bind::raster_output(comparison, "", styles::comparison), Presence::suggested},
+        });
+    return own;
+}
 
 SparseGrid<std::uint8_t> read_observed(io::MaskReader& reader, const io::InputGrid& inputs,
                                        const std::function<bool(Cell)>& is_void,

@@ -4,12 +4,17 @@
 #include <cmath>
 #include <optional>
 
+#include "engine/catalogue/parameter.hpp"
 #include "engine/io/input_grid.hpp"
 #include "engine/io/table/table.hpp"
 #include "engine/tools/flow/wet_cell.hpp"
 #include "kernels/core/sparse_grid.hpp"
 
 namespace terracast::slide {
+
+/// Returns a calibration's own parameters, with its `ranges` among them.
+Parameters calibration_parameters(RasterInput& observed, Parameters ranges, int& samples,
+                                  Destination& output, RasterOutput& comparison);
 
 /// Reads the footprint `observed`, without the cells for which `is_void` holds. The DEM has so many
 /// cells of ground.

@@ -87,7 +87,21 @@ void SingleRun::restore(const kernels::SavedState& state, Progress& progress) {
     counted_ = step();
 }
 
+/// The probes sample the start of each step, which leaves out the end of the last.
+void SingleRun::sample_the_end(Progress& progress) {
+    std::vector<double> row(1 + gauges_.size() * values_per_gauge);
+    row.front() = clock().time + kernels::Momentum::first_dt;
+    for (std::size_t plane = 0; plane < values_per_gauge; ++plane) {
+        const auto cells = flows_.stencil().stepped(static_cast<int>(plane), progress);
+        for (std::size_t gauge = 0; gauge < gauges_.size(); ++gauge) {
+            row[1 + gauge * values_per_gauge + plane] = cells.front().at(gauges_[gauge].cell);
+        }
+    }
+    resample(row);
+}
+
 Outcome SingleRun::finish(Progress& progress) {
+    if (!gauges_.empty()) sample_the_end(progress);
     Outcome outcome = std::move(
         Outcome::of(flows_, {&scenario_->depths(), 1}, Outcome::Detail::all, progress).front());
     if (snapshots_ != nullptr)

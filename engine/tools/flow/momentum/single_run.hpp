@@ -32,6 +32,7 @@ public:
 private:
     const kernels::stencil::Clock& clock() const { return flows_.stencil().clocks().front(); }
     void resample(std::span<const double> row);
+    void sample_the_end(Progress& progress);
     void advance_past(double time, Progress& progress);
 
     Scenario* scenario_;
