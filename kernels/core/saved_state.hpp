@@ -15,7 +15,7 @@ struct SavedState {
     Window woken;
     std::vector<Grid<double>> planes;  ///< Each covers `woken`.
     std::vector<double> history;       ///< Any numbers that the steps so far have given.
-    std::map<std::string, std::vector<double>> lists{};  ///< State that is no dense grid
+    std::map<std::string, std::vector<double>> lists;  ///< State that is no dense grid
 };
 
 }  // namespace terracast::kernels

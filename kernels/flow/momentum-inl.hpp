@@ -24,8 +24,9 @@ inline constexpr int ahead = axis == 0 ? next_col : next_row;
 template <int axis>
 inline constexpr int along = axis == 0 ? M::along_x : M::along_y;
 
-/// An open edge lets nothing slower out, in m/s, so that rounding cannot drain a lake.
-inline constexpr float least_exit_speed = 1e-3F;
+/// In m/s. A lake has less from rounding, which must neither drain it at an open edge nor count as
+/// momentum.
+inline constexpr float least_speed = 1e-3F;
 
 TERRACAST_LANE_FN Float minmod(Float a, Float b) { return max(min(a, b), min(max(a, b), 0.0F)); }
 
@@ -106,9 +107,9 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
         // Where the flow leaves, a fall goes on. Otherwise the edge is a mirror.
         const Float speed = step.has_open_edges ? cells.get(M::u + axis) : Float{0.0F};
         const Float steepest = 2.0F * cells.ground(M::width + axis);
-        Float slope = select(is_known(rise_to) && speed > +least_exit_speed,
+        Float slope = select(is_known(rise_to) && speed > +least_speed,
                              max(min(max(surface_to, rise_to), 0.0F), -steepest), 0.0F);
-        slope = select(is_known(rise_from) && speed < -least_exit_speed,
+        slope = select(is_known(rise_from) && speed < -least_speed,
                        min(max(min(surface_from, rise_from), 0.0F), steepest), slope);
         changes.depth = select(is_at_edge, 0.0F, changes.depth);
         changes.surface = select(is_at_edge, slope, changes.surface);
@@ -193,7 +194,7 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
         const Mask first_is_void = is_nodata(cells.ground(M::bed));
         const Mask second_is_void = is_nodata(cells.ground(M::bed, next));
         const Mask is_leaving = select(first_is_void, -second.across, first.across) >
-                                (step.has_open_edges ? +least_exit_speed : +infinity);
+                                (step.has_open_edges ? +least_speed : +infinity);
         first = or_image(first, first_is_void, second, is_leaving);
         second = or_image(second, second_is_void, first, is_leaving);
         first_cosine = select(first_is_void, second_cosine, first_cosine);
@@ -310,7 +311,8 @@ TERRACAST_LANE_FN Float entrain(const Step& step, const Cells& cells) {
     return after - before;
 }
 
-TERRACAST_LANE_FN void keep_peaks(const Step& step, const Cells& cells, Float thickness,
+/// Returns whether the flow has just arrived.
+TERRACAST_LANE_FN Mask keep_peaks(const Step& step, const Cells& cells, Float thickness,
                                   Float speed) {
     const Mask counts = thickness > step.threshold;
     const Float counted = select(counts, speed, 0.0F);
@@ -318,7 +320,9 @@ TERRACAST_LANE_FN void keep_peaks(const Step& step, const Cells& cells, Float th
     cells.keep(M::peak_thickness, max(cells.kept(M::peak_thickness), thickness));
     cells.keep(M::peak_speed, max(cells.kept(M::peak_speed), counted));
     cells.keep(M::peak_discharge, max(cells.kept(M::peak_discharge), thickness * counted));
-    cells.keep(M::arrival, select(counts && arrival <= 0.0F, step.end_time, arrival));
+    const Mask arrives = counts && arrival <= 0.0F;
+    cells.keep(M::arrival, select(arrives, step.end_time, arrival));
+    return arrives;
 }
 
 TERRACAST_LANE_FN void update(const Step& step, const Cells& cells) {
@@ -365,7 +369,7 @@ TERRACAST_LANE_FN void update(const Step& step, const Cells& cells) {
     cells.set_next(M::depth, depth);
     cells.set_next(M::u, motion.u);
     cells.set_next(M::v, motion.v);
-    keep_peaks(step, cells, cosine * depth, motion.speed);
+    const Mask arrives = keep_peaks(step, cells, cosine * depth, motion.speed);
 
     // No wave may cross half a cell in a step, nor may a thin layer that starts on a cliff. The
     // fastest wave is that at a face to a level cell.
@@ -380,11 +384,12 @@ TERRACAST_LANE_FN void update(const Step& step, const Cells& cells) {
     constexpr int report = M::planes.report;
     constexpr int sums = report + stencil::first_sum;
     const Float lost = select(exists, x.lost + y.lost, 0.0F);
-    const Mask touches = (x.is_at_edge || y.is_at_edge) && cosine * depth > step.threshold &&
-                         motion.speed > +least_exit_speed;
+    const Mask moves = motion.speed > +least_speed;
+    const Mask touches = (x.is_at_edge || y.is_at_edge) && cosine * depth > step.threshold && moves;
     cells.set(report + stencil::rate, select(is_sound, rate, +infinity));
     cells.set(report + stencil::activity, activity + motion.speed + abs(depth - old_depth));
-    cells.set(sums + M::momentum, depth * motion.speed);
+    cells.set(sums + M::momentum, select(moves, depth * motion.speed, 0.0F));
+    cells.set(sums + M::cells_reached, select(arrives, 1.0F, 0.0F));
     cells.set(sums + M::outflow, lost * (step.dt * step.per_cell_area));
     cells.set(sums + M::cells_at_edge, select(touches, 1.0F, 0.0F));
 }

@@ -109,8 +109,8 @@ struct Momentum {
         working_planes = along_y + axis_planes,
     };
 
-    enum Sum : std::uint8_t { momentum, outflow, cells_at_edge };
-    static constexpr std::array<float, 3> sum_units{0x1p24F, 0x1p30F, 1};
+    enum Sum : std::uint8_t { momentum, outflow, cells_at_edge, cells_reached };
+    static constexpr std::array<float, 4> sum_units{0x1p24F, 0x1p30F, 1, 1};
     static constexpr stencil::Planes planes{ground_planes, 3, kept_planes, working_planes, is_held};
 
     enum Tally : std::uint8_t {
@@ -118,7 +118,10 @@ struct Momentum {
         volume_lost,
         volume_inflow,
         next_inflow,
-        edge_visits
+        edge_visits,
+        footprint,   ///< In cells
+        calm_since,  ///< The time from which the flow has been slow, and has hardly spread
+        footprint_then,
     };
     enum Ending : std::uint8_t { at_rest = 1, slowed, out_of_time };
 
@@ -172,6 +175,20 @@ struct Momentum {
                                                           (after.time - before.time) / 2);
     }
 
+    /// Low momentum is not enough: a flood may still spread over a plain, a small flow may be on
+    /// its way beside a large deposit, and one that runs up a slope only pauses.
+    constexpr bool has_settled(stencil::Clock& clock, double momentum_now) const {
+        auto& tally = clock.tally;
+        if (momentum_now > stop_fraction * tally[peak_momentum] ||
+            tally[footprint] > (1 + stop_fraction / 10) * tally[footprint_then]) {
+            tally[calm_since] = clock.time;
+            tally[footprint_then] = tally[footprint];
+        }
+        constexpr double least_seconds = 10;
+        return stop_fraction > 0 &&
+               clock.time - tally[calm_since] > std::max(least_seconds, clock.time / 10);
+    }
+
     constexpr void conclude(stencil::Clock& clock, const stencil::Totals& totals) const {
         constexpr auto units = sum_units;
         const auto sum = [&](Sum which) {
@@ -182,6 +199,7 @@ struct Momentum {
         tally[volume_lost] += sum(outflow) * cell_area;
         tally[volume_inflow] += tally[next_inflow];
         tally[edge_visits] += sum(cells_at_edge);
+        tally[footprint] += sum(cells_reached);
 
         constexpr double courant = 0.5;
         constexpr double longest_dt = 0.5;
@@ -192,8 +210,11 @@ struct Momentum {
         tally[next_inflow] = inflow_by(clock.time + clock.dt) - tally[volume_inflow];
 
         if (left < first_dt) clock.ending = out_of_time;
-        if (awaits_inflow(clock)) return;
-        if (sum(momentum) < stop_fraction * tally[peak_momentum]) clock.ending = slowed;
+        if (awaits_inflow(clock)) {
+            tally[calm_since] = clock.time;
+            return;
+        }
+        if (has_settled(clock, sum(momentum))) clock.ending = slowed;
         if (totals.active_tiles == 0) clock.ending = at_rest;
     }
 };

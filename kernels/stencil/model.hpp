@@ -83,7 +83,7 @@ struct Clock {
     double dt = 0;  ///< Of the next step
     int step = 0;
     int ending = running;           ///< A model numbers its own endings from 1.
-    std::array<double, 6> tally{};  ///< The model's own numbers, such as sums over time.
+    std::array<double, 8> tally{};  ///< The model's own numbers, such as sums over time.
 };
 
 }  // namespace terracast::kernels::stencil

@@ -50,8 +50,9 @@ void Stencil<Real>::start(std::span<const SparseGrid<Real>> first_plane, double 
         for (const auto& [tile, values] : first_plane[run].tiles) {
             const TileOfRun own = given.emplace_back(TileOfRun{tile, run});
             for (int index = 0; index < 9; ++index) {
-                if (tiles.contains(own.neighbour(index).tile))
+                if (tiles.contains(own.neighbour(index).tile)) {
                     around.push_back(own.neighbour(index));
+                }
             }
         }
     }
@@ -133,8 +134,9 @@ void Stencil<Real>::exchange_halos(std::span<const TileOfRun> computed, Progress
         if (!bands.owns(of.tile)) continue;
         std::set ranks{bands.owner_of(std::max(of.tile.row - 1, 0)),
                        bands.owner_of(of.tile.row + 1)};
-        if (std::ranges::count(setting_.probes, of.tile, SparseGrid<Real>::tile_of) > 0)
+        if (std::ranges::count(setting_.probes, of.tile, SparseGrid<Real>::tile_of) > 0) {
             ranks.insert(0);
+        }
         ranks.erase(bands.rank);
         wanted.insert(wanted.end(), ranks.size(), of);
         readers.insert(readers.end(), ranks.begin(), ranks.end());

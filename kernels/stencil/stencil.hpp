@@ -12,6 +12,9 @@
 
 namespace terracast::kernels::stencil {
 
+/// The time to advance to for a run to its end.
+inline constexpr double forever = std::numeric_limits<double>::infinity();
+
 template <class Real>
 class Stencil {
 public:
@@ -37,9 +40,7 @@ public:
     std::vector<SparseGrid<Real>> stepped(int plane, Progress& progress, int steps_ago = 0) const;
     std::vector<SparseGrid<Real>> kept(int plane, Progress& progress) const;
 
-    typename SparseGrid<Real>::Tile ground(Cell tile, int plane) {
-        return store_.ground(tile, plane);
-    }
+    SparseGrid<Real>::Tile ground(Cell tile, int plane) { return store_.ground(tile, plane); }
 
     /// Returns a row for each step since the last call: its time at the start, and then the stepped
     /// planes at each probe.

@@ -51,7 +51,7 @@ HWY_INLINE void apply_stages(const Step& step, Patch<Real> patch) {
     }
 }
 
-template <class Model, class Real = typename Model::Real>
+template <class Model, class Real = Model::Real>
 stencil::TileReport step_tile(const stencil::Pool<Real>& pool, const Model& model,
                               stencil::TileOfRun of, Real* work) {
     using namespace stencil;
@@ -108,7 +108,7 @@ void take_report(const Pool<Real>& pool, TileOfRun of, const TileReport& report)
 template <class Model>
 void step_on_cpu(const Pool<typename Model::Real>& pool, const void* models, const Leg& leg,
                  Progress& progress) {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     const std::span runs(static_cast<const Model*>(models), pool.runs);
     Counters& counters = *pool.counters;
     tbb::enumerable_thread_specific<std::vector<Real>> patches(Model::planes.working *
@@ -145,7 +145,9 @@ void step_on_cpu(const Pool<typename Model::Real>& pool, const void* models, con
             pool.conclude(runs[run], run, leg.until);
         }
         progress.poll();
-        if (awake == 0 || pool.ends_leg(leg, ++steps, tiles += awake)) return;
+        tiles += awake;
+        ++steps;
+        if (awake == 0 || pool.ends_leg(leg, steps, tiles)) return;
     }
 }
 

@@ -92,6 +92,8 @@ __device__ __forceinline__ void take_steps(const Pool<Real>& pool, const Model* 
     const auto grid = cooperative_groups::this_grid();
     const auto thread = static_cast<int>(grid.thread_rank());
     const auto threads = static_cast<int>(grid.size());
+    const auto block = static_cast<int>(blockIdx.x);
+    const auto blocks = static_cast<int>(gridDim.x);
     Counters& counters = *pool.counters;
     const int first = counters.step;
     for (int step = first, tiles = 0;; ++step) {
@@ -100,7 +102,7 @@ __device__ __forceinline__ void take_steps(const Pool<Real>& pool, const Model* 
             for (int probe = thread; probe < pool.probes.size(); probe += threads) {
                 pool.sample(probe, step, step - first);
             }
-            for (int index = blockIdx.x; index < awake; index += gridDim.x) {
+            for (int index = block; index < awake; index += blocks) {
                 const TileOfRun of = pool.lists[step % 2][index];
                 if (pool.is_computed(of)) step_tile(pool, models[of.run], of, step, shared);
             }
@@ -124,7 +126,8 @@ __device__ __forceinline__ void take_steps(const Pool<Real>& pool, const Model* 
             pool.conclude(models[run], run, leg.until);
         }
         grid.sync();
-        if (awake == 0 || pool.ends_leg(leg, step + 1 - first, tiles += awake)) return;
+        tiles += awake;
+        if (awake == 0 || pool.ends_leg(leg, step + 1 - first, tiles)) return;
     }
 }
 

@@ -13,7 +13,7 @@ struct TileReport {
 
 template <class Model>
 struct Columns {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     static constexpr int sums = Model::sum_units.size();
 
     enum Line : std::uint8_t { greatest_rate, active_above, active, active_below, first_total };

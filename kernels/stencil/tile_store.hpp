@@ -31,7 +31,7 @@ struct Setting {
 template <class Real>
 class TileStore {
 public:
-    using Tile = typename SparseGrid<Real>::Tile;
+    using Tile = SparseGrid<Real>::Tile;
 
     TileStore(const Setting<Real>& setting, Planes planes, int runs);
 

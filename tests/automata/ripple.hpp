@@ -2,10 +2,9 @@
 #pragma once
 
 #include "kernels/stencil/model.hpp"
+#include "tests/automata/examples.hpp"
 
 namespace terracast::kernels {
-
-extern const cuda::Fatbin automata_examples_fatbin;
 
 struct Ripple {
     using Real = double;

@@ -1,4 +1,4 @@
-"""Flows with momentum, on the avalanche of Wolfsgrube. Footprints are checked against nine models."""
+"""Flows with momentum, on the avalanche of Wolfsgrube. Nine models check the footprints."""
 
 import shutil
 

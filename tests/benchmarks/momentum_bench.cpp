@@ -43,7 +43,7 @@ void time_wolfsgrube(const Words& words) {
                     {.rule = {.mu = mu, .drag = kernels::gravity / 2000}, .cell_area = 25});
             }
             kernels::MomentumFlows flows(setting, models, std::vector(models.size(), release));
-            flows.stencil().advance(infinity, unwatched);
+            flows.stencil().advance(kernels::stencil::forever, unwatched);
             const auto found = flows.stencil().kept(Momentum::peak_thickness, unwatched);
             if (first == 0) peaks = found.front();
         }
@@ -56,8 +56,9 @@ void time_wolfsgrube(const Words& words) {
         both += count >= 5 && peaks.at(cell) > 0.5 ? 1 : 0;
         either += count >= 5 || peaks.at(cell) > 0.5 ? 1 : 0;
     });
-    if (both < 0.8 * either)
+    if (both < 0.8 * either) {
         throw std::runtime_error("The footprint is unlike the published ones.");
+    }
     measured.print(fmt::format("overlap {:.2f} with nine models", both / either));
 }
 

@@ -72,7 +72,7 @@ TEST_P(MomentumFlow, AgreesWithTheReference) {
             25,
             0};
         MomentumFlows flows(setting, {model}, {&release, 1});
-        flows.stencil().advance(infinity, progress_);
+        flows.stencil().advance(kernels::stencil::forever, progress_);
         const Grid<float> found =
             flows.stencil().stepped(Momentum::depth, progress_).front().dense(bed.view().window());
         double error = 0;
@@ -95,7 +95,7 @@ TEST_P(MomentumFlow, ALevelSheetThickensAsItTakesUpItsCover) {
     flows.stencil().save(moving, progress_);
     moving.lists.at("plane_1") = slab(bed.view().window(), 5).packed();
     flows.stencil().restore(moving, progress_);
-    flows.stencil().advance(infinity, progress_);
+    flows.stencil().advance(kernels::stencil::forever, progress_);
     EXPECT_NEAR(flows.stencil().stepped(Momentum::depth, progress_).front().at({300, 1}),
                 std::sqrt(1 + 2 * 0.01 * 5 * 30), 0.002);
 }
@@ -105,7 +105,7 @@ TEST_P(MomentumFlow, AFaultHasItsPlace) {
     SparseGrid<float> release;
     release[{40, 20}] = 1e9;
     MomentumFlows flows(setting_on(bed, cell_width, cell_height, device()), {{}}, {&release, 1});
-    flows.stencil().advance(infinity, progress_);
+    flows.stencil().advance(kernels::stencil::forever, progress_);
     EXPECT_TRUE(
         Window::of({40, 20}).grown(1).contains(flows.stencil().fault_of(0).value_or(Cell{})));
 }
@@ -128,7 +128,7 @@ TEST_P(MomentumFlow, ABatchOnRoughGroundHasTheBitsOfSingleRunsOnTheCpu) {
     const auto run_on = [&](Device on, const std::vector<Momentum>& some) {
         MomentumFlows flows(with_cover(setting_on(bed, cell_width, cell_height, on), 0.2F), some,
                             std::vector(some.size(), release));
-        flows.stencil().advance(infinity, progress_);
+        flows.stencil().advance(kernels::stencil::forever, progress_);
         return std::tuple(flows.stencil().stepped(Momentum::depth, progress_),
                           flows.stencil().kept(Momentum::peak_speed, progress_),
                           flows.stencil().clocks());

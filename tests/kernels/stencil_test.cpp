@@ -50,7 +50,7 @@ struct Pond {
     }
 
     std::vector<SparseGrid<double>> heights_at_the_end() {
-        stencil.advance(infinity, progress);
+        stencil.advance(kernels::stencil::forever, progress);
         return stencil.stepped(Ripple::height, progress);
     }
 

@@ -60,7 +60,7 @@ def test_a_heap_slides_down_the_fall_line(azimuth):
 
 
 def test_the_energy_line_has_the_slope_mu():
-    x, y = centres((3, 1200), 2)
+    x = centres((3, 1200), 2)[0]
     bed = 0.0005 * np.maximum(1000 - x, 0) ** 2
     heap = 2 * np.maximum(1 - ((x - 200) / 60) ** 2, 0)
     found = flow_on(bed, heap, 2, **SLIDING, mu=0.4, centrifugal=False, boundary="wall")

@@ -73,6 +73,63 @@ def test_a_run_that_goes_wrong_gives_the_place_and_the_time():
         avalanche(input=raster(abyss), material="water", manning=0)
 
 
+def test_a_large_deposit_does_not_end_a_small_flow():
+    x, y = centres((60, 500), 5)
+    bed = np.where(y > 150, np.maximum(-0.5 * x, -100), -0.5 * x) + 400 * (abs(y - 150) < 10)
+    small, large = 1.0 * (abs(x - 60) < 20) * (abs(y - 70) < 20), 8.0 * (x < 150) * (y > 170)
+    alone, beside = (
+        x[35:][
+            flow_on(bed, depth, 5, material="snow", boundary="wall")["output"].array[35:] > 0.1
+        ].max()
+        for depth in (small, small + large)
+    )
+    assert alone > 1000
+    assert beside == pytest.approx(alone, rel=0.02)
+
+
+def test_a_run_up_is_no_stop():
+    x = centres((3, 200), 5)[0]
+    bed, heap = 0.0008 * (x - 500) ** 2, 2.0 * (abs(x - 100) < 30)
+    sliding = {"material": "debris", "friction": "coulomb", "mu": 0.1, "boundary": "wall"}
+    usual, exact = (
+        flow_on(bed, heap, 5, **sliding, stop_fraction=share)["final_thickness"].array
+        for share in (0.02, 0)
+    )
+    assert np.average(x, weights=usual) == pytest.approx(np.average(x, weights=exact), abs=2)
+
+
+def test_a_flood_that_still_spreads_is_not_stopped():
+    x, y = centres((120, 160), 10)
+    bed = np.maximum(300 - x, 0) * (0.5 + 0.02 * abs(y - 600))
+    depth = 12.0 * (abs(x - 60) < 40) * (abs(y - 600) < 30)
+    usual, long = (
+        flow_on(bed, depth, 10, material="water", duration=3000, stop_fraction=share)
+        for share in (0.02, 0)
+    )
+    assert usual["footprint_m2"] == pytest.approx(long["footprint_m2"], rel=0.02)
+
+
+def test_a_lake_at_rest_has_settled():
+    found = avalanche(source=raster(1.0 + 0 * ROW), material="water", water_level=104.3)
+    assert (found["flow_seconds"] < 11, found["warnings"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("tool", "changes", "message"),
+    [
+        ("", {"mu": raster(0.3 * (COL > 30))}, "`mu_raster` holds 0"),
+        ("_ensemble", {"mu": raster(0.3 + 0 * COL), "mu_range": "0.1,0.5", "members": 2}, "same"),
+        (
+            "_calibrate",
+            {"observed": raster(1 + 0 * COL), "mu_range": "0.05,0.6", "samples": 2, "duration": 30},
+            "A run that was cut short scores",
+        ),
+    ],
+)
+def test_likely_mistakes_are_warned_of(tool, changes, message):
+    assert message in " ".join(avalanche(f"momentum_flow{tool}", **changes)["warnings"])
+
+
 def test_a_depth_is_normal_to_the_ground_for_snow_alone():
     vertical = avalanche(material="debris")["volume_released"]
     assert vertical == pytest.approx(100 * MASS.sum(), rel=1e-3)
@@ -118,6 +175,9 @@ def test_a_barrier_by_height_by_crest_and_as_a_3d_line(tmp_path):
         np.testing.assert_array_equal(avalanche(barriers=barriers)["output"].array, expected)
     low = write_layer(tmp_path / "low.gpkg", ["height"], [(line((30, -2), (30, 62)), 1)])
     assert avalanche(barriers=low)["output"].array[30, 35] > 0.1
+    sunk = [(line(*ends), 140), (line((20, 10), (20, 50)), 3)]
+    with pytest.warns(InputWarning, match="the crest in row 2 is 3 m"):
+        avalanche(barriers=write_layer(tmp_path / "sunk.gpkg", ["crest"], sunk))
     flat = write_layer(tmp_path / "flat.gpkg", ["name"], [(line(*ends), "dam")])
     with pytest.raises(InputError, match="a field height or crest, or 3-D lines"):
         avalanche(barriers=flat)
@@ -137,7 +197,7 @@ def test_a_reservoir_is_filled_to_its_level():
     [
         ("time,discharge", [(30, 0), (90, 50), (90, 20), (150, 20), (150, 0), (9000, 0)]),
         ("Time (min),Q (l/s)", [(0.5, 0), (1.5, 5e4), (1.5, 2e4), (2.5, 2e4)]),
-        ("time_s,discharge [m³/s]", [(30, 0), (90, 50), (90, 20), (150, 20)]),
+        ("Elapsed time (s),Flow [m³/s]", [(30, 0), (90, 50), (90, 20), (150, 20)]),
     ],
 )
 def test_a_hydrograph_gives_its_exact_volume(header, rows, tmp_path):
@@ -147,6 +207,8 @@ def test_a_hydrograph_gives_its_exact_volume(header, rows, tmp_path):
     assert found["volume_inflow"] == pytest.approx(60 * 25 + 60 * 20, rel=1e-12)
     assert np.nanmin(found["arrival_time"].array) > 30
     assert 150 < found["flow_seconds"] < 751
+    with pytest.warns(InputWarning, match="leaves out 44.4% of its volume"):
+        avalanche(source=None, material="debris", duration=90, **job)
     assert_balanced(found)
 
 

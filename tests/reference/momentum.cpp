@@ -123,11 +123,13 @@ private:
         Pair velocity = own.u;
         for (const int axis : {0, 1}) {
             const double ratio = dt / size_[axis];
-            if (own.h > film)
+            if (own.h > film) {
                 own.half_h -= ratio * (own.u[axis] * own.dh[axis] + own.h * own.du[axis][axis]);
+            }
             velocity[axis] -= ratio * g * own.c * own.c * own.dsurface[axis];
-            for (const int part : {0, 1})
+            for (const int part : {0, 1}) {
                 velocity[part] -= ratio * own.u[axis] * own.du[axis][part];
+            }
         }
         own.half_h = std::max(own.half_h, 0.0);
         own.half_u = own.h > film ? with_friction(own, velocity, own.half_h, g, dt) : Pair{};
@@ -177,7 +179,8 @@ private:
         const double momentum = hll({q[0] * u[0] + pressure[0], q[1] * u[1] + pressure[1]}, q);
         const Pair impact{std::max(left.h - 4 * h[0], 0.0) * std::pow(std::max(u[0], 0.0), 2),
                           std::max(right.h - 4 * h[1], 0.0) * std::pow(std::min(u[1], 0.0), 2)};
-        const bool is_shut = first == nullptr || second == nullptr || (first->is_held && second->is_held);
+        const bool is_shut =
+            first == nullptr || second == nullptr || (first->is_held && second->is_held);
         const auto push_on = [&](int side) {
             const double share = is_shut && h[0] + h[1] > 0 ? 2 * h[side] / (h[0] + h[1]) : 1;
             return (share * (momentum - pressure[side]) + impact[side]) / size_[axis];

@@ -19,7 +19,7 @@ GroundGaussian::GroundGaussian(double metres, const Georeference& grid, Window r
     double cols = 0;
     double rows = 0;
     double shifted = 0;
-    double narrowest = infinity;
+    double narrowest = std::numeric_limits<double>::infinity();
     const auto take = [&](CellScale scale) {
         cols = std::max(cols, metres * scale.cols_per_metre);
         rows = std::max(rows, metres * scale.rows_per_metre);

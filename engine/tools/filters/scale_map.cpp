@@ -102,7 +102,7 @@ Grid<std::uint8_t> ScaleMap::cells_on_the_globe(Window cells, Progress& progress
             std::fill_n(marks.view().row(row) + part.col, part.cols, 1);
         }
     };
-    divide_lattice({cells, infinity, take, progress});
+    divide_lattice({cells, std::numeric_limits<double>::infinity(), take, progress});
     return marks;
 }
 

@@ -89,8 +89,9 @@ Window TiledImage::window_around(Window tile, Cell halo, io::Edges edges) const 
     if (edges.cols != Edge::wrap) window = {inside.col, window.row, inside.cols, window.rows};
     if (edges.rows != Edge::wrap) window = {window.col, inside.row, window.cols, inside.rows};
     // Along an axis that it spans, the filter itself wraps around.
-    if (window.cols >= all.cols && edges.period == 0)
+    if (window.cols >= all.cols && edges.period == 0) {
         window = {0, window.row, all.cols, window.rows};
+    }
     if (window.rows >= all.rows) window = {window.col, 0, window.cols, all.rows};
     return window;
 }

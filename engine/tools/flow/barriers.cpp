@@ -36,8 +36,9 @@ std::vector<double> numbers_in(const io::InputTable& lines, std::size_t column, 
 
 Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
     : dem_(inputs.grid()), warn_(inputs.context().warn), is_given_(!options.barriers.empty()) {
-    if (!is_given_ && options.barrier_height)
+    if (!is_given_ && options.barrier_height) {
         throw InputError("`barrier_height` needs `barriers`.");
+    }
     if (!is_given_) return;
     const io::InputTable lines = inputs.read_features(options.barriers, "barriers");
     const std::vector<Window> places =
@@ -69,6 +70,13 @@ Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
         warn_("The DEM's heights are not in metres, but the crests of `barriers` are taken to be.");
     }
 
+    name_ = lines.name;
+    for (const io::Row& row : lines.rows) {
+        const std::optional<Coordinates> point = row.shape ? row.shape.inner_point() : std::nullopt;
+        if (const auto cell = point ? dem_.cell_under(*point) : std::nullopt)
+            middles_.emplace_back(row.number, *cell);
+    }
+
     const Tiling pieces{dem_.window(), 2048, 2048};
     for (int index = 0; index < pieces.size(); ++index) {
         const Window piece = pieces[index];
@@ -98,6 +106,16 @@ void Barriers::check(const SparseGrid<double>& source,
     if (!raises) {
         warn_(fmt::format("`barriers` raise no cell within {}. Check their CRS and heights.",
                           dem_.describe()));
+    }
+    for (const auto& [row, cell] : middles_) {
+        if (!raises || !are_crests_ || levels_.at(cell) == 0 ||
+            !(levels_.at(cell) < ground_at(cell) - 1))
+            continue;
+        warn_(
+            fmt::format("{}: the crest in row {} is {:g} m, where the ground is at {:g} m. A "
+                        "height above the ground belongs in a field height.",
+                        name_, row, levels_.at(cell), ground_at(cell)));
+        break;
     }
     if (!lifts_source) return;
     warn_(

@@ -30,6 +30,8 @@ public:
                const std::function<double(Cell)>& ground_at) const;
 
 private:
+    std::string name_;
+    std::vector<std::pair<int, Cell>> middles_;  ///< The row of each line, and a cell on it
     Georeference dem_;
     Warn warn_;
     bool is_given_;

@@ -47,18 +47,19 @@ struct Deposit {
 };
 
 /// A run that takes its snapshots on the way, if any are wanted.
-class FilmedFlow : public kernels::SharedFlow {
+class FilmedFlow {
 public:
-    using SharedFlow::SharedFlow;
+    /// `snapshots` may be null.
+    FilmedFlow(kernels::SharedFlow& flow, slide::Snapshots* snapshots)
+        : flow_(&flow), snapshots_(snapshots) {}
 
-    void film_into(slide::Snapshots& snapshots, Progress& progress) {
-        snapshots_ = &snapshots;
-        take_snapshot(progress);
-    }
+    int step() const { return flow_->step(); }
+    std::optional<int> rest() const { return flow_->rest(); }
 
     void take_snapshot(Progress& progress) {
-        const Window reached = woken_cells(progress);
-        const Grid<double> thickness = values(Sciddica::thickness, reached, progress);
+        if (snapshots_ == nullptr) return;
+        const Window reached = flow_->woken_cells(progress);
+        const Grid<double> thickness = flow_->values(Sciddica::thickness, reached, progress);
         snapshots_->add(
             rest().value_or(step()),
             SparseGrid<float>::of(thickness.view(), thickness.view() ? reached : Window{}));
@@ -66,14 +67,14 @@ public:
 
     void advance_to(int last, Progress& progress) {
         while (snapshots_ != nullptr && !rest() && snapshots_->due_after(step()) <= last) {
-            SharedFlow::advance_to(static_cast<int>(snapshots_->due_after(step())), progress);
+            flow_->advance_to(static_cast<int>(snapshots_->due_after(step())), progress);
             take_snapshot(progress);
         }
-        SharedFlow::advance_to(last, progress);
+        flow_->advance_to(last, progress);
     }
 
     kernels::SavedState save(Progress& progress) const {
-        kernels::SavedState state = SharedFlow::save(progress);
+        kernels::SavedState state = flow_->save(progress);
         if (snapshots_ != nullptr) snapshots_->save(state);
         return state;
     }
@@ -81,12 +82,13 @@ public:
     /// A state that lacks the snapshots so far is of no use.
     void restore(const kernels::SavedState& state, Progress& progress) {
         const kernels::SavedState none;
-        SharedFlow::restore(snapshots_ == nullptr || snapshots_->restore(state) ? state : none,
-                            progress);
+        flow_->restore(snapshots_ == nullptr || snapshots_->restore(state) ? state : none,
+                       progress);
     }
 
 private:
-    slide::Snapshots* snapshots_ = nullptr;
+    kernels::SharedFlow* flow_;
+    slide::Snapshots* snapshots_;
 };
 
 /// The bands to plan for, before the flow's last step is known.
@@ -199,13 +201,14 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
     executor.compute_steps([&](Device device, Progress& progress) {
         (progress.*
          (options.steps ? &Progress::expect : &Progress::expect_about))(setup.likely_steps());
-        FilmedFlow shared(setup.ground(), strip, device);
+        kernels::SharedFlow shared(setup.ground(), strip, device);
         shared.start(setup.rule_for(setup.usual_setting()), progress);
         snapshots = {options.snapshot_every, run.memory_limit()};
-        if (options.snapshots) shared.film_into(snapshots, progress);
-        executor.advance(shared, progress);
+        FilmedFlow filmed(shared, options.snapshots ? &snapshots : nullptr);
+        filmed.take_snapshot(progress);
+        executor.advance(filmed, progress);
         deposit.emplace(shared, static_cast<bool>(options.arrival_step), progress);
-        if (options.snapshots) shared.take_snapshot(progress);
+        filmed.take_snapshot(progress);
     });
 
     return run.finish([&](Progress& progress) {

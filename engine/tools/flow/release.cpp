@@ -92,8 +92,9 @@ Release::Depths Release::read_raster(const io::ValueReader& raster, Progress& pr
         const Grid<double> values = raster.read(pieces[index], progress);
         for (const double value : values.view().cells()) {
             whole += depth_of(value);
-            if (depth_ && std::abs(value) > 998 && io::may_mark_voids(static_cast<float>(value)))
+            if (depth_ && std::abs(value) > 998 && io::may_mark_voids(static_cast<float>(value))) {
                 marker = value;
+            }
         }
     }
     if (marker != 0) {
@@ -125,6 +126,7 @@ std::vector<Release::Part> Release::parts() const {
     }
     const io::NumberColumns numbers(polygons_, columns);
 
+    const std::vector<std::size_t> names = io::columns_named(polygons_.header, "name|id");
     std::vector<Part> parts;
     for (const io::Row& row : polygons_.rows) {
         const io::Shape shape = row.shape ? row.shape.as_valid_polygons() : row.shape;
@@ -133,7 +135,8 @@ std::vector<Release::Part> Release::parts() const {
         }
         const double value = columns.empty() ? 1 : numbers.at(row, columns[0]);
         try {
-            parts.push_back({row.number, depth_for(value), shape});
+            parts.push_back({row.number, depth_for(value), shape,
+                             names.empty() ? "" : row.cells[names.front()]});
         } catch (const InputError& error) {
             throw polygons_.bad_cell(row, columns.at(0), error.what());
         }
@@ -170,8 +173,9 @@ Release::Depths Release::read(Progress& progress) const {
         io::Shape shape = deepest_first[index].shape;
         // Where polygons overlap, the greatest depth applies.
         for (std::size_t deeper = 0; shape && deeper < index; ++deeper) {
-            if (meet(bounds[index], bounds[deeper]))
+            if (meet(bounds[index], bounds[deeper])) {
                 shape = shape.without(deepest_first[deeper].shape);
+            }
         }
         progress.poll();
         if (shape) add(shape, deepest_first[index].depth, depths);

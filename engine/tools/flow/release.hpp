@@ -29,6 +29,7 @@ public:
         int row = 0;
         double depth = 0;
         io::Shape shape;
+        std::string name;  ///< From a field name or id, if there is one
     };
 
     bool has_polygons() const { return !raster_; }

@@ -34,6 +34,9 @@ public:
     std::optional<std::size_t> best() const { return best_; }
     double best_score() const { return best_ ? scores_.at(*best_) : std::nan(""); }
 
+    /// The highest score of all runs, whether they came to rest or not.
+    double highest_score() const { return std::ranges::max(scores_); }
+
     /// Returns the best run's comparison grid: 1 is a hit, 2 a miss and 3 a false alarm.
     SparseGrid<std::uint8_t> comparison() const;
 

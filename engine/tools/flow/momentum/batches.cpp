@@ -52,7 +52,7 @@ private:
         if (items.size() > 1) setting.most_bytes = room;
         kernels::MomentumFlows flows(setting, models, depths);
         const kernels::stencil::Stencil<float>& stencil = flows.stencil();
-        flows.stencil().advance(infinity, *progress_, [&] {
+        flows.stencil().advance(kernels::stencil::forever, *progress_, [&] {
             double runs = finished;
             for (const kernels::stencil::Clock& clock : stencil.clocks()) {
                 runs += clock.ending == kernels::stencil::Clock::running
@@ -62,8 +62,9 @@ private:
             const auto units = std::max(counted_, static_cast<std::int64_t>(runs * units_per_run));
             progress_->advance(units - std::exchange(counted_, units));
         });
-        for (int run = 0; run < items.size(); ++run)
+        for (int run = 0; run < items.size(); ++run) {
             scenario_->check(stencil, run, members_->name_of(items.first + run));
+        }
         for (const Outcome& outcome : Outcome::of(flows, depths, members_->detail, *progress_)) {
             sink.add_partial(outcome.packed());
             progress_->poll();
@@ -111,14 +112,28 @@ void RunTable::add(const Outcome& outcome, Scenario& scenario) {
     runouts.push_back(scenario.runout_of(outcome));
 }
 
+void RunTable::warn(const Scenario& scenario, const Warn& warn) const {
+    scenario.warn_of(endings);
+    const auto is_like_the_first = [&](const Ending& each) {
+        return each.seconds == endings.front().seconds && each.steps == endings.front().steps;
+    };
+    if (endings.size() > 1 && std::ranges::all_of(endings, is_like_the_first) &&
+        std::ranges::count(areas, areas.front()) == std::ssize(areas)) {
+        warn(
+            "All runs came out the same. A range has no effect where a raster gives that friction, "
+            "nor on a mass that does not move.");
+    }
+}
+
 Table RunTable::table(std::span<const Setting> settings) const {
     Table columns;
     for (const auto& [name, member] : {std::pair("mu", &Setting::mu),
                                        {"xi", &Setting::xi},
                                        {"manning", &Setting::manning},
                                        {"volume_factor", &Setting::volume_factor}}) {
-        if (!settings.empty() && !std::isnan(settings.front().*member))
+        if (!settings.empty() && !std::isnan(settings.front().*member)) {
             columns.push_back({name, values_of(settings, member)});
+        }
     }
     columns.insert(columns.end(),
                    {{"volume_released", values_of(endings, &Ending::released)},

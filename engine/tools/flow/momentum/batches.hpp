@@ -26,6 +26,9 @@ void run_members(BatchExecutor& executor, Scenario& scenario, const Members& mem
 struct RunTable {
     void add(const Outcome& outcome, Scenario& scenario);
 
+    /// Warns as Scenario::warn_of() does, and if settings that differ have made no difference.
+    void warn(const Scenario& scenario, const Warn& warn) const;
+
     /// `settings` may be empty.
     Table table(std::span<const Setting> settings) const;
 

@@ -58,16 +58,25 @@ Grid<float> Bed::read(Overlay& overlay, Window window) {
         throw InputError("`{}` holds {:g}, and must hold {} to {}, or nodata.", overlay.key, value,
                          overlay.range.min, overlay.range.max);
     }
+    if (&overlay != &cover_ && std::ranges::count(values.view().cells(), 0.0F) > 0) {
+        inputs_.context().warn(
+            fmt::format("`{}` holds 0, which is no friction at all. If that marks the cells where "
+                        "the plain value holds, declare it as nodata.",
+                        overlay.key));
+    }
     return padded(values, part, window);
 }
 
-void Bed::check_rasters(Progress& progress) {
+void Bed::check_rasters(Cell start, Progress& progress) {
     const Tiling pieces{grid().window(), 1024, 1024};
     for (Overlay* const overlay : {&mu_, &drag_, &cover_}) {
         bool has_value = !overlay->reader;
         for (int index = 0; !has_value && index < pieces.size(); ++index) {
             has_value =
-                io::Statistics::of(GridView<const float>(read(*overlay, pieces[index]).view()))
+                io::Statistics::of(
+                    GridView<const float>(
+                        read(*overlay, pieces[(pieces.index_of(start) + index) % pieces.size()])
+                            .view()))
                     .count > 0;
             progress.poll();
         }
@@ -165,8 +174,9 @@ kernels::BedCells Bed::cells_on(Window window, const SparseGrid<float>& scar) {
                            cells.bed.view().data, std::minus());
     cells.mu = read(mu_, window);
     cells.drag = read(drag_, window);
-    for (float& value : cells.drag.view().cells())
-        value = drag_for(options_->friction.value(), value);
+    for (float& value : cells.drag.view().cells()) {
+        value = drag_for(friction_of(*options_), value);
+    }
     if (!options_->entrainment_rate) return cells;
 
     cells.erodible =

@@ -42,8 +42,9 @@ public:
     /// Returns all that the kernel needs but the inflow. `scar` is taken out of the ground.
     kernels::BedCells cells_on(Window window, const SparseGrid<float>& scar);
 
-    /// Refuses a raster of friction or of cover that has no value on the DEM.
-    void check_rasters(Progress& progress);
+    /// Refuses a raster of friction or of cover that has no value on the DEM. It looks at `start`
+    /// first.
+    void check_rasters(Cell start, Progress& progress);
 
 private:
     /// A raster that takes the place of a number.

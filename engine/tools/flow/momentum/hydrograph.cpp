@@ -10,14 +10,14 @@ namespace terracast::momentum {
 
 namespace {
 
-constexpr const char* time_pattern = "(time|t)(_.*)?|seconds|minutes|hours";
-constexpr const char* discharge_pattern = "(discharge|q)(_.*)?";
+constexpr const char* time_pattern = "(elapsed_time|time|t)(_.*)?|seconds|minutes|hours";
+constexpr const char* discharge_pattern = "(discharge|inflow|flow|q)(_.*)?";
 
 /// Returns the factor of the unit that follows a column's name, as in "time (min)" or "q_cfs".
 double unit_of(const io::InputTable& table, std::size_t column,
                const std::vector<std::pair<std::string, double>>& units, std::string_view known) {
     static const std::regex name_or_marks(
-        R"(^(time|discharge|[tq]\b|[tq]_)|\bin\b|[\s_()\[\]^/.])");
+        R"(^(elapsed.time|time|discharge|inflow|flow|q\(t\)|[tq]\b|[tq]_)|\bin\b|[\s_()\[\]^/.])");
     const std::string& label = table.header.cells[column];
     const std::string unit =
         std::regex_replace(lower_case(label.substr(0, 100)), name_or_marks, "");
@@ -54,15 +54,18 @@ std::vector<kernels::Discharge> read_hydrograph(const std::string& source,
     for (const io::Row& row : table.rows) {
         kernels::Discharge next{seconds * numbers.at(row, time),
                                 cubic_metres * numbers.at(row, discharge)};
-        if (!(next.time >= 0 && next.time <= 1e6))
+        if (!(next.time >= 0 && next.time <= 1e6)) {
             throw table.bad_cell(row, time, "must be from 0 to 1,000,000 s");
-        if (!(next.rate >= 0 && next.rate <= 1e8))
+        }
+        if (!(next.rate >= 0 && next.rate <= 1e8)) {
             throw table.bad_cell(row, discharge, "must be from 0 to 1e8 m3/s");
+        }
         if (!rows.empty()) {
             // Two rows may have one time, for a sudden change.
             const kernels::Discharge& last = rows.back();
-            if (next.time < last.time)
+            if (next.time < last.time) {
                 throw table.bad_cell(row, time, "must not be earlier than the row above");
+            }
             next.volume = last.volume + (next.time - last.time) * (next.rate + last.rate) / 2;
         }
         rows.push_back(next);

@@ -69,11 +69,12 @@ Features zones_of(const Outcome& outcome, const std::vector<double>& levels, Sce
     const bool by_pressure = options.material == Material::snow;
     SparseGrid<float> intensity = outcome.peak_discharge;
     intensity.merge(outcome.peak_thickness, std::ranges::max);
-    if (by_pressure) intensity = pressures_of(outcome.peak_speed, options.density.value());
+    if (by_pressure) intensity = pressures_of(outcome.peak_speed, density_of(options));
     std::vector<SparseGrid<std::uint8_t>> zones(levels.size() + 1);
     outcome.peak_thickness.for_each([&](Cell cell, float peak) {
-        if (peak > options.threshold)
+        if (peak > options.threshold) {
             zones[std::ranges::upper_bound(levels, intensity.at(cell)) - levels.begin()][cell] = 1;
+        }
     });
 
     std::vector<int> numbers;

@@ -24,8 +24,9 @@ void settle_outputs(MomentumFlowOptions& options) {
         options.zone_levels.size() > 4) {
         throw InputError("`zone_levels` must be up to four rising numbers, such as 1,10,30.");
     }
-    if ((options.profile || options.plot) && options.path.empty())
+    if ((options.profile || options.plot) && options.path.empty()) {
         throw InputError("`profile` and `plot` need `path`.");
+    }
     if (static_cast<bool>(options.gauges) != static_cast<bool>(options.gauge_series)) {
         throw InputError("`gauges` and the output `gauge_series` go together.");
     }
@@ -48,6 +49,7 @@ struct Flowed {
     Outcome outcome;
     RunTable runs;
     std::vector<int> rows;  ///< Of the events in `source`
+    std::vector<std::string> names;
     std::vector<io::Shape> footprints;
     std::optional<slide::Snapshots> snapshots;
     Table gauge_series;
@@ -110,7 +112,8 @@ Flowed run_as_events(Run& run, const MomentumFlowOptions& options, Scenario& sce
                                                  events[event].row);
                           },
                           true};
-    Flowed flowed{.rows = values_of(events, &slide::Release::Part::row)};
+    Flowed flowed{.rows = values_of(events, &slide::Release::Part::row),
+                  .names = values_of(events, &slide::Release::Part::name)};
     run_members(executor, scenario, members, [&](const Outcome& outcome) {
         flowed.outcome.include(outcome);
         note_run(outcome, options, scenario, flowed, run.progress());
@@ -121,7 +124,7 @@ Flowed run_as_events(Run& run, const MomentumFlowOptions& options, Scenario& sce
 void write_rasters(Run& run, const MomentumFlowOptions& options, Scenario& scenario,
                    const Flowed& flowed, Progress& progress) {
     const Outcome& outcome = flowed.outcome;
-    const SparseGrid<float> pressures = pressures_of(outcome.peak_speed, options.density.value());
+    const SparseGrid<float> pressures = pressures_of(outcome.peak_speed, density_of(options));
     Rasters rasters(run, scenario, outcome.peak_thickness);
     const auto begin = [&](const RasterOutput& output) {
         return run.begin(output, rasters.grid());
@@ -146,7 +149,9 @@ void write_rasters(Run& run, const MomentumFlowOptions& options, Scenario& scena
 Features footprints_of(const Flowed& flowed, const MomentumFlowOptions& options,
                        const Georeference& grid) {
     Table table{{"threshold", std::vector(flowed.footprints.size(), options.threshold)}};
-    if (options.separate_events) table.push_back({"source_row", flowed.rows});
+    if (options.separate_events) {
+        table.insert(table.end(), {{"source_row", flowed.rows}, {"name", flowed.names}});
+    }
     std::ranges::move(flowed.runs.table({}), std::back_inserter(table));
     std::ranges::find(table, "footprint_m2", &Column::name)->name = "area_m2";
     return {table, flowed.footprints, grid.crs.wkt()};
@@ -160,18 +165,19 @@ Results results_of(Run& run, const MomentumFlowOptions& options, Scenario& scena
     write_rasters(run, options, scenario, flowed, progress);
 
     const Ending& ending = outcome.ending;
-    const double density = options.density.value();
+    const double density = density_of(options);
     const Track::Runout runout = scenario.runout_of(outcome);
     const double speed = greatest_of(outcome.peak_speed);
     const double area = scenario.bed().area_where(
         outcome.peak_thickness, [&](float peak) { return peak > options.threshold; });
-    if (area == 0)
+    if (area == 0) {
         run.warn()(
             "The flow is nowhere thicker than `threshold`, so it has no footprint, speed or "
             "arrival.");
+    }
     run.summary().texts["stop_reason"] = ending.reason_text();
-    const Table profile =
-        scenario.track() ? scenario.track()->profile_of(outcome, density) : Table();
+    std::optional<Track>& track = scenario.track();
+    const Table profile = track ? track->profile_of(outcome, density) : Table();
     return {
         {{options.footprint, footprints_of(flowed, options, scenario.bed().grid())},
          {options.zones,

@@ -24,8 +24,15 @@ void settle_ranges(MomentumFlowCalibrateOptions& options) {
 
 void warn_of_best(const slide::Scores& scores, Setting best, const MomentumRanges& ranges,
                   const Warn& warn) {
-    if (!scores.best())
+    if (!scores.best()) {
         return warn("No run stopped, so none is named as the best. Raise `duration`.");
+    }
+    if (scores.highest_score() > scores.best_score()) {
+        return warn(
+            fmt::format("A run that was cut short scores {:.2f}, which is more than the one named "
+                        "as the best. Raise `duration`, and calibrate again.",
+                        scores.highest_score()));
+    }
     if (scores.best_score() == 0) {
         return warn(
             "No run reaches `observed`, so the best settings mean nothing. Check its place and "
@@ -105,7 +112,7 @@ Summary momentum_flow_calibrate(MomentumFlowCalibrateOptions options, const Feed
         });
 
     return run.finish([&](Progress& progress) -> Results {
-        scenario.warn_of(runs.endings);
+        runs.warn(scenario, run.warn());
         const std::optional<std::size_t> index = scores.best();
         const momentum::Setting best =
             index ? settings.at(*index) : momentum::Setting{nodata, nodata, nodata, nodata};

@@ -95,15 +95,17 @@ Summary momentum_flow_ensemble(MomentumFlowEnsembleOptions options, const Feedba
                     });
                     reached.merge(outcome.peak_thickness, std::ranges::max);
                     runs.add(outcome, scenario);
-                    if (options.thickness)
+                    if (options.thickness) {
                         thicknesses.add(momentum::wet_cells_of(outcome.peak_thickness));
-                    if (options.pressure)
-                        pressures.add(momentum::wet_cells_of(
-                            momentum::pressures_of(outcome.peak_speed, options.density.value())));
+                    }
+                    if (options.pressure) {
+                        pressures.add(momentum::wet_cells_of(momentum::pressures_of(
+                            outcome.peak_speed, momentum::density_of(options))));
+                    }
                 });
 
     return run.finish([&](Progress& progress) -> Results {
-        scenario.warn_of(runs.endings);
+        runs.warn(scenario, run.warn());
         counts.for_each(
             [&](Cell /*cell*/, float& count) { count /= static_cast<float>(options.members); });
         momentum::Rasters rasters(run, scenario, reached);

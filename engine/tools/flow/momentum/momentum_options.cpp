@@ -23,6 +23,10 @@ constexpr std::array<Preset, 3> presets{{
     {Friction::manning, {}, {}, 0.035, 1000, false, DepthDirection::vertical},
 }};
 
+const Preset& preset_of(const MomentumOptions& options) {
+    return presets.at(static_cast<std::size_t>(options.material.value_or(Material::snow)));
+}
+
 const std::vector<std::string>& friction_names() {
     static const std::vector<std::string> names{"voellmy", "coulomb", "manning"};
     return names;
@@ -131,8 +135,8 @@ Parameters law_parameters(MomentumOptions& options) {
          "A bend of the bed presses the flow down, or lifts it, which changes the dry friction.",
          bind::flag(options.centrifugal), advanced},
         {"stop_fraction", "Stop fraction",
-         "The run ends when the momentum has fallen to this share of its peak. At 0 it waits for "
-         "exact rest.",
+         "The run ends when the momentum has fallen to this share of its peak, and the footprint "
+         "has stopped growing. At 0 it waits for exact rest.",
          bind::number(options.stop_fraction, "", {0, 0.5}), advanced},
         {"crop", "Crop to the flow",
          "The rasters then cover only the cells that it reached, which saves time on a large DEM.",
@@ -142,10 +146,18 @@ Parameters law_parameters(MomentumOptions& options) {
 
 }  // namespace
 
+Friction friction_of(const MomentumOptions& options) {
+    return options.friction.value_or(preset_of(options).friction);
+}
+
+double density_of(const MomentumOptions& options) {
+    return options.density.value_or(preset_of(options).density);
+}
+
 void settle(MomentumOptions& options, const Warn& warn) {
     check_sources(options);
-    const Preset& preset = presets.at(static_cast<std::size_t>(options.material.value()));
-    const Friction law = options.friction.emplace(options.friction.value_or(preset.friction));
+    const Preset& preset = preset_of(options);
+    const Friction law = options.friction.emplace(friction_of(options));
     const auto settle_one = [&](std::string_view key, bool is_used, std::optional<double>& value,
                                 const RasterInput& raster, std::optional<double> usual) {
         if (!is_used) {
@@ -153,10 +165,13 @@ void settle(MomentumOptions& options, const Warn& warn) {
                 throw InputError("`{}_raster` has no use, since `friction` is {}.", key,
                                  name_of(law));
             }
-            if (value)
+            if (value) {
                 warn(fmt::format("`{}` has no effect, since `friction` is {}.", key, name_of(law)));
+            }
             value.reset();
-        } else if (!value && !(value = usual)) {
+        } else if (!value && usual) {
+            value = usual;
+        } else if (!value) {
             throw InputError(
                 "This `material` has no starting value for the `friction` {}, so give `{}` as a "
                 "number.",
@@ -167,7 +182,7 @@ void settle(MomentumOptions& options, const Warn& warn) {
     settle_one("xi", law == Friction::voellmy, options.xi, options.xi_raster, preset.xi);
     settle_one("manning", law == Friction::manning, options.manning, options.manning_raster,
                preset.manning);
-    options.density = options.density.value_or(preset.density);
+    options.density = density_of(options);
     options.steep_slope = options.steep_slope.value_or(preset.steep_slope);
     options.depth_direction = options.depth_direction.value_or(preset.depth_direction);
 }
@@ -181,7 +196,7 @@ slide::Ranges checked_ranges(const MomentumRanges& ranges, const MomentumOptions
     const auto check = [&](std::string_view key, const std::vector<double>& range, bool is_used) {
         if (range.empty() || is_used) return;
         throw InputError("`{}` has no effect, since `friction` is {}.", key,
-                         name_of(options.friction.value()));
+                         name_of(friction_of(options)));
     };
     check("mu_range", ranges.mu_range, options.mu.has_value());
     check("xi_range", ranges.xi_range, options.xi.has_value());

@@ -71,6 +71,9 @@ struct Setting {
 /// options that contradict each other.
 void settle(MomentumOptions& options, const Warn& warn);
 
+Friction friction_of(const MomentumOptions& options);
+double density_of(const MomentumOptions& options);
+
 /// These three take settled options.
 Setting usual_setting(const MomentumOptions& options);
 slide::Ranges checked_ranges(const MomentumRanges& ranges, const MomentumOptions& options);

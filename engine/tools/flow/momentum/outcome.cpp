@@ -121,8 +121,9 @@ SparseGrid<float> pressures_of(SparseGrid<float> speeds, double density) {
 
 float greatest_of(const SparseGrid<float>& values) {
     float greatest = 0;
-    for (const auto& [tile, cells] : values.tiles)
+    for (const auto& [tile, cells] : values.tiles) {
         greatest = std::max(greatest, std::ranges::max(cells));
+    }
     return greatest;
 }
 

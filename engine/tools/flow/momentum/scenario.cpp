@@ -38,6 +38,12 @@ Scenario::Scenario(Run& run, const MomentumOptions& options)
         source_ = slide::Release::of(options, bed_.inputs());
     }
     if (options.inflow) inflow_.emplace(options.inflow, "inflow", 1, 1, bed_.inputs());
+    if (const kernels::Momentum model{.hydrograph = hydrograph_};
+        model.awaits_inflow({.time = duration_})) {
+        run.warn()(fmt::format(
+            "`duration` ends before the hydrograph, and leaves out {:.3g}% of its volume.",
+            100 * (1 - model.inflow_by(duration_) / hydrograph_.back().volume)));
+    }
     if (!options.path.empty()) track_.emplace(options.path, bed_);
 }
 
@@ -75,8 +81,8 @@ SparseGrid<float> Scenario::vertical(SparseGrid<double>& depths, double& placed)
         if (std::isnan(ground)) depth = 0;
         placed += depth;
         double own = depth;
-        if (options_->water_level) {
-            own *= *options_->water_level - ground;
+        if (const std::optional<double> level = options_->water_level) {
+            own *= *level - ground;
         } else if (options_->depth_direction == DepthDirection::normal) {
             own /= bed_.cosine_at(cell);
         }
@@ -87,12 +93,12 @@ SparseGrid<float> Scenario::vertical(SparseGrid<double>& depths, double& placed)
 
 SparseGrid<float> Scenario::depths_of(const slide::Release::Part& event) {
     double placed = 0;
-    SparseGrid<double> depths = source_.value().read(event).cells;
+    SparseGrid<double> depths = source_ ? source_->read(event).cells : SparseGrid<double>();
     return vertical(depths, placed);
 }
 
-void Scenario::read_inflow(Progress& progress) {
-    const auto [shares, whole] = inflow_.value().read(progress);
+void Scenario::read_inflow(const slide::Release& inflow, Progress& progress) {
+    const auto [shares, whole] = inflow.read(progress);
     double placed = 0;
     shares.for_each([&](Cell cell, double share) {
         if (std::isnan(bed_.height_at(cell))) return;
@@ -100,7 +106,7 @@ void Scenario::read_inflow(Progress& progress) {
         placed += share;
     });
     // All of the discharge falls on what is left, so only nothing at all is a fault.
-    inflow_->check_placed(placed, placed > 0 ? placed : whole);
+    inflow.check_placed(placed, placed > 0 ? placed : whole);
     depths_.merge(inflow_shares_, [](float depth, float /*share*/) { return depth; });
     const kernels::MomentumSetting setting = kernel_setting(depths_, {});
     inflow_area_ = kernels::MomentumFlows(setting, {{}}, {}).volume_of(inflow_shares_);
@@ -109,7 +115,6 @@ void Scenario::read_inflow(Progress& progress) {
 void Scenario::read(int runs, std::span<const slide::Release::Part> events, Executor& executor) {
     double cells = 0;
     run_->read([&](Progress& progress) {
-        bed_.check_rasters(progress);
         SparseGrid<double> released;
         if (source_) {
             slide::Release::Depths given = source_->read(progress);
@@ -130,10 +135,10 @@ void Scenario::read(int runs, std::span<const slide::Release::Part> events, Exec
         }
         bed_.barriers().check(options_->water_level ? SparseGrid<double>() : released,
                               [&](Cell cell) { return bed_.height_at(cell); });
-        if (inflow_) read_inflow(progress);
-        cell_area_ =
-            bed_.shape_at(middle_of(SparseGrid<float>::cells_of(depths_.tiles.begin()->first)))
-                .area();
+        if (inflow_) read_inflow(*inflow_, progress);
+        const Window first = SparseGrid<float>::cells_of(depths_.tiles.begin()->first);
+        bed_.check_rasters({first.col, first.row}, progress);
+        cell_area_ = bed_.shape_at(middle_of(first)).area();
     });
     // An inflow is taken to lie a metre deep.
     if (inflow_) cells += hydrograph_.back().volume / cell_area_;
@@ -150,12 +155,12 @@ kernels::MomentumSetting Scenario::kernel_setting(const SparseGrid<float>& relea
         if (inflow_) cells.inflow_share = inflow_shares_.dense(window);
         return cells;
     };
-    return {bed_.grid().window(), read_bed, options_->steep_slope.value(),
+    return {bed_.grid().window(), read_bed, options_->steep_slope == true,
             hydrograph_,          device,   run_->memory_limit() * 1'000'000};
 }
 
 kernels::Momentum Scenario::model_for(Setting setting) const {
-    const Friction law = options_->friction.value();
+    const Friction law = friction_of(*options_);
     const bool is_manning = law == Friction::manning;
     return {.rule = {.mu = is_manning ? 0 : static_cast<float>(setting.mu),
                      .drag = drag_for(law, is_manning ? setting.manning : setting.xi),
@@ -213,10 +218,11 @@ void Scenario::warn_of(std::span<const Ending> endings) const {
 Track::Runout Scenario::runout_of(const Outcome& outcome) {
     if (!track_) return {};
     const Track::Runout runout = track_->runout_of(outcome.peak_thickness, options_->threshold);
-    if (runout.passes_the_end)
+    if (runout.passes_the_end) {
         run_->warn()(
             "The flow passes the end of `path`, so the runout is longer than is given. Extend the "
             "line.");
+    }
     return runout;
 }
 

@@ -52,7 +52,7 @@ public:
 
 private:
     SparseGrid<float> vertical(SparseGrid<double>& depths, double& placed);
-    void read_inflow(Progress& progress);
+    void read_inflow(const slide::Release& inflow, Progress& progress);
     Workload work_for(int runs, double cells) const;
 
     Run* run_;

@@ -53,19 +53,21 @@ void SingleRun::advance_past(double time, Progress& progress) {
     flows_.stencil().advance(time, progress, [&] {
         progress.advance(step() - std::exchange(counted_, step()));
         const std::vector<double> rows = flows_.stencil().take_samples();
-        for (std::span rest(rows); !rest.empty(); rest = rest.subspan(row))
+        for (std::span rest(rows); !rest.empty(); rest = rest.subspan(row)) {
             resample(rest.first(row));
+        }
     });
     scenario_->check(flows_.stencil(), 0, "The flow");
 }
 
 void SingleRun::advance_to(int second, Progress& progress) {
     while (!rest() && clock().time < second) {
-        double due = snapshots_ != nullptr ? snapshots_->due_after(clock().time) : infinity;
+        double due = snapshots_ != nullptr ? snapshots_->due_after(clock().time) : second;
         advance_past(std::min<double>(due, second), progress);
         // A frame is interpolated within the step, so that snapshots change no result.
-        for (; due <= clock().time; due = snapshots_->due_after(due)) {
+        while (snapshots_ != nullptr && due <= clock().time) {
             snapshots_->add(due, flows_.thickness_at(due, progress));
+            due = snapshots_->due_after(due);
         }
     }
 }
@@ -104,14 +106,15 @@ Outcome SingleRun::finish(Progress& progress) {
     if (!gauges_.empty()) sample_the_end(progress);
     Outcome outcome = std::move(
         Outcome::of(flows_, {&scenario_->depths(), 1}, Outcome::Detail::all, progress).front());
-    if (snapshots_ != nullptr)
+    if (snapshots_ != nullptr) {
         snapshots_->add(std::round(1000 * clock().time) / 1000, outcome.final_thickness);
+    }
     return outcome;
 }
 
 Table SingleRun::gauge_series() {
     const std::size_t row = 1 + gauges_.size() * values_per_gauge;
-    const double density = scenario_->options().density.value();
+    const double density = density_of(scenario_->options());
     std::vector<std::string> names;
     std::array<std::vector<float>, 4> columns;
     for (std::size_t gauge = 0; gauge < gauges_.size(); ++gauge) {

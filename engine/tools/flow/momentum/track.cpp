@@ -9,15 +9,17 @@ namespace {
 io::Line only_line_of(const io::InputTable& table) {
     std::vector<io::Line> lines;
     for (const io::Row& row : table.rows) {
-        if (!row.shape || row.shape.dimension() != 1)
+        if (!row.shape || row.shape.dimension() != 1) {
             throw table.bad_row(row, "it must be a line, in the layer's CRS");
+        }
         const bool has_arcs = std::ranges::any_of(
             row.shape.lines().front(), [](const io::Vertex& each) { return each.via.has_value(); });
         std::ranges::move((has_arcs ? row.shape.in_short_chords() : row.shape).lines(),
                           std::back_inserter(lines));
     }
-    if (lines.size() != 1)
+    if (lines.size() != 1) {
         throw InputError("{} has {} lines, and `path` must be one.", table.name, lines.size());
+    }
     return lines.front();
 }
 
@@ -44,8 +46,9 @@ Track::Track(const std::string& source, Bed& bed) : bed_(&bed) {
         const double height = height_at(place);
         if (std::isnan(height)) continue;
         heights.push_back(height);
-        if (index <= samples / 2 || heights.size() == 1)
-            frame.move_to({grid.cell_under(place).value()});
+        if (index <= samples / 2 || heights.size() == 1) {
+            frame.move_to({grid.cell_under(place).value_or(Cell{})});
+        }
     }
     if (heights.empty()) {
         throw InputError(
@@ -86,7 +89,7 @@ double Track::station_of(Cell cell) const {
         const Coordinates place = bed_->grid().transform.to_grid(vertex.at);
         return metric_.offset(place.x - cell.col - 0.5, place.y - cell.row - 0.5);
     };
-    double nearest = infinity;
+    double nearest = std::numeric_limits<double>::infinity();
     double station = 0;
     GroundOffset start = from_cell(vertices_.front());
     for (std::size_t index = 1; index < vertices_.size(); ++index) {
@@ -176,13 +179,14 @@ Plot Track::plot_of(const Table& profile) {
         Curve drawn{std::move(label), std::move(colour), {}, filled};
         const auto& values =
             std::get<std::vector<float>>(std::ranges::find(profile, name, &Column::name)->values);
-        for (std::size_t row = 0; row < values.size(); ++row)
+        for (std::size_t row = 0; row < values.size(); ++row) {
             drawn.points.push_back({stations[row], values[row]});
+        }
         return drawn;
     };
     const auto chart = [&](std::string title, std::string unit, std::vector<Curve> curves) {
-        double lowest = infinity;
-        double highest = -infinity;
+        double lowest = std::numeric_limits<double>::infinity();
+        double highest = -std::numeric_limits<double>::infinity();
         for (const Coordinates point : curves.front().points) {
             lowest = std::fmin(lowest, point.y);
             highest = std::fmax(highest, point.y);
