@@ -17,6 +17,7 @@ from avaframe.com1DFA import com1DFA
 from avaframe.com9MoTVoellmy import com9MoTVoellmy
 from avaframe.in3Utils import cfgUtils, initializeProject
 
+answer, sys.stdout = sys.stdout, sys.stderr  # com1DFA prints its progress.
 program, project = sys.argv[1], Path(sys.argv[2]).resolve()
 general = cfgUtils.getGeneralConfig()
 general["MAIN"].update(avalancheDir=str(project), nCPU="1")
@@ -39,7 +40,6 @@ if program == "com1DFA":
 else:
     settings["Physical_parameters"].update(
         {
-            "Parameters": "constant",
             "Dry-friction coefficient (-)": "0.2",
             "Turbulent drag coefficient (-)": str(9.81 / 2000),
             "Effective drag height (m)": "0.0",
@@ -68,4 +68,4 @@ else:
 
 seconds = time.perf_counter() - start
 [path] = project.glob(peaks)
-print(json.dumps({"seconds": seconds, "peaks": str(path)}))
+print(json.dumps({"seconds": seconds, "peaks": str(path)}), file=answer)

@@ -49,12 +49,12 @@ def run_avaframe(bench, program):
 def time_files(bench):
     outputs = [f"--{key}={bench.out / key}.tif" for key in ("peak-speed", "peak-pressure")]
     command = tool(bench, "momentum-flow", *outputs)
-    alone, our = bench.in_turn(
-        [*tool(bench, "momentum-flow"), "--threads=1", "--overwrite"], [*command, "--overwrite"]
-    )
+    [our] = bench.in_turn(command)
     check = f"overlap {overlap_of(bench, bench.ours):.2f} with nine models"
     ours = ("Wolfsgrube, files", our.seconds, our.megabytes)
-    yield Figure("momentum", "Wolfsgrube, files, one thread", alone.seconds, alone.megabytes, check)
+    if not bench.on_gpu:
+        [alone] = bench.in_turn([*command, "--threads=1"])
+        yield Figure("momentum", "Wolfsgrube, files, one thread", alone.seconds, alone.megabytes)
     if bench.on_gpu or not bench.peers:
         yield Figure("momentum", *ours, check)
         return

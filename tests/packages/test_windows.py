@@ -279,6 +279,7 @@ def layouts_by(compiler, source, folder):
 def test_kernels_get_their_arguments_as_on_linux(tmp_path):
     """The fatbins were compiled for Linux's layout of each struct."""
     patterns = ["*cuda.hpp", "tasks.hpp", "reflection.hpp", "sciddica.hpp", "ptx.hpp", "widen.hpp"]
+    patterns += ["momentum.hpp", "pool.hpp"]
     headers = [path for pattern in patterns for path in ROOT.glob(f"kernels/**/{pattern}")]
     (source := tmp_path / "all.cpp").write_text("".join(f'#include "{h}"\n' for h in headers))
     linux = layouts_by(ROOT / ".conda/bin/x86_64-conda-linux-gnu-g++", source, tmp_path)

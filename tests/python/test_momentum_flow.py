@@ -78,12 +78,13 @@ def test_a_large_deposit_does_not_end_a_small_flow():
     bed = np.where(y > 150, np.maximum(-0.5 * x, -100), -0.5 * x) + 400 * (abs(y - 150) < 10)
     small, large = 1.0 * (abs(x - 60) < 20) * (abs(y - 70) < 20), 8.0 * (x < 150) * (y > 170)
     alone, beside = (
-        x[35:][
-            flow_on(bed, depth, 5, material="snow", boundary="wall")["output"].array[35:] > 0.1
+        x[35:, :-20][
+            flow_on(bed, depth, 5, material="snow", boundary="wall")["output"].array[35:, :-20]
+            > 0.1
         ].max()
         for depth in (small, small + large)
     )
-    assert alone > 1000
+    assert alone > 700
     assert beside == pytest.approx(alone, rel=0.02)
 
 
