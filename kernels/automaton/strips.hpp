@@ -91,6 +91,11 @@ public:
         return gathered(plane_of<Model>(substate, strip_.step_), window, progress);
     }
 
+    /// Returns rank 0's `number` on every rank.
+    int from_root(int number, Progress& progress) const {
+        return all_gather(number, progress).front();
+    }
+
     /// Gathers the whole state. Only rank 0 gets the planes.
     SavedState save(Progress& progress) const {
         SavedState state{step_, last_change_, woken_cells(progress)};

@@ -17,6 +17,7 @@ struct Bands {
     /// Takes no more ranks than the grid has strips.
     static Bands of(Window grid, Communicator* communicator);
 
+    constexpr int count() const { return ranks; }
     constexpr int owner_of(int tile_row) const { return tile_row / tile_rows % ranks; }
     constexpr bool owns(Cell tile) const { return ranks == 1 || owner_of(tile.row) == rank; }
 

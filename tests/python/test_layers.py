@@ -118,4 +118,8 @@ def test_the_plugin_knows_no_parameter_by_name():
         for node in ast.walk(tree)
         if module[0] not in ("live", "engine") and isinstance(node, ast.Constant)
     }
-    assert found & names <= {"device", "DEVICE"}  # The summary's, which every tool gives.
+    assert found & names <= {
+        "device",
+        "DEVICE",
+        "path",
+    }  # The summary's, and a part of QGIS's URIs.

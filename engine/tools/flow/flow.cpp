@@ -79,11 +79,14 @@ public:
         return state;
     }
 
-    /// A state that lacks the snapshots so far is of no use.
+    /// A checkpoint from release 0.1.0 has no snapshots, so those up to its step are taken again.
     void restore(const kernels::SavedState& state, Progress& progress) {
-        const kernels::SavedState none;
-        flow_->restore(snapshots_ == nullptr || snapshots_->restore(state) ? state : none,
-                       progress);
+        if (snapshots_ != nullptr) {
+            Progress uncounted([&](double /*share*/) { return progress.poll(), true; });
+            advance_to(flow_->from_root(snapshots_->restore(state) ? 0 : state.step, progress),
+                       uncounted);
+        }
+        flow_->restore(state, progress);
     }
 
 private:
@@ -203,12 +206,13 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
          (options.steps ? &Progress::expect : &Progress::expect_about))(setup.likely_steps());
         kernels::SharedFlow shared(setup.ground(), strip, device);
         shared.start(setup.rule_for(setup.usual_setting()), progress);
-        snapshots = {options.snapshot_every, run.memory_limit()};
+        snapshots = {options.snapshot_every, run.memory_limit(), options.steps};
         FilmedFlow filmed(shared, options.snapshots ? &snapshots : nullptr);
         filmed.take_snapshot(progress);
         executor.advance(filmed, progress);
         deposit.emplace(shared, static_cast<bool>(options.arrival_step), progress);
         filmed.take_snapshot(progress);
+        snapshots.finish();
     });
 
     return run.finish([&](Progress& progress) {

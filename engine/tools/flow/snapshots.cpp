@@ -16,13 +16,15 @@ double Snapshots::due_after(double time) const {
         const double next = (std::floor(time / interval) + 1) * interval;
         return next > time ? next : next + interval;  // Rounding may have given `time` itself.
     };
-    return next_of(interval_at(next_of(interval_at(time))));
+    const double due = next_of(interval_at(next_of(interval_at(time))));
+    return planned_end_ > 0 ? std::min(due, next_of(planned_interval())) : due;
 }
 
 void Snapshots::add(double time, SparseGrid<float> thickness) {
     if (!frames_.empty() && frames_.back().time == time) return;
     std::erase_if(frames_, [&, interval = interval_at(time)](const Frame& frame) {
-        const bool is_dropped = !interval_ && std::fmod(frame.time, interval) != 0;
+        const bool is_planned = planned_end_ > 0 && std::fmod(frame.time, planned_interval()) == 0;
+        const bool is_dropped = !interval_ && !is_planned && std::fmod(frame.time, interval) != 0;
         if (is_dropped) bytes_ -= frame.thickness.bytes();
         return is_dropped;
     });
@@ -38,6 +40,15 @@ void Snapshots::add(double time, SparseGrid<float> thickness) {
             "`snapshot_every`.",
             frames_.size());
     }
+}
+
+void Snapshots::finish() {
+    if (planned_end_ == 0 || frames_.empty()) return;
+    const double last = frames_.back().time;
+    const double interval = last == planned_end_ ? planned_interval() : interval_at(last);
+    std::erase_if(frames_, [&](const Frame& frame) {
+        return frame.time != last && std::fmod(frame.time, interval) != 0;
+    });
 }
 
 std::vector<io::BandLabel> Snapshots::labels_in_seconds() const {

@@ -21,14 +21,21 @@ public:
     /// and every other one is dropped whenever there are more than this.
     static constexpr int most_by_default = 33;
 
-    Snapshots(std::optional<double> interval, std::size_t most_megabytes)
-        : interval_(interval), most_megabytes_(most_megabytes) {}
+    /// A run that lasts until its `planned_end` gets 24 equal intervals instead.
+    Snapshots(std::optional<double> interval, std::size_t most_megabytes,
+              std::optional<int> planned_end = {})
+        : interval_(interval),
+          planned_end_(interval ? 0 : planned_end.value_or(0)),
+          most_megabytes_(most_megabytes) {}
 
     /// The time of the first frame after `time`.
     double due_after(double time) const;
 
     /// Adds a frame that was due, or the last one. Throws an InputError if there are too many.
     void add(double time, SparseGrid<float> thickness);
+
+    /// For a run with a `planned_end`: keeps the series that suits how long it was.
+    void finish();
 
     const std::vector<Frame>& frames() const { return frames_; }
 
@@ -42,8 +49,10 @@ public:
 
 private:
     double interval_at(double time) const;
+    double planned_interval() const { return divide_up(planned_end_, 24); }
 
     std::optional<double> interval_;
+    int planned_end_;  ///< 0 for none
     std::size_t most_megabytes_;
     std::size_t bytes_ = 0;
     std::vector<Frame> frames_;

@@ -72,7 +72,7 @@ Flowed run_as_one(Run& run, const MomentumFlowOptions& options, Scenario& scenar
     const std::vector<io::PlacedPoint> gauges = gauges_of(run, options, scenario.bed());
     const kernels::stencil::Bands bands = bands_of(run, scenario.bed().grid().window());
     const int seconds = static_cast<int>(scenario.duration()) + 1;
-    StepExecutor executor(run, scenario.plan(1, bands_in_memory(options)), bands.ranks, seconds,
+    StepExecutor executor(run, scenario.plan(1, bands_in_memory(options)), bands.count(), seconds,
                           std::max(1, seconds - 1));
     scenario.read(1, {}, executor);
     Flowed flowed;
