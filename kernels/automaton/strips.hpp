@@ -93,7 +93,7 @@ public:
 
     /// Returns rank 0's `number` on every rank.
     int from_root(int number, Progress& progress) const {
-        return all_gather(number, progress).front();
+        return all_gather(std::array{number}, progress).front().front();
     }
 
     /// Gathers the whole state. Only rank 0 gets the planes.

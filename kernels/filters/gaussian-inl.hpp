@@ -50,9 +50,9 @@ TERRACAST_LANE_FN void evaluate(const GaussianTask& task, Strip strip) {
         if (is_sheared) {
             const auto most = static_cast<float>(task.most_shift);
             const Float shift = clamped(shear * static_cast<float>(step), -most, most);
-            const Float whole = static_cast<Float>(floor(shift));
-            const Float share = shift - whole;
-            const Int left = min(cols_of(strip), Int{last_col}) + truncated(whole);
+            const Int whole = truncated(floor(shift));
+            const Float share = shift - to_float(whole);
+            const Int left = min(cols_of(strip), Int{last_col}) + whole;
             const int row = strip.first.row + step;
             smoothed.add(pass, EdgeTap(left, row, pass.edges), weight * (1.0F - share));
             smoothed.add(pass, EdgeTap(left + 1, row, pass.edges), weight * share);

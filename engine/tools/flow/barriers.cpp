@@ -73,8 +73,9 @@ Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
     name_ = lines.name;
     for (const io::Row& row : lines.rows) {
         const std::optional<Coordinates> point = row.shape ? row.shape.inner_point() : std::nullopt;
-        if (const auto cell = point ? dem_.cell_under(*point) : std::nullopt)
+        if (const auto cell = point ? dem_.cell_under(*point) : std::nullopt) {
             middles_.emplace_back(row.number, *cell);
+        }
     }
 
     const Tiling pieces{dem_.window(), 2048, 2048};
@@ -109,8 +110,9 @@ void Barriers::check(const SparseGrid<double>& source,
     }
     for (const auto& [row, cell] : middles_) {
         if (!raises || !are_crests_ || levels_.at(cell) == 0 ||
-            !(levels_.at(cell) < ground_at(cell) - 1))
+            !(levels_.at(cell) < ground_at(cell) - 1)) {
             continue;
+        }
         warn_(
             fmt::format("{}: the crest in row {} is {:g} m, where the ground is at {:g} m. A "
                         "height above the ground belongs in a field height.",
