@@ -74,7 +74,7 @@ MomentumFlows::MomentumFlows(const MomentumSetting& setting, std::vector<Momentu
     : hydrograph_(setting.device, setting.hydrograph),
       stencil_(
           {setting.cells, [setting](Window window) { return ground_planes_on(window, setting); },
-           setting.device, setting.most_bytes, setting.bands, setting.probes},
+           setting.device, setting.most_bytes, setting.partition, setting.probes},
           std::span<const Momentum>(
               with_hydrograph(std::move(models), hydrograph_.view().cells()))) {
     stencil_.start(depths, Momentum::first_dt);

@@ -37,7 +37,7 @@ struct MomentumSetting {
     std::span<const Discharge> hydrograph;
     Device device;
     std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
-    stencil::Bands bands;
+    stencil::Partition partition;
     std::vector<Cell> probes;
 };
 

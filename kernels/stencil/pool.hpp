@@ -5,7 +5,7 @@
 // has been awake. Slot 0 stands for all others, and holds zeros.
 #pragma once
 
-#include "kernels/stencil/bands.hpp"
+#include "kernels/stencil/partition.hpp"
 
 namespace terracast::kernels::stencil {
 
@@ -49,7 +49,7 @@ struct Pool {
 
     Planes planes;
     Window tiles;
-    Bands bands;
+    Partition partition;
     int runs = 0;
     int capacity = 0;  ///< In slots
 
@@ -98,7 +98,7 @@ struct Pool {
     }
 
     constexpr bool is_computed(TileOfRun of) const {
-        return clocks[of.run].ending == Clock::running && bands.owns(of.tile);
+        return clocks[of.run].ending == Clock::running && partition.owns(of.tile);
     }
 
     constexpr bool lacks_ground_around(TileOfRun of) const {

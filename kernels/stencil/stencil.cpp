@@ -103,7 +103,7 @@ void Stencil<Real>::take(const Leg& leg, Progress& progress) {
 template <class Real>
 void Stencil<Real>::advance(double until, Progress& progress, const std::function<void()>& report) {
     while (!has_ended() && std::ranges::max(clocks_, {}, &Clock::time).time < until) {
-        if (setting_.bands.ranks > 1) {
+        if (setting_.partition.ranks > 1) {
             take_step_with_ranks(progress);
         } else {
             take({until}, progress);
@@ -117,7 +117,7 @@ template <class Real>
 void Stencil<Real>::take_step_with_ranks(Progress& progress) {
     const std::vector<TileOfRun> computed = store_.awake();
     take({.concludes = false}, progress);
-    const Totals all = setting_.bands.combined(totals_.read().front(), progress);
+    const Totals all = setting_.partition.combined(totals_.read().front(), progress);
     totals_.write({&all, 1});
     take({.sweeps = false}, progress);
     exchange_halos(computed, progress);
@@ -126,41 +126,41 @@ void Stencil<Real>::take_step_with_ranks(Progress& progress) {
 /// A rank holds a copy of each tile beside its own, and rank 0 of those with a probe.
 template <class Real>
 void Stencil<Real>::exchange_halos(std::span<const TileOfRun> computed, Progress& progress) {
-    const Bands& bands = setting_.bands;
+    const Partition& partition = setting_.partition;
     const int plane = planes_.of_step(store_.counters().step);
     std::vector<TileOfRun> wanted;
     std::vector<int> readers;
     for (const TileOfRun of : computed) {
-        if (!bands.owns(of.tile)) continue;
-        std::set ranks{bands.owner_of(std::max(of.tile.row - 1, 0)),
-                       bands.owner_of(of.tile.row + 1)};
+        if (!partition.owns(of.tile)) continue;
+        std::set ranks{partition.owner_of(std::max(of.tile.row - 1, 0)),
+                       partition.owner_of(of.tile.row + 1)};
         if (std::ranges::count(setting_.probes, of.tile, SparseGrid<Real>::tile_of) > 0) {
             ranks.insert(0);
         }
-        ranks.erase(bands.rank);
+        ranks.erase(partition.rank);
         wanted.insert(wanted.end(), ranks.size(), of);
         readers.insert(readers.end(), ranks.begin(), ranks.end());
     }
-    Bands::Lists copies(bands.ranks);
+    Partition::Lists copies(partition.ranks);
     for (std::size_t index = 0; const int slot : store_.admit(wanted, false)) {
         std::vector<double>& list = copies[readers[index]];
         append(list, wanted[index++].tile);
         std::ranges::copy(store_.read(slot, plane, planes_.stepped), std::back_inserter(list));
     }
-    Bands::Lists woken(bands.ranks);
+    Partition::Lists woken(partition.ranks);
     for (const TileOfRun of : store_.awake()) {
-        if (!bands.owns(of.tile)) append(woken[bands.owner_of(of.tile.row)], of.tile);
+        if (!partition.owns(of.tile)) append(woken[partition.owner_of(of.tile.row)], of.tile);
     }
 
     const std::size_t stride = 2 + planes_.stepped * tile_cells;
-    for (const std::vector<double>& list : bands.exchange(std::move(copies), progress)) {
+    for (const std::vector<double>& list : partition.exchange(std::move(copies), progress)) {
         for (auto first = list.begin();
              const int slot : store_.admit(tiles_in(list, stride), false)) {
             store_.write(slot, plane, std::vector<Real>(first + 2, first + stride));
             first += stride;
         }
     }
-    for (const std::vector<double>& list : bands.exchange(std::move(woken), progress)) {
+    for (const std::vector<double>& list : partition.exchange(std::move(woken), progress)) {
         store_.admit(tiles_in(list), true);
     }
 }
@@ -169,8 +169,8 @@ template <class Real>
 std::vector<SparseGrid<Real>> Stencil<Real>::gathered(const std::function<int(int)>& plane_of,
                                                       Progress& progress) const {
     std::vector<SparseGrid<Real>> runs = store_.read_all(plane_of);
-    if (setting_.bands.ranks == 1) return runs;
-    const std::vector<double> all = setting_.bands.to_root(runs.front().packed(), progress);
+    if (setting_.partition.ranks == 1) return runs;
+    const std::vector<double> all = setting_.partition.to_root(runs.front().packed(), progress);
     return {SparseGrid<Real>().unpack(std::span(all))};
 }
 
@@ -195,7 +195,7 @@ void Stencil<Real>::save(SavedState& state, Progress& progress) const {
     numbers.insert(numbers.end(), clock.tally.begin(), clock.tally.end());
     std::vector<double> awake;
     for (const TileOfRun of : store_.awake()) append(awake, of.tile);
-    state.lists["awake"] = setting_.bands.to_root(std::move(awake), progress);
+    state.lists["awake"] = setting_.partition.to_root(std::move(awake), progress);
     for (int plane = 0; plane < planes_.stored(); ++plane) {
         state.lists[name_of_plane(plane)] =
             gathered([&](int /*run*/) { return plane; }, progress).front().packed();
@@ -206,7 +206,7 @@ template <class Real>
 void Stencil<Real>::restore(const SavedState& state, Progress& progress) {
     const auto list = [&](const std::string& name) {
         const auto found = state.lists.find(name);
-        return setting_.bands.from_root(
+        return setting_.partition.from_root(
             found != state.lists.end() ? found->second : std::vector<double>(), progress);
     };
     const std::vector<double> numbers = list("clock");

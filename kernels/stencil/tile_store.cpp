@@ -8,7 +8,7 @@ TileStore<Real>::TileStore(const Setting<Real>& setting, Planes planes, int runs
       host_{
           .planes = planes,
           .tiles = {0, 0, divide_up(setting.cells.cols, side), divide_up(setting.cells.rows, side)},
-          .bands = setting.bands,
+          .partition = setting.partition,
           .runs = runs} {
     blocks_.resize(Tiling{host_.tiles, block_tiles, block_tiles}.size());
     host_.blocks = blocks_.data();
@@ -153,7 +153,7 @@ std::vector<SparseGrid<Real>> TileStore<Real>::read_all(
         for (int site = 0; site < sites_per_block; ++site) {
             const Cell tile{corner.col + site % block_tiles, corner.row + site / block_tiles};
             for (int run = 0; run < host_.runs; ++run, ++slot) {
-                if (*slot == 0 || !host_.bands.owns(tile)) continue;
+                if (*slot == 0 || !host_.partition.owns(tile)) continue;
                 const std::span<const Real> values = tile_in(plane_of(run), *slot);
                 if (std::ranges::count(values, Real{0}) == tile_cells) continue;
                 std::ranges::copy(values, runs[run].tiles[tile].begin());

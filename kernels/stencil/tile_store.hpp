@@ -24,7 +24,7 @@ struct Setting {
     std::function<std::vector<Grid<Real>>(Window)> read_ground;
     Device device;
     std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
-    Bands bands;               ///< Ranks share only a batch of one run.
+    Partition partition;       ///< Ranks share only a batch of one run.
     std::vector<Cell> probes;  ///< In the first run
 };
 

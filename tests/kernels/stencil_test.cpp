@@ -41,7 +41,7 @@ struct Pond {
                        },
                    .device = device,
                    .most_bytes = 40'000'000,
-                   .bands = kernels::stencil::Bands::of(cells, communicator),
+                   .partition = kernels::stencil::Partition::of(cells, communicator),
                    .probes = {probe}},
                   std::span<const Ripple>(std::vector(splashes.size(), Ripple{duration}))) {
         std::vector<SparseGrid<double>> heights(splashes.size());

@@ -7,7 +7,7 @@
 #include "engine/execution/executors/tiles.hpp"
 #include "kernels/automaton/strips.hpp"
 #include "kernels/rules/shares.hpp"
-#include "kernels/stencil/bands.hpp"
+#include "kernels/stencil/partition.hpp"
 
 namespace terracast {
 
@@ -23,8 +23,8 @@ inline kernels::rules::Shares shares_of(Run& run, int rows, int reach) {
 }
 
 /// Like strip_of(), for a stencil.
-inline kernels::stencil::Bands bands_of(Run& run, Window grid) {
-    return kernels::stencil::Bands::of(grid, run.state().scheduler);
+inline kernels::stencil::Partition partition_of(Run& run, Window grid) {
+    return kernels::stencil::Partition::of(grid, run.state().scheduler);
 }
 
 class StepExecutor : public Executor {

@@ -47,10 +47,10 @@ struct Deposit {
 };
 
 /// A run that takes its snapshots on the way, if any are wanted.
-class FilmedFlow {
+class FlowWithSnapshots {
 public:
     /// `snapshots` may be null.
-    FilmedFlow(kernels::SharedFlow& flow, slide::Snapshots* snapshots)
+    FlowWithSnapshots(kernels::SharedFlow& flow, slide::Snapshots* snapshots)
         : flow_(&flow), snapshots_(snapshots) {}
 
     int step() const { return flow_->step(); }
@@ -207,11 +207,11 @@ Summary flow(FlowOptions options, const Feedback& feedback) {
         kernels::SharedFlow shared(setup.ground(), strip, device);
         shared.start(setup.rule_for(setup.usual_setting()), progress);
         snapshots = {options.snapshot_every, run.memory_limit(), options.steps};
-        FilmedFlow filmed(shared, options.snapshots ? &snapshots : nullptr);
-        filmed.take_snapshot(progress);
-        executor.advance(filmed, progress);
+        FlowWithSnapshots with_snapshots(shared, options.snapshots ? &snapshots : nullptr);
+        with_snapshots.take_snapshot(progress);
+        executor.advance(with_snapshots, progress);
         deposit.emplace(shared, static_cast<bool>(options.arrival_step), progress);
-        filmed.take_snapshot(progress);
+        with_snapshots.take_snapshot(progress);
         snapshots.finish();
     });
 

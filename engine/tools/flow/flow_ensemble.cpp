@@ -3,7 +3,6 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/tools/flow/peak_samples.hpp"
 #include "engine/tools/flow/trials.hpp"
-#include "resources/styles.hpp"
 
 namespace terracast {
 
@@ -30,22 +29,13 @@ slide::Trials members_of(const FlowEnsembleOptions& options, const slide::FlowSe
 
 Declaration declare(FlowEnsembleOptions& options) {
     Parameters own = slide::range_parameters(options);
-    std::ranges::move(slide::member_parameters(options.members, options.seed),
+    std::ranges::move(slide::ensemble_parameters(options.members, options.seed, options.percentiles,
+                                                 options.output, options.thickness),
                       std::back_inserter(own));
-    own.insert(
-        own.end(),
-        {
-            {"percentiles", "Percentiles", "Those of the thickness, separated by commas.",
-             bind::numbers(options.percentiles, {0, 100}), Presence::advanced},
-            {"output", "Probability",
-             "The share of the members whose peak thickness exceeds the threshold.",
-             bind::raster_output(options.output, "", styles::probability), Presence::required},
-            {"thickness", "Thickness percentiles",
-             "A band for each percentile of the peak thickness.",
-             bind::raster_output(options.thickness, "m", styles::thickness)},
-            {"runs", "Table of members", "Each one's settings, and how it ended.",
-             bind::table_output(options.runs)},
-        });
+    own.insert(own.end(), {
+                              {"runs", "Table of members", "Each one's settings, and how it ended.",
+                               bind::table_output(options.runs)},
+                          });
     return {
         .name = "flow_ensemble",
         .label = "Flow ensemble",

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "engine/catalogue/bindings.hpp"
+#include "resources/styles.hpp"
 
 namespace terracast::slide {
 
@@ -16,13 +17,21 @@ Binding bind_range(std::vector<double>& ends, Range allowed) {
     return binding;
 }
 
-Parameters member_parameters(int& members, int& seed) {
+Parameters ensemble_parameters(int& members, int& seed, std::vector<double>& percentiles,
+                               RasterOutput& output, RasterOutput& thickness) {
     return {
         {"members", "Members",
          "The number of runs. Each draws its settings evenly from the ranges.",
          bind::integer(members, "", {1, 100'000})},
         {"seed", "Seed", "The same seed gives the same members.",
          bind::integer(seed, "", {0, 2'147'483'647}), Presence::advanced},
+        {"percentiles", "Percentiles", "Those of the peaks, separated by commas.",
+         bind::numbers(percentiles, {0, 100}), Presence::advanced},
+        {"output", "Probability",
+         "The share of the members whose peak thickness exceeds the threshold.",
+         bind::raster_output(output, "", styles::probability), Presence::required},
+        {"thickness", "Thickness percentiles", "A band for each percentile of the peak thickness.",
+         bind::raster_output(thickness, "m", styles::thickness)},
     };
 }
 

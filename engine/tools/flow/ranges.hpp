@@ -14,8 +14,9 @@ using Ranges = std::array<std::vector<double>, 3>;
 
 Binding bind_range(std::vector<double>& ends, Range allowed);
 
-/// The parameters `members` and `seed`.
-Parameters member_parameters(int& members, int& seed);
+/// The parameters that every ensemble has besides its ranges.
+Parameters ensemble_parameters(int& members, int& seed, std::vector<double>& percentiles,
+                               RasterOutput& output, RasterOutput& thickness);
 
 /// True if the range spans more than one value.
 bool varies(const std::vector<double>& range);

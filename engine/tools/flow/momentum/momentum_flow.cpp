@@ -45,7 +45,7 @@ std::int64_t bands_in_memory(const MomentumFlowOptions& options) {
 }
 
 /// The flow, or all the events together.
-struct Flowed {
+struct Simulated {
     Outcome outcome;
     RunTable runs;
     std::vector<int> rows;  ///< Of the events in `source`
@@ -68,39 +68,41 @@ std::vector<io::PlacedPoint> gauges_of(Run& run, const MomentumFlowOptions& opti
     return gauges.all();
 }
 
-Flowed run_as_one(Run& run, const MomentumFlowOptions& options, Scenario& scenario) {
+Simulated run_as_one(Run& run, const MomentumFlowOptions& options, Scenario& scenario) {
     const std::vector<io::PlacedPoint> gauges = gauges_of(run, options, scenario.bed());
-    const kernels::stencil::Bands bands = bands_of(run, scenario.bed().grid().window());
+    const kernels::stencil::Partition partition = partition_of(run, scenario.bed().grid().window());
     const int seconds = static_cast<int>(scenario.duration()) + 1;
-    StepExecutor executor(run, scenario.plan(1, bands_in_memory(options)), bands.count(), seconds,
-                          std::max(1, seconds - 1));
+    StepExecutor executor(run, scenario.plan(1, bands_in_memory(options)), partition.count(),
+                          seconds, std::max(1, seconds - 1));
     scenario.read(1, {}, executor);
-    Flowed flowed;
+    Simulated simulated;
     executor.compute_steps([&](Device device, Progress& progress) {
         progress.expect(seconds);
-        if (options.snapshots) flowed.snapshots.emplace(options.snapshot_every, run.memory_limit());
+        if (options.snapshots) {
+            simulated.snapshots.emplace(options.snapshot_every, run.memory_limit());
+        }
         try {
-            SingleRun flow(scenario, flowed.snapshots ? &*flowed.snapshots : nullptr, gauges, bands,
-                           device, progress);
+            SingleRun flow(scenario, simulated.snapshots ? &*simulated.snapshots : nullptr, gauges,
+                           partition, device, progress);
             executor.advance(flow, progress);
-            flowed.outcome = flow.finish(progress);
-            flowed.gauge_series = flow.gauge_series();
+            simulated.outcome = flow.finish(progress);
+            simulated.gauge_series = flow.gauge_series();
         } catch (const kernels::stencil::OutOfRoom&) {
             throw scenario.out_of_room();
         }
     });
-    return flowed;
+    return simulated;
 }
 
 void note_run(const Outcome& outcome, const MomentumFlowOptions& options, Scenario& scenario,
-              Flowed& flowed, Progress& progress) {
-    flowed.runs.add(outcome, scenario);
+              Simulated& simulated, Progress& progress) {
+    simulated.runs.add(outcome, scenario);
     if (!options.footprint) return;
-    flowed.footprints.push_back(outline_of(cells_above(outcome.peak_thickness, options.threshold),
-                                           scenario.bed().grid(), progress));
+    simulated.footprints.push_back(outline_of(
+        cells_above(outcome.peak_thickness, options.threshold), scenario.bed().grid(), progress));
 }
 
-Flowed run_as_events(Run& run, const MomentumFlowOptions& options, Scenario& scenario) {
+Simulated run_as_events(Run& run, const MomentumFlowOptions& options, Scenario& scenario) {
     const std::vector<slide::Release::Part> events = scenario.events();
     const auto count = static_cast<int>(events.size());
     BatchExecutor executor(run, scenario.plan(count, bands_in_memory(options)), count);
@@ -112,18 +114,18 @@ Flowed run_as_events(Run& run, const MomentumFlowOptions& options, Scenario& sce
                                                  events[event].row);
                           },
                           true};
-    Flowed flowed{.rows = values_of(events, &slide::Release::Part::row),
-                  .names = values_of(events, &slide::Release::Part::name)};
+    Simulated simulated{.rows = values_of(events, &slide::Release::Part::row),
+                        .names = values_of(events, &slide::Release::Part::name)};
     run_members(executor, scenario, members, [&](const Outcome& outcome) {
-        flowed.outcome.include(outcome);
-        note_run(outcome, options, scenario, flowed, run.progress());
+        simulated.outcome.include(outcome);
+        note_run(outcome, options, scenario, simulated, run.progress());
     });
-    return flowed;
+    return simulated;
 }
 
 void write_rasters(Run& run, const MomentumFlowOptions& options, Scenario& scenario,
-                   const Flowed& flowed, Progress& progress) {
-    const Outcome& outcome = flowed.outcome;
+                   const Simulated& simulated, Progress& progress) {
+    const Outcome& outcome = simulated.outcome;
     const SparseGrid<float> pressures = pressures_of(outcome.peak_speed, density_of(options));
     Rasters rasters(run, scenario, outcome.peak_thickness);
     const auto begin = [&](const RasterOutput& output) {
@@ -135,10 +137,10 @@ void write_rasters(Run& run, const MomentumFlowOptions& options, Scenario& scena
     rasters.add(begin(options.peak_pressure), 0, pressures);
     rasters.add(begin(options.arrival_time), 0, outcome.arrival,
                 [](float time) { return time > 0 ? std::round(1000 * time) / 1000 : nodata; });
-    if (flowed.snapshots) {
+    if (simulated.snapshots) {
         io::RasterSink* const bands = slide::begin_bands(run, options.snapshots, rasters.grid(),
-                                                         flowed.snapshots->labels_in_seconds());
-        for (int band = 0; const slide::Snapshots::Frame& frame : flowed.snapshots->frames()) {
+                                                         simulated.snapshots->labels_in_seconds());
+        for (int band = 0; const slide::Snapshots::Frame& frame : simulated.snapshots->frames()) {
             rasters.add(bands, band++, frame.thickness);
         }
     }
@@ -146,23 +148,23 @@ void write_rasters(Run& run, const MomentumFlowOptions& options, Scenario& scena
 }
 
 /// A row for each run. One that never exceeds the threshold has no shape.
-Features footprints_of(const Flowed& flowed, const MomentumFlowOptions& options,
+Features footprints_of(const Simulated& simulated, const MomentumFlowOptions& options,
                        const Georeference& grid) {
-    Table table{{"threshold", std::vector(flowed.footprints.size(), options.threshold)}};
+    Table table{{"threshold", std::vector(simulated.footprints.size(), options.threshold)}};
     if (options.separate_events) {
-        table.insert(table.end(), {{"source_row", flowed.rows}, {"name", flowed.names}});
+        table.insert(table.end(), {{"source_row", simulated.rows}, {"name", simulated.names}});
     }
-    std::ranges::move(flowed.runs.table({}), std::back_inserter(table));
+    std::ranges::move(simulated.runs.table({}), std::back_inserter(table));
     std::ranges::find(table, "footprint_m2", &Column::name)->name = "area_m2";
-    return {table, flowed.footprints, grid.crs.wkt()};
+    return {table, simulated.footprints, grid.crs.wkt()};
 }
 
-Results results_of(Run& run, const MomentumFlowOptions& options, Scenario& scenario, Flowed& flowed,
-                   Progress& progress) {
-    const Outcome& outcome = flowed.outcome;
-    if (!options.separate_events) note_run(outcome, options, scenario, flowed, progress);
-    scenario.warn_of(flowed.runs.endings);
-    write_rasters(run, options, scenario, flowed, progress);
+Results results_of(Run& run, const MomentumFlowOptions& options, Scenario& scenario,
+                   Simulated& simulated, Progress& progress) {
+    const Outcome& outcome = simulated.outcome;
+    if (!options.separate_events) note_run(outcome, options, scenario, simulated, progress);
+    scenario.warn_of(simulated.runs.endings);
+    write_rasters(run, options, scenario, simulated, progress);
 
     const Ending& ending = outcome.ending;
     const double density = density_of(options);
@@ -179,10 +181,10 @@ Results results_of(Run& run, const MomentumFlowOptions& options, Scenario& scena
     std::optional<Track>& track = scenario.track();
     const Table profile = track ? track->profile_of(outcome, density) : Table();
     return {
-        {{options.footprint, footprints_of(flowed, options, scenario.bed().grid())},
+        {{options.footprint, footprints_of(simulated, options, scenario.bed().grid())},
          {options.zones,
           options.zones ? zones_of(outcome, options.zone_levels, scenario, progress) : Features()},
-         {options.gauge_series, flowed.gauge_series},
+         {options.gauge_series, simulated.gauge_series},
          {options.profile, profile},
          {options.plot, options.plot ? Track::plot_of(profile) : Plot()}},
         {{"volume_released", ending.released},
@@ -289,11 +291,11 @@ Summary momentum_flow(MomentumFlowOptions options, const Feedback& feedback) {
     momentum::settle(options, run.warn());
     momentum::settle_outputs(options);
     momentum::Scenario scenario(run, options);
-    momentum::Flowed flowed =
+    momentum::Simulated simulated =
         (options.separate_events ? momentum::run_as_events : momentum::run_as_one)(run, options,
                                                                                    scenario);
     return run.finish([&](Progress& progress) {
-        return momentum::results_of(run, options, scenario, flowed, progress);
+        return momentum::results_of(run, options, scenario, simulated, progress);
     });
 }
 

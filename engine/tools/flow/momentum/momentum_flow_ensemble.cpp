@@ -12,20 +12,12 @@ namespace terracast {
 
 Declaration declare(MomentumFlowEnsembleOptions& options) {
     Parameters own = momentum::range_parameters(options);
-    std::ranges::move(slide::member_parameters(options.members, options.seed),
+    std::ranges::move(slide::ensemble_parameters(options.members, options.seed, options.percentiles,
+                                                 options.output, options.thickness),
                       std::back_inserter(own));
     own.insert(
         own.end(),
         {
-            {"percentiles", "Percentiles",
-             "Those of the thickness and the pressure, separated by commas.",
-             bind::numbers(options.percentiles, {0, 100}), Presence::advanced},
-            {"output", "Probability",
-             "The share of the members whose peak thickness exceeds the threshold.",
-             bind::raster_output(options.output, "", styles::probability), Presence::required},
-            {"thickness", "Thickness percentiles",
-             "A band for each percentile of the peak thickness.",
-             bind::raster_output(options.thickness, "m", styles::thickness)},
             {"pressure", "Pressure percentiles", "A band for each percentile of the peak pressure.",
              bind::raster_output(options.pressure, "kPa", styles::pressure)},
             {"runs", "Table of members", "Each one's settings, how it ended, and its runout.",

@@ -7,9 +7,9 @@ namespace {
 constexpr std::size_t values_per_gauge = kernels::Momentum::planes.stepped;
 
 kernels::MomentumSetting with_probes(kernels::MomentumSetting setting,
-                                     kernels::stencil::Bands bands,
+                                     kernels::stencil::Partition partition,
                                      const std::vector<io::PlacedPoint>& gauges) {
-    setting.bands = bands;
+    setting.partition = partition;
     setting.probes = values_of(gauges, &io::PlacedPoint::cell);
     return setting;
 }
@@ -17,12 +17,12 @@ kernels::MomentumSetting with_probes(kernels::MomentumSetting setting,
 }  // namespace
 
 SingleRun::SingleRun(Scenario& scenario, slide::Snapshots* snapshots,
-                     const std::vector<io::PlacedPoint>& gauges, kernels::stencil::Bands bands,
-                     Device device, Progress& progress)
+                     const std::vector<io::PlacedPoint>& gauges,
+                     kernels::stencil::Partition partition, Device device, Progress& progress)
     : scenario_(&scenario),
       snapshots_(snapshots),
       gauges_(gauges),
-      flows_(with_probes(scenario.kernel_setting(scenario.depths(), device), bands, gauges),
+      flows_(with_probes(scenario.kernel_setting(scenario.depths(), device), partition, gauges),
              {scenario.model_for(usual_setting(scenario.options()))}, {&scenario.depths(), 1}) {
     if (snapshots_ != nullptr) snapshots_->add(0, flows_.thickness_at(0, progress));
 }

@@ -12,7 +12,7 @@ class SingleRun {
 public:
     /// The scenario and any snapshots must outlive this object.
     SingleRun(Scenario& scenario, slide::Snapshots* snapshots,
-              const std::vector<io::PlacedPoint>& gauges, kernels::stencil::Bands bands,
+              const std::vector<io::PlacedPoint>& gauges, kernels::stencil::Partition partition,
               Device device, Progress& progress);
 
     int step() const { return static_cast<int>(clock().time); }

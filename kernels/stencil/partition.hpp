@@ -7,7 +7,7 @@
 
 namespace terracast::kernels::stencil {
 
-struct Bands {
+struct Partition {
     static constexpr int tile_rows = 8;
 
     int rank = 0;
@@ -15,7 +15,7 @@ struct Bands {
     Communicator* communicator = nullptr;  ///< Null for a process that runs alone.
 
     /// Takes no more ranks than the grid has strips.
-    static Bands of(Window grid, Communicator* communicator);
+    static Partition of(Window grid, Communicator* communicator);
 
     constexpr int count() const { return ranks; }
     constexpr int owner_of(int tile_row) const { return tile_row / tile_rows % ranks; }

@@ -1,16 +1,16 @@
-#include "kernels/stencil/bands.hpp"
+#include "kernels/stencil/partition.hpp"
 
 #include <bit>
 
 namespace terracast::kernels::stencil {
 
-Bands Bands::of(Window grid, Communicator* communicator) {
+Partition Partition::of(Window grid, Communicator* communicator) {
     if (communicator == nullptr) return {};
     return {communicator->rank(),
             std::min(communicator->size(), divide_up(grid.rows, tile_rows * side)), communicator};
 }
 
-Bands::Lists Bands::exchange(Lists to_each, Progress& progress) const {
+Partition::Lists Partition::exchange(Lists to_each, Progress& progress) const {
     if (ranks == 1) return to_each;
     std::vector<int> sizes;
     for (const std::vector<double>& list : to_each) sizes.push_back(static_cast<int>(list.size()));
@@ -28,11 +28,12 @@ Bands::Lists Bands::exchange(Lists to_each, Progress& progress) const {
     return to_each;
 }
 
-std::vector<double> Bands::from_root(const std::vector<double>& list, Progress& progress) const {
+std::vector<double> Partition::from_root(const std::vector<double>& list,
+                                         Progress& progress) const {
     return exchange(rank == 0 ? Lists(ranks, list) : Lists(ranks), progress).front();
 }
 
-std::vector<double> Bands::to_root(std::vector<double> list, Progress& progress) const {
+std::vector<double> Partition::to_root(std::vector<double> list, Progress& progress) const {
     Lists to_each(ranks);
     to_each.front() = std::move(list);
     std::vector<double> joined;
@@ -42,7 +43,7 @@ std::vector<double> Bands::to_root(std::vector<double> list, Progress& progress)
     return joined;
 }
 
-Totals Bands::combined(const Totals& own, Progress& progress) const {
+Totals Partition::combined(const Totals& own, Progress& progress) const {
     auto numbers = std::bit_cast<std::array<int, sizeof(Totals) / sizeof(int)>>(own);
     const std::vector<int> all =
         communicator->all_gather({numbers.begin(), numbers.end()}, progress);
