@@ -28,6 +28,9 @@ inline constexpr int along = axis == 0 ? M::along_x : M::along_y;
 /// momentum.
 inline constexpr float least_speed = 1e-3F;
 
+/// As a share of the depth. Smooth ground leaves lower steps than this at the faces.
+inline constexpr float least_step = 0.01F;
+
 TERRACAST_LANE_FN Float minmod(Float a, Float b) { return max(min(a, b), min(max(a, b), 0.0F)); }
 
 TERRACAST_LANE_FN Float own_or(Float own, float usual) {
@@ -72,6 +75,12 @@ TERRACAST_LANE_FN Motion slowed(const Step& step, const Cells& cells, Float x, F
     return {x * share, y * share, free * share};
 }
 
+/// Whether an edge beside a cell, or beside the one at `offset`, lets the flow out.
+TERRACAST_LANE_FN Mask is_open(const Step& step, const Cells& cells, int offset) {
+    return cells.ground(M::holds_edge) + cells.ground(M::holds_edge, offset) <
+           (step.has_open_edges ? 1.0F : 0.0F);
+}
+
 struct Changes {
     Float depth;
     Float surface;
@@ -89,23 +98,28 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
     const Float rise_from = cells.ground(M::bed, next) - cells.ground(M::bed);
     const Float surface_to = rise_to + (depth - before);
     const Float surface_from = rise_from + (after - depth);
-    const Mask is_surrounded = min(before, after) > M::dry;
+    // Slopes would hold a flow on a crest away from the critical depth, as a jump within the cell.
+    const Mask is_crest = min(rise_to, -rise_from) >= 0.0F && rise_to - rise_from > depth;
+    const Mask is_surrounded = min(before, after) > M::dry && !is_crest;
     const auto of_velocity = [&](int plane) {
         const Float own = cells.get(plane);
         return select(is_surrounded,
                       minmod(own - cells.get(plane, -next), cells.get(plane, next) - own), 0.0F);
     };
-    Changes changes{minmod(depth - before, after - depth), minmod(surface_to, surface_from),
-                    of_velocity(M::u), of_velocity(M::v)};
+    Changes changes{select(is_crest, 0.0F, minmod(depth - before, after - depth)),
+                    select(is_crest, 0.0F, minmod(surface_to, surface_from)), of_velocity(M::u),
+                    of_velocity(M::v)};
     // These two imply a slope of the bed. Under a thin flow that could rise to the surface at the
     // next face, and trap mass that then gathers speed for ever. So it stays near the bed's own.
     const Float own_rise = minmod(rise_to, rise_from);
     const Float slack = 0.5F * depth;
-    changes.surface = max(min(changes.surface, changes.depth + slack + max(own_rise, 0.0F)),
-                          changes.depth - slack + min(own_rise, 0.0F));
+    // Nor may it pass the higher of the two beds at a face, which would raise the crest of a dam.
+    const Float most = min(slack + max(own_rise, 0.0F), 2.0F * max(rise_from, 0.0F));
+    const Float least = max(min(own_rise, 0.0F) - slack, 2.0F * min(rise_to, 0.0F));
+    changes.surface = max(min(changes.surface, changes.depth + most), changes.depth + least);
     if (const Mask is_at_edge = is_nodata(rise_to + rise_from); any(is_at_edge)) {
         // Where the flow leaves, a fall goes on. Otherwise the edge is a mirror.
-        const Float speed = step.has_open_edges ? cells.get(M::u + axis) : Float{0.0F};
+        const Float speed = select(is_open(step, cells, 0), cells.get(M::u + axis), 0.0F);
         const Float steepest = 2.0F * cells.ground(M::width + axis);
         Float slope = select(is_known(rise_to) && speed > +least_speed,
                              max(min(max(surface_to, rise_to), 0.0F), -steepest), 0.0F);
@@ -180,6 +194,37 @@ TERRACAST_LANE_FN Side or_image(Side own, Mask is_void, Side other, Mask is_leav
             select(is_void, other.sideways, own.sideways), own.bed};
 }
 
+/// The part of a column that stands above a step, as it passes the step's edge.
+struct Overflow {
+    Float depth;
+    Float towards;   ///< The velocity towards the step
+    Float reaction;  ///< The flux of momentum that the step takes, beyond the pressure at rest
+};
+
+/// A slow flow keeps its discharge over a step, up to the critical one. On its way up it keeps its
+/// energy too, as at a weir; on its way down it loses some, as it spreads.
+TERRACAST_LANE_FN Overflow overflow_of(Float passing, Float blocked, Float towards, Float pull) {
+    const Float before = abs(towards);
+    const Mask climbs = towards > 0.0F;
+    const Float per_head = select(climbs, 0.5F / pull, 0.0F);
+    const Float critical = sqrt(select(
+        climbs, mul_add(2.0F * pull, passing, before * before) * (1.0F / 3), pull * passing));
+    const auto depth_at = [&](Float speed) {
+        return passing - (speed - before) * (speed + before) * per_head;
+    };
+    // Newton's method rises to the root from below. At the critical flow, where it is slowest,
+    // three rounds give 99% of the discharge.
+    Float speed = before;
+    for (int round = 0; round < 3; ++round) {
+        const Float depth = depth_at(speed);
+        const Float growth = max(mul_add(-2.0F * per_head * speed, speed, depth), 1e-6F);
+        speed = min(speed + mul_add(before, passing + blocked, -speed * depth) / growth, critical);
+    }
+    const Float depth = depth_at(speed);
+    return {depth, select(climbs, speed, -speed),
+            select(climbs, depth * speed * (speed - before), 0.0F)};
+}
+
 template <int axis>
 TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     constexpr int next = ahead<axis>;
@@ -193,8 +238,9 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     if (any(is_edge)) {
         const Mask first_is_void = is_nodata(cells.ground(M::bed));
         const Mask second_is_void = is_nodata(cells.ground(M::bed, next));
-        const Mask is_leaving = select(first_is_void, -second.across, first.across) >
-                                (step.has_open_edges ? +least_speed : +infinity);
+        const Mask is_leaving =
+            select(first_is_void, -second.across, first.across) > +least_speed &&
+            is_open(step, cells, next);
         first = or_image(first, first_is_void, second, is_leaving);
         second = or_image(second, second_is_void, first, is_leaving);
         first_cosine = select(first_is_void, second_cosine, first_cosine);
@@ -204,10 +250,28 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     }
 
     // Only what stands above the higher bed meets at the face.
-    const Float left = max(first.depth - max(rise, 0.0F), 0.0F);
-    const Float right = max(second.depth + min(rise, 0.0F), 0.0F);
+    Float left = max(first.depth - max(rise, 0.0F), 0.0F);
+    Float right = max(second.depth + min(rise, 0.0F), 0.0F);
     const Float pull =
         mul_add(first_cosine, first_cosine, second_cosine * second_cosine) * (gravity / 2);
+    // A step that blocks most of the depth stops that part, as a wall would. Otherwise the whole
+    // column in a pit would gather speed from the layer that passes over it.
+    const Mask first_is_lower = rise > 0.0F;
+    const Float column = select(first_is_lower, first.depth, second.depth);
+    const Float passing = select(first_is_lower, left, right);
+    const Float towards = select(first_is_lower, first.across, -second.across);
+    Float from_step = max(mul_add(-4.0F, passing, column), 0.0F) * (towards * max(towards, 0.0F));
+    const Float blocked = mul_add(column, -least_step, abs(rise));
+    if (const Mask is_weir =
+            blocked > 0.0F && abs(towards) > 0.0F && towards * towards < pull * passing;
+        any(is_weir)) {
+        const Overflow over = overflow_of(passing, blocked, towards, pull);
+        left = select(is_weir && first_is_lower, over.depth, left);
+        right = select(is_weir && !first_is_lower, over.depth, right);
+        first.across = select(is_weir && first_is_lower, over.towards, first.across);
+        second.across = select(is_weir && !first_is_lower, -over.towards, second.across);
+        from_step = from_step - select(is_weir, over.reaction, 0.0F);
+    }
     const Float left_wave = sqrt(pull * left);
     const Float right_wave = sqrt(pull * right);
     const Float lowest = min(first.across - left_wave, second.across - right_wave);
@@ -241,11 +305,6 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float bend = mul_add(select(goes_ahead, first.across, second.across),
                                turn(M::slope_x + axis), sideways * turn(M::slope_y - axis));
     cells.set(along<axis> + M::mass_flux, mass);
-    // A step that blocks most of the depth stops that part, as a wall would. Otherwise the whole
-    // column in a pit would gather speed from the layer that passes over it.
-    const auto impact = [&](Float depth, Float passing, Float towards) {
-        return length * max(mul_add(-4.0F, passing, depth), 0.0F) * (towards * max(towards, 0.0F));
-    };
     Float on_first = push;
     Float on_second = mul_add(-length, pressure_jump, push);
     if (any(is_shut)) {
@@ -254,9 +313,10 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
         on_first = select(is_shut, on_first * (left * per_mean), on_first);
         on_second = select(is_shut, on_second * (right * per_mean), on_second);
     }
-    cells.set(along<axis> + M::push_on_first, on_first + impact(first.depth, left, first.across));
+    cells.set(along<axis> + M::push_on_first,
+              on_first + select(first_is_lower, length * from_step, 0.0F));
     cells.set(along<axis> + M::push_on_second,
-              on_second + impact(second.depth, right, -second.across));
+              on_second + select(first_is_lower, 0.0F, length * from_step));
     cells.set(along<axis> + M::side_flux, mass * sideways);
     cells.set(along<axis> + M::bend, select(is_edge, 0.0F, 0.5F * mass * bend));
 }

@@ -67,6 +67,7 @@ struct Momentum {
         own_drag,
         erodible,      ///< The vertical depth that the flow can take up
         inflow_share,  ///< The share of the cell that the hydrograph falls on
+        holds_edge,    ///< 1 if an edge beside the cell is a wall, even where edges are open
         ground_planes,
     };
 

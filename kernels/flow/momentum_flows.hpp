@@ -8,7 +8,7 @@
 
 namespace terracast::kernels {
 
-/// The terrain on a window. The last four grids may be empty.
+/// The terrain on a window. The last five grids may be empty.
 struct BedCells {
     Grid<float> bed;  ///< Nodata beyond an edge
     Grid<float> width;
@@ -17,6 +17,7 @@ struct BedCells {
     Grid<float> drag;
     Grid<float> erodible;  ///< Vertical
     Grid<float> inflow_share;
+    Grid<float> holds_edge;
 };
 
 struct BedSlope {

@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/core/atomics-inl.hpp"
-#include "kernels/visibility/r3-inl.hpp"
+#include "kernels/visibility/r3/r3-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {

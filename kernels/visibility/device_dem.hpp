@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/rays/projection.hpp"
-#include "kernels/visibility/sector.hpp"
+#include "kernels/visibility/r2/sector.hpp"
 
 namespace terracast::kernels {
 

@@ -49,6 +49,11 @@ def ask(*words):
     return json.loads(timed(words).printed)
 
 
+def on_ranks(ranks, command):
+    os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    return ["mpirun", "-n", ranks, "--oversubscribe", "terracast-mpi", *command[1:]]
+
+
 def require(holds, fault):
     if not holds:
         raise SystemExit(fault)

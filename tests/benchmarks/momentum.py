@@ -3,7 +3,7 @@
 import shutil
 
 from figures import Figure
-from harness import DATA, algebra, ask, require, timed
+from harness import DATA, algebra, ask, on_ranks, require, require_same, timed
 
 CASE = DATA / "flow"
 DEM, VOTES = CASE / "wolfsgrube_dem.tif", CASE / "wolfsgrube_votes.tif"
@@ -22,9 +22,9 @@ def overlap_of(bench, peaks):
     return overlap
 
 
-def tool(bench, name, *words, dem=DEM):
+def tool(bench, name, *words, dem=DEM, output=None):
     source = ["--source", CASE / "wolfsgrube_release.tif", "--material=snow"]
-    return bench.tool(name, dem, *source, *words)
+    return bench.tool(name, dem, *source, *words, output=output)
 
 
 def run_avaframe(bench, program):
@@ -73,6 +73,20 @@ def measure_memory(bench):
     )
 
 
+def time_ranks(bench):
+    finer = bench.folder / "finer.tif"
+    timed(["gdal_translate", "-tr", 2.5, 2.5, "-r", "bilinear", DEM, finer])
+
+    def on(ranks):
+        words = tool(bench, "momentum-flow", "--threads=1", dem=finer, output=f"{ranks}.tif")
+        return on_ranks(ranks, words)
+
+    one, two = bench.round_of(on(1), on(2))
+    check = require_same(bench.out / "2.tif", bench.out / "1.tif")
+    name = "Wolfsgrube on cells of 2.5 m, 2 ranks of one thread"
+    yield Figure("momentum", name, two.seconds, None, check, "1 rank", one.seconds)
+
+
 def figures(bench):
     if not DEM.exists():
         print(f"Flows with momentum are left out, since {DEM} is absent.")
@@ -87,3 +101,5 @@ def figures(bench):
     ranges = ["--mu-range=0.15,0.3", "--xi-range=1000,3000", f"--members={members}"]
     [run] = bench.round_of(tool(bench, "momentum-flow-ensemble", *ranges))
     yield Figure("momentum", f"Wolfsgrube, {members:,} members, files", run.seconds, run.megabytes)
+    if not bench.on_gpu and shutil.which("terracast-mpi"):
+        yield from time_ranks(bench)

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from figures import Figure
-from harness import require_same
+from harness import on_ranks, require_same
 
 PIECE = 4000
 
@@ -83,13 +83,11 @@ def with_a_slow_rank(command):
 
 
 def time_ranks(bench):
-    os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     year = ["irradiation", bench.terrain(300), "--threads", 1]
     year += ["--start", "2024-01-01T00:00Z", "--end", "2025-01-01T00:00Z"]
 
     def on(ranks, output):
-        words = bench.tool(*year, output=output)[1:]
-        return ["mpirun", "-n", ranks, "--oversubscribe", "terracast-mpi", *words]
+        return on_ranks(ranks, bench.tool(*year, output=output))
 
     one, two = bench.in_turn(on(1, "one.tif"), on(2, "two.tif"))
     slowed, by_rank = with_a_slow_rank(on(2, "slowed.tif"))

@@ -1,4 +1,4 @@
-#include "kernels/visibility/sector.hpp"
+#include "kernels/visibility/r2/sector.hpp"
 
 #include "tests/support/back_ends.hpp"
 #include "tests/support/terrains.hpp"

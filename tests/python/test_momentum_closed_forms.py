@@ -111,3 +111,65 @@ def test_a_cone_that_friction_holds_stays():
     found = flow_on(0 * x, cone, 2, **SLIDING, mu=0.3)
     assert found["stop_reason"] == "rest"
     assert abs(found["final_thickness"].array - cone).max() < 0.05
+
+
+def pool_above(bed, tmp_path, size=5, turn=np.asarray):
+    """The steady level of a river of 1 m2/s, halfway to a crest at the 30th of 60 cells."""
+    river = {
+        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 3 * size), (9000, 3 * size)]),
+        "inflow": placed(turn(np.tile(np.arange(60) < 2, (3, 1)) * 1.0), size),
+    }
+    bed = turn(np.tile(bed, (3, 1)))
+    found = flow_on(bed, None, size, material="water", manning=0, duration=600 * size, **river)
+    level = found["final_thickness"].array + bed
+    return level[turn(np.tile(np.arange(60) == 15, (3, 1)))].mean()
+
+
+def share_of_weir_formula(crest, tmp_path, size, turn=np.asarray):
+    bed = np.r_[np.zeros(30), crest, -0.1 * size * np.arange(30 - len(crest))]
+    level = pool_above(bed, tmp_path, size, turn)
+    head = level + 1 / (2 * G * level**2) - max(crest)
+    return 1 / np.sqrt(G * (2 * head / 3) ** 3)
+
+
+@pytest.mark.parametrize(
+    ("crest", "size", "turn"),
+    [
+        ([2], 5, np.asarray),
+        ([2], 1, np.fliplr),
+        ([8], 5, np.transpose),
+        ([0.5] * 3, 5, np.asarray),
+        ([2] * 8, 5, np.asarray),
+        (1 - np.linspace(-1, 1, 21) ** 2, 1, np.asarray),
+    ],
+)
+def test_a_weir_passes_the_critical_discharge(tmp_path, crest, size, turn):
+    assert share_of_weir_formula(crest, tmp_path, size, turn) == pytest.approx(1, abs=0.015)
+
+
+def test_the_flow_over_a_levee_with_sloping_sides_converges(tmp_path):
+    errors = []
+    for size in (1, 0.5):
+        levee = np.minimum(2, 2.5 - abs(np.arange(-4, 4.1, size)) / 2)
+        errors.append(abs(1 - share_of_weir_formula(levee, tmp_path, size)))
+    assert errors[1] < 0.6 * errors[0] < 0.05
+
+
+def test_a_drowned_sill_loses_no_more_head_than_a_sudden_widening(tmp_path):
+    bed = np.r_[np.zeros(50), 2, -0.5 * np.arange(9)]
+    tail = pool_above(bed, tmp_path)
+    bed[30:36] = 1.5
+    borda_carnot = (1 / (tail - 1.5) - 1 / tail) ** 2 / (2 * G)
+    assert 0 < pool_above(bed, tmp_path) - tail < borda_carnot
+
+
+@pytest.mark.parametrize("gap", [1, 7])
+def test_an_inflow_near_the_upstream_edge_all_goes_downstream(tmp_path, gap):
+    col = np.tile(np.arange(200), (4, 1))
+    river = {
+        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 20), (9000, 20)]),
+        "inflow": placed(1.0 * (col // 2 == gap), 5),
+    }
+    found = flow_on(-0.005 * col, None, 5, material="water", manning=0.035, duration=6000, **river)
+    depth = (0.035 / np.sqrt(0.001)) ** 0.6
+    np.testing.assert_allclose(found["final_thickness"].array[:, 60:], depth, rtol=0.01)

@@ -319,6 +319,19 @@ def test_memory_follows_the_flow_and_not_the_dem(tmp_path):
         flow_on(np.zeros((500, 500)), np.eye(500), 5, material="water", memory_limit=9, crop=True)
 
 
+def test_a_calibration_reads_only_the_dem_under_the_observed_footprint(tmp_path):
+    dem = write(tmp_path / "dem.tif", VALLEY, crs=RD, transform=GRID, nodata=-9999)
+    gdal.Translate(tmp_path / "vast.vrt", dem, srcWin=[-3000, -9000, 400_000, 400_000]).Close()
+    job = {
+        "observed": raster(1.0 * (avalanche()["output"].array > 0.1)),
+        "samples": 2,
+        "crop": True,
+    }
+    found = avalanche("momentum_flow_calibrate", input=tmp_path / "vast.vrt", **job)
+    expected = avalanche("momentum_flow_calibrate", **job)
+    assert found["best_score"] == pytest.approx(expected["best_score"], abs=0.01)
+
+
 def test_an_edge_is_warned_of_and_a_wall_loses_nothing():
     cut = {"input": raster(VALLEY[:, :30]), "source": raster(MASS[:, :30])}
     with pytest.warns(InputWarning, match="where it may have left"):

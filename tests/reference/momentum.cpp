@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace terracast::reference {
 
@@ -93,13 +94,18 @@ private:
         own.dh[axis] = own.dsurface[axis] = 0;
         own.du[axis] = {};
         if (before == nullptr || after == nullptr) return;
+        if (own.z >= std::max(before->z, after->z) && 2 * own.z - before->z - after->z > own.h)
+            return;
         own.dh[axis] = minmod(own.h - before->h, after->h - own.h);
         own.dsurface[axis] =
             minmod(own.z + own.h - before->z - before->h, after->z + after->h - own.z - own.h);
         const double rise = minmod(own.z - before->z, after->z - own.z);
-        own.dsurface[axis] = own.dh[axis] + std::clamp(own.dsurface[axis] - own.dh[axis],
-                                                       std::min(rise, 0.0) - own.h / 2,
-                                                       std::max(rise, 0.0) + own.h / 2);
+        own.dsurface[axis] =
+            own.dh[axis] +
+            std::clamp(
+                own.dsurface[axis] - own.dh[axis],
+                std::max(std::min(rise, 0.0) - own.h / 2, 2 * std::min(own.z - before->z, 0.0)),
+                std::min(std::max(rise, 0.0) + own.h / 2, 2 * std::max(after->z - own.z, 0.0)));
         if (before->h <= film || after->h <= film) return;
         for (const int part : {0, 1}) {
             own.du[axis][part] =
@@ -153,15 +159,38 @@ private:
                 own.c};
     }
 
+    /// Changes the depth h above a step, and its velocity u, so that they carry the whole column's
+    /// discharge. The step lies in the direction `way`. Returns the momentum that this takes.
+    static double cross_step(double column, int way, double gravity, double& h, double& u) {
+        const double discharge = 0.99 * column * std::abs(u);
+        if (discharge <= h * std::abs(u) || u * u >= gravity * h) return 0;
+        if (way * u < 0) {
+            u = -way * std::min(discharge / h, std::sqrt(gravity * h));
+            return 0;
+        }
+        const double energy = h + u * u / (2 * gravity);
+        double speed = std::abs(u);
+        for (int round = 0; round < 3 && speed * speed < gravity * h; ++round) {
+            speed += (discharge - speed * h) / (h - speed * speed / gravity);
+            speed = std::min(speed, std::sqrt(2 * gravity * energy / 3));
+            h = energy - speed * speed / (2 * gravity);
+        }
+        return h * speed * (speed - std::abs(std::exchange(u, way * speed)));
+    }
+
     void exchange(Column* first, Column* second, int axis) const {
         Face left = first != nullptr ? face_of(*first, axis, 0.5) : face_of(*second, axis, -0.5);
         Face right = second != nullptr ? face_of(*second, axis, -0.5) : left;
         if (first == nullptr) left.u[axis] *= -1;
         if (second == nullptr) right.u[axis] *= -1;
         const double sill = std::max(left.surface - left.h, right.surface - right.h);
-        const Pair h{std::max(left.surface - sill, 0.0), std::max(right.surface - sill, 0.0)};
-        const Pair u{left.u[axis], right.u[axis]};
+        Pair h{std::max(left.surface - sill, 0.0), std::max(right.surface - sill, 0.0)};
+        Pair u{left.u[axis], right.u[axis]};
         const double gravity = g * (left.c * left.c + right.c * right.c) / 2;
+        Pair impact{std::max(left.h - 4 * h[0], 0.0) * std::pow(std::max(u[0], 0.0), 2),
+                    std::max(right.h - 4 * h[1], 0.0) * std::pow(std::min(u[1], 0.0), 2)};
+        impact[0] -= cross_step(left.h, 1, gravity, h[0], u[0]);
+        impact[1] -= cross_step(right.h, -1, gravity, h[1], u[1]);
         const Pair a{std::sqrt(gravity * h[0]), std::sqrt(gravity * h[1])};
         double low = std::min(u[0] - a[0], u[1] - a[1]);
         double high = std::max(u[0] + a[0], u[1] + a[1]);
@@ -177,8 +206,6 @@ private:
         const Pair q{h[0] * u[0], h[1] * u[1]};
         const Pair pressure{gravity * h[0] * h[0] / 2, gravity * h[1] * h[1] / 2};
         const double momentum = hll({q[0] * u[0] + pressure[0], q[1] * u[1] + pressure[1]}, q);
-        const Pair impact{std::max(left.h - 4 * h[0], 0.0) * std::pow(std::max(u[0], 0.0), 2),
-                          std::max(right.h - 4 * h[1], 0.0) * std::pow(std::min(u[1], 0.0), 2)};
         const bool is_shut =
             first == nullptr || second == nullptr || (first->is_held && second->is_held);
         const auto push_on = [&](int side) {

@@ -42,7 +42,9 @@ SparseGrid<std::uint8_t> read_observed(io::MaskReader& reader, const io::InputGr
     SparseGrid<std::uint8_t> observed;
     std::int64_t marked = 0;
     bool marks_any = false;
-    const Tiling pieces{inputs.grid().window(), 2048, 2048};
+    const Window near_marks = reader.window_on(inputs.grid());
+    if (near_marks.empty()) throw reader.marks_nothing_in(inputs.grid());
+    const Tiling pieces{near_marks, 2048, 2048};
     for (int index = 0; index < pieces.size(); ++index) {
         const Grid<float> marks = reader.read(inputs.grid(), pieces[index], progress);
         for_each_cell(marks.view(), pieces[index], [&](Cell cell, float mark) {

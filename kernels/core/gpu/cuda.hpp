@@ -13,7 +13,7 @@
 namespace terracast::cuda {
 
 /// cmake/Fatbins.cmake defines one for each source: `visibility_r2_fatbin` for
-/// visibility/r2_cuda.cu.
+/// visibility/r2/cuda.cu.
 struct Fatbin {
     const void* code = nullptr;
 };

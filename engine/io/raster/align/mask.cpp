@@ -33,6 +33,19 @@ bool MaskReader::reaches_beyond(const Georeference& grid) const {
     });
 }
 
+Window MaskReader::window_on(const Georeference& grid) const {
+    Window found;
+    for (const Row& row : polygons_.rows) {
+        if (row.shape) found = united(found, grid.window_touching(row.shape.bounds()));
+    }
+    if (!raster_) return found;
+    const Georeference& own = raster_->georeference();
+    // Longitudes may wrap around, and a raster of the world has no bounds in a local CRS.
+    if (grid.crs.is_geographic() || (grid.crs && !grid.crs.same_plane_as(own.crs)))
+        return grid.window();
+    return grid.window_touching(own.bounds(own.window().grown(1)));
+}
+
 Grid<float> MaskReader::read(const Georeference& onto, Window part, Progress& progress) {
     Grid<float> marks = raster_ ? read_aligned(*raster_, onto, part, {}, progress)
                                 : marked_by(polygons_, onto.part(part), progress);

@@ -19,6 +19,9 @@ public:
     /// True if the mask's polygons reach more than one cell beyond `grid`.
     bool reaches_beyond(const Georeference& grid) const;
 
+    /// A window of `grid` outside which nothing is marked.
+    Window window_on(const Georeference& grid) const;
+
     /// Returns 1 on the cells that are mostly marked, or whose centres lie in a polygon, and 0
     /// elsewhere. Throws InputError if no cell is marked.
     Grid<float> read(const Georeference& onto, Progress& progress);

@@ -37,7 +37,7 @@ Scenario::Scenario(Run& run, const MomentumOptions& options)
     } else if (options.source) {
         source_ = slide::Release::of(options, bed_.inputs());
     }
-    if (options.inflow) inflow_.emplace(options.inflow, "inflow", 1, 1, bed_.inputs());
+    if (options.inflow) inflow_polygons_.emplace(options.inflow, "inflow", 1, 1, bed_.inputs());
     if (const kernels::Momentum model{.hydrograph = hydrograph_};
         model.awaits_inflow({.time = duration_})) {
         run.warn()(fmt::format(
@@ -48,7 +48,7 @@ Scenario::Scenario(Run& run, const MomentumOptions& options)
 }
 
 std::vector<slide::Release::Part> Scenario::events() const {
-    if (!source_ || !source_->has_polygons() || inflow_) {
+    if (!source_ || !source_->has_polygons() || inflow_polygons_) {
         throw InputError("`separate_events` needs polygons as `source`, and no `hydrograph`.");
     }
     std::vector<slide::Release::Part> parts = source_->parts();
@@ -97,19 +97,11 @@ SparseGrid<float> Scenario::depths_of(const slide::Release::Part& event) {
     return vertical(depths, placed);
 }
 
-void Scenario::read_inflow(const slide::Release& inflow, Progress& progress) {
-    const auto [shares, whole] = inflow.read(progress);
-    double placed = 0;
-    shares.for_each([&](Cell cell, double share) {
-        if (std::isnan(bed_.height_at(cell))) return;
-        inflow_shares_[cell] = static_cast<float>(share);
-        placed += share;
-    });
-    // All of the discharge falls on what is left, so only nothing at all is a fault.
-    inflow.check_placed(placed, placed > 0 ? placed : whole);
-    depths_.merge(inflow_shares_, [](float depth, float /*share*/) { return depth; });
+void Scenario::read_inflow(const slide::Release& polygons, Progress& progress) {
+    inflow_ = Inflow(polygons, bed_, progress);
+    depths_.merge(inflow_.shares(), [](float depth, float /*share*/) { return depth; });
     const kernels::MomentumSetting setting = kernel_setting(depths_, {});
-    inflow_area_ = kernels::MomentumFlows(setting, {{}}, {}).volume_of(inflow_shares_);
+    inflow_area_ = kernels::MomentumFlows(setting, {{}}, {}).volume_of(inflow_.shares());
 }
 
 void Scenario::read(int runs, std::span<const slide::Release::Part> events, Executor& executor) {
@@ -135,13 +127,13 @@ void Scenario::read(int runs, std::span<const slide::Release::Part> events, Exec
         }
         bed_.barriers().check(options_->water_level ? SparseGrid<double>() : released,
                               [&](Cell cell) { return bed_.height_at(cell); });
-        if (inflow_) read_inflow(*inflow_, progress);
+        if (inflow_polygons_) read_inflow(*inflow_polygons_, progress);
         const Window first = SparseGrid<float>::cells_of(depths_.tiles.begin()->first);
         bed_.check_rasters({first.col, first.row}, progress);
         cell_area_ = bed_.shape_at(middle_of(first)).area();
     });
     // An inflow is taken to lie a metre deep.
-    if (inflow_) cells += hydrograph_.back().volume / cell_area_;
+    if (inflow_polygons_) cells += hydrograph_.back().volume / cell_area_;
     executor.reconsider(
         work_for(runs, std::min(cells, static_cast<double>(bed_.grid().window().size()))));
 }
@@ -152,7 +144,10 @@ kernels::MomentumSetting Scenario::kernel_setting(const SparseGrid<float>& relea
         const SparseGrid<float> none;
         kernels::BedCells cells =
             bed_.cells_on(window, options_->dem_includes_source ? released : none);
-        if (inflow_) cells.inflow_share = inflow_shares_.dense(window);
+        if (inflow_polygons_) {
+            cells.inflow_share = inflow_.shares().dense(window);
+            cells.holds_edge = inflow_.upstream_on(window, cells.bed);
+        }
         return cells;
     };
     return {bed_.grid().window(), read_bed, options_->steep_slope == true,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/execution/executors/executor.hpp"
+#include "engine/tools/flow/momentum/inflow.hpp"
 #include "engine/tools/flow/momentum/track.hpp"
 #include "engine/tools/flow/release.hpp"
 
@@ -52,7 +53,7 @@ public:
 
 private:
     SparseGrid<float> vertical(SparseGrid<double>& depths, double& placed);
-    void read_inflow(const slide::Release& inflow, Progress& progress);
+    void read_inflow(const slide::Release& polygons, Progress& progress);
     Workload work_for(int runs, double cells) const;
 
     Run* run_;
@@ -60,12 +61,12 @@ private:
     Bed bed_;
     Window results_;
     std::optional<slide::Release> source_;
-    std::optional<slide::Release> inflow_;
+    std::optional<slide::Release> inflow_polygons_;
     std::vector<kernels::Discharge> hydrograph_;
     double duration_;
     std::optional<Track> track_;
     SparseGrid<float> depths_;
-    SparseGrid<float> inflow_shares_;
+    Inflow inflow_;
     double inflow_area_ = 1;
     double cell_area_ = 1;
 };

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/visibility/r2.hpp"
+#include "kernels/visibility/r2/r2.hpp"
 
 namespace terracast::kernels {
 

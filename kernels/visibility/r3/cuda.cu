@@ -1,5 +1,5 @@
 #include "kernels/visibility/accumulators-inl.hpp"
-#include "kernels/visibility/r3_cuda.hpp"
+#include "kernels/visibility/r3/cuda.hpp"
 #include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {

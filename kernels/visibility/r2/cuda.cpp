@@ -1,9 +1,9 @@
-#include "kernels/visibility/r2_cuda.hpp"
+#include "kernels/visibility/r2/cuda.hpp"
 
 #include <functional>
 
 #include "kernels/core/gpu/launch_queue.hpp"
-#include "kernels/visibility/r2.hpp"
+#include "kernels/visibility/r2/r2.hpp"
 
 namespace terracast::kernels {
 

@@ -1,4 +1,4 @@
-#include "kernels/visibility/r3_cuda.hpp"
+#include "kernels/visibility/r3/cuda.hpp"
 
 #include <functional>
 

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "kernels/visibility/accumulators-inl.hpp"
-#include "kernels/visibility/r2-inl.hpp"
-#include "kernels/visibility/r2_cuda.hpp"
+#include "kernels/visibility/r2/cuda.hpp"
+#include "kernels/visibility/r2/r2-inl.hpp"
 #include "kernels/visibility/shared_observer.cuh"
 
 namespace terracast::kernels {

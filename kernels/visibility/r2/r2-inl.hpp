@@ -6,7 +6,7 @@
 #define TERRACAST_VIEWSHED_R2_INL
 #endif
 
-#include "kernels/visibility/r2.hpp"
+#include "kernels/visibility/r2/r2.hpp"
 #include "kernels/visibility/target-inl.hpp"
 
 TERRACAST_BEFORE_LANES();

@@ -1,4 +1,4 @@
-#include "kernels/visibility/sector.hpp"
+#include "kernels/visibility/r2/sector.hpp"
 
 #include <tbb/parallel_for.h>
 

@@ -3,7 +3,7 @@
 #include "kernels/visibility/passes.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/visibility/r3_cpu.cpp"
+#define HWY_TARGET_INCLUDE "kernels/visibility/r3/cpu.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/visibility/accumulators-inl.hpp"

@@ -7,12 +7,12 @@
 #include "kernels/visibility/passes.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/visibility/r2_cpu.cpp"
+#define HWY_TARGET_INCLUDE "kernels/visibility/r2/cpu.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/visibility/accumulators-inl.hpp"
-#include "kernels/visibility/r2-inl.hpp"
-#include "kernels/visibility/r2_tile.hpp"
+#include "kernels/visibility/r2/r2-inl.hpp"
+#include "kernels/visibility/r2/tile.hpp"
 
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {

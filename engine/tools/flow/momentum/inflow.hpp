@@ -1,0 +1,33 @@
+// The cells that a hydrograph falls on, and the edges that lie upstream of them.
+#pragma once
+
+#include "engine/tools/flow/momentum/bed.hpp"
+#include "engine/tools/flow/release.hpp"
+
+namespace terracast::momentum {
+
+class Inflow {
+public:
+    Inflow() = default;
+    Inflow(const slide::Release& polygons, Bed& bed, Progress& progress);
+
+    /// The share of each cell that is covered.
+    const SparseGrid<float>& shares() const { return shares_; }
+
+    /// Returns 1 where an edge beside a cell lies upstream, and so holds the flow. The water
+    /// arrives at rest and spreads to all sides; the valley beyond would send it back, where an
+    /// open edge would drain it. `bed` covers `window`.
+    Grid<float> upstream_on(Window window, const Grid<float>& bed) const;
+
+private:
+    /// The inflow within one tile of `shares_`.
+    struct Part {
+        Window nearby;
+        float lowest = 0;  ///< Of its bed
+    };
+
+    SparseGrid<float> shares_;
+    std::vector<Part> parts_;
+};
+
+}  // namespace terracast::momentum
