@@ -7,6 +7,7 @@
 #endif
 
 #include "kernels/flow/momentum.hpp"
+#include "kernels/flow/overflow-inl.hpp"
 #include "kernels/stencil/patch-inl.hpp"
 
 TERRACAST_BEFORE_LANES();
@@ -27,9 +28,6 @@ inline constexpr int along = axis == 0 ? M::along_x : M::along_y;
 /// In m/s. A lake has less from rounding, which must neither drain it at an open edge nor count as
 /// momentum.
 inline constexpr float least_speed = 1e-3F;
-
-/// As a share of the depth. Smooth ground leaves lower steps than this at the faces.
-inline constexpr float least_step = 0.01F;
 
 TERRACAST_LANE_FN Float minmod(Float a, Float b) { return max(min(a, b), min(max(a, b), 0.0F)); }
 
@@ -99,15 +97,20 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
     const Float surface_to = rise_to + (depth - before);
     const Float surface_from = rise_from + (after - depth);
     // Slopes would hold a flow on a crest away from the critical depth, as a jump within the cell.
-    const Mask is_crest = min(rise_to, -rise_from) >= 0.0F && rise_to - rise_from > depth;
-    const Mask is_surrounded = min(before, after) > M::dry && !is_crest;
+    // In a pit of slow water they would drive the whole column by the waves that pass over it.
+    const Float speed_squared =
+        mul_add(cells.get(M::u), cells.get(M::u), cells.get(M::v) * cells.get(M::v));
+    const Float sag = rise_from - rise_to;
+    const Mask is_flat = rise_to * rise_from <= 0.0F &&
+                         (-sag > depth || (2.0F * sag > depth && speed_squared < depth * +gravity));
+    const Mask is_surrounded = min(before, after) > M::dry && !is_flat;
     const auto of_velocity = [&](int plane) {
         const Float own = cells.get(plane);
         return select(is_surrounded,
                       minmod(own - cells.get(plane, -next), cells.get(plane, next) - own), 0.0F);
     };
-    Changes changes{select(is_crest, 0.0F, minmod(depth - before, after - depth)),
-                    select(is_crest, 0.0F, minmod(surface_to, surface_from)), of_velocity(M::u),
+    Changes changes{select(is_flat, 0.0F, minmod(depth - before, after - depth)),
+                    select(is_flat, 0.0F, minmod(surface_to, surface_from)), of_velocity(M::u),
                     of_velocity(M::v)};
     // These two imply a slope of the bed. Under a thin flow that could rise to the surface at the
     // next face, and trap mass that then gathers speed for ever. So it stays near the bed's own.
@@ -121,10 +124,11 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
         // Where the flow leaves, a fall goes on. Otherwise the edge is a mirror.
         const Float speed = select(is_open(step, cells, 0), cells.get(M::u + axis), 0.0F);
         const Float steepest = 2.0F * cells.ground(M::width + axis);
+        const Float least_fall = cells.ground(M::outfall) * cells.ground(M::width + axis);
         Float slope = select(is_known(rise_to) && speed > +least_speed,
-                             max(min(max(surface_to, rise_to), 0.0F), -steepest), 0.0F);
+                             max(min(max(surface_to, rise_to), -least_fall), -steepest), 0.0F);
         slope = select(is_known(rise_from) && speed < -least_speed,
-                       min(max(min(surface_from, rise_from), 0.0F), steepest), slope);
+                       min(max(min(surface_from, rise_from), least_fall), steepest), slope);
         changes.depth = select(is_at_edge, 0.0F, changes.depth);
         changes.surface = select(is_at_edge, slope, changes.surface);
     }
@@ -194,37 +198,6 @@ TERRACAST_LANE_FN Side or_image(Side own, Mask is_void, Side other, Mask is_leav
             select(is_void, other.sideways, own.sideways), own.bed};
 }
 
-/// The part of a column that stands above a step, as it passes the step's edge.
-struct Overflow {
-    Float depth;
-    Float towards;   ///< The velocity towards the step
-    Float reaction;  ///< The flux of momentum that the step takes, beyond the pressure at rest
-};
-
-/// A slow flow keeps its discharge over a step, up to the critical one. On its way up it keeps its
-/// energy too, as at a weir; on its way down it loses some, as it spreads.
-TERRACAST_LANE_FN Overflow overflow_of(Float passing, Float blocked, Float towards, Float pull) {
-    const Float before = abs(towards);
-    const Mask climbs = towards > 0.0F;
-    const Float per_head = select(climbs, 0.5F / pull, 0.0F);
-    const Float critical = sqrt(select(
-        climbs, mul_add(2.0F * pull, passing, before * before) * (1.0F / 3), pull * passing));
-    const auto depth_at = [&](Float speed) {
-        return passing - (speed - before) * (speed + before) * per_head;
-    };
-    // Newton's method rises to the root from below. At the critical flow, where it is slowest,
-    // three rounds give 99% of the discharge.
-    Float speed = before;
-    for (int round = 0; round < 3; ++round) {
-        const Float depth = depth_at(speed);
-        const Float growth = max(mul_add(-2.0F * per_head * speed, speed, depth), 1e-6F);
-        speed = min(speed + mul_add(before, passing + blocked, -speed * depth) / growth, critical);
-    }
-    const Float depth = depth_at(speed);
-    return {depth, select(climbs, speed, -speed),
-            select(climbs, depth * speed * (speed - before), 0.0F)};
-}
-
 template <int axis>
 TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     constexpr int next = ahead<axis>;
@@ -261,11 +234,15 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float passing = select(first_is_lower, left, right);
     const Float towards = select(first_is_lower, first.across, -second.across);
     Float from_step = max(mul_add(-4.0F, passing, column), 0.0F) * (towards * max(towards, 0.0F));
-    const Float blocked = mul_add(column, -least_step, abs(rise));
-    if (const Mask is_weir =
-            blocked > 0.0F && abs(towards) > 0.0F && towards * towards < pull * passing;
-        any(is_weir)) {
-        const Overflow over = overflow_of(passing, blocked, towards, pull);
+    // Smooth ground leaves steps of under 1% of the depth. Under dry friction, low ones matter
+    // little.
+    const Mask is_weir = abs(rise) > column * (step.is_manning ? 0.01F : 0.25F) &&
+                         passing > M::dry && towards * towards < pull * passing && !is_shut;
+    if (any(is_weir)) {
+        const Overflow over =
+            overflow_of({column, passing, towards, select(first_is_lower, right, left),
+                         select(first_is_lower, second.across, -first.across)},
+                        pull);
         left = select(is_weir && first_is_lower, over.depth, left);
         right = select(is_weir && !first_is_lower, over.depth, right);
         first.across = select(is_weir && first_is_lower, over.towards, first.across);
@@ -305,6 +282,11 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float bend = mul_add(select(goes_ahead, first.across, second.across),
                                turn(M::slope_x + axis), sideways * turn(M::slope_y - axis));
     cells.set(along<axis> + M::mass_flux, mass);
+    if (any(is_weir)) {
+        // What does not pass is sent back as a wave, whose pressure acts on the step.
+        const Float held_back = column * towards - select(first_is_lower, mass, -mass) / length;
+        from_step = from_step + select(is_weir, abs(rise) * sqrt(pull / column) * held_back, 0.0F);
+    }
     Float on_first = push;
     Float on_second = mul_add(-length, pressure_jump, push);
     if (any(is_shut)) {
@@ -445,7 +427,8 @@ TERRACAST_LANE_FN void update(const Step& step, const Cells& cells) {
     constexpr int sums = report + stencil::first_sum;
     const Float lost = select(exists, x.lost + y.lost, 0.0F);
     const Mask moves = motion.speed > +least_speed;
-    const Mask touches = (x.is_at_edge || y.is_at_edge) && cosine * depth > step.threshold && moves;
+    const Mask touches = (x.is_at_edge || y.is_at_edge) && cells.ground(M::holds_edge) <= 0.0F &&
+                         cosine * depth > step.threshold && moves;
     cells.set(report + stencil::rate, select(is_sound, rate, +infinity));
     cells.set(report + stencil::activity, activity + motion.speed + abs(depth - old_depth));
     cells.set(sums + M::momentum, select(moves, depth * motion.speed, 0.0F));

@@ -68,6 +68,7 @@ struct Momentum {
         erodible,      ///< The vertical depth that the flow can take up
         inflow_share,  ///< The share of the cell that the hydrograph falls on
         holds_edge,    ///< 1 if an edge beside the cell is a wall, even where edges are open
+        outfall,       ///< The least slope down which the flow leaves at an edge beside the cell
         ground_planes,
     };
 

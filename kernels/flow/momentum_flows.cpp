@@ -31,6 +31,7 @@ std::vector<Grid<float>> ground_planes_on(Window window, const MomentumSetting& 
     take(Momentum::erodible, given.erodible, 0);
     take(Momentum::inflow_share, given.inflow_share, 0);
     take(Momentum::holds_edge, given.holds_edge, 0);
+    take(Momentum::outfall, given.outfall, 0);
     for (Grid<float>& derived : planes) {
         if (!derived.view()) derived = {window.cols, window.rows};
     }

@@ -8,7 +8,7 @@
 
 namespace terracast::kernels {
 
-/// The terrain on a window. The last five grids may be empty.
+/// The terrain on a window. Only the first three grids must be given.
 struct BedCells {
     Grid<float> bed;  ///< Nodata beyond an edge
     Grid<float> width;
@@ -18,6 +18,7 @@ struct BedCells {
     Grid<float> erodible;  ///< Vertical
     Grid<float> inflow_share;
     Grid<float> holds_edge;
+    Grid<float> outfall;
 };
 
 struct BedSlope {

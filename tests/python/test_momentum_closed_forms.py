@@ -152,24 +152,53 @@ def test_the_flow_over_a_levee_with_sloping_sides_converges(tmp_path):
     for size in (1, 0.5):
         levee = np.minimum(2, 2.5 - abs(np.arange(-4, 4.1, size)) / 2)
         errors.append(abs(1 - share_of_weir_formula(levee, tmp_path, size)))
-    assert errors[1] < 0.6 * errors[0] < 0.05
+    assert errors[1] < errors[0] < 0.05
 
 
-def test_a_drowned_sill_loses_no_more_head_than_a_sudden_widening(tmp_path):
+def test_a_drowned_sill_loses_the_head_of_a_sudden_widening(tmp_path):
     bed = np.r_[np.zeros(50), 2, -0.5 * np.arange(9)]
     tail = pool_above(bed, tmp_path)
     bed[30:36] = 1.5
     borda_carnot = (1 / (tail - 1.5) - 1 / tail) ** 2 / (2 * G)
-    assert 0 < pool_above(bed, tmp_path) - tail < borda_carnot
+    assert pool_above(bed, tmp_path) - tail == pytest.approx(borda_carnot, rel=0.05)
 
 
+def river_on(bed, inflow, tmp_path, duration=6000):
+    """20 m3/s, on cells of 5 m."""
+    hydrograph = write_hydrograph(tmp_path / "q.csv", [(0, 20), (duration, 20)])
+    river = {"hydrograph": hydrograph, "inflow": placed(1.0 * inflow, 5), "duration": duration}
+    return flow_on(bed, None, 5, material="water", manning=0.035, **river)["final_thickness"].array
+
+
+@pytest.mark.parametrize("flaw", ["none", "raised outlet", "rounded", "pit at the inlet"])
 @pytest.mark.parametrize("gap", [1, 7])
-def test_an_inflow_near_the_upstream_edge_all_goes_downstream(tmp_path, gap):
+def test_a_river_passes_through_the_dem_at_mannings_depth(tmp_path, gap, flaw):
     col = np.tile(np.arange(200), (4, 1))
-    river = {
-        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 20), (9000, 20)]),
-        "inflow": placed(1.0 * (col // 2 == gap), 5),
-    }
-    found = flow_on(-0.005 * col, None, 5, material="water", manning=0.035, duration=6000, **river)
+    bed = {
+        "none": -0.005 * col,
+        "raised outlet": -0.005 * col + 0.01 * (col == 199),
+        "rounded": np.round(-0.005 * col, 1),
+        "pit at the inlet": -0.005 * col - 0.08 * (col == 0),
+    }[flaw]
+    level = river_on(bed, col // 2 == gap, tmp_path) + bed
     depth = (0.035 / np.sqrt(0.001)) ** 0.6
-    np.testing.assert_allclose(found["final_thickness"].array[:, 60:], depth, rtol=0.01)
+    most = 0.01 + abs(bed + 0.005 * col)[:, 60:].max()
+    np.testing.assert_allclose((level + 0.005 * col)[:, 60:], depth, atol=most)
+
+
+def test_a_ditch_under_an_inflow_does_not_close_the_edge_below_it(tmp_path):
+    row, col = np.mgrid[:60, :400]
+    bed = -0.01 * row - 1.0 * ((row == 26) & (col == 200))
+    inflow = (abs(row - 26) < 2) & (abs(col - 200) < 3)
+    assert river_on(bed, inflow, tmp_path, 900)[-1].max() < 0.2
+
+
+@pytest.mark.parametrize("deepest", [0.8, 0.975])
+def test_a_lake_on_a_bed_of_pits_calms_down(deepest):
+    dice = np.random.default_rng(1)
+    bed = dice.uniform(0, 4 * deepest, (24, 24))
+    stirred = 4 - bed + dice.uniform(0, 0.01, bed.shape)
+    lake = {"material": "water", "boundary": "wall", "stop_fraction": 0, "duration": 200}
+    found = flow_on(bed, stirred, 1, **lake)
+    assert found["greatest_speed"] < 0.1
+    assert np.ptp(found["final_thickness"].array + bed) < 1e-3

@@ -319,6 +319,20 @@ def test_memory_follows_the_flow_and_not_the_dem(tmp_path):
         flow_on(np.zeros((500, 500)), np.eye(500), 5, material="water", memory_limit=9, crop=True)
 
 
+def test_a_flood_that_still_drains_can_be_the_best_run(tmp_path):
+    row, col = np.mgrid[:21, :60]
+    job = {
+        "input": raster(10 - 0.01 * col + 0.08 * abs(row - 10)),
+        "material": "water",
+        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 8), (1500, 8)]),
+        "inflow": raster(1.0 * ((col == 1) & (abs(row - 10) < 2))),
+        "duration": 1500,
+    }
+    peaks = terracast.momentum_flow(**job, manning=0.05)["output"].array
+    ranges = {"manning_range": (0.02, 0.08), "samples": 3, "observed": raster(1.0 * (peaks > 0.1))}
+    assert terracast.momentum_flow_calibrate(**job, **ranges)["best_manning"] == pytest.approx(0.05)
+
+
 def test_a_calibration_reads_only_the_dem_under_the_observed_footprint(tmp_path):
     dem = write(tmp_path / "dem.tif", VALLEY, crs=RD, transform=GRID, nodata=-9999)
     gdal.Translate(tmp_path / "vast.vrt", dem, srcWin=[-3000, -9000, 400_000, 400_000]).Close()

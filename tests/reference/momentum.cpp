@@ -96,6 +96,9 @@ private:
         if (before == nullptr || after == nullptr) return;
         if (own.z >= std::max(before->z, after->z) && 2 * own.z - before->z - after->z > own.h)
             return;
+        if (own.z <= std::min(before->z, after->z) &&
+            before->z + after->z - 2 * own.z > own.h / 2 && dot(own.u, own.u) < g * own.h)
+            return;
         own.dh[axis] = minmod(own.h - before->h, after->h - own.h);
         own.dsurface[axis] =
             minmod(own.z + own.h - before->z - before->h, after->z + after->h - own.z - own.h);
@@ -159,23 +162,28 @@ private:
                 own.c};
     }
 
-    /// Changes the depth h above a step, and its velocity u, so that they carry the whole column's
-    /// discharge. The step lies in the direction `way`. Returns the momentum that this takes.
-    static double cross_step(double column, int way, double gravity, double& h, double& u) {
-        const double discharge = 0.99 * column * std::abs(u);
-        if (discharge <= h * std::abs(u) || u * u >= gravity * h) return 0;
-        if (way * u < 0) {
-            u = -way * std::min(discharge / h, std::sqrt(gravity * h));
+    /// Changes the depth h above a step and its velocity u, towards the step, so that they carry
+    /// the whole column's discharge. Returns the momentum that this takes.
+    static double cross_step(double column, Pair upper, double gravity, double& h, double& u) {
+        const auto [upper_h, upper_u] = upper;
+        const double head =
+            h - upper_h + (u > 0 ? (u * u - upper_u * upper_u) / 2 : u * (u - upper_u)) / gravity;
+        // The linear Riemann problem between the two depths, and the same wave from the depth h.
+        const double deep = std::sqrt(gravity * column);
+        const double shallow = std::sqrt(gravity * h);
+        const double star =
+            (shallow * column * u + deep * upper_h * upper_u + deep * shallow * head) /
+            (deep + shallow);
+        const double discharge = star + shallow / deep * (column * u - star);
+        if (discharge <= 0) {
+            u = std::max(discharge / h, -shallow);
             return 0;
         }
         const double energy = h + u * u / (2 * gravity);
-        double speed = std::abs(u);
-        for (int round = 0; round < 3 && speed * speed < gravity * h; ++round) {
-            speed += (discharge - speed * h) / (h - speed * speed / gravity);
-            speed = std::min(speed, std::sqrt(2 * gravity * energy / 3));
-            h = energy - speed * speed / (2 * gravity);
-        }
-        return h * speed * (speed - std::abs(std::exchange(u, way * speed)));
+        const double critical = std::sqrt(gravity * std::pow(2 * energy / 3, 3));
+        const double passed = std::min(discharge, critical);
+        h = energy * (1 + 2 * std::cos(2 * std::asin(passed / critical) / 3)) / 3;
+        return passed * (passed / h - std::exchange(u, passed / h));
     }
 
     void exchange(Column* first, Column* second, int axis) const {
@@ -189,8 +197,21 @@ private:
         const double gravity = g * (left.c * left.c + right.c * right.c) / 2;
         Pair impact{std::max(left.h - 4 * h[0], 0.0) * std::pow(std::max(u[0], 0.0), 2),
                     std::max(right.h - 4 * h[1], 0.0) * std::pow(std::min(u[1], 0.0), 2)};
-        impact[0] -= cross_step(left.h, 1, gravity, h[0], u[0]);
-        impact[1] -= cross_step(right.h, -1, gravity, h[1], u[1]);
+        const bool is_shut =
+            first == nullptr || second == nullptr || (first->is_held && second->is_held);
+        const int lower = left.h - h[0] > right.h - h[1] ? 0 : 1;
+        const double way = 1 - 2 * lower;
+        const double column = lower == 0 ? left.h : right.h;
+        const double blocked = column - h[lower];
+        const double arriving = way * column * u[lower];
+        const bool is_weir = !is_shut && blocked > (given_.manning > 0 ? 0.01 : 0.25) * column &&
+                             h[lower] > film && u[lower] * u[lower] < gravity * h[lower];
+        if (is_weir) {
+            double towards = way * u[lower];
+            impact[lower] -=
+                cross_step(column, {h[1 - lower], way * u[1 - lower]}, gravity, h[lower], towards);
+            u[lower] = way * towards;
+        }
         const Pair a{std::sqrt(gravity * h[0]), std::sqrt(gravity * h[1])};
         double low = std::min(u[0] - a[0], u[1] - a[1]);
         double high = std::max(u[0] + a[0], u[1] + a[1]);
@@ -206,8 +227,8 @@ private:
         const Pair q{h[0] * u[0], h[1] * u[1]};
         const Pair pressure{gravity * h[0] * h[0] / 2, gravity * h[1] * h[1] / 2};
         const double momentum = hll({q[0] * u[0] + pressure[0], q[1] * u[1] + pressure[1]}, q);
-        const bool is_shut =
-            first == nullptr || second == nullptr || (first->is_held && second->is_held);
+        if (is_weir)
+            impact[lower] += blocked * std::sqrt(gravity / column) * (arriving - way * hll(q, h));
         const auto push_on = [&](int side) {
             const double share = is_shut && h[0] + h[1] > 0 ? 2 * h[side] / (h[0] + h[1]) : 1;
             return (share * (momentum - pressure[side]) + impact[side]) / size_[axis];

@@ -4,39 +4,52 @@ namespace terracast::momentum {
 
 Inflow::Inflow(const slide::Release& polygons, Bed& bed, Progress& progress) {
     const auto [given, whole] = polygons.read(progress);
-    const Window all = bed.grid().window();
-    const int reach = divide_up(std::max(all.cols, all.rows), 10);
-    std::map<Cell, Part, RowByRow> parts;
+    std::map<Cell, Window, RowByRow> parts;
     double placed = 0;
     given.for_each([&](Cell cell, double share) {
-        const float height = bed.height_at(cell);
-        if (std::isnan(height)) return;
+        if (std::isnan(bed.height_at(cell))) return;
         shares_[cell] = static_cast<float>(share);
         placed += share;
-        Part& part =
-            parts.try_emplace(SparseGrid<float>::tile_of(cell), Part{{}, height}).first->second;
-        part = {united(part.nearby, Window::of(cell).grown(reach)), std::min(part.lowest, height)};
+        Window& part = parts[SparseGrid<float>::tile_of(cell)];
+        part = united(part, Window::of(cell));
     });
     // All of the discharge falls on what is left, so only nothing at all is a fault.
     polygons.check_placed(placed, placed > 0 ? placed : whole);
     // An inflow that covers much of the DEM is rain, and has no upstream side.
+    const Window all = bed.grid().window();
     if (10 * placed > static_cast<double>(all.size())) return;
-    for (const auto& [tile, part] : parts) parts_.push_back(part);
+    for (const auto& [tile, part] : parts) {
+        mark_upstream(part, std::clamp(std::max(all.cols, all.rows) / 10, 16, 200), bed);
+        progress.poll();
+    }
 }
 
-Grid<float> Inflow::upstream_on(Window window, const Grid<float>& bed) const {
-    Grid<float> marks(window.cols, window.rows, 0.0F);
-    const Grid<float> covered = shares_.dense(window);
-    for (const Part& part : parts_) {
-        const Window common = window.local(overlap(part.nearby, window));
-        for (int row = common.row; row < common.end_row(); ++row) {
-            for (Cell cell{common.col, row}; cell.col < common.end_col(); ++cell.col) {
-                // An inflow along a whole river covers its outlet too.
-                if (bed[cell] >= part.lowest && covered[cell] == 0) marks[cell] = 1;
+/// An edge within `reach` lies upstream if the ground on the inflow's other side gets as low as the
+/// edge's lowest cell. Only the farther half of that ground counts, so a ditch under the inflow
+/// does not.
+void Inflow::mark_upstream(Window part, int reach, Bed& bed) {
+    const Window nearby = part.grown(reach);
+    const Window held = nearby.grown(1);
+    const Grid<float> heights = bed.heights_on(held);
+    for (const Cell way : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
+        const auto along = [&](Cell cell) { return cell.col * way.col + cell.row * way.row; };
+        const int behind =
+            std::min(along({part.col, part.row}), along({part.end_col() - 1, part.end_row() - 1}));
+        std::vector<Cell> edge;
+        float lowest_at_edge = infinity;
+        float lowest_behind = infinity;
+        for_each_cell(heights.view(), held, [&](Cell cell, float height) {
+            if (std::isnan(height) || !nearby.contains(cell)) return;
+            if (along(cell) < behind - reach / 2) lowest_behind = std::min(lowest_behind, height);
+            if (along(cell) >= behind &&
+                std::isnan(heights[held.local(Cell{cell.col + way.col, cell.row + way.row})])) {
+                edge.push_back(cell);
+                lowest_at_edge = std::min(lowest_at_edge, height);
             }
-        }
+        });
+        if (lowest_behind > lowest_at_edge) continue;
+        for (const Cell cell : edge) upstream_[cell] = 1;
     }
-    return marks;
 }
 
 }  // namespace terracast::momentum

@@ -14,20 +14,16 @@ public:
     /// The share of each cell that is covered.
     const SparseGrid<float>& shares() const { return shares_; }
 
-    /// Returns 1 where an edge beside a cell lies upstream, and so holds the flow. The water
-    /// arrives at rest and spreads to all sides; the valley beyond would send it back, where an
-    /// open edge would drain it. `bed` covers `window`.
-    Grid<float> upstream_on(Window window, const Grid<float>& bed) const;
+    /// 1 where an edge beside a cell lies upstream, and so holds the flow. The water arrives at
+    /// rest and spreads to all sides; the valley beyond would send it back, where an open edge
+    /// would drain it.
+    const SparseGrid<float>& upstream() const { return upstream_; }
 
 private:
-    /// The inflow within one tile of `shares_`.
-    struct Part {
-        Window nearby;
-        float lowest = 0;  ///< Of its bed
-    };
+    void mark_upstream(Window part, int reach, Bed& bed);
 
     SparseGrid<float> shares_;
-    std::vector<Part> parts_;
+    SparseGrid<float> upstream_;
 };
 
 }  // namespace terracast::momentum

@@ -22,6 +22,20 @@ void settle_ranges(MomentumFlowCalibrateOptions& options) {
     options.manning_range = around(options.manning, mannings);
 }
 
+/// A flood may drain for days after its footprint has stopped growing.
+bool has_final_footprint(const Outcome& outcome, const Scenario& scenario) {
+    if (outcome.ending.has_stopped()) return true;
+    if (friction_of(scenario.options()) != Friction::manning || scenario.cuts_hydrograph())
+        return false;
+    double all = 0;
+    double late = 0;
+    outcome.arrival.for_each([&](Cell /*cell*/, float time) {
+        ++all;
+        late += time > 0.9 * outcome.ending.seconds ? 1 : 0;
+    });
+    return late <= 0.002 * all;
+}
+
 void warn_of_best(const slide::Scores& scores, Setting best, const MomentumRanges& ranges,
                   const Warn& warn) {
     if (!scores.best()) {
@@ -60,7 +74,7 @@ Declaration declare(MomentumFlowCalibrateOptions& options) {
             "matches an observed one.",
         .help =
             "With no range given, it tries each friction setting from half of its value to twice "
-            "that. Only a run that stopped can be "
+            "that. Only a run that stopped, or a flood that no longer spreads, can be "
             "the best. A good score is a fit, not a validation. " +
             std::string(momentum::limits),
         .tags = {"avalanche", "debris flow", "back analysis", "calibration",
@@ -104,10 +118,10 @@ Summary momentum_flow_calibrate(MomentumFlowCalibrateOptions options, const Feed
     momentum::RunTable runs;
     run_members(
         executor, scenario,
-        momentum::Members::with_settings(settings, scenario, momentum::Outcome::Detail::thickness),
+        momentum::Members::with_settings(settings, scenario, momentum::Outcome::Detail::all),
         [&](const momentum::Outcome& outcome) {
             scores.add(momentum::wet_cells_of(outcome.peak_thickness),
-                       outcome.ending.has_stopped());
+                       momentum::has_final_footprint(outcome, scenario));
             runs.add(outcome, scenario);
         });
 

@@ -38,8 +38,7 @@ Scenario::Scenario(Run& run, const MomentumOptions& options)
         source_ = slide::Release::of(options, bed_.inputs());
     }
     if (options.inflow) inflow_polygons_.emplace(options.inflow, "inflow", 1, 1, bed_.inputs());
-    if (const kernels::Momentum model{.hydrograph = hydrograph_};
-        model.awaits_inflow({.time = duration_})) {
+    if (const kernels::Momentum model{.hydrograph = hydrograph_}; cuts_hydrograph()) {
         run.warn()(fmt::format(
             "`duration` ends before the hydrograph, and leaves out {:.3g}% of its volume.",
             100 * (1 - model.inflow_by(duration_) / hydrograph_.back().volume)));
@@ -146,7 +145,7 @@ kernels::MomentumSetting Scenario::kernel_setting(const SparseGrid<float>& relea
             bed_.cells_on(window, options_->dem_includes_source ? released : none);
         if (inflow_polygons_) {
             cells.inflow_share = inflow_.shares().dense(window);
-            cells.holds_edge = inflow_.upstream_on(window, cells.bed);
+            cells.holds_edge = inflow_.upstream().dense(window);
         }
         return cells;
     };

@@ -18,6 +18,9 @@ public:
     Bed& bed() { return bed_; }
     Window results() const { return results_; }
     double duration() const { return duration_; }
+    bool cuts_hydrograph() const {
+        return !hydrograph_.empty() && duration_ < hydrograph_.back().time;
+    }
     std::optional<Track>& track() { return track_; }
 
     /// The polygons of the source.
