@@ -33,6 +33,8 @@
 #include "engine/tools/visibility/site_observers.hpp"
 #include "engine/tools/visibility/total_viewshed.hpp"
 #include "engine/tools/visibility/viewshed.hpp"
+#include "engine/tools/waves/elastic_waves.hpp"
+#include "engine/tools/waves/ground_section.hpp"
 #include "engine/version.hpp"
 
 namespace terracast {
@@ -63,6 +65,8 @@ inline constexpr std::tuple all_tools{
     &momentum_flow,
     &momentum_flow_ensemble,
     &momentum_flow_calibrate,
+    &ground_section,
+    &elastic_waves,
     &focal_statistics,
     &convolve,
     &map_algebra,

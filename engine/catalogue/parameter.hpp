@@ -37,7 +37,7 @@ enum class Kind : std::uint8_t {
     tables_input,  ///< One or more tables.
     models_input,  ///< One or more models, each a TOML file or one of its choices.
     raster_output,
-    table_output,
+    table_output,  ///< Its choices are the extensions of further formats, which the tool encodes.
     layer_output,  ///< A layer. Its one choice is the geometry type.
     plot_output,
     page_output,

@@ -29,7 +29,8 @@ void check_model_format(const std::string& path, std::string_view parameter) {
     throw InputError("`{}` '{}' is a model file, so it must end in .toml.", parameter, path);
 }
 
-/// Returns the text of a page, a plot or a model, and nothing for any other result.
+/// Returns the bytes of a page, a plot or a file that the tool has encoded, and nothing for any
+/// other result.
 std::optional<std::string> text_of(const Result* result, const std::string& path) {
     if (const auto* const page = content_of<Page>(result)) return page->html();
     if (const auto* const plot = content_of<Plot>(result)) return io::drawn(*plot, path);
@@ -65,7 +66,7 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
         check_distinct(wanted);
         io::check_writable(wanted.place, rules_);
         if (kind == Kind::table_output) {
-            io::check_table_format(path, parameter.key);
+            io::check_table_format(path, parameter.key, parameter.value.choices);
         } else if (kind == Kind::layer_output) {
             io::check_layer_format(path, parameter.key, parameter.value.choices.front());
         } else if (kind == Kind::page_output) {
@@ -143,6 +144,7 @@ void Outputs::deliver(Wanted& wanted, const Result* result, Progress& progress, 
     const Parameter& parameter = *wanted.parameter;
     const Destination& destination = wanted.destination();
     io::Metadata metadata = provenance(*tool_, summary.device);
+    metadata.insert(metadata.end(), metadata_.begin(), metadata_.end());
     std::string layer = tool_->name;
     if (summary.caveat) {
         metadata.emplace_back("TERRACAST_CAVEAT", summary.caveat->text);

@@ -33,6 +33,10 @@ public:
                           std::vector<io::BandLabel> labels, const io::CellFormat& format,
                           const std::optional<Caveat>& caveat);
 
+    void add_metadata(const io::Metadata& items) {
+        metadata_.insert(metadata_.end(), items.begin(), items.end());
+    }
+
     /// Seconds spent so far on writing the rasters from begin().
     double seconds() const;
 
@@ -63,6 +67,7 @@ private:
     const Declaration* tool_;
     io::WriteRules rules_;
     std::list<Wanted> wanted_;
+    io::Metadata metadata_;
 };
 
 }  // namespace terracast

@@ -13,6 +13,10 @@ void Run::mark(const Caveat& caveat) {
     if (caveat.is_warning) state_.warn(caveat.text);
 }
 
+void Run::add_metadata(const io::Metadata& items) {
+    if (state_.is_root()) outputs().add_metadata(items);
+}
+
 void Run::read(const Step& step) {
     state_.summary.seconds.read += state_.timed(0, RunState::read_by, [&] { step(progress()); });
 }

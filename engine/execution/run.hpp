@@ -51,6 +51,9 @@ public:
     /// Marks every output that is begun or written afterwards.
     void mark(const Caveat& caveat);
 
+    /// Adds items to the metadata of every output. Call it after making the executor.
+    void add_metadata(const io::Metadata& items);
+
     /// Declares that release 0.1.0 gave other results for this job, so that the parts in a
     /// checkpoint from it are computed again. Call it before making the executor.
     void note_correction() { state_.is_corrected = true; }

@@ -12,8 +12,8 @@ namespace {
 /// Returns a range of round numbers that encloses the values.
 ValueRange range_of(const Statistics& values) {
     if (values.count == 0) return {0, 1};
-    const double spread =
-        std::max({values.highest - values.lowest, std::abs(values.highest) / 100, 1e-3F});
+    const double spread = std::max({values.highest - values.lowest, std::abs(values.highest) / 100,
+                                    values.highest > 0 ? std::min(values.highest, 1e-3F) : 1e-3F});
     const double step = std::pow(10, std::floor(std::log10(spread / 4)));
     const double low = step * std::floor(values.lowest / step);
     return {low, std::max(low + step, step * std::ceil(values.highest / step))};
@@ -72,6 +72,11 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
         return fmt::format("1e{:.0f}", top - 4 + step);
     };
+    // Waves are far the strongest at their source, so their scale follows the mean.
+    const auto half = [&](int step) {
+        const double top = std::min(highest, 12 * result.overall().mean());
+        return fmt::format("{:.2g}", std::ldexp(top > 0 ? top : 1, step - 6));
+    };
     const std::string legend_unit = replaced(result.unit(), "m2", "m²");
     const std::vector<Statistics> bands = result.statistics();
     const auto shown = std::ranges::max_element(bands, {}, &Statistics::sum) - bands.begin() + 1;
@@ -95,8 +100,10 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
         fmt::arg("shown3", first(0.75)), fmt::arg("shown4", first(1)),
         fmt::arg("decade0", decade(0)), fmt::arg("decade1", decade(1)),
         fmt::arg("decade2", decade(2)), fmt::arg("decade3", decade(3)),
-        fmt::arg("decade4", decade(4)), fmt::arg("unit", legend_unit), fmt::arg("band", shown),
-        fmt::arg("times", times_of(result.labels())));
+        fmt::arg("decade4", decade(4)), fmt::arg("half0", half(0)), fmt::arg("half1", half(1)),
+        fmt::arg("half2", half(2)), fmt::arg("half3", half(3)), fmt::arg("half4", half(4)),
+        fmt::arg("half5", half(5)), fmt::arg("half6", half(6)), fmt::arg("unit", legend_unit),
+        fmt::arg("band", shown), fmt::arg("times", times_of(result.labels())));
 }
 
 }  // namespace terracast::io

@@ -322,9 +322,9 @@ def test_memory_follows_the_flow_and_not_the_dem(tmp_path):
 def test_a_flood_that_still_drains_can_be_the_best_run(tmp_path):
     row, col = np.mgrid[:21, :60]
     job = {
-        "input": raster(10 - 0.01 * col + 0.08 * abs(row - 10)),
+        "input": raster(10 - 0.05 * col + 0.08 * abs(row - 10)),
         "material": "water",
-        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 8), (1500, 8)]),
+        "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 8), (1100, 8)]),
         "inflow": raster(1.0 * ((col == 1) & (abs(row - 10) < 2))),
         "duration": 1500,
     }

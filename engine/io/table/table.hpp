@@ -55,7 +55,8 @@ void check_row_count(const std::string& destination, std::size_t rows);
 std::size_t bytes_per_row(const Destination& output, std::size_t columns);
 
 /// These two checks refuse a file name whose format cannot hold the result.
-void check_table_format(const std::string& destination, std::string_view parameter);
+void check_table_format(const std::string& destination, std::string_view parameter,
+                        const std::vector<std::string>& further_extensions);
 void check_layer_format(const std::string& destination, std::string_view parameter,
                         std::string_view geometry);
 

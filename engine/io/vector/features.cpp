@@ -54,6 +54,26 @@ InputTable read_features(const std::string& source, std::string_view parameter,
     return table;
 }
 
+std::vector<Coordinates> only_line_of(const InputTable& table, std::string_view parameter) {
+    std::vector<Line> lines;
+    for (const Row& row : table.rows) {
+        if (!row.shape || row.shape.dimension() != 1) {
+            throw table.bad_row(row, "it must be a line, in the layer's CRS");
+        }
+        const bool has_arcs = std::ranges::any_of(
+            row.shape.lines().front(), [](const Vertex& each) { return each.via.has_value(); });
+        std::ranges::move((has_arcs ? row.shape.in_short_chords() : row.shape).lines(),
+                          std::back_inserter(lines));
+    }
+    if (lines.size() != 1) {
+        throw InputError("{} has {} lines, and `{}` must be one.", table.name, lines.size(),
+                         parameter);
+    }
+    std::vector<Coordinates> vertices(lines.front().size());
+    std::ranges::transform(lines.front(), vertices.begin(), &Vertex::at);
+    return vertices;
+}
+
 Reprojection reprojection_to(const Georeference& grid, const InputTable& table, const Warn& warn) {
     const Crs own = Crs::parse(table.crs, "crs");
     const bool is_plain_table = !table.is_layer && !own;

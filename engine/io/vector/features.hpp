@@ -19,6 +19,9 @@ InputTable read_features(const std::string& source, std::string_view parameter,
                          const Georeference& grid, const InputContext& context,
                          Keep keep = Keep::all);
 
+/// Returns the vertices of a layer that must hold one line, with any arcs as chords.
+std::vector<Coordinates> only_line_of(const InputTable& table, std::string_view parameter);
+
 /// Returns the reprojection from the table's CRS to the grid's. Shapes with no CRS are taken to be
 /// in the grid's, with a warning unless they come from a plain table.
 Reprojection reprojection_to(const Georeference& grid, const InputTable& table, const Warn& warn);

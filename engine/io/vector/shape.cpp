@@ -132,6 +132,11 @@ Shape Shape::from_wkt(const std::string& text) {
 
 int Shape::dimension() const { return geometry_->getDimension(); }
 
+std::optional<double> Shape::height() const {
+    const bool is_point = wkbFlatten(geometry_->getGeometryType()) == wkbPoint;
+    return is_point && has_heights() ? std::optional(geometry_->toPoint()->getZ()) : std::nullopt;
+}
+
 std::vector<Line> Shape::lines() const {
     std::vector<Line> lines;
     add_lines(*geometry_, lines);

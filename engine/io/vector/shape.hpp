@@ -48,6 +48,9 @@ public:
     /// True if its vertices have heights, and not all of them are 0.
     bool has_heights() const;
 
+    /// Returns a point's own height, if it has one other than 0.
+    std::optional<double> height() const;
+
     /// Returns the shape's points, lines or rings.
     std::vector<Line> lines() const;
 

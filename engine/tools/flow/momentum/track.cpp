@@ -4,31 +4,10 @@
 
 namespace terracast::momentum {
 
-namespace {
-
-io::Line only_line_of(const io::InputTable& table) {
-    std::vector<io::Line> lines;
-    for (const io::Row& row : table.rows) {
-        if (!row.shape || row.shape.dimension() != 1) {
-            throw table.bad_row(row, "it must be a line, in the layer's CRS");
-        }
-        const bool has_arcs = std::ranges::any_of(
-            row.shape.lines().front(), [](const io::Vertex& each) { return each.via.has_value(); });
-        std::ranges::move((has_arcs ? row.shape.in_short_chords() : row.shape).lines(),
-                          std::back_inserter(lines));
-    }
-    if (lines.size() != 1) {
-        throw InputError("{} has {} lines, and `path` must be one.", table.name, lines.size());
-    }
-    return lines.front();
-}
-
-}  // namespace
-
 Track::Track(const std::string& source, Bed& bed) : bed_(&bed) {
     const Georeference& grid = bed.grid();
     std::vector<Coordinates> points =
-        values_of(only_line_of(bed.inputs().read_features(source, "path")), &io::Vertex::at);
+        io::only_line_of(bed.inputs().read_features(source, "path"), "path");
     GroundFrame frame(grid, middle_of(grid.window()));
     const auto lay_out = [&] {
         vertices_ = {{points.front()}};
