@@ -215,7 +215,7 @@ TERRACAST_LANE_FN elastic::Stresses leap(Stage<1> /*stage*/, const Elastic& mode
     Strain y = strain_of<1, false>(nodes, E::vy);
     Float y_by_x = strain_of<0, true>(nodes, E::vy).rate;
     Float x_by_y = strain_of<1, true>(nodes, E::vx).rate;
-    const Float p_modulus = nodes.ground(E::p_modulus);
+    const Float twice_mu = nodes.ground(E::twice_mu);
     const Float lambda = nodes.ground(E::lambda);
     const Float mu = nodes.ground(E::mu_at_corner);
     const Float xx = damped(nodes, E::sxx);
@@ -228,11 +228,13 @@ TERRACAST_LANE_FN elastic::Stresses leap(Stage<1> /*stage*/, const Elastic& mode
     compress<1>(model, nodes, y.rate, x_by_y);
     prepare_dissipation<E::vx, E::vy>(model, nodes);
     if (!Plain && model.keeps_maps) keep_maps(model, nodes, x.velocity, y.velocity, step);
-    return {
-        flushed(xx + relaxed(model, nodes, E::sxx, mul_add(p_modulus, x.rate, lambda * y.rate))),
-        flushed(yy + relaxed(model, nodes, E::syy, mul_add(p_modulus, y.rate, lambda * x.rate))),
-        flushed(xy + relaxed(model, nodes, E::sxy, mu * (y_by_x + x_by_y))), fmax(peak, squared),
-        !(squared <= peak)};
+    // In this form the two normal stresses of a fluid have the same bits. Any difference would
+    // drive a current for ever.
+    const Float bulk = lambda * (x.rate + y.rate);
+    return {flushed(xx + relaxed(model, nodes, E::sxx, mul_add(twice_mu, x.rate, bulk))),
+            flushed(yy + relaxed(model, nodes, E::syy, mul_add(twice_mu, y.rate, bulk))),
+            flushed(xy + relaxed(model, nodes, E::sxy, mu * (y_by_x + x_by_y))),
+            fmax(peak, squared), !(squared <= peak)};
 }
 
 template <bool Plain>

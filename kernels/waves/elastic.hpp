@@ -33,7 +33,7 @@ struct Elastic {
     enum Ground : std::uint8_t {
         buoyancy_x,
         buoyancy_y,
-        p_modulus,  ///< lambda + 2 mu
+        twice_mu,
         lambda,
         mu_at_corner,
         /// A bit for each stress that the velocities of the cell read, if its own difference along

@@ -124,7 +124,7 @@ Planes planes_of(const Surroundings& materials, Window within, const Scheme& sch
             }
             const double stiffness = factor / impedance * own.density * own.unrelaxed();
             const Corner corner = corner_of(materials, cell);
-            set(Elastic::p_modulus, stiffness * own.vp * own.vp);
+            set(Elastic::twice_mu, 2 * stiffness * own.vs * own.vs);
             set(Elastic::lambda, stiffness * (double{own.vp} * own.vp - 2.0 * own.vs * own.vs));
             set(Elastic::mu_at_corner, factor / impedance * corner.mu);
             set(Elastic::relaxing, own.relaxing());

@@ -241,7 +241,7 @@ Weights Transducers::force(Place place, double x, double z) const {
 
 Weights Transducers::moment(Place place, double xx, double zz, double xz) const {
     Weights shear = scaled(bilinear(place, Elastic::sxy), -xz);
-    // A fluid would hold a shear stress for ever.
+    // A fluid would hold a shear stress for ever, so it takes only the pressure.
     std::erase_if(shear, [&](const Weight& each) {
         const Cell cell = scheme_->layout.medium.local(each.node.cell);
         return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
@@ -249,8 +249,16 @@ Weights Transducers::moment(Place place, double xx, double zz, double xz) const 
             return !beside.is_void() && beside.vs == 0;
         });
     });
-    return scaled(scaled(bilinear(place, Elastic::sxx), xx) +
-                      scaled(bilinear(place, Elastic::syy), zz) + shear,
+    const auto normal = [&](int field, double own) {
+        Weights weights = bilinear(place, field);
+        for (Weight& each : weights) {
+            each.value *= medium_->at(scheme_->layout.medium.local(each.node.cell)).vs > 0
+                              ? own
+                              : (xx + zz) / 2;
+        }
+        return weights;
+    };
+    return scaled(normal(Elastic::sxx, xx) + normal(Elastic::syy, zz) + shear,
                   -scheme_->timing.dt /
                       (std::pow(scheme_->cell_size, 2) * scheme_->speeds.greatest_impedance));
 }

@@ -326,7 +326,7 @@ def test_a_flood_that_still_drains_can_be_the_best_run(tmp_path):
         "material": "water",
         "hydrograph": write_hydrograph(tmp_path / "q.csv", [(0, 8), (1100, 8)]),
         "inflow": raster(1.0 * ((col == 1) & (abs(row - 10) < 2))),
-        "duration": 1500,
+        "duration": 2200,
     }
     peaks = terracast.momentum_flow(**job, manning=0.05)["output"].array
     ranges = {"manning_range": (0.02, 0.08), "samples": 3, "observed": raster(1.0 * (peaks > 0.1))}

@@ -134,7 +134,9 @@ def test_soil_resonates_over_rock():
 def test_level_rock_doubles_a_plane_wave(kind):
     found = plane_wave_on(source_type=kind, amplitude=0.3, duration=2)
     assert found["receiver_peaks"]["amplification"] == pytest.approx([1], rel=0.002)
-    assert found["traces"]["vx_1" if kind == "plane_s" else "vz_1"].max() == pytest.approx(0.6, rel=0.01)
+    assert found["traces"]["vx_1" if kind == "plane_s" else "vz_1"].max() == pytest.approx(
+        0.6, rel=0.01
+    )
 
 
 def test_the_sides_leave_a_plane_wave_as_their_own_column_has_it():
@@ -148,7 +150,9 @@ def test_the_sides_leave_a_plane_wave_as_their_own_column_has_it():
     assert misfit(narrow, wide) < 0.01
 
 
-@pytest.mark.parametrize(("kind", "field", "speed"), [("plane_s", "vx", 1000), ("plane_p", "vz", 2000)])
+@pytest.mark.parametrize(
+    ("kind", "field", "speed"), [("plane_s", "vx", 1000), ("plane_p", "vz", 2000)]
+)
 @pytest.mark.parametrize("q", [5, 40])
 def test_the_frequency_decays_by_its_quality_factor(kind, field, speed, q):
     medium = section((0, 8, -400, 0), 2, (*ROCK, q))
@@ -191,6 +195,13 @@ def test_the_edges_stay_stable_for_30000_steps(edges, soil):
     assert end < 0.05 * motion.max()
 
 
+def test_no_current_builds_up_in_water():
+    medium = section((0, 40, -40, 0), 1, ROCK, (lambda x, z: z > -20, (1480, 0, 1000)))
+    found = waves(medium, source=(13, -3), source_type="explosion", frequency=20, duration=4)
+    motion = abs(velocities(found["traces"])).max(axis=(0, 1))
+    assert motion[-100:].max() < 1e-5 * motion.max()
+
+
 @pytest.mark.parametrize(("layers", "most"), [([], 2e-4), ([(lambda x, z: z > -40, ROCK)], 2e-3)])
 def test_the_edges_return_little(layers, most):
     job = {"source": (0, -20), "receivers": [(80, 0), (0, -80)], "duration": 0.5, "frequency": 10}
@@ -226,7 +237,10 @@ def test_the_beam_and_the_arrival_of_a_plane_wave():
 def test_the_stresses_and_derivatives_of_plane_waves():
     fields = "vx,vz,pressure,sxx,szz,sxz,divergence,curl"
     job = {"free_edges": "none", "frequency": 5, "receivers": [(4.3, -100.6)], "record": fields}
-    p, s = (waves(section((0, 8, -200, 0), 2, ROCK), source_type=kind, **job)["traces"] for kind in ("plane_p", "plane_s"))
+    p, s = (
+        waves(section((0, 8, -200, 0), 2, ROCK), source_type=kind, **job)["traces"]
+        for kind in ("plane_p", "plane_s")
+    )
     for found, expected in [
         (p["szz_1"], -2400 * 2000 * p["vz_1"]),
         (p["sxx_1"], -1200 * 2000 * p["vz_1"]),
@@ -256,7 +270,14 @@ def test_a_moment_is_two_couples_of_forces(direction):
     assert misfit(velocities(found["traces"]), moved) < 0.03
 
 
-@pytest.mark.parametrize(("aim", "x"), [({"steer": 30}, 30 * np.tan(np.pi / 6)), ({"steer": -20}, -30 * np.tan(np.pi / 9)), ({"focus": (-12, -30)}, -12)])
+@pytest.mark.parametrize(
+    ("aim", "x"),
+    [
+        ({"steer": 30}, 30 * np.tan(np.pi / 6)),
+        ({"steer": -20}, -30 * np.tan(np.pi / 9)),
+        ({"focus": (-12, -30)}, -12),
+    ],
+)
 def test_an_array_aims_its_beam(tmp_path, aim, x):
     array = write_shapes(tmp_path / "array.csv", ("LINESTRING(-6 0,6 0)",))
     medium = section((-30, 30, -36, 0), 0.1, STEEL)
