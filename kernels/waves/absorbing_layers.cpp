@@ -14,7 +14,7 @@ std::vector<float> absorbing_layers(const Layout& layout, int axis, double wavel
     // The last cell must be longer than the longest waves. These numbers gave the least echoes from
     // half-spaces, plates and soil over rock.
     const double compression = std::clamp(std::log(wavelength) + 1.5, 6.0, 14.0);
-    constexpr double strength = 0.012;
+    constexpr double strength = 0.022;
     // A free edge has one cell of vacuum, and no layer.
     const auto depth_of = [&](double place) {
         return std::max({own.first > 1 ? own.first - place : 0,

@@ -1,6 +1,6 @@
 // The layers around a medium that let waves out. Their cells stand for ever longer stretches of
-// ground, so that a wave gets shorter as it enters, until a fourth difference dissipates it. This
-// is known as a supergrid.
+// ground, so that a wave gets shorter as it enters, until a fourth difference of its velocity
+// dissipates it. This is known as a supergrid.
 //
 // It only ever takes energy away. A perfectly matched layer would feed the waves in plates and in
 // layered ground whose energy runs against their crests. And it leaves alone whatever is the same

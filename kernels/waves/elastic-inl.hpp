@@ -33,6 +33,11 @@ TERRACAST_LANE_FN bool is(const Nodes<Plain>& nodes, int kind) {
     return !Plain && (nodes.kind & kind) != 0;
 }
 
+struct Velocities {
+    Float x;
+    Float y;
+};
+
 /// The four values of a field around a centre, or around the face after it.
 struct Four {
     Float outer_before;
@@ -112,22 +117,23 @@ TERRACAST_LANE_FN Float dissipation_of(const E& model, const Nodes<Plain>& nodes
         return in_layer<axis>(model, nodes, E::Layers::viscosity, step) *
                mul_add(at(step), -2.0F, at(step - 1) + at(step + 1));
     };
-    const bool is_at_face = field == E::vx + axis || field == E::sxy;
+    const bool is_at_face = field == E::vx + axis;
     return in_layer<axis>(model, nodes, is_at_face ? E::Layers::at_face : E::Layers::at_centre) *
            mul_add(bend(0), -2.0F, bend(-1) + bend(1));
 }
 
-/// Works out what the next stage takes from its fields, while no cell changes them.
-template <int... fields, bool Plain>
+/// Works out what the next stage takes from the velocities, while no cell changes them.
+template <bool Plain>
 TERRACAST_LANE_FN void prepare_dissipation(const E& model, const Nodes<Plain>& nodes) {
     if (!is(nodes, E::absorbs_x | E::absorbs_y)) return;
-    // With the stores at the end, a GPU has the loads of all fields in flight at once.
-    std::array<Float, sizeof...(fields)> losses{
-        (is(nodes, E::absorbs_x) ? dissipation_of<0>(model, nodes, fields) : Float{0.0F})...};
-    constexpr int first = std::min({fields...});
+    Velocities loss{0.0F, 0.0F};
+    if (is(nodes, E::absorbs_x))
+        loss = {dissipation_of<0>(model, nodes, E::vx), dissipation_of<0>(model, nodes, E::vy)};
     if (is(nodes, E::absorbs_y))
-        losses = {(losses[fields - first] + dissipation_of<1>(model, nodes, fields))...};
-    (nodes.keep(fields, losses[fields - first]), ...);
+        loss = {loss.x + dissipation_of<1>(model, nodes, E::vx),
+                loss.y + dissipation_of<1>(model, nodes, E::vy)};
+    nodes.keep(E::vx, loss.x);
+    nodes.keep(E::vy, loss.y);
 }
 
 template <bool Plain>
@@ -170,11 +176,6 @@ TERRACAST_LANE_FN void keep_maps(const E& model, const Nodes<Plain>& nodes, Floa
     }
 }
 
-struct Velocities {
-    Float x;
-    Float y;
-};
-
 struct Stresses {
     Float xx;
     Float yy;
@@ -197,7 +198,6 @@ TERRACAST_LANE_FN elastic::Velocities leap(Stage<0> /*stage*/, const Elastic& mo
     const Velocities before{damped(nodes, E::vx), damped(nodes, E::vy)};
     compress<0>(model, nodes, xy_by_x, xx_by_x);
     compress<1>(model, nodes, xy_by_y, yy_by_y);
-    prepare_dissipation<E::sxx, E::syy, E::sxy>(model, nodes);
     if (!Plain && model.beam != 0) {
         nodes.set(model.beam + 1,
                   0.25F * (nodes.get(E::sxy) + nodes.get(E::sxy, {-1, 0}) +
@@ -218,15 +218,15 @@ TERRACAST_LANE_FN elastic::Stresses leap(Stage<1> /*stage*/, const Elastic& mode
     const Float twice_mu = nodes.ground(E::twice_mu);
     const Float lambda = nodes.ground(E::lambda);
     const Float mu = nodes.ground(E::mu_at_corner);
-    const Float xx = damped(nodes, E::sxx);
-    const Float yy = damped(nodes, E::syy);
-    const Float xy = damped(nodes, E::sxy);
+    const Float xx = nodes.get(E::sxx);
+    const Float yy = nodes.get(E::syy);
+    const Float xy = nodes.get(E::sxy);
     const Float peak = nodes.get(E::peak);
     const Float squared =
         Plain || model.keeps_maps ? mul_add(x.velocity, x.velocity, y.velocity * y.velocity) : peak;
     compress<0>(model, nodes, x.rate, y_by_x);
     compress<1>(model, nodes, y.rate, x_by_y);
-    prepare_dissipation<E::vx, E::vy>(model, nodes);
+    prepare_dissipation(model, nodes);
     if (!Plain && model.keeps_maps) keep_maps(model, nodes, x.velocity, y.velocity, step);
     // In this form the two normal stresses of a fluid have the same bits. Any difference would
     // drive a current for ever.

@@ -50,8 +50,8 @@ struct Elastic {
     /// The bits of a tile's kind, beside leapfrog::plain.
     enum Kind : std::uint8_t { has_surface = 2, absorbs_x = 4, absorbs_y = 8 };
 
-    /// An absorbing tile keeps what each field will lose in its next stage.
-    static constexpr int kept_planes = peak;
+    /// An absorbing tile keeps what each velocity will lose in its next stage.
+    static constexpr int kept_planes = 2;
 
     /// The absorbing layers along one axis, with a value for each column or row. One more value
     /// lies before the tables, and one after them.

@@ -127,6 +127,8 @@ class Destination:
 
     def deliver(self, written: str) -> str:
         """Takes what the engine wrote, and gives the result as Processing returns it."""
+        if self._output.kind == "table_output" and _extension_of(written) in self._output.choices:
+            self.do_not_load()  # A format of the tool's own, such as SEG-Y, is no layer.
         if self._is_copied:
             self.target = self._copy(written)
         elif _is_in_memory(self.target):

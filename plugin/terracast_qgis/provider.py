@@ -11,6 +11,12 @@ from .engines import find_program
 from .messages import message_of
 
 
+def _own_formats() -> list[str]:
+    """The extensions of tables that a tool encodes itself, such as SEG-Y."""
+    parameters = (each for tool in tools().values() for each in tool.parameters.values())
+    return [name for each in parameters if each.kind == "table_output" for name in each.choices]
+
+
 class Provider(QgsProcessingProvider):
     def id(self) -> str:
         return "terracast"
@@ -41,6 +47,13 @@ class Provider(QgsProcessingProvider):
         """The user's default, if it holds any number of bands of any precision."""
         preferred = str(super().defaultRasterFileExtension())
         return preferred if preferred in ("tif", "img") else "tif"
+
+    def supportedOutputTableExtensions(self) -> list[str]:
+        return [*super().supportedOutputTableExtensions(), *_own_formats()]
+
+    def supportedOutputVectorLayerExtensions(self) -> list[str]:
+        """A dialog refuses any other, for a table too."""
+        return [*super().supportedOutputVectorLayerExtensions(), *_own_formats()]
 
     def loadAlgorithms(self) -> None:
         for tool in tools().values():

@@ -71,6 +71,11 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
         "momentum_flow",
         {"INPUT": Path("slide/dem.tif"), "SOURCE": Path("slide/release.csv"), "MATERIAL": "debris"},
     ),
+    (
+        "waves",
+        "elastic_waves",
+        {"INPUT": Path("waves/section.tif"), "SOURCE_TYPE": "plane_s", "FREQUENCY": 1.5},
+    ),
     ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
     (
         "focal",

@@ -1,4 +1,4 @@
-"""Runs the tools through qgis_process, and leaves seven QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves nine QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ from qgis.core import QgsApplication
 
 import projects
 import runs
+import wave_runs
 
 
 def main(folder: Path) -> None:
@@ -25,6 +26,9 @@ def main(folder: Path) -> None:
     runs.run_risk(folder / "airport")
     runs.run_flows(folder / "slide", dem)
     runs.run_debris_flow(folder / "slide")
+    wave_runs.write_inputs(folder / "waves")
+    wave_runs.run_steel(folder / "waves")
+    wave_runs.run_earthquake(folder / "waves", folder / "slide/dem.tif")
     runs.run_rules(folder / "rules", dem, folder / "slide")
 
     application = QgsApplication([], False)
@@ -35,11 +39,13 @@ def main(folder: Path) -> None:
     write(folder / "airport.qgz", "EPSG:28992", projects.airport_layers(folder / "airport"))
     write(folder / "slide.qgz", runs.UTM, projects.slide_layers(folder / "slide"))
     write(folder / "debris.qgz", runs.UTM, projects.debris_layers(folder / "slide"))
+    write(folder / "steel.qgz", "", projects.steel_layers(folder / "waves"))
+    write(folder / "shaking.qgz", "", projects.shaking_layers(folder / "waves"))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
     rules = projects.rule_layers(folder / "rules", dem, folder / "slide/dem.tif")
     write(folder / "rules.qgz", runs.UTM, rules)
     application.exitQgis()
-    print(f"Wrote demo.qgz and six more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and eight more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QRect, QSize, Qt
 from qgis.PyQt.QtGui import QColor, QFont, QImage, QPainter
+from qgis.PyQt.QtSvg import QSvgRenderer
 
 SIDE, GUIDE_SIDE, GAP, CAPTION = 400, 560, 8, 34
 """In pixels."""
@@ -78,6 +79,7 @@ ROWS = {
         (name, "debris", 0.6, ["Terrain", name])
         for name in ("Peak thickness", "Arrival time", "Zones of intensity")
     ],
+    "waves_map": [("Peaks on the map", "debris", 0.85, ["Terrain", "Peak shaking along a line"])],
     "filters_result": FILTER_PANELS,
     "focal_result": FOCAL_PANELS,
     "rules_result": ALGEBRA_PANELS,
@@ -105,6 +107,14 @@ GUIDE_MAPS = {
 }
 
 
+# Sections, one above the other, each with its legend: the project, and each one's layers.
+SECTIONS = {
+    "waves_steel": ("steel", [["Beam, focused on the hole"], ["Beam, steered at the crack"]]),
+    "waves_shaking": ("shaking", [["Section", "Made-up houses"], ["Peak velocity"]]),
+}
+SECTION_WIDTH = 760
+
+
 def read_project(demo: Path, name: str) -> QgsProject:
     project = QgsProject()
     if not project.read(str(demo / f"{name}.qgz")):
@@ -122,7 +132,9 @@ def blank(width: int, height: int) -> QImage:
     return picture
 
 
-def map_of(project: QgsProject, share: float, names: list[str], side: int) -> QImage:
+def map_of(
+    project: QgsProject, share: float, names: list[str], side: int, aspect: float = 1
+) -> QImage:
     layers = layers_of(project, names)
     to_map = QgsCoordinateTransform(layers[0].crs(), project.crs(), project)
     view = to_map.transformBoundingBox(layers[0].extent())
@@ -131,7 +143,7 @@ def map_of(project: QgsProject, share: float, names: list[str], side: int) -> QI
     settings = QgsMapSettings()
     settings.setLayers([each for each in project.layerTreeRoot().layerOrder() if each in layers])
     settings.setDestinationCrs(project.crs())
-    settings.setOutputSize(QSize(side, side))
+    settings.setOutputSize(QSize(side, round(side * aspect)))
     settings.setExtent(view)
     job = QgsMapRendererSequentialJob(settings)
     job.start()
@@ -171,6 +183,32 @@ def map_with_legend(project: QgsProject, share: float, names: list[str]) -> QIma
     return picture
 
 
+def sections_of(project: QgsProject, rows: list[list[str]]) -> QImage:
+    extent = layers_of(project, rows[0])[0].extent()
+    maps = [
+        map_of(project, 1.01, names, SECTION_WIDTH, extent.height() / extent.width())
+        for names in rows
+    ]
+    legends = [legend_of(layers_of(project, names[:1])) for names in rows]
+    height = max(each.height() for each in maps + legends) + GAP
+    picture = blank(SECTION_WIDTH + max(each.width() for each in legends), height * len(rows))
+    painter = QPainter(picture)
+    for index, (section, legend) in enumerate(zip(maps, legends, strict=True)):
+        painter.drawImage(0, index * height, section)
+        painter.drawImage(SECTION_WIDTH, index * height, legend)
+    painter.end()
+    return picture
+
+
+def picture_of(plot: Path) -> QImage:
+    drawing = QSvgRenderer(str(plot))
+    picture = blank(drawing.defaultSize().width(), drawing.defaultSize().height())
+    painter = QPainter(picture)
+    drawing.render(painter)
+    painter.end()
+    return picture.copy(0, 0, 790, picture.height())  # Traces have no legend.
+
+
 def row_of(panels: list[Panel], demo: Path) -> QImage:
     picture = blank(len(panels) * (SIDE + GAP) - GAP, SIDE + CAPTION)
     painter = QPainter(picture)
@@ -198,6 +236,9 @@ def main(demo: Path, docs: Path) -> None:
     for guide, (project, share, names) in GUIDE_MAPS.items():
         picture = map_with_legend(read_project(demo, project), share, names)
         save(picture, docs / "pictures" / f"{guide}_result.jpg")
+    for name, (project, rows) in SECTIONS.items():
+        save(sections_of(read_project(demo, project), rows), docs / "pictures" / f"{name}.jpg")
+    save(picture_of(demo / "waves/hole.svg"), docs / "pictures/waves_echoes.jpg")
     application.exitQgis()
 
 

@@ -137,7 +137,45 @@ def debris_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
         (hillshade_of(folder / "dem.tif"), True),
         *((layer, file == "peak_speed") for file, layer in layers.items()),
         (QgsVectorLayer(str(folder / "debris_zones.gpkg"), "Zones of intensity"), False),
+        (
+            QgsVectorLayer(str(folder.parent / "waves/peaks.gpkg"), "Peak shaking along a line"),
+            False,
+        ),
     ]
+
+
+def wave_layers(folder: Path, names: dict[str, str], shown: str) -> list[tuple[QgsMapLayer, bool]]:
+    layers = {
+        file: QgsRasterLayer(str(folder / f"{file}.tif"), name) for file, name in names.items()
+    }
+    for file, layer in layers.items():
+        layer.temporalProperties().setIsActive(file.endswith("snapshots"))
+    return [(layer, file == shown) for file, layer in layers.items()]
+
+
+def steel_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    names = {
+        f"{flaw}_{file}": f"{name}, {aim}"
+        for flaw, aim in [("crack", "steered at the crack"), ("hole", "focused on the hole")]
+        for file, name in [
+            ("output", "Peak velocity"),
+            ("snapshots", "Snapshots"),
+            ("beam", "Beam"),
+        ]
+    }
+    return wave_layers(folder, names, "hole_beam")
+
+
+def shaking_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    names = {
+        "section": "Section",
+        "shaking_arrival_time": "Arrival time",
+        "shaking_beam": "Energy that has passed",
+        "shaking_snapshots": "Snapshots",
+        "shaking_output": "Peak velocity",
+    }
+    houses = QgsVectorLayer(str(folder / "houses.gpkg"), "Made-up houses")
+    return [*wave_layers(folder, names, "shaking_output"), (houses, True)]
 
 
 def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
@@ -195,9 +233,9 @@ def terrain_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
 
 
 def write_project(path: Path, crs: str, layers: list[tuple[QgsMapLayer, bool]]) -> None:
-    """Later layers lie on top, and the view opens on the first."""
+    """Later layers lie on top. The view opens on the first, whose CRS holds if `crs` is empty."""
     project = QgsProject()
-    project.setCrs(QgsCoordinateReferenceSystem(crs))
+    project.setCrs(QgsCoordinateReferenceSystem(crs) if crs else layers[0][0].crs())
     for layer, shown in layers:
         if not layer.isValid():
             sys.exit(f"{layer.source()} cannot be opened.")

@@ -281,6 +281,8 @@ def write_slide(folder: Path, dem: Path) -> None:
 def write_example_slide(folder: Path) -> None:
     """The same slide under the names that the tools' own examples use."""
     gdal.Translate(str(folder / "hill.tif"), str(folder / "dem.tif")).Close()
+    shutil.copy(folder / "path.csv", folder / "line.csv")
+    (folder / "part.csv").write_text('WKT,material\n"POLYGON((0 0,40 0,40 20,0 20,0 0))",steel\n')
     for name, shapes, depth in [("release", "release.csv", 10), ("observed", "footprint.gpkg", 1)]:
         path = str(folder / f"{name}.tif")
         with gdal.Translate(path, str(folder / "dem.tif"), scaleParams=[[0, 1, 0, 0]]) as grid:

@@ -10,3 +10,5 @@ dependencies:
   - pip
   - pip:
       - avaframe==2.2.1
+      - devito==4.8.23
+      - pytest  # Devito's examples import it.

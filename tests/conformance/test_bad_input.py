@@ -19,6 +19,7 @@ from sample_site import (
     GRID,
     HEIGHTS,
     LAYERS,
+    OF_SECTIONS,
     ON_A_DEM,
     ON_A_GRID,
     PICTURES,
@@ -192,7 +193,8 @@ def test_a_further_raster_that_lies_elsewhere(tool, key, job, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("tool", "key"), [(t, key) for t in TOOLS for key in keys_of(t, "points_input")]
+    ("tool", "key"),
+    [(t, key) for t in TOOLS for key in keys_of(t, "points_input") if t not in OF_SECTIONS],
 )
 def test_points_off_the_ground(tool, key, job, plain, tmp_path):
     strays = [(f"POINT({X - 5} {Y})", "West"), (f"POINT({X + 315} {Y - 515})", "Void")]
@@ -250,7 +252,9 @@ def test_the_least_rasters(tool, shape, job, plain, out, tmp_path):
             if outcome.summary[each.key] is None:
                 assert plain(tool).summary[each.key] is None
         for key in keys_of(tool, "raster_output"):
-            assert outcome.results[key].shape[-2:] == HEIGHTS[rows, cols].shape
+            assert (
+                tool in OF_SECTIONS or outcome.results[key].shape[-2:] == HEIGHTS[rows, cols].shape
+            )
             assert not np.isinf(outcome.results[key]).any()
 
 
@@ -276,6 +280,8 @@ def test_sizes_that_no_machine_holds(tool, job, tmp_path):
         corners = [(f"POINT({X + way * 9e4} {Y + way * 9e4})", "far") for way in (-1, 1)]
         far = write_on_site(tmp_path / "far.gpkg", ["name"], corners)
         huge |= dict.fromkeys(job.keys() & {"points", "targets"}, far)
+    if tool in OF_SECTIONS:  # They read only a line of a DEM.
+        huge = {"cell_size": 1e-3}
     cases = [huge] if huge else []
     cases += [{key: 10**9} for key in job.keys() & {"directions", "members", "steps", "samples"}]
     cases += [{key: "1002024-06-21T12:00Z"} for key in keys_of(tool, "time")]

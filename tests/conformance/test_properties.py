@@ -7,7 +7,7 @@ import terracast
 from airports import write_table
 from alike import assert_alike
 from dems import centre_of, write
-from sample_site import GRID, ON_A_DEM, TABLES, Outcome, job_for
+from sample_site import GRID, OF_SECTIONS, ON_A_DEM, TABLES, Outcome, job_for
 
 pytestmark = pytest.mark.parametrize("seed", range(3))
 
@@ -42,7 +42,7 @@ def test_turning_or_mirroring_the_ground_does_the_same_to_the_map(tool, seed):
         np.testing.assert_allclose(map_of(turn), turn(map_of(np.copy)), rtol=1e-5, atol=1e-9)
 
 
-@pytest.mark.parametrize("tool", ON_A_DEM)
+@pytest.mark.parametrize("tool", [tool for tool in ON_A_DEM if tool not in OF_SECTIONS])
 def test_a_constant_height_changes_nothing(tool, seed, job, site, tmp_path):
     """Above a geoid that is as much higher, sunlight passes through the same air."""
     outcomes = []

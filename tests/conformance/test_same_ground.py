@@ -14,6 +14,7 @@ from sample_site import (
     COUNTS,
     GRID,
     LAYERS,
+    OF_SECTIONS,
     ON_A_DEM,
     ON_A_GRID,
     PICTURES,
@@ -127,6 +128,7 @@ TURNS = {
 def test_turned_grids(tool, turn, job, plain, tmp_path):
     turned, transform = TURNS[turn]
     job["input"] = tagged(tmp_path / "dem.tif", turned(grid_for(tool)), transform=transform)
+    turned = np.asarray if tool in OF_SECTIONS else turned
     assert_alike(Outcome(tool, job).results, plain(tool).results, False, turned)
 
 
@@ -144,7 +146,7 @@ def test_oblong_cells_lie_either_way(tool, job, site, tmp_path):
         job[key] = other[key] = write_on_site(tmp_path / f"{key}.gpkg", fields, nudged)
     for each in (job, other) if "observer" in job else ():
         each["observer"] = each["observer"].replace(".0 [", ".5 [")
-    turned, _ = TURNS["transposed"]
+    turned = np.asarray if tool in OF_SECTIONS else TURNS["transposed"][0]
     assert_alike(Outcome(tool, other).results, Outcome(tool, job).results, False, turned)
 
 
@@ -176,7 +178,7 @@ def test_other_coordinates(tool, crs, job, plain, tmp_path):
     job["input"] = tagged(tmp_path / "dem.tif", grid_for(tool), unit="m", **place)
     outcome = Outcome(tool, job)
     assert_alike(outcome.results, plain(tool).results, exactly=False, leeway=leeway_for(tool))
-    for key in keys_of(tool, "raster_output"):
+    for key in () if tool in OF_SECTIONS else keys_of(tool, "raster_output"):
         with gdal.Open(str(job[key])) as result, gdal.Open(str(job["input"])) as source:
             assert result.GetGeoTransform() == source.GetGeoTransform()
             assert result.GetSpatialRef().IsSame(source.GetSpatialRef())
@@ -252,6 +254,6 @@ def test_results_describe_themselves(tool, plain):
             assert band["description"]
         recorded = {name.removeprefix("TERRACAST_").lower() for name in about["metadata"][""]}
         assert {"version", "tool", *job} <= recorded
-        if tool in ON_A_DEM:
+        if tool in ON_A_DEM and tool not in OF_SECTIONS:
             void = np.isnan(grid_for(tool))
             assert np.isnan(plain(tool).results[key][..., void]).all()

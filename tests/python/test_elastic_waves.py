@@ -10,10 +10,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-
-import terracast
-from airports import write_layer, write_table
-from dems import HILLS, skip_unless_ci, write
 from sections import (
     POISSON,
     STEEL,
@@ -25,6 +21,10 @@ from sections import (
     velocities,
     write_shapes,
 )
+
+import terracast
+from airports import write_layer, write_table
+from dems import HILLS, skip_unless_ci, write
 from terracast import InputError, InputWarning, Raster
 
 BOUNDS = (0, 200, -100, 0)
@@ -84,7 +84,7 @@ def test_coarse_cells_are_split_unless_they_are_asked_for():
     assert_same_traces(run(input=coarse), run())
     with pytest.warns(InputWarning, match="spans 8 cells.*`cell_size` to 2 or less"):
         assert run(cell_size=5)["cells_per_wavelength"] == 8
-    with pytest.raises(InputError, match="spans only 2 cells.*`cell_size` to 2 or less"):
+    with pytest.raises(InputError, match=r"spans only 2 cells.*`cell_size` to 2 or less"):
         run(cell_size=20)
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from osgeo import gdal
+from sections import rectangle
 
 import terracast
 from airports import read_features, write_layer, write_table
 from dems import UTM, write
-from sections import rectangle
 from terracast import InputError, InputWarning
 
 X, Y = 499_500, 5_000_000

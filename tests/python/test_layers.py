@@ -122,4 +122,5 @@ def test_the_plugin_knows_no_parameter_by_name():
         "device",
         "DEVICE",
         "path",
-    }  # The summary's, and a part of QGIS's URIs.
+        "line",
+    }  # The summary's, a part of QGIS's URIs, and a geometry.

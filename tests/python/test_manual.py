@@ -14,6 +14,7 @@ import pytest
 import cpp_example
 import runs
 import terracast
+import wave_runs
 from airports import copy_example
 from dems import HILLS, assert_same, read, write
 from ranks import on_ranks
@@ -34,6 +35,7 @@ def beside_the_demo(tmp_path_factory):
         Path("demo").mkdir()
         runs.write_dem(Path("whole.tif"))
         runs.write_slide(Path("demo/slide"), Path("whole.tif"))
+        wave_runs.write_inputs(Path("demo/waves"))
         write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
         yield
 

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-
-import terracast
 from sections import (
     POISSON,
     STEEL,
@@ -18,6 +16,8 @@ from sections import (
     waves,
     write_shapes,
 )
+
+import terracast
 
 pytestmark = pytest.mark.filterwarnings("ignore::terracast.InputWarning")
 

@@ -300,6 +300,22 @@ def test_an_avalanche_arrives_styled_and_plays_in_seconds(on_the_desktop, real_d
     assert layers["zones"]["renderer"] == "categorizedSymbol"
 
 
+def test_waves_in_a_section_play_and_their_traces_go_to_segy(on_the_desktop, real_dems, tmp_path):
+    line = tmp_path / "line.csv"
+    line.write_text('wkt,id\n"LINESTRING(390000 3795000,392000 3796500)",1\n')
+    section = str(tmp_path / "section.tif")
+    terracast.ground_section(
+        real_dems / "bigtujunga_srtm30m_utm11.tif", line, cell_size=5, output=section
+    )
+    outputs = dict.fromkeys(["OUTPUT", "SNAPSHOTS"], "TEMPORARY_OUTPUT")
+    parameters = {"INPUT": section, "SOURCE": "900,9000", "FREQUENCY": 7, "DURATION": 1}
+    parameters["TRACES"] = str(tmp_path / "traces.sgy")
+    layers = on_the_desktop("elastic_waves", [section], parameters | outputs, frame="Seconds")
+    assert layers["snapshots"]["plays"][:3] == [1, 2, 3]
+    assert layers["output"]["renderer"] == "singlebandpseudocolor"
+    assert (tmp_path / "traces.sgy").stat().st_size > 3600
+
+
 def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
     own = shutil.copytree(site, tmp_path / "site")  # QGIS writes statistics beside its layers.
     jobs = {tool: [job_for(tool, own, tmp_path / f"{tool}{n}") for n in (1, 2)] for tool in TOOLS}

@@ -71,7 +71,17 @@ def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
     subprocess.run([sys.executable, script, out], env=qgis_environment, check=True)
     projects = sorted(out.glob("*.qgz"))
     names = [path.stem for path in projects]
-    assert names == ["airport", "debris", "demo", "rules", "slide", "town", "wind_farm"]
+    assert names == [
+        "airport",
+        "debris",
+        "demo",
+        "rules",
+        "shaking",
+        "slide",
+        "steel",
+        "town",
+        "wind_farm",
+    ]
     for path in projects:
         project = QgsProject()
         assert project.read(str(path))

@@ -31,6 +31,8 @@ CELLS = [(9, 30), (21, 8), (44, 41), (67, 17), (70, 52)]
 SMOOTH = 0.5 + 0.3 * np.sin(COL / 13) * np.cos(ROW / 23)
 PICTURE = np.round(200 * SMOOTH) + 40 * ((COL // 9 + ROW // 7) % 2) + 0 * HEIGHTS
 GRIDS = {"dem": HEIGHTS, "risk": RISK, "picture": PICTURE}
+GRIDS["input"] = np.multiply.outer([2000, 1000, 2000], 1 + SMOOTH / 4 + 0 * HEIGHTS)
+"""A section's vp, vs and density. Its northings serve as heights."""
 
 
 def _block(cols, rows):
@@ -90,6 +92,13 @@ LAYERS = {
     "runways": (["runway"], [(_line((-90, 30), (10, 30)), "09")]),
     "routes": (["route"], [(_line((10, 30), (40, 30), (400, -170)), "north")]),
     "tracks": (["flight", "time"], [(f"POINT({x} {y})", *rest) for *rest, x, y in TRACKS]),
+    "line": (["name"], [(_line((4, 29), (30.3, 31), (75, 12)), "A")]),
+    "sources": _points([(12, 8), (50, 20)]),
+    "receivers": _points([(20, 3), (60, 40), (70, 10)]),
+    "shapes": (
+        ["material"],
+        [(f"POLYGON({_line((40.3, 9.3), (47.3, 9.3), (47.3, 14.4), (40.3, 9.3))[10:]})", "ice")],
+    ),
     "gauges": _points([(10, 30), (16, 31), (21, 28)]),
     "path": (["name"], [(_line((4, 29), (30, 31), (79, 28)), "A")]),
     "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
@@ -112,6 +121,15 @@ TABLES = {
         ["fn", "baseline_fn"], (["group_size", "frequency"], [[1, 0.25], [10, 0.0125], [30, 1e-5]])
     ),
     "hydrograph": (["time", "discharge"], [[0, 0], [4.5, 120.25], [12, 0]]),
+    "layers": (["material", "thickness", "q"], [["soil", 25.5, 12.5], ["ice", 40.25, 60]]),
+    "materials": (
+        ["material", "vp", "vs", "density"],
+        [["ice", 2400.5, 1300.25, 920], ["firn", 1800, 900.5, 600]],
+    ),
+    "wavelet_table": (
+        ["time", "amplitude"],
+        [[n / 40, round(np.sin(n * np.pi / 20) * np.sin(n * np.pi / 40), 4)] for n in range(41)],
+    ),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
 }
 MODEL_FILES = {"location_model": "illustrative", "rates": "nl_regional_2012"}
@@ -151,6 +169,8 @@ EXCEPTIONS = {
     "irradiation": {"directions": 72},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
     "total_viewshed": {"directions": 360},
+    "ground_section": {"cell_size": 7},
+    "elastic_waves": {"source": None, "duration": 1.5, "cell_size": 10},
     # A friction law takes only its own rasters.
     # Where a deposit settles, rounding decides which cells stop first. So this one still moves.
     "momentum_flow": {"manning_raster": None, "duration": 6},
@@ -167,7 +187,11 @@ ON_A_GRID = [
     for name, tool in TOOLS.items()
     if "input" in tool.parameters and tool.parameters["input"].kind == "raster_input"
 ]
+ON_A_GRID.remove("elastic_waves")  # Its input is a section, and no map.
 ON_A_DEM = [name for name in ON_A_GRID if "z_unit" in TOOLS[name].parameters]
+
+OF_SECTIONS = {"ground_section", "elastic_waves"}
+"""Their rasters and their points are in a section, and not on the DEM's grid."""
 
 SHAPES = {
     "point": _points(CELLS),
@@ -216,7 +240,8 @@ def _further_inputs(tool):
 
 
 for _input in (each for tool in TOOLS for each in _further_inputs(tool)):
-    CONTENTS[SUFFIXES[_input.kind]].setdefault(_input.key, content_by_kind(_input))
+    if _input.key not in GRIDS:
+        CONTENTS[SUFFIXES[_input.kind]].setdefault(_input.key, content_by_kind(_input))
 
 
 def _parameters_of(tool):
@@ -241,7 +266,10 @@ def pairs_with(keys):
     return [
         (tool, each.key)
         for tool, each in found
-        if each.key in keys and not each.is_output and each.kind not in ("text", "rasters_input")
+        if each.key in keys
+        and not each.is_output
+        and each.kind not in ("text", "rasters_input")
+        and not (each.kind == "point" and each.key in RASTERS)
     ]
 
 

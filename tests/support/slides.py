@@ -28,3 +28,8 @@ def write_example(folder):
     observed = slide(friction_angle=15, peak_thickness=True)["peak_thickness"].array > 0.1
     for name, array in {"hill": VALLEY, "release": MASS, "observed": 1.0 * observed}.items():
         write(folder / f"{name}.tif", array, crs=RD, transform=GRID)
+    x, y = GRID[0], GRID[3]
+    (folder / "line.csv").write_text(
+        f'wkt,id\n"LINESTRING({x + 5} {y - 50},{x + 300} {y - 90})",1\n'
+    )
+    (folder / "part.csv").write_text('wkt,material\n"POLYGON((0 0,40 0,40 20,0 20,0 0))",steel\n')

@@ -107,6 +107,18 @@ OWN_JOBS = {
     "momentum_flow_calibrate": Job(
         {**AVALANCHE, "observed": Path("observed.tif")}, "output.csv comparison.tif", None
     ),
+    "elastic_waves": Job(
+        {
+            "input": Path("site/input.tif"),
+            "sources": Path("shots.csv"),
+            "shots": "each",
+            "frequency": 2,
+            "record": "vz",
+            "duration": 1.2,
+        },
+        "output.tif beam.tif traces.csv receiver_peaks.csv",
+        None,
+    ),
     "flow_calibrate": Job(
         {**SLIDE, "observed": Path("observed.tif"), "samples": 7}, "output.csv comparison.tif", None
     ),
@@ -140,6 +152,8 @@ def write_inputs(folder):
     rows = [(*centre_of(*cell, DEGREES), dice.random()) for cell in cells]
     airports.write_table(folder / POINTS, rows, ["lon", "lat", "weight"])
     write_fine_site(folder / "site")
+    shots = [[sample_site.X + 20 * shot + 5] for shot in range(36)]
+    airports.write_table(folder / "shots.csv", [[*each, 0] for each in shots], ["x", "depth"])
     slides.write_example(folder)
     airports.Airport(folder).model("consequences", "a = 83", "a = [83, 300, 83, 83]")
     towns = [(airports.box(-4990, -1100, 8800, 4000), 90_000), (airports.point(1405, 30), 300)]

@@ -47,9 +47,15 @@ __device__ __forceinline__ void take_steps(const Pool& pool, const Model& model)
     const int warps = min(threads_per_block / tile_cols, divide_up(tasks, blocks));
     const auto warp = static_cast<int>(threadIdx.x / tile_cols);
     const int first = warp < warps ? static_cast<int>(blockIdx.x) * warps + warp : tasks;
+    // A barrier empties the L1 cache, and a small grid's stage lasts only a few loads from beyond
+    // it.
+    alignas(Task) __shared__ std::byte storage[sizeof(Task) * threads_per_block / tile_cols];
+    Task* const own = reinterpret_cast<Task*>(storage) + warp;
+    if (first < tasks && threadIdx.x % tile_cols == 0) *own = pool.tasks[first];
+    __syncwarp();
     const auto sweep = [&]<int Number>(on_cuda::Stage<Number> /*stage*/, int step) {
         for (int index = first; index < tasks; index += blocks * warps) {
-            const Task task = pool.tasks[index];
+            const Task task = index == first ? *own : pool.tasks[index];
             if (step >= task.first_step) take_task<Number>(pool, model, task, step);
         }
         grid.sync();

@@ -88,8 +88,8 @@ struct Pool {
 template <class Model>
 using LeapKernel = cuda::Kernel<Pool, Model>;
 
-/// A barrier across the GPU costs by the block, so they are as large as they may be.
-inline constexpr int threads_per_block = 1024;
+/// A barrier across the GPU costs by the block, so they are as large as their registers allow.
+inline constexpr int threads_per_block = 768;
 
 template <class Model>
 void leap_on_cpu(const Pool& pool, const Model& model, Progress& progress);
