@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "engine/errors.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::io {
 
@@ -24,6 +25,23 @@ void check_unit(const std::string& source, const std::string& label, std::string
         "ft|feet|foot|inch(es)?|yd|km|dm|cm|mm|mi|miles?|nm|rad|radians?|gon|percent|%");
     if (unit.empty() || !has(label, others)) return;
     throw InputError("{} has '{}', but must be in {}. Convert it.", source, label, unit);
+}
+
+double unit_factor(const std::string& source, const std::string& label, const std::string& name,
+                   const UnitFactors& units, std::string_view known) {
+    const std::regex name_or_marks("^(" + name + R"()|\bin\b|[\s_()\[\]^/.])");
+    const std::string unit =
+        std::regex_replace(lower_case(label.substr(0, 100)), name_or_marks, "");
+    for (const auto& [pattern, factor] : units) {
+        if (std::regex_match(unit, std::regex(pattern))) return factor;
+    }
+    throw InputError("{} has the column '{}', whose unit is none of {}.", source, label, known);
+}
+
+double seconds_in(const std::string& source, const std::string& label, const std::string& name) {
+    return unit_factor(source, label, name,
+                       {{"|s|sec(ond)?s?", 1}, {"ms", 1e-3}, {"(u|µ|μ)s", 1e-6}, {"ns", 1e-9}},
+                       "s, ms, us and ns");
 }
 
 void check_counts(const std::string& source, const std::string& label) {

@@ -73,9 +73,10 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
         return fmt::format("1e{:.0f}", top - 4 + step);
     };
     // Waves are far the strongest at their source, so their scale follows the mean.
-    const auto half = [&](int step) {
-        const double top = std::min(highest, 12 * result.overall().mean());
-        return fmt::format("{:.2g}", std::ldexp(top > 0 ? top : 1, step - 6));
+    const auto level = [&](int step) {
+        const double top = highest > 0 ? std::min(highest, 12 * result.overall().mean()) : 1;
+        const double bottom = std::clamp<double>(result.overall().lowest, top / 64, top / 2);
+        return fmt::format("{:.2g}", bottom * std::pow(top / bottom, step / 6.0));
     };
     const std::string legend_unit = replaced(result.unit(), "m2", "m²");
     const std::vector<Statistics> bands = result.statistics();
@@ -100,9 +101,9 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
         fmt::arg("shown3", first(0.75)), fmt::arg("shown4", first(1)),
         fmt::arg("decade0", decade(0)), fmt::arg("decade1", decade(1)),
         fmt::arg("decade2", decade(2)), fmt::arg("decade3", decade(3)),
-        fmt::arg("decade4", decade(4)), fmt::arg("half0", half(0)), fmt::arg("half1", half(1)),
-        fmt::arg("half2", half(2)), fmt::arg("half3", half(3)), fmt::arg("half4", half(4)),
-        fmt::arg("half5", half(5)), fmt::arg("half6", half(6)), fmt::arg("unit", legend_unit),
+        fmt::arg("decade4", decade(4)), fmt::arg("level0", level(0)), fmt::arg("level1", level(1)),
+        fmt::arg("level2", level(2)), fmt::arg("level3", level(3)), fmt::arg("level4", level(4)),
+        fmt::arg("level5", level(5)), fmt::arg("level6", level(6)), fmt::arg("unit", legend_unit),
         fmt::arg("band", shown), fmt::arg("times", times_of(result.labels())));
 }
 

@@ -12,7 +12,7 @@ namespace terracast::io {
 ///   {stop0} to {stop4}   five even steps over its values
 ///   {shown0} to {shown4}   the same for the first band, or for all of a time series
 ///   {decade0} to {decade4}   five powers of ten, up to the one above its values
-///   {half0} to {half6}   seven values that each double the last, up to above their mean
+///   {level0} to {level6}   seven values with equal ratios, up to a dozen times their mean
 ///   {unit}
 ///   {band}               the band to show, which has the greatest sum
 ///   {picture}            the renderer for an image, in colour or in grey

@@ -13,7 +13,7 @@ std::vector<float> absorbing_layers(const Layout& layout, int axis, double wavel
     const int length = leapfrog::tile_cols * divide_up(cells, leapfrog::tile_cols);
     // The last cell must be longer than the longest waves. These numbers gave the least echoes from
     // half-spaces, plates and soil over rock.
-    const double compression = std::clamp(std::log(wavelength) + 1.5, 6.0, 14.0);
+    const double compression = std::clamp(std::log(wavelength) + 1, 6.0, 14.0);
     constexpr double strength = 0.022;
     // A free edge has one cell of vacuum, and no layer.
     const auto depth_of = [&](double place) {
@@ -22,7 +22,7 @@ std::vector<float> absorbing_layers(const Layout& layout, int axis, double wavel
     };
     // Beyond the layer, the columns of a plane wave step by themselves.
     const auto factor_at = [&](double place) {
-        const double share = depth_of(place) / Layout::absorbing_cells;
+        const double share = depth_of(place) / layout.absorbing_cells;
         return share > 1 ? 0 : std::exp(-compression * share * share);
     };
     std::vector<float> values(2 + std::size_t{L::tables} * length);
@@ -31,7 +31,7 @@ std::vector<float> absorbing_layers(const Layout& layout, int axis, double wavel
         const double centre = index + 0.5;
         tables[{index, L::at_centre}] = static_cast<float>(factor_at(centre));
         tables[{index, L::at_face}] = static_cast<float>(factor_at(centre + 0.5));
-        if (depth_of(centre) < 2 || depth_of(centre) > Layout::absorbing_cells) continue;
+        if (depth_of(centre) < 2 || depth_of(centre) > layout.absorbing_cells) continue;
         const double greatest = std::max(factor_at(centre - 1), factor_at(centre + 1));
         tables[{index, L::viscosity}] = static_cast<float>(strength * (1 - greatest) / greatest);
     }

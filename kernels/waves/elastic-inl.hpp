@@ -127,11 +127,13 @@ template <bool Plain>
 TERRACAST_LANE_FN void prepare_dissipation(const E& model, const Nodes<Plain>& nodes) {
     if (!is(nodes, E::absorbs_x | E::absorbs_y)) return;
     Velocities loss{0.0F, 0.0F};
-    if (is(nodes, E::absorbs_x))
+    if (is(nodes, E::absorbs_x)) {
         loss = {dissipation_of<0>(model, nodes, E::vx), dissipation_of<0>(model, nodes, E::vy)};
-    if (is(nodes, E::absorbs_y))
+    }
+    if (is(nodes, E::absorbs_y)) {
         loss = {loss.x + dissipation_of<1>(model, nodes, E::vx),
                 loss.y + dissipation_of<1>(model, nodes, E::vy)};
+    }
     nodes.keep(E::vx, loss.x);
     nodes.keep(E::vy, loss.y);
 }

@@ -42,8 +42,9 @@ Speeds Medium::speeds() const {
         ++count;
         if (own.vs == 0 || own.vs >= found.slowest_at_surface) return;
         for (const Cell way : {Cell{0, -1}, Cell{0, 1}, Cell{-1, 0}, Cell{1, 0}}) {
-            if (at({cell.col + way.col, cell.row + way.row}).is_void())
+            if (at({cell.col + way.col, cell.row + way.row}).is_void()) {
                 found.slowest_at_surface = own.vs;
+            }
         }
     });
     found.mean_slowness /= count;

@@ -32,9 +32,10 @@ enum class Edge : std::uint8_t { top, bottom, left, right };
 /// What sets the cells, the step and the duration of a run.
 struct Speeds {
     double fastest = 0;  ///< Unrelaxed
-    double slowest = infinity;
-    double slowest_at_surface = infinity;  ///< Of the solids beside a vacuum
-    double mean_slowness = 0;              ///< Of each cell's slowest wave
+    double slowest = std::numeric_limits<double>::infinity();
+    double slowest_at_surface =
+        std::numeric_limits<double>::infinity();  ///< Of the solids beside a vacuum
+    double mean_slowness = 0;                     ///< Of each cell's slowest wave
     double greatest_impedance = 0;
     bool has_losses = false;
 };

@@ -130,9 +130,10 @@ Planes planes_of(const Surroundings& materials, Window within, const Scheme& sch
             set(Elastic::relaxing, own.relaxing());
             set(Elastic::relaxing_at_corner, corner.relaxing);
             // The bits of 1 keep the float clear of denormal numbers.
-            if (has_void)
+            if (has_void) {
                 set(Elastic::shortened,
                     std::bit_cast<float>(std::bit_cast<int>(1.0F) | materials.shortened_at(cell)));
+            }
         }
     }
     return planes;
@@ -149,14 +150,20 @@ int absorbing_kind_of(Window tile, const Medium& medium, Window inside) {
 
 }  // namespace
 
-Layout Layout::of(Window medium, std::array<bool, 4> is_free, bool has_plane_wave) {
+Layout Layout::of(Window medium, std::array<bool, 4> is_free, bool has_plane_wave,
+                  double wavelength) {
+    // Each cell of a layer is a little longer than the last, so longer waves need more of them.
+    const auto absorbing_cells =
+        static_cast<int>(std::clamp(12 * std::log(wavelength / 100), 0.0, 70.0)) +
+        least_absorbing_cells;
     const auto margin = [&](Edge edge) {
         if (is_free.at(static_cast<std::size_t>(edge))) return 1;
         return absorbing_cells + (has_plane_wave && edge >= Edge::left ? leapfrog::halo : 0);
     };
     const Window inside{margin(Edge::left), margin(Edge::top), medium.cols, medium.rows};
     return {{0, 0, inside.end_col() + margin(Edge::right), inside.end_row() + margin(Edge::bottom)},
-            inside};
+            inside,
+            absorbing_cells};
 }
 
 Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing,
@@ -164,7 +171,8 @@ Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing
     : timing(its_timing),
       speeds(its_speeds),
       cell_size(medium.cell_size),
-      layout(Layout::of(medium.window(), medium.is_free, timing.has_plane_wave)),
+      layout(Layout::of(medium.window(), medium.is_free, timing.has_plane_wave,
+                        speeds.fastest / timing.frequency / cell_size)),
       ground(layout.all, speeds.has_losses ? Elastic::ground_planes : Elastic::relaxing),
       layers{absorbing_layers(layout, 0, speeds.fastest / timing.frequency / cell_size),
              absorbing_layers(layout, 1, speeds.fastest / timing.frequency / cell_size)} {

@@ -15,13 +15,16 @@ struct Timing {
 
 /// Where a medium lies among the kernel's cells.
 struct Layout {
-    static constexpr int absorbing_cells = 30;
+    static constexpr int least_absorbing_cells = 30;
 
     Window all;
     Window medium;
+    int absorbing_cells = 0;
 
-    /// A free edge gets one cell of vacuum, whose face moves.
-    static Layout of(Window medium, std::array<bool, 4> is_free, bool has_plane_wave);
+    /// A free edge gets one cell of vacuum, whose face moves. `wavelength` is that of the fastest
+    /// wave, in cells.
+    static Layout of(Window medium, std::array<bool, 4> is_free, bool has_plane_wave,
+                     double wavelength);
 };
 
 struct Scheme {

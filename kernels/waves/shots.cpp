@@ -29,16 +29,18 @@ public:
     /// Returns none if the steps lie after every wavelet.
     std::vector<float> amounts_for(Span steps) const {
         if (by_delay_.empty() ||
-            steps.first * dt_ > by_delay_.rbegin()->first.first + wavelet_->end)
+            steps.first * dt_ > by_delay_.rbegin()->first.first + wavelet_->end) {
             return {};
+        }
         std::vector<float> amounts(count_ * steps.size());
         for (int step = steps.first; step < steps.end; ++step) {
             float* const own = &amounts[count_ * (step - steps.first)];
             for (const auto& [when, terms] : by_delay_) {
                 const double signal = wavelet_->at((step + 0.5 * when.second) * dt_ - when.first);
                 if (signal == 0) continue;
-                for (const auto [node, weight] : terms)
+                for (const auto [node, weight] : terms) {
                     own[node] += static_cast<float>(weight * signal);
+                }
             }
         }
         return amounts;
@@ -48,8 +50,9 @@ private:
     void add(const Shot& shot) {
         double& scale = scales_.emplace_back(0);
         for (const Emitter& emitter : shot) {
-            for (const Weight& each : emitter.weights)
+            for (const Weight& each : emitter.weights) {
                 scale = std::max(scale, std::abs(each.value) * wavelet_->peak);
+            }
         }
         std::vector<leapfrog::Node>& nodes = nodes_.emplace_back();
         std::map<std::array<int, 3>, std::size_t> indices;

@@ -37,8 +37,9 @@ bool Transducers::is_live(int field, Cell cell) const {
     const auto filled = [&](int cols, int rows) {
         return medium_->at({cell.col + cols, cell.row + rows}).is_void() ? 0 : 1;
     };
-    if (field == Elastic::sxy)
+    if (field == Elastic::sxy) {
         return filled(0, 0) + filled(1, 0) + filled(0, 1) + filled(1, 1) >= 3;
+    }
     return filled(0, 0) + filled(field == Elastic::vx ? 1 : 0, field == Elastic::vy ? 1 : 0) > 0;
 }
 
@@ -86,8 +87,9 @@ bool Transducers::is_on_staircase(Place place) const {
         for (Cell cell{0, around.row}; cell.row < around.end_row() - way.row; ++cell.row) {
             for (cell.col = around.col; cell.col < around.end_col() - way.col; ++cell.col) {
                 if (medium_->at(cell).is_void() !=
-                    medium_->at({cell.col + way.col, cell.row + way.row}).is_void())
+                    medium_->at({cell.col + way.col, cell.row + way.row}).is_void()) {
                     return true;
+                }
             }
         }
         return false;
@@ -105,18 +107,21 @@ Weights Transducers::fitted(Place place, int field) const {
     std::vector<Cell> body;
     const auto join = [&](Cell cell) {
         if (around.contains(cell) && medium_->at(cell).vs > 0 &&
-            std::ranges::count(body, cell) == 0)
+            std::ranges::count(body, cell) == 0) {
             body.push_back(cell);
+        }
     };
     for (const Place way : {Place{1, 1}, Place{-1, 1}, Place{1, -1}, Place{-1, -1}}) {
-        if (body.empty())
+        if (body.empty()) {
             join(cell_of({place.cols + 2e-6 * way.cols, place.rows + 2e-6 * way.rows}));
+        }
     }
-    for (std::size_t index = 0; index < body.size(); ++index) {
-        const auto [col, row] = body[index];
+    for (std::size_t visited = 0; visited < body.size();) {
+        const auto [col, row] = body[visited++];
         for (const Cell next :
-             {Cell{col - 1, row}, Cell{col + 1, row}, Cell{col, row - 1}, Cell{col, row + 1}})
+             {Cell{col - 1, row}, Cell{col + 1, row}, Cell{col, row - 1}, Cell{col, row + 1}}) {
             join(next);
+        }
     }
 
     // Each cell gives its two faces, so a face on the surface counts half, as its mass does.
@@ -163,16 +168,19 @@ Weights Transducers::fitted(Place place, int field) const {
 /// so its change across the surface is minus that of the other velocity along it.
 Weights Transducers::velocity(Place place, int axis) const {
     const int field = Elastic::vx + axis;
-    if (Weights smooth = is_on_staircase(place) ? fitted(place, field) : Weights(); !smooth.empty())
+    if (Weights smooth = is_on_staircase(place) ? fitted(place, field) : Weights();
+        !smooth.empty()) {
         return smooth;
-    const Weights own = bilinear(place, field);
+    }
+    Weights own = bilinear(place, field);
     double inside = axis == 0 ? -place.rows : -place.cols;
     for (const auto& [node, share] : own) {
         const Cell cell = scheme_->layout.medium.local(node.cell);
         inside += share * ((axis == 0 ? cell.row : cell.col) + 0.5);
         if (medium_->at(cell).vs == 0 ||
-            medium_->at({cell.col + 1 - axis, cell.row + axis}).vs == 0)
+            medium_->at({cell.col + 1 - axis, cell.row + axis}).vs == 0) {
             return own;
+        }
     }
     if (own.empty() || std::abs(inside) < 1e-5) return own;
     const auto other = [&](double by) {
@@ -190,8 +198,9 @@ Weights Transducers::derivatives(Place place, bool is_curl) const {
     const int field = is_curl ? Elastic::sxy : Elastic::sxx;
     Weights around = bilinear(place, field);
     for (const Place way : {Place{0, 1}, Place{0, -1}, Place{1, 0}, Place{-1, 0}}) {
-        if (around.empty())
+        if (around.empty()) {
             around = bilinear({place.cols + way.cols, place.rows + way.rows}, field);
+        }
     }
     Weights weights;
     double sum = 0;
@@ -265,7 +274,8 @@ Weights Transducers::moment(Place place, double xx, double zz, double xz) const 
 
 /// A sheet of force sends equal waves up and down, each with the traction of half of it.
 Weights Transducers::plane_wave(bool is_shear, double velocity) const {
-    const auto [all, inside] = scheme_->layout;
+    const Window all = scheme_->layout.all;
+    const Window inside = scheme_->layout.medium;
     Weights weights;
     for (Cell cell{-inside.col, inside.rows - 1}; cell.col < all.cols - inside.col; ++cell.col) {
         const Material own = medium_->at(cell);

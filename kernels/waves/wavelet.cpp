@@ -42,8 +42,9 @@ void measure_spectrum(Wavelet& wavelet, double first, std::size_t rows) {
     const std::size_t count = std::clamp<std::size_t>(std::bit_ceil(8 * rows), 1 << 12, 1 << 21);
     const double period = 2 * (wavelet.end - first);
     std::vector<std::complex<double>> spectrum(count);
-    for (double index = 0; auto& value : spectrum)
+    for (double index = 0; auto& value : spectrum) {
         value = wavelet.at(first + period * index++ / static_cast<double>(count));
+    }
     transform(spectrum);
     std::vector<double> powers(count / 2);
     std::transform(spectrum.begin(), spectrum.begin() + std::ssize(powers), powers.begin(),
@@ -66,8 +67,9 @@ Wavelet Wavelet::of(Shape shape, double frequency, double cycles) {
     const double end = (is_burst ? cycles : 3) / frequency;
     const auto at = [=](double time) {
         if (time < 0 || time > end) return 0.0;
-        if (is_burst)
+        if (is_burst) {
             return std::sin(2 * pi * frequency * time) * std::pow(std::sin(pi * time / end), 2);
+        }
         return pulse(shape, pi * frequency * (time - end / 2));
     };
     const std::array bandwidths{2.5, 1.85, 2.25, 1 + 2 / cycles};

@@ -238,7 +238,7 @@ def main(demo: Path, docs: Path) -> None:
         save(picture, docs / "pictures" / f"{guide}_result.jpg")
     for name, (project, rows) in SECTIONS.items():
         save(sections_of(read_project(demo, project), rows), docs / "pictures" / f"{name}.jpg")
-    save(picture_of(demo / "waves/hole.svg"), docs / "pictures/waves_echoes.jpg")
+    save(picture_of(demo / "waves/crack.svg"), docs / "pictures/waves_echoes.jpg")
     application.exitQgis()
 
 

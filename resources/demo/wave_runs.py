@@ -41,24 +41,20 @@ def run_steel(folder: Path) -> None:
         shapes=folder / "block.csv",
         length_unit="millimetre",
         sources=folder / "array.csv",
-        elements=16,
+        elements=32,
         wavelet="burst",
         frequency=2e6,
         cell_size=0.048,
         record="vz",
         duration=9e-6,
     )
-    for flaw, aim in [("hole", {"focus": "29,9"}), ("crack", {"steer": -35})]:
-        rasters = ["output", "beam", "snapshots"]
-        run(
-            **aim,
-            **{key: folder / f"{flaw}_{key}.tif" for key in rasters},
-            plot=folder / f"{flaw}.svg",
-        )
+    for flaw, aim, value in [("hole", "focus", "29,9"), ("crack", "steer", "-35")]:
+        rasters = {key: folder / f"{flaw}_{key}.tif" for key in ("output", "beam", "snapshots")}
+        run(**{aim: value}, **rasters, plot=folder / f"{flaw}.svg")
 
 
 def run_earthquake(folder: Path, dem: Path) -> None:
-    fill = "a - 0.5 * max(0, 620 - a)"
+    fill = "a - max(0, 620 - a)"
     run_tool("map_algebra", inputs=dem, expression=fill, output=folder / "bedrock.tif")
     run_tool(
         "ground_section",

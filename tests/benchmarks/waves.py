@@ -10,7 +10,9 @@ BYTES_PER_CELL_STEP = 64
 def kernel(bench, cols, rows, steps, sources, shots=1):
     words = {"point": "one source", "full": "sources all over", "varied": "every cell its own"}
     name = f"{cols} x {rows}, {steps:,} steps, {words[sources] if shots == 1 else f'{shots} shots'}"
-    figure = bench.kernel("waves", name, "waves_bench", cols, rows, steps, shots, sources, bench.device)
+    figure = bench.kernel(
+        "waves", name, "waves_bench", cols, rows, steps, shots, sources, bench.device
+    )
     if bench.on_gpu and cols > 2048:
         figure.floor_seconds = bench.floor(bytes=BYTES_PER_CELL_STEP * cols * rows * steps)
     return figure
@@ -33,10 +35,19 @@ def time_files(bench):
     line.write_text('wkt,id\n"LINESTRING(495000 3800000,505000 3800000)",1\n')
     cut = ["--line", line, "--cell-size=5", "--json"]
     ask(*bench.tool("ground-section", bench.terrain(500), *cut, output=section, device="cpu"))
-    shot = ["--source=5000,9000", "--frequency=8", "--receivers", line, "--traces", bench.out / "a.sgy"]
+    shot = [
+        "--source=5000,9000",
+        "--frequency=8",
+        "--receivers",
+        line,
+        "--traces",
+        bench.out / "a.sgy",
+    ]
     for seconds in (0.5, 2):
         [run] = bench.round_of(bench.tool("elastic-waves", section, *shot, f"--duration={seconds}"))
-        yield Figure("waves", f"10 km of terrain, {seconds} s of waves, files", run.seconds, run.megabytes)
+        yield Figure(
+            "waves", f"10 km of terrain, {seconds} s of waves, files", run.seconds, run.megabytes
+        )
 
 
 def figures(bench):

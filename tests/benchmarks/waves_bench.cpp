@@ -35,7 +35,7 @@ Medium layers_of(int cols, int rows, bool varies) {
 }
 
 void time_waves(const Words& words) {
-    constexpr int border = 2 * Layout::absorbing_cells;
+    constexpr int border = 2 * Layout::least_absorbing_cells;
     const int cols = std::stoi(words.at(0)) - border;
     const int rows = std::stoi(words.at(1)) - border;
     Survey survey = survey_of(frequency, std::stoi(words.at(2)));
@@ -48,13 +48,14 @@ void time_waves(const Words& words) {
     const int first_col = words[4] == "point" ? cols / 2 : 64;
     for (Shot& shot : shots) {
         for (int row = 2; row < rows; row += apart) {
-            for (int col = first_col; col < cols; col += apart)
+            for (int col = first_col; col < cols; col += apart) {
                 shot.push_back({transducers.moment({col + 0.5, row + 0.5}, 1, 1, 0)});
+            }
         }
     }
     for (int index = 0; index < 64; ++index) {
         survey.recording.traces.push_back(transducers.receiver(
-            {first_col + 0.5 + (index % 2 == 0 ? 1 : -1) * (1 + index / 2), 2.5},
+            {first_col + 0.5 + (index % 2 == 0 ? 1 : -1) * divide_up(index + 1, 2), 2.5},
             Quantity::pressure));
     }
     survey.recording.samples = survey.steps + 1 - Recording::reach;

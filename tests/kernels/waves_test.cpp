@@ -91,8 +91,9 @@ std::vector<std::uint32_t> bits_of(const waves::Outcome& outcome) {
     std::vector<std::uint32_t> bits;
     for (const Grid<float>* const grid :
          {&outcome.peak_speed, &outcome.beam, &outcome.arrival, &outcome.records.traces}) {
-        for (const float value : grid->view().cells())
+        for (const float value : grid->view().cells()) {
             bits.push_back(std::bit_cast<std::uint32_t>(value));
+        }
     }
     return bits;
 }
@@ -155,6 +156,26 @@ TEST_P(ElasticWaves, TooLongAStepIsAFault) {
 
 TERRACAST_ON_EVERY_BACK_END(ElasticWaves);
 
+TEST(WaveWavefront, AnyHeightAndThreadsGiveTheBitsOfSingleSteps) {
+    Progress unwatched;
+    const waves::Survey survey = survey_of(60, 130);
+    waves::Frames every_step{{}, [](int /*frame*/, const Grid<float>& /*speeds*/) {}};
+    for (int step = 1; step < survey.steps; ++step) every_step.steps.push_back(step);
+    for (int rows = 5; rows < 400; rows += 3 + rows / 5) {
+        const waves::Medium medium = medium_of(
+            206, rows, 2, [](Cell /*cell*/) { return waves::Material{2000, 1100, 2400}; });
+        const waves::Scheme scheme = scheme_for(medium, 60);
+        const waves::Shot shot{{waves::Transducers(medium, scheme).force({100, rows / 2.0}, 1, 1)}};
+        const auto expected =
+            bits_of(fire(scheme, survey, {&shot, 1}, every_step, {}, unwatched).front());
+        for (const int threads : {1, 2, 3, 5}) {
+            const auto found = tbb::task_arena(threads).execute(
+                [&] { return fire(scheme, survey, {&shot, 1}, {}, {}, unwatched); });
+            EXPECT_TRUE(bits_of(found.front()) == expected) << rows << " rows, " << threads;
+        }
+    }
+}
+
 TEST(WaveScheme, LevelLayersShareTheirTiles) {
     const auto bytes_for = [](int cols) {
         const auto layers = [](Cell cell) {
@@ -168,9 +189,10 @@ TEST(WaveScheme, LevelLayersShareTheirTiles) {
 TEST(Wavelets, ATableOfARickerHasItsBand) {
     const auto ricker = waves::Wavelet::of(waves::Wavelet::Shape::ricker, 25);
     std::vector<double> times(1000);
-    std::vector<double> values;
-    for (double index = 0; double& time : times)
-        values.push_back(-4 * ricker.at(time = 0.001 * index++));
+    for (double index = 0; double& time : times) time = 0.001 * index++;
+    std::vector<double> values(times.size());
+    std::ranges::transform(times, values.begin(),
+                           [&](double time) { return -4 * ricker.at(time); });
     const auto table = waves::Wavelet::of(times, values);
     EXPECT_NEAR(table.peak, 4, 1e-9);
     EXPECT_NEAR(table.frequency, 25 * 1.064, 0.2);

@@ -314,5 +314,56 @@ def test_shapes_that_change_nothing_are_named(tmp_path):
         ("LINESTRING(500 0,600 0)",),
         (rectangle(0, 9, -9, 0),),
     ]
-    with pytest.warns(InputWarning, match=r"2 of `shapes` change no cell \(rows 2; 3\)"):
+    with (
+        pytest.warns(InputWarning, match=r"1 of `shapes` change no cell \(rows 3\)"),
+        pytest.warns(InputWarning, match=r"hardly a cell thick \(rows 2\)"),
+    ):
         run(shapes=write_shapes(tmp_path / "s.csv", *shapes))
+
+
+def test_the_usual_duration_waits_for_waves_in_soil():
+    soil = section((0, 150, -40, 0), 1, POISSON, (lambda x, z: z > -10, (400, 200, 1800)))
+    job = {"input": soil, "source": (5, 0), "frequency": 4, "receivers": None, "traces": None}
+    usual, long = (run(**job, duration=each)["output"].array for each in (None, 5))
+    np.testing.assert_allclose(usual[0], long[0], rtol=0.01)
+
+
+def test_units_in_the_headers_of_stations(tmp_path):
+    def with_tables(sources, receivers, scale):
+        rows = [[50, 30 * scale, 20 * scale]]
+        return run(
+            source=None,
+            sources=write_table(tmp_path / "s.csv", rows, sources),
+            receivers=write_table(tmp_path / "r.csv", [[150, -5 * scale]], receivers),
+        )
+
+    expected = with_tables(["x", "depth", "delay (ms)"], ["x", "z"], 1)
+    assert_same_traces(
+        with_tables(["x_m", "Depth (mm)", "delay_us"], ["X", "z_mm"], 1000), expected
+    )
+    with pytest.raises(InputError, match="'depth_yd', whose unit is none of"):
+        with_tables(["x", "depth_yd", "delay"], ["x", "z"], 1)
+
+
+@pytest.mark.filterwarnings("ignore:.*hardly a cell thick")
+def test_a_lamination_thinner_than_a_cell_has_no_gaps(tmp_path):
+    sliver = ("POLYGON((-1 -31,201 -60,201 -60.1,-1 -31.1,-1 -31))",)
+    peaks = run(shapes=write_shapes(tmp_path / "s.csv", sliver), receivers=[(150, 0)])["output"]
+    assert peaks.array[-10:].max() == 0 < peaks.array[:10].min()
+
+
+def test_a_cad_drawing_keeps_its_thickness(tmp_path):
+    outline, hole = rectangle(0, 20, 0, 6.35), rectangle(9, 11, 2, 4)
+    lines = [
+        [each.replace("POLYGON(", "LINESTRING")[:-1], name]
+        for each, name in [(outline, "Steel"), (hole, "void")]
+    ]
+    table = write_table(tmp_path / "cad.csv", lines, ["WKT", "Layer"])
+    gdal.VectorTranslate(tmp_path / "cad.dxf", table, options="-oo KEEP_GEOM_COLUMNS=NO").Close()
+    job = {"source": (5, 9), "frequency": 5e5, "length_unit": "millimetre"}
+    found = terracast.elastic_waves(shapes=tmp_path / "cad.dxf", **job)["output"]
+    part = write_shapes(tmp_path / "part.csv", (outline, "steel"), (hole,))
+    np.testing.assert_array_equal(
+        found.array, terracast.elastic_waves(shapes=part, **job)["output"].array
+    )
+    assert len(found.array) * found.transform[1] == pytest.approx(6.35)

@@ -122,6 +122,14 @@ def test_points_come_into_the_section_and_peaks_go_back_to_the_map(cut, tmp_path
         ({"layers": [["material", "thickness"], ["soil", -3]]}, "thickness must be from 0"),
         ({"layers": [["material", "thickness (ft)"], ["soil", 3]]}, "must be in m"),
         ({"layers": [["material", "base"], ["soil", "no.tif"]]}, "no.tif"),
+        ({"layers": [["material", "depth"], ["soil", 25]]}, "'depth', which would be ignored"),
+        ({"layers": [["material", "Vs30"], ["soil", 350]]}, "'Vs30', which would be ignored"),
+        ({"layers": [["material", "Qs"], ["soil", 35]]}, "'Qs', which would be ignored"),
+        ({"layers": [["material", "vs_fps"], ["soil", 656]]}, "unit is none of m/s"),
+        (
+            {"layers": [["material", "thickness"], ["soil", 0.1]], "cell_size": None},
+            "shorter `line`",
+        ),
         ({"points": [(X + 300, Y)]}, "go together"),
     ],
 )
@@ -139,3 +147,11 @@ def test_a_polygon_is_no_line(dem, tmp_path):
     line = write_table(tmp_path / "line.csv", [[rectangle(0, 1, 0, 1), 1]], ["wkt", "id"])
     with pytest.raises(InputError, match="must be a line"):
         terracast.ground_section(dem, line)
+
+
+def test_the_usual_cells_follow_the_thinnest_layer(cut):
+    layers = [["material", "thickness"], ["soil", 2]]
+    section = cut(layers=layers, cell_size=None, depth=5)["output"]
+    assert set((section.array[0] == 500).sum(axis=0) * section.transform[1]) == {2}
+    with pytest.warns(InputWarning, match="layer of 2 m has under 4 cells.* to 0.25"):
+        cut(layers=layers)

@@ -94,11 +94,13 @@ private:
         own.dh[axis] = own.dsurface[axis] = 0;
         own.du[axis] = {};
         if (before == nullptr || after == nullptr) return;
-        if (own.z >= std::max(before->z, after->z) && 2 * own.z - before->z - after->z > own.h)
+        if (own.z >= std::max(before->z, after->z) && 2 * own.z - before->z - after->z > own.h) {
             return;
+        }
         if (own.z <= std::min(before->z, after->z) &&
-            before->z + after->z - 2 * own.z > own.h / 2 && dot(own.u, own.u) < g * own.h)
+            before->z + after->z - 2 * own.z > own.h / 2 && dot(own.u, own.u) < g * own.h) {
             return;
+        }
         own.dh[axis] = minmod(own.h - before->h, after->h - own.h);
         own.dsurface[axis] =
             minmod(own.z + own.h - before->z - before->h, after->z + after->h - own.z - own.h);
@@ -227,8 +229,9 @@ private:
         const Pair q{h[0] * u[0], h[1] * u[1]};
         const Pair pressure{gravity * h[0] * h[0] / 2, gravity * h[1] * h[1] / 2};
         const double momentum = hll({q[0] * u[0] + pressure[0], q[1] * u[1] + pressure[1]}, q);
-        if (is_weir)
+        if (is_weir) {
             impact[lower] += blocked * std::sqrt(gravity / column) * (arriving - way * hll(q, h));
+        }
         const auto push_on = [&](int side) {
             const double share = is_shut && h[0] + h[1] > 0 ? 2 * h[side] / (h[0] + h[1]) : 1;
             return (share * (momentum - pressure[side]) + impact[side]) / size_[axis];

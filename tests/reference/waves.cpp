@@ -11,8 +11,9 @@ Body::Body(int cols, int rows, double cell_size, const std::function<Material(in
       stress_(index_of(3, -4, -4)),
       mu_(stress_.size()),
       lambda_(index_of(1, -4, -4)) {
-    for (int index = 0; index < cols * rows; ++index)
+    for (int index = 0; index < cols * rows; ++index) {
         materials_.push_back(material(index % cols, index / cols));
+    }
     for (int row = -1; row < rows; ++row) {
         for (int col = -1; col < cols; ++col) add_cell(col, row);
     }
@@ -81,8 +82,9 @@ void Body::step(double dt, int col, int row, double moment_rate) {
         }
         stress_[2 * count + cell] += dt * mu_[2 * count + cell] * rates[2 * count + cell];
     }
-    for (const int normal : {0, 1})
+    for (const int normal : {0, 1}) {
         stress_[index_of(normal, col, row)] -= dt * moment_rate / (size_ * size_);
+    }
 }
 
 double Body::velocity(int axis, int col, int row) const {
@@ -94,8 +96,9 @@ double Body::velocity(int axis, int col, int row) const {
 double Body::energy(double dt) const {
     const std::vector<double> next = next_velocities(dt);
     double twice = 0;
-    for (std::size_t face = 0; face < next.size(); ++face)
+    for (std::size_t face = 0; face < next.size(); ++face) {
         twice += density_[face] * velocity_[face] * next[face];
+    }
     const std::size_t count = lambda_.size();
     const auto stored = [](double stress, double modulus) {
         return modulus > 0 ? stress * stress / modulus : 0;

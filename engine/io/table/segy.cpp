@@ -63,8 +63,9 @@ std::string as_segy(std::span<const SegyTrace> traces, double interval,
     notes.resize(text_lines - 2);
     notes.insert(notes.end(), {"SEG-Y_REV2.0", "END TEXTUAL HEADER"});
     std::string bytes;
-    for (int line = 0; const std::string& note : notes)
+    for (int line = 0; const std::string& note : notes) {
         bytes += fmt::format("C{:2} {:<76.76}", ++line, note);
+    }
     bytes.resize(file_header_bytes + trace_bytes * traces.size());
 
     char* header = bytes.data();
@@ -108,8 +109,9 @@ std::string as_segy(std::span<const SegyTrace> traces, double interval,
         put<std::int16_t>(header, 89, 1);  // Coordinates are lengths
         put(header, 115, count);
         put(header, 117, microseconds);
-        for (std::size_t sample = 0; sample < samples; ++sample)
+        for (std::size_t sample = 0; sample < samples; ++sample) {
             put(header, trace_header_bytes + 1 + sizeof(float) * sample, trace.samples[sample]);
+        }
         header += trace_bytes;
     }
     return bytes;

@@ -155,8 +155,9 @@ std::size_t bytes_per_row(const Destination& output, std::size_t columns) {
 void check_table_format(const std::string& destination, std::string_view parameter,
                         const std::vector<std::string>& further_extensions) {
     if (holds(destination, &Format::holds_tables) ||
-        std::ranges::count(further_extensions, extension_of(destination)) > 0)
+        std::ranges::count(further_extensions, extension_of(destination)) > 0) {
         return;
+    }
     std::string further;
     for (const std::string& each : further_extensions) further += fmt::format(".{}, ", each);
     throw InputError("`{}` '{}' is a table, so it must end in {}.csv, .gpkg, .xlsx or .ods.",

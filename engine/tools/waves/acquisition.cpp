@@ -13,9 +13,10 @@ bool wants_receivers(const ElasticWavesOptions& options) {
 }
 
 std::vector<double> evenly(double first, double apart, double count, std::string_view cure) {
-    if (count > most_stations)
+    if (count > most_stations) {
         throw InputError("A line would have {:.0f} points, and the limit is {}. Set {}.", count,
                          most_stations, cure);
+    }
     std::vector<double> distances(static_cast<std::size_t>(count));
     for (double index = 0; double& each : distances) each = first + apart * index++;
     return distances;
@@ -51,16 +52,18 @@ void check_acquisition(const ElasticWavesOptions& options) {
                 "A plane wave rises from the whole bottom, so leave out `source`, `sources`, "
                 "`steer`, `focus` and `shots`.");
         }
-        if (wants_receivers(options) && !options.receivers)
+        if (wants_receivers(options) && !options.receivers) {
             throw InputError("With a plane wave, traces and peaks need `receivers`.");
+        }
     } else if (given != 1) {
         throw InputError(
             "Give either `source` or `sources`, unless `source_type` is a plane wave.");
     }
     if (options.steer != 0 && options.focus) throw InputError("Give `steer` or `focus`, not both.");
-    if (is_array && options.shots == Shots::each)
+    if (is_array && options.shots == Shots::each) {
         throw InputError(
             "`steer` and `focus` need the sources to fire together, so leave out `shots`.");
+    }
     if (!options.moment_tensor.empty() &&
         (options.moment_tensor.size() != 3 || options.source_type != SourceType::moment)) {
         throw InputError(
@@ -68,8 +71,9 @@ void check_acquisition(const ElasticWavesOptions& options) {
     }
     std::vector<WaveField> fields = options.record;
     std::ranges::sort(fields);
-    if (fields.empty() || std::ranges::adjacent_find(fields) != fields.end())
+    if (fields.empty() || std::ranges::adjacent_find(fields) != fields.end()) {
         throw InputError("`record` must name at least one field, and each only once.");
+    }
 }
 
 Acquisition::Acquisition(const ElasticWavesOptions& options, const Section& section,
@@ -86,10 +90,12 @@ Acquisition::Acquisition(const ElasticWavesOptions& options, const Section& sect
         const double apart = options.spacing.value_or(half_wavelength);
         return evenly(0, apart, std::floor(length / apart + 1e-6) + 1, "a wider `spacing`");
     };
-    if (options.source)
+    if (options.source) {
         sources_ = sites_of({.points = {*options.source}}, "source", section, {}, context);
-    if (options.sources)
+    }
+    if (options.sources) {
         sources_ = sites_of(options.sources, "sources", section, elements, context);
+    }
     if (options.has_plane_wave()) check_plane_wave(section, context.warn);
     if (options.steer != 0 || options.focus) add_delays(section, context);
     receivers_ = options.receivers
@@ -109,40 +115,45 @@ void Acquisition::check_plane_wave(const Section& section, const Warn& warn) con
             "A plane wave needs a bottom that absorbs and carries it everywhere. Take the bottom "
             "out of `free_edges`, or make the section deeper.");
     }
-    if (fastest.*speed > 1.05 * slowest.*speed)
+    if (fastest.*speed > 1.05 * slowest.*speed) {
         warn(
             "The section's bottom is not of one material, so the plane wave is bent from the "
             "start. Make the section deeper.");
+    }
 }
 
 void Acquisition::add_delays(const Section& section, const io::InputContext& context) {
     const Station first = sources_.front().station;
     const Station last = sources_.back().station;
     const double length = std::hypot(last.x - first.x, last.z - first.z);
-    if (length == 0)
+    if (length == 0) {
         throw InputError(
             "`steer` and `focus` need an array: a line or several points as `sources`.");
+    }
     const kernels::waves::Material material =
         section.material_at(sources_[sources_.size() / 2].place);
     const double speed =
         (options_->array_wave == BodyWave::p ? material.vp : material.vs) / section.metres_per_unit;
-    if (speed == 0)
+    if (speed == 0) {
         throw InputError(
             "The array lies in a fluid, which has no shear waves. Set `array_wave` to p.");
+    }
     if (options_->focus) {
         const Bounds bounds = section.grid.bounds(section.grid.window());
         const auto [x, z] = options_->focus->at;
-        if (!meet(bounds, {x, x, z, z}))
+        if (!meet(bounds, {x, x, z, z})) {
             context.warn(
                 fmt::format("`focus` is a distance and a height, and lies outside the section, "
                             "which covers {}.",
                             section.grid.describe()));
+        }
     }
     const std::vector<double> lags = values_of(sources_, [&](const Site& site) {
         const Station& own = site.station;
-        if (options_->focus)
+        if (options_->focus) {
             return -std::hypot(own.x - options_->focus->at.x, own.z - options_->focus->at.y) /
                    speed;
+        }
         const double along =
             ((own.x - first.x) * (last.x - first.x) + (own.z - first.z) * (last.z - first.z)) /
             length;
@@ -165,10 +176,12 @@ kernels::waves::Weights Acquisition::weights_of(
     const auto exact = [](double value) { return std::abs(value) < 1e-12 ? 0 : value; };
     const double x = exact(std::sin(options_->direction * radians_per_degree));
     const double z = exact(std::cos(options_->direction * radians_per_degree));
-    if (options_->source_type == SourceType::force)
+    if (options_->source_type == SourceType::force) {
         return transducers.force(source.place, size * x, size * z);
-    if (options_->source_type == SourceType::explosion)
+    }
+    if (options_->source_type == SourceType::explosion) {
         return transducers.moment(source.place, size, size, 0);
+    }
     // A double couple, of the slip (x, z) on a fault with the normal (-z, x).
     const std::vector<double> tensor =
         options_->moment_tensor.empty() ? std::vector{-2 * x * z, 2 * x * z, exact(x * x - z * z)}
@@ -178,15 +191,17 @@ kernels::waves::Weights Acquisition::weights_of(
 
 std::vector<kernels::waves::Shot> Acquisition::shots(
     const kernels::waves::Transducers& transducers) const {
-    if (options_->has_plane_wave())
+    if (options_->has_plane_wave()) {
         return {{{transducers.plane_wave(options_->source_type == SourceType::plane_s,
                                          options_->amplitude)}}};
+    }
     std::vector<kernels::waves::Shot> shots(shot_count());
     for (std::size_t index = 0; index < sources_.size(); ++index) {
         kernels::waves::Weights weights = weights_of(sources_[index], transducers);
-        if (!weights.empty())
+        if (!weights.empty()) {
             shots[index % shots.size()].push_back(
                 {std::move(weights), sources_[index].station.delay});
+        }
     }
     if (const auto silent = std::ranges::find_if(shots, &kernels::waves::Shot::empty);
         silent != shots.end()) {
@@ -202,12 +217,14 @@ void Acquisition::add_receivers(const kernels::waves::Transducers& transducers,
                                 kernels::waves::Recording& recording) const {
     using kernels::waves::Quantity;
     for (const Site& site : receivers_) {
-        for (const Quantity each : {Quantity::vx, Quantity::vz})
+        for (const Quantity each : {Quantity::vx, Quantity::vz}) {
             recording.velocities.push_back(transducers.receiver(site.place, each));
+        }
         if (!options_->traces && !options_->plot) continue;
-        for (const WaveField field : options_->record)
+        for (const WaveField field : options_->record) {
             recording.traces.push_back(
                 transducers.receiver(site.place, static_cast<Quantity>(field)));
+        }
     }
 }
 

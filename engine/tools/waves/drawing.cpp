@@ -49,6 +49,32 @@ int cut(GridView<Material> cells, Coordinates from, Coordinates to) {
     }
 }
 
+/// CAD programs draw an area as a closed line.
+io::Shape closed(const io::Shape& shape) {
+    if (shape.dimension() != 1) return shape;
+    const std::vector<io::Line> lines = shape.in_short_chords().lines();
+    const io::Line& ring = lines.front();
+    const Bounds bounds = shape.bounds();
+    const double gap =
+        std::hypot(ring.front().at.x - ring.back().at.x, ring.front().at.y - ring.back().at.y);
+    if (lines.size() > 1 || ring.size() < 4 || gap > 1e-9 * (bounds.x_max - bounds.x_min))
+        return shape;
+    std::string text = "POLYGON((";
+    for (const io::Vertex& vertex : ring) text += fmt::format("{} {},", vertex.at.x, vertex.at.y);
+    return io::Shape::from_wkt(text + fmt::format("{} {}))", ring.front().at.x, ring.front().at.y));
+}
+
+/// Twice the area over the outline's length, which for a strip is its thickness.
+double thickness_of(const io::Shape& polygon) {
+    double length = 0;
+    for (const io::Line& ring : polygon.lines()) {
+        for (std::size_t index = 1; index < ring.size(); ++index)
+            length += std::hypot(ring[index].at.x - ring[index - 1].at.x,
+                                 ring[index].at.y - ring[index - 1].at.y);
+    }
+    return 2 * polygon.area() / length;
+}
+
 }  // namespace
 
 Drawing::Drawing(const std::string& source, const Materials& materials, const Georeference* section,
@@ -62,23 +88,25 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
     std::vector<std::pair<io::Row, Material>> polygons;
     for (io::Row row : polygons_.rows) {
         row.shape = moved(row.shape);
-        if (!row.shape || row.shape.dimension() == 0)
+        if (!row.shape || row.shape.dimension() == 0) {
             throw polygons_.bad_row(row, "it must be a polygon or a line");
-        const bool is_bare = !MaterialColumns::is_in(polygons_.header) || columns.is_blank(row);
+        }
         const Material material =
-            is_bare ? Material{}
-                    : columns.at(row, std::bind_front(&Materials::named, &materials), context.warn);
+            columns.is_blank(row)
+                ? Material{}
+                : columns.at(row, std::bind_front(&Materials::named, &materials), context.warn);
+        row.shape = closed(row.shape);
         if (row.shape.dimension() == 1) {
             if (!material.is_void())
                 context.warn(
-                    "The lines of `shapes` are cracks, whatever their material. Make an outline a "
-                    "polygon.");
+                    "The open lines of `shapes` are cracks, whatever their material. Join an "
+                    "outline's pieces into one closed line.");
             cracks_.push_back(row);
-        } else if ((row.shape = row.shape.as_valid_polygons())) {
-            polygons.emplace_back(row, material);
-        } else {
-            throw polygons_.bad_row(row, "its polygon has no area");
+            continue;
         }
+        row.shape = row.shape.as_valid_polygons();
+        if (!row.shape) throw polygons_.bad_row(row, "its polygon has no area");
+        polygons.emplace_back(row, material);
     }
     std::ranges::stable_sort(polygons, std::greater(),
                              [](const auto& each) { return each.first.shape.area(); });
@@ -89,9 +117,10 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
             static_cast<double>(1 + std::ranges::find(materials_, material) - materials_.begin()));
         polygons_.rows.push_back(row);
     }
-    if (materials_.size() > 255)
+    if (materials_.size() > 255) {
         throw InputError("{} has {} materials, and the limit is 255.", polygons_.name,
                          materials_.size());
+    }
 }
 
 Bounds Drawing::bounds() const {
@@ -101,35 +130,43 @@ Bounds Drawing::bounds() const {
         const Bounds own = polygons_.rows[index].shape.bounds();
         found = enclosing(found.value_or(own), own);
     }
-    if (!found)
+    if (!found) {
         throw InputError(
             "With no `input`, {} needs a polygon with a field material, such as steel.",
             polygons_.name);
+    }
     return *found;
 }
 
 void Drawing::burn(GridView<Material> cells, const Georeference& grid,
                    const io::InputContext& context) const {
     io::NameList missed;
+    io::NameList thin;
+    std::vector<io::Row> cracks = cracks_;
     if (!numbers_.empty()) {
         const Grid<std::uint8_t> burnt =
             io::rasterize_polygons(polygons_, numbers_, grid, context.progress);
         for_each_cell(burnt.view(), grid.window(), [&](Cell cell, int number) {
             if (number > 0) cells[cell] = materials_[number - 1];
         });
-        for (auto number = numbers_.begin(); const io::Row& row : polygons_.rows) {
-            const Window near_it = grid.window_touching(row.shape.bounds());
-            bool is_burnt = false;
-            for (int line = near_it.row; !is_burnt && !near_it.empty() && line < near_it.end_row();
-                 ++line) {
-                is_burnt = std::count(&burnt[{near_it.col, line}],
-                                      &burnt[{near_it.col, line}] + near_it.cols, *number) > 0;
-            }
-            if (!is_burnt) missed.add(std::to_string(row.number));
-            ++number;
+    }
+    for (auto number = numbers_.begin(); const io::Row& row : polygons_.rows) {
+        const bool is_void = materials_[static_cast<std::size_t>(*number++) - 1].is_void();
+        if (grid.window_touching(row.shape.bounds()).empty()) {
+            missed.add(std::to_string(row.number));
+        } else if (thickness_of(row.shape) < 1.5 * grid.transform.x_per_col) {
+            // Its cells may touch only at their corners, or not at all.
+            thin.add(std::to_string(row.number));
+            if (is_void) cracks.push_back(row);
         }
     }
-    for (const io::Row& row : cracks_) {
+    if (thin.count() > 0) {
+        context.warn(fmt::format(
+            "{} of `shapes` are hardly a cell thick (rows {}). A void then becomes a crack, and "
+            "any other material may have gaps. A smaller `cell_size` keeps their size.",
+            thin.count(), thin.names()));
+    }
+    for (const io::Row& row : cracks) {
         int emptied = 0;
         for (const io::Line& line : row.shape.in_short_chords().lines()) {
             for (std::size_t index = 1; index < line.size(); ++index) {
@@ -137,13 +174,13 @@ void Drawing::burn(GridView<Material> cells, const Georeference& grid,
                                grid.transform.to_grid(line[index].at));
             }
         }
-        if (emptied == 0) missed.add(std::to_string(row.number));
+        if (emptied == 0 && row.shape.dimension() == 1) missed.add(std::to_string(row.number));
         context.progress.poll();
     }
     if (missed.count() == 0) return;
     context.warn(
-        fmt::format("{} of `shapes` change no cell (rows {}). They lie outside the section, which "
-                    "covers {}, or need a smaller `cell_size`.",
+        fmt::format("{} of `shapes` change no cell (rows {}). They lie in a void, or outside the "
+                    "section, which covers {}.",
                     missed.count(), missed.names(), grid.describe()));
 }
 

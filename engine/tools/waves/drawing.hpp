@@ -19,7 +19,8 @@ public:
 
     const std::vector<Material>& materials() const { return materials_; }
 
-    /// Warns of the shapes that change no cell. The grid must have north up.
+    /// Warns of the shapes that change no cell, or that are too thin for the cells. The grid must
+    /// have north up.
     void burn(GridView<Material> cells, const Georeference& grid,
               const io::InputContext& context) const;
 

@@ -38,8 +38,9 @@ PartialResult packed(const Outcome& outcome) {
     for (const Map& map : maps) partial.add(map.key, outcome.*map.grid);
     partial.add("traces", outcome.records.traces);
     std::vector<float> peaks;
-    for (const auto [speed, vx, vz, time] : outcome.records.peaks)
+    for (const auto [speed, vx, vz, time] : outcome.records.peaks) {
         peaks.insert(peaks.end(), {speed, vx, vz, time});
+    }
     partial.add("peaks", peaks);
     return partial;
 }
@@ -55,8 +56,9 @@ void merge(const PartialResult& partial, Window cells, Outcome& all, Traces& tra
         }
     }
     std::vector<Peak> peaks;
-    for (auto rest = partial.list<float>("peaks"); rest.size() >= 4; rest = rest.subspan(4))
+    for (auto rest = partial.list<float>("peaks"); rest.size() >= 4; rest = rest.subspan(4)) {
         peaks.push_back({rest[0], rest[1], rest[2], rest[3]});
+    }
     traces.add(partial.list<float>("traces"), peaks);
 }
 
@@ -137,10 +139,11 @@ Summary elastic_waves(ElasticWavesOptions options, const Feedback& feedback) {
     const int count = acquisition.shot_count();
     BatchExecutor executor(run, plan_of(options, scheme, survey, timetable, count, trace_bytes),
                            count);
-    if (options.snapshots && executor.is_split())
+    if (options.snapshots && executor.is_split()) {
         throw InputError(
             "`snapshots` are written as the run goes, so they cannot be combined with `resume` or "
             "a cluster.");
+    }
     io::RasterSink* const snapshots =
         run.begin(options.snapshots, section.grid, timetable.snapshot_labels());
     Outcome all;

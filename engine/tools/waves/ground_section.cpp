@@ -27,19 +27,19 @@ struct Columns {
     double water_level = nodata;
 
     Material at(int col, double height) const {
-        if (height > ground[col])
+        if (height > ground[col]) {
             return height < water_level ? Materials::built_in("water").value_or(Material{})
                                         : Material{};
+        }
         return std::ranges::find_if(
                    layers, [&](const Strata::Layer& layer) { return height > layer.base[col]; })
             ->material;
     }
 };
 
-Columns columns_of(const GroundSectionOptions& options, const SectionLine& line,
+Columns columns_of(double size, const GroundSectionOptions& options, const SectionLine& line,
                    const io::InputGrid& inputs, Strata& strata, Progress& progress) {
-    Columns columns{.size = options.cell_size.value_or(round_number_below(line.length() / 1000)),
-                    .water_level = options.water_level.value_or(nodata)};
+    Columns columns{.size = size, .water_level = options.water_level.value_or(nodata)};
     const double count = std::round(line.length() / columns.size);
     if (count < 1 || count > max_grid_side) {
         throw InputError(
@@ -63,15 +63,57 @@ Columns columns_of(const GroundSectionOptions& options, const SectionLine& line,
     return columns;
 }
 
+/// Of the layer that is thinnest where it is thickest.
+double least_thickness_in(const Columns& columns) {
+    double least = HUGE_VAL;
+    for (const std::vector<float>* top = &columns.ground;
+         const Strata::Layer& layer : columns.layers) {
+        double greatest = 0;
+        for (std::size_t col = 0; col < top->size(); ++col)
+            greatest = std::max<double>(greatest, (*top)[col] - layer.base[col]);
+        if (greatest > 0) least = std::min(least, greatest);
+        top = &layer.base;
+    }
+    return least;
+}
+
+/// A layer's thickness sets its resonance, so the usual cells follow the thinnest.
+Columns fitting_columns(const GroundSectionOptions& options, const SectionLine& line,
+                        const io::InputGrid& inputs, Strata& strata, Progress& progress) {
+    Columns columns =
+        columns_of(options.cell_size.value_or(round_number_below(line.length() / 1000)), options,
+                   line, inputs, strata, progress);
+    const double thinnest = least_thickness_in(columns);
+    if (std::isinf(thinnest)) return columns;
+    const double wanted = round_number_below(thinnest / 8);
+    if (!options.cell_size && wanted < columns.size) {
+        if (line.length() / wanted > 20'000) {
+            throw InputError(
+                "A layer of {:.3g} m needs cells of {:g} m, which along {:.0f} m are very many. "
+                "Take a shorter `line`, or set `cell_size` and `depth` yourself.",
+                thinnest, wanted, line.length());
+        }
+        return columns_of(wanted, options, line, inputs, strata, progress);
+    }
+    if (thinnest < 3.99 * columns.size) {
+        inputs.context().warn(
+            fmt::format("A layer of {:.3g} m has under 4 cells, so the section gives it another "
+                        "thickness, or none. Set `cell_size` to {:g}.",
+                        thinnest, wanted));
+    }
+    return columns;
+}
+
 Georeference section_grid_of(const Columns& columns, double depth) {
     const auto [lowest, highest] = std::ranges::minmax(columns.ground);
     const double top = std::ceil(std::fmax(highest, columns.water_level) / columns.size);
     const double rows = top - std::floor((lowest - depth) / columns.size);
-    if (rows > max_grid_side)
+    if (rows > max_grid_side) {
         throw InputError(
             "The section would have {:.0f} rows, and the limit is {}. Raise `cell_size`, or lower "
             "`depth`.",
             rows, max_grid_side);
+    }
     return {static_cast<int>(columns.ground.size()),
             static_cast<int>(rows),
             {0, columns.size, 0, top * columns.size, 0, -columns.size},
@@ -132,7 +174,8 @@ Declaration declare(GroundSectionOptions& options) {
              "Below the lowest ground on the line. By default, a quarter of the line's length.",
              bind::number(options.depth, "m", {1e-3, 1e6})},
             {"cell_size", "Cell size",
-             "By default, about a thousandth of the line. Waves need a fiftieth of the slowest "
+             "By default, about a thousandth of the line, and at most an eighth of any layer. "
+             "Waves need a fiftieth of the slowest "
              "speed over their frequency.",
              bind::number(options.cell_size, "m", {1e-4, 1e4})},
             {"layers", "Layers",
@@ -183,16 +226,23 @@ Summary ground_section(GroundSectionOptions options, const Feedback& feedback) {
     const auto line =
         waves::SectionLine::of(inputs.read_features(options.line, "line"), inputs.grid());
     waves::Strata strata(options.layers, inputs);
+    if (std::abs(inputs.dem().metres_per_unit()) != 1 &&
+        (options.water_level || options.points || !options.layers.empty())) {
+        run.warn()(
+            "The DEM's heights are not in metres, but `water_level`, `layers` and the heights of "
+            "`points` are taken to be.");
+    }
     waves::Columns columns;
     run.read([&](Progress& progress) {
-        columns = waves::columns_of(options, line, inputs, strata, progress);
+        columns = waves::fitting_columns(options, line, inputs, strata, progress);
     });
     const Georeference grid =
         waves::section_grid_of(columns, options.depth.value_or(line.length() / 4));
     std::vector<waves::Station> stations;
-    if (options.points)
+    if (options.points) {
         stations =
             waves::read_stations(options.points, "points", {grid, &line, true}, {}, run.inputs());
+    }
 
     const int bands = strata.has_losses() ? 4 : 3;
     Executor executor(
@@ -204,8 +254,9 @@ Summary ground_section(GroundSectionOptions options, const Feedback& feedback) {
               .to_shrink = "raise `cell_size`"});
     run.add_metadata(line.metadata());
     std::vector<io::BandLabel> labels;
-    for (const auto& [name, member] : std::span(waves::section_bands).first(bands))
+    for (const auto& [name, member] : std::span(waves::section_bands).first(bands)) {
         labels.push_back({name});
+    }
     io::RasterSink* const sink = run.begin(options.output, grid, labels);
     executor.compute_on_cpu([&](Progress& progress) {
         if (sink != nullptr) waves::write_section(columns, grid, bands, *sink, progress);

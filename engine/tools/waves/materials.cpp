@@ -40,16 +40,30 @@ std::vector<std::size_t> present(std::span<const std::optional<std::size_t>> col
     return found;
 }
 
+/// In a CAD drawing, the name of a shape's layer is its material.
+std::optional<std::size_t> name_column_of(const io::InputTable& table) {
+    if (const std::optional<std::size_t> found = table.column(name_pattern)) return found;
+    if (table.column("entity_?handle")) return table.column("layer");
+    return table.column(number_patterns[0]) ? table.column("name") : std::nullopt;
+}
+
 /// Seismologists give speeds in km/s and densities in g/cm3.
-double factor_of(const io::InputTable& table, std::size_t column) {
-    std::string label = lower_case(table.header.cells[column]);
-    std::erase_if(label,
-                  [](char letter) { return letter == '/' || letter == '_' || letter == ' '; });
-    for (const char* const unit : {"kms", "gcm", "gcc", "tm3", "mmus", "mmµs"}) {
-        if (label.find(unit) != std::string::npos) return 1000;
+std::array<double, 4> factors_of(const io::InputTable& table,
+                                 std::span<const std::optional<std::size_t>, 4> columns) {
+    std::array<double, 4> factors{1, 1, 1, 1};
+    for (const std::size_t index : {0, 1, 2}) {
+        const std::optional<std::size_t> column = columns[index];
+        if (!column) continue;
+        const std::string& label = table.header.cells[*column];
+        factors.at(index) =
+            index < 2 ? io::unit_factor(table.name, label, "v.?[ps]",
+                                        {{"|mp?s(ec|-1)?", 1}, {"kms(ec|-1)?|mm(u|µ|μ)s", 1000}},
+                                        "m/s, km/s and mm/us")
+                      : io::unit_factor(table.name, label, "density|rho",
+                                        {{"|kgm-?(3|³)", 1}, {"gcc|(gcm|tm|mgm)-?(3|³)", 1000}},
+                                        "kg/m3 and g/cm3");
     }
-    io::check_unit(table.name, table.header.cells[column], "m/s and kg/m3");
-    return 1;
+    return factors;
 }
 
 }  // namespace
@@ -66,25 +80,28 @@ Material checked_material(double vp, double vs, double density, double q,
     if (!(vp > 0 && vp <= 30'000 && vs >= 0 && density > 0 && density <= 30'000)) {
         throw refuse("needs speeds of 0 to 30,000 m/s and a density of up to 30,000 kg/m3");
     }
-    if (vp <= 1.155 * vs)
+    if (vp <= 1.155 * vs) {
         throw refuse(
             "no material has a vp of under 1.155 times its vs. Check that they are not swapped");
+    }
     if (density < 10) throw refuse("that density looks like g/cm3. Give it in kg/m3");
-    if (q != 0 && q < 2)
+    if (q != 0 && q < 2) {
         throw InputError("{} has q {:g}. It must be 2 or more, or empty for no losses.", name(), q);
-    if (vp < 15 || (vs > 0 && vs < 9 && vp > 300 * vs))
+    }
+    if (vp < 15 || (vs > 0 && vs < 9 && vp > 300 * vs)) {
         warn(
             "Some speeds look like km/s, but are taken as m/s. Multiply them by 1000 if they are.");
+    }
     return {static_cast<float>(vp), static_cast<float>(vs), static_cast<float>(density),
             q < 1e6 ? static_cast<float>(q) : 0};
 }
 
 MaterialColumns::MaterialColumns(const io::InputTable& table)
     : table_(&table),
-      name_(table.column(io::columns_named(table.header, name_pattern).empty() ? "name"
-                                                                               : name_pattern)),
+      name_(name_column_of(table)),
       columns_{table.column(number_patterns[0]), table.column(number_patterns[1]),
                table.column(number_patterns[2]), table.column(number_patterns[3])},
+      factors_(factors_of(table, columns_)),
       numbers_(table, present(columns_)) {}
 
 bool MaterialColumns::is_in(const io::Row& header) {
@@ -102,6 +119,27 @@ bool MaterialColumns::is_blank(const io::Row& row) const {
            });
 }
 
+void MaterialColumns::check_unused(std::vector<std::size_t> used) const {
+    std::ranges::copy(present(columns_), std::back_inserter(used));
+
+    for (std::size_t column = 0; column < table_->header.cells.size(); ++column) {
+        const auto holds_number = [&](const io::Row& row) {
+            return to_number(replaced(row.cells[column], ",", ".")).has_value();
+        };
+        const bool may_matter =
+            !io::columns_named({.cells = {table_->header.cells[column]}},
+                               "(v|q|depth|thick|dens|top|bottom).*|[hdz](_.*)?")
+                 .empty();
+        if (!may_matter || std::ranges::count(used, column) > 0 ||
+            std::ranges::none_of(table_->rows, holds_number))
+            continue;
+        throw InputError(
+            "{} has the column '{}', which would be ignored. Remove it, or name it vp, vs, "
+            "density, q, thickness or base. P and S waves share one q.",
+            table_->name, table_->header.cells[column]);
+    }
+}
+
 Material MaterialColumns::at(
     const io::Row& row, const std::function<std::optional<Material>(const std::string&)>& known,
     const Warn& warn) const {
@@ -110,8 +148,7 @@ Material MaterialColumns::at(
     if (named) values = {named->vp, named->vs, named->density, named->q};
     std::array<bool, 4> is_given{};
     for (std::size_t index = 0; const std::optional<std::size_t> column : columns_) {
-        const double value =
-            column ? numbers_.at(row, *column) * factor_of(*table_, *column) : nodata;
+        const double value = column ? numbers_.at(row, *column) * factors_.at(index) : nodata;
         is_given.at(index) = !std::isnan(value);
         if (!std::isnan(value)) values.at(index) = value;
         ++index;
@@ -140,12 +177,14 @@ Materials::Materials(const std::string& source, const io::InputContext& context)
     if (table.rows.empty()) throw InputError("{} has no rows.", table.name);
     // QGIS adds a field id of its own.
     for (const char* const pattern : {class_pattern, "class"}) {
-        if (const auto found = io::columns_named(table.header, pattern); !found.empty())
+        if (const auto found = io::columns_named(table.header, pattern); !found.empty()) {
             table.names = found.front();
+        }
     }
     const std::optional<std::size_t> classes = table.names;
     const io::NumberColumns numbers(table, present({&classes, 1}));
     const MaterialColumns columns(table);
+    columns.check_unused(present({&classes, 1}));
     for (const io::Row& row : table.rows) {
         const Material material = columns.at(row, built_in, context.warn);
         const double number = classes ? numbers.at(row, *classes) : nodata;
@@ -153,8 +192,9 @@ Materials::Materials(const std::string& source, const io::InputContext& context)
             throw table.bad_row(row, "an earlier row has the same class");
         }
         const auto [earlier, is_new] = by_name_.emplace(columns.name_of(row), material);
-        if (std::isnan(number) && earlier->second != material)
+        if (std::isnan(number) && earlier->second != material) {
             throw table.bad_row(row, "it needs a class, or a name of its own");
+        }
     }
     by_name_.erase("");
 }
@@ -165,8 +205,9 @@ std::optional<Material> Materials::of_class(double number) const {
 }
 
 std::optional<Material> Materials::named(const std::string& name) const {
-    if (const auto found = by_name_.find(lower_case(name)); found != by_name_.end())
+    if (const auto found = by_name_.find(lower_case(name)); found != by_name_.end()) {
         return found->second;
+    }
     const std::optional<double> number = to_number(name);
     return number && std::isfinite(*number) ? of_class(*number) : built_in(name);
 }

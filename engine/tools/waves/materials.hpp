@@ -28,6 +28,10 @@ public:
 
     std::string name_of(const io::Row& row) const;
     bool is_blank(const io::Row& row) const;
+
+    /// Refuses a column that is neither a material's nor `used`, but looks as if it should count.
+    void check_unused(std::vector<std::size_t> used) const;
+
     Material at(const io::Row& row,
                 const std::function<std::optional<Material>(const std::string&)>& known,
                 const Warn& warn) const;
@@ -36,6 +40,7 @@ private:
     const io::InputTable* table_;
     std::optional<std::size_t> name_;
     std::array<std::optional<std::size_t>, 4> columns_;
+    std::array<double, 4> factors_;
     io::NumberColumns numbers_;
 };
 

@@ -22,8 +22,9 @@ std::array<bool, 4> free_edges_of(const ElasticWavesOptions& options) {
         options.free_edges.empty()
             ? std::vector{options.input || options.has_plane_wave() ? FreeEdge::top : FreeEdge::all}
             : options.free_edges;
-    if (edges.size() > 1 && std::ranges::count(edges, FreeEdge::none) > 0)
+    if (edges.size() > 1 && std::ranges::count(edges, FreeEdge::none) > 0) {
         throw InputError("`free_edges` cannot have none beside an edge.");
+    }
     std::array<bool, 4> is_free{};
     for (const FreeEdge edge : edges) {
         if (edge == FreeEdge::all) is_free.fill(true);
@@ -41,7 +42,7 @@ double needed_cell_size(const Speeds& speeds, double frequency) {
 
 void check_room(double cols, double rows, std::size_t bytes_per_cell, const Run& run,
                 std::string_view cure) {
-    if (std::max(cols, rows) > max_grid_side || cols * rows > max_grid_cells / 2) {
+    if (std::max(cols, rows) > max_grid_side || 2 * cols * rows > max_grid_cells) {
         throw InputError(
             "The section would have {:.0f} x {:.0f} cells, and the limit is {} in all. Check "
             "`length_unit`, or {}.",
@@ -83,8 +84,9 @@ Speeds with_drawn(Speeds speeds, const std::vector<Material>& materials, bool ha
     has_surface = has_surface || std::ranges::any_of(materials, &Material::is_void);
     for (const Material& each : materials) {
         if (!each.is_void()) speeds.slowest = std::min<double>(speeds.slowest, each.slowest());
-        if (each.vs > 0 && has_surface)
+        if (each.vs > 0 && has_surface) {
             speeds.slowest_at_surface = std::min<double>(speeds.slowest_at_surface, each.vs);
+        }
     }
     return speeds;
 }
@@ -121,19 +123,22 @@ Section Section::read(Run& run, const ElasticWavesOptions& options, double highe
     std::optional<SectionRaster> raster;
     std::optional<Drawing> drawing;
     if (options.input) raster.emplace(options.input, materials, run.inputs());
-    if (!options.shapes.empty())
+    if (!options.shapes.empty()) {
         drawing.emplace(options.shapes, materials, raster ? &raster->grid() : nullptr,
                         run.inputs());
-    if (!raster && !drawing)
+    }
+    if (!raster && !drawing) {
         throw InputError("Give a section as `input`, or a drawing of a part as `shapes`.");
+    }
 
     Section section{.medium = {.is_free = free_edges_of(options)}};
     Georeference given = raster ? raster->grid() : Georeference{.crs = drawing->crs()};
     // GeoJSON and new layers in QGIS are in degrees, whatever is drawn in them.
     if (!given.crs || given.crs.is_geographic()) given.crs = {};
     section.metres_per_unit = given.crs.horizontal_unit().metres;
-    if (options.length_unit)
+    if (options.length_unit) {
         section.metres_per_unit = options.length_unit == SectionUnit::metre ? 1 : 1e-3;
+    }
     if (!given.crs || (!given.crs.is_on_globe() &&
                        given.crs.horizontal_unit().metres != section.metres_per_unit)) {
         given.crs = Crs::parse(section.metres_per_unit == 1
@@ -149,9 +154,10 @@ Section Section::read(Run& run, const ElasticWavesOptions& options, double highe
             "wide.");
     }
     if (raster) section.line = SectionLine::kept_in(raster->reader());
-    if (section.line && section.metres_per_unit != 1)
+    if (section.line && section.metres_per_unit != 1) {
         throw InputError(
             "`input` is a section of the ground in metres, so leave out `length_unit`.");
+    }
 
     run.read([&](Progress& progress) {
         Medium& medium = section.medium;
@@ -162,21 +168,22 @@ Section Section::read(Run& run, const ElasticWavesOptions& options, double highe
             medium.cells = raster->read(run.warn(), progress);
             speeds = medium.speeds();
         }
-        if (drawing)
+        if (drawing) {
             speeds = with_drawn(speeds, drawing->materials(),
                                 std::ranges::count(medium.is_free, true) > 0);
+        }
         const Bounds bounds = raster ? given.bounds(given.window()) : drawing->bounds();
         if (std::isinf(speeds.slowest)) throw InputError("`input` is all nodata or air.");
         const double needed = needed_cell_size(speeds, highest_frequency) / section.metres_per_unit;
         const GeoTransform& steps = given.transform;
         const double own = std::min(std::hypot(steps.x_per_col, steps.y_per_col),
                                     std::hypot(steps.x_per_row, steps.y_per_row));
-        // A section keeps its cells if they nearly suffice. A drawing's thinner way gets at
-        // least 50.
+        // A section keeps its cells if they nearly suffice. A drawing's thickness gets a whole
+        // number of them, and at least 50.
         const double thinner = std::min(bounds.x_max - bounds.x_min, bounds.y_max - bounds.y_min);
         const double usual =
             raster ? own / (own <= 4 * needed / 3 ? 1 : std::ceil(own / needed - 1e-9))
-                   : round_number_below(std::min(needed, thinner / 50));
+                   : thinner / std::max(50.0, std::ceil(thinner / needed - 1e-9));
         const double size = options.cell_size.value_or(usual);
         section.grid = grid_over(bounds, size, given.crs, run);
         medium.cell_size = size * section.metres_per_unit;
@@ -188,8 +195,9 @@ Section Section::read(Run& run, const ElasticWavesOptions& options, double highe
         if (drawing) drawing->burn(medium.cells.view(), section.grid, run.inputs());
         section.speeds = medium.speeds();
     });
-    if (std::isinf(section.speeds.slowest))
+    if (std::isinf(section.speeds.slowest)) {
         throw InputError("No cell has a material. Check `shapes`, or lower `cell_size`.");
+    }
     check_resolution(section, highest_frequency, run.warn());
     return section;
 }
@@ -198,8 +206,9 @@ kernels::waves::Material Section::material_at(Place place) const {
     for (const Place way : {Place{1, 1}, Place{-1, 1}, Place{1, -1}, Place{-1, -1}}) {
         const Cell cell{static_cast<int>(std::floor(place.cols + 1e-6 * way.cols)),
                         static_cast<int>(std::floor(place.rows + 1e-6 * way.rows))};
-        if (medium.window().contains(cell) && !medium.cells[cell].is_void())
+        if (medium.window().contains(cell) && !medium.cells[cell].is_void()) {
             return medium.cells[cell];
+        }
     }
     return {};
 }
@@ -235,8 +244,9 @@ std::optional<Place> Section::place_of(const Station& station) const {
             const Place within{std::clamp<double>(place.cols, cell.col, cell.col + 1),
                                std::clamp<double>(place.rows, cell.row, cell.row + 1)};
             const double distance = std::hypot(within.cols - place.cols, within.rows - place.rows);
-            if (!medium.cells[cell].is_void() && distance < least)
+            if (!medium.cells[cell].is_void() && distance < least) {
                 std::tie(nearest, least) = std::pair(within, distance);
+            }
         }
     }
     return nearest ? nearest : surface_below(std::max(0, static_cast<int>(place.rows)));

@@ -24,7 +24,7 @@ struct Section {
     kernels::waves::Speeds speeds;
     std::optional<SectionLine> line;
 
-    Frame frame() const { return {grid, line ? &*line : nullptr}; }
+    Frame frame() const { return {grid, line ? &*line : nullptr, false, metres_per_unit}; }
 
     /// Returns where a station acts, or nothing if that is in a void with no ground below.
     std::optional<Place> place_of(const Station& station) const;

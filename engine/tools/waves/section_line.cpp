@@ -47,8 +47,9 @@ SectionLine::SectionLine(const std::vector<Coordinates>& vertices, const Crs& cr
 SectionLine SectionLine::of(const io::InputTable& lines, const Georeference& dem) {
     const std::vector<Coordinates> vertices = io::only_line_of(lines, "line");
     const Bounds bounds = io::Shape::line(vertices).bounds();
-    if (bounds.x_min == bounds.x_max && bounds.y_min == bounds.y_max)
+    if (bounds.x_min == bounds.x_max && bounds.y_min == bounds.y_max) {
         throw InputError("{} has no length.", lines.name);
+    }
     if (!meet(bounds, dem.bounds(dem.window()))) {
         throw InputError("`line` lies off the DEM, which covers {}. Check the CRS of both.",
                          dem.describe());

@@ -35,9 +35,10 @@ SectionRaster::SectionRaster(const RasterInput& input, const Materials& material
         bands_.push_back(static_cast<int>(found.front()) + 1);
     }
     if (bands_.size() >= 3) return;
-    if (count > 4)
+    if (count > 4) {
         throw InputError("{} has {} bands, so three of them must be named vp, vs and density.",
                          reader_.name(), count);
+    }
     bands_ = {1, 2, 3, 4};
     bands_.resize(count);
 }
@@ -78,8 +79,9 @@ Grid<Material> SectionRaster::read(const Warn& warn, Progress& progress) {
             GridView<Material>{cells.view().row(piece.row), piece.cols, piece.rows}, piece,
             [&](Cell cell, Material& own) {
                 std::array<float, 4> given{};
-                for (int band = 0; band < std::ssize(bands_); ++band)
+                for (int band = 0; band < std::ssize(bands_); ++band) {
                     given[band] = values[{cell.col, cell.row - piece.row + band * piece.rows}];
+                }
                 if (std::isnan(given[3])) given[3] = 0;
                 // A raster whose nodata is 0 gives water no vs.
                 if (std::isnan(given[1]) && reader_.format().nodata == 0) given[1] = 0;

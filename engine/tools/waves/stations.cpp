@@ -12,20 +12,24 @@ namespace terracast::waves {
 
 namespace {
 
-constexpr const char* distance_pattern = "x|distance";
+constexpr const char* distance_names = "x|distance";
+
+std::string with_any_unit(const std::string& names) { return "(" + names + ")(_.*)?"; }
 
 io::InputTable table_of(const PointsInput& input, const std::string& key, const Frame& frame,
                         const io::InputContext& context) {
     if (!input.points.empty()) {
         io::InputTable table{.name = fmt::format("`{}`", key),
                              .crs = Crs::parse(input.points.back().crs, key).wkt()};
-        for (int number = 0; const Point& point : input.points)
+        for (int number = 0; const Point& point : input.points) {
             table.rows.push_back({++number, {}, io::Shape::point(point.at)});
+        }
         return table;
     }
     const auto is_header = [&](const io::Row& row) {
         return io::has_place_columns(row, context.options) ||
-               (!frame.takes_only_map_points && !io::columns_named(row, distance_pattern).empty());
+               (!frame.takes_only_map_points &&
+                !io::columns_named(row, with_any_unit(distance_names)).empty());
     };
     io::InputTable table = io::read_table(
         input.path, key, {is_header, "x and y, x and z, lon and lat, or WKT"}, context);
@@ -34,8 +38,9 @@ io::InputTable table_of(const PointsInput& input, const std::string& key, const 
         io::place_rows(table, frame.line != nullptr ? &frame.line->map() : &frame.section, context);
     }
     for (const char* const name : {"id", "label", "name"}) {
-        if (const auto found = io::columns_named(table.header, name); !found.empty())
+        if (const auto found = io::columns_named(table.header, name); !found.empty()) {
             table.names = found.front();
+        }
     }
     for (const io::Row& row : table.rows) {
         if (row.is_utf8 || table.name_of(row).find("\\x") == std::string_view::npos) continue;
@@ -84,8 +89,9 @@ public:
 private:
     Station placed(Station station, Coordinates at, std::optional<double> height = {}) const {
         if (!is_on_map_) return std::tie(station.x, station.z) = std::pair(at.x, at.y), station;
-        if (frame_->line->map().crs.is_geographic())
+        if (frame_->line->map().crs.is_geographic()) {
             at.x += turns_between(at.x, frame_->line->place_at(0).x);
+        }
         const SectionLine::Foot foot = frame_->line->foot_of(at);
         station.x = foot.distance;
         station.offset = foot.offset;
@@ -107,8 +113,9 @@ private:
             vertices.push_back(next);
         }
         if (vertices.size() < 2 ||
-            std::ranges::none_of(vertices, [&](const Station& each) { return is_near(each); }))
+            std::ranges::none_of(vertices, [&](const Station& each) { return is_near(each); })) {
             return take(vertices.front(), given);
+        }
         for (const double distance : (*sampling_)(distances.back())) {
             const auto after =
                 std::lower_bound(distances.begin() + 1, distances.end() - 1, distance) -
@@ -134,10 +141,12 @@ private:
     }
 
     void take(Station station, Coordinates given) {
-        if (stations.size() == most_stations)
+        if (stations.size() == most_stations) {
             throw InputError("{} gives over {} points.", table_->name, most_stations);
-        if (station.name.empty())
+        }
+        if (station.name.empty()) {
             station.name = std::to_string(stations.size() + outside.count() + 1);
+        }
         const Bounds bounds = frame_->section.bounds(frame_->section.window().grown(1));
         const bool is_too_deep = std::isnan(station.depth) && station.z < bounds.y_min;
         if (station.x >= bounds.x_min && station.x <= bounds.x_max && !is_too_deep &&
@@ -155,39 +164,52 @@ private:
     io::Reprojection moved_;
 };
 
+/// Converts a field's values to seconds, or to the section's unit.
+double factor_of(const io::InputTable& table, std::size_t column, const std::string& name,
+                 double metres_per_unit) {
+    const std::string& label = table.header.cells[column];
+    if (name == "amplitude") return 1;
+    if (name == "delay") return io::seconds_in(table.name, label, name);
+    return io::unit_factor(table.name, label, name,
+                           {{"", metres_per_unit},
+                            {"m|met(re|er)s?", 1},
+                            {"km", 1000},
+                            {"cm", 0.01},
+                            {"mm", 1e-3},
+                            {"ft|feet", 0.3048}},
+                           "m, km, cm, mm and ft") /
+           metres_per_unit;
+}
+
 /// Returns each row's station as its fields give it.
-std::vector<Station> fields_of(const io::InputTable& table, bool is_source) {
+std::vector<Station> fields_of(const io::InputTable& table, bool is_source,
+                               double metres_per_unit) {
     const bool has_shapes = std::ranges::any_of(
         table.rows, [](const io::Row& row) { return static_cast<bool>(row.shape); });
     // On the map, a `height` is more likely that of a mast.
-    std::vector<std::pair<const char*, double Station::*>> wanted{
+    std::vector<std::pair<std::string, double Station::*>> wanted{
         {has_shapes ? "z|elevation" : "z|elevation|height", &Station::z},
         {"depth", &Station::depth}};
-    if (!has_shapes) wanted.emplace_back(distance_pattern, &Station::x);
+    if (!has_shapes) wanted.emplace_back(distance_names, &Station::x);
     if (is_source)
         wanted.insert(wanted.end(),
-                      {{"amplitude", &Station::amplitude}, {"delay(_s)?", &Station::delay}});
+                      {{"amplitude", &Station::amplitude}, {"delay", &Station::delay}});
     std::vector<std::size_t> columns;
     std::vector<double Station::*> members;
-    for (const auto& [pattern, member] : wanted) {
-        const std::optional<std::size_t> column = table.column(pattern);
+    std::vector<double> factors;
+    for (const auto& [name, member] : wanted) {
+        const std::optional<std::size_t> column = table.column(with_any_unit(name));
         if (!column) continue;
         columns.push_back(*column);
         members.push_back(member);
-        const std::string& label = table.header.cells[*column];
-        if (member == &Station::delay && label.find_first_of("([") != std::string::npos &&
-            label.find("(s)") == std::string::npos && label.find("[s]") == std::string::npos) {
-            throw InputError("{} has '{}', but must be in seconds. Convert it.", table.name, label);
-        }
-        if (label.find("mm") == std::string::npos)
-            io::check_unit(table.name, label, "the section's unit");
+        factors.push_back(factor_of(table, *column, name, metres_per_unit));
     }
     const io::NumberColumns numbers(table, columns);
     std::vector<Station> stations;
     for (const io::Row& row : table.rows) {
         Station& station = stations.emplace_back(Station{.x = nodata});
         for (std::size_t index = 0; index < columns.size(); ++index) {
-            const double value = numbers.at(row, columns[index]);
+            const double value = factors[index] * numbers.at(row, columns[index]);
             const bool may_be_negative =
                 members[index] != &Station::depth && members[index] != &Station::delay;
             if (std::abs(value) > 1e15 || (value < 0 && !may_be_negative)) {
@@ -214,11 +236,12 @@ std::vector<Station> read_stations(const PointsInput& input, const std::string& 
                                    const Frame& frame, const Sampling& sampling,
                                    const io::InputContext& context) {
     const io::InputTable table = table_of(input, key, frame, context);
-    const std::vector<Station> fields = fields_of(table, key == "sources");
+    const std::vector<Station> fields = fields_of(table, key == "sources", frame.metres_per_unit);
     const auto read = [&](bool is_on_map) {
         Reading reading(table, frame, is_on_map, sampling);
-        for (std::size_t row = 0; row < fields.size(); ++row, context.progress.poll())
+        for (std::size_t row = 0; row < fields.size(); ++row, context.progress.poll()) {
             reading.add(table.rows[row], fields[row]);
+        }
         return reading;
     };
     // A table has no CRS, and a layer drawn over a section often has a wrong one. So the other
@@ -230,11 +253,12 @@ std::vector<Station> read_stations(const PointsInput& input, const std::string& 
     if (reading.stations.empty() && frame.line != nullptr && !frame.takes_only_map_points) {
         if (Reading other = read(!is_on_map);
             other.outside.count() == 0 || (!is_on_map && !other.stations.empty())) {
-            if (is_on_map)
+            if (is_on_map) {
                 context.warn(
                     fmt::format("{} lies far from the section's line, so its coordinates are taken "
                                 "as distances and heights.",
                                 table.name));
+            }
             reading = std::move(other);
         }
     }

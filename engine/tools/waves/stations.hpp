@@ -22,6 +22,7 @@ struct Frame {
     Georeference section;
     const SectionLine* line = nullptr;
     bool takes_only_map_points = false;
+    double metres_per_unit = 1;
 };
 
 /// Returns the distances along a line of some length at which it gets stations.

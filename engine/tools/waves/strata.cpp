@@ -38,8 +38,9 @@ std::vector<float> heights_at(io::HeightReader& raster, const std::vector<Coordi
                               const Crs& crs, Progress& progress) {
     const Georeference& grid = raster.georeference();
     std::optional<Transformation> to_raster;
-    if (crs.is_on_globe() && grid.crs.is_on_globe() && !crs.same_plane_as(grid.crs))
+    if (crs.is_on_globe() && grid.crs.is_on_globe() && !crs.same_plane_as(grid.crs)) {
         to_raster.emplace(crs, grid.crs);
+    }
     Progress uncounted([&](double /*share*/) { return progress.poll(), true; });
     Window held;
     Grid<float> heights;
@@ -84,33 +85,40 @@ Strata::Strata(const std::string& source, const io::InputGrid& inputs) : inputs_
             io::check_unit(table.name, table.header.cells[*column], "m");
             columns.push_back(*column);
         }
+        materials.check_unused(columns);
         for (io::Row& row : numeric.rows) {
             if (base &&
-                row.cells[*base].find_first_not_of("0123456789+-.,eE' ") != std::string::npos)
+                row.cells[*base].find_first_not_of("0123456789+-.,eE' ") != std::string::npos) {
                 row.cells[*base].clear();
+            }
         }
         const io::NumberColumns numbers(numeric, columns);
         for (auto plain = numeric.rows.begin(); const io::Row& row : table.rows) {
-            if (!layers_.empty() && !has_end(layers_.back()))
+            if (!layers_.empty() && !has_end(layers_.back())) {
                 throw table.bad_row(row, "the row above needs a thickness or a base");
+            }
             Given& layer = layers_.emplace_back(
                 Given{materials.at(row, Materials::built_in, inputs.context().warn)});
             if (thickness) layer.thickness = numbers.at(*plain, *thickness);
             if (base) layer.level = numbers.at(*plain, *base);
-            if (base && plain->cells[*base] != row.cells[*base])
+            if (base && plain->cells[*base] != row.cells[*base]) {
                 layer.base = inputs.open_heights({.path = beside(source, row.cells[*base])},
                                                  {"layers", "z_unit", ""});
-            if (layer.thickness < 0 || layer.thickness > 1e6 || std::abs(layer.level) > 1e6)
+            }
+            if (layer.thickness < 0 || layer.thickness > 1e6 || std::abs(layer.level) > 1e6) {
                 throw table.bad_row(row,
                                     "its thickness must be from 0 to 1,000,000 m, and its base "
                                     "within as much of 0");
-            if (!std::isnan(layer.thickness) && (layer.base || !std::isnan(layer.level)))
+            }
+            if (!std::isnan(layer.thickness) && (layer.base || !std::isnan(layer.level))) {
                 throw table.bad_row(row, "it must have a thickness or a base, not both");
+            }
             ++plain;
         }
     }
-    if (layers_.empty() || has_end(layers_.back()))
+    if (layers_.empty() || has_end(layers_.back())) {
         layers_.push_back({Materials::built_in("rock").value_or(Material{})});
+    }
 }
 
 std::vector<Strata::Layer> Strata::under(const std::vector<float>& ground,
@@ -131,11 +139,12 @@ std::vector<Strata::Layer> Strata::under(const std::vector<float>& ground,
             return std::isnan(given.thickness) ? std::fmin(above, own)
                                                : above - static_cast<float>(given.thickness);
         });
-        if (base == top)
+        if (base == top) {
             inputs_->context().warn(
                 fmt::format("Layer {} of `layers` is nowhere below the one above, so the section "
                             "lacks it. A `base` is an elevation.",
                             layers.size() + 1));
+        }
         layers.push_back({given.material, std::move(base)});
     }
     return layers;

@@ -28,8 +28,14 @@ double usual_duration(const Section& section, const Acquisition& acquisition,
     const auto [top, bottom, left, right] = medium.is_free;
     const double way = std::max(
         {1.2 * farthest, top && bottom ? 2.0 * all.rows : 0, left && right ? 1.2 * all.cols : 0});
-    return cut_to(2, 1.1 * (acquisition.last_delay() + wavelet.end +
-                            way * medium.cell_size * section.speeds.mean_slowness));
+    // A slow layer guides the strongest waves, whose energy is slower still. A plane wave reaches
+    // all of it at once.
+    const kernels::waves::Speeds& speeds = section.speeds;
+    const bool is_guided =
+        !acquisition.sources().empty() && speeds.slowest * speeds.mean_slowness < 0.8;
+    const double slowness = is_guided ? 1.5 / speeds.slowest : speeds.mean_slowness;
+    return cut_to(
+        2, 1.1 * (acquisition.last_delay() + wavelet.end + way * medium.cell_size * slowness));
 }
 
 double usual_sample_interval(double longest_step, double highest_frequency) {

@@ -187,10 +187,11 @@ Features Traces::peaks(const Section& section, double incident) const {
                 {"peak_vz", values_of(peaks_, &Peak::vz)},
                 {"peak_time", values_of(peaks_, &Peak::time)}};
     // A level free surface doubles a plane wave.
-    if (incident > 0)
+    if (incident > 0) {
         table.push_back({"amplification", values_of(peaks_, [&](const Peak& peak) {
                              return static_cast<float>(peak.speed / (2 * incident));
                          })});
+    }
     return {table,
             values_of(stations,
                       [&](const Station& each) {

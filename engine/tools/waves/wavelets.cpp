@@ -1,10 +1,8 @@
 #include "engine/tools/waves/wavelets.hpp"
 
-#include <regex>
-
+#include "engine/io/named_units.hpp"
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/table/read_table.hpp"
-#include "engine/text.hpp"
 
 namespace terracast::waves {
 
@@ -13,18 +11,6 @@ namespace {
 using kernels::waves::Wavelet;
 
 constexpr const char* time_pattern = "(time|t|seconds)(_.*)?";
-
-double seconds_in(const io::InputTable& table, std::size_t column) {
-    static const std::regex name_or_marks(R"(^(time|t)|\bin\b|[\s_()\[\]/])");
-    const std::string unit = std::regex_replace(
-        lower_case(table.header.cells[column].substr(0, 100)), name_or_marks, "");
-    static const std::map<std::string, double> factors{{"", 1},        {"s", 1},     {"sec", 1},
-                                                       {"seconds", 1}, {"ms", 1e-3}, {"us", 1e-6},
-                                                       {"µs", 1e-6},   {"μs", 1e-6}, {"ns", 1e-9}};
-    if (const auto found = factors.find(unit); found != factors.end()) return found->second;
-    throw InputError("{} has the column '{}', whose unit is none of s, ms, us and ns.", table.name,
-                     table.header.cells[column]);
-}
 
 Wavelet read_wavelet(const std::string& source, const io::InputContext& context) {
     const auto is_header = [](const io::Row& row) {
@@ -35,7 +21,7 @@ Wavelet read_wavelet(const std::string& source, const io::InputContext& context)
     const std::size_t time = table.required(time_pattern, "a column time");
     const std::size_t amplitude =
         table.required("(amplitude|value|force|velocity)(_.*)?", "a column amplitude");
-    const double unit = seconds_in(table, time);
+    const double unit = io::seconds_in(table.name, table.header.cells[time], "time|t");
     const io::NumberColumns numbers(table, {time, amplitude});
     std::vector<double> times;
     std::vector<double> values;
@@ -45,8 +31,9 @@ Wavelet read_wavelet(const std::string& source, const io::InputContext& context)
             throw table.bad_cell(row, time,
                                  "must be later than the row above, and within 100,000 s of 0");
         }
-        if (!(std::abs(numbers.at(row, amplitude)) <= 1e20))
+        if (!(std::abs(numbers.at(row, amplitude)) <= 1e20)) {
             throw table.bad_cell(row, amplitude, "must be a finite number");
+        }
         times.push_back(next);
         values.push_back(numbers.at(row, amplitude));
     }
@@ -67,10 +54,11 @@ Wavelet read_wavelet(const std::string& source, const io::InputContext& context)
 kernels::waves::Wavelet wavelet_of(const ElasticWavesOptions& options,
                                    const io::InputContext& context) {
     if (options.wavelet_table.empty()) {
-        if (!options.frequency)
+        if (!options.frequency) {
             throw InputError(
                 "`frequency` is required, in Hz: such as 2 for an earthquake, 50 for a hammer, or "
                 "5e6 for ultrasound.");
+        }
         return Wavelet::of(static_cast<Wavelet::Shape>(options.wavelet), *options.frequency,
                            options.cycles);
     }

@@ -16,8 +16,9 @@ void Ground::put(int tile, int kind, std::span<const float> planes, int kept_pla
         {reinterpret_cast<const char*>(planes.data()), planes.size_bytes()});
     const auto next = static_cast<int>(values_.size() / tile_cells);
     // A medium that varies everywhere would fill the table with tiles that never come again.
-    if (constexpr std::size_t most_remembered = 1 << 14; by_hash_.size() == most_remembered)
+    if (constexpr std::size_t most_remembered = 1 << 14; by_hash_.size() == most_remembered) {
         by_hash_.clear();
+    }
     int& first = by_hash_.try_emplace(hash, next).first->second;
     const auto known = values().subspan(std::size_t{tile_cells} * first);
     if (known.size() < planes.size() ||

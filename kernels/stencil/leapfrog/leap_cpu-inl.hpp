@@ -96,8 +96,9 @@ void leap_on_cpu(const Pool& pool, const Model& model, Progress& progress) {
                     if (band < 0 || band >= pool.bands) continue;
                     HWY_EXPORT_T(leap_band_table, leap_band<Model>);
                     if (HWY_DYNAMIC_DISPATCH_T(leap_band_table)(
-                            pool, model, band, (first + stage) / 2, stage % 2) != 0)
+                            pool, model, band, (first + stage) / 2, (first + stage) % 2) != 0) {
                         fault = 1;
+                    }
                 }
             };
             const int entered = std::min(last_group, front / (group + 1)) + 1;

@@ -18,15 +18,16 @@ __device__ __forceinline__ void take_task(const Pool& pool, const Model& model, 
         const auto nodes = [&](int row) {
             return Nodes<true>(pool, task, {lane, row}, pool.fault);
         };
-        decltype(leap(Stage<Number>{}, model, nodes(0), step)) next[tile_rows];
+        std::array<decltype(leap(Stage<Number>{}, model, nodes(0), step)), tile_rows> next{};
         TERRACAST_UNROLL
-        for (int row = 0; row < tile_rows; ++row)
+        for (int row = 0; row < tile_rows; ++row) {
             next[row] = leap(Stage<Number>{}, model, nodes(row), step);
+        }
         TERRACAST_UNROLL
         for (int row = 0; row < tile_rows; ++row) commit(nodes(row), next[row]);
     } else {
         TERRACAST_DO_NOT_UNROLL
-        for (int row = 0; row < task.rows; ++row) {
+        for (int row = 0; row < int{task.rows}; ++row) {
             const Nodes<false> nodes(pool, task, {lane, row}, pool.fault);
             commit(nodes, leap(Stage<Number>{}, model, nodes, step));
         }
@@ -49,8 +50,9 @@ __device__ __forceinline__ void take_steps(const Pool& pool, const Model& model)
     const int first = warp < warps ? static_cast<int>(blockIdx.x) * warps + warp : tasks;
     // A barrier empties the L1 cache, and a small grid's stage lasts only a few loads from beyond
     // it.
-    alignas(Task) __shared__ std::byte storage[sizeof(Task) * threads_per_block / tile_cols];
-    Task* const own = reinterpret_cast<Task*>(storage) + warp;
+    __shared__ std::array<int4, sizeof(Task) / sizeof(int4) * threads_per_block / tile_cols>
+        storage;
+    Task* const own = reinterpret_cast<Task*>(storage.data()) + warp;
     if (first < tasks && threadIdx.x % tile_cols == 0) *own = pool.tasks[first];
     __syncwarp();
     const auto sweep = [&]<int Number>(on_cuda::Stage<Number> /*stage*/, int step) {
@@ -61,8 +63,8 @@ __device__ __forceinline__ void take_steps(const Pool& pool, const Model& model)
         grid.sync();
         // These fields stay as they are throughout the next stage.
         const int from_end = threads_per_block - 1 - static_cast<int>(threadIdx.x);
-        for (int probe = from_end * blocks + blockIdx.x; probe < pool.probes.size();
-             probe += blocks * threads_per_block) {
+        for (int probe = from_end * blocks + static_cast<int>(blockIdx.x);
+             probe < static_cast<int>(pool.probes.size()); probe += blocks * threads_per_block) {
             pool.sample(probe, step, Number);
         }
     };

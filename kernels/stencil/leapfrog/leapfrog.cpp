@@ -74,8 +74,9 @@ void Leapfrog::lay_out_tasks(const Ground& ground, const Setting& setting) {
         for (int row = cells.row; row < cells.end_row(); row += rows) {
             const auto before = static_cast<int>(sources.size());
             for (auto each = first; each != end; ++each) {
-                if (Span{row, row + rows}.contains(each->second.first))
+                if (Span{row, row + rows}.contains(each->second.first)) {
                     sources.push_back(each->second.second);
+                }
             }
             tasks.push_back({{cells.col, row},
                              static_cast<std::int16_t>(run),

@@ -74,14 +74,16 @@ struct Pool {
 
     constexpr void inject(int source, int step, int stage) const {
         const Tap tap = sources[source];
-        if (tap.stage == stage)
+        if (tap.stage == stage) {
             fields[tap.place] += amounts[(step - steps.first) * sources.size() + tap.index];
+        }
     }
 
     constexpr void sample(int probe, int step, int stage) const {
         const Tap tap = probes[probe];
-        if (tap.stage == stage)
+        if (tap.stage == stage) {
             samples[(step - steps.first) * probes.size() + tap.index] = fields[tap.place];
+        }
     }
 };
 

@@ -41,8 +41,9 @@ Window MaskReader::window_on(const Georeference& grid) const {
     if (!raster_) return found;
     const Georeference& own = raster_->georeference();
     // Longitudes may wrap around, and a raster of the world has no bounds in a local CRS.
-    if (grid.crs.is_geographic() || (grid.crs && !grid.crs.same_plane_as(own.crs)))
+    if (grid.crs.is_geographic() || (grid.crs && !grid.crs.same_plane_as(own.crs))) {
         return grid.window();
+    }
     return grid.window_touching(own.bounds(own.window().grown(1)));
 }
 

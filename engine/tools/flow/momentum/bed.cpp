@@ -172,8 +172,9 @@ float Bed::cosine_at(Cell cell) {
 /// level, which would dam it, so the slope is at least the mean fall towards the edge.
 Grid<float> Bed::outfall_on(Window window, const kernels::BedCells& cells) {
     if (std::ranges::none_of(cells.bed.view().cells(),
-                             [](float height) { return std::isnan(height); }))
+                             [](float height) { return std::isnan(height); })) {
         return {};
+    }
     constexpr int reach = 64;
     constexpr Range slopes{1e-4, 0.01};
     const Window wider = window.grown(reach);

@@ -1,10 +1,8 @@
 #include "engine/tools/flow/momentum/hydrograph.hpp"
 
-#include <regex>
-
+#include "engine/io/named_units.hpp"
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/table/read_table.hpp"
-#include "engine/text.hpp"
 
 namespace terracast::momentum {
 
@@ -13,18 +11,11 @@ namespace {
 constexpr const char* time_pattern = "(elapsed_time|time|t)(_.*)?|seconds|minutes|hours";
 constexpr const char* discharge_pattern = "(discharge|inflow|flow|q)(_.*)?";
 
-/// Returns the factor of the unit that follows a column's name, as in "time (min)" or "q_cfs".
-double unit_of(const io::InputTable& table, std::size_t column,
-               const std::vector<std::pair<std::string, double>>& units, std::string_view known) {
-    static const std::regex name_or_marks(
-        R"(^(elapsed.time|time|discharge|inflow|flow|q\(t\)|[tq]\b|[tq]_)|\bin\b|[\s_()\[\]^/.])");
-    const std::string& label = table.header.cells[column];
-    const std::string unit =
-        std::regex_replace(lower_case(label.substr(0, 100)), name_or_marks, "");
-    for (const auto& [pattern, factor] : units) {
-        if (std::regex_match(unit, std::regex(pattern))) return factor;
-    }
-    throw InputError("{} has the column '{}', whose unit is none of {}.", table.name, label, known);
+double unit_of(const io::InputTable& table, std::size_t column, const io::UnitFactors& units,
+               std::string_view known) {
+    return io::unit_factor(table.name, table.header.cells[column],
+                           R"(elapsed.time|time|discharge|inflow|flow|q\(t\)|[tq]\b|[tq]_)", units,
+                           known);
 }
 
 }  // namespace

@@ -25,8 +25,9 @@ void settle_ranges(MomentumFlowCalibrateOptions& options) {
 /// A flood may drain for days after its footprint has stopped growing.
 bool has_final_footprint(const Outcome& outcome, const Scenario& scenario) {
     if (outcome.ending.has_stopped()) return true;
-    if (friction_of(scenario.options()) != Friction::manning || scenario.cuts_hydrograph())
+    if (friction_of(scenario.options()) != Friction::manning || scenario.cuts_hydrograph()) {
         return false;
+    }
     double all = 0;
     double late = 0;
     outcome.arrival.for_each([&](Cell /*cell*/, float time) {
