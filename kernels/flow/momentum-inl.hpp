@@ -79,6 +79,19 @@ TERRACAST_LANE_FN Mask is_open(const Step& step, const Cells& cells, int offset)
            (step.has_open_edges ? 1.0F : 0.0F);
 }
 
+/// Slopes would hold a flow on a crest away from the critical depth, as a jump within the cell. In
+/// a pit of slow water they would drive the whole column by the waves that pass over it.
+TERRACAST_LANE_FN Mask lacks_slopes(const Step& step, const Cells& cells, Float rise_to,
+                                    Float rise_from) {
+    if (step.is_granular) return Float{1.0F} < 0.0F;
+    const Float depth = cells.get(M::depth);
+    const Float speed_squared =
+        mul_add(cells.get(M::u), cells.get(M::u), cells.get(M::v) * cells.get(M::v));
+    const Float sag = rise_from - rise_to;
+    return rise_to * rise_from <= 0.0F &&
+           (-sag > depth || (2.0F * sag > depth && speed_squared < depth * +gravity));
+}
+
 struct Changes {
     Float depth;
     Float surface;
@@ -96,13 +109,7 @@ TERRACAST_LANE_FN Changes limited_changes(const Step& step, const Cells& cells) 
     const Float rise_from = cells.ground(M::bed, next) - cells.ground(M::bed);
     const Float surface_to = rise_to + (depth - before);
     const Float surface_from = rise_from + (after - depth);
-    // Slopes would hold a flow on a crest away from the critical depth, as a jump within the cell.
-    // In a pit of slow water they would drive the whole column by the waves that pass over it.
-    const Float speed_squared =
-        mul_add(cells.get(M::u), cells.get(M::u), cells.get(M::v) * cells.get(M::v));
-    const Float sag = rise_from - rise_to;
-    const Mask is_flat = rise_to * rise_from <= 0.0F &&
-                         (-sag > depth || (2.0F * sag > depth && speed_squared < depth * +gravity));
+    const Mask is_flat = lacks_slopes(step, cells, rise_to, rise_from);
     const Mask is_surrounded = min(before, after) > M::dry && !is_flat;
     const auto of_velocity = [&](int plane) {
         const Float own = cells.get(plane);
@@ -234,11 +241,12 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float passing = select(first_is_lower, left, right);
     const Float towards = select(first_is_lower, first.across, -second.across);
     Float from_step = max(mul_add(-4.0F, passing, column), 0.0F) * (towards * max(towards, 0.0F));
-    // Smooth ground leaves steps of under 1% of the depth. Under dry friction, low ones matter
-    // little.
+    // Smooth ground leaves steps of under 1% of the depth. Under dry friction, low steps and thin
+    // flows matter little.
     const Mask is_weir = abs(rise) > column * (step.is_manning ? 0.01F : 0.25F) &&
-                         passing > M::dry && towards * towards < pull * passing && !is_shut;
-    if (any(is_weir)) {
+                         passing > (step.is_manning ? M::dry : 0.25F) &&
+                         towards * towards < pull * passing && !is_shut;
+    if (!step.is_granular && any(is_weir)) {
         const Overflow over =
             overflow_of({column, passing, towards, select(first_is_lower, right, left),
                          select(first_is_lower, second.across, -first.across)},
@@ -282,7 +290,7 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Float bend = mul_add(select(goes_ahead, first.across, second.across),
                                turn(M::slope_x + axis), sideways * turn(M::slope_y - axis));
     cells.set(along<axis> + M::mass_flux, mass);
-    if (any(is_weir)) {
+    if (!step.is_granular && any(is_weir)) {
         // What does not pass is sent back as a wave, whose pressure acts on the step.
         const Float held_back = column * towards - select(first_is_lower, mass, -mass) / length;
         from_step = from_step + select(is_weir, abs(rise) * sqrt(pull / column) * held_back, 0.0F);

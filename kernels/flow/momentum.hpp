@@ -38,6 +38,8 @@ struct MomentumRule {
     bool is_manning = false;
     bool is_centrifugal = true;  ///< Whether K adds to the friction
     bool has_open_edges = true;
+    /// Friction stops a slow granular flow at a step, where a fluid passes as over a weir.
+    bool is_granular = false;
     float entrainment_rate = 0;  ///< Metres taken up for each metre travelled
     float threshold = 0.1F;      ///< The thickness above which speeds and arrivals count
 };

@@ -1,6 +1,7 @@
 #include "kernels/waves/shots.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
 
 #include <cmath>
 #include <map>
@@ -121,25 +122,32 @@ public:
     }
 
 private:
+    /// The samples of one launch are filtered while the next runs.
     void advance_to(int end, Progress& progress) {
-        const std::size_t probes = recorder_.probes().size();
-        const auto shots = static_cast<int>(outcomes_.size());
+        tbb::task_group recording;
         while (fields_.step() < end) {
             const Span steps{fields_.step(), std::min(end, fields_.step() + fields_.most_steps())};
-            const std::vector<float> samples =
+            std::vector<float> samples =
                 fields_.advance(model_, steps.size(), forcing_.amounts_for(steps), progress);
+            recording.wait();
             if (fields_.has_fault()) throw Unstable(steps.end * scheme_->timing.dt);
-            progress.advance(std::int64_t{steps.size()} * shots);
-            if (probes == 0 || model_.arrival != 0) continue;
-            tbb::parallel_for(0, shots, [&](int shot) {
-                for (int step = steps.first; step < steps.end; ++step) {
-                    recorder_.add(step,
-                                  std::span(samples).subspan(
-                                      probes * ((step - steps.first) * shots + shot), probes),
-                                  forcing_.scale_of(shot), outcomes_[shot].records);
-                }
-            });
+            progress.advance(steps.size() * std::ssize(outcomes_));
+            if (samples.empty() || model_.arrival != 0) continue;
+            recording.run([this, steps, taken = std::move(samples)] { record(steps, taken); });
         }
+        recording.wait();
+    }
+
+    void record(Span steps, std::span<const float> samples) {
+        const std::size_t probes = recorder_.probes().size();
+        const auto shots = static_cast<int>(outcomes_.size());
+        tbb::parallel_for(0, shots, [&](int shot) {
+            for (int step = steps.first; step < steps.end; ++step) {
+                recorder_.add(
+                    step, samples.subspan(probes * ((step - steps.first) * shots + shot), probes),
+                    forcing_.scale_of(shot), outcomes_[shot].records);
+            }
+        });
     }
 
     void find_arrivals(Progress& progress) {

@@ -174,7 +174,7 @@ def shaking_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
         "shaking_snapshots": "Snapshots",
         "shaking_output": "Peak velocity",
     }
-    houses = QgsVectorLayer(str(folder / "houses.gpkg"), "Made-up houses")
+    houses = QgsVectorLayer(str(folder / "houses_in_section.gpkg"), "Made-up houses")
     return [*wave_layers(folder, names, "shaking_output"), (houses, True)]
 
 

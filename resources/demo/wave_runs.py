@@ -65,7 +65,7 @@ def run_earthquake(folder: Path, dem: Path) -> None:
         cell_size=5,
         points=folder / "houses.csv",
         output=folder / "section.tif",
-        section_points=folder / "houses.gpkg",
+        section_points=folder / "houses_in_section.gpkg",
     )
     results = run_tool(
         "elastic_waves",

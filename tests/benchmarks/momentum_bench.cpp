@@ -40,7 +40,8 @@ void time_wolfsgrube(const Words& words) {
                                              : 0.15F + 0.15F * static_cast<float>(member) /
                                                            static_cast<float>(members);
                 models.push_back(
-                    {.rule = {.mu = mu, .drag = kernels::gravity / 2000}, .cell_area = 25});
+                    {.rule = {.mu = mu, .drag = kernels::gravity / 2000, .is_granular = true},
+                     .cell_area = 25});
             }
             kernels::MomentumFlows flows(setting, models, std::vector(models.size(), release));
             flows.stencil().advance(kernels::stencil::forever, unwatched);

@@ -53,6 +53,7 @@ TEST_P(MomentumFlow, AgreesWithTheReference) {
     const SparseGrid<float> release = slab({2, 14, 9, 16}, 2);
     const Grid<float> start = release.dense(bed.view().window());
     for (reference::Avalanche given : {reference::Avalanche{.mu = 0.2, .xi = 1000},
+                                       {.mu = 0.2, .xi = 1000, .is_granular = true},
                                        {.mu = 0.3, .entrainment_rate = 0.01, .cover = 0.3},
                                        {.manning = 0.04, .is_steep = false}}) {
         given.bed = {
@@ -68,6 +69,7 @@ TEST_P(MomentumFlow, AgreesWithTheReference) {
              .drag = static_cast<float>(gravity * (1 / given.xi + given.manning * given.manning)),
              .is_manning = given.manning > 0,
              .has_open_edges = false,
+             .is_granular = given.is_granular,
              .entrainment_rate = static_cast<float>(given.entrainment_rate)},
             25,
             0};

@@ -58,7 +58,7 @@ public:
 
     /// Returns the longest next step.
     double step(double dt) {
-        each([](Column& own, int axis, const Column* before, const Column* after) {
+        each([&](Column& own, int axis, const Column* before, const Column* after) {
             limit(own, axis, before, after);
         });
         for (Column& own : cells_) predict(own, dt / 2);
@@ -90,14 +90,15 @@ private:
         }
     }
 
-    static void limit(Column& own, int axis, const Column* before, const Column* after) {
+    void limit(Column& own, int axis, const Column* before, const Column* after) const {
         own.dh[axis] = own.dsurface[axis] = 0;
         own.du[axis] = {};
         if (before == nullptr || after == nullptr) return;
-        if (own.z >= std::max(before->z, after->z) && 2 * own.z - before->z - after->z > own.h) {
+        if (!given_.is_granular && own.z >= std::max(before->z, after->z) &&
+            2 * own.z - before->z - after->z > own.h) {
             return;
         }
-        if (own.z <= std::min(before->z, after->z) &&
+        if (!given_.is_granular && own.z <= std::min(before->z, after->z) &&
             before->z + after->z - 2 * own.z > own.h / 2 && dot(own.u, own.u) < g * own.h) {
             return;
         }
@@ -206,8 +207,10 @@ private:
         const double column = lower == 0 ? left.h : right.h;
         const double blocked = column - h[lower];
         const double arriving = way * column * u[lower];
-        const bool is_weir = !is_shut && blocked > (given_.manning > 0 ? 0.01 : 0.25) * column &&
-                             h[lower] > film && u[lower] * u[lower] < gravity * h[lower];
+        const bool is_weir = !given_.is_granular && !is_shut &&
+                             blocked > (given_.manning > 0 ? 0.01 : 0.25) * column &&
+                             h[lower] > (given_.manning > 0 ? film : 0.25) &&
+                             u[lower] * u[lower] < gravity * h[lower];
         if (is_weir) {
             double towards = way * u[lower];
             impact[lower] -=

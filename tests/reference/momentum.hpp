@@ -17,6 +17,7 @@ struct Avalanche {
     bool is_steep = true;
     double entrainment_rate = 0;
     double cover = 0;
+    bool is_granular = false;
 };
 
 /// Returns the vertical depths after so many seconds.

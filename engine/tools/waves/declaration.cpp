@@ -80,7 +80,7 @@ Parameters source_parameters(ElasticWavesOptions& options) {
          bind::numbers(options.moment_tensor, {-1e6, 1e6}), advanced},
         {"amplitude", "Amplitude",
          "A force in N/m, a moment rate per metre in N/s, or a plane wave's velocity in m/s.",
-         bind::number(options.amplitude, "", {1e-15, 1e20}), advanced},
+         bind::number(options.amplitude, "", {1e-15, 1e15}), advanced},
         {"wavelet_table", "Wavelet as a table",
          "Its columns time, in seconds, and amplitude, which is linear between the rows.",
          bind::table_input(options.wavelet_table), advanced},

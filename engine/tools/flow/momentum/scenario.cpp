@@ -161,6 +161,7 @@ kernels::Momentum Scenario::model_for(Setting setting) const {
                      .is_manning = is_manning,
                      .is_centrifugal = options_->centrifugal,
                      .has_open_edges = options_->boundary == Boundary::open,
+                     .is_granular = options_->material == Material::snow && !is_manning,
                      .entrainment_rate = static_cast<float>(options_->entrainment_rate.value_or(0)),
                      .threshold = static_cast<float>(options_->threshold)},
             .duration = duration_,
