@@ -78,7 +78,9 @@ FORMS = {
 def test_a_table_in_any_form(tool, key, job, plain, tmp_path):
     columns, rows = ALL_TABLES[key]
     job |= {key: tmp_path / "saved.csv", "overwrite": "true"}
-    for name, form in FORMS.items():
+    # Tools that share a table share its reader, so the forms are dealt out among them.
+    tools = [each for each, _ in pairs_with({key})]
+    for name, form in list(FORMS.items())[tools.index(tool) :: len(tools)]:
         saved = form([columns, *rows])
         job[key].write_bytes(saved if isinstance(saved, bytes) else saved.encode())
         print(name)

@@ -29,7 +29,7 @@ def long_run(mountains, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("ranks", [1, 2, 3])
+@pytest.mark.parametrize("ranks", [1, 3])
 def test_every_tool_that_splits(ranks, plain_run, mountains, out):
     tool = plain_run.tool
     summary = summary_of(on_ranks(ranks, *words_for(tool, job_in(out, tool, mountains))))

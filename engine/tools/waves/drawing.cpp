@@ -57,8 +57,9 @@ io::Shape closed(const io::Shape& shape) {
     const Bounds bounds = shape.bounds();
     const double gap =
         std::hypot(ring.front().at.x - ring.back().at.x, ring.front().at.y - ring.back().at.y);
-    if (lines.size() > 1 || ring.size() < 4 || gap > 1e-9 * (bounds.x_max - bounds.x_min))
+    if (lines.size() > 1 || ring.size() < 4 || gap > 1e-9 * (bounds.x_max - bounds.x_min)) {
         return shape;
+    }
     std::string text = "POLYGON((";
     for (const io::Vertex& vertex : ring) text += fmt::format("{} {},", vertex.at.x, vertex.at.y);
     return io::Shape::from_wkt(text + fmt::format("{} {}))", ring.front().at.x, ring.front().at.y));
@@ -68,9 +69,10 @@ io::Shape closed(const io::Shape& shape) {
 double thickness_of(const io::Shape& polygon) {
     double length = 0;
     for (const io::Line& ring : polygon.lines()) {
-        for (std::size_t index = 1; index < ring.size(); ++index)
+        for (std::size_t index = 1; index < ring.size(); ++index) {
             length += std::hypot(ring[index].at.x - ring[index - 1].at.x,
                                  ring[index].at.y - ring[index - 1].at.y);
+        }
     }
     return 2 * polygon.area() / length;
 }
@@ -97,10 +99,11 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
                 : columns.at(row, std::bind_front(&Materials::named, &materials), context.warn);
         row.shape = closed(row.shape);
         if (row.shape.dimension() == 1) {
-            if (!material.is_void())
+            if (!material.is_void()) {
                 context.warn(
                     "The open lines of `shapes` are cracks, whatever their material. Join an "
                     "outline's pieces into one closed line.");
+            }
             cracks_.push_back(row);
             continue;
         }

@@ -69,8 +69,9 @@ double least_thickness_in(const Columns& columns) {
     for (const std::vector<float>* top = &columns.ground;
          const Strata::Layer& layer : columns.layers) {
         double greatest = 0;
-        for (std::size_t col = 0; col < top->size(); ++col)
+        for (std::size_t col = 0; col < top->size(); ++col) {
             greatest = std::max<double>(greatest, (*top)[col] - layer.base[col]);
+        }
         if (greatest > 0) least = std::min(least, greatest);
         top = &layer.base;
     }

@@ -131,8 +131,9 @@ void MaterialColumns::check_unused(std::vector<std::size_t> used) const {
                                "(v|q|depth|thick|dens|top|bottom).*|[hdz](_.*)?")
                  .empty();
         if (!may_matter || std::ranges::count(used, column) > 0 ||
-            std::ranges::none_of(table_->rows, holds_number))
+            std::ranges::none_of(table_->rows, holds_number)) {
             continue;
+        }
         throw InputError(
             "{} has the column '{}', which would be ignored. Remove it, or name it vp, vs, "
             "density, q, thickness or base. P and S waves share one q.",

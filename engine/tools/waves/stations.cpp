@@ -191,9 +191,10 @@ std::vector<Station> fields_of(const io::InputTable& table, bool is_source,
         {has_shapes ? "z|elevation" : "z|elevation|height", &Station::z},
         {"depth", &Station::depth}};
     if (!has_shapes) wanted.emplace_back(distance_names, &Station::x);
-    if (is_source)
+    if (is_source) {
         wanted.insert(wanted.end(),
                       {{"amplitude", &Station::amplitude}, {"delay", &Station::delay}});
+    }
     std::vector<std::size_t> columns;
     std::vector<double Station::*> members;
     std::vector<double> factors;

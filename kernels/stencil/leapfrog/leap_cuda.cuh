@@ -43,6 +43,7 @@ template <class Model>
 __device__ __forceinline__ void take_steps(const Pool& pool, const Model& model) {
     const auto grid = cooperative_groups::this_grid();
     const auto tasks = static_cast<int>(pool.tasks.size());
+    const auto probes = static_cast<int>(pool.probes.size());
     const auto blocks = static_cast<int>(gridDim.x);
     // A small grid spreads its tasks over all blocks, and leaves the last warps of each idle.
     const int warps = min(threads_per_block / tile_cols, divide_up(tasks, blocks));
@@ -63,8 +64,8 @@ __device__ __forceinline__ void take_steps(const Pool& pool, const Model& model)
         grid.sync();
         // These fields stay as they are throughout the next stage.
         const int from_end = threads_per_block - 1 - static_cast<int>(threadIdx.x);
-        for (int probe = from_end * blocks + static_cast<int>(blockIdx.x);
-             probe < static_cast<int>(pool.probes.size()); probe += blocks * threads_per_block) {
+        for (int probe = from_end * blocks + static_cast<int>(blockIdx.x); probe < probes;
+             probe += blocks * threads_per_block) {
             pool.sample(probe, step, Number);
         }
     };
