@@ -61,6 +61,12 @@ struct Medium {
         return all[{std::clamp(cell.col, 0, all.cols - 1), std::clamp(cell.row, 0, all.rows - 1)}];
     }
 
+    /// The share of a cell's mass that the scheme leaves out, near the edge of a step of a slope.
+    double share_left_out(Cell cell) const;
+
+    /// The density at the face after a cell, along the rows (axis 0) or down the columns.
+    double density_at(Cell cell, int axis) const;
+
     Speeds speeds() const;
 };
 

@@ -106,7 +106,9 @@ Corner corner_of(const Surroundings& materials, Cell cell) {
 using Planes = std::array<float, std::size_t{Elastic::ground_planes} * tile_cells>;
 
 /// Cells beyond `within` keep coefficients of 0, and so never move.
-Planes planes_of(const Surroundings& materials, Window within, const Scheme& scheme) {
+Planes planes_of(const Medium& medium, const Surroundings& materials, Window within,
+                 const Scheme& scheme) {
+    const Cell first = scheme.layout.medium.local(Cell{within.col, within.row});
     const double factor = 9.0 / 8 * scheme.timing.dt / scheme.cell_size;
     const double impedance = scheme.speeds.greatest_impedance;
     const bool has_void = materials.has_void();
@@ -119,7 +121,9 @@ Planes planes_of(const Surroundings& materials, Window within, const Scheme& sch
             };
             const Material& own = materials[cell];
             for (const int axis : {0, 1}) {
-                const double density = (own.density + materials[moved(cell, axis, 1)].density) / 2;
+                const double density =
+                    has_void ? medium.density_at({first.col + cell.col, first.row + cell.row}, axis)
+                             : (own.density + materials[moved(cell, axis, 1)].density) / 2;
                 set(Elastic::buoyancy_x + axis, density > 0 ? factor * impedance / density : 0);
             }
             const double stiffness = factor / impedance * own.density * own.unrelaxed();
@@ -179,24 +183,26 @@ Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing
     Surroundings last;
     Window last_cells;
     int last_kind = -1;
+    bool has_surface = false;  // The steps of a slope act from beyond the surroundings.
     for (int tile = 0; tile < ground.tiles().size(); ++tile) {
         const Window cells = ground.tiles()[tile];
         if (cells.col == 0) progress.poll();
         const Surroundings materials(medium, layout.medium.local(Cell{cells.col, cells.row}));
         const int absorbing = absorbing_kind_of(cells, medium, layout.medium);
         if (absorbing == last_kind && cells.size() == last_cells.size() &&
-            cells.cols == last_cells.cols && materials.is_same_as(last)) {
+            cells.cols == last_cells.cols && materials.is_same_as(last) && !has_surface) {
             ground.repeat(tile, tile - 1);
             continue;
         }
         last = materials;
         last_cells = cells;
         last_kind = absorbing;
+        has_surface = false;
         if (materials.is_all_void()) continue;
-        const bool has_surface = materials.has_void();
+        has_surface = materials.has_void();
         const std::size_t count =
             speeds.has_losses ? Elastic::ground_planes : Elastic::shortened + (has_surface ? 1 : 0);
-        const Planes planes = planes_of(materials, cells, *this);
+        const Planes planes = planes_of(medium, materials, cells, *this);
         ground.put(tile, leapfrog::plain | absorbing | (has_surface ? Elastic::has_surface : 0),
                    std::span(planes).first(count * tile_cells),
                    absorbing != 0 ? Elastic::kept_planes : 0);

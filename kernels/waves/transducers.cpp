@@ -1,6 +1,7 @@
 #include "kernels/waves/transducers.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace terracast::kernels::waves {
 
@@ -8,6 +9,10 @@ namespace {
 
 /// The cells on each side of a place that a fit takes.
 constexpr int fit_reach = 3;
+
+double fit_weight(Place offset) {
+    return std::exp(-(offset.cols * offset.cols + offset.rows * offset.rows) / fit_reach);
+}
 
 Cell cell_of(Place place) {
     return {static_cast<int>(std::floor(place.cols + 1e-6)),
@@ -44,11 +49,7 @@ bool Transducers::is_live(int field, Cell cell) const {
 }
 
 double Transducers::density_at(const leapfrog::Node& face) const {
-    const Cell cell = scheme_->layout.medium.local(face.cell);
-    const int down = face.plane == Elastic::vy ? 1 : 0;
-    return (medium_->at(cell).density +
-            medium_->at({cell.col + 1 - down, cell.row + down}).density) /
-           2;
+    return medium_->density_at(scheme_->layout.medium.local(face.cell), face.plane - Elastic::vx);
 }
 
 Weight Transducers::weight(int field, Cell cell, double value) const {
@@ -99,10 +100,8 @@ bool Transducers::is_on_staircase(Place place) const {
            differ(own.grown(fit_reach), {1, 0}) && differ(own.grown(fit_reach), {0, 1});
 }
 
-/// The nodes of a staircase scatter by several percent around the motion of the smooth slope, so a
-/// plane is fitted to them by least squares. Returns nothing if too few lie on the place's side of
-/// any crack.
-Weights Transducers::fitted(Place place, int field) const {
+/// The solid cells that a fit takes: those on the place's side of any crack.
+std::vector<Cell> Transducers::body_around(Place place) const {
     const Window around = Window::of(cell_of(place)).grown(fit_reach);
     std::vector<Cell> body;
     const auto join = [&](Cell cell) {
@@ -123,6 +122,37 @@ Weights Transducers::fitted(Place place, int field) const {
             join(next);
         }
     }
+    return body;
+}
+
+/// A staircase lies up to half a cell from its slope, and the motion along a surface changes by a
+/// tenth in that depth. So a place as near as that is moved onto the smooth slope, where the body
+/// has half of the fit's weight.
+Place Transducers::on_smooth_slope(Place place, std::span<const Cell> body) const {
+    double mass = 0;
+    Place inwards;
+    bool has_step = false;
+    for (const Cell cell : body) {
+        const Place offset{cell.col + 0.5 - place.cols, cell.row + 0.5 - place.rows};
+        const double left_out = medium_->share_left_out(cell);
+        const double own = fit_weight(offset) * (1 - left_out);
+        has_step = has_step || left_out > 0;
+        mass += own;
+        inwards = {inwards.cols + own * offset.cols, inwards.rows + own * offset.rows};
+    }
+    const double whole = std::numbers::pi * fit_reach;
+    const double depth = (mass / whole - 0.5) * std::sqrt(whole);
+    const double length = std::hypot(inwards.cols, inwards.rows);
+    if (!has_step || depth > 0.5 || length < 1) return place;
+    const double by = std::max(depth, -0.5) / length;
+    return {place.cols - by * inwards.cols, place.rows - by * inwards.rows};
+}
+
+/// The nodes of a staircase scatter by several percent around the motion of the smooth slope, so a
+/// plane is fitted to them by least squares. Returns nothing if there are too few.
+Weights Transducers::fitted(Place place, int field) const {
+    const std::vector<Cell> body = body_around(place);
+    place = on_smooth_slope(place, body);
 
     // Each cell gives its two faces, so a face on the surface counts half, as its mass does.
     const int down = field == Elastic::vy ? 1 : 0;
@@ -134,8 +164,7 @@ Weights Transducers::fitted(Place place, int field) const {
         for (const Cell face : {cell, Cell{cell.col - 1 + down, cell.row - down}}) {
             const Place offset{face.col + place_in_cell(field).cols - place.cols,
                                face.row + place_in_cell(field).rows - place.rows};
-            const double share =
-                std::exp(-(offset.cols * offset.cols + offset.rows * offset.rows) / fit_reach);
+            const double share = fit_weight(offset);
             weights.push_back(weight(field, face, share));
             offsets.push_back(offset);
             sum += share;

@@ -45,6 +45,8 @@ private:
     Weight weight(int field, Cell cell, double value) const;
     Weights bilinear(Place place, int field) const;
     bool is_on_staircase(Place place) const;
+    std::vector<Cell> body_around(Place place) const;
+    Place on_smooth_slope(Place place, std::span<const Cell> body) const;
     Weights fitted(Place place, int field) const;
     Weights velocity(Place place, int axis) const;
     Weights derivatives(Place place, bool is_curl) const;

@@ -54,27 +54,47 @@ def test_lambs_problem(exact, size, most):
     assert misfit(velocities(found["traces"]), velocities(expected)) < most
 
 
-def lamb_on_a_slope(exact, degrees):
-    """The lateness of the waves, and their peaks over the exact ones."""
+def lamb_on_a_slope(exact, degrees, above=0):
+    """The lateness of the waves, and the peaks of both components over the exact ones."""
     expected, times = exact("lamb")
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     air = (lambda x, z: z * cos > x * sin, VOID)
     medium = section((-200, 760, -300, 2 * round(380 * sin / cos) + 4), 2, POISSON, air)
     distances = np.array([200, 400, 600])
-    places = {"source": (20 * sin, -20 * cos), "receivers": np.outer(distances, (cos, sin))}
+    receivers = np.outer(distances, (cos, sin)) + np.array([0, above])
+    places = {"source": (20 * sin, -20 * cos), "receivers": receivers}
     traces = waves(medium, **places, **HAMMER, **times, direction=180 - degrees)["traces"]
     found = np.einsum("ij,jrt->rit", [[cos, sin], [-sin, cos]], velocities(traces))
     right = velocities(expected).swapaxes(0, 1)
     lags = [lag(*pair, times["sample_interval"]) for pair in zip(found, right, strict=True)]
-    peaks = [np.linalg.norm(each, axis=1).max(axis=1) for each in (found, right)]
-    return lags / (distances / 919.402), peaks[0] / peaks[1]
+    return lags / (distances / 919.402), abs(found).max(axis=2) / abs(right).max(axis=2)
 
 
-@pytest.mark.parametrize("degrees", [10, 20, 30, 45])
+@pytest.mark.parametrize("degrees", [10, 15, 20, 25, 30, 37, 45, 60])
 def test_lambs_problem_on_a_slope(exact, degrees):
     late, peaks = lamb_on_a_slope(exact, degrees)
-    assert abs(late).max() < 0.012
+    assert abs(late).max() < 0.003
     np.testing.assert_allclose(peaks, 1, atol=0.07)
+
+
+@pytest.mark.parametrize("degrees", [12, 30])
+def test_receivers_that_drop_onto_a_slope(exact, degrees):
+    np.testing.assert_allclose(lamb_on_a_slope(exact, degrees, above=50)[1], 1, atol=0.07)
+
+
+@pytest.mark.parametrize("vs", [100, 1000, 1700])
+def test_the_lighter_edges_of_steps_stay_stable(vs):
+    """Treads of two and three cells lose the most mass, here also on both sides of thin ribs."""
+    dice = np.random.default_rng(vs)
+    teeth = (lambda x, z: (x < 20) & (z % 4 > 3 - (x % 3 > 1)), VOID)
+    ribs = (lambda x, z: (abs(x - 30) < 9) & (z % 4 > 3 - (x % 4 > 2)), VOID)
+    slopes = (lambda x, z: (abs(x - 60) < 20) & ((z - x / 2) % 5 < 1.5), VOID)
+    pores = (lambda x, z: (x > 80) & (dice.random(x.shape) < 0.15), VOID)
+    medium = section((0, 120, -40, 0), 1, (2000, vs, 2000), teeth, ribs, slopes, pores)
+    places = [(x, z) for x in (10, 30, 60, 100) for z in range(-39, 0, 2)]
+    job = {"sources": places, "frequency": 4, "free_edges": "all", "cell_size": 1}
+    early, late = (np.nanmax(waves(medium, **job, duration=end)["output"].array) for end in (1, 2))
+    assert late < 2 * early
 
 
 def test_a_seabed_as_devito_has_it(exact):

@@ -35,11 +35,28 @@ void Body::add_difference(int stress, int component, std::array<int, 2> before, 
     }
 }
 
+double Body::mass_of(int col, int row) const {
+    double left_out = 0;
+    // The eight ways to turn and mirror a step, whose edge lies `count` cells ahead.
+    for (int way = 0; way < 8 && at(col, row).vs > 0; ++way) {
+        const auto filled = [&](int ahead, int up) {
+            std::array by{way % 2 == 0 ? ahead : -ahead, way / 2 % 2 == 0 ? up : -up};
+            if (way >= 4) std::swap(by[0], by[1]);
+            return at(col + by[0], row + by[1]).density > 0;
+        };
+        int count = 0;
+        while (filled(count, 0) && filled(count, -1) && !filled(count, 1)) ++count;
+        if (count == 0 || count > 12 || filled(count, 0) || !filled(count, -1)) continue;
+        left_out = std::max(left_out, count == 1 ? 0.06 : 0.8 / count);
+    }
+    return at(col, row).density * (1 - left_out);
+}
+
 void Body::add_cell(int col, int row) {
     const auto empty = [&](int cols, int rows) { return at(col + cols, row + rows).density == 0; };
     const Material own = at(col, row);
-    density_[index_of(0, col, row)] = (own.density + at(col + 1, row).density) / 2;
-    density_[index_of(1, col, row)] = (own.density + at(col, row + 1).density) / 2;
+    density_[index_of(0, col, row)] = (mass_of(col, row) + mass_of(col + 1, row)) / 2;
+    density_[index_of(1, col, row)] = (mass_of(col, row) + mass_of(col, row + 1)) / 2;
     const double mu = own.density * own.vs * own.vs;
     mu_[index_of(0, col, row)] = mu_[index_of(1, col, row)] = mu;
     lambda_[index_of(0, col, row)] = own.density * own.vp * own.vp - 2 * mu;

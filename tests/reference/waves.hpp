@@ -42,6 +42,7 @@ private:
     Material at(int col, int row) const;
     void add_difference(int stress, int component, std::array<int, 2> before, int axis,
                         bool is_short);
+    double mass_of(int col, int row) const;
     void add_cell(int col, int row);
     std::vector<double> next_velocities(double dt) const;
 

@@ -11,27 +11,6 @@ namespace terracast::io {
 
 namespace {
 
-InputTable input_table_of(const PointsInput& input, const std::string& parameter,
-                          const Georeference& dem, const InputContext& context) {
-    InputTable table{.name = fmt::format("`{}`", parameter)};
-    if (input.points.empty()) table = read_features(input.path, parameter, dem, context);
-    for (int number = 0; const Point& point : input.points) {
-        table.rows.push_back({++number, {}, Shape::point(point.at)});
-    }
-    if (!input.points.empty()) table.crs = Crs::parse(input.points.back().crs, parameter).wkt();
-    if (table.rows.empty()) throw InputError("{} is empty.", table.name);
-    for (const char* const name : {"id", "label", "name"}) {
-        const std::vector<std::size_t> found = columns_named(table.header, name);
-        if (!found.empty()) table.names = found.front();
-    }
-    for (const Row& row : table.rows) {
-        if (!row.is_utf8 && table.name_of(row).find("\\x") != std::string_view::npos) {
-            throw table.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
-        }
-    }
-    return table;
-}
-
 /// Returns the total length of all lines in ground metres, measured along their chords.
 double length_of_lines(const InputTable& table, const Reprojection& moved,
                        const Georeference& dem) {
@@ -48,6 +27,36 @@ double length_of_lines(const InputTable& table, const Reprojection& moved,
 
 }  // namespace
 
+InputTable table_of_points(const PointsInput& input, const std::string& parameter,
+                           const std::function<InputTable()>& read_file) {
+    InputTable table =
+        input.points.empty()
+            ? read_file()
+            : InputTable{.name = fmt::format("`{}`", parameter),
+                         .crs = Crs::parse(input.points.back().crs, parameter).wkt()};
+    for (int number = 0; const Point& point : input.points) {
+        table.rows.push_back({++number, {}, Shape::point(point.at)});
+    }
+    if (table.rows.empty()) throw InputError("{} is empty.", table.name);
+    for (const char* const name : {"id", "label", "name"}) {
+        const std::vector<std::size_t> found = columns_named(table.header, name);
+        if (!found.empty()) table.names = found.front();
+    }
+    for (const Row& row : table.rows) {
+        if (!row.is_utf8 && table.name_of(row).find("\\x") != std::string_view::npos) {
+            throw table.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
+        }
+    }
+    return table;
+}
+
+void NameList::report(std::size_t kept, std::string_view parameter, std::string_view why,
+                      const Warn& warn) const {
+    if (count_ == 0) return;
+    if (kept == 0) throw InputError("All of `{}` lie {}: {}.", parameter, why, names_);
+    warn(fmt::format("Left out {} of `{}`, {}: {}.", count_, parameter, why, names_));
+}
+
 void NameList::add(const std::string& name) {
     constexpr int most_named = 10;
     if (named_ <= most_named) {
@@ -62,7 +71,8 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                            std::optional<double> spacing)
     : parameter_(std::move(parameter)),
       warn_(context.warn),
-      input_table_(input_table_of(input, parameter_, dem, context)) {
+      input_table_(table_of_points(
+          input, parameter_, [&] { return read_features(input.path, parameter_, dem, context); })) {
     const Reprojection moved = reprojection_to(dem, input_table_, warn_);
     if (const double count = spacing ? length_of_lines(input_table_, moved, dem) / *spacing : 0;
         count > max_points) {
@@ -131,9 +141,11 @@ PlacedPoints::PlacedPoints(const PointsInput& input, std::string parameter, cons
                         "its start. Merge the lines to space the points evenly.",
                         parameter_));
     }
-    report(outside, fmt::format("outside {}, which covers {}",
-                                within == dem.window() ? "the DEM" : "`extent`",
-                                dem.part(within).describe()));
+    outside.report(
+        points_.size(), parameter_,
+        fmt::format("outside {}, which covers {}", within == dem.window() ? "the DEM" : "`extent`",
+                    dem.part(within).describe()),
+        warn_);
 }
 
 Window PlacedPoints::enclosing_window() const {
@@ -166,16 +178,7 @@ void PlacedPoints::keep_on_ground(std::span<const float> heights) {
         }
     }
     points_ = std::move(kept);
-    report(on_nodata, "on nodata in the DEM");
-}
-
-void PlacedPoints::report(const NameList& left_out, std::string_view why) const {
-    if (left_out.count() == 0) return;
-    if (points_.empty()) {
-        throw InputError("All of `{}` lie {}: {}.", parameter_, why, left_out.names());
-    }
-    warn_(fmt::format("Left out {} of `{}`, {}: {}.", left_out.count(), parameter_, why,
-                      left_out.names()));
+    on_nodata.report(points_.size(), parameter_, "on nodata in the DEM", warn_);
 }
 
 }  // namespace terracast::io

@@ -22,6 +22,10 @@ namespace io {
 /// The most points in an input. A Float32 raster holds each point's number exactly.
 inline constexpr int max_points = 10'000'000;
 
+/// Returns the rows of a list, or else those of the file, and finds the field that names them.
+InputTable table_of_points(const PointsInput& input, const std::string& parameter,
+                           const std::function<InputTable()>& read_file);
+
 struct PlacedPoint {
     int number = 0;    ///< The point's position in the input, from 1.
     int feature = 0;   ///< The index of its row in the InputTable.
@@ -39,6 +43,10 @@ public:
 
     int count() const { return count_; }
     const std::string& names() const { return names_; }
+
+    /// Warns that these points of a parameter were left out, or throws InputError if none is kept.
+    void report(std::size_t kept, std::string_view parameter, std::string_view why,
+                const Warn& warn) const;
 
 private:
     int count_ = 0;
@@ -70,9 +78,6 @@ public:
     void keep_on_ground(std::span<const float> heights);
 
 private:
-    /// Warns of the points that were left out, or throws InputError if none remain.
-    void report(const NameList& left_out, std::string_view why) const;
-
     std::string parameter_;
     Warn warn_;
     InputTable input_table_;

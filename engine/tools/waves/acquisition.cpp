@@ -36,8 +36,8 @@ std::vector<Site> sites_of(const PointsInput& input, const std::string& key, con
         station.z = section.coordinates_of(*place).y;
         sites.push_back({std::move(station), *place});
     }
-    report_left_out(left_out, sites.size(), key,
-                    "below the section, or on nodata with no ground under it", context.warn);
+    left_out.report(sites.size(), key, "below the section, or on nodata with no ground under it",
+                    context.warn);
     return sites;
 }
 

@@ -2,7 +2,7 @@
 // along it, in ground metres.
 #pragma once
 
-#include "engine/geodesy/ground_frame.hpp"
+#include "engine/geodesy/measured_line.hpp"
 #include "engine/io/files/destination.hpp"
 #include "engine/io/raster/read/value_reader.hpp"
 #include "engine/io/table/input_table.hpp"
@@ -20,22 +20,18 @@ public:
 
     /// A grid in the line's CRS, around it.
     const Georeference& map() const { return map_; }
-    double length() const { return distances_.back(); }
-    Coordinates place_at(double distance) const;
-
-    struct Foot {
-        double distance = 0;  ///< It goes on beyond the line's ends.
-        double offset = 0;    ///< From the line, in metres
-    };
-    Foot foot_of(Coordinates place) const;
+    double length() const { return line_.length(); }
+    Coordinates place_at(double distance) const { return line_.place_at(distance); }
+    MeasuredLine::Foot foot_of(Coordinates place) const {
+        return line_.foot_of(place, map_, metric_);
+    }
 
 private:
     SectionLine(const std::vector<Coordinates>& vertices, const Crs& crs);
 
     Georeference map_;
     GroundMetric metric_;
-    std::vector<Coordinates> vertices_;
-    std::vector<double> distances_;
+    MeasuredLine line_;
 };
 
 }  // namespace terracast::waves

@@ -16,35 +16,17 @@ constexpr const char* distance_names = "x|distance";
 
 std::string with_any_unit(const std::string& names) { return "(" + names + ")(_.*)?"; }
 
-io::InputTable table_of(const PointsInput& input, const std::string& key, const Frame& frame,
-                        const io::InputContext& context) {
-    if (!input.points.empty()) {
-        io::InputTable table{.name = fmt::format("`{}`", key),
-                             .crs = Crs::parse(input.points.back().crs, key).wkt()};
-        for (int number = 0; const Point& point : input.points) {
-            table.rows.push_back({++number, {}, io::Shape::point(point.at)});
-        }
-        return table;
-    }
+io::InputTable read_file(const std::string& path, const std::string& key, const Frame& frame,
+                         const io::InputContext& context) {
     const auto is_header = [&](const io::Row& row) {
         return io::has_place_columns(row, context.options) ||
                (!frame.takes_only_map_points &&
                 !io::columns_named(row, with_any_unit(distance_names)).empty());
     };
-    io::InputTable table = io::read_table(
-        input.path, key, {is_header, "x and y, x and z, lon and lat, or WKT"}, context);
-    if (table.rows.empty()) throw InputError("{} is empty.", table.name);
+    io::InputTable table =
+        io::read_table(path, key, {is_header, "x and y, x and z, lon and lat, or WKT"}, context);
     if (table.is_layer || io::has_place_columns(table.header, context.options)) {
         io::place_rows(table, frame.line != nullptr ? &frame.line->map() : &frame.section, context);
-    }
-    for (const char* const name : {"id", "label", "name"}) {
-        if (const auto found = io::columns_named(table.header, name); !found.empty()) {
-            table.names = found.front();
-        }
-    }
-    for (const io::Row& row : table.rows) {
-        if (row.is_utf8 || table.name_of(row).find("\\x") == std::string_view::npos) continue;
-        throw table.bad_row(row, fmt::format("its name is not in UTF-8. {}", io::encoding_advice));
     }
     return table;
 }
@@ -92,7 +74,7 @@ private:
         if (frame_->line->map().crs.is_geographic()) {
             at.x += turns_between(at.x, frame_->line->place_at(0).x);
         }
-        const SectionLine::Foot foot = frame_->line->foot_of(at);
+        const MeasuredLine::Foot foot = frame_->line->foot_of(at);
         station.x = foot.distance;
         station.offset = foot.offset;
         station.z = height.value_or(station.z);
@@ -226,17 +208,11 @@ std::vector<Station> fields_of(const io::InputTable& table, bool is_source,
 
 }  // namespace
 
-void report_left_out(const io::NameList& left_out, std::size_t kept, const std::string& key,
-                     std::string_view why, const Warn& warn) {
-    if (left_out.count() == 0) return;
-    if (kept == 0) throw InputError("All of `{}` lie {}: {}.", key, why, left_out.names());
-    warn(fmt::format("Left out {} of `{}`, {}: {}.", left_out.count(), key, why, left_out.names()));
-}
-
 std::vector<Station> read_stations(const PointsInput& input, const std::string& key,
                                    const Frame& frame, const Sampling& sampling,
                                    const io::InputContext& context) {
-    const io::InputTable table = table_of(input, key, frame, context);
+    const io::InputTable table =
+        io::table_of_points(input, key, [&] { return read_file(input.path, key, frame, context); });
     const std::vector<Station> fields = fields_of(table, key == "sources", frame.metres_per_unit);
     const auto read = [&](bool is_on_map) {
         Reading reading(table, frame, is_on_map, sampling);
@@ -269,7 +245,7 @@ std::vector<Station> read_stations(const PointsInput& input, const std::string& 
                         frame.line->map().describe())
                   : fmt::format("outside the section, which covers {}{}", frame.section.describe(),
                                 own.is_on_globe() ? " and keeps no line on the map" : "");
-    report_left_out(reading.outside, reading.stations.size(), key, where, context.warn);
+    reading.outside.report(reading.stations.size(), key, where, context.warn);
     if (const double farthest = std::ranges::max(reading.stations, {}, &Station::offset).offset;
         frame.line != nullptr && farthest > frame.line->length() / 20) {
         context.warn(

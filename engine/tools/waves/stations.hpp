@@ -35,8 +35,4 @@ std::vector<Station> read_stations(const PointsInput& input, const std::string& 
                                    const Frame& frame, const Sampling& sampling,
                                    const io::InputContext& context);
 
-/// Warns of the stations that were left out, or throws an InputError if none are `kept`.
-void report_left_out(const io::NameList& left_out, std::size_t kept, const std::string& key,
-                     std::string_view why, const Warn& warn);
-
 }  // namespace terracast::waves

@@ -9,19 +9,11 @@ Track::Track(const std::string& source, Bed& bed) : bed_(&bed) {
     std::vector<Coordinates> points =
         io::only_line_of(bed.inputs().read_features(source, "path"), "path");
     GroundFrame frame(grid, middle_of(grid.window()));
-    const auto lay_out = [&] {
-        vertices_ = {{points.front()}};
-        for (const Coordinates at : points) {
-            const Vertex last = vertices_.back();
-            const double metres = frame.metres_between(last.at, at);
-            if (metres > 0) vertices_.push_back({at, last.station + metres});
-        }
-    };
-    lay_out();
+    line_ = {points, frame};
     std::vector<double> heights;
     constexpr int samples = 256;
-    for (int index = 0; vertices_.size() > 1 && index <= samples; ++index) {
-        const Coordinates place = place_at(vertices_.back().station * index / samples);
+    for (int index = 0; line_.length() > 0 && index <= samples; ++index) {
+        const Coordinates place = line_.place_at(line_.length() * index / samples);
         const double height = height_at(place);
         if (std::isnan(height)) continue;
         heights.push_back(height);
@@ -38,15 +30,7 @@ Track::Track(const std::string& source, Bed& bed) : bed_(&bed) {
     if (heights.back() <= heights.front()) return;
     bed.inputs().context().warn("`path` runs uphill, so it is measured from its last point.");
     std::ranges::reverse(points);
-    lay_out();
-}
-
-Coordinates Track::place_at(double station) const {
-    const auto after = std::ranges::lower_bound(vertices_.begin() + 1, vertices_.end() - 1, station,
-                                                {}, &Vertex::station);
-    const Vertex& before = *(after - 1);
-    const double share = (station - before.station) / (after->station - before.station);
-    return {std::lerp(before.at.x, after->at.x, share), std::lerp(before.at.y, after->at.y, share)};
+    line_ = {points, frame};
 }
 
 double Track::height_at(Coordinates place) {
@@ -64,28 +48,9 @@ double Track::height_at(Coordinates place) {
 }
 
 double Track::station_of(Cell cell) const {
-    const auto from_cell = [&](const Vertex& vertex) {
-        const Coordinates place = bed_->grid().transform.to_grid(vertex.at);
-        return metric_.offset(place.x - cell.col - 0.5, place.y - cell.row - 0.5);
-    };
-    double nearest = std::numeric_limits<double>::infinity();
-    double station = 0;
-    GroundOffset start = from_cell(vertices_.front());
-    for (std::size_t index = 1; index < vertices_.size(); ++index) {
-        const GroundOffset end = from_cell(vertices_[index]);
-        const GroundOffset way{end.east - start.east, end.north - start.north};
-        const double share = std::clamp(-(start.east * way.east + start.north * way.north) /
-                                            (way.east * way.east + way.north * way.north),
-                                        0.0, 1.0);
-        const double squared = std::pow(start.east + share * way.east, 2) +
-                               std::pow(start.north + share * way.north, 2);
-        if (squared < nearest) {
-            nearest = squared;
-            station = std::lerp(vertices_[index - 1].station, vertices_[index].station, share);
-        }
-        start = end;
-    }
-    return station;
+    const Georeference& grid = bed_->grid();
+    return std::clamp(line_.foot_of(grid.coordinates_of({cell}), grid, metric_).distance, 0.0,
+                      line_.length());
 }
 
 Track::Runout Track::runout_of(const SparseGrid<float>& peak_thickness, double threshold) {
@@ -112,16 +77,16 @@ Track::Runout Track::runout_of(const SparseGrid<float>& peak_thickness, double t
     }
     if (last < first) return {};
     const auto height_of = [&](double station, Cell cell) {
-        const double on_the_line = height_at(place_at(station));
+        const double on_the_line = height_at(line_.place_at(station));
         return std::isnan(on_the_line) ? bed_->height_at(cell) : on_the_line;
     };
     const double drop = height_of(first, first_cell) - height_of(last, last_cell);
     return {last, std::atan2(drop, last - first) * 180 / std::numbers::pi,
-            last == static_cast<float>(vertices_.back().station)};
+            last == static_cast<float>(line_.length())};
 }
 
 Table Track::profile_of(const Outcome& outcome, double density) {
-    const double length = vertices_.back().station;
+    const double length = line_.length();
     const double spacing = std::min(metric_.per_col.length(), metric_.per_row.length());
     std::vector<double> stations(
         static_cast<std::size_t>(std::clamp(length / spacing + 2, 2.0, 1e5)));
@@ -129,7 +94,7 @@ Table Track::profile_of(const Outcome& outcome, double density) {
         station = length * index++ / static_cast<double>(stations.size() - 1);
     }
     const std::vector<Coordinates> places =
-        values_of(stations, [&](double each) { return place_at(each); });
+        values_of(stations, [&](double each) { return line_.place_at(each); });
     const auto along = [&](const SparseGrid<float>& values) {
         return values_of(places, [&](Coordinates place) {
             const std::optional<Cell> cell = bed_->grid().cell_under(place);

@@ -1,6 +1,7 @@
 // The line `path`, along which a flow's runout and profile are measured.
 #pragma once
 
+#include "engine/geodesy/measured_line.hpp"
 #include "engine/io/report/plot.hpp"
 #include "engine/tools/flow/momentum/bed.hpp"
 #include "engine/tools/flow/momentum/outcome.hpp"
@@ -26,20 +27,14 @@ public:
     static Plot plot_of(const Table& profile);
 
 private:
-    struct Vertex {
-        Coordinates at;
-        double station = 0;  ///< Ground metres from the start
-    };
-
-    double station_of(Cell cell) const;
-    Coordinates place_at(double station) const;
+    double station_of(Cell cell) const;  ///< Ground metres from the start
 
     /// Interpolates the DEM, which gives nodata beyond it.
     double height_at(Coordinates place);
 
     Bed* bed_;
     GroundMetric metric_;  ///< At the line's middle
-    std::vector<Vertex> vertices_;
+    MeasuredLine line_;
     SparseGrid<float> stations_;  ///< Of the tiles that have been asked about
 };
 
