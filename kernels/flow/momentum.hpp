@@ -40,6 +40,7 @@ struct MomentumRule {
     bool has_open_edges = true;
     /// Friction stops a slow granular flow at a step, where a fluid passes as over a weir.
     bool is_granular = false;
+    bool has_walls = false;      ///< MomentumFlows sets it.
     float entrainment_rate = 0;  ///< Metres taken up for each metre travelled
     float threshold = 0.1F;      ///< The thickness above which speeds and arrivals count
 };
@@ -71,6 +72,10 @@ struct Momentum {
         inflow_share,  ///< The share of the cell that the hydrograph falls on
         holds_edge,    ///< 1 if an edge beside the cell is a wall, even where edges are open
         outfall,       ///< The least slope down which the flow leaves at an edge beside the cell
+        // The rest exist only if there are barriers.
+        shift_x,  ///< From the cell's lower right corner to its place on the smooth face of a wall
+        shift_y,
+        wall_height,  ///< 0 with no wall beside the cell, and nodata on a barrier
         ground_planes,
     };
 

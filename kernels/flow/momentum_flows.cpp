@@ -16,9 +16,9 @@ float limited_slope(float before, float after) {
 }
 
 std::vector<Grid<float>> ground_planes_on(Window window, const MomentumSetting& setting) {
-    const Window wider = window.grown(1);
+    const Window wider = window.grown(setting.barriers.empty() ? 1 : Walls::reach);
     const BedCells given = setting.read_bed(wider);
-    std::vector<Grid<float>> planes(Momentum::ground_planes);
+    std::vector<Grid<float>> planes(Momentum::shift_x);
     const auto take = [&](Momentum::Ground plane, const Grid<float>& cells, float otherwise) {
         planes[plane] = cells.view() ? cut_out(cells.view(), wider, window)
                                      : Grid<float>(window.cols, window.rows, otherwise);
@@ -38,29 +38,47 @@ std::vector<Grid<float>> ground_planes_on(Window window, const MomentumSetting& 
     for_each_cell(
         planes[Momentum::cosine].view(), window.local(window), [&](Cell cell, float& cosine) {
             const BedSlope slope =
-                setting.is_steep ? BedSlope::at(given, {cell.col + 1, cell.row + 1}) : BedSlope{};
+                setting.is_steep
+                    ? BedSlope::at(given,
+                                   wider.local(Cell{window.col + cell.col, window.row + cell.row}))
+                    : BedSlope{};
             cosine = slope.cosine();
             planes[Momentum::slope_x][cell] = slope.x;
             planes[Momentum::slope_y][cell] = slope.y;
             planes[Momentum::per_width][cell] = 1 / planes[Momentum::width][cell];
             planes[Momentum::per_height][cell] = 1 / planes[Momentum::height][cell];
         });
+    if (setting.barriers.empty()) return planes;
+    Walls walls(window, given.raised.view(), setting.barriers);
+    for (const int axis : {0, 1}) {
+        const std::span<float> shifts = walls.shift[axis].view().cells();
+        std::ranges::transform(shifts, planes[Momentum::width + axis].view().cells(),
+                               shifts.begin(), std::multiplies());
+        planes.push_back(std::move(walls.shift[axis]));
+    }
+    planes.push_back(std::move(walls.height));
     return planes;
 }
 
-std::vector<Momentum> with_hydrograph(std::vector<Momentum> models,
-                                      std::span<const Discharge> rows) {
-    for (Momentum& model : models) model.hydrograph = rows;
+std::vector<Momentum> completed(std::vector<Momentum> models, std::span<const Discharge> hydrograph,
+                                bool has_walls) {
+    for (Momentum& model : models) {
+        model.hydrograph = hydrograph;
+        model.rule.has_walls = has_walls;
+    }
     return models;
 }
 
 }  // namespace
 
 BedSlope BedSlope::at(const BedCells& cells, Cell cell) {
+    const auto ground = [&](int cols, int rows) {
+        const Cell at{cell.col + cols, cell.row + rows};
+        return cells.bed[at] - (cells.raised.view() ? cells.raised[at] : 0);
+    };
     const auto along = [&](Cell step, float size) {
-        const float own = cells.bed[cell];
-        return limited_slope((own - cells.bed[{cell.col - step.col, cell.row - step.row}]) / size,
-                             (cells.bed[{cell.col + step.col, cell.row + step.row}] - own) / size);
+        return limited_slope((ground(0, 0) - ground(-step.col, -step.row)) / size,
+                             (ground(step.col, step.row) - ground(0, 0)) / size);
     };
     const BedSlope slope{along({1, 0}, cells.width[cell]), along({0, 1}, cells.height[cell])};
     // On a steeper face, the least horizontal push would give a huge speed. The fall still has its
@@ -76,9 +94,10 @@ MomentumFlows::MomentumFlows(const MomentumSetting& setting, std::vector<Momentu
     : hydrograph_(setting.device, setting.hydrograph),
       stencil_(
           {setting.cells, [setting](Window window) { return ground_planes_on(window, setting); },
-           setting.device, setting.most_bytes, setting.partition, setting.probes},
-          std::span<const Momentum>(
-              with_hydrograph(std::move(models), hydrograph_.view().cells()))) {
+           setting.device, setting.most_bytes, setting.partition, setting.probes,
+           setting.barriers.empty() ? Momentum::ground_planes - Momentum::shift_x : 0},
+          std::span<const Momentum>(completed(std::move(models), hydrograph_.view().cells(),
+                                              !setting.barriers.empty()))) {
     stencil_.start(depths, Momentum::first_dt);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/flow/momentum.hpp"
+#include "kernels/flow/walls.hpp"
 #include "kernels/stencil/stencil.hpp"
 
 namespace terracast::kernels {
@@ -19,14 +20,15 @@ struct BedCells {
     Grid<float> inflow_share;
     Grid<float> holds_edge;
     Grid<float> outfall;
+    Grid<float> raised;  ///< The part of `bed` that is a barrier
 };
 
 struct BedSlope {
     float x = 0;
     float y = 0;
 
-    /// Takes a cell that is not on the rim of the grids. Beside a wall or a barrier, it is little
-    /// steeper than the ground on its other side.
+    /// Takes a cell that is not on the rim of the grids, and leaves out the barriers. Beside a wall
+    /// in the DEM, it is little steeper than the ground on its other side.
     static BedSlope at(const BedCells& cells, Cell cell);
 
     float cosine() const { return 1 / std::sqrt(1 + x * x + y * y); }
@@ -41,6 +43,7 @@ struct MomentumSetting {
     std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
     stencil::Partition partition;
     std::vector<Cell> probes;
+    std::span<const WallSegment> barriers;
 };
 
 class MomentumFlows {

@@ -26,9 +26,10 @@ template <class Real>
 Stencil<Real>::Stencil(const Setting<Real>& setting, Planes planes, cuda::Symbol kernel,
                        CpuSteps on_cpu, std::span<const std::byte> models, int runs)
     : setting_(setting),
-      planes_(planes),
+      planes_{planes.ground - setting.unread_ground, planes.stepped, planes.kept, planes.working,
+              planes.report},
       on_cpu_(on_cpu),
-      store_(setting, planes, runs),
+      store_(setting, planes_, runs),
       clocks_(runs) {
     if (setting.device.gpu) on_gpu_.emplace(kernel);
     models_.write(models);

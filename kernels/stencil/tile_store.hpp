@@ -26,6 +26,7 @@ struct Setting {
     std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
     Partition partition;       ///< Ranks share only a batch of one run.
     std::vector<Cell> probes;  ///< In the first run
+    int unread_ground = 0;  ///< The last ground planes, if these runs neither read nor store them
 };
 
 template <class Real>

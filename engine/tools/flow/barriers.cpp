@@ -76,6 +76,14 @@ Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
         if (const auto cell = point ? dem_.cell_under(*point) : std::nullopt) {
             middles_.emplace_back(row.number, *cell);
         }
+        if (!row.shape) continue;
+        for (const io::Line& line : row.shape.lines()) {
+            for (std::size_t index = 1; index < line.size(); ++index) {
+                const Coordinates start = dem_.transform.to_grid(line[index - 1].at);
+                const Coordinates end = dem_.transform.to_grid(line[index].at);
+                segments_.push_back({{start.x, start.y}, {end.x, end.y}});
+            }
+        }
     }
 
     const Tiling pieces{dem_.window(), 2048, 2048};

@@ -4,6 +4,7 @@
 #include "engine/io/input_grid.hpp"
 #include "engine/tools/flow/options.hpp"
 #include "kernels/core/sparse_grid.hpp"
+#include "kernels/flow/walls.hpp"
 
 namespace terracast::slide {
 
@@ -12,6 +13,8 @@ public:
     /// Reads the barrier lines, if `barriers` is set. They take every cell that they touch, so that
     /// no gap is left on a diagonal.
     Barriers(const MassOptions& options, const io::InputGrid& inputs);
+
+    std::span<const kernels::WallSegment> segments() const { return segments_; }
 
     /// Raises the cells of `surface`, which covers `window` of the DEM.
     template <class T>
@@ -32,6 +35,7 @@ public:
 private:
     std::string name_;
     std::vector<std::pair<int, Cell>> middles_;  ///< The row of each line, and a cell on it
+    std::vector<kernels::WallSegment> segments_;
     Georeference dem_;
     Warn warn_;
     bool is_given_;

@@ -125,9 +125,16 @@ kernels::BedCells Bed::surface_on(Window window, Grid<float> heights) {
     kernels::BedCells cells{
         std::move(heights), {window.cols, window.rows}, {window.cols, window.rows}};
     const Window part = overlap(window, grid().window());
-    Grid<float> raised = cut_out(std::as_const(cells.bed).view(), window, part);
-    barriers_.raise(raised.view(), part);
-    paste(raised.view(), part, cells.bed.view(), window);
+    if (!barriers_.segments().empty()) {
+        Grid<float> surface = cut_out(std::as_const(cells.bed).view(), window, part);
+        barriers_.raise(surface.view(), part);
+        cells.raised = {window.cols, window.rows, 0.0F};
+        for_each_cell(surface.view(), part, [&](Cell cell, float height) {
+            float& bed = cells.bed[window.local(cell)];
+            if (height > bed)
+                cells.raised[window.local(cell)] = height - std::exchange(bed, height);
+        });
+    }
     // A run of cells along a row shares one size, which differs from their own by a few in a
     // million.
     constexpr int run = 8;

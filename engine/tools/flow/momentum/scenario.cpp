@@ -149,8 +149,13 @@ kernels::MomentumSetting Scenario::kernel_setting(const SparseGrid<float>& relea
         }
         return cells;
     };
-    return {bed_.grid().window(), read_bed, options_->steep_slope == true,
-            hydrograph_,          device,   run_->memory_limit() * 1'000'000};
+    return {.cells = bed_.grid().window(),
+            .read_bed = read_bed,
+            .is_steep = options_->steep_slope == true,
+            .hydrograph = hydrograph_,
+            .device = device,
+            .most_bytes = run_->memory_limit() * 1'000'000,
+            .barriers = bed_.barriers().segments()};
 }
 
 kernels::Momentum Scenario::model_for(Setting setting) const {

@@ -1,10 +1,10 @@
 // A slow flow at a step in its bed, as at a weir. The cut of the depths alone would pass the
 // discharge of a dam break there, which is 46% less than the critical one.
-#if defined(TERRACAST_OVERFLOW_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TERRACAST_OVERFLOW_INL
-#undef TERRACAST_OVERFLOW_INL
+#if defined(TERRACAST_MOMENTUM_OVERFLOW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TERRACAST_MOMENTUM_OVERFLOW_INL
+#undef TERRACAST_MOMENTUM_OVERFLOW_INL
 #else
-#define TERRACAST_OVERFLOW_INL
+#define TERRACAST_MOMENTUM_OVERFLOW_INL
 #endif
 
 #include "kernels/core/lanes-inl.hpp"
