@@ -2,6 +2,7 @@ import functools
 import os
 from pathlib import Path
 
+import job_runs
 import pytest
 
 import airports
@@ -91,7 +92,7 @@ def plain(site, tmp_path_factory):
     @functools.cache
     def outcome_of(tool):
         folder = tmp_path_factory.mktemp("plain")
-        return sample_site.Outcome(tool, sample_site.job_for(tool, site, folder))
+        return job_runs.Outcome(tool, sample_site.job_for(tool, site, folder))
 
     return outcome_of
 

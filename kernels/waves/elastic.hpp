@@ -44,6 +44,10 @@ struct Elastic {
         ground_planes,
     };
 
+    static constexpr Span usual_ground_of(int stage) {
+        return stage == 0 ? Span{buoyancy_x, twice_mu} : Span{twice_mu, shortened};
+    }
+
     /// The first of the four bits of a difference in `shortened`.
     static constexpr int bit_of(int axis, bool is_shear) { return 4 * axis + (is_shear ? 8 : 0); }
 

@@ -8,6 +8,7 @@ import shutil
 
 import numpy as np
 import pytest
+from job_runs import Outcome, assert_refused, shell
 from osgeo import gdal
 
 import terracast
@@ -25,14 +26,11 @@ from sample_site import (
     PICTURES,
     RASTERS,
     TOOLS,
-    Outcome,
     X,
     Y,
-    assert_refused,
     grid_for,
     keys_of,
     pairs_with,
-    shell,
     write_on_site,
 )
 

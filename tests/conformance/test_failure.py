@@ -8,20 +8,12 @@ import shutil
 import signal
 
 import pytest
+from job_runs import Outcome, assert_refused, command_for, contents_of, shell
 
 import terracast
 from alike import assert_alike
 from dems import run_with_room
-from sample_site import (
-    TOOLS,
-    Outcome,
-    assert_refused,
-    command_for,
-    contents_of,
-    keys_of,
-    many_lines,
-    shell,
-)
+from sample_site import TOOLS, keys_of, many_lines
 
 every_tool = pytest.mark.parametrize("tool", TOOLS)
 

@@ -6,12 +6,13 @@ import threading
 
 import numpy as np
 import pytest
+from job_runs import assert_refused
 from osgeo import gdal, osr
 
 import terracast
 from airports import COLUMNS, read_features, reference_of, write_layer, write_table
 from dems import centre_of, write
-from sample_site import HEIGHTS, assert_refused
+from sample_site import HEIGHTS
 
 DEGREES = "EPSG:4326"
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from job_runs import Outcome
 
 import terracast
 from airports import write_table
 from alike import assert_alike
 from dems import centre_of, write
-from sample_site import GRID, OF_SECTIONS, ON_A_DEM, TABLES, Outcome, job_for
+from sample_site import GRID, OF_SECTIONS, ON_A_DEM, TABLES, job_for
 
 pytestmark = pytest.mark.parametrize("seed", range(3))
 

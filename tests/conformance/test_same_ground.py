@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from job_runs import Outcome, assert_refused
 from osgeo import gdal, osr
 
 from airports import reference_of
@@ -20,10 +21,8 @@ from sample_site import (
     PICTURES,
     RASTERS,
     TOOLS,
-    Outcome,
     X,
     Y,
-    assert_refused,
     grid_for,
     job_for,
     keys_of,

@@ -5,6 +5,7 @@ import dataclasses
 
 import numpy as np
 import pytest
+from job_runs import Outcome, results_in
 
 import terracast
 from alike import GRAZING, STEPPING, assert_alike
@@ -14,10 +15,8 @@ from sample_site import (
     SMOOTH,
     SUFFIXES,
     TOOLS,
-    Outcome,
     content_by_kind,
     left_out_of,
-    results_in,
     setting_by_kind,
     whole_job_for,
     write_input,

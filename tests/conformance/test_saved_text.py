@@ -7,6 +7,7 @@ import xml.etree.ElementTree as ET
 import zipfile
 
 import pytest
+from job_runs import Outcome, assert_refused
 from osgeo import gdal
 
 from airports import write_table
@@ -20,8 +21,6 @@ from sample_site import (
     TABLES,
     TOOLS,
     TRACKS,
-    Outcome,
-    assert_refused,
     job_for,
     keys_of,
     pairs_with,

@@ -102,6 +102,53 @@ TEST_P(MomentumFlow, ALevelSheetThickensAsItTakesUpItsCover) {
                 std::sqrt(1 + 2 * 0.01 * 5 * 30), 0.002);
 }
 
+/// A channel between two barriers at 27 degrees to the rows, with a sheet on its way down.
+TEST_P(MomentumFlow, ASheetBetweenObliqueWallsHasItsNormalSpeed) {
+    const std::array<kernels::WallSegment, 2> walls{
+        {{{0, 5.2}, {200, 105.2}}, {{0, 15.7}, {200, 115.7}}}};
+    const auto across = [](Cell cell) { return cell.row + 0.5 - (cell.col + 0.5) / 2; };
+    const auto is_wall = [&](Cell cell) {
+        return std::abs(across(cell) - 5.2) < 0.75 || std::abs(across(cell) - 15.7) < 0.75;
+    };
+    const auto is_inside = [&](Cell cell) {
+        return !is_wall(cell) && across(cell) > 5.2 && across(cell) < 15.7;
+    };
+    constexpr double slope = 0.05;
+    Grid<float> bed(200, 120);
+    SparseGrid<float> sheet;
+    for_each_cell(bed.view(), bed.view().window(), [&](Cell cell, float& height) {
+        height = static_cast<float>(100 - slope * 2 * (2 * cell.col + cell.row) / std::sqrt(5) +
+                                    (is_wall(cell) ? 4 : 0));
+        if (is_inside(cell)) sheet[cell] = 0.5F;
+    });
+    MomentumSetting setting = setting_on(bed, 2, 2, device());
+    setting.is_steep = false;
+    setting.barriers = walls;
+    setting.read_bed = [&, read = setting.read_bed](Window window) {
+        kernels::BedCells cells = read(window);
+        cells.raised = {window.cols, window.rows};
+        for_each_cell(cells.raised.view(), window,
+                      [&](Cell cell, float& raised) { raised = is_wall(cell) ? 4 : 0; });
+        return cells;
+    };
+    MomentumFlows flows(setting, {{{.drag = gravity * 0.04F * 0.04F, .is_manning = true}, 25, 0}},
+                        {&sheet, 1});
+    flows.stencil().advance(kernels::stencil::forever, progress_);
+    const auto plane = [&](int which) {
+        return flows.stencil().stepped(which, progress_).front().dense(bed.view().window());
+    };
+    const std::array found{plane(Momentum::depth), plane(Momentum::u), plane(Momentum::v)};
+    const double normal = std::pow(0.5, 2.0 / 3) * std::sqrt(slope) / 0.04;
+    for (Cell cell{120, 0}; cell.col < 140; ++cell.col) {
+        for (cell.row = 0; cell.row < 120; ++cell.row) {
+            if (!is_inside(cell)) continue;
+            EXPECT_NEAR(found[0][cell], 0.5, 0.015);
+            EXPECT_NEAR(found[1][cell] / normal, 2 / std::sqrt(5), 0.02);
+            EXPECT_NEAR(found[2][cell] / normal, 1 / std::sqrt(5), 0.02);
+        }
+    }
+}
+
 TEST_P(MomentumFlow, AFaultHasItsPlace) {
     const Grid<float> bed = gully();
     SparseGrid<float> release;

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from job_runs import command_for
 from osgeo import gdal
 
 import split_jobs
@@ -25,7 +26,7 @@ from released import (
     run_program,
     unpacked,
 )
-from sample_site import TOOLS, command_for
+from sample_site import TOOLS
 
 BUILT = ROOT / "build/windows/bin"
 LIBRARIES = ROOT / "build/windows-libraries/installed"

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from job_runs import results_in
 
 import terracast
 from alike import assert_alike
 from dems import read
-from sample_site import TOOLS, keys_of, results_in
+from sample_site import TOOLS, keys_of
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*.tar.xz"))
 # Thin walls and screening now hide more, flows follow the fall line, and reflected light comes from

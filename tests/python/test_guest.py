@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from job_runs import shell
 from osgeo import gdal
 
 import terracast
 from dems import HILLS, skip_unless_ci, write
-from sample_site import shell
 
 WHEELS = Path(__file__).parents[2] / "build" / "wheels"
 

@@ -168,12 +168,17 @@ def test_a_barrier_by_height_by_crest_and_as_a_3d_line(tmp_path):
     raised = np.where(COL == 50, np.maximum(VALLEY, 140), VALLEY)
     expected = avalanche(input=raster(raised))["output"].array
     assert expected[:, 50:].max() == 0 < avalanche()["output"].array[30, 51]
+    found = []
     for name, (fields, row) in {
         "crest": (["crest"], (line(*ends), 140)),
         "three": (["name"], (line(*ends, z=140), "dam")),
     }.items():
         barriers = write_layer(tmp_path / f"{name}.gpkg", fields, [row])
-        np.testing.assert_array_equal(avalanche(barriers=barriers)["output"].array, expected)
+        found.append(avalanche(barriers=barriers)["output"].array)
+    np.testing.assert_array_equal(*found)
+    # Only a wall in the DEM steepens the cells beside it.
+    assert found[0][:, 50:].max() == 0
+    assert abs(found[0] - expected).sum() < 0.02 * expected.sum()
     low = write_layer(tmp_path / "low.gpkg", ["height"], [(line((30, -2), (30, 62)), 1)])
     assert avalanche(barriers=low)["output"].array[30, 35] > 0.1
     sunk = [(line(*ends), 140), (line((20, 10), (20, 50)), 3)]

@@ -61,7 +61,9 @@ def test_a_channel_has_mannings_depth(tmp_path, degrees):
     normal = (60 / width * 0.035 / 0.02**0.5) ** 0.6
     assert depths[reach & (abs(grid.across) < 10)].mean() == pytest.approx(normal, rel=0.015)
     assert depths[abs(grid.across) > 16].max() == 0
-    assert found["peak_speed"].array[grid.along > 0].max() < 1.15 * 60 / width / normal
+    speeds = found["peak_speed"].array / (60 / width / normal)
+    assert speeds[reach].max() < 1.1
+    assert speeds[grid.along > 0].max() < 1.2  # Where a barrier meets the edge
 
 
 def test_a_drowned_sill_along_a_river_does_not_dam_it(tmp_path):

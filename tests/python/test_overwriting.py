@@ -13,12 +13,12 @@ from contextlib import closing
 import numpy as np
 import openpyxl
 import pytest
+from job_runs import command_for, contents_of
 from osgeo import gdal
 
 import terracast
 from airports import read_features, write_layer
 from dems import HILLS, OBSERVER, TRANSFORM, UTM, assert_same, centre_of, read, run_with_room, write
-from sample_site import command_for, contents_of
 from terracast import InputError, InputWarning
 
 POINTS = [centre_of(20 * index + 5, 15 * index + 3) for index in range(5)]

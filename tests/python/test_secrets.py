@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 import pytest
 from file_server import serving
+from job_runs import shell
 
 from airports import X, Y
 from dems import HILLS, OBSERVER_TEXT, with_void, write
-from sample_site import shell
 
 FORMS = [
     "/vsicurl/http://me:SECRET@{host}/{file}",

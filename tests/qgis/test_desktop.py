@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pvlib
 import pytest
+from job_runs import results_in
 from matplotlib import cbook
 from osgeo import gdal
 
@@ -21,7 +22,7 @@ import terracast
 from airports import copy_example, read_features
 from alike import assert_alike
 from dems import assert_same, read, skip_unless_ci, write
-from sample_site import TOOLS, job_for, results_in
+from sample_site import TOOLS, job_for
 from stand_in_archive import write_archive
 
 ROOT = Path(__file__).parents[2]

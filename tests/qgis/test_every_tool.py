@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import processing
 import pytest
+from job_runs import Outcome, results_in
 from osgeo import gdal
 from qgis.core import (
     QgsApplication,
@@ -33,20 +34,7 @@ from qgis.PyQt.QtCore import QCoreApplication
 
 from alike import assert_alike
 from dems import UTM, write
-from sample_site import (
-    GRID,
-    LAYERS,
-    ON_A_GRID,
-    RASTERS,
-    TOOLS,
-    Outcome,
-    X,
-    Y,
-    grid_for,
-    job_for,
-    keys_of,
-    results_in,
-)
+from sample_site import GRID, LAYERS, ON_A_GRID, RASTERS, TOOLS, X, Y, grid_for, job_for, keys_of
 
 WITH_LAYERS = [name for name, tool in TOOLS.items() if tool.parameters.keys() & LAYERS.keys()]
 

@@ -6,8 +6,9 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from job_runs import command_for, results_in
 
-from sample_site import command_for, job_for, results_in
+from sample_site import job_for
 
 ROOT = Path(__file__).parents[2]
 FOLDER_NAME = "Höhen 高さ & données"

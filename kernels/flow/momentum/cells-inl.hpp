@@ -66,6 +66,26 @@ struct Side {
     Float bed;  ///< Above that of the cell's centre
 };
 
+template <int axis>
+TERRACAST_LANE_FN Side side_of(const Cells& cells, int offset, float half) {
+    const auto at_face = [&](int value, int change) {
+        return mul_add(half, cells.get(along<axis> + change, offset), cells.get(value, offset));
+    };
+    return {max(at_face(M::half_depth, M::change_depth), 0.0F),
+            at_face(M::half_u + axis, M::change_u + axis),
+            at_face(M::half_v - axis, M::change_v - axis),
+            half * (cells.get(along<axis> + M::change_surface, offset) -
+                    cells.get(along<axis> + M::change_depth, offset))};
+}
+
+/// Through a face, in a second. Momentum::Axis says what they are.
+struct Fluxes {
+    Float mass;
+    Float on_first;
+    Float on_second;
+    Float sideways;
+};
+
 }  // namespace terracast::kernels::TERRACAST_LANES::momentum
 TERRACAST_AFTER_LANES();
 #endif

@@ -14,18 +14,6 @@ TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES::momentum {
 
 template <int axis>
-TERRACAST_LANE_FN Side side_of(const Cells& cells, int offset, float half) {
-    const auto at_face = [&](int value, int change) {
-        return mul_add(half, cells.get(along<axis> + change, offset), cells.get(value, offset));
-    };
-    return {max(at_face(M::half_depth, M::change_depth), 0.0F),
-            at_face(M::half_u + axis, M::change_u + axis),
-            at_face(M::half_v - axis, M::change_v - axis),
-            half * (cells.get(along<axis> + M::change_surface, offset) -
-                    cells.get(along<axis> + M::change_depth, offset))};
-}
-
-template <int axis>
 TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     constexpr int next = ahead<axis>;
     Side first = side_of<axis>(cells, 0, 0.5F);
@@ -101,6 +89,11 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
     const Mask goes_ahead = mass > 0.0F;
     const Float giver = select(goes_ahead, cells.get(M::depth), cells.get(M::depth, next));
     mass = select(is_shut || giver <= M::dry, 0.0F, mass);
+    if (step.has_walls && !step.is_granular) {
+        mass = select(is_weir,
+                      within_critical<axis>(cells, mass, first_is_lower, passing, towards, pull),
+                      mass);
+    }
 
     // The first cell's own pressure is left out from the start, so a level lake feels exactly none.
     const Float pressure_jump = 0.5F * pull * (right - left) * (right + left);
@@ -116,37 +109,21 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
         const Float held_back = column * towards - select(first_is_lower, mass, -mass) / length;
         from_step = from_step + select(is_weir, abs(rise) * sqrt(pull / column) * held_back, 0.0F);
     }
-    Float on_first = push;
-    Float on_second = mul_add(-length, pressure_jump, push);
+    Fluxes fluxes{mass, push, mul_add(-length, pressure_jump, push), mass * sideways};
     if (any(is_shut)) {
         // A push with no mass would fling a thin layer away, so each cell takes it by its depth.
         const Float per_mean = 2.0F / max(left + right, 1e-12F);
-        on_first = select(is_shut, on_first * (left * per_mean), on_first);
-        on_second = select(is_shut, on_second * (right * per_mean), on_second);
+        fluxes.on_first = select(is_shut, fluxes.on_first * (left * per_mean), fluxes.on_first);
+        fluxes.on_second = select(is_shut, fluxes.on_second * (right * per_mean), fluxes.on_second);
     }
-    Float side_flux = mass * sideways;
-    const Float bent = select(is_edge, 0.0F, 0.5F * mass * bend);
-    if (step.has_walls) {
-        Side before = side_of<axis>(cells, 0, 0.5F);
-        Side after = side_of<axis>(cells, next, -0.5F);
-        before.depth = left;
-        after.depth = right;
-        const Float all =
-            select(is_edge, mass, with_shifted_ends<axis>(cells, before, after, mass));
-        const Float carried = (all - mass) * select(all > 0.0F, before.across, after.across);
-        on_first = on_first + carried;
-        on_second = on_second + carried;
-        side_flux =
-            select(is_edge, side_flux, all * select(all > 0.0F, before.sideways, after.sideways));
-        mass = all;
-    }
-    cells.set(along<axis> + M::mass_flux, mass);
+    if (step.has_walls) widen<axis>(cells, left, right, fluxes);
+    cells.set(along<axis> + M::mass_flux, fluxes.mass);
     cells.set(along<axis> + M::push_on_first,
-              on_first + select(first_is_lower, length * from_step, 0.0F));
+              fluxes.on_first + select(first_is_lower, length * from_step, 0.0F));
     cells.set(along<axis> + M::push_on_second,
-              on_second + select(first_is_lower, 0.0F, length * from_step));
-    cells.set(along<axis> + M::side_flux, side_flux);
-    cells.set(along<axis> + M::bend, bent);
+              fluxes.on_second + select(first_is_lower, 0.0F, length * from_step));
+    cells.set(along<axis> + M::side_flux, fluxes.sideways);
+    cells.set(along<axis> + M::bend, select(is_edge, 0.0F, 0.5F * mass * bend));
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES::momentum

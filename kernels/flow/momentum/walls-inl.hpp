@@ -89,18 +89,44 @@ TERRACAST_LANE_FN Float towards_wall(const Cells& cells, Side first, Side second
                   towards);
 }
 
-/// Adds to a face's flux of mass what passes between its ends and their places on the wall, below
-/// the crest. A flow along a straight wall then stays uniform. The depths are the cut ones.
+/// Limits the flux of mass onto a barrier to the critical discharge over the true length of its
+/// crest, which is less than that of the staircase, and to what runs along it.
 template <int axis>
-TERRACAST_LANE_FN Float with_shifted_ends(const Cells& cells, Side first, Side second, Float mass) {
+TERRACAST_LANE_FN Float within_critical(const Cells& cells, Float mass, Mask first_is_lower,
+                                        Float passing, Float towards, Float pull) {
     constexpr int next = ahead<axis>;
     const Turn turn = turn_of<axis>(cells);
+    const Float length = cells.ground(M::height - axis);
+    const Float across = length + turn.across;
+    const Float crest = sqrt(mul_add(across, across, turn.sideways * turn.sideways));
+    const Float normal = towards * length / max(crest, 0.1F * length);
+    const Float depth = mul_add(normal * normal, 0.5F / pull, passing) * (2.0F / 3);
+    const Float along_crest = select(first_is_lower, turn.times(side_of<axis>(cells, 0, 0.5F)),
+                                     turn.times(side_of<axis>(cells, next, -0.5F)));
+    const Float most = mul_add(crest * depth, sqrt(pull * depth), passing * abs(along_crest));
+    return select(first_is_lower, select(is_barrier(cells, next), min(mass, most), mass),
+                  select(is_barrier(cells, 0), max(mass, -most), mass));
+}
+
+/// Adds what passes between a face's ends and their places on the wall, below the crest. A flow
+/// along a straight wall then stays uniform. `left` and `right` are the cut depths.
+template <int axis>
+TERRACAST_LANE_FN void widen(const Cells& cells, Float left, Float right, Fluxes& fluxes) {
+    constexpr int next = ahead<axis>;
+    const Side first = side_of<axis>(cells, 0, 0.5F);
+    const Side second = side_of<axis>(cells, next, -0.5F);
+    const Turn turn = turn_of<axis>(cells);
     const Float crest = min(cells.ground(M::wall_height), cells.ground(M::wall_height, next));
-    const auto from = [&](Side side) {
-        return mul_add(min(side.depth, crest), turn.times(side), mass);
-    };
-    return select(is_barrier(cells, 0) || is_barrier(cells, next), mass,
-                  max(from(first), 0.0F) + min(from(second), 0.0F));
+    const Float mass = max(mul_add(min(left, crest), turn.times(first), fluxes.mass), 0.0F) +
+                       min(mul_add(min(right, crest), turn.times(second), fluxes.mass), 0.0F);
+    const Mask is_free = !is_barrier(cells, 0) && !is_barrier(cells, next) &&
+                         is_known(cells.ground(M::bed) + cells.ground(M::bed, next));
+    const Float carried = select(
+        is_free, (mass - fluxes.mass) * select(mass > 0.0F, first.across, second.across), 0.0F);
+    fluxes = {select(is_free, mass, fluxes.mass), fluxes.on_first + carried,
+              fluxes.on_second + carried,
+              select(is_free, mass * select(mass > 0.0F, first.sideways, second.sideways),
+                     fluxes.sideways)};
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES::momentum

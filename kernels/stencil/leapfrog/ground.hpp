@@ -22,7 +22,9 @@ public:
 
     const Tiling& tiles() const { return tiles_; }
     const Part& part(int tile) const { return parts_[tile]; }
-    std::span<const float> values() const { return values_; }
+    std::span<const float> values() const {
+        return values_.view().cells().first(std::size_t{tile_cells} * planes_);
+    }
 
     /// `kind` is `plain`, or any greater number that the model gives a meaning.
     void put(int tile, int kind, std::span<const float> planes, int kept_planes);
@@ -31,7 +33,8 @@ public:
 private:
     Tiling tiles_;
     std::vector<Part> parts_;
-    std::vector<float> values_;
+    Grid<float> values_;  ///< A row for each plane. Pages that are never written take no RAM.
+    int planes_ = 0;
     std::unordered_map<std::size_t, int> by_hash_;
 };
 

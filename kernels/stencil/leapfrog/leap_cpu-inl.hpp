@@ -7,6 +7,7 @@
 #define TERRACAST_LEAPFROG_CPU_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -27,19 +28,38 @@ HWY_INLINE void leap_row(const leapfrog::Pool& pool, const Model& model, const l
     }
 }
 
+/// The ground lies tile by tile, so the processor cannot foresee a walk along a row.
+HWY_INLINE void prefetch(const leapfrog::Pool& pool, const leapfrog::Task& task, Span planes,
+                         int row) {
+    for (int plane = planes.first; plane < planes.end; ++plane) {
+        const float* const cells =
+            pool.ground + Nodes<true>::place_in(task.ground + plane, task, {0, row});
+        hwy::Prefetch(cells);
+        hwy::Prefetch(cells + leapfrog::tile_cols / 2);
+    }
+}
+
 /// The copies tell the compiler that no store changes them. Returns 1 for a fault.
 template <int Number, class Model>
 HWY_NOINLINE int leap_stage(const leapfrog::Pool pool, const Model model,
                             std::span<const leapfrog::Task> tasks, int step) {
     int fault = 0;
     const bool is_plain = model.is_plain();
-    for (int row = 0; row < leapfrog::tile_rows; ++row) {
-        for (const leapfrog::Task task : tasks) {
-            if (step < task.first_step) continue;
-            if (is_plain && task.kind == leapfrog::plain) {
-                leap_row<true, Number>(pool, model, task, row, step, &fault);
-            } else {
-                leap_row<false, Number>(pool, model, task, row, step, &fault);
+    // The rows of so many tiles stay in the first cache for the rows below them.
+    constexpr std::size_t together = 16;
+    for (std::size_t first = 0; first < tasks.size(); first += together) {
+        for (int row = 0; row < leapfrog::tile_rows; ++row) {
+            for (std::size_t index = first; index < std::min(first + together, tasks.size());
+                 ++index) {
+                const leapfrog::Task task = tasks[index];
+                if (step < task.first_step) continue;
+                if (index + 2 < tasks.size())
+                    prefetch(pool, tasks[index + 2], Model::usual_ground_of(Number), row);
+                if (is_plain && task.kind == leapfrog::plain) {
+                    leap_row<true, Number>(pool, model, task, row, step, &fault);
+                } else {
+                    leap_row<false, Number>(pool, model, task, row, step, &fault);
+                }
             }
         }
     }
