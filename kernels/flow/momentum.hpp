@@ -52,6 +52,7 @@ struct Momentum {
     /// Below this depth a cell keeps its mass, and has no velocity.
     static constexpr float dry = 1e-3F;
     static constexpr float greatest_speed = 1000;
+    static constexpr float least_outfall = 1e-4F;
 
     /// The first step only finds how long the second may be.
     static constexpr double first_dt = 1e-6;
@@ -71,7 +72,7 @@ struct Momentum {
         erodible,      ///< The vertical depth that the flow can take up
         inflow_share,  ///< The share of the cell that the hydrograph falls on
         holds_edge,    ///< 1 if an edge beside the cell is a wall, even where edges are open
-        outfall,       ///< The least slope down which the flow leaves at an edge beside the cell
+        outfall,       ///< The mean slope towards an edge beside the cell, or 0 if it is not used
         // The rest exist only if there are barriers.
         shift_x,  ///< From the cell's lower right corner to its place on the smooth face of a wall
         shift_y,

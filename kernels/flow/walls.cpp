@@ -30,8 +30,8 @@ struct Corner {
         const double share = std::clamp(-(x * cols + y * rows) / (length * length), 0.0, 1.0);
         const double own = std::pow(x + share * cols, 2) + std::pow(y + share * rows, 2);
         const double side = (cols * to_barrier[1] - rows * to_barrier[0]) / length;
-        // A segment raises no cell beyond 1.5, and its blunt end is no part of its face.
-        if (own > 1.5 * 1.5 || own >= squared || std::abs(side) < 0.1) return;
+        // A segment raises no cell beyond 2, and its blunt end is no part of its face.
+        if (own > 2 * 2 || own >= squared || std::abs(side) < 0.1) return;
         const double scale = std::copysign(1 / length, side);
         normal = {-rows * scale, cols * scale};
         gap = x * normal[0] + y * normal[1];
@@ -57,19 +57,19 @@ Grid<Corner> corners_on(Window window, GridView<const float> raised,
     for (const WallSegment& segment : segments) {
         const auto [left, right] = std::minmax(segment.start[0], segment.end[0]);
         const auto [top, bottom] = std::minmax(segment.start[1], segment.end[1]);
-        if (segment.start == segment.end || right < window.col - 2 || left > window.end_col() + 2) {
+        if (segment.start == segment.end || right < window.col - 3 || left > window.end_col() + 3) {
             continue;
         }
-        for (auto cell = std::ranges::lower_bound(on_faces, top - 3, {}, &Cell::row);
-             cell != on_faces.end() && cell->row < bottom + 1; ++cell) {
+        for (auto cell = std::ranges::lower_bound(on_faces, top - 4, {}, &Cell::row);
+             cell != on_faces.end() && cell->row < bottom + 2; ++cell) {
             corners[window.local(*cell)].include(segment, *cell);
         }
     }
     return corners;
 }
 
-/// Whether a free cell at a corner touches another wall too. Shifts could close such a cell, whose
-/// mass would then gather speed without moving.
+/// Whether a free cell at a corner touches another wall too. A shift into it could close such a
+/// cell, whose mass would then gather speed without moving.
 bool is_cramped(const Grid<Corner>& corners, GridView<const float> raised, Cell cell) {
     for (const Cell out : four) {
         const Cell beside{cell.col + out.col, cell.row + out.row};
@@ -113,8 +113,8 @@ Walls::Walls(Window window, GridView<const float> raised, std::span<const WallSe
     for_each_cell(height.view(), window.local(window), [&](Cell cell, float& above) {
         const Cell wider{cell.col + reach, cell.row + reach};
         const Corner& own = corners[wider];
-        const double by =
-            own.is_on_face() && !is_cramped(corners, raised, wider) ? shift_of(corners, wider) : 0;
+        double by = own.is_on_face() ? shift_of(corners, wider) : 0;
+        if (by < 0 && is_cramped(corners, raised, wider)) by = 0;
         for (const int axis : {0, 1}) {
             shift[axis][cell] = static_cast<float>(by * own.normal[axis]);
         }

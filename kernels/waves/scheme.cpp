@@ -22,7 +22,8 @@ constexpr Cell moved(Cell cell, int axis, int by) {
 class Surroundings {
 public:
     Surroundings() = default;
-    Surroundings(const Medium& medium, Cell first) {
+    Surroundings(const Medium& medium, Cell first, bool beds_are_surfaces)
+        : beds_are_surfaces_(beds_are_surfaces) {
         const Window wanted = Window{first.col, first.row, tile_cols, tile_rows}.grown(margin);
         const GridView<Material> own{cells_.data(), wanted.cols, wanted.rows};
         if (overlap(wanted, medium.window()) == wanted) {
@@ -55,12 +56,21 @@ public:
         return bits;
     }
 
-    bool has_void() const { return std::ranges::any_of(cells_, &Material::is_void); }
+    bool has_surface() const {
+        const auto outside =
+            std::ranges::count_if(cells_, [&](const Material& each) { return is_outside(each); });
+        return outside > 0 &&
+               (outside < std::ssize(cells_) || std::ranges::any_of(cells_, &Material::is_void));
+    }
     bool is_all_void() const { return std::ranges::all_of(cells_, &Material::is_void); }
 
 private:
     static constexpr int margin = 3;
     static constexpr int cols = tile_cols + 2 * margin;
+
+    bool is_outside(const Material& each) const {
+        return each.is_void() || (beds_are_surfaces_ && each.vs == 0);
+    }
 
     /// Four points would reach a face that is still, or one beyond a crack.
     bool is_short_at_centre(Cell cell, int axis) const {
@@ -70,15 +80,29 @@ private:
     bool is_short_at_corner(Cell cell, int axis) const {
         const auto voids_beside_face = [&](int by) {
             const Cell first = moved(cell, axis, by);
-            return ((*this)[first].is_void() ? 1 : 0) +
-                   ((*this)[moved(first, 1 - axis, 1)].is_void() ? 1 : 0);
+            return (is_outside((*this)[first]) ? 1 : 0) +
+                   (is_outside((*this)[moved(first, 1 - axis, 1)]) ? 1 : 0);
         };
         return voids_beside_face(-1) == 2 || voids_beside_face(2) == 2 ||
                voids_beside_face(0) + voids_beside_face(1) > 0;
     }
 
     std::array<Material, std::size_t{cols} * (tile_rows + 2 * margin)> cells_{};
+    bool beds_are_surfaces_ = false;
 };
+
+/// Four points at the corners below a bed hang the fluid on its shear stress as on a weak spring. A
+/// slope or a plane wave makes that ring. A level bed keeps them, as in Devito.
+bool are_beds_surfaces(const Medium& medium, bool has_plane_wave) {
+    const GridView<const Material> cells = medium.cells.view();
+    for (int row = 0; row < cells.rows && !has_plane_wave; ++row) {
+        const auto fluids =
+            std::count_if(cells.row(row), cells.row(row + 1),
+                          [](const Material& each) { return each.vs == 0 && !each.is_void(); });
+        if (fluids > 0 && fluids < cells.cols) return true;
+    }
+    return has_plane_wave;
+}
 
 struct Corner {
     double mu = 0;
@@ -111,7 +135,7 @@ Planes planes_of(const Medium& medium, const Surroundings& materials, Window wit
     const Cell first = scheme.layout.medium.local(Cell{within.col, within.row});
     const double factor = 9.0 / 8 * scheme.timing.dt / scheme.cell_size;
     const double impedance = scheme.speeds.greatest_impedance;
-    const bool has_void = materials.has_void();
+    const bool has_surface = materials.has_surface();
     Planes planes{};
     for (Cell cell; cell.row < within.rows; ++cell.row) {
         for (cell.col = 0; cell.col < within.cols; ++cell.col) {
@@ -122,8 +146,9 @@ Planes planes_of(const Medium& medium, const Surroundings& materials, Window wit
             const Material& own = materials[cell];
             for (const int axis : {0, 1}) {
                 const double density =
-                    has_void ? medium.density_at({first.col + cell.col, first.row + cell.row}, axis)
-                             : (own.density + materials[moved(cell, axis, 1)].density) / 2;
+                    has_surface
+                        ? medium.density_at({first.col + cell.col, first.row + cell.row}, axis)
+                        : (own.density + materials[moved(cell, axis, 1)].density) / 2;
                 set(Elastic::buoyancy_x + axis, density > 0 ? factor * impedance / density : 0);
             }
             const double stiffness = factor / impedance * own.density * own.unrelaxed();
@@ -134,7 +159,7 @@ Planes planes_of(const Medium& medium, const Surroundings& materials, Window wit
             set(Elastic::relaxing, own.relaxing());
             set(Elastic::relaxing_at_corner, corner.relaxing);
             // The bits of 1 keep the float clear of denormal numbers.
-            if (has_void) {
+            if (has_surface) {
                 set(Elastic::shortened,
                     std::bit_cast<float>(std::bit_cast<int>(1.0F) | materials.shortened_at(cell)));
             }
@@ -180,6 +205,7 @@ Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing
       ground(layout.all, speeds.has_losses ? Elastic::ground_planes : Elastic::relaxing),
       layers{absorbing_layers(layout, 0, speeds.fastest / timing.frequency / cell_size),
              absorbing_layers(layout, 1, speeds.fastest / timing.frequency / cell_size)} {
+    const bool beds_are_surfaces = are_beds_surfaces(medium, timing.has_plane_wave);
     Surroundings last;
     Window last_cells;
     int last_kind = -1;
@@ -187,7 +213,8 @@ Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing
     for (int tile = 0; tile < ground.tiles().size(); ++tile) {
         const Window cells = ground.tiles()[tile];
         if (cells.col == 0) progress.poll();
-        const Surroundings materials(medium, layout.medium.local(Cell{cells.col, cells.row}));
+        const Surroundings materials(medium, layout.medium.local(Cell{cells.col, cells.row}),
+                                     beds_are_surfaces);
         const int absorbing = absorbing_kind_of(cells, medium, layout.medium);
         if (absorbing == last_kind && cells.size() == last_cells.size() &&
             cells.cols == last_cells.cols && materials.is_same_as(last) && !has_surface) {
@@ -199,7 +226,7 @@ Scheme::Scheme(const Medium& medium, const Speeds& its_speeds, Timing its_timing
         last_kind = absorbing;
         has_surface = false;
         if (materials.is_all_void()) continue;
-        has_surface = materials.has_void();
+        has_surface = materials.has_surface();
         const std::size_t count =
             speeds.has_losses ? Elastic::ground_planes : Elastic::shortened + (has_surface ? 1 : 0);
         const Planes planes = planes_of(medium, materials, cells, *this);

@@ -5,11 +5,9 @@
 #pragma once
 
 #include "kernels/waves/scheme.hpp"
+#include "kernels/waves/vicinity.hpp"
 
 namespace terracast::kernels::waves {
-
-/// In cells from the medium's top left corner.
-using Place = GridOffset;
 
 struct Weight {
     leapfrog::Node node;
@@ -40,14 +38,9 @@ public:
     Weights plane_wave(bool is_shear, double velocity) const;
 
 private:
-    bool is_live(int field, Cell cell) const;
     double density_at(const leapfrog::Node& face) const;
     Weight weight(int field, Cell cell, double value) const;
-    Weights bilinear(Place place, int field) const;
-    bool is_on_staircase(Place place) const;
-    std::vector<Cell> body_around(Place place) const;
-    Place on_smooth_slope(Place place, std::span<const Cell> body) const;
-    Weights fitted(Place place, int field) const;
+    Weights weights_of(int field, std::span<const Share> shares, double factor = 1) const;
     Weights velocity(Place place, int axis) const;
     Weights derivatives(Place place, bool is_curl) const;
 

@@ -367,3 +367,56 @@ def test_a_cad_drawing_keeps_its_thickness(tmp_path):
         found.array, terracast.elastic_waves(shapes=part, **job)["output"].array
     )
     assert len(found.array) * found.transform[1] == pytest.approx(6.35)
+
+
+PART = {"length_unit": "millimetre", "frequency": 2.5e5, "source": (10, 0), "duration": 1.6e-5}
+
+
+@pytest.mark.parametrize("tip", [20, 23])
+def test_a_notch_in_an_outline_is_a_crack(tmp_path, tip):
+    def passing(*shapes):
+        part = write_shapes(tmp_path / "part.csv", *shapes)
+        found = terracast.elastic_waves(shapes=part, **PART, receivers=[(30, 0)], traces=True)
+        return abs(velocities(found["traces"])).max()
+
+    notch = f"20 0,{tip} 8,{tip}.1 8,20.1 0"
+    with pytest.warns(InputWarning, match="becomes a crack"):
+        found = passing((f"POLYGON((0 0,{notch},40 0,40 20,0 20,0 0))", "steel"))
+    block = rectangle(0, 40, 0, 20), "steel"
+    assert found == pytest.approx(passing(block, (f"LINESTRING(20 0,{tip} 8)",)), rel=0.15)
+    assert found < 0.6 * passing(block)
+
+
+def test_a_closed_line_within_its_own_material_is_a_hole(tmp_path):
+    lines = ["LINESTRING(0 0,40 0,40 20,0 20,0 0)", "LINESTRING(20 5,30 5,30 15,20 15,20 5)"]
+    part = write_shapes(tmp_path / "part.csv", *((each, "steel") for each in lines))
+    with pytest.warns(InputWarning, match="taken as a hole"):
+        peaks = terracast.elastic_waves(shapes=part, **PART)["output"].array
+    assert np.isnan(peaks).mean() == pytest.approx(1 / 8, rel=0.1)
+
+
+@pytest.mark.parametrize("column", ["Qp", "velocity", "damping"])
+def test_a_drawing_has_no_column_that_would_be_ignored(tmp_path, column):
+    rows = [(rectangle(0, 40, 0, 20), "steel", 20)]
+    part = write_table(tmp_path / "part.csv", rows, ["wkt", "material", column])
+    with pytest.raises(InputError, match=f"'{column}', which would be ignored"):
+        terracast.elastic_waves(shapes=part, **PART)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("x (cm),y (cm)", (2.54, 1.27)),
+        ("x_m,y_m", (0.0254, 0.0127)),
+        ("x (in),z (in),amplitude (%)", (1, 0.5, 100)),
+    ],
+)
+def test_the_units_of_sources_in_a_part(tmp_path, header, row):
+    job = PART | {"shapes": write_shapes(tmp_path / "p.csv", (rectangle(0, 40, 0, 20), "steel"))}
+    sources = write_table(tmp_path / "sources.csv", [row], header.split(","))
+    found = terracast.elastic_waves(**job | {"source": None}, sources=sources)["output"].array
+    expected = terracast.elastic_waves(**job | {"source": (25.4, 12.7)})["output"].array
+    np.testing.assert_allclose(found, expected, rtol=1e-4)
+    sources = write_table(tmp_path / "sources.csv", [(9, 9, -6)], ["x", "z", "amplitude (dB)"])
+    with pytest.raises(InputError, match="whose unit is none of"):
+        terracast.elastic_waves(**job | {"source": None}, sources=sources)

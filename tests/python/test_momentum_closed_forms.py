@@ -186,6 +186,35 @@ def test_a_river_passes_through_the_dem_at_mannings_depth(tmp_path, gap, flaw):
     np.testing.assert_allclose((level + 0.005 * col)[:, 60:], depth, atol=most)
 
 
+def test_a_pool_above_a_tributary_does_not_close_the_outlet(tmp_path):
+    col = np.tile(np.arange(200), (4, 1))
+    bed = -0.005 * col - 0.4 * np.exp(-(((col - 165) / 5) ** 2))
+    depths = river_on(bed, (col == 3) | (col == 185), tmp_path)
+    np.testing.assert_allclose(depths[:, -5:], (0.035 / np.sqrt(0.001)) ** 0.6, rtol=0.02)
+
+
+def test_a_river_behind_a_breach_does_not_close_the_edge_below_it(tmp_path):
+    row, col = np.mgrid[:300, :60]
+    land = np.where(col == 38, 4, -0.025 * col)
+    inflow = (abs(row - 150) < 3) & (abs(col - 42) < 2)
+    found, expected = (
+        river_on(land - drop * (abs(col - 20) < 8), inflow, tmp_path, 600) for drop in (3, 0)
+    )
+    np.testing.assert_allclose(found, expected, atol=0.02)
+    assert found[:, -1].max() < 0.3
+
+
+@pytest.mark.parametrize("drift", [0.1, 0.35])
+def test_a_river_leaves_at_an_angle_with_its_own_depth(tmp_path, drift):
+    row, col = np.mgrid[:110, :240]
+    bank = np.maximum(abs(row - 10 - drift * col) - 3, 0)
+    bed = np.minimum(bank, 6) - 0.005 * (col + drift * row)
+    inflow = (bank == 0) & (col == 3)
+    cut, whole = (river_on(bed[:, :end], inflow[:, :end], tmp_path, 2500) for end in (120, 240))
+    assert cut[:, 119].max() == pytest.approx(whole[:, 119].max(), rel=0.1)
+    assert cut[:, 80].max() == pytest.approx(whole[:, 80].max(), rel=0.04)
+
+
 def test_a_ditch_under_an_inflow_does_not_close_the_edge_below_it(tmp_path):
     row, col = np.mgrid[:60, :400]
     bed = -0.01 * row - 1.0 * ((row == 26) & (col == 200))

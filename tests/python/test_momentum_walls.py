@@ -36,8 +36,10 @@ class Turned:
         sides = [(900, -half_width), (start, -half_width), (start, half_width), (900, half_width)]
         return 25, self.line(*sides)
 
-    def river(self, tmp_path, bed, *barriers, start, rate=60, duration=400, manning=0.035):
-        inflow = (abs(self.along - start) < 6) & (abs(self.across) < 11)
+    def river(
+        self, tmp_path, bed, *barriers, start, rate=60, duration=400, manning=0.035, within=11
+    ):
+        inflow = (abs(self.along - start) < 6) & (abs(self.across) < within)
         return flow_on(
             bed,
             None,
@@ -64,6 +66,25 @@ def test_a_channel_has_mannings_depth(tmp_path, degrees):
     speeds = found["peak_speed"].array / (60 / width / normal)
     assert speeds[reach].max() < 1.1
     assert speeds[grid.along > 0].max() < 1.2  # Where a barrier meets the edge
+
+
+@pytest.mark.parametrize(("half_width", "jitter"), [(5, 0), (16, 0.25)])
+def test_narrow_channels_and_surveyed_walls_are_smooth_too(tmp_path, half_width, jitter):
+    grid, dice = Turned(100, 2.5, 30), np.random.default_rng(1)
+    along = np.arange(-110, 200, 0.6)
+    sides = [
+        np.c_[along, side * half_width + dice.normal(0, jitter, len(along))] for side in (-1, 1)
+    ]
+    walls = 25, grid.line(*sides[0][::-1], *sides[1])
+    rate = 3 * half_width
+    found = grid.river(
+        tmp_path, 100 - 0.02 * grid.along, walls, start=-98, rate=rate, within=half_width - 3
+    )
+    depths = found["final_thickness"].array[abs(grid.along - 30) < 50]
+    width = (depths > 0).sum() * 2.5**2 / 100
+    assert depths[depths > 0].mean() == pytest.approx(
+        (rate / width * 0.035 / 0.02**0.5) ** 0.6, rel=0.04
+    )
 
 
 def test_a_drowned_sill_along_a_river_does_not_dam_it(tmp_path):

@@ -97,6 +97,41 @@ def test_the_lighter_edges_of_steps_stay_stable(vs):
     assert late < 2 * early
 
 
+def test_pressures_on_a_slope_do_not_depend_on_their_step():
+    def peaks_on(degrees):
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        medium = section((-60, 260, -120, 100), 2, POISSON, (lambda x, z: z * cos > x * sin, VOID))
+        job = {"source": (20 * sin, -20 * cos), "direction": 180 - degrees, "duration": 0.55}
+        places = [(x * cos, 100) for x in np.arange(190, 210, 0.7)]
+        traces = waves(medium, **job, **HAMMER, receivers=places, record="pressure")["traces"]
+        return abs(columns(traces, "pressure")).max(axis=1)
+
+    sloping = peaks_on(20)
+    assert sloping.max() < 1.1 * sloping.min()
+    np.testing.assert_allclose(sloping, peaks_on(0), rtol=0.15)
+
+
+@pytest.mark.parametrize("slope", [0, 0.3])
+def test_water_slips_on_its_bed_and_does_not_ring(slope):
+    water = (lambda x, z: z > -50 + slope * np.clip(x - 100, -60, 60), (1480, 0, 1000))
+    medium = section((0, 200, -150, 0), 2.5, (3500, 2000, 2600), water)
+    job = {
+        "source_type": "plane_s",
+        "frequency": 2,
+        "duration": 3,
+        "receivers": [(100, -50.1 if slope else -50)],
+    }
+    found = waves(medium, **job, receiver_peaks=True)
+    assert found["receiver_peaks"]["amplification"] == pytest.approx(
+        [1], abs=0.05 if slope else 0.005
+    )
+    assert (
+        found["output"].array[water[0](*centres((0, 200, -150, 0), 2.5))].max() < (2 if slope else 1e-3)
+    )
+    motion = abs(velocities(found["traces"]))
+    assert motion[..., -motion.shape[-1] // 5 :].max() < 0.01 * motion.max()
+
+
 def test_a_seabed_as_devito_has_it(exact):
     expected, times = exact("seabed")
     rock = (lambda x, z: z < -400, (3000, 1700, 2400))

@@ -71,12 +71,13 @@ void Body::add_cell(int col, int row) {
         softness += 1 / (each.density * each.vs * each.vs);
     }
     if (filled < 3) return;
+    const auto slips = [&](int cols, int rows) { return at(col + cols, row + rows).vs == 0; };
     const int corner = index_of(2, col, row);
     mu_[corner] = filled / softness;
     add_difference(corner, 1, {col, row}, 0,
-                   filled < 4 || (empty(-1, 0) && empty(-1, 1)) || (empty(2, 0) && empty(2, 1)));
+                   filled < 4 || (slips(-1, 0) && slips(-1, 1)) || (slips(2, 0) && slips(2, 1)));
     add_difference(corner, 0, {col, row}, 1,
-                   filled < 4 || (empty(0, -1) && empty(1, -1)) || (empty(0, 2) && empty(1, 2)));
+                   filled < 4 || (slips(0, -1) && slips(1, -1)) || (slips(0, 2) && slips(1, 2)));
 }
 
 std::vector<double> Body::next_velocities(double dt) const {

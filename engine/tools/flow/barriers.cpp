@@ -76,12 +76,17 @@ Barriers::Barriers(const MassOptions& options, const io::InputGrid& inputs)
         if (const auto cell = point ? dem_.cell_under(*point) : std::nullopt) {
             middles_.emplace_back(row.number, *cell);
         }
-        if (!row.shape) continue;
+        if (!row.shape || row.shape.dimension() != 1) continue;
         for (const io::Line& line : row.shape.lines()) {
-            for (std::size_t index = 1; index < line.size(); ++index) {
-                const Coordinates start = dem_.transform.to_grid(line[index - 1].at);
-                const Coordinates end = dem_.transform.to_grid(line[index].at);
-                segments_.push_back({{start.x, start.y}, {end.x, end.y}});
+            // The cells show no finer course, and the jitter of a survey would turn the short
+            // segments.
+            const std::vector<Coordinates> course = io::simplified(
+                values_of(line,
+                          [&](const io::Vertex& each) { return dem_.transform.to_grid(each.at); }),
+                0.5);
+            for (std::size_t index = 1; index < course.size(); ++index) {
+                segments_.push_back({{course[index - 1].x, course[index - 1].y},
+                                     {course[index].x, course[index].y}});
             }
         }
     }

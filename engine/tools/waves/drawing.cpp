@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 #include "engine/io/vector/features.hpp"
 #include "engine/io/vector/points.hpp"
 #include "engine/io/vector/rasterize.hpp"
+#include "engine/tools/waves/narrow_voids.hpp"
 
 namespace terracast::waves {
 
@@ -77,6 +79,27 @@ double thickness_of(const io::Shape& polygon) {
     return 2 * polygon.area() / length;
 }
 
+/// In a CAD drawing, a hole may lie on the layer of its part. `polygons` have the largest first,
+/// and `outlines` are the rows that were lines. Returns whether there was any.
+bool open_holes(std::span<std::pair<io::Row, Material>> polygons, const std::set<int>& outlines) {
+    bool has_hole = false;
+    for (auto own = polygons.begin(); own != polygons.end(); ++own) {
+        const io::Shape& shape = own->first.shape;
+        if (!outlines.contains(own->first.number) || own->second.is_void()) continue;
+        const auto around =
+            std::find_if(std::reverse_iterator(own), polygons.rend(),
+                         [&, bounds = shape.bounds()](const auto& other) {
+                             return meet(bounds, other.first.shape.bounds()) &&
+                                    other.first.shape.area() > 1.001 * shape.area() &&
+                                    !shape.without(other.first.shape);
+                         });
+        if (around == polygons.rend() || around->second != own->second) continue;
+        own->second = {};
+        has_hole = true;
+    }
+    return has_hole;
+}
+
 }  // namespace
 
 Drawing::Drawing(const std::string& source, const Materials& materials, const Georeference* section,
@@ -87,6 +110,9 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
     const io::Reprojection moved(crs_, section != nullptr ? section->crs : crs_);
     if (polygons_.rows.empty()) throw InputError("{} is empty.", polygons_.name);
     const MaterialColumns columns(polygons_);
+    columns.check_unused({}, /*is_drawing=*/true);
+    lies_on_nothing_ = section == nullptr;
+    std::set<int> outlines;
     std::vector<std::pair<io::Row, Material>> polygons;
     for (io::Row row : polygons_.rows) {
         row.shape = moved(row.shape);
@@ -97,6 +123,7 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
             columns.is_blank(row)
                 ? Material{}
                 : columns.at(row, std::bind_front(&Materials::named, &materials), context.warn);
+        if (row.shape.dimension() == 1) outlines.insert(row.number);
         row.shape = closed(row.shape);
         if (row.shape.dimension() == 1) {
             if (!material.is_void()) {
@@ -113,6 +140,11 @@ Drawing::Drawing(const std::string& source, const Materials& materials, const Ge
     }
     std::ranges::stable_sort(polygons, std::greater(),
                              [](const auto& each) { return each.first.shape.area(); });
+    if (open_holes(polygons, outlines)) {
+        context.warn(
+            "A closed line of `shapes` lies within an area of its own material, and is taken as a "
+            "hole.");
+    }
     polygons_.rows.clear();
     for (const auto& [row, material] : polygons) {
         if (std::ranges::count(materials_, material) == 0) materials_.push_back(material);
@@ -146,6 +178,7 @@ void Drawing::burn(GridView<Material> cells, const Georeference& grid,
     io::NameList missed;
     io::NameList thin;
     std::vector<io::Row> cracks = cracks_;
+    NarrowVoids narrow;
     if (!numbers_.empty()) {
         const Grid<std::uint8_t> burnt =
             io::rasterize_polygons(polygons_, numbers_, grid, context.progress);
@@ -155,6 +188,13 @@ void Drawing::burn(GridView<Material> cells, const Georeference& grid,
     }
     for (auto number = numbers_.begin(); const io::Row& row : polygons_.rows) {
         const bool is_void = materials_[static_cast<std::size_t>(*number++) - 1].is_void();
+        narrow.add(values_of(row.shape.lines(),
+                             [&](const io::Line& ring) {
+                                 return values_of(ring, [&](const io::Vertex& each) {
+                                     return grid.transform.to_grid(each.at);
+                                 });
+                             }),
+                   is_void, grid.window());
         if (grid.window_touching(row.shape.bounds()).empty()) {
             missed.add(std::to_string(row.number));
         } else if (thickness_of(row.shape) < 1.5 * grid.transform.x_per_col) {
@@ -179,6 +219,11 @@ void Drawing::burn(GridView<Material> cells, const Georeference& grid,
         }
         if (emptied == 0 && row.shape.dimension() == 1) missed.add(std::to_string(row.number));
         context.progress.poll();
+    }
+    if (narrow.cut(cells, lies_on_nothing_) > 0 && thin.count() == 0) {
+        context.warn(
+            "`shapes` have a notch or a gap that is under a cell wide, and becomes a crack. A "
+            "smaller `cell_size` keeps its size.");
     }
     if (missed.count() == 0) return;
     context.warn(

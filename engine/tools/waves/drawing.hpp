@@ -26,6 +26,7 @@ public:
 
 private:
     Crs crs_;
+    bool lies_on_nothing_ = false;
     io::InputTable polygons_;      ///< The largest first
     std::vector<double> numbers_;  ///< For each, 1 + its place in `materials_`
     std::vector<Material> materials_;

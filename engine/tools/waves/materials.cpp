@@ -119,7 +119,9 @@ bool MaterialColumns::is_blank(const io::Row& row) const {
            });
 }
 
-void MaterialColumns::check_unused(std::vector<std::size_t> used) const {
+void MaterialColumns::check_unused(std::vector<std::size_t> used, bool is_drawing) const {
+    const std::string of_material =
+        "v_?[ps].*|vel.*|speed.*|q[_ps].*|quality.*|dens.*|damp.*|atten.*|unit_?weight.*";
     std::ranges::copy(present(columns_), std::back_inserter(used));
 
     for (std::size_t column = 0; column < table_->header.cells.size(); ++column) {
@@ -128,7 +130,9 @@ void MaterialColumns::check_unused(std::vector<std::size_t> used) const {
         };
         const bool may_matter =
             !io::columns_named({.cells = {table_->header.cells[column]}},
-                               "(v|q|depth|thick|dens|top|bottom).*|[hdz](_.*)?")
+                               is_drawing
+                                   ? of_material
+                                   : of_material + "|(v|q|depth|thick|top|bottom).*|[hdz](_.*)?")
                  .empty();
         if (!may_matter || std::ranges::count(used, column) > 0 ||
             std::ranges::none_of(table_->rows, holds_number)) {
@@ -136,8 +140,9 @@ void MaterialColumns::check_unused(std::vector<std::size_t> used) const {
         }
         throw InputError(
             "{} has the column '{}', which would be ignored. Remove it, or name it vp, vs, "
-            "density, q, thickness or base. P and S waves share one q.",
-            table_->name, table_->header.cells[column]);
+            "density{}. P and S waves share one q.",
+            table_->name, table_->header.cells[column],
+            is_drawing ? " or q" : ", q, thickness or base");
     }
 }
 

@@ -30,7 +30,7 @@ public:
     bool is_blank(const io::Row& row) const;
 
     /// Refuses a column that is neither a material's nor `used`, but looks as if it should count.
-    void check_unused(std::vector<std::size_t> used) const;
+    void check_unused(std::vector<std::size_t> used, bool is_drawing = false) const;
 
     Material at(const io::Row& row,
                 const std::function<std::optional<Material>(const std::string&)>& known,

@@ -7,6 +7,7 @@
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/table/read_table.hpp"
 #include "engine/io/vector/features.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::waves {
 
@@ -25,7 +26,10 @@ io::InputTable read_file(const std::string& path, const std::string& key, const 
     };
     io::InputTable table =
         io::read_table(path, key, {is_header, "x and y, x and z, lon and lat, or WKT"}, context);
-    if (table.is_layer || io::has_place_columns(table.header, context.options)) {
+    // With no map, a y is a height, and its header may give a unit.
+    const bool is_plain = frame.line == nullptr && table.column(with_any_unit("x")) &&
+                          table.column(with_any_unit("y"));
+    if (table.is_layer || (!is_plain && io::has_place_columns(table.header, context.options))) {
         io::place_rows(table, frame.line != nullptr ? &frame.line->map() : &frame.section, context);
     }
     return table;
@@ -150,7 +154,13 @@ private:
 double factor_of(const io::InputTable& table, std::size_t column, const std::string& name,
                  double metres_per_unit) {
     const std::string& label = table.header.cells[column];
-    if (name == "amplitude") return 1;
+    if (name == "amplitude")
+        return io::unit_factor(table.name, label, name, {{"|factor", 1}, {"%|percent", 0.01}},
+                               "a plain factor and %");
+    // unit_factor() takes "in" for the word.
+    if (lower_case(label).ends_with("(in)") || lower_case(label).ends_with("[in]") ||
+        lower_case(label).ends_with("_in"))
+        return 0.0254 / metres_per_unit;
     if (name == "delay") return io::seconds_in(table.name, label, name);
     return io::unit_factor(table.name, label, name,
                            {{"", metres_per_unit},
@@ -158,8 +168,9 @@ double factor_of(const io::InputTable& table, std::size_t column, const std::str
                             {"km", 1000},
                             {"cm", 0.01},
                             {"mm", 1e-3},
-                            {"ft|feet", 0.3048}},
-                           "m, km, cm, mm and ft") /
+                            {"ft|feet", 0.3048},
+                            {"inch(es)?", 0.0254}},
+                           "m, km, cm, mm, ft and inch") /
            metres_per_unit;
 }
 
@@ -170,7 +181,10 @@ std::vector<Station> fields_of(const io::InputTable& table, bool is_source,
         table.rows, [](const io::Row& row) { return static_cast<bool>(row.shape); });
     // On the map, a `height` is more likely that of a mast.
     std::vector<std::pair<std::string, double Station::*>> wanted{
-        {has_shapes ? "z|elevation" : "z|elevation|height", &Station::z},
+        {has_shapes                         ? "z|elevation"
+         : table.column(with_any_unit("y")) ? "y"
+                                            : "z|elevation|height",
+         &Station::z},
         {"depth", &Station::depth}};
     if (!has_shapes) wanted.emplace_back(distance_names, &Station::x);
     if (is_source) {

@@ -29,8 +29,10 @@ TERRACAST_LANE_FN void find_fluxes(const Step& step, const Cells& cells) {
         const Mask is_leaving =
             select(first_is_void, -second.across, first.across) > +least_speed &&
             is_open(step, cells, next);
-        first = or_image(first, first_is_void, second, is_leaving);
-        second = or_image(second, second_is_void, first, is_leaving);
+        first = or_image(first, first_is_void, second, is_leaving,
+                         share_beyond_edge(step, cells, second, next));
+        second = or_image(second, second_is_void, first, is_leaving,
+                          share_beyond_edge(step, cells, first, 0));
         first_cosine = select(first_is_void, second_cosine, first_cosine);
         second_cosine = select(second_is_void, first_cosine, second_cosine);
         rise = select(is_edge, 0.0F, rise);

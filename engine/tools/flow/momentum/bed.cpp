@@ -3,6 +3,7 @@
 #include "engine/io/named_units.hpp"
 #include "engine/io/raster/align/align.hpp"
 #include "engine/io/raster/write/raster_sink.hpp"
+#include "engine/tools/flow/momentum/outfall.hpp"
 
 namespace terracast::momentum {
 
@@ -175,38 +176,6 @@ float Bed::cosine_at(Cell cell) {
     return kernels::BedSlope::at(block.surface, block.window.local(cell)).cosine();
 }
 
-/// A river leaves at the normal depth for the slope at the edge. The last two cells may well be
-/// level, which would dam it, so the slope is at least the mean fall towards the edge.
-Grid<float> Bed::outfall_on(Window window, const kernels::BedCells& cells) {
-    if (std::ranges::none_of(cells.bed.view().cells(),
-                             [](float height) { return std::isnan(height); })) {
-        return {};
-    }
-    constexpr int reach = 64;
-    constexpr Range slopes{1e-4, 0.01};
-    const Window wider = window.grown(reach);
-    const Grid<float> heights = heights_on(wider);
-    Grid<float> found(window.cols, window.rows, 0.0F);
-    for_each_cell(found.view(), window, [&](Cell cell, float& slope) {
-        for (const Cell way : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
-            const auto inside = [&](int by) {
-                return heights[wider.local(Cell{cell.col - by * way.col, cell.row - by * way.row})];
-            };
-            if (std::isnan(inside(0)) || !std::isnan(inside(-1))) continue;
-            int count = 0;
-            while (count < reach && !std::isnan(inside(count))) ++count;
-            const int half = count / 2;
-            double fall = 0;
-            for (int by = 0; by < half; ++by) fall += inside(by + half) - inside(by);
-            const double size = (way.col != 0 ? cells.width : cells.height)[window.local(cell)];
-            slope = std::max(slope,
-                             static_cast<float>(std::clamp(fall / (size * std::max(half * half, 1)),
-                                                           slopes.min, slopes.max)));
-        }
-    });
-    return found;
-}
-
 kernels::BedCells Bed::cells_on(Window window, const SparseGrid<float>& scar) {
     kernels::BedCells cells = surface_on(window, heights_on(window));
     std::ranges::transform(cells.bed.view().cells(), scar.dense(window).view().cells(),
@@ -216,7 +185,11 @@ kernels::BedCells Bed::cells_on(Window window, const SparseGrid<float>& scar) {
     for (float& value : cells.drag.view().cells()) {
         value = drag_for(friction_of(*options_), value);
     }
-    if (friction_of(*options_) == Friction::manning) cells.outfall = outfall_on(window, cells);
+    if (friction_of(*options_) == Friction::manning &&
+        std::ranges::any_of(cells.bed.view().cells(),
+                            [](float height) { return std::isnan(height); })) {
+        cells.outfall = outfall_of(cells, heights_on(window.grown(outfall_reach)).view());
+    }
     if (!options_->entrainment_rate) return cells;
 
     cells.erodible =

@@ -64,7 +64,7 @@ private:
     Overlay open(const RasterInput& input, std::string key, Range range) const;
     Grid<float> read(Overlay& overlay, Window window);
     kernels::BedCells surface_on(Window window, Grid<float> heights);
-    Grid<float> outfall_on(Window window, const kernels::BedCells& cells);
+
     const Block& block_of(Cell cell);
     slide::CellShape shape_at_node(Cell node);
 

@@ -1,5 +1,7 @@
 #include "engine/tools/flow/momentum/inflow.hpp"
 
+#include <numeric>
+
 namespace terracast::momentum {
 
 Inflow::Inflow(const slide::Release& polygons, Bed& bed, Progress& progress) {
@@ -24,30 +26,43 @@ Inflow::Inflow(const slide::Release& polygons, Bed& bed, Progress& progress) {
     }
 }
 
-/// An edge within `reach` lies upstream if the ground on the inflow's other side gets as low as the
-/// edge's lowest cell. Only the farther half of that ground counts, so a ditch under the inflow
-/// does not.
+/// An edge within `reach` lies upstream if the thalweg between it and the inflow is as high as that
+/// on the inflow's other side, and does not fall towards it. Upper quartiles are compared, so a
+/// pool or a ditch does not count.
 void Inflow::mark_upstream(Window part, int reach, Bed& bed) {
     const Window nearby = part.grown(reach);
     const Window held = nearby.grown(1);
     const Grid<float> heights = bed.heights_on(held);
     for (const Cell way : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
         const auto along = [&](Cell cell) { return cell.col * way.col + cell.row * way.row; };
-        const int behind =
-            std::min(along({part.col, part.row}), along({part.end_col() - 1, part.end_row() - 1}));
+        const auto [back, front] = std::minmax(
+            {along({part.col, part.row}), along({part.end_col() - 1, part.end_row() - 1})});
         std::vector<Cell> edge;
-        float lowest_at_edge = infinity;
-        float lowest_behind = infinity;
-        for_each_cell(heights.view(), held, [&](Cell cell, float height) {
+        std::map<int, float> thalweg;
+        for_each_cell(heights.view(), held, [&, back = back](Cell cell, float height) {
             if (std::isnan(height) || !nearby.contains(cell)) return;
-            if (along(cell) < behind - reach / 2) lowest_behind = std::min(lowest_behind, height);
-            if (along(cell) >= behind &&
-                std::isnan(heights[held.local(Cell{cell.col + way.col, cell.row + way.row})])) {
+            float& lowest = thalweg.try_emplace(along(cell), height).first->second;
+            lowest = std::min(lowest, height);
+            if (along(cell) >= back &&
+                std::isnan(heights[held.local(Cell{cell.col + way.col, cell.row + way.row})]))
                 edge.push_back(cell);
-                lowest_at_edge = std::min(lowest_at_edge, height);
-            }
         });
-        if (lowest_behind > lowest_at_edge) continue;
+        const auto level_of = [&](int first, int last) {
+            std::vector<float> levels;
+            for (const auto [at, level] : thalweg) {
+                if (at >= first && at <= last) levels.push_back(level);
+            }
+            std::ranges::sort(levels);
+            return levels.empty() ? infinity : levels[3 * levels.size() / 4];
+        };
+        if (edge.empty()) continue;
+        // So much may be the DEM's roughness, in metres.
+        constexpr float least_fall = 0.1F;
+        const int last = thalweg.rbegin()->first;
+        const float before_edge = level_of(std::midpoint(front, last), last);
+        if (level_of(back - reach, back - 1) > level_of(back, last) ||
+            before_edge < level_of(back, front) - least_fall)
+            continue;
         for (const Cell cell : edge) upstream_[cell] = 1;
     }
 }
