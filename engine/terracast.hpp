@@ -4,6 +4,9 @@
 
 #include <tuple>
 
+#include "engine/tools/detection/detect_objects.hpp"
+#include "engine/tools/detection/score_detections.hpp"
+#include "engine/tools/detection/train_detector.hpp"
 #include "engine/tools/filters/convolve.hpp"
 #include "engine/tools/filters/focal_statistics.hpp"
 #include "engine/tools/flow/flow.hpp"
@@ -67,6 +70,9 @@ inline constexpr std::tuple all_tools{
     &momentum_flow_calibrate,
     &ground_section,
     &elastic_waves,
+    &train_detector,
+    &detect_objects,
+    &score_detections,
     &focal_statistics,
     &convolve,
     &map_algebra,

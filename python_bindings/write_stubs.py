@@ -36,6 +36,7 @@ TYPES = {
     " | Sequence[str | os.PathLike[str] | Raster | RasterFile]",
     "mask_input": "str | os.PathLike[str] | Raster | RasterFile",
     "points_input": "str | os.PathLike[str] | Sequence[float | Sequence[float]] | Coordinates",
+    "file_input": "str | os.PathLike[str]",
     "table_input": "str | os.PathLike[str]",
     "layer_input": "str | os.PathLike[str]",
     "tables_input": "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]",

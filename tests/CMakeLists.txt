@@ -53,7 +53,7 @@ add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 
 if(TERRACAST_FUZZERS)
     target_compile_options(terracast_engine PRIVATE -fsanitize=fuzzer-no-link)
-    foreach(parser airport grids model parameters points rules weather)
+    foreach(parser airport cascade grids model parameters points rules weather)
         add_executable(fuzz_${parser} fuzz/main.cpp)
         target_compile_definitions(fuzz_${parser} PRIVATE TERRACAST_PARSER="${parser}")
         target_link_libraries(fuzz_${parser} PRIVATE terracast_test_support -fsanitize=fuzzer)

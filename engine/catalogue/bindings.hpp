@@ -43,6 +43,7 @@ Binding field(std::string& member, std::string layer);
 Binding table_input(std::string& source);
 Binding tables_input(std::vector<std::string>& sources);
 Binding models_input(std::vector<std::string>& sources, std::vector<std::string> built_in);
+Binding file_input(std::string& source, std::string extension);
 Binding raster_input(RasterInput& member);
 Binding rasters_input(std::vector<RasterInput>& member);
 /// Lets a numeric parameter also accept a raster, which is stored in `member`. The raster has a
@@ -56,7 +57,7 @@ Binding table_output(Destination& member);
 Binding layer_output(Destination& member, Geometry geometry, std::string_view style);
 Binding plot_output(Destination& member);
 Binding page_output(Destination& member);
-Binding model_output(Destination& member);
+Binding model_output(Destination& member, std::string extension);
 
 /// `names` spells an enumeration's values in their order.
 Binding choice(std::vector<std::string> names, std::function<void(std::size_t)> set,

@@ -162,6 +162,14 @@ Binding models_input(std::vector<std::string>& sources, std::vector<std::string>
     return binding;
 }
 
+Binding file_input(std::string& source, std::string extension) {
+    Binding binding = table_input(source);
+    binding.kind = Kind::file_input;
+    binding.get = [&] { return unless_empty(source.starts_with('<') ? in_memory_text : source); };
+    binding.choices = {std::move(extension)};
+    return binding;
+}
+
 Binding raster_output(RasterOutput& member, std::string unit, std::string_view style) {
     Binding binding = output(Kind::raster_output, member);
     binding.unit = std::move(unit);
@@ -182,6 +190,10 @@ Binding plot_output(Destination& member) { return output(Kind::plot_output, memb
 
 Binding page_output(Destination& member) { return output(Kind::page_output, member); }
 
-Binding model_output(Destination& member) { return output(Kind::model_output, member); }
+Binding model_output(Destination& member, std::string extension) {
+    Binding binding = output(Kind::model_output, member);
+    binding.choices = {std::move(extension)};
+    return binding;
+}
 
 }  // namespace terracast::bind

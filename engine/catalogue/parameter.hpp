@@ -36,12 +36,13 @@ enum class Kind : std::uint8_t {
     table_input,
     tables_input,  ///< One or more tables.
     models_input,  ///< One or more models, each a TOML file or one of its choices.
+    file_input,    ///< A file, or its XML. Its one choice is its extension.
     raster_output,
     table_output,  ///< Its choices are the extensions of further formats, which the tool encodes.
     layer_output,  ///< A layer. Its one choice is the geometry type.
     plot_output,
     page_output,
-    model_output,  ///< A TOML file, which a models_input takes.
+    model_output,  ///< A file that another tool takes. Its one choice is its extension.
 };
 
 /// A member's value, for help and provenance. The first alternative is "not set".

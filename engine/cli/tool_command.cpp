@@ -24,6 +24,7 @@ std::string placeholder(const Binding& value) {
         case Kind::mask_input:
         case Kind::layer_input:
         case Kind::table_input:
+        case Kind::file_input:
         case Kind::raster_output:
         case Kind::table_output:
         case Kind::layer_output:

@@ -24,9 +24,11 @@ const Content* content_of(const Result* result) {
     return result != nullptr ? std::get_if<Content>(&result->content) : nullptr;
 }
 
-void check_model_format(const std::string& path, std::string_view parameter) {
-    if (io::extension_of(path) == "toml") return;
-    throw InputError("`{}` '{}' is a model file, so it must end in .toml.", parameter, path);
+void check_model_format(const std::string& path, std::string_view parameter,
+                        std::string_view extension) {
+    if (io::extension_of(path) == extension) return;
+    throw InputError("`{}` '{}' is a model file, so it must end in .{}.", parameter, path,
+                     extension);
 }
 
 /// Returns the bytes of a page, a plot or a file that the tool has encoded, and nothing for any
@@ -74,7 +76,7 @@ Outputs::Outputs(const Declaration& tool, const RunOptions& options,
         } else if (kind == Kind::plot_output) {
             io::check_plot_format(path, parameter.key);
         } else if (kind == Kind::model_output) {
-            check_model_format(path, parameter.key);
+            check_model_format(path, parameter.key, parameter.value.choices.front());
         } else {
             wanted.writer.emplace(path, parameter.key, options.creation_options, threads);
         }

@@ -83,6 +83,8 @@ HWY_INLINE Int operator+(Int a, Int b) { return hn::Add(a.v, b.v); }
 HWY_INLINE Int operator-(Int a, Int b) { return hn::Sub(a.v, b.v); }
 HWY_INLINE Int operator*(Int a, Int b) { return hn::Mul(a.v, b.v); }
 HWY_INLINE Int operator>>(Int a, int bits) { return hn::ShiftRightSame(a.v, bits); }
+HWY_INLINE Int operator>>(Int a, Int bits) { return hn::Shr(a.v, bits.v); }
+HWY_INLINE Int operator&(Int a, Int b) { return hn::And(a.v, b.v); }
 HWY_INLINE Mask operator<(Int a, Int b) { return {hn::RebindMask(floats, hn::Lt(a.v, b.v))}; }
 HWY_INLINE Mask operator!=(Int a, Int b) { return {hn::RebindMask(floats, hn::Ne(a.v, b.v))}; }
 HWY_INLINE Mask operator>(Int a, Int b) { return b < a; }
@@ -108,6 +110,8 @@ HWY_INLINE Int to_bits(Float value) { return hn::BitCast(ints, value.v); }
 HWY_INLINE Float from_bits(Int bits) { return hn::BitCast(floats, bits.v); }
 
 HWY_INLINE Float load(const float* values) { return hn::LoadU(floats, values); }
+HWY_INLINE Int load(const int* values) { return hn::LoadU(ints, values); }
+HWY_INLINE void store(Int lanes, int* values) { hn::StoreU(lanes.v, ints, values); }
 HWY_INLINE void store(Float lanes, float* values) { hn::StoreU(lanes.v, floats, values); }
 
 /// Returns values[index], or nodata in lanes that are not `wanted`, whose index may be

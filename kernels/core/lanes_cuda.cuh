@@ -35,6 +35,7 @@ TERRACAST_LANE_FN Int truncated(Float value) { return static_cast<int>(value); }
 TERRACAST_LANE_FN Int to_bits(Float value) { return __float_as_int(value); }
 TERRACAST_LANE_FN Float from_bits(Int bits) { return __int_as_float(bits); }
 TERRACAST_LANE_FN Float load(const float* value) { return *value; }
+TERRACAST_LANE_FN Int load(const int* value) { return *value; }
 TERRACAST_LANE_FN void store(Float value, float* place) { *place = value; }
 TERRACAST_LANE_FN Mask is_nodata(Float value) { return isnan(value); }
 TERRACAST_LANE_FN Float mul_add(Float a, Float b, Float c) { return fmaf(a, b, c); }

@@ -56,7 +56,7 @@ class Copies:
             return value
         if parameter.kind in RASTER_KINDS:
             return self._raster(RasterFile(value))
-        if value.startswith("/vsimem/") and parameter.kind == "models_input":
+        if value.startswith("/vsimem/") and parameter.kind in ("models_input", "file_input"):
             return self._of_bytes(value)
         return self._table(value) if parameter.kind in TABLE_KINDS else value
 

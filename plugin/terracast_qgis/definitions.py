@@ -59,7 +59,6 @@ NUMBER_TYPES = {
 
 FILE_FILTERS = {
     "page_output": "HTML files (*.html)",
-    "model_output": "TOML files (*.toml)",
     "plot_output": "HTML files (*.html);;SVG files (*.svg)",  # QGIS lists a page in its viewer.
 }
 
@@ -94,8 +93,8 @@ def _of_kind(parameter: Parameter) -> QgsProcessingParameterDefinition:
         return QgsProcessingParameterEnum(name, label, ["true", "false"], usesStaticStrings=True)
     if kind in PLAIN_KINDS:
         return PLAIN_KINDS[kind](name, label)
-    if kind in FILE_FILTERS:
-        return QgsProcessingParameterFileDestination(name, label, FILE_FILTERS[kind])
+    if kind in (*FILE_FILTERS, "model_output"):
+        return QgsProcessingParameterFileDestination(name, label, _file_filter(parameter))
     if kind in PARTS_OF_LAYERS:
         layer = parameter.choices[0].upper()
         return PARTS_OF_LAYERS[kind](name, label, parentLayerParameterName=layer)
@@ -147,10 +146,18 @@ def _input(parameter: Parameter, name: str, label: str) -> QgsProcessingParamete
         return QgsProcessingParameterFile(
             name, f"{label} (a TOML file{words})", fileFilter="TOML files (*.toml);;All files (*)"
         )
+    if parameter.kind == "file_input":
+        return QgsProcessingParameterFile(name, label, fileFilter=_file_filter(parameter))
     # Beside any geometry, QGIS would offer no plain table. Alone, it offers every layer.
     takes_tables = parameter.kind == "table_input" or "table" in parameter.choices
     kinds = ["table"] if takes_tables else parameter.choices
     return QgsProcessingParameterFeatureSource(name, label, [GEOMETRIES[each] for each in kinds])
+
+
+def _file_filter(parameter: Parameter) -> str:
+    if parameter.kind in FILE_FILTERS:
+        return FILE_FILTERS[parameter.kind]
+    return f"{parameter.choices[0].upper()} files (*.{parameter.choices[0]})"
 
 
 def _decimals_for(parameter: Parameter) -> int:

@@ -40,7 +40,7 @@ def argument_for(parameter: Parameter, value: object) -> "_engine._Argument | No
             return [_raster(parameter, item) for item in items]
         case "tables_input" | "models_input" if isinstance(value, list | tuple):
             return [_path(parameter, item, "a list of them") for item in value]
-        case "layer_input" | "table_input" | "tables_input" | "models_input":
+        case "layer_input" | "table_input" | "tables_input" | "models_input" | "file_input":
             return _path(parameter, value, "text")
         case "points_input" if isinstance(value, os.PathLike):
             return [os.fspath(value)]  # As a list, it cannot be mistaken for typed points.

@@ -76,6 +76,15 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
         "elastic_waves",
         {"INPUT": Path("waves/section.tif"), "SOURCE_TYPE": "plane_s", "FREQUENCY": 1.5},
     ),
+    (
+        "detection",
+        "train_detector",
+        {
+            "INPUT": Path("mounds/dem.tif"),
+            "EXAMPLES": Path("mounds/mounds.csv"),
+            "AREA": Path("mounds/surveyed.csv"),
+        },
+    ),
     ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
     (
         "focal",

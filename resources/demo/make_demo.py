@@ -1,8 +1,9 @@
-"""Runs the tools through qgis_process, and leaves nine QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves ten QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path
 
+import mound_runs
 from osgeo import gdal
 from qgis.core import QgsApplication
 
@@ -29,6 +30,8 @@ def main(folder: Path) -> None:
     wave_runs.write_inputs(folder / "waves")
     wave_runs.run_steel(folder / "waves")
     wave_runs.run_earthquake(folder / "waves", folder / "slide/dem.tif")
+    mound_runs.write_inputs(folder / "mounds", dem)
+    mound_runs.run_detection(folder / "mounds")
     runs.run_rules(folder / "rules", dem, folder / "slide")
 
     application = QgsApplication([], False)
@@ -41,11 +44,12 @@ def main(folder: Path) -> None:
     write(folder / "debris.qgz", runs.UTM, projects.debris_layers(folder / "slide"))
     write(folder / "steel.qgz", "", projects.steel_layers(folder / "waves"))
     write(folder / "shaking.qgz", "", projects.shaking_layers(folder / "waves"))
+    write(folder / "mounds.qgz", runs.UTM, projects.mound_layers(folder / "mounds"))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
     rules = projects.rule_layers(folder / "rules", dem, folder / "slide/dem.tif")
     write(folder / "rules.qgz", runs.UTM, rules)
     application.exitQgis()
-    print(f"Wrote demo.qgz and eight more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and nine more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

@@ -80,6 +80,13 @@ ROWS = {
         for name in ("Peak thickness", "Arrival time", "Zones of intensity")
     ],
     "waves_map": [("Peaks on the map", "debris", 0.85, ["Terrain", "Peak shaking along a line"])],
+    "detection_result": [
+        ("Made-up mounds, pits and banks", "mounds", 1, ["Terrain"]),
+        *(
+            (name, "mounds", 1, ["Terrain", name])
+            for name in ("Detections", "On ground that it has not seen")
+        ),
+    ],
     "filters_result": FILTER_PANELS,
     "focal_result": FOCAL_PANELS,
     "rules_result": ALGEBRA_PANELS,

@@ -178,6 +178,26 @@ def shaking_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     return [*wave_layers(folder, names, "shaking_output"), (houses, True)]
 
 
+def mound_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
+    maps = {"density": "Mounds per hectare", "score_map": "Scores"}
+    boxes = {
+        "centres": "Centres",
+        "found": "Detections",
+        "outcomes": "On ground that it has not seen",
+    }
+    return [
+        (hillshade_of(folder / "dem.tif"), True),
+        *(
+            (QgsRasterLayer(str(folder / f"{file}.tif"), name), False)
+            for file, name in maps.items()
+        ),
+        *(
+            (QgsVectorLayer(str(folder / f"{file}.gpkg"), name), file == "found")
+            for file, name in boxes.items()
+        ),
+    ]
+
+
 def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     return [
         (QgsRasterLayer(str(folder / f"{file}.tif"), name), file == "output")

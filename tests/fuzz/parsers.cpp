@@ -9,6 +9,7 @@
 #include "engine/io/files/paths.hpp"
 #include "engine/io/raster/read/text_grid.hpp"
 #include "engine/secrets.hpp"
+#include "engine/tools/detection/search.hpp"
 #include "engine/tools/risk/scenario.hpp"
 #include "engine/tools/solar/atmosphere/wavelengths.hpp"
 #include "engine/tools/solar/weather/time_shift.hpp"
@@ -193,13 +194,31 @@ bool model(std::string_view bytes) {
                         [&] { use_as(&RiskOptions::location_model); }});
 }
 
+/// What is accepted is also run, so that a sanitizer sees any read beyond a patch.
+bool cascade(std::string_view bytes) {
+    return accepts_any({[&] {
+        using namespace detection;
+        const Detector detector = parse_detector(std::string(bytes), "cascade");
+        const Cell size{detector.cascade.window.col + 9, detector.cascade.window.row + 5};
+        const Window all{0, 0, size.col, size.row};
+        Pixels pixels{{size, all, detector.cascade.channels}};
+        for (unsigned count = 0; std::uint8_t& pixel : pixels.image.cells.view().cells())
+            pixel = static_cast<std::uint8_t>(++count * 0x9e3779b9 >> 24);
+        Progress progress;
+        const Sweep sweep{levels_for(detector.cascade.window, size, 1.2, 0, 1000)};
+        objects_of(
+            search(detector.cascade, sweep, {all, std::move(pixels), 2}, {}, progress).windows,
+            detector, usual_overlap, progress);
+    }});
+}
+
 }  // namespace
 
 const std::map<std::string, Parser>& parsers() {
-    static const std::map<std::string, Parser> all{{"airport", airport}, {"grids", grids},
-                                                   {"model", model},     {"parameters", parameters},
-                                                   {"points", points},   {"rules", rules_text},
-                                                   {"weather", weather}};
+    static const std::map<std::string, Parser> all{
+        {"airport", airport},  {"cascade", cascade},       {"grids", grids},
+        {"model", model},      {"parameters", parameters}, {"points", points},
+        {"rules", rules_text}, {"weather", weather}};
     return all;
 }
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import mound_runs
 import pytest
 
 import cpp_example
@@ -35,6 +36,7 @@ def beside_the_demo(tmp_path_factory):
         Path("demo").mkdir()
         runs.write_dem(Path("whole.tif"))
         runs.write_slide(Path("demo/slide"), Path("whole.tif"))
+        mound_runs.write_inputs(Path("demo/mounds"), None)
         wave_runs.write_inputs(Path("demo/waves"))
         write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
         yield

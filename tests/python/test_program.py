@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import cascades
 import pytest
 from osgeo import gdal
 
@@ -95,6 +96,7 @@ def test_the_other_examples_in_the_help_run(name, tmp_path):
     write(tmp_path / "dem.tif", HILLS, crs="EPSG:4326", transform=(-118.2, 1e-3, 0, 34.4, 0, -1e-3))
     copy_example(tmp_path)
     write_example(tmp_path)
+    cascades.write_example(tmp_path, terracast.tools()[name])
     write_missing_inputs(terracast.tools()[name], tmp_path)
     answer = run_example(name, tmp_path)
     assert answer.returncode == 0

@@ -125,8 +125,8 @@ def test_water_slips_on_its_bed_and_does_not_ring(slope):
     assert found["receiver_peaks"]["amplification"] == pytest.approx(
         [1], abs=0.05 if slope else 0.005
     )
-    assert (
-        found["output"].array[water[0](*centres((0, 200, -150, 0), 2.5))].max() < (2 if slope else 1e-3)
+    assert found["output"].array[water[0](*centres((0, 200, -150, 0), 2.5))].max() < (
+        2 if slope else 1e-3
     )
     motion = abs(velocities(found["traces"]))
     assert motion[..., -motion.shape[-1] // 5 :].max() < 0.01 * motion.max()

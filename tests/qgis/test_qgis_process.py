@@ -75,6 +75,7 @@ def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
         "airport",
         "debris",
         "demo",
+        "mounds",
         "rules",
         "shaking",
         "slide",

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from cascades import bright_spots
 
 import terracast
 from airports import COLUMNS, MODELS, write_layer, write_table
@@ -74,6 +75,17 @@ def _points(cells, *names):
     return ["name"], list(zip(places, names or "ABCDE", strict=False))
 
 
+def _squares(shift=0.0):
+    """Boxes on the bright fields of the picture."""
+    fields = [(col, row) for col in range(1, 8) for row in range(1, 7) if (col + row) % 2]
+    corners = [(0, 0), (9, 0), (9, 7), (0, 7), (0, 0)]
+    rings = (
+        _line(*((9 * col + x - 0.5 + shift * col, 7 * row + y - 0.5) for x, y in corners))
+        for col, row in fields
+    )
+    return [f"POLYGON({ring.removeprefix('LINESTRING')})" for ring in rings]
+
+
 TRACKS = [
     [flight, 10.0 * step, *centre_of(40 * step - 30, 30 - bend * max(0, step - 2) ** 2, GRID)]
     for flight, bend in [("A", 0), ("B", 0.7), ("C", 1.5)]
@@ -95,6 +107,17 @@ LAYERS = {
     "shapes": (
         ["material"],
         [(f"POLYGON({_line((40.3, 9.3), (47.3, 9.3), (47.3, 14.4), (40.3, 9.3))[10:]})", "ice")],
+    ),
+    **dict.fromkeys(["examples", "reference"], (["name"], [(box, "A") for box in _squares()])),
+    "input": (["score"], [(box, 1.5 + index % 7) for index, box in enumerate(_squares(0.7))]),
+    "area": (
+        ["name"],
+        [
+            (
+                f"POLYGON({_line((4.3, 2.3), (76.3, 2.3), (76, 46), (4, 46), (4.3, 2.3))[10:]})",
+                "A",
+            )
+        ],
     ),
     "gauges": _points([(10, 30), (16, 31), (21, 28)]),
     "path": (["name"], [(_line((4, 29), (30, 31), (79, 28)), "A")]),
@@ -166,6 +189,8 @@ EXCEPTIONS = {
     "irradiation": {"directions": 72},
     # Its default. With few rays, one far sample that is gained or lost is 1% of an area.
     "total_viewshed": {"directions": 360},
+    "train_detector": {"window": 8, "stages": 2},
+    "detect_objects": {"max_size": 300, "density_size": 200},
     "ground_section": {"cell_size": 7},
     "elastic_waves": {"source": None, "duration": 1.5, "cell_size": 10},
     # A friction law takes only its own rasters.
@@ -176,7 +201,6 @@ EXCEPTIONS = {
     | {"material": "water", "volume_range": "0.5,1.5"},
 }
 EXTENSIONS = {"raster": "tif", "table": "csv", "layer": "gpkg", "plot": "svg", "page": "html"}
-EXTENSIONS["model"] = "toml"
 
 TOOLS = terracast.tools()
 ON_A_GRID = [
@@ -204,8 +228,10 @@ SUFFIXES = {
     **dict.fromkeys(["points_input", "layer_input"], "gpkg"),
     **dict.fromkeys(["table_input", "tables_input"], "csv"),
     "models_input": "toml",
+    "file_input": "xml",
 }
 CONTENTS = {"tif": RASTERS, "gpkg": LAYERS, "csv": TABLES, "toml": MODEL_FILES}
+CONTENTS["xml"] = {"detector": bright_spots(15, 12, 1.0)}
 
 
 def content_by_kind(parameter):
@@ -257,7 +283,8 @@ def keys_of(tool, *kinds):
 def pairs_with(keys):
     """Each tool with each of those that it reads. Another tool may use a key for an output.
 
-    A list of rasters is no further input, since its first gives the grid.
+    A list of rasters is no further input, since its first gives the grid. Some tools read `area`
+    and `input` as layers, and those count only among the other layers.
     """
     found = ((tool, each) for tool in TOOLS for each in _parameters_of(tool))
     return [
@@ -266,7 +293,9 @@ def pairs_with(keys):
         if each.key in keys
         and not each.is_output
         and each.kind not in ("text", "rasters_input")
+        and (each.key != "input" or (each.kind == "layer_input" and "observers" in keys))
         and not (each.kind == "point" and each.key in RASTERS)
+        and (each.key != "area" or (each.kind == "layer_input") == ("observers" in keys))
     ]
 
 
@@ -297,6 +326,8 @@ def write_input(path, content):
         write(path, content, transform=GRID)
     elif path.suffix == ".gpkg":
         write_on_site(path, *content)
+    elif path.suffix == ".xml":
+        path.write_text(content)
     elif path.suffix == ".csv":
         columns, rows = content
         write_table(path, rows, columns)
@@ -322,7 +353,8 @@ def whole_job_for(tool, site, out):
     job |= {each.key: site / f"{each.key}.{SUFFIXES[each.kind]}" for each in _further_inputs(tool)}
     for key, each in parameters.items():
         if each.is_output:
-            job[key] = out / f"{key}.{EXTENSIONS[each.kind.removesuffix('_output')]}"
+            extension = EXTENSIONS.get(each.kind.removesuffix("_output")) or each.choices[0]
+            job[key] = out / f"{key}.{extension}"
         elif key not in job and (
             each.required or (each.kind == "extent" and tool not in ON_A_GRID)
         ):

@@ -21,7 +21,7 @@ Declaration declare(FitLocationModelOptions& options) {
         {"source", "Source of the accidents", "For the model file, and so for reports.",
          bind::text(options.source, {})},
         {"output", "Crash-location model", "A TOML file, which the risk tools take.",
-         bind::model_output(options.output), Presence::required},
+         bind::model_output(options.output, "toml"), Presence::required},
         {"report", "Report", "One HTML file with the scores, the bootstrap and plots of the fit.",
          bind::page_output(options.report), Presence::suggested},
         {"scores", "Scores", "The scores on airports that were held out, for each stage of flight.",
