@@ -242,7 +242,7 @@ def test_the_least_rasters(tool, shape, job, plain, out, tmp_path):
     if shape == "all nodata":
         assert_refused(tool, job, "nodata")
     elif answer.returncode != 0:
-        assert shape != "one height"
+        assert shape != "one height" or tool == "train_detector"  # It has nothing to learn.
         assert_refused(tool, job, "`")
     else:
         outcome = Outcome(tool, job | {"overwrite": "true"})
@@ -280,6 +280,8 @@ def test_sizes_that_no_machine_holds(tool, job, tmp_path):
         huge |= dict.fromkeys(job.keys() & {"points", "targets"}, far)
     if tool in OF_SECTIONS:  # They read only a line of a DEM.
         huge = {"cell_size": 1e-3}
+    if tool == "train_detector":  # It reads only its area.
+        huge = {"memory_limit": 20}
     cases = [huge] if huge else []
     cases += [{key: 10**9} for key in job.keys() & {"directions", "members", "steps", "samples"}]
     cases += [{key: "1002024-06-21T12:00Z"} for key in keys_of(tool, "time")]

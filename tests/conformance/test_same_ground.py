@@ -88,6 +88,8 @@ FILES = {
 def test_files(tool, spelling, job, plain, tmp_path):
     writer, settings = FILES[spelling]
     cells = grid_for(tool)
+    if "band" in settings and "bands" in TOOLS[tool].parameters:
+        settings = {"bands": settings["band"]}
     job |= {"input": writer(tmp_path / "dem.tif", cells), **settings}
     # GDAL reads such text as single precision, which holds the heights, but not the risks.
     exactly = spelling != "ASCII" or np.array_equal(cells, cells.astype(np.float32), equal_nan=True)

@@ -55,7 +55,7 @@ def imagery(real_data):
 @pytest.fixture(scope="module")
 def green(imagery):
     with gdal.Open(str(imagery / "yell_train.tif")) as photograph:
-        return photograph.GetRasterBand(2).ReadAsArray(0, 0, 900, 700)
+        return photograph.GetRasterBand(2).ReadAsArray(0, 0, 900, 1000)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_tiles_and_threads_change_nothing(imagery, green, options):
         **job,
         **options,
         threads=3,
-        memory_limit={"rotations": 9, "opencv_scan": 9}.get(next(iter(options), ""), 7),
+        memory_limit={"rotations": 9, "opencv_scan": 10}.get(next(iter(options), ""), 7),
     )
     assert tiled["parts"]["all"] > 2
     assert whole["objects"] > 10

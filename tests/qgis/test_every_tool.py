@@ -140,7 +140,8 @@ def calculated(cells, path):
 @pytest.mark.parametrize("form", [with_overrides, calculated])
 @pytest.mark.parametrize("tool", TOOLS)
 def test_raster_layers_and_temporary_outputs(tool, form, job, plain, tmp_path):
-    grids = {key: RASTERS[key] for key in job.keys() & RASTERS.keys()}
+    keys = job.keys() & RASTERS.keys() - set(keys_of(tool, "layer_input"))
+    grids = {key: RASTERS[key] for key in keys}
     grids |= {"input": grid_for(tool)} if tool in ON_A_GRID else {}
     job |= {key: form(cells, tmp_path / f"{key}.tif") for key, cells in grids.items()}
     job |= dict.fromkeys(

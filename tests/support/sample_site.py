@@ -109,20 +109,16 @@ LAYERS = {
         [(f"POLYGON({_line((40.3, 9.3), (47.3, 9.3), (47.3, 14.4), (40.3, 9.3))[10:]})", "ice")],
     ),
     **dict.fromkeys(["examples", "reference"], (["name"], [(box, "A") for box in _squares()])),
-    "input": (["score"], [(box, 1.5 + index % 7) for index, box in enumerate(_squares(0.7))]),
-    "area": (
-        ["name"],
-        [
-            (
-                f"POLYGON({_line((4.3, 2.3), (76.3, 2.3), (76, 46), (4, 46), (4.3, 2.3))[10:]})",
-                "A",
-            )
-        ],
-    ),
     "gauges": _points([(10, 30), (16, 31), (21, 28)]),
     "path": (["name"], [(_line((4, 29), (30, 31), (79, 28)), "A")]),
     "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
 }
+_AREA = _line((4.3, 2.3), (76.3, 2.3), (76.3, 46.3), (4.3, 46.3), (4.3, 2.3))
+NAMESAKES = {
+    "input": (["score"], [(box, 1.5 + index % 7) for index, box in enumerate(_squares(0.7))]),
+    "area": (["name"], [(f"POLYGON({_AREA.removeprefix('LINESTRING')})", "A")]),
+}
+"""Layers whose keys are those of rasters in other tools."""
 TABLES = {
     "weather": (
         ["time", "ghi", "dhi"],
@@ -263,7 +259,7 @@ def _further_inputs(tool):
 
 
 for _input in (each for tool in TOOLS for each in _further_inputs(tool)):
-    if _input.key not in GRIDS:
+    if _input.key not in GRIDS and _input.key not in NAMESAKES:
         CONTENTS[SUFFIXES[_input.kind]].setdefault(_input.key, content_by_kind(_input))
 
 
@@ -283,8 +279,7 @@ def keys_of(tool, *kinds):
 def pairs_with(keys):
     """Each tool with each of those that it reads. Another tool may use a key for an output.
 
-    A list of rasters is no further input, since its first gives the grid. Some tools read `area`
-    and `input` as layers, and those count only among the other layers.
+    A list of rasters is no further input, since its first gives the grid.
     """
     found = ((tool, each) for tool in TOOLS for each in _parameters_of(tool))
     return [
@@ -293,9 +288,7 @@ def pairs_with(keys):
         if each.key in keys
         and not each.is_output
         and each.kind not in ("text", "rasters_input")
-        and (each.key != "input" or (each.kind == "layer_input" and "observers" in keys))
-        and not (each.kind == "point" and each.key in RASTERS)
-        and (each.key != "area" or (each.kind == "layer_input") == ("observers" in keys))
+        and not (each.kind in ("point", "layer_input") and each.key in RASTERS)
     ]
 
 
@@ -337,7 +330,7 @@ def write_input(path, content):
 
 
 def write_site(folder):
-    for suffix, contents in [("tif", GRIDS), *CONTENTS.items()]:
+    for suffix, contents in [("tif", GRIDS), ("gpkg", NAMESAKES), *CONTENTS.items()]:
         for key, content in contents.items():
             write_input(folder / f"{key}.{suffix}", content)
     return folder

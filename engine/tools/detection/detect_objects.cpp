@@ -100,8 +100,10 @@ TileExecutor executor_for(Run& run, const DetectObjectsOptions& options, const D
         const Window reach{0, 0, skips ? all.cols : std::min(tile.cols + 2 * halo, all.cols),
                            std::min(tile.rows + 2 * halo, all.rows)};
         const double turned = turns ? 0.7 * channels * std::pow(reach.cols + reach.rows, 2) : 0;
+        // A quarter of the memory is kept for the windows that pass.
         return Footprint{
-            reach, static_cast<std::size_t>(bytes * static_cast<double>(reach.size()) + turned)};
+            reach,
+            static_cast<std::size_t>(bytes * static_cast<double>(reach.size()) + turned) / 3 * 4};
     };
     const std::size_t in_memory =
         (options.score_map.in_memory ? 1 : 0) + (options.density.in_memory ? 1 : 0);
@@ -109,9 +111,7 @@ TileExecutor executor_for(Run& run, const DetectObjectsOptions& options, const D
     return {run,
             {.reach = all,
              .results = all,
-             // A quarter of the memory is kept for the windows that pass.
-             .returned_bytes = sizeof(float) * in_memory * imagery.own_grid().window().size() +
-                               bytes_per_window * sweep.most_windows,
+             .returned_bytes = sizeof(float) * in_memory * imagery.own_grid().window().size(),
              .work = {footprint_of(all).bytes, seconds_per_window * windows_per_cell *
                                                    static_cast<double>(all.size()) *
                                                    static_cast<double>(sweep.rotations.size())},
@@ -253,10 +253,10 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     if (detector.training && detector.cascade.averages())
         imagery.coarsen_to(detector.training->cell_size);
     const Area area(options.area, {imagery.grid(), run.inputs()});
-    const Sweep sweep{
-        levels_of(options, detector, imagery, run.warn()), angles_of(options.rotations),
-        options.opencv_scan,
-        std::min(run.memory_limit() * 250'000 / bytes_per_window, Search{}.most_hits)};
+    const Sweep sweep{levels_of(options, detector, imagery, run.warn()),
+                      angles_of(options.rotations), options.opencv_scan,
+                      std::clamp<std::size_t>(run.memory_limit() * 250'000 / bytes_per_window,
+                                              100'000, Search{}.most_hits)};
     if (sweep.skips && sweep.turns()) throw InputError("`opencv_scan` takes no `rotations`.");
     TileExecutor executor = executor_for(run, options, detector, imagery, sweep);
     run.read([&](Progress& /*progress*/) {

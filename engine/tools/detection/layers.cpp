@@ -8,11 +8,17 @@ namespace terracast::detection {
 Box box_of(const io::InputTable& table, const io::Row& row, const GeoTransform& grid) {
     if (row.shape.dimension() == 1)
         throw table.bad_row(row, "it is a line, and must be a polygon or a point");
-    const Bounds bounds = row.shape.bounds();
-    const Coordinates first = grid.to_grid({bounds.x_min, bounds.y_max});
-    const Coordinates last = grid.to_grid({bounds.x_max, bounds.y_min});
-    return {(first.x + last.x) / 2, (first.y + last.y) / 2, std::abs(last.x - first.x),
-            std::abs(last.y - first.y)};
+    Bounds bounds{HUGE_VAL, -HUGE_VAL, HUGE_VAL, -HUGE_VAL};
+    const io::Shape straight =
+        row.shape.dimension() == 2 ? row.shape.as_valid_polygons() : io::Shape();
+    for (const io::Line& ring : (straight ? straight : row.shape).lines()) {
+        for (const io::Vertex& vertex : ring) {
+            const auto [col, line] = grid.to_grid(vertex.at);
+            bounds = enclosing(bounds, {col, col, line, line});
+        }
+    }
+    return {(bounds.x_min + bounds.x_max) / 2, (bounds.y_min + bounds.y_max) / 2,
+            bounds.x_max - bounds.x_min, bounds.y_max - bounds.y_min};
 }
 
 Area::Area(const io::InputTable& polygons, const GeoTransform& grid) : grid_(grid) {

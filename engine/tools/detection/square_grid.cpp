@@ -21,6 +21,19 @@ SquareGrid square_grid_for(const Georeference& raster, std::optional<double> cel
         GeoTransform{0, own.x_per_col, own.x_per_row, 0, own.y_per_col, own.y_per_row}.to_grid(
             {0, -1});
     const GroundOffset south = metric.offset(below.x, below.y);
+    // A raster's rows may run down the map, or to the true south.
+    const auto is_near = [](GroundOffset a, GroundOffset b, double share) {
+        return std::hypot(a.east - b.east, a.north - b.north) < share * a.length();
+    };
+    const double length = metric.per_row.length();
+    const auto runs = [&](GroundOffset way) {
+        return is_near(metric.per_row,
+                       {way.east * length / way.length(), way.north * length / way.length()}, 0.05);
+    };
+    if (!cell_size && (runs(south) || runs({0, -1})) &&
+        is_near(metric.per_col, {-metric.per_row.north, metric.per_row.east}, 0.01)) {
+        return {raster, std::sqrt(metric.cell_area())};
+    }
     const double size =
         cell_size.value_or(std::min(metric.per_col.length(), metric.per_row.length()));
     const double height = size / south.length();
@@ -57,11 +70,10 @@ SquareGrid square_grid_for(const Georeference& raster, std::optional<double> cel
                 max_grid_side);
         return std::max(1, static_cast<int>(std::ceil(length - 1e-6)));
     };
-    const bool is_own = square.to_gdal() == own.to_gdal();
     return {
         {count(cells.x_max - cells.x_min), count(cells.y_max - cells.y_min), square, raster.crs},
-        is_own ? std::sqrt(metric.cell_area()) : size,
-        is_own};
+        size,
+        false};
 }
 
 }  // namespace terracast::detection
