@@ -63,12 +63,12 @@ SquareGrid square_grid_for(const Georeference& raster, std::optional<double> cel
     const Coordinates origin = square.to_map(cells.x_min, cells.y_min);
     square.x = own.x + origin.x;
     square.y = own.y + origin.y;
-    const auto count = [](double length) {
-        if (!(length < max_grid_side))
+    const auto count = [](double span) {
+        if (!(span < max_grid_side))
             throw InputError(
                 "`input` would have over {} square cells a side. Warp it to a local CRS.",
                 max_grid_side);
-        return std::max(1, static_cast<int>(std::ceil(length - 1e-6)));
+        return std::max(1, static_cast<int>(std::ceil(span - 1e-6)));
     };
     return {
         {count(cells.x_max - cells.x_min), count(cells.y_max - cells.y_min), square, raster.crs},
