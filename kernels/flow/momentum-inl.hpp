@@ -13,19 +13,33 @@
 TERRACAST_BEFORE_LANES();
 namespace terracast::kernels::TERRACAST_LANES {
 
+/// Inlines `stage` twice. The copy for snow with no barriers then has none of their tests, and
+/// keeps its registers.
+template <class Formulas>
+TERRACAST_LANE_FN void specialised(const Momentum::Step& step, Formulas stage) {
+    if (step.has_walls || step.is_manning || step.awaits_inflow || !step.is_granular)
+        return stage(step);
+    Momentum::Step snow = step;
+    snow.has_walls = snow.is_manning = snow.awaits_inflow = false;
+    snow.is_granular = true;
+    stage(snow);
+}
+
 TERRACAST_LANE_FN void apply(Stage<0> /*stage*/, const Momentum::Step& step,
                              const Patch<float>& cells) {
-    momentum::predict(step, cells);
+    specialised(step, [&](const Momentum::Step& own) { momentum::predict(own, cells); });
 }
 
 TERRACAST_LANE_FN void apply(Stage<1> /*stage*/, const Momentum::Step& step,
                              const Patch<float>& cells) {
-    momentum::find_fluxes<0>(step, cells);
-    momentum::find_fluxes<1>(step, cells);
+    specialised(step, [&](const Momentum::Step& own) {
+        momentum::find_fluxes<0>(own, cells);
+        momentum::find_fluxes<1>(own, cells);
+    });
 }
 
 TERRACAST_LANE_FN void finish(const Momentum::Step& step, const Patch<float>& cells) {
-    momentum::update(step, cells);
+    specialised(step, [&](const Momentum::Step& own) { momentum::update(own, cells); });
 }
 
 }  // namespace terracast::kernels::TERRACAST_LANES

@@ -160,9 +160,9 @@ struct Momentum {
                 dt,
                 1 / dt,
                 static_cast<float>(clock.time + clock.dt),
-                static_cast<float>(clock.tally[next_inflow] / inflow_area),
+                hydrograph.empty() ? 0 : static_cast<float>(clock.tally[next_inflow] / inflow_area),
                 awaits_inflow(clock),
-                static_cast<float>(1 / cell_area)};
+                1 / static_cast<float>(cell_area)};
     }
 
     constexpr bool awaits_inflow(const stencil::Clock& clock) const {

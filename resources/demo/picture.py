@@ -74,7 +74,7 @@ TOWN_PANELS: list[Panel] = [
     ("A year's light", "town", 0.8, ["A year's light (clear sky)"]),
     ("The reflected part", "town", 0.8, ["Reflected"]),
 ]
-ROWS = {
+ROWS: dict[str, list[Panel]] = {
     "momentum_outputs": [
         (name, "debris", 0.6, ["Terrain", name])
         for name in ("Peak thickness", "Arrival time", "Zones of intensity")
