@@ -113,12 +113,14 @@ std::array<float, Bins> histogram_of(const std::uint8_t* bins, std::span<const f
     std::array<std::array<float, Bins>, 4> parts{};
     std::size_t index = 0;
     for (; index + 4 <= weights.size(); index += 4) {
-        for (std::size_t part = 0; part < 4; ++part)
+        for (std::size_t part = 0; part < 4; ++part) {
             parts[part][bins[index + part]] += weights[index + part];
+        }
     }
     for (; index < weights.size(); ++index) parts[0][bins[index]] += weights[index];
-    for (std::size_t bin = 0; bin < Bins; ++bin)
+    for (std::size_t bin = 0; bin < Bins; ++bin) {
         parts[0][bin] += parts[1][bin] + parts[2][bin] + parts[3][bin];
+    }
     return parts[0];
 }
 
@@ -169,9 +171,10 @@ Booster::Booster(const Samples& positives, std::size_t used, const Samples& nega
     tbb::parallel_for(std::size_t{0}, all_candidates, [&](std::size_t index) {
         Candidate& candidate = candidates_[index];
         std::vector<float> values;
-        for (const auto& [chunk, count] : chunks)
+        for (const auto& [chunk, count] : chunks) {
             std::copy_n(chunk.values_of(candidate.feature).begin(), count,
                         std::back_inserter(values));
+        }
         const auto extremes = static_cast<std::ptrdiff_t>(values.size() / 100);
         std::ranges::nth_element(values, values.begin() + extremes);
         candidate.low = values[extremes];
@@ -209,8 +212,9 @@ void Booster::begin_stage(const Samples& negatives, Progress& progress) {
     std::ranges::fill(sides_[0].sums, 0);
     const float each =
         0.5F / static_cast<float>(std::ranges::count(has_passed_ | std::views::take(used_), true));
-    for (std::size_t index = 0; index < used_; ++index)
+    for (std::size_t index = 0; index < used_; ++index) {
         sides_[0].weights[index] = has_passed_[index] ? each : 0;
+    }
 }
 
 Tree Booster::add_stump(Progress& progress) {
@@ -233,7 +237,8 @@ Tree Booster::add_stump(Progress& progress) {
                                  std::exp(-label * best.leaves[1])};
         for (std::size_t index = 0; index < side.weights.size(); ++index) {
             const std::size_t way =
-                side.bins.view().row(best.candidate)[index] < best.first_right ? 0 : 1;
+                std::cmp_less(side.bins.view().row(best.candidate)[index], best.first_right) ? 0
+                                                                                             : 1;
             side.sums[index] += best.leaves[way];
             total += side.weights[index] *= factors[way];
         }
@@ -241,8 +246,9 @@ Tree Booster::add_stump(Progress& progress) {
     }
     for (Side& side : sides_) {
         // The least weight keeps them clear of denormal numbers.
-        for (float& weight : side.weights)
+        for (float& weight : side.weights) {
             weight = weight > 0 ? std::max(static_cast<float>(weight / total), 1e-20F) : 0;
+        }
     }
     progress.poll();
     const Candidate& chosen = candidates_[best.candidate];
@@ -268,8 +274,9 @@ Stage Booster::rejecting_stage(const Samples& negatives, Progress& progress) {
         stage.threshold = *lowest_kept;
         left = std::ranges::count_if(sides_[1].sums, passes);
     }
-    for (std::size_t index = 0; index < has_passed_.size(); ++index)
+    for (std::size_t index = 0; index < has_passed_.size(); ++index) {
         has_passed_[index] = has_passed_[index] && passes(sides_[0].sums[index]);
+    }
     return stage;
 }
 

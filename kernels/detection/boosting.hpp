@@ -23,8 +23,9 @@ public:
     template <class T>
     std::span<T> choose(std::vector<T>& values, std::size_t count) {
         count = std::min(count, values.size());
-        for (std::size_t index = 0; index < count; ++index)
+        for (std::size_t index = 0; index < count; ++index) {
             std::swap(values[index], values[index + below(values.size() - index)]);
+        }
         return {values.data(), count};
     }
 

@@ -28,8 +28,9 @@ BoxIndex::BoxIndex(std::size_t count, std::function<const Box&(std::size_t)> box
     : box_at_(std::move(box_at)) {
     // Points would have squares of no size.
     double farthest = 1e-6;
-    for (std::size_t index = 0; index < count; ++index)
+    for (std::size_t index = 0; index < count; ++index) {
         farthest = std::max({farthest, std::abs(box_at_(index).x), std::abs(box_at_(index).y)});
+    }
     entries_.reserve(count);
     for (std::uint32_t index = 0; index < count; ++index) {
         const Box& box = box_at_(index);
@@ -59,8 +60,9 @@ void BoxIndex::for_each_touching(const Box& box,
                 continue;
             }
             const std::size_t index = entry++->index;
-            if (const double overlap = overlap_of(box, box_at_(index)); overlap > 0)
+            if (const double overlap = overlap_of(box, box_at_(index)); overlap > 0) {
                 use(index, overlap);
+            }
         }
     }
 }

@@ -37,8 +37,9 @@ void for_each_gradient(GridView<const T> values, IsVoid is_void, Use use) {
 /// Replaces each value by the sum of those within `radius` along a line.
 void sum_along(std::int64_t* first, std::ptrdiff_t stride, int count, int radius) {
     std::vector<std::int64_t> before(count + 1);
-    for (int index = 0; index < count; ++index)
+    for (int index = 0; index < count; ++index) {
         before[index + 1] = before[index] + first[index * stride];
+    }
     for (int index = 0; index < count; ++index) {
         first[index * stride] =
             before[std::min(index + radius + 1, count)] - before[std::max(index - radius, 0)];

@@ -14,7 +14,8 @@ struct Stretch {
     /// Nodata gives 0.
     std::uint8_t operator()(float value) const {
         const auto scaled = static_cast<float>((value - low) * (255 / (high - low)));
-        return static_cast<std::uint8_t>(std::min(std::max(0.0F, scaled), 255.0F) + 0.5F);
+        return static_cast<std::uint8_t>(
+            (static_cast<int>(2 * std::min(std::max(0.0F, scaled), 255.0F)) + 1) / 2);
     }
 };
 

@@ -80,8 +80,9 @@ void fill_patch(const ScanTask& task, const LevelTask& level, Window block, CpuW
                        level.stride, tap.weight, cols, work);
             const int first = layout.index_of(0, row + 1);
             integrate_row<false>(layout, work.row, plane + first);
-            if (channel == 0 && task.form != Form::lbp)
+            if (channel == 0 && task.form != Form::lbp) {
                 integrate_row<true>(layout, work.row, &work.squares[first]);
+            }
         }
     }
     for (const int way : {1, -1}) {
@@ -160,8 +161,9 @@ void scan_block(const ScanTask& task, int number, CpuWork& work) {
         for (const Cell first : work.queue) {
             for (Cell window = first; window.col < first.col + lane_count; ++window.col) {
                 const int at = window.row * layout.windows.col + window.col;
-                if (work.factors[at] > 0)
+                if (work.factors[at] > 0) {
                     use(Cell{block.col + window.col, block.row + window.row}, work.sums[at]);
+                }
             }
         }
     };

@@ -68,8 +68,9 @@ __device__ __forceinline__ void fill_patch(const ScanTask& task, const LevelTask
     const auto sum_down = [&](auto* column) {
         auto sum = column[0] = 0;
 #pragma unroll 8
-        for (int row = 1; row <= pixels.row; ++row)
+        for (int row = 1; row <= pixels.row; ++row) {
             column[row * layout.pitch] = sum += column[row * layout.pitch];
+        }
     };
     for (int line = thread; line < (task.channels + 1) * (pixels.col + 1);
          line += threads_per_block) {
@@ -98,9 +99,10 @@ __device__ __forceinline__ void append_if(bool is_wanted, int window, Queues& qu
     int first = 0;
     if (lane == 0 && wanted != 0) first = atomicAdd(&queues.lengths[which], __popc(wanted));
     first = __shfl_sync(whole_warp, first, 0);
-    if (is_wanted)
+    if (is_wanted) {
         queues.windows[which][first + __popc(wanted & ((1U << lane) - 1))] =
             static_cast<std::uint16_t>(window);
+    }
 }
 
 /// A window's number in its block has its column in the low five bits.
@@ -132,24 +134,28 @@ __device__ __forceinline__ void add_leaves(const ScanTask& task, const Layout& l
             for (int tree = stage.first_tree + item / width; tree < stage.end_tree;
                  tree += shares) {
 #pragma unroll
-                for (int index = 0; index < Together; ++index)
+                for (int index = 0; index < Together; ++index) {
                     sums[index] += on_cuda::leaf_of<Form>(task, layout.nodes, tree, patches[index],
                                                           factors[index]);
+                }
             }
 #pragma unroll
             for (int index = 0; index < Together; ++index) {
-                if (place + index * width < length)
+                if (place + index * width < length) {
                     atomicAdd(&queues.sums[place + index * width], sums[index]);
+                }
             }
         }
     };
     // A warp loads each node once, so with many windows a lane takes two. With few, its lanes take
     // different trees.
     constexpr int warps = threads_per_block / warp_size;
-    if (length <= warp_size / 2)
+    if (length <= warp_size / 2) {
         return add.template operator()<1>(length, threads_per_block / length);
-    if (length <= 3 * warp_size)
+    }
+    if (length <= 3 * warp_size) {
         return add.template operator()<1>(divide_up(length, warp_size) * warp_size, warps);
+    }
     const int width = divide_up(length, 2 * warp_size) * warp_size;
     add.template operator()<2>(width, warps / std::gcd(width / warp_size, warps));
 }
@@ -182,12 +188,15 @@ __device__ __forceinline__ void scan_block(const ScanTask& task, const Launch& l
         const int length = queues.lengths[which];
         if (length == 0) return;
         if (thread == 0) queues.lengths[1 - which] = 0;
-        if (task.form == Form::stumps)
+        if (task.form == Form::stumps) {
             add_leaves<Form::stumps>(task, layout, stage, patch, queues, which);
-        if (task.form == Form::trees)
+        }
+        if (task.form == Form::trees) {
             add_leaves<Form::trees>(task, layout, stage, patch, queues, which);
-        if (task.form == Form::lbp)
+        }
+        if (task.form == Form::lbp) {
             add_leaves<Form::lbp>(task, layout, stage, patch, queues, which);
+        }
         __syncthreads();
         for (int place = thread; place - thread % warp_size < length; place += threads_per_block) {
             const int own = place < length ? queues.windows[which][place] : 0;

@@ -36,10 +36,12 @@ Tables::Tables(const Cascade& cascade) {
             float largest = 0;
             for (const Split& split : tree) {
                 has_tilted = has_tilted || split.feature.is_tilted;
-                for (const Branch& branch : split.branches)
+                for (const Branch& branch : split.branches) {
                     largest = std::max(largest, std::abs(branch.leaf));
-                if (cascade.is_lbp)
+                }
+                if (cascade.is_lbp) {
                     codes.insert(codes.end(), split.codes.begin(), split.codes.end());
+                }
             }
             most += largest;
             trees.push_back(trees.back() + static_cast<int>(tree.size()));

@@ -85,8 +85,9 @@ public:
             if (cols.size() <= 0 || rows.size() <= 0) continue;
             const int halvings = cascade.averages() ? image.halvings_for(level.scale) : 0;
             const Window part = image[halvings].part;
-            if (copies[halvings] == nullptr)
+            if (copies[halvings] == nullptr) {
                 copies[halvings] = mirrored(image[halvings].cells.view());
+            }
             const std::size_t first_col = taps.size();
             across.add_taps(cols, halvings, {part.col, part.end_col()}, taps);
             first_taps.push_back({first_col, taps.size()});
@@ -190,12 +191,13 @@ private:
 std::vector<Level> levels_for(Cell window, Cell size, double scale_step, double least,
                               double most) {
     std::vector<Level> levels;
-    for (double scale = 1;
-         std::lrint(window.col * scale) <= size.col && std::lrint(window.row * scale) <= size.row;
-         scale *= scale_step) {
+    double scale = 1;
+    while (std::lrint(window.col * scale) <= size.col &&
+           std::lrint(window.row * scale) <= size.row) {
         const Level level{static_cast<float>(scale), static_cast<float>(scale) < 2 ? 2 : 1};
         const int side = level.grown(std::max(window.col, window.row));
         if (side >= least && side <= most) levels.push_back(level);
+        scale *= scale_step;
     }
     return levels;
 }

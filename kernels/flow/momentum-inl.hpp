@@ -17,8 +17,9 @@ namespace terracast::kernels::TERRACAST_LANES {
 /// keeps its registers.
 template <class Formulas>
 TERRACAST_LANE_FN void specialised(const Momentum::Step& step, Formulas stage) {
-    if (step.has_walls || step.is_manning || step.awaits_inflow || !step.is_granular)
+    if (step.has_walls || step.is_manning || step.awaits_inflow || !step.is_granular) {
         return stage(step);
+    }
     Momentum::Step snow = step;
     snow.has_walls = snow.is_manning = snow.awaits_inflow = false;
     snow.is_granular = true;

@@ -75,8 +75,10 @@ bool is_cramped(const Grid<Corner>& corners, GridView<const float> raised, Cell 
         const Cell beside{cell.col + out.col, cell.row + out.row};
         for (const Cell back : four) {
             const Corner& other = corners[{beside.col - back.col, beside.row - back.row}];
-            if (raised[beside] == 0 && other.is_on_face() && !corners[cell].is_in_line_with(other))
+            if (raised[beside] == 0 && other.is_on_face() &&
+                !corners[cell].is_in_line_with(other)) {
                 return true;
+            }
         }
     }
     return false;

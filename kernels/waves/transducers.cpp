@@ -40,8 +40,9 @@ Weights Transducers::weights_of(int field, std::span<const Share> shares, double
 Weights Transducers::velocity(Place place, int axis) const {
     const int field = Elastic::vx + axis;
     const Vicinity vicinity(*medium_, place, /*prefers_solid=*/true);
-    if (const std::vector<Share> smooth = vicinity.fitted(field); !smooth.empty())
+    if (const std::vector<Share> smooth = vicinity.fitted(field); !smooth.empty()) {
         return weights_of(field, smooth);
+    }
     const std::vector<Share> shares = vicinity.bilinear(field);
     Weights own = weights_of(field, shares);
     double inside = axis == 0 ? -place.rows : -place.cols;

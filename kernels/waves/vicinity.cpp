@@ -77,8 +77,9 @@ bool fit_plane(std::span<Share> shares, std::span<Place> offsets) {
 
 Vicinity::Vicinity(const Medium& medium, Place place, bool prefers_solid)
     : medium_(&medium), place_(place), is_solid_(prefers_solid) {
-    if (std::ranges::none_of(cells_at(place), [&](Cell cell) { return has(cell); }))
+    if (std::ranges::none_of(cells_at(place), [&](Cell cell) { return has(cell); })) {
         is_solid_ = !is_solid_;
+    }
 }
 
 bool Vicinity::has(Cell cell) const {
@@ -90,8 +91,9 @@ bool Vicinity::is_live(int field, Cell cell) const {
     const auto filled = [&](int cols, int rows) {
         return has({cell.col + cols, cell.row + rows}) ? 1 : 0;
     };
-    if (field == Elastic::sxy)
+    if (field == Elastic::sxy) {
         return filled(0, 0) + filled(1, 0) + filled(0, 1) + filled(1, 1) >= 3;
+    }
     return filled(0, 0) + filled(field == Elastic::vx ? 1 : 0, field == Elastic::vy ? 1 : 0) > 0;
 }
 
@@ -152,8 +154,9 @@ std::vector<Cell> Vicinity::body_within(int reach) const {
     for (std::size_t visited = 0; visited < body.size();) {
         const auto [col, row] = body[visited++];
         for (const Cell next :
-             {Cell{col - 1, row}, Cell{col + 1, row}, Cell{col, row - 1}, Cell{col, row + 1}})
+             {Cell{col - 1, row}, Cell{col + 1, row}, Cell{col, row - 1}, Cell{col, row + 1}}) {
             join(next);
+        }
     }
     return body;
 }

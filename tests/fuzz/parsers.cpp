@@ -202,8 +202,9 @@ bool cascade(std::string_view bytes) {
         const Cell size{detector.cascade.window.col + 9, detector.cascade.window.row + 5};
         const Window all{0, 0, size.col, size.row};
         Pixels pixels{{size, all, detector.cascade.channels}};
-        for (unsigned count = 0; std::uint8_t& pixel : pixels.image.cells.view().cells())
+        for (unsigned count = 0; std::uint8_t& pixel : pixels.image.cells.view().cells()) {
             pixel = static_cast<std::uint8_t>(++count * 0x9e3779b9 >> 24);
+        }
         Progress progress;
         const Sweep sweep{levels_for(detector.cascade.window, size, 1.2, 0, 1000)};
         objects_of(

@@ -50,10 +50,12 @@ detection::Split random_split(const Trial& trial, detection::Dice& dice) {
         split.feature.rectangles.at(index) = {{corner.col, corner.row, sides.col, sides.row},
                                               std::array{-1.0F, 1.0F, 0.01F}.at(index)};
     }
-    for (std::int32_t& word : split.codes)
+    for (std::int32_t& word : split.codes) {
         word = static_cast<std::int32_t>(dice.between(-0x1p31, 0x1p31));
-    for (detection::Branch& branch : split.branches)
+    }
+    for (detection::Branch& branch : split.branches) {
         branch.leaf = static_cast<float>(dice.between(-1, 1));
+    }
     return split;
 }
 
@@ -91,11 +93,13 @@ std::vector<reference::Round> rounds_of(const detection::Cascade& cascade) {
                                         {},
                                         {branches[0].split, branches[1].split},
                                         {branches[0].leaf, branches[1].leaf}});
-                for (const auto [cells, weight] : feature.rectangles)
+                for (const auto [cells, weight] : feature.rectangles) {
                     question.patches.push_back(
                         {cells.col, cells.row, cells.cols, cells.rows, weight});
-                for (int code = 0; cascade.is_lbp && code < 256; ++code)
+                }
+                for (int code = 0; cascade.is_lbp && code < 256; ++code) {
                     question.patterns.push_back((codes.at(code / 32) >> code % 32 & 1) != 0);
+                }
             }
         }
     }

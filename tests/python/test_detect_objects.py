@@ -183,11 +183,21 @@ def test_sizes_are_ground_metres_in_any_crs(tmp_path, crs):
 
 def test_no_window_lies_on_nodata_or_outside_the_area(tmp_path):
     cells = spotted().astype(np.float32)
-    cells[58, 245] = np.nan
+    cells[56:60, 243:247] = cells[50, 40] = np.nan
     area = write_boxes(tmp_path / "area.csv", [(GRID[0], GRID[3] - 200, GRID[0] + 300, GRID[3])])
     found = detect(Raster(cells, GRID, UTM), area=area, density=True)
     assert_at_the_spots(found, [SPOTS[0], *SPOTS[2:5]])
-    assert np.isnan(found["density"].array).sum() == 1 + 140 * 600
+    assert np.isnan(found["density"].array).sum() == 17 + 140 * 600
+
+
+def test_a_colour_is_nodata_only_in_all_its_bands():
+    bands = np.array([spotted()] * 3)
+    bands[0, ::3, ::3] = 255
+    found, expected = (
+        detect(Raster(bands, GRID, UTM, nodata=tag))["output"] for tag in (255, None)
+    )
+    assert len(expected["score"]) == 6
+    np.testing.assert_equal(found, expected)
 
 
 def test_rotations_find_an_object_on_its_side():

@@ -121,6 +121,22 @@ def test_few_examples_no_area_and_another_sun_are_warned_of(real_data, tmp_path)
         terracast.train_detector(image, crowns, channels="colour")
 
 
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+def test_a_detector_keeps_its_bands_its_stretch_and_its_score_on_its_own_ground(
+    real_data, tmp_path
+):
+    image, crowns = (real_data / f"imagery/osbs_grey.{kind}" for kind in ("tif", "geojson"))
+    dull, clipped = tmp_path / "dull.tif", tmp_path / "clipped.tif"
+    scales = [[0, 255, 0, 0], [0, 255, 100, 140]]
+    gdal.Translate(str(dull), str(image), bandList=[1, 1], scaleParams=scales)
+    gdal.Translate(str(clipped), str(dull), srcWin=(0, 0, 398, 400))
+    trained = terracast.train_detector(dull, crowns, bands=2, stretch="100,140", stages=3)
+    for raster in (dull, clipped):
+        scores = terracast.detect_objects(raster, trained["output"])["output"]["score"]
+        assert len(scores) > 20
+        assert scores.min() >= trained["min_score"]
+
+
 def test_scores_by_hand(tmp_path):
     """The second detection repeats the first, and the fourth overlaps by a third."""
     truth = write_boxes(tmp_path / "truth.csv", [(x, 0, x + 6, 6) for x in (0, 10, 20, 30)])
@@ -144,5 +160,5 @@ def test_scores_by_hand(tmp_path):
     np.testing.assert_allclose(recalls, [0.25, 0.25, 0.5, 0.5, 0.5])
     assert terracast.score_detections(found, truth, min_overlap=0.3)["hits"] == 3
 
-    (tmp_path / "stems.csv").write_text("x,y\n3,3\n52,1\n70,0\n")
+    (tmp_path / "stems.csv").write_text('WKT,name\n"MULTIPOINT(3 3,52 1,70 0)",stems\n')
     assert terracast.score_detections(found, tmp_path / "stems.csv")["hits"] == 2

@@ -15,8 +15,9 @@ double total_of(const Picture& picture, Sighting at, Patch patch, bool is_tilted
             const int down_right = row + col + 1;
             const int down_left = row - col - 1;
             if (is_tilted && (down_right < 0 || down_right >= 2 * patch.width || down_left < 0 ||
-                              down_left >= 2 * patch.height))
+                              down_left >= 2 * patch.height)) {
                 continue;
+            }
             const int pixel = picture.at(at.x + patch.x + col, at.y + patch.y + row);
             sum += power == 1 ? pixel : pixel * pixel;
         }
@@ -27,8 +28,9 @@ double total_of(const Picture& picture, Sighting at, Patch patch, bool is_tilted
 bool goes_left(const Question& question, const Picture& picture, Sighting at, double contrast) {
     if (question.patterns.empty()) {
         double value = 0;
-        for (const Patch patch : question.patches)
+        for (const Patch patch : question.patches) {
             value += patch.weight * total_of(picture, at, patch, question.is_tilted);
+        }
         return value / contrast < question.threshold;
     }
     const Patch first = question.patches.front();

@@ -9,11 +9,13 @@ namespace terracast::io {
 namespace {
 
 void add_nodes(const CPLXMLNode* node, XmlElement& parent, int depth, const std::string& name) {
-    if (constexpr int deepest = 32; depth > deepest)
+    if (constexpr int deepest = 32; depth > deepest) {
         throw InputError("{} nests its elements over {} deep.", name, deepest);
+    }
     for (; node != nullptr; node = node->psNext) {
-        if (node->eType == CXT_Text)
+        if (node->eType == CXT_Text) {
             parent.text += std::string(parent.text.empty() ? "" : " ") + node->pszValue;
+        }
         if (node->eType != CXT_Element || *node->pszValue == '?') continue;
         add_nodes(node->psChild, parent.children.emplace_back(XmlElement{node->pszValue}),
                   depth + 1, name);

@@ -25,16 +25,20 @@ std::vector<double> angles_of(const std::vector<double>& rotations) {
     std::vector<double> angles;
     if (rotations.size() == 1 && rotations[0] >= 1 && rotations[0] <= 36 &&
         rotations[0] == std::floor(rotations[0])) {
-        while (static_cast<double>(angles.size()) < rotations[0])
+        while (static_cast<double>(angles.size()) < rotations[0]) {
             angles.push_back(360 * static_cast<double>(angles.size()) / rotations[0]);
+        }
         return angles;
     }
     for (const double each : rotations) {
-        if (const double angle = std::fmod(each + 360, 360); std::ranges::count(angles, angle) == 0)
+        if (const double angle = std::fmod(each + 360, 360);
+            std::ranges::count(angles, angle) == 0) {
             angles.push_back(angle);
+        }
     }
-    if (angles.size() > 360)
+    if (angles.size() > 360) {
         throw InputError("`rotations` has {} angles, and the limit is 360.", angles.size());
+    }
     return angles.empty() ? std::vector{0.0} : angles;
 }
 
@@ -51,8 +55,9 @@ std::vector<Level> levels_of(const DetectObjectsOptions& options, const Detector
                                                       : longest_usual_window * metres);
     if (least > most && !options.min_size) least = 0;
     if (least > most && !options.max_size) most = std::max(least, longest_usual_window * metres);
-    if (least > most)
+    if (least > most) {
         throw InputError("`min_size` is {} m, which is above `max_size`, {} m.", least, most);
+    }
     if (least > 0 && least < 0.9 * least_metres) {
         warn(
             fmt::format("`min_size` is {:.3g} m, but on this image the detector's window shows "
@@ -90,8 +95,9 @@ TileExecutor executor_for(Run& run, const DetectObjectsOptions& options, const D
     const Window all = imagery.grid().window();
     const int halo = sweep.halo_for(detector.cascade) + 4 + imagery.reach_of(detector.recipe);
     double windows_per_cell = 0;
-    for (const Level level : sweep.levels)
+    for (const Level level : sweep.levels) {
         windows_per_cell += std::pow(level.scale * static_cast<double>(level.step), -2);
+    }
     // Beside the pixels: their halves, the sums of the voids, and OpenCV's marks.
     const double bytes = static_cast<double>(Imagery::bytes_per_cell(detector.recipe)) + 5 +
                          (sweep.skips ? windows_per_cell : 0);
@@ -121,8 +127,9 @@ TileExecutor executor_for(Run& run, const DetectObjectsOptions& options, const D
 
 PartialResult packed(const Found& found) {
     std::vector<double> numbers;
-    for (const auto& [box, score, rotation, count] : found.windows)
+    for (const auto& [box, score, rotation, count] : found.windows) {
         numbers.insert(numbers.end(), {box.x, box.y, box.width, box.height, score, rotation});
+    }
     PartialResult partial;
     partial.add("windows", std::move(numbers));
     partial.add("scanned", found.scanned);
@@ -180,7 +187,7 @@ Declaration declare(DetectObjectsOptions& options) {
          bind::distance(options.max_size, {1e-6, 1e7})},
         {"min_score", "Least score",
          "A higher one gives fewer false alarms, and more misses. By default, merged objects need "
-         "the one that did best in training, or 0.3 of it on another photograph.",
+         "the one that did best in training, or 0.3 of it on a photograph of other ground.",
          bind::number(options.min_score, "", {-1e9, 1e9})},
         {"output", "Objects", "A box for each, the best first.",
          bind::layer_output(options.output, Geometry::polygon, styles::objects),
@@ -238,20 +245,32 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     if (!options.merge && options.min_windows > 1) throw InputError("`min_windows` needs `merge`.");
     Detector detector = read_detector(options.detector, run.inputs());
-    Imagery imagery(options.input, options.bands, run.inputs());
+    Imagery imagery(options.input, options.bands, run.inputs(), detector.training);
     Recipe& recipe = detector.recipe;
     imagery.check(recipe.channels);
     if (detector.training && recipe.channels != Channels::terrain &&
         detector.training->image != imagery.fingerprint()) {
-        detector.training->min_score *= share_on_another_image;
-        if (!detector.training->turns)
+        if (!imagery.covers(detector.training->place) && !options.min_score && options.merge) {
+            detector.training->min_score *= share_on_another_image;
+            run.warn()(
+                fmt::format("Scores fall on a photograph of other ground, so `min_score` is "
+                            "{:.3g}. If this one is of the same flight, set it to {:.3g}.",
+                            detector.training->min_score,
+                            detector.training->min_score / share_on_another_image));
+        }
+        if (!detector.training->turns) {
             run.warn()(
                 "The detector was trained on another image and without `turns`, so it has learnt "
                 "the shadows there. Under another sun it will miss many objects.");
+        }
+    }
+    if (recipe.channels == Channels::terrain && !options.stretch.empty()) {
+        throw InputError("A detector for terrain takes no `stretch`.");
     }
     // Gradients and slopes depend on the size of the pixels.
-    if (detector.training && detector.cascade.averages())
+    if (detector.training && detector.cascade.averages()) {
         imagery.coarsen_to(detector.training->cell_size);
+    }
     const Area area(options.area, {imagery.grid(), run.inputs()});
     const Sweep sweep{levels_of(options, detector, imagery, run.warn()),
                       angles_of(options.rotations), options.opencv_scan,
@@ -260,8 +279,9 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     if (sweep.skips && sweep.turns()) throw InputError("`opencv_scan` takes no `rotations`.");
     TileExecutor executor = executor_for(run, options, detector, imagery, sweep);
     run.read([&](Progress& /*progress*/) {
-        if (recipe.channels != Channels::terrain)
+        if (recipe.channels != Channels::terrain) {
             recipe.stretch = imagery.stretch(options.stretch, recipe.stretch);
+        }
     });
 
     const Window all = imagery.grid().window();
@@ -269,9 +289,10 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     executor.compute_tiles(
         [&](Window cells, Progress& reading) -> PartStep {
             // Windows beyond the area still decide what is merged within it.
-            if (!area.touches(cells.grown(2 * sweep.halo_for(detector.cascade))))
+            if (!area.touches(cells.grown(2 * sweep.halo_for(detector.cascade)))) {
                 return
                     [](Device, Progress&, const TileSink& sink) { sink.add_partial(packed({})); };
+            }
             const auto tile = std::make_shared<const Tile>(
                 cells, imagery.read(reach_of(cells, sweep, detector.cascade, all), recipe, reading),
                 sweep.most_scale_for(detector.cascade));
@@ -291,24 +312,27 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
         if (found.dull > found.scanned / 2) {
             run.warn()(fmt::format(
                 "{:.0f}% of the windows have too little contrast, and were skipped. If objects lie "
-                "there, set a narrower `stretch`.",
+                "there, set `nodata`, or a narrower `stretch`.",
                 100.0 * static_cast<double>(found.dull) / static_cast<double>(found.scanned)));
         }
         const auto passed = static_cast<double>(found.windows.size());
         const std::vector<Object> objects =
             chosen_from(std::move(found.windows), options, detector, area, progress);
-        if (objects.empty())
+        if (objects.empty()) {
             run.warn()("No object was found. Check the sizes, or lower `min_score`.");
+        }
         Results results{
             {}, {{"objects", static_cast<double>(objects.size())}, {"windows_passed", passed}}};
         results.outputs.push_back(
             {options.output, features_of(objects, imagery, Geometry::polygon)});
-        if (options.centres)
+        if (options.centres) {
             results.outputs.push_back(
                 {options.centres, features_of(objects, imagery, Geometry::point)});
+        }
         ObjectMaps maps(objects, imagery, area);
-        if (io::RasterSink* const sink = run.begin(options.score_map, imagery.own_grid()))
+        if (io::RasterSink* const sink = run.begin(options.score_map, imagery.own_grid())) {
             maps.write_scores(*sink, progress);
+        }
         if (io::RasterSink* const sink = run.begin(options.density, imagery.own_grid())) {
             std::vector<double> sides = values_of(
                 objects, [&](const Object& each) { return each.box.width * imagery.cell_size(); });

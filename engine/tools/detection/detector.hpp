@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "engine/geodesy/coordinates.hpp"
 #include "engine/io/input_context.hpp"
 #include "engine/tools/detection/options.hpp"
 #include "kernels/detection/cascade.hpp"
@@ -38,6 +39,9 @@ struct Training {
     double min_score = 0;
     bool turns = false;
     std::string image;  ///< Imagery::fingerprint()
+    Coordinates place;  ///< Imagery::place_of() the examples' middle
+    std::vector<double> bands;
+    int band_count = 0;  ///< Of the image
 };
 
 struct Detector {

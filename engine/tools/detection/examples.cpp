@@ -22,9 +22,10 @@ std::vector<Box> boxes_in(const io::InputTable& table, std::string_view key,
             Box box = part ? box_of(table, {row.number, row.cells, part}, imagery.grid().transform)
                            : Box{-1, -1};
             if (part && part.dimension() == 0) {
-                if (!size)
+                if (!size) {
                     throw table.bad_row(row,
                                         "it is a point, so set `size` to the width of the objects");
+                }
                 box.width = box.height = *size / imagery.cell_size();
             }
             if (part && side_of(box) == 0) throw table.bad_row(row, "its polygon has no area");
@@ -39,8 +40,9 @@ std::vector<Box> boxes_in(const io::InputTable& table, std::string_view key,
                    fmt::format("off the image, which covers {}", imagery.grid().describe()), warn);
     // The detector must not depend on the order of the rows, nor on a CRS's rounding.
     for (Box& box : boxes) {
-        for (double* const value : {&box.x, &box.y, &box.width, &box.height})
+        for (double* const value : {&box.x, &box.y, &box.width, &box.height}) {
             *value = std::round(*value * 60) / 60;
+        }
     }
     const auto fields = [](const Box& box) {
         return std::tie(box.y, box.x, box.width, box.height);
@@ -65,11 +67,12 @@ Examples::Examples(const TrainDetectorOptions& options, const Imagery& imagery,
             "`examples` has {} on the image{}, and training needs at least {}. Draw {} or more.",
             inside, area_ ? " and in `area`" : "", least_examples, few_examples);
     }
-    if (inside < few_examples)
+    if (inside < few_examples) {
         context.warn(
             fmt::format("`examples` has only {} objects. Under {}, a detector is poor and its "
                         "score is a guess.",
                         inside, few_examples));
+    }
     if (!options.counter_examples.empty()) {
         io::InputTable table = inputs.read_features(options.counter_examples, "counter_examples");
         if (const std::optional<std::size_t> outcome = table.column("outcome")) {
@@ -88,8 +91,9 @@ Examples::Examples(const TrainDetectorOptions& options, const Imagery& imagery,
             "With no `area`, every object in the rectangle around `examples` must be drawn. Any "
             "other teaches the detector to miss its like.");
         Window drawn;
-        for (const Box& box : objects_)
+        for (const Box& box : objects_) {
             drawn = united(drawn, Window::of({static_cast<int>(box.x), static_cast<int>(box.y)}));
+        }
         window_ = overlap(drawn.grown(static_cast<int>(std::min(side_at(0.5), 1e6))), window_);
     }
     hold_back(options.validation, dice);

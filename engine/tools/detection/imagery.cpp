@@ -31,8 +31,8 @@ std::vector<int> bands_of(io::ValueReader& reader, const std::vector<double>& gi
         if (colour != io::Colour::alpha) bands.push_back(band);
     }
     if (bands.empty()) throw InputError("{} has only an alpha band.", reader.name());
-    const std::vector colours{by_colour[io::Colour::red], by_colour[io::Colour::green],
-                              by_colour[io::Colour::blue]};
+    std::vector colours{by_colour[io::Colour::red], by_colour[io::Colour::green],
+                        by_colour[io::Colour::blue]};
     if (std::ranges::count(colours, 0) == 0) return colours;
     bands.resize(bands.size() >= 3 ? 3 : 1);
     return bands;
@@ -46,13 +46,18 @@ Tiling strips_of(Window window) {
 }  // namespace
 
 Imagery::Imagery(const RasterInput& input, const std::vector<double>& bands,
-                 const io::InputContext& context)
+                 const io::InputContext& context, const std::optional<Training>& training)
     : context_(context),
       uncounted_([&run = context.progress](double /*share*/) { return run.poll(), true; }),
       reader_(io::ValueReader::of_image(input, "input", context.warn, context.progress)),
-      bands_(bands_of(reader_, bands, context.progress)),
+      bands_(bands_of(reader_,
+                      bands.empty() && training && training->band_count == reader_.band_count()
+                          ? training->bands
+                          : bands,
+                      context.progress)),
       own_grid_(reader_.georeference()),
-      grid_(own_grid_) {
+      grid_(own_grid_),
+      given_nodata_(input.nodata.empty() ? 0 : input.nodata.front().low) {
     context.note_files(reader_.files());
     reader_.select_band(bands_.front(), context.progress);
     if (reader_.has_palette()) {
@@ -85,6 +90,13 @@ void Imagery::check(Channels channels) const {
         throw InputError(
             "The `channels` of colour need red, green and blue, but {} gives one band. Name three "
             "`bands`, or train a grey detector.",
+            name());
+    }
+    if (channels == Channels::terrain && !metres_in(reader_.unit()) &&
+        !own_grid_.crs.vertical_unit() && own_grid_.crs.horizontal_unit().metres != 1) {
+        throw InputError(
+            "The x and y of {} are not in metres, and its heights have no unit. Give its band one, "
+            "as with gdal_edit -units ft, or a vertical `crs`.",
             name());
     }
     if (channels == Channels::terrain && bands_.size() != 1) {
@@ -132,10 +144,12 @@ Grid<float> Imagery::read_band(std::size_t index, Window window, Progress& progr
 
 Stretch Imagery::stretch(const std::vector<double>& given, const std::optional<Stretch>& earlier) {
     if (given.size() == 2 && given[0] < given[1]) return {given[0], given[1]};
-    if (!given.empty())
+    if (!given.empty()) {
         throw InputError("`stretch` must be the value of black, and a greater one of white.");
-    if (!palette_.empty() || (reader_.format().type == io::DataType::uint8 && !reader_.is_scaled()))
-        return {};
+    }
+    const bool is_bytes =
+        !palette_.empty() || (reader_.format().type == io::DataType::uint8 && !reader_.is_scaled());
+    if (is_bytes && (!earlier || (earlier->low == 0 && earlier->high == 255))) return {};
 
     // The pieces go by the golden ratio, so that the first ones lie all over the raster.
     const Tiling pieces{grid_.window(), 256, 256};
@@ -159,10 +173,11 @@ Stretch Imagery::stretch(const std::vector<double>& given, const std::optional<S
     };
     const Stretch own{percentile(0.005), percentile(0.995)};
     const double span = own.high - own.low;
-    if (span == 0 || (own.low >= 0 && own.high <= 255 && span > 64)) return {};
-    const bool is_alike =
-        earlier && std::abs(earlier->low - own.low) + std::abs(earlier->high - own.high) < span / 2;
-    return is_alike ? *earlier : own;
+    if (earlier && std::abs(earlier->low - own.low) + std::abs(earlier->high - own.high) <
+                       (is_bytes ? span : span / 2))
+        return *earlier;
+    return is_bytes || span == 0 || (own.low >= 0 && own.high <= 255 && span > 64) ? Stretch{}
+                                                                                   : own;
 }
 
 std::string Imagery::fingerprint() {
@@ -172,6 +187,19 @@ std::string Imagery::fingerprint() {
     const std::span<const std::byte> bytes = std::as_bytes(middle.view().cells());
     return fmt::format("crc_{:08x}",
                        crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+Coordinates Imagery::place_of(Cell cell) const {
+    const Coordinates own = grid_.centre_of(cell);
+    const io::Shape moved =
+        io::Reprojection(grid_.crs, Crs::parse("EPSG:4326", "crs"))(io::Shape::point(own));
+    return moved ? moved.lines().front().front().at : own;
+}
+
+bool Imagery::covers(Coordinates place) const {
+    const io::Shape moved =
+        io::Reprojection(Crs::parse("EPSG:4326", "crs"), grid_.crs)(io::Shape::point(place));
+    return grid_.crs.is_on_globe() && moved && grid_.cell_under(moved.lines().front().front().at);
 }
 
 int Imagery::reach_of(const Recipe& recipe) const {
@@ -187,10 +215,10 @@ std::size_t Imagery::bytes_per_cell(const Recipe& recipe) {
 Relief Imagery::relief(Window window, const Recipe& recipe, Progress& progress) {
     const Window wider = overlap(window.grown(reach_of(recipe)), grid_.window());
     Grid<float> heights = read_band(0, wider, progress);
-    const std::optional<LengthUnit> of_crs = own_grid_.crs.vertical_unit();
-    // A DEM that declares no unit most likely has that of its x and y.
     const double unit =
-        metres_in(reader_.unit()).value_or(of_crs.value_or(own_grid_.crs.horizontal_unit()).metres);
+        metres_in(reader_.unit())
+            .value_or(
+                own_grid_.crs.vertical_unit().value_or(own_grid_.crs.horizontal_unit()).metres);
     for (float& height : heights.view().cells()) height = static_cast<float>(height * unit);
     const Relief all = relief_of(heights.view(), reach_of(recipe), cell_size_);
     return {cut_out(all.above_mean.view(), wider, window),
@@ -198,15 +226,21 @@ Relief Imagery::relief(Window window, const Recipe& recipe, Progress& progress) 
 }
 
 Pixels Imagery::read(Window window, const Recipe& recipe, Progress& progress) {
-    Pixels pixels{{size(), window, count_of(recipe.channels)}, {window.cols, window.rows, 0}};
+    Pixels pixels{{size(), window, count_of(recipe.channels)}, {window.cols, window.rows, 1}};
     const auto convert = [&](const Grid<float>& values, Stretch stretch, int first_row,
                              GridView<std::uint8_t> to) {
+        // A colour is nodata only in all its bands. In one alone, the tag is a true value, such as
+        // 255.
+        const std::uint8_t tagged =
+            bands_.size() == 3
+                ? stretch(static_cast<float>(reader_.format().nodata.value_or(given_nodata_)))
+                : 0;
         const float* const from = values.view().data;
         std::uint8_t* const bytes = to.row(first_row);
         std::uint8_t* const voids = pixels.voids.view().row(first_row);
         parallel::for_each_index(values.view().size(), [=](std::size_t index) {
-            bytes[index] = stretch(from[index]);
-            voids[index] |= std::isnan(from[index]) ? 1 : 0;
+            bytes[index] = std::isnan(from[index]) ? tagged : stretch(from[index]);
+            voids[index] &= std::isnan(from[index]) ? 1 : 0;
         });
     };
     if (recipe.channels == Channels::terrain) {

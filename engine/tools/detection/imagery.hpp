@@ -14,10 +14,10 @@ struct Pixels {
 /// Not thread-safe.
 class Imagery {
 public:
-    /// Takes the `bands` that are given, or else the red, green and blue, or the first. A raster
-    /// needs no georeferencing.
+    /// Takes the `bands` that are given, or those of a `training` on as many, or else the red,
+    /// green and blue, or the first. A raster needs no georeferencing.
     Imagery(const RasterInput& input, const std::vector<double>& bands,
-            const io::InputContext& context);
+            const io::InputContext& context, const std::optional<Training>& training = {});
 
     const std::string& name() const { return reader_.name(); }
     const Georeference& own_grid() const { return own_grid_; }
@@ -43,6 +43,13 @@ public:
     /// Tells one image from another, and says nothing of its name or place.
     std::string fingerprint();
 
+    /// A cell's longitude and latitude, or its coordinates on a map that has none.
+    Coordinates place_of(Cell cell) const;
+    bool covers(Coordinates place) const;
+
+    std::vector<double> bands() const { return {bands_.begin(), bands_.end()}; }
+    int band_count() const { return reader_.band_count(); }
+
     /// The cells around a window that its pixels depend on.
     int reach_of(const Recipe& recipe) const;
     static std::size_t bytes_per_cell(const Recipe& recipe);
@@ -63,6 +70,7 @@ private:
     std::vector<io::Rgba> palette_;
     Georeference own_grid_;
     Georeference grid_;
+    double given_nodata_;
     double cell_size_ = 1;
     bool is_resampled_ = false;
     bool is_averaged_ = false;

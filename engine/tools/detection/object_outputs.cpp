@@ -8,8 +8,9 @@ namespace {
 
 /// A square stays upright, since its turn says nothing of the object's outline.
 Object as_drawn(Object object) {
-    if (std::abs(object.box.width - object.box.height) < 0.1 * object.box.width)
+    if (std::abs(object.box.width - object.box.height) < 0.1 * object.box.width) {
         object.rotation = 0;
+    }
     return object;
 }
 
@@ -82,8 +83,9 @@ void ObjectMaps::write_scores(io::RasterSink& sink, Progress& progress) {
                     const Coordinates at = square.to_grid(own.centre_of(cell));
                     float& score = scores[tile.local(cell)];
                     if (!std::isnan(score) &&
-                        overlap_of(boxes[each], {at.x + 1e-4, at.y + 1e-4}) > 0)
+                        overlap_of(boxes[each], {at.x + 1e-4, at.y + 1e-4}) > 0) {
                         score = objects_[each].score;
+                    }
                 }
             }
         }

@@ -21,8 +21,9 @@ public:
 
     Detector read(const XmlElement& document) {
         const XmlElement* const storage = document.find("opencv_storage");
-        if (storage == nullptr || storage->children.empty())
+        if (storage == nullptr || storage->children.empty()) {
             throw fault("it is no cascade, as OpenCV and train_detector write them");
+        }
         if (const XmlElement* const own = storage->find("terracast")) read_training(*own);
         const XmlElement& root = storage->children.front();
         if (root.find("size") != nullptr) {
@@ -59,13 +60,15 @@ private:
         for (const std::string_view item : split_list(text, ' ')) {
             if (item.empty()) continue;
             values.push_back(to_number(item).value_or(nodata));
-            if (!(std::abs(values.back()) < 1e15))
+            if (!(std::abs(values.back()) < 1e15)) {
                 throw fault(
                     fmt::format("<{}> holds something other than a finite number", element.name));
+            }
         }
-        if (count > 0 && values.size() != count)
+        if (count > 0 && values.size() != count) {
             throw fault(fmt::format("<{}> has {} numbers, and needs {}", element.name,
                                     values.size(), count));
+        }
         return values;
     }
 
@@ -83,8 +86,9 @@ private:
     }
 
     int whole(double value, double least, double most, std::string_view what) const {
-        if (value != std::floor(value))
+        if (value != std::floor(value)) {
             throw fault(fmt::format("{} is {:g}, and must be whole", what, value));
+        }
         return static_cast<int>(within(value, least, most, what));
     }
 
@@ -96,8 +100,9 @@ private:
         }
         const auto* const name =
             std::find(channel_names.begin() + 1, channel_names.end(), word(own, "channels"));
-        if (name == channel_names.end())
+        if (name == channel_names.end()) {
             throw fault("its <channels> are none of grey, colour and terrain");
+        }
         const auto bounded = [&](const char* key, double least, double most) {
             return within(number(own, key), least, most, key);
         };
@@ -108,10 +113,19 @@ private:
                             bounded("radius", 0, 1e7),
                             bounded("steepest", 1e-9, 1e9)};
         detector_.cascade.channels = count_of(detector_.recipe.channels);
-        detector_.training = {bounded("margin", 1, 4),    bounded("cellSize", 0, 1e7),
-                              bounded("minSize", 0, 1e9), bounded("maxSize", 0, 1e9),
-                              number(own, "minScore"),    number(own, "turns") != 0,
-                              word(own, "image")};
+        const std::vector<double> place = numbers(child(own, "place"), 2);
+        const std::vector<double> bands = numbers(child(own, "bands"), 0);
+        for (const double band : bands) whole(band, 1, 65'535, "a band");
+        detector_.training = {bounded("margin", 1, 4),
+                              bounded("cellSize", 0, 1e7),
+                              bounded("minSize", 0, 1e9),
+                              bounded("maxSize", 0, 1e9),
+                              number(own, "minScore"),
+                              number(own, "turns") != 0,
+                              word(own, "image"),
+                              {place[0], place[1]},
+                              bands,
+                              whole(number(own, "bandCount"), 1, 1e9, "bandCount")};
     }
 
     void set_window(double cols, double rows) {
@@ -128,9 +142,10 @@ private:
         const Window cells{length(0), length(1), length(2), length(3)};
         Window bounds = cells;
         if (cascade.is_lbp) bounds = {cells.col, cells.row, 3 * cells.cols, 3 * cells.rows};
-        if (is_tilted)
+        if (is_tilted) {
             bounds = {cells.col - cells.rows, cells.row, cells.cols + cells.rows,
                       cells.cols + cells.rows};
+        }
         if (bounds.col < 0 || bounds.end_col() > cascade.window.col ||
             bounds.end_row() > cascade.window.row) {
             throw fault(fmt::format("the rectangle {} {} {} {} leaves the window of {} x {}",
@@ -145,11 +160,13 @@ private:
         if (cascade.is_lbp) return {{rectangle(child(element, "rect"), false)}};
         Feature found{.is_tilted =
                           element.find("tilted") != nullptr && number(element, "tilted") != 0};
-        if (element.find("channel") != nullptr)
+        if (element.find("channel") != nullptr) {
             found.channel =
                 whole(number(element, "channel"), 0, cascade.channels - 1, "its channel");
-        if (found.is_tilted && cascade.channels > 1)
+        }
+        if (found.is_tilted && cascade.channels > 1) {
             throw fault("only a grey cascade may have tilted features");
+        }
         const std::vector<XmlElement>& rectangles = child(element, "rects").children;
         within(static_cast<double>(rectangles.size()), 1, 3, "the number of rectangles");
         std::ranges::transform(rectangles, found.rectangles.begin(), [&](const XmlElement& each) {
@@ -169,8 +186,9 @@ private:
             const Tree& tree = stages.back().trees.emplace_back(read_tree(each));
             if (tree.empty()) throw fault("a tree has no nodes");
             splits_ += tree.size();
-            if (splits_ > most_splits)
+            if (splits_ > most_splits) {
                 throw fault(fmt::format("it has over {} nodes", most_splits));
+            }
         }
         if (stages.back().trees.empty()) throw fault("it has no trees");
     }
@@ -202,8 +220,9 @@ private:
         const auto read_tree = [&](const XmlElement& element) {
             const std::size_t width = cascade.is_lbp ? 11 : 4;
             const std::vector<double> values = numbers(child(element, "internalNodes"), 0);
-            if (values.size() % width != 0)
+            if (values.size() % width != 0) {
                 throw fault(fmt::format("<internalNodes> needs {} numbers for each node", width));
+            }
             Tree tree(values.size() / width);
             const std::vector<double> leaves =
                 numbers(child(element, "leafValues"), tree.size() + 1);
@@ -227,8 +246,9 @@ private:
             }
             return tree;
         };
-        for (const XmlElement& stage : child(root, "stages").children)
+        for (const XmlElement& stage : child(root, "stages").children) {
             add_stage(stage, "weakClassifiers", "stageThreshold", read_tree);
+        }
         place_.clear();
         if (root.find("stageNum") != nullptr &&
             number(root, "stageNum") != static_cast<double>(cascade.stages.size())) {
@@ -245,8 +265,9 @@ private:
             Tree tree;
             for (const XmlElement& node : element.children) {
                 const auto branch = [&](const std::string& side) {
-                    if (node.find(side + "_val") != nullptr)
+                    if (node.find(side + "_val") != nullptr) {
                         return Branch{0, real(node, side + "_val")};
+                    }
                     return to_split(number(node, side + "_node"), tree.size(),
                                     element.children.size());
                 };
@@ -283,8 +304,9 @@ Detector read_detector(const std::string& source, const io::InputContext& contex
     if (source.starts_with('<')) return parse_detector(source, "`detector`");
     const std::string name = fmt::format("`detector` '{}'", source);
     if (!io::exists(source) || io::is_folder(source)) throw InputError("{} does not exist.", name);
-    if (io::size_of(source) > most_bytes)
+    if (io::size_of(source) > most_bytes) {
         throw InputError("{} is no cascade: it has over {} MB.", name, most_bytes / 1'000'000);
+    }
     context.note_files({source});
     return parse_detector(io::content_of(source), name);
 }

@@ -29,8 +29,9 @@ struct Boxes {
             }
             const Object object{detection::box_of(table, row, plane),
                                 scores ? static_cast<float>(numbers.at(row, *scores)) : 1};
-            if (!std::isfinite(object.score))
+            if (!std::isfinite(object.score)) {
                 throw table.bad_cell(row, scores.value_or(0), "must be a number");
+            }
             if (area.covers(object.box.x, object.box.y)) all.emplace_back(object, &row);
         }
         std::ranges::stable_sort(all, std::greater(),
@@ -71,8 +72,9 @@ Features outcomes_of(const Boxes& found, const Boxes& references, const Matching
             if (each.box.width > 0) sides.push_back(each.box.width);
         }
     }
-    if (sides.empty())
+    if (sides.empty()) {
         throw InputError("`input` and `reference` are both points. One of them must be boxes.");
+    }
     std::ranges::sort(sides);
     const double side = sides[sides.size() / 2];
     std::vector<bool> is_found(references.objects.size());
@@ -98,9 +100,18 @@ io::InputTable read_boxes(const std::string& source, std::string_view key,
         context);
     io::place_rows(table, nullptr, context);
     for (const io::Row& row : table.rows) {
-        if (row.shape && !row.shape.has_sound_vertices())
+        if (row.shape && !row.shape.has_sound_vertices()) {
             throw table.bad_row(row, "it has a vertex that is NaN or lies on no map");
+        }
     }
+    std::vector<io::Row> rows;
+    for (const io::Row& row : table.rows) {
+        for (const io::Shape& part :
+             row.shape&& row.shape.dimension() == 0 ? row.shape.parts() : std::vector{row.shape}) {
+            rows.push_back({row.number, row.cells, part});
+        }
+    }
+    table.rows = std::move(rows);
     return table;
 }
 
@@ -167,9 +178,10 @@ Summary score_detections(ScoreDetectionsOptions options, const Feedback& feedbac
         plane.crs = Crs::parse(detections.crs.empty() ? truths.crs : detections.crs, "input");
         const auto first = std::ranges::find_if(
             detections.rows, [](const io::Row& row) { return static_cast<bool>(row.shape); });
-        if (first != detections.rows.end())
+        if (first != detections.rows.end()) {
             plane.transform = {first->shape.bounds().x_min, 1, 0,
                                first->shape.bounds().y_max, 0, -1};
+        }
         io::move_to(plane, truths, run.warn(), progress);
         const io::InputGrid inputs(plane, run.inputs());
         area = options.area.empty()
@@ -182,14 +194,16 @@ Summary score_detections(ScoreDetectionsOptions options, const Feedback& feedbac
         const Boxes found(detections, detections.column("score|confidence"), *area, plane.transform,
                           run.warn());
         const Boxes references(truths, {}, *area, plane.transform, run.warn());
-        if (references.objects.empty())
+        if (references.objects.empty()) {
             throw InputError("{} has no object{}.", truths.name,
                              *area ? " in `area`. Check the CRS of both" : "");
+        }
         const Matching matching(found.objects, values_of(references.objects, &Object::box),
                                 options.min_overlap);
         const Tally all = matching.all;
-        if (all.hits == 0 && all.detections > 0)
+        if (all.hits == 0 && all.detections > 0) {
             run.warn()("No detection meets any of `reference`. Check the CRS of both.");
+        }
         const std::vector<Tally>& curve = matching.curve;
         return {{{options.output, outcomes_of(found, references, matching, plane)},
                  {options.curve, Table{{"score", values_of(curve, &Tally::score)},

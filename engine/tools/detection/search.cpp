@@ -61,12 +61,15 @@ bool Tile::is_whole(const Box& box) const {
     const Window wanted = cells_under(box);
     const Window held = part.local(overlap(wanted, part));
     if (std::max(wanted.cols - held.cols, wanted.rows - held.rows) >
-        1 + std::max(wanted.cols, wanted.rows) / 8)
+        1 + std::max(wanted.cols, wanted.rows) / 8) {
         return false;
+    }
     const auto before = [&](int col, int row) { return voids_before_[{col, row}]; };
-    return !voids_before_.view() ||
-           before(held.end_col(), held.end_row()) - before(held.col, held.end_row()) ==
-               before(held.end_col(), held.row) - before(held.col, held.row);
+    if (!voids_before_.view()) return true;
+    const int voids = before(held.end_col(), held.end_row()) - before(held.col, held.end_row()) -
+                      (before(held.end_col(), held.row) - before(held.col, held.row));
+    // Pure white or black is often tagged as nodata, and a stray pixel of it hides nothing.
+    return voids <= held.size() / 200;
 }
 
 Box bounds_of(const Object& object) { return turned_bounds(object.box, object.rotation); }
@@ -108,8 +111,9 @@ Found search(const Cascade& cascade, const Sweep& sweep, const Tile& tile, Devic
             window.box = {centre.cols, centre.rows, window.box.width, window.box.height};
             const Cell cell{static_cast<int>(std::floor(centre.cols)),
                             static_cast<int>(std::floor(centre.rows))};
-            if (overlap(tile.cells(), whole).contains(cell) && tile.is_whole(bounds_of(window)))
+            if (overlap(tile.cells(), whole).contains(cell) && tile.is_whole(bounds_of(window))) {
                 found.windows.push_back(window);
+            }
         }
     }
     return found;
@@ -119,8 +123,9 @@ std::vector<Object> objects_of(std::vector<Object> windows, const Detector& dete
                                double overlap, Progress& progress) {
     // Boxes are merged upright, so one that is turned by about a right angle lies on its side.
     const auto lay_down = [](Object& object) {
-        if (std::abs(std::remainder(object.rotation, 180.0F)) > 45)
+        if (std::abs(std::remainder(object.rotation, 180.0F)) > 45) {
             std::swap(object.box.width, object.box.height);
+        }
     };
     for (Object& window : windows) {
         window.box.width /= detector.margin();

@@ -19,7 +19,8 @@ public:
     Window cells() const { return cells_; }
     const Pyramid& pyramid() const { return pyramid_; }
 
-    /// False if the box has nodata, or leaves the pixels that are held by more than its rounding.
+    /// False if the box has over 0.5% of nodata, or leaves the pixels that are held by more than
+    /// its rounding.
     bool is_whole(const Box& box) const;
 
 private:

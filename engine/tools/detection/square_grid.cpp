@@ -10,8 +10,9 @@ SquareGrid square_grid_for(const Georeference& raster, std::optional<double> cel
     const GroundMetric metric = frame.metric();
     for (const Cell corner : {Cell{0, 0}, Cell{raster.cols - 1, raster.rows - 1}}) {
         if (frame.try_to_move_to({corner}) &&
-            std::abs(frame.metric().cell_area() / metric.cell_area() - 1) < 0.1)
+            std::abs(frame.metric().cell_area() / metric.cell_area() - 1) < 0.1) {
             continue;
+        }
         warn(
             "The cells of `input` change their size across it, and sizes are those at its middle. "
             "Warp it to a local CRS.");
@@ -64,10 +65,11 @@ SquareGrid square_grid_for(const Georeference& raster, std::optional<double> cel
     square.x = own.x + origin.x;
     square.y = own.y + origin.y;
     const auto count = [](double span) {
-        if (!(span < max_grid_side))
+        if (!(span < max_grid_side)) {
             throw InputError(
                 "`input` would have over {} square cells a side. Warp it to a local CRS.",
                 max_grid_side);
+        }
         return std::max(1, static_cast<int>(std::ceil(span - 1e-6)));
     };
     return {

@@ -1,5 +1,7 @@
 #include "engine/tools/detection/train_detector.hpp"
 
+#include <ranges>
+
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/executor.hpp"
 #include "engine/io/report/numbers.hpp"
@@ -72,13 +74,13 @@ Tally threshold_of(const Matching& matching) {
         return each.f1() >= enough;
     };
     if (curve.empty()) return matching.all;
-    const auto after = std::find_if(curve.rbegin(), curve.rend(), is_good).base();
+    const auto after = std::ranges::find_if(std::views::reverse(curve), is_good).base();
     const float highest = std::ranges::find_if(curve, is_good)->score;
     const float middle =
         std::min(highest, std::sqrt(highest * std::max(after != curve.end() ? after->score : 0,
                                                        (after - 1)->score / 10)));
-    Tally chosen = *std::find_if(curve.rbegin(), curve.rend(),
-                                 [&](const Tally& each) { return each.score >= middle; });
+    Tally chosen = *std::ranges::find_if(std::views::reverse(curve),
+                                         [&](const Tally& each) { return each.score >= middle; });
     chosen.score = middle;
     return chosen;
 }
@@ -86,7 +88,7 @@ Tally threshold_of(const Matching& matching) {
 Page report_of(const Detector& detector, const Examples& examples, std::size_t used,
                std::span<const StageRecord> records, const Matching& matching,
                const std::vector<std::string>& warnings) {
-    const Training& training = detector.training.value();
+    const Training training = detector.training.value_or(Training{});
     const Tally chosen = threshold_of(matching);
     Page page("A trained detector");
     page.subtitle(fmt::format("{} examples, in {}, {} turns, for objects of {} to {} m", used,
@@ -212,14 +214,18 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
                 .max_size = std::max(examples.side_at(0.99), least) * usual_scale_step *
                             imagery.cell_size(),
                 .turns = options.turns,
-                .image = imagery.fingerprint()};
+                .image = imagery.fingerprint(),
+                .place = imagery.place_of(middle_of(examples.window())),
+                .bands = imagery.bands(),
+                .band_count = imagery.band_count()};
     const double pixels = training.margin / imagery.cell_size();
     const Sweep sweep{levels_for(detector.cascade.window, imagery.size(), usual_scale_step,
                                  0.998 * training.min_size * pixels,
                                  1.002 * training.max_size * pixels)};
-    if (sweep.levels.empty())
+    if (sweep.levels.empty()) {
         throw InputError("`examples` are too large for {}. Check that each feature is one object.",
                          imagery.name());
+    }
 
     // A turned window reaches further.
     const int halo = 2 * sweep.halo_for(detector.cascade);
@@ -238,10 +244,11 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
         detector.recipe = channels == Channels::terrain
                               ? terrain_recipe(imagery, examples, progress)
                               : Recipe{channels, imagery.stretch(options.stretch, {})};
-        for (const Window each : windows)
+        for (const Window each : windows) {
             tiles.emplace_back(
                 each, imagery.read(overlap(each.grown(halo), all), detector.recipe, progress),
                 sweep.most_scale_for(detector.cascade));
+        }
     });
 
     std::optional<Trained> trained;
@@ -254,14 +261,16 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
         const auto& [records, used, matching] = trained.value();
         const Tally chosen = threshold_of(matching);
         training.min_score = chosen.score;
-        if (!examples.holds_back())
+        if (!examples.holds_back()) {
             run.warn()(
                 "No ground is held back, so the detector is tested on its own examples. Its "
                 "figures and its least score are too high.");
-        if (chosen.f1() < 0.25)
+        }
+        if (chosen.f1() < 0.25) {
             run.warn()(
                 "The detector finds its objects poorly. Check that all are drawn, and that they "
                 "look alike.");
+        }
         run.summary().texts["channels_used"] = channel_names.at(static_cast<std::size_t>(channels));
         return {{{options.output, xml_of(detector)},
                  {options.report,

@@ -45,10 +45,11 @@ void Trainer::cut_out(const Box& window, double degrees, bool is_mirrored, Sampl
     const int side = detector_->cascade.window.col;
     Placement placement = Placement::turned({side / 2.0, side / 2.0}, {window.x, window.y}, degrees,
                                             window.width / side);
-    if (is_mirrored)
+    if (is_mirrored) {
         placement = {placement(side, 0),
                      {-placement.per_col.cols, -placement.per_col.rows},
                      placement.per_row};
+    }
     Image sample({side, side}, {0, 0, side, side}, detector_->cascade.channels);
     tile->pyramid().sample(placement, sample);
     if (has_contrast(sample)) samples.push_back(std::move(sample));
@@ -57,7 +58,7 @@ void Trainer::cut_out(const Box& window, double degrees, bool is_mirrored, Sampl
 /// A scan meets an object a little off its centre, and between two sizes. With `turns`, two copies
 /// stay as they are, since most images of a job share their sun.
 std::size_t Trainer::add_copies(std::vector<Box> objects, std::size_t most, Samples& samples) {
-    const bool turns = detector_->training.value().turns;
+    const bool turns = detector_->training && detector_->training->turns;
 
     const std::span<const Box> chosen = dice_.choose(objects, most);
     std::size_t used = 0;
@@ -92,7 +93,7 @@ bool Trainer::is_background(const Box& window) const {
 /// object.
 Samples Trainer::background_among(std::span<const Box> windows, bool takes_held_back,
                                   std::size_t most) {
-    const bool turns = detector_->training.value().turns;
+    const bool turns = detector_->training && detector_->training->turns;
     Samples samples;
     for (const Box& window : windows) {
         if (samples.size() == most) break;
@@ -127,8 +128,9 @@ std::vector<Box> Trainer::passing_windows(double& passing, Device device, Progre
         // The levels together have four times the pixels of the first.
         const double expected = passing / 2 * 4 * cells / std::pow(scale * step, 2);
         if (expected < 2.0 * static_cast<double>(negatives_per_stage)) break;
-        for (Level& level : sparse.levels)
+        for (Level& level : sparse.levels) {
             level.step = std::max(step / (level.scale < 2 ? 1 : 2), 1);
+        }
     }
     std::vector<Box> windows;
     double scanned = 0;
@@ -154,8 +156,9 @@ Trained Trainer::train(int stages, Device device, Progress& progress) {
     Progress uncounted([&](double /*share*/) { return progress.poll(), true; });
     std::array<std::vector<Box>, 2> objects;
     for (const Box& box : examples_->objects()) {
-        if (examples_->is_labelled(box))
+        if (examples_->is_labelled(box)) {
             objects.at(examples_->is_held_back(box) ? 1 : 0).push_back(box);
+        }
     }
     const auto room_for = [&](const std::vector<Box>& some) {
         return most_positives * some.size() / (objects[0].size() + objects[1].size());
@@ -165,17 +168,18 @@ Trained Trainer::train(int stages, Device device, Progress& progress) {
     if (used < std::clamp<std::size_t>(objects[0].size() / 4, 4, 100)) {
         throw InputError(
             "Only {} of {} `examples` can be used. The others lie on nodata or the edge, or have "
-            "too little contrast; try a narrower `stretch`.",
+            "too little contrast; try a narrower `stretch`, or on a DEM the `channels` of terrain.",
             used, objects[0].size());
     }
     const std::size_t learnt = positives.size();
     used += add_copies(objects[1], room_for(objects[1]), positives);
     std::vector<Box> windows = random_windows();
     Samples negatives = background_among(windows, false, negatives_per_stage);
-    if (negatives.size() < least_negatives)
+    if (negatives.size() < least_negatives) {
         throw InputError(
             "There is too little background around `examples`. Let `area` take in more ground with "
             "no objects.");
+    }
     Booster booster(positives, learnt, negatives, dice_, uncounted);
 
     std::vector<Stage>& chain = detector_->cascade.stages;
@@ -191,9 +195,10 @@ Trained Trainer::train(int stages, Device device, Progress& progress) {
         std::vector<Box> left = passing_windows(passing, device, uncounted);
         negatives = background_among(left, false, negatives_per_stage);
         // When the background runs out, the last stage has some of the earlier too.
-        if (negatives.size() < negatives_per_stage / 10)
+        if (negatives.size() < negatives_per_stage / 10) {
             left.insert(left.end(), windows.begin(),
                         windows.begin() + std::min<std::ptrdiff_t>(std::ssize(windows), 2000));
+        }
         windows = std::move(left);
     }
     const auto scoring_stage = [&](bool takes_held_back) {
@@ -215,9 +220,10 @@ Trained Trainer::train(int stages, Device device, Progress& progress) {
 
 Matching Trainer::test(Device device, Progress& progress) const {
     std::vector<Object> windows;
-    for (const Tile& tile : tiles_)
+    for (const Tile& tile : tiles_) {
         std::ranges::move(search(detector_->cascade, *sweep_, tile, device, progress).windows,
                           std::back_inserter(windows));
+    }
     const auto is_left_out = [&](const Box& box) {
         return !examples_->is_labelled(box) ||
                examples_->is_held_back(box) != examples_->holds_back();

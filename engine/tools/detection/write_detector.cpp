@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "engine/tools/detection/detector.hpp"
 
 namespace terracast::detection {
@@ -20,9 +22,10 @@ std::string xml_of(const Detector& detector) {
                 count++, split.threshold, split.branches[0].leaf, split.branches[1].leaf);
             features += "<_><rects>";
             for (const auto& [cells, weight] : split.feature.rectangles) {
-                if (weight != 0)
+                if (weight != 0) {
                     features += fmt::format("<_>{} {} {} {} {:.1f}</_>", cells.col, cells.row,
                                             cells.cols, cells.rows, weight);
+                }
             }
             features += fmt::format("</rects><tilted>0</tilted><channel>{}</channel></_>\n",
                                     split.feature.channel);
@@ -38,7 +41,7 @@ std::string xml_of(const Detector& detector) {
     add("stretch", fmt::format("{} {}", recipe.stretch.low, recipe.stretch.high));
     add("radius", recipe.radius);
     add("steepest", recipe.steepest);
-    const Training& known = training.value();
+    const Training known = training.value_or(Training{});
     add("margin", known.margin);
     add("cellSize", known.cell_size);
     add("minSize", known.min_size);
@@ -46,6 +49,9 @@ std::string xml_of(const Detector& detector) {
     add("minScore", known.min_score);
     add("turns", known.turns ? 1 : 0);
     add("image", known.image);
+    add("place", fmt::format("{:.7f} {:.7f}", known.place.x, known.place.y));
+    add("bands", fmt::format("{}", fmt::join(known.bands, " ")));
+    add("bandCount", known.band_count);
     return fmt::format(
         "<?xml "
         "version=\"1.0\"?>\n<opencv_storage>\n<cascade>\n<stageType>BOOST</"

@@ -64,8 +64,9 @@ int NarrowVoids::cut(GridView<kernels::waves::Material> cells, bool lie_on_nothi
             if (found.contains(other)) goes_on = {true, true};
             if (is_empty(cell_of(axis, other[1], other[2]))) goes_on.at(index / 3) = true;
         }
-        if (goes_on[0] && goes_on[1] && !is_empty(cell_of(axis, line, at)))
+        if (goes_on[0] && goes_on[1] && !is_empty(cell_of(axis, line, at))) {
             narrow.push_back(cell_of(axis, line, at));
+        }
     }
     for (const Cell cell : narrow) cells[cell] = {};
     return static_cast<int>(narrow.size());

@@ -154,13 +154,15 @@ private:
 double factor_of(const io::InputTable& table, std::size_t column, const std::string& name,
                  double metres_per_unit) {
     const std::string& label = table.header.cells[column];
-    if (name == "amplitude")
+    if (name == "amplitude") {
         return io::unit_factor(table.name, label, name, {{"|factor", 1}, {"%|percent", 0.01}},
                                "a plain factor and %");
+    }
     // unit_factor() takes "in" for the word.
     if (lower_case(label).ends_with("(in)") || lower_case(label).ends_with("[in]") ||
-        lower_case(label).ends_with("_in"))
+        lower_case(label).ends_with("_in")) {
         return 0.0254 / metres_per_unit;
+    }
     if (name == "delay") return io::seconds_in(table.name, label, name);
     return io::unit_factor(table.name, label, name,
                            {{"", metres_per_unit},

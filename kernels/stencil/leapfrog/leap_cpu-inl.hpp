@@ -53,8 +53,9 @@ HWY_NOINLINE int leap_stage(const leapfrog::Pool pool, const Model model,
                  ++index) {
                 const leapfrog::Task task = tasks[index];
                 if (step < task.first_step) continue;
-                if (index + 2 < tasks.size())
+                if (index + 2 < tasks.size()) {
                     prefetch(pool, tasks[index + 2], Model::usual_ground_of(Number), row);
+                }
                 if (is_plain && task.kind == leapfrog::plain) {
                     leap_row<true, Number>(pool, model, task, row, step, &fault);
                 } else {

@@ -132,8 +132,9 @@ kernels::BedCells Bed::surface_on(Window window, Grid<float> heights) {
         cells.raised = {window.cols, window.rows, 0.0F};
         for_each_cell(surface.view(), part, [&](Cell cell, float height) {
             float& bed = cells.bed[window.local(cell)];
-            if (height > bed)
+            if (height > bed) {
                 cells.raised[window.local(cell)] = height - std::exchange(bed, height);
+            }
         });
     }
     // A run of cells along a row shares one size, which differs from their own by a few in a

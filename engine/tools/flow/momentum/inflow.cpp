@@ -44,8 +44,9 @@ void Inflow::mark_upstream(Window part, int reach, Bed& bed) {
             float& lowest = thalweg.try_emplace(along(cell), height).first->second;
             lowest = std::min(lowest, height);
             if (along(cell) >= back &&
-                std::isnan(heights[held.local(Cell{cell.col + way.col, cell.row + way.row})]))
+                std::isnan(heights[held.local(Cell{cell.col + way.col, cell.row + way.row})])) {
                 edge.push_back(cell);
+            }
         });
         const auto level_of = [&](int first, int last) {
             std::vector<float> levels;
@@ -61,8 +62,9 @@ void Inflow::mark_upstream(Window part, int reach, Bed& bed) {
         const int last = thalweg.rbegin()->first;
         const float before_edge = level_of(std::midpoint(front, last), last);
         if (level_of(back - reach, back - 1) > level_of(back, last) ||
-            before_edge < level_of(back, front) - least_fall)
+            before_edge < level_of(back, front) - least_fall) {
             continue;
+        }
         for (const Cell cell : edge) upstream_[cell] = 1;
     }
 }

@@ -9,8 +9,9 @@ namespace {
 double trend_of(std::span<const double> values) {
     std::vector<double> slopes;
     for (std::size_t apart = values.size() / 4 + 1; apart < values.size(); ++apart) {
-        for (std::size_t first = 0; first + apart < values.size(); ++first)
+        for (std::size_t first = 0; first + apart < values.size(); ++first) {
             slopes.push_back((values[first + apart] - values[first]) / static_cast<double>(apart));
+        }
     }
     if (slopes.empty()) return 0;
     const auto middle = slopes.begin() + std::ssize(slopes) / 2;
@@ -48,8 +49,9 @@ Grid<float> outfall_of(const kernels::BedCells& cells, GridView<const float> hei
         const Cell wider{cell.col + outfall_reach, cell.row + outfall_reach};
         for (const Cell way : {Cell{-1, 0}, Cell{1, 0}, Cell{0, -1}, Cell{0, 1}}) {
             if (std::isnan(heights[wider]) ||
-                !std::isnan(heights[{wider.col + way.col, wider.row + way.row}]))
+                !std::isnan(heights[{wider.col + way.col, wider.row + way.row}])) {
                 continue;
+            }
             const double along = (way.col != 0 ? cells.width : cells.height)[cell];
             const double across = (way.col != 0 ? cells.height : cells.width)[cell];
             slope = std::max(
