@@ -174,8 +174,9 @@ Stretch Imagery::stretch(const std::vector<double>& given, const std::optional<S
     const Stretch own{percentile(0.005), percentile(0.995)};
     const double span = own.high - own.low;
     if (earlier && std::abs(earlier->low - own.low) + std::abs(earlier->high - own.high) <
-                       (is_bytes ? span : span / 2))
+                       (is_bytes ? span : span / 2)) {
         return *earlier;
+    }
     return is_bytes || span == 0 || (own.low >= 0 && own.high <= 255 && span > 64) ? Stretch{}
                                                                                    : own;
 }
