@@ -257,3 +257,10 @@ def test_too_many_windows_are_refused_and_not_cut_off():
             min_size=0,
             memory_limit=20,
         )
+
+
+def test_a_collar_with_no_tag_stays_out_of_the_stretch():
+    cells = spotted() * np.uint16(8) + 20_000
+    cells[-10:], cells[:, -30:] = 22_040, 0
+    found = detect(Raster(cells, GRID, UTM))
+    assert_at_the_spots(found)

@@ -162,3 +162,52 @@ def test_scores_by_hand(tmp_path):
 
     (tmp_path / "stems.csv").write_text('WKT,name\n"MULTIPOINT(3 3,52 1,70 0)",stems\n')
     assert terracast.score_detections(found, tmp_path / "stems.csv")["hits"] == 2
+
+
+def test_no_detections_score_nothing(tmp_path):
+    truth = write_boxes(tmp_path / "truth.csv", [(x, 0, x + 6, 6) for x in (0, 10)])
+    gdal.VectorTranslate(str(tmp_path / "none.gpkg"), str(truth), where="name = 'b'").Close()
+    scores = terracast.score_detections(tmp_path / "none.gpkg", truth)
+    assert (scores["hits"], scores["misses"], scores["recall"]) == (0, 2, 0)
+
+
+def test_a_dem_takes_its_unit_and_its_voids_as_in_any_tool(mounds, detector):
+    with gdal.Open(str(mounds["input"])) as dem:
+        heights, grid, crs = dem.ReadAsArray(), dem.GetGeoTransform(), dem.GetProjection()
+    heights[300:420, 100:260] = np.nan
+    expected = terracast.detect_objects(terracast.Raster(heights, grid, crs), detector)
+    feet = terracast.Raster(np.nan_to_num(heights / 0.3048, nan=-9999), grid, crs)
+    with pytest.warns(InputWarning, match="-9999"):
+        found = terracast.detect_objects(feet, detector, z_unit="foot")
+    assert found["objects"] == expected["objects"] > 50
+
+
+@pytest.fixture(scope="module")
+def crowns(real_data):
+    """An image, a detector without turns, and the true crowns."""
+    image, boxes = (real_data / f"imagery/yell_train.{kind}" for kind in ("tif", "geojson"))
+    upper = terracast.run("train_detector", {"input": image, "examples": boxes}, warn=print)
+    return image, upper["output"], boxes
+
+
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+@pytest.mark.parametrize(
+    ("crs", "options"),
+    [("EPSG:3413", {}), (None, {"scale_step": 1.05}), (None, {"scale_step": 1.3})],
+)
+def test_the_defaults_hold_in_a_polar_crs_and_for_another_scan(crowns, crs, options, tmp_path):
+    image, detector, boxes = crowns
+    usual = scores_of(image, detector, boxes, tmp_path)["f1"]
+    if crs:
+        gdal.Warp(str(tmp_path / "polar.tif"), str(image), dstSRS=crs, dstAlpha=True).Close()
+        centres = tmp_path / "centres.gpkg"
+        terracast.detect_objects(tmp_path / "polar.tif", detector, centres=centres)
+        utm = tmp_path / "utm.gpkg"
+        gdal.VectorTranslate(
+            str(utm),
+            str(centres),
+            dstSRS=gdal.Info(str(image), format="json")["coordinateSystem"]["wkt"],
+        ).Close()
+        assert terracast.score_detections(utm, boxes)["f1"] > 0.9 * usual
+    else:
+        assert scores_of(image, detector, boxes, tmp_path, **options)["f1"] > 0.9 * usual

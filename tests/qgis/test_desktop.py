@@ -317,6 +317,17 @@ def test_waves_in_a_section_play_and_their_traces_go_to_segy(on_the_desktop, rea
     assert (tmp_path / "traces.sgy").stat().st_size > 3600
 
 
+def test_tree_crowns_arrive_as_styled_boxes(on_the_desktop, real_data, tmp_path):
+    image = shutil.copy(real_data / "imagery/osbs_grey.tif", tmp_path)
+    parameters = {
+        "DETECTOR": str(real_data / "imagery/crowns_haar.xml"),
+        "OUTPUT": str(tmp_path / "crowns.gpkg"),
+    }
+    layers = on_the_desktop("detect_objects", [image], parameters)
+    assert layers["crowns"]["renderer"] == "singleSymbol"
+    assert len(read_features(tmp_path / "crowns.gpkg")) > 10
+
+
 def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
     own = shutil.copytree(site, tmp_path / "site")  # QGIS writes statistics beside its layers.
     jobs = {tool: [job_for(tool, own, tmp_path / f"{tool}{n}") for n in (1, 2)] for tool in TOOLS}

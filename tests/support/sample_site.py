@@ -205,7 +205,11 @@ ON_A_GRID = [
     if "input" in tool.parameters and tool.parameters["input"].kind == "raster_input"
 ]
 ON_A_GRID.remove("elastic_waves")  # Its input is a section, and no map.
-ON_A_DEM = [name for name in ON_A_GRID if "z_unit" in TOOLS[name].parameters]
+ON_A_DEM = [
+    name
+    for name in ON_A_GRID
+    if "z_unit" in TOOLS[name].parameters and "bands" not in TOOLS[name].parameters
+]
 
 OF_SECTIONS = {"ground_section", "elastic_waves"}
 """Their rasters and their points are in a section, and not on the DEM's grid."""
@@ -293,7 +297,7 @@ def pairs_with(keys):
 
 
 def grid_name_for(tool):
-    """Heights if it takes their unit, a risk grid if its example does, or else a picture."""
+    """Heights if it takes a DEM, a risk grid if its example does, or else a picture."""
     if tool in ON_A_DEM:
         return "dem"
     return "risk" if TOOLS[tool].example.get("input") == "risk.tif" else "picture"

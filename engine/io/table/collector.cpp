@@ -129,9 +129,10 @@ bool Collector::begins_with_header(OGRLayer& layer) const {
 void Collector::take_layer(const std::string& source, const InputContext& context,
                            const std::function<void()>& after_row) {
     const std::string& name = input_table_.name;
-    const Layer layer = open_layer(source, name,
-                                   {context.options.encoding, request_.has_dates,
-                                    [&](OGRLayer& each) { return begins_with_header(each); }});
+    const Layer layer = open_layer(
+        source, name,
+        {context.options.encoding, request_.has_dates,
+         [&](OGRLayer& each) { return begins_with_header(each); }, request_.may_be_empty});
     check_database(*layer.dataset, layer.features->GetName(), name, progress_);
     context.note_files(files_of(*layer.dataset));
     context.note_files({layer_source(file_of_layer(source), layer.features->GetName())});

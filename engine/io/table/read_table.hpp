@@ -17,6 +17,7 @@ struct TableRequest {
     std::string_view wanted_columns;     ///< Names the columns in the error for no header.
     const Georeference* near = nullptr;  ///< Features far from this grid may be left out.
     bool has_dates = false;              ///< Asks for an Excel file's dates as serial numbers.
+    bool may_be_empty = false;           ///< Accepts a layer that has no features.
 };
 
 /// Reads a table. In a file with several layers or sheets, it takes the only one that has the

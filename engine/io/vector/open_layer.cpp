@@ -52,7 +52,7 @@ void choose_layer(const std::string& source, const LayerRequest& request, Layer&
     std::vector<OGRLayer*> filled;
     std::vector<std::string> names;
     for (OGRLayer* const each : layer.dataset->GetLayers()) {
-        if (each->GetFeatureCount() == 0) continue;
+        if (each->GetFeatureCount() == 0 && !request.may_be_empty) continue;
         filled.push_back(each);
         names.emplace_back(each->GetName());
     }

@@ -24,6 +24,7 @@ struct LayerRequest {
     std::string encoding;  ///< The encoding of a shapefile that declares none.
     bool serial_dates = false;
     std::function<bool(OGRLayer&)> suits;  ///< Chooses among several layers.
+    bool may_be_empty = false;
 };
 
 /// Opens the layer that `source` names, or else the only one that suits the request. Refuses a file

@@ -2,6 +2,7 @@
 
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/tile_executor.hpp"
+#include "engine/tools/detection/adaptation.hpp"
 #include "engine/tools/detection/object_outputs.hpp"
 #include "engine/tools/detection/search.hpp"
 #include "resources/styles.hpp"
@@ -15,31 +16,29 @@ using namespace detection;
 /// Without `max_size`, in pixels. A tile needs half of it as its halo.
 constexpr double longest_usual_window = 2048;
 
-/// Scores fall on another photograph. On two, F1 was best at about this share of the least score.
-constexpr double share_on_another_image = 0.3;
-
 /// What merging takes for each window that passes.
 constexpr std::size_t bytes_per_window = 120;
 
-std::vector<double> angles_of(const std::vector<double>& rotations) {
+std::vector<double> angles_of(const std::vector<double>& rotations, double turn) {
     std::vector<double> angles;
     if (rotations.size() == 1 && rotations[0] >= 1 && rotations[0] <= 36 &&
         rotations[0] == std::floor(rotations[0])) {
         while (static_cast<double>(angles.size()) < rotations[0]) {
             angles.push_back(360 * static_cast<double>(angles.size()) / rotations[0]);
         }
-        return angles;
-    }
-    for (const double each : rotations) {
-        if (const double angle = std::fmod(each + 360, 360);
-            std::ranges::count(angles, angle) == 0) {
-            angles.push_back(angle);
+    } else {
+        for (const double each : rotations.empty() ? std::vector{0.0} : rotations) {
+            if (const double angle = std::fmod(each + 360, 360);
+                std::ranges::count(angles, angle) == 0) {
+                angles.push_back(angle);
+            }
         }
     }
     if (angles.size() > 360) {
         throw InputError("`rotations` has {} angles, and the limit is 360.", angles.size());
     }
-    return angles.empty() ? std::vector{0.0} : angles;
+    for (double& angle : angles) angle = std::fmod(angle + turn + 360, 360);
+    return angles;
 }
 
 std::vector<Level> levels_of(const DetectObjectsOptions& options, const Detector& detector,
@@ -157,13 +156,12 @@ void check_count(const Found& found, const Sweep& sweep) {
 }
 
 std::vector<Object> chosen_from(std::vector<Object> windows, const DetectObjectsOptions& options,
-                                const Detector& detector, const Area& area, Progress& progress) {
+                                const Detector& detector, double least, const Area& area,
+                                Progress& progress) {
     std::vector<Object> objects =
         options.merge ? objects_of(std::move(windows), detector, options.overlap, progress)
                       : std::move(windows);
     sort_best_first(objects);
-    const double least = options.min_score.value_or(
-        options.merge && detector.training ? detector.training->min_score : -HUGE_VAL);
     std::erase_if(objects, [&](const Object& each) {
         return each.score < least || each.windows < options.min_windows ||
                !area.covers(each.box.x, each.box.y);
@@ -187,7 +185,7 @@ Declaration declare(DetectObjectsOptions& options) {
          bind::distance(options.max_size, {1e-6, 1e7})},
         {"min_score", "Least score",
          "A higher one gives fewer false alarms, and more misses. By default, merged objects need "
-         "the one that did best in training, or 0.3 of it on a photograph of other ground.",
+         "the one that did best in training, adjusted to this image and this scan.",
          bind::number(options.min_score, "", {-1e9, 1e9})},
         {"output", "Objects", "A box for each, the best first.",
          bind::layer_output(options.output, Geometry::polygon, styles::objects),
@@ -247,23 +245,7 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     Detector detector = read_detector(options.detector, run.inputs());
     Imagery imagery(options.input, options.bands, run.inputs(), detector.training);
     Recipe& recipe = detector.recipe;
-    imagery.check(recipe.channels);
-    if (detector.training && recipe.channels != Channels::terrain &&
-        detector.training->image != imagery.fingerprint()) {
-        if (!imagery.covers(detector.training->place) && !options.min_score && options.merge) {
-            detector.training->min_score *= share_on_another_image;
-            run.warn()(
-                fmt::format("Scores fall on a photograph of other ground, so `min_score` is "
-                            "{:.3g}. If this one is of the same flight, set it to {:.3g}.",
-                            detector.training->min_score,
-                            detector.training->min_score / share_on_another_image));
-        }
-        if (!detector.training->turns) {
-            run.warn()(
-                "The detector was trained on another image and without `turns`, so it has learnt "
-                "the shadows there. Under another sun it will miss many objects.");
-        }
-    }
+    imagery.use(recipe.channels);
     if (recipe.channels == Channels::terrain && !options.stretch.empty()) {
         throw InputError("A detector for terrain takes no `stretch`.");
     }
@@ -272,11 +254,19 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
         imagery.coarsen_to(detector.training->cell_size);
     }
     const Area area(options.area, {imagery.grid(), run.inputs()});
-    const Sweep sweep{levels_of(options, detector, imagery, run.warn()),
-                      angles_of(options.rotations), options.opencv_scan,
-                      std::clamp<std::size_t>(run.memory_limit() * 250'000 / bytes_per_window,
-                                              100'000, Search{}.most_hits)};
+    const Sweep sweep{
+        levels_of(options, detector, imagery, run.warn()),
+        angles_of(options.rotations, options.opencv_scan ? 0 : turn_of(detector, imagery)),
+        options.opencv_scan,
+        std::clamp<std::size_t>(run.memory_limit() * 250'000 / bytes_per_window, 100'000,
+                                Search{}.most_hits)};
     if (sweep.skips && sweep.turns()) throw InputError("`opencv_scan` takes no `rotations`.");
+    const bool is_another_image = check_image(detector, imagery, run.warn());
+    double least = options.min_score.value_or(-HUGE_VAL);
+    if (!options.min_score && options.merge && detector.training) {
+        least = least_score_for(detector, imagery, is_another_image, options.scale_step,
+                                sweep.rotations.size(), run.warn());
+    }
     TileExecutor executor = executor_for(run, options, detector, imagery, sweep);
     run.read([&](Progress& /*progress*/) {
         if (recipe.channels != Channels::terrain) {
@@ -285,11 +275,13 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
     });
 
     const Window all = imagery.grid().window();
+    // Windows beyond the area still decide what is merged within it.
+    const int margin = 2 * sweep.halo_for(detector.cascade);
     Found found;
     executor.compute_tiles(
-        [&](Window cells, Progress& reading) -> PartStep {
-            // Windows beyond the area still decide what is merged within it.
-            if (!area.touches(cells.grown(2 * sweep.halo_for(detector.cascade)))) {
+        [&](Window whole, Progress& reading) -> PartStep {
+            const Window cells = overlap(whole, area.window_in(imagery.grid()).grown(margin));
+            if (cells.empty() || !area.touches(cells.grown(margin))) {
                 return
                     [](Device, Progress&, const TileSink& sink) { sink.add_partial(packed({})); };
             }
@@ -317,7 +309,7 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
         }
         const auto passed = static_cast<double>(found.windows.size());
         const std::vector<Object> objects =
-            chosen_from(std::move(found.windows), options, detector, area, progress);
+            chosen_from(std::move(found.windows), options, detector, least, area, progress);
         if (objects.empty()) {
             run.warn()("No object was found. Check the sizes, or lower `min_score`.");
         }

@@ -41,7 +41,8 @@ struct Training {
     std::string image;  ///< Imagery::fingerprint()
     Coordinates place;  ///< Imagery::place_of() the examples' middle
     std::vector<double> bands;
-    int band_count = 0;  ///< Of the image
+    int band_count = 0;             ///< Of the image
+    std::optional<double> azimuth;  ///< Imagery::azimuth()
 };
 
 struct Detector {

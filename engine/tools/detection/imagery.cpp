@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include "engine/geodesy/ground_frame.hpp"
+#include "engine/io/raster/align/align.hpp"
 #include "engine/io/raster/align/resample.hpp"
 #include "engine/tools/detection/square_grid.hpp"
 #include "kernels/core/cutting.hpp"
@@ -49,6 +51,7 @@ Imagery::Imagery(const RasterInput& input, const std::vector<double>& bands,
                  const io::InputContext& context, const std::optional<Training>& training)
     : context_(context),
       uncounted_([&run = context.progress](double /*share*/) { return run.poll(), true; }),
+      input_(input),
       reader_(io::ValueReader::of_image(input, "input", context.warn, context.progress)),
       bands_(bands_of(reader_,
                       bands.empty() && training && training->band_count == reader_.band_count()
@@ -56,8 +59,7 @@ Imagery::Imagery(const RasterInput& input, const std::vector<double>& bands,
                           : bands,
                       context.progress)),
       own_grid_(reader_.georeference()),
-      grid_(own_grid_),
-      given_nodata_(input.nodata.empty() ? 0 : input.nodata.front().low) {
+      grid_(own_grid_) {
     context.note_files(reader_.files());
     reader_.select_band(bands_.front(), context.progress);
     if (reader_.has_palette()) {
@@ -80,23 +82,18 @@ Imagery::Imagery(const RasterInput& input, const std::vector<double>& bands,
 Channels Imagery::likely_channels() const {
     if (bands_.size() == 3) return Channels::colour;
     const io::DataType type = reader_.format().type;
-    const bool is_picture = (type == io::DataType::uint8 || type == io::DataType::uint16) &&
-                            !reader_.is_scaled() && !metres_in(reader_.unit());
-    return is_picture || !own_grid_.is_placed ? Channels::grey : Channels::terrain;
+    const bool is_picture =
+        !HeightClues{{}, reader_.unit(), Crs()}.say_nothing() ||
+        ((type == io::DataType::uint8 || type == io::DataType::uint16) && !reader_.is_scaled());
+    const bool has_heights = input_.z_unit || metres_in(reader_.unit()) || !is_picture;
+    return has_heights && own_grid_.is_placed ? Channels::terrain : Channels::grey;
 }
 
-void Imagery::check(Channels channels) const {
+void Imagery::use(Channels channels) {
     if (channels == Channels::colour && bands_.size() != 3) {
         throw InputError(
             "The `channels` of colour need red, green and blue, but {} gives one band. Name three "
             "`bands`, or train a grey detector.",
-            name());
-    }
-    if (channels == Channels::terrain && !metres_in(reader_.unit()) &&
-        !own_grid_.crs.vertical_unit() && own_grid_.crs.horizontal_unit().metres != 1) {
-        throw InputError(
-            "The x and y of {} are not in metres, and its heights have no unit. Give its band one, "
-            "as with gdal_edit -units ft, or a vertical `crs`.",
             name());
     }
     if (channels == Channels::terrain && bands_.size() != 1) {
@@ -104,6 +101,10 @@ void Imagery::check(Channels channels) const {
             "The `channels` of terrain need a DEM, but {} gives colours. Name the heights in "
             "`bands`.",
             name());
+    }
+    if (channels == Channels::terrain && own_grid_.is_placed) {
+        input_.band = bands_.front();
+        heights_.emplace(input_, io::RasterKeys{}, context_.warn, context_.progress);
     }
 }
 
@@ -115,6 +116,8 @@ void Imagery::coarsen_to(double metres) {
 }
 
 Grid<float> Imagery::read_own(Window window, Progress& progress) {
+    if (heights_)
+        return io::read_aligned(*heights_, own_grid_, window, {.value = nodata}, uncounted_);
     reader_.select_band(bands_.front(), progress);
     Grid<float> cells(window.cols, window.rows);
     reader_.read_into(window, cells.view().data, window.cols, context_.warn, progress);
@@ -122,6 +125,7 @@ Grid<float> Imagery::read_own(Window window, Progress& progress) {
 }
 
 Grid<float> Imagery::read_band(std::size_t index, Window window, Progress& progress) {
+    if (heights_) return io::read_aligned(*heights_, grid_, window, {.value = nodata}, uncounted_);
     reader_.select_band(bands_[index], progress);
     Grid<float> cells(window.cols, window.rows);
     if (is_resampled_) {
@@ -156,15 +160,21 @@ Stretch Imagery::stretch(const std::vector<double>& given, const std::optional<S
     auto stride = static_cast<std::int64_t>(0.618 * pieces.size());
     while (std::gcd(stride, pieces.size()) != 1) ++stride;
     std::vector<float> values;
+    bool has_values = false;
     for (int index = 0; index < pieces.size() && values.size() < bands_.size() << 22; ++index) {
         for (std::size_t band = 0; band < bands_.size(); ++band) {
             const Grid<float> cells = read_band(
                 band, pieces[static_cast<int>(index * stride % pieces.size())], uncounted_);
-            std::ranges::copy_if(cells.view().cells(), std::back_inserter(values),
-                                 [](float value) { return std::isfinite(value); });
+            // A collar that has no nodata tag would take up most of the range.
+            std::ranges::copy_if(
+                cells.view().cells(), std::back_inserter(values), [&](float value) {
+                    has_values = has_values || std::isfinite(value);
+                    return std::isfinite(value) && value != 0 && !io::is_usual_marker(value);
+                });
         }
     }
-    if (values.empty()) throw InputError("{} has only nodata.", name());
+    if (!has_values) throw InputError("{} has only nodata.", name());
+    if (values.empty()) return {};
     const auto percentile = [&](double share) {
         const auto at = values.begin() +
                         static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
@@ -203,6 +213,12 @@ bool Imagery::covers(Coordinates place) const {
     return grid_.crs.is_on_globe() && moved && grid_.cell_under(moved.lines().front().front().at);
 }
 
+std::optional<double> Imagery::azimuth() const {
+    if (!grid_.is_placed || !grid_.crs.is_on_globe()) return {};
+    const GroundOffset down = GroundFrame(grid_, middle_of(grid_.window())).metric().per_row;
+    return std::atan2(-down.east, -down.north) * 180 / std::numbers::pi;
+}
+
 int Imagery::reach_of(const Recipe& recipe) const {
     return recipe.channels == Channels::terrain
                ? static_cast<int>(std::clamp(std::round(recipe.radius / cell_size_), 1.0, 1e6))
@@ -215,12 +231,7 @@ std::size_t Imagery::bytes_per_cell(const Recipe& recipe) {
 
 Relief Imagery::relief(Window window, const Recipe& recipe, Progress& progress) {
     const Window wider = overlap(window.grown(reach_of(recipe)), grid_.window());
-    Grid<float> heights = read_band(0, wider, progress);
-    const double unit =
-        metres_in(reader_.unit())
-            .value_or(
-                own_grid_.crs.vertical_unit().value_or(own_grid_.crs.horizontal_unit()).metres);
-    for (float& height : heights.view().cells()) height = static_cast<float>(height * unit);
+    const Grid<float> heights = read_band(0, wider, progress);
     const Relief all = relief_of(heights.view(), reach_of(recipe), cell_size_);
     return {cut_out(all.above_mean.view(), wider, window),
             cut_out(all.slope.view(), wider, window)};
@@ -233,9 +244,9 @@ Pixels Imagery::read(Window window, const Recipe& recipe, Progress& progress) {
         // A colour is nodata only in all its bands. In one alone, the tag is a true value, such as
         // 255.
         const std::uint8_t tagged =
-            bands_.size() == 3
-                ? stretch(static_cast<float>(reader_.format().nodata.value_or(given_nodata_)))
-                : 0;
+            bands_.size() == 3 ? stretch(static_cast<float>(reader_.format().nodata.value_or(
+                                     input_.nodata.empty() ? 0 : input_.nodata.front().low)))
+                               : 0;
         const float* const from = values.view().data;
         std::uint8_t* const bytes = to.row(first_row);
         std::uint8_t* const voids = pixels.voids.view().row(first_row);

@@ -30,8 +30,9 @@ public:
     /// Colour for three bands, terrain for one that may hold heights, and otherwise grey.
     Channels likely_channels() const;
 
-    /// Refuses channels that the bands cannot give.
-    void check(Channels channels) const;
+    /// Refuses channels that the bands cannot give. For terrain, the band is read as a DEM from now
+    /// on.
+    void use(Channels channels);
 
     /// Averages the pixels up to `metres`, if they are much finer.
     void coarsen_to(double metres);
@@ -46,6 +47,10 @@ public:
     /// A cell's longitude and latitude, or its coordinates on a map that has none.
     Coordinates place_of(Cell cell) const;
     bool covers(Coordinates place) const;
+
+    /// Returns where the top of grid() points at its middle, in degrees clockwise from true north,
+    /// if it lies on the globe.
+    std::optional<double> azimuth() const;
 
     std::vector<double> bands() const { return {bands_.begin(), bands_.end()}; }
     int band_count() const { return reader_.band_count(); }
@@ -65,12 +70,13 @@ private:
 
     io::InputContext context_;
     Progress uncounted_;
+    RasterInput input_;
     io::ValueReader reader_;
+    std::optional<io::HeightReader> heights_;
     std::vector<int> bands_;
     std::vector<io::Rgba> palette_;
     Georeference own_grid_;
     Georeference grid_;
-    double given_nodata_;
     double cell_size_ = 1;
     bool is_resampled_ = false;
     bool is_averaged_ = false;

@@ -126,6 +126,8 @@ private:
                               {place[0], place[1]},
                               bands,
                               whole(number(own, "bandCount"), 1, 1e9, "bandCount")};
+        if (own.find("azimuth") != nullptr)
+            detector_.training->azimuth = bounded("azimuth", -360, 360);
     }
 
     void set_window(double cols, double rows) {

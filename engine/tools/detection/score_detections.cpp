@@ -96,7 +96,8 @@ io::InputTable read_boxes(const std::string& source, std::string_view key,
     io::InputTable table = io::read_table(
         source, key,
         {[&](const io::Row& row) { return io::has_place_columns(row, context.options); },
-         "WKT, x and y, or lon and lat"},
+         "WKT, x and y, or lon and lat", nullptr, /*has_dates=*/false,
+         /*may_be_empty=*/key == "input"},
         context);
     io::place_rows(table, nullptr, context);
     for (const io::Row& row : table.rows) {

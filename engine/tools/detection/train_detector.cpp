@@ -194,7 +194,7 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
     Imagery imagery(options.input, options.bands, run.inputs());
     const Channels channels =
         options.channels == Channels::automatic ? imagery.likely_channels() : options.channels;
-    imagery.check(channels);
+    imagery.use(channels);
     Dice dice(options.seed);
     const Examples examples(options, imagery, run.inputs(), dice);
 
@@ -217,7 +217,8 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
                 .image = imagery.fingerprint(),
                 .place = imagery.place_of(middle_of(examples.window())),
                 .bands = imagery.bands(),
-                .band_count = imagery.band_count()};
+                .band_count = imagery.band_count(),
+                .azimuth = imagery.azimuth()};
     const double pixels = training.margin / imagery.cell_size();
     const Sweep sweep{levels_for(detector.cascade.window, imagery.size(), usual_scale_step,
                                  0.998 * training.min_size * pixels,

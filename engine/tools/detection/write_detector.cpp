@@ -52,6 +52,7 @@ std::string xml_of(const Detector& detector) {
     add("place", fmt::format("{:.7f} {:.7f}", known.place.x, known.place.y));
     add("bands", fmt::format("{}", fmt::join(known.bands, " ")));
     add("bandCount", known.band_count);
+    if (known.azimuth) add("azimuth", fmt::format("{:.2f}", *known.azimuth));
     return fmt::format(
         "<?xml "
         "version=\"1.0\"?>\n<opencv_storage>\n<cascade>\n<stageType>BOOST</"
