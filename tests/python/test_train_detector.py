@@ -211,3 +211,24 @@ def test_the_defaults_hold_in_a_polar_crs_and_for_another_scan(crowns, crs, opti
         assert terracast.score_detections(utm, boxes)["f1"] > 0.9 * usual
     else:
         assert scores_of(image, detector, boxes, tmp_path, **options)["f1"] > 0.9 * usual
+
+
+@pytest.mark.filterwarnings("ignore::terracast.InputWarning")
+def test_the_count_holds_on_a_part_of_the_image_and_with_rotations(crowns, tmp_path):
+    image, detector, _ = crowns
+    lower = write_boxes(tmp_path / "lower.csv", [(LEFT, TOP - 180, LEFT + 230, TOP - 120)])
+    usual = terracast.detect_objects(image, detector, area=lower)["objects"]
+    gdal.Translate(str(tmp_path / "part.tif"), str(image), srcWin=(0, 1100, 2299, 692)).Close()
+    for raster, options in [(tmp_path / "part.tif", {}), (image, {"rotations": "-10,-5,0,5,10"})]:
+        found = terracast.detect_objects(raster, detector, area=lower, **options)
+        assert found["objects"] == pytest.approx(usual, rel=0.25)
+
+
+def test_a_collar_of_zeros_does_not_flatten_the_examples(mounds):
+    with gdal.Open(str(mounds["input"])) as dem:
+        heights, grid, crs = dem.ReadAsArray(), dem.GetGeoTransform(), dem.GetProjection()
+    heights[:, :12] = 0
+    assert (
+        terracast.train_detector(**mounds | {"input": terracast.Raster(heights, grid, crs)})["f1"]
+        > 0.8
+    )

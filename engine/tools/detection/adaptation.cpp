@@ -6,9 +6,6 @@ namespace terracast::detection {
 
 namespace {
 
-/// Scores fall on another photograph. On two, F1 was best at about this share of the least score.
-constexpr double share_on_another_image = 0.3;
-
 /// Returns the share of pixels at which windows start, as a mean over the trained sizes.
 double window_density(const Detector& detector, const Training& training, double cell_size) {
     const double pixels = training.margin / cell_size;
@@ -30,33 +27,52 @@ double turn_of(const Detector& detector, const Imagery& imagery) {
 }
 
 bool check_image(const Detector& detector, Imagery& imagery, const Warn& warn) {
-    if (!detector.training || detector.recipe.channels == Channels::terrain ||
-        detector.training->image == imagery.fingerprint()) {
-        return false;
-    }
-    if (!detector.training->turns) {
+    if (!detector.training || detector.training->image == imagery.fingerprint()) return false;
+    if (detector.recipe.channels == Channels::terrain) {
+        if (imagery.likely_channels() != Channels::terrain) {
+            warn(
+                fmt::format("The detector is for a DEM, and {} looks like a picture. Its values "
+                            "are taken as heights.",
+                            imagery.name()));
+        }
+    } else if (!detector.training->turns) {
         warn(
-            "The detector was trained on another image and without `turns`, so it has learnt the "
-            "shadows there. Under another sun it will miss many objects.");
+            "The detector was trained on other pixels and without `turns`, so it has learnt the "
+            "shadows there. If this image has another sun, it will miss many objects.");
     }
     return true;
 }
 
-double least_score_for(const Detector& detector, const Imagery& imagery, bool is_another_image,
-                       double scale_step, std::size_t rotations, const Warn& warn) {
-    const Training training = detector.training.value_or(Training{});
-    double least = training.min_score * std::log(usual_scale_step) / std::log(scale_step);
-    if (training.turns) least *= static_cast<double>(rotations);
-    if (training.cell_size > 0 && imagery.own_grid().is_placed) {
-        least *= window_density(detector, training, imagery.cell_size()) /
-                 window_density(detector, training, training.cell_size);
+double usual_score_of(std::span<const float> scores) {
+    double sum = 0;
+    double squares = 0;
+    for (const double score : scores) {
+        sum += score;
+        squares += score * score;
     }
-    if (!is_another_image || imagery.covers(training.place)) return least;
-    warn(fmt::format(
-        "Scores fall on a photograph of other ground, so `min_score` is {:.3g}. If this one is of "
-        "the same flight, set it to {:.3g}.",
-        least * share_on_another_image, least));
-    return least * share_on_another_image;
+    return sum > 0 ? squares / sum : 0;
+}
+
+double least_score_for(const Detector& detector, const Imagery& imagery, bool is_another_image,
+                       double scale_step, std::size_t rotations, std::span<const float> scores) {
+    const Training training = detector.training.value_or(Training{});
+    // A score is a sum over windows, and so follows their number.
+    double windows = std::log(usual_scale_step) / std::log(scale_step);
+    const bool has_metres = training.cell_size > 0 && imagery.own_grid().is_placed;
+    if (has_metres) {
+        windows *= window_density(detector, training, imagery.cell_size()) /
+                   window_density(detector, training, training.cell_size);
+    }
+    // Scores fall under another sun and on coarser pixels, and rise with rotations. On aerial
+    // photographs and DEMs, the best least score went about as the power 1.5 of the usual one. Its
+    // floor keeps ground with no objects from filling with false alarms.
+    const bool may_fall =
+        is_another_image && (detector.recipe.channels != Channels::terrain ||
+                             (has_metres && imagery.cell_size() > 1.1 * training.cell_size));
+    const double ratio =
+        training.usual_score > 0 ? usual_score_of(scores) / (windows * training.usual_score) : 1;
+    return training.min_score * windows *
+           std::clamp(std::pow(ratio, 1.5), may_fall ? 0.2 : 1, static_cast<double>(rotations));
 }
 
 }  // namespace terracast::detection

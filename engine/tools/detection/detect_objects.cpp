@@ -155,18 +155,12 @@ void check_count(const Found& found, const Sweep& sweep) {
         sweep.most_windows);
 }
 
-std::vector<Object> chosen_from(std::vector<Object> windows, const DetectObjectsOptions& options,
-                                const Detector& detector, double least, const Area& area,
-                                Progress& progress) {
-    std::vector<Object> objects =
-        options.merge ? objects_of(std::move(windows), detector, options.overlap, progress)
-                      : std::move(windows);
-    sort_best_first(objects);
+void keep_chosen(std::vector<Object>& objects, double least_score, int least_windows,
+                 const Area& area) {
     std::erase_if(objects, [&](const Object& each) {
-        return each.score < least || each.windows < options.min_windows ||
+        return each.score < least_score || each.windows < least_windows ||
                !area.covers(each.box.x, each.box.y);
     });
-    return objects;
 }
 
 }  // namespace
@@ -235,7 +229,9 @@ Declaration declare(DetectObjectsOptions& options) {
                  "count", "orthophoto", "imagery"},
         .example = {{"input", "dem.tif"}, {"detector", "mounds.xml"}, {"output", "objects.gpkg"}},
         .parameters = with_imagery_parameters(options, own),
-        .figures = {{"objects", "Objects", true}, {"windows_passed", "Windows that passed", true}},
+        .figures = {{"objects", "Objects", true},
+                    {"windows_passed", "Windows that passed", true},
+                    {"least_score", "Least score", false, 3}},
     };
 }
 
@@ -254,18 +250,16 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
         imagery.coarsen_to(detector.training->cell_size);
     }
     const Area area(options.area, {imagery.grid(), run.inputs()});
-    const Sweep sweep{
-        levels_of(options, detector, imagery, run.warn()),
-        angles_of(options.rotations, options.opencv_scan ? 0 : turn_of(detector, imagery)),
-        options.opencv_scan,
-        std::clamp<std::size_t>(run.memory_limit() * 250'000 / bytes_per_window, 100'000,
-                                Search{}.most_hits)};
+    const Sweep sweep{levels_of(options, detector, imagery, run.warn()),
+                      angles_of(options.rotations, turn_of(detector, imagery)), options.opencv_scan,
+                      std::clamp<std::size_t>(run.memory_limit() * 250'000 / bytes_per_window,
+                                              100'000, Search{}.most_hits)};
     if (sweep.skips && sweep.turns()) throw InputError("`opencv_scan` takes no `rotations`.");
     const bool is_another_image = check_image(detector, imagery, run.warn());
-    double least = options.min_score.value_or(-HUGE_VAL);
-    if (!options.min_score && options.merge && detector.training) {
-        least = least_score_for(detector, imagery, is_another_image, options.scale_step,
-                                sweep.rotations.size(), run.warn());
+    if (options.opencv_scan && turn_of(detector, imagery) != 0) {
+        throw InputError(
+            "North lies otherwise here than in the training, and `opencv_scan` cannot turn the "
+            "image. Switch it off.");
     }
     TileExecutor executor = executor_for(run, options, detector, imagery, sweep);
     run.read([&](Progress& /*progress*/) {
@@ -308,13 +302,23 @@ Summary detect_objects(DetectObjectsOptions options, const Feedback& feedback) {
                 100.0 * static_cast<double>(found.dull) / static_cast<double>(found.scanned)));
         }
         const auto passed = static_cast<double>(found.windows.size());
-        const std::vector<Object> objects =
-            chosen_from(std::move(found.windows), options, detector, least, area, progress);
+        std::vector<Object> objects = options.merge ? objects_of(std::move(found.windows), detector,
+                                                                 options.overlap, progress)
+                                                    : std::move(found.windows);
+        sort_best_first(objects);
+        double least = options.min_score.value_or(nodata);
+        if (!options.min_score && options.merge && detector.training) {
+            least = least_score_for(detector, imagery, is_another_image, options.scale_step,
+                                    sweep.rotations.size(), values_of(objects, &Object::score));
+        }
+        keep_chosen(objects, least, options.min_windows, area);
         if (objects.empty()) {
             run.warn()("No object was found. Check the sizes, or lower `min_score`.");
         }
-        Results results{
-            {}, {{"objects", static_cast<double>(objects.size())}, {"windows_passed", passed}}};
+        Results results{{},
+                        {{"objects", static_cast<double>(objects.size())},
+                         {"windows_passed", passed},
+                         {"least_score", least}}};
         results.outputs.push_back(
             {options.output, features_of(objects, imagery, Geometry::polygon)});
         if (options.centres) {

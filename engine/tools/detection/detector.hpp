@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "engine/geodesy/coordinates.hpp"
 #include "engine/io/input_context.hpp"
 #include "engine/tools/detection/options.hpp"
 #include "kernels/detection/cascade.hpp"
@@ -38,8 +37,8 @@ struct Training {
     double max_size = 0;
     double min_score = 0;
     bool turns = false;
-    std::string image;  ///< Imagery::fingerprint()
-    Coordinates place;  ///< Imagery::place_of() the examples' middle
+    std::string image;       ///< Imagery::fingerprint()
+    double usual_score = 0;  ///< The usual_score_of() the detections that gave `min_score`
     std::vector<double> bands;
     int band_count = 0;             ///< Of the image
     std::optional<double> azimuth;  ///< Imagery::azimuth()

@@ -200,19 +200,6 @@ std::string Imagery::fingerprint() {
                        crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-Coordinates Imagery::place_of(Cell cell) const {
-    const Coordinates own = grid_.centre_of(cell);
-    const io::Shape moved =
-        io::Reprojection(grid_.crs, Crs::parse("EPSG:4326", "crs"))(io::Shape::point(own));
-    return moved ? moved.lines().front().front().at : own;
-}
-
-bool Imagery::covers(Coordinates place) const {
-    const io::Shape moved =
-        io::Reprojection(Crs::parse("EPSG:4326", "crs"), grid_.crs)(io::Shape::point(place));
-    return grid_.crs.is_on_globe() && moved && grid_.cell_under(moved.lines().front().front().at);
-}
-
 std::optional<double> Imagery::azimuth() const {
     if (!grid_.is_placed || !grid_.crs.is_on_globe()) return {};
     const GroundOffset down = GroundFrame(grid_, middle_of(grid_.window())).metric().per_row;

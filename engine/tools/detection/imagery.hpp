@@ -44,10 +44,6 @@ public:
     /// Tells one image from another, and says nothing of its name or place.
     std::string fingerprint();
 
-    /// A cell's longitude and latitude, or its coordinates on a map that has none.
-    Coordinates place_of(Cell cell) const;
-    bool covers(Coordinates place) const;
-
     /// Returns where the top of grid() points at its middle, in degrees clockwise from true north,
     /// if it lies on the globe.
     std::optional<double> azimuth() const;

@@ -113,7 +113,6 @@ private:
                             bounded("radius", 0, 1e7),
                             bounded("steepest", 1e-9, 1e9)};
         detector_.cascade.channels = count_of(detector_.recipe.channels);
-        const std::vector<double> place = numbers(child(own, "place"), 2);
         const std::vector<double> bands = numbers(child(own, "bands"), 0);
         for (const double band : bands) whole(band, 1, 65'535, "a band");
         detector_.training = {bounded("margin", 1, 4),
@@ -123,7 +122,7 @@ private:
                               number(own, "minScore"),
                               number(own, "turns") != 0,
                               word(own, "image"),
-                              {place[0], place[1]},
+                              bounded("usualScore", 0, 1e12),
                               bands,
                               whole(number(own, "bandCount"), 1, 1e9, "bandCount")};
         if (own.find("azimuth") != nullptr)

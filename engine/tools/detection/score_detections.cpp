@@ -72,6 +72,7 @@ Features outcomes_of(const Boxes& found, const Boxes& references, const Matching
             if (each.box.width > 0) sides.push_back(each.box.width);
         }
     }
+    if (sides.empty() && found.objects.empty()) sides = {plane.crs.is_geographic() ? 1e-5 : 1};
     if (sides.empty()) {
         throw InputError("`input` and `reference` are both points. One of them must be boxes.");
     }
@@ -192,8 +193,15 @@ Summary score_detections(ScoreDetectionsOptions options, const Feedback& feedbac
     Executor executor(run, {});
     executor.compute_on_cpu([](Progress& /*progress*/) {});
     return run.finish([&](Progress& /*progress*/) -> Results {
-        const Boxes found(detections, detections.column("score|confidence"), *area, plane.transform,
-                          run.warn());
+        const std::optional<std::size_t> scores =
+            detections.column("score|conf(idence)?|prob(ability)?");
+        if (!scores && !detections.rows.empty()) {
+            run.warn()(
+                fmt::format("{} has no field score, so all count as equally sure, and the average "
+                            "precision says little.",
+                            detections.name));
+        }
+        const Boxes found(detections, scores, *area, plane.transform, run.warn());
         const Boxes references(truths, {}, *area, plane.transform, run.warn());
         if (references.objects.empty()) {
             throw InputError("{} has no object{}.", truths.name,

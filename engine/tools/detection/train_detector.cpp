@@ -5,6 +5,7 @@
 #include "engine/catalogue/bindings.hpp"
 #include "engine/execution/executors/executor.hpp"
 #include "engine/io/report/numbers.hpp"
+#include "engine/tools/detection/adaptation.hpp"
 #include "engine/tools/detection/scores.hpp"
 #include "engine/tools/detection/trainer.hpp"
 #include "kernels/core/cutting.hpp"
@@ -20,8 +21,8 @@ using namespace detection;
 Recipe terrain_recipe(Imagery& imagery, const Examples& examples, Progress& progress) {
     Recipe recipe{.channels = Channels::terrain,
                   .radius = examples.side_at(0.5) * imagery.cell_size()};
-    std::vector<float> heights;
-    std::vector<float> slopes;
+    std::vector<Relief> reliefs;
+    std::vector<float> tallest;
     const std::vector<Box>& objects = examples.objects();
     for (std::size_t index = 0; index < objects.size(); index += objects.size() / 200 + 1) {
         const Box& box = objects[index];
@@ -30,12 +31,27 @@ Recipe terrain_recipe(Imagery& imagery, const Examples& examples, Progress& prog
                         .grown(static_cast<int>(std::min(side_of(box) / 2, 500.0))),
                     imagery.grid().window());
         if (cells.empty()) continue;
-        const Relief relief = imagery.relief(cells, recipe, progress);
-        for_each_cell(relief.slope.view(), cells.local(cells), [&](Cell cell, float slope) {
-            if (!std::isfinite(slope + relief.above_mean[cell])) return;
-            heights.push_back(std::abs(relief.above_mean[cell]));
-            slopes.push_back(slope);
-        });
+        float& most = tallest.emplace_back(0);
+        for (const float height : reliefs.emplace_back(imagery.relief(cells, recipe, progress))
+                                      .above_mean.view()
+                                      .cells()) {
+            most = std::fmax(most, std::abs(height));
+        }
+    }
+    std::vector<float> ranked = tallest;
+    std::ranges::sort(ranked);
+    std::vector<float> heights;
+    std::vector<float> slopes;
+    for (std::size_t index = 0; index < reliefs.size(); ++index) {
+        // The few examples beside a cliff, or a collar with no tag, would flatten all others.
+        if (tallest[index] > 10 * ranked[ranked.size() / 2]) continue;
+        const Relief& relief = reliefs[index];
+        for_each_cell(relief.slope.view(), relief.slope.view().window(),
+                      [&](Cell cell, float slope) {
+                          if (!std::isfinite(slope + relief.above_mean[cell])) return;
+                          heights.push_back(std::abs(relief.above_mean[cell]));
+                          slopes.push_back(slope);
+                      });
     }
     if (heights.empty()) throw InputError("All of `examples` lie on nodata in {}.", imagery.name());
     const auto most_of = [](std::vector<float>& values) {
@@ -195,6 +211,9 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
     const Channels channels =
         options.channels == Channels::automatic ? imagery.likely_channels() : options.channels;
     imagery.use(channels);
+    if (channels == Channels::terrain && !options.stretch.empty()) {
+        throw InputError("A detector for terrain takes no `stretch`.");
+    }
     Dice dice(options.seed);
     const Examples examples(options, imagery, run.inputs(), dice);
 
@@ -215,7 +234,6 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
                             imagery.cell_size(),
                 .turns = options.turns,
                 .image = imagery.fingerprint(),
-                .place = imagery.place_of(middle_of(examples.window())),
                 .bands = imagery.bands(),
                 .band_count = imagery.band_count(),
                 .azimuth = imagery.azimuth()};
@@ -262,6 +280,7 @@ Summary train_detector(TrainDetectorOptions options, const Feedback& feedback) {
         const auto& [records, used, matching] = trained.value();
         const Tally chosen = threshold_of(matching);
         training.min_score = chosen.score;
+        training.usual_score = usual_score_of(values_of(matching.curve, &Tally::score));
         if (!examples.holds_back()) {
             run.warn()(
                 "No ground is held back, so the detector is tested on its own examples. Its "

@@ -168,8 +168,10 @@ Trained Trainer::train(int stages, Device device, Progress& progress) {
     if (used < std::clamp<std::size_t>(objects[0].size() / 4, 4, 100)) {
         throw InputError(
             "Only {} of {} `examples` can be used. The others lie on nodata or the edge, or have "
-            "too little contrast; try a narrower `stretch`, or on a DEM the `channels` of terrain.",
-            used, objects[0].size());
+            "too little contrast in the `channels` of {}. Set `nodata` for any collar, a narrower "
+            "`stretch` for a picture, or terrain for a DEM.",
+            used, objects[0].size(),
+            channel_names.at(static_cast<std::size_t>(detector_->recipe.channels)));
     }
     const std::size_t learnt = positives.size();
     used += add_copies(objects[1], room_for(objects[1]), positives);

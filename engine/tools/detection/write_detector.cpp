@@ -49,7 +49,7 @@ std::string xml_of(const Detector& detector) {
     add("minScore", known.min_score);
     add("turns", known.turns ? 1 : 0);
     add("image", known.image);
-    add("place", fmt::format("{:.7f} {:.7f}", known.place.x, known.place.y));
+    add("usualScore", fmt::format("{:.6g}", known.usual_score));
     add("bands", fmt::format("{}", fmt::join(known.bands, " ")));
     add("bandCount", known.band_count);
     if (known.azimuth) add("azimuth", fmt::format("{:.2f}", *known.azimuth));
