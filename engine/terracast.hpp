@@ -9,6 +9,7 @@
 #include "engine/tools/detection/train_detector.hpp"
 #include "engine/tools/filters/convolve.hpp"
 #include "engine/tools/filters/focal_statistics.hpp"
+#include "engine/tools/flock/flock.hpp"
 #include "engine/tools/flow/flow.hpp"
 #include "engine/tools/flow/flow_calibrate.hpp"
 #include "engine/tools/flow/flow_ensemble.hpp"
@@ -30,6 +31,7 @@
 #include "engine/tools/terrain/horizon.hpp"
 #include "engine/tools/terrain/sky_view.hpp"
 #include "engine/tools/terrain/slope_aspect.hpp"
+#include "engine/tools/tracking/track_objects.hpp"
 #include "engine/tools/visibility/cumulative_viewshed.hpp"
 #include "engine/tools/visibility/intervisibility.hpp"
 #include "engine/tools/visibility/prepared_dem.hpp"
@@ -73,6 +75,8 @@ inline constexpr std::tuple all_tools{
     &train_detector,
     &detect_objects,
     &score_detections,
+    &track_objects,
+    &flock,
     &focal_statistics,
     &convolve,
     &map_algebra,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalogue/bindings.hpp"
+#include "engine/io/raster/band.hpp"
 
 namespace terracast {
 
@@ -101,6 +102,30 @@ Parameter resume_parameter(RunOptions& options) {
             bind::flag(options.resume),
             advanced,
             Purpose::resume};
+}
+
+Parameter utc_offset_parameter(std::optional<double>& hours) {
+    return {
+        "utc_offset",
+        "Offset from UTC",
+        "How far the clock is ahead of UTC: 2 for Central European Summer Time, or -5 for "
+        "Eastern Standard Time. A time of day with no offset needs it, also in QGIS's date fields.",
+        bind::utc_offset(hours),
+        Presence::usual,
+        Purpose::utc_offset};
+}
+
+double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset) {
+    if (time.offset) return time.clock - *time.offset;
+    if (utc_offset) return time.clock - *utc_offset * seconds_per_hour;
+    throw InputError(
+        "`{0}` {1} names no time zone. Set `utc_offset` to its hours ahead of UTC, or write the "
+        "offset as in {1}+02:00, or {1}Z for UTC.",
+        parameter, to_text(time));
+}
+
+double start_of_series(const std::optional<Time>& start, std::optional<double> utc_offset) {
+    return start ? instant_of(*start, "start", utc_offset) : io::start_of_simulations;
 }
 
 Binding bind_height_unit(std::optional<HeightUnit>& member) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/calendar.hpp"
 #include "engine/catalogue/parameter.hpp"
 #include "engine/io/table/table_options.hpp"
 
@@ -41,6 +42,14 @@ Parameter crs_parameter(RasterInput& input, std::string_view noun);
 Parameter nodata_parameter(RasterInput& input, std::string_view noun);
 
 Parameter resume_parameter(RunOptions& options);
+Parameter utc_offset_parameter(std::optional<double>& hours);
+
+/// Converts a time to seconds from 1970 in UTC. Throws if it has no offset and
+/// `utc_offset` gives none.
+double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset);
+
+/// Returns when a series starts, in seconds from 1970 in UTC. With no `start`, that is in 2000.
+double start_of_series(const std::optional<Time>& start, std::optional<double> utc_offset);
 
 Binding bind_height_unit(std::optional<HeightUnit>& member);
 

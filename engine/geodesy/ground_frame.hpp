@@ -40,6 +40,10 @@ public:
     /// the globe.
     double metres_between(Coordinates a, Coordinates b) const;
 
+    /// Returns the true ground offset, by geodesic, of the point `cols` and `rows` from the centre.
+    /// The raster must be on the globe.
+    std::optional<GroundOffset> true_offset(double cols, double rows) const;
+
     /// Fits the series for how geodesics from the centre bend on the grid. Costs 16 geodesics.
     kernels::Bend bend() const;
 
@@ -61,8 +65,6 @@ private:
     /// on a world map. A short line may then leave one side and end at the other.
     bool is_cut() const;
 
-    /// Returns the true ground offset, by geodesic, of the point `cols` and `rows` from the centre.
-    std::optional<GroundOffset> true_offset(double cols, double rows) const;
     std::optional<Coordinates> longitude_latitude(double cols, double rows) const;
 
     Georeference raster_;

@@ -6,7 +6,8 @@
 //
 // Its functions are TERRACAST_LANE_FN, and inlined. One that is seldom called is
 // TERRACAST_LANE_COLD_FN, so that it takes none of its caller's registers. An inner loop passes it
-// values: CUDA would keep anything that is passed by reference in memory.
+// values: CUDA would keep anything that is passed by reference in memory. A lambda that works on
+// lanes has TERRACAST_LANE_LAMBDA after its parameters.
 //
 // Every operation is correctly rounded and the compilers fuse none of their own, so
 // CUDA and any CPU with FMA give the same bits.

@@ -13,6 +13,7 @@
 #define TERRACAST_AFTER_LANES HWY_AFTER_NAMESPACE
 #define TERRACAST_LANE_FN HWY_INLINE
 #define TERRACAST_LANE_COLD_FN HWY_NOINLINE inline
+#define TERRACAST_LANE_LAMBDA HWY_ATTR __attribute__((always_inline))
 #define TERRACAST_UNROLL
 #define TERRACAST_DO_NOT_UNROLL
 
@@ -134,6 +135,8 @@ HWY_INLINE Int gather(Mask wanted, const int* values, Int index) {
 }
 
 HWY_INLINE int first_of(Int lanes) { return hn::GetLane(lanes.v); }
+HWY_INLINE int least_of(Int lanes) { return hn::ReduceMin(ints, lanes.v); }
+HWY_INLINE int greatest_of(Int lanes) { return hn::ReduceMax(ints, lanes.v); }
 HWY_INLINE Int first_everywhere(Int lanes) { return hn::BroadcastLane<0>(lanes.v); }
 
 /// A run of `count` cells along a row, which the lanes process together, one cell to a lane.

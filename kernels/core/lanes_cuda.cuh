@@ -9,6 +9,7 @@
 #define TERRACAST_AFTER_LANES() static_assert(true)
 #define TERRACAST_LANE_FN __device__ __forceinline__
 #define TERRACAST_LANE_COLD_FN __device__ __noinline__ inline
+#define TERRACAST_LANE_LAMBDA
 #define TERRACAST_UNROLL _Pragma("unroll")
 #define TERRACAST_DO_NOT_UNROLL _Pragma("unroll 1")
 
@@ -66,6 +67,8 @@ TERRACAST_LANE_FN Int gather(Mask wanted, const int* values, Int index) {
 }
 
 TERRACAST_LANE_FN int first_of(Int lanes) { return lanes; }
+TERRACAST_LANE_FN int least_of(Int lanes) { return lanes; }
+TERRACAST_LANE_FN int greatest_of(Int lanes) { return lanes; }
 TERRACAST_LANE_FN Int first_everywhere(Int lanes) { return lanes; }
 
 struct Strip {

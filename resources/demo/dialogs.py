@@ -85,6 +85,21 @@ DIALOGS: list[tuple[str, str, dict[str, object]]] = [
             "AREA": Path("mounds/surveyed.csv"),
         },
     ),
+    (
+        "tracking",
+        "track_objects",
+        {"INPUT": [Path("movement/rain.tif")], "THRESHOLD": 10, "MAX_DISTANCE": 900, "MAX_GAP": 1},
+    ),
+    (
+        "flock",
+        "flock",
+        {
+            "INPUT": Path("dem.tif"),
+            "RELEASE": Path("movement/release.csv"),
+            "HEADING": 90,
+            "SPECIES": Path("movement/species.csv"),
+        },
+    ),
     ("filters", "convolve", {"INPUT": Path("dem.tif"), "SIGMA": 3}),
     (
         "focal",

@@ -1,9 +1,10 @@
-"""Runs the tools through qgis_process, and leaves ten QGIS projects: make_demo.py FOLDER"""
+"""Runs the tools through qgis_process, and leaves twelve QGIS projects: make_demo.py FOLDER"""
 
 import sys
 from pathlib import Path
 
 import mound_runs
+import movement_runs
 from osgeo import gdal
 from qgis.core import QgsApplication
 
@@ -32,6 +33,9 @@ def main(folder: Path) -> None:
     wave_runs.run_earthquake(folder / "waves", folder / "slide/dem.tif")
     mound_runs.write_inputs(folder / "mounds", dem)
     mound_runs.run_detection(folder / "mounds")
+    movement_runs.write_inputs(folder / "movement")
+    movement_runs.run_tracking(folder / "movement")
+    movement_runs.run_flock(folder / "movement", dem)
     runs.run_rules(folder / "rules", dem, folder / "slide")
 
     application = QgsApplication([], False)
@@ -45,11 +49,13 @@ def main(folder: Path) -> None:
     write(folder / "steel.qgz", "", projects.steel_layers(folder / "waves"))
     write(folder / "shaking.qgz", "", projects.shaking_layers(folder / "waves"))
     write(folder / "mounds.qgz", runs.UTM, projects.mound_layers(folder / "mounds"))
+    write(folder / "showers.qgz", runs.UTM, projects.shower_layers(folder / "movement", dem))
+    write(folder / "birds.qgz", runs.UTM, projects.bird_layers(folder / "movement", dem))
     write(folder / "town.qgz", runs.UTM, projects.town_layers(folder / "town"))
     rules = projects.rule_layers(folder / "rules", dem, folder / "slide/dem.tif")
     write(folder / "rules.qgz", runs.UTM, rules)
     application.exitQgis()
-    print(f"Wrote demo.qgz and nine more projects in {folder}. `make qgis` opens the first.")
+    print(f"Wrote demo.qgz and eleven more projects in {folder}. `make qgis` opens the first.")
 
 
 if __name__ == "__main__":

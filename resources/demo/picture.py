@@ -6,6 +6,7 @@ from pathlib import Path
 from qgis.core import (
     QgsApplication,
     QgsCoordinateTransform,
+    QgsDateTimeRange,
     QgsLayerTree,
     QgsLayerTreeModel,
     QgsLegendRenderer,
@@ -17,6 +18,7 @@ from qgis.core import (
     QgsProject,
     QgsRasterLayer,
     QgsRenderContext,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QRect, QSize, Qt
 from qgis.PyQt.QtGui import QColor, QFont, QImage, QPainter
@@ -109,6 +111,8 @@ GUIDE_MAPS = {
         0.15,
         ["Difference in risk (for screening)", "Outside the permitted contour", "Runways"],
     ),
+    "tracking": ("showers", 0.9, ["Tracks", "Showers", "Terrain"]),
+    "flock": ("birds", 1, ["Passage density", "Transits", "Made-up birds", "Terrain"]),
     "momentum": ("debris", 0.6, ["Peak speed", "Terrain"]),
     "flow": ("slide", 0.6, ["Peak thickness", "Footprint of a made-up slide", "Terrain"]),
 }
@@ -152,6 +156,13 @@ def map_of(
     settings.setDestinationCrs(project.crs())
     settings.setOutputSize(QSize(side, round(side * aspect)))
     settings.setExtent(view)
+    if any(
+        isinstance(each, QgsVectorLayer) and each.temporalProperties().isActive() for each in layers
+    ):
+        times = project.timeSettings().temporalRange()
+        moment = times.begin().addSecs(times.begin().secsTo(times.end()) // 3)
+        settings.setTemporalRange(QgsDateTimeRange(moment, moment))
+        settings.setIsTemporal(True)
     job = QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()

@@ -14,6 +14,7 @@ from qgis.core import (
     QgsRasterLayer,
     QgsReferencedRectangle,
     QgsSimpleLineSymbolLayer,
+    QgsTemporalUtils,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtGui import QColor
@@ -198,6 +199,42 @@ def mound_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     ]
 
 
+def shower_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
+    names = {
+        "outlines": "Showers",
+        "output": "Tracks",
+        "steps": "Steps",
+        "objects": "Centroids",
+        "events": "Splits and merges",
+    }
+    labels = QgsRasterLayer(str(folder / "showers_labels.tif"), "Each cell's track")
+    labels.temporalProperties().setIsActive(True)
+    return [
+        (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
+        (labels, False),
+        *(
+            (QgsVectorLayer(str(folder / f"showers_{file}.gpkg"), name), index < 3)
+            for index, (file, name) in enumerate(names.items())
+        ),
+    ]
+
+
+def bird_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
+    maps = {"output": "Passage density", "rotor_density": "Density at rotor height"}
+    layers = {"tracks": "Tracks", "positions": "Made-up birds", "transits": "Transits"}
+    return [
+        (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
+        *(
+            (QgsRasterLayer(str(folder / f"birds_{file}.tif"), name), file == "output")
+            for file, name in maps.items()
+        ),
+        *(
+            (QgsVectorLayer(str(folder / f"birds_{file}.gpkg"), name), file != "tracks")
+            for file, name in layers.items()
+        ),
+    ]
+
+
 def town_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     return [
         (QgsRasterLayer(str(folder / f"{file}.tif"), name), file == "output")
@@ -252,6 +289,18 @@ def terrain_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     return layers
 
 
+def prepare_animation(project: QgsProject) -> None:
+    """Sets the temporal controller's range, and its step to that of a layer of moving features."""
+    project.timeSettings().setTemporalRange(
+        QgsTemporalUtils.calculateTemporalRangeForProject(project)
+    )
+    for layer in project.mapLayers().values():
+        if isinstance(layer, QgsVectorLayer) and layer.temporalProperties().isActive():
+            first = next(layer.getFeatures())
+            project.timeSettings().setTimeStepUnit(Qgis.TemporalUnit.Seconds)
+            project.timeSettings().setTimeStep(first["start"].secsTo(first["end"]))
+
+
 def write_project(path: Path, crs: str, layers: list[tuple[QgsMapLayer, bool]]) -> None:
     """Later layers lie on top. The view opens on the first, whose CRS holds if `crs` is empty."""
     project = QgsProject()
@@ -266,5 +315,6 @@ def write_project(path: Path, crs: str, layers: list[tuple[QgsMapLayer, bool]]) 
     to_map = QgsCoordinateTransform(first.crs(), project.crs(), project)
     view = QgsReferencedRectangle(to_map.transformBoundingBox(first.extent()), project.crs())
     project.viewSettings().setDefaultViewExtent(view)
+    prepare_animation(project)
     if not project.write(str(path)):
         sys.exit(project.error())

@@ -7,6 +7,8 @@ dependencies:
   - whitebox_tools=2.4
   - py-opencv=*=headless*
   - python=3.12
+  - trackpy=0.7
+  - numba
   - pip
   - pip:
       - avaframe==2.2.1

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import mound_runs
+import movement_runs
 import pytest
 
 import cpp_example
@@ -37,6 +38,7 @@ def beside_the_demo(tmp_path_factory):
         runs.write_dem(Path("whole.tif"))
         runs.write_slide(Path("demo/slide"), Path("whole.tif"))
         mound_runs.write_inputs(Path("demo/mounds"), None)
+        movement_runs.write_inputs(Path("demo/movement"))
         wave_runs.write_inputs(Path("demo/waves"))
         write("demo/dem.tif", HILLS, crs="EPSG:4326", transform=(-84.3, 0.001, 0, 36.6, 0, -0.001))
         yield
@@ -108,7 +110,9 @@ def test_links(page):
         assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
 
 
-@pytest.mark.parametrize("guide", ["viewshed", "sunlight", "risk", "flow", "filters", "rules"])
+@pytest.mark.parametrize(
+    "guide", ["viewshed", "sunlight", "risk", "flow", "filters", "rules", "tracking", "flock"]
+)
 def test_a_guide_shows_its_dialog_and_its_result(guide):
     pictures = re.findall(r"!\[.+]\((.*)\)", (ROOT / "docs" / f"{guide}.md").read_text())
     assert pictures[:2] == [f"pictures/{guide}_dialog.png", f"pictures/{guide}_result.jpg"]

@@ -1,7 +1,14 @@
 """Runs inside the QGIS desktop: fills in a tool's dialog as a user would, and reports."""
 
 import processing
-from qgis.core import Qgis, QgsInterval, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import (
+    Qgis,
+    QgsInterval,
+    QgsProject,
+    QgsRasterLayer,
+    QgsVectorLayer,
+    QgsVectorLayerTemporalContext,
+)
 from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtWidgets import QAbstractButton, QDockWidget, QGroupBox, QScrollArea, QTabWidget
 from qgis.utils import iface
@@ -10,7 +17,7 @@ from desktop import JOB, photograph, run, wait
 
 
 def bands_played(layer):
-    """The bands of the temporal controller's first frames, after "Set to Full Range"."""
+    """The band, or the count of features, in the first frames after "Set to Full Range"."""
     if not layer.temporalProperties().isActive():
         return []
     dock = iface.mainWindow().findChild(QDockWidget, "Temporal Controller")
@@ -20,7 +27,16 @@ def bands_played(layer):
     controller = iface.mapCanvas().temporalController()
     controller.setFrameDuration(QgsInterval(1, Qgis.TemporalUnit[JOB["frame"]]))
     frames = [controller.dateTimeRangeForFrameNumber(frame) for frame in range(3)]
-    return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
+    if isinstance(layer, QgsRasterLayer):
+        return [layer.temporalProperties().bandForTemporalRange(layer, frame) for frame in frames]
+    for frame in (1, controller.totalFrameCount() // 2):
+        controller.setCurrentFrameNumber(frame)
+        photograph("first_frame.png" if frame == 1 else "later_frame.png")
+    filters = (
+        layer.temporalProperties().createFilterString(QgsVectorLayerTemporalContext(), frame)
+        for frame in frames
+    )
+    return [len(list(layer.getFeatures(each))) for each in filters]
 
 
 def legend_of(layer):

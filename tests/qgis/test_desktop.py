@@ -328,6 +328,27 @@ def test_tree_crowns_arrive_as_styled_boxes(on_the_desktop, real_data, tmp_path)
     assert len(read_features(tmp_path / "crowns.gpkg")) > 10
 
 
+def test_storm_cells_play_minute_by_minute(on_the_desktop, real_data, tmp_path):
+    rain = str(shutil.copy(real_data / "tracking/mrms_rain_20190610.tif", tmp_path))
+    parameters = {"INPUT": [rain], "THRESHOLD": 10, "MIN_CELLS": 4, "MAX_DISTANCE": 8000}
+    parameters |= dict.fromkeys(["OUTPUT", "STEPS", "OUTLINES"], "TEMPORARY_OUTPUT")
+    layers = on_the_desktop("track_objects", [rain], parameters, frame="Minutes")
+    assert layers["outlines"]["plays"][:2] == [78, 78]
+    assert all(50 < count < 78 for count in layers["steps"]["plays"])
+    assert layers["output"]["plays"] == []
+
+
+def test_birds_play_second_by_second(on_the_desktop, real_dems, tmp_path):
+    dem = shutil.copy(real_dems / "bigtujunga_srtm30m_utm11.tif", tmp_path)
+    release = tmp_path / "release.csv"
+    release.write_text("lon,lat\n-118.25,34.28\n-118.25,34.3\n-118.25,34.33\n")
+    parameters = {"RELEASE": str(release), "COUNT": 60, "HEADING": 90, "DURATION": 900}
+    parameters |= dict.fromkeys(["OUTPUT", "POSITIONS"], "TEMPORARY_OUTPUT")
+    layers = on_the_desktop("flock", [dem], {"INPUT": dem} | parameters, frame="Seconds")
+    assert layers["positions"]["plays"] == [60, 60, 60]
+    assert layers["output"]["renderer"] == "singlebandpseudocolor"
+
+
 def test_every_tool_in_batch_mode(script_on_the_desktop, site, plain, tmp_path):
     own = shutil.copytree(site, tmp_path / "site")  # QGIS writes statistics beside its layers.
     jobs = {tool: [job_for(tool, own, tmp_path / f"{tool}{n}") for n in (1, 2)] for tool in TOOLS}

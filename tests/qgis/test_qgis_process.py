@@ -73,11 +73,13 @@ def test_the_demo_leaves_a_project_of_styled_layers(qgis_environment, out):
     names = [path.stem for path in projects]
     assert names == [
         "airport",
+        "birds",
         "debris",
         "demo",
         "mounds",
         "rules",
         "shaking",
+        "showers",
         "slide",
         "steel",
         "town",

@@ -109,6 +109,9 @@ LAYERS = {
         [(f"POLYGON({_line((40.3, 9.3), (47.3, 9.3), (47.3, 14.4), (40.3, 9.3))[10:]})", "ice")],
     ),
     **dict.fromkeys(["examples", "reference"], (["name"], [(box, "A") for box in _squares()])),
+    "release": _points([(20, 20), (20, 40)]),
+    "goal": _points([(70, 20), (70, 40)]),
+    "turbines": _points([(24, 20), (24, 40), (60, 30)]),
     "gauges": _points([(10, 30), (16, 31), (21, 28)]),
     "path": (["name"], [(_line((4, 29), (30, 31), (79, 28)), "A")]),
     "barriers": (["height"], [(_line((13.2, 20.2), (13.2, 28.2)), 9.5)]),
@@ -146,6 +149,7 @@ TABLES = {
         ["time", "amplitude"],
         [[n / 40, round(np.sin(n * np.pi / 20) * np.sin(n * np.pi / 40), 4)] for n in range(41)],
     ),
+    "species": (["name", "count", "speed"], [["goose", 2, 14.5], ["crane", 1, 12.25]]),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
 }
 MODEL_FILES = {"location_model": "illustrative", "rates": "nl_regional_2012"}
@@ -187,6 +191,10 @@ EXCEPTIONS = {
     "total_viewshed": {"directions": 360},
     "train_detector": {"window": 8, "stages": 2},
     "detect_objects": {"max_size": 300, "density_size": 200},
+    "track_objects": {"points": None, "cell_size": None, "threshold": 2300, "interval": 60}
+    | {"max_gap": 1, "min_frames": 1, "max_distance": 100},
+    # Flocks are chaotic, so only a short flight is alike on another grid.
+    "flock": {"duration": 5, "hub_height": 90, "rotor_diameter": 120, "wind_direction": 270},
     "ground_section": {"cell_size": 7},
     "elastic_waves": {"source": None, "duration": 1.5, "cell_size": 10},
     # A friction law takes only its own rasters.

@@ -64,6 +64,9 @@ std::optional<BandTime> time_of(GDALRasterBand& band) {
     if (const std::optional<double> start = instant_in(item_of(band, "TIME_START"))) {
         return BandTime{*start, instant_in(item_of(band, "TIME_END"))};
     }
+    if (const std::optional<double> start = to_number(item_of(band, "GRIB_VALID_TIME"))) {
+        return BandTime{*start};
+    }
     GDALDataset& dataset = *band.GetDataset();
     for (const auto& [key, value] : metadata_of(band)) {
         std::optional<double> start;

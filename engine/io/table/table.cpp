@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "engine/calendar.hpp"
 #include "engine/io/files/paths.hpp"
 #include "engine/io/report/markup.hpp"
 #include "engine/io/vector/draft_layer.hpp"
@@ -14,6 +15,15 @@ namespace terracast {
 
 std::string_view name_of(Geometry geometry) {
     return std::array{"point", "line", "polygon"}.at(static_cast<std::size_t>(geometry));
+}
+
+Column time_column(std::string name, std::span<const double> instants) {
+    std::map<double, std::string> texts;  // Many rows share a time.
+    const auto text_of = [&](double instant) {
+        const auto [known, is_new] = texts.try_emplace(instant);
+        return is_new ? known->second = Zone{}.text_at(instant) : known->second;
+    };
+    return {std::move(name), values_of(instants, text_of), /*is_time=*/true};
 }
 
 }  // namespace terracast
@@ -62,10 +72,12 @@ std::string as_plain_text(const std::string& text, const std::string& extension)
 }
 
 template <class Value>
-bool add_field(OGRLayer& layer, const std::string& name, const std::vector<Value>& /*values*/) {
+bool add_field(OGRLayer& layer, const std::string& name, const std::vector<Value>& /*values*/,
+               bool is_date) {
     OGRFieldDefn field(name.c_str(), std::is_floating_point_v<Value> ? OFTReal
                                      : std::is_integral_v<Value>     ? OFTInteger
                                                                      : OFTString);
+    if (is_date) field.SetType(OFTDateTime);
     if (std::is_same_v<Value, float>) field.SetSubType(OFSTFloat32);
     return layer.CreateField(&field) == OGRERR_NONE;
 }
@@ -89,9 +101,11 @@ OGRLayer* create_layer(GDALDataset& dataset, const std::string& name, const Feat
     // FlatGeobuf's index would change the order of the rows.
     const CPLStringList options(std::vector<std::string>{"ENCODING=UTF-8", "SPATIAL_INDEX=NO"});
     constexpr std::array types{wkbPoint, wkbLineString, wkbMultiPolygon};
-    return dataset.CreateLayer(name.c_str(), crs.IsEmpty() ? nullptr : &crs,
-                               types.at(static_cast<std::size_t>(features->geometry)),
-                               options.List());
+    OGRwkbGeometryType type = types.at(static_cast<std::size_t>(features->geometry));
+    if (type != wkbMultiPolygon && !features->shapes.empty()) {
+        type = features->shapes.front().geometry().getGeometryType();
+    }
+    return dataset.CreateLayer(name.c_str(), crs.IsEmpty() ? nullptr : &crs, type, options.List());
 }
 
 void write_rows(const Table& table, const Features* features, const TableLabels& labels,
@@ -116,7 +130,11 @@ void write_rows(const Table& table, const Features* features, const TableLabels&
         layer->SetMetadataItem(key.c_str(), value.c_str());
     }
     for (const Column& column : table) {
-        const auto add = [&](const auto& values) { return add_field(*layer, column.name, values); };
+        // GDAL would write dates to CSV with slashes.
+        const bool is_date = column.is_time && extension != "csv";
+        const auto add = [&](const auto& values) {
+            return add_field(*layer, column.name, values, is_date);
+        };
         if (!std::visit(add, column.values)) throw failure();
     }
     const bool in_transaction = dataset->StartTransaction() == OGRERR_NONE;

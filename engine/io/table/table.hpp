@@ -20,7 +20,11 @@ struct Column {
     std::variant<std::vector<int>, std::vector<double>, std::vector<float>,
                  std::vector<std::string>>
         values;
+    bool is_time = false;  ///< Its texts are ISO 8601, and become dates in formats that have them.
 };
+
+/// Takes seconds from 1970 in UTC, and keeps milliseconds.
+Column time_column(std::string name, std::span<const double> instants);
 
 /// A table as its columns, all of one length.
 using Table = std::vector<Column>;
@@ -38,7 +42,7 @@ enum class Geometry : std::uint8_t { point, line, polygon };
 
 std::string_view name_of(Geometry geometry);
 
-/// A table whose rows have shapes: points, plain lines, or multipolygons.
+/// A table whose rows have shapes: points or plain lines, which may have Z and M, or multipolygons.
 struct Features {
     Table table;
     std::vector<io::Shape> shapes;

@@ -25,20 +25,34 @@ double scaled_at(Cell cell, GridView<const double> values, double level) {
     return scaled_level * (std::abs(share - 1) < slack ? 1 - slack : share);
 }
 
-/// All the polygons that `trace` puts into a layer.
-template <class Trace>
-Shape traced(const Raster& raster, Progress& progress, Trace trace) {
+/// Calls `take` with each feature that `trace` puts into a layer of one integer field.
+template <class Trace, class Take>
+void for_each_traced(const Raster& raster, Progress& progress, Trace trace, Take take) {
     const GdalScope gdal;
     const GDALDatasetUniquePtr dataset = dataset_on(raster);
     const GDALDatasetUniquePtr store(driver_named("MEM").Create("", 0, 0, 0, GDT_Unknown, nullptr));
     OGRLayer* const layer = store->CreateLayer("area", nullptr, wkbMultiPolygon);
+    const OGRFieldDefn number("number", OFTInteger);
+    if (layer->CreateField(&number) != OGRERR_NONE) throw std::runtime_error(gdal.error());
     ProgressRelay relay{progress};
     const CPLErr status = trace(dataset->GetRasterBand(1), layer, &relay);
     relay.rethrow();
     if (status != CE_None) throw std::runtime_error("Tracing an outline failed: " + gdal.error());
+    for (const auto& feature : *layer) take(*feature);
+}
 
+CPLErr polygonise(GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
+    return GDALPolygonize(band, /*hMaskBand=*/band, layer, 0, nullptr, ProgressRelay::report,
+                          relay);
+}
+
+/// All the polygons that `trace` gives.
+template <class Trace>
+Shape traced(const Raster& raster, Progress& progress, Trace trace) {
     auto all = std::make_unique<OGRGeometryCollection>();
-    for (const auto& feature : *layer) all->addGeometryDirectly(feature->StealGeometry());
+    for_each_traced(raster, progress, trace, [&](OGRFeature& feature) {
+        all->addGeometryDirectly(feature.StealGeometry());
+    });
     const Shape shape(all.release());
     return shape ? shape.as_valid_polygons() : shape;
 }
@@ -77,11 +91,21 @@ Shape area_above(GridView<const double> values, const GeoTransform& grid, double
 
 Shape outline_of(GridView<const std::uint8_t> marks, const GeoTransform& grid, Progress& progress) {
     if (marks.size() == 0) return {};
-    return traced({.cells = marks, .transform = grid}, progress,
-                  [](GDALRasterBand* band, OGRLayer* layer, ProgressRelay* relay) {
-                      return GDALPolygonize(band, /*hMaskBand=*/band, layer, -1, nullptr,
-                                            ProgressRelay::report, relay);
-                  });
+    return traced({.cells = marks, .transform = grid}, progress, polygonise);
+}
+
+std::vector<Shape> outlines_of(GridView<const int> numbers, int count, const GeoTransform& grid,
+                               Progress& progress) {
+    std::vector<OGRMultiPolygon> polygons(count);
+    for_each_traced({.cells = numbers, .transform = grid}, progress, polygonise,
+                    [&](OGRFeature& feature) {
+                        polygons.at(feature.GetFieldAsInteger(0) - 1)
+                            .addGeometryDirectly(feature.StealGeometry());
+                    });
+    std::vector<Shape> shapes;
+    shapes.reserve(polygons.size());
+    for (const OGRMultiPolygon& each : polygons) shapes.emplace_back(each.clone());
+    return shapes;
 }
 
 }  // namespace terracast::io

@@ -17,4 +17,8 @@ Shape area_above(GridView<const double> values, const GeoTransform& grid, double
 /// Polygonises the cells that are 1, along their edges. All other cells must be 0.
 Shape outline_of(GridView<const std::uint8_t> marks, const GeoTransform& grid, Progress& progress);
 
+/// The same for the cells of each number from 1 to `count`. Every one must have some.
+std::vector<Shape> outlines_of(GridView<const int> numbers, int count, const GeoTransform& grid,
+                               Progress& progress);
+
 }  // namespace terracast::io

@@ -93,6 +93,21 @@ Shape Shape::point(Coordinates at) {
     return Shape(std::make_unique<OGRPoint>(at.x, at.y).release());
 }
 
+Shape Shape::point(Coordinates at, double altitude) {
+    return Shape(std::make_unique<OGRPoint>(at.x, at.y, altitude).release());
+}
+
+Shape Shape::track(std::span<const Fix> fixes) {
+    auto line = std::make_unique<OGRLineString>();
+    line->setNumPoints(std::max(static_cast<int>(fixes.size()), 2));
+    for (int index = 0; index < line->getNumPoints(); ++index) {
+        const auto& [at, altitude, time] = fixes[index % fixes.size()];
+        line->setPointM(index, at.x, at.y, time);
+        if (altitude) line->setZ(index, *altitude);
+    }
+    return Shape(line.release());
+}
+
 Shape Shape::line(Coordinates from, Coordinates to) { return line(std::vector{from, to}); }
 
 Shape Shape::line(const std::vector<Coordinates>& points) {
@@ -187,6 +202,7 @@ std::string Shape::wkt() const {
     // Fewer digits could merge vertices, and so make the shape invalid.
     OGRWktOptions options(17, false);
     options.format = OGRWktFormat::G;
+    options.variant = wkbVariantIso;
     return geometry_->exportToWkt(options);
 }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,13 @@ struct Vertex {
 /// The vertices of a line or ring. A point is a line of one vertex.
 using Line = std::vector<Vertex>;
 
+/// A vertex of a track.
+struct Fix {
+    Coordinates at;
+    std::optional<double> altitude;
+    double time = 0;  ///< Seconds from 1970 in UTC
+};
+
 /// An immutable geometry, or none. Copies share the geometry.
 class Shape {
 public:
@@ -30,8 +38,12 @@ public:
     explicit Shape(OGRGeometry* geometry);
 
     static Shape point(Coordinates at);
+    static Shape point(Coordinates at, double altitude);
     static Shape line(Coordinates from, Coordinates to);
     static Shape line(const std::vector<Coordinates>& points);
+
+    /// Makes a line with the times as M. One fix gives a line of no length.
+    static Shape track(std::span<const Fix> fixes);
 
     /// Makes the polygon that a window of a grid covers.
     static Shape outline(const GeoTransform& grid, Window cells);

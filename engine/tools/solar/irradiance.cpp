@@ -20,7 +20,7 @@ void check_count(double count) {
 solar::Period period_for(const IrradianceOptions& options,
                          const std::optional<solar::Period>& of_weather) {
     if (options.time && !options.start && !options.end) {
-        const double instant = solar::instant_of(*options.time, "time", options.utc_offset);
+        const double instant = instant_of(*options.time, "time", options.utc_offset);
         return {instant, instant, {options.time->clock - instant}};
     }
     if (options.time || !(of_weather || (options.start && options.end))) {
@@ -76,7 +76,7 @@ solar::Schedule schedule_of(const IrradianceOptions& options, const solar::Perio
 Declaration declare(IrradianceOptions& options) {
     const Parameters when{
         {"time", "Time", "One instant, as in 2024-06-21T12:00+02:00.", bind::time(options.time)},
-        solar::utc_offset_parameter(options.utc_offset),
+        utc_offset_parameter(options.utc_offset),
         {"start", "Start of a series",
          "In place of one time. Each step gets a band, and they play in QGIS's temporal "
          "controller. With weather, it is by default the start of that.",

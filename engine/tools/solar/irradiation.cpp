@@ -21,7 +21,7 @@ Parameters own_parameters(IrradiationOptions& options) {
          bind::time(options.start), Presence::usual, Purpose::period_start},
         {"end", "End", "The sum stops here, so all of 2024 ends at 2025-01-01.",
          bind::time(options.end), Presence::usual, Purpose::period_end},
-        solar::utc_offset_parameter(options.utc_offset),
+        utc_offset_parameter(options.utc_offset),
         {"interval", "Interval", "One band in total, or one for each month or day.",
          bind::choice(options.interval, {"total", "month", "day"})},
         {"step", "Step",

@@ -12,17 +12,6 @@ constexpr Presence advanced = Presence::advanced;
 
 }  // namespace
 
-Parameter utc_offset_parameter(std::optional<double>& hours) {
-    return {
-        "utc_offset",
-        "Offset from UTC",
-        "How far the clock is ahead of UTC: 2 for Central European Summer Time, or -5 for "
-        "Eastern Standard Time. A time of day with no offset needs it, also in QGIS's date fields.",
-        bind::utc_offset(hours),
-        Presence::usual,
-        Purpose::utc_offset};
-}
-
 void mark_as_clear_sky(Run& run) {
     run.summary().texts["sky"] = "clear sky";
     run.mark({"clear sky", "The sky has no clouds. Real light is mostly much less.",

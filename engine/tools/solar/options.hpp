@@ -48,7 +48,6 @@ namespace solar {
 
 inline constexpr std::string_view sunlight_group = "Sunlight";
 
-Parameter utc_offset_parameter(std::optional<double>& hours);
 Parameters weather_parameters(WeatherOptions& options);
 Parameters sky_parameters(SunlightOptions& options);
 Parameters light_map_parameters(LightMapOptions& options, const std::string& quantity,

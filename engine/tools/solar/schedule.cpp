@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace terracast::solar {
+#include "engine/catalogue/common_options.hpp"
 
-double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset) {
-    if (time.offset) return time.clock - *time.offset;
-    if (utc_offset) return time.clock - *utc_offset * seconds_per_hour;
-    throw InputError(
-        "`{0}` {1} names no time zone. Set `utc_offset` to its hours ahead of UTC, or write the "
-        "offset as in {1}+02:00, or {1}Z for UTC.",
-        parameter, to_text(time));
-}
+namespace terracast::solar {
 
 Period period_of(const Time& start, const Time& end, std::optional<double> utc_offset) {
     const Period period{instant_of(start, "start", utc_offset),

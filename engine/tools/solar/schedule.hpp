@@ -11,10 +11,6 @@
 
 namespace terracast::solar {
 
-/// Converts a time to seconds from 1970 in UTC. Throws if it has no offset and
-/// `utc_offset` gives none.
-double instant_of(const Time& time, std::string_view parameter, std::optional<double> utc_offset);
-
 /// A span of time, with the time zone that is used for its clock times and dates.
 struct Period {
     double start = 0;

@@ -15,13 +15,13 @@ namespace terracast {
 namespace {
 
 /// Returns the instant of `time`, or nothing if the Sun is given by azimuth and elevation.
-std::optional<double> instant_of(const ShadowOptions& options) {
+std::optional<double> instant_in(const ShadowOptions& options) {
     const int angles = (options.sun_azimuth ? 1 : 0) + (options.sun_elevation ? 1 : 0);
     if (angles != (options.time ? 0 : 2)) {
         throw InputError("Give either `time`, or both `sun_azimuth` and `sun_elevation`.");
     }
     if (!options.time) return std::nullopt;
-    return solar::instant_of(*options.time, "time", options.utc_offset);
+    return instant_of(*options.time, "time", options.utc_offset);
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ Declaration declare(ShadowOptions& options) {
     const Parameters own{
         {"time", "Time", "As in 2024-06-21T12:00+02:00. Each cell then has its own Sun.",
          bind::time(options.time)},
-        solar::utc_offset_parameter(options.utc_offset),
+        utc_offset_parameter(options.utc_offset),
         {"sun_azimuth", "Sun's azimuth", "In place of a time: clockwise from true north.",
          bind::number(options.sun_azimuth, "degrees", {0, 360})},
         {"sun_elevation", "Sun's elevation", "In place of a time: as it appears, above the level.",
@@ -61,7 +61,7 @@ Declaration declare(ShadowOptions& options) {
 
 Summary shadow(ShadowOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
-    const std::optional<double> instant = instant_of(options);
+    const std::optional<double> instant = instant_in(options);
     TiledDem terrain(run, options);
     if (instant) terrain.require_place();
     const Window targets = terrain.targets();

@@ -71,7 +71,7 @@ Declaration declare(SpectrumOptions& options) {
          bind::points_input(options.points), Presence::required},
         {"time", "Time", "As in 2024-06-21T12:00+02:00.", bind::time(options.time),
          Presence::required},
-        solar::utc_offset_parameter(options.utc_offset),
+        utc_offset_parameter(options.utc_offset),
         {"output", "Spectrum", "A table of the light in W/m2/nm, for each point and wavelength.",
          bind::table_output(options.output), Presence::required},
         {"plot", "Spectrum plot", "Each point's global, direct, diffuse and reflected light.",
@@ -102,7 +102,7 @@ Declaration declare(SpectrumOptions& options) {
 Summary spectrum(SpectrumOptions options, const Feedback& feedback) {
     Run run(declare(options), options, feedback);
     const Time time = options.time.value_or(Time{});  // `time` is a required parameter.
-    const double instant = solar::instant_of(time, "time", options.utc_offset);
+    const double instant = instant_of(time, "time", options.utc_offset);
     const kernels::Receiver receiver = receiver_of(options);
     TiledDem terrain(run, options);
     terrain.require_place();

@@ -11,17 +11,18 @@ namespace terracast::io {
 /// How a band's stored numbers become values.
 class Decoding {
 public:
-    explicit Decoding(const RasterSource& source)
-        : voids_(source.nodata()),
-          scale_(source.band().GetScale()),
-          offset_(source.band().GetOffset()) {
-        if (source.band().GetRasterDataType() != GDT_Float32) return;
+    explicit Decoding(const RasterSource& source) : Decoding(source, source.band()) {}
+    Decoding(const RasterSource& source, GDALRasterBand& band)
+        : voids_(source.nodata(band)), scale_(band.GetScale()), offset_(band.GetOffset()) {
+        if (band.GetRasterDataType() != GDT_Float32) return;
         for (ValueRange& range : voids_) {
             for (double* const limit : {&range.low, &range.high}) {
                 if (std::abs(*limit) < 3.5e38) *limit = static_cast<float>(*limit);
             }
         }
     }
+
+    bool keeps_integers() const { return voids_.empty() && scale_ == 1 && offset_ == 0; }
 
     /// Turns voids into NaN, in place, and writes the values to `to`, which may be the same cells.
     template <class T>

@@ -79,12 +79,12 @@ Georeference RasterSource::settle_grid(bool may_be_unplaced) {
     return grid;
 }
 
-std::vector<ValueRange> RasterSource::nodata() const {
+std::vector<ValueRange> RasterSource::nodata(GDALRasterBand& of_band) const {
     std::vector<ValueRange> ranges = input_.nodata;
     int has_tag = 0;
-    const double tag = band().GetNoDataValue(&has_tag);
+    const double tag = of_band.GetNoDataValue(&has_tag);
     if (has_tag != 0 && input_.use_nodata_tag && !std::isnan(tag)) {
-        ranges.push_back(range_of_tag(tag, band().GetRasterDataType()));
+        ranges.push_back(range_of_tag(tag, of_band.GetRasterDataType()));
     }
     return ranges;
 }
@@ -196,6 +196,43 @@ void RasterSource::read(Window window, T* first, int stride, GDALDataset* datase
                 cells[stored.local(stored_cell({window.col + col, window.row + row}))];
         }
     }
+}
+
+bool RasterSource::is_pixel_interleaved() const {
+    const char* const order = dataset_->GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE");
+    return dataset_->GetRasterCount() > 1 && order != nullptr && std::string_view(order) == "PIXEL";
+}
+
+bool RasterSource::read_together(std::span<const int> bands, Window window, float* first) {
+    const GdalScope gdal;
+    // These formats have one data type, and one kind of mask, for all bands.
+    const std::string_view format = dataset_->GetDriverName();
+    if ((format != "GTiff" && format != "MEM") || mask_of(band()) != nullptr ||
+        GDALDataTypeIsConversionLossy(band().GetRasterDataType(), GDT_Float32) != 0) {
+        return false;
+    }
+    Cell block;
+    band().GetBlockSize(&block.col, &block.row);
+    // GDAL's cache is emptied after some rows of blocks, so that it stays small.
+    const auto row_cells = static_cast<std::int64_t>(bands.size()) * window.cols * block.row;
+    const int rows = block.row * static_cast<int>(std::max<std::int64_t>((1 << 24) / row_cells, 1));
+    for (int row = window.row / rows * rows; row < window.end_row(); row += rows) {
+        const Window part = overlap({window.col, row, window.cols, rows}, window);
+        constexpr auto cell = static_cast<GSpacing>(sizeof(float));
+        if (dataset_->RasterIO(GF_Read, part.col, part.row, part.cols, part.rows,
+                               first + std::ptrdiff_t{part.row - window.row} * window.cols,
+                               part.cols, part.rows, GDT_Float32, static_cast<int>(bands.size()),
+                               bands.data(), cell, cell * window.cols,
+                               cell * window.size()) != CE_None ||
+            gdal.failed()) {
+            throw unreadable(name_, gdal.error());
+        }
+        dataset_->FlushCache(false);
+    }
+    for (const int number : bands.first(is_pixel_interleaved() ? 1 : bands.size())) {
+        check_blocks(*dataset_->GetRasterBand(number), window, name_);
+    }
+    return true;
 }
 
 template void RasterSource::read(Window, float*, int, GDALDataset*);

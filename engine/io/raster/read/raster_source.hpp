@@ -23,7 +23,8 @@ public:
     const Georeference& georeference() const { return georeference_; }
 
     /// The input's extra nodata values, and the band's own. read() does not replace them with NaN.
-    std::vector<ValueRange> nodata() const;
+    std::vector<ValueRange> nodata() const { return nodata(band()); }
+    std::vector<ValueRange> nodata(GDALRasterBand& of_band) const;
 
     /// True if any cell of the band can be nodata.
     bool may_have_nodata();
@@ -49,6 +50,13 @@ public:
     /// a mosaic's gaps are NaN. A null `dataset` means the source's own.
     template <class T>
     void read(Window window, T* first, int stride, GDALDataset* dataset = nullptr);
+
+    /// Reads `window` of several bands, one below the other, with each block decoded once. Returns
+    /// false, and reads nothing, for a raster that must go band by band through read().
+    bool read_together(std::span<const int> bands, Window window, float* first);
+
+    /// True if each block holds all bands.
+    bool is_pixel_interleaved() const;
 
 private:
     /// Determines the raster's georeferencing. May reopen the dataset.

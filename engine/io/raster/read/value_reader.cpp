@@ -99,9 +99,11 @@ void ValueReader::select_band(int number, Progress& progress) {
     source_->select_band(number, progress);
 }
 
-BandLabel ValueReader::label() const {
+BandLabel ValueReader::label() const { return label(source_->band().GetBand()); }
+
+BandLabel ValueReader::label(int band) const {
     const GdalScope gdal;
-    BandLabel label = label_of(source_->band());
+    BandLabel label = label_of(*source_->band().GetDataset()->GetRasterBand(band));
     if (const auto time = Time::parse(label.description); !label.time && time && time->offset) {
         label.time = BandTime{time->clock - *time->offset};
     }
@@ -212,12 +214,48 @@ void ValueReader::read_into(Window window, T* first, int stride, const Warn& war
         for (const Window chunk : chunks) read_chunk(nullptr, chunk);
     }
 
-    if (label_of(source_->band()).colour != Colour::none) return;  // 65535 is white there.
     ValueRange all;
     extremes.combine_each([&](ValueRange part) {
         all = {std::min(all.low, part.low), std::max(all.high, part.high)};
     });
-    for (const double extreme : {all.low, all.high}) {
+    warn_of_markers(all, warn);
+}
+
+bool ValueReader::is_pixel_interleaved() const { return source_->is_pixel_interleaved(); }
+
+void ValueReader::read_bands(std::span<const int> bands, Window window, float* first,
+                             const Warn& warn, Progress& progress) {
+    const GdalScope gdal;
+    const auto cells_of = [&](std::size_t index) { return first + index * window.size(); };
+    // One large band is read faster on several threads.
+    if ((bands.size() == 1 && !is_pixel_interleaved()) ||
+        !source_->read_together(bands, window, first)) {
+        for (std::size_t index = 0; index < bands.size(); ++index) {
+            select_band(bands[index], progress);
+            read_into(window, cells_of(index), window.cols, warn, progress);
+        }
+        return;
+    }
+    ValueRange extremes;
+    std::vector<double> stored(window.cols);
+    for (std::size_t index = 0; index < bands.size(); ++index) {
+        GDALRasterBand& band = *source_->band().GetDataset()->GetRasterBand(bands[index]);
+        const Decoding decoding(*source_, band);
+        if (decoding.keeps_integers() && band.GetRasterDataType() == GDT_Byte) continue;
+        for (std::ptrdiff_t row = 0; row < window.rows; ++row) {
+            float* const cells = cells_of(index) + row * window.cols;
+            std::copy_n(cells, window.cols, stored.begin());
+            decoding.apply(stored, cells);
+            include_extremes(stored, extremes);
+        }
+        progress.poll();
+    }
+    warn_of_markers(extremes, warn);
+}
+
+void ValueReader::warn_of_markers(ValueRange extremes, const Warn& warn) const {
+    if (label_of(source_->band()).colour != Colour::none) return;  // 65535 is white there.
+    for (const double extreme : {extremes.low, extremes.high}) {
         if (!is_usual_marker(extreme)) continue;
         const bool is_float = source_->band().GetRasterDataType() == GDT_Float32;
         warn(fmt::format(

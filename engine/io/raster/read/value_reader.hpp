@@ -31,6 +31,7 @@ public:
 
     /// The band's label. A description that is a time with a zone serves as its time.
     BandLabel label() const;
+    BandLabel label(int band) const;
 
     /// The band's type and its nodata tag. Types that no result can have count as float32.
     CellFormat format() const;
@@ -63,6 +64,13 @@ public:
     template <class T>
     void read_into(Window window, T* first, int stride, const Warn& warn, Progress& progress) const;
 
+    /// Like read_into(), for several bands, one below the other. It may select another band.
+    void read_bands(std::span<const int> bands, Window window, float* first, const Warn& warn,
+                    Progress& progress);
+
+    /// True if reading one band costs as much as reading all.
+    bool is_pixel_interleaved() const;
+
     /// For a raster from of_image(), when distances are needed: refuses or warns as the constructor
     /// does.
     void check_crs(const Warn& warn) const;
@@ -93,6 +101,7 @@ public:
 private:
     ValueReader(std::string name, std::shared_ptr<RasterSource> source);
 
+    void warn_of_markers(ValueRange extremes, const Warn& warn) const;
     void read_side(const Georeference& from, Window source, const Georeference& onto,
                    Meaning meaning, const Check& check, const Take& take, Progress& progress) const;
 

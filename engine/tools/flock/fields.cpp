@@ -1,0 +1,53 @@
+#include "engine/tools/flock/fields.hpp"
+
+#include <cmath>
+#include <regex>
+
+#include "engine/io/named_units.hpp"
+#include "engine/io/table/table.hpp"
+#include "engine/text.hpp"
+
+namespace terracast::flocking {
+
+namespace {
+
+std::map<std::string, std::size_t> columns_of(const io::InputTable& table,
+                                              const std::vector<std::string>& names) {
+    static const std::regex other_speed(R"(kn(ot)?s?\b|kts?\b|mph|kph|kmh)", std::regex::icase);
+    std::map<std::string, std::size_t> columns;
+    for (const std::string& name : names) {
+        // A shapefile cuts names to ten letters.
+        const std::string spelt =
+            replaced(name, "_", "_?") + (name.size() > 10 ? "|" + name.substr(0, 10) : "");
+        const std::optional<std::size_t> column = table.column(
+            "(" + spelt + ")(_(m|m_?s2?|m/s|deg|degrees|cm|mm|ft|km_?h|km/h|kn|knots|mph|rad))?");
+        if (!column) continue;
+        const std::string& label = table.header.cells[*column];
+        constexpr std::string_view ours = "metres, seconds and degrees";
+        io::check_unit(table.name, label, ours);
+        if (std::regex_search(label.substr(0, 100), other_speed)) {
+            throw InputError("{} has '{}', but must be in {}. Convert it.", table.name, label,
+                             ours);
+        }
+        columns[name] = *column;
+    }
+    return columns;
+}
+
+}  // namespace
+
+Fields::Fields(const io::InputTable& table, const std::vector<std::string>& names)
+    : table_(&table),
+      columns_(columns_of(table, names)),
+      numbers_(table, values_of(columns_, [](const auto& each) { return each.second; })) {}
+
+std::optional<double> Fields::at(const io::Row& row, const std::string& name, Range range) const {
+    const auto column = columns_.find(name);
+    const double value = column != columns_.end() ? numbers_.at(row, column->second) : nodata;
+    if (std::isnan(value)) return std::nullopt;
+    if (value >= range.min && value <= range.max) return value;
+    throw table_->bad_cell(row, column->second,
+                           fmt::format("must be from {} to {}", range.min, range.max));
+}
+
+}  // namespace terracast::flocking

@@ -1,0 +1,26 @@
+// The optional numbers in a table of species or turbines.
+#pragma once
+
+#include <map>
+
+#include "engine/catalogue/parameter.hpp"
+#include "engine/io/table/number_columns.hpp"
+
+namespace terracast::flocking {
+
+class Fields {
+public:
+    /// Finds the columns of these names, and refuses one that states another unit than ours.
+    /// `table` must outlive it.
+    Fields(const io::InputTable& table, const std::vector<std::string>& names);
+
+    /// Returns nothing if the column is missing or the cell empty. Refuses a value out of range.
+    std::optional<double> at(const io::Row& row, const std::string& name, Range range) const;
+
+private:
+    const io::InputTable* table_;
+    std::map<std::string, std::size_t> columns_;
+    io::NumberColumns numbers_;
+};
+
+}  // namespace terracast::flocking
