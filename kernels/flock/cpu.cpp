@@ -2,6 +2,7 @@
 // against all.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/flock/cpu.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <tbb/task_arena.h>
 
@@ -39,6 +40,14 @@ void fly_birds(const StepTask& task, std::span<const std::pair<std::uint64_t, in
     int count = 0;
     Span group{};
     int near = 0;
+    // Birds that are near each other lie far apart in memory, so all their misses are started at
+    // once.
+    for (const auto& [key, bird] : order) {
+        hwy::Prefetch(&task.birds[bird]);
+        hwy::Prefetch(&task.next[bird]);
+        hwy::Prefetch(&task.courses[bird]);
+        hwy::Prefetch(&task.courses[bird].goal);
+    }
     for (const auto& [key, bird] : order) {
         if (task.birds[bird].is_flying == 0) continue;
         const auto [x, y, z] = task.birds[bird].place - task.birds[birds.front()].place;
@@ -105,7 +114,7 @@ void flock::step_on_cpu(const StepTask& task, bool has_few_neighbours, CpuWork& 
         work.slots, {task.starts, task.hash.slots() + std::size_t{1}},
         [&](int place, int bird) { task.entries[place] = {task.birds[bird].place, bird}; });
     constexpr int steps_between_sorts = 8;
-    if (task.step <= 2 || task.step % steps_between_sorts == 0) sort_by_place(task, work.order);
+    if (task.step % steps_between_sorts == 1) sort_by_place(task, work.order);
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, work.order.size(), 256),
         [&](auto range) {

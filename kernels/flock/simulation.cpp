@@ -60,6 +60,32 @@ int least_shift_for(const Species& sought, std::span<const Species> all) {
     return shift_for(side);
 }
 
+/// Returns how far some birds of a species will search at first, in squared units, by testing all
+/// pairs.
+std::vector<float> first_reaches(std::span<const Bird> birds, const Traits& traits) {
+    constexpr int samples = 8;
+    std::vector<float> reaches(reporters);
+    std::vector<float> squares;
+    const std::size_t last_mate = traits.neighbours > 0 ? traits.neighbours : birds.size();
+    for (int sample = 0; sample < samples; ++sample) {
+        const Place own = birds[sample * birds.size() / samples].place;
+        squares.clear();
+        for (const Bird& other : birds) {
+            const Velocity offset = metres_between(own, other.place);
+            if (const float square = dot(offset, offset); square < traits.sight * traits.sight)
+                squares.push_back(square);
+        }
+        float square = traits.sight * traits.sight;
+        if (last_mate < squares.size()) {
+            const auto last = squares.begin() + static_cast<std::ptrdiff_t>(last_mate);
+            std::ranges::nth_element(squares, last);
+            square = *last;
+        }
+        reaches[sample] = square * units_per_metre * units_per_metre;
+    }
+    return reaches;
+}
+
 template <class T>
 std::vector<T> read_from(Device device, const T* first, std::size_t count) {
     if (!device.gpu || count == 0) return {first, first + count};
@@ -120,7 +146,6 @@ Simulation::Simulation(const World& world, const Flight& flight, Device device)
     const std::size_t slots = task_.hash.slots();
     task_.starts = zeros<int>(slots + 1);
     task_.entries = zeros<Entry>(birds);
-    task_.reaches = zeros<float>(reporters * traits_.size());
     task_.tallies = zeros<Tally>(tally_copies);
     task_.density = zeros<std::uint64_t>(flight.recording.has_density ? world.grid.size() : 0);
     task_.rotor_density =
@@ -154,6 +179,14 @@ void Simulation::release(const World& world, const Flight& flight) {
             bird.place, metres_per_unit * static_cast<float>(bird.place.z) - ground, bird.speed, 0};
     }
     for (DeviceArray<Bird>& state : birds_) state.write(birds);
+    std::vector<float> reaches;
+    for (const Traits& traits : traits_) {
+        std::ranges::copy(
+            first_reaches(std::span(birds).subspan(traits.birds.first, traits.birds.size()),
+                          traits),
+            std::back_inserter(reaches));
+    }
+    task_.reaches = on_device<float>(reaches);
     task_.courses = on_device<Course>(courses);
     task_.trails = on_device<TrailPoint>(trails);
 }

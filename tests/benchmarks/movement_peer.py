@@ -43,7 +43,7 @@ def rain(path, side):
     frames = np.fromfile(path, np.float32).reshape(-1, int(side), int(side))
 
     def centroids(frame):
-        *_, sizes, places = cv2.connectedComponentsWithStats((frame >= 100).view(np.uint8))
+        *_, sizes, places = cv2.connectedComponentsWithStats((frame >= 10).view(np.uint8))
         return places[1:][sizes[1:, cv2.CC_STAT_AREA] >= 4]
 
     trackpy.link(table_of(map(centroids, frames[:2])), 8)

@@ -7,11 +7,12 @@
 // and leaves their runs there. `link` also makes the objects, and links them, in cells.
 #include <tbb/parallel_for.h>
 
-#include "engine/io/files/paths.hpp"
+#include <fstream>
+
+#include "engine/io/raster/read/value_reader.hpp"
 #include "kernels/core/stopwatch.hpp"
 #include "kernels/tracking/objects.hpp"
 #include "tests/benchmarks/measure.hpp"
-#include "tests/support/real_dem.hpp"
 #include "tests/support/walkers.hpp"
 
 namespace terracast::test {
@@ -21,8 +22,9 @@ using namespace kernels::tracking;
 
 template <class T>
 void save(const std::string& path, std::span<const T> values) {
-    io::write_text(path,
-                   std::string(reinterpret_cast<const char*>(values.data()), values.size_bytes()));
+    std::ofstream(path, std::ios::binary)
+        .write(reinterpret_cast<const char*>(values.data()),
+               static_cast<std::streamsize>(values.size_bytes()));
 }
 
 void time_walkers(const Words& words) {
@@ -45,17 +47,22 @@ void time_walkers(const Words& words) {
     measured.print(fmt::format("{:.3f}% of the true links", 100 * share));
 }
 
-Grid<float> mirrored_series(const std::string& path, int bands, int side, int frames) {
+Grid<float> mirrored_series(const std::string& path, int side, int frames) {
     const auto mirrored = [](int at, int count) {
         return std::min(at % (2 * count), 2 * count - 1 - at % (2 * count));
     };
+    Progress unwatched;
+    io::ValueReader reader = io::ValueReader::of_image(
+        RasterInput{path}, "series", [](const std::string& /*warning*/) {}, unwatched);
     Grid<float> cells(side, frames * side);
     for (int frame = 0; frame < frames; ++frame) {
-        const Grid<float> band = read_values(path, 1 + mirrored(frame, bands));
+        reader.select_band(1 + mirrored(frame, reader.band_count()), unwatched);
+        const Grid<double> band = reader.read(reader.georeference().window(), unwatched);
         for_each_cell(
             GridView<float>{cells.view().row(frame * side), side, side}, {0, 0, side, side},
             [&](Cell cell, float& value) {
-                value = band[{mirrored(cell.col, band.cols()), mirrored(cell.row, band.rows())}];
+                value = static_cast<float>(
+                    band[{mirrored(cell.col, band.cols()), mirrored(cell.row, band.rows())}]);
             });
     }
     return cells;
@@ -68,7 +75,7 @@ struct Found {
 };
 
 Found find_in(GridView<const float> cells, bool is_rain, bool links, Device device) {
-    const Segmentation rule = is_rain ? Segmentation{.threshold = 100}
+    const Segmentation rule = is_rain ? Segmentation{.threshold = 10}
                                       : Segmentation{.threshold = -3,
                                                      .is_dark = true,
                                                      .smoothing = {{1}, {1}},
@@ -110,8 +117,8 @@ Found find_in(GridView<const float> cells, bool is_rain, bool links, Device devi
 
 void time_series(const Words& words) {
     const bool is_rain = words.at(0) == "rain";
-    const Grid<float> cells = mirrored_series(words.at(1), is_rain ? 24 : 40,
-                                              std::stoi(words.at(2)), std::stoi(words.at(3)));
+    const Grid<float> cells =
+        mirrored_series(words.at(1), std::stoi(words.at(2)), std::stoi(words.at(3)));
     if (words.size() > 6) save<float>(words[6], cells.view().cells());
     const Device device = device_named(words.at(5));
     const Measured measured = measure(device, [&] {

@@ -94,7 +94,7 @@ def test_a_dem_with_no_crs_is_in_metres_unless_the_sun_is_needed(tool, job, plai
     job["input"] = write(tmp_path / "dem.tif", HEIGHTS, crs=None, transform=GRID)
     if "observer" in job:
         job["observer"] = job["observer"].split()[0]
-    if keys_of(tool, "time"):
+    if keys_of(tool, "time") and tool != "flock":
         assert_refused(tool, job, "latitude", "`crs`")
     else:
         outcome = Outcome(tool, job)
@@ -192,7 +192,12 @@ def test_a_further_raster_that_lies_elsewhere(tool, key, job, tmp_path):
 
 @pytest.mark.parametrize(
     ("tool", "key"),
-    [(t, key) for t in TOOLS for key in keys_of(t, "points_input") if t not in OF_SECTIONS],
+    [
+        (tool, key)
+        for tool in TOOLS
+        for key in keys_of(tool, "points_input")
+        if tool not in OF_SECTIONS and key != "goal"  # Birds may head for a place beyond the DEM.
+    ],
 )
 def test_points_off_the_ground(tool, key, job, plain, tmp_path):
     strays = [(f"POINT({X - 5} {Y})", "West"), (f"POINT({X + 315} {Y - 515})", "Void")]
@@ -261,8 +266,8 @@ def under_a_memory_cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))
 
 
-def claiming(side, path, cell=0.1):
-    with gdal.GetDriverByName("VRT").Create(str(path), side, side) as dataset:
+def claiming(side, path, cell=0.1, bands=1):
+    with gdal.GetDriverByName("VRT").Create(str(path), side, side, bands) as dataset:
         dataset.SetGeoTransform((X - side * cell / 2, cell, 0, Y + side * cell / 2, 0, -cell))
         dataset.SetProjection(UTM)
     return path
@@ -280,6 +285,8 @@ def test_sizes_that_no_machine_holds(tool, job, tmp_path):
         huge |= dict.fromkeys(job.keys() & {"points", "targets"}, far)
     if tool in OF_SECTIONS:  # They read only a line of a DEM.
         huge = {"cell_size": 1e-3}
+    if tool == "track_objects":
+        huge = {"input": claiming(2_000_000, tmp_path / "frames.vrt", bands=2)}
     if tool == "train_detector":  # It reads only its area.
         huge = {"memory_limit": 20}
     cases = [huge] if huge else []

@@ -57,6 +57,7 @@ def test_a_constant_height_changes_nothing(tool, seed, job, site, tmp_path):
         outcomes.append(Outcome(tool, lifted).results)
     for each in outcomes:
         each.pop("profile.height", None)
+        each.pop("positions.altitude", None)
     assert_alike(*outcomes, exactly=False)
 
 

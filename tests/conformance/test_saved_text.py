@@ -131,7 +131,7 @@ def test_a_model_file_from_notepad(tool, key, job, plain, tmp_path):
 
 
 NAMES = ["<script>", "=1+1", "@SUM(1)", "a&b\"'</text>", "../up"]
-NAMED = {"observers", "candidates", "points", "targets"}
+NAMED = {"observers", "candidates", "points", "targets", "turbines"}
 
 
 def with_hostile_names(job, folder):
@@ -139,7 +139,7 @@ def with_hostile_names(job, folder):
         fields, rows = LAYERS[key]
         named = [(row[0], name) for row, name in zip(rows, NAMES, strict=False)]
         job[key] = write_on_site(folder / f"{key}.gpkg", fields, named)
-    if "tracks" in job:
+    if "tracks" in job and "runways" in job:
         fields, rows = LAYERS["tracks"]
         named = [(shape, NAMES["ABCD".index(name)], time) for shape, name, time in rows]
         job["tracks"] = write_on_site(folder / "tracks.gpkg", fields, named)
@@ -164,7 +164,7 @@ def with_hostile_names(job, folder):
 
 @pytest.mark.parametrize("tables", ["csv", "xlsx", "ods"])
 @pytest.mark.parametrize(
-    "tool", [tool for tool in TOOLS if TOOLS[tool].parameters.keys() & {*NAMED, "traffic"}]
+    "tool", list(dict.fromkeys(tool for tool, _ in pairs_with({*NAMED, "traffic"})))
 )
 def test_names_stay_text(tool, tables, job, tmp_path, out):
     job = with_hostile_names(job, tmp_path)

@@ -91,7 +91,8 @@ public:
         }
         reference::Sky sky{{}, world.box, triple(world.wind)};
         if (world.heights) sky.ground = [&](double x, double y) { return ground_at(x, y); };
-        if (world.aim == flock::Aim::goal) sky.goal = triple(metres_of({goal.col, goal.row}));
+        const double far = world.aim == flock::Aim::heading ? 1e6 : 1;
+        if (world.aim != flock::Aim::none) sky.goal = triple(far * metres_of({goal.col, goal.row}));
         Progress progress;
         simulation.run(1, progress);
         const std::vector<flock::Bird> after = simulation.birds();

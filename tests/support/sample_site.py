@@ -149,7 +149,7 @@ TABLES = {
         ["time", "amplitude"],
         [[n / 40, round(np.sin(n * np.pi / 20) * np.sin(n * np.pi / 40), 4)] for n in range(41)],
     ),
-    "species": (["name", "count", "speed"], [["goose", 2, 14.5], ["crane", 1, 12.25]]),
+    "species": (["name", "count", "speed"], [["GOOSE", 2, 14.5], ["CRANE", 1, 12.25]]),
     "aircraft_types": (["icao_type", "generation"], [["B738", 3], ["DC10", 2]]),
 }
 MODEL_FILES = {"location_model": "illustrative", "rates": "nl_regional_2012"}
@@ -300,7 +300,7 @@ def pairs_with(keys):
         if each.key in keys
         and not each.is_output
         and each.kind not in ("text", "rasters_input")
-        and not (each.kind in ("point", "layer_input") and each.key in RASTERS)
+        and not (each.kind in ("point", "distance", "layer_input") and each.key in RASTERS)
     ]
 
 

@@ -1,4 +1,5 @@
-// Random walkers in a square, with steps of sigma 1, for the tests and the benchmark of linking.
+// Random walkers that start in a square, with steps of sigma 1, for the tests and the benchmark of
+// linking.
 #pragma once
 
 #include <cmath>
@@ -8,7 +9,7 @@
 
 namespace terracast::test {
 
-/// Returns their places in each frame, always in one order. The walls are mirrors.
+/// Returns their places in each frame, always in one order.
 inline std::vector<std::vector<kernels::tracking::Sighting>> walkers_in(double side, int count,
                                                                         int frames) {
     std::mt19937_64 random(count);
@@ -16,13 +17,11 @@ inline std::vector<std::vector<kernels::tracking::Sighting>> walkers_in(double s
     std::normal_distribution<double> step;
     std::vector<kernels::tracking::Sighting> walkers(count);
     for (auto& each : walkers) each.place = {anywhere(random), anywhere(random)};
-    const auto moved = [&](double at) {
-        return side - std::abs(side - std::abs(at + step(random)));
-    };
     std::vector<std::vector<kernels::tracking::Sighting>> all;
     while (std::ssize(all) < frames) {
         all.push_back(walkers);
-        for (auto& each : walkers) each.place = {moved(each.place.x), moved(each.place.y)};
+        for (auto& each : walkers)
+            each.place = each.place + Vector3<double>{step(random), step(random)};
     }
     return all;
 }

@@ -112,7 +112,7 @@ Declaration declare(FlockOptions& options) {
         .tags = {"birds", "boids", "flocking", "migration", "wind farm", "collision risk", "band",
                  "agents", "aciaddri"},
         .example = {{"input", "dem.tif"},
-                    {"release", "394000,3798000"},
+                    {"release", "-118.15,34.35 [EPSG:4326]"},
                     {"heading", "90"},
                     {"output", "density.tif"}},
         .parameters = std::move(parameters),

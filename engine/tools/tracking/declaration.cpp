@@ -108,7 +108,7 @@ Declaration declare(TrackObjectsOptions& options) {
                  "trackpy", "tracca", "connected components", "diffusion", "drift"},
         .example = {{"input", "rain.tif"},
                     {"threshold", "10"},
-                    {"max_distance", "8000"},
+                    {"max_distance", "900"},
                     {"output", "tracks.gpkg"}},
         .parameters = with_run_parameters(options, own),
         .figures = {{"frames", "Frames", true},
