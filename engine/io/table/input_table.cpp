@@ -84,6 +84,12 @@ InputError InputTable::bad_row(const Row& row, std::string_view why) const {
     return InputError("{}: {}.", place_of(*this, row), why);
 }
 
+void InputTable::check_name(const Row& row, std::string_view given) const {
+    if (!row.is_utf8 && given.find("\\x") != std::string_view::npos) {
+        throw bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
+    }
+}
+
 InputError InputTable::bad_cell(const Row& row, std::size_t column, std::string_view why) const {
     return InputError("{}, column '{}': '{:.60}' {}.", place_of(*this, row),
                       header.cells.at(column), row.cells.at(column), why);

@@ -61,6 +61,9 @@ struct InputTable {
     /// Makes an error that gives the file and the row, followed by `why`.
     InputError bad_row(const Row& row, std::string_view why) const;
 
+    /// Throws if a row's `given` name, which results will carry, was not in UTF-8.
+    void check_name(const Row& row, std::string_view given) const;
+
     /// Makes an error that gives the file, the row, the column and its text, followed by `why`.
     InputError bad_cell(const Row& row, std::size_t column, std::string_view why) const;
 };

@@ -42,11 +42,7 @@ InputTable table_of_points(const PointsInput& input, const std::string& paramete
         const std::vector<std::size_t> found = columns_named(table.header, name);
         if (!found.empty()) table.names = found.front();
     }
-    for (const Row& row : table.rows) {
-        if (!row.is_utf8 && table.name_of(row).find("\\x") != std::string_view::npos) {
-            throw table.bad_row(row, fmt::format("its name is not in UTF-8. {}", encoding_advice));
-        }
-    }
+    for (const Row& row : table.rows) table.check_name(row, table.name_of(row));
     return table;
 }
 

@@ -101,8 +101,7 @@ std::vector<NamedSpecies> read_species(const FlockOptions& options,
         own.is_predator =
             word_in(table, row, table.column("predator"), "yes,true,1,y,x", "no,false,0,n");
         std::string name = names.empty() ? "" : row.cells[names.front()];
-        if (!row.is_utf8)
-            throw table.bad_row(row, fmt::format("it is not in UTF-8. {}", io::encoding_advice));
+        table.check_name(row, name);
         if (name.empty()) name = fmt::format("species {}", all.size() + 1);
         if (!taken.insert(name).second)
             throw table.bad_row(row, "an earlier row has the same name");
