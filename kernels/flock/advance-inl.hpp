@@ -74,6 +74,7 @@ TERRACAST_LANE_FN void advance(const flock::StepTask& task, int number, flock::V
     }
     const Bird old = task.birds[number];
     Course course = task.courses[number];
+    course.reach = reach;
     const GridPoint from = course.at;
     Bird bird = turned(task, number, old, traits,
                        steering + steering_by_world(task, number, old, traits, course.goal));

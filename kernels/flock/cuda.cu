@@ -24,10 +24,20 @@ __device__ int sum_of(const Slots& counts) {
     return sum;
 }
 
+/// A straggler searches far, and would keep a whole warp waiting. So the stragglers share warps,
+/// and those start first. Returns -1 for a thread that has no bird.
+__device__ int own_bird(const StepTask& task, const Sorting& sorting) {
+    if (own_index() < *sorting.straggler_count) return sorting.stragglers[own_index()];
+    const int entry = own_index() - *sorting.straggler_count;
+    if (entry >= task.starts[task.hash.slots()]) return -1;
+    const int bird = task.entries[entry].bird;
+    return sorting.ranks[bird].col >= 0 ? bird : -1;
+}
+
 template <int room>
-__device__ __forceinline__ void fly(const StepTask& task) {
-    if (own_index() >= task.starts[task.hash.slots()]) return;
-    const int bird = task.entries[own_index()].bird;
+__device__ __forceinline__ void fly(const StepTask& task, const Sorting& sorting) {
+    const int bird = own_bird(task, sorting);
+    if (bird < 0) return;
     const auto [sum, reach] = on_cuda::steering_of<room>(task, bird);
     on_cuda::advance(task, bird, {sum.x, sum.y, sum.z}, reach,
                      task.tallies[own_index() % tally_copies]);
@@ -38,6 +48,7 @@ __device__ __forceinline__ void fly(const StepTask& task) {
 extern "C" __global__ void count_birds(const StepTask task, const Sorting sorting) {
     const int bird = own_index();
     if (bird >= task.bird_count) return;
+    if (bird == 0) *sorting.straggler_count = 0;
     const int slot = task.slot_for(bird);
     sorting.ranks[bird] = {slot, slot >= 0 ? atomicAdd(&sorting.counts[slot], 1) : 0};
 }
@@ -70,19 +81,23 @@ extern "C" __global__ void enter_birds(const StepTask task, const Sorting sortin
     const int bird = own_index();
     if (bird >= task.bird_count) return;
     const auto [slot, rank] = sorting.ranks[bird];
-    if (slot >= 0) task.entries[task.starts[slot] + rank] = {task.birds[bird].place, bird};
+    if (slot < 0) return;
+    task.entries[task.starts[slot] + rank] = {task.birds[bird].place, bird};
+    if (task.courses[bird].reach <= task.traits[task.group_of(bird).species].straggling) return;
+    sorting.stragglers[atomicAdd(sorting.straggler_count, 1)] = bird;
+    sorting.ranks[bird].col = -1;
 }
 static_assert(StepKernel::is_type_of<enter_birds>);
 
-extern "C" __global__ void __launch_bounds__(threads_per_block, 6)
-    fly_with_few(const StepTask task, const Sorting /*sorting*/) {
-    fly<few_neighbours>(task);
+extern "C" __global__ void __launch_bounds__(fliers_per_block, 24)
+    fly_with_few(const StepTask task, const Sorting sorting) {
+    fly<few_neighbours>(task, sorting);
 }
 static_assert(StepKernel::is_type_of<fly_with_few>);
 
-extern "C" __global__ void __launch_bounds__(threads_per_block)
-    fly_with_many(const StepTask task, const Sorting /*sorting*/) {
-    fly<most_neighbours>(task);
+extern "C" __global__ void __launch_bounds__(fliers_per_block)
+    fly_with_many(const StepTask task, const Sorting sorting) {
+    fly<most_neighbours>(task, sorting);
 }
 static_assert(StepKernel::is_type_of<fly_with_many>);
 

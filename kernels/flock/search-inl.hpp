@@ -1,4 +1,4 @@
-// Finds the birds around a bird, outwards through the rows of the spatial hash. The birds in the
+// Finds the birds around a bird, through the rows of the spatial hash. The birds in the
 // lanes are of one group, and best near each other. What is found does not depend on the size of
 // the cells.
 #if defined(TERRACAST_FLOCK_SEARCH_INL) == defined(HWY_TARGET_TOGGLE)
@@ -28,6 +28,9 @@ struct Places {
     /// In units, as all lengths of a search are.
     TERRACAST_LANE_FN Vector to(const Places& other) const {
         return {to_float(other.x - x), to_float(other.y - y), to_float(other.z - z)};
+    }
+    TERRACAST_LANE_FN Vector to(flock::Place other) const {
+        return to(Places{other.x, other.y, other.z});
     }
 };
 
@@ -62,6 +65,38 @@ struct Observer {
     }
 };
 
+/// Returns the cells along an axis that any lane reaches from `own`. They are 2^shift units wide.
+TERRACAST_LANE_FN Span cells_within(Float squared_reach, Int own, int shift) {
+    constexpr int far = std::numeric_limits<int>::max();
+    const Mask reaches = squared_reach >= 0.0F;
+    const Int along = truncated(sqrt(max(squared_reach, Float{0.0F}))) + 1;
+    return {least_of(select(reaches, own - along, far)) >> shift,
+            (greatest_of(select(reaches, own + along, -far)) >> shift) + 1};
+}
+
+TERRACAST_LANE_FN Float squared_gap(Int own, int cell, int shift) {
+    const Float within = to_float(own - (cell << shift));
+    const Float gap = max(max(-within, within - static_cast<float>(1 << shift)), Float{0.0F});
+    return gap * gap;
+}
+
+/// Calls `use(entry)` for the entries of a row that lie within any lane's `reach`. They are picked
+/// out first, without a branch, so that the threads of a warp do the costly part together.
+template <class Use>
+TERRACAST_LANE_FN void for_each_within(const flock::Entry* entries, SpatialHash::Row row,
+                                       const Places& own, const Float& reach, Use use) {
+    for (int first = 0; first < row.size(); first += 32) {
+        std::uint32_t near = 0;
+        for (int index = std::min(first + 32, row.size()) - 1; index >= first; --index) {
+            const flock::Entry other = entries[row[index]];
+            const Vector offset = own.to(other.place);
+            near = 2 * near + (any(dot(offset, offset) <= reach) ? 1 : 0);
+        }
+        for (; near != 0; near &= near - 1)
+            use(flock::Entry(entries[row[first + lowest_bit(near)]]));
+    }
+}
+
 /// Calls `visit(bird, offset, squared distance, mask)` for each bird of a group that any lane sees
 /// within its `reach`, which is squared too. The visitor may shrink that.
 template <class Visit>
@@ -69,47 +104,29 @@ TERRACAST_LANE_FN void search(const flock::StepTask& task, const Observer& own,
                               flock::StepTask::Group group, const Float& reach, Visit visit) {
     const int shift = task.traits[group.species].shift;
     const Span birds = task.birds_of(group);
-    const auto side = static_cast<float>(1 << shift);
-    const int middle_y = first_of(own.place.y) >> shift;
-    const int middle_z = first_of(own.place.z) >> shift;
-    const Float y = to_float(own.place.y - (middle_y << shift));
-    const Float z = to_float(own.place.z - (middle_z << shift));
-    for (int ring = 0;; ++ring) {
-        const float outer = side * static_cast<float>(ring);
-        const Float clear = max(min(min(y, z) + (outer - side), outer - max(y, z)), Float{0.0F});
-        if (!any(clear * clear <= reach)) return;
-        for (int up = -ring; up <= ring; ++up) {
-            const float bottom = side * static_cast<float>(up);
-            const Float gap_z = max(max(bottom - z, z - (bottom + side)), Float{0.0F});
-            for (int north = -ring; north <= ring;
-                 north += up == -ring || up == ring ? 1 : 2 * ring) {
-                const float south = side * static_cast<float>(north);
-                const Float gap_y = max(max(south - y, y - (south + side)), Float{0.0F});
-                // The slack is for rounding.
-                const Float left = 1.00001F * reach - mul_add(gap_y, gap_y, gap_z * gap_z);
-                const Mask reaches = left >= 0.0F;
-                if (!any(reaches)) continue;
-                const Int along = truncated(sqrt(max(left, Float{0.0F}))) + 1;
-                constexpr int far = std::numeric_limits<int>::max();
-                const int first = least_of(select(reaches, own.place.x - along, far)) >> shift;
-                const int last = greatest_of(select(reaches, own.place.x + along, -far)) >> shift;
-                const int slot =
-                    task.hash.slot_of(first, middle_y + north, middle_z + up, task.index_of(group));
-                const SpatialHash::Row row = task.hash.row(task.starts, slot, last - first + 1);
-                for (int index = 0; index < row.size(); ++index) {
-                    const flock::Entry other = task.entries[row[index]];
-                    if (other.place.y >> shift != middle_y + north ||
-                        other.place.z >> shift != middle_z + up || !birds.contains(other.bird)) {
-                        continue;
-                    }
-                    const Vector offset =
-                        own.place.to({other.place.x, other.place.y, other.place.z});
-                    const Float squared = dot(offset, offset);
-                    const Mask seen =
-                        squared <= reach && own.bird != other.bird && own.sees(offset, squared);
-                    if (any(seen)) visit(other.bird, offset, squared, seen);
+    // The factor is slack for rounding.
+    const Span layers = cells_within(1.00001F * reach, own.place.z, shift);
+    for (int z = layers.first; z < layers.end; ++z) {
+        const Float in_layer = 1.00001F * reach - squared_gap(own.place.z, z, shift);
+        const Span rows = cells_within(in_layer, own.place.y, shift);
+        for (int y = rows.first; y < rows.end; ++y) {
+            const Span cells =
+                cells_within(in_layer - squared_gap(own.place.y, y, shift), own.place.x, shift);
+            if (cells.end <= cells.first) continue;
+            const auto test = [&](const flock::Entry& other) TERRACAST_LANE_LAMBDA {
+                if (other.place.y >> shift != y || other.place.z >> shift != z ||
+                    !birds.contains(other.bird)) {
+                    return;
                 }
-            }
+                const Vector offset = own.place.to(other.place);
+                const Float squared = dot(offset, offset);
+                const Mask seen =
+                    squared <= reach && own.bird != other.bird && own.sees(offset, squared);
+                if (any(seen)) visit(other.bird, offset, squared, seen);
+            };
+            const int slot = task.hash.slot_of(cells.first, y, z, task.index_of(group));
+            for_each_within(task.entries, task.hash.row(task.starts, slot, cells.size()), own.place,
+                            reach, test);
         }
     }
 }
@@ -126,12 +143,12 @@ struct Nearest {
     std::array<Slot, room> slots;
 
     template <int... index>
-    TERRACAST_LANE_FN Nearest(int count, float reach,
+    TERRACAST_LANE_FN Nearest(int count, Float reach,
                               std::integer_sequence<int, index...> /*slots*/)
-        : slots{Slot{index < room - count ? -1 : reach, nobody}...} {}
+        : slots{Slot{index < room - count ? Float{-1.0F} : reach, nobody}...} {}
 
     TERRACAST_LANE_FN Nearest(int count, const flock::StepTask& task, const Observer& own,
-                              flock::StepTask::Group group, float reach)
+                              flock::StepTask::Group group, Float reach)
         : Nearest(count, reach, std::make_integer_sequence<int, room>()) {
         const auto insert = [&](int bird, const Vector& /*offset*/, Float squared,
                                 Mask seen) TERRACAST_LANE_LAMBDA {
@@ -151,6 +168,24 @@ struct Nearest {
             slots[0] = {min(own_key, slots[0].squared), select(here, bird, slots[0].bird)};
         };
         search(task, own, group, slots[room - 1].squared, insert);
+    }
+
+    /// Starts from a `guess` of the reach, and doubles it up to the `sight` while that finds too
+    /// few. Both are squared.
+    static TERRACAST_LANE_FN Nearest around(int count, const flock::StepTask& task,
+                                            const Observer& own, flock::StepTask::Group group,
+                                            Float guess, float sight) {
+        const auto half_cell = static_cast<float>(1 << (task.traits[group.species].shift - 1));
+        TERRACAST_DO_NOT_UNROLL
+        for (Float reach = min(guess, Float{sight});;) {
+            const Nearest nearest(count, task, own, group, reach);
+            const Slot last = nearest.slots[room - 1];
+            const Mask is_full = last.bird != nobody;
+            if (!any(!is_full && reach < sight)) return nearest;
+            const Float wider =
+                clamped(4.0F * reach, std::min(half_cell * half_cell, sight), sight);
+            reach = select(is_full, last.squared, wider);
+        }
     }
 };
 

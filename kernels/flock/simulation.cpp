@@ -17,6 +17,7 @@ Traits traits_of(const Species& species, int first_bird, double time_step) {
     return {
         .birds = {first_bird, first_bird + species.count},
         .shift = 0,
+        .straggling = 0,
         .neighbours = species.neighbours,
         .is_predator = species.is_predator,
         .speed = single(species.speed),
@@ -153,7 +154,8 @@ Simulation::Simulation(const World& world, const Flight& flight, Device device)
     task_.transits =
         zeros<std::uint64_t>(2 * birds / task_.per_member * traits_.size() * world.rotors.size());
     if (!device.gpu) return;
-    sorting_ = {zeros<int>(slots), zeros<int>(slots / slots_per_block), zeros<Cell>(birds)};
+    sorting_ = {zeros<int>(slots), zeros<int>(slots / slots_per_block), zeros<Cell>(birds),
+                zeros<int>(birds), zeros<int>(1)};
     for (const char* const name : {"count_birds", "sum_slots", "scan_slots", "enter_birds",
                                    "fly_with_few", "fly_with_many"}) {
         kernels_.emplace_back(cuda::Symbol{&flock_fatbin, name});
@@ -164,6 +166,8 @@ void Simulation::release(const World& world, const Flight& flight) {
     const Recording& recording = flight.recording;
     std::vector<Bird> birds;
     std::vector<Course> courses;
+    birds.reserve(flight.starts.size());
+    courses.reserve(flight.starts.size());
     std::vector<TrailPoint> trails(std::size_t{1} * recording.trails * recording.points);
     task_.traits = traits_.data();
     for (const Start& start : flight.starts) {
@@ -219,35 +223,38 @@ void Simulation::place_rotors(const World& world, const Flight& flight) {
     task_.rotors_near = on_device<int>(near);
 }
 
-/// Cells are about as wide as the search for mates reaches, however dense the flocks have grown.
-/// The lower quartile counts, since too wide a cell costs more than too narrow a one.
+/// Cells are a few times as wide as the search for mates reaches, however dense the flocks have
+/// grown: a row of cells costs as much as many birds in it, above all on a GPU. The lower quartile
+/// stands for the reach, since stragglers would spoil a mean.
 void Simulation::fit_cells() {
+    const double reaches_in_cell = device_.gpu ? 4 : 2.4;
     const std::vector<float> all = read_from(device_, task_.reaches, reporters * traits_.size());
     for (std::size_t species = 0; species < traits_.size(); ++species) {
         std::vector<float> reaches;
         std::ranges::copy_if(std::span(all).subspan(reporters * species, reporters),
                              std::back_inserter(reaches), [](float each) { return each > 0; });
         std::ranges::sort(reaches);
-        const double metres =
-            reaches.empty() ? 0 : metres_per_unit * std::sqrt(reaches[reaches.size() / 4]);
-        static const double tune = std::getenv("TUNE") ? std::atof(std::getenv("TUNE")) : 1.2;
-        traits_[species].shift = std::max(least_shifts_[species], shift_for(tune * metres));
+        const float squared = reaches.empty() ? 0 : reaches[reaches.size() / 4];
+        const double side = reaches_in_cell * metres_per_unit * std::sqrt(squared);
+        traits_[species].shift = std::max(least_shifts_[species], shift_for(side));
+        traits_[species].straggling = 4 * squared;
     }
     device_traits_.write(traits_);
     task_.traits = device_traits_.data();
 }
 
 void Simulation::step_on_cuda(bool has_few_neighbours) {
-    const cuda::Stream stream = cuda::Stream::of_this_thread();
-    const int birds = divide_up(task_.bird_count, threads_per_block);
-    const int slots = task_.hash.slots() / slots_per_block;
-    for (const auto& [kernel, blocks] : {std::pair(0, birds),
-                                         {1, slots},
-                                         {2, slots},
-                                         {3, birds},
-                                         {has_few_neighbours ? 4 : 5, birds}}) {
-        kernels_[kernel].launch(blocks, {threads_per_block}, stream, task_, sorting_);
-    }
+    const auto launch = [&](int kernel, int threads, int per_block) {
+        kernels_[kernel].launch(divide_up(threads, per_block), {per_block},
+                                cuda::Stream::of_this_thread(), task_, sorting_);
+    };
+    const int scanners = task_.hash.slots() / slots_per_block * threads_per_block;
+    launch(0, task_.bird_count, threads_per_block);
+    launch(1, scanners, threads_per_block);
+    launch(2, scanners, threads_per_block);
+    launch(3, task_.bird_count, threads_per_block);
+    // Any bird may be a straggler, which has a second thread.
+    launch(has_few_neighbours ? 4 : 5, 2 * task_.bird_count, fliers_per_block);
 }
 
 void Simulation::run(int steps, Progress& progress) {

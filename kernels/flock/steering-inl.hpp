@@ -87,8 +87,11 @@ TERRACAST_LANE_FN Steering steering_by_mates(const flock::StepTask& task, const 
     if (traits.neighbours == 0) {
         search(task, own, group, reach, add);
     } else {
-        const Nearest<room> nearest(traits.neighbours, task, own, group,
-                                    squared_units(traits.sight));
+        // Mates change slowly, so a little more than the last reach nearly always finds enough.
+        const Float guess =
+            1.5F * member_of<flock::Course>(own.bird >= 0, &task.courses->reach, own.bird);
+        const auto nearest = Nearest<room>::around(traits.neighbours, task, own, group, guess,
+                                                   squared_units(traits.sight));
         reach = nearest.slots[room - 1].squared;
         TERRACAST_UNROLL
         for (int index = 0; index < room; ++index) {
@@ -111,9 +114,8 @@ TERRACAST_LANE_FN Vector steering_by_other_species(const flock::StepTask& task, 
     const flock::Traits& traits = task.traits[group.species];
     VectorSum strangers;
     VectorSum predators;
-    Float to_prey = squared_units(traits.sight);
-    Vector prey{0.0F, 0.0F, 0.0F};
-    Int prey_bird = Nearest<1>::nobody;
+    Float to_prey = infinity;
+    Int prey = own.bird;
     for (int species = 0; species < task.species_count; ++species) {
         const flock::Traits& theirs = task.traits[species];
         const flock::StepTask::Group others{group.member, species};
@@ -142,18 +144,16 @@ TERRACAST_LANE_FN Vector steering_by_other_species(const flock::StepTask& task, 
             search(task, own, others, squared_units(traits.predator_distance + theirs.max_speed),
                    flee);
         } else {
-            const auto chase = [&](int bird, const Vector& offset, Float squared,
-                                   Mask seen) TERRACAST_LANE_LAMBDA {
-                const Mask is_nearer = seen && (squared < to_prey || Int{bird} < prey_bird);
-                to_prey = select(is_nearer, squared, to_prey);
-                prey_bird = select(is_nearer, bird, prey_bird);
-                prey = {select(is_nearer, offset.x, prey.x), select(is_nearer, offset.y, prey.y),
-                        select(is_nearer, offset.z, prey.z)};
-            };
-            search(task, own, others, to_prey, chase);
+            const auto [squared, bird] =
+                Nearest<1>::around(1, task, own, others, 0.0F, squared_units(traits.sight))
+                    .slots[0];
+            const Mask is_nearer = bird != Nearest<1>::nobody && squared < to_prey;
+            to_prey = select(is_nearer, squared, to_prey);
+            prey = select(is_nearer, bird, prey);
         }
     }
-    return mul_add(hunting_weight * inverse_of(sqrt(to_prey)), prey,
+    return mul_add(hunting_weight * inverse_of(sqrt(to_prey)),
+                   own.place.to(places_of(task.birds, prey >= 0, prey)),
                    mul_add(-hunting_weight, predators.total(), -1.0F * strangers.total()));
 }
 

@@ -25,6 +25,7 @@ struct Course {
     GridPoint ahead;  ///< The way of one second over the ground
     GridPoint left;   ///< The same, turned to the left
     float height;     ///< The one that it keeps
+    float reach = 0;  ///< Of its last search for mates, in squared units
     int trail;
     Cell goal;
 };
@@ -37,8 +38,9 @@ struct alignas(16) Entry {
 
 /// A Species for the formulas.
 struct Traits {
-    Span birds;  ///< Within a member
-    int shift;   ///< Its cells in the spatial hash are 2^shift units wide.
+    Span birds;        ///< Within a member
+    int shift;         ///< Its cells in the spatial hash are 2^shift units wide.
+    float straggling;  ///< The squared reach beyond which a bird is a straggler
     int neighbours;
     bool is_predator;
     float speed, min_speed, max_speed, thrust, max_climb;
@@ -139,10 +141,13 @@ void step_on_cpu(const StepTask& task, bool has_few_neighbours, CpuWork& work, P
 struct Sorting {
     int* counts;  ///< Of each slot; zeros between steps
     int* sums;    ///< Of each block's slots
-    Cell* ranks;  ///< Each bird's slot, and its place within it
+    Cell* ranks;  ///< Each bird's slot, and its place within it. A straggler's slot ends as -1.
+    int* stragglers;
+    int* straggler_count;
 };
 
 inline constexpr int threads_per_block = 128;
+inline constexpr int fliers_per_block = 32;  ///< One warp, since their times differ widely
 inline constexpr int slots_per_block = 1024;
 
 using StepKernel = cuda::Kernel<StepTask, Sorting>;
