@@ -70,7 +70,9 @@ std::string fitted_style(std::string_view qml, const RasterSink& result) {
     const double highest = result.overall().highest;
     const auto decade = [&](int step) {
         const double top = highest > 0 ? std::ceil(std::log10(highest)) : 0;
-        return fmt::format("1e{:.0f}", top - 4 + step);
+        const double power = top - 4 + step;
+        return power >= -1 && power <= 5 ? fmt::format("{:g}", std::pow(10, power))
+                                         : fmt::format("1e{:.0f}", power);
     };
     // Waves are far the strongest at their source, so their scale follows the mean.
     const auto level = [&](int step) {

@@ -161,7 +161,7 @@ def map_of(
     ):
         times = project.timeSettings().temporalRange()
         moment = times.begin().addSecs(times.begin().secsTo(times.end()) // 3)
-        settings.setTemporalRange(QgsDateTimeRange(moment, moment))
+        settings.setTemporalRange(QgsDateTimeRange(moment, moment.addSecs(1), True, False))
         settings.setIsTemporal(True)
     job = QgsMapRendererSequentialJob(settings)
     job.start()

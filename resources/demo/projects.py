@@ -199,6 +199,13 @@ def mound_layers(folder: Path) -> list[tuple[QgsMapLayer, bool]]:
     ]
 
 
+def moving_layer(path: Path, name: str) -> QgsVectorLayer:
+    """A new layer drops its style's temporal settings, so the style is loaded again."""
+    layer = QgsVectorLayer(str(path), name)
+    layer.loadDefaultStyle()
+    return layer
+
+
 def shower_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
     names = {
         "outlines": "Showers",
@@ -213,7 +220,7 @@ def shower_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
         (hillshade_of(dem, 1 / METRES_PER_DEGREE), True),
         (labels, False),
         *(
-            (QgsVectorLayer(str(folder / f"showers_{file}.gpkg"), name), index < 3)
+            (moving_layer(folder / f"showers_{file}.gpkg", name), index < 3)
             for index, (file, name) in enumerate(names.items())
         ),
     ]
@@ -229,7 +236,7 @@ def bird_layers(folder: Path, dem: Path) -> list[tuple[QgsMapLayer, bool]]:
             for file, name in maps.items()
         ),
         *(
-            (QgsVectorLayer(str(folder / f"birds_{file}.gpkg"), name), file != "tracks")
+            (moving_layer(folder / f"birds_{file}.gpkg", name), file != "tracks")
             for file, name in layers.items()
         ),
     ]

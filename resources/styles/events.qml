@@ -1,7 +1,8 @@
 <!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>
 <!-- Written by Terracast -->
 <qgis version="3.40" styleCategories="Symbology|Temporal">
-  <temporal enabled="1" mode="2" startField="start" endField="end" limitMode="0" accumulate="0"/>
+  <!-- QGIS compares a GeoPackage's plain fields as text, and would then show the last frame too. -->
+  <temporal enabled="1" mode="4" startExpression="&quot;start&quot;" endExpression="to_datetime(&quot;end&quot;)" limitMode="0" accumulate="0"/>
   <renderer-v2 type="categorizedSymbol" attr="event">
     <categories>
       <category value="split" type="string" label="Split" symbol="0" render="true"/>

@@ -17,7 +17,7 @@
               <Option name="properties" type="Map">
                 <Option name="size" type="Map">
                   <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="min(2 + sqrt(&quot;transits&quot;) / 2, 9)"/>
+                  <Option name="expression" type="QString" value="min(2 + sqrt(sum(&quot;transits&quot;, &quot;turbine&quot;)) / 2, 9)"/>
                   <Option name="type" type="int" value="3"/>
                 </Option>
               </Option>
@@ -29,7 +29,7 @@
   </renderer-v2>
   <labeling type="simple">
     <settings>
-      <text-style fieldName="&quot;turbine&quot; || ': ' || round(sum(&quot;transits&quot;, &quot;turbine&quot;), 1)" isExpression="1" fontSize="9" fontWeight="75" textColor="29,43,83,255">
+      <text-style fieldName="if($id = minimum($id, &quot;turbine&quot;), &quot;turbine&quot; || ': ' || round(sum(&quot;transits&quot;, &quot;turbine&quot;), 1), '')" isExpression="1" fontSize="9" fontWeight="75" textColor="29,43,83,255">
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferColor="255,255,255,255"/>
       </text-style>
       <placement placement="0" dist="2"/>
