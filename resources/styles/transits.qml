@@ -32,8 +32,8 @@
       <text-style fieldName="if($id = minimum($id, &quot;turbine&quot;), &quot;turbine&quot; || ': ' || round(sum(&quot;transits&quot;, &quot;turbine&quot;), 1), '')" isExpression="1" fontSize="9" fontWeight="75" textColor="29,43,83,255">
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferColor="255,255,255,255"/>
       </text-style>
-      <placement placement="0" dist="2"/>
-      <rendering drawLabels="1"/>
+      <placement placement="0" dist="2" priority="10"/>
+      <rendering drawLabels="1" obstacle="0"/>
     </settings>
   </labeling>
   <layerGeometryType>0</layerGeometryType>
