@@ -104,6 +104,8 @@ ToolCommand::ToolCommand(CLI::App& app, const Tool& tool)
                 ? command_->add_flag(fmt::format("--{0},!--no-{0}", name))->take_last()
                 : command_->add_option("--" + name)->type_name(placeholder(parameter.value));
         if (takes_several(parameter.value.kind)) option->take_all();
+        // A shell expands frames/*.tif to many words.
+        if (parameter.value.kind == Kind::rasters_input) option->allow_extra_args();
         option->description(help_for(parameter));
         option->required(parameter.presence == Presence::required);
         if (parameter.presence == Presence::advanced) option->group("Advanced");

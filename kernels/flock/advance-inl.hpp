@@ -119,8 +119,9 @@ TERRACAST_LANE_FN void advance(const flock::StepTask& task, int number, flock::V
     }
     count_transits(task, task.index_of(group), old.place, bird.place);
     if (course.trail >= 0) {
-        task.trails[std::int64_t{course.trail} * recording.points + recording.point_at(task.step)] =
-            {bird.place, height, bird.speed, task.step};
+        TrailPoint* const trail = task.trails + std::int64_t{course.trail} * recording.points;
+        const float lowest = fminf(trail[recording.point_at(task.step - 1)].lowest, height);
+        trail[recording.point_at(task.step)] = {bird.place, height, lowest, bird.speed, task.step};
     }
 }
 

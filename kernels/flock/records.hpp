@@ -24,6 +24,7 @@ struct Tally {
 struct TrailPoint {
     Place place;
     float height;  ///< Above the ground
+    float lowest;  ///< The least height of any step so far
     float speed;   ///< Through the air. It is 0 for a point that was not reached.
     int step;
 };

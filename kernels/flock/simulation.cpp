@@ -179,8 +179,9 @@ void Simulation::release(const World& world, const Flight& flight) {
         const float ground = world.heights ? ground_under(world.heights, course.at) : 0;
         if (!std::isnan(ground)) bird.place.z += in_units(ground);
         if (start.trail < 0) continue;
-        trails[std::size_t{1} * start.trail * recording.points] = {
-            bird.place, metres_per_unit * static_cast<float>(bird.place.z) - ground, bird.speed, 0};
+        const float height = metres_per_unit * static_cast<float>(bird.place.z) - ground;
+        trails[std::size_t{1} * start.trail * recording.points] = {bird.place, height, height,
+                                                                   bird.speed, 0};
     }
     for (DeviceArray<Bird>& state : birds_) state.write(birds);
     std::vector<float> reaches;

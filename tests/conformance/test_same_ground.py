@@ -141,7 +141,9 @@ def test_oblong_cells_lie_either_way(tool, job, site, tmp_path):
         assert_refused(tool, job | {"spreading": "minimise"}, "square", "gdalwarp")
     other = job_for(tool, site, tmp_path / "other")
     other["input"] = tagged(tmp_path / "b.tif", cells.T, transform=(X, 0, 10, Y, -5, 0))
-    for key in LAYERS.keys() & keys_of(tool, "_input"):  # The site's points lie on these cells' edges.
+    for key in LAYERS.keys() & keys_of(
+        tool, "_input"
+    ):  # The site's points lie on these cells' edges.
         fields, rows = LAYERS[key]
         nudged = [(shape.replace(".0)", ".5)"), name) for shape, name in rows]
         job[key] = other[key] = write_on_site(tmp_path / f"{key}.gpkg", fields, nudged)

@@ -159,7 +159,76 @@ def test_birds_start_within_a_polygon_and_not_over_nodata(tmp_path):
     assert (birds["x"] - X + birds["y"] - Y)[first].max() < 300.01
     assert birds["x"][first].max() < X + 200.01
     assert np.abs(birds["altitude"] - 380).max() < 15
-    assert np.isnan(found["output"].array[:, 10:15]).all()
+
+
+def test_what_is_flown_over_nodata_is_mapped_but_has_no_height(tmp_path):
+    heights = LEVEL.array.copy()
+    heights[:, 50:] = np.nan
+    dem = Raster(heights, LEVEL.transform, UTM)
+    rotors = {"rotor_density": True, "rotor_bottom": 0, "rotor_top": 200}
+    with pytest.warns(InputWarning, match="^6.* of the distance was flown over nodata"):
+        found = terracast.flock(dem, [(X + 500, Y)], count=10, heading=90, **rotors)
+    assert found["output"].array.sum() * 0.02**2 == pytest.approx(found["flown_km"], rel=1e-3)
+    assert np.isnan(found["rotor_density"].array[:, 50:]).all()
+
+
+def test_the_lowest_height_is_that_of_any_step():
+    heights = LEVEL.array.copy()
+    heights[:, 50] += 40
+    job = {"release": [(X + 500, Y)], "count": 5, "heading": 90, "tracks": True, "positions": True}
+    dem = Raster(heights, LEVEL.transform, UTM)
+    coarse, fine = (terracast.flock(dem, **job, interval=each) for each in (35, 0.1))
+    steps = fine["positions"]
+    lowest = [steps["height"][steps["bird"] == bird].min() for bird in range(1, 6)]
+    assert coarse["tracks"]["lowest"].tolist() == lowest
+
+
+def test_wkt_in_degrees_is_read_so_on_a_projected_dem(tmp_path):
+    to_degrees = Transformer.from_crs(UTM, 4326, always_xy=True).transform
+    lines = {
+        key: table_of(
+            tmp_path / f"{key}.csv",
+            {"WKT": "LINESTRING({} {},{} {})".format(*to_degrees(x, Y), *to_degrees(x, Y + 99))},
+        )
+        for key, x in [("release", X + 500), ("goal", X + 1500)]
+    }
+    with pytest.warns(InputWarning, match="only as WGS 84 degrees"):
+        assert terracast.flock(LEVEL, **lines, count=9)["arrived"] == 9
+
+
+def test_species_with_no_count_share_the_parameter(tmp_path):
+    rows = [{"name": "a", "count": 50, "speed_ms": 9}, {"name": "b"}, {"name": "c"}]
+    species = table_of(tmp_path / "species.csv", *rows)
+    found = terracast.flock(species=species, count=11, duration=1, sample=99, tracks=True)
+    assert np.unique(found["tracks"]["species"], return_counts=True)[1].tolist() == [50, 6, 5]
+
+
+def test_turbines_keep_their_names_and_unused_sizes_are_warned_of(front, tmp_path):
+    rows = [{"Turbine": f"WTG{n}", "x": X + 100 * n, "y": Y, "hub": 140} for n in (7, 9)]
+    job = front | {"species": None, "members": 1, "hub_height": 90, "rotor_diameter": 100}
+    with pytest.warns(InputWarning, match="'hub', which sets nothing"):
+        found = terracast.flock(LEVEL, **job | {"turbines": table_of(tmp_path / "t.csv", *rows)})
+    assert found["transits"]["turbine"].tolist() == ["WTG7", "WTG9"]
+    twice = table_of(tmp_path / "twice.csv", *[{"x": X + 700, "y": Y}] * 2)
+    with pytest.raises(InputError, match="in the same place"):
+        terracast.flock(LEVEL, **job | {"turbines": twice})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"heading": 90, "wind_speed": 12, "wind_direction": 100}, "headwind of 11.8 m/s"),
+        ({"goal": [(X + 9000, Y)]}, "9 of 9 birds left the DEM"),
+    ],
+)
+def test_birds_that_cannot_get_there_are_warned_of(options, cause):
+    with pytest.warns(InputWarning, match=cause):
+        terracast.flock(LEVEL, [(X + 500, Y)], count=9, **options)
+
+
+def test_a_goal_in_the_wrong_crs_is_refused():
+    with pytest.raises(InputError, match=r"`goal` lies 5\d+ km from the DEM"):
+        terracast.flock(LEVEL, [(X + 500, Y)], goal=[(15, 45.15)])
 
 
 @pytest.mark.parametrize(

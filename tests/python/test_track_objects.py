@@ -1,5 +1,6 @@
 """track_objects on real series, against trackpy's tracks, and with the files that people bring."""
 
+import subprocess
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -258,6 +259,54 @@ def test_a_frame_with_no_point_counts_as_a_gap(tmp_path):
         points=points, interval=1, cell_size=1, max_distance=9, max_gap=1
     )
     assert found["output"]["frames"].tolist() == [4, 2]
+
+
+@pytest.mark.parametrize(("field", "times"), [("time", (0, 119, 241)), ("frame", (5, 10, 15))])
+def test_whole_numbers_that_are_far_apart_are_no_gaps(tmp_path, field, times):
+    points = write_table(tmp_path / "seen.csv", [[each, 0, 0] for each in times], [field, "x", "y"])
+    found = terracast.track_objects(points=points, interval=1, cell_size=1, max_distance=9)
+    assert (found["links"], found["gaps"]) == (2, 0)
+
+
+def test_tracks_go_on_over_a_frame_that_is_all_nodata():
+    cells = EASTWARDS.copy()
+    cells[2] = np.nan
+    with pytest.warns(InputWarning, match="all nodata: 1, first that of 2024-06-21T12:02"):
+        found = terracast.track_objects(series(cells), **SQUARES, labels=True)
+    assert found["steps"]["seconds"].tolist() == [60, 120]
+    assert found["labels"].array[3].max() == 1
+
+
+@pytest.mark.parametrize("layout", ["", "BIGTIFF=YES", "ENDIANNESS=BIG"])
+def test_the_pages_of_a_tiff_are_frames(tmp_path, layout):
+    path = tmp_path / "stack.tif"
+    for index, cells in enumerate(EASTWARDS):
+        options = ["APPEND_SUBDATASET=YES"] if index else layout.split()
+        with gdal.GetDriverByName("GTiff").Create(path, 40, 30, options=options) as page:
+            page.WriteArray(cells)
+            if index == 0:
+                page.BuildOverviews("NEAREST", [2])
+    found = terracast.track_objects(path, **SQUARES, interval=1, cell_size=1)
+    assert found["objects"]["x"].tolist() == [4, 6, 8, 10]
+    with gdal.Open(path, gdal.GA_Update) as stack:
+        stack.SetMetadataItem("TIFFTAG_IMAGEDESCRIPTION", "ImageJ=1.54\nchannels=2\nframes=2")
+    with pytest.raises(InputError, match="mix times, channels or depths"):
+        terracast.track_objects(path, **SQUARES, interval=1, cell_size=1)
+
+
+def test_a_shell_lists_frames_by_the_alphabet(tmp_path):
+    for number, cells in zip((8, 9, 10, 11), EASTWARDS, strict=True):
+        write(tmp_path / f"f{number}.tif", cells, transform=GRID)
+    job = f"--threshold 1 --max-distance 500 --interval 1 --output {tmp_path / 't.gpkg'} --json"
+    command = ["terracast", "track-objects", "--input", *sorted(tmp_path.iterdir()), *job.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "taken by the numbers in their names" in done.stdout + done.stderr
+    assert read_features(tmp_path / "t.gpkg")[0]["length"] == pytest.approx(6 * METRES_PER_CELL)
+
+
+def test_too_short_a_distance_for_the_rain_is_warned_of(rain):
+    with pytest.warns(InputWarning, match="end within twice `max_distance`"):
+        terracast.track_objects(rain, threshold=10, min_cells=4, max_distance=2000)
 
 
 def test_links_near_the_limit_are_warned_of():

@@ -10,6 +10,31 @@ namespace {
 
 constexpr const char* wkt_names = "wkt|wkt_geom|geometry|geom|the_geom";
 
+/// Reads WKT as WGS 84 degrees, with a warning, if only that puts any shape on the grid.
+void try_as_degrees(InputTable& table, const Georeference& grid, const Warn& warn) {
+    if (!table.crs.empty() || !grid.crs.is_on_globe() || grid.crs.is_geographic()) return;
+    const Bounds covered = grid.bounds(grid.window());
+    const auto is_on_grid = [&](const Shape& shape) {
+        return shape && meet(shape.bounds(), covered);
+    };
+    const auto is_beyond_degrees = [](const Shape& shape) {
+        const auto [west, east, south, north] = shape ? shape.bounds() : Bounds{};
+        return !(std::max(-west, east) <= 360 && std::max(-south, north) <= 90);
+    };
+    if (std::ranges::any_of(table.rows, is_beyond_degrees, &Row::shape) ||
+        std::ranges::any_of(table.rows, is_on_grid, &Row::shape)) {
+        return;
+    }
+    const Crs degrees = Crs::parse("EPSG:4326", "crs");
+    const Reprojection moved(degrees, grid.crs);
+    if (std::ranges::none_of(table.rows,
+                             [&](const Row& row) { return is_on_grid(moved(row.shape)); }))
+        return;
+    table.crs = degrees.wkt();
+    warn(fmt::format("The shapes of {} lie on the grid only as WGS 84 degrees, and are read so.",
+                     table.name));
+}
+
 }  // namespace
 
 bool has_place_columns(const Row& header, const TableOptions& options) {
@@ -35,6 +60,7 @@ void place_rows(InputTable& table, const Georeference* grid, const InputContext&
             throw table.bad_cell(row, *wkt, "is not WKT");
         }
     }
+    if (grid != nullptr) try_as_degrees(table, *grid, context.warn);
 }
 
 InputTable read_features(const std::string& source, std::string_view parameter,

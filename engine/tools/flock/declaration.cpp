@@ -42,7 +42,9 @@ Declaration declare(FlockOptions& options) {
          bind::distance(options.hub_height, {1, 1000})},
         {"rotor_diameter", "Rotor diameter", "For turbines with no such field.",
          bind::distance(options.rotor_diameter, {0.1, 1000})},
-        {"avoidance", "Avoidance", "The share of birds that steer around rotors.",
+        {"avoidance", "Avoidance",
+         "The share of birds that steer around rotors. Their flocks follow them, so this is not "
+         "Band's avoidance rate: for that, leave it at 0 and scale the collisions.",
          bind::number(options.avoidance, "", {0, 1})},
         {"members", "Members",
          "Runs with other random numbers, whose mean is given. By default 10 with turbines, and "

@@ -14,6 +14,7 @@ namespace {
 std::map<std::string, std::size_t> columns_of(const io::InputTable& table,
                                               const std::vector<std::string>& names) {
     static const std::regex other_speed(R"(kn(ot)?s?\b|kts?\b|mph|kph|kmh)", std::regex::icase);
+    static const std::regex statistic(R"([(\[] *(sd|std|min|max)\b)", std::regex::icase);
     std::map<std::string, std::size_t> columns;
     for (const std::string& name : names) {
         // A shapefile cuts names to ten letters.
@@ -23,6 +24,11 @@ std::map<std::string, std::size_t> columns_of(const io::InputTable& table,
             "(" + spelt + ")(_(m|m_?s2?|m/s|deg|degrees|cm|mm|ft|km_?h|km/h|kn|knots|mph|rad))?");
         if (!column) continue;
         const std::string& label = table.header.cells[*column];
+        // The chord that is wanted is the widest.
+        if (name != "chord" && std::regex_search(label.substr(0, 100), statistic)) {
+            throw InputError("{} has '{}', which would be taken as the {}. Rename it.", table.name,
+                             label, name);
+        }
         constexpr std::string_view ours = "metres, seconds and degrees";
         io::check_unit(table.name, label, ours);
         if (std::regex_search(label.substr(0, 100), other_speed)) {
@@ -48,6 +54,17 @@ std::optional<double> Fields::at(const io::Row& row, const std::string& name, Ra
     if (value >= range.min && value <= range.max) return value;
     throw table_->bad_cell(row, column->second,
                            fmt::format("must be from {} to {}", range.min, range.max));
+}
+
+void Fields::warn_of_unused(const std::string& pattern, const std::string& others,
+                            const Warn& warn) const {
+    std::vector<std::size_t> used = io::columns_named(table_->header, others);
+    for (const auto& [name, column] : columns_) used.push_back(column);
+    for (const std::size_t column : io::columns_named(table_->header, pattern)) {
+        if (std::ranges::count(used, column) > 0) continue;
+        warn(fmt::format("{} has the column '{}', which sets nothing.", table_->name,
+                         table_->header.cells[column]));
+    }
 }
 
 }  // namespace terracast::flocking

@@ -17,6 +17,10 @@ public:
     /// Returns nothing if the column is missing or the cell empty. Refuses a value out of range.
     std::optional<double> at(const io::Row& row, const std::string& name, Range range) const;
 
+    /// Warns of each column that `pattern` names, unless it is one of the fields or of `others`.
+    void warn_of_unused(const std::string& pattern, const std::string& others,
+                        const Warn& warn) const;
+
 private:
     const io::InputTable* table_;
     std::map<std::string, std::size_t> columns_;

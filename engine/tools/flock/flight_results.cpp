@@ -67,11 +67,6 @@ void FlightResults::write_density(std::span<const std::uint64_t> lengths,
 
 Features FlightResults::tracks(Progress& progress) const {
     const std::vector<Trail> trails = trails_of(*this, progress);
-    const auto lowest = [](const Trail& trail) {
-        float least = nodata;
-        for (const TrailPoint& point : trail.points) least = std::fmin(least, point.height);
-        return least;
-    };
     return {
         {{"bird", values_of(trails, &Trail::bird)},
          {"species", values_of(trails, [](const Trail& each) { return *each.species; })},
@@ -79,7 +74,7 @@ Features FlightResults::tracks(Progress& progress) const {
                      values_of(trails, [](const Trail& each) { return each.fixes.front().time; })),
          time_column("end",
                      values_of(trails, [](const Trail& each) { return each.fixes.back().time; })),
-         {"lowest", values_of(trails, lowest)},
+         {"lowest", values_of(trails, [](const Trail& each) { return each.points.back().lowest; })},
          {"behaviour", std::vector<std::string>(trails.size(), "assumed")}},
         values_of(trails, [](const Trail& each) { return io::Shape::track(each.fixes); }),
         airspace.grid().crs.wkt(),
@@ -138,6 +133,10 @@ Table FlightResults::heights() const {
         {"share",
          values_of(classes, [&](int each) { return static_cast<double>(flown[each]) / known; })},
         {"behaviour", std::vector<std::string>(classes.size(), "assumed")}};
+}
+
+double FlightResults::km_over_nodata() const {
+    return kilometres_in(records.tally.flown.back(), members);
 }
 
 std::map<std::string, double> FlightResults::figures() const {

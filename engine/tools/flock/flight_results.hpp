@@ -17,13 +17,14 @@ struct FlightResults {
     int members;
     double start;  ///< In seconds from 1970 in UTC
 
-    /// In km for each square km, with nodata where the ground is unknown.
+    /// In km for each square km, with nodata where any `heights` have it.
     void write_density(std::span<const std::uint64_t> lengths, GridView<const float> heights,
                        io::RasterSink& sink, Progress& progress) const;
 
     Features tracks(Progress& progress) const;
     Features positions(Progress& progress) const;
     Table heights() const;
+    double km_over_nodata() const;
     std::map<std::string, double> figures() const;
 };
 

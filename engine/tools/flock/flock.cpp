@@ -111,9 +111,37 @@ void set_rotor_heights(const FlockOptions& options, Range swept, Recording& reco
     }
 }
 
-void warn_of_outcome(const FlockOptions& options, const std::map<std::string, double>& figures,
-                     const Warn& warn) {
+void warn_of_headwind(const FlockOptions& options, std::span<const NamedSpecies> species,
+                      const Warn& warn) {
+    if (!options.heading || !options.wind_direction) return;
+    const double headwind =
+        options.wind_speed * dot(towards(*options.heading), towards(*options.wind_direction));
+    for (const NamedSpecies& each : species) {
+        if (each.speed > headwind) continue;
+        warn(
+            fmt::format("The headwind of {:.3g} m/s blows '{}' backwards, whose `speed` is {} m/s. "
+                        "Few transits "
+                        "then say nothing of the layout.",
+                        headwind, each.name, each.speed));
+    }
+}
+
+void warn_of_outcome(const FlockOptions& options, const FlightResults& flown, const Warn& warn) {
+    const std::map<std::string, double> figures = flown.figures();
     const double birds = figures.at("birds");
+    if (options.goal && figures.at("left") > birds / 2) {
+        warn(fmt::format(
+            "{:.4g} of {} birds left the DEM before they reached `goal`. Check its place, and the "
+            "wind.",
+            figures.at("left"), birds));
+    }
+    if (const double share = flown.km_over_nodata() / figures.at("flown_km");
+        share > 0.001 && (options.heights || options.rotor_density)) {
+        warn(fmt::format(
+            "{:.3g}% of the distance was flown over nodata, which `heights` and `rotor_density` "
+            "leave out. If that is the sea, fill it with 0.",
+            100 * share));
+    }
     if (const double flying = figures.at("still_flying");
         flying > 0 && !options.duration && options.input && (options.goal || options.heading)) {
         warn(
@@ -135,6 +163,7 @@ Summary flock(FlockOptions options, const Feedback& feedback) {
     check_options(options);
     const double start = start_of_series(options.start, options.utc_offset);
     const std::vector<NamedSpecies> species = species_of(options, run.inputs());
+    warn_of_headwind(options, species, run.warn());
     std::optional<io::InputGrid> inputs;
     if (options.input) inputs.emplace(options.input, run.inputs());
     const Window window = inputs ? inputs->window_of(options.extent, run.warn()) : Window{};
@@ -194,11 +223,10 @@ Summary flock(FlockOptions options, const Feedback& feedback) {
     return run.finish([&](Progress& progress) {
         const FlightResults flown{airspace, species, flight, records, members, start};
         Results results{{{options.heights, flown.heights()}}, flown.figures()};
-        for (const auto& [output, lengths] : {std::pair(&options.output, &records.density),
-                                              {&options.rotor_density, &records.rotor_density}}) {
-            if (io::RasterSink* const sink = run.begin(*output, airspace.grid()))
-                flown.write_density(*lengths, heights.view(), *sink, progress);
-        }
+        if (io::RasterSink* const sink = run.begin(options.output, airspace.grid()))
+            flown.write_density(records.density, {}, *sink, progress);
+        if (io::RasterSink* const sink = run.begin(options.rotor_density, airspace.grid()))
+            flown.write_density(records.rotor_density, heights.view(), *sink, progress);
         if (options.tracks) results.outputs.push_back({options.tracks, flown.tracks(progress)});
         if (options.positions)
             results.outputs.push_back({options.positions, flown.positions(progress)});
@@ -208,7 +236,7 @@ Summary flock(FlockOptions options, const Feedback& feedback) {
                  turbines->transits_of(records.transits, species, airspace.grid().crs.wkt(),
                                        results.figures, run.warn())});
         }
-        warn_of_outcome(options, results.figures, run.warn());
+        warn_of_outcome(options, flown, run.warn());
         return results;
     });
 }

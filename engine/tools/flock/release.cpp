@@ -1,8 +1,7 @@
 #include "engine/tools/flock/release.hpp"
 
-#include <numeric>
-
 #include <numbers>
+#include <numeric>
 
 #include "engine/io/vector/prepared_shape.hpp"
 #include "kernels/flock/flight.hpp"
@@ -169,9 +168,13 @@ Cell Release::goal_from(Place place) {
             nearest = foot;
         }
     }
-    // A goal beyond the plane only gives a direction.
-    const double times = plane_radius / std::max(std::hypot(nearest.x, nearest.y), plane_radius);
-    return known->second = {in_units(times * nearest.x), in_units(times * nearest.y)};
+    if (const double far = std::hypot(nearest.x, nearest.y); far > plane_radius) {
+        throw InputError(
+            "`goal` lies {:.0f} km from the DEM, which covers {}. Check its CRS and the order of x "
+            "and y. For a far goal, set `heading`.",
+            far / 1000, airspace_->grid().describe());
+    }
+    return known->second = {in_units(nearest.x), in_units(nearest.y)};
 }
 
 std::vector<Start> Release::starts(std::span<const NamedSpecies> species, int members, int sample,

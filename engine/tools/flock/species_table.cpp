@@ -73,21 +73,20 @@ std::vector<NamedSpecies> read_species(const FlockOptions& options,
     }
     const Fields fields(table, keys);
     const std::vector<std::size_t> names = io::columns_named(table.header, species_names);
-    for (const std::string& name : table.header.cells) {
-        if (io::columns_named({.cells = {name}},
-                              any_key + "|" + species_names + "|predator|flight|f?id|")
-                .empty()) {
-            context.warn(
-                fmt::format("{} has the column '{}', which sets nothing.", table.name, name));
-        }
-    }
+    fields.warn_of_unused(".+", fmt::format("{}|predator|flight|f?id", species_names),
+                          context.warn);
+    auto uncounted = static_cast<int>(std::ranges::count_if(
+        table.rows, [&](const io::Row& row) { return !fields.at(row, "count", {1, 1e8}); }));
+    int unshared = options.count;
     std::vector<NamedSpecies> all;
     std::set<std::string> taken;
     for (const io::Row& row : table.rows) {
         own = options;
         // Rows with no count share that of the parameter.
-        const auto rows = static_cast<int>(table.rows.size());
-        own.count = std::max(1, (options.count + rows - 1 - static_cast<int>(all.size())) / rows);
+        if (!fields.at(row, "count", {1, 1e8})) {
+            own.count = std::max(1, divide_up(std::max(unshared, 0), uncounted--));
+            unshared -= own.count;
+        }
         for (const Parameter& parameter : parameters) {
             const std::optional<double> value =
                 fields.at(row, parameter.key, parameter.value.range.value_or(Range{}));

@@ -1,6 +1,7 @@
 #include "engine/tools/flock/turbines.hpp"
 
 #include <numeric>
+#include <set>
 
 #include "engine/tools/flock/fields.hpp"
 #include "kernels/flock/flight.hpp"
@@ -13,8 +14,19 @@ Turbines::Turbines(const FlockOptions& options, const io::InputGrid& inputs, Win
     const io::InputTable& table = points_.input_table();
     const Fields fields(
         table, {"hub_height", "rotor_diameter", "tip_height", "rpm", "chord", "pitch", "blades"});
+    fields.warn_of_unused(".*(hub|diam|rotor|rpm|chord|pitch|blade).*|tip.*", "",
+                          inputs.context().warn);
+    const std::vector<std::size_t> names =
+        io::columns_named(table.header, "(turbine|wtg)_?(id|name|no|nr|number)?");
+    std::set<std::pair<double, double>> places;
     for (const io::PlacedPoint& point : points_.all()) {
         const io::Row& row = table.rows[point.feature];
+        if (!places.emplace(point.at.x, point.at.y).second)
+            throw table.bad_row(row, "an earlier turbine stands in the same place");
+        const bool has_own_name =
+            !table.names && !names.empty() && !row.cells[names.front()].empty();
+        const std::string& name = has_own_name ? row.cells[names.front()] : point.name;
+        table.check_name(row, name);
         std::optional<double> hub = fields.at(row, "hub_height", {1, 1000});
         std::optional<double> diameter = fields.at(row, "rotor_diameter", {0.1, 1000});
         const std::optional<double> tip = fields.at(row, "tip_height", {1, 1500});
@@ -33,7 +45,7 @@ Turbines::Turbines(const FlockOptions& options, const io::InputGrid& inputs, Win
                     "a hub at {} m and a rotor of {} m do not fit the ground or its tip_height",
                     *hub, *diameter));
         }
-        Model& model = models_[point.feature] = {*hub, *diameter / 2};
+        Model& model = models_[point.feature] = {name, *hub, *diameter / 2};
         const std::optional<double> rpm = fields.at(row, "rpm", {0.1, 1000});
         const std::optional<double> chord = fields.at(row, "chord", {0.01, 20});
         const std::optional<double> pitch = fields.at(row, "pitch", {0, 90});
@@ -128,7 +140,8 @@ Features Turbines::transits_of(std::span<const std::uint64_t> counts,
     figures["transits_sd"] = totals.deviation();
     figures["collisions"] = collisions;
     return {
-        {{"turbine", values_of(rows, [](const Row& each) { return each.turbine->name; })},
+        {{"turbine",
+          values_of(rows, [&](const Row& each) { return models_.at(each.turbine->feature).name; })},
          {"species", values_of(rows, [](const Row& each) { return each.species->name; })},
          {"x", values_of(rows, [](const Row& each) { return each.turbine->at.x; })},
          {"y", values_of(rows, [](const Row& each) { return each.turbine->at.y; })},

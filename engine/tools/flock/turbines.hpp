@@ -27,6 +27,7 @@ public:
 
 private:
     struct Model {
+        std::string name;
         double hub_height = 0;
         double radius = 0;
         std::optional<Blades> blades;

@@ -1,16 +1,34 @@
 #include "engine/tools/tracking/frames.hpp"
 
+#include <map>
+#include <regex>
+
 #include "engine/geodesy/seam.hpp"
+#include "engine/text.hpp"
 
 namespace terracast::tracking {
 
+namespace {
+
+/// Pads the whole numbers in a path with zeros, so that f2 sorts before f10.
+std::string with_padded_numbers(const RasterInput& input) {
+    static const std::regex number(R"(\d+(\.\d+)?)");
+    static const std::regex padded(R"(0+(\d{20}(\.\d+)?))");
+    return std::regex_replace(std::regex_replace(input.path, number, std::string(20, '0') + "$&"),
+                              padded, "$1");
+}
+
+}  // namespace
+
 Frames::Frames(const TrackObjectsOptions& options, const io::InputContext& context)
-    : options_(&options), warn_(context.warn) {
+    : options_(&options), warn_(context.warn), rasters_(options.input) {
+    if (options.interval) put_in_number_order();
     std::string unit;
-    for (int raster = 0; raster < std::ssize(options.input); ++raster) {
+    for (int raster = 0; raster < std::ssize(rasters_); ++raster) {
         const io::ValueReader& reader = open(raster, context.progress);
         context.note_files(reader.files());
         names_.push_back(reader.name());
+        split_into_pages(raster, reader);
         if (raster == 0) take_grid(reader);
         check_grid(reader);
         if (!unit.empty() && !reader.unit().empty() && reader.unit() != unit) {
@@ -25,9 +43,36 @@ Frames::Frames(const TrackObjectsOptions& options, const io::InputContext& conte
     scene_.check(names_.front());
 }
 
+/// Shells and file dialogs list f10 before f2, and nobody means that.
+void Frames::put_in_number_order() {
+    if (!std::ranges::is_sorted(rasters_, {}, &RasterInput::path) ||
+        std::ranges::is_sorted(rasters_, {}, with_padded_numbers)) {
+        return;
+    }
+    std::multimap<std::string, RasterInput> by_number;
+    for (const RasterInput& each : rasters_) by_number.emplace(with_padded_numbers(each), each);
+    rasters_ = values_of(by_number, [](const auto& each) { return each.second; });
+    warn_("The frames are listed by the alphabet, and are taken by the numbers in their names.");
+}
+
+void Frames::split_into_pages(int raster, const io::ValueReader& reader) {
+    const std::vector<std::string> paths = reader.pages();
+    if (paths.size() < 2) return;
+    // ImageJ and OME-TIFF state their axes so.
+    static const std::regex axis(R"re(\b(channels|slices|frames)=|Size[CZT]="(?!1"))re");
+    const std::string about = reader.metadata("TIFFTAG_IMAGEDESCRIPTION");
+    if (std::distance(std::sregex_iterator(about.begin(), about.end(), axis), {}) > 1) {
+        throw InputError("The pages of {} mix times, channels or depths. Save one series of them.",
+                         reader.name());
+    }
+    std::vector pages(paths.size(), rasters_[raster]);
+    for (std::size_t page = 1; page < pages.size(); ++page) pages[page].path = paths[page];
+    rasters_.insert(rasters_.begin() + raster + 1, pages.begin() + 1, pages.end());
+}
+
 io::ValueReader& Frames::open(int raster, Progress& progress) {
     if (std::exchange(open_raster_, raster) != raster) {
-        RasterInput input = options_->input[raster];
+        RasterInput input = rasters_[raster];
         const RasterInput& corrections = options_->corrections;
         input.band = 1;
         if (!corrections.crs.empty()) input.crs = corrections.crs;
@@ -82,9 +127,14 @@ void Frames::add_bands(int raster, const io::ValueReader& reader) {
         } else if (const std::optional<Time> written = Time::parse(label.description)) {
             time = instant_in_data(*written, *options_);
         }
+        if (const std::string units = time ? "" : reader.metadata("time#units"); !units.empty()) {
+            unread_axis_ = fmt::format(
+                " Its axis is in '{}', and must be of the Gregorian calendar, from 1583 on.",
+                trimmed(units + " " + reader.metadata("#calendar")));
+        }
         // GDAL tags any three or four bands of bytes as colours, so one such raster may be a
         // series.
-        if (!only && !time && label.colour == io::Colour::green && options_->input.size() > 1) {
+        if (!only && !time && label.colour == io::Colour::green && rasters_.size() > 1) {
             throw InputError("{} is in colour. Set `band` to the one that shows the objects best.",
                              reader.name());
         }
@@ -113,10 +163,9 @@ void Frames::settle_times() {
     if (const auto timeless = std::ranges::find_if_not(frames_, has_time);
         timeless != frames_.end()) {
         throw InputError(
-            "There is no time on {}. Set `interval` to the seconds between frames, or give each "
-            "band a "
-            "description such as 2024-06-21T12:00Z.",
-            name_of(*timeless));
+            "There is no time on {}.{} Set `interval` to the seconds between frames, or give each "
+            "band a description such as 2024-06-21T12:00Z.",
+            name_of(*timeless), unread_axis_);
     }
     std::ranges::stable_sort(frames_, {}, &Frame::time);
     if (const auto twin = std::ranges::adjacent_find(frames_, {}, &Frame::time);

@@ -37,6 +37,8 @@ private:
     };
 
     io::ValueReader& open(int raster, Progress& progress);
+    void put_in_number_order();
+    void split_into_pages(int raster, const io::ValueReader& reader);
     void take_grid(const io::ValueReader& reader);
     void check_grid(const io::ValueReader& reader) const;
     void add_bands(int raster, const io::ValueReader& reader);
@@ -45,10 +47,12 @@ private:
 
     const TrackObjectsOptions* options_;
     Warn warn_;
+    std::vector<RasterInput> rasters_;  ///< With one for each page of a TIFF
     std::vector<std::string> names_;
     std::vector<Frame> frames_;
     std::unique_ptr<io::ValueReader> reader_;
     int open_raster_ = -1;
+    std::string unread_axis_;  ///< Describes a time axis that gave no times.
     Georeference own_grid_;
     Georeference grid_;
     double scale_ = 1;

@@ -1,5 +1,7 @@
 #include "engine/tools/tracking/point_frames.hpp"
 
+#include <numeric>
+
 #include "engine/io/table/number_columns.hpp"
 #include "engine/io/table/time_columns.hpp"
 #include "engine/io/vector/features.hpp"
@@ -12,9 +14,18 @@ namespace {
 
 constexpr const char* frame_names = "frame(_(no|nr|number|id|index))?|slice";
 
+/// Returns the step of whole frame numbers, as when only every fifth is kept, or else 0.
+std::int64_t step_of(std::span<const double> numbers) {
+    std::int64_t step = 0;
+    for (const double each : numbers) {
+        if (each != std::floor(each)) return 0;
+        step = std::gcd(step, std::llround(each - numbers.front()));
+    }
+    return step;
+}
+
 /// Each row's time, in intervals.
 std::vector<double> counts_in(const io::InputTable& table, std::optional<std::size_t> named) {
-    if (!named) named = table.column(frame_names);
     const std::size_t column = named ? *named : table.required("t|time|seconds", "a `time_field`");
     const io::NumberColumns numbers(table, {column});
     return values_of(table.rows, [&](const io::Row& row) {
@@ -73,21 +84,23 @@ PointFrames::PointFrames(const TrackObjectsOptions& options, const io::InputCont
 
     std::optional<std::size_t> named;
     if (!options.time_field.empty()) named = table.named_by(options.time_field, "time_field");
+    if (!named && options.interval) named = table.column(frame_names);
+    const bool are_frames =
+        options.interval && named &&
+        std::ranges::count(io::columns_named(table.header, frame_names), *named) > 0;
     const std::vector<double> times = options.interval
                                           ? counts_in(table, named)
                                           : instants_in(table, named, options, context.progress);
     const double first = std::ranges::min(times);
     scene.start = options.interval ? start_of_series(options.start, options.utc_offset) : first;
     // A frame's number also counts the frames in which nothing was seen.
-    const bool are_numbers = options.interval && std::ranges::all_of(times, [](double each) {
-                                 return each == std::floor(each);
-                             });
+    const std::int64_t step = are_frames ? step_of(times) : 0;
     double latest = -HUGE_VAL;
     for (const std::size_t index :
          parallel::sorted_indices(times.size(), [&](std::size_t each) { return times[each]; })) {
         if (std::exchange(latest, times[index]) != times[index]) {
             scene.moments.push_back(
-                {are_numbers ? std::llround(latest - first) : std::ssize(frames),
+                {step > 0 ? std::llround(latest - first) / step : std::ssize(frames),
                  (latest - first) * options.interval.value_or(1)});
             frames.emplace_back();
         }

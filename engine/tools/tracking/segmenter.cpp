@@ -96,7 +96,7 @@ std::vector<Segmenter::Batch> Segmenter::batches() const {
 }
 
 void Segmenter::run(Device device, int threads, Progress& progress,
-                    const std::function<void(LabelledFrame)>& take) const {
+                    const std::function<void(std::optional<LabelledFrame>)>& take) const {
     const Georeference& grid = frames_->grid();
     const CellAreas areas(grid, progress);
     const auto area_at = [&, times = std::pow(frames_->scale(), 2)](Cell cell) {
@@ -115,8 +115,16 @@ void Segmenter::run(Device device, int threads, Progress& progress,
     };
     std::optional<kernels::tracking::RunFinder> finder;
     std::vector<std::vector<CellRun>> runs;
+    std::vector<bool> have_data(frames_->count());
     const auto label = [&](std::size_t index) {
         const Batch& batch = all[index];
+        const std::size_t size = std::size_t{1} * batch.held.size() * grid.cols;
+        for (int frame = 0; frame < batch.frames.size(); ++frame) {
+            if (std::ranges::any_of(std::span(cells_of(index).data + frame * size, size),
+                                    [](float each) { return !std::isnan(each); })) {
+                have_data[batch.frames.first + frame] = true;
+            }
+        }
         const kernels::Mirror<const float> cells(device, GridView<const float>(cells_of(index)));
         if (!finder) finder.emplace(segmentation_, device);
         finder->find({cells.view(), batch.held, batch.rows, grid.rows});
@@ -125,8 +133,10 @@ void Segmenter::run(Device device, int threads, Progress& progress,
         } else {
             append_strip(runs.front(), finder->fetch().front(), segmentation_);
         }
-        std::vector<LabelledFrame> labelled(batch.rows.end == grid.rows ? runs.size() : 0);
+        std::vector<std::optional<LabelledFrame>> labelled(batch.rows.end == grid.rows ? runs.size()
+                                                                                       : 0);
         tbb::parallel_for(std::size_t{0}, labelled.size(), [&](std::size_t frame) {
+            if (!have_data[batch.frames.first + frame]) return;
             labelled[frame] =
                 objects_of(std::move(runs[frame]), segmentation_, grid.cols, min_cells_, area_at);
         });
@@ -134,7 +144,7 @@ void Segmenter::run(Device device, int threads, Progress& progress,
     };
 
     ReadAhead<bool> reading(threads);
-    ReadAhead<std::vector<LabelledFrame>> labelling(threads);
+    ReadAhead<std::vector<std::optional<LabelledFrame>>> labelling(threads);
     const auto begin_reading = [&](std::size_t index) {
         reading.start([&, index](Progress& until_unwanted) {
             const Span held = all[index].held;
@@ -144,16 +154,16 @@ void Segmenter::run(Device device, int threads, Progress& progress,
         });
     };
     begin_reading(0);
-    std::vector<LabelledFrame> labelled;
+    std::vector<std::optional<LabelledFrame>> labelled;
     for (std::size_t index = 0; index < all.size(); ++index) {
         reading.take(progress);
         if (index + 1 < all.size()) begin_reading(index + 1);
         labelling.start([&, index](Progress& /*progress*/) { return label(index); });
-        for (LabelledFrame& frame : labelled) take(std::move(frame));
+        for (auto& frame : labelled) take(std::move(frame));
         labelled = labelling.take(progress);
         progress.advance();
     }
-    for (LabelledFrame& frame : labelled) take(std::move(frame));
+    for (auto& frame : labelled) take(std::move(frame));
 }
 
 }  // namespace terracast::tracking

@@ -16,10 +16,11 @@ public:
 
     Workload workload() const;
 
-    /// Calls `take` for each frame in order. The next frames are read, and then labelled,
-    /// meanwhile.
-    void run(Device device, int threads, Progress& progress,
-             const std::function<void(kernels::tracking::LabelledFrame)>& take) const;
+    /// Calls `take` for each frame in order, with nothing for one that is all nodata. The next
+    /// frames are read, and then labelled, meanwhile.
+    void run(
+        Device device, int threads, Progress& progress,
+        const std::function<void(std::optional<kernels::tracking::LabelledFrame>)>& take) const;
 
 private:
     struct Batch {

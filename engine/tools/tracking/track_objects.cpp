@@ -66,7 +66,7 @@ void warn_of_pauses(const Scene& scene, const Warn& warn) {
 Results results_of(Tracks& tracks, const TrackObjectsOptions& options, const Warn& warn,
                    Progress& progress) {
     warn_of_pauses(tracks.scene(), warn);
-    tracks.finish(warn);
+    tracks.finish(warn, progress);
     const bool has_tumbles = options.turn_rate.has_value();
     const std::vector<std::vector<tracking::Step>> steps = steps_of(tracks, options);
     Results results{{}, figures_of(steps, has_tumbles)};
@@ -83,7 +83,6 @@ Results results_of(Tracks& tracks, const TrackObjectsOptions& options, const War
     add(options.steps, [&] { return step_lines(tracks, steps, has_tumbles); });
     add(options.events, [&] { return event_points(tracks); });
     add(options.displacement, [&] { return displacement_of(tracks, options.max_lag, progress); });
-    add(options.objects, [&] { return object_points(tracks); });
     return results;
 }
 
@@ -105,8 +104,11 @@ Summary track_points(Run& run, const TrackObjectsOptions& options) {
     });
     return run.finish([&](Progress& progress) {
         Results results = results_of(tracks, options, run.warn(), progress);
-        if (options.objects)
-            std::get<Features>(results.outputs.back().content).table.push_back({"feature", rows});
+        if (options.objects) {
+            Features objects = object_points(tracks);
+            objects.table.push_back({"feature", rows});
+            results.outputs.push_back({options.objects, std::move(objects)});
+        }
         return results;
     });
 }
@@ -128,13 +130,15 @@ Summary track_frames(Run& run, const TrackObjectsOptions& options) {
     executor.compute([&](Device device, Progress& progress) {
         Tracks& tracks = found.emplace(options, frames.scene(),
                                        memory - plan.work.kernel_bytes - plan.returned_bytes);
-        segmenter.run(device, run.threads(), progress, [&](kernels::tracking::LabelledFrame frame) {
-            tracks.add(std::move(frame), frames.grid().transform, progress);
+        segmenter.run(device, run.threads(), progress, [&](auto frame) {
+            if (!frame) return tracks.skip();
+            tracks.add(std::move(*frame), frames.grid().transform, progress);
         });
     });
     return run.finish([&](Progress& progress) {
         Tracks& tracks = found.value();
         Results results = results_of(tracks, options, run.warn(), progress);
+        if (options.objects) results.outputs.push_back({options.objects, object_points(tracks)});
         if (options.outlines) {
             results.outputs.push_back(
                 {options.outlines, outlines_of(tracks, frames.grid().transform, progress)});

@@ -54,7 +54,7 @@ void Tracks::link(std::span<const Object> objects, std::span<const Blob> blobs,
     const auto [number, seconds] = scene_->moments[frame];
     std::vector<kernels::tracking::Link> links;
     try {
-        links = linker_.link(number, seconds, sightings, progress);
+        links = linker_.link(number - std::ssize(skipped_), seconds, sightings, progress);
     } catch (const kernels::tracking::TooManyCandidates&) {
         throw InputError(
             "In frame {}, so many of its {} objects lie within `max_distance` of each track that "
@@ -96,6 +96,14 @@ void Tracks::add(kernels::tracking::LabelledFrame frame, const GeoTransform& gri
     runs_.push_back(std::move(frame.runs));
 }
 
+void Tracks::skip() {
+    skipped_.push_back(static_cast<int>(runs_.size()));
+    frame_starts_.push_back(frame_starts_.back());
+    if (!runs_.empty() && !options_->labels && !options_->outlines)
+        runs_.back() = std::vector<LabelledRun>();
+    runs_.emplace_back();
+}
+
 void Tracks::note_events(const std::vector<LabelledRun>& before,
                          const std::vector<LabelledRun>& after) {
     const std::vector<SharedCells> pairs = kernels::tracking::shared_cells(before, after);
@@ -115,7 +123,31 @@ void Tracks::note_events(const std::vector<LabelledRun>& before,
     }
 }
 
-void Tracks::finish(const Warn& warn) {
+/// Counts the tracks that end within twice `max_distance` of one that starts in the next frame.
+/// `lengths` has how many objects follow each one, with itself.
+int Tracks::links_just_missed(std::span<const int> lengths, Progress& progress) const {
+    const auto sightings_in = [&](int frame, const auto& is_wanted) {
+        std::vector<kernels::tracking::Sighting> found;
+        for (int index = objects_in(frame).first; index < objects_in(frame).end; ++index) {
+            if (is_wanted(index)) found.push_back({objects_[index].place, {}});
+        }
+        return found;
+    };
+    int count = 0;
+    for (int frame = 1; frame + 1 < std::ssize(frame_starts_); ++frame) {
+        kernels::tracking::Linker wider(
+            {.max_distance = 2 * range_of(*options_, *scene_), .is_optimal = false});
+        const auto ends = sightings_in(frame - 1, [&](int each) { return lengths[each] == 1; });
+        const auto starts =
+            sightings_in(frame, [&](int each) { return objects_[each].previous < 0; });
+        wider.link(0, 0, ends, progress);
+        for (const auto& link : wider.link(1, 1, starts, progress))
+            count += link.previous >= 0 ? 1 : 0;
+    }
+    return count;
+}
+
+void Tracks::finish(const Warn& warn, Progress& progress) {
     // How many objects follow each one, with itself.
     std::vector<int> lengths(objects_.size(), 1);
     int links = 0;
@@ -134,6 +166,12 @@ void Tracks::finish(const Warn& warn) {
         }
         if (object.track > 0) tracks_[object.track - 1].push_back(index);
     }
+    if (!skipped_.empty()) {
+        warn(fmt::format(
+            "Some frames are all nodata: {}, first that of {}. Tracks go on over them, but "
+            "`max_distance` does not grow.",
+            skipped_.size(), Zone{}.text_at(scene_->time_of(skipped_.front()))));
+    }
     const int later_objects = frame_starts_.back() - frame_starts_[1];
     if (objects_.empty()) {
         warn("No object was found. Check `threshold`, `dark` and `min_cells`.");
@@ -148,6 +186,13 @@ void Tracks::finish(const Warn& warn) {
             fmt::format("{:.0f}% of the links are over 0.9 of `max_distance`, so longer ones are "
                         "probably missed. Raise it, or set `predict`.",
                         100.0 * long_links_ / links));
+    } else if (const int missed = links_just_missed(lengths, progress);
+               missed > 2 && missed > links / 25) {
+        warn(fmt::format(
+            "{} tracks end within twice `max_distance` of one that starts next, beside {} links. "
+            "So "
+            "fast steps are probably missed, and speeds too low. Raise it, or set `predict`.",
+            missed, links));
     }
 }
 

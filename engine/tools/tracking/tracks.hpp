@@ -35,8 +35,11 @@ public:
     void add(std::span<const Object> points, Progress& progress);
     void add(kernels::tracking::LabelledFrame frame, const GeoTransform& grid, Progress& progress);
 
+    /// Passes over a frame that is all nodata. No track misses it, since nothing could be seen.
+    void skip();
+
     /// Numbers the tracks once all frames are added, and warns if the links look doubtful.
-    void finish(const Warn& warn);
+    void finish(const Warn& warn, Progress& progress);
 
     const Scene& scene() const { return *scene_; }
     const std::vector<Object>& objects() const { return objects_; }
@@ -56,6 +59,7 @@ public:
 private:
     void link(std::span<const Object> objects, std::span<const Blob> blobs, Progress& progress);
     void note_events(const std::vector<LabelledRun>& before, const std::vector<LabelledRun>& after);
+    int links_just_missed(std::span<const int> lengths, Progress& progress) const;
     void claim(std::size_t bytes);
 
     const TrackObjectsOptions* options_;
@@ -68,6 +72,7 @@ private:
     std::vector<std::vector<LabelledRun>> runs_;
     std::vector<Event> events_;
     std::vector<std::vector<int>> tracks_;
+    std::vector<int> skipped_;  ///< Frames
     int splits_ = 0;
     int merges_ = 0;
     int long_links_ = 0;

@@ -15,8 +15,9 @@ namespace {
 void check_band(GDALDataset& dataset, int band, const std::string& name) {
     const int bands = dataset.GetRasterCount();
     const char* const part =
-        CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
-    if (bands == 0 && part != nullptr) {
+        bands > 0 ? nullptr
+                  : CSLFetchNameValue(dataset.GetMetadata("SUBDATASETS"), "SUBDATASET_1_NAME");
+    if (part != nullptr) {
         throw InputError("{} holds several rasters. Name one, such as {}", name,
                          source_without_secrets(part));
     }

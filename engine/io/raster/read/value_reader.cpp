@@ -160,6 +160,11 @@ bool ValueReader::mentions(std::string_view words) const {
         texts, [&](const std::string& text) { return text.find(words) != std::string::npos; });
 }
 
+std::vector<std::string> ValueReader::pages() const {
+    const GdalScope gdal;
+    return tiff_pages_of(*source_->band().GetDataset());
+}
+
 std::string ValueReader::metadata(const char* key) const {
     const GdalScope gdal;
     // NetCDF puts NC_GLOBAL# before a key.

@@ -47,6 +47,9 @@ public:
     std::vector<std::string> files() const;
     std::string unit() const;
 
+    /// The pages of a TIFF that has several, as paths. The reader itself has only the first.
+    std::vector<std::string> pages() const;
+
     /// Splits the raster into pieces for reading. Refuses a raster that is too large to read whole.
     Tiling pieces() const;
 
