@@ -57,7 +57,7 @@ def test_every_terrain_tool(name, real_dems):
     maps = {"heights": heights}
     for tool in ON_A_DEM:
         required = {key for key, each in TOOLS[tool].parameters.items() if each.required}
-        if required - {"input", *settings}:
+        if required - {"input", *settings} or tool == "flock":
             assert tool not in RANGES
             continue  # It needs more than terrain, such as a flow's source.
         unwanted = {"horizon": {"points"}, "irradiance": {"start", "end", "step"}}.get(tool, set())

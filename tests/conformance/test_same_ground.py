@@ -257,6 +257,7 @@ def test_results_describe_themselves(tool, plain):
             assert band["description"]
         recorded = {name.removeprefix("TERRACAST_").lower() for name in about["metadata"][""]}
         assert {"version", "tool", *job} <= recorded
-        if tool in ON_A_DEM and tool not in OF_SECTIONS:
+        # Birds fly over voids too.
+        if tool in ON_A_DEM and tool not in OF_SECTIONS and (tool, key) != ("flock", "output"):
             void = np.isnan(grid_for(tool))
             assert np.isnan(plain(tool).results[key][..., void]).all()

@@ -21,10 +21,12 @@ def test_all_that_is_new_is_pinned():
 
 def member_for(key, keys):
     """What adjusts a raster is a member of that raster."""
+    if any(
+        each.kind == "rasters_input" and name.startswith("input") for name, each in keys.items()
+    ):
+        return f"corrections.{key}" if key in ("crs", "nodata") else key
     if key in ("band", "crs", "z_unit", "nodata") and "input" in keys:
         return f"input.{key}"
-    if key in ("crs", "nodata") and "inputs" in keys:
-        return f"corrections.{key}"
     return re.sub("^(screening|far_terrain)_(z_unit|nodata)", r"\1.\2", key)
 
 

@@ -36,7 +36,7 @@ from alike import assert_alike
 from dems import UTM, write
 from sample_site import GRID, LAYERS, ON_A_GRID, RASTERS, TOOLS, X, Y, grid_for, job_for, keys_of
 
-WITH_LAYERS = [name for name, tool in TOOLS.items() if tool.parameters.keys() & LAYERS.keys()]
+WITH_LAYERS = [tool for tool in TOOLS if LAYERS.keys() & keys_of(tool, "_input")]
 
 
 @pytest.fixture(autouse=True)
@@ -108,7 +108,7 @@ def with_its_crs_put_right(path):
 @pytest.mark.parametrize("form", [in_memory, with_unsaved_edits, selected, with_its_crs_put_right])
 @pytest.mark.parametrize("tool", WITH_LAYERS)
 def test_vector_layers(tool, form, job, plain, tmp_path):
-    for key in job.keys() & LAYERS.keys():
+    for key in LAYERS.keys() & keys_of(tool, "_input"):
         job[key] = form(tmp_path / shutil.copy(job[key], tmp_path))
     assert_alike(results_of(tool, job), plain(tool).results)
 

@@ -58,7 +58,8 @@ def write_example(folder, tool):
         return
     mound_runs.write_inputs(folder / "mounds", None)
     shutil.copytree(folder / "mounds", folder, dirs_exist_ok=True)
-    shutil.copy(folder / "mounds.csv", folder / "found.csv")
+    header, *rows = (folder / "mounds.csv").read_text().splitlines()
+    (folder / "found.csv").write_text("\n".join([f"{header},score", *(f"{row},1" for row in rows)]))
     if "detector" in tool.example:
         files = {"examples": folder / "mounds.csv", "area": folder / "surveyed.csv"}
         terracast.train_detector(
