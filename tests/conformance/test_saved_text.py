@@ -19,7 +19,6 @@ from sample_site import (
     LAYERS,
     MODEL_FILES,
     TABLES,
-    TOOLS,
     TRACKS,
     job_for,
     keys_of,

@@ -357,6 +357,6 @@ def test_pictures_in_colour_need_a_band(tmp_path):
         for index, cells in enumerate(EASTWARDS)
     ]
     job = {"threshold": 1, "max_distance": 1.5, "cell_size": 0.5, "interval": 2}
-    with pytest.raises(InputError, match="in colour. Set `band`"):
+    with pytest.raises(InputError, match=r"in colour\. Set `band`"):
         terracast.track_objects(frames, **job)
     assert terracast.track_objects(frames, **job, band=2)["median_speed"] == 0.5
