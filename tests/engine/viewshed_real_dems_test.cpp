@@ -54,20 +54,20 @@ protected:
             ViewshedOptions options = options_for(file, dem, observer);
             options.required_height.in_memory = options.source_height.in_memory = true;
             if (!screening.empty()) options.screening.path = data_file(screening);
-            const Summary summary = viewshed(options);
-            EXPECT_EQ(summary.device, device().name());
+            const std::vector runs = on_each_instruction_set([&] {
+                const Summary summary = viewshed(options);
+                EXPECT_EQ(summary.device, device().name());
+                return ViewshedMaps{copy_of<std::uint8_t>(summary, "output"),
+                                    copy_of<float>(summary, "required_height"),
+                                    copy_of<float>(summary, "source_height")};
+            });
 
             const GroundFrame frame(dem.georeference, observer);
             ViewshedJob job = plain_job(dem.heights, observer);
             job.screening = surface.view();
             job.metric = frame.metric();
             job.drop_per_square_metre = (1 - 1.0 / 7) / (2 * frame.earth_radius());
-            const Agreement agreement =
-                compare_with_reference(job,
-                                       {copy_of<std::uint8_t>(summary, "output"),
-                                        copy_of<float>(summary, "required_height"),
-                                        copy_of<float>(summary, "source_height")},
-                                       stride);
+            const Agreement agreement = compare_with_reference(job, runs, stride);
             EXPECT_TRUE(agreement.holds);
             worst = std::max(worst, agreement.worst_metres);
         }
@@ -76,17 +76,20 @@ protected:
 };
 TERRACAST_ON_EVERY_BACK_END(RealDem);
 
+class RealDemOnEachDevice : public RealDem {};
+TERRACAST_ON_EVERY_DEVICE(RealDemOnEachDevice);
+
 const char* const big_tujunga = "dem/bigtujunga_srtm30m_utm11.tif";
 
-TEST_P(RealDem, BigTujungaMatchesTheReference) {
+TEST_P(RealDemOnEachDevice, BigTujungaMatchesTheReference) {
     expect_reference(big_tujunga, {{598, 321}, {3, 640}}, 11);
 }
 
-TEST_P(RealDem, GothenburgMatchesTheReference) {
+TEST_P(RealDemOnEachDevice, GothenburgMatchesTheReference) {
     expect_reference("dem/gothenburg_dsm_1m.tif", {{117, 111}, {20, 200}, {233, 0}}, 1);
 }
 
-TEST_P(RealDem, GothenburgBehindItsBuildingsMatchesTheReference) {
+TEST_P(RealDemOnEachDevice, GothenburgBehindItsBuildingsMatchesTheReference) {
     expect_reference("dem/gothenburg_dtm_1m.tif", {{117, 111}, {60, 150}}, 1,
                      "dem/gothenburg_dsm_1m.tif");
 }

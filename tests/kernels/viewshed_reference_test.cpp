@@ -17,12 +17,15 @@ protected:
             SCOPED_TRACE(algorithm == ViewshedAlgorithm::r3 ? "R3" : "R2");
             job.algorithm = algorithm;
             if (algorithm == ViewshedAlgorithm::r2) job.offset = {};
-            const ViewshedMaps maps = run(job, device());
-            EXPECT_TRUE(compare_with_reference(job, maps, stride).holds);
-            EXPECT_TRUE(
-                std::ranges::equal(run(job, device(), Wanted::verdicts).verdicts.view().cells(),
-                                   maps.verdicts.view().cells()))
-                << "stopping at the first blocker changed a verdict";
+            const std::vector runs = on_each_instruction_set([&] {
+                ViewshedMaps maps = run(job, device());
+                EXPECT_TRUE(
+                    std::ranges::equal(run(job, device(), Wanted::verdicts).verdicts.view().cells(),
+                                       maps.verdicts.view().cells()))
+                    << "stopping at the first blocker changed a verdict";
+                return maps;
+            });
+            EXPECT_TRUE(compare_with_reference(job, runs, stride).holds);
         }
     }
 
@@ -32,7 +35,7 @@ protected:
         return cell;
     }
 };
-TERRACAST_ON_EVERY_BACK_END(AgainstReference);
+TERRACAST_ON_EVERY_DEVICE(AgainstReference);
 
 TEST_P(AgainstReference, HillsOfAwkwardSizes) {
     Dice dice(1);
@@ -83,9 +86,9 @@ TEST_P(AgainstReference, AnEyeInOrbitOverAStrip) {
     job.metric = GroundMetric::north_up(1000);
     job.eye_height = 1e6;
     job.drop_per_square_metre = standard_drop;
-    const ViewshedMaps maps = run(job, device());
-    EXPECT_TRUE(compare_with_reference(job, maps, 7).holds);
-    EXPECT_GT(maps.count(kernels::verdict::hidden), 0);
+    const std::vector runs = on_each_instruction_set([&] { return run(job, device()); });
+    EXPECT_TRUE(compare_with_reference(job, runs, 7).holds);
+    EXPECT_GT(runs.front().count(kernels::verdict::hidden), 0);
 }
 
 TEST_P(AgainstReference, ScreeningThatIsLowerThanTheSlopesRise) {

@@ -21,6 +21,8 @@ std::vector<BackEnd> cpu_back_ends() {
     return back_ends;
 }
 
+std::vector<BackEnd> all_devices() { return {all_back_ends().front(), {.name = "CPU"}}; }
+
 std::string reason_to_skip_cuda() {
     try {
         start_gpu(0);
@@ -39,7 +41,11 @@ void OnEveryBackEnd::SetUp() {
         static const std::string reason = reason_to_skip_cuda();
         if (!reason.empty()) GTEST_SKIP() << reason;
     }
-    hwy::SetSupportedTargetsForTest(GetParam().instruction_set);
+    use(GetParam());
+}
+
+void OnEveryBackEnd::use(const BackEnd& back_end) {
+    hwy::SetSupportedTargetsForTest(back_end.instruction_set);
 }
 
 void OnEveryBackEnd::TearDown() { hwy::SetSupportedTargetsForTest(0); }

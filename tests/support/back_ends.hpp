@@ -27,6 +27,9 @@ std::vector<BackEnd> all_back_ends();
 
 std::vector<BackEnd> cpu_back_ends();
 
+/// CUDA, and the CPU at its best.
+std::vector<BackEnd> all_devices();
+
 /// Why CUDA cannot run here, or nothing if it can.
 std::string reason_to_skip_cuda();
 
@@ -42,10 +45,31 @@ protected:
     void TearDown() override;
 
     static Device device() { return GetParam().device; }
+
+    /// For a suite on every device: returns what `run` gives on each of its instruction sets. So
+    /// a slow reference is computed once for all.
+    template <class Run>
+    static auto on_each_instruction_set(const Run& run) {
+        std::vector<decltype(run())> results;
+        for (const BackEnd& back_end : device().gpu ? std::vector{GetParam()} : cpu_back_ends()) {
+            SCOPED_TRACE(back_end.name);
+            use(back_end);
+            results.push_back(run());
+        }
+        use(GetParam());
+        return results;
+    }
+
+private:
+    static void use(const BackEnd& back_end);
 };
 
 #define TERRACAST_ON_EVERY_BACK_END(Suite)                                                 \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::all_back_ends()), \
+                             testing::PrintToStringParamName())
+
+#define TERRACAST_ON_EVERY_DEVICE(Suite)                                                 \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(terracast::test::all_devices()), \
                              testing::PrintToStringParamName())
 
 }  // namespace terracast::test

@@ -126,14 +126,12 @@ ViewshedMaps run_reference(const ViewshedJob& job) {
     return maps;
 }
 
-Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& maps, int stride) {
+Agreement compare_with_reference(const ViewshedJob& job, std::span<const ViewshedMaps> runs,
+                                 int stride) {
     const reference::Viewshed truth = reference_for(job);
     Agreement agreement;
     std::mutex mutex;
-    tbb::parallel_for(std::int64_t{0}, job.targets.size(), std::int64_t{stride}, [&](auto index) {
-        const Cell cell{static_cast<int>(index % job.targets.cols),
-                        static_cast<int>(index / job.targets.cols)};
-        const Margins margins = margins_at(truth, job, cell);
+    const auto compare = [&](const ViewshedMaps& maps, Cell cell, Margins margins) {
         const double required_error = error_in(maps.required_height, cell, margins.required);
         const double source_error = error_in(maps.source_height, cell, margins.source);
         const bool grazes = std::abs(margins.required - job.target_height) <= tolerance(0);
@@ -151,10 +149,16 @@ Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& map
             return;
         }
         agreement.holds = testing::AssertionFailure()
-                          << "column " << cell.col << ", row " << cell.row << ": verdict "
-                          << int{maps.verdicts[cell]} << ", margin " << margins.required
-                          << " missed by " << required_error << ", source margin " << margins.source
-                          << " missed by " << source_error;
+                          << "run " << &maps - runs.data() << ", column " << cell.col << ", row "
+                          << cell.row << ": verdict " << int{maps.verdicts[cell]} << ", margin "
+                          << margins.required << " missed by " << required_error
+                          << ", source margin " << margins.source << " missed by " << source_error;
+    };
+    tbb::parallel_for(std::int64_t{0}, job.targets.size(), std::int64_t{stride}, [&](auto index) {
+        const Cell cell{static_cast<int>(index % job.targets.cols),
+                        static_cast<int>(index / job.targets.cols)};
+        const Margins margins = margins_at(truth, job, cell);
+        for (const ViewshedMaps& maps : runs) compare(maps, cell, margins);
     });
     return agreement;
 }

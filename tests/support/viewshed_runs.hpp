@@ -63,7 +63,13 @@ struct Agreement {
 
 /// Heights must be within 5 cm plus 0.01% of the reference. Verdicts must be equal, unless the
 /// reference's line grazes to within that. Looks at every `stride`th cell.
-Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& maps, int stride = 1);
+Agreement compare_with_reference(const ViewshedJob& job, std::span<const ViewshedMaps> runs,
+                                 int stride = 1);
+
+inline Agreement compare_with_reference(const ViewshedJob& job, const ViewshedMaps& maps,
+                                        int stride = 1) {
+    return compare_with_reference(job, std::span(&maps, 1), stride);
+}
 
 testing::AssertionResult same_bits(const ViewshedMaps& a, const ViewshedMaps& b);
 
