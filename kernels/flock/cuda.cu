@@ -63,8 +63,9 @@ static_assert(StepKernel::is_type_of<sum_slots>);
 
 extern "C" __global__ void scan_slots(const StepTask task, const Sorting sorting) {
     int earlier = 0;
-    for (unsigned block = threadIdx.x; block < blockIdx.x; block += threads_per_block)
+    for (unsigned block = threadIdx.x; block < blockIdx.x; block += threads_per_block) {
         earlier += sorting.sums[block];
+    }
     earlier = parallel::block_exclusive_scan<threads_per_block>(earlier).total;
     __syncthreads();
     AlignedSlots slots = own_slots(sorting.counts);
@@ -72,8 +73,9 @@ extern "C" __global__ void scan_slots(const StepTask task, const Sorting sorting
     for (int& slot : slots) slot = std::exchange(start, start + slot);
     own_slots(task.starts) = slots;
     own_slots(sorting.counts) = {};
-    if ((own_index() + 1) * slots_per_thread == task.hash.slots())
+    if ((own_index() + 1) * slots_per_thread == task.hash.slots()) {
         task.starts[task.hash.slots()] = start;
+    }
 }
 static_assert(StepKernel::is_type_of<scan_slots>);
 

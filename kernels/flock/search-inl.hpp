@@ -92,8 +92,9 @@ TERRACAST_LANE_FN void for_each_within(const flock::Entry* entries, SpatialHash:
             const Vector offset = own.to(other.place);
             near = 2 * near + (any(dot(offset, offset) <= reach) ? 1 : 0);
         }
-        for (; near != 0; near &= near - 1)
+        for (; near != 0; near &= near - 1) {
             use(flock::Entry(entries[row[first + lowest_bit(near)]]));
+        }
     }
 }
 

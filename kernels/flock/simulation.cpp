@@ -73,8 +73,9 @@ std::vector<float> first_reaches(std::span<const Bird> birds, const Traits& trai
         squares.clear();
         for (const Bird& other : birds) {
             const Velocity offset = metres_between(own, other.place);
-            if (const float square = dot(offset, offset); square < traits.sight * traits.sight)
+            if (const float square = dot(offset, offset); square < traits.sight * traits.sight) {
                 squares.push_back(square);
+            }
         }
         float square = traits.sight * traits.sight;
         if (last_mate < squares.size()) {
@@ -208,8 +209,9 @@ void Simulation::place_rotors(const World& world, const Flight& flight) {
         const Cell first = lattice.node_at(hub - Place{reach, reach});
         const Cell last = lattice.node_at(hub + Place{reach, reach});
         for (int row = first.row; row <= last.row; ++row) {
-            for (int col = first.col; col <= last.col; ++col)
+            for (int col = first.col; col <= last.col; ++col) {
                 lists[row * lattice.nodes.cols + col].push_back(index);
+            }
         }
         ++index;
     }

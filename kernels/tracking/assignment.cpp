@@ -33,8 +33,9 @@ public:
             Object& object = objects_[index];
             if (std::exchange(object.is_settled, true)) continue;
             const double before = distance - paid_[object.holder] - object.price;
-            if (before + unlinked_ < end_.distance)
+            if (before + unlinked_ < end_.distance) {
                 end_ = {before + unlinked_, object.holder, -1, 0};
+            }
             offer(object.holder, before);
         }
         for (Step step = end_; true;) {
@@ -46,8 +47,9 @@ public:
         }
         for (const int index : reached_) {
             Object& object = objects_[index];
-            if (std::exchange(object.is_settled, false))
+            if (std::exchange(object.is_settled, false)) {
                 object.price += end_.distance - object.way.distance;
+            }
             object.way = {};
         }
         reached_.clear();

@@ -24,8 +24,9 @@ void blur_down(const RunTask& task, const Blur& blur, int line, std::vector<cons
     const int pad = blur.across.radius();
     rows.resize(2 * radius + 1);
     padded.resize(cols + 2 * pad + lane_count);
-    for (int step = -radius; step <= radius; ++step)
+    for (int step = -radius; step <= radius; ++step) {
         rows[radius + step] = task.cells_of(line, step);
+    }
     const float* const* const middle = &rows[radius];
     const float* const weights = blur.down.at(task.row_of(line));
     float* const first = &padded[pad];

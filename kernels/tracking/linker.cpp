@@ -97,8 +97,9 @@ Candidates Linker::candidates_for(double time, std::span<const Sighting> objects
             const std::size_t before = part.size();
             neighbours.for_each_near(track.place_at(time), [&](int object, double cost) {
                 if (cost > most) return;
-                if (linking_.shape_weight > 0)
+                if (linking_.shape_weight > 0) {
                     cost += cost_of_shape(track, time, objects[object].box);
+                }
                 part.push_back({object, cost});
             });
             candidates.starts[index + 1] = static_cast<int>(part.size() - before);
@@ -110,8 +111,9 @@ Candidates Linker::candidates_for(double time, std::span<const Sighting> objects
     });
     std::partial_sum(candidates.starts.begin(), candidates.starts.end(), candidates.starts.begin());
     candidates.all.reserve(count);
-    for (const auto& part : parts)
+    for (const auto& part : parts) {
         candidates.all.insert(candidates.all.end(), part.begin(), part.end());
+    }
     return candidates;
 }
 
@@ -141,8 +143,9 @@ std::vector<Link> Linker::link(std::int64_t frame, double time, std::span<const 
         track = moved;
     }
     for (int index = 0; index < std::ssize(objects); ++index) {
-        if (links[index].previous < 0)
+        if (links[index].previous < 0) {
             open_.push_back({objects[index], count_ + index, frame, time});
+        }
     }
     count_ += static_cast<int>(objects.size());
     return links;

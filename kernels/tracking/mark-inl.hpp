@@ -17,8 +17,9 @@ template <class At>
 TERRACAST_LANE_FN Float blurred(const float* weights, int radius, At at) {
     const Float middle = at(0);
     Float sum = weights[0] * middle;
-    for (int step = 1; step <= radius; ++step)
+    for (int step = 1; step <= radius; ++step) {
         sum = mul_add(weights[step], at(-step) + at(step), sum);
+    }
     if (!any(is_nodata(sum) && is_known(middle))) return sum;
 
     Float known = 0.0F;

@@ -54,8 +54,9 @@ void time_flight(const Words& words) {
     const Aviary small = aviary_for(words.at(0), few, 0);
     flock::Simulation checked(small.world, small.flight, device);
     checked.run(20, unwatched);
-    if (small.unlike_the_reference(checked) > 0)
+    if (small.unlike_the_reference(checked) > 0) {
         throw std::runtime_error("A step is not the reference's.");
+    }
     measured.print(fmt::format("{:.3g} ns a bird and step; a step of {} is the reference's",
                                1e9 * measured.seconds / birds / steps, few));
 }

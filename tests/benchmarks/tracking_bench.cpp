@@ -33,8 +33,9 @@ void time_walkers(const Words& words) {
     if (words.size() > 4) {
         std::vector<double> places;
         for (const std::vector<Sighting>& frame : frames) {
-            for (const Sighting& each : frame)
+            for (const Sighting& each : frame) {
                 places.insert(places.end(), {each.place.x, each.place.y});
+            }
         }
         save<double>(words[4], places);
     }
@@ -105,8 +106,9 @@ Found find_in(GridView<const float> cells, bool is_rain, bool links, Device devi
             }
         });
         for (const std::vector<Sighting>& objects : sightings) {
-            for (const Link& link : linker.link(frame, frame, objects, unwatched))
+            for (const Link& link : linker.link(frame, frame, objects, unwatched)) {
                 found.links += link.previous >= 0 ? 1 : 0;
+            }
             found.objects += static_cast<int>(objects.size());
             ++frame;
         }
@@ -127,8 +129,9 @@ void time_series(const Words& words) {
     const Found found = find_in(cells.view(), is_rain, true, device);
     if (device.gpu) {
         const Found expected = find_in(cells.view(), is_rain, true, {});
-        if (found.objects != expected.objects || found.links != expected.links)
+        if (found.objects != expected.objects || found.links != expected.links) {
             throw std::runtime_error("The GPU's objects are not the CPU's.");
+        }
     }
     measured.print(fmt::format("{} objects, {} links", found.objects, found.links));
 }

@@ -173,9 +173,10 @@ TEST_P(Flock, AStraightFrontCrossesADiscByItsArea) {
     EXPECT_NEAR(static_cast<double>(records.transits[1]), expected, 0.005 * expected);
     EXPECT_EQ(records.tally.left, side * side);
     double metres_in_column = 0;
-    for (int row = 0; row < 10; ++row)
+    for (int row = 0; row < 10; ++row) {
         metres_in_column +=
             static_cast<double>(records.density[25 * row + 17]) / flock::lengths_per_metre;
+    }
     EXPECT_NEAR(metres_in_column, 20.0 * side * side, 5);
 }
 
@@ -204,8 +205,9 @@ Order order_of(double time_step, double alignment) {
             std::array<Bird, 8> nearest{};
             std::ranges::partial_sort_copy(birds, nearest, {}, distance, distance);
             order.nearest += distance(nearest[1]) / (200 * samples);
-            for (const Bird& mate : std::span(nearest).subspan(1))
+            for (const Bird& mate : std::span(nearest).subspan(1)) {
                 order.cosine += dot(own.direction, mate.direction) / (7.0 * 200 * samples);
+            }
         }
     }
     return order;
@@ -227,8 +229,9 @@ TEST(FlockNoise, IsNormal) {
     std::array<double, 5> moments{};
     for (int bird = 0; bird < count; ++bird) {
         const double value = flock::Draws(1, bird / 400, bird % 400).normal();
-        for (int power = 1; power <= 4; ++power)
+        for (int power = 1; power <= 4; ++power) {
             moments.at(power) += std::pow(value, power) / count;
+        }
     }
     EXPECT_NEAR(moments[1], 0, 0.01);
     EXPECT_NEAR(moments[2], 1, 0.01);

@@ -5,6 +5,7 @@
 
 #include "kernels/tracking/objects.hpp"
 #include "tests/support/back_ends.hpp"
+#include "tests/support/terrains.hpp"
 #include "tests/support/walkers.hpp"
 
 namespace terracast::test {
@@ -58,8 +59,9 @@ float clear_threshold(std::span<const reference::Frame> frames) {
 
 std::vector<int> labels_of(const tracking::LabelledFrame& frame, Cell size) {
     std::vector<int> labels(std::size_t{1} * size.col * size.row, -1);
-    for (const auto& [row, cols, object] : frame.runs)
+    for (const auto& [row, cols, object] : frame.runs) {
         std::fill_n(&labels[row * size.col + cols.first], cols.size(), object);
+    }
     return labels;
 }
 
@@ -76,21 +78,24 @@ protected:
             const Span held = overlap({row - rule.halo(), row + strip_rows + rule.halo()}, all);
             std::vector<float> cells;
             for (const reference::Frame& frame : frames) {
-                for (int index = held.first * cols; index < held.end * cols; ++index)
+                for (int index = held.first * cols; index < held.end * cols; ++index) {
                     cells.push_back(static_cast<float>(frame.cells[index]));
+                }
             }
             const kernels::Mirror<const float> mirror(
                 device(),
                 GridView<const float>{cells.data(), cols, static_cast<int>(cells.size()) / cols});
             finder.find({mirror.view(), held, overlap({row, row + strip_rows}, all), all.end});
-            for (auto frame = runs.begin(); const auto& strip : finder.fetch())
+            for (auto frame = runs.begin(); const auto& strip : finder.fetch()) {
                 append_strip(*frame++, strip, rule);
+            }
         }
         std::vector<tracking::LabelledFrame> found;
         found.reserve(runs.size());
-        for (const auto& each : runs)
+        for (const auto& each : runs) {
             found.push_back(
                 objects_of(each, rule, cols, min_cells, [](Cell cell) { return 10.0 + cell.row; }));
+        }
         return found;
     }
 };
@@ -158,17 +163,17 @@ TEST_P(Labelling, MeasuresObjectsAlsoAcrossTheSeam) {
 }
 
 TEST(Assignment, IsTheBestOfAll) {
-    std::mt19937 random(3);
+    Dice dice(3);
     Progress progress;
     for (int trial = 0; trial < 3000; ++trial) {
         tracking::Candidates candidates{1 + trial % 8};
         std::vector costs(1 + trial / 8 % 9, std::vector<double>(candidates.objects, HUGE_VAL));
-        const unsigned unlinked = trial % 3 == 0 ? 4 : 1000;  // The first gives many ties.
+        const int unlinked = trial % 3 == 0 ? 4 : 1000;  // The first gives many ties.
         for (std::vector<double>& track : costs) {
             for (int object = 0; object < candidates.objects; ++object) {
-                if (random() % 3 > 0)
-                    candidates.all.push_back(
-                        {object, track[object] = static_cast<double>(random() % (unlinked + 1))});
+                if (dice.below(3) > 0) {
+                    candidates.all.push_back({object, track[object] = dice.below(unlinked + 1)});
+                }
             }
             candidates.starts.push_back(static_cast<int>(candidates.all.size()));
         }
@@ -193,8 +198,9 @@ std::vector<int> last_links(const tracking::Linking& linking,
         std::vector<tracking::Sighting> objects;
         for (const double x : frames[frame]) objects.push_back({{x}});
         previous.clear();
-        for (const tracking::Link& link : linker.link(frame, frame, objects, progress))
+        for (const tracking::Link& link : linker.link(frame, frame, objects, progress)) {
             previous.push_back(link.previous);
+        }
     }
     return previous;
 }

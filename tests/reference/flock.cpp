@@ -58,8 +58,9 @@ Triple by_birds(const Flyer& own, const std::vector<Flyer>& birds) {
         const Triple offset = other->place - own.place;
         const double distance = length(offset);
         if (other->kind == own.kind) {
-            if (distance > kind.sight || (kind.neighbours > 0 && ++mates > kind.neighbours))
+            if (distance > kind.sight || (kind.neighbours > 0 && ++mates > kind.neighbours)) {
                 continue;
+            }
             cohesion += distance * offset;
             alignment += nearness(distance, kind.sight) * unit(other->velocity);
             sum += away_from(offset, kind.separation);

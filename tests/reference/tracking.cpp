@@ -9,8 +9,9 @@ namespace terracast::reference {
 namespace {
 
 int mirrored(int index, int count) {
-    while (count > 1 && (index < 0 || index >= count))
+    while (count > 1 && (index < 0 || index >= count)) {
         index = index < 0 ? -index : 2 * count - 2 - index;
+    }
     return count > 1 ? index : 0;
 }
 
@@ -92,8 +93,9 @@ double least_cost(const std::vector<std::vector<double>>& costs, double unlinked
             least[set] += unlinked;
             for (std::size_t object = 0; object < objects; ++object) {
                 const std::size_t bit = std::size_t{1} << object;
-                if ((set & bit) != 0)
+                if ((set & bit) != 0) {
                     least[set] = std::min(least[set], before[set - bit] + track[object]);
+                }
             }
         }
     }

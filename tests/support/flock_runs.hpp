@@ -58,8 +58,9 @@ public:
     /// Interpolates between the cells' centres.
     std::optional<double> ground_at(double x, double y) const {
         const Window grid = world.grid;
-        if (std::min(x, y) < 0 || x > grid.cols * cell_size_ || y > grid.rows * cell_size_)
+        if (std::min(x, y) < 0 || x > grid.cols * cell_size_ || y > grid.rows * cell_size_) {
             return std::nullopt;
+        }
         const double col = std::clamp(x / cell_size_ - 0.5, 0.0, grid.cols - 1.000001);
         const double row = std::clamp(grid.rows - y / cell_size_ - 0.5, 0.0, grid.rows - 1.000001);
         const auto in_row = [&](int index) {

@@ -20,8 +20,9 @@ inline std::vector<std::vector<kernels::tracking::Sighting>> walkers_in(double s
     std::vector<std::vector<kernels::tracking::Sighting>> all;
     while (std::ssize(all) < frames) {
         all.push_back(walkers);
-        for (auto& each : walkers)
+        for (auto& each : walkers) {
             each.place = each.place + Vector3<double>{step(random), step(random)};
+        }
     }
     return all;
 }

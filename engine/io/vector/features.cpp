@@ -28,8 +28,9 @@ void try_as_degrees(InputTable& table, const Georeference& grid, const Warn& war
     const Crs degrees = Crs::parse("EPSG:4326", "crs");
     const Reprojection moved(degrees, grid.crs);
     if (std::ranges::none_of(table.rows,
-                             [&](const Row& row) { return is_on_grid(moved(row.shape)); }))
+                             [&](const Row& row) { return is_on_grid(moved(row.shape)); })) {
         return;
+    }
     table.crs = degrees.wkt();
     warn(fmt::format("The shapes of {} lie on the grid only as WGS 84 degrees, and are read so.",
                      table.name));

@@ -116,8 +116,9 @@ void Imagery::coarsen_to(double metres) {
 }
 
 Grid<float> Imagery::read_own(Window window, Progress& progress) {
-    if (heights_)
+    if (heights_) {
         return io::read_aligned(*heights_, own_grid_, window, {.value = nodata}, uncounted_);
+    }
     reader_.select_band(bands_.front(), progress);
     Grid<float> cells(window.cols, window.rows);
     reader_.read_into(window, cells.view().data, window.cols, context_.warn, progress);

@@ -125,8 +125,9 @@ private:
                               bounded("usualScore", 0, 1e12),
                               bands,
                               whole(number(own, "bandCount"), 1, 1e9, "bandCount")};
-        if (own.find("azimuth") != nullptr)
+        if (own.find("azimuth") != nullptr) {
             detector_.training->azimuth = bounded("azimuth", -360, 360);
+        }
     }
 
     void set_window(double cols, double rows) {

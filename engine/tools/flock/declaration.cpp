@@ -94,10 +94,11 @@ Declaration declare(FlockOptions& options) {
             each.help += " With none, the birds fly in a box.";
             std::tie(each.presence, each.purpose) = std::pair(Presence::usual, Purpose::main_input);
         }
-        if (each.key == "extent")
+        if (each.key == "extent") {
             each.help =
                 "Where the birds fly, as xmin,xmax,ymin,ymax with an optional [CRS]. By default, "
                 "over the whole DEM.";
+        }
         if (each.key == "utc_offset") each.presence = advanced;
     }
     return {

@@ -12,8 +12,9 @@ namespace {
 using namespace flocking;
 
 void check_options(const FlockOptions& options) {
-    if (options.input && !options.release)
+    if (options.input && !options.release) {
         throw InputError("Over a DEM, `release` must say where the birds start.");
+    }
     for (const auto& [key, is_set] : {std::pair("release", static_cast<bool>(options.release)),
                                       {"goal", static_cast<bool>(options.goal)},
                                       {"turbines", static_cast<bool>(options.turbines)},
@@ -24,8 +25,9 @@ void check_options(const FlockOptions& options) {
     if (!options.wind_direction && options.turbines) {
         throw InputError("`turbines` need `wind_direction`, since their rotors face it.");
     }
-    if (!options.wind_direction && options.wind_speed > 0)
+    if (!options.wind_direction && options.wind_speed > 0) {
         throw InputError("`wind_speed` needs `wind_direction`.");
+    }
     if (options.turbines) return;
     if (options.transits) throw InputError("`transits` needs `turbines`.");
     if (options.avoidance > 0) throw InputError("`avoidance` needs `turbines`.");
@@ -51,8 +53,9 @@ int steps_for(const FlockOptions& options, const Airspace& airspace,
 Recording recording_for(const FlockOptions& options, std::span<const NamedSpecies> species,
                         int steps) {
     double highest = options.input ? 0 : options.box_size / 2;
-    for (const Species& each : species)
+    for (const Species& each : species) {
         highest = std::max(highest, each.height + each.height_spread / 2);
+    }
     const double interval = options.interval.value_or(std::ceil(steps * options.time_step / 1000));
     const auto steps_per_point =
         static_cast<int>(std::clamp<double>(std::round(interval / options.time_step), 1, steps));
@@ -223,13 +226,16 @@ Summary flock(FlockOptions options, const Feedback& feedback) {
     return run.finish([&](Progress& progress) {
         const FlightResults flown{airspace, species, flight, records, members, start};
         Results results{{{options.heights, flown.heights()}}, flown.figures()};
-        if (io::RasterSink* const sink = run.begin(options.output, airspace.grid()))
+        if (io::RasterSink* const sink = run.begin(options.output, airspace.grid())) {
             flown.write_density(records.density, {}, *sink, progress);
-        if (io::RasterSink* const sink = run.begin(options.rotor_density, airspace.grid()))
+        }
+        if (io::RasterSink* const sink = run.begin(options.rotor_density, airspace.grid())) {
             flown.write_density(records.rotor_density, heights.view(), *sink, progress);
+        }
         if (options.tracks) results.outputs.push_back({options.tracks, flown.tracks(progress)});
-        if (options.positions)
+        if (options.positions) {
             results.outputs.push_back({options.positions, flown.positions(progress)});
+        }
         if (turbines) {
             results.outputs.push_back(
                 {options.transits,

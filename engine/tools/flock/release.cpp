@@ -57,9 +57,10 @@ Release::Release(const FlockOptions& options, const Airspace& airspace, const io
     if (!options.goal) return;
     const io::InputTable table = read_shapes(options.goal, "goal", *inputs);
     for (const io::Row& row : table.rows) {
-        if (!row.shape)
+        if (!row.shape) {
             throw table.bad_row(row,
                                 "it has no place on the DEM's map. For a far goal, set `heading`");
+        }
     }
     goal_ = segments_of(table);
 }
@@ -70,13 +71,15 @@ std::vector<Release::Segment> Release::segments_of(const io::InputTable& table) 
         for (const io::Line& line : row.shape ? row.shape.lines() : std::vector<io::Line>()) {
             const std::vector<Coordinates> places = values_of(line, [&](const io::Vertex& vertex) {
                 const std::optional<Coordinates> at = airspace_->on_plane(vertex.at);
-                if (!at || !std::isfinite(at->x + at->y))
+                if (!at || !std::isfinite(at->x + at->y)) {
                     throw table.bad_row(row, "it lies off the globe. Check its CRS");
+                }
                 return *at;
             });
             if (places.size() == 1) segments.push_back({places.front(), places.front()});
-            for (std::size_t end = 1; end < places.size(); ++end)
+            for (std::size_t end = 1; end < places.size(); ++end) {
                 segments.push_back({places[end - 1], places[end]});
+            }
         }
     }
     return segments;
@@ -123,8 +126,9 @@ void Release::read_release(const io::InputGrid& inputs, Window window) {
         }
     }
     std::partial_sum(sizes_.begin(), sizes_.end(), sizes_.begin());
-    if (sizes_.empty() || sizes_.back() == 0)
+    if (sizes_.empty() || sizes_.back() == 0) {
         throw InputError("{} has no length and no area.", table.name);
+    }
 }
 
 Coordinates Release::draw_place(int bird, double radius, Draws& draws) const {
@@ -134,8 +138,9 @@ Coordinates Release::draw_place(int bird, double radius, Draws& draws) const {
         const Vector3<float> way = towards(360.0 * draws.uniform());
         return {centre.x + far * way.x, centre.y + far * way.y};
     }
-    if (sizes_.empty())
+    if (sizes_.empty()) {
         return {options_->box_size * draws.uniform(), options_->box_size * draws.uniform()};
+    }
     const auto index =
         std::ranges::upper_bound(sizes_, sizes_.back() * draws.uniform()) - sizes_.begin();
     if (lines_.empty()) return polygons_[index](draws);
@@ -247,9 +252,10 @@ std::vector<Start> Release::starts(std::span<const NamedSpecies> species, int me
             "About {:.0f}% of `release` lies off the DEM's ground. All birds start on the rest.",
             100.0 * static_cast<double>(misses) / static_cast<double>(misses + starts.size())));
     }
-    if (at_goal > 0)
+    if (at_goal > 0) {
         warn(fmt::format("{} birds start within `goal_radius` of `goal`, and end at once.",
                          at_goal));
+    }
     return starts;
 }
 

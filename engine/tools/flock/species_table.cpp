@@ -56,7 +56,8 @@ bool word_in(const io::InputTable& table, const io::Row& row, std::optional<std:
 
 std::vector<NamedSpecies> read_species(const FlockOptions& options,
                                        const io::InputContext& context) {
-    Species own = options;
+    const Species& usual = options;
+    Species own = usual;
     Parameters parameters = behaviour_parameters(own);
     parameters.push_back({"count", "", "", bind::integer(own.count, "", {1, 1e8})});
     std::vector<std::string> keys = values_of(parameters, &Parameter::key);
@@ -81,7 +82,7 @@ std::vector<NamedSpecies> read_species(const FlockOptions& options,
     std::vector<NamedSpecies> all;
     std::set<std::string> taken;
     for (const io::Row& row : table.rows) {
-        own = options;
+        own = usual;
         // Rows with no count share that of the parameter.
         if (!fields.at(row, "count", {1, 1e8})) {
             own.count = std::max(1, divide_up(std::max(unshared, 0), uncounted--));
@@ -102,14 +103,16 @@ std::vector<NamedSpecies> read_species(const FlockOptions& options,
         std::string name = names.empty() ? "" : row.cells[names.front()];
         table.check_name(row, name);
         if (name.empty()) name = fmt::format("species {}", all.size() + 1);
-        if (!taken.insert(name).second)
+        if (!taken.insert(name).second) {
             throw table.bad_row(row, "an earlier row has the same name");
+        }
         check_can_fly(own, fmt::format("In {}, row {}: ", table.name, row.number),
                       options.time_step, context.warn);
         const std::optional<double> length = fields.at(row, "length", {0.02, 3});
         const std::optional<double> wingspan = fields.at(row, "wingspan", {0.02, 5});
-        if (length.has_value() != wingspan.has_value())
+        if (length.has_value() != wingspan.has_value()) {
             throw table.bad_row(row, "collisions need both its length and its wingspan");
+        }
         const bool glides = word_in(table, row, table.column("flight"), "gliding", "flapping");
         all.push_back({own, name});
         if (length && wingspan) all.back().body = {own.speed, *length, *wingspan, glides};

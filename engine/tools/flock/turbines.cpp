@@ -21,8 +21,9 @@ Turbines::Turbines(const FlockOptions& options, const io::InputGrid& inputs, Win
     std::set<std::pair<double, double>> places;
     for (const io::PlacedPoint& point : points_.all()) {
         const io::Row& row = table.rows[point.feature];
-        if (!places.emplace(point.at.x, point.at.y).second)
+        if (!places.emplace(point.at.x, point.at.y).second) {
             throw table.bad_row(row, "an earlier turbine stands in the same place");
+        }
         const bool has_own_name =
             !table.names && !names.empty() && !row.cells[names.front()].empty();
         const std::string& name = has_own_name ? row.cells[names.front()] : point.name;
@@ -94,8 +95,9 @@ Features Turbines::transits_of(std::span<const std::uint64_t> counts,
         }
         double deviation() const {
             double sum = 0;
-            for (const double average = mean(); const double each : *this)
+            for (const double average = mean(); const double each : *this) {
                 sum += std::pow(each - average, 2);
+            }
             return std::sqrt(sum / static_cast<double>(size() - 1));
         }
     };

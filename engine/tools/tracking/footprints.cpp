@@ -74,8 +74,9 @@ void write_labels(const Tracks& tracks, Frames& frames, io::RasterSink& sink, Pr
             for (const auto& [row, cols, object] : runs_within(tracks.runs_in(frame), strip)) {
                 const int track = tracks.objects()[tracks.objects_in(frame).first + object].track;
                 std::fill_n(&labels[strip.local(Cell{cols.first, row})], cols.size(), track);
-                if (cols.first == 0 && frames.grid().cols < all.cols)
+                if (cols.first == 0 && frames.grid().cols < all.cols) {
                     labels[strip.local(Cell{all.cols - 1, row})] = track;
+                }
             }
             sink.put(frame, strip, std::as_const(labels).view(), progress);
         }

@@ -117,8 +117,9 @@ void Frames::check_grid(const io::ValueReader& reader) const {
 void Frames::add_bands(int raster, const io::ValueReader& reader) {
     const int bands = reader.band_count();
     const std::optional<int> only = options_->band;
-    if (only > bands)
+    if (only > bands) {
         throw InputError("`band` is {}, but {} has {}.", only.value_or(0), reader.name(), bands);
+    }
     for (int band = only.value_or(1); band <= only.value_or(bands); ++band) {
         const io::BandLabel label = reader.label(band);
         std::optional<double> time;
@@ -138,8 +139,9 @@ void Frames::add_bands(int raster, const io::ValueReader& reader) {
             throw InputError("{} is in colour. Set `band` to the one that shows the objects best.",
                              reader.name());
         }
-        if (only || time || label.colour != io::Colour::alpha)
+        if (only || time || label.colour != io::Colour::alpha) {
             frames_.push_back({raster, band, time});
+        }
     }
 }
 
@@ -156,8 +158,9 @@ void Frames::settle_times() {
                 "given.");
         }
         scene_.start = start_of_series(options_->start, options_->utc_offset);
-        for (int frame = 0; frame < count(); ++frame)
+        for (int frame = 0; frame < count(); ++frame) {
             scene_.moments.push_back({frame, frame * *interval});
+        }
         return;
     }
     if (const auto timeless = std::ranges::find_if_not(frames_, has_time);

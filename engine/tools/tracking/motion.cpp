@@ -25,8 +25,9 @@ std::vector<Vector3<double>> drift_of(const Tracks& tracks) {
         for (int index = tracks.objects_in(frame).first; index < tracks.objects_in(frame).end;
              ++index) {
             const Object& own = objects[index];
-            if (own.track == 0 || own.previous < 0 || objects[own.previous].frame != frame - 1)
+            if (own.track == 0 || own.previous < 0 || objects[own.previous].frame != frame - 1) {
                 continue;
+            }
             sum = sum + (own.place - objects[own.previous].place);
             ++count;
         }

@@ -105,8 +105,9 @@ PointFrames::PointFrames(const TrackObjectsOptions& options, const io::InputCont
             frames.emplace_back();
         }
         const io::Row& row = table.rows[index];
-        if (row.shape.dimension() > 0)
+        if (row.shape.dimension() > 0) {
             throw table.bad_row(row, "it must be a point. Take its centroid");
+        }
         for (const io::Line& part : row.shape.lines()) {
             const std::optional<Vector3<double>> place = row.shape.has_sound_vertices()
                                                              ? scene.space.place_of(part.front().at)

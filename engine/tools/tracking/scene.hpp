@@ -28,8 +28,9 @@ struct Scene {
 
     /// Refuses one frame alone, and times beyond the calendar. `name` is that of the input.
     void check(const std::string& name) const {
-        if (moments.size() < 2)
+        if (moments.size() < 2) {
             throw InputError("{} has only one time, and tracking needs more.", name);
+        }
         constexpr double year_1 = -6.2e10;
         constexpr double year_3000 = 3.25e10;
         if (time_of(0) < year_1 || start + moments.back().seconds > year_3000) {
@@ -49,9 +50,10 @@ inline double instant_in_data(const Time& time, const TrackObjectsOptions& optio
 inline std::optional<double> scale_of(const TrackObjectsOptions& options, const Crs& crs,
                                       double units_in_cell) {
     if (!options.cell_size) return std::nullopt;
-    if (crs)
+    if (crs) {
         throw InputError("`cell_size` is for an input with no CRS, and this one is in {}.",
                          crs.name());
+    }
     return *options.cell_size / units_in_cell;
 }
 

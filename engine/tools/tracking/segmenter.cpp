@@ -29,11 +29,13 @@ Sigmas sigmas_for(double metres, std::string_view key, const Frames& frames, con
     };
     const GridOffset usual = in_cells();
     const double most = std::max(usual.cols, usual.rows);
-    if (most > widest)
+    if (most > widest) {
         throw InputError("`{}` comes to {:.3g} cells, and the limit is {}. It is in metres.", key,
                          most, widest);
-    if (most < 0.2)
+    }
+    if (most < 0.2) {
         warn(fmt::format("`{}` comes to only {:.3g} cells. It is in metres.", key, most));
+    }
     if (!grid.crs.is_on_globe()) return {{usual.cols}, {usual.rows}};
     Sigmas sigmas{{}, {}};
     for (int row = 0; row < grid.rows; ++row) {

@@ -16,8 +16,9 @@ void check_options(const TrackObjectsOptions& options) {
     if (options.input.empty() == options.points.empty()) {
         throw InputError("Give either the frames as `input`, or `points`.");
     }
-    if (options.connectivity != 4 && options.connectivity != 8)
+    if (options.connectivity != 4 && options.connectivity != 8) {
         throw InputError("`connectivity` must be 4 or 8.");
+    }
     if (options.stop_speed.has_value() != options.turn_rate.has_value()) {
         throw InputError("Tumbles need both `stop_speed` and `turn_rate`.");
     }
@@ -26,8 +27,9 @@ void check_options(const TrackObjectsOptions& options) {
         throw InputError("`background` must be wider than `smoothing`.");
     }
     if (options.points.empty()) {
-        if (!options.threshold)
+        if (!options.threshold) {
             throw InputError("Frames need a `threshold`, which tells their objects from the rest.");
+        }
         if (options.background > 0 &&
             (options.dark ? *options.threshold >= 0 : *options.threshold <= 0)) {
             throw InputError(
@@ -87,9 +89,11 @@ Results results_of(Tracks& tracks, const TrackObjectsOptions& options, const War
 }
 
 Summary track_points(Run& run, const TrackObjectsOptions& options) {
-    std::optional<PointFrames> points;
-    run.read([&](Progress& /*progress*/) { points.emplace(options, run.inputs()); });
-    const auto& [scene, frames] = points.value();
+    std::unique_ptr<PointFrames> points;
+    run.read([&](Progress& /*progress*/) {
+        points = std::make_unique<PointFrames>(options, run.inputs());
+    });
+    const auto& [scene, frames] = *points;
     Tracks tracks(options, scene, run.memory_limit() * 1'000'000);
     std::vector<int> rows;
     Executor(run, {}).compute_on_cpu([&](Progress& progress) {

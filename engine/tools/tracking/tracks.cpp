@@ -99,8 +99,9 @@ void Tracks::add(kernels::tracking::LabelledFrame frame, const GeoTransform& gri
 void Tracks::skip() {
     skipped_.push_back(static_cast<int>(runs_.size()));
     frame_starts_.push_back(frame_starts_.back());
-    if (!runs_.empty() && !options_->labels && !options_->outlines)
+    if (!runs_.empty() && !options_->labels && !options_->outlines) {
         runs_.back() = std::vector<LabelledRun>();
+    }
     runs_.emplace_back();
 }
 
@@ -116,10 +117,12 @@ void Tracks::note_events(const std::vector<LabelledRun>& before,
         merges_ += ++parents[pair.after] == 2 ? 1 : 0;
     }
     for (const auto [parent, child, cells] : pairs) {
-        if (children[parent] > 1)
+        if (children[parent] > 1) {
             events_.push_back({true, earlier.first + parent, later.first + child, cells});
-        if (parents[child] > 1)
+        }
+        if (parents[child] > 1) {
             events_.push_back({false, later.first + child, earlier.first + parent, cells});
+        }
     }
 }
 
@@ -141,8 +144,9 @@ int Tracks::links_just_missed(std::span<const int> lengths, Progress& progress) 
         const auto starts =
             sightings_in(frame, [&](int each) { return objects_[each].previous < 0; });
         wider.link(0, 0, ends, progress);
-        for (const auto& link : wider.link(1, 1, starts, progress))
+        for (const auto& link : wider.link(1, 1, starts, progress)) {
             count += link.previous >= 0 ? 1 : 0;
+        }
     }
     return count;
 }

@@ -23,8 +23,9 @@ std::vector<std::string> tiff_pages_of(GDALDataset& dataset) {
         file->Seek(offset, SEEK_SET);
         file->Read(bytes.data(), 1, size);
         std::uint64_t number = 0;
-        for (int index = 0; index < size; ++index)
+        for (int index = 0; index < size; ++index) {
             number = number << 8 | bytes.at(is_little_endian ? size - 1 - index : index);
+        }
         return number;
     };
     is_little_endian = number_at(0, 1) == 'I';
@@ -41,9 +42,10 @@ std::vector<std::string> tiff_pages_of(GDALDataset& dataset) {
         if (!name.starts_with(prefix)) continue;
         // Overviews and masks are directories too, and no pages.
         for (const int wanted = std::stoi(name.substr(prefix.size())); directory < wanted;
-             ++directory)
+             ++directory) {
             offset = number_at(offset + count_size + entry_size * number_at(offset, count_size),
                                offset_size);
+        }
         pages.push_back(fmt::format("{}off:{}:{}", prefix, offset, path));
     }
     return pages;
